@@ -1,0 +1,1 @@
+"""Wargame rules as data."""

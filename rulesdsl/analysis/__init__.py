@@ -1,0 +1,1 @@
+"""Questions about a rulebook that are answered by running it."""

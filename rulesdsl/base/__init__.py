@@ -1,0 +1,1 @@
+"""What every other package needs: source positions, diagnostics, exact numbers and limits."""

@@ -1,0 +1,35 @@
+"""Small pieces of English for messages."""
+
+import difflib
+from collections.abc import Iterable
+
+
+def closest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` most likely misspells. Case and underscores count for nothing."""
+    by_key = {_key(candidate): candidate for candidate in sorted(candidates) if candidate != word}
+    key = _key(word)
+    swapped = (key[:i] + key[i + 1] + key[i] + key[i + 2 :] for i in range(len(key) - 1))
+    matches = [each for each in (key, *swapped) if each in by_key] or difflib.get_close_matches(key, by_key, 1, 0.66)
+    return by_key[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    """A fix for a diagnostic, or nothing if no candidate is close."""
+    match = closest(word, candidates)
+    return f"did you mean `{match}`?" if match else ""
+
+
+def listing(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short after `most` items."""
+    words = list(items)
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most} more"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def _key(word: str) -> str:
+    return word[:100].casefold().replace("_", "")

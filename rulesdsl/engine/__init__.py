@@ -1,0 +1,1 @@
+"""A checked rulebook to a program, and the machine that runs it."""

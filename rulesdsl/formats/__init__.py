@@ -1,0 +1,1 @@
+"""What users write beside their rules: scenarios, and values typed as words."""

@@ -1,0 +1,1 @@
+"""A run in a player's hands: history, undo and fork."""
