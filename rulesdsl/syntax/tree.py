@@ -1,0 +1,841 @@
+"""What an author wrote, as frozen data. Nothing here is resolved or typed.
+
+Nodes compare without their spans, so moving a rule does not change it. Parentheses leave no node.
+The parser promises that no tree is deeper than MOST_DEPTH nodes and no block is nested more than MOST_NESTING
+deep, so later passes may recurse. To that end `and`, `or` and `elif` chains are single nodes.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+import attrs
+
+from rulesdsl.base.source import Source, Span
+
+MOST_DEPTH = 100
+MOST_NESTING = 16
+
+
+@attrs.frozen
+class Node:
+    span: Span = attrs.field(eq=False, repr=False, kw_only=True)
+
+
+@attrs.frozen
+class Name(Node):
+    """A name, declared or used: in NFC and without its backticks. It is also an expression."""
+
+    text: str
+
+
+@attrs.frozen
+class Path(Node):
+    """`Leg.enter.place`: one name or more."""
+
+    names: tuple[Name, ...]
+
+    @property
+    def text(self) -> str:
+        return ".".join(name.text for name in self.names)
+
+
+@attrs.frozen
+class Plain(Node):
+    """Text without holes, its escapes resolved: a title, a label, a file name or a piece of a `Text`."""
+
+    text: str
+
+
+@attrs.frozen
+class Citation(Node):
+    """`@42.2a`. `rule` lacks the `@`."""
+
+    rule: str
+
+
+@attrs.frozen
+class Cited(Node):
+    """Whatever may carry a title and citations."""
+
+    title: Plain | None = attrs.field(default=None, kw_only=True)
+    cites: tuple[Citation, ...] = attrs.field(default=(), kw_only=True)
+
+
+# Types
+
+
+@attrs.frozen
+class NamedType(Node):
+    name: Name
+
+
+@attrs.frozen
+class RangeType(Node):
+    """`-3..max_points`. Each bound is a `Number`, a `Name`, or a `Unary` sign on one."""
+
+    low: Expr
+    high: Expr
+
+
+@attrs.frozen
+class ListType(Node):
+    item: TypeExpr
+
+
+@attrs.frozen
+class MaybeType(Node):
+    inner: TypeExpr
+
+
+TypeExpr: TypeAlias = NamedType | RangeType | ListType | MaybeType
+
+# Expressions
+
+UnaryOperator: TypeAlias = Literal["-", "+", "not"]
+BinaryOperator: TypeAlias = Literal["+", "-", "*", "/", "//", "%"]
+CompareOperator: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "in", "not in"]
+AssignOperator: TypeAlias = Literal["=", "+=", "-="]
+
+
+@attrs.frozen
+class Number(Node):
+    """Never negative: a sign is a `Unary`. `2.0` has a point, `2` has none."""
+
+    value: Fraction
+    has_point: bool = False
+
+
+@attrs.frozen
+class Truth(Node):
+    value: bool
+
+
+@attrs.frozen
+class Nothing(Node):
+    """`none`"""
+
+
+@attrs.frozen
+class Hole(Node):
+    """`{value}` in a text. The span takes in the braces."""
+
+    value: Expr
+
+
+@attrs.frozen
+class Text(Node):
+    parts: tuple[Plain | Hole, ...]
+
+    @property
+    def wording(self) -> str:
+        """The text with its holes as written: what `drop "…"` names it by."""
+        return "".join(part.text if isinstance(part, Plain) else part.span.text for part in self.parts)
+
+
+@attrs.frozen
+class ListOf(Node):
+    items: tuple[Expr, ...]
+
+
+@attrs.frozen
+class ForClause(Node):
+    name: Name
+    items: Expr
+
+
+@attrs.frozen
+class IfClause(Node):
+    condition: Expr
+
+
+@attrs.frozen
+class Comprehension(Node):
+    """`[value for x in xs if c for y in ys]`. The first clause is a `ForClause`."""
+
+    value: Expr
+    clauses: tuple[ForClause | IfClause, ...]
+
+
+@attrs.frozen
+class Attribute(Node):
+    """`unit.tq`, and also `Result.S`."""
+
+    owner: Expr
+    name: Name
+
+
+@attrs.frozen
+class Index(Node):
+    owner: Expr
+    index: Expr
+
+
+@attrs.frozen
+class Argument(Node):
+    """Those given by name come last."""
+
+    name: Name | None
+    value: Expr
+
+
+@attrs.frozen
+class Call(Node):
+    """`f(x)`. In `Order(unit).fire(target)` the callee is an `Attribute` of another call."""
+
+    callee: Expr
+    arguments: tuple[Argument, ...]
+
+
+@attrs.frozen
+class Lambda(Node):
+    """`(a, b) => body`. It stands only as an argument."""
+
+    parameters: tuple[Name, ...]
+    body: Expr
+
+
+@attrs.frozen
+class Unary(Node):
+    operator: UnaryOperator
+    operand: Expr
+
+
+@attrs.frozen
+class Binary(Node):
+    operator: BinaryOperator
+    left: Expr
+    right: Expr
+
+
+@attrs.frozen
+class Range(Node):
+    low: Expr
+    high: Expr
+
+
+@attrs.frozen
+class Compare(Node):
+    operator: CompareOperator
+    left: Expr
+    right: Expr
+
+
+@attrs.frozen
+class Is(Node):
+    """`x is Company`, `x is not fire`, `x is Order.fire`."""
+
+    value: Expr
+    kind: Path
+    negated: bool = False
+
+
+@attrs.frozen
+class Logical(Node):
+    """Two operands or more."""
+
+    operator: Literal["and", "or"]
+    operands: tuple[Expr, ...]
+
+
+@attrs.frozen
+class Conditional(Node):
+    """`then if condition else otherwise`"""
+
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@attrs.frozen
+class Roll(Node):
+    """`roll d10` or `roll (die)`; in `roll 2d6` the die is the name `d6` and the count is 2."""
+
+    die: Expr
+    count: Number | None = None
+
+
+@attrs.frozen
+class RollPool(Node):
+    """`roll count of die`"""
+
+    count: Expr
+    die: Expr
+
+
+@attrs.frozen
+class Draw(Node):
+    cup: Expr
+
+
+@attrs.frozen
+class Ask(Node):
+    """`ask side "Prompt"`, with a type after `as`."""
+
+    side: Expr
+    prompt: Text
+    type: TypeExpr | None = None
+
+
+@attrs.frozen
+class Choose(Node):
+    """`choose side "Prompt" from options`; `optional` after `may`."""
+
+    side: Expr
+    prompt: Text
+    options: Expr
+    optional: bool = False
+
+
+@attrs.frozen
+class ChooseSome(Node):
+    """`choose side "Prompt" size of options`. The size is a `Range` in `1..3 of`, and None in `any of`."""
+
+    side: Expr
+    prompt: Text
+    size: Expr | None
+    options: Expr
+    optional: bool = False
+
+
+@attrs.frozen
+class New(Node):
+    kind: Name
+    arguments: tuple[Argument, ...]
+
+
+@attrs.frozen
+class Do(Node):
+    action: Expr
+
+
+@attrs.frozen
+class Manual(Node):
+    """`manual "What the players do"`, with a type after `as`."""
+
+    prompt: Text
+    type: TypeExpr | None = None
+
+
+Constant: TypeAlias = Number | Truth | Nothing
+Access: TypeAlias = Name | Attribute | Index | Call
+Operation: TypeAlias = Unary | Binary | Range | Compare | Is | Logical | Conditional
+Effect: TypeAlias = Roll | RollPool | Draw | Ask | Choose | ChooseSome | New | Do | Manual
+Expr: TypeAlias = Constant | Text | ListOf | Comprehension | Lambda | Access | Operation | Effect
+
+# Statements
+
+
+@attrs.frozen
+class Let(Node):
+    name: Name
+    type: TypeExpr | None
+    value: Expr
+
+
+@attrs.frozen
+class Assign(Node):
+    target: Name | Attribute | Index
+    operator: AssignOperator
+    value: Expr
+
+
+@attrs.frozen
+class Branch(Node):
+    """An `if` or an `elif`."""
+
+    condition: Expr
+    body: Block
+
+
+@attrs.frozen
+class If(Node):
+    branches: tuple[Branch, ...]
+    otherwise: Block | None = None
+
+
+@attrs.frozen
+class Arm(Node):
+    """Each pattern is a value, a `Range` or the name of a kind. The `else` arm has none, and is the last."""
+
+    patterns: tuple[Expr, ...]
+    body: Block
+
+
+@attrs.frozen
+class Match(Node):
+    subject: Expr
+    arms: tuple[Arm, ...]
+
+
+@attrs.frozen
+class For(Node):
+    name: Name
+    items: Expr
+    body: Block
+
+
+@attrs.frozen
+class While(Node):
+    condition: Expr
+    body: Block
+
+
+@attrs.frozen
+class Secretly(Node):
+    """`secret side:` and a block."""
+
+    side: Expr
+    body: Block
+
+
+@attrs.frozen
+class Break(Node):
+    pass
+
+
+@attrs.frozen
+class Continue(Node):
+    pass
+
+
+@attrs.frozen
+class Pass(Node):
+    pass
+
+
+@attrs.frozen
+class Cancel(Node):
+    pass
+
+
+@attrs.frozen
+class Goto(Node):
+    step: Name
+
+
+@attrs.frozen
+class Return(Node):
+    value: Expr | None = None
+
+
+@attrs.frozen
+class Remove(Node):
+    value: Expr
+
+
+@attrs.frozen
+class Say(Node):
+    """With a `side`, to that side alone."""
+
+    text: Text
+    side: Expr | None = None
+
+
+@attrs.frozen
+class Require(Cited):
+    condition: Expr
+    reason: Text
+
+
+@attrs.frozen
+class Evaluate(Node):
+    """A `Call` or an `Effect` whose value is dropped."""
+
+    value: Expr
+
+
+@attrs.frozen
+class Rolls(Node):
+    values: tuple[Expr, ...]
+
+
+@attrs.frozen
+class Answers(Node):
+    """`yes` and `no` are plain names."""
+
+    values: tuple[Expr, ...]
+
+
+@attrs.frozen
+class Expect(Node):
+    condition: Expr
+
+
+@attrs.frozen
+class Given(Node):
+    """`given fact(arguments) = value`. Without parentheses, `arguments` is None."""
+
+    fact: Name
+    arguments: tuple[Argument, ...] | None
+    value: Expr
+
+
+Compound: TypeAlias = If | Match | For | While | Secretly
+Jump: TypeAlias = Break | Continue | Cancel | Goto | Return
+ExampleStmt: TypeAlias = Rolls | Answers | Expect | Given  # these parse anywhere; the checker keeps them to examples
+Stmt: TypeAlias = Let | Assign | Pass | Remove | Say | Require | Evaluate | Compound | Jump | ExampleStmt
+Block: TypeAlias = tuple[Stmt, ...]
+
+# Parts of declarations
+
+
+@attrs.frozen
+class Parameter(Node):
+    """`target: Company from enemies(unit)` has `options`, which the checker keeps to actions."""
+
+    name: Name
+    type: TypeExpr
+    default: Expr | None = None
+    options: Expr | None = None
+
+
+@attrs.frozen
+class Field(Cited):
+    name: Name
+    type: TypeExpr
+    default: Expr | None = None
+    secret: bool = False
+
+
+@attrs.frozen
+class Cell(Node):
+    """The text between two bars, stripped and in NFC. It may be empty."""
+
+    text: str
+
+
+@attrs.frozen
+class Row(Cited):
+    """The first row of a table is its header. Rule rows (`|---|`) leave no node."""
+
+    cells: tuple[Cell, ...]
+
+
+@attrs.frozen
+class ModifierLine(Cited):
+    amount: Expr
+    label: Plain
+    condition: Expr | None = None
+
+
+@attrs.frozen
+class OverrideLine(Node):
+    """In an `amend`: `override` before a line replaces the one with its label or reason."""
+
+    line: ModifierLine | Require
+
+
+@attrs.frozen
+class DropLine(Cited):
+    """In an `amend`: `drop "label"`."""
+
+    label: Plain
+
+
+@attrs.frozen
+class Step(Cited):
+    """`step name "Title" @cite if guard:`. Only a phase has inner `steps`, which follow its statements."""
+
+    name: Name
+    guard: Expr | None
+    body: Block
+    steps: tuple[Step, ...] = ()
+    is_phase: bool = False
+
+
+# Declarations
+
+
+@attrs.frozen
+class Header(Cited):
+    """A base is a `Name`, or a `Plain` path."""
+
+    name: Name
+    version: Plain | None = None
+    extends: tuple[Name | Plain, ...] = ()
+
+
+@attrs.frozen
+class Sides(Cited):
+    names: tuple[Name, ...]
+
+
+@attrs.frozen
+class Const(Cited):
+    name: Name
+    type: TypeExpr | None
+    value: Expr
+
+
+@attrs.frozen
+class Die(Cited):
+    """Each of `faces` is a value or a `Range`."""
+
+    name: Name
+    faces: tuple[Expr, ...]
+
+
+@attrs.frozen
+class Enum(Cited):
+    name: Name
+    members: tuple[Name, ...]
+
+
+@attrs.frozen
+class EnumTable(Cited):
+    """An `enum` written as a table, or a `terrain`."""
+
+    name: Name
+    rows: tuple[Row, ...]
+    is_terrain: bool = False
+
+
+@attrs.frozen
+class Kind(Cited):
+    """A `unit` or a `record`."""
+
+    name: Name
+    parent: Name | None
+    fields: tuple[Field, ...]
+    is_record: bool = False
+    secret: bool = False
+
+
+@attrs.frozen
+class Marker(Cited):
+    name: Name
+    on: Name
+    type: TypeExpr | None = None
+    initial: Expr | None = None
+    until: Path | None = None
+    secret: bool = False
+
+
+@attrs.frozen
+class State(Cited):
+    name: Name
+    type: TypeExpr
+    per: Name | None = None
+    initial: Expr | None = None
+    until: Path | None = None
+    secret: bool = False
+
+
+@attrs.frozen
+class Scenario(Cited):
+    name: Name
+    path: Plain
+
+
+@attrs.frozen
+class Invariant(Cited):
+    condition: Expr
+    reason: Text
+
+
+@attrs.frozen
+class Define(Cited):
+    """It has a body, or `asks`, or both."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: TypeExpr | None
+    asks: Text | None
+    body: Block | None
+
+
+@attrs.frozen
+class Modifiers(Cited):
+    """`by` is the word after `by`, unchecked."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: TypeExpr | None
+    by: Name | None
+    lines: tuple[ModifierLine, ...]
+
+
+@attrs.frozen
+class Table(Cited):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: TypeExpr
+    rows: tuple[Row, ...]
+
+
+@attrs.frozen
+class Chart(Cited):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: TypeExpr
+
+
+@attrs.frozen
+class Flowchart(Cited):
+    """A `flowchart`, whose steps are all spelt `step`, or a `sequence`, whose steps are all phases."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: TypeExpr | None
+    body: Block
+    steps: tuple[Step, ...]
+    is_sequence: bool = False
+
+
+@attrs.frozen
+class Menu(Cited):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    guards: tuple[Require, ...]
+
+
+@attrs.frozen
+class Action(Cited):
+    """The `require` lines that open it are the start of `body`."""
+
+    menu: Name
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: TypeExpr | None
+    body: Block
+    steps: tuple[Step, ...]
+
+
+@attrs.frozen
+class Handler(Cited):
+    """`on before a, b.c as name "Title" @cite if guard:`"""
+
+    when: Literal["before", "after"]
+    anchors: tuple[Path, ...]
+    name: Name
+    guard: Expr | None
+    body: Block
+
+
+@attrs.frozen
+class Example(Cited):
+    """`using` is the path of a scenario file, or the `Name` of a declared scenario."""
+
+    using: Plain | Name | None
+    body: Block
+
+
+Data: TypeAlias = Sides | Const | Die | Enum | EnumTable | Kind | Marker | State | Scenario
+Rule: TypeAlias = Define | Modifiers | Table | Chart | Flowchart | Menu | Action | Handler
+Definition: TypeAlias = Data | Rule | Invariant | Example
+
+# What a layer changes
+
+
+@attrs.frozen
+class Override(Node):
+    declaration: Definition
+
+
+@attrs.frozen
+class OverrideStep(Node):
+    """`override step host.name …:`. `host` is the path without its last name, which is the step's."""
+
+    host: Path
+    step: Step
+
+
+@attrs.frozen
+class InsertStep(Node):
+    """`insert step host.name after anchor …:`"""
+
+    host: Path
+    when: Literal["before", "after"]
+    anchor: Name
+    step: Step
+
+
+@attrs.frozen
+class DropStep(Cited):
+    host: Path
+    name: Name
+
+
+@attrs.frozen
+class AmendRows(Cited):
+    keyword: Literal["table", "chart", "terrain", "enum"]
+    name: Name
+    rows: tuple[Row, ...]
+
+
+@attrs.frozen
+class AmendEnum(Cited):
+    name: Name
+    members: tuple[Name, ...]
+
+
+@attrs.frozen
+class AmendKind(Cited):
+    name: Name
+    fields: tuple[Field, ...]
+    is_record: bool = False
+
+
+@attrs.frozen
+class AmendModifiers(Cited):
+    """Each `OverrideLine` holds a `ModifierLine`."""
+
+    name: Name
+    lines: tuple[ModifierLine | OverrideLine | DropLine, ...]
+
+
+@attrs.frozen
+class AmendGuards(Cited):
+    """`amend action Menu.name:`, or `amend menu Menu:` with no `action`. Each `OverrideLine` holds a `Require`."""
+
+    menu: Name
+    action: Name | None
+    lines: tuple[Require | OverrideLine | DropLine, ...]
+
+
+@attrs.frozen
+class AmendFlowchart(Cited):
+    """`amend flowchart` or `amend sequence`: more opening `let`s."""
+
+    name: Name
+    lets: tuple[Let, ...]
+
+
+@attrs.frozen
+class Broken(Node):
+    """A declaration whose syntax error has been reported. Uses of what it declares deserve no further error.
+
+    `keyword` is as far as could be made out: `flowchart`, `rulebook`, `amend table`, or empty. `members` are the
+    names it seems to bring with it: an enum's members, the sides, a kind's fields or a flowchart's steps.
+    """
+
+    keyword: str
+    name: Name | None
+    members: tuple[Name, ...] = ()
+
+
+Amendment: TypeAlias = AmendRows | AmendEnum | AmendKind | AmendModifiers | AmendGuards | AmendFlowchart
+Change: TypeAlias = Override | OverrideStep | InsertStep | DropStep | Amendment
+Declaration: TypeAlias = Definition | Change | Broken
+
+
+@attrs.frozen
+class Comment(Node):
+    """From the `#` to the end of its line."""
+
+    text: str
+
+
+@attrs.frozen
+class File(Node):
+    """A header that does not parse is among the declarations, as a `Broken` whose keyword is `rulebook`."""
+
+    headers: tuple[Header, ...]
+    declarations: tuple[Declaration, ...]
+    comments: tuple[Comment, ...] = attrs.field(default=(), eq=False)
+
+    @property
+    def source(self) -> Source:
+        return self.span.source
