@@ -1,0 +1,503 @@
+"""Checked expressions and statements: every name resolved, every type known, every conversion spelled out.
+
+Two pieces of code are `==` when they differ at most in place and wording. Types of expressions are left out of
+`==` too, since they follow from the declarations.
+"""
+
+import enum
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import attrs
+
+from rulesdsl.base.source import Span
+from rulesdsl.book.schema import About, Slot
+from rulesdsl.book.types import Type
+from rulesdsl.kernel.values import Value
+
+
+@attrs.frozen
+class Local:
+    """A parameter, `let`, loop variable or lambda parameter."""
+
+    name: str
+    type: Type = attrs.field(eq=False)
+    # Unique in its routine, handlers and comprehensions included. Left out of `==`, so that a new `let` in one
+    # step does not change the others.
+    number: int = attrs.field(eq=False)
+    span: Span | None = attrs.field(default=None, eq=False, repr=False)
+
+
+@attrs.frozen
+class Node:
+    span: Span = attrs.field(kw_only=True, eq=False, repr=False)
+
+
+@attrs.frozen
+class Typed(Node):
+    type: Type = attrs.field(kw_only=True, eq=False, repr=False)  # after narrowing
+
+
+# Pure expressions
+
+
+@attrs.frozen
+class Literal(Typed):
+    """A number, truth value, plain text, `none`, member, side, die, or a scenario's unit."""
+
+    value: Value
+
+
+@attrs.frozen
+class Format(Typed):
+    parts: "tuple[str | Expr, ...]"
+
+
+@attrs.frozen
+class Variable(Typed):
+    local: Local
+
+
+@attrs.frozen
+class Read(Typed):
+    """A field, marker or state. `owner` is the unit, hex, hexside or `per` member. `unit.hex` is Native.HEX_OF."""
+
+    slot: Slot = attrs.field(eq=lambda slot: slot.key)
+    owner: "Expr | None"
+
+
+@attrs.frozen
+class AttributeOf(Typed):
+    """`woods.cover`."""
+
+    enum: str
+    attribute: str
+    member: "Expr"
+
+
+@attrs.frozen
+class ArgumentOf(Typed):
+    """`order.target`: the argument at `index` of an action, the menu's own counted first."""
+
+    deed: "Expr"
+    index: int
+
+
+@attrs.frozen
+class ListOfItems(Typed):
+    items: "tuple[Expr, ...]"
+
+
+@attrs.frozen
+class Clause:
+    local: Local
+    source: "Expr"
+    condition: "Expr | None"
+
+
+@attrs.frozen
+class Comprehension(Typed):
+    """It may hold effects, where they are allowed."""
+
+    item: "Expr"
+    clauses: tuple[Clause, ...]
+
+
+@attrs.frozen
+class Lambda(Typed):
+    """Only ever the last argument of `path_cost` or `reachable`. Its type is that of its body."""
+
+    parameters: tuple[Local, ...]
+    body: "Expr"
+
+
+class Operator(enum.StrEnum):
+    ADD = "+"  # of two numbers, two texts or two lists
+    SUBTRACT = "-"  # of two numbers, or (from `-=`) two lists
+    MULTIPLY = "*"
+    DIVIDE = "/"
+    FLOOR_DIVIDE = "//"
+    REMAINDER = "%"
+    THROUGH = ".."
+    EQUAL = "=="
+    UNEQUAL = "!="
+    LESS = "<"  # this and the next three: of two numbers, or two members of one enum
+    AT_MOST = "<="
+    GREATER = ">"
+    AT_LEAST = ">="
+    IN = "in"
+    NOT_IN = "not in"
+
+
+@attrs.frozen
+class Binary(Typed):
+    operator: Operator
+    left: "Expr"
+    right: "Expr"
+
+
+@attrs.frozen
+class Logic(Typed):
+    """`a and b and c` if `conjunction`, else `a or b or c`."""
+
+    conjunction: bool
+    operands: "tuple[Expr, ...]"
+
+
+@attrs.frozen
+class Conditional(Typed):
+    condition: "Expr"
+    then: "Expr"
+    otherwise: "Expr"
+
+
+@attrs.frozen
+class Is(Typed):
+    """`x is Company` (`what` is a KindType) or `order is fire` (a MenuType). It is false for `none`."""
+
+    subject: "Expr"
+    what: Type
+
+
+@attrs.frozen
+class Fit(Typed):
+    """Check at run time that a value fits the ranges or faces within `into`, through `maybe` and lists."""
+
+    value: "Expr"
+    into: Type
+    holder: str = attrs.field(eq=False)  # for the message: "`tq`", "the result of `reach`"
+
+
+class Native(enum.StrEnum):
+    """The built-in operations, with the arguments each takes."""
+
+    NOT = "not"  # (Bool)
+    NEGATE = "negate"  # (number)
+    INDEX = "index"  # (list, Int)
+    COUNT = "count"  # (list)
+    SUM = "sum"  # (list of numbers)
+    MIN = "min"  # (list of numbers or members); `min(a, b)` is given as `min([a, b])`
+    MAX = "max"
+    ANY = "any"  # (list of Bool)
+    ALL = "all"
+    SORTED = "sorted"  # (list of numbers, members, texts, hexes or units), ascending
+    ABS = "abs"
+    FLOOR = "floor"
+    CEIL = "ceil"
+    ROUND = "round"
+    CLAMP = "clamp"  # (x, low, high)
+    SHIFT = "shift"  # (member, Int)
+    OPPONENT = "opponent"  # (Side)
+    EVERY = "every"  # (); the node's type is `list of Kind`. `every` of an enum is a Literal
+    ID = "id"  # (unit): `unit.id`
+    HEX_OF = "hex_of"  # (unit): `unit.hex`, a Hex, and a run-time error off the map
+    ON_MAP = "on_map"  # (unit)
+    HEX = "hex"  # (Text)
+    TERRAIN = "terrain"  # (Hex): `h.terrain`
+    FEATURES = "features"  # (Hex): `h.features`
+    ELEVATION = "elevation"  # (Hex): `h.elevation`, an Int
+    DISTANCE = "distance"  # (Hex, Hex)
+    NEIGHBORS = "neighbors"  # (Hex)
+    WITHIN = "within"  # (Hex, Int)
+    CROSSING = "crossing"  # (Hex, Hex) -> list of the terrain enum
+    UNITS_IN = "units_in"  # (Hex); the node's type is `list of Kind`
+    PATH_COST = "path_cost"  # (Hex, Hex, Lambda) -> maybe Int if the Lambda's cost is whole, else maybe Number
+    REACHABLE = "reachable"  # (Hex, number, Lambda)
+    TOWARD = "toward"  # (Hex, Direction) -> maybe Hex
+    ROTATE = "rotate"  # (Direction, Int)
+    BEARING = "bearing"  # (Hex, Hex) -> 0..23
+    LINE = "line"  # (Hex, Hex) -> list of Passage: the hexes and spines between the two ends
+    CROSSED = "crossed"  # (Hex, Hex) -> list of Passage: the hexsides that the line cuts
+    HEXSIDE = "hexside"  # (Hex, Hex) -> Hexside
+    SIDE_HEXES = "side_hexes"  # (Hexside): `side.hexes`, a list of Hex
+    SIDE_TERRAINS = "side_terrains"  # (Hexside): `side.terrains`, a list of the terrain enum
+    PASSAGE_HEXES = "passage_hexes"  # (Passage): `p.hexes`, a list of Hex
+    PASSAGE_HEXSIDE = "passage_hexside"  # (Passage): `p.hexside`, a maybe Hexside
+    PASSAGE_SPINE = "passage_spine"  # (Passage): `p.spine`, a Bool
+    PASSAGE_FRACTION = "passage_fraction"  # (Passage): `p.fraction`, a Number
+    KIND = "kind"  # (action): `order.kind`, a member of EnumType("Order.kind", its actions by name)
+    REFUSAL = "refusal"  # (action or MenuOf) -> maybe Text
+
+
+@attrs.frozen
+class Builtin(Typed):
+    native: Native
+    arguments: "tuple[Expr, ...]"
+
+
+@attrs.frozen
+class Argument:
+    index: int  # of the parameter
+    value: "Expr"
+
+
+@attrs.frozen
+class Call(Typed):
+    """Of a const, define, modifier list or table; or, as an effect, of a flowchart.
+
+    Arguments stand in the order written. One that is left out takes its default inside the callee.
+    """
+
+    name: str  # a key of Book.routines
+    arguments: tuple[Argument, ...]
+    effect: bool
+
+
+@attrs.frozen
+class MenuOf(Typed):
+    """`Order(unit)`: stands only in ChooseAction, ActionOf and `refusal(…)`."""
+
+    menu: str
+    arguments: tuple[Argument, ...]
+
+
+@attrs.frozen
+class ActionOf(Typed):
+    """`Order(unit).fire(target)`. `arguments` are all of the action's own, in the order declared."""
+
+    menu: MenuOf
+    action: str
+    arguments: "tuple[Expr, ...]"
+
+
+# Effects
+
+
+@attrs.frozen
+class Roll(Typed):
+    """`roll d6` (no count), `roll 2d6` (summed) or `roll n of d6` (a pool)."""
+
+    die: "Expr"
+    count: "Expr | None"
+    pool: bool
+
+
+@attrs.frozen
+class Draw(Typed):
+    source: "Place"
+
+
+@attrs.frozen
+class Ask(Typed):
+    """`ask side "…"`, or `ask side "…" as T`; the node's type is that of the answer."""
+
+    side: "Expr"
+    prompt: "Expr" = attrs.field(eq=False)
+
+
+@attrs.frozen
+class Choose(Typed):
+    side: "Expr"
+    prompt: "Expr" = attrs.field(eq=False)
+    options: "Expr"
+    optional: bool  # `may choose`
+
+
+@attrs.frozen
+class ChooseSome(Typed):
+    """`any of` (no bounds), `n of` (`low` only: exactly that many) or `a..b of`."""
+
+    side: "Expr"
+    prompt: "Expr" = attrs.field(eq=False)
+    options: "Expr"
+    low: "Expr | None"
+    high: "Expr | None"
+
+
+@attrs.frozen
+class ChooseAction(Typed):
+    side: "Expr"
+    prompt: "Expr" = attrs.field(eq=False)
+    menu: MenuOf
+    optional: bool
+
+
+@attrs.frozen
+class Do(Typed):
+    """`do order`: a Bool, false if a handler cancelled it."""
+
+    deed: "Expr"
+
+
+@attrs.frozen
+class Manual(Typed):
+    """`manual "…"` (of type NOTHING) or `manual "…" as T`."""
+
+    prompt: "Expr" = attrs.field(eq=False)
+
+
+@attrs.frozen
+class New(Typed):
+    """Only the fields written; `side`, `hex`, `removed` and markers may be among them."""
+
+    kind: str
+    fields: "tuple[tuple[str, Expr], ...]"
+
+
+Place: TypeAlias = Variable | Read
+Expr: TypeAlias = (
+    Literal | Format | Variable | Read | AttributeOf | ArgumentOf | ListOfItems | Comprehension | Lambda | Binary
+    | Logic | Conditional | Is | Fit | Builtin | Call | MenuOf | ActionOf
+    | Roll | Draw | Ask | Choose | ChooseSome | ChooseAction | Do | Manual | New
+)  # fmt: skip
+
+
+# Statements
+
+
+@attrs.frozen
+class Let(Node):
+    local: Local
+    value: Expr
+
+
+@attrs.frozen
+class Assign(Node):
+    """`place = value`. For `unit.hex = h`, the place is a Read of the `hex` slot.
+
+    `a.b += e` is `Assign(a.b, Fit(Binary(ADD, a.b, e)))`. If `a` has effects, a Let of a local with an empty name
+    comes first, so that they happen once. `xs[i] = e` has `indexes` (i,), outermost first.
+    """
+
+    place: Place
+    value: Expr
+    indexes: tuple[Expr, ...] = ()
+
+
+@attrs.frozen
+class Branch(Node):
+    condition: Expr
+    body: "Block"
+
+
+@attrs.frozen
+class If(Node):
+    """Also what `match` becomes: after a Let (of a local with an empty name) of its subject, if that is no local."""
+
+    branches: tuple[Branch, ...]
+    otherwise: "Block"  # the last arm of a `match` that covers everything stands here
+
+
+@attrs.frozen
+class For(Node):
+    local: Local
+    source: Expr
+    body: "Block"
+
+
+@attrs.frozen
+class While(Node):
+    condition: Expr
+    body: "Block"
+
+
+@attrs.frozen
+class Break(Node):
+    pass
+
+
+@attrs.frozen
+class Continue(Node):
+    pass
+
+
+@attrs.frozen
+class Goto(Node):
+    """`step` is where it lands: the checker has already turned it to a step that a layer inserted before."""
+
+    step: str
+
+
+@attrs.frozen
+class Return(Node):
+    """In a handler it has no value, and ends only the handler."""
+
+    value: Expr | None
+
+
+@attrs.frozen
+class Cancel(Node):
+    """Ends the handler's host, giving its caller `false` (for a Bool result) or else `none`."""
+
+
+@attrs.frozen
+class Remove(Node):
+    unit: Expr
+
+
+@attrs.frozen
+class Say(Node):
+    text: Expr
+    to: Expr | None
+
+
+@attrs.frozen
+class Require(Node):
+    condition: Expr
+    reason: Expr = attrs.field(eq=False)
+    about: About = attrs.field(eq=False)
+
+
+@attrs.frozen
+class Secretly(Node):
+    side: Expr
+    body: "Block"
+
+
+@attrs.frozen
+class Evaluate(Node):
+    value: Expr
+
+
+@attrs.frozen
+class Script(Node):
+    """`rolls …` or `answers …`. A bare word that names no local or const is a Literal of that word."""
+
+    rolls: bool
+    values: tuple[Expr, ...]
+
+
+@attrs.frozen
+class Expect(Node):
+    condition: Expr
+
+
+@attrs.frozen
+class Given(Node):
+    fact: str
+    arguments: tuple[Expr, ...] | None  # all, in the order declared; None answers for every argument
+    value: Expr
+
+
+Stmt: TypeAlias = (
+    Let | Assign | If | For | While | Break | Continue | Goto | Return | Cancel | Remove | Say | Require | Secretly
+    | Evaluate | Script | Expect | Given
+)  # fmt: skip
+Block: TypeAlias = tuple[Stmt, ...]
+
+
+def parts_of(node: object) -> Iterator[Node]:
+    """The nodes directly inside a node, routine or tuple, in the order they are evaluated."""
+    values = node if isinstance(node, tuple) else [getattr(node, field.name) for field in _fields(node)]
+    for value in values:
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple) or (_fields(value) and not isinstance(value, _LEAVES)):
+            yield from parts_of(value)
+
+
+def walk(root: object) -> Iterator[Node]:
+    """Every node in or under a node, routine or tuple."""
+    pending = [root] if isinstance(root, Node) else list(parts_of(root))[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(list(parts_of(node))))
+
+
+_LEAVES = (Span, About, Slot, Local)
+
+
+def _fields(value: object) -> "tuple[attrs.Attribute[object], ...]":
+    fields = getattr(type(value), "__attrs_attrs__", ())
+    return fields[2:] if isinstance(value, Typed) else fields

@@ -1,0 +1,161 @@
+"""A checked rulebook, with all its layers applied. As in `code`, `==` ignores place and wording."""
+
+import enum
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+import attrs
+
+from rulesdsl.base.source import Span
+from rulesdsl.book.code import Block, Expr, Let, Local, Require
+from rulesdsl.book.keys import Keys
+from rulesdsl.book.schema import About, Schema, Signature, Slot
+from rulesdsl.kernel.values import Value
+
+
+@attrs.frozen
+class Input:
+    """A parameter as code sees it. Its default may read the parameters before it."""
+
+    local: Local
+    default: Expr | None = None
+    source: Expr | None = None  # the `from` list of an action's own parameter; filled in for an enum, Bool or range
+
+
+@attrs.frozen
+class Define:
+    """A define, or a const: no inputs, one `return`, and nothing of the world read but the map."""
+
+    signature: Signature
+    inputs: tuple[Input, ...]
+    body: Block | None  # None for a judgement
+    asks: Expr | None = attrs.field(default=None, eq=False)
+
+
+class Combine(enum.StrEnum):
+    SUM = "sum"
+    MAX = "max"
+    MIN = "min"
+    PRODUCT = "product"
+
+
+@attrs.frozen
+class Modifier:
+    label: str
+    amount: Expr
+    condition: Expr | None
+    about: About = attrs.field(eq=False)
+
+
+@attrs.frozen
+class Modifiers:
+    signature: Signature  # its result is Int if every amount is whole, else Number
+    inputs: tuple[Input, ...]
+    lines: tuple[Modifier, ...]
+    combine: Combine
+
+
+@attrs.frozen
+class Entry:
+    """One cell of a table."""
+
+    keys: tuple[Keys, ...]  # one for each parameter, in their order
+    value: Value
+    row: str = attrs.field(eq=False)  # its headings as printed; `column` is empty unless the table is a grid
+    column: str = attrs.field(eq=False)
+    about: About = attrs.field(eq=False)  # of its row: all the cells of one row share it
+    span: Span = attrs.field(eq=False)
+
+
+@attrs.frozen
+class Table:
+    """A table or chart. The first entry that matches wins, so amendments come first and `*` last.
+
+    Arguments that no entry matches are an error in a table, and are asked for in a chart.
+    """
+
+    signature: Signature
+    inputs: tuple[Input, ...]
+    entries: tuple[Entry, ...]
+
+
+@attrs.frozen
+class Step:
+    """A step, a phase or a handler. If its guard is false it is passed over, its handlers with it."""
+
+    name: str  # unique among the steps, phases and handlers of its flowchart
+    guard: Expr | None
+    body: Block
+    phases: "tuple[Step, ...]" = ()  # nested in it, and run after its body
+    # In the order they run. A handler attached to another is put beside it, so handlers have none of their own.
+    before: "tuple[Step, ...]" = ()
+    after: "tuple[Step, ...]" = ()
+    about: About = attrs.field(default=About(), eq=False)
+
+
+@attrs.frozen
+class Flowchart:
+    """A flowchart, sequence or action. It runs `opening`, `before`, `body`, `steps`, then `after`."""
+
+    signature: Signature
+    inputs: tuple[Input, ...]
+    opening: tuple[Let, ...]  # the `let`s that it starts with, which handlers see
+    body: Block  # the other statements before the first step
+    steps: tuple[Step, ...]
+    before: tuple[Step, ...] = ()
+    after: tuple[Step, ...] = ()
+    requires: tuple[Require, ...] = ()  # the lines that an action opens with
+
+
+@attrs.frozen
+class Menu:
+    signature: Signature
+    inputs: tuple[Input, ...]
+    this: Local
+    requires: tuple[Require, ...]
+    actions: tuple[str, ...]  # sorted; each is the routine `Menu.action`
+    before: tuple[Step, ...] = ()
+    after: tuple[Step, ...] = ()
+
+
+Routine: TypeAlias = Define | Modifiers | Table | Flowchart | Menu
+
+
+@attrs.frozen
+class Example:
+    body: Block
+    using: str | None  # as written, so it starts from the file of `about.span`
+    about: About = attrs.field(eq=False)
+
+
+@attrs.frozen
+class Invariant:
+    """What must hold whenever a game waits for a player."""
+
+    condition: Expr
+    reason: Expr = attrs.field(eq=False)
+    about: About = attrs.field(eq=False)
+
+
+@attrs.frozen
+class Book:
+    schema: Schema
+    # What an `override` replaced stays here as `name@layer` if `base(…)` calls it, and is not in the schema.
+    routines: Mapping[str, Routine]
+    # (declaring kind or None, key) -> start value, for each slot with `has_start`; markers and `side` included
+    starts: Mapping[tuple[str | None, str], Expr]
+    examples: tuple[Example, ...]
+    invariants: tuple[Invariant, ...]
+
+    def start_of(self, slot: Slot) -> Expr | None:
+        return self.starts.get((slot.kind, slot.key))
+
+
+def steps_of(holder: Flowchart | Menu | Step) -> Iterator[Step]:
+    """Every step, phase and handler inside, in the order written."""
+    inner = holder.steps if isinstance(holder, Flowchart) else holder.phases if isinstance(holder, Step) else ()
+    yield from holder.before
+    for step in inner:
+        yield step
+        yield from steps_of(step)
+    yield from holder.after

@@ -1,0 +1,160 @@
+"""What a rulebook declares, without its code: enough to read a scenario or a command line, and to explain a run.
+
+A compiled program carries its schema, so a warm start needs neither the parser nor the checker.
+"""
+
+import enum
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from rulesdsl.base.source import Span
+from rulesdsl.book.types import EnumType, Type
+from rulesdsl.kernel.values import Home, Value
+
+
+@attrs.frozen
+class About:
+    """Place and wording. Every holder leaves it out of `==`, since neither changes a rule."""
+
+    span: Span | None = None  # of the name, or of the line if there is no name; None for what is built in
+    title: str = ""
+    cites: tuple[str, ...] = ()  # without the `@`
+    layer: str = ""  # the rulebook whose file holds it
+
+    def __str__(self) -> str:
+        return " ".join([f'"{self.title}"'] * bool(self.title) + [f"@{cite}" for cite in self.cites])
+
+
+@attrs.frozen
+class Slot:
+    """A field, a marker or a state variable."""
+
+    home: Home
+    name: str
+    type: Type
+    kind: str | None = None  # the unit kind or record that declares it; None for `side`, `hex` and `removed`
+    per: EnumType | None = None
+    has_start: bool = True  # false if it must be supplied
+    marker: bool = False
+    secret: bool = False
+    until: str | None = None  # `flow`, `flow.step`, `Menu`, `Menu.action` or `Menu.action.step`
+    about: About = attrs.field(default=About(), eq=False)
+
+    @property
+    def key(self) -> str:
+        return self.home + self.name
+
+
+@attrs.frozen
+class Kind:
+    """A unit kind or a record."""
+
+    name: str
+    parent: str | None
+    placed: bool  # a unit, not a record
+    # `side`, `removed` and, if placed, `hex` (a `maybe Hex`) first, then the parent's, then its own; markers too
+    slots: Mapping[str, Slot]
+    secret: bool = False
+    about: About = attrs.field(default=About(), eq=False)
+
+
+class Placement(enum.StrEnum):
+    HEX = "hex"
+    FEATURE = "feature"
+    HEXSIDE = "hexside"
+
+
+@attrs.frozen
+class Attribute:
+    type: Type
+    values: Mapping[str, Value]  # for every member
+
+
+@attrs.frozen
+class Enum:
+    type: EnumType
+    attributes: Mapping[str, Attribute] = attrs.field(factory=dict)
+    placements: Mapping[str, Placement] = attrs.field(factory=dict)  # the `on` column of a terrain chart
+    rows: Mapping[str, About] = attrs.field(factory=dict, eq=False)  # for every member
+    about: About = attrs.field(default=About(), eq=False)
+
+
+@attrs.frozen
+class Die:
+    name: str
+    faces: tuple[int, ...]  # as written, repeats included
+    about: About = attrs.field(default=About(), eq=False)
+
+
+class Form(enum.StrEnum):
+    """The word that declares something callable."""
+
+    CONST = "const"
+    DEFINE = "define"
+    MODIFIERS = "modifiers"
+    TABLE = "table"
+    CHART = "chart"
+    FLOWCHART = "flowchart"
+    SEQUENCE = "sequence"
+    MENU = "menu"
+    ACTION = "action"
+
+
+@attrs.frozen
+class Parameter:
+    name: str
+    type: Type
+    optional: bool = False
+
+
+@attrs.frozen
+class Signature:
+    name: str  # an action's is `Menu.action`, and its parameters start with the menu's
+    form: Form
+    parameters: tuple[Parameter, ...]
+    result: Type
+    fact: bool = False  # a chart, or a define with `asks`: `given` and `name=value` may answer it
+    about: About = attrs.field(default=About(), eq=False)
+
+
+@attrs.frozen
+class Layer:
+    name: str
+    version: str = ""
+    about: About = attrs.field(default=About(), eq=False)
+
+
+@attrs.frozen
+class ScenarioName:
+    """A `scenario` declaration. `path` is as written, so it starts from the file of `about.span`."""
+
+    name: str
+    path: str
+    about: About = attrs.field(default=About(), eq=False)
+
+
+@attrs.frozen
+class Schema:
+    layers: tuple[Layer, ...]  # bases first
+    sides: EnumType
+    enums: Mapping[str, Enum]  # those declared, the terrain chart among them
+    terrain: Enum | None
+    dice: Mapping[str, Die]  # those declared, and each plain `dN` that the rules mention
+    kinds: Mapping[str, Kind]
+    states: Mapping[str, Slot]
+    hex_markers: Mapping[str, Slot]
+    hexside_markers: Mapping[str, Slot]
+    signatures: Mapping[str, Signature]
+    scenarios: Mapping[str, ScenarioName]
+
+    def lineage(self, kind: str) -> Iterator[str]:
+        """A kind, its parent, and so on up."""
+        name: str | None = kind
+        while name is not None:
+            yield name
+            name = self.kinds[name].parent
+
+    def family(self, kind: str) -> frozenset[str]:
+        """A kind and all that descend from it."""
+        return frozenset(name for name in self.kinds if kind in self.lineage(name))

@@ -1,0 +1,108 @@
+"""The types of the language."""
+
+import enum
+from typing import TypeAlias
+
+import attrs
+
+
+class Plain(enum.Enum):
+    BOOL = "Bool"
+    INT = "Int"
+    NUMBER = "Number"
+    TEXT = "Text"
+    HEX = "Hex"
+    HEXSIDE = "Hexside"
+    DIE = "Die"
+    PASSAGE = "Passage"
+    NONE = "none"  # of the literal `none`
+    NOTHING = "nothing"  # the result of a flowchart without `->`
+    UNKNOWN = "unknown"  # of the items of `[]`, and of whatever already has an error; it fits every type
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@attrs.frozen
+class Range:
+    low: int
+    high: int
+
+    def __str__(self) -> str:
+        return f"{self.low}..{self.high}"
+
+
+@attrs.frozen
+class Faces:
+    """A die's name used as a type: a whole number that is one of its faces."""
+
+    die: str
+    faces: tuple[int, ...]  # ascending, each once
+
+    def __str__(self) -> str:
+        return self.die
+
+
+@attrs.frozen
+class EnumType:
+    """An enum, a terrain chart, `Side`, `Direction`, or the kinds of action in a menu."""
+
+    name: str
+    members: tuple[str, ...]  # in their order, after every layer
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@attrs.frozen
+class KindType:
+    """A reference to a unit or record of this kind, or of one that descends from it."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@attrs.frozen
+class MenuType:
+    """An action of a menu; `action` is known once `is` or `match` has narrowed it."""
+
+    name: str
+    action: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name}.{self.action}" if self.action else self.name
+
+
+@attrs.frozen
+class ListOf:
+    item: "Type"
+
+    def __str__(self) -> str:
+        return f"list of {self.item}"
+
+
+@attrs.frozen
+class Maybe:
+    inner: "Type"  # never itself a Maybe
+
+    def __str__(self) -> str:
+        return f"maybe {self.inner}"
+
+
+Type: TypeAlias = Plain | Range | Faces | EnumType | KindType | MenuType | ListOf | Maybe
+
+DIRECTION = EnumType("Direction", ("north", "northeast", "southeast", "south", "southwest", "northwest"))
+
+
+def without_none(type_: Type) -> Type:
+    return type_.inner if isinstance(type_, Maybe) else type_
+
+
+def is_whole(type_: Type) -> bool:
+    return type_ is Plain.INT or isinstance(type_, Range | Faces)
+
+
+def is_numeric(type_: Type) -> bool:
+    return type_ is Plain.NUMBER or is_whole(type_)
