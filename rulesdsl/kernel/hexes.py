@@ -1,0 +1,74 @@
+"""Hex geometry on an endless plane, in whole numbers.
+
+A hex is a pair of axial coordinates `(q, r)`. With flat-topped hexes `q` grows to the right and `r` downwards; a map
+staggered by rows is the same plane turned 30 degrees anticlockwise. Only `Layout` knows which lines are shifted,
+so nothing else can be wrong in every other column.
+"""
+
+import enum
+from typing import TypeAlias
+
+Axial: TypeAlias = tuple[int, int]
+
+STEPS: tuple[Axial, ...] = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))  # clockwise
+
+
+class Layout(enum.StrEnum):
+    """Which columns or rows, counted from 1, are shifted by half a hex."""
+
+    EVEN_COLUMNS_LOW = "even-columns-low"
+    ODD_COLUMNS_LOW = "odd-columns-low"
+    EVEN_ROWS_RIGHT = "even-rows-right"
+    ODD_ROWS_RIGHT = "odd-rows-right"
+
+    @property
+    def by_rows(self) -> bool:
+        return self in (Layout.EVEN_ROWS_RIGHT, Layout.ODD_ROWS_RIGHT)
+
+    @property
+    def shifts_even(self) -> bool:
+        return self in (Layout.EVEN_COLUMNS_LOW, Layout.EVEN_ROWS_RIGHT)
+
+    @property
+    def first_step(self) -> int:
+        """The place in STEPS of direction 0: straight up, or up and to the right where no hex is straight up."""
+        return int(self.by_rows)
+
+    def axial(self, column: int, row: int) -> Axial:
+        if self.by_rows:
+            return column - (row + self.shifts_even) // 2, row
+        return column, row - (column + self.shifts_even) // 2
+
+    def column_and_row(self, at: Axial) -> tuple[int, int]:
+        q, r = at
+        if self.by_rows:
+            return q + (r + self.shifts_even) // 2, r
+        return q, r + (q + self.shifts_even) // 2
+
+
+def plus(a: Axial, b: Axial) -> Axial:
+    return a[0] + b[0], a[1] + b[1]
+
+
+def minus(a: Axial, b: Axial) -> Axial:
+    return a[0] - b[0], a[1] - b[1]
+
+
+def length(offset: Axial) -> int:
+    q, r = offset
+    return (abs(q) + abs(r) + abs(q + r)) // 2
+
+
+def dot(a: Axial, b: Axial) -> int:
+    """The scalar product, scaled so that a step with itself gives 2."""
+    return a[0] * b[0] + a[1] * b[1] + (a[0] + a[1]) * (b[0] + b[1])
+
+
+def clock(offset: Axial) -> int:
+    """0..23 clockwise from STEPS[0]: even exactly on a row of hexes or a spine, odd between. Not for `(0, 0)`."""
+    q, r = offset
+    sixth = 0
+    while not (q >= 0 and q + r < 0):
+        q, r, sixth = q + r, -q, sixth + 1  # a sixth of a turn anticlockwise
+    ahead, aside = -q - r, q  # so many of STEPS[0], and of STEPS[1]
+    return 4 * sixth + (0 if aside == 0 else 1 if aside < ahead else 2 if aside == ahead else 3)

@@ -1,0 +1,66 @@
+import itertools
+import random
+from fractions import Fraction
+
+import pytest
+
+from rulesdsl.kernel.board import Board, MapError
+from rulesdsl.kernel.paths import path_cost, reachable
+from tests.kernel.drawing import LAYOUTS, touch
+
+PRICES = {
+    "whole": [1, 1, 2, 5, None],
+    "free and forbidden": [0, 0, 1, None, None, None],
+    "fractions": [1, Fraction(3, 2), Fraction(1, 3), Fraction(7, 100), Fraction(4), 0, None],
+    "endless denominators": [Fraction(1000, bottom) for bottom in range(900, 1100)],
+}
+
+
+def bellman_ford(start, moves):
+    best = {start: 0}
+    while better := {
+        b: best[a] + price
+        for (a, b), price in moves.items()
+        if a in best and price is not None and (b not in best or best[a] + price < best[b])
+    }:
+        best |= better
+    return best
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("prices", PRICES)
+@pytest.mark.parametrize("seed", range(4))
+def test_costs_and_reach_agree_with_bellman_ford(layout, prices, seed):
+    board, chance = Board(5, 5, layout), random.Random(f"{layout} {prices} {seed}")
+    pairs = itertools.permutations(board.hexes, 2)
+    moves = {pair: chance.choice(PRICES[prices]) for pair in pairs if touch(layout, *pair)}
+    start = chance.choice(board.hexes)
+    best = bellman_ford(start, moves)
+    for goal in board.hexes:
+        assert path_cost(board, start, goal, lambda a, b: moves[a, b]) == best.get(goal)
+    for budget in {*best.values(), -1, Fraction(22, 7)}:
+        expected = tuple(sorted(label for label in best if best[label] <= budget))
+        assert reachable(board, start, budget, lambda a, b: moves[a, b]) == expected
+
+
+def test_a_whole_total_is_an_int():
+    total = path_cost(Board(1, 3), "0101", "0103", lambda a, b: Fraction(3, 2))
+    assert (total, type(total)) == (3, int)
+
+
+def test_each_move_is_priced_once_and_only_near_the_start():
+    board, asked = Board(60, 60), []
+    assert path_cost(board, "3030", "3033", lambda a, b: asked.append((a, b)) or 1) == 3
+    assert len({frozenset(pair) for pair in asked}) == len(asked)
+    assert max(board.distance("3030", a) for a, _ in asked) == 2
+
+
+def test_a_negative_cost_is_refused():
+    with pytest.raises(MapError, match="from 0101 to 0102 costs -1/2"):
+        reachable(Board(2, 2), "0101", 5, lambda a, b: Fraction(-1, 2))
+
+
+@pytest.mark.parametrize("ends", [("0909", "0101"), ("0101", "0909")])
+def test_both_ends_must_be_on_the_map(ends):
+    with pytest.raises(MapError, match="no hex `0909`"):
+        path_cost(Board(2, 2), *ends, lambda a, b: 1)
