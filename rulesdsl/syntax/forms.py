@@ -1,0 +1,86 @@
+"""How each construct is written, for the fixes that syntax errors offer."""
+
+DECLARATIONS = {
+    "rulebook": 'rulebook name "Title" version "1.0" extends other',
+    "sides": "sides red, blue",
+    "const": "const name = value",
+    "die": "die d10: 0..9",
+    "enum": "enum Name: first, second",
+    "terrain": 'terrain Name "Title":',
+    "unit": 'unit Name "Title":',
+    "record": 'record Name "Title":',
+    "marker": "marker name on Kind: Type = value",
+    "state": "state name: Type = value",
+    "scenario": 'scenario name "Title": "file.yaml"',
+    "invariant": 'invariant condition else "reason"',
+    "define": 'define name(parameter: Type) -> Type "Title" @rule:',
+    "modifiers": 'modifiers name(parameter: Type) "Title" @rule:',
+    "table": 'table name(key: Type) -> Type "Title" @rule:',
+    "chart": 'chart name(key: Type) -> Type "Title" @rule',
+    "flowchart": 'flowchart name(parameter: Type) -> Type "Title" @rule:',
+    "sequence": 'sequence name() "Title" @rule:',
+    "menu": "menu Name(parameter: Type)",
+    "action": 'action Menu.name(parameter: Type from options) "Title" @rule:',
+    "on": 'on after flowchart.step as name "Title" @rule:',
+    "example": 'example "What it shows" @rule:',
+    "override": "override step flowchart.name:",
+    "insert": "insert step flowchart.name after other:",
+    "drop": "drop step flowchart.name",
+    "amend": "amend table name:",
+    "secret": "secret state name: Type = value",
+}
+
+STATEMENTS = {
+    "let": "let name = value",
+    "if": "if condition:",
+    "elif": "elif condition:",
+    "else": "else:",
+    "match": "match value:",
+    "for": "for name in list:",
+    "while": "while condition:",
+    "secret": "secret side:",
+    "break": "break",
+    "continue": "continue",
+    "pass": "pass",
+    "cancel": "cancel",
+    "goto": "goto step_name",
+    "return": "return value",
+    "remove": "remove unit",
+    "say": 'say "text with a {value}"',
+    "require": 'require condition else "reason"',
+    "rolls": "rolls 3, 5",
+    "answers": "answers yes, no",
+    "expect": "expect condition",
+    "given": "given fact(argument) = value",
+    "step": 'step name "Title" @rule:',
+    "phase": 'phase name "Title" @rule:',
+}
+
+EFFECTS = {
+    "roll": "`roll d6`, `roll 2d6` or `roll n of d6`",
+    "draw": "`draw from cup`",
+    "ask": '`ask side "Question?"`',
+    "choose": '`choose side "Prompt" from list`',
+    "may": '`may choose side "Prompt" from list`',
+    "new": "`new Kind(field=value)`",
+    "manual": '`manual "What the players do"`',
+}
+
+# Words from other languages, and ours for the same thing.
+FOREIGN_DECLARATIONS = {
+    **dict.fromkeys(["def", "function", "func", "fn", "fun"], "define"),
+    **dict.fromkeys(["procedure", "proc", "flow", "rule"], "flowchart"),
+    **dict.fromkeys(["class", "struct", "type"], "record"),
+    **dict.fromkeys(["var", "global"], "state"),
+    **dict.fromkeys(["import", "include", "use", "module", "extends"], "rulebook"),
+    "test": "example",
+}
+FOREIGN_STATEMENTS = {
+    **dict.fromkeys(["elseif", "elsif"], "elif"),
+    **dict.fromkeys(["var", "const", "local"], "let"),
+    **dict.fromkeys(["print", "echo"], "say"),
+    **dict.fromkeys(["del", "delete"], "remove"),
+    "switch": "match",
+    "foreach": "for",
+    "assert": "expect",
+}

@@ -1,0 +1,91 @@
+"""From text to tree. Each top-level declaration is parsed on its own, so one pass finds the errors in all of them."""
+
+from typing import Any, cast
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source, Span
+from rulesdsl.syntax import tree
+from rulesdsl.syntax.declarations import Declarations
+from rulesdsl.syntax.driver import build, empty_stack
+from rulesdsl.syntax.layout import Line, bracket_fault, lay_out
+from rulesdsl.syntax.mistakes import explain
+from rulesdsl.syntax.recovery import Recovery, broken
+from rulesdsl.syntax.snag import Snag
+from rulesdsl.syntax.tables import END, Start
+from rulesdsl.syntax.tokens import Token, scan
+from rulesdsl.syntax.walk import shape_fault
+
+
+def parse_file(source: Source) -> tuple[tree.File, list[Diagnostic]]:
+    """The tree, with a `Broken` node for each declaration that has errors, and those errors in order."""
+    lines, comments = lay_out(source)
+    recovery = Recovery(source)
+    nodes: list[tree.Header | tree.Declaration] = []
+    faults: list[Diagnostic] = []
+    for line in lines:
+        laid_out = not any(each.fault for each in line.walk())
+        node, found = _build("top", [*line.stream([]), line.mark(END)], source) if laid_out else (None, [])
+        if node is None:
+            found = _all_faults(line, recovery)
+        else:
+            recovery.forget()
+        nodes.append(broken(source, line) if node is None or found else node)
+        faults += found
+    file = tree.File(
+        tuple(node for node in nodes if isinstance(node, tree.Header)),
+        tuple(node for node in nodes if not isinstance(node, tree.Header)),
+        tuple(comments),
+        span=Span(source, 0, len(source.text)),
+    )
+    return file, sorted(faults, key=lambda fault: fault.span.start if fault.span else 0)
+
+
+def parse_expression(source: Source) -> tree.Expr:
+    """The whole source as one expression, on any number of lines. Raises RulesError."""
+    return cast(tree.Expr, _parse_alone("lone_expression", Span(source, 0, len(source.text)), comments=True))
+
+
+def parse_type(span: Span) -> tree.TypeExpr:
+    """A type that stands inside something else, such as a table's header cell. Raises RulesError."""
+    return cast(tree.TypeExpr, _parse_alone("lone_type", span))
+
+
+def _build(start: Start, tokens: list[Token], source: Source) -> tuple[Any, list[Diagnostic]]:
+    builder = Declarations(_parse_hole)
+    node = build(start, tokens, source, builder)
+    if node is not None and (fault := shape_fault(node)):
+        builder.faults.append(fault)
+    return node, builder.faults
+
+
+def _all_faults(line: Line, recovery: Recovery) -> list[Diagnostic]:
+    """The lines that do not parse, and then whatever is wrong in the rest."""
+    repair = recovery.repair(line)
+    _, complaints = _build("top", [*repair.tokens, line.mark(END)], recovery.source)
+    return repair.faults + [each for each in complaints if each.span and each.span.start not in repair.stand_ins]
+
+
+def _parse_hole(span: Span, faults: list[Diagnostic]) -> tree.Expr | None:
+    try:
+        return cast(tree.Expr, _parse_alone("lone_expression", span))
+    except RulesError as error:
+        faults += error.diagnostics
+        return None
+
+
+def _parse_alone(start: Start, span: Span, *, comments: bool = False) -> tree.Node:
+    tokens: list[Token] = []
+    offset = span.start
+    for line in span.text.split("\n"):
+        tokens += scan(span.source.text, offset, offset + len(line))
+        offset += len(line) + 1
+    tokens = [token for token in tokens if not (comments and token.kind == "COMMENT")]
+    end = tokens[-1].end if tokens else span.start
+    tokens.append(Token(END, "", end, end))
+    unbalanced = bracket_fault(span.source, tokens)
+    node, faults = (None, []) if unbalanced else _build(start, tokens, span.source)
+    if node is None:
+        faults = [explain(Snag.find(span.source, empty_stack(start), tokens), unbalanced)]
+    if faults:
+        raise RulesError(*faults)
+    return cast(tree.Node, node)
