@@ -1,0 +1,149 @@
+"""The `map:` of a scenario file."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.source import Span
+from rulesdsl.base.words import listing
+from rulesdsl.book.schema import Placement
+from rulesdsl.book.types import EnumType, Plain, Range
+from rulesdsl.formats.outline import Node, Pairs, Word
+from rulesdsl.formats.reader import Reader
+from rulesdsl.formats.words import bare, normal, read_member, read_place
+from rulesdsl.kernel.board import MOST_LINES, Board, MapError
+from rulesdsl.kernel.hexes import Layout
+from rulesdsl.kernel.values import Cell, Value
+
+_KEYS = ("columns", "rows", "layout", "labels", "terrain", "elevation", "markers")
+_LAYOUTS = EnumType("layout", tuple(layout.value for layout in Layout))
+_LABELS_FIX = "write a C for each digit of the column and an R for each of the row, as in `CCRR` or `CC.RR`"
+
+
+def read_map(reader: Reader, node: Node) -> dict[Cell, Value]:
+    """Give the reader its board, unless the grid is at fault, and return the markers on the map."""
+    sections = reader.sections(node, "`map`", _KEYS)
+    reader.has_map = True
+    reader.board = _grid(reader, sections, node.span)
+    terrains = _terrains(reader, sections.get("terrain"))
+    elevations = dict(_elevations(reader, sections.get("elevation")))
+    if reader.board:
+        chart = reader.schema.terrain
+        grounds = (name for name in chart.type.members if chart.placements[name] is Placement.HEX) if chart else None
+        reader.board = attrs.evolve(
+            reader.board,
+            default_terrain=next(grounds, None) if grounds else None,
+            hex_terrains={label: names[0] for label, names in terrains[Placement.HEX].items()},
+            hex_features=terrains[Placement.FEATURE],
+            hexside_terrains=terrains[Placement.HEXSIDE],
+            elevations=elevations,
+        )
+    return dict(_markers(reader, sections.get("markers")))
+
+
+def _grid(reader: Reader, sections: dict[str, Node], span: Span) -> Board | None:
+    if lacking := [f"`{key}`" for key in ("columns", "rows") if key not in sections]:
+        reader.fault(f"`map` lacks {listing(lacking)}", span, "give its size, as in `columns: 6` and `rows: 5`")
+    columns, rows = (
+        reader.value(sections[key], Range(1, MOST_LINES), f"`{key}`") if key in sections else None
+        for key in ("columns", "rows")
+    )
+    layout: str | None = Layout.EVEN_COLUMNS_LOW
+    if "layout" in sections:
+        layout = reader.word(sections["layout"], "`layout`", lambda text: read_member(text, _LAYOUTS))
+    if not (isinstance(columns, int) and isinstance(rows, int) and layout):
+        return None
+    try:
+        board = Board(columns, rows, Layout(layout))
+    except MapError as error:
+        reader.fault(error.message, sections["columns"].span, "use only the part of the map that is played on")
+        return None
+    if "labels" not in sections:
+        return board
+    pattern = reader.word(sections["labels"], "`labels`", normal)
+    try:
+        return None if pattern is None else attrs.evolve(board, labels=pattern)
+    except MapError as error:
+        reader.fault(error.message, sections["labels"].span, _LABELS_FIX)
+        return None
+
+
+def _terrains(reader: Reader, node: Node | None) -> dict[Placement, dict[str, tuple[str, ...]]]:
+    """For each placement, the terrains in each place, in the chart's order."""
+    chart = reader.schema.terrain
+    entries = reader.entries(node, "`terrain`")
+    found: dict[Placement, dict[str, dict[str, Span]]] = {placement: {} for placement in Placement}
+    for key, places in entries.values():
+        if chart is None:
+            fix = "declare a `terrain` chart with a row for it, or leave it out"
+            reader.fault(f"the map has `{key.text}`, but the rulebook has no terrain chart", key.span, fix)
+            continue
+        name = reader.word(key, "a terrain", lambda text: read_member(text, chart.type))
+        if name is None:
+            continue
+        placement = chart.placements[name]
+        for item in reader.items(places):
+            if place := _place(reader, item, name, placement is Placement.HEXSIDE):
+                here = found[placement].setdefault(place, {})
+                if placement is Placement.HEX and here and name not in here:
+                    _two_grounds(reader, place, here, name, item.span)
+                else:
+                    here.setdefault(name, item.span)
+    order = {name: rank for rank, name in enumerate(chart.type.members)} if chart else {}
+    return {
+        placement: {place: tuple(sorted(names, key=order.__getitem__)) for place, names in places.items()}
+        for placement, places in found.items()
+    }
+
+
+def _two_grounds(reader: Reader, place: str, here: dict[str, Span], name: str, span: Span) -> None:
+    ((other, first),) = here.items()
+    fix = "a hex has one terrain that is on `hex`: keep one, or make the other a `feature` in the chart"
+    reader.fault(f"hex {place} is both `{other}` and `{name}`", span, fix, also=Label(first, f"`{other}` here"))
+
+
+def _elevations(reader: Reader, node: Node | None) -> Iterator[tuple[str, int]]:
+    for key, value in reader.entries(node, "`elevation`").values():
+        label = _place(reader, key, "elevation", on_hexside=False)
+        height = reader.value(value, Plain.INT, "an elevation")
+        if label and isinstance(height, int):
+            yield label, height
+
+
+def _markers(reader: Reader, node: Node | None) -> Iterator[tuple[Cell, Value]]:
+    on_hexes, on_hexsides = reader.schema.hex_markers, reader.schema.hexside_markers
+    for key, places in reader.entries(node, "`markers`").values():
+        name = bare(key.text)
+        if name not in on_hexes and name not in on_hexsides:
+            reader.unknown(f"there is no marker `{name}` on hexes or hexsides", key, [*on_hexes, *on_hexsides])
+            continue
+        pairs: list[tuple[Node, Node | None]] = [(item, None) for item in reader.items(places)]
+        if isinstance(places, Pairs):
+            pairs = list(reader.entries(places, f"`{name}`").values())
+        seen: dict[str, Span] = {}
+        for where, value in pairs:
+            # One name may be a marker of both kinds.
+            on_hexside = name in on_hexsides and (name not in on_hexes or "-" in where.span.text)
+            slot = on_hexsides[name] if on_hexside else on_hexes[name]
+            place = _place(reader, where, name, on_hexside)
+            if place is None:
+                continue
+            if value is None and slot.type is not Plain.BOOL:
+                reader.fault(f"`{name}` needs a value in {place}", where.span, f"write `{name}: {{{place}: …}}`")
+            elif value is not None and seen.setdefault(place, where.span) != where.span:
+                reader.repeated(f"`{name}` of {place}", where.span, seen[place])
+            else:
+                yield (slot.key, place), True if value is None else reader.value(value, slot.type, f"`{name}`")
+
+
+def _place(reader: Reader, node: Node, name: str, on_hexside: bool) -> str | None:
+    if isinstance(node, Word) and node.text and ("-" in node.text) != on_hexside:
+        if on_hexside:
+            message, fix = "lies on hexsides, but this is a hex", "write the two hexes beside it, joined by `-`"
+        else:
+            message, fix = "lies in hexes, but this is a hexside", "list each hex by itself, with commas between"
+        reader.fault(f"`{name}` {message}", node.span, fix)
+        return None
+    type_ = Plain.HEXSIDE if on_hexside else Plain.HEX
+    return reader.word(node, f"each place of `{name}`", lambda text: read_place(normal(text), type_, reader.board))
