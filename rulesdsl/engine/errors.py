@@ -1,0 +1,105 @@
+"""A run-time error, told in the rules' terms: where it happened, and the chain of steps that led there."""
+
+import itertools
+import traceback
+from collections.abc import Iterable, Iterator
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.engine.faults import Asking, Fault, NeedsMap, OverBudget, Refusing
+from rulesdsl.engine.pauses import Fact, Frame
+from rulesdsl.engine.program import FILENAME, SITES, Program
+from rulesdsl.engine.runtime.facts import fact_for
+from rulesdsl.engine.runtime.values import too_deep
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import NOWHERE, RunWorld
+from rulesdsl.kernel.board import MapError
+from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.world import Unsupplied
+
+# Everything that generated code may raise.
+STOPS = (Fault, Asking, Refusing, Unsupplied, MapError, ZeroDivisionError, RecursionError)
+
+_LONGEST_CHAIN = 12
+
+
+class RunError(RulesError):
+    """`over_budget` tells a limit that was reached from a fault in the rules."""
+
+    def __init__(self, diagnostic: Diagnostic, over_budget: bool = False) -> None:
+        super().__init__(diagnostic)
+        self.over_budget = over_budget
+
+
+def callers(program: Program, frame: Frame | None) -> Iterator[Site]:
+    """Where each frame stands, from this one outward."""
+    while frame is not None:
+        yield program.site_of(frame)
+        frame = frame[1]
+
+
+def raised_at(error: BaseException) -> list[Site]:
+    """The places in the rules that an exception passed through, innermost first."""
+    passed = traceback.walk_tb(error.__traceback__)
+    sites = [frame.f_globals[SITES][line] for frame, line in passed if frame.f_code.co_filename == FILENAME and line]
+    # A comprehension or lambda is a Python frame of its own, but no call in the rules.
+    return [site for site in sites[::-1] if site is not NOWHERE]
+
+
+def as_fault(error: BaseException, world: RunWorld) -> Fault:
+    match error:
+        case Fault():
+            return error
+        case Asking():
+            return unanswered(error.fact)
+        case Unsupplied():
+            return unanswered(fact_for(world, error.cell))
+        case Refusing():
+            return Fault(f"refused: {error.refusal.reason}")
+        case ZeroDivisionError():
+            return Fault("division by zero", "test the divisor first")
+        case RecursionError():
+            return too_deep(world)
+    return Fault(str(error))
+
+
+def unanswered(fact: Fact) -> Fault:
+    if fact.arguments is None:
+        return Fault(f"`{fact.word}` has no value", f"give it in the scenario, or as `{fact.word}=…`")
+    fix = f"answer it with `{fact.word}=…` (`given` in an example), or use `step`, which asks"
+    built_in = fact.cell[0][1] == Home.KERNEL
+    return Fault(f'nothing answers "{fact.prompt}"', "give a scenario that has a map" if built_in else fix)
+
+
+def explain(error: BaseException, program: Program, world: RunWorld, frame: Frame | None) -> RunError:
+    """`frame` is the one that was running, if any."""
+    inner = raised_at(error)
+    outer = callers(program, frame[1] if inner and frame else frame)
+    fault = as_fault(error, world)
+    if isinstance(fault, NeedsMap) and world.start.table and inner:
+        fix = f'give `{inner[0].routine}`, or a define that calls it, an `asks "…"` question; or use `--scenario`'
+        fault = Fault(f"{fault.message}, and `{inner[0].routine}` has no `asks` to put to the player instead", fix)
+    return located(fault, [*inner, *outer])
+
+
+def located(fault: Fault, chain: Iterable[Site]) -> RunError:
+    """`chain` runs from the place of the fault out to the first flowchart."""
+    groups = [list(group) for _, group in itertools.groupby(chain, key=lambda site: site.name)]
+    if not groups:
+        return RunError(Diagnostic(fault.message, fix=fault.fix), isinstance(fault, OverBudget))
+    place = groups[0][0]
+    notes = [_link(group, first=group is groups[0]) for group in groups if group[0].name]
+    if len(notes) > _LONGEST_CHAIN:
+        notes[_LONGEST_CHAIN - 4 : -3] = [f"… and {len(notes) - _LONGEST_CHAIN + 1:,} more calls"]
+    step = next((group[0] for group in groups if group[0].step), place)
+    where = f" (in {'step ' * bool(step.step)}`{step.name}`)" if step.name else ""
+    diagnostic = Diagnostic(
+        fault.message + where, place.span, notes=tuple(notes), fix=fault.fix, within=str(place.about)
+    )
+    return RunError(diagnostic, isinstance(fault, OverBudget))
+
+
+def _link(group: list[Site], first: bool) -> str:
+    site = group[0]
+    line = f", {site.span.source.name}:{site.span.line}" if site.span else ""
+    repeats = f", which called itself {len(group) - 1:,} times" if len(group) > 4 else ""
+    return f"{'in' if first else 'called from'} {site.describe()}{line}{repeats}"

@@ -1,0 +1,159 @@
+"""The built-in calls."""
+
+import ast
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from rulesdsl.base.numbers import round_half_up
+from rulesdsl.book import code
+from rulesdsl.book.code import Native
+from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
+from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.module import local_name
+from rulesdsl.engine.lower.survey import menu_of
+from rulesdsl.engine.runtime import maps, menus, units, values
+
+if TYPE_CHECKING:
+    from rulesdsl.engine.lower.expressions import Expressions
+
+_PLAIN: dict[Native, Callable[..., Any]] = {
+    Native.INDEX: values.item_at,
+    Native.COUNT: len,
+    Native.ABS: abs,
+    Native.FLOOR: math.floor,
+    Native.CEIL: math.ceil,
+    Native.ROUND: round_half_up,
+    Native.CLAMP: values.clamp,
+    Native.ROTATE: maps.rotate,
+}
+_WITH_WORLD: dict[Native, Callable[..., Any]] = {
+    Native.HEX_OF: units.hex_of,
+    Native.HEX: maps.hex_named,
+    Native.TOWARD: maps.toward,
+}
+_MAY_ASK: dict[Native, Callable[..., Any]] = {
+    Native.ON_MAP: maps.on_map,
+    Native.DISTANCE: maps.distance,
+    Native.TERRAIN: maps.terrain,
+    Native.FEATURES: maps.features,
+}
+# Each is the method of Board with the same name.
+_ON_BOARD = {
+    Native.ELEVATION, Native.NEIGHBORS, Native.CROSSING, Native.BEARING, Native.HEXSIDE, Native.SIDE_HEXES,
+    Native.SIDE_TERRAINS,
+}  # fmt: skip
+_ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
+_PARTS = {
+    Native.PASSAGE_HEXES: "hexes",
+    Native.PASSAGE_HEXSIDE: "hexside",
+    Native.PASSAGE_SPINE: "spine",
+    Native.PASSAGE_FRACTION: "fraction",
+    Native.KIND: "kind",
+}
+
+
+def lower(scope: "Expressions", node: code.Builtin) -> ast.expr:
+    module, native = scope.module, node.native
+    first = node.arguments[0] if node.arguments else None
+    if first and id(first) not in scope.ready:
+        if native in (Native.ANY, Native.ALL) and isinstance(first, code.Comprehension):
+            return _search(scope, first, native is Native.ANY)
+        if native in (Native.MIN, Native.MAX) and isinstance(first, code.ListOfItems) and first.items:
+            return _extreme(scope, node, scope.each(first.items) if len(first.items) > 1 else [scope.lower(first)])
+    if native is Native.REFUSAL and first:
+        deed = scope.draft(first) if isinstance(first, code.MenuOf) else scope.lower(first)
+        return module.run(menus.reason, module.actions(menu_of(first)), deed)
+    arguments = scope.each(node.arguments)
+    if native in _PLAIN:
+        return module.call(_PLAIN[native], *arguments)
+    if native in _WITH_WORLD:
+        return module.run(_WITH_WORLD[native], *arguments)
+    if native in _MAY_ASK:
+        return module.run(_MAY_ASK[native], scope.here(node), *arguments)
+    if native in _PARTS:
+        return py.attribute(arguments[0], _PARTS[native])
+    if native in _ON_BOARD | _ON_BOARD_AT_LENGTH:
+        board = module.run(maps.board, py.constant(f"`{native.removeprefix('side_')}`"))
+        result = py.method(board, native.value, *arguments)
+        return module.run(values.metered, result, py.constant(1)) if native in _ON_BOARD_AT_LENGTH else result
+    return _special(scope, node, arguments)
+
+
+def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+    module = scope.module
+    match node.native, node.type:
+        case Native.NOT, _:
+            return py.negation(arguments[0])
+        case Native.NEGATE, _:
+            return ast.UnaryOp(ast.USub(), arguments[0])
+        case Native.ID, _:
+            return arguments[0]
+        case Native.SUM, type_ if is_whole(type_):
+            return module.run(values.bounded_int, module.call(sum, module.run(values.scanned, *arguments)))
+        case Native.SUM, _:
+            return module.run(values.total, *arguments)
+        case Native.ANY | Native.ALL, _:
+            return module.call(any if node.native is Native.ANY else all, module.run(values.scanned, *arguments))
+        case Native.MIN | Native.MAX, _:
+            return _extreme(scope, node, [module.run(values.not_empty, *arguments, py.constant(node.native.value))])
+        case Native.SORTED, ListOf(item):
+            return module.run(values.in_order, *arguments, _order(scope, item) or py.constant(None))
+        case Native.SHIFT, EnumType() as enum:
+            return module.run(
+                values.shift, scope.here(node), module.value(enum.members), module.ranks(enum), *arguments
+            )
+        case Native.OPPONENT, _:
+            sides = module.schema.sides.members
+            return py.item(module.shared("opponents", lambda: dict(zip(sides, sides[::-1], strict=True))), *arguments)
+        case Native.EVERY, ListOf(KindType(kind)):
+            listed = module.run(units.every, py.constant(kind), module.family(kind))
+            return scope.reaching(scope.kind_sites(kind), listed)
+        case Native.UNITS_IN, ListOf(KindType(kind)):
+            return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
+        case Native.PATH_COST | Native.REACHABLE, _:
+            weight = py.constant(module.survey.of(node.arguments[-1]).weight)
+            return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, weight)
+    raise AssertionError(f"no code for {node.native} of type {node.type}")
+
+
+def _order(scope: "Expressions", type_: Type) -> ast.expr | None:
+    """The key to sort by, unless Python's own order is the right one."""
+    if isinstance(type_, EnumType):
+        return py.attribute(scope.module.ranks(type_), "get")
+    if isinstance(type_, KindType):
+        return scope.module.run(units.by_creation)
+    return scope.module.run(maps.by_place) if type_ is Plain.HEX else None
+
+
+def _extreme(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+    key = _order(scope, node.type)
+    function = scope.module.helper(min if node.native is Native.MIN else max)
+    return ast.Call(function, arguments, [ast.keyword("key", key)] if key else [])
+
+
+def _search(scope: "Expressions", listed: code.Comprehension, sought: bool) -> ast.expr:
+    """`any` or `all` of a comprehension, as a function of plain loops that stop at the first item that settles it."""
+    test = scope.lower(listed.item)
+    body = [py.when(test if sought else py.negation(test), [ast.Return(py.constant(sought))])]
+    for clause in reversed(listed.clauses):
+        if clause.condition:
+            body = [py.when(scope.lower(clause.condition), body)]
+        body = [ast.For(py.target(local_name(clause.local)), scope.metered(clause.source, listed), body, [])]
+    free = free_locals(listed)
+    function = scope.module.define(free, [scope.placed(listed, body[0]), ast.Return(py.constant(not sought))])
+    return py.call(py.name(function), py.world(), *map(py.name, free))
+
+
+def free_locals(root: object) -> list[str]:
+    """The locals that some code reads and does not itself introduce."""
+    read: set[str] = set()
+    bound: set[str] = set()
+    for node in code.walk(root):
+        if isinstance(node, code.Variable):
+            read.add(local_name(node.local))
+        elif isinstance(node, code.Comprehension):
+            bound.update(local_name(clause.local) for clause in node.clauses)
+        elif isinstance(node, code.Lambda):
+            bound.update(map(local_name, node.parameters))
+    return sorted(read - bound)

@@ -1,0 +1,260 @@
+"""Pure expressions, as Python expressions."""
+
+import ast
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from rulesdsl.base.source import Span
+from rulesdsl.book import code
+from rulesdsl.book.code import Operator
+from rulesdsl.book.model import Define
+from rulesdsl.book.schema import About, Form, Slot
+from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, is_whole, without_none
+from rulesdsl.engine.lower import builtins
+from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.module import Module, local_name
+from rulesdsl.engine.runtime import menus, tables, units, values
+from rulesdsl.engine.sites import Role, Site
+from rulesdsl.kernel.values import Deed
+from rulesdsl.kernel.world import ABSENT
+
+_ARITHMETIC: dict[Operator, type[ast.operator]] = {
+    Operator.ADD: ast.Add,
+    Operator.SUBTRACT: ast.Sub,
+    Operator.MULTIPLY: ast.Mult,
+    Operator.FLOOR_DIVIDE: ast.FloorDiv,
+    Operator.REMAINDER: ast.Mod,
+}
+_ORDERINGS: dict[Operator, type[ast.cmpop]] = {
+    Operator.LESS: ast.Lt,
+    Operator.AT_MOST: ast.LtE,
+    Operator.GREATER: ast.Gt,
+    Operator.AT_LEAST: ast.GtE,
+}
+
+
+def list_depth(type_: Type) -> int:
+    inner = without_none(type_)
+    return 1 + list_depth(inner.item) if isinstance(inner, ListOf) else 0
+
+
+def _is_small(node: code.Expr) -> bool:
+    """Whole, and known to be of ordinary size."""
+    if isinstance(node, code.Literal):
+        return isinstance(node.value, int) and abs(node.value) < 1 << 32
+    return isinstance(node.type, Faces) or (isinstance(node.type, Range) and node.type.high - node.type.low < 1 << 32)
+
+
+class Expressions:
+    """Mutable. Lowers the expressions of one routine, and knows which step of it they are in."""
+
+    def __init__(self, module: Module, routine: str, about: About) -> None:
+        self.module = module
+        self.routine = routine
+        self.step: str | None = None
+        self.about = about
+        self.ready: dict[int, str] = {}  # id of a node -> the temporary in which its value waits
+
+    @contextlib.contextmanager
+    def within(self, about: About, step: str | None = None) -> Iterator[None]:
+        outer = self.step, self.about
+        self.step, self.about = step or self.step, about
+        yield
+        self.step, self.about = outer
+
+    def site(self, span: Span | None, role: Role = Role.CODE) -> Site:
+        return Site(span, self.routine, self.step, self.about, role)
+
+    def here(self, node: code.Node) -> ast.expr:
+        return self.module.keep(self.site(node.span))
+
+    def placed(self, node: code.Node, lowered: py.Located) -> py.Located:
+        """Make a fault in generated code point at `node`."""
+        return lowered if hasattr(lowered, "lineno") else py.on_line(self.module.line(self.site(node.span)), lowered)
+
+    def lower(self, node: code.Expr) -> ast.expr:
+        if id(node) in self.ready:
+            return py.name(self.ready.pop(id(node)))
+        lowered = self._lower(node)
+        return lowered if isinstance(lowered, ast.Name | ast.Constant) else self.placed(node, lowered)
+
+    def each(self, nodes: Sequence[code.Expr]) -> list[ast.expr]:
+        return [self.lower(node) for node in nodes]
+
+    def _lower(self, node: code.Expr) -> ast.expr:
+        module = self.module
+        match node:
+            case code.Literal(value):
+                return self.reaching(self._mentions(node), module.value(value))
+            case code.Format(parts):
+                return module.run(
+                    values.join, *[py.constant(p) if isinstance(p, str) else self.lower(p) for p in parts]
+                )
+            case code.Variable(local):
+                return py.name(local_name(local))
+            case code.Read(slot, owner):
+                read = py.item(py.world(), py.cell(slot.key, self.lower(owner) if owner else None))
+                return self.reaching(self.slot_sites(slot), read)
+            case code.AttributeOf():
+                return self._attribute(node)
+            case code.ArgumentOf(deed, index):
+                return py.item(py.attribute(self.lower(deed), "arguments"), py.constant(index))
+            case code.ListOfItems(items):
+                return self.sized(py.pack(self.each(items)), node.type, grows=False)
+            case code.Comprehension(item, clauses):
+                listed = ast.ListComp(self.lower(item), [self._clause(clause, node) for clause in clauses])
+                return self.sized(module.call(tuple, listed), node.type, grows=len(clauses) > 1)
+            case code.Lambda(parameters, body):
+                return py.lambda_([local_name(parameter) for parameter in parameters], self.lower(body))
+            case code.Binary():
+                return self._binary(node)
+            case code.Logic(conjunction, operands):
+                return ast.BoolOp(ast.And() if conjunction else ast.Or(), self.each(operands))
+            case code.Conditional(condition, then, otherwise):
+                return ast.IfExp(self.lower(condition), self.lower(then), self.lower(otherwise))
+            case code.Is(subject, KindType(kind)):
+                return module.run(units.is_of, self.lower(subject), module.family(kind))
+            case code.Is(subject, MenuType(_, action)):
+                return module.call(menus.is_action, self.lower(subject), py.constant(action))
+            case code.Fit(value, Range(low, high), holder):
+                return module.call(values.fit_range, self.lower(value), *map(py.constant, (low, high, holder)))
+            case code.Fit(value, into, holder):
+                return module.call(values.fit, self.lower(value), module.keep(into), py.constant(holder))
+            case code.Builtin():
+                return builtins.lower(self, node)
+            case code.Call(effect=False):
+                return self._call(node)
+            case code.MenuOf(menu, arguments):
+                return py.call(py.name(module.routine(menu)), py.world(), *self.arguments(menu, arguments))
+            case code.ActionOf(menu, action, own):
+                arguments_ = ast.BinOp(self.lower(menu), ast.Add(), py.pack(self.each(own)))
+                return module.call(Deed, py.constant(menu.menu), py.constant(action), arguments_)
+        raise AssertionError(f"the checker let an effect into pure code: {node}")
+
+    def draft(self, menu: code.MenuOf) -> ast.expr:
+        return self.module.call(Deed, py.constant(menu.menu), py.constant(""), self.lower(menu))
+
+    def arguments(self, callee: str, arguments: Sequence[code.Argument]) -> list[ast.expr]:
+        given = {argument.index: self.lower(argument.value) for argument in arguments}
+        count = len(self.module.book.routines[callee].inputs)
+        return [given.get(index) or self.absent() for index in range(count)]
+
+    def absent(self) -> ast.expr:
+        return self.module.shared(ABSENT, lambda: ABSENT)
+
+    def _call(self, node: code.Call) -> ast.expr:
+        callee = self.module.book.routines[node.name]
+        if isinstance(callee, Define) and callee.signature.form is Form.CONST and not self.module.mode.covered:
+            match callee.body:
+                case (code.Return(code.Literal(value)),):
+                    return self.module.value(value)
+        function = py.name(self.module.routine(node.name))
+        indexes = [argument.index for argument in node.arguments]
+        if indexes == sorted(indexes):
+            return py.call(function, py.world(), *self.arguments(node.name, node.arguments))
+        # Python evaluates keyword arguments as they are written, which is the order that we promise.
+        names = [local_name(each.local) for each in callee.inputs]
+        keywords = [ast.keyword(names[argument.index], self.lower(argument.value)) for argument in node.arguments]
+        keywords += [ast.keyword(name, self.absent()) for index, name in enumerate(names) if index not in indexes]
+        return ast.Call(function, [py.world()], keywords)
+
+    def sized(self, items: ast.expr, type_: Type, grows: bool) -> ast.expr:
+        depth = list_depth(type_)
+        return self.module.run(values.sized, items, py.constant(depth)) if grows or depth > 1 else items
+
+    def metered(self, source: code.Expr, body: object) -> ast.expr:
+        weight = self.module.survey.of(body).weight
+        return self.placed(source, self.module.run(values.metered, self.lower(source), py.constant(weight)))
+
+    def _clause(self, clause: code.Clause, whole: code.Comprehension) -> ast.comprehension:
+        conditions = [self.lower(clause.condition)] if clause.condition else []
+        return ast.comprehension(py.target(local_name(clause.local)), self.metered(clause.source, whole), conditions, 0)
+
+    def _binary(self, node: code.Binary) -> ast.expr:
+        module, operator = self.module, node.operator
+        if operator in (Operator.IN, Operator.NOT_IN):
+            return self._membership(node)
+        left, right = self.lower(node.left), self.lower(node.right)
+        if operator in (Operator.EQUAL, Operator.UNEQUAL):
+            equal = operator is Operator.EQUAL
+            if isinstance(right, ast.Constant) and right.value is None and isinstance(left, ast.Name):
+                return py.compare(left, ast.Is() if equal else ast.IsNot(), right)
+            if isinstance(node.left.type, ListOf) and isinstance(node.right.type, ListOf):
+                left = module.run(values.scanned, left)
+            return py.compare(left, ast.Eq() if equal else ast.NotEq(), right)
+        if operator in _ORDERINGS:
+            if isinstance(node.left.type, EnumType):
+                left, right = (py.item(module.ranks(node.left.type), side) for side in (left, right))
+            return py.compare(left, _ORDERINGS[operator](), right)
+        if operator is Operator.THROUGH:
+            return module.run(values.through, left, right)
+        if operator is Operator.DIVIDE:
+            return module.run(values.divide, left, right)
+        if node.type is Plain.TEXT:
+            return module.run(values.join, left, right)
+        if isinstance(node.type, ListOf):
+            if operator is Operator.SUBTRACT:
+                return module.run(values.without, left, right)
+            return self.sized(ast.BinOp(left, ast.Add(), right), node.type, grows=True)
+        return self._bounded(node, ast.BinOp(left, _ARITHMETIC[operator](), right))
+
+    def _bounded(self, node: code.Binary, result: ast.expr) -> ast.expr:
+        """Check the size of a number, unless this operation cannot make it grow quickly."""
+        if not is_whole(node.type):
+            return self.module.run(values.bounded_number, result)
+        small = [_is_small(node.left), _is_small(node.right)]
+        shrinks = node.operator in (Operator.FLOOR_DIVIDE, Operator.REMAINDER) and is_whole(node.right.type)
+        if shrinks or (all(small) if node.operator is Operator.MULTIPLY else any(small)):
+            return result
+        return self.module.run(values.bounded_int, result)
+
+    def _membership(self, node: code.Binary) -> ast.expr:
+        sought, right = self.lower(node.left), node.right
+        if id(right) in self.ready or isinstance(right, code.ListOfItems):
+            among = self.lower(right)
+        elif isinstance(right, code.Binary) and right.operator is Operator.THROUGH:
+            # No list is made, so `n in 1..1000000000` costs nothing.
+            found = self.module.call(values.is_between, sought, self.lower(right.left), self.lower(right.right))
+            return found if node.operator is Operator.IN else py.negation(found)
+        else:
+            among = self.module.run(values.scanned, self.lower(right))
+        return py.compare(sought, ast.In() if node.operator is Operator.IN else ast.NotIn(), among)
+
+    def _attribute(self, node: code.AttributeOf) -> ast.expr:
+        module, enum = self.module, self.module.schema.enums[node.enum]
+        column = module.shared((node.enum, node.attribute), lambda: dict(enum.attributes[node.attribute].values))
+        member = self.lower(node.member)
+        if module.mode.covered:
+            rows = module.shared(("rows", node.enum), lambda: self._rows(node.enum))
+            member = self.reaching([module.declared(node.enum, enum.about)], module.run(tables.reach_row, rows, member))
+        return py.item(column, member)
+
+    def _rows(self, enum: str) -> dict[str, Site]:
+        rows = self.module.schema.enums[enum].rows.items()
+        return {
+            member: self.module.to_cover((enum, member), Site(about.span, enum, None, about, Role.ROW))
+            for member, about in rows
+        }
+
+    def reaching(self, sites: Sequence[Site], value: ast.expr) -> ast.expr:
+        cited = tuple(site for site in sites if site.about.cites)
+        return self.module.run(tables.reach, self.module.keep(cited), value) if cited else value
+
+    def slot_sites(self, slot: Slot) -> list[Site]:
+        return [self.module.declared(slot.name, slot.about), *self.kind_sites(slot.kind)] * self.module.mode.covered
+
+    def kind_sites(self, kind: str | None) -> list[Site]:
+        schema = self.module.schema
+        if not (kind and self.module.mode.covered):
+            return []
+        return [self.module.declared(name, schema.kinds[name].about) for name in schema.lineage(kind)]
+
+    def _mentions(self, node: code.Literal) -> list[Site]:
+        module, type_, name = self.module, without_none(node.type), str(node.value)
+        if not module.mode.covered:
+            return []
+        if type_ is Plain.DIE and name in module.schema.dice:
+            return [module.declared(name, module.schema.dice[name].about)]
+        enum = module.schema.enums.get(type_.name) if isinstance(type_, EnumType) else None
+        abouts = [enum.about, enum.rows[name]] if enum and name in enum.rows else []
+        return [module.declared(name, about) for about in abouts]

@@ -1,0 +1,156 @@
+"""The Python module being generated: its functions, its constants, and the places its line numbers stand for.
+
+No name in it comes from the author. Routines are `r3`, blocks `b3`, locals `v3`, temporaries `t3`, constants `k3`.
+"""
+
+import ast
+import functools
+import itertools
+import marshal
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from rulesdsl.book.code import Local
+from rulesdsl.book.model import Book, Define, Flowchart, Menu
+from rulesdsl.book.schema import About, Slot
+from rulesdsl.book.types import EnumType
+from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.secrecy import Secrecy
+from rulesdsl.engine.lower.survey import Survey
+from rulesdsl.engine.program import FILENAME, BlockInfo, Code, Mode
+from rulesdsl.engine.sites import Role, Site
+from rulesdsl.engine.worlds import NOWHERE
+from rulesdsl.kernel.values import Value
+
+
+def local_name(local: Local) -> str:
+    return f"v{local.number}"
+
+
+class Module:
+    """Mutable. Routines, starts and entry blocks are numbered by the book alone, so later code can call them."""
+
+    def __init__(self, book: Book, mode: Mode, first_block: int = 0) -> None:
+        self.book = book
+        self.schema = book.schema
+        self.mode = mode
+        self.survey = Survey(book, mode.table)
+        self.numbers = {name: number for number, name in enumerate(book.routines)}
+        self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}
+        self.blocks: dict[int, BlockInfo] = {}
+        self.coverable: list[Site] = []
+        self.body: list[ast.stmt] = []
+        self._serial = itertools.count(max(first_block, len(book.routines)))
+        self._constants: dict[str, object] = {}
+        self._shared: dict[Hashable, Any] = {}
+        self._sites = [NOWHERE, NOWHERE]  # Python counts lines from 1, and line 1 is for code without a place
+
+    @functools.cached_property
+    def secrecy(self) -> Secrecy:
+        return Secrecy(self.book, self.survey)
+
+    def next_number(self) -> int:
+        return next(self._serial)
+
+    def routine(self, name: str) -> str:
+        return f"r{self.numbers[name]}"
+
+    def actions(self, menu: str) -> ast.expr:
+        return py.name(f"m{self.numbers[menu]}")
+
+    def define(self, parameters: Sequence[str], body: Sequence[ast.stmt], name: str = "") -> str:
+        name = name or f"f{self.next_number()}"
+        self.body.append(py.function(name, parameters, body))
+        return name
+
+    def keep(self, value: object) -> ast.expr:
+        """A reference to any object that can be pickled."""
+        name = f"k{len(self._constants)}"
+        self._constants[name] = value
+        return py.name(name)
+
+    def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._shared:
+            self._shared[key] = make()
+        return self._shared[key]
+
+    def shared(self, key: Hashable, make: Callable[[], object]) -> ast.expr:
+        reference = self.once(key, lambda: self.keep(make()))
+        return py.name(reference.id)
+
+    def helper(self, function: Callable[..., Any]) -> ast.expr:
+        name = f"{function.__module__.rpartition('.')[2]}_{function.__name__}"
+        self._constants[name] = function
+        return py.name(name)
+
+    def call(self, function: Callable[..., Any], *arguments: ast.expr) -> ast.expr:
+        return py.call(self.helper(function), *arguments)
+
+    def run(self, function: Callable[..., Any], *arguments: ast.expr) -> ast.expr:
+        """A call of a helper that takes the world first."""
+        return self.call(function, py.world(), *arguments)
+
+    def value(self, value: Value) -> ast.expr:
+        return self.keep(value) if isinstance(value, Fraction | tuple) else py.constant(value)
+
+    def ranks(self, enum: EnumType) -> ast.expr:
+        return self.shared(("ranks", enum), lambda: {member: rank for rank, member in enumerate(enum.members)})
+
+    def family(self, kind: str) -> ast.expr:
+        return self.shared(("family", kind), lambda: self.schema.family(kind))
+
+    def line(self, site: Site) -> int:
+        self._sites.append(site)
+        return len(self._sites) - 1
+
+    def declared(self, name: str, about: About) -> Site:
+        site: Site = self.once((name, about), lambda: Site(about.span, name, None, about, Role.DECLARATION))
+        return site
+
+    def to_cover(self, key: Hashable, site: Site) -> Site:
+        """One site for one piece of the rules, however often it is lowered."""
+        kept: Site = self.once(("cover", key), lambda: site)
+        if kept is site and self.mode.covered:
+            self.coverable.append(site)
+        return kept
+
+    def reach(self, site: Site) -> list[ast.stmt]:
+        return [py.do(py.method(py.attribute(py.world(), "reached"), "add", self.keep(site)))] * self.mode.covered
+
+    @functools.cached_property
+    def _facts_with_bodies(self) -> list[str]:
+        routines = self.book.routines.items()
+        return [name for name, each in routines if isinstance(each, Define) and each.signature.fact and each.body]
+
+    def facts_reading(self, keys: Sequence[str]) -> list[str]:
+        """The facts whose remembered answers a write to any of these slots makes stale."""
+        return [name for name in self._facts_with_bodies if not self.survey.of_routine(name).reads.isdisjoint(keys)]
+
+    def is_judgement(self, name: str) -> bool:
+        routine = self.book.routines[name]
+        return isinstance(routine, Define) and routine.body is None
+
+    def expiring_at(self, anchor: str) -> list[Slot]:
+        return [slot for slot in self._expiring if slot.until == anchor]
+
+    @functools.cached_property
+    def _expiring(self) -> list[Slot]:
+        schema = self.schema
+        slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name]
+        slots += [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
+        return [slot for slot in slots if slot.until]
+
+    @property
+    def entries(self) -> dict[str, int]:
+        routines = self.book.routines.items()
+        return {name: self.numbers[name] for name, each in routines if isinstance(each, Flowchart | Menu)}
+
+    def tree(self) -> ast.Module:
+        tree = ast.Module(self.body, [])
+        py.fill_lines(tree)
+        return tree
+
+    def finish(self) -> Code:
+        compiled = compile(self.tree(), FILENAME, "exec", dont_inherit=True)
+        return Code(marshal.dumps(compiled), self._constants, tuple(self._sites))

@@ -1,0 +1,174 @@
+"""Statements that never pause, as Python statements."""
+
+import ast
+from collections.abc import Sequence
+
+from rulesdsl.book import code
+from rulesdsl.book.model import Input
+from rulesdsl.book.schema import Slot
+from rulesdsl.book.types import KindType, without_none
+from rulesdsl.engine.events import Event, Said
+from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.expressions import Expressions
+from rulesdsl.engine.lower.module import local_name
+from rulesdsl.engine.lower.survey import NEW_UNITS
+from rulesdsl.engine.runtime import facts, maps, units, values
+from rulesdsl.engine.sites import Role, Site
+from rulesdsl.kernel.world import HEX, REMOVED
+
+_LONGEST_ELIF_CHAIN = 30
+
+
+class Statements(Expressions):
+    def block(self, block: code.Block) -> list[ast.stmt]:
+        return [line for statement in block for line in self.statement(statement)]
+
+    def statement(self, node: code.Stmt) -> list[ast.stmt]:
+        return self.all_placed(node, self._statement(node))
+
+    def all_placed(self, node: code.Node, lines: Sequence[ast.stmt]) -> list[ast.stmt]:
+        number = self.module.line(self.site(node.span))
+        return [py.on_line(number, line) for line in lines]
+
+    def _statement(self, node: code.Stmt) -> list[ast.stmt]:
+        module = self.module
+        match node:
+            case code.Let(local, value):
+                return [py.assign(local_name(local), self.lower(value))]
+            case code.Assign():
+                return self._assign(node)
+            case code.If():
+                return self._if(node)
+            case code.For(local, source, body):
+                return [
+                    ast.For(py.target(local_name(local)), self.metered(source, body), py.suite(self.block(body)), [])
+                ]
+            case code.While(condition, body):
+                return [
+                    ast.While(self.lower(condition), [*py.spend(module.survey.of(node).weight), *self.block(body)], [])
+                ]
+            case code.Break():
+                return [ast.Break()]
+            case code.Continue():
+                return [ast.Continue()]
+            case code.Return(value):
+                return [ast.Return(self.lower(value) if value else None)]
+            case code.Remove(unit):
+                kind = without_none(unit.type)
+                placed = isinstance(kind, KindType) and module.schema.kinds[kind.name].placed
+                removal = py.do(py.method(py.world(), "remove", self.lower(unit), py.constant(placed)))
+                return [*self.writing_at(node), removal, *self.forget([REMOVED, *[HEX] * placed])]
+            case code.Say(text, to):
+                return self._say(node, self.lower(to) if to else py.constant(None), self.lower(text))
+            case code.Require():
+                site, reason = self.refusal_parts(node)
+                return self.guard(node, py.do(module.call(values.refuse, site, reason)))
+            case code.Evaluate(value):
+                return [py.do(self.lower(value))]
+            case code.Given(fact, arguments, value):
+                which = py.constant(None) if arguments is None else py.pack(self.each(arguments))
+                return [py.do(module.run(facts.give, py.constant(fact), which, self.lower(value)))]
+        raise AssertionError(f"only a flowchart can hold {node}")
+
+    def _say(self, node: code.Say, to: ast.expr, text: ast.expr) -> list[ast.stmt]:
+        # The text is worked out even when nobody reads it, since that may fail or ask.
+        event = self.module.call(Said, self.here(node), text, to)
+        return [py.do(py.method(py.world(), "record", event))]
+
+    def record(self, event: type[Event], site: Site, *parts: ast.expr) -> list[ast.stmt]:
+        made = self.module.call(event, self.module.keep(site), *parts)
+        return [py.do(py.method(py.world(), "record", made))] * self.module.mode.traced
+
+    def _require_site(self, node: code.Require) -> Site:
+        about = node.about if node.about.cites else self.about
+        return self.module.to_cover(id(node), Site(node.span, self.routine, self.step, about, Role.LINE))
+
+    def refusal_parts(self, node: code.Require) -> tuple[ast.expr, ast.expr]:
+        return self.module.keep(self._require_site(node)), self.lower(node.reason)
+
+    def guard(self, node: code.Require, refusal: ast.stmt) -> list[ast.stmt]:
+        tested = self.module.reach(self.module.declared(self.routine, node.about))
+        refused = [*self.module.reach(self._require_site(node)), refusal]
+        return self.all_placed(node, [*tested, py.when(py.negation(self.lower(node.condition)), refused)])
+
+    def arm(self, node: code.Branch | code.Stmt) -> list[ast.stmt]:
+        """Note that a branch was taken; an `else` is known by its first statement."""
+        if not self.module.mode.covered:
+            return []
+        span = node.condition.span if isinstance(node, code.Branch) else node.span
+        return self.module.reach(self.module.to_cover(("arm", id(node)), self.site(span, Role.BRANCH)))
+
+    def _if(self, node: code.If) -> list[ast.stmt]:
+        arms = [(self.lower(each.condition), self.arm(each) + self.block(each.body)) for each in node.branches]
+        rest = [*self.arm(node.otherwise[0]), *self.block(node.otherwise)] if node.otherwise else []
+        if len(arms) > _LONGEST_ELIF_CHAIN:  # each `elif` nests in Python's tree, but the cases of a `match` do not
+            cases = [ast.match_case(ast.MatchAs(), test, py.suite(body)) for test, body in arms]
+            return [ast.Match(py.constant(None), [*cases, ast.match_case(ast.MatchAs(), None, py.suite(rest))])]
+        for test, body in reversed(arms):
+            rest = [py.when(test, body, rest)]
+        return rest
+
+    def _assign(self, node: code.Assign) -> list[ast.stmt]:
+        place = node.place
+        owner = self.lower(place.owner) if isinstance(place, code.Read) and place.owner else None
+        if not node.indexes:
+            return self.write(node, place, owner, self.lower(node.value))
+        indexes = py.pack(self.each(node.indexes))
+        value = self.module.run(values.with_item, self.held_in(place, owner), indexes, self.lower(node.value))
+        return self.write(node, place, owner, self.sized(value, place.type, grows=False))
+
+    def held_in(self, place: code.Place, owner: ast.expr | None) -> ast.expr:
+        if isinstance(place, code.Variable):
+            return py.name(local_name(place.local))
+        return py.item(py.world(), py.cell(place.slot.key, owner))
+
+    def write(self, node: code.Node, place: code.Place, owner: ast.expr | None, value: ast.expr) -> list[ast.stmt]:
+        if isinstance(place, code.Variable):
+            return [py.assign(local_name(place.local), value)]
+        slot, keys = place.slot, [place.slot.key]
+        value = self.reaching(self.slot_sites(slot), value)
+        if slot.key == HEX:
+            written = py.do(py.method(py.world(), "place", owner or py.constant(None), value))
+            keys.append(REMOVED)
+        elif slot.until:
+            where = py.constant(slot.key), owner or py.constant(None)
+            written = py.do(self.module.run(units.write_expiring, *where, value, self.start_of(slot)))
+        else:
+            written = py.store(py.cell(slot.key, owner), value)
+        return [*self.writing_at(node), written, *self.forget(keys)]
+
+    def writing_at(self, node: code.Node) -> list[ast.stmt]:
+        return [py.set_on_world("at", self.here(node))] if self.module.mode.traced else []
+
+    def forget(self, keys: Sequence[str]) -> list[ast.stmt]:
+        """Drop the players' answers that a write to these slots may have made false."""
+        stale = self.module.facts_reading(keys)
+        if self.module.mode.table and (HEX in keys or NEW_UNITS in keys):
+            stale.append(maps.UNITS_IN)
+        return self.forget_answers(stale)
+
+    def forget_answers(self, names: Sequence[str]) -> list[ast.stmt]:
+        return [py.store(py.cell(facts.answers_cell(name)[0], None), py.constant(())) for name in names]
+
+    def start_of(self, slot: Slot) -> ast.expr:
+        start = self.module.book.start_of(slot)
+        if start is None:  # `hex` and `removed`
+            return py.constant(False if slot.key == REMOVED else None)
+        if isinstance(start, code.Literal):
+            return self.module.value(start.value)
+        return py.call(py.name(self.module.starts[slot.kind, slot.key]), py.world())
+
+    def expire(self, slot: Slot) -> list[ast.stmt]:
+        module = self.module
+        site = module.declared(slot.name, slot.about)
+        at = [py.set_on_world("at", module.keep(site))] * module.mode.traced
+        family = module.family(slot.kind) if slot.kind else py.constant(None)
+        expiry = module.run(units.expire, py.constant(slot.key), family, self.start_of(slot))
+        return [*at, py.do(expiry), *self.forget([slot.key])]
+
+    def default(self, parameter: Input) -> list[ast.stmt]:
+        if parameter.default is None:
+            return []
+        name = local_name(parameter.local)
+        left_out = py.compare(py.name(name), ast.Is(), self.absent())
+        return [py.when(left_out, [py.assign(name, self.lower(parameter.default))])]

@@ -1,0 +1,181 @@
+"""What a piece of code may do, through everything pure that it calls. The generator decides by this alone.
+
+Its answers say where a block must end (effects, jumps), where one must start (questions), what a loop is charged
+(size), and which remembered answers a write makes stale (reads).
+"""
+
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from rulesdsl.base.graphs import components
+from rulesdsl.book import code
+from rulesdsl.book.code import Native
+from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
+from rulesdsl.book.types import KindType, ListOf, MenuType, without_none
+from rulesdsl.kernel.world import HEX, REMOVED
+
+NEW_UNITS = "new"  # stands among the keys read for "which units exist"
+
+_LARGEST_UNMETERED = 300  # nodes, those of its callees included
+_NODES_PER_UNIT = 24  # of work
+
+_EFFECTS = (
+    code.Roll, code.Draw, code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Do, code.Manual, code.New,
+)  # fmt: skip
+_LEAVES_PYTHON = (
+    code.Goto, code.Return, code.Cancel, code.While, code.Break, code.Continue, code.Secretly, code.Script, code.Expect,
+)  # fmt: skip
+_READS = {
+    Native.EVERY: (REMOVED, NEW_UNITS),
+    Native.UNITS_IN: (HEX, NEW_UNITS),
+    Native.HEX_OF: (HEX,),
+    Native.ON_MAP: (HEX,),
+    Native.DISTANCE: ("map",),
+    Native.TERRAIN: ("map",),
+    Native.FEATURES: ("map",),
+}
+
+
+@attrs.frozen
+class Traits:
+    size: int = 0
+    effect: bool = False
+    jumps: bool = False  # or loops without bound, or talks to the driver
+    secret: bool = False
+    reads: frozenset[str] = frozenset()
+    facts: frozenset[str] = frozenset()
+
+    @property
+    def weight(self) -> int:
+        return 1 + self.size // _NODES_PER_UNIT
+
+
+def _merged(parts: Iterable[Traits]) -> Traits:
+    size, effect, jumps, secret = 0, False, False, False
+    reads: frozenset[str] = frozenset()
+    facts: frozenset[str] = frozenset()
+    for part in parts:
+        size += part.size
+        effect, jumps, secret = effect or part.effect, jumps or part.jumps, secret or part.secret
+        if part.reads:
+            reads = reads | part.reads if reads else part.reads
+        if part.facts:
+            facts |= part.facts
+    return Traits(size, effect, jumps, secret, reads, facts)
+
+
+_ONE_NODE = Traits(size=1)
+
+
+def offers(menu: str) -> str:
+    """The name, in a survey, of all the pure code that decides what a menu offers."""
+    return f"offers\n{menu}"
+
+
+def _starts(kind: str) -> str:
+    return f"starts\n{kind}"
+
+
+class Survey:
+    def __init__(self, book: Book, table: bool) -> None:
+        self._book = book
+        self._table = table
+        self._nodes: dict[int, tuple[code.Node, Traits]] = {}
+        self._routines: dict[str, Traits] = {}
+        self.recursive: set[str] = set()
+        self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
+        self._survey_routines()
+
+    def of(self, node: object) -> Traits:
+        """Of a node, or of a step, routine or tuple that holds nodes."""
+        if not isinstance(node, code.Node):
+            return _merged(map(self.of, code.parts_of(node)))
+        if id(node) not in self._nodes:
+            called = [self._as_callee(name) for name in _callees(node)]
+            self._nodes[id(node)] = node, _merged([self._own(node), *called, *map(self.of, code.parts_of(node))])
+        return self._nodes[id(node)][1]
+
+    def of_routine(self, name: str) -> Traits:
+        return self._routines[name]
+
+    def may_ask(self, traits: Traits) -> bool:
+        return bool(traits.facts or (self._table and traits.reads))
+
+    def _as_callee(self, name: str) -> Traits:
+        traits = self._routines[name]
+        return attrs.evolve(traits, size=0) if name in self.metered else traits
+
+    def _own(self, node: code.Node) -> Traits:
+        match node:
+            case code.Read(slot):
+                return Traits(1, secret=slot.secret, reads=frozenset([slot.key]))
+            case code.Builtin(native) if native in _READS:
+                return Traits(2, secret=self._lists_secret_units(node), reads=frozenset(_READS[native]))
+            case code.Call(effect=True):
+                return Traits(1, effect=True)
+        if isinstance(node, _EFFECTS):
+            return Traits(1, effect=True)
+        return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
+
+    def _lists_secret_units(self, node: code.Builtin) -> bool:
+        if not (isinstance(node.type, ListOf) and isinstance(node.type.item, KindType)):
+            return False
+        schema = self._book.schema
+        return any(schema.kinds[kind].secret for kind in schema.family(node.type.item.name))
+
+    def _survey_routines(self) -> None:
+        nodes = {name: list(code.walk(parts)) for name, parts in self._pure_parts()}
+        calls = {name: [callee for node in found for callee in _callees(node)] for name, found in nodes.items()}
+        for group in components(nodes, calls.__getitem__):
+            inside = set(group)
+            own = [self._own(node) for name in group for node in nodes[name]]
+            called = [self._as_callee(callee) for name in group for callee in calls[name] if callee not in inside]
+            facts = Traits(facts=frozenset(name for name in group if self._is_fact(name)))
+            traits = attrs.evolve(_merged([*own, *called, facts]), jumps=False)
+            if len(group) > 1 or group[0] in calls[group[0]]:
+                self.recursive |= inside
+            if group[0] in self.recursive or traits.size > _LARGEST_UNMETERED:
+                self.metered |= inside
+            self._routines |= dict.fromkeys(group, traits)
+
+    def _is_fact(self, name: str) -> bool:
+        routine = self._book.routines.get(name)
+        return routine is not None and routine.signature.fact
+
+    def _pure_parts(self) -> Iterator[tuple[str, tuple[object, ...]]]:
+        book = self._book
+        for name, routine in book.routines.items():
+            if isinstance(routine, Define | Modifiers):
+                yield name, (routine,)
+            elif isinstance(routine, Table | Menu):
+                yield name, routine.inputs
+            if isinstance(routine, Menu):
+                actions = [book.routines[f"{name}.{action}"] for action in routine.actions]
+                parts = [(action.inputs, action.requires) for action in actions if isinstance(action, Flowchart)]
+                yield offers(name), (routine.requires, *parts)
+        for kind in book.schema.kinds.values():
+            yield _starts(kind.name), tuple(book.start_of(slot) for slot in kind.slots.values())
+
+
+def _callees(node: code.Node) -> tuple[str, ...]:
+    match node:
+        case code.Call(name, effect=False):
+            return (name,)
+        case code.MenuOf(menu):
+            return (menu,)
+        case code.ChooseAction():
+            return (offers(node.menu.menu),)
+        case code.Builtin(Native.REFUSAL, (subject,)):
+            return (offers(menu_of(subject)),)
+        case code.New(kind):
+            return (_starts(kind),)
+    return ()
+
+
+def menu_of(subject: code.Expr) -> str:
+    if isinstance(subject, code.MenuOf):
+        return subject.menu
+    type_ = without_none(subject.type)
+    assert isinstance(type_, MenuType), type_
+    return type_.name

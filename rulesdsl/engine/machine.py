@@ -1,0 +1,170 @@
+"""The machine: it runs blocks until the rules need something, and its driver supplies the answer.
+
+A paused run is a frame and a world, both plain data. Blocks never call each other; each returns here with the next
+frame, so neither Python's stack nor a generator ever holds a run.
+"""
+
+import copy
+from collections.abc import Callable
+from typing import Any, Self
+
+from rulesdsl.engine import errors
+from rulesdsl.engine.events import Answered, Entered, Refused
+from rulesdsl.engine.faults import Asking, Fault, OverBudget, Refusing
+from rulesdsl.engine.pauses import (
+    AtStep,
+    Decision,
+    Ended,
+    Ending,
+    Expectation,
+    Fact,
+    Frame,
+    Pause,
+    Refusal,
+    Roll,
+    Script,
+    Selection,
+    Signal,
+)  # fmt: skip
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.runtime import facts
+from rulesdsl.engine.runtime.values import too_deep
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld, TracedWorld
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import Unsupplied
+
+_CALL, _RETURN, _PAUSE = int(Signal.CALL), int(Signal.RETURN), int(Signal.PAUSE)
+_WORK_PER_PAUSE = 200
+
+
+def interruption(error: BaseException, program: Program, world: RunWorld, frame: Frame) -> Fact | Refusal:
+    """What an exception out of a block means for the run. Anything but a question or a refusal is a RunError."""
+    world.depth = 0
+    if isinstance(error, Asking):
+        return error.fact
+    if isinstance(error, Refusing):
+        return error.refusal
+    if isinstance(error, Unsupplied) and program.compiled.mode.table:
+        return facts.fact_for(world, error.cell)
+    raise errors.explain(error, program, world, frame) from None
+
+
+def forced_answer(pause: Any) -> tuple[Value] | None:
+    """The only possible answer, for a pause that is not put to anybody."""
+    kind = type(pause)
+    if kind is Decision:
+        return (pause.options[0],) if pause.forced else None
+    if kind is Selection:
+        return (pause.options[: pause.high],) if pause.forced else None
+    return ((),) if kind is Roll and pause.count == 0 else None
+
+
+def call(program: Program, world: RunWorld, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Run pure code on a budget of its own, leaving no trace. Anything that stops it is a RunError."""
+    fuel, mark = world.fuel, world.mark()
+    world.fuel = world.start.limits.work
+    try:
+        return function(world, *arguments)
+    except errors.STOPS as error:
+        raise errors.explain(error, program, world, None) from None
+    finally:
+        world.fuel, world.depth = fuel, 0
+        world.forget_since(mark)
+
+
+class Machine:
+    """Mutable. Call `advance`, then `answer` what it returned, until it returns an ending."""
+
+    __slots__ = ("depth", "frame", "pauses", "program", "traced", "value", "world")
+
+    def __init__(self, program: Program, world: RunWorld, frame: Frame) -> None:
+        self.program = program
+        self.world = world
+        self.frame = frame
+        self.value: Any = None  # what the frame will be run with
+        self.depth = 1
+        self.pauses = 0  # since a person last answered; see `count_pause`
+        self.traced = isinstance(world, TracedWorld)
+
+    def fork(self) -> Self:
+        twin = copy.copy(self)
+        twin.world = self.world.fork()
+        return twin
+
+    def advance(self, stepping: bool = False) -> Pause | Ending:
+        """Run to the next pause, which may be at a step only if `stepping`. After a RunError the machine is spent."""
+        blocks, world, traced = self.program.blocks, self.world, self.traced
+        frame, value, mark = self.frame, self.value, 0
+        while True:
+            try:
+                while True:
+                    if traced:
+                        mark = world.mark()
+                    signal, following, payload = blocks[frame[0]](world, frame, value)
+                    if signal == _PAUSE:
+                        break
+                    if signal == _CALL:
+                        self.depth += 1
+                        if self.depth > world.start.limits.depth:
+                            frame = following[1]
+                            raise too_deep(world)
+                    elif signal == _RETURN:
+                        self.depth -= 1
+                        if following is None:
+                            return Ended(payload)
+                    frame, value = following, payload
+            except errors.STOPS as error:
+                self.frame, self.value = frame, value
+                return self._interrupted(error, mark)
+            self.frame = frame = following
+            self.value = None
+            if type(payload) is AtStep:
+                world.record(Entered(payload.site))
+                if stepping:
+                    return payload
+            elif forced := forced_answer(payload):
+                self._resume(payload, forced[0], True)
+                value = self.value
+            else:
+                pause: Pause = payload
+                return pause
+
+    def _interrupted(self, error: BaseException, mark: int) -> Fact | Refusal:
+        outcome = interruption(error, self.program, self.world, self.frame)
+        if isinstance(outcome, Fact):
+            self.world.forget_since(mark)  # the block will be run again from its start
+        else:
+            self.world.record(Refused(outcome.site, outcome))
+        return outcome
+
+    def answer(self, pause: Pause, answer: Value) -> None:
+        """Supply a valid answer to the pause that `advance` returned; for a Roll, the faces."""
+        if isinstance(pause, AtStep | Script | Expectation):
+            return
+        self.world.fuel = self.world.start.limits.work
+        self._resume(pause, answer, False)
+
+    def _resume(self, pause: Any, answer: Any, forced: bool) -> None:
+        if self.traced:
+            self.world.record(Answered(pause.site, pause, answer, forced))
+        kind = type(pause)
+        if kind is Fact:
+            facts.learn(self.world, pause, answer)
+        else:
+            self.value = pause.value_of(answer) if kind is Roll else answer
+
+    def count_pause(self) -> None:
+        """For a driver with nobody watching, before each answer: stop a game that would never end."""
+        limits = self.world.start.limits
+        self.pauses += 1 + (limits.work - self.world.fuel) // _WORK_PER_PAUSE
+        if self.pauses > limits.pauses:
+            what = "the run has not ended after {} rolls and decisions, or the work of that many"
+            raise self.error(OverBudget("pauses", limits, what, "look for a loop that never ends"))
+
+    def chain(self) -> list[Site]:
+        """Where the run stands, from the innermost flowchart out."""
+        return list(errors.callers(self.program, self.frame))
+
+    def error(self, fault: Fault) -> errors.RunError:
+        return errors.located(fault, self.chain())

@@ -1,0 +1,162 @@
+"""What a run can be waiting for, and how it can end."""
+
+import enum
+from typing import Any, TypeAlias
+
+import attrs
+
+from rulesdsl.book.types import Type
+from rulesdsl.engine.sites import Site
+from rulesdsl.kernel.values import Cell, Value
+from rulesdsl.kernel.world import ABSENT, Absent
+
+# (number of the block to run, the caller's frame or None, *the locals still needed)
+Frame: TypeAlias = tuple[Any, ...]
+
+
+class Signal(enum.IntEnum):
+    """Why a block handed back control. It returns (signal, the frame to go on with, payload)."""
+
+    JUMP = 0
+    LOOP = 1  # a jump to the head of a loop: every cycle passes through one
+    CALL = 2  # the frame is the callee's
+    RETURN = 3  # the frame is the caller's, and the payload the result
+    PAUSE = 4  # the payload is a Pause; the frame is run with the answer
+
+
+# Pauses are made in the inner loop, so they are spared the cost of `frozen`; nothing changes them.
+@attrs.define
+class Roll:
+    """`count` dice. The rules get their sum or, for a pool, the list of them, highest first."""
+
+    site: Site = attrs.field(repr=False)
+    die: str
+    faces: tuple[int, ...]
+    count: int
+    pool: bool
+
+    def value_of(self, faces: tuple[int, ...]) -> Value:
+        return tuple(sorted(faces, reverse=True)) if self.pool else sum(faces)
+
+    def __str__(self) -> str:
+        return f"{self.count} of {self.die}" if self.pool else f"{self.count if self.count != 1 else ''}{self.die}"
+
+
+@attrs.define
+class Draw:
+    """One of `items`, each as likely as the next."""
+
+    site: Site = attrs.field(repr=False)
+    source: str  # the name of the list
+    items: tuple[Value, ...]
+    type: Type
+    cell: Cell | None  # where the list is kept, unless it is a local
+
+
+@attrs.frozen
+class Refusal:
+    site: Site = attrs.field(repr=False)
+    reason: str
+
+
+@attrs.define
+class Decision:
+    """One of `options`. `side` is None at the table, when the run has had no need to learn it."""
+
+    site: Site = attrs.field(repr=False)
+    side: str | None
+    prompt: str
+    options: tuple[Value, ...]
+    type: Type
+    secret: bool = False  # the options depend on a secret, so even a single one is put to the player
+    refused: tuple[tuple[Value, Refusal], ...] = ()  # what a menu does not offer, and why
+    titles: tuple[str, ...] = ()  # of the options, when they are actions
+
+    @property
+    def forced(self) -> bool:
+        return len(self.options) == 1 and not self.secret
+
+
+@attrs.define
+class Selection:
+    """From `low` to `high` of `options`, kept in their order."""
+
+    site: Site = attrs.field(repr=False)
+    side: str | None
+    prompt: str
+    options: tuple[Value, ...]
+    type: Type  # of one option
+    low: int
+    high: int
+    secret: bool = False
+
+    @property
+    def forced(self) -> bool:
+        return (self.high == 0 or self.low == len(self.options)) and not self.secret
+
+
+@attrs.define
+class Entry:
+    """A value that a side types in, of a type with too many values to list."""
+
+    site: Site = attrs.field(repr=False)
+    side: str | None
+    prompt: str
+    type: Type
+
+
+@attrs.define
+class Manual:
+    """Something the players do by hand. The answer is None unless `type` asks for a value."""
+
+    site: Site = attrs.field(repr=False)
+    prompt: str
+    type: Type
+
+
+@attrs.define
+class Fact:
+    """Something true of the position or a chart, which only the players can see. It is nobody's choice."""
+
+    site: Site = attrs.field(repr=False)
+    word: str  # what gives it on a command line: `target.tq`, `in_range(target)`
+    prompt: str
+    type: Type
+    cell: Cell  # where the answer is kept
+    arguments: tuple[Value, ...] | None = None  # of a question; None if the cell is a field, marker or state
+    default: Value | Absent = ABSENT
+
+
+@attrs.define
+class AtStep:
+    """The run is about to carry out a step. Only a traced program pauses here."""
+
+    site: Site
+
+
+@attrs.define
+class Script:
+    """An example's `rolls` or `answers`."""
+
+    site: Site
+    rolls: bool
+    values: tuple[Value, ...]
+
+
+@attrs.define
+class Expectation:
+    """An example's `expect`, with the value of each side of a comparison."""
+
+    site: Site
+    holds: bool
+    sides: tuple[tuple[str, Value], ...]
+
+
+@attrs.frozen
+class Ended:
+    result: Value
+
+
+Choice: TypeAlias = Decision | Selection | Entry
+Pause: TypeAlias = Roll | Draw | Choice | Manual | Fact | AtStep | Script | Expectation
+Ending: TypeAlias = Ended | Refusal

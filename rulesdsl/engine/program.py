@@ -1,0 +1,120 @@
+"""A rulebook after lowering: as plain data that can be cached, and as code ready to run."""
+
+import marshal
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.base.limits import Limits
+from rulesdsl.book.schema import Form, Schema
+from rulesdsl.book.types import Type
+from rulesdsl.engine.pauses import Frame
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld, Start, TracedWorld
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Deed, Value
+from rulesdsl.kernel.world import ABSENT
+
+FILENAME = "<rules>"
+SITES = "SITES"  # the global of generated code that turns its line numbers into places in the rules
+
+_PYTHON_FRAMES_PER_CALL = 12
+
+BlockCode = Callable[[RunWorld, Frame, Any], tuple[int, Frame, Any]]
+
+
+@attrs.frozen(kw_only=True)
+class Mode:
+    """The switches of the code generator."""
+
+    traced: bool = False  # record events, pause at steps, and keep every local in scope
+    table: bool = False  # any read may have to ask the player
+    covered: bool = False  # note what is reached, and include the examples
+
+
+@attrs.frozen
+class BlockInfo:
+    site: Site
+    # For each value in a frame after the parent: its name and type, or None if the author has no name for it.
+    locals: tuple[tuple[str, Type] | None, ...]
+    passes_on: bool = False  # all it does is return what it was given, so the call before it is a tail call
+
+
+@attrs.frozen
+class Code:
+    """One module of generated code."""
+
+    marshalled: bytes
+    constants: Mapping[str, object]
+    sites: tuple[Site, ...]  # by line number
+
+    def load(self, inherited: Mapping[str, Any]) -> dict[str, Any]:
+        names = {**inherited, **self.constants, "__builtins__": {}, SITES: self.sites}
+        exec(marshal.loads(self.marshalled), names)
+        return names
+
+
+@attrs.frozen
+class Compiled:
+    schema: Schema
+    mode: Mode
+    code: Code
+    blocks: Mapping[int, BlockInfo]
+    entries: Mapping[str, int]  # flowchart or menu -> its first block
+    functions: Mapping[str, str]  # pure routine, or menu (for its defaults) -> its name in the code
+    starts: Mapping[tuple[str | None, str], str]
+    examples: tuple[int, ...]
+    invariants: tuple[str, ...]
+    coverable: tuple[Site, ...]
+
+
+def block_name(number: int) -> str:
+    return f"b{number}"
+
+
+class Program:
+    def __init__(self, compiled: Compiled) -> None:
+        self.compiled = compiled
+        self.schema = compiled.schema
+        self.infos = compiled.blocks
+        self.names = compiled.code.load({})
+        self.blocks: dict[int, BlockCode] = {number: self.names[block_name(number)] for number in compiled.blocks}
+        self._starts = {slot: self.names[name] for slot, name in compiled.starts.items()}
+
+    def start(self, setup: Setup, limits: Limits | None = None) -> Start:
+        limits = limits or Limits()
+        # Defines are Python functions, and our own limit on depth must be the one that is met.
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _PYTHON_FRAMES_PER_CALL * limits.depth))
+        return Start(self.schema, self._starts, setup, limits, self.compiled.mode.table)
+
+    def world(self, start: Start) -> RunWorld:
+        world = TracedWorld(start) if self.compiled.mode.traced else RunWorld(start)
+        if self.compiled.mode.covered:
+            world.reached = set()
+        return world
+
+    def function(self, name: str) -> Callable[..., Any]:
+        """A const, define, modifier list or table. It takes a world, then its arguments, ABSENT for a default."""
+        function: Callable[..., Any] = self.names[self.compiled.functions[name]]
+        return function
+
+    def arguments(self, name: str, given: Mapping[str, Value]) -> tuple[Any, ...]:
+        return tuple(given.get(parameter.name, ABSENT) for parameter in self.schema.signatures[name].parameters)
+
+    def entry(self, name: str, given: Mapping[str, Value]) -> Frame:
+        """The frame that starts a flowchart, sequence or action."""
+        arguments = self.arguments(name, given)
+        if self.schema.signatures[name].form is Form.ACTION:
+            menu, _, kind = name.rpartition(".")
+            return self.compiled.entries[menu], None, Deed(menu, kind, arguments)
+        return self.compiled.entries[name], None, *arguments
+
+    def site_of(self, frame: Frame) -> Site:
+        return self.infos[frame[0]].site
+
+    def locals_of(self, frame: Frame) -> dict[str, tuple[Type, Value]]:
+        """The author's locals in a frame. Only a traced program keeps those that it no longer needs."""
+        pairs = zip(self.infos[frame[0]].locals, frame[2:], strict=True)
+        return {local[0]: (local[1], value) for local, value in pairs if local and value is not ABSENT}

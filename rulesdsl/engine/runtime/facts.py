@@ -1,0 +1,113 @@
+"""Facts: what is worked out when there is a map, and asked of the players when there is not."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rulesdsl.book.schema import Signature
+from rulesdsl.book.types import Type
+from rulesdsl.engine.events import Judged
+from rulesdsl.engine.faults import Asking
+from rulesdsl.engine.pauses import Fact
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import GIVEN, NOWHERE, RunWorld
+from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.world import ABSENT, KIND, Unsupplied
+
+Arguments = tuple[Value, ...]
+
+
+def answers_cell(name: str) -> Cell:
+    """Where the (arguments, answer) pairs of a question are kept."""
+    return Home.FACT + name, None
+
+
+def given(world: RunWorld, name: str, arguments: Arguments) -> Any:
+    for fixed, answer in world[GIVEN, name]:
+        if fixed is None or fixed == arguments:
+            return answer
+    return ABSENT
+
+
+def give(world: RunWorld, name: str, arguments: Arguments | None, answer: Value) -> None:
+    world[GIVEN, name] = ((arguments, answer), *world[GIVEN, name])
+
+
+def ask(world: RunWorld, site: Site, name: str, arguments: Arguments, type_: Type, prompt: Callable[[], str]) -> Any:
+    """The answer that the players gave to a question; if they have given none, the run pauses for it."""
+    cell = answers_cell(name)
+    for asked, answer in world[cell]:
+        if asked == arguments:
+            return answer
+    word = name.removeprefix(Home.KERNEL) + f"({','.join(map(to_text, arguments))})" * bool(arguments)
+    raise Asking(Fact(site, word, prompt(), type_, cell, arguments))
+
+
+def judge(
+    world: RunWorld,
+    site: Site,
+    signature: Signature,
+    arguments: Arguments,
+    body: Callable[..., Value] | None,
+    prompt: Callable[..., str],
+    traced: bool,
+) -> Any:
+    """The value of a define with `asks`."""
+    answer = given(world, signature.name, arguments)
+    if answer is ABSENT:
+        if body is None or world.board is None:
+            return ask(world, site, signature.name, arguments, signature.result, lambda: prompt(world, *arguments))
+        mark = world.mark()
+        answer = body(world, *arguments)
+        world.forget_since(mark)  # the player wants the answer, not every line tried on the way
+    if traced:
+        world.record(Judged(site, arguments, _wording(world, prompt, arguments, signature.name), answer))
+    return answer
+
+
+def _wording(world: RunWorld, prompt: Callable[..., str], arguments: Sequence[Value], fallback: str) -> str:
+    try:
+        return prompt(world, *arguments)
+    except Exception:  # a question that is not being put may not stop the run: an untraced run never words it
+        return fallback
+
+
+def whose(side: Callable[[], str]) -> str | None:
+    """The side that decides, if it is known: at the table the players know whose unit it is without being asked."""
+    try:
+        return side()
+    except Unsupplied:
+        return None
+
+
+def cell_word(cell: Cell) -> str:
+    """How a cell is written on a command line."""
+    key, owner = cell
+    if key[0] == Home.STATE:
+        return key[1:] if owner is None else f"{key[1:]}.{to_text(owner)}"
+    return f"{to_text(owner)}.{key[1:]}"
+
+
+def fact_for(world: RunWorld, cell: Cell) -> Fact:
+    """The question that supplies a field, marker or state."""
+    key, owner = cell
+    kind = world[KIND, owner] if key[0] == Home.UNIT else None
+    slot = world.start.slot_of(cell, kind)
+    assert slot is not None, cell
+    name = slot.about.title or slot.name.replace("_", " ")
+    if slot.home is Home.STATE:
+        prompt = name if owner is None else f"{name} of {to_text(owner)}"
+    else:
+        prompt = f"{'' if slot.home is Home.UNIT else slot.home.name.lower() + ' '}{to_text(owner)}: {name}"
+    try:
+        default = world.start.declared_start(cell, kind)
+    except Unsupplied:
+        default = ABSENT
+    site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE
+    return Fact(site, cell_word(cell), prompt.removesuffix("?") + "?", slot.type, cell, None, default)
+
+
+def learn(world: RunWorld, fact: Fact, answer: Value) -> None:
+    if fact.arguments is None:
+        world.write_quietly(fact.cell, answer)
+    else:
+        world[fact.cell] = tuple(sorted((*world[fact.cell], (fact.arguments, answer)), key=to_text))

@@ -1,0 +1,119 @@
+"""The map calls. At the table the three that a player can answer at a glance are asked; the rest need a map."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rulesdsl.base.numbers import Number
+from rulesdsl.book.types import DIRECTION, EnumType, KindType, ListOf, Plain, Range
+from rulesdsl.engine.faults import NeedsMap
+from rulesdsl.engine.runtime import facts
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel import paths
+from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, peek
+
+Cost = Callable[[str, str], Number | None]
+
+UNITS_IN = Home.KERNEL + "units_in"  # the names of the built-in questions, which no rulebook's can collide with
+ON_MAP = Home.KERNEL + "on_map"
+
+
+def board(world: RunWorld, what: str) -> Board:
+    if world.board is None:
+        raise NeedsMap(what)
+    return world.board
+
+
+def _at_table(world: RunWorld) -> bool:
+    return world.board is None and world.start.table
+
+
+def hex_named(world: RunWorld, label: str) -> str:
+    return label if _at_table(world) else board(world, "`hex`").hex(label)
+
+
+def on_map(world: RunWorld, site: Site, unit: str) -> Any:
+    hex_ = peek(world, (HEX, unit))
+    if hex_ is ABSENT:
+        return facts.ask(world, site, ON_MAP, (unit,), Plain.BOOL, lambda: f"Is {unit} on the map?")
+    return hex_ is not None
+
+
+def distance(world: RunWorld, site: Site, a: str, b: str) -> Any:
+    if world.board is not None or not world.start.table:
+        return board(world, "`distance`").distance(a, b)
+    if a == b:
+        return 0
+    ends, name = tuple(sorted((a, b))), Home.KERNEL + "distance"
+    return facts.ask(world, site, name, ends, Range(1, 9999), lambda: f"How many hexes from {a} to {b}?")
+
+
+def terrain(world: RunWorld, site: Site, hex_: str) -> Any:
+    if not _at_table(world):
+        return board(world, "a hex's terrain").terrain(hex_)
+    options = _terrains(world, "hex")
+    return facts.ask(world, site, Home.KERNEL + "terrain", (hex_,), options, lambda: f"Which terrain is in {hex_}?")
+
+
+def features(world: RunWorld, site: Site, hex_: str) -> Any:
+    if not _at_table(world):
+        return board(world, "a hex's features").features(hex_)
+    options = _terrains(world, "feature")
+    if not options.members:
+        return ()
+    name, prompt = Home.KERNEL + "features", f"Which features are in {hex_}?"
+    present = facts.ask(world, site, name, (hex_,), ListOf(options), lambda: prompt)
+    return tuple(member for member in options.members if member in present)
+
+
+def _terrains(world: RunWorld, placement: str) -> EnumType:
+    chart = world.start.schema.terrain
+    assert chart is not None
+    return EnumType(chart.type.name, tuple(name for name, on in chart.placements.items() if on == placement))
+
+
+def units_in(world: RunWorld, site: Site, hex_: str, kind: str, family: frozenset[str]) -> Any:
+    if not _at_table(world):
+        board(world, "`units_in`")
+        return world.units_in(hex_, family)
+    prompt = f"Which {kind} units are in {hex_}?"
+    named = facts.ask(world, site, UNITS_IN, (hex_, kind), ListOf(KindType(kind)), lambda: prompt)
+    return tuple(unit for unit in dict.fromkeys(named) if not world[REMOVED, unit])
+
+
+def by_place(world: RunWorld) -> Any:
+    return str if _at_table(world) else board(world, "sorting hexes").rank
+
+
+def toward(world: RunWorld, hex_: str, direction: str) -> str | None:
+    return board(world, "`toward`").toward(hex_, DIRECTION.members.index(direction))
+
+
+def rotate(direction: str, turns: int) -> str:
+    return DIRECTION.members[(DIRECTION.members.index(direction) + turns) % len(DIRECTION.members)]
+
+
+def path_cost(world: RunWorld, a: str, b: str, cost: Cost, weight: int) -> Number | None:
+    mark = world.mark()
+    cheapest = paths.path_cost(board(world, "`path_cost`"), a, b, _metered(world, cost, weight))
+    world.forget_since(mark)  # the charts read for moves that nobody makes explain nothing
+    return cheapest
+
+
+def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int) -> tuple[str, ...]:
+    mark = world.mark()
+    hexes = paths.reachable(board(world, "`reachable`"), a, budget, _metered(world, cost, weight))
+    world.forget_since(mark)
+    return hexes
+
+
+def _metered(world: RunWorld, cost: Cost, weight: int) -> Cost:
+    def charged(a: str, b: str) -> Number | None:
+        world.fuel -= weight
+        if world.fuel < 0:
+            world.exhausted()
+        return cost(a, b)
+
+    return charged

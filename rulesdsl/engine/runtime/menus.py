@@ -1,0 +1,170 @@
+"""Menus: which actions are legal, built up one choice at a time.
+
+A *draft* is a Deed with the menu's arguments and, so far, no action or only some of the action's own arguments.
+Each `require` belongs to the stage at which the arguments it needs are bound, and an option is offered if the
+search for one legal completion succeeds. So no list of whole actions is ever made.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.book.schema import Signature
+from rulesdsl.book.types import EnumType, Maybe, Type
+from rulesdsl.engine.events import Refused
+from rulesdsl.engine.faults import Asking, Fault, Refusing
+from rulesdsl.engine.pauses import Decision, Refusal
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Deed, Value, to_text
+from rulesdsl.kernel.world import Unsupplied
+
+Test = Callable[[RunWorld, Deed], Refusal | None]
+
+
+@attrs.frozen
+class Action:
+    site: Site
+    signature: Signature
+    entry: int  # its first block
+    sources: tuple[Callable[[RunWorld, Deed], tuple[Value, ...]], ...]  # the options for each of its own parameters
+    stages: tuple[tuple[Test, ...], ...]  # the tests to make once 0, 1, 2… of its own arguments are bound
+
+    def bound(self, draft: Deed) -> int:
+        return len(draft.arguments) - len(self.signature.parameters) + len(self.sources)
+
+
+Actions = Mapping[str, Action]
+
+
+def _test(world: RunWorld, action: Action, draft: Deed, patient: bool) -> Refusal | None:
+    world.spend(2)
+    try:
+        for test in action.stages[action.bound(draft)]:
+            if refusal := test(world, draft):
+                return refusal
+    except (Asking, Unsupplied):
+        if not patient:  # a player is not questioned about actions that they may never pick
+            raise
+    return None
+
+
+def _with(draft: Deed, argument: Value) -> Deed:
+    return Deed(draft.menu, draft.kind, (*draft.arguments, argument))
+
+
+def _obstacle(world: RunWorld, action: Action, draft: Deed, patient: bool) -> Refusal | None:
+    """Why a draft cannot be completed: the first reason met, or None as soon as one completion is legal."""
+    bound = action.bound(draft)
+    refusal = _test(world, action, draft, patient)
+    if refusal or bound == len(action.sources):
+        return refusal
+    try:
+        options = action.sources[bound](world, draft)
+    except (Asking, Unsupplied):
+        if patient:
+            return None
+        raise
+    for option in options:
+        obstacle = _obstacle(world, action, _with(draft, option), patient)
+        if obstacle is None:
+            return None
+        refusal = refusal or obstacle
+    return refusal or Refusal(action.site, f"no {action.signature.parameters[len(draft.arguments)].name} to choose")
+
+
+def refusal_of(world: RunWorld, actions: Actions, deed: Deed) -> Refusal | None:
+    """Why a whole action may not be done now or, for a draft with no action, why none may."""
+    mark = world.mark()
+    refusal = _check(world, actions[deed.kind], deed) if deed.kind else _check_menu(world, actions, deed)
+    world.forget_since(mark)
+    return refusal
+
+
+def _check(world: RunWorld, action: Action, deed: Deed) -> Refusal | None:
+    first = len(deed.arguments) - len(action.sources)
+    draft = deed._replace(arguments=deed.arguments[:first])
+    for source, argument in zip(action.sources, deed.arguments[first:], strict=True):
+        if refusal := _test(world, action, draft, False):
+            return refusal
+        if argument not in source(world, draft):
+            name = action.signature.parameters[len(draft.arguments)].name
+            return Refusal(action.site, f"{to_text(argument)} cannot be chosen as {name}")
+        draft = _with(draft, argument)
+    return _test(world, action, draft, False)
+
+
+def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> Refusal | None:
+    first = None
+    for kind, action in actions.items():
+        obstacle = _obstacle(world, action, draft._replace(kind=kind), False)
+        if obstacle is None:
+            return None
+        first = first or obstacle
+    return first or Refusal(Site(None, draft.menu, None, world.start.schema.signatures[draft.menu].about), "no action")
+
+
+def reason(world: RunWorld, actions: Actions, deed: Deed) -> str | None:
+    refusal = refusal_of(world, actions, deed)
+    return refusal.reason if refusal else None
+
+
+def insist(world: RunWorld, actions: Actions, deed: Deed) -> None:
+    if refusal := refusal_of(world, actions, deed):
+        raise Refusing(refusal)
+
+
+def offer(
+    world: RunWorld, site: Site, side: str, prompt: str, actions: Actions, draft: Deed, optional: bool, secret: bool
+) -> Decision | None:
+    """The next decision in building an action; None if what the players have told us since rules the draft out."""
+    mark = world.mark()
+    type_: Type
+    if draft.kind:
+        action = actions[draft.kind]
+        parameter = action.signature.parameters[len(draft.arguments)]
+        prompt, type_ = f"{action.site.about.title or draft.kind}: which {parameter.name}?", parameter.type
+        drafts = {option: _with(draft, option) for option in action.sources[action.bound(draft)](world, draft)}
+    else:
+        type_ = EnumType(f"{draft.menu}.kind", tuple(actions))
+        drafts = {kind: draft._replace(kind=kind) for kind in actions}
+    verdicts = [(option, _obstacle(world, actions[each.kind], each, True)) for option, each in drafts.items()]
+    world.forget_since(mark)
+    options = tuple(option for option, obstacle in verdicts if obstacle is None)
+    refused = tuple((option, obstacle) for option, obstacle in verdicts if obstacle)
+    if draft.kind:
+        return Decision(site, side, prompt, options, type_, secret, refused) if options else None
+    titles = tuple(actions[str(kind)].site.about.title for kind in options)
+    if optional:
+        return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused, (*titles, ""))
+    if not options:
+        reasons = "; ".join(f"{to_text(option)}: {refusal.reason}" for option, refusal in refused)
+        raise Fault(f'no action is legal for "{prompt}" ({reasons})', "test `refusal(…)` first, or write `may choose`")
+    return Decision(site, side, prompt, options, type_, secret, refused, titles)
+
+
+def extended(draft: Deed, answer: Any) -> Deed | None:
+    if draft.kind:
+        return _with(draft, answer)
+    return None if answer is None else draft._replace(kind=answer)
+
+
+def is_whole(actions: Actions, draft: Deed) -> bool:
+    return len(draft.arguments) == len(actions[draft.kind].signature.parameters)
+
+
+def turned_down(world: RunWorld, actions: Actions, deed: Deed) -> bool:
+    """Put the questions that were held back while the action was only on offer."""
+    refusal = refusal_of(world, actions, deed)
+    if refusal:
+        world.record(Refused(refusal.site, refusal))
+    return refusal is not None
+
+
+def frame_for(actions: Actions, deed: Deed, parent: Any) -> tuple[Any, ...]:
+    return (actions[deed.kind].entry, parent, *deed.arguments)
+
+
+def is_action(deed: Deed | None, kind: str | None) -> bool:
+    return deed is not None and kind in (None, deed.kind)

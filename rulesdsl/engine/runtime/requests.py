@@ -1,0 +1,50 @@
+"""Making the pauses for dice, draws and decisions, and refusing those that have no possible answer."""
+
+import re
+
+from rulesdsl.base.words import counted
+from rulesdsl.book.types import Type
+from rulesdsl.engine.faults import Fault, OverBudget
+from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
+from rulesdsl.engine.runtime.values import Items, scanned
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Cell
+
+
+def roll(world: RunWorld, site: Site, count: int, die: str, pool: bool) -> Roll:
+    if count < 0:
+        raise Fault(f"a pool cannot have {count} dice", "use `max(0, …)` if a pool below zero means no dice")
+    if count > world.start.limits.dice:
+        raise OverBudget("dice", world.start.limits, "a roll has more than {} dice", "check how many are meant")
+    declared = world.start.schema.dice.get(die)
+    # A plain die that the rules never mention can still come from a scenario or a command line.
+    faces = declared.faces if declared else tuple(range(1, int(re.sub(r"\D", "", die)) + 1))
+    return Roll(site, die, faces, count, pool)
+
+
+def draw(site: Site, source: str, items: Items, type_: Type, cell: Cell | None) -> Draw:
+    if not items:
+        raise Fault(f"there is nothing in `{source}` to draw", f"test `count({source}) > 0` first")
+    return Draw(site, source, items, type_, cell)
+
+
+def choose(
+    world: RunWorld, site: Site, side: str, prompt: str, options: Items, type_: Type, optional: bool, secret: bool
+) -> Decision:
+    distinct = tuple(dict.fromkeys((*scanned(world, options), None) if optional else scanned(world, options)))
+    if not distinct:
+        raise Fault(f'there is nothing to choose from for "{prompt}"', "test the list first, or write `may choose`")
+    return Decision(site, side, prompt, distinct, type_, secret)
+
+
+def select(
+    site: Site, side: str, prompt: str, bounds: tuple[int, ...], options: Items, type_: Type, secret: bool
+) -> Selection:
+    """`bounds` is empty for `any of`, one number for exactly that many, or the two ends of a range."""
+    low, high = (bounds[0], bounds[-1]) if bounds else (0, len(options))
+    most = min(high, len(options))
+    if max(low, 0) > most:
+        wanted = f"{low}" if high == low else f"{low}..{high}"
+        raise Fault(f'{wanted} of {counted(len(options), "option")} cannot be chosen for "{prompt}"')
+    return Selection(site, side, prompt, options, type_, max(low, 0), most, secret)

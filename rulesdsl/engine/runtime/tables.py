@@ -1,0 +1,126 @@
+"""Tables, charts, modifier lists and constants."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.base.numbers import Number
+from rulesdsl.base.words import listing
+from rulesdsl.book.keys import Keys
+from rulesdsl.book.schema import Signature
+from rulesdsl.engine.events import Judged, LookedUp, Modified
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.runtime import facts
+from rulesdsl.engine.runtime.values import bounded_number
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.world import ABSENT
+
+_MOST_REMEMBERED = 50_000
+
+
+@attrs.frozen
+class TableCell:
+    keys: tuple[Keys, ...]
+    value: Value
+    row: str
+    column: str
+    site: Site  # of its row
+
+
+@attrs.frozen(eq=False)
+class Lookup:
+    """A table at run time. It remembers which cell answered which arguments."""
+
+    site: Site
+    signature: Signature
+    cells: tuple[TableCell, ...]
+    traced: bool
+    covered: bool
+    _found: dict[facts.Arguments, TableCell | None] = attrs.field(factory=dict, init=False)
+
+    def find(self, world: RunWorld, arguments: facts.Arguments) -> TableCell | None:
+        if arguments not in self._found:
+            if len(self._found) >= _MOST_REMEMBERED:
+                world.spend(len(self.cells))
+                return self._search(arguments)
+            self._found[arguments] = self._search(arguments)
+        return self._found[arguments]
+
+    def _search(self, arguments: facts.Arguments) -> TableCell | None:
+        return next((cell for cell in self.cells if all(map(Keys.covers, cell.keys, arguments))), None)
+
+    def named(self, arguments: facts.Arguments) -> tuple[tuple[str, Value], ...]:
+        return tuple(zip((parameter.name for parameter in self.signature.parameters), arguments, strict=True))
+
+    def inputs(self, arguments: facts.Arguments) -> str:
+        return listing(f"{name} = {to_text(value)}" for name, value in self.named(arguments))
+
+    def question(self, arguments: facts.Arguments) -> str:
+        return f"{self.signature.about.title or self.signature.name}: what does it give for {self.inputs(arguments)}?"
+
+
+def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
+    signature = table.signature
+    if signature.fact and (answer := facts.given(world, signature.name, arguments)) is not ABSENT:
+        if table.traced:
+            world.record(Judged(table.site, arguments, table.question(arguments), answer))
+        return answer
+    cell = table.find(world, arguments)
+    if cell is None:
+        if signature.fact:
+            name, result = signature.name, signature.result
+            return facts.ask(world, table.site, name, arguments, result, lambda: table.question(arguments))
+        fix = "keep the key within the table's ends, or open them with a heading such as `7+` or `<=3`"
+        raise Fault(f"table `{signature.name}` has no cell for {table.inputs(arguments)}", fix)
+    if table.traced:
+        world.record(LookedUp(cell.site, table.named(arguments), cell.row, cell.column, cell.value))
+    if table.covered:
+        world.reached.add(cell.site)
+    return cell.value
+
+
+def product(amounts: list[Number]) -> Number:
+    return math.prod(amounts)
+
+
+def highest(amounts: list[Number]) -> Number:
+    return max(amounts, default=0)
+
+
+def lowest(amounts: list[Number]) -> Number:
+    return min(amounts, default=0)
+
+
+def combined(
+    world: RunWorld,
+    site: Site,
+    arguments: facts.Arguments,
+    lines: list[tuple[Site, Number]],
+    combine: Callable[[list[Number]], Number],
+) -> Number:
+    result = bounded_number(world, combine([amount for _, amount in lines]))
+    world.record(Modified(site, arguments, tuple(lines), result))
+    return result
+
+
+def constant(world: RunWorld, name: str, work_out: Callable[[RunWorld], Value]) -> Value:
+    known = world.start.constants
+    if name not in known:
+        mark = world.mark()
+        known[name] = work_out(world)
+        world.forget_since(mark)  # or the trace would depend on who read it first
+    return known[name]
+
+
+def reach_row(world: RunWorld, rows: Mapping[str, Site], member: str) -> str:
+    world.reached.add(rows[member])
+    return member
+
+
+def reach(world: RunWorld, sites: tuple[Site, ...], value: Any) -> Any:
+    world.reached.update(sites)
+    return value

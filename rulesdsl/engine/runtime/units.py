@@ -1,0 +1,71 @@
+"""Units and records, and markers that expire."""
+
+from typing import Any
+
+from rulesdsl.engine.events import Made
+from rulesdsl.engine.faults import Fault, NeedsMap
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import HOLDERS, RunWorld
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, ROSTER
+
+
+def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value], ...], expiring: frozenset[str]) -> str:
+    """`fields` has the key and value of every slot, so that a new unit never depends on what lies beneath."""
+    world.spend(len(fields) + (len(world[CREATED]) >> 6))
+    unit = world.new_id(kind)
+    world.enrol(unit, kind)
+    world.record(Made(site, unit, kind))
+    for key, value in fields:
+        if key != HEX:
+            world.write_quietly((key, unit), value)
+        if key in expiring:
+            _note_holder(world, key, unit, True)
+    for key, value in fields:
+        if key == HEX:
+            world.write_quietly((HEX, unit), None)
+            world.place(unit, None if value is None else str(value))
+    return unit
+
+
+def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]:
+    start = world.start
+    # At the table the units are on the cardboard, and a list of those we happen to know would mislead.
+    if start.table and world.board is None and (start.schema.kinds[kind].placed or not world[ROSTER, kind]):
+        raise NeedsMap(f"`every({kind})`")
+    world.spend((len(world[ROSTER, kind]) + len(world[CREATED])) >> 1)
+    return world.every(kind, family)
+
+
+def is_of(world: RunWorld, unit: str | None, family: frozenset[str]) -> bool:
+    return unit is not None and world[KIND, unit] in family
+
+
+def hex_of(world: RunWorld, unit: str) -> Any:
+    hex_ = world[HEX, unit]
+    if hex_ is None:
+        raise Fault(f"`{unit}` is not on the map, so it has no hex", "test `.on_map` first")
+    return hex_
+
+
+def by_creation(world: RunWorld) -> Any:
+    return lambda unit: world[ORDER, unit]
+
+
+def write_expiring(world: RunWorld, key: str, owner: Value, value: Value, start: Value) -> None:
+    world[key, owner] = value
+    _note_holder(world, key, owner, value != start)
+
+
+def _note_holder(world: RunWorld, key: str, owner: Value, holds: bool) -> None:
+    # The list is kept sorted and exact, so that worlds with the same markers stay equal.
+    holders = world[HOLDERS, key]
+    if holds != (owner in holders):
+        world[HOLDERS, key] = tuple(sorted(set(holders) ^ {owner}, key=str))
+
+
+def expire(world: RunWorld, key: str, family: frozenset[str] | None, start: Value) -> None:
+    """Put a slot back to its start wherever it is set. Kinds outside `family` may have a slot of the same name."""
+    for owner in world[HOLDERS, key]:
+        if family is None or world[KIND, owner] in family:
+            write_expiring(world, key, owner, start, start)

@@ -1,0 +1,38 @@
+"""Places in the rules, as a compiled program remembers them."""
+
+import enum
+
+import attrs
+
+from rulesdsl.base.source import Span
+from rulesdsl.book.schema import About
+
+
+class Role(enum.StrEnum):
+    CODE = "code"  # a statement or expression
+    DECLARATION = "declaration"
+    STEP = "step"
+    PHASE = "phase"
+    HANDLER = "handler"
+    BRANCH = "branch"
+    ROW = "row"
+    LINE = "line"  # a modifier that applies, or a `require` that refuses
+
+
+@attrs.frozen(eq=False)
+class Site:
+    """`about` is that of the innermost thing around the place that can be cited: a row, a step, a declaration."""
+
+    span: Span | None
+    routine: str
+    step: str | None
+    about: About
+    role: Role = Role.CODE
+
+    @property
+    def name(self) -> str:
+        """`flow.step`, or the declaration's name outside a step."""
+        return f"{self.routine}.{self.step}" if self.step else self.routine
+
+    def describe(self) -> str:
+        return " ".join(filter(None, [f"`{self.name}`" if self.name else "", str(self.about)]))

@@ -1,0 +1,193 @@
+"""A world as running code sees it: its cells, and beside them the budgets and the trace, which are not state."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Final, NoReturn, Self
+
+from rulesdsl.base.limits import Limits
+from rulesdsl.book.schema import About, Schema, Slot
+from rulesdsl.engine.events import Changed, Event
+from rulesdsl.engine.faults import Asking, Fault, OverBudget
+from rulesdsl.engine.sites import Site
+from rulesdsl.kernel import world as kernel
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.world import ABSENT, Unsupplied, World, peek
+
+GIVEN = Home.KERNEL + "given"  # for a fact: (arguments or None, answer) pairs, the latest first
+HOLDERS = Home.KERNEL + "holders"  # for the key of a slot that expires: the owners that may have it set
+AUDIENCE: Final = (Home.KERNEL + "audience", None)  # the side of the `secret` block that the run is in
+
+NOWHERE = Site(None, "", None, About())
+_BOOKKEEPING = (Home.KERNEL, Home.FACT)
+
+
+class Start(dict[Cell, Any]):
+    """The base of every world of one situation: the setup, with declared starts filled in as they are first read.
+
+    At the `table` nothing is assumed: what the setup leaves out is Unsupplied, so that the player is asked for it.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        starts: Mapping[tuple[str | None, str], Callable[["RunWorld"], Value]],
+        setup: Setup,
+        limits: Limits,
+        table: bool,
+    ) -> None:
+        super().__init__(setup.cells)
+        self.schema = schema
+        self.starts = starts
+        self.setup = setup
+        self.limits = limits
+        self.table = table
+        self.constants: dict[str, Value] = {}
+        self[kernel.CREATED] = ()
+        self[kernel.CENSUS] = len(setup.units)
+        self[AUDIENCE] = None
+        self._indexed = False
+
+    def __missing__(self, cell: Cell) -> Any:
+        key, owner = cell
+        if key[0] in _BOOKKEEPING:
+            value = self._bookkeeping(key, owner)
+        elif key == kernel.REMOVED:
+            value = False
+        elif key == kernel.HEX and (self.setup.board is not None or not self.table):
+            value = None
+        else:
+            value = ABSENT if self.table else self.declared_start(cell)
+        if value is ABSENT:
+            raise Unsupplied(cell)
+        self[cell] = value
+        return value
+
+    def declared_start(self, cell: Cell, kind: str | None = None) -> Any:
+        """What the rulebook says a cell starts as, or ABSENT."""
+        slot = self.slot_of(cell, kind)
+        start = slot and self.starts.get((slot.kind, slot.key))
+        try:
+            return start(RunWorld(self)) if start else ABSENT
+        except Asking as asking:  # the answer would belong to one run, and this base is shared by many
+            word = asking.fact.word
+            raise Fault(f"the start of `{cell[0][1:]}` depends on `{word}`", f"give it as `{word}=…`") from None
+
+    def slot_of(self, cell: Cell, kind: str | None = None) -> Slot | None:
+        """`kind` is that of the owner, if it is a unit made since the start."""
+        key, owner = cell
+        if key[0] == Home.UNIT:
+            kind = kind or self.setup.units.get(str(owner))
+            return self.schema.kinds[kind].slots.get(key[1:]) if kind else None
+        homes: Mapping[str, Mapping[str, Slot]] = {
+            Home.STATE: self.schema.states,
+            Home.HEX: self.schema.hex_markers,
+            Home.HEXSIDE: self.schema.hexside_markers,
+        }
+        return homes.get(key[0], {}).get(key[1:])
+
+    def _bookkeeping(self, key: str, owner: Any) -> Any:
+        units = self.setup.units
+        match key:
+            case kernel.KIND:
+                return units.get(owner)
+            case kernel.SERIAL:
+                return 0
+            case kernel.ROSTER:
+                family = self.schema.family(owner)
+                return tuple(unit for unit, kind in units.items() if kind in family)
+            case kernel.ORDER | kernel.STACK:
+                self._index_units()
+                return self.get((key, owner), () if key == kernel.STACK else ABSENT)
+        if key == GIVEN:
+            pairs = [(given, value) for (fact, given), value in self.setup.given.items() if fact == owner]
+            return tuple(sorted(pairs, key=lambda pair: pair[0] is None))
+        if key == HOLDERS:
+            return tuple(sorted((who for slot, who in self.setup.cells if slot == owner), key=str))
+        return ()
+
+    def _index_units(self) -> None:
+        if not self._indexed:
+            self._indexed = True
+            for order, unit in enumerate(self.setup.units):
+                self[kernel.ORDER, unit] = order
+                if hex_ := self.setup.cells.get((kernel.HEX, unit)):
+                    self[kernel.STACK, hex_] = (*self.get((kernel.STACK, hex_), ()), unit)
+
+
+class RunWorld(World):
+    __slots__ = ("depth", "fuel", "reached", "start")
+
+    def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
+        self.beneath = start if beneath is None else beneath
+        self.board = start.setup.board
+        self.start = start
+        self.fuel = start.limits.work
+        self.depth = 0  # of recursive defines; the machine counts flowcharts
+
+    reached: set[Site]  # set by whoever runs a program that was lowered for coverage
+
+    def fork(self) -> Self:
+        twin = type(self)(self.start, self.beneath)
+        twin.update(self)
+        twin.fuel = self.fuel
+        return twin
+
+    def spend(self, work: int) -> None:
+        self.fuel -= work
+        if self.fuel < 0:
+            self.exhausted()
+
+    def exhausted(self) -> NoReturn:
+        what = "the rules did more than {} units of work without a roll or a decision"
+        raise OverBudget("work", self.start.limits, what, "look for a loop that never ends")
+
+    def record(self, event: Event) -> None:
+        """Only a traced world keeps events."""
+
+    def mark(self) -> int:
+        return 0
+
+    def forget_since(self, mark: int) -> None:
+        """Drop the events since `mark()`. None of them may be a change."""
+
+    def write_quietly(self, cell: Cell, value: Value) -> None:
+        self[cell] = value
+
+
+class TracedWorld(RunWorld):
+    """Logs every write, at the site that generated code last put in `at`."""
+
+    __slots__ = ("at", "trace")
+
+    def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
+        super().__init__(start, beneath)
+        self.at = NOWHERE
+        self.trace: list[Event] = []
+
+    def __setitem__(self, cell: Cell, value: Any) -> None:
+        self._write(cell, value, cell[0][0] in _BOOKKEEPING)
+
+    def write_quietly(self, cell: Cell, value: Value) -> None:
+        self._write(cell, value, True)
+
+    def _write(self, cell: Cell, value: Value, quiet: bool) -> None:
+        old = peek(self, cell)
+        if old != value:
+            self.record(Changed(self.at, cell, old, value, quiet))
+            dict.__setitem__(self, cell, value)
+
+    def revert(self, change: Changed) -> None:
+        if change.old is ABSENT:
+            del self[change.cell]
+        else:
+            dict.__setitem__(self, change.cell, change.old)
+
+    def record(self, event: Event) -> None:
+        self.fuel -= 3  # so that an endless loop cannot fill the memory with its trace
+        self.trace.append(event)
+
+    def mark(self) -> int:
+        return len(self.trace)
+
+    def forget_since(self, mark: int) -> None:
+        del self.trace[mark:]
