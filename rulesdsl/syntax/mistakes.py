@@ -10,10 +10,11 @@ from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import closest, listing
 from rulesdsl.syntax.forms import DECLARATIONS, EFFECTS, FOREIGN_DECLARATIONS, FOREIGN_STATEMENTS, STATEMENTS
-from rulesdsl.syntax.snag import Snag
+from rulesdsl.syntax.snag import Snag, shown
 from rulesdsl.syntax.strays import explain_stray
-from rulesdsl.syntax.tables import END, tables
-from rulesdsl.syntax.tokens import NEWLINE, RESERVED, Token
+from rulesdsl.syntax.tables import tables
+from rulesdsl.syntax.tokens import NEWLINE, RESERVED
+from rulesdsl.syntax.unexpected import unexpected
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "is")
 # What was written, what was meant, and why.
@@ -42,13 +43,13 @@ def explain(snag: Snag, layout_fault: Diagnostic | None = None) -> Diagnostic:
         return _row(snag)
     if stray := next((token for token in snag.tokens if token.kind in ("BAD", "COMMENT")), None):
         return explain_stray(snag, stray)
-    return layout_fault or next(filter(None, (mistake(snag) for mistake in _MISTAKES)), None) or _unexpected(snag)
+    return layout_fault or next(filter(None, (mistake(snag) for mistake in _MISTAKES)), None) or unexpected(snag)
 
 
 def missing_colon(snag: Snag) -> Diagnostic:
     if snag.at_end:
         return snag.missing("this line needs a colon at its end", "add `:`, which opens the block below.")
-    return snag.missing(f"a colon is missing before {_shown(snag.token)}", "add `:` here.")
+    return snag.missing(f"a colon is missing before {shown(snag.token)}", "add `:` here.")
 
 
 def _row(snag: Snag) -> Diagnostic:
@@ -111,17 +112,27 @@ def _not_a_declaration(snag: Snag) -> Diagnostic | None:
 
 
 def _else(snag: Snag) -> Diagnostic | None:
-    if snag.first.kind == "else" and snag.place == 1 and snag.mended_by("elif", at=-1, replacing=2):
-        span = Span(snag.source, snag.first.start, snag.token.end)
-        return (
-            Diagnostic("`else if` is one word in this language", span, fix="write `elif`.") if _is(snag, "if") else None
-        )
-    if snag.first.kind == "else" and snag.place == 1 and snag.mended_by("elif", at=-1, replacing=1):
-        return snag.fault("`else` takes no condition", "write `elif`, or remove the condition.", snag.first)
-    if snag.place == 0 and _is(snag, "else", "elif") and snag.takes("let") and not snag.helped_by("NAME", replacing=1):
+    if snag.place == 1 and snag.first.kind == "else":
+        if snag.is_at("if"):
+            both = Span(snag.source, snag.first.start, snag.token.end)
+            return Diagnostic("`else if` is one word in this language", both, fix="write `elif`.")
+        if snag.mended_by("elif", at=-1, replacing=1):
+            return snag.fault("`else` takes no condition", "write `elif`, or remove the condition.", snag.first)
+    if snag.place == 0 and snag.is_at("else", "elif") and not snag.mended_by("NAME", replacing=1):
         return snag.fault(
             f"this `{snag.token.text}` has no `if` to belong to",
             "line it up with its `if`, with nothing between them but that `if`'s block and its `elif`s.",
+        )
+    return None
+
+
+def _cannot_amend(snag: Snag) -> Diagnostic | None:
+    word = snag.token.text
+    if snag.at_top and snag.place == 1 and snag.first.text == "amend" and (word in DECLARATIONS or word in STATEMENTS):
+        return snag.fault(
+            f"`amend` cannot change what `{word}` declares",
+            f"replace it whole, with `override {word}`.",
+            note=f"It works on {listing(snag.keywords())}.",
         )
     return None
 
@@ -143,11 +154,11 @@ def _out_of_place(snag: Snag) -> Diagnostic | None:
     word = snag.first.text
     if snag.at_top or snag.place > 1:
         return None
-    if snag.tokens[1 % len(snag.tokens)].kind in ("NAME", "STRING") and not snag.could_open_with(word):
+    if snag.at(1 - snag.place).kind in ("NAME", "STRING") and not snag.could_open_with(word):
         if word in ("step", "phase"):
             fix = "put it directly under a flowchart, sequence or action, outside any `if` or loop."
             return snag.fault(f"a {word} cannot stand here", fix, snag.first)
-        if word in ("override", "drop") and snag.could_open_with("NUMBER"):
+        if word in ("override", "drop") and not snag.could_open_with("let"):
             return snag.fault(f"`{word}` only changes what a base declares", "use it under `amend`.", snag.first)
         if word in DECLARATIONS and word != "secret" and snag.could_open_with("let") and not snag.mended_by("="):
             return snag.fault("a declaration cannot stand inside another", "start it at the left margin.", snag.first)
@@ -163,7 +174,7 @@ def _out_of_place(snag: Snag) -> Diagnostic | None:
 
 
 def _missing_let(snag: Snag) -> Diagnostic | None:
-    if snag.place == 1 and _is(snag, ":") and snag.mended_by("let", at=-1):
+    if snag.place == 1 and snag.is_at(":") and snag.mended_by("let", at=-1):
         return snag.fault("a new name is introduced with `let`", f"write `let {snag.first.text}: …`.", snag.first)
     return None
 
@@ -173,23 +184,23 @@ def _missing_let(snag: Snag) -> Diagnostic | None:
 
 def _reserved_word(snag: Snag) -> Diagnostic | None:
     # A word such as `new` is taken as a keyword, and only the token after it fails.
-    for offset in (0,) if snag.at_end and snag.takes("true") else (0, -1):
+    for offset in () if snag.at_end else (0, -1):
         token = snag.at(offset)
         if token.kind in RESERVED and snag.helped_by("NAME", at=offset, replacing=1):
             return snag.fault(
                 f"`{token.text}` is a reserved word, so it cannot be a name",
-                f"choose another name, or put it in backticks wherever it is used: `` `{token.text}` ``.",
+                f"choose another name, or write it between backticks wherever it is used: `{token.text}`.",
                 token,
             )
     return None
 
 
 def _not_a_name(snag: Snag) -> Diagnostic | None:
-    if _is(snag, "NUMBER", "STRING", "DICE") and not snag.takes("true") and snag.mended_by("NAME", replacing=1):
-        if snag.takes("maybe") or snag.at(-1).kind in (".", "is"):
-            return None
+    wants_name = not snag.takes("NUMBER") and snag.at(-1).kind not in (".", "is")
+    if snag.is_at("NUMBER", "STRING", "DICE") and wants_name and snag.mended_by("NAME", replacing=1):
         name = snag.token.text.strip('"')
-        return snag.fault(f"a name belongs here, not {_shown(snag.token)}", f"put it in backticks: `` `{name}` ``.")
+        what = "a text" if snag.is_at("STRING") else "a number"
+        return snag.fault(f"a name belongs here, not {what}", f"write it between backticks to make it one: `{name}`.")
     return None
 
 
@@ -197,10 +208,10 @@ def _not_a_name(snag: Snag) -> Diagnostic | None:
 
 
 def _comparison(snag: Snag) -> Diagnostic | None:
-    if _is(snag, *_COMPARISONS) and snag.takes("and") and snag.helped_by("and", replacing=1):
+    if snag.is_at(*_COMPARISONS) and snag.takes("and") and snag.helped_by("and", replacing=1):
         return snag.fault("comparisons cannot be chained", "join them with `and`, as in `a < b and b < c`.")
     negated = snag.at(-1).kind == "not" and snag.at(-2).kind == "is"
-    if (negated or snag.at(-1).kind == "is") and _is(snag, "none", "true", "false", "NUMBER", "STRING"):
+    if (negated or snag.at(-1).kind == "is") and snag.is_at("none", "true", "false", "NUMBER", "STRING"):
         sign = "!=" if negated else "=="
         return snag.fault("`is` tests what kind a thing is", f"to compare values, write `{sign} {snag.token.text}`.")
     return None
@@ -214,7 +225,7 @@ def _dice(snag: Snag) -> Diagnostic | None:
         return snag.fault("dice do not roll by themselves", f"write `roll {token.text}`.")
     if token.kind == "DICE" and snag.takes("maybe"):
         return snag.fault(f"`{token.text}` is not a type", "write the range of the sum, such as `2..12`.")
-    if token.kind == "NAME" and token.text != "of" and _effect_before(snag) == "roll" and snag.mended_by("of"):
+    if token.kind == "NAME" and token.text != "of" and snag.effect == "roll" and snag.mended_by("of"):
         if before.kind == "NUMBER":
             fix = f"write `{before.text}{token.text}` for the sum, or `{before.text} of {token.text}` for a list."
         else:
@@ -224,7 +235,7 @@ def _dice(snag: Snag) -> Diagnostic | None:
 
 
 def _effect(snag: Snag) -> Diagnostic | None:
-    effect = _effect_before(snag)
+    effect = snag.effect
     if effect in ("ask", "choose") and snag.at(-2).kind == effect and snag.at(-1).kind == "STRING":
         return snag.fault(f"`{effect}` must say which side decides", f"write {EFFECTS[effect]}.", snag.at(-1))
     if effect == "new" and snag.at(-2).kind == "new":
@@ -235,28 +246,28 @@ def _effect(snag: Snag) -> Diagnostic | None:
         and (snag.token.kind in ("-", "not") or snag.token.kind in EFFECTS)
     ):
         return snag.fault(
-            f"what follows {_shown(snag.at(-1))} needs parentheses here",
+            f"what follows {shown(snag.at(-1))} needs parentheses here",
             "put `(` and `)` around it.",
             note="Without them, only a literal, name, field, index or call can stand in this place.",
         )
-    if snag.first.kind == "say" and not snag.takes(NEWLINE) and snag.place > 1:
+    if not snag.takes("true") and any(token.kind == "say" for token in snag.tokens[: snag.place]):
         return snag.fault("`say` takes one text in quotes", 'put values in braces: `say "It is {value}"`.', snag.at(-1))
     return None
 
 
 def _no_such_form(snag: Snag) -> Diagnostic | None:
     before = snag.at(-1)
-    if snag.at_end and before.kind in "+-" and snag.at(-2).kind == before.kind and snag.place > 1:
+    if snag.at_end and before.kind in ("+", "-") and snag.at(-2).kind == before.kind and snag.place > 1:
         return snag.fault(f"there is no `{before.kind * 2}`", f"write `{before.kind}= 1`.", before)
-    if snag.takes("=>") and before.kind == ")" and not snag.takes("+"):
-        return snag.fault("parentheses hold exactly one value", "write a list with square brackets: `[a, b]`.", before)
-    if (_is(snag, ".") and snag.at(1).kind == "NUMBER") or (before.kind == "." and snag.at(-2).kind == "NUMBER"):
-        point = snag.token if _is(snag, ".") else before
+    if (snag.is_at(",") and snag.takes("and") and snag.takes(")")) or (snag.takes("=>") and not snag.takes("+")):
+        return snag.fault("parentheses hold exactly one value", "write a list with square brackets: `[a, b]`.")
+    if (snag.is_at(".") and snag.at(1).kind == "NUMBER") or (before.kind == "." and snag.at(-2).kind == "NUMBER"):
+        point = snag.token if snag.is_at(".") else before
         return snag.fault("a number needs a digit on each side of its point", "write it like `0.5` or `2.0`.", point)
-    if _is(snag, "[", "<") and before.text.lower() == "list":
+    if snag.is_at("[", "<") and before.text.lower() == "list":
         return snag.fault("a list type takes no brackets", "write it like `list of Int`.")
     if snag.takes("else") and not snag.takes(NEWLINE) and snag.mended_by("else", "STRING"):
-        if snag.first.text in ("require", "invariant") or snag.at(1 - snag.place).kind == "require":
+        if snag.first.text == "invariant" or any(token.kind == "require" for token in snag.tokens):
             return snag.missing("this condition needs a reason", 'add `else "why it is refused"`.')
         return snag.missing("this `if` gives a value, so it needs an `else`", "write `a if condition else b`.")
     return None
@@ -266,9 +277,9 @@ def _no_such_form(snag: Snag) -> Diagnostic | None:
 
 
 def _caption(snag: Snag) -> Diagnostic | None:
-    if _is(snag, "STRING") and snag.at(-1).kind == "CITATION":
+    if snag.is_at("STRING") and snag.at(-1).kind == "CITATION":
         return snag.fault("a title comes before its citations", "move it in front of them.")
-    if _is(snag, "CITATION") and not snag.takes("STRING") | snag.mended_by(":") and snag.helped_by(replacing=1):
+    if snag.is_at("CITATION") and (snag.takes(NEWLINE) or snag.helped_by(replacing=1)):
         return snag.fault(
             "a citation cannot stand here",
             "put it after the title of the step or declaration, before any `if` and the colon.",
@@ -278,23 +289,23 @@ def _caption(snag: Snag) -> Diagnostic | None:
 
 def _signature(snag: Snag) -> Diagnostic | None:
     before = snag.at(-1)
-    if _is(snag, ",", ")", "=") and before.kind == "NAME" and not snag.takes("+") and snag.at(-2).kind in ("(", ","):
-        if snag.takes(":"):
-            return snag.fault(f"the parameter `{before.text}` needs a type", f"write `{before.text}: Type`.", before)
-    elif snag.at_top and snag.takes("(") and not snag.takes("true") and snag.helped_by("(", ")"):
+    if not snag.at_top or snag.takes("+"):
+        return None
+    if snag.is_at(",", ")", "=") and snag.at(-2).kind in ("(", ",") and snag.takes(":"):
+        return snag.fault(f"the parameter `{before.text}` needs a type", f"write `{before.text}: Type`.", before)
+    if before.kind == "NAME" and snag.takes("(") and snag.helped_by("(", ")"):
         return snag.missing("parentheses are needed here, even with no parameters", f"write `{before.text}()`.")
-    elif not snag.takes("+") and snag.takes("->") and not snag.takes("CITATION") and snag.helped_by("->", "NAME"):
+    if snag.takes("->") and not snag.takes("CITATION") and snag.helped_by("->", "NAME"):
         return snag.missing("the type of the result is missing", "add it, as in `-> Int`.")
-    elif _on_modifier_line(snag) and snag.takes("STRING") | snag.takes("else"):
-        return snag.fault(
-            "a modifier needs a label after its amount", 'write it like `-1 "label" if condition`.', snag.first
-        )
     return None
 
 
-def _on_modifier_line(snag: Snag) -> bool:
+def _modifier_label(snag: Snag) -> Diagnostic | None:
     has_label = any(token.kind == "STRING" for token in snag.tokens[: snag.place])
-    return not has_label and snag.could_open_with("NUMBER", "STRING", NEWLINE)
+    if snag.could_open_with("NUMBER", "STRING", NEWLINE) and not has_label and snag.takes("+"):
+        fix = 'write it like `-1 "label" if condition`.'
+        return snag.fault("a modifier needs a label after its amount", fix, snag.first)
+    return None
 
 
 # One token wrong, missing or too many
@@ -304,7 +315,7 @@ def _swapped(snag: Snag) -> Diagnostic | None:
     for written, meant, why in _SWAPS:
         if snag.token.text == written and snag.mended_by(meant, replacing=1):
             return snag.fault(why, f"write `{meant}`.")
-    if _is(snag, "=") and snag.takes("==") and snag.helped_by("==", replacing=1):
+    if snag.is_at("=") and snag.takes("==") and snag.helped_by("==", replacing=1):
         return snag.fault(_SWAPS[0][2], "write `==`.")
     colons = [place for place, token in enumerate(snag.tokens[: snag.place]) if token.kind == ":"]
     if colons and snag.at_top and snag.mended_by("->", at=colons[-1] - snag.place, replacing=1):
@@ -325,86 +336,17 @@ def _one_missing(snag: Snag) -> Diagnostic | None:
     if snag.mended_by(":") or (snag.at_end and snag.first.text in ("if", "elif", "while") and snag.takes(":")):
         return missing_colon(snag)
     for kind in (",", "=", "->", "else", "in", "from", "of", "on", "as", "step"):
-        if snag.place and not snag.at_end and snag.takes(kind) and snag.mended_by(kind):
+        if snag.place and not snag.at_end and (kind != "in" or not snag.takes("+")) and snag.mended_by(kind):
             name = "a comma" if kind == "," else f"`{kind}`"
-            spaced = " A name with spaces goes in backticks." if _is(snag, "NAME") and kind == "," else ""
-            return snag.missing(f"{name} is missing before {_shown(snag.token)}", f"add `{kind}` here.{spaced}")
+            spaced = " A name with spaces goes in backticks." if snag.is_at("NAME") and kind == "," else ""
+            return snag.missing(f"{name} is missing before {shown(snag.token)}", f"add `{kind}` here.{spaced}")
     return None
-
-
-def _unexpected(snag: Snag) -> Diagnostic:
-    """When no known mistake fits: what sort of thing was due, and how the construct is written."""
-    after = f" after {_shown(snag.at(-1))}" if snag.place else ""
-    wanted = _wanted(snag)
-    if snag.at_end:
-        return snag.missing(f"{wanted or 'something'} is missing{after}", _form(snag))
-    if wanted:
-        return snag.fault(f"{wanted} was expected{after}, not {_shown(snag.token)}", _form(snag))
-    return snag.fault(f"{_shown(snag.token)} cannot stand{after or ' here'}", _form(snag))
-
-
-def _wanted(snag: Snag) -> str:
-    if snag.takes(NEWLINE) or snag.takes(END):
-        return ""
-    for kind, words in (("let", "a statement"), ("maybe", "a type"), ("true", "a value"), ("ROW", "a table row")):
-        if snag.takes(kind):
-            return words
-    if snag.takes("NUMBER"):
-        return "a number"
-    if snag.takes("NAME"):
-        return "a name"
-    if snag.takes("STRING") and not snag.takes("CITATION"):
-        return "a text in quotes"
-    keywords = [] if snag.takes("+") else snag.keywords()
-    return listing((f"`{word}`" for word in keywords), "or") if len(keywords) <= 2 and not snag.takes(":") else ""
-
-
-def _form(snag: Snag) -> str:
-    if (effect := _effect_before(snag)) and not snag.takes(NEWLINE) and not snag.takes("not"):
-        return f"write it like {EFFECTS[effect]}."
-    if snag.takes("maybe"):
-        return "write a type such as `Int`, `0..9`, `list of Hex` or `maybe Side`."
-    if snag.at_end and snag.takes("true") and snag.at(-1).kind not in RESERVED - {"and", "or", "not", "in", ""}:
-        return "add it. A line continues onto the next only inside brackets." if snag.place else "write one."
-    forms = DECLARATIONS if snag.at_top else STATEMENTS
-    words = [token.text for token in snag.tokens[: min(2, snag.place)] if token.text in forms]
-    if words and words[0] == snag.first.text and not (snag.takes("+") and snag.takes("(") | snag.takes(NEWLINE)):
-        inner = words[-1] if words[0] in ("override", "secret") else words[0]
-        return f"write it like `{forms[inner]}`."
-    if snag.could_open_with("NAME", ":", "maybe"):
-        return "write a field like `name: Type = default`."
-    if snag.could_open_with("ROW"):
-        return "write each row between bars: `| a | b |`."
-    if snag.could_open_with("NAME", ":", "let") and not any(token.kind == ":" for token in snag.tokens[: snag.place]):
-        return "write each arm of a `match` like `value, other:` or `else:`."
-    if snag.place == 0 and not snag.takes("NAME"):
-        return f"only lines that start with {listing((f'`{word}`' for word in snag.keywords()), 'or')} belong here."
-    return "remove it, or add the operator or comma that is missing before it."
-
-
-def _effect_before(snag: Snag) -> str:
-    """The effect, such as `roll`, whose operands were being read."""
-    depth = 0
-    for token in reversed(snag.tokens[: snag.place]):
-        depth += (token.kind in (")", "]")) - (token.kind in ("(", "["))
-        if depth == 0 and token.kind in EFFECTS:
-            return token.kind
-        if depth < 0 or (depth == 0 and token.kind not in ("NAME", "NUMBER", "STRING", ".", "(", "[")):
-            break
-    return ""
-
-
-def _is(snag: Snag, *kinds: str) -> bool:
-    return snag.token.kind in kinds
-
-
-def _shown(token: Token) -> str:
-    return "a text" if token.kind == "STRING" else f"`{token.text.strip('`')[:60]}`"
 
 
 _MISTAKES: tuple[Callable[[Snag], Diagnostic | None], ...] = (
     _slash_comment,
     _not_a_declaration,
+    _cannot_amend,
     _else,
     _first_word,
     _out_of_place,
@@ -413,6 +355,7 @@ _MISTAKES: tuple[Callable[[Snag], Diagnostic | None], ...] = (
     _reserved_word,
     _effect,
     _missing_let,
+    _modifier_label,
     _no_such_form,
     _swapped,
     _signature,

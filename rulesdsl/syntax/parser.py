@@ -61,8 +61,9 @@ def _build(start: Start, tokens: list[Token], source: Source) -> tuple[Any, list
 def _all_faults(line: Line, recovery: Recovery) -> list[Diagnostic]:
     """The lines that do not parse, and then whatever is wrong in the rest."""
     repair = recovery.repair(line)
-    _, complaints = _build("top", [*repair.tokens, line.mark(END)], recovery.source)
-    return repair.faults + [each for each in complaints if each.span and each.span.start not in repair.stand_ins]
+    builder = Declarations(_parse_hole)
+    build("top", [*repair.tokens, line.mark(END)], recovery.source, builder)
+    return repair.faults + [each for each in builder.faults if each.span and each.span.start not in repair.stand_ins]
 
 
 def _parse_hole(span: Span, faults: list[Diagnostic]) -> tree.Expr | None:

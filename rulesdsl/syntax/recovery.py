@@ -6,6 +6,7 @@ saying nothing is better than reporting errors that are not there.
 """
 
 import itertools
+from collections.abc import Sequence
 
 import attrs
 
@@ -21,6 +22,7 @@ from rulesdsl.syntax.snag import Snag
 from rulesdsl.syntax.tokens import DEDENT, INDENT, NEWLINE, Token, normal, scan_line
 
 _PREFIXES = ("override", "secret", "amend", "insert", "drop")
+_TOP_WORDS = (*DECLARATIONS, "step", "phase")
 _OPENERS = {
     **dict.fromkeys(["if", "elif", "match", "while", "step", "phase"], "{} x:"),
     **dict.fromkeys(["unit", "record", "enum", "terrain"], "{} x:"),
@@ -72,15 +74,15 @@ class Recovery:
         head = line.tokens
         if line.fault or fitted < len(head):
             fault = explain(Snag.find(self.source, opening, head), line.fault)
-            out_of_place = fitted == 0 or fault is line.fault
-            if not out_of_place or not (self._awaits_block or fault.message == self._last_message):
+            follows_on = fitted == 0 and (self._awaits_block or fault.message == self._last_message)
+            if not follows_on or _is_misspelt_declaration(line):
                 repair.faults.append(fault)
                 self._last_message, self._awaits_block = fault.message if fitted == 0 else "", False
-            head = _stand_in(opening, line, _openers(line), with_block=True)
+            head = _opener(opening, line)
         elif block_fault := self._block_fault(opening, stack, line):
             repair.faults.append(block_fault)
             self._last_message, self._awaits_block = "", not line.children
-            head = _stand_in(opening, line, _openers(line), with_block=True)
+            head = _opener(opening, line)
         else:
             self.forget()
             if not line.children:
@@ -91,8 +93,7 @@ class Recovery:
         if head and (closed := self._feed_block(opening, head, line, repair)):
             return closed
         repair.stand_ins.add(line.tokens[0].start)
-        inline = [f"{opener} pass" for opener in _openers(line) if opener.startswith(("if", "elif"))]
-        tokens = _stand_in(opening, line, [*inline, *_ANY_LINE], with_block=False)
+        tokens = _whole_line(opening, line)
         repair.tokens += tokens
         return advance(opening, tokens)[0]
 
@@ -136,7 +137,7 @@ class Recovery:
 
 def broken(source: Source, line: Line) -> tree.Broken:
     """What can be made out of a declaration that does not parse."""
-    prefixes, keyword, rest = _opening_words(line, DECLARATIONS | {"step": "", "phase": ""}, FOREIGN_DECLARATIONS)
+    prefixes, keyword, rest = _opening_words(line)
     words = [token.text for token in rest]
     named, members = rest[:1], []
     if keyword == "action":
@@ -181,11 +182,13 @@ def _names(source: Source, tokens: list[Token]) -> tuple[tree.Name, ...]:
     return tuple(tree.Name(normal(token.text.strip("`")), span=span_of(source, token)) for token in names)
 
 
-def _opening_words(line: Line, known: dict[str, str], foreign: dict[str, str]) -> tuple[list[str], str, list[Token]]:
+def _opening_words(line: Line) -> tuple[list[str], str, list[Token]]:
     """Words such as `override`, the keyword that was probably meant, and the tokens after it."""
     prefixes: list[str] = []
     for place, token in enumerate(line.tokens[:3]):
-        word = token.text if token.text in known else foreign.get(token.text) or closest(token.text, known) or ""
+        word = token.text
+        if word not in _TOP_WORDS:
+            word = FOREIGN_DECLARATIONS.get(word) or closest(word, _TOP_WORDS) or ""
         if word not in _PREFIXES or line.tokens[place + 1].kind != "NAME":
             return prefixes, word, line.tokens[place + 1 :]
         prefixes.append(word)
@@ -196,27 +199,43 @@ def _openers(line: Line) -> list[str]:
     """The stand-in that goes with a line's keyword, if it has one."""
     if line.indent:
         word = line.tokens[0].text
-        if word not in STATEMENTS and line.tokens[-2].kind == ":":
+        if word not in STATEMENTS and any(token.kind == ":" for token in line.tokens):
             word = FOREIGN_STATEMENTS.get(word) or closest(word, STATEMENTS) or ""
         openers = _OPENERS if word in STATEMENTS else {}
     else:
-        prefixes, word, _ = _opening_words(line, DECLARATIONS | {"step": "", "phase": ""}, FOREIGN_DECLARATIONS)
+        prefixes, word, _ = _opening_words(line)
         openers = _LAYER_OPENERS if "amend" in prefixes or word in ("step", "phase") else _OPENERS
     return [openers[word].format(word)] if word in openers else []
 
 
-def _stand_in(opening: Stack, line: Line, likely: list[str], *, with_block: bool) -> list[Token]:
-    """The first stand-in that fits here. One that is only a guess must also fit the first line of the block."""
-    if with_block and not line.children:
+def _opener(opening: Stack, line: Line) -> list[Token]:
+    """A stand-in for a line with a block: by its keyword, or else by where it stands and how the block starts."""
+    if not line.children:
         return []
-    tries = [(text, [line.mark(INDENT)] if with_block else []) for text in likely]
-    if with_block and line.tokens[-2].kind == ":":
-        tries += [(text, [line.mark(INDENT), *line.children[0].tokens]) for text in _ANY_OPENER]
-    for text, following in tries:
-        tokens = _tokens(text, line)
-        if advance(opening, tokens + following)[1] == len(tokens + following):
-            return tokens
-    return []
+    indent = line.mark(INDENT)
+    fitting = _fitting(opening, line, _openers(line), [indent])
+    if not fitting and line.tokens[-2].kind == ":":
+        fitting = _fitting(opening, line, _ANY_OPENER, [indent])
+        if len(fitting) > 1:
+            fitting = _fitting(opening, line, _ANY_OPENER, [indent, *line.children[0].tokens])
+    return fitting[0] if fitting else []
+
+
+def _whole_line(opening: Stack, line: Line) -> list[Token]:
+    """A stand-in for a line and all under it. An `if` stays one, since an `else` may follow."""
+    branches = [f"{opener} pass" for opener in _openers(line) if opener.startswith(("if", "elif"))]
+    return next(iter(_fitting(opening, line, [*branches, *_ANY_LINE], [])), [])
+
+
+def _fitting(opening: Stack, line: Line, texts: Sequence[str], following: list[Token]) -> list[list[Token]]:
+    tries = (_tokens(text, line) for text in texts)
+    return [tokens for tokens in tries if advance(opening, tokens + following)[1] == len(tokens + following)]
+
+
+def _is_misspelt_declaration(line: Line) -> bool:
+    word = line.tokens[0].text
+    known = word in FOREIGN_DECLARATIONS or (word not in STATEMENTS and closest(word, DECLARATIONS) is not None)
+    return known and line.tokens[1].kind in ("NAME", "STRING")
 
 
 def _tokens(text: str, line: Line) -> list[Token]:

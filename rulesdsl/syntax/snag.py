@@ -5,11 +5,16 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax.driver import Stack, advance, shift
+from rulesdsl.syntax.forms import EFFECTS
 from rulesdsl.syntax.layout import span_of
 from rulesdsl.syntax.tables import tables
 from rulesdsl.syntax.tokens import Token
 
 _NO_TOKEN = Token("", "", 0, 0)
+
+
+def shown(token: Token) -> str:
+    return "a text" if token.kind == "STRING" else f"`{token.text.strip('`')[:60]}`"
 
 
 @attrs.frozen(eq=False)
@@ -47,6 +52,21 @@ class Snag:
     @property
     def at_top(self) -> bool:
         return self.could_open_with("rulebook")
+
+    @property
+    def effect(self) -> str:
+        """The effect, such as `roll`, whose operands were being read."""
+        depth = 0
+        for token in reversed(self.tokens[: self.place]):
+            depth += (token.kind in (")", "]")) - (token.kind in ("(", "["))
+            if depth == 0 and token.kind in EFFECTS:
+                return token.kind
+            if depth < 0 or (depth == 0 and token.kind not in ("NAME", "NUMBER", "STRING", ".", "(", "[")):
+                break
+        return ""
+
+    def is_at(self, *kinds: str) -> bool:
+        return self.token.kind in kinds
 
     def takes(self, kind: str) -> bool:
         return shift(self.stack, kind) is not None

@@ -26,7 +26,7 @@ class Statements(Expressions):
 
     def evaluate(self, span: Span, value: Expr) -> Stmt:
         if not isinstance(value, _WORTH_RUNNING):
-            self.complain(span, "this value is worked out and then lost", _use_for(value))
+            self.complain(span, "this statement does nothing", _use_for(value))
         return tree.Evaluate(value, span=span)
 
     def branch(self, span: Span, condition: Expr, body: Block) -> tree.Branch:

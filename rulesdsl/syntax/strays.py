@@ -78,7 +78,7 @@ def _digit_first(snag: Snag, token: Token) -> Diagnostic:
         )
     return snag.fault(
         "a name cannot start with a digit",
-        f"put it in backticks, as `` `{token.text}` ``; or, to multiply, write `*` after the number.",
+        f"write it between backticks: `{token.text}`. To multiply, put `*` after the number.",
         token,
     )
 
