@@ -89,7 +89,7 @@ def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:
 
 def _required(shapes: Shapes, fields: dict[str, Entry], key: str, span: Span) -> Word | None:
     if key not in fields:
-        slip = closest(key, fields)
+        slip = closest(key, fields.keys() - {"id", "kind"})
         fix = f"did you mean `{key}` by `{slip}`?" if slip else "write each as `- {id: …, kind: …}`"
         shapes.fault(f"this unit has no `{key}`", fields[slip].key.span if slip else span, fix)
         return None

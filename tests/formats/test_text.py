@@ -1,0 +1,38 @@
+import os
+
+import pytest
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.formats.text import MOST_BYTES, read_source
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_every_system_gives_the_same_text(tmp_path, mark, end):
+    (tmp_path / "a").write_bytes(mark + "é".encode() + end + b"b" + end)
+    assert read_source(tmp_path / "a").text == "é\nb\n"
+
+
+def test_a_byte_from_another_encoding_is_pointed_at(tmp_path):
+    (tmp_path / "a").write_bytes("é\r\nArmé".encode()[:-2] + b"\xe9e")
+    with pytest.raises(RulesError, match="0xE9") as caught:
+        read_source(tmp_path / "a")
+    span = caught.value.diagnostics[0].span
+    assert (span.line, span.column) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda path: None, "there is no file"),
+        (lambda path: path.mkdir(), "is a folder"),
+        (lambda path: path.write_text("rulebook a", encoding="utf-16"), "UTF-16"),
+        (lambda path: path.write_bytes(b"#" * (MOST_BYTES + 1)), "larger than the limit"),
+        (lambda path: path.symlink_to(path), "cannot be read"),
+        (lambda path: os.mkfifo(path), "not an ordinary file"),
+    ],
+)
+def test_what_is_not_a_text_file_gives_its_cause(tmp_path, make, cause):
+    make(tmp_path / "a")
+    with pytest.raises(RulesError, match=cause):
+        read_source(tmp_path / "a")
