@@ -1,0 +1,117 @@
+"""From a name or a path to the files of a rulebook. Nothing is parsed here."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from rulesdsl.base.bundled import RULEBOOKS
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.words import closest, did_you_mean, listing
+from rulesdsl.project.files import SUFFIX, Files, Found, joined
+
+MOST_ENTRIES = 5_000  # files and folders in one rulebook
+
+BUNDLED = str(RULEBOOKS)
+_HEADER = re.compile(r"^rulebook[ \t]+(?:`([^`\n]+)`|([^\s\"#@`]+))", re.MULTILINE)
+
+
+def roots_of(files: Files, spec: str, start: str) -> list[str]:
+    """The file or folder of each part of `a+b`. Raises RulesError."""
+    if "+" in spec and files.find(joined(files, start, spec)) is not Found.NOTHING:
+        return [joined(files, start, spec)]
+    parts = spec.split("+")
+    if not all(parts):
+        message = f"`{spec}` lacks a rulebook on one side of a `+`" if spec else "no rulebook is named"
+        raise RulesError(Diagnostic(message, fix="give a path or a bundled name, or several as `a+b`"))
+    return [_root_of(files, part, start) for part in parts]
+
+
+def rules_files(files: Files, root: str) -> list[str]:
+    """A file itself, or the `.rules` files in a folder and those beneath it, sorted. Raises RulesError."""
+    found = []
+    seen: set[str] = set()
+    waiting = [root]
+    while waiting:
+        path = waiting.pop()
+        identity = files.identity(path)
+        if identity in seen:  # through a link
+            continue
+        seen.add(identity)
+        if len(seen) > MOST_ENTRIES:
+            message = f"`{root}` holds more than {MOST_ENTRIES:,} folders and `.rules` files"
+            raise RulesError(Diagnostic(message, fix="name the folder of one rulebook"))
+        if files.find(path) is Found.FOLDER:
+            waiting += reversed(_inside(files, path))
+        else:
+            found.append(path)
+    return found
+
+
+def named(files: Files, folder: str, name: str) -> list[str]:
+    """The rulebooks in a folder whose header has this name. One that is also called so hides any others."""
+    if os.path.basename(name) == name and not name.startswith("."):
+        for path in (joined(files, folder, name), joined(files, folder, name + SUFFIX)):
+            if files.find(path) is not Found.NOTHING and name in _header_names(files, path, deep=True):
+                return [path]
+    return [path for path, found in rulebooks_in(files, folder) if found == name]
+
+
+def rulebooks_in(files: Files, folder: str) -> Iterator[tuple[str, str]]:
+    """The path and name of each. Only the top of each folder is searched, since `folder` may be somebody's home."""
+    for path in _if_readable(files, folder):
+        names = _header_names(files, path, deep=False)
+        if len(names) == 1:
+            yield path, names[0]
+
+
+def near_miss(files: Files, path: str, written: str) -> str:
+    """A fix for a path that leads nowhere, spelt as it was `written`; or nothing."""
+    folder, name = os.path.split(path)
+    names = [os.path.basename(each) for each in _if_readable(files, folder or os.curdir)]
+    match = name + SUFFIX if name + SUFFIX in names else closest(name, names)
+    return f"did you mean `{os.path.join(os.path.dirname(written.rstrip('/')), match)}`?" if match else ""
+
+
+def _root_of(files: Files, part: str, start: str) -> str:
+    path = joined(files, start, part)
+    found = files.find(path)
+    # A folder that only shares a bundled name, such as one of saved games, does not hide that rulebook.
+    if found is Found.FILE or (found is Found.FOLDER and rules_files(files, path)):
+        return path
+    if bundled := named(files, BUNDLED, part):
+        return bundled[0]
+    if found is Found.FOLDER:
+        raise RulesError(Diagnostic(f"the folder `{path}` holds no `.rules` file", fix="name a rulebook's folder"))
+    names = [name for _, name in rulebooks_in(files, BUNDLED)]
+    notes = (f"The bundled rulebooks are {listing(names, most=30)}.",) if names else ()
+    fix = near_miss(files, path, part) or did_you_mean(part, names) or "give the path of a `.rules` file or a folder"
+    raise RulesError(Diagnostic(f"there is no rulebook `{part}`", notes=notes, fix=fix))
+
+
+def _inside(files: Files, folder: str) -> list[str]:
+    return [joined(files, folder, name) for name in files.listing(folder)]
+
+
+def _if_readable(files: Files, folder: str) -> list[str]:
+    try:
+        return _inside(files, folder) if files.find(folder) is Found.FOLDER else []
+    except RulesError:
+        return []
+
+
+def _header_names(files: Files, root: str, deep: bool) -> list[str]:
+    """A glance, not a parse. What cannot be read is passed over, since it may have nothing to do with this load."""
+    try:
+        paths = rules_files(files, root) if deep or files.find(root) is Found.FILE else _inside(files, root)
+    except RulesError:
+        return []
+    return [name for path in paths if path.endswith(SUFFIX) for name in _names_in(files, path)]
+
+
+def _names_in(files: Files, path: str) -> list[str]:
+    try:
+        text = files.read(path).decode("utf-8-sig", errors="replace").replace("\r", "\n")
+    except RulesError:
+        return []
+    return [unicodedata.normalize("NFC", quoted or plain) for quoted, plain in _HEADER.findall(text)]

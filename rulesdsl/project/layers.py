@@ -1,0 +1,221 @@
+"""Parses a rulebook and all that it extends, and puts them in order: bases first, left to right, each once."""
+
+import os
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, Label, RulesError
+from rulesdsl.base.source import Span
+from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.book.layertext import LayerText
+from rulesdsl.project.files import Files, Found, beside, joined, placed, source_of
+from rulesdsl.project.find import BUNDLED, named, near_miss, rulebooks_in, rules_files
+from rulesdsl.syntax import tree
+from rulesdsl.syntax.parser import parse_file
+
+MOST_DEPTH = 100  # of layers that extend one another
+
+
+@attrs.frozen
+class Stack:
+    layers: tuple[LayerText, ...] | None  # None if any could not be found or put in order
+    own: tuple[str, ...]  # the layers that were asked for, not just extended
+    diagnostics: tuple[Diagnostic, ...]
+
+
+def stack_layers(files: Files, roots: Sequence[str]) -> Stack:
+    walk = _Walk(files)
+    own = [walk.visit(root, None) for root in roots]
+    layers = tuple(layer for layer in walk.done.values() if layer)
+    return Stack(layers if walk.whole else None, tuple(dict.fromkeys(filter(None, own))), tuple(walk.diagnostics))
+
+
+@attrs.frozen
+class _Opened:
+    """A layer whose bases are still being visited."""
+
+    name: str
+    via: Span | None  # the `extends` that led to it
+
+
+class _Walk:
+    """Depth first, by the identity of each layer's file or folder. It is mutable."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.diagnostics: list[Diagnostic] = []
+        self.whole = True
+        self.done: dict[str, LayerText | None] = {}
+        self._open: dict[str, _Opened] = {}
+        self._names: dict[str, tuple[str, Span]] = {}  # -> the layer's root, and its name in its header
+
+    def visit(self, root: str, via: Span | None) -> str | None:
+        """The layer's name, once it and its bases are in `done`."""
+        identity = self.files.identity(root)
+        if identity in self._open:
+            self._refuse(self._cycle(identity, via))
+            return None
+        if identity not in self.done:
+            layer = self._layer(root, identity, via)
+            self.done[identity] = layer
+        known = self.done[identity]
+        return known.name if known else None
+
+    def _layer(self, root: str, identity: str, via: Span | None) -> LayerText | None:
+        if len(self._open) == MOST_DEPTH:
+            self._refuse(Diagnostic(f"layers extend one another more than {MOST_DEPTH} deep", via, fix="merge some"))
+            return None
+        parsed = self._parse(root, via)
+        if parsed is None:
+            return None
+        headers: list[tree.Header | tree.Broken] = [header for file in parsed for header in _headers(file)]
+        if len(headers) != 1:
+            self._refuse(_many_headers(root, headers) if headers else _no_header(root, parsed, via))
+            return None
+        (header,) = headers
+        name = header.name.text if header.name else _name_for(root)
+        self._claim(name, root, (header.name or header).span)
+        if isinstance(header, tree.Broken):
+            # Without its bases, every use of one of their names would be a further, false error.
+            self.whole &= not re.search(r"\bext", header.span.text)
+            return LayerText(name, parsed, None, ())
+        self._open[identity] = _Opened(name, via)
+        bases = [self.visit(path, base.span) for base in header.extends if (path := self._locate(base, root))]
+        del self._open[identity]
+        return LayerText(name, parsed, header, tuple(dict.fromkeys(filter(None, bases))))
+
+    def _parse(self, root: str, via: Span | None) -> tuple[tree.File, ...] | None:
+        paths: list[str] = []
+        parsed = []
+        try:
+            paths = rules_files(self.files, root)
+            if not paths:
+                self._refuse(Diagnostic(f"the folder `{root}` holds no `.rules` file", via, fix="check the path"))
+        except RulesError as error:
+            self._refuse(*placed(error, via))
+        for path in paths:
+            try:
+                file, faults = parse_file(source_of(self.files, path))
+            except RulesError as error:
+                self._refuse(*placed(error, via))
+            else:
+                parsed.append(file)
+                self.diagnostics += faults
+        return tuple(parsed) if paths and len(parsed) == len(paths) else None
+
+    def _claim(self, name: str, root: str, span: Span) -> None:
+        other, first = self._names.setdefault(name, (root, span))
+        if other != root:
+            self._refuse(
+                Diagnostic(
+                    f"two different rulebooks are both called `{name}`",
+                    span,
+                    others=(Label(first, "the other one"),),
+                    notes=(f"One is `{other}` and the other is `{root}`.",),
+                    fix="rename one, or make every `extends` lead to the same one",
+                )
+            )
+
+    def _locate(self, base: tree.Name | tree.Plain, root: str) -> str | None:
+        if isinstance(base, tree.Name):
+            return self._by_name(base, joined(self.files, root, os.pardir) if self._is_folder(root) else _folder(root))
+        path = beside(self.files, base.span.source, base.text)
+        if self.files.find(path) is not Found.NOTHING:
+            return path
+        fix = near_miss(self.files, path, base.text) or "a path starts from the folder of this file"
+        if named(self.files, BUNDLED, base.text):
+            fix = f"for the bundled rulebook, leave off the quotes: `extends {base.text}`"
+        self._refuse(Diagnostic(f"there is no rulebook at `{path}`", base.span, fix=fix))
+        return None
+
+    def _by_name(self, base: tree.Name, folder: str) -> str | None:
+        found = named(self.files, folder, base.text) or named(self.files, BUNDLED, base.text)
+        if not found and base.text in self._names:  # brought in by a path, further to the left
+            found = [self._names[base.text][0]]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            paths = listing((f"`{path}`" for path in found), "or")
+            message, fix = f"`{base.text}` could be {paths}", "write the path of the one you mean, in quotes"
+            self._refuse(Diagnostic(message, base.span, fix=fix))
+            return None
+        known = [each for where in (folder, BUNDLED) for each in rulebooks_in(self.files, where)]
+        called = next((name for path, name in known if _name_for(path) == base.text), None)
+        fix = f"the one with that file name has the header `rulebook {called}`: use that name" if called else ""
+        self._refuse(
+            Diagnostic(
+                f"there is no rulebook called `{base.text}` to extend",
+                base.span,
+                notes=(f"No file or folder in `{folder}` has a header with that name, and no bundled rulebook has.",),
+                fix=fix
+                or did_you_mean(base.text, [name for _, name in known])
+                or 'if it is somewhere else, give its path: `extends "../folder"`',
+            )
+        )
+        return None
+
+    def _cycle(self, identity: str, via: Span | None) -> Diagnostic:
+        ring = list(self._open.values())[list(self._open).index(identity) :]
+        names = [f"`{each.name}`" for each in ring]
+        steps = [(each.via, f"{name} extends `{each.name}`") for name, each in zip(names, ring[1:], strict=False)]
+        return Diagnostic(
+            f"{names[0]} extends itself" + (f", through {listing(names[1:])}" if names[1:] else ""),
+            via,
+            label=f"{names[-1]} extends {names[0]}",
+            others=tuple(Label(span, text) for span, text in steps if span),
+            notes=("A base is applied before the layers that extend it, so none of these could come first.",),
+            fix="remove one `extends`, or move what they share into a base of its own"
+            if names[1:]
+            else "remove it from `extends`, or give this layer a name of its own",
+        )
+
+    def _is_folder(self, path: str) -> bool:
+        return self.files.find(path) is Found.FOLDER
+
+    def _refuse(self, *faults: Diagnostic) -> None:
+        self.diagnostics += faults
+        self.whole = False
+
+
+def _headers(file: tree.File) -> list[tree.Header | tree.Broken]:
+    broken = [each for each in file.declarations if isinstance(each, tree.Broken) and each.keyword == "rulebook"]
+    headers: list[tree.Header | tree.Broken] = [*file.headers, *broken]
+    return sorted(headers, key=lambda header: header.span.start)
+
+
+def _no_header(root: str, parsed: Sequence[tree.File], via: Span | None) -> Diagnostic:
+    source = parsed[0].source
+    alone = source.name == root
+    header = f'rulebook {_name_for(root)} "Its title"'
+    return Diagnostic(
+        "this rulebook has no header" if alone else f"no file in `{root}` has a rulebook header",
+        Span(source, 0, len(source.line_text(1))),
+        others=(Label(via, "extended here"),) if via else (),
+        notes=("If the file is one part of a rulebook, name its folder instead.",) if alone else (),
+        fix=f"start {'the' if alone else 'one'} file with `{header}`",
+    )
+
+
+def _many_headers(root: str, headers: Sequence[tree.Header | tree.Broken]) -> Diagnostic:
+    first, second, *more = [(header.name or header).span for header in headers]
+    apart = first.source != second.source
+    return Diagnostic(
+        f"`{root}` has {counted(len(headers), 'rulebook header')}, and a rulebook has exactly one",
+        second,
+        label="a second header",
+        others=(Label(first, "the first"), *(Label(span, "another") for span in more[:3])),
+        notes=("A folder is one rulebook, made of all the `.rules` files in and beneath it.",) if apart else (),
+        fix="name one rulebook's own file or folder, or keep one header" if apart else "keep one header",
+    )
+
+
+def _folder(path: str) -> str:
+    return os.path.dirname(path) or os.curdir
+
+
+def _name_for(root: str) -> str:
+    """The name that a file or folder suggests."""
+    name = re.sub(r"\W", "_", os.path.splitext(os.path.basename(root))[0])
+    return name if name.strip("_") and name.isidentifier() else "my_rules"

@@ -1,0 +1,78 @@
+"""From the BOOK of a command line to a checked rulebook, with every fault found on the way."""
+
+import os
+from collections.abc import Mapping
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.source import Span
+from rulesdsl.book.check import Checked, check_book
+from rulesdsl.book.model import Book
+from rulesdsl.formats.scenario import read_cast
+from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_of
+from rulesdsl.project.find import roots_of
+from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.manifest import Manifest, Recorder
+
+
+@attrs.frozen
+class Loaded:
+    checked: Checked | None  # None if the layers could not be found or put in order
+    diagnostics: tuple[Diagnostic, ...]  # of syntax, layers and checks together, by file and line
+    manifest: Manifest
+    own: tuple[str, ...]  # the layers that BOOK names, as against those that they extend
+
+    @property
+    def book(self) -> Book | None:
+        """None if there is any error, even one that the checker could work round."""
+        return self.checked.book if self.checked and not errors_in(self.diagnostics) else None
+
+
+def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files = DISK) -> Loaded:
+    """`spec` is a path from `start`, a bundled name, or several as `a+b`. Raises RulesError if it names nothing."""
+    recorder = Recorder(files)
+    stack = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
+    if stack.layers is None:
+        return Loaded(None, stack.diagnostics, recorder.manifest(), stack.own)
+    casts = _Casts(recorder)
+    checked = check_book(stack.layers, casts.of)
+    names = [file.source.name for layer in stack.layers for file in layer.files]
+    diagnostics = _in_reading_order([*stack.diagnostics, *casts.faults, *checked.diagnostics], names)
+    return Loaded(checked, diagnostics, recorder.manifest(), stack.own)
+
+
+def load_text(text: str, name: str = "text.rules") -> Loaded:
+    """As if the text were in a file of that name, so its bases and scenarios are looked for on the disk."""
+    return load_book(name, files=Memory({name: text}, DISK))
+
+
+class _Casts:
+    """Tells the checker the units of each scenario that an example uses. It is mutable: it gathers their faults."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._read: dict[str, Mapping[str, str] | RulesError] = {}
+        self.faults: list[Diagnostic] = []
+
+    def of(self, span: Span, written: str) -> Mapping[str, str] | None:
+        path = beside(self._files, span.source, written)
+        if path not in self._read:
+            try:
+                self._read[path] = read_cast(source_of(self._files, path))
+            except RulesError as error:
+                self._read[path] = error
+        cast = self._read[path]
+        if isinstance(cast, RulesError):
+            self.faults += placed(cast, span)
+            return None
+        return cast
+
+
+def _in_reading_order(diagnostics: list[Diagnostic], names: list[str]) -> tuple[Diagnostic, ...]:
+    ranks = {name: rank for rank, name in enumerate(names)}
+
+    def place(fault: Diagnostic) -> tuple[int, int]:
+        return (ranks.setdefault(fault.span.source.name, len(ranks)), fault.span.start) if fault.span else (-1, 0)
+
+    return tuple(sorted(dict.fromkeys(diagnostics), key=place))

@@ -1,0 +1,97 @@
+"""Everything that a load depended on, so that a cached result can be trusted without loading again.
+
+The loader learns about files only through `Files`. So if every question that it put gets the same answer now, it would
+do the same again. That covers files that did not exist and folders that were searched, as well as those read.
+"""
+
+import enum
+import hashlib
+from typing import TypeAlias, assert_never
+
+import attrs
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.project.files import DISK, Files, Found
+
+Answer: TypeAlias = str | tuple[str, ...] | None  # None if it could not be read
+
+
+class Question(enum.StrEnum):
+    FIND = "find"
+    IDENTITY = "identity"
+    LISTING = "listing"
+    SHA256 = "sha256"
+
+
+@attrs.frozen
+class Manifest:
+    """Relative paths stay relative, so from another working folder it is not current."""
+
+    answers: tuple[tuple[Question, str, Answer], ...]
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """The SHA-256 of each file that was read, by path."""
+        return {path: str(answer) for question, path, answer in self.answers if question is Question.SHA256 and answer}
+
+    def is_current(self, files: Files = DISK) -> bool:
+        return all(_ask(files, question, path) == answer for question, path, answer in self.answers)
+
+
+class Recorder:
+    """Files that note what they are asked. It is mutable."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        # A set in order. A file that changes during the load leaves two answers, and so is never current.
+        self._answers: dict[tuple[Question, str, Answer], None] = {}
+
+    def manifest(self) -> Manifest:
+        return Manifest(tuple(self._answers))
+
+    def find(self, path: str) -> Found:
+        found = self._files.find(path)
+        self._answers[Question.FIND, path, found] = None
+        return found
+
+    def identity(self, path: str) -> str:
+        identity = self._files.identity(path)
+        self._answers[Question.IDENTITY, path, identity] = None
+        return identity
+
+    def listing(self, folder: str) -> tuple[str, ...]:
+        names = None
+        try:
+            names = self._files.listing(folder)
+            return names
+        finally:
+            self._answers[Question.LISTING, folder, names] = None
+
+    def read(self, path: str) -> bytes:
+        data = None
+        try:
+            data = self._files.read(path)
+            return data
+        finally:
+            self._answers[Question.SHA256, path, None if data is None else _digest(data)] = None
+
+
+def _ask(files: Files, question: Question, path: str) -> Answer:
+    try:
+        match question:
+            case Question.FIND:
+                return files.find(path)
+            case Question.IDENTITY:
+                return files.identity(path)
+            case Question.LISTING:
+                return files.listing(path)
+            case Question.SHA256:
+                return _digest(files.read(path))
+            case _:
+                assert_never(question)
+    except RulesError:
+        return None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,63 @@
+"""Finds the scenario that a command line or an example names. It needs neither the parser nor the checker."""
+
+from collections.abc import Iterable
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source, Span
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.book.schema import About, Schema
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.words import bare
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.project.files import DISK, Files, Found, beside, placed, source_of
+
+
+def find_scenario(schema: Schema, name_or_path: str, files: Files = DISK) -> Setup:
+    """The scenario declared with this name, or else the file at this path. Raises RulesError."""
+    return read_scenario(scenario_source(schema, name_or_path, files), schema)
+
+
+def example_scenario(schema: Schema, using: str, about: About, files: Files = DISK) -> Setup:
+    """For an example's `using`: a declared name, or else a path from the example's file. Raises RulesError."""
+    return read_scenario(_used(schema, using, about, files), schema)
+
+
+def scenario_source(schema: Schema, name_or_path: str, files: Files = DISK) -> Source:
+    """The text that `find_scenario` reads. Raises RulesError."""
+    if declared := schema.scenarios.get(bare(name_or_path)):
+        return _written(declared.path, declared.about.span, files)
+    if files.find(name_or_path) is not Found.NOTHING:
+        return source_of(files, name_or_path)
+    names = list(schema.scenarios)
+    fix = did_you_mean(name_or_path, names)
+    if files.find(f"{name_or_path}.yaml") is Found.FILE:
+        fix = f"did you mean `{name_or_path}.yaml`?"
+    choices = f"use {listing(names, 'or')}, or the path of a scenario file" if names else "check the file's path"
+    raise RulesError(Diagnostic(f"there is no scenario or file called `{name_or_path}`", fix=fix or choices))
+
+
+def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: Files = DISK) -> list[Diagnostic]:
+    """Every fault in the declared scenarios and in those that examples use, for `check`."""
+    faults: list[Diagnostic] = []
+    read: set[str] = set()
+    for using, about in [*((each.name, each.about) for each in schema.scenarios.values()), *usings]:
+        try:
+            source = _used(schema, using, about, files)
+            if source.name not in read:
+                read.add(source.name)
+                read_scenario(source, schema)
+        except RulesError as error:
+            faults += error.diagnostics
+    return list(dict.fromkeys(faults))
+
+
+def _used(schema: Schema, using: str, about: About, files: Files) -> Source:
+    declared = schema.scenarios.get(using)
+    return _written(declared.path, declared.about.span, files) if declared else _written(using, about.span, files)
+
+
+def _written(path: str, span: Span | None, files: Files) -> Source:
+    try:
+        return source_of(files, beside(files, span.source, path) if span else path)
+    except RulesError as error:
+        raise RulesError(*placed(error, span)) from None
