@@ -202,7 +202,7 @@ class Board:
         return spelling
 
     @functools.cached_property
-    def _places(self) -> Mapping[str, Axial]:
+    def _places(self) -> dict[str, Axial]:
         """Reading it is also the cheapest check that a hex is on the map."""
         return _Memo(lambda label: self.layout.axial(*self.column_and_row(label)))
 
@@ -211,8 +211,8 @@ class Board:
         return _Memo(self._find_name)
 
     @functools.cached_property
-    def _ranks(self) -> Mapping[str, int]:
-        return _Memo(self._find_rank)
+    def _ranks(self) -> dict[str, int]:
+        return _Memo(lambda label: self._rank_at(*self.column_and_row(label)))
 
     @functools.cached_property
     def _crossings(self) -> Mapping[tuple[str, str], tuple[str, ...]]:
@@ -225,11 +225,14 @@ class Board:
         return self._spelling.write(column, row)
 
     def _find_name(self, at: Axial) -> str | None:
-        place = self.layout.column_and_row(at)
-        return self._label(*place) if self._holds(*place) else None
+        column, row = self.layout.column_and_row(at)
+        if not self._holds(column, row):
+            return None
+        label = self._label(column, row)
+        self._places[label], self._ranks[label] = at, self._rank_at(column, row)  # spares reading the label back
+        return label
 
-    def _find_rank(self, label: str) -> int:
-        column, row = self.column_and_row(label)
+    def _rank_at(self, column: int, row: int) -> int:
         return (column - 1) * self.rows + row - 1
 
     def _find_neighbors(self, label: str) -> tuple[str, ...]:

@@ -21,18 +21,11 @@ class Layout(enum.StrEnum):
     EVEN_ROWS_RIGHT = "even-rows-right"
     ODD_ROWS_RIGHT = "odd-rows-right"
 
-    @property
-    def by_rows(self) -> bool:
-        return self in (Layout.EVEN_ROWS_RIGHT, Layout.ODD_ROWS_RIGHT)
-
-    @property
-    def shifts_even(self) -> bool:
-        return self in (Layout.EVEN_COLUMNS_LOW, Layout.EVEN_ROWS_RIGHT)
-
-    @property
-    def first_step(self) -> int:
-        """The place in STEPS of direction 0: straight up, or up and to the right where no hex is straight up."""
-        return int(self.by_rows)
+    def __init__(self, name: str) -> None:
+        self.by_rows = "rows" in name
+        self.shifts_even = name.startswith("even")
+        # The place in STEPS of direction 0: straight up, or up and to the right where no hex is straight up.
+        self.first_step = int(self.by_rows)
 
     def axial(self, column: int, row: int) -> Axial:
         if self.by_rows:

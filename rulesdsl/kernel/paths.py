@@ -61,16 +61,19 @@ def _rings(board: Board, start: str, cost: Cost) -> Iterator[tuple[Number, int, 
                 price = cost(here, there)
                 if price is None:
                     continue
-                top, bottom = price.as_integer_ratio()
-                if top < 0:
-                    raise MapError(f"the move from {here} to {there} costs {format_number(price)}, which is negative")
-                if scale % bottom and scale * bottom < _MOST_SCALE:
-                    factor = bottom // math.gcd(scale, bottom)
-                    best = {label: each * factor for label, each in best.items()}
-                    buckets = {each * factor: labels for each, labels in buckets.items()}
-                    totals = [each * factor for each in totals]
-                    scale, total, known = scale * factor, total * factor, best.get(there)
-                offer = total + (price * scale if scale % bottom else top * scale // bottom)
+                if type(price) is int and price >= 0:
+                    offer: Number = total + price * scale
+                else:
+                    top, bottom = price.as_integer_ratio()
+                    if top < 0:
+                        raise MapError(f"the move from {here} to {there} costs {format_number(price)}, below zero")
+                    if scale % bottom and scale * bottom < _MOST_SCALE:
+                        factor = bottom // math.gcd(scale, bottom)
+                        best = {label: each * factor for label, each in best.items()}
+                        buckets = {each * factor: labels for each, labels in buckets.items()}
+                        totals = [each * factor for each in totals]
+                        scale, total, known = scale * factor, total * factor, best.get(there)
+                    offer = total + (price * scale if scale % bottom else top * scale // bottom)
                 if known is None or offer < known:
                     best[there] = offer
                     if offer in buckets:
