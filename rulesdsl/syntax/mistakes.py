@@ -173,9 +173,11 @@ def _out_of_place(snag: Snag) -> Diagnostic | None:
     return None
 
 
-def _missing_let(snag: Snag) -> Diagnostic | None:
+def _missing_keyword(snag: Snag) -> Diagnostic | None:
     if snag.place == 1 and snag.is_at(":") and snag.mended_by("let", at=-1):
         return snag.fault("a new name is introduced with `let`", f"write `let {snag.first.text}: …`.", snag.first)
+    if snag.is_at(":") and snag.place > 1 and snag.mended_by("if", at=-snag.place):
+        return snag.fault("this condition has no keyword before it", "start the line with `if` or `while`.", snag.first)
     return None
 
 
@@ -259,7 +261,7 @@ def _no_such_form(snag: Snag) -> Diagnostic | None:
     before = snag.at(-1)
     if snag.at_end and before.kind in ("+", "-") and snag.at(-2).kind == before.kind and snag.place > 1:
         return snag.fault(f"there is no `{before.kind * 2}`", f"write `{before.kind}= 1`.", before)
-    if (snag.is_at(",") and snag.takes("and") and snag.takes(")")) or (snag.takes("=>") and not snag.takes("+")):
+    if (snag.is_at(",") and snag.takes("and") and snag.takes(")")) or (snag.takes("=>") and not snag.takes("*")):
         return snag.fault("parentheses hold exactly one value", "write a list with square brackets: `[a, b]`.")
     if (snag.is_at(".") and snag.at(1).kind == "NUMBER") or (before.kind == "." and snag.at(-2).kind == "NUMBER"):
         point = snag.token if snag.is_at(".") else before
@@ -279,6 +281,8 @@ def _no_such_form(snag: Snag) -> Diagnostic | None:
 def _caption(snag: Snag) -> Diagnostic | None:
     if snag.is_at("STRING") and snag.at(-1).kind == "CITATION":
         return snag.fault("a title comes before its citations", "move it in front of them.")
+    if snag.is_at(".", "-") and snag.at(-1).kind == "CITATION":
+        return snag.fault(f"a citation cannot end in `{snag.token.text}`", "remove it, or complete the rule's id.")
     if snag.is_at("CITATION") and (snag.takes(NEWLINE) or snag.helped_by(replacing=1)):
         return snag.fault(
             "a citation cannot stand here",
@@ -289,7 +293,7 @@ def _caption(snag: Snag) -> Diagnostic | None:
 
 def _signature(snag: Snag) -> Diagnostic | None:
     before = snag.at(-1)
-    if not snag.at_top or snag.takes("+"):
+    if not snag.at_top or snag.takes("*"):
         return None
     if snag.is_at(",", ")", "=") and snag.at(-2).kind in ("(", ",") and snag.takes(":"):
         return snag.fault(f"the parameter `{before.text}` needs a type", f"write `{before.text}: Type`.", before)
@@ -302,7 +306,7 @@ def _signature(snag: Snag) -> Diagnostic | None:
 
 def _modifier_label(snag: Snag) -> Diagnostic | None:
     has_label = any(token.kind == "STRING" for token in snag.tokens[: snag.place])
-    if snag.could_open_with("NUMBER", "STRING", NEWLINE) and not has_label and snag.takes("+"):
+    if snag.could_open_with("NUMBER", "STRING", NEWLINE) and not has_label and snag.takes("*"):
         fix = 'write it like `-1 "label" if condition`.'
         return snag.fault("a modifier needs a label after its amount", fix, snag.first)
     return None
@@ -336,7 +340,7 @@ def _one_missing(snag: Snag) -> Diagnostic | None:
     if snag.mended_by(":") or (snag.at_end and snag.first.text in ("if", "elif", "while") and snag.takes(":")):
         return missing_colon(snag)
     for kind in (",", "=", "->", "else", "in", "from", "of", "on", "as", "step"):
-        if snag.place and not snag.at_end and (kind != "in" or not snag.takes("+")) and snag.mended_by(kind):
+        if snag.place and not snag.at_end and (kind != "in" or not snag.takes("*")) and snag.mended_by(kind):
             name = "a comma" if kind == "," else f"`{kind}`"
             spaced = " A name with spaces goes in backticks." if snag.is_at("NAME") and kind == "," else ""
             return snag.missing(f"{name} is missing before {shown(snag.token)}", f"add `{kind}` here.{spaced}")
@@ -354,7 +358,7 @@ _MISTAKES: tuple[Callable[[Snag], Diagnostic | None], ...] = (
     _dice,
     _reserved_word,
     _effect,
-    _missing_let,
+    _missing_keyword,
     _modifier_label,
     _no_such_form,
     _swapped,

@@ -224,7 +224,8 @@ def _opener(opening: Stack, line: Line) -> list[Token]:
 def _whole_line(opening: Stack, line: Line) -> list[Token]:
     """A stand-in for a line and all under it. An `if` stays one, since an `else` may follow."""
     branches = [f"{opener} pass" for opener in _openers(line) if opener.startswith(("if", "elif"))]
-    return next(iter(_fitting(opening, line, [*branches, *_ANY_LINE], [])), [])
+    rows = ["|x|"] if any(token.text.startswith("|") for token in line.tokens) else []
+    return next(iter(_fitting(opening, line, [*branches, *rows, *_ANY_LINE], [])), [])
 
 
 def _fitting(opening: Stack, line: Line, texts: Sequence[str], following: list[Token]) -> list[list[Token]]:

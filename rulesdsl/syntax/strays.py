@@ -43,7 +43,7 @@ _ADVICE = {
 
 def explain_stray(snag: Snag, token: Token) -> Diagnostic:
     text = token.text
-    if text == "|" and snag.could_open_with("ROW"):
+    if snag.could_open_with("ROW") and any(each.text == "|" for each in snag.tokens):
         return snag.fault("this row does not start with a bar", "put `|` before its first cell.", snag.first)
     if text in _OURS:
         return snag.fault(f"`{text}` is not part of this language", f"write `{_OURS[text]}`.", token)

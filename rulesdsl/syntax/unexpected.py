@@ -35,12 +35,13 @@ def _wanted(snag: Snag) -> str:
         return sort
     if snag.takes("STRING") and not snag.takes("CITATION"):
         return "a text in quotes"
-    keywords = [] if snag.takes("+") or snag.takes(":") else snag.keywords()
+    keywords = [] if snag.takes("*") or snag.takes(":") else snag.keywords()
+    keywords = [word for word in keywords if word != snag.token.text]
     return listing((f"`{word}`" for word in keywords), "or") if len(keywords) <= 2 else ""
 
 
 def _fix(snag: Snag) -> str:
-    if snag.effect and not snag.takes("+") and not snag.takes("not"):
+    if snag.effect and not snag.takes("*") and not snag.takes("not"):
         return f"write it like {EFFECTS[snag.effect]}."
     if snag.takes("maybe"):
         return "write a type such as `Int`, `0..9`, `list of Hex` or `maybe Side`."
@@ -48,8 +49,8 @@ def _fix(snag: Snag) -> str:
         return "write each arm of a `match` like `value, other:` or `else:`."
     if snag.takes("true") and snag.place:
         return _fix_for_value(snag)
-    if snag.takes("+"):
-        return "remove it, or add the operator or comma that is missing before it."
+    if snag.takes("*"):
+        return "add the operator or keyword that is missing before it, or remove what does not belong."
     return _form_of_line(snag)
 
 
@@ -74,4 +75,4 @@ def _form_of_line(snag: Snag) -> str:
         return "write each row between bars: `| a | b |`."
     if not snag.place and not snag.takes("NAME"):
         return f"only lines that start with {listing((f'`{word}`' for word in snag.keywords()), 'or')} belong here."
-    return "write one." if snag.at_end else "remove it."
+    return "write one." if snag.at_end else "remove what does not belong, from here on."
