@@ -87,9 +87,10 @@ class Machine:
         self.pauses = 0  # since a person last answered; see `count_pause`
         self.traced = isinstance(world, TracedWorld)
 
-    def fork(self) -> Self:
+    def on(self, world: RunWorld) -> Self:
+        """A machine at the same point, on a fork of this one's world."""
         twin = copy.copy(self)
-        twin.world = self.world.fork()
+        twin.world = world
         return twin
 
     def advance(self, stepping: bool = False) -> Pause | Ending:

@@ -68,6 +68,7 @@ class Compiled:
     examples: tuple[int, ...]
     invariants: tuple[str, ...]
     coverable: tuple[Site, ...]
+    deciding: tuple[str, ...]  # the name of each site that holds a decision
 
 
 def block_name(number: int) -> str:

@@ -115,7 +115,10 @@ class Start(dict[Cell, Any]):
 
 
 class RunWorld(World):
-    __slots__ = ("depth", "fuel", "reached", "start")
+    __slots__ = ("at", "depth", "fuel", "reached", "start")
+
+    at: Site  # of the write in progress, in a traced program
+    reached: set[Site]  # set by whoever runs a program that was lowered for coverage
 
     def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
         self.beneath = start if beneath is None else beneath
@@ -123,8 +126,6 @@ class RunWorld(World):
         self.start = start
         self.fuel = start.limits.work
         self.depth = 0  # of recursive defines; the machine counts flowcharts
-
-    reached: set[Site]  # set by whoever runs a program that was lowered for coverage
 
     def fork(self) -> Self:
         twin = type(self)(self.start, self.beneath)
@@ -157,7 +158,7 @@ class RunWorld(World):
 class TracedWorld(RunWorld):
     """Logs every write, at the site that generated code last put in `at`."""
 
-    __slots__ = ("at", "trace")
+    __slots__ = ("trace",)
 
     def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
         super().__init__(start, beneath)

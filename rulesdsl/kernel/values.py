@@ -29,11 +29,11 @@ class Deed(NamedTuple):
     arguments: "tuple[Value, ...]"
 
 
-Value: TypeAlias = "bool | int | Fraction | str | tuple[Value, ...] | Passage | Deed | None"
+Value: TypeAlias = bool | int | Fraction | str | tuple["Value", ...] | Passage | Deed | None
 Json: TypeAlias = "bool | int | str | list[Json] | dict[str, Json] | None"
 
 # A slot's key (see Home), and its owner: a unit, a hex, the member in `cp[member]`, or None.
-Cell: TypeAlias = "tuple[str, Value]"
+Cell: TypeAlias = tuple[str, Value]
 
 
 class Home(enum.StrEnum):

@@ -24,7 +24,7 @@ CENSUS: Final = (Home.KERNEL + "census", None)  # how many units the scenario ha
 SERIAL = Home.KERNEL + "serial"  # for a kind: the last number used in an id
 STACK = Home.KERNEL + "stack"  # for a hex: the units in it, in order of creation
 
-Changes: TypeAlias = "frozenset[tuple[Cell, Value]]"
+Changes: TypeAlias = frozenset[tuple[Cell, Value]]
 
 
 class Absent(enum.Enum):

@@ -44,6 +44,7 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         tuple(examples),
         tuple(invariants),
         coverable,
+        tuple(filter(None, module.deciding)),
     )
 
 

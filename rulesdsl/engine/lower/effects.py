@@ -211,6 +211,7 @@ class Effects:
         return self.wait(node, module.run(requests.roll, module.keep(site), count, die, py.constant(node.pool)))
 
     def _question(self, node: code.Ask | code.Choose | code.ChooseSome | code.ChooseAction) -> list[ast.expr]:
+        self.module.deciding[self.scope.site(node.span).name] = None
         side = self.scope.lower(node.side)
         if self.module.mode.table:
             side = self.module.call(facts.whose, py.lambda_([], side))

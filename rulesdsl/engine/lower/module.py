@@ -40,6 +40,7 @@ class Module:
         self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}
         self.blocks: dict[int, BlockInfo] = {}
         self.coverable: list[Site] = []
+        self.deciding: dict[str, None] = {}
         self.body: list[ast.stmt] = []
         self._serial = itertools.count(max(first_block, len(book.routines)))
         self._constants: dict[str, object] = {}

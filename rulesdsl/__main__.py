@@ -1,0 +1,3 @@
+from rulesdsl.cli.main import main
+
+main()

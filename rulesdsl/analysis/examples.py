@@ -1,0 +1,147 @@
+"""Running a rulebook's examples, and finding what none of them reaches."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.book.model import Example
+from rulesdsl.book.types import Plain
+from rulesdsl.engine import pauses
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.sites import Site
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.policy import Script, no_answer
+from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import example_scenario
+
+_EXCUSE = re.compile(r"#\s*unreached:\s*(\S.*)")
+
+
+@attrs.frozen
+class Outcome:
+    example: Example
+    failures: tuple[Diagnostic, ...]
+    reached: frozenset[Site]
+
+    @property
+    def cited(self) -> set[str]:
+        """The rules that it cites, reaches and shows to work."""
+        reached = {cite for site in self.reached for cite in site.about.cites}
+        return set() if self.failures else reached.intersection(self.example.about.cites)
+
+
+@attrs.frozen
+class Gap:
+    site: Site
+    excuse: str  # from a comment `# unreached: why` on its line
+
+
+@attrs.frozen
+class Report:
+    outcomes: tuple[Outcome, ...]
+    coverable: tuple[Site, ...]
+
+    @property
+    def failed(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.failures]
+
+    @property
+    def cited(self) -> list[str]:
+        return sorted({cite for outcome in self.outcomes for cite in outcome.cited})
+
+    def gaps(self) -> list[Gap]:
+        """The steps, branches, table rows and lines that no passing example reaches, by file and line."""
+        reached = {site for outcome in self.outcomes if not outcome.failures for site in outcome.reached}
+        missed = [(site.span, site) for site in self.coverable if site not in reached and site.span]
+        gaps = []
+        for span, site in sorted(missed, key=lambda pair: (pair[0].source.name, pair[0].start)):
+            excuse = _EXCUSE.search(span.source.line_text(span.line))
+            gaps.append(Gap(site, excuse[1].strip() if excuse else ""))
+        return gaps
+
+
+def run_examples(project: Project, inherited: bool = False, limits: Limits | None = None, only: str = "") -> Report:
+    """`only` keeps the examples whose title holds it, or which cite it."""
+    book, own = project.book, project.loaded.own
+    program = project.program(Mode(covered=True))
+    scenarios: dict[tuple[str, str], Setup] = {}
+
+    def setup_of(example: Example) -> Setup:
+        if example.using is None or example.about.span is None:
+            return Setup()
+        key = example.using, example.about.span.source.name
+        if key not in scenarios:
+            scenarios[key] = example_scenario(book.schema, example.using, example.about, project.files)
+        return scenarios[key]
+
+    outcomes = []
+    for example, entry in zip(book.examples, program.compiled.examples, strict=True):
+        about = example.about
+        if (inherited or about.layer in own) and (
+            only.lower() in about.title.lower() or only.lstrip("@") in about.cites
+        ):
+            try:
+                outcomes.append(_run(program, example, entry, setup_of(example), limits))
+            except RulesError as error:
+                outcomes.append(Outcome(example, error.diagnostics, frozenset()))
+    coverable = tuple(site for site in program.compiled.coverable if inherited or site.about.layer in own)
+    return Report(tuple(outcomes), coverable)
+
+
+def _run(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> Outcome:
+    world = program.world(program.start(setup, limits))
+    machine, script = Machine(program, world, (entry, None)), Script([], [], spelling="")
+    expectations = list(_drive(machine, script))
+    failures = [_unmet(each, example) for each in expectations if not each.holds]
+    if not expectations:
+        fix = "end it with a line such as `expect unit.steps == 1`"
+        failures.append(Diagnostic("the example has no `expect`, so it shows nothing", example.about.span, fix=fix))
+    if leftover := script.leftover():
+        failures.append(Diagnostic(leftover.message, example.about.span, fix=leftover.fix))
+    return Outcome(example, tuple(failures), frozenset(world.reached))
+
+
+def _drive(machine: Machine, script: Script) -> Iterator[pauses.Expectation]:
+    while not isinstance(pause := machine.advance(), pauses.Ended):
+        try:
+            if isinstance(pause, pauses.Refusal):
+                raise Fault(f"the run was refused: {pause.reason}", "test a refusal with `refusal(…)`")
+            machine.count_pause()
+            if isinstance(pause, pauses.Expectation):
+                yield pause
+            else:
+                machine.answer(pause, _answer(pause, script, machine))
+        except Fault as fault:
+            raise machine.error(fault) from None
+
+
+def _answer(pause: pauses.Pause, script: Script, machine: Machine) -> Value:
+    match pause:
+        case pauses.Script(_, rolls, values):
+            script.add(rolls, map(to_text, values))
+        case pauses.Fact():
+            raise no_answer(pause)
+        case pauses.Manual(type=Plain.NOTHING):
+            pass
+        case pauses.Roll() | pauses.Draw() if (outcome := script.chance(pause, machine.world)) is not ABSENT:
+            return outcome
+        case pauses.Decision() | pauses.Selection() | pauses.Entry() | pauses.Manual():
+            if (answer := script.answer(pause, machine.world)) is not ABSENT:
+                return answer
+    return None
+
+
+def _unmet(expectation: pauses.Expectation, example: Example) -> Diagnostic:
+    notes = tuple(_sides(expectation.sides))
+    return Diagnostic("this is expected, but is not so", expectation.site.span, notes=notes, within=str(example.about))
+
+
+def _sides(sides: Iterable[tuple[str, Value]]) -> Iterator[str]:
+    return (f"`{text}` is {to_text(value)}" for text, value in sides if text != to_text(value))

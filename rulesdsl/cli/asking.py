@@ -1,0 +1,55 @@
+"""Asking at a terminal for what a command line left out."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.report import printable
+from rulesdsl.book.schema import Schema, Signature
+from rulesdsl.engine.pauses import Fact
+from rulesdsl.formats.settings import Situation
+from rulesdsl.formats.words import describe
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.play.situations import lacking, situation
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(prompt: str) -> str:
+    """The question goes to standard error, so that standard output can still be piped."""
+    click.echo(printable(prompt) + " ", nl=False, err=True)
+    line = sys.stdin.readline()
+    if not line:
+        raise click.Abort
+    return line.strip()
+
+
+def ask_fact(fact: Fact) -> str:
+    return ask(f"{fact.prompt} ({describe(fact.type)})")
+
+
+def complain(error: RulesError) -> None:
+    for fault in error.diagnostics:
+        click.echo(printable("  " + "; ".join(filter(None, [fault.message, fault.fix]))), err=True)
+
+
+def whole_situation(schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str]) -> Situation:
+    """At a terminal, what is missing is asked for; otherwise it is an error."""
+    words = list(words)
+    found = situation(schema, signature, setup, words)
+    while found.missing:
+        if not at_terminal():
+            raise lacking(found.missing)
+        wanted = found.missing[0]
+        label = f"{wanted.title} ({wanted.word})" if wanted.title else wanted.word
+        word = f"{wanted.word}={ask(f'{label}? ({describe(wanted.type)})')}"
+        try:
+            found = situation(schema, signature, setup, [*words, word])
+            words.append(word)
+        except RulesError as error:
+            complain(error)
+    return found

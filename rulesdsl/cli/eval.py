@@ -1,0 +1,55 @@
+"""`rulesdsl eval`."""
+
+import click
+
+from rulesdsl.base.limits import Limits
+from rulesdsl.base.source import Source
+from rulesdsl.cli import asking, options, output, running
+from rulesdsl.engine.program import Mode
+from rulesdsl.kernel.values import to_text
+from rulesdsl.play.narration import narrate
+from rulesdsl.play.policy import Script, read_choices
+from rulesdsl.play.run import Run
+from rulesdsl.project.project import Project
+
+
+# Unknown options are let through, since an expression may start with a minus sign.
+@click.command("eval", context_settings={"ignore_unknown_options": True})
+@options.together(options.book, click.argument("expr"), options.settings, options.scenario, options.seed)
+@options.together(options.rolls, options.answers, options.choose, options.choices)
+@click.option("--explain", is_flag=True, help="Show the modifiers, table cells and steps behind the value.")
+@options.together(options.limits, options.as_json, options.no_colour)
+def command(
+    book: str,
+    expr: str,
+    settings: tuple[str, ...],
+    scenario: str | None,
+    seed: int | None,
+    rolls: list[str] | None,
+    answers: list[str] | None,
+    choose: tuple[str, ...],
+    choices: str | None,
+    explain: bool,
+    limits: Limits,
+    as_json: bool,
+) -> int:
+    """Work out an expression. A scenario's units go by their ids."""
+    if stray := next((word for word in (expr, *settings) if word.startswith("--") and word[2:3].isalpha()), None):
+        raise click.NoSuchOption(stray, ctx=click.get_current_context())
+    project = Project(book)
+    found = asking.whole_situation(project.schema, None, project.scenario(scenario), settings)
+    program, frame = project.expression(project.program(Mode(traced=True)), Source("EXPR", expr), found.setup.units)
+    script, policy = Script(rolls, answers), read_choices(program, choose, choices == "random")
+    run = Run(program, program.start(found.setup, limits), frame, seed)
+    running.finish(run, script, policy)
+    used = running.seed_used(run, script, policy)
+    if as_json:
+        extras = {"refused": run.refused, "seed": used, "trace": run.trace if explain else None}
+        output.emit({"value": run.result} | {key: value for key, value in extras.items() if value is not None})
+    else:
+        if explain:
+            output.tell(narrate(run.events(), program.schema))
+        output.say(to_text(run.result) if run.refused is None else f"Refused: {run.refused}")
+        if used is not None:
+            click.echo(f"Seed: {used}", err=True)
+    return 0 if run.refused is None else 1

@@ -1,0 +1,76 @@
+"""The `rulesdsl` command: it finds the subcommand, and turns every failure into a message and an exit status."""
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.cli import output
+
+# Each is the function `command` of the module with its name, which is imported only when it is used.
+COMMANDS = ("check", "test", "eval", "run", "step")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"rulesdsl.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, name="rulesdsl")
+@click.version_option(package_name="rulesdsl")
+def cli() -> None:
+    """Wargame rules as data.
+
+    BOOK is a .rules file, a folder of them, or the name of a bundled rulebook; A+B stacks layers.
+    """
+
+
+def invoke(arguments: Sequence[str]) -> int:
+    """Exit status: 0 fine, 1 the answer is no, 2 bad input or a run-time error."""
+    as_json = "--json" in arguments
+    try:
+        status = cli.main(arguments, prog_name="rulesdsl", standalone_mode=False)
+        sys.stdout.flush()
+        return status if isinstance(status, int) else 0
+    except RulesError as error:
+        faults = error.diagnostics
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        faults = (Diagnostic(error.format_message(), fix=f"see `{context.command_path} --help`" if context else ""),)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 141
+    except Exception as error:
+        if os.environ.get("RULESDSL_DEBUG"):
+            raise
+        fix = "please report it, with this command and its files; RULESDSL_DEBUG=1 shows where it happened"
+        faults = (Diagnostic(f"rulesdsl itself failed ({type(error).__name__}: {error})", fix=fix),)
+    with contextlib.suppress(BrokenPipeError):
+        output.fail(faults, as_json)
+    return 2
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a terminal that lacks a character must not stop a game
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    sys.exit(invoke(sys.argv[1:]))

@@ -1,0 +1,141 @@
+"""Answers to pauses: read from what a person typed, or picked at random."""
+
+import collections
+import math
+from collections.abc import Sequence
+
+from rulesdsl.base.numbers import parse_number
+from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.words import WordError, bare, describe, read_value, split
+from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.world import CREATED, KIND
+
+Question = Roll | Draw | Decision | Selection | Entry | Manual | Fact
+
+
+def units_of(world: RunWorld) -> dict[str, str]:
+    """Each unit's kind, by id, removed ones too."""
+    return {**world.start.setup.units, **{unit: world[KIND, unit] for unit in world[CREATED]}}
+
+
+def option_word(option: Value) -> str:
+    """An answer as it is offered and typed."""
+    return ("yes" if option else "no") if isinstance(option, bool) else to_text(option)
+
+
+def read_answer(pause: Question, text: str, world: RunWorld) -> Value:
+    """Raises WordError, whose message is a whole sentence."""
+    match pause:
+        case Roll():
+            faces = text.replace("+", " ").replace(",", " ").strip("[] ").split()
+            if len(faces) != pause.count:
+                wanted = f"{counted(pause.count, 'number')}, one for each die" if pause.count > 1 else "one number"
+                raise WordError(f"{pause} needs {wanted}")
+            return tuple(read_face(pause, face) for face in faces)
+        case Draw():
+            return _one_of(text, pause.items, pause.type, world, f"in `{pause.source}`")
+        case Decision():
+            for option, refusal in pause.refused:
+                if to_text(option) == bare(text):
+                    cites = "".join(f" @{cite}" for cite in refusal.site.about.cites)
+                    raise WordError(f"`{to_text(option)}` is refused: {refusal.reason}{cites}")
+            return _one_of(text, pause.options, pause.type, world, "an option")
+        case Selection():
+            return _selection(pause, text, world)
+        case Manual(type=Plain.NOTHING):
+            return None
+    units = units_of(world)
+    if isinstance(pause, Fact) and world.start.table:
+        units = dict.fromkeys(_names_in(text), kind) | units if (kind := kind_named(pause.type)) else units
+    try:
+        return read_value(text, pause.type, world.start.schema, world.board, units)
+    except WordError as error:
+        raise WordError(f"the answer {error.message}", error.fix) from None
+
+
+def kind_named(type_: Type) -> str | None:
+    """The kind of the units that a value of this type names. At the table, a new name is a unit we had not met."""
+    inner = without_none(type_)
+    return kind_named(inner.item) if isinstance(inner, ListOf) else inner.name if isinstance(inner, KindType) else None
+
+
+def _names_in(text: str) -> list[str]:
+    return [name for part in text.strip("[] ").split(",") if (name := bare(part))]
+
+
+def read_face(roll: Roll, word: str) -> int:
+    face = parse_number(word)
+    if not isinstance(face, int) or face not in roll.faces:
+        faces = describe(Faces(roll.die, tuple(sorted(set(roll.faces)))))
+        raise WordError(f"{roll.die} has no face {word[:40]}", f"its faces are {faces}")
+    return face
+
+
+def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, where: str) -> Value:
+    words = {option_word(option): option for option in options}
+    if text.strip() in words:
+        return words[text.strip()]
+    if None in options and text.strip().casefold() in ("no", "n") and without_none(type_) is not Plain.BOOL:
+        return None
+    try:
+        value = read_value(text, type_, world.start.schema, world.board, units_of(world))
+        if value in options:
+            return value
+    except WordError:
+        pass
+    shown = f"`{text.strip()[:60]}`" if text.strip() else "an empty answer"
+    raise WordError(f"{shown} is not {where}", did_you_mean(text.strip(), words) or f"give {listing(words, 'or')}")
+
+
+def _selection(pause: Selection, text: str, world: RunWorld) -> Value:
+    inner = text.strip()
+    inner = inner[1:-1] if inner.startswith("[") and inner.endswith("]") else "" if inner == "none" else inner
+    parts = [part for part in split(inner, ",") if part.strip()]
+    picked = [_one_of(part, pause.options, pause.type, world, "an option") for part in parts]
+    chosen = in_option_order(pause, picked)
+    if len(chosen) < len(picked):
+        raise WordError("an option is named more often than it is offered")
+    if not pause.low <= len(chosen) <= pause.high:
+        raise WordError(f"choose {how_many(pause)}, not {len(chosen)}", "write them as `[a,b]`")
+    return chosen
+
+
+def how_many(pause: Selection) -> str:
+    if pause.low == pause.high:
+        return str(pause.low)
+    return "any" if (pause.low, pause.high) == (0, len(pause.options)) else f"{pause.low} to {pause.high}"
+
+
+def in_option_order(pause: Selection, picked: Sequence[Value]) -> tuple[Value, ...]:
+    """The one spelling of a subset."""
+    wanted = collections.Counter(picked)
+    chosen = []
+    for option in pause.options:
+        if wanted[option] > 0:
+            wanted[option] -= 1
+            chosen.append(option)
+    return tuple(chosen)
+
+
+def chance_answer(pause: Roll | Draw, dice: Dice) -> Value:
+    if isinstance(pause, Roll):
+        return dice.throw(pause.faces, pause.count)
+    return pause.items[dice.below(len(pause.items))]
+
+
+def random_choice(pause: Decision | Selection, dice: Dice) -> Value:
+    """Each option, or each subset of an allowed size, is as likely as the next."""
+    if isinstance(pause, Decision):
+        return pause.options[dice.below(len(pause.options))]
+    left = list(pause.options)
+    sizes = range(pause.low, pause.high + 1)
+    ways = [math.comb(len(left), size) for size in sizes]
+    ticket, size = dice.below(sum(ways)), pause.low
+    while ticket >= ways[size - pause.low]:
+        ticket -= ways[size - pause.low]
+        size += 1
+    return in_option_order(pause, [left.pop(dice.below(len(left))) for _ in range(size)])

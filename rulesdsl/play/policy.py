@@ -1,0 +1,115 @@
+"""Answers fixed before a run starts: a list of rolls, a list of answers, and an answer for each step."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.engine.errors import unanswered
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Entry, Fact, Manual, Roll
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.words import WordError, bare, describe
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.answers import Question, option_word, read_answer, read_face
+
+
+@attrs.frozen
+class Choices:
+    """How decisions are answered wherever they are met."""
+
+    by_step: Mapping[str, str] = attrs.field(factory=dict)  # `flow.step` -> the answer, as typed
+    random: bool = False  # the others
+
+    def fixed(self, pause: Choice, world: RunWorld) -> Value | Absent:
+        """Raises Fault if the step's answer does not fit this decision."""
+        text = self.by_step.get(pause.site.name)
+        return ABSENT if text is None else _read(pause, text, world, f"`--choose {pause.site.name}={text}`")
+
+
+def read_choices(program: Program, words: Iterable[str], random: bool) -> Choices:
+    """`STEP=ANSWER` words. Raises RulesError for a step that holds no decision."""
+    deciding = program.compiled.deciding
+    by_step = {}
+    for word in words:
+        name, equals, answer = word.partition("=")
+        name = ".".join(map(bare, name.split(".")))
+        found = [name] if name in deciding else [each for each in deciding if each.endswith(f".{name}")]
+        if not equals:
+            raise RulesError(Diagnostic(f"`--choose {word}` gives no answer", fix="write `--choose STEP=ANSWER`"))
+        if len(found) > 1:
+            fix = f"write {listing((f'`{each}`' for each in found), 'or')}"
+            raise RulesError(Diagnostic(f"more than one flowchart has a decision in a step named `{name}`", fix=fix))
+        if not found:
+            fix = did_you_mean(name, [*deciding, *(each.rpartition(".")[2] for each in deciding)])
+            known = f"decisions are written in {listing(deciding)}" if deciding else "the rulebook has no decisions"
+            raise RulesError(Diagnostic(f"no step named `{name}` holds a decision", fix=fix or known))
+        by_step[found[0]] = answer
+    return Choices(by_step, random)
+
+
+def no_answer(pause: Choice | Manual | Fact, fix: str = "") -> Fault:
+    """The error of a run that has nobody to ask."""
+    if isinstance(pause, Fact):
+        return unanswered(pause)
+    if isinstance(pause, Manual):
+        return Fault(f'"{pause.prompt}" is left to the players', "use `step`, or fill this step in with a layer")
+    options = describe(pause.type) if isinstance(pause, Entry) else listing(map(option_word, pause.options), "or")
+    if not fix:
+        fix = f"answer it with `--choose {pause.site.name}=ANSWER`"
+        fix += "" if isinstance(pause, Entry) else ", or use `--choices random`"
+    return Fault(f'nothing answers "{pause.prompt}" for {pause.side or "its side"}: {options}', fix)
+
+
+def _read(pause: Question, text: str, world: RunWorld, source: str) -> Value:
+    try:
+        return read_answer(pause, text, world)
+    except WordError as error:
+        asked = "" if isinstance(pause, Roll | Draw) else f' for "{pause.prompt}"'
+        raise Fault(f"{error.message}{asked}, as given in {source}", error.fix) from None
+
+
+class Script:
+    """Mutable: its rolls and answers are used up. A list that is None was not given at all."""
+
+    def __init__(self, rolls: Sequence[str] | None, answers: Sequence[str] | None, spelling: str = "--") -> None:
+        self.rolls = None if rolls is None else deque(rolls)
+        self.answers = None if answers is None else deque(answers)
+        self._rolls_name, self._answers_name = f"`{spelling}rolls`", f"`{spelling}answers`"
+
+    def add(self, rolls: bool, words: Iterable[str]) -> None:
+        queue = self.rolls if rolls else self.answers
+        assert queue is not None
+        queue.extend(words)
+
+    def chance(self, pause: Roll | Draw, world: RunWorld) -> Value | Absent:
+        if self.rolls is None:
+            return ABSENT
+        if len(self.rolls) < (pause.count if isinstance(pause, Roll) else 1):
+            wanted = f"the roll of {pause}" if isinstance(pause, Roll) else f"the draw from `{pause.source}`"
+            raise Fault(f"too few {self._rolls_name}: none is left for {wanted}", "give one value for each die")
+        if isinstance(pause, Draw):
+            return _read(pause, self.rolls.popleft(), world, self._rolls_name)
+        try:
+            return tuple(read_face(pause, self.rolls.popleft()) for _ in range(pause.count))
+        except WordError as error:
+            raise Fault(error.message, error.fix) from None
+
+    def answer(self, pause: Choice | Manual, world: RunWorld) -> Value | Absent:
+        if self.answers is None:
+            return ABSENT
+        if not self.answers:
+            options = f": {listing(map(option_word, pause.options), 'or')}" if isinstance(pause, Decision) else ""
+            message = f'too few {self._answers_name}: none is left for "{pause.prompt}"{options}'
+            raise Fault(message, "give one answer for each decision")
+        return _read(pause, self.answers.popleft(), world, self._answers_name)
+
+    def leftover(self) -> Fault | None:
+        for name, left in ((self._rolls_name, self.rolls), (self._answers_name, self.answers)):
+            if left:
+                return Fault(f"too many {name}: the run ended with {', '.join(left)} left over", "leave out the rest")
+        return None

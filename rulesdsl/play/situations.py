@@ -1,0 +1,54 @@
+"""From a scenario and `name=value` words to the start of a run."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.book.schema import Schema, Signature
+from rulesdsl.book.types import KindType
+from rulesdsl.formats.settings import Missing, Situation, apply_settings
+from rulesdsl.formats.words import describe
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.world import SIDE
+
+
+def situation(
+    schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str], table: bool = False
+) -> Situation:
+    """At the table a unit's fields are asked for as they are read, so only parameters can be `missing`."""
+    found = apply_settings(schema, signature, setup, words)
+    if table:
+        parameters = {parameter.name for parameter in signature.parameters} if signature else set()
+        return attrs.evolve(found, missing=tuple(each for each in found.missing if each.word in parameters))
+    return attrs.evolve(
+        found, setup=_with_records(schema, found.setup, made=list(found.setup.units)[len(setup.units) :])
+    )
+
+
+def _with_records(schema: Schema, setup: Setup, made: list[str]) -> Setup:
+    """Give each unit made from words the records that it must refer to, named as words would name them."""
+    units, cells = dict(setup.units), dict(setup.cells)
+    pending = [(unit, frozenset([units[unit]])) for unit in made]
+    for unit, seen in pending:
+        for slot in schema.kinds[units[unit]].slots.values():
+            kind = slot.type.name if isinstance(slot.type, KindType) else None
+            if kind is None or kind in seen or slot.has_start or schema.kinds[kind].placed or (slot.key, unit) in cells:
+                continue
+            record = cells[slot.key, unit] = f"{unit}.{slot.name}"
+            units.setdefault(record, kind)
+            pending.append((record, seen | {kind}))
+    for unit, _ in pending:
+        owner = unit.rpartition(".")[0]
+        if (SIDE, owner) in cells:
+            cells.setdefault((SIDE, unit), cells[SIDE, owner])
+    return attrs.evolve(setup, units=units, cells=cells)
+
+
+def lacking(missing: Sequence[Missing]) -> RulesError:
+    return RulesError(
+        *(
+            Diagnostic(f"`{each.word}` has no value", fix=f"give it as `{each.word}=…`: {describe(each.type)}")
+            for each in missing
+        )
+    )

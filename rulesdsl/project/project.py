@@ -1,0 +1,102 @@
+"""A rulebook as commands use it. The parser and checker are imported only if the cache cannot answer."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.source import Source
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.book.schema import Form, Schema, Signature
+from rulesdsl.book.types import Type
+from rulesdsl.engine.pauses import Frame
+from rulesdsl.engine.program import Mode, Program
+from rulesdsl.formats.words import bare
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.project import cache
+from rulesdsl.project.files import DISK, Files
+from rulesdsl.project.scenarios import find_scenario
+
+if TYPE_CHECKING:
+    from rulesdsl.book.check import Checked
+    from rulesdsl.book.model import Book
+    from rulesdsl.project.load import Loaded
+
+RUNNABLE = (Form.FLOWCHART, Form.SEQUENCE, Form.ACTION)
+
+
+class Project:
+    """Whatever needs the rules to be sound raises RulesError, with every error, if they are not."""
+
+    def __init__(self, spec: str, files: Files = DISK) -> None:
+        self.spec = spec
+        self.files = files
+        self._programs: dict[Mode, Program] = {}
+
+    @functools.cached_property
+    def loaded(self) -> "Loaded":
+        from rulesdsl.project.load import load_book
+
+        return load_book(self.spec, files=self.files)
+
+    @property
+    def book(self) -> "Book":
+        if self.loaded.book is None:
+            raise RulesError(*errors_in(self.loaded.diagnostics))
+        return self.loaded.book
+
+    @property
+    def checked(self) -> "Checked":
+        assert self.book and self.loaded.checked
+        return self.loaded.checked
+
+    @property
+    def schema(self) -> Schema:
+        return next(iter(self._programs.values())).schema if self._programs else self.book.schema
+
+    def program(self, mode: Mode) -> Program:
+        if mode not in self._programs:
+            cached = self.files is DISK
+            compiled = cache.recall(self.spec, mode) if cached and "loaded" not in vars(self) else None
+            if compiled is None:
+                from rulesdsl.engine.lower.books import lower_book
+
+                compiled = lower_book(self.book, mode)
+                if cached:
+                    cache.remember(self.spec, self.loaded.manifest, compiled)
+            self._programs[mode] = Program(compiled)
+        return self._programs[mode]
+
+    def scenario(self, name_or_path: str | None) -> Setup:
+        return Setup() if name_or_path is None else find_scenario(self.schema, name_or_path, self.files)
+
+    def flowcharts(self) -> list[Signature]:
+        return [each for each in self.schema.signatures.values() if each.form in RUNNABLE]
+
+    def flowchart(self, name: str) -> Signature:
+        found = self.schema.signatures.get(name) or self.schema.signatures.get(bare(name))
+        if found and found.form in RUNNABLE:
+            return found
+        names = [each.name for each in self.flowcharts()]
+        if found:
+            fix = f"use `rulesdsl eval` with `{name}(…)`" if found.form is not Form.MENU else "name one of its actions"
+            raise RulesError(Diagnostic(f"`{name}` is declared with `{found.form}`, so it is no flowchart", fix=fix))
+        known = f"there is {listing(names)}" if names else "it has none"
+        raise RulesError(Diagnostic(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, names) or known))
+
+    def function(
+        self, program: Program, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]
+    ) -> tuple[Callable[..., Any], Type]:
+        """A pure expression, as a function of a world and of values for the parameters, and its type."""
+        from rulesdsl.book.code import Local
+        from rulesdsl.engine.lower.books import lower_function
+
+        locals_ = [Local(name, type_, number) for number, (name, type_) in enumerate(parameters)]
+        expression = self.checked.expression(source, locals_, units)
+        return lower_function(self.book, program, expression, locals_), expression.type
+
+    def expression(self, program: Program, source: Source, units: Mapping[str, str]) -> tuple[Program, Frame]:
+        """An expression that may roll dice and call flowcharts, ready to be run."""
+        from rulesdsl.engine.lower.books import lower_run
+
+        return lower_run(self.book, program, self.checked.expression(source, (), units, effects=True))
