@@ -126,6 +126,7 @@ class Example:
     body: Block
     using: str | None  # as written, so it starts from the file of `about.span`
     about: About = attrs.field(eq=False)
+    scenario: str | None = None  # for `using name`: `using` is then the path of Schema.scenarios[name], from its file
 
 
 @attrs.frozen

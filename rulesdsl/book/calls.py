@@ -1,0 +1,132 @@
+"""Calls of what the rulebook declares, menus and actions among them."""
+
+from collections.abc import Sequence
+
+from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.words import counted, listing
+from rulesdsl.book import code
+from rulesdsl.book.catalog import Callee
+from rulesdsl.book.names import result_of
+from rulesdsl.book.schema import Form, Parameter
+from rulesdsl.book.scope import Scope, faulty
+from rulesdsl.book.typerules import UNKNOWN
+from rulesdsl.book.types import MenuType
+from rulesdsl.syntax import tree
+
+
+def match_arguments(
+    scope: Scope, name: tree.Name, parameters: Sequence[Parameter], arguments: Sequence[tree.Argument]
+) -> list[tuple[int, tree.Expr]] | None:
+    """The index of the parameter that each argument is for, in the order written. None after a fault."""
+    indexes = {parameter.name: index for index, parameter in enumerate(parameters)}
+    shape = f"`{name.text}({', '.join(f'{each.name}' for each in parameters)})`"
+    matched: dict[int, tree.Argument] = {}
+    for place, argument in enumerate(arguments):
+        index = indexes.get(argument.name.text) if argument.name else place
+        if argument.name and index is None:
+            message = f"`{name.text}` has no parameter `{argument.name.text}`"
+            fix = scope.faults.suggestion(argument.name.text, indexes) or f"it is called as {shape}."
+            scope.faults.error(message, argument.name.span, "not found", fix=fix)
+        elif index is None or index >= len(parameters):
+            message = f"`{name.text}` takes {counted(len(parameters), 'argument')}, but is given {len(arguments)}"
+            scope.faults.error(message, argument.span, "one too many", fix=f"it is called as {shape}.")
+            break
+        elif index in matched:
+            others = [Label(matched[index].span, "first here")]
+            message = f"`{parameters[index].name}` is given twice"
+            scope.faults.error(message, argument.span, "given again", others=others, fix="remove one of them.")
+        else:
+            matched[index] = argument
+    missing = [f"`{each.name}`" for index, each in enumerate(parameters) if index not in matched and not each.optional]
+    if len(matched) == len(arguments) and not missing:
+        return [(index, argument.value) for index, argument in matched.items()]
+    if len(matched) == len(arguments):
+        message = f"`{name.text}` needs a value for {listing(missing)}"
+        scope.faults.error(message, name.span, "too few arguments", fix=f"it is called as {shape}.")
+    scope.skim([argument.value for argument in arguments])
+    return None
+
+
+def bind(
+    scope: Scope,
+    name: tree.Name,
+    parameters: Sequence[Parameter],
+    arguments: Sequence[tree.Argument],
+    *,
+    as_declared: bool = False,
+) -> tuple[code.Argument, ...]:
+    """With `as_declared`, they are checked, and will be worked out, in the order of the parameters."""
+    matched = match_arguments(scope, name, parameters, arguments) or []
+    bound = []
+    for index, value in sorted(matched, key=lambda pair: pair[0]) if as_declared else matched:
+        parameter = parameters[index]
+        bound.append(
+            code.Argument(
+                index, scope.coerce(scope.infer(value, parameter.type), parameter.type, f"`{parameter.name}`")
+            )
+        )
+    return tuple(bound)
+
+
+def find_callee(scope: Scope, name: tree.Name) -> Callee | None:
+    callee = scope.catalog.callees.get(name.text)
+    if callee is None or isinstance(callee.version.node, tree.Const):
+        return None
+    return callee if scope.catalog.sees(scope.layer, callee.symbol.layer) else None
+
+
+def call_routine(scope: Scope, callee: Callee, name: tree.Name, node: tree.Call) -> code.Expr:
+    scope.refer(name.span, callee.symbol)
+    if callee.faulty:
+        return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))
+    if callee.signature.form is Form.MENU:
+        menu = f"{name.text}(…)"
+        fix = f'let a player pick with `choose side "…" from {menu}`, or name one: `{menu}.action(…)`.'
+        scope.faults.error(f"`{menu}` is a whole menu, not one action", node.span, "not a value", fix=fix)
+        return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))
+    parameters = callee.signature.parameters
+    handed: list[code.Argument] = []
+    if isinstance(callee.version.node, tree.Action) and isinstance(scope.this, code.ActionOf):
+        handed = list(scope.this.menu.arguments)  # `base(…)` in an action passes the menu's arguments on
+    own = bind(scope, name, parameters[len(handed) :], node.arguments)
+    arguments = (*handed, *(code.Argument(each.index + len(handed), each.value) for each in own))
+    effect = callee.signature.form in (Form.FLOWCHART, Form.SEQUENCE)
+    if effect:
+        scope.effect(f"run the flowchart `{callee.symbol.name}`", node.span)
+        scope.disturb(lambda: scope.writes.of_call(callee.symbol.name), node.span)
+    return code.Call(callee.version.name, arguments, effect, span=node.span, type=result_of(scope, callee))
+
+
+def menu_of(scope: Scope, node: tree.Expr) -> code.MenuOf | None:
+    """`Order(unit)`, if that is what the expression is."""
+    if not isinstance(node, tree.Call) or not isinstance(node.callee, tree.Name):
+        return None
+    callee = find_callee(scope, node.callee)
+    if callee is None or callee.signature.form is not Form.MENU:
+        return None
+    scope.refer(node.callee.span, callee.symbol)
+    arguments = bind(scope, node.callee, callee.signature.parameters, node.arguments)
+    return code.MenuOf(node.callee.text, arguments, span=node.span, type=MenuType(node.callee.text))
+
+
+def call_action(scope: Scope, callee: tree.Attribute, node: tree.Call) -> code.Expr:
+    """`Order(unit).fire(target)`."""
+    catalog, name = scope.catalog, callee.name
+    menu = menu_of(scope, callee.owner)
+    if menu and catalog.has_member(catalog.actions[menu.menu], name.text, scope.layer):
+        action = catalog.callees[f"{menu.menu}.{name.text}"]
+        scope.refer(name.span, action.symbol)
+        own = action.signature.parameters[len(catalog.callees[menu.menu].parameters) :]
+        values = tuple(each.value for each in bind(scope, name, own, node.arguments, as_declared=True))
+        return code.ActionOf(menu, name.text, values, span=node.span, type=MenuType(menu.menu, name.text))
+    if menu:
+        actions = catalog.actions[menu.menu].members
+        fix = f"it has {listing(f'`{each}`' for each in actions) or 'none'}."
+        scope.faults.unknown(f"`{menu.menu}` has no action `{name.text}`", name, actions, fix=fix)
+    elif isinstance(callee.owner, tree.Name) and callee.owner.text in catalog.actions:
+        fix = f"give the menu's arguments too: `{callee.owner.text}(…).{name.text}(…)`."
+        scope.faults.error("an action belongs to a call of its menu", callee.owner.span, "no arguments", fix=fix)
+    elif scope.infer(callee.owner).type is not UNKNOWN:
+        fix = f"write `{name.text}({callee.owner.span.text[:40]}, …)`; a field is read without brackets."
+        scope.faults.error("only a menu's action is called after a dot", name.span, "not an action", fix=fix)
+    return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))

@@ -1,0 +1,137 @@
+"""From the trees of a rulebook's layers to one checked book, with every fault found on the way.
+
+The passes, each of which notes its faults and carries on:
+1. `layers` and `outlines` apply overrides, amendments and changes to steps, on the syntax alone;
+2. `enums`, `slots` and `signatures` fill the catalog with what is declared;
+3. `routines` and `starts` check the code, each piece against the names of its own layer;
+4. what needs the whole book comes last: cycles, conflicts, unused declarations and leaks.
+Whatever is at fault gets the type `unknown`, which fits anywhere, so that one mistake is one message.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.source import Source, Span
+from rulesdsl.book import code, enums, slots
+from rulesdsl.book.catalog import Catalog
+from rulesdsl.book.examples import check_examples, check_invariants
+from rulesdsl.book.expressions import Checker
+from rulesdsl.book.faults import Faults
+from rulesdsl.book.layers import Stack
+from rulesdsl.book.layertext import CastOf, LayerText
+from rulesdsl.book.leaks import warn_of_leaks
+from rulesdsl.book.model import Book
+from rulesdsl.book.outlines import outline_hosts
+from rulesdsl.book.routines import Routines
+from rulesdsl.book.schema import About, Layer, ScenarioName, Schema
+from rulesdsl.book.signatures import check_overrides, declare_signatures
+from rulesdsl.book.starts import check_dependencies, check_starts
+from rulesdsl.book.trees import about
+from rulesdsl.book.types import Plain
+from rulesdsl.book.unused import warn_of_unused
+from rulesdsl.book.writes import Writes
+from rulesdsl.syntax import tree
+from rulesdsl.syntax.parser import parse_expression
+
+__all__ = ["CastOf", "Checked", "LayerText", "check_book"]
+
+
+@attrs.frozen(eq=False)
+class Checked:
+    book: Book | None  # None if there is any error, those of syntax included
+    diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in file order
+    references: Mapping[Span, Span]  # from each use of a name to its declaration
+    _catalog: Catalog
+    _writes: Writes
+    _top: str
+
+    def expression(
+        self, source: Source, locals: Sequence[code.Local] = (), cast: Mapping[str, str] = {}, effects: bool = False
+    ) -> code.Expr:
+        """Check an expression as if the top layer held it, or raise RulesError.
+
+        A plain die that it is the first to mention is added to `book.schema.dice`.
+        """
+        node = parse_expression(source)
+        self._catalog.stack.faults, self._catalog.references = Faults(), {}
+        scope = Checker(self._catalog, self._writes, self._top)
+        scope.cast, scope.purity = cast, "" if effects else "this expression"
+        scope.next_number = max((local.number + 1 for local in locals), default=0)
+        for local in locals:
+            scope.bind(local)
+        expr = scope.perform(node)
+        if errors := errors_in(scope.faults.in_file_order([source.name])):
+            raise RulesError(*errors)
+        return expr
+
+
+def check_book(layers: Sequence[LayerText], cast_of: CastOf) -> Checked:
+    """`layers` come bases first, each once, and the last is the book asked for."""
+    files = [file for layer in layers for file in layer.files]
+    broken = [node for file in files for node in file.declarations if isinstance(node, tree.Broken)]
+    faults = Faults(frozenset(name for node in broken for name in _names_of(node)))
+    stack = Stack(layers, faults)
+    catalog = Catalog(stack, outline_hosts(stack))
+    _declare(catalog)
+    writes = Writes(catalog)
+    checker = Routines(catalog, writes)
+    checker.infer_results()
+    check_overrides(catalog)
+    routines = checker.check_all()
+    starts = check_starts(catalog, writes)
+    examples, invariants = check_examples(catalog, writes, cast_of), check_invariants(catalog, writes)
+    check_dependencies(catalog, routines, starts)
+    stack.report_conflicts()
+    warn_of_leaks(catalog, routines)
+    if not broken:  # what did not parse may hold the missing use
+        warn_of_unused(catalog, layers[-1].name)
+    book = None if broken or faults.failed else Book(_schema(catalog, layers), routines, starts, examples, invariants)
+    diagnostics = faults.in_file_order(file.source.name for file in files)
+    return Checked(book, diagnostics, catalog.references, catalog, writes, layers[-1].name)
+
+
+def _names_of(node: tree.Broken) -> Iterator[str]:
+    yield from (name.text for name in node.members)
+    if node.name and node.keyword != "rulebook":
+        yield node.name.text
+    if node.keyword == "sides":
+        yield "sides"
+
+
+def _declare(catalog: Catalog) -> None:
+    enums.declare_dice(catalog)
+    enums.declare_members(catalog)
+    slots.declare_kinds(catalog)
+    enums.declare_attributes(catalog)
+    slots.declare_slots(catalog)
+    declare_signatures(catalog)
+
+
+def _schema(catalog: Catalog, layers: Sequence[LayerText]) -> Schema:
+    scenarios = [(symbol.node, symbol.last.layer) for symbol in catalog.stack.of_sort(tree.Scenario)]
+    return Schema(
+        layers=tuple(map(_layer, layers)),
+        sides=catalog.sides.type,
+        enums={name: entry.chart for name, entry in catalog.enums.items() if entry.chart},
+        terrain=catalog.terrain.chart if catalog.terrain else None,
+        dice=catalog.dice,
+        kinds={name: slots.kind_of(catalog, name) for name in catalog.lineages},
+        states={name: entry.slot for name, entry in catalog.states.items()},
+        hex_markers={name: entry.slot for name, entry in catalog.fields[Plain.HEX].items()},
+        hexside_markers={name: entry.slot for name, entry in catalog.fields[Plain.HEXSIDE].items()},
+        signatures={name: each.signature for name, each in catalog.callees.items() if name == each.symbol.name},
+        scenarios={
+            node.name.text: ScenarioName(node.name.text, node.path.text, about(node, layer))
+            for node, layer in scenarios
+            if isinstance(node, tree.Scenario)
+        },
+    )
+
+
+def _layer(layer: LayerText) -> Layer:
+    header = layer.header
+    if header is None:
+        return Layer(layer.name, about=About(layer=layer.name))
+    return Layer(layer.name, header.version.text if header.version else "", about(header, layer.name))

@@ -1,0 +1,66 @@
+"""Examples and invariants: the rules about the rules."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.book.catalog import Catalog
+from rulesdsl.book.expressions import Checker
+from rulesdsl.book.layertext import CastOf
+from rulesdsl.book.model import Example, Invariant
+from rulesdsl.book.statements import Body, Role
+from rulesdsl.book.trees import about
+from rulesdsl.book.types import Plain
+from rulesdsl.book.writes import Writes
+from rulesdsl.syntax import tree
+
+
+def check_examples(catalog: Catalog, writes: Writes, cast_of: CastOf) -> tuple[Example, ...]:
+    """An example that names units of a scenario which is not known cannot be checked in full, and is left out."""
+    examples = []
+    for symbol in catalog.stack.of_sort(tree.Example):
+        node, layer = symbol.node, symbol.last.layer
+        assert isinstance(node, tree.Example)
+        scope = Checker(catalog, writes, layer)
+        with catalog.faults.inside("", node):
+            path = _scenario_path(catalog, node.using, layer) if isinstance(node.using, tree.Name) else node.using
+            if node.using:
+                scope.cast = _cast(catalog, path, cast_of) if path else None
+            body = Body(scope, Role.EXAMPLE, Plain.NOTHING).statements(node.body)
+        named = node.using.text if isinstance(node.using, tree.Name) else None
+        if not scope.guessed:
+            examples.append(Example(body, path.text if path else None, about(node, layer), named))
+    return tuple(examples)
+
+
+def _scenario_path(catalog: Catalog, name: tree.Name, layer: str) -> tree.Plain | None:
+    symbol = catalog.stack.find(f"scenario {name.text}", layer)
+    if symbol and isinstance(symbol.node, tree.Scenario):
+        catalog.refer(name.span, symbol)
+        return symbol.node.path
+    known = (key.removeprefix("scenario ") for key in catalog.stack.named(layer, tree.Scenario))
+    fix = 'declare it, or give the path of a file: `using "setup.yaml"`.'
+    catalog.faults.unknown(f"there is no scenario `{name.text}`", name, known, fix=fix)
+    return None
+
+
+def _cast(catalog: Catalog, path: tree.Plain, cast_of: CastOf) -> Mapping[str, str] | None:
+    try:
+        return cast_of(path.span, path.text)
+    except RulesError as error:
+        for diagnostic in error.diagnostics:
+            catalog.faults.add(attrs.evolve(diagnostic, span=diagnostic.span or path.span))
+        return None
+
+
+def check_invariants(catalog: Catalog, writes: Writes) -> tuple[Invariant, ...]:
+    invariants = []
+    for symbol in catalog.stack.of_sort(tree.Invariant):
+        node, layer = symbol.node, symbol.last.layer
+        assert isinstance(node, tree.Invariant)
+        scope = Checker(catalog, writes, layer)
+        with catalog.faults.inside("", node), scope.pure("an invariant"):
+            condition, _, scope.facts = scope.test(node.condition)
+            invariants.append(Invariant(condition, scope.infer(node.reason), about(node, layer)))
+    return tuple(invariants)

@@ -1,0 +1,290 @@
+"""Checks each callable declaration as a whole."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+
+import attrs
+
+from rulesdsl.base.words import listing
+from rulesdsl.book import code, model
+from rulesdsl.book.assignments import check_let
+from rulesdsl.book.catalog import Callee, Catalog
+from rulesdsl.book.expressions import Checker
+from rulesdsl.book.faults import Faults
+from rulesdsl.book.flow import Flow, check_handlers, report_no_result
+from rulesdsl.book.layers import Version, Written
+from rulesdsl.book.lines import amended_lines
+from rulesdsl.book.names import replaced_by, result_of
+from rulesdsl.book.narrowing import Facts
+from rulesdsl.book.operators import number, numeric_type
+from rulesdsl.book.schema import Form
+from rulesdsl.book.scope import Scope
+from rulesdsl.book.statements import Body, Role, check_require
+from rulesdsl.book.tables import read_table
+from rulesdsl.book.trees import about, names_in
+from rulesdsl.book.typerules import UNKNOWN
+from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, MenuType, Plain, Range, Type
+from rulesdsl.book.writes import Writes
+from rulesdsl.syntax import tree
+
+_NEVER_EARLY = 1 << 30
+
+
+class Routines:
+    """Mutable: it keeps what each menu's own lines make known to its actions."""
+
+    def __init__(self, catalog: Catalog, writes: Writes) -> None:
+        self.catalog = catalog
+        self.writes = writes
+        self._menu_facts: dict[str, tuple[Facts, Facts]] = {}  # for an action's requires, and for its body
+
+    def infer_results(self) -> None:
+        """Find the types of consts and modifier lists, each after those it uses. Faults are left for `check_all`."""
+        stack, faults = self.catalog.stack, self.catalog.faults
+        pending = [callee for callee in self.catalog.callees.values() if callee.result is None][::-1]
+        started: set[Callee] = set()
+        while pending:
+            callee = pending[-1]
+            if callee.result is not None:
+                pending.pop()
+                continue
+            started.add(callee)
+            stack.faults = Faults(faults.excused, suggesting=False)
+            scope = self._scope(callee)
+            result = self._check(scope, callee).signature.result
+            stack.faults = faults
+            waiting = [each for each in dict.fromkeys(scope.uninferred) if each not in started]
+            pending += waiting
+            if not waiting:
+                callee.result = result
+                callee.signature = attrs.evolve(callee.signature, result=result)
+
+    def check_all(self) -> dict[str, model.Routine]:
+        callees = self.catalog.callees
+        symbols = dict.fromkeys(callee.symbol for callee in callees.values())
+        in_force = [callees[version.name] for symbol in symbols for version in symbol.in_force()]
+        checked = {}
+        for callee in sorted(in_force, key=lambda each: each.signature.form is not Form.MENU):
+            with self.catalog.faults.inside(callee.symbol.name, callee.version.node):
+                checked[callee] = self._check(self._scope(callee), callee)
+        return {callee.version.name: checked[callee] for callee in in_force}
+
+    def _scope(self, callee: Callee) -> Checker:
+        return Checker(self.catalog, self.writes, callee.version.layer, callee)
+
+    def _check(self, scope: Checker, callee: Callee) -> model.Routine:
+        node, inputs = callee.version.node, _inputs(scope, callee)
+        with scope.nested():
+            match node:
+                case tree.Const():
+                    return _const(scope, callee, node)
+                case tree.Define():
+                    return _define(scope, callee, node, inputs)
+                case tree.Modifiers():
+                    return _modifiers(scope, callee, node, inputs)
+                case tree.Menu():
+                    return self._menu(scope, callee, node, inputs)
+                case tree.Action():
+                    return self._action(scope, callee, node, inputs)
+                case tree.Flowchart():
+                    return _flowchart(scope, callee, node.body, inputs)
+                case _:
+                    return model.Table(callee.signature, inputs, read_table(self.catalog, callee))
+
+    def _menu(self, scope: Checker, callee: Callee, node: tree.Menu, inputs: tuple[model.Input, ...]) -> model.Menu:
+        name, outline = callee.symbol.name, self.catalog.outlines[callee.version]
+        actions = self.catalog.actions[name].type.members
+        this = scope.bind(scope.new_local("this", MenuType(name), None), layer=callee.symbol.layer, shared=True)
+        requires, early = _requires(scope, callee, node.guards, lambda names: _NEVER_EARLY * ("this" in names))
+        before = check_handlers(scope, outline.before, Plain.NOTHING)
+        if callee.version is callee.symbol.last:
+            lasting = {route: known for route, known in scope.facts.items() if this.number not in route}
+            self._menu_facts[name] = (early, lasting)
+        scope.disturb(lambda: self.writes.of_call(name), node.name.span)
+        after = check_handlers(scope, outline.after, Plain.NOTHING)
+        return model.Menu(callee.signature, inputs, this, requires, actions, before, after)
+
+    def _action(
+        self, scope: Checker, callee: Callee, node: tree.Action, inputs: tuple[model.Input, ...]
+    ) -> model.Flowchart:
+        menu, span = node.menu.text, node.name.span
+        shared = len(inputs) - len(node.parameters)
+        values = [code.Variable(each.local, span=span, type=each.local.type) for each in inputs]
+        handed = tuple(code.Argument(index, value) for index, value in enumerate(values[:shared]))
+        whole = code.MenuOf(menu, handed, span=span, type=MenuType(menu))
+        scope.this = code.ActionOf(
+            whole, node.name.text, tuple(values[shared:]), span=span, type=MenuType(menu, node.name.text)
+        )
+        levels = {each.name.text: place + 1 for place, each in enumerate(node.parameters)} | {"this": len(inputs)}
+        opening = [line for line in itertools.takewhile(_is_require, node.body) if isinstance(line, tree.Require)]
+        picked = callee.version is callee.symbol.last  # or else it is run by `base(…)`, like any flowchart
+        scope.facts, from_menu = self._menu_facts[menu] if picked else ({}, {})
+        requires, _ = _requires(scope, callee, opening, lambda names: max((levels.get(n, 0) for n in names), default=0))
+        if not picked:
+            flowchart = _flowchart(scope, callee, node.body[len(opening) :], inputs)
+            return attrs.evolve(flowchart, opening=(), body=(*requires, *flowchart.opening, *flowchart.body))
+        handlers = self.catalog.outlines[self.catalog.callees[menu].version].before
+        scope.disturb(lambda: self.writes.of_stages(handlers, menu), span)
+        scope.facts = {**from_menu, **scope.facts}
+        return attrs.evolve(_flowchart(scope, callee, node.body[len(opening) :], inputs), requires=requires)
+
+
+def _is_require(node: tree.Stmt) -> bool:
+    return isinstance(node, tree.Require)
+
+
+def _versions_to(callee: Callee) -> list[Version]:
+    return callee.symbol.versions[: callee.symbol.versions.index(callee.version) + 1]
+
+
+def _inputs(scope: Checker, callee: Callee) -> tuple[model.Input, ...]:
+    """A parameter belongs to the first layer that had it, whose handlers may read it."""
+    inputs, own_layer = [], scope.layer
+    is_action = isinstance(callee.version.node, tree.Action)
+    first_own = len(callee.parameters) - len(getattr(callee.version.node, "parameters", ()))
+    earlier = [scope.catalog.callees[version.name] for version in reversed(_versions_to(callee))]
+    origins = {each.name: old.version.layer for old in earlier for each in old.signature.parameters}
+    for index, (written, parameter) in enumerate(zip(callee.parameters, callee.signature.parameters, strict=True)):
+        node, scope.layer = written.node, written.layer
+        default = source = None
+        if node.default:
+            with scope.pure("a default"):
+                default = scope.need(node.default, parameter.type, f"`{parameter.name}`")
+        if is_action and index >= first_own:
+            source = _source(scope, node, parameter.type)
+        local = scope.new_local(parameter.name, parameter.type, node.name.span)
+        inputs.append(model.Input(scope.bind(local, layer=origins[parameter.name], shared=True), default, source))
+    scope.layer, scope.facts = own_layer, {}
+    return tuple(inputs)
+
+
+def _source(scope: Scope, node: tree.Parameter, type_: Type) -> code.Expr | None:
+    if node.options:
+        with scope.pure("a `from` list"):
+            return scope.need(node.options, ListOf(type_), f"the options for `{node.name.text}`")
+    source = _all_of(type_, node)
+    if source is None and type_ is not UNKNOWN:
+        message = f"the player has no list to pick `{node.name.text}` from"
+        fix = f"say where it comes from: `{node.name.text}: {type_} from …`."
+        scope.faults.error(message, node.span, "only an enum, Bool or range lists itself", fix=fix)
+    return source
+
+
+def _all_of(type_: Type, node: tree.Node) -> code.Expr | None:
+    span, listed = node.span, ListOf(type_)
+    match type_:
+        case Plain.BOOL:
+            return code.Literal((True, False), span=span, type=listed)
+        case EnumType(_, values) | Faces(_, values):
+            return code.Literal(values, span=span, type=listed)
+        case Range():
+            low, high = (code.Literal(end, span=span, type=Plain.INT) for end in (type_.low, type_.high))
+            return code.Binary(code.Operator.THROUGH, low, high, span=span, type=listed)
+        case Maybe(inner) if some := _all_of(inner, node):
+            return code.Binary(
+                code.Operator.ADD, some, code.Literal((None,), span=span, type=listed), span=span, type=listed
+            )
+        case _:
+            return None
+
+
+def _const(scope: Checker, callee: Callee, node: tree.Const) -> model.Define:
+    with scope.pure("a const"):
+        like = callee if node.type else replaced_by(scope)
+        value = scope.infer(node.value, result_of(scope, like) if like else None)
+        if node.type:
+            value = scope.coerce(value, callee.signature.result, f"`{node.name.text}`")
+    signature = callee.signature if callee.result else attrs.evolve(callee.signature, result=value.type)
+    return model.Define(signature, (), (code.Return(value, span=node.value.span),))
+
+
+def _define(scope: Checker, callee: Callee, node: tree.Define, inputs: tuple[model.Input, ...]) -> model.Define:
+    with scope.pure("a define"):
+        asks = scope.infer(node.asks) if node.asks else None
+        body = Body(scope, Role.DEFINE, callee.signature.result)
+        block = body.statements(node.body) if node.body else None
+    if node.body and body.live:
+        report_no_result(scope, callee.signature.result, node.body[-1].span)
+    return model.Define(callee.signature, inputs, block, asks)
+
+
+def _modifiers(
+    scope: Checker, callee: Callee, node: tree.Modifiers, inputs: tuple[model.Input, ...]
+) -> model.Modifiers:
+    lines = []
+    for written in amended_lines(scope.catalog.stack, callee.symbol, callee.version, node.lines):
+        line = written.node
+        assert isinstance(line, tree.ModifierLine)
+        with scope.nested(written.layer), scope.pure("a modifier"):
+            test = scope.test(line.condition) if line.condition else None
+            scope.facts = test.then if test else {}
+            amount = number(scope, scope.infer(line.amount), "a modifier")
+            amount = scope.coerce(amount, callee.result or UNKNOWN, f"each line of `{node.name.text}`")
+        scope.facts = {}
+        lines.append(model.Modifier(line.label.text, amount, test and test.expr, about(line, written.layer)))
+    combine = model.Combine.SUM
+    if node.by and node.by.text in list(model.Combine):
+        combine = model.Combine(node.by.text)
+    elif node.by:
+        fix = f"write {listing((f'`by {each}`' for each in model.Combine), 'or')}."
+        scope.faults.error(f"modifiers cannot be combined by `{node.by.text}`", node.by.span, "not known", fix=fix)
+    result = callee.result or numeric_type(*(line.amount for line in lines if line.amount.type is not UNKNOWN))
+    return model.Modifiers(attrs.evolve(callee.signature, result=result), inputs, tuple(lines), combine)
+
+
+def _requires(
+    scope: Checker, callee: Callee, own: Sequence[tree.Require], level_of: Callable[[set[str]], int]
+) -> tuple[tuple[code.Require, ...], Facts]:
+    """The opening lines, and what those of level 0 make known. All that they make known is left in the scope.
+
+    A line is tested once the parameters that it names are picked, which is its level. So it may rely on an earlier
+    line only if that is of no higher level.
+    """
+    known: dict[int, Facts] = {0: scope.facts}
+    checked = []
+    for written in amended_lines(scope.catalog.stack, callee.symbol, callee.version, own):
+        assert isinstance(written.node, tree.Require)
+        level = level_of(names_in(written.node.condition))
+        scope.facts = _together(known, min(level, _NEVER_EARLY - 1))
+        with scope.nested(written.layer):
+            checked.append(check_require(scope, written.node))
+        known[level] = {**known.get(level, {}), **scope.facts}
+    scope.facts = _together(known, _NEVER_EARLY)
+    return tuple(checked), known[0]
+
+
+def _together(known: dict[int, Facts], most: int) -> Facts:
+    return {route: fact for level in sorted(known) if level <= most for route, fact in known[level].items()}
+
+
+def _opening(version: Version) -> Iterator[Written[tree.Let]]:
+    assert isinstance(version.node, tree.Flowchart | tree.Action)
+    body = version.node.body
+    for node in itertools.dropwhile(_is_require, body) if isinstance(version.node, tree.Action) else body:
+        if not isinstance(node, tree.Let):
+            break
+        yield Written(node, version.layer)
+    for amendment in version.amendments:
+        if isinstance(amendment.node, tree.AmendFlowchart):
+            yield from (Written(node, amendment.layer) for node in amendment.node.lets)
+
+
+def _flowchart(scope: Checker, callee: Callee, body: tree.Block, inputs: tuple[model.Input, ...]) -> model.Flowchart:
+    version, result = callee.version, callee.signature.result
+    outline = scope.catalog.outlines[version]
+    origins = {each.node.name.text: each.layer for old in _versions_to(callee)[-2::-1] for each in _opening(old)}
+    opening = []
+    for written in _opening(version):
+        scope.layer = written.layer
+        opening.append(check_let(scope, written.node, layer=origins.get(written.node.name.text, ""), shared=True))
+    scope.layer = version.layer
+    rest = tuple(itertools.dropwhile(lambda node: isinstance(node, tree.Let), body))
+    before = check_handlers(scope, outline.before, result)
+    entered = scope.facts
+    block, steps = Flow(scope, outline, result).check(rest, body[-1].span if body else version.node.span)
+    scope.facts = entered
+    if outline.after:
+        written_inside = scope.writes.of(rest, scope.host) | scope.writes.of_stages(outline.stages(), scope.host)
+        scope.disturb(lambda: written_inside, outline.after[0].node.name.span)
+    after = check_handlers(scope, outline.after, result)
+    return model.Flowchart(callee.signature, inputs, tuple(opening), block, steps, before, after)

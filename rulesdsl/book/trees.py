@@ -1,0 +1,71 @@
+"""Small questions about syntax trees."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from rulesdsl.base.source import Span
+from rulesdsl.book.schema import About
+from rulesdsl.syntax import tree
+from rulesdsl.syntax.walk import walk
+
+Trees: TypeAlias = "tree.Node | tuple[Trees, ...] | None"
+
+
+def nodes_in(root: Trees) -> Iterator[tree.Node]:
+    if isinstance(root, tuple):
+        for each in root:
+            yield from nodes_in(each)
+    elif root is not None:
+        yield from walk(root)
+
+
+def names_in(root: Trees) -> set[str]:
+    """The names that stand alone, so not those after a dot or before the `=` of an argument."""
+    nodes = list(nodes_in(root))
+    labels = {id(node.name) for node in nodes if isinstance(node, tree.Attribute | tree.Argument)}
+    return {node.text for node in nodes if isinstance(node, tree.Name) and id(node) not in labels}
+
+
+def about(node: tree.Cited, layer: str, span: Span | None = None) -> About:
+    title = node.title.text if node.title else ""
+    return About(span or place_of(node), title, tuple(cite.rule for cite in node.cites), layer)
+
+
+def place_of(node: tree.Node) -> Span:
+    """The name of a declaration, or else its first line."""
+    name = getattr(node, "name", None)
+    return name.span if isinstance(name, tree.Name) else first_line(node.span)
+
+
+def first_line(span: Span) -> Span:
+    end = span.source.text.find("\n", span.start, span.end)
+    return span if end < 0 else Span(span.source, span.start, end)
+
+
+def quoted(span: Span) -> str:
+    """Some source for a message: in backticks, on one line and short."""
+    words = " ".join(span.source.text[span.start : min(span.end, span.start + 200)].split())
+    words = words if len(words) <= 48 else words[:47] + "…"
+    return words if words.startswith("`") and words.endswith("`") else f"`{words}`"
+
+
+def word_for(node: tree.Node) -> str:
+    """The keyword that declares it."""
+    match node:
+        case tree.Kind():
+            return "record" if node.is_record else "unit"
+        case tree.EnumTable():
+            return "terrain" if node.is_terrain else "enum"
+        case tree.Flowchart():
+            return "sequence" if node.is_sequence else "flowchart"
+        case tree.Step():
+            return "phase" if node.is_phase else "step"
+        case _:
+            return type(node).__name__.lower()
+
+
+def noun_for(node: tree.Node) -> str:
+    """`a define`, `an enum`, `a modifier list`."""
+    word = word_for(node)
+    word = {"modifiers": "modifier list", "unit": "unit kind", "terrain": "terrain chart"}.get(word, word)
+    return f"an {word}" if word[0] in "aei" else f"a {word}"

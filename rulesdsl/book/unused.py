@@ -1,0 +1,23 @@
+"""Warns of declarations that nothing uses."""
+
+from rulesdsl.book.catalog import Catalog
+from rulesdsl.book.trees import word_for
+from rulesdsl.syntax import tree
+
+_USED_BY_NAME = (
+    tree.Const, tree.Die, tree.Enum, tree.EnumTable, tree.Kind, tree.Marker, tree.State,
+    tree.Define, tree.Modifiers, tree.Table, tree.Chart, tree.Menu,
+)  # fmt: skip
+_USED_BY_BOTS = ("score", "redeal")
+
+
+def warn_of_unused(catalog: Catalog, top: str) -> None:
+    """Only the top layer's, since a base may serve other layers. A name offered as a spelling fix counts as used."""
+    for symbol in catalog.stack.of_sort(*_USED_BY_NAME):
+        node = symbol.node
+        assert isinstance(node, _USED_BY_NAME)
+        name = node.name.text
+        used = symbol in catalog.used or name in _USED_BY_BOTS or name in catalog.faults.suggested
+        if symbol.layer == top and not used:
+            fix = "use it in a rule or an example, or remove it."
+            catalog.faults.warn(f"{word_for(node)} `{name}` is never used", node.name.span, "unused", fix=fix)

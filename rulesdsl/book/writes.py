@@ -1,0 +1,133 @@
+"""What a piece of code may write, so far as that could undo a narrowing.
+
+It is worked out from the syntax, by name, since a loop's writes must be known before its body is checked. A set
+of names is an int with a bit for each: `x` for a local, `$x` for a state and `.x` for a field or marker. `+=`, a
+draw, and storing what is plainly a number, text or list are left out: they cannot make anything none, and no
+path leads through such a value.
+"""
+
+import functools
+from collections.abc import Iterable, Iterator
+
+from rulesdsl.book.catalog import Catalog
+from rulesdsl.book.graphs import components
+from rulesdsl.book.layers import Symbol
+from rulesdsl.book.outlines import HOSTS, Anchor, Stage
+from rulesdsl.book.trees import Trees, nodes_in
+from rulesdsl.kernel.values import Home
+from rulesdsl.syntax import tree
+
+WORLD = 1  # every path through the world depends on this bit, and `manual` writes it
+_ANY_ACTION = "do "
+_HARMLESS = (
+    tree.Number, tree.Truth, tree.Text, tree.ListOf, tree.Comprehension, tree.Unary, tree.Binary, tree.Range,
+    tree.Compare, tree.Is, tree.Logical, tree.Roll, tree.RollPool,
+)  # fmt: skip
+
+
+class Writes:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._bits: dict[str, int] = {}
+        self._world = WORLD
+
+    def is_const(self, routine: str) -> bool:
+        return isinstance(self._catalog.callees[routine].version.node, tree.Const)
+
+    def bit(self, name: str) -> int:
+        return self._bits.get(name) or self._bits.setdefault(name, 2 << len(self._bits))
+
+    def slot_bit(self, key: str) -> int:
+        bit = self.bit(key if key[0] == Home.STATE else Home.UNIT + key[1:])
+        self._world |= bit
+        return bit
+
+    def of(self, trees: Trees, host: str) -> int:
+        """`host` is the routine that holds the code, which `base(…)` stands for."""
+        written, calls = self._direct(trees, host)
+        for name in calls:
+            written |= self.of_call(name)
+        return written
+
+    def of_call(self, name: str) -> int:
+        """Of a flowchart, or of any action in a menu, handlers and expiry included."""
+        return self._summaries.get(name, 0)
+
+    def of_expiry(self, anchor: Anchor) -> int:
+        return functools.reduce(int.__or__, map(self.slot_bit, anchor.expiring), 0)
+
+    def of_stages(self, stages: Iterable[Stage], host: str) -> int:
+        """With their handlers, but without the phases inside them."""
+        written = 0
+        for stage in stages:
+            written |= self.of(tuple(_bodies(stage)), host) | self.of_expiry(stage)
+        return written
+
+    def _direct(self, trees: Trees, host: str) -> tuple[int, set[str]]:
+        written, calls = 0, set()
+        for node in nodes_in(trees):
+            match node:
+                case tree.Assign(target, "=", value) if not isinstance(value, _HARMLESS):
+                    written |= self._target(target)
+                case tree.Remove():
+                    written |= self.slot_bit(".hex")
+                case tree.Manual():
+                    written |= WORLD
+                case tree.Do():
+                    calls.add(_ANY_ACTION)
+                case tree.Call(tree.Name(name)):
+                    symbol = self._catalog.stack.symbols.get(name)
+                    calls |= {name} if symbol and isinstance(symbol.node, tree.Flowchart) else set()
+                    calls |= {host} if name == "base" else set()
+        return written, calls
+
+    def _target(self, target: tree.Expr) -> int:
+        match target:
+            case tree.Name(name):
+                return self.bit(name) | self.slot_bit(Home.STATE + name)
+            case tree.Index(tree.Name(name)):
+                return self.slot_bit(Home.STATE + name)
+            case tree.Attribute(_, name):
+                return self.slot_bit(Home.UNIT + name.text)
+            case _:
+                return 0
+
+    @functools.cached_property
+    def _summaries(self) -> dict[str, int]:
+        own = {_ANY_ACTION: 0}
+        graph = {_ANY_ACTION: set(self._catalog.actions)}
+        for host in self._catalog.stack.of_sort(*HOSTS):
+            own[host.name], graph[host.name] = self._of_host(host)
+        for menu, actions in self._catalog.actions.items():
+            graph[menu] |= {f"{menu}.{action}" for action in actions.members}
+        summaries: dict[str, int] = {}
+        for component in components(graph):
+            written = 0
+            for name in component:
+                written |= own[name]
+                for called in graph[name]:
+                    written |= summaries.get(called, 0)
+            summaries |= dict.fromkeys(component, written & self._world)
+        return summaries
+
+    def _of_host(self, host: Symbol) -> tuple[int, set[str]]:
+        trees: list[Trees] = []
+        expiry = 0
+        for version in host.in_force():
+            outline = self._catalog.outlines[version]
+            trees += [version.node.body] if isinstance(version.node, tree.Flowchart | tree.Action) else []
+            trees += [amendment.node for amendment in version.amendments]
+            for anchor in (outline, *outline.stages()):
+                trees += _bodies(anchor)
+                expiry |= self.of_expiry(anchor)
+        written, calls = self._direct(tuple(trees), host.name)
+        return written | expiry, calls
+
+
+def _bodies(anchor: Anchor) -> Iterator[tree.Block]:
+    if isinstance(anchor, Stage):
+        yield anchor.node.body
+        if isinstance(anchor.node, tree.Handler):  # those attached to it stand beside it by now
+            return
+    for handler in anchor.before + anchor.after:
+        yield handler.node.body
