@@ -14,6 +14,7 @@ class Limits:
     items: int = 100_000  # in one list, those of its inner lists included
     dice: int = 10_000  # in one roll
     pauses: int = 200_000  # rolls, decisions and facts in one unattended run
+    states: int = 600_000  # that exact odds may explore
 
 
 DEEPEST = 10_000  # `depth` can go no higher: Python compares and hashes nested frames on the processor's own stack

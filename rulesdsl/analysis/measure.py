@@ -1,0 +1,121 @@
+"""What `odds` and `simulate` count at the end of a run."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.book.schema import Signature
+from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, without_none
+from rulesdsl.engine.machine import call
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.runtime.facts import cell_word
+from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.kernel.values import Home, Value, to_text
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.answers import option_word
+from rulesdsl.project.project import Project
+
+
+@attrs.frozen
+class Measure:
+    name: str
+    type: Type | None  # None for "what changed", whose value is (name, new value) pairs
+    of: Callable[[RunWorld, Value], Value]  # from the last world and the result
+
+    @property
+    def can_rank(self) -> bool:
+        return self.type is not None and (is_numeric(inner := without_none(self.type)) or inner is Plain.BOOL)
+
+    def payoff(self, value: Value) -> Fraction:
+        """True is 1. False, `none`, a refusal and never ending are 0."""
+        return Fraction(value) if isinstance(value, int | Fraction) else Fraction(0)
+
+    def mean(self, weights: Mapping[Any, int]) -> Fraction | None:
+        if not weights or self.type is None or not is_numeric(without_none(self.type)) or None in weights:
+            return None
+        return Fraction(sum(value * weight for value, weight in weights.items()), sum(weights.values()))
+
+    def in_order(self, values: Iterable[Value]) -> list[Value]:
+        if self.type is None:
+            return sorted(values, key=lambda pairs: (len(_pairs(pairs)), self.text(pairs)))
+        type_ = self.type
+        return sorted(values, key=lambda value: _rank(value, type_))
+
+    def text(self, value: Value) -> str:
+        if self.type is not None:
+            return to_text(value)
+        return ", ".join(f"{name} = {option_word(new)}" for name, new in _pairs(value)) or "nothing"
+
+    def data(self, value: Value) -> Value | dict[str, Value]:
+        return value if self.type is not None else dict(_pairs(value))
+
+
+def _pairs(value: Any) -> tuple[tuple[str, Value], ...]:
+    return tuple(value)
+
+
+def _rank(value: Any, type_: Type) -> tuple[Any, ...]:
+    """Numbers ascending, members as written, true before false, and `none` last."""
+    inner = without_none(type_)
+    if value is None:
+        return (1,)
+    if isinstance(inner, ListOf):
+        return 0, [_rank(item, inner.item) for item in value]
+    if isinstance(inner, EnumType):
+        return 0, inner.members.index(value)
+    return 0, (not value) if inner is Plain.BOOL else value if is_numeric(inner) else to_text(value)
+
+
+def _what_changed(world: RunWorld, _result: Value) -> Value:
+    changes = [(cell, value) for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)]
+    return tuple(sorted(((cell_word(cell), value) for cell, value in changes), key=lambda pair: pair[0]))
+
+
+def read_measure(
+    project: Project,
+    program: Program,
+    start: Start,
+    signature: Signature,
+    arguments: Mapping[str, Value],
+    text: str | None,
+    units: Mapping[str, str] | None = None,
+) -> Measure:
+    """An expression over the state, `result` and the parameters; with no text, the result or else what changed."""
+    has_result = signature.result is not Plain.NOTHING
+    if text is None:
+        if has_result:
+            return Measure("the result", signature.result, lambda _, result: result)
+        return Measure("what changed", None, _what_changed)
+    parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
+    known = parameters + [("result", signature.result)] * has_result
+    function, type_ = project.function(program, Source("--of", text), known, units or start.setup.units)
+    if type_ is Plain.NOTHING:
+        raise RulesError(Diagnostic(f"`{text}` has no value to count"))
+    given = _with_defaults(project, program, start, signature, arguments)
+    passed = [given[name] for name, _ in parameters]
+
+    def of(world: RunWorld, result: Value) -> Any:
+        return call(program, world, function, *passed, *[result] * has_result)
+
+    return Measure(text, type_, of)
+
+
+def _with_defaults(
+    project: Project, program: Program, start: Start, signature: Signature, arguments: Mapping[str, Value]
+) -> dict[str, Value]:
+    from rulesdsl.engine.lower.books import lower_function
+
+    given: dict[str, Value] = {}
+    inputs = project.book.routines[signature.name].inputs
+    for place, each in enumerate(inputs):
+        value = arguments.get(each.local.name, ABSENT)
+        if value is ABSENT:
+            assert each.default is not None
+            default = lower_function(project.book, program, each.default, [other.local for other in inputs[:place]])
+            value = call(program, RunWorld(start), default, *given.values())
+        given[each.local.name] = value
+    return given

@@ -1,0 +1,147 @@
+"""The questions that a player asks: the chances from a point, for each answer, and with best play."""
+
+import contextlib
+import gc
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.measure import Measure
+from rulesdsl.analysis.odds.explore import Explorer, endings
+from rulesdsl.analysis.odds.games import Game
+from rulesdsl.analysis.odds.graph import End, Fate, Fork, Graph, Row
+from rulesdsl.analysis.odds.walker import Parting, Rules
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.graphs import components
+from rulesdsl.engine.errors import callers
+from rulesdsl.engine.pauses import Frame
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.runtime.facts import cell_word
+from rulesdsl.engine.sites import Site
+from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.world import ABSENT, peek
+from rulesdsl.play.policy import Choices
+
+
+@attrs.frozen
+class Advice:
+    """The best answer to one decision that best play can reach."""
+
+    site: Site
+    side: str | None
+    prompt: str
+    callers: tuple[str, ...]  # the steps that it was called from, outermost first
+    situation: Mapping[str, Value]  # the locals that still matter, and each cell that has changed in any advice
+    answer: Value
+    means: tuple[tuple[Value, Fraction], ...]  # of the measure, after each answer
+
+
+@attrs.frozen
+class Odds:
+    """The outcomes, the refusals and `never` add up to 1."""
+
+    outcomes: Mapping[Value, Fraction]  # in the measure's order
+    refusals: Mapping[str, Fraction]
+    never: Fraction
+    mean: Fraction | None  # over the outcomes, if they are all numbers
+    states: int
+    advice: tuple[Advice, ...] = ()
+
+
+@attrs.frozen
+class Origin:
+    """Where to start from: a frame that is about to be run with `value`, or that waits at `pause`."""
+
+    program: Program
+    start: Start
+    frame: Frame
+    base: Mapping[Cell, Any] | None = None  # the world, if it is not the start
+    value: Value = None
+    pause: Parting | None = None
+
+    @property
+    def world(self) -> Mapping[Cell, Any]:
+        return self.start if self.base is None else self.base
+
+
+def odds(origin: Origin, measure: Measure, choices: Choices, best: str | None = None) -> Odds:
+    """`best` is the side that maximises the measure. Raises RunError for any fault that can be reached."""
+    if best is not None and not measure.can_rank:
+        fix = "give one with `--of`, such as `--of 'result == red'`"
+        raise RulesError(Diagnostic(f"best play needs a number or a yes or no to aim at, not {measure.name}", fix=fix))
+    rules = Rules(origin.program, origin.start, choices, free=best is not None)
+    with _collector_paused():
+        graph = Explorer(rules).graph(origin.frame, origin.world, origin.value, origin.pause)
+        scores = {end: _score(origin, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
+        if best is None:
+            return _tally(endings(graph, rules), scores, measure, rules)
+        payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
+        game = Game(graph, payoffs, best, rules.budget)
+        rows = [{game.picks[state]: 1} if state in game.picks else row for state, row in enumerate(graph.rows)]
+        found = _tally(endings(graph, rules, rows), scores, measure, rules)
+        return attrs.evolve(found, advice=tuple(_advice(origin, graph, rows, game)))
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """States hold no cycles, and looking for some among a million tuples would double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _score(origin: Origin, measure: Measure, end: End) -> Value:
+    world = RunWorld(origin.start, origin.world)
+    world.update(end.changes)
+    return measure.of(world, end.value)
+
+
+def _tally(weights: list[tuple[End, int]], scores: Mapping[End, Value], measure: Measure, rules: Rules) -> Odds:
+    total = sum(weight for _, weight in weights)
+    outcomes: dict[Value, int] = defaultdict(int)
+    refusals: dict[str, Fraction] = defaultdict(Fraction)
+    never = 0
+    for end, weight in weights:
+        if end.fate is Fate.RETURNED:
+            outcomes[scores[end]] += weight
+        elif end.fate is Fate.REFUSED:
+            refusals[str(end.value)] += Fraction(weight, total)
+        else:
+            never += weight
+    chances = {value: Fraction(outcomes[value], total) for value in measure.in_order(outcomes)}
+    return Odds(chances, dict(refusals), Fraction(never, total), measure.mean(outcomes), rules.budget.states)
+
+
+def _advice(origin: Origin, graph: Graph, rows: list[Row], game: Game) -> Iterator[Advice]:
+    reached = sorted(state for group in components([0], rows.__getitem__) for state in group if state in graph.forks)
+    changed = {cell for state in reached for cell, _ in graph.forks[state].changes}
+    cells = sorted((cell for cell in changed if cell[0][0] not in (Home.KERNEL, Home.FACT)), key=cell_word)
+    before = {cell: peek(origin.world, cell) for cell in cells}
+    for state in reached:
+        fork = graph.forks[state]
+        now = before | {cell: value for cell, value in fork.changes if cell in before}
+        situation = _locals(origin.program, fork) | {cell_word(cell): v for cell, v in now.items() if v is not ABSENT}
+        outer = tuple(site.name for site in callers(origin.program, fork.frame[1]))[::-1]
+        answer = next(answer for answer, target in fork.options if target == game.picks[state])
+        means = tuple((answer, game.values[target]) for answer, target in fork.options)
+        yield Advice(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, means)
+
+
+def _locals(program: Program, fork: Fork) -> dict[str, Value]:
+    """A caller's locals go by `flowchart.name`."""
+    found: dict[str, Value] = {}
+    frame: Frame | None = fork.frame
+    while frame is not None:
+        prefix = "" if frame is fork.frame else f"{program.site_of(frame).routine}."
+        for name, (_, value) in program.locals_of(frame).items():
+            found.setdefault(prefix + name, value)
+        frame = frame[1]
+    return found

@@ -1,0 +1,238 @@
+"""Running the machine's blocks from one state to the next point at which the paths part.
+
+A state is a frame and the cells that differ from the base. Frames hold no dead locals, so runs that differ only in
+what no longer matters reach the very same state.
+"""
+
+import collections
+import itertools
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from rulesdsl.analysis.odds import outcomes
+from rulesdsl.analysis.odds.budget import Budget, TooBig
+from rulesdsl.analysis.odds.graph import NEVER, End, Fate
+from rulesdsl.engine import errors
+from rulesdsl.engine.machine import forced_answer, interruption
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Frame, Manual, Roll, Selection, Signal
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.runtime.facts import fact_for
+from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.kernel.values import Cell, Value
+from rulesdsl.kernel.world import ABSENT, Changes, Unsupplied, peek
+from rulesdsl.play.policy import Choices, no_answer
+
+_JUMP, _CALL, _RETURN, _PAUSE = map(int, (Signal.JUMP, Signal.CALL, Signal.RETURN, Signal.PAUSE))
+_FIRST_CHECKPOINT = 16
+_WORK_PER_EFFORT = 16
+_SIZE_OF_A_STATE = 100  # in list items or characters; a changed cell weighs as much as four
+
+Parting = Roll | Draw | Decision | Selection
+
+
+class Point(NamedTuple):
+    """A state at which something is rolled, drawn, chosen or called."""
+
+    frame: Frame  # to go on with; for a call, the callee's
+    changes: Changes
+    what: Hashable  # all that matters of the pause, since the locals that it was made from may be dead
+
+
+def size(state: Point | End) -> int:
+    """How many states this one counts as, so that a limit on states is a limit on memory."""
+    held = state.frame[2:] if isinstance(state, Point) else (state.value,)
+    weight = 4 * len(state.changes)
+    for value in itertools.chain(held, (value for _, value in state.changes)):
+        if isinstance(value, tuple | str):
+            weight += len(value)
+    return 1 + weight // _SIZE_OF_A_STATE
+
+
+class Deciding(Exception):
+    """A fork was met inside a call whose odds were being worked out apart from its caller's."""
+
+
+class NeedsFact(errors.RunError):
+    """The odds depend on something that nobody has supplied."""
+
+    def __init__(self, error: errors.RunError, fact: Fact) -> None:
+        super().__init__(error.diagnostics[0])
+        self.fact = fact
+
+
+class Reads(dict[Cell, Any]):
+    """A base that remembers what has been read from it, in order."""
+
+    def __init__(self, beneath: Mapping[Cell, Any]) -> None:
+        self._beneath = beneath
+        self.log: dict[Cell, Any] = {}
+
+    def __missing__(self, cell: Cell) -> Any:
+        value = self.log[cell] = peek(self._beneath, cell)
+        if value is ABSENT:
+            raise Unsupplied(cell)
+        self[cell] = value
+        return value
+
+
+class Walker:
+    """Mutable. It works on one base, in one scratch world."""
+
+    def __init__(self, rules: "Rules", beneath: Mapping[Cell, Any]) -> None:
+        self.rules = rules
+        self.base = Reads(beneath)
+        self.world = RunWorld(rules.start, self.base)
+        self.pause: Parting | None = None  # at the Point that `follow` last gave; None for a call
+        self._unchanged = self.base.items().__contains__
+
+    def load(self, changes: Iterable[tuple[Cell, Value]]) -> RunWorld:
+        self.world.clear()
+        self.world.update(changes)
+        return self.world
+
+    def changes(self) -> Changes:
+        return frozenset(itertools.filterfalse(self._unchanged, self.world.items()))
+
+    def follow(self, frame: Frame, value: Any, changes: Changes, more: Changes | None = None) -> Point | End:
+        """Run a frame with a value, on the base with `changes` and then `more`."""
+        rules, world = self.rules, self.world
+        world.clear()
+        world.update(changes)
+        if more:
+            world.update(more)
+        world.fuel = rules.work
+        blocks, rounds = rules.program.blocks, 0
+        try:
+            while True:
+                signal, following, value = blocks[frame[0]](world, frame, value)
+                if signal == _PAUSE:
+                    frame = following
+                    if type(value) is Roll:
+                        self.pause = value
+                        return tuple.__new__(Point, (frame, self.changes(), (value.die, value.count)))
+                    if type(value) is not AtStep:
+                        answer = self._settled(value)
+                        if answer is ABSENT:
+                            self.pause = value
+                            return Point(frame, self.changes(), _essence(value))
+                        value = answer
+                    continue
+                if signal == _RETURN:
+                    if following is None:
+                        return tuple.__new__(End, (Fate.RETURNED, value, self.changes()))
+                elif signal != _JUMP:
+                    if signal == _CALL:
+                        if not rules.runs_in_place(following):
+                            self.pause = None
+                            return tuple.__new__(Point, (following, self.changes(), None))
+                        following = rules.in_place(following)
+                    # Brent's method: a run that comes back to a state with nothing rolled between will never end.
+                    rounds += 1
+                    if rounds >= _FIRST_CHECKPOINT:
+                        if rounds & (rounds - 1) == 0:
+                            checkpoint = following, dict(world)
+                        elif (following, world) == checkpoint:
+                            return NEVER
+                frame = following
+        except errors.STOPS as error:
+            return self._stopped(error, frame)
+        finally:
+            if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
+                rules.budget.spend(work // _WORK_PER_EFFORT)
+
+    def _settled(self, pause: Draw | Decision | Selection | Entry | Manual) -> Any:
+        """The answer that is forced, or fixed by the policy; ABSENT if the paths part here."""
+        if isinstance(pause, Draw):
+            return ABSENT
+        if forced := forced_answer(pause):
+            return forced[0]
+        choices = self.rules.choices
+        if not isinstance(pause, Manual) and (answer := choices.fixed(pause, self.world)) is not ABSENT:
+            return answer
+        if isinstance(pause, Manual | Entry):
+            raise no_answer(pause)
+        if not (choices.random or self.rules.free):
+            raise no_answer(pause, f"say how: `--choose {pause.site.name}=ANSWER`, `--choices random` or `--best SIDE`")
+        return ABSENT
+
+    def _stopped(self, error: BaseException, frame: Frame) -> End:
+        rules, world = self.rules, self.world
+        frame = rules.rooted(frame)
+        try:
+            stop = interruption(error, rules.program, world, frame)
+        except errors.RunError as failure:
+            if isinstance(error, Unsupplied):
+                raise NeedsFact(failure, fact_for(world, error.cell)) from None
+            if failure.over_budget or not rules.keeps_failures or not errors.raised_at(error):
+                raise
+            return End(Fate.FAILED, errors.as_fault(error, world).message, self.changes())
+        if isinstance(stop, Fact):
+            raise NeedsFact(errors.explain(error, rules.program, world, frame), stop)
+        return End(Fate.REFUSED, stop.reason, self.changes())
+
+
+def _essence(pause: Draw | Decision | Selection) -> Hashable:
+    if isinstance(pause, Draw):
+        return pause.items
+    return (pause.side, pause.options, *((pause.low, pause.high) if isinstance(pause, Selection) else ()))
+
+
+class Rules:
+    """Mutable. What all the walkers of one calculation share.
+
+    With `free`, decisions that `choices` leaves open become forks. With `keeps_failures`, a run-time error is one
+    more way to end rather than an exception.
+    """
+
+    def __init__(
+        self, program: Program, start: Start, choices: Choices, free: bool = False, keeps_failures: bool = False
+    ) -> None:
+        self.program = program
+        self.start = start
+        self.choices = choices
+        self.free = free and not choices.random
+        self.keeps_failures = keeps_failures
+        self.budget = Budget(start.limits.states)
+        self.work = start.limits.work
+        self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
+        self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
+        self.open: list[int] = []  # their entry blocks
+        self._rolls: dict[tuple[str, int, bool], outcomes.Weighted] = {}
+
+    def outcomes(self, pause: Parting) -> outcomes.Weighted:
+        if isinstance(pause, Roll):
+            key = pause.die, pause.count, pause.pool
+            if key not in self._rolls:
+                self._rolls[key] = outcomes.of_roll(pause, self.budget)
+            return self._rolls[key]
+        if isinstance(pause, Draw):
+            return list(collections.Counter(pause.items).items())
+        return outcomes.of_choice(pause, self.budget)
+
+    def runs_in_place(self, callee: Frame) -> bool:
+        """A best answer depends on the caller; and a flowchart that ends by calling itself is just a loop."""
+        entry = callee[0]
+        return entry in self.deciding or (self.program.infos[callee[1][0]].passes_on and entry in self.open)
+
+    def in_place(self, callee: Frame) -> Frame:
+        caller = callee[1]
+        if self.program.infos[caller[0]].passes_on:
+            return callee[0], caller[1], *callee[2:]
+        self.check_depth(sum(1 for _ in errors.callers(self.program, callee)))
+        return callee
+
+    def check_depth(self, depth: int) -> None:
+        if depth + len(self.calls) > (deepest := self.start.limits.depth):
+            raise TooBig(f"calls can go more than {deepest:,} deep", f"allow more with `--limit depth={deepest * 5}`")
+
+    def rooted(self, frame: Frame) -> Frame:
+        """A frame with the callers put back that were cut off to reuse its odds, so that an error can name them."""
+        chain = []
+        for top in (frame, *(call[1] for call in reversed(self.calls))):
+            while top is not None:
+                chain.append(top)
+                top = top[1]
+        whole: Any = None
+        for each in reversed(chain):
+            whole = each[0], whole, *each[2:]
+        return tuple(whole)

@@ -1,0 +1,141 @@
+"""What `odds` and `simulate` share: a flowchart, a measure, and a situation for each row of a sweep."""
+
+import shutil
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import attrs
+import click
+
+from rulesdsl.analysis.measure import Measure, read_measure
+from rulesdsl.analysis.odds.query import Origin
+from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.analysis.sweeps import read_sweep
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.cli import asking, options, output
+from rulesdsl.engine.program import Mode
+from rulesdsl.formats.words import describe
+from rulesdsl.play.policy import read_choices
+from rulesdsl.play.situations import lacking, situation
+from rulesdsl.project.project import Project
+from rulesdsl.render.bars import bars
+from rulesdsl.render.chances import Chances
+from rulesdsl.render.charts import chart
+from rulesdsl.render.sheets import sheet
+
+Result = TypeVar("Result")
+
+shared_options = options.together(
+    options.book,
+    click.argument("flow"),
+    options.settings,
+    options.scenario,
+    click.option("--of", metavar="EXPR", help="What to count at the end. Default: the result, or else what changed."),
+    options.choose,
+    options.choices,
+    options.limits,
+    options.as_json,
+    click.option("--csv", "as_csv", is_flag=True, help="Print a sheet, with a row for each situation."),
+    click.option("--svg", "as_svg", is_flag=True, help="Print a chart."),
+    options.no_colour,
+)
+
+
+class Study:
+    """Mutable: at a terminal it asks for what is missing, and keeps the answers for the other rows."""
+
+    def __init__(
+        self,
+        book: str,
+        flow: str,
+        settings: Sequence[str],
+        scenario: str | None,
+        of: str | None,
+        choose: Sequence[str],
+        choices: str | None,
+        limits: Limits,
+        as_json: bool,
+        as_csv: bool,
+        as_svg: bool,
+    ) -> None:
+        if as_json + as_csv + as_svg > 1:
+            raise click.UsageError("give only one of --json, --csv and --svg")
+        self.as_json, self._as_csv, self._as_svg = as_json, as_csv, as_svg
+        self.project = Project(book)
+        self.program = self.project.program(Mode())
+        self.signature = self.project.flowchart(flow)
+        self.choices = read_choices(self.program, choose, choices == "random")
+        self.sweep = read_sweep(settings)
+        self._setup = self.project.scenario(scenario)
+        self._words = list(self.sweep.fixed)
+        self._of, self._limits = of, limits
+        self.measure: Measure  # of the row that was worked out last; rows differ in nothing that is shown
+
+    @property
+    def in_words(self) -> bool:
+        return not (self.as_json or self._as_csv or self._as_svg)
+
+    def work_out(self, row: Sequence[str], work: Callable[[Origin, Measure], Result]) -> Result:
+        swept = self.sweep.swept(row)
+        while True:
+            try:
+                return work(self._origin(swept), self.measure)
+            except NeedsFact as need:
+                if not asking.at_terminal() or "!" in need.fact.cell[0][:2]:
+                    raise self._in_row(need, swept) from None
+                self._ask(swept, need.fact.word, f"{need.fact.prompt} ({describe(need.fact.type)})")
+            except RulesError as error:
+                raise self._in_row(error, swept) from None
+
+    def _origin(self, swept: list[str]) -> Origin:
+        program, signature = self.program, self.signature
+        while (found := situation(program.schema, signature, self._setup, self._words + swept)).missing:
+            if not asking.at_terminal():
+                raise lacking(found.missing)
+            wanted = found.missing[0]
+            self._ask(swept, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
+        start = program.start(found.setup, self._limits)
+        self.measure = read_measure(self.project, program, start, signature, found.arguments, self._of)
+        return Origin(program, start, program.entry(signature.name, found.arguments))
+
+    def _ask(self, swept: list[str], name: str, prompt: str) -> None:
+        while True:
+            word = f"{name}={asking.ask(prompt)}"
+            try:
+                situation(self.program.schema, self.signature, self._setup, [*self._words, *swept, word])
+            except RulesError as error:
+                asking.complain(error)
+            else:
+                self._words.append(word)
+                return
+
+    def _in_row(self, error: RulesError, swept: list[str]) -> RulesError:
+        note = (f"This is in the row {' '.join(swept)}.",) * bool(swept)
+        return RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics))
+
+    def title(self, *remarks: str) -> str:
+        words = " ".join([self.signature.name, *self._words])
+        policy = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
+        policy += ["other decisions at random" if policy else "decisions at random"] * self.choices.random
+        notes = "; ".join([*policy, *remarks])
+        return f"{words}: {self.measure.name}" + f" ({notes})" * bool(notes)
+
+    def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], **common: Any) -> None:
+        if not self.sweep.axes:
+            output.emit(rows[()] | common)
+            return
+        listed = [{"args": self.sweep.swept(row), **found} for row, found in rows.items()]
+        output.emit({"sweep": self.sweep.names, "rows": listed, **common})
+
+    def show(self, table: Chances) -> None:
+        if self._as_csv or self._as_svg:
+            sys.stdout.write(sheet(table) if self._as_csv else chart(table))
+        else:
+            show_bars(table)
+
+
+def show_bars(table: Chances) -> None:
+    for number, line in enumerate(bars(table, shutil.get_terminal_size((200, 24)).columns)):
+        output.say(line, **({"bold": True} if number == 0 else {}))

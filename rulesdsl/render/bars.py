@@ -1,0 +1,105 @@
+"""Chances as lines of text with bars. They need no colour."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from wcwidth import wcswidth
+
+from rulesdsl.base.numbers import format_number, round_half_up
+from rulesdsl.base.report import printable
+from rulesdsl.render.chances import Case, Chance, Chances, decimal, mean_text, percent
+
+_BAR = 24
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_SHADES = "█░▓▒▞▚"
+_LONGEST_FRACTION = 30
+_LONGEST_LABEL = 14
+
+
+def bars(table: Chances, width: int = 100) -> Iterator[str]:
+    yield printable(table.title)
+    if table.names and len(table.outcomes) <= len(_SHADES):
+        for fractions in (True, False):
+            lines = list(_grid(table, fractions))
+            if max(map(wcswidth, lines[-len(table.cases) :])) <= width:
+                break
+        yield from lines
+        hidden = not fractions
+    else:
+        for case in table.cases:
+            if table.names:
+                yield ""
+                yield printable(
+                    " ".join(f"{name}={value}" for name, value in zip(table.names, case.swept, strict=True))
+                )
+            yield from _listed(table, case)
+        hidden = False
+    if table.exact and (hidden or any(not _fraction(each) for case in table.cases for each in case.chances.values())):
+        yield "Fractions too long to show here are in --json and --csv."
+
+
+def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        pads = [" " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True)]
+        parts = [pad + cell if i in right else cell + pad for i, (cell, pad) in enumerate(zip(row, pads, strict=True))]
+        yield ("  " + "  ".join(part for part, width in zip(parts, widths, strict=True) if width)).rstrip()
+
+
+def _fraction(chance: Chance) -> str:
+    short = chance.p.denominator.bit_length() < 4 * _LONGEST_FRACTION
+    text = format_number(chance.p) if short else ""
+    return text if len(text) <= _LONGEST_FRACTION else ""
+
+
+def _interval(chance: Chance) -> str:
+    return "{}–{}%".format(*(decimal(Fraction(end) * 100, 2) for end in chance.interval)) if chance.interval else ""
+
+
+def _bar(p: Fraction) -> str:
+    full, part = divmod(max(1, round_half_up(p * _BAR * 8)), 8)
+    return "█" * full + _EIGHTHS[part].strip()
+
+
+def _listed(table: Chances, case: Case) -> Iterator[str]:
+    tallest = max(chance.p for chance in case.chances.values())
+    scale = 1 if tallest > Fraction(1, 3) else 1 / tallest  # so that the shape of a wide spread can be seen
+    rows = []
+    for outcome, chance in case.chances.items():
+        amount = _fraction(chance) if table.exact else f"{chance.count:,}"
+        rows.append([outcome, amount, percent(chance.p, table.exact), _interval(chance), _bar(chance.p * scale)])
+    yield from aligned(rows, right=(1, 2))
+    if case.mean is not None:
+        yield f"  mean {mean_text(case, table.exact)}"
+
+
+def _grid(table: Chances, fractions: bool) -> Iterator[str]:
+    shades = dict(zip(table.outcomes, _SHADES, strict=False))
+    lettered = any(len(outcome) > _LONGEST_LABEL for outcome in table.outcomes)
+    labels = {outcome: chr(ord("A") + i) if lettered else outcome for i, outcome in enumerate(table.outcomes)}
+    if lettered:
+        yield from (printable(f"  {shades[outcome]} {labels[outcome]}: {outcome}") for outcome in table.outcomes)
+    has_mean = any(case.mean is not None for case in table.cases)
+    rows = [[*table.names, *(f"{shades[each]} {labels[each]}" for each in table.outcomes), "mean" * has_mean, ""]]
+    for case in table.cases:
+        cells = [_cell(case.chances.get(outcome), table.exact, fractions) for outcome in table.outcomes]
+        rows.append([*case.swept, *cells, mean_text(case, table.exact, 16 * fractions), _stack(case, shades)])
+    yield from aligned(rows)
+
+
+def _cell(chance: Chance | None, exact: bool, fractions: bool) -> str:
+    if chance is None:
+        return "-"
+    if not exact:
+        return f"{percent(chance.p, False)} ({_interval(chance)})"
+    fraction = _fraction(chance) if fractions else ""
+    return f"{fraction} ({percent(chance.p)})" if fraction else percent(chance.p)
+
+
+def _stack(case: Case, shades: dict[str, str]) -> str:
+    bar, total = "", Fraction(0)
+    for outcome, shade in shades.items():
+        total += case.chances[outcome].p if outcome in case.chances else 0
+        bar += shade * (round_half_up(total * 20) - len(bar))
+    return bar

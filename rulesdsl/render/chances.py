@@ -1,0 +1,62 @@
+"""A table of chances, exact or estimated, ready to be shown in any form."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+import attrs
+
+from rulesdsl.base.numbers import format_number, round_half_up
+
+
+@attrs.frozen
+class Chance:
+    p: Fraction
+    count: int | None = None  # these two only for an estimate
+    interval: tuple[float, float] | None = None
+
+
+@attrs.frozen
+class Case:
+    """One situation."""
+
+    swept: tuple[str, ...]
+    chances: Mapping[str, Chance]  # by outcome
+    mean: Fraction | None = None
+    margin: Fraction | None = None  # of an estimated mean
+
+
+@attrs.frozen
+class Chances:
+    title: str
+    names: tuple[str, ...]  # of what is swept
+    outcomes: tuple[str, ...]  # of all the cases, in order
+    cases: tuple[Case, ...]
+    exact: bool
+
+
+def decimal(number: Fraction, places: int) -> str:
+    """Rounded, without trailing zeros."""
+    scaled = round_half_up(abs(number) * 10**places)
+    whole, part = divmod(scaled, 10**places)
+    digits = f".{part:0{places}}".rstrip("0") if part else ""
+    return f"{'-' * (number < 0 and scaled > 0)}{format_number(whole)}{digits}"
+
+
+def percent(p: Fraction, exact: bool = True) -> str:
+    """`≈` marks whatever is rounded or estimated, and only a certainty is ever 0% or 100%."""
+    hundredths = p * 10_000
+    if 0 < hundredths < 1:
+        return "<0.01%"
+    if 9_999 < hundredths < 10_000:
+        return ">99.99%"
+    return f"{'' if exact and hundredths.denominator == 1 else '≈'}{decimal(p * 100, 2)}%"
+
+
+def mean_text(case: Case, exact: bool, longest: int = 40) -> str:
+    if case.mean is None:
+        return ""
+    rounded, whole = decimal(case.mean, 3), format_number(case.mean)
+    if not exact:
+        return f"≈{rounded}" + ("" if case.margin is None else f" ± {decimal(case.margin, 3)}")
+    near = f"{'' if (case.mean * 1000).denominator == 1 else '≈'}{rounded}"
+    return whole if whole == rounded else near if len(whole) > longest else f"{whole} ({near})"

@@ -1,0 +1,118 @@
+"""Chances as an SVG chart: a bar for each outcome or, for a sweep, a stacked bar for each case."""
+
+import xml.etree.ElementTree as xml
+from fractions import Fraction
+
+from wcwidth import wcswidth
+
+from rulesdsl.base.numbers import format_number
+from rulesdsl.base.report import printable
+from rulesdsl.render.chances import Case, Chance, Chances, mean_text, percent
+
+# The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
+_COLOURS = [
+    ("#0072B2", "#fff"), ("#E69F00", "#000"), ("#009E73", "#fff"), ("#CC79A7", "#000"),
+    ("#56B4E9", "#000"), ("#D55E00", "#fff"), ("#F0E442", "#000"), ("#555555", "#fff"),
+]  # fmt: skip
+_MARGIN, _ROW, _BAR, _PLOT = 20, 28, 20, 520
+_LETTER = 7.6  # a generous mean width, at 13 pixels
+
+
+class _Canvas:
+    """Mutable. It grows to hold what is drawn."""
+
+    def __init__(self) -> None:
+        style = {"font-family": "system-ui, sans-serif", "font-size": "13", "role": "img"}
+        self.root = xml.Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **style})
+        self.right = 0.0
+
+    def add(self, tag: str, text: str = "", **attributes: object) -> xml.Element:
+        written = {
+            key.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for key, v in attributes.items()
+        }
+        element = xml.SubElement(self.root, tag, written)
+        element.text = printable(text) or None
+        return element
+
+    def text(self, x: float, y: float, text: str, **attributes: object) -> None:
+        self.add("text", text, x=x, y=y + 14.5, **attributes)
+        if "text_anchor" not in attributes:
+            self.right = max(self.right, x + _width(text) * (1.2 if "font_size" in attributes else 1))
+
+    def bar(self, x: float, y: float, width: float, colour: str, tip: str) -> None:
+        bar = self.add("rect", x=x, y=y, width=max(width, 0.5), height=_BAR, fill=colour)
+        xml.SubElement(bar, "title").text = printable(tip)
+        self.right = max(self.right, x + width)
+
+
+def _width(text: str) -> float:
+    return wcswidth(printable(text)) * _LETTER
+
+
+def chart(table: Chances) -> str:
+    canvas = _Canvas()
+    canvas.add("title", table.title)
+    canvas.add("rect", width="100%", height="100%", fill="#fff")
+    canvas.text(_MARGIN, _MARGIN, table.title, font_size=15, font_weight="bold")
+    top = _MARGIN + 1.5 * _ROW
+    bottom = _stacked(canvas, table, top) if table.names else _plain(canvas, table, table.cases[0], top)
+    width, height = round(canvas.right + _MARGIN), round(bottom + _MARGIN)
+    canvas.root.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
+    return xml.tostring(canvas.root, encoding="unicode").encode("ascii", "xmlcharrefreplace").decode() + "\n"
+
+
+def _tip(outcome: str, chance: Chance, exact: bool) -> str:
+    amount = format_number(chance.p) if exact else f"{chance.count} runs"
+    return f"{outcome}: {amount} ({percent(chance.p, exact)})"
+
+
+def _plain(canvas: _Canvas, table: Chances, case: Case, y: float) -> float:
+    left = _MARGIN + max(map(_width, case.chances)) + 10
+    scale = _PLOT / max(chance.p for chance in case.chances.values())
+    for outcome, chance in case.chances.items():
+        canvas.text(left - 10, y, outcome, text_anchor="end")
+        end = float(chance.p * scale)
+        canvas.bar(left, y, end, _COLOURS[0][0], _tip(outcome, chance, table.exact))
+        if chance.interval:
+            low, end = (float(Fraction(each) * scale) for each in chance.interval)
+            canvas.add("line", x1=left + low, x2=left + end, y1=y + _BAR / 2, y2=y + _BAR / 2, stroke="#000")
+        short = table.exact and chance.p.denominator < 10**6
+        canvas.text(left + end + 8, y, percent(chance.p, table.exact) + f" ({format_number(chance.p)})" * short)
+        y += _ROW
+    if case.mean is not None:
+        canvas.text(left, y, f"mean {mean_text(case, table.exact)}")
+        y += _ROW
+    return y
+
+
+def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
+    colours = {outcome: _COLOURS[place % len(_COLOURS)] for place, outcome in enumerate(table.outcomes)}
+    columns = [float(_MARGIN)]
+    for place, name in enumerate(table.names):
+        canvas.text(columns[-1], y, name, font_weight="bold")
+        columns.append(columns[-1] + max(_width(name), *(_width(case.swept[place]) for case in table.cases)) + 16)
+    left = columns[-1]
+    for quarter in range(5):
+        canvas.text(left + quarter * _PLOT / 4, y, f"{quarter * 25}%", text_anchor="middle", fill="#555")
+    for case in table.cases:
+        y += _ROW
+        for x, value in zip(columns, case.swept, strict=False):
+            canvas.text(x, y, value)
+        x = left
+        for outcome, (colour, ink) in colours.items():
+            if chance := case.chances.get(outcome):
+                width, label = float(chance.p * _PLOT), percent(chance.p, table.exact)
+                canvas.bar(x, y, width, colour, _tip(outcome, chance, table.exact))
+                if width > _width(label) + 4:
+                    canvas.text(x + width / 2, y, label, text_anchor="middle", fill=ink)
+                x += width
+        if case.mean is not None:
+            canvas.text(left + _PLOT + 10, y, f"mean {mean_text(case, table.exact, 12)}")
+    x, y = left, y + 1.5 * _ROW
+    for outcome, (colour, _) in colours.items():
+        if x > left and x + _width(outcome) > left + _PLOT:
+            x, y = left, y + _ROW
+        canvas.bar(x, y, _BAR, colour, outcome)
+        canvas.text(x + _BAR + 6, y, outcome)
+        x += _BAR + _width(outcome) + 24
+    return y + _ROW

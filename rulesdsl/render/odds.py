@@ -1,0 +1,101 @@
+"""Exact odds and simulations as a table of chances, and best play as advice."""
+
+import collections
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import TypeVar
+
+from rulesdsl.analysis.measure import Measure
+from rulesdsl.analysis.odds.query import Advice, Odds
+from rulesdsl.analysis.simulate import Tally
+from rulesdsl.base.report import printable
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.answers import option_word
+from rulesdsl.render.bars import aligned
+from rulesdsl.render.chances import Case, Chance, Chances, decimal
+
+Amount = TypeVar("Amount")
+
+_NEVER = "(never ends)"
+_MOST_SITUATIONS = 40
+
+
+def _labels(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
+    """Two values can read the same, such as `none` and the text "none"; each still needs a label of its own."""
+    labels, seen = {}, collections.Counter[str]()
+    for value in measure.in_order(set(values)):
+        seen[text := measure.text(value)] += 1
+        labels[value] = text if seen[text] == 1 else f"{text} ({seen[text]})"
+    return labels
+
+
+def _labelled(
+    labels: Mapping[Value, str], outcomes: Mapping[Value, Amount], refusals: Mapping[str, Amount]
+) -> dict[str, Amount]:
+    found = {label: outcomes[value] for value, label in labels.items() if value in outcomes}
+    return found | {f"(refused: {reason})": amount for reason, amount in refusals.items()}
+
+
+def _table(title: str, names: Sequence[str], labels: Mapping[Value, str], cases: list[Case], exact: bool) -> Chances:
+    outcomes = dict.fromkeys([*labels.values(), *(outcome for case in cases for outcome in case.chances)])
+    return Chances(title, tuple(names), tuple(outcomes), tuple(cases), exact)
+
+
+def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> Chances:
+    labels = _labels(measure, (value for odds in rows.values() for value in odds.outcomes))
+    cases = []
+    for swept, odds in rows.items():
+        chances = _labelled(labels, odds.outcomes, odds.refusals) | ({_NEVER: odds.never} if odds.never else {})
+        cases.append(Case(swept, {label: Chance(p) for label, p in chances.items()}, odds.mean))
+    return _table(title, names, labels, cases, exact=True)
+
+
+def estimated_table(
+    title: str, names: Sequence[str], measure: Measure, rows: Mapping[tuple[str, ...], Tally]
+) -> Chances:
+    labels = _labels(measure, (value for tally in rows.values() for value in tally.outcomes))
+    cases = []
+    for swept, tally in rows.items():
+        counts, mean = _labelled(labels, tally.outcomes, tally.refusals), measure.mean(tally.outcomes)
+        chances = {label: Chance(Fraction(n, tally.runs), n, tally.interval(n)) for label, n in counts.items()}
+        cases.append(Case(swept, chances, mean, None if mean is None else tally.mean_margin(mean)))
+    return _table(title, names, labels, cases, exact=False)
+
+
+def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
+    """For each decision, its best answer in each situation. Only what differs between situations is shown."""
+    groups = collections.defaultdict(list)
+    for each in advice:
+        groups[each.site, each.side].append(each)
+    for (site, side), group in groups.items():
+        cites = "".join(f" @{cite}" for cite in site.about.cites)
+        yield printable(f'{side}, at "{group[0].prompt}" ({site.name}{cites}):')
+        situations = [{"called from": " > ".join(each.callers), **each.situation} for each in group]
+        names = dict.fromkeys(name for each in situations for name in each)
+        varying = [name for name in names if len({each.get(name) for each in situations}) > 1]
+        answers = {each.answer for each in group}
+        if len(group) > 1 and len(answers) == 1:
+            yield printable(f"  always {option_word(group[0].answer)}")
+            continue
+        rows = [
+            [*(option_word(situation.get(name, "")) for name in varying), option_word(each.answer), _means(each)]
+            for each, situation in sorted(
+                zip(group, situations, strict=True), key=lambda pair: _order(pair[1], varying)
+            )
+        ]
+        yield from aligned([[*varying, "answer", "mean after each answer"], *rows[:_MOST_SITUATIONS]])
+        if len(rows) > _MOST_SITUATIONS:
+            yield f"  … and {len(rows) - _MOST_SITUATIONS:,} more situations, which --json lists"
+
+
+def _order(situation: Mapping[str, Value], names: Sequence[str]) -> list[tuple[int | Fraction, str]]:
+    values = (situation.get(name) for name in names)
+    return [(value, "") if isinstance(value, int | Fraction) else (0, option_word(value)) for value in values]
+
+
+def _means(advice: Advice) -> str:
+    shown = [
+        f"{option_word(answer)} {'' if (mean * 10_000).denominator == 1 else '≈'}{decimal(mean, 4)}"
+        for answer, mean in advice.means[:6]
+    ]
+    return ", ".join(shown) + ", …" * (len(advice.means) > len(shown))

@@ -1,0 +1,58 @@
+"""Chances as CSV, written so that a spreadsheet takes nothing for a formula or a date."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from rulesdsl.base.numbers import format_number
+from rulesdsl.base.report import printable
+from rulesdsl.render.chances import Case, Chance, Chances, decimal
+
+_PLACES = 12
+_RISKY = re.compile(r"\s*[=+\-@＝＋－＠\d]")  # a formula, a date such as 3/2, or a label that would lose its 0
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
+
+
+def inert(text: str) -> str:
+    """A spreadsheet leaves a cell alone if it starts with an apostrophe."""
+    text = printable(text)
+    return f"'{text}" if _RISKY.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+
+
+def sheet(table: Chances) -> str:
+    """A row for each case. An exact chance is given both rounded and in full, as `4 in 25`."""
+    kinds = ("p", "exact") if table.exact else ("estimate", "count", "low", "high")
+    has_mean = any(case.mean is not None for case in table.cases)
+    means = ["mean", "exact mean" if table.exact else "mean margin"] * has_mean
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    columns = [f"{kind}({printable(outcome)})" for outcome in table.outcomes for kind in kinds]
+    writer.writerow([*map(inert, table.names), *columns, *means])
+    for case in table.cases:
+        cells = [cell for outcome in table.outcomes for cell in _cells(case.chances.get(outcome), table.exact)]
+        writer.writerow([*map(inert, case.swept), *cells, *(_mean(case, table.exact) if has_mean else ())])
+    return out.getvalue()
+
+
+def _ratio(number: Fraction, word: str) -> str:
+    return f"{format_number(number.numerator)} {word} {format_number(number.denominator)}"
+
+
+def _cells(chance: Chance | None, exact: bool) -> Iterator[str]:
+    p = chance.p if chance else Fraction(0)
+    yield decimal(p, _PLACES)
+    if exact:
+        yield _ratio(p, "in")
+    elif chance and chance.interval:
+        yield from (str(chance.count), *(decimal(Fraction(end), 6) for end in chance.interval))
+    else:
+        yield from ("0", "", "")
+
+
+def _mean(case: Case, exact: bool) -> tuple[str, str]:
+    if case.mean is None:
+        return "", ""
+    margin = "" if case.margin is None else decimal(case.margin, 6)
+    return decimal(case.mean, _PLACES), inert(_ratio(case.mean, "over")) if exact else margin
