@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.catalog import EnumEntry, SlotEntry
 from rulesdsl.book.code import Native
 from rulesdsl.book.names import enums_with, find_state, is_value, member_of
 from rulesdsl.book.scope import Scope, faulty
-from rulesdsl.book.trees import quoted
+from rulesdsl.book.trees import quoted, some_of
 from rulesdsl.book.typerules import UNKNOWN, list_of
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Plain, Type
 from rulesdsl.syntax import tree
@@ -146,7 +145,7 @@ def _spelt(expr: code.Expr) -> str:
 
 def _missing(scope: Scope, owner: code.Expr, node: tree.Attribute, known: Iterable[str], fix: str = "") -> code.Expr:
     names = list(known)
-    fix = fix or (f"it has {listing(f'`{name}`' for name in names)}." if names else "it has no fields at all.")
+    fix = fix or (f"it has {some_of(names)}." if names else "it has no fields at all.")
     scope.faults.unknown(f"`{owner.type}` has no field `{node.name.text}`", node.name, names, fix=fix)
     return faulty(node.span, owner)
 

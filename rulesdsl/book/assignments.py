@@ -139,7 +139,7 @@ def _target(scope: Scope, node: tree.Expr) -> tuple[code.Place, list[code.Expr],
             return _item(scope, node)
     elif isinstance(node, tree.Attribute):
         place = attribute_as_declared(scope, node)
-    elif isinstance(node, tree.Name) and (local := scope.find_local(node.text)) and node.text != "this":
+    elif isinstance(node, tree.Name) and (local := scope.find_local(node.text)) and local.span:
         scope.refer(node.span, None, local.span)
         place = code.Variable(local, span=node.span, type=local.type)
     elif isinstance(node, tree.Name) and (state := find_state(scope, node)):

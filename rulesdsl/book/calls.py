@@ -9,6 +9,7 @@ from rulesdsl.book.catalog import Callee
 from rulesdsl.book.names import result_of
 from rulesdsl.book.schema import Form, Parameter
 from rulesdsl.book.scope import Scope, faulty
+from rulesdsl.book.trees import some_of
 from rulesdsl.book.typerules import UNKNOWN
 from rulesdsl.book.types import MenuType
 from rulesdsl.syntax import tree
@@ -121,7 +122,7 @@ def call_action(scope: Scope, callee: tree.Attribute, node: tree.Call) -> code.E
         return code.ActionOf(menu, name.text, values, span=node.span, type=MenuType(menu.menu, name.text))
     if menu:
         actions = catalog.actions[menu.menu].members
-        fix = f"it has {listing(f'`{each}`' for each in actions) or 'none'}."
+        fix = f"it has {some_of(actions) or 'none'}."
         scope.faults.unknown(f"`{menu.menu}` has no action `{name.text}`", name, actions, fix=fix)
     elif isinstance(callee.owner, tree.Name) and callee.owner.text in catalog.actions:
         fix = f"give the menu's arguments too: `{callee.owner.text}(…).{name.text}(…)`."

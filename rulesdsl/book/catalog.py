@@ -1,5 +1,6 @@
 """What the rulebook declares, as code looks it up. Each entry knows its layer, since a base never sees a later one."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,7 @@ MOST_FACES = 10_000
 TYPE_SORTS = (tree.Enum, tree.EnumTable, tree.Kind, tree.Menu, tree.Die)
 _PLAIN = {str(each): each for each in Plain if str(each)[0].isupper()}
 _PLAIN_DIE = re.compile(r"d([1-9][0-9]*)")
+_MOST_FACES_IN_ALL = 1_000_000
 _MOST_BOUND = 10**100
 
 
@@ -79,6 +81,7 @@ class Catalog(Kinship):
         self.references: dict[Span, Span] = {}
         self.used: set[Symbol] = set()
         self._faces: dict[str, Type] = {}
+        self._face_count = 0
         self._wholes: dict[Version, int | None] = {}
 
     @property
@@ -146,7 +149,7 @@ class Catalog(Kinship):
             message = f"`{name.text}` is {noun_for(symbol.node)}, not a type"
             self.faults.error(message, name.span, "a type is needed here", fix="name a type, such as `Int` or an enum.")
         else:
-            known = [*self.stack.named(layer, *TYPE_SORTS), *_PLAIN, "Side", "Direction"]
+            known = itertools.chain(self.stack.named(layer, *TYPE_SORTS), _PLAIN, ("Side", "Direction"))
             fix = "declare it with `enum`, `unit`, `record` or `die`."
             self.faults.unknown(f"there is no type `{name.text}`", name, known, fix=fix)
         return UNKNOWN
@@ -187,25 +190,25 @@ class Catalog(Kinship):
             note = "It could mean 1..66, or two dice read as tens and units."
             fix = "declare it: `die d66: 11..16, 21..26, 31..36, 41..46, 51..56, 61..66`."
             self.faults.error("`d66` is not declared", name.span, "which faces?", note=note, fix=fix)
-        elif len(spelt[1]) > 10 or int(spelt[1]) > MOST_FACES:
-            self._report_many_faces(name.span)
-        elif name.text not in self.dice:
-            self.dice[name.text] = Die(name.text, tuple(range(1, int(spelt[1]) + 1)))
+        elif name.text not in self.dice and self._has_room(size := int(spelt[1][:12]), size, name.span):
+            self.dice[name.text] = Die(name.text, tuple(range(1, size + 1)))
         return self.faces_of(name.text)
 
-    def _report_many_faces(self, span: Span) -> None:
-        message = f"a die may have at most {MOST_FACES:,} faces"
-        self.faults.error(message, span, "too many faces", fix="roll several smaller dice and combine them.")
+    def _has_room(self, more: int, in_die: int, span: Span) -> bool:
+        if in_die <= MOST_FACES and self._face_count + more <= _MOST_FACES_IN_ALL:
+            self._face_count += more
+            return True
+        whose, most = ("a die", MOST_FACES) if in_die > MOST_FACES else ("a rulebook's dice", _MOST_FACES_IN_ALL)
+        fix = "roll several smaller dice and combine them."
+        self.faults.error(f"{whose} may have at most {most:,} faces", span, "too many faces", fix=fix)
+        return False
 
     def read_faces(self, node: tree.Die, layer: str) -> tuple[int, ...] | None:
         faces: list[int] = []
         for face in node.faces:
             low, high = (face.low, face.high) if isinstance(face, tree.Range) else (face, face)
             ends = self.bounds(low, high, face.span, layer)
-            if ends is None:
-                return None
-            if len(faces) + ends[1] - ends[0] >= MOST_FACES:
-                self._report_many_faces(face.span)
+            if ends is None or not self._has_room(size := ends[1] - ends[0] + 1, len(faces) + size, face.span):
                 return None
             faces.extend(range(ends[0], ends[1] + 1))
         return tuple(faces)

@@ -8,10 +8,11 @@ import attrs
 from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.numbers import Number, parse_number
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import counted, listing
+from rulesdsl.base.words import counted
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.keys import Band, Keys
+from rulesdsl.book.trees import some_of
 from rulesdsl.book.typerules import UNKNOWN, holds
 from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Type, is_numeric, is_whole, without_none
 from rulesdsl.kernel.values import Value
@@ -126,7 +127,7 @@ class CellReader:
             return cell.text
         if entry.symbol and entry.symbol.name in self.catalog.faults.excused:
             raise BadCell
-        fix = _none_fix(cell, type_) or f"write one of {listing((f'`{each}`' for each in type_.members), 'or')}."
+        fix = _none_fix(cell, type_) or f"write one of {some_of(type_.members, 'or')}."
         name = tree.Name(cell.text, span=cell.span)
         self.catalog.faults.unknown(f"`{type_}` has no member `{cell.text}`", name, type_.members, fix=fix)
         raise BadCell

@@ -71,9 +71,10 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf) -> Checked:
     """`layers` come bases first, each once, and the last is the book asked for."""
     files = [file for layer in layers for file in layer.files]
     broken = [node for file in files for node in file.declarations if isinstance(node, tree.Broken)]
-    faults = Faults(frozenset(name for node in broken for name in _names_of(node)))
+    faults = Faults({name for node in broken for name in _names_of(node)})
     stack = Stack(layers, faults)
     catalog = Catalog(stack, outline_hosts(stack))
+    whole = not broken and not faults.failed  # or else some code is left unchecked, which may hold a missing use
     _declare(catalog)
     writes = Writes(catalog)
     checker = Routines(catalog, writes)
@@ -85,7 +86,7 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf) -> Checked:
     check_dependencies(catalog, routines, starts)
     stack.report_conflicts()
     warn_of_leaks(catalog, routines)
-    if not broken:  # what did not parse may hold the missing use
+    if whole:
         warn_of_unused(catalog, layers[-1].name)
     book = None if broken or faults.failed else Book(_schema(catalog, layers), routines, starts, examples, invariants)
     diagnostics = faults.in_file_order(file.source.name for file in files)

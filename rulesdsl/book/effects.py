@@ -5,6 +5,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.calls import menu_of
 from rulesdsl.book.scope import Scope, faulty
+from rulesdsl.book.trees import some_of
 from rulesdsl.book.typerules import UNKNOWN, innermost, item_of, list_of, maybe
 from rulesdsl.book.types import KindType, MenuType, Plain, Type
 from rulesdsl.book.writes import WORLD
@@ -121,7 +122,7 @@ def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
             others = [Label(fields[name.text].span, "first here")]
             scope.faults.error(f"`{name.text}` is given twice", name.span, "again", others=others, fix="remove one.")
         elif scope.faults.excused.isdisjoint(catalog.lineages[kind.name]):
-            fix = f"`new` can set {listing(f'`{each}`' for each in seen)}."
+            fix = f"`new` can set {some_of(seen)}."
             scope.faults.unknown(f"`{kind}` has no field `{name.text}` to set", name, seen, fix=fix)
     lacking = [entry.slot for name, entry in slots.items() if name not in fields and not entry.slot.has_start]
     if lacking and len(fields) == len(node.arguments):

@@ -13,7 +13,7 @@ from rulesdsl.book.catalog import Catalog, EnumEntry, Member
 from rulesdsl.book.cells import BadCell, CellReader, can_be_cell, even_rows, pieces, report_column_type
 from rulesdsl.book.layers import SIDES, Symbol, Version, Written
 from rulesdsl.book.schema import About, Attribute, Die, Enum, Placement
-from rulesdsl.book.trees import about, place_of
+from rulesdsl.book.trees import about, place_of, some_of
 from rulesdsl.book.typerules import UNKNOWN
 from rulesdsl.book.types import EnumType, Type
 from rulesdsl.kernel.values import Value
@@ -130,7 +130,8 @@ class _Chart:
                 self.rows |= {name.text: about(part.node, part.layer, name.span) for name in part.node.members}
         if self.is_terrain and _ON not in self.columns and self.sound:
             fix = "add a column `on`, holding `hex`, `feature` or `hexside` for each row."
-            self.catalog.faults.error("a terrain chart needs an `on` column", place_of(self.symbol.node), "", fix=fix)
+            message = "a terrain chart needs an `on` column"
+            self.catalog.faults.error(message, place_of(self.symbol.node), "where does each terrain lie?", fix=fix)
         if self.sound:
             self._report_missing_cells()
         placements = self.values.get(_ON, {}) if self.is_terrain else {}
@@ -230,7 +231,7 @@ class _Chart:
             absent = [name for name in self.entry.members if name not in values]
             older = [name for name in absent if not self.catalog.sees(self.entry.members[name].layer or layer, layer)]
             if older:
-                message = f"column `{column}` has no value for {listing(f'`{name}`' for name in older)}"
+                message = f"column `{column}` has no value for {some_of(older)}"
                 self.catalog.faults.error(message, self.columns[column], "added here", fix="give every member a row.")
             for name in set(absent) - set(older):
                 lacking.setdefault(name, []).append(f"`{column}`")

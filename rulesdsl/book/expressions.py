@@ -93,7 +93,7 @@ def _comprehension(scope: Scope, node: tree.Comprehension, hint: Type | None) ->
         value = scope.infer(node.value, item_of(hint))
     scope.facts = outside
     type_ = scope.catalog.shallow(list_of(value.type), node.span)
-    if value.type is UNKNOWN and clauses[0].source.type == ListOf(UNKNOWN):
+    if value.type is UNKNOWN and any(clause.source.type == ListOf(UNKNOWN) for clause in clauses):
         type_ = ListOf(UNKNOWN)
     return code.Comprehension(value, tuple(clauses), span=node.span, type=type_)
 

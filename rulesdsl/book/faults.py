@@ -15,9 +15,9 @@ _MOST_COMPARISONS = 60_000  # of spellings, in one check: thousands of mistakes 
 
 @attrs.define
 class Faults:
-    """Mutable. `excused` are the names in declarations that did not parse: to miss them is no new fault."""
+    """Mutable. `excused` are the names in declarations that were lost to a fault: to miss them is no new fault."""
 
-    excused: frozenset[str] = frozenset()
+    excused: set[str] = attrs.field(factory=set)
     suggesting: bool = True
     within: str = ""
     failed: bool = False

@@ -225,6 +225,7 @@ class Stack:
         symbol = self.find(key, layer) or (self.find(SIDES, layer) if key == "Side" else None)
         if symbol is None:
             self._nothing_to("amend", key, node, layer, *sorts)
+            self.faults.excused |= _added_by(node)
             return
         # If a sibling has replaced what this layer sees, the amendment still counts as a rival change.
         version = self.version_seen(symbol, layer)
@@ -259,6 +260,14 @@ class Stack:
 
 def title_of(symbol: Symbol) -> str:
     return f"`{_bare(symbol.name)}`"
+
+
+def _added_by(node: tree.Amendment) -> set[str]:
+    if isinstance(node, tree.AmendRows):
+        return {row.cells[0].text for row in node.rows[1:] if row.cells}
+    if isinstance(node, tree.AmendKind | tree.AmendFlowchart):
+        return {each.name.text for each in (node.fields if isinstance(node, tree.AmendKind) else node.lets)}
+    return {name.text for name in node.members} if isinstance(node, tree.AmendEnum) else set()
 
 
 def _bare(key: str) -> str:

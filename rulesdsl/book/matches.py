@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.axes import Run, merged
 from rulesdsl.book.code import Operator
 from rulesdsl.book.names import is_value
 from rulesdsl.book.operators import narrower, number, sort_named
 from rulesdsl.book.scope import Scope
-from rulesdsl.book.trees import place_of, quoted
+from rulesdsl.book.trees import place_of, quoted, some_of
 from rulesdsl.book.typerules import UNKNOWN, may_be_none
 from rulesdsl.book.types import EnumType, Faces, KindType, Maybe, MenuType, Plain, Range, Type, is_numeric, without_none
 from rulesdsl.kernel.values import Value, to_text
@@ -137,7 +136,7 @@ class Patterns:
         missing += ["none"] * (isinstance(self.subject.type, Maybe) and None not in self.values)
         if not missing:
             return True
-        message = f"this `match` has no arm for {listing((f'`{each}`' for each in missing), 'or')}"
+        message = f"this `match` has no arm for {some_of(missing, 'or')}"
         span, label, others = node.subject.span, f"this is `{self.subject.type}`", []
         fix = f"add {'an arm for it' if len(missing) == 1 else 'arms for them'}, or end with `else:`."
         if added := self._added_later(missing[0]):

@@ -12,7 +12,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book import code, narrowing
 from rulesdsl.book.catalog import Callee, EnumEntry, SlotEntry
 from rulesdsl.book.scope import Scope, faulty
-from rulesdsl.book.trees import noun_for
+from rulesdsl.book.trees import noun_for, some_of
 from rulesdsl.book.typerules import UNKNOWN
 from rulesdsl.book.types import EnumType, Faces, KindType, Plain, Type, without_none
 from rulesdsl.syntax import tree
@@ -74,7 +74,7 @@ def infer_name(scope: Scope, node: tree.Name, hint: Type | None) -> code.Expr:
 def member_of(scope: Scope, entry: EnumEntry, name: tree.Name, span: Span | None = None) -> code.Expr:
     if not scope.catalog.has_member(entry, name.text, scope.layer):
         if not (entry.symbol and entry.symbol.name in scope.faults.excused):
-            fix = f"write one of {listing((f'`{each}`' for each in entry.members), 'or')}."
+            fix = f"write one of {some_of(entry.members, 'or')}."
             scope.faults.unknown(f"`{entry.type}` has no member `{name.text}`", name, entry.members, fix=fix)
         return faulty(name.span)
     scope.refer(name.span, entry.symbol, entry.members[name.text].span)

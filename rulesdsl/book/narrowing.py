@@ -39,7 +39,7 @@ def path_of(expr: code.Expr, writes: Writes) -> Path | None:
         case code.Variable(local):
             return Path((local.number,), writes.bit(local.name))
         case code.Literal(str(name)):
-            return Path((f"={name}",), 0)
+            return Path((f"={expr.type}.{name}",), 0)
         case code.Call(name, (), effect=False):  # a define may read anything, but only a const is ever narrowed
             return Path((f"={name}()",), WORLD) if writes.is_const(name) else None
         case code.Read(slot, inner):

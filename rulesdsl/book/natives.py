@@ -1,5 +1,6 @@
 """The built-in functions, and the choice between them and what a rulebook declares."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
@@ -88,7 +89,11 @@ def _report_uncallable(scope: Scope, name: tree.Name) -> None:
         fix = "use it in an `override` of a whole declaration; to add to a step, `insert` another beside it."
         scope.faults.error("there is nothing here for `base` to call", name.span, "nothing is replaced", fix=fix)
     else:
-        known = [] if text in _HABITS else [*scope.catalog.stack.named(scope.layer, *CALLABLE), *_FIXED, *_VARIED]
+        known = (
+            ()
+            if text in _HABITS
+            else itertools.chain(scope.catalog.stack.named(scope.layer, *CALLABLE), _FIXED, _VARIED)
+        )
         fix = f"did you mean `{_HABITS[text]}`?" if text in _HABITS else "declare it, as a `define` or a `flowchart`."
         scope.faults.unknown(f"there is no `{text}` to call", name, known, fix=fix)
 

@@ -7,13 +7,12 @@ import attrs
 
 from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.names import vagueness
 from rulesdsl.book.narrowing import Facts, meet
 from rulesdsl.book.scope import Scope, Test, faulty
-from rulesdsl.book.trees import quoted
+from rulesdsl.book.trees import quoted, some_of
 from rulesdsl.book.typerules import UNKNOWN, item_of, may_be_none
 from rulesdsl.book.types import (
     EnumType,
@@ -133,7 +132,9 @@ def join_all(scope: Scope, exprs: Sequence[code.Expr], what: str) -> Type:
             )
             return UNKNOWN
         joined = wider
-    return UNKNOWN if any(expr.type is UNKNOWN for expr in exprs) else joined
+    # Without a fault, an unknown type is that of something like `min([])`, which never gives a value.
+    troubled = scope.faults.failed or scope.faults.excused or scope.guessed
+    return UNKNOWN if troubled and any(expr.type is UNKNOWN for expr in exprs) else joined
 
 
 def infer_all(scope: Scope, nodes: Sequence[tree.Expr], hint: Type | None) -> list[code.Expr]:
@@ -252,7 +253,7 @@ def sort_named(scope: Scope, subject: code.Expr, names: Sequence[tree.Name]) -> 
         if catalog.has_member(actions, name.text, scope.layer):
             scope.refer(name.span, None, actions.members[name.text].span)
             return MenuType(inner.name, name.text)
-        fix = f"it has {listing(f'`{each}`' for each in actions.members) or 'none'}."
+        fix = f"it has {some_of(actions.members) or 'none'}."
         scope.faults.unknown(f"`{inner.name}` has no action `{name.text}`", name, actions.members, fix=fix)
     elif isinstance(inner, KindType | MenuType):
         what = catalog.named_type(names[0], scope.layer)

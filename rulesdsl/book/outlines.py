@@ -12,8 +12,8 @@ import attrs
 
 from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import listing
 from rulesdsl.book.layers import Stack, Symbol, Version
+from rulesdsl.book.trees import some_of
 from rulesdsl.syntax import tree
 
 HOSTS = (tree.Flowchart, tree.Menu, tree.Action)
@@ -86,7 +86,7 @@ def report_no_step(stack: Stack, host: Symbol, name: tree.Name, known: Sequence[
     if isinstance(host.node, tree.Menu):
         noun = "action or handler"
         known = [*known, *(key.partition(".")[2] for key in stack.symbols if key.startswith(f"{host.name}."))]
-    fix = f"it has {listing(f'`{each}`' for each in known)}." if known else "it has none."
+    fix = f"it has {some_of(known)}." if known else "it has none."
     stack.faults.unknown(f"`{host.name}` has no {noun} `{name.text}`{purpose}", name, known, fix=fix)
 
 
@@ -176,6 +176,7 @@ class _Outliner:
             for host, outline, node in stuck:
                 known = [name for name, each in outline.steps.items() if self._stands(each, layer)]
                 report_no_step(self.stack, host, node.anchor, known, f" to insert {node.when}")
+        self.faults.excused |= {node.step.name.text for stuck in waiting.values() for _, _, node in stuck}
 
     def _insert(self, host: Symbol, outline: Outline, node: tree.InsertStep, layer: str) -> None:
         anchor = outline.steps[node.anchor.text]

@@ -67,6 +67,7 @@ class Scope(abc.ABC):
         self._bindings: dict[str, list[Binding]] = defaultdict(list)
         self._frames: list[list[str]] = [[]]
         self._lost: dict[Route, Span] = {}
+        self._doubted: set[Route] = set()  # reported in this statement as perhaps none
 
     @abc.abstractmethod
     def infer(self, node: tree.Expr, hint: Type | None = None) -> code.Expr:
@@ -172,6 +173,9 @@ class Scope(abc.ABC):
 
     # Holding a value to a type
 
+    def start_statement(self) -> None:
+        self._doubted.clear()
+
     def need(self, node: tree.Expr, wanted: Type, holder: str) -> code.Expr:
         return self.coerce(self.infer(node, wanted), wanted, holder)
 
@@ -200,6 +204,9 @@ class Scope(abc.ABC):
         if not isinstance(expr.type, Maybe):
             return expr
         path, spelt = narrowing.path_of(expr, self.writes), quoted(expr.span)
+        if path and path.route in self._doubted:  # once is enough
+            return attrs.evolve(expr, type=expr.type.inner)
+        self._doubted |= {path.route} if path else set()
         lost = path and self._lost.get(path.route)
         fix = f"test it first, with `if {spelt.strip('`')} != none`."
         if lost or not path:
@@ -212,7 +219,6 @@ class Scope(abc.ABC):
             note=f"{need[0].upper()}{need[1:]}.",
             fix=fix,
         )
-        self.facts = self.knowing(self.facts, expr, expr.type.inner)  # once is enough
         return attrs.evolve(expr, type=expr.type.inner)
 
     def mismatch(self, expr: code.Expr, wanted: Type, holder: str) -> None:

@@ -36,7 +36,7 @@ def _scripted(scope: Scope, node: tree.Expr) -> code.Expr:
 def check_given(scope: Scope, node: tree.Given) -> list[code.Stmt]:
     name, callee = node.fact, find_callee(scope, node.fact)
     if callee is None:
-        facts = [key for key, each in scope.catalog.callees.items() if each.signature.fact]
+        facts = (key for key, each in scope.catalog.callees.items() if each.signature.fact)
         fix = "name a chart, or a define with `asks`."
         scope.faults.unknown(f"there is no fact `{name.text}`", name, facts, fix=fix)
         scope.skim([*(argument.value for argument in node.arguments or ()), node.value])

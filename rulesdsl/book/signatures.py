@@ -22,6 +22,7 @@ def declare_signatures(catalog: Catalog) -> None:
         if isinstance(symbol.node, tree.Action):
             menu = _menu_of(catalog, symbol.node, symbol.layer)
             if menu is None:
+                catalog.faults.excused.add(symbol.node.name.text)
                 continue
             actions[menu.name][symbol.node.name.text] = Member(symbol.layer, symbol.node.name.span)
         for version in symbol.versions:

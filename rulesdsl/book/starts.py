@@ -65,7 +65,7 @@ def check_dependencies(catalog: Catalog, routines: Mapping[str, model.Routine], 
     states = {entry.slot.key: entry.slot for entry in catalog.states.values() if entry.slot.has_start}
     graph: dict[str, dict[str, Span]] = {}
     in_play: dict[str, Span] = {}  # where each node, or something that it calls, reads what changes in play
-    pending = [*consts, *states]
+    pending = [*consts, *states][::-1]
     while pending:
         name = pending.pop()
         if name not in graph and (name in states or name in routines):

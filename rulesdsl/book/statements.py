@@ -66,6 +66,7 @@ class Body:
                 arrived = False
                 fix = "remove it, or move it above what leaves the block."
                 self.faults.warn("this statement is never reached", first_line(node.span), "never runs", fix=fix)
+            self.scope.start_statement()
             checked += self._statement(node)
             last = checked[-1] if isinstance(node, tree.Let) else None
             if lasting and self._first_goto and isinstance(last, code.Let):

@@ -17,7 +17,7 @@ from rulesdsl.book.coverage import Heading, Placed, check_coverage
 from rulesdsl.book.keys import Keys
 from rulesdsl.book.model import Entry
 from rulesdsl.book.schema import About
-from rulesdsl.book.trees import about
+from rulesdsl.book.trees import about, some_of
 from rulesdsl.book.types import Type
 from rulesdsl.kernel.values import Value
 from rulesdsl.syntax import tree
@@ -150,7 +150,7 @@ class _Reader:
             elif cell.text in self.names:
                 found[cell.text] = cell
             else:
-                wanted = listing(f"`{name}`" for name in self.names)
+                wanted = some_of(self.names)
                 fix = self.faults.suggestion(cell.text, self.names) or f"name the key columns {wanted}."
                 message = f"`{self.node.name.text}` has no parameter `{cell.text}`"
                 self.faults.error(message, cell.span, "a key column is named after a parameter", fix=fix)

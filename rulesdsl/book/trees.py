@@ -1,14 +1,18 @@
 """Small questions about syntax trees."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Collection, Iterator
 from typing import TypeAlias
 
 from rulesdsl.base.source import Span
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import About
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
 
 Trees: TypeAlias = "tree.Node | tuple[Trees, ...] | None"
+
+_MOST_NAMES = 12
 
 
 def nodes_in(root: Trees) -> Iterator[tree.Node]:
@@ -47,6 +51,13 @@ def quoted(span: Span) -> str:
     words = " ".join(span.source.text[span.start : min(span.end, span.start + 200)].split())
     words = words if len(words) <= 48 else words[:47] + "…"
     return words if words.startswith("`") and words.endswith("`") else f"`{words}`"
+
+
+def some_of(names: Collection[str], joiner: str = "and") -> str:
+    """`` `a`, `b` and `c` ``, at a cost that does not grow with their number."""
+    shown = [f"`{name}`" for name in itertools.islice(names, _MOST_NAMES)]
+    rest = [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown))
+    return listing(shown + rest, joiner, _MOST_NAMES + 1)
 
 
 def word_for(node: tree.Node) -> str:
