@@ -35,7 +35,6 @@ class Start(dict[Cell, Any]):
         limits: Limits,
         table: bool,
     ) -> None:
-        super().__init__(setup.cells)
         self.schema = schema
         self.starts = starts
         self.setup = setup
@@ -49,7 +48,9 @@ class Start(dict[Cell, Any]):
 
     def __missing__(self, cell: Cell) -> Any:
         key, owner = cell
-        if key[0] in _BOOKKEEPING:
+        if cell in self.setup.cells:
+            value: Any = self.setup.cells[cell]
+        elif key[0] in _BOOKKEEPING:
             value = self._bookkeeping(key, owner)
         elif key == kernel.REMOVED:
             value = False

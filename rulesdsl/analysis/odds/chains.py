@@ -30,11 +30,13 @@ def absorb(rows: Sequence[Row], budget: Budget, start: int = 0) -> dict[int, int
     mass: dict[int, Mass] = {start: (1, 1)}
     for group in reversed(list(components([start], rows.__getitem__))):
         state = group[0]
-        if len(group) > 1 or state in rows[state]:
+        if len(group) > 1:
             entering = {each: mass.pop(each) for each in group if each in mass}
             _spread(mass, _total(entering.values()), _exits(rows, group, _weights(entering), budget), budget)
-        elif rows[state]:
-            _spread(mass, mass.pop(state), rows[state], budget)
+        elif row := rows[state]:
+            if state in row:
+                row = {target: weight for target, weight in row.items() if target != state} or {NOWHERE: 1}
+            _spread(mass, mass.pop(state), row, budget)
     return _weights(mass)
 
 

@@ -13,7 +13,7 @@ from rulesdsl.kernel.world import Changes
 Row: TypeAlias = dict[int, int]
 
 
-class Fate(enum.Enum):
+class Fate(enum.IntEnum):  # ends are hashed often, and a plain Enum does that slowly
     RETURNED = enum.auto()
     REFUSED = enum.auto()
     FAILED = enum.auto()  # by a run-time error, for an explorer that keeps those

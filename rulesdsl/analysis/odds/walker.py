@@ -23,9 +23,12 @@ from rulesdsl.kernel.world import ABSENT, Changes, Unsupplied, peek
 from rulesdsl.play.policy import Choices, no_answer
 
 _JUMP, _CALL, _RETURN, _PAUSE = map(int, (Signal.JUMP, Signal.CALL, Signal.RETURN, Signal.PAUSE))
+_RETURNED = Fate.RETURNED
 _FIRST_CHECKPOINT = 16
 _WORK_PER_EFFORT = 16
 _SIZE_OF_A_STATE = 100  # in list items or characters; a changed cell weighs as much as four
+
+_NO_CHANGES: Changes = frozenset()
 
 Parting = Roll | Draw | Decision | Selection
 
@@ -91,13 +94,14 @@ class Walker:
         return self.world
 
     def changes(self) -> Changes:
-        return frozenset(itertools.filterfalse(self._unchanged, self.world.items()))
+        return frozenset(itertools.filterfalse(self._unchanged, self.world.items())) if self.world else _NO_CHANGES
 
     def follow(self, frame: Frame, value: Any, changes: Changes, more: Changes | None = None) -> Point | End:
         """Run a frame with a value, on the base with `changes` and then `more`."""
         rules, world = self.rules, self.world
         world.clear()
-        world.update(changes)
+        if changes:
+            world.update(changes)
         if more:
             world.update(more)
         world.fuel = rules.work
@@ -119,7 +123,7 @@ class Walker:
                     continue
                 if signal == _RETURN:
                     if following is None:
-                        return tuple.__new__(End, (Fate.RETURNED, value, self.changes()))
+                        return tuple.__new__(End, (_RETURNED, value, self.changes()))
                 elif signal != _JUMP:
                     if signal == _CALL:
                         if not rules.runs_in_place(following):
