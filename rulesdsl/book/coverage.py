@@ -235,7 +235,7 @@ class _Survey:
                     [Label(place_of(self.callee.version.node), "the table")],
                 )
                 fix = f"add a {noun} with `amend table {self.callee.symbol.name}:`."
-        note = f"`{parameter.name}` can be anything in {parameter.type}, so {keys} would have no result."
+        note = f"`{parameter.name}` can be anything in `{parameter.type}`, so {keys} would have no result."
         message = f"{self.title} has no {noun} for {parameter.name} = {keys}"
         self.faults.error(message, span, label, others=others, note=note, fix=fix)
 

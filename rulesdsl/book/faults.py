@@ -11,6 +11,7 @@ from rulesdsl.base.words import closest
 from rulesdsl.syntax import tree
 
 _MOST_COMPARISONS = 60_000  # of spellings, in one check: thousands of mistakes must not each scan every name
+_COST_OF_GATHERING = 100  # few candidates may still have been sifted from many
 
 
 @attrs.define
@@ -62,7 +63,7 @@ class Faults:
         if not self.suggesting or self._compared > _MOST_COMPARISONS:
             return ""
         names = list(candidates)
-        self._compared += len(names)
+        self._compared += len(names) + _COST_OF_GATHERING
         match = closest(word, names)
         if match is None:
             return ""

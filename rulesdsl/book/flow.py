@@ -24,6 +24,8 @@ from rulesdsl.book.trees import about, first_line, nodes_in, word_for
 from rulesdsl.book.types import Plain, Type
 from rulesdsl.syntax import tree
 
+_MOST_JUMPS_COMPARED = 100_000  # beyond this, a step that may repeat starts with nothing known
+
 
 class _Way(NamedTuple):
     origin: Anchor
@@ -80,6 +82,7 @@ class Flow:
         self.jumps: dict[Stage, list[Facts]] = defaultdict(list)  # forward, and not yet landed
         self.astray = False  # some `goto` is at fault, so the graph proves nothing
         self.stretches = self._stretches()
+        self._spent = 0
 
     def check(self, statements: Sequence[tree.Stmt], last: Span) -> tuple[code.Block, tuple[model.Step, ...]]:
         body, steps, ends = self._inside(self.outline, statements, live=True)
@@ -136,7 +139,10 @@ class Flow:
             self.graph[way.origin].append(stage)
         arrivals = [way.facts for way in ways] + self.jumps.pop(stage, [])
         last = self.stretches.get(stage)
-        if last is not None:
+        if last is not None and self._spent > _MOST_JUMPS_COMPARED:
+            arrivals.append({})
+        elif last is not None:
+            self._spent += len(self.jumps)
             arrivals += [facts for target, all_ in self.jumps.items() if self.places[target] <= last for facts in all_]
         if arrivals:
             self.scope.facts = meet(arrivals, self.scope.catalog)

@@ -16,7 +16,7 @@ from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.source import Span
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.layertext import LayerText
-from rulesdsl.book.trees import first_line, nodes_in, noun_for, place_of, word_for
+from rulesdsl.book.trees import first_line, mentions, noun_for, place_of, word_for
 from rulesdsl.syntax import tree
 
 T = TypeVar("T", covariant=True)
@@ -84,8 +84,7 @@ class Symbol:
 
 
 def _mentions_base(version: Version) -> bool:
-    nodes = nodes_in((version.node, *(each.node for each in version.amendments)))
-    return any(isinstance(node, tree.Name) and node.text == "base" for node in nodes)
+    return mentions((version.node, *(each.node for each in version.amendments)), "base")
 
 
 class Stack:

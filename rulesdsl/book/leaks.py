@@ -5,6 +5,7 @@ it cannot tell from the secret's owner is taken to be that owner. The length of 
 player draws or picks is no longer treated as secret, since a rule then means to reveal it or to keep it private.
 """
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -33,6 +34,7 @@ class _Secret(NamedTuple):
 
 
 Secrets: TypeAlias = dict[_Secret, Span]
+_MOST_SECRETS = 16  # followed through one expression, which keeps a long chain of defines linear
 _DECISIONS = (code.Choose, code.ChooseSome, code.ChooseAction)
 
 
@@ -140,6 +142,7 @@ class _Tracker:
             elif isinstance(node, code.Let):
                 self._note(node)
             pending += reversed(list(code.parts_of(node)))
+            found = dict(itertools.islice(found.items(), _MOST_SECRETS))
         return found
 
     def _secret(self, slot: Slot, owner: code.Expr | None) -> _Secret:

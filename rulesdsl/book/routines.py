@@ -1,7 +1,7 @@
 """Checks each callable declaration as a whole."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
@@ -21,13 +21,11 @@ from rulesdsl.book.schema import Form
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.statements import Body, Role, check_require
 from rulesdsl.book.tables import read_table
-from rulesdsl.book.trees import about, names_in
+from rulesdsl.book.trees import about, mentions
 from rulesdsl.book.typerules import UNKNOWN
 from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, MenuType, Plain, Range, Type
 from rulesdsl.book.writes import Writes
 from rulesdsl.syntax import tree
-
-_NEVER_EARLY = 1 << 30
 
 
 class Routines:
@@ -95,7 +93,7 @@ class Routines:
         name, outline = callee.symbol.name, self.catalog.outlines[callee.version]
         actions = self.catalog.actions[name].type.members
         this = scope.bind(scope.new_local("this", MenuType(name), None), layer=callee.symbol.layer, shared=True)
-        requires, early = _requires(scope, callee, node.guards, lambda names: _NEVER_EARLY * ("this" in names))
+        requires, early = _requires(scope, callee, node.guards)
         before = check_handlers(scope, outline.before, Plain.NOTHING)
         if callee.version is callee.symbol.last:
             lasting = {route: known for route, known in scope.facts.items() if this.number not in route}
@@ -115,11 +113,10 @@ class Routines:
         scope.this = code.ActionOf(
             whole, node.name.text, tuple(values[shared:]), span=span, type=MenuType(menu, node.name.text)
         )
-        levels = {each.name.text: place + 1 for place, each in enumerate(node.parameters)} | {"this": len(inputs)}
         opening = [line for line in itertools.takewhile(_is_require, node.body) if isinstance(line, tree.Require)]
         picked = callee.version is callee.symbol.last  # or else it is run by `base(…)`, like any flowchart
         scope.facts, from_menu = self._menu_facts[menu] if picked else ({}, {})
-        requires, _ = _requires(scope, callee, opening, lambda names: max((levels.get(n, 0) for n in names), default=0))
+        requires, _ = _requires(scope, callee, opening)
         if not picked:
             flowchart = _flowchart(scope, callee, node.body[len(opening) :], inputs)
             return attrs.evolve(flowchart, opening=(), body=(*requires, *flowchart.opening, *flowchart.body))
@@ -232,29 +229,20 @@ def _modifiers(
     return model.Modifiers(attrs.evolve(callee.signature, result=result), inputs, tuple(lines), combine)
 
 
-def _requires(
-    scope: Checker, callee: Callee, own: Sequence[tree.Require], level_of: Callable[[set[str]], int]
-) -> tuple[tuple[code.Require, ...], Facts]:
-    """The opening lines, and what those of level 0 make known. All that they make known is left in the scope.
+def _requires(scope: Checker, callee: Callee, own: Sequence[tree.Require]) -> tuple[tuple[code.Require, ...], Facts]:
+    """The opening lines, and what is known before the first that names `this`.
 
-    A line is tested once the parameters that it names are picked, which is its level. So it may rely on an earlier
-    line only if that is of no higher level.
+    They are tested in order, so each may rely on those before it. But a menu's line that looks at the action may
+    wait until that action's own lines have been tested.
     """
-    known: dict[int, Facts] = {0: scope.facts}
-    checked = []
+    checked, early, waiting = [], scope.facts, False
     for written in amended_lines(scope.catalog.stack, callee.symbol, callee.version, own):
         assert isinstance(written.node, tree.Require)
-        level = level_of(names_in(written.node.condition))
-        scope.facts = _together(known, min(level, _NEVER_EARLY - 1))
         with scope.nested(written.layer):
             checked.append(check_require(scope, written.node))
-        known[level] = {**known.get(level, {}), **scope.facts}
-    scope.facts = _together(known, _NEVER_EARLY)
-    return tuple(checked), known[0]
-
-
-def _together(known: dict[int, Facts], most: int) -> Facts:
-    return {route: fact for level in sorted(known) if level <= most for route, fact in known[level].items()}
+        waiting = waiting or mentions(written.node, "this")
+        early = early if waiting else scope.facts
+    return tuple(checked), early
 
 
 def _opening(version: Version) -> Iterator[Written[tree.Let]]:

@@ -23,11 +23,8 @@ def nodes_in(root: Trees) -> Iterator[tree.Node]:
         yield from walk(root)
 
 
-def names_in(root: Trees) -> set[str]:
-    """The names that stand alone, so not those after a dot or before the `=` of an argument."""
-    nodes = list(nodes_in(root))
-    labels = {id(node.name) for node in nodes if isinstance(node, tree.Attribute | tree.Argument)}
-    return {node.text for node in nodes if isinstance(node, tree.Name) and id(node) not in labels}
+def mentions(root: Trees, name: str) -> bool:
+    return any(isinstance(node, tree.Name) and node.text == name for node in nodes_in(root))
 
 
 def about(node: tree.Cited, layer: str, span: Span | None = None) -> About:
