@@ -9,7 +9,6 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.kernel.values import to_text
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.policy import Script, read_choices
-from rulesdsl.play.run import Run
 from rulesdsl.project.project import Project
 
 
@@ -40,9 +39,8 @@ def command(
     found = asking.whole_situation(project.schema, None, project.scenario(scenario), settings)
     program, frame = project.expression(project.program(Mode(traced=True)), Source("EXPR", expr), found.setup.units)
     script, policy = Script(rolls, answers), read_choices(program, choose, choices == "random")
-    run = Run(program, program.start(found.setup, limits), frame, seed)
-    running.finish(run, script, policy)
-    used = running.seed_used(run, script, policy)
+    start = program.start(found.setup, limits)
+    run, used = running.run_through(program, start, frame, seed, script, policy, tells=explain and not as_json)
     if as_json:
         extras = {"refused": run.refused, "seed": used, "trace": run.trace if explain else None}
         output.emit({"value": run.result} | {key: value for key, value in extras.items() if value is not None})

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
 import click
@@ -14,6 +14,7 @@ from rulesdsl.kernel.values import Deed, Passage, to_json
 from rulesdsl.play.narration import Line, Tone
 
 _DEEPEST_INDENT = 20
+_LAST_LINES = 30
 _LOOKS: dict[Tone, tuple[str, dict[str, Any]]] = {
     Tone.FLOWCHART: ("", {"bold": True}),
     Tone.STEP: ("> ", {"fg": "cyan", "bold": True}),
@@ -45,10 +46,21 @@ def cites(ids: Iterable[str]) -> str:
     return styled("".join(f" @{each}" for each in ids), dim=True)
 
 
+def indentation(depth: int) -> str:
+    return "  " * min(depth, _DEEPEST_INDENT)
+
+
 def tell(lines: Iterable[Line]) -> None:
     for line in lines:
         mark, style = _LOOKS[line.tone]
-        print("  " * min(line.depth, _DEEPEST_INDENT) + styled(mark + line.text, **style) + cites(line.cites))
+        print(indentation(line.depth) + styled(mark + line.text, **style) + cites(line.cites))
+
+
+def tell_last(lines: Sequence[Line]) -> None:
+    """What led up to an error. An endless loop leaves far more lines than anybody would read."""
+    if len(lines) > _LAST_LINES:
+        say(f"… {len(lines) - _LAST_LINES:,} earlier lines", dim=True)
+    tell(lines[-_LAST_LINES:])
 
 
 def diagnose(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> None:

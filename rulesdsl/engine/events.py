@@ -67,6 +67,7 @@ class Judged:
     arguments: tuple[Value, ...]
     prompt: str
     value: Value
+    given: bool = False
 
 
 @attrs.frozen

@@ -2,7 +2,7 @@
 
 import collections
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.words import counted, did_you_mean, listing
@@ -15,6 +15,8 @@ from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import CREATED, KIND
 
 Question = Roll | Draw | Decision | Selection | Entry | Manual | Fact
+
+_MOST_SUMS = 2_000_000
 
 
 def units_of(world: RunWorld) -> dict[str, str]:
@@ -31,11 +33,7 @@ def read_answer(pause: Question, text: str, world: RunWorld) -> Value:
     """Raises WordError, whose message is a whole sentence."""
     match pause:
         case Roll():
-            faces = text.replace("+", " ").replace(",", " ").strip("[] ").split()
-            if len(faces) != pause.count:
-                wanted = f"{counted(pause.count, 'number')}, one for each die" if pause.count > 1 else "one number"
-                raise WordError(f"{pause} needs {wanted}")
-            return tuple(read_face(pause, face) for face in faces)
+            return _roll(pause, text)
         case Draw():
             return _one_of(text, pause.items, pause.type, world, f"in `{pause.source}`")
         case Decision():
@@ -50,7 +48,7 @@ def read_answer(pause: Question, text: str, world: RunWorld) -> Value:
             return None
     units = units_of(world)
     if isinstance(pause, Fact) and world.start.table:
-        units = dict.fromkeys(_names_in(text), kind) | units if (kind := kind_named(pause.type)) else units
+        units = dict.fromkeys(names_in(text), kind) | units if (kind := kind_named(pause.type)) else units
     try:
         return read_value(text, pause.type, world.start.schema, world.board, units)
     except WordError as error:
@@ -63,16 +61,53 @@ def kind_named(type_: Type) -> str | None:
     return kind_named(inner.item) if isinstance(inner, ListOf) else inner.name if isinstance(inner, KindType) else None
 
 
-def _names_in(text: str) -> list[str]:
-    return [name for part in text.strip("[] ").split(",") if (name := bare(part))]
+def names_in(text: str) -> list[str]:
+    """The ids in a typed unit, or list of units."""
+    return [name for part in text.strip("[] ").split(",") if (name := bare(part)) and name.casefold() != "none"]
+
+
+def only_total(roll: Roll, answer: Sequence[int]) -> bool:
+    """A summed roll may be answered by its total. That answer is the one number, and the faces stay unknown."""
+    return len(answer) < roll.count
+
+
+def _roll(roll: Roll, text: str) -> tuple[int, ...]:
+    words = text.replace("+", " ").replace(",", " ").strip("[] ").split()
+    if len(words) == roll.count:
+        return tuple(read_face(roll, word) for word in words)
+    wanted = f"{counted(roll.count, 'number')}, one for each die" if roll.count > 1 else "one number"
+    if roll.pool or len(words) != 1:
+        raise WordError(f"{roll} needs {wanted}" + ", or their total" * (roll.count > 1 and not roll.pool))
+    total, totals = parse_number(words[0]), _totals(roll)
+    if totals is None:
+        raise WordError(f"{roll} needs {wanted}")
+    if not isinstance(total, int) or total not in totals:
+        raise WordError(f"{roll} cannot total {words[0][:40]}", f"give the total, or {wanted}")
+    return (total,)
+
+
+def _totals(roll: Roll) -> Container[int] | None:
+    """None if there are too many to work out."""
+    faces = set(roll.faces)
+    if max(faces) - min(faces) + 1 == len(faces):
+        return range(min(faces) * roll.count, max(faces) * roll.count + 1)
+    totals = {0}
+    for _ in range(roll.count):
+        if len(totals) * len(faces) * roll.count > _MOST_SUMS:
+            return None
+        totals = {total + face for total in totals for face in faces}
+    return totals
 
 
 def read_face(roll: Roll, word: str) -> int:
     face = parse_number(word)
     if not isinstance(face, int) or face not in roll.faces:
-        faces = describe(Faces(roll.die, tuple(sorted(set(roll.faces)))))
-        raise WordError(f"{roll.die} has no face {word[:40]}", f"its faces are {faces}")
+        raise WordError(f"{roll.die} has no face {word[:40]}", f"its faces are {faces_of(roll)}")
     return face
+
+
+def faces_of(roll: Roll) -> str:
+    return describe(Faces(roll.die, tuple(sorted(set(roll.faces)))))
 
 
 def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, where: str) -> Value:

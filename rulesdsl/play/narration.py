@@ -15,7 +15,7 @@ from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.values import Cell, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, Absent
-from rulesdsl.play.answers import option_word
+from rulesdsl.play.answers import only_total, option_word
 
 
 class Tone(enum.Enum):
@@ -55,6 +55,11 @@ def change_text(cell: Cell, old: Value | Absent, new: Value) -> str:
     return f"{cell_word(cell)}: {before}{option_word(new)}"
 
 
+def reversal_text(cell: Cell, old: Value | Absent, new: Value) -> str:
+    """What undoing a change does. At the table, a value may have been overwritten without ever being asked for."""
+    return f"{cell_word(cell)}: back to what it was" if old is ABSENT else change_text(cell, new, old)
+
+
 def _beyond(items: Iterable[Value], others: Iterable[Value]) -> tuple[Value, ...]:
     return tuple((collections.Counter(items) - collections.Counter(others)).elements())
 
@@ -65,13 +70,21 @@ def _signed(amount: Number) -> str:
 
 def narrate(recorded: Iterable[events.Event], schema: Schema, depth: int = 0) -> Iterator[Line]:
     """`depth` is the number of flowcharts in progress before the first event."""
+    judged: set[tuple[str, Value]] = set()  # a fact is told once in a step, however often it is read
     for event in recorded:
         site = event.site
+        if isinstance(event, events.Judged):
+            if (event.prompt, event.value) in judged:
+                continue
+            judged.add((event.prompt, event.value))
+        elif isinstance(event, events.Called | events.Entered | events.Changed):
+            judged.clear()
         if isinstance(event, events.Called):
             signature = schema.signatures.get(site.routine)
             if not (signature and signature.form is Form.MENU):  # the action that follows says it all
                 names = [each.name for each in signature.parameters] if signature else []
-                given = ", ".join(f"{n} = {option_word(v)}" for n, v in zip(names, event.arguments, strict=False))
+                pairs = zip(names, event.arguments, strict=False)
+                given = ", ".join(name if name == value else f"{name} = {option_word(value)}" for name, value in pairs)
                 yield Line(2 * depth, Tone.FLOWCHART, heading(site) + f": {given}" * bool(given), site.about.cites)
             depth += 1
         elif isinstance(event, events.Entered):
@@ -87,12 +100,17 @@ def narrate(recorded: Iterable[events.Event], schema: Schema, depth: int = 0) ->
             yield from (attrs.evolve(line, depth=line.depth + 2 * depth) for line in _lines(event))
 
 
+def nesting(recorded: Iterable[events.Event]) -> int:
+    """How many more flowcharts are in progress after these events than before."""
+    return sum(isinstance(event, events.Called) - isinstance(event, events.Returned) for event in recorded)
+
+
 def _lines(event: events.Event) -> Iterator[Line]:
     site = event.site
     name = site.about.title or site.routine
     match event:
         case events.Answered():
-            yield Line(0, Tone.ANSWER, _answered(event))
+            yield Line(0, Tone.ANSWER, _answered(event), site.about.cites * isinstance(event.pause, pauses.Fact))
         case events.Modified(_, _, lines, total):
             yield Line(0, Tone.DETAIL, f"{name}: {_signed(total) if lines else 'none'}", site.about.cites)
             for line, amount in lines:
@@ -101,8 +119,9 @@ def _lines(event: events.Event) -> Iterator[Line]:
             keys = ", ".join(f"{key} = {option_word(argument)}" for key, argument in arguments)
             read = f"row {row}" + f", column {column}" * bool(column)
             yield Line(0, Tone.DETAIL, f"{name} ({keys}): {read} → {option_word(value)}", site.about.cites)
-        case events.Judged(_, _, prompt, value):
-            yield Line(0, Tone.DETAIL, f"{prompt} {option_word(value)}", site.about.cites)
+        case events.Judged(_, _, prompt, value, given):
+            how = "as given" if given else "worked out from the scenario"
+            yield Line(0, Tone.DETAIL, f"{prompt} {option_word(value)} ({how})", site.about.cites)
         case events.Shifted(_, start, by, end):
             yield Line(0, Tone.DETAIL, f"{start} shifted {_signed(by)} → {end}")
         case events.Said(_, text, to):
@@ -118,6 +137,8 @@ def _lines(event: events.Event) -> Iterator[Line]:
 def _answered(event: events.Answered) -> str:
     answer: Any = event.answer
     match event.pause:
+        case pauses.Roll() as roll if only_total(roll, answer):
+            return f"{roll}: {answer[0]} (only the total was given)"
         case pauses.Roll(pool=False) as roll if len(answer) > 1:
             return f"{roll}: {' + '.join(map(str, answer))} = {sum(answer)}"
         case pauses.Roll() as roll:

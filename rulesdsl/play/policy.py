@@ -1,5 +1,6 @@
 """Answers fixed before a run starts: a list of rolls, a list of answers, and an answer for each step."""
 
+import copy
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -107,6 +108,12 @@ class Script:
             message = f'too few {self._answers_name}: none is left for "{pause.prompt}"{options}'
             raise Fault(message, "give one answer for each decision")
         return _read(pause, self.answers.popleft(), world, self._answers_name)
+
+    def rest(self) -> "Script":
+        """What is left, as a script of its own in which a list that is used up counts as never given."""
+        twin = copy.copy(self)
+        twin.rolls, twin.answers = deque(self.rolls or ()) or None, deque(self.answers or ()) or None
+        return twin
 
     def leftover(self) -> Fault | None:
         for name, left in ((self._rolls_name, self.rolls), (self._answers_name, self.answers)):

@@ -10,7 +10,7 @@ from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, peek
-from rulesdsl.play.answers import units_of
+from rulesdsl.play.answers import only_total, units_of
 
 
 def _known(world: RunWorld, cells: dict[str, Cell]) -> dict[str, Value]:
@@ -18,13 +18,16 @@ def _known(world: RunWorld, cells: dict[str, Cell]) -> dict[str, Value]:
     return {name: value for name, cell in cells.items() if (value := peek(world, cell)) is not ABSENT}
 
 
+def fields(world: RunWorld, unit: str, kind: str) -> dict[str, Value]:
+    return _known(world, {name: (slot.key, unit) for name, slot in world.start.schema.kinds[kind].slots.items()})
+
+
 def units(world: RunWorld) -> dict[str, dict[str, Value]]:
     found = {}
     for unit, kind in units_of(world).items():
-        slots = world.start.schema.kinds[kind].slots
-        fields = _known(world, {name: (slot.key, unit) for name, slot in slots.items()})
-        on_map = {"on_map": fields["hex"] is not None} if "hex" in fields else {}
-        found[unit] = {"id": unit, "kind": kind, **on_map, **fields}
+        known = fields(world, unit, kind)
+        on_map = {"on_map": known["hex"] is not None} if "hex" in known else {}
+        found[unit] = {"id": unit, "kind": kind, **on_map, **known}
     return found
 
 
@@ -86,9 +89,9 @@ def _details(event: Event) -> dict[str, Any] | None:
         case events.LookedUp(_, arguments, row, column, value):
             read = {"keys": dict(arguments), "row": row, "column": column or None}
             return {"kind": "table", "name": site.routine, **read, "value": value}
-        case events.Judged(_, arguments, prompt, value):
+        case events.Judged(_, arguments, prompt, value, given):
             word = {"name": site.routine, "arguments": arguments}
-            return {"kind": "fact", **word, "prompt": prompt, "value": value, "asked": False}
+            return {"kind": "fact", **word, "prompt": prompt, "value": value, "source": "given" if given else "map"}
         case events.Shifted(_, start, by, end):
             return {"kind": "shift", "from": start, "by": by, "value": end}
         case events.Said(_, text, to):
@@ -107,12 +110,13 @@ def _answer(event: events.Answered) -> dict[str, Any]:
     match event.pause:
         case pauses.Roll() as roll:
             faces: Any = answer
-            return {"kind": "roll", "die": roll.die, "faces": faces, "value": roll.value_of(faces)}
+            thrown = None if only_total(roll, faces) else faces
+            return {"kind": "roll", "die": roll.die, "faces": thrown, "value": roll.value_of(faces)}
         case pauses.Draw(_, source):
             return {"kind": "draw", "from": source, "value": answer}
         case pauses.Fact(_, word, prompt, _, _, arguments):
             asked = {"name": word.partition("(")[0], "arguments": arguments or ()}
-            return {"kind": "fact", **asked, "prompt": prompt, "value": answer, "asked": True}
+            return {"kind": "fact", **asked, "prompt": prompt, "value": answer, "source": "asked"}
         case pauses.Manual(_, prompt):
             return {"kind": "manual", "prompt": prompt, "value": answer}
         case choice:

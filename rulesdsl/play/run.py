@@ -6,7 +6,7 @@ Moments never change, so forks share them.
 """
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, Self
 
@@ -15,10 +15,11 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.types import KindType, Plain
 from rulesdsl.engine.dice import Dice, fresh_seed
+from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Changed, Entered, Event
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Draw, Ended, Ending, Entry, Fact, Frame, Manual, Refusal, Roll
+from rulesdsl.engine.pauses import AtStep, Draw, Ended, Ending, Entry, Fact, Frame, Manual, Pause, Refusal, Roll
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import Start, TracedWorld
@@ -28,6 +29,16 @@ from rulesdsl.kernel.world import ABSENT, KIND, Absent
 from rulesdsl.play import position
 from rulesdsl.play.answers import Question, chance_answer, kind_named, random_choice, read_answer, units_of
 from rulesdsl.play.policy import Choices, Script, no_answer
+
+Halts = Callable[[Site, int], bool]  # whether to wait before a step, given it and the number of flowcharts in progress
+
+
+class Mishap(RunError):
+    """A run-time error, with the events that led to it. They are no part of the run, which is as it was before."""
+
+    def __init__(self, error: RunError, events: Sequence[Event]) -> None:
+        super().__init__(error.diagnostics[0], error.over_budget)
+        self.events = events
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -47,10 +58,10 @@ class Run:
     """A flowchart in progress. It is always either `waiting` for something, or finished."""
 
     def __init__(
-        self, program: Program, start: Start, frame: Frame, seed: int | None = None, stepping: bool = False
+        self, program: Program, start: Start, frame: Frame, seed: int | None = None, halts: Halts | None = None
     ) -> None:
         self.seed = fresh_seed() if seed is None else seed
-        self.stepping = stepping
+        self.halts = halts
         self.dice = Dice.seeded(self.seed)
         self.world = TracedWorld(start)
         self.machine = Machine(program, self.world, frame)
@@ -138,10 +149,10 @@ class Run:
     def trace(self) -> list[dict[str, Any]]:
         return list(position.trace(self.events()))
 
-    def changes(self) -> Iterator[tuple[Cell, Value | Absent, Value]]:
+    def changes(self, since: Moment | None = None) -> Iterator[tuple[Cell, Value | Absent, Value]]:
         """Each cell that now differs from what it was, with both values."""
         first: dict[Cell, Value | Absent] = {}
-        for event in self.events():
+        for event in self.events(since):
             if isinstance(event, Changed) and not event.quiet:
                 first.setdefault(event.cell, event.old)
         return ((cell, old, self.world[cell]) for cell, old in first.items() if old != self.world[cell])
@@ -187,7 +198,7 @@ class Run:
 
     def _advance(self, previous: Moment | None) -> Moment:
         machine = self.machine
-        while isinstance(stop := machine.advance(self.stepping), Fact) and self._needs_no_name(stop):
+        while isinstance(stop := self._next_stop(), Fact) and self._needs_no_name(stop):
             self._give(stop, stop.word)
             self.world.trace = [event for event in self.world.trace if getattr(event, "pause", None) is not stop]
         assert isinstance(stop, Question | AtStep | Ended | Refusal)
@@ -195,6 +206,16 @@ class Run:
         number = previous.number + 1 if previous else 0
         registers = machine.frame, machine.value, machine.depth, self.world.fuel, self.dice.state
         return Moment(previous, number, events, stop, *registers)
+
+    def _next_stop(self) -> Pause | Ending:
+        machine, halts = self.machine, self.halts
+        try:
+            while isinstance(stop := machine.advance(halts is not None), AtStep):
+                if halts and halts(stop.site, machine.depth):
+                    break
+        except RunError as error:
+            raise Mishap(error, self.world.trace) from None
+        return stop
 
     def _needs_no_name(self, fact: Fact) -> bool:
         """A unit's record (its division, say) can only be a new one while we know of no other, so we name it."""

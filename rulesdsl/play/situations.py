@@ -11,12 +11,15 @@ from rulesdsl.formats.settings import Missing, Situation, apply_settings
 from rulesdsl.formats.words import describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.world import SIDE
+from rulesdsl.play.answers import kind_named, names_in
 
 
 def situation(
     schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str], table: bool = False
 ) -> Situation:
     """At the table a unit's fields are asked for as they are read, so only parameters can be `missing`."""
+    if table and signature and not setup.units:
+        setup, words = _with_named_units(signature, setup, words)
     found = apply_settings(schema, signature, setup, words)
     if table:
         parameters = {parameter.name for parameter in signature.parameters} if signature else set()
@@ -24,6 +27,25 @@ def situation(
     return attrs.evolve(
         found, setup=_with_records(schema, found.setup, made=list(found.setup.units)[len(setup.units) :])
     )
+
+
+def _with_named_units(signature: Signature, setup: Setup, words: Sequence[str]) -> tuple[Setup, Sequence[str]]:
+    """At the table, `target=rifles` names a counter that we have not met, so it is made."""
+    types = {each.name: each.type for each in signature.parameters}
+    units: dict[str, str] = {}
+    for name, _, text in (word.partition("=") for word in words):
+        if kind := name in types and kind_named(types[name]):
+            units = {unit: kind for unit in names_in(text) if unit not in types or unit == name} | units
+    if not units:
+        return setup, words
+    # The other unit parameters still stand for themselves, as they do while no unit is known.
+    mentioned = {word.partition("=")[0].partition(".")[0] for word in words}
+    own = {
+        each.name: each.type.name
+        for each in signature.parameters
+        if isinstance(each.type, KindType) and not each.optional and each.name not in mentioned
+    }
+    return attrs.evolve(setup, units=units | own), [*words, *(f"{name}={name}" for name in own)]
 
 
 def _with_records(schema: Schema, setup: Setup, made: list[str]) -> Setup:

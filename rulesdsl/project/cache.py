@@ -29,7 +29,7 @@ def _entry(spec: str, mode: Mode) -> str:
     return "program-" + hashlib.sha256(ascii((os.getcwd(), spec, mode)).encode()).hexdigest()[:32]
 
 
-def recall(spec: str, mode: Mode) -> Compiled | None:
+def recall(spec: str, mode: Mode) -> tuple[Manifest, Compiled] | None:
     stored = cache.read(_entry(spec, mode))
     if stored is None or not stored.startswith(engine_version()):
         return None
@@ -37,7 +37,7 @@ def recall(spec: str, mode: Mode) -> Compiled | None:
         manifest, compiled = pickle.loads(stored.removeprefix(engine_version()))
     except Exception:  # made with another release of a library, say: pickle can then raise anything
         return None
-    return compiled if isinstance(compiled, Compiled) and manifest.is_current() else None
+    return (manifest, compiled) if isinstance(compiled, Compiled) and manifest.is_current() else None
 
 
 def remember(spec: str, manifest: Manifest, compiled: Compiled) -> None:

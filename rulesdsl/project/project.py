@@ -15,6 +15,7 @@ from rulesdsl.formats.words import bare
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project import cache
 from rulesdsl.project.files import DISK, Files
+from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.scenarios import find_scenario
 
 if TYPE_CHECKING:
@@ -32,11 +33,15 @@ class Project:
         self.spec = spec
         self.files = files
         self._programs: dict[Mode, Program] = {}
+        self._recalled: Manifest | None = None
 
     @functools.cached_property
     def loaded(self) -> "Loaded":
         from rulesdsl.project.load import load_book
 
+        # New code for a program from the cache, an expression say, must come from the same rules as that program.
+        if self._recalled is not None and not self._recalled.is_current():
+            raise RulesError(Diagnostic("the rulebook has been edited since it was loaded", fix="start again"))
         return load_book(self.spec, files=self.files)
 
     @property
@@ -57,8 +62,9 @@ class Project:
     def program(self, mode: Mode) -> Program:
         if mode not in self._programs:
             cached = self.files is DISK
-            compiled = cache.recall(self.spec, mode) if cached and "loaded" not in vars(self) else None
-            if compiled is None:
+            if cached and "loaded" not in vars(self) and (recalled := cache.recall(self.spec, mode)):
+                self._recalled, compiled = recalled
+            else:
                 from rulesdsl.engine.lower.books import lower_book
 
                 compiled = lower_book(self.book, mode)

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import Type
+from rulesdsl.book.schema import Signature, Slot
+from rulesdsl.book.types import Plain, Type
 from rulesdsl.engine.events import Judged
 from rulesdsl.engine.faults import Asking
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import GIVEN, NOWHERE, RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
-from rulesdsl.kernel.world import ABSENT, KIND, Unsupplied
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, SIDE, Unsupplied
 
 Arguments = tuple[Value, ...]
+
+_BUILT_IN_QUESTIONS = {SIDE: "Which side is {} on?", HEX: "Which hex is {} in?"}
+_PREPOSITIONS = ("at", "in", "on", "out", "under")
 
 
 def answers_cell(name: str) -> Cell:
@@ -53,14 +56,15 @@ def judge(
 ) -> Any:
     """The value of a define with `asks`."""
     answer = given(world, signature.name, arguments)
-    if answer is ABSENT:
+    was_given = answer is not ABSENT
+    if not was_given:
         if body is None or world.board is None:
             return ask(world, site, signature.name, arguments, signature.result, lambda: prompt(world, *arguments))
         mark = world.mark()
         answer = body(world, *arguments)
         world.forget_since(mark)  # the player wants the answer, not every line tried on the way
     if traced:
-        world.record(Judged(site, arguments, _wording(world, prompt, arguments, signature.name), answer))
+        world.record(Judged(site, arguments, _wording(world, prompt, arguments, signature.name), answer, was_given))
     return answer
 
 
@@ -93,17 +97,31 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
     kind = world[KIND, owner] if key[0] == Home.UNIT else None
     slot = world.start.slot_of(cell, kind)
     assert slot is not None, cell
-    name = slot.about.title or slot.name.replace("_", " ")
-    if slot.home is Home.STATE:
-        prompt = name if owner is None else f"{name} of {to_text(owner)}"
-    else:
-        prompt = f"{'' if slot.home is Home.UNIT else slot.home.name.lower() + ' '}{to_text(owner)}: {name}"
     try:
         default = world.start.declared_start(cell, kind)
     except Unsupplied:
         default = ABSENT
     site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE
-    return Fact(site, cell_word(cell), prompt.removesuffix("?") + "?", slot.type, cell, None, default)
+    return Fact(site, cell_word(cell), question_about(slot, owner), slot.type, cell, None, default)
+
+
+def question_about(slot: Slot, owner: Value) -> str:
+    """A slot's title, or else its name, put as a question."""
+    name = slot.about.title or slot.name.replace("_", " ")
+    if slot.home is Home.STATE:
+        return name.removesuffix("?") + ("?" if owner is None else f" for {to_text(owner)}?")
+    who = to_text(owner) if slot.home is Home.UNIT else f"{slot.home.name.lower()} {to_text(owner)}"
+    if slot.key in _BUILT_IN_QUESTIONS:
+        return _BUILT_IN_QUESTIONS[slot.key].format(who)
+    if name.endswith("?"):
+        return f"{who}: {name}"
+    first = name.partition(" ")[0]
+    phrase = name[0].lower() + name[1:] if first.istitle() and first.isalpha() and len(first) > 1 else name
+    if slot.type is not Plain.BOOL:
+        return f"{who}'s {phrase}?"
+    # Only some names can follow "is": `suppressed` and `in command` can, `has radio` cannot.
+    follows_is = first.lower().endswith(("ed", "ing")) or first.lower() in _PREPOSITIONS
+    return f"Is {who} {phrase}?" if follows_is else f"{who}: {phrase}?"
 
 
 def learn(world: RunWorld, fact: Fact, answer: Value) -> None:

@@ -67,7 +67,7 @@ def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
     signature = table.signature
     if signature.fact and (answer := facts.given(world, signature.name, arguments)) is not ABSENT:
         if table.traced:
-            world.record(Judged(table.site, arguments, table.question(arguments), answer))
+            world.record(Judged(table.site, arguments, table.question(arguments), answer, True))
         return answer
     cell = table.find(world, arguments)
     if cell is None:

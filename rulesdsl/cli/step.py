@@ -1,0 +1,73 @@
+"""`rulesdsl step`."""
+
+import click
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.cli import options, output
+from rulesdsl.cli.stepper.breaks import Breaks
+from rulesdsl.cli.stepper.console import open_console
+from rulesdsl.cli.stepper.dialogue import converse
+from rulesdsl.cli.stepper.session import EVERY_STEP, NO_STEP, Plan, Session, Stop
+from rulesdsl.engine.dice import fresh_seed
+from rulesdsl.engine.program import Mode
+from rulesdsl.play.policy import Script, read_choices
+from rulesdsl.project.project import Project
+
+
+@click.command("step")
+@options.together(options.book, click.argument("flow", required=False), options.settings, options.scenario)
+@click.option("--table", is_flag=True, help="Ask for whatever was not given, even with a scenario or from a pipe.")
+@click.option("--break", "stops", multiple=True, metavar="STEP", help="Run on to that step, and always stop there.")
+@options.together(options.seed, options.rolls, options.answers, options.choose, options.choices)
+@options.together(options.limits, options.no_colour)
+def command(
+    book: str,
+    flow: str | None,
+    settings: tuple[str, ...],
+    scenario: str | None,
+    table: bool,
+    stops: tuple[str, ...],
+    seed: int | None,
+    rolls: list[str] | None,
+    answers: list[str] | None,
+    choose: tuple[str, ...],
+    choices: str | None,
+    limits: Limits,
+) -> int:
+    """Walk through a flowchart, with your own dice.
+
+    With no scenario, you are asked for what the rules read. With no FLOW, you pick one from a list. Type `help` at
+    any prompt.
+    """
+    if flow and "=" in flow:
+        settings, flow = (flow, *settings), None
+    project = Project(book)
+    program = project.program(Mode(traced=True, table=table or scenario is None))
+    signature = None if flow is None else project.flowchart(flow)
+    if not project.flowcharts():
+        raise RulesError(
+            Diagnostic("the rulebook has no flowchart to step through", fix="`rulesdsl eval` reads the rest")
+        )
+    breaks = Breaks(program)
+    for step in stops:
+        breaks.add(step)
+    console = open_console()
+    plan = Plan(
+        project=project,
+        program=program,
+        setup=project.scenario(scenario),
+        choices=read_choices(program, choose, choices == "random"),
+        limits=limits,
+        seed=fresh_seed() if seed is None else seed,
+        assumes=not (console.person or table),
+    )
+    first = Stop(
+        signature=signature, words=settings, script=Script(rolls, answers), pace=NO_STEP if stops else EVERY_STEP
+    )
+    session = Session(plan, breaks, first)
+    session.situation()  # so that a word at fault is reported before anything else is printed
+    layer = program.schema.layers[-1]
+    title = " ".join(filter(None, [layer.about.title or layer.name, layer.version]))
+    output.say(title + ". Type help at any prompt." * console.person, dim=True)
+    return converse(session, console)

@@ -1,0 +1,118 @@
+"""The questions before a run can start: which flowchart, and with what."""
+
+import re
+from collections.abc import Callable, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.words import did_you_mean
+from rulesdsl.book.schema import Schema, Signature
+from rulesdsl.book.types import EnumType, KindType, without_none
+from rulesdsl.cli.stepper.questions import Menu, Option, Prompt, prompt_of_type
+from rulesdsl.engine.runtime.facts import question_about
+from rulesdsl.formats.settings import Missing, Situation
+from rulesdsl.formats.words import WordError, bare
+from rulesdsl.project.project import Project
+
+_MOST_FLOWCHARTS = 15
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+@attrs.frozen
+class Search:
+    """Part of a name or title, which more than one flowchart has."""
+
+    text: str
+
+
+def flowchart_prompt(project: Project, mapless: bool, search: str) -> Prompt[Signature | Search]:
+    from rulesdsl.cli.stepper.contents import flowchart_options
+
+    options = flowchart_options(project.book, project.flowcharts(), mapless)
+    found = _matching(options, search)
+    menu = Menu(tuple(found[:_MOST_FLOWCHARTS]))
+    names = tuple(option.word for option in options)
+
+    def read(text: str) -> Signature | Search:
+        name = bare(menu.word(text))
+        if name in names:
+            return project.flowchart(name)
+        matches = _matching(options, name) if name else found
+        if len(matches) == 1:
+            return project.flowchart(matches[0].word)
+        if not matches:
+            raise WordError(f"no flowchart has `{text[:60]}` in its name or title", did_you_mean(text, names))
+        if not (name or search):
+            raise WordError("this needs an answer", "give a number, a name, or part of a name or title")
+        return Search(name)
+
+    text = f"Which flowchart, of those with `{search}`?" if search else "Which flowchart?"
+    hidden = len(found) - len(menu.options)
+    hint = f"{hidden} more are not shown; type part of a name or title" if hidden else "a number, or part of a name"
+    return Prompt(text, read, "Enter" if len(options) == 1 else hint, menu, names, searches=True)
+
+
+def _matching(options: Sequence[Option], search: str) -> list[Option]:
+    def found_in(option: Option) -> bool:
+        haystack = " ".join([option.word, option.note, *(f"@{cite}" for cite in option.cites)]).casefold()
+        return all(word in haystack for word in search.casefold().split())
+
+    return list(filter(found_in, options))
+
+
+def unsettled_kind(project: Project, signature: Signature, found: Situation, words: Sequence[str]) -> Missing | None:
+    """A unit made for a parameter has the parameter's kind, which will not do if the rules test for a narrower one."""
+    schema = project.schema
+    named = {word.partition("=")[0] for word in words}
+    for parameter in signature.parameters:
+        kind, word = without_none(parameter.type), f"{parameter.name}.kind"
+        made = found.arguments.get(parameter.name) == parameter.name and named.isdisjoint({parameter.name, word})
+        if made and isinstance(kind, KindType) and "kind" not in schema.kinds[kind.name].slots:
+            family = schema.family(kind.name)
+            if len(family) > 1:
+                from rulesdsl.cli.stepper.contents import kinds_tested
+
+                if not (family - {kind.name}).isdisjoint(kinds_tested(project.book, signature.name)):
+                    return Missing(word, EnumType("", tuple(each for each in schema.kinds if each in family)))
+    return None
+
+
+def parameter_prompt(
+    schema: Schema,
+    signature: Signature,
+    found: Situation,
+    wanted: Missing,
+    table: bool,
+    attempt: Callable[[str], object],
+) -> Prompt[str]:
+    """Its answer is a `name=value` word. `attempt` raises RulesError if such a word will not do."""
+
+    def read(text: str) -> str:
+        word = f"{wanted.word}={text}"
+        try:
+            attempt(word)
+        except RulesError as error:
+            raise WordError(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+        return word
+
+    text = _question(schema, signature, found, wanted)
+    return prompt_of_type(text, wanted.type, read, schema, found.setup.units, table)
+
+
+def _question(schema: Schema, signature: Signature, found: Situation, wanted: Missing) -> str:
+    unit, _, field = wanted.word.rpartition(".")
+    if unit in found.setup.units:
+        slot = schema.kinds[found.setup.units[unit]].slots.get(field)
+        return question_about(slot, unit) if slot else f"Which kind is {unit}?"
+    name, type_ = wanted.word.replace("_", " "), without_none(wanted.type)
+    label = name[0].upper() + name[1:]
+    if isinstance(type_, KindType):
+        return f"Which {name}?"
+    if not isinstance(type_, EnumType):
+        return f"{label}?"
+    noun = " ".join(word.lower() if word.istitle() else word for word in _HUMP.split(type_.name))
+    if name.casefold().endswith(noun.casefold()):
+        return f"Which {name}?"
+    alike = [each for each in signature.parameters if without_none(each.type) == type_]
+    return f"Which {noun}?" if len(alike) == 1 and type_ != schema.sides else f"{label}: which {noun}?"
