@@ -11,9 +11,9 @@ class Limits:
     depth: int = 1_000  # calls in progress at once
     digits: int = 1_000  # of a whole number, or of either part of a fraction
     text: int = 100_000  # characters in one text
-    items: int = 100_000  # in one list, those of its inner lists included
+    items: int = 1_000_000  # in one list, those of its inner lists included
     dice: int = 10_000  # in one roll
-    pauses: int = 200_000  # rolls, decisions and facts in one unattended run
+    pauses: int = 100_000  # rolls, decisions and facts in one unattended run
     states: int = 600_000  # that exact odds may explore
 
 

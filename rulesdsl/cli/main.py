@@ -1,6 +1,7 @@
 """The `rulesdsl` command: it finds the subcommand, and turns every failure into a message and an exit status."""
 
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -68,6 +69,7 @@ def invoke(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # trees, traces and states hold no cycles, so looking for them often is wasted time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character must not stop a game

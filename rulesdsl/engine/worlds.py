@@ -41,7 +41,7 @@ class Start(dict[Cell, Any]):
         self.limits = limits
         self.table = table
         self.constants: dict[str, Value] = {}
-        self[kernel.CREATED] = ()
+        self[kernel.CREATED] = 0
         self[kernel.CENSUS] = len(setup.units)
         self[AUDIENCE] = None
         self._indexed = False

@@ -19,7 +19,8 @@ REMOVED = Home.UNIT + "removed"
 KIND = Home.KERNEL + "kind"  # of a unit
 ORDER = Home.KERNEL + "order"  # a unit's place in the order of creation
 ROSTER = Home.KERNEL + "roster"  # for a kind: the scenario's units of it or its descendants. It never changes
-CREATED: Final = (Home.KERNEL + "created", None)  # the units made since the start
+CREATED: Final = (Home.KERNEL + "created", None)  # how many units have been made since the start
+NEWCOMER = Home.KERNEL + "newcomer"  # for 0, 1, 2…: the id of that one
 CENSUS: Final = (Home.KERNEL + "census", None)  # how many units the scenario has
 SERIAL = Home.KERNEL + "serial"  # for a kind: the last number used in an id
 STACK = Home.KERNEL + "stack"  # for a hex: the units in it, in order of creation
@@ -68,9 +69,12 @@ class World(dict[Cell, Any]):
         beneath = self.beneath
         return frozenset([item for item in self.items() if peek(beneath, item[0]) != item[1]])
 
+    def created(self) -> list[str]:
+        return [self[NEWCOMER, number] for number in range(self[CREATED])]
+
     def every(self, kind: str, family: Container[str]) -> tuple[str, ...]:
         """The units in play of a kind, whose `family` is itself and its descendants."""
-        units = self[ROSTER, kind] + tuple([unit for unit in self[CREATED] if self[KIND, unit] in family])
+        units = self[ROSTER, kind] + tuple([unit for unit in self.created() if self[KIND, unit] in family])
         return tuple([unit for unit in units if not self[REMOVED, unit]])
 
     def units_in(self, hex_: str, family: Container[str]) -> tuple[str, ...]:
@@ -85,8 +89,9 @@ class World(dict[Cell, Any]):
 
     def enrol(self, unit: str, kind: str) -> None:
         self[KIND, unit] = kind
-        self[ORDER, unit] = self[CENSUS] + len(self[CREATED])
-        self[CREATED] += (unit,)
+        self[ORDER, unit] = self[CENSUS] + self[CREATED]
+        self[NEWCOMER, self[CREATED]] = unit
+        self[CREATED] += 1
 
     def place(self, unit: str, hex_: str | None) -> None:
         """Put a unit in a hex, which brings it back into play, or lift it off the map."""

@@ -12,7 +12,7 @@ from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Se
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, describe, read_value, split
 from rulesdsl.kernel.values import Value, to_text
-from rulesdsl.kernel.world import CREATED, KIND
+from rulesdsl.kernel.world import KIND
 
 Question = Roll | Draw | Decision | Selection | Entry | Manual | Fact
 
@@ -21,7 +21,7 @@ _MOST_SUMS = 2_000_000
 
 def units_of(world: RunWorld) -> dict[str, str]:
     """Each unit's kind, by id, removed ones too."""
-    return {**world.start.setup.units, **{unit: world[KIND, unit] for unit in world[CREATED]}}
+    return {**world.start.setup.units, **{unit: world[KIND, unit] for unit in world.created()}}
 
 
 def option_word(option: Value) -> str:

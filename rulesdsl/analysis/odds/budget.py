@@ -5,7 +5,7 @@ from typing import NoReturn
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.engine.errors import RunError
 
-_EFFORT_PER_STATE = 12
+_EFFORT_PER_STATE = 6
 
 
 class TooBig(RunError):

@@ -113,8 +113,8 @@ def _eliminate(rows: dict[int, Row], group: Sequence[int], budget: Budget) -> li
 
 def _bypassing(row: Row, source: int, state: int, onward: Row, budget: Budget) -> Row:
     weight, total = row.pop(state), sum(onward.values())
-    words = (total.bit_length() + weight.bit_length()) >> 10
-    budget.spend(1 + (len(row) + len(onward)) * (1 + 2 * words + words * words // 4) // 6)
+    words = (total.bit_length() + weight.bit_length()) >> 9
+    budget.spend(1 + (len(row) + len(onward)) * (1 + 3 * words + words * words) // 4)
     common = math.gcd(weight, total)
     weight, total = weight // common, total // common
     if total > 1:

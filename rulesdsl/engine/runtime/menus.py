@@ -38,15 +38,11 @@ class Action:
 Actions = Mapping[str, Action]
 
 
-def _test(world: RunWorld, action: Action, draft: Deed, patient: bool) -> Refusal | None:
+def _test(world: RunWorld, action: Action, draft: Deed) -> Refusal | None:
     world.spend(2)
-    try:
-        for test in action.stages[action.bound(draft)]:
-            if refusal := test(world, draft):
-                return refusal
-    except (Asking, Unsupplied):
-        if not patient:  # a player is not questioned about actions that they may never pick
-            raise
+    for test in action.stages[action.bound(draft)]:
+        if refusal := test(world, draft):
+            return refusal
     return None
 
 
@@ -57,13 +53,13 @@ def _with(draft: Deed, argument: Value) -> Deed:
 def _obstacle(world: RunWorld, action: Action, draft: Deed, patient: bool) -> Refusal | None:
     """Why a draft cannot be completed: the first reason met, or None as soon as one completion is legal."""
     bound = action.bound(draft)
-    refusal = _test(world, action, draft, patient)
-    if refusal or bound == len(action.sources):
-        return refusal
     try:
+        refusal = _test(world, action, draft)
+        if refusal or bound == len(action.sources):
+            return refusal
         options = action.sources[bound](world, draft)
     except (Asking, Unsupplied):
-        if patient:
+        if patient:  # a player is not questioned about actions that they may never pick
             return None
         raise
     for option in options:
@@ -86,13 +82,13 @@ def _check(world: RunWorld, action: Action, deed: Deed) -> Refusal | None:
     first = len(deed.arguments) - len(action.sources)
     draft = deed._replace(arguments=deed.arguments[:first])
     for source, argument in zip(action.sources, deed.arguments[first:], strict=True):
-        if refusal := _test(world, action, draft, False):
+        if refusal := _test(world, action, draft):
             return refusal
         if argument not in source(world, draft):
             name = action.signature.parameters[len(draft.arguments)].name
             return Refusal(action.site, f"{to_text(argument)} cannot be chosen as {name}")
         draft = _with(draft, argument)
-    return _test(world, action, draft, False)
+    return _test(world, action, draft)
 
 
 def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> Refusal | None:
@@ -123,6 +119,10 @@ def offer(
     type_: Type
     if draft.kind:
         action = actions[draft.kind]
+        # It has been picked, so now its questions are put. Later lines may rely on these having passed.
+        if refusal := _test(world, action, draft):
+            world.record(Refused(refusal.site, refusal))
+            return None
         parameter = action.signature.parameters[len(draft.arguments)]
         prompt, type_ = f"{action.site.about.title or draft.kind}: which {parameter.name}?", parameter.type
         drafts = {option: _with(draft, option) for option in action.sources[action.bound(draft)](world, draft)}

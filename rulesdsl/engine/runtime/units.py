@@ -12,7 +12,7 @@ from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, ROSTER
 
 def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value], ...], expiring: frozenset[str]) -> str:
     """`fields` has the key and value of every slot, so that a new unit never depends on what lies beneath."""
-    world.spend(len(fields) + (len(world[CREATED]) >> 6))
+    world.spend(8 + len(fields))
     unit = world.new_id(kind)
     world.enrol(unit, kind)
     world.record(Made(site, unit, kind))
@@ -33,7 +33,7 @@ def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]
     # At the table the units are on the cardboard, and a list of those we happen to know would mislead.
     if start.table and world.board is None and (start.schema.kinds[kind].placed or not world[ROSTER, kind]):
         raise NeedsMap(f"`every({kind})`")
-    world.spend((len(world[ROSTER, kind]) + len(world[CREATED])) >> 1)
+    world.spend((len(world[ROSTER, kind]) + world[CREATED]) >> 1)
     return world.every(kind, family)
 
 

@@ -1,0 +1,82 @@
+"""Fingerprints of checked code: equal for two pieces exactly when they differ only in what cannot matter.
+
+That is place, wording, and what locals and steps are called. `==` on nodes will not do. It sees the names of locals,
+and it does not see types, which are all that tells `every(A)` from `every(B)`.
+"""
+
+from collections.abc import Hashable, Mapping
+
+import attrs
+
+from rulesdsl.book import code
+from rulesdsl.book.model import Step
+from rulesdsl.book.schema import Parameter, Signature, Slot
+from rulesdsl.book.types import EnumType, Faces
+
+# The nodes whose meaning depends on a type that their parts do not settle.
+_TYPED = (code.Ask, code.Manual)
+_TYPED_NATIVES = (code.Native.EVERY, code.Native.UNITS_IN)
+
+
+def fingerprint(root: object, steps: Mapping[str, Hashable] | None = None) -> Hashable:
+    """`steps` gives what each step's name stands for. Without it, they go by their names."""
+    return _Printer(steps or {}).of(root)
+
+
+def print_of_type(type_: object) -> Hashable:
+    """An enum goes by its name, so that a new member is one change and not many."""
+    if isinstance(type_, EnumType):
+        return type_.name
+    if isinstance(type_, Faces):
+        return type_.faces
+    if attrs.has(type(type_)):
+        return type(type_).__name__, *(print_of_type(getattr(type_, each.name)) for each in _compared(type_))
+    return str(type_)
+
+
+def _compared(value: object) -> "list[attrs.Attribute[object]]":
+    return [field for field in getattr(type(value), "__attrs_attrs__", ()) if field.eq]
+
+
+class _Printer:
+    def __init__(self, steps: Mapping[str, Hashable]) -> None:
+        self._steps = steps
+        self._locals: dict[int, int] = {}
+
+    def of(self, value: object) -> Hashable:
+        match value:
+            case tuple():
+                return tuple(map(self.of, value))
+            case bool():
+                return str(value), bool  # or it would equal 0 or 1
+            case code.Local():
+                return "local", self._locals.setdefault(value.number, len(self._locals))
+            case Slot():
+                return value.key
+            case Signature():
+                return self.of(value.parameters), print_of_type(value.result), value.fact
+            case Parameter():
+                return print_of_type(value.type), value.optional
+            case code.Goto(step):
+                return "goto", self._steps.get(step, step)
+            case Step():
+                parts = value.before, value.guard, value.body, value.phases, value.after
+                return "step", self._steps.get(value.name, value.name), self.of(parts)
+            case code.Say(text, to):
+                holes = (
+                    [part for part in text.parts if not isinstance(part, str)]
+                    if isinstance(text, code.Format)
+                    else [text]
+                )
+                return "say", self.of(to), self.of(tuple(hole for hole in holes if not isinstance(hole, code.Literal)))
+            case code.Fit(inner, into):
+                return "fit", self.of(inner), print_of_type(into)
+            case code.Is(subject, what):
+                return "is", self.of(subject), print_of_type(what)
+        if not attrs.has(type(value)):
+            assert isinstance(value, Hashable)
+            return value
+        parts_ = [self.of(getattr(value, field.name)) for field in _compared(value)]
+        if isinstance(value, _TYPED) or (isinstance(value, code.Builtin) and value.native in _TYPED_NATIVES):
+            parts_.append(print_of_type(value.type))
+        return type(value).__name__, *parts_
