@@ -67,8 +67,12 @@ class Start(dict[Cell, Any]):
         """What the rulebook says a cell starts as, or ABSENT."""
         slot = self.slot_of(cell, kind)
         start = slot and self.starts.get((slot.kind, slot.key))
+        if not start:
+            return ABSENT
+        world = RunWorld(self)
+        world.reached = set()  # a start is shared by every run, so what it reaches counts for none of them
         try:
-            return start(RunWorld(self)) if start else ABSENT
+            return start(world)
         except Asking as asking:  # the answer would belong to one run, and this base is shared by many
             word = asking.fact.word
             raise Fault(f"the start of `{cell[0][1:]}` depends on `{word}`", f"give it as `{word}=…`") from None
