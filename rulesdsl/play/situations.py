@@ -8,7 +8,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import KindType
 from rulesdsl.formats.settings import Missing, Situation, apply_settings
-from rulesdsl.formats.words import describe
+from rulesdsl.formats.words import bare, describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.world import SIDE
 from rulesdsl.play.answers import kind_named, names_in
@@ -19,7 +19,7 @@ def situation(
 ) -> Situation:
     """At the table a unit's fields are asked for as they are read, so only parameters can be `missing`."""
     if table and signature and not setup.units:
-        setup, words = _with_named_units(signature, setup, words)
+        setup, words = _with_named_units(schema, signature, setup, words)
     found = apply_settings(schema, signature, setup, words)
     if table:
         parameters = {parameter.name for parameter in signature.parameters} if signature else set()
@@ -29,17 +29,22 @@ def situation(
     )
 
 
-def _with_named_units(signature: Signature, setup: Setup, words: Sequence[str]) -> tuple[Setup, Sequence[str]]:
+def _with_named_units(
+    schema: Schema, signature: Signature, setup: Setup, words: Sequence[str]
+) -> tuple[Setup, Sequence[str]]:
     """At the table, `target=rifles` names a counter that we have not met, so it is made."""
     types = {each.name: each.type for each in signature.parameters}
+    texts = {name: text for name, _, text in (word.partition("=") for word in words)}
     units: dict[str, str] = {}
-    for name, _, text in (word.partition("=") for word in words):
+    for name, text in texts.items():
         if kind := name in types and kind_named(types[name]):
-            units = {unit: kind for unit in names_in(text) if unit not in types or unit == name} | units
+            for unit in (each for each in names_in(text) if each not in types or each == name):
+                stated = bare(texts.get(f"{unit}.kind") or texts.get(f"{name}.kind") or kind)
+                units.setdefault(unit, stated if stated in schema.family(kind) else kind)
     if not units:
         return setup, words
     # The other unit parameters still stand for themselves, as they do while no unit is known.
-    mentioned = {word.partition("=")[0].partition(".")[0] for word in words}
+    mentioned = {name.partition(".")[0] for name in texts}
     own = {
         each.name: each.type.name
         for each in signature.parameters

@@ -48,8 +48,10 @@ def flowchart_prompt(project: Project, mapless: bool, search: str) -> Prompt[Sig
         return Search(name)
 
     text = f"Which flowchart, of those with `{search}`?" if search else "Which flowchart?"
-    hidden = len(found) - len(menu.options)
-    hint = f"{hidden} more are not shown; type part of a name or title" if hidden else "a number, or part of a name"
+    hidden = len(found) > len(menu.options)
+    hint = (
+        f"a number, or part of a name or title to search all {len(found)}" if hidden else "a number, or part of a name"
+    )
     return Prompt(text, read, "Enter" if len(options) == 1 else hint, menu, names, searches=True)
 
 
@@ -62,19 +64,19 @@ def _matching(options: Sequence[Option], search: str) -> list[Option]:
 
 
 def unsettled_kind(project: Project, signature: Signature, found: Situation, words: Sequence[str]) -> Missing | None:
-    """A unit made for a parameter has the parameter's kind, which will not do if the rules test for a narrower one."""
+    """A unit made at the table has its parameter's kind, which will not do if the rules test for a narrower one."""
     schema = project.schema
     named = {word.partition("=")[0] for word in words}
-    for parameter in signature.parameters:
-        kind, word = without_none(parameter.type), f"{parameter.name}.kind"
-        made = found.arguments.get(parameter.name) == parameter.name and named.isdisjoint({parameter.name, word})
-        if made and isinstance(kind, KindType) and "kind" not in schema.kinds[kind.name].slots:
-            family = schema.family(kind.name)
-            if len(family) > 1:
+    for parameter, argument in found.arguments.items():
+        for unit in argument if isinstance(argument, tuple) else [argument]:
+            kind = found.setup.units.get(unit) if isinstance(unit, str) else None
+            if kind is None or "kind" in schema.kinds[kind].slots or {f"{unit}.kind", f"{parameter}.kind"} & named:
+                continue
+            if heirs := schema.family(kind) - {kind}:
                 from rulesdsl.cli.stepper.contents import kinds_tested
 
-                if not (family - {kind.name}).isdisjoint(kinds_tested(project.book, signature.name)):
-                    return Missing(word, EnumType("", tuple(each for each in schema.kinds if each in family)))
+                if heirs & kinds_tested(project.book, signature.name):
+                    return Missing(f"{unit}.kind", EnumType("", (kind, *sorted(heirs))))
     return None
 
 

@@ -151,13 +151,9 @@ class Session:
         self._heeds_breaks = True
 
     def answer(self, answer: Value | Absent, typed: str = "") -> None:
-        """ABSENT leaves a roll or draw to our dice. An answer is not told again if it was `typed` in full."""
+        """ABSENT leaves a roll or draw to our dice. An answer is not told again if what was `typed` makes it plain."""
         assert self.run is not None
-        pause = self.waiting
-        if isinstance(pause, Roll) and isinstance(answer, tuple):
-            plain = pause.count == 1
-        else:
-            plain = answer is not ABSENT and (typed == option_word(answer) or by_hand(pause))
+        plain = answer is not ABSENT and _speaks_for_itself(self.waiting, answer, typed)
         self._move(self.now)
         self._supply(self.run, answer, None if plain else "")
         self.go_on()
@@ -250,6 +246,14 @@ class Session:
 
     def _gather(self, events: Sequence[Event]) -> None:
         self._lines += narrate(events, self.plan.program.schema, self.now.indent)
+
+
+def _speaks_for_itself(pause: Question | AtStep | None, answer: Value, typed: str) -> bool:
+    if isinstance(pause, Roll):
+        return pause.count == 1
+    if isinstance(answer, bool):
+        return not typed.isdecimal()
+    return not typed or by_hand(pause) or typed.casefold() == option_word(answer).casefold()
 
 
 def by_hand(pause: Question | AtStep | None) -> bool:

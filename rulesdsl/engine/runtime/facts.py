@@ -115,10 +115,10 @@ def question_about(slot: Slot, owner: Value) -> str:
         return _BUILT_IN_QUESTIONS[slot.key].format(who)
     if name.endswith("?"):
         return f"{who}: {name}"
-    first = name.partition(" ")[0]
+    first = name.partition(" ")[0].rstrip(",")
     phrase = name[0].lower() + name[1:] if first.istitle() and first.isalpha() and len(first) > 1 else name
     if slot.type is not Plain.BOOL:
-        return f"{who}'s {phrase}?"
+        return f"{who}: {phrase}?" if " or " in phrase else f"{who}'s {phrase}?"
     # Only some names can follow "is": `suppressed` and `in command` can, `has radio` cannot.
     follows_is = first.lower().endswith(("ed", "ing")) or first.lower() in _PREPOSITIONS
     return f"Is {who} {phrase}?" if follows_is else f"{who}: {phrase}?"
