@@ -1,0 +1,71 @@
+"""Compiled programs are kept between commands, and never trusted further than they should be."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.engine.program import Mode
+from rulesdsl.project.project import Project
+from tests.conftest import EXAMPLES
+
+LIST_IMPORTS = "import sys; from rulesdsl.cli.main import invoke; invoke(sys.argv[1:]); print(*sys.modules)"
+HEAVY = {"lark", "rulesdsl.syntax.parser", "rulesdsl.book.check", "prompt_toolkit", "rich", "ruamel.yaml"}
+
+
+def giving(number):
+    return f"flowchart go() -> Int:\n    return {number}\n"
+
+
+@pytest.mark.parametrize("command", ["run", "step"])
+def test_a_warm_start_imports_neither_the_parser_nor_the_checker(write_book, command):
+    book = write_book(giving(41))
+
+    def words_printed():
+        arguments = [sys.executable, "-c", LIST_IMPORTS, command, book, "go"]
+        environment = {**os.environ, "PYTHONPATH": str(EXAMPLES.parent)}
+        return set(subprocess.check_output(arguments, stdin=subprocess.DEVNULL, env=environment, text=True).split())
+
+    cold, warm = words_printed(), words_printed()
+    assert {"41", "rulesdsl.syntax.parser", "rulesdsl.book.check"} <= cold
+    assert "41" in warm and HEAVY.isdisjoint(warm)
+
+
+def test_an_edit_is_noticed_even_in_a_base_and_with_the_same_size_and_time(cli, write_book, tmp_path):
+    base, layer = write_book(giving(1)), tmp_path / "layer.rules"
+    layer.write_text('rulebook layer "Layer" extends "small.rules"\n')
+    assert cli("run", layer, "go", "--json").json["result"] == 1
+    before = base.stat()
+    write_book(giving(2))
+    os.utime(base, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert cli("run", layer, "go", "--json").json["result"] == 2
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-9] + b"x" * 9])
+def test_a_damaged_entry_is_replaced(cli, write_book, tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("RULESDSL_CACHE", str(tmp_path / "cache"))
+    book = write_book(giving(7))
+    cli("run", book, "go")
+    [entry] = (tmp_path / "cache").glob("program-*")
+    entry.write_bytes(damaged := damage(entry.read_bytes()))
+    assert cli("run", book, "go", "--json").json["result"] == 7
+    assert entry.read_bytes() != damaged
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(cli, write_book, monkeypatch):
+    book = write_book(giving(7))
+    monkeypatch.setenv("RULESDSL_CACHE", str(book / "under a file"))
+    assert cli("run", book, "go", "--json").json["result"] == 7
+
+
+def test_an_expression_is_not_joined_to_a_program_from_before_an_edit(write_book):
+    book = str(write_book("const a = 1\n"))
+    Project(book).program(Mode())
+    project = Project(book)
+    program = project.program(Mode())
+    write_book("const b = 2\nconst a = 1\n")
+    with pytest.raises(RulesError, match="has been edited"):
+        project.function(program, Source("show", "a"), [], {})

@@ -1,0 +1,58 @@
+import io
+import json
+from pathlib import Path
+
+import attrs
+import pytest
+
+from rulesdsl.cli.main import invoke
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _keep_out_of_the_users_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULESDSL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@attrs.frozen
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def lines(self):
+        return [line.strip() for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs `rulesdsl` in this process, from the examples folder, with the lines of `typed` as a pipe."""
+    monkeypatch.chdir(EXAMPLES)
+    monkeypatch.setenv("RULESDSL_DEBUG", "1")
+
+    def run(*arguments, typed=()):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        status = invoke([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write_book(tmp_path):
+    """Writes a rulebook with a header and the given text, and gives its path."""
+
+    def write(text, name="small"):
+        path = tmp_path / f"{name}.rules"
+        path.write_text(f'rulebook {name} "Small"\n{text}', encoding="utf-8")
+        return path
+
+    return write
