@@ -76,9 +76,9 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
     def setup_of(example: Example) -> Setup:
         if example.using is None or example.about.span is None:
             return Setup()
-        key = example.using, example.about.span.source.name
+        key = example.scenario or example.using, example.about.span.source.name
         if key not in scenarios:
-            scenarios[key] = example_scenario(book.schema, example.using, example.about, project.files)
+            scenarios[key] = example_scenario(book.schema, key[0], example.about, project.files)
         return scenarios[key]
 
     outcomes = []

@@ -19,7 +19,7 @@ def command(book: str, table: bool, as_json: bool) -> int:
     diagnostics, checked = list(project.loaded.diagnostics), project.loaded.book
     mapless: dict[str, str | None] = {}
     if checked:
-        usings = [(example.using, example.about) for example in checked.examples if example.using]
+        usings = [(example.scenario or example.using, example.about) for example in checked.examples if example.using]
         diagnostics += scenario_faults(checked.schema, usings)
         if table:
             from rulesdsl.analysis.mapless import map_needs

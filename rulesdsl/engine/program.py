@@ -32,6 +32,7 @@ class Mode:
     traced: bool = False  # record events, pause at steps, and keep every local in scope
     table: bool = False  # any read may have to ask the player
     covered: bool = False  # note what is reached, and include the examples
+    watched: bool = False  # keep a record of who is shown what
 
 
 @attrs.frozen

@@ -22,6 +22,10 @@ class Budget:
         self.states = 0
         self.effort_left = states * _EFFORT_PER_STATE
 
+    @property
+    def spent(self) -> int:
+        return self.limit * _EFFORT_PER_STATE - self.effort_left + self.states
+
     def spend(self, effort: int) -> None:
         self.effort_left -= effort
         if self.effort_left < 0:

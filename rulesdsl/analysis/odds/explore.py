@@ -71,7 +71,12 @@ class Explorer:
             walker, Point(frame, frozenset(), None) if pause else walker.follow(frame, value, frozenset())
         )
 
-    def _explore(self, walker: Walker, first: Point | End) -> Graph:
+    def stretch(self, frame: Frame, value: Value, changes: Changes, base: Mapping[Cell, Any]) -> Graph:
+        """Only as far as the next forks, which are left without rows and options."""
+        walker = Walker(self.rules, base)
+        return self._explore(walker, walker.follow(frame, value, changes), halts=True)
+
+    def _explore(self, walker: Walker, first: Point | End, halts: bool = False) -> Graph:
         graph, budget = Graph([], {}, {}), self.rules.budget
         numbers: dict[Point | End, int] = {}
         pending: list[tuple[Point, Parting | None, int]] = []
@@ -97,6 +102,9 @@ class Explorer:
                 for reached, weight in self._after_call(walker, frame, changes):
                     target = number(reached)
                     row[target] = row.get(target, 0) + weight
+                continue
+            if halts and self.rules.free and isinstance(pause, Decision | Selection):
+                graph.forks[state] = Fork(pause, frame, changes, ())
                 continue
             outcomes = self.rules.outcomes(pause)
             budget.spend(len(outcomes))

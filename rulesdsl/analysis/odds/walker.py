@@ -13,6 +13,7 @@ from rulesdsl.analysis.odds import outcomes
 from rulesdsl.analysis.odds.budget import Budget, TooBig
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate
 from rulesdsl.engine import errors
+from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.machine import forced_answer, interruption
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Frame, Manual, Roll, Selection, Signal
 from rulesdsl.engine.program import Program
@@ -167,7 +168,11 @@ class Walker:
         except errors.RunError as failure:
             if isinstance(error, Unsupplied):
                 raise NeedsFact(failure, fact_for(world, error.cell)) from None
-            if failure.over_budget or not rules.keeps_failures or not errors.raised_at(error):
+            if (
+                failure.over_budget
+                or isinstance(error, NeedsMap)
+                or not (rules.keeps_failures and errors.raised_at(error))
+            ):
                 raise
             return End(Fate.FAILED, errors.as_fault(error, world).message, self.changes())
         if isinstance(stop, Fact):

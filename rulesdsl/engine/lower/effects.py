@@ -15,7 +15,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Wait
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.lower.survey import NEW_UNITS, Traits, menu_of
-from rulesdsl.engine.runtime import facts, menus, requests, units, values
+from rulesdsl.engine.runtime import facts, menus, requests, units, values, watching
 from rulesdsl.kernel.values import Value
 
 _MOST_LISTED = 100
@@ -81,7 +81,10 @@ class Effects:
 
     def wait(self, node: code.Node, pause: ast.expr) -> ast.expr:
         placed = self.scope.placed(node, pause)
-        return self.graph.suspend(lambda to: Wait(placed, to), self.scope.site(node.span))
+        answer = self.graph.suspend(lambda to: Wait(placed, to), self.scope.site(node.span))
+        if self.module.mode.watched and isinstance(node, code.Roll | code.Draw):
+            self.graph.add([py.do(self.module.run(watching.rolled))], writes=True)
+        return answer
 
     def enter(self, node: code.Node, entry: int, arguments: list[ast.expr], nothing: bool = False) -> ast.expr:
         def callee(parent: ast.expr) -> ast.expr:

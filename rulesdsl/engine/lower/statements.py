@@ -12,7 +12,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.expressions import Expressions
 from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.lower.survey import NEW_UNITS
-from rulesdsl.engine.runtime import facts, maps, units, values
+from rulesdsl.engine.runtime import facts, maps, units, values, watching
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.world import HEX, REMOVED
 
@@ -58,6 +58,15 @@ class Statements(Expressions):
                 placed = isinstance(kind, KindType) and module.schema.kinds[kind.name].placed
                 removal = py.do(py.method(py.world(), "remove", self.lower(unit), py.constant(placed)))
                 return [*self.writing_at(node), removal, *self.forget([REMOVED, *[HEX] * placed])]
+            case code.Say(text, to) if module.mode.watched:
+                holes = (
+                    [part for part in text.parts if not isinstance(part, str)]
+                    if isinstance(text, code.Format)
+                    else [text]
+                )
+                shown = py.pack(self.each([hole for hole in holes if not isinstance(hole, code.Literal)]))
+                secret = py.constant(module.secrecy.touches(self.routine, text))
+                return [py.do(module.run(watching.said, self.lower(to) if to else py.constant(None), shown, secret))]
             case code.Say(text, to):
                 return self._say(node, self.lower(to) if to else py.constant(None), self.lower(text))
             case code.Require():
