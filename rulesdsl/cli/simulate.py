@@ -37,7 +37,7 @@ def command(runs: int, seed: int | None, **shared: Any) -> int:
 
     def count(row: tuple[str, ...], origin: Origin, measure: Measure) -> None:
         tallies[row] = Tally()  # afresh, if a fact had to be asked for on the way
-        with _progress(" ".join(study.sweep.swept(row)), runs) as advance:
+        with progress_bar(" ".join(study.sweep.swept(row)), runs) as advance:
             where = origin.program, origin.start, origin.frame
             simulate(*where, measure, study.choices, used, range(runs), tallies[row], advance)
 
@@ -63,7 +63,7 @@ def command(runs: int, seed: int | None, **shared: Any) -> int:
 
 
 @contextlib.contextmanager
-def _progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
     if not sys.stderr.isatty():
         yield lambda: None
         return

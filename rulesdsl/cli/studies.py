@@ -19,7 +19,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.formats.words import describe
 from rulesdsl.play.policy import read_choices
 from rulesdsl.play.situations import lacking, situation
-from rulesdsl.project.project import Project
+from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.render.bars import bars
 from rulesdsl.render.chances import Chances
 from rulesdsl.render.charts import chart
@@ -68,6 +68,8 @@ class Study:
         self.signature = self.project.flowchart(flow)
         self.choices = read_choices(self.program, choose, choices == "random")
         self.sweep = read_sweep(settings)
+        if scenario is None and self.signature.name == GAME and FIRST_SCENARIO in self.program.schema.scenarios:
+            scenario = FIRST_SCENARIO
         self._setup = self.project.scenario(scenario)
         self._words = list(self.sweep.fixed)
         self._of, self._limits = of, limits

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.engine.faults import Asking, Fault, NeedsMap, OverBudget, Refusing
+from rulesdsl.engine.faults import Asking, DeadEnd, Fault, NeedsMap, OverBudget, Refusing
 from rulesdsl.engine.pauses import Fact, Frame
 from rulesdsl.engine.program import FILENAME, SITES, Program
 from rulesdsl.engine.runtime.facts import fact_for
@@ -25,9 +25,10 @@ _LONGEST_CHAIN = 12
 class RunError(RulesError):
     """`over_budget` tells a limit that was reached from a fault in the rules."""
 
-    def __init__(self, diagnostic: Diagnostic, over_budget: bool = False) -> None:
+    def __init__(self, diagnostic: Diagnostic, over_budget: bool = False, dead_end: bool = False) -> None:
         super().__init__(diagnostic)
         self.over_budget = over_budget
+        self.dead_end = dead_end
 
 
 def callers(program: Program, frame: Frame | None) -> Iterator[Site]:
@@ -95,7 +96,7 @@ def located(fault: Fault, chain: Iterable[Site]) -> RunError:
     diagnostic = Diagnostic(
         fault.message + where, place.span, notes=tuple(notes), fix=fault.fix, within=str(place.about)
     )
-    return RunError(diagnostic, isinstance(fault, OverBudget))
+    return RunError(diagnostic, isinstance(fault, OverBudget), isinstance(fault, DeadEnd))
 
 
 def _link(group: list[Site], first: bool) -> str:

@@ -12,6 +12,10 @@ class Fault(Exception):
         self.fix = fix
 
 
+class DeadEnd(Fault):
+    """A decision or a draw has no possible answer."""
+
+
 class NeedsMap(Fault):
     """Something was read that only a map can tell."""
 

@@ -30,7 +30,7 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.runtime.values import too_deep
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import RunWorld, TracedWorld
+from rulesdsl.engine.worlds import AUDIENCE, RunWorld, TracedWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import Unsupplied
 
@@ -76,14 +76,16 @@ def call(program: Program, world: RunWorld, function: Callable[..., Any], *argum
 class Machine:
     """Mutable. Call `advance`, then `answer` what it returned, until it returns an ending."""
 
-    __slots__ = ("depth", "frame", "pauses", "program", "traced", "value", "world")
+    __slots__ = ("asked_from", "depth", "discreet", "frame", "pauses", "program", "traced", "value", "world")
 
-    def __init__(self, program: Program, world: RunWorld, frame: Frame) -> None:
+    def __init__(self, program: Program, world: RunWorld, frame: Frame, discreet: bool = False) -> None:
+        self.discreet = discreet  # put even a lone option in a `secret` block, or the other side could tell
         self.program = program
         self.world = world
         self.frame = frame
         self.value: Any = None  # what the frame will be run with
         self.depth = 1
+        self.asked_from: Frame | None = None  # in a traced program, it makes the waiting decision or draw again
         self.pauses = 0  # since a person last answered; see `count_pause`
         self.traced = isinstance(world, TracedWorld)
 
@@ -118,13 +120,16 @@ class Machine:
             except errors.STOPS as error:
                 self.frame, self.value = frame, value
                 return self._interrupted(error, mark)
+            self.asked_from = frame
             self.frame = frame = following
             self.value = None
             if type(payload) is AtStep:
                 world.record(Entered(payload.site))
                 if stepping:
                     return payload
-            elif forced := forced_answer(payload):
+            elif (forced := forced_answer(payload)) and not (
+                self.discreet and world[AUDIENCE] and type(payload) is not Roll
+            ):
                 self._resume(payload, forced[0], True)
                 value = self.value
             else:

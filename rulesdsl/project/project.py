@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from rulesdsl.project.load import Loaded
 
 RUNNABLE = (Form.FLOWCHART, Form.SEQUENCE, Form.ACTION)
+GAME = "game"  # the sequence that is a whole game
+FIRST_SCENARIO = "intro"  # where it starts, unless another is named
 
 
 class Project:

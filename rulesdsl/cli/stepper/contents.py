@@ -1,20 +1,21 @@
 """What the stepper learns from a rulebook's code, and not just from its declarations. This needs the checker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rulesdsl.analysis.mapless import map_needs
-from rulesdsl.base.graphs import components
 from rulesdsl.book import code
-from rulesdsl.book.model import Book, Define, Flowchart, Step
+from rulesdsl.book.model import Book, Flowchart, Step
 from rulesdsl.book.schema import Form, Signature
-from rulesdsl.book.types import KindType, MenuType
+from rulesdsl.book.types import KindType
 from rulesdsl.cli.stepper.questions import Option
+from rulesdsl.play.calls import Calls
 
 
 def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool) -> list[Option]:
     """The likeliest first: those that can be stepped, then flowcharts before actions, titled, and called by none."""
     needs = map_needs(book) if mapless else {}
-    called = {callee for name in book.routines for callee in _callees(book, name) if callee != name}
+    callees = Calls(book, mapless=True).callees
+    called = {callee for name in callees for callee in callees[name] if callee != name}
 
     def rank(each: Signature) -> tuple[bool, bool, bool, bool, str]:
         return (
@@ -33,8 +34,10 @@ def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool
 
 def kinds_tested(book: Book, flowchart: str) -> set[str]:
     """The kinds that a flowchart may test a unit for, when there is no map."""
-    reached = (name for group in components([flowchart], lambda name: _callees(book, name)) for name in group)
-    tests = (node.what for name in reached for node in _nodes(book, name) if isinstance(node, code.Is))
+    calls = Calls(book, mapless=True)
+    is_action = book.schema.signatures[flowchart].form is Form.ACTION
+    reached = calls.reached(flowchart.rpartition(".")[0] if is_action else flowchart)  # its menu's guards count too
+    tests = (node.what for name in reached for node in calls.nodes[name] if isinstance(node, code.Is))
     return {what.name for what in tests if isinstance(what, KindType)}
 
 
@@ -51,22 +54,3 @@ def phases_around(book: Book, routine: str, step: str) -> list[Step]:
 
     flowchart = book.routines[routine]
     return (isinstance(flowchart, Flowchart) and search(flowchart.steps)) or []
-
-
-def _nodes(book: Book, name: str) -> Iterator[code.Node]:
-    routine = book.routines[name]
-    if not (isinstance(routine, Define) and routine.signature.fact):
-        yield from code.walk(routine)
-
-
-def _callees(book: Book, name: str) -> Iterator[str]:
-    form = book.schema.signatures[name].form if name in book.schema.signatures else None
-    if form is Form.MENU:
-        yield from (each for each in book.routines if each.startswith(f"{name}."))
-    if form is Form.ACTION:
-        yield name.rpartition(".")[0]
-    for node in _nodes(book, name):
-        if isinstance(node, code.Call):
-            yield node.name
-        elif isinstance(node, code.Typed) and isinstance(node.type, MenuType):
-            yield node.type.name

@@ -59,6 +59,8 @@ class Effects:
             case code.Draw():
                 return self._draw(node)
         self.prepare([cast(code.Expr, part) for part in code.parts_of(node)], self.survey.of(node))
+        if isinstance(node, code.Ask | code.Choose | code.ChooseSome):
+            self._repeatable()
         return self._effect(node) or self.scope.lower(node)
 
     def prepare(self, operands: Sequence[code.Expr], traits: Traits) -> None:
@@ -70,6 +72,11 @@ class Effects:
 
     def before(self, traits: Traits) -> None:
         if self.survey.may_ask(traits):
+            self.graph.begin(Block(asks=True))
+
+    def _repeatable(self) -> None:
+        """Give a pause a block of its own, so that it can be made again once a player has edited the world."""
+        if self.module.mode.traced:
             self.graph.begin(Block(asks=True))
 
     def hold(self, value: ast.expr) -> str:
@@ -160,6 +167,7 @@ class Effects:
         if isinstance(place, code.Read) and place.owner:
             owner = py.name(self.hold(self.value(place.owner)))
         self.before(self.survey.of(place))
+        self._repeatable()
         name = place.slot.name if isinstance(place, code.Read) else place.local.name
         cell = py.cell(place.slot.key, owner) if isinstance(place, code.Read) else py.constant(None)
         items = self.scope.held_in(place, owner)

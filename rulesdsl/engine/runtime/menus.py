@@ -13,7 +13,7 @@ import attrs
 from rulesdsl.book.schema import Signature
 from rulesdsl.book.types import EnumType, Maybe, Type
 from rulesdsl.engine.events import Refused
-from rulesdsl.engine.faults import Asking, Fault, Refusing
+from rulesdsl.engine.faults import Asking, DeadEnd, Refusing
 from rulesdsl.engine.pauses import Decision, Refusal
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
@@ -140,7 +140,9 @@ def offer(
         return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused, (*titles, ""))
     if not options:
         reasons = "; ".join(f"{to_text(option)}: {refusal.reason}" for option, refusal in refused)
-        raise Fault(f'no action is legal for "{prompt}" ({reasons})', "test `refusal(…)` first, or write `may choose`")
+        raise DeadEnd(
+            f'no action is legal for "{prompt}" ({reasons})', "test `refusal(…)` first, or write `may choose`"
+        )
     return Decision(site, side, prompt, options, type_, secret, refused, titles)
 
 

@@ -4,7 +4,7 @@ import re
 
 from rulesdsl.base.words import counted
 from rulesdsl.book.types import Type
-from rulesdsl.engine.faults import Fault, OverBudget
+from rulesdsl.engine.faults import DeadEnd, Fault, OverBudget
 from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
 from rulesdsl.engine.runtime.values import Items, scanned
 from rulesdsl.engine.sites import Site
@@ -25,7 +25,7 @@ def roll(world: RunWorld, site: Site, count: int, die: str, pool: bool) -> Roll:
 
 def draw(site: Site, source: str, items: Items, type_: Type, cell: Cell | None) -> Draw:
     if not items:
-        raise Fault(f"there is nothing in `{source}` to draw", f"test `count({source}) > 0` first")
+        raise DeadEnd(f"there is nothing in `{source}` to draw", f"test `count({source}) > 0` first")
     return Draw(site, source, items, type_, cell)
 
 
@@ -34,7 +34,7 @@ def choose(
 ) -> Decision:
     distinct = tuple(dict.fromkeys((*scanned(world, options), None) if optional else scanned(world, options)))
     if not distinct:
-        raise Fault(f'there is nothing to choose from for "{prompt}"', "test the list first, or write `may choose`")
+        raise DeadEnd(f'there is nothing to choose from for "{prompt}"', "test the list first, or write `may choose`")
     return Decision(site, side, prompt, distinct, type_, secret)
 
 
@@ -46,5 +46,5 @@ def select(
     most = min(high, len(options))
     if max(low, 0) > most:
         wanted = f"{low}" if high == low else f"{low}..{high}"
-        raise Fault(f'{wanted} of {counted(len(options), "option")} cannot be chosen for "{prompt}"')
+        raise DeadEnd(f'{wanted} of {counted(len(options), "option")} cannot be chosen for "{prompt}"')
     return Selection(site, side, prompt, options, type_, max(low, 0), most, secret)

@@ -1,0 +1,189 @@
+"""Random games, to find what goes wrong in a rulebook. Game number i always has the dice of stream i of the seed.
+
+A game is remembered as a tape of its answers, each under the name of its step. A tape is shortened by cutting pieces
+out and playing what is left: each step takes its own answers in order, and the most passive one once they run out.
+"""
+
+import collections
+import enum
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeAlias
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.sites import Role, Site
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats import saves
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.answers import chance_answer, in_option_order, kind_named
+from rulesdsl.play.game import Game, broken_invariant, refused
+from rulesdsl.play.staging import Stage
+from rulesdsl.play.unattended import needs_players, random_answer
+
+Asked: TypeAlias = Roll | Draw | Choice
+Tape: TypeAlias = list[tuple[Hashable, Value]]
+Player: TypeAlias = Callable[[Asked, RunWorld], Value]
+
+_STEPS = (Role.STEP, Role.PHASE, Role.HANDLER)
+_SHORTENING_MOVES = 30_000  # that may be played in all to shorten one tape
+_ENDLESS_MOVES = 200  # that are saved of a game that never ends
+
+
+class Trouble(enum.StrEnum):
+    ERROR = "run-time error"
+    DEAD_END = "dead end"
+    REFUSAL = "refusal"
+    ENDLESS = "never ends"
+    INVARIANT = "broken invariant"
+
+
+@attrs.frozen
+class Failure:
+    trouble: Trouble
+    diagnostic: Diagnostic
+    tape: Tape
+    given_up: bool = False  # no move went wrong; there were just too many
+
+    @property
+    def identity(self) -> Hashable:
+        """The same for every game that fails for one reason. Where an endless game was stopped is chance."""
+        return self.trouble, None if self.trouble is Trouble.ENDLESS else self.diagnostic.span
+
+
+@attrs.define
+class Findings:
+    """Mutable, so that what has been found survives an interruption."""
+
+    games: int = 0
+    results: collections.Counter[Value] = attrs.Factory(collections.Counter)
+    shortest: dict[Hashable, Failure] = attrs.Factory(dict)
+    counts: collections.Counter[Hashable] = attrs.Factory(collections.Counter)
+    reached: set[Site] = attrs.Factory(set)
+
+    def unreached(self, stage: Stage, routines: Iterable[str]) -> list[Site]:
+        """The steps, phases and handlers of these routines that no game entered."""
+        wanted, entered = set(routines), {site.name for site in self.reached if site.role in _STEPS}
+        steps = (site for site in stage.program.compiled.coverable if site.role in _STEPS and site.routine in wanted)
+        return list({site.name: site for site in steps if site.name not in entered}.values())
+
+
+def fuzz(stage: Stage, seed: int, games: range, findings: Findings, advance: Callable[[], None] = lambda: None) -> None:
+    """`stage` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
+    for number in games:
+        outcome = _play(stage, _at_random(Dice.seeded(seed, number)), findings.reached)
+        if isinstance(outcome, Ended):
+            findings.results[outcome.result] += 1
+        elif outcome is not None:
+            findings.counts[outcome.identity] += 1
+            known = findings.shortest.setdefault(outcome.identity, outcome)
+            if len(outcome.tape) < len(known.tape):
+                findings.shortest[outcome.identity] = outcome
+        findings.games += 1
+        advance()
+
+
+def _at_random(dice: Dice) -> Player:
+    def answer(pause: Asked, world: RunWorld) -> Value:
+        return chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else random_answer(pause, world, dice)
+
+    return answer
+
+
+def _play(stage: Stage, player: Player, reached: set[Site], most: int | None = None) -> Ended | Failure | None:
+    """None if the game is still going after `most` moves."""
+    program, world = stage.program, RunWorld(stage.start)
+    machine, tape = Machine(program, world, stage.frame, discreet=True), Tape()
+    world.reached = reached
+    try:
+        while True:
+            pause = machine.advance()
+            if isinstance(pause, Decision | Selection | Entry | Ended) and (broken := broken_invariant(program, world)):
+                return Failure(Trouble.INVARIANT, broken.diagnostics[0], tape)
+            if isinstance(pause, Ended):
+                return pause
+            if isinstance(pause, Refusal):
+                return Failure(Trouble.REFUSAL, refused(pause).diagnostics[0], tape)
+            if isinstance(pause, Fact | Manual):
+                raise needs_players(stage.project.book, pause)
+            if len(tape) == most:
+                return None
+            assert isinstance(pause, Roll | Draw | Decision | Selection | Entry)
+            try:
+                machine.count_pause()
+                answer = player(pause, world)
+            except Fault as fault:
+                raise machine.error(fault) from None
+            except RunError as error:
+                return Failure(Trouble.ENDLESS, error.diagnostics[0], tape, given_up=True)
+            tape.append((_label(pause), answer))
+            machine.answer(pause, answer)
+    except RunError as error:
+        endless = error.over_budget and "--limit work" in error.diagnostics[0].fix
+        trouble = Trouble.DEAD_END if error.dead_end else Trouble.ENDLESS if endless else Trouble.ERROR
+        return Failure(trouble, error.diagnostics[0], tape)
+
+
+def _label(pause: Asked) -> Hashable:
+    return pause.site, str(pause) if isinstance(pause, Roll) else getattr(pause.type, "name", None)
+
+
+def shorten(stage: Stage, failure: Failure) -> Failure:
+    if failure.given_up:
+        return failure
+    best, size, spent = failure, len(failure.tape), 0
+    while size and spent < _SHORTENING_MOVES:
+        at = 0
+        while at < len(best.tape) and spent < _SHORTENING_MOVES:
+            spent += len(best.tape)
+            outcome = _play(stage, _by_tape(best.tape[:at] + best.tape[at + size :]), set(), len(best.tape) - 1)
+            if isinstance(outcome, Failure) and outcome.identity == failure.identity:
+                best = outcome
+            else:
+                at += size
+        size = min(size // 2, len(best.tape))
+    return best
+
+
+def _by_tape(tape: Tape) -> Player:
+    queues: dict[Hashable, collections.deque[Value]] = collections.defaultdict(collections.deque)
+    for label, value in tape:
+        queues[label].append(value)
+    otherwise = _at_random(Dice.seeded(0))
+
+    def answer(pause: Asked, world: RunWorld) -> Value:
+        queue = queues[_label(pause)]
+        if queue and not (isinstance(pause, Entry) and kind_named(pause.type)):  # that unit may not be made now
+            value = queue.popleft()
+            if _fits(pause, value):
+                return value
+        if isinstance(pause, Decision) and (pause.options[-1] is None or pause.options[-1] is False):
+            return pause.options[-1]
+        return pause.options[: pause.low] if isinstance(pause, Selection) else otherwise(pause, world)
+
+    return answer
+
+
+def _fits(pause: Asked, value: Value) -> bool:
+    if isinstance(pause, Selection):
+        picked: Sequence[Value] = value if isinstance(value, tuple) else ()
+        return in_option_order(pause, picked) == value and pause.low <= len(picked) <= pause.high
+    if isinstance(pause, Draw | Decision):
+        return value in (pause.items if isinstance(pause, Draw) else pause.options)
+    return True
+
+
+def journal_of(stage: Stage, failure: Failure) -> list[saves.Entry | saves.Undone]:
+    """`stage` has a traced program."""
+    entries: list[saves.Entry | saves.Undone] = []
+    game = Game(stage, entries.extend)
+    for _, answer in failure.tape[: _ENDLESS_MOVES if failure.given_up else None]:
+        if game.waiting is None:  # a trace costs work too, so a budget can run out sooner
+            break
+        game.answer(answer)
+    return [*entries, saves.Abandoned(len(failure.tape))] if failure.given_up else entries

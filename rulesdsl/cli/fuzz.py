@@ -1,0 +1,87 @@
+"""`rulesdsl fuzz`."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+
+import attrs
+import click
+
+from rulesdsl.analysis.fuzz import Failure, Findings, fuzz, journal_of, shorten
+from rulesdsl.base.limits import Limits
+from rulesdsl.base.words import counted
+from rulesdsl.cli import options, output
+from rulesdsl.cli.simulate import progress_bar
+from rulesdsl.engine.dice import fresh_seed
+from rulesdsl.engine.program import Mode
+from rulesdsl.formats import saves, saves_on_disk
+from rulesdsl.kernel.values import to_text
+from rulesdsl.play.archive import pack
+from rulesdsl.play.calls import Calls
+from rulesdsl.play.staging import choose_scenario, stage
+from rulesdsl.project.project import GAME, Project
+
+
+@click.command("fuzz")
+@options.together(options.book, options.settings, options.scenario)
+@click.option("-n", "games", type=click.IntRange(1), default=100, show_default=True, help="How many games to play.")
+@click.option("--saves", "folder", default="fuzz-saves", show_default=True, metavar="FOLDER", help="For failed games.")
+@options.together(options.seed, options.limits, options.as_json, options.no_colour)
+def command(
+    book: str,
+    settings: tuple[str, ...],
+    scenario: str | None,
+    games: int,
+    folder: str,
+    seed: int | None,
+    limits: Limits,
+    as_json: bool,
+) -> int:
+    """Play random games, and report what goes wrong.
+
+    Each distinct failure gets a shortened save for `replay`. Ctrl-C reports on the games played so far.
+    """
+    project, used = Project(book), fresh_seed() if seed is None else seed
+    terms = saves.Terms(choose_scenario(project, scenario), settings, limits=limits)
+    fast, findings = stage(project, terms, Mode(covered=True)), Findings()
+    with contextlib.suppress(KeyboardInterrupt), progress_bar("fuzzing", games) as advance:
+        fuzz(fast, used, range(games), findings, advance)
+    failures = [shorten(fast, failure) for failure in findings.shortest.values()]
+    found = list(zip(failures, _save(project, terms, failures, folder), strict=True))
+    unreached = findings.unreached(fast, Calls(project.book, mapless=False).reached(GAME))
+    if as_json:
+        listed = [
+            {"kind": each.trouble.value, **each.diagnostic.to_json(), "games": findings.counts[each.identity]}
+            | {"moves": len(each.tape), "save": path}
+            for each, path in found
+        ]
+        results = [{"value": value, "count": count} for value, count in findings.results.most_common()]
+        steps = [site.name for site in unreached]
+        output.emit({"games": findings.games, "failures": listed, "unreached": steps, "results": results, "seed": used})
+    else:
+        for failure, path in found:
+            count = findings.counts[failure.identity]
+            note = f"{failure.trouble.capitalize()}, in {counted(count, 'game')}. To see it: rulesdsl replay {path}"
+            output.diagnose([attrs.evolve(failure.diagnostic, notes=(*failure.diagnostic.notes, note))])
+        if unreached:
+            output.say(f"{counted(len(unreached), 'step')} never reached:", bold=True)
+        for site in unreached:
+            output.say(f"  {site.describe()}")
+        if results_text := ", ".join(f"{to_text(value)} {count:,}" for value, count in findings.results.most_common()):
+            output.say(f"Results: {results_text}")
+        summary = f"{counted(findings.games, 'game')}, {counted(len(failures), 'failure')} (seed {used})"
+        output.say(summary, bold=True, fg="red" if failures else "green")
+    return 1 if failures else 130 if findings.games < games else 0
+
+
+def _save(project: Project, terms: saves.Terms, failures: Sequence[Failure], folder: str) -> list[str]:
+    if not failures:
+        return []
+    traced, header, paths = stage(project, terms), saves.Header(terms, pack(project)), []
+    with contextlib.suppress(OSError):  # writing the save says what is wrong
+        os.makedirs(folder, exist_ok=True)
+    for failure in failures:
+        paths.append(saves_on_disk.unused_name(folder, failure.trouble.name.lower().replace("_", "-")))
+        with contextlib.closing(saves_on_disk.create(paths[-1], header)) as journal:
+            journal.add(journal_of(traced, failure))
+    return paths

@@ -1,0 +1,46 @@
+"""A rulebook's files, packed into a save and loaded from one without touching the disk."""
+
+import os
+
+from rulesdsl.base.source import Source
+from rulesdsl.formats.saves import Sources
+from rulesdsl.project.files import SUFFIX, Memory, source_of
+from rulesdsl.project.find import BUNDLED, roots_of
+from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.project import Project
+
+_BUNDLED = "bundled/"  # stands for wherever the bundled rulebooks are installed
+_OWN = "saved/"  # stands for the folder that holds all the other files
+
+
+def pack(project: Project) -> Sources:
+    """The names say nothing of this machine, unless the rules themselves name a file by its whole path."""
+    files = project.files
+    roots = roots_of(files, project.spec, os.curdir)
+    # The loader also glances at the rulebooks that lie beside these, and those are nobody's business.
+    read: list[Source] = [file.source for layer in stack_layers(files, roots).layers or () for file in layer.files]
+    read += [source_of(files, path) for path in project.loaded.manifest.digests if not path.endswith(SUFFIX)]
+    texts = {os.path.abspath(source.name): source.text for source in read}
+    roots = [os.path.abspath(root) for root in roots]
+    own = [os.path.dirname(path) for path in (*texts, *roots) if not _is_bundled(path)]
+    home = os.path.commonpath(own) if own else ""
+
+    def name(path: str) -> str:
+        prefix, folder = (_BUNDLED, BUNDLED) if _is_bundled(path) else (_OWN, home)
+        return prefix + os.path.relpath(path, folder).replace(os.sep, "/")
+
+    moved = Sources(tuple(map(name, roots)), {name(path): text for path, text in texts.items()})
+    return moved if not own or unpack(moved).loaded.book else Sources(tuple(roots), texts)
+
+
+def unpack(sources: Sources) -> Project:
+    files = Memory({_path(name): text for name, text in sources.files.items()})
+    return Project("+".join(map(_path, sources.roots)), files)
+
+
+def _is_bundled(path: str) -> bool:
+    return path.startswith(os.path.join(BUNDLED, ""))
+
+
+def _path(name: str) -> str:
+    return os.path.join(BUNDLED, name.removeprefix(_BUNDLED)) if name.startswith(_BUNDLED) else name

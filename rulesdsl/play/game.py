@@ -1,0 +1,247 @@
+"""A whole game: one machine, the moments at which it has waited, and the journal that they make.
+
+Every change goes through one move, which makes one moment and hands its entries to the journal before anybody is
+shown the outcome. A run-time error is a moment like any other, so it is saved, replayed and undone in the same way.
+A game knows everything; only `views` decides who is shown what.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.engine import machine as machines
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.errors import RunError, located
+from rulesdsl.engine.events import Answered, Changed, Event
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Fact, Frame, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
+from rulesdsl.formats import saves
+from rulesdsl.kernel.values import Value, to_json
+from rulesdsl.kernel.world import KIND
+from rulesdsl.play import named, standing
+from rulesdsl.play.answers import Question, chance_answer, kind_named
+from rulesdsl.play.staging import Stage
+from rulesdsl.play.standing import Standing
+from rulesdsl.project.project import GAME
+
+Stop: TypeAlias = Question | Ended | Refusal | RunError
+Recorder: TypeAlias = Callable[[Sequence[saves.Entry | saves.Undone]], None]
+
+_REASKED = (Decision, Selection, Draw, Fact)  # what an edit may change
+_CHECKPOINT_WORK = 200  # so that phases which loop without a pause soon run out of budget
+
+
+@attrs.frozen
+class Place:
+    """The machine's registers."""
+
+    frame: Frame
+    value: Any = None
+    depth: int = 1
+    asked_from: Frame | None = None
+
+
+@attrs.frozen(eq=False)
+class Moment:
+    move: saves.Move | None  # what led here; None at the start, and after a jump to a checkpoint
+    sequel: tuple[saves.Entry, ...]  # what followed by itself: forced answers, checkpoints, the end
+    events: tuple[Event, ...]
+    stop: Stop
+    place: Place
+    audience: str | None = None  # the side of the `secret` block that it waits in
+    suspended: tuple[tuple[Place, Manual], ...] = ()  # the manual steps that wait for a flowchart run aside
+    standing: tuple[Standing, ...] = ()
+    throws: Mapping[str | None, int] = attrs.field(factory=dict)  # rolls and draws so far, by who may see them
+
+
+class Game:
+    """Mutable."""
+
+    def __init__(self, stage: Stage, record: Recorder = lambda entries: None) -> None:
+        self.stage = stage
+        self.record = record
+        self.world = TracedWorld(stage.start)
+        self.machine = Machine(stage.program, self.world, stage.frame, discreet=True)
+        self.moments: list[Moment] = []
+        self.lengths: list[int] = []  # of the journal at each moment, in entries that are in force
+        self._arrive(None, Moment(None, (), (), Ended(None), Place(stage.frame)))
+
+    @property
+    def now(self) -> Moment:
+        return self.moments[-1]
+
+    @property
+    def waiting(self) -> Question | None:
+        stop = self.now.stop
+        return None if isinstance(stop, Ended | Refusal | RunError) else stop
+
+    @property
+    def audience(self) -> str | None:
+        """The side of the `secret` block that the game is in."""
+        side: str | None = self.world[AUDIENCE]
+        return side
+
+    def events(self) -> Iterator[Event]:
+        return (event for moment in self.moments for event in moment.events)
+
+    def dice(self, stream: int) -> Dice:
+        """With no seed there is nothing, in the save or in memory, from which a later roll could be worked out."""
+        seed = self.stage.terms.seed
+        return Dice(secrets.randbits(128)) if seed is None else Dice.seeded(seed, stream)
+
+    def throw(self) -> None:
+        """Make the roll or draw that the game waits for. Secret throws do not move the public dice on."""
+        pause, sides = self.waiting, (None, *self.stage.program.schema.sides.members)
+        assert isinstance(pause, Roll | Draw)
+        stream = self.now.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
+        self.answer(chance_answer(pause, self.dice(stream)))
+
+    def answer(self, answer: Value, by_standing: bool = False) -> None:
+        """Go on with an answer that is known to be valid."""
+        pause, before = self.waiting, self.now
+        assert pause is not None
+        if isinstance(pause, Roll | Draw):
+            throws = {**before.throws, self.audience: before.throws.get(self.audience, 0) + 1}
+            before = attrs.evolve(before, throws=throws)
+        elif isinstance(pause, Manual):  # whatever the players did by hand may have made their answers false
+            named.forget_facts(self.world)
+        if isinstance(pause, Fact) and (kind := kind_named(pause.type)):
+            for unit in answer if isinstance(answer, tuple) else [answer]:
+                if isinstance(unit, str) and self.world[KIND, unit] is None:
+                    self.world.enrol(unit, kind)
+        self.machine.answer(pause, answer)
+        self._arrive(entry_for(pause, answer, by_standing=by_standing), before)
+
+    def edit(self, words: Sequence[str]) -> None:
+        """Correct the position. Raises RulesError, and then changes nothing."""
+        pause, place = self.waiting, self.now.place
+        if pause is None:
+            raise RulesError(Diagnostic("the game is over, so it cannot be edited", fix="`undo` first"))
+        self._correct(named.read_correction(self.world, words))
+        if isinstance(pause, Decision | Selection | Draw) and place.asked_from:
+            self._go_to(Place(place.asked_from, None, place.depth))  # its options are worked out again
+        self._arrive(saves.Edited(tuple(words)), self.now, None if isinstance(pause, _REASKED) else pause)
+
+    def run_aside(self, flowchart: str, words: Sequence[str]) -> None:
+        """Run a flowchart, then come back to the manual step. Raises RulesError, and then changes nothing."""
+        pause, now = self.waiting, self.now
+        if not isinstance(pause, Manual):
+            raise RulesError(Diagnostic("another flowchart can be run only during a step that is done by hand"))
+        signature = self.stage.project.flowchart(flowchart)
+        correction = named.read_correction(self.world, words, signature)
+        self._correct(correction)
+        self._go_to(Place(self.stage.program.entry(signature.name, correction.arguments), None, now.place.depth + 1))
+        waiting = attrs.evolve(now, suspended=(*now.suspended, (now.place, pause)))
+        self._arrive(saves.Aside(signature.name, tuple(words)), waiting)
+
+    def always(self, answer: Value, until: str | None) -> None:
+        """Have this decision answered so from now on. `until` is one of `standing.scopes`."""
+        pause = self.waiting
+        assert isinstance(pause, Decision | Selection)
+        kept = (*self.now.standing, Standing(pause.site, pause.side, pause.type, pause.prompt, answer, until))
+        self._arrive(
+            saves.Always(pause.site.name, to_json(answer), until), attrs.evolve(self.now, standing=kept), pause
+        )
+
+    def lift(self, side: str | None, step: str | None) -> None:
+        kept = tuple(each for each in self.now.standing if each.side != side or step not in (None, each.site.name))
+        self._arrive(saves.Lifted(side, step), attrs.evolve(self.now, standing=kept), self.now.stop)
+
+    def go_back(self, index: int, agreed: bool = False) -> None:
+        """Return to an earlier moment, which may not lie before a jump to a checkpoint."""
+        self.record([saves.Undone(self.lengths[-1] - self.lengths[index], agreed)])
+        for moment in reversed(self.moments[index + 1 :]):
+            for event in reversed(moment.events):
+                if isinstance(event, Changed):
+                    self.world.revert(event)
+        del self.moments[index + 1 :], self.lengths[index + 1 :]
+        self._go_to(self.now.place)
+
+    def jump_to(self, checkpoint: saves.Checkpoint) -> None:
+        """Go on from a checkpoint, whatever came before. Raises WordError, and then changes nothing."""
+        world = TracedWorld(self.stage.start)
+        frame = named.restore(self.stage.program, world, GAME, checkpoint)
+        world.trace = [attrs.evolve(event, quiet=True) for event in world.trace if isinstance(event, Changed)]
+        world.trace.insert(0, Changed(NOWHERE, AUDIENCE, self.audience, None, True))
+        self.world, self.machine = world, Machine(self.stage.program, world, frame, discreet=True)
+        self._arrive(None, attrs.evolve(self.now, suspended=(), standing=()))
+
+    def _correct(self, correction: named.Correction) -> None:
+        self.world.at = NOWHERE
+        correction.apply(self.world)
+
+    def _go_to(self, place: Place) -> None:
+        machine = self.machine
+        machine.frame, machine.value, machine.depth, machine.asked_from = attrs.astuple(place, recurse=False)
+        self.world.fuel, self.world.depth = self.stage.terms.limits.work, 0
+
+    def _arrive(self, move: saves.Move | None, before: Moment, stop: Stop | None = None) -> None:
+        """Run on, unless given the `stop` to stay at, and make the next moment out of `before`."""
+        sequel: list[saves.Entry] = []
+        suspended, machine = before.suspended, self.machine
+        stop = stop or self._run_on(sequel, bool(suspended))
+        if suspended and isinstance(stop, Ended | Refusal):
+            place, stop = suspended[-1]
+            suspended = suspended[:-1]
+            self._go_to(place)
+        elif isinstance(stop, Ended):
+            sequel.append(saves.Finished(to_json(stop.result)))
+        events, self.world.trace = tuple(self.world.trace), []
+        entries = [move, *sequel] if move else sequel
+        self.record(entries)
+        place = Place(machine.frame, machine.value, machine.depth, machine.asked_from)
+        kept = standing.surviving(before.standing, events, self.stage)
+        self.moments.append(
+            Moment(move, tuple(sequel), events, stop, place, self.audience, suspended, kept, before.throws)
+        )
+        self.lengths.append(len(entries) + (self.lengths[-1] if self.lengths else 0))
+
+    def _run_on(self, sequel: list[saves.Entry], aside: bool) -> Stop:
+        machine, trace, noted = self.machine, self.world.trace, 0
+        while True:
+            try:
+                stop: Any = machine.advance(stepping=True)
+            except RunError as error:
+                stop = error
+            forced = (event for event in trace[noted:] if isinstance(event, Answered) and event.forced)
+            sequel += [entry_for(each.pause, each.answer, True) for each in forced if not isinstance(each.pause, Roll)]
+            noted = len(trace)
+            if not isinstance(stop, AtStep):
+                reached: Stop = stop
+                return reached
+            if machine.depth == 1 and not aside and len(self.stage.phases.get(stop.site.name, ())) == 1:
+                self.world.fuel -= _CHECKPOINT_WORK
+                sequel.append(named.checkpoint(self.stage.program, self.world, machine.frame, str(stop.site.step)))
+
+
+def entry_for(pause: Question, answer: Any, forced: bool = False, by_standing: bool = False) -> saves.Move:
+    step = pause.site.name
+    match pause:
+        case Roll():
+            return saves.Rolled(step, str(pause), answer)
+        case Draw():
+            return saves.Drawn(step, pause.source, to_json(answer))
+        case Fact():
+            return saves.Told(step, pause.word, to_json(answer))
+        case Manual():
+            return saves.Done(step, pause.prompt, to_json(answer))
+    return saves.Chosen(step, pause.side, pause.prompt, to_json(answer), forced, by_standing)
+
+
+def broken_invariant(program: Program, world: RunWorld) -> RunError | None:
+    """The first that does not hold. Raises RunError if one cannot be worked out."""
+    for name in program.compiled.invariants:
+        if broken := machines.call(program, world, program.names[name]):
+            return located(Fault(f"an invariant is broken: {broken.reason}"), [broken.site])
+    return None
+
+
+def refused(refusal: Refusal) -> RunError:
+    fix = "a `require` that fails ends the whole game: test with `if`, or make it the guard of an action"
+    return located(Fault(f"the game was refused: {refusal.reason}", fix), [refusal.site])

@@ -1,0 +1,78 @@
+"""From a rulebook and the players' terms to the point where a game can start."""
+
+import functools
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.book.model import Flowchart, Step
+from rulesdsl.book.schema import Form
+from rulesdsl.engine.lower.books import lower_book
+from rulesdsl.engine.pauses import Frame
+from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.worlds import Start
+from rulesdsl.formats.saves import Scenario, Terms
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.play import companion
+from rulesdsl.play.situations import lacking, situation
+from rulesdsl.play.veils import Veils, find_veils
+from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
+from rulesdsl.project.scenarios import scenario_source
+
+
+@attrs.frozen(slots=False)
+class Stage:
+    project: Project
+    terms: Terms
+    program: Program
+    start: Start
+    frame: Frame
+
+    @functools.cached_property
+    def veils(self) -> Veils:
+        return find_veils(self.project.book)
+
+    @functools.cached_property
+    def phases(self) -> Mapping[str, tuple[Step, ...]]:
+        """For each `sequence.phase`: the phases around it from the outermost in, then itself."""
+        paths: dict[str, tuple[Step, ...]] = {}
+
+        def note(sequence: str, steps: Sequence[Step], around: tuple[Step, ...]) -> None:
+            for step in steps:
+                path = paths[f"{sequence}.{step.name}"] = (*around, step)
+                note(sequence, step.phases, path)
+
+        for name, routine in self.project.book.routines.items():
+            if isinstance(routine, Flowchart) and (routine.signature.form is Form.SEQUENCE or name == GAME):
+                note(name, routine.steps, ())
+        return paths
+
+
+def choose_scenario(project: Project, name_or_path: str | None) -> Scenario | None:
+    """Raises RulesError."""
+    if name_or_path is None and FIRST_SCENARIO not in project.schema.scenarios:
+        return None
+    source = scenario_source(project.schema, name_or_path or FIRST_SCENARIO, project.files)
+    read_scenario(source, project.schema)  # here, so that a fault is shown with the file's whole path
+    return Scenario(source.name.replace("\\", "/").rpartition("/")[2], source.text)
+
+
+def stage(project: Project, terms: Terms, mode: Mode | None = None) -> Stage:
+    """Raises RulesError."""
+    program = project.program(mode or Mode(traced=True))
+    schema = program.schema
+    if GAME not in schema.signatures:
+        fix = f"add `sequence {GAME}() -> maybe Side:`, or use `step` or `run` for a single flowchart"
+        raise RulesError(Diagnostic(f"the rulebook has no sequence named `{GAME}`, so it is no whole game", fix=fix))
+    setup = read_scenario(Source(terms.scenario.name, terms.scenario.text), schema) if terms.scenario else Setup()
+    found = situation(schema, project.flowchart(GAME), setup, terms.settings)
+    if found.missing:
+        raise lacking(found.missing)
+    setup = found.setup
+    if terms.table:
+        setup = companion.off_the_map(program.start(setup, terms.limits))
+        program = Program(lower_book(companion.leave_to_players(project.book, setup), Mode(traced=True, table=True)))
+    return Stage(project, terms, program, program.start(setup, terms.limits), program.entry(GAME, found.arguments))
