@@ -1,0 +1,122 @@
+"""Checked code as a reader should see it: the author's own statements, under headings that are written afresh.
+
+So a step reads the same whether a flowchart, an `override` or an `insert` holds it, and titles and citations, which
+are wording, stay out of the comparison.
+"""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from rulesdsl.base.source import Span
+from rulesdsl.book import code
+from rulesdsl.book.model import Define, Flowchart, Input, Menu, Modifier, Modifiers, Routine, Step, Table
+from rulesdsl.book.schema import Form
+from rulesdsl.book.types import Plain
+from rulesdsl.kernel.values import to_text
+
+
+def source_text(span: Span) -> str:
+    """With its later lines moved left as far as the first one is indented."""
+    first, *rest = span.text.rstrip().split("\n")
+    line = span.source.line_text(span.line)
+    indent = line[: len(line) - len(line.lstrip())]
+    return "\n".join(each.rstrip() for each in (first, *(each.removeprefix(indent) for each in rest)))
+
+
+def one_line(expr: code.Expr) -> str:
+    return " ".join(line.strip() for line in expr.span.text.split("\n"))
+
+
+def start_text(start: code.Expr) -> str:
+    """A marker's start may be written nowhere."""
+    if isinstance(start, code.Literal):
+        return f'"{start.value}"' if start.type is Plain.TEXT else to_text(start.value)
+    return one_line(start)
+
+
+def block_text(block: Sequence[code.Stmt]) -> str:
+    """A statement that the checker made lies within the span of the one that it serves."""
+    spans = [each.span for each in block]
+    written = [
+        span
+        for span, after in zip(spans, [*spans[1:], None], strict=False)
+        if not (after and after.source is span.source and after.start <= span.start and span.end <= after.end)
+    ]
+    return "\n".join(map(source_text, written))
+
+
+def under(heading: str, parts: Iterable[str]) -> str:
+    body = "\n".join(filter(None, parts))
+    return f"{heading}:\n{textwrap.indent(body, '    ')}" if body else heading
+
+
+def step_text(step: Step, word: str, inner: bool = False) -> str:
+    """`inner` adds the phases nested in it."""
+    heading = f"{word} {step.name}" + (f" if {one_line(step.guard)}" if step.guard else "")
+    return under(heading, [block_text(step.body), *(step_text(each, word, True) for each in step.phases if inner)])
+
+
+def step_word(routine: Routine) -> str:
+    return "phase" if routine.signature.form is Form.SEQUENCE else "step"
+
+
+def line_text(line: Modifier) -> str:
+    return one_line(line.amount) + (f" if {one_line(line.condition)}" if line.condition else "")
+
+
+def parameters_text(routine: Routine) -> str:
+    parameters = zip(routine.signature.parameters, routine.inputs, strict=True)
+    return ", ".join(f"{parameter.name}: {parameter.type}{_options(each)}" for parameter, each in parameters)
+
+
+def _options(given: Input) -> str:
+    # A list that the checker filled in has the span of the whole parameter.
+    written = given.source and given.local.span and given.source.span.start > given.local.span.start
+    options = f" from {one_line(given.source)}" if given.source and written else ""
+    return options + (f" = {one_line(given.default)}" if given.default else "")
+
+
+def result_text(routine: Routine) -> str | None:
+    """None if it has none, or if its type follows from what it says."""
+    signature = routine.signature
+    silent = signature.form in (Form.CONST, Form.MODIFIERS, Form.MENU) or signature.result is Plain.NOTHING
+    return None if silent else str(signature.result)
+
+
+def heading_text(name: str, routine: Routine) -> str:
+    result = result_text(routine)
+    return f"{routine.signature.form} {name}({parameters_text(routine)})" + (f" -> {result}" if result else "")
+
+
+def routine_text(name: str, routine: Routine, steps: bool = True) -> str:
+    heading = heading_text(name, routine)
+    match routine:
+        case Define(body=body) if routine.signature.form is Form.CONST:
+            return f"const {name} = {block_text(body or ())}"
+        case Define(body=body, asks=asks):
+            return under(heading + (f" asks {one_line(asks)}" if asks else ""), [block_text(body or ())])
+        case Modifiers(lines=lines, combine=combine):
+            return under(heading + f" by {combine}" * (combine != "sum"), map(_labelled, lines))
+        case Table():
+            return under(heading, _rows(routine))
+        case Menu():
+            return under(heading, [block_text(routine.requires)])
+        case Flowchart():
+            inside = (step_text(step, step_word(routine), inner=True) for step in routine.steps if steps)
+            return under(heading, [block_text((*routine.requires, *routine.opening, *routine.body)), *inside])
+
+
+def _labelled(line: Modifier) -> str:
+    return f'{one_line(line.amount)} "{line.label}"' + (f" if {one_line(line.condition)}" if line.condition else "")
+
+
+def _rows(table: Table) -> list[str]:
+    """The lines that hold its cells, and the header above each run of them."""
+    sources = {entry.span.source.name: entry.span.source for entry in table.entries}
+    lines = set()
+    for entry in table.entries:
+        source, line = entry.span.source, entry.span.line
+        while line and (source.name, line) not in lines and source.line_text(line).lstrip().startswith("|"):
+            lines.add((source.name, line))
+            line -= 1
+    return [sources[name].line_text(line).strip() for name, line in sorted(lines)]

@@ -1,0 +1,36 @@
+"""Two versions of a rulebook, brought into one set of names."""
+
+import functools
+
+import attrs
+
+from rulesdsl.analysis.diff.changes import Change, How
+from rulesdsl.analysis.diff.names import Name, declared
+from rulesdsl.analysis.diff.renames import Renames, align, find_renames
+from rulesdsl.book.model import Book
+
+
+class Versions:
+    def __init__(self, original: Book, new: Book) -> None:
+        self.original = original
+        self.new = new
+        self.renames: Renames = find_renames(original, new)
+        self.old = align(original, self.renames)
+
+    @functools.cached_property
+    def _originals(self) -> dict[Name, Name]:
+        return {self.renames.to_new(name): name for name in declared(self.original)} if self.renames else {}
+
+    def was(self, name: Name) -> Name:
+        """What the old version itself calls it."""
+        return self._originals.get(name, name)
+
+    def named(self, name: Name, change: Change) -> list[Change]:
+        """The change with its old name, or nothing if it is neither an edit nor a rename."""
+        was = self.was(name)
+        renamed = was.text != name.text and change.how is How.CHANGED
+        if not (renamed or change.edited):
+            return []
+        if not change.edited:
+            change = attrs.evolve(change, old=None, new=None, grid=None)
+        return [attrs.evolve(change, old_name=str(was), how=How.RENAMED if renamed else change.how)]

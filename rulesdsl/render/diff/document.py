@@ -1,0 +1,81 @@
+"""All that `diff` found, for `--json`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.diff.beneath import LayerReview
+from rulesdsl.analysis.diff.breakage import Broken
+from rulesdsl.analysis.diff.changes import Change, How
+from rulesdsl.analysis.diff.errata import Edition, Errata
+from rulesdsl.analysis.diff.play.findings import Findings
+from rulesdsl.base.source import Span
+
+
+def document(errata: Errata, findings: Findings) -> dict[str, Any]:
+    return {
+        "verdict": str(findings.verdict),
+        "old": _edition(errata.old),
+        "new": _edition(errata.new),
+        "changes": [
+            entry | {"touches": attrs.asdict(errata.touched[change])}
+            for change in errata.changes
+            for entry in _entries(change)
+        ],
+        "witnesses": [witness.to_json() for witness in findings.witnesses],
+        "doubts": [doubt.to_json() for doubt in findings.doubts],
+        "proved": list(findings.proved),
+        "wording": [attrs.asdict(each) for each in errata.wording],
+        "supporting": [entry for change in errata.supporting for entry in _entries(change)],
+        "examples": {"run": errata.breakage.run, "broken": [_broken(each) for each in errata.breakage.broken]},
+        "layers": [_layer(layer) for layer in errata.layers],
+    }
+
+
+def _edition(edition: Edition) -> dict[str, Any]:
+    return {"book": edition.spec, "title": edition.title, "version": edition.version or None}
+
+
+def _place(span: Span | None) -> dict[str, Any]:
+    return {"file": span.source.name if span else None, "line": span.line if span else None}
+
+
+def _entries(change: Change) -> Iterator[dict[str, Any]]:
+    """What was both renamed and edited has an entry for each."""
+    about = {"kind": str(change.noun), "title": change.about.title or None, "cites": list(change.cites)}
+    about |= _place(change.about.span)
+    if change.how is How.RENAMED:
+        renamed = {"name": change.name, "change": str(How.RENAMED), "from": change.old_name}
+        yield renamed | about | {"old": change.old_name, "new": change.name, "details": []}
+        if not change.edited:
+            return
+    how = How.CHANGED if change.how is How.RENAMED else change.how
+    details = [{**attrs.asdict(detail), "change": str(detail.how)} for detail in change.details]
+    yield {"name": change.name, "change": str(how), **about, "old": change.old, "new": change.new, "details": details}
+
+
+def _broken(broken: Broken) -> dict[str, Any]:
+    return {
+        "example": broken.title,
+        "cites": list(broken.about.cites),
+        **_place(broken.about.span),
+        "passed_before": broken.passed,
+        "in_new_version": broken.carried,
+        "failures": [failure.to_json() for failure in broken.failures],
+    }
+
+
+def _layer(layer: LayerReview) -> dict[str, Any]:
+    overrides = [
+        {
+            "name": each.name,
+            "kind": each.what,
+            **_place(each.span),
+            "beneath": [{"name": change.name, "change": str(change.how)} for change in each.changes],
+            "applies": each.applies,
+            "errors": [fault.to_json() for fault in each.faults],
+        }
+        for each in layer.undermined
+    ]
+    return {"name": layer.name, "overrides": overrides}

@@ -1,0 +1,70 @@
+"""The report as an errata sheet in Markdown, with GitHub's tables."""
+
+import re
+from collections.abc import Iterator
+
+from rulesdsl.base.report import printable
+from rulesdsl.render.diff.page import Block, Card, Edit, Items, Line, Listing, Look, Odds, Page, Rows, Run, Text
+
+# Whatever could start markup, a link, a mention, an emoji or a formula. A `_` inside a word starts nothing.
+_SPECIAL = re.compile(r"[\\`*\[\]<>&|~#$@!{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
+_OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
+_CODE = (Look.NAME, Look.CITE, Look.OLD, Look.NEW)
+
+
+def markdown(page: Page) -> str:
+    parts = [
+        f"# {_line((Run(page.title),))}",
+        _line(page.editions),
+        f"**Verdict: {page.verdict}.** {page.meaning} {page.tally}",
+    ]
+    for section in page.sections:
+        parts.append(f"## {_line((Run(section.title),))}")
+        for before, block in zip([None, *section.blocks], section.blocks, strict=False):
+            # Or it would read as part of the card above.
+            parts += ["---"] * (isinstance(before, Card) and isinstance(block, Text))
+            parts += _block(block)
+    return "\n\n".join(parts) + "\n"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max(least, 1 + max(map(len, re.findall("`+", text)), default=0))
+
+
+def _run(run: Run, in_table: bool) -> str:
+    text = printable(run.text)
+    if run.look not in _CODE or not text.strip():
+        return _SPECIAL.sub(lambda found: "\\" + found[0], text)
+    pad = " " * ("`" in text)
+    return _fence(text, 1) + pad + (text.replace("|", "\\|") if in_table else text) + pad + _fence(text, 1)
+
+
+def _line(line: Line, in_table: bool = False) -> str:
+    text = "".join(_run(run, in_table) for run in line).strip()
+    return text if in_table else _OPENS_A_BLOCK.sub(r"\1\\\2", text)
+
+
+def _fenced(language: str, text: str) -> str:
+    safe = "\n".join(printable(line.expandtabs(4)) for line in text.split("\n"))
+    return f"{_fence(safe, 3)}{language}\n{safe}\n{_fence(safe, 3)}"
+
+
+def _block(block: Block) -> Iterator[str]:
+    match block:
+        case Card(heading, blocks, how):
+            yield f"### {f'{how.capitalize()}: ' if how else ''}{_line(heading)}"
+            yield from (part for each in blocks for part in _block(each))
+        case Text(line):
+            yield _line(line)
+        case Items(lines, caption):
+            yield from [f"{caption}:"] * bool(caption)
+            yield "\n".join(f"- {_line(line)}" for line in lines)
+        case Rows(headings, rows):
+            table = [headings, ["---"] * len(headings), *([_line(cell, True) for cell in row] for row in rows)]
+            yield "\n".join(f"| {' | '.join(row)} |" for row in table)
+        case Odds():
+            yield from _block(block.table)
+        case Listing(caption, text):
+            yield from (_line((Run(f"{caption}:"),)), _fenced("text", text))
+        case Edit():
+            yield _fenced("diff", "\n".join(f"{each.mark} {each.text}".rstrip() for each in block.lines()))

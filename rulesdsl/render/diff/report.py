@@ -1,0 +1,251 @@
+"""What `diff` tells people: the verdict first, then what changed, and then what that touches."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from rulesdsl.analysis.diff.beneath import LayerReview
+from rulesdsl.analysis.diff.breakage import Breakage
+from rulesdsl.analysis.diff.changes import Change, How, Wording, cited
+from rulesdsl.analysis.diff.errata import Edition, Errata
+from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Findings, Verdict, Witness
+from rulesdsl.analysis.diff.touches import Touched
+from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.numbers import format_number
+from rulesdsl.base.source import Span
+from rulesdsl.base.words import counted
+from rulesdsl.book.schema import About
+from rulesdsl.project.find import BUNDLED
+from rulesdsl.render.diff.page import (
+    Block,
+    Card,
+    Edit,
+    Items,
+    Line,
+    Listing,
+    Look,
+    Odds,
+    Page,
+    Rows,
+    Run,
+    Section,
+    Text,
+)
+
+_MEANINGS = {
+    Verdict.SAME: "The two versions play alike in every situation.",
+    Verdict.DIFFERS: "The two versions do not play alike.",
+    Verdict.UNKNOWN: "No difference in play was found, but none is ruled out.",
+}
+_MOST_NAMES = 8
+_MOST_FAULTS = 3
+_NOTHING = (Run("—", Look.ASIDE),)
+
+
+def page_of(errata: Errata, findings: Findings, whole: bool) -> Page:
+    """Unless `whole`, long lists of names are cut short."""
+    most = None if whole else _MOST_NAMES
+    sections = (
+        Section("What it does to play", tuple(_play(findings, most))),
+        Section("What changed", tuple(_changes(errata, most))),
+        Section("Examples that now fail", tuple(_breakage(errata.breakage))),
+        *(Section(f"Beneath the layer {layer.name}", tuple(_layer(layer))) for layer in errata.layers),
+        Section("Wording", tuple(_wording(errata.wording))),
+        Section("Examples, invariants and scenarios", tuple(_supporting(errata.supporting))),
+    )
+    editions = (*_edition(errata.old), Run(" → "), *_edition(errata.new))
+    verdict, filled = findings.verdict, tuple(each for each in sections if each.blocks)
+    return Page(f"Errata: {errata.new.title}", editions, verdict, _MEANINGS[verdict], _tally(errata), filled)
+
+
+def _edition(edition: Edition) -> Line:
+    version = [Run(f" (version {edition.version})")] * bool(edition.version)
+    return Run(edition.spec.replace(":/", ":"), Look.NAME), *version
+
+
+def _tally(errata: Errata) -> str:
+    hows = Counter(change.how for change in errata.changes)
+    parts = [", ".join(f"{hows[how]:,} {how}" for how in How if hows[how]) or "No rule changed"]
+    parts += [counted(len(errata.wording), "change") + " of wording"] * bool(errata.wording)
+    if run := errata.breakage.run:
+        parts.append(f"{counted(run, 'example')} run, {len(errata.breakage.broken) or 'none'} now failing")
+    return "; ".join(parts) + "."
+
+
+def _about(title: str, cites: tuple[str, ...]) -> Line:
+    return (*[Run(f" “{title}”")] * bool(title), *[Run(" "), Run(cited(cites), Look.CITE)] * bool(cites))
+
+
+def _names(names: Sequence[str], most: int | None, look: Look = Look.NAME) -> Line:
+    shown = names if most is None or len(names) <= most + 1 else names[:most]
+    runs = [run for name in shown for run in (Run(", "), Run(name, look))][1:]
+    return (*runs, *[Run(f" and {len(names) - len(shown):,} more")] * (len(shown) < len(names)))
+
+
+def _play(findings: Findings, most: int | None) -> Iterator[Block]:
+    for witness in findings.witnesses:
+        heading = Run(witness.name, Look.NAME), *[Run(f": {witness.situation}")] * bool(witness.situation)
+        yield Card(heading, tuple(_witness(witness)))
+    if findings.doubts:
+        yield Text((Run("Not settled:"),))
+        yield Items(tuple(_doubts(findings.doubts, most)))
+    if findings.proved:
+        yield Text((Run("Proved to behave as before: "), *_names(findings.proved, most)))
+
+
+def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
+    alike: dict[tuple[str, str], list[str]] = {}
+    for doubt in doubts:
+        alike.setdefault((doubt.reason, doubt.searched), []).append(doubt.name)
+    for (reason, searched), names in alike.items():
+        yield *_names(names, most), Run(f": {reason}"), *[Run(f" (searched {searched})", Look.ASIDE)] * bool(searched)
+
+
+def _witness(witness: Witness) -> Iterator[Block]:
+    call = [Run(witness.expression, Look.NAME), Run(": ")] if witness.expression else []
+    if call or witness.summary:
+        yield Text((*call, Run(witness.summary)))
+    if witness.shifts:
+        yield Odds(witness.shifts)
+    if witness.policy:
+        yield Text((Run(f"Decisions: {witness.policy}.", Look.ASIDE),))
+    if witness.extent:
+        yield Text(_extent(witness.extent))
+    if witness.scenario_text:
+        yield Listing(f"Save as {witness.scenario or 'a scenario'}", witness.scenario_text.rstrip("\n"))
+    elif witness.scenario:
+        yield Text((Run("In the scenario "), Run(witness.scenario, Look.NAME), Run(".")))
+    if witness.commands:
+        yield Listing("See it, before and after", "\n".join(witness.commands))
+    if witness.example:
+        yield Listing("An example that only the new version passes", witness.example.rstrip("\n"), optional=True)
+
+
+def _extent(extent: Extent) -> Line:
+    share = Run(f"{extent.affected:,} of {counted(extent.tried, 'situation')} affected.")
+    if (shift := extent.largest) is None:
+        return (share,)
+    largest = (
+        f" Largest shift, deciding at random: {shift.outcome} {format_number(shift.old)} → {format_number(shift.new)}"
+    )
+    at = [Run(" at "), Run(" ".join(extent.largest_at), Look.NAME)] if extent.largest_at else []
+    return share, Run(largest), *at, Run(".")
+
+
+def _changes(errata: Errata, most: int | None) -> Iterator[Block]:
+    outlines = {outline.name: outline for outline in errata.outlines}
+    hosts = list(dict.fromkeys(change.host or change.name for change in errata.changes))
+    ranks = {host: rank for rank, host in enumerate(hosts)}
+    changes = sorted(errata.changes, key=lambda change: (ranks[change.host or change.name], change.host is not None))
+    for change, following in zip(changes, [*changes[1:], None], strict=False):
+        if outline := outlines.pop(change.host or change.name, None):
+            yield outline
+        # The steps of one flowchart touch the same things, which are told after the last of them.
+        touched = errata.touched[change]
+        repeated = following and change.host and following.host == change.host and errata.touched[following] == touched
+        blocks = (*_what(change), *(() if repeated else _touches(touched, most)))
+        yield Card(_heading(change), blocks, change.how, change.name)
+
+
+def _heading(change: Change) -> Line:
+    was = [Run(", from "), Run(change.old_name, Look.NAME)] if change.how is How.RENAMED else []
+    edited = [Run(", and changed")] * (change.how is How.RENAMED and change.edited)
+    about = _about(change.about.title, change.about.cites)
+    return Run(f"{change.noun} "), Run(change.name, Look.NAME), *about, *was, *edited
+
+
+def _value(text: str | None, look: Look) -> Line:
+    return (Run(text, look),) if text else _NOTHING
+
+
+def _what(change: Change) -> Iterator[Block]:
+    if change.grid:
+        yield change.grid
+    if change.details:
+        has_cites = any(detail.cites for detail in change.details)
+        rows = (
+            (
+                (Run(detail.what),),
+                _value(detail.old, Look.OLD),
+                _value(detail.new, Look.NEW),
+                *[(Run(cited(detail.cites), Look.CITE),)] * has_cites,
+            )
+            for detail in change.details
+        )
+        yield Rows(("", "was", "now", *["rule"] * has_cites), tuple(rows))
+    if change.old != change.new and not change.told:
+        yield Edit(change.old, change.new)
+
+
+def _touches(touched: Touched, most: int | None) -> Iterator[Block]:
+    lines = [
+        (Run(f"{counted(len(names), noun)}: "), *_names(names, most))
+        for noun, names in (("flowchart", touched.flowcharts), ("action", touched.actions))
+        if names
+    ]
+    if touched.examples:
+        few = len(touched.examples) if most is None else 2
+        titles = _names([f"“{title}”" for title in touched.examples], few, Look.PLAIN)
+        lines.append((Run(f"{counted(len(touched.examples), 'example')}: "), *titles))
+    if lines:
+        yield Items(tuple(lines), "Touches")
+
+
+def _place(span: Span) -> str:
+    """A sheet that is published should not tell where the bundled rulebooks are installed."""
+    return f"{span.source.name.removeprefix(BUNDLED + os.sep)}:{span.line}"
+
+
+def _faults(faults: Sequence[Diagnostic]) -> Items:
+    lines = []
+    for fault in faults[:_MOST_FAULTS]:
+        span = fault.span
+        place = [Run(f"{_place(span)} ", Look.ASIDE)] if span else []
+        source = [Run(span.source.line_text(span.line).strip(), Look.NAME), Run(": ")] if span else []
+        lines.append((*place, *source, Run("; ".join([fault.message, *fault.notes]))))
+    more = [(Run(f"and {len(faults) - _MOST_FAULTS:,} more"),)] * (len(faults) > _MOST_FAULTS)
+    return Items((*lines, *more))
+
+
+def _breakage(breakage: Breakage) -> Iterator[Block]:
+    for each in breakage.broken:
+        note = "passed before" if each.passed else "new, and fails"
+        note += "" if each.carried else "; the new version has edited or dropped it"
+        yield Card(_example(each.title, each.about, note), (_faults(each.failures),))
+
+
+def _example(title: str, about: About, note: str) -> Line:
+    return Run("example"), *_about(title, about.cites), Run(f" ({note})", Look.ASIDE)
+
+
+def _layer(layer: LayerReview) -> Iterator[Block]:
+    if not layer.undermined:
+        yield Text((Run("Nothing that it builds on has changed, and it still applies."),))
+    for each in layer.undermined:
+        state = "its base changed" if each.applies else "no longer applies"
+        heading = Run(f"{each.what} "), Run(each.name, Look.NAME), Run(f": {state} ")
+        blocks: list[Block] = []
+        if each.changes:
+            blocks.append(Items(tuple((Run(f"{change.how} "), *_heading(change)) for change in each.changes)))
+        if each.faults:
+            blocks.append(_faults(each.faults))
+        yield Card((*heading, Run(_place(each.span), Look.ASIDE)), tuple(blocks))
+
+
+def _wording(wording: Sequence[Wording]) -> Iterator[Block]:
+    rows = (
+        ((Run(each.name, Look.NAME), Run(f" {each.what}")), _value(each.old, Look.PLAIN), _value(each.new, Look.PLAIN))
+        for each in wording
+    )
+    if wording:
+        yield Rows(("", "was", "now"), tuple(rows))
+
+
+def _supporting(changes: Iterable[Change]) -> Iterator[Block]:
+    lines = []
+    for change in changes:
+        texts = [Run(text, look) for text, look in ((change.old, Look.OLD), (change.new, Look.NEW)) if text]
+        shown = [run for mark, text in zip((": ", " → "), texts, strict=False) for run in (Run(mark), text)]
+        lines.append((Run(f"{change.how} {change.noun}"), *_about(change.name, change.about.cites), *shown))
+    if lines:
+        yield Items(tuple(lines))

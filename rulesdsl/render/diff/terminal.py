@@ -1,0 +1,102 @@
+"""The report as lines for a terminal. It reads as well without colour."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+from wcwidth import wcswidth
+
+from rulesdsl.analysis.diff.changes import How
+from rulesdsl.analysis.diff.play.findings import Verdict
+from rulesdsl.base.report import printable
+from rulesdsl.render.diff.page import Block, Card, Edit, Items, Line, Listing, Look, Odds, Page, Rows, Run, Text
+
+_LOOKS: dict[Look, dict[str, Any]] = {
+    Look.NAME: {"bold": True},
+    Look.CITE: {"dim": True},
+    Look.ASIDE: {"dim": True},
+    Look.OLD: {"fg": "red"},
+    Look.NEW: {"fg": "green"},
+}
+_VERDICTS = {Verdict.SAME: "green", Verdict.DIFFERS: "red", Verdict.UNKNOWN: "yellow"}
+_HOWS = {How.ADDED: "green", How.REMOVED: "red", How.CHANGED: "yellow", How.RENAMED: "cyan"}
+_MARKS = {"-": "red", "+": "green"}
+_WIDEST_TABLE = 110
+_MOST_ROWS = 40
+
+
+class Styled(Protocol):
+    def __call__(self, text: str, **style: Any) -> str:
+        """The text made safe to print, in a style of `click`."""
+
+
+def terminal_lines(page: Page, styled: Styled, whole: bool) -> Iterator[str]:
+    """Unless `whole`, long tables are cut short, and only the first example to paste is shown."""
+    printer = _Printer(styled, whole)
+    yield styled(page.verdict, fg=_VERDICTS[page.verdict], bold=True) + styled(f": {page.meaning}")
+    yield printer.line(page.editions)
+    yield styled(page.tally)
+    for section in page.sections:
+        yield from ("", styled(section.title, bold=True, underline=True))
+        for place, block in enumerate(section.blocks):
+            apart = isinstance(block, Card) or (place and isinstance(section.blocks[place - 1], Card))
+            lines = [f"  {line}" for line in printer.block(block)]
+            yield from [""] * bool(apart and lines) + lines
+
+
+class _Printer:
+    """It is mutable: it notes whether an optional listing has been shown."""
+
+    def __init__(self, styled: Styled, whole: bool) -> None:
+        self._styled, self._whole = styled, whole
+        self._offered = False
+
+    def line(self, line: Line) -> str:
+        return "".join(self._styled(run.text, **_LOOKS.get(run.look, {})) for run in line)
+
+    def block(self, block: Block) -> Iterator[str]:
+        styled = self._styled
+        match block:
+            case Card(heading, blocks, how):
+                yield (styled(f"{how} ", fg=_HOWS[how]) if how else "") + self.line(heading)
+                yield from (f"  {line}" for each in blocks for line in self.block(each))
+            case Text(line):
+                yield self.line(line)
+            case Items(lines, caption):
+                yield from (
+                    (styled(f"{caption.lower()} ", dim=True) if caption else "- ") + self.line(each) for each in lines
+                )
+            case Rows(headings, rows):
+                yield from self._rows(headings, rows)
+            case Odds():
+                yield from self._rows(block.table.headings, block.table.rows)
+            case Listing(caption, text, optional) if self._whole or not (optional and self._offered):
+                self._offered |= optional
+                yield styled(f"{caption}:", dim=True)
+                yield from (f"  {styled(line)}" for line in text.split("\n"))
+            case Edit():
+                for each in block.lines():
+                    colour = {"fg": _MARKS[each.mark]} if each.mark in _MARKS else {}
+                    parts = ((f"{each.mark} ", False), *((text.expandtabs(4), apart) for text, apart in each.parts))
+                    yield "".join(
+                        styled(text, **colour, **({"reverse": True} if apart else {})) for text, apart in parts
+                    )
+
+    def _rows(self, headings: Sequence[str], rows: Sequence[Sequence[Line]]) -> Iterator[str]:
+        shown = rows if self._whole else rows[:_MOST_ROWS]
+        table = [[(Run(each, Look.ASIDE),) for each in headings], *shown]
+        widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+        if sum(widths) > _WIDEST_TABLE:
+            for first, *rest in shown:
+                yield self.line(first)
+                for heading, cell in zip(headings[1:], rest, strict=True):
+                    yield from [f"  {self._styled(heading, dim=True)} {self.line(cell)}"] * bool(_width(cell))
+        else:
+            for row in table:
+                cells = zip(row, widths, strict=True)
+                yield "  ".join(self.line(cell) + " " * (width - _width(cell)) for cell, width in cells).rstrip()
+        if len(shown) < len(rows):
+            yield self._styled(f"… and {len(rows) - len(shown):,} more, which --all lists", dim=True)
+
+
+def _width(line: Line) -> int:
+    return sum(wcswidth(printable(run.text)) for run in line)
