@@ -59,7 +59,7 @@ def command(
     if as_json:
         output.emit(document(errata, findings))
     elif as_html or as_markdown:
-        page = page_of(errata, findings, whole or as_html)
+        page = page_of(errata, findings, whole or as_html, published=True)
         sys.stdout.buffer.write((html if as_html else markdown)(page).encode())  # a file is UTF-8 in any locale
     else:
         print("\n".join(terminal_lines(page_of(errata, findings, whole), output.styled, whole)))

@@ -97,7 +97,8 @@ def _under_new_rules(
     old: Project, new: Project, aligned: Book, examples: Sequence[Example]
 ) -> Iterator[tuple[Diagnostic, ...]]:
     # An example may roll a plain die that nothing in the new version does.
-    schema = attrs.evolve(new.book.schema, dice={**aligned.schema.dice, **new.book.schema.dice})
+    dice = {**aligned.schema.dice, **new.book.schema.dice}
+    schema = attrs.evolve(new.book.schema, dice=dice, scenarios=aligned.schema.scenarios)
     things = Things(attrs.evolve(new.book, schema=schema))
 
     def rebound(part: Any) -> object:

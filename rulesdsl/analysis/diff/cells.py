@@ -176,7 +176,11 @@ class Tables:
         if depth == len(self._slices):
             was, now = self._held(0, old), self._held(1, new)
             if (was and was.value) == (now and now.value):
-                return [Cell((), was, now)] * (wording and was != now)
+                return (
+                    [Cell((), was._replace(value=""), now._replace(value=""))]
+                    if wording and was and now and was != now
+                    else []
+                )
             # The old row's citation must not keep two cells with the same change apart.
             return [] if wording else [Cell((), Held(was.value, "", ()) if was and now else was, now)]
         if self._remainder(0, depth, old) == self._remainder(1, depth, new):

@@ -81,4 +81,7 @@ def _prints(book: Book) -> Iterator[tuple[str, object]]:
         yield key, fingerprint(routine)
         yield from ((each.name, print_of_type(each.type)) for each in routine.signature.parameters)
         for step in steps_of(routine) if isinstance(routine, Flowchart | Menu) else ():
-            yield step.name, fingerprint((step.guard, step.body, tuple(phase.name for phase in step.phases)))
+            # With the parameters first, each is told from the others by its place.
+            whole = fingerprint((tuple(each.local for each in routine.inputs), step.guard, step.body))
+            assert isinstance(whole, tuple)
+            yield step.name, (whole[1:], [phase.name for phase in step.phases])

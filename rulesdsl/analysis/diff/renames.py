@@ -36,7 +36,7 @@ _MOST_WORK = 4_000_000  # the product of the lengths of two runs of tokens that 
 _PARTICULAR = {
     Role.ROUTINE: 16,
     Role.ACTION: 16,
-    Role.STEP: 8,
+    Role.STEP: 14,
     Role.ENUM: 2,
     Role.KIND: 2,
     Role.MEMBER: 3,

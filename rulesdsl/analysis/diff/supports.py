@@ -11,7 +11,7 @@ from rulesdsl.analysis.diff.pieces import Reading, reworded_text
 from rulesdsl.analysis.diff.texts import block_text, one_line
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.book.model import Example, Invariant
+from rulesdsl.book.model import Book, Example, Invariant
 from rulesdsl.book.schema import About
 from rulesdsl.project.files import Files, beside
 from rulesdsl.project.project import Project
@@ -45,7 +45,10 @@ def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> lis
                 old = gone.pop(number)
                 del come[place]
                 alike = key is _written or _print(old) == _print(new)
-                staged = _file(old_files, old.using, old.about) == _file(new_files, new.using, new.about)
+                # A rename forces an edit of the scenarios that use the name, and the old file would no longer read.
+                staged = bool(versions.renames) or _stage(versions.old, old, old_files) == _stage(
+                    versions.new, new, new_files
+                )
                 twins.append(Twins(versions.original.examples[number], old, new, not (alike and staged)))
     twins += [Twins(None, None, new, True) for new in come.values()]
     return twins + [Twins(versions.original.examples[number], old, None, True) for number, old in gone.items()]
@@ -61,6 +64,11 @@ def _title(example: Example) -> Hashable:
 
 def _print(example: Example) -> Hashable:
     return Reading().print(example.body)
+
+
+def _stage(book: Book, example: Example, files: Files) -> bytes | None:
+    holder = book.schema.scenarios[example.scenario] if example.scenario else example
+    return _file(files, example.using, holder.about)
 
 
 def _file(files: Files, path: str | None, about: About) -> bytes | None:

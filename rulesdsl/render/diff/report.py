@@ -1,8 +1,11 @@
 """What `diff` tells people: the verdict first, then what changed, and then what that touches."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
 
 from rulesdsl.analysis.diff.beneath import LayerReview
 from rulesdsl.analysis.diff.breakage import Breakage
@@ -42,12 +45,18 @@ _MOST_FAULTS = 3
 _NOTHING = (Run("—", Look.ASIDE),)
 
 
-def page_of(errata: Errata, findings: Findings, whole: bool) -> Page:
-    """Unless `whole`, long lists of names are cut short."""
+def page_of(errata: Errata, findings: Findings, whole: bool, published: bool = False) -> Page:
+    """Unless `whole`, long lists of names are cut short.
+
+    What is `published` is read elsewhere, by players: it opens with the changes, and names no file of the cache.
+    """
     most = None if whole else _MOST_NAMES
+    if published:
+        findings = attrs.evolve(findings, witnesses=tuple(map(_portable, findings.witnesses)))
+    play = Section("What it does to play", tuple(_play(findings, most)))
+    changed = Section("What changed", tuple(_changes(errata, most)))
     sections = (
-        Section("What it does to play", tuple(_play(findings, most))),
-        Section("What changed", tuple(_changes(errata, most))),
+        *((changed, play) if published else (play, changed)),
         Section("Examples that now fail", tuple(_breakage(errata.breakage))),
         *(Section(f"Beneath the layer {layer.name}", tuple(_layer(layer))) for layer in errata.layers),
         Section("Wording", tuple(_wording(errata.wording))),
@@ -56,6 +65,14 @@ def page_of(errata: Errata, findings: Findings, whole: bool) -> Page:
     editions = (*_edition(errata.old), Run(" → "), *_edition(errata.new))
     verdict, filled = findings.verdict, tuple(each for each in sections if each.blocks)
     return Page(f"Errata: {errata.new.title}", editions, verdict, _MEANINGS[verdict], _tally(errata), filled)
+
+
+def _portable(witness: Witness) -> Witness:
+    if not (witness.scenario and witness.scenario_text):
+        return witness
+    name = os.path.basename(witness.scenario)
+    commands = tuple(each.replace(shlex.quote(witness.scenario), name) for each in witness.commands)
+    return attrs.evolve(witness, scenario=name, commands=commands)
 
 
 def _edition(edition: Edition) -> Line:
@@ -103,7 +120,8 @@ def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
 
 def _witness(witness: Witness) -> Iterator[Block]:
     call = [Run(witness.expression, Look.NAME), Run(": ")] if witness.expression else []
-    if call or witness.summary:
+    repeats = witness.shifts and witness.summary.startswith(witness.shifts[0].outcome)
+    if call or (witness.summary and not repeats):
         yield Text((*call, Run(witness.summary)))
     if witness.shifts:
         yield Odds(witness.shifts)
@@ -112,7 +130,7 @@ def _witness(witness: Witness) -> Iterator[Block]:
     if witness.extent:
         yield Text(_extent(witness.extent))
     if witness.scenario_text:
-        yield Listing(f"Save as {witness.scenario or 'a scenario'}", witness.scenario_text.rstrip("\n"))
+        yield Listing(f"The scenario {witness.scenario or 'for it'}", witness.scenario_text.rstrip("\n"))
     elif witness.scenario:
         yield Text((Run("In the scenario "), Run(witness.scenario, Look.NAME), Run(".")))
     if witness.commands:
