@@ -27,6 +27,7 @@ from rulesdsl.render.diff.terminal import terminal_lines
 @click.option("--scenario", "scenarios", multiple=True, metavar="FILE", help="Also look for differences from here.")
 @click.option("--effort", type=click.IntRange(1, 1_000_000), default=1, metavar="N", help="Search N times as long.")
 @click.option("--at", metavar="PATH", help="For git difftool: OLD and NEW are partial copies, to be read at PATH.")
+@click.option("--game", metavar="SAVE", help="Instead, name the first moment at which that game would have changed.")
 @click.option("--all", "whole", is_flag=True, help="Cut no list short.")
 @click.option("--markdown", "as_markdown", is_flag=True, help="Print an errata sheet.")
 @click.option("--html", "as_html", is_flag=True, help="Print one self-contained web page.")
@@ -38,6 +39,7 @@ def command(
     scenarios: Sequence[str],
     effort: int,
     at: str | None,
+    game: str | None,
     whole: bool,
     as_markdown: bool,
     as_html: bool,
@@ -52,6 +54,12 @@ def command(
         raise click.UsageError("give only one of --markdown, --html and --json")
     before, after = _projects(old, new, at)
     versions = Versions(before.book, after.book)
+    if game is not None:
+        if as_markdown or as_html or layers or scenarios:
+            raise click.UsageError("--game goes with no other kind of report but --json")
+        from rulesdsl.cli.playing.turning import report_turning  # only this needs all that plays a game
+
+        return report_turning(game, before, after, versions, as_json)
     for scenario in scenarios:
         after.scenario(scenario)  # a mistaken name is an error even if no search needs it
     errata = find_errata(before, after, versions, tuple(map(open_project, layers)))

@@ -14,6 +14,10 @@ from rulesdsl.formats.text import no_such_file, unreadable
 MOST_BYTES = 500_000_000
 
 
+class Unsaved(RulesError):
+    """A move could not be written, so the game must not go on."""
+
+
 def is_save(path: str) -> bool:
     if not os.path.isfile(path):
         return path.endswith(saves.SUFFIX)
@@ -124,4 +128,4 @@ def _writing(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise RulesError(_unwritable(path, error)) from None
+        raise Unsaved(_unwritable(path, error)) from None

@@ -118,23 +118,23 @@ class Game:
         self.machine.answer(pause, answer)
         self._arrive(entry_for(pause, answer, by_standing=by_standing), before)
 
-    def edit(self, words: Sequence[str]) -> None:
-        """Correct the position. Raises RulesError, and then changes nothing."""
+    def edit(self, words: Sequence[str], seen: RunWorld | None = None) -> None:
+        """Correct the position, naming only units that are `seen`. Raises RulesError, and then changes nothing."""
         pause, place = self.waiting, self.now.place
         if pause is None:
             raise RulesError(Diagnostic("the game is over, so it cannot be edited", fix="`undo` first"))
-        self._correct(named.read_correction(self.world, words))
+        self._correct(named.read_correction(self.world, words, None, seen))
         if isinstance(pause, Decision | Selection | Draw) and place.asked_from:
             self._go_to(Place(place.asked_from, None, place.depth))  # its options are worked out again
         self._arrive(saves.Edited(tuple(words)), self.now, None if isinstance(pause, _REASKED) else pause)
 
-    def run_aside(self, flowchart: str, words: Sequence[str]) -> None:
+    def run_aside(self, flowchart: str, words: Sequence[str], seen: RunWorld | None = None) -> None:
         """Run a flowchart, then come back to the manual step. Raises RulesError, and then changes nothing."""
         pause, now = self.waiting, self.now
         if not isinstance(pause, Manual):
             raise RulesError(Diagnostic("another flowchart can be run only during a step that is done by hand"))
         signature = self.stage.project.flowchart(flowchart)
-        correction = named.read_correction(self.world, words, signature)
+        correction = named.read_correction(self.world, words, signature, seen)
         self._correct(correction)
         self._go_to(Place(self.stage.program.entry(signature.name, correction.arguments), None, now.place.depth + 1))
         waiting = attrs.evolve(now, suspended=(*now.suspended, (now.place, pause)))

@@ -97,11 +97,13 @@ class Correction:
         forget_facts(world)
 
 
-def read_correction(world: RunWorld, words: Sequence[str], signature: Signature | None = None) -> Correction:
-    """With a `signature`, the words also give its arguments. Raises RulesError."""
+def read_correction(
+    world: RunWorld, words: Sequence[str], signature: Signature | None, seen: RunWorld | None
+) -> Correction:
+    """With a `signature`, the words also give its arguments. They can name the units of `seen`. Raises RulesError."""
     base = world.start.setup
     cells = {cell: world[cell] for cell in (*base.cells, *world) if is_named(cell)}
-    setup = attrs.evolve(base, units=units_of(world), cells=cells, given={})
+    setup = attrs.evolve(base, units=units_of(world if seen is None else seen), cells=cells, given={})
     found = apply_settings(world.start.schema, signature, setup, words)
     if made := [unit for unit in found.setup.units if unit not in setup.units]:
         fix = f"name one that is, as `{made[0]}=ID`"

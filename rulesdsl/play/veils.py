@@ -27,7 +27,7 @@ _DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 class Veils:
     locals: frozenset[tuple[str, str]]  # (flowchart, local or parameter) that may hold a secret
     results: frozenset[str]  # routines whose result may be one
-    workings: frozenset[str]  # pure routines whose modifiers, rows and facts may show one
+    workings: frozenset[str]  # routines whose modifiers, rows, shifts and facts may show one
     telling: frozenset[Span]  # draws, `say`s and writes that may show one
     answers: Mapping[tuple[str, str], frozenset[Span]]  # (flowchart, local) -> the decisions that it may hold
     unfinished: tuple[Span, ...]  # statements that may pause with a secret or an answer in hand, under no name
@@ -59,7 +59,7 @@ def find_veils(book: Book) -> Veils:
     return Veils(
         frozenset((routine, name) for (routine, _), name in flow.locals.items()),
         frozenset(flow.results),
-        frozenset(pure),
+        frozenset([*pure, *flow.shifting]),
         frozenset(flow.telling),
         {local: frozenset(spans) for local, spans in flow.answers.items()},
         tuple(flow.unfinished),
@@ -75,6 +75,7 @@ class _Flow:
         self.locals: dict[tuple[str, int], str] = {}
         self.results: set[str] = set()
         self.workings: set[str] = set()
+        self.shifting: set[str] = set()  # flowcharts whose own column shifts may show a secret
         self.telling: set[Span] = set()
         self.answers: dict[tuple[str, str], set[Span]] = {}
         self.unfinished: dict[Span, None] = {}
@@ -166,6 +167,8 @@ class _Flow:
                     self.telling.add(node.span)
             if secret and isinstance(node, code.Call) and not node.effect:
                 self.workings.add(node.name)
+            if secret and isinstance(node, code.Builtin) and node.native is Native.SHIFT:
+                self.shifting.add(self._routine)
             if secret and isinstance(node, code.MenuOf):
                 self.workings.update(named_in(code.walk(self._pure[node.menu])))
         return secret

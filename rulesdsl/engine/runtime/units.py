@@ -7,13 +7,16 @@ from rulesdsl.engine.faults import Fault, NeedsMap
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import HOLDERS, RunWorld
 from rulesdsl.kernel.values import Value
-from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, ROSTER
+from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, ROSTER, SIDE
 
 
 def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value], ...], expiring: frozenset[str]) -> str:
     """`fields` has the key and value of every slot, so that a new unit never depends on what lies beneath."""
     world.spend(8 + len(fields))
-    unit = world.new_id(kind)
+    schema = world.start.schema
+    # Each side numbers its own secret units, or a gap in the numbers would count the other side's.
+    secret = any(schema.kinds[each].secret for each in schema.lineage(kind))
+    unit = world.new_id(f"{kind}_{dict(fields)[SIDE]}" if secret else kind)
     world.enrol(unit, kind)
     world.record(Made(site, unit, kind))
     for key, value in fields:

@@ -1,0 +1,151 @@
+"""`rulesdsl play`."""
+
+import contextlib
+import glob
+import os
+from collections.abc import Mapping, Sequence
+
+import attrs
+import click
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.book.schema import Schema
+from rulesdsl.cli import options, output
+from rulesdsl.cli.playing import telling
+from rulesdsl.cli.playing.dialogue import converse
+from rulesdsl.cli.playing.sitting import Quit, Sitting
+from rulesdsl.formats import saves, saves_on_disk
+from rulesdsl.formats.saves_on_disk import Journal
+from rulesdsl.play.archive import pack, unpack
+from rulesdsl.play.bots import BOTS, LOOKAHEAD
+from rulesdsl.play.game import Game
+from rulesdsl.play.lookahead import has_score
+from rulesdsl.play.replays import resume
+from rulesdsl.play.staging import choose_scenario, stage
+from rulesdsl.project.project import Project
+
+_PERSON = "person"
+
+
+@click.command("play")
+@options.together(click.argument("book", metavar="BOOK|SAVE"), options.settings, options.scenario)
+@click.option("--bot", "bots", multiple=True, metavar="SIDE[=KIND]", help="A bot plays SIDE: lookahead, or random.")
+@click.option("--table", is_flag=True, help="Go with a cardboard game: steps that need the map are left to you.")
+@click.option("--own-dice/--auto-dice", default=None, help="Type in your rolls and draws, as is usual with --table.")
+@click.option("--save", "path", metavar="FILE", help="Where to save. Default: a new file in this folder.")
+@click.option("--no-save", is_flag=True, help="Keep no save.")
+@click.option("--resume", "resuming", is_flag=True, help="Go on with BOOK's latest save in this folder.")
+@options.together(options.seed, options.limits, options.no_colour)
+def command(
+    book: str,
+    settings: tuple[str, ...],
+    scenario: str | None,
+    bots: tuple[str, ...],
+    table: bool,
+    own_dice: bool | None,
+    path: str | None,
+    no_save: bool,
+    resuming: bool,
+    seed: int | None,
+    limits: Limits,
+) -> int:
+    """Play a whole game, or go on with a saved one.
+
+    Every decision is saved as it is made. Type `help` at any prompt.
+    """
+    terms = saves.Terms(None, settings, seed, table, {}, limits)
+    if path and no_save:
+        raise click.UsageError("give only one of --save and --no-save")
+    journal: Journal | None
+    if saves_on_disk.is_save(book) or resuming:
+        if terms != saves.Terms() or scenario or path or no_save:
+            raise click.UsageError("a saved game keeps its own terms: only --bot and the dice can be changed")
+        game, journal = _resume(book if saves_on_disk.is_save(book) else _latest_save(Project(book)))
+    else:
+        project = Project(book)
+        terms = attrs.evolve(terms, scenario=choose_scenario(project, scenario), bots=_seats(project.schema, {}, bots))
+        game, journal = _begin(project, terms, None if no_save else path or _new_name(project))
+    with contextlib.closing(journal) if journal else contextlib.nullcontext():
+        terms = game.stage.terms
+        seats = _seats(game.stage.program.schema, terms.bots, bots)
+        sitting = Sitting(game, seats, terms.table if own_dice is None else own_dice, journal)
+        _welcome(sitting, journal)
+        try:
+            converse(sitting)
+        except Quit:
+            pass
+        finally:
+            if journal:
+                onward = (
+                    f"`rulesdsl play {journal.path}` goes on"
+                    if game.waiting
+                    else f"`rulesdsl replay {journal.path}` shows it"
+                )
+                output.say(f"The game is saved: {onward}.", dim=True)
+    return 2 if telling.failure(game) else 0
+
+
+def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, Journal | None]:
+    staged = stage(project, terms)
+    journal = saves_on_disk.create(path, saves.Header(terms, pack(project))) if path else None
+    telling.introduce(staged)
+    return Game(staged, journal.add) if journal else Game(staged), journal
+
+
+def _resume(path: str) -> tuple[Game, Journal]:
+    save, journal = saves_on_disk.reopen(path)
+    try:
+        game, slips = resume(stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add)
+    except BaseException:
+        journal.close()
+        raise
+    telling.introduce(game.stage)
+    for slip in slips:
+        output.say(telling.slip_text(slip), fg="yellow")
+    output.say("The game goes on where it stopped; `log` tells what has happened.")
+    return game, journal
+
+
+def _stem(project: Project) -> str:
+    return "".join(each if each.isalnum() else "_" for each in project.schema.layers[-1].name)
+
+
+def _new_name(project: Project) -> str:
+    return saves_on_disk.unused_name(os.curdir, _stem(project))
+
+
+def _latest_save(project: Project) -> str:
+    found = glob.glob(f"{_stem(project)}-[0-9]*{saves.SUFFIX}")
+    if not found:
+        raise RulesError(Diagnostic(f"this folder has no save of `{project.spec}`", fix="name the save's file instead"))
+    return max(found, key=os.path.getmtime)
+
+
+def _seats(schema: Schema, saved: Mapping[str, str], words: Sequence[str]) -> dict[str, str]:
+    """Which sides are played by which bots. Raises RulesError."""
+    seats, sides, kinds = dict(saved), schema.sides.members, [*BOTS, _PERSON]
+    for word in words:
+        side, _, kind = word.partition("=")
+        seats[side] = kind or LOOKAHEAD
+    for side, kind in seats.items():
+        if side not in sides:
+            fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
+            raise RulesError(Diagnostic(f"the game has no side `{side}`", fix=fix))
+        if kind not in kinds:
+            raise RulesError(Diagnostic(f"there is no bot called `{kind}`", fix=f"use {listing(kinds, 'or')}"))
+    return {side: kind for side, kind in seats.items() if kind != _PERSON}
+
+
+def _welcome(sitting: Sitting, journal: Journal | None) -> None:
+    schema = sitting.game.stage.program.schema
+    you = "you" if len(sitting.people) == 1 else "a person"
+    seats = (
+        f"{side}: {f'the {sitting.bots[side]} bot' if side in sitting.bots else you}" for side in schema.sides.members
+    )
+    output.say("; ".join(seats))
+    if LOOKAHEAD in sitting.bots.values() and not has_score(schema):
+        output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
+    hints = [f"Saving to {journal.path}." if journal else "This game is not being saved."]
+    output.say(" ".join(hints + ["Type help at any prompt."] * bool(sitting.people)), dim=True)

@@ -1,0 +1,130 @@
+"""A game's story as it is printed, for `play` and `replay`. All that is told here has come through a view."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from rulesdsl.base.words import listing
+from rulesdsl.book.schema import Form, Schema
+from rulesdsl.book.types import Plain, without_none
+from rulesdsl.cli import output
+from rulesdsl.engine import events, pauses
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.sites import Role
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.answers import option_word
+from rulesdsl.play.game import Game, refused
+from rulesdsl.play.narration import Line, Tone, narrate
+from rulesdsl.play.replays import Slip
+from rulesdsl.play.staging import Stage
+from rulesdsl.play.views import UNKNOWN
+from rulesdsl.project.project import GAME
+
+
+def story(stage: Stage, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[Line]:
+    """What a player wants to know, without every step on the way. `rolling`: a roll comes next."""
+    phase: Line | None = None  # it is told only once something happens in it
+    step = ""
+    for event in _worth_telling(stage.program.schema, seen, rolling):
+        site = event.site
+        if isinstance(event, events.Entered | events.Called | events.Returned):
+            step = "" if isinstance(event, events.Returned) else site.about.title
+        if isinstance(event, events.Entered) and (path := stage.phases.get(site.name)):
+            phase = Line(0, Tone.STEP, " > ".join(each.about.title or each.name for each in path), site.about.cites)
+        for line in _lines(stage.program.schema, event, answers):
+            if phase:
+                yield phase
+                phase = None
+            why = site.about.title or step if _is_roll(event) else ""
+            yield attrs.evolve(line, depth=line.depth + 1, text=line.text + f" ({why})" * bool(why))
+    if phase:
+        yield phase
+
+
+def _worth_telling(schema: Schema, seen: Sequence[events.Event], rolling: bool) -> Iterator[events.Event]:
+    """Modifiers and table rows are told once each, and only in an action or step that rolls dice."""
+    parts: list[list[events.Event]] = [[]]
+    for event in seen:
+        if _action(schema, event) or (isinstance(event, events.Entered) and event.site.role is Role.PHASE):
+            parts.append([])
+        parts[-1].append(event)
+    for part in parts:
+        rolls, told = any(map(_is_roll, part)) or (rolling and part is parts[-1]), set[events.Event]()
+        for event in part:
+            if _is_roll(event):
+                told.clear()
+            if isinstance(event, events.Modified | events.LookedUp | events.Shifted):
+                if not rolls or event in told:
+                    continue
+                told.add(event)
+            yield event
+
+
+def _is_roll(event: events.Event) -> bool:
+    return isinstance(event, events.Answered) and isinstance(event.pause, pauses.Roll)
+
+
+def _action(schema: Schema, event: events.Event) -> bool:
+    signature = schema.signatures.get(event.site.routine)
+    return isinstance(event, events.Called) and signature is not None and signature.form is Form.ACTION
+
+
+def _lines(schema: Schema, event: events.Event, answers: bool) -> Iterator[Line]:
+    match event:
+        case events.Called(site, arguments) if _action(schema, event):
+            known = [option_word(each) for each in arguments if _is_telling(each)]
+            title = site.about.title or site.routine
+            yield Line(0, Tone.FLOWCHART, title + f": {', '.join(known)}" * bool(known), site.about.cites)
+        case events.Called() | events.Entered() | events.Returned() | events.Judged() | events.Modified(lines=()):
+            pass
+        case events.Changed(site, cell) if site.role is Role.DECLARATION or _is_passing(schema, cell[0]):
+            pass  # expiry, and the rules' own notes on the action in hand
+        case events.Answered(pause=pauses.Roll() | pauses.Draw(), answer=answer):
+            yield from narrate([event] * (answer != UNKNOWN), schema)
+        case events.Answered(forced=forced) if forced or not answers:
+            pass
+        case _:
+            yield from narrate([event], schema)
+
+
+def _is_passing(schema: Schema, key: str) -> bool:
+    slots = [schema.states.get(key[1:]), *(kind.slots.get(key[1:]) for kind in schema.kinds.values())]
+    ends = (schema.signatures.get(slot.until) for slot in slots if slot and slot.key == key and slot.until)
+    return any(end and end.form in (Form.MENU, Form.ACTION) for end in ends)
+
+
+def _is_telling(argument: Value) -> bool:
+    return argument is not None and not isinstance(argument, bool) and argument != UNKNOWN
+
+
+def introduce(stage: Stage) -> None:
+    """Every layer by its title, since that is where a layer says that its values are invented."""
+    *bases, top = stage.program.schema.layers
+    output.say(" ".join(filter(None, [top.about.title or top.name, top.version])), bold=True)
+    for layer in reversed(bases):
+        output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
+    if scenario := stage.terms.scenario:
+        output.say(f"Scenario: {stage.start.setup.title or scenario.name}")
+    if stage.terms.settings:
+        output.say(f"With {listing(stage.terms.settings)}")
+
+
+def verdict(game: Game) -> str | None:
+    """How a game came out, if it came to its end."""
+    stop, schema = game.now.stop, game.stage.program.schema
+    if not isinstance(stop, pauses.Ended):
+        return None
+    result = schema.signatures[GAME].result
+    if without_none(result) == schema.sides:
+        return f"The game is over: {'it is a draw' if stop.result is None else f'{stop.result} wins'}."
+    return "The game is over" + ("." if result is Plain.NOTHING else f", with the result {option_word(stop.result)}.")
+
+
+def failure(game: Game) -> RunError | None:
+    stop = game.now.stop
+    return refused(stop) if isinstance(stop, pauses.Refusal) else stop if isinstance(stop, RunError) else None
+
+
+def slip_text(slip: Slip) -> str:
+    then = f"Play goes on from the checkpoint at `{slip.checkpoint.phase}`." if slip.checkpoint else "It stops there."
+    return f"This game no longer replays as it was played: {slip.parting}. {then}"

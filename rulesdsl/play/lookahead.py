@@ -1,0 +1,248 @@
+"""The bot that looks ahead, knowing nothing of a game but its `score`.
+
+An action is built from several choices, and the score moves only after the last. So the bot grows a tree of its own
+next choices, level by level, and a branch stops where the score has moved. Rolls and the other side's interruptions
+on the way are sampled. The search is bounded by counted work, never by the clock, so it is repeatable.
+
+It plays on the side's view. Hidden things are dealt afresh by the rulebook's `redeal`; a branch that needs anything
+still hidden stops there, and is worth what the score then says.
+"""
+
+import collections
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from rulesdsl.book.schema import Form, Schema, Signature
+from rulesdsl.book.types import is_numeric
+from rulesdsl.engine import machine as machines
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.events import Answered
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Frame, Roll, Selection
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Cell, Deed, Value
+from rulesdsl.play.answers import chance_answer, random_choice
+from rulesdsl.play.game import Game
+from rulesdsl.play.unattended import random_answer
+from rulesdsl.play.views import HIDDEN, UNSEEN, Veiled, world_seen
+
+SCORE, REDEAL = "score", "redeal"
+
+_WORK = 150_000  # for one decision, in the engine's units
+_WORK_PER_PAUSE = 60
+_LEVELS = 6
+_SAMPLES = 6  # of an option that leads through chance
+_DEALS = 6
+_MOST_PAUSES = 40  # between two of its own decisions
+_MOST_OPTIONS = 60
+_MOST_SUBSETS = 10
+_SOONER = 0.95  # a gain counts for less with each further choice that it needs
+_LATER = 0.2  # and for far less once the flowchart that is asking has ended
+_VICTORY = 1e9
+_LARGEST_SCORE = 10**300
+
+
+def _for_side(schema: Schema, name: str, *forms: Form) -> Signature | None:
+    found = schema.signatures.get(name)
+    if found is None or found.form not in forms or not found.parameters or found.parameters[0].type != schema.sides:
+        return None
+    return found if all(each.optional for each in found.parameters[1:]) else None
+
+
+def has_score(schema: Schema) -> bool:
+    score = _for_side(schema, SCORE, Form.DEFINE, Form.MODIFIERS)
+    return score is not None and is_numeric(score.result)
+
+
+def best(game: Game, pause: Decision | Selection, dice: Dice) -> Value:
+    options = _options(pause, dice)
+    if len(options) == 1:
+        return options[0]
+    search, totals = _Search(game, str(pause.side), dice), [0.0] * len(options)
+    for _ in range(_DEALS):
+        world = _imagined(game, search.side, dice)
+        totals = [total + gain for total, gain in zip(totals, search.gains(world, pause, options), strict=True)]
+        if search.work >= _WORK or not (isinstance(world.beneath, Veiled) and world.beneath.guessed):
+            break
+    tied = [option for option, total in zip(options, totals, strict=True) if total == max(totals)]
+    return tied[dice.below(len(tied))]
+
+
+def _options(pause: Decision | Selection, dice: Dice) -> list[Value]:
+    """All of them, or a fair handful."""
+    if isinstance(pause, Decision):
+        left = list(pause.options)
+        while len(left) > _MOST_OPTIONS:
+            del left[dice.below(len(left) - 1)]  # the last stays, since it may be `none`
+        return left
+    singles = [(option,) for option in pause.options[:_MOST_SUBSETS]] if pause.low <= 1 <= pause.high else []
+    ends = [pause.options[: pause.low], pause.options[: pause.high]]
+    return list(dict.fromkeys([*ends, *singles, *(random_choice(pause, dice) for _ in range(_MOST_SUBSETS))]))
+
+
+class _Dealt(RunWorld):
+    """A world that notes what is written to it."""
+
+    __slots__ = ("written",)
+
+    written: set[Cell]
+
+    def __setitem__(self, cell: Cell, value: Any) -> None:
+        self.written.add(cell)
+        super().__setitem__(cell, value)
+
+
+def _imagined(game: Game, side: str, dice: Dice) -> RunWorld:
+    """Only what `redeal` writes is taken for a guess; whatever it leaves alone stays hidden."""
+    program = game.stage.program
+    if redeal := _for_side(program.schema, REDEAL, Form.FLOWCHART):
+        dealt = _Dealt(game.stage.start, game.world)
+        dealt.written = set()
+        machine = Machine(program, dealt, program.entry(REDEAL, {redeal.parameters[0].name: side}))
+        with contextlib.suppress(RunError):
+            while isinstance(pause := machine.advance(), Roll | Draw):
+                machine.count_pause()
+                machine.answer(pause, chance_answer(pause, dice))
+            if isinstance(pause, Ended):
+                return world_seen(dealt, side, dealt.written)
+    return world_seen(game.world, side)
+
+
+def _frame_seen(game: Game, side: str) -> Frame:
+    """The paused run, without the secrets and the other side's answers that its locals hold."""
+    program, veils = game.stage.program, game.stage.veils
+    answered = (event for moment in game.moments for event in moment.events if isinstance(event, Answered))
+    deciders = {event.site.span: getattr(event.pause, "side", None) for event in answered}
+    frames, frame = [], game.machine.frame
+    while frame is not None:
+        frames.append(frame)
+        frame = frame[1]
+    seen: Any = None
+    own: list[Value] = []
+    for frame in reversed(frames):
+        info, values = program.infos[frame[0]], list(frame[2:])
+        routine, span = info.site.routine, info.site.span
+        parameters = {each.name for each in game.stage.project.book.routines[routine].signature.parameters}
+        for index, local in enumerate(info.locals):
+            if local is None:
+                hidden = span is not None and any(
+                    each.source == span.source and each.start <= span.start < each.end for each in veils.unfinished
+                )
+            elif choosers := {deciders.get(each) for each in veils.answers.get((routine, local[0]), ())} - {None}:
+                hidden = choosers != {side}
+                own += () if hidden else _parts(values[index])
+            else:
+                hidden = (routine, local[0]) in veils.locals and not (local[0] in parameters and values[index] in own)
+            values[index] = HIDDEN if hidden else values[index]
+        seen = (frame[0], seen, *values)
+    whole: Frame = seen
+    return whole
+
+
+def _parts(value: Value) -> Iterator[Value]:
+    yield value
+    yield from value.arguments if isinstance(value, Deed) else ()
+
+
+@attrs.define
+class _Node:
+    """Where a branch has come to."""
+
+    score: float
+    worth: float  # of a gain beyond here
+    machine: Machine | None = None  # with `pause`, if the branch can grow
+    pause: Decision | Selection | None = None
+    children: list[list["_Node"]] = attrs.Factory(list)  # for each option, its samples
+
+    def gains(self) -> list[float]:
+        return [
+            sum(each.score - self.score + each.ahead() for each in samples) / len(samples) for samples in self.children
+        ]
+
+    def ahead(self) -> float:
+        return self.worth * max(self.gains(), default=0.0)
+
+
+class _Search:
+    """Mutable: it counts its work."""
+
+    def __init__(self, game: Game, side: str, dice: Dice) -> None:
+        self.side, self.work = side, 0
+        self._game, self._program, self._dice = game, game.stage.program, dice
+        self._frame = _frame_seen(game, side)
+
+    def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
+        machine = Machine(self._program, world, self._frame)
+        machine.depth = self._game.machine.depth
+        root = _Node(self._score(world, 0.0), 1.0, machine, pause)
+        waiting = collections.deque((1, node) for node in self._grow(root, options, _SAMPLES))
+        level, last = 0, _LEVELS
+        while waiting and self.work < _WORK:
+            deeper, node = waiting.popleft()
+            if deeper > level and max(root.gains()) > 0:  # a gain is in sight: one more level may show a better one
+                last = min(last, deeper + 1)
+            level = deeper
+            if level >= last:
+                break
+            assert node.pause is not None
+            waiting += ((level + 1, each) for each in self._grow(node, _options(node.pause, self._dice), _SAMPLES // 2))
+        return root.gains()
+
+    def _grow(self, node: _Node, options: list[Value], most_samples: int) -> list[_Node]:
+        luck = [self._dice.below(1 << 128) for _ in range(most_samples)]  # the same for every option, to be fair
+        for option in options:
+            samples = []
+            for state in luck:
+                dice = Dice(state)
+                samples.append(self._follow(node, option, dice))
+                if dice.state == state or self.work >= _WORK:
+                    break
+            node.children.append(samples)
+        return [each for samples in node.children for each in samples if each.pause and each.score == node.score]
+
+    def _follow(self, node: _Node, option: Value, dice: Dice) -> _Node:
+        """Take an option, and go on to the next decision of this side."""
+        assert node.machine and node.pause
+        machine = node.machine.on(node.machine.world.fork())
+        world, depth, beyond = machine.world, node.machine.depth, False
+        pause: Any = node.pause
+        with contextlib.suppress(RunError, Fault, *UNSEEN):
+            for _ in range(_MOST_PAUSES):
+                machine.answer(pause, option)
+                pause = machine.advance()
+                self.work += _WORK_PER_PAUSE + world.start.limits.work - world.fuel
+                beyond = beyond or machine.depth < depth
+                if isinstance(pause, Ended):
+                    sides = self._program.schema.sides.members
+                    won = (pause.result == self.side) - (pause.result != self.side and pause.result in sides)
+                    return _Node(self._score(world, node.score) + won * _VICTORY, 0.0)
+                if isinstance(pause, Decision | Selection) and pause.side == self.side:
+                    return _Node(self._score(world, node.score), _LATER if beyond else _SOONER, machine, pause)
+                if isinstance(pause, Roll) or (isinstance(pause, Draw) and not beyond):
+                    option = chance_answer(pause, dice)
+                elif isinstance(pause, Decision | Selection | Entry) and not beyond:
+                    option = random_answer(pause, world, dice)
+                else:
+                    break
+        return _Node(self._score(world, node.score), 0.0)
+
+    def _score(self, world: RunWorld, otherwise: float) -> float:
+        program = self._program
+        if not has_score(program.schema):
+            return otherwise
+
+        def score(world: RunWorld) -> Any:
+            name = program.schema.signatures[SCORE].parameters[0].name
+            value = program.function(SCORE)(world, *program.arguments(SCORE, {name: self.side}))
+            self.work += world.start.limits.work - world.fuel
+            return value
+
+        try:
+            return float(max(-_LARGEST_SCORE, min(_LARGEST_SCORE, machines.call(program, world, score))))
+        except (RunError, *UNSEEN):
+            return otherwise

@@ -1,0 +1,197 @@
+"""A map as text: labels, terrain, hexsides and units, with a key. It draws only what it is given."""
+
+import itertools
+import string
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+import attrs
+
+from rulesdsl.kernel.board import Board
+
+Point: TypeAlias = tuple[int, int]  # across and down, in characters
+
+_EDGE_MARKS = "=~#%&$!"
+_MIXED_EDGE = "@"  # several terrains, or one for which no mark is left
+_MARKER = "*"
+
+
+@attrs.frozen
+class Counter:
+    name: str
+    side: str
+    hex: str
+
+
+@attrs.frozen
+class Window:
+    columns: range
+    rows: range
+
+
+def window_for(board: Board, width: int, most_rows: int, centre: str | None) -> Window:
+    """As much of the map as fits, around a hex."""
+    shape = _Shape.of(board)
+    column, row = board.column_and_row(centre) if centre else (1, 1)
+
+    def around(middle: int, most: int, count: int) -> range:
+        first = max(1, min(middle - most // 2, count - most + 1))
+        return range(first, min(count, first + most - 1) + 1)
+
+    across = max(1, (width - shape.overhang) // shape.stride)
+    return Window(around(column, across, board.columns), around(row, most_rows, board.rows))
+
+
+@attrs.frozen
+class _Shape:
+    """Flat-topped hexes are drawn as hexes. Pointed ones are drawn as bricks, which touch in the same way."""
+
+    board: Board
+    label: int  # the width of a label
+
+    @classmethod
+    def of(cls, board: Board) -> "_Shape":
+        return cls(board, max(4, len(board.hexes[-1]) + len(board.hexes[-1]) % 2))
+
+    @property
+    def room(self) -> int:
+        """For terrain, and for units."""
+        return self.label + 2 + self.board.layout.by_rows
+
+    @property
+    def stride(self) -> int:
+        return self.room + self.board.layout.by_rows
+
+    @property
+    def overhang(self) -> int:
+        return self.stride // 2 + 1 if self.board.layout.by_rows else 2
+
+    def origin(self, hex_: str) -> Point:
+        layout, (column, row) = self.board.layout, self.board.column_and_row(hex_)
+        shifted = ((row if layout.by_rows else column) % 2 == 0) == layout.shifts_even
+        if layout.by_rows:
+            return column * self.stride + shifted * self.stride // 2, row * 4
+        return column * self.stride, row * 4 + shifted * 2
+
+    def edges(self) -> dict[Point, dict[Point, str]]:
+        """The characters of each side of a hex, by the offset of the hex beyond it."""
+        stride, half = self.stride, self.stride // 2
+        if self.board.layout.by_rows:
+            sides = {(way * stride, 0): {(x, y): "|" for y in (1, 2, 3)} for way, x in ((-1, 0), (1, stride))}
+            for (way, xs), (down, y) in itertools.product(
+                ((-1, range(1, half)), (1, range(half + 1, stride))), ((-4, 0), (4, 4))
+            ):
+                sides[way * half, down] = {(x, y): "-" for x in xs}
+            return sides
+        return {
+            (0, -4): {(x, 0): "_" for x in range(2, stride)},
+            (0, 4): {(x, 4): "_" for x in range(2, stride)},
+            (-stride, -2): {(1, 1): "/", (0, 2): "/"},
+            (-stride, 2): {(0, 3): "\\", (1, 4): "\\"},
+            (stride, -2): {(stride, 1): "\\", (stride + 1, 2): "\\"},
+            (stride, 2): {(stride + 1, 3): "/", (stride, 4): "/"},
+        }
+
+
+def text_map(
+    board: Board, window: Window, counters: Sequence[Counter], sides: Sequence[str], marked: Collection[str] = ()
+) -> tuple[list[str], list[str]]:
+    """The drawing, and its key. `marked` are the hexes that hold a marker."""
+    shape, tags = _Shape.of(board), _tags(counters, sides)
+    hexes = [board.hexes[(column - 1) * board.rows + row - 1] for column in window.columns for row in window.rows]
+    stacks: dict[str, list[str]] = defaultdict(list)
+    for counter in counters:
+        stacks[counter.hex].append(tags[counter.name])
+    codes = _codes({name for hex_ in hexes for name in _terrains(board, hex_)})
+    marks = dict(
+        zip(sorted({name for names in board.hexside_terrains.values() for name in names}), _EDGE_MARKS, strict=False)
+    )
+    canvas: dict[Point, str] = {}
+    used: dict[str, str] = {}  # what the key must explain
+    for hex_ in hexes:
+        x, y = shape.origin(hex_)
+        beyond = {(at[0] - x, at[1] - y): other for other in board.neighbors(hex_) for at in [shape.origin(other)]}
+        for offset, characters in shape.edges().items():
+            between = board.crossing(hex_, beyond[offset]) if offset in beyond else ()
+            mark = marks.get(between[0], _MIXED_EDGE) if len(between) == 1 else _MIXED_EDGE * bool(between)
+            if mark:
+                used[mark] = f"{between[0]} hexside" if mark != _MIXED_EDGE else "other hexside terrain"
+            canvas |= {(x + dx, y + dy): mark or plain for (dx, dy), plain in characters.items()}
+        ground = _ground(board, hex_, codes, shape.room - (hex_ in marked), used) + _MARKER * (hex_ in marked)
+        for down, text in enumerate((hex_, ground, _stack(stacks.get(hex_, ()), shape.room)), 1):
+            left = x + 1 + (shape.room - len(text)) // 2
+            canvas |= {(left + index, y + down): character for index, character in enumerate(text)}
+    shown = set(hexes)
+    if not shown.isdisjoint(marked):
+        used[_MARKER] = "a marker"
+    key = [", ".join(f"{sign} {meaning}" for sign, meaning in used.items())] * bool(used)
+    for side in dict.fromkeys([*sides, *(counter.side for counter in counters)]):
+        if own := [each for each in counters if each.side == side and each.hex in shown]:
+            key.append(f"{side}: " + ", ".join(f"{tags[each.name]} {each.name} {each.hex}" for each in own))
+    return list(_lines(canvas)), key
+
+
+def _lines(canvas: Mapping[Point, str]) -> Iterator[str]:
+    xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*canvas, strict=True))
+    return ("".join(canvas.get((x, y), " ") for x in xs).rstrip() for y in ys)
+
+
+def _terrains(board: Board, hex_: str) -> list[str]:
+    terrain = board.hex_terrains.get(hex_)
+    return [*([terrain] if terrain and terrain != board.default_terrain else []), *board.features(hex_)]
+
+
+def _ground(board: Board, hex_: str, codes: Mapping[str, str], room: int, used: dict[str, str]) -> str:
+    names, height = _terrains(board, hex_), board.elevation(hex_)
+    if height:
+        used["^"] = "elevation"
+    suffix = f"^{height}" * bool(height)
+    if len(names) == 1 and names[0].isascii() and len(names[0] + suffix) <= room:
+        return names[0] + suffix
+    used |= {codes[name]: name for name in names}
+    text, room = ",".join(codes[name] for name in names), room - len(suffix)
+    return (text if len(text) <= room else text[: max(0, room - 1)] + "+") + suffix
+
+
+def _stack(tags: Sequence[str], room: int) -> str:
+    if len(" ".join(tags)) <= room:
+        return " ".join(tags)
+    if len("".join(tags)) <= room:
+        return "".join(tags)
+    return f"{tags[0]}+{len(tags) - 1}"[:room]
+
+
+def _codes(names: Iterable[str]) -> dict[str, str]:
+    codes: dict[str, str] = {}
+    taken: set[str] = set()
+    for name in sorted(names):
+        codes[name] = _abbreviation(name, taken)
+    return codes
+
+
+def _tags(counters: Sequence[Counter], sides: Sequence[str]) -> dict[str, str]:
+    """Capitals for the first side, so that the map reads without colour."""
+    taken: tuple[set[str], set[str]] = set(), set()
+    tags = {}
+    for counter in counters:
+        first = counter.side == sides[0]
+        tag = _abbreviation(counter.name, taken[first])
+        tags[counter.name] = tag.upper() if first else tag
+    return tags
+
+
+def _abbreviation(name: str, taken: set[str]) -> str:
+    """A letter and one more character, from the name if possible. It is added to `taken`."""
+    characters = [each for each in name.lower() if each.isascii() and each.isalnum()]
+    letters = [each for each in characters if each.isalpha()][:1]
+    seconds = [
+        *(each for each in characters[-1:] if each.isdigit()),
+        *characters[1:],
+        *string.digits,
+        *string.ascii_lowercase,
+    ]
+    pairs = map("".join, itertools.product([*letters, *string.ascii_lowercase], seconds))
+    found = next((pair for pair in pairs if pair not in taken), "??")
+    taken.add(found)
+    return found
