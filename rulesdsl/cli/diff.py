@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 
+import attrs
 import click
 
 from rulesdsl.analysis.diff.errata import find_errata
@@ -64,6 +65,8 @@ def command(
         after.scenario(scenario)  # a mistaken name is an error even if no search needs it
     errata = find_errata(before, after, versions, tuple(map(open_project, layers)))
     findings = judge(before, after, versions.old, versions.renames.to_old, scenarios, effort)
+    if at is not None:  # no command line can name git's copies, and PATH is only one of the two versions
+        findings = attrs.evolve(findings, witnesses=tuple(attrs.evolve(w, commands=()) for w in findings.witnesses))
     if as_json:
         output.emit(document(errata, findings))
     elif as_html or as_markdown:

@@ -222,4 +222,6 @@ def test_it_serves_as_a_git_difftool(repository, flags, at, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(EXAMPLES.parent))
     tool = f'difftool.rules.cmd={shlex.quote(sys.executable)} -m rulesdsl diff "$LOCAL" "$REMOTE" --at {at} --json'
     done = git("-c", tool, "difftool", "--tool=rules", *flags)
-    assert listed(json.loads(done.stdout)) == [("limit", "changed")]
+    document = json.loads(done.stdout)
+    assert listed(document) == [("limit", "changed")]
+    assert [witness["commands"] for witness in document["witnesses"]] == [[]]
