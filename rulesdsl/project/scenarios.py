@@ -19,7 +19,7 @@ def find_scenario(schema: Schema, name_or_path: str, files: Files = DISK) -> Set
 
 def example_scenario(schema: Schema, using: str, about: About, files: Files = DISK) -> Setup:
     """For an example's `using`: a declared name, or else a path from the example's file. Raises RulesError."""
-    return read_scenario(_used(schema, using, about, files), schema)
+    return read_scenario(used_source(schema, using, about, files), schema)
 
 
 def scenario_source(schema: Schema, name_or_path: str, files: Files = DISK) -> Source:
@@ -42,7 +42,7 @@ def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: 
     read: set[str] = set()
     for using, about in [*((each.name, each.about) for each in schema.scenarios.values()), *usings]:
         try:
-            source = _used(schema, using, about, files)
+            source = used_source(schema, using, about, files)
             if source.name not in read:
                 read.add(source.name)
                 read_scenario(source, schema)
@@ -51,7 +51,7 @@ def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: 
     return list(dict.fromkeys(faults))
 
 
-def _used(schema: Schema, using: str, about: About, files: Files) -> Source:
+def used_source(schema: Schema, using: str, about: About, files: Files) -> Source:
     declared = schema.scenarios.get(using)
     return _written(declared.path, declared.about.span, files) if declared else _written(using, about.span, files)
 

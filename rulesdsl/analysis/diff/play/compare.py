@@ -1,0 +1,203 @@
+"""Do two versions behave alike in one situation?
+
+They do if they are *bisimilar*: the same chances of each ending and of each kind of next decision, and alike again
+after every answer. The decisions of both are put in classes by what they offer, and a class is split whenever an answer
+takes its members to different chances of the classes, until none splits. Comparing only the chances at the end would
+miss a roll moved across a decision, which changes what the player knows when deciding.
+
+When there are too many decisions to list, a random walk gives both versions the same answers and compares what comes
+next. It can show a difference, but never that there is none.
+"""
+
+import collections
+import random
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from rulesdsl.analysis.diff.play.subjects import OPEN, Runner, Stretch, Waiting
+from rulesdsl.analysis.diff.play.versions import slot_at
+from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.engine.runtime.watching import ANNOUNCED, ROLLED_FOR, TOLD
+from rulesdsl.engine.worlds import AUDIENCE, HOLDERS
+from rulesdsl.kernel import world as kernel
+from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.world import Changes, peek
+
+_MOST_DECISIONS = 200  # to list, in each version
+_LONGEST_WALK = 60
+_WIDEST_BELIEF = 40
+_DERIVED = (HOLDERS, kernel.STACK, kernel.ORDER, kernel.SERIAL)
+_WATCHED = (TOLD, ROLLED_FOR, ANNOUNCED)
+
+
+class TooManyDecisions(Exception):
+    pass
+
+
+class Outcome(NamedTuple):
+    """An ending, or the next decision, as far as it counts."""
+
+    what: Hashable  # a Fate, or what is offered
+    value: Value
+    world: Changes
+
+
+class Side:
+    """Mutable. One version in one situation. `known` gives a cell's value without making anything depend on it."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        other: Runner,
+        arguments: Mapping[str, Value],
+        base: Mapping[Cell, Any],
+        known: Callable[[Cell], Any] | None = None,
+    ) -> None:
+        runner.reset()
+        self.runner, self.arguments, self.base = runner, arguments, base
+        self._other = other.version.schema
+        self._known = known or (lambda cell: peek(base, cell))
+        self.shown: dict[Cell, Value] = {}  # cells that count even if unchanged, since the versions start them apart
+        self.written: set[Cell] = set()
+        self._after: dict[tuple[Waiting, Hashable], Stretch] = {}
+        self._first: Stretch | None = None
+
+    @property
+    def first(self) -> Stretch:
+        if self._first is None:
+            self._first = self.runner.first(self.arguments, self.base)
+        return self._first
+
+    def after(self, waiting: Waiting, key: Hashable, answer: Value) -> Stretch:
+        if (waiting, key) not in self._after:
+            changes = frozenset(item for item in waiting.changes if item[0] not in _WATCHED)
+            self._after[waiting, key] = self.runner.onward(waiting.frame, answer, changes, self.base)
+        return self._after[waiting, key]
+
+    def world(self, changes: Changes) -> Changes:
+        """What is different, without bookkeeping. A cell written but never read may still hold the value it had."""
+        kept, kinds = dict(self.shown), {owner: value for (key, owner), value in changes if key == kernel.KIND}
+        for cell, value in changes:
+            key, owner = cell
+            if key[0] == Home.FACT or key in _DERIVED:
+                continue
+            if key[0] == Home.KERNEL:
+                if value or key == kernel.NEWCOMER:
+                    kept[cell] = value
+            elif owner in kinds:
+                kind = str(kinds[owner])
+                if slot_at(self._other, cell, kind) or value != self.runner.start.declared_start(cell, kind):
+                    kept[cell] = value
+            elif cell in kept or value != self._known(cell):
+                self.written.add(cell)
+                kept[cell] = value
+        return frozenset(kept.items())
+
+    def outcome(self, reached: End | Waiting, strict: bool = False) -> Outcome:
+        """With `strict`, the world at a decision counts too, and so does every `say`."""
+        if isinstance(reached, End) and reached.fate in (Fate.FAILED, Fate.NEVER):
+            return Outcome(reached.fate, None, frozenset())
+        if isinstance(reached, Waiting) and not strict:
+            seen = frozenset(item for item in reached.changes if item[1] and item[0] in (TOLD, ROLLED_FOR, AUDIENCE))
+            return Outcome(reached.offer, None, seen)
+        world = self.world(reached.changes) if self.runner.subject.runs else frozenset()
+        world = world if strict else frozenset(item for item in world if item[0] != ANNOUNCED)
+        if isinstance(reached, Waiting):
+            return Outcome(reached.offer, None, world)
+        # The reason for a refusal is wording; and `true` is not 1, whatever Python says.
+        value = reached.value if reached.fate is Fate.RETURNED or reached is OPEN else None
+        return Outcome((reached.fate, type(value) is bool), value, world)
+
+    def chances(self, stretch: Stretch) -> dict[Outcome, Fraction]:
+        return _grouped(stretch, self.outcome)
+
+    def decisions(self) -> dict[Waiting, dict[Hashable, Stretch]]:
+        found: dict[Waiting, dict[Hashable, Stretch]] = {}
+        pending = [self.first]
+        while pending:
+            for waiting in pending.pop():
+                if isinstance(waiting, Waiting) and waiting not in found:
+                    if len(found) >= _MOST_DECISIONS:
+                        raise TooManyDecisions
+                    answers = self.runner.answers(waiting)
+                    found[waiting] = {key: self.after(waiting, key, answer) for key, answer in answers.items()}
+                    pending += found[waiting].values()
+        return found
+
+
+def _grouped(stretch: Stretch, label: Callable[[End | Waiting], Any]) -> dict[Any, Fraction]:
+    grouped: dict[Any, Fraction] = {}
+    for reached, chance in stretch.items():
+        key = label(reached)
+        grouped[key] = grouped[key] + chance if key in grouped else chance
+    return grouped
+
+
+def alike(sides: Sequence[Side], strict: bool = False) -> bool:
+    """Raises TooManyDecisions."""
+    firsts = [side.first for side in sides]
+    if not strict and sides[0].chances(firsts[0]) != sides[1].chances(firsts[1]):
+        return False
+    graphs = [side.decisions() for side in sides]
+    numbers: dict[Hashable, int] = {}
+    classes = [
+        {
+            reached: numbers.setdefault(side.outcome(reached, strict), len(numbers))
+            for stretch in (first, *(each for answers in graph.values() for each in answers.values()))
+            for reached in stretch
+        }
+        for side, first, graph in zip(sides, firsts, graphs, strict=True)
+    ]
+
+    def spread(stretch: Stretch, of: dict[End | Waiting, int]) -> Hashable:
+        return frozenset((each, p.numerator, p.denominator) for each, p in _grouped(stretch, of.__getitem__).items())
+
+    count = 0
+    while spread(firsts[0], classes[0]) == spread(firsts[1], classes[1]):
+        if count == (
+            count := len({of[waiting] for of, graph in zip(classes, graphs, strict=True) for waiting in graph})
+        ):
+            return True
+        for of, graph in zip(classes, graphs, strict=True):
+            marks = {
+                waiting: (of[waiting], frozenset((key, spread(each, of)) for key, each in answers.items()))
+                for waiting, answers in graph.items()
+            }
+            of.update((waiting, numbers.setdefault(mark, len(numbers))) for waiting, mark in marks.items())
+    return False
+
+
+class Parting(NamedTuple):
+    """Answers after which the versions have different chances of what comes next."""
+
+    answers: tuple[Value, ...]
+    stretches: tuple[Stretch, Stretch]
+
+
+def walk(sides: Sequence[Side], dice: random.Random) -> Parting | None:
+    """The same random answers to both. What the dice did is not known, so each side is a spread of states."""
+    beliefs, answers = [side.first for side in sides], list[Value]()
+    for _ in range(_LONGEST_WALK):
+        if sides[0].chances(beliefs[0]) != sides[1].chances(beliefs[1]):
+            return Parting(tuple(answers), (beliefs[0], beliefs[1]))
+        waiting = [each for each in beliefs[0] if isinstance(each, Waiting)]
+        if not waiting or len(waiting) > _WIDEST_BELIEF:
+            return None
+        chosen = dice.choice(waiting)
+        key, answer = dice.choice(list(sides[0].runner.answers(chosen).items()))
+        answers.append(answer)
+        beliefs = [
+            _given(side, belief, sides[0].outcome(chosen), key) for side, belief in zip(sides, beliefs, strict=True)
+        ]
+    return None
+
+
+def _given(side: Side, belief: Stretch, decision: Outcome, key: Hashable) -> Stretch:
+    """What follows an answer, given that this was the decision that came up."""
+    there = {each: p for each, p in belief.items() if isinstance(each, Waiting) and side.outcome(each) == decision}
+    following: Stretch = collections.defaultdict(Fraction)
+    for waiting, chance in there.items():
+        for reached, p in side.after(waiting, key, side.runner.answers(waiting)[key]).items():
+            following[reached] += chance * p / sum(there.values())
+    return following

@@ -1,0 +1,94 @@
+"""Changes that need no search: a cell of an enum, who may see something, and which situations there are."""
+
+from collections.abc import Callable, Iterator
+
+from rulesdsl.analysis.diff.depends import Sort, Thing, Things
+from rulesdsl.analysis.diff.play.cases import Wording, new_unit, slot_expression
+from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Witness
+from rulesdsl.analysis.diff.play.spelling import Unspellable, literal, name_text, quoted, unchanged
+from rulesdsl.analysis.diff.play.witness import Names
+from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
+from rulesdsl.book.schema import Slot
+from rulesdsl.kernel.values import Home, to_text
+
+OTHER_SITUATIONS = "so the versions do not allow the same situations"
+
+
+def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[Witness | Doubt]:
+    """For a thing that both versions have, with different prints."""
+    before, after = old.book.schema, new.book.schema
+    match thing.sort:
+        case Sort.ATTRIBUTE:
+            yield from _attribute(old, new, thing, names)
+        case Sort.ENUM:
+            enums = [schema.enums.get(thing.name) for schema in (before, after)]
+            members = [
+                set(each.type.members if each else schema.sides.members)
+                for each, schema in zip(enums, (before, after), strict=True)
+            ]
+            grounds = [list(each.placements.items()) if each else [] for each in enums]
+            if members[0] != members[1]:
+                yield Doubt(thing.name, f"it has other members, {OTHER_SITUATIONS}")
+            elif grounds[0] != grounds[1]:
+                yield Doubt(thing.name, "its rows are placed or ordered otherwise, so one map may read differently")
+            elif enums[0] is None:
+                yield Doubt(
+                    thing.name, "the sides are in another order, and a unit's side is the first unless it is given"
+                )
+        case Sort.KIND:
+            kinds = before.kinds[thing.name], after.kinds[thing.name]
+            if kinds[0].secret != kinds[1].secret:
+                seen = ["only its own side sees it" if kind.secret else "everyone sees it" for kind in kinds]
+                yield _seen(thing.name, seen, lambda: new_unit((before, after), thing.name))
+            else:
+                yield Doubt(thing.name, f"it is related to other kinds, {OTHER_SITUATIONS}")
+        case Sort.SLOT:
+            slots = old.slots[thing.name, thing.owner], new.slots[thing.name, thing.owner]
+            name = ".".join(filter(None, [thing.owner, thing.name[1:]]))
+            if slots[0].secret != slots[1].secret:
+                yield _seen(
+                    name, list(map(_viewers, slots)), lambda: slot_expression((before, after), thing.name, thing.owner)
+                )
+            if any(
+                print_of_type(getattr(slots[0], part)) != print_of_type(getattr(slots[1], part))
+                for part in ("type", "per")
+            ):
+                yield Doubt(name, f"it has another type, {OTHER_SITUATIONS}")
+        case Sort.MENU:
+            yield Doubt(thing.name, "it has other actions")
+
+
+def _viewers(slot: Slot) -> str:
+    owned = slot.home is Home.UNIT or (slot.per is not None and slot.per.name == "Side")
+    return "everyone sees it" if not slot.secret else "only its own side sees it" if owned else "nobody sees it"
+
+
+def _seen(name: str, seen: list[str], expression: Callable[[], str]) -> Witness:
+    try:
+        text = expression()
+    except Unspellable:
+        text = name
+    return Witness(name=name, expression=text, situation="who sees it", summary=" → ".join(seen))
+
+
+def _attribute(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[Witness]:
+    enum = str(thing.owner)
+    before, after = (each.book.schema.enums[enum].attributes[thing.name] for each in (old, new))
+    shared = [member for member in after.values if member in before.values]
+    changed = [member for member in shared if fingerprint(before.values[member]) != fingerprint(after.values[member])]
+    for member in changed[:1]:
+        texts = [
+            ".".join(name_text(rename(part)) for part in (enum, member, thing.name))
+            for rename in (names.to_old, unchanged)
+        ]
+        cites = "".join(f" @{cite}" for cite in new.book.schema.enums[enum].rows[member].cites)
+        expected = literal(after.values[member], after.type, name_text)
+        yield Witness(
+            name=f"{enum}.{thing.name}",
+            expression=texts[1],
+            situation=member,
+            summary=f"{to_text(before.values[member])} → {to_text(after.values[member])}",
+            commands=names.commands("eval", texts, [Wording(())] * 2),
+            example=f"example {quoted(f'{member}: {thing.name}')}{cites}:\n    expect {texts[1]} == {expected}\n",
+            extent=Extent(len(changed), len(shared)),
+        )

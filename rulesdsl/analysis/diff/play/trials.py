@@ -1,0 +1,183 @@
+"""Trying one subject in made-up situations."""
+
+import functools
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from rulesdsl.analysis.diff.depends import Sort, Thing
+from rulesdsl.analysis.diff.play.compare import Side, TooManyDecisions, alike, walk
+from rulesdsl.analysis.diff.play.domains import NEEDS_MAP, Domain, Domains, Option, around, nearest_zero
+from rulesdsl.analysis.diff.play.situations import PARAMETER, Base, Choices, Impossible, Restart, Situation, Stage
+from rulesdsl.analysis.diff.play.subjects import Runner, Subject, passed
+from rulesdsl.analysis.diff.play.versions import Version, cuts
+from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.book.model import Define, Table
+from rulesdsl.book.schema import Parameter
+from rulesdsl.book.types import Plain, is_whole
+from rulesdsl.engine.errors import STOPS, RunError
+from rulesdsl.engine.faults import NeedsMap
+from rulesdsl.engine.pauses import Fact
+from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.world import ABSENT, peek
+from rulesdsl.play.policy import Choices as Policy
+
+Result = TypeVar("Result")
+
+WALKS = 3
+_EFFORT_PER_TRIAL = 25
+_MOST_RESTARTS = 40
+
+
+class _Unmapped(Board):
+    """Enough of a map for a fact's body to be run rather than asked, as long as it never looks at it."""
+
+    def __init__(self) -> None:
+        pass
+
+    def __getattribute__(self, name: str) -> Any:
+        raise NeedsMap(f"`{name}`")
+
+
+class Trials:
+    """Mutable. `trusted` tells whether a fact means the same in both versions, so that one answer serves both."""
+
+    def __init__(
+        self, versions: Sequence[Version], subject: Subject, trusted: Callable[[Thing], bool], strict: bool
+    ) -> None:
+        self.versions, self.subject, self.strict = versions, subject, strict
+        self._trusted = trusted
+        old, new = (version.numbers_in(subject.thing) for version in versions)
+        self._domains = Domains(versions[0].schema, versions[1].schema, old | new, old ^ new)
+        self._runners: dict[tuple[int, bool], tuple[Stage, list[Runner]]] = {}
+        self._overhead = 0
+
+    @property
+    def effort(self) -> int:
+        return self._overhead + sum(runner.effort for _, runners in self._runners.values() for runner in runners)
+
+    @property
+    def is_worked_out_fact(self) -> bool:
+        routines = [version.book.routines.get(self.subject.thing.name) for version in self.versions]
+        return any(isinstance(each, Define) and each.asks is not None and each.body for each in routines)
+
+    def situation(
+        self, stage: Stage, fixed: Choices, dice: random.Random | None = None, units: Mapping[str, str] | None = None
+    ) -> Situation:
+        return Situation(self.versions, self._domains, stage, fixed, dice, units)
+
+    def attempt(
+        self, situation: Situation, work: Callable[[list[Side]], Result], at_random: bool = False
+    ) -> Result | None:
+        """None if the situation could not be run; its doubts then say why."""
+        for _ in range(_MOST_RESTARTS):
+            self._overhead += _EFFORT_PER_TRIAL
+            situation.counted = False
+            try:
+                try:
+                    return work(self._sides(situation, at_random))
+                except NeedsFact as need:
+                    self._answer(situation, need.fact)
+            except Restart:
+                continue
+            except Impossible:
+                break
+            except RunError as error:
+                message = error.diagnostics[0].message
+                situation.doubts[NEEDS_MAP if "needs a map" in message else message] = None
+                return None
+            except STOPS:  # in a default, which is worked out as it is read
+                break
+        situation.doubts.setdefault("some situations could not be set up")
+        return None
+
+    def differs(self, situation: Situation) -> bool:
+        return bool(self.attempt(situation, lambda sides: self._differs(situation, sides)))
+
+    def _differs(self, situation: Situation, sides: list[Side]) -> bool:
+        try:
+            if not settled(situation, sides, lambda: alike(sides)):
+                return True
+            if self.strict and not settled(situation, sides, lambda: alike(sides, strict=True)):
+                situation.doubts["a write or a `say` has moved, which may change what a side sees"] = None
+            return False
+        except TooManyDecisions:
+            situation.doubts["it has too many decisions to try every answer"] = None
+            return not settled(situation, sides, lambda: not any(walk(sides, random.Random(n)) for n in range(WALKS)))
+
+    def _sides(self, situation: Situation, at_random: bool) -> list[Side]:
+        stage = situation.stage
+        if (id(stage), at_random) not in self._runners:
+            setup = Setup(board=_Unmapped()) if stage.bare and self.is_worked_out_fact else stage.setup
+            policy = Policy(random=True) if at_random else None
+            runners = [Runner(version, self.subject, setup, policy) for version in self.versions]
+            self._runners[id(stage), at_random] = stage, runners
+        runners = self._runners[id(stage), at_random][1]
+        arguments = passed(dict(self._arguments(situation)))
+        bases = [Base(situation, side, runner.start) for side, runner in enumerate(runners)]
+        return [Side(runners[side], runners[1 - side], arguments, base, base.known) for side, base in enumerate(bases)]
+
+    def _arguments(self, situation: Situation) -> Iterator[tuple[str, Any]]:
+        for old, new in self.subject.parameters:
+            yield new.name, situation.pick((PARAMETER, new.name), functools.partial(self._domain, situation, old, new))
+
+    def _domain(self, situation: Situation, old: Parameter, new: Parameter) -> Domain:
+        domain = situation.domain(old.type, new.type, new.name, ABSENT, lead=old.optional and new.optional)
+        tables = [version.book.routines[self.subject.thing.name] for version in self.versions]
+        if (
+            domain.doubt
+            and all(isinstance(each, Table) for each in tables)
+            and (is_whole(new.type) or new.type is Plain.NUMBER)
+        ):
+            # A table cannot tell apart two keys that lie between the same two ends of bands.
+            ends = {
+                end
+                for each, parameter in zip(tables, (old, new), strict=True)
+                if isinstance(each, Table)
+                for end in cuts(each, each.signature.parameters.index(parameter))
+            }
+            if old.type == new.type and isinstance(new.type, Plain):
+                keys = nearest_zero(around(sorted(ends), new.type is Plain.INT))
+                return Domain(
+                    [option for option in domain.options[:1] if option.value is ABSENT] + list(map(Option, keys))
+                )
+        return domain
+
+    def _answer(self, situation: Situation, fact: Fact) -> None:
+        if fact.arguments is None:
+            raise Impossible
+        name, variable = fact.cell[0][1:], (fact.cell[0], fact.arguments)
+        signatures = [version.schema.signatures.get(name) for version in self.versions]
+        old, new = signatures
+        if not (old and new and old.fact and new.fact):
+            situation.doubts[NEEDS_MAP] = None
+            raise Impossible
+        if not self._trusted(Thing(Sort.ROUTINE, name)):
+            situation.doubts[NEEDS_MAP] = None
+        if variable in situation.chosen:
+            if situation.constant_facts:
+                raise Impossible
+            situation.constant_facts = True
+            situation.doubts[f"`{name}` is asked again later, when its answer may be another"] = None
+        situation.pick(variable, lambda: situation.domain(old.result, new.result, name))
+
+
+def settled(situation: Situation, sides: Sequence[Side], agree: Callable[[], bool]) -> bool:
+    """Whether the sides agree, once it is known what was in the cells that they wrote without reading."""
+    if agree() and not _show_starts(situation, sides):
+        return True
+    for cell in sorted(set().union(*(side.written for side in sides)), key=str):
+        for side in sides:
+            peek(side.base, cell)
+    _show_starts(situation, sides)
+    return agree()
+
+
+def _show_starts(situation: Situation, sides: Sequence[Side]) -> bool:
+    left = [cell for cell, option in situation.chosen.items() if option.value is ABSENT and cell[0] != PARAMETER]
+    values = {cell: [peek(side.base, cell) for side in sides] for cell in left if situation.starts_differ(cell)}
+    apart = {cell: both for cell, both in values.items() if both[0] != both[1]}
+    for place, side in enumerate(sides):
+        side.shown = {cell: both[place] for cell, both in apart.items()}
+    return bool(apart)

@@ -1,0 +1,241 @@
+"""The verdict on two versions.
+
+Things are taken from the bottom up. One that has not changed, and uses only things that are the same, is the same
+without being run; so once a changed rule is proved the same, nothing that calls it needs a look. The rest are searched.
+
+Effort is counted, not timed, so the same two versions always get the same answer. Once one witness is found the
+verdict is settled, and all further searches share a small allowance.
+"""
+
+from collections.abc import Sequence
+
+import attrs
+
+from rulesdsl.analysis.diff.depends import Sort, Thing, Things
+from rulesdsl.analysis.diff.play.declared import OTHER_SITUATIONS, declared
+from rulesdsl.analysis.diff.play.findings import Doubt, Findings, Witness
+from rulesdsl.analysis.diff.play.proof import prove
+from rulesdsl.analysis.diff.play.search import Search
+from rulesdsl.analysis.diff.play.spelling import Rename
+from rulesdsl.analysis.diff.play.stages import Stages
+from rulesdsl.analysis.diff.play.subjects import Subject
+from rulesdsl.analysis.diff.play.trials import Trials
+from rulesdsl.analysis.diff.play.versions import Version, has_secrets
+from rulesdsl.analysis.diff.play.witness import Names, extent_of, witness_of
+from rulesdsl.analysis.diff.prints import print_of_type
+from rulesdsl.base.graphs import components
+from rulesdsl.base.words import counted
+from rulesdsl.book import code
+from rulesdsl.book.model import Book
+from rulesdsl.book.schema import Form
+from rulesdsl.book.types import Plain, without_none
+from rulesdsl.project.project import RUNNABLE, Project
+
+# In the units of `odds.budget`; 100,000 take about a second.
+_FIRST_LOOK = 15_000
+_PROOF = 600_000
+_ONE_SEARCH = 500_000
+_ALL_SEARCHES = 2_000_000
+_AFTER_A_WITNESS = 90_000
+_MOST_UNCONFIRMED = 6
+
+
+def judge(
+    old: Project, new: Project, aligned: Book, to_old: Rename, scenarios: Sequence[str] = (), effort: int = 1
+) -> Findings:
+    """`aligned` is the old rulebook in the new one's names. `effort` multiplies every allowance."""
+    return _Inquiry(aligned, new, Names((old.spec, new.spec), to_old), scenarios, effort).findings()
+
+
+class _Inquiry:
+    """Mutable."""
+
+    def __init__(self, old: Book, new: Project, names: Names, scenarios: Sequence[str], effort: int) -> None:
+        self._old, self._new = Things(old), Things(new.book)
+        self._names, self._effort = names, effort
+        self._stages = Stages(old.schema, new, scenarios)
+        self._groups = list(components(self._new.all | self._old.all, self._uses))
+        self._changed = {thing for group in self._groups for thing in group if self._has_changed(thing)}
+        touched = set(self._changed)
+        for group in self._groups:
+            if any(used in touched for thing in group for used in (thing, *self._uses(thing))):
+                touched.update(group)
+        self._touched = touched
+        self._strict = any(has_secrets(things, touched) for things in (self._old, self._new))
+        self._versions = [Version(things, touched, self._strict) for things in (self._old, self._new)]
+        self._same: set[Thing] = set()
+        self._left = _ALL_SEARCHES * effort
+        self._witnesses: list[tuple[Witness, Search | None]] = []
+        self._doubts: list[Doubt] = []
+        self._undecided: list[Search] = []
+        self._proved: list[str] = []
+
+    def _uses(self, thing: Thing) -> tuple[Thing, ...]:
+        return self._new.uses(thing) + self._old.uses(thing)
+
+    def _has_changed(self, thing: Thing) -> bool:
+        return self._old.print(thing) != self._new.print(thing) or not self._same_parameters(thing)
+
+    def _same_parameters(self, thing: Thing) -> bool:
+        routines = [each.book.routines.get(thing.name) for each in (self._old, self._new) if thing.sort is Sort.ROUTINE]
+        return len({tuple(p.name for p in each.signature.parameters) for each in routines if each}) < 2
+
+    def findings(self) -> Findings:
+        edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
+        for found in (each for thing in edited for each in declared(self._old, self._new, thing, self._names)):
+            if isinstance(found, Doubt):
+                self._doubts.append(found)
+            else:
+                self._note(found, None)
+        for group in self._groups:
+            outside = {used for thing in group if thing in self._touched for used in self._uses(thing)}.difference(
+                group
+            )
+            if self._changed.isdisjoint(group) and outside <= self._same:
+                self._same.update(group)
+                continue
+            for thing in sorted(group, key=lambda each: each.sort is Sort.MENU):
+                if self._is_same(thing):
+                    self._same.add(thing)
+        for search in list(self._undecided):
+            if not self._witnesses and self._find(search, _ONE_SEARCH):
+                self._undecided.remove(search)
+        witnesses = [self._measured(witness, search) for witness, search in self._witnesses]
+        witnesses.sort(key=lambda witness: witness.flowchart is None)
+        doubts = (*self._doubts, *map(self._doubt, self._undecided))
+        return Findings(tuple(witnesses), doubts, tuple(self._proved))
+
+    def _is_same(self, thing: Thing) -> bool:
+        """Whether what uses it can rely on it being the same."""
+        if thing.sort is Sort.MENU:
+            _, *actions = self._new.uses(thing) or (thing,)  # each was tried through the menu's own lines and handlers
+            return thing not in self._changed and self._same.issuperset(actions)
+        subject = self._subject(thing)
+        if subject is None:
+            return False
+        trials = Trials(self._versions, subject, self._same.__contains__, self._strict)
+        search = Search(trials, iter(self._stages))
+        if self._find(search, _FIRST_LOOK):
+            return False
+        proved = search.covered or self._prove(search)
+        if not proved and self._find(search, _FIRST_LOOK * 2 if search.doubts or self._witnesses else _ONE_SEARCH):
+            return False
+        if not (proved or search.covered) or search.affected or search.lucky:
+            self._undecided.append(search)
+        elif reason := self._loophole(subject):
+            self._doubts.append(Doubt(_name(thing), reason, _searched(search)))
+        else:
+            self._proved.append(_name(thing))
+            return self._same_parameters(thing)  # calls go by position
+        return False
+
+    def _subject(self, thing: Thing) -> Subject | None:
+        if thing.sort is Sort.START:
+            return Subject(thing, (None, None)) if thing in self._old.all and thing in self._new.all else None
+        old, new = (each.book.schema.signatures.get(thing.name) for each in (self._old, self._new))
+        if thing.sort is not Sort.ROUTINE or old is None or old.form is Form.MENU:
+            return None
+        if new is None:
+            if old.form in (Form.FLOWCHART, Form.SEQUENCE) and not any(
+                thing in self._old.uses(each) for each in self._old.all if each != thing
+            ):
+                self._doubts.append(
+                    Doubt(thing.name, "it is gone, and nothing called it, so there is nothing to compare it with")
+                )
+            return None
+        shared = {each.name for each in old.parameters} & {each.name for each in new.parameters}
+        lone = [each for each in (*old.parameters, *new.parameters) if each.name not in shared]
+        if (
+            (old.form in RUNNABLE) != (new.form in RUNNABLE)
+            or new.form is Form.MENU
+            or not all(each.optional for each in lone)
+        ):
+            self._doubts.append(Doubt(thing.name, f"it is called in another way, {OTHER_SITUATIONS}"))
+            return None
+        return Subject(thing, (old, new))
+
+    def _loophole(self, subject: Subject) -> str:
+        """Why trying every situation that we can make up is still no proof."""
+        old, pairs = subject.signatures[0], subject.parameters
+        if any(print_of_type(a.type) != print_of_type(b.type) or a.optional > b.optional for a, b in pairs) or (
+            old and len(old.parameters) > len(pairs)
+        ):
+            return f"its parameters have changed, {OTHER_SITUATIONS}"
+        for things in (self._old, self._new):
+            routines = tuple(
+                things.book.routines[each.name] for each in things.closure([subject.thing]) if each.sort is Sort.ROUTINE
+            )
+            if things.book.schema.kinds and any(map(_compares_text, code.walk(routines))):
+                return "it compares texts, which may hold the ids of units"
+        return ""
+
+    def _allowance(self, effort: int) -> int:
+        return max(0, min(self._left, effort * self._effort))
+
+    def _prove(self, search: Search) -> bool:
+        trials = search.trials
+        starts = (
+            each
+            for each in self._new.closure([trials.subject.thing])
+            if each.sort is Sort.START and each in self._old.all
+        )
+        if search.doubts or self._witnesses or not trials.subject.runs or not self._same.issuperset(starts):
+            return False
+        before = trials.effort
+        proved = prove(trials, self._allowance(_PROOF))
+        self._left -= trials.effort - before
+        return proved
+
+    def _find(self, search: Search, effort: int) -> bool:
+        """Search on until there is a witness that holds up."""
+        trials, before = search.trials, search.trials.effort
+        stop, witness = before + self._allowance(effort), None
+        while witness is None and trials.effort < stop and not search.covered:
+            seen = len(search.affected), len(search.lucky)
+            if sum(seen) >= _MOST_UNCONFIRMED * self._effort:
+                break
+            search.run(stop - trials.effort)
+            for situation in (*search.affected[seen[0] :], *map(search.simplified, search.lucky[seen[1] :])):
+                witness = witness or witness_of(trials, situation, self._names)
+        self._left -= trials.effort - before
+        if witness:
+            self._note(witness, search)
+        return witness is not None
+
+    def _note(self, witness: Witness, search: Search | None) -> None:
+        self._witnesses.append((witness, search))
+        self._left = min(self._left, _AFTER_A_WITNESS * self._effort)
+
+    def _measured(self, witness: Witness, search: Search | None) -> Witness:
+        if search is None or search.trials.subject.thing.sort is Sort.START:
+            return witness
+        trials, before = search.trials, search.trials.effort
+        search.run(self._left * 2 // 3, to_first=False)
+        if search.covered and search.lucky and search.affected:  # the first in order is the simplest there is
+            witness = witness_of(trials, search.affected[0], self._names) or witness
+        extent = extent_of(search, self._left - (trials.effort - before))
+        self._left -= trials.effort - before
+        return attrs.evolve(witness, extent=extent)
+
+    def _doubt(self, search: Search) -> Doubt:
+        reason = next(iter(search.doubts), "there are too many situations to try at this `--effort`")
+        if search.affected or search.lucky:
+            reason = "it seems to differ, but in no situation that could be written out and confirmed"
+        elif not search.tried:
+            reason = "it was not searched, since the `--effort` had run out"
+        return Doubt(_name(search.trials.subject.thing), reason, _searched(search))
+
+
+def _name(thing: Thing) -> str:
+    return thing.name if thing.sort is Sort.ROUTINE else ".".join(filter(None, [thing.owner, thing.name[1:]]))
+
+
+def _searched(search: Search) -> str:
+    maps = f", with {counted(len(search.stages), 'scenario')}" if search.stages else ""
+    return counted(search.tried + search.probed, "situation") + maps
+
+
+def _compares_text(node: code.Node) -> bool:
+    if isinstance(node, code.Binary) and node.type is Plain.BOOL:
+        return "Text" in str(without_none(node.left.type)).split()
+    return isinstance(node, code.Builtin) and node.native is code.Native.SORTED and "Text" in str(node.type).split()
