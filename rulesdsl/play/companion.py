@@ -61,23 +61,24 @@ class _Leaving:
         opening = self._needs((tuple(each.default for each in routine.inputs), routine.opening))
         entangled = any(self._needs((step.guard, step.body)) and _entangled(step) for step in routine.steps)
         if not in_hand and (opening or entangled or self._needs(routine.body)):
-            assert about.span is not None
-            asked = Plain.NOTHING if routine.signature.form is Form.ACTION else result
-            manual = _manual(
-                _title(name, about) + ". What came of it?" * (asked is not Plain.NOTHING), asked, about.span
-            )
-            last = (
-                code.Evaluate(manual, span=about.span)
-                if asked is Plain.NOTHING
-                else code.Return(manual, span=about.span)
-            )
-            inputs = tuple(
-                attrs.evolve(each, default=None) if self._needs((each.default,)) else each for each in routine.inputs
-            )
-            return attrs.evolve(routine, inputs=inputs, opening=(), body=(last,), steps=(), before=(), after=())
+            return self._whole(routine)
         body = tuple(_by_hand(_title(name, about), about, routine.body, result)) if self._needs(routine.body) else None
         steps = tuple(self._step(each, result) for each in routine.steps)
         return attrs.evolve(routine, body=body or routine.body, steps=steps, before=before, after=after)
+
+    def _whole(self, flowchart: Flowchart) -> Flowchart:
+        signature, span = flowchart.signature, flowchart.signature.about.span
+        assert span is not None
+        asked = Plain.NOTHING if signature.form is Form.ACTION else signature.result
+        parts: list[str | code.Expr] = [_title(signature.name, signature.about)]
+        for each in flowchart.inputs:
+            if each.local.type == self._book.schema.sides:  # any other argument might be a secret
+                parts += [", for ", code.Variable(each.local, type=each.local.type, span=span)]
+        parts += [". What came of it?"] * (asked is not Plain.NOTHING)
+        manual = code.Manual(code.Format(tuple(parts), type=Plain.TEXT, span=span), type=asked, span=span)
+        last = code.Evaluate(manual, span=span) if asked is Plain.NOTHING else code.Return(manual, span=span)
+        inputs = tuple(attrs.evolve(it, default=None) if self._needs((it.default,)) else it for it in flowchart.inputs)
+        return attrs.evolve(flowchart, inputs=inputs, opening=(), body=(last,), steps=(), before=(), after=())
 
     def _step(self, step: Step, result: Type | None) -> Step:
         """`result` is that of its flowchart; None for a handler, whose `return` ends only itself."""

@@ -15,7 +15,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError, located
-from rulesdsl.engine.events import Answered, Changed, Event
+from rulesdsl.engine.events import Answered, Changed, Event, Said
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Fact, Frame, Manual, Refusal, Roll, Selection
@@ -111,6 +111,7 @@ class Game:
             before = attrs.evolve(before, throws=throws)
         elif isinstance(pause, Manual):  # whatever the players did by hand may have made their answers false
             named.forget_facts(self.world)
+            named.forget_places(self.world)
         if isinstance(pause, Fact) and (kind := kind_named(pause.type)):
             for unit in answer if isinstance(answer, tuple) else [answer]:
                 if isinstance(unit, str) and self.world[KIND, unit] is None:
@@ -174,6 +175,8 @@ class Game:
 
     def _correct(self, correction: named.Correction) -> None:
         self.world.at = NOWHERE
+        if correction.cells or correction.given:
+            self.world.record(Said(NOWHERE, "The position is corrected by hand.", None))
         correction.apply(self.world)
 
     def _go_to(self, place: Place) -> None:

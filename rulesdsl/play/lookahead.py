@@ -20,7 +20,6 @@ from rulesdsl.book.types import is_numeric
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.events import Answered
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Frame, Roll, Selection
@@ -36,6 +35,7 @@ SCORE, REDEAL = "score", "redeal"
 _WORK = 150_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60
 _LEVELS = 6
+_LEAST_LEVELS = 3  # a unit, an action and a target
 _SAMPLES = 6  # of an option that leads through chance
 _DEALS = 6
 _MOST_PAUSES = 40  # between two of its own decisions
@@ -116,8 +116,8 @@ def _imagined(game: Game, side: str, dice: Dice) -> RunWorld:
 def _frame_seen(game: Game, side: str) -> Frame:
     """The paused run, without the secrets and the other side's answers that its locals hold."""
     program, veils = game.stage.program, game.stage.veils
-    answered = (event for moment in game.moments for event in moment.events if isinstance(event, Answered))
-    deciders = {event.site.span: getattr(event.pause, "side", None) for event in answered}
+    asked = (moment.stop for moment in game.moments[:-1])
+    deciders = {each.site.span: each.side for each in asked if isinstance(each, Decision | Selection | Entry)}
     frames, frame = [], game.machine.frame
     while frame is not None:
         frames.append(frame)
@@ -147,6 +147,14 @@ def _frame_seen(game: Game, side: str) -> Frame:
 def _parts(value: Value) -> Iterator[Value]:
     yield value
     yield from value.arguments if isinstance(value, Deed) else ()
+
+
+def _is_within(machine: Machine, earlier: Machine) -> bool:
+    """Whether the flowchart that `earlier` stood in is still running, and not just called again."""
+    frame = machine.frame
+    for _ in range(machine.depth - earlier.depth):
+        frame = frame[1]
+    return machine.depth >= earlier.depth and frame[1] is earlier.frame[1]
 
 
 @attrs.define
@@ -185,7 +193,7 @@ class _Search:
         while waiting and self.work < _WORK:
             deeper, node = waiting.popleft()
             if deeper > level and max(root.gains()) > 0:  # a gain is in sight: one more level may show a better one
-                last = min(last, deeper + 1)
+                last = min(last, max(_LEAST_LEVELS, deeper + 1))
             level = deeper
             if level >= last:
                 break
@@ -209,18 +217,18 @@ class _Search:
         """Take an option, and go on to the next decision of this side."""
         assert node.machine and node.pause
         machine = node.machine.on(node.machine.world.fork())
-        world, depth, beyond = machine.world, node.machine.depth, False
+        world, beyond = machine.world, False
         pause: Any = node.pause
         with contextlib.suppress(RunError, Fault, *UNSEEN):
             for _ in range(_MOST_PAUSES):
                 machine.answer(pause, option)
                 pause = machine.advance()
                 self.work += _WORK_PER_PAUSE + world.start.limits.work - world.fuel
-                beyond = beyond or machine.depth < depth
                 if isinstance(pause, Ended):
                     sides = self._program.schema.sides.members
                     won = (pause.result == self.side) - (pause.result != self.side and pause.result in sides)
                     return _Node(self._score(world, node.score) + won * _VICTORY, 0.0)
+                beyond = beyond or not _is_within(machine, node.machine)
                 if isinstance(pause, Decision | Selection) and pause.side == self.side:
                     return _Node(self._score(world, node.score), _LATER if beyond else _SOONER, machine, pause)
                 if isinstance(pause, Roll) or (isinstance(pause, Draw) and not beyond):

@@ -8,11 +8,12 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.schema import Signature, Slot
 from rulesdsl.book.types import ListOf, Maybe, MenuType, Plain, Type
+from rulesdsl.engine.events import Changed
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime import facts, units
 from rulesdsl.engine.sites import Role
-from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.formats.saves import Checkpoint
 from rulesdsl.formats.settings import apply_settings
 from rulesdsl.formats.words import WordError, describe, read_member, read_place, read_value
@@ -79,6 +80,12 @@ def put(world: RunWorld, cell: Cell, value: Value) -> None:
 def forget_facts(world: RunWorld) -> None:
     for cell in [cell for cell in world if cell[0][0] == Home.FACT]:
         world[cell] = ()
+
+
+def forget_places(world: RunWorld) -> None:
+    """With the map on the table, a unit's hex is asked for again after the players have had their hands on it."""
+    for cell in [cell for cell in world if cell[0] == HEX and peek(world.start, cell) is ABSENT]:
+        world.record(Changed(NOWHERE, cell, world.pop(cell), None, quiet=True))
 
 
 @attrs.frozen

@@ -138,12 +138,14 @@ class _Flow:
     def _simple(self, node: code.Stmt, secret: bool, private: bool) -> None:
         nodes = list(code.walk(node))
         decisions = [each.span for each in nodes if isinstance(each, _DECISIONS)]
-        pauses = len(decisions) + sum(isinstance(each, code.Call) and each.effect for each in nodes)
-        if decisions and pauses > 1:
-            self.unfinished[node.span] = None
         match node:
-            case code.Let(local) | code.Assign(code.Variable(local)):
-                if decisions:
+            case code.Let(local, value) | code.Assign(code.Variable(local), value):
+                uses = sum(isinstance(each, code.Variable) and each.local.number == local.number for each in nodes)
+                if (
+                    decisions and uses > 1 and not isinstance(value, _DECISIONS)
+                ):  # it gathers answers, maybe both sides'
+                    self._taint(self._routine, local)
+                elif decisions:
                     self.answers.setdefault((self._routine, local.name), set()).update(decisions)
                 if secret or (private and isinstance(node, code.Assign)):
                     self._taint(self._routine, local)
@@ -155,7 +157,10 @@ class _Flow:
     def _expression(self, root: code.Node, guarded: bool) -> bool:
         """Note what it passes on, and tell whether it may be secret."""
         secret = guarded or self._secret(root)
-        for node in code.walk(root):
+        nodes = list(code.walk(root))
+        if _waits(root) > 1 or any(isinstance(each, code.Comprehension) and _waits(each) for each in nodes):
+            self.unfinished[root.span] = None
+        for node in nodes:
             match node:
                 case code.Call(callee, arguments, True) | code.MenuOf(callee, arguments):
                     for argument in arguments:
@@ -209,6 +214,13 @@ class _Flow:
             if isinstance(node, code.Ask) and node.type is Plain.TEXT:
                 return True
         return False
+
+
+def _waits(root: code.Node) -> int:
+    """How many decisions and flowcharts it holds."""
+    return sum(
+        isinstance(node, _DECISIONS) or (isinstance(node, code.Call) and node.effect) for node in code.walk(root)
+    )
 
 
 def _telling_nodes(root: object) -> Iterator[code.Node]:

@@ -11,7 +11,7 @@ from rulesdsl.cli.playing.commands import COMMANDS, Command, find_command
 from rulesdsl.cli.playing.prompts import MOST_REFUSALS, prompt_of
 from rulesdsl.cli.playing.sitting import Quit, Sitting
 from rulesdsl.cli.stepper.questions import Prompt
-from rulesdsl.engine.pauses import Decision, Entry, Manual
+from rulesdsl.engine.pauses import Decision, Entry, Manual, Selection
 from rulesdsl.formats.saves_on_disk import Unsaved
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value
@@ -72,7 +72,7 @@ def _ask(sitting: Sitting) -> None:
     assert prompt is not None
     if sitting.map_is_due():
         looking.show_map(view)
-    if isinstance(pause, Decision | Entry | Manual) or prompt.menu.options:
+    if isinstance(pause, Decision | Selection | Entry | Manual):
         output.say()
         if phase := view.phase():
             output.say(f"[{' > '.join(phase)}]", fg="cyan")

@@ -12,6 +12,7 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.play import position
 from rulesdsl.play.bots import bot_answer
 from rulesdsl.play.game import Game
+from rulesdsl.play.narration import Tone
 from rulesdsl.play.unattended import needs_players
 from rulesdsl.play.veils import has_secrets
 from rulesdsl.play.views import PUBLIC, View, asked_of, written
@@ -99,7 +100,10 @@ class Sitting:
         game = self.game
         seen = self.view.history(self._told.get(self.viewer, self._resumed))
         self._told[self.viewer] = len(game.moments)
-        output.tell(story(game.stage, seen, answers=not self.people, rolling=isinstance(self.view.question(), Roll)))
+        pause = self.view.question()
+        lines = list(story(game.stage, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
+        names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does
+        output.tell(lines[:-1] if lines and lines[-1].tone is Tone.STEP and names_phase else lines)
 
     def rewound(self) -> None:
         length = len(self.game.moments)

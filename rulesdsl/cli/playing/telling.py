@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Plain, without_none
 from rulesdsl.cli import output
@@ -105,8 +104,6 @@ def introduce(stage: Stage) -> None:
         output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
     if scenario := stage.terms.scenario:
         output.say(f"Scenario: {stage.start.setup.title or scenario.name}")
-    if stage.terms.settings:
-        output.say(f"With {listing(stage.terms.settings)}")
 
 
 def verdict(game: Game) -> str | None:

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from rulesdsl.base.bundled import RULEBOOKS
+
+LONG_GAME = """
+state level: Int = 0
+{}
+sequence game():
+    phase only:
+        for n in 1..30:
+            if ask player "Climb?": level += roll d6
+            {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("declared", "line", "kind", "message"),
+    [
+        ("", "if level >= 6: level = floor(1 / (level - level))", "run-time error", "division by zero"),
+        ("", 'if level >= 6: level = choose player "Which?" from [k for k in 1..0]', "dead end", "nothing to choose"),
+        ("", 'require level < 6 else "too high"', "refusal", "too high"),
+        ('invariant level < 6 else "too high"', "pass", "broken invariant", "too high"),
+        ("", "while level >= 6: level = 6", "never ends", "units of work"),
+    ],
+)
+def test_each_failure_is_reported_once_with_a_short_save_that_reproduces_it(
+    cli, write_book, tmp_path, declared, line, kind, message
+):
+    book = write_book(LONG_GAME.format(declared, line))
+    found = cli("fuzz", book, "-n", 30, "--seed", 1, "--saves", tmp_path / "out", "--limit", "work=5000", "--json")
+    (failure,) = found.json["failures"]
+    assert (found.status, found.json["games"], failure["kind"], failure["games"]) == (1, 30, kind, 30)
+    assert message in failure["message"]
+    assert failure["moves"] <= 4  # two climbs at most
+    book.unlink()
+    replayed = cli("replay", failure["save"], "--json")
+    assert replayed.status == 1
+    assert message in replayed.json["failures"][0]["message"]
+
+
+def test_a_failure_is_shortened_below_any_game_that_was_played(cli, write_book, tmp_path):
+    book = write_book(
+        """
+sequence game() -> Number:
+    phase only:
+        while (ask player "Wait?" as 0..40) > 0: pass
+        return 1 / (roll d2 * 0)
+"""
+    )
+    (failure,) = cli("fuzz", book, "-n", 1, "--seed", 2, "--saves", tmp_path, "--json").json["failures"]
+    assert failure["moves"] == 2
+
+
+def test_a_game_that_never_ends_is_a_failure(cli, write_book, tmp_path):
+    book = write_book("sequence game():\n    phase only:\n        while roll d6 < 7: pass\n")
+    found = cli("fuzz", book, "-n", 2, "--saves", tmp_path, "--limit", "pauses=900", "--json")
+    (failure,) = found.json["failures"]
+    assert (found.status, failure["kind"]) == (1, "never ends")
+    assert "had not ended" in cli("replay", failure["save"]).out
+
+
+def test_an_invariant_is_checked_at_the_end_too(cli, write_book, tmp_path):
+    book = write_book('state n: Int = 0\ninvariant n == 0 else "moved"\nsequence game():\n    phase only: n = 1\n')
+    assert cli("fuzz", book, "-n", 1, "--saves", tmp_path).status == 1
+
+
+def test_steps_never_reached_are_listed_and_are_no_failure(cli, write_book):
+    book = write_book(
+        """
+flowchart unused():
+    step apart: pass
+sequence game():
+    phase usual: return
+    phase never: pass
+"""
+    )
+    found = cli("fuzz", book, "-n", 5, "--json")
+    assert (found.status, found.json["failures"], found.json["unreached"]) == (0, [], ["game.never"])
+
+
+def test_open_rules_are_refused_with_a_list_of_all_that_is_open(cli, write_book):
+    book = write_book(
+        """
+chart losses(die: d6) -> Int
+define brave() -> Bool asks "Brave?"
+sequence game() -> Int:
+    phase first: manual "Set up"
+    phase second: return losses(roll d6) if brave() else 0
+"""
+    )
+    for command in ["fuzz", book], ["play", book, "--bot", "player", "--no-save"]:
+        found = cli(*command)
+        assert found.status == 2
+        assert all(
+            each in found.err for each in ("Open charts: `losses`", "Judgements: `brave`", "steps: `game.first`")
+        )
+
+
+def test_the_same_seed_gives_the_same_games_and_a_book_may_need_no_scenario(cli):
+    one, other = (cli("fuzz", "duel.rules", "-n", 50, "--seed", 4, "--json").out for _ in range(2))
+    assert one == other
+    assert sum(each["count"] for each in json.loads(one)["results"]) == 50
+
+
+def test_simulating_a_game_starts_from_the_scenario_called_intro(cli):
+    assert cli("simulate", "ford.rules", "game", "-n", 3, "--choices", "random").status == 0
+
+
+@pytest.mark.parametrize("book", ["ford.rules", *sorted(path.name for path in RULEBOOKS.glob("*_demo"))])
+def test_random_games_of_every_demo_end_well(cli, tmp_path, book):
+    found = cli("fuzz", book, "-n", 15, "--seed", 1, "--saves", tmp_path, "--json")
+    assert (found.status, found.json.get("games"), found.json.get("failures")) == (0, 15, [])
