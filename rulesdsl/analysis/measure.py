@@ -75,6 +75,9 @@ def _what_changed(world: RunWorld, _result: Value) -> Value:
     return tuple(sorted(((cell_word(cell), value) for cell, value in changes), key=lambda pair: pair[0]))
 
 
+WHAT_CHANGED = Measure("what changed", None, _what_changed)
+
+
 def read_measure(
     project: Project,
     program: Program,
@@ -87,9 +90,7 @@ def read_measure(
     """An expression over the state, `result` and the parameters; with no text, the result or else what changed."""
     has_result = signature.result is not Plain.NOTHING
     if text is None:
-        if has_result:
-            return Measure("the result", signature.result, lambda _, result: result)
-        return Measure("what changed", None, _what_changed)
+        return Measure("the result", signature.result, lambda _, result: result) if has_result else WHAT_CHANGED
     parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
     known = parameters + [("result", signature.result)] * has_result
     function, type_ = project.function(program, Source("--of", text), known, units or start.setup.units)

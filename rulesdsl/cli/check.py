@@ -5,7 +5,7 @@ import click
 from rulesdsl.base.diagnostics import Severity, errors_in
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
-from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 from rulesdsl.project.scenarios import scenario_faults
 
 
@@ -15,7 +15,7 @@ from rulesdsl.project.scenarios import scenario_faults
 @options.together(options.as_json, options.no_colour)
 def command(book: str, table: bool, as_json: bool) -> int:
     """Find the faults in a rulebook and its scenarios."""
-    project = Project(book)
+    project = open_project(book)
     diagnostics, checked = list(project.loaded.diagnostics), project.loaded.book
     mapless: dict[str, str | None] = {}
     if checked:

@@ -9,7 +9,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.kernel.values import to_text
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.policy import Script, read_choices
-from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 
 
 # Unknown options are let through, since an expression may start with a minus sign.
@@ -35,7 +35,7 @@ def command(
     """Work out an expression. A scenario's units go by their ids."""
     if stray := next((word for word in (expr, *settings) if word.startswith("--") and word[2:3].isalpha()), None):
         raise click.NoSuchOption(stray, ctx=click.get_current_context())
-    project = Project(book)
+    project = open_project(book)
     found = asking.whole_situation(project.schema, None, project.scenario(scenario), settings)
     program, frame = project.expression(project.program(Mode(traced=True)), Source("EXPR", expr), found.setup.units)
     script, policy = Script(rolls, answers), read_choices(program, choose, choices == "random")

@@ -20,6 +20,7 @@ from rulesdsl.play.archive import pack
 from rulesdsl.play.calls import Calls
 from rulesdsl.play.staging import choose_scenario, stage
 from rulesdsl.project.project import GAME, Project
+from rulesdsl.project.revisions import open_project
 
 
 @click.command("fuzz")
@@ -41,7 +42,7 @@ def command(
 
     Each distinct failure gets a shortened save for `replay`. Ctrl-C reports on the games played so far.
     """
-    project, used = Project(book), fresh_seed() if seed is None else seed
+    project, used = open_project(book), fresh_seed() if seed is None else seed
     terms = saves.Terms(choose_scenario(project, scenario), settings, limits=limits)
     fast, findings = stage(project, terms, Mode(covered=True)), Findings()
     with contextlib.suppress(KeyboardInterrupt), progress_bar("fuzzing", games) as advance:

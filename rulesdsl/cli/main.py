@@ -15,7 +15,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.cli import output
 
 # Each is the function `command` of the module with its name, which is imported only when it is used.
-COMMANDS = ("check", "test", "eval", "run", "step", "odds", "simulate", "diff", "play", "replay", "fuzz")
+COMMANDS = ("check", "test", "eval", "run", "step", "odds", "simulate", "diff", "chart", "play", "replay", "fuzz")
 
 
 class _Commands(click.Group):

@@ -9,7 +9,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.play import position
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.policy import Script, read_choices
-from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 
 
 @click.command("run")
@@ -30,7 +30,7 @@ def command(
     as_json: bool,
 ) -> int:
     """Run a flowchart to its end, and show each step."""
-    project = Project(book)
+    project = open_project(book)
     program = project.program(Mode(traced=True))
     signature = project.flowchart(flow)
     found = asking.whole_situation(program.schema, signature, project.scenario(scenario), settings)

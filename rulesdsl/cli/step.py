@@ -12,7 +12,7 @@ from rulesdsl.cli.stepper.session import EVERY_STEP, NO_STEP, Plan, Session, Sto
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.policy import Script, read_choices
-from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 
 
 @click.command("step")
@@ -42,7 +42,7 @@ def command(
     """
     if flow and "=" in flow:
         settings, flow = (flow, *settings), None
-    project = Project(book)
+    project = open_project(book)
     program = project.program(Mode(traced=True, table=table or scenario is None))
     signature = None if flow is None else project.flowchart(flow)
     if not project.flowcharts():

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import attrs
 import click
 
-from rulesdsl.analysis.measure import Measure, read_measure
+from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
 from rulesdsl.analysis.odds.query import Origin
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.sweeps import read_sweep
@@ -17,9 +17,11 @@ from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output
 from rulesdsl.engine.program import Mode
 from rulesdsl.formats.words import describe
+from rulesdsl.kernel.values import Home
 from rulesdsl.play.policy import read_choices
 from rulesdsl.play.situations import lacking, situation
-from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
+from rulesdsl.project.project import FIRST_SCENARIO, GAME
+from rulesdsl.project.revisions import open_project
 from rulesdsl.render.bars import bars
 from rulesdsl.render.chances import Chances
 from rulesdsl.render.charts import chart
@@ -33,6 +35,7 @@ shared_options = options.together(
     options.settings,
     options.scenario,
     click.option("--of", metavar="EXPR", help="What to count at the end. Default: the result, or else what changed."),
+    click.option("--changes", is_flag=True, help="Count what changed, even if the flowchart has a result."),
     options.choose,
     options.choices,
     options.limits,
@@ -53,6 +56,7 @@ class Study:
         settings: Sequence[str],
         scenario: str | None,
         of: str | None,
+        changes: bool,
         choose: Sequence[str],
         choices: str | None,
         limits: Limits,
@@ -62,8 +66,11 @@ class Study:
     ) -> None:
         if as_json + as_csv + as_svg > 1:
             raise click.UsageError("give only one of --json, --csv and --svg")
+        if changes and of is not None:
+            raise click.UsageError("give only one of --of and --changes")
+        self._changes = changes
         self.as_json, self._as_csv, self._as_svg = as_json, as_csv, as_svg
-        self.project = Project(book)
+        self.project = open_project(book)
         self.program = self.project.program(Mode())
         self.signature = self.project.flowchart(flow)
         self.choices = read_choices(self.program, choose, choices == "random")
@@ -85,7 +92,7 @@ class Study:
             try:
                 return work(self._origin(swept), self.measure)
             except NeedsFact as need:
-                if not asking.at_terminal() or "!" in need.fact.cell[0][:2]:
+                if not asking.at_terminal() or need.fact.cell[0][1] == Home.KERNEL:
                     raise self._in_row(need, swept) from None
                 self._ask(swept, need.fact.word, f"{need.fact.prompt} ({describe(need.fact.type)})")
             except RulesError as error:
@@ -99,7 +106,8 @@ class Study:
             wanted = found.missing[0]
             self._ask(swept, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
         start = program.start(found.setup, self._limits)
-        self.measure = read_measure(self.project, program, start, signature, found.arguments, self._of)
+        measure = read_measure(self.project, program, start, signature, found.arguments, self._of)
+        self.measure = WHAT_CHANGED if self._changes else measure
         return Origin(program, start, program.entry(signature.name, found.arguments))
 
     def _ask(self, swept: list[str], name: str, prompt: str) -> None:

@@ -8,7 +8,7 @@ from rulesdsl.analysis.examples import Gap, Outcome, Report, run_examples
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
-from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 
 
 @click.command("test")
@@ -19,7 +19,7 @@ from rulesdsl.project.project import Project
 @options.together(options.limits, options.as_json, options.no_colour)
 def command(book: str, inherited: bool, only: str, coverage: bool, limits: Limits, as_json: bool) -> int:
     """Run a rulebook's examples."""
-    report = run_examples(Project(book), inherited, limits, only)
+    report = run_examples(open_project(book), inherited, limits, only)
     if as_json:
         output.emit(_document(report, coverage))
     else:

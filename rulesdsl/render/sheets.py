@@ -2,23 +2,15 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
+from rulesdsl.formats.sheets import inert
 from rulesdsl.render.chances import Case, Chance, Chances, decimal
 
 _PLACES = 12
-_RISKY = re.compile(r"\s*[=+\-@＝＋－＠\d]")  # a formula, a date such as 3/2, or a label that would lose its 0
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
-
-
-def inert(text: str) -> str:
-    """A spreadsheet leaves a cell alone if it starts with an apostrophe."""
-    text = printable(text)
-    return f"'{text}" if _RISKY.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
 
 
 def sheet(table: Chances) -> str:

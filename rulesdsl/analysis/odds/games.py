@@ -25,7 +25,8 @@ class Game:
     def __init__(self, graph: Graph, payoffs: Mapping[int, Fraction], side: str | None, budget: Budget) -> None:
         self._rows = graph.rows
         self._budget = budget
-        self._signs = {state: 1 if fork.pause.side == side else -1 for state, fork in graph.forks.items()}
+        # At the table a decision may have no known side; it is then taken to be the asker's own.
+        self._signs = {state: 1 if fork.pause.side in (side, None) else -1 for state, fork in graph.forks.items()}
         self.values = {NOWHERE: Fraction(0), **payoffs}
         self.picks: dict[int, int] = {}
         for group in components([0], graph.rows.__getitem__):

@@ -7,7 +7,7 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import counted
 from rulesdsl.cli import output
-from rulesdsl.cli.stepper import looking
+from rulesdsl.cli.stepper import chances, looking
 from rulesdsl.cli.stepper.session import EVERY_STEP, NO_STEP, Session, by_hand
 from rulesdsl.engine.pauses import AtStep, Draw, Roll
 from rulesdsl.kernel.world import ABSENT
@@ -122,6 +122,7 @@ COMMANDS = (
     ),
     Command("undo", "u", "[N|all]", "Go back a prompt, or several", _undo, lambda _: ("all",)),
     Command("show", "s", "[EXPR]", "Work out an expression; alone, list what is known", looking.show, _names),
+    Command("odds", "%", "[best] [EXPR]", "The chances from here, and for each answer", chances.show_odds, _names),
     Command("where", "w", "", "Show the steps in progress", lambda session, _: looking.where(session)),
     Command("auto", "a", "", "Have every die rolled for you, or stop that", _auto),
     Command("help", "h", "", "Show this list", _help),

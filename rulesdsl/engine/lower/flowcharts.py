@@ -86,6 +86,10 @@ class FlowLowering:
         name, graph, module = menu.signature.name, self.graph, self.module
         self.cancelled, self.weight = False, module.survey.of(menu).weight
         deed, actions = py.name(local_name(menu.this)), module.actions(name)
+        if any(parameter.default for parameter in menu.inputs):
+            self.effects.before(module.survey.of_routine(name))
+            filled = module.run(menus.with_defaults, py.name(module.routine(name)), py.constant(len(menu.inputs)), deed)
+            graph.add([py.assign(local_name(menu.this), filled)])
         self.effects.before(module.survey.of_routine(offers(name)))
         graph.add([*py.spend(self.weight), py.do(module.run(menus.insist, actions, deed)), *module.reach(self.site)])
         for index, parameter in enumerate(menu.inputs):

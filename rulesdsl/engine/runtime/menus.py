@@ -164,6 +164,11 @@ def turned_down(world: RunWorld, actions: Actions, deed: Deed) -> bool:
     return refusal is not None
 
 
+def with_defaults(world: RunWorld, fill: Callable[..., tuple[Value, ...]], count: int, deed: Deed) -> Deed:
+    """An action that is run by its name may lack some of the `count` arguments of its menu."""
+    return deed._replace(arguments=fill(world, *deed.arguments[:count]) + deed.arguments[count:])
+
+
 def frame_for(actions: Actions, deed: Deed, parent: Any) -> tuple[Any, ...]:
     return (actions[deed.kind].entry, parent, *deed.arguments)
 

@@ -54,7 +54,6 @@ class Side:
         base: Mapping[Cell, Any],
         known: Callable[[Cell], Any] | None = None,
     ) -> None:
-        runner.reset()
         self.runner, self.arguments, self.base = runner, arguments, base
         self._other = other.version.schema
         self._known = known or (lambda cell: peek(base, cell))

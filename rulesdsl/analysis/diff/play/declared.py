@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from rulesdsl.analysis.diff.depends import Sort, Thing, Things
 from rulesdsl.analysis.diff.play.cases import Wording, new_unit, slot_expression
 from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Witness
-from rulesdsl.analysis.diff.play.spelling import Unspellable, literal, name_text, quoted, unchanged
 from rulesdsl.analysis.diff.play.witness import Names
 from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
 from rulesdsl.book.schema import Slot
+from rulesdsl.formats.spelling import Unspellable, literal, name_text, quoted, unchanged
 from rulesdsl.kernel.values import Home, to_text
 
 OTHER_SITUATIONS = "so the versions do not allow the same situations"

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rulesdsl.analysis.diff.play.cases import Case, Spell, Writer
 from rulesdsl.analysis.diff.play.compare import Side
-from rulesdsl.analysis.diff.play.spelling import Unspellable, literal, name_text, place, quoted
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import Plain, Type
@@ -14,6 +13,7 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.spelling import Unspellable, literal, name_text, place, quoted
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import HEX, peek
 from rulesdsl.play.answers import chance_answer, option_word, random_choice
@@ -116,9 +116,12 @@ def _run_test(case: Case, sides: Sequence[Side], signature: Signature, spell: Sp
             lines.append(_is(place(cell, spell), path.world[cell], case.type_of(cell), spell))
     if other and path.result == other.result and not _telling_cells(path, other, known):
         return []
-    return (
-        lines if lines[-1].startswith("expect") else [*lines, "expect true  # it must use just these rolls and answers"]
-    )
+    if not lines[-1].startswith("expect"):  # nothing has changed, so say that of what the old version may change
+        touched = (
+            cell for cell in sorted(sides[0].written, key=str) if cell[0] != HEX and path.world.start.slot_of(cell)
+        )
+        lines += [_is(place(cell, spell), path.world[cell], case.type_of(cell), spell) for cell in touched][:3]
+    return lines if lines[-1].startswith("expect") else []
 
 
 def _scripted(value: Value, spell: Spell = name_text) -> str:
@@ -143,7 +146,7 @@ def _telling_path(sides: Sequence[Side]) -> tuple[_Path, _Path | None] | None:
     found, seen, pauses = [], set(), 0
     for number in range(_TRIES):
         path = _play(sides[1], Dice.seeded(0, number), None)
-        pauses += 1 + (len(path.rolls) + len(path.answers) if path else 50)
+        pauses += 1 + (len(path.rolls) + len(path.answers) if path else 200)
         if path and path[:2] not in seen:
             seen.add(path[:2])
             other = _play(sides[0], None, path)

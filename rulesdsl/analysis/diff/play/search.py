@@ -106,8 +106,9 @@ class Search:
     def _stage(self) -> Stage:
         if NEEDS_MAP not in self.doubts or self._dice.random() < 0.15:
             return BARE
-        if self.probed > 4 * len(self.stages) ** 1.3 and (stage := next(self._more_stages, None)):
+        if self.probed > 12 * len(self.stages) ** 1.4 and (stage := next(self._more_stages, None)):
             self.stages.append(stage)
+            self.trials.overhead += len(stage.text or "") // 2  # reading one costs as much as many trials
             return stage
         return self._dice.choice(self.stages or [BARE])
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from rulesdsl.analysis.diff.play.domains import Domains
 from rulesdsl.analysis.diff.play.situations import Stage
-from rulesdsl.analysis.diff.play.spelling import Rename, unchanged
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Placement, Schema
 from rulesdsl.book.types import Maybe
 from rulesdsl.formats.scenario import must_be_supplied, read_scenario
+from rulesdsl.formats.spelling import Rename, unchanged
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE
@@ -23,7 +23,7 @@ from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source, used_source
 from rulesdsl.syntax import cache
 
-_MOST_GENERATED = 60
+_MOST_GENERATED = 24
 _SHAPES = [(3, 3), (4, 4), (2, 2), (5, 5), (3, 8), (2, 16)]
 
 

@@ -69,10 +69,10 @@ class Runner:
         self.pauses: dict[Waiting, Decision | Selection] = {}
         self.spent = 0
 
-    def reset(self) -> None:
+    def reset(self, states: int = LIMITS.states) -> None:
         """Start on another situation, with a new budget."""
         self.spent += self._rules.budget.spent
-        self._rules.budget = Budget(LIMITS.states)
+        self._rules.budget = Budget(states)
         self.pauses.clear()
 
     @property

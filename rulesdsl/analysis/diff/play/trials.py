@@ -9,8 +9,9 @@ from rulesdsl.analysis.diff.depends import Sort, Thing
 from rulesdsl.analysis.diff.play.compare import Side, TooManyDecisions, alike, walk
 from rulesdsl.analysis.diff.play.domains import NEEDS_MAP, Domain, Domains, Option, around, nearest_zero
 from rulesdsl.analysis.diff.play.situations import PARAMETER, Base, Choices, Impossible, Restart, Situation, Stage
-from rulesdsl.analysis.diff.play.subjects import Runner, Subject, passed
+from rulesdsl.analysis.diff.play.subjects import LIMITS, Runner, Subject, passed
 from rulesdsl.analysis.diff.play.versions import Version, cuts
+from rulesdsl.analysis.odds.budget import TooBig
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.book.model import Define, Table
 from rulesdsl.book.schema import Parameter
@@ -26,7 +27,8 @@ from rulesdsl.play.policy import Choices as Policy
 Result = TypeVar("Result")
 
 WALKS = 3
-_EFFORT_PER_TRIAL = 25
+TOO_BIG = "a single situation has too many states to work out"
+_EFFORT_PER_TRIAL = 40
 _MOST_RESTARTS = 40
 
 
@@ -51,11 +53,12 @@ class Trials:
         old, new = (version.numbers_in(subject.thing) for version in versions)
         self._domains = Domains(versions[0].schema, versions[1].schema, old | new, old ^ new)
         self._runners: dict[tuple[int, bool], tuple[Stage, list[Runner]]] = {}
-        self._overhead = 0
+        self.overhead = 0
+        self.most_states = LIMITS.states  # in one situation
 
     @property
     def effort(self) -> int:
-        return self._overhead + sum(runner.effort for _, runners in self._runners.values() for runner in runners)
+        return self.overhead + sum(runner.effort for _, runners in self._runners.values() for runner in runners)
 
     @property
     def is_worked_out_fact(self) -> bool:
@@ -72,7 +75,7 @@ class Trials:
     ) -> Result | None:
         """None if the situation could not be run; its doubts then say why."""
         for _ in range(_MOST_RESTARTS):
-            self._overhead += _EFFORT_PER_TRIAL
+            self.overhead += _EFFORT_PER_TRIAL
             situation.counted = False
             try:
                 try:
@@ -85,7 +88,8 @@ class Trials:
                 break
             except RunError as error:
                 message = error.diagnostics[0].message
-                situation.doubts[NEEDS_MAP if "needs a map" in message else message] = None
+                big = isinstance(error, TooBig)
+                situation.doubts[TOO_BIG if big else NEEDS_MAP if "needs a map" in message else message] = None
                 return None
             except STOPS:  # in a default, which is worked out as it is read
                 break
@@ -114,6 +118,8 @@ class Trials:
             runners = [Runner(version, self.subject, setup, policy) for version in self.versions]
             self._runners[id(stage), at_random] = stage, runners
         runners = self._runners[id(stage), at_random][1]
+        for runner in runners:
+            runner.reset(self.most_states)
         arguments = passed(dict(self._arguments(situation)))
         bases = [Base(situation, side, runner.start) for side, runner in enumerate(runners)]
         return [Side(runners[side], runners[1 - side], arguments, base, base.known) for side, base in enumerate(bases)]

@@ -7,7 +7,7 @@ Effort is counted, not timed, so the same two versions always get the same answe
 verdict is settled, and all further searches share a small allowance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import attrs
 
@@ -16,10 +16,9 @@ from rulesdsl.analysis.diff.play.declared import OTHER_SITUATIONS, declared
 from rulesdsl.analysis.diff.play.findings import Doubt, Findings, Witness
 from rulesdsl.analysis.diff.play.proof import prove
 from rulesdsl.analysis.diff.play.search import Search
-from rulesdsl.analysis.diff.play.spelling import Rename
 from rulesdsl.analysis.diff.play.stages import Stages
-from rulesdsl.analysis.diff.play.subjects import Subject
-from rulesdsl.analysis.diff.play.trials import Trials
+from rulesdsl.analysis.diff.play.subjects import LIMITS, Subject
+from rulesdsl.analysis.diff.play.trials import TOO_BIG, Trials
 from rulesdsl.analysis.diff.play.versions import Version, has_secrets
 from rulesdsl.analysis.diff.play.witness import Names, extent_of, witness_of
 from rulesdsl.analysis.diff.prints import print_of_type
@@ -37,11 +36,17 @@ _PROOF = 600_000
 _ONE_SEARCH = 500_000
 _ALL_SEARCHES = 2_000_000
 _AFTER_A_WITNESS = 90_000
+_FEWEST_STATES = 1_000
 _MOST_UNCONFIRMED = 6
 
 
 def judge(
-    old: Project, new: Project, aligned: Book, to_old: Rename, scenarios: Sequence[str] = (), effort: int = 1
+    old: Project,
+    new: Project,
+    aligned: Book,
+    to_old: Callable[..., str],
+    scenarios: Sequence[str] = (),
+    effort: int = 1,
 ) -> Findings:
     """`aligned` is the old rulebook in the new one's names. `effort` multiplies every allowance."""
     return _Inquiry(aligned, new, Names((old.spec, new.spec), to_old), scenarios, effort).findings()
@@ -117,6 +122,8 @@ class _Inquiry:
         search = Search(trials, iter(self._stages))
         if self._find(search, _FIRST_LOOK):
             return False
+        if TOO_BIG in search.doubts and not self._witnesses:  # the first look allows few states, so begin again
+            search = Search(trials, iter(self._stages))
         proved = search.covered or self._prove(search)
         if not proved and self._find(search, _FIRST_LOOK * 2 if search.doubts or self._witnesses else _ONE_SEARCH):
             return False
@@ -181,7 +188,7 @@ class _Inquiry:
         )
         if search.doubts or self._witnesses or not trials.subject.runs or not self._same.issuperset(starts):
             return False
-        before = trials.effort
+        before, trials.most_states = trials.effort, LIMITS.states
         proved = prove(trials, self._allowance(_PROOF))
         self._left -= trials.effort - before
         return proved
@@ -190,6 +197,7 @@ class _Inquiry:
         """Search on until there is a witness that holds up."""
         trials, before = search.trials, search.trials.effort
         stop, witness = before + self._allowance(effort), None
+        trials.most_states = min(LIMITS.states, max(_FEWEST_STATES, (stop - before) // 25))
         while witness is None and trials.effort < stop and not search.covered:
             seen = len(search.affected), len(search.lucky)
             if sum(seen) >= _MOST_UNCONFIRMED * self._effort:
@@ -231,6 +239,8 @@ def _name(thing: Thing) -> str:
 
 
 def _searched(search: Search) -> str:
+    if not search.tried:
+        return ""
     maps = f", with {counted(len(search.stages), 'scenario')}" if search.stages else ""
     return counted(search.tried + search.probed, "situation") + maps
 

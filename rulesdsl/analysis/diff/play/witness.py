@@ -8,7 +8,7 @@ import itertools
 import random
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -21,7 +21,6 @@ from rulesdsl.analysis.diff.play.compare import Outcome, Side, TooManyDecisions,
 from rulesdsl.analysis.diff.play.findings import Extent, Shift, Witness
 from rulesdsl.analysis.diff.play.search import Search
 from rulesdsl.analysis.diff.play.situations import Situation
-from rulesdsl.analysis.diff.play.spelling import Rename, Unspellable, name_text, place
 from rulesdsl.analysis.diff.play.stages import saved
 from rulesdsl.analysis.diff.play.subjects import OPEN, Runner, Stretch, Waiting
 from rulesdsl.analysis.diff.play.trials import WALKS, Trials, settled
@@ -36,6 +35,7 @@ from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.runtime.watching import ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.spelling import Rename, Unspellable, name_text, place
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Changes, peek
@@ -52,7 +52,10 @@ class Names:
     """What commands call the two versions, and how the old one spells what has been renamed."""
 
     specs: tuple[str, str]
-    to_old: Rename
+    to_old: Callable[..., str]  # of a name, and optionally the routine whose parameters are meant
+
+    def within(self, routine: str) -> Rename:
+        return lambda name: self.to_old(name, routine)
 
     def commands(
         self, verb: str, subjects: Sequence[str], wordings: Sequence[Wording], flags: Sequence[str] = ()
@@ -85,7 +88,7 @@ def witness_of(trials: Trials, situation: Situation, names: Names) -> Witness | 
     for way in (Writer.plainly, Writer.with_scenario):
         try:
             case = case_of(situation, trials.subject, trials.is_worked_out_fact)
-            wording, old_wording = way(Writer(case, 1)), way(Writer(case, 0, names.to_old))
+            wording, old_wording = way(Writer(case, 1)), way(Writer(case, 0, names.within(trials.subject.thing.name)))
             concrete = _Concrete(
                 trials,
                 case,
@@ -241,7 +244,7 @@ def shifts_between(sides: Sequence[Side], stretches: Sequence[Stretch]) -> tuple
 
 
 def _summary(shifts: Sequence[Shift]) -> str:
-    return f"{shifts[0].outcome} {format_number(shifts[0].old)} → {format_number(shifts[0].new)}"
+    return f"{shifts[0].outcome}: {format_number(shifts[0].old)} → {format_number(shifts[0].new)}"
 
 
 def _label(side: Side, reached: End | Waiting) -> str:

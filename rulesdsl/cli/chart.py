@@ -1,0 +1,186 @@
+"""`rulesdsl chart`."""
+
+import bisect
+import itertools
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import attrs
+import click
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.book.model import Table
+from rulesdsl.book.schema import Form
+from rulesdsl.cli import options, output
+from rulesdsl.formats import charts, sheets
+from rulesdsl.formats.spelling import name_text, quoted
+from rulesdsl.project.files import DISK, Memory
+from rulesdsl.project.project import Project
+
+
+@click.command("chart")
+@options.book
+@click.argument("names", nargs=-1, metavar="[CHART]...")
+@click.option("--blank", metavar="PLACE", help="Write blank sheets: CSV files in a folder, or one .xlsx workbook.")
+@click.option("--fill", multiple=True, metavar="SHEET", help="A filled CSV or XLSX file, or a folder of them.")
+@click.option("-o", "--output", "layer", metavar="FILE", help="The layer that --fill writes. Default: my_charts.rules.")
+@click.option("--force", is_flag=True, help="Replace files that are there already.")
+@options.together(options.as_json, options.no_colour)
+def command(
+    book: str,
+    names: tuple[str, ...],
+    blank: str | None,
+    fill: tuple[str, ...],
+    layer: str | None,
+    force: bool,
+    as_json: bool,
+) -> int:
+    """List a rulebook's open charts, write blank sheets for them, or turn filled sheets into a layer."""
+    if blank and fill:
+        raise click.UsageError("give only one of --blank and --fill")
+    project = Project(book)
+    tables = _charts(project, names)
+    if not (blank or fill):
+        _list(book, tables, as_json)
+        return 0
+    if not tables:
+        raise RulesError(Diagnostic(f"`{book}` has no open charts"))
+    path = layer or "my_charts.rules"
+    files = _blanks(blank, tables) if blank else {path: _layer(project, tables, fill, path).encode()}
+    _write(files, force)
+    if as_json:
+        output.emit({"written": list(files)})
+    else:
+        output.say(f"Wrote {listing(files)}.")
+        output.say(
+            f"Fill in what you have, then: rulesdsl chart {book} --fill {blank}"
+            if blank
+            else f"Use it as BOOK: rulesdsl step {path}"
+        )
+    return 0
+
+
+def _charts(project: Project, names: Sequence[str]) -> dict[str, Table]:
+    routines = project.book.routines
+    found = {
+        name: table
+        for name, signature in project.schema.signatures.items()
+        if isinstance(table := routines[name], Table) and signature.form is Form.CHART
+    }
+    for name in names:
+        if name not in found:
+            fix = did_you_mean(name, found) or f"its charts are {listing(found) or 'none'}"
+            raise RulesError(Diagnostic(f"the rulebook has no chart `{name}`", fix=fix))
+    return {name: found[name] for name in names or found}
+
+
+def _list(book: str, tables: Mapping[str, Table], as_json: bool) -> None:
+    empty = {name: charts.open_cells(table) for name, table in tables.items()}
+    still = {name: table.signature for name, table in tables.items() if empty[name] != 0}
+    if as_json:
+        listed = [
+            {
+                "name": name,
+                "title": each.about.title,
+                "cites": each.about.cites,
+                "keys": {parameter.name: str(parameter.type) for parameter in each.parameters},
+                "result": str(each.result),
+                "empty": empty[name],
+            }
+            for name, each in still.items()
+        ]
+        output.emit({"charts": listed})
+        return
+    for name, each in still.items():
+        print(output.styled(name, bold=True) + output.styled(f"  {each.about.title}") + output.cites(each.about.cites))
+        keys = ", ".join(f"{parameter.name}: {parameter.type}" for parameter in each.parameters)
+        cells = empty[name]
+        partly = "partly filled, in bands" if tables[name].entries else "takes your own bands"
+        output.say(f"  ({keys}) -> {each.result}; {partly if cells is None else counted(cells, 'empty cell')}")
+    output.say(
+        f"{counted(len(still), 'open chart')}."
+        + f" For sheets to fill in: rulesdsl chart {book} --blank charts.xlsx" * bool(still)
+    )
+
+
+def _blanks(place: str, tables: Mapping[str, Table]) -> dict[str, bytes]:
+    blanks = [charts.blank_sheet(table) for table in tables.values()]
+    if sheets.is_workbook(place):
+        return {place: sheets.workbook_bytes(blanks)}
+    if place.lower().endswith(".csv"):
+        if len(blanks) > 1:
+            raise RulesError(
+                Diagnostic("a CSV file holds one chart", fix="name the chart, or give a folder or an .xlsx")
+            )
+        return {place: sheets.csv_bytes(blanks[0])}
+    return {os.path.join(place, re.sub(r"\W", "_", each.name) + ".csv"): sheets.csv_bytes(each) for each in blanks}
+
+
+def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str], path: str) -> str:
+    """The text of a layer that checks. Its faults are told by the cells of the sheets."""
+    name = re.sub(r"\W", "_", Path(path).stem)
+    bases = [
+        _base(each, path) for each in ([project.spec] if os.path.exists(project.spec) else project.spec.split("+"))
+    ]
+    pieces = [
+        charts.Piece(f'rulebook {name_text(name)} "Charts filled in by their owner" extends {", ".join(bases)}\n')
+    ]
+    faults: list[Diagnostic] = []
+    for sheet in (sheet for source in sources for file in _files(source) for sheet in sheets.read_sheets(file)):
+        if not any(map(any, sheet.rows)):
+            continue
+        try:
+            chart = charts.chart_named(sheet, [table.signature for table in tables.values()])
+            if rows := charts.filled_rows(sheet, chart):
+                pieces += itertools.chain.from_iterable(charts.amendment(name_text(chart.name), rows))
+        except RulesError as error:
+            faults += error.diagnostics
+    if len(pieces) == 1:
+        raise RulesError(
+            *faults or [Diagnostic("no cell is filled in", fix="write your chart's results into the sheets")]
+        )
+    text, ends = "".join(piece.text for piece in pieces), list(itertools.accumulate(len(each.text) for each in pieces))
+    for fault in errors_in(Project(path, Memory({path: text}, DISK)).loaded.diagnostics):
+        ours = fault.span and os.path.abspath(fault.span.source.name) == os.path.abspath(path)
+        origin = (
+            pieces[min(bisect.bisect_right(ends, fault.span.start), len(pieces) - 1)].origin
+            if ours and fault.span
+            else ""
+        )
+        faults.append(
+            attrs.evolve(fault, message=f"{origin}: {fault.message}", span=None, others=()) if origin else fault
+        )
+    if faults:
+        raise RulesError(*faults)
+    return text
+
+
+def _base(spec: str, layer: str) -> str:
+    return (
+        quoted(Path(os.path.relpath(spec, os.path.dirname(layer) or ".")).as_posix())
+        if os.path.exists(spec)
+        else name_text(spec)
+    )
+
+
+def _files(source: str) -> list[str]:
+    if not os.path.isdir(source):
+        return [source]
+    found = (each for each in Path(source).iterdir() if each.suffix.lower() in (".csv", ".tsv", ".xlsx"))
+    return sorted(str(each) for each in found if not each.name.startswith(("~", ".")))
+
+
+def _write(files: Mapping[str, bytes], force: bool) -> None:
+    if not force and (there := [path for path in files if os.path.lexists(path)]):
+        raise RulesError(
+            Diagnostic(f"{listing(there)} would be overwritten", fix="choose another place, or add `--force`")
+        )
+    for path, content in files.items():
+        try:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_bytes(content)
+        except OSError as error:
+            raise RulesError(Diagnostic(f"`{path}` cannot be written: {error.strerror}")) from None

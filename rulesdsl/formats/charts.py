@@ -1,0 +1,188 @@
+"""Open charts as sheets to fill in, and filled sheets as the text of a layer."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+from wcwidth import wcswidth
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.words import listing
+from rulesdsl.book.keys import Keys
+from rulesdsl.book.model import Table
+from rulesdsl.book.schema import Signature
+from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.formats.sheets import Sheet
+from rulesdsl.formats.words import describe
+from rulesdsl.kernel.values import Value, to_text
+
+_MOST_COLUMNS = 40
+_MOST_ROWS = 5_000
+_ROWS_FOR_BANDS = 3
+_LOOKS_LIKE_A_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+[./]\d+[./]\d{2,4}|\d+-[^\W\d]{3}\.?|[^\W\d]{3}-\d+")
+
+
+def keys_of(type_: Type) -> list[Value] | None:
+    """Every value of a key; None if there are too many to list, so that the owner writes bands."""
+    match type_:
+        case Plain.BOOL:
+            return [False, True]
+        case EnumType(_, members):
+            return list(members)
+        case Faces(_, faces):
+            return list(faces)
+        case Range(low, high) if high - low < _MOST_COLUMNS:
+            return list(range(low, high + 1))
+        case Maybe(inner) if listed := keys_of(inner):
+            return [*listed, None]
+    return None
+
+
+def _held(table: Table, keys: Sequence[Value]) -> str:
+    found = next((each for each in table.entries if all(map(Keys.covers, each.keys, keys))), None)
+    return "" if found is None else _cell(found.value)
+
+
+def _cell(value: Value) -> str:
+    return "-" if value is None else ", ".join(map(_cell, value)) if type(value) is tuple else to_text(value)
+
+
+def open_cells(table: Table) -> int | None:
+    """How many cells are still empty; None if a key has no end, or there are too many to count."""
+    axes = [keys_of(parameter.type) for parameter in table.signature.parameters]
+    cells = list(itertools.islice(itertools.product(*(axis or () for axis in axes)), _MOST_ROWS * 4))
+    return sum(not _held(table, keys) for keys in cells) if 0 < len(cells) < _MOST_ROWS * 4 else None
+
+
+def blank_sheet(table: Table) -> Sheet:
+    """The chart as it would be printed, with whatever cells are known already."""
+    signature = table.signature
+    names, axes = [each.name for each in signature.parameters], [keys_of(each.type) for each in signature.parameters]
+    columns = axes[-1] if len(axes) > 1 and axes[-1] and len(axes[-1]) <= _MOST_COLUMNS else None
+    header = [*names[:-2], f"{names[-2]} \\ {names[-1]}", *map(_cell, columns)] if columns else [*names, "result"]
+    down = axes[:-1] if columns else axes
+    banded = [name for name, axis in zip(names, down, strict=False) if axis is None]
+    rows = []
+    for keys in itertools.islice(itertools.product(*(axis or [""] * _ROWS_FOR_BANDS for axis in down)), _MOST_ROWS):
+        tails = [[column] for column in columns] if columns else [[]]
+        rows.append([*map(_cell, keys), *("" if banded else _held(table, [*keys, *tail]) for tail in tails)])
+    notes = [
+        f"chart {signature.name}",
+        str(signature.about),
+        f"Each cell: {describe(signature.result)}. An empty cell stays open.",
+    ]
+    notes += [
+        f"Write your chart's own bands under {listing(banded)}, such as <=2, 3..5, 6+; add rows as needed."
+    ] * bool(banded)
+    return Sheet(signature.name, [*([note, *[""] * (len(header) - 1)] for note in notes if note), header, *rows])
+
+
+@attrs.frozen
+class Piece:
+    """A cell of the layer's table, and the cell of the sheet that it came from."""
+
+    text: str
+    origin: str = ""
+
+
+def chart_named(sheet: Sheet, charts: Sequence[Signature]) -> Signature:
+    """By the sheet's first line, or else its name, or else its header. Raises RulesError."""
+    said = {row[0].removeprefix("chart ").strip() for row in sheet.rows[:3] if row}
+    for fits in (
+        [each for each in charts if each.name in said],
+        [each for each in charts if each.name.casefold() == sheet.name.casefold()],
+        [each for each in charts if _header(sheet, each) is not None],
+    ):
+        if len(fits) == 1:
+            return fits[0]
+    fix = f"name the sheet after one: {listing((each.name for each in charts), 'or')}"
+    raise RulesError(Diagnostic(f"{sheet.place}: it is not clear which chart this fills", fix=fix))
+
+
+def _header(sheet: Sheet, chart: Signature) -> tuple[int, int, bool] | None:
+    """The header's row and first column, and whether it is that of a grid."""
+    names = [each.name.casefold() for each in chart.parameters]
+    for number, row in enumerate(sheet.rows):
+        first = next((column for column, cell in enumerate(row) if cell), 0)
+        cells = [[part.strip().casefold() for part in cell.split("\\")] for cell in row[first:]]
+        for grid in (True, False):
+            keys = cells[: len(names) - grid]
+            if keys and [part for cell in keys for part in cell] == names:
+                return number, first, grid
+    return None
+
+
+def filled_rows(sheet: Sheet, chart: Signature) -> list[list[Piece]]:
+    """The header and rows of an `amend table`; none if nothing is filled in. Raises RulesError with every fault."""
+    found = _header(sheet, chart)
+    names = [each.name for each in chart.parameters]
+    if found is None:
+        fix = f"start a row with the keys, {listing(names)}, as the blank sheet does"
+        raise RulesError(Diagnostic(f"{sheet.place}: no header of chart `{chart.name}` was found", fix=fix))
+    top, left, grid = found
+    width, faults, types = len(names) - grid, list[Diagnostic](), [each.type for each in chart.parameters]
+
+    def piece(row: int, column: int, type_: Type) -> Piece:
+        text = sheet.rows[row][column] if column < len(sheet.rows[row]) else ""
+        if problem := _problem(text, type_, (row, column) in sheet.dates):
+            faults.append(Diagnostic(f"{sheet.at(row, column)}: {problem[0]}", fix=problem[1]))
+        return Piece(_spelled(text, type_), sheet.at(row, column))
+
+    filled = list(_filled(sheet, top, left + width))
+    stray = [(row, column) for row, column in filled if column >= len(sheet.rows[top]) or not sheet.rows[top][column]]
+    faults += [
+        Diagnostic(f"{sheet.at(*each)}: this cell is under no heading", fix="move or clear it") for each in stray
+    ]
+    filled = [each for each in filled if each not in stray and (grid or each[1] == left + width)]
+    rows = {row: [piece(row, left + key, types[key]) for key in range(width)] for row in dict(filled)}
+    columns = {column: piece(top, column, types[-1]) for column in sorted({column for _, column in filled}) if grid}
+    values = {each: piece(*each, chart.result) for each in filled}
+    if faults:
+        raise RulesError(*faults)
+    if not filled:
+        return []
+    if grid and len(filled) == len(rows) * len(columns):
+        header = [*map(Piece, names[:-2]), Piece(f"{names[-2]} \\ {names[-1]}"), *columns.values()]
+        return [header, *([*keys, *(values[row, column] for column in columns)] for row, keys in rows.items())]
+    listed = ([*rows[row], *([columns[column]] if grid else []), values[row, column]] for row, column in filled)
+    return [[*map(Piece, names), Piece("result")], *listed]
+
+
+def _filled(sheet: Sheet, top: int, first: int) -> Iterator[tuple[int, int]]:
+    for number, row in enumerate(sheet.rows[top + 1 :], top + 1):
+        yield from ((number, column) for column in range(first, len(row)) if row[column])
+
+
+def _problem(text: str, type_: Type, is_date: bool) -> tuple[str, str] | None:
+    if not text:
+        return "this key is empty, though its row is filled in", "write the key, or `*` for all that no other row has"
+    if is_date or (is_numeric(without_none(type_)) and _LOOKS_LIKE_A_DATE.fullmatch(text)):
+        return f"the spreadsheet has turned this into a date, {text}", "format it as text, or write a band as `1..2`"
+    if re.search(r'[|#`"\n]', text):
+        return "a cell of a table cannot hold `|`, `#`, a quote, a backtick or a line break", "leave it out"
+    if without_none(type_) is Plain.NUMBER and re.fullmatch(r"[+-]?\d+,\d+", text):
+        return (
+            f"`{text}` could be one number or a list of two",
+            f"write `{text.replace(',', '.')}` or `{text.replace(',', ', ')}`",
+        )
+    return None
+
+
+def _spelled(text: str, type_: Type) -> str:
+    """Letter case is forgiven where it is not needed to tell members apart; spreadsheets change it unasked."""
+    names = [to_text(each) for each in keys_of(without_none(type_)) or ()]
+    alike = [name for name in names if name.casefold() == text.casefold()]
+    return alike[0] if len(alike) == 1 else text.replace("–", "-")
+
+
+def amendment(name: str, rows: Sequence[Sequence[Piece]]) -> Iterator[list[Piece]]:
+    """The lines of an `amend table`, each in pieces, so that a fault in the text can be traced to its cell."""
+    widths = [max(wcswidth(piece.text) for piece in column) for column in zip(*rows, strict=True)]
+    yield [Piece(f"\namend table {name}:\n")]
+    for row in rows:
+        padded = [
+            Piece(f" {each.text}{' ' * (width - wcswidth(each.text))} |", each.origin)
+            for each, width in zip(row, widths, strict=True)
+        ]
+        yield [Piece("    |", row[0].origin), *padded, Piece("\n")]
