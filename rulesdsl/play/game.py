@@ -110,7 +110,7 @@ class Game:
             throws = {**before.throws, self.audience: before.throws.get(self.audience, 0) + 1}
             before = attrs.evolve(before, throws=throws)
         elif isinstance(pause, Manual):  # whatever the players did by hand may have made their answers false
-            named.forget_facts(self.world)
+            named.forget_facts(self.world, charts=False)
             named.forget_places(self.world)
         if isinstance(pause, Fact) and (kind := kind_named(pause.type)):
             for unit in answer if isinstance(answer, tuple) else [answer]:

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.book.schema import Signature, Slot
+from rulesdsl.book.schema import Form, Signature, Slot
 from rulesdsl.book.types import ListOf, Maybe, MenuType, Plain, Type
 from rulesdsl.engine.events import Changed
 from rulesdsl.engine.pauses import Frame
@@ -77,8 +77,11 @@ def put(world: RunWorld, cell: Cell, value: Value) -> None:
         world[cell] = value
 
 
-def forget_facts(world: RunWorld) -> None:
-    for cell in [cell for cell in world if cell[0][0] == Home.FACT]:
+def forget_facts(world: RunWorld, charts: bool = True) -> None:
+    """What is printed on a chart does not change with the position, but it may have been misread."""
+    signatures = world.start.schema.signatures
+    kept = () if charts else [facts.answers_cell(name) for name, each in signatures.items() if each.form is Form.CHART]
+    for cell in [cell for cell in world if cell[0][0] == Home.FACT and cell not in kept]:
         world[cell] = ()
 
 

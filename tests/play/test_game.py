@@ -178,3 +178,19 @@ def test_at_the_table_steps_that_need_the_map_are_left_to_the_players_and_the_re
     turn = ["Move the squads", "Pick targets", "Victory", "Victory: is that the end?"]
     assert prompts == [*turn, *turn, "With what result?"]
     assert (game.now.stop, position.state(game.world)) == (Ended("blue"), {"cup": ("c",), "points": 1})
+
+
+def test_a_manual_step_makes_a_fact_stale_but_not_a_chart():
+    book = """
+    unit Squad
+    chart cost(n: 1..2) -> Int
+    define wet() -> Bool asks "Wet?":
+        return every(Squad) == []
+    sequence game():
+        phase only:
+            for n in 1..2:
+                if wet() and cost(1) > 0: manual "March"
+    """
+    game = typed(game_of(book), "yes", 3, "")
+    assert game.waiting.prompt == "Wet?"
+    assert typed(game, "yes").waiting.prompt == "March"

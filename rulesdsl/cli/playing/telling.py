@@ -10,7 +10,7 @@ from rulesdsl.cli import output
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.sites import Role
-from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.values import Deed, Value
 from rulesdsl.play.answers import option_word
 from rulesdsl.play.game import Game, refused
 from rulesdsl.play.narration import Line, Tone, narrate
@@ -93,7 +93,7 @@ def _is_passing(schema: Schema, key: str) -> bool:
 
 
 def _is_telling(argument: Value) -> bool:
-    return argument is not None and not isinstance(argument, bool) and argument != UNKNOWN
+    return argument is not None and not isinstance(argument, bool | Deed) and argument != UNKNOWN
 
 
 def introduce(stage: Stage) -> None:
