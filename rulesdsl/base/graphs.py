@@ -1,6 +1,6 @@
-"""Strongly connected components, found without recursion, since a graph may be a long chain."""
+"""Walks over graphs, without recursion, since a graph may be a long chain."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
@@ -36,3 +36,12 @@ def components(roots: Iterable[Vertex], successors: Callable[[Vertex], Iterable[
                     yield component
                 elif lowest[vertex] < lowest[path[-1][0]]:
                     lowest[path[-1][0]] = lowest[vertex]
+
+
+def components_of(graph: Mapping[Vertex, Iterable[Vertex]]) -> Iterator[list[Vertex]]:
+    """Those of a whole graph. Edges that leave it are ignored."""
+    return components(graph, lambda vertex: (successor for successor in graph[vertex] if successor in graph))
+
+
+def reached(graph: Mapping[Vertex, Iterable[Vertex]], starts: Iterable[Vertex]) -> set[Vertex]:
+    return {vertex for component in components(starts, lambda vertex: graph.get(vertex, ())) for vertex in component}

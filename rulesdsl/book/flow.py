@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.graphs import reached
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
 from rulesdsl.book.expressions import Checker
-from rulesdsl.book.graphs import reached
 from rulesdsl.book.narrowing import Facts, forget, meet
 from rulesdsl.book.outlines import Anchor, Outline, Stage, report_no_step
 from rulesdsl.book.scope import Scope, Test

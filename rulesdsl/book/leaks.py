@@ -10,11 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.graphs import components_of, reached
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.code import Native
-from rulesdsl.book.graphs import components, reached
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import ListOf
 from rulesdsl.kernel.values import Home
@@ -45,7 +45,7 @@ def warn_of_leaks(catalog: Catalog, routines: Mapping[str, model.Routine]) -> No
     offers = {name: _offer(routine, routines) for name, routine in routines.items()}
     graph = {name: set(_called(parts)) for name, parts in offers.items()}
     reads: dict[str, Secrets] = {}
-    for component in components(graph):
+    for component in components_of(graph):
         for name in component:
             reads[name] = _Tracker(catalog, routines, reads).summary(offers[name], len(routines[name].inputs))
     private = _private(routines)

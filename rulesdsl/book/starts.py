@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.graphs import components_of
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import listing
 from rulesdsl.book import code, model
 from rulesdsl.book.catalog import Catalog, SlotEntry
 from rulesdsl.book.code import Native
 from rulesdsl.book.expressions import Checker
-from rulesdsl.book.graphs import components
 from rulesdsl.book.schema import Form, Slot
 from rulesdsl.book.trees import quoted
 from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Range, Type
@@ -74,7 +74,7 @@ def check_dependencies(catalog: Catalog, routines: Mapping[str, model.Routine], 
             pending += graph[name]
             if span := next(_reads_play(root, routines), None):
                 in_play[name] = span
-    for component in components(graph):
+    for component in components_of(graph):
         uses = [used for name in component for used in (name, *graph[name])]
         if span := next((in_play[used] for used in uses if used in in_play), None):
             in_play |= {name: in_play.get(name, span) for name in component}

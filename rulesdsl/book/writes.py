@@ -9,8 +9,8 @@ path leads through such a value.
 import functools
 from collections.abc import Iterable, Iterator
 
+from rulesdsl.base.graphs import components_of
 from rulesdsl.book.catalog import Catalog
-from rulesdsl.book.graphs import components
 from rulesdsl.book.layers import Symbol
 from rulesdsl.book.outlines import HOSTS, Anchor, Stage
 from rulesdsl.book.trees import Trees, nodes_in
@@ -101,7 +101,7 @@ class Writes:
         for menu, actions in self._catalog.actions.items():
             graph[menu] |= {f"{menu}.{action}" for action in actions.members}
         summaries: dict[str, int] = {}
-        for component in components(graph):
+        for component in components_of(graph):
             written = 0
             for name in component:
                 written |= own[name]
