@@ -22,7 +22,7 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Table, steps_of
 from rulesdsl.book.types import Plain, is_numeric
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Manual, Refusal, Roll, Selection
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.situations import situation
 from rulesdsl.project.files import DISK, Memory
@@ -110,6 +110,10 @@ class TooLong(Exception):
     pass
 
 
+def changed(machine):
+    return frozenset(item for item in machine.world.changes() if item[0][0][0] not in "!?")
+
+
 def behaviour(machine, steps):
     """The chance of each ending and of each next decision, which holds the behaviour after each of its answers."""
     if next(steps, None) is None:
@@ -119,9 +123,7 @@ def behaviour(machine, steps):
     except RulesError:
         return {"error": 1}
     if isinstance(pause, Ended | Refusal):
-        world = machine.world
-        cells = frozenset(item for item in world.changes() if item[0][0][0] not in "!?")
-        return {(str(pause.result) if isinstance(pause, Ended) else "refused", cells): 1}
+        return {(str(pause.result) if isinstance(pause, Ended) else "refused", changed(machine)): 1}
 
     def after(answer):
         twin = machine.on(machine.world.fork())
@@ -140,11 +142,11 @@ def behaviour(machine, steps):
     elif isinstance(pause, Decision):
         options = pause.options
     else:
-        return {"asks": 1}
+        return {("asks", changed(machine) if isinstance(pause, Manual | Entry) else None): 1}
     return {(pause.side, frozenset((each, frozenset(after(each).items())) for each in options)): 1}
 
 
-def played(project, what, words=(), scenario=None, most=60_000):
+def played(project, what, words=(), scenario=None, most=20_000):
     """`what` is a flowchart or an expression. None if there are too many paths to list."""
     program, signature = project.program(Mode()), project.schema.signatures.get(what)
     runs = signature in project.flowcharts()

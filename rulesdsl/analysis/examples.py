@@ -1,7 +1,7 @@
 """Running a rulebook's examples, and finding what none of them reaches."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
@@ -67,10 +67,8 @@ class Report:
         return gaps
 
 
-def run_examples(project: Project, inherited: bool = False, limits: Limits | None = None, only: str = "") -> Report:
-    """`only` keeps the examples whose title holds it, or which cite it."""
-    book, own = project.book, project.loaded.own
-    program = project.program(Mode(covered=True))
+def example_setups(project: Project) -> Callable[[Example], Setup]:
+    """Gives the position that an example starts from, reading each scenario once."""
     scenarios: dict[tuple[str, str], Setup] = {}
 
     def setup_of(example: Example) -> Setup:
@@ -78,9 +76,17 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
             return Setup()
         key = example.scenario or example.using, example.about.span.source.name
         if key not in scenarios:
-            scenarios[key] = example_scenario(book.schema, key[0], example.about, project.files)
+            scenarios[key] = example_scenario(project.schema, key[0], example.about, project.files)
         return scenarios[key]
 
+    return setup_of
+
+
+def run_examples(project: Project, inherited: bool = False, limits: Limits | None = None, only: str = "") -> Report:
+    """`only` keeps the examples whose title holds it, or which cite it."""
+    book, own = project.book, project.loaded.own
+    program = project.program(Mode(covered=True))
+    setup_of = example_setups(project)
     outcomes = []
     for example, entry in zip(book.examples, program.compiled.examples, strict=True):
         about = example.about
@@ -88,14 +94,14 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
             only.lower() in about.title.lower() or only.lstrip("@") in about.cites
         ):
             try:
-                outcomes.append(_run(program, example, entry, setup_of(example), limits))
+                outcomes.append(run_example(program, example, entry, setup_of(example), limits))
             except RulesError as error:
                 outcomes.append(Outcome(example, error.diagnostics, frozenset()))
     coverable = tuple(site for site in program.compiled.coverable if inherited or site.about.layer in own)
     return Report(tuple(outcomes), coverable)
 
 
-def _run(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> Outcome:
+def run_example(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> Outcome:
     world = program.world(program.start(setup, limits))
     machine, script = Machine(program, world, (entry, None)), Script([], [], spelling="")
     expectations = list(_drive(machine, script))

@@ -106,6 +106,8 @@ def _header(sheet: Sheet, chart: Signature) -> tuple[int, int, bool] | None:
     for number, row in enumerate(sheet.rows):
         first = next((column for column, cell in enumerate(row) if cell), 0)
         cells = [[part.strip().casefold() for part in cell.split("\\")] for cell in row[first:]]
+        if not names and cells[:1] == [["result"]]:
+            return number, first, False
         for grid in (True, False):
             keys = cells[: len(names) - grid]
             if keys and [part for cell in keys for part in cell] == names:
@@ -118,7 +120,7 @@ def filled_rows(sheet: Sheet, chart: Signature) -> list[list[Piece]]:
     found = _header(sheet, chart)
     names = [each.name for each in chart.parameters]
     if found is None:
-        fix = f"start a row with the keys, {listing(names)}, as the blank sheet does"
+        fix = f"start a row with {listing([*names] or ['result'])}, as the blank sheet does"
         raise RulesError(Diagnostic(f"{sheet.place}: no header of chart `{chart.name}` was found", fix=fix))
     top, left, grid = found
     width, faults, types = len(names) - grid, list[Diagnostic](), [each.type for each in chart.parameters]

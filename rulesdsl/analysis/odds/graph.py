@@ -17,6 +17,7 @@ class Fate(enum.IntEnum):  # ends are hashed often, and a plain Enum does that s
     RETURNED = enum.auto()
     REFUSED = enum.auto()
     FAILED = enum.auto()  # by a run-time error, for an explorer that keeps those
+    BY_HAND = enum.auto()  # at something that only a person can do or type, for such an explorer too
     NEVER = enum.auto()
 
 

@@ -115,6 +115,8 @@ class Walker:
                     if type(value) is Roll:
                         self.pause = value
                         return tuple.__new__(Point, (frame, self.changes(), (value.die, value.count)))
+                    if rules.keeps_failures and isinstance(value, Manual | Entry):
+                        return End(Fate.BY_HAND, value.prompt, self.changes())
                     if type(value) is not AtStep:
                         answer = self._settled(value)
                         if answer is ABSENT:

@@ -55,11 +55,14 @@ class Agenda:
 class Search:
     """Mutable, so that it can be given more effort later."""
 
-    def __init__(self, trials: Trials, stages: "Iterator[Stage]") -> None:
+    def __init__(self, trials: Trials, stages: Iterator[Stage], seeds: Iterator[tuple[Stage, Choices]]) -> None:
         self.trials = trials
         self._agenda = Agenda()
         self._dice = random.Random(0)
         self._more_stages = stages
+        self._more_seeds = seeds
+        self._seeds: list[tuple[Stage, Choices]] = []
+        self.sows = False  # whether to run the examples for situations, which is slow to begin
         self.stages: list[Stage] = []
         self.doubts: dict[str, None] = {}
         self.tried = 0  # in order
@@ -98,10 +101,21 @@ class Search:
 
     def _probe(self) -> None:
         self.probed += 1
-        situation = self.trials.situation(self._stage(), {}, self._dice)
+        situation = self._from_an_example() or self.trials.situation(self._stage(), {}, self._dice)
         if self.trials.differs(situation):
             self.lucky.append(situation)
         self.doubts |= situation.doubts
+
+    def _from_an_example(self) -> Situation | None:
+        """Each as it stands; when there are no more, variations of them."""
+        if self.sows and (seed := next(self._more_seeds, None)):
+            self._seeds.append(seed)
+            return self.trials.situation(*seed)
+        if not self._seeds or self._dice.random() < 0.4:
+            return None
+        stage, arguments = self._dice.choice(self._seeds)
+        kept = {each: option for each, option in arguments.items() if self._dice.random() < 0.85}
+        return self.trials.situation(stage, kept, self._dice)
 
     def _stage(self) -> Stage:
         if NEEDS_MAP not in self.doubts or self._dice.random() < 0.15:

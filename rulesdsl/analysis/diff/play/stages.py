@@ -28,22 +28,35 @@ _SHAPES = [(3, 3), (4, 4), (2, 2), (5, 5), (3, 8), (2, 16)]
 
 
 def scenario_text(
-    units: Mapping[str, str], cells: Mapping[Cell, Value], map_: Mapping[str, Any] | None, rename: Rename = unchanged
+    units: Mapping[str, str],
+    cells: Mapping[Cell, Value],
+    map_: Mapping[str, Any] | None,
+    rename: Rename = unchanged,
+    given: Mapping[str, str] | None = None,
 ) -> str:
     """JSON is YAML too. Every value is written as the word that would be typed for it."""
     listed = {unit: {"id": unit, "kind": rename(kind)} for unit, kind in units.items()}
     state: dict[str, Any] = {}
+    markers: dict[str, Any] = {}
     for (key, owner), value in cells.items():
-        name, word = rename(key[1:]), as_word(value, rename)
+        name, word = rename(key[1:]), _as_data(value, rename)
         if key[0] == Home.UNIT:
             listed[str(owner)]["`kind`" if name == "kind" else name] = word
+        elif key[0] != Home.STATE:
+            markers.setdefault(name, {})[owner] = word
         elif owner is None:
             state[name] = word
         else:
             state.setdefault(name, {})[rename(str(owner))] = word
+    map_ = {**map_, "markers": markers} if map_ and markers else map_
     lines = [f"map: {_json(map_)}"] * bool(map_) + ["units:"] * bool(units)
     lines += [f"  - {_json(each)}" for each in listed.values()] + [f"state: {_json(state)}"] * bool(state)
+    lines += [f"given: {_json(given)}"] * bool(given)
     return "".join(f"{line}\n" for line in lines or ["units: []"])
+
+
+def _as_data(value: Value, rename: Rename) -> object:
+    return [_as_data(each, rename) for each in value] if type(value) is tuple else as_word(value, rename)
 
 
 def _json(value: object) -> str:

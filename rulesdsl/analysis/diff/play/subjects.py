@@ -68,12 +68,17 @@ class Runner:
         self._explorer = Explorer(self._rules)
         self.pauses: dict[Waiting, Decision | Selection] = {}
         self.spent = 0
+        self.left_off = False  # in this situation, at a point where the players take over
 
     def reset(self, states: int = LIMITS.states) -> None:
         """Start on another situation, with a new budget."""
+        self.renew(states)
+        self.pauses.clear()
+        self.left_off = False
+
+    def renew(self, states: int = LIMITS.states) -> None:
         self.spent += self._rules.budget.spent
         self._rules.budget = Budget(states)
-        self.pauses.clear()
 
     @property
     def effort(self) -> int:
@@ -96,6 +101,7 @@ class Runner:
                 self.pauses.setdefault(reached, fork.pause)
             else:
                 reached = NEVER if state == NOWHERE else graph.ends[state]
+                self.left_off |= reached.fate is Fate.BY_HAND
             found[reached] = found.get(reached, 0) + Fraction(weights[state], total)
         return found
 

@@ -27,7 +27,7 @@ from rulesdsl.play.policy import Choices as Policy
 Result = TypeVar("Result")
 
 WALKS = 3
-TOO_BIG = "a single situation has too many states to work out"
+TOO_BIG = "a single situation has too many states or decisions to work out"
 _EFFORT_PER_TRIAL = 40
 _MOST_RESTARTS = 40
 
@@ -79,7 +79,10 @@ class Trials:
             situation.counted = False
             try:
                 try:
-                    return work(self._sides(situation, at_random))
+                    result = work(sides := self._sides(situation, at_random))
+                    if any(side.runner.left_off for side in sides):
+                        situation.doubts["it reaches something that the players do or type by hand"] = None
+                    return result
                 except NeedsFact as need:
                     self._answer(situation, need.fact)
             except Restart:
@@ -106,8 +109,10 @@ class Trials:
             if self.strict and not settled(situation, sides, lambda: alike(sides, strict=True)):
                 situation.doubts["a write or a `say` has moved, which may change what a side sees"] = None
             return False
-        except TooManyDecisions:
-            situation.doubts["it has too many decisions to try every answer"] = None
+        except (TooManyDecisions, TooBig):
+            situation.doubts[TOO_BIG] = None
+            for side in sides:
+                side.runner.renew(self.most_states)
             return not settled(situation, sides, lambda: not any(walk(sides, random.Random(n)) for n in range(WALKS)))
 
     def _sides(self, situation: Situation, at_random: bool) -> list[Side]:

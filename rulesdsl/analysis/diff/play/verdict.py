@@ -16,6 +16,7 @@ from rulesdsl.analysis.diff.play.declared import OTHER_SITUATIONS, declared
 from rulesdsl.analysis.diff.play.findings import Doubt, Findings, Witness
 from rulesdsl.analysis.diff.play.proof import prove
 from rulesdsl.analysis.diff.play.search import Search
+from rulesdsl.analysis.diff.play.seeds import Seeds
 from rulesdsl.analysis.diff.play.stages import Stages
 from rulesdsl.analysis.diff.play.subjects import LIMITS, Subject
 from rulesdsl.analysis.diff.play.trials import TOO_BIG, Trials
@@ -33,11 +34,12 @@ from rulesdsl.project.project import RUNNABLE, Project
 # In the units of `odds.budget`; 100,000 take about a second.
 _FIRST_LOOK = 15_000
 _PROOF = 600_000
-_ONE_SEARCH = 500_000
-_ALL_SEARCHES = 2_000_000
+_ONE_SEARCH = 400_000
+_ALL_SEARCHES = 1_200_000
 _AFTER_A_WITNESS = 90_000
 _FEWEST_STATES = 1_000
-_MOST_UNCONFIRMED = 6
+_MOST_UNCONFIRMED = 10
+_SECOND_LOOKS = 4
 
 
 def judge(
@@ -59,6 +61,7 @@ class _Inquiry:
         self._old, self._new = Things(old), Things(new.book)
         self._names, self._effort = names, effort
         self._stages = Stages(old.schema, new, scenarios)
+        self._seeds = Seeds(old.schema, new)
         self._groups = list(components(self._new.all | self._old.all, self._uses))
         self._changed = {thing for group in self._groups for thing in group if self._has_changed(thing)}
         touched = set(self._changed)
@@ -99,11 +102,11 @@ class _Inquiry:
             if self._changed.isdisjoint(group) and outside <= self._same:
                 self._same.update(group)
                 continue
-            for thing in sorted(group, key=lambda each: each.sort is Sort.MENU):
+            for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._changed)):
                 if self._is_same(thing):
                     self._same.add(thing)
-        for search in list(self._undecided):
-            if not self._witnesses and self._find(search, _ONE_SEARCH):
+        for search in self._undecided[:_SECOND_LOOKS]:
+            if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
                 self._undecided.remove(search)
         witnesses = [self._measured(witness, search) for witness, search in self._witnesses]
         witnesses.sort(key=lambda witness: witness.flowchart is None)
@@ -119,13 +122,16 @@ class _Inquiry:
         if subject is None:
             return False
         trials = Trials(self._versions, subject, self._same.__contains__, self._strict)
-        search = Search(trials, iter(self._stages))
+        search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
         if self._find(search, _FIRST_LOOK):
             return False
         if TOO_BIG in search.doubts and not self._witnesses:  # the first look allows few states, so begin again
-            search = Search(trials, iter(self._stages))
+            search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
         proved = search.covered or self._prove(search)
-        if not proved and self._find(search, _FIRST_LOOK * 2 if search.doubts or self._witnesses else _ONE_SEARCH):
+        search.sows = bool(search.doubts) and not self._witnesses
+        # A rule that was edited is the likeliest place for a witness; those that merely call it can wait.
+        deserving = not self._witnesses and (thing in self._changed or not search.doubts)
+        if not proved and self._find(search, _ONE_SEARCH if deserving else _FIRST_LOOK):
             return False
         if not (proved or search.covered) or search.affected or search.lucky:
             self._undecided.append(search)

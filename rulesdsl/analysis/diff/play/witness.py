@@ -30,6 +30,7 @@ from rulesdsl.base.numbers import format_number
 from rulesdsl.base.source import Source
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import Plain
+from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.runtime.watching import ROLLED_FOR, TOLD
@@ -130,7 +131,7 @@ class _Concrete:
         self._found = []
         for side, (version, wording) in enumerate(zip(trials.versions, wordings, strict=True)):
             setup = case.stage.setup
-            if case.stage.bare:
+            if case.stage.path is None:
                 setup = read_scenario(Source("witness", wording.text), version.schema) if wording.text else Setup()
             words = [*wording.words, *([] if case.subject.runs else Writer(case, side).arguments())]
             found = read_situation(version.schema, trials.subject.signatures[side], setup, words)
@@ -168,12 +169,18 @@ class _Concrete:
             if alike(sides):
                 return None
             decisions = [side.decisions() for side in sides]
-        except TooManyDecisions:
+        except (TooManyDecisions, RunError):  # they may well part before the point that could not be reached
             decisions = None
         if decisions is not None and (account := self._by_odds(sides, any(decisions))):
             return account
         for seed in range(WALKS if decisions is None else 30):
-            if parting := walk(sides, random.Random(seed)):
+            for side in sides:
+                side.runner.renew()
+            try:
+                parting = walk(sides, random.Random(seed))
+            except RunError:
+                continue
+            if parting:
                 shifts = shifts_between(sides, parting.stretches)
                 after = f"after the answers {', '.join(map(option_word, parting.answers))}" if parting.answers else ""
                 return _Account(_summary(shifts), shifts, after, "step")
@@ -188,6 +195,8 @@ class _Concrete:
                 continue
             stretches = [side.first for side in sides]
             if shifts := shifts_between(sides, stretches):
+                if any(side.runner.left_off for side in sides):
+                    return _Account(_summary(shifts), shifts, policy, "step", flags)
                 return _Account(_summary(shifts), shifts, policy, "odds", (*flags, *self._measure(sides)))
         return None
 
@@ -258,6 +267,7 @@ def _label(side: Side, reached: End | Waiting) -> str:
     if reached.fate is not Fate.RETURNED:
         ending = {
             Fate.NEVER: "never ends",
+            Fate.BY_HAND: f"by hand: {reached.value}",
             Fate.FAILED: f"error: {reached.value}",
             Fate.REFUSED: f"refused: {reached.value}",
         }

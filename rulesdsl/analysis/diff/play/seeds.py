@@ -1,0 +1,128 @@
+"""Situations taken from a rulebook's examples: the arguments and the world at each call of a rule.
+
+An author writes an example to reach a rule, so these lead straight to places that a blind search would take ages to
+find. They are only starting points: what differs is still decided by running both versions.
+"""
+
+import contextlib
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.diff.play.domains import Option
+from rulesdsl.analysis.diff.play.situations import PARAMETER, Choices, Stage
+from rulesdsl.analysis.diff.play.stages import as_word, scenario_text
+from rulesdsl.analysis.diff.play.versions import slot_at
+from rulesdsl.analysis.examples import example_setups, run_example
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.book.schema import Form, Schema
+from rulesdsl.engine.lower.books import lower_book
+from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.runtime import menus
+from rulesdsl.engine.worlds import GIVEN, RunWorld
+from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.values import Deed, Home
+from rulesdsl.play.answers import units_of
+from rulesdsl.project.project import Project
+
+_MOST_PER_EXAMPLE = 4  # calls of one rule
+_LIMITS = Limits(work=300_000, pauses=2_000)
+
+Call = tuple[tuple[Any, ...], RunWorld]
+
+
+class Seeds:
+    """Mutable: the examples are run when they are first needed."""
+
+    def __init__(self, old: Schema, project: Project) -> None:
+        self._old, self._project = old, project
+        self._calls: dict[str, list[list[Call]]] = defaultdict(list)
+        self._current: dict[str, dict[Any, Call]] = defaultdict(dict)
+
+    def of(self, name: str) -> Iterator[tuple[Stage, Choices]]:
+        """One from each example in turn, so that no example takes all the effort."""
+        schema = self._project.schema
+        names = (
+            [parameter.name for parameter in schema.signatures[name].parameters] if name in schema.signatures else []
+        )
+        for place in range(_MOST_PER_EXAMPLE):
+            for calls in self._harvest.get(name, ()):
+                for arguments, world in calls[place : place + 1]:
+                    if stage := self._stage(world):
+                        yield stage, {(PARAMETER, each): Option(v) for each, v in zip(names, arguments, strict=False)}
+
+    @functools.cached_property
+    def _harvest(self) -> Mapping[str, Sequence[Sequence[Call]]]:
+        book = self._project.book
+        program = Program(lower_book(book, Mode(covered=True)))
+        self._listen(program)
+        setup_of = example_setups(self._project)
+        for example, entry in zip(book.examples, program.compiled.examples, strict=True):
+            with contextlib.suppress(RulesError):
+                run_example(program, example, entry, setup_of(example), _LIMITS)
+            for name, calls in self._current.items():
+                self._calls[name].append(list(calls.values()))
+            self._current.clear()
+        return self._calls
+
+    def _listen(self, program: Program) -> None:
+        def before(note: Callable[..., None], code: Callable[..., Any]) -> Callable[..., Any]:
+            def listening(*arguments: Any, **named: Any) -> Any:
+                if not named:
+                    note(*arguments)
+                return code(*arguments, **named)
+
+            return listening
+
+        def deed(world: RunWorld, action: Deed) -> None:
+            self._note(f"{action.menu}.{action.kind}", world, *action.arguments)
+
+        def entered(name: str, world: RunWorld, frame: Any, _: Any) -> None:
+            if program.schema.signatures[name].form is Form.MENU:
+                deed(world, frame[2])
+            else:
+                self._note(name, world, *frame[2:])
+
+        for name, entry in program.compiled.entries.items():
+            if name in program.schema.signatures:
+                program.blocks[entry] = before(functools.partial(entered, name), program.blocks[entry])
+        for name, function in program.compiled.functions.items():
+            program.names[function] = before(functools.partial(self._note, name), program.names[function])
+        for function in [each for each, code in program.names.items() if code is menus.reason]:
+            program.names[function] = before(lambda world, _, action: deed(world, action), menus.reason)
+
+    def _note(self, name: str, world: RunWorld, *arguments: Any) -> None:
+        calls = self._current[name]
+        if len(calls) < _MOST_PER_EXAMPLE and world.beneath is world.start:
+            calls.setdefault((arguments, world.changes()), (arguments, world.fork()))
+
+    def _stage(self, world: RunWorld) -> Stage | None:
+        setup, units = world.start.setup, units_of(world)
+        changed = {cell: value for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)}
+        cells = {**setup.cells, **dict(sorted(changed.items(), key=str))}
+        if not all(kind in self._old.kinds for kind in units.values()):
+            return None
+        cells = {cell: v for cell, v in cells.items() if slot_at(self._old, cell, units.get(str(cell[1])))}
+        facts = [name for name, signature in world.start.schema.signatures.items() if signature.fact]
+        given = {(name, asked): answer for name in facts for asked, answer in reversed(world[GIVEN, name])}
+        words = {
+            name + ("" if not asked else f"({','.join(map(as_word, asked))})"): as_word(v)
+            for (name, asked), v in given.items()
+        }
+        text = scenario_text(units, cells, _drawn(setup.board) if setup.board else None, given=words)
+        return Stage(attrs.evolve(setup, units=units, cells=cells, given=given), None, text)
+
+
+def _drawn(board: Board) -> dict[str, Any]:
+    terrain = defaultdict(list)
+    for hex_, name in board.hex_terrains.items():
+        terrain[name].append(hex_)
+    for place, names in (*board.hex_features.items(), *board.hexside_terrains.items()):
+        for name in names:
+            terrain[name].append(place)
+    shape = {"columns": board.columns, "rows": board.rows, "layout": str(board.layout), "labels": board.labels}
+    return shape | ({"terrain": terrain} if terrain else {}) | {"elevation": dict(board.elevations)}
