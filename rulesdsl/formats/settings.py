@@ -32,7 +32,7 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import HEX, REMOVED
 
-_INDEX = re.compile(r"\[([^\[\]]+)\]")  # `cp[allied]`, as the rules spell `cp.allied`
+_INDEX = re.compile(r"\[([^\[\]]+)\]")  # `cp[red]`, as the rules spell `cp.red`
 _ARGUMENT = "parameter"  # a key that no slot has, so that arguments can be kept among the cells
 
 _Path: TypeAlias = tuple[str, ...]

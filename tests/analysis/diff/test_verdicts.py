@@ -123,6 +123,10 @@ SEEN = {
 }
 
 UNKNOWN = {
+    "a field that moves to a parent with another default": (
+        "unit Piece\nunit Gun is Piece:\n    crew: 0..3 = 1\n",
+        "unit Piece:\n    crew: 0..3 = 2\nunit Gun is Piece\n",
+    ),
     "a number without bounds": edited(flow("return k + k", parameters="k: Int"), "k + k", "2 * k"),
     "a difference that no search would meet": (
         flow("return 0", parameters="k: Int"),

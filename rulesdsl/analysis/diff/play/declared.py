@@ -58,6 +58,19 @@ def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[W
             yield Doubt(thing.name, "it has other actions")
 
 
+def moved_fields(old: Things, new: Things) -> Iterator[Doubt]:
+    """A field that has gone to a parent or a child is a thing of another name, so nothing else compares the two."""
+    for kind in [name for name in new.book.schema.kinds if name in old.book.schema.kinds]:
+        before, after = (things.book.schema.kinds[kind].slots for things in (old, new))
+        for name in [name for name in after if name in before and before[name].kind != after[name].kind]:
+            prints = [
+                [things.print(Thing(sort, slot.key, slot.kind)) for sort in (Sort.SLOT, Sort.START)]
+                for things, slot in ((old, before[name]), (new, after[name]))
+            ]
+            if prints[0] != prints[1]:
+                yield Doubt(f"{kind}.{name}", "it has moved to another kind, and is declared otherwise there")
+
+
 def _viewers(slot: Slot) -> str:
     owned = slot.home is Home.UNIT or (slot.per is not None and slot.per.name == "Side")
     return "everyone sees it" if not slot.secret else "only its own side sees it" if owned else "nobody sees it"

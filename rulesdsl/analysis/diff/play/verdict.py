@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from rulesdsl.analysis.diff.depends import Sort, Thing, Things
-from rulesdsl.analysis.diff.play.declared import OTHER_SITUATIONS, declared
+from rulesdsl.analysis.diff.play.declared import OTHER_SITUATIONS, declared, moved_fields
 from rulesdsl.analysis.diff.play.findings import Doubt, Findings, Witness
 from rulesdsl.analysis.diff.play.proof import prove
 from rulesdsl.analysis.diff.play.search import Search
@@ -37,6 +37,7 @@ _PROOF = 600_000
 _ONE_SEARCH = 400_000
 _ALL_SEARCHES = 1_200_000
 _AFTER_A_WITNESS = 90_000
+_ONE_WITNESS = 10_000  # to write it out and confirm it
 _FEWEST_STATES = 1_000
 _MOST_UNCONFIRMED = 10
 _SECOND_LOOKS = 4
@@ -95,6 +96,7 @@ class _Inquiry:
                 self._doubts.append(found)
             else:
                 self._note(found, None)
+        self._doubts += moved_fields(self._old, self._new)
         for group in self._groups:
             outside = {used for thing in group if thing in self._touched for used in self._uses(thing)}.difference(
                 group
@@ -218,7 +220,7 @@ class _Inquiry:
 
     def _note(self, witness: Witness, search: Search | None) -> None:
         self._witnesses.append((witness, search))
-        self._left = min(self._left, _AFTER_A_WITNESS * self._effort)
+        self._left = min(self._left - _ONE_WITNESS, _AFTER_A_WITNESS * self._effort)
 
     def _measured(self, witness: Witness, search: Search | None) -> Witness:
         if search is None or search.trials.subject.thing.sort is Sort.START:
