@@ -66,6 +66,7 @@ class Change:
     things: frozenset[Thing] = frozenset()  # what it alters, in the new version's names
     old_name: str = attrs.field(default=attrs.Factory(lambda self: self.name, takes_self=True))
     host: str | None = None  # the flowchart or menu of a step
+    owner: tuple[str, str] | None = None  # the noun and name of what declares a field, member or attribute
     grid: Grid | None = None
     told: bool = False  # the details say all that the texts would
 

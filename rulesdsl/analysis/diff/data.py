@@ -70,12 +70,13 @@ def _enum(versions: Versions, name: str, old: Enum | None, new: Enum | None, lat
     yield from reworded(name, old.about, new.about)
     for member in new.type.members:
         inner, about = Name(Role.MEMBER, member, owner), new.rows.get(member, About())
-        yield from versions.named(inner, Change(str(inner), "side" if is_sides else "member", How.CHANGED, about))
+        part = Change(str(inner), "side" if is_sides else "member", How.CHANGED, about, owner=(noun, name))
+        yield from versions.named(inner, part)
         if member in old.rows:
             yield from reworded(name, old.rows[member], about, member)
     for column in new.attributes:
         inner = Name(Role.ATTRIBUTE, column, owner)
-        yield from versions.named(inner, Change(str(inner), "attribute", How.CHANGED, new.about))
+        yield from versions.named(inner, Change(str(inner), "attribute", How.CHANGED, new.about, owner=(noun, name)))
 
 
 def _members(old: Enum, new: Enum, noun: str) -> Iterator[Detail]:
@@ -129,14 +130,17 @@ def _kinds(versions: Versions) -> Iterator[Difference]:
         was = _kind_text(versions.old, old, alone) if old else None
         now = _kind_text(versions.new, new, alone) if new else None
         things = frozenset([Thing(Sort.KIND, name)] * (was != now))
-        noun = "unit" if latest.placed else "record"
-        change = Change(name, noun, how_of(old, new), latest.about, was, now, things=things)
+        change = Change(name, _kind_noun(latest), how_of(old, new), latest.about, was, now, things=things)
         yield from versions.named(Name(Role.KIND, name), change)
         yield from reworded(name, old.about, new.about) if old and new else ()
 
 
+def _kind_noun(kind: Kind) -> str:
+    return "unit" if kind.placed else "record"
+
+
 def _kind_text(book: Book, kind: Kind, fields: bool) -> str:
-    heading = "secret " * kind.secret + f"{'unit' if kind.placed else 'record'} {kind.name}"
+    heading = "secret " * kind.secret + f"{_kind_noun(kind)} {kind.name}"
     own = (slot for slot in kind.slots.values() if fields and slot.kind == kind.name and not slot.marker)
     return under(heading + (f" is {kind.parent}" if kind.parent else ""), (_slot_text(book, slot) for slot in own))
 
@@ -157,10 +161,12 @@ def _slots(versions: Versions) -> Iterator[Difference]:
         things = frozenset(Thing(sort, latest.key, latest.kind) for sort in (sorts if old and new else [Sort.SLOT]))
         noun = "state" if latest.home is Home.STATE else "marker" if latest.marker else "field"
         was, now = _slot_text(versions.old, old) if old else None, _slot_text(versions.new, new) if new else None
-        for change in versions.named(
-            name,
-            Change(shown, noun, how_of(old, new), latest.about, was, now, tuple(details), things, told=bool(details)),
-        ):
+        whole = Change(
+            shown, noun, how_of(old, new), latest.about, was, now, tuple(details), things, told=bool(details)
+        )
+        if latest.kind and not latest.marker:
+            whole = attrs.evolve(whole, owner=(_kind_noun(versions.new.schema.kinds[latest.kind]), latest.kind))
+        for change in versions.named(name, whole):
             yield attrs.evolve(change, old_name=versions.was(name).text) if bare else change
         yield from reworded(shown, old.about, new.about) if old and new else ()
 

@@ -18,11 +18,7 @@ def document(errata: Errata, findings: Findings) -> dict[str, Any]:
         "verdict": str(findings.verdict),
         "old": _edition(errata.old),
         "new": _edition(errata.new),
-        "changes": [
-            entry | {"touches": attrs.asdict(errata.touched[change])}
-            for change in errata.changes
-            for entry in _entries(change)
-        ],
+        "changes": _changes(errata),
         "witnesses": [witness.to_json() for witness in findings.witnesses],
         "doubts": [doubt.to_json() for doubt in findings.doubts],
         "proved": list(findings.proved),
@@ -31,6 +27,30 @@ def document(errata: Errata, findings: Findings) -> dict[str, Any]:
         "examples": {"run": errata.breakage.run, "broken": [_broken(each) for each in errata.breakage.broken]},
         "layers": [_layer(layer) for layer in errata.layers],
     }
+
+
+def _changes(errata: Errata) -> list[dict[str, Any]]:
+    """Each entry names a declaration or a step, so a field, member or attribute is a part of its owner's entry."""
+    entries: dict[tuple[str, str, str], dict[str, Any]] = {}
+    parts: list[tuple[str, str, dict[str, Any]]] = []
+    for change in errata.changes:
+        for entry in _entries(change):
+            entry |= {"touches": attrs.asdict(errata.touched[change])}
+            if change.owner:
+                parts.append((*change.owner, entry))
+            else:
+                entries[entry["kind"], entry["name"], entry["change"]] = entry
+    for noun, name, part in parts:
+        blank: dict[str, Any] = {"title": None, "cites": [], "old": None, "new": None, "details": []}
+        blank |= {"file": part["file"], "line": part["line"], "touches": dict.fromkeys(part["touches"], ())}
+        how = str(How.CHANGED)
+        entry = entries.setdefault((noun, name, how), {"name": name, "change": how, "kind": noun, **blank})
+        entry["parts"] = [*entry.get("parts", ()), part]
+        entry["cites"] = list(dict.fromkeys([*entry["cites"], *part["cites"]]))
+        entry["touches"] = {
+            key: list(dict.fromkeys([*touched, *part["touches"][key]])) for key, touched in entry["touches"].items()
+        }
+    return list(entries.values())
 
 
 def _edition(edition: Edition) -> dict[str, Any]:
