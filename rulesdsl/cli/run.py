@@ -34,7 +34,8 @@ def command(
     program = project.program(Mode(traced=True))
     signature = project.flowchart(flow)
     found = asking.whole_situation(program.schema, signature, project.scenario(scenario), settings)
-    script, policy = Script(rolls, answers), read_choices(program, choose, choices == "random")
+    script = Script(rolls, answers)
+    policy = read_choices(program, choose, choices == "random", (project, signature.name))
     start, frame = program.start(found.setup, limits), program.entry(signature.name, found.arguments)
     run, used = running.run_through(program, start, frame, seed, script, policy, tells=not as_json)
     if as_json:

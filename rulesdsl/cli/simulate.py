@@ -59,7 +59,8 @@ def command(runs: int, seed: int | None, **shared: Any) -> int:
         )
         title = study.title(f"estimated from {made}", f"seed {used}", f"{CONFIDENCE:.0%} intervals")
         study.show(estimated_table(title, study.sweep.names, study.measure, counted_rows))
-    return 130 if interrupted else 0
+    refused = all(sum(tally.refusals.values()) == tally.runs for tally in tallies.values())
+    return 130 if interrupted else 1 if refused else 0
 
 
 @contextlib.contextmanager
@@ -104,4 +105,6 @@ def _document(tally: Tally, measure: Measure) -> dict[str, Any]:
         }
     if tally.refusals:
         document["refusals"] = [{"reason": reason, **counts(count)} for reason, count in tally.refusals.items()]
+    if sum(tally.refusals.values()) == tally.runs:
+        document["refused"] = "; ".join(tally.refusals)
     return document

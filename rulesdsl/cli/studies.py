@@ -73,7 +73,7 @@ class Study:
         self.project = open_project(book)
         self.program = self.project.program(Mode())
         self.signature = self.project.flowchart(flow)
-        self.choices = read_choices(self.program, choose, choices == "random")
+        self.choices = read_choices(self.program, choose, choices == "random", (self.project, self.signature.name))
         self.sweep = read_sweep(settings)
         if scenario is None and self.signature.name == GAME and FIRST_SCENARIO in self.program.schema.scenarios:
             scenario = FIRST_SCENARIO

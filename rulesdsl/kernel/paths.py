@@ -33,13 +33,13 @@ def path_cost(board: Board, start: str, goal: str, cost: Cost) -> Number | None:
 
 
 def reachable(board: Board, start: str, budget: Number, cost: Cost) -> tuple[str, ...]:
-    """The hexes that cost at most `budget` to reach, in map order."""
+    """The hexes that cost at most `budget` to reach, in map order. `start` is among them whatever the budget."""
     found: list[str] = []
     for total, scale, ring in _rings(board, start, cost):
         if total * budget.denominator > budget.numerator * scale:
             break
         found += ring
-    return tuple(sorted(found, key=board.rank))
+    return tuple(sorted(found or [start], key=board.rank))
 
 
 def _rings(board: Board, start: str, cost: Cost) -> Iterator[tuple[Number, int, list[str]]]:

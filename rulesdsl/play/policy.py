@@ -8,6 +8,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.book.schema import Form
 from rulesdsl.engine.errors import unanswered
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.pauses import Choice, Decision, Draw, Entry, Fact, Manual, Roll
@@ -17,6 +18,7 @@ from rulesdsl.formats.words import WordError, bare, describe
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.answers import Question, option_word, read_answer, read_face
+from rulesdsl.project.project import Project
 
 
 @attrs.frozen
@@ -32,16 +34,23 @@ class Choices:
         return ABSENT if text is None else _read(pause, text, world, f"`--choose {pause.site.name}={text}`")
 
 
-def read_choices(program: Program, words: Iterable[str], random: bool) -> Choices:
-    """`STEP=ANSWER` words. Raises RulesError for a step that holds no decision."""
+def read_choices(
+    program: Program, words: Iterable[str], random: bool, start: tuple[Project, str] | None = None
+) -> Choices:
+    """`STEP=ANSWER` words. Raises RulesError for a step that holds no decision.
+
+    `start` names the flowchart to be run, so that steps which it cannot come to make no name ambiguous.
+    """
     deciding = program.compiled.deciding
-    by_step = {}
+    by_step: dict[str, str] = {}
     for word in words:
         name, equals, answer = word.partition("=")
         name = ".".join(map(bare, name.split(".")))
         found = [name] if name in deciding else [each for each in deciding if each.endswith(f".{name}")]
         if not equals:
             raise RulesError(Diagnostic(f"`--choose {word}` gives no answer", fix="write `--choose STEP=ANSWER`"))
+        if len(found) > 1 and start:
+            found = _met_from(*start, found) or found
         if len(found) > 1:
             fix = f"write {listing((f'`{each}`' for each in found), 'or')}"
             raise RulesError(Diagnostic(f"more than one flowchart has a decision in a step named `{name}`", fix=fix))
@@ -49,8 +58,17 @@ def read_choices(program: Program, words: Iterable[str], random: bool) -> Choice
             fix = did_you_mean(name, [*deciding, *(each.rpartition(".")[2] for each in deciding)])
             known = f"decisions are written in {listing(deciding)}" if deciding else "the rulebook has no decisions"
             raise RulesError(Diagnostic(f"no step named `{name}` holds a decision", fix=fix or known))
-        by_step[found[0]] = answer
+        if by_step.setdefault(found[0], answer) != answer:
+            raise RulesError(Diagnostic(f"`--choose` gives step `{found[0]}` two answers", fix="leave one out"))
     return Choices(by_step, random)
+
+
+def _met_from(project: Project, flow: str, steps: Sequence[str]) -> list[str]:
+    from rulesdsl.play.calls import Calls  # it needs the checked book, which most commands never load
+
+    menu = flow.rpartition(".")[0] if project.schema.signatures[flow].form is Form.ACTION else flow
+    routines = set(Calls(project.book, mapless=False).reached(flow, menu))
+    return [step for step in steps if step in routines or step.rpartition(".")[0] in routines]
 
 
 def no_answer(pause: Choice | Manual | Fact, fix: str = "") -> Fault:

@@ -39,7 +39,7 @@ def test_costs_and_reach_agree_with_bellman_ford(layout, prices, seed):
     for goal in board.hexes:
         assert path_cost(board, start, goal, lambda a, b: moves[a, b]) == best.get(goal)
     for budget in {*best.values(), -1, Fraction(22, 7)}:
-        expected = tuple(sorted(label for label in best if best[label] <= budget))
+        expected = tuple(sorted(label for label in best if label == start or best[label] <= budget))
         assert reachable(board, start, budget, lambda a, b: moves[a, b]) == expected
 
 
