@@ -6,11 +6,13 @@ out and playing what is left: each step takes its own answers in order, and the 
 
 import collections
 import enum
+import functools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.analysis.temperaments import Temperament
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
@@ -76,7 +78,9 @@ class Findings:
 def fuzz(stage: Stage, seed: int, games: range, findings: Findings, advance: Callable[[], None] = lambda: None) -> None:
     """`stage` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
     for number in games:
-        outcome = _play(stage, _at_random(Dice.seeded(seed, number)), findings.reached)
+        dice = Dice.seeded(seed, number)
+        players = Temperament(dice, stage.start.limits.pauses)
+        outcome = _play(stage, _at_random(dice, players.answer), findings.reached)
         if isinstance(outcome, Ended):
             findings.results[outcome.result] += 1
         elif outcome is not None:
@@ -88,9 +92,9 @@ def fuzz(stage: Stage, seed: int, games: range, findings: Findings, advance: Cal
         advance()
 
 
-def _at_random(dice: Dice) -> Player:
+def _at_random(dice: Dice, decide: Callable[[Choice, RunWorld], Value]) -> Player:
     def answer(pause: Asked, world: RunWorld) -> Value:
-        return chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else random_answer(pause, world, dice)
+        return chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else decide(pause, world)
 
     return answer
 
@@ -154,7 +158,8 @@ def _by_tape(tape: Tape) -> Player:
     queues: dict[Hashable, collections.deque[Value]] = collections.defaultdict(collections.deque)
     for label, value in tape:
         queues[label].append(value)
-    otherwise = _at_random(Dice.seeded(0))
+    dice = Dice.seeded(0)
+    otherwise = _at_random(dice, functools.partial(random_answer, dice=dice))
 
     def answer(pause: Asked, world: RunWorld) -> Value:
         queue = queues[_label(pause)]

@@ -112,3 +112,52 @@ def test_simulating_a_game_starts_from_the_scenario_called_intro(cli):
 def test_random_games_of_every_demo_end_well(cli, tmp_path, book):
     found = cli("fuzz", book, "-n", 15, "--seed", 1, "--saves", tmp_path, "--json")
     assert (found.status, found.json.get("games"), found.json.get("failures")) == (0, 15, [])
+
+
+def test_some_players_press_on_where_even_play_would_stop(cli, write_book):
+    """Even play says yes thirty times running in one game of a thousand million."""
+    book = write_book(
+        """
+sequence game():
+    phase climb:
+        for n in 1..30:
+            if not ask player "Go on?": return
+    phase summit: pass
+"""
+    )
+    assert cli("fuzz", book, "-n", 100, "--seed", 1, "--json").json["unreached"] == []
+
+
+def test_some_players_march_on_the_enemy(cli, write_book, tmp_path):
+    """Only a walk that takes the one hex towards the enemy twenty-eight times running gets there."""
+    (tmp_path / "road.yaml").write_text(
+        "map: {columns: 1, rows: 30}\n"
+        "units: [{id: a, kind: Squad, side: red, hex: 0101}, {id: b, kind: Squad, side: blue, hex: 0130}]\n"
+    )
+    book = write_book(
+        """
+sides red, blue
+unit Squad
+scenario intro: "road.yaml"
+sequence game():
+    phase march:
+        let squads = every(Squad)
+        for n in 1..28: squads[0].hex = choose red "Where?" from neighbors(squads[0].hex)
+        if distance(squads[0].hex, squads[1].hex) > 1: return
+    phase contact: pass
+"""
+    )
+    assert cli("fuzz", book, "-n", 100, "--seed", 1, "--json").json["unreached"] == []
+
+
+def test_players_who_lean_away_from_the_end_do_not_make_a_game_endless(cli, write_book, tmp_path):
+    book = write_book(
+        """
+sequence game():
+    phase only:
+        let stops = 0
+        while stops < 3: stops = 0 if ask player "Go on?" else stops + 1
+"""
+    )
+    found = cli("fuzz", book, "-n", 30, "--seed", 1, "--limit", "pauses=2000", "--saves", tmp_path, "--json")
+    assert found.json["failures"] == []
