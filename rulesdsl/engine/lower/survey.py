@@ -83,6 +83,11 @@ class Survey:
         self._table = table
         self._nodes: dict[int, tuple[code.Node, Traits]] = {}
         self._routines: dict[str, Traits] = {}
+        self._counted = {  # the length of a secret list is public
+            id(node.arguments[0])
+            for node in code.walk(tuple(book.routines.values()))
+            if isinstance(node, code.Builtin) and node.native is Native.COUNT
+        }
         self.recursive: set[str] = set()
         self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
         self._survey_routines()
@@ -109,7 +114,7 @@ class Survey:
     def _own(self, node: code.Node) -> Traits:
         match node:
             case code.Read(slot):
-                return Traits(1, secret=slot.secret, reads=frozenset([slot.key]))
+                return Traits(1, secret=slot.secret and id(node) not in self._counted, reads=frozenset([slot.key]))
             case code.Builtin(native) if native in _READS:
                 return Traits(2, secret=self._lists_secret_units(node), reads=frozenset(_READS[native]))
             case code.Call(effect=True):
