@@ -1,5 +1,7 @@
 """Corners of the language and the command line that a first user meets."""
 
+import shutil
+
 import pytest
 
 TWO_FIRES = """
@@ -55,3 +57,31 @@ def test_a_change_to_fields_or_members_is_listed_under_their_declaration(cli, wr
         ("Mode", "changed"): [("Mode.march", "renamed")],
         ("Gun", "changed"): [("Gun.range", "changed"), ("Gun.crew", "added")],
     }
+
+
+def test_a_copy_without_its_examples_scenario_still_runs_but_neither_checks_nor_tests(cli, tmp_path):
+    copy = shutil.copy("terrain.rules", tmp_path)
+    assert cli("eval", copy, "field.wheeled", "--json").json["value"] == "5/2"
+    assert cli("diff", "terrain.rules", copy, "--json").json["verdict"] == "same"
+    checked, tested = cli("check", copy, "--json"), cli("test", copy, "--json")
+    assert (checked.status, tested.status) == (1, 2)
+    assert checked.json["errors"] == tested.json["errors"]
+    assert all("terrain.yaml" in error["message"] for error in checked.json["errors"])
+
+
+def test_a_short_flowchart_that_keeps_its_steps_is_seen_to_be_renamed(cli, write_book):
+    text = "flowchart {}() -> Int:\n    step once: return roll d6\n"
+    found = cli("diff", write_book(text.format("throw"), "before"), write_book(text.format("cast"), "after"), "--json")
+    assert [(each["name"], each.get("from")) for each in found.json["changes"]] == [("cast", "throw")]
+    assert found.json["verdict"] == "same"
+
+
+def test_only_an_override_changes_the_plain_die_that_a_base_rolls(cli, write_book, tmp_path):
+    write_book("flowchart throw() -> Int: return roll d6\n", "core")
+    for name, line in ("loaded", "override die d6: 5, 6"), ("own", "die d6: 5, 6"), ("rival", "override die d6: 1"):
+        (tmp_path / f"{name}.rules").write_text(f"rulebook {name} extends core\n{line}\n")
+    loaded, own, rival = (tmp_path / f"{name}.rules" for name in ("loaded", "own", "rival"))
+    assert cli("odds", loaded, "throw", "--json").json["mean"] == "11/2"
+    assert cli("odds", own, "throw", "--json").json["mean"] == "7/2"
+    assert cli("diff", loaded, "--json").json["verdict"] == "differs"
+    assert "both change `d6`" in cli("check", f"{loaded}+{rival}", "--json").json["errors"][0]["message"]

@@ -1,7 +1,6 @@
 """What the rulebook declares, as code looks it up. Each entry knows its layer, since a base never sees a later one."""
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -9,7 +8,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.faults import Faults
-from rulesdsl.book.layers import Stack, Symbol, Version, Written
+from rulesdsl.book.layers import PLAIN_DIE, Stack, Symbol, Version, Written
 from rulesdsl.book.outlines import Outline
 from rulesdsl.book.schema import Die, Enum, Signature, Slot
 from rulesdsl.book.trees import noun_for, place_of
@@ -20,7 +19,6 @@ from rulesdsl.syntax import tree
 MOST_FACES = 10_000
 TYPE_SORTS = (tree.Enum, tree.EnumTable, tree.Kind, tree.Menu, tree.Die)
 _PLAIN = {str(each): each for each in Plain if str(each)[0].isupper()}
-_PLAIN_DIE = re.compile(r"d([1-9][0-9]*)")
 _MOST_FACES_IN_ALL = 1_000_000
 _MOST_BOUND = 10**100
 
@@ -177,7 +175,7 @@ class Catalog(Kinship):
 
     def plain_die(self, name: tree.Name) -> Type | None:
         """The faces of an undeclared `dN`."""
-        spelt = _PLAIN_DIE.fullmatch(name.text)
+        spelt = PLAIN_DIE.fullmatch(name.text)
         if spelt is None:
             return None
         if name.text in self.faults.excused:

@@ -6,6 +6,7 @@ same part, or the whole; two unsettled changes to one part are a conflict.
 """
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeAlias, TypeVar
@@ -23,6 +24,7 @@ T = TypeVar("T", covariant=True)
 StepChange: TypeAlias = tree.OverrideStep | tree.InsertStep | tree.DropStep | tree.Handler | tree.Override
 
 SIDES = "sides "  # keys with a space are kept apart from the names that code can use
+PLAIN_DIE = re.compile(r"d([1-9][0-9]*)")
 _PURE = (tree.Define, tree.Modifiers, tree.Table, tree.Chart)
 _ENUMS = (tree.Enum, tree.EnumTable)
 _AMENDABLE: dict[type, tuple[type, ...]] = {
@@ -187,6 +189,10 @@ class Stack:
 
     def _override(self, node: tree.Definition, layer: str) -> None:
         key, span = _key_of(node), place_of(node)
+        first = next(other for other in self.ranks if self.sees(layer, other))
+        if isinstance(node, tree.Die) and PLAIN_DIE.fullmatch(key) and first != layer:
+            # Every base may roll the plain die, so it counts as declared by the first of them.
+            self.symbols.setdefault(key, Symbol(key, [Version(key, node, first)]))
         symbol = self.find(key, layer)
         if symbol is None:
             self._nothing_to("override", key, node, layer, type(node))

@@ -20,7 +20,8 @@ def command(book: str, table: bool, as_json: bool) -> int:
     mapless: dict[str, str | None] = {}
     if checked:
         usings = [(example.scenario or example.using, example.about) for example in checked.examples if example.using]
-        diagnostics += scenario_faults(checked.schema, usings)
+        told = {each.message for each in project.loaded.unread}
+        diagnostics += [each for each in scenario_faults(checked.schema, usings) if each.message not in told]
         if table:
             from rulesdsl.analysis.mapless import map_needs
 

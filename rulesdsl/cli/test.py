@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from rulesdsl.analysis.examples import Gap, Outcome, Report, run_examples
+from rulesdsl.base.diagnostics import RulesError, errors_in
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
@@ -19,7 +20,10 @@ from rulesdsl.project.revisions import open_project
 @options.together(options.limits, options.as_json, options.no_colour)
 def command(book: str, inherited: bool, only: str, coverage: bool, limits: Limits, as_json: bool) -> int:
     """Run a rulebook's examples."""
-    report = run_examples(open_project(book), inherited, limits, only)
+    project = open_project(book)
+    if project.loaded.unread:  # the examples that name those scenarios' units are left out of the book
+        raise RulesError(*errors_in(project.loaded.diagnostics))
+    report = run_examples(project, inherited, limits, only)
     if as_json:
         output.emit(_document(report, coverage))
     else:

@@ -22,11 +22,13 @@ class Loaded:
     diagnostics: tuple[Diagnostic, ...]  # of syntax, layers and checks together, by file and line
     manifest: Manifest
     own: tuple[str, ...]  # the layers that BOOK names, as against those that they extend
+    unread: tuple[Diagnostic, ...] = ()  # those of the errors that are in examples' scenarios, and not in the rules
 
     @property
     def book(self) -> Book | None:
-        """None if there is any error, even one that the checker could work round."""
-        return self.checked.book if self.checked and not errors_in(self.diagnostics) else None
+        """None if there is any error in the rules, even one that the checker could work round."""
+        sound = all(fault in self.unread for fault in errors_in(self.diagnostics))
+        return self.checked.book if self.checked and sound else None
 
 
 def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files = DISK) -> Loaded:
@@ -39,7 +41,7 @@ def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files
     checked = check_book(stack.layers, casts.of)
     names = [file.source.name for layer in stack.layers for file in layer.files]
     diagnostics = _in_reading_order([*stack.diagnostics, *casts.faults, *checked.diagnostics], names)
-    return Loaded(checked, diagnostics, recorder.manifest(), stack.own)
+    return Loaded(checked, diagnostics, recorder.manifest(), stack.own, tuple(dict.fromkeys(casts.faults)))
 
 
 def load_text(text: str, name: str = "text.rules") -> Loaded:

@@ -227,6 +227,7 @@ class _Round:
             enough = (
                 particular
                 or worded_alike
+                or (was.role is not Role.STEP and any(_is_named_step(token) for token in left))
                 or (used_alike and (was.role is not Role.STEP or bool(left) or self.uses[pair] > 1))
             )
         elif was.role in _CODE:
@@ -293,6 +294,11 @@ def _orders_actions(book: Book, menu: str) -> bool:
         if isinstance(type_, EnumType) and type_.name == f"{menu}.kind":
             return True
     return False
+
+
+def _is_named_step(token: Hashable) -> bool:
+    """Whether it is a step whose name both versions have."""
+    return isinstance(token, _Mask) and token.role is Role.STEP and token.text is not None
 
 
 def _masked(tokens: Tokens, masks: Mapping[Hashable, Hashable]) -> Tokens:
