@@ -35,7 +35,7 @@ def scenario_text(
     given: Mapping[str, str] | None = None,
 ) -> str:
     """JSON is YAML too. Every value is written as the word that would be typed for it."""
-    listed = {unit: {"id": unit, "kind": rename(kind)} for unit, kind in units.items()}
+    listed: dict[str, dict[str, object]] = {unit: {"id": unit, "kind": rename(kind)} for unit, kind in units.items()}
     state: dict[str, Any] = {}
     markers: dict[str, Any] = {}
     for (key, owner), value in cells.items():
