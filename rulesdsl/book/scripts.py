@@ -22,8 +22,8 @@ def _scripted(scope: Scope, node: tree.Expr) -> code.Expr:
     if isinstance(node, tree.ListOf):
         items = tuple(_scripted(scope, item) for item in node.items)
         return code.ListOfItems(items, span=node.span, type=ListOf(UNKNOWN))
-    if isinstance(node, tree.Number) and len(node.span.text) > 1 and node.span.text[0] == "0" and not node.has_point:
-        return code.Literal(node.span.text, span=node.span, type=Plain.TEXT)  # the label of a hex
+    if isinstance(node, tree.Number) and (node.has_point or (len(node.span.text) > 1 and node.span.text[0] == "0")):
+        return code.Literal(node.span.text, span=node.span, type=Plain.TEXT)  # it may be the label of a hex
     if isinstance(node, tree.Name) and not scope.find_local(node.text):
         symbol = scope.catalog.stack.find(node.text, scope.layer)
         if not (symbol and isinstance(symbol.node, tree.Const)):
