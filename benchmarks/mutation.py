@@ -8,7 +8,15 @@ import sys
 
 from tests import mutants
 
-COUNTS = {"fire_results.rules": 100, "terrain.rules": 100, "duel.rules": 20, "battle.rules": 20, "gts": 40}
+COUNTS = {
+    "fire_results.rules": 100,
+    "terrain.rules": 100,
+    "duel.rules": 20,
+    "battle.rules": 20,
+    "gts": 40,
+    "tcs": 14,
+    "ffgd": 14,
+}
 
 
 def main() -> None:

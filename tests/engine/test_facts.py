@@ -98,6 +98,12 @@ def test_distance_terrain_and_units_are_asked_at_the_table():
     assert (heard, run.result) == (["a.hex", "distance(A3,B7)", "terrain(A3)", "units_in(A3,Squad)", "mg.power"], 9)
 
 
+def test_a_hex_need_not_be_named_at_the_table():
+    run = started(project_of(f"{BOOK}flowchart f(a: Squad) -> Int:\n    return a.hex.terrain.cover"), "f", table=True)
+    run.answer(run.waiting.default)
+    assert run.waiting.word == "terrain(hex_of_a)"
+
+
 def test_every_unit_is_an_error_at_the_table_that_names_the_define():
     with pytest.raises(RulesError, match=r"`every\(Squad\)` needs a map, and `crowd` has no `asks`"):
         asked("return crowd()", [])

@@ -1,5 +1,6 @@
 """Facts: what is worked out when there is a map, and asked of the players when there is not."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -101,6 +102,9 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
         default = world.start.declared_start(cell, kind)
     except Unsupplied:
         default = ABSENT
+    if key == HEX and world.start.table:
+        # A rule that reads a counter's hex expects it on the map, and at the table any name will do for the hex.
+        default = "hex_of_" + re.sub(r"\W", "_", to_text(owner))
     site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE
     return Fact(site, cell_word(cell), question_about(slot, owner), slot.type, cell, None, default)
 

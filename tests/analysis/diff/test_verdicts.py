@@ -83,6 +83,10 @@ SAME = {
 }
 
 DIFFERS = {
+    "the length of a list": edited(flow("return count(v) > 5", "Bool", "v: list of Int"), "> 5", "> 6"),
+    "the default terrain": edited(
+        "terrain T:\n    | name | on |\n    | a | hex |\n    | b | hex |\n", "a | hex |\n    | b", "b | hex |\n    | a"
+    ),
     "a roll moved across a decision": (
         flow('let x = roll d2;return x if ask red "?" else 3 - x'),
         flow('let yes = ask red "?";let x = roll d2;return x if yes else 3 - x'),

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from rulesdsl.analysis.diff.depends import Sort, Thing, Things
 from rulesdsl.analysis.diff.play.cases import Wording, new_unit, slot_expression
 from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Witness
-from rulesdsl.analysis.diff.play.witness import Names
+from rulesdsl.analysis.diff.play.witness import Names, scenario_path
 from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
-from rulesdsl.book.schema import Slot
+from rulesdsl.book.schema import Placement, Slot
 from rulesdsl.formats.spelling import Unspellable, literal, name_text, quoted, unchanged
 from rulesdsl.kernel.values import Home, to_text
 
@@ -27,8 +27,11 @@ def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[W
                 for each, schema in zip(enums, (before, after), strict=True)
             ]
             grounds = [list(each.placements.items()) if each else [] for each in enums]
+            defaults = [next((name for name, on in each if on is Placement.HEX), "none") for each in grounds]
             if members[0] != members[1]:
                 yield Doubt(thing.name, f"it has other members, {OTHER_SITUATIONS}")
+            elif defaults[0] != defaults[1]:
+                yield _default_terrain(thing.name, defaults, names)
             elif grounds[0] != grounds[1]:
                 yield Doubt(thing.name, "its rows are placed or ordered otherwise, so one map may read differently")
             elif enums[0] is None:
@@ -56,6 +59,19 @@ def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[W
                 yield Doubt(name, f"it has another type, {OTHER_SITUATIONS}")
         case Sort.MENU:
             yield Doubt(thing.name, "it has other actions")
+
+
+def _default_terrain(chart: str, defaults: list[str], names: Names) -> Witness:
+    wording, expression = Wording((), text="map: {columns: 1, rows: 1}\n"), 'hex("0101").terrain'
+    return Witness(
+        name=chart,
+        expression=expression,
+        scenario=scenario_path(wording),
+        scenario_text=wording.text,
+        situation="a hex for which the map gives no terrain",
+        summary=" → ".join(defaults),
+        commands=names.commands("eval", [expression] * 2, [wording] * 2),
+    )
 
 
 def moved_fields(old: Things, new: Things) -> Iterator[Doubt]:

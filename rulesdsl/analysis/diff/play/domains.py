@@ -17,6 +17,7 @@ NEEDS_MAP = "it depends on the map, or on which units there are"
 _WIDEST_RANGE = 1_000
 _LONGEST_CHAIN = 3  # of references from a parameter
 _MOST_LISTS = 40
+_LONGEST_LIST = 100
 
 
 class Option(NamedTuple):
@@ -143,7 +144,11 @@ class Domains:
         pairs = itertools.product(items[0][:5], items[1][:5])
         triples = itertools.product(items[0][:2], items[1][:2], items[2][:2])
         lists = itertools.islice(itertools.chain([()], singles, pairs, triples), _MOST_LISTS)
-        return Domain([_joined(each) for each in lists], "it reads a list, which can have any length")
+        # A rule that counts a list has its boundaries at the numbers that it mentions.
+        longer = [
+            (item,) * length for length in self._numbers[:20] if 3 < length <= _LONGEST_LIST for item in items[0][:2]
+        ]
+        return Domain([_joined(each) for each in (*lists, *longer)], "it reads a list, which can have any length")
 
     def _deeds(self, menu: MenuType, name: str, units: Mapping[str, str], board: Board | None, fresh: bool) -> Domain:
         options = []
