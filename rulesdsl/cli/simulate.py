@@ -53,7 +53,7 @@ def command(runs: int, seed: int | None, **shared: Any) -> int:
         study.emit(documents, seed=used, confidence=CONFIDENCE, interrupted=interrupted)
     elif counted_rows:
         made = (
-            f"interrupted after {sum(each.runs for each in tallies.values()):,} runs"
+            f"{sum(each.runs for each in tallies.values()):,} runs before an interruption"
             if interrupted
             else counted(runs, "run")
         )
