@@ -430,6 +430,12 @@ class Say(Node):
     text: Expr
     to: Expr | None
 
+    @property
+    def shown(self) -> tuple[Expr, ...]:
+        """What it tells apart from its wording."""
+        parts = self.text.parts if isinstance(self.text, Format) else (self.text,)
+        return tuple(part for part in parts if not isinstance(part, str | Literal))
+
 
 @attrs.frozen
 class Require(Node):

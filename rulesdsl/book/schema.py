@@ -10,7 +10,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.types import EnumType, Type
-from rulesdsl.kernel.values import Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value
 
 
 @attrs.frozen
@@ -147,6 +147,18 @@ class Schema:
     hexside_markers: Mapping[str, Slot]
     signatures: Mapping[str, Signature]
     scenarios: Mapping[str, ScenarioName]
+
+    def slot_at(self, cell: Cell, kind: str | None) -> Slot | None:
+        """`kind` is that of the cell's owner, if it is a unit."""
+        home, name = cell[0][0], cell[0][1:]
+        if home == Home.UNIT:
+            return self.kinds[kind].slots.get(name) if kind and kind in self.kinds else None
+        homes: Mapping[str, Mapping[str, Slot]] = {
+            Home.STATE: self.states,
+            Home.HEX: self.hex_markers,
+            Home.HEXSIDE: self.hexside_markers,
+        }
+        return homes.get(home, {}).get(name)
 
     def lineage(self, kind: str) -> Iterator[str]:
         """A kind, its parent, and so on up."""

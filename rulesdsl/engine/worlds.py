@@ -79,16 +79,7 @@ class Start(dict[Cell, Any]):
 
     def slot_of(self, cell: Cell, kind: str | None = None) -> Slot | None:
         """`kind` is that of the owner, if it is a unit made since the start."""
-        key, owner = cell
-        if key[0] == Home.UNIT:
-            kind = kind or self.setup.units.get(str(owner))
-            return self.schema.kinds[kind].slots.get(key[1:]) if kind else None
-        homes: Mapping[str, Mapping[str, Slot]] = {
-            Home.STATE: self.schema.states,
-            Home.HEX: self.schema.hex_markers,
-            Home.HEXSIDE: self.schema.hexside_markers,
-        }
-        return homes.get(key[0], {}).get(key[1:])
+        return self.schema.slot_at(cell, kind or self.setup.units.get(str(cell[1])))
 
     def _bookkeeping(self, key: str, owner: Any) -> Any:
         units = self.setup.units

@@ -62,13 +62,8 @@ class _Printer:
             case Step():
                 parts = value.before, value.guard, value.body, value.phases, value.after
                 return "step", self._steps.get(value.name, value.name), self.of(parts)
-            case code.Say(text, to):
-                holes = (
-                    [part for part in text.parts if not isinstance(part, str)]
-                    if isinstance(text, code.Format)
-                    else [text]
-                )
-                return "say", self.of(to), self.of(tuple(hole for hole in holes if not isinstance(hole, code.Literal)))
+            case code.Say(_, to):
+                return "say", self.of(to), self.of(value.shown)
             case code.Fit(inner, into):
                 return "fit", self.of(inner), print_of_type(into)
             case code.Is(subject, what):

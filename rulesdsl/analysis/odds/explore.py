@@ -147,7 +147,6 @@ class Explorer:
         walker = Walker(rules, world)
         self._in_progress.add(key)
         rules.calls.append(callee)
-        rules.open.append(entry)
         try:
             summary = self._work_out(walker, key)
         except Deciding:
@@ -158,7 +157,6 @@ class Explorer:
         finally:
             self._in_progress.remove(key)
             rules.calls.pop()
-            rules.open.pop()
         self._memos[key].keep(walker.base.log, summary)
         return summary
 

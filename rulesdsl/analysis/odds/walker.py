@@ -207,7 +207,6 @@ class Rules:
         self.work = start.limits.work
         self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
-        self.open: list[int] = []  # their entry blocks
         self._rolls: dict[tuple[str, int, bool], outcomes.Weighted] = {}
 
     def outcomes(self, pause: Parting) -> outcomes.Weighted:
@@ -222,8 +221,8 @@ class Rules:
 
     def runs_in_place(self, callee: Frame) -> bool:
         """A best answer depends on the caller; and a flowchart that ends by calling itself is just a loop."""
-        entry = callee[0]
-        return entry in self.deciding or (self.program.infos[callee[1][0]].passes_on and entry in self.open)
+        entry, is_last = callee[0], self.program.infos[callee[1][0]].passes_on
+        return entry in self.deciding or (is_last and any(call[0] == entry for call in self.calls))
 
     def in_place(self, callee: Frame) -> Frame:
         caller = callee[1]

@@ -59,12 +59,7 @@ class Statements(Expressions):
                 removal = py.do(py.method(py.world(), "remove", self.lower(unit), py.constant(placed)))
                 return [*self.writing_at(node), removal, *self.forget([REMOVED, *[HEX] * placed])]
             case code.Say(text, to) if module.mode.watched:
-                holes = (
-                    [part for part in text.parts if not isinstance(part, str)]
-                    if isinstance(text, code.Format)
-                    else [text]
-                )
-                shown = py.pack(self.each([hole for hole in holes if not isinstance(hole, code.Literal)]))
+                shown = py.pack(self.each(node.shown))
                 secret = py.constant(module.secrecy.touches(self.routine, text))
                 return [py.do(module.run(watching.said, self.lower(to) if to else py.constant(None), shown, secret))]
             case code.Say(text, to):

@@ -10,7 +10,6 @@ from rulesdsl.analysis.diff.play.domains import Domains
 from rulesdsl.analysis.diff.play.situations import CROWD, PARAMETER, Situation, Stage
 from rulesdsl.analysis.diff.play.stages import as_word, scenario_text
 from rulesdsl.analysis.diff.play.subjects import Subject
-from rulesdsl.analysis.diff.play.versions import slot_at
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import KindType, Type, without_none
 from rulesdsl.formats.scenario import must_be_supplied
@@ -41,7 +40,7 @@ class Case:
 
     def type_of(self, cell: Cell) -> Type:
         kind = self.units.get(str(cell[1])) or self.stage.setup.units.get(str(cell[1]))
-        return next(slot.type for schema in self.schemas[::-1] if (slot := slot_at(schema, cell, kind)))
+        return next(slot.type for schema in self.schemas[::-1] if (slot := schema.slot_at(cell, kind)))
 
     def parameter_type(self, name: str) -> Type:
         return next(new.type for _, new in self.subject.parameters if new.name == name)
@@ -112,7 +111,7 @@ class Writer:
         self._case = case
         self._rename = rename
         schema, units = case.schemas[side], {**case.stage.setup.units, **case.units}
-        self._cells = {cell: v for cell, v in case.cells.items() if slot_at(schema, cell, units.get(str(cell[1])))}
+        self._cells = {cell: v for cell, v in case.cells.items() if schema.slot_at(cell, units.get(str(cell[1])))}
 
     def plainly(self) -> Wording:
         """With no scenario of our own making. Raises Unspellable if words cannot make its units."""

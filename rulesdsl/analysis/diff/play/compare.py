@@ -16,7 +16,6 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulesdsl.analysis.diff.play.subjects import OPEN, Runner, Stretch, Waiting
-from rulesdsl.analysis.diff.play.versions import slot_at
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.engine.runtime.watching import ANNOUNCED, ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE, HOLDERS
@@ -86,7 +85,7 @@ class Side:
                     kept[cell] = value
             elif owner in kinds:
                 kind = str(kinds[owner])
-                if slot_at(self._other, cell, kind) or value != self.runner.start.declared_start(cell, kind):
+                if self._other.slot_at(cell, kind) or value != self.runner.start.declared_start(cell, kind):
                     kept[cell] = value
             elif cell in kept or value != self._known(cell):
                 self.written.add(cell)

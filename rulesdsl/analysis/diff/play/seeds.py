@@ -15,7 +15,6 @@ import attrs
 from rulesdsl.analysis.diff.play.domains import Option
 from rulesdsl.analysis.diff.play.situations import PARAMETER, Choices, Stage
 from rulesdsl.analysis.diff.play.stages import as_word, scenario_text
-from rulesdsl.analysis.diff.play.versions import slot_at
 from rulesdsl.analysis.examples import example_setups, run_example
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
@@ -106,7 +105,7 @@ class Seeds:
         cells = {**setup.cells, **dict(sorted(changed.items(), key=str))}
         if not all(kind in self._old.kinds for kind in units.values()):
             return None
-        cells = {cell: v for cell, v in cells.items() if slot_at(self._old, cell, units.get(str(cell[1])))}
+        cells = {cell: v for cell, v in cells.items() if self._old.slot_at(cell, units.get(str(cell[1])))}
         facts = [name for name, signature in world.start.schema.signatures.items() if signature.fact]
         given = {(name, asked): answer for name in facts for asked, answer in reversed(world[GIVEN, name])}
         words = {

@@ -13,7 +13,7 @@ import attrs
 
 from rulesdsl.analysis.diff.depends import Sort, Thing
 from rulesdsl.analysis.diff.play.domains import NEEDS_MAP, Domain, Domains, Option
-from rulesdsl.analysis.diff.play.versions import Version, slot_at
+from rulesdsl.analysis.diff.play.versions import Version
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import Type
 from rulesdsl.engine.worlds import GIVEN, HOLDERS, RunWorld, Start
@@ -99,7 +99,7 @@ class Situation:
 
     def slots(self, cell: Cell) -> list[Slot | None]:
         kind = self.units.get(str(cell[1]))
-        return [slot_at(version.schema, cell, kind) for version in self.versions]
+        return [version.schema.slot_at(cell, kind) for version in self.versions]
 
     def starts_differ(self, cell: Cell) -> bool:
         prints = [

@@ -11,10 +11,8 @@ from rulesdsl.analysis.diff.depends import Sort, Thing, Things
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
 from rulesdsl.book.model import Table
-from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.program import Mode, Program
-from rulesdsl.kernel.values import Cell, Home
 
 
 class Version:
@@ -55,19 +53,6 @@ def cuts(table: Table, place: int | None = None) -> list[Number]:
     """The ends of the bands of one key of a table, or of all."""
     keys = (keys for entry in table.entries for index, keys in enumerate(entry.keys) if place in (None, index))
     return sorted({end for each in keys for band in each.bands for end in (band.low, band.high) if end is not None})
-
-
-def slot_at(schema: Schema, cell: Cell, kind: str | None) -> Slot | None:
-    """`kind` is that of the cell's owner, if it is a unit."""
-    key = cell[0]
-    if key[0] == Home.UNIT:
-        return schema.kinds[kind].slots.get(key[1:]) if kind and kind in schema.kinds else None
-    homes = {
-        Home.STATE.value: schema.states,
-        Home.HEX.value: schema.hex_markers,
-        Home.HEXSIDE.value: schema.hexside_markers,
-    }
-    return homes.get(key[0], {}).get(key[1:])
 
 
 def has_secrets(things: Things, among: Iterable[Thing]) -> bool:
