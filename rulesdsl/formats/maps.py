@@ -1,6 +1,7 @@
 """The `map:` of a scenario file."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 import attrs
 
@@ -9,23 +10,25 @@ from rulesdsl.base.source import Span
 from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Placement
 from rulesdsl.book.types import EnumType, Plain, Range
-from rulesdsl.formats.outline import Node, Pairs, Word
+from rulesdsl.formats.outline import Items, Node, Pairs, Word
 from rulesdsl.formats.reader import Reader
 from rulesdsl.formats.words import bare, normal, read_member, read_place
 from rulesdsl.kernel.board import MOST_LINES, Board, MapError
 from rulesdsl.kernel.hexes import Layout
+from rulesdsl.kernel.setup import Backdrop
 from rulesdsl.kernel.values import Cell, Value
 
-_KEYS = ("columns", "rows", "layout", "labels", "terrain", "elevation", "markers")
+_KEYS = ("columns", "rows", "layout", "labels", "terrain", "elevation", "markers", "image")
 _LAYOUTS = EnumType("layout", tuple(layout.value for layout in Layout))
 _LABELS_FIX = "write a C for each digit of the column and an R for each of the row, as in `CCRR` or `CC.RR`"
 
 
 def read_map(reader: Reader, node: Node) -> dict[Cell, Value]:
-    """Give the reader its board, unless the grid is at fault, and return the markers on the map."""
+    """Give the reader its backdrop and, unless the grid is at fault, its board. Return the markers on the map."""
     sections = reader.sections(node, "`map`", _KEYS)
     reader.has_map = True
     reader.board = _grid(reader, sections, node.span)
+    reader.backdrop = _backdrop(reader, sections["image"]) if "image" in sections else None
     terrains = _terrains(reader, sections.get("terrain"))
     elevations = dict(_elevations(reader, sections.get("elevation")))
     if reader.board:
@@ -67,6 +70,32 @@ def _grid(reader: Reader, sections: dict[str, Node], span: Span) -> Board | None
     except MapError as error:
         reader.fault(error.message, sections["labels"].span, _LABELS_FIX)
         return None
+
+
+def _backdrop(reader: Reader, node: Node) -> Backdrop | None:
+    if isinstance(node, Word) and node.blank:
+        return None
+    parts = reader.sections(node, "`image`", ("file", "first", "last")) if isinstance(node, Pairs) else {"file": node}
+    if "file" not in parts:
+        reader.fault("`image` lacks `file`", node.span, "name the picture, as in `file: scan.jpg`")
+        return None
+    file = reader.word(parts["file"], "the image's file", str.strip)
+    if ("first" in parts) != ("last" in parts):
+        fix = "give the centres of both the top left and the bottom right hex, or of neither"
+        reader.fault(f"`image` lacks `{'last' if 'first' in parts else 'first'}`", node.span, fix)
+    first, last = (_pixel(reader, parts[key], key) if key in parts else None for key in ("first", "last"))
+    if first and last and (last[0] < first[0] or last[1] < first[1]):
+        fix = "`first` is the top left hex, and pixels count from the picture's top left corner"
+        reader.fault("`last` lies above or to the left of `first`", parts["last"].span, fix)
+    return Backdrop(file, first, last, parts["file"].span) if file else None
+
+
+def _pixel(reader: Reader, node: Node, key: str) -> tuple[Fraction, Fraction] | None:
+    if not isinstance(node, Items) or len(node.items) != 2:
+        reader.fault(f"`{key}` must be two numbers", node.span, f"write `{key}: [x, y]`, in pixels across and down")
+        return None
+    x, y = (reader.value(item, Plain.NUMBER, f"each half of `{key}`") for item in node.items)
+    return (Fraction(x), Fraction(y)) if isinstance(x, int | Fraction) and isinstance(y, int | Fraction) else None
 
 
 def _terrains(reader: Reader, node: Node | None) -> dict[Placement, dict[str, tuple[str, ...]]]:

@@ -11,6 +11,7 @@ from rulesdsl.book.types import ListOf, Maybe, Plain, Type
 from rulesdsl.formats.outline import Items, Node, Pairs, Word
 from rulesdsl.formats.words import WordError, describe, normal, read_value
 from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.setup import Backdrop
 from rulesdsl.kernel.values import Value
 
 MOST_FAULTS = 200
@@ -104,6 +105,7 @@ class Reader(Shapes):
         super().__init__()
         self.schema = schema
         self.board: Board | None = None
+        self.backdrop: Backdrop | None = None
         self.has_map = False  # true without a board if the map is at fault: then hexes pass unchecked
         self.units: dict[str, str] = {}
         self.spoilt: set[str] = set()  # the ids of units at fault, whose mention is no further fault

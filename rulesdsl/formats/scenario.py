@@ -54,7 +54,7 @@ def read_scenario(source: Source, schema: Schema) -> Setup:
     given = dict(_given(reader, sections.get("given")))
     title = reader.word(sections["title"], "`title`", str.strip) if "title" in sections else ""
     reader.finish()
-    return Setup(title or "", reader.board, reader.units, cells, given)
+    return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop)
 
 
 def read_cast(source: Source) -> dict[str, str]:

@@ -2,20 +2,41 @@
 
 import codecs
 import os
+import re
 import stat
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+import attrs
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
 from rulesdsl.base.source import Source, Span
 
 MOST_BYTES = 4_000_000
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}  # nothing in a file says which, so they bring a warning
+_SAMPLE_WORDS = 2_000
 _SAVE_AS_UTF8 = "save the file again, choosing UTF-8 as its encoding"
+
+
+@attrs.frozen
+class Decoded:
+    text: str  # with no byte order mark, and with lines that end in a bare newline
+    encoding: str  # the codec that writes it back, with a byte order mark if it had one
+    warnings: tuple[Diagnostic, ...] = ()
+    newline: str = "\n"  # as the file had it
 
 
 def read_source(path: str | os.PathLike[str]) -> Source:
     """The file as a source named by its path. Raises RulesError."""
     name = os.fspath(path)
-    return decode(name, read_bytes(name))
+    return as_source(read_bytes(name), name)
+
+
+def as_source(data: bytes, path: str) -> Source:
+    """A warning about the encoding goes to whoever listens for notices. Raises RulesError."""
+    decoded = decode(data, path)
+    notices.post(decoded.warnings)
+    return Source(path, decoded.text)
 
 
 def read_bytes(path: str) -> bytes:
@@ -42,18 +63,81 @@ def unreadable(path: str, error: OSError) -> Diagnostic:
     return Diagnostic(f"`{path}` cannot be read: {(error.strerror or str(error)).lower()}")
 
 
-def decode(name: str, data: bytes) -> Source:
-    """UTF-8, with or without a byte order mark, and with any system's line ends. Raises RulesError."""
+def too_large(path: str) -> Diagnostic:
+    return Diagnostic(f"`{path}` is larger than the limit for one file, {MOST_BYTES:,} bytes")
+
+
+def decode(data: bytes, path: str) -> Decoded:
+    """In any of the encodings that editors and spreadsheets save in, with any system's line ends. Raises RulesError."""
     if len(data) > MOST_BYTES:
-        raise RulesError(Diagnostic(f"`{name}` is larger than the limit for one file, {MOST_BYTES:,} bytes"))
-    if data.startswith(_WIDE_MARKS) or b"\0" in data:
-        note = "It is in UTF-16 or UTF-32, or it is not a text file at all."
-        raise RulesError(Diagnostic(f"`{name}` is not UTF-8 text", notes=(note,), fix=_SAVE_AS_UTF8))
-    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        raise RulesError(too_large(path))
+    encoding = _encoding_of(data)
     try:
-        return Source(name, data.decode())
+        raw = data.decode(encoding)
     except UnicodeDecodeError as error:
-        at = len(data[: error.start].decode())
-        span = Span(Source(name, data.decode(errors="replace")), at, at + 1)
-        label = f"the byte 0x{data[error.start]:02X} is from another encoding"
-        raise RulesError(Diagnostic(f"`{name}` is not UTF-8 text", span, label=label, fix=_SAVE_AS_UTF8)) from None
+        raise RulesError(_undecodable(data, encoding, error, path)) from None
+    if "\0" in raw:
+        raise RulesError(_not_text(path))
+    text = _with_bare_newlines(raw)
+    warnings = (_guessed(Source(path, text), _LEGACY[encoding]),) if encoding in _LEGACY else ()
+    return Decoded(text, encoding, warnings, "\r\n" if "\r\n" in raw else "\n")
+
+
+def _encoding_of(data: bytes) -> str:
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    sample = data
+    if b"\0" not in data:
+        if _is_utf8(data):
+            return "utf-8"
+        # Rules are nearly all ASCII, which drowns the evidence, so the detector is shown only the other words.
+        words = [word for word in data.split() if not word.isascii()][:_SAMPLE_WORDS]
+        if 2 * sum(map(_is_utf8, words)) >= len(words):  # UTF-8 with something pasted in: no one reading is right
+            return "utf-8"
+        sample = b" ".join(words)
+    import chardet
+
+    found = chardet.detect(sample, include_encodings=[*_WIDE, *_LEGACY])["encoding"]
+    return codecs.lookup(found or "utf-8").name
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _with_bare_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guessed(source: Source, encoding: str) -> Diagnostic:
+    first = re.search(r"[^\0-\x7f]+", source.text)
+    return Diagnostic(
+        f"`{source.name}` is not UTF-8, so it was read as {encoding}",
+        Span(source, *first.span()) if first else None,
+        label="check that this is what you wrote",
+        fix=_SAVE_AS_UTF8,
+        severity=Severity.WARNING,
+    )
+
+
+def _undecodable(data: bytes, encoding: str, error: UnicodeDecodeError, path: str) -> Diagnostic:
+    if b"\0" in data:
+        return _not_text(path)
+    start = error.start + len(data) - len(error.object)  # the error does not count a byte order mark
+    at = len(_with_bare_newlines(data[:start].decode(encoding, errors="replace")))
+    source = Source(path, _with_bare_newlines(data.decode(encoding, errors="replace")))
+    return Diagnostic(
+        f"`{path}` is not in one encoding that can be read",
+        Span(source, at, min(at + 1, len(source.text))),
+        label=f"the byte 0x{data[start]:02X} is not {_LEGACY.get(encoding, 'UTF-8')}",
+        fix=f"type this character again, and {_SAVE_AS_UTF8}",
+    )
+
+
+def _not_text(path: str) -> Diagnostic:
+    note = "It may be a workbook, a word processor's document or a picture, or it was cut short."
+    return Diagnostic(f"`{path}` is not a text file", notes=(note,), fix="save it as plain text, in UTF-8")

@@ -1,11 +1,23 @@
 """The position that a run starts from."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 import attrs
 
+from rulesdsl.base.source import Span
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Value
+
+
+@attrs.frozen
+class Backdrop:
+    """The owner's picture of the map. It has no effect on play, and its file may well be missing."""
+
+    file: str  # as written, so from the scenario's folder
+    first: tuple[Fraction, Fraction] | None = None  # the pixel at the centre of the top left hex
+    last: tuple[Fraction, Fraction] | None = None  # and of the bottom right hex; there are both or neither
+    span: Span | None = attrs.field(default=None, eq=False, repr=False)  # of `file`
 
 
 @attrs.frozen
@@ -18,3 +30,4 @@ class Setup:
     cells: Mapping[Cell, Value] = attrs.field(factory=dict)  # `(".hex", id)`, `(".side", id)`, `("$turn", None)`
     # (fact, arguments) -> answer; arguments None stands for all of them
     given: Mapping[tuple[str, tuple[Value, ...] | None], Value] = attrs.field(factory=dict)
+    backdrop: Backdrop | None = None

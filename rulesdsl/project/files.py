@@ -9,7 +9,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
-from rulesdsl.formats.text import decode, no_such_file, read_bytes, unreadable
+from rulesdsl.formats.text import as_source, no_such_file, read_bytes, unreadable
 
 SUFFIX = ".rules"
 
@@ -99,7 +99,7 @@ class Memory:
 
 def source_of(files: Files, path: str) -> Source:
     """Raises RulesError."""
-    return decode(path, files.read(path))
+    return as_source(files.read(path), path)
 
 
 def placed(error: RulesError, span: Span | None) -> list[Diagnostic]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.words import bare
-from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.setup import Backdrop, Setup
 from rulesdsl.project.files import DISK, Files, Found, beside, placed, source_of
+
+IMAGE_KINDS = ("png", "jpg", "jpeg", "webp", "gif")
 
 
 def find_scenario(schema: Schema, name_or_path: str, files: Files = DISK) -> Setup:
@@ -45,10 +47,24 @@ def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: 
             source = used_source(schema, using, about, files)
             if source.name not in read:
                 read.add(source.name)
-                read_scenario(source, schema)
+                if backdrop := read_scenario(source, schema).backdrop:
+                    faults += _backdrop_faults(backdrop, beside(files, source, backdrop.file), files)
         except RulesError as error:
             faults += error.diagnostics
     return list(dict.fromkeys(faults))
+
+
+def _backdrop_faults(backdrop: Backdrop, path: str, files: Files) -> list[Diagnostic]:
+    """Only warnings: a scenario travels without its owner's scan, and plays the same."""
+    if path.rpartition(".")[2].lower() not in IMAGE_KINDS:
+        message, fix = f"the map image `{backdrop.file}` is of a kind that is not drawn", "save it as "
+        fix += listing(IMAGE_KINDS, "or")
+    elif files.find(path) is not Found.FILE:
+        message, fix = f"there is no map image `{path}`", "a path starts from the folder of this file"
+    else:
+        return []
+    notes = ("The map is drawn without it.",)
+    return [Diagnostic(message, backdrop.span, notes=notes, fix=fix, severity=Severity.WARNING)]
 
 
 def used_source(schema: Schema, using: str, about: About, files: Files) -> Source:

@@ -26,7 +26,7 @@ def test_a_byte_from_another_encoding_is_pointed_at(tmp_path):
     [
         (lambda path: None, "there is no file"),
         (lambda path: path.mkdir(), "is a folder"),
-        (lambda path: path.write_text("rulebook a", encoding="utf-16"), "UTF-16"),
+        (lambda path: path.write_bytes(b"PK\3\4\x14\0\0\0\x08\0\xff"), "not a text file"),
         (lambda path: path.write_bytes(b"#" * (MOST_BYTES + 1)), "larger than the limit"),
         (lambda path: path.symlink_to(path), "cannot be read"),
         (lambda path: os.mkfifo(path), "not an ordinary file"),
