@@ -1,0 +1,71 @@
+"""Formats the bytes of a file, and puts them back in the way that they were saved."""
+
+import codecs
+import contextlib
+import os
+import shutil
+import tempfile
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.formats.text import Decoded, decode
+from rulesdsl.syntax.formatter.faithful import formatted
+
+# Python's codecs for these write the mark and the bytes in the machine's order, whichever the file had.
+_BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
+
+
+@attrs.frozen
+class Reformatted:
+    before: str
+    after: str
+    data: bytes  # `after`, with the file's encoding, byte order mark and line ends
+    warnings: tuple[Diagnostic, ...]
+
+    @property
+    def changed(self) -> bool:
+        return self.before != self.after
+
+
+def reformat(data: bytes, path: str) -> Reformatted:
+    """Raises RulesError."""
+    decoded = decode(data, path)
+    text = formatted(Source(path, decoded.text))
+    if text != decoded.text:
+        data = _encoded(text, decoded, data)
+        if decode(data, path).text != text:
+            message = f"`{path}` is left as it is, since once formatted it would be taken for another encoding"
+            raise RulesError(Diagnostic(message, fix="save the file again, choosing UTF-8 as its encoding"))
+    return Reformatted(decoded.text, text, data, decoded.warnings)
+
+
+def _encoded(text: str, decoded: Decoded, original: bytes) -> bytes:
+    raw = original.decode(decoded.encoding)
+    text = text.replace("\n", "\r" if "\r" in raw and "\n" not in raw else decoded.newline)
+    mark = _BIG_ENDIAN.get(decoded.encoding)
+    if mark and original.startswith(mark):
+        return mark + text.encode(f"{decoded.encoding}-be")
+    return text.encode(decoded.encoding)
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """The file is the old one or the new one at every moment. A link stays a link. Raises RulesError."""
+    target, draft = os.path.realpath(path), None
+    if not os.access(target, os.W_OK):
+        raise RulesError(Diagnostic(f"`{path}` is read-only", fix="make it writable, or format a copy"))
+    try:
+        handle, draft = tempfile.mkstemp(prefix=".fmt-", dir=os.path.dirname(target))
+        with open(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise RulesError(Diagnostic(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}")) from None
+    finally:
+        if draft:
+            with contextlib.suppress(OSError):
+                os.unlink(draft)

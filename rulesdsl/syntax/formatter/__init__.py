@@ -1,0 +1,1 @@
+"""The formatter. It changes the space between tokens and nothing else."""
