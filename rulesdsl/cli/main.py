@@ -15,7 +15,11 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.cli import output
 
 # Each is the function `command` of the module with its name, which is imported only when it is used.
-COMMANDS = ("check", "test", "eval", "run", "step", "odds", "simulate", "diff", "chart", "play", "replay", "fuzz")
+COMMANDS = (
+    *("serve", "step", "play", "replay", "run", "eval", "odds", "simulate", "diff"),
+    *("new", "check", "test", "fuzz", "fmt", "lsp", "doc", "show", "chart", "import"),
+)
+_MODULES = {"import": "imports"}  # Python keeps that word for itself
 
 
 class _Commands(click.Group):
@@ -25,7 +29,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"rulesdsl.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"rulesdsl.cli.{_MODULES.get(cmd_name, cmd_name)}").command
         return command
 
 

@@ -3,30 +3,27 @@
 import contextlib
 import glob
 import os
-from collections.abc import Mapping, Sequence
 
 import attrs
 import click
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.base.words import did_you_mean, listing
-from rulesdsl.book.schema import Schema
 from rulesdsl.cli import options, output
-from rulesdsl.cli.playing import telling
+from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.dialogue import converse
 from rulesdsl.cli.playing.sitting import Quit, Sitting
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.saves_on_disk import Journal
-from rulesdsl.play.archive import pack, unpack
-from rulesdsl.play.bots import BOTS, LOOKAHEAD
+from rulesdsl.play import story
+from rulesdsl.play.archive import pack, save_stem, unpack
+from rulesdsl.play.bots import LOOKAHEAD
 from rulesdsl.play.game import Game
 from rulesdsl.play.lookahead import has_score
 from rulesdsl.play.replays import resume
+from rulesdsl.play.seats import read_seats
 from rulesdsl.play.staging import choose_scenario, stage
 from rulesdsl.project.project import Project
-
-_PERSON = "person"
 
 
 @click.command("play")
@@ -65,11 +62,13 @@ def command(
         game, journal = _resume(book if saves_on_disk.is_save(book) else _latest_save(Project(book)))
     else:
         project = Project(book)
-        terms = attrs.evolve(terms, scenario=choose_scenario(project, scenario), bots=_seats(project.schema, {}, bots))
+        terms = attrs.evolve(
+            terms, scenario=choose_scenario(project, scenario), bots=read_seats(project.schema, {}, bots)
+        )
         game, journal = _begin(project, terms, None if no_save else path or _new_name(project))
     with contextlib.closing(journal) if journal else contextlib.nullcontext():
         terms = game.stage.terms
-        seats = _seats(game.stage.program.schema, terms.bots, bots)
+        seats = read_seats(game.stage.program.schema, terms.bots, bots)
         sitting = Sitting(game, seats, terms.table if own_dice is None else own_dice, journal)
         _welcome(sitting, journal)
         try:
@@ -84,13 +83,13 @@ def command(
                     else f"`rulesdsl replay {journal.path}` shows it"
                 )
                 output.say(f"The game is saved: {onward}.", dim=True)
-    return 2 if telling.failure(game) else 0
+    return 2 if story.failure(game) else 0
 
 
 def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, Journal | None]:
     staged = stage(project, terms)
     journal = saves_on_disk.create(path, saves.Header(terms, pack(project))) if path else None
-    telling.introduce(staged)
+    looking.introduce(staged)
     return Game(staged, journal.add) if journal else Game(staged), journal
 
 
@@ -101,41 +100,22 @@ def _resume(path: str) -> tuple[Game, Journal]:
     except BaseException:
         journal.close()
         raise
-    telling.introduce(game.stage)
+    looking.introduce(game.stage)
     for slip in slips:
-        output.say(telling.slip_text(slip), fg="yellow")
+        output.say(story.slip_text(slip), fg="yellow")
     output.say("The game goes on where it stopped; `log` tells what has happened.")
     return game, journal
 
 
-def _stem(project: Project) -> str:
-    return "".join(each if each.isalnum() else "_" for each in project.schema.layers[-1].name)
-
-
 def _new_name(project: Project) -> str:
-    return saves_on_disk.unused_name(os.curdir, _stem(project))
+    return saves_on_disk.unused_name(os.curdir, save_stem(project))
 
 
 def _latest_save(project: Project) -> str:
-    found = glob.glob(f"{_stem(project)}-[0-9]*{saves.SUFFIX}")
+    found = glob.glob(f"{save_stem(project)}-[0-9]*{saves.SUFFIX}")
     if not found:
         raise RulesError(Diagnostic(f"this folder has no save of `{project.spec}`", fix="name the save's file instead"))
     return max(found, key=os.path.getmtime)
-
-
-def _seats(schema: Schema, saved: Mapping[str, str], words: Sequence[str]) -> dict[str, str]:
-    """Which sides are played by which bots. Raises RulesError."""
-    seats, sides, kinds = dict(saved), schema.sides.members, [*BOTS, _PERSON]
-    for word in words:
-        side, _, kind = word.partition("=")
-        seats[side] = kind or LOOKAHEAD
-    for side, kind in seats.items():
-        if side not in sides:
-            fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
-            raise RulesError(Diagnostic(f"the game has no side `{side}`", fix=fix))
-        if kind not in kinds:
-            raise RulesError(Diagnostic(f"there is no bot called `{kind}`", fix=f"use {listing(kinds, 'or')}"))
-    return {side: kind for side, kind in seats.items() if kind != _PERSON}
 
 
 def _welcome(sitting: Sitting, journal: Journal | None) -> None:

@@ -7,11 +7,11 @@ import click
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.cli import options, output
-from rulesdsl.cli.playing import looking, telling
+from rulesdsl.cli.playing import looking
 from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
 from rulesdsl.formats import saves
 from rulesdsl.formats.saves_on_disk import read_save
-from rulesdsl.play import position
+from rulesdsl.play import position, sights, story
 from rulesdsl.play.archive import unpack
 from rulesdsl.play.game import Game, broken_invariant
 from rulesdsl.play.narration import narrate
@@ -48,7 +48,7 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
             faults = faults or _broken(game)
     except Parting as parting:
         stopped = parting
-    faults += failure.diagnostics if (failure := telling.failure(game)) else ()
+    faults += failure.diagnostics if (failure := story.failure(game)) else ()
     faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned) and game.waiting]
     still_on = game.waiting is not None and not faults and has_secrets(staged.project.book)
     view = View(game, side or (PUBLIC if still_on and not everything else None))
@@ -79,29 +79,29 @@ def _document(view: View, slips: list[Slip], stopped: Parting | None, faults: li
         "result": stop.result if isinstance(stop, Ended) else None,
         "phase": view.phase(),
         "waiting_for": asked_of(view.game),
-        "state": looking.state_seen(view),
-        "units": looking.units_seen(view),
+        "state": sights.state_seen(view),
+        "units": sights.units_seen(view),
         "markers": view.markers(),
         "trace": list(position.trace(view.history())),
         "failures": [fault.to_json() for fault in faults],
         "stopped": stopped and {"step": stopped.step, "entry": saves.as_json(stopped.entry), "message": str(stopped)},
-        "recoveries": [telling.slip_text(slip) for slip in slips],
+        "recoveries": [story.slip_text(slip) for slip in slips],
     }
 
 
 def _tell(view: View, slips: list[Slip], stopped: Parting | None, faults: list[Diagnostic], full: bool) -> None:
     game, seen = view.game, view.history()
-    telling.introduce(game.stage)
+    looking.introduce(game.stage)
     if view.side == PUBLIC:
         output.say("The game is still on, so this is what every side has seen; --side or --all shows more.", dim=True)
-    output.tell(narrate(seen, game.stage.program.schema) if full else telling.story(game.stage, seen, answers=True))
+    output.tell(narrate(seen, game.stage.program.schema) if full else story.story(game.stage, seen, answers=True))
     output.say()
     for slip in slips:
-        output.say(telling.slip_text(slip), fg="yellow")
+        output.say(story.slip_text(slip), fg="yellow")
     output.diagnose(faults)
     if stopped:
         output.say(f"The replay stops here: {stopped}.", bold=True, fg="red")
-    elif verdict := telling.verdict(game):
+    elif verdict := story.verdict(game):
         output.say(verdict, bold=True)
     elif game.waiting and not faults:
         phase, side = " > ".join(view.phase()), asked_of(game)

@@ -38,6 +38,11 @@ def unpack(sources: Sources) -> Project:
     return Project("+".join(map(_path, sources.roots)), files)
 
 
+def save_stem(project: Project) -> str:
+    """What the names of its saves start with."""
+    return "".join(each if each.isalnum() else "_" for each in project.schema.layers[-1].name)
+
+
 def _is_bundled(path: str) -> bool:
     return path.startswith(os.path.join(BUNDLED, ""))
 

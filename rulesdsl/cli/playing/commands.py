@@ -10,14 +10,13 @@ from rulesdsl.cli import output
 from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.prompts import prompt_of
 from rulesdsl.cli.playing.sitting import Quit, Sitting
-from rulesdsl.cli.playing.telling import story
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.words import split
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import option_word, units_of
 from rulesdsl.play.narration import heading, narrate
 from rulesdsl.play.standing import scopes
-from rulesdsl.play.undo import plan_undo
+from rulesdsl.play.story import story
 
 _LOG_LINES = 30
 
@@ -81,9 +80,7 @@ def _where(sitting: Sitting, _: str) -> None:
 
 def _going_back(with_consent: bool) -> Callable[[Sitting, str], None]:
     def act(sitting: Sitting, _: str) -> None:
-        side = sitting.side
-        # Which of another player's decisions came last may be a secret, so then only one's own are taken back.
-        plan = plan_undo(sitting.view, side, [side] if sitting.hands_over else sitting.people, sitting.own_dice)
+        plan = sitting.undo_plan()
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not with_consent:

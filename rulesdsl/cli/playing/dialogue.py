@@ -6,7 +6,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.book.types import Plain, without_none
 from rulesdsl.cli import output
-from rulesdsl.cli.playing import looking, telling
+from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.commands import COMMANDS, Command, find_command
 from rulesdsl.cli.playing.prompts import MOST_REFUSALS, prompt_of
 from rulesdsl.cli.playing.sitting import Quit, Sitting
@@ -16,8 +16,9 @@ from rulesdsl.formats.saves_on_disk import Unsaved
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play import story
 from rulesdsl.play.answers import option_word
-from rulesdsl.play.views import PUBLIC, asked_of
+from rulesdsl.play.views import PUBLIC
 
 _NAMES = [command.name for command in COMMANDS]
 
@@ -30,24 +31,18 @@ def converse(sitting: Sitting) -> None:
         sitting.tell()
         if game.waiting is None:
             _conclude(sitting)
-        elif sitting.hands_over and (viewer := _next_viewer(sitting)) != sitting.viewer:
+        elif sitting.hands_over and (viewer := sitting.next_viewer()) != sitting.viewer:
             _hand_over(sitting, viewer)
         else:
             _ask(sitting)
 
 
-def _next_viewer(sitting: Sitting) -> str:
-    """What is done by hand is done together. A roll or a fact is left to whoever has the keyboard."""
-    together = isinstance(sitting.game.waiting, Manual)
-    return asked_of(sitting.game) or (PUBLIC if together else sitting.viewer or PUBLIC)
-
-
 def _conclude(sitting: Sitting) -> None:
-    if failure := telling.failure(sitting.game):
+    if failure := story.failure(sitting.game):
         output.fail(failure.diagnostics, False)
     else:
         output.say()
-        output.say(telling.verdict(sitting.game) or "", bold=True, fg="green")
+        output.say(story.verdict(sitting.game) or "", bold=True, fg="green")
     if not sitting.people:
         raise Quit
 

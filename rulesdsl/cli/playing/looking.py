@@ -10,24 +10,23 @@ from rulesdsl.base.source import Source
 from rulesdsl.base.words import did_you_mean
 from rulesdsl.cli import output
 from rulesdsl.engine import machine
-from rulesdsl.kernel.world import ABSENT, peek
-from rulesdsl.play import position
 from rulesdsl.play.answers import option_word, units_of
+from rulesdsl.play.sights import fields_text, hex_note, state_seen, unit_note, units_seen
+from rulesdsl.play.staging import Stage
 from rulesdsl.play.views import UNSEEN, View, written
 from rulesdsl.render.maps import Counter, Window, text_map, window_for
 
 _MOST_ROWS = 10
-_APART = ("id", "kind", "side", "hex", "on_map", "removed")
 
 
-def units_seen(view: View) -> dict[str, dict[str, Any]]:
-    units: dict[str, dict[str, Any]] = written(position.units(view.world()))
-    return units
-
-
-def state_seen(view: View) -> dict[str, Any]:
-    state: dict[str, Any] = written(position.state(view.world()))
-    return state
+def introduce(stage: Stage) -> None:
+    """Every layer by its title, since that is where a layer says that its values are invented."""
+    *bases, top = stage.program.schema.layers
+    output.say(" ".join(filter(None, [top.about.title or top.name, top.version])), bold=True)
+    for layer in reversed(bases):
+        output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
+    if scenario := stage.terms.scenario:
+        output.say(f"Scenario: {stage.start.setup.title or scenario.name}")
 
 
 def wrapped(text: str, indent: str = "") -> None:
@@ -70,7 +69,9 @@ def show_units(view: View, wanted: str = "") -> None:
     if wanted in units:
         known = units[wanted]
         output.say(f"{wanted} ({known['kind']})", bold=True)
-        wrapped(_fields({name: value for name, value in known.items() if name not in ("id", "kind", "on_map")}), "  ")
+        wrapped(
+            fields_text({name: value for name, value in known.items() if name not in ("id", "kind", "on_map")}), "  "
+        )
         return
     is_hex = bool(board and wanted in board)
     if is_hex:
@@ -85,35 +86,6 @@ def show_units(view: View, wanted: str = "") -> None:
                 wrapped(f"{unit}: {unit_note(view, known)}", "  ")
     if not (chosen or is_hex):
         output.say("There are no units to see.")
-
-
-def unit_note(view: View, known: Mapping[str, Any]) -> str:
-    """Its kind and place, and what is worth knowing: markers, what has changed, and a record's numbers."""
-    start = view.game.stage.start
-    kind = start.schema.kinds[known["kind"]]
-    notable = {}
-    for name, slot in kind.slots.items():
-        cell = slot.key, known["id"]
-        printed = kind.placed and not slot.marker and not slot.secret and known["id"] in start.setup.units
-        usual = peek(start, cell) if printed else start.declared_start(cell, kind.name)
-        if name in known and name not in _APART and (usual is ABSENT or known[name] != usual):
-            notable[name] = known[name]
-    place = "removed" if known["removed"] else known.get("hex") or "off the map" * ("hex" in known)
-    return ", ".join(filter(None, [kind.name, place, _fields(notable)]))
-
-
-def hex_note(view: View, hex_: str, units: Mapping[str, Mapping[str, Any]]) -> str:
-    board = view.game.world.board
-    if board is None or hex_ not in board:
-        return ""
-    parts = [*([board.terrain(hex_)] if board.default_terrain else []), *board.features(hex_)]
-    parts += [f"elevation {board.elevation(hex_)}"] * bool(board.elevation(hex_))
-    parts += [_fields({name: places[hex_]}) for name, places in view.markers().items() if hex_ in places]
-    return ", ".join([*parts, *(unit for unit, known in units.items() if known.get("hex") == hex_)])
-
-
-def _fields(values: Mapping[str, Any]) -> str:
-    return ", ".join(name if value is True else f"{name} {option_word(value)}" for name, value in values.items())
 
 
 def show_state(view: View) -> None:

@@ -6,13 +6,14 @@ from typing import Any
 import attrs
 
 from rulesdsl.book.types import KindType, Plain, Type, without_none
-from rulesdsl.cli.playing import looking
-from rulesdsl.cli.stepper.questions import Menu, Option, Prompt, prompt_for
+from rulesdsl.cli.stepper.questions import Menu, Prompt, prompt_for
 from rulesdsl.engine.pauses import Decision, Draw, Selection
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play import sights
 from rulesdsl.play.answers import read_answer
+from rulesdsl.play.options import Option
 from rulesdsl.play.views import View
 
 MOST_REFUSALS = 3  # that are explained under a menu without being asked for
@@ -28,7 +29,7 @@ def prompt_of(view: View) -> Prompt[Value | Absent] | None:
     prompt = prompt_for(pause, view.world())
     if not isinstance(pause, Decision | Selection) or not prompt.menu.options:
         return prompt
-    units = looking.units_seen(view) if len(prompt.menu.options) <= _MOST_NOTED else None
+    units = sights.units_seen(view) if len(prompt.menu.options) <= _MOST_NOTED else None
     options = tuple(
         _noted(view, each, pause.type, units) if units is not None else each for each in prompt.menu.options
     )
@@ -39,9 +40,9 @@ def prompt_of(view: View) -> Prompt[Value | Absent] | None:
 def _noted(view: View, option: Option, type_: Type, units: Mapping[str, Mapping[str, Any]]) -> Option:
     inner = without_none(type_)
     if inner is Plain.HEX:
-        return attrs.evolve(option, note=looking.hex_note(view, option.word, units))
+        return attrs.evolve(option, note=sights.hex_note(view, option.word, units))
     if isinstance(inner, KindType) and option.word in units:
-        return attrs.evolve(option, note=looking.unit_note(view, units[option.word]))
+        return attrs.evolve(option, note=sights.unit_note(view, units[option.word]))
     return option
 
 

@@ -116,7 +116,7 @@ def _links(session: Session, site: Site) -> Iterator[Site]:
     if site.step:
         yield _place(signature.name, None, signature.about)
         if signature.form is Form.SEQUENCE:
-            from rulesdsl.cli.stepper.contents import phases_around
+            from rulesdsl.analysis.contents import phases_around
 
             phases = phases_around(session.plan.project.book, site.routine, site.step)
             yield from (_place(site.routine, phase.name, phase.about) for phase in phases)

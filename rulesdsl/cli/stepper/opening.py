@@ -9,10 +9,11 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.words import did_you_mean
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, KindType, without_none
-from rulesdsl.cli.stepper.questions import Menu, Option, Prompt, prompt_of_type
+from rulesdsl.cli.stepper.questions import Menu, Prompt, prompt_of_type
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.formats.settings import Missing, Situation
 from rulesdsl.formats.words import WordError, bare
+from rulesdsl.play.options import Option
 from rulesdsl.project.project import Project
 
 _MOST_FLOWCHARTS = 15
@@ -27,7 +28,7 @@ class Search:
 
 
 def flowchart_prompt(project: Project, mapless: bool, search: str) -> Prompt[Signature | Search]:
-    from rulesdsl.cli.stepper.contents import flowchart_options
+    from rulesdsl.analysis.contents import flowchart_options
 
     options = flowchart_options(project.book, project.flowcharts(), mapless)
     found = _matching(options, search)
@@ -73,7 +74,7 @@ def unsettled_kind(project: Project, signature: Signature, found: Situation, wor
             if kind is None or "kind" in schema.kinds[kind].slots or {f"{unit}.kind", f"{parameter}.kind"} & named:
                 continue
             if heirs := schema.family(kind) - {kind}:
-                from rulesdsl.cli.stepper.contents import kinds_tested
+                from rulesdsl.analysis.contents import kinds_tested
 
                 if heirs & kinds_tested(project.book, signature.name):
                     return Missing(f"{unit}.kind", EnumType("", (kind, *sorted(heirs))))

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 import attrs
 
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.book.schema import About, Schema
-from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type, without_none
+from rulesdsl.book.schema import Schema
+from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
 from rulesdsl.cli import output
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
@@ -17,6 +17,7 @@ from rulesdsl.formats.words import WordError, describe, split
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.answers import Question, faces_of, how_many, option_word, read_answer, units_of
+from rulesdsl.play.options import Option, option_for, options_of, refused_options
 
 Answer = TypeVar("Answer", covariant=True)
 
@@ -24,13 +25,6 @@ _MOST_INLINE = 8
 _MOST_ON_OWN_LINES = 12
 _MOST_SHOWN = 200
 _MOST_FACES_OFFERED = 20
-
-
-@attrs.frozen
-class Option:
-    word: str
-    note: str = ""
-    cites: tuple[str, ...] = ()
 
 
 @attrs.frozen
@@ -133,7 +127,7 @@ def prompt_of_type(
     """A question that any value of a type answers. At the `table`, a name that we have not met is a new unit."""
     inner = without_none(type_)
     item = inner.item if isinstance(inner, ListOf) else inner
-    options = _listed(item if isinstance(inner, ListOf) else type_, schema, units)
+    options = options_of(item if isinstance(inner, ListOf) else type_, schema, units)
     words = tuple(option.word for option in options)
     open_ended = table and isinstance(item, KindType)
     roomy = len(options) > _MOST_INLINE or any(option.note for option in options)
@@ -157,32 +151,6 @@ def prompt_of_type(
         return read(menu.word(typed))
 
     return Prompt(text, read_typed, "; ".join(filter(None, hints)), menu, words)
-
-
-def _listed(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[Option, ...]:
-    match type_:
-        case Plain.BOOL:
-            return Option("yes"), Option("no")
-        case EnumType(_, members):
-            return tuple(_option(member, type_, schema) for member in members)
-        case KindType(kind):
-            family = schema.family(kind)
-            return tuple(Option(unit) for unit, its_kind in units.items() if its_kind in family)
-        case Maybe(inner) if listed := _listed(inner, schema, units):
-            return *listed, Option("none")
-    return ()
-
-
-def _option(value: Value, type_: Type, schema: Schema) -> Option:
-    """With the title and citations of its action, or of its row in an enum."""
-    word, inner = option_word(value), without_none(type_)
-    about = About()
-    if isinstance(inner, EnumType) and value is not None:
-        if enum := schema.enums.get(inner.name):
-            about = enum.rows[word] if enum.attributes and enum.rows[word].title != enum.about.title else about
-        elif action := schema.signatures.get(f"{inner.name.removesuffix('.kind')}.{word}"):
-            about = action.about
-    return Option(word, about.title, about.cites)
 
 
 def _for_side(pause: Decision | Selection | Entry) -> str:
@@ -220,8 +188,8 @@ def _draw(draw: Draw, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
 
 
 def _decision(decision: Decision, read: Callable[[str], Value], schema: Schema) -> Prompt[Value]:
-    options = tuple(_option(option, decision.type, schema) for option in decision.options)
-    refused = tuple(Option(option_word(each), why.reason, why.site.about.cites) for each, why in decision.refused)
+    options = tuple(option_for(option, decision.type, schema) for option in decision.options)
+    refused = refused_options(decision)
     words = tuple(option.word for option in options)
     short = all(isinstance(option, int) for option in decision.options) and len(options) <= _MOST_ON_OWN_LINES
     if short and not refused:  # yes or no, or a few numbers

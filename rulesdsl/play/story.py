@@ -1,4 +1,4 @@
-"""A game's story as it is printed, for `play` and `replay`. All that is told here has come through a view."""
+"""A game's story as a player is told it. All that is told here has come through a view."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,6 @@ import attrs
 
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Plain, without_none
-from rulesdsl.cli import output
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.sites import Role
@@ -94,16 +93,6 @@ def _is_passing(schema: Schema, key: str) -> bool:
 
 def _is_telling(argument: Value) -> bool:
     return argument is not None and not isinstance(argument, bool | Deed) and argument != UNKNOWN
-
-
-def introduce(stage: Stage) -> None:
-    """Every layer by its title, since that is where a layer says that its values are invented."""
-    *bases, top = stage.program.schema.layers
-    output.say(" ".join(filter(None, [top.about.title or top.name, top.version])), bold=True)
-    for layer in reversed(bases):
-        output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
-    if scenario := stage.terms.scenario:
-        output.say(f"Scenario: {stage.start.setup.title or scenario.name}")
 
 
 def verdict(game: Game) -> str | None:

@@ -1,4 +1,4 @@
-"""What the stepper learns from a rulebook's code, and not just from its declarations. This needs the checker."""
+"""What a stepper learns from a rulebook's code, and not just from its declarations. This needs the checker."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Step
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType
-from rulesdsl.cli.stepper.questions import Option
 from rulesdsl.play.calls import Calls
+from rulesdsl.play.options import Option
 
 
 def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool) -> list[Option]:

@@ -1,0 +1,103 @@
+"""The exact chances from where a run stands: after each answer, if it waits for a decision."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.measure import WHAT_CHANGED, Measure
+from rulesdsl.analysis.odds.budget import Budget
+from rulesdsl.analysis.odds.outcomes import of_choice
+from rulesdsl.analysis.odds.query import Odds, Origin, odds
+from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Roll, Selection
+from rulesdsl.engine.runtime import facts
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.words import WordError
+from rulesdsl.kernel.values import Home, Value
+from rulesdsl.kernel.world import ABSENT, KIND
+from rulesdsl.play.answers import kind_named, option_word, read_answer
+from rulesdsl.play.policy import Choices
+from rulesdsl.play.run import Run
+
+MOST_ANSWERS = 32
+
+
+@attrs.frozen
+class Prospects:
+    # For each measure, a row for each answer as it is typed; one row, `()`, if there is nothing to decide.
+    tables: tuple[tuple[Measure, Mapping[tuple[str, ...], Odds]], ...]
+    assumed: tuple[tuple[Fact, Value], ...]  # what nobody has been asked yet, and was taken from the rules' own start
+    cut_short: bool  # there are more than MOST_ANSWERS answers
+
+
+def prospects(
+    run: Run, measure: Measure, choices: Choices, best: str | None, supposed: Mapping[str, str], also_changes: bool
+) -> Prospects:
+    """`supposed` answers facts by their words. Raises RulesError, or NeedsFact for one that has no start either."""
+    world = RunWorld(run.world.start)
+    world.update(run.world)
+    cases = _cases(run)
+    measures = [measure, *[WHAT_CHANGED] * (also_changes and measure is not WHAT_CHANGED)]
+    origins = {
+        row: Origin(run.machine.program, world.start, run.machine.frame, world, *case)
+        for row, case in list(cases.items())[:MOST_ANSWERS]
+    }
+    assumed: list[tuple[Fact, Value]] = []
+    while True:
+        try:
+            tables = [(each, {row: odds(at, each, choices, best) for row, at in origins.items()}) for each in measures]
+        except NeedsFact as need:
+            text = supposed.get(need.fact.word) or supposed.get(need.fact.word.partition("(")[0])
+            value = _assumed(need, world) if text is None else _read(need.fact, text, world)
+            assumed += [(need.fact, value)] * (text is None)
+            _learn(world, need.fact, value)
+        else:
+            telling = [tables[0], *(each for each in tables[1:] if _anything_changes(each[1]))]
+            return Prospects(tuple(telling), tuple(assumed), len(cases) > MOST_ANSWERS)
+
+
+def _anything_changes(rows: Mapping[tuple[str, ...], Odds]) -> bool:
+    return any(value for found in rows.values() for value in found.outcomes)
+
+
+def _cases(run: Run) -> dict[tuple[str, ...], tuple[Any, Roll | Draw | None]]:
+    pause = run.waiting
+    if isinstance(pause, Decision | Selection):
+        answers = of_choice(pause, Budget(run.world.start.limits.states))
+        return {(option_word(answer),): (answer, None) for answer, _ in answers}
+    if isinstance(pause, Roll | Draw):
+        return {(): (None, pause)}
+    if isinstance(pause, AtStep | Fact):
+        return {(): (run.machine.value, None)}
+    raise RulesError(Diagnostic("there are no odds until this is answered"))
+
+
+def _read(fact: Fact, text: str, world: RunWorld) -> Value:
+    try:
+        return read_answer(fact, text, world)
+    except WordError as error:
+        raise RulesError(Diagnostic(f"for `{fact.word}`, {error.message}", fix=error.fix)) from None
+
+
+def _assumed(need: NeedsFact, world: RunWorld) -> Value:
+    fact = need.fact
+    if fact.default is not ABSENT:
+        return fact.default
+    if getattr(fact.type, "name", "") in world.start.schema.kinds:  # a record that has no name yet
+        return fact.word
+    raise need
+
+
+def _learn(world: RunWorld, fact: Fact, value: Value) -> None:
+    if kind := kind_named(fact.type):
+        for unit in value if isinstance(value, tuple) else [value]:
+            if isinstance(unit, str) and world[KIND, unit] is None:
+                world.enrol(unit, kind)
+    if fact.arguments is None:
+        world[fact.cell] = value
+    elif fact.cell[0][1] == Home.KERNEL:
+        facts.learn(world, fact, value)
+    else:
+        facts.give(world, fact.cell[0][1:], fact.arguments, value)

@@ -1,0 +1,50 @@
+"""Answers as they are offered to a player: each with its title and citations."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from rulesdsl.book.schema import About, Schema
+from rulesdsl.book.types import EnumType, KindType, Maybe, Plain, Type, without_none
+from rulesdsl.engine.pauses import Decision
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.answers import option_word
+
+
+@attrs.frozen
+class Option:
+    word: str
+    note: str = ""
+    cites: tuple[str, ...] = ()
+
+
+def options_of(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[Option, ...]:
+    """Every value of a type, if they can be listed."""
+    match type_:
+        case Plain.BOOL:
+            return Option("yes"), Option("no")
+        case EnumType(_, members):
+            return tuple(option_for(member, type_, schema) for member in members)
+        case KindType(kind):
+            family = schema.family(kind)
+            return tuple(Option(unit) for unit, its_kind in units.items() if its_kind in family)
+        case Maybe(inner) if listed := options_of(inner, schema, units):
+            return *listed, Option("none")
+    return ()
+
+
+def option_for(value: Value, type_: Type, schema: Schema) -> Option:
+    """With the title and citations of its action, or of its row in an enum."""
+    word, inner = option_word(value), without_none(type_)
+    about = About()
+    if isinstance(inner, EnumType) and value is not None:
+        if enum := schema.enums.get(inner.name):
+            about = enum.rows[word] if enum.attributes and enum.rows[word].title != enum.about.title else about
+        elif action := schema.signatures.get(f"{inner.name.removesuffix('.kind')}.{word}"):
+            about = action.about
+    return Option(word, about.title, about.cites)
+
+
+def refused_options(decision: Decision) -> tuple[Option, ...]:
+    """The note of each is the reason."""
+    return tuple(Option(option_word(each), why.reason, why.site.about.cites) for each, why in decision.refused)

@@ -1,0 +1,98 @@
+"""Who plays each side of a game, and so what the game does without asking anybody."""
+
+from collections.abc import Mapping, Sequence
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.book.schema import Schema
+from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
+from rulesdsl.play.bots import BOTS, LOOKAHEAD, bot_answer
+from rulesdsl.play.game import Game
+from rulesdsl.play.unattended import needs_players
+from rulesdsl.play.undo import Undo, plan_undo
+from rulesdsl.play.veils import has_secrets
+from rulesdsl.play.views import PUBLIC, View, asked_of
+
+PERSON = "person"
+
+
+def read_seats(schema: Schema, saved: Mapping[str, str], words: Sequence[str]) -> dict[str, str]:
+    """Which sides are played by which bots, after `SIDE[=KIND]` words. Raises RulesError."""
+    seats, sides, kinds = dict(saved), schema.sides.members, [*BOTS, PERSON]
+    for word in words:
+        side, _, kind = word.partition("=")
+        seats[side] = kind or LOOKAHEAD
+    for side, kind in seats.items():
+        if side not in sides:
+            fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
+            raise RulesError(Diagnostic(f"the game has no side `{side}`", fix=fix))
+        if kind not in kinds:
+            raise RulesError(Diagnostic(f"there is no bot called `{kind}`", fix=f"use {listing(kinds, 'or')}"))
+    return {side: kind for side, kind in seats.items() if kind != PERSON}
+
+
+class Seats:
+    """Mutable."""
+
+    def __init__(self, game: Game, bots: Mapping[str, str], own_dice: bool) -> None:
+        self.game = game
+        self.bots = bots
+        self.own_dice = own_dice
+        self.people = [side for side in game.stage.program.schema.sides.members if side not in bots]
+        self.hands_over = len(self.people) > 1 and has_secrets(game.stage.project.book)
+        self.viewer = self.people[0] if len(self.people) == 1 else PUBLIC if self.hands_over else None
+        self._views: dict[str | None, View] = {}
+
+    def view_of(self, viewer: str | None) -> View:
+        if viewer not in self._views:
+            self._views[viewer] = View(self.game, viewer)
+        return self._views[viewer]
+
+    @property
+    def view(self) -> View:
+        return self.view_of(self.viewer)
+
+    @property
+    def side(self) -> str | None:
+        """On whose behalf a command is given."""
+        return self.viewer or asked_of(self.game)
+
+    @property
+    def bot_is_asked(self) -> bool:
+        pause = self.game.waiting
+        return isinstance(pause, Decision | Selection | Entry) and pause.side in self.bots
+
+    def next_viewer(self) -> str:
+        """In a hot seat. What is done by hand is done together; a roll or a fact is left to whoever is looking."""
+        together = isinstance(self.game.waiting, Manual)
+        return asked_of(self.game) or (PUBLIC if together else self.viewer or PUBLIC)
+
+    def move_unasked(self) -> bool:
+        """Make one move. False if a person is needed, or the game has stopped. Raises RulesError."""
+        game, pause = self.game, self.game.waiting
+        if pause is None:
+            return False
+        game.machine.count_pause()
+        if isinstance(pause, Roll | Draw) and not self._throws_by_hand(pause):
+            game.throw()
+        elif isinstance(pause, Decision | Selection | Entry) and pause.side in self.bots:
+            game.answer(bot_answer(game, self.bots[str(pause.side)]))
+        elif isinstance(pause, Decision | Selection) and (
+            standing := next((each for each in reversed(game.now.standing) if each.answers(pause)), None)
+        ):
+            game.answer(standing.answer, by_standing=True)
+        elif isinstance(pause, Fact | Manual) and asked_of(game) in (*self.bots, *([] if self.people else [None])):
+            raise needs_players(game.stage.project.book, pause)
+        else:
+            return False
+        return True
+
+    def _throws_by_hand(self, pause: Roll | Draw) -> bool:
+        """Only at a real table is there a real cup to keep a secret draw from the one who types it."""
+        stage = self.game.stage
+        hidden = isinstance(pause, Draw) and pause.site.span in stage.veils.telling and not stage.terms.table
+        return self.own_dice and bool(self.people) and self.game.audience not in self.bots and not hidden
+
+    def undo_plan(self) -> Undo | None:
+        """Which of another player's decisions came last may be a secret, so then only one's own are taken back."""
+        return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self.own_dice)
