@@ -107,6 +107,19 @@ class Refused:
     refusal: Refusal
 
 
+@attrs.frozen
+class Passed:
+    """The way through a flowchart, for drawing it. It is never told, and it can give away a secret.
+
+    The site's span is that of a condition, or of a `for`, which holds if it has another item. With None for `holds`,
+    a statement or condition that may pause is about to be worked out.
+    """
+
+    site: Site
+    holds: bool | None
+
+
 Event: TypeAlias = (
     Called | Returned | Entered | Answered | Modified | LookedUp | Judged | Shifted | Said | Made | Changed | Refused
-)
+    | Passed
+)  # fmt: skip

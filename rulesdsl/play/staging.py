@@ -18,7 +18,7 @@ from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play import companion
 from rulesdsl.play.situations import lacking, situation
-from rulesdsl.play.veils import Veils, find_veils
+from rulesdsl.play.veils import Veils, find_veils, has_secrets
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.project.scenarios import scenario_source
 
@@ -34,6 +34,10 @@ class Stage:
     @functools.cached_property
     def veils(self) -> Veils:
         return find_veils(self.project.book)
+
+    @functools.cached_property
+    def has_secrets(self) -> bool:
+        return has_secrets(self.project.book)
 
     @functools.cached_property
     def phases(self) -> Mapping[str, tuple[Step, ...]]:

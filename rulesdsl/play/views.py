@@ -309,8 +309,10 @@ class View:
         if known and (known > len(moments) or moments[known - 1] is not self._seen[-1][0]):
             self._witness, self._seen = _Witness(self.game, self.side or PUBLIC), []
         for moment in moments[len(self._seen) :]:
-            seen = moment.events if self.side is None else tuple(self._witness.see(moment.events))
-            self._seen.append((moment, seen))
+            happened = moment.events
+            if self.game.stage.has_secrets:  # which way a rule went can tell what it read
+                happened = tuple(event for event in happened if type(event) is not events.Passed)
+            self._seen.append((moment, happened if self.side is None else tuple(self._witness.see(happened))))
 
 
 def asked_of(game: Game) -> str | None:

@@ -99,20 +99,23 @@ class Effects:
 
         return self.graph.suspend(lambda to: Enter(callee, to), self.scope.site(node.span), nothing)
 
-    def loop(self, local: code.Local, source: code.Expr, weight: int, body: Callable[[Block, Block], None]) -> None:
+    def loop(self, node: code.For | code.Clause, weight: int, body: Callable[[Block, Block], None]) -> None:
         """Run `body` for each item. It is given the blocks that `continue` and `break` lead to."""
-        graph, outer = self.graph, self.graph.visible
+        graph, outer, local, source = self.graph, self.graph.visible, node.local, node.source
         items, index = self.hold(self.value(source)), graph.temporary()
-        head, done = Block(loop=True), Block()
+        head, exhausted, done = Block(loop=True), Block(), Block()
         graph.add([py.assign(index, py.constant(0))])
         graph.begin(head)
-        graph.unless(py.compare(py.name(index), ast.Lt(), self.module.call(len, py.name(items))), done)
+        graph.unless(py.compare(py.name(index), ast.Lt(), self.module.call(len, py.name(items))), exhausted)
         take = py.assign(graph.declare(local), py.item(py.name(items), py.name(index)))
         step = py.assign(index, ast.BinOp(py.name(index), ast.Add(), py.constant(1)))
         graph.add(self.scope.all_placed(source, [*py.spend(weight), take, step]))
+        graph.add(self.scope.passing(node, True) if isinstance(node, code.For) else [])
         body(head, done)
         graph.end(Jump(head))
         graph.visible = outer
+        graph.begin(exhausted)
+        graph.add(self.scope.passing(node, False) if isinstance(node, code.For) else [])
         graph.begin(done)
 
     def _logic(self, node: code.Logic) -> ast.expr:
@@ -160,7 +163,7 @@ class Effects:
                 self.unless(clause.condition, head)
             self._clauses(node, index + 1, result)
 
-        self.loop(clause.local, clause.source, self.survey.of(node).weight, body)
+        self.loop(clause, self.survey.of(node).weight, body)
 
     def _draw(self, node: code.Draw) -> ast.expr:
         place, module, owner = node.source, self.module, None

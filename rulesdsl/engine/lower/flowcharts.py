@@ -21,7 +21,7 @@ from rulesdsl.engine.lower.effects import Effects
 from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Leave, Wait
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.lower.survey import offers
+from rulesdsl.engine.lower.survey import is_plain_loop, offers
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import AUDIENCE
@@ -153,7 +153,7 @@ class FlowLowering:
             self.graph.begin(start)
             self._judge_afresh((step.guard, step.body))
             if step.guard:
-                self.effects.unless(step.guard, end)
+                self._test(step.guard, end)
             yield end
         self.graph.visible, self.span = outer
         self.graph.begin(end)
@@ -253,15 +253,15 @@ class FlowLowering:
     def _statement(self, node: code.Stmt) -> None:
         graph, effects, survey = self.graph, self.effects, self.module.survey
         traits = survey.of(node)
+        if not isinstance(node, code.If | code.While):
+            self._approach(node)
         match node:
-            case code.If() | code.For() if not (traits.effect or traits.jumps or survey.may_ask(traits)):
+            case code.If() | code.For() if self._runs_in_one_piece(node):
                 graph.add(self.scope.statement(node), writes=True)
             case code.If():
                 self._if(node)
-            case code.For(local, source, body):
-                effects.loop(
-                    local, source, survey.of(body).weight, lambda head, done: self._loop_body(body, head, done)
-                )
+            case code.For(body=body):
+                effects.loop(node, survey.of(body).weight, lambda head, done: self._loop_body(body, head, done))
             case code.While():
                 self._while(node)
             case code.Continue() | code.Break():
@@ -291,11 +291,39 @@ class FlowLowering:
                 to_local = isinstance(node, code.Assign) and isinstance(node.place, code.Variable)
                 graph.add(self.scope.statement(node), writes=not to_local)
 
+    def _may_pause(self, node: code.Node) -> bool:
+        traits = self.module.survey.of(node)
+        return traits.effect or self.module.survey.may_ask(traits)
+
+    def _runs_in_one_piece(self, node: code.If | code.For) -> bool:
+        if self._may_pause(node) or self.module.survey.of(node).jumps:
+            return False
+        return not self.module.mode.traced or is_plain_loop(node)
+
+    def _approach(self, node: code.Node) -> None:
+        if self._may_pause(node):
+            self.graph.add(self.scope.passing(node, None))
+
+    def _test(self, condition: code.Expr, otherwise: Block) -> None:
+        """Go on only if a condition holds, and let a trace show which way it went."""
+        if not self.module.mode.traced:
+            self.effects.unless(condition, otherwise)
+            return
+        graph, held, failed = self.graph, Block(), Block()
+        self._approach(condition)
+        self.effects.unless(condition, failed)
+        graph.end(Jump(held))
+        graph.begin(failed)
+        graph.add(self.scope.passing(condition, False))
+        graph.end(Jump(otherwise))
+        graph.begin(held)
+        graph.add(self.scope.passing(condition, True))
+
     def _if(self, node: code.If) -> None:
         done = Block()
         for branch in node.branches:
             otherwise = Block()
-            self.effects.unless(branch.condition, otherwise)
+            self._test(branch.condition, otherwise)
             self.graph.add(self.scope.arm(branch))
             self._nested(branch.body)
             self.graph.end(Jump(done))
@@ -309,7 +337,7 @@ class FlowLowering:
         head, done = Block(loop=True), Block()
         self.graph.begin(head)
         self.graph.add(self.scope.all_placed(node.condition, py.spend(self.module.survey.of(node).weight)))
-        self.effects.unless(node.condition, done)
+        self._test(node.condition, done)
         self._loop_body(node.body, head, done)
         self.graph.end(Jump(head))
         self.graph.begin(done)

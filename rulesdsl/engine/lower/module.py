@@ -13,7 +13,7 @@ from typing import Any
 
 from rulesdsl.book.code import Local
 from rulesdsl.book.model import Book, Define, Flowchart, Menu
-from rulesdsl.book.schema import About, Slot
+from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.secrecy import Secrecy
@@ -26,6 +26,12 @@ from rulesdsl.kernel.values import Value
 
 def local_name(local: Local) -> str:
     return f"v{local.number}"
+
+
+def expiring_slots(schema: Schema) -> list[Slot]:
+    slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name]
+    slots += [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
+    return [slot for slot in slots if slot.until]
 
 
 class Module:
@@ -137,10 +143,7 @@ class Module:
 
     @functools.cached_property
     def _expiring(self) -> list[Slot]:
-        schema = self.schema
-        slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name]
-        slots += [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
-        return [slot for slot in slots if slot.until]
+        return expiring_slots(self.schema)
 
     @property
     def entries(self) -> dict[str, int]:

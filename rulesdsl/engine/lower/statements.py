@@ -7,7 +7,7 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Input
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import KindType, without_none
-from rulesdsl.engine.events import Event, Said
+from rulesdsl.engine.events import Event, Passed, Said
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.expressions import Expressions
 from rulesdsl.engine.lower.module import local_name
@@ -82,6 +82,13 @@ class Statements(Expressions):
     def record(self, event: type[Event], site: Site, *parts: ast.expr) -> list[ast.stmt]:
         made = self.module.call(event, self.module.keep(site), *parts)
         return [py.do(py.method(py.world(), "record", made))] * self.module.mode.traced
+
+    def passing(self, node: code.Node, holds: bool | None) -> list[ast.stmt]:
+        """These events are constants and cost no work, so that they change no run's budget."""
+        if not self.module.mode.traced:
+            return []
+        event = self.module.keep(Passed(self.site(node.span), holds))
+        return [py.do(py.method(py.attribute(py.world(), "trace"), "append", event))]
 
     def _require_site(self, node: code.Require) -> Site:
         about = node.about if node.about.cites else self.about

@@ -68,6 +68,17 @@ def _merged(parts: Iterable[Traits]) -> Traits:
 _ONE_NODE = Traits(size=1)
 
 
+def is_plain_loop(node: code.Stmt) -> bool:
+    """A `for` with no fork or jump inside. Unless it can pause, a trace does not follow it round."""
+    plain = code.Let | code.Assign | code.Remove | code.Say
+    return isinstance(node, code.For) and all(isinstance(each, plain) for each in node.body)
+
+
+def has_effect(node: code.Node) -> bool:
+    """Of the node itself, whatever its parts do."""
+    return isinstance(node, _EFFECTS) or (isinstance(node, code.Call) and node.effect)
+
+
 def offers(menu: str) -> str:
     """The name, in a survey, of all the pure code that decides what a menu offers."""
     return f"offers\n{menu}"
@@ -117,9 +128,7 @@ class Survey:
                 return Traits(1, secret=slot.secret and id(node) not in self._counted, reads=frozenset([slot.key]))
             case code.Builtin(native) if native in _READS:
                 return Traits(2, secret=self._lists_secret_units(node), reads=frozenset(_READS[native]))
-            case code.Call(effect=True):
-                return Traits(1, effect=True)
-        if isinstance(node, _EFFECTS):
+        if has_effect(node):
             return Traits(1, effect=True)
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
 

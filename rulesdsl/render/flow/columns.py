@@ -1,0 +1,110 @@
+"""Graphviz orders the cells of each row and sets them across the page, with few crossings and straight lines.
+
+It is given sizes and no text, so it needs no fonts, and nothing that an author wrote reaches it.
+"""
+
+import collections
+import itertools
+import threading
+from collections.abc import Iterator
+
+import pygraphviz
+
+from rulesdsl.render.flow.ranks import Cell, Grid, Part, Port
+
+SIDE_GAP = 40  # between a fork and what stands beside it: room for "done"
+
+_LANE = 2
+_LOCK = threading.Lock()  # Graphviz keeps its work in global variables
+
+
+def columns_of(grid: Grid) -> dict[Port, float]:
+    """How far across the middle of each part of each cell stands."""
+    names = {cell: f"c{number}" for number, cell in enumerate(grid.cells)}
+    parts = {cell: list(_parts(grid, cell)) for cell in grid.cells}
+    lines = [f"{names[cell]} [label=<{_table(parts[cell])}>]" for cell in grid.cells]
+    for _, row in itertools.groupby(sorted(grid.cells, key=lambda cell: cell.rank), lambda cell: cell.rank):
+        lines.append(f"{{rank=same; {' '.join(names[cell] for cell in row)}}}")
+    for (upper, lower), weight in _links(grid).items():
+        lines.append(f"{names[upper.cell]}:{upper.part} -> {names[lower.cell]}:{lower.part} [weight={weight}]")
+    text = "digraph {splines=none; nodesep=0.22; node [shape=plain]\n" + "\n".join(lines) + "}"
+    with _LOCK:
+        graph = pygraphviz.AGraph(string=text)
+        graph.layout("dot")
+        middles = {cell: float(graph.get_node(name).attr["pos"].split(",")[0]) for cell, name in names.items()}
+        graph.close()
+    found = {}
+    for cell, middle in middles.items():
+        left = middle - sum(width for _, width in parts[cell]) / 2
+        for part, width in parts[cell]:
+            if part:
+                found[Port(cell, part)] = left + width / 2
+            left += width
+    return _stretched(grid, found)
+
+
+def _stretched(grid: Grid, across: dict[Port, float]) -> dict[Port, float]:
+    """A line that turns beside a node goes straight out to its lane instead, if nothing is in the way."""
+    rows = collections.defaultdict(list)
+    for port in across:
+        rows[port.cell.rank].append(port)
+    found = dict(across)
+    for course in grid.courses:
+        ports = course.ports
+        ends = [(ports[-1], ports[-2])] * course.back + [(ports[0], ports[1])] * course.sideways
+        for elbow, lane in ends:
+            outward = across[lane] - across[elbow] if elbow.part is Part.RIGHT else across[elbow] - across[lane]
+            if elbow.part in elbow.cell.elbows and outward > 0:
+                low, high = sorted((across[elbow], across[lane]))
+                others = (it for it in rows[elbow.cell.rank] if it.cell is not elbow.cell and not _joins(it, lane))
+                if all(_is_clear(grid, it, found[it], low, high) for it in others):
+                    found[elbow] = across[lane]
+    return found
+
+
+def _joins(port: Port, lane: Port) -> bool:
+    return port.cell.lane is not None and port.cell.lane == lane.cell.lane
+
+
+def _is_clear(grid: Grid, port: Port, x: float, low: float, high: float) -> bool:
+    reach = grid.width_at(port) / 2 + 10
+    return x + reach < low or x - reach > high
+
+
+def _parts(grid: Grid, cell: Cell) -> Iterator[tuple[Part | None, int]]:
+    if Part.LEFT in cell.elbows:
+        yield from ((Part.LEFT, _LANE), (None, SIDE_GAP - 12))
+    yield Part.MAIN, grid.width_at(Port(cell)) or _LANE
+    if cell.beside or Part.RIGHT in cell.elbows:
+        yield from ((None, SIDE_GAP), (Part.RIGHT, grid.width_at(Port(cell, Part.RIGHT)) or _LANE))
+
+
+def _table(parts: list[tuple[Part | None, int]]) -> str:
+    cells = (f'<TD PORT="{part or "gap"}" WIDTH="{width}" HEIGHT="8" FIXEDSIZE="TRUE"></TD>' for part, width in parts)
+    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR>{"".join(cells)}</TR></TABLE>'
+
+
+def _links(grid: Grid) -> dict[tuple[Port, Port], int]:
+    """Between neighbouring rows, with how much each wants to be straight."""
+    links: dict[tuple[Port, Port], int] = {}
+    for course in grid.courses:
+        for one, other in itertools.pairwise(course.ports):
+            if one.cell.rank != other.cell.rank:
+                upper, lower = sorted((one, other), key=lambda port: port.cell.rank)
+                links[upper, lower] = _weight(upper, lower)
+    # After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways.
+    firsts = {cell.rank: Port(cell) for cell in reversed(grid.cells) if cell.node}
+    held = {lower for upper, lower in links if upper.part is Part.MAIN and (upper.cell.node or upper.cell.tag)}
+    for (_, upper), (rank, lower) in itertools.pairwise(sorted(firsts.items(), key=lambda item: item[0])):
+        if lower not in held and upper.cell.rank == rank - 1:
+            links[upper, lower] = 8
+    return links
+
+
+def _weight(upper: Port, lower: Port) -> int:
+    lanes = sum(port.cell.lane is not None for port in (upper, lower))
+    if lanes == 2:
+        return 40
+    if upper.part is lower.part is Part.MAIN:
+        return 1 if lanes and lower.cell.node else 6 if lanes else 12
+    return 3 if lanes else 1

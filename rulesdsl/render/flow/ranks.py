@@ -1,0 +1,184 @@
+"""A diagram as rows of cells, and each edge as the cells that it runs through. Nothing has a position yet.
+
+A chart reads downward. Every step has rows of its own, so that its frame is a band across the page. A fork leaves
+by its bottom and by one side, and what is only a short way off that side stands beside it, in its cell. An edge that
+passes a row has a narrow cell there, a *lane*, which it shares with the others that go to the same place.
+"""
+
+import collections
+import enum
+from collections.abc import Hashable, Sequence
+
+import attrs
+
+from rulesdsl.render.flow.model import Diagram, Edge, Frame, Kind, Node, Text, Tone
+from rulesdsl.render.flow.shapes import Shape, boxed, shape_of
+
+_MOST_ABREAST = 3  # arms of a `match`; any more stand one below another
+
+
+class Part(enum.StrEnum):
+    LEFT = "l"
+    MAIN = "m"
+    RIGHT = "r"
+
+
+@attrs.define(eq=False)
+class Cell:
+    """Mutable. It holds a node, a tag or a lane."""
+
+    rank: int
+    node: Node | None = None
+    tag: Shape | None = None  # the label of an arm
+    lane: Hashable = None  # the same in every row that the lane passes
+    beside: Node | None = None
+    elbows: set[Part] = attrs.Factory(set)  # where a line turns, beside the node
+
+
+@attrs.frozen
+class Port:
+    cell: Cell
+    part: Part = Part.MAIN
+
+
+@attrs.frozen
+class Course:
+    """`ports` run from the source to the target, one to a row, but for a turn upward in the source's row."""
+
+    edge: Edge
+    ports: tuple[Port, ...]
+    sideways: bool  # it leaves its source by a side
+    back: bool
+
+
+@attrs.frozen
+class Grid:
+    cells: tuple[Cell, ...]
+    courses: tuple[Course, ...]
+    frames: tuple[tuple[Frame, ...], ...]  # around each row
+    shapes: dict[str, Shape]
+
+    def width_at(self, port: Port) -> int:
+        cell = port.cell
+        node = {Part.MAIN: cell.node, Part.RIGHT: cell.beside}.get(port.part)
+        return self.shapes[node.id].width if node else cell.tag.width if cell.tag else 0
+
+
+def grid_of(diagram: Diagram) -> Grid:
+    return _Ranking(diagram).grid()
+
+
+class _Ranking:
+    """Mutable."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        self._diagram = diagram
+        self._nodes = {node.id: node for node in diagram.nodes}
+        self._order = {node.id: number for number, node in enumerate(diagram.nodes)}
+        self._out: dict[str, list[Edge]] = collections.defaultdict(list)
+        self._in: dict[str, list[Edge]] = collections.defaultdict(list)
+        for edge in diagram.edges:
+            self._out[edge.source].append(edge)
+            self._in[edge.target].append(edge)
+        forks = (ways for ways in self._out.values() if len(ways) == 2 and not ways[0].arm)
+        self._sideways = {self._side_exit(ways) for ways in list(forks)}
+        self._ports: dict[str, Port] = {}
+        self._tags: dict[Edge, Cell] = {}
+        self._lanes: dict[Hashable, Cell] = {}
+        self._cells: list[Cell] = []
+        self._frames: list[tuple[Frame, ...]] = []
+
+    def grid(self) -> Grid:
+        floor = 0
+        for node in self._diagram.nodes:
+            if node.id not in self._ports:
+                floor = floor if self._frames[-1:] == [node.frames] else len(self._frames)
+                self._place(node, floor)
+        for edge in self._diagram.edges:
+            if self._goes_back(edge):
+                self._ports[edge.target].cell.elbows.add(Part.LEFT)
+        courses = tuple(self._course(edge) for edge in self._diagram.edges)
+        shapes = {node.id: shape_of(node) for node in self._diagram.nodes}
+        return Grid(tuple(self._cells), courses, tuple(self._frames), shapes)
+
+    def _goes_back(self, edge: Edge) -> bool:
+        return self._order[edge.target] <= self._order[edge.source]
+
+    def _heads_loop(self, node: str) -> bool:
+        return any(map(self._goes_back, self._in[node]))
+
+    def _owns(self, edge: Edge) -> bool:
+        """Whether it is the only way to its target, and stays inside its step."""
+        alike = self._nodes[edge.target].frames == self._nodes[edge.source].frames
+        return alike and len(self._in[edge.target]) == 1 and not self._goes_back(edge)
+
+    def _is_short(self, edge: Edge) -> bool:
+        onward = self._out[edge.target]
+        if not self._owns(edge) or len(onward) > 1:
+            return False
+        return not (onward and self._owns(onward[0]) and self._out[onward[0].target])
+
+    def _side_exit(self, ways: Sequence[Edge]) -> Edge:
+        """The bottom is kept for the main line: the body of a loop, or whatever was written next and goes on."""
+        first, second = sorted(ways, key=lambda edge: self._order[edge.target])
+        if self._nodes[first.source].kind is Kind.LOOP:
+            return next(edge for edge in ways if edge.label == "done")
+        repeats = any(edge.target == first.source for edge in self._out[first.target])
+        return first if self._goes_back(first) or (self._is_short(first) and not repeats) else second
+
+    def _new_cell(self, cell: Cell, frames: tuple[Frame, ...]) -> Cell:
+        self._frames += [frames] * (cell.rank + 1 - len(self._frames))
+        self._cells.append(cell)
+        return cell
+
+    def _place(self, node: Node, floor: int) -> None:
+        onward = [edge for edge in self._in[node.id] if not self._goes_back(edge)]
+        above = [self._last_above(edge) for edge in onward]
+        if any(edge in self._sideways and self._heads_loop(edge.source) for edge in onward):
+            floor = len(self._frames)  # what follows a loop stands below it
+        rank = max([floor, *(cell.rank + 1 for cell in above)])
+        cell = self._new_cell(Cell(rank, node), node.frames)
+        self._ports[node.id] = Port(cell)
+        ways = self._out[node.id]
+        for edge in ways:
+            moves_on = edge.label == "done" and self._out[edge.target]  # it belongs below the loop, not beside it
+            if edge in self._sideways and self._is_short(edge) and not moves_on:
+                cell.beside = self._nodes[edge.target]
+                self._ports[edge.target] = Port(cell, Part.RIGHT)
+            elif edge.arm and not (len(ways) > _MOST_ABREAST and self._owns(edge) and edge is not ways[0]):
+                self._tag(edge, rank + 1)
+
+    def _tag(self, edge: Edge, rank: int) -> None:
+        label = boxed([Text(edge.label, Tone.TITLE)], 150, 7, 1)
+        self._tags[edge] = self._new_cell(Cell(rank, tag=label), self._nodes[edge.source].frames)
+
+    def _last_above(self, edge: Edge) -> Cell:
+        if edge.arm and edge not in self._tags:
+            self._tag(edge, len(self._frames))
+        return self._tags[edge] if edge.arm else self._ports[edge.source].cell
+
+    def _through(self, key: Hashable, ranks: range) -> list[Port]:
+        for rank in ranks:
+            if (key, rank) not in self._lanes:
+                self._lanes[key, rank] = Cell(rank, lane=key)
+                self._cells.append(self._lanes[key, rank])
+        return [Port(self._lanes[key, rank]) for rank in ranks]
+
+    def _course(self, edge: Edge) -> Course:
+        source, target, back = self._ports[edge.source], self._ports[edge.target], self._goes_back(edge)
+        sideways, ports = edge in self._sideways, [source]
+        if sideways and source.cell is target.cell and not back:
+            return Course(edge, (source, target), True, False)
+        if sideways:
+            part = Part.LEFT if back and Part.LEFT not in source.cell.elbows else Part.RIGHT
+            source.cell.elbows.add(part)
+            ports = [Port(source.cell, part)]
+        if edge.arm:
+            tag = self._tags[edge]
+            ports += [*self._through(("from", edge.source), range(source.cell.rank + 1, tag.rank)), Port(tag)]
+        rank = ports[-1].cell.rank
+        if back:
+            lanes = self._through(("back", edge.target), range(rank - sideways, target.cell.rank, -1))
+            return Course(edge, (*ports, *lanes, Port(target.cell, Part.LEFT)), sideways, True)
+        lanes = self._through(("to", edge.target), range(rank + 1, target.cell.rank))
+        return Course(edge, (*ports, *lanes, target), sideways, False)

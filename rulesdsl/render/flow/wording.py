@@ -1,0 +1,186 @@
+"""Rules as a player reads them: the author's own words, with less of the programmer's punctuation."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from rulesdsl.base.source import Span
+from rulesdsl.book import code
+from rulesdsl.book.model import Book, Define
+from rulesdsl.book.schema import About
+from rulesdsl.engine.lower.survey import has_effect, menu_of
+from rulesdsl.render.flow.model import Kind, Text, Tone
+
+_QUOTED = r'"(?:[^"\\{]|\\.|\{(?:[^}"]|"(?:[^"\\]|\\.)*")*\})*"'
+_TOKEN = re.compile(rf"{_QUOTED}|`[^`]*`|#[^\n]*|[=!]= (?:\[\]|none\b)|[=!<>]=|(?<=\w)_+(?=\w)|\(\)| [-*] |-=")
+_SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "()": "", " - ": " − ", " * ": " × ", "-=": "−="}
+_SIGNS |= {"== []": "is empty", "!= []": "is not empty", "== none": "is none", "!= none": "is not none"}
+_PATTERNS = re.compile(rf"(?:\s|#[^\n]*)*((?:{_QUOTED}|`[^`]*`|[^:])*)")
+_DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
+
+
+def spoken(source: str) -> str:
+    """Source text on one line, without its comments."""
+
+    def replaced(match: re.Match[str]) -> str:
+        token = match[0]
+        if token[0] == '"':
+            return f"“{token[1:-1]}”"
+        if token[0] == "_":
+            return "\N{NO-BREAK SPACE}"
+        return token[1:-1] if token[0] == "`" else _SIGNS.get(token, " ")
+
+    one_line = re.sub(r"[ \t\n]+", " ", _TOKEN.sub(replaced, source)).strip()
+    return re.sub(r"(?<=[(\[]) | (?=[)\]])", "", one_line)
+
+
+def title_of(name: str, about: About) -> str:
+    """Its title, or else its name as words."""
+    words = name.partition("@")[0].rpartition(".")[2].replace("_", " ").strip() or name
+    return about.title or words[0].upper() + words[1:]
+
+
+def cited(cites: Iterable[str]) -> str:
+    return " ".join(f"@{cite}" for cite in cites)
+
+
+def message(text: code.Expr, arguments: Mapping[int, str] | None = None) -> str:
+    """A prompt, a reason or a `say`. A hole shows what fills it; `arguments` stand for locals, by number."""
+
+    def shown(part: str | code.Expr) -> str:
+        if isinstance(part, str):
+            return part
+        if isinstance(part, code.Variable) and arguments and part.local.number in arguments:
+            return f"‹{arguments[part.local.number]}›"
+        return f"‹{spoken(part.span.text)}›"
+
+    if isinstance(text, code.Literal) and isinstance(text.value, str):
+        return text.value
+    return "".join(map(shown, text.parts if isinstance(text, code.Format) else [text]))
+
+
+def effects_in(part: object) -> list[code.Node]:
+    """Those that a player has a hand in, the outermost first."""
+    return [node for node in code.walk(part) if has_effect(node) and not isinstance(node, code.New)]
+
+
+def kind_of(effects: Sequence[code.Node]) -> Kind:
+    """What the players themselves must do comes first, since that is where they look for their place."""
+    for kind, sorts in ((Kind.CHOICE, _DECISIONS), (Kind.MANUAL, code.Manual), (Kind.ROLL, (code.Roll, code.Draw))):
+        if any(isinstance(effect, sorts) for effect in effects):
+            return kind
+    return Kind.CALL if effects else Kind.PLAIN
+
+
+def calls_in(effects: Sequence[code.Node]) -> tuple[str, ...]:
+    flowcharts = [effect.name for effect in effects if isinstance(effect, code.Call)]
+    menus = [menu_of(effect.deed) for effect in effects if isinstance(effect, code.Do)]
+    return tuple(dict.fromkeys(flowcharts + menus))
+
+
+def plain(statement: code.Node) -> Text:
+    match statement:
+        case code.Say(text, to):
+            return Text((f"to {spoken(to.span.text)}: " if to else "") + f"“{message(text)}”", Tone.SAID)
+        case code.For(body=body):
+            return Text(f"{each_of(statement)}: {'; '.join(plain(each).words for each in body)}")
+    return Text(_statement(statement, spoken(statement.span.text)))
+
+
+def each_of(loop: code.For) -> str:
+    name = spoken(loop.local.name)
+    return f"for {'each ' * (name != 'each')}{name} in {_without_prompts(loop.source.span, effects_in(loop.source))}"
+
+
+def _statement(statement: code.Node, words: str) -> str:
+    if isinstance(statement, code.Return):
+        return f"result = {words.removeprefix('return').lstrip()}"
+    return words.removeprefix("let ") if isinstance(statement, code.Let) else words
+
+
+def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> tuple[Text, ...]:
+    """A statement with effects: a headline for each, then the statement itself if that says more."""
+    headlines = _headlines(book, effects)
+    words = _statement(statement, _without_prompts(statement.span, effects))
+    if isinstance(statement, code.Evaluate):
+        match statement.value:
+            case code.Call(arguments=arguments):
+                words = ", ".join(_argument(each.value.span, effects) for each in arguments)
+            case code.Manual():
+                words = ""
+    said = {each.words.casefold() for each in headlines}
+    return (*headlines, *[Text(words)] * (words.casefold() not in {"", *said}))
+
+
+def _argument(span: Span, effects: Sequence[code.Node]) -> str:
+    name = re.search(r"\w+\s*=\s*$", span.source.text[max(0, span.start - 60) : span.start])
+    return (spoken(name[0]) if name else "") + _without_prompts(span, effects)
+
+
+def question(book: Book, condition: code.Expr) -> tuple[Text, ...]:
+    """A condition, put as its author asks it where there is such a wording."""
+    effects = effects_in(condition)
+    if isinstance(condition, code.Manual):
+        return (Text(message(condition.prompt), Tone.TITLE),)
+    if isinstance(condition, code.Ask):
+        return Text(message(condition.prompt), Tone.TITLE), Text(f"{spoken(condition.side.span.text)} decides")
+    if isinstance(condition, code.Call) and isinstance(fact := book.routines[condition.name], Define) and fact.asks:
+        given = {fact.inputs[each.index].local.number: spoken(each.value.span.text) for each in condition.arguments}
+        return (Text(message(fact.asks, given)),)
+    return *prompts(effects), Text(_without_prompts(condition.span, effects) + "?")
+
+
+def prompts(effects: Sequence[code.Node]) -> list[Text]:
+    return [Text(message(each.prompt), Tone.TITLE) for each in effects if isinstance(each, (*_DECISIONS, code.Manual))]
+
+
+def _headlines(book: Book, effects: Sequence[code.Node]) -> list[Text]:
+    def others() -> Iterator[str]:
+        for effect in effects:
+            if isinstance(effect, code.Call):
+                yield title_of(effect.name, book.routines[effect.name].signature.about)
+            elif isinstance(effect, code.Do):
+                deed = effect.deed
+                name = f"{deed.menu.menu}.{deed.action}" if isinstance(deed, code.ActionOf) else ""
+                yield title_of(name, book.routines[name].signature.about) if name else "Carry it out"
+            elif isinstance(effect, code.Roll | code.Draw):
+                words = _without_prompts(effect.span, effects)
+                yield words[0].upper() + words[1:]
+
+    return [*prompts(effects), *(Text(each, Tone.TITLE) for each in dict.fromkeys(others()))]
+
+
+def _without_prompts(span: Span, effects: Sequence[code.Node]) -> str:
+    """`choose side "Which?" from xs` becomes `side chooses from xs`, since the prompt is shown above it."""
+    text, cuts = span.source.text, []
+    for effect in effects:
+        if not (isinstance(effect, (*_DECISIONS, code.Manual)) and span.start <= effect.span.start < span.end):
+            continue
+        if isinstance(effect, code.Manual):
+            words = "the answer"
+        elif isinstance(effect, code.Ask):
+            words = f"the answer of {effect.side.span.text}"
+        else:
+            words = f"{effect.side.span.text} {'may choose' if effect.span.text.startswith('may') else 'chooses'}"
+        last = effect if isinstance(effect, code.Manual | code.Ask) else effect.prompt
+        cuts.append((effect.span.start, last.span.end, words))
+    pieces, start = [], span.start
+    for first, after, words in sorted(cuts):
+        if first >= start:
+            pieces += [text[start:first], words]
+            start = after
+    return spoken("".join([*pieces, text[start : span.end]]))
+
+
+def subject_of(node: code.If) -> code.Expr | None:
+    """What a `match` looks at; None for an `if`."""
+    if not node.span.text.startswith("match"):
+        return None
+    return next(each for each in code.walk(node.branches[0].condition) if isinstance(each, code.Variable))
+
+
+def arm_labels(node: code.If) -> list[str]:
+    """One for each branch of a `match`, and one for the rest. The checker keeps no patterns for a last arm."""
+    after = node.span.source.text[node.branches[-1].span.end : node.span.end]
+    last = spoken(next(_PATTERNS.finditer(after))[1])
+    labels = [spoken(branch.condition.span.text) for branch in node.branches]
+    return [*labels, "otherwise" if last in ("", "else") else last]
