@@ -7,10 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
+from rulesdsl.base.typography import FRACTIONS, plain
+
 Number: TypeAlias = int | Fraction
 
 MOST_DIGITS = 1_000
 _SPELLING = re.compile(r"[+-]?(?:[0-9]+/0*[1-9][0-9]*|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)")
+_MIXED = re.compile(r"([+-]?)([0-9]*) +([0-9]+/0*[1-9][0-9]*)")
+_SPELT_OUT = {ord(each): " " + plain(unicodedata.normalize("NFKC", each)) for each in FRACTIONS}
 
 
 def simplest(number: Number) -> Number:
@@ -19,11 +23,27 @@ def simplest(number: Number) -> Number:
 
 
 def parse_number(text: str) -> Number | None:
-    """Read `3`, `+3`, `-1.5` or `3/2`; anything else, or more than MOST_DIGITS digits, is None."""
-    plain = "".join(str(unicodedata.decimal(char, char)) for char in text.strip()).replace("−", "-")
-    if len(plain) > MOST_DIGITS or not _SPELLING.fullmatch(plain):
+    """Read `3`, `+3`, `-1.5`, `3/2`, `1½` or `1 1/2`; anything else, or more than MOST_DIGITS digits, is None."""
+    spelt = text.strip()
+    if len(spelt) > MOST_DIGITS:
         return None
-    return simplest(Fraction(plain))
+    if not spelt.isascii():
+        spelt = "".join(str(unicodedata.decimal(char, char)) for char in plain(spelt)).translate(_SPELT_OUT)
+    if _SPELLING.fullmatch(spelt):
+        return simplest(Fraction(spelt))
+    mixed = _MIXED.fullmatch(spelt)
+    if mixed is None or (part := Fraction(mixed[3])) >= 1 or text.strip()[-1].isdecimal() != ("/" in plain(text)):
+        return None
+    return simplest((int(mixed[2] or 0) + part) * (-1 if mixed[1] == "-" else 1))
+
+
+def comma_fix(text: str) -> str:
+    """For what would be a number but for its comma; otherwise nothing."""
+    found = re.fullmatch(r"([+-]?\d{1,20}),(\d{1,20})", plain(text.strip()))
+    if found is None:
+        return ""
+    thousands = f", or `{found[1]}{found[2]}` if the comma marks thousands" if len(found[2]) == 3 else ""
+    return f"write `{found[1]}.{found[2]}`, with a point{thousands}"
 
 
 def format_number(number: Number) -> str:

@@ -1,13 +1,16 @@
 """Reads the text of a table cell by the type of its column."""
 
+import functools
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 import attrs
 
 from rulesdsl.base.diagnostics import Label
-from rulesdsl.base.numbers import Number, parse_number
+from rulesdsl.base.numbers import Number, comma_fix, parse_number
 from rulesdsl.base.source import Span
+from rulesdsl.base.typography import FRACTIONS, narrow, plain
 from rulesdsl.base.words import counted
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.faults import Faults
@@ -19,10 +22,10 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.syntax import tree
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-_NUMBER = r"[+\-−]?[\d./]*\d"
-_SPAN = re.compile(rf"({_NUMBER})\s*(?:\.\.|[-–−])\s*({_NUMBER})")
+_NUMBER = rf"[+-]?(?:\d+ )?[\d./]*[\d{FRACTIONS}]"
+_SPAN = re.compile(rf"({_NUMBER})\s*(?:\.\.|[-~…])\s*({_NUMBER})")
 _ONWARD = re.compile(rf"({_NUMBER})\s*\+")
-_BEYOND = re.compile(rf"(<=|>=|[<>≤≥])\s*({_NUMBER})")
+_BEYOND = re.compile(rf"(<=|>=|[<>≤≥≦≧])\s*({_NUMBER})")
 _LONGEST_BAND = 200  # characters; keeps the patterns above quick
 
 
@@ -33,7 +36,8 @@ class BadCell(Exception):
 def pieces(cell: tree.Cell, separator: str, most: int = -1) -> Iterator[tree.Cell]:
     """Split a cell, keeping each piece's place. Its text may be shorter than its source, being in NFC."""
     start = cell.span.start
-    for text, written in zip(cell.text.split(separator, most), cell.span.text.split(separator, most), strict=False):
+    source = narrow(cell.span.text)
+    for text, written in zip(cell.text.split(separator, most), source.split(separator, most), strict=False):
         first = start + len(written) - len(written.lstrip())
         yield tree.Cell(text.strip(), span=Span(cell.span.source, first, first + len(written.strip())))
         start += len(written) + len(separator)
@@ -82,12 +86,13 @@ class CellReader:
         if type_ is UNKNOWN:
             raise BadCell
         if isinstance(type_, Maybe):
-            absent = text in ("no", "-", "–", "—") or (text == "none" and not self._is_member(text, type_))
+            absent = plain(text) in ("no", "-") or (text == "none" and not self._is_member(text, type_))
             return None if absent else self.value(cell, type_.inner)
         if isinstance(type_, ListOf):
-            return () if text in ("", "-") else tuple(self.value(piece, type_.item) for piece in pieces(cell, ","))
-        if type_ is Plain.TEXT:
-            return text
+            empty = text in ("", "-") or (plain(text) == "-" and not self._is_member(text, type_.item))
+            return () if empty else tuple(self.value(piece, type_.item) for piece in pieces(cell, ","))
+        if type_ is Plain.TEXT:  # no name, so its full-width characters stay
+            return text if cell.span.text.isascii() else unicodedata.normalize("NFC", cell.span.text.strip())
         if not text:
             raise self._bad("this cell is empty", cell, f"`{type_}` is needed", "fill it in.")
         if isinstance(type_, EnumType):
@@ -110,7 +115,8 @@ class CellReader:
         values, bands = [], []
         inner = without_none(type_)
         for piece in [cell] if self._is_member(cell.text, type_) else pieces(cell, ","):
-            if is_numeric(inner) and piece.text and not (inner is not type_ and piece.text in ("no", "-", "none")):
+            absent = inner is not type_ and plain(piece.text) in ("no", "-", "none")
+            if is_numeric(inner) and piece.text and not absent:
                 bands.append(self._band(piece, inner))
             else:
                 values.append(self.value(piece, type_))
@@ -122,9 +128,10 @@ class CellReader:
 
     def _member(self, cell: tree.Cell, type_: EnumType) -> str:
         entry = self.catalog.entry_of(type_)
-        if self.catalog.has_member(entry, cell.text, self.layer):
-            self.catalog.refer(cell.span, None, entry.members[cell.text].span)
-            return cell.text
+        member = cell.text if cell.text in entry.members else _typeset_otherwise(cell.text, type_)
+        if self.catalog.has_member(entry, member, self.layer):
+            self.catalog.refer(cell.span, None, entry.members[member].span)
+            return member
         if entry.symbol and entry.symbol.name in self.catalog.faults.excused:
             raise BadCell
         fix = _none_fix(cell, type_) or f"write one of {some_of(type_.members, 'or')}."
@@ -145,7 +152,7 @@ class CellReader:
     def _number(self, text: str, cell: tree.Cell, type_: Type) -> Number:
         number = parse_number(text)
         if number is None:
-            fix = _none_fix(cell, type_) or "write it like `3`, `-1`, `1.5` or `3/2`."
+            fix = _none_fix(cell, type_) or comma_fix(text) or "write it like `3`, `-1`, `1.5` or `3/2`."
             raise self._bad(f"`{cell.text[:40]}` is not a number", cell, f"`{type_}` is needed", fix)
         if is_whole(type_) and not isinstance(number, int):
             fix = "round it, or give the column the type `Number`."
@@ -153,7 +160,7 @@ class CellReader:
         return number
 
     def _band(self, cell: tree.Cell, type_: Type) -> Band:
-        text = cell.text if len(cell.text) <= _LONGEST_BAND else ""
+        text = plain(cell.text) if len(cell.text) <= _LONGEST_BAND else ""
         if spelt := _SPAN.fullmatch(text):
             low, high = (self._number(end, cell, type_) for end in spelt.groups())
             if low > high:
@@ -174,12 +181,27 @@ class CellReader:
         return BadCell()
 
 
+def _typeset_otherwise(text: str, type_: EnumType) -> str:
+    """The one member that differs only in its sort of dash, quote or space, or else the text."""
+    alike = _by_plain_spelling(type_).get(plain(text), ())
+    return alike[0] if len(alike) == 1 else text
+
+
+@functools.lru_cache(maxsize=32)
+def _by_plain_spelling(type_: EnumType) -> dict[str, list[str]]:
+    members: dict[str, list[str]] = {}
+    for member in type_.members:
+        members.setdefault(plain(member), []).append(member)
+    return members
+
+
 def _beyond(sign: str, end: Number, *, whole: bool) -> Band:
     step = 1 if whole and sign in ("<", ">") else 0
-    if sign in ("<", "<=", "≤"):
+    if sign in ("<", "<=", "≤", "≦"):
         return Band(None, end - step, high_open=sign == "<" and not whole)
     return Band(end + step, None, low_open=sign == ">" and not whole)
 
 
 def _none_fix(cell: tree.Cell, type_: Type) -> str:
-    return f"to allow none, give the column the type `maybe {type_}`." if cell.text in ("no", "-", "none") else ""
+    absent = plain(cell.text) in ("no", "-", "none")
+    return f"to allow none, give the column the type `maybe {type_}`." if absent else ""

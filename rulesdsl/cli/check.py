@@ -2,9 +2,11 @@
 
 import click
 
-from rulesdsl.base.diagnostics import Severity, errors_in
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, Severity, errors_in
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
+from rulesdsl.project.project import Project
 from rulesdsl.project.revisions import open_project
 from rulesdsl.project.scenarios import scenario_faults
 
@@ -16,16 +18,14 @@ from rulesdsl.project.scenarios import scenario_faults
 def command(book: str, table: bool, as_json: bool) -> int:
     """Find the faults in a rulebook and its scenarios."""
     project = open_project(book)
-    diagnostics, checked = list(project.loaded.diagnostics), project.loaded.book
+    heard: list[Diagnostic] = []
+    with notices.listening(heard.append):
+        diagnostics = list(dict.fromkeys([*_faults(project), *heard]))
     mapless: dict[str, str | None] = {}
-    if checked:
-        usings = [(example.scenario or example.using, example.about) for example in checked.examples if example.using]
-        told = {each.message for each in project.loaded.unread}
-        diagnostics += [each for each in scenario_faults(checked.schema, usings) if each.message not in told]
-        if table:
-            from rulesdsl.analysis.mapless import map_needs
+    if table and project.loaded.book:
+        from rulesdsl.analysis.mapless import map_needs
 
-            mapless = map_needs(checked)
+        mapless = map_needs(project.book)
     errors = errors_in(diagnostics)
     warnings = [each for each in diagnostics if each.severity is Severity.WARNING]
     if as_json:
@@ -40,3 +40,13 @@ def command(book: str, table: bool, as_json: bool) -> int:
         summary = f"{book}: {counted(len(errors), 'error')}, {counted(len(warnings), 'warning')}"
         output.say(summary, fg="red" if errors else "green")
     return 1 if errors else 0
+
+
+def _faults(project: Project) -> list[Diagnostic]:
+    loaded = project.loaded
+    if loaded.book is None:
+        return list(loaded.diagnostics)
+    usings = [(example.scenario or example.using, example.about) for example in loaded.book.examples if example.using]
+    told = {each.message for each in loaded.unread}
+    in_scenarios = scenario_faults(loaded.book.schema, usings, project.files)
+    return [*loaded.diagnostics, *(each for each in in_scenarios if each.message not in told)]

@@ -1,13 +1,17 @@
 """The arguments and flags that several commands share."""
 
+import functools
+import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import attrs
 import click
 
+from rulesdsl.base import notices
 from rulesdsl.base.limits import DEEPEST, Limits
 from rulesdsl.base.words import listing
+from rulesdsl.cli import output
 from rulesdsl.formats.words import split
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -56,9 +60,20 @@ limits = click.option(
     + ", ".join(f"{name} ({number:,})" for name, number in attrs.asdict(Limits()).items())
     + ".",
 )
-no_colour = click.option(
+_plain_text = click.option(
     "--no-color", "--no-colour", is_flag=True, expose_value=False, callback=_no_colour, help="Print plain text."
 )
+
+
+def no_colour(command: Command) -> Command:
+    """The flag of every command that prints messages. Among those are the warnings about files, as each is read."""
+
+    @functools.wraps(command)
+    def with_warnings(*arguments: Any, **named: Any) -> Any:
+        with notices.listening(lambda warning: output.diagnose([warning], sys.stderr)):
+            return command(*arguments, **named)
+
+    return _plain_text(cast(Command, with_warnings))
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:

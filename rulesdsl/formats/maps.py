@@ -7,6 +7,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.source import Span
+from rulesdsl.base.typography import plain
 from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Placement
 from rulesdsl.book.types import EnumType, Plain, Range
@@ -153,7 +154,7 @@ def _markers(reader: Reader, node: Node | None) -> Iterator[tuple[Cell, Value]]:
         seen: dict[str, Span] = {}
         for where, value in pairs:
             # One name may be a marker of both kinds.
-            on_hexside = name in on_hexsides and (name not in on_hexes or "-" in where.span.text)
+            on_hexside = name in on_hexsides and (name not in on_hexes or "-" in plain(where.span.text))
             slot = on_hexsides[name] if on_hexside else on_hexes[name]
             place = _place(reader, where, name, on_hexside)
             if place is None:
@@ -167,7 +168,7 @@ def _markers(reader: Reader, node: Node | None) -> Iterator[tuple[Cell, Value]]:
 
 
 def _place(reader: Reader, node: Node, name: str, on_hexside: bool) -> str | None:
-    if isinstance(node, Word) and node.text and ("-" in node.text) != on_hexside:
+    if isinstance(node, Word) and node.text and ("-" in plain(node.text)) != on_hexside:
         if on_hexside:
             message, fix = "lies on hexsides, but this is a hex", "write the two hexes beside it, joined by `-`"
         else:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 
+from rulesdsl.base.typography import FRACTIONS
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_text
 from rulesdsl.syntax.tokens import RESERVED
 
-_PLAIN_NAME = re.compile(r"[^\W\d]\w*\??")
+_PLAIN_NAME = re.compile(rf"[^\W\d{FRACTIONS}]\w*\??")
 
 Rename = Callable[[str], str]
 

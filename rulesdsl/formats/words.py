@@ -4,11 +4,11 @@ The expected type decides what a word means, never its looks. So `no` may be a t
 """
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import assert_never
 
-from rulesdsl.base.numbers import Number, parse_number
+from rulesdsl.base.numbers import Number, comma_fix, parse_number
+from rulesdsl.base.typography import as_name, plain
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
@@ -81,7 +81,7 @@ def read_value(text: str, type: Type, schema: Schema, board: Board | None, units
 
 def read_member(word: str, type: EnumType) -> str:
     """`S`, `Result.S` or a name in backticks. Raises WordError."""
-    member = _pick(word, type.members) or _pick(word.removeprefix(f"{type.name}."), type.members)
+    member = pick(word, type.members) or pick(word.removeprefix(f"{type.name}."), type.members)
     if member is None:
         raise WordError(f"must be {_one_of(type.members)}, not {_shown(word)}", did_you_mean(word, type.members))
     return member
@@ -128,8 +128,8 @@ def describe(type: Type) -> str:
 
 
 def normal(text: str) -> str:
-    """Spelt as the names of a rulebook are, whichever way the keyboard composed its accents."""
-    return unicodedata.normalize("NFC", text.strip())
+    """Spelt as the names of a rulebook are, however wide its letters and whichever way its accents were composed."""
+    return as_name(text.strip())
 
 
 def bare(name: str) -> str:
@@ -146,7 +146,7 @@ def split(text: str, separator: str) -> list[str]:
     depth = 0
     for piece in _PIECES.findall(text):
         depth += (piece in ("[", "(")) - (piece in ("]", ")"))
-        if piece == separator and depth <= 0:
+        if as_name(piece) == separator and depth <= 0:
             parts.append([])
         else:
             parts[-1].append(piece)
@@ -167,11 +167,12 @@ def _plain(word: str, type: Plain, schema: Schema, board: Board | None) -> Value
             number = _number(word)
             if isinstance(number, int) or (number is not None and type is Plain.NUMBER):
                 return number
-            raise _unfit(word, type, "write it as `3`, `1.5` or `3/2`" if type is Plain.NUMBER else "")
+            fix = comma_fix(word) or "write it as `3`, `1.5` or `3/2`"
+            raise _unfit(word, type, fix if type is Plain.NUMBER else "")
         case Plain.HEX | Plain.HEXSIDE:
             return read_place(word, type, board)
         case Plain.DIE:
-            if die := _pick(word, schema.dice):
+            if die := pick(word, schema.dice):
                 return die
             raise _unfit(word, type, f"the rules use {listing(schema.dice) or 'no dice'}")
         case Plain.NONE | Plain.NOTHING if word.casefold() in ("none", ""):
@@ -183,6 +184,7 @@ def _plain(word: str, type: Plain, schema: Schema, board: Board | None) -> Value
 
 def read_place(word: str, type: Plain, board: Board | None) -> str:
     """A hex or a hexside. Raises WordError."""
+    word = plain(word)
     labels = [label.strip() for label in word.split("-")]
     if len(labels) != (1 if type is Plain.HEX else 2) or not all(map(_LABEL.fullmatch, labels)):
         hint = "write one hex's label" if type is Plain.HEX else "write two hexes that touch, joined by `-`"
@@ -206,7 +208,7 @@ def _place_fix(labels: list[str], board: Board) -> str:
 
 
 def _unit(word: str, kind: str, schema: Schema, units: Mapping[str, str]) -> str:
-    unit = _pick(word, units)
+    unit = pick(word, units)
     if unit is not None and kind in schema.lineage(units[unit]):
         return unit
     family = schema.family(kind)
@@ -255,12 +257,14 @@ def _means_none(word: str, inner: Type) -> bool:
     return word.casefold() == "none"
 
 
-def _pick(word: str, names: Collection[str]) -> str | None:
+def pick(word: str, names: Collection[str]) -> str | None:
+    """Case and the sort of dash or quote are forgiven if only one name fits."""
     name = bare(word)
     if name in names:
         return name
-    folded = name.casefold()
-    alike = [each for each in names if each.casefold() == folded]
+    folded = plain(name).casefold()
+    alike = [each for each in names if plain(each).casefold() == folded]
+    alike = [each for each in alike if plain(each) == plain(name)] or alike
     return alike[0] if len(alike) == 1 else None
 
 

@@ -2,18 +2,19 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from rulesdsl.base.bundled import RULEBOOKS
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.typography import as_name
 from rulesdsl.base.words import closest, did_you_mean, listing
+from rulesdsl.formats.text import decode
 from rulesdsl.project.files import SUFFIX, Files, Found, joined
 
 MOST_ENTRIES = 5_000  # files and folders in one rulebook
 
 BUNDLED = str(RULEBOOKS)
-_HEADER = re.compile(r"^rulebook[ \t]+(?:`([^`\n]+)`|([^\s\"#@`]+))", re.MULTILINE)
+_HEADER = re.compile(r"^rulebook[^\S\n]+(?:`([^`\n]+)`|([^\s\"“„«「#@`]+))", re.MULTILINE)
 
 
 def roots_of(files: Files, spec: str, start: str) -> list[str]:
@@ -111,7 +112,7 @@ def _header_names(files: Files, root: str, deep: bool) -> list[str]:
 
 def _names_in(files: Files, path: str) -> list[str]:
     try:
-        text = files.read(path).decode("utf-8-sig", errors="replace").replace("\r", "\n")
+        text = decode(files.read(path), path).text
     except RulesError:
         return []
-    return [unicodedata.normalize("NFC", quoted or plain) for quoted, plain in _HEADER.findall(text)]
+    return [as_name(quoted or plain) for quoted, plain in _HEADER.findall(text)]

@@ -5,15 +5,18 @@ from collections.abc import Mapping
 
 import attrs
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.source import Span
 from rulesdsl.book.check import Checked, check_book
+from rulesdsl.book.memo import Memo
 from rulesdsl.book.model import Book
 from rulesdsl.formats.scenario import read_cast
 from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_of
 from rulesdsl.project.find import roots_of
-from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.layers import Stack, stack_layers
 from rulesdsl.project.manifest import Manifest, Recorder
+from rulesdsl.syntax.pieces import Placement
 
 
 @attrs.frozen
@@ -34,14 +37,20 @@ class Loaded:
 def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files = DISK) -> Loaded:
     """`spec` is a path from `start`, a bundled name, or several as `a+b`. Raises RulesError if it names nothing."""
     recorder = Recorder(files)
-    stack = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
+    return load_stack(stack_layers(recorder, roots_of(recorder, spec, os.fspath(start))), recorder, None, Placement({}))
+
+
+def load_stack(stack: Stack, recorder: Recorder, memo: Memo | None, placement: Placement) -> Loaded:
+    """Check layers that were read through `recorder`."""
+    found = tuple(map(placement.diagnostic, stack.diagnostics))
     if stack.layers is None:
-        return Loaded(None, stack.diagnostics, recorder.manifest(), stack.own)
-    casts = _Casts(recorder)
-    checked = check_book(stack.layers, casts.of)
+        return Loaded(None, found, recorder.manifest(), stack.own)
+    casts = _Casts(recorder, memo or Memo())
+    checked = check_book(stack.layers, casts.of, memo)
+    unread = tuple(dict.fromkeys(map(placement.diagnostic, casts.faults)))
     names = [file.source.name for layer in stack.layers for file in layer.files]
-    diagnostics = _in_reading_order([*stack.diagnostics, *casts.faults, *checked.diagnostics], names)
-    return Loaded(checked, diagnostics, recorder.manifest(), stack.own, tuple(dict.fromkeys(casts.faults)))
+    diagnostics = _in_reading_order([*found, *unread, *map(placement.diagnostic, checked.diagnostics)], names)
+    return Loaded(checked, diagnostics, recorder.manifest(), stack.own, unread)
 
 
 def load_text(text: str, name: str = "text.rules") -> Loaded:
@@ -52,16 +61,20 @@ def load_text(text: str, name: str = "text.rules") -> Loaded:
 class _Casts:
     """Tells the checker the units of each scenario that an example uses. It is mutable: it gathers their faults."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, memo: Memo) -> None:
         self._files = files
+        self._memo = memo
+        self._paths: dict[tuple[str, str], str] = {}
         self._read: dict[str, Mapping[str, str] | RulesError] = {}
         self.faults: list[Diagnostic] = []
 
     def of(self, span: Span, written: str) -> Mapping[str, str] | None:
-        path = beside(self._files, span.source, written)
+        key = (span.source.name, written)
+        path = self._paths.get(key) or self._paths.setdefault(key, beside(self._files, span.source, written))
         if path not in self._read:
             try:
-                self._read[path] = read_cast(source_of(self._files, path))
+                source = source_of(self._files, path)
+                self._read[path] = self._memo.under((read_cast, source), lambda: read_cast(source))
             except RulesError as error:
                 self._read[path] = error
         cast = self._read[path]

@@ -68,7 +68,7 @@ class Expressions:
         value = parse_number(digits)
         if value is None:
             self.complain(span, f"this number has more than {MOST_DIGITS:,} digits", "write a shorter one.")
-        return tree.Number(Fraction(value or 0), "." in digits, span=span)
+        return tree.Number(Fraction(value or 0), not digits.isdecimal(), span=span)
 
     def citation(self, span: Span, token: Token) -> tree.Citation:
         return tree.Citation(normal(token.text[1:]), span=span)

@@ -10,6 +10,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, Label
 from rulesdsl.base.source import Source, Span
+from rulesdsl.base.typography import WIDE_SPACE, plain
 from rulesdsl.base.words import counted, listing
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.forms import DECLARATIONS
@@ -65,9 +66,13 @@ def lay_out(source: Source) -> tuple[list[Line], list[tree.Comment]]:
             words = last.text.rstrip()
             comments.append(tree.Comment(words, span=Span(source, last.start, last.start + len(words))))
         if tokens:
-            lines.append(Line(text[start : tokens[0].start], tokens))
+            lines.append(Line(_as_it_looks(text[start : tokens[0].start]), tokens))
         start = end + 1
     return _nest(source, _join(source, lines)), comments
+
+
+def _as_it_looks(indent: str) -> str:
+    return indent if indent.isascii() else plain(indent.replace(WIDE_SPACE, "  "))
 
 
 def span_of(source: Source, token: Token) -> Span:
@@ -225,9 +230,8 @@ def _width(line: Line) -> int:
 
 
 def _misaligned(source: Source, line: Line, above: Line) -> Diagnostic:
-    here, there = (
-        Span(source, each.tokens[0].start - len(each.indent), each.tokens[0].start) for each in (line, above)
-    )
+    starts = (each.tokens[0].start for each in (line, above))
+    here, there = (Span(source, source.text.rfind("\n", 0, start) + 1, start) for start in starts)
     if above.indent.startswith(line.indent):
         message, fix = "this line does not line up with any block above it", "indent it like the block it belongs to."
     else:

@@ -6,7 +6,7 @@ import unicodedata
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Span
 from rulesdsl.syntax.snag import Snag
-from rulesdsl.syntax.tokens import Token, in_names
+from rulesdsl.syntax.tokens import Token, in_names, opens_text
 
 _OURS = {
     "&&": "and",
@@ -23,8 +23,6 @@ _OURS = {
     "...": "..",
     "/*": "#",
 }
-_LOOKALIKES = {"≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "×": "*", "÷": "/", "、": ",", "…": ".."}
-_LOOKALIKES |= dict.fromkeys("−–—", "-") | dict.fromkeys("“”„‘’«»「」", '"')
 _POWER = "there is no operator for powers", "multiply instead, as in `x * x`."
 _BRACES = "braces mean nothing outside a text", "open a block with a colon and indent it; write a list as `[a, b]`."
 _ADVICE = {
@@ -51,7 +49,7 @@ def explain_stray(snag: Snag, token: Token) -> Diagnostic:
         return snag.fault(*_ADVICE[text], token)
     if text in ("*=", "/=", "//=", "%="):
         return snag.fault(f"there is no `{text}`, only `+=` and `-=`", f"write it out: `x = x {text[:-1]} y`.", token)
-    if text.startswith('"'):
+    if opens_text(text[0]):
         return snag.fault(
             "this text is never closed", 'end it with `"` on the same line; `\\n` stands for a line break.', token
         )
@@ -85,7 +83,7 @@ def _digit_first(snag: Snag, token: Token) -> Diagnostic:
 
 def _odd_character(char: str, span: Span) -> Diagnostic:
     code = " ".join(filter(None, [f"U+{ord(char):04X}", unicodedata.name(char, "").lower()]))
-    plain = _LOOKALIKES.get(char) or unicodedata.normalize("NFKC", char)
+    plain = unicodedata.normalize("NFKC", char)
     if char.isspace():
         return Diagnostic(f"this is not an ordinary space, but {code}", span, fix="replace it with a space.")
     if not char.isprintable():

@@ -9,6 +9,7 @@ from rulesdsl.syntax import tree
 from rulesdsl.syntax.tokens import HOLE, Token
 
 _ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n", "\\{": "{", "\\}": "}", "{{": "{", "}}": "}"}
+_ESCAPES |= {f"\\{quote}": quote for quote in "“”„"}  # what a word processor makes of an escaped quote
 _IN_PLAIN = re.compile(r"\\.")
 _IN_TEXT = re.compile(rf"\\.|\{{\{{|\}}\}}|{HOLE}|[{{}}]")
 _ESCAPED_HOLE = re.compile(r'\{[^{}]*\\"[^{}]*\}')

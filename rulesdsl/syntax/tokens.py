@@ -1,10 +1,15 @@
-"""Cuts one line of text into tokens. This never fails: what fits no token becomes a BAD one, explained later."""
+"""Cuts one line of text into tokens. This never fails: what fits no token becomes a BAD one, explained later.
+
+A line that is not all ASCII is matched on a plain copy of the same length, so that `−１` is `-1` and offsets hold.
+Texts, comments and names in backticks are then taken from the line as it was written.
+"""
 
 import functools
 import re
 import unicodedata
 from typing import NamedTuple
 
+from rulesdsl.base.typography import FRACTIONS, as_name, plain
 from rulesdsl.syntax.tables import tables
 
 _RESERVED = """and ask break cancel choose continue do elif else expect false for given goto if in is let manual match
@@ -35,6 +40,13 @@ _TOKEN = re.compile(
 _ROW = re.compile(r"""[ \t]*+(\|(?:[^|#"\n]*+\|)*+)""")
 _DICE = re.compile(r"\d++d.")
 
+_QUOTES = {'"': '"', "“": '”"', "”": '”"', "„": '“”"', "＂": '＂"', "«": "»", "「": "」"}  # with what may close each
+_SIGNS = {"≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "≠": "!=", "→": "->", "⇒": "=>"} | dict.fromkeys("…‥～〜", "..")
+_SET_ASIDE = "\0"  # stands in the plain copy for what no one plain character can
+_ASIDE = dict.fromkeys(map(ord, [*_QUOTES, *_SIGNS]), _SET_ASIDE)
+_FRACTION = re.compile(rf"(?:\d++ ?)?[{FRACTIONS}](?!{_LETTER})")
+_RULED = re.compile(r"\|(?: *+:?--++:? *+\|)++")
+
 
 class Token(NamedTuple):
     """`kind` is the spelling of a sign or a reserved word. `other` is a second kind that a NAME may turn out to be."""
@@ -48,6 +60,8 @@ class Token(NamedTuple):
 
 def scan(text: str, start: int, end: int) -> list[Token]:
     """The tokens between two offsets, with comments."""
+    if not text[start:end].isascii():
+        return _scan_typeset(text[start:end], start)
     keywords = _keywords()
     tokens: list[Token] = []
     # Matching afresh at each place, unlike searching, does not rescan a long run of final spaces.
@@ -70,9 +84,66 @@ def scan(text: str, start: int, end: int) -> list[Token]:
 
 def scan_line(text: str, start: int, end: int) -> list[Token]:
     """The tokens of a whole line, which may be a table row."""
-    if row := _ROW.match(text, start, end):
-        return [Token("ROW", row[1], row.start(1), row.end()), *scan(text, row.end(), end)]
+    line = text[start:end]
+    if not line.isascii():
+        line = _with_plain_bars(line)
+    if row := _ROW.match(line):
+        return [Token("ROW", row[1], start + row.start(1), start + row.end()), *scan(text, start + row.end(), end)]
     return scan(text, start, end)
+
+
+def _with_plain_bars(line: str) -> str:
+    """The cells of a row stay as they are, for their column's type to read."""
+    copy = plain(line)
+    if _RULED.fullmatch(copy.strip()):
+        return copy
+    margin = len(copy) - len(copy.lstrip(" \t"))
+    return copy[:margin] + (line[margin:].replace("｜", "|") if line.startswith("｜", margin) else line[margin:])
+
+
+def _scan_typeset(line: str, offset: int) -> list[Token]:
+    copy = plain(line.translate(_ASIDE))
+    tokens: list[Token] = []
+    end = 0
+    while match := _TOKEN.match(copy, end):
+        group = match.lastgroup or ""
+        start, end = match.span(group)
+        kind, spelling, other = group, match[group], ""
+        if line[start] in _QUOTES:
+            closed = _text_from(line[start]).match(line, start)
+            end = closed.end() if closed else len(line)
+            kind, spelling = "STRING" if closed else "BAD", line[start:end]
+        elif line[start] in _SIGNS:
+            kind = spelling = _SIGNS[line[start]]
+        elif fraction := _FRACTION.match(copy, start):
+            kind, spelling, end = "NUMBER", fraction[0], fraction.end()
+        elif group == "word":
+            kind, other = _keywords().get(spelling, ("NAME", ""))
+        elif group == "sign":
+            kind = spelling
+        elif group == "quoted":
+            spelling = f"`{line[start + 1 : end - 1]}`"
+            kind = _rare_kind(group, plain(spelling))
+        elif group in ("COMMENT", "BAD"):
+            spelling = line[start:end] if group == "COMMENT" or _SET_ASIDE in spelling else spelling
+        elif group.islower():
+            kind = _rare_kind(group, spelling)
+        if kind == ".." and tokens and tokens[-1].kind == "NAME":
+            tokens[-1] = tokens[-1]._replace(other="BOUND")
+        tokens.append(Token(kind, spelling, offset + start, offset + end, other))
+    return tokens
+
+
+@functools.cache
+def _text_from(opener: str) -> re.Pattern[str]:
+    """A text in any sort of quotes. Typographic ones come in pairs, so one pair may stand inside another."""
+    closers = _QUOTES[opener]
+    pair = "" if opener in closers else rf"|{opener}[^{opener}{closers}\\{{]*+{closers[0]}"
+    return re.compile(rf"{opener}(?:\\.|\{{\{{|{HOLE}{pair}|[^{closers}\\])*+[{closers}]")
+
+
+def opens_text(char: str) -> bool:
+    return char in _QUOTES
 
 
 def in_names(char: str) -> bool:
@@ -80,7 +151,7 @@ def in_names(char: str) -> bool:
 
 
 def normal(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    return as_name(text)
 
 
 @functools.cache

@@ -2,7 +2,6 @@
 
 import difflib
 import functools
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import attrs
@@ -14,6 +13,7 @@ from rulesdsl.analysis.diff.names import Name, Role, routine_name
 from rulesdsl.analysis.diff.pieces import Reading, pair_locals, reworded_code
 from rulesdsl.analysis.diff.prints import fingerprint
 from rulesdsl.analysis.diff.versions import Versions
+from rulesdsl.base.typography import as_name
 from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Step, steps_of
 
@@ -150,7 +150,7 @@ def _goal(others: Mapping[str, _Placed], renamed: Callable[[str], str]) -> Calla
     """Where a `goto` lands, unless the other version lacks that step: then, where it was written to go."""
 
     def goal(jump: code.Goto) -> str:
-        written = unicodedata.normalize("NFC", jump.span.text.removeprefix("goto").strip().strip("`"))
+        written = as_name(jump.span.text.removeprefix("goto").strip().strip("`"))
         return jump.step if jump.step in others else renamed(written)
 
     return goal
