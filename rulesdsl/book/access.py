@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from rulesdsl.book import code
 from rulesdsl.book.catalog import EnumEntry, SlotEntry
 from rulesdsl.book.code import Native
+from rulesdsl.book.cursor import CURSOR
 from rulesdsl.book.names import enums_with, find_state, is_value, member_of
 from rulesdsl.book.scope import Scope, faulty
 from rulesdsl.book.trees import quoted, some_of
@@ -43,10 +44,14 @@ def attribute_as_declared(scope: Scope, node: tree.Attribute) -> code.Expr:
     if isinstance(node.owner, tree.Name) and not is_value(scope, node.owner.text):
         named = scope.catalog.find_type(node.owner, scope.layer)
         if isinstance(named, EnumType):
+            if node.name.text == CURSOR:
+                scope.faults.sight.wanted = named
             return member_of(scope, scope.catalog.entry_of(named), node.name, node.span)
         having = [each for each in enums_with(scope, node.owner.text) if _column(scope, each, node.name.text)]
         hint = having[0].type if len(having) == 1 else None
     owner = scope.present(scope.infer(node.owner, hint), f"none has no `{node.name.text}`")
+    if node.name.text == CURSOR:
+        scope.faults.sight.owner = owner.type
     match owner.type:
         case Plain.UNKNOWN:
             return faulty(node.span, owner)
@@ -120,6 +125,7 @@ def _column(scope: Scope, entry: EnumEntry, name: str) -> Type | None:
 
 def _of_member(scope: Scope, owner: code.Expr, entry: EnumEntry, node: tree.Attribute) -> code.Expr:
     if type_ := _column(scope, entry, node.name.text):
+        scope.refer(node.name.span, None, entry.columns[node.name.text])
         return code.AttributeOf(entry.type.name, node.name.text, owner, span=node.span, type=type_)
     return _missing(scope, owner, node, [name for name in entry.attributes if _column(scope, entry, name)])
 

@@ -69,6 +69,15 @@ def bind(
     return tuple(bound)
 
 
+def refer_to(scope: Scope, callee: Callee, name: tree.Name, arguments: Sequence[tree.Argument]) -> None:
+    """Note the use of what is called, and of each parameter that the call names."""
+    scope.refer(name.span, callee.symbol)
+    for named in (argument.name for argument in arguments if argument.name):
+        for parameter in callee.parameters:
+            if parameter.node.name.text == named.text:
+                scope.refer(named.span, None, parameter.node.name.span)
+
+
 def find_callee(scope: Scope, name: tree.Name) -> Callee | None:
     callee = scope.catalog.callees.get(name.text)
     if callee is None or isinstance(callee.version.node, tree.Const):
@@ -77,7 +86,7 @@ def find_callee(scope: Scope, name: tree.Name) -> Callee | None:
 
 
 def call_routine(scope: Scope, callee: Callee, name: tree.Name, node: tree.Call) -> code.Expr:
-    scope.refer(name.span, callee.symbol)
+    refer_to(scope, callee, name, node.arguments)
     if callee.faulty:
         return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))
     if callee.signature.form is Form.MENU:
@@ -105,7 +114,7 @@ def menu_of(scope: Scope, node: tree.Expr) -> code.MenuOf | None:
     callee = find_callee(scope, node.callee)
     if callee is None or callee.signature.form is not Form.MENU:
         return None
-    scope.refer(node.callee.span, callee.symbol)
+    refer_to(scope, callee, node.callee, node.arguments)
     arguments = bind(scope, node.callee, callee.signature.parameters, node.arguments)
     return code.MenuOf(node.callee.text, arguments, span=node.span, type=MenuType(node.callee.text))
 
@@ -116,7 +125,7 @@ def call_action(scope: Scope, callee: tree.Attribute, node: tree.Call) -> code.E
     menu = menu_of(scope, callee.owner)
     if menu and catalog.has_member(catalog.actions[menu.menu], name.text, scope.layer):
         action = catalog.callees[f"{menu.menu}.{name.text}"]
-        scope.refer(name.span, action.symbol)
+        refer_to(scope, action, name, node.arguments)
         own = action.signature.parameters[len(catalog.callees[menu.menu].parameters) :]
         values = tuple(each.value for each in bind(scope, name, own, node.arguments, as_declared=True))
         return code.ActionOf(menu, name.text, values, span=node.span, type=MenuType(menu.menu, name.text))

@@ -1,5 +1,6 @@
 """What the rulebook declares, as code looks it up. Each entry knows its layer, since a base never sees a later one."""
 
+import contextlib
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,7 +9,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.faults import Faults
-from rulesdsl.book.layers import PLAIN_DIE, Stack, Symbol, Version, Written
+from rulesdsl.book.layers import PLAIN_DIE, Change, Stack, Symbol, Version, Written
 from rulesdsl.book.outlines import Outline
 from rulesdsl.book.schema import Die, Enum, Signature, Slot
 from rulesdsl.book.trees import noun_for, place_of
@@ -36,6 +37,7 @@ class EnumEntry:
     symbol: Symbol | None = None
     attributes: dict[str, Written[Type]] = attrs.field(factory=dict)
     chart: Enum | None = None
+    columns: dict[str, Span] = attrs.field(factory=dict)
 
 
 @attrs.frozen
@@ -58,6 +60,17 @@ class Callee:
     faulty: bool = False  # an override that does not fit: its callers are not to blame
 
 
+@attrs.frozen
+class Marks:
+    """What the check of one piece of code left on the catalog."""
+
+    references: dict[Span, Span] = attrs.field(factory=dict)
+    locals: dict[Span, Type] = attrs.field(factory=dict)
+    used: list[str] = attrs.field(factory=list)
+    changes: list[tuple[str, str, Change]] = attrs.field(factory=list)
+    dice: list[tree.Name] = attrs.field(factory=list)
+
+
 class Catalog(Kinship):
     """Mutable: filled by `enums`, `slots` and `signatures`, in that order."""
 
@@ -77,7 +90,9 @@ class Catalog(Kinship):
         self.states: dict[str, SlotEntry] = {}
         self.callees: dict[str, Callee] = {}
         self.references: dict[Span, Span] = {}
+        self.locals: dict[Span, Type] = {}  # by the name that declares each
         self.used: set[Symbol] = set()
+        self._plain_dice: list[tree.Name] = []
         self._faces: dict[str, Type] = {}
         self._face_count = 0
         self._wholes: dict[Version, int | None] = {}
@@ -94,6 +109,32 @@ class Catalog(Kinship):
             self.used.add(symbol)
         if target := declaration or (symbol and place_of(symbol.node)):
             self.references[use] = target
+
+    @contextlib.contextmanager
+    def marking(self) -> Iterator[Marks]:
+        """Gather the marks that are made inside it."""
+        marks, used, changes, dice = Marks(), self.used, len(self.stack.log), len(self._plain_dice)
+        references, locals_ = self.references, self.locals
+        self.references, self.locals, self.used = marks.references, marks.locals, set()
+        yield marks
+        marks.used.extend(symbol.name for symbol in self.used)
+        marks.changes.extend((symbol.name, part, change) for symbol, part, change in self.stack.log[changes:])
+        marks.dice.extend(self._plain_dice[dice:])
+        references.update(marks.references)
+        locals_.update(marks.locals)
+        used.update(self.used)
+        self.references, self.locals, self.used = references, locals_, used
+
+    def repeat(self, marks: Marks) -> bool:
+        """Make the marks of an earlier check again, unless there is no longer room for its dice."""
+        if any(self.plain_die(name) is UNKNOWN for name in marks.dice):
+            return False
+        symbols = self.stack.symbols
+        self.references.update(marks.references)
+        self.locals.update(marks.locals)
+        self.used.update(symbols[name] for name in marks.used)
+        self.stack.log += [(symbols[name], part, change) for name, part, change in marks.changes]
+        return True
 
     def entry_of(self, type_: EnumType) -> EnumEntry:
         known = (self.enums.get(type_.name), self.actions.get(type_.name.removesuffix(".kind")), self.sides)
@@ -178,6 +219,7 @@ class Catalog(Kinship):
         spelt = PLAIN_DIE.fullmatch(name.text)
         if spelt is None:
             return None
+        self._plain_dice.append(name)
         if name.text in self.faults.excused:
             return UNKNOWN
         symbol = self.stack.symbols.get(name.text)

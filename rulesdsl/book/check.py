@@ -22,8 +22,10 @@ from rulesdsl.book.faults import Faults
 from rulesdsl.book.layers import Stack
 from rulesdsl.book.layertext import CastOf, LayerText
 from rulesdsl.book.leaks import warn_of_leaks
+from rulesdsl.book.memo import Memo
 from rulesdsl.book.model import Book
 from rulesdsl.book.outlines import outline_hosts
+from rulesdsl.book.reuse import Reuse
 from rulesdsl.book.routines import Routines
 from rulesdsl.book.schema import About, Layer, ScenarioName, Schema
 from rulesdsl.book.signatures import check_overrides, declare_signatures
@@ -43,7 +45,7 @@ class Checked:
     book: Book | None  # None if there is any error, those of syntax included
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in file order
     references: Mapping[Span, Span]  # from each use of a name to its declaration
-    _catalog: Catalog
+    catalog: Catalog
     _writes: Writes
     _top: str
 
@@ -55,8 +57,8 @@ class Checked:
         A plain die that it is the first to mention is added to `book.schema.dice`.
         """
         node = parse_expression(source)
-        self._catalog.stack.faults, self._catalog.references = Faults(), {}
-        scope = Checker(self._catalog, self._writes, self._top)
+        self.catalog.stack.faults, self.catalog.references = Faults(), {}
+        scope = Checker(self.catalog, self._writes, self._top)
         scope.cast, scope.purity = cast, "" if effects else "this expression"
         scope.next_number = max((local.number + 1 for local in locals), default=0)
         for local in locals:
@@ -67,8 +69,11 @@ class Checked:
         return expr
 
 
-def check_book(layers: Sequence[LayerText], cast_of: CastOf) -> Checked:
-    """`layers` come bases first, each once, and the last is the book asked for."""
+def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None = None) -> Checked:
+    """`layers` come bases first, each once, and the last is the book asked for.
+
+    With the `memo` of earlier checks, code that they found sound is not checked again unless it could now differ.
+    """
     files = [file for layer in layers for file in layer.files]
     broken = [node for file in files for node in file.declarations if isinstance(node, tree.Broken)]
     faults = Faults({name for node in broken for name in _names_of(node)})
@@ -76,16 +81,18 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf) -> Checked:
     catalog = Catalog(stack, outline_hosts(stack))
     whole = not broken and not faults.failed  # or else some code is left unchecked, which may hold a missing use
     _declare(catalog)
-    writes = Writes(catalog)
+    kept = memo or Memo()
+    writes = Writes(catalog, kept)
     checker = Routines(catalog, writes)
     checker.infer_results()
     check_overrides(catalog)
-    routines = checker.check_all()
+    reuse = Reuse(catalog, writes, memo)
+    routines = checker.check_all(reuse)
     starts = check_starts(catalog, writes)
-    examples, invariants = check_examples(catalog, writes, cast_of), check_invariants(catalog, writes)
+    examples, invariants = check_examples(catalog, writes, cast_of, reuse), check_invariants(catalog, writes)
     check_dependencies(catalog, routines, starts)
     stack.report_conflicts()
-    warn_of_leaks(catalog, routines)
+    warn_of_leaks(catalog, routines, kept)
     if whole:
         warn_of_unused(catalog, layers[-1].name)
     book = None if broken or faults.failed else Book(_schema(catalog, layers), routines, starts, examples, invariants)

@@ -141,10 +141,11 @@ class _Survey:
             rivals[each.layer, each.amends, each.rests].append(each)
             if each.amends:
                 amended[each.rests].append(each)
+        places = {id(each): place for place, each in enumerate(self.placed)}
         reported: set[tuple[Heading, Heading]] = set()
         for boxes in rivals.values():
             for where, inside in self._pieces(boxes, crowded=True):
-                first, second = sorted(inside, key=lambda box: box.entry.span.start)[:2]
+                first, second = sorted(inside, key=lambda box: places[id(box)])[:2]
                 self._report_overlap(where, first, second, reported)
                 if len(reported) >= _MOST_REPORTS:
                     return

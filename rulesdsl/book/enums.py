@@ -113,10 +113,13 @@ class _Chart:
     catalog: Catalog
     entry: EnumEntry
     symbol: Symbol
-    columns: dict[str, Span] = attrs.field(factory=dict)
     values: dict[str, dict[str, Value]] = attrs.field(factory=dict)  # by column, then member
     rows: dict[str, About] = attrs.field(factory=dict)
     sound: bool = True  # false after a fault that leaves cells unread
+
+    @property
+    def columns(self) -> dict[str, Span]:
+        return self.entry.columns
 
     @property
     def is_terrain(self) -> bool:

@@ -1,14 +1,17 @@
 """Examples and invariants: the rules about the rules."""
 
+import functools
 from collections.abc import Mapping
 
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.catalog import Catalog
+from rulesdsl.book.code import Block
 from rulesdsl.book.expressions import Checker
 from rulesdsl.book.layertext import CastOf
 from rulesdsl.book.model import Example, Invariant
+from rulesdsl.book.reuse import Reuse
 from rulesdsl.book.statements import Body, Role
 from rulesdsl.book.trees import about
 from rulesdsl.book.types import Plain
@@ -16,22 +19,30 @@ from rulesdsl.book.writes import Writes
 from rulesdsl.syntax import tree
 
 
-def check_examples(catalog: Catalog, writes: Writes, cast_of: CastOf) -> tuple[Example, ...]:
+def check_examples(catalog: Catalog, writes: Writes, cast_of: CastOf, reuse: Reuse) -> tuple[Example, ...]:
     """An example that names units of a scenario which is not known cannot be checked in full, and is left out."""
     examples = []
     for symbol in catalog.stack.of_sort(tree.Example):
         node, layer = symbol.node, symbol.last.layer
         assert isinstance(node, tree.Example)
-        scope = Checker(catalog, writes, layer)
         with catalog.faults.inside("", node):
             path = _scenario_path(catalog, node.using, layer) if isinstance(node.using, tree.Name) else node.using
-            if node.using:
-                scope.cast = _cast(catalog, path, cast_of) if path else None
-            body = Body(scope, Role.EXAMPLE, Plain.NOTHING).statements(node.body)
+            cast = _cast(catalog, path, cast_of) if path else None if node.using else {}
+            check = functools.partial(_body, catalog, writes, node, layer, cast)
+            body = reuse.checked(symbol, symbol.name, cast, check)
         named = node.using.text if isinstance(node.using, tree.Name) else None
-        if not scope.guessed:
+        if body is not None:
             examples.append(Example(body, path.text if path else None, about(node, layer), named))
     return tuple(examples)
+
+
+def _body(
+    catalog: Catalog, writes: Writes, node: tree.Example, layer: str, cast: Mapping[str, str] | None
+) -> Block | None:
+    scope = Checker(catalog, writes, layer)
+    scope.cast = cast
+    body = Body(scope, Role.EXAMPLE, Plain.NOTHING).statements(node.body)
+    return None if scope.guessed else body
 
 
 def _scenario_path(catalog: Catalog, name: tree.Name, layer: str) -> tree.Plain | None:

@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, Label, Severity
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import closest
+from rulesdsl.book.cursor import CURSOR, Sight
 from rulesdsl.syntax import tree
 
 _MOST_COMPARISONS = 60_000  # of spellings, in one check: thousands of mistakes must not each scan every name
@@ -23,6 +24,8 @@ class Faults:
     within: str = ""
     failed: bool = False
     suggested: set[str] = attrs.field(factory=set)
+    heard: int = 0  # how many faults, and searches for a spelling, there have been
+    sight: Sight = attrs.field(factory=Sight)
     _found: dict[tuple[str, Span], Diagnostic] = attrs.field(factory=dict)
     _compared: int = 0
 
@@ -47,6 +50,7 @@ class Faults:
 
     def add(self, diagnostic: Diagnostic) -> None:
         assert diagnostic.span is not None
+        self.heard += 1
         self.failed |= diagnostic.severity is Severity.ERROR
         # A handler with two anchors is checked twice, and must be heard of once.
         placed = attrs.evolve(diagnostic, within=diagnostic.within or self.within)
@@ -60,6 +64,10 @@ class Faults:
             self.error(message, name.span, label, fix=self.suggestion(name.text, candidates) or fix)
 
     def suggestion(self, word: str, candidates: Iterable[str]) -> str:
+        self.heard += 1
+        if word.endswith(CURSOR):
+            self.sight.offered += candidates
+            return ""
         if not self.suggesting or self._compared > _MOST_COMPARISONS:
             return ""
         names = list(candidates)

@@ -98,7 +98,7 @@ class Stack:
         self.step_changes: list[Written[StepChange]] = []
         self.ranks = {layer.name: rank for rank, layer in enumerate(layers)}
         self._ancestry: dict[str, int] = {}  # a bit for the layer itself and for each that it extends
-        self._log: list[tuple[Symbol, str, Change]] = []
+        self.log: list[tuple[Symbol, str, Change]] = []
         for layer in layers:
             self._ancestry[layer.name] = 1 << self.ranks[layer.name]
             for base in layer.bases:
@@ -124,10 +124,10 @@ class Stack:
 
     def note_change(self, symbol: Symbol, part: str, layer: str, span: Span) -> None:
         """`part` is as a message names it: ``step `throw` ``. It is empty for the whole declaration."""
-        self._log.append((symbol, part, Change(layer, span)))
+        self.log.append((symbol, part, Change(layer, span)))
 
     def report_conflicts(self) -> None:
-        for symbol, part, change in sorted(self._log, key=lambda entry: self.ranks[entry[2].layer]):
+        for symbol, part, change in sorted(self.log, key=lambda entry: self.ranks[entry[2].layer]):
             for settled in [part] if part else list(symbol.changes):
                 earlier = symbol.changes.get(settled, [])
                 symbol.changes[settled] = [each for each in earlier if not self.sees(change.layer, each.layer)]

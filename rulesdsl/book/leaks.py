@@ -15,6 +15,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.code import Native
+from rulesdsl.book.memo import Memo
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import ListOf
 from rulesdsl.kernel.values import Home
@@ -38,21 +39,59 @@ _MOST_SECRETS = 16  # followed through one expression, which keeps a long chain 
 _DECISIONS = (code.Choose, code.ChooseSome, code.ChooseAction)
 
 
-def warn_of_leaks(catalog: Catalog, routines: Mapping[str, model.Routine]) -> None:
+class _Survey(NamedTuple):
+    """Of one routine. Most never come near a secret, and this is enough to tell."""
+
+    reads_secret: bool
+    openly: set[str]  # what it calls outside `secret side:`
+    hidden: set[str]
+    offering: set[str]  # what it calls in the pure code whose outcome a caller sees
+
+
+def warn_of_leaks(catalog: Catalog, routines: Mapping[str, model.Routine], memo: Memo) -> None:
     entries = [*catalog.states.values(), *(entry for fields in catalog.fields.values() for entry in fields.values())]
     if not any(entry.slot.secret for entry in entries):
         return
-    offers = {name: _offer(routine, routines) for name, routine in routines.items()}
-    graph = {name: set(_called(parts)) for name, parts in offers.items()}
+    surveys = {name: memo.of(_survey, routine) for name, routine in routines.items()}
+    members = {name: [name, *(each for each in _actions(name, routines) if each in routines)] for name in routines}
+    graph = {
+        name: set() if isinstance(routine, model.Flowchart) else {c for m in members[name] for c in surveys[m].offering}
+        for name, routine in routines.items()
+    }
     reads: dict[str, Secrets] = {}
     for component in components_of(graph):
         for name in component:
-            reads[name] = _Tracker(catalog, routines, reads).summary(offers[name], len(routines[name].inputs))
-    private = _private(routines)
+            if any(surveys[each].reads_secret for each in members[name]) or any(map(reads.get, graph[name])):
+                offer = _offer(routines[name], routines)
+                reads[name] = _Tracker(catalog, routines, reads).summary(offer, len(routines[name].inputs))
+    private = _private(routines, surveys)
     for name, routine in routines.items():
-        if isinstance(routine, model.Flowchart | model.Menu):
+        survey = surveys[name]
+        near = survey.reads_secret or any(map(reads.get, survey.openly | survey.hidden))
+        if near and isinstance(routine, model.Flowchart | model.Menu):
             with catalog.faults.inside(name, catalog.callees[name].version.node):
                 _Tracker(catalog, routines, reads).follow(routine, public=name not in private)
+
+
+def _survey(routine: model.Routine) -> _Survey:
+    reads_secret, openly, hidden = False, set[str](), set[str]()
+    pending = [(node, openly) for node in code.parts_of(routine)]
+    while pending:
+        node, calls = pending.pop()
+        reads_secret = reads_secret or (isinstance(node, code.Read) and node.slot.secret)
+        if isinstance(node, code.Call | code.MenuOf):
+            calls.add(node.name if isinstance(node, code.Call) else node.menu)
+        pending += [(part, hidden if isinstance(node, code.Secretly) else calls) for part in code.parts_of(node)]
+    if isinstance(routine, model.Flowchart):
+        return _Survey(reads_secret, openly, hidden, set(_called((routine.inputs, routine.requires))))
+    if isinstance(routine, model.Menu):
+        return _Survey(reads_secret, openly, hidden, set(_called(routine.requires)))
+    return _Survey(reads_secret, openly, hidden, set() if isinstance(routine, model.Table) else openly)
+
+
+def _actions(name: str, routines: Mapping[str, model.Routine]) -> list[str]:
+    routine = routines[name]
+    return [f"{name}.{action}" for action in routine.actions] if isinstance(routine, model.Menu) else []
 
 
 def _offer(routine: model.Routine, routines: Mapping[str, model.Routine]) -> tuple[object, ...]:
@@ -72,21 +111,10 @@ def _called(root: object) -> Iterator[str]:
             yield node.name if isinstance(node, code.Call) else node.menu
 
 
-def _private(routines: Mapping[str, model.Routine]) -> set[str]:
+def _private(routines: Mapping[str, model.Routine], surveys: Mapping[str, _Survey]) -> set[str]:
     """The flowcharts and menus that are only ever started inside `secret side:`."""
-    openly: dict[str, set[str]] = {}
-    hidden: set[str] = set()
-    for name, routine in routines.items():
-        openly[name] = {f"{name}.{action}" for action in routine.actions} if isinstance(routine, model.Menu) else set()
-        pending = list(code.parts_of(routine))
-        while pending:
-            node = pending.pop()
-            if isinstance(node, code.Secretly):
-                hidden.update(_called(node))
-                continue
-            if isinstance(node, code.Call | code.MenuOf):
-                openly[name].add(node.name if isinstance(node, code.Call) else node.menu)
-            pending += code.parts_of(node)
+    openly = {name: survey.openly.union(_actions(name, routines)) for name, survey in surveys.items()}
+    hidden = {name for survey in surveys.values() for name in survey.hidden}
     started_secretly = reached(openly, hidden)
     return started_secretly - reached(openly, routines.keys() - started_secretly)
 
@@ -112,7 +140,7 @@ class _Tracker:
 
     def _side(self, expr: code.Expr | None) -> _Side | None:
         match expr:
-            case code.Literal(str(name)) if expr.type is self.sides:
+            case code.Literal(str(name)) if expr.type == self.sides:
                 return _Side(name)
             case code.Variable(local):
                 return self.aliases.get(local.number, _Side(local.number))
@@ -146,7 +174,7 @@ class _Tracker:
         return found
 
     def _secret(self, slot: Slot, owner: code.Expr | None) -> _Secret:
-        if slot.per is self.sides:
+        if slot.per == self.sides:
             return _Secret(slot.name, False, self._side(owner))
         return _Secret(slot.name, slot.home is not Home.UNIT, None)
 
@@ -162,7 +190,7 @@ class _Tracker:
         return found
 
     def _note(self, node: code.Let) -> None:
-        if node.local.type is self.sides and (side := self._side(node.value)):
+        if node.local.type == self.sides and (side := self._side(node.value)):
             self.aliases[node.local.number] = side
 
     def follow(self, routine: model.Flowchart | model.Menu, *, public: bool) -> None:

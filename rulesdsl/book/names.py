@@ -11,6 +11,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.base.words import listing
 from rulesdsl.book import code, narrowing
 from rulesdsl.book.catalog import Callee, EnumEntry, SlotEntry
+from rulesdsl.book.cursor import CURSOR
 from rulesdsl.book.scope import Scope, faulty
 from rulesdsl.book.trees import noun_for, some_of
 from rulesdsl.book.typerules import UNKNOWN
@@ -50,6 +51,8 @@ def vagueness(scope: Scope, node: tree.Expr) -> int:
 
 def infer_name(scope: Scope, node: tree.Name, hint: Type | None) -> code.Expr:
     wanted = hint and without_none(hint)
+    if node.text == CURSOR:
+        _look_around(scope, wanted)
     expected = scope.catalog.entry_of(wanted) if isinstance(wanted, EnumType) else None
     if expected and scope.catalog.has_member(expected, node.text, scope.layer):
         declared = _declared_type(scope, node.text)
@@ -69,6 +72,14 @@ def infer_name(scope: Scope, node: tree.Name, hint: Type | None) -> code.Expr:
     elif not entries:
         _report_unknown(scope, node, expected, quietly=hint is UNKNOWN)
     return faulty(node.span)
+
+
+def _look_around(scope: Scope, wanted: Type | None) -> None:
+    sight = scope.faults.sight
+    sight.locals = [local for name in scope.local_names() if (local := scope.find_local(name))]
+    sight.locals += [code.Local("this", scope.this.type, 0)] if scope.this else []
+    sight.wanted, sight.cast = wanted, scope.cast or {}
+    scope.faults.heard += 1  # or this code might be taken over next time, and not looked at
 
 
 def member_of(scope: Scope, entry: EnumEntry, name: tree.Name, span: Span | None = None) -> code.Expr:

@@ -17,6 +17,7 @@ from rulesdsl.book.lines import amended_lines
 from rulesdsl.book.names import replaced_by, result_of
 from rulesdsl.book.narrowing import Facts
 from rulesdsl.book.operators import number, numeric_type
+from rulesdsl.book.reuse import Reuse
 from rulesdsl.book.schema import Form
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.statements import Body, Role, check_require
@@ -57,15 +58,26 @@ class Routines:
                 callee.result = result
                 callee.signature = attrs.evolve(callee.signature, result=result)
 
-    def check_all(self) -> dict[str, model.Routine]:
+    def check_all(self, reuse: Reuse) -> dict[str, model.Routine]:
         callees = self.catalog.callees
         symbols = dict.fromkeys(callee.symbol for callee in callees.values())
         in_force = [callees[version.name] for symbol in symbols for version in symbol.in_force()]
         checked = {}
         for callee in sorted(in_force, key=lambda each: each.signature.form is not Form.MENU):
             with self.catalog.faults.inside(callee.symbol.name, callee.version.node):
-                checked[callee] = self._check(self._scope(callee), callee)
+                checked[callee] = self._checked(callee, reuse)
         return {callee.version.name: checked[callee] for callee in in_force}
+
+    def _checked(self, callee: Callee, reuse: Reuse) -> model.Routine:
+        def check() -> tuple[model.Routine, tuple[Facts, Facts] | None]:
+            return self._check(self._scope(callee), callee), self._menu_facts.get(callee.version.name)
+
+        node = callee.version.node
+        given = self._menu_facts[node.menu.text] if isinstance(node, tree.Action) else None
+        routine, facts = reuse.checked(callee.symbol, callee.version.name, given, check)
+        if facts:
+            self._menu_facts[callee.version.name] = facts
+        return routine
 
     def _scope(self, callee: Callee) -> Checker:
         return Checker(self.catalog, self.writes, callee.version.layer, callee)

@@ -80,6 +80,8 @@ class Scope(abc.ABC):
 
     def new_local(self, name: str, type_: Type, span: Span | None) -> code.Local:
         self.next_number += 1
+        if span:
+            self.catalog.locals[span] = type_
         return code.Local(name, type_, self.next_number - 1, span)
 
     def declare(self, name: tree.Name, type_: Type, *, layer: str = "", shared: bool = False) -> code.Local:

@@ -3,7 +3,7 @@
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.calls import bind, find_callee
+from rulesdsl.book.calls import bind, find_callee, refer_to
 from rulesdsl.book.names import enums_with, result_of
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.trees import noun_for
@@ -41,7 +41,7 @@ def check_given(scope: Scope, node: tree.Given) -> list[code.Stmt]:
         scope.faults.unknown(f"there is no fact `{name.text}`", name, facts, fix=fix)
         scope.skim([*(argument.value for argument in node.arguments or ()), node.value])
         return []
-    scope.refer(name.span, callee.symbol)
+    refer_to(scope, callee, name, node.arguments or ())
     if not callee.signature.fact:
         message = f"`{name.text}` is {noun_for(callee.version.node)} that never asks, so it cannot be given"
         fix = 'only a chart, or a define with `asks "…"`, can be given.'

@@ -9,9 +9,12 @@ path leads through such a value.
 import functools
 from collections.abc import Iterable, Iterator
 
+import attrs
+
 from rulesdsl.base.graphs import components_of
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.layers import Symbol
+from rulesdsl.book.memo import Memo
 from rulesdsl.book.outlines import HOSTS, Anchor, Stage
 from rulesdsl.book.trees import Trees, nodes_in
 from rulesdsl.kernel.values import Home
@@ -25,10 +28,23 @@ _HARMLESS = (
 )  # fmt: skip
 
 
+@attrs.define
+class _Deeds:
+    """Mutable while it is gathered: what some code does itself, whatever its names turn out to mean."""
+
+    locals: set[str] = attrs.Factory(set)
+    slots: set[str] = attrs.Factory(set)
+    called: set[str] = attrs.Factory(set)
+    manual: bool = False
+    acts: bool = False
+
+
 class Writes:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, memo: Memo) -> None:
+        self.asked: dict[str, int] = {}  # what `of_call` has answered
         self._catalog = catalog
-        self._bits: dict[str, int] = {}
+        self._memo = memo
+        self._bits = memo.bits
         self._world = WORLD
 
     def is_const(self, routine: str) -> bool:
@@ -44,14 +60,15 @@ class Writes:
 
     def of(self, trees: Trees, host: str) -> int:
         """`host` is the routine that holds the code, which `base(…)` stands for."""
-        written, calls = self._direct(trees, host)
+        written, calls = self._direct(_deeds(trees), host)
         for name in calls:
             written |= self.of_call(name)
         return written
 
     def of_call(self, name: str) -> int:
         """Of a flowchart, or of any action in a menu, handlers and expiry included."""
-        return self._summaries.get(name, 0)
+        written = self.asked[name] = self._summaries.get(name, 0)
+        return written
 
     def of_expiry(self, anchor: Anchor) -> int:
         return functools.reduce(int.__or__, map(self.slot_bit, anchor.expiring), 0)
@@ -63,34 +80,16 @@ class Writes:
             written |= self.of(tuple(_bodies(stage)), host) | self.of_expiry(stage)
         return written
 
-    def _direct(self, trees: Trees, host: str) -> tuple[int, set[str]]:
-        written, calls = 0, set()
-        for node in nodes_in(trees):
-            match node:
-                case tree.Assign(target, "=", value) if not isinstance(value, _HARMLESS):
-                    written |= self._target(target)
-                case tree.Remove():
-                    written |= self.slot_bit(".hex")
-                case tree.Manual():
-                    written |= WORLD
-                case tree.Do():
-                    calls.add(_ANY_ACTION)
-                case tree.Call(tree.Name(name)):
-                    symbol = self._catalog.stack.symbols.get(name)
-                    calls |= {name} if symbol and isinstance(symbol.node, tree.Flowchart) else set()
-                    calls |= {host} if name == "base" else set()
-        return written, calls
-
-    def _target(self, target: tree.Expr) -> int:
-        match target:
-            case tree.Name(name):
-                return self.bit(name) | self.slot_bit(Home.STATE + name)
-            case tree.Index(tree.Name(name)):
-                return self.slot_bit(Home.STATE + name)
-            case tree.Attribute(_, name):
-                return self.slot_bit(Home.UNIT + name.text)
-            case _:
-                return 0
+    def _direct(self, deeds: _Deeds, host: str) -> tuple[int, set[str]]:
+        written = WORLD if deeds.manual else 0
+        for name in deeds.locals:
+            written |= self.bit(name)
+        for key in deeds.slots:
+            written |= self.slot_bit(key)
+        symbols = self._catalog.stack.symbols
+        calls = {name for name in deeds.called if name in symbols and isinstance(symbols[name].node, tree.Flowchart)}
+        calls |= {host} if "base" in deeds.called else set()
+        return written, calls | {_ANY_ACTION} if deeds.acts else calls
 
     @functools.cached_property
     def _summaries(self) -> dict[str, int]:
@@ -120,8 +119,37 @@ class Writes:
             for anchor in (outline, *outline.stages()):
                 trees += _bodies(anchor)
                 expiry |= self.of_expiry(anchor)
-        written, calls = self._direct(tuple(trees), host.name)
-        return written | expiry, calls
+        parts = [self._direct(self._memo.of(_deeds, each), host.name) for each in trees]
+        written = functools.reduce(int.__or__, (written for written, _ in parts), expiry)
+        return written, {name for _, calls in parts for name in calls}
+
+
+def _deeds(trees: Trees) -> _Deeds:
+    deeds = _Deeds()
+    for node in nodes_in(trees):
+        match node:
+            case tree.Assign(target, "=", value) if not isinstance(value, _HARMLESS):
+                deeds.locals |= {target.text} if isinstance(target, tree.Name) else set()
+                deeds.slots.update(_slots_of(target))
+            case tree.Remove():
+                deeds.slots.add(".hex")
+            case tree.Manual():
+                deeds.manual = True
+            case tree.Do():
+                deeds.acts = True
+            case tree.Call(tree.Name(name)):
+                deeds.called.add(name)
+    return deeds
+
+
+def _slots_of(target: tree.Expr) -> list[str]:
+    match target:
+        case tree.Name(name) | tree.Index(tree.Name(name)):
+            return [Home.STATE + name]
+        case tree.Attribute(_, field):
+            return [Home.UNIT + field.text]
+        case _:
+            return []
 
 
 def _bodies(anchor: Anchor) -> Iterator[tree.Block]:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, Label, RulesError
-from rulesdsl.base.source import Span
+from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.layertext import LayerText
 from rulesdsl.project.files import Files, Found, beside, joined, placed, source_of
@@ -17,6 +18,8 @@ from rulesdsl.syntax.parser import parse_file
 
 MOST_DEPTH = 100  # of layers that extend one another
 
+Parse: TypeAlias = Callable[[Source], tuple[tree.File, list[Diagnostic]]]
+
 
 @attrs.frozen
 class Stack:
@@ -25,8 +28,8 @@ class Stack:
     diagnostics: tuple[Diagnostic, ...]
 
 
-def stack_layers(files: Files, roots: Sequence[str]) -> Stack:
-    walk = _Walk(files)
+def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_file) -> Stack:
+    walk = _Walk(files, parse)
     own = [walk.visit(root, None) for root in roots]
     layers = tuple(layer for layer in walk.done.values() if layer)
     return Stack(layers if walk.whole else None, tuple(dict.fromkeys(filter(None, own))), tuple(walk.diagnostics))
@@ -43,8 +46,9 @@ class _Opened:
 class _Walk:
     """Depth first, by the identity of each layer's file or folder. It is mutable."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, parse: Parse) -> None:
         self.files = files
+        self.parse = parse
         self.diagnostics: list[Diagnostic] = []
         self.whole = True
         self.done: dict[str, LayerText | None] = {}
@@ -97,7 +101,7 @@ class _Walk:
             self._refuse(*placed(error, via))
         for path in paths:
             try:
-                file, faults = parse_file(source_of(self.files, path))
+                file, faults = self.parse(source_of(self.files, path))
             except RulesError as error:
                 self._refuse(*placed(error, via))
             else:
@@ -181,8 +185,7 @@ class _Walk:
 
 def _headers(file: tree.File) -> list[tree.Header | tree.Broken]:
     broken = [each for each in file.declarations if isinstance(each, tree.Broken) and each.keyword == "rulebook"]
-    headers: list[tree.Header | tree.Broken] = [*file.headers, *broken]
-    return sorted(headers, key=lambda header: header.span.start)
+    return [*file.headers, *broken]
 
 
 def _no_header(root: str, parsed: Sequence[tree.File], via: Span | None) -> Diagnostic:
@@ -200,7 +203,7 @@ def _no_header(root: str, parsed: Sequence[tree.File], via: Span | None) -> Diag
 
 def _many_headers(root: str, headers: Sequence[tree.Header | tree.Broken]) -> Diagnostic:
     first, second, *more = [(header.name or header).span for header in headers]
-    apart = first.source != second.source
+    apart = first.source.name != second.source.name
     return Diagnostic(
         f"`{root}` has {counted(len(headers), 'rulebook header')}, and a rulebook has exactly one",
         second,

@@ -2,6 +2,8 @@
 
 from typing import Any, cast
 
+import attrs
+
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax import tree
@@ -38,6 +40,31 @@ def parse_file(source: Source) -> tuple[tree.File, list[Diagnostic]]:
         span=Span(source, 0, len(source.text)),
     )
     return file, sorted(faults, key=lambda fault: fault.span.start if fault.span else 0)
+
+
+def salvage(file: tree.File) -> tuple[tree.Declaration, ...]:
+    """The declarations of a file, each broken one with its bad lines replaced by stand-ins if that makes it parse.
+
+    Such a tree is for finding one's way in, and never for running.
+    """
+    lines = {line.tokens[0].start: line for line in lay_out(file.source)[0]}
+    return tuple(
+        _salvaged(node, lines[node.span.start]) if isinstance(node, tree.Broken) else node for node in file.declarations
+    )
+
+
+def _salvaged(lost: tree.Broken, line: Line) -> tree.Declaration:
+    source = lost.span.source
+    repair = Recovery(source).repair(line)
+    node = build("top", [*repair.tokens, line.mark(END)], source, Declarations(_parse_hole))
+    if node is None or isinstance(node, tree.Header) or shape_fault(node):
+        return lost
+    if lost.span.start not in repair.stand_ins:
+        return cast(tree.Declaration, node)
+    named = tree.Define | tree.Modifiers | tree.Flowchart | tree.Kind | tree.Enum | tree.EnumTable
+    if isinstance(node, named) and lost.name and " " not in lost.keyword:
+        return attrs.evolve(node, name=lost.name)
+    return node if isinstance(node, tree.Example) else lost
 
 
 def parse_expression(source: Source) -> tree.Expr:

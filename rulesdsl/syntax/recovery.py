@@ -68,6 +68,19 @@ class Recovery:
         self._feed(empty_stack("top"), line, repair)
         return repair
 
+    def before_last(self, line: Line) -> tuple[Stack, Line]:
+        """The last line of a declaration, and the stack that it starts from."""
+        stack = empty_stack("top")
+        while line.children:
+            head = [*line.tokens, line.mark(INDENT)]
+            if advance(stack, head)[1] < len(head):
+                head = [*_opener(stack, line), line.mark(INDENT)]
+            stack = advance(stack, head)[0]
+            for child in line.children[:-1]:
+                stack = self._feed(stack, child, Repair())
+            line = line.children[-1]
+        return stack, line
+
     def _feed(self, opening: Stack, line: Line, repair: Repair) -> Stack:
         """The stack after a line and its block, or after what stands in for them."""
         stack, fitted = advance(opening, line.tokens)

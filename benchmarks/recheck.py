@@ -1,0 +1,77 @@
+"""The language server's re-check after a one-line edit, beside a cold check, in processor time.
+
+python benchmarks/recheck.py [BOOK]
+
+The edits are spread evenly over the lines of code in all the book's layers, whatever those lines declare. Each adds a
+line break, so that the rest of its file moves. Both sides start with the modules imported and the grammar loaded.
+"""
+
+import gc
+import resource
+import statistics
+import subprocess
+import sys
+import time
+
+from rulesdsl.project.files import DISK, Memory
+from rulesdsl.project.find import roots_of
+from rulesdsl.project.load import load_book
+from rulesdsl.project.session import Session
+
+LARGEST = "tcs_demo"
+EDITS = 60
+EDITS_FOR_EACH_COLD_CHECK = 12
+
+
+def timed(work, *arguments):
+    began = time.process_time()
+    work(*arguments)
+    return time.process_time() - began
+
+
+def samples(book):
+    """The times of the re-checks, and of cold checks made among them."""
+    (root,) = roots_of(DISK, book, ".")
+    session = Session(root)
+    texts = {path: each.file.source.text.split("\n") for path, each in session.load(DISK).files.items()}
+    code = [(path, n) for path, lines in texts.items() for n, line in enumerate(lines) if line.strip()[:1] not in "#"]
+    warm, cold, buffers = [], [], {}
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)  # as the command does
+    for count in range(EDITS):
+        path, number = code[count * len(code) // EDITS]
+        texts[path][number] += f"  # edit {count}\n"
+        buffers[path] = "\n".join(texts[path])
+        files = Memory(buffers, DISK)
+        warm.append(timed(session.load, files))
+        if count % EDITS_FOR_EACH_COLD_CHECK == 0:
+            cold.append(timed(load_book, root, ".", files))
+    gc.set_threshold(*thresholds)
+    return warm, cold
+
+
+def measure() -> tuple[float, float]:
+    """Seconds: the mean re-check, and the median cold load and check."""
+    warm, cold = samples(LARGEST)
+    return statistics.mean(warm), statistics.median(cold)
+
+
+def whole_process(book):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([sys.executable, "-m", "rulesdsl", "check", book], check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def main(book=LARGEST):
+    warm, cold = samples(book)
+    inside, whole = statistics.median(cold), min(whole_process(book) for _ in range(3))
+    print(f"{book}: a cold load and check takes {inside * 1000:.0f} ms, and `rulesdsl check` {whole * 1000:.0f} ms")
+    for name, seconds in (("mean", statistics.mean(warm)), ("median", statistics.median(warm)), ("slowest", max(warm))):
+        print(
+            f"{name} of {EDITS} re-checks: {seconds * 1000:.0f} ms, {inside / seconds:.1f}× and {whole / seconds:.1f}×"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
