@@ -37,7 +37,13 @@ class Loaded:
 def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files = DISK) -> Loaded:
     """`spec` is a path from `start`, a bundled name, or several as `a+b`. Raises RulesError if it names nothing."""
     recorder = Recorder(files)
-    return load_stack(stack_layers(recorder, roots_of(recorder, spec, os.fspath(start))), recorder, None, Placement({}))
+    warnings: list[Diagnostic] = []
+    with notices.listening(warnings.append):
+        stack = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
+        loaded = load_stack(stack, recorder, None, Placement({}))
+    notices.post(warnings)
+    manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings))
+    return attrs.evolve(loaded, diagnostics=(*warnings, *loaded.diagnostics), manifest=manifest)
 
 
 def load_stack(stack: Stack, recorder: Recorder, memo: Memo | None, placement: Placement) -> Loaded:

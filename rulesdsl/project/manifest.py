@@ -10,7 +10,7 @@ from typing import TypeAlias, assert_never
 
 import attrs
 
-from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.project.files import DISK, Files, Found
 
 Answer: TypeAlias = str | tuple[str, ...] | None  # None if it could not be read
@@ -28,6 +28,7 @@ class Manifest:
     """Relative paths stay relative, so from another working folder it is not current."""
 
     answers: tuple[tuple[Question, str, Answer], ...]
+    warnings: tuple[Diagnostic, ...] = ()  # about how the files were read, to be repeated with a cached result
 
     @property
     def digests(self) -> dict[str, str]:

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.source import Source
 from rulesdsl.base.words import did_you_mean, listing
@@ -66,6 +67,7 @@ class Project:
             cached = self.files is DISK
             if cached and "loaded" not in vars(self) and (recalled := cache.recall(self.spec, mode)):
                 self._recalled, compiled = recalled
+                notices.post(self._recalled.warnings)
             else:
                 from rulesdsl.engine.lower.books import lower_book
 
