@@ -1,23 +1,21 @@
 """`rulesdsl chart`."""
 
-import bisect
-import itertools
 import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import attrs
 import click
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Form
 from rulesdsl.cli import options, output
+from rulesdsl.cli.writing import checked_layer, write_files
 from rulesdsl.formats import charts, sheets
-from rulesdsl.formats.spelling import name_text, quoted
-from rulesdsl.project.files import DISK, Memory
+from rulesdsl.formats.layer_text import Piece, table_lines
+from rulesdsl.formats.spelling import name_text
 from rulesdsl.project.project import Project
 
 
@@ -50,7 +48,7 @@ def command(
         raise RulesError(Diagnostic(f"`{book}` has no open charts"))
     path = layer or "my_charts.rules"
     files = _blanks(blank, tables) if blank else {path: _layer(project, tables, fill, path).encode()}
-    _write(files, force)
+    write_files(files, force)
     if as_json:
         output.emit({"written": list(files)})
     else:
@@ -120,14 +118,7 @@ def _blanks(place: str, tables: Mapping[str, Table]) -> dict[str, bytes]:
 
 
 def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str], path: str) -> str:
-    """The text of a layer that checks. Its faults are told by the cells of the sheets."""
-    name = re.sub(r"\W", "_", Path(path).stem)
-    bases = [
-        _base(each, path) for each in ([project.spec] if os.path.exists(project.spec) else project.spec.split("+"))
-    ]
-    pieces = [
-        charts.Piece(f'rulebook {name_text(name)} "Charts filled in by their owner" extends {", ".join(bases)}\n')
-    ]
+    pieces: list[Piece] = []
     faults: list[Diagnostic] = []
     for sheet in (sheet for source in sources for file in _files(source) for sheet in sheets.read_sheets(file)):
         if not any(map(any, sheet.rows)):
@@ -135,35 +126,15 @@ def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str]
         try:
             chart = charts.chart_named(sheet, [table.signature for table in tables.values()])
             if rows := charts.filled_rows(sheet, chart):
-                pieces += itertools.chain.from_iterable(charts.amendment(name_text(chart.name), rows))
+                pieces += [Piece(f"\namend table {name_text(chart.name)}:\n"), *table_lines(rows)]
         except RulesError as error:
             faults += error.diagnostics
-    if len(pieces) == 1:
-        raise RulesError(
-            *faults or [Diagnostic("no cell is filled in", fix="write your chart's results into the sheets")]
-        )
-    text, ends = "".join(piece.text for piece in pieces), list(itertools.accumulate(len(each.text) for each in pieces))
-    for fault in errors_in(Project(path, Memory({path: text}, DISK)).loaded.diagnostics):
-        ours = fault.span and os.path.abspath(fault.span.source.name) == os.path.abspath(path)
-        origin = (
-            pieces[min(bisect.bisect_right(ends, fault.span.start), len(pieces) - 1)].origin
-            if ours and fault.span
-            else ""
-        )
-        faults.append(
-            attrs.evolve(fault, message=f"{origin}: {fault.message}", span=None, others=()) if origin else fault
-        )
-    if faults:
-        raise RulesError(*faults)
+    if not (pieces or faults):
+        raise RulesError(Diagnostic("no cell is filled in", fix="write your chart's results into the sheets"))
+    text, found = checked_layer(project, path, "Charts filled in by their owner", pieces)
+    if faults or found:
+        raise RulesError(*faults, *found)
     return text
-
-
-def _base(spec: str, layer: str) -> str:
-    return (
-        quoted(Path(os.path.relpath(spec, os.path.dirname(layer) or ".")).as_posix())
-        if os.path.exists(spec)
-        else name_text(spec)
-    )
 
 
 def _files(source: str) -> list[str]:
@@ -171,16 +142,3 @@ def _files(source: str) -> list[str]:
         return [source]
     found = (each for each in Path(source).iterdir() if each.suffix.lower() in (".csv", ".tsv", ".xlsx"))
     return sorted(str(each) for each in found if not each.name.startswith(("~", ".")))
-
-
-def _write(files: Mapping[str, bytes], force: bool) -> None:
-    if not force and (there := [path for path in files if os.path.lexists(path)]):
-        raise RulesError(
-            Diagnostic(f"{listing(there)} would be overwritten", fix="choose another place, or add `--force`")
-        )
-    for path, content in files.items():
-        try:
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(content)
-        except OSError as error:
-            raise RulesError(Diagnostic(f"`{path}` cannot be written: {error.strerror}")) from None

@@ -4,15 +4,15 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-import attrs
-from wcwidth import wcswidth
-
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.typography import loosely, narrow
 from rulesdsl.base.words import listing
 from rulesdsl.book.keys import Keys
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type
+from rulesdsl.formats.layer_text import Piece
+from rulesdsl.formats.sheet_cells import CellError, SheetFaults, check_writable, spelt
 from rulesdsl.formats.sheets import Sheet
 from rulesdsl.formats.words import describe
 from rulesdsl.kernel.values import Value, to_text
@@ -20,7 +20,6 @@ from rulesdsl.kernel.values import Value, to_text
 _MOST_COLUMNS = 40
 _MOST_ROWS = 5_000
 _ROWS_FOR_BANDS = 3
-_LOOKS_LIKE_A_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+[./]\d+[./]\d{2,4}|\d+-[^\W\d]{3}\.?|[^\W\d]{3}-\d+")
 
 
 def keys_of(type_: Type) -> list[Value] | None:
@@ -78,19 +77,12 @@ def blank_sheet(table: Table) -> Sheet:
     return Sheet(signature.name, [*([note, *[""] * (len(header) - 1)] for note in notes if note), header, *rows])
 
 
-@attrs.frozen
-class Piece:
-    """A cell of the layer's table, and the cell of the sheet that it came from."""
-
-    text: str
-    origin: str = ""
-
-
 def chart_named(sheet: Sheet, charts: Sequence[Signature]) -> Signature:
     """By the sheet's first line, or else its name, or else its header. Raises RulesError."""
-    said = {row[0].removeprefix("chart ").strip() for row in sheet.rows[:3] if row}
+    tops = itertools.islice(filter(None, (next(filter(None, row), "") for row in sheet.rows)), 3)
+    said = {top.casefold().removeprefix("chart ").strip() for top in tops}
     for fits in (
-        [each for each in charts if each.name in said],
+        [each for each in charts if each.name.casefold() in said],
         [each for each in charts if each.name.casefold() == sheet.name.casefold()],
         [each for each in charts if _header(sheet, each) is not None],
     ):
@@ -102,10 +94,10 @@ def chart_named(sheet: Sheet, charts: Sequence[Signature]) -> Signature:
 
 def _header(sheet: Sheet, chart: Signature) -> tuple[int, int, bool] | None:
     """The header's row and first column, and whether it is that of a grid."""
-    names = [each.name.casefold() for each in chart.parameters]
+    names = [loosely(each.name) for each in chart.parameters]
     for number, row in enumerate(sheet.rows):
         first = next((column for column, cell in enumerate(row) if cell), 0)
-        cells = [[part.strip().casefold() for part in cell.split("\\")] for cell in row[first:]]
+        cells = [list(map(loosely, re.split(r"[\\/¥]", narrow(cell)))) for cell in row[first : first + len(names) + 1]]
         if not names and cells[:1] == [["result"]]:
             return number, first, False
         for grid in (True, False):
@@ -123,25 +115,28 @@ def filled_rows(sheet: Sheet, chart: Signature) -> list[list[Piece]]:
         fix = f"start a row with {listing([*names] or ['result'])}, as the blank sheet does"
         raise RulesError(Diagnostic(f"{sheet.place}: no header of chart `{chart.name}` was found", fix=fix))
     top, left, grid = found
-    width, faults, types = len(names) - grid, list[Diagnostic](), [each.type for each in chart.parameters]
+    width, faults, types = len(names) - grid, SheetFaults(), [each.type for each in chart.parameters]
 
-    def piece(row: int, column: int, type_: Type) -> Piece:
-        text = sheet.rows[row][column] if column < len(sheet.rows[row]) else ""
-        if problem := _problem(text, type_, (row, column) in sheet.dates):
-            faults.append(Diagnostic(f"{sheet.at(row, column)}: {problem[0]}", fix=problem[1]))
-        return Piece(_spelled(text, type_), sheet.at(row, column))
+    def piece(row: int, column: int, type_: Type, key: bool = True) -> Piece:
+        try:
+            if not sheet.cell(row, column):
+                fix = "write the key, or `*` for all that no other row has"
+                raise CellError("this key is empty, though its row is filled in", fix)
+            return Piece(check_writable(spelt(sheet, row, column, type_, key=key)), sheet.at(row, column))
+        except CellError as error:
+            faults.add(sheet.at(row, column), error.message, error.fix)
+            return Piece("")
 
-    filled = list(_filled(sheet, top, left + width))
-    stray = [(row, column) for row, column in filled if column >= len(sheet.rows[top]) or not sheet.rows[top][column]]
-    faults += [
-        Diagnostic(f"{sheet.at(*each)}: this cell is under no heading", fix="move or clear it") for each in stray
-    ]
-    filled = [each for each in filled if each not in stray and (grid or each[1] == left + width)]
+    filled = []
+    for row, column in _filled(sheet, top, left + width):
+        if not sheet.cell(top, column):
+            faults.add(sheet.at(row, column), "this cell is under no heading", "move or clear it")
+        elif grid or column == left + width:
+            filled.append((row, column))
     rows = {row: [piece(row, left + key, types[key]) for key in range(width)] for row in dict(filled)}
     columns = {column: piece(top, column, types[-1]) for column in sorted({column for _, column in filled}) if grid}
-    values = {each: piece(*each, chart.result) for each in filled}
-    if faults:
-        raise RulesError(*faults)
+    values = {each: piece(*each, chart.result, key=False) for each in filled}
+    faults.finish()
     if not filled:
         return []
     if grid and len(filled) == len(rows) * len(columns):
@@ -153,38 +148,5 @@ def filled_rows(sheet: Sheet, chart: Signature) -> list[list[Piece]]:
 
 def _filled(sheet: Sheet, top: int, first: int) -> Iterator[tuple[int, int]]:
     for number, row in enumerate(sheet.rows[top + 1 :], top + 1):
-        yield from ((number, column) for column in range(first, len(row)) if row[column])
-
-
-def _problem(text: str, type_: Type, is_date: bool) -> tuple[str, str] | None:
-    if not text:
-        return "this key is empty, though its row is filled in", "write the key, or `*` for all that no other row has"
-    if is_date or (is_numeric(without_none(type_)) and _LOOKS_LIKE_A_DATE.fullmatch(text)):
-        return f"the spreadsheet has turned this into a date, {text}", "format it as text, or write a band as `1..2`"
-    if re.search(r'[|#`"\n]', text):
-        return "a cell of a table cannot hold `|`, `#`, a quote, a backtick or a line break", "leave it out"
-    if without_none(type_) is Plain.NUMBER and re.fullmatch(r"[+-]?\d+,\d+", text):
-        return (
-            f"`{text}` could be one number or a list of two",
-            f"write `{text.replace(',', '.')}` or `{text.replace(',', ', ')}`",
-        )
-    return None
-
-
-def _spelled(text: str, type_: Type) -> str:
-    """Letter case is forgiven where it is not needed to tell members apart; spreadsheets change it unasked."""
-    names = [to_text(each) for each in keys_of(without_none(type_)) or ()]
-    alike = [name for name in names if name.casefold() == text.casefold()]
-    return alike[0] if len(alike) == 1 else text.replace("–", "-")
-
-
-def amendment(name: str, rows: Sequence[Sequence[Piece]]) -> Iterator[list[Piece]]:
-    """The lines of an `amend table`, each in pieces, so that a fault in the text can be traced to its cell."""
-    widths = [max(wcswidth(piece.text) for piece in column) for column in zip(*rows, strict=True)]
-    yield [Piece(f"\namend table {name}:\n")]
-    for row in rows:
-        padded = [
-            Piece(f" {each.text}{' ' * (width - wcswidth(each.text))} |", each.origin)
-            for each, width in zip(row, widths, strict=True)
-        ]
-        yield [Piece("    |", row[0].origin), *padded, Piece("\n")]
+        if row != sheet.rows[top]:  # a long sheet may repeat its header
+            yield from ((number, column) for column in range(first, len(row)) if row[column])

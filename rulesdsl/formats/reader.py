@@ -1,9 +1,13 @@
 """Takes an outline apart by the shapes and types expected of it, noting each fault and carrying on."""
 
+import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple, TypeVar
 
+import attrs
+
 from rulesdsl.base.diagnostics import Diagnostic, Label, RulesError
+from rulesdsl.base.numbers import comma_fix
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.book.schema import Schema
@@ -59,6 +63,8 @@ class Shapes:
                     merged = self.entries(other, "`<<`") | merged
             elif ":" in key.text and isinstance(value, Word) and not value.span.text:
                 self.fault(f"`{key.text}` has no value", key.span, _space_fix(key))
+            elif split := _split_by_comma(key, value):
+                self.fault(f"the comma cuts `{split.text}` in two", split, comma_fix(split.text))
             elif (name := normal(key.text)) in own:
                 self.repeated(f"`{name}`", key.span, own[name].key.span)
             else:
@@ -140,6 +146,15 @@ def _shape(node: Node) -> str:
     if isinstance(node, Word):
         return "a single value"
     return "a list" if isinstance(node, Items) else "`key: value` pairs"
+
+
+def _split_by_comma(key: Word, value: Node) -> Span | None:
+    """In braces, `rate: 1,5` is two entries, and the second has no value."""
+    if not (key.text.isdecimal() and isinstance(value, Word) and not value.span.text):
+        return None
+    start = key.span.start
+    before = re.search(r"\d+,\Z", key.span.source.text[max(0, start - 20) : start])
+    return attrs.evolve(key.span, start=start - len(before[0])) if before else None
 
 
 def _space_fix(node: Node) -> str:

@@ -1,25 +1,28 @@
 """Spreadsheets as rows of text, from and to CSV and XLSX."""
 
+import collections
 import csv
-import datetime
 import io
+import itertools
 import os
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.report import printable
-from rulesdsl.formats.text import read_bytes, read_source
+from rulesdsl.formats.text import as_source, read_bytes
 
-MOST_CELLS = 200_000  # in one file
-_MOST_UNPACKED = 100_000_000  # bytes
+MOST_CELLS = 200_000  # in one file, counting one more for each row
+_SEPARATORS = "\t;,，"  # in order of preference: a comma is the likeliest to be part of a cell
+_DECLARED = re.compile(r'"?sep=([^\s"]|\t)"?[,;\t]*\n', re.IGNORECASE)
+_ROWS_SAMPLED = 200
+_OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
 _LONGEST_TAB = 31
 _RISKY = re.compile(r"\s*[=+\-@＝＋－＠\d]")  # a formula, a date such as 3/2, or a label that would lose its 0
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 
 
 @attrs.frozen
@@ -27,15 +30,23 @@ class Sheet:
     name: str  # of the tab, or of a CSV file without its ending
     rows: Sequence[Sequence[str]]
     place: str = ""  # for messages
-    dates: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that holds a date
+    dates: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that holds a date or a time
+    decimal_commas: bool = False  # whether it may come from where `1.500` is fifteen hundred
+
+    def cell(self, row: int, column: int) -> str:
+        return self.rows[row][column] if column < len(self.rows[row]) else ""
 
     def at(self, row: int, column: int) -> str:
         """As a spreadsheet calls a cell, from indexes that start at 0."""
-        letters, number = "", column + 1
-        while number:
-            number, digit = divmod(number - 1, 26)
-            letters = chr(ord("A") + digit) + letters
-        return f"{self.place}, cell {letters}{row + 1}"
+        return f"{self.place}, cell {column_letters(column)}{row + 1}"
+
+
+def column_letters(column: int) -> str:
+    letters, number = "", column + 1
+    while number:
+        number, digit = divmod(number - 1, 26)
+        letters = chr(ord("A") + digit) + letters
+    return letters
 
 
 def inert(text: str) -> str:
@@ -50,54 +61,57 @@ def is_workbook(path: str) -> bool:
 
 def read_sheets(path: str) -> list[Sheet]:
     """Raises RulesError."""
-    return list(_read_workbook(path)) if is_workbook(path) else [_read_csv(path)]
+    if path.lower().endswith(_OTHER_FORMATS):
+        raise RulesError(Diagnostic(f"`{path}` is in a format that is not read", fix="save it as XLSX or CSV"))
+    data = read_bytes(path)
+    if is_workbook(path) or data.startswith(b"PK\3\4"):
+        from rulesdsl.formats.workbooks import read_workbook
+
+        tabs = read_workbook(data, path, MOST_CELLS)
+        return [Sheet(name, rows, f"{path}, sheet `{name}`", frozenset(dates)) for name, rows, dates in tabs]
+    return [_read_csv(as_source(data, path).text, path)]
 
 
-def _read_csv(path: str) -> Sheet:
-    text = read_source(path).text
+def _read_csv(text: str, path: str) -> Sheet:
+    if declared := _DECLARED.match(text):  # a spreadsheet shows no row for this line
+        text = text[declared.end() :]
+    mark = declared[1] if declared else max(_SEPARATORS, key=lambda each: _fitness(text, each))
+    rows: list[list[str]] = []
+    cells = 0
     try:
-        # csv.Sniffer is misled by title rows and empty cells. The right separator is the one that gives most cells.
-        tries = [list(csv.reader(io.StringIO(text), delimiter=mark)) for mark in ",;\t"]
-    except csv.Error as error:
-        raise RulesError(Diagnostic(f"`{path}` cannot be read as CSV: {error}")) from None
-    rows = max(tries, key=lambda found: sum(len(row) > 1 for row in found) * MOST_CELLS + sum(map(len, found)))
-    if sum(map(len, rows)) > MOST_CELLS:
-        raise _too_large(path)
-    name = os.path.splitext(os.path.basename(path))[0]
-    return Sheet(name, [[cell.strip().removeprefix("'") for cell in row] for row in rows], path)
+        for row in _split(text + "\n\0", mark):
+            if (cells := cells + 1 + len(row)) > MOST_CELLS + 2:
+                raise RulesError(Diagnostic(f"`{path}` has more than the limit of {MOST_CELLS:,} cells"))
+            rows.append([_unguarded(cell.strip()) for cell in row])
+    except csv.Error:
+        message = f"{path}, row {len(rows) + 1}: a cell has more than {csv.field_size_limit():,} characters"
+        raise RulesError(Diagnostic(message, fix="look for a quote that is never closed")) from None
+    # The mark that was added at the end has a row to itself, unless an open quote has swallowed it.
+    if (last := rows.pop()) != ["\0"]:
+        message = f"{Sheet('', (), path).at(len(rows), len(last) - 1)}: the quote that opens this cell is never closed"
+        raise RulesError(Diagnostic(message, fix='close it, and write a quote inside a cell as `""`'))
+    return Sheet(os.path.splitext(os.path.basename(path))[0], rows, path, decimal_commas=mark == ";")
 
 
-def _too_large(path: str) -> RulesError:
-    return RulesError(Diagnostic(f"`{path}` has more than the limit of {MOST_CELLS:,} cells"))
+def _split(text: str, mark: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)
 
 
-def _read_workbook(path: str) -> Iterator[Sheet]:
-    import openpyxl
-
-    data, cells = io.BytesIO(read_bytes(path)), 0
+def _fitness(text: str, mark: str) -> int:
+    """csv.Sniffer is misled by titles and empty cells. The right separator cuts most rows, and cuts them alike."""
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > _MOST_UNPACKED:
-            raise _too_large(path)
-        for tab in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-            rows, dates = list[list[str]](), set[tuple[int, int]]()
-            for row in tab.iter_rows(values_only=True):
-                if (cells := cells + 1 + len(row)) > MOST_CELLS:
-                    raise _too_large(path)
-                dates |= {(len(rows), column) for column, value in enumerate(row) if isinstance(value, datetime.date)}
-                rows.append([_text_of(value) for value in row])
-            yield Sheet(tab.title, rows, f"{path}, sheet `{tab.title}`", frozenset(dates))
-    except RulesError:
-        raise
-    except Exception:  # openpyxl lets through whatever its zip and XML readers raise
-        raise RulesError(
-            Diagnostic(f"`{path}` is not a readable XLSX workbook", fix="save it again, or as CSV")
-        ) from None
+        rows = itertools.islice(filter(None, _split(text, mark)), _ROWS_SAMPLED)
+        widths = collections.Counter(len(row) for row in rows if len(row) > 1)
+    except csv.Error:
+        return 0
+    return widths.total() + max(widths.values(), default=0)
 
 
-def _text_of(value: object) -> str:
-    if isinstance(value, float):  # to the 15 digits that a spreadsheet shows, so that 0.07 is 7/100
-        return f"{Decimal(f'{value:.15g}'):f}"
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
+def _unguarded(cell: str) -> str:
+    """Without the marks that keep a spreadsheet from taking a text for a number or a formula."""
+    if kept := _KEPT_AS_TEXT.fullmatch(cell):
+        return kept[1]
+    return cell[1:] if cell.startswith("'") and _RISKY.match(cell, 1) else cell
 
 
 def csv_bytes(sheet: Sheet) -> bytes:

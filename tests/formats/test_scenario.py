@@ -172,7 +172,10 @@ MISTAKES = {
     "not a fact": ("given: {«suffer»: yes}", "not a fact", "in_command or morale"),
     "too few arguments": ("given:\n  «morale(3)»: C", "2 arguments", "morale(total, side)"),
     "not a mapping": ("«- a»\n", "`key: value` pairs", ""),
-    "tab": ("state:\n«\t»turn: 1", "not valid YAML", "spaces"),
+    "tab of unknown width": ("given:\n\t- a:\n\t\t«b»: 1", "how wide a tab", "ordinary spaces"),
+    "decimal comma": ("state:\n  rate: «1,5»", "must be a number", "`1.5`"),
+    "decimal comma in braces": ("state: {rate: «1,5»}", "cuts `1,5` in two", "`1.5`"),
+    "place after mending": ("state:\n\tnote：“a \"b\"”\n\t«trun»：１", "no state", "`turn`"),
     "backtick": ("state: {cup: [«`»1`]}", "not valid YAML", "double quotes"),
     "open bracket": ("state: «{»turn: 1\n", "not valid YAML", "`}`"),
     "open quote": ('title: «"»The wall\n', "not valid YAML", "close the quotes"),
@@ -203,7 +206,7 @@ def test_faults_stop_at_the_limit():
     assert len(found) == 201 and "stopped after 200" in found[-1].message
 
 
-@pytest.mark.parametrize(("copies", "levels", "cause"), [(9, 12, "more than 300,000 values"), (1, 40, "32 deep")])
+@pytest.mark.parametrize(("copies", "levels", "cause"), [(9, 12, "more than 400,000 values"), (1, 40, "32 deep")])
 def test_aliases_count_for_all_that_they_repeat(copies, levels, cause):
     lines = [f"k{level + 1}: &a{level + 1} [{', '.join([f'*a{level}'] * copies)}]" for level in range(levels)]
     assert cause in faults("\n".join(["k0: &a0 x", *lines]))[0].message

@@ -1,0 +1,158 @@
+"""What a spreadsheet's cell means for the type that is wanted of it, spelt as rules spell it.
+
+A spreadsheet changes what is typed: letter case, points into commas, bands and odds into dates and times. What can be
+put back is put back, and what could be read in two ways is refused.
+"""
+
+import re
+from collections.abc import Collection
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.typography import loosely, plain
+from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
+from rulesdsl.formats.sheets import Sheet
+from rulesdsl.formats.words import pick
+
+MOST_FAULTS = 50
+TICKS = frozenset(["yes", "y", "true", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero"])
+CROSSES = frozenset(["no", "n", "false", "-", "☐", "falsch", "faux", "falso"])
+_HEADER_WITHIN = 100  # rows
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_DATE = re.compile(
+    r"\d{4}([-/.])(?P<a>\d\d?)\1(?P<b>\d\d?)(?:[ T].*)?|(?P<c>\d\d?)([-/.])(?P<d>\d\d?)\5(?:\d\d){1,2}(?: .*)?"
+    r"|(?P<e>\d\d?)[-. /]+(?P<f>[^\W\d]{3,9})\.?(?:[- ]\d{2,4})?|(?P<g>[^\W\d]{3,9})\.?[- ](?P<h>\d\d?)(?:, \d{4})?"
+    r"|(?:\d{4}年)?(?P<i>\d\d?)月(?P<j>\d\d?)日"
+)
+_TIME = re.compile(r"(\d\d?):(\d\d)(?::00)?(?: ?[AP]M)?")
+_DAY_COUNTS = range(40_000, 55_000)  # as a date of these decades shows once its cell is formatted as a number
+_WITH_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+
+
+class CellError(Exception):
+    def __init__(self, message: str, fix: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.fix = fix
+
+
+class SheetFaults:
+    """Gathers faults by their cells. It is mutable."""
+
+    def __init__(self) -> None:
+        self._faults: dict[Diagnostic, None] = {}
+
+    def add(self, place: str, message: str, fix: str = "") -> None:
+        if len(self._faults) == MOST_FAULTS:
+            raise RulesError(*self._faults, Diagnostic(f"stopped after {MOST_FAULTS} faults; there are more"))
+        self._faults[Diagnostic(f"{place}: {message}", fix=fix)] = None
+
+    def finish(self) -> None:
+        if self._faults:
+            raise RulesError(*self._faults)
+
+
+def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False) -> str:
+    """A key may be a band or a list. Raises CellError."""
+    text, inner = sheet.cell(row, column), without_none(type_)
+    if (row, column) in sheet.dates and inner is not Plain.TEXT:
+        raise _turned(text)
+    if inner is Plain.TEXT or not text:
+        return text
+    if isinstance(inner, EnumType) and (member := pick(text, inner.members)):
+        return member
+    if isinstance(type_, Maybe) and plain(text).casefold() in ("-", "no", "none") and inner is not Plain.BOOL:
+        return "none" if not isinstance(inner, EnumType) or "none" not in inner.members else "-"
+    if isinstance(inner, ListOf) or (key and isinstance(inner, EnumType)):
+        return _several(text, inner.item if isinstance(inner, ListOf) else inner)
+    if inner is Plain.BOOL:
+        word = plain(text).casefold()
+        return "yes" if word in TICKS or word == "1" else "no" if word in CROSSES or word == "0" else text
+    if inner is Plain.DIE:
+        return plain(text).lower() if re.fullmatch(r"D\d+", plain(text)) else text
+    if is_numeric(inner) or isinstance(inner, EnumType):
+        _refuse_date(plain(text))
+    return _number(plain(text), inner, key, sheet.decimal_commas) if is_numeric(inner) else text
+
+
+def _several(text: str, item: Type) -> str:
+    if item is Plain.TEXT:
+        return text
+    _refuse_date(plain(text))
+    if item is Plain.NUMBER:
+        _refuse_comma(plain(text))
+    parts = [part.strip() for part in re.split("[,，、]", text)]
+    members = item.members if isinstance(item, EnumType) else ()
+    return ", ".join(pick(part, members) or part for part in parts)
+
+
+def _number(text: str, type_: Type, key: bool, decimal_commas: bool) -> str:
+    if key and text.isdecimal() and len(text) == 5 and int(text) in _DAY_COUNTS and not text.endswith("00"):
+        fix = f"write the band as `1..2`, or write `{text}..{text}` if this number is meant"
+        raise CellError(f"`{text}` may be a band that the spreadsheet turned into a date", fix)
+    if key and "," in text:
+        if type_ is Plain.NUMBER:
+            _refuse_comma(text)
+        return text
+    if (doubt := _MAY_BE_THOUSANDS.fullmatch(text)) and (doubt[1] == "," or decimal_commas):
+        whole, fraction = text.replace(doubt[1], ""), text.replace(",", ".")
+        raise CellError(f"`{text}` could be {whole} or {fraction}", f"write `{whole}`, or `{fraction}0`")
+    if not doubt and (grouped := _THOUSANDS.fullmatch(text)):
+        text = text.replace(grouped[1], "")
+    return _WITH_COMMA.sub(".", text) if text.count(",") == 1 else text
+
+
+def _refuse_comma(text: str) -> None:
+    if _WITH_COMMA.search(text):
+        fix = f"write `{_WITH_COMMA.sub('.', text)}` or `{_WITH_COMMA.sub(', ', text)}`"
+        raise CellError(f"`{text}` could be one number or a list of two", fix)
+
+
+def _refuse_date(text: str) -> None:
+    date = _DATE.fullmatch(text)
+    month = date and (date["f"] or date["g"])
+    # A month is known by its name only in English; in other languages, by the shape that spreadsheets give it.
+    if _TIME.fullmatch(text) or (date and (not month or month[:3].lower() in _MONTHS or len(month) == 3)):
+        raise _turned(text)
+
+
+def _turned(text: str) -> CellError:
+    """Which way round it was typed, and with which sign, is lost. So the likely band is only suggested."""
+    if time := _TIME.fullmatch(text):
+        fix = f"format the cell as text, and type it again: perhaps `{int(time[1])}:{int(time[2])}`"
+        return CellError(f"the spreadsheet has turned this into a time, {text}", fix)
+    date = _DATE.fullmatch(text)
+    parts = [part.lower()[:3] for part in date.groupdict().values() if part] if date else []
+    ends = sorted(_MONTHS.index(part) + 1 if part in _MONTHS else int(part) for part in parts if _is_known(part))
+    band = f"if it was a band, perhaps `{ends[0]}..{ends[1]}`" if len(ends) == 2 else "write a band as `1..2`"
+    fix = f"format the cell as text, and type it again; {band}"
+    return CellError(f"the spreadsheet has turned this into a date, {text}", fix)
+
+
+def _is_known(part: str) -> bool:
+    return part in _MONTHS or part.isdecimal()
+
+
+def check_writable(text: str) -> str:
+    """The text, if a table of a rulebook can hold it. Raises CellError."""
+    if found := re.search(r'[|#`"\n]', text):
+        what = "a line break" if found[0] == "\n" else "a backtick" if found[0] == "`" else f"`{found[0]}`"
+        raise CellError(f"a cell of a table cannot hold {what}", "leave it out")
+    return text
+
+
+def filled(sheet: Sheet, row: int) -> list[int]:
+    return [column for column, text in enumerate(sheet.rows[row]) if text]
+
+
+def header_row(sheet: Sheet, known: Collection[str]) -> int | None:
+    """The row with most of the known headings, which are given loosely. Failing that, the first that is wide."""
+    rows = [{loosely(text.partition(":")[0]) for text in row if text} for row in sheet.rows[:_HEADER_WITHIN]]
+    widest = max(map(len, rows), default=0)
+    wide = next((number for number, row in enumerate(rows) if 2 * len(row) > widest), None)
+    best = max(range(len(rows)), key=lambda number: sum(each in known for each in rows[number]), default=None)
+    if best is None or wide is None:
+        return None
+    matches = sum(each in known for each in rows[best])
+    return best if matches > 1 or (matches and 2 * len(rows[best]) > widest) else wide

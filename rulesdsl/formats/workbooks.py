@@ -1,0 +1,130 @@
+"""The tabs of an XLSX workbook as rows of text.
+
+A workbook is zipped XML, and openpyxl trusts both. So it is unpacked and measured here first, and openpyxl is handed
+a copy that holds only what was measured.
+"""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.formats.text import MOST_BYTES, too_large
+
+MOST_UNPACKED = 40_000_000  # bytes
+MOST_PARTS = 2_000
+MOST_ELEMENTS = 200_000  # of XML, beside those that make up cells; openpyxl makes a heavy object of each
+_ELEMENTS_OF_A_CELL = 5
+_CELL_ELEMENT = re.compile(rb"<(?:\w+:)?(?:c|v|f|t|is|si|row)[ />]")
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_UNWORKED = re.compile(
+    rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+_WHEN = (datetime.date, datetime.time, datetime.timedelta)
+
+
+class Tab(NamedTuple):
+    name: str
+    rows: list[list[str]]
+    dates: set[tuple[int, int]]
+
+
+def read_workbook(data: bytes, path: str, most_cells: int) -> list[Tab]:
+    """Hidden tabs are left out. Raises RulesError."""
+    import openpyxl
+
+    if len(data) > MOST_BYTES:
+        raise RulesError(too_large(path))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no values
+            book = openpyxl.load_workbook(_measured(data, path, most_cells), read_only=True, data_only=True)
+            return list(_tabs(book, path, most_cells))
+    except RulesError:
+        raise
+    except Exception:  # openpyxl lets through whatever its zip and XML readers raise
+        fix = "save it again without a password, or as CSV"
+        raise RulesError(Diagnostic(f"`{path}` is not a readable XLSX workbook", fix=fix)) from None
+
+
+def _over(path: str, what: str) -> RulesError:
+    fix = "copy the cells that matter into a new workbook"
+    return RulesError(Diagnostic(f"`{path}` has more than the limit of {what}", fix=fix))
+
+
+def _measured(data: bytes, path: str, most_cells: int) -> io.BytesIO:
+    copy, room, of_cells, others = io.BytesIO(), MOST_UNPACKED, 0, 0
+    with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
+        if len(packed.infolist()) > MOST_PARTS:
+            raise _over(path, f"{MOST_PARTS:,} parts")
+        for part in packed.infolist():
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack all at once
+                raise zipfile.BadZipFile
+            with packed.open(part) as file:
+                content = file.read(room + 1)
+            if (room := room - len(content)) < 0:
+                raise _over(path, f"{MOST_UNPACKED:,} bytes, once unpacked")
+            markup = content.replace(b"\0", b"")  # so that UTF-16 hides nothing
+            if b"<!DOCTYPE" in markup:
+                raise RulesError(Diagnostic(f"`{path}` declares XML entities, as no spreadsheet does"))
+            elements = markup.count(b"<") - markup.count(b"</")
+            if (of_cells := of_cells + elements) > most_cells * _ELEMENTS_OF_A_CELL + MOST_ELEMENTS:
+                raise _over(path, f"{most_cells:,} cells")
+            if (others := others + elements - len(_CELL_ELEMENT.findall(markup))) > MOST_ELEMENTS:
+                raise _over(path, f"{MOST_ELEMENTS:,} styles and other XML elements")
+            unpacked.writestr(part.filename, content)
+    return copy
+
+
+def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
+    cells = read = 0
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        with sheet._get_source() as file:  # a sheet that is read as a stream tells nothing of formulas or merging
+            markup = file.read()
+        if (read := read + len(markup)) > MOST_UNPACKED:  # many tabs may name one part
+            raise _over(path, f"{MOST_UNPACKED:,} bytes, once unpacked")
+        if formula := _UNWORKED.search(markup):
+            message = f"{path}, sheet `{sheet.title}`, cell {formula[1].decode()}: this formula was never worked out"
+            raise RulesError(Diagnostic(message, fix="open the workbook in a spreadsheet, and save it again"))
+        tab = Tab(sheet.title, [], set())
+        sheet.reset_dimensions()  # the size that it states may be far too small, or a million rows
+        for row in sheet.iter_rows(values_only=True):
+            if (cells := cells + 1 + len(row)) > most_cells:
+                raise _over(path, f"{most_cells:,} cells")
+            tab.dates.update((len(tab.rows), column) for column, value in enumerate(row) if isinstance(value, _WHEN))
+            tab.rows.append([_text_of(value) for value in row])
+        for merged in _MERGED.findall(markup):
+            if (cells := cells + _spread(tab, merged.decode(), most_cells - cells)) > most_cells:
+                raise _over(path, f"{most_cells:,} cells")
+        yield tab
+
+
+def _spread(tab: Tab, merged: str, room: int) -> int:
+    """Give every cell of a merged range its value, if there is room, and tell how many it has."""
+    from openpyxl.utils import range_boundaries
+
+    left, top, right, bottom = (int(each or 1) - 1 for each in range_boundaries(merged))
+    first = tab.rows[top] if 0 <= top < len(tab.rows) else []
+    if left >= len(first) or not first[left] or (top == bottom and sum(map(bool, first)) == 1):  # or it is a title
+        return 1
+    size = max(1, (bottom - top + 1) * (right + 1))
+    if size <= room:
+        tab.rows.extend([] for _ in range(len(tab.rows), bottom + 1))
+        for row in tab.rows[top : bottom + 1]:
+            row += [""] * (right + 1 - len(row))
+            row[left : right + 1] = [first[left]] * (right + 1 - left)
+    return size if size > room else max(1, (bottom - top + 1) * (right + 1 - left))
+
+
+def _text_of(value: object) -> str:
+    if isinstance(value, float):  # to the 15 digits that a spreadsheet shows, so that 0.07 is 7/100
+        return f"{Decimal(f'{value:.15g}'):f}"
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
