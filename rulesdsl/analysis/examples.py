@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.model import Example
+from rulesdsl.book.schema import LOOKS
 from rulesdsl.book.types import Plain
 from rulesdsl.engine import pauses
 from rulesdsl.engine.faults import Fault
@@ -97,7 +98,8 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
                 outcomes.append(run_example(program, example, entry, setup_of(example), limits))
             except RulesError as error:
                 outcomes.append(Outcome(example, error.diagnostics, frozenset()))
-    coverable = tuple(site for site in program.compiled.coverable if inherited or site.about.layer in own)
+    rules = (site for site in program.compiled.coverable if not site.routine.partition("@")[0].endswith(LOOKS))
+    coverable = tuple(site for site in rules if inherited or site.about.layer in own)
     return Report(tuple(outcomes), coverable)
 
 

@@ -1,6 +1,7 @@
 """The one record in which every fault reaches a user."""
 
 import enum
+import os
 from collections.abc import Iterable
 
 import attrs
@@ -60,3 +61,11 @@ class RulesError(Exception):
 
 def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     return [diagnostic for diagnostic in diagnostics if diagnostic.severity is Severity.ERROR]
+
+
+def own_failure(error: Exception) -> Diagnostic:
+    """What a user is shown in place of a traceback. With RULESDSL_DEBUG set, it raises the error again."""
+    if os.environ.get("RULESDSL_DEBUG"):
+        raise error
+    fix = "please report it, with this command and its files; RULESDSL_DEBUG=1 shows where it happened"
+    return Diagnostic(f"rulesdsl itself failed ({type(error).__name__}: {error})", fix=fix)

@@ -12,6 +12,9 @@ from rulesdsl.base.source import Span
 from rulesdsl.book.types import EnumType, Type
 from rulesdsl.kernel.values import Cell, Home, Value
 
+# A define or table whose name ends in one of these says how something is drawn, and is no rule.
+LOOK, LOOK_TEXT, LOOK_MARKS = LOOKS = "_look", "_look_text", "_look_marks"
+
 
 @attrs.frozen
 class About:

@@ -1,6 +1,7 @@
 """Warns of declarations that nothing uses."""
 
 from rulesdsl.book.catalog import Catalog
+from rulesdsl.book.schema import LOOKS
 from rulesdsl.book.trees import word_for
 from rulesdsl.syntax import tree
 
@@ -17,7 +18,9 @@ def warn_of_unused(catalog: Catalog, top: str) -> None:
         node = symbol.node
         assert isinstance(node, _USED_BY_NAME)
         name = node.name.text
-        used = symbol in catalog.used or name in _USED_BY_BOTS or name in catalog.faults.suggested
+        used = (
+            symbol in catalog.used or name in catalog.faults.suggested or name in _USED_BY_BOTS or name.endswith(LOOKS)
+        )
         if symbol.layer == top and not used:
             fix = "use it in a rule or an example, or remove it."
             catalog.faults.warn(f"{word_for(node)} `{name}` is never used", node.name.span, "unused", fix=fix)

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
 from rulesdsl.cli import output
 
 # Each is the function `command` of the module with its name, which is imported only when it is used.
@@ -63,10 +63,7 @@ def invoke(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         return 141
     except Exception as error:
-        if os.environ.get("RULESDSL_DEBUG"):
-            raise
-        fix = "please report it, with this command and its files; RULESDSL_DEBUG=1 shows where it happened"
-        faults = (Diagnostic(f"rulesdsl itself failed ({type(error).__name__}: {error})", fix=fix),)
+        faults = (own_failure(error),)
     with contextlib.suppress(BrokenPipeError):
         output.fail(faults, as_json)
     return 2

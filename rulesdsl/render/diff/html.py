@@ -21,7 +21,12 @@ def html(page: Page) -> str:
     xml.SubElement(head, "meta", {"http-equiv": "Content-Security-Policy", "content": _POLICY})
     _add(head, "title", page.title)
     _add(head, "style").text = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    main = _add(_add(root, "body"), "main")
+    _add(root, "body").append(report(page))
+    return f"<!DOCTYPE html>\n{xml.tostring(root, encoding='unicode', method='html')}\n"
+
+
+def report(page: Page) -> xml.Element:
+    main = xml.Element("main")
     header = _add(main, "header")
     _add(header, "h1", page.title)
     _line(_add(header, "p", css="editions"), page.editions)
@@ -38,7 +43,7 @@ def html(page: Page) -> str:
         _add(part, "h2", section.title)
         for block in section.blocks:
             _block(part, block, anchors)
-    return f"<!DOCTYPE html>\n{xml.tostring(root, encoding='unicode', method='html')}\n"
+    return main
 
 
 def _add(parent: xml.Element, tag: str, text: str = "", css: str = "") -> xml.Element:
@@ -54,9 +59,10 @@ def _line(parent: xml.Element, line: Line) -> None:
 
 def _block(parent: xml.Element, block: Block, anchors: dict[str, str]) -> None:
     match block:
-        case Card(heading, blocks, how, key):
+        case Card(heading, blocks, how, key, witness):
             card = _add(parent, "article")
             card.attrib |= {"id": anchors[key]} if key else {}
+            card.attrib |= {} if witness is None else {"data-witness": str(witness)}
             title = _add(card, "h3")
             if how:
                 _add(title, "span", how, f"badge {how}").tail = " "

@@ -132,6 +132,7 @@ class Card:
     blocks: tuple[Block, ...]
     how: How | None = None
     key: str = ""  # what an outline's stop leads to
+    witness: int | None = None  # its place among the witnesses, if it is one
 
 
 @attrs.frozen

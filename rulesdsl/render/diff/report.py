@@ -100,9 +100,9 @@ def _names(names: Sequence[str], most: int | None, look: Look = Look.NAME) -> Li
 
 
 def _play(findings: Findings, most: int | None) -> Iterator[Block]:
-    for witness in findings.witnesses:
+    for place, witness in enumerate(findings.witnesses):
         heading = Run(witness.name, Look.NAME), *[Run(f": {witness.situation}")] * bool(witness.situation)
-        yield Card(heading, tuple(_witness(witness)))
+        yield Card(heading, tuple(_witness(witness)), witness=place)
     if findings.doubts:
         yield Text((Run("Not settled:"),))
         yield Items(tuple(_doubts(findings.doubts, most)))

@@ -1,0 +1,181 @@
+"""How terrain, sides and counters look: as the rulebook says, or else as their names suggest.
+
+A rulebook says so with defines or tables of one parameter whose names end in one of `schema.LOOKS`. A look is
+a few words from a fixed vocabulary, so nothing that an author writes reaches a page as markup or as a style.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Form, Kind, Placement, Signature
+from rulesdsl.book.types import DIRECTION, EnumType, KindType, ListOf, Plain, Range, Type, is_whole, without_none
+from rulesdsl.engine.machine import call
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.answers import option_word
+from rulesdsl.play.views import UNKNOWN, UNSEEN, written
+
+COLOURS = {
+    "cream": "#efe9d3", "sand": "#e6d5a1", "wheat": "#e9dc9a", "tan": "#cdb184", "brown": "#8a6238",
+    "lime": "#d3dfa6", "green": "#a3c286", "forest": "#6f9e63", "olive": "#8d9a4e", "khaki": "#c2a860",
+    "teal": "#b2cfc0", "sky": "#a9cde6", "blue": "#4a86bd", "navy": "#2d4a78", "purple": "#7c5ba6",
+    "pink": "#e0b6a8", "red": "#bf4b3f", "orange": "#de8f3c", "yellow": "#edcb4b",
+    "white": "#fbfaf6", "silver": "#cfccc4", "grey": "#8b949b", "gray": "#8b949b", "black": "#2f3136",
+}  # fmt: skip
+GROUNDS = ("plain", "trees", "buildings", "marsh", "water", "rocks", "crops", "hill", "star", "fort", "tower", "dot")
+EDGES = ("line", "river", "wall", "hedge", "slope", "road", "track", "railway", "bridge")
+SYMBOLS = (
+    *("blank", "infantry", "armour", "mechanised", "artillery", "antitank", "mortar"),
+    *("cavalry", "engineer", "transport", "leader", "works", "mine", "hidden"),
+)
+
+# The first whose pattern is in a name gives its look.
+_GROUND_HINTS = {
+    r"orchard|light_?wood|scrub|brush|grove": "lime trees", r"wood|forest|jungle|tree": "green trees",
+    r"city|urban|factory": "silver buildings", r"town|village|building|house|farm": "pink buildings",
+    r"marsh|swamp|bog|fen|mud": "teal marsh", r"water|lake|sea|ocean|pond|river|ford": "sky water",
+    r"rough|rock|rubble|broken|mountain": "tan rocks", r"hill|ridge|height": "tan hill",
+    r"field|crop|grain|vine": "wheat crops", r"sand|desert|beach|dune": "sand plain", r"snow|ice": "white plain",
+    r"objective|victory|goal": "red star", r"fort|strong|bunker|castle": "grey fort",
+    r"post|tower|church|cemetery": "silver tower",
+}  # fmt: skip
+_EDGE_HINTS = {
+    r"rail": "black railway", r"bridge": "black bridge", r"road|highway|street": "brown road",
+    r"track|trail|path|ferry|ford": "brown track", r"river|canal": "blue river", r"stream|creek|brook": "blue line",
+    r"wall|fence": "grey wall", r"hedge|tree|bocage": "forest hedge", r"crest|slope|cliff|ridge": "brown slope",
+}  # fmt: skip
+_SYMBOL_HINTS = {
+    r"leader|command|general|\bhq\b": "leader", r"engineer|sapper|pioneer": "engineer", r"mortar": "mortar",
+    r"anti_?tank|\bat\b": "antitank", r"tank|armou?r|afv|vehicle": "armour", r"artiller|gun|howitzer": "artillery",
+    r"cavalry|horse|recon|scout": "cavalry", r"truck|transport|wagon": "transport", r"mine": "mine",
+    r"fort|trench|block|bunker": "works", r"infantry|rifle|squad|foot|company|platoon": "infantry",
+}  # fmt: skip
+_SPARE_GROUNDS = ("cream", "lime", "sand", "teal", "pink", "tan", "silver", "sky", "wheat", "green")
+_SPARE_EDGES = ("purple", "orange", "red", "navy", "olive")
+_SPARE_SIDES = ("khaki", "grey", "red", "blue", "olive", "purple", "orange", "black")
+_HEX_COLOUR = re.compile(r"#?([0-9a-f]{6})")
+
+
+@attrs.frozen
+class Look:
+    colour: str  # as `#rrggbb`
+    style: str
+
+
+@attrs.frozen
+class CounterLook:
+    look: Look
+    face: str  # the printed values
+    marks: tuple[str, ...]
+    facing: int | None
+
+
+def _hinted(hints: Mapping[str, str], names: Iterable[str]) -> str:
+    found = (look for name in names for pattern, look in hints.items() if re.search(pattern, name.lower()))
+    return next(found, "")
+
+
+class Looks:
+    """Mutable: it gathers the `faults` of the rulebook's looks, which never stop a game."""
+
+    def __init__(self, program: Program, world: RunWorld) -> None:
+        self._program, self._world, self._schema = program, world, program.schema
+        self.faults: dict[Diagnostic, None] = {}
+        named = (each for each in self._schema.signatures.values() if each.name.endswith(LOOKS))
+        self._declared = list(filter(self._is_sound, named))[::-1]  # a later layer's come first
+        self.sides = {side: self._side(place, side) for place, side in enumerate(self._schema.sides.members)}
+
+    def _is_sound(self, signature: Signature) -> bool:
+        result = ListOf(Plain.TEXT) if signature.name.endswith(LOOK_MARKS) else Plain.TEXT
+        types = [parameter.type for parameter in signature.parameters]
+        drawn = [self._schema.sides, self._schema.terrain and self._schema.terrain.type] * signature.name.endswith(LOOK)
+        fits = len(types) == 1 and (isinstance(types[0], KindType) or types[0] in drawn)
+        if fits and signature.form in (Form.DEFINE, Form.TABLE) and signature.result == result:
+            return True
+        fix = f"make it a define or table from one unit{', side or terrain' * bool(drawn)} to `{result}`, or rename it"
+        self._warn(f"`{signature.name}` is named as a look, but cannot be used as one", signature, fix)
+        return False
+
+    def _warn(self, message: str, signature: Signature, fix: str) -> None:
+        self.faults[Diagnostic(message, signature.about.span, fix=fix, severity=Severity.WARNING)] = None
+
+    def _side(self, place: int, side: str) -> str:
+        usual = side if side in COLOURS else _SPARE_SIDES[place % len(_SPARE_SIDES)]
+        return self._look([self._schema.sides], side, Look(COLOURS[usual], ""), ()).colour
+
+    def terrain(self, name: str) -> Look:
+        chart = self._schema.terrain
+        assert chart is not None
+        placement = chart.placements[name]
+        styles: tuple[str, ...]
+        alike = [each for each in chart.type.members if chart.placements[each] is placement].index(name)
+        if placement is Placement.HEXSIDE:
+            styles, usual = EDGES, _hinted(_EDGE_HINTS, [name]) or f"{_SPARE_EDGES[alike % len(_SPARE_EDGES)]} line"
+        else:
+            spare = f"{_SPARE_GROUNDS[alike % len(_SPARE_GROUNDS)]} {'plain' if placement is Placement.HEX else 'dot'}"
+            styles, usual = GROUNDS, _hinted(_GROUND_HINTS, [name]) or spare
+        colour, style = usual.split()
+        return self._look([chart.type], name, Look(COLOURS[colour], style), styles)
+
+    def counter(self, known: Mapping[str, Any]) -> CounterLook:
+        """`known` is a unit's fields, as its viewer sees them."""
+        kind, unit = self._schema.kinds[known["kind"]], known["id"]
+        types = [KindType(name) for name in self._schema.lineage(kind.name)]
+        held = {name: slot for name, slot in kind.slots.items() if name in known and known[name] != UNKNOWN}
+        members = [known[name] for name, slot in held.items() if isinstance(slot.type, EnumType) and slot.kind]
+        symbol = _hinted(_SYMBOL_HINTS, [*members, kind.name]) or "blank"
+        colour = self.sides.get(known.get("side", ""), COLOURS["silver"])
+        numbers = [known[name] for name, slot in held.items() if is_whole(slot.type) and not slot.marker]
+        face, marks = self._said(LOOK_TEXT, types, unit)[1], self._said(LOOK_MARKS, types, unit)[1]
+        facings = (known[name] for name, slot in held.items() if without_none(slot.type) == DIRECTION)
+        return CounterLook(
+            self._look(types, unit, Look(colour, symbol), SYMBOLS),
+            "-".join(map(str, numbers[:3])) if face is None else face,
+            self._markers(kind, known) if marks is None else tuple(filter(None, marks)),
+            next((DIRECTION.members.index(each) for each in facings if each), None),
+        )
+
+    def _markers(self, kind: Kind, known: Mapping[str, Any]) -> tuple[str, ...]:
+        """Those that are set, and that a piece of cardboard could show."""
+        marks = []
+        for name, slot in kind.slots.items():
+            inner = without_none(slot.type)
+            if slot.marker and name in known and (inner is Plain.BOOL or isinstance(inner, Range | EnumType)):
+                usual = self._world.start.declared_start((slot.key, known["id"]), kind.name)
+                if known[name] not in (UNKNOWN, usual) or usual is ABSENT:
+                    marks.append(name if known[name] is True else f"{name} {option_word(known[name])}")
+        return tuple(mark.replace("_", " ") for mark in marks)
+
+    def _said(self, suffix: str, types: Iterable[Type], value: str) -> tuple[Signature | None, Any]:
+        """What the rulebook says of a value, by the narrowest of its types; None if it says nothing."""
+        fitting = (each for type_ in types for each in self._declared if each.parameters[0].type == type_)
+        signature = next((each for each in fitting if each.name.endswith(suffix)), None)
+        try:
+            if signature:
+                function = self._program.function(signature.name)
+                return signature, written(call(self._program, self._world, function, value))
+        except UNSEEN:
+            pass
+        except RulesError as error:
+            self.faults |= dict.fromkeys(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)
+        return None, None
+
+    def _look(self, types: Iterable[Type], value: str, usual: Look, styles: tuple[str, ...]) -> Look:
+        signature, text = self._said(LOOK, types, value)
+        colour, style = usual.colour, usual.style
+        for word in text.lower().split() if signature and text != UNKNOWN else ():
+            if word in COLOURS or _HEX_COLOUR.fullmatch(word):
+                colour = COLOURS.get(word) or f"#{word[-6:]}"
+            elif word in styles:
+                style = word
+            elif signature and word != "usual":
+                words = f"use a colour such as `green` or `4a7c3a`{', or ' * bool(styles)}{listing(styles, 'or', 20)}"
+                message = f"`{signature.name}` gives `{word[:40]}`, which is no colour or style here"
+                self._warn(message, signature, did_you_mean(word, [*COLOURS, *styles]) or words)
+        return Look(colour, style)

@@ -1,0 +1,56 @@
+"""Two versions of a rulebook compared, with each witness as a walk for either version."""
+
+import shlex
+import xml.etree.ElementTree as xml
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.diff.errata import find_errata
+from rulesdsl.analysis.diff.play.findings import Witness
+from rulesdsl.analysis.diff.play.verdict import judge
+from rulesdsl.analysis.diff.versions import Versions
+from rulesdsl.project.files import DISK, source_of
+from rulesdsl.project.project import Project
+from rulesdsl.render.diff.html import report
+from rulesdsl.render.diff.report import page_of
+from rulesdsl.web.desk import BASE, Desk
+from rulesdsl.web.forms import Json
+
+
+@attrs.frozen
+class Comparison:
+    new: str
+    old: str = ""  # with none, what `new` extends
+
+
+def compare(desk: Desk, request: Comparison) -> Json:
+    keys = request.old or request.new + BASE, request.new
+    old, new = (desk.open(key).project for key in keys)
+    versions = Versions(old.book, new.book)
+    findings = judge(old, new, versions.old, versions.renames.to_old, (), 1)
+    page = page_of(find_errata(old, new, versions), findings, whole=True, published=True)
+    walks = [
+        [_walk(key, project, each, line) for key, project, line in zip(keys, (old, new), each.commands, strict=False)]
+        for each in findings.witnesses
+    ]
+    return {"report": _tree(report(page)), "walks": walks}
+
+
+def _walk(key: str, project: Project, witness: Witness, command: str) -> Json:
+    """The command that shows a witness spells it in its own version's names."""
+    _, _, _, subject, *rest = shlex.split(command)
+    flags = next((place for place, word in enumerate(rest) if word.startswith("--")), len(rest))
+    text = ""
+    if "--scenario" in rest:
+        path = rest[rest.index("--scenario") + 1]
+        text = source_of(DISK if witness.scenario_text else project.files, path).text
+    values = dict(word.rpartition("=")[::2] for word in rest[:flags])
+    subjects = {"flow": subject} if witness.flowchart else {"expression": subject}
+    return {"book": key, **subjects, "values": values, "text": text, "secrets": True, "assumes": True}
+
+
+def _tree(element: xml.Element) -> list[Any]:
+    """`[tag, attributes, child…]`, from which the page builds elements without parsing any markup."""
+    children = [part for child in element for part in (_tree(child), child.tail)]
+    return [element.tag, element.attrib, *filter(None, [element.text, *children])]

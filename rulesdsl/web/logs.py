@@ -1,0 +1,56 @@
+"""What has happened, and what has gone wrong, as a page shows it."""
+
+from collections.abc import Iterable, Iterator
+
+from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.report import render
+from rulesdsl.book.model import Book, Table
+from rulesdsl.engine.events import Event, LookedUp
+from rulesdsl.play.answers import option_word
+from rulesdsl.play.narration import Line, narrate
+from rulesdsl.web.forms import Json
+
+_MOST_FAULTS = 50
+_MOST_CELLS = 1_000
+
+
+def faults(diagnostics: Iterable[Diagnostic]) -> list[Json]:
+    listed = list(diagnostics)[:_MOST_FAULTS]
+    return [{**each.to_json(), "severity": each.severity, "text": render(each)} for each in listed]
+
+
+def line(told: Line) -> Json:
+    return {"depth": told.depth, "tone": told.tone.name.lower(), "text": told.text, "cites": told.cites}
+
+
+def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[Json]:
+    """A line that reads a table names the cell."""
+    latest: list[Event] = []
+
+    def noted() -> Iterator[Event]:
+        for event in events:
+            latest[:] = [event]
+            yield event
+
+    for told in narrate(noted(), book.schema, depth):
+        event = latest[0]
+        read = {"cell": [event.site.routine, event.row, event.column]} if isinstance(event, LookedUp) else {}
+        yield line(told) | read
+
+
+def grid(book: Book, name: str) -> Json | None:
+    """A table as it is printed; None if it is too big to show."""
+    table = book.routines.get(name)
+    if not isinstance(table, Table) or len(table.entries) > _MOST_CELLS:
+        return None
+    entries = sorted(
+        table.entries, key=lambda entry: (entry.about.layer != table.signature.about.layer, entry.span.start)
+    )
+    cells = {(entry.row, entry.column): option_word(entry.value) for entry in reversed(table.entries)}
+    rows, columns = (list(dict.fromkeys(getattr(entry, axis) for entry in entries)) for axis in ("row", "column"))
+    keys = [parameter.name.replace("_", " ") for parameter in table.signature.parameters]
+    return {
+        "keys": ", ".join(keys),
+        "columns": columns,
+        "rows": [[row, *(cells.get((row, column), "") for column in columns)] for row in rows],
+    }

@@ -1,0 +1,139 @@
+// The frame: which rulebook and tool are shown, and reloading when the rules are saved.
+// A tool is a class with an `element`, `reload(book)`, `close()` and optionally `key(event)`.
+
+import { DiffTool } from "./diff.js";
+import { faultList, fill, h, isShortcut } from "./dom.js";
+import { OddsTool } from "./odds.js";
+import { PlayTool } from "./play.js";
+import { Latest, ask, faultsOf, link } from "./server.js";
+import { StepTool } from "./step.js";
+
+const TOOLS = new Map([
+  ["step", ["Step", StepTool]],
+  ["play", ["Play", PlayTool]],
+  ["odds", ["Odds", OddsTool]],
+  ["diff", ["Diff", DiffTool]],
+]);
+const BEAT = 600; // milliseconds between two looks at the files
+
+const [main, tabs, title, status, errors] = ["main", "tabs", "title", "status", "errors"].map((id) =>
+  document.getElementById(id),
+);
+const loading = new Latest();
+let shelf = null;
+let book = null; // the latest version that had no errors
+let held = null; // the key and version last read, errors or not
+let tool = null;
+let statusTimer = 0;
+
+function place() {
+  const [path, query] = location.hash.slice(2).split("?");
+  return { name: TOOLS.has(path) ? path : "step", words: new URLSearchParams(query) };
+}
+
+function announce(text, lasting = false) {
+  clearTimeout(statusTimer);
+  status.textContent = text;
+  status.className = lasting ? "trouble" : "";
+  if (!lasting) statusTimer = setTimeout(() => (status.textContent = ""), 2500);
+}
+
+function showShelf() {
+  const card = ({ key, title }) => h("a.book", { href: link("step", key) }, h("strong", {}, title || key), h("code", {}, key));
+  const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
+  const own = shelf.books.filter((each) => !each.bundled);
+  const bundled = shelf.books.filter((each) => each.bundled);
+  const about = "Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.";
+  fill(main, h("div.sheet", {}, h("h1", {}, "Pick a rulebook"), h("p.soft", {}, about), part("Yours", own), part("Bundled", bundled)));
+}
+
+function showTitle() {
+  const [top, ...bases] = book.layers.toReversed();
+  fill(title, top.title);
+  title.title = [top, ...bases].map((layer) => `${layer.title} ${layer.version}`).join("\non ");
+  document.title = `${top.title} · rulesdsl`;
+}
+
+function showFaults(faults, warnings) {
+  const count = (list, noun) => `${list.length} ${noun}${list.length === 1 ? "" : "s"}`;
+  const heading = `The rules have ${count(faults, "error")}. Save a correction, and this page goes on from where it was.`;
+  main.inert = faults.length > 0 && place().name !== "play"; // a game carries its own rules
+  fill(
+    errors,
+    faults.length > 0 && h("div.broken", {}, h("h2", {}, heading), faultList(faults)),
+    warnings.length > 0 && h("details", {}, h("summary", {}, count(warnings, "warning")), faultList(warnings)),
+  );
+}
+
+function openTool() {
+  const { name, words } = place();
+  tool = new (TOOLS.get(name)[1])(book, words, shelf);
+  fill(main, tool.element);
+}
+
+function load(key) {
+  const before = held?.version;
+  held = null;
+  return loading.ask(
+    "book",
+    { book: key },
+    (found) => {
+      held = { book: key, version: found.version, broken: found.errors.length > 0 };
+      showFaults(found.errors, found.warnings ?? []);
+      if (held.broken) return void (tool || fill(main));
+      book = { ...found, key };
+      showTitle();
+      if (!tool) return openTool();
+      tool.reload(book);
+      if (before !== found.version) announce("Reloaded");
+    },
+    (faults) => {
+      held = shelf.books.some((each) => key.startsWith(each.key)) ? { book: key, version: "", broken: true } : null;
+      fill(errors, h("div.broken", {}, faultList(faults)));
+    },
+  );
+}
+
+function navigate() {
+  const { name, words } = place();
+  const key = words.get("book");
+  tool?.close();
+  tool = null;
+  const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label);
+  fill(tabs, key && [...TOOLS].map(tab));
+  if (key && key === book?.key && held && !held.broken) return openTool();
+  loading.cancel();
+  book = held = null;
+  showFaults([], []);
+  fill(title, key);
+  document.title = "rulesdsl";
+  if (!key) return showShelf();
+  fill(main, h("p.waiting", {}, "Reading the rules…"));
+  load(key);
+}
+
+async function watch() {
+  const asked = held;
+  try {
+    if (asked && !document.hidden) {
+      const { edited } = await ask("edited", { book: asked.book, version: asked.version });
+      if (status.className) announce("Connected again");
+      if (edited && held === asked) await load(asked.book);
+    }
+  } catch (error) {
+    announce(error.message, true);
+  }
+  setTimeout(watch, BEAT);
+}
+
+try {
+  shelf = await ask("shelf");
+  const [first, second] = shelf.given;
+  if (first && !location.hash) history.replaceState(null, "", second ? link("diff", second) : link("step", first));
+  addEventListener("hashchange", navigate);
+  addEventListener("keydown", (event) => isShortcut(event) && !main.inert && tool?.key?.(event));
+  navigate();
+  watch();
+} catch (error) {
+  fill(errors, h("div.broken", {}, faultList(faultsOf(error))));
+}

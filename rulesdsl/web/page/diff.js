@@ -1,0 +1,89 @@
+// Diff: the report of `rulesdsl diff`, with old and new side by side, and each witness a way into Step.
+
+import { button, faultList, fill, h, labelled, select } from "./dom.js";
+import { Latest, recall, remember } from "./server.js";
+import { startWalk } from "./step.js";
+
+function build(tree) {
+  if (typeof tree === "string") return tree;
+  const [tag, attributes, ...children] = tree;
+  return h(tag, attributes, children.map(build));
+}
+
+/** From a listing of removed, added and unchanged lines to two columns. */
+function sideBySide(listing) {
+  const rows = [[h("div.column", {}, "was"), h("div.column", {}, "now")]];
+  let [removed, added] = [[], []];
+  const flush = () => {
+    for (let at = 0; at < Math.max(removed.length, added.length); at++) rows.push([removed[at] ?? h("div"), added[at] ?? h("div")]);
+    [removed, added] = [[], []];
+  };
+  for (const line of [...listing.children]) {
+    if (line.className === "removed") removed.push(line);
+    else if (line.className === "added") added.push(line);
+    else {
+      flush();
+      rows.push([line, line.cloneNode(true)]);
+    }
+  }
+  flush();
+  fill(listing, rows).classList.add("paired");
+}
+
+export class DiffTool {
+  #request = new Latest();
+
+  constructor(book, _, shelf) {
+    const others = shelf.books.map(({ key }) => key).filter((key) => key !== book.key);
+    const named = shelf.given[1] === book.key ? shelf.given[0] : "";
+    this.state = recall(`diff ${book.key}`, { old: named });
+    const choices = [["", book.layers.length > 1 ? "What it extends" : "Pick the old version…"], ...others.map((key) => [key, key])];
+    if (!others.includes(this.state.old)) this.state.old = named;
+    const pick = (old) => {
+      remember(`diff ${book.key}`, (this.state = { old }));
+      this.reload(this.book);
+    };
+    this.result = h("div");
+    const versions = h("div.versions", {}, labelled("Old", select(choices, this.state.old, pick)), h("span", {}, "→"), labelled("New", h("output", {}, book.key)));
+    this.element = h("div.sheet.wide", {}, versions, this.result);
+    this.reload(book);
+  }
+
+  reload(book) {
+    this.book = book;
+    this.#request.cancel();
+    if (!this.state.old && book.layers.length === 1) {
+      return void fill(this.result, h("p.waiting", {}, "Pick a version to compare with. For one in git, start the server with both: ", h("code", {}, "rulesdsl serve HEAD:PATH PATH")));
+    }
+    const cancel = () => {
+      this.#request.cancel();
+      fill(this.result, h("p.waiting", {}, "Cancelled. ", button("Compare", () => this.reload(this.book))));
+    };
+    fill(this.result, h("p.waiting", {}, "Comparing the two versions… ", button("Cancel", cancel)));
+    this.#request.ask("diff", { old: this.state.old, new: book.key }, (found) => this.#show(found), (faults) => fill(this.result, faultList(faults)));
+  }
+
+  close() {
+    this.#request.cancel();
+  }
+
+  #show({ report, walks }) {
+    const page = build(report);
+    for (const listing of page.querySelectorAll(".edit")) sideBySide(listing);
+    for (const card of page.querySelectorAll("[data-witness]")) {
+      const [old, now] = walks[card.dataset.witness];
+      const heading = card.firstChild;
+      fill(heading, button([...heading.childNodes], () => startWalk(now), { class: "witness", title: "Open this situation in Step" }));
+      heading.after(h("p.walks", {}, button("Step through the old", () => startWalk(old)), button("Step through the new", () => startWalk(now))));
+    }
+    page.addEventListener("click", (event) => {
+      const target = event.target.closest("a")?.hash;
+      if (!target) return;
+      event.preventDefault(); // the address belongs to the frame
+      page.querySelector(target).scrollIntoView({ behavior: "smooth" });
+    });
+    const host = h("div.report");
+    fill(host.attachShadow({ mode: "open" }), ["report.css", "paired.css"].map((href) => h("link", { rel: "stylesheet", href })), page);
+    fill(this.result, host);
+  }
+}

@@ -1,0 +1,175 @@
+// The map: terrain or the owner's picture, counters, what can be chosen, and a card for the hex that was clicked.
+
+import { Counters, face } from "./counters.js";
+import { button, checkbox, fill, h, s, spaced } from "./dom.js";
+import { Grid, round } from "./grid.js";
+import { drawTerrain, swatch } from "./terrain.js";
+import { Viewport } from "./viewport.js";
+
+const LABELS_FROM = 0.55; // the scale below which hex labels could not be read
+const LEGIBLE = 0.5;
+
+export function unitCard(unit, ...more) {
+  const pair = ([name, value]) => h("span", { class: unit.notable.includes(name) && "notable" }, h("i", {}, spaced(name)), ` ${value}`);
+  const where = unit.removed ? "removed" : (unit.hex ?? (unit.placed && "off the map"));
+  const picture = unit.counter && face({ ...unit, counter: { ...unit.counter, marks: [], facing: null } });
+  return h(
+    "div.unit",
+    {},
+    picture && s("svg", { viewBox: "-23 -23 46 46", width: 46, height: 46, "aria-hidden": "true" }, picture),
+    h("div", {}, h("strong", {}, unit.id), h("span.soft", {}, ` ${[unit.side, unit.kind, where].filter(Boolean).join(" · ")}`), h("div.pairs", {}, unit.fields.map(pair))),
+    more,
+  );
+}
+
+export class MapView {
+  drawn = ""; // the server's key for the board
+  grid = null;
+  intercept = null; // a tool that takes the clicks on hexes
+  #scene = null;
+  #offer = null;
+  #inspected = null;
+  #picture = "";
+
+  constructor() {
+    this.viewport = new Viewport("The map");
+    this.card = h("div.inspector");
+    this.key = h("details.key");
+    this.element = h("div.map", {}, this.viewport.element, this.key, this.card);
+    this.viewport.onclick = (point, target) => this.#click(point, target.closest("[data-unit]")?.dataset);
+    this.viewport.onhover = (point) => this.point(this.grid?.hexAt(point));
+    this.viewport.onrest = () => this.#label();
+  }
+
+  show(scene) {
+    if (scene.board) this.#draw(scene.board);
+    this.drawn = scene.map;
+    this.#scene = scene;
+    this.offer(null);
+    this.inspect(this.#inspected);
+  }
+
+  /** `offer` has a `place` (hex, hexside or unit), the `words` that may be picked or null for any, and `pick(word)`. */
+  offer(offer) {
+    if (!this.grid || !this.#scene) return;
+    const { grid } = this;
+    const words = offer?.words ?? [];
+    const isOnMap = (place) => place.split("-").every((hex) => grid.places.has(hex));
+    const shape = (place) => (offer.place === "hex" ? grid.outline(place, 0.92) : grid.hexside(place));
+    this.#offer = offer?.place ? offer : null;
+    this.counters.show(this.#scene, new Set(offer?.place === "unit" ? words : []));
+    this.lit.setAttribute("d", offer?.place?.startsWith("hex") ? words.filter(isOnMap).map(shape).join("") : "");
+  }
+
+  #hexOf(word) {
+    return this.grid?.places.has(word) ? word : this.#scene?.units.find((unit) => unit.id === word && unit.counter)?.hex;
+  }
+
+  /** Outlines a hex, or the hex of a unit. */
+  point(word) {
+    const hex = this.#hexOf(word);
+    this.pointer?.setAttribute("d", hex ? this.grid.outline(hex) : "");
+  }
+
+  /** Pans to some hexes or units, unless one of them is in sight already. */
+  reveal(words) {
+    const centres = words.map((word) => this.#hexOf(word)).filter(Boolean).map((hex) => this.grid.centre(hex));
+    const { left, top, right, bottom } = this.viewport.visible;
+    if (centres.length && !centres.some(([x, y]) => x > left + 30 && x < right - 30 && y > top + 30 && y < bottom - 30)) {
+      this.viewport.arrange(() => this.viewport.centre(...centres[centres.length >> 1], this.viewport.scale, true));
+    }
+  }
+
+  inspect(hex) {
+    this.#inspected = this.grid?.places.has(hex) ? hex : null;
+    if (!this.#inspected) return void fill(this.card);
+    const { board } = this.grid;
+    const sides = Object.entries(board.hexsides).filter(([side]) => side.split("-").includes(hex));
+    const notes = [
+      board.terrain[hex] ?? board.usual,
+      ...(board.features[hex] ?? []),
+      hex in board.elevation && `elevation ${board.elevation[hex]}`,
+      ...sides.map(([side, names]) => `${names.join(", ")} to ${side.split("-").find((other) => other !== hex)}`),
+      ...this.#scene.markers.filter(({ place }) => place.split("-").includes(hex)).map(({ name, value }) => `${name} ${value}`),
+    ];
+    const choose = ({ id }) => this.#takes("unit", id) && button("Choose", () => this.#pick(id), { class: "primary", "aria-label": `Choose ${id}` });
+    const close = button("×", () => this.inspect(null), { class: "quiet", "aria-label": "Close" });
+    fill(
+      this.card,
+      h("header", {}, h("strong", {}, hex), h("span.soft", {}, spaced(notes.filter(Boolean).join(" · "))), close),
+      this.#unitsIn(hex).map((unit) => unitCard(unit, choose(unit))),
+    );
+  }
+
+  /** Lays the owner's picture under the grid, so that the two pins fall on the centres of the first and last hexes. */
+  async backdrop(address) {
+    const { grid } = this;
+    this.#picture = address;
+    if (!grid?.board.pins || !address) return;
+    const image = Object.assign(new Image(), { src: address });
+    const loaded = await image.decode().then(() => true, () => false);
+    if (grid !== this.grid || this.underlay.firstChild) return;
+    if (!loaded) return void this.key.append(h("p.soft", {}, "The scenario's picture could not be read."));
+    const [first, last] = grid.board.pins;
+    const [from, to] = [grid.centre(grid.board.hexes[0]), grid.centre(grid.board.hexes.at(-1))];
+    const scales = first && [0, 1].map((axis) => (to[axis] - from[axis]) / (last[axis] - first[axis]));
+    const [across, down] = scales?.map((scale, axis) => (scale && isFinite(scale) ? scale : scales[1 - axis])) ?? [];
+    const box = first
+      ? { x: from[0] - first[0] * across, y: from[1] - first[1] * down, width: image.width * across, height: image.height * down }
+      : { width: grid.width, height: grid.height };
+    fill(this.underlay, s("image", { href: address, preserveAspectRatio: "none", ...box }));
+    this.element.classList.add("pictured");
+    this.key.append(checkbox("Your own map", true, (on) => this.element.classList.toggle("pictured", on)));
+  }
+
+  #draw(board) {
+    const grid = (this.grid = new Grid(board));
+    const { used, layers } = drawTerrain(grid);
+    this.counters = new Counters(grid);
+    [this.underlay, this.labels, this.overlay] = ["underlay", "labels", "overlay"].map((name) => s("g", { class: name }));
+    [this.lit, this.pointer] = ["lit", "pointer"].map((name) => s("path", { class: name }));
+    fill(this.viewport.drawing, this.underlay, layers, this.labels, this.lit, this.pointer, this.counters.element, this.overlay);
+    fill(this.key, h("summary", {}, "Key"), used.map((look) => h("div", {}, swatch(look), spaced(look.name))));
+    this.element.classList.remove("pictured");
+    this.backdrop(this.#picture);
+    this.viewport.size = grid;
+    this.viewport.arrange(() => (this.viewport.fittingScale < LEGIBLE / 2 ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE) : this.viewport.fit()));
+  }
+
+  /** Text is the slowest thing to draw, so only the labels in sight exist. */
+  #label() {
+    const { grid, viewport } = this;
+    if (!grid) return;
+    const label = (hex) => {
+      const [x, y] = grid.centre(hex);
+      const height = grid.board.elevation[hex];
+      return s("text", { x: round(x), y: round(y - 26) }, height ? `${hex} ▲${height}` : hex);
+    };
+    fill(this.labels, viewport.scale >= LABELS_FROM && [...grid.within(viewport.visible)].map(label));
+  }
+
+  #unitsIn(hex) {
+    return this.#scene.units.filter((unit) => unit.hex === hex).reverse();
+  }
+
+  #takes(place, word) {
+    return this.#offer?.place === place && (this.#offer.words?.includes(word) ?? true);
+  }
+
+  #pick(word) {
+    this.inspect(null);
+    this.#offer?.pick(word);
+  }
+
+  #click(point, counter) {
+    const hex = this.#offer?.place === "hex" || !counter ? this.grid?.hexAt(point) : counter.hex;
+    if (!hex) return this.inspect(null);
+    if (this.intercept) return this.intercept(hex);
+    const units = this.#unitsIn(hex).filter(({ id }) => this.#takes("unit", id));
+    const side = this.grid.hexsideAt(point);
+    if (this.#takes("hex", hex)) this.#pick(hex);
+    else if (this.#takes("hexside", side)) this.#pick(side);
+    else if (units.length === 1) this.#pick(units[0].id);
+    else this.inspect(hex === this.#inspected && !units.length ? null : hex);
+  }
+}

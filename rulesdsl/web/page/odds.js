@@ -1,0 +1,110 @@
+// Odds: a chart for one situation, or a sweep over many.
+
+import { bars, sweep } from "./chances.js";
+import { button, checkbox, faultList, fill, h, labelled, select, textInput } from "./dom.js";
+import { BLANK, Opening } from "./opening.js";
+import { Latest, recall, remember } from "./server.js";
+
+const RUNS = 10_000;
+const QUESTION = { of: "", changes: false, best: "", choose: "" };
+
+function download(label, name, type, text) {
+  return button(label, () => {
+    const address = URL.createObjectURL(new Blob([text], { type }));
+    h("a", { href: address, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(address), 10_000);
+  });
+}
+
+export class OddsTool {
+  #request = new Latest();
+  #timer = 0;
+
+  constructor(book) {
+    this.book = book;
+    this.state = recall(`odds ${book.key}`, { ...BLANK, ...QUESTION, values: {} });
+    this.opening = new Opening(book, this.state, true);
+    this.policy = h("div");
+    this.result = h("div.result", { "aria-live": "polite" });
+    const submit = (event) => {
+      event.preventDefault();
+      if (!this.opening.complain()) this.#work(0, true);
+    };
+    this.element = h("div.split.study", {}, h("div.panel", {}, h("form.scrolls", { onsubmit: submit }, this.opening.element, this.policy)), this.result);
+    this.opening.onform = (form) => this.#formArrived(form);
+    this.opening.onchange = (restarted) => this.#change(restarted ? QUESTION : {});
+    this.reload(book);
+  }
+
+  reload(book) {
+    this.book = book;
+    this.opening.show(book);
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#request.cancel();
+    this.opening.close();
+  }
+
+  /** The chart follows the form. */
+  #change(changes) {
+    remember(`odds ${this.book.key}`, Object.assign(this.state, changes));
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#work(), 350);
+  }
+
+  #formArrived(form) {
+    const { state, book } = this;
+    const deciders = [["", "At random"], ...book.sides.map((side) => [side, `Best play for ${side}`])];
+    this.element.classList.toggle("bare", !form);
+    fill(
+      this.policy,
+      form && [
+        labelled("Count", textInput(state.of, (of) => this.#change({ of }), { placeholder: "the result; or an expression" })),
+        checkbox("Count what changed", state.changes, (changes) => this.#change({ changes })),
+        labelled("Decisions", select(deciders, state.best, (best) => this.#change({ best }))),
+        labelled("Fixed answers", textInput(state.choose, (choose) => this.#change({ choose }), { placeholder: "step=answer" })),
+        h("div.actions.sticky", {}, h("button.primary", {}, "Work out the odds")),
+      ],
+    );
+    this.#work();
+  }
+
+  #work(runs = 0, scrolls = false) {
+    const show = (...content) => {
+      fill(this.result, content);
+      this.result.ariaBusy = false;
+      if (scrolls) this.result.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    };
+    clearTimeout(this.#timer);
+    this.#request.cancel();
+    if (!this.state.flow || this.opening.missing.length) return show(h("p.waiting", {}, "Fill in the form. Pick several values of a field to sweep it."));
+    const cancel = () => {
+      this.#request.cancel();
+      show(h("p.waiting", {}, "Cancelled."));
+    };
+    const arrived = (found) => {
+      if (found.table) return show(this.#chart(found));
+      if (found.tooBig) return show(faultList(found.tooBig.map((fault) => ({ ...fault, fix: "" }))), button(`Estimate from ${RUNS.toLocaleString("en")} runs`, () => this.#work(RUNS), { class: "primary" }));
+      show(h("p.waiting", {}, `The odds also depend on: ${found.needs.map(({ label }) => label).join("; ")}`));
+      this.opening.require(found.needs);
+    };
+    this.result.querySelector(".working")?.remove();
+    this.result.prepend(h("p.working.late", {}, "Working it out… ", button("Cancel", cancel)));
+    this.result.ariaBusy = true;
+    this.#request.ask("odds", { ...this.state, values: this.opening.values, book: this.book.key, runs }, arrived, (faults) => show(faultList(faults)));
+  }
+
+  #chart({ table, notes, advice, csv, svg }) {
+    return h(
+      "div.card",
+      {},
+      h("h2", {}, table.title),
+      h("p.soft", {}, notes.join(" · ")),
+      table.names.length ? sweep(table) : bars(table, table.cases[0]),
+      advice.map(({ row, text }) => h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, text))),
+      h("div.actions", {}, download("Save as a sheet", "odds.csv", "text/csv", csv), download("Save as a picture", "odds.svg", "image/svg+xml", svg)),
+    );
+  }
+}

@@ -1,0 +1,154 @@
+// The form that Step and Odds start from: a flowchart, a scenario, and a control for each parameter.
+
+import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput } from "./dom.js";
+import { Field } from "./fields.js";
+import { Latest } from "./server.js";
+
+export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
+
+export class Opening {
+  onform = () => {}; // a flowchart's form has arrived, with the scene of its scenario
+  onaim = () => {}; // a click on the map is now for this field
+  onchange = () => {};
+  drawn = () => "";
+  #request = new Latest();
+  #fields = [];
+  #asked = []; // fields that the rules turned out to need
+
+  /** It changes `state` in place. */
+  constructor(book, state, sweeps) {
+    Object.assign(this, { book, state, sweeps });
+    this.element = h("div.opening");
+  }
+
+  close() {
+    this.#request.cancel();
+  }
+
+  show(book = this.book) {
+    this.book = book;
+    const flowchart = book.flowcharts.find(({ name }) => name === this.state.flow);
+    this.#request.cancel();
+    if (!flowchart) return this.#showList();
+    const request = { ...this.state, book: book.key, drawn: this.drawn() };
+    const failed = (faults) => fill(this.element, this.#heading(flowchart), faultList(faults));
+    this.#request.ask("form", request, (form) => this.#showForm(flowchart, form), failed);
+  }
+
+  /** The fields that must still be filled. An empty list is a value. */
+  get missing() {
+    return this.#fields.filter((field) => !field.spec.optional && !field.spec.many && !field.value);
+  }
+
+  get values() {
+    const empty = this.#fields.filter(({ spec, value }) => spec.many && !spec.optional && !value);
+    return { ...this.state.values, ...Object.fromEntries(empty.map(({ spec }) => [spec.name, "[]"])) };
+  }
+
+  /** Marks what is missing, and says whether anything is. */
+  complain() {
+    for (const field of this.#fields) field.element.parentNode.classList.toggle("missing", this.missing.includes(field));
+    if (this.missing.length) focusOn(this.missing[0].element);
+    return this.missing.length > 0;
+  }
+
+  require(specs) {
+    const names = specs.map(({ name }) => name);
+    this.#asked = [...this.#asked.filter(({ name }) => !names.includes(name)), ...specs];
+    this.redraw();
+    this.complain();
+  }
+
+  #restart(changes) {
+    Object.assign(this.state, { values: {}, more: "", text: "", ...changes });
+    this.#asked = [];
+    this.onchange(true);
+    this.show();
+  }
+
+  #showList() {
+    const rows = this.book.flowcharts.map((each) =>
+      button(
+        [h("span", {}, each.title || each.name), h("span.soft", {}, h("code", {}, each.name), " ", cites(each.cites), each.needsMap && " · may need a scenario")],
+        () => this.#restart({ flow: each.name }),
+        { class: "row", "data-flow": each.name },
+      ),
+    );
+    const narrow = (text) => {
+      const words = text.toLowerCase().split(" ");
+      for (const row of rows) row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+    };
+    const takeFirst = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      const shown = rows.filter((row) => !row.hidden);
+      (shown.find((row) => row.dataset.flow === event.target.value) ?? shown[0])?.click();
+    };
+    const search = textInput("", narrow, { type: "search", placeholder: "Search by title, name or rule number", "aria-label": "Search the flowcharts", onkeydown: takeFirst });
+    this.#fields = [];
+    fill(this.element, h("h2", {}, "Pick a flowchart"), rows.length ? [search, h("div.rows", {}, rows)] : h("p.soft", {}, "This rulebook has none."));
+    this.onform(null);
+    requestAnimationFrame(() => focusOn(this.element));
+  }
+
+  #heading(flowchart) {
+    const { state, book } = this;
+    const scenarios = [["", this.sweeps ? "None" : "None: ask me what the rules need"], ...book.scenarios.map(({ name, title }) => [name, title])];
+    return [
+      h("div.heading", {}, h("h2", {}, flowchart.title || flowchart.name, " ", cites(flowchart.cites)), button("Change", () => this.#restart({ flow: "" }), { "aria-label": "Pick another flowchart" })),
+      (scenarios.length > 1 || state.scenario) && !state.text && labelled("Scenario", select(scenarios, state.scenario, (scenario) => this.#restart({ scenario }))),
+      state.text && h("details", {}, h("summary", {}, "The witness's scenario"), h("pre", {}, state.text)),
+    ];
+  }
+
+  #showForm(flowchart, form) {
+    const { state } = this;
+    const isFirst = !this.element.querySelector(".heading");
+    this.redraw = () => {
+      const asked = new Set(this.#asked.map(({ name }) => name));
+      const rowsOf = (specs) => specs.filter(({ name }) => !asked.has(name)).map((spec) => this.#row(spec));
+      const parameter = (spec) => {
+        const isUp = ({ name, optional }) => !optional || state.values[name];
+        const rest = spec.parts.filter((part) => !isUp(part));
+        const more = rest.length > 0 && h("details.parts", {}, h("summary", {}, `More about ${spec.label.toLowerCase()}`), rowsOf(rest));
+        return [rowsOf([spec, ...spec.parts.filter(isUp)]), more];
+      };
+      const names = new Set([...asked, ...form.fields.flatMap((spec) => [spec, ...spec.parts]).map(({ name }) => name)]);
+      const others = Object.keys(state.values).filter((name) => state.values[name] && !names.has(name));
+      const keepMore = (more) => Object.assign(state, { more }) && this.onchange(false);
+      this.#fields = [];
+      fill(
+        this.element,
+        this.#heading(flowchart),
+        form.hasSecrets && checkbox("Include what the scenario keeps secret", state.secrets, (secrets) => this.#restart({ secrets, text: state.text })),
+        form.fields.map(parameter),
+        this.#asked.map((spec) => this.#row(spec)),
+        others.map((name) => this.#row({ name, label: name, options: [], typed: true, hint: "", optional: true })),
+        h("details", { open: Boolean(state.more) }, h("summary", {}, "Other settings"), labelled("State, facts and units, as name=value", textInput(state.more, keepMore))),
+      );
+    };
+    this.redraw();
+    this.onform(form);
+    this.#aim();
+    if (isFirst && this.missing.length) focusOn(this.missing[0].element);
+  }
+
+  #row(spec) {
+    const change = (value, wasTyped) => {
+      this.state.values[spec.name] = value;
+      row.classList.remove("missing");
+      this.onchange(false);
+      if (!wasTyped && !field.several) this.#aim();
+    };
+    const field = new Field(spec, this.state.values[spec.name], change, this.sweeps && !spec.many);
+    const aimHere = () => spec.place && this.#aim(field);
+    const row = h("div.field", { onfocusin: aimHere }, h("span.label", {}, spec.label, spec.optional && h("span.soft", {}, " optional")), field.element);
+    this.#fields.push(field);
+    return row;
+  }
+
+  #aim(field = this.#fields.find(({ spec, value }) => spec.place && !spec.optional && !value)) {
+    for (const each of this.#fields) each.element.parentNode?.classList.toggle("aimed", each === field);
+    this.onaim(field?.offer ?? null);
+  }
+}

@@ -1,0 +1,216 @@
+// Play: a whole game on its map. The server holds the game, and sends only what the player at the screen may see.
+
+import { inkOn } from "./counters.js";
+import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
+import { Lobby } from "./lobby.js";
+import { logLines } from "./log.js";
+import { MapView } from "./map.js";
+import { Question } from "./question.js";
+import { Latest, link, recall, remember } from "./server.js";
+import { SightTool } from "./sight.js";
+import { forces, hands, sequences, tracks } from "./tracks.js";
+
+const BEAT = 2000; // milliseconds between looks at a game that another screen may be playing too
+const MOST_LINES = 300;
+
+export function PlayTool(book, words) {
+  return words.has("game") ? new GameView(book, words.get("game")) : new Lobby(book);
+}
+
+class GameView {
+  #moving = new Latest();
+  #checking = new Latest();
+  #seen = null;
+  #question = null;
+  #viewer = ""; // never remembered, so that a reload shows nobody's secrets
+  #busy = false;
+  #paused = false;
+  #wholeLog = false;
+  #timer = 0;
+
+  constructor(book, game) {
+    this.game = game;
+    this.wishes = recall(`game ${game}`, { own_dice: false });
+    this.map = new MapView();
+    this.sight = new SightTool(this.map, () => ({ game, viewer: this.#viewer }));
+    this.banner = h("div.banner");
+    this.dock = h("div.dock");
+    this.problem = h("div", { role: "alert" });
+    this.log = h("ol.log", { tabindex: 0, "aria-label": "The log" });
+    this.panes = new Map([["Log", this.log], ...["Turn", "Units", "Game"].map((name) => [name, h("div.pane")])]);
+    this.tabs = h("div.charts", { role: "group", "aria-label": "Panels" });
+    this.aside = h("aside.aside", { "aria-label": "The turn" });
+    this.edited = h("div");
+    this.panel = h("div.panel", {}, this.tabs, [...this.panes.values()], this.dock);
+    this.element = h("div.split.play", {}, this.panel, h("div.stage", {}, this.banner, this.map.element), this.aside);
+    this.#showPane("Log");
+    fill(this.dock, h("p.waiting", {}, "Opening the game…"));
+    this.reload(book);
+  }
+
+  reload(book) {
+    this.book = book;
+    if (!this.#busy) this.#send({ do: "look" });
+    const arrived = ({ scenario, edited }) => {
+      this.map.backdrop(scenario && `backdrop?${new URLSearchParams({ book: book.key, scenario })}`);
+      fill(this.edited, edited && h("p.notice", {}, "The rules or the scenario have been edited since this game began. ", button("Replay it under them", () => this.#replay())));
+    };
+    this.#checking.ask("origin", { book: book.key, game: this.game }, arrived, () => {}); // the game goes on under its own rules
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#moving.cancel();
+    this.#checking.cancel();
+  }
+
+  key(event) {
+    if (event.key === "u") this.#move({ do: "undo" });
+    else if (event.key === "s") this.sight.switch();
+    else if (event.key === "Escape") this.sight.switch(false);
+    else this.#question?.key(event);
+  }
+
+  #replay() {
+    const opened = ({ game }) => (location.hash = link("play", this.book.key, { game }));
+    this.#checking.ask("replay", { book: this.book.key, game: this.game }, opened, (faults) => fill(this.problem, faultList(faults)));
+  }
+
+  #move(move) {
+    if (!this.#busy && this.#seen) this.#send({ ...move, at: this.#seen.at });
+  }
+
+  /** A `quiet` look redraws nothing unless the game has moved on. */
+  #send(move, quiet = false) {
+    const request = { game: this.game, viewer: this.#viewer, drawn: this.map.drawn, whole_log: this.#wholeLog, ...this.wishes, ...move };
+    const lookAgain = () => (this.#timer = setTimeout(() => (document.hidden ? lookAgain() : this.#send({ do: "look" }, true)), BEAT));
+    clearTimeout(this.#timer);
+    this.#busy = !quiet;
+    const arrived = (seen) => {
+      this.#busy = false;
+      if (!quiet || seen.at !== this.#seen?.at || seen.handTo !== this.#seen.handTo) this.#show(seen);
+      if (seen.busy && !this.#paused) this.#send({ do: "on" });
+      else lookAgain();
+    };
+    const failed = (faults) => {
+      this.#busy = false;
+      if (!quiet) fill(this.problem, faultList(faults));
+      if (!this.#seen) fill(this.dock, this.problem, h("a", { href: link("play", this.book.key) }, "All games"));
+      lookAgain();
+    };
+    this.#moving.ask("move", request, arrived, failed);
+  }
+
+  #showPane(name) {
+    for (const [each, pane] of this.panes) pane.hidden = each !== name;
+    const tab = (each) => button(each, () => this.#showPane(each), { "aria-pressed": String(each === name), "data-pane": each });
+    const hadFocus = this.tabs.contains(document.activeElement);
+    fill(this.tabs, [...this.panes.keys()].map(tab), h("span.spring"), button("↶ Undo", () => this.#move({ do: "undo" }), { title: "Undo (U)" }));
+    if (hadFocus) this.tabs.querySelector("[aria-pressed=true]").focus();
+    this.log.scrollTop = this.log.scrollHeight;
+  }
+
+  #show(seen) {
+    const { scene } = seen;
+    const wasThinking = this.#seen?.busy && seen.busy;
+    if ((seen.viewer ?? "") !== (this.#seen?.viewer ?? "")) this.sight.switch(false);
+    this.#seen = seen;
+    this.#viewer = seen.viewer ?? "";
+    this.element.classList.toggle("bare", !scene.map);
+    if (scene.map) this.map.show(scene);
+    this.#showLog(seen);
+    this.#showTracks(seen);
+    if (!wasThinking) this.#showDock(seen);
+    for (const badge of this.element.querySelectorAll("[data-side]")) {
+      const colour = scene.sides[badge.dataset.side];
+      if (typeof colour === "string") Object.assign(badge.style, { background: colour, color: inkOn(colour) });
+    }
+    this.log.scrollTop = this.log.scrollHeight;
+  }
+
+  #showLog({ log, logIsCut }) {
+    const shown = this.#wholeLog ? log : log.slice(-MOST_LINES);
+    const showAll = () => {
+      this.#wholeLog = true;
+      this.#move({ do: "look" });
+    };
+    fill(this.log, (logIsCut || shown.length < log.length) && h("li", {}, button("Show the whole log", showAll)), logLines(shown));
+  }
+
+  #showTracks(seen) {
+    const { scene } = seen;
+    const phase = seen.sequences.flat().filter(({ current }) => current).map(({ title }) => title);
+    const turn = () => [h("h3", {}, "Sequence of play"), sequences(seen.sequences), hands(scene.state), h("h3", {}, "Tracks"), tracks(scene)];
+    const find = (hex) => {
+      this.map.reveal([hex]);
+      this.map.inspect(hex);
+      this.map.point(hex);
+    };
+    fill(this.banner, h("strong", {}, phase.slice(-2).join(" › ") || seen.title), seen.viewer && h("span.soft", {}, "seen by ", h("span.side", { "data-side": seen.viewer }, seen.viewer)));
+    fill(this.aside, turn());
+    fill(this.panes.get("Turn"), turn());
+    fill(this.panes.get("Units"), forces(scene.units, find));
+    if (!this.panes.get("Game").contains(document.activeElement) || document.activeElement.matches("button")) fill(this.panes.get("Game"), this.#settings(seen));
+  }
+
+  #settings(seen) {
+    const words = textInput("", () => {}, { placeholder: "name=value" });
+    const edit = (event) => {
+      event.preventDefault();
+      this.#move({ do: "edit", text: words.value });
+    };
+    const ownDice = (on) => {
+      remember(`game ${this.game}`, (this.wishes = { own_dice: on }));
+      this.#move({ do: "on" });
+    };
+    const standing = ({ step, prompt, answer }) => h("p", {}, `Always “${answer}” to “${prompt}” `, button("Cancel", () => this.#move({ do: "cancel", text: step })));
+    return [
+      h("h3", {}, seen.title),
+      h("p.soft", {}, seen.layers.toReversed().join(", on ")),
+      h("p", {}, "Every move is saved in ", h("code", {}, this.game), ". ", h("a", { href: link("play", this.book.key) }, "All games")),
+      checkbox("I roll and draw for myself", this.wishes.own_dice, ownDice),
+      seen.standing.map(standing),
+      h("form", { onsubmit: edit }, labelled("Correct the position", words)),
+    ];
+  }
+
+  #showDock(seen) {
+    const { question } = seen;
+    let always = false;
+    const answer = (text) => this.#move({ do: always ? "always" : "answer", text });
+    const asked = (this.#question = question && !seen.barrier ? new Question(question, answer, (word) => this.map.point(word)) : null);
+    const canStand = question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
+    if (canStand) asked?.element.append(checkbox("Give the same answer from now on", false, (on) => (always = on)));
+    const card = asked?.element ?? this.#card(seen);
+    const notices = [...seen.notes, seen.stale && "The game had moved on, so that was not done."].filter(Boolean);
+    fill(this.dock, notices.map((note) => h("p.notice", {}, note)), this.edited, faultList([...seen.faults, ...seen.scene.faults]), card, fill(this.problem));
+    this.dock.scrollTop = 0;
+    this.map.offer(asked?.offer);
+    if (asked?.offer?.place) this.map.reveal(asked.offer.words ?? []);
+    if (card && !document.activeElement.matches("input[type=text]")) focusOn(card);
+  }
+
+  /** What is shown when there is no question for the viewer. */
+  #card(seen) {
+    const card = (heading, ...rest) => h("section.question", {}, h("h2", { "aria-live": "polite" }, heading), rest);
+    const actions = (...buttons) => h("div.actions", {}, buttons);
+    if (seen.barrier) {
+      const undo = button("Yes, take it back", () => this.#move({ do: "undo", agreed: true }), { class: "primary" });
+      return card(`That would take back ${seen.barrier}. Does everybody agree?`, actions(button("No", () => this.#move({ do: "look" })), undo));
+    }
+    if (seen.busy) {
+      const pause = () => {
+        this.#paused = !this.#paused;
+        this.#showDock(seen);
+        if (!this.#paused) this.#move({ do: "on" });
+      };
+      // The focus stays off the button, or a second press of Enter would pause the game.
+      return card(this.#paused ? "Paused" : "The computer is playing…", h("span", { tabindex: -1, "data-first": !this.#paused }), actions(button(this.#paused ? "Go on" : "Pause", pause)));
+    }
+    if (seen.handTo) {
+      const sit = () => this.#move({ do: "look", viewer: seen.handTo });
+      return card(`Now ${seen.handTo} must play`, h("p.soft", {}, "The screen shows only what every side may see."), actions(button(`I am ${seen.handTo}, and alone`, sit, { class: "primary" })));
+    }
+    return seen.verdict && card(seen.verdict, actions(h("a", { href: link("play", this.book.key) }, "Play another")));
+  }
+}

@@ -1,0 +1,80 @@
+// Talking to the server, and what the browser remembers.
+
+/** The server's answer was a list of faults. */
+export class Failure extends Error {
+  constructor(faults) {
+    super(faults[0].message);
+    this.faults = faults;
+  }
+}
+
+export function faultsOf(error) {
+  return error.faults ?? [{ message: error.message, notes: [], severity: "error" }];
+}
+
+export async function ask(route, request = {}, signal = undefined) {
+  const headers = { "Content-Type": "application/json" };
+  let response, body;
+  try {
+    response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(request), signal });
+    body = await response.text();
+  } catch (error) {
+    throw signal?.aborted ? error : new Error("The server is not answering. Nothing is lost: start it again.");
+  }
+  if (!response.headers.get("Content-Type")?.includes("json")) throw new Error(body || "The server stopped working.");
+  const answer = JSON.parse(body);
+  if (answer.failed) throw new Failure(answer.failed);
+  return answer;
+}
+
+/** A line of requests of which only the latest matters. Dropping a request cancels its work on the server. */
+export class Latest {
+  #controller = null;
+
+  cancel() {
+    this.#controller?.abort();
+  }
+
+  /** Neither callback is called once it has been cancelled or overtaken. */
+  async ask(route, request, onAnswer, onFaults) {
+    this.cancel();
+    const { signal } = (this.#controller = new AbortController());
+    let answer;
+    try {
+      answer = await ask(route, request, signal);
+    } catch (error) {
+      if (!signal.aborted) onFaults(faultsOf(error));
+      return;
+    }
+    if (!signal.aborted) onAnswer(answer);
+  }
+}
+
+// A tab keeps its own copy, so that two tabs can walk different rules; a new tab starts from the latest.
+const STORES = ["sessionStorage", "localStorage"];
+
+export function recall(key, otherwise) {
+  for (const store of STORES) {
+    try {
+      const kept = window[store].getItem(`rulesdsl ${key}`);
+      if (kept) return { ...otherwise, ...JSON.parse(kept) };
+    } catch {
+      // Storage is off, or holds something else.
+    }
+  }
+  return otherwise;
+}
+
+export function remember(key, value) {
+  for (const store of STORES) {
+    try {
+      window[store].setItem(`rulesdsl ${key}`, JSON.stringify(value));
+    } catch {
+      // Storage is off or full. Games are on the server, so only a walk would not survive a reload.
+    }
+  }
+}
+
+export function link(tool, book, more = {}) {
+  return `#/${tool}?${new URLSearchParams({ book, ...more })}`;
+}

@@ -1,0 +1,243 @@
+// Step: walking a flowchart. The answers so far are kept here, and the server replays them.
+
+import { bars, brief } from "./chances.js";
+import { DiagramView } from "./diagram.js";
+import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
+import { logLines } from "./log.js";
+import { MapView } from "./map.js";
+import { BLANK, Opening } from "./opening.js";
+import { Question } from "./question.js";
+import { Latest, link, recall, remember } from "./server.js";
+
+const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], of: "" };
+
+/** Opens Step at a walk that has been worked out elsewhere. */
+export function startWalk({ book, ...walk }) {
+  remember(`step ${book}`, { ...BLANK, ...UNSTARTED, ...walk, started: true });
+  location.hash = link("step", book);
+}
+
+export class StepTool {
+  #walking = new Latest();
+  #reckoning = new Latest();
+  #walk = null; // the server's latest account of it
+  #question = null;
+  #busy = false;
+  #wantsMap = false;
+
+  constructor(book) {
+    this.book = book;
+    this.state = recall(`step ${book.key}`, { ...BLANK, ...UNSTARTED, values: {}, every_step: false });
+    this.diagram = new DiagramView();
+    this.map = new MapView();
+    this.opening = new Opening(book, this.state, false);
+    this.charts = h("div.charts", { role: "group", "aria-label": "What is drawn" });
+    this.panel = h("div.panel");
+    this.problem = h("div", { role: "alert" });
+    this.stage = h("div.stage", {}, this.charts, this.diagram.element, this.map.element);
+    this.element = h("div.split.step", {}, this.panel, this.stage);
+    this.diagram.oncall = (flow) => this.#draw(this.#walk?.charts.find((chart) => chart.flow === flow) ?? { flow });
+    Object.assign(this.opening, {
+      drawn: () => this.map.drawn,
+      onaim: (offer) => this.map.offer(offer),
+      onform: (form) => this.#formArrived(form),
+      onchange: (restarted) => this.#keep(restarted ? UNSTARTED : {}),
+    });
+    this.reload(book);
+  }
+
+  reload(book) {
+    this.book = book;
+    if (this.state.started) this.#replay(this.state.answers);
+    else this.#setUp();
+  }
+
+  close() {
+    for (const each of [this.#walking, this.#reckoning]) each.cancel();
+    for (const each of [this.opening, this.diagram]) each.close();
+  }
+
+  key(event) {
+    if (event.key === "u" && this.#walk?.used) this.#goBack(this.#walk.used - 1);
+    else this.#question?.key(event);
+  }
+
+  #keep(changes) {
+    remember(`step ${this.book.key}`, Object.assign(this.state, changes));
+  }
+
+  #setUp() {
+    this.close();
+    this.#walk = this.#question = null;
+    this.#keep({ ...UNSTARTED, assumes: this.state.assumes, of: this.state.of });
+    const start = (event) => {
+      event.preventDefault();
+      if (this.opening.complain()) return;
+      this.#keep({ values: this.opening.values });
+      this.#replay([]);
+    };
+    this.starter = h("div.actions.sticky", { hidden: true }, h("button.primary", {}, "Start"), this.#pace());
+    fill(this.panel, h("form.scrolls", { onsubmit: start }, this.opening.element, fill(this.problem), this.starter));
+    this.opening.show(this.book);
+  }
+
+  #pace() {
+    return checkbox("Stop at every step", this.state.every_step, (on) => {
+      this.#keep({ every_step: on });
+      if (this.state.started) this.#replay(this.state.answers);
+    });
+  }
+
+  #formArrived(form) {
+    this.starter.hidden = !form;
+    this.element.classList.toggle("bare", !form);
+    this.#showScene(form?.scene);
+    this.#wantsMap = Boolean(form && this.map.drawn) && form.fields.some(({ place }) => place);
+    if (form) this.#draw({ flow: this.state.flow }, this.#wantsMap);
+    if (form && !this.opening.missing.length && document.activeElement === document.body) focusOn(this.starter);
+  }
+
+  #showScene(scene) {
+    if (!scene?.map) return void (this.map.drawn = "");
+    this.map.show(scene);
+    this.map.backdrop(this.state.scenario && `backdrop?${new URLSearchParams({ book: this.book.key, scenario: this.state.scenario })}`);
+  }
+
+  /** Shows one chart or the map, and the buttons that switch between them. */
+  #draw(chart, showsMap = false) {
+    const charts = [...(this.#walk?.charts ?? [{ flow: this.state.flow }])];
+    if (chart && !charts.some(({ flow }) => flow === chart.flow)) charts.push(chart);
+    const titleOf = (each) => each.title || this.book.flowcharts.find(({ name }) => name === each.flow)?.title || each.flow;
+    const tab = (each) => button(titleOf(each), () => this.#draw(each), { class: each.open && "open", "aria-pressed": String(!showsMap && each.flow === chart?.flow) });
+    this.#wantsMap = showsMap;
+    this.map.element.hidden = !showsMap;
+    this.diagram.element.hidden = showsMap || !chart;
+    fill(this.charts, this.map.drawn && button("Map", () => this.#draw(chart, true), { "aria-pressed": String(showsMap) }), charts.map(tab));
+    this.charts.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (chart && !showsMap) this.diagram.show(this.book, chart);
+  }
+
+  #request(answers) {
+    return { ...this.state, book: this.book.key, answers, drawn: this.map.drawn };
+  }
+
+  /** `isNew`: the last answer has only just been given, so if it does not fit, nothing changes. */
+  #replay(answers, isNew = false) {
+    this.#busy = true;
+    this.#reckoning.cancel();
+    const arrived = (walk) => {
+      this.#busy = false;
+      if (isNew && walk.parted) return void fill(this.problem, faultList([{ message: walk.parted, notes: [] }]));
+      // Answers that no longer fit are kept until the next move, in case the edit to the rules is taken back.
+      this.#keep({ started: true, answers: walk.parted || walk.faults.length ? answers.map((it, at) => (it.text === null && walk.answers[at]) || it) : walk.answers });
+      this.#show(walk);
+    };
+    const failed = (faults) => {
+      this.#busy = false;
+      fill(this.problem, faultList(faults));
+      if (!this.problem.isConnected) fill(this.panel, this.#bar(), h("div.scrolls", {}, this.problem));
+      this.problem.scrollIntoView({ block: "nearest" });
+    };
+    this.#walking.ask("walk", this.#request(answers), arrived, failed);
+  }
+
+  #answer(asked, text, early = false) {
+    if (!this.#busy) this.#replay([...this.#walk.answers, { asked, text, early }], true);
+  }
+
+  #goBack(count) {
+    this.#replay(this.#walk.answers.slice(0, count));
+  }
+
+  #bar() {
+    const used = this.#walk?.used;
+    return h(
+      "div.bar",
+      {},
+      button("‹ Set-up", () => this.#setUp()),
+      h("span.spring"),
+      button("Restart", () => this.#goBack(0), { disabled: !used }),
+      button("↶ Undo", () => this.#goBack(used - 1), { disabled: !used, title: "Undo (U)" }),
+    );
+  }
+
+  #show(walk) {
+    const { question, charts } = (this.#walk = walk);
+    const asked = (this.#question = question && new Question(question, (text) => this.#answer(question.asked, text), (word) => this.map.point(word)));
+    const log = h("ol.log.scrolls", { tabindex: 0, "aria-label": "The walk so far" }, logLines(walk.log, walk.tables, (count) => this.#goBack(count)));
+    const parted = walk.parted && h("p.notice", {}, `The walk could be replayed only this far: ${walk.parted}.`);
+    this.prospects = h("div.prospects");
+    const dock = h("div.dock", {}, parted, faultList([...walk.faults, ...(walk.scene?.faults ?? [])]), asked?.element, walk.end && this.#ending(walk.end), fill(this.problem), this.prospects);
+    this.element.classList.toggle("bare", !charts.length && !walk.scene?.map);
+    fill(this.panel, this.#bar(), log, dock);
+    log.scrollTop = log.scrollHeight;
+    this.#showScene(walk.scene);
+    this.map.offer(asked?.offer);
+    this.#draw(charts.findLast((chart) => chart.open) ?? charts[0], Boolean(this.map.drawn && (asked?.offer?.place || !charts.length)));
+    focusOn(dock);
+    if (question && ["decision", "selection", "roll", "draw"].includes(question.kind)) this.#reckon(log);
+  }
+
+  #ending({ refused, result, changes }) {
+    const heading = refused !== null ? `Refused: ${refused}` : result !== null ? `Result: ${result}` : "Done";
+    return h(
+      "section.question.ending",
+      { class: refused !== null && "refused" },
+      h("h2", { "aria-live": "polite" }, heading),
+      changes.length ? h("ul", {}, changes.map((change) => h("li", {}, change))) : h("p.soft", {}, "Nothing changed."),
+      h("div.actions", {}, button("Again", () => this.#goBack(0), { class: "primary" }), !this.state.expression && button("Another situation", () => this.#setUp())),
+    );
+  }
+
+  #reckon(log) {
+    const show = (...content) => {
+      const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 4;
+      fill(this.prospects, content);
+      if (atEnd) log.scrollTop = log.scrollHeight;
+    };
+    const stop = () => {
+      this.#reckoning.cancel();
+      show();
+    };
+    for (const slot of this.#question.slots.values()) fill(slot);
+    show(h("p.soft.late", {}, "Working out the odds… ", button("Cancel", stop, { class: "quiet" })));
+    const failed = (faults) => show(h("details", {}, h("summary", {}, "No odds from here"), faultList(faults), this.#measure(log)));
+    this.#reckoning.ask("chances", this.#request(this.#walk.answers), (found) => show(found.needs ? this.#needs(found.needs) : this.#odds(found, log)), failed);
+  }
+
+  /** Odds may depend on what the rules have not asked yet. The answer is kept for when they do. */
+  #needs(question) {
+    const early = new Question({ ...question, title: "The odds depend on this, which the rules may ask later" }, (text) => this.#answer(question.asked, text, true));
+    early.element.classList.add("early");
+    return early.element;
+  }
+
+  #odds({ tables, assumed }, log) {
+    const { slots } = this.#question;
+    const isTelling = (table) => table.outcomes.length > 1;
+    const table = tables.find(isTelling) ?? tables[0];
+    const onButtons = table.names.length > 0 && slots.size > 0;
+    for (const found of onButtons ? table.cases : []) if (slots.has(found.swept[0])) fill(slots.get(found.swept[0]), brief(table, found));
+    const whole = (each) => each.cases.map((found) => [h("h3", {}, each.title, found.swept.length > 0 && `, after ${found.swept[0]}`), bars(each, found)]);
+    return [
+      !table.names.length && h("div.odds", {}, brief(table, table.cases[0])),
+      h(
+        "details",
+        {},
+        h("summary", {}, `Odds of ${table.title}, with later decisions at random`, assumed.length > 0 && `; ${assumed.length} assumed`),
+        assumed.length > 0 && h("p.soft", {}, `Assumed until you are asked: ${assumed.join("; ")}.`),
+        tables.map(whole),
+        this.#measure(log),
+      ),
+    ];
+  }
+
+  #measure(log) {
+    const input = textInput(this.state.of, (of) => this.#keep({ of }), { placeholder: "an expression over the state, the parameters and result" });
+    const submit = (event) => {
+      event.preventDefault();
+      this.#reckon(log);
+    };
+    return h("form", { onsubmit: submit }, labelled("Count instead", input));
+  }
+}

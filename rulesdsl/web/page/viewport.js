@@ -1,0 +1,134 @@
+// A drawing that can be panned and zoomed by mouse, touch and keyboard.
+
+import { button, h, s } from "./dom.js";
+
+const SLACK = 6; // pixels that a pointer may move in a click
+const KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
+
+export class Viewport {
+  x = 0;
+  y = 0;
+  scale = 1;
+  size = { width: 1, height: 1 };
+  onclick = () => {}; // with a point of the drawing, and the element under it
+  onhover = () => {};
+  onrest = () => {}; // once it has stopped moving
+  #pointers = new Map();
+  #travel = 0;
+  #pressed = null;
+  #restTimer = 0;
+  #arrange = null; // how to place the drawing, until the user has moved it
+
+  constructor(label) {
+    this.drawing = s("g");
+    this.surface = s("svg", { class: "surface", tabindex: 0, role: "group", "aria-label": `${label}. Arrow keys pan; + and - zoom.` }, this.drawing);
+    this.tools = h(
+      "div.zoom",
+      {},
+      button("+", () => this.zoom(1.4), { "aria-label": "Zoom in" }),
+      button("−", () => this.zoom(1 / 1.4), { "aria-label": "Zoom out" }),
+      button("Fit", () => this.arrange(() => this.fit()), { "aria-label": "Show all of it" }),
+    );
+    this.element = h("div.viewport", {}, this.surface, this.tools);
+    for (const name of ["pointerdown", "pointermove", "pointerup", "pointercancel", "keydown", "wheel"]) {
+      this.surface.addEventListener(name, (event) => this[name](event), { passive: false });
+    }
+    new ResizeObserver(() => this.element.clientWidth && this.#arrange?.()).observe(this.element);
+  }
+
+  /** Places the drawing now, and again whenever the viewport's size changes. */
+  arrange(how) {
+    this.#arrange = how;
+    if (this.element.clientWidth) how();
+  }
+
+  get fittingScale() {
+    return Math.min((this.element.clientWidth - 24) / this.size.width, (this.element.clientHeight - 24) / this.size.height);
+  }
+
+  fit(largest = 1.6) {
+    this.centre(this.size.width / 2, this.size.height / 2, Math.min(this.fittingScale, largest));
+  }
+
+  /** Brings a point as near the middle as it can come without leaving the drawing's edge behind. */
+  centre(x, y, scale = this.scale, smoothly = false) {
+    const along = (point, length, room) =>
+      length * scale <= room - 24 ? (room - length * scale) / 2 : Math.min(12, Math.max(room - 12 - length * scale, room / 2 - point * scale));
+    this.#place(along(x, this.size.width, this.element.clientWidth), along(y, this.size.height, this.element.clientHeight), scale, smoothly);
+  }
+
+  get visible() {
+    const [left, top] = [-this.x / this.scale, -this.y / this.scale];
+    return { left, top, right: left + this.element.clientWidth / this.scale, bottom: top + this.element.clientHeight / this.scale };
+  }
+
+  zoom(factor, [x, y] = [this.element.clientWidth / 2, this.element.clientHeight / 2]) {
+    const scale = Math.min(4, Math.max(Math.min(this.fittingScale * 0.8, 0.5), this.scale * factor));
+    this.#arrange = null;
+    this.#place(x - ((x - this.x) * scale) / this.scale, y - ((y - this.y) * scale) / this.scale, scale);
+  }
+
+  #pan(across, down) {
+    const kept = (at, length, room) => Math.min(room - 60, Math.max(60 - length * this.scale, at));
+    this.#arrange = null;
+    this.#place(kept(this.x + across, this.size.width, this.element.clientWidth), kept(this.y + down, this.size.height, this.element.clientHeight), this.scale);
+  }
+
+  #place(x, y, scale, smoothly = false) {
+    if (!(scale > 0)) return;
+    Object.assign(this, { x, y, scale });
+    this.drawing.classList.toggle("gliding", smoothly);
+    this.drawing.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    clearTimeout(this.#restTimer);
+    this.#restTimer = setTimeout(() => this.onrest(), 90);
+  }
+
+  #local(event) {
+    const box = this.surface.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  }
+
+  #inDrawing([x, y]) {
+    return [(x - this.x) / this.scale, (y - this.y) / this.scale];
+  }
+
+  pointerdown(event) {
+    if (event.button) return;
+    this.#travel = this.#pointers.size ? Infinity : 0;
+    this.#pressed = event.target;
+    this.#pointers.set(event.pointerId, this.#local(event));
+    this.surface.setPointerCapture(event.pointerId);
+  }
+
+  pointermove(event) {
+    const [was, now] = [this.#pointers.get(event.pointerId), this.#local(event)];
+    if (!was) return this.onhover(this.#inDrawing(now));
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    const apart = (one, two) => Math.hypot(one[0] - two[0], one[1] - two[1]);
+    this.#pointers.set(event.pointerId, now);
+    this.#travel += apart(was, now);
+    if (other) this.zoom(apart(now, other) / (apart(was, other) || 1), other);
+    else if (this.#travel > SLACK) this.#pan(now[0] - was[0], now[1] - was[1]);
+  }
+
+  pointerup(event) {
+    const clicked = this.#pointers.delete(event.pointerId) && this.#travel <= SLACK;
+    if (clicked) this.onclick(this.#inDrawing(this.#local(event)), this.#pressed);
+  }
+
+  pointercancel(event) {
+    this.#pointers.delete(event.pointerId);
+  }
+
+  wheel(event) {
+    event.preventDefault();
+    this.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.0015)), this.#local(event));
+  }
+
+  keydown(event) {
+    if (event.key in KEYS) this.#pan(...KEYS[event.key]);
+    else if (["+", "=", "-"].includes(event.key) && !event.ctrlKey && !event.metaKey) this.zoom(event.key === "-" ? 1 / 1.4 : 1.4);
+    else return;
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,164 @@
+"""The folder of saves: beginning games in it, listing them, and keeping the latest few open."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.formats import saves, saves_on_disk
+from rulesdsl.formats.words import split
+from rulesdsl.play.archive import pack, save_stem, unpack
+from rulesdsl.play.game import Game
+from rulesdsl.play.replays import Parting, Replay, resume
+from rulesdsl.play.seats import read_seats
+from rulesdsl.play.staging import Stage, stage
+from rulesdsl.play.story import slip_text
+from rulesdsl.web.desk import Desk, Opened
+from rulesdsl.web.forms import Json
+from rulesdsl.web.games import Move, Table
+from rulesdsl.web.shelf import Shelf, is_within
+
+_MOST_OPEN = 8
+_MOST_LISTED = 50
+
+
+@attrs.frozen(kw_only=True)
+class NewGame:
+    book: str
+    scenario: str = ""
+    seats: Mapping[str, str] = attrs.field(factory=dict)  # side -> a kind of bot, or `person`
+    more: str = ""  # `name=value` words
+    table: bool = False
+    seed: int | None = None
+
+
+@attrs.frozen
+class Revisit:
+    book: str
+    game: str
+
+
+def _scenario(opened: Opened, name: str) -> saves.Scenario | None:
+    """Raises RulesError."""
+    opened.setup(name)
+    source = opened.scenarios[name].source if name else None
+    return saves.Scenario(os.path.basename(source.name), source.text) if source else None
+
+
+def _offered_as(opened: Opened, scenario: saves.Scenario | None) -> str:
+    """The name under which a save's scenario is on offer today, if it is."""
+    files = {os.path.basename(offer.source.name): name for name, offer in opened.scenarios.items() if offer.source}
+    return files.get(scenario.name, "") if scenario else ""
+
+
+class Saved:
+    """Mutable, and safe to use from many threads."""
+
+    def __init__(self, shelf: Shelf, folder: str) -> None:
+        self._desk, self._folder = Desk(shelf), folder
+        self._tables: dict[str, Table] = {}
+        self._opening: dict[str, threading.Lock] = {}
+        self._lock = threading.Lock()
+
+    def listing(self, _: object) -> Json:
+        """The latest first."""
+        found = []
+        with contextlib.suppress(OSError), os.scandir(self._folder) as entries:
+            found = [(each.stat().st_mtime, each.name) for each in entries if self._is_save(each.name)]
+        return {"games": [{"name": name, "time": time} for time, name in sorted(found, reverse=True)[:_MOST_LISTED]]}
+
+    def begin(self, request: NewGame) -> Json:
+        opened = self._desk.open(request.book)
+        scenario, words = _scenario(opened, request.scenario), tuple(filter(None, split(request.more, " ")))
+        bots = read_seats(opened.project.schema, request.seats, ())
+        staged = stage(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
+        journal = self._create(staged)
+        return self._keep(Table(Game(staged, journal.add), journal, []))
+
+    def move(self, move: Move) -> Json:
+        with self._table(move.game) as table:
+            return table.handle(move)
+
+    def origin(self, request: Revisit) -> Json:
+        """How a game, which carries its own rules, stands to a rulebook on the shelf."""
+        opened = self._desk.open(request.book)
+        with self._table(request.game) as table:
+            played = table.game.stage
+        if opened.faults or save_stem(opened.project) != save_stem(played.project):
+            return {"scenario": "", "edited": False}
+        name = _offered_as(opened, played.terms.scenario)
+        same_start = not name or _scenario(opened, name) == played.terms.scenario
+        same_rules = pack(opened.project).files == pack(played.project).files
+        return {"scenario": name, "edited": not (same_start and same_rules)}
+
+    def replay(self, request: Revisit) -> Json:
+        """A new game: the moves of an old one under today's rules, as far as they still fit."""
+        opened = self._desk.open(request.book)
+        with self._table(request.game) as table:
+            save = saves_on_disk.read_save(table.journal.path)
+        terms = save.header.terms
+        if name := _offered_as(opened, terms.scenario):
+            terms = attrs.evolve(terms, scenario=_scenario(opened, name))
+        replay, notes = Replay(stage(opened.project, terms), save.entries, own=False), []
+        try:
+            for _ in replay.steps():
+                pass
+        except Parting as parting:
+            notes = [f"{request.game} could be replayed only this far: {parting}."]
+        journal = self._create(replay.game.stage)
+        journal.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
+        journal.close()
+        with self._table(os.path.basename(journal.path)) as table:
+            table.notes += notes
+        return {"game": os.path.basename(journal.path)}
+
+    def close(self) -> None:
+        for table in self._tables.values():
+            table.journal.close()
+
+    def _is_save(self, name: str) -> bool:
+        path = os.path.join(self._folder, name)
+        plain = os.path.basename(name) == name and name.endswith(saves.SUFFIX) and "\0" not in name
+        return plain and os.path.isfile(path) and is_within(path, [os.path.realpath(self._folder)])
+
+    def _create(self, staged: Stage) -> saves_on_disk.Journal:
+        header = saves.Header(staged.terms, pack(staged.project))
+        with self._lock:
+            with contextlib.suppress(OSError):  # creating the file will say what is wrong
+                os.makedirs(self._folder, exist_ok=True)
+            return saves_on_disk.create(saves_on_disk.unused_name(self._folder, save_stem(staged.project)), header)
+
+    def _keep(self, table: Table) -> Json:
+        name = os.path.basename(table.journal.path)
+        with self._lock:
+            self._tables[name] = table
+            for old in [each for each, it in self._tables.items() if not it.lock.locked()][:-_MOST_OPEN]:
+                self._tables.pop(old).journal.close()
+        return {"game": name}
+
+    @contextlib.contextmanager
+    def _table(self, name: str) -> Iterator[Table]:
+        """Raises RulesError."""
+        if not self._is_save(name):
+            raise RulesError(Diagnostic(f"there is no saved game `{name[:80]}` here", fix="pick one from the list"))
+        with self._opening.setdefault(name, threading.Lock()):
+            table = self._tables.pop(name, None) or self._resume(name)
+            with table.lock:
+                self._keep(table)
+                try:
+                    yield table
+                except saves_on_disk.Unsaved:  # the game has run ahead of its file, so it must be read again
+                    self._tables.pop(name).journal.close()
+                    raise
+
+    def _resume(self, name: str) -> Table:
+        save, journal = saves_on_disk.reopen(os.path.join(self._folder, name))
+        try:
+            game, slips = resume(stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add)
+        except BaseException:
+            journal.close()
+            raise
+        return Table(game, journal, [slip_text(slip) for slip in slips])

@@ -1,0 +1,116 @@
+"""Where a walk or an odds calculation starts: a flowchart, a scenario, and the words of the form made for them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.contents import kinds_tested
+from rulesdsl.base.source import Source
+from rulesdsl.book.schema import Parameter, Schema, Signature
+from rulesdsl.book.types import EnumType, KindType, without_none
+from rulesdsl.engine.program import Mode
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.settings import Missing
+from rulesdsl.formats.words import split
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.play import position
+from rulesdsl.play.veils import is_secret_kind
+from rulesdsl.web.desk import Desk, Opened
+from rulesdsl.web.forms import Json, field
+from rulesdsl.web.scenes import scene
+
+
+@attrs.frozen(kw_only=True)
+class Opening:
+    book: str
+    flow: str = ""
+    scenario: str = ""
+    text: str = ""  # a scenario that came with a witness, in place of one that is on offer
+    secrets: bool = False  # whether the scenario's are wanted
+    values: Mapping[str, str] = attrs.field(factory=dict)  # the form
+    more: str = ""  # further `name=value` words
+    drawn: str = ""  # the map that the page has
+
+    @property
+    def words(self) -> list[str]:
+        filled = [f"{name}={value}" for name, value in self.values.items() if value]
+        return filled + [word for word in split(self.more, " ") if word]
+
+    @property
+    def at_table(self) -> bool:
+        return not (self.scenario or self.text)
+
+
+def whole_setup(opened: Opened, opening: Opening) -> Setup:
+    """Raises RulesError."""
+    if opening.text:
+        return read_scenario(Source("the witness's scenario", opening.text), opened.project.schema)
+    return opened.setup(opening.scenario)
+
+
+def setup_of(opened: Opened, opening: Opening) -> Setup:
+    """Somebody may be playing this scenario, so its secrets are left out unless they are asked for."""
+    setup = whole_setup(opened, opening)
+    return setup if opening.secrets else _without_secrets(opened.project.schema, setup)
+
+
+def _without_secrets(schema: Schema, setup: Setup) -> Setup:
+    hidden = {unit for unit, kind in setup.units.items() if is_secret_kind(schema, kind)}
+    cells: dict[Any, Any] = {}
+    for cell, value in setup.cells.items():
+        slot = schema.slot_at(cell, setup.units.get(str(cell[1])))
+        if not (cell[1] in hidden or value in hidden or (slot and slot.secret)):
+            cells[cell] = tuple(each for each in value if each not in hidden) if type(value) is tuple else value
+    units = {unit: kind for unit, kind in setup.units.items() if unit not in hidden}
+    given = {asked: answer for asked, answer in setup.given.items() if hidden.isdisjoint(asked[1] or ())}
+    return attrs.evolve(setup, units=units, cells=cells, given=given)
+
+
+def label_of(name: str) -> str:
+    text = name.replace("_", " ").replace(".", ": ")
+    return text[:1].upper() + text[1:]
+
+
+def missing_field(missing: Missing, schema: Schema, setup: Setup) -> Json:
+    label = label_of(missing.word) + f" ({missing.title})" * bool(missing.title)
+    return field(missing.word, label, missing.type, schema, setup.units, table=False)
+
+
+def form(desk: Desk, opening: Opening) -> Json:
+    """The controls for a flowchart's parameters, and the scenario to pick units from."""
+    opened = desk.open(opening.book)
+    project, setup = opened.project, setup_of(opened, opening)
+    signature = project.flowchart(opening.flow)
+    program = project.program(Mode(traced=True, table=opening.at_table))
+    world = RunWorld(program.start(setup))
+    return {
+        "fields": [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters],
+        "scene": None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn),
+        "hasSecrets": (whole := whole_setup(opened, opening)) != _without_secrets(project.schema, whole),
+    }
+
+
+def _parameter(opened: Opened, signature: Signature, parameter: Parameter, setup: Setup, table: bool) -> Json:
+    schema, name, type_ = opened.project.schema, parameter.name, parameter.type
+    control = field(name, label_of(name), type_, schema, setup.units, table)
+    inner = without_none(type_)
+    is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(setup.units.values())
+    needs_no_word = parameter.optional or (is_made and inner == type_)
+    parts = list(_parts(opened, signature, name, inner.name, table)) if isinstance(inner, KindType) else []
+    return control | {"optional": needs_no_word, "parts": parts}
+
+
+def _parts(opened: Opened, signature: Signature, name: str, kind: str, table: bool) -> Iterator[Json]:
+    """What can be said of a unit beforehand. Its kind must be, if the rules test for a narrower one."""
+    schema = opened.project.schema
+    heirs, slots = schema.family(kind) - {kind}, schema.kinds[kind].slots
+    if table and heirs and "kind" not in slots:
+        kinds = EnumType("", (kind, *sorted(heirs)))
+        is_tested = bool(heirs & kinds_tested(opened.project.book, signature.name))
+        yield field(f"{name}.kind", f"{label_of(name)}: kind", kinds, schema, {}, table) | {"optional": not is_tested}
+    for slot in slots.values():
+        if slot.name != "removed" and not isinstance(without_none(slot.type), KindType):
+            label = slot.name.replace("_", " ") + f" ({slot.about.title})" * bool(slot.about.title)
+            yield field(f"{name}.{slot.name}", label, slot.type, schema, {}, table) | {"optional": True}
