@@ -141,6 +141,9 @@ class RunWorld(World):
     def record(self, event: Event) -> None:
         """Only a traced world keeps events."""
 
+    def note(self, event: Event) -> None:
+        """As `record`, for an event that is a constant and so costs no work."""
+
     def mark(self) -> int:
         return 0
 
@@ -181,6 +184,9 @@ class TracedWorld(RunWorld):
 
     def record(self, event: Event) -> None:
         self.fuel -= 3  # so that an endless loop cannot fill the memory with its trace
+        self.trace.append(event)
+
+    def note(self, event: Event) -> None:
         self.trace.append(event)
 
     def mark(self) -> int:

@@ -84,11 +84,10 @@ class Statements(Expressions):
         return [py.do(py.method(py.world(), "record", made))] * self.module.mode.traced
 
     def passing(self, node: code.Node, holds: bool | None) -> list[ast.stmt]:
-        """These events are constants and cost no work, so that they change no run's budget."""
         if not self.module.mode.traced:
             return []
         event = self.module.keep(Passed(self.site(node.span), holds))
-        return [py.do(py.method(py.attribute(py.world(), "trace"), "append", event))]
+        return [py.do(py.method(py.world(), "note", event))]
 
     def _require_site(self, node: code.Require) -> Site:
         about = node.about if node.about.cites else self.about
