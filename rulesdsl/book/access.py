@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from rulesdsl.book import code
-from rulesdsl.book.catalog import EnumEntry, SlotEntry
+from rulesdsl.book.catalog import Catalog, EnumEntry, SlotEntry
 from rulesdsl.book.code import Native
 from rulesdsl.book.cursor import CURSOR
 from rulesdsl.book.names import enums_with, find_state, is_value, member_of
@@ -70,6 +70,17 @@ def attribute_as_declared(scope: Scope, node: tree.Attribute) -> code.Expr:
             return _missing(scope, owner, node, (), fix)
         case _:
             return _missing(scope, owner, node, ())
+
+
+def built_in_fields(catalog: Catalog, owner: Type) -> dict[str, Type]:
+    """The types of the fields that no rulebook declares, for an editor to show."""
+    if isinstance(owner, MenuType):
+        return {each.name: each.type for each in catalog.callees[str(owner)].signature.parameters}
+    natives = _OF_PLAIN.get(owner, {}) if isinstance(owner, Plain) else _OF_UNIT
+    slots = catalog.slots_of(owner.name) if isinstance(owner, KindType) else {}
+    return {name: entry.slot.type for name, entry in slots.items()} | {
+        name: type_ for name, (_, type_) in natives.items() if type_
+    }
 
 
 def terrain_type(scope: Scope, node: tree.Node) -> Type:

@@ -30,5 +30,5 @@ class Memo:
         return value
 
     def of(self, function: Callable[[S], T], subject: S) -> T:
-        """A pure function of a tree or of checked code. These go by identity, since comparing two means walking both."""
+        """A pure function of a tree or of checked code. These go by identity, since `==` would walk them."""
         return self.under((function, id(subject)), lambda: (function(subject), subject))[0]  # held, to keep its id

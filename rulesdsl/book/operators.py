@@ -252,6 +252,8 @@ def sort_named(scope: Scope, subject: code.Expr, names: Sequence[tree.Name]) -> 
         actions = catalog.actions[inner.name]
         if catalog.has_member(actions, name.text, scope.layer):
             scope.refer(name.span, None, actions.members[name.text].span)
+            for menu in names[:-1]:
+                scope.refer(menu.span, None, catalog.callees[inner.name].signature.about.span)
             return MenuType(inner.name, name.text)
         fix = f"it has {some_of(actions.members) or 'none'}."
         scope.faults.unknown(f"`{inner.name}` has no action `{name.text}`", name, actions.members, fix=fix)

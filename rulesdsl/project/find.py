@@ -53,7 +53,7 @@ def named(files: Files, folder: str, name: str) -> list[str]:
     """The rulebooks in a folder whose header has this name. One that is also called so hides any others."""
     if os.path.basename(name) == name and not name.startswith("."):
         for path in (joined(files, folder, name), joined(files, folder, name + SUFFIX)):
-            if files.find(path) is not Found.NOTHING and name in _header_names(files, path, deep=True):
+            if files.find(path) is not Found.NOTHING and name in header_names(files, path, deep=True):
                 return [path]
     return [path for path, found in rulebooks_in(files, folder) if found == name]
 
@@ -61,7 +61,7 @@ def named(files: Files, folder: str, name: str) -> list[str]:
 def rulebooks_in(files: Files, folder: str) -> Iterator[tuple[str, str]]:
     """The path and name of each. Only the top of each folder is searched, since `folder` may be somebody's home."""
     for path in _if_readable(files, folder):
-        names = _header_names(files, path, deep=False)
+        names = header_names(files, path, deep=False)
         if len(names) == 1:
             yield path, names[0]
 
@@ -101,7 +101,7 @@ def _if_readable(files: Files, folder: str) -> list[str]:
         return []
 
 
-def _header_names(files: Files, root: str, deep: bool) -> list[str]:
+def header_names(files: Files, root: str, deep: bool) -> list[str]:
     """A glance, not a parse. What cannot be read is passed over, since it may have nothing to do with this load."""
     try:
         paths = rules_files(files, root) if deep or files.find(root) is Found.FILE else _inside(files, root)

@@ -33,7 +33,7 @@ class Session:
         self._memo = Memo()
 
     def load(self, files: Files, *, salvaging: bool = False) -> Reloaded:
-        """The diagnostics are those of `load_book`.
+        """The diagnostics are those of `load_book`, but that warnings about encodings are only posted as notices.
 
         With `salvaging` they are worthless, but as much is checked as can be: the good lines of a broken declaration,
         and the files that were read even if their layers cannot be put in order.

@@ -23,7 +23,7 @@ from rulesdsl.syntax.forms import DECLARATIONS
 from rulesdsl.syntax.parser import parse_file, salvage
 from rulesdsl.syntax.tokens import scan_line
 
-_AT_THE_MARGIN = re.compile(r"^[a-z]", re.MULTILINE)
+AT_THE_MARGIN = re.compile(r"^[a-z]", re.MULTILINE)
 _VERSIONS_KEPT = 3  # of one file: completion parses texts of its own between two edits
 
 
@@ -106,7 +106,7 @@ class _Cutter:
 
     def _parts(self) -> Iterator[tuple[int, _Parsed]]:
         text = self.source.text
-        cuts = sorted({0, *(match.start() for match in _AT_THE_MARGIN.finditer(text)), len(text)})
+        cuts = sorted({0, *(match.start() for match in AT_THE_MARGIN.finditer(text)), len(text)})
         faulty: list[tuple[int, _Parsed]] = []
         for start, end in itertools.pairwise(cuts):
             part = self._parse(start, end)

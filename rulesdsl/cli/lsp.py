@@ -1,0 +1,12 @@
+"""`rulesdsl lsp`."""
+
+import click
+
+
+@click.command("lsp")
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted, since editors pass it; it is the only way.")
+def command() -> None:
+    """Serve an editor, by the Language Server Protocol on standard input and output."""
+    from rulesdsl.lsp.server import serve
+
+    serve()

@@ -1,0 +1,50 @@
+"""What the built-in functions and types are, in a line each."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class BuiltIn(NamedTuple):
+    parameters: tuple[str, ...]
+    result: str
+    meaning: str
+
+    def heading(self, name: str) -> str:
+        return f"{name}({', '.join(self.parameters)}) -> {self.result}"
+
+
+_HEXES = ("a: Hex", "b: Hex")
+_COST = "cost: (Hex, Hex) => maybe Number"
+
+FUNCTIONS: Mapping[str, BuiltIn] = {
+    "abs": BuiltIn(("x: Number",), "Number", "The number without its sign."),
+    "floor": BuiltIn(("x: Number",), "Int", "Rounded down."),
+    "ceil": BuiltIn(("x: Number",), "Int", "Rounded up."),
+    "round": BuiltIn(("x: Number",), "Int", "The nearest whole number; halves go up."),
+    "clamp": BuiltIn(("x: Number", "low: Number", "high: Number"), "Number", "The number, held between the two."),
+    "min": BuiltIn(("items: list of T",), "T", "The lowest of a list, or of several arguments."),
+    "max": BuiltIn(("items: list of T",), "T", "The highest of a list, or of several arguments."),
+    "count": BuiltIn(("items: list of T",), "Int", "How many items there are."),
+    "sum": BuiltIn(("items: list of Number",), "Number", "The total."),
+    "any": BuiltIn(("items: list of Bool",), "Bool", "Whether one is true."),
+    "all": BuiltIn(("items: list of Bool",), "Bool", "Whether each is true."),
+    "sorted": BuiltIn(("items: list of T",), "list of T", "In ascending order."),
+    "every": BuiltIn(("kind: T",), "list of T", "The units of a kind that are not removed, or an enum's members."),
+    "opponent": BuiltIn(("side: Side",), "Side", "The other of two sides."),
+    "shift": BuiltIn(("member: T", "n: Int"), "T", "The member n places later, stopping at the ends."),
+    "refusal": BuiltIn(("action: T",), "maybe Text", "Why the action would be refused, or none."),
+    "hex": BuiltIn(("label: Text",), "Hex", "The hex with that printed label."),
+    "distance": BuiltIn(_HEXES, "Int", "How many hexes apart they are."),
+    "neighbors": BuiltIn(("h: Hex",), "list of Hex", "The adjacent hexes that are on the map."),
+    "within": BuiltIn(("h: Hex", "n: Int"), "list of Hex", "The hexes at most n away, h among them."),
+    "units_in": BuiltIn(("h: Hex", "kind: T"), "list of T", "The units of that kind in the hex."),
+    "crossing": BuiltIn(_HEXES, "list of terrain", "The terrains on the hexside between two adjacent hexes."),
+    "hexside": BuiltIn(_HEXES, "Hexside", "The hexside between two adjacent hexes."),
+    "path_cost": BuiltIn((*_HEXES, _COST), "maybe Number", "The cost of the cheapest path, or none."),
+    "reachable": BuiltIn(("a: Hex", "budget: Number", _COST), "list of Hex", "The hexes that the budget can pay for."),
+    "toward": BuiltIn(("h: Hex", "d: Direction"), "maybe Hex", "The next hex that way, or none at the map's edge."),
+    "rotate": BuiltIn(("d: Direction", "n: Int"), "Direction", "The direction n places clockwise."),
+    "bearing": BuiltIn(_HEXES, "0..23", "The way from a to b, clockwise from north."),
+    "line": BuiltIn(_HEXES, "list of Passage", "The hexes and spines on the straight line between the two."),
+    "crossed": BuiltIn(_HEXES, "list of Passage", "The hexsides that the straight line between the two cuts."),
+}

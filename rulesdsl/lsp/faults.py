@@ -1,0 +1,60 @@
+"""Diagnostics as an editor shows them, and the fixes that it can make in one step."""
+
+import re
+from collections.abc import Iterable
+
+from lsprotocol import types
+
+from rulesdsl.base.diagnostics import Diagnostic, Severity
+from rulesdsl.base.source import Span
+from rulesdsl.formats.spelling import quoted
+from rulesdsl.lsp.places import Places
+from rulesdsl.lsp.words import spelt_for
+from rulesdsl.syntax.tokens import RESERVED
+
+_SUGGESTION = re.compile(r"did you mean `([^`]+)`\?")
+_ONE_NAME = re.compile(r"`[^`]+`|[^\s\".,()\[\]]+")
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+
+
+def shown(fault: Diagnostic, places: Places) -> types.Diagnostic:
+    label = f" ({fault.label})" if fault.label else ""
+    return types.Diagnostic(
+        places.range(fault.span) if fault.span else _TOP,
+        "\n".join([fault.message + label, *fault.notes, *([f"fix: {fault.fix}"] if fault.fix else [])]),
+        types.DiagnosticSeverity.Error if fault.severity is Severity.ERROR else types.DiagnosticSeverity.Warning,
+        source="rulesdsl",
+        tags=[types.DiagnosticTag.Unnecessary] if fault.label == "unused" else None,
+        related_information=[
+            types.DiagnosticRelatedInformation(places.location(each.span), each.text) for each in fault.others
+        ],
+    )
+
+
+def quick_fixes(faults: Iterable[Diagnostic], asked: Span, places: Places) -> list[types.CodeAction]:
+    """For the misspellings on the lines that the editor asks about."""
+    first, last = asked.line, asked.source.position(asked.end)[0]
+    actions = []
+    for fault in faults:
+        span = fault.span
+        if (
+            span
+            and span.source.name == asked.source.name
+            and first <= span.line <= last
+            and (word := _meant(fault, span))
+        ):
+            edit = types.WorkspaceEdit({places.uri(span.source.name): [types.TextEdit(places.range(span), word)]})
+            kind, mended = types.CodeActionKind.QuickFix, [shown(fault, places)]
+            actions.append(types.CodeAction(f"Change to {word}", kind, mended, is_preferred=True, edit=edit))
+    return actions
+
+
+def _meant(fault: Diagnostic, span: Span) -> str | None:
+    suggestion = _SUGGESTION.fullmatch(fault.fix)
+    if suggestion is None:
+        return None
+    if span.text.startswith('"'):
+        return quoted(suggestion[1])
+    if not _ONE_NAME.fullmatch(span.text) or "." in suggestion[1]:
+        return None
+    return suggestion[1] if suggestion[1] in RESERVED else spelt_for(span, suggestion[1])

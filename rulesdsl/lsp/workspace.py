@@ -1,0 +1,138 @@
+"""The editor's buffers laid over the disk, and a session for each rulebook that is asked about."""
+
+import contextlib
+from collections.abc import Iterable, Mapping
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.lsp.roots import files_in, is_part, root_of
+from rulesdsl.lsp.view import View
+from rulesdsl.project.files import DISK, Files, Memory, source_of
+from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.manifest import Recorder
+from rulesdsl.project.scenarios import scenario_faults
+from rulesdsl.project.session import Reloaded, Session
+from rulesdsl.syntax import tree
+from rulesdsl.syntax.pieces import Pieced, Pieces
+
+
+class Book:
+    """Mutable: one rulebook, with its latest load for as long as no file that it read has changed."""
+
+    def __init__(self, root: str, pieces: Pieces) -> None:
+        self.root = root
+        self._session = Session(root, pieces)
+        self._latest: tuple[Reloaded, list[Diagnostic]] | None = None
+        self._view: View | None = None
+
+    def _load(self, files: Files) -> tuple[Reloaded, list[Diagnostic]]:
+        if self._latest is None or not self._latest[0].loaded.manifest.is_current(files):
+            noticed: list[Diagnostic] = []
+            with notices.listening(noticed.append):
+                self._latest, self._view = (self._session.load(files), noticed), None
+        return self._latest
+
+    def diagnostics(self, files: Files) -> list[Diagnostic]:
+        reloaded, noticed = self._load(files)
+        return [*noticed, *reloaded.loaded.diagnostics]
+
+    def scenario_faults(self, files: Files) -> list[Diagnostic]:
+        """Scenarios can be read only against rules that are sound."""
+        return self._scenario_faults(self._load(files)[0], files)
+
+    def scenario_files(self, files: Files) -> list[str]:
+        reloaded, recorder = self._load(files)[0], Recorder(files)
+        self._scenario_faults(reloaded, recorder)
+        return [path for path in reloaded.loaded.manifest.digests | recorder.manifest().digests if is_scenario(path)]
+
+    def _scenario_faults(self, reloaded: Reloaded, files: Files) -> list[Diagnostic]:
+        if (book := reloaded.loaded.book) is None:
+            return []
+        usings = [(example.scenario or example.using, example.about) for example in book.examples if example.using]
+        told = {each.message for each in reloaded.loaded.unread}
+        faults = scenario_faults(book.schema, usings, files)
+        return [reloaded.placement.diagnostic(each) for each in faults if each.message not in told]
+
+    def view(self, files: Files) -> View:
+        reloaded, _ = self._load(files)
+        if self._view is None:
+            whole = reloaded.loaded.checked and not any(each.faults for each in reloaded.files.values())
+            self._view = View(self.root, reloaded) if whole else self.trial(files)
+        return self._view
+
+    def trial(self, files: Files) -> View:
+        """A view of texts that are only being tried out."""
+        return View(self.root, self._session.load(files, salvaging=True))
+
+
+class Workspace:
+    """Mutable."""
+
+    def __init__(self) -> None:
+        self.folders: list[str] = []
+        self.buffers: dict[str, str] = {}
+        self._pieces = Pieces()
+        self._books: dict[str, Book] = {}
+
+    def files(self, changed: Mapping[str, str] = {}) -> Files:
+        return Memory({**self.buffers, **changed}, DISK)
+
+    def source(self, path: str) -> Source:
+        """Raises RulesError."""
+        return source_of(self.files(), path)
+
+    def parsed(self, path: str) -> Pieced:
+        """Raises RulesError."""
+        return self._pieces.parse(self.source(path))
+
+    def book_of(self, path: str) -> Book:
+        return self._book(root_of(self.files(), path))
+
+    def view_of(self, path: str) -> View:
+        return self.book_of(path).view(self.files())
+
+    def open_books(self) -> list[Book]:
+        return [self._book(root) for root in self._roots(path for path in self.buffers if not is_scenario(path))]
+
+    def close(self, path: str) -> None:
+        self.buffers.pop(path, None)
+        self._books = {book.root: book for book in self.open_books()}
+
+    def known_files(self) -> list[str]:
+        """Those of the workspace, and of the open rulebooks with all their layers."""
+        layered = (path for book in self.open_books() for path in book.view(self.files()).files)
+        return list(dict.fromkeys([*layered, *files_in(self.folders)]))
+
+    def books_with(self, paths: set[str]) -> list[Book]:
+        """The rulebooks that hold or extend any of these files. A base is among them in its own right, since what a
+        layer replaces is checked only there."""
+        return [self._book(root) for root in self._roots(self.known_files()) if not paths.isdisjoint(self._reads(root))]
+
+    def _book(self, root: str) -> Book:
+        if root not in self._books:
+            self._books[root] = Book(root, self._pieces)
+        return self._books[root]
+
+    def _roots(self, paths: Iterable[str]) -> list[str]:
+        files = self.files()
+        roots: list[str] = []
+        for path in paths:
+            with contextlib.suppress(RulesError):
+                if not any(is_part(path, root) for root in roots):
+                    roots.append(root_of(files, path))
+        return list(dict.fromkeys(roots))
+
+    def _reads(self, root: str) -> list[str]:
+        paths = []
+
+        def parse(source: Source) -> tuple[tree.File, list[Diagnostic]]:
+            paths.append(source.name)
+            return self._pieces.parse(source).file, []
+
+        stack_layers(self.files(), [root], parse)
+        return paths
+
+
+def is_scenario(path: str) -> bool:
+    return path.lower().endswith((".yaml", ".yml", ".csv", ".tsv"))
