@@ -8,7 +8,7 @@ import contextlib
 import contextvars
 from collections.abc import Callable, Iterable, Iterator
 
-from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.diagnostics import Diagnostic, Severity
 
 Listener = Callable[[Diagnostic], None]
 
@@ -19,6 +19,10 @@ def post(warnings: Iterable[Diagnostic]) -> None:
     if listener := _LISTENER.get():
         for warning in warnings:
             listener(warning)
+
+
+def warn(message: str, fix: str = "") -> None:
+    post([Diagnostic(message, fix=fix, severity=Severity.WARNING)])
 
 
 @contextlib.contextmanager

@@ -12,7 +12,8 @@ from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Form
 from rulesdsl.cli import options, output
-from rulesdsl.cli.writing import checked_layer, write_files
+from rulesdsl.cli.layering import checked_layer
+from rulesdsl.cli.writing import write_files
 from rulesdsl.formats import charts, sheets
 from rulesdsl.formats.layer_text import Piece, table_lines
 from rulesdsl.formats.spelling import name_text

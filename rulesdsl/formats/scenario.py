@@ -78,7 +78,7 @@ def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:
             continue
         fields = shapes.entries(node, "a unit")
         id_, kind = (_required(shapes, fields, key, node.span) for key in ("id", "kind"))
-        name = shapes.word(id_, "`id`", _read_id) if id_ else None
+        name = shapes.word(id_, "`id`", read_id) if id_ else None
         if id_ is None or name is None:
             continue
         if name in seen:
@@ -99,7 +99,8 @@ def _required(shapes: Shapes, fields: dict[str, Entry], key: str, span: Span) ->
     return value if isinstance(value, Word) else None
 
 
-def _read_id(text: str) -> str:
+def read_id(text: str) -> str:
+    """Raises WordError."""
     name = bare(text)
     if not name or "`" in name or "\n" in name:
         raise WordError("must be a name on one line, without backticks")

@@ -23,6 +23,7 @@ _DATE = re.compile(
     r"|(?P<e>\d\d?)[-. /]+(?P<f>[^\W\d]{3,9})\.?(?:[- ]\d{2,4})?|(?P<g>[^\W\d]{3,9})\.?[- ](?P<h>\d\d?)(?:, \d{4})?"
     r"|(?:\d{4}年)?(?P<i>\d\d?)月(?P<j>\d\d?)日"
 )
+_SURELY_A_DATE = re.compile(rf"\b20\d\d\b|月|(?i:^\d+-(?:{'|'.join(_MONTHS)})$|^(?:{'|'.join(_MONTHS)})-\d+$)")
 _TIME = re.compile(r"(\d\d?):(\d\d)(?::00)?(?: ?[AP]M)?")
 _DAY_COUNTS = range(40_000, 55_000)  # as a date of these decades shows once its cell is formatted as a number
 _WITH_COMMA = re.compile(r"(?<=\d),(?=\d)")
@@ -109,12 +110,28 @@ def _refuse_comma(text: str) -> None:
         raise CellError(f"`{text}` could be one number or a list of two", fix)
 
 
+def was_turned(sheet: Sheet, row: int, column: int) -> bool:
+    """Whether a cell of no known type is a date. `2-4-6` and `1/2/34` are as likely to be a unit's own name."""
+    text = plain(sheet.cell(row, column))
+    return (row, column) in sheet.dates or (_SURELY_A_DATE.search(text) is not None and _is_when(text))
+
+
+def refuse_turned(sheet: Sheet, row: int, column: int) -> None:
+    """Raises CellError."""
+    if was_turned(sheet, row, column):
+        raise _turned(sheet.cell(row, column))
+
+
 def _refuse_date(text: str) -> None:
+    if _is_when(text):
+        raise _turned(text)
+
+
+def _is_when(text: str) -> bool:
     date = _DATE.fullmatch(text)
     month = date and (date["f"] or date["g"])
     # A month is known by its name only in English; in other languages, by the shape that spreadsheets give it.
-    if _TIME.fullmatch(text) or (date and (not month or month[:3].lower() in _MONTHS or len(month) == 3)):
-        raise _turned(text)
+    return bool(_TIME.fullmatch(text) or (date and (not month or month[:3].lower() in _MONTHS or len(month) == 3)))
 
 
 def _turned(text: str) -> CellError:

@@ -79,7 +79,7 @@ def _read_csv(text: str, path: str) -> Sheet:
     rows: list[list[str]] = []
     cells = 0
     try:
-        for row in _split(text + "\n\0", mark):
+        for row in _split(text.removesuffix("\n") + "\n\0", mark):
             if (cells := cells + 1 + len(row)) > MOST_CELLS + 2:
                 raise RulesError(Diagnostic(f"`{path}` has more than the limit of {MOST_CELLS:,} cells"))
             rows.append([_unguarded(cell.strip()) for cell in row])

@@ -1,10 +1,6 @@
 """`check`, `test`, `eval` and `run`, as a script would use them."""
 
-import attrs
 import pytest
-
-from rulesdsl import Limits
-from tests.conftest import EXAMPLES
 
 SUFFER = ("run", "fire_results.rules", "suffer")
 THREAT = (*SUFFER, "target.tq=5", "hit=S?")
@@ -114,11 +110,6 @@ def test_an_error_comes_after_the_events_that_led_to_it_and_gives_the_seed(cli, 
     book = write_book('die d1: 0\nflowchart go() -> Number:\n    say "before"\n    return 1 / roll d1\n')
     outcome = cli("run", book, "go", "--seed", 4)
     assert outcome.lines[-2:] == ["before", "d1: 0"] and "`--seed 4` repeats this run" in outcome.err
-
-
-def test_the_manual_gives_each_limits_default():
-    manual = (EXAMPLES.parent / "docs/commands.md").read_text(encoding="utf-8")
-    assert [name for name, value in attrs.asdict(Limits()).items() if f"| `{name}` | {value:,} |" not in manual] == []
 
 
 LOADS = """

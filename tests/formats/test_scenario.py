@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.formats.scenario import read_cast, read_scenario
+from rulesdsl.kernel.setup import Backdrop
 from tests.formats.army import SCHEMA
 
 MAP = "map:\n  columns: 4\n  rows: 4\n"
@@ -155,6 +156,11 @@ MISTAKES = {
     "no space": (MAP + "  elevation: {«0101:2»}", "has no value", "space after the colon"),
     "unknown layout": (MAP + "  layout: «odd-column-low»", "must be even-columns-low", "`odd-columns-low`"),
     "bad labels": (MAP + "  labels: «XXYY»", "no pattern", "CC.RR"),
+    "hexes apart": (MAP + "  terrain: {wall: [«0101–0303»]}", "do not touch", "0101 touches 0102 and 0201"),
+    "terrain off the map": (MAP + "  terrain: {woods: [0101, «0501»]}", "runs from 0101 to 0404", ""),
+    "repeated field": ("units: [{id: a, kind: Company, tq: 1, «ｔｑ»: 2}]", "given twice", "keep one"),
+    "half an image": (MAP + "  image: «{file: a.png, first: [1, 1]}»", "lacks `last`", "or of neither"),
+    "image reversed": (MAP + "  image: {file: a.png, first: [5, 5], last: «[1, 9]»}", "to the left", "top left"),
     "no size": ("map: «{columns: 4}»\nunits: [{id: a, kind: Piece, hex: 0101}]", "lacks `rows`", "rows: 5"),
     "long map": ("map: {columns: «1000000000», rows: 4}", "must be 1..999", ""),
     "huge map": ("map: {columns: «999», rows: 999}", "limit is 100,000", "part of the map"),
@@ -175,7 +181,7 @@ MISTAKES = {
     "tab of unknown width": ("given:\n\t- a:\n\t\t«b»: 1", "how wide a tab", "ordinary spaces"),
     "decimal comma": ("state:\n  rate: «1,5»", "must be a number", "`1.5`"),
     "decimal comma in braces": ("state: {rate: «1,5»}", "cuts `1,5` in two", "`1.5`"),
-    "place after mending": ("state:\n\tnote：“a \"b\"”\n\t«trun»：１", "no state", "`turn`"),
+    "place after mending": ('state:\n\tnote：“a "b"”\n\t«trun»：１', "no state", "`turn`"),
     "backtick": ("state: {cup: [«`»1`]}", "not valid YAML", "double quotes"),
     "open bracket": ("state: «{»turn: 1\n", "not valid YAML", "`}`"),
     "open quote": ('title: «"»The wall\n', "not valid YAML", "close the quotes"),
@@ -226,3 +232,10 @@ def test_a_damaged_scenario_is_read_or_refused_with_a_place(at, cut, patch):
     except RulesError as error:
         assert all(fault.span.end <= len(text) for fault in error.diagnostics)
         assert "s.yaml:" in str(error)
+
+
+def test_a_map_may_name_its_image():
+    assert read(MAP + "  image: my scan.jpg").backdrop == Backdrop("my scan.jpg")
+    placed = read(MAP + "  image: {file: a.png, first: [10, 12.5], last: [300, 200]}")
+    assert placed.backdrop == Backdrop("a.png", (10, 12.5), (300, 200))
+    assert placed.board == read(MAP).board

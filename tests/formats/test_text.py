@@ -3,7 +3,7 @@ import os
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.formats.text import MOST_BYTES, read_source
+from rulesdsl.formats.text import MOST_BYTES, decode, read_source
 
 
 @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
@@ -36,3 +36,11 @@ def test_what_is_not_a_text_file_gives_its_cause(tmp_path, make, cause):
     make(tmp_path / "a")
     with pytest.raises(RulesError, match=cause):
         read_source(tmp_path / "a")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp932"])
+def test_a_text_can_be_written_back_as_it_came(encoding):
+    data = f"title: {'射撃表' if encoding == 'cp932' else 'Jäger'}\r\n".encode(encoding)
+    decoded = decode(data, "a")
+    assert decoded.text.replace("\n", decoded.newline).encode(decoded.encoding) == data
+    assert bool(decoded.warnings) == encoding.startswith("cp")

@@ -1,0 +1,199 @@
+"""A counter mix in a spreadsheet, as the declaration or the amendment of an enum with attributes."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.numbers import parse_number
+from rulesdsl.base.typography import as_name, loosely, plain
+from rulesdsl.base.words import closest, listing
+from rulesdsl.book.schema import Enum, Placement, Schema
+from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, without_none
+from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing
+from rulesdsl.formats.layer_text import Piece, comment, table_lines
+from rulesdsl.formats.sheet_cells import (
+    CROSSES,
+    TICKS,
+    CellError,
+    SheetFaults,
+    check_writable,
+    header_row,
+    refuse_turned,
+    spelt,
+    was_turned,
+)
+from rulesdsl.formats.sheets import Sheet
+from rulesdsl.formats.spelling import name_text
+from rulesdsl.formats.words import pick
+
+_NAMES = ("name", "id", "counter", "unit")
+_ON = "on"
+_BY_NAME: dict[str, Type] = {str(each): each for each in (Plain.INT, Plain.NUMBER, Plain.BOOL, Plain.TEXT, Plain.DIE)}
+
+
+@attrs.frozen
+class Mix:
+    enum: str
+    members: int
+    pieces: Sequence[Piece]  # of the layer, after its header
+
+
+@attrs.frozen
+class _Column:
+    number: int
+    heading: str  # as the table has it
+    type: Type  # by which its cells are spelt; the checker has the last word
+    new: bool
+
+
+def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[str, str]) -> Mix:
+    """Raises RulesError."""
+    name = (pick(enum, schema.enums) or as_name(enum)) if enum else _best_fit(sheet, schema)
+    known, faults = schema.enums.get(name), SheetFaults()
+    each = read_listing(sheet, [*_NAMES, name, *_attributes(known)], renamed, faults)
+    check_renamed([each], renamed)
+    naming = _naming_column(each, name, known)
+    members = dict(_members(each, naming, known, faults))
+    if not each.rows:
+        raise RulesError(Diagnostic(f"{sheet.place}: no counter is listed", fix="give each a row under the header"))
+    whole = EnumType(name, tuple(dict.fromkeys([*(known.type.members if known else ()), *members.values()])))
+    enums = [*(other.type for other in schema.enums.values() if other is not known), schema.sides, whole]
+    wanted = [column for column, heading in each.headings.items() if heading and column != naming]
+    columns = [found for column in wanted if (found := _column(each, column, known, enums, faults))]
+    rows = [
+        [Piece("name", sheet.at(each.top, naming)), *(Piece(c.heading, sheet.at(each.top, c.number)) for c in columns)]
+    ]
+    for row, member in members.items():
+        is_old = known is not None and member in known.rows
+        rows.append([Piece(member, sheet.at(row, naming)), *(_cell(sheet, row, c, is_old, faults) for c in columns)])
+    faults.finish()
+    aside = [column for column, heading in each.headings.items() if not heading]
+    keyword = "enum" if known is None else "amend terrain" if known is schema.terrain else "amend enum"
+    opening = "".join(f"{comment(note)}\n" for note in each.notes.values()) + f"{keyword} {name_text(name)}:\n"
+    lines = table_lines(rows, ["", *(each.remark(row, aside) for row in members)])
+    return Mix(name, len(members), [Piece(f"\n{opening}"), *lines])
+
+
+def _attributes(enum: Enum | None) -> dict[str, Type]:
+    if enum is None:
+        return {}
+    on: dict[str, Type] = {_ON: EnumType(_ON, tuple(Placement))} if enum.placements else {}
+    return on | {name: attribute.type for name, attribute in enum.attributes.items()}
+
+
+def _best_fit(sheet: Sheet, schema: Schema) -> str:
+    """The enum that has more than half of the sheet's columns, if only one has as many."""
+    fits = {}
+    for name, enum in schema.enums.items():
+        wanted = set(map(loosely, _attributes(enum)))
+        if wanted and (top := header_row(sheet, wanted)) is not None:
+            headings = [loosely(text.partition(":")[0]) for text in sheet.rows[top] if text]
+            fits[name] = sum(heading in wanted for heading in headings) / max(1, len(headings) - 1)
+    best = [name for name, fit in fits.items() if fit > 1 / 2 and fit == max(fits.values())]
+    if len(best) != 1:
+        fix = "add `--enum NAME`, with a new name" + f" or with {listing(fits, 'or')}" * bool(fits)
+        raise RulesError(Diagnostic(f"{sheet.place}: it is not clear which enum these counters belong to", fix=fix))
+    return best[0]
+
+
+def _naming_column(each: Listing, enum: str, known: Enum | None) -> int:
+    by_heading = {loosely(heading): column for column, heading in reversed(list(each.headings.items()))}
+    taken = set(map(loosely, _attributes(known)))
+    words = (word for word in (*_NAMES, loosely(enum)) if word in by_heading and word not in taken)
+    return next((by_heading[word] for word in words), min(each.headings))
+
+
+def _members(each: Listing, column: int, known: Enum | None, faults: SheetFaults) -> Iterator[tuple[int, str]]:
+    seen: dict[str, int] = {}
+    for row in each.rows:
+        text = " ".join(each.sheet.cell(row, column).split())
+        try:
+            if not text:
+                raise CellError("this counter has no name", "fill it in, or clear the row")
+            refuse_turned(each.sheet, row, column)
+            name = (pick(text, known.rows) if known else None) or check_writable(as_name(text))
+            if seen.setdefault(name, row) != row:
+                raise CellError(f"`{name}` is already in row {seen[name] + 1}", "give each counter one row")
+        except CellError as error:
+            faults.add(each.sheet.at(row, column), error.message, error.fix)
+        else:
+            yield row, name
+
+
+def _column(
+    each: Listing, column: int, known: Enum | None, enums: Sequence[EnumType], faults: SheetFaults
+) -> _Column | None:
+    heading, _, stated = (" ".join(part.split()) for part in as_name(each.headings[column]).partition(":"))
+    attributes, place = _attributes(known), each.sheet.at(each.top, column)
+    old = pick(heading, attributes) or next((name for name in attributes if loosely(name) == loosely(heading)), None)
+    if old:
+        return _Column(column, old, _widened(attributes[old], enums[-1]), new=False)
+    name, written = re.sub(r"\W+", "_", heading).strip("_").lower(), each.sheet.cell(each.top, column)
+    if not name or re.search('[|#"]', stated):
+        faults.add(place, f"`{written}` cannot name an attribute", f'give it a name: `--column "{written}=NAME"`')
+    elif (
+        not stated
+        and (slip := closest(heading, attributes))
+        and loosely(slip) not in map(loosely, each.headings.values())
+    ):
+        fix = f'if it is `{slip}`, add `--column "{written}={slip}"`; if it is new, give its type, as in `{name}: Int`'
+        faults.add(place, f"`{enums[-1].name}` has no attribute `{heading}`", fix)
+    else:
+        # A date is taken for the number that it probably was, so that it is reported and does not make text of all.
+        cells = ["0" if was_turned(each.sheet, row, column) else each.sheet.cell(row, column) for row in each.rows]
+        type_ = _stated(stated, enums) if stated else _inferred(cells, enums)
+        return _Column(column, f"{name}: {stated or type_}", type_, new=True)
+    return None
+
+
+def _widened(type_: Type, whole: EnumType) -> Type:
+    """A column that names other counters may name the new ones."""
+    match type_:
+        case Maybe(inner):
+            return Maybe(_widened(inner, whole))
+        case ListOf(item):
+            return ListOf(_widened(item, whole))
+    return whole if isinstance(type_, EnumType) and type_.name == whole.name else type_
+
+
+def _stated(text: str, enums: Sequence[EnumType]) -> Type:
+    """Near enough to spell cells by. What is no plain name, such as a range or a die's faces, holds whole numbers."""
+    inner = text.removeprefix("maybe ")
+    item = inner.removeprefix("list of ")
+    type_ = (_BY_NAME | {enum.name: enum for enum in enums}).get(item, Plain.INT)
+    type_ = type_ if item == inner else ListOf(type_)
+    return type_ if inner == text else Maybe(type_)
+
+
+def _inferred(cells: Sequence[str], enums: Sequence[EnumType]) -> Type:
+    words = {plain(cell).casefold() for cell in cells}
+    if words - {"", "-"} and words <= TICKS | CROSSES | {""}:
+        return Plain.BOOL
+    values = {cell for cell in cells if plain(cell).casefold() not in ("", "-", "no", "none")}
+    type_ = _fitting(values, enums) if values else Plain.TEXT
+    return Maybe(type_) if type_ is not Plain.TEXT and not values.issuperset(cells) else type_
+
+
+def _fitting(values: set[str], enums: Sequence[EnumType]) -> Type:
+    numbers = [parse_number(plain(each).replace(",", ".")) for each in values]
+    if None not in numbers:
+        return Plain.INT if all(isinstance(each, int) for each in numbers) else Plain.NUMBER
+    if all(re.fullmatch(r"[dD][1-9]\d*", plain(each)) for each in values):
+        return Plain.DIE
+    words = {plain(each).casefold() for each in values}
+    fitting = [enum for enum in enums if words <= {plain(member).casefold() for member in enum.members}]
+    return fitting[0] if len(fitting) == 1 else Plain.TEXT
+
+
+def _cell(sheet: Sheet, row: int, column: _Column, is_old: bool, faults: SheetFaults) -> Piece:
+    text = ""
+    try:
+        text = check_writable(spelt(sheet, row, column.number, column.type))
+    except CellError as error:
+        faults.add(sheet.at(row, column.number), error.message, error.fix)
+    if not text and (column.new or not is_old):  # in a cell that it has already, nothing means no change
+        is_none = isinstance(column.type, Maybe) or isinstance(without_none(column.type), ListOf)
+        text = "-" if is_none else "no" if column.type is Plain.BOOL else ""
+    return Piece("-" if text == "none" and isinstance(column.type, Maybe) else text, sheet.at(row, column.number))

@@ -1,0 +1,63 @@
+"""A sheet that lists things: a header, and a row for each, among titles and notes."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.typography import loosely
+from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.formats.sheet_cells import SheetFaults, filled, header_row
+from rulesdsl.formats.sheets import Sheet
+
+
+@attrs.frozen
+class Listing:
+    sheet: Sheet
+    top: int  # the header's row
+    headings: Mapping[int, str]  # by column, after any renaming; empty for a column that is to be kept as comments
+    rows: Sequence[int]  # that list something
+    notes: Mapping[int, str]  # the other rows that are not empty
+
+    def remark(self, row: int, columns: Collection[int]) -> str:
+        """The cells that have no place in the rules, so that they are not lost."""
+        cells = ((self.sheet.cell(self.top, column), self.sheet.cell(row, column)) for column in sorted(columns))
+        return "; ".join(f"{heading}: {text}" for heading, text in cells if text)
+
+
+def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str], faults: SheetFaults) -> Listing:
+    """`known` are the headings to look for, and `renamed` says what others stand for. Raises RulesError."""
+    renamed = {loosely(heading) or heading: meaning for heading, meaning in renamed.items()}
+    top = header_row(sheet, {*map(loosely, known), *renamed})
+    if top is None:
+        raise RulesError(Diagnostic(f"{sheet.place}: no header was found", fix="give each column a heading"))
+    header = {column: sheet.rows[top][column] for column in filled(sheet, top)}
+    headings = {column: renamed.get(loosely(text) or text, text) for column, text in header.items()}
+    rows, notes = [], {}
+    for row, cells in enumerate(sheet.rows):
+        columns = filled(sheet, row)
+        if not columns or (row >= top and {column: cells[column] for column in columns} == header):
+            continue
+        # With few columns, a lone cell is as likely to be a thing with nothing to say of it.
+        lone = len(columns) == 1 and columns[0] <= min(header) and len(header) > 2
+        if row < top or lone:
+            notes[row] = " ".join(dict.fromkeys(filter(None, cells)))
+            if row > top:
+                notices.warn(f"{sheet.at(row, columns[0])}: this is alone in its row, so it is kept as a comment")
+            continue
+        rows.append(row)
+        for column in columns:
+            if column not in header:
+                fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
+                faults.add(sheet.at(row, column), "this cell is under no heading", fix)
+    return Listing(sheet, top, headings, rows, notes)
+
+
+def check_renamed(listings: Sequence[Listing], renamed: Collection[str]) -> None:
+    """Raises RulesError if `--column` names a heading that no sheet has."""
+    written = dict.fromkeys(each.sheet.cell(each.top, column) for each in listings for column in each.headings)
+    for heading in renamed:
+        if heading not in written and loosely(heading) not in map(loosely, written):
+            fix = did_you_mean(heading, written) or f"the headings are {listing(written)}"
+            raise RulesError(Diagnostic(f"`--column` names `{heading}`, but no column has that heading", fix=fix))

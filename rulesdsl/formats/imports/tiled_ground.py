@@ -1,0 +1,189 @@
+"""From the tiles of a Tiled map to the terrain of its hexes."""
+
+import collections
+import contextlib
+import functools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.numbers import parse_number
+from rulesdsl.base.typography import loosely
+from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.formats.imports.ground import Ground, Legend, Survey, board_for
+from rulesdsl.formats.imports.tiled_maps import Layer, Tile, TiledMap, read_tiles
+from rulesdsl.formats.sheet_cells import CellError
+from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.hexes import Layout
+
+MOST_TILES = 5_000  # different ones, in use
+_SHOWN = 3  # hexes for each tile
+_MOST_NOTED = 20
+_NUMBERS = re.compile(r"(\d{1,10})(?:(?:-|\.\.)(\d{1,10}))?")
+
+
+@attrs.frozen
+class Use:
+    """A tile that is painted somewhere."""
+
+    number: int  # as the map's layers have it, without flips
+    tile: Tile
+    count: int
+    hexes: Sequence[str]  # the first few
+    ground: Ground | None  # None if nothing says what it is
+
+    @property
+    def says(self) -> str:
+        words = [self.tile.class_, *(f"{name}={value}" for name, value in self.tile.properties if value)]
+        return ", ".join(filter(None, words))
+
+
+@attrs.frozen
+class Painting:
+    """The chosen layers, placed on a board."""
+
+    board: Board
+    origin: tuple[int, int]  # Tiled's x and y of the top left hex
+    layers: Sequence[Layer]
+    uses: Mapping[int, Use]
+
+    def cells(self) -> Iterator[tuple[int, int, int]]:
+        """Each column and row with its tile, lowest layer first."""
+        return _placed(self.layers, self.origin)
+
+
+def read_painting(map_: TiledMap, legend: Legend, named: Mapping[str, Ground], layers: Sequence[str]) -> Painting:
+    """`named` is by tiles' numbers, or by a name that their tileset gives them. Raises RulesError."""
+    chosen = _chosen(map_, layers)
+    left, top, right, bottom = _extent(map_, chosen)
+    board = board_for(right - left + 1, bottom - top + 1, map_.record.source.name)
+    board = attrs.evolve(board, layout=_layout(map_, top if map_.by_rows else left))
+    counts: collections.Counter[int] = collections.Counter()
+    hexes: dict[int, list[str]] = collections.defaultdict(list)
+    for column, row, tile in _placed(chosen, (left, top)):
+        counts[tile] += 1
+        if counts[tile] <= _SHOWN:
+            hexes[tile].append(board.hexes[(column - 1) * board.rows + row - 1])
+            if len(counts) > MOST_TILES:
+                map_.record.refuse(f"uses more than the limit of {MOST_TILES:,} different tiles", "use fewer")
+    tiles = read_tiles(map_, sorted(counts))
+    told = _told(named, tiles)
+    uses = {
+        number: Use(number, tile, counts[number], hexes[number], _ground(tile, told.get(number), legend))
+        for number, tile in tiles.items()
+    }
+    return Painting(board, (left, top), chosen, uses)
+
+
+def survey_of(painting: Painting, name: str) -> Survey:
+    """A higher layer's terrain and elevation win, and features add up. Raises RulesError if a tile is unexplained."""
+    if unknown := [use for use in painting.uses.values() if use.ground is None]:
+        notes = [_summary(use) for use in unknown[:_MOST_NOTED]]
+        numbers = listing(str(use.number) for use in unknown)
+        message = f"{name}: nothing says which terrain {'tiles' if unknown[1:] else 'tile'} {numbers} should be"
+        first = unknown[0].number
+        fix = f"add `--tile {first}=TERRAIN` for each, or `--tile {first}=` to leave one out; `--list` tells more"
+        raise RulesError(Diagnostic(message, notes=tuple(notes), fix=fix))
+    hexes: dict[tuple[int, int], Ground] = {}
+    for column, row, tile in painting.cells():
+        ground, beneath = painting.uses[tile].ground or Ground(), hexes.get((column, row))
+        hexes[column, row] = ground if beneath is None or beneath is ground else beneath.under(ground)
+    board = painting.board
+    if bare := board.columns * board.rows - len(hexes):
+        fix = "a map is a whole rectangle: to keep units out of them, paint them with a terrain that none can enter"
+        unpainted = counted(bare, "hex", "hexes")
+        notices.warn(f"{name}: nothing is painted in {unpainted}, so the default terrain is there", fix)
+    return Survey(board.columns, board.rows, board.layout, hexes)
+
+
+def _summary(use: Use) -> str:
+    return f"Tile {use.number} is in {counted(use.count, 'hex', 'hexes')}, such as {use.hexes[0]}. {use.says}".strip()
+
+
+def _placed(layers: Sequence[Layer], origin: tuple[int, int]) -> Iterator[tuple[int, int, int]]:
+    return ((x - origin[0] + 1, y - origin[1] + 1, tile) for layer in layers for x, y, tile in layer.painted())
+
+
+def _chosen(map_: TiledMap, wanted: Sequence[str]) -> list[Layer]:
+    name, names = map_.record.source.name, dict.fromkeys(each for layer in map_.layers for each in layer.names)
+    for each in wanted:
+        if each not in names:
+            fix = did_you_mean(each, names) or f"its layers of tiles are {listing(f'`{n}`' for n in names) or 'none'}"
+            raise RulesError(Diagnostic(f"{name}: there is no layer of tiles called `{each}`", fix=fix))
+    if wanted:
+        return [layer for layer in map_.layers if not set(layer.names).isdisjoint(wanted)]
+    for layer in map_.layers:
+        if not layer.visible:
+            notices.warn(f"{name}: the hidden layer `{layer.names[-1]}` is left out", "choose layers with `--layer`")
+    for each in map_.objects:
+        notices.warn(f"{name}: the objects of layer `{each}` are left out", "only tiles are read; add the rest by hand")
+    return [layer for layer in map_.layers if layer.visible]
+
+
+def _extent(map_: TiledMap, layers: Sequence[Layer]) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom, all included. An infinite map is cropped to what is painted."""
+    xs, ys = set[int](), set[int]()
+    for x, y, _ in (cell for layer in layers for cell in layer.painted()):
+        xs.add(x)
+        ys.add(y)
+    if not xs:
+        map_.record.refuse("has no painted tile in any layer that is read", "paint its terrain on a layer of tiles")
+    if map_.size is None:
+        return min(xs), min(ys), max(xs), max(ys)
+    if min(min(xs), min(ys)) < 0 or max(xs) >= map_.size[0] or max(ys) >= map_.size[1]:
+        map_.record.refuse(f"is {map_.size[0]} by {map_.size[1]}, but has tiles beyond that")
+    return 0, 0, map_.size[0] - 1, map_.size[1] - 1
+
+
+def _layout(map_: TiledMap, first: int) -> Layout:
+    """`first` is Tiled's number for what becomes column or row 1. Cropping may make it odd, or negative."""
+    shifts_first = (first % 2 == 1) == map_.shifts_odd
+    if map_.by_rows:
+        return Layout.ODD_ROWS_RIGHT if shifts_first else Layout.EVEN_ROWS_RIGHT
+    return Layout.ODD_COLUMNS_LOW if shifts_first else Layout.EVEN_COLUMNS_LOW
+
+
+def _told(named: Mapping[str, Ground], tiles: Mapping[int, Tile]) -> dict[int, Ground]:
+    """Later words win, so that an exception may follow a range."""
+    told = {}
+    for words, ground in named.items():
+        for word in (each.strip() for each in words.split(",")):
+            if run := _NUMBERS.fullmatch(word):
+                found = [number for number in tiles if int(run[1]) <= number <= int(run[2] or run[1])]
+            else:
+                found = [number for number, tile in tiles.items() if loosely(word) in map(loosely, _names(tile))]
+            if not found:
+                notices.warn(
+                    f"`--tile` names `{word}`, but the map uses no such tile", "`--list` shows those that it uses"
+                )
+            told |= dict.fromkeys(found, ground)
+    return told
+
+
+def _names(tile: Tile) -> list[str]:
+    """What may be the name of a terrain. A property that is true names itself."""
+    values = (name if value == "true" else value for name, value in tile.properties if parse_number(value) is None)
+    return [each for each in (tile.class_, *values) if each and each != "false"]
+
+
+def _ground(tile: Tile, told: Ground | None, legend: Legend) -> Ground | None:
+    properties = {loosely(name): value for name, value in tile.properties}
+    height = parse_number(properties.get("elevation", ""))
+    level = Ground(elevation=height if isinstance(height, int) else None)
+    if told is not None:
+        return told if told == Ground() else level.under(told)
+    if "elevation" in properties and level == Ground():
+        return None
+    stated = properties.get("terrain")
+    known = [name for each in _names(tile) if (name := legend.member(each)) in legend.in_hexes]
+    # A tile that only gives a height is understood, but one whose class is not in the chart is not.
+    if stated or known or (level != Ground() and not _names(tile)):
+        with contextlib.suppress(CellError):
+            features = [legend.read(name) for name in known if not stated or not legend.read(name).terrain]
+            grounds = [*features, *([legend.read(stated)] if stated else [])]
+            if len({each.terrain for each in grounds} - {None}) <= 1:
+                return functools.reduce(Ground.under, grounds, level)
+    return None
