@@ -2,8 +2,9 @@
 
 python benchmarks/recheck.py [BOOK]
 
-The edits are spread evenly over the lines of code in all the book's layers, whatever those lines declare. Each adds a
-line break, so that the rest of its file moves. Both sides start with the modules imported and the grammar loaded.
+The edits are spread evenly over the lines of code in all the book's layers, whatever those lines declare. In turn, a
+line gains a comment and a line break, is deleted, or is cut off half way as if it were being typed. Each is taken back
+before the next, and only the edit is timed. Both sides start with the modules imported and the grammar loaded.
 """
 
 import gc
@@ -13,10 +14,10 @@ import subprocess
 import sys
 import time
 
-from rulesdsl.project.files import DISK, Memory
-from rulesdsl.project.find import roots_of
+from rulesdsl.lsp.workspace import Workspace
+from rulesdsl.project.files import DISK
+from rulesdsl.project.find import roots_of, rules_files
 from rulesdsl.project.load import load_book
-from rulesdsl.project.session import Session
 
 LARGEST = "tcs_demo"
 EDITS = 60
@@ -29,23 +30,33 @@ def timed(work, *arguments):
     return time.process_time() - began
 
 
+def variants(line):
+    return [f"{line}  # edited", ""], [], [line[: (len(line) + len(line) - len(line.lstrip())) // 2]]
+
+
 def samples(book):
     """The times of the re-checks, and of cold checks made among them."""
     (root,) = roots_of(DISK, book, ".")
-    session = Session(root)
-    texts = {path: each.file.source.text.split("\n") for path, each in session.load(DISK).files.items()}
+    workspace = Workspace()
+    opened = workspace.book_of(rules_files(DISK, root)[0])
+
+    def recheck(path, lines):
+        workspace.edit(path, "\n".join(lines))
+        opened.diagnostics(workspace.files())
+
+    texts = {path: each.file.source.text.split("\n") for path, each in opened.view(DISK).files.items()}
     code = [(path, n) for path, lines in texts.items() for n, line in enumerate(lines) if line.strip()[:1] not in "#"]
-    warm, cold, buffers = [], [], {}
+    warm, cold = [], []
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000)  # as the command does
     for count in range(EDITS):
         path, number = code[count * len(code) // EDITS]
-        texts[path][number] += f"  # edit {count}\n"
-        buffers[path] = "\n".join(texts[path])
-        files = Memory(buffers, DISK)
-        warm.append(timed(session.load, files))
+        lines = texts[path]
+        edited = [*lines[:number], *variants(lines[number])[count % 3], *lines[number + 1 :]]
+        warm.append(timed(recheck, path, edited))
+        recheck(path, lines)
         if count % EDITS_FOR_EACH_COLD_CHECK == 0:
-            cold.append(timed(load_book, root, ".", files))
+            cold.append(timed(load_book, root))
     gc.set_threshold(*thresholds)
     return warm, cold
 

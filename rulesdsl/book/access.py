@@ -142,7 +142,7 @@ def _of_member(scope: Scope, owner: code.Expr, entry: EnumEntry, node: tree.Attr
 
 
 def _of_action(scope: Scope, owner: code.Expr, type_: MenuType, node: tree.Attribute) -> code.Expr:
-    callees, kinds = scope.catalog.callees, scope.catalog.actions[type_.name]
+    callees, kinds = scope.catalog.callees, scope.catalog.actions_of(type_.name)
     if node.name.text == "kind":
         return code.Builtin(Native.KIND, (owner,), span=node.span, type=kinds.type)
     callee = callees[str(type_)]

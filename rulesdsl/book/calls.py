@@ -123,14 +123,14 @@ def call_action(scope: Scope, callee: tree.Attribute, node: tree.Call) -> code.E
     """`Order(unit).fire(target)`."""
     catalog, name = scope.catalog, callee.name
     menu = menu_of(scope, callee.owner)
-    if menu and catalog.has_member(catalog.actions[menu.menu], name.text, scope.layer):
+    if menu and catalog.has_member(catalog.actions_of(menu.menu), name.text, scope.layer):
         action = catalog.callees[f"{menu.menu}.{name.text}"]
         refer_to(scope, action, name, node.arguments)
         own = action.signature.parameters[len(catalog.callees[menu.menu].parameters) :]
         values = tuple(each.value for each in bind(scope, name, own, node.arguments, as_declared=True))
         return code.ActionOf(menu, name.text, values, span=node.span, type=MenuType(menu.menu, name.text))
     if menu:
-        actions = catalog.actions[menu.menu].members
+        actions = catalog.actions_of(menu.menu).members
         fix = f"it has {some_of(actions) or 'none'}."
         scope.faults.unknown(f"`{menu.menu}` has no action `{name.text}`", name, actions, fix=fix)
     elif isinstance(callee.owner, tree.Name) and callee.owner.text in catalog.actions:

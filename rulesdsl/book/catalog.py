@@ -69,6 +69,7 @@ class Marks:
     used: list[str] = attrs.field(factory=list)
     changes: list[tuple[str, str, Change]] = attrs.field(factory=list)
     dice: list[tree.Name] = attrs.field(factory=list)
+    menus: list[str] = attrs.field(factory=list)  # those whose actions it looked at
 
 
 class Catalog(Kinship):
@@ -92,7 +93,7 @@ class Catalog(Kinship):
         self.references: dict[Span, Span] = {}
         self.locals: dict[Span, Type] = {}  # by the name that declares each
         self.used: set[Symbol] = set()
-        self._plain_dice: list[tree.Name] = []
+        self._marks = Marks()
         self._faces: dict[str, Type] = {}
         self._face_count = 0
         self._wholes: dict[Version, int | None] = {}
@@ -113,13 +114,14 @@ class Catalog(Kinship):
     @contextlib.contextmanager
     def marking(self) -> Iterator[Marks]:
         """Gather the marks that are made inside it."""
-        marks, used, changes, dice = Marks(), self.used, len(self.stack.log), len(self._plain_dice)
+        marks = self._marks = Marks()
+        used, changes = self.used, len(self.stack.log)
         references, locals_ = self.references, self.locals
         self.references, self.locals, self.used = marks.references, marks.locals, set()
         yield marks
         marks.used.extend(symbol.name for symbol in self.used)
         marks.changes.extend((symbol.name, part, change) for symbol, part, change in self.stack.log[changes:])
-        marks.dice.extend(self._plain_dice[dice:])
+        self._marks = Marks()
         references.update(marks.references)
         locals_.update(marks.locals)
         used.update(self.used)
@@ -135,6 +137,11 @@ class Catalog(Kinship):
         self.used.update(symbols[name] for name in marks.used)
         self.stack.log += [(symbols[name], part, change) for name, part, change in marks.changes]
         return True
+
+    def actions_of(self, menu: str) -> EnumEntry:
+        """Code comes here before it looks at any action of a menu, or at their parameters."""
+        self._marks.menus.append(menu)
+        return self.actions[menu]
 
     def entry_of(self, type_: EnumType) -> EnumEntry:
         known = (self.enums.get(type_.name), self.actions.get(type_.name.removesuffix(".kind")), self.sides)
@@ -219,7 +226,7 @@ class Catalog(Kinship):
         spelt = PLAIN_DIE.fullmatch(name.text)
         if spelt is None:
             return None
-        self._plain_dice.append(name)
+        self._marks.dice.append(name)
         if name.text in self.faults.excused:
             return UNKNOWN
         symbol = self.stack.symbols.get(name.text)

@@ -45,7 +45,7 @@ class Patterns:
             return self._value(node)
 
     def _names_a_sort(self, names: Sequence[tree.Name]) -> bool:
-        actions = self.scope.catalog.actions[self.inner.name].members if isinstance(self.inner, MenuType) else ()
+        actions = self.scope.catalog.actions_of(self.inner.name).members if isinstance(self.inner, MenuType) else ()
         return names[0].text in actions or not is_value(self.scope, names[0].text)
 
     def _sort(self, names: Sequence[tree.Name], span: Span) -> tuple[code.Expr, Type]:
@@ -157,7 +157,9 @@ class Patterns:
                 return [each for each in members if each not in self.values]
             case MenuType(menu, action):
                 return [
-                    each for each in ([action] if action else catalog.actions[menu].members) if each not in self.values
+                    each
+                    for each in ([action] if action else catalog.actions_of(menu).members)
+                    if each not in self.values
                 ]
             case KindType(kind):
                 leaves = [each for each in catalog.family(kind) if not catalog.children[each]]
@@ -186,7 +188,9 @@ class Patterns:
             return None if catalog.sees(layer, symbol.layer) else place_of(symbol.node)
         if isinstance(self.inner, EnumType | MenuType):
             entry = (
-                catalog.entry_of(self.inner) if isinstance(self.inner, EnumType) else catalog.actions[self.inner.name]
+                catalog.entry_of(self.inner)
+                if isinstance(self.inner, EnumType)
+                else catalog.actions_of(self.inner.name)
             )
             member = entry.members.get(name)
             return member.span if member and not catalog.sees(layer, member.layer) else None

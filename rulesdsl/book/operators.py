@@ -249,7 +249,7 @@ def sort_named(scope: Scope, subject: code.Expr, names: Sequence[tree.Name]) -> 
     """The kind or action that `subject is …` names."""
     catalog, inner, name = scope.catalog, without_none(subject.type), names[-1]
     if isinstance(inner, MenuType) and [each.text for each in names[:-1]] in ([], [inner.name]):
-        actions = catalog.actions[inner.name]
+        actions = catalog.actions_of(inner.name)
         if catalog.has_member(actions, name.text, scope.layer):
             scope.refer(name.span, None, actions.members[name.text].span)
             for menu in names[:-1]:

@@ -3,9 +3,10 @@
 Only code that drew no diagnostic is kept, so every message is made afresh. Such code is taken over if nothing that
 its check consulted has changed:
 
-- its own syntax: each version of it, their amendments, and every layer's steps and handlers for it;
-- the *shapes*, which code reaches without naming them: layers, kinds and their fields, enums, dice and menus;
+- its own syntax: each version of it, their amendments, every layer's steps and handlers, and what expires in it;
+- the *shapes*, which code reaches without naming them: layers, kinds and their fields, enums and dice;
 - the *meaning* of each name that it mentions: what is declared by that name, and with what types;
+- the actions of each menu that it looked into;
 - what the flowcharts that it asked `Writes` about may write;
 - the excused names, of which there may be more but not fewer, since they only ever silence a fault;
 - the declarations that it refers to, which must still be in force in the same pieces of text.
@@ -75,7 +76,9 @@ class Reuse:
         if self.memo is None:
             return check()
         parts = list(self._parts(symbol))
-        own = (given, [(part.node.span, part.layer) for part in parts])
+        outlines = filter(None, map(self.catalog.outlines.get, symbol.versions))
+        expiring = [anchor.expiring for outline in outlines for anchor in (outline, *outline.stages())]
+        own = (given, expiring, [(part.node.span, part.layer) for part in parts])
         shelf: list[_Kept] = self.memo.under((Reuse, name), list)
         shelf[:] = [each for each in shelf if each.setting.round >= self.memo.round - CHECKS_REMEMBERED]
         for kept in shelf:
@@ -87,7 +90,9 @@ class Reuse:
         with self.catalog.marking() as marks:
             result = check()
         if self.catalog.faults.heard == heard:
-            names = frozenset([symbol.name]).union(*(self.memo.of(_names_in, part.node) for part in parts))
+            names = frozenset([symbol.name, *map(_inside, marks.menus)]).union(
+                *(self.memo.of(_names_in, part.node) for part in parts)
+            )
             sources = frozenset(span.source for span in marks.references.values())
             sources -= {part.node.span.source for part in parts}
             excused = frozenset(self.catalog.faults.excused)
@@ -145,7 +150,7 @@ def _changed_names(old: _Setting, new: _Setting) -> set[str] | None:
 def _shapes(catalog: Catalog) -> object:
     stack = catalog.stack
     slots = [(owner, entry) for owner, fields in catalog.fields.items() for entry in fields.values()]
-    enums = (catalog.sides, *catalog.enums.values(), *catalog.actions.values())
+    enums = (catalog.sides, *catalog.enums.values())
     return (
         [(layer, [other for other in stack.ranks if stack.sees(layer, other)]) for layer in stack.ranks],
         {
@@ -154,14 +159,13 @@ def _shapes(catalog: Catalog) -> object:
         },
         catalog.lineages,
         {(owner, entry.slot, entry.layer) for owner, entry in slots if not entry.slot.marker},
-        {
-            (entry.slot.key, entry.slot.until)
-            for entry in (*catalog.states.values(), *(entry for _, entry in slots))
-            if entry.slot.until
-        },
         [(each.type, [member.layer for member in each.members.values()], each.attributes) for each in enums],
-        {name: each.signature for name, each in catalog.callees.items() if name.partition(".")[0] in catalog.actions},
     )
+
+
+def _inside(menu: str) -> str:
+    """Stands among the names for all that a menu holds."""
+    return f"menu {menu}"
 
 
 def _meanings(catalog: Catalog) -> dict[str, list[object]]:
@@ -175,6 +179,8 @@ def _meanings(catalog: Catalog) -> dict[str, list[object]]:
         found[callee.symbol.name].append(meaning)
         if isinstance(node := callee.version.node, tree.Action):
             found[node.name.text].append(meaning)
+        if isinstance(node, tree.Action | tree.Menu):
+            found[_inside(callee.symbol.name.partition(".")[0])].append((meaning, callee.symbol.layer))
     for owner, entries in ((None, catalog.states), *catalog.fields.items()):
         for name, entry in entries.items():
             found[name].append((owner, entry.slot, entry.layer))

@@ -103,7 +103,7 @@ class Routines:
 
     def _menu(self, scope: Checker, callee: Callee, node: tree.Menu, inputs: tuple[model.Input, ...]) -> model.Menu:
         name, outline = callee.symbol.name, self.catalog.outlines[callee.version]
-        actions = self.catalog.actions[name].type.members
+        actions = self.catalog.actions_of(name).type.members
         this = scope.bind(scope.new_local("this", MenuType(name), None), layer=callee.symbol.layer, shared=True)
         requires, early = _requires(scope, callee, node.guards)
         before = check_handlers(scope, outline.before, Plain.NOTHING)

@@ -1,4 +1,4 @@
-"""What the built-in functions and types are, in a line each."""
+"""What the built-in functions and fields are, in a line each."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -47,4 +47,18 @@ FUNCTIONS: Mapping[str, BuiltIn] = {
     "bearing": BuiltIn(_HEXES, "0..23", "The way from a to b, clockwise from north."),
     "line": BuiltIn(_HEXES, "list of Passage", "The hexes and spines on the straight line between the two."),
     "crossed": BuiltIn(_HEXES, "list of Passage", "The hexsides that the straight line between the two cuts."),
+}
+
+# The type of each, and what it is. `terrain`, `features` and `terrains` lead to the rulebook's own chart.
+FIELDS: Mapping[str, tuple[str, str]] = {
+    "id": ("Text", "What a unit or record is called in scenarios and traces."),
+    "side": ("Side", "Whose it is."),
+    "hex": ("Hex", "Where a unit is. Reading it off the map is an error; assigning none lifts the unit off."),
+    "on_map": ("Bool", "Whether a unit has a hex."),
+    "removed": ("Bool", "Whether it has been taken out of play."),
+    "elevation": ("Int", "The height of a hex."),
+    "hexes": ("list of Hex", "The hexes beside a hexside, or in a passage."),
+    "hexside": ("maybe Hexside", "The hexside that a passage cuts or follows."),
+    "spine": ("Bool", "Whether the line runs along a hexside here."),
+    "fraction": ("Number", "How far along the line a passage is, from 0 to 1."),
 }

@@ -9,7 +9,7 @@ from rulesdsl.base.source import Source, Span
 from rulesdsl.book.glossary import Term
 from rulesdsl.book.schema import About
 from rulesdsl.book.trees import place_of
-from rulesdsl.lsp.builtins import FUNCTIONS
+from rulesdsl.lsp.builtins import FIELDS, FUNCTIONS
 from rulesdsl.lsp.view import View, name_at, namesakes
 from rulesdsl.lsp.words import tokens_around
 from rulesdsl.lsp.workspace import Book, Workspace
@@ -35,7 +35,9 @@ def hover(workspace: Workspace, source: Source, offset: int) -> tuple[Span, type
     if span:
         targets = [span] if span in view.terms else view.loose.get(span) or [_declaration(view, span)]
     else:
-        span = _word_at(source, offset)[0]
+        span, before = _word_at(source, offset)
+        if span and before and before.kind == "." and (field := FIELDS.get(span.text)):
+            return span, markdown(f"{span.text}: {field[0]}", field[1])
         if span and (built_in := FUNCTIONS.get(span.text)) and source.text.startswith("(", span.end):
             return span, markdown(built_in.heading(span.text), built_in.meaning)
         targets = _guessed(view, source, offset)

@@ -163,7 +163,7 @@ def _refuse_capture(before: View, after: View, edits: Edits, new: str) -> None:
 
 
 def _kinds_in_scenarios(workspace: Workspace, books: Sequence[Book], old: str, new: str) -> Edits:
-    """These cannot be found by their faults: examples take their units' kinds from here, so the rules would not check."""
+    """These cannot be found by their faults, since without them the examples, and so the rules, do not check."""
     edits = {}
     for path in {path for book in books for path in book.scenario_files(workspace.files())}:
         source = workspace.source(path)

@@ -66,7 +66,7 @@ class Server(LanguageServer):
 
     def take(self, uri: str, text: str, number: int) -> None:
         path, text = self.places.opened(uri, text)
-        self.rules.buffers[path] = text
+        self.rules.edit(path, text)
         self.versions[path] = number
         self._touched.add(path)
 
@@ -165,6 +165,7 @@ def _changed(server: Server, params: types.DidChangeTextDocumentParams) -> None:
 @_on(types.TEXT_DOCUMENT_DID_SAVE)
 @_on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def _saved(server: Server, _: object) -> None:
+    server.rules.look_again()
     server.check_soon(scenarios=True)
 
 

@@ -1,14 +1,14 @@
 """The editor's buffers laid over the disk, and a session for each rulebook that is asked about."""
 
-import contextlib
 from collections.abc import Iterable, Mapping
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Source
 from rulesdsl.lsp.roots import files_in, is_part, root_of
 from rulesdsl.lsp.view import View
 from rulesdsl.project.files import DISK, Files, Memory, source_of
+from rulesdsl.project.find import header_names
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Recorder
 from rulesdsl.project.scenarios import scenario_faults
@@ -74,6 +74,17 @@ class Workspace:
         self.buffers: dict[str, str] = {}
         self._pieces = Pieces()
         self._books: dict[str, Book] = {}
+        self._homes: dict[str, str] = {}  # the root of each file, which may take a long search of the disk
+
+    def edit(self, path: str, text: str) -> None:
+        headers = header_names(self.files(), path, deep=False) if path in self.buffers else None
+        self.buffers[path] = text
+        if header_names(self.files(), path, deep=False) != headers:
+            self.look_again()
+
+    def look_again(self) -> None:
+        """Files or headers may have come or gone."""
+        self._homes.clear()
 
     def files(self, changed: Mapping[str, str] = {}) -> Files:
         return Memory({**self.buffers, **changed}, DISK)
@@ -87,7 +98,7 @@ class Workspace:
         return self._pieces.parse(self.source(path))
 
     def book_of(self, path: str) -> Book:
-        return self._book(root_of(self.files(), path))
+        return self._book(self._root(path))
 
     def view_of(self, path: str) -> View:
         return self.book_of(path).view(self.files())
@@ -97,6 +108,7 @@ class Workspace:
 
     def close(self, path: str) -> None:
         self.buffers.pop(path, None)
+        self.look_again()
         self._books = {book.root: book for book in self.open_books()}
 
     def known_files(self) -> list[str]:
@@ -114,13 +126,16 @@ class Workspace:
             self._books[root] = Book(root, self._pieces)
         return self._books[root]
 
+    def _root(self, path: str) -> str:
+        if path not in self._homes:
+            self._homes[path] = root_of(self.files(), path)
+        return self._homes[path]
+
     def _roots(self, paths: Iterable[str]) -> list[str]:
-        files = self.files()
         roots: list[str] = []
         for path in paths:
-            with contextlib.suppress(RulesError):
-                if not any(is_part(path, root) for root in roots):
-                    roots.append(root_of(files, path))
+            if not any(is_part(path, root) for root in roots):
+                roots.append(self._root(path))
         return list(dict.fromkeys(roots))
 
     def _reads(self, root: str) -> list[str]:

@@ -24,16 +24,19 @@ class Editor:
     def __init__(self, folder, encoding="utf-16"):
         self.folder = folder
         self.codec, self.size = {"utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}[encoding]
-        self.texts, self.version, self.published = {}, 0, []
+        self.texts, self.version, self.registered = {}, 0, []
         self.loop = asyncio.new_event_loop()
         environment = {**os.environ, "RULESDSL_DEBUG": "1", "PYTHONPATH": str(ROOT)}
         config = ClientServerConfig([sys.executable, "-m", "rulesdsl", "lsp", "--stdio"], server_env=environment)
         self.client = self.run(config.start)
         abilities = client_capabilities("visual-studio-code")
         abilities.general.position_encodings = [encoding]
-        abilities.workspace.did_change_watched_files = None
+        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(
+            lambda params: self.registered.extend(params.registrations)
+        )
         folders = [types.WorkspaceFolder(folder.as_uri(), "rules")]
         self.run(self.client.initialize_session, types.InitializeParams(abilities, workspace_folders=folders))
+        self.ask(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams(""))  # by its answer, the server has settled
 
     def run(self, function, *arguments):
         async def call():

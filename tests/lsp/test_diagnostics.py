@@ -86,6 +86,32 @@ def test_a_file_in_a_subfolder_belongs_to_the_rulebook_above(editor):
     assert places(editor, "core/more/new.rules") == ["core/more/new.rules: flowchart f(): turn = «miss»"]
 
 
+def test_a_file_joins_and_leaves_its_folder_as_its_header_goes_and_comes(editor):
+    editor.type("core/new.rules", "rulebook other\nflowchart f(): turn = 1\n")
+    assert places(editor, "core/new.rules") == ["core/new.rules: flowchart f(): «turn» = 1"]
+    editor.replace("core/new.rules", "rulebook other\n", "")
+    assert editor.until("core/new.rules", cleared) == []
+
+
+def test_a_base_that_changes_on_the_disk_is_read_again(editor):
+    (watch,) = editor.registered
+    assert "rules" in watch.register_options["watchers"][0]["globPattern"]
+    editor.at("house.rules", "‸rulebook")
+    path = editor.folder / "core" / "fire.rules"
+    path.write_text(editor.text("core/fire.rules").replace("modifiers edge", "modifiers lead"), encoding="utf-8")
+    event = types.FileEvent(path.as_uri(), types.FileChangeType.Changed)
+    editor.notify(watch.method, types.DidChangeWatchedFilesParams([event]))
+    assert places(editor, "house.rules") == ["house.rules: result = crt(strength(firer) + «edge»(target), roll d10)"]
+
+
+def test_a_fault_of_our_own_is_one_line_in_the_log(monkeypatch):
+    running, logged = server.Server(), []
+    monkeypatch.delenv("RULESDSL_DEBUG", raising=False)
+    monkeypatch.setattr(running, "window_log_message", logged.append)
+    assert running._guarded(lambda *_: 1 // 0)(None) is None
+    assert ["ZeroDivisionError" in each.message and "\n" not in each.message for each in logged] == [True]
+
+
 def test_a_burst_of_keystrokes_is_checked_once(monkeypatch):
     checks = []
     monkeypatch.setattr(server.Server, "_check", lambda self, _: checks.append(self))

@@ -34,6 +34,7 @@ def definition(editor, *place):
         (FIRE, "goto app‸ly", ["step fire.apply", "in core"]),
         (FIRE, "firer.pin‸ned", ["marker pinned on Squad: Bool until game.rally", "in core"]),
         (CORE, "0..most‸_steps", ["const most_steps: Int = 2", "Full strength @1.1 — in core"]),
+        (FIRE, "unit.on_‸map", ["on_map: Bool", "Whether a unit has a hex."]),
         (FIRE, "ma‸tch", None),
     ],
 )
@@ -102,7 +103,8 @@ def nested(symbols):
 
 
 def test_the_outline_nests_steps_and_phases_even_with_a_bad_line(editor):
-    text = "sequence game():\n phase a:\n  let = 1\n  phase b: pass\nunit U:\n n: Int\ndefine f(\noverride step g.h: pass\n"
+    text = "sequence game():\n phase a:\n  let = 1\n  phase b: pass\nunit U:\n n: Int\n"
+    text += "define f(\noverride step g.h: pass\n"
     editor.type("untitled:1", text)
     found = editor.ask("textDocument/documentSymbol", types.DocumentSymbolParams(editor.document("untitled:1")))
     assert nested(found) == {"game": {"a": {"b": {}}}, "U": {"n": {}}, "f": {}, "g.h": {}}

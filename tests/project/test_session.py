@@ -123,6 +123,24 @@ FAR_REACHING = {
         "==",
         "action M.a():\n  let n: Int = s",
     ),
+    "another action": (
+        "menu M()\naction M.a(): pass\nconst c = 1",
+        "const c = 1",
+        "action M.b(): pass",
+        "flowchart g(m: M):\n  match m:\n    a: pass",
+    ),
+    "an action's parameter": (
+        "menu M()\naction M.a(n: 0..1): pass",
+        "0..1",
+        "Bool",
+        "define g(m: M) -> Int: return m.n if m is a else 0",
+    ),
+    "an expiry in a step": (
+        "state s: maybe Int = none",
+        "= none",
+        "= none until g.a",
+        "flowchart g() -> Int:\n  step a:\n    if s == none: return 0\n  step b: return s",
+    ),
     "a handler": ("on after g as h: pass", "pass", "goto a", "flowchart g():\n  step a: pass"),
     "an excuse": ("unit U:\n  n: (", "(", "Int", "define g(u: U) -> Int: return u.m"),
 }

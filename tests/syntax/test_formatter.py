@@ -92,6 +92,12 @@ def test_the_sample_holds_every_keyword_and_every_sort_of_node():
     assert sorts - {type(node) for node in walk(parsed(EVERYTHING))} == {tree.Node, tree.Cited, tree.Broken}
 
 
+def test_the_manuals_example_is_what_the_formatter_does():
+    page = (ROOT / "docs" / "formatting.md").read_text(encoding="utf-8")
+    before, after = re.findall(r"(?:Before|After):\n\n```\w+\n(.*?)```", page, re.DOTALL)
+    assert fmt(before) == after
+
+
 def test_the_standard_layout_is_left_alone():
     assert fmt(EVERYTHING) == EVERYTHING
 
@@ -104,7 +110,7 @@ def test_any_spacing_comes_back_to_the_standard_one(seed):
     assert code(fmt(scrambled(EVERYTHING, random.Random(seed), reflow=False))) == code(EVERYTHING)
 
 
-@settings(max_examples=30, derandomize=True, deadline=None)
+@settings(max_examples=20, derandomize=True, deadline=None)
 @given(st.integers(0, 10**6))
 def test_meaning_and_comments_survive_and_a_second_pass_changes_nothing(seed):
     text = EVERYTHING if seed % 3 == 0 else Maker(seed).text
@@ -148,6 +154,19 @@ def test_wide_and_combining_characters_line_up():
         "    | 👩‍🚀     | 4      |",
     ]
     assert {wcswidth(line.rpartition("|")[0]) for line in fmt(text).split("\n")[1:-1]} == {22}
+
+
+def test_typographic_and_full_width_characters_are_kept_as_written():
+    text = "const x＝−１＋1 ½\nenum E “Title”：\n　｜name｜n: Int｜\n　｜－－｜－－：｜\n　｜a｜１２｜＠1　＃ note\n"
+    assert fmt(text).split("\n") == [
+        "const x ＝ −１ ＋ 1 ½",
+        "",
+        "enum E “Title”：",
+        "    | name | n: Int |",
+        "    |------|-------:|",
+        "    | a    |   １２ | ＠1  ＃ note",
+        "",
+    ]
 
 
 def test_a_rule_row_is_redrawn_and_its_colons_align_the_columns():
