@@ -49,21 +49,16 @@ def _stretched(grid: Grid, across: dict[Port, float]) -> dict[Port, float]:
     for port in across:
         rows[port.cell.rank].append(port)
     found = dict(across)
-    for course in grid.courses:
-        ports = course.ports
-        ends = [(ports[-1], ports[-2])] * course.back + [(ports[0], ports[1])] * course.sideways
-        for elbow, lane in ends:
-            outward = across[lane] - across[elbow] if elbow.part is Part.RIGHT else across[elbow] - across[lane]
-            if elbow.part in elbow.cell.elbows and outward > 0:
-                low, high = sorted((across[elbow], across[lane]))
-                others = (it for it in rows[elbow.cell.rank] if it.cell is not elbow.cell and not _joins(it, lane))
-                if all(_is_clear(grid, it, found[it], low, high) for it in others):
-                    found[elbow] = across[lane]
+    arrivals = [(it.ports[-1], it.ports[-2], it.lane) for it in grid.courses if it.back]
+    departures = [(it.ports[0], it.ports[1], it.lane) for it in grid.courses if it.sideways]
+    for elbow, onward, lane in arrivals + departures:
+        outward = (found[onward] - found[elbow]) * (1 if elbow.part is Part.RIGHT else -1)
+        if elbow.part in elbow.cell.elbows and outward > 0:
+            low, high = sorted((found[elbow], found[onward]))
+            others = (it for it in rows[elbow.cell.rank] if it.cell is not elbow.cell and it.cell.lane != lane)
+            if all(_is_clear(grid, it, found[it], low, high) for it in others):
+                found[elbow] = found[onward]
     return found
-
-
-def _joins(port: Port, lane: Port) -> bool:
-    return port.cell.lane is not None and port.cell.lane == lane.cell.lane
 
 
 def _is_clear(grid: Grid, port: Port, x: float, low: float, high: float) -> bool:

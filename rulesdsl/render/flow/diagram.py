@@ -158,6 +158,9 @@ class _Drafting:
                 self._match(node, held or subject)
             case code.If():
                 self._if(node)
+            case code.For(body=(code.Evaluate(code.Call(effect=True) as call),)) if wording.effects_in(node) == [call]:
+                texts = wording.repeated_call(self._book, node, call)
+                sketch.leave(sketch.node(Kind.CALL, texts, _places(node), (call.name,)))
             case code.For() if not is_plain_loop(node) or wording.effects_in(node):
                 self._for(node)
             case code.While():

@@ -50,6 +50,14 @@ class Course:
     sideways: bool  # it leaves its source by a side
     back: bool
 
+    @property
+    def lane(self) -> Hashable:
+        return _lane_to(self.edge.target, self.back)
+
+
+def _lane_to(target: str, back: bool) -> Hashable:
+    return "back" if back else "to", target
+
 
 @attrs.frozen
 class Grid:
@@ -178,7 +186,7 @@ class _Ranking:
             ports += [*self._through(("from", edge.source), range(source.cell.rank + 1, tag.rank)), Port(tag)]
         rank = ports[-1].cell.rank
         if back:
-            lanes = self._through(("back", edge.target), range(rank - sideways, target.cell.rank, -1))
+            lanes = self._through(_lane_to(edge.target, back), range(rank - sideways, target.cell.rank, -1))
             return Course(edge, (*ports, *lanes, Port(target.cell, Part.LEFT)), sideways, True)
-        lanes = self._through(("to", edge.target), range(rank + 1, target.cell.rank))
+        lanes = self._through(_lane_to(edge.target, back), range(rank + 1, target.cell.rank))
         return Course(edge, (*ports, *lanes, target), sideways, False)

@@ -9,8 +9,8 @@ from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.layout import INSET, Band, Box, Layout, Line, layout_of
 from rulesdsl.render.flow.lettering import FONT, LEADING, SIZES, Row
 from rulesdsl.render.flow.markup import element, escaped
-from rulesdsl.render.flow.model import Diagram, Kind, Tone
-from rulesdsl.render.flow.shapes import ICON, Corner, corners
+from rulesdsl.render.flow.model import Diagram, Kind, Node, Text, Tone
+from rulesdsl.render.flow.shapes import ICON, Corner, corners, shape_of
 
 # Fill and outline. Each kind has its own shape too, so that a chart reads the same in black and white.
 COLOURS = {
@@ -27,6 +27,16 @@ COLOURS = {
 }
 _INK, _FAINT, _WIRE = "#1b2733", "#52616f", "#3e4c59"
 _TONES = {Tone.TITLE: {"font_weight": "bold"}, Tone.SAID: {"font_style": "italic"}, Tone.NOTE: {"fill": _FAINT}}
+_MEANINGS = {
+    Kind.PLAIN: "do this",
+    Kind.TEST: "check",
+    Kind.ROLL: "roll or draw",
+    Kind.CHOICE: "a player decides",
+    Kind.MANUAL: "by hand",
+    Kind.CALL: "another chart",
+    Kind.LOOP: "repeat",
+    Kind.END: "end",
+}
 _BEND = 5
 
 Links = Callable[[str], str | None]  # from the name of a flowchart to the address of its chart
@@ -34,6 +44,24 @@ Links = Callable[[str], str | None]  # from the name of a flowchart to the addre
 
 def svg(diagram: Diagram) -> str:
     return drawn(diagram, layout_of(diagram))
+
+
+def svg_file(diagram: Diagram) -> str:
+    """On white, since a viewer may have a dark background."""
+    opening, rest = svg(diagram).split("\n", 1)
+    return f"{opening}\n{element('rect', width='100%', height='100%', fill='#fff')}\n{rest}\n"
+
+
+def key() -> str:
+    """One node of each shape, in a row, saying what it means."""
+    boxes, x = [], 2
+    for kind, meaning in _MEANINGS.items():
+        node = Node("", kind, (Text(meaning),), ())
+        shape = shape_of(node)
+        boxes.append(_box(Box(node, shape, x + shape.width / 2, 26), None))
+        x += shape.width + 12
+    size = {"viewBox": f"0 0 {x} 52", "role": "group", "aria_label": "Key to the shapes"}
+    return element("svg", "".join(boxes), width=x, height=52, font_family=FONT, **size)
 
 
 def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Corner | None = None) -> str:

@@ -88,6 +88,8 @@ def plain(statement: code.Node) -> Text:
 
 def each_of(loop: code.For) -> str:
     name = spoken(loop.local.name)
+    if loop.source.span.text.casefold() == f"every({loop.local.name})".casefold():
+        return f"for each {name}"
     return f"for {'each ' * (name != 'each')}{name} in {_without_prompts(loop.source.span, effects_in(loop.source))}"
 
 
@@ -109,6 +111,12 @@ def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> 
                 words = ""
     said = {each.words.casefold() for each in headlines}
     return (*headlines, *[Text(words)] * (words.casefold() not in {"", *said}))
+
+
+def repeated_call(book: Book, loop: code.For, call: code.Call) -> tuple[Text, ...]:
+    """A loop that only calls a flowchart reads best as one box. An argument that is just its item goes unsaid."""
+    title, *given = eventful(book, loop.body[0], [call])
+    return title, Text(each_of(loop), Tone.SAID), *(each for each in given if each.words != spoken(loop.local.name))
 
 
 def _argument(span: Span, effects: Sequence[code.Node]) -> str:

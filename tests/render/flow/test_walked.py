@@ -9,11 +9,14 @@ from rulesdsl.engine.events import Passed
 from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.answers import random_choice
+from rulesdsl.play.narration import narrate
 from rulesdsl.play.run import Run
+from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.model import Kind
 from rulesdsl.render.flow.walked import walked
 from tests.books import finished, origin_of, project_of, started
+from tests.games import game_of
 from tests.programs import Maker
 
 BOOK = project_of(
@@ -129,6 +132,49 @@ def test_at_the_table_a_field_is_asked_for_where_it_is_read():
 def test_without_the_branches_only_what_is_certain_is_marked():
     nodes, exits, current = seen(started(BOOK, "fire", "n=6"), "fire", exact=False)
     assert exits == {"n > 0? yes", "for each i in 1..n next"} and "n > 5?" in nodes and current == "roll d6 < 4?"
+
+
+def test_a_loop_that_only_calls_is_one_box_and_the_run_stands_there_each_time():
+    project = project_of(
+        """
+        flowchart test(n: Int): roll d6
+        flowchart all_test():
+            for n in 1..2: test(n)
+            manual "Done"
+        """
+    )
+    run, stood = started(project, "all_test"), []
+    for _ in range(2):
+        stood.append(seen(run, "all_test", project)[2])
+        run.answer(1)
+    assert (stood, seen(run, "all_test", project)) == (["Test", "Test"], ({"All test", "Test", "Done"}, set(), "Done"))
+
+
+GAME = """
+{}state plan: Bool = true
+sequence game():
+    phase first:
+        if plan: pass
+    phase second:
+        if ask player "Ready?": goto first
+"""
+
+
+@pytest.mark.parametrize("viewer", ["player", PUBLIC, None])
+def test_no_view_of_a_book_with_secrets_tells_which_way_a_rule_went(viewer):
+    for word, exits in (("", ["yes"]), ("secret ", [])):
+        game = game_of(GAME.format(word))
+        diagram, history = diagram_of(game.stage.project.book, "game"), View(game, viewer).history()
+        found = walked(diagram, history, game.waiting)
+        assert [edge.label for edge in diagram.edges if edge.label and edge.id in found.edges] == exits
+        assert any(isinstance(event, Passed) for event in history) == bool(exits)
+        assert [node.texts[0].words for node in diagram.nodes if node.id == found.current] == ["Ready?"]
+
+
+def test_forks_are_neither_told_nor_in_the_documented_trace():
+    run = started(BOOK, "fire", "n=0")
+    assert [event["kind"] for event in run.trace] == ["call", "step", "step"]
+    assert len(list(narrate(run.events(), BOOK.schema))) == 3 < len(run.events())
 
 
 def with_footprints(text):

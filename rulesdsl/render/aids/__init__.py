@@ -1,0 +1,1 @@
+"""Printed player aids, and the rules behind a citation."""

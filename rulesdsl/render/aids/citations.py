@@ -1,0 +1,31 @@
+"""Citations, in the order and the grouping of a printed rulebook."""
+
+import re
+from collections.abc import Iterable
+
+from rulesdsl.base.words import closest
+
+_PARTS = re.compile(r"\d+|[^\W\d_]+")
+
+
+def natural(cite: str) -> tuple[list[tuple[int, int, str]], str]:
+    """A key that puts 9 before 10, and 42.2.1 and 42.2a between 42.2 and 42.3."""
+    parts = _PARTS.findall(cite.casefold())
+    return [(0, len(it.lstrip("0")), it.lstrip("0")) if it.isdecimal() else (1, 0, it) for it in parts], cite
+
+
+def falls_under(cite: str, wanted: str) -> bool:
+    """42.2a and 42.2.1 fall under 42.2, but 42.20 does not."""
+    parts, asked = (_PARTS.findall(each.casefold()) for each in (cite, wanted))
+    return cite == wanted or (bool(asked) and parts[: len(asked)] == asked)
+
+
+def nearest(wanted: str, cites: Iterable[str]) -> list[str]:
+    """For one that no rule carries: its neighbours and the rule above it, or else one that it misspells."""
+    known = sorted(set(cites), key=natural)
+    chapter = next(iter(_PARTS.findall(wanted)), "")
+    kin = [cite for cite in known if falls_under(cite, chapter)]
+    place = sum(natural(cite) < natural(wanted) for cite in kin)
+    above = [cite for cite in kin if falls_under(wanted, cite)]
+    near = [*kin[max(0, place - 1) : place + 1], *above[-1:]] or filter(None, [closest(wanted, known)])
+    return list(dict.fromkeys(near))

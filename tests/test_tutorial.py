@@ -1,0 +1,33 @@
+"""The tutorial can be followed to the letter, and ends with the game in examples/."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.books import EXAMPLES
+from tests.manual import DOCS, follow, shows
+
+
+def test_the_tutorial_followed_in_an_empty_folder_gives_the_example_game(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert follow(DOCS / "tutorial.md", cli) == []
+    for name in ("bridges/bridges.rules", "bridges/intro.yaml", "bridges_errata.rules"):
+        assert Path(name).read_text(encoding="utf-8") == (EXAMPLES / name).read_text(encoding="utf-8")
+    assert len(Path("bridges/bridges.rules").read_text(encoding="utf-8").splitlines()) < 200
+    drawn, shown = (path.read_text(encoding="utf-8") for path in (Path("attack.svg"), DOCS / "images" / "attack.svg"))
+    assert re.findall(r">([^<\n]+)<", drawn) == re.findall(r">([^<\n]+)<", shown) != []
+
+
+def test_the_page_on_aids_shows_what_its_commands_print(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("examples").symlink_to(EXAMPLES)
+    assert follow(DOCS / "aids.md", cli) == []
+
+
+@pytest.mark.parametrize(
+    ("shown", "fits"),
+    [("a\nb\nc", True), ("a\n…", True), ("…\nb\n…", True), ("a\nc", False), ("…\nb", False), ("", False)],
+)
+def test_shown_output_must_be_whole_but_for_its_dots(shown, fits):
+    assert shows("a\nb  \nc\n", shown) == fits
