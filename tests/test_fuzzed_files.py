@@ -27,7 +27,7 @@ from rulesdsl.formats.imports.splicing import patched
 from rulesdsl.formats.imports.tiled_ground import read_painting, survey_of
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.outline import read_outline
-from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario import read_scenario, setup_from
 from rulesdsl.formats.settings import apply_settings
 from rulesdsl.formats.sheets import read_sheets
 from rulesdsl.formats.text import as_source
@@ -167,7 +167,7 @@ def import_as_everything(path):
         with only_diagnostics():
             charts.filled_rows(sheet, schema.signatures["c"])
     for patch in results:
-        read_scenario(Source("s.yaml", patched(nothing, patch)), schema, map_to_come="units" in patch)
+        setup_from(read_outline(Source("s.yaml", patched(nothing, patch))), schema, map_to_come="units" in patch)
 
 
 SHEETS = [*examples("import/forces.csv", "import/ground.csv", "import/counters.csv"), "a \\ b,rifles\n1-2,1.5\n3+,2"]

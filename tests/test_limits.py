@@ -117,6 +117,8 @@ CASES = {
     "csv cells": ("csv", lambda: "," * 3_900_000, "200,000 cells"),
     "csv rows": ("csv", lambda: "\n" * 3_900_000, "200,000 cells"),
     "count": ("csv", lambda: "counter,count\nrifles,9999\nrifles,9999", "10,000 units"),
+    "repeated text": ("csv", lambda: f"id,count\n{'a' * 100_000},9999", "4,000,000 bytes"),
+    "empty cells": ("csv", lambda: "id,side," + "x," * 30_000 + "\na,b" * 30_000, "200,000 cells"),
     "zip bomb": ("xlsx", lambda: workbook(sheet=[b" " * 10**6] * 50), "once unpacked"),
     "styles": ("xlsx", lambda: workbook(styles=[b"<styleSheet>", b"<xf/>" * 10**6]), "XML elements"),
     "workbook entities": (

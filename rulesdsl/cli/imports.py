@@ -30,7 +30,7 @@ from rulesdsl.formats.layer_text import comment
 from rulesdsl.formats.maps import read_map
 from rulesdsl.formats.outline import Node, Word, read_outline
 from rulesdsl.formats.reader import Reader
-from rulesdsl.formats.scenario import read_cast, read_scenario
+from rulesdsl.formats.scenario import read_cast, setup_from
 from rulesdsl.formats.sheet_cells import CellError
 from rulesdsl.formats.sheets import Sheet, read_sheets
 from rulesdsl.formats.text import MOST_BYTES, Decoded, decode, read_bytes, too_large
@@ -288,6 +288,6 @@ class _Scenario:
             raise RulesError(*(attrs.evolve(each, notes=(note,)) for each in error.diagnostics)) from None
         _deliver(source.text, self.path, True, what, self.decoded)
         try:
-            read_scenario(source, schema, map_to_come=entry_at(outline, "map") is None)
+            setup_from(outline, schema, map_to_come=entry_at(outline, "map") is None)
         except RulesError as error:
             notices.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)

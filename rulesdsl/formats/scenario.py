@@ -42,11 +42,16 @@ class _Listed:
     fields: dict[str, Entry]
 
 
-def read_scenario(source: Source, schema: Schema, *, map_to_come: bool = False) -> Setup:
+def read_scenario(source: Source, schema: Schema) -> Setup:
+    """Raises RulesError with every fault."""
+    return setup_from(read_outline(source), schema)
+
+
+def setup_from(outline: Node, schema: Schema, *, map_to_come: bool = False) -> Setup:
     """Raises RulesError with every fault. If its map is yet to come, any label will do for a hex."""
     reader = Reader(schema)
     reader.has_map = map_to_come
-    sections = reader.sections(read_outline(source), "a scenario", _KEYS)
+    sections = reader.sections(outline, "a scenario", _KEYS)
     roster = list(_enrol(reader, sections))  # first, so that a reference may point forwards
     cells = read_map(reader, sections["map"]) if "map" in sections else {}
     for listed, kind in roster:

@@ -6,6 +6,7 @@ put back is put back, and what could be read in two ways is refused.
 
 import re
 from collections.abc import Collection
+from decimal import Decimal
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.typography import loosely, plain
@@ -26,6 +27,8 @@ _DATE = re.compile(
 _SURELY_A_DATE = re.compile(rf"\b20\d\d\b|月|(?i:^\d+-(?:{'|'.join(_MONTHS)})$|^(?:{'|'.join(_MONTHS)})-\d+$)")
 _TIME = re.compile(r"(\d\d?):(\d\d)(?::00)?(?: ?[AP]M)?")
 _DAY_COUNTS = range(40_000, 55_000)  # as a date of these decades shows once its cell is formatted as a number
+_FAILED = re.compile(r"#(?:N/A|[A-Z/0]{3,}[!?])")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}")
 _WITH_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
@@ -59,6 +62,8 @@ def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False
     text, inner = sheet.cell(row, column), without_none(type_)
     if (row, column) in sheet.dates and inner is not Plain.TEXT:
         raise _turned(text)
+    if _FAILED.fullmatch(text):
+        raise CellError(f"the formula here has failed, with {text}", "mend it, or type the value")
     if inner is Plain.TEXT or not text:
         return text
     if isinstance(inner, EnumType) and (member := pick(text, inner.members)):
@@ -96,6 +101,8 @@ def _number(text: str, type_: Type, key: bool, decimal_commas: bool) -> str:
         if type_ is Plain.NUMBER:
             _refuse_comma(text)
         return text
+    if _SCIENTIFIC.fullmatch(text):
+        return f"{Decimal(text.replace(',', '.')):f}"
     if (doubt := _MAY_BE_THOUSANDS.fullmatch(text)) and (doubt[1] == "," or decimal_commas):
         whole, fraction = text.replace(doubt[1], ""), text.replace(",", ".")
         raise CellError(f"`{text}` could be {whole} or {fraction}", f"write `{whole}`, or `{fraction}0`")

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import assert_never
 
 from rulesdsl.base.numbers import Number, comma_fix, parse_number
-from rulesdsl.base.typography import as_name, plain
+from rulesdsl.base.typography import as_name, narrow, plain
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
@@ -70,7 +70,7 @@ def read_value(text: str, type: Type, schema: Schema, board: Board | None, units
         case KindType(kind):
             return _unit(word, kind, schema, units)
         case MenuType():
-            return _deed(word, type, schema, board, units)
+            return _deed(text, type, schema, board, units)
         case Plain.TEXT:
             return _unquoted(text, '"')
         case Plain():
@@ -145,8 +145,8 @@ def split(text: str, separator: str) -> list[str]:
     parts: list[list[str]] = [[]]
     depth = 0
     for piece in _PIECES.findall(text):
-        depth += (piece in ("[", "(")) - (piece in ("]", ")"))
-        if as_name(piece) == separator and depth <= 0:
+        depth += (piece in ("[", "(", "（")) - (piece in ("]", ")", "）"))
+        if narrow(piece) == separator and depth <= 0:
             parts.append([])
         else:
             parts[-1].append(piece)
@@ -155,8 +155,9 @@ def split(text: str, separator: str) -> list[str]:
 
 def split_call(text: str) -> tuple[str, list[str] | None]:
     """`name(a, b)` as its name and arguments; with no parentheses, the arguments are None."""
-    call = _CALL.fullmatch(normal(text))
-    return (bare(call[1]), _commas(call[2])) if call else (bare(text), None)
+    written = text.strip()  # an argument may be a text, which stays as it is
+    call = _CALL.fullmatch(narrow(written))
+    return (bare(call[1]), _commas(written[call.start(2) : call.end(2)])) if call else (bare(text), None)
 
 
 def _plain(word: str, type: Plain, schema: Schema, board: Board | None) -> Value:
@@ -219,7 +220,7 @@ def _unit(word: str, kind: str, schema: Schema, units: Mapping[str, str]) -> str
 
 
 def _deed(word: str, type: MenuType, schema: Schema, board: Board | None, units: Mapping[str, str]) -> Deed:
-    if word.count("(") > _MOST_NESTED:  # an action may take an action, so only the text bounds this recursion
+    if narrow(word).count("(") > _MOST_NESTED:  # an action may take an action, so only the text bounds this recursion
         raise WordError(f"must hold at most {_MOST_NESTED} actions")
     prefix = f"{type.name}."
     actions = [name.removeprefix(prefix) for name in schema.signatures if name.startswith(prefix)]

@@ -19,6 +19,7 @@ from rulesdsl.formats.text import MOST_BYTES, too_large
 MOST_UNPACKED = 40_000_000  # bytes
 MOST_PARTS = 2_000
 MOST_ELEMENTS = 200_000  # of XML, beside those that make up cells; openpyxl makes a heavy object of each
+_UNPACKED = f"{MOST_UNPACKED:,} bytes, once unpacked"
 _ELEMENTS_OF_A_CELL = 5
 _CELL_ELEMENT = re.compile(rb"<(?:\w+:)?(?:c|v|f|t|is|si|row)[ />]")
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -67,7 +68,7 @@ def _measured(data: bytes, path: str, most_cells: int) -> io.BytesIO:
             with packed.open(part) as file:
                 content = file.read(room + 1)
             if (room := room - len(content)) < 0:
-                raise _over(path, f"{MOST_UNPACKED:,} bytes, once unpacked")
+                raise _over(path, _UNPACKED)
             markup = content.replace(b"\0", b"")  # so that UTF-16 hides nothing
             if b"<!DOCTYPE" in markup:
                 raise RulesError(Diagnostic(f"`{path}` declares XML entities, as no spreadsheet does"))
@@ -88,7 +89,7 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
         with sheet._get_source() as file:  # a sheet that is read as a stream tells nothing of formulas or merging
             markup = file.read()
         if (read := read + len(markup)) > MOST_UNPACKED:  # many tabs may name one part
-            raise _over(path, f"{MOST_UNPACKED:,} bytes, once unpacked")
+            raise _over(path, _UNPACKED)
         if formula := _UNWORKED.search(markup):
             message = f"{path}, sheet `{sheet.title}`, cell {formula[1].decode()}: this formula was never worked out"
             raise RulesError(Diagnostic(message, fix="open the workbook in a spreadsheet, and save it again"))
@@ -97,6 +98,8 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
         for row in sheet.iter_rows(values_only=True):
             if (cells := cells + 1 + len(row)) > most_cells:
                 raise _over(path, f"{most_cells:,} cells")
+            if (read := read + sum(len(value) for value in row if isinstance(value, str))) > MOST_UNPACKED:
+                raise _over(path, _UNPACKED)  # and many cells may name one text
             tab.dates.update((len(tab.rows), column) for column, value in enumerate(row) if isinstance(value, _WHEN))
             tab.rows.append([_text_of(value) for value in row])
         for merged in _MERGED.findall(markup):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.conftest import EXAMPLES
+
 RULES = 'rulebook a\nscenario s: "s.yaml"\nstate motto: Text = ""\nflowchart go():\n    say "{}"\n    say "{{motto}}"\n'
 WORDS = {"cp1252": ("Armée – 2½", "Windows-1252"), "cp932": ("第一師団の歩兵", "Shift-JIS")}
 
@@ -49,3 +51,15 @@ def test_a_map_image_that_cannot_be_drawn_is_only_a_warning(cli, save, tmp_path,
     assert found["errors"] == [] and [each["line"] for each in found["warnings"]] == [4] * len(told)
     assert all(word in each["message"] for word, each in zip(told, found["warnings"], strict=True))
     assert cli("run", "a.rules", "go", "--scenario", "s").status == 0
+
+
+def test_a_save_opens_without_the_map_image_and_whatever_the_encoding(cli, tmp_path, monkeypatch):
+    rules, scenario = ((EXAMPLES / name).read_text(encoding="utf-8") for name in ("ford.rules", "ford.yaml"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ford.rules").write_text(rules, encoding="utf-16")
+    (tmp_path / "ford.yaml").write_text(scenario.replace("map:\n", "map:\n  image: Armée.png\n"), encoding="cp1252")
+    assert "Windows-1252" in cli("play", "ford.rules", "--seed", 1, "--save", "a.jsonl", typed=["1"]).err
+    for name in ("ford.rules", "ford.yaml"):
+        (tmp_path / name).unlink()
+    outcome = cli("replay", "a.jsonl")
+    assert (outcome.status, outcome.err) == (0, "")

@@ -40,6 +40,7 @@ def cell(text, type_, key=False):
         ("1.234,5", Plain.NUMBER, "1234.5"),
         ("12\xa0000", Plain.INT, "12000"),
         ("1,234,567", Plain.INT, "1234567"),
+        ("2,5E-01", Plain.NUMBER, "0.25"),
         ("1/2", Plain.NUMBER, "1/2"),
         ("WAHR", Plain.BOOL, "yes"),
         ("—", Maybe(Plain.INT), "none"),

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, MenuType, Plain, Range
-from rulesdsl.formats.words import WordError, describe, read_value
+from rulesdsl.formats.words import WordError, describe, read_value, split_call
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Deed, to_text
 from tests.formats.army import COMPANY, PIECE, RESULT, SCHEMA
@@ -116,3 +116,7 @@ def test_any_word_is_read_or_refused_in_words(text):
             hash(read_value(text, type_, SCHEMA, BOARD, UNITS))
         except WordError as error:
             assert error.message.startswith("must ")
+
+
+def test_a_call_may_have_full_width_signs_and_its_texts_stay_as_written():
+    assert split_call('ｆ（１，"第１，２"）') == ("f", ["１", '"第１，２"'])

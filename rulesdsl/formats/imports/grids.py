@@ -13,12 +13,24 @@ from rulesdsl.formats.sheets import Sheet, column_letters
 from rulesdsl.kernel.hexes import Layout
 
 _Numbering = dict[int, int]  # from a row or column of the sheet to that of the map
+_MOST_NOTES = 20  # above the grid, and below it
+_SHORTEST_NOTE = 4  # characters; anything shorter is taken for a code
 _NUMBER_THEM = "number the map's columns along its top and its rows down its side, or name the terrain of a hex there"
 
 
 def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout: Layout) -> tuple[Survey, list[str]]:
     """The map, and the titles and notes around it. Raises RulesError."""
-    read = functools.cache(lambda text: legend.read(text, codes))
+
+    @functools.cache
+    def read(text: str) -> Ground:
+        try:
+            return legend.read(text, codes)
+        except CellError as error:
+            is_code = len(text) < _SHORTEST_NOTE and not legend.member(text)
+            raise CellError(
+                error.message, f"say what it means: `--code {text}=TERRAIN`" if is_code else error.fix
+            ) from None
+
     used = [row for row in range(len(sheet.rows)) if filled(sheet, row)]
     notes = _notes(sheet, used, read, legend) + _notes(sheet, used[::-1], read, legend)[::-1]
     body = [row for row in used if row not in notes]
@@ -36,7 +48,7 @@ def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout:
                 if column in columns:
                     hexes[columns[column], down] = read(sheet.rows[row][column])
             except CellError as error:
-                faults.add(sheet.at(row, column), error.message, error.fix + "; `--code` explains a code of your own")
+                faults.add(sheet.at(row, column), error.message, error.fix)
     faults.finish()
     return Survey(width, height, layout, hexes), [next(filter(None, sheet.rows[row])) for row in dict.fromkeys(notes)]
 
@@ -44,9 +56,9 @@ def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout:
 def _notes(sheet: Sheet, rows: Sequence[int], read: Callable[[str], Ground], legend: Legend) -> list[int]:
     """The rows at one end that hold a single text which is no terrain, nor a slip for one."""
     found = []
-    for row in rows:
+    for row in rows[:_MOST_NOTES]:
         text, *others = filter(None, sheet.rows[row])
-        if others or len(text) < 3 or closest(text, legend.in_hexes):
+        if others or len(text) < _SHORTEST_NOTE or closest(text, legend.in_hexes):
             break
         try:
             read(text)
@@ -63,7 +75,7 @@ def _by_rulers(sheet: Sheet, body: Sequence[int], faults: SheetFaults) -> tuple[
     if len(heads) > 2 and _run(texts) is None:  # a word in the corner
         heads, texts = heads[1:], texts[1:]
     numbers = _run(texts)
-    if numbers is None or len(heads) < 2 or heads != list(range(heads[0], heads[-1] + 1)):
+    if numbers is None or len(heads) < 2:
         return None
     columns, side = dict(zip(heads, numbers, strict=True)), heads[0] - 1
     numbered = side >= 0 and any(sheet.cell(row, side) for row in body[1:])
@@ -102,6 +114,12 @@ def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, faults: SheetFa
 
 def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tuple[_Numbering, _Numbering]:
     used = sorted({column for row in body for column in filled(sheet, row)})
+    for rows in (body, body[1:]):
+        if len(rows) > 1 and _run([sheet.cell(row, used[0]) for row in rows]) == list(range(1, len(rows) + 1)):
+            message = (
+                f"{sheet.at(rows[0], used[0])}: the rows seem to be numbered, but the columns do not count 1, 2, 3"
+            )
+            raise RulesError(Diagnostic(message, fix="number every column, or add a terrain if these are elevations"))
     top = max((row + 1 for row in notes if row < body[0]), default=0)
     if _is_full(sheet, body, used):
         return {column: number for number, column in enumerate(used, 1)}, _in_turn(sheet, body, used, top)

@@ -9,7 +9,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.typography import loosely
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.formats.sheet_cells import SheetFaults, filled, header_row
-from rulesdsl.formats.sheets import Sheet
+from rulesdsl.formats.sheets import MOST_CELLS, Sheet
 
 
 @attrs.frozen
@@ -34,6 +34,10 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
         raise RulesError(Diagnostic(f"{sheet.place}: no header was found", fix="give each column a heading"))
     header = {column: sheet.rows[top][column] for column in filled(sheet, top)}
     headings = {column: renamed.get(loosely(text) or text, text) for column, text in header.items()}
+    if len(header) * sum(map(any, sheet.rows)) > MOST_CELLS:
+        raise RulesError(
+            Diagnostic(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
+        )
     rows, notes = [], {}
     for row, cells in enumerate(sheet.rows):
         columns = filled(sheet, row)
@@ -52,6 +56,16 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
                 fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
                 faults.add(sheet.at(row, column), "this cell is under no heading", fix)
     return Listing(sheet, top, headings, rows, notes)
+
+
+def with_headers(sheets: Sequence[Sheet], known: Collection[str]) -> list[Sheet]:
+    """Without the tabs, such as one of notes, that have none of the known headings, unless all are so."""
+    wanted = set(map(loosely, known))
+    found = [each for each in sheets if not wanted.isdisjoint(map(loosely, each.rows[header_row(each, wanted) or 0]))]
+    for each in sheets if found else ():
+        if not any(each is other for other in found):
+            notices.warn(f"{each.place} has no heading that is known, so it is left out", "explain one with `--column`")
+    return found or list(sheets)
 
 
 def check_renamed(listings: Sequence[Listing], renamed: Collection[str]) -> None:

@@ -14,12 +14,13 @@ from rulesdsl.base.typography import loosely, plain
 from rulesdsl.base.words import closest, did_you_mean, listing
 from rulesdsl.book.schema import Kind, Schema, Slot
 from rulesdsl.book.types import Plain, Range, without_none
-from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing
+from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing, with_headers
 from rulesdsl.formats.imports.splicing import Lines, scalar
 from rulesdsl.formats.layer_text import comment
 from rulesdsl.formats.scenario import must_be_supplied, read_id
 from rulesdsl.formats.sheet_cells import CellError, SheetFaults, refuse_turned, spelt
 from rulesdsl.formats.sheets import Sheet
+from rulesdsl.formats.text import MOST_BYTES, too_large
 from rulesdsl.formats.words import WordError, describe, pick, read_value, with_article
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.labels import labels_from
@@ -64,7 +65,7 @@ class _Row:
 def read_roster(sheets: Sequence[Sheet], setting: Setting, kind: str | None, renamed: Mapping[str, str]) -> Roster:
     """`kind` is that of the rows that name none. Raises RulesError."""
     faults, meanings = SheetFaults(), _meanings(setting.schema)
-    listings = [read_listing(sheet, meanings, renamed, faults) for sheet in sheets]
+    listings = [read_listing(sheet, meanings, renamed, faults) for sheet in with_headers(sheets, [*meanings, *renamed])]
     check_renamed(listings, renamed)
     columns = [_columns(each, meanings, faults) for each in listings]
     faults.finish()
@@ -142,6 +143,7 @@ class _Muster:
         self._setting, self._kind, self._faults = setting, kind, faults
         self.units = dict(setting.records)
         self.placed = False
+        self._size = 0  # of the rows, as often as each is repeated
         self._places = dict.fromkeys(setting.records, "the scenario's `records`")
         self._numbers: collections.Counter[str] = collections.Counter()
         self._spoilt: set[str] = set()
@@ -180,6 +182,9 @@ class _Muster:
         assert isinstance(count, int)
         if len(self.units) + count > MOST_UNITS:
             raise RulesError(Diagnostic(f"{sheet.place}, row {row + 1}: an import may make {MOST_UNITS:,} units"))
+        self._size += count * sum(map(len, sheet.rows[row]))
+        if self._size > MOST_BYTES:
+            raise RulesError(too_large("the result"))
         return count
 
     def _ids(self, name: str, kind: Kind, count: int) -> list[str]:
@@ -244,7 +249,9 @@ class _Muster:
 
 
 def _with_its_zeros(label: str, board: Board | None) -> str:
-    """A spreadsheet shows 0203 as 203, and 12.10 as 12.1."""
+    """A spreadsheet shows 0203 as 203, and 12.10 as 12.1. A program may write 203.0."""
+    if board is None or "." not in board.labels:
+        label = re.sub(r"^(\d{3,})[.,]0+$", r"\1", label)
     if board is None:
         return label.zfill(4) if re.fullmatch(r"\d{3}", label) else label
     if label in board or not re.fullmatch(r"\d+(?:[.,]\d+)?", label):

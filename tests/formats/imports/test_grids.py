@@ -33,6 +33,9 @@ def test_a_grid_is_the_same_map_however_it_is_laid_out(desk, text):
         (",1,2\n1,woods,\n1,lake,\n", "cell A3: row 1 is given twice"),
         (",0,1\n1,woods,\n", "cell B1: a map's columns count from 1"),
         (",1,2\n1,woods,,lake\n", "cell D2: this cell is under no column's number"),
+        (",1,,3\n1,woods,,\n2,,,lake\n", "cell A2: the rows seem to be numbered"),
+        ("1,woods\n2,lake\n", "cell A1: the rows seem to be numbered"),
+        ("W,lake\n", "`--code W=TERRAIN`"),
         ("Only a title\n", "no grid of terrain was found"),
     ],
 )

@@ -31,7 +31,7 @@ def test_headings_are_matched_forgivingly_and_nothing_is_lost(army):
     sheet = """At dawn;;;;;;;;;;
 
 ID;Unit Type;Qty;STRENGTH;Speed;Arms;Brigade;Greatest Range;Location;Shaken;Source
-1st Foot;troop;;3;2,5;Foot, horse;I;-;203;X;"p. 4 #2"
+1st Foot;troop;;3;2,5;Foot, horse;I;-;203,0;X;"p. 4 #2"
 Guns
 ;GUN;2;;;;;７;;;
 ID;Unit Type;Qty;STRENGTH;Speed;Arms;Brigade;Greatest Range;Location;Shaken;Source
@@ -74,6 +74,7 @@ def test_every_tab_of_a_workbook_is_read_and_a_merged_cell_counts_for_all_its_ro
     book.active.merge_cells("A2:A3")
     book.create_sheet("More").append(["unit", "reach"])
     book["More"].append(["c", 9])
+    book.create_sheet("About").append(["Typed in", "from memory"])
     book.save("u.xlsx")
     army.save("s.yaml", "map: {columns: 12, rows: 12, labels: CC.RR}\nrecords: [{id: I, kind: Brigade}]\n")
     assert army.setup("units", "u.xlsx", "--kind", "gun", book="army.rules").cells == {
@@ -113,6 +114,7 @@ def test_a_workbooks_cell_that_holds_no_value_is_refused(army, value, told):
         ("id,kind,count\na,Gun,many\n", "cell C2: the count must be 0..10000"),
         ("id,kind,sped\na,Gun,\n", '`--column "sped=speed"`'),
         ("id,kind,Speed,speed\na,Gun,,\n", "cell D1: `speed` is a second column"),
+        (HEAD + "a,Troop,#DIV/0!,,\n", "cell C2: the formula here has failed"),
         (HEAD, "no unit is listed"),
     ],
 )
