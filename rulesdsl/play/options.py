@@ -23,6 +23,8 @@ def options_of(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[O
     match type_:
         case Plain.BOOL:
             return Option("yes"), Option("no")
+        case Plain.DIE:
+            return tuple(map(Option, schema.dice))
         case EnumType(_, members):
             return tuple(option_for(member, type_, schema) for member in members)
         case KindType(kind):

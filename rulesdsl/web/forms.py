@@ -93,6 +93,8 @@ def _controls(pause: Question, world: RunWorld) -> Json:
             return {"kind": "manual", "prompt": pause.prompt}
     word, default = (pause.word, pause.default) if isinstance(pause, Fact) else ("", ABSENT)
     control = field(word, pause.prompt, pause.type, schema, units_of(world), world.start.table, default)
+    if control["place"] == "hex" and control["default"] not in (None, "none") and not control["many"]:
+        control["options"] = [*_listed([Option(control["default"])]), *control["options"]]
     if pause.type is Plain.INT:  # most are modifiers or small counts, and a phone's keyboard is slow to reach
         control["options"] = _listed(Option(str(number)) for number in _LIKELY_NUMBERS)
     return {"kind": "value", "prompt": pause.prompt, "field": control}

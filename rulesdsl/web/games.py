@@ -16,6 +16,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.schema import Signature
 from rulesdsl.engine.events import Entered, Event
 from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
+from rulesdsl.formats.saves import Sources
 from rulesdsl.formats.saves_on_disk import Journal
 from rulesdsl.formats.words import WordError, split
 from rulesdsl.kernel.board import MapError
@@ -52,8 +53,8 @@ def _refusal(message: str, fix: str = "") -> RulesError:
 class Table:
     """One open game. Mutable; whoever uses it holds its `lock`."""
 
-    def __init__(self, game: Game, journal: Journal, notes: list[str]) -> None:
-        self.game, self.journal, self.notes = game, journal, notes
+    def __init__(self, game: Game, journal: Journal, sources: Sources, notes: list[str]) -> None:
+        self.game, self.journal, self.sources, self.notes = game, journal, sources, notes
         self.seats = Seats(game, game.stage.terms.bots, own_dice=False)
         self.lock = threading.Lock()
         self._tallied = scenes.tallied_fields(game.stage.project.book)

@@ -7,7 +7,7 @@ from rulesdsl.base.report import render
 from rulesdsl.book.model import Book, Table
 from rulesdsl.engine.events import Event, LookedUp
 from rulesdsl.play.answers import option_word
-from rulesdsl.play.narration import Line, narrate
+from rulesdsl.play.narration import Line, heading, narrate
 from rulesdsl.web.forms import Json
 
 _MOST_FAULTS = 50
@@ -35,7 +35,8 @@ def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[Json]:
     for told in narrate(noted(), book.schema, depth):
         event = latest[0]
         read = {"cell": [event.site.routine, event.row, event.column]} if isinstance(event, LookedUp) else {}
-        yield line(told) | read
+        title = event.site.about.title  # a page needs no names to type
+        yield line(told) | read | ({"text": told.text.replace(heading(event.site), title, 1)} if title else {})
 
 
 def grid(book: Book, name: str) -> Json | None:

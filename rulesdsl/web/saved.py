@@ -75,8 +75,8 @@ class Saved:
         scenario, words = _scenario(opened, request.scenario), tuple(filter(None, split(request.more, " ")))
         bots = read_seats(opened.project.schema, request.seats, ())
         staged = stage(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
-        journal = self._create(staged)
-        return self._keep(Table(Game(staged, journal.add), journal, []))
+        journal, sources = self._create(staged)
+        return self._keep(Table(Game(staged, journal.add), journal, sources, []))
 
     def move(self, move: Move) -> Json:
         with self._table(move.game) as table:
@@ -86,12 +86,12 @@ class Saved:
         """How a game, which carries its own rules, stands to a rulebook on the shelf."""
         opened = self._desk.open(request.book)
         with self._table(request.game) as table:
-            played = table.game.stage
+            played, sources = table.game.stage, table.sources
         if opened.faults or save_stem(opened.project) != save_stem(played.project):
             return {"scenario": "", "edited": False}
         name = _offered_as(opened, played.terms.scenario)
         same_start = not name or _scenario(opened, name) == played.terms.scenario
-        same_rules = pack(opened.project).files == pack(played.project).files
+        same_rules = pack(opened.project).files == sources.files
         return {"scenario": name, "edited": not (same_start and same_rules)}
 
     def replay(self, request: Revisit) -> Json:
@@ -108,7 +108,7 @@ class Saved:
                 pass
         except Parting as parting:
             notes = [f"{request.game} could be replayed only this far: {parting}."]
-        journal = self._create(replay.game.stage)
+        journal, _ = self._create(replay.game.stage)
         journal.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
         journal.close()
         with self._table(os.path.basename(journal.path)) as table:
@@ -124,12 +124,13 @@ class Saved:
         plain = os.path.basename(name) == name and name.endswith(saves.SUFFIX) and "\0" not in name
         return plain and os.path.isfile(path) and is_within(path, [os.path.realpath(self._folder)])
 
-    def _create(self, staged: Stage) -> saves_on_disk.Journal:
+    def _create(self, staged: Stage) -> tuple[saves_on_disk.Journal, saves.Sources]:
         header = saves.Header(staged.terms, pack(staged.project))
         with self._lock:
             with contextlib.suppress(OSError):  # creating the file will say what is wrong
                 os.makedirs(self._folder, exist_ok=True)
-            return saves_on_disk.create(saves_on_disk.unused_name(self._folder, save_stem(staged.project)), header)
+            path = saves_on_disk.unused_name(self._folder, save_stem(staged.project))
+            return saves_on_disk.create(path, header), header.sources
 
     def _keep(self, table: Table) -> Json:
         name = os.path.basename(table.journal.path)
@@ -161,4 +162,4 @@ class Saved:
         except BaseException:
             journal.close()
             raise
-        return Table(game, journal, [slip_text(slip) for slip in slips])
+        return Table(game, journal, save.header.sources, [slip_text(slip) for slip in slips])

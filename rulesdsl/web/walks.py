@@ -221,7 +221,9 @@ def chances(desk: Desk, request: Walk) -> Json:
         found = prospects(run, measure, Choices(random=True), None, known, also_changes=not request.of)
     except NeedsFact as need:
         return {"needs": {"asked": _asked(need.fact), **forms.question(need.fact, world)}}
+    # A bare yes or no means little without its title, so then what changes is shown first.
+    tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
     return {
-        "tables": [chances_json(each, rows) for each, rows in found.tables],
+        "tables": [chances_json(each, rows) for each, rows in tables],
         "assumed": [f"{fact.prompt} {option_word(value)}" for fact, value in found.assumed if value != fact.word],
     }

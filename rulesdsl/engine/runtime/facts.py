@@ -17,6 +17,7 @@ from rulesdsl.kernel.world import ABSENT, HEX, KIND, SIDE, Unsupplied
 Arguments = tuple[Value, ...]
 
 _BUILT_IN_QUESTIONS = {SIDE: "Which side is {} on?", HEX: "Which hex is {} in?"}
+_OPENERS = ("a", "an", "the", "how", "what", "where", "which")  # of a title that cannot follow "its"
 _PREPOSITIONS = ("at", "in", "on", "out", "under")
 
 
@@ -122,7 +123,7 @@ def question_about(slot: Slot, owner: Value) -> str:
     first = name.partition(" ")[0].rstrip(",")
     phrase = name[0].lower() + name[1:] if first.istitle() and first.isalpha() and len(first) > 1 else name
     if slot.type is not Plain.BOOL:
-        return f"{who}: {phrase}?" if " or " in phrase else f"{who}'s {phrase}?"
+        return f"{who}: {phrase}?" if " or " in phrase or first.lower() in _OPENERS else f"{who}'s {phrase}?"
     # Only some names can follow "is": `suppressed` and `in command` can, `has radio` cannot.
     follows_is = first.lower().endswith(("ed", "ing")) or first.lower() in _PREPOSITIONS
     return f"Is {who} {phrase}?" if follows_is else f"{who}: {phrase}?"

@@ -60,7 +60,10 @@ class Lookup:
         return listing(f"{name} = {to_text(value)}" for name, value in self.named(arguments))
 
     def question(self, arguments: facts.Arguments) -> str:
-        return f"{self.signature.about.title or self.signature.name}: what does it give for {self.inputs(arguments)}?"
+        title, inputs = self.signature.about.title or self.signature.name, self.inputs(arguments)
+        if title.endswith("?") or not inputs:
+            return title.removesuffix("?") + f" (for {inputs})" * bool(inputs) + "?"
+        return f"{title}: what does it give for {inputs}?"
 
 
 def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:

@@ -18,7 +18,7 @@ function stack(table, { chances }, labelled) {
 export function brief(table, found, most = 3) {
   const likeliest = found.chances.toSorted((one, other) => other.p - one.p);
   const rest = likeliest.length - most;
-  const told = (chance) => h("span.told", { title: exactly(chance) }, h("i", { class: hue(chance) }), h("b", {}, chance.percent), ` ${table.outcomes[chance.outcome]}`);
+  const told = (chance) => h("span.told", { title: `${table.outcomes[chance.outcome]}: ${exactly(chance)}` }, h("i", { class: hue(chance) }), h("b", {}, chance.percent), ` ${table.outcomes[chance.outcome]}`);
   return [stack(table, found), likeliest.slice(0, most).map(told), rest > 0 && h("span.told", {}, `and ${rest} more`), found.mean && h("span.told", {}, `mean ${found.mean}`)];
 }
 

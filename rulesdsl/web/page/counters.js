@@ -99,7 +99,7 @@ export class Counters {
       this.#drawn.delete(id);
     }
     fill(this.counts, counts);
-    fill(this.markers, this.#markers(scene.markers));
+    fill(this.markers, this.#markers(scene.markers, stacks));
   }
 
   #piece(unit) {
@@ -111,7 +111,7 @@ export class Counters {
     return known.piece;
   }
 
-  #markers(markers) {
+  #markers(markers, stacks) {
     const counted = new Map();
     return markers.map(({ name, place, value }) => {
       const centres = place.split("-").map((hex) => this.grid.centre(hex));
@@ -119,7 +119,7 @@ export class Counters {
       const before = counted.get(place) ?? 0;
       counted.set(place, before + 1);
       const ring = centres.length === 1 && !before && s("path", { class: "marked", d: this.grid.outline(place, 0.9) });
-      return [ring, tag(value === "yes" ? name : `${name} ${value}`, x, y + (centres.length === 1 ? 31 : 0) - 11 * before, "marker")];
+      return [ring, tag(value === "yes" ? name : `${name} ${value}`, x, y + (stacks.has(place) ? -29 : 0) - 11 * before, "marker")];
     });
   }
 }

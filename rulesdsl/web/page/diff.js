@@ -4,6 +4,8 @@ import { button, faultList, fill, h, labelled, select } from "./dom.js";
 import { Latest, recall, remember } from "./server.js";
 import { startWalk } from "./step.js";
 
+const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other
+
 function build(tree) {
   if (typeof tree === "string") return tree;
   const [tag, attributes, ...children] = tree;
@@ -69,7 +71,7 @@ export class DiffTool {
 
   #show({ report, walks }) {
     const page = build(report);
-    for (const listing of page.querySelectorAll(".edit")) sideBySide(listing);
+    if (innerWidth >= ROOM_FOR_TWO) page.querySelectorAll(".edit").forEach(sideBySide);
     for (const card of page.querySelectorAll("[data-witness]")) {
       const [old, now] = walks[card.dataset.witness];
       const heading = card.firstChild;

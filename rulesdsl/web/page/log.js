@@ -18,6 +18,13 @@ function grid({ keys, columns, rows }, row, column) {
   );
 }
 
+/** A list that keeps its last line in sight as the panels around it grow. */
+export function logList(label, ...lines) {
+  const list = h("ol.log", { tabindex: 0, "aria-label": label }, lines);
+  new ResizeObserver(() => (list.scrollTop = list.scrollHeight)).observe(list);
+  return list;
+}
+
 /** With `goBack`, each answer has a button that returns to its question. The latest table that was read is open. */
 export function logLines(lines, tables = {}, goBack = null) {
   const latest = lines.findLast((line) => line.cell && line.part === lines.at(-1).part);

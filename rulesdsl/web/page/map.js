@@ -6,8 +6,8 @@ import { Grid, round } from "./grid.js";
 import { drawTerrain, swatch } from "./terrain.js";
 import { Viewport } from "./viewport.js";
 
-const LABELS_FROM = 0.55; // the scale below which hex labels could not be read
-const LEGIBLE = 0.5;
+const LEGIBLE = 0.55; // the scale below which labels and counters cannot be read
+const CLOSE_UP = 0.8;
 
 export function unitCard(unit, ...more) {
   const pair = ([name, value]) => h("span", { class: unit.notable.includes(name) && "notable" }, h("i", {}, spaced(name)), ` ${value}`);
@@ -71,12 +71,14 @@ export class MapView {
     this.pointer?.setAttribute("d", hex ? this.grid.outline(hex) : "");
   }
 
-  /** Pans to some hexes or units, unless one of them is in sight already. */
+  /** Pans to some hexes or units, unless one of them can be made out already. */
   reveal(words) {
     const centres = words.map((word) => this.#hexOf(word)).filter(Boolean).map((hex) => this.grid.centre(hex));
     const { left, top, right, bottom } = this.viewport.visible;
-    if (centres.length && !centres.some(([x, y]) => x > left + 30 && x < right - 30 && y > top + 30 && y < bottom - 30)) {
-      this.viewport.arrange(() => this.viewport.centre(...centres[centres.length >> 1], this.viewport.scale, true));
+    const isLegible = this.viewport.scale >= LEGIBLE;
+    const scale = isLegible ? this.viewport.scale : CLOSE_UP;
+    if (centres.length && !(isLegible && centres.some(([x, y]) => x > left + 30 && x < right - 30 && y > top + 30 && y < bottom - 30))) {
+      this.viewport.arrange(() => this.viewport.centre(...centres[centres.length >> 1], scale, true));
     }
   }
 
@@ -133,7 +135,7 @@ export class MapView {
     this.element.classList.remove("pictured");
     this.backdrop(this.#picture);
     this.viewport.size = grid;
-    this.viewport.arrange(() => (this.viewport.fittingScale < LEGIBLE / 2 ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE) : this.viewport.fit()));
+    this.viewport.arrange(() => (this.viewport.fittingScale < LEGIBLE / 5 ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE) : this.viewport.fit()));
   }
 
   /** Text is the slowest thing to draw, so only the labels in sight exist. */
@@ -145,7 +147,7 @@ export class MapView {
       const height = grid.board.elevation[hex];
       return s("text", { x: round(x), y: round(y - 26) }, height ? `${hex} ▲${height}` : hex);
     };
-    fill(this.labels, viewport.scale >= LABELS_FROM && [...grid.within(viewport.visible)].map(label));
+    fill(this.labels, viewport.scale >= LEGIBLE && [...grid.within(viewport.visible)].map(label));
   }
 
   #unitsIn(hex) {

@@ -3,7 +3,7 @@
 import { inkOn } from "./counters.js";
 import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
 import { Lobby } from "./lobby.js";
-import { logLines } from "./log.js";
+import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { Question } from "./question.js";
 import { Latest, link, recall, remember } from "./server.js";
@@ -36,13 +36,13 @@ class GameView {
     this.banner = h("div.banner");
     this.dock = h("div.dock");
     this.problem = h("div", { role: "alert" });
-    this.log = h("ol.log", { tabindex: 0, "aria-label": "The log" });
+    this.log = logList("The log");
     this.panes = new Map([["Log", this.log], ...["Turn", "Units", "Game"].map((name) => [name, h("div.pane")])]);
     this.tabs = h("div.charts", { role: "group", "aria-label": "Panels" });
     this.aside = h("aside.aside", { "aria-label": "The turn" });
     this.edited = h("div");
     this.panel = h("div.panel", {}, this.tabs, [...this.panes.values()], this.dock);
-    this.element = h("div.split.play", {}, this.panel, h("div.stage", {}, this.banner, this.map.element), this.aside);
+    this.element = h("div.split.play", {}, this.panel, h("div.stage", {}, this.banner, this.map.element, this.sight.element), this.aside);
     this.#showPane("Log");
     fill(this.dock, h("p.waiting", {}, "Opening the game…"));
     this.reload(book);

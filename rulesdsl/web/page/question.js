@@ -4,6 +4,7 @@ import { button, cites, fill, h, spaced, textInput } from "./dom.js";
 import { Field } from "./fields.js";
 
 const MOST_ROWS = 12; // options that each get a line of their own
+const MOST_HEX_ROWS = 3;
 
 export class Question {
   offer = null; // what the map may be clicked for
@@ -14,7 +15,7 @@ export class Question {
   constructor(question, answer, point = () => {}) {
     Object.assign(this, { question, answer, point });
     const { kind, side, prompt, title } = question;
-    const lead = { manual: "By hand", step: "Next step" }[kind] ?? title;
+    const lead = { manual: "By hand", step: "Next step" }[kind] ?? (!prompt.startsWith(title.slice(0, -1)) && title);
     this.element = h(
       "section.question",
       { "aria-label": "The question", "data-kind": kind },
@@ -90,8 +91,8 @@ export class Question {
   }
 
   #options() {
-    const { options, kind } = this.question;
-    const isLong = options.length > MOST_ROWS;
+    const { options, kind, place } = this.question;
+    const isLong = options.length > (place?.startsWith("hex") ? MOST_HEX_ROWS : MOST_ROWS);
     const areNumbers = options.some(({ word }) => /^\d$/.test(word));
     const keyOf = (word, place) => {
       if (word === "yes" || word === "no") return word[0];
@@ -143,7 +144,7 @@ export class Question {
     field.element.classList.add("large");
     usual?.setAttribute("data-first", "");
     usual?.classList.add("usual");
-    if (field.input && spec.default && !spec.many) field.input.placeholder = `${spec.default}, or ${spec.hint}`;
+    if (field.input && !usual && spec.default && !spec.many) field.input.placeholder = `${spec.default}, or ${spec.hint}`;
     this.offer = field.offer;
     const read = () => field.value || (spec.many ? "[]" : (spec.default ?? ""));
     return field.input || spec.many ? this.#typed(field.element, read) : field.element;

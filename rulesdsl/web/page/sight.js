@@ -14,9 +14,8 @@ export class SightTool {
     this.inputs = ["From", "To"].map((label, end) => textInput("", (hex) => this.#set(end, hex), { "aria-label": label, placeholder: label, size: 6 }));
     this.findings = h("div", { "aria-live": "polite" });
     const close = button("×", () => this.switch(false), { class: "quiet", "aria-label": "Close" });
-    this.element = h("div.inspector.sight", { hidden: true }, h("header", {}, h("strong", {}, "Sight line"), h("span", {}, this.inputs), close), this.findings);
+    this.element = h("div.sight", { hidden: true }, h("header", {}, h("strong", {}, "Sight line"), h("span", {}, this.inputs), close), this.findings);
     map.viewport.tools.prepend(this.toggle);
-    map.element.append(this.element);
   }
 
   switch(on = this.element.hidden) {
@@ -59,14 +58,14 @@ export class SightTool {
       s("path", { class: "ray", d: `M${ends.map((hex) => grid.centre(hex).join(" ")).join("L")}` }),
     );
     const named = (hex) => [hex, board.terrain[hex], ...(board.features[hex] ?? []), board.elevation[hex] && `▲${board.elevation[hex]}`].filter(Boolean).join(" ");
-    const passages = through.map((hexes) => (hexes.length > 1 ? `between ${hexes.map(named).join(" and ")}` : named(hexes[0])));
+    const passages = through.filter((hexes) => hexes.some((hex) => named(hex) !== hex)).map((hexes) => (hexes.length > 1 ? `between ${hexes.map(named).join(" and ")}` : named(hexes[0])));
     const crossed = hexsides.map((side) => `${board.hexsides[side].join(", ")} at ${side}`);
     fill(
       this.findings,
+      h("p.soft", {}, spaced(`Range ${distance}. ${passages.length ? `Through ${passages.join("; ")}.` : ""} ${crossed.length ? `Across ${crossed.join("; ")}.` : ""}`)),
       verdicts.map(({ title, call, cites: cited, answer }) =>
         h("p.verdict", {}, h("b", { class: answer }, answer), h("span", {}, title && `${title} `, h("code", {}, call), " ", cites(cited))),
       ),
-      h("p.soft", {}, spaced(`Range ${distance}. ${passages.length ? `Through ${passages.join("; ")}.` : ""} ${crossed.length ? `Across ${crossed.join("; ")}.` : ""}`)),
     );
   }
 }

@@ -3,7 +3,7 @@
 import { bars, brief } from "./chances.js";
 import { DiagramView } from "./diagram.js";
 import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
-import { logLines } from "./log.js";
+import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
@@ -164,18 +164,17 @@ export class StepTool {
   #show(walk) {
     const { question, charts } = (this.#walk = walk);
     const asked = (this.#question = question && new Question(question, (text) => this.#answer(question.asked, text), (word) => this.map.point(word)));
-    const log = h("ol.log.scrolls", { tabindex: 0, "aria-label": "The walk so far" }, logLines(walk.log, walk.tables, (count) => this.#goBack(count)));
+    const log = logList("The walk so far", logLines(walk.log, walk.tables, (count) => this.#goBack(count)));
     const parted = walk.parted && h("p.notice", {}, `The walk could be replayed only this far: ${walk.parted}.`);
     this.prospects = h("div.prospects");
     const dock = h("div.dock", {}, parted, faultList([...walk.faults, ...(walk.scene?.faults ?? [])]), asked?.element, walk.end && this.#ending(walk.end), fill(this.problem), this.prospects);
     this.element.classList.toggle("bare", !charts.length && !walk.scene?.map);
     fill(this.panel, this.#bar(), log, dock);
-    log.scrollTop = log.scrollHeight;
     this.#showScene(walk.scene);
     this.map.offer(asked?.offer);
     this.#draw(charts.findLast((chart) => chart.open) ?? charts[0], Boolean(this.map.drawn && (asked?.offer?.place || !charts.length)));
     focusOn(dock);
-    if (question && ["decision", "selection", "roll", "draw"].includes(question.kind)) this.#reckon(log);
+    if (question && ["decision", "selection", "roll", "draw"].includes(question.kind)) this.#reckon();
   }
 
   #ending({ refused, result, changes }) {
@@ -189,30 +188,26 @@ export class StepTool {
     );
   }
 
-  #reckon(log) {
-    const show = (...content) => {
-      const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 4;
-      fill(this.prospects, content);
-      if (atEnd) log.scrollTop = log.scrollHeight;
-    };
+  #reckon() {
+    const show = (...content) => fill(this.prospects, content);
     const stop = () => {
       this.#reckoning.cancel();
       show();
     };
     for (const slot of this.#question.slots.values()) fill(slot);
     show(h("p.soft.late", {}, "Working out the odds… ", button("Cancel", stop, { class: "quiet" })));
-    const failed = (faults) => show(h("details", {}, h("summary", {}, "No odds from here"), faultList(faults), this.#measure(log)));
-    this.#reckoning.ask("chances", this.#request(this.#walk.answers), (found) => show(found.needs ? this.#needs(found.needs) : this.#odds(found, log)), failed);
+    const failed = (faults) => show(h("details", {}, h("summary", {}, "No odds from here"), faultList(faults), this.#measure()));
+    this.#reckoning.ask("chances", this.#request(this.#walk.answers), (found) => show(found.needs ? this.#needs(found.needs) : this.#odds(found)), failed);
   }
 
   /** Odds may depend on what the rules have not asked yet. The answer is kept for when they do. */
   #needs(question) {
-    const early = new Question({ ...question, title: "The odds depend on this, which the rules may ask later" }, (text) => this.#answer(question.asked, text, true));
+    const early = new Question({ ...question, title: "The rules may ask this later" }, (text) => this.#answer(question.asked, text, true));
     early.element.classList.add("early");
-    return early.element;
+    return h("details", { open: this.#question.slots.size > 0 }, h("summary", {}, "For the odds, answer one more question"), early.element);
   }
 
-  #odds({ tables, assumed }, log) {
+  #odds({ tables, assumed }) {
     const { slots } = this.#question;
     const isTelling = (table) => table.outcomes.length > 1;
     const table = tables.find(isTelling) ?? tables[0];
@@ -227,16 +222,16 @@ export class StepTool {
         h("summary", {}, `Odds of ${table.title}, with later decisions at random`, assumed.length > 0 && `; ${assumed.length} assumed`),
         assumed.length > 0 && h("p.soft", {}, `Assumed until you are asked: ${assumed.join("; ")}.`),
         tables.map(whole),
-        this.#measure(log),
+        this.#measure(),
       ),
     ];
   }
 
-  #measure(log) {
+  #measure() {
     const input = textInput(this.state.of, (of) => this.#keep({ of }), { placeholder: "an expression over the state, the parameters and result" });
     const submit = (event) => {
       event.preventDefault();
-      this.#reckon(log);
+      this.#reckon();
     };
     return h("form", { onsubmit: submit }, labelled("Count instead", input));
   }

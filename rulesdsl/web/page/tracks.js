@@ -3,7 +3,7 @@
 import { button, cites, h, spaced } from "./dom.js";
 import { unitCard } from "./map.js";
 
-const MOST_CARDS = 30;
+const MOST_SPREAD = 8; // more cards than this are a pile, which opens
 
 export function sequences(all) {
   const phase = (each) => h("li", { style: `--depth: ${each.depth}`, "aria-current": each.current && "step" }, each.title, " ", cites(each.cites));
@@ -13,11 +13,11 @@ export function sequences(all) {
 function cards(items) {
   const known = items.filter(Boolean);
   const hidden = items.length - known.length;
+  const faces = known.map(({ word, note, cites: cited }) => h("span.held", { title: [note, ...cited.map((cite) => `@${cite}`)].join(" ") }, spaced(word)));
   return h(
     "div.cards",
     {},
-    known.slice(0, MOST_CARDS).map(({ word, note, cites: cited }) => h("span.held", { title: [note, ...cited.map((cite) => `@${cite}`)].join(" ") }, spaced(word))),
-    known.length > MOST_CARDS && `and ${known.length - MOST_CARDS} more`,
+    faces.length > MOST_SPREAD ? h("details", {}, h("summary", {}, faces.length), h("div.cards", {}, faces)) : faces,
     hidden > 0 && h("span.held.back", { title: `${hidden} unseen`, "aria-label": `${hidden} unseen` }, hidden),
     !items.length && h("span.soft", {}, "empty"),
   );
@@ -30,10 +30,10 @@ export function hands(state) {
   return state.filter(({ isHand, values }) => isHand && values.some(({ items }) => items?.length)).map(hand);
 }
 
-/** What is not `none` or empty: single values first, then the numbers on records that can change, then lists. */
+/** What is not `none`, `no` or empty: single values first, then the numbers on records that can change, then lists. */
 export function tracks({ state, units }) {
   const text = (value) => value.text ?? value.items.map((item) => item?.word ?? "?").join(", ");
-  const told = (values) => values.filter((value) => !["", "none"].includes(text(value)));
+  const told = (values) => values.filter((value) => !["", "none", "no"].includes(text(value)));
   const cells = (values) => told(values).map((value) => h("div", {}, value.of && h("span.soft", {}, `${value.of} `), text(value)));
   const single = ({ name, title, values }) => h("tr", { title }, h("th", { scope: "row" }, name), h("td", {}, cells(values)));
   const list = ({ name, title, values }) => h("tr", { title }, h("td", { colspan: 2 }, h("div.soft", {}, name), cells(values)));

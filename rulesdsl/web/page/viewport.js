@@ -20,8 +20,8 @@ export class Viewport {
   #arrange = null; // how to place the drawing, until the user has moved it
 
   constructor(label) {
-    this.drawing = s("g");
-    this.surface = s("svg", { class: "surface", tabindex: 0, role: "group", "aria-label": `${label}. Arrow keys pan; + and - zoom.` }, this.drawing);
+    this.drawing = s("svg", { class: "drawing" });
+    this.surface = h("div.surface", { tabindex: 0, role: "group", "aria-label": `${label}. Arrow keys pan; + and - zoom.` }, this.drawing);
     this.tools = h(
       "div.zoom",
       {},
@@ -78,9 +78,14 @@ export class Viewport {
     if (!(scale > 0)) return;
     Object.assign(this, { x, y, scale });
     this.drawing.classList.toggle("gliding", smoothly);
+    this.drawing.classList.add("moving"); // so that it is moved as a picture, and drawn afresh only at rest
+    Object.assign(this.drawing.style, { width: `${this.size.width}px`, height: `${this.size.height}px` });
     this.drawing.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
     clearTimeout(this.#restTimer);
-    this.#restTimer = setTimeout(() => this.onrest(), 90);
+    this.#restTimer = setTimeout(() => {
+      this.drawing.classList.remove("moving");
+      this.onrest();
+    }, smoothly ? 400 : 150);
   }
 
   #local(event) {

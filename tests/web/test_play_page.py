@@ -1,0 +1,172 @@
+"""Play, in a real browser."""
+
+import base64
+import itertools
+import re
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.hexes import Layout
+
+PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+SCOUT = "{id: a, kind: Scout, hex: 0202}"
+
+FILES = {
+    "field.rules": """rulebook field "Field"
+terrain Ground:
+    | name  | on      |
+    | clear | hex     |
+    | woods | hex     |
+    | wall  | hexside |
+table ground_look(ground: Ground) -> Text:
+    | ground | look         |
+    | woods  | 123456 trees |
+    | *      | usual        |
+unit Scout
+define sees(a: Hex, b: Hex) -> Bool "Line of sight" @9:
+    return not any(all(each.terrain == woods for each in passage.hexes) for passage in line(a, b))
+sequence game():
+    phase roam:
+        let scout = every(Scout)[0]
+        scout.hex = choose player "Where to?" from neighbors(scout.hex)
+        goto roam
+""",
+    **{f"{layout}.yaml": f"map: {{columns: 4, rows: 4, layout: {layout}}}\nunits: [{SCOUT}]\n" for layout in Layout},
+    "spine.yaml": """map:
+  columns: 4
+  rows: 4
+  terrain: {woods: [0202, 0203]}
+  image: {file: scan.png, first: [0, 0], last: [1, 1]}
+units: [{id: a, kind: Scout, hex: 0101}]
+""",
+}
+
+
+def begin(open_page, book, scenario=None, phone=False, **seats):
+    page = open_page(f"play?book={book}", phone)
+    if scenario:
+        page.get_by_label("Scenario").select_option(scenario)
+    for side, player in seats.items():
+        page.locator("label", has=page.get_by_text(side, exact=True)).locator("select").select_option(player)
+    page.get_by_role("button", name="Begin").click()
+    expect(page.locator(".dock .question")).to_be_visible()
+    return page
+
+
+def label_centre(page, hex_):
+    """Where the hex that is printed with this label has its centre, on the screen."""
+    label = page.locator(".labels text", has_text=hex_)
+    return label.evaluate(
+        """(text) => {
+            const point = new DOMPoint(+text.getAttribute("x"), +text.getAttribute("y") + 26);
+            const { x, y } = point.matrixTransform(text.getScreenCTM());
+            return [x, y];
+        }"""
+    )
+
+
+def click_hex(page, hex_):
+    page.mouse.click(*label_centre(page, hex_))
+
+
+def choose(page, prompt, word):
+    expect(page.locator(".question h2")).to_contain_text(prompt)
+    page.click(f'.question [data-word="{word}"]')
+
+
+@pytest.mark.parametrize("layout", list(Layout))
+def test_the_drawing_a_click_and_the_rules_agree_on_which_hex_is_which(open_page, layout):
+    page, board = begin(open_page, "field.rules", f"{layout}.yaml"), Board(4, 4, layout)
+    centres = {hex_: complex(*label_centre(page, hex_)) for hex_ in board.hexes}
+    gap = min(abs(one - other) for one, other in itertools.combinations(centres.values(), 2))
+    for hex_, centre in centres.items():
+        touching = {other for other in centres if 0 < abs(centres[other] - centre) < gap * 1.1}
+        assert touching == set(board.neighbors(hex_))
+    assert page.get_attribute(".lit", "d").count("M") == 6
+    goal = board.neighbors("0202")[-1]
+    click_hex(page, goal)
+    expect(page.locator(".counter")).to_have_attribute("data-hex", goal)
+
+
+def test_a_turn_is_played_against_the_bot_and_survives_a_reload_and_a_kill(open_page, server):
+    page = begin(open_page, "ford.rules")
+    expect(page.locator(".aside [aria-current]")).to_contain_text("Lay a mine")
+    click_hex(page, "0301")
+    expect(page.locator(".counter.offered")).to_have_count(2)
+    expect(page.locator('.counter[data-unit^="Mine"]')).to_have_count(1)  # its own, and not blue's
+    expect(page.locator(".aside .hand", has_text="hand").locator(".held")).to_have_text([re.compile("[a-z]"), "1"])
+    page.click('.counter[data-unit="scouts"]')
+    choose(page, "Orders for scouts?", "move")
+    expect(page.locator(".question h2")).to_contain_text("Move")
+    expect(page.locator(".question")).to_contain_text("a squad is there")
+    click_hex(page, "0203")
+    choose(page, "Play dash?", "none")
+    expect(page.locator('.counter[data-unit="scouts"]')).to_have_attribute("data-hex", "0203")
+    page.reload()
+    expect(page.locator(".log")).to_contain_text("scouts.hex: 0103 → 0203")
+    server.stop(signal.SIGKILL)
+    expect(page.locator("#status")).to_contain_text("not answering")
+    server.start()
+    choose(page, "Which squad acts?", "none")
+    turn = page.locator(".aside .tracks tr", has_text="turn").locator("td")
+    while turn.inner_text() == "1":
+        page.locator('.question [data-word="none"], .aside .tracks tr:has-text("turn") td:text("2")').first.click()
+    expect(page.locator(".log")).to_contain_text("turn: 1 → 2")
+
+
+def test_a_hot_seat_shows_nothing_secret_until_the_player_sits_down(open_page):
+    page, mines = begin(open_page, "ford.rules", phone=True, blue="person"), '.counter[data-unit^="Mine"]'
+    page.get_by_role("button", name="I am red").tap()
+    choose(page, "lay your mine", "0301")
+    expect(page.locator(".question h2")).to_have_text("Now blue must play")
+    expect(page.locator(mines)).to_have_count(0)
+    page.get_by_role("button", name="I am blue").tap()
+    choose(page, "lay your mine", "0402")
+    page.get_by_role("button", name="I am red").tap()
+    expect(page.locator(mines)).to_have_attribute("data-hex", "0301")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.reload()
+    expect(page.locator(".question h2")).to_have_text("Now red must play")
+    expect(page.locator(mines)).to_have_count(0)
+
+
+def test_sight_along_a_spine_looks_and_the_owners_picture(open_page, server):
+    (server.folder / "scan.png").write_bytes(base64.b64decode(PICTURE))
+    page = begin(open_page, "field.rules", "spine.yaml")
+    expect(page.locator('[data-terrain="woods"]')).to_have_attribute("fill", "#123456")
+    # The picture's one pixel reaches from the first hex's centre to the last's: 3 columns, and 3½ rows.
+    size = [float(page.get_attribute(".underlay image", name)) for name in ("width", "height")]
+    assert size == pytest.approx([3 * 1.5 * 42, 3.5 * 3**0.5 * 42])
+    page.get_by_text("Key").click()
+    page.get_by_label("Your own map").uncheck()
+    page.get_by_role("button", name="Sight").click()
+    page.get_by_label("From").fill("0103")
+    page.get_by_label("To", exact=True).fill("0303")
+    expect(page.locator(".sight")).to_contain_text("between 0202 woods and 0203 woods")
+    expect(page.locator(".verdict")).to_have_text("noLine of sight sees(0103, 0303) @9")
+    click_hex(page, "0101")
+    click_hex(page, "0401")
+    expect(page.locator(".verdict b")).to_have_text("yes")
+
+
+def test_a_hundred_units_can_be_panned_zoomed_and_inspected(open_page):
+    page = begin(open_page, "gts_demo", "river")
+    assert page.locator(".counter").count() > 80  # the rest are reinforcements
+    counter = page.locator(".counter").last
+    before = counter.bounding_box()
+    middle = before["x"] + before["width"] / 2, before["y"] + before["height"] / 2
+    page.mouse.move(*middle)
+    page.mouse.wheel(0, -600)
+    expect(page.locator(".labels text").first).to_be_attached()
+    page.mouse.down()
+    page.mouse.move(middle[0] - 50, middle[1] - 80, steps=4)
+    page.mouse.up()
+    after = counter.bounding_box()
+    assert after["width"] > 2 * before["width"]
+    assert after["y"] + after["height"] / 2 == pytest.approx(middle[1] - 80, abs=3)
+    expect(page.locator(".inspector")).to_be_hidden()  # a drag is no click
+    counter.click()
+    expect(page.locator(".inspector")).to_contain_text(counter.get_attribute("data-unit"))

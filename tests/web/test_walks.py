@@ -1,0 +1,111 @@
+"""Walks and odds, as the server works them out."""
+
+import json
+import os
+import threading
+import time
+
+import attrs
+import pytest
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.web.desk import Desk
+from rulesdsl.web.shelf import stock
+from rulesdsl.web.situations import Opening, form
+from rulesdsl.web.studies import Study, study
+from rulesdsl.web.walks import Answer, Walk, chances, walk
+from rulesdsl.web.workers import Cancelled, Workers
+
+CHECK = Walk(book="fire_results.rules", flow="tq_check")
+
+
+def answered(desk, request, *texts):
+    for text in texts:
+        found = walk(desk, request)
+        earlier = (Answer(**each) for each in found["answers"])
+        request = attrs.evolve(request, answers=(*earlier, Answer(found["question"]["asked"], text)))
+    return request
+
+
+def test_a_roll_that_is_left_to_us_is_recorded_so_that_it_replays(desk):
+    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="roll 3d6"), None))
+    faces = json.loads(found["answers"][0]["text"])
+    assert (len(faces), found["end"]["result"]) == (3, str(sum(faces)))
+
+
+def test_an_answer_that_does_not_fit_is_explained_and_not_used(desk):
+    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="roll d6"), "7"))
+    assert (found["parted"], found["used"]) == ("d6 has no face 7; its faces are 1..6", 0)
+
+
+def test_a_fact_given_for_the_odds_is_not_asked_again(desk):
+    request = attrs.evolve(CHECK, values={"unit.in_command": "no"})
+    need = chances(desk, request)["needs"]
+    request = attrs.evolve(request, answers=(Answer(need["asked"], "5", early=True),))
+    (table,) = chances(desk, request)["tables"]
+    assert [each["exact"] for each in table["cases"][0]["chances"]] == ["1/2", "1/2"]  # 0..4 pass
+    assert walk(desk, answered(desk, request, "4"))["end"]["result"] == "yes"
+
+
+def test_it_can_stop_at_every_step(desk):
+    request = Walk(book="fire_results.rules", flow="suffer", values={"hit": "E"}, every_step=True)
+    steps = [walk(desk, answered(desk, request, *[""] * count))["question"] for count in range(3)]
+    assert [each and each["step"] for each in steps] == ["suffer.read", "suffer.eliminated", None]
+
+
+def test_a_run_time_error_comes_with_what_led_to_it(desk):
+    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="6 // (roll d6 - 2)"), "2"))
+    assert "zero" in found["faults"][0]["message"]
+    assert ([line["text"] for line in found["log"]][-1], found["used"]) == ("d6: 2", 1)
+
+
+def test_a_scenarios_secrets_are_left_out_unless_asked_for(desk, folder):
+    path = folder / "ford.yaml"
+    path.write_text(path.read_text() + "  - {id: trap, kind: Mine, hex: 0201}\nstate: {hand: {red: [barrage]}}\n")
+    opening = Opening(book="ford.rules", flow="hurt", scenario="intro")
+    hands = Study(book="ford.rules", flow="hurt", scenario="intro", values={"squad": "reds"}, of="hand[red]")
+    for secrets, hand in [(False, "[]"), (True, "[barrage]")]:
+        found = form(desk, attrs.evolve(opening, secrets=secrets))
+        assert (found["hasSecrets"], "trap" in json.dumps(found)) == (True, secrets)
+        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == (hand,)
+
+
+def test_odds_are_exact_or_estimated(desk):
+    request = Study(book="craps.rules", flow="pass_line")
+    (won, _), (guess, _) = (
+        study(desk, attrs.evolve(request, runs=n))["table"]["cases"][0]["chances"] for n in (0, 2000)
+    )
+    assert won["exact"] == "244/495"
+    assert guess["p"] == pytest.approx(244 / 495, abs=0.08)
+
+
+def spin(desk: Desk, stubborn: bool):
+    desk.marked = True
+    while stubborn:
+        try:
+            time.sleep(0.01)
+        except Cancelled:
+            continue
+    while True:
+        pass
+
+
+def is_marked(desk, _):
+    return hasattr(desk, "marked")
+
+
+def die(desk, _):
+    os._exit(1)
+
+
+@pytest.mark.parametrize("stubborn", [False, True])
+def test_a_cancelled_worker_is_kept_unless_it_will_not_stop(folder, stubborn):
+    workers, unwanted = Workers(stock([])), threading.Event()
+    assert workers.run(is_marked, None, threading.Event()) is False
+    threading.Timer(0.5, unwanted.set).start()
+    with pytest.raises(Cancelled):
+        workers.run(spin, stubborn, unwanted)
+    assert workers.run(is_marked, None, threading.Event()) is not stubborn
+    with pytest.raises(RulesError, match="has died"):
+        workers.run(die, None, threading.Event())
+    workers.close()

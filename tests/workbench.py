@@ -1,0 +1,49 @@
+"""A real `rulesdsl serve`, and a real browser, for tests and for the benchmark."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+class Server:
+    def __init__(self, folder, *arguments):
+        self.folder, self.arguments, self.port = folder, arguments, 0
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "rulesdsl", "serve", "--port", str(self.port), *self.arguments]
+        environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+        self.process = subprocess.Popen(
+            command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        said = self.process.stdout.readline()
+        self.address, port = re.search(r"(http://[^/]+:(\d+)/\S*)", said).groups()
+        self.port = int(port)
+
+    def stop(self, how=signal.SIGINT):
+        """Gives all else that it printed."""
+        self.process.send_signal(how)
+        return self.process.communicate(timeout=60)[0]
+
+
+def chromium():
+    names = (os.environ.get("RULESDSL_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextlib.contextmanager
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with (
+        sync_playwright() as playwright,
+        contextlib.closing(playwright.chromium.launch(executable_path=chromium())) as it,
+    ):
+        yield it
