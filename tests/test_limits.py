@@ -74,6 +74,13 @@ def workbook(**parts):
     return out.getvalue()
 
 
+def many_parts(count):
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as packed:
+        for number in range(count):
+            packed.writestr(str(number), b"")
+    return out.getvalue()
+
+
 def cells(inside, after=""):
     namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
     return [f'<worksheet xmlns="{namespace}"><sheetData>{inside}</sheetData>{after}</worksheet>'.encode()]
@@ -143,6 +150,11 @@ CASES = {
     "xml nesting": ("tmx", lambda: "<a>" * 900_000, "32 deep"),
     "json nesting": ("tmx", lambda: "[" * 900_000, "nested too deep"),
     "layers": ("tmx", lambda: tiled(ONE * 201), "200 layers"),
+    "tilesets": ("tmx", lambda: tiled(ONE, "tmj", tilesets=[{"firstgid": n} for n in range(51)]), "50 tilesets"),
+    "tiles": ("tmx", lambda: tiled([layer("a", [range(n, n + 99) for n in range(1, 9_000, 99)])]), "5,000 different"),
+    "parts": ("xlsx", lambda: many_parts(2_001), "2,000 parts"),
+    "long number": ("rules", lambda: rules("return " + "9" * 1_000_000), "1,000 digits"),
+    "calls": ("rules", lambda: rules("return go() + 1"), "--limit depth"),
     "layer size": ("tmx", lambda: tiled(ONE).replace('width="1"', 'width="999999999"'), "2,000,000 cells"),
     "far chunks": ("tmx", lambda: tiled([layer("a", chunks={(0, 0): [[1]], (10**9, 10**9): [[1]]})]), "999 columns"),
 }
@@ -162,6 +174,13 @@ def test_too_much_is_refused_under_a_memory_cap(capped, tmp_path, name):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     status, said = capped(*COMMANDS[kind](str(path)))
     assert status == 2 and told in said and "itself failed" not in said, said[-2_000:]
+
+
+def test_a_save_larger_than_the_cap_is_refused_unread(capped, tmp_path):
+    with open(tmp_path / "a.jsonl", "wb") as file:
+        file.truncate(saves_on_disk.MOST_BYTES + 1)
+    status, said = capped("replay", file.name)
+    assert status == 2 and "500,000,000 bytes" in said
 
 
 STATED = {

@@ -74,7 +74,7 @@ def command() -> None:
 def counters(
     book: str, sheet: str, enum: str | None, renamed: dict[str, str], tab: str | None, path: str | None, force: bool
 ) -> None:
-    """A counter mix in a spreadsheet, as a layer with a row for each counter."""
+    """A counter mix in a spreadsheet, as a layer."""
     project = Project(book)
     mix = read_mix(_one_sheet(sheet, tab), project.schema, enum, renamed)
     # What is printed is likely to be saved in the working folder, so its base is named from there.
@@ -127,7 +127,7 @@ def units(
 def grid(
     book: str, sheet: str, codes: dict[str, str], layout: str | None, tab: str | None, path: str | None, force: bool
 ) -> None:
-    """A spreadsheet with a cell for each hex, as the map of a scenario."""
+    """A spreadsheet with a cell for each hex, as a scenario's map."""
     schema, scenario = Project(book).schema, _Scenario.at(path)
     scenario.refuse_to_replace(force, "map", "columns")
     legend, before = Legend.of(schema), entry_at(scenario.outline, "map", "layout")
