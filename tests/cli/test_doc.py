@@ -49,6 +49,12 @@ def test_the_index_is_in_a_rulebooks_order(cli, write_book):
     assert [words(item) for item in index] == ["9.2 C3", "9.2a C2", "9.10 C1", "10.1 C0"]
 
 
+def test_looks_are_no_rules_unless_a_rule_reads_them(cli, write_book):
+    tables = (f"table {it}_look(side: Side) -> Text:\n  | side | look |\n  | * | red |\n" for it in ("flag", "first"))
+    book = write_book("".join(tables) + 'flowchart f(): say "{first_look(player)}"\n')
+    assert set(cards_of(body_of(cli("doc", book).out))) == {"first_look", "f"}
+
+
 def test_named_flowcharts_come_with_what_they_read_and_nothing_else(cli):
     body = body_of(cli("doc", FORD, "shoot").out)
     assert set(cards_of(body)) == {"shoot", "aim", "Ground"} and body.find(".//nav") is None
@@ -62,7 +68,7 @@ def test_a_layers_changes_are_marked_and_listed(cli):
     ]
     assert words(table.find("footer")) == "combat_table · Two Bridges · Two Bridges: errata"
     assert re.fullmatch(
-        r"Amends \d+ Terrain effects • \d+ Combat results", words(body.find(".//table[@class='changes']"))
+        r"Amends \d+ Terrain effects \d+ Combat results", words(body.find(".//table[@class='changes']"))
     )
 
 

@@ -64,10 +64,14 @@ def _card(
         + layer_tag(aid.about.layer, layers[0].name)
     )
     heading = element("h3", f"{text('span', str(aid.number), 'number')} {title}")
+    is_table = isinstance(
+        contents.book.routines.get(aid.name), Table
+    )  # nothing else on it may tell whose cells they are
+    titles = {layer.name: layer.about.title for layer in layers}
     for about in (each.about for each in provisions if each.what == "amendment"):
-        if about.title or about.cites:
-            words = f"{text('b', f'Amended by {about.layer}')} {escaped(about.title)}{cites(about.cites)}"
-            heading += element("p", words, class_="amended")
+        if about.title or about.cites or is_table:
+            words = escaped(about.title or titles[about.layer]) + cites(about.cites)
+            heading += element("p", f"{text('b', f'Amended by {about.layer}')} {words}", class_="amended")
     used = {line.layer for each in provisions if each.whole for line in each.lines} | {aid.about.layer}
     said = (text("span", layer.about.title or layer.name) for layer in layers if layer.name in used)
     footer = element("footer", " · ".join([text("code", aid.name), *said]))
@@ -129,4 +133,4 @@ def _menu(contents: Contents, aid: Aid, menu: Menu) -> Iterator[str]:
         chosen = escaped(", ".join(worded(each.local.name) for each in picks))
         chosen += references(contents.used_in(tuple(each.source for each in picks)))
         rows.append(row([label, chosen, " • ".join(reasons)]))
-    yield table(["Action", "Choose", "Not allowed"], rows, "actions")
+    yield table(["Action", "Choose", "Restrictions"], rows, "actions")

@@ -9,8 +9,8 @@ import attrs
 from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
 from rulesdsl.book.check import Checked
-from rulesdsl.book.model import Book, Flowchart, Menu, Modifiers, Table
-from rulesdsl.book.schema import About, Form
+from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
+from rulesdsl.book.schema import LOOKS, About, Form
 from rulesdsl.play.calls import Calls
 from rulesdsl.project.project import GAME
 from rulesdsl.render.aids.paper import Fit, fit_of, packed
@@ -61,10 +61,8 @@ class Contents:
     def __init__(self, book: Book, checked: Checked, wanted: Sequence[str] = ()) -> None:
         self.book, self.checked = book, checked
         self.whole = not wanted
-        names = aid_names(book)
-        if wanted:
-            read = self._read_by(wanted)
-            names = [name for name in names if name in read]
+        read = self._read_by(wanted) if wanted else None
+        names = [name for name in aid_names(book) if (name not in self.looks if read is None else name in read)]
         # A number is as wide as any other, so charts can be measured before they are put in order.
         self.aids = {name: Aid(name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
         fits = {name: self.drawing(name)[2] for name in names if isinstance(book.routines.get(name), Flowchart)}
@@ -78,6 +76,14 @@ class Contents:
     @functools.cached_property
     def _calls(self) -> Calls:
         return Calls(self.book, mapless=False)
+
+    @functools.cached_property
+    def looks(self) -> set[str]:
+        """The defines and tables that only say how things are drawn on a screen."""
+        named = {
+            name for name, it in self.book.routines.items() if isinstance(it, Define | Table) and name.endswith(LOOKS)
+        }
+        return named.difference(*(callees for name, callees in self._calls.callees.items() if name not in named))
 
     def _read_by(self, wanted: Sequence[str]) -> set[str]:
         routines = self.book.routines

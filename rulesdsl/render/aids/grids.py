@@ -134,10 +134,10 @@ def _in_force(table: Table) -> tuple[list[list[_Run]], dict[tuple[int, ...], Ent
 def _merged(
     table: Table, axes: list[list[_Run]], cells: dict[tuple[int, ...], Entry | None], across: str | None
 ) -> Grid:
-    """`across` is the key that its author put along the top, or "" for none; with None, the last that fits goes there."""
+    """`across` is the key that its author put along the top, or "" for none. With None, one is chosen to save rows."""
     names = [each.name for each in table.signature.parameters]
-    fitting = [place for place, axis in enumerate(axes) if len(axis) <= _MOST_COLUMNS] if len(axes) > 1 else []
-    top = names.index(across) if across else fitting[-1] if fitting and across is None else None
+    fitting = [place for place, axis in enumerate(axes) if place and len(axis) <= _MOST_COLUMNS and across is None]
+    top = names.index(across) if across else max(reversed(fitting), key=lambda it: len(axes[it]), default=None)
     down = [place for place in range(len(axes)) if place != top]
     rows = []
     for choice in itertools.product(*(range(len(axes[place])) for place in down)):

@@ -93,15 +93,16 @@ def _definitions(contents: Contents) -> str:
             words = text("b", name) + cites(die.about.cites)
             entries[name] = words + text("div", f"a die that shows {', '.join(map(str, die.faces))}", "code")
     for name, routine in book.routines.items():
-        if isinstance(routine, Define):
+        if isinstance(routine, Define) and name not in contents.looks:
             about = routine.signature.about
             given = ", ".join(worded(each.local.name) for each in routine.inputs)
-            words = text("b", worded(name)) + escaped(
+            words = text("b", worded(name.partition("@")[0])) + escaped(
                 f"({given})" * bool(given) + f" {about.title}" * bool(about.title)
             )
             words += (
                 cites(about.cites) + layer_tag(about.layer, first) + references(contents.used_in(routine.body or ()))
             )
+            words += text("div", "A later layer builds on this one, and calls it “base”.", "asks") * ("@" in name)
             entries[name] = words + text("div", message(routine.asks), "asks") if routine.asks else words
             entries[name] += "".join(_meaning(routine))
     items = (element("li", entries[name]) for name in sorted(entries, key=natural))
@@ -131,7 +132,7 @@ def _changes(contents: Contents) -> str:
     alterations, parts = list(dict.fromkeys(alterations_of(stack))), []
 
     def told(each: Alteration) -> str:
-        return escaped(f"{worded(each.step)}, in ") * bool(each.step) + _named(contents, each.host)
+        return escaped(f"“{each.step}” in ") * bool(each.step) + _named(contents, each.host)
 
     for layer in contents.book.schema.layers[1:]:
         own = [each for each in alterations if each.layer == layer.name]
@@ -147,7 +148,11 @@ def _changes(contents: Contents) -> str:
         }
         new = [name for name, symbol in stack.symbols.items() if symbol.layer == layer.name and name in contents.aids]
         listed["Adds"] = [_named(contents, name) for name in new]
-        rows = [row([text("b", label), " • ".join(items)]) for label, items in listed.items() if items]
+        rows = [
+            row([text("b", label), element("ul", "".join(element("li", it) for it in items))])
+            for label, items in listed.items()
+            if items
+        ]
         inside = table([], rows, "changes") if rows else text("p", "It changes no aid.", "note")
         heading = element("h3", escaped(layer.about.title or layer.name) + layer_tag(layer.name, ""))
         parts.append(element("article", heading + inside, class_="card long"))

@@ -15,6 +15,7 @@ from rulesdsl.book.schema import About
 from rulesdsl.book.trees import about, first_line, word_for
 from rulesdsl.render.aids.grids import amended_rows, entries_in_force
 from rulesdsl.render.flow.model import place_of
+from rulesdsl.render.flow.wording import title_of
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
 
@@ -43,7 +44,7 @@ class Alteration:
     layer: str
     verb: str  # replaces, amends, adds, or drops
     host: str
-    step: str = ""
+    step: str = ""  # its title
 
 
 def provisions_of(book: Book, checked: Checked) -> list[Provision]:
@@ -73,12 +74,12 @@ def alterations_of(stack: Stack) -> Iterator[Alteration]:
         if isinstance(handler, tree.Handler):
             for host in (_host(stack, anchor) for anchor in handler.anchors):
                 if stack.symbols[host].layer != layer or handler is not node:
-                    yield Alteration(layer, "adds" if handler is node else "replaces", host, handler.name.text)
+                    yield Alteration(layer, "adds" if handler is node else "replaces", host, _title(handler))
         elif isinstance(node, tree.DropStep):
-            yield Alteration(layer, "drops", _host(stack, node.host), node.name.text)
+            yield Alteration(layer, "drops", _host(stack, node.host), _title(node))
         elif isinstance(node, tree.OverrideStep | tree.InsertStep):
             verb = "adds" if isinstance(node, tree.InsertStep) else "replaces"
-            yield Alteration(layer, verb, _host(stack, node.host), node.step.name.text)
+            yield Alteration(layer, verb, _host(stack, node.host), _title(node.step))
 
 
 def name_of(symbol: Symbol) -> str:
@@ -88,6 +89,10 @@ def name_of(symbol: Symbol) -> str:
     if isinstance(symbol.node, tree.Marker | tree.Scenario | tree.Sides):
         return symbol.name.partition(" ")[2] or "Side"
     return symbol.name
+
+
+def _title(node: tree.Step | tree.Handler | tree.DropStep) -> str:
+    return title_of(node.name.text, About() if isinstance(node, tree.DropStep) else about(node, ""))
 
 
 def _host(stack: Stack, path: tree.Path) -> str:

@@ -133,4 +133,4 @@ def requirements(contents: Contents, lines: Iterable[code.Require], layer: str) 
         )
         for line in lines
     ]
-    return table(["Not allowed", "unless"], rows, "requirements") if rows else ""
+    return table(["Restrictions", "What must hold"], rows, "requirements") if rows else ""

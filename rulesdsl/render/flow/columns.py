@@ -88,10 +88,12 @@ def _links(grid: Grid) -> dict[tuple[Port, Port], int]:
                 upper, lower = sorted((one, other), key=lambda port: port.cell.rank)
                 links[upper, lower] = _weight(upper, lower)
     # After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways.
-    firsts = {cell.rank: Port(cell) for cell in reversed(grid.cells) if cell.node}
+    aside = {lower for upper, lower in links if upper.part is Part.RIGHT and upper.cell.beside}
+    aside -= {lower for upper, lower in links if not (upper.part is Part.RIGHT and upper.cell.beside)}
+    firsts = {cell.rank: Port(cell) for cell in reversed(grid.cells) if cell.node and Port(cell) not in aside}
     held = {lower for upper, lower in links if upper.part is Part.MAIN and (upper.cell.node or upper.cell.tag)}
-    for (_, upper), (rank, lower) in itertools.pairwise(sorted(firsts.items(), key=lambda item: item[0])):
-        if lower not in held and upper.cell.rank == rank - 1:
+    for upper, lower in itertools.pairwise(firsts[rank] for rank in sorted(firsts)):
+        if lower not in held and upper.cell.rank + 1 == lower.cell.rank:
             links[upper, lower] = 8
     return links
 
@@ -101,5 +103,5 @@ def _weight(upper: Port, lower: Port) -> int:
     if lanes == 2:
         return 40
     if upper.part is lower.part is Part.MAIN:
-        return 1 if lanes and lower.cell.node else 6 if lanes else 12
+        return 3 if lanes and lower.cell.node else 6 if lanes else 12
     return 3 if lanes else 1

@@ -1,10 +1,8 @@
 """Where everything in a diagram stands, in pixels from its top left corner.
 
-Lines are upright in the rows and level in the *channels* between them. In a channel, the lines that meet share a
-track, and others that overlap get tracks of their own. Headings stand in a margin on the left.
+Lines are upright in the rows and level in the channels between them. Headings stand in a margin on the left.
 """
 
-import collections
 import itertools
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -16,6 +14,7 @@ from rulesdsl.render.flow.lettering import LEADING, Row, wrapped
 from rulesdsl.render.flow.model import Diagram, Edge, Frame, Node, Text, Tone
 from rulesdsl.render.flow.ranks import Course, Grid, Part, Port, grid_of
 from rulesdsl.render.flow.shapes import Corner, Shape, half_width
+from rulesdsl.render.flow.tracks import Across, Tracks, crossings, tracks_of
 
 INSET = 8  # of a frame inside another, and of a heading inside its frame
 
@@ -63,13 +62,13 @@ class Layout:
 
 def layout_of(diagram: Diagram) -> Layout:
     grid = grid_of(diagram)
-    across = columns_of(grid)
+    columns = columns_of(grid)
     margin = _HEADING + INSET * (max(map(len, grid.frames)) + 1) if any(grid.frames) else 0
-    extents = [(x, grid.width_at(port) / 2) for port, x in across.items()]
+    extents = [(x, grid.width_at(port) / 2) for port, x in columns.items()]
     shift = margin + _BORDER + INSET - min(x - half for x, half in extents)
-    across = {port: round(x + shift) for port, x in across.items()}
+    across, tracks = tracks_of(grid, {port: round(x + shift) for port, x in columns.items()})
     width = max(x + half for x, half in extents) + shift + _BORDER + INSET * max(1, *map(len, grid.frames))
-    rows = _Rows(grid, diagram.about.layer, _tracks(grid, across))
+    rows = _Rows(grid, diagram.about.layer, tracks)
     boxes = [
         Box(node, grid.shapes[node.id], across[Port(cell, part)], rows.middles[cell.rank])
         for cell in grid.cells
@@ -82,50 +81,10 @@ def layout_of(diagram: Diagram) -> Layout:
     return Layout(round(width), rows.height, margin, tuple(boxes), lines, bands, tuple(rows.cuts))
 
 
-def _crossings(course: Course) -> Iterator[tuple[int, Hashable, Port, Port]]:
-    """Each channel that a course runs along, by the row above it, with a name for the lines that meet there."""
-    tagged = course.edge.arm
-    for one, other in itertools.pairwise(course.ports):
-        yield min(one.cell.rank, other.cell.rank), one if tagged else other, one, other
-        tagged = tagged and not other.cell.tag
-
-
-def _tracks(grid: Grid, across: dict[Port, float]) -> dict[int, dict[Hashable, int]]:
-    nets: dict[int, dict[Hashable, set[Port]]] = collections.defaultdict(lambda: collections.defaultdict(set))
-    for course in grid.courses:
-        for channel, net, one, other in _crossings(course):
-            if abs(across[one] - across[other]) > 1 and not _is_beside(course):
-                nets[channel][net] |= {one, other}
-    return {channel: _stacked(found, channel, across) for channel, found in nets.items()}
-
-
-def _stacked(nets: dict[Hashable, set[Port]], channel: int, across: dict[Port, float]) -> dict[Hashable, int]:
-    """A line goes above another if fewer lines then cross, and must if they would run on top of each other."""
-    uppers = {net: [across[port] for port in ports if port.cell.rank == channel] for net, ports in nets.items()}
-    lowers = {net: [across[port] for port in ports if port.cell.rank > channel] for net, ports in nets.items()}
-    spans = {net: (min(uppers[net] + lowers[net]) - 4, max(uppers[net] + lowers[net]) + 4) for net in nets}
-
-    def cost(above: Hashable, below: Hashable) -> int:
-        crossed = sum(spans[below][0] < x < spans[below][1] for x in lowers[above])
-        crossed += sum(spans[above][0] < x < spans[above][1] for x in uppers[below])
-        return crossed + 100 * any(abs(x - y) < 4 for x in lowers[above] for y in uppers[below])
-
-    tracks: dict[Hashable, int] = {}
-    while waiting := [net for net in nets if net not in tracks]:
-        net = min(waiting, key=lambda one: sum(max(0, cost(one, it) - cost(it, one)) for it in waiting))
-        overlapping = (it for it in tracks if spans[it][0] < spans[net][1] and spans[net][0] < spans[it][1])
-        tracks[net] = max((tracks[it] + 1 for it in overlapping), default=0)
-    return tracks
-
-
-def _is_beside(course: Course) -> bool:
-    return course.sideways and not course.back and course.ports[0].cell is course.ports[-1].cell
-
-
 class _Rows:
     """Goes down the page once, as it is made."""
 
-    def __init__(self, grid: Grid, layer: str, tracks: dict[int, dict[Hashable, int]]) -> None:
+    def __init__(self, grid: Grid, layer: str, tracks: Tracks) -> None:
         self._layer, self._tracks = layer, tracks
         self._open: list[Band] = []  # each as high as its heading needs, so far
         self._first_tracks: list[float] = []
@@ -190,16 +149,16 @@ def _row_heights(grid: Grid) -> list[int]:
     return heights
 
 
-def _line(course: Course, boxes: dict[str, Box], across: dict[Port, float], rows: _Rows) -> Line:
+def _line(course: Course, boxes: dict[str, Box], across: Across, rows: _Rows) -> Line:
     source, target, first = boxes[course.edge.source], boxes[course.edge.target], course.ports[0]
     side = half_width(source.node.kind, source.shape) * (-1 if first.part is Part.LEFT else 1)
     corners = [(source.x + side, source.y) if course.sideways else (source.x, source.y + source.shape.height / 2)]
-    if not _is_beside(course):
+    if not course.is_level:
         corners += [(across[first], source.y)] * course.sideways
-        for channel, net, one, other in _crossings(course):
+        for channel, net, one, other in crossings(course):
             if abs(across[one] - across[other]) > 1:
                 corners += [(x, rows.track(channel, net)) for x in (corners[-1][0], across[other])]
-    if course.back or _is_beside(course):
+    if course.back or course.is_level:
         corners += [(corners[-1][0], target.y), (target.x - half_width(target.node.kind, target.shape), target.y)]
     else:
         corners.append((corners[-1][0], target.y - target.shape.height / 2))

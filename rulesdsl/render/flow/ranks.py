@@ -51,6 +51,11 @@ class Course:
     back: bool
 
     @property
+    def is_level(self) -> bool:
+        """It only goes across to the node beside its source."""
+        return self.sideways and not self.back and self.ports[0].cell is self.ports[-1].cell
+
+    @property
     def lane(self) -> Hashable:
         return _lane_to(self.edge.target, self.back)
 

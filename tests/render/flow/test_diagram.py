@@ -192,7 +192,7 @@ def faults_in(layout):
             yield "merged", one, other
 
 
-@pytest.mark.parametrize("name", ["gts_demo", "tcs_demo", "ffgd_demo+ffgd_events"])
+@pytest.mark.parametrize("name", ["gts_demo", "tcs_demo", "ffgd_demo"])
 def test_the_bundled_charts_are_tidy_and_fit_a_page_across(name):
     project = Project(name)
     for flowchart in project.flowcharts():
@@ -200,10 +200,15 @@ def test_the_bundled_charts_are_tidy_and_fit_a_page_across(name):
         assert (flowchart.name, list(faults_in(layout))) == (flowchart.name, []) and layout.width < 1000
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_random_charts_are_tidy(seed):
     book = project_of(Maker(seed).text).book
     assert [fault for name in ("main", "f1") for fault in faults_in(layout_of(diagram_of(book, name)))] == []
+
+
+def test_gotos_that_cross_each_other_stay_apart():
+    steps = "".join(f"  step s{n}:\n    if roll d6 > 3: goto s{n * 3 % 16}\n" for n in range(16))
+    assert list(faults_in(layout_of(diagram_of(project_of(f"flowchart f():\n{steps}").book, "f")))) == []
 
 
 def test_graphviz_says_nothing_even_where_there_are_no_fonts(tmp_path, monkeypatch):

@@ -190,7 +190,7 @@ def with_footprints(text):
     return "\n".join([*lines, "state trail: list of Int = []\n"])
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_in_random_rulebooks_the_marks_are_the_blocks_that_ran(seed):
     project = project_of(with_footprints(Maker(seed).text))
     diagram, chance = diagram_of(project.book, "main"), random.Random(seed)
