@@ -1,6 +1,6 @@
 """The language server's re-check after a one-line edit, beside a cold check, in processor time.
 
-python benchmarks/recheck.py [BOOK]
+python -m benchmarks.recheck [BOOK] gives more detail than the row does.
 
 The edits are spread evenly over the lines of code in all the book's layers, whatever those lines declare. In turn, a
 line gains a comment and a line break, is deleted, or is cut off half way as if it were being typed. Each is taken back
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 
+from benchmarks.ratios import Ratio, faster
 from rulesdsl.lsp.workspace import Workspace
 from rulesdsl.project.files import DISK
 from rulesdsl.project.find import roots_of, rules_files
@@ -61,10 +62,10 @@ def samples(book):
     return warm, cold
 
 
-def measure() -> tuple[float, float]:
-    """Seconds: the mean re-check, and the median cold load and check."""
+def ratios() -> list[Ratio]:
     warm, cold = samples(LARGEST)
-    return statistics.mean(warm), statistics.median(cold)
+    work = f"the mean re-check after a one-line edit in {LARGEST}"
+    return [Ratio(work, "a cold load and check", statistics.mean(warm), statistics.median(cold), faster(5))]
 
 
 def whole_process(book):
