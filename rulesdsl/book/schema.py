@@ -62,6 +62,11 @@ class Kind:
     about: About = attrs.field(default=About(), eq=False)
 
 
+def must_be_supplied(kind: Kind) -> Iterator[Slot]:
+    """The fields with no start. A unit that is given no hex is off the map."""
+    return (slot for slot in kind.slots.values() if slot.kind is not None and not slot.has_start)
+
+
 class Placement(enum.StrEnum):
     HEX = "hex"
     FEATURE = "feature"

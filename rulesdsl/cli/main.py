@@ -76,4 +76,6 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")  # a terminal that lacks a character must not stop a game
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    sys.exit(invoke(sys.argv[1:]))
+    status = invoke(sys.argv[1:])
+    gc.freeze()  # or Python looks through everything once more as it exits
+    sys.exit(status)

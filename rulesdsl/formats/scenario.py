@@ -7,7 +7,7 @@ import attrs
 
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import closest, listing
-from rulesdsl.book.schema import Kind, Schema, Slot
+from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType
 from rulesdsl.formats.maps import read_map
 from rulesdsl.formats.outline import Node, Pairs, Word, read_outline
@@ -68,11 +68,6 @@ def read_cast(source: Source) -> dict[str, str]:
     shapes = Shapes()
     sections = shapes.sections(read_outline(source), "a scenario", _KEYS)
     return {listed.id: bare(listed.kind.text) for listed in _roster(shapes, sections)}
-
-
-def must_be_supplied(kind: Kind) -> Iterator[Slot]:
-    """The fields with no start. A unit that is given no hex is off the map."""
-    return (slot for slot in kind.slots.values() if slot.kind is not None and not slot.has_start)
 
 
 def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:

@@ -14,9 +14,8 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import did_you_mean, listing
-from rulesdsl.book.schema import Parameter, Schema, Signature, Slot
+from rulesdsl.book.schema import Parameter, Schema, Signature, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType, KindType, Plain, Type, without_none
-from rulesdsl.formats.scenario import must_be_supplied
 from rulesdsl.formats.words import (
     WordError,
     bare,

@@ -20,8 +20,11 @@ from rulesdsl.syntax import cache
 def engine_version() -> bytes:
     """A digest of our own source and of Python's bytecode format, so that no change can be forgotten."""
     digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + GRAMMAR.read_bytes())
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        digest.update(path.read_bytes())
+    for folder, inner, names in os.walk(Path(__file__).parent.parent):  # every command pays for this, so no `rglob`
+        inner[:] = sorted(set(inner) - {"__pycache__", "data"})
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                digest.update(file.read())
     return digest.digest()
 
 

@@ -17,7 +17,6 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.project import cache
 from rulesdsl.project.files import DISK, Files
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.project.scenarios import find_scenario
 
 if TYPE_CHECKING:
     from rulesdsl.book.check import Checked
@@ -78,7 +77,11 @@ class Project:
         return self._programs[mode]
 
     def scenario(self, name_or_path: str | None) -> Setup:
-        return Setup() if name_or_path is None else find_scenario(self.schema, name_or_path, self.files)
+        if name_or_path is None:
+            return Setup()
+        from rulesdsl.project.scenarios import find_scenario
+
+        return find_scenario(self.schema, name_or_path, self.files)
 
     def flowcharts(self) -> list[Signature]:
         return [each for each in self.schema.signatures.values() if each.form in RUNNABLE]

@@ -12,12 +12,12 @@ from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.typography import loosely, plain
 from rulesdsl.base.words import closest, did_you_mean, listing
-from rulesdsl.book.schema import Kind, Schema, Slot
+from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import Plain, Range, without_none
 from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing, with_headers
 from rulesdsl.formats.imports.splicing import Lines, scalar
 from rulesdsl.formats.layer_text import comment
-from rulesdsl.formats.scenario import must_be_supplied, read_id
+from rulesdsl.formats.scenario import read_id
 from rulesdsl.formats.sheet_cells import CellError, SheetFaults, refuse_turned, spelt
 from rulesdsl.formats.sheets import Sheet
 from rulesdsl.formats.text import MOST_BYTES, too_large

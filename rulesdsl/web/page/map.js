@@ -2,7 +2,7 @@
 
 import { Counters, face } from "./counters.js";
 import { button, checkbox, fill, h, s, spaced } from "./dom.js";
-import { Grid, round } from "./grid.js";
+import { Grid, RADIUS, round } from "./grid.js";
 import { drawTerrain, swatch } from "./terrain.js";
 import { Viewport } from "./viewport.js";
 
@@ -71,14 +71,17 @@ export class MapView {
     this.pointer?.setAttribute("d", hex ? this.grid.outline(hex) : "");
   }
 
-  /** Pans to some hexes or units, unless one of them can be made out already. */
+  /** Pans to some hexes or units, unless they can be made out already. */
   reveal(words) {
     const centres = words.map((word) => this.#hexOf(word)).filter(Boolean).map((hex) => this.grid.centre(hex));
     const { left, top, right, bottom } = this.viewport.visible;
     const isLegible = this.viewport.scale >= LEGIBLE;
     const scale = isLegible ? this.viewport.scale : CLOSE_UP;
-    if (centres.length && !(isLegible && centres.some(([x, y]) => x > left + 30 && x < right - 30 && y > top + 30 && y < bottom - 30))) {
-      this.viewport.arrange(() => this.viewport.centre(...centres[centres.length >> 1], scale, true));
+    const shows = ([x, y]) => x > left + RADIUS && x < right - RADIUS && y > top + RADIUS && y < bottom - RADIUS;
+    const middle = centres[centres.length >> 1];
+    const areClose = centres.every(([x, y]) => Math.hypot(x - middle[0], y - middle[1]) < 4 * RADIUS);
+    if (middle && !(isLegible && (areClose ? centres.every(shows) : centres.some(shows)))) {
+      this.viewport.arrange(() => this.viewport.centre(...middle, scale, true));
     }
   }
 

@@ -10,9 +10,8 @@ from rulesdsl.analysis.diff.play.domains import Domains
 from rulesdsl.analysis.diff.play.situations import CROWD, PARAMETER, Situation, Stage
 from rulesdsl.analysis.diff.play.stages import as_word, scenario_text
 from rulesdsl.analysis.diff.play.subjects import Subject
-from rulesdsl.book.schema import Form, Schema
+from rulesdsl.book.schema import Form, Schema, must_be_supplied
 from rulesdsl.book.types import KindType, Type, without_none
-from rulesdsl.formats.scenario import must_be_supplied
 from rulesdsl.formats.spelling import Rename, Unspellable, literal, name_text, unchanged
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, SIDE

@@ -11,9 +11,9 @@ from rulesdsl.analysis.diff.play.domains import Domains
 from rulesdsl.analysis.diff.play.situations import Stage
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
-from rulesdsl.book.schema import Placement, Schema
+from rulesdsl.book.schema import Placement, Schema, must_be_supplied
 from rulesdsl.book.types import Maybe
-from rulesdsl.formats.scenario import must_be_supplied, read_scenario
+from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.spelling import Rename, unchanged
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
