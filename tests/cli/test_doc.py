@@ -66,6 +66,7 @@ def test_a_layers_changes_are_marked_and_listed(cli):
     assert [words(row) for row in table.iter("tr") if row.find("td[@class='changed']") is not None] == [
         "2 AR AR DR DR DR @errata.1 bridges_errata"
     ]
+    assert [cell.text for cell in cards_of(body)["Ground"].iter("td") if cell.get("class") == "changed"] == ["0"]
     assert words(table.find("footer")) == "combat_table · Two Bridges · Two Bridges: errata"
     assert re.fullmatch(
         r"Amends \d+ Terrain effects \d+ Combat results", words(body.find(".//table[@class='changes']"))

@@ -43,7 +43,7 @@ def card(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> str:
             grids = tables.table_grids(contents, aid.name, routine)
             parts, css = list(tables.results(routine, grids)), _fit(grids)
         case _:
-            grid = tables.enum_grid(contents.book.schema.enums[aid.name])
+            grid = tables.enum_grid(contents, aid.name)
             parts, css = [tables.grid_table(grid)], _fit([grid])
     return _card(contents, aid, provisions, parts, css)
 

@@ -19,6 +19,7 @@ from rulesdsl.render.flow.svg import key
 from rulesdsl.render.flow.wording import message, spoken, title_of
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_FEW = 20  # aids; with more, each main section starts a page
 _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
 
 
@@ -32,7 +33,7 @@ def page(contents: Contents) -> str:
         text("title", f"{title}: player aids"),
         element("style", f"{sheet}@page {{ @bottom-left {{ content: {_css_text(title)}; }} }}\n"),
     ]
-    body = element("main", "\n".join(_parts(contents, title)), class_="whole" if contents.whole else None)
+    body = element("main", "\n".join(_parts(contents, title)), class_="thick" if len(contents.aids) > _FEW else None)
     return f'<!DOCTYPE html>\n<html lang="en">{element("head", "".join(head))}\n{element("body", body)}</html>\n'
 
 

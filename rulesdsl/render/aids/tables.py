@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rulesdsl.book import code
 from rulesdsl.book.model import Combine, Modifiers, Table
-from rulesdsl.book.schema import About, Enum
+from rulesdsl.book.schema import About
 from rulesdsl.formats.words import describe
 from rulesdsl.render.aids.contents import Contents
 from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, cell_text, grids_of
@@ -23,11 +23,16 @@ _COMBINED = {
 _SIGNS = (("<=", "≤"), (">=", "≥"), ("_", " "))
 
 
-def table_grids(contents: Contents, name: str, routine: Table) -> list[Grid]:
+def _written_rows(contents: Contents, name: str) -> list[tuple[Sequence[tree.Row], str]]:
+    """Those of a declaration and of each amendment, with its layer."""
     symbol = contents.checked.catalog.stack.symbols[name.partition("@")[0]]
     version = next(each for each in symbol.versions if each.name == name)
     parts = [(version.node, version.layer), *((each.node, each.layer) for each in version.amendments)]
-    return grids_of(routine, [(it.rows, layer) for it, layer in parts if isinstance(it, tree.Table | tree.AmendRows)])
+    return [(it.rows, layer) for it, layer in parts if isinstance(it, tree.Table | tree.EnumTable | tree.AmendRows)]
+
+
+def table_grids(contents: Contents, name: str, routine: Table) -> list[Grid]:
+    return grids_of(routine, _written_rows(contents, name))
 
 
 def results(routine: Table, grids: Sequence[Grid]) -> Iterator[str]:
@@ -42,15 +47,25 @@ def results(routine: Table, grids: Sequence[Grid]) -> Iterator[str]:
         )
 
 
-def enum_grid(enum: Enum) -> Grid:
+def enum_grid(contents: Contents, name: str) -> Grid:
+    """A cell stands as it was last written, so that `+2` keeps its sign."""
+    enum = contents.book.schema.enums[name]
+    written = {
+        (line.cells[0].text, heading.text.partition(":")[0].strip()): GridCell(cell.text, layer)
+        for (header, *lines), layer in _written_rows(contents, name)
+        for line in lines
+        for heading, cell in zip(header.cells, line.cells, strict=True)
+        if cell.text
+    }
     columns = {"on": enum.placements} if enum.placements else {}
-    values = {**columns, **{name: attribute.values for name, attribute in enum.attributes.items()}}
-    rows = (
-        GridRow((member,), tuple(GridCell(cell_text(it[member]), about.layer) for it in values.values()), (about,))
-        for member in enum.type.members
-        for about in [enum.rows[member]]
-    )
-    return Grid(("",), "", tuple(values), tuple(rows))
+    values = {**columns, **{column: attribute.values for column, attribute in enum.attributes.items()}}
+
+    def line_of(member: str) -> GridRow:
+        about = enum.rows[member]
+        cells = (written.get((member, it)) or GridCell(cell_text(values[it][member]), about.layer) for it in values)
+        return GridRow((member,), tuple(cells), (about,))
+
+    return Grid(("",), "", tuple(values), tuple(map(line_of, enum.type.members)))
 
 
 def grid_table(grid: Grid) -> str:

@@ -14,6 +14,7 @@ from rulesdsl.render.flow.ranks import Cell, Grid, Part, Port
 
 SIDE_GAP = 40  # between a fork and what stands beside it: room for "done"
 
+_RUNG_GAP = 14
 _LANE = 2
 _LOCK = threading.Lock()  # Graphviz keeps its work in global variables
 
@@ -50,7 +51,12 @@ def _stretched(grid: Grid, across: dict[Port, float]) -> dict[Port, float]:
         rows[port.cell.rank].append(port)
     found = dict(across)
     arrivals = [(it.ports[-1], it.ports[-2], it.lane) for it in grid.courses if it.back]
-    departures = [(it.ports[0], it.ports[1], it.lane) for it in grid.courses if it.sideways]
+    departures = [
+        (elbow, onward, course.lane)
+        for course in grid.courses
+        for elbow, onward in itertools.pairwise(course.ports)
+        if (elbow.part is Part.RIGHT if elbow.cell.is_rung else course.sideways and elbow is course.ports[0])
+    ]
     for elbow, onward, lane in arrivals + departures:
         outward = (found[onward] - found[elbow]) * (1 if elbow.part is Part.RIGHT else -1)
         if elbow.part in elbow.cell.elbows and outward > 0:
@@ -68,10 +74,13 @@ def _is_clear(grid: Grid, port: Port, x: float, low: float, high: float) -> bool
 
 def _parts(grid: Grid, cell: Cell) -> Iterator[tuple[Part | None, int]]:
     if Part.LEFT in cell.elbows:
-        yield from ((Part.LEFT, _LANE), (None, SIDE_GAP - 12))
+        yield from ((Part.LEFT, _LANE), (None, _RUNG_GAP if cell.is_rung else SIDE_GAP - 12))
     yield Part.MAIN, grid.width_at(Port(cell)) or _LANE
     if cell.beside or Part.RIGHT in cell.elbows:
-        yield from ((None, SIDE_GAP), (Part.RIGHT, grid.width_at(Port(cell, Part.RIGHT)) or _LANE))
+        yield from (
+            (None, _RUNG_GAP + 8 if cell.is_rung else SIDE_GAP),
+            (Part.RIGHT, grid.width_at(Port(cell, Part.RIGHT)) or _LANE),
+        )
 
 
 def _table(parts: list[tuple[Part | None, int]]) -> str:
@@ -90,17 +99,18 @@ def _links(grid: Grid) -> dict[tuple[Port, Port], int]:
     # After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways.
     aside = {lower for upper, lower in links if upper.part is Part.RIGHT and upper.cell.beside}
     aside -= {lower for upper, lower in links if not (upper.part is Part.RIGHT and upper.cell.beside)}
-    firsts = {cell.rank: Port(cell) for cell in reversed(grid.cells) if cell.node and Port(cell) not in aside}
+    spine = (Port(cell, Part.LEFT) if cell.is_rung else Port(cell) for cell in grid.cells if cell.node or cell.is_rung)
+    firsts = {port.cell.rank: port for port in reversed(list(spine)) if port not in aside}
     held = {lower for upper, lower in links if upper.part is Part.MAIN and (upper.cell.node or upper.cell.tag)}
     for upper, lower in itertools.pairwise(firsts[rank] for rank in sorted(firsts)):
-        if lower not in held and upper.cell.rank + 1 == lower.cell.rank:
+        if lower not in held and not lower.cell.is_rung:
             links[upper, lower] = 8
     return links
 
 
 def _weight(upper: Port, lower: Port) -> int:
     lanes = sum(port.cell.lane is not None for port in (upper, lower))
-    if lanes == 2:
+    if lanes == 2 or (lower.cell.is_rung and lower.part is Part.LEFT):
         return 40
     if upper.part is lower.part is Part.MAIN:
         return 3 if lanes and lower.cell.node else 6 if lanes else 12

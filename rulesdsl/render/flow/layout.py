@@ -153,16 +153,21 @@ def _line(course: Course, boxes: dict[str, Box], across: Across, rows: _Rows) ->
     source, target, first = boxes[course.edge.source], boxes[course.edge.target], course.ports[0]
     side = half_width(source.node.kind, source.shape) * (-1 if first.part is Part.LEFT else 1)
     corners = [(source.x + side, source.y) if course.sideways else (source.x, source.y + source.shape.height / 2)]
-    if not course.is_level:
-        corners += [(across[first], source.y)] * course.sideways
-        for channel, net, one, other in crossings(course):
-            if abs(across[one] - across[other]) > 1:
-                corners += [(x, rows.track(channel, net)) for x in (corners[-1][0], across[other])]
-    if course.back or course.is_level:
+    corners += [(across[first], source.y)] * (course.sideways and not course.is_level)
+    turns = {(one, other): rows.track(channel, net) for channel, net, one, other in crossings(course)}
+    for one, other in itertools.pairwise(course.ports[: -1 if course.arrives_level and not course.back else None]):
+        if abs(across[one] - across[other]) > 1:
+            y = turns.get((one, other), rows.middles[one.cell.rank])
+            corners += [(corners[-1][0], y), (across[other], y)]
+    if course.arrives_level:
         corners += [(corners[-1][0], target.y), (target.x - half_width(target.node.kind, target.shape), target.y)]
     else:
         corners.append((corners[-1][0], target.y - target.shape.height / 2))
-    tags = ((it.cell.tag, (across[it], rows.middles[it.cell.rank])) for it in course.ports if it.cell.tag)
+    tags = (
+        (it.cell.tag, (across[it], rows.middles[it.cell.rank]))
+        for it in course.ports
+        if it.cell.tag and it.part is Part.MAIN
+    )
     return Line(
         course.edge, tuple(corner for corner, _ in itertools.groupby(corners)), course.sideways, next(tags, None)
     )

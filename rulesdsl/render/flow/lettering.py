@@ -24,7 +24,7 @@ _BOLD = 1.09
 _WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"
 # A row is broken at the first of these places that gives short enough pieces.
 _BREAKS = (
-    re.compile(rf"(?<= )(?![=≠<>≤≥] )|(?<=[{_WIDE}])(?![、。，）」』？！?ー])"),
+    re.compile(rf"(?<= )(?![=≠<>≤≥] )(?!(?<=[=≠<>≤≥] )\d)|(?<=[{_WIDE}])(?![、。，）」』？！?ー])"),
     re.compile(r"(?<=[(\[ ])"),
     re.compile(r"(?<=[.\xa0])"),
     re.compile(""),

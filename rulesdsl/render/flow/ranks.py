@@ -2,7 +2,8 @@
 
 A chart reads downward. Every step has rows of its own, so that its frame is a band across the page. A fork leaves
 by its bottom and by one side, and what is only a short way off that side stands beside it, in its cell. An edge that
-passes a row has a narrow cell there, a *lane*, which it shares with the others that go to the same place.
+passes a row has a narrow cell there, a *lane*, which it shares with the others that go to the same place. The arms of
+a long `match` are *rungs*: each leaves one upright line, and goes across through its label.
 """
 
 import collections
@@ -14,7 +15,8 @@ import attrs
 from rulesdsl.render.flow.model import Diagram, Edge, Frame, Kind, Node, Text, Tone
 from rulesdsl.render.flow.shapes import Shape, boxed, shape_of
 
-_MOST_ABREAST = 3  # arms of a `match`; any more stand one below another
+# A `match` with more arms than this, or more that have something to do, is drawn as a ladder.
+_MOST_ABREAST, _MOST_BUSY_ABREAST = 8, 3
 
 
 class Part(enum.StrEnum):
@@ -32,7 +34,11 @@ class Cell:
     tag: Shape | None = None  # the label of an arm
     lane: Hashable = None  # the same in every row that the lane passes
     beside: Node | None = None
-    elbows: set[Part] = attrs.Factory(set)  # where a line turns, beside the node
+    elbows: set[Part] = attrs.Factory(set)  # where a line turns, beside the node or tag
+
+    @property
+    def is_rung(self) -> bool:
+        return self.tag is not None and bool(self.elbows)
 
 
 @attrs.frozen
@@ -54,6 +60,10 @@ class Course:
     def is_level(self) -> bool:
         """It only goes across to the node beside its source."""
         return self.sideways and not self.back and self.ports[0].cell is self.ports[-1].cell
+
+    @property
+    def arrives_level(self) -> bool:
+        return self.back or self.ports[-1].part is Part.RIGHT
 
     @property
     def lane(self) -> Hashable:
@@ -146,29 +156,41 @@ class _Ranking:
 
     def _place(self, node: Node, floor: int) -> None:
         onward = [edge for edge in self._in[node.id] if not self._goes_back(edge)]
-        above = [self._last_above(edge) for edge in onward]
-        if any(edge in self._sideways and self._heads_loop(edge.source) for edge in onward):
-            floor = len(self._frames)  # what follows a loop stands below it
+        above = [self._tags.get(edge) or self._ports[edge.source].cell for edge in onward]
+        after_loop = any(edge in self._sideways and self._heads_loop(edge.source) for edge in onward)
+        if after_loop or any(cell.is_rung for cell in above):
+            floor = len(self._frames)  # beside them, it would make the chart wide
         rank = max([floor, *(cell.rank + 1 for cell in above)])
         cell = self._new_cell(Cell(rank, node), node.frames)
         self._ports[node.id] = Port(cell)
         ways = self._out[node.id]
-        for edge in ways:
+        is_ladder = len(ways) > _MOST_ABREAST or sum(map(self._owns, ways)) > _MOST_BUSY_ABREAST
+        for number, edge in enumerate(ways):
             moves_on = edge.label == "done" and self._out[edge.target]  # it belongs below the loop, not beside it
-            if edge in self._sideways and self._is_short(edge) and not moves_on:
-                cell.beside = self._nodes[edge.target]
-                self._ports[edge.target] = Port(cell, Part.RIGHT)
-            elif edge.arm and not (len(ways) > _MOST_ABREAST and self._owns(edge) and edge is not ways[0]):
-                self._tag(edge, rank + 1)
+            if edge.arm:
+                self._tag(edge, rank + 1 + number * is_ladder, is_ladder)
+            elif edge in self._sideways and self._is_short(edge) and not moves_on:
+                self._put_beside(cell, edge.target)
 
-    def _tag(self, edge: Edge, rank: int) -> None:
-        label = boxed([Text(edge.label, Tone.TITLE)], 150, 7, 1)
-        self._tags[edge] = self._new_cell(Cell(rank, tag=label), self._nodes[edge.source].frames)
+    def _put_beside(self, cell: Cell, node: str) -> None:
+        cell.beside = self._nodes[node]
+        self._ports[node] = Port(cell, Part.RIGHT)
 
-    def _last_above(self, edge: Edge) -> Cell:
-        if edge.arm and edge not in self._tags:
-            self._tag(edge, len(self._frames))
-        return self._tags[edge] if edge.arm else self._ports[edge.source].cell
+    def _tag(self, edge: Edge, rank: int, is_rung: bool) -> None:
+        label = boxed([Text(edge.label, Tone.TITLE)], 110, 7, 1)
+        cell = self._tags[edge] = self._new_cell(Cell(rank, tag=label), self._nodes[edge.source].frames)
+        if is_rung and self._is_short(edge):
+            self._put_beside(cell, edge.target)
+        if is_rung:
+            cell.elbows = {Part.LEFT} if cell.beside else {Part.LEFT, Part.RIGHT}
+
+    def _arm(self, edge: Edge) -> list[Port]:
+        """From below its diamond, as far as the far side of its label."""
+        tag, arms = self._tags[edge], self._out[edge.source]
+        if not tag.is_rung:
+            return [Port(tag)]
+        upright = (Port(self._tags[each], Part.LEFT) for each in arms[: arms.index(edge) + 1])
+        return [*upright, Port(tag), Port(tag, Part.RIGHT)]
 
     def _through(self, key: Hashable, ranks: range) -> list[Port]:
         for rank in ranks:
@@ -186,12 +208,12 @@ class _Ranking:
             part = Part.LEFT if back and Part.LEFT not in source.cell.elbows else Part.RIGHT
             source.cell.elbows.add(part)
             ports = [Port(source.cell, part)]
-        if edge.arm:
-            tag = self._tags[edge]
-            ports += [*self._through(("from", edge.source), range(source.cell.rank + 1, tag.rank)), Port(tag)]
-        rank = ports[-1].cell.rank
+        ports += self._arm(edge) if edge.arm else []
+        if edge.arm and ports[-1] == target:
+            return Course(edge, tuple(ports), False, False)
+        rank, turns_up = ports[-1].cell.rank, sideways or (edge.arm and ports[-1].cell.is_rung)
         if back:
-            lanes = self._through(_lane_to(edge.target, back), range(rank - sideways, target.cell.rank, -1))
+            lanes = self._through(_lane_to(edge.target, back), range(rank - turns_up, target.cell.rank, -1))
             return Course(edge, (*ports, *lanes, Port(target.cell, Part.LEFT)), sideways, True)
         lanes = self._through(_lane_to(edge.target, back), range(rank + 1, target.cell.rank))
         return Course(edge, (*ports, *lanes, target), sideways, False)

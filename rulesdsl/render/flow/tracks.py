@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.render.flow.ranks import Course, Grid, Port
+from rulesdsl.render.flow.ranks import Course, Grid, Part, Port
 
 Across: TypeAlias = Mapping[Port, float]
 Tracks: TypeAlias = dict[int, dict[Hashable, int]]  # for each channel, the track of each net, counted from the top
@@ -30,10 +30,11 @@ class _Net:
 
 def crossings(course: Course) -> Iterator[tuple[int, Hashable, Port, Port]]:
     """Each channel that a course runs along, by the row above it, with the name of its net there."""
-    tagged = course.edge.arm
+    forking = course.edge.arm  # until it reaches its label, an arm shares a track with the other arms
     for one, other in itertools.pairwise(() if course.is_level else course.ports):
-        yield min(one.cell.rank, other.cell.rank), one if tagged else other, one, other
-        tagged = tagged and not other.cell.tag
+        if not (one.cell is other.cell and course.edge.arm and one.cell.is_rung):
+            yield min(one.cell.rank, other.cell.rank), one if forking else other, one, other
+        forking = forking and not (other.cell.tag and other.part is Part.MAIN)
 
 
 def tracks_of(grid: Grid, across: Across) -> tuple[Across, Tracks]:

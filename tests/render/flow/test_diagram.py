@@ -211,6 +211,24 @@ def test_gotos_that_cross_each_other_stay_apart():
     assert list(faults_in(layout_of(diagram_of(project_of(f"flowchart f():\n{steps}").book, "f")))) == []
 
 
+def test_a_long_match_is_a_ladder_whatever_its_arms_do():
+    arms = [
+        "continue",
+        "break",
+        "x = 1",
+        "pass",
+        "return",
+        '\n        if x > 1: x = roll d6\n        manual "Wait"',
+        "x = 2",
+    ]
+    text = "state x: Int = 0\nflowchart f():\n  for n in 1..9:\n    match n:\n"
+    layout = layout_of(
+        diagram_of(project_of(text + "".join(f"      {n}: {it}\n" for n, it in enumerate(arms))).book, "f")
+    )
+    heights = [line.tag[1][1] for line in layout.lines if line.tag]
+    assert list(faults_in(layout)) == [] and len(heights) == 8 and heights == sorted(set(heights))
+
+
 def test_graphviz_says_nothing_even_where_there_are_no_fonts(tmp_path, monkeypatch):
     monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "none.conf"))
     words = [sys.executable, "-m", "rulesdsl", "doc", EXAMPLES / "ford.rules", "game", "--format", "svg"]
