@@ -215,5 +215,6 @@ class _Ranking:
         if back:
             lanes = self._through(_lane_to(edge.target, back), range(rank - turns_up, target.cell.rank, -1))
             return Course(edge, (*ports, *lanes, Port(target.cell, Part.LEFT)), sideways, True)
-        lanes = self._through(_lane_to(edge.target, back), range(rank + 1, target.cell.rank))
+        alone = ports == [Port(source.cell)] and target.cell.rank == rank + 2  # not worth a detour to a shared lane
+        lanes = self._through(edge if alone else _lane_to(edge.target, back), range(rank + 1, target.cell.rank))
         return Course(edge, (*ports, *lanes, target), sideways, False)
