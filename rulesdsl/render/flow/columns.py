@@ -102,8 +102,11 @@ def _links(grid: Grid) -> dict[tuple[Port, Port], int]:
     spine = (Port(cell, Part.LEFT) if cell.is_rung else Port(cell) for cell in grid.cells if cell.node or cell.is_rung)
     firsts = {port.cell.rank: port for port in reversed(list(spine)) if port not in aside}
     held = {lower for upper, lower in links if upper.part is Part.MAIN and (upper.cell.node or upper.cell.tag)}
+    short = {(it.ports[0], it.ports[2]): it.ports[1] for it in grid.courses if len(it.ports) == 3 and not it.back}
     for upper, lower in itertools.pairwise(firsts[rank] for rank in sorted(firsts)):
-        if lower not in held and not lower.cell.is_rung:
+        if (between := short.get((upper, lower))) and between.cell.lane:
+            links[upper, between] = links[between, lower] = 12
+        elif lower not in held and not lower.cell.is_rung:
             links[upper, lower] = 8
     return links
 
