@@ -18,7 +18,7 @@ Bot: TypeAlias = Callable[[Game, Choice, Dice], Value]
 
 LOOKAHEAD, RANDOM = "lookahead", "random"
 
-_LONGEST_STREAK = 300  # of decisions with nothing between them; after that a bot may be going round in circles
+LONGEST_STREAK = 300  # of decisions with nothing between them; after that a bot may be going round in circles
 
 
 def _at_random(game: Game, pause: Choice, dice: Dice) -> Value:
@@ -26,9 +26,13 @@ def _at_random(game: Game, pause: Choice, dice: Dice) -> Value:
 
 
 def _looking_ahead(game: Game, pause: Choice, dice: Dice) -> Value:
-    recent = [moment.move for moment in game.moments[-_LONGEST_STREAK:]]
+    recent = [moment.move for moment in game.moments[-LONGEST_STREAK:]]
     circling = all(isinstance(move, saves.Chosen) and move.side == pause.side for move in recent)
-    return _at_random(game, pause, dice) if circling or isinstance(pause, Entry) else lookahead.best(game, pause, dice)
+    if circling or isinstance(pause, Entry):
+        return _at_random(game, pause, dice)
+    asked = (moment.stop for moment in game.moments[:-1])
+    deciders = {each.site.span: each.side for each in asked if isinstance(each, Decision | Selection | Entry)}
+    return lookahead.best(lookahead.Outlook(game.machine, game.stage.veils, deciders), pause, dice)
 
 
 BOTS: Mapping[str, Bot] = {LOOKAHEAD: _looking_ahead, RANDOM: _at_random}

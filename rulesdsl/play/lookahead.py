@@ -10,11 +10,12 @@ still hidden stops there, and is worth what the score then says.
 
 import collections
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import attrs
 
+from rulesdsl.base.source import Span
 from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import is_numeric
 from rulesdsl.engine import machine as machines
@@ -26,8 +27,8 @@ from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Frame, Roll, Se
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Deed, Value
 from rulesdsl.play.answers import chance_answer, random_choice
-from rulesdsl.play.game import Game
 from rulesdsl.play.unattended import random_answer
+from rulesdsl.play.veils import Veils
 from rulesdsl.play.views import HIDDEN, UNSEEN, Veiled, world_seen
 
 SCORE, REDEAL = "score", "redeal"
@@ -47,6 +48,15 @@ _VICTORY = 1e9
 _LARGEST_SCORE = 10**300
 
 
+@attrs.frozen
+class Outlook:
+    """All that the search needs of a game. The program is a traced one, but the world need keep no trace."""
+
+    machine: Machine
+    veils: Veils
+    deciders: Mapping[Span | None, str | None]  # for each decision in the rules, the side that last made it
+
+
 def _for_side(schema: Schema, name: str, *forms: Form) -> Signature | None:
     found = schema.signatures.get(name)
     if found is None or found.form not in forms or not found.parameters or found.parameters[0].type != schema.sides:
@@ -59,7 +69,7 @@ def has_score(schema: Schema) -> bool:
     return score is not None and is_numeric(score.result)
 
 
-def best(game: Game, pause: Decision | Selection, dice: Dice) -> Value:
+def best(game: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
     options = _options(pause, dice)
     if len(options) == 1:
         return options[0]
@@ -97,11 +107,11 @@ class _Dealt(RunWorld):
         super().__setitem__(cell, value)
 
 
-def _imagined(game: Game, side: str, dice: Dice) -> RunWorld:
+def _imagined(game: Outlook, side: str, dice: Dice) -> RunWorld:
     """Only what `redeal` writes is taken for a guess; whatever it leaves alone stays hidden."""
-    program = game.stage.program
+    program, world = game.machine.program, game.machine.world
     if redeal := _for_side(program.schema, REDEAL, Form.FLOWCHART):
-        dealt = _Dealt(game.stage.start, game.world)
+        dealt = _Dealt(world.start, world)
         dealt.written = set()
         machine = Machine(program, dealt, program.entry(REDEAL, {redeal.parameters[0].name: side}))
         with contextlib.suppress(RunError):
@@ -110,14 +120,12 @@ def _imagined(game: Game, side: str, dice: Dice) -> RunWorld:
                 machine.answer(pause, chance_answer(pause, dice))
             if isinstance(pause, Ended):
                 return world_seen(dealt, side, dealt.written)
-    return world_seen(game.world, side)
+    return world_seen(world, side)
 
 
-def _frame_seen(game: Game, side: str) -> Frame:
+def _frame_seen(game: Outlook, side: str) -> Frame:
     """The paused run, without the secrets and the other side's answers that its locals hold."""
-    program, veils = game.stage.program, game.stage.veils
-    asked = (moment.stop for moment in game.moments[:-1])
-    deciders = {each.site.span: each.side for each in asked if isinstance(each, Decision | Selection | Entry)}
+    program, veils, deciders = game.machine.program, game.veils, game.deciders
     frames, frame = [], game.machine.frame
     while frame is not None:
         frames.append(frame)
@@ -127,7 +135,7 @@ def _frame_seen(game: Game, side: str) -> Frame:
     for frame in reversed(frames):
         info, values = program.infos[frame[0]], list(frame[2:])
         routine, span = info.site.routine, info.site.span
-        parameters = {each.name for each in game.stage.project.book.routines[routine].signature.parameters}
+        parameters = {each.name for each in program.schema.signatures[routine].parameters}
         for index, local in enumerate(info.locals):
             if local is None:
                 hidden = span is not None and any(
@@ -179,9 +187,9 @@ class _Node:
 class _Search:
     """Mutable: it counts its work."""
 
-    def __init__(self, game: Game, side: str, dice: Dice) -> None:
+    def __init__(self, game: Outlook, side: str, dice: Dice) -> None:
         self.side, self.work = side, 0
-        self._game, self._program, self._dice = game, game.stage.program, dice
+        self._game, self._program, self._dice = game, game.machine.program, dice
         self._frame = _frame_seen(game, side)
 
     def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
