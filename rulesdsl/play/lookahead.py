@@ -135,7 +135,6 @@ def _frame_seen(game: Outlook, side: str) -> Frame:
     for frame in reversed(frames):
         info, values = program.infos[frame[0]], list(frame[2:])
         routine, span = info.site.routine, info.site.span
-        parameters = {each.name for each in program.schema.signatures[routine].parameters}
         for index, local in enumerate(info.locals):
             if local is None:
                 hidden = span is not None and any(
@@ -145,7 +144,8 @@ def _frame_seen(game: Outlook, side: str) -> Frame:
                 hidden = choosers != {side}
                 own += () if hidden else _parts(values[index])
             else:
-                hidden = (routine, local[0]) in veils.locals and not (local[0] in parameters and values[index] in own)
+                name = routine, local[0]
+                hidden = name in veils.locals and not (name in veils.parameters and values[index] in own)
             values[index] = HIDDEN if hidden else values[index]
         seen = (frame[0], seen, *values)
     whole: Frame = seen

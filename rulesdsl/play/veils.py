@@ -31,6 +31,7 @@ class Veils:
     telling: frozenset[Span]  # draws, `say`s and writes that may show one
     answers: Mapping[tuple[str, str], frozenset[Span]]  # (flowchart, local) -> the decisions that it may hold
     unfinished: tuple[Span, ...]  # statements that may pause with a secret or an answer in hand, under no name
+    parameters: frozenset[tuple[str, str]]  # (routine, parameter), of overridden ones too: a caller may know these
 
 
 def has_secrets(book: Book) -> bool:
@@ -63,6 +64,9 @@ def find_veils(book: Book) -> Veils:
         frozenset(flow.telling),
         {local: frozenset(spans) for local, spans in flow.answers.items()},
         tuple(flow.unfinished),
+        frozenset(
+            (name, each.name) for name, routine in book.routines.items() for each in routine.signature.parameters
+        ),
     )
 
 
