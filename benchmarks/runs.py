@@ -1,0 +1,44 @@
+"""Our side of a row that runs a flowchart: a loaded rulebook and position, played as `simulate` plays them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import attrs
+
+from rulesdsl.analysis.simulate import play_out
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import Ended, Frame
+from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.policy import Choices
+from rulesdsl.play.situations import situation
+from rulesdsl.project.project import Project
+
+ROOT = Path(__file__).resolve().parent.parent
+AT_RANDOM = Choices(random=True)
+
+
+@attrs.frozen
+class Runs:
+    program: Program
+    start: Start
+    frame: Frame
+
+    def one(self, dice: Dice) -> tuple[Value, RunWorld]:
+        """The result and the last world of a run with random decisions."""
+        world = RunWorld(self.start)
+        ending = play_out(Machine(self.program, world, self.frame), AT_RANDOM, dice)
+        assert isinstance(ending, Ended), ending
+        return ending.result, world
+
+    def tally(self, seed: int, count: int) -> Counter[Value]:
+        return Counter(self.one(Dice.seeded(seed, number))[0] for number in range(count))
+
+
+def runs_of(project: Project, flow: str, scenario: str | None = None, words: Sequence[str] = ()) -> Runs:
+    program = project.program(Mode())
+    found = situation(program.schema, project.flowchart(flow), project.scenario(scenario), words)
+    return Runs(program, program.start(found.setup), program.entry(flow, found.arguments))
