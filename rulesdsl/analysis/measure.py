@@ -8,10 +8,10 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
-from rulesdsl.book.schema import Signature
+from rulesdsl.book.schema import About, Signature
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, without_none
 from rulesdsl.engine.machine import call
-from rulesdsl.engine.program import Program
+from rulesdsl.engine.program import Code, Program
 from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.worlds import RunWorld, Start
 from rulesdsl.kernel.values import Home, Value, to_text
@@ -19,12 +19,20 @@ from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import option_word
 from rulesdsl.project.project import Project
 
+_RESULT = "the result"
+
 
 @attrs.frozen
 class Measure:
+    """It can be pickled along with its program, so that another process can take it."""
+
     name: str
     type: Type | None  # None for "what changed", whose value is (name, new value) pairs
     of: Callable[[RunWorld, Value], Value]  # from the last world and the result
+
+    @property
+    def is_result(self) -> bool:
+        return self.name == _RESULT
 
     @property
     def can_rank(self) -> bool:
@@ -75,7 +83,27 @@ def _what_changed(world: RunWorld, _result: Value) -> Value:
     return tuple(sorted(((cell_word(cell), value) for cell, value in changes), key=lambda pair: pair[0]))
 
 
+def _the_result(_world: RunWorld, result: Value) -> Value:
+    return result
+
+
 WHAT_CHANGED = Measure("what changed", None, _what_changed)
+LENGTH = Measure("length in decisions", Plain.INT, _the_result)  # whoever plays a game counts them, and passes that
+
+
+class _Expression:
+    """Mutable. It keeps its code as data, which unlike a function can be pickled."""
+
+    def __init__(self, program: Program, code: Code, name: str, passed: list[Value], has_result: bool) -> None:
+        self._parts = program, code, name, passed, has_result
+        self._function = code.load(program.names)[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Expression, self._parts
+
+    def __call__(self, world: RunWorld, result: Value) -> Any:
+        program, _, _, passed, has_result = self._parts
+        return call(program, world, self._function, *passed, *[result] * has_result)
 
 
 def read_measure(
@@ -90,19 +118,33 @@ def read_measure(
     """An expression over the state, `result` and the parameters; with no text, the result or else what changed."""
     has_result = signature.result is not Plain.NOTHING
     if text is None:
-        return Measure("the result", signature.result, lambda _, result: result) if has_result else WHAT_CHANGED
+        return Measure(_RESULT, signature.result, _the_result) if has_result else WHAT_CHANGED
     parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
     known = parameters + [("result", signature.result)] * has_result
-    function, type_ = project.function(program, Source("--of", text), known, units or start.setup.units)
+    code, function, type_ = _lowered(project, program, text, known, units or start.setup.units)
     if type_ is Plain.NOTHING:
         raise RulesError(Diagnostic(f"`{text}` has no value to count"))
     given = _with_defaults(project, program, start, signature, arguments)
     passed = [given[name] for name, _ in parameters]
+    return Measure(text, type_, _Expression(program, code, function, passed, has_result))
 
-    def of(world: RunWorld, result: Value) -> Any:
-        return call(program, world, function, *passed, *[result] * has_result)
 
-    return Measure(text, type_, of)
+def _lowered(
+    project: Project, program: Program, text: str, known: list[tuple[str, Type]], units: Mapping[str, str]
+) -> tuple[Code, str, Type]:
+    """As `Project.function`, but not yet loaded."""
+    import ast
+
+    from rulesdsl.book.code import Local
+    from rulesdsl.engine.lower.module import Module, local_name
+    from rulesdsl.engine.lower.statements import Statements
+
+    locals_ = [Local(name, type_, number) for number, (name, type_) in enumerate(known)]
+    expression = project.checked.expression(Source("--of", text), locals_, units)
+    module = Module(project.book, program.compiled.mode)
+    body = [ast.Return(Statements(module, "", About()).lower(expression))]
+    name = module.define([local_name(each) for each in locals_], body)
+    return module.finish(), name, expression.type
 
 
 def _with_defaults(

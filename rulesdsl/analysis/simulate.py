@@ -1,16 +1,8 @@
 """Estimates by running a flowchart many times. Run number i always has the dice of stream i of the seed."""
 
-import math
-import statistics
-from collections import Counter
-from collections.abc import Callable
-from fractions import Fraction
-from typing import Any
-
-import attrs
-
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.analysis.tallies import Tally
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
@@ -21,37 +13,6 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import chance_answer, random_choice
 from rulesdsl.play.policy import Choices, no_answer
-
-CONFIDENCE = 0.95
-_Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-
-
-@attrs.define
-class Tally:
-    """Mutable, so that what has been counted survives an interruption."""
-
-    outcomes: Counter[Value] = attrs.Factory(Counter)
-    refusals: Counter[str] = attrs.Factory(Counter)
-
-    @property
-    def runs(self) -> int:
-        return self.outcomes.total() + self.refusals.total()
-
-    def interval(self, count: int) -> tuple[float, float]:
-        """Wilson's score interval for the chance behind a count. It holds up for rare outcomes and few runs."""
-        runs = self.runs
-        middle = (count + _Z**2 / 2) / (runs + _Z**2)
-        half = _Z * math.sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
-        return 0.0 if count == 0 else middle - half, 1.0 if count == runs else middle + half
-
-    def mean_margin(self, mean: Fraction) -> Fraction | None:
-        """Half the width of the normal interval around the mean; None from a single run."""
-        counts: Any = self.outcomes
-        runs = counts.total()
-        if runs < 2:
-            return None
-        variance = Fraction(sum(count * (value - mean) ** 2 for value, count in counts.items()), runs * (runs - 1))
-        return Fraction(math.isqrt(math.floor(variance * 10**24)), 10**12) * Fraction(_Z)  # it may outgrow a float
 
 
 def play_out(machine: Machine, choices: Choices, dice: Dice) -> Ending:
@@ -89,13 +50,11 @@ def simulate(
     seed: int,
     runs: range,
     tally: Tally,
-    advance: Callable[[], None] = lambda: None,
 ) -> None:
     for number in runs:
         world = RunWorld(start)
         ending = play_out(Machine(program, world, frame), choices, Dice.seeded(seed, number))
         if isinstance(ending, Ended):
-            tally.outcomes[measure.of(world, ending.result)] += 1
+            tally.add(measure.of(world, ending.result))
         else:
-            tally.refusals[ending.reason] += 1
-        advance()
+            tally.refuse(ending.reason)

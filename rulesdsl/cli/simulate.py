@@ -9,9 +9,11 @@ from typing import Any
 
 import click
 
+from rulesdsl.analysis.intervals import CONFIDENCE
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Origin
-from rulesdsl.analysis.simulate import CONFIDENCE, Tally, simulate
+from rulesdsl.analysis.simulate import simulate
+from rulesdsl.analysis.tallies import Tally, rate
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options
@@ -39,7 +41,8 @@ def command(runs: int, seed: int | None, **shared: Any) -> int:
         tallies[row] = Tally()  # afresh, if a fact had to be asked for on the way
         with progress_bar(" ".join(study.sweep.swept(row)), runs) as advance:
             where = origin.program, origin.start, origin.frame
-            simulate(*where, measure, study.choices, used, range(runs), tallies[row], advance)
+            simulate(*where, measure, study.choices, used, range(runs), tallies[row])
+            advance()
 
     interrupted = False
     try:
@@ -89,7 +92,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
 
 def _document(tally: Tally, measure: Measure) -> dict[str, Any]:
     def counts(count: int) -> dict[str, Any]:
-        low, high = tally.interval(count)
+        low, high = rate(count, tally.runs)
         return {"count": count, "low": round(low, 6), "high": round(high, 6)}
 
     values = measure.in_order(tally.outcomes)
@@ -97,8 +100,8 @@ def _document(tally: Tally, measure: Measure) -> dict[str, Any]:
         "outcomes": [{"value": measure.data(value), **counts(tally.outcomes[value])} for value in values],
         "n": tally.runs,
     }
-    if (mean := measure.mean(tally.outcomes)) is not None:
-        margin = tally.mean_margin(mean)
+    if found := tally.mean():
+        mean, margin = found
         document |= {
             "mean": format_number(mean),
             "mean_margin": None if margin is None else round(float(min(margin, _LARGEST_FLOAT)), 6),

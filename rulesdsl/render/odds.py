@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Advice, Odds
-from rulesdsl.analysis.simulate import Tally
+from rulesdsl.analysis.tallies import Tally, rate
 from rulesdsl.base.report import printable
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.answers import option_word
@@ -56,9 +56,9 @@ def estimated_table(
     labels = _labels(measure, (value for tally in rows.values() for value in tally.outcomes))
     cases = []
     for swept, tally in rows.items():
-        counts, mean = _labelled(labels, tally.outcomes, tally.refusals), measure.mean(tally.outcomes)
-        chances = {label: Chance(Fraction(n, tally.runs), n, tally.interval(n)) for label, n in counts.items()}
-        cases.append(Case(swept, chances, mean, None if mean is None else tally.mean_margin(mean)))
+        counts = _labelled(labels, tally.outcomes, tally.refusals)
+        chances = {label: Chance(Fraction(n, tally.runs), n, rate(n, tally.runs)) for label, n in counts.items()}
+        cases.append(Case(swept, chances, *tally.mean() or ()))
     return _table(title, names, labels, cases, exact=False)
 
 

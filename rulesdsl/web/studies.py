@@ -8,8 +8,9 @@ from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
 from rulesdsl.analysis.odds.budget import TooBig
 from rulesdsl.analysis.odds.query import Odds, Origin, odds
 from rulesdsl.analysis.odds.walker import NeedsFact
-from rulesdsl.analysis.simulate import Tally, simulate
+from rulesdsl.analysis.simulate import simulate
 from rulesdsl.analysis.sweeps import read_sweep
+from rulesdsl.analysis.tallies import Tally
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.numbers import format_number
 from rulesdsl.engine.dice import fresh_seed

@@ -5,7 +5,8 @@ import itertools
 
 import pytest
 
-from rulesdsl.analysis.simulate import Tally, simulate
+from rulesdsl.analysis.simulate import simulate
+from rulesdsl.analysis.tallies import Tally
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.run import as_words
