@@ -17,9 +17,10 @@ from rulesdsl.play.policy import Choices, no_answer
 
 def play_out(machine: Machine, choices: Choices, dice: Dice) -> Ending:
     """Run to the end with nobody watching. Raises RunError."""
+    decide = random_choice if choices.random and not choices.by_step else None
     while True:
-        pause = machine.advance()
-        if isinstance(pause, Ended | Refusal):
+        pause = machine.advance(False, dice, decide)
+        if isinstance(pause, Ending):
             return pause
         machine.count_pause()
         if isinstance(pause, Roll | Draw):

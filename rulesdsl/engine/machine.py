@@ -6,9 +6,10 @@ frame, so neither Python's stack nor a generator ever holds a run.
 
 import copy
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from rulesdsl.engine import errors
+from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.events import Answered, Entered, Refused
 from rulesdsl.engine.faults import Asking, Fault, OverBudget, Refusing
 from rulesdsl.engine.pauses import (
@@ -33,6 +34,8 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, RunWorld, TracedWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import Unsupplied
+
+Decide: TypeAlias = Callable[[Decision, Dice], Value]
 
 _CALL, _RETURN, _PAUSE = int(Signal.CALL), int(Signal.RETURN), int(Signal.PAUSE)
 _WORK_PER_PAUSE = 200
@@ -95,9 +98,14 @@ class Machine:
         twin.world = world
         return twin
 
-    def advance(self, stepping: bool = False) -> Pause | Ending:
-        """Run to the next pause, which may be at a step only if `stepping`. After a RunError the machine is spent."""
+    def advance(self, stepping: bool = False, dice: Dice | None = None, decide: Decide | None = None) -> Pause | Ending:
+        """Run to the next pause, which may be at a step only if `stepping`. After a RunError the machine is spent.
+
+        A driver with nobody watching can spare itself most pauses: given `dice` the machine makes the rolls, and given
+        `decide` as well, the decisions. Each is counted, as by `count_pause`.
+        """
         blocks, world, traced = self.program.blocks, self.world, self.traced
+        limits = world.start.limits
         frame, value, mark = self.frame, self.value, 0
         while True:
             try:
@@ -109,7 +117,7 @@ class Machine:
                         break
                     if signal == _CALL:
                         self.depth += 1
-                        if self.depth > world.start.limits.depth:
+                        if self.depth > limits.depth:
                             frame = following[1]
                             raise too_deep(world)
                     elif signal == _RETURN:
@@ -122,19 +130,30 @@ class Machine:
                 return self._interrupted(error, mark)
             self.asked_from = frame
             self.frame = frame = following
-            self.value = None
-            if type(payload) is AtStep:
+            self.value = value = None
+            kind = type(payload)
+            if kind is Roll and dice and payload.count == 1 and not payload.pool:
+                value = payload.faces[dice.below(len(payload.faces))]
+                answer: Value = (value,)
+            elif kind is Decision and decide and dice and len(payload.options) > 1:
+                value = answer = decide(payload, dice)
+            elif kind is AtStep:
                 world.record(Entered(payload.site))
                 if stepping:
-                    return payload
-            elif (forced := forced_answer(payload)) and not (
-                self.discreet and world[AUDIENCE] and type(payload) is not Roll
-            ):
+                    step: AtStep = payload
+                    return step
+                continue
+            elif (forced := forced_answer(payload)) and not (self.discreet and world[AUDIENCE] and kind is not Roll):
                 self._resume(payload, forced[0], True)
                 value = self.value
+                continue
             else:
                 pause: Pause = payload
                 return pause
+            self.count_pause()
+            world.fuel = limits.work
+            if traced:
+                world.record(Answered(payload.site, payload, answer, False))
 
     def _interrupted(self, error: BaseException, mark: int) -> Fact | Refusal:
         outcome = interruption(error, self.program, self.world, self.frame)

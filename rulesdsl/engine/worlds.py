@@ -19,6 +19,7 @@ AUDIENCE: Final = (Home.KERNEL + "audience", None)  # the side of the `secret` b
 
 NOWHERE = Site(None, "", None, About())
 _BOOKKEEPING = (Home.KERNEL, Home.FACT)
+_FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
 
 
 class Start(dict[Cell, Any]):
@@ -122,6 +123,8 @@ class RunWorld(World):
         self.start = start
         self.fuel = start.limits.work
         self.depth = 0  # of recursive defines; the machine counts flowcharts
+        if beneath is None and len(start) <= _FEW_CELLS:
+            self.update(start)
 
     def fork(self) -> Self:
         twin = type(self)(self.start, self.beneath)
@@ -160,7 +163,7 @@ class TracedWorld(RunWorld):
     __slots__ = ("trace",)
 
     def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
-        super().__init__(start, beneath)
+        super().__init__(start, start if beneath is None else beneath)  # so it holds only what this run has touched
         self.at = NOWHERE
         self.trace: list[Event] = []
 

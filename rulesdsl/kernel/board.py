@@ -6,7 +6,7 @@ changes. It works out each hex's place and neighbours on first use, so its size 
 
 import functools
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 import attrs
@@ -42,7 +42,8 @@ class _Memo(dict[K, V]):
         return value
 
 
-@attrs.frozen
+# With slots, attrs would serve the cached properties through `__getattr__`, which slows every read of every attribute.
+@attrs.frozen(slots=False, getstate_setstate=True)
 class Board:
     """The mappings hold only what differs from bare, level ground, and list terrains in the chart's order."""
 
@@ -77,6 +78,11 @@ class Board:
         """`neighbors` as a look-up, for inner loops. It fills as it is read, so it cannot be listed."""
         return _Memo(self._find_neighbors)
 
+    @functools.cached_property
+    def terrains(self) -> Mapping[str, str]:
+        """`terrain` as such a look-up."""
+        return _Memo(self.terrain)
+
     def __contains__(self, label: str) -> bool:
         place = self._spelling.read(label)
         return place is not None and self._holds(*place)
@@ -97,6 +103,9 @@ class Board:
         """The hex's index in `hexes`."""
         return self._ranks[label]
 
+    def in_order(self, labels: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted(labels, key=self._ranks.__getitem__))
+
     def terrain(self, label: str) -> str:
         found = self.hex_terrains.get(label)
         if found is not None:
@@ -113,7 +122,8 @@ class Board:
         return self.elevations.get(self.hex(label), 0)
 
     def distance(self, a: str, b: str) -> int:
-        (q, r), (other_q, other_r) = self._places[a], self._places[b]
+        places = self._places
+        (q, r), (other_q, other_r) = places[a], places[b]
         return length((other_q - q, other_r - r))
 
     def neighbors(self, label: str) -> tuple[str, ...]:
@@ -241,8 +251,7 @@ class Board:
     def _on_map(self, origin: Axial, offsets: tuple[Axial, ...]) -> tuple[str, ...]:
         """The labels of those that are, in map order."""
         names, (q, r) = self._names, origin
-        found = filter(None, [names[q + across, r + down] for across, down in offsets])
-        return tuple(sorted(found, key=self._ranks.__getitem__))
+        return self.in_order(filter(None, [names[q + across, r + down] for across, down in offsets]))
 
 
 def _from_one(count: int) -> range:

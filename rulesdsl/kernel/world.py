@@ -6,6 +6,7 @@ an analysis what was read, and lets a player at the table be asked for a cell on
 """
 
 import enum
+import itertools
 from collections.abc import Container, Mapping
 from typing import Any, Final, TypeAlias
 
@@ -67,15 +68,11 @@ class World(dict[Cell, Any]):
     def changes(self) -> Changes:
         """The cells that differ from what lies beneath. Two worlds on one base are equal if these are."""
         beneath = self.beneath
-        return frozenset([item for item in self.items() if peek(beneath, item[0]) != item[1]])
+        unsure = itertools.filterfalse(beneath.items().__contains__, self.items())  # it may not have been read yet
+        return frozenset([item for item in unsure if peek(beneath, item[0]) != item[1]])
 
     def created(self) -> list[str]:
         return [self[NEWCOMER, number] for number in range(self[CREATED])]
-
-    def every(self, kind: str, family: Container[str]) -> tuple[str, ...]:
-        """The units in play of a kind, whose `family` is itself and its descendants."""
-        units = self[ROSTER, kind] + tuple([unit for unit in self.created() if self[KIND, unit] in family])
-        return tuple([unit for unit in units if not self[REMOVED, unit]])
 
     def units_in(self, hex_: str, family: Container[str]) -> tuple[str, ...]:
         return tuple([unit for unit in self[STACK, hex_] if self[KIND, unit] in family])
@@ -98,7 +95,7 @@ class World(dict[Cell, Any]):
         if self.board is not None:
             old = self[HEX, unit]
             if old is not None:
-                self[STACK, old] = tuple([other for other in self[STACK, old] if other != unit])
+                self[STACK, old] = tuple(filter(unit.__ne__, self[STACK, old]))
             if hex_ is not None:
                 self[STACK, hex_] = tuple(sorted((*self[STACK, hex_], unit), key=lambda each: self[ORDER, each]))
         self[HEX, unit] = hex_

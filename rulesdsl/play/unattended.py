@@ -14,7 +14,8 @@ from rulesdsl.engine.pauses import Choice, Entry, Fact, Manual
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import describe
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import random_choice
+from rulesdsl.kernel.world import REMOVED
+from rulesdsl.play.answers import random_choice, units_of
 from rulesdsl.play.calls import Calls
 from rulesdsl.project.project import GAME
 
@@ -65,7 +66,8 @@ def _values(type_: Type, world: RunWorld) -> tuple[Value, ...]:
         case EnumType(_, values) | Faces(_, values):
             return values
         case KindType(kind):
-            return world.every(kind, schema.family(kind))
+            family = schema.family(kind)
+            return tuple(unit for unit, each in units_of(world).items() if each in family and not world[REMOVED, unit])
     return ()
 
 

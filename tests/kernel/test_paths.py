@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rulesdsl.kernel.board import Board, MapError
-from rulesdsl.kernel.paths import path_cost, reachable
+from rulesdsl.kernel.paths import Pricing, path_cost, reachable
 from tests.kernel.drawing import LAYOUTS, touch
 
 PRICES = {
@@ -37,30 +37,53 @@ def test_costs_and_reach_agree_with_bellman_ford(layout, prices, seed):
     start = chance.choice(board.hexes)
     best = bellman_ford(start, moves)
     for goal in board.hexes:
-        assert path_cost(board, start, goal, lambda a, b: moves[a, b]) == best.get(goal)
+        assert path_cost(board, start, goal, Pricing(lambda a, b: moves[a, b])) == best.get(goal)
     for budget in {*best.values(), -1, Fraction(22, 7)}:
         expected = tuple(sorted(label for label in best if label == start or best[label] <= budget))
-        assert reachable(board, start, budget, lambda a, b: moves[a, b]) == expected
+        assert reachable(board, start, budget, Pricing(lambda a, b: moves[a, b])) == expected
+
+
+@pytest.mark.parametrize("prices", PRICES)
+@pytest.mark.parametrize("seed", range(8))
+def test_when_only_the_hex_entered_matters_each_is_priced_once_and_the_totals_are_the_same(prices, seed):
+    board, chance, asked = Board(6, 6), random.Random(f"{prices} {seed}"), []
+    costs = {label: chance.choice(PRICES[prices]) for label in board.hexes}
+    best = bellman_ford("0303", {(a, b): costs[b] for a in board.hexes for b in board.neighbors(a)})
+    pricing = Pricing(lambda a, b: asked.append(b) or costs[b], by_entry=True)
+    assert reachable(board, "0303", 1000, pricing) == tuple(sorted(best))
+    assert len(set(asked)) == len(asked)
+    assert [path_cost(board, "0303", goal, pricing) for goal in board.hexes] == [best.get(it) for it in board.hexes]
+
+
+def test_every_move_that_is_priced_is_charged_for():
+    asked, charged = [], []
+    reachable(
+        Board(9, 9),
+        "0505",
+        3,
+        Pricing(lambda a, b: asked.append(b) or ((b < "07" or None) and 1), False, charged.append),
+    )
+    assert sum(charged) == len(asked) > 37
 
 
 def test_a_whole_total_is_an_int():
-    total = path_cost(Board(1, 3), "0101", "0103", lambda a, b: Fraction(3, 2))
+    total = path_cost(Board(1, 3), "0101", "0103", Pricing(lambda a, b: Fraction(3, 2)))
     assert (total, type(total)) == (3, int)
 
 
 def test_each_move_is_priced_once_and_only_near_the_start():
     board, asked = Board(60, 60), []
-    assert path_cost(board, "3030", "3033", lambda a, b: asked.append((a, b)) or 1) == 3
+    assert path_cost(board, "3030", "3033", Pricing(lambda a, b: asked.append((a, b)) or 1)) == 3
     assert len({frozenset(pair) for pair in asked}) == len(asked)
     assert max(board.distance("3030", a) for a, _ in asked) == 2
 
 
 def test_a_negative_cost_is_refused():
     with pytest.raises(MapError, match="from 0101 to 0102 costs -1/2"):
-        reachable(Board(2, 2), "0101", 5, lambda a, b: Fraction(-1, 2))
+        reachable(Board(2, 2), "0101", 5, Pricing(lambda a, b: Fraction(-1, 2)))
 
 
 @pytest.mark.parametrize("ends", [("0909", "0101"), ("0101", "0909")])
 def test_both_ends_must_be_on_the_map(ends):
     with pytest.raises(MapError, match="no hex `0909`"):
-        path_cost(Board(2, 2), *ends, lambda a, b: 1)
+        path_cost(Board(2, 2), *ends, Pricing(lambda a, b: 1))

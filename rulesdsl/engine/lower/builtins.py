@@ -9,6 +9,7 @@ from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
+from rulesdsl.engine.lower import comprehensions, shortcuts
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.lower.survey import menu_of
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from rulesdsl.engine.lower.expressions import Expressions
 
 _PLAIN: dict[Native, Callable[..., Any]] = {
-    Native.INDEX: values.item_at,
     Native.COUNT: len,
     Native.ABS: abs,
     Native.FLOOR: math.floor,
@@ -28,7 +28,6 @@ _PLAIN: dict[Native, Callable[..., Any]] = {
     Native.ROTATE: maps.rotate,
 }
 _WITH_WORLD: dict[Native, Callable[..., Any]] = {
-    Native.HEX_OF: units.hex_of,
     Native.HEX: maps.hex_named,
     Native.TOWARD: maps.toward,
 }
@@ -58,7 +57,7 @@ def lower(scope: "Expressions", node: code.Builtin) -> ast.expr:
     first = node.arguments[0] if node.arguments else None
     if first and id(first) not in scope.ready:
         if native in (Native.ANY, Native.ALL) and isinstance(first, code.Comprehension):
-            return _search(scope, first, native is Native.ANY)
+            return comprehensions.search(scope, first, native is Native.ANY)
         if native in (Native.MIN, Native.MAX) and isinstance(first, code.ListOfItems) and first.items:
             return _extreme(scope, node, scope.each(first.items) if len(first.items) > 1 else [scope.lower(first)])
     if native is Native.REFUSAL and first:
@@ -69,12 +68,12 @@ def lower(scope: "Expressions", node: code.Builtin) -> ast.expr:
         return module.call(_PLAIN[native], *arguments)
     if native in _WITH_WORLD:
         return module.run(_WITH_WORLD[native], *arguments)
-    if native in _MAY_ASK:
+    if native in _MAY_ASK and module.mode.table:
         return module.run(_MAY_ASK[native], scope.here(node), *arguments)
     if native in _PARTS:
         return py.attribute(arguments[0], _PARTS[native])
     if native in _ON_BOARD | _ON_BOARD_AT_LENGTH:
-        board = module.run(maps.board, py.constant(f"`{native.removeprefix('side_')}`"))
+        board = shortcuts.board(module, f"`{native.removeprefix('side_')}`")
         result = py.method(board, native.value, *arguments)
         return module.run(values.metered, result, py.constant(1)) if native in _ON_BOARD_AT_LENGTH else result
     return _special(scope, node, arguments)
@@ -89,12 +88,24 @@ def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
             return ast.UnaryOp(ast.USub(), arguments[0])
         case Native.ID, _:
             return arguments[0]
+        case Native.INDEX, _:
+            return shortcuts.item_at(module, *arguments)
+        case Native.HEX_OF, _:
+            return shortcuts.hex_of(module, *arguments)
+        case Native.ON_MAP, _:
+            return shortcuts.is_on_map(*arguments)
+        case Native.DISTANCE, _:
+            return py.method(shortcuts.board(module, "`distance`"), "distance", *arguments)
+        case Native.TERRAIN, _:
+            return py.item(py.attribute(shortcuts.board(module, "a hex's terrain"), "terrains"), *arguments)
+        case Native.FEATURES, _:
+            return py.method(shortcuts.board(module, "a hex's features"), "features", *arguments)
         case Native.SUM, type_ if is_whole(type_):
-            return module.run(values.bounded_int, module.call(sum, module.run(values.scanned, *arguments)))
+            return shortcuts.bounded_int(module, module.call(sum, shortcuts.scanned(module, *arguments)))
         case Native.SUM, _:
             return module.run(values.total, *arguments)
         case Native.ANY | Native.ALL, _:
-            return module.call(any if node.native is Native.ANY else all, module.run(values.scanned, *arguments))
+            return module.call(any if node.native is Native.ANY else all, shortcuts.scanned(module, *arguments))
         case Native.MIN | Native.MAX, _:
             return _extreme(scope, node, [module.run(values.not_empty, *arguments, py.constant(node.native.value))])
         case Native.SORTED, ListOf(item):
@@ -112,9 +123,15 @@ def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
         case Native.UNITS_IN, ListOf(KindType(kind)):
             return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
         case Native.PATH_COST | Native.REACHABLE, _:
-            weight = py.constant(module.survey.of(node.arguments[-1]).weight)
-            return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, weight)
+            cost = node.arguments[-1]
+            terms = py.constant(module.survey.of(cost).weight), py.constant(_ignores_origin(cost))
+            return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, *terms)
     raise AssertionError(f"no code for {node.native} of type {node.type}")
+
+
+def _ignores_origin(cost: code.Expr) -> bool:
+    assert isinstance(cost, code.Lambda)
+    return local_name(cost.parameters[0]) not in comprehensions.free_locals(cost.body)
 
 
 def _order(scope: "Expressions", type_: Type) -> ast.expr | None:
@@ -130,30 +147,3 @@ def _extreme(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
     key = _order(scope, node.type)
     function = scope.module.helper(min if node.native is Native.MIN else max)
     return ast.Call(function, arguments, [ast.keyword("key", key)] if key else [])
-
-
-def _search(scope: "Expressions", listed: code.Comprehension, sought: bool) -> ast.expr:
-    """`any` or `all` of a comprehension, as a function of plain loops that stop at the first item that settles it."""
-    test = scope.lower(listed.item)
-    body = [py.when(test if sought else py.negation(test), [ast.Return(py.constant(sought))])]
-    for clause in reversed(listed.clauses):
-        if clause.condition:
-            body = [py.when(scope.lower(clause.condition), body)]
-        body = [ast.For(py.target(local_name(clause.local)), scope.metered(clause.source, listed), body, [])]
-    free = free_locals(listed)
-    function = scope.module.define(free, [scope.placed(listed, body[0]), ast.Return(py.constant(not sought))])
-    return py.call(py.name(function), py.world(), *map(py.name, free))
-
-
-def free_locals(root: object) -> list[str]:
-    """The locals that some code reads and does not itself introduce."""
-    read: set[str] = set()
-    bound: set[str] = set()
-    for node in code.walk(root):
-        if isinstance(node, code.Variable):
-            read.add(local_name(node.local))
-        elif isinstance(node, code.Comprehension):
-            bound.update(local_name(clause.local) for clause in node.clauses)
-        elif isinstance(node, code.Lambda):
-            bound.update(map(local_name, node.parameters))
-    return sorted(read - bound)

@@ -10,7 +10,7 @@ from rulesdsl.book.code import Operator
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import About, Form, Slot
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, is_whole, without_none
-from rulesdsl.engine.lower import builtins
+from rulesdsl.engine.lower import builtins, comprehensions, shortcuts
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.runtime import menus, tables, units, values
@@ -72,6 +72,10 @@ class Expressions:
         """Make a fault in generated code point at `node`."""
         return lowered if hasattr(lowered, "lineno") else py.on_line(self.module.line(self.site(node.span)), lowered)
 
+    def all_placed(self, node: code.Node, lines: Sequence[ast.stmt]) -> list[ast.stmt]:
+        number = self.module.line(self.site(node.span))
+        return [py.on_line(number, line) for line in lines]
+
     def lower(self, node: code.Expr) -> ast.expr:
         if id(node) in self.ready:
             return py.name(self.ready.pop(id(node)))
@@ -101,9 +105,8 @@ class Expressions:
                 return py.item(py.attribute(self.lower(deed), "arguments"), py.constant(index))
             case code.ListOfItems(items):
                 return self.sized(py.pack(self.each(items)), node.type, grows=False)
-            case code.Comprehension(item, clauses):
-                listed = ast.ListComp(self.lower(item), [self._clause(clause, node) for clause in clauses])
-                return self.sized(module.call(tuple, listed), node.type, grows=len(clauses) > 1)
+            case code.Comprehension(_, clauses):
+                return self.sized(comprehensions.items(self, node), node.type, grows=len(clauses) > 1)
             case code.Lambda(parameters, body):
                 return py.lambda_([local_name(parameter) for parameter in parameters], self.lower(body))
             case code.Binary():
@@ -117,7 +120,7 @@ class Expressions:
             case code.Is(subject, MenuType(_, action)):
                 return module.call(menus.is_action, self.lower(subject), py.constant(action))
             case code.Fit(value, Range(low, high), holder):
-                return module.call(values.fit_range, self.lower(value), *map(py.constant, (low, high, holder)))
+                return shortcuts.fit_range(module, self.lower(value), low, high, holder)
             case code.Fit(value, into, holder):
                 return module.call(values.fit, self.lower(value), module.keep(into), py.constant(holder))
             case code.Builtin():
@@ -162,13 +165,13 @@ class Expressions:
         depth = list_depth(type_)
         return self.module.run(values.sized, items, py.constant(depth)) if grows or depth > 1 else items
 
-    def metered(self, source: code.Expr, body: object) -> ast.expr:
-        weight = self.module.survey.of(body).weight
-        return self.placed(source, self.module.run(values.metered, self.lower(source), py.constant(weight)))
-
-    def _clause(self, clause: code.Clause, whole: code.Comprehension) -> ast.comprehension:
-        conditions = [self.lower(clause.condition)] if clause.condition else []
-        return ast.comprehension(py.target(local_name(clause.local)), self.metered(clause.source, whole), conditions, 0)
+    def loop(
+        self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt], unbroken: Sequence[ast.stmt] = ()
+    ) -> list[ast.stmt]:
+        """A `for` that pays for all its rounds before it starts."""
+        payment, items = shortcuts.paid_for(self.module, self.lower(source), weight)
+        loop = ast.For(py.target(local_name(local)), items, py.suite(body), list(unbroken))
+        return [*self.all_placed(source, payment), loop]
 
     def _binary(self, node: code.Binary) -> ast.expr:
         module, operator = self.module, node.operator
@@ -180,7 +183,7 @@ class Expressions:
             if isinstance(right, ast.Constant) and right.value is None and isinstance(left, ast.Name):
                 return py.compare(left, ast.Is() if equal else ast.IsNot(), right)
             if isinstance(node.left.type, ListOf) and isinstance(node.right.type, ListOf):
-                left = module.run(values.scanned, left)
+                left = shortcuts.scanned(module, left)
             return py.compare(left, ast.Eq() if equal else ast.NotEq(), right)
         if operator in _ORDERINGS:
             if isinstance(node.left.type, EnumType):
@@ -201,12 +204,12 @@ class Expressions:
     def _bounded(self, node: code.Binary, result: ast.expr) -> ast.expr:
         """Check the size of a number, unless this operation cannot make it grow quickly."""
         if not is_whole(node.type):
-            return self.module.run(values.bounded_number, result)
+            return shortcuts.bounded_number(self.module, result)
         small = [_is_small(node.left), _is_small(node.right)]
         shrinks = node.operator in (Operator.FLOOR_DIVIDE, Operator.REMAINDER) and is_whole(node.right.type)
         if shrinks or (all(small) if node.operator is Operator.MULTIPLY else any(small)):
             return result
-        return self.module.run(values.bounded_int, result)
+        return shortcuts.bounded_int(self.module, result)
 
     def _membership(self, node: code.Binary) -> ast.expr:
         sought, right = self.lower(node.left), node.right
@@ -217,7 +220,7 @@ class Expressions:
             found = self.module.call(values.is_between, sought, self.lower(right.left), self.lower(right.right))
             return found if node.operator is Operator.IN else py.negation(found)
         else:
-            among = self.module.run(values.scanned, self.lower(right))
+            among = shortcuts.scanned(self.module, self.lower(right))
         return py.compare(sought, ast.In() if node.operator is Operator.IN else ast.NotIn(), among)
 
     def _attribute(self, node: code.AttributeOf) -> ast.expr:

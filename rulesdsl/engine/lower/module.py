@@ -4,6 +4,7 @@ No name in it comes from the author. Routines are `r3`, blocks `b3`, locals `v3`
 """
 
 import ast
+import collections
 import functools
 import itertools
 import marshal
@@ -19,9 +20,10 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.secrecy import Secrecy
 from rulesdsl.engine.lower.survey import Survey
 from rulesdsl.engine.program import FILENAME, BlockInfo, Code, Mode
+from rulesdsl.engine.runtime.facts import answers_cell
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import NOWHERE
-from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.values import Cell, Value
 
 
 def local_name(local: Local) -> str:
@@ -126,24 +128,32 @@ class Module:
         return [py.do(py.method(py.attribute(py.world(), "reached"), "add", self.keep(site)))] * self.mode.covered
 
     @functools.cached_property
-    def _facts_with_bodies(self) -> list[str]:
-        routines = self.book.routines.items()
-        return [name for name, each in routines if isinstance(each, Define) and each.signature.fact and each.body]
+    def _answers_by_key_read(self) -> dict[str, list[Cell]]:
+        found = collections.defaultdict(list)
+        for name, routine in self.book.routines.items():
+            if isinstance(routine, Define) and routine.signature.fact and routine.body:
+                for key in self.survey.of_routine(name).reads:
+                    found[key].append(answers_cell(name))
+        return found
 
-    def facts_reading(self, keys: Sequence[str]) -> list[str]:
-        """The facts whose remembered answers a write to any of these slots makes stale."""
-        return [name for name in self._facts_with_bodies if not self.survey.of_routine(name).reads.isdisjoint(keys)]
+    def answers_resting_on(self, key: str) -> ast.expr | None:
+        """The cells of the remembered answers that a write to a slot makes stale, if there are any."""
+        cells = self._answers_by_key_read.get(key)
+        return self.shared(("stale", key), lambda: tuple(cells)) if cells else None
 
     def is_judgement(self, name: str) -> bool:
         routine = self.book.routines[name]
         return isinstance(routine, Define) and routine.body is None
 
     def expiring_at(self, anchor: str) -> list[Slot]:
-        return [slot for slot in self._expiring if slot.until == anchor]
+        return self._expiring.get(anchor, [])
 
     @functools.cached_property
-    def _expiring(self) -> list[Slot]:
-        return expiring_slots(self.schema)
+    def _expiring(self) -> dict[str | None, list[Slot]]:
+        by_anchor = collections.defaultdict(list)
+        for slot in expiring_slots(self.schema):
+            by_anchor[slot.until].append(slot)
+        return by_anchor
 
     @property
     def entries(self) -> dict[str, int]:

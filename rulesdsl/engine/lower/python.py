@@ -53,6 +53,10 @@ def is_none(value: ast.expr) -> ast.expr:
     return compare(value, ast.Is(), constant(None))
 
 
+def is_some(value: ast.expr) -> ast.expr:
+    return compare(value, ast.IsNot(), constant(None))
+
+
 def negation(value: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), value)
 
@@ -77,8 +81,9 @@ def set_on_world(identifier: str, value: ast.expr) -> ast.stmt:
     return ast.Assign([ast.Attribute(world(), identifier, ast.Store())], value)
 
 
-def lower_on_world(identifier: str, amount: int) -> ast.stmt:
-    return ast.AugAssign(ast.Attribute(world(), identifier, ast.Store()), ast.Sub(), constant(amount))
+def lower_on_world(identifier: str, amount: int | ast.expr) -> ast.stmt:
+    less = constant(amount) if isinstance(amount, int) else amount
+    return ast.AugAssign(ast.Attribute(world(), identifier, ast.Store()), ast.Sub(), less)
 
 
 def do(value: ast.expr) -> ast.stmt:
@@ -93,7 +98,7 @@ def suite(body: Sequence[ast.stmt]) -> list[ast.stmt]:
     return list(body) or [ast.Pass()]
 
 
-def spend(work: int) -> list[ast.stmt]:
+def spend(work: int | ast.expr) -> list[ast.stmt]:
     spent = compare(attribute(world(), "fuel"), ast.Lt(), constant(0))
     return [lower_on_world("fuel", work), when(spent, [do(method(world(), "exhausted"))])]
 

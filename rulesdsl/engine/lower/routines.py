@@ -9,12 +9,14 @@ from rulesdsl.book.model import Combine, Define, Flowchart, Input, Menu, Modifie
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import is_whole
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.builtins import free_locals
+from rulesdsl.engine.lower import shortcuts
+from rulesdsl.engine.lower.comprehensions import free_locals
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.pauses import Refusal
 from rulesdsl.engine.runtime import facts, menus, tables, values
 from rulesdsl.engine.sites import Role, Site
+from rulesdsl.engine.worlds import GIVEN
 
 _COMBINE: dict[Combine, Callable[[list[Number]], Number]] = {
     Combine.SUM: sum,
@@ -62,7 +64,13 @@ def _define(scope: Statements, site: Site, define: Define, arguments: ast.expr) 
     worked_out = py.constant(None) if define.body is None else py.name(module.define(parameters, body))
     prompt = py.name(module.define(parameters, [ast.Return(scope.lower(define.asks))]))
     what = module.keep(site), module.keep(define.signature), arguments
-    return [ast.Return(module.run(facts.judge, *what, worked_out, prompt, py.constant(module.mode.traced)))]
+    judged = ast.Return(module.run(facts.judge, *what, worked_out, prompt, py.constant(module.mode.traced)))
+    if define.body is None or module.mode.traced:
+        return [judged]
+    # With a map, no answer given and no trace to keep, it is a define like any other.
+    given = py.item(py.world(), py.cell(GIVEN, py.constant(scope.routine)))
+    ordinary = ast.BoolOp(ast.And(), [py.negation(given), py.attribute(py.world(), "board")])
+    return [py.when(ordinary, [ast.Return(py.call(worked_out, py.world(), *map(py.name, parameters)))]), judged]
 
 
 def _modifiers(scope: Statements, site: Site, modifiers: Modifiers, arguments: ast.expr) -> list[ast.stmt]:
@@ -78,7 +86,7 @@ def _modifiers(scope: Statements, site: Site, modifiers: Modifiers, arguments: a
             tables.combined, module.keep(site), arguments, total, module.helper(_COMBINE[modifiers.combine])
         )
     elif not all(isinstance(line.amount, code.Literal) and is_whole(line.amount.type) for line in modifiers.lines):
-        total = module.run(values.bounded_number, total)
+        total = shortcuts.bounded_number(module, total)
     return [*body, ast.Return(total)]
 
 

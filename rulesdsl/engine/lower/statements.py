@@ -26,10 +26,6 @@ class Statements(Expressions):
     def statement(self, node: code.Stmt) -> list[ast.stmt]:
         return self.all_placed(node, self._statement(node))
 
-    def all_placed(self, node: code.Node, lines: Sequence[ast.stmt]) -> list[ast.stmt]:
-        number = self.module.line(self.site(node.span))
-        return [py.on_line(number, line) for line in lines]
-
     def _statement(self, node: code.Stmt) -> list[ast.stmt]:
         module = self.module
         match node:
@@ -40,9 +36,7 @@ class Statements(Expressions):
             case code.If():
                 return self._if(node)
             case code.For(local, source, body):
-                return [
-                    ast.For(py.target(local_name(local)), self.metered(source, body), py.suite(self.block(body)), [])
-                ]
+                return self.loop(local, source, module.survey.of(body).weight, self.block(body))
             case code.While(condition, body):
                 return [
                     ast.While(self.lower(condition), [*py.spend(module.survey.of(node).weight), *self.block(body)], [])
@@ -152,10 +146,13 @@ class Statements(Expressions):
 
     def forget(self, keys: Sequence[str]) -> list[ast.stmt]:
         """Drop the players' answers that a write to these slots may have made false."""
-        stale = self.module.facts_reading(keys)
-        if self.module.mode.table and (HEX in keys or NEW_UNITS in keys):
-            stale.append(maps.UNITS_IN)
-        return self.forget_answers(stale)
+        module = self.module
+        stale = [cells for key in keys if (cells := module.answers_resting_on(key))]
+        if module.mode.table and (HEX in keys or NEW_UNITS in keys):
+            stale.append(module.shared(maps.UNITS_IN, lambda: (facts.answers_cell(maps.UNITS_IN),)))
+        forgetting = [py.do(module.run(facts.forget, cells)) for cells in stale]
+        # With a map these are worked out, so nobody has been asked.
+        return [py.when(py.is_none(py.attribute(py.world(), "board")), forgetting)] if stale else []
 
     def forget_answers(self, names: Sequence[str]) -> list[ast.stmt]:
         return [py.store(py.cell(facts.answers_cell(name)[0], None), py.constant(())) for name in names]

@@ -37,6 +37,11 @@ def give(world: RunWorld, name: str, arguments: Arguments | None, answer: Value)
     world[GIVEN, name] = ((arguments, answer), *world[GIVEN, name])
 
 
+def forget(world: RunWorld, cells: tuple[Cell, ...]) -> None:
+    for cell in cells:
+        world[cell] = ()
+
+
 def ask(world: RunWorld, site: Site, name: str, arguments: Arguments, type_: Type, prompt: Callable[[], str]) -> Any:
     """The answer that the players gave to a question; if they have given none, the run pauses for it."""
     cell = answers_cell(name)

@@ -1,6 +1,5 @@
 """The map calls. At the table the three that a player can answer at a glance are asked; the rest need a map."""
 
-from collections.abc import Callable
 from typing import Any
 
 from rulesdsl.base.numbers import Number
@@ -11,10 +10,9 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel import paths
 from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.paths import Cost, Pricing
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, peek
-
-Cost = Callable[[str, str], Number | None]
 
 UNITS_IN = Home.KERNEL + "units_in"  # the names of the built-in questions, which no rulebook's can collide with
 ON_MAP = Home.KERNEL + "on_map"
@@ -95,25 +93,17 @@ def rotate(direction: str, turns: int) -> str:
     return DIRECTION.members[(DIRECTION.members.index(direction) + turns) % len(DIRECTION.members)]
 
 
-def path_cost(world: RunWorld, a: str, b: str, cost: Cost, weight: int) -> Number | None:
+def path_cost(world: RunWorld, a: str, b: str, cost: Cost, weight: int, by_entry: bool) -> Number | None:
     mark = world.mark()
-    cheapest = paths.path_cost(board(world, "`path_cost`"), a, b, _metered(world, cost, weight))
+    pricing = Pricing(cost, by_entry, lambda moves: world.spend(moves * weight))
+    cheapest = paths.path_cost(board(world, "`path_cost`"), a, b, pricing)
     world.forget_since(mark)  # the charts read for moves that nobody makes explain nothing
     return cheapest
 
 
-def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int) -> tuple[str, ...]:
+def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int, by_entry: bool) -> tuple[str, ...]:
     mark = world.mark()
-    hexes = paths.reachable(board(world, "`reachable`"), a, budget, _metered(world, cost, weight))
+    pricing = Pricing(cost, by_entry, lambda moves: world.spend(moves * weight))
+    hexes = paths.reachable(board(world, "`reachable`"), a, budget, pricing)
     world.forget_since(mark)
     return hexes
-
-
-def _metered(world: RunWorld, cost: Cost, weight: int) -> Cost:
-    def charged(a: str, b: str) -> Number | None:
-        world.fuel -= weight
-        if world.fuel < 0:
-            world.exhausted()
-        return cost(a, b)
-
-    return charged

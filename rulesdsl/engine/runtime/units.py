@@ -7,7 +7,7 @@ from rulesdsl.engine.faults import Fault, NeedsMap
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import HOLDERS, RunWorld
 from rulesdsl.kernel.values import Value
-from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, ROSTER, SIDE
+from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, REMOVED, ROSTER, SIDE
 
 
 def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value], ...], expiring: frozenset[str]) -> str:
@@ -32,12 +32,15 @@ def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value],
 
 
 def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]:
-    start = world.start
+    """The units in play of a kind, whose `family` is itself and its descendants."""
+    start, units, made = world.start, world[ROSTER, kind], world[CREATED]
     # At the table the units are on the cardboard, and a list of those we happen to know would mislead.
-    if start.table and world.board is None and (start.schema.kinds[kind].placed or not world[ROSTER, kind]):
+    if start.table and world.board is None and (start.schema.kinds[kind].placed or not units):
         raise NeedsMap(f"`every({kind})`")
-    world.spend((len(world[ROSTER, kind]) + world[CREATED]) >> 1)
-    return world.every(kind, family)
+    world.spend((len(units) + made) >> 1)
+    if made:
+        units += tuple([unit for unit in world.created() if world[KIND, unit] in family])
+    return tuple([unit for unit in units if not world[REMOVED, unit]])
 
 
 def is_of(world: RunWorld, unit: str | None, family: frozenset[str]) -> bool:

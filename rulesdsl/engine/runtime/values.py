@@ -16,12 +16,12 @@ from rulesdsl.kernel.values import Value, to_text
 
 Items = tuple[Any, ...]
 
-_SMALL = 1 << 60
-_ITEMS_PER_UNIT = 8  # of work, where Python goes through a list at its own speed
+SMALL = 1 << 60
+ITEMS_PER_UNIT = 8  # of work, where Python goes through a list at its own speed
 
 
 def bounded_int(world: RunWorld, number: int) -> int:
-    if -_SMALL < number < _SMALL:
+    if -SMALL < number < SMALL:
         return number
     limits = world.start.limits
     bits = number.bit_length()
@@ -103,15 +103,15 @@ def metered(world: RunWorld, items: Items, weight: int) -> Items:
 
 
 def scanned(world: RunWorld, items: Items) -> Items:
-    if len(items) >= _ITEMS_PER_UNIT:
-        world.spend(len(items) // _ITEMS_PER_UNIT)
+    if len(items) >= ITEMS_PER_UNIT:
+        world.spend(len(items) // ITEMS_PER_UNIT)
     return items
 
 
 def _allow(world: RunWorld, count: int) -> None:
     if count > world.start.limits.items:
         raise OverBudget("items", world.start.limits, "a list would have more than {} items", "check its ends")
-    world.spend(count // _ITEMS_PER_UNIT)
+    world.spend(count // ITEMS_PER_UNIT)
 
 
 def sized(world: RunWorld, items: Items, depth: int) -> Items:
@@ -126,7 +126,7 @@ def sized(world: RunWorld, items: Items, depth: int) -> Items:
 
 
 def through(world: RunWorld, low: int, high: int) -> Items:
-    if high - low >= _ITEMS_PER_UNIT:
+    if high - low >= ITEMS_PER_UNIT:
         _allow(world, high - low + 1)
     return tuple(range(low, high + 1))
 
@@ -139,7 +139,7 @@ def without(world: RunWorld, items: Items, unwanted: Items) -> Items:
     """Take out the first of each unwanted item that is there."""
     left = list(items)
     for item in unwanted:
-        world.spend(1 + len(left) // _ITEMS_PER_UNIT)
+        world.spend(1 + len(left) // ITEMS_PER_UNIT)
         if item in left:
             left.remove(item)
     return tuple(left)
