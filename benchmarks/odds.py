@@ -1,13 +1,11 @@
-"""Exact odds beside icepool, and with a crowd of untouched units: `python benchmarks/odds.py`.
+"""Exact odds beside icepool.
 
 Each case is timed from a loaded rulebook and scenario to the finished fractions, with nothing kept between rounds.
+The scenario holds a crowd of units that the rules never touch, since those must cost nothing.
 icepool is given several idioms and judged by its fastest. Every answer is checked against ours.
 """
 
 import functools
-import gc
-import platform
-import time
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import Path
@@ -17,6 +15,7 @@ import attrs
 import icepool
 from icepool import Die, d6
 
+from benchmarks.ratios import Ratio, Target, best_times, faster, within
 from rulesdsl.analysis.measure import read_measure
 from rulesdsl.analysis.odds.query import Origin, odds
 from rulesdsl.engine.program import Mode
@@ -26,7 +25,6 @@ from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-SECONDS = 3  # for each case, shared among its contenders
 CROWD = 1_000
 
 Work = Callable[[], Mapping[Any, Fraction]]
@@ -116,7 +114,8 @@ class Case:
     flow: str
     words: tuple[str, ...]
     idioms: tuple[Callable[[], Die], ...]
-    target: float  # our time over icepool's
+    target: Target
+    repeats: int  # in one timing, so that it is long enough for the clock
     choose: tuple[str, ...] = ()
 
 
@@ -127,16 +126,25 @@ CASES = [
         "fight",
         ("attackers=30", "defenders=30"),
         (lambda: _battle(59), lambda: _battle("inf")),
+        faster(2),
         1,
     ),
-    Case("(b) craps", 'rulebook timed extends "craps.rules"', "pass_line", (), (_craps_by_reroll, _craps_by_chain), 1),
-    Case("(c) ten fire results", TEN, "ten", ("target.tq=5",), (_ten_results,), 3, ("convert=yes",)),
+    Case(
+        "(b) craps",
+        'rulebook timed extends "craps.rules"',
+        "pass_line",
+        (),
+        (_craps_by_reroll, _craps_by_chain),
+        faster(2),
+        20,
+    ),
+    Case("(c) ten fire results", TEN, "ten", ("target.tq=5",), (_ten_results,), within(1.5), 5, ("convert=yes",)),
 ]
 
 
-def ours(case: Case, crowd: int) -> Work:
+def ours(case: Case) -> Work:
     book, scenario = str(EXAMPLES / "timed.rules"), str(EXAMPLES / "crowd.yaml")
-    units = ", ".join(f"{{id: u{n}, kind: Bystander, size: {n % 9}}}" for n in range(crowd))
+    units = ", ".join(f"{{id: u{n}, kind: Bystander, size: {n % 9}}}" for n in range(CROWD))
     texts = {book: f"{case.rules}\nunit Bystander:\n    size: Int\n", scenario: f"units: [{units}]"}
     project = Project(book, Memory(texts, DISK))
     program, signature = project.program(Mode()), project.flowchart(case.flow)
@@ -159,30 +167,16 @@ def theirs(idiom: Callable[[], Die]) -> Work:
     return work
 
 
-def best_times(works: list[Work]) -> list[float]:
-    """The contenders take turns, so that a busy moment falls on all alike."""
-    best, deadline, rounds = [float("inf")] * len(works), time.monotonic() + SECONDS, 0
-    while rounds < 5 or time.monotonic() < deadline:
-        rounds += 1
-        for place, work in enumerate(works):
-            gc.collect(0)
-            began = time.perf_counter()
-            work()
-            best[place] = min(best[place], time.perf_counter() - began)
-    return best
+def _repeated(work: Work, times: int) -> Callable[[], object]:
+    return lambda: [work() for _ in range(times)]
 
 
-def main() -> None:
-    print(f"Python {platform.python_version()}, icepool {icepool.__version__}, {platform.machine()}")
-    print(f"{'case':24}{'ours':>10}{'icepool':>10}{'ratio':>7}{'target':>8}{f'+{CROWD} units':>13}")
+def ratios() -> list[Ratio]:
+    found = []
     for case in CASES:
-        works = [ours(case, 0), ours(case, CROWD), *map(theirs, case.idioms)]
+        works = [ours(case), *map(theirs, case.idioms)]
         answers = [work() for work in works]
         assert all(answer == answers[0] for answer in answers), f"{case.name}: the answers differ"
-        alone, crowded, *others = best_times(works)
-        times = f"{alone * 1000:8.2f}ms{min(others) * 1000:8.2f}ms"
-        print(f"{case.name:24}{times}{alone / min(others):7.2f}{case.target:8}{crowded / alone - 1:+13.0%}")
-
-
-if __name__ == "__main__":
-    main()
+        own, *others = (time / case.repeats for time in best_times(*(_repeated(work, case.repeats) for work in works)))
+        found.append(Ratio(f"odds {case.name}", "icepool's fastest idiom", own, min(others), case.target))
+    return found

@@ -28,16 +28,23 @@ Mass = tuple[int, int]  # numerator and denominator; reducing at every step woul
 def absorb(rows: Sequence[Row], budget: Budget, start: int = 0) -> dict[int, int]:
     """The weight with which each state that has no row is reached, and NOWHERE for the rest."""
     mass: dict[int, Mass] = {start: (1, 1)}
-    for group in reversed(list(components([start], rows.__getitem__))):
+    for group in _in_order(rows, start):
         state = group[0]
         if len(group) > 1:
             entering = {each: mass.pop(each) for each in group if each in mass}
             _spread(mass, _total(entering.values()), _exits(rows, group, _weights(entering), budget), budget)
-        elif row := rows[state]:
+        elif (row := rows[state]) and state in mass:
             if state in row:
                 row = {target: weight for target, weight in row.items() if target != state} or {NOWHERE: 1}
             _spread(mass, mass.pop(state), row, budget)
     return _weights(mass)
+
+
+def _in_order(rows: Sequence[Row], start: int) -> list[list[int]]:
+    """The components, each before those that it leads to. Most runs only go forward, and then need no search."""
+    if start == 0 and not any(to < state and rows[to] for state, row in enumerate(rows) for to in row):
+        return [[state] for state, row in enumerate(rows) if row]
+    return list(components([start], rows.__getitem__))[::-1]
 
 
 def _spread(mass: dict[int, Mass], share: Mass, row: Row, budget: Budget) -> None:

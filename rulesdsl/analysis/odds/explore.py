@@ -6,13 +6,14 @@ same, whatever else differs.
 """
 
 import collections
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from rulesdsl.analysis.odds import recursion
 from rulesdsl.analysis.odds.chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate, Fork, Graph, Row
-from rulesdsl.analysis.odds.walker import Deciding, Parting, Point, Rules, Walker, size
+from rulesdsl.analysis.odds.outcomes import Weighted
+from rulesdsl.analysis.odds.walker import Deciding, Parting, Point, Rules, Walker, forget_if_full, size
 from rulesdsl.engine.pauses import Decision, Frame, Selection
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import Changes, peek
@@ -54,6 +55,62 @@ class _Memo:
             node.summary = summary
 
 
+class _States:
+    """Mutable. It numbers the states of one graph as they are reached, and makes their rows."""
+
+    def __init__(self, walker: Walker) -> None:
+        self.graph = Graph([], {}, {})
+        self.pending: list[tuple[Point, Parting | None, int]] = []
+        self._walker, self._budget = walker, walker.rules.budget
+        self._numbers: dict[Point | End, int] = {}
+        self._led: dict[Hashable, int] = {}  # where a return, or a way out of a block, was seen to lead
+
+    def number(self, reached: Point | End) -> int:
+        """`reached` must be what the walker gave last, since its `pause` belongs to that."""
+        rows = self.graph.rows
+        found = self._numbers.setdefault(reached, len(rows))
+        if found == len(rows):
+            rows.append({})
+            self._budget.hold(size(reached))
+            if isinstance(reached, End):
+                self.graph.ends[found] = reached
+            else:
+                self.pending.append((reached, self._walker.pause, found))
+        return found
+
+    def after_call(self, callee: Frame, changes: Changes, summary: Summary | None) -> Row:
+        walker, led = self._walker, self._led
+        row: Row = {}
+        if summary is None:
+            return {self.number(walker.follow(walker.rules.in_place(callee), None, changes)): 1}
+        self._budget.spend(len(summary))
+        forget_if_full(led)
+        for (fate, value, more), weight in summary:
+            both = walker.overlaid(changes, more)
+            if fate is not Fate.RETURNED:
+                target = self.number(NEVER if fate is Fate.NEVER else End(fate, value, both))
+            elif not (target := led.get(onward := (callee[1], value, both), 0)):
+                target = led[onward] = self.number(walker.follow(*onward))
+            row[target] = row.get(target, 0) + weight
+        return row
+
+    def after_chance(self, frame: Frame, changes: Changes, outcomes: Weighted) -> Row:
+        follow, led = self._walker.follow, self._led
+        row: Row = {}
+        self._budget.spend(len(outcomes))
+        if ways := self._walker.ways(frame, outcomes, changes):
+            forget_if_full(led)
+            for way, (value, weight) in ways.items():
+                if not (target := led.get(onward := (way, changes), 0)):
+                    target = led[onward] = self.number(follow(frame, value, changes))
+                row[target] = row.get(target, 0) + weight
+        else:
+            for value, weight in outcomes:
+                target = self.number(follow(frame, value, changes))
+                row[target] = row.get(target, 0) + weight
+        return row
+
+
 class Explorer:
     """Mutable. It keeps the summaries of one calculation."""
 
@@ -77,63 +134,36 @@ class Explorer:
         return self._explore(walker, walker.follow(frame, value, changes), halts=True)
 
     def _explore(self, walker: Walker, first: Point | End, halts: bool = False) -> Graph:
-        graph, budget = Graph([], {}, {}), self.rules.budget
-        numbers: dict[Point | End, int] = {}
-        pending: list[tuple[Point, Parting | None, int]] = []
-
-        def number(reached: Point | End) -> int:
-            found = numbers.get(reached)
-            if found is None:
-                found = numbers[reached] = len(graph.rows)
-                graph.rows.append({})
-                budget.hold(size(reached))
-                if isinstance(reached, End):
-                    graph.ends[found] = reached
-                else:
-                    pending.append((reached, walker.pause, found))
-            return found
-
-        number(first)
-        follow = walker.follow
-        for point, pause, state in pending:  # breadth first, so that a shallow fault is met before any limit
-            frame, changes, _ = point
-            row: Row = graph.rows[state]
+        rules, states = self.rules, _States(walker)
+        graph = states.graph
+        states.number(first)
+        for (frame, changes, _), pause, state in states.pending:  # breadth first, so a shallow fault is met first
             if pause is None:
-                for reached, weight in self._after_call(walker, frame, changes):
-                    target = number(reached)
-                    row[target] = row.get(target, 0) + weight
-                continue
-            if halts and self.rules.free and isinstance(pause, Decision | Selection):
+                graph.rows[state] = states.after_call(frame, changes, self._summary_of_call(walker, frame, changes))
+            elif not (rules.free and isinstance(pause, Decision | Selection)):
+                graph.rows[state] = states.after_chance(frame, changes, rules.outcomes(pause))
+            elif halts:
                 graph.forks[state] = Fork(pause, frame, changes, ())
-                continue
-            outcomes = self.rules.outcomes(pause)
-            budget.spend(len(outcomes))
-            if self.rules.free and isinstance(pause, Decision | Selection):
-                if self.rules.calls:
+            else:
+                answers = rules.outcomes(pause)
+                rules.budget.spend(len(answers))
+                if rules.calls:
                     raise Deciding
-                options = tuple((answer, number(follow(frame, answer, changes))) for answer, _ in outcomes)
+                options = tuple((each, states.number(walker.follow(frame, each, changes))) for each, _ in answers)
                 graph.forks[state] = Fork(pause, frame, changes, options)
-                row |= {target: 1 for _, target in options}
-                continue
-            for value, weight in outcomes:
-                target = number(follow(frame, value, changes))
-                row[target] = row.get(target, 0) + weight
+                graph.rows[state] = {target: 1 for _, target in options}
         return graph
 
-    def _after_call(self, walker: Walker, callee: Frame, changes: Changes) -> Iterable[tuple[Point | End, int]]:
-        """Lazily, since `walker.pause` belongs to the point that was given last."""
-        summary = None if callee[0] in self.rules.deciding else self._summary(callee, walker.load(changes))
-        if summary is None:
-            yield walker.follow(self.rules.in_place(callee), None, changes), 1
-            return
-        self.rules.budget.spend(len(summary))
-        for end, weight in summary:
-            if end.fate is Fate.RETURNED:
-                yield walker.follow(callee[1], end.value, changes, end.changes), weight
-            elif end.fate is Fate.NEVER:
-                yield end, weight
-            else:
-                yield end._replace(changes=frozenset((dict(changes) | dict(end.changes)).items())), weight
+    def _summary_of_call(self, walker: Walker, callee: Frame, changes: Changes) -> Summary | None:
+        """None if the callee must be explored as part of its caller."""
+        call = (callee[0], *callee[2:]), changes
+        summary = walker.summaries.get(call)
+        if summary is None and callee[0] not in self.rules.deciding:
+            summary = self._summary(callee, walker.load(changes))
+        if summary is not None:
+            forget_if_full(walker.summaries)
+            walker.summaries[call] = summary
+        return summary
 
     def _summary(self, callee: Frame, world: Mapping[Cell, Any]) -> Summary | None:
         """None if the callee turns out to hold a fork."""

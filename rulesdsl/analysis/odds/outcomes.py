@@ -24,13 +24,13 @@ def of_roll(roll: Roll, budget: Budget) -> Weighted:
 
 def _sums(faces: list[tuple[int, int]], count: int, budget: Budget) -> dict[int, int]:
     """One die at a time, so the cost follows the number of totals."""
-    totals = {0: 1}
-    for rolled in range(count):
+    totals = dict(faces) if count else {0: 1}
+    for rolled in range(1, count):
         budget.spend(len(totals) * len(faces) * (1 + rolled // 200) // 16)
-        longer: dict[int, int] = collections.defaultdict(int)
+        longer: dict[int, int] = {}
         for total, ways in totals.items():
             for face, copies in faces:
-                longer[total + face] += ways * copies
+                longer[total + face] = longer.get(total + face, 0) + ways * copies
         totals = longer
     return totals
 

@@ -73,17 +73,21 @@ def odds(origin: Origin, measure: Measure, choices: Choices, best: str | None = 
     if best is not None and not measure.can_rank:
         fix = "give one with `--of`, such as `--of 'result == red'`"
         raise RulesError(Diagnostic(f"best play needs a number or a yes or no to aim at, not {measure.name}", fix=fix))
+    with _collector_paused():  # until the graph has been freed, too
+        return _odds(origin, measure, choices, best)
+
+
+def _odds(origin: Origin, measure: Measure, choices: Choices, best: str | None) -> Odds:
     rules = Rules(origin.program, origin.start, choices, free=best is not None)
-    with _collector_paused():
-        graph = Explorer(rules).graph(origin.frame, origin.world, origin.value, origin.pause)
-        scores = {end: _score(origin, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
-        if best is None:
-            return _tally(endings(graph, rules), scores, measure, rules)
-        payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
-        game = Game(graph, payoffs, best, rules.budget)
-        rows = [{game.picks[state]: 1} if state in game.picks else row for state, row in enumerate(graph.rows)]
-        found = _tally(endings(graph, rules, rows), scores, measure, rules)
-        return attrs.evolve(found, advice=tuple(_advice(origin, graph, rows, game)))
+    graph = Explorer(rules).graph(origin.frame, origin.world, origin.value, origin.pause)
+    scores = {end: _score(origin, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
+    if best is None:
+        return _tally(endings(graph, rules), scores, measure, rules)
+    payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
+    game = Game(graph, payoffs, best, rules.budget)
+    rows = [{game.picks[state]: 1} if state in game.picks else row for state, row in enumerate(graph.rows)]
+    found = _tally(endings(graph, rules, rows), scores, measure, rules)
+    return attrs.evolve(found, advice=tuple(_advice(origin, graph, rows, game)))
 
 
 @contextlib.contextmanager

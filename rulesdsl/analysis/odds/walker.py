@@ -29,6 +29,11 @@ _FIRST_CHECKPOINT = 16
 _WORK_PER_EFFORT = 16
 _SIZE_OF_A_STATE = 100  # in list items or characters; a changed cell weighs as much as four
 
+_SIZED = tuple, str
+_FEW_CELLS = 12
+_MOST_CACHED = 4096
+_WORTH_MERGING = 4  # outcomes
+
 _NO_CHANGES: Changes = frozenset()
 
 Parting = Roll | Draw | Decision | Selection
@@ -44,12 +49,19 @@ class Point(NamedTuple):
 
 def size(state: Point | End) -> int:
     """How many states this one counts as, so that a limit on states is a limit on memory."""
-    held = state.frame[2:] if isinstance(state, Point) else (state.value,)
-    weight = 4 * len(state.changes)
-    for value in itertools.chain(held, (value for _, value in state.changes)):
-        if isinstance(value, tuple | str):
+    weight = 0
+    for value in state.frame[2:] if type(state) is Point else state[1:2]:
+        if isinstance(value, _SIZED):
             weight += len(value)
+    for _, value in state.changes:
+        weight += 4 + len(value) if isinstance(value, _SIZED) else 4
     return 1 + weight // _SIZE_OF_A_STATE
+
+
+def forget_if_full(cache: dict[Any, Any]) -> None:
+    """States are met breadth first, so what will be needed again is recent, and a cache can stay small."""
+    if len(cache) > _MOST_CACHED:
+        cache.clear()
 
 
 class Deciding(Exception):
@@ -79,6 +91,17 @@ class Reads(dict[Cell, Any]):
         return value
 
 
+class _Telling(Exception):
+    """A block that was only being tried out went to change something, or to pause."""
+
+
+class _ReadOnly(RunWorld):
+    __slots__ = ()
+
+    def __setitem__(self, cell: Cell, value: Any) -> None:
+        raise _Telling
+
+
 class Walker:
     """Mutable. It works on one base, in one scratch world."""
 
@@ -87,6 +110,8 @@ class Walker:
         self.base = Reads(beneath)
         self.world = RunWorld(rules.start, self.base)
         self.pause: Parting | None = None  # at the Point that `follow` last gave; None for a call
+        self.summaries: dict[tuple[Frame, Changes], list[tuple[End, int]]] = {}  # of the calls made on this base
+        self._overlays: dict[tuple[Changes, Changes], Changes] = {}
         self._unchanged = self.base.items().__contains__
 
     def load(self, changes: Iterable[tuple[Cell, Value]]) -> RunWorld:
@@ -97,14 +122,54 @@ class Walker:
     def changes(self) -> Changes:
         return frozenset(itertools.filterfalse(self._unchanged, self.world.items())) if self.world else _NO_CHANGES
 
-    def follow(self, frame: Frame, value: Any, changes: Changes, more: Changes | None = None) -> Point | End:
-        """Run a frame with a value, on the base with `changes` and then `more`."""
+    def overlaid(self, changes: Changes, more: Changes) -> Changes:
+        """One set of changes, and then another."""
+        if not more:
+            return changes
+        both = self._overlays.get((changes, more))
+        if both is None:
+            items = (dict(changes) | dict(more)).items()
+            both = self._overlays[changes, more] = frozenset(itertools.filterfalse(self._unchanged, items))
+            forget_if_full(self._overlays)
+        return both
+
+    def ways(self, frame: Frame, weighted: outcomes.Weighted, changes: Changes) -> dict[Hashable, list[Any]] | None:
+        """For each way in which the frame's block can end: an outcome that takes it, and the weight of all that do.
+
+        Most rolls are only compared with something, so this spares following each face to the next point by itself.
+        It gives None for a block that does more than compare.
+        """
+        rules, number = self.rules, frame[0]
+        if len(weighted) < _WORTH_MERGING or number in rules.telling:
+            return None
+        world, block = _ReadOnly(rules.start, self.base), rules.program.blocks[number]
+        world.update(changes)
+        ways: dict[Hashable, list[Any]] = {}
+        try:
+            for value, weight in weighted:
+                way = block(world, frame, value)
+                if way[0] == _PAUSE:  # which cannot be hashed
+                    raise _Telling
+                if (held := ways.get(way)) is None:
+                    ways[way] = [value, weight]
+                else:
+                    held[1] += weight
+        except (_Telling, *errors.STOPS):  # `follow` will deal with any fault
+            ways = {}
+        if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
+            rules.budget.spend(work // _WORK_PER_EFFORT)
+        if not 0 < len(ways) < len(weighted):
+            rules.telling.add(number)
+        return ways or None
+
+    def follow(self, frame: Frame, value: Any, changes: Changes) -> Point | End:
+        """Run a frame with a value, on the base with `changes`."""
         rules, world = self.rules, self.world
         world.clear()
+        if 0 < len(self.base) <= _FEW_CELLS:  # copying so few is quicker than fetching each as it is read
+            world.update(self.base)
         if changes:
             world.update(changes)
-        if more:
-            world.update(more)
         world.fuel = rules.work
         blocks, rounds = rules.program.blocks, 0
         try:
@@ -206,6 +271,7 @@ class Rules:
         self.budget = Budget(start.limits.states)
         self.work = start.limits.work
         self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
+        self.telling: set[int] = set()  # blocks that were seen to write, or to tell every outcome apart
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
         self._rolls: dict[tuple[str, int, bool], outcomes.Weighted] = {}
 
