@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.kernel.values import Value
+
 
 class Plain(enum.Enum):
     BOOL = "Bool"
@@ -106,3 +108,19 @@ def is_whole(type_: Type) -> bool:
 
 def is_numeric(type_: Type) -> bool:
     return type_ is Plain.NUMBER or is_whole(type_)
+
+
+def values_of(type_: Type, most: int) -> tuple[Value, ...] | None:
+    """Every value of a type, yes before no and `none` last; None if they are endless, or a range has over `most`."""
+    match type_:
+        case Plain.BOOL:
+            return True, False
+        case EnumType(_, members):
+            return members
+        case Faces(_, faces):
+            return faces
+        case Range(low, high) if high - low < most:
+            return tuple(range(low, high + 1))
+        case Maybe(inner) if (listed := values_of(inner, most)) is not None:
+            return *listed, None
+    return None

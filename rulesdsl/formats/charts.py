@@ -10,7 +10,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book.keys import Keys
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type
+from rulesdsl.book.types import Type, values_of
 from rulesdsl.formats.layer_text import Piece
 from rulesdsl.formats.sheet_cells import CellError, SheetFaults, check_writable, spelt
 from rulesdsl.formats.sheets import Sheet
@@ -22,20 +22,9 @@ _MOST_ROWS = 5_000
 _ROWS_FOR_BANDS = 3
 
 
-def keys_of(type_: Type) -> list[Value] | None:
+def keys_of(type_: Type) -> tuple[Value, ...] | None:
     """Every value of a key; None if there are too many to list, so that the owner writes bands."""
-    match type_:
-        case Plain.BOOL:
-            return [False, True]
-        case EnumType(_, members):
-            return list(members)
-        case Faces(_, faces):
-            return list(faces)
-        case Range(low, high) if high - low < _MOST_COLUMNS:
-            return list(range(low, high + 1))
-        case Maybe(inner) if listed := keys_of(inner):
-            return [*listed, None]
-    return None
+    return values_of(type_, _MOST_COLUMNS)
 
 
 def _held(table: Table, keys: Sequence[Value]) -> str:

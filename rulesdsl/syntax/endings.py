@@ -49,7 +49,7 @@ def _continuations(stack: Stack, tokens: list[Token]) -> Iterator[tuple[str, Sta
     """The open brackets are closed as soon as they can be. From there, the shortest come first."""
     stack, fitted = advance(stack, tokens)
     found = collections.deque([("", stack)] if fitted == len(tokens) else [])
-    seen = set()
+    seen: set[tuple[int, ...]] = set()
     while found and len(seen) < _MOST_STACKS:
         ending, each = found.popleft()
         yield ending, each

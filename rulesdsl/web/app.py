@@ -5,9 +5,9 @@ import contextlib
 import json
 import os
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from importlib import resources
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 import cattrs
@@ -31,7 +31,6 @@ from rulesdsl.web.shelf import Shelf
 from rulesdsl.web.workers import Cancelled, Workers
 
 Asked = TypeVar("Asked")
-Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
 
 _MOST_BYTES = 8_000_000
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from rulesdsl.book.schema import Schema
-from rulesdsl.book.types import Faces, KindType, ListOf, Maybe, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Type, is_numeric, values_of, without_none
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import describe
@@ -49,10 +49,9 @@ def field(
     """A control for any value of a type. At the `table`, a name that we have not met is a new unit."""
     item = _item(type_)
     inner = without_none(item)
-    numbers = range(inner.low, inner.high + 1) if isinstance(inner, Range) else getattr(inner, "faces", ())
     options = options_of(item, schema, units)
-    if isinstance(inner, Range | Faces) and not numbers[_MOST_NUMBERS:]:
-        options = (*(Option(str(number)) for number in numbers), *[Option("none")] * isinstance(item, Maybe))
+    if not options and len(numbers := values_of(item, _MOST_NUMBERS) or ()) <= _MOST_NUMBERS + 1:
+        options = tuple(Option(option_word(number)) for number in numbers)
     is_open = not options or (table and isinstance(inner, KindType))
     return {
         "name": name,

@@ -60,7 +60,7 @@ def test_a_workbook_may_be_filled_in_part_and_its_numbers_are_exact(chart, cli):
     book["cost"].append(["3+", "-"])
     book.save("all.xlsx")
     assert chart("--fill", "all.xlsx").status == 0
-    assert [value(cli, each) for each in ("crt(true, 3)", "crt(true, 2)", "cost(0)", "cost(9)")] == [
+    assert [value(cli, each) for each in ("crt(false, 3)", "crt(false, 2)", "cost(0)", "cost(9)")] == [
         "1",
         "open",
         "7/100",

@@ -148,7 +148,7 @@ def _layout(map_: TiledMap, first: int) -> Layout:
 
 def _told(named: Mapping[str, Ground], tiles: Mapping[int, Tile]) -> dict[int, Ground]:
     """Later words win, so that an exception may follow a range."""
-    told = {}
+    told: dict[int, Ground] = {}
     for words, ground in named.items():
         for word in (each.strip() for each in words.split(",")):
             if run := _NUMBERS.fullmatch(word):
