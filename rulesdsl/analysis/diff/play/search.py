@@ -32,13 +32,13 @@ class Agenda:
         return bool(self._heap)
 
     def take(self) -> Choices:
-        unusual, ranks, _, source, place, rank = heapq.heappop(self._heap)
-        self._cost = unusual, ranks
+        odd, ranks, _, source, place, rank = heapq.heappop(self._heap)
+        self._cost = odd, ranks
         if source is None:
             return {}
         variable, options = source.open[place]
         if rank + 1 < len(options):  # the next value waits its turn only now, which keeps the heap small
-            heapq.heappush(self._heap, (unusual, ranks + 1, next(self._serial), source, place, rank + 1))
+            heapq.heappush(self._heap, (odd, ranks + 1, next(self._serial), source, place, rank + 1))
         later = {each for each, _ in source.open[place:]}
         return {each: option for each, option in source.chosen.items() if each not in later} | {variable: options[rank]}
 
@@ -129,19 +129,19 @@ class Search:
     def simplified(self, situation: Situation) -> Situation:
         """Let each value in turn go back to the simplest, if the versions still differ."""
         stop = self.trials.effort + 40_000
-        unusual = _unusual(situation)
-        for variable in list(unusual):
-            fewer = {each: option for each, option in unusual.items() if each != variable}
+        choices = unusual(situation)
+        for variable in list(choices):
+            fewer = {each: option for each, option in choices.items() if each != variable}
             if self.trials.effort > stop:
                 break
             if _is_coherent(situation, fewer) and self.trials.differs(
                 simpler := self.trials.situation(situation.stage, fewer)
             ):
-                situation, unusual = simpler, fewer
+                situation, choices = simpler, fewer
         return situation
 
 
-def _unusual(situation: Situation) -> Choices:
+def unusual(situation: Situation) -> Choices:
     usual = {variable for variable, options in situation.open if situation.chosen[variable] == options[0]}
     return {
         variable: option

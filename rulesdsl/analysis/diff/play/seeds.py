@@ -14,7 +14,7 @@ import attrs
 
 from rulesdsl.analysis.diff.play.domains import Option
 from rulesdsl.analysis.diff.play.situations import PARAMETER, Choices, Stage
-from rulesdsl.analysis.diff.play.stages import as_word, scenario_text
+from rulesdsl.analysis.diff.play.stages import drawn, given_words, scenario_text
 from rulesdsl.analysis.examples import example_setups, run_example
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
@@ -23,7 +23,6 @@ from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.program import Mode, Program
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.worlds import GIVEN, RunWorld
-from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Deed, Home
 from rulesdsl.play.answers import units_of
 from rulesdsl.project.project import Project
@@ -108,20 +107,5 @@ class Seeds:
         cells = {cell: v for cell, v in cells.items() if self._old.slot_at(cell, units.get(str(cell[1])))}
         facts = [name for name, signature in world.start.schema.signatures.items() if signature.fact]
         given = {(name, asked): answer for name in facts for asked, answer in reversed(world[GIVEN, name])}
-        words = {
-            name + ("" if not asked else f"({','.join(map(as_word, asked))})"): as_word(v)
-            for (name, asked), v in given.items()
-        }
-        text = scenario_text(units, cells, _drawn(setup.board) if setup.board else None, given=words)
+        text = scenario_text(units, cells, drawn(setup.board) if setup.board else None, given=given_words(given))
         return Stage(attrs.evolve(setup, units=units, cells=cells, given=given), None, text)
-
-
-def _drawn(board: Board) -> dict[str, Any]:
-    terrain = defaultdict(list)
-    for hex_, name in board.hex_terrains.items():
-        terrain[name].append(hex_)
-    for place, names in (*board.hex_features.items(), *board.hexside_terrains.items()):
-        for name in names:
-            terrain[name].append(place)
-    shape = {"columns": board.columns, "rows": board.rows, "layout": str(board.layout), "labels": board.labels}
-    return shape | ({"terrain": terrain} if terrain else {}) | {"elevation": dict(board.elevations)}

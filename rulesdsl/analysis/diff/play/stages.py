@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import json
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -53,6 +54,32 @@ def scenario_text(
     lines += [f"  - {_json(each)}" for each in listed.values()] + [f"state: {_json(state)}"] * bool(state)
     lines += [f"given: {_json(given)}"] * bool(given)
     return "".join(f"{line}\n" for line in lines or ["units: []"])
+
+
+def drawn(board: Board) -> dict[str, Any]:
+    """As a scenario's `map`, without what goes without saying."""
+    terrain = defaultdict(list)
+    for hex_, name in board.hex_terrains.items():
+        terrain[name].append(hex_)
+    for place, names in (*board.hex_features.items(), *board.hexside_terrains.items()):
+        for name in names:
+            terrain[name].append(place)
+    plain = Board(board.columns, board.rows)
+    parts = {
+        "layout": board.layout != plain.layout and str(board.layout),
+        "labels": board.labels != plain.labels and board.labels,
+        "terrain": terrain,
+        "elevation": dict(board.elevations),
+    }
+    return {"columns": board.columns, "rows": board.rows} | {key: part for key, part in parts.items() if part}
+
+
+def given_words(given: Mapping[tuple[str, Any], Value]) -> dict[str, str]:
+    """As a scenario's `given`."""
+    return {
+        name + (f"({','.join(map(as_word, asked))})" if asked else ""): as_word(answer)
+        for (name, asked), answer in given.items()
+    }
 
 
 def _as_data(value: Value, rename: Rename) -> object:

@@ -19,6 +19,7 @@ from rulesdsl.analysis.diff.play.search import Search
 from rulesdsl.analysis.diff.play.seeds import Seeds
 from rulesdsl.analysis.diff.play.stages import Stages
 from rulesdsl.analysis.diff.play.subjects import LIMITS, Subject
+from rulesdsl.analysis.diff.play.tidy import tidied
 from rulesdsl.analysis.diff.play.trials import TOO_BIG, Trials
 from rulesdsl.analysis.diff.play.versions import Version, has_secrets
 from rulesdsl.analysis.diff.play.witness import Names, extent_of, witness_of
@@ -212,10 +213,12 @@ class _Inquiry:
                 break
             search.run(stop - trials.effort)
             for situation in (*search.affected[seen[0] :], *map(search.simplified, search.lucky[seen[1] :])):
-                witness = witness or witness_of(trials, situation, self._names)
+                if witness := witness_of(trials, situation, self._names):
+                    break
         self._left -= trials.effort - before
-        if witness:
-            self._note(witness, search)
+        if witness:  # tidying has an allowance of its own, so that it costs no other rule its search
+            tidy = tidied(trials, situation, self._seeds.of(trials.subject.thing.name))
+            self._note((tidy is not situation and witness_of(trials, tidy, self._names)) or witness, search)
         return witness is not None
 
     def _note(self, witness: Witness, search: Search | None) -> None:
