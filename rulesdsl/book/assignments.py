@@ -148,7 +148,11 @@ def _target(scope: Scope, node: tree.Expr) -> tuple[code.Place, list[code.Expr],
             return None
         place = code.Read(state.slot, None, span=node.span, type=state.slot.type)
     else:
+        usual = scope.if_unknown
+        if isinstance(node, tree.Name):
+            scope.if_unknown = f"a new name is introduced with `let`: write `let {node.text} = …`."
         _report_fixed(scope, scope.infer(node))
+        scope.if_unknown = usual
         return None
     if isinstance(place, code.Builtin) and place.native is Native.HEX_OF:
         entry = scope.catalog.slot_of(str(place.arguments[0].type), "hex")

@@ -16,7 +16,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code, enums, slots
 from rulesdsl.book.catalog import Catalog
-from rulesdsl.book.examples import check_examples, check_invariants
+from rulesdsl.book.examples import check_examples, check_invariants, set_cast
 from rulesdsl.book.expressions import Checker
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.layers import Stack
@@ -59,7 +59,8 @@ class Checked:
         node = parse_expression(source)
         self.catalog.stack.faults, self.catalog.references = Faults(), {}
         scope = Checker(self.catalog, self._writes, self._top)
-        scope.cast, scope.purity = cast, "" if effects else "this expression"
+        scope.purity = "" if effects else "this expression"
+        set_cast(scope, cast, "start from that, as with `--scenario {}`")
         scope.next_number = max((local.number + 1 for local in locals), default=0)
         for local in locals:
             scope.bind(local)

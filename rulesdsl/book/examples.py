@@ -6,12 +6,14 @@ from collections.abc import Mapping
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.code import Block
 from rulesdsl.book.expressions import Checker
 from rulesdsl.book.layertext import CastOf
 from rulesdsl.book.model import Example, Invariant
 from rulesdsl.book.reuse import Reuse
+from rulesdsl.book.scope import Scope
 from rulesdsl.book.statements import Body, Role
 from rulesdsl.book.trees import about
 from rulesdsl.book.types import Plain
@@ -40,9 +42,21 @@ def _body(
     catalog: Catalog, writes: Writes, node: tree.Example, layer: str, cast: Mapping[str, str] | None
 ) -> Block | None:
     scope = Checker(catalog, writes, layer)
-    scope.cast = cast
+    set_cast(scope, cast, "the example needs `using {}`")
     body = Body(scope, Role.EXAMPLE, Plain.NOTHING).statements(node.body)
     return None if scope.guessed else body
+
+
+def set_cast(scope: Scope, cast: Mapping[str, str] | None, how: str) -> None:
+    """Where units go by their ids, an unknown name is likely to be one. `how` says how to name a scenario."""
+    scope.cast = cast
+    scenarios = [key.removeprefix("scenario ") for key in scope.catalog.stack.named(scope.layer, tree.Scenario)]
+    if cast:
+        ids = listing((f"`{each}`" for each in cast), "or", 6)
+        scope.if_unknown = f"the scenario has no unit of this id: use {ids}, or add it there."
+    elif scenarios:
+        name = "intro" if "intro" in scenarios else scenarios[0]
+        scope.if_unknown = f"if it is a unit of a scenario, {how.format(name)}; otherwise declare it."
 
 
 def _scenario_path(catalog: Catalog, name: tree.Name, layer: str) -> tree.Plain | None:

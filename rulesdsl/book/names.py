@@ -207,9 +207,9 @@ def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *
         scope.faults.error(f"`{text}` cannot be seen from here", node.span, "out of reach", fix=fix)
     elif expected and not scope.faults.suggestion(text, scope.local_names()):
         member_of(scope, expected, node)
-    else:
-        fix = "declare it, with `let`, `const` or `state`."
-        scope.faults.unknown(f"there is no `{text}` here", node, _value_names(scope), fix=fix)
+    elif text not in scope.missed:
+        scope.missed.add(text)
+        scope.faults.unknown(f"there is no `{text}` here", node, _value_names(scope), fix=scope.if_unknown)
 
 
 def _is_action(scope: Scope, name: str) -> bool:

@@ -95,6 +95,8 @@ def _report_uncallable(scope: Scope, name: tree.Name) -> None:
             else itertools.chain(scope.catalog.stack.named(scope.layer, *CALLABLE), _FIXED, _VARIED)
         )
         fix = f"did you mean `{_HABITS[text]}`?" if text in _HABITS else "declare it, as a `define` or a `flowchart`."
+        if text in ("print", "echo"):
+            known, fix = (), 'to tell the players something, write `say "…"`.'
         scope.faults.unknown(f"there is no `{text}` to call", name, known, fix=fix)
 
 
@@ -187,7 +189,10 @@ def _numbers(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> T
 def _shift(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
     member = scope.present(scope.infer(nodes[0], hint), "`shift` needs a member")
     if not isinstance(member.type, EnumType):
-        member = scope.reject(member, "`shift` needs a member of an enum", "make the columns an enum, or use `+`.")
+        fix = "make the columns an enum, or use `+`."
+        if member.type is Plain.TEXT:
+            fix = "write a member's name between backticks, not quotes."
+        member = scope.reject(member, "`shift` needs a member of an enum", fix)
     return [member, *_fixed(scope, native, nodes[1:], _INT)], member.type
 
 

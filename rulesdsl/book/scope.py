@@ -31,6 +31,9 @@ class Binding:
     shared: bool  # a parameter or opening `let`, which handlers see
 
 
+_QUOTES = '"“”„«»「」'
+
+
 class Test(NamedTuple):
     """A condition, and what is known if it is true and if it is false."""
 
@@ -58,6 +61,8 @@ class Scope(abc.ABC):
         self.purity = ""  # what makes this place pure, as in "a define"
         self.cast: Mapping[str, str] | None = {}  # None if a scenario's units are not known
         self.guessed = False  # some name was taken on trust, for want of the cast
+        self.if_unknown = "declare it, with `let`, `const` or `state`."  # the fix for a name that is like no other
+        self.missed: set[str] = set()  # the unknown names that have been reported, since once is enough
         self.this: code.Expr | None = None
         self.skippable: dict[int, Span] = {}  # for a local, the `goto` that may skip its `let`
         self.uninferred: list[Callee] = []
@@ -244,6 +249,10 @@ class Scope(abc.ABC):
             return f"test it first, with `if {spelt} is {without_none(wanted)}`."
         if isinstance(given, KindType) and str(wanted) in ("Side", "Hex"):
             return f"did you mean `{spelt}.{str(wanted).lower()}`?"
+        if isinstance(expr, code.Literal) and given in (Plain.INT, Plain.TEXT) and without_none(wanted) is Plain.HEX:
+            return f'write `hex("{spelt.strip(_QUOTES)}")`.'
+        if isinstance(expr, code.Literal) and given is Plain.INT and wanted is Plain.TEXT:
+            return f'put it in quotes: `"{spelt}"`.'
         return f"give a value of type `{wanted}`."
 
     def reject(self, expr: code.Expr, need: str, fix: str) -> code.Expr:

@@ -11,7 +11,7 @@ import attrs
 import click
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity, errors_in
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import narrow
 from rulesdsl.base.words import counted, did_you_mean, listing
@@ -36,6 +36,7 @@ from rulesdsl.formats.sheets import Sheet, read_sheets
 from rulesdsl.formats.text import MOST_BYTES, Decoded, decode, read_bytes, too_large
 from rulesdsl.formats.words import pick
 from rulesdsl.kernel.hexes import Layout
+from rulesdsl.project.load import load_book, load_schema
 from rulesdsl.project.project import Project
 
 
@@ -99,7 +100,7 @@ def units(
     force: bool,
 ) -> None:
     """An order of battle in a spreadsheet, as the units of a scenario."""
-    schema, scenario = Project(book).schema, _Scenario.at(path)
+    schema, scenario = load_schema(book), _Scenario.at(path)
     scenario.refuse_to_replace(force, "units")
     reader, map_ = Reader(schema), entry_at(scenario.outline, "map")
     if map_:
@@ -111,6 +112,19 @@ def units(
         fix = "add `map:` to the scenario, or import one into it"
         notices.warn("the scenario has no map yet, so the units' hexes are not checked", fix)
     scenario.write({"units": roster.lines}, (), schema, counted(roster.units, "unit"))
+    if path:
+        _warn_of_lost_units(book)
+
+
+def _warn_of_lost_units(book: str) -> None:
+    """The rules were sound but for the units that their examples name, so any error now is about one of those."""
+    loaded = load_book(book)
+    note = "Until this example is changed or removed, the rulebook does not check."
+    notices.post(
+        attrs.evolve(fault, severity=Severity.WARNING, notes=(*fault.notes, note))
+        for fault in errors_in(loaded.diagnostics)
+        if fault not in loaded.unread
+    )
 
 
 @command.command()
@@ -128,7 +142,7 @@ def grid(
     book: str, sheet: str, codes: dict[str, str], layout: str | None, tab: str | None, path: str | None, force: bool
 ) -> None:
     """A spreadsheet with a cell for each hex, as a scenario's map."""
-    schema, scenario = Project(book).schema, _Scenario.at(path)
+    schema, scenario = load_schema(book), _Scenario.at(path)
     scenario.refuse_to_replace(force, "map", "columns")
     legend, before = Legend.of(schema), entry_at(scenario.outline, "map", "layout")
     layout = layout or (pick(before.text, list(Layout)) if isinstance(before, Word) else None)
@@ -154,7 +168,7 @@ def tiled(
     book: str, map_: str, tiles: dict[str, str], layers: tuple[str, ...], listed: bool, path: str | None, force: bool
 ) -> None:
     """A hexagonal map from the Tiled editor, as the map of a scenario."""
-    schema = Project(book).schema
+    schema = load_schema(book)
     legend = Legend.of(schema)
     painting = read_painting(read_tiled(map_), legend, _grounds(tiles, legend, "--tile"), layers)
     if listed:

@@ -63,11 +63,14 @@ def setup_from(outline: Node, schema: Schema, *, map_to_come: bool = False) -> S
     return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop)
 
 
-def read_cast(source: Source) -> dict[str, str]:
-    """The kind of each id, as written. Raises RulesError for bad YAML; other faults are for `read_scenario`."""
+def read_cast(source: Source, whole: bool = False) -> dict[str, str]:
+    """The kind of each id, as written. Raises RulesError for bad YAML and, with `whole`, for what may hide a unit."""
     shapes = Shapes()
     sections = shapes.sections(read_outline(source), "a scenario", _KEYS)
-    return {listed.id: bare(listed.kind.text) for listed in _roster(shapes, sections)}
+    cast = {listed.id: bare(listed.kind.text) for listed in _roster(shapes, sections)}
+    if whole:
+        shapes.finish()
+    return cast
 
 
 def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:

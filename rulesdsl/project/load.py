@@ -11,6 +11,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book.check import Checked, check_book
 from rulesdsl.book.memo import Memo
 from rulesdsl.book.model import Book
+from rulesdsl.book.schema import Schema
 from rulesdsl.formats.scenario import read_cast
 from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_of
 from rulesdsl.project.find import roots_of
@@ -59,6 +60,18 @@ def load_stack(stack: Stack, recorder: Recorder, memo: Memo | None, placement: P
     return Loaded(checked, diagnostics, recorder.manifest(), stack.own, unread)
 
 
+def load_schema(spec: str) -> Schema:
+    """For a command that rewrites scenarios, so no example is held to the units that they have now.
+
+    Raises RulesError with any other error.
+    """
+    stack = stack_layers(DISK, roots_of(DISK, spec, os.curdir))
+    checked = None if stack.layers is None else check_book(stack.layers, lambda _span, _path: None)
+    if checked is None or checked.book is None or errors_in(stack.diagnostics):
+        raise RulesError(*errors_in(load_book(spec).diagnostics))
+    return checked.book.schema
+
+
 def load_text(text: str, name: str = "text.rules") -> Loaded:
     """As if the text were in a file of that name, so its bases and scenarios are looked for on the disk."""
     return load_book(name, files=Memory({name: text}, DISK))
@@ -80,7 +93,7 @@ class _Casts:
         if path not in self._read:
             try:
                 source = source_of(self._files, path)
-                self._read[path] = self._memo.under((read_cast, source), lambda: read_cast(source))
+                self._read[path] = self._memo.under((read_cast, source), lambda: read_cast(source, whole=True))
             except RulesError as error:
                 self._read[path] = error
         cast = self._read[path]

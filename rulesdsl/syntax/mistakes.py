@@ -219,6 +219,23 @@ def _comparison(snag: Snag) -> Diagnostic | None:
     return None
 
 
+def _ratio(snag: Snag) -> Diagnostic | None:
+    left, right = snag.at(-1), snag.at(1)
+    is_ratio = left.kind == right.kind == "NUMBER" and right.start == left.end + 1
+    if snag.is_at(":") and is_ratio and snag.helped_by("NAME", at=-1, replacing=3):
+        name = f"{left.text}:{right.text}"
+        fix = f"for a member, write it between backticks: `{name}`. For a number, write `{left.text}/{right.text}`."
+        return Diagnostic(f"`{name}` is neither a name nor a number", Span(snag.source, left.start, right.end), fix=fix)
+    return None
+
+
+def _remove_call(snag: Snag) -> Diagnostic | None:
+    if snag.is_at("remove") and snag.at(-1).kind == "." and snag.at(1).kind == "(":
+        fix = "write `remove unit`. To take an item out of a list, keep the others: `[x for x in items if x != item]`."
+        return snag.fault("`remove` is a statement, and is not called", fix)
+    return None
+
+
 def _dice(snag: Snag) -> Diagnostic | None:
     token, before = snag.token, snag.at(-1)
     if token.kind == "DICE" and before.text == "of":
@@ -355,6 +372,8 @@ _MISTAKES: tuple[Callable[[Snag], Diagnostic | None], ...] = (
     _first_word,
     _out_of_place,
     _comparison,
+    _ratio,
+    _remove_call,
     _dice,
     _reserved_word,
     _effect,
