@@ -99,11 +99,13 @@ class Stack:
         self.ranks = {layer.name: rank for rank, layer in enumerate(layers)}
         self._ancestry: dict[str, int] = {}  # a bit for the layer itself and for each that it extends
         self.log: list[tuple[Symbol, str, Change]] = []
+        self._sorted: dict[tuple[type, ...], list[Symbol]] = {}  # what `named` has had to look for
         for layer in layers:
             self._ancestry[layer.name] = 1 << self.ranks[layer.name]
             for base in layer.bases:
                 self._ancestry[layer.name] |= self._ancestry.get(base, 0)
             self._apply(layer.name, [each for file in layer.files for each in file.declarations])
+            self._sorted.clear()
 
     def sees(self, layer: str, other: str) -> bool:
         """Is `other` the layer itself, or one that it extends?"""
@@ -115,9 +117,9 @@ class Stack:
 
     def named(self, layer: str, *sorts: type) -> Iterator[str]:
         """The names of those sorts of declaration that a layer sees."""
-        for key, symbol in self.symbols.items():
-            if isinstance(symbol.node, sorts) and self.sees(layer, symbol.layer):
-                yield key
+        if sorts not in self._sorted:
+            self._sorted[sorts] = self.of_sort(*sorts)
+        yield from (symbol.name for symbol in self._sorted[sorts] if self.sees(layer, symbol.layer))
 
     def of_sort(self, *sorts: type) -> list[Symbol]:
         return [symbol for symbol in self.symbols.values() if isinstance(symbol.node, sorts)]

@@ -4,6 +4,7 @@ A compiled program carries its schema, so a warm start needs neither the parser 
 """
 
 import enum
+import functools
 from collections.abc import Iterator, Mapping
 
 import attrs
@@ -142,7 +143,7 @@ class ScenarioName:
     about: About = attrs.field(default=About(), eq=False)
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Schema:
     layers: tuple[Layer, ...]  # bases first
     sides: EnumType
@@ -177,4 +178,12 @@ class Schema:
 
     def family(self, kind: str) -> frozenset[str]:
         """A kind and all that descend from it."""
-        return frozenset(name for name in self.kinds if kind in self.lineage(name))
+        return self._families.get(kind, frozenset())
+
+    @functools.cached_property
+    def _families(self) -> dict[str, frozenset[str]]:
+        members: dict[str, list[str]] = {}
+        for kind in self.kinds:
+            for ancestor in self.lineage(kind):
+                members.setdefault(ancestor, []).append(kind)
+        return {kind: frozenset(family) for kind, family in members.items()}

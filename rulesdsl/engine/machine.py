@@ -150,7 +150,9 @@ class Machine:
             else:
                 pause: Pause = payload
                 return pause
-            self.count_pause()
+            self.pauses += 1 + (limits.work - world.fuel) // _WORK_PER_PAUSE
+            if self.pauses > limits.pauses:
+                raise self._endless()
             world.fuel = limits.work
             if traced:
                 world.record(Answered(payload.site, payload, answer, False))
@@ -184,8 +186,11 @@ class Machine:
         limits = self.world.start.limits
         self.pauses += 1 + (limits.work - self.world.fuel) // _WORK_PER_PAUSE
         if self.pauses > limits.pauses:
-            what = "the run has not ended after {} rolls and decisions, or the work of that many"
-            raise self.error(OverBudget("pauses", limits, what, "look for a loop that never ends"))
+            raise self._endless()
+
+    def _endless(self) -> errors.RunError:
+        what = "the run has not ended after {} rolls and decisions, or the work of that many"
+        return self.error(OverBudget("pauses", self.world.start.limits, what, "look for a loop that never ends"))
 
     def chain(self) -> list[Site]:
         """Where the run stands, from the innermost flowchart out."""

@@ -18,7 +18,7 @@ class Signal(enum.IntEnum):
     """Why a block handed back control. It returns (signal, the frame to go on with, payload)."""
 
     JUMP = 0
-    LOOP = 1  # a jump to the head of a loop: every cycle passes through one
+    LOOP = 1  # a jump to the head of a loop: every cycle passes through one, or through a call or a roll
     CALL = 2  # the frame is the callee's
     RETURN = 3  # the frame is the caller's, and the payload the result
     PAUSE = 4  # the payload is a Pause; the frame is run with the answer

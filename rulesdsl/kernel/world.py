@@ -90,6 +90,9 @@ class World(dict[Cell, Any]):
         self[NEWCOMER, self[CREATED]] = unit
         self[CREATED] += 1
 
+    def order(self, unit: str) -> Any:
+        return self[ORDER, unit]
+
     def place(self, unit: str, hex_: str | None) -> None:
         """Put a unit in a hex, which brings it back into play, or lift it off the map."""
         if self.board is not None:
@@ -97,7 +100,7 @@ class World(dict[Cell, Any]):
             if old is not None:
                 self[STACK, old] = tuple(filter(unit.__ne__, self[STACK, old]))
             if hex_ is not None:
-                self[STACK, hex_] = tuple(sorted((*self[STACK, hex_], unit), key=lambda each: self[ORDER, each]))
+                self[STACK, hex_] = tuple(sorted((*self[STACK, hex_], unit), key=self.order))
         self[HEX, unit] = hex_
         if hex_ is not None:
             self[REMOVED, unit] = False

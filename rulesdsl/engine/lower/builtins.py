@@ -139,7 +139,7 @@ def _order(scope: "Expressions", type_: Type) -> ast.expr | None:
     if isinstance(type_, EnumType):
         return py.attribute(scope.module.ranks(type_), "get")
     if isinstance(type_, KindType):
-        return scope.module.run(units.by_creation)
+        return py.attribute(py.world(), "order")
     return scope.module.run(maps.by_place) if type_ is Plain.HEX else None
 
 

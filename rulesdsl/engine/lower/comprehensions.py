@@ -1,54 +1,64 @@
-"""Pure comprehensions, each as a function of plain loops. It takes the world, and the locals that it reads."""
+"""Pure comprehensions, each as a function of plain loops. It takes the world, and the locals that it reads.
+
+A loop over a short list that is known beforehand, such as an enum's members, is written out once for each item.
+"""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
+from rulesdsl.book.model import Define
+from rulesdsl.book.schema import Form
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
 
 if TYPE_CHECKING:
     from rulesdsl.engine.lower.expressions import Expressions
 
+Lines = list[ast.stmt]
+
 _FOUND = "found"
 _MOST_LOOPS = 16  # in one function: Python nests no more than 20
+_MOST_WRITTEN_OUT = 200  # nodes, over all the copies of a loop's body
 
 
 def items(scope: "Expressions", listed: code.Comprehension) -> ast.expr:
-    if rest := _overflow(listed):
-        add = py.method(py.name(_FOUND), "extend", items(scope, rest))
-    else:
-        add = py.method(py.name(_FOUND), "append", scope.lower(listed.item))
-    loops = _loops(scope, listed, [py.do(add)])
+    def add() -> Lines:
+        if rest := _overflow(listed):
+            return [py.do(py.method(py.name(_FOUND), "extend", items(scope, rest)))]
+        return [py.do(py.method(py.name(_FOUND), "append", scope.lower(listed.item)))]
+
+    loops = _loops(scope, listed, listed.clauses[:_MOST_LOOPS], add)
     result = ast.Return(scope.module.call(tuple, py.name(_FOUND)))
     return _called(scope, listed, [py.assign(_FOUND, ast.List([], ast.Load())), *loops, result])
 
 
 def search(scope: "Expressions", listed: code.Comprehension, sought: bool) -> ast.expr:
     """`any` seeks an item that is true, and `all` one that is false. The first such item settles it."""
-    settle: list[ast.stmt] = [ast.Return(py.constant(sought))]
-    rest = _overflow(listed)
-    body = [_when(search(scope, rest, sought), sought, settle)] if rest else _judge(scope, listed.item, sought, settle)
-    return _called(scope, listed, [*_loops(scope, listed, body), ast.Return(py.constant(not sought))])
+
+    def test() -> Lines:
+        rest = _overflow(listed)
+        found = search(scope, rest, sought) if rest else _inner_search(scope, listed.item) or scope.lower(listed.item)
+        return [py.when(found if sought else py.negation(found), [ast.Return(py.constant(sought))])]
+
+    loops = _loops(scope, listed, listed.clauses[:_MOST_LOOPS], test)
+    return _called(scope, listed, [*loops, ast.Return(py.constant(not sought))])
 
 
-def _judge(scope: "Expressions", item: code.Expr, sought: bool, settle: list[ast.stmt]) -> list[ast.stmt]:
-    """Run `settle` if the item is as sought. An item that is itself a simple search gets a loop here, not a call."""
-    match item:
-        case code.Builtin(Native.ANY | Native.ALL as native, (code.Comprehension(test, (_,)) as inner,)):
-            seeks = native is Native.ANY
-            if seeks == sought:
-                return _loops(scope, inner, [_when(scope.lower(test), seeks, settle)])
-            return _loops(scope, inner, [_when(scope.lower(test), seeks, [ast.Break()])], settle)
-    return [_when(scope.lower(item), sought, settle)]
-
-
-def _when(test: ast.expr, sought: bool, body: list[ast.stmt]) -> ast.stmt:
-    return py.when(test if sought else py.negation(test), body)
+def _inner_search(scope: "Expressions", node: code.Expr) -> ast.expr | None:
+    """A plain search of a known list, as `or` or `and`. The search around it has paid."""
+    match node:
+        case code.Builtin(Native.ANY | Native.ALL, (code.Comprehension(test, (code.Clause(_, _, None) as clause,)),)):
+            if len(known := _few_known(scope, clause, test)) > 1:
+                tests = [scope.lower(test) for _ in _each_bound(scope, clause.local, known)]
+                return ast.BoolOp(ast.Or() if node.native is Native.ANY else ast.And(), tests)
+    return None
 
 
 def _overflow(listed: code.Comprehension) -> code.Comprehension | None:
@@ -56,19 +66,63 @@ def _overflow(listed: code.Comprehension) -> code.Comprehension | None:
 
 
 def _loops(
-    scope: "Expressions", listed: code.Comprehension, body: list[ast.stmt], unbroken: Sequence[ast.stmt] = ()
-) -> list[ast.stmt]:
-    for clause in reversed(listed.clauses[:_MOST_LOOPS]):
-        if clause.condition:
-            body = [py.when(scope.lower(clause.condition), body)]
-        body = scope.loop(clause.local, clause.source, scope.module.survey.of(listed).weight, body, unbroken)
-    return body
+    scope: "Expressions", listed: code.Comprehension, clauses: Sequence[code.Clause], innermost: Callable[[], Lines]
+) -> Lines:
+    if not clauses:
+        return innermost()
+    clause, weight = clauses[0], scope.module.survey.of(listed).weight
+
+    def body() -> Lines:
+        inner = _loops(scope, listed, clauses[1:], innermost)
+        return [py.when(scope.lower(clause.condition), inner)] if clause.condition else inner
+
+    if known := _few_known(scope, clause, (listed.item, listed.clauses[1:], clause.condition)):
+        payment = scope.all_placed(clause.source, py.spend(len(known) * weight))
+        return [*payment, *(line for _ in _each_bound(scope, clause.local, known) for line in body())]
+    return scope.loop(clause.local, clause.source, weight, body())
 
 
-def _called(scope: "Expressions", listed: code.Comprehension, body: list[ast.stmt]) -> ast.expr:
-    free = free_locals(listed)
+def _called(scope: "Expressions", listed: code.Comprehension, body: Lines) -> ast.expr:
+    free = [name for name in free_locals(listed) if name not in scope.known]
     function = scope.module.define(free, scope.all_placed(listed, body))
     return py.call(py.name(function), py.world(), *map(py.name, free))
+
+
+def _each_bound(scope: "Expressions", local: code.Local, values: tuple[Value, ...]) -> Iterator[None]:
+    """Whatever is lowered in the loop over this has each value in turn in place of the local."""
+    scope.copies *= len(values)
+    for value in values:
+        scope.known[local_name(local)] = value
+        yield
+    del scope.known[local_name(local)]
+    scope.copies //= len(values)
+
+
+def _few_known(scope: "Expressions", clause: code.Clause, body: object) -> tuple[Value, ...]:
+    """The items of a loop that is worth writing out; otherwise none."""
+    if scope.module.mode.covered:  # reading the list is then part of what is covered
+        return ()
+    values = _known(scope, clause.source, through_constants=True)
+    if not isinstance(values, tuple):
+        return ()
+    size = sum(1 for _ in code.walk(body))
+    return values if scope.copies * len(values) * size <= _MOST_WRITTEN_OUT else ()
+
+
+def _known(scope: "Expressions", node: code.Expr, through_constants: bool = False) -> Value | Absent:
+    match node:
+        case code.Literal(value):
+            return value
+        case code.Variable(local):
+            return scope.known.get(local_name(local), ABSENT)
+        case code.ListOfItems(parts):
+            values = tuple(each for part in parts if (each := _known(scope, part)) is not ABSENT)
+            return values if len(values) == len(parts) else ABSENT
+        case code.Call(name) if through_constants:
+            match scope.module.book.routines[name]:
+                case Define(body=(code.Return(given),)) as define if given and define.signature.form is Form.CONST:
+                    return _known(scope, given)
+    return ABSENT
 
 
 def free_locals(root: object) -> list[str]:

@@ -86,9 +86,9 @@ class Effects:
         self.graph.add([py.assign(name, value)])
         return name
 
-    def wait(self, node: code.Node, pause: ast.expr) -> ast.expr:
+    def wait(self, node: code.Node, pause: ast.expr, certain: bool = False) -> ast.expr:
         placed = self.scope.placed(node, pause)
-        answer = self.graph.suspend(lambda to: Wait(placed, to), self.scope.site(node.span))
+        answer = self.graph.suspend(lambda to: Wait(placed, to, certain), self.scope.site(node.span))
         if self.module.mode.watched and isinstance(node, code.Roll | code.Draw):
             self.graph.add([py.do(self.module.run(watching.rolled))], writes=True)
         return answer
@@ -219,9 +219,8 @@ class Effects:
         die = self.scope.lower(node.die)
         if isinstance(die, ast.Constant) and isinstance(count, ast.Constant) and count.value in (1, 2):
             known = module.schema.dice[str(die.value)]
-            return self.wait(
-                node, module.keep(pauses.Roll(site, known.name, known.faces, cast(int, count.value), node.pool))
-            )
+            roll = pauses.Roll(site, known.name, known.faces, cast(int, count.value), node.pool)
+            return self.wait(node, module.keep(roll), certain=True)
         return self.wait(node, module.run(requests.roll, module.keep(site), count, die, py.constant(node.pool)))
 
     def _question(self, node: code.Ask | code.Choose | code.ChooseSome | code.ChooseAction) -> list[ast.expr]:

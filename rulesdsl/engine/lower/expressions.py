@@ -15,7 +15,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.runtime import menus, tables, units, values
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.kernel.values import Deed
+from rulesdsl.kernel.values import Deed, Value
 from rulesdsl.kernel.world import ABSENT
 
 _ARITHMETIC: dict[Operator, type[ast.operator]] = {
@@ -54,6 +54,8 @@ class Expressions:
         self.step: str | None = None
         self.about = about
         self.ready: dict[int, str] = {}  # id of a node -> the temporary in which its value waits
+        self.known: dict[str, Value] = {}  # the locals of the loops that are being written out
+        self.copies = 1  # how many times over that makes the code in hand
 
     @contextlib.contextmanager
     def within(self, about: About, step: str | None = None) -> Iterator[None]:
@@ -95,7 +97,8 @@ class Expressions:
                     values.join, *[py.constant(p) if isinstance(p, str) else self.lower(p) for p in parts]
                 )
             case code.Variable(local):
-                return py.name(local_name(local))
+                name = local_name(local)
+                return module.value(self.known[name]) if name in self.known else py.name(name)
             case code.Read(slot, owner):
                 read = py.item(py.world(), py.cell(slot.key, self.lower(owner) if owner else None))
                 return self.reaching(self.slot_sites(slot), read)
@@ -165,12 +168,10 @@ class Expressions:
         depth = list_depth(type_)
         return self.module.run(values.sized, items, py.constant(depth)) if grows or depth > 1 else items
 
-    def loop(
-        self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt], unbroken: Sequence[ast.stmt] = ()
-    ) -> list[ast.stmt]:
+    def loop(self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt]) -> list[ast.stmt]:
         """A `for` that pays for all its rounds before it starts."""
         payment, items = shortcuts.paid_for(self.module, self.lower(source), weight)
-        loop = ast.For(py.target(local_name(local)), items, py.suite(body), list(unbroken))
+        loop = ast.For(py.target(local_name(local)), items, py.suite(body), [])
         return [*self.all_placed(source, payment), loop]
 
     def _binary(self, node: code.Binary) -> ast.expr:

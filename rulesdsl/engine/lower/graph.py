@@ -2,7 +2,8 @@
 
 A block is straight code with one way out. It gets a function of its own if the machine must be able to start there:
 after a pause or a call, at the head of a loop, where paths join, or where a fact may be asked for. Any other block is
-written into the one that leads to it.
+written into the one that leads to it. Untraced, so is a short one that runs straight to a pause, a call or the end,
+once for each way in.
 
 A frame holds only the locals that some path from its block still reads, which is what lets equal states merge. A
 traced program keeps all that are in scope instead, so that the player can be shown them.
@@ -10,6 +11,7 @@ traced program keeps all that are in scope instead, so that the player can be sh
 
 import ast
 import collections
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
@@ -26,6 +28,8 @@ from rulesdsl.kernel.world import ABSENT
 FRAME, PARENT, VALUE = "frame", "parent", "value"
 
 _DEEPEST_NESTING = 24
+_LONGEST_COPIED = 100  # nodes of Python
+_BLOCK_SIZE = 10  # what its way out adds to them
 
 
 @attrs.define(eq=False)
@@ -58,6 +62,7 @@ class Fork:
 class Wait:
     pause: ast.expr
     to: Block
+    certain: bool = False  # it is never answered unasked, as a lone option is
 
 
 @attrs.frozen
@@ -243,9 +248,12 @@ class _Emitter:
         return py.pack([py.constant(self._numbers[block]), py.name(PARENT), *map(py.name, sorted(block.live))])
 
     def _fits_inline(self, block: Block, dirty: bool, depth: int) -> bool:
-        if block.loop or depth > _DEEPEST_NESTING or (block.asks and (dirty or self._module.mode.traced)):
+        traced = self._module.mode.traced
+        if depth > _DEEPEST_NESTING or (block.asks and (dirty or traced)):
             return False
-        return self._ways_in[block] == 1 or (not block.lines and isinstance(block.exit, Leave))
+        if not block.loop and (self._ways_in[block] == 1 or (not block.lines and isinstance(block.exit, Leave))):
+            return True
+        return not traced and _is_short(block)
 
     def _lines(self, block: Block, dirty: bool, depth: int) -> Iterator[ast.stmt]:
         while True:
@@ -277,6 +285,19 @@ class _Emitter:
 
     def _jump(self, block: Block) -> ast.stmt:
         return _hand_back(Signal.LOOP if block.loop else Signal.JUMP, self._frame(block))
+
+
+def _is_short(first: Block) -> bool:
+    """Whether all the code from here until the machine takes over is worth copying."""
+    pending, size, loops, may_run_on = [first], 0, False, False
+    while pending and size <= _LONGEST_COPIED:
+        block = pending.pop()
+        nodes = (node for part in (*block.lines, *_exit_reads(block.exit)) for node in ast.walk(part))
+        size += _BLOCK_SIZE + sum(1 for _ in itertools.islice(nodes, _LONGEST_COPIED))
+        loops |= block.loop
+        may_run_on |= isinstance(block.exit, Wait) and not block.exit.certain
+        pending += _successors(block) if isinstance(block.exit, Jump | Fork) else ()
+    return size <= _LONGEST_COPIED and not (loops and may_run_on)  # see Signal.LOOP
 
 
 def _hand_back(signal: Signal, frame: ast.expr, payload: ast.expr | None = None) -> ast.stmt:

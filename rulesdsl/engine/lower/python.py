@@ -1,6 +1,7 @@
 """Short ways to make Python `ast` nodes. An author's text only ever enters one through `constant`."""
 
 import ast
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -131,7 +132,12 @@ def fill_lines(root: ast.AST) -> None:
         if node._attributes:
             node.lineno = node.end_lineno = line = getattr(node, "lineno", line)
             node.col_offset = node.end_col_offset = 0
-        pending += [(child, line) for child in ast.iter_child_nodes(node)]
+        for field in node._fields:  # `ast.iter_child_nodes` would take a sixth of the time of loading a rulebook
+            part = getattr(node, field, None)
+            if type(part) is list:
+                pending += zip(part, itertools.repeat(line))
+            elif isinstance(part, ast.AST) and field != "ctx":
+                pending.append((part, line))
 
 
 def names_read(nodes: Iterable[ast.AST]) -> set[str]:

@@ -18,14 +18,14 @@ class Secrecy:
         flowcharts = {name: each for name, each in book.routines.items() if isinstance(each, Flowchart | Menu)}
         if not any(survey.of(each).secret for each in flowcharts.values()):
             return
-        flows = [(name, *flow) for name, each in flowcharts.items() for flow in self._flows(name, each)]
-        while spreading := [
-            (holder, local)
-            for name, value, holder, local in flows
-            if local.number not in self._tainted[holder] and self.touches(name, value)
-        ]:
-            for holder, local in spreading:
-                self._tainted[holder].add(local.number)
+        flows = {name: list(self._flows(name, each)) for name, each in flowcharts.items()}
+        pending = dict.fromkeys(flows)  # the routines that may have more to pass on
+        while pending:
+            name, _ = pending.popitem()
+            for value, holder, local in flows[name]:
+                if local.number not in self._tainted[holder] and self.touches(name, value):
+                    self._tainted[holder].add(local.number)
+                    pending[holder] = None
 
     def touches(self, routine: str, value: code.Node) -> bool:
         tainted = self._tainted[routine]

@@ -53,18 +53,27 @@ class Traits:
 
 def _merged(parts: Iterable[Traits]) -> Traits:
     size, effect, jumps, secret = 0, False, False, False
-    reads: frozenset[str] = frozenset()
-    facts: frozenset[str] = frozenset()
+    reads, facts = [], []
     for part in parts:
         size += part.size
         effect, jumps, secret = effect or part.effect, jumps or part.jumps, secret or part.secret
         if part.reads:
-            reads = reads | part.reads if reads else part.reads
+            reads.append(part.reads)
         if part.facts:
-            facts |= part.facts
-    return Traits(size, effect, jumps, secret, reads, facts)
+            facts.append(part.facts)
+    return Traits(size, effect, jumps, secret, _union(reads), _union(facts))
 
 
+def _union(sets: list[frozenset[str]]) -> frozenset[str]:
+    """The largest itself if it holds the rest, so that the nodes above a call share one set."""
+    if len(sets) < 2:
+        return sets[0] if sets else _NO_NAMES
+    largest = max(sets, key=len)
+    rest = [each for each in sets if each is not largest and not each <= largest]
+    return largest.union(*rest) if rest else largest
+
+
+_NO_NAMES: frozenset[str] = frozenset()
 _ONE_NODE = Traits(size=1)
 
 
@@ -99,6 +108,8 @@ class Survey:
             for node in code.walk(tuple(book.routines.values()))
             if isinstance(node, code.Builtin) and node.native is Native.COUNT
         }
+        secret = (name for name, kind in book.schema.kinds.items() if kind.secret)
+        self._may_be_secret = {ancestor for kind in secret for ancestor in book.schema.lineage(kind)}
         self.recursive: set[str] = set()
         self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
         self._survey_routines()
@@ -133,14 +144,14 @@ class Survey:
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
 
     def _lists_secret_units(self, node: code.Builtin) -> bool:
-        if not (isinstance(node.type, ListOf) and isinstance(node.type.item, KindType)):
-            return False
-        schema = self._book.schema
-        return any(schema.kinds[kind].secret for kind in schema.family(node.type.item.name))
+        item = node.type.item if isinstance(node.type, ListOf) else None
+        return isinstance(item, KindType) and item.name in self._may_be_secret
 
     def _survey_routines(self) -> None:
         nodes = {name: list(code.walk(parts)) for name, parts in self._pure_parts()}
         calls = {name: [callee for node in found for callee in _callees(node)] for name, found in nodes.items()}
+        for kind in self._book.schema.kinds.values():
+            calls[_starts(kind.name)] += [_starts(kind.parent)] if kind.parent else []
         for group in components(nodes, calls.__getitem__):
             inside = set(group)
             own = [self._own(node) for name in group for node in nodes[name]]
@@ -169,7 +180,8 @@ class Survey:
                 parts = [(action.inputs, action.requires) for action in actions if isinstance(action, Flowchart)]
                 yield offers(name), (routine.requires, *parts)
         for kind in book.schema.kinds.values():
-            yield _starts(kind.name), tuple(book.start_of(slot) for slot in kind.slots.values())
+            own = (slot for slot in kind.slots.values() if kind.parent is None or slot.kind == kind.name)
+            yield _starts(kind.name), tuple(map(book.start_of, own))
 
 
 def _callees(node: code.Node) -> tuple[str, ...]:

@@ -32,7 +32,8 @@ def draw(site: Site, source: str, items: Items, type_: Type, cell: Cell | None) 
 def choose(
     world: RunWorld, site: Site, side: str, prompt: str, options: Items, type_: Type, optional: bool, secret: bool
 ) -> Decision:
-    distinct = tuple(dict.fromkeys((*scanned(world, options), None) if optional else scanned(world, options)))
+    offered = (*options, None) if optional else options
+    distinct = offered if len(set(scanned(world, offered))) == len(offered) else tuple(dict.fromkeys(offered))
     if not distinct:
         raise DeadEnd(f'there is nothing to choose from for "{prompt}"', "test the list first, or write `may choose`")
     return Decision(site, side, prompt, distinct, type_, secret)

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from rulesdsl.engine import holders
 from rulesdsl.engine.events import Made
 from rulesdsl.engine.faults import Fault, NeedsMap
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import HOLDERS, RunWorld
 from rulesdsl.kernel.values import Value
-from rulesdsl.kernel.world import CREATED, HEX, KIND, ORDER, REMOVED, ROSTER, SIDE
+from rulesdsl.kernel.world import CREATED, HEX, KIND, REMOVED, ROSTER, SIDE
 
 
 def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value], ...], expiring: frozenset[str]) -> str:
@@ -38,9 +39,15 @@ def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]
     if start.table and world.board is None and (start.schema.kinds[kind].placed or not units):
         raise NeedsMap(f"`every({kind})`")
     world.spend((len(units) + made) >> 1)
-    if made:
-        units += tuple([unit for unit in world.created() if world[KIND, unit] in family])
-    return tuple([unit for unit in units if not world[REMOVED, unit]])
+    found = []
+    for unit in units + _newcomers(world, family) if made else units:  # a comprehension costs more for a few units
+        if not world[REMOVED, unit]:
+            found.append(unit)
+    return tuple(found)
+
+
+def _newcomers(world: RunWorld, family: frozenset[str]) -> tuple[str, ...]:
+    return tuple([unit for unit in world.created() if world[KIND, unit] in family])
 
 
 def is_of(world: RunWorld, unit: str | None, family: frozenset[str]) -> bool:
@@ -54,24 +61,22 @@ def hex_of(world: RunWorld, unit: str) -> Any:
     return hex_
 
 
-def by_creation(world: RunWorld) -> Any:
-    return lambda unit: world[ORDER, unit]
-
-
 def write_expiring(world: RunWorld, key: str, owner: Value, value: Value, start: Value) -> None:
     world[key, owner] = value
     _note_holder(world, key, owner, value != start)
 
 
 def _note_holder(world: RunWorld, key: str, owner: Value, holds: bool) -> None:
-    # The list is kept sorted and exact, so that worlds with the same markers stay equal.
-    holders = world[HOLDERS, key]
-    if holds != (owner in holders):
-        world[HOLDERS, key] = tuple(sorted(set(holders) ^ {owner}, key=str))
+    world[HOLDERS, key] = holders.changed(world[HOLDERS, key], owner, holds)
 
 
 def expire(world: RunWorld, key: str, family: frozenset[str] | None, start: Value) -> None:
     """Put a slot back to its start wherever it is set. Kinds outside `family` may have a slot of the same name."""
-    for owner in world[HOLDERS, key]:
-        if family is None or world[KIND, owner] in family:
-            write_expiring(world, key, owner, start, start)
+    if owners := holders.listed(world[HOLDERS, key]):
+        others = []
+        for owner in owners:
+            if family is None or world[KIND, owner] in family:
+                world[key, owner] = start
+            else:
+                others.append(owner)
+        world[HOLDERS, key] = holders.gathered(others)
