@@ -10,6 +10,7 @@ from rulesdsl.engine.pauses import Choice, Decision, Entry, Selection
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value
 from rulesdsl.play import lookahead
+from rulesdsl.play.answers import random_choice
 from rulesdsl.play.game import Game
 from rulesdsl.play.unattended import random_answer
 from rulesdsl.play.views import world_seen
@@ -22,7 +23,9 @@ LONGEST_STREAK = 300  # of decisions with nothing between them; after that a bot
 
 
 def _at_random(game: Game, pause: Choice, dice: Dice) -> Value:
-    return random_answer(pause, world_seen(game.world, pause.side), dice)
+    if isinstance(pause, Entry):  # only this needs the side's view, which may cost a look at every unit
+        return random_answer(pause, world_seen(game.world, pause.side), dice)
+    return random_choice(pause, dice)
 
 
 def _looking_ahead(game: Game, pause: Choice, dice: Dice) -> Value:
@@ -30,9 +33,7 @@ def _looking_ahead(game: Game, pause: Choice, dice: Dice) -> Value:
     circling = all(isinstance(move, saves.Chosen) and move.side == pause.side for move in recent)
     if circling or isinstance(pause, Entry):
         return _at_random(game, pause, dice)
-    asked = (moment.stop for moment in game.moments[:-1])
-    deciders = {each.site.span: each.side for each in asked if isinstance(each, Decision | Selection | Entry)}
-    return lookahead.best(lookahead.Outlook(game.machine, game.stage.veils, deciders), pause, dice)
+    return lookahead.best(lookahead.Outlook(game.machine, game.stage.veils, game.deciders()), pause, dice)
 
 
 BOTS: Mapping[str, Bot] = {LOOKAHEAD: _looking_ahead, RANDOM: _at_random}
@@ -43,7 +44,7 @@ def bot_answer(game: Game, kind: str) -> Value:
     pause = game.waiting
     assert isinstance(pause, Decision | Selection | Entry)
     sides = game.stage.program.schema.sides.members
-    made = sum(isinstance(moment.move, saves.Chosen) and moment.move.side == pause.side for moment in game.moments)
+    made = game.chosen[pause.side]
     dice = game.dice(-1 - made * len(sides) - sides.index(str(pause.side)))  # the game's own streams count upward
     try:
         return BOTS[kind](game, pause, dice)

@@ -5,6 +5,7 @@ shown the outcome. A run-time error is a moment like any other, so it is saved, 
 A game knows everything; only `views` decides who is shown what.
 """
 
+import collections
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -12,13 +13,14 @@ from typing import Any, TypeAlias
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Span
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError, located
 from rulesdsl.engine.events import Answered, Changed, Event, Said
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Fact, Frame, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import AtStep, Choice, Decision, Draw, Ended, Fact, Frame, Manual, Refusal, Roll, Selection
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
 from rulesdsl.formats import saves
@@ -70,6 +72,8 @@ class Game:
         self.machine = Machine(stage.program, self.world, stage.frame, discreet=True)
         self.moments: list[Moment] = []
         self.lengths: list[int] = []  # of the journal at each moment, in entries that are in force
+        self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
+        self._asked = collections.defaultdict[Span | None, list[tuple[int, str | None]]](list)  # when, and of whom
         self._arrive(None, Moment(None, (), (), Ended(None), Place(stage.frame)))
 
     @property
@@ -89,6 +93,11 @@ class Game:
 
     def events(self) -> Iterator[Event]:
         return (event for moment in self.moments for event in moment.events)
+
+    def deciders(self) -> dict[Span | None, str | None]:
+        """For each choice in the rules, the side to which it was last put before the present moment."""
+        now = len(self.moments) - 1
+        return {span: side for span, times in self._asked.items() for index, side in times[-2:] if index != now}
 
     def dice(self, stream: int) -> Dice:
         """With no seed there is nothing, in the save or in memory, from which a later roll could be worked out."""
@@ -158,6 +167,10 @@ class Game:
         """Return to an earlier moment, which may not lie before a jump to a checkpoint."""
         self.record([saves.Undone(self.lengths[-1] - self.lengths[index], agreed)])
         for moment in reversed(self.moments[index + 1 :]):
+            if isinstance(moment.move, saves.Chosen):
+                self.chosen[moment.move.side] -= 1
+            if isinstance(moment.stop, Choice):
+                self._asked[moment.stop.site.span].pop()
             for event in reversed(moment.events):
                 if isinstance(event, Changed):
                     self.world.revert(event)
@@ -204,6 +217,10 @@ class Game:
             Moment(move, tuple(sequel), events, stop, place, self.audience, suspended, kept, before.throws)
         )
         self.lengths.append(len(entries) + (self.lengths[-1] if self.lengths else 0))
+        if isinstance(move, saves.Chosen):
+            self.chosen[move.side] += 1
+        if isinstance(stop, Choice):
+            self._asked[stop.site.span].append((len(self.moments) - 1, stop.side))
 
     def _run_on(self, sequel: list[saves.Entry], aside: bool) -> Stop:
         machine, trace, noted = self.machine, self.world.trace, 0

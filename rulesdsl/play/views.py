@@ -5,6 +5,7 @@ that side equal views, now and of every earlier moment. A viewer is a side, PUBL
 for a referee, who sees everything.
 """
 
+import copy
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, Final, NoReturn
 
@@ -14,6 +15,7 @@ from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Changed, Event
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Selection
+from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, Start
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value
@@ -26,6 +28,8 @@ from rulesdsl.play.veils import is_secret_kind
 
 PUBLIC: Final = ""
 UNKNOWN: Final = "?"  # how a hidden value is written
+
+_MOMENTS_PER_BOOKMARK = 64
 
 
 class Unseen(Exception):
@@ -153,6 +157,11 @@ class _Witness:
         self._decider: str | None = None  # of the latest decision
         self._meanwhile: dict[Cell, Changed] = {}  # what another side's `secret` block has changed in the open
 
+    def fork(self) -> "_Witness":
+        twin = copy.copy(self)
+        twin._cells, twin._meanwhile = dict(self._cells), dict(self._meanwhile)
+        return twin
+
     def see(self, happened: Iterable[Event]) -> Iterator[Event]:
         made: list[events.Made] = []
         for event in happened:
@@ -258,6 +267,8 @@ class View:
         self.side = side
         self._witness = _Witness(game, side or PUBLIC)
         self._seen: list[tuple[Moment, tuple[Event, ...]]] = []
+        self._phases: dict[str, Site] = {}  # the last that each sequence was seen to enter, the latest at the end
+        self._bookmarks: list[tuple[_Witness, dict[str, Site]]] = []  # so that an undo need not start from the start
 
     def world(self) -> RunWorld:
         return world_seen(self.game.world, self.side)
@@ -284,13 +295,9 @@ class View:
     def phase(self) -> list[str]:
         """The titles of the phases in progress, from the outermost in."""
         self._catch_up()
-        phases = self.game.stage.phases
-        sites = (
-            event.site for _, seen in reversed(self._seen) for event in reversed(seen) if type(event) is events.Entered
-        )
         open_ = {site.routine for site in self.game.machine.chain()}
-        site = next((each for each in sites if each.name in phases and each.routine in open_), None)
-        return [each.about.title or each.name for each in phases[site.name]] if site else []
+        site = next((each for each in reversed(self._phases.values()) if each.routine in open_), None)
+        return [each.about.title or each.name for each in self.game.stage.phases[site.name]] if site else []
 
     def question(self) -> Question | None:
         """What the game waits for, unless that is another side's business."""
@@ -305,14 +312,32 @@ class View:
         return self._witness.offered(pause) if isinstance(pause, Decision) else pause
 
     def _catch_up(self) -> None:
-        moments, known = self.game.moments, len(self._seen)
-        if known and (known > len(moments) or moments[known - 1] is not self._seen[-1][0]):
-            self._witness, self._seen = _Witness(self.game, self.side or PUBLIC), []
-        for moment in moments[len(self._seen) :]:
-            happened = moment.events
-            if self.game.stage.has_secrets:  # which way a rule went can tell what it read
-                happened = tuple(event for event in happened if type(event) is not events.Passed)
-            self._seen.append((moment, happened if self.side is None else tuple(self._witness.see(happened))))
+        self._drop_undone()
+        for moment in self.game.moments[len(self._seen) :]:
+            if len(self._seen) == len(self._bookmarks) * _MOMENTS_PER_BOOKMARK:
+                self._bookmarks.append((self._witness.fork(), dict(self._phases)))
+            self._watch(moment)
+
+    def _drop_undone(self) -> None:
+        moments, kept = self.game.moments, min(len(self._seen), len(self.game.moments))
+        while kept and moments[kept - 1] is not self._seen[kept - 1][0]:
+            kept -= 1
+        if kept < len(self._seen):
+            bookmark = kept // _MOMENTS_PER_BOOKMARK
+            self._witness, self._phases = self._bookmarks[bookmark]
+            del self._bookmarks[bookmark:], self._seen[bookmark * _MOMENTS_PER_BOOKMARK :]
+
+    def _watch(self, moment: Moment) -> None:
+        stage, seen = self.game.stage, moment.events
+        if stage.has_secrets:  # which way a rule went can tell what it read
+            seen = tuple(event for event in seen if type(event) is not events.Passed)
+        if self.side is not None:
+            seen = tuple(self._witness.see(seen))
+        self._seen.append((moment, seen))
+        for event in seen:
+            if type(event) is events.Entered and event.site.name in stage.phases:
+                self._phases.pop(event.site.routine, None)
+                self._phases[event.site.routine] = event.site
 
 
 def asked_of(game: Game) -> str | None:

@@ -3,12 +3,13 @@
 import pytest
 
 from rulesdsl.cli.playing.looking import state_seen, units_seen
+from rulesdsl.engine.dice import Dice
 from rulesdsl.play import position
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.undo import plan_undo
 from rulesdsl.play.views import PUBLIC, View
 from tests.books import project_of
-from tests.games import game_of, typed
+from tests.games import game_of, random_moves, typed
 
 CARDS = """
 sides red, blue
@@ -151,3 +152,32 @@ def test_what_is_said_aloud_at_once_is_no_secret_afterwards():
 def test_a_public_change_made_in_secret_shows_when_the_block_ends():
     lines = shown(game_of(book("secret red:", "    supply -= 1", "    supply -= 1")), "blue")["lines"]
     assert [line.text for line in lines if "supply" in line.text] == ["supply: 5 → 3"]
+
+
+def test_a_view_that_follows_undos_shows_what_a_new_view_does():
+    text = """
+sides red, blue
+secret unit Mine
+state laid: Int = 0
+sequence turn(side: Side):
+    phase lay "Lay":
+        secret side:
+            if ask side "Lay one?": new Mine(side=side)
+            laid += roll d6
+    phase wait "Wait": ask opponent(side) "Ready?"
+sequence game():
+    phase both "Both":
+        for n in 1..60:
+            for side in every(Side): turn(side)
+"""
+    game, dice = game_of(text), Dice.seeded(5)
+    view = View(game, "red")
+    for turn, _ in enumerate(random_moves(game, 2)):
+        if turn % 23 == 0:
+            fresh = View(game, "red")
+            assert (view.history(), view.phase()) == (fresh.history(), fresh.phase())
+        if turn in (70, 150, 200, 290):
+            view.history()
+            undone_to = [index for index, moment in enumerate(game.moments) if moment.stop.site == game.waiting.site]
+            game.go_back(undone_to[-2 - dice.below(len(undone_to) - 1)])
+    assert turn > 400
