@@ -26,12 +26,12 @@ flowchart under_fire(target: Company) -> Int "How many results it takes to elimi
         results += 1
     return results
 """
+BOOK, DRILL = str(ROOT / "under_fire.rules"), str(ROOT / "rulebooks" / "gts" / "drill.yaml")
+PROJECT = Project(BOOK, Memory({BOOK: RULES}, DISK))
 
 
 def in_rules(*words: str) -> Runs:
-    book = str(ROOT / "benchmarks" / "under_fire.rules")
-    project, drill = Project(book, Memory({book: RULES}, DISK)), str(ROOT / "rulebooks" / "gts" / "drill.yaml")
-    return runs_of(project, "under_fire", drill, ["target=guard", "first.cp=2", *words])
+    return runs_of(PROJECT, "under_fire", DRILL, ["target=guard", "first.cp=2", *words])
 
 
 # By hand
