@@ -81,7 +81,9 @@ class _Draft:
                 others = [other for other, kind in units.items() if kind == units[unit] and other not in busy]
             for other in others:
                 items, made = self._items(variable), self.choices[variable].units + ((other, units[unit]),) * stage.bare
-                alike = {(key, other): option for (key, owner), option in self.choices.items() if owner == unit}
+                alike: Choices = {
+                    (key, other): option for (key, owner), option in self.choices.items() if owner == unit
+                }
                 option = Option((*items[:place], other, *items[place + 1 :]), made)
                 if self._take(stage, {**self.choices, **alike, variable: option}):
                     break
@@ -101,7 +103,7 @@ class _Draft:
                 allied[name].add(side == theirs[0][2])
         friend = ours[0][2]
         foe = next(side for side in sides if side != friend)
-        changes = {
+        changes: Choices = {
             (SIDE, unit): Option(foe if side == friend else friend)
             for name, unit, side in ours
             if allied[name] == {side != friend} and unit != ours[0][1]
@@ -118,7 +120,7 @@ class _Draft:
             gone = set(spare).difference(kept)
             units = {unit: kind for unit, kind in setup.units.items() if unit not in gone}
             cells = {cell: value for cell, value in setup.cells.items() if cell[1] not in gone}
-            rest, map_ = _without(self.choices, gone), setup.board and drawn(setup.board)
+            rest, map_ = _without(self.choices, gone), drawn(setup.board) if setup.board else None
             return rest is not None and self._restage(scenario_text(units, cells, map_, given=words), rest)
 
         words = given_words(setup.given)
