@@ -32,6 +32,8 @@ unit Sentry:
     nerve: 1..6
 flowchart challenge(sentry: Sentry, place: Hex) -> Bool:
     return roll d6 + distance(sentry.hex, place) <= sentry.nerve
+flowchart muster() -> Int:
+    return count(every(Sentry))
 """,
     "post.yaml": """map: {columns: 4, rows: 3}
 units:
@@ -253,3 +255,19 @@ def test_an_authors_text_stays_text_everywhere(open_page):
         expect(page.locator(selector).first).to_contain_text(HOSTILE)
         assert page.locator("main img, main script, main b:text('__proto__') b").count() == 0
         assert page.title() != "pwned"
+
+
+def test_a_flowchart_that_needs_a_map_opens_on_the_first_scenario_until_one_is_picked(open_page):
+    page = open_page("step?book=post.rules")
+    page.click('[data-flow="muster"]')
+    expect(page.get_by_label("Scenario")).to_have_value("intro")
+    page.get_by_label("Scenario").select_option("")
+    page.get_by_role("button", name="Pick another flowchart").click()
+    page.click('[data-flow="muster"]')
+    expect(page.get_by_label("Scenario")).to_have_value("")
+
+
+def test_the_diff_of_a_base_leads_to_its_errata(open_page):
+    page = open_page("diff?book=fire_results.rules")
+    page.locator('main a[href$="book=fire_errata.rules"]').click()
+    expect(page.locator(".report").get_by_text("The two versions do not play alike.")).to_be_visible()

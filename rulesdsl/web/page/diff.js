@@ -45,6 +45,7 @@ export class DiffTool {
       remember(`diff ${book.key}`, (this.state = { old }));
       this.reload(this.book);
     };
+    this.yours = shelf.books.filter(({ key, bundled }) => key !== book.key && !bundled);
     this.result = h("div");
     const versions = h("div.versions", {}, labelled("Old", select(choices, this.state.old, pick)), h("span", {}, "→"), labelled("New", h("output", {}, book.key)));
     this.element = h("div.sheet.wide", {}, versions, this.result);
@@ -55,7 +56,12 @@ export class DiffTool {
     this.book = book;
     this.#request.cancel();
     if (!this.state.old && book.layers.length === 1) {
-      return void fill(this.result, h("p.waiting", {}, "Pick a version to compare with. For one in git, start the server with both: ", h("code", {}, "rulesdsl serve HEAD:PATH PATH")));
+      const links = this.yours.map(({ key, title }, at) => [at ? ", " : "", h("a", { href: `#/diff?${new URLSearchParams({ book: key })}` }, title || key)]);
+      return void fill(
+        this.result,
+        h("p.waiting", {}, "Pick an older version to compare with. For one in git, start the server with both: ", h("code", {}, "rulesdsl serve HEAD:PATH PATH")),
+        links.length > 0 && h("p.waiting", {}, "To see what errata or another layer change, open that layer: ", links),
+      );
     }
     const cancel = () => {
       this.#request.cancel();

@@ -51,6 +51,7 @@ export class OddsTool {
   #change(changes) {
     remember(`odds ${this.book.key}`, Object.assign(this.state, changes));
     clearTimeout(this.#timer);
+    this.#request.cancel(); // or its answer could ask for fields that the form no longer needs
     this.#timer = setTimeout(() => this.#work(), 350);
   }
 

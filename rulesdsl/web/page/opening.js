@@ -14,11 +14,13 @@ export class Opening {
   #request = new Latest();
   #fields = [];
   #asked = []; // fields that the rules turned out to need
+  #keepsScenario; // it was picked, so another flowchart does not change it
 
   /** It changes `state` in place. */
   constructor(book, state, sweeps) {
     Object.assign(this, { book, state, sweeps });
     this.element = h("div.opening");
+    this.#keepsScenario = Boolean(state.scenario);
   }
 
   close() {
@@ -66,11 +68,21 @@ export class Opening {
     this.show();
   }
 
+  #pickFlowchart({ name, needsMap }) {
+    const usual = needsMap ? this.book.firstScenario : "";
+    this.#restart({ flow: name, scenario: this.#keepsScenario ? this.state.scenario : usual });
+  }
+
+  #pickScenario(scenario) {
+    this.#keepsScenario = true;
+    this.#restart({ scenario });
+  }
+
   #showList() {
     const rows = this.book.flowcharts.map((each) =>
       button(
         [h("span", {}, each.title || each.name), h("span.soft", {}, h("code", {}, each.name), " ", cites(each.cites), each.needsMap && " · may need a scenario")],
-        () => this.#restart({ flow: each.name }),
+        () => this.#pickFlowchart(each),
         { class: "row", "data-flow": each.name },
       ),
     );
@@ -96,7 +108,7 @@ export class Opening {
     const scenarios = [["", this.sweeps ? "None" : "None: ask me what the rules need"], ...book.scenarios.map(({ name, title }) => [name, title])];
     return [
       h("div.heading", {}, h("h2", {}, flowchart.title || flowchart.name, " ", cites(flowchart.cites)), button("Change", () => this.#restart({ flow: "" }), { "aria-label": "Pick another flowchart" })),
-      (scenarios.length > 1 || state.scenario) && !state.text && labelled("Scenario", select(scenarios, state.scenario, (scenario) => this.#restart({ scenario }))),
+      (scenarios.length > 1 || state.scenario) && !state.text && labelled("Scenario", select(scenarios, state.scenario, (scenario) => this.#pickScenario(scenario))),
       state.text && h("details", {}, h("summary", {}, "The witness's scenario"), h("pre", {}, state.text)),
     ];
   }
