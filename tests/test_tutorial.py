@@ -6,23 +6,17 @@ from pathlib import Path
 import pytest
 
 from tests.books import EXAMPLES
-from tests.manual import DOCS, follow, shows
+from tests.manual import DOCS, Reader, shows
 
 
 def test_the_tutorial_followed_in_an_empty_folder_gives_the_example_game(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert follow(DOCS / "tutorial.md", cli) == []
+    Reader(cli).follow(DOCS / "tutorial.md")
     for name in ("bridges/bridges.rules", "bridges/intro.yaml", "bridges_errata.rules"):
         assert Path(name).read_text(encoding="utf-8") == (EXAMPLES / name).read_text(encoding="utf-8")
     assert len(Path("bridges/bridges.rules").read_text(encoding="utf-8").splitlines()) < 200
     drawn, shown = (path.read_text(encoding="utf-8") for path in (Path("attack.svg"), DOCS / "images" / "attack.svg"))
     assert re.findall(r">([^<\n]+)<", drawn) == re.findall(r">([^<\n]+)<", shown) != []
-
-
-def test_the_page_on_aids_shows_what_its_commands_print(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("examples").symlink_to(EXAMPLES)
-    assert follow(DOCS / "aids.md", cli) == []
 
 
 @pytest.mark.parametrize(

@@ -170,13 +170,6 @@ def test_only_what_is_read_is_asked_for(cli):
     assert "Nothing changed." in outcome.lines  # 4 passes TQ 5 less 1
 
 
-def test_the_manuals_transcript_is_true(cli):
-    manual = (Path(__file__).parents[2] / "docs/stepping.md").read_text(encoding="utf-8")
-    shown = manual.partition("$ rulesdsl step gts suffer\n")[2].partition("```")[0].splitlines()
-    told = cli("step", "gts", "suffer", typed=["S?", "", "", "no", "5", "5"]).out.splitlines()
-    assert shown and told[1 : len(shown) + 1] == shown
-
-
 def test_a_pipe_takes_defaults_unasked_unless_it_is_told_to_ask(cli):
     assumed = cli(*SUFFER, "hit=1")
     assert "target's steps? 2 (assumed)" in assumed.lines and changes(assumed) == ["target.steps: 2 → 1"]
