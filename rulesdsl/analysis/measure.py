@@ -74,7 +74,7 @@ def _rank(value: Any, type_: Type) -> tuple[Any, ...]:
     if isinstance(inner, ListOf):
         return 0, [_rank(item, inner.item) for item in value]
     if isinstance(inner, EnumType):
-        return 0, inner.members.index(value)
+        return 0, (*inner.members, value).index(value), value  # it may be a member only in another version
     return 0, (not value) if inner is Plain.BOOL else value if is_numeric(inner) else to_text(value)
 
 

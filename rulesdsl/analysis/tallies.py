@@ -27,20 +27,18 @@ class Tally:
 
     most: int = MOST_VALUES
     outcomes: Counter[Value] = attrs.Factory(Counter)
-    others: int = 0  # runs whose values found no room in `outcomes`
+    ended: int = 0  # runs that gave a value
+    others: int = 0  # those whose values found no room in `outcomes`
     refusals: Counter[str] = attrs.Factory(Counter)
     failed: int = 0
     _other_sums: tuple[int, int] | None = (0, 0)  # of the others' grains and their squares, while all are numbers
-
-    @property
-    def ended(self) -> int:
-        return self.outcomes.total() + self.others
 
     @property
     def runs(self) -> int:
         return self.ended + self.refusals.total() + self.failed
 
     def add(self, value: Value, count: int = 1) -> None:
+        self.ended += count
         if value in self.outcomes or len(self.outcomes) < self.most:
             self.outcomes[value] += count
             return
@@ -75,7 +73,8 @@ def is_number(value: object) -> bool:
 
 
 def _grains(number: Any) -> int:
-    return int(round(number * _GRAIN))
+    grains: int = round(number * _GRAIN)
+    return grains
 
 
 def rate(count: int, runs: int, failed: int = 0) -> tuple[float, float]:

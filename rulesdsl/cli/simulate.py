@@ -1,113 +1,205 @@
 """`rulesdsl simulate`."""
 
 import contextlib
-import functools
 import sys
-from collections.abc import Callable, Iterator
-from fractions import Fraction
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
+import attrs
 import click
 
+from rulesdsl.analysis.balance.ledgers import Failures, Ledger
+from rulesdsl.analysis.balance.schedule import Alone, Crew, CrewLost, Halted, Hopeless, conduct
+from rulesdsl.analysis.balance.trials import Failed, Refused
 from rulesdsl.analysis.intervals import CONFIDENCE
-from rulesdsl.analysis.measure import Measure
-from rulesdsl.analysis.odds.query import Origin
-from rulesdsl.analysis.simulate import simulate
-from rulesdsl.analysis.tallies import Tally, rate
-from rulesdsl.base.numbers import format_number
+from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import counted
-from rulesdsl.cli import options
-from rulesdsl.cli.studies import Study, shared_options
+from rulesdsl.cli import options, output
+from rulesdsl.cli.plans import Plan
+from rulesdsl.cli.studies import MEASURE_HELP, show_lines, study_options
 from rulesdsl.engine.dice import fresh_seed
-from rulesdsl.render.odds import estimated_table
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.worlds import TracedWorld
+from rulesdsl.play.lookahead import has_score
+from rulesdsl.play.narration import narrate
+from rulesdsl.render.balance import Findings, comparison_lines, sheet_table, shown_table
+from rulesdsl.render.estimates import document
 
-_LARGEST_FLOAT = Fraction(sys.float_info.max)
+_Ledgers: TypeAlias = Mapping[tuple[str, ...], Ledger]
+
+_RUNS, _THOUGHTFUL_RUNS = 10_000, 100
+_MOST_JOBS = 1_024
 
 
 @click.command("simulate")
-@shared_options
-@click.option("-n", "runs", type=click.IntRange(1), default=10_000, show_default=True, help="Runs of each situation.")
+@study_options(click.option("--of", multiple=True, metavar="EXPR", help=f"{MEASURE_HELP} It can be repeated."))
+@click.option("--bot", "bots", multiple=True, metavar="SIDE[=KIND]", help="A bot plays SIDE: lookahead, or random.")
+@click.option("--against", metavar="OTHER", help="Compare with another version of the rules, on the same dice.")
+@click.option(
+    "-n",
+    "runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"Runs of each situation. Default: {_RUNS:,}, or {_THOUGHTFUL_RUNS} if a bot looks ahead.",
+)
+@click.option("--jobs", type=click.IntRange(1, _MOST_JOBS), metavar="N", help="Play in so many processes.")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this dask scheduler.")
+@click.option("--show", type=click.IntRange(0), metavar="NUMBER", help="Play only that run, and tell what happens.")
 @options.seed
-def command(runs: int, seed: int | None, **shared: Any) -> int:
-    """Estimate a flowchart's odds by running it many times.
+def command(
+    runs: int | None, jobs: int | None, cluster: str | None, show: int | None, seed: int | None, **planned: Any
+) -> int:
+    """Estimate odds, or a game's balance, by playing many times.
 
-    NAME=3..7 or NAME=a,b gives a table with a row for each combination. Ctrl-C prints what has been counted.
+    If FLOW is `game` and the rulebook has a `score`, look-ahead bots play every side, unless --choose or --choices is
+    given. NAME=3..7 or NAME=a,b gives a table with a row for each combination. Ctrl-C prints what has been counted.
     """
-    study = Study(**shared)
+    if cluster is not None and jobs is not None:
+        raise click.UsageError("give only one of --jobs and --cluster")
+    if show is not None:
+        if seed is None:
+            raise click.UsageError("--show needs the --seed of the study")
+        return _show(Plan(traced=True, **planned), seed, show)
     used = fresh_seed() if seed is None else seed
-    tallies = {row: Tally() for row in study.sweep.rows()}
+    with _crew(jobs or 1, cluster) as crew:
+        plan = Plan(traced=False, **planned)
+        if plan.looks_ahead and not has_score(plan.study.program.schema):
+            notices.warn("the rulebook has no `score(side)`, so the bot sees only a victory that is at hand")
+        runs = runs or (_THOUGHTFUL_RUNS if plan.looks_ahead else _RUNS)
+        ledgers, stop = _play(plan, used, runs, crew)
+    faults = _failures(plan, ledgers, used) + _why(stop)
+    if ledgers:
+        _report(plan, ledgers, used, runs, stop, faults)
+    if faults and not (ledgers and plan.study.as_json):
+        raise RulesError(*faults)
+    tallies = [counts.tallies[0] for ledger in ledgers.values() for counts in ledger.versions]
+    refused = all(tally.refusals.total() == tally.runs for tally in tallies)
+    return 2 if faults else 130 if stop else 1 if refused else 0
 
-    def count(row: tuple[str, ...], origin: Origin, measure: Measure) -> None:
-        tallies[row] = Tally()  # afresh, if a fact had to be asked for on the way
-        with progress_bar(" ".join(study.sweep.swept(row)), runs) as advance:
-            where = origin.program, origin.start, origin.frame
-            simulate(*where, measure, study.choices, used, range(runs), tallies[row])
-            advance()
 
-    interrupted = False
-    try:
-        for row in tallies:
-            study.work_out(row, functools.partial(count, row))
-    except KeyboardInterrupt:
-        interrupted = True
-    counted_rows = {row: tally for row, tally in tallies.items() if tally.runs}
-    if counted_rows and study.as_json:
-        documents = {row: _document(tally, study.measure) for row, tally in counted_rows.items()}
-        study.emit(documents, seed=used, confidence=CONFIDENCE, interrupted=interrupted)
-    elif counted_rows:
-        made = (
-            f"{sum(each.runs for each in tallies.values()):,} runs before an interruption"
-            if interrupted
-            else counted(runs, "run")
-        )
-        title = study.title(f"estimated from {made}", f"seed {used}", f"{CONFIDENCE:.0%} intervals")
-        study.show(estimated_table(title, study.sweep.names, study.measure, counted_rows))
-    refused = all(sum(tally.refusals.values()) == tally.runs for tally in tallies.values())
-    return 130 if interrupted else 1 if refused else 0
+def _crew(jobs: int, cluster: str | None) -> contextlib.AbstractContextManager[Crew]:
+    if cluster is not None:
+        from rulesdsl.analysis.balance.cluster import Cluster
+
+        return contextlib.closing(Cluster(cluster))
+    if jobs > 1:
+        from rulesdsl.analysis.balance.jobs import Jobs
+
+        return contextlib.closing(Jobs(jobs))
+    return contextlib.nullcontext(Alone())
+
+
+def _play(plan: Plan, seed: int, runs: int, crew: Crew) -> tuple[_Ledgers, BaseException | None]:
+    """The rows that have any runs, and what cut the study short. Raises RulesError if nothing is worth reporting."""
+    while True:
+        # Each row is made once now and once in its turn, so that a fault in the last one costs nobody an evening.
+        ledgers = {row: Ledger(plan.trials(row)) for row in plan.study.sweep.rows()}
+        stop: BaseException | None = None
+        try:
+            with progress_bar("playing" if plan.whole else "simulating", runs * len(ledgers)) as advance:
+                conduct(((plan.trials(row), ledger) for row, ledger in ledgers.items()), seed, runs, crew, advance)
+        except (KeyboardInterrupt, Hopeless, CrewLost) as reason:
+            stop = reason
+        except Halted as halt:
+            row = next(row for row, ledger in ledgers.items() if ledger is halt.ledger)
+            failed = halt.failed
+            again = f"This is run {halt.number}. To see it: {plan.command(halt.version, row, seed, halt.number)}"
+            error = RunError(_noted(plan, halt.version, failed, *[again] * (not failed.unanswered)))
+            plan.study.recover(row, NeedsFact(error, failed.fact) if failed.fact else error)
+            continue
+        return {row: ledger for row, ledger in ledgers.items() if ledger.runs}, stop
+
+
+def _noted(plan: Plan, version: int, failed: Failed, *notes: str) -> Diagnostic:
+    return attrs.evolve(failed.diagnostic, notes=(*failed.diagnostic.notes, *plan.version_note(version), *notes))
+
+
+def _failures(plan: Plan, ledgers: _Ledgers, seed: int) -> list[Diagnostic]:
+    """One for each reason in each version, however many rows it strikes."""
+    firsts: dict[tuple[int, Hashable], tuple[Sequence[str], Failures]] = {}
+    totals = Counter[tuple[int, Hashable]]()
+    for row, ledger in ledgers.items():
+        for version, counts in enumerate(ledger.versions):
+            for reason, failures in counts.failures.items():
+                firsts.setdefault((version, reason), (row, failures))
+                totals[version, reason] += failures.runs
+    faults = []
+    for (version, reason), (row, failures) in firsts.items():
+        what = f"{counted(totals[version, reason], 'game')} {'never ended' if reason is None else 'failed here'}"
+        again = f"To see it: {plan.command(version, row, seed, failures.first)}"
+        faults.append(_noted(plan, version, failures.failed, f"{what}; the first is number {failures.first}.", again))
+    return faults
+
+
+def _why(stop: BaseException | None) -> list[Diagnostic]:
+    if isinstance(stop, Hopeless):
+        return [Diagnostic("the study was given up, since over a tenth of its games fail", fix="mend those first")]
+    return list(stop.diagnostics) if isinstance(stop, RulesError) else []
+
+
+def _report(
+    plan: Plan, ledgers: _Ledgers, seed: int, runs: int, stop: BaseException | None, faults: Sequence[Diagnostic]
+) -> None:
+    study, findings = plan.study, Findings(plan.study.sweep.names, ledgers, plan.books, plan.whole)
+    if study.as_json:
+        common: dict[str, Any] = {"seed": seed, "confidence": CONFIDENCE, "interrupted": stop is not None}
+        common |= {"bots": plan.kinds} if plan.kinds else {}
+        common |= {"errors": [fault.to_json() for fault in faults]} if faults else {}
+        study.emit({row: document(ledger, plan.asked) for row, ledger in ledgers.items()}, **common)
+        return
+    measures = next(iter(ledgers.values())).versions[0].measures
+    if study.as_csv:
+        study.show(*(sheet_table(findings, place) for place in range(len(measures))))
+        return
+    # A game opens with who won it and how long it took.
+    places = sorted(range(len(measures)), key=lambda place: place < plan.asked and not measures[place].is_result)
+    made = counted(sum(ledger.runs for ledger in ledgers.values()) if stop else runs, findings.noun)
+    made += " before an interruption" * bool(stop)
+    remarks = *plan.remarks(), f"estimated from {made}", f"seed {seed}", f"{CONFIDENCE:.0%} intervals"
+    titles = [study.title(*remarks, measure=measures[places[0]]), *(measures[place].name for place in places[1:])]
+    if study.in_words and len(plan.books) > 1:
+        show_lines(*(comparison_lines(findings, place, title) for place, title in zip(places, titles, strict=True)))
+    else:
+        study.show(*(shown_table(findings, place, title) for place, title in zip(places, titles, strict=True)))
+
+
+def _show(plan: Plan, seed: int, number: int) -> int:
+    if plan.study.sweep.axes or not plan.study.in_words:
+        raise click.UsageError("--show tells one run in words, so it takes no sweep, --json, --csv or --svg")
+    faults, status = [], 0
+    for version, trial in enumerate(plan.trials(())):
+        if len(plan.books) > 1:
+            output.say(f"Under {plan.books[version]}:", bold=True)
+        finish = trial.play(seed, number, world := TracedWorld(trial.start))
+        lines = list(narrate(world.trace, trial.program.schema))
+        (output.tell_last if isinstance(finish, Failed) and finish.endless else output.tell)(lines)
+        if isinstance(finish, Failed):
+            faults.append(_noted(plan, version, finish))
+        elif isinstance(finish, Refused):
+            status = 1
+        else:
+            for measure, value in zip(trial.counted, finish, strict=True):
+                output.say(f"{measure.name}: {measure.text(value)}", bold=True)
+    if faults:
+        raise RulesError(*faults)
+    return status
 
 
 @contextlib.contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
+def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
+    """It gives a function to call as work is done, with how much if that is more than 1."""
     if not sys.stderr.isatty():
-        yield lambda: None
+        yield lambda done=1: None
         return
     from rich import progress
     from rich.console import Console
 
-    from rulesdsl.base.report import printable
-
-    columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
-    counters = progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    with progress.Progress(*columns, *counters, console=Console(stderr=True), transient=True) as bar:
-        task, done = bar.add_task(printable(label) or "simulating", total=total), 0
-
-        def advance() -> None:
-            nonlocal done
-            done += 1
-            if done % max(1, total // 1000) == 0:  # the bar costs more than a short run does
-                bar.update(task, completed=done)
-
-        yield advance
-
-
-def _document(tally: Tally, measure: Measure) -> dict[str, Any]:
-    def counts(count: int) -> dict[str, Any]:
-        low, high = rate(count, tally.runs)
-        return {"count": count, "low": round(low, 6), "high": round(high, 6)}
-
-    values = measure.in_order(tally.outcomes)
-    document: dict[str, Any] = {
-        "outcomes": [{"value": measure.data(value), **counts(tally.outcomes[value])} for value in values],
-        "n": tally.runs,
-    }
-    if found := tally.mean():
-        mean, margin = found
-        document |= {
-            "mean": format_number(mean),
-            "mean_margin": None if margin is None else round(float(min(margin, _LARGEST_FLOAT)), 6),
-        }
-    if tally.refusals:
-        document["refusals"] = [{"reason": reason, **counts(count)} for reason, count in tally.refusals.items()]
-    if sum(tally.refusals.values()) == tally.runs:
-        document["refused"] = "; ".join(tally.refusals)
-    return document
+    counters = progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), progress.TextColumn("left")
+    columns = progress.TextColumn(label), progress.BarColumn(), *counters
+    # A game can take minutes, so the pace is judged over a long time.
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=3600) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done=1: bar.advance(task, done)

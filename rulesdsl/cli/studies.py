@@ -1,8 +1,9 @@
 """What `odds` and `simulate` share: a flowchart, a measure, and a situation for each row of a sweep."""
 
+import functools
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import attrs
@@ -29,21 +30,28 @@ from rulesdsl.render.sheets import sheet
 
 Result = TypeVar("Result")
 
-shared_options = options.together(
-    options.book,
-    click.argument("flow"),
-    options.settings,
-    options.scenario,
-    click.option("--of", metavar="EXPR", help="What to count at the end. Default: the result, or else what changed."),
-    click.option("--changes", is_flag=True, help="Count what changed, even if the flowchart has a result."),
-    options.choose,
-    options.choices,
-    options.limits,
-    options.as_json,
-    click.option("--csv", "as_csv", is_flag=True, help="Print a sheet, with a row for each situation."),
-    click.option("--svg", "as_svg", is_flag=True, help="Print a chart."),
-    options.no_colour,
-)
+MEASURE_HELP = "What to count at the end. Default: the result, or else what changed."
+
+
+def study_options(of: Callable[[options.Command], options.Command]) -> Callable[[options.Command], options.Command]:
+    return options.together(
+        options.book,
+        click.argument("flow"),
+        options.settings,
+        options.scenario,
+        of,
+        click.option("--changes", is_flag=True, help="Count what changed, even if the flowchart has a result."),
+        options.choose,
+        options.choices,
+        options.limits,
+        options.as_json,
+        click.option("--csv", "as_csv", is_flag=True, help="Print a sheet, with a row for each situation."),
+        click.option("--svg", "as_svg", is_flag=True, help="Print a chart."),
+        options.no_colour,
+    )
+
+
+shared_options = study_options(click.option("--of", metavar="EXPR", help=MEASURE_HELP))
 
 
 class Study:
@@ -69,7 +77,7 @@ class Study:
         if changes and of is not None:
             raise click.UsageError("give only one of --of and --changes")
         self._changes = changes
-        self.as_json, self._as_csv, self._as_svg = as_json, as_csv, as_svg
+        self.as_json, self.as_csv, self._as_svg = as_json, as_csv, as_svg
         self.project = open_project(book)
         self.program = self.project.program(Mode())
         self.signature = self.project.flowchart(flow)
@@ -77,60 +85,60 @@ class Study:
         self.sweep = read_sweep(settings)
         if scenario is None and self.signature.name == GAME and FIRST_SCENARIO in self.program.schema.scenarios:
             scenario = FIRST_SCENARIO
-        self._setup = self.project.scenario(scenario)
-        self._words = list(self.sweep.fixed)
+        self.scenario, self._setup = scenario, self.project.scenario(scenario)
+        self.words = list(self.sweep.fixed)
         self._of, self._limits = of, limits
         self.measure: Measure  # of the row that was worked out last; rows differ in nothing that is shown
+        self.measure_of: Callable[[str | None], Measure]  # another one, for that row
 
     @property
     def in_words(self) -> bool:
-        return not (self.as_json or self._as_csv or self._as_svg)
+        return not (self.as_json or self.as_csv or self._as_svg)
 
     def work_out(self, row: Sequence[str], work: Callable[[Origin, Measure], Result]) -> Result:
-        swept = self.sweep.swept(row)
         while True:
             try:
-                return work(self._origin(swept), self.measure)
-            except NeedsFact as need:
-                if not asking.at_terminal() or need.fact.cell[0][1] == Home.KERNEL:
-                    raise self._in_row(need, swept) from None
-                self._ask(swept, need.fact.word, f"{need.fact.prompt} ({describe(need.fact.type)})")
+                return work(self._origin(self.sweep.swept(row)), self.measure)
             except RulesError as error:
-                raise self._in_row(error, swept) from None
+                self.recover(row, error)
+
+    def recover(self, row: Sequence[str], error: RulesError) -> None:
+        """Ask for the fact that a row needs, so that it can be tried again; or raise the error, with its row."""
+        swept = self.sweep.swept(row)
+        if not (isinstance(error, NeedsFact) and asking.at_terminal()) or error.fact.cell[0][1] == Home.KERNEL:
+            note = (f"This is in the row {' '.join(swept)}.",) * bool(swept)
+            raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
+        self._ask(swept, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")
 
     def _origin(self, swept: list[str]) -> Origin:
         program, signature = self.program, self.signature
-        while (found := situation(program.schema, signature, self._setup, self._words + swept)).missing:
+        while (found := situation(program.schema, signature, self._setup, self.words + swept)).missing:
             if not asking.at_terminal():
                 raise lacking(found.missing)
             wanted = found.missing[0]
             self._ask(swept, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
         start = program.start(found.setup, self._limits)
-        measure = read_measure(self.project, program, start, signature, found.arguments, self._of)
-        self.measure = WHAT_CHANGED if self._changes else measure
+        self.measure_of = functools.partial(read_measure, self.project, program, start, signature, found.arguments)
+        self.measure = WHAT_CHANGED if self._changes else self.measure_of(self._of)
         return Origin(program, start, program.entry(signature.name, found.arguments))
 
     def _ask(self, swept: list[str], name: str, prompt: str) -> None:
         while True:
             word = f"{name}={asking.ask(prompt)}"
             try:
-                situation(self.program.schema, self.signature, self._setup, [*self._words, *swept, word])
+                situation(self.program.schema, self.signature, self._setup, [*self.words, *swept, word])
             except RulesError as error:
                 asking.complain(error)
             else:
-                self._words.append(word)
+                self.words.append(word)
                 return
 
-    def _in_row(self, error: RulesError, swept: list[str]) -> RulesError:
-        note = (f"This is in the row {' '.join(swept)}.",) * bool(swept)
-        return RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics))
-
-    def title(self, *remarks: str) -> str:
-        words = " ".join([self.signature.name, *self._words])
+    def title(self, *remarks: str, measure: Measure | None = None) -> str:
+        words = " ".join([self.signature.name, *self.words])
         policy = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
         policy += ["other decisions at random" if policy else "decisions at random"] * self.choices.random
         notes = "; ".join([*policy, *remarks])
-        return f"{words}: {self.measure.name}" + f" ({notes})" * bool(notes)
+        return f"{words}: {(measure or self.measure).name}" + f" ({notes})" * bool(notes)
 
     def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], **common: Any) -> None:
         if not self.sweep.axes:
@@ -139,13 +147,22 @@ class Study:
         listed = [{"args": self.sweep.swept(row), **found} for row, found in rows.items()]
         output.emit({"sweep": self.sweep.names, "rows": listed, **common})
 
-    def show(self, table: Chances) -> None:
-        if self._as_csv or self._as_svg:
-            sys.stdout.write(sheet(table) if self._as_csv else chart(table))
+    def show(self, *tables: Chances) -> None:
+        if self.as_csv or self._as_svg:
+            sys.stdout.write(sheet(*tables) if self.as_csv else chart(*tables))
         else:
-            show_bars(table)
+            show_bars(*tables)
 
 
-def show_bars(table: Chances) -> None:
-    for number, line in enumerate(bars(table, shutil.get_terminal_size((200, 24)).columns)):
-        output.say(line, **({"bold": True} if number == 0 else {}))
+def show_bars(*tables: Chances) -> None:
+    show_lines(*(bars(table, shutil.get_terminal_size((200, 24)).columns) for table in tables))
+
+
+def show_lines(*parts: Iterable[str]) -> None:
+    """Each part opens with its title."""
+    for place, (title, *lines) in enumerate(parts):
+        if place:
+            output.say()
+        output.say(title, bold=True)
+        for line in lines:
+            output.say(line)

@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number, round_half_up
 from rulesdsl.base.report import printable
-from rulesdsl.render.chances import Case, Chance, Chances, decimal, mean_text, percent
+from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent
 
 _BAR = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -24,6 +24,7 @@ def bars(table: Chances, width: int = 100) -> Iterator[str]:
             if max(map(wcswidth, lines[-len(table.cases) :])) <= width:
                 break
         yield from lines
+        yield from (printable(f"  {note}") for note in table.notes())
         hidden = not fractions
     else:
         for case in table.cases:
@@ -53,25 +54,23 @@ def _fraction(chance: Chance) -> str:
     return text if len(text) <= _LONGEST_FRACTION else ""
 
 
-def _interval(chance: Chance) -> str:
-    return "{}–{}%".format(*(decimal(Fraction(end) * 100, 2) for end in chance.interval)) if chance.interval else ""
-
-
 def _bar(p: Fraction) -> str:
-    full, part = divmod(max(1, round_half_up(p * _BAR * 8)), 8)
+    full, part = divmod(max(p > 0, round_half_up(p * _BAR * 8)), 8)
     return "█" * full + _EIGHTHS[part].strip()
 
 
 def _listed(table: Chances, case: Case) -> Iterator[str]:
-    tallest = max(chance.p for chance in case.chances.values())
+    tallest = max((chance.p for chance in case.chances.values()), default=Fraction(1))
     scale = 1 if tallest > Fraction(1, 3) else 1 / tallest  # so that the shape of a wide spread can be seen
     rows = []
     for outcome, chance in case.chances.items():
         amount = _fraction(chance) if table.exact else f"{chance.count:,}"
-        rows.append([outcome, amount, percent(chance.p, table.exact), _interval(chance), _bar(chance.p * scale)])
+        interval = interval_text(chance.interval)
+        rows.append([outcome, amount, percent(chance.p, table.exact), interval, _bar(chance.p * scale)])
     yield from aligned(rows, right=(1, 2))
     if case.mean is not None:
         yield f"  mean {mean_text(case, table.exact)}"
+    yield from (printable(f"  {note}") for note in case.notes)
 
 
 def _grid(table: Chances, fractions: bool) -> Iterator[str]:
@@ -92,7 +91,7 @@ def _cell(chance: Chance | None, exact: bool, fractions: bool) -> str:
     if chance is None:
         return "-"
     if not exact:
-        return f"{percent(chance.p, False)} ({_interval(chance)})"
+        return f"{percent(chance.p, False)} ({interval_text(chance.interval)})"
     fraction = _fraction(chance) if fractions else ""
     return f"{fraction} ({percent(chance.p)})" if fraction else percent(chance.p)
 

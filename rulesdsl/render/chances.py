@@ -23,6 +23,8 @@ class Case:
     chances: Mapping[str, Chance]  # by outcome
     mean: Fraction | None = None
     margin: Fraction | None = None  # of an estimated mean
+    extent: tuple[str, str] | None = None  # the least and the greatest value, where `chances` does not list them
+    notes: tuple[str, ...] = ()
 
 
 @attrs.frozen
@@ -32,6 +34,10 @@ class Chances:
     outcomes: tuple[str, ...]  # of all the cases, in order
     cases: tuple[Case, ...]
     exact: bool
+
+    def notes(self) -> list[str]:
+        """Of all the cases, each with what it is about."""
+        return [f"{' '.join(case.swept)}: {note}" if case.swept else note for case in self.cases for note in case.notes]
 
 
 def decimal(number: Fraction, places: int) -> str:
@@ -52,11 +58,16 @@ def percent(p: Fraction, exact: bool = True) -> str:
     return f"{'' if exact and hundredths.denominator == 1 else '≈'}{decimal(p * 100, 2)}%"
 
 
+def interval_text(interval: tuple[float, float] | None) -> str:
+    return "{}–{}%".format(*(decimal(Fraction(end) * 100, 2) for end in interval)) if interval else ""
+
+
 def mean_text(case: Case, exact: bool, longest: int = 40) -> str:
     if case.mean is None:
         return ""
     rounded, whole = decimal(case.mean, 3), format_number(case.mean)
     if not exact:
-        return f"≈{rounded}" + ("" if case.margin is None else f" ± {decimal(case.margin, 3)}")
+        margin = "" if case.margin is None else f" ± {decimal(case.margin, 3)}"
+        return f"≈{rounded}{margin}" + (", from {} to {}".format(*case.extent) if case.extent else "")
     near = f"{'' if (case.mean * 1000).denominator == 1 else '≈'}{rounded}"
     return whole if whole == rounded else near if len(whole) > longest else f"{whole} ({near})"

@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
-from rulesdsl.render.chances import Case, Chance, Chances, mean_text, percent
+from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent
 
 # The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
 _COLOURS = [
@@ -49,13 +49,19 @@ def _width(text: str) -> float:
     return wcswidth(printable(text)) * _LETTER
 
 
-def chart(table: Chances) -> str:
+def chart(*tables: Chances) -> str:
+    """One below another."""
     canvas = _Canvas()
-    canvas.add("title", table.title)
+    canvas.add("title", tables[0].title)
     canvas.add("rect", width="100%", height="100%", fill="#fff")
-    canvas.text(_MARGIN, _MARGIN, table.title, font_size=15, font_weight="bold")
-    top = _MARGIN + 1.5 * _ROW
-    bottom = _stacked(canvas, table, top) if table.names else _plain(canvas, table, table.cases[0], top)
+    bottom = 0.0
+    for table in tables:
+        canvas.text(_MARGIN, bottom + _MARGIN, table.title, font_size=15, font_weight="bold")
+        top = bottom + _MARGIN + 1.5 * _ROW
+        bottom = _stacked(canvas, table, top) if table.names else _plain(canvas, table, table.cases[0], top)
+        for note in table.notes():
+            canvas.text(_MARGIN, bottom, note)
+            bottom += _BAR
     width, height = round(canvas.right + _MARGIN), round(bottom + _MARGIN)
     canvas.root.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     return xml.tostring(canvas.root, encoding="unicode").encode("ascii", "xmlcharrefreplace").decode() + "\n"
@@ -63,12 +69,13 @@ def chart(table: Chances) -> str:
 
 def _tip(outcome: str, chance: Chance, exact: bool) -> str:
     amount = format_number(chance.p) if exact else f"{chance.count} runs"
-    return f"{outcome}: {amount} ({percent(chance.p, exact)})"
+    interval = "" if exact else f", {interval_text(chance.interval)}"
+    return f"{outcome}: {amount} ({percent(chance.p, exact)}{interval})"
 
 
 def _plain(canvas: _Canvas, table: Chances, case: Case, y: float) -> float:
-    left = _MARGIN + max(map(_width, case.chances)) + 10
-    scale = _PLOT / max(chance.p for chance in case.chances.values())
+    left = _MARGIN + max(map(_width, case.chances), default=-10) + 10
+    scale = _PLOT / max((chance.p for chance in case.chances.values()), default=Fraction(1))
     for outcome, chance in case.chances.items():
         canvas.text(left - 10, y, outcome, text_anchor="end")
         end = float(chance.p * scale)
@@ -92,7 +99,8 @@ def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
         canvas.text(columns[-1], y, name, font_weight="bold")
         columns.append(columns[-1] + max(_width(name), *(_width(case.swept[place]) for case in table.cases)) + 16)
     left = columns[-1]
-    for quarter in range(5):
+    plot = _PLOT if table.outcomes else 0
+    for quarter in range(5 if plot else 0):
         canvas.text(left + quarter * _PLOT / 4, y, f"{quarter * 25}%", text_anchor="middle", fill="#555")
     for case in table.cases:
         y += _ROW
@@ -100,15 +108,15 @@ def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
             canvas.text(x, y, value)
         x = left
         for outcome, (colour, ink) in colours.items():
-            if chance := case.chances.get(outcome):
+            if (chance := case.chances.get(outcome)) and chance.p:
                 width, label = float(chance.p * _PLOT), percent(chance.p, table.exact)
                 canvas.bar(x, y, width, colour, _tip(outcome, chance, table.exact))
                 if width > _width(label) + 4:
                     canvas.text(x + width / 2, y, label, text_anchor="middle", fill=ink)
                 x += width
         if case.mean is not None:
-            canvas.text(left + _PLOT + 10, y, f"mean {mean_text(case, table.exact, 12)}")
-    x, y = left, y + 1.5 * _ROW
+            canvas.text(left + plot + 10, y, f"mean {mean_text(case, table.exact, 12)}")
+    x, y = left, y + (1.5 * _ROW if plot else 0)
     for outcome, (colour, _) in colours.items():
         if x > left and x + _width(outcome) > left + _PLOT:
             x, y = left, y + _ROW

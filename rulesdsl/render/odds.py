@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Advice, Odds
-from rulesdsl.analysis.tallies import Tally, rate
+from rulesdsl.analysis.tallies import Tally, is_number, rate
 from rulesdsl.base.report import printable
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.answers import option_word
@@ -16,11 +16,11 @@ from rulesdsl.render.chances import Case, Chance, Chances, decimal
 
 Amount = TypeVar("Amount")
 
-_NEVER = "(never ends)"
+_NEVER, _OTHERS, _FAILED = "(never ends)", "(other values)", "(failed)"
 _MOST_SITUATIONS = 40
 
 
-def _labels(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
+def labels_of(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
     """Two values can read the same, such as `none` and the text "none"; each still needs a label of its own."""
     labels, seen = {}, collections.Counter[str]()
     for value in measure.in_order(set(values)):
@@ -29,11 +29,15 @@ def _labels(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
     return labels
 
 
+def refusal_label(reason: str) -> str:
+    return f"(refused: {reason})"
+
+
 def _labelled(
     labels: Mapping[Value, str], outcomes: Mapping[Value, Amount], refusals: Mapping[str, Amount]
 ) -> dict[str, Amount]:
     found = {label: outcomes[value] for value, label in labels.items() if value in outcomes}
-    return found | {f"(refused: {reason})": amount for reason, amount in refusals.items()}
+    return found | {refusal_label(reason): amount for reason, amount in refusals.items()}
 
 
 def _table(title: str, names: Sequence[str], labels: Mapping[Value, str], cases: list[Case], exact: bool) -> Chances:
@@ -42,7 +46,7 @@ def _table(title: str, names: Sequence[str], labels: Mapping[Value, str], cases:
 
 
 def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> Chances:
-    labels = _labels(measure, (value for odds in rows.values() for value in odds.outcomes))
+    labels = labels_of(measure, (value for odds in rows.values() for value in odds.outcomes))
     cases = []
     for swept, odds in rows.items():
         chances = _labelled(labels, odds.outcomes, odds.refusals) | ({_NEVER: odds.never} if odds.never else {})
@@ -51,14 +55,32 @@ def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mappin
 
 
 def estimated_table(
-    title: str, names: Sequence[str], measure: Measure, rows: Mapping[tuple[str, ...], Tally]
+    title: str,
+    names: Sequence[str],
+    measure: Measure,
+    rows: Mapping[tuple[str, ...], Tally] | Sequence[tuple[tuple[str, ...], Tally]],
+    always: Sequence[Value] = (),
+    most: int | None = None,
 ) -> Chances:
-    labels = _labels(measure, (value for tally in rows.values() for value in tally.outcomes))
+    """`always` are listed even if no run had them. A number with more than `most` values gets only its mean."""
+    tallies = list(rows.items() if isinstance(rows, Mapping) else rows)
+    values = {*always, *(value for _, tally in tallies for value in tally.outcomes)}
+    listed = most is None or (most > 0 and (len(values) <= most or not all(map(is_number, values))))
+    labels = labels_of(measure, values if listed else ())
     cases = []
-    for swept, tally in rows.items():
-        counts = _labelled(labels, tally.outcomes, tally.refusals)
-        chances = {label: Chance(Fraction(n, tally.runs), n, rate(n, tally.runs)) for label, n in counts.items()}
-        cases.append(Case(swept, chances, *tally.mean() or ()))
+    for swept, tally in tallies:
+        chances, extent = {}, None
+        if listed:
+            counts = _labelled(labels, dict.fromkeys(always, 0) | tally.outcomes, tally.refusals)
+            counts |= {label: n for label, n in ((_OTHERS, tally.others), (_FAILED, tally.failed)) if n}
+            for label, n in counts.items():
+                interval = rate(n, tally.runs, tally.failed * (label != _FAILED))
+                chances[label] = Chance(Fraction(n, tally.runs), n, interval)
+        elif tally.outcomes and not tally.others:
+            in_order = measure.in_order(tally.outcomes)
+            extent = measure.text(in_order[0]), measure.text(in_order[-1])
+        mean, margin = tally.mean() or (None, None)
+        cases.append(Case(swept, chances, mean, margin, extent))
     return _table(title, names, labels, cases, exact=False)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -13,19 +14,25 @@ from rulesdsl.render.chances import Case, Chance, Chances, decimal
 _PLACES = 12
 
 
-def sheet(table: Chances) -> str:
-    """A row for each case. An exact chance is given both rounded and in full, as `4 in 25`."""
+def sheet(table: Chances, *further: Chances) -> str:
+    """A row for each case. Further tables of the same cases add columns, which are headed by their titles."""
+    swept = [list(map(inert, row)) for row in (table.names, *(case.swept for case in table.cases))]
+    parts = [_columns(table, ""), *(_columns(each, f"{each.title}: ") for each in further)]
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(itertools.chain(*row) for row in zip(swept, *parts, strict=True))
+    return out.getvalue()
+
+
+def _columns(table: Chances, prefix: str) -> Iterator[list[str]]:
+    """An exact chance is given both rounded and in full, as `4 in 25`."""
     kinds = ("p", "exact") if table.exact else ("estimate", "count", "low", "high")
     has_mean = any(case.mean is not None for case in table.cases)
     means = ["mean", "exact mean" if table.exact else "mean margin"] * has_mean
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
     columns = [f"{kind}({printable(outcome)})" for outcome in table.outcomes for kind in kinds]
-    writer.writerow([*map(inert, table.names), *columns, *means])
+    yield [inert(prefix + heading) for heading in (*columns, *means)]
     for case in table.cases:
         cells = [cell for outcome in table.outcomes for cell in _cells(case.chances.get(outcome), table.exact)]
-        writer.writerow([*map(inert, case.swept), *cells, *(_mean(case, table.exact) if has_mean else ())])
-    return out.getvalue()
+        yield [*cells, *(_mean(case, table.exact) if has_mean else ())]
 
 
 def _ratio(number: Fraction, word: str) -> str:
