@@ -59,6 +59,8 @@ def command(
     """
     if cluster is not None and jobs is not None:
         raise click.UsageError("give only one of --jobs and --cluster")
+    if cluster is not None and not cluster.strip():
+        raise click.UsageError("--cluster needs an address")
     if show is not None:
         if seed is None:
             raise click.UsageError("--show needs the --seed of the study")
@@ -73,6 +75,8 @@ def command(
     faults = _failures(plan, ledgers, used) + _why(stop)
     if ledgers:
         _report(plan, ledgers, used, runs, stop, faults)
+    elif not faults:
+        click.echo(f"No {'game' if plan.whole else 'run'} had finished.", err=True)
     if faults and not (ledgers and plan.study.as_json):
         raise RulesError(*faults)
     tallies = [counts.tallies[0] for ledger in ledgers.values() for counts in ledger.versions]

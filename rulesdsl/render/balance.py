@@ -34,16 +34,18 @@ class Findings:
     def measure(self, place: int) -> Measure:
         return next(iter(self.ledgers.values())).versions[0].measures[place]
 
+    def sides(self, place: int) -> tuple[str, ...]:
+        """Those that can win, if this measure is a game's result."""
+        return sides_of(self.measure(place)) if self.whole else ()
+
 
 def shown_table(findings: Findings, place: int, title: str) -> Chances:
     """For text or a chart, with its verdicts."""
-    table = _table(findings, place, title, _MOST_LISTED if findings.whole else None)
-    cases, sides = iter(table.cases), sides_of(findings.measure(place)) if findings.whole else ()
-    noted = []
+    table = _table(findings, place, title)
+    cases, noted = iter(table.cases), []
     for ledger in findings.ledgers.values():
         for counts in reversed(ledger.versions):
-            notes = list(_lead_text(counts.tallies[place], sides))
-            noted.append(attrs.evolve(next(cases), notes=tuple(notes)))
+            noted.append(attrs.evolve(next(cases), notes=tuple(_remarks(findings, place, counts.tallies[place]))))
         if ledger.pairings:
             verdict = _verdict_text(findings, place, compare(ledger, place))
             noted[-1] = attrs.evolve(noted[-1], notes=(*noted[-1].notes, *verdict))
@@ -52,7 +54,7 @@ def shown_table(findings: Findings, place: int, title: str) -> Chances:
 
 def sheet_table(findings: Findings, place: int) -> Chances:
     """In full, and with a third row for each difference."""
-    table = _table(findings, place, findings.measure(place).name, None)
+    table = _table(findings, place, findings.measure(place).name, in_full=True)
     if len(findings.books) == 1:
         return table
     cases: list[Case] = []
@@ -61,15 +63,15 @@ def sheet_table(findings: Findings, place: int) -> Chances:
     return attrs.evolve(table, cases=tuple(cases))
 
 
-def _table(findings: Findings, place: int, title: str, most: int | None) -> Chances:
+def _table(findings: Findings, place: int, title: str, in_full: bool = False) -> Chances:
     against, measure = len(findings.books) > 1, findings.measure(place)
     rows = [
         ((*row, book) if against else row, counts.tallies[place])
         for row, ledger in findings.ledgers.items()
         for book, counts in zip(findings.books[::-1], ledger.versions[::-1], strict=True)
     ]
-    names, always = [*findings.names, *["rules"] * against], sides_of(measure) if findings.whole else ()
-    return estimated_table(title, names, measure, rows, always, 0 if measure is LENGTH else most)
+    most = 0 if measure is LENGTH else _MOST_LISTED if findings.whole and not in_full else None
+    return estimated_table(title, [*findings.names, *["rules"] * against], measure, rows, findings.sides(place), most)
 
 
 def _labels(findings: Findings, place: int, comparison: Comparison) -> dict[Outcome, str]:
@@ -90,7 +92,7 @@ def _difference(findings: Findings, place: int, row: tuple[str, ...], comparison
 
 
 def comparison_lines(findings: Findings, place: int, title: str) -> Iterator[str]:
-    table = shown_table(findings, place, title)
+    table = _table(findings, place, title)
     yield printable(title)
     for at, (row, ledger) in enumerate(findings.ledgers.items()):
         old, new = table.cases[2 * at : 2 * at + 2]
@@ -107,8 +109,7 @@ def comparison_lines(findings: Findings, place: int, title: str) -> Iterator[str
             rows.append(["mean", *(mean_text(attrs.evolve(each, extent=None), False) for each in (old, new, change))])
         yield from aligned(rows)
         for book, counts in zip(findings.books[::-1], ledger.versions[::-1], strict=True):
-            sides = sides_of(findings.measure(place)) if findings.whole else ()
-            yield from (printable(f"  {book}: {line}") for line in _lead_text(counts.tallies[place], sides))
+            yield from (printable(f"  {book}: {line}") for line in _remarks(findings, place, counts.tallies[place]))
         yield from (printable(f"  {line}") for line in _verdict_text(findings, place, comparison))
 
 
@@ -128,8 +129,10 @@ def _p_text(p: float) -> str:
     return "p < 0.0001" if p < 0.0001 else f"p = {p:.2g}"
 
 
-def _lead_text(tally: Tally, sides: Sequence[str]) -> Iterator[str]:
-    found = lead(tally, sides)
+def _remarks(findings: Findings, place: int, tally: Tally) -> Iterator[str]:
+    if tally.failed and tally.mean():
+        yield f"The mean leaves out {counted(tally.failed, 'game')} that failed."
+    found = lead(tally, sides := findings.sides(place))
     if found is None:
         yield from ["No game had a winner."] * bool(len(sides) > 1 and not tally.failed)
         return

@@ -47,6 +47,11 @@ def test_tangos_interval_ends_where_the_score_test_does(gained, lost, pairs):
     assert [score(end) for end in tango(gained, lost, pairs)] == pytest.approx([1.96, -1.96], abs=1e-4)
 
 
+def test_tangos_interval_is_that_of_a_textbook_example():
+    """The data of Bentur and others (2009), for which the R package contingencytables gives these ends."""
+    assert tango(1, 7, 21) == pytest.approx((-0.5172, -0.0260), abs=5e-5)
+
+
 def test_when_every_pair_gains_the_interval_stops_at_certainty():
     assert tango(8, 0, 8)[1] == 1 and tango(0, 8, 8)[0] == -1
 

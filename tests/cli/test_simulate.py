@@ -108,6 +108,14 @@ def test_a_bots_thinking_leaves_the_dice_of_the_game_alone(cli, race):
     assert plain["result"] == thought["result"] and plain["outcomes"] == thought["outcomes"]
 
 
+def test_a_game_that_is_shown_is_the_one_that_was_counted(cli):
+    arguments = "simulate", "ford.rules", "game", "turn=4", "--seed", 3, "--of", "[each.hex for each in every(Squad)]"
+    counted = cli(*arguments, "-n", 1, "--json").json
+    *_, places, _, length = cli(*arguments, "--show", 0).lines
+    assert places.endswith(f"[{', '.join(counted['outcomes'][0]['value'])}]")
+    assert length == f"length in decisions: {counted['decisions']['most']}"
+
+
 def test_two_versions_are_compared_game_by_game(cli, race):
     """The erratum turns exactly the rolls of 4 into wins."""
     old, new = race(5, name="old"), race(4, name="revised")

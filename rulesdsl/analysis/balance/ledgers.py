@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from rulesdsl.analysis.balance.trials import Alike, Failed, Finish, Refused, Trial
+from rulesdsl.analysis.intervals import wilson
 from rulesdsl.analysis.measure import LENGTH, Measure
 from rulesdsl.analysis.tallies import MOST_VALUES, Tally, is_number
 from rulesdsl.kernel.values import Value
@@ -71,7 +72,7 @@ class Ledger:
     @property
     def is_hopeless(self) -> bool:
         failed = max(counts.tallies[0].failed for counts in self.versions)
-        return failed >= _LEAST_FAILURES and failed > self.runs * _MOST_FAILING
+        return failed >= _LEAST_FAILURES and wilson(failed, self.runs)[0] > _MOST_FAILING
 
     def add(self, alike: Alike) -> None:
         self.runs += alike.runs

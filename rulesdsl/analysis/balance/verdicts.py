@@ -1,7 +1,8 @@
 """What the counts say: whether a side leads, and whether two versions differ, by more than chance would give.
 
-A verdict rests on an exact test where there is one, so that it can be trusted after a handful of games too. It holds
-however the games that failed would have ended, and allows for having picked the most striking of several outcomes.
+A verdict on chances rests on an exact test, so that it can be trusted after a handful of games too. It holds however
+the games that failed would have ended, and allows for having picked the most striking of several outcomes. One on a
+mean is about the runs that gave a number under both versions.
 """
 
 from collections.abc import Sequence

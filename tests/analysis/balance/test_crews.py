@@ -65,7 +65,7 @@ def test_any_crew_gives_the_same_bytes(cli, crew, tmp_path, monkeypatch):
     assert alone.status == 0 and cli(*arguments, *crew) == alone
 
 
-@pytest.mark.parametrize("failing", [2, 15])
+@pytest.mark.parametrize("failing", [2, 25])
 def test_any_crew_keeps_the_same_values_and_gives_up_at_the_same_game(cli, crew, write_book, failing, monkeypatch):
     monkeypatch.setattr(ledgers, "MOST_VALUES", 50)
     book = write_book(
