@@ -13,7 +13,7 @@ import time
 from benchmarks.ratios import Ratio, faster, within
 
 STUDY = ["simulate", "gts_demo", "game", "--choices", "random", "--seed", "1", "--json"]
-GAMES = 400
+GAMES = 800
 ROUNDS = 2
 
 

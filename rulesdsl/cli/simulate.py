@@ -123,7 +123,7 @@ def _noted(plan: Plan, version: int, failed: Failed, *notes: str) -> Diagnostic:
 
 def _failures(plan: Plan, ledgers: _Ledgers, seed: int) -> list[Diagnostic]:
     """One for each reason in each version, however many rows it strikes."""
-    firsts: dict[tuple[int, Hashable], tuple[Sequence[str], Failures]] = {}
+    firsts: dict[tuple[int, Hashable], tuple[tuple[str, ...], Failures]] = {}
     totals = Counter[tuple[int, Hashable]]()
     for row, ledger in ledgers.items():
         for version, counts in enumerate(ledger.versions):

@@ -30,9 +30,7 @@ def bars(table: Chances, width: int = 100) -> Iterator[str]:
         for case in table.cases:
             if table.names:
                 yield ""
-                yield printable(
-                    " ".join(f"{name}={value}" for name, value in zip(table.names, case.swept, strict=True))
-                )
+                yield printable(table.heading(case))
             yield from _listed(table, case)
         hidden = False
     if table.exact and (hidden or any(not _fraction(each) for case in table.cases for each in case.chances.values())):

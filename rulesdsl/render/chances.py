@@ -35,9 +35,12 @@ class Chances:
     cases: tuple[Case, ...]
     exact: bool
 
+    def heading(self, case: Case) -> str:
+        return " ".join(f"{name}={value}" for name, value in zip(self.names, case.swept, strict=True))
+
     def notes(self) -> list[str]:
         """Of all the cases, each with what it is about."""
-        return [f"{' '.join(case.swept)}: {note}" if case.swept else note for case in self.cases for note in case.notes]
+        return [f"{self.heading(case)}: " * bool(self.names) + note for case in self.cases for note in case.notes]
 
 
 def decimal(number: Fraction, places: int) -> str:

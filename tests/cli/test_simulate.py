@@ -156,11 +156,11 @@ def test_a_comparison_reads_as_text_as_a_sheet_and_as_a_chart(cli, race, snapsho
 def test_a_sweep_has_a_verdict_for_each_row(cli, race):
     arguments = "simulate", race(), "game", "target=2,7", *TIMID, "-n", 100
     assert [row["lead"]["side"] for row in cli(*arguments, "--json").json["rows"]] == ["red", "blue"]
-    assert "7: blue won" in cli(*arguments).out
+    assert "target=7: blue won" in cli(*arguments).out
     assert [row["length in decisions: mean"] for row in csv.DictReader(io.StringIO(cli(*arguments, "--csv").out))][
         1
     ] == "2"
-    assert "7: blue won" in "".join(xml.fromstring(cli(*arguments, "--svg").out).itertext())
+    assert "target=7: blue won" in "".join(xml.fromstring(cli(*arguments, "--svg").out).itertext())
 
 
 def test_the_other_version_may_be_a_git_revision(cli, race, monkeypatch):
