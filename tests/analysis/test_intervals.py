@@ -56,6 +56,12 @@ def test_when_every_pair_gains_the_interval_stops_at_certainty():
     assert tango(8, 0, 8)[1] == 1 and tango(0, 8, 8)[0] == -1
 
 
+@pytest.mark.parametrize("p", [244 / 495, 1 / 36, 0.9])
+def test_intervals_hold_the_true_chance_about_95_times_in_100(p):
+    ends = [wilson(count, 200) for count in range(201)]
+    assert 0.935 < sum(binomial(count, 200, p) for count, (low, high) in enumerate(ends) if low <= p <= high) < 0.975
+
+
 @pytest.mark.parametrize(("gaining", "losing"), [(0.1, 0.1), (0.3, 0.1), (0.05, 0), (0.45, 0.5)])
 def test_paired_intervals_hold_the_true_change_about_95_times_in_100(gaining, losing):
     pairs, held = 40, 0

@@ -191,6 +191,14 @@ def test_a_name_that_differs_between_versions_is_an_error(cli, write_book, old, 
     assert found.status == 2 and said in " ".join(found.err.split())
 
 
+def test_versions_must_start_from_a_like_scenario_and_both_have_a_result(cli, race, write_book, tmp_path):
+    (tmp_path / "start.yaml").write_text("state: {target: 2}\n")
+    staged = race(more='scenario intro: "start.yaml"\n', name="staged")
+    assert "starts from `intro`, but in" in cli("simulate", staged, "game", "--against", race(), *TIMID).err
+    mute = write_book("sides red, blue\nsequence game():\n    phase only: pass\n")
+    assert "it returns nothing" in cli("simulate", race(), "game", "--against", mute).err
+
+
 def test_an_outcome_may_belong_to_one_version_only(cli, write_book):
     text = "enum Hit: miss, {0}\nflowchart f() -> Hit:\n    return {0}\n"
     books = write_book(text.format("kill"), "revised"), "f", "--against", write_book(text.format("wound"), "old")

@@ -36,7 +36,8 @@ def local(tmp_path_factory):
     """Its workers start in an empty folder, and each is started again if it dies."""
     from distributed import LocalCluster
 
-    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}, "silence_logs": 60}
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # or it serves its health on every interface
+    quiet = {"dashboard_address": None, "scheduler_kwargs": scheduler, "silence_logs": 60}
     with contextlib.chdir(tmp_path_factory.mktemp("elsewhere")):
         started = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=2, **quiet)
     with started:
