@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.ratios import Ratio, Work, best_times, peak_bytes, within
+from benchmarks.ratios import Ratio, Work, best_times, collecting_seldom, peak_bytes, within
 from benchmarks.runs import ROOT
 from rulesdsl.engine.pauses import Ended
 from rulesdsl.engine.program import Mode
@@ -152,8 +152,12 @@ def playing(units: int, turns: int) -> Work:
 
 def _tenfold(what: str, sized: Callable[[int], Work], size: int, things: str) -> list[Ratio]:
     large, small = sized(10 * size), sized(size)
-    # The small work is done ten times over, so that both sides are as likely to be disturbed.
-    long, short = best_times(large, lambda: [small() and None for _ in range(10)], rounds=3)
+
+    def ten_small() -> None:  # so that both sides are as likely to be disturbed
+        for _ in range(10):
+            small()
+
+    long, short = best_times(large, ten_small, rounds=3)
     work, beside = f"10× the {what}: {10 * size:,} {things}", f"{size:,} {things}"
     return [
         Ratio(f"{work}, time", beside, long, short / 10, within(12)),
@@ -161,9 +165,10 @@ def _tenfold(what: str, sized: Callable[[int], Work], size: int, things: str) ->
     ]
 
 
+@collecting_seldom()
 def ratios() -> list[Ratio]:
     return [
-        *_tenfold("rules", loading, 25, f"chapters of {CHAPTER.count(chr(10))} lines"),
+        *_tenfold("rules", loading, 20, f"chapters of {CHAPTER.count(chr(10))} lines"),
         *_tenfold("units", lambda units: playing(units, 1), 200, "units"),
-        *_tenfold("moves", lambda turns: playing(20, turns), 15, "turns of 20 units"),
+        *_tenfold("moves", lambda turns: playing(20, turns), 10, "turns of 20 units"),
     ]

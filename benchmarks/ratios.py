@@ -3,11 +3,12 @@
 A row is a module with `def ratios() -> list[Ratio]`, named in `ROWS` of `__main__.py`.
 """
 
+import contextlib
 import gc
 import math
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import attrs
@@ -73,6 +74,17 @@ def best_times(
     finally:
         gc.unfreeze()
     return best
+
+
+@contextlib.contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Python's collector as the `rulesdsl` command sets it."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def peak_bytes(work: Work) -> int:

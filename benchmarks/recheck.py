@@ -7,14 +7,13 @@ line gains a comment and a line break, is deleted, or is cut off half way as if 
 before the next, and only the edit is timed. Both sides start with the modules imported and the grammar loaded.
 """
 
-import gc
 import resource
 import statistics
 import subprocess
 import sys
 import time
 
-from benchmarks.ratios import Ratio, faster
+from benchmarks.ratios import Ratio, collecting_seldom, faster
 from rulesdsl.lsp.workspace import Workspace
 from rulesdsl.project.files import DISK
 from rulesdsl.project.find import roots_of, rules_files
@@ -35,6 +34,7 @@ def variants(line):
     return [f"{line}  # edited", ""], [], [line[: (len(line) + len(line) - len(line.lstrip())) // 2]]
 
 
+@collecting_seldom()
 def samples(book):
     """The times of the re-checks, and of cold checks made among them."""
     (root,) = roots_of(DISK, book, ".")
@@ -48,8 +48,6 @@ def samples(book):
     texts = {path: each.file.source.text.split("\n") for path, each in opened.view(DISK).files.items()}
     code = [(path, n) for path, lines in texts.items() for n, line in enumerate(lines) if line.strip()[:1] not in "#"]
     warm, cold = [], []
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)  # as the command does
     for count in range(EDITS):
         path, number = code[count * len(code) // EDITS]
         lines = texts[path]
@@ -58,7 +56,6 @@ def samples(book):
         recheck(path, lines)
         if count % EDITS_FOR_EACH_COLD_CHECK == 0:
             cold.append(timed(load_book, root))
-    gc.set_threshold(*thresholds)
     return warm, cold
 
 

@@ -105,57 +105,57 @@ class Machine:
         `decide` as well, the decisions. Each is counted, as by `count_pause`.
         """
         blocks, world, traced = self.program.blocks, self.world, self.traced
-        limits = world.start.limits
-        frame, value, mark = self.frame, self.value, 0
+        limits, frame, value, mark = world.start.limits, self.frame, self.value, 0
+        work = limits.work
         while True:
             try:
                 while True:
                     if traced:
-                        mark = world.mark()
-                    signal, following, payload = blocks[frame[0]](world, frame, value)
+                        mark, self.asked_from = world.mark(), frame
+                    signal, frame, value = blocks[frame[0]](world, frame, value)
                     if signal == _PAUSE:
                         break
-                    if signal == _CALL:
+                    if signal == _RETURN:
+                        self.depth -= 1
+                        if frame is None:
+                            return Ended(value)
+                    elif signal == _CALL:
                         self.depth += 1
                         if self.depth > limits.depth:
-                            frame = following[1]
+                            frame = frame[1]
                             raise too_deep(world)
-                    elif signal == _RETURN:
-                        self.depth -= 1
-                        if following is None:
-                            return Ended(payload)
-                    frame, value = following, payload
             except errors.STOPS as error:
                 self.frame, self.value = frame, value
                 return self._interrupted(error, mark)
-            self.asked_from = frame
-            self.frame = frame = following
-            self.value = value = None
-            kind = type(payload)
-            if kind is Roll and dice and payload.count == 1 and not payload.pool:
-                value = payload.faces[dice.below(len(payload.faces))]
-                answer: Value = (value,)
-            elif kind is Decision and decide and dice and len(payload.options) > 1:
-                value = answer = decide(payload, dice)
-            elif kind is AtStep:
-                world.record(Entered(payload.site))
-                if stepping:
-                    step: AtStep = payload
-                    return step
-                continue
-            elif (forced := forced_answer(payload)) and not (self.discreet and world[AUDIENCE] and kind is not Roll):
-                self._resume(payload, forced[0], True)
+            self.frame, pause = frame, value
+            if type(pause) is Roll and dice and pause.count == 1 and not pause.pool:
+                value = pause.faces[dice.below(len(pause.faces))]
+            elif type(pause) is Decision and decide and dice and len(pause.options) > 1:
+                value = decide(pause, dice)
+            elif self._passes(pause, stepping):
                 value = self.value
                 continue
             else:
-                pause: Pause = payload
-                return pause
-            self.pauses += 1 + (limits.work - world.fuel) // _WORK_PER_PAUSE
+                waiting: Pause = pause
+                return waiting
+            self.pauses += 1 + (work - world.fuel) // _WORK_PER_PAUSE
             if self.pauses > limits.pauses:
                 raise self._endless()
-            world.fuel = limits.work
+            world.fuel = work
             if traced:
-                world.record(Answered(payload.site, payload, answer, False))
+                world.record(Answered(pause.site, pause, (value,) if type(pause) is Roll else value, False))
+
+    def _passes(self, pause: Pause, stepping: bool) -> bool:
+        """Deal with a pause that is put to nobody: a step, or a question with only one answer."""
+        self.value = None
+        if type(pause) is AtStep:
+            self.world.record(Entered(pause.site))
+            return not stepping
+        forced = forced_answer(pause)
+        if not forced or (self.discreet and self.world[AUDIENCE] and type(pause) is not Roll):
+            return False
+        self._resume(pause, forced[0], True)
+        return True
 
     def _interrupted(self, error: BaseException, mark: int) -> Fact | Refusal:
         outcome = interruption(error, self.program, self.world, self.frame)

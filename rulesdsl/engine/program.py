@@ -47,13 +47,14 @@ class BlockInfo:
 class Code:
     """One module of generated code."""
 
-    marshalled: bytes
+    marshalled: bytes  # a list of code objects, to be run in order
     constants: Mapping[str, object]
     sites: tuple[Site, ...]  # by line number
 
     def load(self, inherited: Mapping[str, Any]) -> dict[str, Any]:
         names = {**inherited, **self.constants, "__builtins__": {}, SITES: self.sites}
-        exec(marshal.loads(self.marshalled), names)
+        for batch in marshal.loads(self.marshalled):
+            exec(batch, names)
         return names
 
 

@@ -83,6 +83,11 @@ class Board:
         """`terrain` as such a look-up."""
         return _Memo(self.terrain)
 
+    @functools.cached_property
+    def crossings(self) -> Mapping[tuple[str, str], tuple[str, ...]]:
+        """`crossing` as such a look-up."""
+        return _Memo(lambda pair: self.hexside_terrains.get(self.hexside(*pair), ()))
+
     def __contains__(self, label: str) -> bool:
         place = self._spelling.read(label)
         return place is not None and self._holds(*place)
@@ -174,7 +179,7 @@ class Board:
 
     def crossing(self, a: str, b: str) -> tuple[str, ...]:
         """The terrains on the hexside between two hexes."""
-        return self._crossings[a, b]
+        return self.crossings[a, b]
 
     def line(self, a: str, b: str) -> tuple[Passage, ...]:
         """The hexes that the line between two centres passes through, from `a`, without the ends.
@@ -223,10 +228,6 @@ class Board:
     @functools.cached_property
     def _ranks(self) -> dict[str, int]:
         return _Memo(lambda label: self._rank_at(*self.column_and_row(label)))
-
-    @functools.cached_property
-    def _crossings(self) -> Mapping[tuple[str, str], tuple[str, ...]]:
-        return _Memo(lambda pair: self.hexside_terrains.get(self.hexside(*pair), ()))
 
     def _holds(self, column: int, row: int) -> bool:
         return 1 <= column <= self.columns and 1 <= row <= self.rows

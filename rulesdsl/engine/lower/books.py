@@ -19,7 +19,9 @@ from rulesdsl.engine.program import Compiled, Mode, Program, block_name
 
 def lower_book(book: Book, mode: Mode) -> Compiled:
     module = Module(book, mode)
-    functions = _lower_routines(module)
+    for name in book.routines:
+        _lower_routine(module, name)
+        module.compile_batch()
     for slot, start in book.starts.items():
         scope = Statements(module, slot[1][1:], About(start.span))
         module.define([], [ast.Return(scope.lower(start))], module.starts[slot])
@@ -33,13 +35,14 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
     for example in book.examples if mode.covered else ():
         examples.append(module.next_number())
         FlowLowering(module, "", example.about).example(example, examples[-1])
+        module.compile_batch()
     return Compiled(
         book.schema,
         mode,
         module.finish(),
         module.blocks,
         module.entries,
-        functions,
+        {name: module.routine(name) for name, each in book.routines.items() if not isinstance(each, Flowchart)},
         module.starts,
         tuple(examples),
         tuple(invariants),
@@ -48,25 +51,23 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
     )
 
 
-def _lower_routines(module: Module) -> dict[str, str]:
-    functions = {}
-    for name, routine in module.book.routines.items():
-        about, entry = routine.signature.about, module.numbers[name]
-        if isinstance(routine, Flowchart):
-            FlowLowering(module, name, about, [each.local for each in routine.inputs]).flowchart(routine, entry)
-            continue
-        lower_pure(module, name, routine)
-        functions[name] = module.routine(name)
-        if isinstance(routine, Menu):
-            lower_offers(module, name, routine)
-            FlowLowering(module, name, about, [routine.this]).menu(routine, entry)
-    return functions
+def _lower_routine(module: Module, name: str) -> None:
+    routine, entry = module.book.routines[name], module.numbers[name]
+    about = routine.signature.about
+    if isinstance(routine, Flowchart):
+        FlowLowering(module, name, about, [each.local for each in routine.inputs]).flowchart(routine, entry)
+        return
+    lower_pure(module, name, routine)
+    if isinstance(routine, Menu):
+        lower_offers(module, name, routine)
+        FlowLowering(module, name, about, [routine.this]).menu(routine, entry)
 
 
 def listing(book: Book, mode: Mode) -> str:
     """The generated code of a book's routines, for people who work on the engine."""
     module = Module(book, mode)
-    _lower_routines(module)
+    for name in book.routines:
+        _lower_routine(module, name)
     return ast.unparse(module.tree())
 
 

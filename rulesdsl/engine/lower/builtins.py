@@ -39,8 +39,7 @@ _MAY_ASK: dict[Native, Callable[..., Any]] = {
 }
 # Each is the method of Board with the same name.
 _ON_BOARD = {
-    Native.ELEVATION, Native.NEIGHBORS, Native.CROSSING, Native.BEARING, Native.HEXSIDE, Native.SIDE_HEXES,
-    Native.SIDE_TERRAINS,
+    Native.ELEVATION, Native.NEIGHBORS, Native.BEARING, Native.HEXSIDE, Native.SIDE_HEXES, Native.SIDE_TERRAINS,
 }  # fmt: skip
 _ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
 _PARTS = {
@@ -98,6 +97,8 @@ def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
             return py.method(shortcuts.board(module, "`distance`"), "distance", *arguments)
         case Native.TERRAIN, _:
             return py.item(py.attribute(shortcuts.board(module, "a hex's terrain"), "terrains"), *arguments)
+        case Native.CROSSING, _:
+            return py.item(py.attribute(shortcuts.board(module, "`crossing`"), "crossings"), py.pack(arguments))
         case Native.FEATURES, _:
             return py.method(shortcuts.board(module, "a hex's features"), "features", *arguments)
         case Native.SUM, type_ if is_whole(type_):

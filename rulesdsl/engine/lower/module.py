@@ -10,6 +10,7 @@ import itertools
 import marshal
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
+from types import CodeType
 from typing import Any
 
 from rulesdsl.book.code import Local
@@ -24,6 +25,8 @@ from rulesdsl.engine.runtime.facts import answers_cell
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import NOWHERE
 from rulesdsl.kernel.values import Cell, Value
+
+_FUNCTIONS_PER_BATCH = 100
 
 
 def local_name(local: Local) -> str:
@@ -49,7 +52,8 @@ class Module:
         self.blocks: dict[int, BlockInfo] = {}
         self.coverable: list[Site] = []
         self.deciding: dict[str, None] = {}
-        self.body: list[ast.stmt] = []
+        self.body: list[ast.stmt] = []  # what has not been compiled yet
+        self._compiled: list[CodeType] = []
         self._serial = itertools.count(max(first_block, len(book.routines)))
         self._constants: dict[str, object] = {}
         self._shared: dict[Hashable, Any] = {}
@@ -165,6 +169,12 @@ class Module:
         py.fill_lines(tree)
         return tree
 
+    def compile_batch(self, least: int = _FUNCTIONS_PER_BATCH) -> None:
+        """Trees are many times the size of their code, and Python's collector walks all that are held."""
+        if len(self.body) >= least:
+            self._compiled.append(compile(self.tree(), FILENAME, "exec", dont_inherit=True))
+            self.body = []
+
     def finish(self) -> Code:
-        compiled = compile(self.tree(), FILENAME, "exec", dont_inherit=True)
-        return Code(marshal.dumps(compiled), self._constants, tuple(self._sites))
+        self.compile_batch(least=1)
+        return Code(marshal.dumps(self._compiled), self._constants, tuple(self._sites))
