@@ -23,6 +23,15 @@ flowchart meet(first: Squad, second: Squad) -> Int:
 example "They meet" using "field.yaml":
     expect meet(a, SECOND) > 0
 """
+APPROACH = """
+sides red, blue
+scenario intro: "field.yaml"
+terrain Ground:
+    | name  | on  |
+    | clear | hex |
+unit Squad
+flowchart approach(squads: list of Squad, place: Hex) -> Int:
+"""
 FIELD = """
 map: {columns: 3, rows: 3}
 units:
@@ -72,6 +81,20 @@ def test_a_made_up_map_keeps_only_what_matters(bridges):
 
 def test_a_list_loses_the_unit_that_only_brings_an_error(bridges):
     assert bridges["column_shifts"].summary == "-1 → 0"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "2 if distance(place, place) == 0 and (squads == [] or (count(squads) == 1 and squads[0].hex == place)) else 0",
+        "2 + count(crossing(squads[0].hex, place))",
+    ],
+)
+def test_a_witness_has_no_empty_list_and_no_error_if_it_can_do_without(body):
+    old, new = (project_of(f"{APPROACH}    return {each}\n", field=FIELD) for each in (body, "0"))
+    (witness,) = findings(old, new).witnesses
+    assert words_of(witness)["squads"] != "[]" and not any("error" in each.outcome for each in witness.shifts)
+    assert witness_holds(old, new, witness)
 
 
 @pytest.mark.parametrize("needed", [set(), {0}, {6}, {1, 4, 5}, set(range(7))])

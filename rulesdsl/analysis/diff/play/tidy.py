@@ -1,13 +1,16 @@
 """Making a situation in which two versions differ into one that a player would recognise.
 
-The search takes any difference, however odd: one unit listed eight times, an attack on a friend, a map full of terrain
-that does not matter. Here such a situation is changed a little at a time. A change is kept only if the versions still
-differ, and if it brings in no error. The result is confirmed like any other, so nothing here can make a false witness.
+The search takes any difference, however odd: one unit listed eight times, an attack by no one or on a friend, a map
+full of terrain that does not matter. Here such a situation is changed a little at a time. A change is kept only if the
+versions still differ, and if it brings in no error. The result is confirmed like any other, so nothing here can make a
+false witness.
 
 No game is known here. Who is friend and who is foe among a rule's parameters is learnt from how the examples call it.
 """
 
+import functools
 import itertools
+import random
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -26,25 +29,29 @@ from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import SIDE
 
 Item = TypeVar("Item")
+Call = tuple[Stage, Choices]
 
 _EFFORT = 30_000
 _MOST_CALLS = 8
 
 
-def tidied(trials: Trials, situation: Situation, calls: Iterable[tuple[Stage, Choices]]) -> Situation:
+def tidied(trials: Trials, situation: Situation, calls: Iterable[Call]) -> Situation:
     """`calls` are those that the examples make of the rule. They are slow to begin, so are read only if need be."""
-    draft = _Draft(trials, situation)
+    draft, examples = _Draft(trials, situation), functools.cache(lambda: list(itertools.islice(calls, _MOST_CALLS)))
+    if not situation.stage.bare and draft.is_odd(situation):
+        draft.look_again(examples())
+        draft.thin_settings()
     for variable, option in list(draft.choices.items()):
         if variable[0] == PARAMETER and type(option.value) is tuple:
             draft.shorten(variable)
             draft.make_distinct(variable)
     if not situation.stage.bare:
-        draft.take_sides(calls)
-        if situation.stage.path is None:
+        draft.take_sides(examples)
+        if draft.situation.stage.path is None:
             draft.thin_units()
             draft.thin_map()
     if draft.situation is not situation:
-        draft.thin_settings()
+        draft.thin_settings(but=SIDE)  # sides may not matter, but are there to be believed
     return draft.situation
 
 
@@ -54,6 +61,23 @@ class _Draft:
     def __init__(self, trials: Trials, situation: Situation) -> None:
         self._trials, self._stop = trials, trials.effort + _EFFORT
         self.situation, self.choices = situation, unusual(situation)
+
+    def is_odd(self, situation: Situation) -> bool:
+        """It passes an empty list, or even the old version cannot carry it out."""
+        empty = any(key == PARAMETER and option.value == () for (key, _), option in situation.chosen.items())
+        return empty or self._fails(situation, old_only=True)
+
+    def look_again(self, calls: Sequence[Call]) -> None:
+        """For a difference that is not odd, by varying the examples' calls and the situation's own scenario."""
+        dice, stop = random.Random(0), self._trials.effort + _EFFORT
+        for stage, arguments in itertools.cycle([*calls, (self.situation.stage, {})]):
+            if self._trials.effort > stop:
+                break
+            tried = self._trials.situation(stage, arguments, dice)
+            if self._trials.differs(tried) and not self.is_odd(tried):
+                self.situation, self.choices = tried, unusual(tried)
+                break
+        self._stop = self._trials.effort + _EFFORT
 
     def shorten(self, variable: Cell) -> None:
         items, made = self._items(variable), self.choices[variable].units
@@ -88,7 +112,7 @@ class _Draft:
                 if self._take(stage, {**self.choices, **alike, variable: option}):
                     break
 
-    def take_sides(self, calls: Iterable[tuple[Stage, Choices]]) -> None:
+    def take_sides(self, calls: Callable[[], Sequence[Call]]) -> None:
         """Put each unit with or against the first one, if every example has it so."""
         sides, stage = self._trials.versions[1].schema.sides.members, self.situation.stage
         names = [new.name for _, new in self._trials.subject.parameters]
@@ -97,7 +121,7 @@ class _Draft:
             return
         first = ours[0][0]
         allied = defaultdict(set)
-        for call in itertools.islice(calls, _MOST_CALLS):
+        for call in calls():
             theirs = _parties(*call, names, sides[0])
             for name, _, side in theirs if theirs and theirs[0][0] == first else ():
                 allied[name].add(side == theirs[0][2])
@@ -146,10 +170,9 @@ class _Draft:
         marks = [(name, place) for name, places in whole.get("terrain", {}).items() for place in places]
         _thin([*marks, *((None, place) for place in whole.get("elevation", ()))], only)
 
-    def thin_settings(self) -> None:
-        """Some mattered only to what has now gone. Sides stay, since they are there to be believed."""
+    def thin_settings(self, but: str = PARAMETER) -> None:
         for variable, option in list(self.choices.items()):
-            if variable[0] not in (PARAMETER, SIDE) and not option.units:
+            if variable in self.choices and variable[0] not in (PARAMETER, but) and not option.units:
                 self._take(self.situation.stage, {each: it for each, it in self.choices.items() if each != variable})
 
     def _arguments(self) -> Choices:
@@ -179,8 +202,9 @@ class _Draft:
         self.situation, self.choices = tried, unusual(tried)
         return True
 
-    def _fails(self, situation: Situation) -> bool:
-        ends = self._trials.attempt(situation, lambda sides: [end for side in sides for end in side.first])
+    def _fails(self, situation: Situation, old_only: bool = False) -> bool:
+        some = slice(1 if old_only else 2)
+        ends = self._trials.attempt(situation, lambda sides: [end for side in sides[some] for end in side.first])
         return any(isinstance(end, End) and end.fate is Fate.FAILED for end in ends or ())
 
 
