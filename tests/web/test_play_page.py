@@ -15,6 +15,16 @@ PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEh
 SCOUT = "{id: a, kind: Scout, hex: 0202}"
 
 FILES = {
+    "march.rules": """rulebook march "March"
+scenario intro: "march.yaml"
+unit Scout
+sequence game():
+    phase roam:
+        for scout in every(Scout): scout.hex = choose player "Where does {scout} go?" from neighbors(scout.hex)
+""",
+    "march.yaml": """map: {columns: 4, rows: 4}
+units: [{id: b1, kind: Scout, hex: 0101}, {id: b, kind: Scout, hex: 0404}]
+""",
     "field.rules": """rulebook field "Field"
 terrain Ground:
     | name  | on      |
@@ -170,3 +180,10 @@ def test_a_hundred_units_can_be_panned_zoomed_and_inspected(open_page):
     expect(page.locator(".inspector")).to_be_hidden()  # a drag is no click
     counter.click()
     expect(page.locator(".inspector")).to_contain_text(counter.get_attribute("data-unit"))
+
+
+def test_the_unit_that_a_question_names_is_marked_on_the_map(open_page):
+    page = begin(open_page, "march.rules")
+    expect(page.locator(".counter.named")).to_have_attribute("data-unit", "b1")
+    page.get_by_role("button", name="0102").click()
+    expect(page.locator(".counter.named")).to_have_attribute("data-unit", "b")

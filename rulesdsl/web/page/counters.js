@@ -26,7 +26,7 @@ const SYMBOLS = {
   hidden: "M-4-3a4 4 0 1 1 5 4v2M1 6v1",
 };
 
-export function inkOn(colour) {
+function inkOn(colour) {
   const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
   return 0.3 * red + 0.59 * green + 0.11 * blue > 132 ? "#17191c" : "#ffffff";
 }
@@ -59,6 +59,20 @@ export function face({ id, counter }, byRows = false) {
   ];
 }
 
+/** Whether a text holds a unit's id as whole words. */
+function names(text, id) {
+  const parts = text.split(id);
+  return parts.slice(1).some((after, at) => !/[\p{L}\p{N}_]$/u.test(parts[at]) && !/^[\p{L}\p{N}_]/u.test(after));
+}
+
+/** Gives each side's badge under `element` the colour of its counters. */
+export function paintSides(element, colours) {
+  for (const badge of element.querySelectorAll("[data-side]")) {
+    const colour = colours[badge.dataset.side];
+    if (typeof colour === "string") Object.assign(badge.style, { background: colour, color: inkOn(colour) });
+  }
+}
+
 export class Counters {
   #drawn = new Map();
 
@@ -71,7 +85,7 @@ export class Counters {
   }
 
   /** Units in `offered` are highlighted, and come to the top of their stacks. */
-  show(scene, offered) {
+  show(scene, offered, prompt) {
     const placed = scene.units.filter((unit) => unit.counter && this.grid.places.has(unit.hex));
     const stacks = new Map();
     for (const unit of placed.toSorted((one, other) => offered.has(one.id) - offered.has(other.id))) {
@@ -87,6 +101,7 @@ export class Counters {
         const lift = 4 * (Math.max(0, place - stack.length + fanned) - (fanned - 1) / 2);
         const piece = this.#piece(unit);
         piece.classList.toggle("offered", offered.has(unit.id));
+        piece.classList.toggle("named", names(prompt, unit.id));
         piece.style.transform = `translate(${x - lift}px, ${y + 2 - lift}px)`;
         if (!piece.parentNode || beneath?.compareDocumentPosition(piece) & Node.DOCUMENT_POSITION_PRECEDING) this.pieces.append(piece);
         beneath = piece;

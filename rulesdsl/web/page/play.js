@@ -1,6 +1,6 @@
 // Play: a whole game on its map. The server holds the game, and sends only what the player at the screen may see.
 
-import { inkOn } from "./counters.js";
+import { paintSides } from "./counters.js";
 import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
 import { Lobby } from "./lobby.js";
 import { logLines, logList } from "./log.js";
@@ -121,10 +121,7 @@ class GameView {
     this.#showLog(seen);
     this.#showTracks(seen);
     if (!wasThinking) this.#showDock(seen);
-    for (const badge of this.element.querySelectorAll("[data-side]")) {
-      const colour = scene.sides[badge.dataset.side];
-      if (typeof colour === "string") Object.assign(badge.style, { background: colour, color: inkOn(colour) });
-    }
+    paintSides(this.element, scene.sides);
     this.log.scrollTop = this.log.scrollHeight;
   }
 

@@ -15,6 +15,7 @@ export class Question {
   constructor(question, answer, point = () => {}) {
     Object.assign(this, { question, answer, point });
     const { kind, side, prompt, title } = question;
+    this.prompt = prompt;
     const lead = { manual: "By hand", step: "Next step" }[kind] ?? (!prompt.startsWith(title.slice(0, -1)) && title);
     this.element = h(
       "section.question",
@@ -83,7 +84,7 @@ export class Question {
   decision() {
     const { options, refused, place } = this.question;
     const reason = ({ word, note, cites: cited }) => h("li", {}, h("b", {}, spaced(word)), ` ${note} `, cites(cited));
-    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer };
+    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, prompt: this.prompt };
     return [
       this.#options(),
       refused.length > 0 && h("details.refused", { open: refused.length <= 2 }, h("summary", {}, `Not allowed (${refused.length})`), h("ul", {}, refused.map(reason))),

@@ -1,6 +1,7 @@
 // Step: walking a flowchart. The answers so far are kept here, and the server replays them.
 
 import { bars, brief } from "./chances.js";
+import { paintSides } from "./counters.js";
 import { DiagramView } from "./diagram.js";
 import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
 import { logLines, logList } from "./log.js";
@@ -171,6 +172,7 @@ export class StepTool {
     this.element.classList.toggle("bare", !charts.length && !walk.scene?.map);
     fill(this.panel, this.#bar(), log, dock);
     this.#showScene(walk.scene);
+    paintSides(this.panel, walk.scene?.sides ?? {});
     this.map.offer(asked?.offer);
     this.#draw(charts.findLast((chart) => chart.open) ?? charts[0], Boolean(this.map.drawn && (asked?.offer?.place || !charts.length)));
     focusOn(dock);
