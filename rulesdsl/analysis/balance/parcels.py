@@ -37,8 +37,8 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, Program):
             return Program, (value.compiled,)
-        if isinstance(value, Board):  # without what it has worked out
-            return functools.partial(Board, **attrs.asdict(value, recurse=False)), ()
+        if isinstance(value, Board | Trial):  # without what it has worked out
+            return functools.partial(type(value), **attrs.asdict(value, recurse=False)), ()
         return NotImplemented
 
 
