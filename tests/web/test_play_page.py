@@ -68,14 +68,18 @@ def begin(open_page, book, scenario=None, phone=False, **seats):
 
 def label_centre(page, hex_):
     """Where the hex that is printed with this label has its centre, on the screen."""
-    label = page.locator(".labels text", has_text=hex_)
-    return label.evaluate(
-        """(text) => {
+    # Found and measured in one go: labels are made anew when the map comes to rest, and an old one is nowhere.
+    return page.wait_for_function(
+        """(hex) => {
+            const labels = document.querySelectorAll(".drawing:not(.moving) .labels text");
+            const text = [...labels].find((each) => each.textContent.includes(hex));
+            if (!text) return null;
             const point = new DOMPoint(+text.getAttribute("x"), +text.getAttribute("y") + 26);
             const { x, y } = point.matrixTransform(text.getScreenCTM());
             return [x, y];
-        }"""
-    )
+        }""",
+        arg=hex_,
+    ).json_value()
 
 
 def click_hex(page, hex_):
