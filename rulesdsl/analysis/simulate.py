@@ -6,7 +6,7 @@ from rulesdsl.analysis.tallies import Tally
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Ending, Entry, Fact, Frame, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Ended, Ending, Entry, Fact, Frame, Manual, Roll, Selection
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld, Start
 from rulesdsl.kernel.values import Value

@@ -9,32 +9,15 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from rulesdsl.book import code
-from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Range, Type, without_none
+from rulesdsl.book.types import ListOf, Plain, values_of, without_none
 from rulesdsl.engine import pauses
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Wait
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.lower.survey import NEW_UNITS, Traits, menu_of
 from rulesdsl.engine.runtime import facts, menus, requests, units, values, watching
-from rulesdsl.kernel.values import Value
 
 _MOST_LISTED = 100
-
-
-def _listed(type_: Type) -> tuple[Value, ...] | None:
-    """Every value of a type, if they would make a menu."""
-    match type_:
-        case Plain.BOOL:
-            return True, False
-        case EnumType(_, members):
-            return members
-        case Faces(_, faces):
-            return faces
-        case Range(low, high) if high - low < _MOST_LISTED:
-            return tuple(range(low, high + 1))
-        case Maybe(inner) if (listed := _listed(inner)) is not None:
-            return *listed, None
-    return None
 
 
 class Effects:
@@ -186,7 +169,7 @@ class Effects:
         match node:
             case code.Roll():
                 return self._roll(node)
-            case code.Ask() if (options := _listed(node.type)) is not None:
+            case code.Ask() if (options := values_of(node.type, _MOST_LISTED)) is not None:
                 rest = module.value(options), module.keep(node.type)
                 return self.wait(node, module.call(pauses.Decision, *self._question(node), *rest))
             case code.Ask():
