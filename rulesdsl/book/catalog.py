@@ -144,8 +144,11 @@ class Catalog(Kinship):
         return self.actions[menu]
 
     def entry_of(self, type_: EnumType) -> EnumEntry:
-        known = (self.enums.get(type_.name), self.actions.get(type_.name.removesuffix(".kind")), self.sides)
-        return next((entry for entry in known if entry and entry.type is type_), self.direction)
+        """The type may be only an equal one, from a cached program or an earlier check."""
+        named = (self.enums.get(type_.name), self.actions.get(type_.name.removesuffix(".kind")))
+        known = [entry for entry in (*named, self.sides, self.direction) if entry]
+        same = (entry for entry in known if entry.type is type_)  # a rulebook may declare a `Direction` like ours
+        return next(same, None) or next((entry for entry in known if entry.type == type_), self.direction)
 
     def has_member(self, entry: EnumEntry, name: str, layer: str) -> bool:
         return name in entry.members and self.sees(layer, entry.members[name].layer)

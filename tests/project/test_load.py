@@ -49,3 +49,16 @@ def test_the_units_of_a_scenario_are_names_in_an_example_and_part_of_the_manifes
 def test_a_missing_scenario_is_one_error_where_it_is_named():
     (fault,) = errors_in(load_book("x", files=Memory({"x/a.rules": USES})).diagnostics)
     assert (fault.span.line, fault.message) == (4, "there is no file `x/maps/s.yaml`")
+
+
+def test_an_expression_knows_the_enums_of_a_program_from_the_cache(cli, write_book):
+    book = write_book("""\
+enum R:
+    | name | cost: Int |
+    | hit  | 5         |
+enum Other: hit
+flowchart f() -> R: return hit
+""")
+    for _ in ("cold", "warm"):
+        outcome = cli("odds", book, "f", "--of", "result.cost if result == hit else 0", "--json")
+        assert outcome.json["outcomes"] == [{"value": 5, "p": "1"}]

@@ -166,3 +166,11 @@ def test_an_edit_in_a_body_redoes_that_declaration_and_its_callers_only(monkeypa
     monkeypatch.setattr(Routines, "_check", lambda *given: checked.append(given[2].symbol.name) or check(*given))
     session.load(Memory({"a.rules": text.replace("    return f11()", "    let more = 1\n    return f11() + more")}))
     assert (len(parsed), checked) == (1, ["f9", "f10"])
+
+
+def test_an_edited_action_reads_the_member_that_its_unedited_menu_has_tested():
+    chart = "enum R:\n  | name | cost: Int |\n  | hit | 1 |"
+    menu = 'menu M(r: maybe R):\n  require r != none else "no"'
+    session = Session("a.rules")
+    for sign in "+-":
+        assert agrees(session, {"a.rules": f"rulebook a\n{chart}\n{menu}\naction M.a(): let n = {sign}r.cost\n"}).book
