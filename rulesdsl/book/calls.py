@@ -20,7 +20,7 @@ def match_arguments(
 ) -> list[tuple[int, tree.Expr]] | None:
     """The index of the parameter that each argument is for, in the order written. None after a fault."""
     indexes = {parameter.name: index for index, parameter in enumerate(parameters)}
-    shape = f"`{name.text}({', '.join(f'{each.name}' for each in parameters)})`"
+    shape = f"`{name.text}({', '.join(each.name for each in parameters)})`"
     matched: dict[int, tree.Argument] = {}
     for place, argument in enumerate(arguments):
         index = indexes.get(argument.name.text) if argument.name else place
@@ -79,8 +79,9 @@ def refer_to(scope: Scope, callee: Callee, name: tree.Name, arguments: Sequence[
 
 
 def find_callee(scope: Scope, name: tree.Name) -> Callee | None:
+    """Backticks could also spell the key of an action or of a replaced version, and neither is called so."""
     callee = scope.catalog.callees.get(name.text)
-    if callee is None or isinstance(callee.version.node, tree.Const):
+    if callee is None or callee.symbol.name != name.text or isinstance(callee.version.node, tree.Const | tree.Action):
         return None
     return callee if scope.catalog.sees(scope.layer, callee.symbol.layer) else None
 

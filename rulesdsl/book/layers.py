@@ -278,7 +278,9 @@ def _added_by(node: tree.Amendment) -> set[str]:
 
 
 def _bare(key: str) -> str:
-    return key.partition(" ")[2] or key.strip()
+    """A name in backticks may have spaces of its own."""
+    word, _, rest = key.partition(" ")
+    return rest if rest and word in ("marker", "scenario", "example", "invariant") else key.strip()
 
 
 def _place(node: tree.Node) -> Span:

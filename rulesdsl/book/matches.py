@@ -75,7 +75,10 @@ class Patterns:
             low, high = (scope.need(end, self.inner, "an end of this range") for end in (node.low, node.high))
             if isinstance(low, code.Literal) and isinstance(high, code.Literal):
                 members = self.inner.members
-                for member in members[members.index(low.value) : members.index(high.value) + 1]:
+                covered = members[members.index(low.value) : members.index(high.value) + 1]
+                if not covered:
+                    self._report_reversed(node.span, node.low.span.text, node.high.span.text)
+                for member in covered:
                     self.values.setdefault(member, node.span)
         else:
             low, high = (number(scope, scope.infer(end), "a range") for end in (node.low, node.high))
@@ -113,14 +116,15 @@ class Patterns:
         stop = bisect.bisect_right(self.runs, high + 1, key=lambda run: run[0])
         near = self.runs[start:stop]
         if low > high:
-            self.scope.faults.error(
-                f"{quoted(span)} matches nothing", span, "high to low", fix=f"write `{high}..{low}`."
-            )
-            self.sound = False
+            self._report_reversed(span, str(low), str(high))
             return
         if any(run[0] <= low and high <= run[1] for run in near) and (low == high or self.inner is not Plain.NUMBER):
             self._report_dead(span, [])
         self.runs[start:stop] = merged([*near, (low, high)])
+
+    def _report_reversed(self, span: Span, low: str, high: str) -> None:
+        self.scope.faults.error(f"{quoted(span)} matches nothing", span, "high to low", fix=f"write `{high}..{low}`.")
+        self.sound = False
 
     def _report_dead(self, span: Span, others: Sequence[Label]) -> None:
         message = f"{quoted(span)} is already matched by an earlier arm"

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from rulesdsl.base.typography import plain
 from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Callee, Catalog
 from rulesdsl.book.cells import BadCell, CellReader, can_be_cell, can_be_key, even_rows, pieces, report_column_type
@@ -90,7 +91,7 @@ class _Reader:
         label = ", ".join(cell.text for cell in row.cells[:first])
         source = self._about(row)
         for place, cell in enumerate(row.cells[first:]):
-            if (self.amends and not cell.text) or (layout.inside is not None and cell.text in ("", "-", "–", "—")):
+            if (self.amends and not cell.text) or (layout.inside is not None and plain(cell.text) in ("", "-")):
                 continue
             by_index = sides if layout.across is None else sides | {layout.across: columns[place]}
             if layout.inside is None:
