@@ -9,7 +9,7 @@ from rulesdsl.lsp.builtins import FUNCTIONS
 from rulesdsl.lsp.view import View
 from rulesdsl.syntax.forms import DECLARATIONS
 from rulesdsl.syntax.layout import lay_out
-from rulesdsl.syntax.tokens import Token, normal, scan
+from rulesdsl.syntax.tokens import Token, name_in, scan
 
 _MARK = ";"
 _MOST_LINES = 200  # that one call is looked for in
@@ -59,7 +59,7 @@ def _statement_before(source: Source, offset: int) -> list[Token]:
 def _called(view: View, before: list[Token], partners: dict[int, int]) -> Call | None:
     if not before or before[-1].kind != "NAME":
         return None
-    name, catalog = _name(before[-1]), view.catalog
+    name, catalog = name_in(before[-1].text), view.catalog
     word = before[-2].text if len(before) > 1 else ""
     if word == "new":
         slots = catalog.slots_of(name) if name in catalog.lineages else {}
@@ -69,7 +69,7 @@ def _called(view: View, before: list[Token], partners: dict[int, int]) -> Call |
         menu = partners.get(len(before) - 3)
         if not menu:
             return None
-        name = f"{_name(before[menu - 1])}.{name}"
+        name = f"{name_in(before[menu - 1].text)}.{name}"
     elif word in DECLARATIONS and len(before) <= 3:  # it is being declared
         return None
     if (callee := catalog.callees.get(name)) and callee.signature.form is not Form.CONST:
@@ -82,7 +82,7 @@ def _called(view: View, before: list[Token], partners: dict[int, int]) -> Call |
 
 def _with_arguments(call: Call, openings: list[list[Token]], last: list[Token]) -> Call:
     names = [name for name, _ in call.parameters]
-    given = [_name(each[0]) if [token.kind for token in each] == ["NAME", "="] else None for each in openings]
+    given = [name_in(each[0].text) if [token.kind for token in each] == ["NAME", "="] else None for each in openings]
     if given[-1]:
         active = names.index(given[-1]) if given[-1] in names else None
     else:
@@ -90,7 +90,3 @@ def _with_arguments(call: Call, openings: list[list[Token]], last: list[Token]) 
         active = len(given) - 1 if by_place else None
     free = [name for name in names[given[:-1].count(None) :] if name not in given]
     return attrs.evolve(call, active=active, unnamed=[] if last else free)
-
-
-def _name(token: Token) -> str:
-    return normal(token.text.strip("`"))

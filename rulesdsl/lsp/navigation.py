@@ -120,14 +120,13 @@ def _guessed(view: View, source: Source, offset: int) -> list[Span]:
     if before and before.kind == ".":
         return [span for span, term in named.items() if term.sort in _AFTER_A_DOT]
     near = [span for span in named if span.source == source and home.start <= span.start <= word.start]
+    shared = [span for span, term in named.items() if term.sort == "member" or not (term.owner or term.sort == "local")]
     lost = (
         node for each in view.files.values() for node in each.salvaged.declarations if isinstance(node, tree.Broken)
     )
     return (
         sorted(near, key=lambda span: span.start)[-1:]
-        or [span for span, term in named.items() if term.sort == "member" or not (term.owner or term.sort == "local")][
-            -1:
-        ]
+        or shared[-1:]
         or [view.place(each.span) for node in lost for each in (node.name, *node.members) if each and each.text == name]
     )
 

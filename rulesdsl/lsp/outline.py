@@ -11,7 +11,6 @@ from rulesdsl.syntax import tree
 from rulesdsl.syntax.pieces import Pieced, Placement
 
 _KINDS = {
-    **dict.fromkeys(["rulebook", "header"], SymbolKind.Module),
     **dict.fromkeys(["const", "die"], SymbolKind.Constant),
     **dict.fromkeys(["sides", "enum", "terrain"], SymbolKind.Enum),
     **dict.fromkeys(["unit", "record"], SymbolKind.Struct),
@@ -21,6 +20,7 @@ _KINDS = {
     **dict.fromkeys(["step", "phase", "action"], SymbolKind.Method),
     **dict.fromkeys(["example", "invariant"], SymbolKind.Boolean),
     **dict.fromkeys(["on", "handler"], SymbolKind.Event),
+    "rulebook": SymbolKind.Module,
     "member": SymbolKind.EnumMember,
     "state": SymbolKind.Variable,
     "scenario": SymbolKind.File,

@@ -15,13 +15,14 @@ from typing import TypeAlias
 
 from rulesdsl.base.diagnostics import Diagnostic, errors_in
 from rulesdsl.base.source import Source, Span
+from rulesdsl.base.typography import as_name
 from rulesdsl.lsp.navigation import everywhere
 from rulesdsl.lsp.view import View, name_at, namesakes
 from rulesdsl.lsp.words import line_around, spelt_for
 from rulesdsl.lsp.workspace import Book, Workspace
 from rulesdsl.project.files import Files
 from rulesdsl.project.find import BUNDLED
-from rulesdsl.syntax.tokens import RESERVED, normal
+from rulesdsl.syntax.tokens import RESERVED
 
 Edits: TypeAlias = dict[Span, str]
 _Point: TypeAlias = tuple[str, int]
@@ -77,7 +78,7 @@ def _new_name(written: str) -> str:
     written = written.strip()
     if written in RESERVED:
         raise Refused(f"`{written}` is a reserved word. To use it all the same, write it in backticks.")
-    name = normal(written[1:-1] if len(written) > 1 and written[0] == written[-1] == "`" else written)
+    name = as_name(written[1:-1] if len(written) > 1 and written[0] == written[-1] == "`" else written)
     if not name.strip() or "`" in name or not name.isprintable():
         raise Refused("A name cannot be empty, or hold a backtick or a line break.")
     return name

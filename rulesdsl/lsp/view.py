@@ -10,19 +10,18 @@ from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.glossary import Term, glossary
 from rulesdsl.book.links import Link, links, loose_words
 from rulesdsl.project.session import Reloaded
-from rulesdsl.syntax.tokens import normal
+from rulesdsl.syntax.tokens import name_in
 
 
 def name_at(span: Span) -> str:
-    return normal(span.text.strip("`"))
+    return name_in(span.text)
 
 
 class View:
     """It is made from a salvaging load, so there is always something checked."""
 
-    def __init__(self, root: str, reloaded: Reloaded) -> None:
+    def __init__(self, reloaded: Reloaded) -> None:
         assert reloaded.loaded.checked is not None
-        self.root = root
         self.files = reloaded.files
         self.place = reloaded.placement.span
         self.catalog: Catalog = reloaded.loaded.checked.catalog

@@ -58,12 +58,12 @@ class Book:
         reloaded, _ = self._load(files)
         if self._view is None:
             whole = reloaded.loaded.checked and not any(each.faults for each in reloaded.files.values())
-            self._view = View(self.root, reloaded) if whole else self.trial(files)
+            self._view = View(reloaded) if whole else self.trial(files)
         return self._view
 
     def trial(self, files: Files) -> View:
         """A view of texts that are only being tried out."""
-        return View(self.root, self._session.load(files, salvaging=True))
+        return View(self._session.load(files, salvaging=True))
 
 
 class Workspace:

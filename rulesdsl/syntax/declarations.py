@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple, TypeAlias
 import attrs
 
 from rulesdsl.base.source import Span
+from rulesdsl.base.typography import as_name
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.expressions import Caption, Citations
 from rulesdsl.syntax.statements import Statements
-from rulesdsl.syntax.tokens import Token, normal
+from rulesdsl.syntax.tokens import Token
 from rulesdsl.syntax.tree import Block, Declaration, Expr, Name, Path, Plain, TypeExpr
 
 Captioned: TypeAlias = Caption | None
@@ -194,7 +195,7 @@ class Declarations(Statements):
         for padded in token.text.split("|")[1:-1]:
             text = padded.strip()
             start = bar + 1 + (padded.index(text) if text else 0)
-            cells.append(tree.Cell(normal(text), span=Span(span.source, start, start + len(text or padded))))
+            cells.append(tree.Cell(as_name(text), span=Span(span.source, start, start + len(text or padded))))
             bar += len(padded) + 1
         if not cells:
             self.complain(span, "this row has no cells", "write each cell between two bars, or remove the row.")

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.numbers import MOST_DIGITS, parse_number
 from rulesdsl.base.source import Span
+from rulesdsl.base.typography import as_name
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.texts import read_plain, read_text
-from rulesdsl.syntax.tokens import Token, normal
+from rulesdsl.syntax.tokens import Token, name_in
 from rulesdsl.syntax.tree import Expr, Name, TypeExpr
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ class Expressions:
         return f"{first.text} {second.text}" if second else first.text
 
     def name(self, span: Span, token: Token) -> Name:
-        return Name(normal(token.text.strip("`")), span=span)
+        return Name(name_in(token.text), span=span)
 
     def path(self, span: Span, *names: Name) -> tree.Path:
         return tree.Path(names, span=span)
@@ -71,7 +72,7 @@ class Expressions:
         return tree.Number(Fraction(value or 0), not digits.isdecimal(), span=span)
 
     def citation(self, span: Span, token: Token) -> tree.Citation:
-        return tree.Citation(normal(token.text[1:]), span=span)
+        return tree.Citation(as_name(token.text[1:]), span=span)
 
     def caption(self, _: Span, title: tree.Plain, cites: Citations | None) -> Caption:
         return Caption(title, cites or ())
@@ -136,7 +137,7 @@ class Expressions:
     def roll_dice(self, span: Span, dice: Token) -> Expr:
         digits = dice.text[: dice.text.index("d")]
         middle = dice.start + len(digits)
-        die = Name(normal(dice.text[len(digits) :]), span=Span(span.source, middle, dice.end))
+        die = Name(as_name(dice.text[len(digits) :]), span=Span(span.source, middle, dice.end))
         return tree.Roll(die, self._number(Span(span.source, dice.start, middle), digits), span=span)
 
     def roll_pool(self, span: Span, count: Expr, die: Expr) -> Expr:

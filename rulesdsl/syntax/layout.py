@@ -168,11 +168,14 @@ def _closing_line(source: Source, lines: list[Line], first: int) -> int | None:
 
 
 def _starts_afresh(line: Line) -> bool:
-    first, *rest = line.tokens[:2]
-    if first.kind in _NEVER_CONTINUES:
-        return True
-    # A name such as `unit` is followed by another word only in `roll unit of …` and the like.
-    return first.text in DECLARATIONS and bool(rest) and rest[0].kind == "NAME" and rest[0].text not in ("of", "from")
+    return line.tokens[0].kind in _NEVER_CONTINUES or opens_declaration(line.tokens)
+
+
+def opens_declaration(tokens: list[Token]) -> bool:
+    """A keyword and a name, as in `define cover`, cannot be part of an expression; `unit of` can, after `roll`."""
+    if len(tokens) < 2:
+        return False
+    return tokens[0].text in DECLARATIONS and tokens[1].kind == "NAME" and tokens[1].text not in ("of", "from")
 
 
 def _likely_end(lines: list[Line], first: int) -> int:

@@ -19,7 +19,7 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, Label
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.forms import DECLARATIONS
+from rulesdsl.syntax.layout import opens_declaration
 from rulesdsl.syntax.parser import parse_file, salvage
 from rulesdsl.syntax.tokens import scan_line
 
@@ -134,8 +134,4 @@ class _Cutter:
 
 
 def _ends_any_bracket(piece: Source) -> bool:
-    """A keyword and a name, as in `define cover`, cannot be part of an expression; `unit of` can."""
-    first, second, *_ = [*scan_line(piece.text, 0, len(piece.line_text(1))), None, None]
-    if first is None or second is None:
-        return False
-    return first.text in DECLARATIONS and second.kind == "NAME" and second.text not in ("of", "from")
+    return opens_declaration(scan_line(piece.text, 0, len(piece.line_text(1))))

@@ -19,7 +19,7 @@ from rulesdsl.syntax.forms import DECLARATIONS, FOREIGN_DECLARATIONS, FOREIGN_ST
 from rulesdsl.syntax.layout import Line, span_of
 from rulesdsl.syntax.mistakes import explain, missing_colon
 from rulesdsl.syntax.snag import Snag
-from rulesdsl.syntax.tokens import DEDENT, INDENT, NEWLINE, Token, normal, scan_line
+from rulesdsl.syntax.tokens import DEDENT, INDENT, NEWLINE, Token, name_in, scan_line
 
 _PREFIXES = ("override", "secret", "amend", "insert", "drop")
 _TOP_WORDS = (*DECLARATIONS, "step", "phase")
@@ -192,7 +192,7 @@ def _members(keyword: str, line: Line, *, is_first: bool) -> list[Token]:
 
 def _names(source: Source, tokens: list[Token]) -> tuple[tree.Name, ...]:
     names = (token for token in tokens if token.kind == "NAME")
-    return tuple(tree.Name(normal(token.text.strip("`")), span=span_of(source, token)) for token in names)
+    return tuple(tree.Name(name_in(token.text), span=span_of(source, token)) for token in names)
 
 
 def _opening_words(line: Line) -> tuple[list[str], str, list[Token]]:

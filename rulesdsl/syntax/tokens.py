@@ -150,8 +150,9 @@ def in_names(char: str) -> bool:
     return char == "_" or char.isalnum() or unicodedata.category(char).startswith("M")
 
 
-def normal(text: str) -> str:
-    return as_name(text)
+def name_in(spelling: str) -> str:
+    """The name that a NAME token stands for."""
+    return as_name(spelling.strip("`"))
 
 
 @functools.cache

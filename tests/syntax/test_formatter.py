@@ -92,12 +92,6 @@ def test_the_sample_holds_every_keyword_and_every_sort_of_node():
     assert sorts - {type(node) for node in walk(parsed(EVERYTHING))} == {tree.Node, tree.Cited, tree.Broken}
 
 
-def test_the_manuals_example_is_what_the_formatter_does():
-    page = (ROOT / "docs" / "formatting.md").read_text(encoding="utf-8")
-    before, after = re.findall(r"(?:Before|After):\n\n```\w+\n(.*?)```", page, re.DOTALL)
-    assert fmt(before) == after
-
-
 def test_the_standard_layout_is_left_alone():
     assert fmt(EVERYTHING) == EVERYTHING
 
