@@ -162,6 +162,9 @@ class Catalog(Kinship):
         for child in self.children[kind]:
             yield from self.family(child)
 
+    def all_slots(self) -> list[SlotEntry]:
+        return [*self.states.values(), *(entry for fields in self.fields.values() for entry in fields.values())]
+
     def slots_of(self, kind: str) -> dict[str, SlotEntry]:
         return {name: entry for each in reversed(self.lineages[kind]) for name, entry in self.fields[each].items()}
 

@@ -37,8 +37,6 @@ from rulesdsl.book.writes import Writes
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_expression
 
-__all__ = ["CastOf", "Checked", "LayerText", "check_book"]
-
 
 @attrs.frozen(eq=False)
 class Checked:

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
 
 import attrs
 
@@ -11,7 +10,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Catalog, EnumEntry, Member
 from rulesdsl.book.cells import BadCell, CellReader, can_be_cell, even_rows, pieces, report_column_type
-from rulesdsl.book.layers import SIDES, Symbol, Version, Written
+from rulesdsl.book.layers import SIDES, Symbol, Written
 from rulesdsl.book.schema import About, Attribute, Die, Enum, Placement
 from rulesdsl.book.trees import about, place_of, some_of
 from rulesdsl.book.typerules import UNKNOWN
@@ -62,11 +61,6 @@ def _set_terrain(catalog: Catalog, entry: EnumEntry, symbol: Symbol) -> None:
     )
 
 
-def _parts(version: Version) -> Iterator[Written[tree.Node]]:
-    yield Written(version.node, version.layer)
-    yield from version.amendments
-
-
 def _names(node: tree.Node) -> list[tree.Name]:
     if isinstance(node, tree.EnumTable | tree.AmendRows):
         return [tree.Name(row.cells[0].text, span=row.cells[0].span) for row in node.rows[1:] if row.cells]
@@ -78,11 +72,11 @@ def _members(catalog: Catalog, symbol: Symbol) -> dict[str, Member]:
     """A member that an override keeps still belongs to the layer that first had it."""
     origins: dict[str, str] = {}
     for version in symbol.versions:
-        for part in _parts(version):
+        for part in version.parts:
             for name in _names(part.node):
                 origins.setdefault(name.text, part.layer)
     members: dict[str, Member] = {}
-    for part in _parts(symbol.last):
+    for part in symbol.last.parts:
         earlier = set(members)
         for name in _names(part.node):
             known = members.get(name.text)
@@ -126,7 +120,7 @@ class _Chart:
         return isinstance(self.symbol.node, tree.EnumTable) and self.symbol.node.is_terrain
 
     def read(self) -> Enum:
-        for part in _parts(self.symbol.last):
+        for part in self.symbol.last.parts:
             if isinstance(part.node, tree.EnumTable | tree.AmendRows) and part.node.rows:
                 self._read_rows(part.node, part.layer)
             elif isinstance(part.node, tree.Enum | tree.AmendEnum):
@@ -208,7 +202,7 @@ class _Chart:
 
     def _origin(self, column: str, layer: str) -> str:
         for version in self.symbol.versions[:-1]:
-            for part in _parts(version):
+            for part in version.parts:
                 rows = part.node.rows if isinstance(part.node, tree.EnumTable | tree.AmendRows) else ()
                 if any(cell.text.partition(":")[0].strip() == column for row in rows[:1] for cell in row.cells):
                     return part.layer

@@ -3,9 +3,6 @@
 import functools
 from collections.abc import Mapping
 
-import attrs
-
-from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.code import Block
@@ -29,7 +26,7 @@ def check_examples(catalog: Catalog, writes: Writes, cast_of: CastOf, reuse: Reu
         assert isinstance(node, tree.Example)
         with catalog.faults.inside("", node):
             path = _scenario_path(catalog, node.using, layer) if isinstance(node.using, tree.Name) else node.using
-            cast = _cast(catalog, path, cast_of) if path else None if node.using else {}
+            cast = cast_of(path.span, path.text) if path else None if node.using else {}
             check = functools.partial(_body, catalog, writes, node, layer, cast)
             body = reuse.checked(symbol, symbol.name, cast, check)
         named = node.using.text if isinstance(node.using, tree.Name) else None
@@ -68,15 +65,6 @@ def _scenario_path(catalog: Catalog, name: tree.Name, layer: str) -> tree.Plain 
     fix = 'declare it, or give the path of a file: `using "setup.yaml"`.'
     catalog.faults.unknown(f"there is no scenario `{name.text}`", name, known, fix=fix)
     return None
-
-
-def _cast(catalog: Catalog, path: tree.Plain, cast_of: CastOf) -> Mapping[str, str] | None:
-    try:
-        return cast_of(path.span, path.text)
-    except RulesError as error:
-        for diagnostic in error.diagnostics:
-            catalog.faults.add(attrs.evolve(diagnostic, span=diagnostic.span or path.span))
-        return None
 
 
 def check_invariants(catalog: Catalog, writes: Writes) -> tuple[Invariant, ...]:

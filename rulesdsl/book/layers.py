@@ -58,6 +58,11 @@ class Version:
     replaces: "Version | None" = None
     amendments: list[Written[tree.Amendment]] = attrs.field(factory=list)
 
+    @property
+    def parts(self) -> list[Written[tree.Node]]:
+        """The declaration, then its amendments."""
+        return [Written(self.node, self.layer), *self.amendments]
+
 
 @attrs.define(eq=False)
 class Symbol:
@@ -86,7 +91,7 @@ class Symbol:
 
 
 def _mentions_base(version: Version) -> bool:
-    return mentions((version.node, *(each.node for each in version.amendments)), "base")
+    return mentions(tuple(part.node for part in version.parts), "base")
 
 
 class Stack:

@@ -49,8 +49,7 @@ class _Survey(NamedTuple):
 
 
 def warn_of_leaks(catalog: Catalog, routines: Mapping[str, model.Routine], memo: Memo) -> None:
-    entries = [*catalog.states.values(), *(entry for fields in catalog.fields.values() for entry in fields.values())]
-    if not any(entry.slot.secret for entry in entries):
+    if not any(entry.slot.secret for entry in catalog.all_slots()):
         return
     surveys = {name: memo.of(_survey, routine) for name, routine in routines.items()}
     members = {name: [name, *(each for each in _actions(name, routines) if each in routines)] for name in routines}

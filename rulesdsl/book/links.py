@@ -25,7 +25,7 @@ def links(catalog: Catalog, headers: Sequence[tree.Header]) -> Iterator[Link]:
     bases = (base for header in headers for base in header.extends if isinstance(base, tree.Name))
     yield from _chained([*(header.name for header in headers), *bases])
     for symbol in stack.symbols.values():
-        parts = [node for each in symbol.versions for node in (each.node, *(more.node for more in each.amendments))]
+        parts = [part.node for version in symbol.versions for part in version.parts]
         for names in (_own_name, _parameters, _members, _columns, _opening_lets):
             yield from _chained(name for part in parts for name in names(part))
         for part in parts:

@@ -69,7 +69,9 @@ class Reuse:
             self._setting = _Setting(memo.round, _shapes(catalog), _meanings(catalog))
             self._changes: dict[_Setting, set[str] | None] = {}
             self._steps = _step_changes(catalog)
-            self._in_force = {part.node.span.source for each in catalog.stack.symbols.values() for part in _last(each)}
+            self._in_force = {
+                part.node.span.source for each in catalog.stack.symbols.values() for part in each.last.parts
+            }
 
     def checked(self, symbol: Symbol, name: str, given: object, check: Callable[[], T]) -> T:
         """What `check` gives for the version of this name. `given` is all else that it depends on."""
@@ -114,15 +116,10 @@ class Reuse:
 
     def _parts(self, symbol: Symbol) -> Iterator[Written[tree.Node]]:
         for version in symbol.versions:
-            yield Written(version.node, version.layer)
-            yield from version.amendments
+            yield from version.parts
         if isinstance(symbol.node, tree.Action):
             yield from self._parts(self.catalog.stack.symbols[symbol.node.menu.text])
         yield from self._steps.get(symbol.name, ())
-
-
-def _last(symbol: Symbol) -> list[Written[tree.Node]]:
-    return [Written(symbol.node, symbol.last.layer), *symbol.last.amendments]
 
 
 def _names_in(node: tree.Node) -> frozenset[str]:

@@ -111,8 +111,7 @@ def _marker_owner(catalog: Catalog, symbol: Symbol) -> str | Plain | None:
 
 
 def _fields_of(version: Version) -> list[Written[tree.Field]]:
-    parts = [Written(version.node, version.layer), *version.amendments]
-    holders = [(part.node, part.layer) for part in parts if isinstance(part.node, tree.Kind | tree.AmendKind)]
+    holders = [(part.node, part.layer) for part in version.parts if isinstance(part.node, tree.Kind | tree.AmendKind)]
     return [Written(field, layer) for node, layer in holders for field in node.fields]
 
 

@@ -25,7 +25,7 @@ _LOWEST: Mapping[Plain, Value] = {Plain.BOOL: False, Plain.INT: 0, Plain.NUMBER:
 
 
 def check_starts(catalog: Catalog, writes: Writes) -> Starts:
-    entries = [*catalog.states.values(), *(entry for fields in catalog.fields.values() for entry in fields.values())]
+    entries = catalog.all_slots()
     return {(each.slot.kind, each.slot.key): _start(catalog, writes, each) for each in entries if each.slot.has_start}
 
 

@@ -13,7 +13,7 @@ from rulesdsl.book.expressions import Checker
 from rulesdsl.book.matches import Patterns
 from rulesdsl.book.narrowing import Facts, meet
 from rulesdsl.book.schema import About
-from rulesdsl.book.scope import Scope, Test
+from rulesdsl.book.scope import Scope
 from rulesdsl.book.scripts import check_given, check_script
 from rulesdsl.book.trees import about, first_line, quoted
 from rulesdsl.book.typerules import UNKNOWN, may_be_none, widened
@@ -190,7 +190,7 @@ class Body:
 
     def _while(self, node: tree.While) -> code.While:
         self.scope.before_repeating(node, first_line(node.span))
-        test: Test = self.scope.test(node.condition)
+        test = self.scope.test(node.condition)
         endless = isinstance(node.condition, tree.Truth) and node.condition.value
         self.scope.facts = test.then
         body = self._loop_body(node.body, [test.otherwise] * (self.live and not endless))

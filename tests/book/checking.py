@@ -5,19 +5,13 @@
 
 import re
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.report import render
 from rulesdsl.base.source import Source
-from rulesdsl.book.check import LayerText, check_book
+from rulesdsl.book.check import check_book
+from rulesdsl.book.layertext import LayerText
 from rulesdsl.syntax.parser import parse_file
 
 CASTS = {"lane.yaml": {"rifles": "Company", "chief": "Leader", "ghost": "Spook"}}
-
-
-def cast_of(span, path):
-    if path not in CASTS:
-        raise RulesError(Diagnostic(f"there is no file `{path}`", span, label="not found", fix="check the path."))
-    return CASTS[path]
 
 
 def sources_of(text):
@@ -34,7 +28,7 @@ def check(text):
         file, found = parse_file(source)
         layers.append(LayerText(source.name.removesuffix(".rules"), (file,), None, bases))
         faults += found
-    return check_book(layers, cast_of), faults
+    return check_book(layers, lambda _span, path: CASTS.get(path)), faults
 
 
 def book_of(text):
