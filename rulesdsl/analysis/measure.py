@@ -135,12 +135,10 @@ def _lowered(
     """As `Project.function`, but not yet loaded."""
     import ast
 
-    from rulesdsl.book.code import Local
     from rulesdsl.engine.lower.module import Module, local_name
     from rulesdsl.engine.lower.statements import Statements
 
-    locals_ = [Local(name, type_, number) for number, (name, type_) in enumerate(known)]
-    expression = project.checked.expression(Source("--of", text), locals_, units)
+    expression, locals_ = project.pure(Source("--of", text), known, units)
     module = Module(project.book, program.compiled.mode)
     body = [ast.Return(Statements(module, "", About()).lower(expression))]
     name = module.define([local_name(each) for each in locals_], body)

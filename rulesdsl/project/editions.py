@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.project.files import DISK, SUFFIX, Files, Found, beside, joined, source_of
+from rulesdsl.project.files import DISK, Files, Found, beside, folder_around, is_listed, source_of
 from rulesdsl.project.find import BUNDLED, named, roots_of, rules_files
 from rulesdsl.project.project import Project
 from rulesdsl.syntax import tree
@@ -31,8 +31,7 @@ def _spec_of(layer: Project, base: tree.Name | tree.Plain, root: str) -> str:
     files = layer.files
     if isinstance(base, tree.Plain):
         return beside(files, base.span.source, base.text)
-    folder = joined(files, root, os.pardir) if files.find(root) is Found.FOLDER else os.path.dirname(root) or os.curdir
-    found = named(files, folder, base.text) or named(files, BUNDLED, base.text)
+    found = named(files, folder_around(files, root), base.text) or named(files, BUNDLED, base.text)
     if not found:  # a base further to the left brings it in, and so has it already
         header = next(each.about.span for each in layer.book.schema.layers if each.name == base.text)
         assert header
@@ -58,9 +57,9 @@ class Overlay:
 
     def listing(self, folder: str) -> tuple[str, ...]:
         names = {*self._inside(folder), *(DISK.listing(folder) if DISK.find(folder) is Found.FOLDER else ())}
-        found = ((name, self.find(os.path.join(folder, name))) for name in names if not name.startswith("."))
+        found = ((name, self.find(os.path.join(folder, name))) for name in sorted(names))
         return tuple(
-            sorted(n for n, sort in found if sort is Found.FOLDER or (sort is Found.FILE and n.endswith(SUFFIX)))
+            name for name, sort in found if sort is not Found.NOTHING and is_listed(name, sort is Found.FOLDER)
         )
 
     def read(self, path: str) -> bytes:

@@ -48,7 +48,7 @@ class Disk:
             names = os.listdir(folder)
         except OSError as error:
             raise RulesError(unreadable(folder, error)) from None
-        return tuple(sorted(name for name in names if _listed(name, os.path.isdir(os.path.join(folder, name)))))
+        return tuple(sorted(name for name in names if is_listed(name, os.path.isdir(os.path.join(folder, name)))))
 
     def read(self, path: str) -> bytes:
         return read_bytes(path)
@@ -79,7 +79,7 @@ class Memory:
         return self.beneath.identity(path) if self.beneath else os.path.abspath(path)
 
     def listing(self, folder: str) -> tuple[str, ...]:
-        names = {parts[0] for parts in self._inside(folder) if _listed(parts[0], len(parts) > 1)}
+        names = {parts[0] for parts in self._inside(folder) if is_listed(parts[0], len(parts) > 1)}
         if self.beneath and self.beneath.find(folder) is Found.FOLDER:
             names.update(self.beneath.listing(folder))
         return tuple(sorted(names))
@@ -114,10 +114,15 @@ def joined(files: Files, folder: str, path: str) -> str:
     return short if os.pardir not in whole or files.identity(short) == files.identity(whole) else whole
 
 
+def folder_around(files: Files, root: str) -> str:
+    """The folder that holds a rulebook's file or folder, where its bases are looked for by name."""
+    return joined(files, root, os.pardir) if files.find(root) is Found.FOLDER else os.path.dirname(root) or os.curdir
+
+
 def beside(files: Files, source: Source, path: str) -> str:
     """Where a path that is written in a file leads."""
     return joined(files, os.path.dirname(source.name), path)
 
 
-def _listed(name: str, is_folder: bool) -> bool:
+def is_listed(name: str, is_folder: bool) -> bool:
     return not name.startswith(".") and (is_folder or name.endswith(SUFFIX))

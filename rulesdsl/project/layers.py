@@ -11,7 +11,7 @@ from rulesdsl.base.diagnostics import Diagnostic, Label, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.layertext import LayerText
-from rulesdsl.project.files import Files, Found, beside, joined, placed, source_of
+from rulesdsl.project.files import Files, Found, beside, folder_around, placed, source_of
 from rulesdsl.project.find import BUNDLED, named, near_miss, rulebooks_in, rules_files
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_file
@@ -124,7 +124,7 @@ class _Walk:
 
     def _locate(self, base: tree.Name | tree.Plain, root: str) -> str | None:
         if isinstance(base, tree.Name):
-            return self._by_name(base, joined(self.files, root, os.pardir) if self._is_folder(root) else _folder(root))
+            return self._by_name(base, folder_around(self.files, root))
         path = beside(self.files, base.span.source, base.text)
         if self.files.find(path) is not Found.NOTHING:
             return path
@@ -175,9 +175,6 @@ class _Walk:
             else "remove it from `extends`, or give this layer a name of its own",
         )
 
-    def _is_folder(self, path: str) -> bool:
-        return self.files.find(path) is Found.FOLDER
-
     def _refuse(self, *faults: Diagnostic) -> None:
         self.diagnostics += faults
         self.whole = False
@@ -212,10 +209,6 @@ def _many_headers(root: str, headers: Sequence[tree.Header | tree.Broken]) -> Di
         notes=("A folder is one rulebook, made of all the `.rules` files in and beneath it.",) if apart else (),
         fix="name one rulebook's own file or folder, or keep one header" if apart else "keep one header",
     )
-
-
-def _folder(path: str) -> str:
-    return os.path.dirname(path) or os.curdir
 
 
 def _name_for(root: str) -> str:

@@ -20,6 +20,7 @@ from rulesdsl.project.manifest import Manifest
 
 if TYPE_CHECKING:
     from rulesdsl.book.check import Checked
+    from rulesdsl.book.code import Expr, Local
     from rulesdsl.book.model import Book
     from rulesdsl.project.load import Loaded
 
@@ -97,15 +98,22 @@ class Project:
         known = f"there is {listing(names)}" if names else "it has none"
         raise RulesError(Diagnostic(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, names) or known))
 
+    def pure(
+        self, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]
+    ) -> "tuple[Expr, list[Local]]":
+        """A checked pure expression, and the locals that stand for the parameters in it."""
+        from rulesdsl.book.code import Local
+
+        locals_ = [Local(name, type_, number) for number, (name, type_) in enumerate(parameters)]
+        return self.checked.expression(source, locals_, units), locals_
+
     def function(
         self, program: Program, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]
     ) -> tuple[Callable[..., Any], Type]:
         """A pure expression, as a function of a world and of values for the parameters, and its type."""
-        from rulesdsl.book.code import Local
         from rulesdsl.engine.lower.books import lower_function
 
-        locals_ = [Local(name, type_, number) for number, (name, type_) in enumerate(parameters)]
-        expression = self.checked.expression(source, locals_, units)
+        expression, locals_ = self.pure(source, parameters, units)
         return lower_function(self.book, program, expression, locals_), expression.type
 
     def expression(self, program: Program, source: Source, units: Mapping[str, str]) -> tuple[Program, Frame]:

@@ -11,8 +11,8 @@ import subprocess
 from typing import NamedTuple
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.formats.text import MOST_BYTES, no_such_file
-from rulesdsl.project.files import DISK, SUFFIX, Found
+from rulesdsl.formats.text import MOST_BYTES, no_such_file, too_large
+from rulesdsl.project.files import DISK, Found, is_listed
 from rulesdsl.project.find import BUNDLED, named, near_miss
 from rulesdsl.project.project import Project
 
@@ -108,15 +108,15 @@ class Revision:
         if not self._is_mounted(folder):
             return DISK.listing(folder)
         inner = self._resolve(folder)
-        names = (name for name in self._folders.get(inner, ()) if not name.startswith(".")) if inner is not None else ()
-        return tuple(sorted(n for n in names if n.endswith(SUFFIX) or self.find(f"{folder}/{n}") is Found.FOLDER))
+        names = () if inner is None else sorted(self._folders.get(inner, ()))
+        return tuple(name for name in names if is_listed(name, self.find(f"{folder}/{name}") is Found.FOLDER))
 
     def read(self, path: str) -> bytes:
         if not self._is_mounted(path):
             return DISK.read(path)
         blob = self._blobs.get(self._resolve(path) or "")
         if blob and blob.size > MOST_BYTES:
-            raise RulesError(Diagnostic(f"`{path}` is larger than the limit for one file, {MOST_BYTES:,} bytes"))
+            raise RulesError(too_large(path))
         content = self._content(blob.id) if blob else None
         if content is None:
             raise RulesError(no_such_file(path))
