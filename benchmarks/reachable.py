@@ -47,10 +47,15 @@ define move_cost(here: Hex, there: Hex) -> maybe Number:
 
 define by_hexes_and_sides(start: Hex, points: Int) -> list of Hex:
     return reachable(start, points, (here, there) => move_cost(here, there))
+
+define by_both_hexes(start: Hex, points: Int) -> list of Hex:
+    return reachable(start, points, (here, there) => 3 if here.terrain == marsh else move_cost(here, there))
 """
 COSTS = {"clear": 1, "field": 1.5, "woods": 2, "marsh": 4, "lake": None, "stream": 1, "cliff": None}
 HEXES = ["clear"] * 10 + ["field"] * 4 + ["woods"] * 3 + ["marsh"] * 2 + ["lake"]
 SIDES = [None] * 36 + ["stream"] * 3 + ["cliff"]
+
+_WORST = "costs that also read the hex left"  # every move must then be priced, as networkx prices it
 
 Search = Callable[[str, int], Iterable[str]]
 
@@ -80,6 +85,9 @@ def searches() -> dict[str, tuple[Search, Search]]:
             total += more
         return total
 
+    def by_both_hexes(here, there, side):
+        return 3 if ground[here] == "marsh" else by_hexes_and_sides(here, there, side)
+
     book, scenario = str(ROOT / "marches.rules"), str(ROOT / "marches.yaml")
     texts = {book: RULES, scenario: json.dumps({"map": {"columns": SIZE, "rows": SIZE, "terrain": drawn}})}
     project = Project(book, Memory(texts, DISK))
@@ -92,12 +100,18 @@ def searches() -> dict[str, tuple[Search, Search]]:
             lambda place, points: networkx.single_source_dijkstra_path_length(graph, place, points, cost),
         )
 
-    return {"terrain costs": both(by_hexes), "terrain and hexside costs": both(by_hexes_and_sides)}
+    return {
+        "terrain costs": both(by_hexes),
+        "terrain and hexside costs": both(by_hexes_and_sides),
+        _WORST: both(by_both_hexes),
+    }
 
 
 def ratio(costs: str, ours: Search, theirs: Search) -> Ratio:
     times = best_times(lambda: ours(START, BUDGET), lambda: theirs(START, BUDGET))
-    return Ratio(f"reachable on a {SIZE}×{SIZE} map, {costs}", "networkx's Dijkstra", *times, faster(2))
+    return Ratio(
+        f"reachable on a {SIZE}×{SIZE} map, {costs}", "networkx's Dijkstra", *times, faster(1 if costs == _WORST else 2)
+    )
 
 
 def ratios() -> list[Ratio]:

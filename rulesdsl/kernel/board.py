@@ -34,6 +34,8 @@ class MapError(Exception):
 class _Memo(dict[K, V]):
     """A function's results, read at the speed of a plain dict once they are known. It is mutable."""
 
+    __slots__ = ("_work_out",)
+
     def __init__(self, work_out: Callable[[K], V]) -> None:
         self._work_out = work_out
 
@@ -79,14 +81,28 @@ class Board:
         return _Memo(self._find_neighbors)
 
     @functools.cached_property
+    def across_terrain(self) -> Mapping[str, tuple[str, ...]]:
+        """For each hex that has terrain on a side, the neighbours beyond such sides."""
+        beside = {label for side in self.hexside_terrains for label in side.split("-")}
+        return {here: tuple(it for it in self.adjacent[here] if self.crossing(here, it)) for here in beside}
+
+    @functools.cached_property
+    def across_bare(self) -> Mapping[str, tuple[str, ...]]:
+        """The other neighbours, as a look-up like `adjacent`."""
+        marked, adjacent = self.across_terrain, self.adjacent
+        return _Memo(
+            lambda at: tuple(it for it in adjacent[at] if it not in marked[at]) if at in marked else adjacent[at]
+        )
+
+    @functools.cached_property
     def terrains(self) -> Mapping[str, str]:
         """`terrain` as such a look-up."""
         return _Memo(self.terrain)
 
     @functools.cached_property
-    def crossings(self) -> Mapping[tuple[str, str], tuple[str, ...]]:
-        """`crossing` as such a look-up."""
-        return _Memo(lambda pair: self.hexside_terrains.get(self.hexside(*pair), ()))
+    def crossings(self) -> Mapping[str, Mapping[str, tuple[str, ...]]]:
+        """`crossing` as such a look-up, by one hex and then the other."""
+        return _Memo(lambda a: _Memo(lambda b: self.hexside_terrains.get(self.hexside(a, b), ())))
 
     def __contains__(self, label: str) -> bool:
         place = self._spelling.read(label)
@@ -109,7 +125,7 @@ class Board:
         return self._ranks[label]
 
     def in_order(self, labels: Iterable[str]) -> tuple[str, ...]:
-        return tuple(sorted(labels, key=self._ranks.__getitem__))
+        return tuple(sorted(labels, key=self._order))
 
     def terrain(self, label: str) -> str:
         found = self.hex_terrains.get(label)
@@ -179,7 +195,7 @@ class Board:
 
     def crossing(self, a: str, b: str) -> tuple[str, ...]:
         """The terrains on the hexside between two hexes."""
-        return self.crossings[a, b]
+        return self.crossings[a][b]
 
     def line(self, a: str, b: str) -> tuple[Passage, ...]:
         """The hexes that the line between two centres passes through, from `a`, without the ends.
@@ -224,6 +240,11 @@ class Board:
     @functools.cached_property
     def _names(self) -> Mapping[Axial, str | None]:
         return _Memo(self._find_name)
+
+    @functools.cached_property
+    def _order(self) -> Callable[[str], int] | None:
+        """The usual labels are padded and have the column first, so they sort as text."""
+        return None if self.labels == usual_pattern(self.columns, self.rows) else self._ranks.__getitem__
 
     @functools.cached_property
     def _ranks(self) -> dict[str, int]:

@@ -9,6 +9,7 @@ keeps their order.
 """
 
 import collections
+import enum
 import heapq
 import itertools
 import math
@@ -26,9 +27,17 @@ _Price: TypeAlias = int | tuple[int, int] | None  # a fraction is kept as its tw
 _MOST_SCALE = 1 << 60
 
 
+class Origin(enum.IntEnum):
+    """What the price of a move owes to the hex that is left."""
+
+    IGNORED = 0  # nothing, so the first way found into a hex is the cheapest
+    HEXSIDE = 1  # only the terrains of the hexside, so that holds for all the ways across bare hexsides
+    MATTERS = 2
+
+
 class Pricing(NamedTuple):
     cost: Cost
-    by_entry: bool = False  # only the hex entered matters, so the first way found into it is the cheapest
+    origin: Origin = Origin.MATTERS
     charge: Callable[[int], None] = lambda moves: None  # it is told of the moves priced, and may stop the search
 
 
@@ -53,18 +62,19 @@ def reachable(board: Board, start: str, budget: Number, pricing: Pricing) -> tup
 
 def _rings(board: Board, start: str, pricing: Pricing) -> Iterator[tuple[Number, int, list[str]]]:
     """Yield the hexes that cost `total / scale`, cheapest first. Moves out of a ring are priced after it is taken."""
-    closed = {board.hex(start)} if pricing.by_entry else set()  # no cheaper way into these can turn up
+    closed: set[str] = set()  # those that have been in a ring
+    priced = closed if pricing.origin is Origin.MATTERS else {board.hex(start)}  # no cheaper bare way leads into these
     offers: dict[Number, list[str]] = {0: [board.hex(start)]}
     totals: list[Number] = [0]
     scale = 1
     while totals:
         total = heapq.heappop(totals)
         ring = offers.pop(total)
-        if not pricing.by_entry:
+        if pricing.origin is not Origin.IGNORED:
             ring = list(dict.fromkeys(itertools.filterfalse(closed.__contains__, ring)))
             closed.update(ring)
         yield total, scale, ring
-        for price, hexes in _moves(board, ring, closed, pricing).items():
+        for price, hexes in _moves(board, ring, closed, priced, pricing).items():
             if price is None:
                 continue
             top, bottom = (price, 1) if isinstance(price, int) else price
@@ -83,17 +93,26 @@ def _rings(board: Board, start: str, pricing: Pricing) -> Iterator[tuple[Number,
                 heapq.heappush(totals, offer)
 
 
-def _moves(board: Board, ring: list[str], closed: set[str], pricing: Pricing) -> dict[_Price, list[str]]:
+def _moves(
+    board: Board, ring: list[str], closed: set[str], priced: set[str], pricing: Pricing
+) -> dict[_Price, list[str]]:
     """The open hexes next to a ring, by the price of the move."""
-    adjacent, (cost, by_entry, charge) = board.adjacent, pricing
+    cost, origin, charge = pricing
+    plain, marked = (board.across_bare, board.across_terrain) if origin is Origin.HEXSIDE else (board.adjacent, {})
+    once = origin is not Origin.MATTERS
     moves: dict[_Price, list[str]] = collections.defaultdict(list)
     for here in ring:
-        for there in adjacent[here]:
-            if there not in closed:
-                if by_entry:
-                    closed.add(there)
+        for there in plain[here]:
+            if there not in priced:
+                if once:
+                    priced.add(there)
                 price: Any = cost(here, there)
                 moves[price.as_integer_ratio() if type(price) is Fraction else price].append(there)
+        if here in marked:
+            for there in marked[here]:
+                if there not in closed:
+                    price = cost(here, there)
+                    moves[price.as_integer_ratio() if type(price) is Fraction else price].append(there)
     charge(sum(map(len, moves.values())))
     return moves
 

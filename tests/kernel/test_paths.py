@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rulesdsl.kernel.board import Board, MapError
-from rulesdsl.kernel.paths import Pricing, path_cost, reachable
+from rulesdsl.kernel.paths import Origin, Pricing, path_cost, reachable
 from tests.kernel.drawing import LAYOUTS, touch
 
 PRICES = {
@@ -49,7 +49,7 @@ def test_when_only_the_hex_entered_matters_each_is_priced_once_and_the_totals_ar
     board, chance, asked = Board(6, 6), random.Random(f"{prices} {seed}"), []
     costs = {label: chance.choice(PRICES[prices]) for label in board.hexes}
     best = bellman_ford("0303", {(a, b): costs[b] for a in board.hexes for b in board.neighbors(a)})
-    pricing = Pricing(lambda a, b: asked.append(b) or costs[b], by_entry=True)
+    pricing = Pricing(lambda a, b: asked.append(b) or costs[b], Origin.IGNORED)
     assert reachable(board, "0303", 1000, pricing) == tuple(sorted(best))
     assert len(set(asked)) == len(asked)
     assert [path_cost(board, "0303", goal, pricing) for goal in board.hexes] == [best.get(it) for it in board.hexes]
@@ -87,3 +87,19 @@ def test_a_negative_cost_is_refused():
 def test_both_ends_must_be_on_the_map(ends):
     with pytest.raises(MapError, match="no hex `0909`"):
         path_cost(Board(2, 2), *ends, Pricing(lambda a, b: 1))
+
+
+@pytest.mark.parametrize("prices", PRICES)
+@pytest.mark.parametrize("seed", range(8))
+def test_pricing_bare_hexsides_once_agrees_with_bellman_ford(prices, seed):
+    bare, chance = Board(6, 6), random.Random(f"{prices} {seed}")
+    pairs = [pair for pair in itertools.permutations(bare.hexes, 2) if touch(bare.layout, *pair)]
+    sides = {bare.hexside(*pair): (chance.choice("ab"),) for pair in pairs if chance.random() < 0.2}
+    board = Board(6, 6, hexside_terrains=sides)
+    # A terrain may make a move dearer, or cheaper, as a road does.
+    table = {(there, side): chance.choice(PRICES[prices]) for there in board.hexes for side in [(), ("a",), ("b",)]}
+    moves = {(a, b): table[b, board.crossing(a, b)] for a, b in pairs}
+    start, pricing = chance.choice(board.hexes), Pricing(lambda a, b: moves[a, b], Origin.HEXSIDE)
+    best = bellman_ford(start, moves)
+    assert {goal: path_cost(board, start, goal, pricing) for goal in board.hexes} == dict.fromkeys(board.hexes) | best
+    assert reachable(board, start, 4, pricing) == tuple(each for each in board.hexes if best.get(each, 5) <= 4)

@@ -9,9 +9,8 @@ from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
-from rulesdsl.engine.lower import comprehensions, shortcuts
+from rulesdsl.engine.lower import comprehensions, costs, shortcuts
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.lower.survey import menu_of
 from rulesdsl.engine.runtime import maps, menus, units, values
 
@@ -98,7 +97,8 @@ def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
         case Native.TERRAIN, _:
             return py.item(py.attribute(shortcuts.board(module, "a hex's terrain"), "terrains"), *arguments)
         case Native.CROSSING, _:
-            return py.item(py.attribute(shortcuts.board(module, "`crossing`"), "crossings"), py.pack(arguments))
+            crossings = py.attribute(shortcuts.board(module, "`crossing`"), "crossings")
+            return py.item(py.item(crossings, arguments[0]), arguments[1])
         case Native.FEATURES, _:
             return py.method(shortcuts.board(module, "a hex's features"), "features", *arguments)
         case Native.SUM, type_ if is_whole(type_):
@@ -125,14 +125,9 @@ def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
             return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
         case Native.PATH_COST | Native.REACHABLE, _:
             cost = node.arguments[-1]
-            terms = py.constant(module.survey.of(cost).weight), py.constant(_ignores_origin(cost))
+            terms = py.constant(module.survey.of(cost).weight), module.keep(costs.origin_of(module.book, cost))
             return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, *terms)
     raise AssertionError(f"no code for {node.native} of type {node.type}")
-
-
-def _ignores_origin(cost: code.Expr) -> bool:
-    assert isinstance(cost, code.Lambda)
-    return local_name(cost.parameters[0]) not in comprehensions.free_locals(cost.body)
 
 
 def _order(scope: "Expressions", type_: Type) -> ast.expr | None:

@@ -172,7 +172,8 @@ class Expressions:
         """A `for` that pays for all its rounds before it starts."""
         payment, items = shortcuts.paid_for(self.module, self.lower(source), weight)
         loop = ast.For(py.target(local_name(local)), items, py.suite(body), [])
-        return [*self.all_placed(source, payment), loop]
+        taking, *paying = self.all_placed(source, payment)
+        return [taking, *self.all_placed(source, [py.when(items, [*paying, loop])])]  # many lists are mostly empty
 
     def _binary(self, node: code.Binary) -> ast.expr:
         module, operator = self.module, node.operator

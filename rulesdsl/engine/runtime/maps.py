@@ -10,7 +10,7 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel import paths
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.paths import Cost, Pricing
+from rulesdsl.kernel.paths import Cost, Origin, Pricing
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, peek
 
@@ -93,17 +93,17 @@ def rotate(direction: str, turns: int) -> str:
     return DIRECTION.members[(DIRECTION.members.index(direction) + turns) % len(DIRECTION.members)]
 
 
-def path_cost(world: RunWorld, a: str, b: str, cost: Cost, weight: int, by_entry: bool) -> Number | None:
+def path_cost(world: RunWorld, a: str, b: str, cost: Cost, weight: int, origin: Origin) -> Number | None:
     mark = world.mark()
-    pricing = Pricing(cost, by_entry, lambda moves: world.spend(moves * weight))
+    pricing = Pricing(cost, origin, lambda moves: world.spend(moves * weight))
     cheapest = paths.path_cost(board(world, "`path_cost`"), a, b, pricing)
     world.forget_since(mark)  # the charts read for moves that nobody makes explain nothing
     return cheapest
 
 
-def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int, by_entry: bool) -> tuple[str, ...]:
+def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int, origin: Origin) -> tuple[str, ...]:
     mark = world.mark()
-    pricing = Pricing(cost, by_entry, lambda moves: world.spend(moves * weight))
+    pricing = Pricing(cost, origin, lambda moves: world.spend(moves * weight))
     hexes = paths.reachable(board(world, "`reachable`"), a, budget, pricing)
     world.forget_since(mark)
     return hexes
