@@ -266,8 +266,10 @@ class View:
         self.game = game
         self.side = side
         self._witness = _Witness(game, side or PUBLIC)
-        self._seen: list[tuple[Moment, tuple[Event, ...]]] = []
-        self._phases: dict[str, Site] = {}  # the last that each sequence was seen to enter, the latest at the end
+        self._moments: list[Moment] = []  # those that it has watched
+        self._events: list[Event] = []  # what it saw of them
+        self._starts = [0]  # where each moment begins in `_events`, and then where the last one ends
+        self._phases: dict[str, Site] = {}
         self._bookmarks: list[tuple[_Witness, dict[str, Site]]] = []  # so that an undo need not start from the start
 
     def world(self) -> RunWorld:
@@ -286,17 +288,31 @@ class View:
     def history(self, since: int = 0) -> list[Event]:
         """What it has seen from that moment of the game on. Where one moment ends does not show."""
         self._catch_up()
-        return [event for _, seen in self._seen[since:] for event in seen]
+        return self._events[self._starts[min(since, len(self._moments))] :]
 
-    def at(self, index: int) -> tuple[Event, ...]:
+    def length(self) -> int:
+        """Of the whole history. It counts only what was seen, so it tells no more than the history does."""
         self._catch_up()
-        return self._seen[index][1]
+        return len(self._events)
+
+    def tail(self, most: int) -> list[Event]:
+        """The end of the history, at a cost that does not grow with the game."""
+        start = max(0, self.length() - most)
+        return self._events[start:]
+
+    def at(self, index: int) -> list[Event]:
+        self._catch_up()
+        return self._events[self._starts[index] : self._starts[index + 1]]
+
+    def last_phases(self) -> dict[str, Site]:
+        """For each sequence, the phase that it was last seen to enter. The latest comes last."""
+        self._catch_up()
+        return dict(self._phases)
 
     def phase(self) -> list[str]:
         """The titles of the phases in progress, from the outermost in."""
-        self._catch_up()
         open_ = {site.routine for site in self.game.machine.chain()}
-        site = next((each for each in reversed(self._phases.values()) if each.routine in open_), None)
+        site = next((each for each in reversed(self.last_phases().values()) if each.routine in open_), None)
         return [each.about.title or each.name for each in self.game.stage.phases[site.name]] if site else []
 
     def question(self) -> Question | None:
@@ -313,19 +329,21 @@ class View:
 
     def _catch_up(self) -> None:
         self._drop_undone()
-        for moment in self.game.moments[len(self._seen) :]:
-            if len(self._seen) == len(self._bookmarks) * _MOMENTS_PER_BOOKMARK:
+        for moment in self.game.moments[len(self._moments) :]:
+            if len(self._moments) == len(self._bookmarks) * _MOMENTS_PER_BOOKMARK:
                 self._bookmarks.append((self._witness.fork(), dict(self._phases)))
             self._watch(moment)
 
     def _drop_undone(self) -> None:
-        moments, kept = self.game.moments, min(len(self._seen), len(self.game.moments))
-        while kept and moments[kept - 1] is not self._seen[kept - 1][0]:
+        moments, kept = self.game.moments, min(len(self._moments), len(self.game.moments))
+        while kept and moments[kept - 1] is not self._moments[kept - 1]:
             kept -= 1
-        if kept < len(self._seen):
+        if kept < len(self._moments):
             bookmark = kept // _MOMENTS_PER_BOOKMARK
             self._witness, self._phases = self._bookmarks[bookmark]
-            del self._bookmarks[bookmark:], self._seen[bookmark * _MOMENTS_PER_BOOKMARK :]
+            kept = bookmark * _MOMENTS_PER_BOOKMARK
+            del self._bookmarks[bookmark:], self._moments[kept:], self._starts[kept + 1 :]
+            del self._events[self._starts[-1] :]
 
     def _watch(self, moment: Moment) -> None:
         stage, seen = self.game.stage, moment.events
@@ -333,7 +351,9 @@ class View:
             seen = tuple(event for event in seen if type(event) is not events.Passed)
         if self.side is not None:
             seen = tuple(self._witness.see(seen))
-        self._seen.append((moment, seen))
+        self._moments.append(moment)
+        self._events += seen
+        self._starts.append(len(self._events))
         for event in seen:
             if type(event) is events.Entered and event.site.name in stage.phases:
                 self._phases.pop(event.site.routine, None)

@@ -7,18 +7,17 @@ has said that they are that side. Until then it gets what every side may see.
 import functools
 import hashlib
 import json
-import threading
 import time
+from collections.abc import Sequence
 
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.schema import Signature
-from rulesdsl.engine.events import Entered, Event
 from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
 from rulesdsl.formats.saves import Sources
-from rulesdsl.formats.saves_on_disk import Journal
-from rulesdsl.formats.words import WordError, split
+from rulesdsl.formats.saves_on_disk import Journal, Unsaved
+from rulesdsl.formats.words import WordError, words_in
 from rulesdsl.kernel.board import MapError
 from rulesdsl.play import story
 from rulesdsl.play.answers import option_word, read_answer
@@ -30,6 +29,7 @@ from rulesdsl.web.forms import Json
 
 _SLICE = 0.25  # seconds of the bots' play between two looks at the game
 _EVENTS_TOLD = 4_000
+_EVENTS_COMPARED = 500
 
 
 @attrs.frozen(kw_only=True)
@@ -51,18 +51,19 @@ def _refusal(message: str, fix: str = "") -> RulesError:
 
 
 class Table:
-    """One open game. Mutable; whoever uses it holds its `lock`."""
+    """One open game. Mutable, and for one thread at a time."""
 
     def __init__(self, game: Game, journal: Journal, sources: Sources, notes: list[str]) -> None:
         self.game, self.journal, self.sources, self.notes = game, journal, sources, notes
-        self.seats = Seats(game, game.stage.terms.bots, own_dice=False)
-        self.lock = threading.Lock()
+        waits_for_dice = len(game.moments) > 1 and isinstance(game.waiting, Roll | Draw)
+        self.seats = Seats(game, game.stage.terms.bots, own_dice=waits_for_dice)
         self._tallied = scenes.tallied_fields(game.stage.project.book)
         self._holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
 
     def handle(self, move: Move) -> Json:
-        """Raises RulesError, and then the game is as it was."""
-        self.seats.own_dice = move.own_dice
+        """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
+        # A screen that only watches must not have us roll for a player who throws their own dice.
+        self.seats.own_dice = move.own_dice or (self.seats.own_dice and move.do in ("look", "sight"))
         self._seat(move.viewer)
         if move.do == "sight":
             return self._sight(move.ends)
@@ -74,18 +75,22 @@ class Table:
             if move.do != "undo":
                 self._move(move)
             self.game.machine.pauses = 0
+        busy, faults = False, list[Diagnostic]()
         try:
             busy = self._play_on(0 if move.do == "look" else _SLICE)
-        finally:
-            self.journal.settle()
+        except Unsaved:
+            raise
+        except RulesError as error:  # the move stands, and the players must see the game to take it back
+            faults += error.diagnostics
+        self.journal.settle()
         self._seat(move.viewer)
-        return self._seen(move, busy)
+        return self._seen(move, busy, faults)
 
     def _seat(self, claimed: str) -> None:
         seats = self.seats
         if seats.hands_over:
             seats.viewer = self._holder
-            self._holder = seats.next_viewer() if self.game.waiting else PUBLIC
+            self._holder = side if self.game.waiting and (side := seats.next_viewer()) in seats.people else PUBLIC
             seats.viewer = self._holder if claimed == self._holder else PUBLIC
 
     def _play_on(self, seconds: float) -> bool:
@@ -93,6 +98,7 @@ class Table:
         until = time.monotonic() + seconds
         while not (self.seats.bot_is_asked and time.monotonic() >= until):
             if not self.seats.move_unasked():
+                self.game.machine.pauses = 0  # or the looks of a page that is left open would count as an endless game
                 return False
         return True
 
@@ -100,7 +106,7 @@ class Table:
         game, view = self.game, self.seats.view
         pause, whole = view.question(), game.waiting
         if move.do == "edit":
-            game.edit([word for word in split(move.text or "", " ") if word], view.world())
+            game.edit(words_in(move.text or ""), view.world())
         elif move.do == "cancel":
             game.lift(self.seats.side, move.text)
         elif move.do not in ("answer", "always") or pause is None or whole is None or self.seats.bot_is_asked:
@@ -148,13 +154,16 @@ class Table:
 
     def _position(self) -> str:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
-        seen = json.dumps([len(self.seats.view.history()), self._question()])
+        view = self.seats.view
+        # An undo and another move can leave the history as long as it was.
+        lately = [each.text for each in story.story(self.game.stage, view.tail(_EVENTS_COMPARED), answers=True)]
+        seen = json.dumps([view.length(), lately, self._question()])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
-    def _seen(self, move: Move, busy: bool) -> Json:
+    def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> Json:
         game, seats, view = self.game, self.seats, self.seats.view
-        stage, history, failure = game.stage, view.history(), story.failure(game)
-        told = history if move.whole_log else history[-_EVENTS_TOLD:]
+        stage, failure = game.stage, story.failure(game)
+        told = view.history() if move.whole_log else view.tail(_EVENTS_TOLD)
         return {
             "at": self._position(),
             "title": stage.start.setup.title,
@@ -164,43 +173,36 @@ class Table:
             "handTo": self._holder if seats.hands_over and self._holder != seats.viewer else "",
             "busy": busy,
             "question": self._question(),
-            "sequences": _sequences(view, history),
+            "sequences": _sequences(view),
             "log": [logs.line(each) for each in story.story(stage, told, answers=True)],
-            "logIsCut": len(told) < len(history),
+            "logIsCut": len(told) < view.length(),
             "scene": scenes.scene(stage.program, view.world(), view.markers(), move.drawn, self._tallied),
             "standing": [
                 {"step": each.site.name, "prompt": each.prompt, "answer": option_word(each.answer)}
                 for each in game.now.standing
-                if each.side == seats.side
+                if each.side == seats.side and seats.viewer != PUBLIC
             ],
             "verdict": story.verdict(game),
-            "faults": logs.faults(failure.diagnostics if failure else ()),
+            "faults": logs.faults(failure.diagnostics if failure else faults),
             "notes": self.notes,
         }
 
 
-def _sequences(view: View, history: list[Event]) -> list[list[Json]]:
+def _sequences(view: View) -> list[list[Json]]:
     """The phases of each sequence in progress, from the outermost in."""
-    phases = view.game.stage.phases
-    latest: dict[str, str] = {}
+    phases, latest = view.game.stage.phases, view.last_phases()
     routines = [site.routine for site in reversed(view.game.machine.chain())] if view.game.waiting else []
-    routines = [name for name in dict.fromkeys(routines) if any(each.startswith(f"{name}.") for each in phases)]
-    for event in reversed(history):
-        if type(event) is Entered and event.site.name in phases and event.site.routine in routines:
-            latest.setdefault(event.site.routine, event.site.name)
-            if len(latest) == len(routines):
-                break
     return [
         [
             {
                 "title": path[-1].about.title or path[-1].name.replace("_", " "),
                 "cites": path[-1].about.cites,
                 "depth": len(path) - 1,
-                "current": any(each is path[-1] for each in phases[latest[routine]]),
+                "current": any(each is path[-1] for each in phases[latest[routine].name]),
             }
             for name, path in phases.items()
             if name == f"{routine}.{path[-1].name}"
         ]
-        for routine in routines
+        for routine in dict.fromkeys(routines)
         if routine in latest
     ]

@@ -2,10 +2,10 @@
 
 import pytest
 
-from rulesdsl.cli.playing.looking import state_seen, units_seen
 from rulesdsl.engine.dice import Dice
 from rulesdsl.play import position
 from rulesdsl.play.narration import narrate
+from rulesdsl.play.sights import state_seen, units_seen
 from rulesdsl.play.undo import plan_undo
 from rulesdsl.play.views import PUBLIC, View
 from tests.books import project_of
@@ -175,7 +175,9 @@ sequence game():
     for turn, _ in enumerate(random_moves(game, 2)):
         if turn % 23 == 0:
             fresh = View(game, "red")
-            assert (view.history(), view.phase()) == (fresh.history(), fresh.phase())
+            whole = fresh.history()
+            assert (view.tail(9), view.length(), view.tail(10**6), view.tail(0)) == (whole[-9:], len(whole), whole, [])
+            assert (view.history(), view.phase()) == (whole, fresh.phase())
         if turn in (70, 150, 200, 290):
             view.history()
             undone_to = [index for index, moment in enumerate(game.moments) if moment.stop.site == game.waiting.site]
