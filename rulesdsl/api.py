@@ -1,11 +1,14 @@
 """The public Python API. `rulesdsl/__init__.py` exports it, and docs/python.md describes it."""
 
 import os
-from collections.abc import Mapping
-from typing import Any, Literal
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar
 
 import attrs
 
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.engine import pauses
 from rulesdsl.engine.pauses import AtStep
@@ -19,6 +22,7 @@ from rulesdsl.play.answers import Question
 from rulesdsl.play.situations import lacking, situation
 from rulesdsl.project.project import Project
 
+Read = TypeVar("Read")
 Kind = Literal["roll", "draw", "decision", "selection", "entry", "manual", "fact"]
 
 
@@ -44,6 +48,7 @@ class Scenario:
     """A starting position. It belongs to the rulebook that read it."""
 
     _setup: Setup = attrs.field(repr=False)
+    _project: Project = attrs.field(repr=False)
 
     @property
     def title(self) -> str:
@@ -139,7 +144,7 @@ class Rulebook:
         return [signature.name for signature in self._project.flowcharts()]
 
     def scenario(self, name_or_path: str | os.PathLike[str]) -> Scenario:
-        return Scenario(self._project.scenario(os.fspath(name_or_path)))
+        return Scenario(_with_warnings(lambda: self._project.scenario(os.fspath(name_or_path))), self._project)
 
     def start(
         self,
@@ -152,6 +157,9 @@ class Rulebook:
         limits: Limits | None = None,
     ) -> Run:
         """`values` are the `name=value` words of the command line: parameters, fields, state and facts."""
+        if scenario is not None and not (isinstance(scenario, Scenario) and scenario._project is self._project):
+            fix = "pass what this rulebook's `scenario(name_or_path)` gives"
+            raise RulesError(Diagnostic("the scenario was not read by this rulebook", fix=fix))
         program, signature = self._project.program(Mode(traced=True, table=table)), self._project.flowchart(flowchart)
         words = [f"{name}={runs.as_words(value)}" for name, value in (values or {}).items()]
         found = situation(program.schema, signature, scenario._setup if scenario else Setup(), words, table)
@@ -163,4 +171,15 @@ class Rulebook:
 
 def load(book: str | os.PathLike[str]) -> Rulebook:
     """A path, a bundled name, or several as `a+b`. Raises RulesError with every error that `check` would report."""
-    return Rulebook(Project(os.fspath(book)))
+    return _with_warnings(lambda: Rulebook(Project(os.fspath(book))))
+
+
+def _with_warnings(read: Callable[[], Read]) -> Read:
+    """A guess at a file's encoding becomes a Python warning, at the line that called the API."""
+    heard: list[Diagnostic] = []
+    try:
+        with notices.listening(heard.append):
+            return read()
+    finally:  # a wrong guess may be the very cause of an error
+        for each in heard:
+            warnings.warn(f"{each.message}; {each.fix}", UnicodeWarning, stacklevel=3)

@@ -95,3 +95,36 @@ def test_faults_are_diagnostics(fire, write_book):
         fire.start("suffer", {"hit": "C"})
     with pytest.raises(rulesdsl.RulesError, match="more than 50 units of work"):
         rulesdsl.load(SKIRMISH).start("spin", limits=rulesdsl.Limits(work=50))
+
+
+def test_whatever_is_offered_can_be_given_back_as_the_answer(write_book, tmp_path):
+    book = rulesdsl.load(
+        write_book("""
+flowchart pick() -> list of Text:
+    let passage = choose player "Where?" from line(hex("0101"), hex("0104"))
+    return ["{passage.hexes[0]}"] + choose player "Which?" any of ["fast, light", "slow"]
+""")
+    )
+    (path := tmp_path / "map.yaml").write_text("map: {columns: 1, rows: 4}\n")
+    run = book.start("pick", scenario=book.scenario(path))
+    run.answer(run.waiting.options[1])
+    run.answer(run.waiting.options[:1])
+    assert run.result == ("0103", "fast, light")
+
+
+def test_a_scenario_serves_only_the_rulebook_that_read_it(fire):
+    for scenario in (rulesdsl.load(EXAMPLES / "ford.rules").scenario("intro"), "intro"):
+        with pytest.raises(rulesdsl.RulesError, match="not read by this rulebook"):
+            fire.start("suffer", {"hit": "S", "target": "reds"}, scenario=scenario)
+
+
+def test_a_guessed_encoding_is_a_warning_at_the_callers_line(tmp_path):
+    title = "Défense de la forêt, à côté du château"
+    (rules := tmp_path / "woods.rules").write_bytes(f'rulebook woods "{title}"\n'.encode("cp1252"))
+    (start := tmp_path / "start.yaml").write_bytes(f"title: {title}\n".encode("cp1252"))
+    with pytest.warns(UnicodeWarning, match="was read as Windows-1252") as heard:
+        assert rulesdsl.load(rules).scenario(start).title == title
+    assert [(each.filename, "start.yaml" in str(each.message)) for each in heard] == [
+        (__file__, False),
+        (__file__, True),
+    ]

@@ -7,7 +7,7 @@ out and playing what is left: each step takes its own answers in order, and the 
 import collections
 import enum
 import functools
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from typing import TypeAlias
 
 import attrs
@@ -23,7 +23,7 @@ from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import chance_answer, in_option_order, kind_named
+from rulesdsl.play.answers import chance_answer, is_on_offer, kind_named
 from rulesdsl.play.game import Game, broken_invariant, refused
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.unattended import needs_players, random_answer
@@ -175,12 +175,9 @@ def _by_tape(tape: Tape) -> Player:
 
 
 def _fits(pause: Asked, value: Value) -> bool:
-    if isinstance(pause, Selection):
-        picked: Sequence[Value] = value if isinstance(value, tuple) else ()
-        return in_option_order(pause, picked) == value and pause.low <= len(picked) <= pause.high
-    if isinstance(pause, Draw | Decision):
-        return value in (pause.items if isinstance(pause, Draw) else pause.options)
-    return True
+    if isinstance(pause, Decision | Selection):
+        return is_on_offer(pause, value)
+    return not isinstance(pause, Draw) or value in pause.items
 
 
 def journal_of(stage: Stage, failure: Failure) -> list[saves.Entry | saves.Undone]:

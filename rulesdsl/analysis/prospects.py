@@ -16,8 +16,8 @@ from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Home, Value
-from rulesdsl.kernel.world import ABSENT, KIND
-from rulesdsl.play.answers import kind_named, option_word, read_answer
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.answers import enrol_named, option_word, read_answer
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.run import Run
 
@@ -91,10 +91,7 @@ def _assumed(need: NeedsFact, world: RunWorld) -> Value:
 
 
 def _learn(world: RunWorld, fact: Fact, value: Value) -> None:
-    if kind := kind_named(fact.type):
-        for unit in value if isinstance(value, tuple) else [value]:
-            if isinstance(unit, str) and world[KIND, unit] is None:
-                world.enrol(unit, kind)
+    enrol_named(world, fact, value)
     if fact.arguments is None:
         world[fact.cell] = value
     elif fact.cell[0][1] == Home.KERNEL:

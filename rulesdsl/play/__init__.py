@@ -1,1 +1,1 @@
-"""A run in a player's hands: history, undo and fork."""
+"""Rules in a player's hands: one flowchart (`run`), or a whole `game` with its journal, `views` and `bots`."""

@@ -8,7 +8,7 @@ from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
-from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Refusal, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, describe, read_value, split
 from rulesdsl.kernel.values import Value, to_text
@@ -39,26 +39,37 @@ def read_answer(pause: Question, text: str, world: RunWorld) -> Value:
         case Decision():
             for option, refusal in pause.refused:
                 if to_text(option) == bare(text):
-                    cites = "".join(f" @{cite}" for cite in refusal.site.about.cites)
-                    raise WordError(f"`{to_text(option)}` is refused: {refusal.reason}{cites}")
+                    raise WordError(f"`{to_text(option)}` is refused: {cited_reason(refusal)}")
             return _one_of(text, pause.options, pause.type, world, "an option")
         case Selection():
-            return _selection(pause, text, world)
+            return read_subset(pause, _parts(text), world)
         case Manual(type=Plain.NOTHING):
             return None
     units = units_of(world)
-    if isinstance(pause, Fact) and world.start.table:
-        units = dict.fromkeys(names_in(text), kind) | units if (kind := kind_named(pause.type)) else units
+    if isinstance(pause, Fact) and world.start.table and (kind := kind_named(pause.type)):
+        units = dict.fromkeys(names_in(text), kind) | units
     try:
         return read_value(text, pause.type, world.start.schema, world.board, units)
     except WordError as error:
         raise WordError(f"the answer {error.message}", error.fix) from None
 
 
+def cited_reason(refusal: Refusal) -> str:
+    return refusal.reason + "".join(f" @{cite}" for cite in refusal.site.about.cites)
+
+
 def kind_named(type_: Type) -> str | None:
     """The kind of the units that a value of this type names. At the table, a new name is a unit we had not met."""
     inner = without_none(type_)
     return kind_named(inner.item) if isinstance(inner, ListOf) else inner.name if isinstance(inner, KindType) else None
+
+
+def enrol_named(world: RunWorld, fact: Fact, answer: Value) -> None:
+    """Make the units that a fact's answer names for the first time."""
+    if kind := kind_named(fact.type):
+        for unit in answer if isinstance(answer, tuple) else [answer]:
+            if isinstance(unit, str) and world[KIND, unit] is None:
+                world.enrol(unit, kind)
 
 
 def names_in(text: str) -> list[str]:
@@ -126,10 +137,14 @@ def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, w
     raise WordError(f"{shown} is not {where}", did_you_mean(text.strip(), words) or f"give {listing(words, 'or')}")
 
 
-def _selection(pause: Selection, text: str, world: RunWorld) -> Value:
+def _parts(text: str) -> list[str]:
     inner = text.strip()
     inner = inner[1:-1] if inner.startswith("[") and inner.endswith("]") else "" if inner == "none" else inner
-    parts = [part for part in split(inner, ",") if part.strip()]
+    return [part for part in split(inner, ",") if part.strip()]
+
+
+def read_subset(pause: Selection, parts: Sequence[str], world: RunWorld) -> Value:
+    """Each part names one option. Raises WordError."""
     picked = [_one_of(part, pause.options, pause.type, world, "an option") for part in parts]
     chosen = in_option_order(pause, picked)
     if len(chosen) < len(picked):
@@ -154,6 +169,15 @@ def in_option_order(pause: Selection, picked: Sequence[Value]) -> tuple[Value, .
             wanted[option] -= 1
             chosen.append(option)
     return tuple(chosen)
+
+
+def is_on_offer(pause: Decision | Selection, answer: Value) -> bool:
+    """Whether an answer that was given to another decision fits this one."""
+    if isinstance(pause, Decision):
+        return answer in pause.options
+    if not isinstance(answer, tuple):
+        return False
+    return in_option_order(pause, answer) == answer and pause.low <= len(answer) <= pause.high
 
 
 def chance_answer(pause: Roll | Draw, dice: Dice) -> Value:

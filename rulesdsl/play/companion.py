@@ -140,9 +140,9 @@ def _by_hand(title: str, about: About, body: code.Block, result: Type | None) ->
             value = None if result is Plain.NOTHING else _manual("With what result?", result, span)
             exits["is that the end?"] = code.Return(value, span=span)
     for question, way_out in exits.items():
-        taken = code.Branch(_manual(f"{title}: {question}", Plain.BOOL, span), (way_out,), span=span)
         if way_out is body[-1] and isinstance(way_out, code.Goto):
-            continue
+            continue  # it is what happens if no other is taken, so nobody need be asked
+        taken = code.Branch(_manual(f"{title}: {question}", Plain.BOOL, span), (way_out,), span=span)
         yield code.If((taken,), (), span=span)
     if body and isinstance(body[-1], code.Goto):
         yield body[-1]

@@ -25,9 +25,8 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value, to_json
-from rulesdsl.kernel.world import KIND
 from rulesdsl.play import named, standing
-from rulesdsl.play.answers import Question, chance_answer, kind_named
+from rulesdsl.play.answers import Question, chance_answer, enrol_named
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.standing import Standing
 from rulesdsl.project.project import GAME
@@ -121,10 +120,8 @@ class Game:
         elif isinstance(pause, Manual):  # whatever the players did by hand may have made their answers false
             named.forget_facts(self.world, charts=False)
             named.forget_places(self.world)
-        if isinstance(pause, Fact) and (kind := kind_named(pause.type)):
-            for unit in answer if isinstance(answer, tuple) else [answer]:
-                if isinstance(unit, str) and self.world[KIND, unit] is None:
-                    self.world.enrol(unit, kind)
+        elif isinstance(pause, Fact):
+            enrol_named(self.world, pause, answer)
         self.machine.answer(pause, answer)
         self._arrive(entry_for(pause, answer, by_standing=by_standing), before)
 

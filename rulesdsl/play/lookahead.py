@@ -69,13 +69,13 @@ def has_score(schema: Schema) -> bool:
     return score is not None and is_numeric(score.result)
 
 
-def best(game: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
+def best(outlook: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
     options = _options(pause, dice)
     if len(options) == 1:
         return options[0]
-    search, totals = _Search(game, str(pause.side), dice), [0.0] * len(options)
+    search, totals = _Search(outlook, str(pause.side), dice), [0.0] * len(options)
     for _ in range(_DEALS):
-        world = _imagined(game, search.side, dice)
+        world = _imagined(outlook, search.side, dice)
         totals = [total + gain for total, gain in zip(totals, search.gains(world, pause, options), strict=True)]
         if search.work >= _WORK or not (isinstance(world.beneath, Veiled) and world.beneath.guessed):
             break
@@ -107,9 +107,9 @@ class _Dealt(RunWorld):
         super().__setitem__(cell, value)
 
 
-def _imagined(game: Outlook, side: str, dice: Dice) -> RunWorld:
+def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
     """Only what `redeal` writes is taken for a guess; whatever it leaves alone stays hidden."""
-    program, world = game.machine.program, game.machine.world
+    program, world = outlook.machine.program, outlook.machine.world
     if redeal := _for_side(program.schema, REDEAL, Form.FLOWCHART):
         dealt = _Dealt(world.start, world)
         dealt.written = set()
@@ -123,10 +123,10 @@ def _imagined(game: Outlook, side: str, dice: Dice) -> RunWorld:
     return world_seen(world, side)
 
 
-def _frame_seen(game: Outlook, side: str) -> Frame:
+def _frame_seen(outlook: Outlook, side: str) -> Frame:
     """The paused run, without the secrets and the other side's answers that its locals hold."""
-    program, veils, deciders = game.machine.program, game.veils, game.deciders
-    frames, frame = [], game.machine.frame
+    program, veils, deciders = outlook.machine.program, outlook.veils, outlook.deciders
+    frames, frame = [], outlook.machine.frame
     while frame is not None:
         frames.append(frame)
         frame = frame[1]
@@ -187,14 +187,14 @@ class _Node:
 class _Search:
     """Mutable: it counts its work."""
 
-    def __init__(self, game: Outlook, side: str, dice: Dice) -> None:
+    def __init__(self, outlook: Outlook, side: str, dice: Dice) -> None:
         self.side, self.work = side, 0
-        self._game, self._program, self._dice = game, game.machine.program, dice
-        self._frame = _frame_seen(game, side)
+        self._outlook, self._program, self._dice = outlook, outlook.machine.program, dice
+        self._frame = _frame_seen(outlook, side)
 
     def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
         machine = Machine(self._program, world, self._frame)
-        machine.depth = self._game.machine.depth
+        machine.depth = self._outlook.machine.depth
         root = _Node(self._score(world, 0.0), 1.0, machine, pause)
         waiting = collections.deque((1, node) for node in self._grow(root, options, _SAMPLES))
         level, last = 0, _LEVELS

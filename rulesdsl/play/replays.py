@@ -18,7 +18,16 @@ from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Fact, Manual, R
 from rulesdsl.formats import saves
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
-from rulesdsl.play.answers import Question, how_many, in_option_order, kind_named, option_word, read_answer, units_of
+from rulesdsl.play.answers import (
+    Question,
+    cited_reason,
+    how_many,
+    in_option_order,
+    kind_named,
+    option_word,
+    read_answer,
+    units_of,
+)
 from rulesdsl.play.game import Game, Recorder, Stop
 from rulesdsl.play.named import from_json
 from rulesdsl.play.staging import Stage
@@ -191,8 +200,7 @@ def _answer(pause: Question, data: Any, game: Game) -> Value:
                 return option
         for option, refusal in pause.refused if isinstance(pause, Decision) else ():
             if _same(to_json(option), data):
-                cites = "".join(f" @{cite}" for cite in refusal.site.about.cites)
-                raise WordError(f"it is refused: {refusal.reason}{cites}")
+                raise WordError(f"it is refused: {cited_reason(refusal)}")
         raise WordError(f"it is not among the options, {listing(dict.fromkeys(map(option_word, options)))}")
     known = units_of(game.world)
     if isinstance(pause, Fact) and game.stage.start.table and (kind := kind_named(pause.type)):
@@ -216,13 +224,9 @@ def _same(one: object, other: object) -> bool:
 def _word(data: Any) -> str:
     if isinstance(data, list):
         return f"[{', '.join(map(_word, data))}]"
-    return (
-        f"{data.get('kind')}(…)"
-        if isinstance(data, dict)
-        else str(data)
-        if isinstance(data, float)
-        else option_word(data)
-    )
+    if isinstance(data, dict):
+        return f"{data.get('kind')}(…)"
+    return str(data) if isinstance(data, float) else option_word(data)
 
 
 def _describe(entry: saves.Entry) -> str:

@@ -19,15 +19,36 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Changed, Entered, Event
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Draw, Ended, Ending, Entry, Fact, Frame, Manual, Pause, Refusal, Roll
+from rulesdsl.engine.pauses import (
+    AtStep,
+    Draw,
+    Ended,
+    Ending,
+    Entry,
+    Fact,
+    Frame,
+    Manual,
+    Pause,
+    Refusal,
+    Roll,
+    Selection,
+)
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import Start, TracedWorld
 from rulesdsl.formats.words import WordError
-from rulesdsl.kernel.values import Cell, Deed, Value, to_text
-from rulesdsl.kernel.world import ABSENT, KIND, Absent
+from rulesdsl.kernel.values import Cell, Deed, Passage, Value, to_text
+from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play import position
-from rulesdsl.play.answers import Question, chance_answer, kind_named, random_choice, read_answer, units_of
+from rulesdsl.play.answers import (
+    Question,
+    chance_answer,
+    enrol_named,
+    random_choice,
+    read_answer,
+    read_subset,
+    units_of,
+)
 from rulesdsl.play.policy import Choices, Script, no_answer
 
 Halts = Callable[[Site, int], bool]  # whether to wait before a step, given it and the number of flowcharts in progress
@@ -95,7 +116,10 @@ class Run:
         if pause is None or isinstance(pause, AtStep):
             raise RulesError(Diagnostic("the run is not waiting for an answer"))
         try:
-            self.supply(read_answer(pause, as_words(answer), self.world))
+            if isinstance(pause, Selection) and isinstance(answer, list | tuple):  # a text may hold a comma
+                self.supply(read_subset(pause, [as_words(each) for each in answer], self.world))
+            else:
+                self.supply(read_answer(pause, as_words(answer), self.world))
         except WordError as error:
             raise RulesError(Diagnostic(error.message, fix=error.fix)) from None
 
@@ -190,10 +214,8 @@ class Run:
         return next((event.site for event in reversed(self.events()) if isinstance(event, Entered)), None)
 
     def _give(self, pause: Question | AtStep, answer: Value) -> None:
-        if isinstance(pause, Fact) and (kind := kind_named(pause.type)):
-            for unit in answer if isinstance(answer, tuple) else [answer]:
-                if isinstance(unit, str) and self.world[KIND, unit] is None:
-                    self.world.enrol(unit, kind)
+        if isinstance(pause, Fact):
+            enrol_named(self.world, pause, answer)
         self.machine.answer(pause, answer)
 
     def _advance(self, previous: Moment | None) -> Moment:
@@ -235,8 +257,10 @@ class Run:
         self.world.fuel, self.world.depth, self.dice.state = moment.fuel, 0, moment.dice
 
 
-def as_words(value: object) -> str:
-    """A Python value as a player would type it, so that one reader checks both."""
-    if value is None or isinstance(value, int | Fraction | Deed):
+def as_words(value: object, rename: Callable[[str], str] = str) -> str:
+    """A Python value as a player would type it, so that one reader checks both. `rename` is given each name in it."""
+    if value is None or isinstance(value, int | Fraction | Deed | Passage):
         return to_text(value)
-    return f"[{','.join(map(as_words, value))}]" if isinstance(value, list | tuple) else str(value)
+    if isinstance(value, list | tuple):
+        return f"[{','.join(as_words(each, rename) for each in value)}]"
+    return rename(str(value))

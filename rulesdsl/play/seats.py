@@ -10,7 +10,6 @@ from rulesdsl.play.bots import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
 from rulesdsl.play.unattended import needs_players
 from rulesdsl.play.undo import Undo, plan_undo
-from rulesdsl.play.veils import has_secrets
 from rulesdsl.play.views import PUBLIC, View, asked_of
 
 PERSON = "person"
@@ -39,7 +38,7 @@ class Seats:
         self.bots = bots
         self.own_dice = own_dice
         self.people = [side for side in game.stage.program.schema.sides.members if side not in bots]
-        self.hands_over = len(self.people) > 1 and has_secrets(game.stage.project.book)
+        self.hands_over = len(self.people) > 1 and game.stage.has_secrets
         self.viewer = self.people[0] if len(self.people) == 1 else PUBLIC if self.hands_over else None
         self._views: dict[str | None, View] = {}
 

@@ -9,7 +9,7 @@ from rulesdsl.engine.events import Entered, Event, Returned
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import in_option_order
+from rulesdsl.play.answers import is_on_offer
 from rulesdsl.play.staging import Stage
 
 
@@ -24,12 +24,8 @@ class Standing:
 
     def answers(self, pause: Decision | Selection) -> bool:
         """A player is asked after all whenever the answer is not on offer."""
-        if (pause.site.span, pause.side, pause.type) != (self.site.span, self.side, self.type):
-            return False
-        if isinstance(pause, Decision):
-            return self.answer in pause.options
-        picked = self.answer if isinstance(self.answer, tuple) else ()
-        return in_option_order(pause, picked) == picked and pause.low <= len(picked) <= pause.high
+        same = (pause.site.span, pause.side, pause.type) == (self.site.span, self.side, self.type)
+        return same and is_on_offer(pause, self.answer)
 
 
 def scopes(stage: Stage, chain: Sequence[Site]) -> list[str]:

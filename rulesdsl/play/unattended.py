@@ -7,7 +7,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Table, steps_of
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Range, Type
+from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.faults import DeadEnd
 from rulesdsl.engine.pauses import Choice, Entry, Fact, Manual
@@ -53,8 +53,6 @@ def _random_value(type_: Type, world: RunWorld, dice: Dice) -> Value:
 def _values(type_: Type, world: RunWorld) -> tuple[Value, ...]:
     schema = world.start.schema
     match type_:
-        case Plain.BOOL:
-            return True, False
         case Plain.INT | Plain.NUMBER:
             return tuple(_NUMBERS)
         case Plain.TEXT:
@@ -63,12 +61,10 @@ def _values(type_: Type, world: RunWorld) -> tuple[Value, ...]:
             return tuple(schema.dice)
         case Plain.HEX if world.board:
             return world.board.hexes
-        case EnumType(_, values) | Faces(_, values):
-            return values
         case KindType(kind):
             family = schema.family(kind)
             return tuple(unit for unit, each in units_of(world).items() if each in family and not world[REMOVED, unit])
-    return ()
+    return values_of(type_, 0) or ()
 
 
 def needs_players(book: Book, pause: Fact | Manual) -> RulesError:

@@ -145,10 +145,8 @@ class _Flow:
         match node:
             case code.Let(local, value) | code.Assign(code.Variable(local), value):
                 uses = sum(isinstance(each, code.Variable) and each.local.number == local.number for each in nodes)
-                if (
-                    decisions and uses > 1 and not isinstance(value, _DECISIONS)
-                ):  # it gathers answers, maybe both sides'
-                    self._taint(self._routine, local)
+                if decisions and uses > 1 and not isinstance(value, _DECISIONS):
+                    self._taint(self._routine, local)  # it gathers answers, maybe both sides'
                 elif decisions:
                     self.answers.setdefault((self._routine, local.name), set()).update(decisions)
                 if secret or (private and isinstance(node, code.Assign)):
