@@ -153,6 +153,11 @@ def split(text: str, separator: str) -> list[str]:
     return ["".join(part) for part in parts]
 
 
+def words_in(line: str) -> list[str]:
+    """What spaces set apart, such as `name=value` words."""
+    return [word for word in split(line, " ") if word]
+
+
 def split_call(text: str) -> tuple[str, list[str] | None]:
     """`name(a, b)` as its name and arguments; with no parentheses, the arguments are None."""
     written = text.strip()  # an argument may be a text, which stays as it is

@@ -22,7 +22,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.web import catalog, errata, logs, situations, studies, walks
-from rulesdsl.web.desk import PICTURES, Desk
+from rulesdsl.web.desk import Desk, picture_kind
 from rulesdsl.web.forms import Json
 from rulesdsl.web.games import Move
 from rulesdsl.web.guard import Guard
@@ -130,7 +130,7 @@ def application(shelf: Shelf, folder: str, token: str | None = None, names: Coll
         wanted = catalog.Wanted(request.query_params.get("book", ""), scenario=request.query_params.get("scenario", ""))
         with contextlib.suppress(RulesError):
             if path := workers.run(catalog.backdrop, wanted, threading.Event()):
-                return FileResponse(path, media_type=PICTURES[os.path.splitext(path)[1].lower()])
+                return FileResponse(path, media_type="image/" + picture_kind(path).replace("jpg", "jpeg"))
         return PlainTextResponse("There is no such picture.", 404)
 
     @contextlib.asynccontextmanager

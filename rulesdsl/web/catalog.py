@@ -11,7 +11,7 @@ from rulesdsl.analysis.mapless import map_needs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.play.lookahead import has_score
-from rulesdsl.project.files import DISK, source_of
+from rulesdsl.project.files import source_of
 from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
@@ -35,16 +35,18 @@ class Wanted:
 
 def contents_of(shelf: Shelf) -> Json:
     books = [
-        {"key": key, "title": _title(spec), "bundled": spec.startswith(BUNDLED)} for key, spec in shelf.books.items()
+        {"key": key, "title": _title(shelf, key), "bundled": spec.startswith(BUNDLED)}
+        for key, spec in shelf.books.items()
     ]
     return {"books": books, "given": shelf.given}
 
 
-def _title(spec: str) -> str:
+def _title(shelf: Shelf, key: str) -> str:
     """From the header's line alone, since parsing every rulebook would take seconds."""
     with contextlib.suppress(RulesError):
-        for path in rules_files(DISK, roots_of(DISK, spec, os.curdir)[-1]):
-            if line := _HEADER.search(source_of(DISK, path).text):
+        spec, files = shelf.locate(key)
+        for path in rules_files(files, roots_of(files, spec, os.curdir)[-1]):
+            if line := _HEADER.search(source_of(files, path).text):
                 return "".join(it.title.text for it in parse_file(Source(path, line[0]))[0].headers if it.title)
     return ""
 

@@ -15,21 +15,26 @@ from rulesdsl.project.editions import base_of
 from rulesdsl.project.files import Files, source_of
 from rulesdsl.project.manifest import Recorder
 from rulesdsl.project.project import Project
-from rulesdsl.project.scenarios import scenario_source
+from rulesdsl.project.scenarios import IMAGE_KINDS, scenario_source
 from rulesdsl.web.shelf import Shelf, is_within
-
-PICTURES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".webp": "image/webp",
-    ".gif": "image/gif",
-}
 
 BASE = " (its base)"  # after a key, it stands for what that rulebook extends
 
 _MOST_OPEN = 6
 _MOST_LOOSE = 40
+
+
+def picture_kind(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def _yaml_names(folder: str) -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder or os.curdir) if name.endswith((".yaml", ".yml")))[
+            :_MOST_LOOSE
+        ]
+    except OSError:
+        return []
 
 
 @attrs.frozen
@@ -44,15 +49,18 @@ class Offer:
 class Opened:
     """One version of a rulebook and of its scenarios, faults and all."""
 
-    def __init__(self, key: str, spec: str, files: Files) -> None:
-        self.key, self.files = key, files
+    def __init__(self, spec: str, files: Files) -> None:
+        self.files = files
         recorder = Recorder(files)
         self.project = Project(spec, recorder)
         self.scenarios: dict[str, Offer] = {}
         self.faults: tuple[Diagnostic, ...] = ()
+        self._beside: dict[str, Source] = {}  # the YAML files in the rulebook's folder
+        self._listed: dict[str, list[str]] = {}  # that folder, with their names; a manifest lists only rules
         try:
             self.scenarios = self._declared()
-            self.scenarios = self.scenarios | self._loose()
+            self._read_beside()
+            self.scenarios |= self._loose()
         except RulesError as error:
             self.faults = error.diagnostics
         self.manifest = recorder.manifest()
@@ -60,6 +68,10 @@ class Opened:
     @functools.cached_property
     def version(self) -> str:
         return hashlib.sha256(repr(self.manifest.answers).encode()).hexdigest()[:16]
+
+    def is_current(self) -> bool:
+        same_names = all(_yaml_names(folder) == names for folder, names in self._listed.items())
+        return same_names and self.manifest.is_current(self.files)
 
     def setup(self, scenario: str) -> Setup:
         """Raises RulesError."""
@@ -97,16 +109,13 @@ class Opened:
                     offers[name] = Offer(setup.title or name, source, setup)
         return offers
 
-    @functools.cached_property
-    def _beside(self) -> dict[str, Source]:
+    def _read_beside(self) -> None:
         span = self.project.schema.layers[-1].about.span
-        folder, sources = os.path.dirname(span.source.name if span else ""), {}
-        with contextlib.suppress(OSError):
-            names = sorted(name for name in os.listdir(folder or os.curdir) if name.endswith((".yaml", ".yml")))
-            for name in names[:_MOST_LOOSE]:
-                with contextlib.suppress(RulesError):
-                    sources[name] = source_of(self.project.files, os.path.join(folder, name))
-        return sources
+        folder = os.path.dirname(span.source.name if span else "")
+        self._listed[folder] = _yaml_names(folder)
+        for name in self._listed[folder]:
+            with contextlib.suppress(RulesError):
+                self._beside[name] = source_of(self.project.files, os.path.join(folder, name))
 
 
 class Desk:
@@ -119,8 +128,8 @@ class Desk:
     def open(self, key: str) -> Opened:
         """Raises RulesError if there is no such key."""
         opened = self._open.get(key)
-        if opened is None or not opened.manifest.is_current(opened.files):
-            opened = Opened(key, self._spec_of(key), self.files_of(key))
+        if opened is None or not opened.is_current():
+            opened = Opened(self._spec_of(key), self.files_of(key))
         self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: opened}
         return opened
 
@@ -139,5 +148,5 @@ class Desk:
         if not (offer and offer.source and isinstance(offer.setup, Setup) and offer.setup.backdrop):
             return None
         path = os.path.realpath(os.path.join(os.path.dirname(offer.source.name), offer.setup.backdrop.file))
-        is_picture = os.path.splitext(path)[1].lower() in PICTURES and os.path.isfile(path)
+        is_picture = picture_kind(path) in IMAGE_KINDS and os.path.isfile(path)
         return path if is_picture and is_within(path, self.shelf.folders) else None

@@ -9,13 +9,14 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.formats import saves, saves_on_disk
-from rulesdsl.formats.words import split
+from rulesdsl.formats.words import words_in
 from rulesdsl.play.archive import pack, save_stem, unpack
 from rulesdsl.play.game import Game
 from rulesdsl.play.replays import Parting, Replay, resume
 from rulesdsl.play.seats import read_seats
 from rulesdsl.play.staging import Stage, stage
 from rulesdsl.play.story import slip_text
+from rulesdsl.play.veils import has_secrets
 from rulesdsl.web.desk import Desk, Opened
 from rulesdsl.web.forms import Json
 from rulesdsl.web.games import Move, Table
@@ -54,14 +55,23 @@ def _offered_as(opened: Opened, scenario: saves.Scenario | None) -> str:
     return files.get(scenario.name, "") if scenario else ""
 
 
+def _unless_secret(game: Game, in_full: str, in_brief: str) -> str:
+    """Where a replay stops is told with the entry and the options, which may be any side's."""
+    return in_brief if has_secrets(game.stage.project.book) else in_full
+
+
 class Saved:
-    """Mutable, and safe to use from many threads."""
+    """Mutable, and safe to use from many threads.
+
+    A thread holds a game's turn for as long as it uses it, and takes the table out of `_idle` meanwhile. So only a
+    table that nobody is using can be closed.
+    """
 
     def __init__(self, shelf: Shelf, folder: str) -> None:
         self._desk, self._folder = Desk(shelf), folder
-        self._tables: dict[str, Table] = {}
-        self._opening: dict[str, threading.Lock] = {}
-        self._lock = threading.Lock()
+        self._idle: dict[str, Table] = {}  # the latest used at the end
+        self._turns: dict[str, threading.Lock] = {}
+        self._lock = threading.Lock()  # over those two, and over finding a new save's name
 
     def listing(self, _: object) -> Json:
         """The latest first."""
@@ -72,11 +82,12 @@ class Saved:
 
     def begin(self, request: NewGame) -> Json:
         opened = self._desk.open(request.book)
-        scenario, words = _scenario(opened, request.scenario), tuple(filter(None, split(request.more, " ")))
+        scenario, words = _scenario(opened, request.scenario), tuple(words_in(request.more))
         bots = read_seats(opened.project.schema, request.seats, ())
         staged = stage(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
         journal, sources = self._create(staged)
-        return self._keep(Table(Game(staged, journal.add), journal, sources, []))
+        self._put_back(Table(Game(staged, journal.add), journal, sources, []))
+        return {"game": os.path.basename(journal.path)}
 
     def move(self, move: Move) -> Json:
         with self._table(move.game) as table:
@@ -107,17 +118,21 @@ class Saved:
             for _ in replay.steps():
                 pass
         except Parting as parting:
-            notes = [f"{request.game} could be replayed only this far: {parting}."]
+            stops = f"{request.game} could be replayed only this far"
+            notes = [
+                _unless_secret(replay.game, f"{stops}: {parting}.", f"{stops}. `rulesdsl replay --rules` says why.")
+            ]
         journal, _ = self._create(replay.game.stage)
-        journal.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
-        journal.close()
+        with contextlib.closing(journal):
+            journal.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
         with self._table(os.path.basename(journal.path)) as table:
             table.notes += notes
         return {"game": os.path.basename(journal.path)}
 
     def close(self) -> None:
-        for table in self._tables.values():
-            table.journal.close()
+        with self._lock:
+            while self._idle:
+                self._idle.popitem()[1].journal.close()
 
     def _is_save(self, name: str) -> bool:
         path = os.path.join(self._folder, name)
@@ -132,28 +147,34 @@ class Saved:
             path = saves_on_disk.unused_name(self._folder, save_stem(staged.project))
             return saves_on_disk.create(path, header), header.sources
 
-    def _keep(self, table: Table) -> Json:
-        name = os.path.basename(table.journal.path)
+    def _put_back(self, table: Table) -> None:
         with self._lock:
-            self._tables[name] = table
-            for old in [each for each, it in self._tables.items() if not it.lock.locked()][:-_MOST_OPEN]:
-                self._tables.pop(old).journal.close()
-        return {"game": name}
+            self._idle[os.path.basename(table.journal.path)] = table
+            for name in list(self._idle)[:-_MOST_OPEN]:
+                self._idle.pop(name).journal.close()
 
     @contextlib.contextmanager
     def _table(self, name: str) -> Iterator[Table]:
         """Raises RulesError."""
         if not self._is_save(name):
             raise RulesError(Diagnostic(f"there is no saved game `{name[:80]}` here", fix="pick one from the list"))
-        with self._opening.setdefault(name, threading.Lock()):
-            table = self._tables.pop(name, None) or self._resume(name)
-            with table.lock:
-                self._keep(table)
-                try:
-                    yield table
-                except saves_on_disk.Unsaved:  # the game has run ahead of its file, so it must be read again
-                    self._tables.pop(name).journal.close()
-                    raise
+        with self._lock:
+            turn = self._turns.setdefault(name, threading.Lock())
+        with turn:
+            with self._lock:
+                idle = self._idle.pop(name, None)
+            table, in_step = idle or self._resume(name), False
+            try:
+                yield table
+                in_step = True
+            except RulesError as error:
+                in_step = not isinstance(error, saves_on_disk.Unsaved)
+                raise
+            finally:
+                if in_step:
+                    self._put_back(table)
+                else:  # the game may have run ahead of its file, so it must be read again
+                    table.journal.close()
 
     def _resume(self, name: str) -> Table:
         save, journal = saves_on_disk.reopen(os.path.join(self._folder, name))
@@ -162,4 +183,6 @@ class Saved:
         except BaseException:
             journal.close()
             raise
-        return Table(game, journal, save.header.sources, [slip_text(slip) for slip in slips])
+        brief = "This game no longer replays as it was played. `rulesdsl replay` says where."
+        notes = dict.fromkeys(_unless_secret(game, slip_text(slip), brief) for slip in slips)
+        return Table(game, journal, save.header.sources, list(notes))

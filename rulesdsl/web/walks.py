@@ -1,7 +1,8 @@
 """Walking a flowchart. The page keeps the answers and sends them all each time, so the server keeps nothing.
 
 That one idea gives undo, jumping back, surviving a restart, and replaying under rules that have just been edited.
-Rolls and decisions are used in order, so long as each fits the step that asks. A fact is used whenever it is asked for.
+Rolls and decisions are used in order, so long as each fits the step that asks. A fact is used whenever it is asked for,
+and once: after a write, the rules may ask for it again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -80,7 +81,7 @@ class _Walker:
         self.parts: list[Sequence[Event]] = []  # what happened at the start, and after each answer
         self.parted = ""  # why the next answer could not be used
         self.error: RunError | None = None
-        self.facts = {each.asked: each for each in walk.answers if each.asked.startswith("fact ")}
+        self.facts = [each for each in walk.answers if each.asked.startswith("fact ")]  # those not used yet
         self.run: Run | None = None
         try:
             self._go()
@@ -96,7 +97,7 @@ class _Walker:
             source = Source("the expression", self.walk.expression)
             program, frame = self.project.expression(program, source, found.setup.units)
         run = self.run = Run(program, program.start(found.setup), frame, 0, lambda *_: True)
-        waiting = [each for each in reversed(self.walk.answers) if each.asked not in self.facts]
+        waiting = [each for each in reversed(self.walk.answers) if not each.asked.startswith("fact ")]
         self.parts.append(run.now.events)
         while (pause := run.waiting) is not None:
             if isinstance(pause, AtStep):
@@ -105,18 +106,22 @@ class _Walker:
                 continue
             while waiting and waiting[-1].asked.startswith("atstep ") and not isinstance(pause, Fact):
                 waiting.pop()
-            answer = self.facts.get(_asked(pause)) if isinstance(pause, Fact) else waiting.pop() if waiting else None
+            answer = self._take_fact(pause) if isinstance(pause, Fact) else waiting.pop() if waiting else None
             if answer is None or not self._give(run, pause, answer):
                 return
         if left := [each for each in waiting if not each.asked.startswith("atstep ")]:
             self.parted = f"the flowchart now ends before the {left[-1].asked}"
+
+    def _take_fact(self, pause: Fact) -> Answer | None:
+        place = next((place for place, each in enumerate(self.facts) if each.asked == _asked(pause)), None)
+        return None if place is None else self.facts.pop(place)
 
     def _pass_step(self, run: Run, pause: AtStep, waiting: list[Answer]) -> bool:
         """A step is a place to stop only at the end of the answers, and only if the player wants that."""
         if waiting and waiting[-1].asked == _asked(pause):
             self.used.append(waiting.pop())
             self.parts.append(())
-        elif self.walk.every_step and not waiting and all(each.early for each in self.facts.values()):
+        elif self.walk.every_step and not waiting and all(each.early for each in self.facts):
             return False
         run.machine.count_pause()
         run.supply(None)
@@ -130,7 +135,6 @@ class _Walker:
         text = answer.text or ""
         if answer.text is None and isinstance(pause, Roll | Draw):
             text = as_words(chance_answer(pause, Dice.seeded(fresh_seed())))
-        self.facts.pop(answer.asked, None)
         try:
             value = read_answer(pause, text, run.world)
         except WordError as error:
@@ -177,7 +181,7 @@ def walk(desk: Desk, request: Walk) -> Json:
     if run and not request.at_table:
         drawn = scene(walker.program, run.world.fork(), position.map_markers(run.world), request.drawn)
     return {
-        "answers": [attrs.asdict(each) for each in (*walker.used, *walker.facts.values())],
+        "answers": [attrs.asdict(each) for each in (*walker.used, *walker.facts)],
         "used": len(walker.used),
         "parted": walker.parted,
         "log": log,
@@ -216,7 +220,7 @@ def chances(desk: Desk, request: Walk) -> Json:
     if signature:
         arguments, text = walker.found.arguments, request.of or None
         measure = read_measure(walker.project, walker.program, world.start, signature, arguments, text, units_of(world))
-    known = {asked.removeprefix("fact "): each.text or "" for asked, each in walker.facts.items()}
+    known = {each.asked.removeprefix("fact "): each.text or "" for each in reversed(walker.facts)}
     try:
         found = prospects(run, measure, Choices(random=True), None, known, also_changes=not request.of)
     except NeedsFact as need:

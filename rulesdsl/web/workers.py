@@ -36,7 +36,8 @@ class Cancelled(BaseException):
 def _work(pipe: _Pipe, shelf: Shelf) -> None:
     gc.set_threshold(100_000)
     desk, jobs = Desk(shelf), queue.SimpleQueue[Any]()
-    busy, unwanted = threading.Event(), threading.Event()
+    unwanted = threading.Event()
+    busy = False  # no Event: the signal handler could find its lock held by the very code that it interrupts
 
     def listen() -> None:
         try:
@@ -51,8 +52,9 @@ def _work(pipe: _Pipe, shelf: Shelf) -> None:
             os._exit(0)  # the server has gone
 
     def interrupt(*_: object) -> None:
-        if busy.is_set() and unwanted.is_set():  # otherwise it is late, or is a Ctrl-C meant for the server
-            busy.clear()
+        nonlocal busy
+        if busy and unwanted.is_set():  # otherwise it is late, or is a Ctrl-C meant for the server
+            busy = False
             raise Cancelled
 
     signal.signal(signal.SIGINT, interrupt)
@@ -60,9 +62,9 @@ def _work(pipe: _Pipe, shelf: Shelf) -> None:
     while True:
         function, request = jobs.get()
         try:
-            busy.set()
+            busy = True
             outcome = None if unwanted.is_set() else _outcome(function, desk, request)
-            busy.clear()
+            busy = False
         except Cancelled:
             outcome = None
         pipe.send(outcome)

@@ -1,6 +1,8 @@
 """Games as the server holds them."""
 
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -22,8 +24,8 @@ class Screen:
 
     def __init__(self, saved, viewer="", game=None, **terms):
         self.saved, self.viewer, self.sent = saved, viewer, []
-        self.game = game or saved.begin(NewGame(book="ford.rules", scenario="intro", seed=1, **terms))["game"]
-        self.do("on")
+        self.game = game or saved.begin(NewGame(seed=1, **{"book": "ford.rules", "scenario": "intro", **terms}))["game"]
+        self.do("look")
 
     def do(self, do, text=None, **more):
         at = self.sent[-1]["at"] if self.sent else ""
@@ -108,5 +110,113 @@ def test_a_game_is_replayed_under_edited_rules_into_a_new_save(saved, folder):
     )
     assert saved.origin(revisit)["edited"]
     seen = Screen(saved, game=saved.replay(revisit)["game"]).sent[-1]
-    assert "0203" in seen["notes"][0]
+    assert "only this far" in seen["notes"][0]
+    assert next(unit["hex"] for unit in seen["scene"]["units"] if unit["id"] == "scouts") != "0203"
     assert (folder / screen.game).read_bytes() == before
+
+
+def test_where_a_replay_stops_gives_away_no_secret(saved, folder):
+    screen, path = Screen(saved, "red"), folder / "ford.rules"
+    screen.play("0301")
+    path.write_text(path.read_text().replace("from neighbors(crossing_point)", 'from [hex("0101"), hex("0102")]'))
+    seen = Screen(saved, "blue", saved.replay(Revisit("ford.rules", screen.game))["game"]).sent[-1]
+    assert seen["notes"] and "0301" not in seen["notes"][0]
+
+
+def test_standing_answers_wait_until_their_side_has_sat_down(saved):
+    red = Screen(saved, "red")
+    blue = Screen(saved, "blue", red.game)
+    red.play("0301")
+    blue.play("0402")
+    red.play("scouts", "move", "0203")
+    assert [each["prompt"] for each in red.do("always", "none")["standing"]] == ["Play dash?"]
+    assert blue.do("look")["standing"] == []
+
+
+def begin(folder, rules, **terms):
+    (folder / "own.rules").write_text(f"rulebook own\n{rules}")
+    saved = Saved(stock([]), ".")
+    return Screen(saved, book="own.rules", scenario="", **terms)
+
+
+def test_nobody_can_take_the_seat_of_a_bot_among_several_people(folder):
+    rules = """sides a, b, c
+secret state code: Int per Side = 4711
+sequence game():
+    phase bid:
+        for side in [c, a]: ask side "Bid?"
+"""
+    screen = begin(folder, rules, viewer="c", seats={"c": "random"})
+    screen.saved.close()
+    assert screen.sent[0]["busy"] and "4711" not in json.dumps(screen.sent)
+
+
+DICE = """sequence game():
+    phase throw:
+        while ask player "Throw?": roll d6
+"""
+
+
+def test_a_second_screen_does_not_roll_for_one_who_throws_their_own_dice(folder):
+    screen = begin(folder, DICE)
+    assert screen.do("answer", "yes", own_dice=True)["question"]["kind"] == "roll"
+    for _ in ("at once", "after a restart"):
+        assert Screen(screen.saved, game=screen.game).sent[-1]["question"]["kind"] == "roll"
+        screen.saved.close()
+        screen.saved = Saved(stock([]), ".")
+    assert screen.do("on")["question"]["kind"] == "decision"
+    screen.saved.close()
+
+
+LANES = """state lane: Int = 0
+sequence game():
+    phase drive:
+        lane = choose player "Which lane?" from [1, 2]
+        ask player "Overtake?"
+"""
+
+
+def test_with_no_secrets_a_replay_says_why_it_stops(folder):
+    screen, path = begin(folder, LANES), folder / "own.rules"
+    screen.play("1")
+    path.write_text(path.read_text().replace("[1, 2]", "[2, 3]"))
+    seen = Screen(screen.saved, game=screen.saved.replay(Revisit("own.rules", screen.game))["game"]).sent[-1]
+    screen.saved.close()
+    assert "`1` in `game.drive`, but it is not among the options" in seen["notes"][0]
+
+
+def test_a_page_is_behind_once_a_move_has_been_replaced_by_another(folder):
+    first = begin(folder, LANES)
+    first.play("1")
+    second = Screen(first.saved, game=first.game)
+    first.do("undo")
+    first.play("2")
+    assert second.do("answer", "yes")["stale"]
+    first.saved.close()
+
+
+def test_a_game_that_its_bot_cannot_go_on_with_is_still_shown(folder):
+    rules = """sides a, b
+sequence game():
+    phase fight:
+        ask a "Ready?"
+        secret b: manual "Plot a course"
+"""
+    screen = begin(folder, rules, seats={"b": "random"})
+    for seen in (screen.play("yes"), screen.do("look")):
+        assert "Plot a course" in seen["faults"][0]["message"]
+    assert screen.do("undo", agreed=True)["question"]["prompt"] == "Ready?"
+    screen.saved.close()
+
+
+def test_more_games_than_stay_open_can_be_played_at_once(folder):
+    first, usual = begin(folder, DICE), sys.getswitchinterval()
+    screens = [first, *(Screen(first.saved, book="own.rules", scenario="") for _ in range(9))]
+    sys.setswitchinterval(1e-6)  # so that threads do meet
+    try:
+        with ThreadPoolExecutor(len(screens)) as pool:
+            ends = list(pool.map(lambda screen: screen.play(*["yes"] * 10), screens))
+    finally:
+        sys.setswitchinterval(usual)
+        first.saved.close()
+    assert [sum("d6" in line["text"] for line in seen["log"]) for seen in ends] == [10] * 10

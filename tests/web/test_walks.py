@@ -9,6 +9,7 @@ import attrs
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.web.catalog import contents_of
 from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import stock
 from rulesdsl.web.situations import Opening, form
@@ -45,6 +46,33 @@ def test_a_fact_given_for_the_odds_is_not_asked_again(desk):
     (table,) = chances(desk, request)["tables"]
     assert [each["exact"] for each in table["cases"][0]["chances"]] == ["1/2", "1/2"]  # 0..4 pass
     assert walk(desk, answered(desk, request, "4"))["end"]["result"] == "yes"
+
+
+def test_a_fact_that_is_asked_twice_keeps_both_answers(folder):
+    (folder / "twice.rules").write_text("""rulebook twice
+state place: maybe Hex = none
+define is_seen() -> Bool asks "Is it seen?": return place == none or count(neighbors(place)) > 3
+flowchart sneak() -> Bool:
+    let before = is_seen()
+    place = manual "Where does it go?" as Hex
+    return before and not is_seen()
+""")
+    desk = Desk(stock([]))
+    found = walk(desk, answered(desk, Walk(book="twice.rules", flow="sneak"), "yes", "0101", "no"))
+    assert found["end"]["result"] == "yes"
+
+
+def test_a_new_scenario_file_is_offered(desk, folder):
+    assert "night.yaml" not in desk.open("ford.rules").scenarios
+    (folder / "night.yaml").write_text((folder / "ford.yaml").read_text())
+    assert "night.yaml" in desk.open("ford.rules").scenarios
+
+
+def test_not_even_a_title_is_read_through_a_link_that_leads_out(folder):
+    (folder.parent / "far.rules").write_text('rulebook far "Far away"\n')
+    (folder / "far.rules").symlink_to(folder.parent / "far.rules")
+    titles = {each["key"]: each["title"] for each in contents_of(stock([]))["books"]}
+    assert titles["far.rules"] == "" and titles["ford.rules"].startswith("The ford")
 
 
 def test_it_can_stop_at_every_step(desk):
