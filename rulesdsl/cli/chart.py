@@ -37,7 +37,10 @@ def command(
     force: bool,
     as_json: bool,
 ) -> int:
-    """List a rulebook's open charts, write blank sheets for them, or turn filled sheets into a layer."""
+    """List a rulebook's open charts, or fill them from spreadsheets.
+
+    It writes blank sheets for them, and turns filled sheets into a layer.
+    """
     if blank and fill:
         raise click.UsageError("give only one of --blank and --fill")
     project = Project(book)

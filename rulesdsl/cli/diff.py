@@ -46,7 +46,7 @@ def command(
     as_html: bool,
     as_json: bool,
 ) -> int:
-    """Tell what changed between two versions, what it touches, and what it does to play.
+    """Tell what changed between two versions, and its effect on play.
 
     Each is a BOOK, or REVISION:PATH for one in git. A layer on its own is compared with its base. The exit status
     is 0 only if the two are proved to play the same.

@@ -19,7 +19,7 @@ from rulesdsl.render.aids.provisions import Provision, SourceLine, provisions_of
 @click.argument("rule")
 @options.together(options.as_json, options.no_colour)
 def command(book: str, rule: str, as_json: bool) -> int:
-    """Print the rules that carry a citation, such as @42.2, or that have a name."""
+    """Print the rules with a citation, such as @42.2, or with a name."""
     project = open_project(book)
     provisions = provisions_of(project.book, project.checked)
     found = _named(provisions, rule) or _citing(provisions, rule.removeprefix("@"))

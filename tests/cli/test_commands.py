@@ -149,3 +149,9 @@ def test_a_file_of_one_comment_lacks_a_header(cli, tmp_path):
     (path := tmp_path / "bare.rules").write_text("#")
     [error] = cli("check", path, "--json").json["errors"]
     assert "header" in error["message"]
+
+
+def test_the_list_of_commands_cuts_no_summary_short(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    listed = cli("--help").out.partition("Commands:")[2]
+    assert "serve" in listed and "..." not in listed

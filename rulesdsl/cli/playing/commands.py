@@ -11,7 +11,7 @@ from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.prompts import prompt_of
 from rulesdsl.cli.playing.sitting import Quit, Sitting
 from rulesdsl.engine.pauses import Decision, Selection
-from rulesdsl.formats.words import split
+from rulesdsl.formats.words import words_in
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import option_word, units_of
 from rulesdsl.play.narration import heading, narrate
@@ -145,20 +145,16 @@ def _cancel(sitting: Sitting, argument: str) -> None:
     output.say("Cancelled.")
 
 
-def _words(argument: str) -> list[str]:
-    return [word for word in split(argument, " ") if word]
-
-
 def _edit(sitting: Sitting, argument: str) -> None:
     if not argument:
         raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows")
-    sitting.game.edit(_words(argument), sitting.view.world())
+    sitting.game.edit(words_in(argument), sitting.view.world())
 
 
 def _run(sitting: Sitting, argument: str) -> None:
     if not argument:
         raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(sitting), most=40)}")
-    flowchart, *words = _words(argument)
+    flowchart, *words = words_in(argument)
     sitting.game.run_aside(flowchart, words, sitting.view.world())
 
 
@@ -182,9 +178,7 @@ def _units(sitting: Sitting) -> Iterable[str]:
 
 
 def _help(sitting: Sitting, _: str) -> None:
-    usages = [f"{command.name} {command.argument}".strip() for command in COMMANDS]
-    for usage, command in zip(usages, COMMANDS, strict=True):
-        print(f"  {output.styled(usage.ljust(max(map(len, usages))), bold=True)}  {command.summary}")
+    output.list_commands([("", each.name, each.argument, each.summary) for each in COMMANDS])
     output.say("At a menu, type a number or a name. Enter alone shows the question again.")
     output.say("If a command's word is also an answer, the answer wins; `/map` is always the command.")
 

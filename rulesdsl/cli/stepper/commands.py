@@ -93,9 +93,7 @@ def _names(session: Session) -> Iterable[str]:
 
 
 def _help(session: Session, _: str) -> None:
-    usages = [f"{command.name} {command.argument}".strip() for command in COMMANDS]
-    for usage, command in zip(usages, COMMANDS, strict=True):
-        print(f"  {command.short}  {output.styled(usage.ljust(max(map(len, usages))), bold=True)}  {command.summary}")
+    output.list_commands([(each.short, each.name, each.argument, each.summary) for each in COMMANDS])
     output.say("At a roll, type your dice or press Enter. At a menu, type a number or a name.")
     output.say("If a command's word is also an answer, the answer wins; `/next` is always the command.")
 
