@@ -20,16 +20,12 @@ from rulesdsl.formats.words import WordError, describe, read_member, read_place,
 from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_json, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, peek
 from rulesdsl.play.answers import units_of
+from rulesdsl.play.position import is_named
 from rulesdsl.play.situations import lacking
 
 _PASSAGE: tuple[Type, ...] = ListOf(Plain.HEX), Maybe(Plain.HEXSIDE), Plain.BOOL, Plain.NUMBER
 _HOMES = {"state": Home.STATE, "unit": Home.UNIT, "hex": Home.HEX, "hexside": Home.HEXSIDE}
 _HOME_WORDS = {home.value: word for word, home in _HOMES.items()}
-
-
-def is_named(cell: Cell) -> bool:
-    """A field, marker or state, as against the engine's bookkeeping."""
-    return cell[0][0] in _HOME_WORDS
 
 
 def slot_at(world: RunWorld, cell: Cell) -> Slot | None:

@@ -13,6 +13,11 @@ from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.answers import only_total, units_of
 
 
+def is_named(cell: Cell) -> bool:
+    """A field, marker or state, as against the engine's bookkeeping."""
+    return cell[0][0] not in (Home.KERNEL, Home.FACT)
+
+
 def _known(world: RunWorld, cells: dict[str, Cell]) -> dict[str, Value]:
     """What has never been supplied is left out."""
     return {name: value for name, cell in cells.items() if (value := peek(world, cell)) is not ABSENT}

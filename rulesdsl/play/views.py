@@ -23,7 +23,7 @@ from rulesdsl.kernel.world import HEX, KIND, REMOVED, SIDE, peek
 from rulesdsl.play import position
 from rulesdsl.play.answers import Question, units_of
 from rulesdsl.play.game import Game, Moment
-from rulesdsl.play.named import is_named, slot_at
+from rulesdsl.play.named import slot_at
 from rulesdsl.play.veils import is_secret_kind
 
 PUBLIC: Final = ""
@@ -123,7 +123,7 @@ class Veiled(dict[Cell, Any]):
         if cell in self._dealt:
             self.guessed = True
         elif (owner in self._foreign and key[0] == Home.UNIT and key not in (SIDE, REMOVED)) or (
-            is_named(cell)
+            position.is_named(cell)
             and _is_hidden_slot(slot_at(world, cell), cell, self._side, world.start.schema, self._side_of)
         ):
             return _blanked(world[cell], HIDDEN)

@@ -9,13 +9,13 @@ from typing import Any
 
 import attrs
 
-from rulesdsl.analysis.diff.depends import Sort, Thing, Things
+from rulesdsl.analysis.diff.depends import Things
 from rulesdsl.analysis.diff.pieces import rewritten
 from rulesdsl.analysis.diff.supports import Twins, title_of
 from rulesdsl.analysis.examples import run_examples
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.book import code
-from rulesdsl.book.model import Book, Example, Menu
+from rulesdsl.book.model import Book, Example
 from rulesdsl.book.schema import About, Signature
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Type, is_whole
 from rulesdsl.engine.lower.books import lower_book
@@ -48,11 +48,7 @@ class _Excerpt(Project):
         super().__init__(whole.spec, files)
         self.loaded = whole.loaded
         book = things.book
-        used = things.closure(things.used_in((*examples, *book.starts.values())))
-        # A menu is lowered with all its actions, which may use more menus.
-        while menus := {Thing(Sort.MENU, each.name) for each in used if _is_menu(book, each)} - used:
-            used = things.closure(used | menus)
-        routines = {name: each for name, each in book.routines.items() if Thing(Sort.ROUTINE, name) in used}
+        routines = things.routines_for(things.used_in((*examples, *book.starts.values())))
         self._book = attrs.evolve(book, routines=routines, examples=tuple(examples), invariants=())
 
     @property
@@ -61,10 +57,6 @@ class _Excerpt(Project):
 
     def program(self, mode: Mode) -> Program:
         return Program(lower_book(self._book, mode))
-
-
-def _is_menu(book: Book, thing: Thing) -> bool:
-    return thing.sort is Sort.ROUTINE and isinstance(book.routines[thing.name], Menu)
 
 
 def _failures(

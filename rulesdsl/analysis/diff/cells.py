@@ -20,7 +20,8 @@ from rulesdsl.book.keys import Band, Keys
 from rulesdsl.book.model import Entry, Table
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_numeric, is_whole, without_none
-from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.answers import option_word
 
 _MOST_WORK = 2_000_000  # entries put into slices
 _MOST_SHOWN = 3_000  # cells in a grid
@@ -57,10 +58,6 @@ def comparable(old: Table, new: Table) -> bool:
         return ["number" if is_numeric(each) else str(each) for each in types]
 
     return sorts(old) == sorts(new)
-
-
-def cell_text(value: Value) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else to_text(value)
 
 
 class _Slices:
@@ -116,7 +113,7 @@ class _Slices:
         runs = merged((place, place) for place in places if place < len(self.bands))
         words = [_band_text(self.bands[first], self.bands[last]) for first, last in runs]
         rest = [place - len(self.bands) for place in places if place >= len(self.bands)]
-        return ", ".join(words + [cell_text(self.values[at]) if at < len(self.values) else "other" for at in rest])
+        return ", ".join(words + [option_word(self.values[at]) if at < len(self.values) else "other" for at in rest])
 
 
 def _sample(band: Band) -> Number:
@@ -253,4 +250,4 @@ class Tables:
 
 
 def _held_by(entry: Entry) -> Held:
-    return Held(cell_text(entry.value), entry.about.title, entry.about.cites)
+    return Held(option_word(entry.value), entry.about.title, entry.about.cites)

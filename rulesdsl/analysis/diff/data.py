@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import attrs
 
-from rulesdsl.analysis.diff.cells import cell_text
 from rulesdsl.analysis.diff.changes import Change, Detail, Difference, Grid, GridRow, How, differing, how_of, reworded
 from rulesdsl.analysis.diff.depends import Sort, Thing
 from rulesdsl.analysis.diff.names import Name, Role, own_slots, slot_name
@@ -16,6 +15,7 @@ from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import About, Enum, Kind, Schema, Slot
 from rulesdsl.kernel.values import Home
+from rulesdsl.play.answers import option_word
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -45,7 +45,7 @@ def _columns(chart: Enum | None) -> dict[str, dict[str, str]]:
         return {}
     places = {"on": {member: str(place) for member, place in chart.placements.items()}} if chart.placements else {}
     return places | {
-        column: {member: cell_text(value) for member, value in each.values.items()}
+        column: {member: option_word(value) for member, value in each.values.items()}
         for column, each in chart.attributes.items()
     }
 
@@ -177,7 +177,7 @@ def _slot_details(versions: Versions, old: Slot, new: Slot) -> list[Detail]:
     if Reading().print(was) != Reading().print(now):
         details += differing("start", start_text(was) if was else None, start_text(now) if now else None)
     details += differing("lasts until", old.until, new.until)
-    return details + differing("secret", cell_text(old.secret), cell_text(new.secret))
+    return details + differing("secret", option_word(old.secret), option_word(new.secret))
 
 
 def _type_text(slot: Slot) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
 from rulesdsl.book import code
-from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
+from rulesdsl.book.model import Book, Flowchart, Menu, Routine, steps_of
 from rulesdsl.book.schema import Form, Slot
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Plain, Type
 
@@ -32,6 +32,12 @@ class Thing(NamedTuple):
     sort: Sort
     name: str  # for a slot or a start, the slot's key
     owner: str | None = None  # the kind that declares a slot, or an attribute's enum
+
+    @property
+    def label(self) -> str:
+        """As a reader knows it: `fire`, `Squad.steps`."""
+        name = self.name[1:] if self.sort in (Sort.SLOT, Sort.START) else self.name
+        return f"{self.owner}.{name}" if self.owner else name
 
 
 class Things:
@@ -126,6 +132,13 @@ class Things:
             found |= fresh
             pending += fresh
         return found
+
+    def routines_for(self, things: Iterable[Thing]) -> dict[str, Routine]:
+        """Those that must be lowered to run these things. A menu comes with all its actions, which may use more."""
+        menus, kept = [each for each in self.all if each.sort is Sort.MENU], self.closure(things)
+        while unfinished := [each for each in menus if each not in kept and Thing(Sort.ROUTINE, each.name) in kept]:
+            kept = self.closure([*kept, *unfinished])
+        return {name: each for name, each in self.book.routines.items() if Thing(Sort.ROUTINE, name) in kept}
 
     def _find_uses(self, thing: Thing) -> Iterator[Thing]:
         book = self.book

@@ -102,7 +102,7 @@ def declared(book: Book) -> dict[Name, About]:
 
 @functools.cache
 def _fields_of(class_: type) -> tuple[str, ...]:
-    """None for what holds no name, or is no attrs class."""
+    """Empty for what holds no name, or is no attrs class."""
     return (
         tuple(each.name for each in attrs.fields(class_)) if attrs.has(class_) and class_ not in (Span, About) else ()
     )

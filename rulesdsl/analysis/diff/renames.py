@@ -59,7 +59,7 @@ class Renames:
         return self.pairs.get(name) or Name(name.role, name.text, name.owner and self.to_new(name.owner))
 
     def to_old(self, name: str, within: str | None = None) -> str:
-        """What the old version calls something, or else the name itself. Steps are not looked at.
+        """What the old version calls something, or else the name itself. A step goes by `flow.step`.
 
         One text may be a new name in one place and an old one in another. `within`, the new name of the routine that
         a command runs, settles that for parameters.
@@ -70,8 +70,11 @@ class Renames:
             found = [(old, new) for old, new in found if new.role is not Role.PARAMETER or str(new.owner) in hosts]
         if found:
             return min(found, key=lambda pair: (pair[1].role is Role.PARAMETER) == (within is None))[0].text
-        menu, dot, action = name.rpartition(".")
-        return f"{self.to_old(menu)}.{self.to_old(action)}" if dot else name
+        for old, new in self.pairs.items():
+            if new.role in (Role.STEP, Role.ACTION) and str(new) == name:
+                return str(old)
+        host, dot, inner = name.rpartition(".")
+        return f"{self.to_old(host)}.{inner}" if dot else name
 
 
 def align(old: Book, renames: Renames) -> Book:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import attrs
 
 from rulesdsl.analysis.diff.depends import Sort, Thing, Things
+from rulesdsl.base import graphs
 from rulesdsl.book.model import Book, Example, Flowchart
 from rulesdsl.book.schema import Form
 
@@ -38,13 +39,7 @@ class Dependents:
 
     def of(self, things: Iterable[Thing]) -> set[Thing]:
         """Those things, and all that use them however indirectly."""
-        found = set(things)
-        pending = list(found)
-        while pending:
-            fresh = set(self._users.get(pending.pop(), ())) - found
-            found |= fresh
-            pending += fresh
-        return found
+        return graphs.reached(self._users, things)
 
     def routines(self, reached: set[Thing], *forms: Form) -> tuple[str, ...]:
         book = self.things.book

@@ -207,3 +207,32 @@ def test_the_commands_of_a_witness_show_the_difference(cli):
         assert [old.json.get(key) for key in ("outcomes", "value")] != [
             new.json.get(key) for key in ("outcomes", "value")
         ]
+
+
+HARM = """
+unit Squad:
+    hits: 0..3 = 0
+marker dug on Squad
+state score: 0..3 = 0
+flowchart harm(victim: Squad) -> Bool "Harm" @1:
+    step offer "Offer" @1.1:
+        if ask player "Go?": score = 1
+    step throw "Throw" @1.2:
+        if roll d6 > 3 and not victim.dug{crowd}: victim.hits = 1
+        return true
+"""
+
+
+@pytest.mark.parametrize("crowd", ["", " and count(every(Squad)) > 1"], ids=["words", "a scenario"])
+@pytest.mark.parametrize(
+    "renamed", [{"harm": "hurt"}, {"offer": "put"}, {"harm": "hurt", "offer": "put", "hits": "wounds", "victim": "foe"}]
+)
+def test_each_command_of_a_witness_uses_its_own_versions_names(cli, write_book, crowd, renamed):
+    old = HARM.format(crowd=crowd)
+    new = old.replace("> 3", "> 4")
+    for was, now in renamed.items():
+        new = new.replace(was, now)
+    (witness,) = cli("diff", write_book(old, "was"), write_book(new, "now"), "--json").json["witnesses"]
+    found = [cli(*shlex.split(command)[1:], "--json") for command in witness["commands"]]
+    assert [each.status for each in found] == [0, 0]
+    assert [each.json["mean"] for each in found] == ["1/2", "1/3"]

@@ -8,7 +8,7 @@ import attrs
 from rulesdsl.analysis.diff.depends import Sort, Thing
 from rulesdsl.analysis.diff.play.domains import Domains
 from rulesdsl.analysis.diff.play.situations import CROWD, PARAMETER, Situation, Stage
-from rulesdsl.analysis.diff.play.stages import as_word, scenario_text
+from rulesdsl.analysis.diff.play.stages import scenario_text
 from rulesdsl.analysis.diff.play.subjects import Subject
 from rulesdsl.book.schema import Form, Schema, must_be_supplied
 from rulesdsl.book.types import KindType, Type, without_none
@@ -16,6 +16,7 @@ from rulesdsl.formats.spelling import Rename, Unspellable, literal, name_text, u
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, SIDE
 from rulesdsl.play.answers import option_word
+from rulesdsl.play.run import as_words
 
 Spell = Callable[[str], str]  # a unit, as an expression
 
@@ -81,6 +82,7 @@ def atoms(value: Any) -> Iterator[Any]:
 
 
 def _fill(old: Schema, new: Schema, units: dict[str, str], cells: dict[Cell, Value]) -> frozenset[Cell]:
+    """Add to `cells` the fields that the units must have, and to `units` what those refer to. Gives the cells added."""
     domains, filled, pending = Domains(old, new, set(), set()), set(), list(units)
     for unit in pending:
         for slot in [slot for schema in (new, old) for slot in must_be_supplied(schema.kinds[units[unit]])]:
@@ -110,6 +112,7 @@ class Writer:
         self._case = case
         self._rename = rename
         schema, units = case.schemas[side], {**case.stage.setup.units, **case.units}
+        self._units = units
         self._cells = {cell: v for cell, v in case.cells.items() if schema.slot_at(cell, units.get(str(cell[1])))}
 
     def plainly(self) -> Wording:
@@ -118,13 +121,13 @@ class Writer:
         if case.mapped or (case.crowded and case.units):
             raise Unspellable
         if case.subject.runs:
-            named = [*self._argument_words(), *self._cell_words(self._cells), *self._fact_words()]
+            named = [*self._argument_words(), *self._cell_words(self._cells), *self._fact_words(self.path)]
             return Wording(tuple(named), case.stage.path, case.stage.text)
         apart = {cell: value for cell, value in self._cells.items() if cell[1] not in case.units}
         if not case.units.keys().isdisjoint(atoms(tuple(apart.values()))):
             raise Unspellable
-        words = (*self._cell_words(apart), *self._fact_words(by_unit=False))
-        return Wording(words, case.stage.path, case.stage.text, self._call(self.inline()))
+        words = (*self._cell_words(apart), *self._fact_words(self.path, by_unit=False))
+        return Wording(words, case.stage.path, case.stage.text, self._expression(self.inline()))
 
     def with_scenario(self) -> Wording:
         case = self._case
@@ -132,62 +135,64 @@ class Writer:
             return self.plainly()
         text = scenario_text(case.units, self._cells, {"columns": 1, "rows": 1} if case.mapped else None, self._rename)
         if case.subject.runs:
-            return Wording((*self.arguments(), *self._fact_words()), None, text)
-        return Wording(tuple(self._fact_words()), None, text, self._call(name_text))
+            return Wording((*self.arguments(), *self._fact_words(unchanged)), None, text)
+        return Wording(tuple(self._fact_words(unchanged)), None, text, self._expression(name_text))
 
     def arguments(self) -> list[str]:
-        return [f"{self._rename(name)}={as_word(value, self._rename)}" for name, value in self._case.arguments.items()]
+        """For a scenario that has the units."""
+        return [f"{self._rename(name)}={self._word(value, unchanged)}" for name, value in self._case.arguments.items()]
 
     def _argument_words(self) -> Iterator[str]:
         case = self._case
         for unit, kind in case.units.items():
             owner, _, field = unit.rpartition(".")
-            type_ = case.type_of((f".{field}", owner)) if self._cells.get((f".{field}", owner)) == unit else None
+            reference: Cell = f".{field}", owner  # words make a unit only for a parameter, or for such a field
             if case.arguments.get(unit) == unit:
                 type_ = case.parameter_type(unit)
-            if type_ is None:
+            elif self._cells.get(reference) == unit:
+                type_ = case.type_of(reference)
+            else:
                 raise Unspellable
             if KindType(kind) != without_none(type_):
-                yield f"{self._path(unit)}.kind={self._rename(kind)}"
-            elif (
-                not any(cell[1] == unit for cell in self._cells)
-                and (owner and (f".{field}", owner)) not in case.fillers
-            ):
-                yield f"{self._path(unit)}.side={self._rename(case.schema.sides.members[0])}"  # so that it is made
+                yield f"{self.path(unit)}.kind={self._rename(kind)}"
+            elif not any(cell[1] == unit for cell in self._cells) and reference not in case.fillers:
+                yield f"{self.path(unit)}.side={self._rename(case.schema.sides.members[0])}"  # so that it is made
         for name, value in case.arguments.items():
             if value != name or name not in case.units:
-                yield f"{self._rename(name)}={self._word(value)}"
+                yield f"{self._rename(name)}={self._word(value, self.path)}"
 
-    def _path(self, unit: str) -> str:
+    def path(self, unit: str) -> str:
+        """A unit that words make is named after its parameter and fields, so its id is renamed with them."""
         return ".".join(map(self._rename, unit.split("."))) if unit in self._case.units else unit
 
-    def _word(self, value: Value) -> str:
-        return (
-            self._path(value) if isinstance(value, str) and value in self._case.units else as_word(value, self._rename)
-        )
+    def _word(self, value: Value, id_of: Rename) -> str:
+        return as_words(value, lambda name: id_of(name) if name in self._units else self._rename(name))
 
     def _cell_words(self, cells: Mapping[Cell, Value]) -> Iterator[str]:
         for (key, owner), value in cells.items():
             name = self._rename(key[1:])
             if key[0] != Home.UNIT:
-                yield name + ("" if owner is None else f".{self._rename(str(owner))}") + f"={self._word(value)}"
+                yield (
+                    name
+                    + ("" if owner is None else f".{self._rename(str(owner))}")
+                    + f"={self._word(value, self.path)}"
+                )
             elif value != f"{owner}{key}":
-                yield f"{self._path(str(owner))}.{name}={self._word(value)}"
+                yield f"{self.path(str(owner))}.{name}={self._word(value, self.path)}"
 
-    def _fact_words(self, by_unit: bool = True) -> Iterator[str]:
+    def _fact_words(self, id_of: Rename, by_unit: bool = True) -> Iterator[str]:
         case = self._case
         for name in dict.fromkeys(name for name, _ in case.facts):
             answers = {asked: answer for (each, asked), answer in case.facts.items() if each == name}
             if case.schema.signatures[name].form is Form.DEFINE and len(set(answers.values())) == 1:
-                yield f"{self._rename(name)}={option_word(self._word_or_truth(next(iter(answers.values()))))}"
+                only = next(iter(answers.values()))
+                yield f"{self._rename(name)}={option_word(only) if isinstance(only, bool) else self._word(only, id_of)}"
                 continue
             for asked, answer in answers.items():
                 if not by_unit and not case.units.keys().isdisjoint(atoms(asked)):
                     raise Unspellable
-                yield f"{self._rename(name)}({','.join(map(self._word, asked))})={self._word(answer)}"
-
-    def _word_or_truth(self, value: Value) -> Value:
-        return value if isinstance(value, bool) else self._word(value)
+                arguments = ",".join(self._word(each, id_of) for each in asked)
+                yield f"{self._rename(name)}({arguments})={self._word(answer, id_of)}"
 
     def inline(self) -> Spell:
         """Spells each unit by making it on the spot."""
@@ -231,13 +236,11 @@ class Writer:
             )
         return name_text(self._rename(name)) + f"({', '.join(listed)})" * (signature.form is not Form.CONST)
 
-    def _call(self, spell: Spell) -> str:
+    def _expression(self, spell: Spell) -> str:
         thing = self._case.subject.thing
-        return (
-            self.call(spell)
-            if thing.sort is Sort.ROUTINE
-            else slot_expression(self._case.schemas, thing.name, thing.owner, self._rename)
-        )
+        if thing.sort is Sort.ROUTINE:
+            return self.call(spell)
+        return slot_expression(self._case.schemas, thing.name, thing.owner, self._rename)
 
 
 def slot_expression(schemas: tuple[Schema, Schema], key: str, kind: str | None, rename: Rename = unchanged) -> str:
@@ -277,8 +280,12 @@ def in_brief(case: Case) -> str:
                 name = name if alone and case.stage.bare else f"{owner}.{name}"
             elif owner is not None:
                 name = f"{name} of {owner}"
-            parts.append(name if value is True else f"not {name}" if value is False else f"{name} {option_word(value)}")
+            parts.append(_stated(name, value))
     for (fact, asked), answer in case.facts.items():
         name = fact.replace("_", " ") + f"({', '.join(map(option_word, asked))})" * (len(case.facts) > 1 or not alone)
-        parts.append(name if answer is True else f"not {name}" if answer is False else f"{name} {option_word(answer)}")
+        parts.append(_stated(name, answer))
     return ", ".join(parts) + " on a scenario" * (not case.stage.bare)
+
+
+def _stated(name: str, value: Value) -> str:
+    return name if value is True else f"not {name}" if value is False else f"{name} {option_word(value)}"

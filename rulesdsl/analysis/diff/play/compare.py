@@ -63,8 +63,11 @@ class Side:
 
     @property
     def first(self) -> Stretch:
-        if self._first is None:
-            self._first = self.runner.first(self.arguments, self.base)
+        return self.begin() if self._first is None else self._first
+
+    def begin(self) -> Stretch:
+        """Run as far as the first decisions."""
+        self._first = self.runner.first(self.arguments, self.base)
         return self._first
 
     def after(self, waiting: Waiting, key: Hashable, answer: Value) -> Stretch:
@@ -153,9 +156,11 @@ def alike(sides: Sequence[Side], strict: bool = False) -> bool:
 
     count = 0
     while spread(firsts[0], classes[0]) == spread(firsts[1], classes[1]):
-        if count == (
-            count := len({of[waiting] for of, graph in zip(classes, graphs, strict=True) for waiting in graph})
-        ):
+        before, count = (
+            count,
+            len({of[waiting] for of, graph in zip(classes, graphs, strict=True) for waiting in graph}),
+        )
+        if count == before:  # no class has split
             return True
         for of, graph in zip(classes, graphs, strict=True):
             marks = {

@@ -47,7 +47,7 @@ def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[W
                 yield Doubt(thing.name, f"it is related to other kinds, {OTHER_SITUATIONS}")
         case Sort.SLOT:
             slots = old.slots[thing.name, thing.owner], new.slots[thing.name, thing.owner]
-            name = ".".join(filter(None, [thing.owner, thing.name[1:]]))
+            name = thing.label
             if slots[0].secret != slots[1].secret:
                 yield _seen(
                     name, list(map(_viewers, slots)), lambda: slot_expression((before, after), thing.name, thing.owner)
@@ -113,7 +113,7 @@ def _attribute(old: Things, new: Things, thing: Thing, names: Names) -> Iterator
         cites = "".join(f" @{cite}" for cite in new.book.schema.enums[enum].rows[member].cites)
         expected = literal(after.values[member], after.type, name_text)
         yield Witness(
-            name=f"{enum}.{thing.name}",
+            name=thing.label,
             expression=texts[1],
             situation=member,
             summary=f"{to_text(before.values[member])} → {to_text(after.values[member])}",

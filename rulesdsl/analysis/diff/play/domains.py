@@ -34,6 +34,10 @@ def _plain(values: Iterable[Value], doubt: str = "") -> Domain:
     return Domain([Option(value) for value in values], doubt)
 
 
+def hexsides(board: Board) -> list[str]:
+    return list(dict.fromkeys(board.hexside(a, b) for a in board.hexes for b in board.neighbors(a)))
+
+
 def nearest_zero(numbers: Iterable[Number]) -> list[Number]:
     return sorted(numbers, key=lambda number: max(number, -number))
 
@@ -89,8 +93,7 @@ class Domains:
             case Plain.HEX, Plain.HEX:
                 return _plain(board.hexes if board else (), NEEDS_MAP)
             case Plain.HEXSIDE, Plain.HEXSIDE if board:
-                sides = (board.hexside(a, b) for a in board.hexes for b in board.neighbors(a))
-                return _plain(dict.fromkeys(sides), NEEDS_MAP)
+                return _plain(hexsides(board), NEEDS_MAP)
             case ((Plain.HEXSIDE | Plain.PASSAGE), _):
                 return _plain((), NEEDS_MAP)
         return self._numeric(old, new)

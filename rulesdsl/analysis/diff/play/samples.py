@@ -17,9 +17,12 @@ from rulesdsl.formats.spelling import Unspellable, literal, name_text, place, qu
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import HEX, peek
 from rulesdsl.play.answers import chance_answer, option_word, random_choice
+from rulesdsl.play.position import is_named
 
 _TRIES = 300
 _MOST_PAUSES = 3_000  # over all tries
+_LONGEST_RUN = 50  # in faces and answers
+_MISFIT = ("misfit",)
 
 
 class _Path(NamedTuple):
@@ -106,7 +109,9 @@ def _run_test(case: Case, sides: Sequence[Side], signature: Signature, spell: Sp
     lines += [f"answers {', '.join(_scripted(each, spell) for each in path.answers)}"] * bool(path.answers)
     call, type_ = Writer(case, 1).call(spell), Plain.BOOL if signature.form is Form.ACTION else signature.result
     lines.append(
-        call if type_ is Plain.NOTHING else _is(f"({call})" if " " in call[:3] else call, path.result, type_, spell)
+        call
+        if type_ is Plain.NOTHING
+        else _is(f"({call})" if signature.form is Form.ACTION else call, path.result, type_, spell)
     )
     known = {**case.stage.setup.units, **case.units}
     for cell in _telling_cells(path, other, known):
@@ -132,11 +137,7 @@ def _scripted(value: Value, spell: Spell = name_text) -> str:
 
 def _telling_cells(path: _Path, other: _Path | None, units: Mapping[str, str]) -> list[Cell]:
     cells = {cell for each in (path, other) if each for cell, _ in each.world.changes()}
-    named = (
-        cell
-        for cell in cells
-        if cell[0][0] not in (Home.KERNEL, Home.FACT) and (cell[0][0] != Home.UNIT or cell[1] in units)
-    )
+    named = (cell for cell in cells if is_named(cell) and (cell[0][0] != Home.UNIT or cell[1] in units))
     ours = [cell for cell in named if path.world.start.slot_of(cell)]
     return sorted((cell for cell in ours if not other or peek(other.world, cell) != path.world[cell]), key=str)
 
@@ -145,11 +146,11 @@ def _telling_path(sides: Sequence[Side]) -> tuple[_Path, _Path | None] | None:
     """The shortest run found of the new version, with how the old one ends on it; None for that if it does not fit."""
     found, seen, pauses = [], set(), 0
     for number in range(_TRIES):
-        path = _play(sides[1], Dice.seeded(0, number), None)
+        path = _play(sides[1], Dice.seeded(0, number))
         pauses += 1 + (len(path.rolls) + len(path.answers) if path else 200)
         if path and path[:2] not in seen:
             seen.add(path[:2])
-            other = _play(sides[0], None, path)
+            other = _play(sides[0], path)
             if other is None or sides[0].outcome(_end(other)) != sides[1].outcome(_end(path)):
                 found.append((path, other))
         if pauses > _MOST_PAUSES or sum(other is not None for _, other in found) >= 5:
@@ -161,36 +162,26 @@ def _end(path: _Path) -> End:
     return End(Fate.RETURNED, path.result, path.world.changes())
 
 
-def _play(side: Side, dice: Dice | None, script: _Path | None) -> _Path | None:
-    """With the dice, or else by the script. None unless it ends normally, and with the script just used up."""
+def _play(side: Side, by: Dice | _Path) -> _Path | None:
+    """With dice, or by another run's rolls and answers. None unless it ends normally, and with those just used up."""
     program, world = side.runner.version.program, RunWorld(side.runner.start)
     machine = Machine(program, world, program.entry(side.runner.subject.thing.name, side.arguments))
     rolls, answers = list[Value](), list[Value]()
     try:
-        while (
-            isinstance(pause := machine.advance(), Roll | Draw | Decision | Selection)
-            and len(rolls) + len(answers) < 50
-        ):
-            by_chance = isinstance(pause, Roll | Draw)
-            if dice:
-                answer = chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else random_choice(pause, dice)
-            elif (
-                script is None
-                or (answer := _next(pause, script.rolls[len(rolls) :] if by_chance else script.answers[len(answers) :]))
-                is _MISFIT
-            ):
+        while isinstance(pause := machine.advance(), Roll | Draw | Decision | Selection):
+            given = rolls if isinstance(pause, Roll | Draw) else answers
+            if isinstance(by, _Path):
+                answer = _next(pause, (by.rolls if given is rolls else by.answers)[len(given) :])
+            else:
+                answer = chance_answer(pause, by) if isinstance(pause, Roll | Draw) else random_choice(pause, by)
+            if answer is _MISFIT or len(rolls) + len(answers) >= _LONGEST_RUN:
                 return None
-            (rolls if by_chance else answers).extend(
-                answer if isinstance(pause, Roll) and isinstance(answer, tuple) else [answer]
-            )
+            given.extend(answer if isinstance(pause, Roll) and isinstance(answer, tuple) else [answer])
             machine.answer(pause, answer)
     except RunError:
         return None
     path = _Path(tuple(rolls), tuple(answers), pause.result, world) if isinstance(pause, Ended) else None
-    return path if path and (script is None or path[:2] == script[:2]) else None
-
-
-_MISFIT = ("misfit",)
+    return path if path and (isinstance(by, Dice) or path[:2] == by[:2]) else None
 
 
 def _next(pause: Roll | Draw | Decision | Selection, rest: tuple[Value, ...]) -> Value:

@@ -23,8 +23,9 @@ from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.program import Mode, Program
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.worlds import GIVEN, RunWorld
-from rulesdsl.kernel.values import Deed, Home
+from rulesdsl.kernel.values import Deed
 from rulesdsl.play.answers import units_of
+from rulesdsl.play.position import is_named
 from rulesdsl.project.project import Project
 
 _MOST_PER_EXAMPLE = 4  # calls of one rule
@@ -100,7 +101,7 @@ class Seeds:
 
     def _stage(self, world: RunWorld) -> Stage | None:
         setup, units = world.start.setup, units_of(world)
-        changed = {cell: value for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)}
+        changed = {cell: value for cell, value in world.changes() if is_named(cell)}
         cells = {**setup.cells, **dict(sorted(changed.items(), key=str))}
         if not all(kind in self._old.kinds for kind in units.values()):
             return None

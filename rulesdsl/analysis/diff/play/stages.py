@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rulesdsl.analysis.diff.play.domains import Domains
+from rulesdsl.analysis.diff.play.domains import Domains, hexsides
 from rulesdsl.analysis.diff.play.situations import Stage
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
@@ -17,8 +17,9 @@ from rulesdsl.book.types import Maybe
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.spelling import Rename, unchanged
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE
+from rulesdsl.play.run import as_words
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source, used_source
@@ -35,12 +36,12 @@ def scenario_text(
     rename: Rename = unchanged,
     given: Mapping[str, str] | None = None,
 ) -> str:
-    """JSON is YAML too. Every value is written as the word that would be typed for it."""
+    """JSON is YAML too. Every value is written as the word that would be typed for it. Ids are not renamed."""
     listed: dict[str, dict[str, object]] = {unit: {"id": unit, "kind": rename(kind)} for unit, kind in units.items()}
     state: dict[str, Any] = {}
     markers: dict[str, Any] = {}
     for (key, owner), value in cells.items():
-        name, word = rename(key[1:]), _as_data(value, rename)
+        name, word = rename(key[1:]), _as_data(value, lambda each: each if each in units else rename(each))
         if key[0] == Home.UNIT:
             listed[str(owner)]["`kind`" if name == "kind" else name] = word
         elif key[0] != Home.STATE:
@@ -77,23 +78,17 @@ def drawn(board: Board) -> dict[str, Any]:
 def given_words(given: Mapping[tuple[str, Any], Value]) -> dict[str, str]:
     """As a scenario's `given`."""
     return {
-        name + (f"({','.join(map(as_word, asked))})" if asked else ""): as_word(answer)
+        name + (f"({','.join(map(as_words, asked))})" if asked else ""): as_words(answer)
         for (name, asked), answer in given.items()
     }
 
 
 def _as_data(value: Value, rename: Rename) -> object:
-    return [_as_data(each, rename) for each in value] if type(value) is tuple else as_word(value, rename)
+    return [_as_data(each, rename) for each in value] if type(value) is tuple else as_words(value, rename)
 
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def as_word(value: Value, rename: Rename = unchanged) -> str:
-    if type(value) is tuple:
-        return f"[{','.join(as_word(each, rename) for each in value)}]"
-    return rename(value) if isinstance(value, str) else to_text(value)
 
 
 def saved(text: str) -> str:
@@ -168,7 +163,7 @@ class Stages:
 
 def _map(schema: Schema, board: Board, dice: random.Random) -> dict[str, Any]:
     rows = schema.terrain.placements if schema.terrain else {}
-    sides = list(dict.fromkeys(board.hexside(a, b) for a in board.hexes for b in board.neighbors(a)))
+    sides = hexsides(board)
     grounds = [name for name, on in rows.items() if on is Placement.HEX]
     terrain: dict[str, list[str]] = {}
     density = dice.choice([0.2, 0.6])

@@ -178,11 +178,16 @@ def settled(situation: Situation, sides: Sequence[Side], agree: Callable[[], boo
     """Whether the sides agree, once it is known what was in the cells that they wrote without reading."""
     if agree() and not _show_starts(situation, sides):
         return True
+    read_written(situation, sides)
+    return agree()
+
+
+def read_written(situation: Situation, sides: Sequence[Side]) -> None:
+    """A write is a change only if the cell held something else, so the situation must come to say what it held."""
     for cell in sorted(set().union(*(side.written for side in sides)), key=str):
         for side in sides:
             peek(side.base, cell)
     _show_starts(situation, sides)
-    return agree()
 
 
 def _show_starts(situation: Situation, sides: Sequence[Side]) -> bool:

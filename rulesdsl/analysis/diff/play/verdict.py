@@ -17,12 +17,13 @@ from rulesdsl.analysis.diff.play.findings import Doubt, Findings, Witness
 from rulesdsl.analysis.diff.play.proof import prove
 from rulesdsl.analysis.diff.play.search import Search
 from rulesdsl.analysis.diff.play.seeds import Seeds
+from rulesdsl.analysis.diff.play.shifts import extent_of
 from rulesdsl.analysis.diff.play.stages import Stages
 from rulesdsl.analysis.diff.play.subjects import LIMITS, Subject
 from rulesdsl.analysis.diff.play.tidy import tidied
 from rulesdsl.analysis.diff.play.trials import TOO_BIG, Trials
-from rulesdsl.analysis.diff.play.versions import Version, has_secrets
-from rulesdsl.analysis.diff.play.witness import Names, extent_of, witness_of
+from rulesdsl.analysis.diff.play.versions import Version, keeps_secrets
+from rulesdsl.analysis.diff.play.witness import Names, witness_of
 from rulesdsl.analysis.diff.prints import print_of_type
 from rulesdsl.base.graphs import components
 from rulesdsl.base.words import counted
@@ -71,7 +72,7 @@ class _Inquiry:
             if any(used in touched for thing in group for used in (thing, *self._uses(thing))):
                 touched.update(group)
         self._touched = touched
-        self._strict = any(has_secrets(things, touched) for things in (self._old, self._new))
+        self._strict = any(keeps_secrets(things, touched) for things in (self._old, self._new))
         self._versions = [Version(things, touched, self._strict) for things in (self._old, self._new)]
         self._same: set[Thing] = set()
         self._left = _ALL_SEARCHES * effort
@@ -91,23 +92,9 @@ class _Inquiry:
         return len({tuple(p.name for p in each.signature.parameters) for each in routines if each}) < 2
 
     def findings(self) -> Findings:
-        edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
-        for found in (each for thing in edited for each in declared(self._old, self._new, thing, self._names)):
-            if isinstance(found, Doubt):
-                self._doubts.append(found)
-            else:
-                self._note(found, None)
-        self._doubts += moved_fields(self._old, self._new)
+        self._read_declarations()
         for group in self._groups:
-            outside = {used for thing in group if thing in self._touched for used in self._uses(thing)}.difference(
-                group
-            )
-            if self._changed.isdisjoint(group) and outside <= self._same:
-                self._same.update(group)
-                continue
-            for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._changed)):
-                if self._is_same(thing):
-                    self._same.add(thing)
+            self._settle(group)
         for search in self._undecided[:_SECOND_LOOKS]:
             if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
                 self._undecided.remove(search)
@@ -115,6 +102,26 @@ class _Inquiry:
         witnesses.sort(key=lambda witness: witness.flowchart is None)
         doubts = (*self._doubts, *map(self._doubt, self._undecided))
         return Findings(tuple(witnesses), doubts, tuple(self._proved))
+
+    def _read_declarations(self) -> None:
+        """What can be told without running anything."""
+        edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
+        for found in (each for thing in edited for each in declared(self._old, self._new, thing, self._names)):
+            if isinstance(found, Doubt):
+                self._doubts.append(found)
+            else:
+                self._note(found, None)
+        self._doubts += moved_fields(self._old, self._new)
+
+    def _settle(self, group: list[Thing]) -> None:
+        """For things that use each other. All else that they use has had its turn."""
+        used = {each for thing in group if thing in self._touched for each in self._uses(thing)}
+        if self._changed.isdisjoint(group) and used.difference(group) <= self._same:
+            self._same.update(group)
+            return
+        for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._changed)):
+            if self._is_same(thing):
+                self._same.add(thing)
 
     def _is_same(self, thing: Thing) -> bool:
         """Whether what uses it can rely on it being the same."""
@@ -139,25 +146,24 @@ class _Inquiry:
         if not (proved or search.covered) or search.affected or search.lucky:
             self._undecided.append(search)
         elif reason := self._loophole(subject):
-            self._doubts.append(Doubt(_name(thing), reason, _searched(search)))
+            self._doubts.append(Doubt(thing.label, reason, _searched(search)))
         else:
-            self._proved.append(_name(thing))
+            self._proved.append(thing.label)
             return self._same_parameters(thing)  # calls go by position
         return False
 
     def _subject(self, thing: Thing) -> Subject | None:
+        """None if it cannot be run in both versions. A doubt is noted if nothing else would show that."""
         if thing.sort is Sort.START:
             return Subject(thing, (None, None)) if thing in self._old.all and thing in self._new.all else None
         old, new = (each.book.schema.signatures.get(thing.name) for each in (self._old, self._new))
         if thing.sort is not Sort.ROUTINE or old is None or old.form is Form.MENU:
             return None
         if new is None:
-            if old.form in (Form.FLOWCHART, Form.SEQUENCE) and not any(
-                thing in self._old.uses(each) for each in self._old.all if each != thing
-            ):
-                self._doubts.append(
-                    Doubt(thing.name, "it is gone, and nothing called it, so there is nothing to compare it with")
-                )
+            called = any(thing in self._old.uses(each) for each in self._old.all if each != thing)
+            if old.form in (Form.FLOWCHART, Form.SEQUENCE) and not called:
+                reason = "it is gone, and nothing called it, so there is nothing to compare it with"
+                self._doubts.append(Doubt(thing.name, reason))
             return None
         shared = {each.name for each in old.parameters} & {each.name for each in new.parameters}
         lone = [each for each in (*old.parameters, *new.parameters) if each.name not in shared]
@@ -173,9 +179,8 @@ class _Inquiry:
     def _loophole(self, subject: Subject) -> str:
         """Why trying every situation that we can make up is still no proof."""
         old, pairs = subject.signatures[0], subject.parameters
-        if any(print_of_type(a.type) != print_of_type(b.type) or a.optional > b.optional for a, b in pairs) or (
-            old and len(old.parameters) > len(pairs)
-        ):
+        altered = any(print_of_type(a.type) != print_of_type(b.type) or a.optional > b.optional for a, b in pairs)
+        if altered or (old and len(old.parameters) > len(pairs)):
             return f"its parameters have changed, {OTHER_SITUATIONS}"
         for things in (self._old, self._new):
             routines = tuple(
@@ -226,6 +231,7 @@ class _Inquiry:
         self._left = min(self._left - _ONE_WITNESS, _AFTER_A_WITNESS * self._effort)
 
     def _measured(self, witness: Witness, search: Search | None) -> Witness:
+        """With its extent, if what is left of the allowance covers every situation."""
         if search is None or search.trials.subject.thing.sort is Sort.START:
             return witness
         trials, before = search.trials, search.trials.effort
@@ -242,11 +248,7 @@ class _Inquiry:
             reason = "it seems to differ, but in no situation that could be written out and confirmed"
         elif not search.tried:
             reason = "it was not searched, since the `--effort` had run out"
-        return Doubt(_name(search.trials.subject.thing), reason, _searched(search))
-
-
-def _name(thing: Thing) -> str:
-    return thing.name if thing.sort is Sort.ROUTINE else ".".join(filter(None, [thing.owner, thing.name[1:]]))
+        return Doubt(search.trials.subject.thing.label, reason, _searched(search))
 
 
 def _searched(search: Search) -> str:

@@ -13,6 +13,7 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Table
 from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.program import Mode, Program
+from rulesdsl.play.veils import has_secrets
 
 
 class Version:
@@ -27,11 +28,7 @@ class Version:
     @functools.cached_property
     def program(self) -> Program:
         starts = [thing for thing in self.things.all if thing.sort is Sort.START]
-        kept = self.things.closure([*self._needed, *starts])
-        menus = [thing for thing in self.things.all if thing.sort is Sort.MENU]  # lowered with all their actions
-        while unfinished := [each for each in menus if each not in kept and Thing(Sort.ROUTINE, each.name) in kept]:
-            kept = self.things.closure([*kept, *unfinished])
-        routines = {name: each for name, each in self.book.routines.items() if Thing(Sort.ROUTINE, name) in kept}
+        routines = self.things.routines_for([*self._needed, *starts])
         part = attrs.evolve(self.book, routines=routines, examples=(), invariants=())
         return Program(lower_book(part, Mode(watched=self._watched)))
 
@@ -55,11 +52,8 @@ def cuts(table: Table, place: int | None = None) -> list[Number]:
     return sorted({end for each in keys for band in each.bands for end in (band.low, band.high) if end is not None})
 
 
-def has_secrets(things: Things, among: Iterable[Thing]) -> bool:
-    book = things.book
-    if any(slot.secret for slot in things.slots.values()) or any(kind.secret for kind in book.schema.kinds.values()):
-        return True
-    nodes = code.walk(
-        tuple(book.routines.get(each.name) for each in things.closure(among) if each.sort is Sort.ROUTINE)
-    )
-    return any(isinstance(node, code.Secretly) or (isinstance(node, code.Say) and node.to) for node in nodes)
+def keeps_secrets(things: Things, among: Iterable[Thing]) -> bool:
+    """Whether any data is secret, or the code that these things use hides something."""
+    used = things.closure(among)
+    routines = {name: each for name, each in things.book.routines.items() if Thing(Sort.ROUTINE, name) in used}
+    return has_secrets(attrs.evolve(things.book, routines=routines))

@@ -4,6 +4,7 @@ The search's own situation is never trusted. It is written out as words and a sc
 command would read them, and both versions are compared afresh on what was read.
 """
 
+import contextlib
 import itertools
 import random
 import shlex
@@ -14,37 +15,31 @@ from typing import NamedTuple
 
 import attrs
 
-from rulesdsl.analysis.diff.depends import Sort
 from rulesdsl.analysis.diff.play import samples
 from rulesdsl.analysis.diff.play.cases import Case, Wording, Writer, case_of, in_brief
 from rulesdsl.analysis.diff.play.compare import Outcome, Side, TooManyDecisions, alike, walk
-from rulesdsl.analysis.diff.play.findings import Extent, Shift, Witness
-from rulesdsl.analysis.diff.play.search import Search
+from rulesdsl.analysis.diff.play.findings import Shift, Witness
+from rulesdsl.analysis.diff.play.shifts import label_of, shifts_between, summary_of
 from rulesdsl.analysis.diff.play.situations import Situation
 from rulesdsl.analysis.diff.play.stages import saved
-from rulesdsl.analysis.diff.play.subjects import OPEN, Runner, Stretch, Waiting
-from rulesdsl.analysis.diff.play.trials import WALKS, Trials, settled
-from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.analysis.diff.play.subjects import Runner
+from rulesdsl.analysis.diff.play.trials import WALKS, Trials
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.numbers import format_number
 from rulesdsl.base.source import Source
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Decision
-from rulesdsl.engine.runtime.facts import cell_word
-from rulesdsl.engine.runtime.watching import ROLLED_FOR, TOLD
-from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats.scenario import read_scenario
-from rulesdsl.formats.spelling import Rename, Unspellable, name_text, place
+from rulesdsl.formats.spelling import Rename, Unspellable, name_text, place, unchanged
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home, to_text
-from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Changes, peek
+from rulesdsl.kernel.values import Cell, Home
+from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.play.answers import option_word
 from rulesdsl.play.policy import Choices
+from rulesdsl.play.position import is_named
 from rulesdsl.play.situations import situation as read_situation
 
-_MOST_SHIFTS = 8
 _MOST_POLICIES = 8
 
 
@@ -59,16 +54,13 @@ class Names:
         return lambda name: self.to_old(name, routine)
 
     def commands(
-        self, verb: str, subjects: Sequence[str], wordings: Sequence[Wording], flags: Sequence[str] = ()
+        self, verb: str, subjects: Sequence[str], wordings: Sequence[Wording], flags: Sequence[Sequence[str]] = ((), ())
     ) -> tuple[str, ...]:
+        """Each argument has the old version's part, then the new one's."""
         lines = []
-        for spec, subject, wording in zip(self.specs, subjects, wordings, strict=True):
-            path = scenario_path(wording)
-            lines.append(
-                shlex.join(
-                    ["rulesdsl", verb, spec, subject, *wording.words, *["--scenario", path or ""] * bool(path), *flags]
-                )
-            )
+        for spec, subject, wording, own in zip(self.specs, subjects, wordings, flags, strict=True):
+            scenario = ["--scenario", path] if (path := scenario_path(wording)) else []
+            lines.append(shlex.join(["rulesdsl", verb, spec, subject, *wording.words, *scenario, *own]))
         return tuple(lines)
 
 
@@ -81,46 +73,64 @@ class _Account(NamedTuple):
     shifts: tuple[Shift, ...] = ()
     policy: str = ""
     verb: str = "eval"
-    flags: tuple[str, ...] = ()
+    choices: Choices = Choices()  # that the commands must give
+    cells: tuple[Cell, ...] = ()  # that `odds` must measure, if the result alone shows nothing
+    with_result: bool = False  # no one cell shows it, so they are measured together with the result
+
+    def flags(self, step: Rename, cell: Callable[[Cell], str]) -> list[str]:
+        """For the version that spells steps and cells so."""
+        flags = [
+            word for name, answer in self.choices.by_step.items() for word in ("--choose", f"{step(name)}={answer}")
+        ]
+        flags += ["--choices", "random"] * self.choices.random
+        if self.with_result:
+            holes = " ".join(f"{{{each}}}" for each in ("result", *map(cell, self.cells)))
+            return [*flags, "--of", f'"{holes}"']
+        return [*flags, "--of", cell(self.cells[0])] if self.cells else flags
 
 
 def witness_of(trials: Trials, situation: Situation, names: Names) -> Witness | None:
     """None if the difference is not there when the written-out situation is run."""
     for way in (Writer.plainly, Writer.with_scenario):
-        try:
+        with contextlib.suppress(Unspellable, RulesError):
             case = case_of(situation, trials.subject, trials.is_worked_out_fact)
-            wording, old_wording = way(Writer(case, 1)), way(Writer(case, 0, names.within(trials.subject.thing.name)))
-            concrete = _Concrete(
-                trials,
-                case,
-                [(way if case.subject.runs else Writer.with_scenario)(Writer(case, side)) for side in (0, 1)],
-            )
-            sides = concrete.sides()
-            account = concrete.account(sides)
-        except (Unspellable, RulesError):
-            continue
-        if account is None:
-            continue
-        name, brief, signature = trials.subject.thing.name, in_brief(case), trials.subject.signatures[1]
-        subjects = [old_wording.expression or names.to_old(name), wording.expression or name]
-        cites = signature.about.cites if signature else ()
-        return Witness(
-            name=name
-            if trials.subject.thing.sort is Sort.ROUTINE
-            else ".".join(filter(None, [trials.subject.thing.owner, name[1:]])),
-            flowchart=name if trials.subject.runs else None,
-            expression=wording.expression,
-            args=wording.words,
-            scenario=scenario_path(wording),
-            scenario_text=None if wording.path else wording.text,
-            situation=brief,
-            summary=account.summary,
-            policy=account.policy,
-            shifts=account.shifts,
-            commands=names.commands(account.verb, subjects, [old_wording, wording], account.flags),
-            example=samples.example_for(case, sides, f"{name}: {brief}" if brief else name, cites),
-        )
+            if witness := _confirmed(trials, case, way, names):
+                return witness
     return None
+
+
+def _confirmed(trials: Trials, case: Case, way: Callable[[Writer], Wording], names: Names) -> Witness | None:
+    subject, name = case.subject, case.subject.thing.name
+    to_old = names.within(name)
+    old_wording, wording = way(Writer(case, 0, to_old)), way(Writer(case, 1))
+    # The old version is run in the new one's names, and an expression's units can be read back only from a scenario.
+    to_run = way if subject.runs else Writer.with_scenario
+    concrete = _Concrete(trials, case, [to_run(Writer(case, side)) for side in (0, 1)])
+    sides = concrete.sides()
+    account = concrete.account(sides)
+    if account is None:
+        return None
+    old_id = Writer(case, 0, to_old).path if old_wording.text is None else unchanged
+    flags = [
+        account.flags(names.to_old, lambda cell: place(cell, lambda unit: name_text(old_id(unit)), to_old)),
+        account.flags(unchanged, lambda cell: place(cell, name_text)),
+    ]
+    subjects = [old_wording.expression or names.to_old(name), wording.expression or name]
+    brief, cites = in_brief(case), subject.signatures[1].about.cites if subject.signatures[1] else ()
+    return Witness(
+        name=subject.thing.label,
+        flowchart=name if subject.runs else None,
+        expression=wording.expression,
+        args=wording.words,
+        scenario=scenario_path(wording),
+        scenario_text=None if wording.path else wording.text,
+        situation=brief,
+        summary=account.summary,
+        policy=account.policy,
+        shifts=account.shifts,
+        commands=names.commands(account.verb, subjects, [old_wording, wording], flags),
+        example=samples.example_for(case, sides, f"{name}: {brief}" if brief else name, cites),
+    )
 
 
 class _Concrete:
@@ -149,10 +159,8 @@ class _Concrete:
             Side(runners[side], runners[1 - side], self._found[side].arguments, runners[side].start) for side in (0, 1)
         ]
         for side in sides:
-            assert side.first
-        for cell in [
-            cell for cell in {*runners[0].start, *runners[1].start} if cell[0][0] not in (Home.KERNEL, Home.FACT)
-        ]:
+            side.begin()  # a start fills itself as it is read, so only now does it hold the cells that matter
+        for cell in filter(is_named, {*runners[0].start, *runners[1].start}):
             values = [peek(runner.start, cell) for runner in runners]
             if values[0] != values[1] and all(runner.start.slot_of(cell) for runner in runners):
                 for side, value in zip(sides, values, strict=True):
@@ -163,7 +171,7 @@ class _Concrete:
         """How they differ, in the plainest terms that show it; None if they do not."""
         if not self._case.subject.runs:
             return (
-                None if alike(sides) else _Account(" → ".join(_label(side, next(iter(side.first))) for side in sides))
+                None if alike(sides) else _Account(" → ".join(label_of(side, next(iter(side.first))) for side in sides))
             )
         try:
             if alike(sides):
@@ -183,24 +191,24 @@ class _Concrete:
             if parting:
                 shifts = shifts_between(sides, parting.stretches)
                 after = f"after the answers {', '.join(map(option_word, parting.answers))}" if parting.answers else ""
-                return _Account(_summary(shifts), shifts, after, "step")
+                return _Account(summary_of(shifts), shifts, after, "step")
         moved = "a side decides knowing more in one version than in the other, as when a roll moves across a decision"
         return None if decisions is None else _Account(moved, verb="step")
 
     def _by_odds(self, free: list[Side], decides: bool) -> _Account | None:
-        for choices, policy, flags in self._policies(free) if decides else [(Choices(random=True), "", ())]:
+        for choices, policy in self._policies(free) if decides else [(Choices(random=True), "")]:
             try:
                 sides = self.sides(choices)
             except RulesError:
                 continue
-            stretches = [side.first for side in sides]
-            if shifts := shifts_between(sides, stretches):
+            if shifts := shifts_between(sides, [side.first for side in sides]):
+                account = _Account(summary_of(shifts), shifts, policy, "odds", choices if decides else Choices())
                 if any(side.runner.left_off for side in sides):
-                    return _Account(_summary(shifts), shifts, policy, "step", flags)
-                return _Account(_summary(shifts), shifts, policy, "odds", (*flags, *self._measure(sides)))
+                    return account._replace(verb="step")
+                return self._with_measure(account, sides)
         return None
 
-    def _policies(self, sides: list[Side]) -> Iterator[tuple[Choices, str, tuple[str, ...]]]:
+    def _policies(self, sides: list[Side]) -> Iterator[tuple[Choices, str]]:
         """A yes or no for each step reads best, and can be given if both versions have the steps."""
         pauses = [pause for side in sides for pause in side.runner.pauses.values()]
         steps = list(dict.fromkeys(pause.site.name for pause in pauses))
@@ -208,27 +216,24 @@ class _Concrete:
         if shared and all(isinstance(pause, Decision) and pause.type is Plain.BOOL for pause in pauses):
             for answers in itertools.islice(itertools.product(("yes", "no"), repeat=len(steps)), _MOST_POLICIES):
                 by_step = dict(zip(steps, answers, strict=True))
-                flags = tuple(word for step, answer in by_step.items() for word in ("--choose", f"{step}={answer}"))
                 yield (
                     Choices(by_step),
                     "answering " + listing(f"{answer} at {step}" for step, answer in by_step.items()),
-                    flags,
                 )
-        yield Choices(random=True), "with every decision made at random", ("--choices", "random")
+        yield Choices(random=True), "with every decision made at random"
 
-    def _measure(self, sides: list[Side]) -> tuple[str, ...]:
+    def _with_measure(self, account: _Account, sides: list[Side]) -> _Account:
         """`odds` counts the result if there is one, so a difference in the world alone has to be pointed out."""
         signature = self._case.subject.signatures[1]
         chances = [side.chances(side.first) for side in sides]
-
         if signature is None or signature.result is Plain.NOTHING or _differ(chances, None):
-            return ()
+            return account
         cells = sorted({cell for each in chances for outcome in each for cell, _ in outcome.world}, key=str)
         named = [cell for cell in cells if all(side.runner.start.slot_of(cell) for side in sides) and cell[0] != HEX]
         if telling := next((cell for cell in named if _differ(chances, cell)), None):
-            return "--of", place(telling, name_text)
-        holes = ["{" + place(cell, name_text) + "}" for cell in named if cell[0][0] in (Home.STATE, Home.UNIT)]
-        return "--of", '"' + " ".join(["{result}", *holes]) + '"'
+            return account._replace(cells=(telling,))
+        together = tuple(cell for cell in named if cell[0][0] in (Home.STATE, Home.UNIT))
+        return account._replace(cells=together, with_result=True)
 
 
 def _differ(chances: Sequence[Mapping[Outcome, Fraction]], cell: Cell | None) -> bool:
@@ -238,90 +243,3 @@ def _differ(chances: Sequence[Mapping[Outcome, Fraction]], cell: Cell | None) ->
         for outcome, p in each.items():
             total[dict(outcome.world).get(cell, ABSENT) if cell else outcome[:2]] += p
     return totals[0] != totals[1]
-
-
-def shifts_between(sides: Sequence[Side], stretches: Sequence[Stretch]) -> tuple[Shift, ...]:
-    labels = {
-        side.outcome(each): _label(side, each)
-        for side, stretch in zip(sides, stretches, strict=True)
-        for each in stretch
-    }
-    old, new = (side.chances(stretch) for side, stretch in zip(sides, stretches, strict=True))
-    shifts = [Shift(label, old.get(each, Fraction(0)), new.get(each, Fraction(0))) for each, label in labels.items()]
-    shifts.sort(key=lambda shift: (-abs(shift.old - shift.new), -shift.old, shift.outcome))
-    return tuple(shift for shift in shifts if shift.old != shift.new)[:_MOST_SHIFTS]
-
-
-def _summary(shifts: Sequence[Shift]) -> str:
-    return f"{shifts[0].outcome}: {format_number(shifts[0].old)} → {format_number(shifts[0].new)}"
-
-
-def _label(side: Side, reached: End | Waiting) -> str:
-    outcome, subject = side.outcome(reached), side.runner.subject
-    if isinstance(reached, Waiting):
-        pause = side.runner.pauses[reached]
-        asked = f'{pause.side} is asked "{pause.prompt}" ({listing(map(option_word, pause.options), "or", 6)})'
-        return ", ".join([*_world_words(outcome.world), asked])
-    if reached is OPEN:
-        return "left open"
-    if reached.fate is not Fate.RETURNED:
-        ending = {
-            Fate.NEVER: "never ends",
-            Fate.BY_HAND: f"by hand: {reached.value}",
-            Fate.FAILED: f"error: {reached.value}",
-            Fate.REFUSED: f"refused: {reached.value}",
-        }
-        return ", ".join([ending[reached.fate], *_world_words(outcome.world)])
-    if not subject.runs:
-        return to_text(reached.value)
-    has_result = subject.signatures[1] and subject.signatures[1].result is not Plain.NOTHING
-    result = [f"result {to_text(reached.value)}"] if has_result else ["cancelled"] * (reached.value is False)
-    return ", ".join([*result, *_world_words(outcome.world)]) or "nothing changes"
-
-
-def _world_words(world: Changes) -> Iterator[str]:
-    cells: Mapping[object, object] = dict(world)
-    for cell, value in sorted(world, key=str):
-        key, owner = cell
-        if cell == TOLD and isinstance(value, tuple):
-            yield from (
-                f"{each[0] or 'everyone'} is told {to_text(each[1]) if each[1] else 'something'}"
-                for each in value
-                if isinstance(each, tuple)
-            )
-        elif cell in (ROLLED_FOR, AUDIENCE):
-            yield f"{'a roll' if cell == ROLLED_FOR else 'the decision'} is seen only by {to_text(value)}"
-        elif key == KIND:
-            yield f"{to_text(owner)} is made"
-        elif key == REMOVED and (KIND, owner) not in cells:
-            yield f"{to_text(owner)} {'removed' if value else 'back in play'}"
-        elif key[0] != Home.KERNEL and not (
-            key in (HEX, REMOVED) and not value and (cells.get((REMOVED, owner)) or (KIND, owner) in cells)
-        ):
-            yield f"{cell_word(cell)} = {option_word(value)}"
-
-
-def extent_of(search: Search, effort: int) -> Extent | None:
-    """How much differs, if every situation has been tried."""
-    if not search.covered:
-        return None
-    trials, stop = search.trials, search.trials.effort + effort
-    counted = Extent(len(search.affected), search.tried)
-    best: tuple[Shift, Situation] | None = None
-    for tried in search.affected if trials.subject.runs else ():
-        situation = trials.situation(tried.stage, tried.chosen)
-
-        def largest(sides: list[Side], situation: Situation = situation) -> tuple[Shift, ...]:
-            settled(situation, sides, lambda: not [side.chances(side.first) for side in sides])
-            return shifts_between(sides, [side.first for side in sides])
-
-        shifts = trials.attempt(situation, largest, at_random=True)
-        if shifts is None or trials.effort > stop:
-            return counted
-        if shifts and (best is None or abs(shifts[0].old - shifts[0].new) > abs(best[0].old - best[0].new)):
-            best = shifts[0], situation
-    try:
-        words = Writer(case_of(best[1], trials.subject, False), 1).plainly().words if best else ()
-    except Unspellable:
-        words = ()
-    return attrs.evolve(counted, largest=best and best[0], largest_at=words)

@@ -1,0 +1,118 @@
+"""How much two versions differ, in words: the outcomes whose chances shift, and in how many situations."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+import attrs
+
+from rulesdsl.analysis.diff.play.cases import Writer, case_of
+from rulesdsl.analysis.diff.play.compare import Side
+from rulesdsl.analysis.diff.play.findings import Extent, Shift
+from rulesdsl.analysis.diff.play.search import Search
+from rulesdsl.analysis.diff.play.situations import Situation
+from rulesdsl.analysis.diff.play.subjects import OPEN, Stretch, Waiting
+from rulesdsl.analysis.diff.play.trials import read_written
+from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.base.numbers import format_number
+from rulesdsl.base.words import listing
+from rulesdsl.book.types import Plain
+from rulesdsl.engine.runtime.facts import cell_word
+from rulesdsl.engine.runtime.watching import ROLLED_FOR, TOLD
+from rulesdsl.engine.worlds import AUDIENCE
+from rulesdsl.formats.spelling import Unspellable
+from rulesdsl.kernel.values import Home, to_text
+from rulesdsl.kernel.world import HEX, KIND, REMOVED, Changes
+from rulesdsl.play.answers import option_word
+
+_MOST_SHIFTS = 8
+
+
+def shifts_between(sides: Sequence[Side], stretches: Sequence[Stretch]) -> tuple[Shift, ...]:
+    labels = {
+        side.outcome(each): label_of(side, each)
+        for side, stretch in zip(sides, stretches, strict=True)
+        for each in stretch
+    }
+    old, new = (side.chances(stretch) for side, stretch in zip(sides, stretches, strict=True))
+    shifts = [Shift(label, old.get(each, Fraction(0)), new.get(each, Fraction(0))) for each, label in labels.items()]
+    shifts.sort(key=lambda shift: (-abs(shift.old - shift.new), -shift.old, shift.outcome))
+    return tuple(shift for shift in shifts if shift.old != shift.new)[:_MOST_SHIFTS]
+
+
+def summary_of(shifts: Sequence[Shift]) -> str:
+    return f"{shifts[0].outcome}: {format_number(shifts[0].old)} → {format_number(shifts[0].new)}"
+
+
+def label_of(side: Side, reached: End | Waiting) -> str:
+    outcome, subject = side.outcome(reached), side.runner.subject
+    if isinstance(reached, Waiting):
+        pause = side.runner.pauses[reached]
+        asked = f'{pause.side} is asked "{pause.prompt}" ({listing(map(option_word, pause.options), "or", 6)})'
+        return ", ".join([*_world_words(outcome.world), asked])
+    if reached is OPEN:
+        return "left open"
+    if reached.fate is not Fate.RETURNED:
+        ending = {
+            Fate.NEVER: "never ends",
+            Fate.BY_HAND: f"by hand: {reached.value}",
+            Fate.FAILED: f"error: {reached.value}",
+            Fate.REFUSED: f"refused: {reached.value}",
+        }
+        return ", ".join([ending[reached.fate], *_world_words(outcome.world)])
+    if not subject.runs:
+        return to_text(reached.value)
+    has_result = subject.signatures[1] and subject.signatures[1].result is not Plain.NOTHING
+    result = [f"result {to_text(reached.value)}"] if has_result else ["cancelled"] * (reached.value is False)
+    return ", ".join([*result, *_world_words(outcome.world)]) or "nothing changes"
+
+
+def _world_words(world: Changes) -> Iterator[str]:
+    cells: Mapping[object, object] = dict(world)
+    for cell, value in sorted(world, key=str):
+        key, owner = cell
+        if cell == TOLD and isinstance(value, tuple):
+            yield from (
+                f"{each[0] or 'everyone'} is told {to_text(each[1]) if each[1] else 'something'}"
+                for each in value
+                if isinstance(each, tuple)
+            )
+        elif cell in (ROLLED_FOR, AUDIENCE):
+            yield f"{'a roll' if cell == ROLLED_FOR else 'the decision'} is seen only by {to_text(value)}"
+        elif key == KIND:
+            yield f"{to_text(owner)} is made"
+        elif key == REMOVED and (KIND, owner) not in cells:
+            yield f"{to_text(owner)} {'removed' if value else 'back in play'}"
+        elif key[0] != Home.KERNEL and not (
+            key in (HEX, REMOVED) and not value and (cells.get((REMOVED, owner)) or (KIND, owner) in cells)
+        ):
+            yield f"{cell_word(cell)} = {option_word(value)}"
+
+
+def extent_of(search: Search, effort: int) -> Extent | None:
+    """How much differs, if every situation has been tried."""
+    if not search.covered:
+        return None
+    trials, stop = search.trials, search.trials.effort + effort
+    counted = Extent(len(search.affected), search.tried)
+    best: tuple[Shift, Situation] | None = None
+    for tried in search.affected if trials.subject.runs else ():
+        situation = trials.situation(tried.stage, tried.chosen)
+
+        shifts = trials.attempt(situation, functools.partial(_first_shifts, situation), at_random=True)
+        if shifts is None or trials.effort > stop:
+            return counted
+        if shifts and (best is None or abs(shifts[0].old - shifts[0].new) > abs(best[0].old - best[0].new)):
+            best = shifts[0], situation
+    try:
+        words = Writer(case_of(best[1], trials.subject, False), 1).plainly().words if best else ()
+    except Unspellable:
+        words = ()
+    return attrs.evolve(counted, largest=best and best[0], largest_at=words)
+
+
+def _first_shifts(situation: Situation, sides: list[Side]) -> tuple[Shift, ...]:
+    for side in sides:
+        side.chances(side.first)  # which finds the cells that it writes
+    read_written(situation, sides)
+    return shifts_between(sides, [side.first for side in sides])
