@@ -11,7 +11,7 @@ from rulesdsl.analysis.fuzz import Failure, Findings, fuzz, journal_of, shorten
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
-from rulesdsl.cli.simulate import progress_bar
+from rulesdsl.cli.progress import progress_bar
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.program import Mode
 from rulesdsl.formats import saves, saves_on_disk

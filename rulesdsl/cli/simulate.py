@@ -1,9 +1,8 @@
 """`rulesdsl simulate`."""
 
 import contextlib
-import sys
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -19,6 +18,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
 from rulesdsl.cli.plans import Plan
+from rulesdsl.cli.progress import progress_bar
 from rulesdsl.cli.studies import MEASURE_HELP, show_lines, study_options
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.errors import RunError
@@ -190,20 +190,3 @@ def _show(plan: Plan, seed: int, number: int) -> int:
     if faults:
         raise RulesError(*faults)
     return status
-
-
-@contextlib.contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
-    """It gives a function to call as work is done, with how much if that is more than 1."""
-    if not sys.stderr.isatty():
-        yield lambda done=1: None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    counters = progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), progress.TextColumn("left")
-    columns = progress.TextColumn(label), progress.BarColumn(), *counters
-    # A game can take minutes, so the pace is judged over a long time.
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=3600) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done=1: bar.advance(task, done)

@@ -149,7 +149,7 @@ class Study:
 
     def show(self, *tables: Chances) -> None:
         if self.as_csv or self._as_svg:
-            sys.stdout.write(sheet(*tables) if self.as_csv else chart(*tables))
+            sys.stdout.buffer.write((sheet if self.as_csv else chart)(*tables).encode())  # UTF-8 in any locale
         else:
             show_bars(*tables)
 

@@ -153,7 +153,7 @@ def split(text: str, separator: str) -> list[str]:
     return ["".join(part) for part in parts]
 
 
-def words_in(line: str) -> list[str]:
+def split_words(line: str) -> list[str]:
     """What spaces set apart, such as `name=value` words."""
     return [word for word in split(line, " ") if word]
 

@@ -17,7 +17,7 @@ from rulesdsl.book.schema import Signature
 from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
 from rulesdsl.formats.saves import Sources
 from rulesdsl.formats.saves_on_disk import Journal, Unsaved
-from rulesdsl.formats.words import WordError, words_in
+from rulesdsl.formats.words import WordError, split_words
 from rulesdsl.kernel.board import MapError
 from rulesdsl.play import story
 from rulesdsl.play.answers import option_word, read_answer
@@ -106,7 +106,7 @@ class Table:
         game, view = self.game, self.seats.view
         pause, whole = view.question(), game.waiting
         if move.do == "edit":
-            game.edit(words_in(move.text or ""), view.world())
+            game.edit(split_words(move.text or ""), view.world())
         elif move.do == "cancel":
             game.lift(self.seats.side, move.text)
         elif move.do not in ("answer", "always") or pause is None or whole is None or self.seats.bot_is_asked:

@@ -9,7 +9,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.formats import saves, saves_on_disk
-from rulesdsl.formats.words import words_in
+from rulesdsl.formats.words import split_words
 from rulesdsl.play.archive import pack, save_stem, unpack
 from rulesdsl.play.game import Game
 from rulesdsl.play.replays import Parting, Replay, resume
@@ -82,7 +82,7 @@ class Saved:
 
     def begin(self, request: NewGame) -> Json:
         opened = self._desk.open(request.book)
-        scenario, words = _scenario(opened, request.scenario), tuple(words_in(request.more))
+        scenario, words = _scenario(opened, request.scenario), tuple(split_words(request.more))
         bots = read_seats(opened.project.schema, request.seats, ())
         staged = stage(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
         journal, sources = self._create(staged)

@@ -13,7 +13,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.settings import Missing
-from rulesdsl.formats.words import words_in
+from rulesdsl.formats.words import split_words
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play import position
 from rulesdsl.play.veils import is_secret_kind
@@ -36,7 +36,7 @@ class Opening:
     @property
     def words(self) -> list[str]:
         filled = [f"{name}={value}" for name, value in self.values.items() if value]
-        return filled + words_in(self.more)
+        return filled + split_words(self.more)
 
     @property
     def at_table(self) -> bool:

@@ -16,7 +16,7 @@ from rulesdsl.base.numbers import format_number
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.formats.words import words_in
+from rulesdsl.formats.words import split_words
 from rulesdsl.play.policy import read_choices
 from rulesdsl.play.situations import situation
 from rulesdsl.render.chances import Chances, mean_text, percent
@@ -48,7 +48,7 @@ def study(desk: Desk, request: Study) -> Json:
     if request.best not in ("", *program.schema.sides.members) or not 0 <= request.runs <= _MOST_RUNS:
         raise RulesError(Diagnostic(f"pick a side of the rulebook, and at most {_MOST_RUNS:,} runs"))
     best = None if request.runs else request.best or None
-    fixed = words_in(request.choose)
+    fixed = split_words(request.choose)
     choices = read_choices(program, fixed, best is None, (project, signature.name))
     exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), fresh_seed()
     for row in sweep.rows():

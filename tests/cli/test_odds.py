@@ -6,6 +6,8 @@ import xml.etree.ElementTree as xml
 
 import pytest
 
+from rulesdsl.cli.main import invoke
+
 SUFFER = ("fire_results.rules", "suffer", "--choose", "convert=yes")
 HOSTILE = 'flowchart f() -> Text:\n    return ["=1+1", "</text><script>", "3/2"][roll d3 - 1]\n'
 
@@ -131,3 +133,10 @@ def test_odds_at_the_table_ask_to_be_told_what_they_depend_on(cli):
     out = cli("step", "gts", "tq_check", typed=["odds", "odds in_command=no unit.tq=3"]).out
     assert "the odds depend on" in out
     assert "3/10" in out
+
+
+def test_a_sheet_is_utf8_in_any_locale(write_book, monkeypatch):
+    book = write_book("enum Result: 命中\nflowchart fire() -> Result: return 命中")
+    monkeypatch.setattr("sys.stdout", stdout := io.TextIOWrapper(io.BytesIO(), "cp1252", "replace"))
+    assert invoke(["odds", str(book), "fire", "--csv"]) == 0
+    assert stdout.buffer.getvalue().decode().startswith("p(命中),")

@@ -11,7 +11,7 @@ from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.prompts import prompt_of
 from rulesdsl.cli.playing.sitting import Quit, Sitting
 from rulesdsl.engine.pauses import Decision, Selection
-from rulesdsl.formats.words import words_in
+from rulesdsl.formats.words import split_words
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import option_word, units_of
 from rulesdsl.play.narration import heading, narrate
@@ -148,13 +148,13 @@ def _cancel(sitting: Sitting, argument: str) -> None:
 def _edit(sitting: Sitting, argument: str) -> None:
     if not argument:
         raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows")
-    sitting.game.edit(words_in(argument), sitting.view.world())
+    sitting.game.edit(split_words(argument), sitting.view.world())
 
 
 def _run(sitting: Sitting, argument: str) -> None:
     if not argument:
         raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(sitting), most=40)}")
-    flowchart, *words = words_in(argument)
+    flowchart, *words = split_words(argument)
     sitting.game.run_aside(flowchart, words, sitting.view.world())
 
 
