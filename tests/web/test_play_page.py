@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.hexes import Layout
+from tests.workbench import PICTURE
 
-PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 SCOUT = "{id: a, kind: Scout, hex: 0202}"
 
 FILES = {

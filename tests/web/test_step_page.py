@@ -1,8 +1,11 @@
 """Step, Odds and Diff, in a real browser."""
 
+import base64
 import re
 
 from playwright.sync_api import expect
+
+from tests.workbench import PICTURE
 
 HOSTILE = "<img src=x onerror=document.title='pwned'></text></svg><script>document.title='pwned'</script>&amp;"
 
@@ -40,6 +43,12 @@ units:
   - {id: north, kind: Sentry, hex: 0101, nerve: 2}
   - {id: south, kind: Sentry, hex: 0303, nerve: 5}
 """,
+    "pictured.rules": """rulebook pictured "Pictured"
+scenario day: "pictured.yaml"
+scenario night: "pictured.yaml"
+flowchart place(where: Hex) -> Hex: return where
+""",
+    "pictured.yaml": "map: {columns: 2, rows: 2, image: {file: scan.png}}\n",
     "hostile.rules": f"""rulebook hostile "{HOSTILE}"
 scenario intro "{HOSTILE}": "hostile.yaml"
 enum Order: `<b>`, `__proto__`
@@ -271,3 +280,33 @@ def test_the_diff_of_a_base_leads_to_its_errata(open_page):
     page = open_page("diff?book=fire_results.rules")
     page.locator('main a[href$="book=fire_errata.rules"]').click()
     expect(page.locator(".report").get_by_text("The two versions do not play alike.")).to_be_visible()
+
+
+def hold(page, pattern):
+    """Keeps such requests back; the test lets each go on."""
+    held = []
+    page.route(pattern, lambda route: held.append(route))
+    return held
+
+
+def test_odds_wait_for_a_form_that_is_slow_to_come(open_page):
+    page, studies = open_page("odds?book=fire_results.rules"), []
+    page.clock.install()
+    page.on("request", lambda sent: sent.url.endswith("api/odds") and studies.append(sent))
+    held = hold(page, "**/api/form")
+    with page.expect_request("**/api/form"):
+        page.click('[data-flow="tq_check"]')
+    page.clock.run_for(1000)
+    page.evaluate("fetch('icon.svg')")  # by its end, any earlier request has been reported
+    assert studies == []
+    held.pop().continue_()
+    expect(page.locator(".field.missing")).to_contain_text("tq")
+
+
+def test_a_map_takes_the_picture_of_the_scenario_that_is_picked(open_page, server):
+    (server.folder / "scan.png").write_bytes(base64.b64decode(PICTURE))
+    page = open_page("step?book=pictured.rules")
+    page.click('[data-flow="place"]')
+    for scenario in ("day", "night"):
+        page.get_by_label("Scenario").select_option(scenario)
+        expect(page.locator(".underlay image")).to_have_attribute("href", re.compile(f"scenario={scenario}$"))

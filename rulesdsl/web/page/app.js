@@ -39,12 +39,23 @@ function announce(text, lasting = false) {
 }
 
 function showShelf() {
-  const card = ({ key, title }) => h("a.book", { href: link("step", key) }, h("strong", {}, title || key), h("code", {}, key));
+  const card = ({ key, title }) =>
+    h("a.book", { href: link("step", key) }, h("strong", {}, title || key), h("code", {}, key));
   const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
   const own = shelf.books.filter((each) => !each.bundled);
   const bundled = shelf.books.filter((each) => each.bundled);
   const about = "Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.";
-  fill(main, h("div.sheet", {}, h("h1", {}, "Pick a rulebook"), h("p.soft", {}, about), part("Yours", own), part("Bundled", bundled)));
+  fill(
+    main,
+    h(
+      "div.sheet",
+      {},
+      h("h1", {}, "Pick a rulebook"),
+      h("p.soft", {}, about),
+      part("Yours", own),
+      part("Bundled", bundled),
+    ),
+  );
 }
 
 function showTitle() {
@@ -56,7 +67,8 @@ function showTitle() {
 
 function showFaults(faults, warnings) {
   const count = (list, noun) => `${list.length} ${noun}${list.length === 1 ? "" : "s"}`;
-  const heading = `The rules have ${count(faults, "error")}. Save a correction, and this page goes on from where it was.`;
+  const advice = "Save a correction, and this page goes on from where it was.";
+  const heading = `The rules have ${count(faults, "error")}. ${advice}`;
   main.inert = faults.length > 0 && place().name !== "play"; // a game carries its own rules
   fill(
     errors,

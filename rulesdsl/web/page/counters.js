@@ -36,24 +36,49 @@ function lettering(text, size, room, attributes) {
   const most = Math.floor(room / size / 0.42);
   const letters = [...text];
   const shown = letters.length > most ? `${letters.slice(0, most - 4).join("")}…${letters.slice(-3).join("")}` : text;
-  const squeezed = Math.min(letters.length, most) * size * 0.58 > room && { textLength: room, lengthAdjust: "spacingAndGlyphs" };
+  const squeezed = Math.min(letters.length, most) * size * 0.58 > room && {
+    textLength: room,
+    lengthAdjust: "spacingAndGlyphs",
+  };
   return s("text", { "font-size": size, "text-anchor": "middle", ...squeezed, ...attributes }, shown);
 }
 
 function tag(text, x, y, kind) {
   const width = Math.min(46, [...text].length * 4.2 + 6);
-  return s("g", { class: kind, transform: `translate(${x} ${y})` }, s("rect", { x: -width / 2, y: -5, width, height: 10, rx: 3 }), lettering(text, 7, 42, { y: 2.5 }));
+  return s(
+    "g",
+    { class: kind, transform: `translate(${x} ${y})` },
+    s("rect", { x: -width / 2, y: -5, width, height: 10, rx: 3 }),
+    lettering(text, 7, 42, { y: 2.5 }),
+  );
 }
 
 export function face({ id, counter }, byRows = false) {
   const { look, marks, facing } = counter;
   const ink = inkOn(look.colour);
-  const shown = marks.length > MOST_MARKS ? [...marks.slice(0, MOST_MARKS - 1), `+${marks.length - MOST_MARKS + 1}`] : marks;
+  const shown =
+    marks.length > MOST_MARKS ? [...marks.slice(0, MOST_MARKS - 1), `+${marks.length - MOST_MARKS + 1}`] : marks;
   return [
-    facing !== null && s("path", { class: "facing", d: "M0-35l7 9h-14z", transform: `rotate(${facing * 60 + (byRows ? 30 : 0)})` }),
-    s("rect", { class: "card", x: -HALF, y: -HALF, width: 2 * HALF, height: 2 * HALF, rx: 4, fill: look.colour, stroke: shade(look.colour, 0.5) }),
+    facing !== null &&
+      s("path", { class: "facing", d: "M0-35l7 9h-14z", transform: `rotate(${facing * 60 + (byRows ? 30 : 0)})` }),
+    s("rect", {
+      class: "card",
+      x: -HALF,
+      y: -HALF,
+      width: 2 * HALF,
+      height: 2 * HALF,
+      rx: 4,
+      fill: look.colour,
+      stroke: shade(look.colour, 0.5),
+    }),
     lettering(spaced(id), 8, 40, { y: -13, fill: ink }),
-    s("path", { d: SYMBOLS[look.style], transform: "translate(0 -1.5)", fill: "none", stroke: ink, "stroke-width": 1.2 }),
+    s("path", {
+      d: SYMBOLS[look.style],
+      transform: "translate(0 -1.5)",
+      fill: "none",
+      stroke: ink,
+      "stroke-width": 1.2,
+    }),
     lettering(counter.face, 11, 40, { y: 18, fill: ink, "font-weight": 700 }),
     shown.map((mark, place) => tag(mark, 6, 27 + 10.5 * place, "mark")),
   ];
@@ -103,7 +128,8 @@ export class Counters {
         piece.classList.toggle("offered", offered.has(unit.id));
         piece.classList.toggle("named", names(prompt, unit.id));
         piece.style.transform = `translate(${x - lift}px, ${y + 2 - lift}px)`;
-        if (!piece.parentNode || beneath?.compareDocumentPosition(piece) & Node.DOCUMENT_POSITION_PRECEDING) this.pieces.append(piece);
+        if (!piece.parentNode || beneath?.compareDocumentPosition(piece) & Node.DOCUMENT_POSITION_PRECEDING)
+          this.pieces.append(piece);
         beneath = piece;
         gone.delete(unit.id);
       });
@@ -134,7 +160,10 @@ export class Counters {
       const before = counted.get(place) ?? 0;
       counted.set(place, before + 1);
       const ring = centres.length === 1 && !before && s("path", { class: "marked", d: this.grid.outline(place, 0.9) });
-      return [ring, tag(value === "yes" ? name : `${name} ${value}`, x, y + (stacks.has(place) ? -29 : 0) - 11 * before, "marker")];
+      return [
+        ring,
+        tag(value === "yes" ? name : `${name} ${value}`, x, y + (stacks.has(place) ? -29 : 0) - 11 * before, "marker"),
+      ];
     });
   }
 }

@@ -31,7 +31,8 @@ export class DiagramView {
     const key = `${book.key} ${book.version} ${chart.flow}`;
     this.#request.cancel();
     if (this.#drawings.has(key)) return this.#mark(this.#drawings.get(key), chart);
-    const parse = ({ svg }) => document.adoptNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+    const parse = ({ svg }) =>
+      document.adoptNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
     this.#request.ask(
       "diagram",
       { book: book.key, flow: chart.flow },
@@ -53,12 +54,16 @@ export class DiagramView {
       node.classList.toggle("walked", walked.has(node.dataset.node));
       if (node.classList.toggle("current", node.dataset.node === current)) lit = node;
     }
-    for (const edge of drawing.querySelectorAll("[data-edge]")) edge.classList.toggle("walked", followed.has(edge.dataset.edge));
-    for (const step of drawing.querySelectorAll("g.step")) step.classList.toggle("current", step.dataset.step === lit?.dataset.step);
+    for (const edge of drawing.querySelectorAll("[data-edge]"))
+      edge.classList.toggle("walked", followed.has(edge.dataset.edge));
+    for (const step of drawing.querySelectorAll("g.step"))
+      step.classList.toggle("current", step.dataset.step === lit?.dataset.step);
     let smoothly = !isNew;
     viewport.arrange(() => {
       const box = (lit ?? drawing.querySelector("[data-node]"))?.getBBox() ?? { x: 0, y: 0, width: 0, height: 0 };
-      const scale = smoothly ? viewport.scale : Math.min(1.1, Math.max(LEGIBLE, (viewport.element.clientWidth - 24) / viewport.size.width));
+      const scale = smoothly
+        ? viewport.scale
+        : Math.min(1.1, Math.max(LEGIBLE, (viewport.element.clientWidth - 24) / viewport.size.width));
       viewport.centre(box.x + box.width / 2, box.y + box.height / 2, scale, smoothly);
       smoothly = false;
     });

@@ -1,7 +1,7 @@
 // Diff: the report of `rulesdsl diff`, with old and new side by side, and each witness a way into Step.
 
 import { button, faultList, fill, h, labelled, select } from "./dom.js";
-import { Latest, recall, remember } from "./server.js";
+import { Latest, link, recall, remember } from "./server.js";
 import { startWalk } from "./step.js";
 
 const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other
@@ -17,7 +17,8 @@ function sideBySide(listing) {
   const rows = [[h("div.column", {}, "was"), h("div.column", {}, "now")]];
   let [removed, added] = [[], []];
   const flush = () => {
-    for (let at = 0; at < Math.max(removed.length, added.length); at++) rows.push([removed[at] ?? h("div"), added[at] ?? h("div")]);
+    for (let at = 0; at < Math.max(removed.length, added.length); at++)
+      rows.push([removed[at] ?? h("div"), added[at] ?? h("div")]);
     [removed, added] = [[], []];
   };
   for (const line of [...listing.children]) {
@@ -39,7 +40,10 @@ export class DiffTool {
     const others = shelf.books.map(({ key }) => key).filter((key) => key !== book.key);
     const named = shelf.given[1] === book.key ? shelf.given[0] : "";
     this.state = recall(`diff ${book.key}`, { old: named });
-    const choices = [["", book.layers.length > 1 ? "What it extends" : "Pick the old version…"], ...others.map((key) => [key, key])];
+    const choices = [
+      ["", book.layers.length > 1 ? "What it extends" : "Pick the old version…"],
+      ...others.map((key) => [key, key]),
+    ];
     if (!others.includes(this.state.old)) this.state.old = named;
     const pick = (old) => {
       remember(`diff ${book.key}`, (this.state = { old }));
@@ -47,7 +51,13 @@ export class DiffTool {
     };
     this.yours = shelf.books.filter(({ key, bundled }) => key !== book.key && !bundled);
     this.result = h("div");
-    const versions = h("div.versions", {}, labelled("Old", select(choices, this.state.old, pick)), h("span", {}, "→"), labelled("New", h("output", {}, book.key)));
+    const versions = h(
+      "div.versions",
+      {},
+      labelled("Old", select(choices, this.state.old, pick)),
+      h("span", {}, "→"),
+      labelled("New", h("output", {}, book.key)),
+    );
     this.element = h("div.sheet.wide", {}, versions, this.result);
     this.reload(book);
   }
@@ -56,19 +66,40 @@ export class DiffTool {
     this.book = book;
     this.#request.cancel();
     if (!this.state.old && book.layers.length === 1) {
-      const links = this.yours.map(({ key, title }, at) => [at ? ", " : "", h("a", { href: `#/diff?${new URLSearchParams({ book: key })}` }, title || key)]);
+      const links = this.yours.map(({ key, title }, at) => [
+        at ? ", " : "",
+        h("a", { href: link("diff", key) }, title || key),
+      ]);
       return void fill(
         this.result,
-        h("p.waiting", {}, "Pick an older version to compare with. For one in git, start the server with both: ", h("code", {}, "rulesdsl serve HEAD:PATH PATH")),
+        h(
+          "p.waiting",
+          {},
+          "Pick an older version to compare with. For one in git, start the server with both: ",
+          h("code", {}, "rulesdsl serve HEAD:PATH PATH"),
+        ),
         links.length > 0 && h("p.waiting", {}, "To see what errata or another layer change, open that layer: ", links),
       );
     }
     const cancel = () => {
       this.#request.cancel();
-      fill(this.result, h("p.waiting", {}, "Cancelled. ", button("Compare", () => this.reload(this.book))));
+      fill(
+        this.result,
+        h(
+          "p.waiting",
+          {},
+          "Cancelled. ",
+          button("Compare", () => this.reload(this.book)),
+        ),
+      );
     };
     fill(this.result, h("p.waiting", {}, "Comparing the two versions… ", button("Cancel", cancel)));
-    this.#request.ask("diff", { old: this.state.old, new: book.key }, (found) => this.#show(found), (faults) => fill(this.result, faultList(faults)));
+    this.#request.ask(
+      "diff",
+      { old: this.state.old, new: book.key },
+      (found) => this.#show(found),
+      (faults) => fill(this.result, faultList(faults)),
+    );
   }
 
   close() {
@@ -81,8 +112,21 @@ export class DiffTool {
     for (const card of page.querySelectorAll("[data-witness]")) {
       const [old, now] = walks[card.dataset.witness];
       const heading = card.firstChild;
-      fill(heading, button([...heading.childNodes], () => startWalk(now), { class: "witness", title: "Open this situation in Step" }));
-      heading.after(h("p.walks", {}, button("Step through the old", () => startWalk(old)), button("Step through the new", () => startWalk(now))));
+      fill(
+        heading,
+        button([...heading.childNodes], () => startWalk(now), {
+          class: "witness",
+          title: "Open this situation in Step",
+        }),
+      );
+      heading.after(
+        h(
+          "p.walks",
+          {},
+          button("Step through the old", () => startWalk(old)),
+          button("Step through the new", () => startWalk(now)),
+        ),
+      );
     }
     page.addEventListener("click", (event) => {
       const target = event.target.closest("a")?.hash;
@@ -91,7 +135,11 @@ export class DiffTool {
       page.querySelector(target).scrollIntoView({ behavior: "smooth" });
     });
     const host = h("div.report");
-    fill(host.attachShadow({ mode: "open" }), ["report.css", "paired.css"].map((href) => h("link", { rel: "stylesheet", href })), page);
+    fill(
+      host.attachShadow({ mode: "open" }),
+      ["report.css", "paired.css"].map((href) => h("link", { rel: "stylesheet", href })),
+      page,
+    );
     fill(this.result, host);
   }
 }

@@ -12,15 +12,27 @@ export class Field {
     Object.assign(this, { spec, onchange, several: spec.many || sweeps });
     const { options, label } = spec;
     const words = options.map(({ word }) => word);
-    const chip = ({ word, note }) => button(word, () => this.pick(word), { class: "chip", title: note || false, "data-word": word });
+    const chip = ({ word, note }) =>
+      button(word, () => this.pick(word), { class: "chip", title: note || false, "data-word": word });
     const isLong = words.length > MOST_CHIPS;
     const choices = [["", "Pick one…"], ...options.map(({ word, note }) => [word, note ? `${word}: ${note}` : word])];
-    const hint = sweeps && spec.numeric ? `${spec.hint}, or a sweep such as 1..5` : spec.hint + (spec.many ? "; several with commas" : "");
+    const hint =
+      sweeps && spec.numeric
+        ? `${spec.hint}, or a sweep such as 1..5`
+        : spec.hint + (spec.many ? "; several with commas" : "");
     this.chips = isLong ? [] : options.map(chip);
     this.menu = isLong && select(choices, "", (word) => (word ? this.pick(word) : this.#set([])));
-    this.input = (spec.typed || (isLong && this.several)) && textInput("", (text) => this.#set(text ? [text] : [], true), { placeholder: hint, "aria-label": label });
+    this.input =
+      (spec.typed || (isLong && this.several)) &&
+      textInput("", (text) => this.#set(text ? [text] : [], true), { placeholder: hint, "aria-label": label });
     if (this.menu) this.menu.setAttribute("aria-label", label);
-    this.element = h("div.chips", { role: "group", "aria-label": label, "data-field": spec.name }, this.input, this.chips, this.menu);
+    this.element = h(
+      "div.chips",
+      { role: "group", "aria-label": label, "data-field": spec.name },
+      this.input,
+      this.chips,
+      this.menu,
+    );
     const bare = spec.many ? (value ?? "").replace(/^\[(.*)\]$/, "$1") : (value ?? "");
     this.#show(words.includes(bare) || !this.several ? [bare] : bare.split(","));
   }

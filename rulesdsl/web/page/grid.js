@@ -38,7 +38,11 @@ export class Grid {
   *within({ left, top, right, bottom }) {
     const [across, down] = this.#swap([1.5 * RADIUS, ACROSS]);
     const { columns, rows, hexes } = this.board;
-    for (let column = Math.max(0, Math.floor(left / across) - 1); column <= Math.min(columns - 1, right / across); column++) {
+    for (
+      let column = Math.max(0, Math.floor(left / across) - 1);
+      column <= Math.min(columns - 1, right / across);
+      column++
+    ) {
       for (let row = Math.max(0, Math.floor(top / down) - 1); row <= Math.min(rows - 1, bottom / down); row++) {
         yield hexes[column * rows + row];
       }
@@ -48,7 +52,10 @@ export class Grid {
   /** The hexes around a point, the nearest first, each with its distance. */
   #nearest([x, y]) {
     const box = { left: x - RADIUS, top: y - RADIUS, right: x + RADIUS, bottom: y + RADIUS };
-    const measured = [...this.within(box)].map((hex) => [hex, Math.hypot(this.centre(hex)[0] - x, this.centre(hex)[1] - y)]);
+    const measured = [...this.within(box)].map((hex) => [
+      hex,
+      Math.hypot(this.centre(hex)[0] - x, this.centre(hex)[1] - y),
+    ]);
     return measured.sort((one, other) => one[1] - other[1]);
   }
 
@@ -58,20 +65,27 @@ export class Grid {
   }
 
   hexsideAt(point) {
-    const pair = this.#nearest(point).slice(0, 2).map(([hex]) => hex);
-    return pair.length === 2 ? pair.sort((one, other) => this.places.get(one) - this.places.get(other)).join("-") : null;
+    const pair = this.#nearest(point)
+      .slice(0, 2)
+      .map(([hex]) => hex);
+    return pair.length === 2
+      ? pair.sort((one, other) => this.places.get(one) - this.places.get(other)).join("-")
+      : null;
   }
 
   neighbours(hex) {
     const [x, y] = this.centre(hex);
     const near = this.within({ left: x - ACROSS, top: y - ACROSS, right: x + ACROSS, bottom: y + ACROSS });
-    return [...near].filter((other) => Math.abs(Math.hypot(this.centre(other)[0] - x, this.centre(other)[1] - y) - ACROSS) < 1);
+    return [...near].filter(
+      (other) => Math.abs(Math.hypot(this.centre(other)[0] - x, this.centre(other)[1] - y) - ACROSS) < 1,
+    );
   }
 
   /** Path data. */
   outline(hex, size = 1) {
     const [x, y] = this.centre(hex);
-    return `M${this.corners.map(([across, down]) => `${round(x + across * size)} ${round(y + down * size)}`).join("L")}z`;
+    const corner = ([across, down]) => `${round(x + across * size)} ${round(y + down * size)}`;
+    return `M${this.corners.map(corner).join("L")}z`;
   }
 
   /** Path data for a hexside, or for the line that crosses it from centre to centre; `part` shortens either. */
@@ -79,6 +93,7 @@ export class Grid {
     const [[x, y], [otherX, otherY]] = name.split("-").map((hex) => this.centre(hex));
     const [across, down] = [((otherX - x) / 2) * part, ((otherY - y) / 2) * part];
     const [reachX, reachY] = crossing ? [across, down] : [-down / Math.sqrt(3), across / Math.sqrt(3)];
-    return `M${round((x + otherX) / 2 - reachX)} ${round((y + otherY) / 2 - reachY)}l${round(2 * reachX)} ${round(2 * reachY)}`;
+    const [fromX, fromY] = [(x + otherX) / 2 - reachX, (y + otherY) / 2 - reachY];
+    return `M${round(fromX)} ${round(fromY)}l${round(2 * reachX)} ${round(2 * reachY)}`;
   }
 }

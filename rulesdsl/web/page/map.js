@@ -10,14 +10,21 @@ const LEGIBLE = 0.55; // the scale below which labels and counters cannot be rea
 const CLOSE_UP = 0.8;
 
 export function unitCard(unit, ...more) {
-  const pair = ([name, value]) => h("span", { class: unit.notable.includes(name) && "notable" }, h("i", {}, spaced(name)), ` ${value}`);
+  const pair = ([name, value]) =>
+    h("span", { class: unit.notable.includes(name) && "notable" }, h("i", {}, spaced(name)), ` ${value}`);
   const where = unit.removed ? "removed" : (unit.hex ?? (unit.placed && "off the map"));
   const picture = unit.counter && face({ ...unit, counter: { ...unit.counter, marks: [], facing: null } });
   return h(
     "div.unit",
     {},
     picture && s("svg", { viewBox: "-23 -23 46 46", width: 46, height: 46, "aria-hidden": "true" }, picture),
-    h("div", {}, h("strong", {}, unit.id), h("span.soft", {}, ` ${[unit.side, unit.kind, where].filter(Boolean).join(" · ")}`), h("div.pairs", {}, unit.fields.map(pair))),
+    h(
+      "div",
+      {},
+      h("strong", {}, unit.id),
+      h("span.soft", {}, ` ${[unit.side, unit.kind, where].filter(Boolean).join(" · ")}`),
+      h("div.pairs", {}, unit.fields.map(pair)),
+    ),
     more,
   );
 }
@@ -35,6 +42,7 @@ export class MapView {
     this.viewport = new Viewport("The map");
     this.card = h("div.inspector");
     this.key = h("details.key");
+    this.pictureKey = h("section");
     this.element = h("div.map", {}, this.viewport.element, this.key, this.card);
     this.viewport.onclick = (point, target) => this.#click(point, target.closest("[data-unit]")?.dataset);
     this.viewport.onhover = (point) => this.point(this.grid?.hexAt(point));
@@ -49,7 +57,10 @@ export class MapView {
     this.inspect(this.#inspected);
   }
 
-  /** `offer` has a `place` (hex, hexside or unit), the `words` that may be picked or null for any, `pick(word)`, and perhaps a `prompt`. */
+  /**
+   * `offer` has a `place` (hex, hexside or unit), the `words` that may be picked or null for any, `pick(word)`, and
+   * perhaps a `prompt`.
+   */
   offer(offer) {
     if (!this.grid || !this.#scene) return;
     const { grid } = this;
@@ -62,7 +73,9 @@ export class MapView {
   }
 
   #hexOf(word) {
-    return this.grid?.places.has(word) ? word : this.#scene?.units.find((unit) => unit.id === word && unit.counter)?.hex;
+    return this.grid?.places.has(word)
+      ? word
+      : this.#scene?.units.find((unit) => unit.id === word && unit.counter)?.hex;
   }
 
   /** Outlines a hex, or the hex of a unit. */
@@ -73,7 +86,10 @@ export class MapView {
 
   /** Pans to some hexes or units, unless they can be made out already. */
   reveal(words) {
-    const centres = words.map((word) => this.#hexOf(word)).filter(Boolean).map((hex) => this.grid.centre(hex));
+    const centres = words
+      .map((word) => this.#hexOf(word))
+      .filter(Boolean)
+      .map((hex) => this.grid.centre(hex));
     const { left, top, right, bottom } = this.viewport.visible;
     const isLegible = this.viewport.scale >= LEGIBLE;
     const scale = isLegible ? this.viewport.scale : CLOSE_UP;
@@ -95,9 +111,13 @@ export class MapView {
       ...(board.features[hex] ?? []),
       hex in board.elevation && `elevation ${board.elevation[hex]}`,
       ...sides.map(([side, names]) => `${names.join(", ")} to ${side.split("-").find((other) => other !== hex)}`),
-      ...this.#scene.markers.filter(({ place }) => place.split("-").includes(hex)).map(({ name, value }) => `${name} ${value}`),
+      ...this.#scene.markers
+        .filter(({ place }) => place.split("-").includes(hex))
+        .map(({ name, value }) => `${name} ${value}`),
     ];
-    const choose = ({ id }) => this.#takes("unit", id) && button("Choose", () => this.#pick(id), { class: "primary", "aria-label": `Choose ${id}` });
+    const choose = ({ id }) =>
+      this.#takes("unit", id) &&
+      button("Choose", () => this.#pick(id), { class: "primary", "aria-label": `Choose ${id}` });
     const close = button("×", () => this.inspect(null), { class: "quiet", "aria-label": "Close" });
     fill(
       this.card,
@@ -106,39 +126,78 @@ export class MapView {
     );
   }
 
-  /** Lays the owner's picture under the grid, so that the two pins fall on the centres of the first and last hexes. */
-  async backdrop(address) {
-    const { grid } = this;
+  /** The address of the owner's picture of the map, or "" for none. */
+  backdrop(address) {
+    if (address === this.#picture) return;
     this.#picture = address;
-    if (!grid?.board.pins || !address) return;
+    if (this.grid) this.#layPicture();
+  }
+
+  /** Lays the picture under the grid, so that the two pins fall on the centres of the first and last hexes. */
+  async #layPicture() {
+    const [grid, address] = [this.grid, this.#picture];
+    fill(this.underlay);
+    fill(this.pictureKey);
+    this.element.classList.remove("pictured");
+    if (!grid.board.pins || !address) return;
     const image = Object.assign(new Image(), { src: address });
-    const loaded = await image.decode().then(() => true, () => false);
-    if (grid !== this.grid || this.underlay.firstChild) return;
-    if (!loaded) return void this.key.append(h("p.soft", {}, "The scenario's picture could not be read."));
+    const loaded = await image.decode().then(
+      () => true,
+      () => false,
+    );
+    if (grid !== this.grid || address !== this.#picture) return;
+    if (!loaded) return void fill(this.pictureKey, h("p.soft", {}, "The scenario's picture could not be read."));
     const [first, last] = grid.board.pins;
     const [from, to] = [grid.centre(grid.board.hexes[0]), grid.centre(grid.board.hexes.at(-1))];
     const scales = first && [0, 1].map((axis) => (to[axis] - from[axis]) / (last[axis] - first[axis]));
     const [across, down] = scales?.map((scale, axis) => (scale && isFinite(scale) ? scale : scales[1 - axis])) ?? [];
     const box = first
-      ? { x: from[0] - first[0] * across, y: from[1] - first[1] * down, width: image.width * across, height: image.height * down }
+      ? {
+          x: from[0] - first[0] * across,
+          y: from[1] - first[1] * down,
+          width: image.width * across,
+          height: image.height * down,
+        }
       : { width: grid.width, height: grid.height };
     fill(this.underlay, s("image", { href: address, preserveAspectRatio: "none", ...box }));
     this.element.classList.add("pictured");
-    this.key.append(checkbox("Your own map", true, (on) => this.element.classList.toggle("pictured", on)));
+    fill(
+      this.pictureKey,
+      checkbox("Your own map", true, (on) => this.element.classList.toggle("pictured", on)),
+    );
   }
 
   #draw(board) {
     const grid = (this.grid = new Grid(board));
     const { used, layers } = drawTerrain(grid);
     this.counters = new Counters(grid);
-    [this.underlay, this.labels, this.overlay] = ["underlay", "labels", "overlay"].map((name) => s("g", { class: name }));
+    [this.underlay, this.labels, this.overlay] = ["underlay", "labels", "overlay"].map((name) =>
+      s("g", { class: name }),
+    );
     [this.lit, this.pointer] = ["lit", "pointer"].map((name) => s("path", { class: name }));
-    fill(this.viewport.drawing, this.underlay, layers, this.labels, this.lit, this.pointer, this.counters.element, this.overlay);
-    fill(this.key, h("summary", {}, "Key"), used.map((look) => h("div", {}, swatch(look), spaced(look.name))));
-    this.element.classList.remove("pictured");
-    this.backdrop(this.#picture);
+    fill(
+      this.viewport.drawing,
+      this.underlay,
+      layers,
+      this.labels,
+      this.lit,
+      this.pointer,
+      this.counters.element,
+      this.overlay,
+    );
+    fill(
+      this.key,
+      h("summary", {}, "Key"),
+      used.map((look) => h("div", {}, swatch(look), spaced(look.name))),
+      this.pictureKey,
+    );
+    this.#layPicture();
     this.viewport.size = grid;
-    this.viewport.arrange(() => (this.viewport.fittingScale < LEGIBLE / 5 ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE) : this.viewport.fit()));
+    this.viewport.arrange(() =>
+      this.viewport.fittingScale < LEGIBLE / 5
+        ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE)
+        : this.viewport.fit(),
+    );
   }
 
   /** Text is the slowest thing to draw, so only the labels in sight exist. */

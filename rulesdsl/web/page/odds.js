@@ -30,7 +30,12 @@ export class OddsTool {
       event.preventDefault();
       if (!this.opening.complain()) this.#work(0, true);
     };
-    this.element = h("div.split.study", {}, h("div.panel", {}, h("form.scrolls", { onsubmit: submit }, this.opening.element, this.policy)), this.result);
+    this.element = h(
+      "div.split.study",
+      {},
+      h("div.panel", {}, h("form.scrolls", { onsubmit: submit }, this.opening.element, this.policy)),
+      this.result,
+    );
     this.opening.onform = (form) => this.#formArrived(form);
     this.opening.onchange = (restarted) => this.#change(restarted ? QUESTION : {});
     this.reload(book);
@@ -38,6 +43,7 @@ export class OddsTool {
 
   reload(book) {
     this.book = book;
+    this.#request.cancel();
     this.opening.show(book);
   }
 
@@ -62,10 +68,19 @@ export class OddsTool {
     fill(
       this.policy,
       form && [
-        labelled("Count", textInput(state.of, (of) => this.#change({ of }), { placeholder: "the result; or an expression" })),
+        labelled(
+          "Count",
+          textInput(state.of, (of) => this.#change({ of }), { placeholder: "the result; or an expression" }),
+        ),
         checkbox("Count what changed", state.changes, (changes) => this.#change({ changes })),
-        labelled("Decisions", select(deciders, state.best, (best) => this.#change({ best }))),
-        labelled("Fixed answers", textInput(state.choose, (choose) => this.#change({ choose }), { placeholder: "step=answer" })),
+        labelled(
+          "Decisions",
+          select(deciders, state.best, (best) => this.#change({ best })),
+        ),
+        labelled(
+          "Fixed answers",
+          textInput(state.choose, (choose) => this.#change({ choose }), { placeholder: "step=answer" }),
+        ),
         h("div.actions.sticky", {}, h("button.primary", {}, "Work out the odds")),
       ],
     );
@@ -80,21 +95,31 @@ export class OddsTool {
     };
     clearTimeout(this.#timer);
     this.#request.cancel();
-    if (!this.state.flow || this.opening.missing.length) return show(h("p.waiting", {}, "Fill in the form. Pick several values of a field to sweep it."));
+    if (!this.opening.isReady || this.opening.missing.length)
+      return show(h("p.waiting", {}, "Fill in the form. Pick several values of a field to sweep it."));
     const cancel = () => {
       this.#request.cancel();
       show(h("p.waiting", {}, "Cancelled."));
     };
     const arrived = (found) => {
       if (found.table) return show(this.#chart(found));
-      if (found.tooBig) return show(faultList(found.tooBig.map((fault) => ({ ...fault, fix: "" }))), button(`Estimate from ${RUNS.toLocaleString("en")} runs`, () => this.#work(RUNS), { class: "primary" }));
+      if (found.tooBig)
+        return show(
+          faultList(found.tooBig.map((fault) => ({ ...fault, fix: "" }))),
+          button(`Estimate from ${RUNS.toLocaleString("en")} runs`, () => this.#work(RUNS), { class: "primary" }),
+        );
       show(h("p.waiting", {}, `The odds also depend on: ${found.needs.map(({ label }) => label).join("; ")}`));
       this.opening.require(found.needs);
     };
     this.result.querySelector(".working")?.remove();
     this.result.prepend(h("p.working.late", {}, "Working it out… ", button("Cancel", cancel)));
     this.result.ariaBusy = true;
-    this.#request.ask("odds", { ...this.state, values: this.opening.values, book: this.book.key, runs }, arrived, (faults) => show(faultList(faults)));
+    this.#request.ask(
+      "odds",
+      { ...this.state, values: this.opening.values, book: this.book.key, runs },
+      arrived,
+      (faults) => show(faultList(faults)),
+    );
   }
 
   #chart({ table, notes, advice, csv, svg }) {
@@ -104,8 +129,15 @@ export class OddsTool {
       h("h2", {}, table.title),
       h("p.soft", {}, notes.join(" · ")),
       table.names.length ? sweep(table) : bars(table, table.cases[0]),
-      advice.map(({ row, text }) => h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, text))),
-      h("div.actions", {}, download("Save as a sheet", "odds.csv", "text/csv", csv), download("Save as a picture", "odds.svg", "image/svg+xml", svg)),
+      advice.map(({ row, text }) =>
+        h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, text)),
+      ),
+      h(
+        "div.actions",
+        {},
+        download("Save as a sheet", "odds.csv", "text/csv", csv),
+        download("Save as a picture", "odds.svg", "image/svg+xml", svg),
+      ),
     );
   }
 }

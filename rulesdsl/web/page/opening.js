@@ -11,7 +11,9 @@ export class Opening {
   onaim = () => {}; // a click on the map is now for this field
   onchange = () => {};
   drawn = () => "";
+  isReady = false; // the form that is shown is the one for `state`
   #request = new Latest();
+  #shown = null; // the flowchart and its form
   #fields = [];
   #asked = []; // fields that the rules turned out to need
   #keepsScenario; // it was picked, so another flowchart does not change it
@@ -31,6 +33,7 @@ export class Opening {
     this.book = book;
     const flowchart = book.flowcharts.find(({ name }) => name === this.state.flow);
     this.#request.cancel();
+    this.isReady = false;
     if (!flowchart) return this.#showList();
     const request = { ...this.state, book: book.key, drawn: this.drawn() };
     const failed = (faults) => fill(this.element, this.#heading(flowchart), faultList(faults));
@@ -49,7 +52,8 @@ export class Opening {
 
   /** Marks what is missing, and says whether anything is. */
   complain() {
-    for (const field of this.#fields) field.element.parentNode.classList.toggle("missing", this.missing.includes(field));
+    for (const field of this.#fields)
+      field.element.parentNode.classList.toggle("missing", this.missing.includes(field));
     if (this.missing.length) focusOn(this.missing[0].element);
     return this.missing.length > 0;
   }
@@ -57,7 +61,7 @@ export class Opening {
   require(specs) {
     const names = specs.map(({ name }) => name);
     this.#asked = [...this.#asked.filter(({ name }) => !names.includes(name)), ...specs];
-    this.redraw();
+    this.#drawForm();
     this.complain();
   }
 
@@ -81,7 +85,17 @@ export class Opening {
   #showList() {
     const rows = this.book.flowcharts.map((each) =>
       button(
-        [h("span", {}, each.title || each.name), h("span.soft", {}, h("code", {}, each.name), " ", cites(each.cites), each.needsMap && " · may need a scenario")],
+        [
+          h("span", {}, each.title || each.name),
+          h(
+            "span.soft",
+            {},
+            h("code", {}, each.name),
+            " ",
+            cites(each.cites),
+            each.needsMap && " · may need a scenario",
+          ),
+        ],
         () => this.#pickFlowchart(each),
         { class: "row", "data-flow": each.name },
       ),
@@ -96,53 +110,88 @@ export class Opening {
       const shown = rows.filter((row) => !row.hidden);
       (shown.find((row) => row.dataset.flow === event.target.value) ?? shown[0])?.click();
     };
-    const search = textInput("", narrow, { type: "search", placeholder: "Search by title, name or rule number", "aria-label": "Search the flowcharts", onkeydown: takeFirst });
+    const search = textInput("", narrow, {
+      type: "search",
+      placeholder: "Search by title, name or rule number",
+      "aria-label": "Search the flowcharts",
+      onkeydown: takeFirst,
+    });
     this.#fields = [];
-    fill(this.element, h("h2", {}, "Pick a flowchart"), rows.length ? [search, h("div.rows", {}, rows)] : h("p.soft", {}, "This rulebook has none."));
+    fill(
+      this.element,
+      h("h2", {}, "Pick a flowchart"),
+      rows.length ? [search, h("div.rows", {}, rows)] : h("p.soft", {}, "This rulebook has none."),
+    );
     this.onform(null);
     requestAnimationFrame(() => focusOn(this.element));
   }
 
   #heading(flowchart) {
     const { state, book } = this;
-    const scenarios = [["", this.sweeps ? "None" : "None: ask me what the rules need"], ...book.scenarios.map(({ name, title }) => [name, title])];
+    const scenarios = [
+      ["", this.sweeps ? "None" : "None: ask me what the rules need"],
+      ...book.scenarios.map(({ name, title }) => [name, title]),
+    ];
     return [
-      h("div.heading", {}, h("h2", {}, flowchart.title || flowchart.name, " ", cites(flowchart.cites)), button("Change", () => this.#restart({ flow: "" }), { "aria-label": "Pick another flowchart" })),
-      (scenarios.length > 1 || state.scenario) && !state.text && labelled("Scenario", select(scenarios, state.scenario, (scenario) => this.#pickScenario(scenario))),
+      h(
+        "div.heading",
+        {},
+        h("h2", {}, flowchart.title || flowchart.name, " ", cites(flowchart.cites)),
+        button("Change", () => this.#restart({ flow: "" }), { "aria-label": "Pick another flowchart" }),
+      ),
+      (scenarios.length > 1 || state.scenario) &&
+        !state.text &&
+        labelled(
+          "Scenario",
+          select(scenarios, state.scenario, (scenario) => this.#pickScenario(scenario)),
+        ),
       state.text && h("details", {}, h("summary", {}, "The witness's scenario"), h("pre", {}, state.text)),
     ];
   }
 
   #showForm(flowchart, form) {
-    const { state } = this;
     const isFirst = !this.element.querySelector(".heading");
-    this.redraw = () => {
-      const asked = new Set(this.#asked.map(({ name }) => name));
-      const rowsOf = (specs) => specs.filter(({ name }) => !asked.has(name)).map((spec) => this.#row(spec));
-      const parameter = (spec) => {
-        const isUp = ({ name, optional }) => !optional || state.values[name];
-        const rest = spec.parts.filter((part) => !isUp(part));
-        const more = rest.length > 0 && h("details.parts", {}, h("summary", {}, `More about ${spec.label.toLowerCase()}`), rowsOf(rest));
-        return [rowsOf([spec, ...spec.parts.filter(isUp)]), more];
-      };
-      const names = new Set([...asked, ...form.fields.flatMap((spec) => [spec, ...spec.parts]).map(({ name }) => name)]);
-      const others = Object.keys(state.values).filter((name) => state.values[name] && !names.has(name));
-      const keepMore = (more) => Object.assign(state, { more }) && this.onchange(false);
-      this.#fields = [];
-      fill(
-        this.element,
-        this.#heading(flowchart),
-        form.hasSecrets && checkbox("Include what the scenario keeps secret", state.secrets, (secrets) => this.#restart({ secrets, text: state.text })),
-        form.fields.map(parameter),
-        this.#asked.map((spec) => this.#row(spec)),
-        others.map((name) => this.#row({ name, label: name, options: [], typed: true, hint: "", optional: true })),
-        h("details", { open: Boolean(state.more) }, h("summary", {}, "Other settings"), labelled("State, facts and units, as name=value", textInput(state.more, keepMore))),
-      );
-    };
-    this.redraw();
+    this.#shown = { flowchart, form };
+    this.isReady = true;
+    this.#drawForm();
     this.onform(form);
     this.#aim();
     if (isFirst && this.missing.length) focusOn(this.missing[0].element);
+  }
+
+  #drawForm() {
+    const { state } = this;
+    const { flowchart, form } = this.#shown;
+    const known = [...this.#asked, ...form.fields.flatMap((spec) => [spec, ...spec.parts])].map(({ name }) => name);
+    const others = Object.keys(state.values).filter((name) => state.values[name] && !known.includes(name));
+    const keepMore = (more) => {
+      state.more = more;
+      this.onchange(false);
+    };
+    const wantSecrets = (secrets) => this.#restart({ secrets, text: state.text });
+    const more = labelled("State, facts and units, as name=value", textInput(state.more, keepMore));
+    this.#fields = [];
+    fill(
+      this.element,
+      this.#heading(flowchart),
+      form.hasSecrets && checkbox("Include what the scenario keeps secret", state.secrets, wantSecrets),
+      form.fields.map((spec) => this.#parameter(spec)),
+      this.#asked.map((spec) => this.#row(spec)),
+      others.map((name) => this.#row({ name, label: name, options: [], typed: true, hint: "", optional: true })),
+      h("details", { open: Boolean(state.more) }, h("summary", {}, "Other settings"), more),
+    );
+  }
+
+  /** Its row, and those of a unit's fields; the ones that are neither needed nor filled are folded away. */
+  #parameter(spec) {
+    const isAsked = ({ name }) => this.#asked.some((each) => each.name === name);
+    const rowsOf = (specs) => specs.filter((each) => !isAsked(each)).map((each) => this.#row(each));
+    const isUp = ({ name, optional }) => !optional || this.state.values[name];
+    const rest = spec.parts.filter((part) => !isUp(part));
+    const more =
+      rest.length > 0 &&
+      h("details.parts", {}, h("summary", {}, `More about ${spec.label.toLowerCase()}`), rowsOf(rest));
+    return [rowsOf([spec, ...spec.parts.filter(isUp)]), more];
   }
 
   #row(spec) {
@@ -154,7 +203,12 @@ export class Opening {
     };
     const field = new Field(spec, this.state.values[spec.name], change, this.sweeps && !spec.many);
     const aimHere = () => spec.place && this.#aim(field);
-    const row = h("div.field", { onfocusin: aimHere }, h("span.label", {}, spec.label, spec.optional && h("span.soft", {}, " optional")), field.element);
+    const row = h(
+      "div.field",
+      { onfocusin: aimHere },
+      h("span.label", {}, spec.label, spec.optional && h("span.soft", {}, " optional")),
+      field.element,
+    );
     this.#fields.push(field);
     return row;
   }

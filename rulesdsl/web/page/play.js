@@ -6,7 +6,7 @@ import { Lobby } from "./lobby.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { Question } from "./question.js";
-import { Latest, link, recall, remember } from "./server.js";
+import { Latest, backdropOf, link, recall, remember } from "./server.js";
 import { SightTool } from "./sight.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
 
@@ -42,7 +42,13 @@ class GameView {
     this.aside = h("aside.aside", { "aria-label": "The turn" });
     this.edited = h("div");
     this.panel = h("div.panel", {}, this.tabs, [...this.panes.values()], this.dock);
-    this.element = h("div.split.play", {}, this.panel, h("div.stage", {}, this.banner, this.map.element, this.sight.element), this.aside);
+    this.element = h(
+      "div.split.play",
+      {},
+      this.panel,
+      h("div.stage", {}, this.banner, this.map.element, this.sight.element),
+      this.aside,
+    );
     this.#showPane("Log");
     fill(this.dock, h("p.waiting", {}, "Opening the game…"));
     this.reload(book);
@@ -52,10 +58,20 @@ class GameView {
     this.book = book;
     if (!this.#busy) this.#send({ do: "look" });
     const arrived = ({ scenario, edited }) => {
-      this.map.backdrop(scenario && `backdrop?${new URLSearchParams({ book: book.key, scenario })}`);
-      fill(this.edited, edited && h("p.notice", {}, "The rules or the scenario have been edited since this game began. ", button("Replay it under them", () => this.#replay())));
+      this.map.backdrop(backdropOf(book.key, scenario));
+      fill(
+        this.edited,
+        edited &&
+          h(
+            "p.notice",
+            {},
+            "The rules or the scenario have been edited since this game began. ",
+            button("Replay it under them", () => this.#replay()),
+          ),
+      );
     };
-    this.#checking.ask("origin", { book: book.key, game: this.game }, arrived, () => {}); // the game goes on under its own rules
+    // If this fails, the game still goes on under its own rules.
+    this.#checking.ask("origin", { book: book.key, game: this.game }, arrived, () => {});
   }
 
   close() {
@@ -72,8 +88,11 @@ class GameView {
   }
 
   #replay() {
+    fill(this.edited); // a second click would make a second save
     const opened = ({ game }) => (location.hash = link("play", this.book.key, { game }));
-    this.#checking.ask("replay", { book: this.book.key, game: this.game }, opened, (faults) => fill(this.problem, faultList(faults)));
+    this.#checking.ask("replay", { book: this.book.key, game: this.game }, opened, (faults) =>
+      fill(this.problem, faultList(faults)),
+    );
   }
 
   #move(move) {
@@ -82,8 +101,16 @@ class GameView {
 
   /** A `quiet` look redraws nothing unless the game has moved on. */
   #send(move, quiet = false) {
-    const request = { game: this.game, viewer: this.#viewer, drawn: this.map.drawn, whole_log: this.#wholeLog, ...this.wishes, ...move };
-    const lookAgain = () => (this.#timer = setTimeout(() => (document.hidden ? lookAgain() : this.#send({ do: "look" }, true)), BEAT));
+    const request = {
+      game: this.game,
+      viewer: this.#viewer,
+      drawn: this.map.drawn,
+      whole_log: this.#wholeLog,
+      ...this.wishes,
+      ...move,
+    };
+    const lookAgain = () =>
+      (this.#timer = setTimeout(() => (document.hidden ? lookAgain() : this.#send({ do: "look" }, true)), BEAT));
     clearTimeout(this.#timer);
     this.#busy = !quiet;
     const arrived = (seen) => {
@@ -103,9 +130,15 @@ class GameView {
 
   #showPane(name) {
     for (const [each, pane] of this.panes) pane.hidden = each !== name;
-    const tab = (each) => button(each, () => this.#showPane(each), { "aria-pressed": String(each === name), "data-pane": each });
+    const tab = (each) =>
+      button(each, () => this.#showPane(each), { "aria-pressed": String(each === name), "data-pane": each });
     const hadFocus = this.tabs.contains(document.activeElement);
-    fill(this.tabs, [...this.panes.keys()].map(tab), h("span.spring"), button("↶ Undo", () => this.#move({ do: "undo" }), { title: "Undo (U)" }));
+    fill(
+      this.tabs,
+      [...this.panes.keys()].map(tab),
+      h("span.spring"),
+      button("↶ Undo", () => this.#move({ do: "undo" }), { title: "Undo (U)" }),
+    );
     if (hadFocus) this.tabs.querySelector("[aria-pressed=true]").focus();
     this.log.scrollTop = this.log.scrollHeight;
   }
@@ -113,13 +146,17 @@ class GameView {
   #show(seen) {
     const { scene } = seen;
     const wasThinking = this.#seen?.busy && seen.busy;
-    if ((seen.viewer ?? "") !== (this.#seen?.viewer ?? "")) this.sight.switch(false);
+    const handedOver = (seen.viewer ?? "") !== (this.#seen?.viewer ?? "");
+    if (handedOver) this.sight.switch(false);
     this.#seen = seen;
     this.#viewer = seen.viewer ?? "";
     this.element.classList.toggle("bare", !scene.map);
     if (scene.map) this.map.show(scene);
     this.#showLog(seen);
     this.#showTracks(seen);
+    const settings = this.panes.get("Game");
+    const isInUse = settings.contains(document.activeElement) && !document.activeElement.matches("button");
+    if (handedOver || !isInUse) fill(settings, this.#settings(seen)); // they list the viewer's standing answers
     if (!wasThinking) this.#showDock(seen);
     paintSides(this.element, scene.sides);
     this.log.scrollTop = this.log.scrollHeight;
@@ -131,23 +168,39 @@ class GameView {
       this.#wholeLog = true;
       this.#move({ do: "look" });
     };
-    fill(this.log, (logIsCut || shown.length < log.length) && h("li", {}, button("Show the whole log", showAll)), logLines(shown));
+    fill(
+      this.log,
+      (logIsCut || shown.length < log.length) && h("li", {}, button("Show the whole log", showAll)),
+      logLines(shown),
+    );
   }
 
   #showTracks(seen) {
     const { scene } = seen;
-    const phase = seen.sequences.flat().filter(({ current }) => current).map(({ title }) => title);
-    const turn = () => [h("h3", {}, "Sequence of play"), sequences(seen.sequences), hands(scene.state), h("h3", {}, "Tracks"), tracks(scene)];
+    const phase = seen.sequences
+      .flat()
+      .filter(({ current }) => current)
+      .map(({ title }) => title);
+    const turn = () => [
+      h("h3", {}, "Sequence of play"),
+      sequences(seen.sequences),
+      hands(scene.state),
+      h("h3", {}, "Tracks"),
+      tracks(scene),
+    ];
     const find = (hex) => {
       this.map.reveal([hex]);
       this.map.inspect(hex);
       this.map.point(hex);
     };
-    fill(this.banner, h("strong", {}, phase.slice(-2).join(" › ") || seen.title), seen.viewer && h("span.soft", {}, "seen by ", h("span.side", { "data-side": seen.viewer }, seen.viewer)));
+    fill(
+      this.banner,
+      h("strong", {}, phase.slice(-2).join(" › ") || seen.title),
+      seen.viewer && h("span.soft", {}, "seen by ", h("span.side", { "data-side": seen.viewer }, seen.viewer)),
+    );
     fill(this.aside, turn());
     fill(this.panes.get("Turn"), turn());
     fill(this.panes.get("Units"), forces(scene.units, find));
-    if (!this.panes.get("Game").contains(document.activeElement) || document.activeElement.matches("button")) fill(this.panes.get("Game"), this.#settings(seen));
   }
 
   #settings(seen) {
@@ -160,11 +213,24 @@ class GameView {
       remember(`game ${this.game}`, (this.wishes = { own_dice: on }));
       this.#move({ do: "on" });
     };
-    const standing = ({ step, prompt, answer }) => h("p", {}, `Always “${answer}” to “${prompt}” `, button("Cancel", () => this.#move({ do: "cancel", text: step })));
+    const standing = ({ step, prompt, answer }) =>
+      h(
+        "p",
+        {},
+        `Always “${answer}” to “${prompt}” `,
+        button("Cancel", () => this.#move({ do: "cancel", text: step })),
+      );
     return [
       h("h3", {}, seen.title),
       h("p.soft", {}, seen.layers.toReversed().join(", on ")),
-      h("p", {}, "Every move is saved in ", h("code", {}, this.game), ". ", h("a", { href: link("play", this.book.key) }, "All games")),
+      h(
+        "p",
+        {},
+        "Every move is saved in ",
+        h("code", {}, this.game),
+        ". ",
+        h("a", { href: link("play", this.book.key) }, "All games"),
+      ),
       checkbox("I roll and draw for myself", this.wishes.own_dice, ownDice),
       seen.standing.map(standing),
       h("form", { onsubmit: edit }, labelled("Correct the position", words)),
@@ -175,12 +241,21 @@ class GameView {
     const { question } = seen;
     let always = false;
     const answer = (text) => this.#move({ do: always ? "always" : "answer", text });
-    const asked = (this.#question = question && !seen.barrier ? new Question(question, answer, (word) => this.map.point(word)) : null);
-    const canStand = question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
+    const asked = (this.#question =
+      question && !seen.barrier ? new Question(question, answer, (word) => this.map.point(word)) : null);
+    const canStand =
+      question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
     if (canStand) asked?.element.append(checkbox("Give the same answer from now on", false, (on) => (always = on)));
     const card = asked?.element ?? this.#card(seen);
     const notices = [...seen.notes, seen.stale && "The game had moved on, so that was not done."].filter(Boolean);
-    fill(this.dock, notices.map((note) => h("p.notice", {}, note)), this.edited, faultList([...seen.faults, ...seen.scene.faults]), card, fill(this.problem));
+    fill(
+      this.dock,
+      notices.map((note) => h("p.notice", {}, note)),
+      this.edited,
+      faultList([...seen.faults, ...seen.scene.faults]),
+      card,
+      fill(this.problem),
+    );
     this.dock.scrollTop = 0;
     this.map.offer(asked?.offer);
     if (asked?.offer?.place) this.map.reveal(asked.offer.words ?? []);
@@ -193,7 +268,13 @@ class GameView {
     const actions = (...buttons) => h("div.actions", {}, buttons);
     if (seen.barrier) {
       const undo = button("Yes, take it back", () => this.#move({ do: "undo", agreed: true }), { class: "primary" });
-      return card(`That would take back ${seen.barrier}. Does everybody agree?`, actions(button("No", () => this.#move({ do: "look" })), undo));
+      return card(
+        `That would take back ${seen.barrier}. Does everybody agree?`,
+        actions(
+          button("No", () => this.#move({ do: "look" })),
+          undo,
+        ),
+      );
     }
     if (seen.busy) {
       const pause = () => {
@@ -202,11 +283,19 @@ class GameView {
         if (!this.#paused) this.#move({ do: "on" });
       };
       // The focus stays off the button, or a second press of Enter would pause the game.
-      return card(this.#paused ? "Paused" : "The computer is playing…", h("span", { tabindex: -1, "data-first": !this.#paused }), actions(button(this.#paused ? "Go on" : "Pause", pause)));
+      return card(
+        this.#paused ? "Paused" : "The computer is playing…",
+        h("span", { tabindex: -1, "data-first": !this.#paused }),
+        actions(button(this.#paused ? "Go on" : "Pause", pause)),
+      );
     }
     if (seen.handTo) {
       const sit = () => this.#move({ do: "look", viewer: seen.handTo });
-      return card(`Now ${seen.handTo} must play`, h("p.soft", {}, "The screen shows only what every side may see."), actions(button(`I am ${seen.handTo}, and alone`, sit, { class: "primary" })));
+      return card(
+        `Now ${seen.handTo} must play`,
+        h("p.soft", {}, "The screen shows only what every side may see."),
+        actions(button(`I am ${seen.handTo}, and alone`, sit, { class: "primary" })),
+      );
     }
     return seen.verdict && card(seen.verdict, actions(h("a", { href: link("play", this.book.key) }, "Play another")));
   }

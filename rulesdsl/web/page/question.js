@@ -15,7 +15,6 @@ export class Question {
   constructor(question, answer, point = () => {}) {
     Object.assign(this, { question, answer, point });
     const { kind, side, prompt, title } = question;
-    this.prompt = prompt;
     const lead = { manual: "By hand", step: "Next step" }[kind] ?? (!prompt.startsWith(title.slice(0, -1)) && title);
     this.element = h(
       "section.question",
@@ -38,7 +37,10 @@ export class Question {
   }
 
   #primary(label, text, key) {
-    return this.#bind(key, button(label, () => this.answer(text), { class: "primary", "data-first": true }));
+    return this.#bind(
+      key,
+      button(label, () => this.answer(text), { class: "primary", "data-first": true }),
+    );
   }
 
   #typed(input, read, label = "OK") {
@@ -68,10 +70,19 @@ export class Question {
       if (thrown.length === count) this.answer(thrown.splice(0).join(" "));
     };
     const hasKeys = faces.every((face) => face >= 0 && face <= 9);
-    const die = (face) => this.#bind(hasKeys ? String(face) : undefined, button(face, () => press(face), { class: "die" }));
+    const die = (face) =>
+      this.#bind(
+        hasKeys ? String(face) : undefined,
+        button(face, () => press(face), { class: "die" }),
+      );
     return [
       h("div.dice", { role: "group", "aria-label": "What you rolled" }, faces.map(die)),
-      h("div.actions", {}, this.#primary("Roll for me", null, "r"), (count > 1 || !hasKeys || !faces.length) && this.#typed(input, () => input.value)),
+      h(
+        "div.actions",
+        {},
+        this.#primary("Roll for me", null, "r"),
+        (count > 1 || !hasKeys || !faces.length) && this.#typed(input, () => input.value),
+      ),
     ];
   }
 
@@ -84,10 +95,16 @@ export class Question {
   decision() {
     const { options, refused, place } = this.question;
     const reason = ({ word, note, cites: cited }) => h("li", {}, h("b", {}, spaced(word)), ` ${note} `, cites(cited));
-    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, prompt: this.prompt };
+    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, prompt: this.question.prompt };
     return [
       this.#options(),
-      refused.length > 0 && h("details.refused", { open: refused.length <= 2 }, h("summary", {}, `Not allowed (${refused.length})`), h("ul", {}, refused.map(reason))),
+      refused.length > 0 &&
+        h(
+          "details.refused",
+          { open: refused.length <= 2 },
+          h("summary", {}, `Not allowed (${refused.length})`),
+          h("ul", {}, refused.map(reason)),
+        ),
     ];
   }
 
@@ -95,17 +112,37 @@ export class Question {
     const { options, kind, place } = this.question;
     const isLong = options.length > (place?.startsWith("hex") ? MOST_HEX_ROWS : MOST_ROWS);
     const areNumbers = options.some(({ word }) => /^\d$/.test(word));
-    const keyOf = (word, place) => {
+    const keyOf = (word, at) => {
       if (word === "yes" || word === "no") return word[0];
-      return areNumbers ? word.match(/^\d$/)?.[0] : place < 9 && !isLong ? String(place + 1) : undefined;
+      return areNumbers ? word.match(/^\d$/)?.[0] : at < 9 && !isLong ? String(at + 1) : undefined;
     };
-    const option = ({ word, note, cites: cited }, place) => {
-      const key = keyOf(word, place);
+    const option = ({ word, note, cites: cited }, at) => {
+      const key = keyOf(word, at);
       const slot = this.slots.set(word, h("span.odds")).get(word);
-      const label = isLong ? spaced(word) : [h("span.words", {}, h("b", {}, note || spaced(word)), " ", cites(cited)), key && h("kbd", { "aria-hidden": "true" }, key), slot];
+      const label = isLong
+        ? spaced(word)
+        : [
+            h("span.words", {}, h("b", {}, note || spaced(word)), " ", cites(cited)),
+            key && h("kbd", { "aria-hidden": "true" }, key),
+            slot,
+          ];
       const [over, out] = [() => this.point(word), () => this.point(null)];
-      const attributes = { class: isLong ? "chip" : "option", title: isLong && note, "data-word": word, "data-first": kind === "decision" && !place };
-      return this.#bind(key, button(label, () => this.answer(word), { ...attributes, onpointerenter: over, onfocus: over, onpointerleave: out, onblur: out }));
+      const attributes = {
+        class: isLong ? "chip" : "option",
+        title: isLong && note,
+        "data-word": word,
+        "data-first": kind === "decision" && at === 0,
+      };
+      return this.#bind(
+        key,
+        button(label, () => this.answer(word), {
+          ...attributes,
+          onpointerenter: over,
+          onfocus: over,
+          onpointerleave: out,
+          onblur: out,
+        }),
+      );
     };
     if (!isLong) return h("div.options", {}, options.map(option));
     const made = options.map(option);
@@ -126,26 +163,41 @@ export class Question {
       count();
     };
     const chips = options.map(({ word, note }) =>
-      button(spaced(word), (event) => toggle(event.currentTarget), { class: "chip", title: note || false, "data-word": word, "aria-pressed": "false" }),
+      button(spaced(word), (event) => toggle(event.currentTarget), {
+        class: "chip",
+        title: note || false,
+        "data-word": word,
+        "aria-pressed": "false",
+      }),
     );
-    this.offer = { place, words: options.map(({ word }) => word), pick: (word) => toggle(chips.find((chip) => chip.dataset.word === word)) };
+    this.offer = {
+      place,
+      words: options.map(({ word }) => word),
+      pick: (word) => toggle(chips.find((chip) => chip.dataset.word === word)),
+    };
     count();
     return [h("div.chips.long", {}, chips), h("div.actions", {}, done, h("span.soft", {}, `Pick ${hint} of them.`))];
   }
 
   value() {
     const spec = this.question.field;
-    const field = new Field(spec, spec.many ? spec.default : "", (value, wasTyped) => value && !wasTyped && !spec.many && this.answer(value));
+    const field = new Field(
+      spec,
+      spec.many ? spec.default : "",
+      (value, wasTyped) => value && !wasTyped && !spec.many && this.answer(value),
+    );
     const usual = field.chips.find((chip) => chip.dataset.word === spec.default);
     const words = field.chips.map((chip) => chip.dataset.word);
     for (const chip of field.chips) {
       const { word } = chip.dataset;
-      if (/^(yes|no)$/.test(word) || (/^\d$/.test(word) && !words.includes("10") && !spec.typed)) this.#bind(word[0], chip);
+      if (/^(yes|no)$/.test(word) || (/^\d$/.test(word) && !words.includes("10") && !spec.typed))
+        this.#bind(word[0], chip);
     }
     field.element.classList.add("large");
     usual?.setAttribute("data-first", "");
     usual?.classList.add("usual");
-    if (field.input && !usual && spec.default && !spec.many) field.input.placeholder = `${spec.default}, or ${spec.hint}`;
+    if (field.input && !usual && spec.default && !spec.many)
+      field.input.placeholder = `${spec.default}, or ${spec.hint}`;
     this.offer = field.offer;
     const read = () => field.value || (spec.many ? "[]" : (spec.default ?? ""));
     return field.input || spec.many ? this.#typed(field.element, read) : field.element;

@@ -1,7 +1,7 @@
 // Talking to the server, and what the browser remembers.
 
 /** The server's answer was a list of faults. */
-export class Failure extends Error {
+class Failure extends Error {
   constructor(faults) {
     super(faults[0].message);
     this.faults = faults;
@@ -77,4 +77,9 @@ export function remember(key, value) {
 
 export function link(tool, book, more = {}) {
   return `#/${tool}?${new URLSearchParams({ book, ...more })}`;
+}
+
+/** The address of a scenario's picture of its map; "" with no scenario. */
+export function backdropOf(book, scenario) {
+  return scenario && `backdrop?${new URLSearchParams({ book, scenario })}`;
 }

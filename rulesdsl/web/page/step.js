@@ -8,7 +8,7 @@ import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
-import { Latest, link, recall, remember } from "./server.js";
+import { Latest, backdropOf, link, recall, remember } from "./server.js";
 
 const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], of: "" };
 
@@ -42,7 +42,10 @@ export class StepTool {
       drawn: () => this.map.drawn,
       onaim: (offer) => this.map.offer(offer),
       onform: (form) => this.#formArrived(form),
-      onchange: (restarted) => this.#keep(restarted ? UNSTARTED : {}),
+      onchange: (restarted) => {
+        this.#walking.cancel(); // it was started from the form as it was
+        this.#keep(restarted ? UNSTARTED : {});
+      },
     });
     this.reload(book);
   }
@@ -77,16 +80,10 @@ export class StepTool {
       this.#keep({ values: this.opening.values });
       this.#replay([]);
     };
-    this.starter = h("div.actions.sticky", { hidden: true }, h("button.primary", {}, "Start"), this.#pace());
+    const pace = checkbox("Stop at every step", this.state.every_step, (on) => this.#keep({ every_step: on }));
+    this.starter = h("div.actions.sticky", { hidden: true }, h("button.primary", {}, "Start"), pace);
     fill(this.panel, h("form.scrolls", { onsubmit: start }, this.opening.element, fill(this.problem), this.starter));
     this.opening.show(this.book);
-  }
-
-  #pace() {
-    return checkbox("Stop at every step", this.state.every_step, (on) => {
-      this.#keep({ every_step: on });
-      if (this.state.started) this.#replay(this.state.answers);
-    });
   }
 
   #formArrived(form) {
@@ -101,19 +98,28 @@ export class StepTool {
   #showScene(scene) {
     if (!scene?.map) return void (this.map.drawn = "");
     this.map.show(scene);
-    this.map.backdrop(this.state.scenario && `backdrop?${new URLSearchParams({ book: this.book.key, scenario: this.state.scenario })}`);
+    this.map.backdrop(backdropOf(this.book.key, this.state.scenario));
   }
 
   /** Shows one chart or the map, and the buttons that switch between them. */
   #draw(chart, showsMap = false) {
     const charts = [...(this.#walk?.charts ?? [{ flow: this.state.flow }])];
     if (chart && !charts.some(({ flow }) => flow === chart.flow)) charts.push(chart);
-    const titleOf = (each) => each.title || this.book.flowcharts.find(({ name }) => name === each.flow)?.title || each.flow;
-    const tab = (each) => button(titleOf(each), () => this.#draw(each), { class: each.open && "open", "aria-pressed": String(!showsMap && each.flow === chart?.flow) });
+    const titleOf = (each) =>
+      each.title || this.book.flowcharts.find(({ name }) => name === each.flow)?.title || each.flow;
+    const tab = (each) =>
+      button(titleOf(each), () => this.#draw(each), {
+        class: each.open && "open",
+        "aria-pressed": String(!showsMap && each.flow === chart?.flow),
+      });
     this.#wantsMap = showsMap;
     this.map.element.hidden = !showsMap;
     this.diagram.element.hidden = showsMap || !chart;
-    fill(this.charts, this.map.drawn && button("Map", () => this.#draw(chart, true), { "aria-pressed": String(showsMap) }), charts.map(tab));
+    fill(
+      this.charts,
+      this.map.drawn && button("Map", () => this.#draw(chart, true), { "aria-pressed": String(showsMap) }),
+      charts.map(tab),
+    );
     this.charts.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     if (chart && !showsMap) this.diagram.show(this.book, chart);
   }
@@ -130,7 +136,9 @@ export class StepTool {
       this.#busy = false;
       if (isNew && walk.parted) return void fill(this.problem, faultList([{ message: walk.parted, notes: [] }]));
       // Answers that no longer fit are kept until the next move, in case the edit to the rules is taken back.
-      this.#keep({ started: true, answers: walk.parted || walk.faults.length ? answers.map((it, at) => (it.text === null && walk.answers[at]) || it) : walk.answers });
+      const keepsLater = !isNew && (walk.parted || walk.faults.length > 0);
+      this.#keep({ started: true, answers: keepsLater ? answers : walk.answers });
+      this.opening.close(); // a form that came now would draw over the walk
       this.#show(walk);
     };
     const failed = (faults) => {
@@ -164,17 +172,38 @@ export class StepTool {
 
   #show(walk) {
     const { question, charts } = (this.#walk = walk);
-    const asked = (this.#question = question && new Question(question, (text) => this.#answer(question.asked, text), (word) => this.map.point(word)));
-    const log = logList("The walk so far", logLines(walk.log, walk.tables, (count) => this.#goBack(count)));
+    const asked = (this.#question =
+      question &&
+      new Question(
+        question,
+        (text) => this.#answer(question.asked, text),
+        (word) => this.map.point(word),
+      ));
+    const log = logList(
+      "The walk so far",
+      logLines(walk.log, walk.tables, (count) => this.#goBack(count)),
+    );
     const parted = walk.parted && h("p.notice", {}, `The walk could be replayed only this far: ${walk.parted}.`);
     this.prospects = h("div.prospects");
-    const dock = h("div.dock", {}, parted, faultList([...walk.faults, ...(walk.scene?.faults ?? [])]), asked?.element, walk.end && this.#ending(walk.end), fill(this.problem), this.prospects);
+    const dock = h(
+      "div.dock",
+      {},
+      parted,
+      faultList([...walk.faults, ...(walk.scene?.faults ?? [])]),
+      asked?.element,
+      walk.end && this.#ending(walk.end),
+      fill(this.problem),
+      this.prospects,
+    );
     this.element.classList.toggle("bare", !charts.length && !walk.scene?.map);
     fill(this.panel, this.#bar(), log, dock);
     this.#showScene(walk.scene);
     paintSides(this.panel, walk.scene?.sides ?? {});
     this.map.offer(asked?.offer);
-    this.#draw(charts.findLast((chart) => chart.open) ?? charts[0], Boolean(this.map.drawn && (asked?.offer?.place || !charts.length)));
+    this.#draw(
+      charts.findLast((chart) => chart.open) ?? charts[0],
+      Boolean(this.map.drawn && (asked?.offer?.place || !charts.length)),
+    );
     focusOn(dock);
     if (question && ["decision", "selection", "roll", "draw"].includes(question.kind)) this.#reckon();
   }
@@ -185,8 +214,19 @@ export class StepTool {
       "section.question.ending",
       { class: refused !== null && "refused" },
       h("h2", { "aria-live": "polite" }, heading),
-      changes.length ? h("ul", {}, changes.map((change) => h("li", {}, change))) : h("p.soft", {}, "Nothing changed."),
-      h("div.actions", {}, button("Again", () => this.#goBack(0), { class: "primary" }), !this.state.expression && button("Another situation", () => this.#setUp())),
+      changes.length
+        ? h(
+            "ul",
+            {},
+            changes.map((change) => h("li", {}, change)),
+          )
+        : h("p.soft", {}, "Nothing changed."),
+      h(
+        "div.actions",
+        {},
+        button("Again", () => this.#goBack(0), { class: "primary" }),
+        !this.state.expression && button("Another situation", () => this.#setUp()),
+      ),
     );
   }
 
@@ -198,15 +238,28 @@ export class StepTool {
     };
     for (const slot of this.#question.slots.values()) fill(slot);
     show(h("p.soft.late", {}, "Working out the odds… ", button("Cancel", stop, { class: "quiet" })));
-    const failed = (faults) => show(h("details", {}, h("summary", {}, "No odds from here"), faultList(faults), this.#measure()));
-    this.#reckoning.ask("chances", this.#request(this.#walk.answers), (found) => show(found.needs ? this.#needs(found.needs) : this.#odds(found)), failed);
+    const failed = (faults) =>
+      show(h("details", {}, h("summary", {}, "No odds from here"), faultList(faults), this.#measure()));
+    this.#reckoning.ask(
+      "chances",
+      this.#request(this.#walk.answers),
+      (found) => show(found.needs ? this.#needs(found.needs) : this.#odds(found)),
+      failed,
+    );
   }
 
   /** Odds may depend on what the rules have not asked yet. The answer is kept for when they do. */
   #needs(question) {
-    const early = new Question({ ...question, title: "The rules may ask this later" }, (text) => this.#answer(question.asked, text, true));
+    const early = new Question({ ...question, title: "The rules may ask this later" }, (text) =>
+      this.#answer(question.asked, text, true),
+    );
     early.element.classList.add("early");
-    return h("details", { open: this.#question.slots.size > 0 }, h("summary", {}, "For the odds, answer one more question"), early.element);
+    return h(
+      "details",
+      { open: this.#question.slots.size > 0 },
+      h("summary", {}, "For the odds, answer one more question"),
+      early.element,
+    );
   }
 
   #odds({ tables, assumed }) {
@@ -214,14 +267,24 @@ export class StepTool {
     const isTelling = (table) => table.outcomes.length > 1;
     const table = tables.find(isTelling) ?? tables[0];
     const onButtons = table.names.length > 0 && slots.size > 0;
-    for (const found of onButtons ? table.cases : []) if (slots.has(found.swept[0])) fill(slots.get(found.swept[0]), brief(table, found));
-    const whole = (each) => each.cases.map((found) => [h("h3", {}, each.title, found.swept.length > 0 && `, after ${found.swept[0]}`), bars(each, found)]);
+    for (const found of onButtons ? table.cases : [])
+      if (slots.has(found.swept[0])) fill(slots.get(found.swept[0]), brief(table, found));
+    const whole = (each) =>
+      each.cases.map((found) => [
+        h("h3", {}, each.title, found.swept.length > 0 && `, after ${found.swept[0]}`),
+        bars(each, found),
+      ]);
     return [
       !table.names.length && h("div.odds", {}, brief(table, table.cases[0])),
       h(
         "details",
         {},
-        h("summary", {}, `Odds of ${table.title}, with later decisions at random`, assumed.length > 0 && `; ${assumed.length} assumed`),
+        h(
+          "summary",
+          {},
+          `Odds of ${table.title}, with later decisions at random`,
+          assumed.length > 0 && `; ${assumed.length} assumed`,
+        ),
         assumed.length > 0 && h("p.soft", {}, `Assumed until you are asked: ${assumed.join("; ")}.`),
         tables.map(whole),
         this.#measure(),
@@ -230,7 +293,9 @@ export class StepTool {
   }
 
   #measure() {
-    const input = textInput(this.state.of, (of) => this.#keep({ of }), { placeholder: "an expression over the state, the parameters and result" });
+    const input = textInput(this.state.of, (of) => this.#keep({ of }), {
+      placeholder: "an expression over the state, the parameters and result",
+    });
     const submit = (event) => {
       event.preventDefault();
       this.#reckon();

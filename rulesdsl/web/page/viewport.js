@@ -3,6 +3,7 @@
 import { button, h, s } from "./dom.js";
 
 const SLACK = 6; // pixels that a pointer may move in a click
+const LARGEST_FIT = 1.6;
 const KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
 
 export class Viewport {
@@ -21,7 +22,11 @@ export class Viewport {
 
   constructor(label) {
     this.drawing = s("svg", { class: "drawing" });
-    this.surface = h("div.surface", { tabindex: 0, role: "group", "aria-label": `${label}. Arrow keys pan; + and - zoom.` }, this.drawing);
+    this.surface = h(
+      "div.surface",
+      { tabindex: 0, role: "group", "aria-label": `${label}. Arrow keys pan; + and - zoom.` },
+      this.drawing,
+    );
     this.tools = h(
       "div.zoom",
       {},
@@ -43,23 +48,38 @@ export class Viewport {
   }
 
   get fittingScale() {
-    return Math.min((this.element.clientWidth - 24) / this.size.width, (this.element.clientHeight - 24) / this.size.height);
+    return Math.min(
+      (this.element.clientWidth - 24) / this.size.width,
+      (this.element.clientHeight - 24) / this.size.height,
+    );
   }
 
-  fit(largest = 1.6) {
-    this.centre(this.size.width / 2, this.size.height / 2, Math.min(this.fittingScale, largest));
+  fit() {
+    this.centre(this.size.width / 2, this.size.height / 2, Math.min(this.fittingScale, LARGEST_FIT));
   }
 
   /** Brings a point as near the middle as it can come without leaving the drawing's edge behind. */
   centre(x, y, scale = this.scale, smoothly = false) {
     const along = (point, length, room) =>
-      length * scale <= room - 24 ? (room - length * scale) / 2 : Math.min(12, Math.max(room - 12 - length * scale, room / 2 - point * scale));
-    this.#place(along(x, this.size.width, this.element.clientWidth), along(y, this.size.height, this.element.clientHeight), scale, smoothly);
+      length * scale <= room - 24
+        ? (room - length * scale) / 2
+        : Math.min(12, Math.max(room - 12 - length * scale, room / 2 - point * scale));
+    this.#place(
+      along(x, this.size.width, this.element.clientWidth),
+      along(y, this.size.height, this.element.clientHeight),
+      scale,
+      smoothly,
+    );
   }
 
   get visible() {
     const [left, top] = [-this.x / this.scale, -this.y / this.scale];
-    return { left, top, right: left + this.element.clientWidth / this.scale, bottom: top + this.element.clientHeight / this.scale };
+    return {
+      left,
+      top,
+      right: left + this.element.clientWidth / this.scale,
+      bottom: top + this.element.clientHeight / this.scale,
+    };
   }
 
   zoom(factor, [x, y] = [this.element.clientWidth / 2, this.element.clientHeight / 2]) {
@@ -71,7 +91,11 @@ export class Viewport {
   #pan(across, down) {
     const kept = (at, length, room) => Math.min(room - 60, Math.max(60 - length * this.scale, at));
     this.#arrange = null;
-    this.#place(kept(this.x + across, this.size.width, this.element.clientWidth), kept(this.y + down, this.size.height, this.element.clientHeight), this.scale);
+    this.#place(
+      kept(this.x + across, this.size.width, this.element.clientWidth),
+      kept(this.y + down, this.size.height, this.element.clientHeight),
+      this.scale,
+    );
   }
 
   #place(x, y, scale, smoothly = false) {
@@ -82,10 +106,13 @@ export class Viewport {
     Object.assign(this.drawing.style, { width: `${this.size.width}px`, height: `${this.size.height}px` });
     this.drawing.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
     clearTimeout(this.#restTimer);
-    this.#restTimer = setTimeout(() => {
-      this.drawing.classList.remove("moving");
-      this.onrest();
-    }, smoothly ? 400 : 150);
+    this.#restTimer = setTimeout(
+      () => {
+        this.drawing.classList.remove("moving");
+        this.onrest();
+      },
+      smoothly ? 400 : 150,
+    );
   }
 
   #local(event) {
@@ -132,7 +159,8 @@ export class Viewport {
 
   keydown(event) {
     if (event.key in KEYS) this.#pan(...KEYS[event.key]);
-    else if (["+", "=", "-"].includes(event.key) && !event.ctrlKey && !event.metaKey) this.zoom(event.key === "-" ? 1 / 1.4 : 1.4);
+    else if (["+", "=", "-"].includes(event.key) && !event.ctrlKey && !event.metaKey)
+      this.zoom(event.key === "-" ? 1 / 1.4 : 1.4);
     else return;
     event.preventDefault();
   }
