@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
-from rulesdsl.book.schema import About, Signature
+from rulesdsl.book.schema import Signature
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, without_none
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Code, Program
@@ -133,16 +133,10 @@ def _lowered(
     project: Project, program: Program, text: str, known: list[tuple[str, Type]], units: Mapping[str, str]
 ) -> tuple[Code, str, Type]:
     """As `Project.function`, but not yet loaded."""
-    import ast
-
-    from rulesdsl.engine.lower.module import Module, local_name
-    from rulesdsl.engine.lower.statements import Statements
+    from rulesdsl.engine.lower.books import function_code
 
     expression, locals_ = project.pure(Source("--of", text), known, units)
-    module = Module(project.book, program.compiled.mode)
-    body = [ast.Return(Statements(module, "", About()).lower(expression))]
-    name = module.define([local_name(each) for each in locals_], body)
-    return module.finish(), name, expression.type
+    return *function_code(project.book, program.compiled.mode, expression, locals_), expression.type
 
 
 def _with_defaults(

@@ -1,6 +1,7 @@
 """Calls of what the rulebook declares, menus and actions among them."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 
 from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.words import counted, listing
@@ -8,7 +9,7 @@ from rulesdsl.book import code
 from rulesdsl.book.catalog import Callee
 from rulesdsl.book.names import result_of
 from rulesdsl.book.schema import Form, Parameter
-from rulesdsl.book.scope import Scope, faulty
+from rulesdsl.book.scope import OUT_OF_ORDER, Scope, faulty
 from rulesdsl.book.trees import some_of
 from rulesdsl.book.typerules import UNKNOWN
 from rulesdsl.book.types import MenuType
@@ -48,6 +49,15 @@ def match_arguments(
     return None
 
 
+@contextlib.contextmanager
+def declared_order(scope: Scope, matched: list[tuple[int, tree.Expr]]) -> Iterator[list[tuple[int, tree.Expr]]]:
+    """Evaluation is promised to go from left to right, so arguments that this moves may have no effects."""
+    in_order = sorted(matched, key=lambda pair: pair[0])
+    moved = [index for index, _ in in_order] != [index for index, _ in matched]
+    with scope.pure(OUT_OF_ORDER) if moved else contextlib.nullcontext():
+        yield in_order
+
+
 def bind(
     scope: Scope,
     name: tree.Name,
@@ -59,13 +69,11 @@ def bind(
     """With `as_declared`, they are checked, and will be worked out, in the order of the parameters."""
     matched = match_arguments(scope, name, parameters, arguments) or []
     bound = []
-    for index, value in sorted(matched, key=lambda pair: pair[0]) if as_declared else matched:
-        parameter = parameters[index]
-        bound.append(
-            code.Argument(
-                index, scope.coerce(scope.infer(value, parameter.type), parameter.type, f"`{parameter.name}`")
-            )
-        )
+    with declared_order(scope, matched) if as_declared else contextlib.nullcontext(matched) as in_order:
+        for index, value in in_order:
+            parameter = parameters[index]
+            checked = scope.coerce(scope.infer(value, parameter.type), parameter.type, f"`{parameter.name}`")
+            bound.append(code.Argument(index, checked))
     return tuple(bound)
 
 

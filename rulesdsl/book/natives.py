@@ -7,7 +7,7 @@ from typing import TypeAlias
 from rulesdsl.base.words import counted, listing
 from rulesdsl.book import code
 from rulesdsl.book.access import terrain_type
-from rulesdsl.book.calls import call_action, call_routine, find_callee, match_arguments, menu_of
+from rulesdsl.book.calls import call_action, call_routine, declared_order, find_callee, match_arguments, menu_of
 from rulesdsl.book.code import Native
 from rulesdsl.book.names import is_value, replaced_by
 from rulesdsl.book.operators import infer_all, join_all, number, numeric_type
@@ -114,12 +114,13 @@ def _call_native(scope: Scope, name: tree.Name, node: tree.Call, hint: Type | No
     matched = match_arguments(scope, name, [Parameter(each, UNKNOWN) for each in names], arguments)
     if matched is None:
         return faulty(node.span)
-    nodes = [value for _, value in sorted(matched, key=lambda pair: pair[0])]
-    if native in _FIXED:
-        wanted, type_ = _FIXED[native]
-        checked: Sequence[code.Expr] = _fixed(scope, native, nodes, *wanted.values())
-    else:
-        checked, type_ = _VARIED[native][1](scope, native, nodes, hint)
+    with declared_order(scope, matched) as in_order:
+        nodes = [value for _, value in in_order]
+        if native in _FIXED:
+            wanted, type_ = _FIXED[native]
+            checked: Sequence[code.Expr] = _fixed(scope, native, nodes, *wanted.values())
+        else:
+            checked, type_ = _VARIED[native][1](scope, native, nodes, hint)
     if native is Native.EVERY and isinstance(type_, ListOf) and isinstance(type_.item, EnumType):
         return code.Literal(type_.item.members, span=node.span, type=type_)
     if native is Native.CROSSING:

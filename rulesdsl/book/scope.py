@@ -21,6 +21,7 @@ from rulesdsl.book.writes import Writes
 from rulesdsl.syntax import tree
 
 E = TypeVar("E", bound=code.Expr)
+OUT_OF_ORDER = "a call with its arguments out of order"
 
 
 @attrs.frozen
@@ -152,6 +153,8 @@ class Scope(abc.ABC):
         if self.purity == "a define":
             fix = "make this a `flowchart`, or pass in what it needs as a parameter."
         note = "It may be worked out any number of times, so it has no dice, decisions or changes."
+        if self.purity == OUT_OF_ORDER:
+            note, fix = "These arguments are worked out in the order declared.", "write them in that order."
         self.faults.error(f"{self.purity} cannot {what}", span, "this is an effect", note=note, fix=fix)
 
     # Narrowing

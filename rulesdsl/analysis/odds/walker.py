@@ -92,7 +92,7 @@ class Reads(dict[Cell, Any]):
 
 
 class _Telling(Exception):
-    """A block that was only being tried out went to change something, or to pause."""
+    """A block that was only being tried out went to change something, or to ask."""
 
 
 class _ReadOnly(RunWorld):
@@ -148,8 +148,10 @@ class Walker:
         try:
             for value, weight in weighted:
                 way = block(world, frame, value)
-                if way[0] == _PAUSE:  # which cannot be hashed
-                    raise _Telling
+                if way[0] == _PAUSE:  # a pause cannot be hashed, but this is all that matters of a roll
+                    if type(way[2]) is not Roll:
+                        raise _Telling
+                    way = _PAUSE, way[1], (way[2].die, way[2].count)
                 if (held := ways.get(way)) is None:
                     ways[way] = [value, weight]
                 else:

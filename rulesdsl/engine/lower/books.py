@@ -14,7 +14,7 @@ from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.routines import lower_offers, lower_pure
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.pauses import Frame, Refusal
-from rulesdsl.engine.program import Compiled, Mode, Program, block_name
+from rulesdsl.engine.program import Code, Compiled, Mode, Program, block_name
 
 
 def lower_book(book: Book, mode: Mode) -> Compiled:
@@ -71,14 +71,20 @@ def listing(book: Book, mode: Mode) -> str:
     return ast.unparse(module.tree())
 
 
+def function_code(book: Book, mode: Mode, expression: code.Expr, parameters: Sequence[code.Local]) -> tuple[Code, str]:
+    """A pure expression as a function of a world and its parameters: its code, and its name there."""
+    module = Module(book, mode)
+    body = [ast.Return(Statements(module, "", About()).lower(expression))]
+    name = module.define([local_name(parameter) for parameter in parameters], body)
+    return module.finish(), name
+
+
 def lower_function(
     book: Book, program: Program, expression: code.Expr, parameters: Sequence[code.Local]
 ) -> Callable[..., Any]:
-    """A pure expression as a function of a world and its parameters."""
-    module = Module(book, program.compiled.mode)
-    body = [ast.Return(Statements(module, "", About()).lower(expression))]
-    name = module.define([local_name(parameter) for parameter in parameters], body)
-    function: Callable[..., Any] = module.finish().load(program.names)[name]
+    """The same, ready to be called."""
+    lowered, name = function_code(book, program.compiled.mode, expression, parameters)
+    function: Callable[..., Any] = lowered.load(program.names)[name]
     return function
 
 
