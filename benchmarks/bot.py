@@ -1,6 +1,6 @@
 """How often the look-ahead bot beats the random one, and how long it thinks.
 
-python benchmarks/bot.py [BOOK] [GAMES FOR EACH SIDE] [SCENARIO]
+python -m benchmarks.bot [BOOK] [GAMES FOR EACH SIDE] [SCENARIO]
 """
 
 import collections

@@ -1,4 +1,4 @@
-"""A one-cell erratum to a 5,000-line rulebook, beside loading that rulebook: `python benchmarks/errata.py`."""
+"""A one-cell erratum to a 5,000-line rulebook, beside loading that rulebook: `python -m benchmarks.errata`."""
 
 import os
 import subprocess

@@ -31,6 +31,7 @@ PAGES = [
 # A pattern for a command, or for a block that holds none, and why it is not run. Flags are checked all the same.
 NOT_RUN = {
     r"^python3 -m venv ": "it installs, which tests/test_install.py tries",
+    r"^python -m benchmarks$": "it takes minutes; tests/benchmarks checks its baselines",
     r"^(cd editors/vscode|npm install|npx @vscode/vsce|code --install)": "it needs Node.js and VS Code",
     r"~/\.config/nvim|^vim\.lsp": "an editor's settings",
     r"^rulesdsl serve .*--host 0\.0\.0\.0": "it listens beyond this machine",

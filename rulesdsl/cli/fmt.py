@@ -14,7 +14,8 @@ from rulesdsl.cli import options, output
 from rulesdsl.formats.text import MOST_BYTES, read_bytes
 from rulesdsl.project.files import DISK
 from rulesdsl.project.find import rules_files
-from rulesdsl.project.reformat import Reformatted, reformat, replace_file
+from rulesdsl.project.reformat import Reformatted, reformat
+from rulesdsl.project.rewriting import replace_file
 
 _PIPE = "-"
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}

@@ -1,11 +1,8 @@
 """`rulesdsl import`."""
 
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import attrs
 import click
@@ -38,6 +35,7 @@ from rulesdsl.formats.words import pick
 from rulesdsl.kernel.hexes import Layout
 from rulesdsl.project.load import load_book, load_schema
 from rulesdsl.project.project import Project
+from rulesdsl.project.rewriting import replace_file
 
 
 def _pairs(_context: click.Context, parameter: click.Parameter, words: Sequence[str]) -> dict[str, str]:
@@ -248,24 +246,10 @@ def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded 
     except UnicodeEncodeError:
         data = text.encode(errors="replace")
     if force and os.path.isfile(path):
-        _replace(path, data)
+        replace_file(path, data)
     else:
         write_files({path: data}, force)
     output.say(f"Wrote {what} to {path}.")
-
-
-def _replace(path: str, data: bytes) -> None:
-    """The file holds other work too, so it must never be left half written."""
-    real = Path(os.path.realpath(path))
-    try:
-        real.open("ab").close()  # a rename would get round its being read-only
-        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".") as folder:
-            draft = Path(folder, real.name)
-            draft.write_bytes(data)
-            shutil.copymode(real, draft)
-            draft.replace(real)
-    except OSError as error:
-        raise RulesError(Diagnostic(f"`{path}` cannot be written: {error.strerror}")) from None
 
 
 @attrs.frozen

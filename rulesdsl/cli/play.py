@@ -16,11 +16,11 @@ from rulesdsl.cli.playing.sitting import Quit, Sitting
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.saves_on_disk import Journal
 from rulesdsl.play import story
-from rulesdsl.play.archive import pack, save_stem, unpack
+from rulesdsl.play.archive import pack, save_stem
 from rulesdsl.play.bots import LOOKAHEAD
 from rulesdsl.play.game import Game
 from rulesdsl.play.lookahead import has_score
-from rulesdsl.play.replays import resume
+from rulesdsl.play.replays import reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.play.staging import choose_scenario, stage
 from rulesdsl.project.project import Project
@@ -94,12 +94,7 @@ def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game
 
 
 def _resume(path: str) -> tuple[Game, Journal]:
-    save, journal = saves_on_disk.reopen(path)
-    try:
-        game, slips = resume(stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add)
-    except BaseException:
-        journal.close()
-        raise
+    game, journal, _, slips = reopen(path)
     looking.introduce(game.stage)
     for slip in slips:
         output.say(story.slip_text(slip), fg="yellow")

@@ -15,7 +15,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book.types import ListOf
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Roll, Selection
-from rulesdsl.formats import saves
+from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
 from rulesdsl.play.answers import (
@@ -28,9 +28,10 @@ from rulesdsl.play.answers import (
     read_answer,
     units_of,
 )
+from rulesdsl.play.archive import unpack
 from rulesdsl.play.game import Game, Recorder, Stop
 from rulesdsl.play.named import from_json
-from rulesdsl.play.staging import Stage
+from rulesdsl.play.staging import Stage, stage
 
 
 @attrs.define(auto_exc=True)
@@ -301,3 +302,14 @@ def resume(stage: Stage, entries: Sequence[saves.Entry], record: Recorder) -> tu
 
     replay.game.record = record_next
     return replay.game, slips
+
+
+def reopen(path: str) -> tuple[Game, saves_on_disk.Journal, saves.Sources, list[Slip]]:
+    """A saved game, under the rules that it carries, that goes on in its own file. Raises RulesError."""
+    save, journal = saves_on_disk.reopen(path)
+    try:
+        game, slips = resume(stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add)
+    except BaseException:
+        journal.close()
+        raise
+    return game, journal, save.header.sources, slips

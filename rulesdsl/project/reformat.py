@@ -1,10 +1,6 @@
 """Formats the bytes of a file, and puts them back in the way that they were saved."""
 
 import codecs
-import contextlib
-import os
-import shutil
-import tempfile
 
 import attrs
 
@@ -48,24 +44,3 @@ def _encoded(text: str, decoded: Decoded, original: bytes) -> bytes:
     if mark and original.startswith(mark):
         return mark + text.encode(f"{decoded.encoding}-be")
     return text.encode(decoded.encoding)
-
-
-def replace_file(path: str, data: bytes) -> None:
-    """The file is the old one or the new one at every moment. A link stays a link. Raises RulesError."""
-    target, draft = os.path.realpath(path), None
-    if not os.access(target, os.W_OK):
-        raise RulesError(Diagnostic(f"`{path}` is read-only", fix="make it writable, or format a copy"))
-    try:
-        handle, draft = tempfile.mkstemp(prefix=".fmt-", dir=os.path.dirname(target))
-        with open(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        shutil.copymode(target, draft)
-        os.replace(draft, target)
-    except OSError as error:
-        raise RulesError(Diagnostic(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}")) from None
-    finally:
-        if draft:
-            with contextlib.suppress(OSError):
-                os.unlink(draft)

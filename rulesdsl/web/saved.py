@@ -10,9 +10,9 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.words import split_words
-from rulesdsl.play.archive import pack, save_stem, unpack
+from rulesdsl.play.archive import pack, save_stem
 from rulesdsl.play.game import Game
-from rulesdsl.play.replays import Parting, Replay, resume
+from rulesdsl.play.replays import Parting, Replay, reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.play.staging import Stage, stage
 from rulesdsl.play.story import slip_text
@@ -177,12 +177,7 @@ class Saved:
                     table.journal.close()
 
     def _resume(self, name: str) -> Table:
-        save, journal = saves_on_disk.reopen(os.path.join(self._folder, name))
-        try:
-            game, slips = resume(stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add)
-        except BaseException:
-            journal.close()
-            raise
+        game, journal, sources, slips = reopen(os.path.join(self._folder, name))
         brief = "This game no longer replays as it was played. `rulesdsl replay` says where."
         notes = dict.fromkeys(_unless_secret(game, slip_text(slip), brief) for slip in slips)
-        return Table(game, journal, save.header.sources, list(notes))
+        return Table(game, journal, sources, list(notes))
