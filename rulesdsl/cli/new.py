@@ -114,6 +114,7 @@ def _next_steps(book: Book, folder: str) -> list[str]:
         ("test {}", "run the examples", True),
         ("chart {}", "list the charts that are yours to fill", is_open),
         ("step {}", "walk through a flowchart", True),
+        ("serve {}", "do that and more in a browser", True),
         ("play {}", "play it", has_game),
         ("fuzz {} -n 10", "look for errors in random games", has_game and not is_open),
         ("doc {} -o aids.html", "write player aids", True),

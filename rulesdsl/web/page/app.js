@@ -60,7 +60,7 @@ function showShelf() {
 
 function showTitle() {
   const [top, ...bases] = book.layers.toReversed();
-  fill(title, top.title);
+  fill(title, top.title, " ", h("code", {}, book.key)); // two versions may share a title
   title.title = [top, ...bases].map((layer) => `${layer.title} ${layer.version}`).join("\non ");
   document.title = `${top.title} · rulesdsl`;
 }

@@ -102,3 +102,14 @@ def test_thinning_leaves_just_what_is_needed(needed):
     taken = [list(range(7))]
     _thin(taken[0], lambda kept: needed <= set(kept) and not taken.append(kept))
     assert taken[-1] == sorted(needed)
+
+
+def test_a_unit_does_not_fire_at_itself(cli, tmp_path):
+    for folder in ("old", "new"):
+        cli("new", tmp_path / folder / "skirmish")
+    path = tmp_path / "new" / "skirmish" / "skirmish.rules"
+    path.write_text(path.read_text().replace("| miss | miss | hit  | hit |", "| miss | hit  | hit  | hit |"))
+    witnesses = cli("diff", tmp_path / "old" / "skirmish", path.parent, "--json").json["witnesses"]
+    (shot,) = (dict(word.split("=") for word in each["args"]) for each in witnesses if each["name"] == "shoot")
+    assert {shot["firer"], shot["target"]} & {"rifles", "scouts"}
+    assert {shot["firer"], shot["target"]} & {"guards", "pickets"}

@@ -46,6 +46,7 @@ def tidied(trials: Trials, situation: Situation, calls: Iterable[Call]) -> Situa
             draft.shorten(variable)
             draft.make_distinct(variable)
     if not situation.stage.bare:
+        draft.separate()
         draft.take_sides(examples)
         if draft.situation.stage.path is None:
             draft.thin_units()
@@ -111,6 +112,20 @@ class _Draft:
                 option = Option((*items[:place], other, *items[place + 1 :]), made)
                 if self._take(stage, {**self.choices, **alike, variable: option}):
                     break
+
+    def separate(self) -> None:
+        """Where one unit stands for two parameters, as in firing at itself, try another, and an enemy first."""
+        stage, taken = self.situation.stage, set[Value]()
+        units, cells = stage.setup.units, stage.setup.cells
+        for variable, option in self._arguments().items():
+            unit = option.value
+            if isinstance(unit, str) and unit in units and unit in taken:
+                busy = set(atoms(tuple(self._arguments().values())))
+                others = [other for other, kind in units.items() if kind == units[unit] and other not in busy]
+                for other in sorted(others, key=lambda each: cells.get((SIDE, each)) == cells.get((SIDE, unit))):
+                    if self._take(stage, {**self.choices, variable: Option(other)}):
+                        break
+            taken.update(atoms(unit))
 
     def take_sides(self, calls: Callable[[], Sequence[Call]]) -> None:
         """Put each unit with or against the first one, if every example has it so."""
