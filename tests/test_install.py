@@ -26,6 +26,8 @@ def test_the_wheel_runs_a_bundled_rulebook_from_anywhere(tmp_path):
         [sys.executable, "-m", "rulesdsl", *words], cwd=tmp_path, env=environment, capture_output=True
     )
     found = json.loads(done.stdout)
+    page = {path.name for path in (ROOT / "rulesdsl" / "web" / "page").iterdir()}
+    assert {path.name for path in (tmp_path / "site" / "rulesdsl" / "web" / "page").iterdir()} == page
     assert found["result"] is False  # out of command it needs a 4
     assert Path(tmp_path, found["trace"][0]["file"]).is_relative_to(tmp_path / "site" / "rulesdsl" / "data")
 
@@ -48,6 +50,7 @@ def test_every_link_between_pages_leads_to_a_file():
 
 
 def test_the_engine_names_no_game():
+    code = [*(ROOT / "rulesdsl").rglob("*.py"), *(ROOT / "rulesdsl").rglob("*.js")]
     games = re.compile(r"\b(gts|tcs|ffgd|allied|german|soviet|grossdeutschland)\b", re.IGNORECASE)
-    assert [path.name for path in (ROOT / "rulesdsl").rglob("*.py") if games.search(path.read_text("utf-8"))] == []
+    assert [path.name for path in code if games.search(path.read_text("utf-8"))] == []
     assert list((ROOT / "rulebooks").rglob("*.py")) == []

@@ -43,10 +43,10 @@ def test_a_fractional_key_keeps_its_open_ends():
 
 def test_an_open_chart_has_a_blank_for_each_key_and_keeps_what_is_filled():
     base = "enum W: a, b, c\nchart t(w: W, up: Bool) -> maybe Int"
-    assert grid_of(base) == [["w", "no", "yes"], ["a", "", ""], ["b", "", ""], ["c", "", ""]]
+    assert grid_of(base) == [["w", "yes", "no"], ["a", "", ""], ["b", "", ""], ["c", "", ""]]
     filled = grid_of(base, "amend table t:\n  | w | up | r |\n  | a, c | yes | no |")
-    assert filled == [["w", "no", "yes"], ["a, c", "", "–!"], ["b", "", ""]]
+    assert filled == [["w", "yes", "no"], ["a, c", "–!", ""], ["b", "", ""]]
 
 
 def test_a_key_without_end_gets_empty_rows_for_the_owners_bands():
-    assert grid_of("chart t(n: Int, up: Bool) -> Int") == [["n", "no", "yes"], *[["", "", ""]] * 5]
+    assert grid_of("chart t(n: Int, up: Bool) -> Int") == [["n", "yes", "no"], *[["", "", ""]] * 5]

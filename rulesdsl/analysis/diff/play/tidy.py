@@ -135,17 +135,17 @@ class _Draft:
         if len(ours) < 2 or len(sides) < 2:
             return
         first = ours[0][0]
-        allied = defaultdict(set)
+        friendly = defaultdict(set)
         for call in calls():
             theirs = _parties(*call, names, sides[0])
             for name, _, side in theirs if theirs and theirs[0][0] == first else ():
-                allied[name].add(side == theirs[0][2])
+                friendly[name].add(side == theirs[0][2])
         friend = ours[0][2]
         foe = next(side for side in sides if side != friend)
         changes: Choices = {
             (SIDE, unit): Option(foe if side == friend else friend)
             for name, unit, side in ours
-            if allied[name] == {side != friend} and unit != ours[0][1]
+            if friendly[name] == {side != friend} and unit != ours[0][1]
         }
         if changes:
             self._take(stage, {**self.choices, **changes})
