@@ -70,7 +70,6 @@ class Decision:
     type: Type
     secret: bool = False  # the options depend on a secret, so even a single one is put to the player
     refused: tuple[tuple[Value, Refusal], ...] = ()  # what a menu does not offer, and why
-    titles: tuple[str, ...] = ()  # of the options, when they are actions
 
     @property
     def forced(self) -> bool:

@@ -80,3 +80,11 @@ def test_an_import_still_needs_sound_rules(slip, cli):
     Path("ground.csv").write_text("clear,woods\n")
     refused = cli("import", "grid", "bridges", "ground.csv")
     assert refused.status == 2 and "`Nothing`" in refused.err
+
+
+def test_a_parameter_named_by_a_preposition_is_asked_for_in_english(cli, write_book):
+    book = write_book(
+        "enum Bank: near, far\nmenu Order()\naction Order.cross(to: Bank): pass\n"
+        'flowchart turn(): do choose player "Orders?" from Order()\n'
+    )
+    assert "cross: to which bank? far" in cli("run", book, "turn", "--answers", "far").out

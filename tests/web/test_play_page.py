@@ -114,7 +114,7 @@ def test_a_turn_is_played_against_the_bot_and_survives_a_reload_and_a_kill(open_
     expect(page.locator(".aside .hand", has_text="hand").locator(".held")).to_have_text([re.compile("[a-z]"), "1"])
     page.click('.counter[data-unit="scouts"]')
     choose(page, "Orders for scouts?", "move")
-    expect(page.locator(".question h2")).to_contain_text("Move")
+    expect(page.locator(".question h2")).to_have_text("Move: which place?")
     expect(page.locator(".question")).to_contain_text("a squad is there")
     click_hex(page, "0203")
     choose(page, "Play dash?", "none")

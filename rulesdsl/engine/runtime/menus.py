@@ -10,8 +10,8 @@ from typing import Any
 
 import attrs
 
-from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import EnumType, Maybe, Type
+from rulesdsl.book.schema import Parameter, Signature
+from rulesdsl.book.types import EnumType, Maybe, Type, without_none
 from rulesdsl.engine.events import Refused
 from rulesdsl.engine.faults import Asking, DeadEnd, Refusing
 from rulesdsl.engine.pauses import Decision, Refusal
@@ -21,6 +21,8 @@ from rulesdsl.kernel.values import Deed, Value, to_text
 from rulesdsl.kernel.world import Unsupplied
 
 Test = Callable[[RunWorld, Deed], Refusal | None]
+
+_PREPOSITIONS = ("to", "into", "onto", "toward", "at", "via", "against", "with")  # as the names of parameters
 
 
 @attrs.frozen
@@ -124,7 +126,7 @@ def offer(
             world.record(Refused(refusal.site, refusal))
             return None
         parameter = action.signature.parameters[len(draft.arguments)]
-        prompt, type_ = f"{action.site.about.title or draft.kind}: which {parameter.name}?", parameter.type
+        prompt, type_ = f"{action.site.about.title or draft.kind}: {_which(parameter)}?", parameter.type
         drafts = {option: _with(draft, option) for option in action.sources[action.bound(draft)](world, draft)}
     else:
         type_ = EnumType(f"{draft.menu}.kind", tuple(actions))
@@ -135,15 +137,20 @@ def offer(
     refused = tuple((option, obstacle) for option, obstacle in verdicts if obstacle)
     if draft.kind:
         return Decision(site, side, prompt, options, type_, secret, refused) if options else None
-    titles = tuple(actions[str(kind)].site.about.title for kind in options)
     if optional:
-        return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused, (*titles, ""))
+        return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused)
     if not options:
         reasons = "; ".join(f"{to_text(option)}: {refusal.reason}" for option, refusal in refused)
         raise DeadEnd(
             f'no action is legal for "{prompt}" ({reasons})', "test `refusal(…)` first, or write `may choose`"
         )
-    return Decision(site, side, prompt, options, type_, secret, refused, titles)
+    return Decision(site, side, prompt, options, type_, secret, refused)
+
+
+def _which(parameter: Parameter) -> str:
+    if parameter.name in _PREPOSITIONS:
+        return f"{parameter.name} which {str(without_none(parameter.type)).lower()}"
+    return f"which {parameter.name}"
 
 
 def extended(draft: Deed, answer: Any) -> Deed | None:

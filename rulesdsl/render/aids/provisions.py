@@ -127,7 +127,7 @@ class _Declaration:
     def __init__(self, book: Book, symbol: Symbol, version: Version, stages: Sequence[Stage]) -> None:
         self._version, self._name = version, name_of(symbol)
         self._stages = list({id(stage.node): stage for stage in stages}.values())
-        self._texts: list[Written[tree.Node]] = [Written(version.node, version.layer), *version.amendments]
+        self._texts = version.parts
         self._routine = routine = book.routines.get(version.name)
         abouts = [node.about for node in code.walk(routine) if isinstance(node, code.Require)]
         if isinstance(routine, Modifiers):

@@ -27,8 +27,8 @@ def _written_rows(contents: Contents, name: str) -> list[tuple[Sequence[tree.Row
     """Those of a declaration and of each amendment, with its layer."""
     symbol = contents.checked.catalog.stack.symbols[name.partition("@")[0]]
     version = next(each for each in symbol.versions if each.name == name)
-    parts = [(version.node, version.layer), *((each.node, each.layer) for each in version.amendments)]
-    return [(it.rows, layer) for it, layer in parts if isinstance(it, tree.Table | tree.EnumTable | tree.AmendRows)]
+    tabular = tree.Table | tree.EnumTable | tree.AmendRows
+    return [(each.node.rows, each.layer) for each in version.parts if isinstance(each.node, tabular)]
 
 
 def table_grids(contents: Contents, name: str, routine: Table) -> list[Grid]:
