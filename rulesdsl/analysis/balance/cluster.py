@@ -122,7 +122,7 @@ def _library() -> Any:
     try:
         distributed = importlib.import_module("distributed")
     except ImportError:
-        fix = 'install the extra: pip install "rulesdsl[cluster]"'
+        fix = 'install it, as the extra `cluster` does: pip install "dask[distributed]"'
         raise RulesError(Diagnostic("`--cluster` needs dask.distributed, which is not installed", fix=fix)) from None
     for name in ("distributed", "distributed.client", "tornado"):  # they log tracebacks for what is reported here
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)

@@ -179,7 +179,7 @@ def test_a_cluster_that_is_not_there_is_an_error(cli, monkeypatch):
         for address in (f"tcp://127.0.0.1:{ours.getsockname()[1]}", "nonsense://"):
             assert "no dask scheduler answers" in cli(*DUEL, "--cluster", address).json["errors"][0]["message"]
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "rulesdsl[cluster]" in cli(*DUEL, "--cluster", "nonsense://").json["errors"][0]["fix"]
+    assert "dask[distributed]" in cli(*DUEL, "--cluster", "nonsense://").json["errors"][0]["fix"]
 
 
 def trial_of(text):
