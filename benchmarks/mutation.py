@@ -3,9 +3,9 @@
 tests/mutants.py makes the edits and holds the oracle.
 """
 
-import gc
 import sys
 
+from rulesdsl.base.collector import collect_seldom
 from tests import mutants
 
 COUNTS = {
@@ -20,7 +20,7 @@ COUNTS = {
 
 
 def main() -> None:
-    gc.set_threshold(100_000)
+    collect_seldom()
     counts = {name: int(count) for name, _, count in (word.partition("=") for word in sys.argv[1:])} or COUNTS
     for name, count in counts.items():
         edited = list(mutants.trials(name, count))

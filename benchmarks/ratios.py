@@ -13,6 +13,8 @@ from typing import Literal
 
 import attrs
 
+from rulesdsl.base.collector import collect_seldom
+
 Work = Callable[[], object]
 
 
@@ -80,7 +82,7 @@ def best_times(
 def collecting_seldom() -> Iterator[None]:
     """Python's collector as the `rulesdsl` command sets it."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
+    collect_seldom()
     try:
         yield
     finally:

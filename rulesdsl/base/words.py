@@ -31,5 +31,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def cited(cites: Iterable[str]) -> str:
+    return " ".join(f"@{cite}" for cite in cites)
+
+
 def _key(word: str) -> str:
     return word[:100].casefold().replace("_", "")

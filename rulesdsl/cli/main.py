@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import click
 
+from rulesdsl.base.collector import collect_seldom
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
 from rulesdsl.cli import output
 
@@ -70,7 +71,7 @@ def invoke(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    gc.set_threshold(100_000)  # trees, traces and states hold no cycles, so looking for them often is wasted time
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character must not stop a game

@@ -17,7 +17,6 @@ from rulesdsl.play.game import Game, broken_invariant
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.replays import Parting, Replay, Slip, recovering
 from rulesdsl.play.staging import stage
-from rulesdsl.play.veils import has_secrets
 from rulesdsl.play.views import PUBLIC, View, asked_of
 from rulesdsl.project.project import Project
 
@@ -50,7 +49,7 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
         stopped = parting
     faults += failure.diagnostics if (failure := story.failure(game)) else ()
     faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned) and game.waiting]
-    still_on = game.waiting is not None and not faults and has_secrets(staged.project.book)
+    still_on = game.waiting is not None and not faults and staged.has_secrets
     view = View(game, side or (PUBLIC if still_on and not everything else None))
     if as_json:
         output.emit(_document(view, slips, stopped, faults))

@@ -1,4 +1,4 @@
-"""The routes. A request is JSON that fits a class, and the answer is JSON: what was asked for, or `errors`."""
+"""The routes. A request is JSON that fits a class, and the answer is JSON: what was asked for, or `failed`."""
 
 import asyncio
 import contextlib

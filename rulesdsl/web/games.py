@@ -68,7 +68,7 @@ class Table:
         if move.do == "sight":
             return self._sight(move.ends)
         if move.do not in ("look", "on"):
-            if move.at != self._position():
+            if move.at != self._position(self._question()):
                 return self._seen(move, False) | {"stale": True}
             if move.do == "undo" and (barrier := self._undo(move.agreed)):
                 return self._seen(move, False) | {"barrier": barrier}
@@ -152,27 +152,27 @@ class Table:
         pause = None if self.seats.bot_is_asked else view.question()
         return forms.question(pause, view.world()) if pause else None
 
-    def _position(self) -> str:
+    def _position(self, question: Json | None) -> str:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
         view = self.seats.view
         # An undo and another move can leave the history as long as it was.
         lately = [each.text for each in story.story(self.game.stage, view.tail(_EVENTS_COMPARED), answers=True)]
-        seen = json.dumps([view.length(), lately, self._question()])
+        seen = json.dumps([view.length(), lately, question])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
     def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> Json:
         game, seats, view = self.game, self.seats, self.seats.view
-        stage, failure = game.stage, story.failure(game)
+        stage, failure, question = game.stage, story.failure(game), self._question()
         told = view.history() if move.whole_log else view.tail(_EVENTS_TOLD)
         return {
-            "at": self._position(),
+            "at": self._position(question),
             "title": stage.start.setup.title,
             "layers": [layer.about.title or layer.name for layer in stage.program.schema.layers],
             "bots": dict(seats.bots),
             "viewer": seats.viewer,
             "handTo": self._holder if seats.hands_over and self._holder != seats.viewer else "",
             "busy": busy,
-            "question": self._question(),
+            "question": question,
             "sequences": _sequences(view),
             "log": [logs.line(each) for each in story.story(stage, told, answers=True)],
             "logIsCut": len(told) < view.length(),

@@ -16,7 +16,6 @@ from rulesdsl.play.replays import Parting, Replay, reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.play.staging import Stage, stage
 from rulesdsl.play.story import slip_text
-from rulesdsl.play.veils import has_secrets
 from rulesdsl.web.desk import Desk, Opened
 from rulesdsl.web.forms import Json
 from rulesdsl.web.games import Move, Table
@@ -57,7 +56,7 @@ def _offered_as(opened: Opened, scenario: saves.Scenario | None) -> str:
 
 def _unless_secret(game: Game, in_full: str, in_brief: str) -> str:
     """Where a replay stops is told with the entry and the options, which may be any side's."""
-    return in_brief if has_secrets(game.stage.project.book) else in_full
+    return in_brief if game.stage.has_secrets else in_full
 
 
 class Saved:

@@ -81,14 +81,16 @@ def missing_field(missing: Missing, schema: Schema, setup: Setup) -> Json:
 def form(desk: Desk, opening: Opening) -> Json:
     """The controls for a flowchart's parameters, and the scenario to pick units from."""
     opened = desk.open(opening.book)
-    project, setup = opened.project, setup_of(opened, opening)
+    project, whole = opened.project, whole_setup(opened, opening)
+    public = _without_secrets(project.schema, whole)
+    setup = whole if opening.secrets else public
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
     world = RunWorld(program.start(setup))
     return {
         "fields": [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters],
         "scene": None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn),
-        "hasSecrets": (whole := whole_setup(opened, opening)) != _without_secrets(project.schema, whole),
+        "hasSecrets": whole != public,
     }
 
 

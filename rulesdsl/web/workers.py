@@ -5,7 +5,6 @@ interrupts itself, which keeps its rulebooks loaded; if it does not come back so
 """
 
 import _thread
-import gc
 import multiprocessing
 import os
 import queue
@@ -15,6 +14,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
+from rulesdsl.base.collector import collect_seldom
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
 from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import Shelf
@@ -34,7 +34,7 @@ class Cancelled(BaseException):
 
 
 def _work(pipe: _Pipe, shelf: Shelf) -> None:
-    gc.set_threshold(100_000)
+    collect_seldom()
     desk, jobs = Desk(shelf), queue.SimpleQueue[Any]()
     unwanted = threading.Event()
     busy = False  # no Event: the signal handler could find its lock held by the very code that it interrupts

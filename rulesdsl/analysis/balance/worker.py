@@ -1,6 +1,5 @@
 """The program of one process under `--jobs`. It answers requests from its standard input, and ends when that does."""
 
-import gc
 import os
 import pickle
 import queue
@@ -8,6 +7,7 @@ import sys
 import threading
 
 from rulesdsl.analysis.balance.parcels import serve
+from rulesdsl.base.collector import collect_seldom
 
 
 def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
@@ -20,7 +20,7 @@ def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # as the command does
+    collect_seldom()
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     try:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.analysis.diff.depends import Thing
+from rulesdsl.base.words import cited
 from rulesdsl.book.schema import About
 
 
@@ -123,10 +124,6 @@ def reworded(name: str, old: About, new: About, of: str = "") -> Iterator[Wordin
         yield Wording(name, f"title{suffix}", old.title, new.title)
     if set(old.cites) != set(new.cites):
         yield Wording(name, f"citation{suffix}", cited(old.cites), cited(new.cites))
-
-
-def cited(cites: tuple[str, ...]) -> str:
-    return " ".join(f"@{cite}" for cite in cites)
 
 
 def differing(what: str, old: str | None, new: str | None, *, cites: tuple[str, ...] = ()) -> list[Detail]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from rulesdsl.base.words import cited
 from rulesdsl.render.aids.contents import Aid
 from rulesdsl.render.flow.markup import element, escaped
-from rulesdsl.render.flow.wording import cited
 
 
 def text(tag: str, words: str, css: str | None = None) -> str:

@@ -3,8 +3,9 @@
 import xml.etree.ElementTree as xml
 from importlib import resources
 
-from rulesdsl.analysis.diff.changes import Grid, How, Outline, Stop, cited, how_of
+from rulesdsl.analysis.diff.changes import Grid, How, Outline, Stop, how_of
 from rulesdsl.base.report import printable
+from rulesdsl.base.words import cited
 from rulesdsl.render.diff.page import Block, Card, Edit, Items, Line, Listing, Look, Odds, Page, Rows, Text, chance
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

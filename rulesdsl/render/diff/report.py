@@ -9,14 +9,14 @@ import attrs
 
 from rulesdsl.analysis.diff.beneath import LayerReview
 from rulesdsl.analysis.diff.breakage import Breakage
-from rulesdsl.analysis.diff.changes import Change, How, Wording, cited
+from rulesdsl.analysis.diff.changes import Change, How, Wording
 from rulesdsl.analysis.diff.errata import Edition, Errata
 from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Findings, Verdict, Witness
 from rulesdsl.analysis.diff.touches import Touched
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import counted
+from rulesdsl.base.words import cited, counted
 from rulesdsl.book.schema import About
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.render.diff.page import (

@@ -9,7 +9,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import did_you_mean
+from rulesdsl.base.words import cited, did_you_mean
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
 from rulesdsl.engine.lower.module import expiring_slots
@@ -254,7 +254,7 @@ class _Drafting:
         sketch = self._sketch
         diamond = self._fork(Kind.TEST, wording.question(self._book, node.condition), node)
         sketch.leave(diamond, "no")
-        notes = [Text(wording.cited(node.about.cites), Tone.NOTE)] * bool(node.about.cites)
+        notes = [Text(cited(node.about.cites), Tone.NOTE)] * bool(node.about.cites)
         refusal = self._stop(Kind.STOP, [Text("Not allowed", Tone.TITLE), Text(wording.message(node.reason)), *notes])
         refusal.gate = place_of(node.span)
         sketch.leave(diamond, "yes")

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import attrs
 
+from rulesdsl.base.words import cited
 from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.columns import columns_of
 from rulesdsl.render.flow.lettering import LEADING, Row, wrapped
@@ -134,7 +135,7 @@ def heading_of(frame: Frame, layer: str) -> Iterator[Text]:
         yield Text("beforehand" if frame.hook == "before" else "afterwards", Tone.NOTE)
     yield Text(wording.title_of(frame.step, about), Tone.TITLE)
     if about.cites:
-        yield Text(wording.cited(about.cites), Tone.NOTE)
+        yield Text(cited(about.cites), Tone.NOTE)
     if about.layer != layer:
         yield Text(f"from {about.layer}", Tone.NOTE)
     if frame.resets:

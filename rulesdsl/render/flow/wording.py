@@ -1,7 +1,7 @@
 """Rules as a player reads them: the author's own words, with less of the programmer's punctuation."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
@@ -37,10 +37,6 @@ def title_of(name: str, about: About) -> str:
     """Its title, or else its name as words."""
     words = name.partition("@")[0].rpartition(".")[2].replace("_", " ").strip() or name
     return about.title or words[0].upper() + words[1:]
-
-
-def cited(cites: Iterable[str]) -> str:
-    return " ".join(f"@{cite}" for cite in cites)
 
 
 def message(text: code.Expr, arguments: Mapping[int, str] | None = None) -> str:

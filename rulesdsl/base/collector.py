@@ -1,0 +1,8 @@
+"""Python's garbage collector, as every process of ours sets it."""
+
+import gc
+
+
+def collect_seldom() -> None:
+    """Trees, traces and states hold no cycles, so looking for them often is wasted time."""
+    gc.set_threshold(100_000)
