@@ -13,6 +13,7 @@ import click
 
 from rulesdsl.base.collector import collect_seldom
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
+from rulesdsl.base.shell import unescaped
 from rulesdsl.cli import output
 
 # Each is the function `command` of the module with its name, which is imported only when it is used.
@@ -45,6 +46,7 @@ def cli() -> None:
 
 def invoke(arguments: Sequence[str]) -> int:
     """Exit status: 0 fine, 1 the answer is no, 2 bad input or a run-time error."""
+    arguments = unescaped(arguments)
     as_json = "--json" in arguments
     try:
         status = cli.main(arguments, prog_name="rulesdsl", standalone_mode=False)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import string
 import unicodedata
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 import click
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.shell import command_line
 from rulesdsl.base.words import listing
 from rulesdsl.book.model import Book, Table
 from rulesdsl.cli import options, output
@@ -120,5 +120,9 @@ def _next_steps(book: Book, folder: str) -> list[str]:
         ("doc {} -o aids.html", "write player aids", True),
         ("diff {}", "compare it with its base", len(book.schema.layers) > 1),
     ]
-    commands = {f"rulesdsl {words.format(shlex.quote(folder))}": why for words, why, applies in offered if applies}
+    commands = {
+        command_line(*(word.format(folder) for word in words.split())): why
+        for words, why, applies in offered
+        if applies
+    }
     return [f"{words:{max(map(len, commands))}}  # {why}" for words, why in commands.items()]

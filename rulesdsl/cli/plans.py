@@ -1,7 +1,6 @@
 """What `simulate` is to play: each version of the rules, who plays each side, and what is counted."""
 
 import contextlib
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Origin
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
+from rulesdsl.base.shell import command_line
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import EnumType, Plain, is_numeric, without_none
 from rulesdsl.cli.studies import Study
@@ -82,7 +82,7 @@ class Plan:
     def command(self, version: int, row: Sequence[str], seed: int, number: int) -> str:
         """It plays one run again, and tells what happens."""
         study, shared = self.study, self._shared
-        words = ["rulesdsl", "simulate", self.books[version], shared["flow"], *study.words, *study.sweep.swept(row)]
+        words = ["simulate", self.books[version], shared["flow"], *study.words, *study.sweep.swept(row)]
         usual, limits = attrs.asdict(Limits()), attrs.asdict(shared["limits"])
         flags = {
             "--scenario": [shared["scenario"]],
@@ -94,7 +94,9 @@ class Plan:
             "--seed": [str(seed)],
             "--show": [str(number)],
         }
-        return shlex.join(words + [word for flag, given in flags.items() for it in given if it for word in (flag, it)])
+        return command_line(
+            *words, *(word for flag, given in flags.items() for it in given if it for word in (flag, it))
+        )
 
     def _check_alike(self, other: Study) -> None:
         new, old = self.study, other

@@ -9,6 +9,7 @@ import click
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
+from rulesdsl.base.shell import command_line
 from rulesdsl.cli import options, output
 from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.dialogue import converse
@@ -78,9 +79,9 @@ def command(
         finally:
             if journal:
                 onward = (
-                    f"`rulesdsl play {journal.path}` goes on"
+                    f"`{command_line('play', str(journal.path))}` goes on"
                     if game.waiting
-                    else f"`rulesdsl replay {journal.path}` shows it"
+                    else f"`{command_line('replay', str(journal.path))}` shows it"
                 )
                 output.say(f"The game is saved: {onward}.", dim=True)
     return 2 if story.failure(game) else 0

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.shell import command_line
 from rulesdsl.formats import saves
 from rulesdsl.formats.text import no_such_file, unreadable
 
@@ -70,7 +71,8 @@ class Journal:
 def create(path: str, header: saves.Header) -> Journal:
     """Raises RulesError."""
     if os.path.lexists(path):
-        fix = f"go on with it by `rulesdsl play {path}`, or choose another name" if is_save(path) else "choose another"
+        resume = command_line("play", str(path))
+        fix = f"go on with it by `{resume}`, or choose another name" if is_save(path) else "choose another"
         raise RulesError(Diagnostic(f"`{path}` exists already, and is never overwritten", fix=fix))
     with _writing(path):
         file = io.FileIO(path, "x")

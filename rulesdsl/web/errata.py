@@ -1,6 +1,5 @@
 """Two versions of a rulebook compared, with each witness as a walk for either version."""
 
-import shlex
 import xml.etree.ElementTree as xml
 from typing import Any
 
@@ -10,6 +9,7 @@ from rulesdsl.analysis.diff.errata import find_errata
 from rulesdsl.analysis.diff.play.findings import Witness
 from rulesdsl.analysis.diff.play.verdict import judge
 from rulesdsl.analysis.diff.versions import Versions
+from rulesdsl.base.shell import arguments_of
 from rulesdsl.project.files import DISK, source_of
 from rulesdsl.project.project import Project
 from rulesdsl.render.diff.html import report
@@ -39,7 +39,7 @@ def compare(desk: Desk, request: Comparison) -> Json:
 
 def _walk(key: str, project: Project, witness: Witness, command: str) -> Json:
     """The command that shows a witness spells it in its own version's names."""
-    _, _, _, subject, *rest = shlex.split(command)
+    _, _, subject, *rest = arguments_of(command)
     flags = next((place for place, word in enumerate(rest) if word.startswith("--")), len(rest))
     text = ""
     if "--scenario" in rest:

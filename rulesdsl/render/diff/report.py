@@ -1,7 +1,6 @@
 """What `diff` tells people: the verdict first, then what changed, and then what that touches."""
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,6 +14,7 @@ from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Findings, Verdic
 from rulesdsl.analysis.diff.touches import Touched
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.numbers import format_number
+from rulesdsl.base.shell import arguments_of, command_line
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import cited, counted
 from rulesdsl.book.schema import About
@@ -71,7 +71,10 @@ def _portable(witness: Witness) -> Witness:
     if not (witness.scenario and witness.scenario_text):
         return witness
     name = os.path.basename(witness.scenario)
-    commands = tuple(each.replace(shlex.quote(witness.scenario), name) for each in witness.commands)
+    commands = tuple(
+        command_line(*(name if word == witness.scenario else word for word in arguments_of(each)))
+        for each in witness.commands
+    )
     return attrs.evolve(witness, scenario=name, commands=commands)
 
 

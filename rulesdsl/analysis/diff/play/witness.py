@@ -7,7 +7,6 @@ command would read them, and both versions are compared afresh on what was read.
 import contextlib
 import itertools
 import random
-import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -25,6 +24,7 @@ from rulesdsl.analysis.diff.play.stages import saved
 from rulesdsl.analysis.diff.play.subjects import Runner
 from rulesdsl.analysis.diff.play.trials import WALKS, Trials
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.shell import command_line
 from rulesdsl.base.source import Source
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import Plain
@@ -60,7 +60,7 @@ class Names:
         lines = []
         for spec, subject, wording, own in zip(self.specs, subjects, wordings, flags, strict=True):
             scenario = ["--scenario", path] if (path := scenario_path(wording)) else []
-            lines.append(shlex.join(["rulesdsl", verb, spec, subject, *wording.words, *scenario, *own]))
+            lines.append(command_line(verb, spec, subject, *wording.words, *scenario, *own))
         return tuple(lines)
 
 
