@@ -1,24 +1,19 @@
 """Running a rulebook's examples, and finding what none of them reaches."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 
 import attrs
 
+from rulesdsl.analysis.assertions import Examiner
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.model import Example
 from rulesdsl.book.schema import LOOKS
-from rulesdsl.book.types import Plain
-from rulesdsl.engine import pauses
-from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.program import Mode, Program
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Value, to_text
-from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.policy import Script, no_answer
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import example_scenario
 
@@ -48,6 +43,7 @@ class Gap:
 class Report:
     outcomes: tuple[Outcome, ...]
     coverable: tuple[Site, ...]
+    retired: tuple[Example, ...] = ()  # those that would have been run
 
     @property
     def failed(self) -> list[Outcome]:
@@ -88,68 +84,35 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
     book, own = project.book, project.loaded.own
     program = project.program(Mode(covered=True))
     setup_of = example_setups(project)
-    outcomes = []
+    outcomes, retired = [], []
     for example, entry in zip(book.examples, program.compiled.examples, strict=True):
         about = example.about
         if (inherited or about.layer in own) and (
             only.lower() in about.title.lower() or only.lstrip("@") in about.cites
         ):
+            if example.retired:
+                retired.append(example)
+                continue
             try:
                 outcomes.append(run_example(program, example, entry, setup_of(example), limits))
             except RulesError as error:
                 outcomes.append(Outcome(example, error.diagnostics, frozenset()))
     rules = (site for site in program.compiled.coverable if not site.routine.partition("@")[0].endswith(LOOKS))
     coverable = tuple(site for site in rules if inherited or site.about.layer in own)
-    return Report(tuple(outcomes), coverable)
+    return Report(tuple(outcomes), coverable, tuple(retired))
 
 
 def run_example(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> Outcome:
     world = program.world(program.start(setup, limits))
-    machine, script = Machine(program, world, (entry, None)), Script([], [], spelling="")
-    expectations = list(_drive(machine, script))
-    failures = [_unmet(each, example) for each in expectations if not each.holds]
-    if not expectations:
+    examiner = Examiner(str(example.about))
+    try:
+        examiner.run(Machine(program, world, (entry, None)))
+    except RulesError as error:  # what failed before it may well be the cause
+        raise RulesError(*examiner.failures, *error.diagnostics) from None
+    failures = examiner.failures
+    if not examiner.expects_something:
         fix = "end it with a line such as `expect unit.steps == 1`"
         failures.append(Diagnostic("the example has no `expect`, so it shows nothing", example.about.span, fix=fix))
-    if leftover := script.leftover():
+    if leftover := examiner.script.leftover():
         failures.append(Diagnostic(leftover.message, example.about.span, fix=leftover.fix))
     return Outcome(example, tuple(failures), frozenset(world.reached))
-
-
-def _drive(machine: Machine, script: Script) -> Iterator[pauses.Expectation]:
-    while not isinstance(pause := machine.advance(), pauses.Ended):
-        try:
-            if isinstance(pause, pauses.Refusal):
-                raise Fault(f"the run was refused: {pause.reason}", "test a refusal with `refusal(…)`")
-            machine.count_pause()
-            if isinstance(pause, pauses.Expectation):
-                yield pause
-            else:
-                machine.answer(pause, _answer(pause, script, machine))
-        except Fault as fault:
-            raise machine.error(fault) from None
-
-
-def _answer(pause: pauses.Pause, script: Script, machine: Machine) -> Value:
-    match pause:
-        case pauses.Script(_, rolls, values):
-            script.add(rolls, map(to_text, values))
-        case pauses.Fact():
-            raise no_answer(pause)
-        case pauses.Manual(type=Plain.NOTHING):
-            pass
-        case pauses.Roll() | pauses.Draw() if (outcome := script.chance(pause, machine.world)) is not ABSENT:
-            return outcome
-        case pauses.Decision() | pauses.Selection() | pauses.Entry() | pauses.Manual():
-            if (answer := script.answer(pause, machine.world)) is not ABSENT:
-                return answer
-    return None
-
-
-def _unmet(expectation: pauses.Expectation, example: Example) -> Diagnostic:
-    notes = tuple(_sides(expectation.sides))
-    return Diagnostic("this is expected, but is not so", expectation.site.span, notes=notes, within=str(example.about))
-
-
-def _sides(sides: Iterable[tuple[str, Value]]) -> Iterator[str]:
-    return (f"`{text}` is {to_text(value)}" for text, value in sides if text != to_text(value))

@@ -1,7 +1,7 @@
 """From the trees of a rulebook's layers to one checked book, with every fault found on the way.
 
 The passes, each of which notes its faults and carries on:
-1. `layers` and `outlines` apply overrides, amendments and changes to steps, on the syntax alone;
+1. `additions`, `layers` and `outlines` apply overrides, amendments and changes to steps, on the syntax alone;
 2. `enums`, `slots` and `signatures` fill the catalog with what is declared;
 3. `routines` and `starts` check the code, each piece against the names of its own layer;
 4. what needs the whole book comes last: cycles, conflicts, unused declarations and leaks.
@@ -15,6 +15,7 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code, enums, slots
+from rulesdsl.book.additions import give_way
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.examples import check_examples, check_invariants, set_cast
 from rulesdsl.book.expressions import Checker
@@ -76,11 +77,11 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     files = [file for layer in layers for file in layer.files]
     broken = [node for file in files for node in file.declarations if isinstance(node, tree.Broken)]
     faults = Faults({name for node in broken for name in _names_of(node)})
-    stack = Stack(layers, faults)
+    kept = memo or Memo()
+    stack = Stack(give_way(layers, faults, kept), faults)
     catalog = Catalog(stack, outline_hosts(stack))
     whole = not broken and not faults.failed  # or else some code is left unchecked, which may hold a missing use
     _declare(catalog)
-    kept = memo or Memo()
     writes = Writes(catalog, kept)
     checker = Routines(catalog, writes)
     checker.infer_results()

@@ -206,6 +206,7 @@ class Native(enum.StrEnum):
     TOWARD = "toward"  # (Hex, Direction) -> maybe Hex
     ROTATE = "rotate"  # (Direction, Int)
     BEARING = "bearing"  # (Hex, Hex) -> 0..23
+    ANGLE = "angle"  # (Hex, Hex, Hex) -> 0..180
     LINE = "line"  # (Hex, Hex) -> list of Passage: the hexes and spines between the two ends
     CROSSED = "crossed"  # (Hex, Hex) -> list of Passage: the hexsides that the line cuts
     HEXSIDE = "hexside"  # (Hex, Hex) -> Hexside
@@ -468,6 +469,40 @@ class Expect(Node):
     condition: Expr
 
 
+class Claim(enum.StrEnum):
+    """What an example says of a decision, and the values that go with it."""
+
+    CHOOSER = "chooser"  # the side
+    OPTIONS = "options"  # every answer on offer
+    OFFERED = "offered"  # an answer
+    REFUSED = "refused"  # an answer, and perhaps some words of the reason
+
+
+@attrs.frozen
+class ExpectOfDecision(Node):
+    """About the decision that the next answer given will be for. Answers are spelt as in a Script."""
+
+    claim: Claim
+    values: tuple[Expr, ...]
+
+
+@attrs.frozen
+class ExpectRefusal(Node):
+    """`attempt` is tried on a copy of the world."""
+
+    reason: Expr | None
+    attempt: Expr
+
+
+@attrs.frozen
+class ExpectChance(Node):
+    """`after`, and then `condition`, are tried in every way that the dice can fall."""
+
+    chance: Expr
+    after: Expr | None
+    condition: Expr
+
+
 @attrs.frozen
 class Given(Node):
     fact: str
@@ -477,7 +512,7 @@ class Given(Node):
 
 Stmt: TypeAlias = (
     Let | Assign | If | For | While | Break | Continue | Goto | Return | Cancel | Remove | Say | Require | Secretly
-    | Evaluate | Script | Expect | Given
+    | Evaluate | Script | Expect | ExpectOfDecision | ExpectRefusal | ExpectChance | Given
 )  # fmt: skip
 Block: TypeAlias = tuple[Stmt, ...]
 

@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.base.diagnostics import Label, RulesError
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import listing
+from rulesdsl.book.additions import respelt
 from rulesdsl.book.catalog import Catalog, EnumEntry, Member
 from rulesdsl.book.cells import BadCell, CellReader, can_be_cell, even_rows, pieces, report_column_type
 from rulesdsl.book.layers import SIDES, Symbol, Written
@@ -210,7 +211,7 @@ class _Chart:
 
     def _type(self, cell: tree.Cell, layer: str) -> Type:
         try:
-            type_ = self.catalog.resolve(parse_type(cell.span), layer)
+            type_ = self.catalog.resolve(respelt(parse_type(cell.span), self.catalog.stack.spellings[layer]), layer)
         except RulesError as error:
             for diagnostic in error.diagnostics:
                 self.catalog.faults.add(diagnostic)

@@ -7,8 +7,9 @@ from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.code import Block
 from rulesdsl.book.expressions import Checker
+from rulesdsl.book.layers import Symbol
 from rulesdsl.book.layertext import CastOf
-from rulesdsl.book.model import Example, Invariant
+from rulesdsl.book.model import Example, Invariant, Retirement
 from rulesdsl.book.reuse import Reuse
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.statements import Body, Role
@@ -20,7 +21,7 @@ from rulesdsl.syntax import tree
 
 def check_examples(catalog: Catalog, writes: Writes, cast_of: CastOf, reuse: Reuse) -> tuple[Example, ...]:
     """An example that names units of a scenario which is not known cannot be checked in full, and is left out."""
-    examples = []
+    examples, retired = [], _retirements(catalog)
     for symbol in catalog.stack.of_sort(tree.Example):
         node, layer = symbol.node, symbol.last.layer
         assert isinstance(node, tree.Example)
@@ -31,8 +32,28 @@ def check_examples(catalog: Catalog, writes: Writes, cast_of: CastOf, reuse: Reu
             body = reuse.checked(symbol, symbol.name, cast, check)
         named = node.using.text if isinstance(node.using, tree.Name) else None
         if body is not None:
-            examples.append(Example(body, path.text if path else None, about(node, layer), named))
+            examples.append(Example(body, path.text if path else None, about(node, layer), named, retired.get(symbol)))
     return tuple(examples)
+
+
+def _retirements(catalog: Catalog) -> dict[Symbol, Retirement]:
+    """A title that no base has is only warned of, so that a layer goes on working when its base drops an example."""
+    stack, retired = catalog.stack, {}
+    titled = [(each, title) for each in stack.of_sort(tree.Example) if (title := each.node.title)]
+    for node, layer in ((each.node, each.layer) for each in stack.retirements):
+        inherited = [pair for pair in titled if pair[0].last.layer != layer and stack.sees(layer, pair[0].last.layer)]
+        found = [(symbol, title) for symbol, title in inherited if title.text == node.example.text]
+        for symbol, title in found:
+            catalog.refer(node.example.span, None, title.span)
+            retired[symbol] = Retirement(node.reason.text, about(node, layer))
+        if not found:
+            fix = catalog.faults.suggestion(node.example.text, (title.text for _, title in inherited))
+            fix = fix or "write the title exactly as the base has it. An example of this rulebook can just be removed."
+            catalog.faults.warn("no base has an example with this title", node.example.span, "not found", fix=fix)
+        if not node.reason.text.strip():
+            fix = "say which rule of this layer makes the example untrue."
+            catalog.faults.error("a retired example needs a reason", node.reason.span, "empty", fix=fix)
+    return retired
 
 
 def _body(

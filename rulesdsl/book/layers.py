@@ -101,7 +101,11 @@ class Stack:
         self.faults = faults
         self.symbols: dict[str, Symbol] = {}
         self.step_changes: list[Written[StepChange]] = []
+        self.retirements: list[Written[tree.Retire]] = []
+        self.added: dict[str, str] = {}  # each name that a layer lists as added, and that layer
+        self.added_labels: set[tuple[str, str]] = set()  # (layer, label)
         self.ranks = {layer.name: rank for rank, layer in enumerate(layers)}
+        self.spellings = {layer.name: layer.spellings for layer in layers}
         self._ancestry: dict[str, int] = {}  # a bit for the layer itself and for each that it extends
         self.log: list[tuple[Symbol, str, Change]] = []
         self._sorted: dict[tuple[type, ...], list[Symbol]] = {}  # what `named` has had to look for
@@ -115,6 +119,10 @@ class Stack:
     def sees(self, layer: str, other: str) -> bool:
         """Is `other` the layer itself, or one that it extends?"""
         return bool(self._ancestry[layer] >> self.ranks[other] & 1)
+
+    def is_newer_than(self, name: str, layer: str) -> bool:
+        """Whether a layer may have been written before another rulebook gained this name."""
+        return name in self.added and not self.sees(self.added[name], layer)
 
     def find(self, key: str, layer: str) -> Symbol | None:
         symbol = self.symbols.get(key)
@@ -173,6 +181,11 @@ class Stack:
                 self.step_changes.append(Written(node, layer))
             elif isinstance(node, tree.Override | tree.Amendment):
                 changes[isinstance(node, tree.Override)].append(node)
+            elif isinstance(node, tree.Retire):
+                self.retirements.append(Written(node, layer))
+            elif isinstance(node, tree.Added):
+                self.added |= {word.text: layer for word in node.words if isinstance(word, tree.Name)}
+                self.added_labels |= {(layer, word.text) for word in node.words if isinstance(word, tree.Plain)}
             elif not isinstance(node, tree.Broken):
                 self._declare(node, layer)
         for change in changes[True] + changes[False]:

@@ -17,6 +17,7 @@ class LayerText:
     files: tuple[tree.File, ...]
     header: tree.Header | None
     bases: tuple[str, ...]
+    spellings: Mapping[str, str] = attrs.field(factory=dict)  # of the added names that have given way
 
 
 # From a scenario's path, and the place where that is written, to the kind of each unit id. None means unknown.

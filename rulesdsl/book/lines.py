@@ -41,7 +41,7 @@ def amended_lines(stack: Stack, symbol: Symbol, version: Version, lines: Iterabl
             seen = [place for place in by_label.get(label, []) if _stands_for(stack, place, layer)]
             if isinstance(change, tree.ModifierLine | tree.Require):
                 if seen and seen[0].added_in != layer and isinstance(change, tree.ModifierLine):
-                    _report_repeat(stack, symbol, label, span, seen[0].span)
+                    _report_repeat(stack, symbol, label, span, seen[0])
                 add(change, layer)
             elif seen:
                 for place in seen:
@@ -64,12 +64,20 @@ def _stands_for(stack: Stack, place: _Place, layer: str) -> bool:
     return place.line is not None or len(place.changed_in) > 1 or not stack.sees(layer, place.changed_in[0])
 
 
-def _report_repeat(stack: Stack, symbol: Symbol, label: str, span: Span, first: Span) -> None:
+def _report_repeat(stack: Stack, symbol: Symbol, label: str, span: Span, first: _Place) -> None:
+    """A line that the base gained after the layer was written gives way, so that the rule does not count twice."""
+    if (first.added_in, label) in stack.added_labels:
+        first.line = None
+        first.changed_in.append(first.added_in)
+        message = f'{title_of(symbol)} has gained a line "{label}" of its own'
+        fix = "put `override` before this line, or remove it."
+        stack.faults.warn(message, span, "this one applies", others=[Label(first.span, "this one does not")], fix=fix)
+        return
     stack.faults.error(
         f'{title_of(symbol)} already has a line "{label}"',
         span,
         "added again",
-        others=[Label(first, "first here")],
+        others=[Label(first.span, "first here")],
         note="Both lines would apply.",
         fix="to replace the line, put `override` before this one; or give it another label.",
     )

@@ -38,12 +38,7 @@ def loose_words(catalog: Catalog) -> dict[Span, list[Span]]:
     """Each word after `rolls` or `answers` that is read only in play, with the members and actions it may mean."""
     entries = (catalog.sides, *catalog.enums.values(), *catalog.actions.values())
     examples = (version.node for symbol in catalog.stack.of_sort(tree.Example) for version in symbol.versions)
-    waiting = [
-        each
-        for node in nodes_in(tuple(examples))
-        if isinstance(node, tree.Rolls | tree.Answers)
-        for each in node.values
-    ]
+    waiting = [each for node in nodes_in(tuple(examples)) for each in _scripted(node)]
     found = {}
     while waiting:
         node = waiting.pop()
@@ -54,6 +49,15 @@ def loose_words(catalog: Catalog) -> dict[Span, list[Span]]:
             if meant and catalog.references.get(node.span, meant[0]) in meant:
                 found[node.span] = meant
     return found
+
+
+def _scripted(node: tree.Node) -> Sequence[tree.Expr]:
+    match node:
+        case tree.Rolls(values) | tree.Answers(values) | tree.ExpectChooser(_, values):
+            return values
+        case tree.ExpectOffered(answer) | tree.ExpectRefused(answer):
+            return [answer]
+    return ()
 
 
 def _chained(names: Iterable[Named]) -> Iterator[Link]:

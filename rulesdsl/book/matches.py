@@ -146,10 +146,11 @@ class Patterns:
         if added := self._added_later(missing[0]):
             span, label, others = added, "added here", [Label(node.subject.span, "the `match`")]
             fix = "override the rule that holds the `match`, and give it an arm."
-        numeric = is_numeric(self.inner)
-        report = self.scope.faults.warn if numeric else self.scope.faults.error
+        stack, layer = self.scope.catalog.stack, self.scope.layer
+        allowed = is_numeric(self.inner) or all(stack.is_newer_than(each, layer) for each in missing)
+        report = self.scope.faults.warn if allowed else self.scope.faults.error
         report(message, span, label, others=others, note="Nothing would happen in that case.", fix=fix)
-        return not numeric
+        return not allowed
 
     def _missing(self) -> list[str] | None:
         """None if no arms could cover the type."""

@@ -122,11 +122,20 @@ Routine: TypeAlias = Define | Modifiers | Table | Flowchart | Menu
 
 
 @attrs.frozen
+class Retirement:
+    """A layer's word that an example of its base no longer holds."""
+
+    reason: str
+    about: About
+
+
+@attrs.frozen
 class Example:
     body: Block
     using: str | None  # as written, so it starts from the file of `about.span`
     about: About = attrs.field(eq=False)
     scenario: str | None = None  # for `using name`: `using` is then the path of Schema.scenarios[name], from its file
+    retired: Retirement | None = attrs.field(default=None, eq=False)
 
 
 @attrs.frozen

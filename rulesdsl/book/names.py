@@ -136,6 +136,8 @@ def _value(scope: Scope, node: tree.Name) -> code.Expr | None:
         scope.refer(span, None, local.span)
         _check_has_value(scope, local, span)
         return code.Variable(local, span=span, type=local.type)
+    if scope.cast and node.text in scope.cast and catalog.stack.is_newer_than(node.text, scope.layer):
+        return _unit(scope, node, scope.cast[node.text])
     if state := find_state(scope, node):
         if state.slot.per is None:
             return code.Read(state.slot, None, span=span, type=state.slot.type)

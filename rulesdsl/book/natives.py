@@ -49,6 +49,7 @@ _FIXED: Mapping[str, tuple[Mapping[str, Type], Type]] = {
     "toward": ({"h": _HEX, "d": DIRECTION}, Maybe(_HEX)),
     "rotate": ({"d": DIRECTION, "n": _INT}, DIRECTION),
     "bearing": (_TWO_HEXES, Range(0, 23)),
+    "angle": ({"a": _HEX, "at": _HEX, "b": _HEX}, Range(0, 180)),
     "line": (_TWO_HEXES, ListOf(Plain.PASSAGE)),
     "crossed": (_TWO_HEXES, ListOf(Plain.PASSAGE)),
     "hexside": (_TWO_HEXES, Plain.HEXSIDE),

@@ -154,6 +154,7 @@ def _shapes(catalog: Catalog) -> object:
             each.name: (each.layer, word_for(each.node), catalog.dice.get(each.name))
             for each in stack.of_sort(*TYPE_SORTS)
         },
+        (stack.added, stack.added_labels, stack.spellings),
         catalog.lineages,
         {(owner, entry.slot, entry.layer) for owner, entry in slots if not entry.slot.marker},
         [(each.type, [member.layer for member in each.members.values()], each.attributes) for each in enums],

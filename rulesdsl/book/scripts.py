@@ -1,14 +1,17 @@
-"""The statements that only an example may hold, other than `expect`."""
+"""The statements that only an example may hold."""
 
 import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.calls import bind, find_callee, refer_to
+from rulesdsl.book.code import Claim
+from rulesdsl.book.effects import side_of
+from rulesdsl.book.expressions import Checker
 from rulesdsl.book.names import enums_with, result_of
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.trees import noun_for
 from rulesdsl.book.typerules import UNKNOWN
-from rulesdsl.book.types import ListOf, Plain
+from rulesdsl.book.types import ListOf, MenuType, Plain
 from rulesdsl.syntax import tree
 
 
@@ -31,6 +34,50 @@ def _scripted(scope: Scope, node: tree.Expr) -> code.Expr:
                 scope.refer(node.span, entry.symbol, entry.members[node.text].span)
             return code.Literal(node.text, span=node.span, type=Plain.TEXT)
     return scope.infer(node)
+
+
+def check_assertion(scope: Checker, node: tree.Assertion) -> list[code.Stmt]:
+    span = node.span
+    match node:
+        case tree.Expect():
+            condition, scope.facts, _ = scope.test(node.condition)
+            return [code.Expect(condition, span=span)]
+        case tree.ExpectChooser(side, options):
+            chooser = code.ExpectOfDecision(Claim.CHOOSER, (side_of(scope, side, "who chooses"),), span=span)
+            listed = tuple(_scripted(scope, option) for option in options)
+            return [chooser, *[code.ExpectOfDecision(Claim.OPTIONS, listed, span=span)] * bool(listed)]
+        case tree.ExpectOffered(answer):
+            return [code.ExpectOfDecision(Claim.OFFERED, (_scripted(scope, answer),), span=span)]
+        case tree.ExpectRefused():
+            return [_refused(scope, node)]
+    return [_chance(scope, node)]
+
+
+def _refused(scope: Checker, node: tree.ExpectRefused) -> code.Stmt:
+    reason = scope.infer(node.reason) if node.reason else None
+    known = scope.facts
+    is_call = isinstance(node.subject, tree.Call | tree.Effect)
+    subject = scope.perform(node.subject) if is_call else _scripted(scope, node.subject)
+    scope.facts = known
+    if isinstance(subject, code.Do) or (isinstance(subject, code.Call) and subject.effect):
+        return code.ExpectRefusal(reason, subject, span=node.span)
+    if isinstance(subject.type, MenuType):
+        return code.ExpectRefusal(reason, code.Do(subject, span=subject.span, type=Plain.BOOL), span=node.span)
+    if isinstance(node.subject, tree.Effect):
+        fix = "name an answer, an action such as `Order(unit).fire(target)`, or a flowchart with its arguments."
+        scope.faults.error("this is nothing that the rules could refuse", subject.span, "not refusable", fix=fix)
+    return code.ExpectOfDecision(Claim.REFUSED, (subject, reason) if reason else (subject,), span=node.span)
+
+
+def _chance(scope: Checker, node: tree.ExpectChance) -> code.Stmt:
+    chance = scope.need(node.chance, Plain.NUMBER, "a chance")
+    known = scope.facts  # what is tried leaves the world as it was
+    after = scope.perform(node.after) if node.after else None
+    if after and isinstance(after.type, MenuType):
+        after = code.Do(after, span=after.span, type=Plain.BOOL)
+    condition = scope.test(node.condition).expr
+    scope.facts = known
+    return code.ExpectChance(chance, after, condition, span=node.span)
 
 
 def check_given(scope: Scope, node: tree.Given) -> list[code.Stmt]:

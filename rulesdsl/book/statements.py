@@ -3,7 +3,6 @@
 import enum
 import functools
 from collections.abc import Callable, Sequence
-from typing import assert_never
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, narrowing
@@ -14,7 +13,7 @@ from rulesdsl.book.matches import Patterns
 from rulesdsl.book.narrowing import Facts, meet
 from rulesdsl.book.schema import About
 from rulesdsl.book.scope import Scope
-from rulesdsl.book.scripts import check_given, check_script
+from rulesdsl.book.scripts import check_assertion, check_given, check_script
 from rulesdsl.book.trees import about, first_line, quoted
 from rulesdsl.book.typerules import UNKNOWN, may_be_none, widened
 from rulesdsl.book.types import KindType, Plain, Type
@@ -110,10 +109,8 @@ class Body:
                 jump = self._jump(node)
                 self.live = False
                 return [jump]
-            case tree.Rolls() | tree.Answers() | tree.Expect() | tree.Given():
-                return self._scripted(node)
             case _:
-                assert_never(node)
+                return self._scripted(node)
 
     def _dropped(self, node: tree.Evaluate) -> code.Expr:
         value = self.scope.perform(node.value)
@@ -256,15 +253,14 @@ class Body:
 
     def _scripted(self, node: tree.ExampleStmt) -> Sequence[code.Stmt]:
         if self.role is not Role.EXAMPLE:
-            word = type(node).__name__.lower()
+            word = "expect" if isinstance(node, tree.Assertion) else type(node).__name__.lower()
             fix = "to insist on a condition, use `require`." if word == "expect" else "move it into an `example`."
             self.faults.error(f"`{word}` belongs in an example", node.span, f"this is in {self.role.value}", fix=fix)
         if isinstance(node, tree.Given):
             return check_given(self.scope, node)
-        if not isinstance(node, tree.Expect):
+        if isinstance(node, tree.Rolls | tree.Answers):
             return [check_script(self.scope, node)]
-        condition, self.scope.facts, _ = self.scope.test(node.condition)
-        return [code.Expect(condition, span=node.span)]
+        return check_assertion(self.scope, node)
 
 
 def _no_arm(subject: code.Expr, layer: str) -> code.Require:

@@ -41,6 +41,11 @@ def _document(report: Report, coverage: bool) -> dict[str, Any]:
             for outcome in report.failed
             for failure in outcome.failures
         ],
+        "retired": [
+            {"example": example.about.title, "by": retired.about.layer, "reason": retired.reason}
+            for example in report.retired
+            if (retired := example.retired)
+        ],
     }
     gaps = {"coverable": len(report.coverable), "unreached": [_gap(gap) for gap in report.gaps()]} if coverage else {}
     return document | gaps
@@ -58,6 +63,9 @@ def _name(outcome: Outcome) -> str:
 
 
 def _print(report: Report, coverage: bool) -> None:
+    for example in report.retired:
+        assert example.retired is not None
+        output.say(f"retired by {example.retired.about.layer}: {example.about}: {example.retired.reason}", dim=True)
     for outcome in report.failed:
         output.say(f"FAILED {_name(outcome)}", fg="red", bold=True)
         output.diagnose(outcome.failures)
@@ -71,6 +79,7 @@ def _print(report: Report, coverage: bool) -> None:
         output.say(f"{reached} of {len(report.coverable)} places reached; {excused} more have a stated reason")
     passed = len(report.outcomes) - len(report.failed)
     summary = f"{counted(passed, 'example')} passed, {len(report.failed)} failed"
+    summary += f", {len(report.retired)} retired" * bool(report.retired)
     output.say(
         f"{summary}; {counted(len(report.cited), 'rule')} cited and reached", fg="red" if report.failed else "green"
     )

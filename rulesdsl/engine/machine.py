@@ -17,13 +17,12 @@ from rulesdsl.engine.pauses import (
     Decision,
     Ended,
     Ending,
-    Expectation,
     Fact,
     Frame,
+    FromExample,
     Pause,
     Refusal,
     Roll,
-    Script,
     Selection,
     Signal,
 )  # fmt: skip
@@ -167,7 +166,7 @@ class Machine:
 
     def answer(self, pause: Pause, answer: Value) -> None:
         """Supply a valid answer to the pause that `advance` returned; for a Roll, the faces."""
-        if isinstance(pause, AtStep | Script | Expectation):
+        if isinstance(pause, AtStep | FromExample):
             return
         self.world.fuel = self.world.start.limits.work
         self._resume(pause, answer, False)

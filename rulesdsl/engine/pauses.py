@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from rulesdsl.base.numbers import Number
 from rulesdsl.book.types import Type
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.values import Cell, Value
@@ -151,11 +152,37 @@ class Expectation:
     sides: tuple[tuple[str, Value], ...]
 
 
+@attrs.define
+class Forecast:
+    """What an example expects of a decision that is still to come."""
+
+    site: Site
+    claim: str  # a `book.code.Claim`
+    values: tuple[Value, ...]
+
+
+@attrs.define
+class Attempt:
+    """An example expects a refusal. Answered `true`, the run makes the attempt and ends; otherwise it goes on."""
+
+    site: Site
+    reason: str  # words that the refusal must hold
+
+
+@attrs.define
+class Odds:
+    """An example expects a chance. Answered `true`, the run ends with whether the thing happened."""
+
+    site: Site
+    chance: Number
+
+
 @attrs.frozen
 class Ended:
     result: Value
 
 
 Choice: TypeAlias = Decision | Selection | Entry
-Pause: TypeAlias = Roll | Draw | Choice | Manual | Fact | AtStep | Script | Expectation
+FromExample: TypeAlias = Script | Expectation | Forecast | Attempt | Odds
+Pause: TypeAlias = Roll | Draw | Choice | Manual | Fact | AtStep | FromExample
 Ending: TypeAlias = Ended | Refusal

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import attrs
 
-from rulesdsl.kernel.hexes import STEPS, Axial, Layout, clock, length, minus, plus
+from rulesdsl.kernel.hexes import STEPS, Axial, Layout, clock, degrees_between, length, minus, plus
 from rulesdsl.kernel.labels import Labels, labels_from, usual_pattern
 from rulesdsl.kernel.sight import stretches
 from rulesdsl.kernel.values import Passage
@@ -172,6 +172,13 @@ class Board:
         if a == b:
             raise MapError(f"there is no bearing from hex {a} to itself")
         return (clock(offset) - 4 * self.layout.first_step) % 24
+
+    def angle(self, a: str, at: str, b: str) -> int:
+        """Between the straight lines from `at` to each of the others, in whole degrees."""
+        lines = [minus(self._places[end], self._places[at]) for end in (a, b)]
+        if at in (a, b):
+            raise MapError(f"there is no line from hex {at} to itself, and so no angle")
+        return degrees_between(*lines)
 
     def hexside(self, a: str, b: str) -> str:
         if b not in self.adjacent[a]:

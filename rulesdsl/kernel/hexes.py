@@ -6,6 +6,7 @@ so nothing else can be wrong in every other column.
 """
 
 import enum
+import math
 from typing import TypeAlias
 
 Axial: TypeAlias = tuple[int, int]
@@ -65,3 +66,9 @@ def clock(offset: Axial) -> int:
         q, r, sixth = q + r, -q, sixth + 1  # a sixth of a turn anticlockwise
     ahead, aside = -q - r, q  # so many of STEPS[0], and of STEPS[1]
     return 4 * sixth + (0 if aside == 0 else 1 if aside < ahead else 2 if aside == ahead else 3)
+
+
+def degrees_between(a: Axial, b: Axial) -> int:
+    """0..180, rounded down. Only multiples of 30 can be met exactly, and the rounding keeps those whole."""
+    area = abs(a[0] * b[1] - a[1] * b[0])
+    return math.floor(round(math.degrees(math.atan2(math.sqrt(3) * area, dot(a, b))), 11))

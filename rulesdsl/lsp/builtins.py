@@ -45,6 +45,7 @@ FUNCTIONS: Mapping[str, BuiltIn] = {
     "toward": BuiltIn(("h: Hex", "d: Direction"), "maybe Hex", "The next hex that way, or none at the map's edge."),
     "rotate": BuiltIn(("d: Direction", "n: Int"), "Direction", "The direction n places clockwise."),
     "bearing": BuiltIn(_HEXES, "0..23", "The way from a to b, clockwise from north."),
+    "angle": BuiltIn(("a: Hex", "at: Hex", "b: Hex"), "0..180", "The degrees between two lines that meet in a hex."),
     "line": BuiltIn(_HEXES, "list of Passage", "The hexes and spines on the straight line between the two."),
     "crossed": BuiltIn(_HEXES, "list of Passage", "The hexsides that the straight line between the two cuts."),
 }

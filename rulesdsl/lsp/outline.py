@@ -89,6 +89,10 @@ def _name(outer: tree.Node, node: tree.Node) -> tuple[str, Span]:
             return menu.text, menu.span
         case tree.Example(title=tree.Plain() as title):
             return title.text, title.span
+        case tree.Retire(title):
+            return title.text, title.span
+        case tree.Added():
+            return "added", first_line(node.span)
         case tree.Invariant():
             return node.reason.wording, node.reason.span
     own: tree.Name | None = getattr(node, "name", None)

@@ -12,6 +12,7 @@ from rulesdsl.engine.lower.survey import menu_of
 _NEED_A_MAP = {
     Native.ELEVATION, Native.NEIGHBORS, Native.WITHIN, Native.CROSSING, Native.PATH_COST, Native.REACHABLE,
     Native.TOWARD, Native.BEARING, Native.LINE, Native.CROSSED, Native.HEXSIDE, Native.SIDE_HEXES, Native.SIDE_TERRAINS,
+    Native.ANGLE,
 }  # fmt: skip
 
 

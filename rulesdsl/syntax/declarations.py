@@ -328,3 +328,11 @@ class Declarations(Statements):
 
     def drop_line(self, span: Span, label: Plain, caption: Captioned) -> tree.DropLine:
         return tree.DropLine(label, **self.cited(span, caption))
+
+    # Notices
+
+    def retire(self, span: Span, example: Plain, reason: Plain, cites: Citations | None) -> Declaration:
+        return tree.Retire(example, reason, cites=cites or (), span=span)
+
+    def added(self, span: Span, *lines: tuple[Name | Plain, ...]) -> Declaration:
+        return tree.Added(tuple(word for line in lines for word in line), span=span)

@@ -27,6 +27,8 @@ DECLARATIONS = {
     "insert": "insert step flowchart.name after other:",
     "drop": "drop step flowchart.name",
     "amend": "amend table name:",
+    "retire": 'retire example "Title" because "reason"',
+    "added": "added: name, other_name",
     "secret": "secret state name: Type = value",
 }
 

@@ -97,6 +97,18 @@ class Statements(Expressions):
     def expect(self, span: Span, condition: Expr) -> Stmt:
         return tree.Expect(condition, span=span)
 
+    def expect_chooser(self, span: Span, side: Expr, options: tuple[Expr, ...] | None) -> Stmt:
+        return tree.ExpectChooser(side, options or (), span=span)
+
+    def expect_offered(self, span: Span, answer: Expr) -> Stmt:
+        return tree.ExpectOffered(answer, span=span)
+
+    def expect_refused(self, span: Span, subject: Expr, reason: tree.Text | None) -> Stmt:
+        return tree.ExpectRefused(subject, reason, span=span)
+
+    def expect_chance(self, span: Span, condition: Expr, after: Expr | None, chance: Expr) -> Stmt:
+        return tree.ExpectChance(condition, after, chance, span=span)
+
     def given(self, span: Span, fact: Name, arguments: Arguments | None, value: Expr) -> Stmt:
         return tree.Given(fact, arguments, value, span=span)
 

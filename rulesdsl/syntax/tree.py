@@ -464,6 +464,36 @@ class Expect(Node):
 
 
 @attrs.frozen
+class ExpectChooser(Node):
+    """`expect side to choose from a, b`. Without `from` there are no `options`."""
+
+    side: Expr
+    options: tuple[Expr, ...]
+
+
+@attrs.frozen
+class ExpectOffered(Node):
+    answer: Expr
+
+
+@attrs.frozen
+class ExpectRefused(Node):
+    """The subject is an answer, an action or the call of a flowchart."""
+
+    subject: Expr
+    reason: Text | None
+
+
+@attrs.frozen
+class ExpectChance(Node):
+    """`expect condition after effect with chance 1/6`"""
+
+    condition: Expr
+    after: Expr | None
+    chance: Expr
+
+
+@attrs.frozen
 class Given(Node):
     """`given fact(arguments) = value`. Without parentheses, `arguments` is None."""
 
@@ -474,7 +504,8 @@ class Given(Node):
 
 Compound: TypeAlias = If | Match | For | While | Secretly
 Jump: TypeAlias = Break | Continue | Cancel | Goto | Return
-ExampleStmt: TypeAlias = Rolls | Answers | Expect | Given  # these parse anywhere; the checker keeps them to examples
+Assertion: TypeAlias = Expect | ExpectChooser | ExpectOffered | ExpectRefused | ExpectChance
+ExampleStmt: TypeAlias = Rolls | Answers | Assertion | Given  # these parse anywhere; the checker keeps them to examples
 Stmt: TypeAlias = Let | Assign | Pass | Remove | Say | Require | Evaluate | Compound | Jump | ExampleStmt
 Block: TypeAlias = tuple[Stmt, ...]
 
@@ -804,6 +835,21 @@ class AmendFlowchart(Cited):
 
 
 @attrs.frozen
+class Retire(Cited):
+    """`retire example "Title" because "reason"`"""
+
+    example: Plain
+    reason: Plain
+
+
+@attrs.frozen
+class Added(Node):
+    """The names, and the labels of modifiers, that a rulebook has gained since layers were first written on it."""
+
+    words: tuple[Name | Plain, ...]
+
+
+@attrs.frozen
 class Broken(Node):
     """A declaration whose syntax error has been reported. Uses of what it declares deserve no further error.
 
@@ -818,7 +864,8 @@ class Broken(Node):
 
 Amendment: TypeAlias = AmendRows | AmendEnum | AmendKind | AmendModifiers | AmendGuards | AmendFlowchart
 Change: TypeAlias = Override | OverrideStep | InsertStep | DropStep | Amendment
-Declaration: TypeAlias = Definition | Change | Broken
+Notice: TypeAlias = Retire | Added
+Declaration: TypeAlias = Definition | Change | Notice | Broken
 
 
 @attrs.frozen

@@ -72,6 +72,14 @@ def test_bearing_agrees_with_a_protractor(layout):
 
 
 @every_layout
+def test_angle_agrees_with_a_protractor(layout):
+    board = Board(7, 7, layout)
+    for a, b in itertools.product(set(board.hexes) - {"0403"}, repeat=2):
+        turn = (degrees(layout, "0403", a) - degrees(layout, "0403", b)) % 360
+        assert board.angle(a, "0403", b) == math.floor(round(min(turn, 360 - turn), 6))
+
+
+@every_layout
 def test_directions_go_clockwise_and_stop_at_the_edge(layout):
     board = Board(4, 4, layout)
     for here in board.hexes:
@@ -142,6 +150,7 @@ def test_a_hexside_is_the_same_from_either_hex():
         (lambda board: board.hexside("0101", "0101"), "both of these"),
         (lambda board: board.side_hexes("0101"), "not a hexside"),
         (lambda board: board.bearing("0101", "0101"), "to itself"),
+        (lambda board: board.angle("0101", "0101", "0202"), "to itself"),
         (lambda board: board.toward("0101", 6), "0..5"),
         (lambda board: board.terrain("0101"), "no terrain"),
         (lambda board: Board(0, 4), "1 to 999"),

@@ -62,8 +62,9 @@ class _Excerpt(Project):
 def _failures(
     project: Project, things: Things, examples: Sequence[Example], files: Files
 ) -> list[tuple[Diagnostic, ...]]:
-    report = run_examples(_Excerpt(project, things, examples, files), inherited=True) if examples else None
-    return [outcome.failures for outcome in report.outcomes] if report else []
+    excerpt = _Excerpt(project, things, examples, files) if examples else None
+    outcomes = iter(run_examples(excerpt, inherited=True).outcomes if excerpt else ())
+    return [() if example.retired else next(outcomes).failures for example in examples]
 
 
 def find_breakage(old: Project, new: Project, aligned: Book, things: Things, twins: Sequence[Twins]) -> Breakage:

@@ -197,7 +197,7 @@ class Renamer:
                 return {"kind": self._kind(part.kind), "fields": fields}
             case code.Goto():
                 return {"step": self._rename(Name(Role.STEP, part.step, self._host))}
-            case code.Script():
+            case code.Script() | code.ExpectOfDecision():
                 return {"values": tuple(map(self._scripted, part.values))}
             case model.Step():
                 return {"name": self._rename(Name(Role.STEP, part.name, self._host))}

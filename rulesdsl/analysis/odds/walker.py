@@ -18,6 +18,7 @@ from rulesdsl.engine.machine import forced_answer, interruption
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Frame, Manual, Roll, Selection, Signal
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime.facts import fact_for
+from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld, Start
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Changes, Unsupplied, peek
@@ -109,6 +110,7 @@ class Walker:
         self.rules = rules
         self.base = Reads(beneath)
         self.world = RunWorld(rules.start, self.base)
+        self.world.reached = rules.reached
         self.pause: Parting | None = None  # at the Point that `follow` last gave; None for a call
         self.summaries: dict[tuple[Frame, Changes], list[tuple[End, int]]] = {}  # of the calls made on this base
         self._overlays: dict[tuple[Changes, Changes], Changes] = {}
@@ -143,6 +145,7 @@ class Walker:
         if len(weighted) < _WORTH_MERGING or number in rules.telling:
             return None
         world, block = _ReadOnly(rules.start, self.base), rules.program.blocks[number]
+        world.reached = rules.reached
         world.update(changes)
         ways: dict[Hashable, list[Any]] = {}
         try:
@@ -275,6 +278,7 @@ class Rules:
         self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
         self.telling: set[int] = set()  # blocks that were seen to write, or to tell every outcome apart
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
+        self.reached: set[Site] = set()  # by a program that was lowered for coverage
         self._rolls: dict[tuple[str, int, bool], outcomes.Weighted] = {}
 
     def outcomes(self, pause: Parting) -> outcomes.Weighted:

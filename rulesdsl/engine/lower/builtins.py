@@ -38,7 +38,8 @@ _MAY_ASK: dict[Native, Callable[..., Any]] = {
 }
 # Each is the method of Board with the same name.
 _ON_BOARD = {
-    Native.ELEVATION, Native.NEIGHBORS, Native.BEARING, Native.HEXSIDE, Native.SIDE_HEXES, Native.SIDE_TERRAINS,
+    Native.ELEVATION, Native.NEIGHBORS, Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
+    Native.SIDE_TERRAINS,
 }  # fmt: skip
 _ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
 _PARTS = {

@@ -46,6 +46,11 @@ class Effects:
             self._repeatable()
         return self._effect(node) or self.scope.lower(node)
 
+    def perform(self, node: code.Expr) -> None:
+        """Add the code of an expression whose value is dropped."""
+        if not isinstance(rest := self.value(node), ast.Name):
+            self.graph.add([py.do(rest)])
+
     def prepare(self, operands: Sequence[code.Expr], traits: Traits) -> None:
         """Evaluate operands as far as the last that has an effect, so that what uses them can be lowered as pure."""
         last = max((index for index, each in enumerate(operands) if self.survey.of(each).effect), default=-1)

@@ -17,6 +17,7 @@ from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import Plain
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.assertions import expect, expect_of_decision, trial
 from rulesdsl.engine.lower.effects import Effects
 from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Leave, Wait
 from rulesdsl.engine.lower.module import Module, local_name
@@ -25,8 +26,6 @@ from rulesdsl.engine.lower.survey import is_plain_loop, offers
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import AUDIENCE
-
-_COMPARISONS = set(code.Operator) - {code.Operator.THROUGH}
 
 
 @attrs.define
@@ -279,10 +278,13 @@ class FlowLowering:
                 listed = py.pack(self.scope.each(values))
                 effects.wait(node, self.module.call(pauses.Script, self.scope.here(node), py.constant(rolls), listed))
             case code.Expect(condition):
-                self._expect(condition)
+                expect(effects, condition)
+            case code.ExpectOfDecision():
+                expect_of_decision(effects, node)
+            case code.ExpectRefusal() | code.ExpectChance():
+                trial(effects, node)
             case code.Evaluate(value):
-                if not isinstance(rest := effects.value(value), ast.Name):
-                    graph.add([py.do(rest)])
+                effects.perform(value)
             case code.Let(local, value):
                 lowered = effects.value(value)
                 graph.add([py.assign(graph.declare(local), lowered)])
@@ -360,24 +362,6 @@ class FlowLowering:
         self.graph.add([py.store(cell, side)], writes=True)
         with self._closing(lambda: self.graph.add([py.store(cell, py.name(outer))], writes=True), when_cancelled=True):
             self.statements(node.body)
-
-    def _expect(self, condition: code.Expr) -> None:
-        """Each part of an `and` is reported by itself, and a comparison with the value of each side."""
-        if isinstance(condition, code.Logic) and condition.conjunction:
-            for operand in condition.operands:
-                self._expect(operand)
-            return
-        sides = []
-        if isinstance(condition, code.Binary) and condition.operator in _COMPARISONS:
-            held = [(side, self.effects.hold(self.effects.value(side))) for side in (condition.left, condition.right)]
-            self.scope.ready |= {id(side): name for side, name in held}
-            shown = [(side, name) for side, name in held if not isinstance(side, code.Literal)]
-            sides = [py.pack([py.constant(side.span.text), py.name(name)]) for side, name in shown]
-            holds = self.scope.lower(condition)
-        else:
-            holds = self.effects.value(condition)
-        here = self.scope.here(condition)
-        self.effects.wait(condition, self.module.call(pauses.Expectation, here, holds, py.pack(sides)))
 
 
 def _operands(node: code.Stmt) -> list[code.Expr]:
