@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.analysis.overtime import Overtime
 from rulesdsl.analysis.temperaments import Temperament
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.engine.dice import Dice
@@ -80,7 +81,9 @@ def fuzz(stage: Stage, seed: int, games: range, findings: Findings, advance: Cal
     for number in games:
         dice = Dice.seeded(seed, number)
         players = Temperament(dice, stage.start.limits.pauses)
-        outcome = _play(stage, _at_random(dice, players.answer), findings.reached)
+        # Once overtime has been in vain, the other games would most likely only waste it too.
+        patient = not any(each.given_up for each in findings.shortest.values())
+        outcome = _play(stage, _at_random(dice, players.answer), findings.reached, patient=patient)
         if isinstance(outcome, Ended):
             findings.results[outcome.result] += 1
         elif outcome is not None:
@@ -99,11 +102,13 @@ def _at_random(dice: Dice, decide: Callable[[Choice, RunWorld], Value]) -> Playe
     return answer
 
 
-def _play(stage: Stage, player: Player, reached: set[Site], most: int | None = None) -> Ended | Failure | None:
+def _play(
+    stage: Stage, player: Player, reached: set[Site], most: int | None = None, patient: bool = False
+) -> Ended | Failure | None:
     """None if the game is still going after `most` moves."""
     program, world = stage.program, RunWorld(stage.start)
     machine, tape = Machine(program, world, stage.frame, discreet=True), Tape()
-    world.reached = reached
+    world.reached, clock = reached, Overtime(machine, patient)
     try:
         while True:
             pause = machine.advance()
@@ -119,7 +124,7 @@ def _play(stage: Stage, player: Player, reached: set[Site], most: int | None = N
                 return None
             assert isinstance(pause, Roll | Draw | Decision | Selection | Entry)
             try:
-                machine.count_pause()
+                clock.count_pause()
                 answer = player(pause, world)
             except Fault as fault:
                 raise machine.error(fault) from None

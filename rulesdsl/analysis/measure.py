@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -19,6 +19,9 @@ from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import option_word
 from rulesdsl.project.project import Project
 
+if TYPE_CHECKING:
+    from rulesdsl.book.code import Expr
+
 _RESULT = "the result"
 
 
@@ -29,6 +32,7 @@ class Measure:
     name: str
     type: Type | None  # None for "what changed", whose value is (name, new value) pairs
     of: Callable[[RunWorld, Value], Value]  # from the last world and the result
+    expression: "Expr | None" = attrs.field(default=None, eq=False)
 
     @property
     def is_result(self) -> bool:
@@ -121,22 +125,22 @@ def read_measure(
         return Measure(_RESULT, signature.result, _the_result) if has_result else WHAT_CHANGED
     parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
     known = parameters + [("result", signature.result)] * has_result
-    code, function, type_ = _lowered(project, program, text, known, units or start.setup.units)
-    if type_ is Plain.NOTHING:
+    code, function, expression = _lowered(project, program, text, known, units or start.setup.units)
+    if expression.type is Plain.NOTHING:
         raise RulesError(Diagnostic(f"`{text}` has no value to count"))
     given = _with_defaults(project, program, start, signature, arguments)
     passed = [given[name] for name, _ in parameters]
-    return Measure(text, type_, _Expression(program, code, function, passed, has_result))
+    return Measure(text, expression.type, _Expression(program, code, function, passed, has_result), expression)
 
 
 def _lowered(
     project: Project, program: Program, text: str, known: list[tuple[str, Type]], units: Mapping[str, str]
-) -> tuple[Code, str, Type]:
+) -> "tuple[Code, str, Expr]":
     """As `Project.function`, but not yet loaded."""
     from rulesdsl.engine.lower.books import function_code
 
     expression, locals_ = project.pure(Source("--of", text), known, units)
-    return *function_code(project.book, program.compiled.mode, expression, locals_), expression.type
+    return *function_code(project.book, program.compiled.mode, expression, locals_), expression
 
 
 def _with_defaults(

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import attrs
 import click
 
-from rulesdsl.analysis.fuzz import Failure, Findings, fuzz, journal_of, shorten
+from rulesdsl.analysis.fuzz import Failure, Findings, Trouble, fuzz, journal_of, shorten
 from rulesdsl.base.limits import Limits
+from rulesdsl.base.shell import command_line
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
 from rulesdsl.cli.progress import progress_bar
@@ -62,7 +63,8 @@ def command(
     else:
         for failure, path in found:
             count = findings.counts[failure.identity]
-            note = f"{failure.trouble.capitalize()}, in {counted(count, 'game')}. To see it: rulesdsl replay {path}"
+            what = "Stopped at a limit" if failure.trouble is Trouble.ENDLESS else failure.trouble.capitalize()
+            note = f"{what}, in {counted(count, 'game')}. To see it: {command_line('replay', path)}"
             output.diagnose([attrs.evolve(failure.diagnostic, notes=(*failure.diagnostic.notes, note))])
         if unreached:
             output.say(f"{counted(len(unreached), 'step')} never reached:", bold=True)

@@ -34,11 +34,12 @@ def command(best: str | None, **shared: Any) -> int:
         row: study.work_out(row, lambda origin, measure: odds(origin, measure, study.choices, side))
         for row in study.sweep.rows()
     }
+    cautions = study.cautions(study.measure, rows)
     if study.as_json:
-        study.emit({row: _document(found, study.measure, bool(side)) for row, found in rows.items()})
+        study.emit({row: _document(found, study.measure, bool(side)) for row, found in rows.items()}, cautions)
     else:
         title = study.title(*[f"best play for {side}"] * bool(side))
-        study.show(exact_table(title, study.sweep.names, study.measure, rows))
+        study.show(cautions, exact_table(title, study.sweep.names, study.measure, rows))
     for row, found in rows.items():
         if found.advice and study.in_words:
             output.say()

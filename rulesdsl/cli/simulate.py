@@ -26,6 +26,7 @@ from rulesdsl.engine.worlds import TracedWorld
 from rulesdsl.play.lookahead import has_score
 from rulesdsl.play.narration import narrate
 from rulesdsl.render.balance import Findings, comparison_lines, sheet_table, shown_table
+from rulesdsl.render.chances import warning_text
 from rulesdsl.render.estimates import document
 
 _Ledgers: TypeAlias = Mapping[tuple[str, ...], Ledger]
@@ -132,7 +133,7 @@ def _failures(plan: Plan, ledgers: _Ledgers, seed: int) -> list[Diagnostic]:
                 totals[version, reason] += failures.runs
     faults = []
     for (version, reason), (row, failures) in firsts.items():
-        what = f"{counted(totals[version, reason], 'game')} {'never ended' if reason is None else 'failed here'}"
+        what = f"{counted(totals[version, reason], 'game')} {'ran past the limit' if reason is None else 'failed here'}"
         again = f"To see it: {plan.command(version, row, seed, failures.first)}"
         faults.append(_noted(plan, version, failures.failed, f"{what}; the first is number {failures.first}.", again))
     return faults
@@ -148,15 +149,16 @@ def _report(
     plan: Plan, ledgers: _Ledgers, seed: int, runs: int, stop: BaseException | None, faults: Sequence[Diagnostic]
 ) -> None:
     study, findings = plan.study, Findings(plan.study.sweep.names, ledgers, plan.books, plan.whole)
+    cautions = study.cautions(study.measure)
     if study.as_json:
         common: dict[str, Any] = {"seed": seed, "confidence": CONFIDENCE, "interrupted": stop is not None}
         common |= {"bots": plan.kinds} if plan.kinds else {}
         common |= {"errors": [fault.to_json() for fault in faults]} if faults else {}
-        study.emit({row: document(ledger, plan.asked) for row, ledger in ledgers.items()}, **common)
+        study.emit({row: document(ledger, plan.asked) for row, ledger in ledgers.items()}, cautions, **common)
         return
     measures = next(iter(ledgers.values())).versions[0].measures
     if study.as_csv:
-        study.show(*(sheet_table(findings, place) for place in range(len(measures))))
+        study.show(cautions, *(sheet_table(findings, place) for place in range(len(measures))))
         return
     # A game opens with who won it and how long it took.
     places = sorted(range(len(measures)), key=lambda place: place < plan.asked and not measures[place].is_result)
@@ -166,8 +168,12 @@ def _report(
     titles = [study.title(*remarks, measure=measures[places[0]]), *(measures[place].name for place in places[1:])]
     if study.in_words and len(plan.books) > 1:
         show_lines(*(comparison_lines(findings, place, title) for place, title in zip(places, titles, strict=True)))
+        for caution in cautions:
+            output.say(warning_text(caution))
     else:
-        study.show(*(shown_table(findings, place, title) for place, title in zip(places, titles, strict=True)))
+        study.show(
+            cautions, *(shown_table(findings, place, title) for place, title in zip(places, titles, strict=True))
+        )
 
 
 def _show(plan: Plan, seed: int, number: int) -> int:

@@ -9,18 +9,18 @@ from typing import Any, TypeVar
 import attrs
 import click
 
-from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
+from rulesdsl.analysis.inquiries import Inquiry
+from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Origin
 from rulesdsl.analysis.odds.walker import NeedsFact
-from rulesdsl.analysis.sweeps import read_sweep
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output
 from rulesdsl.engine.program import Mode
 from rulesdsl.formats.words import describe
 from rulesdsl.kernel.values import Home
-from rulesdsl.play.policy import read_choices
-from rulesdsl.play.situations import lacking, situation
+from rulesdsl.play.situations import lacking
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
 from rulesdsl.project.revisions import open_project
 from rulesdsl.render.bars import bars
@@ -54,8 +54,8 @@ def study_options(of: Callable[[options.Command], options.Command]) -> Callable[
 shared_options = study_options(click.option("--of", metavar="EXPR", help=MEASURE_HELP))
 
 
-class Study:
-    """Mutable: at a terminal it asks for what is missing, and keeps the answers for the other rows."""
+class Study(Inquiry):
+    """At a terminal it asks for what is missing, and keeps the answers for the other rows."""
 
     def __init__(
         self,
@@ -76,18 +76,25 @@ class Study:
             raise click.UsageError("give only one of --json, --csv and --svg")
         if changes and of is not None:
             raise click.UsageError("give only one of --of and --changes")
-        self._changes = changes
         self.as_json, self.as_csv, self._as_svg = as_json, as_csv, as_svg
-        self.project = open_project(book)
-        self.program = self.project.program(Mode())
-        self.signature = self.project.flowchart(flow)
-        self.choices = read_choices(self.program, choose, choices == "random", (self.project, self.signature.name))
-        self.sweep = read_sweep(settings)
-        if scenario is None and self.signature.name == GAME and FIRST_SCENARIO in self.program.schema.scenarios:
+        project = open_project(book)
+        scenarios = project.program(Mode()).schema.scenarios
+        if scenario is None and project.flowchart(flow).name == GAME and FIRST_SCENARIO in scenarios:
             scenario = FIRST_SCENARIO
-        self.scenario, self._setup = scenario, self.project.scenario(scenario)
-        self.words = list(self.sweep.fixed)
-        self._of, self._limits = of, limits
+        setup = functools.partial(project.scenario, scenario)
+        random = choices == "random"
+        super().__init__(
+            project,
+            flow,
+            settings,
+            scenario,
+            setup,
+            of=of,
+            changes=changes,
+            choose=choose,
+            random=random,
+            limits=limits,
+        )
         self.measure: Measure  # of the row that was worked out last; rows differ in nothing that is shown
         self.measure_of: Callable[[str | None], Measure]  # another one, for that row
 
@@ -98,7 +105,7 @@ class Study:
     def work_out(self, row: Sequence[str], work: Callable[[Origin, Measure], Result]) -> Result:
         while True:
             try:
-                return work(self._origin(self.sweep.swept(row)), self.measure)
+                return work(self._origin(row), self.measure)
             except RulesError as error:
                 self.recover(row, error)
 
@@ -108,25 +115,23 @@ class Study:
         if not (isinstance(error, NeedsFact) and asking.at_terminal()) or error.fact.cell[0][1] == Home.KERNEL:
             note = (f"This is in the row {' '.join(swept)}.",) * bool(swept)
             raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
-        self._ask(swept, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")
+        self._ask(row, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")
 
-    def _origin(self, swept: list[str]) -> Origin:
-        program, signature = self.program, self.signature
-        while (found := situation(program.schema, signature, self._setup, self.words + swept)).missing:
+    def _origin(self, row: Sequence[str]) -> Origin:
+        while (found := self.situation(row)).missing:
             if not asking.at_terminal():
                 raise lacking(found.missing)
             wanted = found.missing[0]
-            self._ask(swept, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
-        start = program.start(found.setup, self._limits)
-        self.measure_of = functools.partial(read_measure, self.project, program, start, signature, found.arguments)
-        self.measure = WHAT_CHANGED if self._changes else self.measure_of(self._of)
-        return Origin(program, start, program.entry(signature.name, found.arguments))
+            self._ask(row, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
+        posed = self.pose(row, found)
+        self.measure, self.measure_of = posed.measure, posed.measure_of
+        return posed.origin
 
-    def _ask(self, swept: list[str], name: str, prompt: str) -> None:
+    def _ask(self, row: Sequence[str], name: str, prompt: str) -> None:
         while True:
             word = f"{name}={asking.ask(prompt)}"
             try:
-                situation(self.program.schema, self.signature, self._setup, [*self.words, *swept, word])
+                self.situation(row, word)
             except RulesError as error:
                 asking.complain(error)
             else:
@@ -135,23 +140,25 @@ class Study:
 
     def title(self, *remarks: str, measure: Measure | None = None) -> str:
         words = " ".join([self.signature.name, *self.words])
-        policy = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
-        policy += ["other decisions at random" if policy else "decisions at random"] * self.choices.random
-        notes = "; ".join([*policy, *remarks])
+        notes = "; ".join([*self.policy(), *remarks])
         return f"{words}: {(measure or self.measure).name}" + f" ({notes})" * bool(notes)
 
-    def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], **common: Any) -> None:
+    def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], cautions: Sequence[str], **common: Any) -> None:
+        common |= {"warnings": list(cautions)} if cautions else {}
         if not self.sweep.axes:
             output.emit(rows[()] | common)
             return
         listed = [{"args": self.sweep.swept(row), **found} for row, found in rows.items()]
         output.emit({"sweep": self.sweep.names, "rows": listed, **common})
 
-    def show(self, *tables: Chances) -> None:
-        if self.as_csv or self._as_svg:
-            sys.stdout.buffer.write((sheet if self.as_csv else chart)(*tables).encode())  # UTF-8 in any locale
-        else:
-            show_bars(*tables)
+    def show(self, cautions: Sequence[str], first: Chances, *further: Chances) -> None:
+        first = attrs.evolve(first, cautions=tuple(cautions), conditions=(self.setting(),) * self._as_svg)
+        if self.in_words:
+            show_bars(first, *further)
+            return
+        for caution in cautions:  # the file has them too, but nobody may be looking at that
+            notices.warn(caution)
+        sys.stdout.buffer.write((sheet if self.as_csv else chart)(first, *further).encode())  # UTF-8 in any locale
 
 
 def show_bars(*tables: Chances) -> None:

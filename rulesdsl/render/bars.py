@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number, round_half_up
 from rulesdsl.base.report import printable
-from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent
+from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent, warning_text
 
 _BAR = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -18,6 +18,7 @@ _LONGEST_LABEL = 14
 
 def bars(table: Chances, width: int = 100) -> Iterator[str]:
     yield printable(table.title)
+    yield from (printable(warning_text(caution)) for caution in table.cautions)
     if table.names and len(table.outcomes) <= len(_SHADES):
         for fractions in (True, False):
             lines = list(_grid(table, fractions))

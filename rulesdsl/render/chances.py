@@ -1,5 +1,6 @@
 """A table of chances, exact or estimated, ready to be shown in any form."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -34,13 +35,28 @@ class Chances:
     outcomes: tuple[str, ...]  # of all the cases, in order
     cases: tuple[Case, ...]
     exact: bool
+    conditions: tuple[str, ...] = ()  # what the title leaves out, and a saved copy must keep
+    cautions: tuple[str, ...] = ()
 
     def heading(self, case: Case) -> str:
         return " ".join(f"{name}={value}" for name, value in zip(self.names, case.swept, strict=True))
 
+    def uncertainty(self) -> str:
+        """How far out the least certain chance may be; nothing for exact odds."""
+        if self.exact:
+            return ""
+        chances = (chance for case in self.cases for chance in case.chances.values())
+        gaps = [abs(end - float(chance.p)) for chance in chances for end in chance.interval or ()]
+        points = decimal(Fraction(math.ceil(max(gaps, default=0) * 1000), 10), 1)
+        return "An estimate, not exact odds" + f": a chance may be out by {points} percentage points" * bool(gaps) + "."
+
     def notes(self) -> list[str]:
         """Of all the cases, each with what it is about."""
         return [f"{self.heading(case)}: " * bool(self.names) + note for case in self.cases for note in case.notes]
+
+
+def warning_text(caution: str) -> str:
+    return f"Warning: {caution}."
 
 
 def decimal(number: Fraction, places: int) -> str:

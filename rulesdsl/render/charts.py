@@ -1,5 +1,6 @@
 """Chances as an SVG chart: a bar for each outcome or, for a sweep, a stacked bar for each case."""
 
+import textwrap
 import xml.etree.ElementTree as xml
 from fractions import Fraction
 
@@ -7,7 +8,7 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
-from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent
+from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent, warning_text
 
 # The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
 _COLOURS = [
@@ -15,6 +16,9 @@ _COLOURS = [
     ("#56B4E9", "#000"), ("#D55E00", "#fff"), ("#F0E442", "#000"), ("#555555", "#fff"),
 ]  # fmt: skip
 _MARGIN, _ROW, _BAR, _PLOT = 20, 28, 20, 520
+_LINE = 100  # letters
+_WARNING = "#a03000"
+_HATCHING = "estimate"
 _LETTER = 7.6  # a generous mean width, at 13 pixels
 
 
@@ -39,8 +43,15 @@ class _Canvas:
         if "text_anchor" not in attributes:
             self.right = max(self.right, x + _width(text) * (1.2 if "font_size" in attributes else 1))
 
-    def bar(self, x: float, y: float, width: float, colour: str, tip: str) -> None:
+    def bar(self, x: float, y: float, width: float, colour: str, tip: str, hatched: bool = False) -> None:
         bar = self.add("rect", x=x, y=y, width=max(width, 0.5), height=_BAR, fill=colour)
+        if hatched:
+            self.add(
+                "path",
+                d=f"M{x:.1f} {y:.1f}h{width:.1f}v{_BAR}H{x:.1f}z",
+                fill=f"url(#{_HATCHING})",
+                pointer_events="none",
+            )
         xml.SubElement(bar, "title").text = printable(tip)
         self.right = max(self.right, x + width)
 
@@ -54,10 +65,21 @@ def chart(*tables: Chances) -> str:
     canvas = _Canvas()
     canvas.add("title", tables[0].title)
     canvas.add("rect", width="100%", height="100%", fill="#fff")
+    if not all(table.exact for table in tables):
+        stripes = canvas.add(
+            "pattern", id=_HATCHING, width=8, height=8, patternUnits="userSpaceOnUse", patternTransform="rotate(45)"
+        )
+        xml.SubElement(stripes, "path", {"d": "M0 0h3v8H0z", "fill": "#fff", "fill-opacity": "0.35"})
     bottom = 0.0
     for table in tables:
         canvas.text(_MARGIN, bottom + _MARGIN, table.title, font_size=15, font_weight="bold")
-        top = bottom + _MARGIN + 1.5 * _ROW
+        top = bottom + _MARGIN + _ROW
+        remarks = [(" · ".join(table.conditions), "#555"), (table.uncertainty(), "#000")]
+        for remark, ink in (*remarks, *((warning_text(each), _WARNING) for each in table.cautions)):
+            for line in textwrap.wrap(remark, _LINE):
+                canvas.text(_MARGIN, top, line, fill=ink)
+                top += _BAR
+        top += _ROW / 2
         bottom = _stacked(canvas, table, top) if table.names else _plain(canvas, table, table.cases[0], top)
         for note in table.notes():
             canvas.text(_MARGIN, bottom, note)
@@ -79,7 +101,7 @@ def _plain(canvas: _Canvas, table: Chances, case: Case, y: float) -> float:
     for outcome, chance in case.chances.items():
         canvas.text(left - 10, y, outcome, text_anchor="end")
         end = float(chance.p * scale)
-        canvas.bar(left, y, end, _COLOURS[0][0], _tip(outcome, chance, table.exact))
+        canvas.bar(left, y, end, _COLOURS[0][0], _tip(outcome, chance, table.exact), not table.exact)
         if chance.interval:
             low, end = (float(Fraction(each) * scale) for each in chance.interval)
             canvas.add("line", x1=left + low, x2=left + end, y1=y + _BAR / 2, y2=y + _BAR / 2, stroke="#000")
@@ -110,7 +132,7 @@ def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
         for outcome, (colour, ink) in colours.items():
             if (chance := case.chances.get(outcome)) and chance.p:
                 width, label = float(chance.p * _PLOT), percent(chance.p, table.exact)
-                canvas.bar(x, y, width, colour, _tip(outcome, chance, table.exact))
+                canvas.bar(x, y, width, colour, _tip(outcome, chance, table.exact), not table.exact)
                 if width > _width(label) + 4:
                     canvas.text(x + width / 2, y, label, text_anchor="middle", fill=ink)
                 x += width

@@ -18,6 +18,9 @@ def sheet(table: Chances, *further: Chances) -> str:
     """A row for each case. Further tables of the same cases add columns, which are headed by their titles."""
     swept = [list(map(inert, row)) for row in (table.names, *(case.swept for case in table.cases))]
     parts = [_columns(table, ""), *(_columns(each, f"{each.title}: ") for each in further)]
+    for heading, remarks in (("conditions", table.conditions), ("warning", table.cautions)):
+        if remarks:  # in every row, so that sorting and copying rows cannot lose them
+            parts.append(iter([[heading], *[[inert(printable("; ".join(remarks)))]] * len(table.cases)]))
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(itertools.chain(*row) for row in zip(swept, *parts, strict=True))
     return out.getvalue()

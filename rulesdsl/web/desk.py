@@ -7,8 +7,10 @@ import os
 
 import attrs
 
+from rulesdsl.analysis.objections import Guards
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
+from rulesdsl.engine.program import Program
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project.editions import base_of
@@ -55,6 +57,7 @@ class Opened:
         self.project = Project(spec, recorder)
         self.scenarios: dict[str, Offer] = {}
         self.faults: tuple[Diagnostic, ...] = ()
+        self._guards: dict[Program, Guards] = {}
         self._beside: dict[str, Source] = {}  # the YAML files in the rulebook's folder
         self._listed: dict[str, list[str]] = {}  # that folder, with their names; a manifest lists only rules
         try:
@@ -72,6 +75,12 @@ class Opened:
     def is_current(self) -> bool:
         same_names = all(_yaml_names(folder) == names for folder, names in self._listed.items())
         return same_names and self.manifest.is_current(self.files)
+
+    def guards(self, program: Program) -> Guards:
+        """They are kept, since every move of a walk asks."""
+        if program not in self._guards:
+            self._guards[program] = Guards(self.project.book, program)
+        return self._guards[program]
 
     def setup(self, scenario: str) -> Setup:
         """Raises RulesError."""

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import render
-from rulesdsl.book.model import Book, Table
+from rulesdsl.book.model import Book, Entry, Table
 from rulesdsl.engine.events import Event, LookedUp
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.narration import Line, heading, narrate
 from rulesdsl.web.forms import Json
 
@@ -39,6 +38,11 @@ def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[Json]:
         yield line(told) | read | ({"text": told.text.replace(heading(event.site), title, 1)} if title else {})
 
 
+def _printed(entry: Entry) -> str:
+    """A cell holds its result, or else the rolls that give the result of its row or column."""
+    return entry.span.source.text[entry.span.start : entry.span.end].strip()
+
+
 def grid(book: Book, name: str) -> Json | None:
     """A table as it is printed; None if it is too big to show."""
     table = book.routines.get(name)
@@ -47,7 +51,7 @@ def grid(book: Book, name: str) -> Json | None:
     entries = sorted(
         table.entries, key=lambda entry: (entry.about.layer != table.signature.about.layer, entry.span.start)
     )
-    cells = {(entry.row, entry.column): option_word(entry.value) for entry in reversed(table.entries)}
+    cells = {(entry.row, entry.column): _printed(entry) for entry in reversed(table.entries)}
     rows, columns = (list(dict.fromkeys(getattr(entry, axis) for entry in entries)) for axis in ("row", "column"))
     keys = [parameter.name.replace("_", " ") for parameter in table.signature.parameters]
     return {

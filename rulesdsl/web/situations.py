@@ -9,12 +9,14 @@ from rulesdsl.analysis.contents import kinds_tested
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Parameter, Schema, Signature
 from rulesdsl.book.types import EnumType, KindType, without_none
-from rulesdsl.engine.program import Mode
+from rulesdsl.engine.program import Mode, Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.settings import Missing
 from rulesdsl.formats.words import split_words
 from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.world import KIND
 from rulesdsl.play import position
 from rulesdsl.play.veils import is_secret_kind
 from rulesdsl.web.desk import Desk, Opened
@@ -28,7 +30,7 @@ class Opening:
     flow: str = ""
     scenario: str = ""
     text: str = ""  # a scenario that came with a witness, in place of one that is on offer
-    secrets: bool = False  # whether the scenario's are wanted
+    secrets: bool = False  # whether the scenario's are drawn and listed; the rules always have them
     values: Mapping[str, str] = attrs.field(factory=dict)  # the form
     more: str = ""  # further `name=value` words
     drawn: str = ""  # the map that the page has
@@ -43,17 +45,21 @@ class Opening:
         return not (self.scenario or self.text)
 
 
-def whole_setup(opened: Opened, opening: Opening) -> Setup:
+def setup_of(opened: Opened, opening: Opening) -> Setup:
     """Raises RulesError."""
     if opening.text:
         return read_scenario(Source("the witness's scenario", opening.text), opened.project.schema)
     return opened.setup(opening.scenario)
 
 
-def setup_of(opened: Opened, opening: Opening) -> Setup:
-    """Somebody may be playing this scenario, so its secrets are left out unless they are asked for."""
-    setup = whole_setup(opened, opening)
-    return setup if opening.secrets else _without_secrets(opened.project.schema, setup)
+def drawn_world(program: Program, world: RunWorld, opening: Opening) -> RunWorld:
+    """Somebody may be playing this scenario, so its secrets are not drawn unless they are asked for."""
+    if opening.secrets:
+        return world.fork()
+    kinds = {unit: str(world[KIND, unit]) for unit in world.created()}
+    now = attrs.evolve(world.start.setup, units={**world.start.setup.units, **kinds})
+    cells = {cell: value for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)}
+    return RunWorld(program.start(_without_secrets(program.schema, attrs.evolve(now, cells={**now.cells, **cells}))))
 
 
 def _without_secrets(schema: Schema, setup: Setup) -> Setup:
@@ -81,7 +87,7 @@ def missing_field(missing: Missing, schema: Schema, setup: Setup) -> Json:
 def form(desk: Desk, opening: Opening) -> Json:
     """The controls for a flowchart's parameters, and the scenario to pick units from."""
     opened = desk.open(opening.book)
-    project, whole = opened.project, whole_setup(opened, opening)
+    project, whole = opened.project, setup_of(opened, opening)
     public = _without_secrets(project.schema, whole)
     setup = whole if opening.secrets else public
     signature = project.flowchart(opening.flow)

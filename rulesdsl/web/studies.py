@@ -1,25 +1,23 @@
 """Odds and sweeps."""
 
+import re
 from collections.abc import Mapping
 
 import attrs
 
-from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
+from rulesdsl.analysis.inquiries import Inquiry
+from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.budget import TooBig
-from rulesdsl.analysis.odds.query import Odds, Origin, odds
+from rulesdsl.analysis.odds.query import Odds, odds
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.simulate import simulate
-from rulesdsl.analysis.sweeps import read_sweep
 from rulesdsl.analysis.tallies import Tally
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.numbers import format_number
 from rulesdsl.engine.dice import fresh_seed
-from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import split_words
-from rulesdsl.play.policy import read_choices
-from rulesdsl.play.situations import situation
-from rulesdsl.render.chances import Chances, mean_text, percent
+from rulesdsl.render.chances import Chances, mean_text, percent, warning_text
 from rulesdsl.render.charts import chart
 from rulesdsl.render.odds import advice_lines, estimated_table, exact_table
 from rulesdsl.render.sheets import sheet
@@ -30,6 +28,7 @@ from rulesdsl.web.situations import Opening, missing_field, setup_of
 
 _MOST_RUNS = 10_000_000
 _LONGEST_FRACTION = 24
+_LONGEST_NAME = 120  # bytes
 
 
 @attrs.frozen(kw_only=True)
@@ -42,47 +41,77 @@ class Study(Opening):
 
 
 def study(desk: Desk, request: Study) -> Json:
-    opened = desk.open(request.book)
-    project, setup = opened.project, setup_of(opened, request)
-    program, signature, sweep = project.program(Mode()), project.flowchart(request.flow), read_sweep(request.words)
-    if request.best not in ("", *program.schema.sides.members) or not 0 <= request.runs <= _MOST_RUNS:
-        raise RulesError(Diagnostic(f"pick a side of the rulebook, and at most {_MOST_RUNS:,} runs"))
-    best = None if request.runs else request.best or None
-    fixed = split_words(request.choose)
-    choices = read_choices(program, fixed, best is None, (project, signature.name))
+    inquiry, best, runs = _inquiry(desk, request), request.best or None, request.runs
+    schema, sweep, signature = inquiry.program.schema, inquiry.sweep, inquiry.signature
     exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), fresh_seed()
     for row in sweep.rows():
-        found = situation(program.schema, signature, setup, [*sweep.fixed, *sweep.swept(row)])
+        found = inquiry.situation(row)
         if found.missing:
-            return {"needs": [missing_field(each, program.schema, found.setup) for each in found.missing]}
-        start, frame = program.start(found.setup), program.entry(signature.name, found.arguments)
-        measure = read_measure(project, program, start, signature, found.arguments, request.of or None)
-        measure = WHAT_CHANGED if request.changes and not request.of else measure
+            return {"needs": [missing_field(each, schema, found.setup) for each in found.missing]}
+        posed = inquiry.pose(row, found)
+        origin, measure, choices = posed.origin, posed.measure, inquiry.choices
         try:
-            if request.runs:
+            if runs:
                 tallies[row] = Tally()
-                simulate(program, start, frame, measure, choices, seed, range(request.runs), tallies[row])
+                simulate(origin.program, origin.start, origin.frame, measure, choices, seed, range(runs), tallies[row])
             else:
-                exact[row] = odds(Origin(program, start, frame), measure, choices, best)
+                exact[row] = odds(origin, measure, choices, best)
         except NeedsFact as need:
-            return {"needs": [forms.question(need.fact, RunWorld(start))["field"]]}
+            return {"needs": [forms.question(need.fact, RunWorld(origin.start))["field"]]}
         except TooBig as error:
             return {"tooBig": logs.faults(error.diagnostics)}
-    decides = program.compiled.deciding and not best
-    policy = [*fixed, *[f"best play for {best}"] * bool(best), *["any other decision at random"] * bool(decides)]
+    policy = inquiry.policy() if inquiry.program.compiled.deciding else []
+    policy += [f"best play for {best}"] * bool(best) + [f"estimated from {runs:,} runs", f"seed {seed}"] * bool(runs)
+    conditions = inquiry.setting(), *inquiry.words, *policy
     title = f"{signature.about.title or signature.name}: {measure.name}"
     table = (
         estimated_table(title, sweep.names, measure, tallies)
-        if request.runs
+        if runs
         else exact_table(title, sweep.names, measure, exact)
     )
+    table = attrs.evolve(table, conditions=conditions, cautions=tuple(inquiry.cautions(measure, exact)))
     advice = [
         {"row": " ".join(sweep.swept(row)), "text": "\n".join(advice_lines(each.advice))}
         for row, each in exact.items()
         if each.advice
     ]
-    notes = [*sweep.fixed, *policy, *[f"{request.runs:,} runs each, seed {seed}"] * bool(request.runs)]
-    return {"table": _json(table), "notes": notes, "advice": advice, "csv": sheet(table), "svg": chart(table)}
+    return {
+        "table": _json(table),
+        "notes": conditions,
+        "warnings": list(map(warning_text, table.cautions)),
+        "advice": advice,
+        "name": _file_name(inquiry, measure, request),
+        "csv": sheet(attrs.evolve(table, conditions=(title, *conditions))),
+        "svg": chart(table),
+    }
+
+
+def _inquiry(desk: Desk, request: Study) -> Inquiry:
+    opened = desk.open(request.book)
+    if request.best not in ("", *opened.project.schema.sides.members) or not 0 <= request.runs <= _MOST_RUNS:
+        raise RulesError(Diagnostic(f"pick a side of the rulebook, and at most {_MOST_RUNS:,} runs"))
+    if request.best and request.runs:
+        raise RulesError(Diagnostic("best play cannot be estimated", fix="set Decisions to “At random”"))
+    return Inquiry(
+        opened.project,
+        request.flow,
+        request.words,
+        request.scenario or None,
+        lambda: setup_of(opened, request),
+        of=request.of or None,
+        changes=request.changes and not request.of,
+        choose=split_words(request.choose),
+        random=not request.best,
+    )
+
+
+def _file_name(inquiry: Inquiry, measure: Measure, request: Study) -> str:
+    """It tells one saved file from the next, and any system allows it."""
+    subject = [inquiry.project.schema.layers[-1].name, inquiry.signature.name, request.scenario]
+    details = [*inquiry.words, *(f"by {name}" for name in inquiry.sweep.names), measure.name * (not measure.is_result)]
+    words = re.findall(r"\w+", " ".join([*subject, *details]))
+    ending = "estimate" if request.runs else "best-play" if request.best else "odds"
+    return f"{'-'.join(words).encode()[:_LONGEST_NAME].decode(errors='ignore')}-{ending}"
 
 
 def chances_json(measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> Json:
@@ -111,4 +140,10 @@ def _json(table: Chances) -> Json:
         }
         for case in table.cases
     ]
-    return {"title": table.title, "names": table.names, "outcomes": table.outcomes, "cases": cases}
+    return {
+        "title": table.title,
+        "names": table.names,
+        "outcomes": table.outcomes,
+        "cases": cases,
+        "uncertainty": table.uncertainty(),
+    }

@@ -29,13 +29,14 @@ from rulesdsl.play.narration import change_text, nesting
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.run import Mishap, Run, as_words
 from rulesdsl.play.situations import lacking, situation
+from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.walked import walked
 from rulesdsl.web import forms, logs
 from rulesdsl.web.desk import Desk
 from rulesdsl.web.forms import Json
 from rulesdsl.web.scenes import scene
-from rulesdsl.web.situations import Opening, setup_of
+from rulesdsl.web.situations import Opening, drawn_world, setup_of
 from rulesdsl.web.studies import chances_json
 
 _MOST_LINES = 2_000
@@ -68,7 +69,7 @@ class _Walker:
     """Mutable. Raises RulesError if the walk cannot start."""
 
     def __init__(self, desk: Desk, walk: Walk) -> None:
-        opened = desk.open(walk.book)
+        opened = self.opened = desk.open(walk.book)
         self.project, self.walk = opened.project, walk
         setup = setup_of(opened, walk)
         table = walk.at_table and not walk.assumes
@@ -150,6 +151,13 @@ class _Walker:
     def waiting(self) -> Question | AtStep | None:
         return self.run.waiting if self.run and not self.error else None
 
+    def warnings(self) -> list[str]:
+        if not (self.run and self.signature and self.found.setup.board and self.found.arguments):
+            return []
+        guards = self.opened.guards(self.program)
+        objection = guards.objection(self.signature, self.run.world.start, self.found.arguments)
+        return [warning_text(str(objection))] if objection else []
+
     def log(self) -> Iterator[Json]:
         """The first line after each answer says how many answers came before it."""
         depth = 0
@@ -179,11 +187,13 @@ def walk(desk: Desk, request: Walk) -> Json:
     tables = {line["cell"][0] for line in log if "cell" in line}
     drawn = None
     if run and not request.at_table:
-        drawn = scene(walker.program, run.world.fork(), position.map_markers(run.world), request.drawn)
+        world = drawn_world(walker.program, run.world, request)
+        drawn = scene(walker.program, world, position.map_markers(world), request.drawn)
     return {
         "answers": [attrs.asdict(each) for each in (*walker.used, *walker.facts)],
         "used": len(walker.used),
         "parted": walker.parted,
+        "warnings": walker.warnings(),
         "log": log,
         "tables": {name: logs.grid(walker.project.book, name) for name in tables},
         "charts": walker.charts(),

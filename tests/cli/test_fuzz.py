@@ -161,3 +161,35 @@ sequence game():
     )
     found = cli("fuzz", book, "-n", 30, "--seed", 1, "--limit", "pauses=2000", "--saves", tmp_path, "--json")
     assert found.json["failures"] == []
+
+
+COSTLY_GAME = """
+flowchart moves():
+    step move:
+        for unit in 1..3:
+            while ask player "Move again?": let cost = sum(n * unit for n in 1..2000)
+sequence game() -> Int:
+    let turn = 0
+    phase first: moves()
+    phase second: moves()
+    phase last:
+        turn += {}
+        if turn < 5: goto first
+        return turn
+"""
+
+
+def test_a_game_with_costly_moves_is_played_to_its_end(cli, write_book, tmp_path):
+    arguments = write_book(COSTLY_GAME.format(1)), "--seed", 1, "--limit", "pauses=300", "-n", 3, "--json"
+    assert (
+        cli("simulate", arguments[0], "game", *arguments[1:], "--choices", "random").status == 2
+    )  # it is past the limit
+    found = cli("fuzz", *arguments, "--saves", tmp_path)
+    assert (found.status, found.json["results"]) == (0, [{"value": 5, "count": 3}])
+
+
+def test_an_endless_game_is_blamed_on_what_it_never_left(cli, write_book, tmp_path):
+    book = write_book(COSTLY_GAME.format(0))
+    found = cli("fuzz", book, "-n", 2, "--seed", 1, "--limit", "pauses=1000", "--saves", tmp_path)
+    assert found.status == 1
+    assert "(in `game`)" in found.out and "moves.move" not in found.out and "may be endless, or only long" in found.out

@@ -87,15 +87,19 @@ def test_a_run_time_error_comes_with_what_led_to_it(desk):
     assert ([line["text"] for line in found["log"]][-1], found["used"]) == ("d6: 2", 1)
 
 
-def test_a_scenarios_secrets_are_left_out_unless_asked_for(desk, folder):
+def test_a_scenarios_secrets_count_but_are_shown_only_if_asked_for(desk, folder):
     path = folder / "ford.yaml"
     path.write_text(path.read_text() + "  - {id: trap, kind: Mine, hex: 0201}\nstate: {hand: {red: [barrage]}}\n")
     opening = Opening(book="ford.rules", flow="hurt", scenario="intro")
     hands = Study(book="ford.rules", flow="hurt", scenario="intro", values={"squad": "reds"}, of="hand[red]")
-    for secrets, hand in [(False, "[]"), (True, "[barrage]")]:
+    for secrets in (False, True):
         found = form(desk, attrs.evolve(opening, secrets=secrets))
         assert (found["hasSecrets"], "trap" in json.dumps(found)) == (True, secrets)
-        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == (hand,)
+        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == ("[barrage]",)
+        walked = walk(
+            desk, Walk(book="ford.rules", flow="hurt", scenario="intro", values=hands.values, secrets=secrets)
+        )
+        assert ("trap" in json.dumps(walked["scene"])) == secrets
 
 
 def test_odds_are_exact_or_estimated(desk):

@@ -8,13 +8,19 @@ const hue = (chance) => `hue${chance.outcome % COLOURS}`;
 const exactly = ({ exact, interval }) =>
   interval ? interval.map((end) => `${(100 * end).toFixed(1)}%`).join(" to ") : exact;
 
+/** To the nearest whole percent. Only a certainty is 100%, and an estimate is marked. */
+function roughly({ p, interval }) {
+  const whole = Math.round(p * 100);
+  return whole === 100 && p < 1 ? ">99%" : `${interval ? "≈" : ""}${whole}%`;
+}
+
 function stack(table, { chances }, labelled) {
   const part = (chance) => {
     const tip = `${table.outcomes[chance.outcome]}: ${chance.percent} ${exactly(chance)}`;
     return h(
       "span",
       { class: hue(chance), style: `flex-grow: ${chance.p * 1000}`, title: tip },
-      labelled && chance.p >= 0.08 && `${Math.round(chance.p * 100)}%`,
+      labelled && chance.p >= 0.08 && roughly(chance),
     );
   };
   return h("span.stack", {}, chances.map(part));

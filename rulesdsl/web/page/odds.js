@@ -87,6 +87,13 @@ export class OddsTool {
     this.#work();
   }
 
+  /** The form must say what the estimate does. */
+  #estimate() {
+    this.#change({ best: "" });
+    this.policy.querySelector("select").value = "";
+    this.#work(RUNS);
+  }
+
   #work(runs = 0, scrolls = false) {
     const show = (...content) => {
       fill(this.result, content);
@@ -106,7 +113,8 @@ export class OddsTool {
       if (found.tooBig)
         return show(
           faultList(found.tooBig.map((fault) => ({ ...fault, fix: "" }))),
-          button(`Estimate from ${RUNS.toLocaleString("en")} runs`, () => this.#work(RUNS), { class: "primary" }),
+          this.state.best && h("p", {}, "Best play cannot be estimated. An estimate makes the decisions at random."),
+          button(`Estimate from ${RUNS.toLocaleString("en")} runs`, () => this.#estimate(), { class: "primary" }),
         );
       show(h("p.waiting", {}, `The odds also depend on: ${found.needs.map(({ label }) => label).join("; ")}`));
       this.opening.require(found.needs);
@@ -122,12 +130,13 @@ export class OddsTool {
     );
   }
 
-  #chart({ table, notes, advice, csv, svg }) {
+  #chart({ table, notes, warnings, advice, name, csv, svg }) {
     return h(
       "div.card",
-      {},
+      { class: table.uncertainty && "estimate" },
       h("h2", {}, table.title),
       h("p.soft", {}, notes.join(" · ")),
+      [table.uncertainty, ...warnings].map((text) => text && h("p.notice", {}, text)),
       table.names.length ? sweep(table) : bars(table, table.cases[0]),
       advice.map(({ row, text }) =>
         h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, text)),
@@ -135,8 +144,8 @@ export class OddsTool {
       h(
         "div.actions",
         {},
-        download("Save as a sheet", "odds.csv", "text/csv", csv),
-        download("Save as a picture", "odds.svg", "image/svg+xml", svg),
+        download("Save as a sheet", `${name}.csv`, "text/csv", csv),
+        download("Save as a picture", `${name}.svg`, "image/svg+xml", svg),
       ),
     );
   }

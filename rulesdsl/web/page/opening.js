@@ -168,13 +168,20 @@ export class Opening {
       state.more = more;
       this.onchange(false);
     };
-    const wantSecrets = (secrets) => this.#restart({ secrets, text: state.text });
+    const wantSecrets = (secrets) => {
+      state.secrets = secrets;
+      this.onchange(false);
+      this.show();
+    };
     const more = labelled("State, facts and units, as name=value", textInput(state.more, keepMore));
     this.#fields = [];
     fill(
       this.element,
       this.#heading(flowchart),
-      form.hasSecrets && checkbox("Include what the scenario keeps secret", state.secrets, wantSecrets),
+      form.hasSecrets && [
+        h("p.soft", {}, "This scenario has secrets. The rules use them, so what you see here may give them away."),
+        checkbox("Show its secret units too", state.secrets, wantSecrets),
+      ],
       form.fields.map((spec) => this.#parameter(spec)),
       this.#asked.map((spec) => this.#row(spec)),
       others.map((name) => this.#row({ name, label: name, options: [], typed: true, hint: "", optional: true })),

@@ -189,6 +189,7 @@ export class StepTool {
       "div.dock",
       {},
       parted,
+      walk.warnings.map((warning) => h("p.notice", {}, warning)),
       faultList([...walk.faults, ...(walk.scene?.faults ?? [])]),
       asked?.element,
       walk.end && this.#ending(walk.end),
