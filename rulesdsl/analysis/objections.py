@@ -92,7 +92,7 @@ class Guards:
 class _Search:
     def __init__(self, guards: Guards, start: Start, things: Sequence[Value]) -> None:
         self.guards, self.book, self.start = guards, guards.book, start
-        self.units = [each for each in dict.fromkeys(things) if each in start.setup.units]
+        self.units = [str(each) for each in dict.fromkeys(things) if each in start.setup.units]
         places = [*(each for each in things if each not in self.units), *(peek(start, (HEX, it)) for it in self.units)]
         self.hexes = [each for each in dict.fromkeys(places) if isinstance(each, str)]
 

@@ -6,6 +6,7 @@ of such a word suits both, so it is kept from the shell: the command starts with
 written as `~` and two hex digits, and `rulesdsl` turns them back.
 """
 
+import glob
 import re
 import shlex
 import sys
@@ -20,6 +21,7 @@ _EMPTY = "~"  # Windows PowerShell drops an empty argument
 _BARE = re.compile(r"--?\w[\w-]*|[\w./][\w./:=+-]*", re.ASCII)
 # PowerShell takes curly quotes for straight ones. A last backslash would escape the closing quote.
 _UNQUOTABLE = re.compile(r'["“”„%$`]|!(?!=)|\\\Z')
+_FILE_NAME = re.compile(r"[^=]*\.(rules|ya?ml|jsonl|[ct]sv|xlsx|tm[xj])|([^=]*[\\/])?\*", re.IGNORECASE)
 
 
 def command_line(*arguments: str) -> str:
@@ -41,6 +43,15 @@ def unescaped(arguments: Sequence[str]) -> list[str]:
         return list(arguments)
     words = ("" if word == _EMPTY else word for word in arguments[1:])
     return [re.sub(r"(?:~[0-9A-Fa-f]{2})+", _characters, word) for word in words]
+
+
+def with_wildcards_expanded(arguments: Sequence[str]) -> list[str]:
+    """The shells of Windows leave that to us. They do not tell us what was quoted, so only file names are touched."""
+    expanded = []
+    for word in arguments:
+        is_pattern = WINDOWS and ("*" in word or "?" in word) and _FILE_NAME.fullmatch(word)
+        expanded += (sorted(glob.glob(word.replace("[", "[[]"))) if is_pattern else []) or [word]
+    return expanded
 
 
 def _needs_escapes(word: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.formats.layer_text import Piece, traced
 from rulesdsl.formats.spelling import name_text, quoted
-from rulesdsl.project.files import DISK, Memory
+from rulesdsl.project.files import DISK, Memory, path_from
 from rulesdsl.project.project import Project
 
 
@@ -37,4 +37,4 @@ def _refuse_inside(path: str, specs: Sequence[str]) -> None:
 def _extended(spec: str, layer: str) -> str:
     if not os.path.exists(spec):
         return name_text(spec)
-    return quoted(Path(os.path.relpath(spec, os.path.dirname(layer) or os.curdir)).as_posix())
+    return quoted(path_from(os.path.dirname(layer) or os.curdir, spec))

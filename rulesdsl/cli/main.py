@@ -3,18 +3,16 @@
 import contextlib
 import gc
 import importlib
-import io
-import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from rulesdsl.base.collector import collect_seldom
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
-from rulesdsl.base.shell import unescaped
-from rulesdsl.cli import output
+from rulesdsl.base.shell import unescaped, with_wildcards_expanded
+from rulesdsl.cli import output, streams
 
 # Each is the function `command` of the module with its name, which is imported only when it is used.
 COMMANDS = (
@@ -34,6 +32,10 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"rulesdsl.cli.{_MODULES.get(cmd_name, cmd_name)}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> Any:
+        with streams.watching_the_reader():  # or click would exit with status 1, which means "no"
+            return super().invoke(ctx)
+
 
 @click.group(cls=_Commands, name="rulesdsl")
 @click.version_option(package_name="rulesdsl")
@@ -46,11 +48,12 @@ def cli() -> None:
 
 def invoke(arguments: Sequence[str]) -> int:
     """Exit status: 0 fine, 1 the answer is no, 2 bad input or a run-time error."""
-    arguments = unescaped(arguments)
+    arguments = with_wildcards_expanded(unescaped(arguments))
     as_json = "--json" in arguments
     try:
-        status = cli.main(arguments, prog_name="rulesdsl", standalone_mode=False)
-        sys.stdout.flush()
+        with streams.watching_the_reader():
+            status = cli.main(arguments, prog_name="rulesdsl", standalone_mode=False)
+            sys.stdout.flush()
         return status if isinstance(status, int) else 0
     except RulesError as error:
         faults = error.diagnostics
@@ -62,23 +65,18 @@ def invoke(arguments: Sequence[str]) -> int:
         faults = (Diagnostic(error.format_message(), fix=f"see `{context.command_path} --help`" if context else ""),)
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+    except streams.ReaderGone:
         return 141
     except Exception as error:
         faults = (own_failure(error),)
-    with contextlib.suppress(BrokenPipeError):
+    with contextlib.suppress(streams.ReaderGone), streams.watching_the_reader():
         output.fail(faults, as_json)
     return 2
 
 
 def main() -> NoReturn:
     collect_seldom()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal that lacks a character must not stop a game
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+    streams.prepare()
     status = invoke(sys.argv[1:])
     gc.freeze()  # or Python looks through everything once more as it exits
     sys.exit(status)

@@ -7,6 +7,7 @@ import itertools
 import logging
 import os
 import re
+import sys
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ from pygls.lsp.server import LanguageServer
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.lsp import navigation
+from rulesdsl.lsp.abilities import Abilities, abilities_of
 from rulesdsl.lsp.calls import call_at
 from rulesdsl.lsp.completion import complete
 from rulesdsl.lsp.faults import quick_fixes, shown
@@ -51,6 +53,8 @@ class Server(LanguageServer):
         super().__init__("rulesdsl", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.places = Places()
         self.rules = Workspace()
+        self.abilities = Abilities()
+        self.was_shut_down, self.status = False, 0
         self.versions: dict[str, int] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._scenarios_due = False
@@ -77,6 +81,8 @@ class Server(LanguageServer):
         self._timer = asyncio.get_running_loop().call_later(pause, self._guarded(Server._check), None)
 
     def _check(self, _: None) -> None:
+        if self.was_shut_down:
+            return
         files, found = self.rules.files(), defaultdict[str, dict[Diagnostic, None]](dict)
         due, self._scenarios_due = self._scenarios_due, False
         earlier, self._in_scenarios = self._in_scenarios, {}
@@ -97,7 +103,7 @@ class Server(LanguageServer):
         self._published, self._touched = {path: each for path, each in self._published.items() if each}, set()
 
     def _guarded(self, handler: Callable[..., Any]) -> Callable[[Any], Any]:
-        def guarded(params: Any) -> Any:
+        def guarded(params: Any = None) -> Any:
             try:
                 return handler(self, params)
             except Refused as refusal:
@@ -113,9 +119,13 @@ class Server(LanguageServer):
         return guarded
 
 
-def serve() -> None:
+def serve() -> int:
+    """The exit status, which by the protocol is 1 for `exit` without `shutdown`."""
     logging.getLogger("pygls").addHandler(logging.NullHandler())  # or it prints a traceback for each refusal
-    Server().start_io()
+    server = Server()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as out:  # pygls closes what it is given
+        server.start_io(stdout=out)
+    return server.status
 
 
 def _on(method: str, options: object = None) -> Callable[[Handler], Handler]:
@@ -124,6 +134,21 @@ def _on(method: str, options: object = None) -> Callable[[Handler], Handler]:
         return handler
 
     return register
+
+
+@_on(types.INITIALIZE)
+def _initialize(server: Server, params: types.InitializeParams) -> None:
+    server.abilities = abilities_of(params.capabilities)
+
+
+@_on(types.SHUTDOWN)
+def _shutdown(server: Server, _: None) -> None:
+    server.was_shut_down = True
+
+
+@_on(types.EXIT)
+def _exit(server: Server, _: None) -> None:
+    server.status = 0 if server.was_shut_down else 1
 
 
 # What the editor has
@@ -187,7 +212,7 @@ def _completion(server: Server, params: types.CompletionParams) -> list[types.Co
     return [
         types.CompletionItem(
             offer.text,
-            kind=offer.kind,
+            kind=offer.kind if offer.kind in server.abilities.completion_kinds else None,
             detail=offer.detail or None,
             documentation=offer.caption or None,
             sort_text=f"{offer.rank}{offer.text}",
@@ -206,7 +231,8 @@ def _signature(server: Server, params: types.SignatureHelpParams) -> types.Signa
     label, parameters = f"{call.name}(", []
     for place, (_, text) in enumerate(call.parameters):
         label += ", " * bool(place)
-        parameters.append(types.ParameterInformation((server.places.units(label), server.places.units(label + text))))
+        offsets = server.places.units(label), server.places.units(label + text)
+        parameters.append(types.ParameterInformation(offsets if server.abilities.label_offsets else text))
         label += text
     signature = types.SignatureInformation(f"{label}){call.result}", call.caption or None, parameters)
     return types.SignatureHelp([signature], 0, len(parameters) if call.active is None else call.active)
@@ -215,7 +241,7 @@ def _signature(server: Server, params: types.SignatureHelpParams) -> types.Signa
 @_on(types.TEXT_DOCUMENT_HOVER)
 def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     found = navigation.hover(server.rules, *server.at(params))
-    return types.Hover(found[1], server.places.range(found[0])) if found else None
+    return types.Hover(server.abilities.readable(found[1]), server.places.range(found[0])) if found else None
 
 
 @_on(types.TEXT_DOCUMENT_DEFINITION)
@@ -245,19 +271,32 @@ def _rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit:
 
 
 @_on(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def _outline(server: Server, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+def _outline(
+    server: Server, params: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    kind = server.abilities.outline_kind
+
     def symbol(each: Heading) -> types.DocumentSymbol:
         whole, selected = server.places.range(each.whole), server.places.range(each.selected)
         inner = list(map(symbol, each.inner))
-        return types.DocumentSymbol(each.name, each.kind, whole, selected, detail=each.detail, children=inner)
+        return types.DocumentSymbol(each.name, kind(each.kind), whole, selected, detail=each.detail, children=inner)
 
-    return list(map(symbol, outline(server.rules.parsed(server.places.path(params.text_document.uri)))))
+    headings = outline(server.rules.parsed(server.places.path(params.text_document.uri)))
+    if server.abilities.nested_symbols:
+        return list(map(symbol, headings))
+    return [
+        types.SymbolInformation(
+            server.places.location(each.whole), each.name, kind(each.kind), container_name=owner or None
+        )
+        for heading in headings
+        for each, owner in heading.flattened()
+    ]
 
 
 @_on(types.WORKSPACE_SYMBOL)
 def _symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
     """A name matches if it has the query's letters in order, and a title or citation if it holds the query."""
-    query = params.query.casefold()
+    query, kind = params.query.casefold(), server.abilities.search_kind
 
     def matches(heading: Heading) -> bool:
         letters = iter(heading.name.casefold())
@@ -266,7 +305,7 @@ def _symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.
     found = [(heading, owner) for heading, owner in _all_headings(server.rules) if matches(heading)]
     found.sort(key=lambda each: (each[0].name.casefold() != query, query not in each[0].name.casefold()))
     return [
-        types.SymbolInformation(server.places.location(each.selected), each.name, each.kind, container_name=owner)
+        types.SymbolInformation(server.places.location(each.selected), each.name, kind(each.kind), container_name=owner)
         for each, owner in found[:_MOST_SYMBOLS]
     ]
 
@@ -298,6 +337,8 @@ def _format(server: Server, params: types.DocumentFormattingParams) -> list[type
 
 @_on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix]))
 def _fixes(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    if not server.abilities.edits_as_actions:
+        return []
     source = server.rules.source(server.places.path(params.text_document.uri))
     asked = Span(source, *(server.places.offset(source, each) for each in (params.range.start, params.range.end)))
     return quick_fixes(server.rules.book_of(source.name).diagnostics(server.rules.files()), asked, server.places)

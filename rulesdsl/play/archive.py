@@ -1,16 +1,17 @@
 """A rulebook's files, packed into a save and loaded from one without touching the disk."""
 
 import os
+from collections.abc import Callable, Sequence
 
 from rulesdsl.base.source import Source
 from rulesdsl.formats.saves import Sources
-from rulesdsl.project.files import SUFFIX, Memory, source_of
+from rulesdsl.project.files import SUFFIX, Memory, drive_of, path_from, source_of
 from rulesdsl.project.find import BUNDLED, roots_of
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.project import Project
 
 _BUNDLED = "bundled/"  # stands for wherever the bundled rulebooks are installed
-_OWN = "saved/"  # stands for the folder that holds all the other files
+_OWN = "saved"  # stands for the folder that holds all the other files
 
 
 def pack(project: Project) -> Sources:
@@ -23,14 +24,23 @@ def pack(project: Project) -> Sources:
     texts = {os.path.abspath(source.name): source.text for source in read}
     roots = [os.path.abspath(root) for root in roots]
     own = [os.path.dirname(path) for path in (*texts, *roots) if not _is_bundled(path)]
-    home = os.path.commonpath(own) if own else ""
-
-    def name(path: str) -> str:
-        prefix, folder = (_BUNDLED, BUNDLED) if _is_bundled(path) else (_OWN, home)
-        return prefix + os.path.relpath(path, folder).replace(os.sep, "/")
-
+    name = portable_names(own)
     moved = Sources(tuple(map(name, roots)), {name(path): text for path, text in texts.items()})
     return moved if not own or unpack(moved).loaded.book else Sources(tuple(roots), texts)
+
+
+def portable_names(own: Sequence[str]) -> Callable[[str], str]:
+    """Names for whole paths that are bundled, or lie in these folders. Each drive after the first gets a number."""
+    drives = list(dict.fromkeys(map(drive_of, own)))
+
+    def name(path: str) -> str:
+        if _is_bundled(path):
+            return _BUNDLED + path_from(BUNDLED, path)
+        home = os.path.commonpath([folder for folder in own if drive_of(folder) == drive_of(path)])
+        number = drives.index(drive_of(path))
+        return f"{_OWN}{number or ''}/{path_from(home, path)}"
+
+    return name
 
 
 def unpack(sources: Sources) -> Project:

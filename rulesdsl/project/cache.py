@@ -18,13 +18,16 @@ from rulesdsl.syntax import cache
 
 @functools.cache
 def engine_version() -> bytes:
-    """A digest of our own source and of Python's bytecode format, so that no change can be forgotten."""
-    digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + GRAMMAR.read_bytes())
+    """A digest of our own source and of Python's bytecode format, so that no change can be forgotten.
+
+    Line endings are no part of it, since git may give each machine of a cluster its own.
+    """
+    digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + GRAMMAR.read_bytes().replace(b"\r\n", b"\n"))
     for folder, inner, names in os.walk(Path(__file__).parent.parent):  # every command pays for this, so no `rglob`
         inner[:] = sorted(set(inner) - {"__pycache__", "data"})
         for name in sorted(name for name in names if name.endswith(".py")):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                digest.update(file.read())
+                digest.update(file.read().replace(b"\r\n", b"\n"))
     return digest.digest()
 
 

@@ -80,7 +80,9 @@ def in_place(old: str, new: str, path: str) -> tuple[Project, Project]:
         before, after = _files_in(old), _files_in(new)
         hidden: dict[str, str | None] = dict.fromkeys([*before, *after])
         return Project(path, Overlay(hidden | before)), Project(path, Overlay(hidden | after))
-    sides = [Overlay({os.path.abspath(path): None if copy == os.devnull else copy}) for copy in (old, new)]
+    sides = [
+        Overlay({os.path.abspath(path): None if copy in (os.devnull, "/dev/null") else copy}) for copy in (old, new)
+    ]
     first, second = (Project(rulebook_around(path, side), side) for side in sides)
     return first, second
 

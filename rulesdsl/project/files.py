@@ -114,6 +114,17 @@ def joined(files: Files, folder: str, path: str) -> str:
     return short if os.pardir not in whole or files.identity(short) == files.identity(whole) else whole
 
 
+def path_from(folder: str, path: str) -> str:
+    """How a file in `folder` names `path`, on any system. No relative path leads to another drive."""
+    whole = os.path.abspath(path)
+    same_drive = drive_of(whole) == drive_of(os.path.abspath(folder))
+    return (os.path.relpath(path, folder) if same_drive else whole).replace(os.sep, "/")
+
+
+def drive_of(path: str) -> str:
+    return os.path.normcase(os.path.splitdrive(path)[0])
+
+
 def folder_around(files: Files, root: str) -> str:
     """The folder that holds a rulebook's file or folder, where its bases are looked for by name."""
     return joined(files, root, os.pardir) if files.find(root) is Found.FOLDER else os.path.dirname(root) or os.curdir

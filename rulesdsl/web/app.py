@@ -27,7 +27,7 @@ from rulesdsl.web.forms import Json
 from rulesdsl.web.games import Move
 from rulesdsl.web.guard import Guard
 from rulesdsl.web.saved import NewGame, Revisit, Saved
-from rulesdsl.web.shelf import Shelf
+from rulesdsl.web.shelf import Shelf, is_current
 from rulesdsl.web.workers import Cancelled, Workers
 
 Asked = TypeVar("Asked")
@@ -60,7 +60,7 @@ class _Watch:
         if held.book not in self._latest:
             return {"edited": True}
         version, manifest, files = self._latest[held.book]
-        return {"edited": version != held.version or not manifest.is_current(files)}
+        return {"edited": version != held.version or not is_current(manifest, files)}
 
 
 def _reply(data: Json, status: int = 200) -> Response:

@@ -18,7 +18,7 @@ from rulesdsl.project.files import Files, source_of
 from rulesdsl.project.manifest import Recorder
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import IMAGE_KINDS, scenario_source
-from rulesdsl.web.shelf import Shelf, is_within
+from rulesdsl.web.shelf import Shelf, is_current, is_within
 
 BASE = " (its base)"  # after a key, it stands for what that rulebook extends
 
@@ -74,7 +74,7 @@ class Opened:
 
     def is_current(self) -> bool:
         same_names = all(_yaml_names(folder) == names for folder, names in self._listed.items())
-        return same_names and self.manifest.is_current(self.files)
+        return same_names and is_current(self.manifest, self.files)
 
     def guards(self, program: Program) -> Guards:
         """They are kept, since every move of a walk asks."""

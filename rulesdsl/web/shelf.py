@@ -13,7 +13,8 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.project.files import DISK, Files, Found
 from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in
 from rulesdsl.project.layers import stack_layers
-from rulesdsl.project.revisions import open_project
+from rulesdsl.project.manifest import Manifest
+from rulesdsl.project.revisions import Revision, open_project
 
 
 def is_within(path: str, folders: Sequence[str]) -> bool:
@@ -42,6 +43,12 @@ class Confined:
             fix = "move it beside the rules; for a new base in another folder, start the server again"
             raise RulesError(Diagnostic(f"`{path}` is outside the folders that are served", fix=fix))
         return self.files.read(path)
+
+
+def is_current(manifest: Manifest, files: Files) -> bool:
+    """What was read from a revision never changes, but its name can come to mean another."""
+    inner = files.files if isinstance(files, Confined) else files
+    return not (isinstance(inner, Revision) and inner.has_moved()) and manifest.is_current(files)
 
 
 @attrs.frozen

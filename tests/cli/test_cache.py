@@ -10,6 +10,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Mode
 from rulesdsl.project.project import Project
+from rulesdsl.syntax import cache
 from tests.conftest import EXAMPLES
 
 LIST_IMPORTS = "import sys; from rulesdsl.cli.main import invoke; invoke(sys.argv[1:]); print(*sys.modules)"
@@ -69,3 +70,15 @@ def test_an_expression_is_not_joined_to_a_program_from_before_an_edit(write_book
     write_book("const b = 2\nconst a = 1\n")
     with pytest.raises(RulesError, match="has been edited"):
         project.function(program, Source("show", "a"), [], {})
+
+
+def test_what_another_user_writes_to_the_cache_is_not_read(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULESDSL_CACHE", str(tmp_path / "shared"))
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / user)
+    user = "first"
+    cache.write("entry", b"code")
+    assert cache.read("entry") == b"code"
+    user = "second"
+    assert cache.read("entry") is None
+    if sys.platform != "win32":
+        assert [oct(each.stat().st_mode & 0o077) for each in tmp_path.rglob("*")] == ["0o0"] * 6

@@ -1,5 +1,6 @@
 // The frame: which rulebook and tool are shown, and reloading when the rules are saved.
 // A tool is a class with an `element`, `reload(book)`, `close()` and optionally `key(event)`.
+// If it reads a second rulebook, `other` is the key and version of that.
 
 import { DiffTool } from "./diff.js";
 import { faultList, fill, h, isShortcut } from "./dom.js";
@@ -131,6 +132,8 @@ async function watch() {
       const { edited } = await ask("edited", { book: asked.book, version: asked.version });
       if (status.className) announce("Connected again");
       if (edited && held === asked) await load(asked.book);
+      const other = tool?.other;
+      if (other && (await ask("edited", other)).edited && tool?.other === other) tool.reload(book);
     }
   } catch (error) {
     announce(error.message, true);

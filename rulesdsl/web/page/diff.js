@@ -34,6 +34,7 @@ function sideBySide(listing) {
 }
 
 export class DiffTool {
+  other = null; // the old version, as it was last read
   #request = new Latest();
 
   constructor(book, _, shelf) {
@@ -64,6 +65,7 @@ export class DiffTool {
 
   reload(book) {
     this.book = book;
+    this.other = null;
     this.#request.cancel();
     if (!this.state.old && book.layers.length === 1) {
       const links = this.yours.map(({ key, title }, at) => [
@@ -94,12 +96,15 @@ export class DiffTool {
       );
     };
     fill(this.result, h("p.waiting", {}, "Comparing the two versions… ", button("Cancel", cancel)));
-    this.#request.ask(
-      "diff",
-      { old: this.state.old, new: book.key },
-      (found) => this.#show(found),
-      (faults) => fill(this.result, faultList(faults)),
-    );
+    const { old } = this.state;
+    const failed = (faults) => fill(this.result, faultList(faults));
+    const compare = () => this.#request.ask("diff", { old, new: book.key }, (found) => this.#show(found), failed);
+    const watchThenCompare = ({ version }) => {
+      this.other = { book: old, version };
+      compare();
+    };
+    if (old) this.#request.ask("book", { book: old }, watchThenCompare, failed);
+    else compare(); // what it extends is watched along with it
   }
 
   close() {
