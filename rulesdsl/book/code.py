@@ -54,6 +54,11 @@ class Format(Typed):
 
 
 @attrs.frozen
+class Shown(Format):
+    """A text that players read and no rule does. The checker makes none: `diff` tells them from other texts."""
+
+
+@attrs.frozen
 class Variable(Typed):
     local: Local
 

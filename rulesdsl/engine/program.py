@@ -71,6 +71,7 @@ class Compiled:
     invariants: tuple[str, ...]
     coverable: tuple[Site, ...]
     deciding: tuple[str, ...]  # the name of each site that holds a decision
+    menus: Mapping[str, str]  # menu -> the name in the code of its table of actions
 
 
 def block_name(number: int) -> str:

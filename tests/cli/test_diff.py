@@ -224,4 +224,4 @@ def test_it_serves_as_a_git_difftool(repository, flags, at, monkeypatch):
     done = git("-c", tool, "difftool", "--tool=rules", *flags)
     document = json.loads(done.stdout)
     assert listed(document) == [("limit", "changed")]
-    assert [witness["commands"] for witness in document["witnesses"]] == [[]]
+    assert document["witnesses"] and all(witness["commands"] == [] for witness in document["witnesses"])

@@ -83,12 +83,13 @@ class Change:
 
 @attrs.frozen
 class Wording:
-    """A difference that no rule can feel."""
+    """A difference in a text, a title or a citation."""
 
     name: str
     what: str
     old: str
     new: str
+    other_values: bool = False  # it is more than a rewording: other things are put into the text
 
 
 @attrs.frozen

@@ -26,6 +26,7 @@ class Sort(enum.StrEnum):
     ATTRIBUTE = "attribute"  # one column of an enum
     DIE = "die"
     KIND = "kind"
+    INVARIANTS = "invariants"  # all of them, as one
 
 
 class Thing(NamedTuple):
@@ -38,6 +39,9 @@ class Thing(NamedTuple):
         """As a reader knows it: `fire`, `Squad.steps`."""
         name = self.name[1:] if self.sort in (Sort.SLOT, Sort.START) else self.name
         return f"{self.owner}.{name}" if self.owner else name
+
+
+INVARIANTS = Thing(Sort.INVARIANTS, "invariants")
 
 
 class Things:
@@ -61,7 +65,7 @@ class Things:
         things += [Thing(sort, *slot) for slot in self.slots for sort in (Sort.SLOT, Sort.START)]
         things += [Thing(Sort.ROUTINE, name) for name in book.routines]
         things += [Thing(Sort.MENU, name) for name, each in book.routines.items() if isinstance(each, Menu)]
-        return dict.fromkeys(things)
+        return dict.fromkeys([*things, INVARIANTS])
 
     def print(self, thing: Thing) -> Hashable:
         """None for what this version does not have."""
@@ -89,6 +93,8 @@ class Things:
             case Sort.KIND:
                 kind = schema.kinds[thing.name]
                 return kind.parent, kind.placed, kind.secret, schema.family(thing.name)
+            case Sort.INVARIANTS:
+                return frozenset(map(fingerprint, self.book.invariants))
 
     def _routine_print(self, name: str) -> Hashable:
         routine = self.book.routines[name]
@@ -164,6 +170,8 @@ class Things:
                 yield from self._of_type(slot.per) if slot.per else ()
             case Sort.START:
                 yield from sorted(self.used_in((book.start_of(self.slots[thing.name, thing.owner]),)), key=str)
+            case Sort.INVARIANTS:
+                yield from sorted(self.used_in(book.invariants), key=str)
 
     def _of_slot(self, slot: Slot) -> Iterator[Thing]:
         yield from (Thing(sort, slot.key, slot.kind) for sort in (Sort.SLOT, Sort.START))

@@ -15,7 +15,7 @@ from rulesdsl.analysis.diff.prints import fingerprint
 from rulesdsl.analysis.diff.texts import one_line
 from rulesdsl.book import code
 from rulesdsl.book.model import Input
-from rulesdsl.book.types import EnumType, ListOf
+from rulesdsl.book.types import EnumType, ListOf, Plain
 
 T = TypeVar("T")
 
@@ -89,7 +89,19 @@ def reworded_code(name: str, old: object, new: object) -> Iterator[Wording]:
 
 def reworded_text(name: str, what: str, old: code.Expr, new: code.Expr) -> Iterator[Wording]:
     if _gist(old) != _gist(new):
-        yield Wording(name, what, *(one_line(each).removeprefix('"').removesuffix('"') for each in (old, new)))
+        was, now = (one_line(each).removeprefix('"').removesuffix('"') for each in (old, new))
+        yield Wording(name, what, was, now, _values_in(old) != _values_in(new))
+
+
+def _values_in(text: code.Expr) -> set[str]:
+    match text:
+        case code.Literal(type=Plain.TEXT):
+            return set()
+        case code.Conditional(condition, then, otherwise):
+            return {_gist(condition)} | _values_in(then) | _values_in(otherwise)
+        case code.Format(parts):
+            return {each for part in parts if not isinstance(part, str) for each in _values_in(part)}
+    return {_gist(text)}
 
 
 def _spoken(root: object) -> Iterable[tuple[str, code.Expr, code.Node]]:

@@ -1,7 +1,8 @@
 """Fingerprints of checked code: equal for two pieces exactly when they differ only in what cannot matter.
 
-That is place, wording, and what locals and steps are called. `==` on nodes will not do. It sees the names of locals,
-and it does not see types, which are all that tells `every(A)` from `every(B)`.
+That is place, and what locals and steps are called. `==` on nodes will not do. It sees the names of locals, and it does
+not see types, which are all that tells `every(A)` from `every(B)`. Prompts and reasons are left out until
+`observed.texts` has marked them, as it does for the verdict.
 """
 
 from collections.abc import Hashable, Mapping
@@ -9,7 +10,7 @@ from collections.abc import Hashable, Mapping
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.model import Step
+from rulesdsl.book.model import Flowchart, Menu, Step, steps_of
 from rulesdsl.book.schema import Parameter, Signature, Slot
 from rulesdsl.book.types import EnumType, Faces
 
@@ -21,6 +22,18 @@ _TYPED_NATIVES = (code.Native.EVERY, code.Native.UNITS_IN)
 def fingerprint(root: object, steps: Mapping[str, Hashable] | None = None) -> Hashable:
     """`steps` gives what each step's name stands for. Without it, they go by their names."""
     return _Printer(steps or {}).of(root)
+
+
+def outline_print(root: object) -> Hashable:
+    """Of a routine or of invariants, without the texts that they show."""
+    steps = steps_of(root) if isinstance(root, Flowchart | Menu) else ()
+    return _Printer({step.name: place for place, step in enumerate(steps)}, texts=False).of(root)
+
+
+def hole_print(hole: code.Expr) -> Hashable:
+    """Tells one hole of a text from another. It has no wording, and a local goes by its number in the routine."""
+    locals_ = (node.local.number for node in code.walk(hole) if isinstance(node, code.Variable))
+    return outline_print(hole), tuple(locals_)
 
 
 def print_of_type(type_: object) -> Hashable:
@@ -35,12 +48,14 @@ def print_of_type(type_: object) -> Hashable:
 
 
 def _compared(value: object) -> "list[attrs.Attribute[object]]":
-    return [field for field in getattr(type(value), "__attrs_attrs__", ()) if field.eq]
+    fields = getattr(type(value), "__attrs_attrs__", ())
+    return [field for field in fields if field.eq or isinstance(getattr(value, field.name), code.Shown)]
 
 
 class _Printer:
-    def __init__(self, steps: Mapping[str, Hashable]) -> None:
+    def __init__(self, steps: Mapping[str, Hashable], texts: bool = True) -> None:
         self._steps = steps
+        self._texts = texts
         self._locals: dict[int, int] = {}
 
     def of(self, value: object) -> Hashable:
@@ -62,7 +77,9 @@ class _Printer:
             case Step():
                 parts = value.before, value.guard, value.body, value.phases, value.after
                 return "step", self._steps.get(value.name, value.name), self.of(parts)
-            case code.Say(_, to):
+            case code.Shown() if not self._texts:
+                return "text"
+            case code.Say(text, to) if not isinstance(text, code.Shown):
                 return "say", self.of(to), self.of(value.shown)
             case code.Fit(inner, into):
                 return "fit", self.of(inner), print_of_type(into)

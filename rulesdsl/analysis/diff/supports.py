@@ -1,4 +1,4 @@
-"""What changed among examples, invariants and scenarios. They test the rules or set a game up, and are no rules."""
+"""What changed among examples, invariants and scenarios. They are listed apart from the rules."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator

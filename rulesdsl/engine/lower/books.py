@@ -48,6 +48,7 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         tuple(invariants),
         coverable,
         tuple(filter(None, module.deciding)),
+        {name: module.menu(name) for name, each in book.routines.items() if isinstance(each, Menu)},
     )
 
 

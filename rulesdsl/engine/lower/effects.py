@@ -75,16 +75,24 @@ class Effects:
         return name
 
     def wait(self, node: code.Node, pause: ast.expr, certain: bool = False) -> ast.expr:
+        listed = isinstance(node, code.Ask) and values_of(node.type, _MOST_LISTED) is not None
+        if self.module.mode.watched and (listed or isinstance(node, code.Choose | code.ChooseSome | code.ChooseAction)):
+            pause = self.module.run(watching.put, pause)
         placed = self.scope.placed(node, pause)
-        answer = self.graph.suspend(lambda to: Wait(placed, to, certain), self.scope.site(node.span))
-        if self.module.mode.watched and isinstance(node, code.Roll | code.Draw):
-            self.graph.add([py.do(self.module.run(watching.rolled))], writes=True)
-        return answer
+        return self.graph.suspend(lambda to: Wait(placed, to, certain), self.scope.site(node.span))
+
+    def _thrown(self, clue: watching.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
+        if self.module.mode.watched:
+            self.graph.add(
+                [py.do(self.module.run(watching.thrown, self.module.keep(clue), source, value))], writes=True
+            )
+        return value
 
     def enter(self, node: code.Node, entry: int, arguments: list[ast.expr], nothing: bool = False) -> ast.expr:
         def callee(parent: ast.expr) -> ast.expr:
             return py.pack([py.constant(entry), parent, *arguments])
 
+        self.graph.add(self.scope.stepping(node.name if isinstance(node, code.Call) else "do"), writes=True)
         return self.graph.suspend(lambda to: Enter(callee, to), self.scope.site(node.span), nothing)
 
     def loop(self, node: code.For | code.Clause, weight: int, body: Callable[[Block, Block], None]) -> None:
@@ -164,6 +172,7 @@ class Effects:
         items = self.scope.held_in(place, owner)
         here, type_ = self.scope.here(node), module.keep(node.type)
         drawn = self.wait(node, module.call(requests.draw, here, py.constant(name), items, type_, cell))
+        self._thrown(watching.Clue.DRAW, cell, drawn)
         rest = module.run(values.without, self.scope.held_in(place, owner), py.pack([drawn]))
         self.graph.add(self.scope.all_placed(node, self.scope.write(node, place, owner, rest)), writes=True)
         return drawn
@@ -208,8 +217,12 @@ class Effects:
         if isinstance(die, ast.Constant) and isinstance(count, ast.Constant) and count.value in (1, 2):
             known = module.schema.dice[str(die.value)]
             roll = pauses.Roll(site, known.name, known.faces, cast(int, count.value), node.pool)
-            return self.wait(node, module.keep(roll), certain=True)
-        return self.wait(node, module.run(requests.roll, module.keep(site), count, die, py.constant(node.pool)))
+            value = self.wait(node, module.keep(roll), certain=True)
+        else:
+            if module.mode.watched:  # they are needed again after the roll
+                die, count = py.name(self.hold(die)), py.name(self.hold(count))
+            value = self.wait(node, module.run(requests.roll, module.keep(site), count, die, py.constant(node.pool)))
+        return self._thrown(watching.Clue.ROLL, py.pack([die, count]), value)
 
     def _question(self, node: code.Ask | code.Choose | code.ChooseSome | code.ChooseAction) -> list[ast.expr]:
         self.module.deciding[self.scope.site(node.span).name] = None

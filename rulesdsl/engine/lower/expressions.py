@@ -13,7 +13,7 @@ from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Pla
 from rulesdsl.engine.lower import builtins, comprehensions, shortcuts
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import Module, local_name
-from rulesdsl.engine.runtime import menus, tables, units, values
+from rulesdsl.engine.runtime import menus, tables, units, values, watching
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.values import Deed, Value
 from rulesdsl.kernel.world import ABSENT
@@ -92,6 +92,9 @@ class Expressions:
         match node:
             case code.Literal(value):
                 return self.reaching(self._mentions(node), module.value(value))
+            case code.Shown(parts):
+                words = module.keep(tuple(part if isinstance(part, str) else None for part in parts))
+                return module.run(watching.worded, words, *[self.lower(p) for p in parts if not isinstance(p, str)])
             case code.Format(parts):
                 return module.run(
                     values.join, *[py.constant(p) if isinstance(p, str) else self.lower(p) for p in parts]

@@ -160,6 +160,7 @@ class FlowLowering:
     def _announce(self, step: Step, role: Role) -> None:
         site = self.module.to_cover(id(step), self.scope.site(step.about.span, role))
         self.graph.add(self.module.reach(site))
+        self.graph.add(self.scope.stepping(step.name), writes=True)
         if self.module.mode.traced:
             pause = self.module.keep(pauses.AtStep(site))
             self.graph.suspend(lambda to: Wait(pause, to), site)

@@ -70,7 +70,10 @@ class Module:
         return f"r{self.numbers[name]}"
 
     def actions(self, menu: str) -> ast.expr:
-        return py.name(f"m{self.numbers[menu]}")
+        return py.name(self.menu(menu))
+
+    def menu(self, name: str) -> str:
+        return f"m{self.numbers[name]}"
 
     def define(self, parameters: Sequence[str], body: Sequence[ast.stmt], name: str = "") -> str:
         name = name or f"f{self.next_number()}"

@@ -124,9 +124,7 @@ def lower_offers(module: Module, name: str, menu: Menu) -> None:
         assert isinstance(action, Flowchart)
         actions.append(_action(module, action, len(menu.inputs), first, last))
     table = ast.Dict([py.constant(kind) for kind in menu.actions], actions)
-    reference = module.actions(name)
-    assert isinstance(reference, ast.Name)
-    module.body.append(py.assign(reference.id, table))
+    module.body.append(py.assign(module.menu(name), table))
 
 
 def _needs_arguments(line: code.Require, this: code.Local) -> bool:

@@ -53,9 +53,7 @@ class Statements(Expressions):
                 removal = py.do(py.method(py.world(), "remove", self.lower(unit), py.constant(placed)))
                 return [*self.writing_at(node), removal, *self.forget([REMOVED, *[HEX] * placed])]
             case code.Say(text, to) if module.mode.watched:
-                shown = py.pack(self.each(node.shown))
-                secret = py.constant(module.secrecy.touches(self.routine, text))
-                return [py.do(module.run(watching.said, self.lower(to) if to else py.constant(None), shown, secret))]
+                return [py.do(module.run(watching.said, self.lower(to) if to else py.constant(None), self.lower(text)))]
             case code.Say(text, to):
                 return self._say(node, self.lower(to) if to else py.constant(None), self.lower(text))
             case code.Require():
@@ -131,6 +129,8 @@ class Statements(Expressions):
             return [py.assign(local_name(place.local), value)]
         slot, keys = place.slot, [place.slot.key]
         value = self.reaching(self.slot_sites(slot), value)
+        if self.module.mode.watched:
+            value = self.clue(watching.Clue.WRITE, py.cell(slot.key, owner), value)
         if slot.key == HEX:
             written = py.do(py.method(py.world(), "place", owner or py.constant(None), value))
             keys.append(REMOVED)
@@ -140,6 +140,16 @@ class Statements(Expressions):
         else:
             written = py.store(py.cell(slot.key, owner), value)
         return [*self.writing_at(node), written, *self.forget(keys)]
+
+    def clue(self, clue: watching.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
+        """`value`, once a watched program has noted it."""
+        return self.module.run(watching.noticed, self.module.keep(clue), source, value)
+
+    def stepping(self, name: str) -> list[ast.stmt]:
+        """A step or a call is about to show in the log."""
+        if not self.module.mode.watched:
+            return []
+        return [py.do(self.clue(watching.Clue.STEP, py.constant(self.routine), py.constant(name)))]
 
     def writing_at(self, node: code.Node) -> list[ast.stmt]:
         return [py.set_on_world("at", self.here(node))] if self.module.mode.traced else []

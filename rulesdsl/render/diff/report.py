@@ -86,7 +86,9 @@ def _edition(edition: Edition) -> Line:
 def _tally(errata: Errata) -> str:
     hows = Counter(change.how for change in errata.changes)
     parts = [", ".join(f"{hows[how]:,} {how}" for how in How if hows[how]) or "No rule changed"]
-    parts += [counted(len(errata.wording), "change") + " of wording"] * bool(errata.wording)
+    refilled = sum(each.other_values for each in errata.wording)
+    parts += [counted(refilled, "text") + " with other values"] * bool(refilled)
+    parts += [counted(len(errata.wording) - refilled, "change") + " of wording"] * (len(errata.wording) > refilled)
     if run := errata.breakage.run:
         parts.append(f"{counted(run, 'example')} run, {len(errata.breakage.broken) or 'none'} now failing")
     return "; ".join(parts) + "."
@@ -255,7 +257,11 @@ def _layer(layer: LayerReview) -> Iterator[Block]:
 
 def _wording(wording: Sequence[Wording]) -> Iterator[Block]:
     rows = (
-        ((Run(each.name, Look.NAME), Run(f" {each.what}")), _value(each.old, Look.PLAIN), _value(each.new, Look.PLAIN))
+        (
+            (Run(each.name, Look.NAME), Run(f" {each.what}{', with other values' * each.other_values}")),
+            _value(each.old, Look.PLAIN),
+            _value(each.new, Look.PLAIN),
+        )
         for each in wording
     )
     if wording:

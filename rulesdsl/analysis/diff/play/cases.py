@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from rulesdsl.analysis.diff.depends import Sort, Thing
+from rulesdsl.analysis.diff.play.aspects import Aspect
 from rulesdsl.analysis.diff.play.domains import Domains
 from rulesdsl.analysis.diff.play.situations import CROWD, PARAMETER, Situation, Stage
 from rulesdsl.analysis.diff.play.stages import scenario_text
@@ -110,6 +111,7 @@ class Writer:
 
     def __init__(self, case: Case, side: int, rename: Rename = unchanged) -> None:
         self._case = case
+        self._side = side
         self._rename = rename
         schema, units = case.schemas[side], {**case.stage.setup.units, **case.units}
         self._units = units
@@ -229,17 +231,20 @@ class Writer:
             else:
                 by_name = True
         if signature.form is Form.ACTION:
-            menu, _, action = name.rpartition(".")
-            shared = sum(each.name in case.arguments for each in case.schema.signatures[menu].parameters)
-            return (
-                f"do {name_text(menu)}({', '.join(listed[:shared])}).{name_text(action)}({', '.join(listed[shared:])})"
+            shared = sum(
+                each.name in case.arguments for each in case.schema.signatures[name.rpartition(".")[0]].parameters
             )
+            menu, _, action = map(name_text, self._rename(name).rpartition("."))
+            deed = f"{menu}({', '.join(listed[:shared])}).{action}({', '.join(listed[shared:])})"
+            return f"refusal({deed})" if case.subject.aspect is Aspect.GUARDS else f"do {deed}"
         return name_text(self._rename(name)) + f"({', '.join(listed)})" * (signature.form is not Form.CONST)
 
     def _expression(self, spell: Spell) -> str:
         thing = self._case.subject.thing
         if thing.sort is Sort.ROUTINE:
             return self.call(spell)
+        if thing.sort is Sort.INVARIANTS:
+            return self._case.subject.conditions[self._side]
         return slot_expression(self._case.schemas, thing.name, thing.owner, self._rename)
 
 

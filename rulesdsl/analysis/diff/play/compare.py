@@ -4,12 +4,14 @@ They do if they are *bisimilar*: the same chances of each ending and of each kin
 after every answer. The decisions of both are put in classes by what they offer, and a class is split whenever an answer
 takes its members to different chances of the classes, until none splits. Comparing only the chances at the end would
 miss a roll moved across a decision, which changes what the player knows when deciding.
+`stops` says what counts at a decision or an ending.
 
 When there are too many decisions to list, a random walk gives both versions the same answers and compares what comes
 next. It can show a difference, but never that there is none.
 """
 
 import collections
+import copy
 import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
@@ -17,8 +19,8 @@ from typing import Any, NamedTuple
 
 from rulesdsl.analysis.diff.play.subjects import OPEN, Runner, Stretch, Waiting
 from rulesdsl.analysis.odds.graph import End, Fate
-from rulesdsl.engine.runtime.watching import ANNOUNCED, ROLLED_FOR, TOLD
-from rulesdsl.engine.worlds import AUDIENCE, HOLDERS
+from rulesdsl.engine.runtime.watching import RECORD, WATCH, Watch
+from rulesdsl.engine.worlds import HOLDERS
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import Changes, peek
@@ -26,8 +28,7 @@ from rulesdsl.kernel.world import Changes, peek
 _MOST_DECISIONS = 200  # to list, in each version
 _LONGEST_WALK = 60
 _WIDEST_BELIEF = 40
-_DERIVED = (HOLDERS, kernel.STACK, kernel.ORDER, kernel.SERIAL)
-_WATCHED = (TOLD, ROLLED_FOR, ANNOUNCED)
+_DERIVED = (HOLDERS, kernel.STACK, kernel.ORDER, kernel.SERIAL, kernel.NEWCOMER, WATCH[0])
 
 
 class TooManyDecisions(Exception):
@@ -48,18 +49,25 @@ class Side:
     def __init__(
         self,
         runner: Runner,
-        other: Runner,
         arguments: Mapping[str, Value],
         base: Mapping[Cell, Any],
         known: Callable[[Cell], Any] | None = None,
     ) -> None:
         self.runner, self.arguments, self.base = runner, arguments, base
-        self._other = other.version.schema
         self._known = known or (lambda cell: peek(base, cell))
         self.shown: dict[Cell, Value] = {}  # cells that count even if unchanged, since the versions start them apart
         self.written: set[Cell] = set()
+        self.watch: Changes = frozenset()  # what tells the program how much to record
         self._after: dict[tuple[Waiting, Hashable], Stretch] = {}
         self._first: Stretch | None = None
+
+    def watching(self, watch: Watch) -> "Side":
+        """The same, run afresh with more recorded."""
+        if not watch:
+            return self
+        twin = copy.copy(self)
+        twin.watch, twin._after, twin._first = frozenset([(WATCH, watch)]), {}, None
+        return twin
 
     @property
     def first(self) -> Stretch:
@@ -67,48 +75,74 @@ class Side:
 
     def begin(self) -> Stretch:
         """Run as far as the first decisions."""
-        self._first = self.runner.first(self.arguments, self.base)
+        self._first = self.runner.first(self.arguments, self.base, self.watch)
         return self._first
 
     def after(self, waiting: Waiting, key: Hashable, answer: Value) -> Stretch:
         if (waiting, key) not in self._after:
-            changes = frozenset(item for item in waiting.changes if item[0] not in _WATCHED)
+            changes = frozenset(item for item in waiting.changes if item[0] not in RECORD)
             self._after[waiting, key] = self.runner.onward(waiting.frame, answer, changes, self.base)
         return self._after[waiting, key]
 
-    def world(self, changes: Changes) -> Changes:
-        """What is different, without bookkeeping. A cell written but never read may still hold the value it had."""
-        kept, kinds = dict(self.shown), {owner: value for (key, owner), value in changes if key == kernel.KIND}
+    def world(self, changes: Changes, strict: bool) -> dict[Cell, Any]:
+        """What is different, and what was shown. A cell written but never read may still hold the value it had."""
+        kept: dict[Cell, Any] = dict(self.shown)
+        kinds = {owner: str(value) for (key, owner), value in changes if key == kernel.KIND}
         for cell, value in changes:
             key, owner = cell
             if key[0] == Home.FACT or key in _DERIVED:
                 continue
-            if key[0] == Home.KERNEL:
-                if value or key == kernel.NEWCOMER:
+            if cell in RECORD:
+                if value and (counted := self.runner.lens.record(cell, value, strict)):
+                    kept[cell] = counted
+            elif key[0] == Home.KERNEL:
+                if value:
                     kept[cell] = value
             elif owner in kinds:
-                kind = str(kinds[owner])
-                if self._other.slot_at(cell, kind) or value != self.runner.start.declared_start(cell, kind):
+                start = self.runner.start
+                if self.runner.other.schema.slot_at(cell, kinds[owner]) or value != start.declared_start(
+                    cell, kinds[owner]
+                ):
                     kept[cell] = value
             elif cell in kept or value != self._known(cell):
                 self.written.add(cell)
                 kept[cell] = value
-        return frozenset(kept.items())
+        return kept | self._order_made(changes, kinds) if kinds else kept
+
+    def _order_made(self, changes: Changes, kinds: Mapping[Value, str]) -> dict[Cell, Any]:
+        """No list can hold kinds with no ancestor in common, so nothing can tell which of those was made first."""
+        made = sorted((place, unit) for (key, place), unit in changes if key == kernel.NEWCOMER)
+        order: dict[Cell, Any] = collections.defaultdict(tuple)
+        for _, unit in made:
+            *_, root = self.runner.version.schema.lineage(kinds[unit])
+            order[kernel.NEWCOMER, root] += (unit,)
+        return order
+
+    def _is_seen(self, cell: Cell) -> bool:
+        """By any side."""
+        schema = self.runner.version.schema
+        slot = schema.slot_at(cell, None)
+        return not (slot and slot.secret and slot.per != schema.sides)
 
     def outcome(self, reached: End | Waiting, strict: bool = False) -> Outcome:
-        """With `strict`, the world at a decision counts too, and so does every `say`."""
+        """See `stops` for what `strict` means."""
         if isinstance(reached, End) and reached.fate in (Fate.FAILED, Fate.NEVER):
             return Outcome(reached.fate, None, frozenset())
-        if isinstance(reached, Waiting) and not strict:
-            seen = frozenset(item for item in reached.changes if item[1] and item[0] in (TOLD, ROLLED_FOR, AUDIENCE))
-            return Outcome(reached.offer, None, seen)
-        world = self.world(reached.changes) if self.runner.subject.runs else frozenset()
-        world = world if strict else frozenset(item for item in world if item[0] != ANNOUNCED)
+        lens = self.runner.lens
+        if self.runner.subject.runs:
+            world = self.world(reached.changes, strict)
+        else:
+            world = dict(reached.changes) if strict else {}
         if isinstance(reached, Waiting):
-            return Outcome(reached.offer, None, world)
-        # The reason for a refusal is wording; and `true` is not 1, whatever Python says.
-        value = reached.value if reached.fate is Fate.RETURNED or reached is OPEN else None
-        return Outcome((reached.fate, type(value) is bool), value, world)
+            return Outcome(
+                reached.offer, None, frozenset(item for item in world.items() if strict or self._is_seen(item[0]))
+            )
+        value: Any = reached.value
+        if reached.fate is Fate.BY_HAND:
+            value = lens.text(value, strict)
+        elif reached.fate is Fate.REFUSED and reached is not OPEN:
+            value = lens.reason(value, strict)
+        return Outcome((reached.fate, type(value) is bool), value, frozenset(world.items()))  # `true` is not 1
 
     def chances(self, stretch: Stretch) -> dict[Outcome, Fraction]:
         return _grouped(stretch, self.outcome)
@@ -137,9 +171,14 @@ def _grouped(stretch: Stretch, label: Callable[[End | Waiting], Any]) -> dict[An
 
 def alike(sides: Sequence[Side], strict: bool = False) -> bool:
     """Raises TooManyDecisions."""
+    return classes_of(sides, strict) is not None
+
+
+def classes_of(sides: Sequence[Side], strict: bool = False) -> list[dict[End | Waiting, int]] | None:
+    """For each version, the class of each stop; None if they are not alike. Raises TooManyDecisions."""
     firsts = [side.first for side in sides]
     if not strict and sides[0].chances(firsts[0]) != sides[1].chances(firsts[1]):
-        return False
+        return None
     graphs = [side.decisions() for side in sides]
     numbers: dict[Hashable, int] = {}
     classes = [
@@ -161,14 +200,14 @@ def alike(sides: Sequence[Side], strict: bool = False) -> bool:
             len({of[waiting] for of, graph in zip(classes, graphs, strict=True) for waiting in graph}),
         )
         if count == before:  # no class has split
-            return True
+            return classes
         for of, graph in zip(classes, graphs, strict=True):
             marks = {
                 waiting: (of[waiting], frozenset((key, spread(each, of)) for key, each in answers.items()))
                 for waiting, answers in graph.items()
             }
             of.update((waiting, numbers.setdefault(mark, len(numbers))) for waiting, mark in marks.items())
-    return False
+    return None
 
 
 class Parting(NamedTuple):

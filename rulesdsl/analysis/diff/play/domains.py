@@ -18,6 +18,7 @@ _WIDEST_RANGE = 1_000
 _LONGEST_CHAIN = 3  # of references from a parameter
 _MOST_LISTS = 40
 _LONGEST_LIST = 100
+_MOST_TEXTS = 30
 
 
 class Option(NamedTuple):
@@ -55,8 +56,19 @@ def around(ends: Sequence[Number], whole: bool) -> list[Number]:
 class Domains:
     """For one subject. Only what both versions allow is tried."""
 
-    def __init__(self, old: Schema, new: Schema, mentioned: set[int], changed: set[int]) -> None:
+    def __init__(
+        self,
+        old: Schema,
+        new: Schema,
+        mentioned: set[int],
+        changed: set[int],
+        texts: Sequence[str] = (),
+        by_id: bool = False,
+    ) -> None:
+        """`texts` are those that the subject mentions. With `by_id`, it may compare them with the ids of units."""
         self._old, self._new = old, new
+        self._texts = list(texts[:_MOST_TEXTS])
+        self._ids = [each for each in self._texts if by_id and each.isidentifier()]
         near = [
             n * sign + step
             for sign in (1, -1)
@@ -89,7 +101,7 @@ class Domains:
             case Plain.DIE, Plain.DIE:
                 return _plain((die for die in self._new.dice if die in self._old.dice), "it takes any die")
             case Plain.TEXT, Plain.TEXT:
-                return _plain(["a", "b"], "it takes any text")
+                return _plain(dict.fromkeys(["a", "b", *self._texts]), "it takes any text")
             case Plain.HEX, Plain.HEX:
                 return _plain(board.hexes if board else (), NEEDS_MAP)
             case Plain.HEXSIDE, Plain.HEXSIDE if board:
@@ -136,7 +148,8 @@ class Domains:
         ordered = sorted(
             (kind for kind in self._new.kinds if kind in kinds), key=lambda kind: len(self._new.family(kind))
         )
-        return Domain([*(Option(name, ((name, kind),)) for kind in ordered), *known])
+        ids = [name, *(each for each in self._ids if each not in units)]
+        return Domain([*(Option(each, ((each, kind),)) for each in ids for kind in ordered), *known])
 
     def _lists(
         self, old: Type, new: Type, name: str, units: Mapping[str, str], board: Board | None, fresh: bool

@@ -22,6 +22,7 @@ from rulesdsl.analysis.diff.play.subjects import Stretch, Waiting
 from rulesdsl.analysis.diff.play.trials import Trials, settled
 from rulesdsl.analysis.odds.graph import End
 from rulesdsl.engine.pauses import Frame
+from rulesdsl.engine.runtime.watching import Watch
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import KIND, Changes
@@ -44,7 +45,7 @@ def prove(trials: Trials, effort: int) -> bool:
             situation = trials.situation(
                 BARE, {**claims[claim], **agenda.take()}, units=dict(claim.units if claim else ())
             )
-            following = trials.attempt(situation, functools.partial(_check, situation, claim))
+            following = trials.attempt(situation, functools.partial(_check, situation, claim, trials.watches[-1]))
             if following is None or situation.doubts or agenda.overflowed or trials.effort > stop:
                 return False
             agenda.add(situation)
@@ -58,9 +59,10 @@ def prove(trials: Trials, effort: int) -> bool:
     return True
 
 
-def _check(situation: Situation, claim: Claim | None, sides: list[Side]) -> list[Claim] | None:
+def _check(situation: Situation, claim: Claim | None, watch: Watch, sides: list[Side]) -> list[Claim] | None:
+    sides = [side.watching(watch) for side in sides]
     stretches = [
-        side.runner.onward(claim.frames[place], claim.answers[place], claim.audience, side.base)
+        side.runner.onward(claim.frames[place], claim.answers[place], claim.audience | side.watch, side.base)
         if claim
         else side.first
         for place, side in enumerate(sides)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from rulesdsl.analysis.diff.play.aspects import Aspect
 from rulesdsl.analysis.diff.play.cases import Case, Spell, Writer
 from rulesdsl.analysis.diff.play.compare import Side
 from rulesdsl.analysis.odds.graph import End, Fate
@@ -37,7 +38,7 @@ def example_for(case: Case, sides: Sequence[Side], title: str, cites: Sequence[s
     if case.mapped or not (case.stage.bare or case.stage.path):
         return None
     signature = case.subject.signatures[1]
-    if signature is None:
+    if signature is None or case.subject.aspect is not Aspect.WHOLE:
         return None
     names = {unit: unit.replace(".", "_") for unit in case.units}
 

@@ -3,9 +3,11 @@
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 import attrs
 
+from rulesdsl.analysis.diff.play.aspects import Aspect
 from rulesdsl.analysis.diff.play.cases import Writer, case_of
 from rulesdsl.analysis.diff.play.compare import Side
 from rulesdsl.analysis.diff.play.findings import Extent, Shift
@@ -17,12 +19,13 @@ from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import Plain
+from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.runtime.watching import ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats.spelling import Unspellable
 from rulesdsl.kernel.values import Home, to_text
-from rulesdsl.kernel.world import HEX, KIND, REMOVED, Changes
+from rulesdsl.kernel.world import HEX, KIND, NEWCOMER, REMOVED, Changes
 from rulesdsl.play.answers import option_word
 
 _MOST_SHIFTS = 8
@@ -49,34 +52,43 @@ def label_of(side: Side, reached: End | Waiting) -> str:
     if isinstance(reached, Waiting):
         pause = side.runner.pauses[reached]
         asked = f'{pause.side} is asked "{pause.prompt}" ({listing(map(option_word, pause.options), "or", 6)})'
-        return ", ".join([*_world_words(outcome.world), asked])
+        refused = pause.refused if isinstance(pause, Decision) and side.watch else ()
+        why = [
+            f"not {option_word(option)}: {each.reason}"
+            for option, each in refused
+            if side.runner.lens.reason(each.reason, False)
+        ]
+        return ", ".join([*_world_words(outcome.world, reached), asked, *why])
     if reached is OPEN:
         return "left open"
     if reached.fate is not Fate.RETURNED:
         ending = {
             Fate.NEVER: "never ends",
-            Fate.BY_HAND: f"by hand: {reached.value}",
+            Fate.BY_HAND: f"by hand: {reached.value}" if subject.runs else f'the players are asked "{reached.value}"',
             Fate.FAILED: f"error: {reached.value}",
             Fate.REFUSED: f"refused: {reached.value}",
         }
-        return ", ".join([ending[reached.fate], *_world_words(outcome.world)])
+        return ", ".join([ending[reached.fate], *_world_words(outcome.world, reached)])
+    if subject.aspect is Aspect.GUARDS:
+        return "on offer"
+    if subject.aspect is Aspect.INVARIANTS:
+        return "the invariants hold" if reached.value else "an invariant is broken"
     if not subject.runs:
         return to_text(reached.value)
     has_result = subject.signatures[1] and subject.signatures[1].result is not Plain.NOTHING
     result = [f"result {to_text(reached.value)}"] if has_result else ["cancelled"] * (reached.value is False)
-    return ", ".join([*result, *_world_words(outcome.world)]) or "nothing changes"
+    return ", ".join([*result, *_world_words(outcome.world, reached)]) or "nothing changes"
 
 
-def _world_words(world: Changes) -> Iterator[str]:
+def _world_words(world: Changes, reached: End | Waiting) -> Iterator[str]:
     cells: Mapping[object, object] = dict(world)
     for cell, value in sorted(world, key=str):
         key, owner = cell
-        if cell == TOLD and isinstance(value, tuple):
-            yield from (
-                f"{each[0] or 'everyone'} is told {to_text(each[1]) if each[1] else 'something'}"
-                for each in value
-                if isinstance(each, tuple)
-            )
+        if cell == TOLD:
+            told: Any = dict(reached.changes)[TOLD]
+            yield from (f'{to or "everyone"} is told "{text}"' for to, text in told)
+        elif key == NEWCOMER and isinstance(value, tuple) and len({cells.get((KIND, each)) for each in value}) > 1:
+            yield f"made in the order {to_text(value)}"
         elif cell in (ROLLED_FOR, AUDIENCE):
             yield f"{'a roll' if cell == ROLLED_FOR else 'the decision'} is seen only by {to_text(value)}"
         elif key == KIND:

@@ -6,6 +6,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rulesdsl.analysis.diff.depends import Sort, Thing
+from rulesdsl.analysis.diff.play import aspects
+from rulesdsl.analysis.diff.play.aspects import Aspect
+from rulesdsl.analysis.diff.play.stops import Lens
 from rulesdsl.analysis.diff.play.versions import Version
 from rulesdsl.analysis.odds import outcomes
 from rulesdsl.analysis.odds.budget import Budget
@@ -18,6 +21,7 @@ from rulesdsl.book.schema import Parameter, Signature
 from rulesdsl.engine import errors
 from rulesdsl.engine.faults import Asking, NeedsMap, OverBudget, Refusing
 from rulesdsl.engine.pauses import Decision, Frame, Selection
+from rulesdsl.engine.runtime.watching import CUT, TOLD, TRAIL
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value
@@ -44,11 +48,14 @@ Stretch = dict[End | Waiting, Fraction]
 
 class Subject(NamedTuple):
     thing: Thing
-    signatures: tuple[Signature | None, Signature | None]  # None for the start of a slot
+    signatures: tuple[Signature | None, Signature | None]  # None for the start of a slot, and for the invariants
+    aspect: Aspect = Aspect.WHOLE
+    doubted: tuple[tuple[int, ...], ...] = ((), ())  # the places of each version's invariants that may be no other's
+    conditions: tuple[str, ...] = ()  # for each version, those invariants as one expression in its own names
 
     @property
     def runs(self) -> bool:
-        return self.signatures[1] is not None and self.signatures[1].form in RUNNABLE
+        return self.aspect is Aspect.WHOLE and self.signatures[1] is not None and self.signatures[1].form in RUNNABLE
 
     @property
     def parameters(self) -> list[tuple[Parameter, Parameter]]:
@@ -60,8 +67,19 @@ class Subject(NamedTuple):
 class Runner:
     """Mutable. It keeps the summaries of calls from one situation to the next, since they go by what was read."""
 
-    def __init__(self, version: Version, subject: Subject, setup: Setup, choices: Choices | None = None) -> None:
-        self.version = version
+    def __init__(
+        self,
+        versions: Sequence[Version],
+        side: int,
+        subject: Subject,
+        lens: Lens,
+        setup: Setup,
+        choices: Choices | None = None,
+    ) -> None:
+        self.version = version = versions[side]
+        self.other = versions[1 - side]
+        self.lens = lens
+        self._doubted = subject.doubted[side]
         self.subject = subject
         self.start = version.program.start(setup, LIMITS)
         self._rules = Rules(version.program, self.start, choices or Choices(), free=not choices, keeps_failures=True)
@@ -69,12 +87,13 @@ class Runner:
         self.pauses: dict[Waiting, Decision | Selection] = {}
         self.spent = 0
         self.left_off = False  # in this situation, at a point where the players take over
+        self.cut = False  # in this situation, the record of what is shown grew too long to keep
 
     def reset(self, states: int = LIMITS.states) -> None:
         """Start on another situation, with a new budget."""
         self.renew(states)
         self.pauses.clear()
-        self.left_off = False
+        self.left_off = self.cut = False
 
     def renew(self, states: int = LIMITS.states) -> None:
         self.spent += self._rules.budget.spent
@@ -84,9 +103,9 @@ class Runner:
     def effort(self) -> int:
         return self.spent + self._rules.budget.spent
 
-    def first(self, arguments: Mapping[str, Value], base: Mapping[Cell, Any]) -> Stretch:
+    def first(self, arguments: Mapping[str, Value], base: Mapping[Cell, Any], changes: Changes) -> Stretch:
         if self.subject.runs:
-            return self.onward(self.version.program.entry(self.subject.thing.name, arguments), None, _NO_CHANGES, base)
+            return self.onward(self.version.program.entry(self.subject.thing.name, arguments), None, changes, base)
         return {self._value(arguments, base): Fraction(1)}
 
     def onward(self, frame: Frame, value: Value, changes: Changes, base: Mapping[Cell, Any]) -> Stretch:
@@ -102,6 +121,7 @@ class Runner:
             else:
                 reached = NEVER if state == NOWHERE else graph.ends[state]
                 self.left_off |= reached.fate is Fate.BY_HAND
+            self.cut |= (TOLD, CUT) in reached.changes or (TRAIL, CUT) in reached.changes
             found[reached] = found.get(reached, 0) + Fraction(weights[state], total)
         return found
 
@@ -119,6 +139,13 @@ class Runner:
             if thing.sort is Sort.START:
                 start = self.start.starts.get((thing.owner, thing.name))
                 return End(Fate.RETURNED, start(world), _NO_CHANGES) if start else OPEN
+            match self.subject.aspect:
+                case Aspect.GUARDS:
+                    return aspects.guards(program, world, thing.name, arguments, self.lens)
+                case Aspect.QUESTION:
+                    return aspects.question(program, world, thing.name, arguments)
+                case Aspect.INVARIANTS:
+                    return aspects.invariants(program, world, self._doubted, self.lens)
             value = program.function(thing.name)(world, *program.arguments(thing.name, arguments))
             return End(Fate.RETURNED, value, _NO_CHANGES)
         except Asking as asking:

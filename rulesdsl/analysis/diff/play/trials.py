@@ -2,13 +2,17 @@
 
 import functools
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from rulesdsl.analysis.diff.depends import Sort, Thing
+from rulesdsl.analysis.diff.play.aspects import Aspect
 from rulesdsl.analysis.diff.play.compare import Side, TooManyDecisions, alike, walk
 from rulesdsl.analysis.diff.play.domains import NEEDS_MAP, Domain, Domains, Option, around, nearest_zero
+from rulesdsl.analysis.diff.play.knowledge import insight
 from rulesdsl.analysis.diff.play.situations import PARAMETER, Base, Choices, Impossible, Restart, Situation, Stage
+from rulesdsl.analysis.diff.play.stops import Lens
 from rulesdsl.analysis.diff.play.subjects import LIMITS, Runner, Subject, passed
 from rulesdsl.analysis.diff.play.versions import Version, cuts
 from rulesdsl.analysis.odds.budget import TooBig
@@ -19,6 +23,7 @@ from rulesdsl.book.types import Plain, is_whole
 from rulesdsl.engine.errors import STOPS, RunError
 from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.pauses import Fact
+from rulesdsl.engine.runtime.watching import Watch
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.world import ABSENT, peek
@@ -28,6 +33,9 @@ Result = TypeVar("Result")
 
 WALKS = 3
 TOO_BIG = "a single situation has too many states or decisions to work out"
+SHOWN_OTHERWISE = "it shows the players something in another order or in other words, which may tell them more or less"
+OTHER_CLUES = "it throws other dice or takes other steps near a secret, which may give more or less of it away"
+_MOST_TRIES = 3  # at a level of watching that has too many states
 _EFFORT_PER_TRIAL = 40
 _MOST_RESTARTS = 40
 
@@ -46,12 +54,19 @@ class Trials:
     """Mutable. `trusted` tells whether a fact means the same in both versions, so that one answer serves both."""
 
     def __init__(
-        self, versions: Sequence[Version], subject: Subject, trusted: Callable[[Thing], bool], strict: bool
+        self, versions: Sequence[Version], subject: Subject, trusted: Callable[[Thing], bool], lens: Lens
     ) -> None:
-        self.versions, self.subject, self.strict = versions, subject, strict
+        self.versions, self.subject, self._lens = versions, subject, lens
         self._trusted = trusted
         old, new = (version.numbers_in(subject.thing) for version in versions)
-        self._domains = Domains(versions[0].schema, versions[1].schema, old | new, old ^ new)
+        self.reads_ids = any(version.things.reads_ids(subject.thing) for version in versions)
+        texts = sorted({text for version in versions for text in version.texts_in(subject.thing)})
+        self._domains = Domains(versions[0].schema, versions[1].schema, old | new, old ^ new, texts, self.reads_ids)
+        secrets, name = [version.things.secrets for version in versions], subject.thing.name
+        clues = subject.runs and any(each.leaves_clues(name) for each in secrets)
+        self.watches = [Watch.WORDS if subject.runs else Watch.PLAY, *[Watch.CLUES] * clues]  # a proof needs the last
+        self._hides_dice = clues and any(each.hides_dice(name) for each in secrets)
+        self._unaffordable: Counter[Watch] = Counter()
         self._runners: dict[tuple[int, bool], tuple[Stage, list[Runner]]] = {}
         self.overhead = 0
         self.most_states = LIMITS.states  # in one situation
@@ -63,12 +78,17 @@ class Trials:
     @property
     def is_worked_out_fact(self) -> bool:
         routines = [version.book.routines.get(self.subject.thing.name) for version in self.versions]
-        return any(isinstance(each, Define) and each.asks is not None and each.body for each in routines)
+        return self.subject.aspect is Aspect.WHOLE and any(
+            isinstance(each, Define) and each.asks is not None and each.body for each in routines
+        )
 
     def situation(
         self, stage: Stage, fixed: Choices, dice: random.Random | None = None, units: Mapping[str, str] | None = None
     ) -> Situation:
-        return Situation(self.versions, self._domains, stage, fixed, dice, units)
+        situation = Situation(self.versions, self._domains, stage, fixed, dice, units)
+        if self.reads_ids:
+            situation.doubts |= dict.fromkeys(["it reads what a unit is called, which can be anything", NEEDS_MAP])
+        return situation
 
     def attempt(
         self, situation: Situation, work: Callable[[list[Side]], Result], at_random: bool = False
@@ -82,6 +102,8 @@ class Trials:
                     result = work(sides := self._sides(situation, at_random))
                     if any(side.runner.left_off for side in sides):
                         situation.doubts["it reaches something that the players do or type by hand"] = None
+                    if any(side.runner.cut for side in sides):
+                        situation.doubts["it can show the players too much between two decisions to compare"] = None
                     return result
                 except NeedsFact as need:
                     self._answer(situation, need.fact)
@@ -103,31 +125,67 @@ class Trials:
         return bool(self.attempt(situation, lambda sides: self._differs(situation, sides)))
 
     def _differs(self, situation: Situation, sides: list[Side]) -> bool:
+        """With words if they can be afforded, since a rule that announces its dice has many more states with them."""
+        watch = self.watches[0]
+        if watch and self._unaffordable[watch] < _MOST_TRIES:
+            try:
+                return self._parts(situation, [side.watching(watch) for side in sides]) or self._tells(situation, sides)
+            except TooBig:
+                self._unaffordable[watch] += 1
+                self._renew(sides)
+        if watch:
+            situation.doubts[TOO_BIG] = None
+        return self._parts(situation, sides)
+
+    def _parts(self, situation: Situation, sides: list[Side]) -> bool:
         try:
             if not settled(situation, sides, lambda: alike(sides)):
                 return True
-            if self.strict and not settled(situation, sides, lambda: alike(sides, strict=True)):
-                situation.doubts["a write or a `say` has moved, which may change what a side sees"] = None
+            if not situation.doubts and not settled(situation, sides, lambda: alike(sides, strict=True)):
+                situation.doubts[SHOWN_OTHERWISE] = None
             return False
         except (TooManyDecisions, TooBig):
             situation.doubts[TOO_BIG] = None
-            for side in sides:
-                side.runner.renew(self.most_states)
+            self._renew(sides)
             return not settled(situation, sides, lambda: not any(walk(sides, random.Random(n)) for n in range(WALKS)))
+
+    def _tells(self, situation: Situation, sides: list[Side]) -> bool:
+        """Whether a side can work out more in one version, though they are alike."""
+        if Watch.CLUES not in self.watches or (situation.doubts and not self._hides_dice):
+            return False
+        if self._unaffordable[Watch.CLUES] < _MOST_TRIES:
+            self._renew(sides)
+            watched = [side.watching(Watch.CLUES) for side in sides]
+            try:
+                if settled(situation, watched, lambda: alike(watched, strict=True)):
+                    return False
+                situation.doubts[OTHER_CLUES] = None
+                return insight(watched) is not None
+            except (TooManyDecisions, TooBig):
+                self._unaffordable[Watch.CLUES] += 1
+        situation.doubts[TOO_BIG] = None
+        return False
+
+    def _renew(self, sides: Sequence[Side]) -> None:
+        for side in sides:
+            side.runner.renew(self.most_states)
+
+    def runner(self, side: int, setup: Setup, policy: Policy | None) -> Runner:
+        return Runner(self.versions, side, self.subject, self._lens, setup, policy)
 
     def _sides(self, situation: Situation, at_random: bool) -> list[Side]:
         stage = situation.stage
         if (id(stage), at_random) not in self._runners:
             setup = Setup(board=_Unmapped()) if stage.bare and self.is_worked_out_fact else stage.setup
             policy = Policy(random=True) if at_random else None
-            runners = [Runner(version, self.subject, setup, policy) for version in self.versions]
+            runners = [self.runner(side, setup, policy) for side in (0, 1)]
             self._runners[id(stage), at_random] = stage, runners
         runners = self._runners[id(stage), at_random][1]
         for runner in runners:
             runner.reset(self.most_states)
         arguments = passed(dict(self._arguments(situation)))
         bases = [Base(situation, side, runner.start) for side, runner in enumerate(runners)]
-        return [Side(runners[side], runners[1 - side], arguments, base, base.known) for side, base in enumerate(bases)]
+        return [Side(runners[side], arguments, base, base.known) for side, base in enumerate(bases)]
 
     def _arguments(self, situation: Situation) -> Iterator[tuple[str, Any]]:
         for old, new in self.subject.parameters:

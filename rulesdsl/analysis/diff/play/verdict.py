@@ -7,30 +7,34 @@ Effort is counted, not timed, so the same two versions always get the same answe
 verdict is settled, and all further searches share a small allowance.
 """
 
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 
 import attrs
 
-from rulesdsl.analysis.diff.depends import Sort, Thing, Things
+from rulesdsl.analysis.diff.depends import INVARIANTS, Sort, Thing, Things
+from rulesdsl.analysis.diff.observed.editions import editions
+from rulesdsl.analysis.diff.play.aspects import Aspect, side_aspect
 from rulesdsl.analysis.diff.play.declared import OTHER_SITUATIONS, declared, moved_fields
 from rulesdsl.analysis.diff.play.findings import Doubt, Findings, Witness
 from rulesdsl.analysis.diff.play.proof import prove
 from rulesdsl.analysis.diff.play.search import Search
 from rulesdsl.analysis.diff.play.seeds import Seeds
+from rulesdsl.analysis.diff.play.setups import Setups
 from rulesdsl.analysis.diff.play.shifts import extent_of
 from rulesdsl.analysis.diff.play.stages import Stages
+from rulesdsl.analysis.diff.play.stops import Lens
 from rulesdsl.analysis.diff.play.subjects import LIMITS, Subject
 from rulesdsl.analysis.diff.play.tidy import tidied
 from rulesdsl.analysis.diff.play.trials import TOO_BIG, Trials
-from rulesdsl.analysis.diff.play.versions import Version, keeps_secrets
+from rulesdsl.analysis.diff.play.versions import Version
 from rulesdsl.analysis.diff.play.witness import Names, witness_of
-from rulesdsl.analysis.diff.prints import print_of_type
+from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.texts import one_line
 from rulesdsl.base.graphs import components
 from rulesdsl.base.words import counted
-from rulesdsl.book import code
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import Plain, without_none
 from rulesdsl.project.project import RUNNABLE, Project
 
 # In the units of `odds.budget`; 100,000 take about a second.
@@ -54,17 +58,20 @@ def judge(
     effort: int = 1,
 ) -> Findings:
     """`aligned` is the old rulebook in the new one's names. `effort` multiplies every allowance."""
-    return _Inquiry(aligned, new, Names((old.spec, new.spec), to_old), scenarios, effort).findings()
+    return _Inquiry(old, new, aligned, Names((old.spec, new.spec), to_old), scenarios, effort).findings()
 
 
 class _Inquiry:
     """Mutable."""
 
-    def __init__(self, old: Book, new: Project, names: Names, scenarios: Sequence[str], effort: int) -> None:
-        self._old, self._new = Things(old), Things(new.book)
+    def __init__(
+        self, old: Project, new: Project, aligned: Book, names: Names, scenarios: Sequence[str], effort: int
+    ) -> None:
+        self._editions = editions(old.book, aligned, new.book)
+        self._old, self._new = self._editions.old, self._editions.new
         self._names, self._effort = names, effort
-        self._stages = Stages(old.schema, new, scenarios)
-        self._seeds = Seeds(old.schema, new)
+        self._stages = Stages(aligned.schema, new, scenarios)
+        self._seeds = Seeds(aligned.schema, new)
         self._groups = list(components(self._new.all | self._old.all, self._uses))
         self._changed = {thing for group in self._groups for thing in group if self._has_changed(thing)}
         touched = set(self._changed)
@@ -72,14 +79,22 @@ class _Inquiry:
             if any(used in touched for thing in group for used in (thing, *self._uses(thing))):
                 touched.update(group)
         self._touched = touched
-        self._strict = any(keeps_secrets(things, touched) for things in (self._old, self._new))
-        self._versions = [Version(things, touched, self._strict) for things in (self._old, self._new)]
+        self._versions = [Version(things, touched) for things in (self._old, self._new)]
+        self._setups = Setups(old, new, aligned, self._versions, names)
         self._same: set[Thing] = set()
         self._left = _ALL_SEARCHES * effort
         self._witnesses: list[tuple[Witness, Search | None]] = []
         self._doubts: list[Doubt] = []
         self._undecided: list[Search] = []
         self._proved: list[str] = []
+
+    @functools.cached_property
+    def _lens(self) -> Lens:
+        secrets = self._old.secrets, self._new.secrets
+        forking = {
+            name for each in (self._old, self._new) for name in each.book.routines if each.secrets.forks_on(name)
+        }
+        return Lens(self._editions.steady, any(each.any for each in secrets), forking)
 
     def _uses(self, thing: Thing) -> tuple[Thing, ...]:
         return self._new.uses(thing) + self._old.uses(thing)
@@ -95,23 +110,29 @@ class _Inquiry:
         self._read_declarations()
         for group in self._groups:
             self._settle(group)
+        self._take(self._setups.findings())
         for search in self._undecided[:_SECOND_LOOKS]:
             if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
                 self._undecided.remove(search)
         witnesses = [self._measured(witness, search) for witness, search in self._witnesses]
         witnesses.sort(key=lambda witness: witness.flowchart is None)
-        doubts = (*self._doubts, *map(self._doubt, self._undecided))
+        doubts = (*self._doubts, *{each.name: each for each in map(self._doubt, self._undecided)}.values())
         return Findings(tuple(witnesses), doubts, tuple(self._proved))
 
     def _read_declarations(self) -> None:
         """What can be told without running anything."""
         edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
-        for found in (each for thing in edited for each in declared(self._old, self._new, thing, self._names)):
+        self._take(each for thing in edited for each in declared(self._old, self._new, thing, self._names))
+        self._take(moved_fields(self._old, self._new))
+        reason = "it turns a name that has changed into a text, which a rule can read"
+        self._take(Doubt(name or "an invariant or a starting value", reason) for name in self._editions.misspelt)
+
+    def _take(self, findings: Iterable[Witness | Doubt]) -> None:
+        for found in findings:
             if isinstance(found, Doubt):
                 self._doubts.append(found)
             else:
                 self._note(found, None)
-        self._doubts += moved_fields(self._old, self._new)
 
     def _settle(self, group: list[Thing]) -> None:
         """For things that use each other. All else that they use has had its turn."""
@@ -128,10 +149,58 @@ class _Inquiry:
         if thing.sort is Sort.MENU:
             _, *actions = self._new.uses(thing) or (thing,)  # each was tried through the menu's own lines and handlers
             return thing not in self._changed and self._same.issuperset(actions)
-        subject = self._subject(thing)
+        subject = self._invariants() if thing == INVARIANTS else self._subject(thing)
         if subject is None:
             return False
-        trials = Trials(self._versions, subject, self._same.__contains__, self._strict)
+        witnesses = len(self._witnesses)
+        holds, relied_on = self._holds(subject), True
+        if len(self._witnesses) == witnesses and (other := self._other_aspect(subject)):
+            holds &= self._holds(other)
+            relied_on = other.aspect is not Aspect.GUARDS or not self._has_reasons_read(thing)
+        if holds:
+            self._proved.append(thing.label)
+        return holds and relied_on and self._same_parameters(thing)  # calls go by position
+
+    def _has_reasons_read(self, action: Thing) -> bool:
+        """Their wording, which does not count in the action itself, is then a value in whatever reads them."""
+        return action.name.rpartition(".")[0] in self._old.read_menus | self._new.read_menus
+
+    def _is_settled(self, things: Things, part: object) -> bool:
+        return self._same.issuperset(things.used_in(part))
+
+    def _other_aspect(self, subject: Subject) -> Subject | None:
+        """What running a rule does not show of it, unless that is as it was."""
+        if subject.thing.sort is not Sort.ROUTINE:
+            return None
+        old, new = (side_aspect(each.book, subject.thing.name) for each in (self._old, self._new))
+        if not (old and new) or (fingerprint(old[1]) == fingerprint(new[1]) and self._is_settled(self._new, new[1])):
+            return None
+        return subject._replace(aspect=new[0])
+
+    def _invariants(self) -> Subject:
+        books = self._old.book, self._new.book
+        shared = set.intersection(
+            *(
+                {fingerprint(each) for each in things.book.invariants if self._is_settled(things, each)}
+                for things in (self._old, self._new)
+            )
+        )
+        doubted = tuple(
+            tuple(n for n, each in enumerate(book.invariants) if fingerprint(each) not in shared) for book in books
+        )
+        lines = [
+            [one_line(book.invariants[n].condition) for n in places]
+            for book, places in zip(books, doubted, strict=True)
+        ]
+        conditions = tuple(
+            each[0] if len(each) == 1 else " and ".join(map("({})".format, each)) or "true" for each in lines
+        )
+        return Subject(INVARIANTS, (None, None), Aspect.INVARIANTS, doubted, conditions)
+
+    def _holds(self, subject: Subject) -> bool:
+        """Whether it is proved the same. If not, it leaves a witness or a doubt."""
+        thing = subject.thing
+        trials = Trials(self._versions, subject, self._same.__contains__, self._lens)
         search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
         if self._find(search, _FIRST_LOOK):
             return False
@@ -148,8 +217,7 @@ class _Inquiry:
         elif reason := self._loophole(subject):
             self._doubts.append(Doubt(thing.label, reason, _searched(search)))
         else:
-            self._proved.append(thing.label)
-            return self._same_parameters(thing)  # calls go by position
+            return True
         return False
 
     def _subject(self, thing: Thing) -> Subject | None:
@@ -182,12 +250,8 @@ class _Inquiry:
         altered = any(print_of_type(a.type) != print_of_type(b.type) or a.optional > b.optional for a, b in pairs)
         if altered or (old and len(old.parameters) > len(pairs)):
             return f"its parameters have changed, {OTHER_SITUATIONS}"
-        for things in (self._old, self._new):
-            routines = tuple(
-                things.book.routines[each.name] for each in things.closure([subject.thing]) if each.sort is Sort.ROUTINE
-            )
-            if things.book.schema.kinds and any(map(_compares_text, code.walk(routines))):
-                return "it compares texts, which may hold the ids of units"
+        if old and (new := subject.signatures[1]) and old.fact != new.fact:
+            return "the players can be asked for it in only one version"
         return ""
 
     def _allowance(self, effort: int) -> int:
@@ -256,9 +320,3 @@ def _searched(search: Search) -> str:
         return ""
     maps = f", with {counted(len(search.stages), 'scenario')}" if search.stages else ""
     return counted(search.tried + search.probed, "situation") + maps
-
-
-def _compares_text(node: code.Node) -> bool:
-    if isinstance(node, code.Binary) and node.type is Plain.BOOL:
-        return "Text" in str(without_none(node.left.type)).split()
-    return isinstance(node, code.Builtin) and node.native is code.Native.SORTED and "Text" in str(node.type).split()

@@ -18,18 +18,20 @@ from rulesdsl.analysis.diff.play import samples
 from rulesdsl.analysis.diff.play.cases import Case, Wording, Writer, case_of, in_brief
 from rulesdsl.analysis.diff.play.compare import Outcome, Side, TooManyDecisions, alike, walk
 from rulesdsl.analysis.diff.play.findings import Shift, Witness
+from rulesdsl.analysis.diff.play.knowledge import insight
 from rulesdsl.analysis.diff.play.shifts import label_of, shifts_between, summary_of
 from rulesdsl.analysis.diff.play.situations import Situation
 from rulesdsl.analysis.diff.play.stages import saved
-from rulesdsl.analysis.diff.play.subjects import Runner
 from rulesdsl.analysis.diff.play.trials import WALKS, Trials
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.numbers import format_number
 from rulesdsl.base.shell import command_line
 from rulesdsl.base.source import Source
-from rulesdsl.base.words import listing
+from rulesdsl.base.words import counted, listing
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Decision
+from rulesdsl.engine.runtime.watching import Watch
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.spelling import Rename, Unspellable, name_text, place, unchanged
 from rulesdsl.kernel.setup import Setup
@@ -91,7 +93,8 @@ class _Account(NamedTuple):
 
 def witness_of(trials: Trials, situation: Situation, names: Names) -> Witness | None:
     """None if the difference is not there when the written-out situation is run."""
-    for way in (Writer.plainly, Writer.with_scenario):
+    # Only a scenario can say what a unit is called.
+    for way in (*[Writer.plainly] * (not trials.reads_ids), Writer.with_scenario):
         with contextlib.suppress(Unspellable, RulesError):
             case = case_of(situation, trials.subject, trials.is_worked_out_fact)
             if witness := _confirmed(trials, case, way, names):
@@ -151,13 +154,8 @@ class _Concrete:
 
     def sides(self, choices: Choices | None = None) -> list[Side]:
         trials = self._trials
-        runners = [
-            Runner(each, trials.subject, found.setup, choices)
-            for each, found in zip(trials.versions, self._found, strict=True)
-        ]
-        sides = [
-            Side(runners[side], runners[1 - side], self._found[side].arguments, runners[side].start) for side in (0, 1)
-        ]
+        runners = [trials.runner(side, found.setup, choices) for side, found in enumerate(self._found)]
+        sides = [Side(each, found.arguments, each.start) for each, found in zip(runners, self._found, strict=True)]
         for side in sides:
             side.begin()  # a start fills itself as it is read, so only now does it hold the cells that matter
         for cell in filter(is_named, {*runners[0].start, *runners[1].start}):
@@ -173,13 +171,22 @@ class _Concrete:
             return (
                 None if alike(sides) else _Account(" → ".join(label_of(side, next(iter(side.first))) for side in sides))
             )
+        for watch in (Watch.PLAY, *self._trials.watches):
+            for side in sides:
+                side.runner.renew()
+            watched = [side.watching(watch) for side in sides]
+            if account := _by_knowledge(watched) if watch is Watch.CLUES else self._by_play(watched, watch):
+                return account
+        return None
+
+    def _by_play(self, sides: list[Side], watch: Watch) -> _Account | None:
         try:
             if alike(sides):
                 return None
             decisions = [side.decisions() for side in sides]
         except (TooManyDecisions, RunError):  # they may well part before the point that could not be reached
             decisions = None
-        if decisions is not None and (account := self._by_odds(sides, any(decisions))):
+        if decisions is not None and not watch and (account := self._by_odds(sides, any(decisions))):
             return account
         for seed in range(WALKS if decisions is None else 30):
             for side in sides:
@@ -234,6 +241,22 @@ class _Concrete:
             return account._replace(cells=(telling,))
         together = tuple(cell for cell in named if cell[0][0] in (Home.STATE, Home.UNIT))
         return account._replace(cells=together, with_result=True)
+
+
+def _by_knowledge(sides: list[Side]) -> _Account | None:
+    try:
+        found = insight(sides)
+    except (TooManyDecisions, RunError):
+        return None
+    if found is None:
+        return None
+    when = f"after {counted(found.decisions, 'decision')}" if found.decisions else "before any decision is made"
+    old, new = found.sureness
+    if old == new:
+        return _Account(f"{when}, {found.side} knows other things about what is hidden", verb="step")
+    chances = f"its best guess at it is right with a chance of {format_number(old)} → {format_number(new)}"
+    summary = f"{when}, {found.side} knows {'more' if new > old else 'less'} of what is hidden: {chances}"
+    return _Account(summary, policy="with every decision made at random" * bool(found.decisions), verb="step")
 
 
 def _differ(chances: Sequence[Mapping[Outcome, Fraction]], cell: Cell | None) -> bool:

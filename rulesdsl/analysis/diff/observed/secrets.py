@@ -1,0 +1,83 @@
+"""Where a version has something to hide. Only there can dice, or the log of a rule's steps, tell a side anything."""
+
+import functools
+from collections.abc import Hashable, Iterator
+
+from rulesdsl.analysis.diff.depends import Sort, Thing
+from rulesdsl.analysis.diff.touches import Dependents
+from rulesdsl.book import code
+from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
+from rulesdsl.engine.lower.secrecy import Secrecy
+from rulesdsl.engine.lower.survey import Survey
+from rulesdsl.play.veils import find_veils, has_secrets, is_secret_kind
+
+DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
+_FORKS = (code.If, code.While, code.For, code.Conditional, code.Logic, code.Comprehension, code.Require)
+
+
+class Secrets:
+    def __init__(self, book: Book) -> None:
+        self._book, self._dependents = book, Dependents(book)
+        self._things = self._dependents.things
+        self.any = has_secrets(book)
+
+    @functools.cached_property
+    def _given_secrets(self) -> set[str]:
+        return {routine for routine, _ in find_veils(self._book).locals}
+
+    @functools.cached_property
+    def _secrecy(self) -> Secrecy:
+        return Secrecy(self._book, Survey(self._book, table=False))
+
+    @functools.cached_property
+    def _held(self) -> dict[Thing, set[type]]:
+        """The kinds of node in each routine."""
+        routines = self._book.routines.items()
+        return {Thing(Sort.ROUTINE, name): set(map(type, code.walk(routine))) for name, routine in routines}
+
+    def _nodes_under(self, name: str) -> set[type]:
+        return set().union(*(self._held.get(each, ()) for each in self._things.closure([Thing(Sort.ROUTINE, name)])))
+
+    def _is_secret(self, thing: Thing) -> bool:
+        match thing.sort:
+            case Sort.SLOT:
+                return self._things.slots[thing.name, thing.owner].secret
+            case Sort.KIND:
+                return is_secret_kind(self._book.schema, thing.name)
+        return thing.sort is Sort.ROUTINE and (thing.name in self._given_secrets or code.Secretly in self._held[thing])
+
+    @functools.cached_property
+    def _handlers(self) -> set[Thing]:
+        return self._dependents.of(filter(self._is_secret, self._things.all))
+
+    def handles(self, name: str) -> bool:
+        """Whether a routine, or anything that it uses, may have a secret in hand."""
+        return self.any and Thing(Sort.ROUTINE, name) in self._handlers
+
+    def leaves_clues(self, name: str) -> bool:
+        """An answer is a secret too, which a die may help to work out."""
+        if not self.any:
+            return False
+        nodes = self._nodes_under(name)
+        return self.handles(name) or not (nodes.isdisjoint(DECISIONS) or nodes.isdisjoint((code.Roll, code.Draw)))
+
+    def hides_dice(self, name: str) -> bool:
+        return self.any and code.Secretly in self._nodes_under(name)
+
+    def forks_on(self, name: str) -> bool:
+        """Whether the way that it takes, which the log shows, may depend on a secret."""
+        if not self.handles(name):
+            return False
+        routine = self._book.routines[name]
+        guarded = isinstance(routine, Flowchart | Menu) and any(step.guard for step in steps_of(routine))
+        return guarded or not self._held[Thing(Sort.ROUTINE, name)].isdisjoint(_FORKS)
+
+    def always_put(self, name: str) -> Hashable:
+        """For each decision, whether even a lone option is put. That depends on the routine's callers too."""
+        return tuple(self._always_put(name)) if self.any else ()
+
+    def _always_put(self, name: str) -> Iterator[int]:
+        decisions = (node for node in code.walk(self._book.routines[name]) if isinstance(node, DECISIONS))
+        for place, node in enumerate(decisions):
+            if not isinstance(node, code.Ask) and self._secrecy.touches(name, getattr(node, "options", node)):
+                yield place
