@@ -1,4 +1,4 @@
-"""What can be observed of a rule without carrying it out: whether it is offered, what it asks, whether it holds."""
+"""What can be observed of a rule besides what it does: what it gives away, is offered or asks, whether it holds."""
 
 import enum
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -17,6 +17,7 @@ from rulesdsl.kernel.values import Deed, Value
 
 class Aspect(enum.Enum):
     WHOLE = enum.auto()  # its value, or all that running it does
+    CLUES = enum.auto()  # of a flowchart near a secret: what a side can work out from its dice and its log
     GUARDS = enum.auto()  # of an action: running it cannot tell a refusal that keeps it off the menu from a later one
     QUESTION = enum.auto()  # of a fact: what the players are asked when there is no map
     INVARIANTS = enum.auto()

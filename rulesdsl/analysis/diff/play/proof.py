@@ -45,7 +45,7 @@ def prove(trials: Trials, effort: int) -> bool:
             situation = trials.situation(
                 BARE, {**claims[claim], **agenda.take()}, units=dict(claim.units if claim else ())
             )
-            following = trials.attempt(situation, functools.partial(_check, situation, claim, trials.watches[-1]))
+            following = trials.attempt(situation, functools.partial(_check, situation, claim, trials.watch))
             if following is None or situation.doubts or agenda.overflowed or trials.effort > stop:
                 return False
             agenda.add(situation)

@@ -55,7 +55,11 @@ class Subject(NamedTuple):
 
     @property
     def runs(self) -> bool:
-        return self.aspect is Aspect.WHOLE and self.signatures[1] is not None and self.signatures[1].form in RUNNABLE
+        return (
+            self.aspect in (Aspect.WHOLE, Aspect.CLUES)
+            and self.signatures[1] is not None
+            and self.signatures[1].form in RUNNABLE
+        )
 
     @property
     def parameters(self) -> list[tuple[Parameter, Parameter]]:

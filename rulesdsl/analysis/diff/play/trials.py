@@ -2,7 +2,6 @@
 
 import functools
 import random
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -35,7 +34,7 @@ WALKS = 3
 TOO_BIG = "a single situation has too many states or decisions to work out"
 SHOWN_OTHERWISE = "it shows the players something in another order or in other words, which may tell them more or less"
 OTHER_CLUES = "it throws other dice or takes other steps near a secret, which may give more or less of it away"
-_MOST_TRIES = 3  # at a level of watching that has too many states
+_MOST_TRIES = 3  # with words, once that has had too many states
 _EFFORT_PER_TRIAL = 40
 _MOST_RESTARTS = 40
 
@@ -62,11 +61,8 @@ class Trials:
         self.reads_ids = any(version.things.reads_ids(subject.thing) for version in versions)
         texts = sorted({text for version in versions for text in version.texts_in(subject.thing)})
         self._domains = Domains(versions[0].schema, versions[1].schema, old | new, old ^ new, texts, self.reads_ids)
-        secrets, name = [version.things.secrets for version in versions], subject.thing.name
-        clues = subject.runs and any(each.leaves_clues(name) for each in secrets)
-        self.watches = [Watch.WORDS if subject.runs else Watch.PLAY, *[Watch.CLUES] * clues]  # a proof needs the last
-        self._hides_dice = clues and any(each.hides_dice(name) for each in secrets)
-        self._unaffordable: Counter[Watch] = Counter()
+        self.watch = Watch.CLUES if subject.aspect is Aspect.CLUES else Watch.WORDS if subject.runs else Watch.PLAY
+        self._too_wordy = 0  # how many situations had too many states with words
         self._runners: dict[tuple[int, bool], tuple[Stage, list[Runner]]] = {}
         self.overhead = 0
         self.most_states = LIMITS.states  # in one situation
@@ -126,14 +122,16 @@ class Trials:
 
     def _differs(self, situation: Situation, sides: list[Side]) -> bool:
         """With words if they can be afforded, since a rule that announces its dice has many more states with them."""
-        watch = self.watches[0]
-        if watch and self._unaffordable[watch] < _MOST_TRIES:
+        watched = [side.watching(self.watch) for side in sides]
+        if self.watch is Watch.CLUES:
+            return self._tells(situation, watched)
+        if self.watch and self._too_wordy < _MOST_TRIES:
             try:
-                return self._parts(situation, [side.watching(watch) for side in sides]) or self._tells(situation, sides)
+                return self._parts(situation, watched)
             except TooBig:
-                self._unaffordable[watch] += 1
+                self._too_wordy += 1
                 self._renew(sides)
-        if watch:
+        if self.watch:
             situation.doubts[TOO_BIG] = None
         return self._parts(situation, sides)
 
@@ -151,20 +149,14 @@ class Trials:
 
     def _tells(self, situation: Situation, sides: list[Side]) -> bool:
         """Whether a side can work out more in one version, though they are alike."""
-        if Watch.CLUES not in self.watches or (situation.doubts and not self._hides_dice):
+        try:
+            if settled(situation, sides, lambda: alike(sides, strict=True)):
+                return False
+            situation.doubts[OTHER_CLUES] = None
+            return insight(sides) is not None
+        except TooManyDecisions:
+            situation.doubts[TOO_BIG] = None
             return False
-        if self._unaffordable[Watch.CLUES] < _MOST_TRIES:
-            self._renew(sides)
-            watched = [side.watching(Watch.CLUES) for side in sides]
-            try:
-                if settled(situation, watched, lambda: alike(watched, strict=True)):
-                    return False
-                situation.doubts[OTHER_CLUES] = None
-                return insight(watched) is not None
-            except (TooManyDecisions, TooBig):
-                self._unaffordable[Watch.CLUES] += 1
-        situation.doubts[TOO_BIG] = None
-        return False
 
     def _renew(self, sides: Sequence[Side]) -> None:
         for side in sides:

@@ -152,14 +152,21 @@ class _Inquiry:
         subject = self._invariants() if thing == INVARIANTS else self._subject(thing)
         if subject is None:
             return False
-        witnesses = len(self._witnesses)
-        holds, relied_on = self._holds(subject), True
-        if len(self._witnesses) == witnesses and (other := self._other_aspect(subject)):
+        witnesses, holds = len(self._witnesses), self._holds(subject)
+        other = self._other_aspect(subject)
+        if other and len(self._witnesses) == witnesses:
             holds &= self._holds(other)
-            relied_on = other.aspect is not Aspect.GUARDS or not self._has_reasons_read(thing)
+        if len(self._witnesses) == witnesses and self._may_tell(subject, holds):
+            holds &= self._holds(subject._replace(aspect=Aspect.CLUES))
+        relied_on = not (other and other.aspect is Aspect.GUARDS and self._has_reasons_read(thing))
         if holds:
             self._proved.append(thing.label)
         return holds and relied_on and self._same_parameters(thing)  # calls go by position
+
+    def _may_tell(self, subject: Subject, holds: bool) -> bool:
+        """Whether its clues need a look: to finish a proof or, where dice are thrown in secret, for a witness."""
+        name, secrets = subject.thing.name, (self._old.secrets, self._new.secrets)
+        return subject.runs and any(each.leaves_clues(name) if holds else each.hides_dice(name) for each in secrets)
 
     def _has_reasons_read(self, action: Thing) -> bool:
         """Their wording, which does not count in the action itself, is then a value in whatever reads them."""

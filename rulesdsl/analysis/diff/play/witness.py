@@ -171,7 +171,7 @@ class _Concrete:
             return (
                 None if alike(sides) else _Account(" → ".join(label_of(side, next(iter(side.first))) for side in sides))
             )
-        for watch in (Watch.PLAY, *self._trials.watches):
+        for watch in (each for each in Watch if each <= self._trials.watch):
             for side in sides:
                 side.runner.renew()
             watched = [side.watching(watch) for side in sides]
