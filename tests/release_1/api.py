@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import rulesdsl
+from tests.release_1.workspace import DEMOS
 
 WAITING = ("kind", "flowchart", "step", "cites", "side", "options", "low", "high", "defaults")
 ANSWERS = ([3, 4], "2 3 5", "king", True, None, ["ace", "queen"], 4, None, "7", "charge", 2)
@@ -108,6 +109,16 @@ def scenarios():
     }
 
 
+def demo_scenarios():
+    """Each as its game starts."""
+    found = {}
+    for demo in DEMOS:
+        book = rulesdsl.load(f"frozen/{demo}")
+        for path in sorted(Path("frozen", demo).glob("*.yaml")):
+            found[path.as_posix()] = position(book.start("game", scenario=book.scenario(path)))
+    return found
+
+
 def errors():
     book = rulesdsl.load(QUESTIONS)
     run = book.start("divide", {"by": 0})
@@ -137,4 +148,4 @@ def guessed_encoding():
     return sorted({each.category.__name__ for each in heard})
 
 
-BEHAVIOUR = (every_question, facts, dice_undo_and_fork, scenarios, errors, limits, guessed_encoding)
+BEHAVIOUR = (every_question, facts, dice_undo_and_fork, scenarios, demo_scenarios, errors, limits, guessed_encoding)

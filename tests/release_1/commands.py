@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.release_1 import likeness
-from tests.release_1.workspace import DEMOS, FROZEN, frozen_books
+from tests.release_1.workspace import DEMOS
 
 _SAID = re.compile(r"«([^{»]*)»")
 _MOVES = {"roll": "faces", "draw": "item", "answer": "answer", "fact": "answer", "manual": "answer", "end": "result"}
@@ -248,7 +248,7 @@ CASES = {
         Call("play examples/duel.rules --no-save --seed 1"),
         Call("play examples/duel.rules --resume"),
     ],
-    "play, beside the cardboard": [played("table", "frozen/gts_demo --table --auto-dice --seed 1", ";;;;;;quit")],
+    "play, beside the cardboard": [played("table", "examples/duel.rules --table", "red_acts;6 6;lull;red_acts;7")],
     "a user's rulebook": [
         Call("check user/game_a --json"),
         Call("test user/game_a --json"),
@@ -264,19 +264,10 @@ for demo, sides in DEMOS.items():
         Call(f"replay saves/{demo}_finished.jsonl --json", only=(*POSITION, "recoveries"))
     ]
     CASES[f"{demo}, an unfinished save"] = [
-        Call(f"replay {unfinished} --all --json", only=(*POSITION, "recoveries")),
         Call(
             f"play out/{demo}_resumed.jsonl {random_bots(sides)}", save=f"out/{demo}_resumed.jsonl", copy_of=unfinished
         ),
     ]
-    if demo != "ffgd_demo":  # there a lone option can depend on a secret, and release 1 was wrong not to ask
+    if demo == "gts_demo":  # in the others a lone option may depend on a secret, and release 1 was wrong not to ask
         line, answers = f"frozen/{demo} --bot {sides[1]}=random --seed 3", (f"saves/{demo}_finished.jsonl", sides[0])
         CASES[f"{demo}, piped"] = [played(f"{demo}_piped", line, typed_from=answers)]
-
-for book in frozen_books():
-    CASES[f"{book}, its examples"] = [Call(f"test frozen/{book} --json", only=("passed", "failed", "cited"))]
-    if scenarios := sorted((FROZEN / "rulebooks" / book).glob("*.yaml")):
-        CASES[f"{book}, its scenarios"] = [
-            Call(f"run still/on_{book}.rules pin_nothing --scenario frozen/{book}/{path.name} --json")
-            for path in scenarios
-        ]

@@ -19,13 +19,12 @@ PURE = (Form.DEFINE, Form.MODIFIERS, Form.TABLE, Form.CHART)
 
 
 def layers_on(name):
-    """The declarations of three layers, which are apart because each would hide what another refers to."""
+    """The declarations of two layers. The second extends the first, since an override hides what was amended."""
     book = Project(name).book
     written = _declarations(name)
     return {
-        "uses": [*_data(book.schema), *_calls(book.schema), *_steps(book), *_rows(written)],
+        "uses": [*_data(book.schema), *_calls(book.schema), *_steps(book), *_rows(written), *_lines(book)],
         "overrides": [*_overrides(book, written)],
-        "drops": [*_lines(book)],
     }
 
 
@@ -152,11 +151,8 @@ def _overrides(book, written):
 
 
 def _lines(book):
+    """Each is overridden by itself. Dropping it would change the types that others see."""
     for name, signature in book.schema.signatures.items():
         routine = book.routines[name]
-        if isinstance(routine, Modifiers):
-            labels = [f'"{line.label}"' for line in routine.lines]
-        else:
-            labels = [line.reason.span.text for line in getattr(routine, "requires", ())]
-        for label in labels:
-            yield f"amend {signature.form} {name}: drop {label}"
+        for line in routine.lines if isinstance(routine, Modifiers) else getattr(routine, "requires", ()):
+            yield f"amend {signature.form} {name}: override {line.about.span.text.strip()}"

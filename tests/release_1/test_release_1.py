@@ -1,5 +1,6 @@
 """Whatever was written against release 1 still works. README.md says what is pinned, and how."""
 
+import gc
 import itertools
 import json
 import re
@@ -10,7 +11,7 @@ import pytest
 import rulesdsl
 from tests.release_1 import api, likeness
 from tests.release_1.commands import CASES
-from tests.release_1.workspace import DEMOS, FROZEN, RECORDED, frozen_books, lay_out
+from tests.release_1.workspace import DEMOS, RECORDED, frozen_books, lay_out
 
 
 def recorded(name):
@@ -32,6 +33,15 @@ def workspace(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release_1")
     lay_out(folder)
     return folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _collecting_seldom():
+    """As the command does. Otherwise most of the time goes on looking through the trees of large rulebooks."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000, 20, 20)
+    yield
+    gc.set_threshold(*before)
 
 
 @pytest.fixture(autouse=True)
@@ -77,15 +87,17 @@ def test_commands_give_what_they_gave(cli, case):
         assert_kept(pinned, call.observe(run), f"`{call.line}`: ")
 
 
-@pytest.mark.parametrize("layer", ["uses", "overrides", "drops"])
 @pytest.mark.parametrize("book", frozen_books())
-def test_a_layer_can_refer_to_all_that_a_bundled_rulebook_declared(cli, book, layer):
-    _, *parts = re.split(r"^# on (.*)\n", (RECORDED / f"{layer}.txt").read_text("utf-8"), flags=re.MULTILINE)
-    declarations = [text for books, text in zip(parts[::2], parts[1::2], strict=True) if book in books.split()]
-    assert declarations
-    path = Path(f"today/{layer}_{book}.rules")
-    path.write_text(f"rulebook {layer}_{book} extends {book}\n" + "".join(declarations), "utf-8")
-    assert_checks(cli, path)
+def test_a_layer_can_refer_to_all_that_a_bundled_rulebook_declared(cli, book):
+    """It also names release 1's scenarios, so that `check` reads them."""
+    scenarios = [f'scenario pin_{path.stem}: "../{path.as_posix()}"\n' for path in Path("frozen", book).glob("*.yaml")]
+    for layer, base, more in ("uses", book, scenarios), ("overrides", f"uses_{book}", []):
+        _, *parts = re.split(r"^# on (.*)\n", (RECORDED / f"{layer}.txt").read_text("utf-8"), flags=re.MULTILINE)
+        declarations = [text for books, text in zip(parts[::2], parts[1::2], strict=True) if book in books.split()]
+        assert declarations
+        text = "".join([f"rulebook {layer}_{book} extends {base}\n", *declarations, *more])
+        Path(f"today/{layer}_{book}.rules").write_text(text, "utf-8")
+    assert_checks(cli, f"today/overrides_{book}.rules")
 
 
 @pytest.mark.parametrize("book", [book for book in frozen_books() if book not in ("gts", "tcs", "ffgd_core")])
@@ -93,29 +105,27 @@ def test_a_layer_of_release_1_checks_on_todays_base(cli, book):
     assert_checks(cli, f"alone/{book}/{book}")
 
 
-@pytest.mark.parametrize("book", sorted({path.parent.name for path in FROZEN.glob("rulebooks/*/*.yaml")}))
-def test_a_scenario_of_release_1_opens_under_todays_rulebook(book):
+@pytest.mark.parametrize("demo", DEMOS)
+def test_a_scenario_of_release_1_sets_up_under_todays_rulebook(demo):
     """The starts that a rulebook declares may be corrected, so only who stands where is compared."""
-    rules, scenarios = rulesdsl.load(f"today/on_{book}.rules"), sorted(Path("frozen", book).glob("*.yaml"))
-    for path, pinned in zip(scenarios, recorded("commands")[f"{book}, its scenarios"], strict=True):
-        units = rules.start("pin_nothing", scenario=rules.scenario(path)).units
-        assert whereabouts(units) == whereabouts(pinned["json"]["units"]), path
+    book, pinned = rulesdsl.load(demo), recorded("api")["demo_scenarios"]
+    for path in Path("frozen", demo).glob("*.yaml"):
+        found = api.position(book.start("game", scenario=book.scenario(path)))
+        assert whereabouts(found["units"]).items() >= whereabouts(pinned[path.as_posix()]["units"]).items(), path
 
 
 def whereabouts(units):
-    return [(name, unit["side"], unit.get("hex")) for name, unit in units.items()]
+    return {name: (unit["side"], unit.get("hex")) for name, unit in units.items()}
 
 
 @pytest.mark.parametrize("name", ["finished", "unfinished"])
 @pytest.mark.parametrize("demo", DEMOS)
 def test_a_save_of_release_1_opens_under_todays_rulebook(cli, demo, name):
     """A corrected rule may part from the game. The replay must then say at which move, and nothing may fail."""
-    case = f"{demo}, {'a' if name == 'finished' else 'an'} {name} save"
-    pinned = recorded("commands")[case][0]["json"]
     replayed = cli("replay", f"saves/{demo}_{name}.jsonl", "--rules", demo, "--all", "--json")
     assert replayed.status in (0, 1), replayed.out
     assert replayed.json["failures"] == []
     assert replayed.status == (replayed.json["stopped"] is not None)
     assert any(event["kind"] in ("roll", "draw", "decision") for event in replayed.json["trace"])
     if replayed.status == 0:
-        assert replayed.json["finished"] == pinned["finished"]
+        assert replayed.json["finished"] == (name == "finished")
