@@ -3,6 +3,9 @@
 The guards of a shot are written on the action that orders it, and not on the flowchart that resolves it. So we work
 back from the flowchart to the actions that call it, by finding values for each caller's parameters with which it would
 make just this call, and test the guards that read only those. What cannot be worked out raises no objection.
+
+There is an objection only if every action and sequence that leads to the flowchart is refused. An attack, which names
+units of two sides, is judged by its most direct ways alone: reactions lead to it too, by paths that we cannot follow.
 """
 
 import itertools
@@ -22,7 +25,7 @@ from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld, Start
 from rulesdsl.kernel.values import Deed, Value, to_text
-from rulesdsl.kernel.world import ABSENT, HEX, peek
+from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
 from rulesdsl.play.calls import Calls, named_in
 
 Bound: TypeAlias = dict[code.Local, Any]
@@ -67,14 +70,31 @@ class Guards:
 
     def objection(self, signature: Signature, start: Start, arguments: Mapping[str, Value]) -> Objection | None:
         """Why no action that leads to this call is allowed; None if one is, or if none is found."""
-        callers = [self.book.routines[name].signature for name, _ in self.callers[signature.name]]
-        placed = [each for each in signature.parameters if _is_placed(each.type)]
-        if len(placed) < 2 and any(each.form is not Form.ACTION for each in callers):
-            return None  # a check or a loss of one unit comes about in many ways, and is no order
+        origins = self._origins(signature.name)
+        if start.setup.board is None or not origins:
+            return None
         given = {at: arguments[each.name] for at, each in enumerate(signature.parameters) if each.name in arguments}
-        things = [it for each in placed for it in _items(arguments.get(each.name)) if it is not None]
-        verdicts = list(_Search(self, start, things).verdicts(signature.name, given, _DEEPEST))
-        return verdicts[0] if verdicts and all(verdicts) else None
+        placed = (arguments.get(each.name) for each in signature.parameters if _is_placed(each.type))
+        search = _Search(self, start, [it for each in placed for it in _items(each) if it is not None])
+        is_attack = len({peek(start, (SIDE, unit)) for unit in search.units}) > 1
+        needed = [name for name, calls in origins.items() if not is_attack or calls <= min(origins.values()) + 1]
+        verdicts = list(search.verdicts(signature.name, given, _DEEPEST))
+        refused = {each.action.name: each for each in reversed(verdicts) if each}
+        return refused[needed[0]] if all(verdicts) and refused.keys() >= set(needed) else None
+
+    def _origins(self, name: str) -> dict[str, int]:
+        """The actions and sequences that lead to a flowchart, nearest first, each with the number of calls between."""
+        origins: dict[str, int] = {}
+        waiting, seen = [(name, 0)], {name}
+        for callee, calls in waiting:
+            for caller, _ in self.callers[callee]:
+                signature = self.book.routines[caller].signature
+                if signature.form is not Form.FLOWCHART:
+                    origins.setdefault(signature.name, calls)
+                elif caller not in seen:
+                    seen.add(caller)
+                    waiting.append((caller, calls + 1))
+        return origins
 
     def value(self, expression: code.Expr, bound: Bound, start: Start) -> Any:
         """ABSENT if it has effects, reads a local that is not bound, or fails."""

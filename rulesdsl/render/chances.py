@@ -48,7 +48,11 @@ class Chances:
         chances = (chance for case in self.cases for chance in case.chances.values())
         gaps = [abs(end - float(chance.p)) for chance in chances for end in chance.interval or ()]
         points = decimal(Fraction(math.ceil(max(gaps, default=0) * 1000), 10), 1)
-        return "An estimate, not exact odds" + f": a chance may be out by {points} percentage points" * bool(gaps) + "."
+        return (
+            "An estimate, not exact odds"
+            + f": a chance may be out by {points} percentage points (95% confidence)" * bool(gaps)
+            + "."
+        )
 
     def notes(self) -> list[str]:
         """Of all the cases, each with what it is about."""

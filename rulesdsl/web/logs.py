@@ -43,6 +43,12 @@ def _printed(entry: Entry) -> str:
     return entry.span.source.text[entry.span.start : entry.span.end].strip()
 
 
+def _cells_before(entry: Entry) -> int:
+    """In its row. Some of them may be blank, and so have no entry."""
+    text, start = entry.span.source.text, entry.span.start
+    return text.count("|", text.rfind("\n", 0, start) + 1, start)
+
+
 def grid(book: Book, name: str) -> Json | None:
     """A table as it is printed; None if it is too big to show."""
     table = book.routines.get(name)
@@ -52,7 +58,9 @@ def grid(book: Book, name: str) -> Json | None:
         table.entries, key=lambda entry: (entry.about.layer != table.signature.about.layer, entry.span.start)
     )
     cells = {(entry.row, entry.column): _printed(entry) for entry in reversed(table.entries)}
-    rows, columns = (list(dict.fromkeys(getattr(entry, axis) for entry in entries)) for axis in ("row", "column"))
+    rows = list(dict.fromkeys(entry.row for entry in entries))
+    across = sorted(entries, key=lambda entry: (entry.about.layer != entries[0].about.layer, _cells_before(entry)))
+    columns = list(dict.fromkeys(entry.column for entry in across))
     keys = [parameter.name.replace("_", " ") for parameter in table.signature.parameters]
     return {
         "keys": ", ".join(keys),

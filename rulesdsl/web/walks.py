@@ -152,7 +152,7 @@ class _Walker:
         return self.run.waiting if self.run and not self.error else None
 
     def warnings(self) -> list[str]:
-        if not (self.run and self.signature and self.found.setup.board and self.found.arguments):
+        if not (self.run and self.signature and self.found.setup.board):
             return []
         guards = self.opened.guards(self.program)
         objection = guards.objection(self.signature, self.run.world.start, self.found.arguments)

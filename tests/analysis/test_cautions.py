@@ -7,6 +7,7 @@ import attrs
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.project.project import Project
 from rulesdsl.web import logs
 from rulesdsl.web.desk import Desk
@@ -110,6 +111,26 @@ def test_a_procedure_that_no_action_allows_says_why(cli, write_book, tmp_path, w
         assert told == [f'the rules would refuse "Fire" here: {reason}'] * bool(reason)
 
 
+@pytest.mark.parametrize("other", ["sequence game():\n    phase guns: {}", "action Order.rush(): {}"])
+def test_a_procedure_that_also_comes_about_in_another_way_is_not_said_to_be_refused(cli, write_book, tmp_path, other):
+    (tmp_path / "field.yaml").write_text(FIELD)
+    book = write_book(SHOTS + other.format("volley(draw from guns, guns)") + "\nstate guns: list of Gun = []\n")
+    words = "volley", "firer=a", "targets=[z]", "a.range=1", "--scenario", tmp_path / "field.yaml", "--json"
+    found = cli("odds", book, *words)
+    assert (found.status, found.json.get("warnings")) == (0, None)
+
+
+def test_the_stepper_says_so_with_its_odds(cli, write_book, tmp_path):
+    (tmp_path / "field.yaml").write_text(FIELD)
+    words = "shot", "firer=a", "target=z", "z.hex=0105", "--scenario", tmp_path / "field.yaml"
+    assert 'would refuse "Fire" here: out of range' in cli("step", write_book(SHOTS), *words, typed=["odds"]).out
+
+
+def test_the_question_about_a_formation_says_what_its_usual_answer_leaves_out(desk):
+    slot = desk.open("tcs_demo").project.schema.kinds["Piece"].slots["formation"]
+    assert question_about(slot, "able") == "able's formation (none leaves out battalion morale)?"
+
+
 def test_a_sweep_names_the_rows_that_would_be_refused(cli, write_book, tmp_path):
     (tmp_path / "field.yaml").write_text(FIELD)
     words = "volley", "firer=a", "targets=[z]", "a.range=0..3", "--scenario", tmp_path / "field.yaml"
@@ -163,6 +184,6 @@ def test_best_play_is_never_estimated(desk):
 
 
 def test_a_table_of_dice_ranges_is_shown_as_printed(write_book):
-    rows = "    | result \\ total | 1 | 2 |\n    | yes | 1-2 | 1-6 |\n    | no | 3-6 | - |\n"
+    rows = "    | result \\ total | 1 | 2 |\n    | yes | - | 1-2 |\n    | no | 1-6 | 3-6 |\n"
     book = Project(str(write_book(f"table holds(total: 1..2, die: d6) -> Bool:\n{rows}"))).book
-    assert logs.grid(book, "holds")["rows"] == [["yes", "1-2", "1-6"], ["no", "3-6", ""]]
+    assert logs.grid(book, "holds")["rows"] == [["yes", "", "1-2"], ["no", "1-6", "3-6"]]

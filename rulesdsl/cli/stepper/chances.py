@@ -16,6 +16,7 @@ def show_odds(session: Session, argument: str) -> None:
     """Raises RulesError."""
     from rulesdsl.analysis.cautions import of_best_play
     from rulesdsl.analysis.measure import read_measure
+    from rulesdsl.analysis.objections import Guards
     from rulesdsl.analysis.odds.walker import NeedsFact
     from rulesdsl.analysis.prospects import MOST_ANSWERS, prospects
     from rulesdsl.cli.studies import show_bars
@@ -44,7 +45,9 @@ def show_odds(session: Session, argument: str) -> None:
     policy = f"best play for {side}" if best else "any later decision at random"
     for each, rows in found.tables:
         show_bars(exact_table(f"From here: {each.name} ({policy})", ["answer"] * (() not in rows), each, rows))
-    for caution in of_best_play(plan.project, signature.name, measure, found.tables[0][1].values()):
+    objection = Guards(plan.project.book, plan.program).objection(signature, run.world.start, arguments)
+    cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values())
+    for caution in [str(objection)] * bool(objection) + cautions:
         output.say(warning_text(caution))
     remarks = [f"{fact.word}={option_word(value)}" for fact, value in found.assumed]
     if remarks := remarks + [f"(the first {MOST_ANSWERS} answers only)"] * found.cut_short:
