@@ -50,10 +50,13 @@ class Objection:
     action: Signature
     reason: str
     cites: tuple[str, ...] = ()
+    alone: bool = True  # no other action was refused as well
 
     def __str__(self) -> str:
         cites = "".join(f" @{cite}" for cite in self.cites)
-        return f'the rules would refuse "{self.action.about.title or self.action.name}" here: {self.reason}{cites}'
+        what = "every action that leads to this, such as " * (not self.alone)
+        title = self.action.about.title or self.action.name
+        return f'the rules would refuse {what}"{title}" here: {self.reason}{cites}'
 
 
 class Guards:
@@ -80,7 +83,9 @@ class Guards:
         needed = [name for name, calls in origins.items() if not is_attack or calls <= min(origins.values()) + 1]
         verdicts = list(search.verdicts(signature.name, given, _DEEPEST))
         refused = {each.action.name: each for each in reversed(verdicts) if each}
-        return refused[needed[0]] if all(verdicts) and refused.keys() >= set(needed) else None
+        if not (all(verdicts) and refused.keys() >= set(needed)):
+            return None
+        return attrs.evolve(refused[needed[0]], alone=len(needed) == 1)
 
     def _origins(self, name: str) -> dict[str, int]:
         """The actions and sequences that lead to a flowchart, nearest first, each with the number of calls between."""
