@@ -71,7 +71,7 @@ class Origin:
 def odds(origin: Origin, measure: Measure, choices: Choices, best: str | None = None) -> Odds:
     """`best` is the side that maximises the measure. Raises RunError for any fault that can be reached."""
     if best is not None and not measure.can_rank:
-        fix = "give one with `--of`, such as `--of 'result == red'`"
+        fix = 'give one with `--of`, such as `--of "result == red"`'
         raise RulesError(Diagnostic(f"best play needs a number or a yes or no to aim at, not {measure.name}", fix=fix))
     with _collector_paused():  # until the graph has been freed, too
         return _odds(origin, measure, choices, best)
