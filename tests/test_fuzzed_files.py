@@ -165,7 +165,8 @@ def import_as_everything(path):
             with only_diagnostics():
                 read_mix(sheet, schema, enum, {})
         with only_diagnostics():
-            charts.filled_rows(sheet, schema.signatures["c"])
+            for header in charts.headers_in(sheet, [schema.signatures["c"]]):
+                charts.filled_rows(sheet, header)
     for patch in results:
         setup_from(read_outline(Source("s.yaml", patched(nothing, patch))), schema, map_to_come="units" in patch)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.model import Table
@@ -124,25 +125,36 @@ def _blanks(place: str, tables: Mapping[str, Table]) -> dict[str, bytes]:
 def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str], path: str) -> str:
     pieces: list[Piece] = []
     faults: list[Diagnostic] = []
-    for sheet in (sheet for source in sources for file in _files(source) for sheet in sheets.read_sheets(file)):
-        if not any(map(any, sheet.rows)):
+    signatures = [table.signature for table in tables.values()]
+    for source in sources:
+        found = [sheet for file in _files(source) for sheet in sheets.read_sheets(file) if any(map(any, sheet.rows))]
+        strays: dict[str, Diagnostic] = {}
+        for sheet in found:
+            try:
+                for header in charts.headers_in(sheet, signatures):
+                    if rows := charts.filled_rows(sheet, header):
+                        pieces += [Piece(f"\namend table {name_text(header.chart.name)}:\n"), *table_lines(rows)]
+            except charts.NoChart as error:
+                strays[sheet.place] = error.diagnostics[0]
+            except RulesError as error:
+                faults += error.diagnostics
+        if len(strays) == len(found):
+            faults += strays.values()
             continue
-        try:
-            chart = charts.chart_named(sheet, [table.signature for table in tables.values()])
-            if rows := charts.filled_rows(sheet, chart):
-                pieces += [Piece(f"\namend table {name_text(chart.name)}:\n"), *table_lines(rows)]
-        except RulesError as error:
-            faults += error.diagnostics
+        for place, fault in strays.items():
+            notices.warn(f"{place} has the header of no chart that is being filled, so it is left out", fault.fix)
     if not (pieces or faults):
         raise RulesError(Diagnostic("no cell is filled in", fix="write your chart's results into the sheets"))
-    text, found = checked_layer(project, path, "Charts filled in by their owner", pieces)
-    if faults or found:
-        raise RulesError(*faults, *found)
+    text, more = checked_layer(project, path, "Charts filled in by their owner", pieces)
+    if faults or more:
+        raise RulesError(*faults, *more)
     return text
 
 
 def _files(source: str) -> list[str]:
     if not os.path.isdir(source):
         return [source]
-    found = (each for each in Path(source).iterdir() if each.suffix.lower() in (".csv", ".tsv", ".xlsx"))
-    return sorted(str(each) for each in found if not each.name.startswith(("~", ".")))
+    paths = sorted(str(each) for each in Path(source).iterdir() if not each.name.startswith(("~", ".")))
+    for path in filter(sheets.is_unread_format, paths):
+        notices.warn(f"`{path}` is in a format that is not read, so it is left out", "save it as XLSX or CSV")
+    return [path for path in paths if path.lower().endswith((".csv", ".tsv", ".xlsx"))]

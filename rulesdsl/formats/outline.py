@@ -6,18 +6,21 @@ gets through is shallow and small enough to walk.
 """
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import did_you_mean
 from rulesdsl.formats.mending import Mended, has_margins_of_unknown_width, mend, needs_mending
 
 MOST_DEPTH = 32
 MOST_VALUES = 400_000
+_NUMBER_SIGN = re.compile(r" #\d")
 _TAB_WIDTHS = (2, 4, 8)
 
 _QUOTE = "if this is a name or a text, put it in double quotes"
@@ -114,6 +117,14 @@ def read_outline(source: Source) -> Node:
             message = "what this line belongs to depends on how wide a tab or a full-width space is"
             raise _refusal(message, span, "indent it, and the line above it, with ordinary spaces")
     return outlines[0]
+
+
+def warn_of_cut(word: Word) -> None:
+    """In `title: Scenario #4`, YAML takes the number for a comment."""
+    if word.text and not word.quoted and _NUMBER_SIGN.match(word.span.source.text, word.span.end):
+        message = f"`#` starts a comment, so this is only `{word.text}`"
+        fix = "put the whole text in double quotes, or a space after the `#` of a comment"
+        notices.post([Diagnostic(message, word.span, fix=fix, severity=Severity.WARNING)])
 
 
 def words_in(node: Node, depth: int = 0) -> Iterator[tuple[Word, int]]:

@@ -12,7 +12,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import ListOf, Maybe, Plain, Type
-from rulesdsl.formats.outline import Items, Node, Pairs, Word
+from rulesdsl.formats.outline import Items, Node, Pairs, Word, warn_of_cut
 from rulesdsl.formats.words import WordError, describe, normal, read_value
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Backdrop
@@ -90,6 +90,7 @@ class Shapes:
         if not isinstance(node, Word):
             self.fault(f"{what} must be one value, not {_shape(node)}", node.span)
             return None
+        warn_of_cut(node)
         try:
             return read(node.text)
         except WordError as error:
@@ -128,6 +129,7 @@ class Reader(Shapes):
             self.fault(f"{what} must be {describe(type_)}, not {_shape(node)}", node.span)
             return None
         if type_ is Plain.TEXT or normal(node.text) in self.spoilt:
+            warn_of_cut(node)
             return node.text
         value = self.word(node, what, lambda text: read_value(text, type_, self.schema, self.board, self.units))
         if value is not None and not self.has_map and _holds_places(type_):

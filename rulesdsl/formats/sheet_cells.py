@@ -4,14 +4,18 @@ A spreadsheet changes what is typed: letter case, points into commas, bands and 
 put back is put back, and what could be read in two ways is refused.
 """
 
+import functools
 import re
 from collections.abc import Collection
 from decimal import Decimal
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.numbers import format_number
 from rulesdsl.base.typography import loosely, plain
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
 from rulesdsl.formats.sheets import Sheet
+from rulesdsl.formats.tabs import recurring
 from rulesdsl.formats.words import pick
 
 MOST_FAULTS = 50
@@ -30,7 +34,8 @@ _DAY_COUNTS = range(40_000, 55_000)  # as a date of these decades shows once its
 _FAILED = re.compile(r"#(?:N/A|[A-Z/0]{3,}[!?])")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}")
 _WITH_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_MAY_BE_THOUSANDS = re.compile(r"(?<!\d)(?<!\d[.,])[1-9]\d{0,2}([.,])\d{3}(?!\d|[.,]\d)")
+_GAP = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])")  # between the words of a name
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
 
@@ -60,18 +65,22 @@ class SheetFaults:
 def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False) -> str:
     """A key may be a band or a list. Raises CellError."""
     text, inner = sheet.cell(row, column), without_none(type_)
-    if (row, column) in sheet.dates and inner is not Plain.TEXT:
+    if (row, column) in sheet.tab.dates and inner is not Plain.TEXT:
         raise _turned(text)
     if _FAILED.fullmatch(text):
         raise CellError(f"the formula here has failed, with {text}", "mend it, or type the value")
     if inner is Plain.TEXT or not text:
         return text
-    if isinstance(inner, EnumType) and (member := pick(text, inner.members)):
+    if isinstance(inner, EnumType) and (member := member_named(text, inner.members)):
         return member
     if isinstance(type_, Maybe) and plain(text).casefold() in ("-", "no", "none") and inner is not Plain.BOOL:
         return "none" if not isinstance(inner, EnumType) or "none" not in inner.members else "-"
     if isinstance(inner, ListOf) or (key and isinstance(inner, EnumType)):
-        return _several(text, inner.item if isinstance(inner, ListOf) else inner)
+        item = inner.item if isinstance(inner, ListOf) else inner
+        if is_numeric(item):
+            _refuse_date(plain(text))
+            _doubt_thousands(sheet, row, column, listed=True)
+        return _several(text, item)
     if inner is Plain.BOOL:
         word = plain(text).casefold()
         return "yes" if word in TICKS or word == "1" else "no" if word in CROSSES or word == "0" else text
@@ -79,7 +88,28 @@ def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False
         return plain(text).lower() if re.fullmatch(r"D\d+", plain(text)) else text
     if is_numeric(inner) or isinstance(inner, EnumType):
         _refuse_date(plain(text))
-    return _number(plain(text), inner, key, sheet.decimal_commas) if is_numeric(inner) else text
+    if not is_numeric(inner):
+        return text
+    _doubt_thousands(sheet, row, column, listed=key)
+    number = _key(plain(text), inner) if key else plain_number(text, percent=inner is Plain.NUMBER)
+    if re.fullmatch(r"-?\d{1,20}\.\d{1,40}", number) and (simple := recurring(Decimal(number))):
+        notices.warn(f"{sheet.at(row, column)}: `{text}` is read as {format_number(simple)}")
+        return format_number(simple)
+    return number
+
+
+def member_named(text: str, members: Collection[str]) -> str | None:
+    """As `pick` has it, or else with its words parted in another way: `Small arms` for `small_arms`."""
+    if member := pick(text, members):
+        return member
+    words = _words(text)
+    alike = [each for each in members if _words(each) == words] if words[1:] else []
+    return alike[0] if len(alike) == 1 else None
+
+
+@functools.lru_cache(maxsize=10_000)
+def _words(name: str) -> list[str]:
+    return _GAP.split(plain(name).casefold())
 
 
 def _several(text: str, item: Type) -> str:
@@ -90,25 +120,49 @@ def _several(text: str, item: Type) -> str:
         _refuse_comma(plain(text))
     parts = [part.strip() for part in re.split("[,，、]", text)]
     members = item.members if isinstance(item, EnumType) else ()
-    return ", ".join(pick(part, members) or part for part in parts)
+    return ", ".join(member_named(part, members) or part for part in parts)
 
 
-def _number(text: str, type_: Type, key: bool, decimal_commas: bool) -> str:
-    if key and text.isdecimal() and len(text) == 5 and int(text) in _DAY_COUNTS and not text.endswith("00"):
+def _key(text: str, type_: Type) -> str:
+    if text.isdecimal() and len(text) == 5 and int(text) in _DAY_COUNTS and not text.endswith("00"):
         fix = f"write the band as `1..2`, or write `{text}..{text}` if this number is meant"
         raise CellError(f"`{text}` may be a band that the spreadsheet turned into a date", fix)
-    if key and "," in text:
-        if type_ is Plain.NUMBER:
-            _refuse_comma(text)
-        return text
+    if "," not in text:
+        return plain_number(text, percent=type_ is Plain.NUMBER)
+    if type_ is Plain.NUMBER:
+        _refuse_comma(text)
+    if _THOUSANDS.fullmatch(text):
+        raise CellError(f"`{text}` could be one number or a list", "leave out the commas, or put a space after each")
+    return text
+
+
+def plain_number(text: str, *, percent: bool = True) -> str:
+    """Without an exponent, marks for thousands, a decimal comma or a per cent sign. Anything else stays as it is."""
+    text = plain(text)
+    if percent and (share := re.fullmatch(r"([+-]?[0-9]{1,20}(?:[.,][0-9]{1,20})?) ?%", text)):
+        return f"{Decimal(share[1].replace(',', '.')).scaleb(-2).normalize():f}"
     if _SCIENTIFIC.fullmatch(text):
         return f"{Decimal(text.replace(',', '.')):f}"
-    if (doubt := _MAY_BE_THOUSANDS.fullmatch(text)) and (doubt[1] == "," or decimal_commas):
-        whole, fraction = text.replace(doubt[1], ""), text.replace(",", ".")
-        raise CellError(f"`{text}` could be {whole} or {fraction}", f"write `{whole}`, or `{fraction}0`")
-    if not doubt and (grouped := _THOUSANDS.fullmatch(text)):
+    if not _MAY_BE_THOUSANDS.fullmatch(text.lstrip("+-")) and (grouped := _THOUSANDS.fullmatch(text)):
         text = text.replace(grouped[1], "")
     return _WITH_COMMA.sub(".", text) if text.count(",") == 1 else text
+
+
+def _doubt_thousands(sheet: Sheet, row: int, column: int, listed: bool) -> None:
+    """`1,500` is always refused, and `1.500` unless the sheet's decimals have points or nothing tells."""
+    text = plain(sheet.cell(row, column))
+    if (row, column) in sheet.tab.numbers or not (doubt := _MAY_BE_THOUSANDS.search(text)):
+        return
+    decimal = doubt[0].replace(",", ".")
+    sure = decimal.rstrip("0").rstrip(".") if decimal.endswith("0") else f"{decimal}0"  # without three decimals
+    whole, fraction = (text.replace(doubt[0], each) for each in (decimal.replace(".", ""), sure))
+    if doubt[1] == "," and listed:
+        raise CellError(f"`{text}` could be one number or a list", f"write `{whole}`, or `{text.replace(',', ', ')}`")
+    if "," in (doubt[1], sheet.decimal_mark):
+        raise CellError(f"`{text}` could be {whole} or {fraction}", f"write `{whole}`, or `{fraction}`")
+    if not sheet.decimal_mark:
+        message = f"{sheet.at(row, column)}: the point in `{text}` is taken for a decimal point"
+        notices.warn(message, f"write `{whole}` if it marks thousands")
 
 
 def _refuse_comma(text: str) -> None:
@@ -120,7 +174,7 @@ def _refuse_comma(text: str) -> None:
 def was_turned(sheet: Sheet, row: int, column: int) -> bool:
     """Whether a cell of no known type is a date. `2-4-6` and `1/2/34` are as likely to be a unit's own name."""
     text = plain(sheet.cell(row, column))
-    return (row, column) in sheet.dates or (_SURELY_A_DATE.search(text) is not None and _is_when(text))
+    return (row, column) in sheet.tab.dates or (_SURELY_A_DATE.search(text) is not None and _is_when(text))
 
 
 def refuse_turned(sheet: Sheet, row: int, column: int) -> None:
@@ -168,6 +222,13 @@ def check_writable(text: str) -> str:
 
 def filled(sheet: Sheet, row: int) -> list[int]:
     return [column for column, text in enumerate(sheet.rows[row]) if text]
+
+
+def warn_of_rows_above(sheet: Sheet, top: int, fate: str) -> None:
+    """A title is one text. A row of several above the header may be a part of the table, or another table."""
+    if rows := [row for row in range(top) if len(set(sheet.rows[row]) - {""}) > 1]:
+        place = sheet.among([(row, filled(sheet, row)[0]) for row in rows])
+        notices.warn(f"{place}: this row is above the header in row {top + 1}, so it is {fate}")
 
 
 def header_row(sheet: Sheet, known: Collection[str]) -> int | None:

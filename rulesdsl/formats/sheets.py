@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import functools
 import io
 import itertools
 import os
@@ -10,8 +11,11 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.report import printable
+from rulesdsl.base.typography import plain
+from rulesdsl.formats.tabs import Place, Tab
 from rulesdsl.formats.text import as_source, read_bytes
 
 MOST_CELLS = 200_000  # in one file, counting one more for each row
@@ -23,15 +27,38 @@ _LONGEST_TAB = 31
 _RISKY = re.compile(r"\s*[=+\-@＝＋－＠\d]")  # a formula, a date such as 3/2, or a label that would lose its 0
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+_SURELY_DECIMAL = re.compile(r"[+-]?(?:0([.,])\d+|\d+([.,])(?:\d\d?|\d{4,}))%?")
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Sheet:
     name: str  # of the tab, or of a CSV file without its ending
     rows: Sequence[Sequence[str]]
     place: str = ""  # for messages
-    dates: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that holds a date or a time
-    decimal_commas: bool = False  # whether it may come from where `1.500` is fifteen hundred
+    separator: str = ""  # of a CSV file
+    tab: Tab = attrs.Factory(lambda: Tab(""))  # what a workbook tells beside the texts
+
+    @functools.cached_property
+    def decimal_mark(self) -> str:
+        """What its separator or its typed numbers suggest: `,` if anything does, else `.`, else nothing."""
+        cells = (((row, column), text) for row, each in enumerate(self.rows) for column, text in enumerate(each))
+        typed = (_SURELY_DECIMAL.fullmatch(plain(text)) for place, text in cells if place not in self.tab.numbers)
+        marks = {found[1] or found[2] for found in typed if found} | {{";": ",", ",": "."}.get(self.separator, "")}
+        return "," if "," in marks else "." if "." in marks else ""
+
+    def warn_of_looks(self) -> None:
+        """Of whatever makes the sheet look other than it is read. It is for the sheets that are used."""
+        if hidden := " and ".join(word for word in ("rows", "columns") if word[:3] in self.tab.hides):
+            notices.warn(f"{self.place} has hidden {hidden}, which are read too", "delete any that should not be")
+        if self.tab.rounded:
+            held = self.cell(*self.tab.rounded[0])
+            message = f"{self.among(self.tab.rounded)}: this is shown rounded, but is read in full, as {held}"
+            notices.warn(message, "type in the number that is meant")
+        if self.tab.struck:
+            notices.warn(f"{self.among(self.tab.struck)}: this is struck out, but is read", "delete what should not be")
+
+    def among(self, places: Sequence[Place]) -> str:
+        return self.at(*places[0]) + f" (and {len(places) - 1:,} more)" * (len(places) > 1)
 
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
@@ -55,20 +82,24 @@ def inert(text: str) -> str:
     return f"'{text}" if _RISKY.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
 
 
+def is_unread_format(path: str) -> bool:
+    return path.lower().endswith(_OTHER_FORMATS)
+
+
 def is_workbook(path: str) -> bool:
     return path.lower().endswith(".xlsx")
 
 
 def read_sheets(path: str) -> list[Sheet]:
     """Raises RulesError."""
-    if path.lower().endswith(_OTHER_FORMATS):
+    if is_unread_format(path):
         raise RulesError(Diagnostic(f"`{path}` is in a format that is not read", fix="save it as XLSX or CSV"))
     data = read_bytes(path)
     if is_workbook(path) or data.startswith(b"PK\3\4"):
         from rulesdsl.formats.workbooks import read_workbook
 
         tabs = read_workbook(data, path, MOST_CELLS)
-        return [Sheet(name, rows, f"{path}, sheet `{name}`", frozenset(dates)) for name, rows, dates in tabs]
+        return [Sheet(tab.name, tab.rows, f"{path}, sheet `{tab.name}`", tab=tab) for tab in tabs]
     return [_read_csv(as_source(data, path).text, path)]
 
 
@@ -90,7 +121,7 @@ def _read_csv(text: str, path: str) -> Sheet:
     if (last := rows.pop()) != ["\0"]:
         message = f"{Sheet('', (), path).at(len(rows), len(last) - 1)}: the quote that opens this cell is never closed"
         raise RulesError(Diagnostic(message, fix='close it, and write a quote inside a cell as `""`'))
-    return Sheet(os.path.splitext(os.path.basename(path))[0], rows, path, decimal_commas=mark == ";")
+    return Sheet(os.path.splitext(os.path.basename(path))[0], rows, path, mark)
 
 
 def _split(text: str, mark: str) -> Iterator[list[str]]:

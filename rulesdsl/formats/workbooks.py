@@ -4,16 +4,16 @@ A workbook is zipped XML, and openpyxl trusts both. So it is unpacked and measur
 a copy that holds only what was measured.
 """
 
-import datetime
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.formats.tabs import Merged, Tab
 from rulesdsl.formats.text import MOST_BYTES, too_large
 
 MOST_UNPACKED = 40_000_000  # bytes
@@ -26,17 +26,11 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNWORKED = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
-_WHEN = (datetime.date, datetime.time, datetime.timedelta)
-
-
-class Tab(NamedTuple):
-    name: str
-    rows: list[list[str]]
-    dates: set[tuple[int, int]]
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col) [^<>]*?\bhidden="(?:1|true)"')
 
 
 def read_workbook(data: bytes, path: str, most_cells: int) -> list[Tab]:
-    """Hidden tabs are left out. Raises RulesError."""
+    """Hidden tabs are left out, with a warning. Raises RulesError."""
     import openpyxl
 
     if len(data) > MOST_BYTES:
@@ -85,6 +79,7 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
     cells = read = 0
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
+            notices.warn(f"{path}: the hidden tab `{sheet.title}` is left out", "unhide it if it should be read")
             continue
         with sheet._get_source() as file:  # a sheet that is read as a stream tells nothing of formulas or merging
             markup = file.read()
@@ -93,41 +88,22 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
         if formula := _UNWORKED.search(markup):
             message = f"{path}, sheet `{sheet.title}`, cell {formula[1].decode()}: this formula was never worked out"
             raise RulesError(Diagnostic(message, fix="open the workbook in a spreadsheet, and save it again"))
-        tab = Tab(sheet.title, [], set())
+        tab = Tab(sheet.title, hides={each.decode() for each in _HIDDEN.findall(markup)})
         sheet.reset_dimensions()  # the size that it states may be far too small, or a million rows
-        for row in sheet.iter_rows(values_only=True):
+        for row in sheet.iter_rows():
             if (cells := cells + 1 + len(row)) > most_cells:
                 raise _over(path, f"{most_cells:,} cells")
-            if (read := read + sum(len(value) for value in row if isinstance(value, str))) > MOST_UNPACKED:
+            if (read := read + sum(len(cell.value) for cell in row if isinstance(cell.value, str))) > MOST_UNPACKED:
                 raise _over(path, _UNPACKED)  # and many cells may name one text
-            tab.dates.update((len(tab.rows), column) for column, value in enumerate(row) if isinstance(value, _WHEN))
-            tab.rows.append([_text_of(value) for value in row])
-        for merged in _MERGED.findall(markup):
-            if (cells := cells + _spread(tab, merged.decode(), most_cells - cells)) > most_cells:
+            tab.add(row)
+        # Those of one row come last, since what spreads down into a row tells that it is no title.
+        for merged in sorted(map(_merged, _MERGED.findall(markup)), key=lambda each: each.top == each.bottom):
+            if (cells := cells + tab.spread(merged, most_cells - cells)) > most_cells:
                 raise _over(path, f"{most_cells:,} cells")
         yield tab
 
 
-def _spread(tab: Tab, merged: str, room: int) -> int:
-    """Give every cell of a merged range its value, if there is room, and tell how many it has."""
+def _merged(reference: bytes) -> Merged:
     from openpyxl.utils import range_boundaries
 
-    left, top, right, bottom = (int(each or 1) - 1 for each in range_boundaries(merged))
-    first = tab.rows[top] if 0 <= top < len(tab.rows) else []
-    if left >= len(first) or not first[left] or (top == bottom and sum(map(bool, first)) == 1):  # or it is a title
-        return 1
-    size = max(1, (bottom - top + 1) * (right + 1))
-    if size <= room:
-        tab.rows.extend([] for _ in range(len(tab.rows), bottom + 1))
-        for row in tab.rows[top : bottom + 1]:
-            row += [""] * (right + 1 - len(row))
-            row[left : right + 1] = [first[left]] * (right + 1 - left)
-    return size if size > room else max(1, (bottom - top + 1) * (right + 1 - left))
-
-
-def _text_of(value: object) -> str:
-    if isinstance(value, float):  # to the 15 digits that a spreadsheet shows, so that 0.07 is 7/100
-        return f"{Decimal(f'{value:.15g}'):f}"
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
+    return Merged(*(int(each or 1) - 1 for each in range_boundaries(reference.decode())))

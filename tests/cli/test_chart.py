@@ -4,6 +4,8 @@ import datetime
 import openpyxl
 import pytest
 
+from tests.formats.workbook import workbook
+
 BOOK = """
 enum Result: NE, S?, `1`
 chart crt(hard: Bool, die: 1..3) -> Result "=CRT" @5.1
@@ -109,3 +111,86 @@ def test_an_owners_work_is_not_overwritten(chart, tmp_path):
     (tmp_path / "crt.csv").write_text("mine")
     assert chart("crt", "--blank", "crt.csv").status == 2
     assert (tmp_path / "crt.csv").read_text() == "mine"
+
+
+TEC = """
+enum Ground: clear, woods
+chart blocks_sight(terrain: Ground) -> Bool
+chart cover(terrain: Ground) -> Int "Cover value"
+"""
+
+
+@pytest.fixture
+def tec(chart, write_book, tmp_path):
+    write_book(TEC)
+
+    def fill(text, name="tec.csv"):
+        (tmp_path / name).write_text(text)
+        return chart("--fill", name)
+
+    return fill
+
+
+def test_each_chart_is_filled_from_the_column_of_its_name_or_title(tec, cli):
+    outcome = tec("Terrain,Vehicles allowed,Blocks sight,Cover value\nClear,yes,no,0\nWoods,no,yes,2\n")
+    assert value(cli, "[cover(each) for each in every(Ground) if blocks_sight(each)]") == [2]
+    assert "cell B1: the column `Vehicles allowed` is left out" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "told"),
+    [
+        ("tec.csv", "Terrain,Vehicles allowed", "not clear which chart"),
+        ("blocks_sight.csv", "Terrain,Vehicles allowed,Opaque", "no column is headed `blocks_sight` or `result`"),
+        ("blocks_sight.csv", "Terrain,Cover", "no column is headed `blocks_sight` or `result`"),
+        ("tec.csv", "Terrain,Blocks sight,blocks_sight", "cell C1: this is a second column"),
+    ],
+)
+def test_no_other_column_stands_in(tec, name, header, told):
+    outcome = tec(f"{header}\nWoods,no\n", name)
+    assert outcome.status == 2 and told in outcome.err
+
+
+def test_a_column_of_another_name_is_refused_even_for_the_only_chart_with_those_keys(chart, tmp_path):
+    (tmp_path / "mine.csv").write_text("tons,speed\n1,2\n")
+    assert "no column is headed `cost` or `result`" in chart("--fill", "mine.csv").err
+
+
+def test_the_only_column_of_a_sheet_named_for_its_chart_is_taken_and_told(tec, cli):
+    assert (
+        "`LOS` is taken for the results of chart `blocks_sight`"
+        in tec("Terrain,LOS\nWoods,x\n", "Blocks sight.csv").err
+    )
+    assert value(cli, "blocks_sight(woods)") is True
+
+
+def test_cells_above_and_beside_a_chart_are_told(tec):
+    told = tec(",clear,1\n,terrain,cover\nsee 4.2,woods,2\n").err
+    assert "cell B1: this row is above the header" in told and "cell A3: this is to the left" in told
+
+
+def test_a_tab_of_notes_and_a_file_that_cannot_be_read_are_passed_over_and_told(chart, cli, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.xlsx").write_bytes(workbook([["tons", "cost"], [1, 2]], more={"Read me": [["Exported today"]]}))
+    (tmp_path / "in/crt.ods").write_text("")
+    told = chart("--fill", "in").err
+    assert "sheet `Read me` has the header of no chart" in told and "crt.ods` is in a format that is not read" in told
+    assert value(cli, "cost(1)") == 2
+
+
+def test_a_point_beside_decimal_commas_is_refused_only_in_a_text(chart, cli, tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(workbook([["tons", "cost"], [1, "12,5"], [2, "1.200"]]))
+    (tmp_path / "a.csv").write_text("tons\tcost\n1\t12,5\n2\t1.200\n")
+    for name in "a.xlsx", "a.csv":
+        assert "cell B3: `1.200` could be 1200 or 1.2" in chart("--fill", name).err
+    (tmp_path / "a.xlsx").write_bytes(workbook([["tons", "cost"], [1, "12,5"], [2, 1.125]]))
+    assert not chart("--fill", "a.xlsx").err
+    assert value(cli, "[cost(1), cost(2)]") == ["25/2", "9/8"]
+
+
+def test_a_merged_result_counts_for_each_column_beside_a_key_merged_from_above(chart, cli, write_book, tmp_path):
+    write_book("chart crt(hard: Bool, far: Bool, die: 1..2) -> Int\n")
+    rows = [["hard", "far \\ die", 1, 2], ["yes", "no", 1, 2], [None, "yes", 7]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(rows, merged=["C3:D3", "A2:A3"]))
+    assert chart("--fill", "a.xlsx").status == 0
+    assert value(cli, "[crt(true, true, die) for die in 1..2]") == [7, 7]

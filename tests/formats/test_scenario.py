@@ -239,3 +239,10 @@ def test_a_map_may_name_its_image():
     placed = read(MAP + "  image: {file: a.png, first: [10, 12.5], last: [300, 200]}")
     assert placed.backdrop == Backdrop("a.png", (10, 12.5), (300, 200))
     assert placed.board == read(MAP).board
+
+
+@pytest.mark.parametrize(("title", "warned"), [("Hill #4", True), ('"Hill #4"', False), ("Hill # 4 of 9", False)])
+def test_a_number_sign_that_cuts_a_text_short_is_told(cli, write_book, tmp_path, title, warned):
+    (tmp_path / "s.yaml").write_text(f"title: {title}\n")
+    outcome = cli("eval", write_book(""), "1", "--scenario", tmp_path / "s.yaml")
+    assert (outcome.status, "so this is only `Hill`" in outcome.err) == (0, warned)

@@ -5,6 +5,7 @@ from rulesdsl.formats.sheet_cells import CellError, spelt
 from rulesdsl.formats.sheets import Sheet, read_sheets
 
 ODDS = EnumType("Odds", ("1-2", "2:1", "Hit"))
+WEAPON = EnumType("Weapon", ("small_arms", "heavy_gun"))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +30,7 @@ def test_an_apostrophe_is_taken_off_only_where_it_guards_a_number(tmp_path):
 
 
 def cell(text, type_, key=False):
-    return spelt(Sheet("a", [[text]], decimal_commas=True), 0, 0, type_, key=key)
+    return spelt(Sheet("a", [[text]], separator=";"), 0, 0, type_, key=key)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,12 @@ def cell(text, type_, key=False):
         ("1,234,567", Plain.INT, "1234567"),
         ("2,5E-01", Plain.NUMBER, "0.25"),
         ("1/2", Plain.NUMBER, "1/2"),
+        ("12,5 %", Plain.NUMBER, "0.125"),
+        ("0,666666666666667", Plain.NUMBER, "2/3"),
+        ("0,3333", Plain.NUMBER, "0.3333"),
+        ("0.123456789012345", Plain.NUMBER, "0.123456789012345"),
+        ("Small-Arms, heavy gun", ListOf(WEAPON), "small_arms, heavy_gun"),
+        ("1 2", ODDS, "1 2"),
         ("WAHR", Plain.BOOL, "yes"),
         ("—", Maybe(Plain.INT), "none"),
         ("1–2", ODDS, "1-2"),
@@ -61,7 +68,11 @@ def test_what_a_spreadsheet_changed_is_put_back(text, type_, wanted):
         ("05. Mrz", Plain.INT, "`1..2`"),
         ("46086", Plain.INT, "`46086..46086`"),
         ("02:01:00", ODDS, "`2:1`"),
-        ("1.500", Plain.NUMBER, "`1500`, or `1.5000`"),
+        ("1.500", Plain.NUMBER, "`1500`, or `1.5`"),
+        ("1.125", Plain.NUMBER, "`1125`, or `1.1250`"),
+        ("1.000-2.000", Plain.INT, "`1000-2.000`"),
+        ("1,000", Plain.INT, "`1000`, or `1, 000`"),
+        ("1,000,000", Plain.INT, "leave out the commas"),
         ("1,5-2", Plain.NUMBER, "`1.5-2` or `1, 5-2`"),
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
+from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import as_name, loosely, plain
@@ -20,13 +21,15 @@ from rulesdsl.formats.sheet_cells import (
     SheetFaults,
     check_writable,
     header_row,
+    member_named,
+    plain_number,
     refuse_turned,
     spelt,
     was_turned,
 )
 from rulesdsl.formats.sheets import Sheet
 from rulesdsl.formats.spelling import name_text
-from rulesdsl.formats.words import pick
+from rulesdsl.formats.words import bare, pick
 
 _NAMES = ("name", "id", "counter", "unit")
 _ON = "on"
@@ -50,7 +53,7 @@ class _Column:
 
 def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[str, str]) -> Mix:
     """Raises RulesError."""
-    name = (pick(enum, schema.enums) or as_name(enum)) if enum else _best_fit(sheet, schema)
+    name = (pick(enum, schema.enums) or as_name(enum)) if enum else _best_fit(sheet, schema, renamed)
     known, faults = schema.enums.get(name), SheetFaults()
     each = read_listing(sheet, [*_NAMES, name, *_attributes(known)], renamed, faults)
     check_renamed([each], renamed)
@@ -83,15 +86,20 @@ def _attributes(enum: Enum | None) -> dict[str, Type]:
     return on | {name: attribute.type for name, attribute in enum.attributes.items()}
 
 
-def _best_fit(sheet: Sheet, schema: Schema) -> str:
-    """The enum that has more than half of the sheet's columns, if only one has as many."""
-    fits = {}
+def _best_fit(sheet: Sheet, schema: Schema, renamed: Mapping[str, str]) -> str:
+    """The one enum that has most of the sheet's columns: over half, or all of its own, or some and its name."""
+    meant = {loosely(heading): loosely(meaning) for heading, meaning in renamed.items()}
+    fits, likely = {}, set()
     for name, enum in schema.enums.items():
         wanted = set(map(loosely, _attributes(enum)))
-        if wanted and (top := header_row(sheet, wanted)) is not None:
-            headings = [loosely(text.partition(":")[0]) for text in sheet.rows[top] if text]
-            fits[name] = sum(heading in wanted for heading in headings) / max(1, len(headings) - 1)
-    best = [name for name, fit in fits.items() if fit > 1 / 2 and fit == max(fits.values())]
+        if wanted and (top := header_row(sheet, {*wanted, *meant, loosely(name)})) is not None:
+            written = (loosely(text.partition(":")[0]) for text in sheet.rows[top] if text)
+            headings = [heading for each in written if (heading := meant.get(each, each))]
+            fits[name] = sum(heading in wanted for heading in headings)
+            whole = len(wanted) > 1 and wanted <= set(headings)
+            if 2 * fits[name] >= len(headings) or whole or (fits[name] and loosely(name) in headings):
+                likely.add(name)
+    best = [name for name in likely if fits[name] and fits[name] == max(fits.values())]
     if len(best) != 1:
         fix = "add `--enum NAME`, with a new name" + f" or with {listing(fits, 'or')}" * bool(fits)
         raise RulesError(Diagnostic(f"{sheet.place}: it is not clear which enum these counters belong to", fix=fix))
@@ -113,7 +121,7 @@ def _members(each: Listing, column: int, known: Enum | None, faults: SheetFaults
             if not text:
                 raise CellError("this counter has no name", "fill it in, or clear the row")
             refuse_turned(each.sheet, row, column)
-            name = (pick(text, known.rows) if known else None) or check_writable(as_name(text))
+            name = (member_named(text, known.rows) if known else None) or check_writable(as_name(bare(text)))
             if seen.setdefault(name, row) != row:
                 raise CellError(f"`{name}` is already in row {seen[name] + 1}", "give each counter one row")
         except CellError as error:
@@ -144,8 +152,19 @@ def _column(
         # A date is taken for the number that it probably was, so that it is reported and does not make text of all.
         cells = ["0" if was_turned(each.sheet, row, column) else each.sheet.cell(row, column) for row in each.rows]
         type_ = _stated(stated, enums) if stated else _inferred(cells, enums)
+        if type_ is Plain.TEXT and not stated:
+            _warn_of_text(each, column, name)
         return _Column(column, f"{name}: {stated or type_}", type_, new=True)
     return None
+
+
+def _warn_of_text(each: Listing, column: int, name: str) -> None:
+    """One `3*` among numbers makes text of them all."""
+    cells = {row: text for row in each.rows if (text := each.sheet.cell(row, column))}
+    odd = [row for row, text in cells.items() if parse_number(plain_number(text)) is None and plain(text) != "-"]
+    if odd and 2 * len(odd) <= len(cells):
+        message = f"{each.sheet.at(odd[0], column)}: `{cells[odd[0]]}` is no number, so all of `{name}` is read as text"
+        notices.warn(message, f"correct it, or head the column `{name}: Text`")
 
 
 def _widened(type_: Type, whole: EnumType) -> Type:
@@ -177,13 +196,13 @@ def _inferred(cells: Sequence[str], enums: Sequence[EnumType]) -> Type:
 
 
 def _fitting(values: set[str], enums: Sequence[EnumType]) -> Type:
-    numbers = [parse_number(plain(each).replace(",", ".")) for each in values]
+    numbers = [parse_number(plain_number(each)) for each in values]
     if None not in numbers:
-        return Plain.INT if all(isinstance(each, int) for each in numbers) else Plain.NUMBER
+        whole = all(isinstance(each, int) for each in numbers) and not any("%" in plain(each) for each in values)
+        return Plain.INT if whole else Plain.NUMBER
     if all(re.fullmatch(r"[dD][1-9]\d*", plain(each)) for each in values):
         return Plain.DIE
-    words = {plain(each).casefold() for each in values}
-    fitting = [enum for enum in enums if words <= {plain(member).casefold() for member in enum.members}]
+    fitting = [enum for enum in enums if all(member_named(each, enum.members) for each in values)]
     return fitting[0] if len(fitting) == 1 else Plain.TEXT
 
 

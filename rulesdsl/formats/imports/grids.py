@@ -1,20 +1,25 @@
 """A map that was typed into a spreadsheet, a cell for each hex."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+import attrs
 
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.words import closest
+from rulesdsl.base.words import closest, listing
 from rulesdsl.formats.imports.ground import Ground, Legend, Survey, board_for
 from rulesdsl.formats.sheet_cells import CellError, SheetFaults, filled, refuse_turned
-from rulesdsl.formats.sheets import Sheet, column_letters
+from rulesdsl.formats.sheets import MOST_CELLS, Sheet, column_letters
 from rulesdsl.kernel.hexes import Layout
 
 _Numbering = dict[int, int]  # from a row or column of the sheet to that of the map
 _MOST_NOTES = 20  # above the grid, and below it
+_FEWEST_STAGGERED = 6  # hexes; fewer may lie in every other cell by chance
 _SHORTEST_NOTE = 4  # characters; anything shorter is taken for a code
+_A_GAP = "this is empty, so it is taken for a gap and is no part of the map"
 _NUMBER_THEM = "number the map's columns along its top and its rows down its side, or name the terrain of a hex there"
 
 
@@ -31,15 +36,18 @@ def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout:
                 error.message, f"say what it means: `--code {text}=TERRAIN`" if is_code else error.fix
             ) from None
 
+    sheet.warn_of_looks()
+    sheet = _with_bands(sheet, read)
     used = [row for row in range(len(sheet.rows)) if filled(sheet, row)]
     notes = _notes(sheet, used, read, legend) + _notes(sheet, used[::-1], read, legend)[::-1]
     body = [row for row in used if row not in notes]
     if not body:
         raise RulesError(Diagnostic(f"{sheet.place}: no grid of terrain was found", fix="give each hex a cell"))
     faults = SheetFaults()
-    columns, rows = _by_rulers(sheet, body, faults) or _by_position(sheet, body, notes)
+    columns, rows = _by_rulers(sheet, body, layout, faults) or _by_position(sheet, body, notes)
     width, height = max(columns.values()), max(rows.values(), default=0)
     board_for(width, height, sheet.place)
+    _refuse_staggered(sheet, columns, rows)
     hexes = {}
     for row, down in rows.items():
         for column in filled(sheet, row):
@@ -50,7 +58,42 @@ def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout:
             except CellError as error:
                 faults.add(sheet.at(row, column), error.message, error.fix)
     faults.finish()
+    _warn_of_notes(sheet, (row for row in notes if len("".join(sheet.rows[row]).split()) == 1))  # it may be a terrain
+    if coloured := [(row, column) for row, column in sheet.tab.coloured if not sheet.cell(row, column)]:
+        message = f"{sheet.among(coloured)}: this is coloured but empty, and colours are not read"
+        notices.warn(message, "write the terrain in each cell that has one")
     return Survey(width, height, layout, hexes), [next(filter(None, sheet.rows[row])) for row in dict.fromkeys(notes)]
+
+
+def _with_bands(sheet: Sheet, read: Callable[[str], Ground]) -> Sheet:
+    """A merged range that has its row to itself is no title if it names a terrain."""
+    rows, room = list(sheet.rows), MOST_CELLS
+    for left, top, right, bottom in sheet.tab.merged:
+        if top == bottom and filled(sheet, top) == [left] and _reads(sheet.cell(top, left), read):
+            if (room := room - right) < 0:
+                raise RulesError(Diagnostic(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells"))
+            rows[top] = [""] * left + [sheet.cell(top, left)] * (right + 1 - left)
+    return attrs.evolve(sheet, rows=rows)
+
+
+def _reads(text: str, read: Callable[[str], Ground]) -> bool:
+    try:
+        read(text)
+    except CellError:
+        return False
+    return True
+
+
+def _refuse_staggered(sheet: Sheet, columns: _Numbering, rows: _Numbering) -> None:
+    """Hexes drawn as bricks of two merged cells, or in every other cell, would make a map of twice the size."""
+    cells = [(row, column) for row in rows for column in filled(sheet, row) if column in columns]
+    bricks = [each for each in sheet.tab.merged if each.right - each.left + each.bottom - each.top == 1]
+    starts = [(each.top, each.left) for each in bricks] if 2 * len(bricks) >= len(cells) else cells
+    chequered = len({(row + column) % 2 for row, column in starts}) == 1 and len({row % 2 for row, _ in starts}) == 2
+    if chequered and len(starts) >= max(_FEWEST_STAGGERED, 0.4 * len(rows) * len(columns)):
+        message = f"{sheet.place}: the cells seem to be shifted like hexes, so that each hex takes up two"
+        fix = "give each hex one cell, and say with `--layout` which are shifted; or fill in the empty cells"
+        raise RulesError(Diagnostic(message, fix=fix))
 
 
 def _notes(sheet: Sheet, rows: Sequence[int], read: Callable[[str], Ground], legend: Legend) -> list[int]:
@@ -58,23 +101,24 @@ def _notes(sheet: Sheet, rows: Sequence[int], read: Callable[[str], Ground], leg
     found = []
     for row in rows[:_MOST_NOTES]:
         text, *others = filter(None, sheet.rows[row])
-        if others or len(text) < _SHORTEST_NOTE or closest(text, legend.in_hexes):
+        if others or len(text) < _SHORTEST_NOTE or closest(text, legend.in_hexes) or _reads(text, read):
             break
-        try:
-            read(text)
-            break
-        except CellError:
-            found.append(row)
+        found.append(row)
     return found
 
 
-def _by_rulers(sheet: Sheet, body: Sequence[int], faults: SheetFaults) -> tuple[_Numbering, _Numbering] | None:
+def _by_rulers(
+    sheet: Sheet, body: Sequence[int], layout: Layout, faults: SheetFaults
+) -> tuple[_Numbering, _Numbering] | None:
     """If the first row numbers the columns. The column before those, if there is one, may number the rows."""
     top, heads = body[0], filled(sheet, body[0])
     texts = [sheet.rows[top][column] for column in heads]
     if len(heads) > 2 and _run(texts) is None:  # a word in the corner
         heads, texts = heads[1:], texts[1:]
     numbers = _run(texts)
+    if numbers is None and (lettered := _lettered_otherwise(sheet, top)) is not None:
+        message = f"{sheet.at(top, lettered)}: the columns seem to be lettered, but this is out of turn"
+        raise RulesError(Diagnostic(message, fix="a map's columns have no letters: number them from 1"))
     if numbers is None or len(heads) < 2:
         return None
     columns, side = dict(zip(heads, numbers, strict=True)), heads[0] - 1
@@ -83,13 +127,37 @@ def _by_rulers(sheet: Sheet, body: Sequence[int], faults: SheetFaults) -> tuple[
         return None
     if numbers[0] < 1:
         faults.add(sheet.at(top, heads[0]), "a map's columns count from 1", "number them again")
-    rows = _numbered_rows(sheet, body[1:], side, faults) if numbered else _in_turn(sheet, body[1:], heads, top + 1)
+    elif numbers[0] > 1:
+        faults.add(sheet.at(top, heads[0]), *_cropped("column", numbers[0]))
+    rows = (
+        _numbered_rows(sheet, body[1:], side, layout, faults) if numbered else _in_turn(sheet, body[1:], heads, top + 1)
+    )
     for row in body[1:]:
         for column in filled(sheet, row):
             if column not in columns and not (numbered and column == side):
                 faults.add(sheet.at(row, column), "this cell is under no column's number", "move or clear it")
     faults.finish()
+    if parse_number(texts[0]) is None:
+        notices.warn(f"{sheet.at(top, heads[0])}: a map's columns have no letters, so A is column 1, B is 2, and so on")
+    elif not numbered and all(
+        parse_number(text) is not None for row in body[1:] for text in filter(None, sheet.rows[row])
+    ):
+        message = f"{sheet.at(top, heads[0])}: this row is taken for the columns' numbers, and not for elevations"
+        notices.warn(message, "if it is a row of the map, number the columns above it")
     return columns, rows
+
+
+def _lettered_otherwise(sheet: Sheet, top: int) -> int | None:
+    """After an empty corner and A, B, C, the first column that a spreadsheet would letter in another way."""
+    heads = filled(sheet, top)
+    wrong = (column for place, column in enumerate(heads) if sheet.cell(top, column).upper() != column_letters(place))
+    first = next(wrong, None)
+    return first if heads[0] and first in heads[3:] else None
+
+
+def _cropped(line: str, first: int) -> tuple[str, str]:
+    message = f"the {line}s start at {first}, and a map that is cropped from a larger one cannot be held"
+    return message, f"number them from 1, or add the {line}s before {first}, with a terrain that no unit can enter"
 
 
 def _run(texts: Sequence[str]) -> list[int] | None:
@@ -101,7 +169,7 @@ def _run(texts: Sequence[str]) -> list[int] | None:
     return numbers if numbers == list(map(parse_number, texts)) else None
 
 
-def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, faults: SheetFaults) -> _Numbering:
+def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, layout: Layout, faults: SheetFaults) -> _Numbering:
     rows: dict[int, int] = {}
     for row in body:
         number = parse_number(sheet.cell(row, side))
@@ -109,7 +177,30 @@ def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, faults: SheetFa
             faults.add(sheet.at(row, side), "this row has no number", "number the map's rows from 1")
         elif rows.setdefault(number, row) != row:
             faults.add(sheet.at(row, side), f"row {number} is given twice", "keep one of them")
+    faults.finish()
+    numbers = list(rows)
+    if numbers[1:] and numbers == sorted(numbers, reverse=True):
+        message = "the rows are numbered from the bottom, and such a map cannot be held"
+        fix = (
+            f"number them from the top; or sort them, and give `--layout {_turned_over(layout, numbers[0])}`: the same"
+            " hexes then touch, but north and south change places"
+        )
+        faults.add(sheet.at(rows[numbers[0]], side), message, fix)
+    elif late := [number for before, number in itertools.pairwise(numbers) if number < before]:
+        faults.add(sheet.at(rows[late[0]], side), f"row {late[0]} is out of order", "put the rows as the map has them")
+    elif numbers[0] > 1:
+        faults.add(sheet.at(rows[numbers[0]], side), *_cropped("row", numbers[0]))
+    elif gaps := [str(before + 1) for before, number in itertools.pairwise(numbers) if number > before + 1]:
+        message = f"{sheet.place}: the rows' numbers skip {listing(gaps)}; the rows left out have the default terrain"
+        notices.warn(message, "add those rows, or number the others again")
     return {row: number for number, row in rows.items()}
+
+
+def _turned_over(layout: Layout, rows: int) -> Layout:
+    """That of the same map with its last row on top."""
+    if layout in (Layout.EVEN_COLUMNS_LOW, Layout.ODD_COLUMNS_LOW):
+        return Layout.ODD_COLUMNS_LOW if layout is Layout.EVEN_COLUMNS_LOW else Layout.EVEN_COLUMNS_LOW
+    return Layout.EVEN_ROWS_RIGHT if (layout is Layout.EVEN_ROWS_RIGHT) == (rows % 2 == 1) else Layout.ODD_ROWS_RIGHT
 
 
 def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tuple[_Numbering, _Numbering]:
@@ -120,15 +211,38 @@ def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tup
                 f"{sheet.at(rows[0], used[0])}: the rows seem to be numbered, but the columns do not count 1, 2, 3"
             )
             raise RulesError(Diagnostic(message, fix="number every column, or add a terrain if these are elevations"))
+    _refuse_other_rulers(sheet, body, used)
     top = max((row + 1 for row in notes if row < body[0]), default=0)
     if _is_full(sheet, body, used):
+        for column in sorted(set(range(used[0], used[-1])) - set(used))[:1]:
+            notices.warn(f"{sheet.place}, column {column_letters(column)}: {_A_GAP}", _NUMBER_THEM)
         return {column: number for number, column in enumerate(used, 1)}, _in_turn(sheet, body, used, top)
     if used[0]:
         message = f"{sheet.place}: column A is empty, so it could be a margin or the map's first column"
         raise RulesError(Diagnostic(message, fix=_NUMBER_THEM))
+    _warn_of_notes(sheet, notes)
+    return {column: column + 1 for column in range(used[-1] + 1)}, _in_turn(sheet, body, used, top)
+
+
+def _warn_of_notes(sheet: Sheet, notes: Iterable[int]) -> None:
     for row in notes:
         notices.warn(f"{sheet.place}, row {row + 1}: this names no terrain, so it is kept as a comment")
-    return {column: column + 1 for column in range(used[-1] + 1)}, _in_turn(sheet, body, used, top)
+
+
+def _refuse_other_rulers(sheet: Sheet, body: Sequence[int], used: Sequence[int]) -> None:
+    """An edge of bare numbers that count up or down, beside names of terrain, is hardly a slope."""
+    if all(parse_number(text) is not None for row in body for text in filter(None, sheet.rows[row])):
+        return
+    edges = [[(row, column) for column in used] for row in (body[0], body[-1])]
+    edges += [[(row, column) for row in body] for column in (used[0], used[-1])]
+    for edge in edges:
+        texts = [sheet.cell(*each) for each in edge[parse_number(sheet.cell(*edge[0])) is None :]]
+        if len(texts) > 1 and parse_number(texts[0]) is not None and (_run(texts) or _run(texts[::-1])):
+            message = (
+                f"{sheet.at(*edge[-len(texts)])}: `{texts[0]}` to `{texts[-1]}` could number the map, or be elevations"
+            )
+            fix = "number the map from 1, along its top and down its left side; or add a terrain to each elevation"
+            raise RulesError(Diagnostic(message, fix=fix))
 
 
 def _is_full(sheet: Sheet, body: Sequence[int], columns: Sequence[int]) -> bool:
@@ -140,4 +254,6 @@ def _in_turn(sheet: Sheet, body: Sequence[int], columns: Sequence[int], top: int
     if body and not _is_full(sheet, body, columns) and (empty := set(range(top, body[-1])) - set(body)):
         message = f"{sheet.place}, row {min(empty) + 1}: this is empty, so it could be a gap or a row of the map"
         raise RulesError(Diagnostic(message, fix=_NUMBER_THEM))
+    if body and (gaps := set(range(body[0], body[-1])) - set(body)):
+        notices.warn(f"{sheet.place}, row {min(gaps) + 1}: {_A_GAP}", _NUMBER_THEM)
     return {row: number for number, row in enumerate(body, 1)}

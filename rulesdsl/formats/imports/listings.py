@@ -1,15 +1,21 @@
 """A sheet that lists things: a header, and a row for each, among titles and notes."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 import attrs
 
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.typography import loosely
+from rulesdsl.base.numbers import Number, parse_number
+from rulesdsl.base.typography import loosely, plain
 from rulesdsl.base.words import did_you_mean, listing
-from rulesdsl.formats.sheet_cells import SheetFaults, filled, header_row
+from rulesdsl.formats.sheet_cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
 from rulesdsl.formats.sheets import MOST_CELLS, Sheet
+
+_TOTAL = re.compile(
+    r"(?:grand |sub-? ?)?totals?|sum|average|(?:zwischen|gesamt)?summe|gesamt|合計|小計|総計", re.IGNORECASE
+)
 
 
 @attrs.frozen
@@ -38,7 +44,10 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
         raise RulesError(
             Diagnostic(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
         )
-    rows, notes = [], {}
+    sheet.warn_of_looks()
+    warn_of_rows_above(sheet, top, "kept as a comment")
+    rows: list[int] = []
+    notes, section = {}, 0  # the place in `rows` of the first since a total
     for row, cells in enumerate(sheet.rows):
         columns = filled(sheet, row)
         if not columns or (row >= top and {column: cells[column] for column in columns} == header):
@@ -50,12 +59,42 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
             if row > top:
                 notices.warn(f"{sheet.at(row, columns[0])}: this is alone in its row, so it is kept as a comment")
             continue
+        if _is_total(sheet, row, rows, section):
+            notes[row], section = " ".join(filter(None, cells)), len(rows)
+            message = f"{sheet.at(row, columns[0])}: this row is taken for a total, so it is kept as a comment"
+            notices.warn(message, "if it is not one, write its name in backticks")
+            continue
+        if len(columns) == 1 and len(header) == 2 and len(cells[columns[0]].split()) > 2:
+            message = f"{sheet.at(row, columns[0])}: this is alone in its row, but is read as one of the list"
+            notices.warn(message, "if it is a note, clear it")
         rows.append(row)
         for column in columns:
             if column not in header:
                 fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
                 faults.add(sheet.at(row, column), "this cell is under no heading", fix)
     return Listing(sheet, top, headings, rows, notes)
+
+
+def _is_total(sheet: Sheet, row: int, above: Sequence[int], section: int) -> bool:
+    """If it starts with a word for one; or if it adds up the rows above, and has that word or lacks their names."""
+    first, *_ = columns = filled(sheet, row)
+    if _TOTAL.fullmatch(plain(sheet.cell(row, first)).rstrip(" :")):
+        return True
+    if not above:
+        return False
+    words = sheet.cell(row, first).replace(":", " ").split()
+    worded = any(map(_TOTAL.fullmatch, words))
+    if not worded and (first <= filled(sheet, above[-1])[0] or len(above) < 2):
+        return False
+    sums = {column: _amount(sheet, row, column) for column in columns[worded:]}
+    if not sums or None in sums.values():
+        return False
+    runs = (above[section:], above) if worded else (above,)
+    return any(all(sum(_amount(sheet, r, c) or 0 for r in run) == sums[c] for c in sums) for run in runs)
+
+
+def _amount(sheet: Sheet, row: int, column: int) -> Number | None:
+    return parse_number(plain_number(sheet.cell(row, column)))
 
 
 def with_headers(sheets: Sequence[Sheet], known: Collection[str]) -> list[Sheet]:

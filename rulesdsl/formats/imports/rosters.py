@@ -79,6 +79,7 @@ def read_roster(sheets: Sequence[Sheet], setting: Setting, kind: str | None, ren
             row = enrolled.get(number)
             lines += muster.lines(row) if row else [comment(each.notes.get(number, ""))]
     faults.finish()
+    muster.warn_of_sideless()
     count = len(muster.units) - len(setting.records)
     if not count:
         raise RulesError(Diagnostic(f"{sheets[0].place}: no unit is listed", fix="give each a row under the header"))
@@ -147,6 +148,7 @@ class _Muster:
         self._places = dict.fromkeys(setting.records, "the scenario's `records`")
         self._numbers: collections.Counter[str] = collections.Counter()
         self._spoilt: set[str] = set()
+        self._sideless: list[str] = []  # the place of each such row
 
     def enrol(self, each: Listing, row: int, columns: Mapping[str, int]) -> _Row | None:
         sheet, at = each.sheet, _KIND
@@ -202,6 +204,9 @@ class _Muster:
     def lines(self, row: _Row) -> Iterator[str]:
         sheet = row.listing.sheet
         if not row.ids:
+            notices.warn(
+                f"{sheet.at(row.number, row.columns[_COUNT])}: there are none, so this row is kept as a comment"
+            )
             yield comment(row.listing.remark(row.number, row.listing.headings))
             return
         given = {
@@ -209,6 +214,8 @@ class _Muster:
             for meaning, column in row.columns.items()
             if meaning.startswith(_FIELD) and sheet.cell(row.number, column)
         }
+        if "side" not in given:
+            self._sideless.append(f"{sheet.place}, row {row.number + 1}")
         fields = "".join(self._field(row, name, column) for name, column in given.items())
         for slot in must_be_supplied(row.kind):
             if slot.name not in given:
@@ -222,6 +229,12 @@ class _Muster:
                 remark
             )
             remark = ""
+
+    def warn_of_sideless(self) -> None:
+        first, *others = self._setting.schema.sides.members
+        if self._sideless and others:
+            place = self._sideless[0] + f" (and {len(self._sideless) - 1:,} more)" * (len(self._sideless) > 1)
+            notices.warn(f"{place}: no side is given, so it is `{first}`", "give each row its side, in a column `side`")
 
     def _field(self, row: _Row, name: str, column: int) -> str:
         sheet, slot = row.listing.sheet, row.kind.slots.get(name)

@@ -18,7 +18,14 @@ MOST_ELEMENTS = 250_000
 MOST_DEPTH = 32
 _SAVE_AGAIN = "open it in Tiled, and save it again"
 _LAYERS = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgroup", "imagelayer": "imagelayer"}
-_LISTS = {"tileset": "tilesets", "tile": "tiles", "chunk": "chunks", "property": "properties", "object": "objects"}
+_LISTS = {
+    "item": "items",
+    "tileset": "tilesets",
+    "tile": "tiles",
+    "chunk": "chunks",
+    "property": "properties",
+    "object": "objects",
+}
 
 
 class _Element(dict[str, Any]):
@@ -64,6 +71,10 @@ class Record:
 
     def flag(self, key: str, default: bool) -> bool:
         return self.fields.get(key, default) not in (False, "0", "false")
+
+    def has(self, key: str) -> bool:
+        """Whether it is there and is neither empty nor 0."""
+        return self.fields.get(key) not in (None, "", "0", 0, [], {})
 
     def records(self, key: str, what: str) -> Iterator["Record"]:
         values = self.fields.get(key, [])
@@ -149,7 +160,7 @@ class _XmlReader:
         if tag in ("data", "chunk") and "chunks" not in element:
             tiles = element.pop("tiles", [])
             element["data"] = text if text.strip() or isinstance(tiles, str) else [t.get("gid", "0") for t in tiles]
-        if tag == "property":
+        if tag in ("property", "item"):
             element.setdefault("value", text)
         if tag in ("data", "properties"):
             parent.update(element)

@@ -22,6 +22,7 @@ from rulesdsl.kernel.hexes import Layout
 MOST_TILES = 5_000  # different ones, in use
 _SHOWN = 3  # hexes for each tile
 _MOST_NOTED = 20
+_TERRAIN, _ELEVATION = "terrain", "elevation"  # the properties that are known by name
 _NUMBERS = re.compile(r"(\d{1,10})(?:(?:-|\.\.)(\d{1,10}))?")
 
 
@@ -34,6 +35,7 @@ class Use:
     count: int
     hexes: Sequence[str]  # the first few
     ground: Ground | None  # None if nothing says what it is
+    unread: Sequence[str]  # what its tileset says of it to no effect
 
     @property
     def says(self) -> str:
@@ -72,7 +74,14 @@ def read_painting(map_: TiledMap, legend: Legend, named: Mapping[str, Ground], l
     tiles = read_tiles(map_, sorted(counts))
     told = _told(named, tiles)
     uses = {
-        number: Use(number, tile, counts[number], hexes[number], _ground(tile, told.get(number), legend))
+        number: Use(
+            number,
+            tile,
+            counts[number],
+            hexes[number],
+            _ground(tile, told.get(number), legend),
+            _unread(tile, told.get(number), legend),
+        )
         for number, tile in tiles.items()
     }
     return Painting(board, (left, top), chosen, uses)
@@ -87,6 +96,7 @@ def survey_of(painting: Painting, name: str) -> Survey:
         first = unknown[0].number
         fix = f"add `--tile {first}=TERRAIN` for each, or `--tile {first}=` to leave one out; `--list` tells more"
         raise RulesError(Diagnostic(message, notes=tuple(notes), fix=fix))
+    _warn_of_unread(painting, name)
     hexes: dict[tuple[int, int], Ground] = {}
     for column, row, tile in painting.cells():
         ground, beneath = painting.uses[tile].ground or Ground(), hexes.get((column, row))
@@ -97,6 +107,23 @@ def survey_of(painting: Painting, name: str) -> Survey:
         unpainted = counted(bare, "hex", "hexes")
         notices.warn(f"{name}: nothing is painted in {unpainted}, so the default terrain is there", fix)
     return Survey(board.columns, board.rows, board.layout, hexes)
+
+
+def _warn_of_unread(painting: Painting, name: str) -> None:
+    tiles: dict[str, list[str]] = collections.defaultdict(list)
+    for use in painting.uses.values():
+        for what in dict.fromkeys(use.unread):
+            tiles[what].append(str(use.number))
+    for what, numbers in list(tiles.items())[:_MOST_NOTED]:
+        message = f"{name}: in {'tiles' if numbers[1:] else 'tile'} {listing(numbers)}, {what} is left out"
+        notices.warn(
+            message, f"only a hex's terrain and `elevation` are read; say all that it is with `--tile {numbers[0]}=…`"
+        )
+    if len(tiles) > _MOST_NOTED:
+        notices.warn(f"{name}: {len(tiles) - _MOST_NOTED:,} more properties are left out", "`--list` shows them all")
+    for layer in painting.layers:
+        for what in layer.unread:
+            notices.warn(f"{name}: layer `{layer.names[-1]}` is read without its {what}")
 
 
 def _summary(use: Use) -> str:
@@ -120,6 +147,8 @@ def _chosen(map_: TiledMap, wanted: Sequence[str]) -> list[Layer]:
             notices.warn(f"{name}: the hidden layer `{layer.names[-1]}` is left out", "choose layers with `--layer`")
     for each in map_.objects:
         notices.warn(f"{name}: the objects of layer `{each}` are left out", "only tiles are read; add the rest by hand")
+    for each in map_.images:
+        notices.warn(f"{name}: the picture of layer `{each}` is left out", "to draw it, give the map an `image`")
     return [layer for layer in map_.layers if layer.visible]
 
 
@@ -169,15 +198,38 @@ def _names(tile: Tile) -> list[str]:
     return [each for each in (tile.class_, *values) if each and each != "false"]
 
 
+def _values(tile: Tile, wanted: str) -> list[str]:
+    return [value for name, value in tile.properties if loosely(name) == wanted and value]
+
+
+def _level(tile: Tile) -> Ground:
+    """Empty unless it has one elevation, and that is a whole number."""
+    height, *others = set(map(parse_number, _values(tile, _ELEVATION))) or {None}
+    return Ground(elevation=height if isinstance(height, int) and not others else None)
+
+
+def _unread(tile: Tile, told: Ground | None, legend: Legend) -> list[str]:
+    """`--tile` stands in for all but the elevation."""
+    if told is not None:
+        lost = told != Ground() and told.elevation is None and _level(tile) == Ground()
+        return [f"the elevation `{value}`" for value in _values(tile, _ELEVATION) if lost]
+    ground = _ground(tile, None, legend) or Ground()
+    read = {ground.terrain, *ground.features} - {None}
+    unread = [f"the class `{tile.class_}`"] * bool(tile.class_ and legend.member(tile.class_) not in read)
+    for name, value in tile.properties:
+        is_read = loosely(name) in (_TERRAIN, _ELEVATION) or legend.member(name if value == "true" else value) in read
+        if not is_read and value not in ("", "false"):
+            unread.append(f"the property `{name}`" if parse_number(value) is not None else f"`{name}={value[:60]}`")
+    return unread
+
+
 def _ground(tile: Tile, told: Ground | None, legend: Legend) -> Ground | None:
-    properties = {loosely(name): value for name, value in tile.properties}
-    height = parse_number(properties.get("elevation", ""))
-    level = Ground(elevation=height if isinstance(height, int) else None)
+    level = _level(tile)
     if told is not None:
         return told if told == Ground() else level.under(told)
-    if "elevation" in properties and level == Ground():
+    if _values(tile, _ELEVATION) and level == Ground():
         return None
-    stated = properties.get("terrain")
+    stated = "+".join(_values(tile, _TERRAIN))
     known = [name for each in _names(tile) if (name := legend.member(each)) in legend.in_hexes]
     # A tile that only gives a height is understood, but one whose class is not in the chart is not.
     if stated or known or (level != Ground() and not _names(tile)):

@@ -14,11 +14,13 @@ import attrs
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.formats.imports.tiled_files import MOST_DEPTH, Record, read_record
+from rulesdsl.formats.imports.tiled_properties import Classes
 from rulesdsl.formats.text import read_source
 
 MOST_LAYERS = 200
 MOST_TILESETS = 50
 MOST_CELLS = 2_000_000  # in all layers together, painted or not
+_UNREAD = {"properties": "properties", "offsetx": "offset", "offsety": "offset"}
 _WITHOUT_FLIPS = 0x0FFFFFFF  # the top four bits of a cell flip and turn its tile
 
 
@@ -35,6 +37,7 @@ class Layer:
     names: tuple[str, ...]  # of the groups that it is in, then its own
     visible: bool
     chunks: Sequence[Chunk]
+    unread: Sequence[str] = ()  # what else it or its groups have, that may bear on the map
 
     def painted(self) -> Iterator[tuple[int, int, int]]:
         """Each x and y with its tile."""
@@ -59,6 +62,7 @@ class TiledMap:
     shifts_odd: bool  # counting from 0, as Tiled does
     layers: Sequence[Layer]  # lowest first
     objects: Sequence[str]  # the names of the layers that hold objects
+    images: Sequence[str]  # and of those that are pictures
 
 
 def read_tiled(path: str) -> TiledMap:
@@ -73,8 +77,8 @@ def read_tiled(path: str) -> TiledMap:
         record.refuse("has a stagger axis that is not `x` or `y`, or a stagger index that is not `odd` or `even`")
     size = None if record.flag("infinite", False) else (record.number("width"), record.number("height"))
     walk = _Walk(record)
-    walk.visit(record, (), visible=True)
-    return TiledMap(record, size, axis != "x", index != "even", walk.layers, walk.objects)
+    walk.visit(record, (), (), visible=True)
+    return TiledMap(record, size, axis != "x", index != "even", walk.layers, walk.objects, walk.images)
 
 
 class _Walk:
@@ -84,9 +88,10 @@ class _Walk:
         self._map = map_
         self.layers: list[Layer] = []
         self.objects: list[str] = []
+        self.images: list[str] = []
         self._count = self._cells = 0
 
-    def visit(self, group: Record, outer: tuple[str, ...], visible: bool) -> None:
+    def visit(self, group: Record, outer: tuple[str, ...], unread: tuple[str, ...], visible: bool) -> None:
         for each in group.records("layers", "a layer"):
             names = (*outer, each.text("name"))
             layer = each.called(f"layer `{names[-1]}`")
@@ -96,13 +101,16 @@ class _Walk:
             if len(names) > MOST_DEPTH:
                 layer.refuse(f"is nested more than {MOST_DEPTH} deep", "take it out of its groups")
             shown, sort = visible and layer.flag("visible", True), layer.text("type")
+            its = (*unread, *(what for key, what in _UNREAD.items() if layer.has(key)))
             if sort == "group":
-                self.visit(layer, names, shown)
+                self.visit(layer, names, its, shown)
+            elif sort == "imagelayer":
+                self.images.append(names[-1])
             elif sort == "objectgroup" and layer.fields.get("objects"):
                 self.objects.append(names[-1])
             elif sort == "tilelayer":
                 parts = layer.records("chunks", f"a chunk of {layer.what}") if "chunks" in layer.fields else [layer]
-                self.layers.append(Layer(names, shown, [self._chunk(part, layer) for part in parts]))
+                self.layers.append(Layer(names, shown, [self._chunk(part, layer) for part in parts], its))
 
     def _chunk(self, part: Record, layer: Record) -> Chunk:
         if part is layer and self._map.flag("infinite", False) and not part.fields.get("data"):
@@ -176,10 +184,11 @@ def read_tiles(map_: TiledMap, numbers: Collection[int]) -> dict[int, Tile]:
         if place := bisect.bisect_right(firsts, number):
             wanted.setdefault(firsts[place - 1], []).append(number)
     tiles = dict.fromkeys(numbers, Tile("in no tileset"))
+    classes = Classes(map_.record.source.name)
     for first, its in wanted.items():
         tileset = _opened(tilesets[first])
         described = dict(_described(tileset))
-        tiles |= {number: _tile(tileset, number - first, described) for number in its}
+        tiles |= {number: _tile(tileset, number - first, described, classes) for number in its}
     return tiles
 
 
@@ -201,7 +210,7 @@ def _described(tileset: Record) -> Iterator[tuple[int, Record]]:
         yield from ((each.number("id"), each) for each in tileset.records("tiles", "a tile"))
 
 
-def _tile(tileset: Record, id_: int, described: Mapping[int, Record]) -> Tile:
+def _tile(tileset: Record, id_: int, described: Mapping[int, Record], classes: Classes) -> Tile:
     where, across, record = f"{tileset.text('name')}, ID {id_}", tileset.number("columns", 0), described.get(id_)
     if record and (image := record.text("image")):
         where += f", {os.path.basename(image)}"
@@ -209,20 +218,5 @@ def _tile(tileset: Record, id_: int, described: Mapping[int, Record]) -> Tile:
         where += f" (row {id_ // across + 1}, column {id_ % across + 1})"
     if record is None:
         return Tile(where)
-    return Tile(where, record.text("class") or record.text("type"), list(_properties(record, 0)))
-
-
-def _properties(record: Record, depth: int) -> Iterator[tuple[str, str]]:
-    for each in record.records("properties", "a property") if depth < MOST_DEPTH else ():
-        if "properties" in each.fields:
-            yield from _properties(each, depth + 1)
-        else:
-            yield from _values(each.text("name"), each.fields.get("value"), depth)
-
-
-def _values(name: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict) and depth < MOST_DEPTH:
-        for inner, each in value.items():
-            yield from _values(inner, each, depth + 1)
-    elif isinstance(value, str | int | float):
-        yield name, str(value).lower() if isinstance(value, bool) else str(value)
+    class_ = record.text("class") or record.text("type")
+    return Tile(where, class_, classes.properties(record, class_))

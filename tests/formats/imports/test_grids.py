@@ -1,4 +1,12 @@
+import math
+import re
+
 import pytest
+from openpyxl.styles import PatternFill
+
+from rulesdsl.kernel.hexes import Layout
+from tests.formats.tiling import centre
+from tests.formats.workbook import workbook
 
 WANTED = {"0201": "woods", "0102": "lake", "0302": "woods"}, {"0302": ("ruin",)}, {"0302": 2, "0101": -1}
 
@@ -9,7 +17,7 @@ WANTED = {"0201": "woods", "0102": "lake", "0302": "woods"}, {"0302": ("ruin",)}
         "-1,woods,\nlake,,woods+ruin+2",
         'The valley\n\nClear −１;WOODS;clear\n\nLake;clear;"Woods, Ruin 2"\n\nDrawn from memory\n',
         ",,,\n,clear -1,woods,clear\n,lake,clear,woods/ruin/2\n",
-        "My map\n\t01\t02\t03\n02\tlake\t\truin woods 2\n\n01\t-1\twoods\n",
+        "My map\n\t01\t02\t03\n01\t-1\twoods\n\n02\tlake\t\truin woods 2\n",
         "row,A,B,C\n1,-1,W,\n2,lake,,w+ruin 2\n",
         "1,2,3\n-1,woods,\nlake,,woods+ruin+2",
     ],
@@ -35,9 +43,71 @@ def test_a_grid_is_the_same_map_however_it_is_laid_out(desk, text):
         (",1,2\n1,woods,,lake\n", "cell D2: this cell is under no column's number"),
         (",1,,3\n1,woods,,\n2,,,lake\n", "cell A2: the rows seem to be numbered"),
         ("1,woods\n2,lake\n", "cell A1: the rows seem to be numbered"),
+        (",1,2,3\n3,woods,,\n2,,,\n1,,,\n", "cell A2: the rows are numbered from the bottom"),
+        (",1,2\n1,woods,\n3,,\n2,,\n", "cell A4: row 2 is out of order"),
+        (",10,11,12\n20,woods,,\n21,,,\n", "cell B1: the columns start at 10"),
+        (",1,2\n20,woods,\n21,,\n", "cell A2: the rows start at 20"),
+        ("10,11,12\nwoods,lake,lake\n", "cell A1: `10` to `12` could number the map"),
+        (",3,2,1\n2,woods,lake,lake\n1,woods,lake,lake\n", "cell B1: `3` to `1` could number the map"),
+        ("2,woods\n1,lake\n", "cell A1: `2` to `1` could number the map"),
+        ("woods,lake\n1,2\n", "cell A2: `1` to `2` could number the map"),
+        (",A,B,C,E\n1,woods,,,\n", "cell E1: the columns seem to be lettered, but this is out of turn"),
+        ("woods,,lake,\n,lake,,woods\nlake,,lake,\n,woods,,lake\n", "shifted like hexes"),
         ("W,lake\n", "`--code W=TERRAIN`"),
         ("Only a title\n", "no grid of terrain was found"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_told_by_its_cell(desk, text, told):
     assert told in desk.refusal("grid", desk.save("g.csv", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("woods,,lake\nlake,,woods\n", "column B: this is empty, so it is taken for a gap"),
+        ("woods,lake\n,\nlake,woods\n", "row 2: this is empty, so it is taken for a gap"),
+        ("woods,lake\nlake,woods\nswamp,\n", "row 3: this names no terrain"),
+        (",1,2\n1,woods,\n4,,lake\n", "numbers skip 2"),
+        (",A,B\n1,woods,\n", "cell B1: a map's columns have no letters"),
+        ("1,2,3\n2,2,1\n", "cell A1: this row is taken for the columns' numbers"),
+    ],
+)
+def test_what_is_guessed_or_made_up_is_told(desk, text, told):
+    desk.setup("grid", desk.save("g.csv", text))
+    assert told in desk.warnings
+
+
+def test_a_plain_grid_brings_no_warning(desk):
+    desk.setup("grid", desk.save("g.csv", "The valley\n,1,2\n1,woods,\n2,,1\n"))
+    assert not desk.warnings
+
+
+@pytest.mark.parametrize("rows", [3, 4])
+@pytest.mark.parametrize("layout", Layout)
+def test_the_layout_advised_for_rows_numbered_upwards_makes_the_same_hexes_touch(desk, layout, rows):
+    lines = [f"{number},clear,clear,clear\n" for number in range(1, rows + 1)]
+    refusal = desk.refusal("grid", desk.save("g.csv", "".join([",1,2,3\n", *lines[::-1]])), "--layout", layout)
+    advised = re.search(r"--layout ([a-z-]+)", refusal)[1]
+    board = desk.setup("grid", desk.save("g.csv", "".join([",1,2,3\n", *lines])), "--layout", advised).board
+    axis, index = "x" if "columns" in layout else "y", "odd" if "even" in layout else "even"  # Tiled counts from 0
+    drawn = {f"{x + 1:02}{rows - y:02}": centre(x, y, axis, index) for x in range(3) for y in range(rows)}
+    for label, point in drawn.items():
+        assert set(board.neighbors(label)) == {each for each in drawn if 0 < math.dist(point, drawn[each]) < 101}
+
+
+def test_a_merged_row_is_that_terrain_throughout_unless_it_is_a_title(desk):
+    rows = [["The valley"], ["woods"], ["lake", "clear", "clear"]]
+    board = desk.setup("grid", desk.save("g.xlsx", workbook(rows, merged=["A1:C1", "A2:C2"]))).board
+    assert board.hex_terrains == {"0101": "woods", "0201": "woods", "0301": "woods", "0102": "lake"}
+
+
+def test_hexes_drawn_as_bricks_are_refused(desk):
+    rows = [["woods", None, "lake"], [None, "lake"], ["lake", None, "lake"], [None, "woods"]]
+    bricks = ["A1:A2", "A3:A4", "B2:B3", "B4:B5", "C1:C2", "C3:C4"]
+    assert "shifted like hexes" in desk.refusal("grid", desk.save("g.xlsx", workbook(rows, merged=bricks)))
+
+
+def test_a_colour_is_no_terrain_and_is_told(desk):
+    styles = {"B1": {"fill": PatternFill("solid", fgColor="FF00AA00")}}
+    desk.setup("grid", desk.save("g.xlsx", workbook([["lake"], ["lake", None, "woods"]], styles=styles)))
+    assert "cell B1: this is coloured but empty" in desk.warnings

@@ -1,4 +1,5 @@
 import itertools
+import json
 import math
 
 import pytest
@@ -109,3 +110,91 @@ def test_a_fault_in_a_map_is_told_with_its_place(desk, encoding, old, new, told)
 @pytest.mark.parametrize(("word", "told"), [("3=wood", "did you mean `woods`"), ("3=stream", "lies on hexsides")])
 def test_a_tile_must_be_given_a_terrain_of_hexes(desk, word, told):
     assert told in desk.refusal("tiled", "valley.tmx", "--tile", word)
+
+
+def painted(desk, tile, project=None, more=""):
+    """The one hex of a map whose only tile is given in XML or, as a dictionary, in JSON."""
+    if project is not None:
+        desk.save("game.tiled-project", json.dumps({"propertyTypes": project}))
+    if isinstance(tile, dict):
+        text = tiled([layer("a", [[1]])], "tmj", tilesets=[{"firstgid": 1, "tiles": [{"id": 0} | tile]}])
+    else:
+        inside = f'<tile id="0" type="Woods"><properties>{tile}</properties></tile>'
+        text = tiled([layer("a", [[1]])], tilesets=f'<tileset firstgid="1">{inside}</tileset>{more}')
+    board = desk.setup("tiled", desk.save("m.txt", text)).board
+    return board.hex_terrains.get("0101"), board.hex_features.get("0101", ()), board.elevations.get("0101", 0)
+
+
+def class_(name, *members):
+    return {"name": name, "type": "class", "members": list(members)}
+
+
+HEIGHT = {"name": "elevation", "type": "int", "value": 2}
+RUINS = {"name": "features", "type": "list", "value": [{"type": "string", "value": "ruin"}]}
+
+
+@pytest.mark.parametrize(
+    "tile",
+    [
+        '<property name="features" type="list"><item value="ruin"/></property>',
+        '<property name="features" type="list"><item type="list"><item value="ruin"/></item></property>',
+        '<property name="features" propertytype="Flags" value="woods,ruin"/>',
+        '<property name="terrain" propertytype="Flags" value="ruin,woods"/>',
+        {"type": "Woods", "properties": [RUINS]},
+        {"properties": [{"name": "features", "type": "string", "propertytype": "Flags", "value": "woods,ruin"}]},
+    ],
+)
+def test_lists_and_flags_are_read(desk, tile):
+    assert painted(desk, tile) == ("woods", ("ruin",), 0)
+    assert not desk.warnings
+
+
+@pytest.mark.parametrize(
+    ("tile", "project", "wanted"),
+    [
+        ("", [class_("Woods", HEIGHT, RUINS)], ("woods", ("ruin",), 2)),
+        (
+            '<property name="elevation" type="int" value="0"/>',
+            [class_("Woods", HEIGHT, RUINS)],
+            ("woods", ("ruin",), 0),
+        ),
+        ('<property name="features" type="list"/>', [class_("Woods", HEIGHT, RUINS)], ("woods", (), 2)),
+        ('<property name="land" type="class" propertytype="Hill"/>', [class_("Hill", HEIGHT)], ("woods", (), 2)),
+        (
+            "",
+            [
+                class_("Woods", {"name": "land", "type": "class", "propertyType": "Hill", "value": {"elevation": 3}}),
+                class_("Hill", HEIGHT, RUINS),
+            ],
+            ("woods", ("ruin",), 3),
+        ),
+    ],
+)
+def test_a_tile_has_its_class_defaults_unless_it_says_otherwise(desk, tile, project, wanted):
+    assert painted(desk, tile, project) == wanted
+    assert "take their defaults from `game.tiled-project`" in desk.warnings
+
+
+def test_a_class_that_holds_itself_is_refused(desk):
+    member = {"type": "class", "propertyType": "Woods", "value": {}}
+    project = {"propertyTypes": [class_("Woods", member | {"name": "a"}, member | {"name": "b"})]}
+    desk.save("game.tiled-project", json.dumps(project))
+    text = tiled([layer("a", [[1]])], tilesets='<tileset firstgid="1"><tile id="0" type="Woods"/></tileset>')
+    assert "is nested more than" in desk.refusal("tiled", desk.save("m.tmx", text))
+
+
+@pytest.mark.parametrize(
+    ("tile", "more", "told"),
+    [
+        ('<property name="features" propertytype="Flags" value="woods,stream"/>', "", "`features=stream` is left out"),
+        ('<property name="features" value="ruins"/>', "", "in tile 1, `features=ruins` is left out"),
+        ('<property name="height" type="int" value="2"/>', "", "in tile 1, the property `height` is left out"),
+        ('<property name="land" type="class" propertytype="Hill"/>', "", "no Tiled project defines the class `Hill`"),
+        ("", '<imagelayer name="scan"/>', "the picture of layer `scan` is left out"),
+        ("", '<layer name="b" width="1" height="1" offsetx="9"><data encoding="csv">0</data></layer>', "its offset"),
+        ({"type": "Swamp", "properties": [{"name": "terrain", "value": "woods"}]}, "", "the class `Swamp` is left out"),
+    ],
+)
+def test_whatever_is_left_out_is_named(desk, tile, more, told):
+    assert painted(desk, tile, more=more) == ("woods", (), 0)
+    assert told in desk.warnings

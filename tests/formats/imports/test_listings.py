@@ -1,0 +1,118 @@
+"""Counter mixes and orders of battle as people keep them: with totals, remarks and formatted numbers."""
+
+import pytest
+from openpyxl.styles import Font
+
+from tests.formats.workbook import workbook
+
+MIX = "Counter,Attack,Speed\nRifles,3,4\nMortars,5,2.5\n"
+
+
+def value(desk, sheet, expression, *flags, book="valley.rules"):
+    outcome = desk.run("counters", sheet, "-o", "mix.rules", *flags, book=book)
+    assert outcome.status == 0, outcome.err
+    desk.warnings = outcome.err
+    return desk.cli("eval", "mix.rules", expression, "--json").json["value"]
+
+
+@pytest.mark.parametrize("row", ["Total,8,6.5", "TOTAL:,,1", "合計,8,", "Red total,8,6.5", ",8,6.5"])
+def test_a_row_of_totals_is_no_counter(desk, row):
+    assert value(desk, desk.save("c.csv", f"{MIX}{row}\n"), "every(Counter)") == ["rifles", "Mortars"]
+    assert "4: this row is taken for a total" in desk.warnings
+
+
+@pytest.mark.parametrize(
+    ("row", "name"), [("Tanks,8,6.5", "Tanks"), ("Total war,1,1", "Total war"), ("`Total`,8,6.5", "Total")]
+)
+def test_a_counter_that_only_looks_like_a_total_stays(desk, row, name):
+    assert value(desk, desk.save("c.csv", f"{MIX}{row}\n"), "every(Counter)") == ["rifles", "Mortars", name]
+    assert not desk.warnings
+
+
+def test_a_total_makes_no_units(desk):
+    text = "Name,Side,Counter,Qty\nline,red,rifles,2\nfew,red,rifles,0\nraiders,,rifles,1\n,,,3\n"
+    assert list(desk.setup("units", desk.save("u.csv", text)).units) == ["line_1", "line_2", "raiders"]
+    for told in "cell D5: this row is taken for a total", "cell D3: there are none", "row 4: no side is given":
+        assert told in desk.warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("Counter,Attack,Speed,Armoured,Remarks\nRifles,7,4,no,checked\n", ()),
+        ("Name,Attack,Speed,Armoured,Remarks,Page\nRifles,7,4,no,checked,3\n", ()),
+        ("Counter,Attack,Armoured,Remarks\nRifles,7,no,checked\n", ()),
+        ("Name,AF,Remarks\nRifles,7,checked\n", ("--column", "AF=attack", "--column", "Remarks=")),
+    ],
+)
+def test_further_columns_do_not_hide_the_enum(desk, text, flags):
+    assert value(desk, desk.save("c.csv", text), "rifles.attack", *flags) == 7
+
+
+def test_a_name_may_have_spaces_for_underscores(desk):
+    book = desk.save(
+        "g.rules",
+        "rulebook g\nenum Weapon:\n    | name | reach: Int |\n    | small_arms | 1 |\nunit U:\n    weapon: Weapon\n",
+    )
+    desk.setup("units", desk.save("u.csv", "Name,Weapon\na,Small arms\n"), book=book)
+    assert "weapon: small_arms" in desk.text("s.yaml")
+    sheet = desk.save("c.csv", "Weapon,Reach\nSmall Arms,2\n")
+    assert value(desk, sheet, "[each.reach for each in every(Weapon)]", book=book) == [2]
+
+
+@pytest.mark.parametrize(
+    ("held", "format_", "wanted", "told"),
+    [
+        (0.333333333333333, "# ?/?", "1/3", ""),
+        (2 + 5 / 12, "# ??/??", "29/12", ""),
+        (0.25, "0%", "1/4", ""),
+        (1.125, "General", "9/8", ""),
+        (7, "000", 7, ""),
+        (2 / 3, "General", "2/3", "cell C2: `0.666666666666667` is read as 2/3"),
+        (0.33, "# ?/?", "33/100", "cell C2: this is shown rounded, but is read in full, as 0.33"),
+        (2.5, "0", "5/2", "cell C2: this is shown rounded"),
+        ("1.125", "@", "9/8", "cell C2: the point in `1.125` is taken for a decimal point"),
+    ],
+)
+def test_a_workbooks_number_is_read_as_it_is_shown_or_else_told(desk, held, format_, wanted, told):
+    data = workbook([["Counter", "Attack", "Speed"], ["a", 3, held]], styles={"C2": {"number_format": format_}})
+    assert value(desk, desk.save("c.xlsx", data), "a.speed", "--enum", "Mix") == wanted
+    assert told in desk.warnings if told else not desk.warnings
+
+
+def test_an_id_keeps_the_zeros_that_its_cell_shows(desk):
+    data = workbook([["id", "side", "counter"], [7, "red", "rifles"]], styles={"A2": {"number_format": "000"}})
+    assert list(desk.setup("units", desk.save("u.xlsx", data)).units) == ["007"]
+
+
+def test_what_a_workbook_hides_or_strikes_out_is_told(desk):
+    def hide(book):
+        book["Old"].sheet_state = "hidden"
+        book.active.row_dimensions[3].hidden = True
+
+    rows = [["Counter", "Attack", "Speed"], ["a", 1, 1], ["b", 2, 2]]
+    data = workbook(rows, styles={"A2": {"font": Font(strike=True)}}, more={"Old": rows}, edit=hide)
+    assert value(desk, desk.save("c.xlsx", data), "every(Counter)") == ["rifles", "a", "b"]
+    for told in "the hidden tab `Old` is left out", "has hidden rows, which are read too", "A2: this is struck out":
+        assert told in desk.warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("Counter,Range\na,1\nb,3*\nc,2\n", "cell B3: `3*` is no number, so all of `range` is read as text"),
+        ("z,9\nCounter,Attack\na,1\n", "cell A1: this row is above the header in row 2"),
+        ("Counter,Note\na,new\nTyped in from memory,\n", "cell A3: this is alone in its row, but is read"),
+    ],
+)
+def test_a_doubtful_reading_is_told(desk, text, told):
+    outcome = desk.run(
+        "counters",
+        desk.save("c.csv", text),
+        "--enum",
+        "Mix",
+        "--column",
+        "Counter=name",
+        *["--column", "Attack=attack"] * ("Attack" in text),
+    )
+    assert outcome.status == 0 and told in outcome.err
