@@ -98,6 +98,9 @@ def headers_in(sheet: Sheet, charts: Sequence[Signature]) -> list[Header]:
     titled = [each for each in charts if each.name.casefold() in said]
     named = titled if len(titled) == 1 else [each for each in charts if loosely(each.name) == loosely(sheet.name)]
     keyed = [header for each in charts if (header := _header(sheet, each))]
+    # Where one chart's keys start another's, the longer header is meant: its further keys are no results.
+    most = {each.top: len(each.chart.parameters) for each in sorted(keyed, key=lambda each: len(each.chart.parameters))}
+    keyed = [each for each in keyed if len(each.chart.parameters) == most[each.top]]
     by_column = [
         attrs.evolve(each, result=column) for each in keyed if (column := _own_column(sheet, each)) is not None
     ]

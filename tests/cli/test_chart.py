@@ -194,3 +194,10 @@ def test_a_merged_result_counts_for_each_column_beside_a_key_merged_from_above(c
     (tmp_path / "a.xlsx").write_bytes(workbook(rows, merged=["C3:D3", "A2:A3"]))
     assert chart("--fill", "a.xlsx").status == 0
     assert value(cli, "[crt(true, true, die) for die in 1..2]") == [7, 7]
+
+
+def test_a_key_that_has_another_charts_name_does_not_fill_it(chart, cli, write_book, tmp_path):
+    write_book("chart rain(turn: 1..2) -> Bool\nchart cost(turn: 1..2, rain: Bool) -> Int\n")
+    (tmp_path / "a.csv").write_text("turn,rain,result\n1,yes,3\n")
+    assert chart("--fill", "a.csv").status == 0
+    assert [value(cli, "cost(1, true)"), value(cli, "rain(1)")] == [3, "open"]

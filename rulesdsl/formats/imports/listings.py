@@ -13,9 +13,7 @@ from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.formats.sheet_cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
 from rulesdsl.formats.sheets import MOST_CELLS, Sheet
 
-_TOTAL = re.compile(
-    r"(?:grand |sub-? ?)?totals?|sum|average|(?:zwischen|gesamt)?summe|gesamt|合計|小計|総計", re.IGNORECASE
-)
+_TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|合計|小計|総計", re.IGNORECASE)
 
 
 @attrs.frozen

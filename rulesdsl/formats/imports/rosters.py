@@ -166,6 +166,8 @@ class _Muster:
             place = sheet.at(row, columns[at]) if at in columns else f"{sheet.place}, row {row + 1}"
             self._faults.add(place, f"the {at} " * isinstance(error, WordError) + error.message, error.fix)
             return None
+        if ids and not name and _ID in columns:
+            notices.warn(f"{sheet.at(row, columns[_ID])}: this unit has no name, so it is called `{ids[0]}`")
         self.units |= dict.fromkeys(ids, kind.name)
         self._places |= dict.fromkeys(ids, f"{sheet.place}, row {row + 1}")
         return _Row(each, row, columns, kind, ids)

@@ -22,7 +22,8 @@ def test_a_row_of_totals_is_no_counter(desk, row):
 
 
 @pytest.mark.parametrize(
-    ("row", "name"), [("Tanks,8,6.5", "Tanks"), ("Total war,1,1", "Total war"), ("`Total`,8,6.5", "Total")]
+    ("row", "name"),
+    [("Tanks,8,6.5", "Tanks"), ("Total war,1,1", "Total war"), ("Average,1,1", "Average"), ("`Total`,8,6.5", "Total")],
 )
 def test_a_counter_that_only_looks_like_a_total_stays(desk, row, name):
     assert value(desk, desk.save("c.csv", f"{MIX}{row}\n"), "every(Counter)") == ["rifles", "Mortars", name]
@@ -116,3 +117,8 @@ def test_a_doubtful_reading_is_told(desk, text, told):
         *["--column", "Attack=attack"] * ("Attack" in text),
     )
     assert outcome.status == 0 and told in outcome.err
+
+
+def test_a_made_up_id_is_told(desk):
+    assert list(desk.setup("units", desk.save("u.csv", "Name,Side,Counter\n,red,rifles\n")).units) == ["piece_1"]
+    assert "cell A2: this unit has no name, so it is called `piece_1`" in desk.warnings
