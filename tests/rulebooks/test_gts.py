@@ -27,6 +27,13 @@ def test_every_statement_of_the_summary_is_cited_and_reached(cli):
     assert set(cli("test", "gts", "--json").json["cited"]) == statements
 
 
+@pytest.mark.parametrize("stack", ["gts_combat+gts_overstack", "gts_demo+gts_markers_stay+gts_overstack"])
+def test_stacked_layers_keep_or_retire_every_example_beneath_them(cli, stack):
+    report = cli("test", stack, "--inherited", "--json").json
+    assert report["failures"] == []
+    assert report["passed"] > 100
+
+
 def test_a_fire_result_needs_only_troop_quality_and_command(cli):
     # 7 fails the S? check; 2 passes the check that turns S into C.
     words = "target.tq=5", "hit=S?", "in_command=no", "--rolls", "7,2", "--answers", "yes", "--json"
