@@ -11,7 +11,7 @@ map:
     river: [0806-0807, 0809-0810]
     bridge: [0806-0807]
     strongpoint: [1102]
-    hill: [1107, 1301, 1801]
+    hill: [1107, 1301]
     crest: [1502-1503, 1505-1506, 1807-1808]
 records:
   - {id: first, kind: Division, side: allied, command_rating: 3, dispatch_rating: 2,
@@ -54,7 +54,6 @@ given:
   terrain_cost(woods, foot, no): 2
   terrain_cost(woods, wheeled, no): none
   terrain_cost(marsh, foot, no): 9
-  terrain_cost(marsh, foot, yes): 9
   terrain_cost(river, foot, no): none
   terrain_cost(river, foot, yes): none
   terrain_cost(road, foot, no): 1/2
