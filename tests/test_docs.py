@@ -162,7 +162,7 @@ def _each_series_once():
         patch.setattr(load, "load_book", load_again)
         patch.setattr(layers, "parse_file", functools.cache(layers.parse_file))
         patch.setattr(books, "lower_book", once_for_each_book(books.lower_book))
-        patch.setattr(staging, "find_veils", once_for_each_book(staging.find_veils))
+        patch.setattr(staging, "follow_secrets", once_for_each_book(staging.follow_secrets))
         gc.set_threshold(100_000, 1_000)  # as the real command, it seldom looks for cycles
         yield
     gc.set_threshold(*thresholds)

@@ -52,7 +52,7 @@ def test_a_secret_is_followed_down_a_chain_of_calls_once():
     def lowering(length):
         links = (f'flowchart f{n}(x: Int):\n    choose player "?" from [x]\n    f{n + 1}(x)\n' for n in range(length))
         ends = f"secret state s: Int = 0\nflowchart first(): f0(s)\nflowchart f{length}(x: Int): pass\n"
-        return lines_run(lambda: project_of(ends + "".join(links)).program(Mode()))["/engine/lower/secrecy.py"]
+        return lines_run(lambda: project_of(ends + "".join(links)).program(Mode()))["/book/secrets/effects.py"]
 
     assert 0 < lowering(50) <= 10.5 * lowering(5)
 

@@ -22,13 +22,13 @@ from rulesdsl.book.expressions import Checker
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.layers import Stack
 from rulesdsl.book.layertext import CastOf, LayerText
-from rulesdsl.book.leaks import warn_of_leaks
 from rulesdsl.book.memo import Memo
 from rulesdsl.book.model import Book
 from rulesdsl.book.outlines import outline_hosts
 from rulesdsl.book.reuse import Reuse
 from rulesdsl.book.routines import Routines
 from rulesdsl.book.schema import About, Layer, ScenarioName, Schema
+from rulesdsl.book.secrets.warnings import warn_of_leaks
 from rulesdsl.book.signatures import check_overrides, declare_signatures
 from rulesdsl.book.starts import check_dependencies, check_starts
 from rulesdsl.book.trees import about
@@ -92,10 +92,11 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     examples, invariants = check_examples(catalog, writes, cast_of, reuse), check_invariants(catalog, writes)
     check_dependencies(catalog, routines, starts)
     stack.report_conflicts()
-    warn_of_leaks(catalog, routines, kept)
     if whole:
         warn_of_unused(catalog, layers[-1].name)
     book = None if broken or faults.failed else Book(_schema(catalog, layers), routines, starts, examples, invariants)
+    if book:
+        warn_of_leaks(catalog, book, kept)
     diagnostics = faults.in_file_order(file.source.name for file in files)
     return Checked(book, diagnostics, catalog.references, catalog, writes, layers[-1].name)
 

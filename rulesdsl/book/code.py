@@ -12,7 +12,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About, Slot
-from rulesdsl.book.types import Type
+from rulesdsl.book.types import MenuType, Type, without_none
 from rulesdsl.kernel.values import Value
 
 
@@ -539,6 +539,15 @@ def walk(root: object) -> Iterator[Node]:
         node = pending.pop()
         yield node
         pending.extend(reversed(list(parts_of(node))))
+
+
+def menu_of(subject: Expr) -> str:
+    """The name of the menu that an expression offers, or is an action of."""
+    if isinstance(subject, MenuOf):
+        return subject.menu
+    type_ = without_none(subject.type)
+    assert isinstance(type_, MenuType), type_
+    return type_.name
 
 
 _LEAVES = (Span, About, Slot, Local)

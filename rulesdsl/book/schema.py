@@ -15,6 +15,7 @@ from rulesdsl.kernel.values import Cell, Home, Value
 
 # A define or table whose name ends in one of these says how something is drawn, and is no rule.
 LOOK, LOOK_TEXT, LOOK_MARKS = LOOKS = "_look", "_look_text", "_look_marks"
+SCORE, REDEAL = "score", "redeal"  # what a bot calls, unseen: to weigh a position, and to guess at what is hidden
 
 
 @attrs.frozen

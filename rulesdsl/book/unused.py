@@ -1,7 +1,7 @@
 """Warns of declarations that nothing uses."""
 
 from rulesdsl.book.catalog import Catalog
-from rulesdsl.book.schema import LOOKS
+from rulesdsl.book.schema import LOOKS, REDEAL, SCORE
 from rulesdsl.book.trees import word_for
 from rulesdsl.syntax import tree
 
@@ -9,7 +9,7 @@ _USED_BY_NAME = (
     tree.Const, tree.Die, tree.Enum, tree.EnumTable, tree.Kind, tree.Marker, tree.State,
     tree.Define, tree.Modifiers, tree.Table, tree.Chart, tree.Menu,
 )  # fmt: skip
-_USED_BY_BOTS = ("score", "redeal")
+_USED_BY_BOTS = (SCORE, REDEAL)
 
 
 def warn_of_unused(catalog: Catalog, top: str) -> None:

@@ -14,13 +14,13 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.shell import command_line
 from rulesdsl.base.words import listing
+from rulesdsl.book.secrets.flow import follow_secrets
 from rulesdsl.book.types import EnumType, Plain, is_numeric, without_none
 from rulesdsl.cli.studies import Study
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.bots import BOTS, LOOKAHEAD
 from rulesdsl.play.lookahead import has_score
 from rulesdsl.play.seats import PERSON, read_seats
-from rulesdsl.play.veils import find_veils
 from rulesdsl.project.project import GAME
 
 
@@ -48,7 +48,7 @@ class Plan:
         for each in self.studies:
             if traced or self.looks_ahead:
                 each.program = each.project.program(Mode(traced=True))
-            self._bots.append(Bots(self.kinds, find_veils(each.project.book) if self.looks_ahead else None))
+            self._bots.append(Bots(self.kinds, follow_secrets(each.project.book) if self.looks_ahead else None))
 
     def trials(self, row: Sequence[str]) -> list[Trial]:
         trials = []

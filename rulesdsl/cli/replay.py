@@ -40,7 +40,7 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
     if side is not None and side not in (sides := staged.program.schema.sides.members):
         fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
         raise RulesError(Diagnostic(f"the game has no side `{side}`", fix=fix))
-    replay, slips, stopped = Replay(staged, save.entries, own=not rules), list[Slip](), None
+    replay, slips, stopped = Replay(staged, save.entries, own=not rules, detours=save.detours), list[Slip](), None
     game, faults = replay.game, list[Diagnostic]()
     try:
         for _ in replay.steps() if rules else recovering(replay, slips):

@@ -5,8 +5,9 @@ happened. Entries name steps, answers and units, never their positions, so they 
 Lines are only ever added; an undo is itself a line.
 """
 
+import itertools
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -151,6 +152,8 @@ class Undone:
 
 Move: TypeAlias = Rolled | Drawn | Chosen | Told | Done | Edited | Aside | Always | Lifted
 Entry: TypeAlias = Move | Checkpoint | Finished | Abandoned
+# What was taken back, with the undos that did so, by how many of the entries in force come before it.
+Detours: TypeAlias = Mapping[int, Sequence[Entry | Undone]]
 
 _KINDS: dict[str, type[Entry | Undone]] = {
     "roll": Rolled,
@@ -175,6 +178,7 @@ class Save:
     header: Header
     entries: tuple[Entry, ...]  # those that no undo took back
     size: int  # in bytes, without a torn last line
+    detours: Detours = attrs.field(factory=dict)
 
 
 def _exactly(value: object, wanted: type) -> object:
@@ -215,18 +219,22 @@ def parse_save(name: str, data: bytes) -> Save:
     torn = _document(last) is None
     lines += [] if torn else [last]
     header = _header(name, _document(lines[0]) if lines else None, _MARK.encode() in data[:100])
-    entries: list[Entry] = []
+    journal: list[Entry | Undone] = []
+    in_force: list[tuple[int, Entry]] = []  # each with its place in the journal
     for number, line in enumerate(lines[1:], 2):
         if not line.strip():
             continue
         entry = _entry(name, number, _document(line))
         if not isinstance(entry, Undone):
-            entries.append(entry)
-        elif 0 <= entry.lines <= len(entries):
-            del entries[len(entries) - entry.lines :]
+            in_force.append((len(journal), entry))
+        elif 0 <= entry.lines <= len(in_force):
+            del in_force[len(in_force) - entry.lines :]
         else:
             raise _damaged(name, number, "it undoes more than has happened")
-    return Save(header, tuple(entries), len(data) - len(last) * torn)
+        journal.append(entry)
+    gaps = enumerate(itertools.pairwise([-1, *(place for place, _ in in_force), len(journal)]))
+    detours = {count: journal[before + 1 : after] for count, (before, after) in gaps if after > before + 1}
+    return Save(header, tuple(entry for _, entry in in_force), len(data) - len(last) * torn, detours)
 
 
 def _document(line: bytes) -> dict[str, Any] | None:

@@ -33,7 +33,7 @@ def _looking_ahead(game: Game, pause: Choice, dice: Dice) -> Value:
     circling = all(isinstance(move, saves.Chosen) and move.side == pause.side for move in recent)
     if circling or isinstance(pause, Entry):
         return _at_random(game, pause, dice)
-    return lookahead.best(lookahead.Outlook(game.machine, game.stage.veils, game.deciders()), pause, dice)
+    return lookahead.best(lookahead.Outlook(game.machine, game.stage.secrets, game.deciders()), pause, dice)
 
 
 BOTS: Mapping[str, Bot] = {LOOKAHEAD: _looking_ahead, RANDOM: _at_random}

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from rulesdsl.base.graphs import components
 from rulesdsl.book import code
-from rulesdsl.book.code import Native
+from rulesdsl.book.code import Native, menu_of
 from rulesdsl.book.model import Book, Define, Menu
 from rulesdsl.book.types import KindType, ListOf
-from rulesdsl.engine.lower.survey import menu_of
 
 _NEED_A_MAP = {
     Native.ELEVATION, Native.NEIGHBORS, Native.WITHIN, Native.CROSSING, Native.PATH_COST, Native.REACHABLE,

@@ -7,7 +7,7 @@ A game knows everything; only `views` decides who is shown what.
 
 import collections
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -20,45 +20,22 @@ from rulesdsl.engine.errors import RunError, located
 from rulesdsl.engine.events import Answered, Changed, Event, Said
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Choice, Decision, Draw, Ended, Fact, Frame, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import AtStep, Choice, Decision, Draw, Ended, Fact, Manual, Refusal, Roll, Selection
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value, to_json
 from rulesdsl.play import named, standing
 from rulesdsl.play.answers import Question, chance_answer, enrol_named
+from rulesdsl.play.moments import Moment, Place, Stop, TakenBack, occasions
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.standing import Standing
 from rulesdsl.project.project import GAME
 
-Stop: TypeAlias = Question | Ended | Refusal | RunError
 Recorder: TypeAlias = Callable[[Sequence[saves.Entry | saves.Undone]], None]
 
 _REASKED = (Decision, Selection, Draw, Fact)  # what an edit may change
 _CHECKPOINT_WORK = 200  # so that phases which loop without a pause soon run out of budget
-
-
-@attrs.frozen
-class Place:
-    """The machine's registers."""
-
-    frame: Frame
-    value: Any = None
-    depth: int = 1
-    asked_from: Frame | None = None
-
-
-@attrs.frozen(eq=False)
-class Moment:
-    move: saves.Move | None  # what led here; None at the start, and after a jump to a checkpoint
-    sequel: tuple[saves.Entry, ...]  # what followed by itself: forced answers, checkpoints, the end
-    events: tuple[Event, ...]
-    stop: Stop
-    place: Place
-    audience: str | None = None  # the side of the `secret` block that it waits in
-    suspended: tuple[tuple[Place, Manual], ...] = ()  # the manual steps that wait for a flowchart run aside
-    standing: tuple[Standing, ...] = ()
-    throws: Mapping[str | None, int] = attrs.field(factory=dict)  # rolls and draws so far, by who may see them
 
 
 class Game:
@@ -73,6 +50,7 @@ class Game:
         self.lengths: list[int] = []  # of the journal at each moment, in entries that are in force
         self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
         self._asked = collections.defaultdict[Span | None, list[tuple[int, str | None]]](list)  # when, and of whom
+        self._thrown: dict[Hashable, saves.Rolled | saves.Drawn] = {}  # and then taken back, by occasion
         self._arrive(None, Moment(None, (), (), Ended(None), Place(stage.frame)))
 
     @property
@@ -108,7 +86,15 @@ class Game:
         pause, sides = self.waiting, (None, *self.stage.program.schema.sides.members)
         assert isinstance(pause, Roll | Draw)
         stream = self.now.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
-        self.answer(chance_answer(pause, self.dice(stream)))
+        self.answer(next(self._thrown_before(pause), chance_answer(pause, self.dice(stream))))
+
+    def _thrown_before(self, pause: Roll | Draw) -> Iterator[Value]:
+        """What came up before an undo comes up again."""
+        match self._thrown and self._thrown.get([*occasions(self.moments)][-1]), pause:
+            case saves.Rolled(faces=faces), Roll() if len(faces) == pause.count and set(faces) <= set(pause.faces):
+                yield tuple(faces)
+            case saves.Drawn(item=item), Draw():
+                yield from (each for each in pause.items if to_json(each) == item)
 
     def answer(self, answer: Value, by_standing: bool = False) -> None:
         """Go on with an answer that is known to be valid."""
@@ -125,24 +111,24 @@ class Game:
         self.machine.answer(pause, answer)
         self._arrive(entry_for(pause, answer, by_standing=by_standing), before)
 
-    def edit(self, words: Sequence[str], seen: RunWorld | None = None) -> None:
-        """Correct the position, naming only units that are `seen`. Raises RulesError, and then changes nothing."""
+    def edit(self, words: Sequence[str], editor: named.Editor | None = None) -> None:
+        """Correct the position, as far as the `editor` sees it. Raises RulesError, and then changes nothing."""
         pause, place = self.waiting, self.now.place
         if pause is None:
             raise RulesError(Diagnostic("the game is over, so it cannot be edited", fix="`undo` first"))
-        self._correct(named.read_correction(self.world, words, None, seen))
+        self._correct(named.read_correction(self.world, words, None, editor), True)
         if isinstance(pause, Decision | Selection | Draw) and place.asked_from:
             self._go_to(Place(place.asked_from, None, place.depth))  # its options are worked out again
         self._arrive(saves.Edited(tuple(words)), self.now, None if isinstance(pause, _REASKED) else pause)
 
-    def run_aside(self, flowchart: str, words: Sequence[str], seen: RunWorld | None = None) -> None:
+    def run_aside(self, flowchart: str, words: Sequence[str], editor: named.Editor | None = None) -> None:
         """Run a flowchart, then come back to the manual step. Raises RulesError, and then changes nothing."""
         pause, now = self.waiting, self.now
         if not isinstance(pause, Manual):
             raise RulesError(Diagnostic("another flowchart can be run only during a step that is done by hand"))
         signature = self.stage.project.flowchart(flowchart)
-        correction = named.read_correction(self.world, words, signature, seen)
-        self._correct(correction)
+        correction = named.read_correction(self.world, words, signature, editor)
+        self._correct(correction, len(words) > len(correction.arguments) or bool(correction.cells or correction.given))
         self._go_to(Place(self.stage.program.entry(signature.name, correction.arguments), None, now.place.depth + 1))
         waiting = attrs.evolve(now, suspended=(*now.suspended, (now.place, pause)))
         self._arrive(saves.Aside(signature.name, tuple(words)), waiting)
@@ -163,7 +149,18 @@ class Game:
     def go_back(self, index: int, agreed: bool = False) -> None:
         """Return to an earlier moment, which may not lie before a jump to a checkpoint."""
         self.record([saves.Undone(self.lengths[-1] - self.lengths[index], agreed)])
-        for moment in reversed(self.moments[index + 1 :]):
+        dropped = tuple(self.moments[index + 1 :])
+        for occasion, moment in zip([*occasions(self.moments)][index:], dropped, strict=False):
+            if isinstance(moment.move, saves.Rolled | saves.Drawn):
+                self._thrown[occasion] = moment.move
+        earlier = (
+            attrs.evolve(each, lead=dropped[:count] + each.lead)
+            for count, moment in enumerate(dropped, 1)
+            for each in moment.taken_back
+        )
+        taken_back = (*self.moments[index].taken_back, *earlier, TakenBack(dropped, agreed))
+        self.moments[index] = attrs.evolve(self.moments[index], taken_back=taken_back)
+        for moment in reversed(dropped):
             if isinstance(moment.move, saves.Chosen):
                 self.chosen[moment.move.side] -= 1
             if isinstance(moment.stop, Choice):
@@ -183,9 +180,10 @@ class Game:
         self.world, self.machine = world, Machine(self.stage.program, world, frame, discreet=True)
         self._arrive(None, attrs.evolve(self.now, suspended=(), standing=()))
 
-    def _correct(self, correction: named.Correction) -> None:
+    def _correct(self, correction: named.Correction, is_told: bool) -> None:
+        """It is told even if it changes nothing, since that it does not may be a secret."""
         self.world.at = NOWHERE
-        if correction.cells or correction.given:
+        if is_told:
             self.world.record(Said(NOWHERE, "The position is corrected by hand.", None))
         correction.apply(self.world)
 

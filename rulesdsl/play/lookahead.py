@@ -16,7 +16,8 @@ from typing import Any
 import attrs
 
 from rulesdsl.base.source import Span
-from rulesdsl.book.schema import Form, Schema, Signature
+from rulesdsl.book.schema import REDEAL, SCORE, Form, Schema, Signature
+from rulesdsl.book.secrets.findings import SecretFlow
 from rulesdsl.book.types import is_numeric
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
@@ -28,10 +29,7 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Deed, Value
 from rulesdsl.play.answers import chance_answer, random_choice
 from rulesdsl.play.unattended import random_answer
-from rulesdsl.play.veils import Veils
 from rulesdsl.play.views import HIDDEN, UNSEEN, Veiled, world_seen
-
-SCORE, REDEAL = "score", "redeal"
 
 _WORK = 150_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60
@@ -53,7 +51,7 @@ class Outlook:
     """All that the search needs of a game. The program is a traced one, but the world need keep no trace."""
 
     machine: Machine
-    veils: Veils
+    secrets: SecretFlow
     deciders: Mapping[Span | None, str | None]  # for each decision in the rules, the side that last made it
 
 
@@ -125,7 +123,7 @@ def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
 
 def _frame_seen(outlook: Outlook, side: str) -> Frame:
     """The paused run, without the secrets and the other side's answers that its locals hold."""
-    program, veils, deciders = outlook.machine.program, outlook.veils, outlook.deciders
+    program, secrets, deciders = outlook.machine.program, outlook.secrets, outlook.deciders
     frames, frame = [], outlook.machine.frame
     while frame is not None:
         frames.append(frame)
@@ -138,14 +136,14 @@ def _frame_seen(outlook: Outlook, side: str) -> Frame:
         for index, local in enumerate(info.locals):
             if local is None:
                 hidden = span is not None and any(
-                    each.source == span.source and each.start <= span.start < each.end for each in veils.unfinished
+                    each.source == span.source and each.start <= span.start < each.end for each in secrets.unfinished
                 )
-            elif choosers := {deciders.get(each) for each in veils.answers.get((routine, local[0]), ())} - {None}:
+            elif choosers := {deciders.get(each) for each in secrets.answers.get((routine, local[0]), ())} - {None}:
                 hidden = choosers != {side}
                 own += () if hidden else _parts(values[index])
             else:
                 name = routine, local[0]
-                hidden = name in veils.locals and not (name in veils.parameters and values[index] in own)
+                hidden = name in secrets.locals and not (name in secrets.parameters and values[index] in own)
             values[index] = HIDDEN if hidden else values[index]
         seen = (frame[0], seen, *values)
     whole: Frame = seen

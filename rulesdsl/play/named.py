@@ -1,6 +1,6 @@
 """A position by name: reading it from a save, correcting it, and keeping it in a checkpoint."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -103,17 +103,32 @@ class Correction:
         forget_facts(world)
 
 
+@attrs.frozen
+class Editor:
+    """A player who corrects the position."""
+
+    seen: RunWorld
+    may_set: Callable[[Cell], bool]
+
+
 def read_correction(
-    world: RunWorld, words: Sequence[str], signature: Signature | None, seen: RunWorld | None
+    world: RunWorld, words: Sequence[str], signature: Signature | None, editor: Editor | None
 ) -> Correction:
-    """With a `signature`, the words also give its arguments. They can name the units of `seen`. Raises RulesError."""
+    """With a `signature`, the words also give its arguments. A referee is no `editor`. Raises RulesError."""
     base = world.start.setup
     cells = {cell: world[cell] for cell in (*base.cells, *world) if is_named(cell)}
-    setup = attrs.evolve(base, units=units_of(world if seen is None else seen), cells=cells, given={})
+    cells = {cell: value for cell, value in cells.items() if editor is None or editor.may_set(cell)}
+    setup = attrs.evolve(base, units=units_of(editor.seen if editor else world), cells=cells, given={})
     found = apply_settings(world.start.schema, signature, setup, words)
     if made := [unit for unit in found.setup.units if unit not in setup.units]:
         fix = f"name one that is, as `{made[0]}=ID`"
         raise RulesError(Diagnostic(f"`{made[0]}` would be a unit or record that is not in the game", fix=fix))
+    for key, owner in (cell for cell in found.setup.cells if editor and not editor.may_set(cell)):
+        name = f"{key[1:]}.{owner}" if key[0] == Home.STATE else f"{owner}.{key[1:]}"
+        message = (
+            f"`{key[1:] if owner is None else name}` bears on a secret that is not yours, so you cannot correct it"
+        )
+        raise RulesError(Diagnostic(message, fix="if it is the other side's, they can do so in their turn"))
     if found.missing:
         raise lacking(found.missing)
     changed = {cell: value for cell, value in found.setup.cells.items() if cells.get(cell, ABSENT) != value}

@@ -4,6 +4,9 @@ Entries are matched to what the rules ask by step and by name. Errata may turn a
 the reverse, or stop needing a fact; none of that is a difference, so long as the answers agree.
 """
 
+import bisect
+import contextlib
+import copy
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -29,7 +32,8 @@ from rulesdsl.play.answers import (
     units_of,
 )
 from rulesdsl.play.archive import unpack
-from rulesdsl.play.game import Game, Recorder, Stop
+from rulesdsl.play.game import Game, Recorder
+from rulesdsl.play.moments import Stop
 from rulesdsl.play.named import from_json
 from rulesdsl.play.staging import Stage, stage
 
@@ -53,9 +57,16 @@ class Replay:
     """Mutable. Checkpoints are compared only if the rules are the save's `own`."""
 
     def __init__(
-        self, stage: Stage, entries: Sequence[saves.Entry], own: bool, renamed: Mapping[str, str] | None = None
+        self,
+        stage: Stage,
+        entries: Sequence[saves.Entry],
+        own: bool,
+        renamed: Mapping[str, str] | None = None,
+        detours: saves.Detours | None = None,
     ) -> None:
         self.game = Game(stage)
+        self._detours = dict(detours or {}) if own else {}
+        self._before = 0  # entries in force that come before `_entries`
         self.at = 0  # how many entries have been used
         self.moves = 0  # how many of those somebody really made
         self._own = own
@@ -69,11 +80,31 @@ class Replay:
             except Parting:
                 yield
                 raise
+            self._retrace(self._detours.pop(self.at, ()))
             yield
             entry = self._next()
             if entry is None:
                 return
             self._play(entry)
+
+    def _retrace(self, detour: Sequence[saves.Entry | saves.Undone]) -> None:
+        """Play what was taken back, and take it back again: the log must tell of it, and its dice must be kept."""
+        game, first, in_force = self.game, len(self.game.moments) - 1, self.at
+        entries: list[saves.Entry] = []
+        for line in detour:
+            if not isinstance(line, saves.Undone):
+                entries.append(line)
+                continue
+            aside = copy.copy(self)
+            aside.at, aside._before, aside._entries = 0, in_force, entries
+            with contextlib.suppress(Parting):
+                while game.lengths[-1] == in_force + aside.at and (entry := aside._next()):
+                    aside._play(entry)
+                    aside._settle()
+            in_force, entries = in_force + len(entries) - line.lines, []
+            index = max(first, bisect.bisect_right(game.lengths, in_force) - 1)
+            if index < len(game.moments) - 1:
+                game.go_back(index, line.agreed)
 
     def recover(self) -> saves.Checkpoint | None:
         """After a Parting, go on from the next checkpoint that can be restored."""
@@ -105,7 +136,7 @@ class Replay:
                 for produced in self.game.now.sequel:
                     self._match(produced)
             finally:
-                self.game.lengths[-1] = self.at
+                self.game.lengths[-1] = self._before + self.at
             while (entry := self._next()) and self._is_idle(entry):
                 self._use(entry)
             if entry is None or not _was_forced(entry):
@@ -288,9 +319,11 @@ def recovering(replay: Replay, slips: list[Slip]) -> Iterator[None]:
                 return
 
 
-def resume(stage: Stage, entries: Sequence[saves.Entry], record: Recorder) -> tuple[Game, list[Slip]]:
+def resume(
+    stage: Stage, entries: Sequence[saves.Entry], record: Recorder, detours: saves.Detours | None = None
+) -> tuple[Game, list[Slip]]:
     """A game that goes on where the entries stop. Any that could not be replayed are undone with its next move."""
-    replay, slips = Replay(stage, entries, own=True), list[Slip]()
+    replay, slips = Replay(stage, entries, own=True, detours=detours), list[Slip]()
     for _ in recovering(replay, slips):
         pass
     left = len(entries) - replay.game.lengths[-1]
@@ -308,7 +341,9 @@ def reopen(path: str) -> tuple[Game, saves_on_disk.Journal, saves.Sources, list[
     """A saved game, under the rules that it carries, that goes on in its own file. Raises RulesError."""
     save, journal = saves_on_disk.reopen(path)
     try:
-        game, slips = resume(stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add)
+        game, slips = resume(
+            stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add, save.detours
+        )
     except BaseException:
         journal.close()
         raise

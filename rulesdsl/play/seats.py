@@ -9,7 +9,7 @@ from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Se
 from rulesdsl.play.bots import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
 from rulesdsl.play.unattended import needs_players
-from rulesdsl.play.undo import Undo, plan_undo
+from rulesdsl.play.undo import Undo, consent_question, plan_undo
 from rulesdsl.play.views import PUBLIC, View, asked_of
 
 PERSON = "person"
@@ -89,9 +89,13 @@ class Seats:
     def _throws_by_hand(self, pause: Roll | Draw) -> bool:
         """Only at a real table is there a real cup to keep a secret draw from the one who types it."""
         stage = self.game.stage
-        hidden = isinstance(pause, Draw) and pause.site.span in stage.veils.telling and not stage.terms.table
+        hidden = isinstance(pause, Draw) and pause.site.span in stage.secrets.telling and not stage.terms.table
         return self.own_dice and bool(self.people) and self.game.audience not in self.bots and not hidden
 
     def undo_plan(self) -> Undo | None:
         """Which of another player's decisions came last may be a secret, so then only one's own are taken back."""
         return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self.own_dice)
+
+    def consent_question(self, undo: Undo) -> str:
+        """The other player reads it too, so it tells only what both have seen."""
+        return consent_question(self.view_of(PUBLIC) if self.hands_over else self.view, undo)

@@ -9,6 +9,8 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.model import Flowchart, Step
 from rulesdsl.book.schema import Form
+from rulesdsl.book.secrets.findings import SecretFlow
+from rulesdsl.book.secrets.flow import follow_secrets, has_secrets
 from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.program import Mode, Program
@@ -18,7 +20,6 @@ from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play import companion
 from rulesdsl.play.situations import lacking, situation
-from rulesdsl.play.veils import Veils, find_veils, has_secrets
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.project.scenarios import scenario_source
 
@@ -32,8 +33,8 @@ class Stage:
     frame: Frame
 
     @functools.cached_property
-    def veils(self) -> Veils:
-        return find_veils(self.project.book)
+    def secrets(self) -> SecretFlow:
+        return follow_secrets(self.project.book)
 
     @functools.cached_property
     def has_secrets(self) -> bool:

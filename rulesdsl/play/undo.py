@@ -5,12 +5,13 @@ from collections.abc import Container, Iterator
 
 import attrs
 
-from rulesdsl.engine.events import Changed, Said
+from rulesdsl.engine.events import Answered, Changed, Event, Passed, Said
+from rulesdsl.engine.pauses import Choice, Draw, Roll
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats import saves
-from rulesdsl.play.game import Moment
+from rulesdsl.play.moments import Moment
 from rulesdsl.play.named import slot_at
-from rulesdsl.play.views import View
+from rulesdsl.play.views import View, already_seen
 
 
 class Barrier(enum.StrEnum):
@@ -24,6 +25,17 @@ class Barrier(enum.StrEnum):
 class Undo:
     index: int  # of the moment to go back to
     barrier: Barrier | None  # the first one passed; later ones might tell what the other side did in secret
+
+
+def consent_question(view: View, undo: Undo) -> str:
+    """What the players are asked to agree to. `view` is that of everybody who will read it."""
+    news = view.news(view.history(undo.index + 1))
+    same = " The same roll or draw would come out the same again." * any(map(_is_throw, view.history(undo.index + 1)))
+    return f"That would take back {undo.barrier}.{already_seen(news)}{same}"
+
+
+def _is_throw(event: Event) -> bool:
+    return isinstance(event, Answered) and isinstance(event.pause, Roll | Draw)
 
 
 def plan_undo(view: View, side: str | None, sides: Container[str | None], own_dice: bool = False) -> Undo | None:
@@ -62,8 +74,14 @@ def _barriers(view: View, side: str | None, index: int) -> Iterator[Barrier]:
     for event in moment.events:
         if isinstance(event, Changed) and event.cell == AUDIENCE and event.new not in (None, side):
             yield Barrier.OTHER_SIDE
+    if not game.stage.has_secrets:
+        return
+    probes = game.stage.secrets.probes
+    tested = (event.site.span for event in moment.events if isinstance(event, Passed) and event.holds is not None)
+    if not probes.isdisjoint(tested) or (isinstance(moment.stop, Choice) and moment.stop.site.span in probes):
+        yield Barrier.REVEAL
     for event in view.at(index):
-        if event.site.span in game.stage.veils.telling:
+        if event.site.span in game.stage.secrets.telling:
             slot = slot_at(game.world, event.cell) if isinstance(event, Changed) else None
             if isinstance(event, Said) or (slot and not slot.secret and moment.audience is None):
                 yield Barrier.REVEAL

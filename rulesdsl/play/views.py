@@ -6,7 +6,7 @@ for a referee, who sees everything.
 """
 
 import copy
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, Final, NoReturn
 
 import attrs
@@ -14,22 +14,24 @@ import attrs
 from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Changed, Event
-from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Roll, Selection
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, Start
 from rulesdsl.kernel import world as kernel
-from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value
+from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_text
 from rulesdsl.kernel.world import HEX, KIND, REMOVED, SIDE, peek
 from rulesdsl.play import position
 from rulesdsl.play.answers import Question, units_of
-from rulesdsl.play.game import Game, Moment
-from rulesdsl.play.named import slot_at
-from rulesdsl.play.veils import is_secret_kind
+from rulesdsl.play.game import Game
+from rulesdsl.play.moments import Moment, TakenBack
+from rulesdsl.play.named import Editor, slot_at
+from rulesdsl.play.narration import narrate
 
 PUBLIC: Final = ""
 UNKNOWN: Final = "?"  # how a hidden value is written
 
 _MOMENTS_PER_BOOKMARK = 64
+_MOST_NEWS = 8
 
 
 class Unseen(Exception):
@@ -59,7 +61,7 @@ def written(value: Any) -> Any:
 
 
 def _is_hidden_unit(schema: Schema, kind: str | None, owner: Value, side: str) -> bool:
-    return kind is not None and owner != side and is_secret_kind(schema, kind)
+    return kind is not None and owner != side and schema.kinds[kind].secret
 
 
 def _is_hidden_slot(
@@ -213,7 +215,7 @@ class _Witness:
             yield Changed(event.site, cell, old, new)
 
     def _other(self, event: Event) -> Event | None:
-        veils, routine = self._stage.veils, event.site.routine
+        secrets, routine = self._stage.secrets, event.site.routine
         match event:
             case events.Said(to=str(to)):
                 return event if to == self._side else None
@@ -227,22 +229,22 @@ class _Witness:
                 signature = self._schema.signatures.get(routine)
                 if signature is None:
                     return attrs.evolve(event, arguments=())
-                veiled = ((routine, each.name) in veils.locals for each in signature.parameters)
+                veiled = ((routine, each.name) in secrets.locals for each in signature.parameters)
                 pairs = zip(veiled, arguments, strict=False)
                 return attrs.evolve(event, arguments=tuple(UNKNOWN if veil else self._scrub(it) for veil, it in pairs))
             case events.Returned(_, result):
-                return attrs.evolve(event, result=UNKNOWN if routine in veils.results else self._scrub(result))
+                return attrs.evolve(event, result=UNKNOWN if routine in secrets.results else self._scrub(result))
             case events.Answered(_, Draw() as draw, item):
-                unseen = draw.site.span in veils.telling and self._audience is None
+                unseen = draw.site.span in secrets.telling and self._audience is None
                 return events.Answered(
                     event.site, attrs.evolve(draw, items=()), UNKNOWN if unseen else self._scrub(item)
                 )
             case events.Answered(pause=Fact() as fact):
-                return None if routine in veils.workings or not self._may_know(fact) else event
+                return None if routine in secrets.workings or not self._may_know(fact) else event
             case events.Modified() | events.LookedUp() | events.Judged():
-                return None if routine in veils.workings or self._scrub(event.arguments) != event.arguments else event
+                return None if routine in secrets.workings or self._scrub(event.arguments) != event.arguments else event
             case events.Shifted():
-                return None if routine in veils.workings else event
+                return None if routine in secrets.workings else event
             case events.Refused() if self._decider not in (None, self._side):  # of an action being put together
                 return None
         return event
@@ -269,11 +271,31 @@ class View:
         self._moments: list[Moment] = []  # those that it has watched
         self._events: list[Event] = []  # what it saw of them
         self._starts = [0]  # where each moment begins in `_events`, and then where the last one ends
+        self._undos: list[tuple[int, events.Said]] = []  # each with the number of its moment
         self._phases: dict[str, Site] = {}
         self._bookmarks: list[tuple[_Witness, dict[str, Site]]] = []  # so that an undo need not start from the start
 
     def world(self) -> RunWorld:
         return world_seen(self.game.world, self.side)
+
+    def editor(self) -> Editor | None:
+        """A side corrects only what it can see. Nor can it take over a unit, to look at that unit's secrets."""
+        world, side = self.game.world, self.side
+        if side is None:
+            return None
+        schema, seen = world.start.schema, self.world()
+        known = units_of(seen)
+
+        def may_set(cell: Cell) -> bool:
+            key, owner = cell
+            if key[0] == Home.UNIT and owner not in known:
+                return False
+            slots = schema.kinds[known[str(owner)]].slots.values() if key == SIDE else [slot_at(world, cell)]
+            return not any(
+                _is_hidden_slot(it, cell, side, schema, lambda unit: peek(world, (SIDE, unit))) for it in slots
+            )
+
+        return Editor(seen, may_set)
 
     def markers(self) -> dict[str, dict[str, Value]]:
         """On hexes and hexsides. A secret one has no owner, so only a referee sees it."""
@@ -304,6 +326,18 @@ class View:
         self._catch_up()
         return self._events[self._starts[index] : self._starts[index + 1]]
 
+    def undos(self) -> list[events.Said]:
+        """The lines of its history that tell of an undo."""
+        self._catch_up()
+        return [line for _, line in self._undos]
+
+    def news(self, seen: Iterable[Event]) -> list[str]:
+        """What it has learnt from some of its history: the dice, the draws, and what was revealed."""
+        stage = self.game.stage
+        telling = stage.secrets.telling if stage.has_secrets else ()
+        learnt = (event for event in seen if _is_chance(event) or (event.site.span in telling and _is_told(event)))
+        return [line.text for line in narrate(learnt, stage.program.schema)]
+
     def last_phases(self) -> dict[str, Site]:
         """For each sequence, the phase that it was last seen to enter. The latest comes last."""
         self._catch_up()
@@ -323,7 +357,7 @@ class View:
         if asked_of(self.game) not in (None, self.side):
             return None
         self._catch_up()
-        if isinstance(pause, Draw) and pause.site.span in self.game.stage.veils.telling:
+        if isinstance(pause, Draw) and pause.site.span in self.game.stage.secrets.telling:
             return attrs.evolve(pause, items=())
         return self._witness.offered(pause) if isinstance(pause, Decision) else pause
 
@@ -344,20 +378,45 @@ class View:
             kept = bookmark * _MOMENTS_PER_BOOKMARK
             del self._bookmarks[bookmark:], self._moments[kept:], self._starts[kept + 1 :]
             del self._events[self._starts[-1] :]
+            self._undos = [each for each in self._undos if each[0] < kept]
 
     def _watch(self, moment: Moment) -> None:
-        stage, seen = self.game.stage, moment.events
-        if stage.has_secrets:  # which way a rule went can tell what it read
-            seen = tuple(event for event in seen if type(event) is not events.Passed)
-        if self.side is not None:
-            seen = tuple(self._witness.see(seen))
+        stage, seen = self.game.stage, self._seen(self._witness, [moment])
+        undos = [self._told_of(each) for each in moment.taken_back]
+        self._undos += [(len(self._moments), line) for line in undos]
         self._moments.append(moment)
-        self._events += seen
+        self._events += (*seen, *undos)
         self._starts.append(len(self._events))
         for event in seen:
             if type(event) is events.Entered and event.site.name in stage.phases:
                 self._phases.pop(event.site.routine, None)
                 self._phases[event.site.routine] = event.site
+
+    def _seen(self, witness: _Witness, moments: Iterable[Moment]) -> list[Event]:
+        seen = [event for moment in moments for event in moment.events]
+        if self.game.stage.has_secrets:  # which way a rule went can tell what it read
+            seen = [event for event in seen if type(event) is not events.Passed]
+        return seen if self.side is None else list(witness.see(seen))
+
+    def _told_of(self, undo: TakenBack) -> events.Said:
+        witness = self._witness.fork()
+        self._seen(witness, undo.lead)
+        news = self.news(self._seen(witness, undo.moments))
+        text = "A move is taken back" + " by agreement" * undo.agreed + "." + already_seen(news)
+        return events.Said(NOWHERE, text, None)
+
+
+def already_seen(news: Sequence[str]) -> str:
+    more = f"; and {len(news) - _MOST_NEWS} more" * (len(news) > _MOST_NEWS)
+    return f" Already seen: {'; '.join(line.rstrip('.') for line in news[:_MOST_NEWS])}{more}." if news else ""
+
+
+def _is_chance(event: Event) -> bool:
+    return isinstance(event, events.Answered) and isinstance(event.pause, Roll | Draw) and event.answer != UNKNOWN
+
+
+def _is_told(event: Event) -> bool:
+    return isinstance(event, events.Said) or (isinstance(event, Changed) and UNKNOWN not in to_text(event.new))
 
 
 def asked_of(game: Game) -> str | None:
@@ -369,7 +428,7 @@ def asked_of(game: Game) -> str | None:
         slot = slot_at(world, pause.cell) if pause.arguments is None else None
         for unit in (pause.cell[1], *(pause.arguments or ())):
             kind = world[KIND, unit] if isinstance(unit, str) else None
-            if kind and (is_secret_kind(world.start.schema, kind) or (slot and slot.secret)):
+            if kind and (world.start.schema.kinds[kind].secret or (slot and slot.secret)):
                 side = peek(world, (SIDE, unit))
                 return side if isinstance(side, str) else None
     return game.audience

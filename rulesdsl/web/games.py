@@ -106,7 +106,7 @@ class Table:
         game, view = self.game, self.seats.view
         pause, whole = view.question(), game.waiting
         if move.do == "edit":
-            game.edit(split_words(move.text or ""), view.world())
+            game.edit(split_words(move.text or ""), view.editor())
         elif move.do == "cancel":
             game.lift(self.seats.side, move.text)
         elif move.do not in ("answer", "always") or pause is None or whole is None or self.seats.bot_is_asked:
@@ -130,7 +130,7 @@ class Table:
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not agreed:
-            return plan.barrier
+            return self.seats.consent_question(plan)
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
         return ""
 

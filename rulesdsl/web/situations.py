@@ -18,7 +18,6 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import KIND
 from rulesdsl.play import position
-from rulesdsl.play.veils import is_secret_kind
 from rulesdsl.web.desk import Desk, Opened
 from rulesdsl.web.forms import Json, field
 from rulesdsl.web.scenes import scene
@@ -63,7 +62,7 @@ def drawn_world(program: Program, world: RunWorld, opening: Opening) -> RunWorld
 
 
 def _without_secrets(schema: Schema, setup: Setup) -> Setup:
-    hidden = {unit for unit, kind in setup.units.items() if is_secret_kind(schema, kind)}
+    hidden = {unit for unit, kind in setup.units.items() if schema.kinds[kind].secret}
     cells: dict[Any, Any] = {}
     for cell, value in setup.cells.items():
         slot = schema.slot_at(cell, setup.units.get(str(cell[1])))

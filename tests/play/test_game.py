@@ -133,11 +133,10 @@ def test_a_standing_answer_lasts_to_the_end_of_what_it_names(until, answered):
 
 def test_with_no_seed_a_roll_cannot_be_foretold_and_with_one_it_repeats():
     def throws(seed):
-        game = game_of("sequence game() -> Int:\n    phase only: return sum(roll 40 of d100)", seed=seed)
         for _ in range(2):
+            game = game_of("sequence game() -> Int:\n    phase only: return sum(roll 40 of d100)", seed=seed)
             game.throw()
             yield game.now.move.faces
-            game.go_back(0)
 
     assert len(set(throws(None))) == 2
     assert len({*throws(5), *throws(5)}) == 1

@@ -6,6 +6,7 @@ import attrs
 
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base.source import Span
+from rulesdsl.book.secrets.findings import SecretFlow
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.faults import Fault
@@ -18,7 +19,6 @@ from rulesdsl.play.answers import chance_answer, random_choice
 from rulesdsl.play.bots import LONGEST_STREAK, LOOKAHEAD
 from rulesdsl.play.policy import Choices, no_answer
 from rulesdsl.play.unattended import random_answer
-from rulesdsl.play.veils import Veils
 from rulesdsl.play.views import world_seen
 
 _PAUSES_PER_THOUGHT = 20  # or a look-ahead bot would think for hours before an endless game was given up
@@ -27,7 +27,7 @@ _PAUSES_PER_THOUGHT = 20  # or a look-ahead bot would think for hours before an 
 @attrs.frozen
 class Bots:
     kinds: Mapping[str, str] = attrs.field(factory=dict)  # by side
-    veils: Veils | None = None  # if one looks ahead; the program is then a traced one, as it is in `play`
+    secrets: SecretFlow | None = None  # if one looks ahead; the program is then a traced one, as it is in `play`
 
 
 class Unanswered(RunError):
@@ -48,14 +48,14 @@ class Players:
         self._made = dict.fromkeys(bots.kinds, 0)
         self._deciders: dict[Span | None, str | None] = {}
         self._streak: tuple[str | None, int] = None, 0  # decisions of one side with nothing between them
-        machine.discreet = bots.veils is not None  # so that `_deciders` misses nothing in a `secret` block
+        machine.discreet = bots.secrets is not None  # so that `_deciders` misses nothing in a `secret` block
 
     def play_out(self, dice: Dice) -> Ending:
         """Raises RunError."""
         machine, choices = self._machine, self._choices
         all_random = choices.random and not choices.by_step and not self._bots.kinds
         # The machine can answer most pauses itself, but a streak is told by the rolls that break it.
-        own_dice, decide = None if self._bots.veils else dice, self._at_random if all_random else self._answer
+        own_dice, decide = None if self._bots.secrets else dice, self._at_random if all_random else self._answer
         while not isinstance(pause := machine.advance(False, own_dice, decide), Ending):
             machine.count_pause()
             if isinstance(pause, Decision | Selection | Entry):
@@ -74,7 +74,7 @@ class Players:
         return random_choice(pause, dice)
 
     def _decide(self, pause: Choice, dice: Dice) -> Value:
-        if self._bots.veils is None:
+        if self._bots.secrets is None:
             return self._answer(pause, dice)
         forced = forced_answer(pause)
         answer = forced[0] if forced else self._answer(pause, dice)
@@ -100,7 +100,7 @@ class Players:
         raise self._unanswered(Fault(lack.message, f"{lack.fix}; or give that side a bot, with `--bot {pause.side}`"))
 
     def _of_bot(self, pause: Choice, side: str) -> Value:
-        machine, veils = self._machine, self._bots.veils
+        machine, secrets = self._machine, self._bots.secrets
         dice = Dice.seeded(self._seed + machine.program.schema.sides.members.index(side), self._made[side])
         self._made[side] += 1
         if isinstance(pause, Entry):
@@ -108,9 +108,9 @@ class Players:
         circling = self._streak[0] == side and self._streak[1] >= LONGEST_STREAK
         if self._bots.kinds[side] != LOOKAHEAD or circling:
             return random_choice(pause, dice)
-        assert veils is not None
+        assert secrets is not None
         machine.pauses += _PAUSES_PER_THOUGHT
-        return lookahead.best(lookahead.Outlook(machine, veils, self._deciders), pause, dice)
+        return lookahead.best(lookahead.Outlook(machine, secrets, self._deciders), pause, dice)
 
     def _unanswered(self, fault: Fault) -> Unanswered:
         return Unanswered(self._machine.error(fault).diagnostics[0])

@@ -85,12 +85,11 @@ def _going_back(with_consent: bool) -> Callable[[Sitting, str], None]:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not with_consent:
             raise _refusal(f"going back would cross {plan.barrier}", "`undo` does that, if both sides agree")
-        if plan.barrier and not _agreed(sitting, f"That would take back {plan.barrier}."):
+        if plan.barrier and not _agreed(sitting, sitting.consent_question(plan)):
             output.say("Nothing is undone.")
             return
         sitting.game.go_back(plan.index, agreed=plan.barrier is not None)
         sitting.rewound()
-        output.say("Taken back.", bold=True)
 
     return act
 
@@ -148,14 +147,14 @@ def _cancel(sitting: Sitting, argument: str) -> None:
 def _edit(sitting: Sitting, argument: str) -> None:
     if not argument:
         raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows")
-    sitting.game.edit(split_words(argument), sitting.view.world())
+    sitting.game.edit(split_words(argument), sitting.view.editor())
 
 
 def _run(sitting: Sitting, argument: str) -> None:
     if not argument:
         raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(sitting), most=40)}")
     flowchart, *words = split_words(argument)
-    sitting.game.run_aside(flowchart, words, sitting.view.world())
+    sitting.game.run_aside(flowchart, words, sitting.view.editor())
 
 
 def _flowcharts(sitting: Sitting) -> list[str]:
@@ -205,7 +204,7 @@ COMMANDS = (
     Command("undo", "", "Go back, even past a roll, if both agree", _going_back(with_consent=True)),
     Command("always", "[ANSWER [until NAME]]", "Give a standing answer, or list them", _always, _scopes),
     Command("cancel", "[STEP]", "Cancel your standing answers", _cancel, _own_standing),
-    Command("edit", "NAME=VALUE...", "Correct the position, as a referee", _edit, _names),
+    Command("edit", "NAME=VALUE...", "Correct the position", _edit, _names),
     Command("run", "FLOW [NAME=VALUE]...", "Run a flowchart during a step done by hand", _run, _flowcharts),
     Command("dice", "", "Switch between your own dice and ours", _dice),
     Command("help", "", "Show this list", _help),

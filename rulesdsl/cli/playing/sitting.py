@@ -32,6 +32,8 @@ class Sitting(Seats):
         self._consoles: dict[str | None, Console] = {}  # each has its own history of typed lines
         self._told: dict[str | None, int] = {}  # how many moments each viewer has been told of
         self._resumed = len(game.moments) if len(game.moments) > 1 else 0
+        self._undos_before = sum(len(moment.taken_back) for moment in game.moments)
+        self._undos_told: dict[str | None, int] = {}
         self._mapped: dict[str | None, dict[str, Value]] = {}
 
     @property
@@ -62,7 +64,10 @@ class Sitting(Seats):
         """What the viewer has not yet been told."""
         game = self.game
         seen = self.view.history(self._told.get(self.viewer, self._resumed))
-        self._told[self.viewer] = len(game.moments)
+        undos = self.view.undos()  # one may have come back to a moment that the viewer was told of
+        untold = undos[self._undos_told.get(self.viewer, self._undos_before) :]
+        seen = [*(line for line in untold if not any(line is event for event in seen)), *seen]
+        self._told[self.viewer], self._undos_told[self.viewer] = len(game.moments), len(undos)
         pause = self.view.question()
         lines = list(story(game.stage, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
         names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
-from rulesdsl.book.code import Native
+from rulesdsl.book.code import Native, menu_of
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
 from rulesdsl.engine.lower import comprehensions, costs, shortcuts
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.survey import menu_of
 from rulesdsl.engine.runtime import maps, menus, units, values
 
 if TYPE_CHECKING:

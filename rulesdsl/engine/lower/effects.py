@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from rulesdsl.book import code
+from rulesdsl.book.code import menu_of
 from rulesdsl.book.types import ListOf, Plain, values_of, without_none
 from rulesdsl.engine import pauses
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Wait
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.lower.survey import NEW_UNITS, Traits, menu_of
+from rulesdsl.engine.lower.survey import NEW_UNITS, Traits
 from rulesdsl.engine.runtime import facts, menus, requests, units, values, watching
 
 _MOST_LISTED = 100
@@ -190,7 +191,7 @@ class Effects:
                 return self.wait(node, module.call(pauses.Entry, *self._question(node), module.keep(node.type)))
             case code.Choose(_, _, options_, optional):
                 question, listed = self._question(node), scope.lower(options_)
-                flags = py.constant(optional), self._secret(options_)
+                flags = py.constant(optional), self._secret(node)
                 return self.wait(node, module.run(requests.choose, *question, listed, module.keep(node.type), *flags))
             case code.ChooseSome():
                 return self._selection(node)
@@ -231,14 +232,17 @@ class Effects:
             side = self.module.call(facts.whose, py.lambda_([], side))
         return [self.scope.here(node), side, self.scope.lower(node.prompt)]
 
-    def _secret(self, options: code.Node) -> ast.expr:
-        return py.constant(self.module.secrecy.touches(self.scope.routine, options))
+    def _secret(self, node: code.Choose | code.ChooseSome | code.ChooseAction) -> ast.expr:
+        """Whether it is put even if it has one option."""
+        if self.scope.routine:
+            return py.constant(node.span in self.module.secrets.always_asked)
+        return py.constant((node if isinstance(node, code.ChooseAction) else node.options) in self.module.secret_reads)
 
     def _selection(self, node: code.ChooseSome) -> ast.expr:
         question, type_ = self._question(node), without_none(node.type)
         assert isinstance(type_, ListOf)
         bounds = py.pack(self.scope.each([bound for bound in (node.low, node.high) if bound]))
-        rest = self.scope.lower(node.options), self.module.keep(type_.item), self._secret(node.options)
+        rest = self.scope.lower(node.options), self.module.keep(type_.item), self._secret(node)
         return self.wait(node, self.module.call(requests.select, *question, bounds, *rest))
 
     def _action(self, node: code.ChooseAction) -> ast.expr:

@@ -16,9 +16,10 @@ from typing import Any
 from rulesdsl.book.code import Local
 from rulesdsl.book.model import Book, Define, Flowchart, Menu
 from rulesdsl.book.schema import About, Schema, Slot
+from rulesdsl.book.secrets.findings import SecretFlow
+from rulesdsl.book.secrets.flow import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.secrecy import Secrecy
 from rulesdsl.engine.lower.survey import Survey
 from rulesdsl.engine.program import FILENAME, BlockInfo, Code, Mode
 from rulesdsl.engine.runtime.facts import answers_cell
@@ -60,8 +61,12 @@ class Module:
         self._sites = [NOWHERE, NOWHERE]  # Python counts lines from 1, and line 1 is for code without a place
 
     @functools.cached_property
-    def secrecy(self) -> Secrecy:
-        return Secrecy(self.book, self.survey)
+    def secrets(self) -> SecretFlow:
+        return follow_secrets(self.book) if has_secrets(self.book) else SecretFlow()
+
+    @functools.cached_property
+    def secret_reads(self) -> SecretReads:
+        return SecretReads(self.book)
 
     def next_number(self) -> int:
         return next(self._serial)

@@ -10,9 +10,8 @@ import attrs
 
 from rulesdsl.base.graphs import components
 from rulesdsl.book import code
-from rulesdsl.book.code import Native
+from rulesdsl.book.code import Native, menu_of
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
-from rulesdsl.book.types import KindType, ListOf, MenuType, without_none
 from rulesdsl.kernel.world import HEX, REMOVED
 
 NEW_UNITS = "new"  # stands among the keys read for "which units exist"
@@ -43,7 +42,6 @@ class Traits:
     size: int = 0
     effect: bool = False
     jumps: bool = False  # or loops without bound, or talks to the driver
-    secret: bool = False
     reads: frozenset[str] = frozenset()
     facts: frozenset[str] = frozenset()
 
@@ -53,16 +51,16 @@ class Traits:
 
 
 def _merged(parts: Iterable[Traits]) -> Traits:
-    size, effect, jumps, secret = 0, False, False, False
+    size, effect, jumps = 0, False, False
     reads, facts = [], []
     for part in parts:
         size += part.size
-        effect, jumps, secret = effect or part.effect, jumps or part.jumps, secret or part.secret
+        effect, jumps = effect or part.effect, jumps or part.jumps
         if part.reads:
             reads.append(part.reads)
         if part.facts:
             facts.append(part.facts)
-    return Traits(size, effect, jumps, secret, _union(reads), _union(facts))
+    return Traits(size, effect, jumps, _union(reads), _union(facts))
 
 
 def _union(sets: list[frozenset[str]]) -> frozenset[str]:
@@ -104,13 +102,6 @@ class Survey:
         self._table = table
         self._nodes: dict[int, tuple[code.Node, Traits]] = {}
         self._routines: dict[str, Traits] = {}
-        self._counted = {  # the length of a secret list is public
-            id(node.arguments[0])
-            for node in code.walk(tuple(book.routines.values()))
-            if isinstance(node, code.Builtin) and node.native is Native.COUNT
-        }
-        secret = (name for name, kind in book.schema.kinds.items() if kind.secret)
-        self._may_be_secret = {ancestor for kind in secret for ancestor in book.schema.lineage(kind)}
         self.recursive: set[str] = set()
         self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
         self._survey_routines()
@@ -137,16 +128,12 @@ class Survey:
     def _own(self, node: code.Node) -> Traits:
         match node:
             case code.Read(slot):
-                return Traits(1, secret=slot.secret and id(node) not in self._counted, reads=frozenset([slot.key]))
+                return Traits(1, reads=frozenset([slot.key]))
             case code.Builtin(native) if native in _READS:
-                return Traits(2, secret=self._lists_secret_units(node), reads=frozenset(_READS[native]))
+                return Traits(2, reads=frozenset(_READS[native]))
         if has_effect(node):
             return Traits(1, effect=True)
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
-
-    def _lists_secret_units(self, node: code.Builtin) -> bool:
-        item = node.type.item if isinstance(node.type, ListOf) else None
-        return isinstance(item, KindType) and item.name in self._may_be_secret
 
     def _survey_routines(self) -> None:
         nodes = {name: list(code.walk(parts)) for name, parts in self._pure_parts()}
@@ -198,11 +185,3 @@ def _callees(node: code.Node) -> tuple[str, ...]:
         case code.New(kind):
             return (_starts(kind),)
     return ()
-
-
-def menu_of(subject: code.Expr) -> str:
-    if isinstance(subject, code.MenuOf):
-        return subject.menu
-    type_ = without_none(subject.type)
-    assert isinstance(type_, MenuType), type_
-    return type_.name

@@ -14,9 +14,8 @@ from rulesdsl.kernel.world import CREATED, HEX, KIND, REMOVED, ROSTER, SIDE
 def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value], ...], expiring: frozenset[str]) -> str:
     """`fields` has the key and value of every slot, so that a new unit never depends on what lies beneath."""
     world.spend(8 + len(fields))
-    schema = world.start.schema
     # Each side numbers its own secret units, or a gap in the numbers would count the other side's.
-    secret = any(schema.kinds[each].secret for each in schema.lineage(kind))
+    secret = world.start.schema.kinds[kind].secret
     unit = world.new_id(f"{kind}_{dict(fields)[SIDE]}" if secret else kind)
     world.enrol(unit, kind)
     world.record(Made(site, unit, kind))

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
+from rulesdsl.book.code import menu_of
 from rulesdsl.book.model import Book, Define
 from rulesdsl.book.schema import About
-from rulesdsl.engine.lower.survey import has_effect, menu_of
+from rulesdsl.engine.lower.survey import has_effect
 from rulesdsl.render.flow.model import Kind, Text, Tone
 
 _QUOTED = r'"(?:[^"\\{]|\\.|\{(?:[^}"]|"(?:[^"\\]|\\.)*")*\})*"'

@@ -269,7 +269,8 @@ class GameView {
     if (seen.barrier) {
       const undo = button("Yes, take it back", () => this.#move({ do: "undo", agreed: true }), { class: "primary" });
       return card(
-        `That would take back ${seen.barrier}. Does everybody agree?`,
+        "Does everybody agree?",
+        h("p", {}, seen.barrier),
         actions(
           button("No", () => this.#move({ do: "look" })),
           undo,

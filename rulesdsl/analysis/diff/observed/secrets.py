@@ -7,9 +7,8 @@ from rulesdsl.analysis.diff.depends import Sort, Thing
 from rulesdsl.analysis.diff.touches import Dependents
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
-from rulesdsl.engine.lower.secrecy import Secrecy
-from rulesdsl.engine.lower.survey import Survey
-from rulesdsl.play.veils import find_veils, has_secrets, is_secret_kind
+from rulesdsl.book.secrets.findings import SecretFlow
+from rulesdsl.book.secrets.flow import follow_secrets, has_secrets
 
 DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 _FORKS = (code.If, code.While, code.For, code.Conditional, code.Logic, code.Comprehension, code.Require)
@@ -23,11 +22,11 @@ class Secrets:
 
     @functools.cached_property
     def _given_secrets(self) -> set[str]:
-        return {routine for routine, _ in find_veils(self._book).locals}
+        return {routine for routine, _ in self._flow.locals}
 
     @functools.cached_property
-    def _secrecy(self) -> Secrecy:
-        return Secrecy(self._book, Survey(self._book, table=False))
+    def _flow(self) -> SecretFlow:
+        return follow_secrets(self._book)
 
     @functools.cached_property
     def _held(self) -> dict[Thing, set[type]]:
@@ -43,7 +42,7 @@ class Secrets:
             case Sort.SLOT:
                 return self._things.slots[thing.name, thing.owner].secret
             case Sort.KIND:
-                return is_secret_kind(self._book.schema, thing.name)
+                return self._book.schema.kinds[thing.name].secret
         return thing.sort is Sort.ROUTINE and (thing.name in self._given_secrets or code.Secretly in self._held[thing])
 
     @functools.cached_property
@@ -79,5 +78,5 @@ class Secrets:
     def _always_put(self, name: str) -> Iterator[int]:
         decisions = (node for node in code.walk(self._book.routines[name]) if isinstance(node, DECISIONS))
         for place, node in enumerate(decisions):
-            if not isinstance(node, code.Ask) and self._secrecy.touches(name, getattr(node, "options", node)):
+            if not isinstance(node, code.Ask) and node.span in self._flow.always_asked:
                 yield place

@@ -11,11 +11,10 @@ from typing import Any, TypeVar
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.code import Native, Operator
+from rulesdsl.book.code import Native, Operator, menu_of
 from rulesdsl.book.model import Book, Define, Flowchart, Invariant, Menu, Table
 from rulesdsl.book.schema import About, Signature, Slot
 from rulesdsl.book.types import Plain
-from rulesdsl.engine.lower.survey import menu_of
 
 T = TypeVar("T")
 

@@ -1,0 +1,193 @@
+"""Games whose secrets or dice once got out: by a skipped question, an undo or a correction."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.formats import saves
+from rulesdsl.play.narration import narrate
+from rulesdsl.play.replays import resume
+from rulesdsl.play.undo import Barrier, plan_undo
+from rulesdsl.play.views import PUBLIC, View
+from rulesdsl.project.project import Project
+from tests.games import game_of, typed
+
+BOOKS = Path(__file__).parent / "secrets"
+
+
+def game_in(name, *settings, **options):
+    return game_of(Project(str(BOOKS / f"{name}.rules")), *settings, **options)
+
+
+def log_of(game, side):
+    return [line.text for line in narrate(View(game, side).history(), game.stage.program.schema)]
+
+
+@pytest.mark.parametrize("hand", ["[decoy]", "[ambush]"])
+def test_a_side_is_asked_whatever_a_secret_made_of_its_options(hand):
+    assert game_in("skipped_choice", f"hand.red={hand}").waiting.side == "red"
+
+
+def test_a_table_row_is_shown_once_its_secrets_are_said():
+    game = typed(game_in("revealed"), 1, 1, 4)
+    assert any(re.match(r"CRT.*row 2, column 4-6 → 2", line) for line in log_of(game, PUBLIC))
+
+
+def test_a_guard_that_reads_the_enemys_secrets_is_warned_of_and_cannot_be_unseen(cli, tmp_path):
+    assert any(
+        "shapes the options" in each["message"] for each in cli("check", BOOKS / "h.rules", "--json").json["warnings"]
+    )
+    done = cli("play", BOOKS / "h.rules", "--bot", "blue=random", "--save", tmp_path / "g", typed=["jump", "back"])
+    assert "going back would cross something that was revealed" in done.out
+
+
+@pytest.mark.parametrize("mine", ["0102", "0303"])
+def test_finding_no_mine_is_learning_something_too(mine):
+    text = """
+    sides red, blue
+    unit Squad
+    secret unit Mine
+    scenario intro: "map.yaml"
+    sequence game():
+        phase move:
+            let place = ask red "Where to?" as Hex
+            for mine in units_in(place, Mine):
+                if mine.side == blue: say "A mine!"
+            ask red "Go on?"
+    """
+    ground = f"map: {{columns: 3, rows: 3}}\nunits:\n  - {{id: m, kind: Mine, side: blue, hex: '{mine}'}}"
+    game = typed(game_of(text, map=ground), "0102")
+    assert plan_undo(View(game, "red"), "red", ["red"]).barrier is Barrier.REVEAL
+
+
+# Undo
+
+DICE = """
+sides red, blue
+state cup: list of Int = 1..1000
+flowchart attack(): roll 8 of d100
+flowchart scout(): roll 8 of d100
+flowchart pick(): draw from cup
+flowchart plot(side: Side):
+    secret side: roll 8 of d100
+sequence game():
+    phase fight:
+        for side in [red, red, blue, blue]:
+            match choose side "What?" from (1..5):
+                1: attack()
+                2: scout()
+                3: pick()
+                4: plot(side)
+                else: pass
+        goto fight
+"""
+
+
+def thrown(game, order):
+    typed(game, order).throw()
+    return game.now.move
+
+
+@pytest.mark.parametrize("seed", [None, 3])
+@pytest.mark.parametrize("order", [1, 3, 4])
+def test_the_same_decision_gets_the_same_dice_whatever_is_rolled_between(order, seed):
+    game = game_of(DICE, seed=seed)
+    first = thrown(game, order)
+    game.go_back(0)
+    assert thrown(game, order) == first
+    game.go_back(0)
+    thrown(game, 2)
+    assert thrown(game, order) == first
+
+
+def test_dice_taken_back_go_neither_to_the_other_side_nor_to_a_later_turn():
+    game = game_of(DICE, seed=None)
+    first = thrown(game, 1)
+    game.go_back(0)
+    assert thrown(typed(game, 5, 5), 1) != first
+    assert thrown(typed(game, 5), 1) != first
+
+
+def reopened(game, lines):
+    header = saves.Header(game.stage.terms, saves.Sources(("test",), {}))
+    save = saves.parse_save("game", saves.header_line(header) + saves.entry_lines(lines))
+    again, slips = resume(game.stage, save.entries, lines.extend, save.detours)
+    assert not slips
+    return again
+
+
+def test_leaving_and_coming_back_buys_no_roll_and_keeps_the_log():
+    lines = []
+    game = game_of(DICE, seed=None, record=lines.extend)
+    first, second = thrown(game, 1), thrown(game, 2)
+    game.go_back(2, agreed=True)
+    third = thrown(game, 3)
+    game.go_back(0, agreed=True)
+    game = reopened(game, lines)
+    assert (thrown(game, 1), thrown(game, 2)) == (first, second)
+    game.go_back(2)
+    assert thrown(game, 3) == third
+    told = [line for line in log_of(game, "blue") if "taken back" in line]
+    assert len(told) == 3 and str(max(second.faces)) in told[0] and str(third.item) in told[1]
+    assert log_of(reopened(game, lines), "blue") == log_of(game, "blue")
+
+
+def test_the_log_tells_of_a_secret_roll_only_to_its_side():
+    game = game_of(DICE)
+    thrown(game, 4)
+    game.go_back(0, agreed=True)
+    assert "Already seen" in log_of(game, "red")[-1]
+    assert log_of(game, "blue")[-1] == "A move is taken back by agreement."
+
+
+def test_the_question_the_log_and_the_replay_say_what_was_seen(cli, tmp_path):
+    save = tmp_path / "game"
+    done = cli("play", BOOKS / "undo.rules", "--save", save, typed=["yes", "undo", "yes", "yes"])
+    rolls = [entry for entry in map(json.loads, save.read_text().splitlines()) if entry.get("kind") == "roll"]
+    assert len(rolls) == 2 and rolls[0] == rolls[1]
+    seen = f"Already seen: d100: {rolls[0]['faces'][0]}."
+    assert f"{seen} The same roll" in done.out and f"by agreement. {seen}" in done.out
+    assert f"A move is taken back by agreement. {seen}" in cli("replay", save).lines
+
+
+# Corrections
+
+HIDDEN = """
+sides red, blue
+secret state hand: list of Int per Side = []
+secret state deck: list of Int = []
+unit Marker:
+    secret conceals: Int = 0
+    size: Int = 0
+scenario intro: "map.yaml"
+sequence game():
+    phase wait: ask red "Go on?"
+"""
+MARKERS = """
+map: {columns: 3, rows: 3}
+units:
+  - {id: own, kind: Marker, side: red, hex: 0101}
+  - {id: theirs, kind: Marker, side: blue, hex: 0303}
+"""
+
+
+@pytest.mark.parametrize("word", ["theirs.conceals=1", "hand.blue=[]", "hand.blue=[1]", "deck=[]", "theirs.side=red"])
+def test_no_side_corrects_anothers_secrets_and_the_answer_is_one_whatever_they_hold(word):
+    answers = set()
+    for secrets in [], ["theirs.conceals=1", "hand.blue=[1]", "deck=[2]"]:
+        game = game_of(HIDDEN, *secrets, map=MARKERS)
+        with pytest.raises(RulesError, match="not yours") as refusal:
+            game.edit([word], View(game, "red").editor())
+        answers.add(str(refusal.value))
+        assert len(game.moments) == 1
+    assert len(answers) == 1
+
+
+@pytest.mark.parametrize("word", ["own.conceals=0", "own.conceals=1", "hand.red=[]", "theirs.size=2", "own.side=blue"])
+def test_a_side_corrects_what_it_sees_and_the_other_is_always_told(word):
+    game = game_of(HIDDEN, map=MARKERS)
+    game.edit([word], View(game, "red").editor())
+    assert "The position is corrected by hand." in log_of(game, "blue")
