@@ -28,6 +28,14 @@ def test_a_refactoring_is_proved_the_same():
     assert [each.verdict for each in mutants.trials("fire_results.rules", 6, refactors=True)] == ["same"] * 6
 
 
+@pytest.mark.parametrize("seed", [0, 5, 9])
+def test_a_mutant_of_a_random_game_is_judged_as_each_sides_whole_view_judges_it(seed, tmp_path):
+    found = list(mutants.game_trials(seed, 12, tmp_path))
+    assert {each.verdict for each in found} >= {"same", "differs"}
+    assert [str(each.edit) for each in found if each.false_witnesses or (each.differs and each.verdict == "same")] == []
+    assert {each.verdict for each in found if each.edit.kind == "rewording" and not each.differs} <= {"same"}
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_an_edit_to_a_random_program_is_judged_as_listing_every_path_judges_it(seed, monkeypatch):
     """These have menus, handlers, expiry, subsets and secret blocks."""
@@ -41,5 +49,4 @@ def test_an_edit_to_a_random_program_is_judged_as_listing_every_path_judges_it(s
     played = [[mutants.played(each, *situation, most=3_000) for each in (old, new)] for situation in situations]
     if any(None not in pair and pair[0] != pair[1] for pair in played):
         assert found.verdict == "differs"
-    seen = [each for each in found.witnesses if "seen only by" not in str(each.shifts)]
-    assert False not in [mutants.witness_holds(old, new, each) for each in seen]
+    assert False not in [mutants.witness_holds(old, new, each) for each in found.witnesses]

@@ -10,7 +10,6 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book, Menu
 from rulesdsl.book.schema import LOOKS
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Plain, Type, without_none
-from rulesdsl.engine.lower.survey import has_effect
 
 
 def _inner_types(book: Book, type_: Type, seen: frozenset[str] = frozenset()) -> Iterator[Type]:
@@ -110,8 +109,7 @@ def in_old_spelling(old: Marked, names: OldNames) -> tuple[Marked, list[str]]:
 
 def _members(value: code.Expr, names: OldNames) -> Mapping[str, str]:
     type_ = without_none(value.type)
-    pure = not any(map(has_effect, code.walk(value)))
-    return names.members.get(type_.name, {}) if isinstance(type_, EnumType) and pure else {}
+    return names.members.get(type_.name, {}) if isinstance(type_, EnumType) else {}
 
 
 def _respelt(routine: Any, holes: set[int], names: OldNames) -> Any:

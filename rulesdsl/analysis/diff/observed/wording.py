@@ -17,7 +17,6 @@ from rulesdsl.analysis.diff.observed.texts import Marked, changed, guards_of, ho
 from rulesdsl.analysis.diff.prints import hole_print, outline_print
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
-from rulesdsl.engine.lower.survey import has_effect
 from rulesdsl.engine.runtime.watching import Words
 
 _INVARIANTS = ""  # stands among the names of routines
@@ -136,8 +135,6 @@ class _Pairs:
 def _places(old: code.Shown, new: code.Shown) -> list[int] | None:
     """For each hole of the new text, the old one that it stands for. None if they do not show as many things."""
     before, after = ([hole_print(hole) for hole in holes_of(each)] for each in (old, new))
-    if any(has_effect(node) for each in (old, new) for node in code.walk(each)):  # these happen once, and in order
-        return list(range(len(before))) if len(before) == len(after) else None
     gone, come = _lacking(before, after), _lacking(after, before)
     if len(gone) != len(come):
         return list(range(len(before))) if len(before) == len(after) else None

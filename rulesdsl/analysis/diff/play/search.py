@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from rulesdsl.analysis.diff.play.domains import NEEDS_MAP
 from rulesdsl.analysis.diff.play.situations import PARAMETER, Choices, Situation, Stage
-from rulesdsl.analysis.diff.play.trials import Trials
+from rulesdsl.analysis.diff.play.trials import NOT_MODELLED, Trials
 
 BARE = Stage()
 
@@ -74,11 +74,16 @@ class Search:
     def covered(self) -> bool:
         return not (self._agenda or self._agenda.overflowed or self.doubts)
 
+    @property
+    def exhausted(self) -> bool:
+        """Every situation has been tried, though that may be no proof."""
+        return not (self._agenda or self._agenda.overflowed) and NOT_MODELLED.issuperset(self.doubts)
+
     def run(self, effort: int, to_first: bool = True) -> None:
         """Go on until `effort` more is spent, all is covered or, with `to_first`, one more difference is found."""
         stop, found = self.trials.effort + effort, len(self.affected) + len(self.lucky)
         in_order = at_random = 0
-        while (now := self.trials.effort) < stop and not self.covered:
+        while (now := self.trials.effort) < stop and not self.exhausted:
             if to_first and len(self.affected) + len(self.lucky) > found:
                 return
             if not to_first and (self.doubts or self._agenda.overflowed):

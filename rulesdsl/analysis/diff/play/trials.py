@@ -34,8 +34,12 @@ WALKS = 3
 TOO_BIG = "a single situation has too many states or decisions to work out"
 SHOWN_OTHERWISE = "it shows the players something in another order or in other words, which may tell them more or less"
 OTHER_CLUES = "it throws other dice or takes other steps near a secret, which may give more or less of it away"
+BY_HAND = "it reaches something that the players do or type by hand"
+TOO_LONG = "it can show the players too much between two decisions to compare"
+NOT_MODELLED = frozenset([SHOWN_OTHERWISE, OTHER_CLUES, BY_HAND, TOO_LONG])  # doubts that leave no situation untried
 _MOST_TRIES = 3  # with words, once that has had too many states
 _EFFORT_PER_TRIAL = 40
+_EFFORT_PER_BELIEF = 20
 _MOST_RESTARTS = 40
 
 
@@ -62,7 +66,7 @@ class Trials:
         texts = sorted({text for version in versions for text in version.texts_in(subject.thing)})
         self._domains = Domains(versions[0].schema, versions[1].schema, old | new, old ^ new, texts, self.reads_ids)
         self.watch = Watch.CLUES if subject.aspect is Aspect.CLUES else Watch.WORDS if subject.runs else Watch.PLAY
-        self._too_wordy = 0  # how many situations had too many states with words
+        self.too_wordy = 0  # how many situations had too many states with words
         self._runners: dict[tuple[int, bool], tuple[Stage, list[Runner]]] = {}
         self.overhead = 0
         self.most_states = LIMITS.states  # in one situation
@@ -97,9 +101,9 @@ class Trials:
                 try:
                     result = work(sides := self._sides(situation, at_random))
                     if any(side.runner.left_off for side in sides):
-                        situation.doubts["it reaches something that the players do or type by hand"] = None
+                        situation.doubts[BY_HAND] = None
                     if any(side.runner.cut for side in sides):
-                        situation.doubts["it can show the players too much between two decisions to compare"] = None
+                        situation.doubts[TOO_LONG] = None
                     return result
                 except NeedsFact as need:
                     self._answer(situation, need.fact)
@@ -125,11 +129,11 @@ class Trials:
         watched = [side.watching(self.watch) for side in sides]
         if self.watch is Watch.CLUES:
             return self._tells(situation, watched)
-        if self.watch and self._too_wordy < _MOST_TRIES:
+        if self.watch and self.too_wordy < _MOST_TRIES:
             try:
                 return self._parts(situation, watched)
             except TooBig:
-                self._too_wordy += 1
+                self.too_wordy += 1
                 self._renew(sides)
         if self.watch:
             situation.doubts[TOO_BIG] = None
@@ -153,8 +157,10 @@ class Trials:
             if settled(situation, sides, lambda: alike(sides, strict=True)):
                 return False
             situation.doubts[OTHER_CLUES] = None
+            self.overhead += _EFFORT_PER_BELIEF * sum(len(side.runner.pauses) + len(side.first) for side in sides)
             return insight(sides) is not None
-        except TooManyDecisions:
+        except (TooManyDecisions, TooBig):
+            self.too_wordy += 1
             situation.doubts[TOO_BIG] = None
             return False
 

@@ -26,7 +26,7 @@ from rulesdsl.analysis.diff.play.stages import Stages
 from rulesdsl.analysis.diff.play.stops import Lens
 from rulesdsl.analysis.diff.play.subjects import LIMITS, Subject
 from rulesdsl.analysis.diff.play.tidy import tidied
-from rulesdsl.analysis.diff.play.trials import TOO_BIG, Trials
+from rulesdsl.analysis.diff.play.trials import TOO_BIG, TOO_LONG, Trials
 from rulesdsl.analysis.diff.play.versions import Version
 from rulesdsl.analysis.diff.play.witness import Names, witness_of
 from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
@@ -80,6 +80,7 @@ class _Inquiry:
                 touched.update(group)
         self._touched = touched
         self._versions = [Version(things, touched) for things in (self._old, self._new)]
+        self._stopping = [Version(things, touched, stops_to_speak=True) for things in (self._old, self._new)]
         self._setups = Setups(old, new, aligned, self._versions, names)
         self._same: set[Thing] = set()
         self._left = _ALL_SEARCHES * effort
@@ -271,19 +272,25 @@ class _Inquiry:
             for each in self._new.closure([trials.subject.thing])
             if each.sort is Sort.START and each in self._old.all
         )
-        if search.doubts or self._witnesses or not trials.subject.runs or not self._same.issuperset(starts):
+        if search.doubts.keys() - {TOO_LONG} or self._witnesses or not trials.subject.runs:
             return False
-        before, trials.most_states = trials.effort, LIMITS.states
-        proved = prove(trials, self._allowance(_PROOF))
-        self._left -= trials.effort - before
-        return proved
+        ways = [trials] * (not search.doubts)
+        if search.doubts or trials.too_wordy:
+            ways.insert(0, Trials(self._stopping, trials.subject, self._same.__contains__, self._lens))
+        for way in ways if self._same.issuperset(starts) else ():
+            before, way.most_states = way.effort, LIMITS.states
+            proved = prove(way, self._allowance(_PROOF))
+            self._left -= way.effort - before
+            if proved:
+                return True
+        return False
 
     def _find(self, search: Search, effort: int) -> bool:
         """Search on until there is a witness that holds up."""
         trials, before = search.trials, search.trials.effort
         stop, witness = before + self._allowance(effort), None
         trials.most_states = min(LIMITS.states, max(_FEWEST_STATES, (stop - before) // 25))
-        while witness is None and trials.effort < stop and not search.covered:
+        while witness is None and trials.effort < stop and not search.exhausted:
             seen = len(search.affected), len(search.lucky)
             if sum(seen) >= _MOST_UNCONFIRMED * self._effort:
                 break

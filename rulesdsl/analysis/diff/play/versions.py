@@ -5,11 +5,13 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
 import attrs
 
 from rulesdsl.analysis.diff.depends import INVARIANTS, Sort, Thing
 from rulesdsl.analysis.diff.observed.editions import Edition
+from rulesdsl.analysis.diff.observed.texts import changed
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
 from rulesdsl.book.model import Table
@@ -17,9 +19,15 @@ from rulesdsl.book.types import Plain, without_none
 from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.program import Mode, Program
 
+# A source is decoded text, so no author's prompt holds half of a surrogate pair.
+_OPENLY, _PRIVATELY = "\ud800", "\ud801"
+
 
 class Version:
-    def __init__(self, things: Edition, needed: Iterable[Thing]) -> None:
+    def __init__(self, things: Edition, needed: Iterable[Thing], stops_to_speak: bool = False) -> None:
+        """With `stops_to_speak` each `say` is a decision, so that a loop that speaks has no more states than one that
+        does not. Versions that are alike so are alike, but not the other way round."""
+        self._stops_to_speak = stops_to_speak
         self.things = things
         self.book = things.book
         self.schema = things.book.schema
@@ -32,9 +40,19 @@ class Version:
         routines = self.things.routines_for([*self._needed, *starts])
         if self.things.secrets.any:  # whether a lone option is put depends on every caller
             routines = dict(self.book.routines)
+        if self._stops_to_speak:
+            routines = {name: changed(routine, self._as_decision) for name, routine in routines.items()}
         invariants = self.book.invariants if INVARIANTS in self._needed else ()
         part = attrs.evolve(self.book, routines=routines, examples=(), invariants=invariants)
         return Program(lower_book(part, Mode(watched=True)))
+
+    def _as_decision(self, _: object, node: Any) -> Any:
+        if not isinstance(node, code.Say):
+            return node
+        span, sides = node.span, self.schema.sides
+        prompt = code.Shown((_PRIVATELY if node.to else _OPENLY, node.text), span=span, type=Plain.TEXT)
+        side = node.to or code.Literal(sides.members[0], span=span, type=sides)
+        return code.Evaluate(code.Ask(side, prompt, span=span, type=Plain.BOOL), span=span)
 
     def numbers_in(self, thing: Thing) -> set[int]:
         """The numbers that a thing mentions, however indirectly, rounded down."""
