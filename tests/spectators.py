@@ -5,7 +5,7 @@ drawn from. Two games are alike if
 
 - they have the same chances of each stop, and again after each answer. A stop is the position, what each side sees of
   it, what each has been told, the question with its options, the result, and whether an invariant is broken; and
-- when all decide at random, each side has the same chance of each belief about which stop it is at, given its whole log.
+- when all decide at random, each side has the same chance of each belief about the stop, given its whole log.
 
 Wording is told from values by the habits of `games` and `mutants`: a rewording changes the case of the words or the
 order of the clauses, a rename adds RENAMED, and a reason is only wording unless it has a digit.

@@ -10,8 +10,9 @@ from rulesdsl.analysis.diff.play.findings import Witness
 from rulesdsl.analysis.diff.play.verdict import judge
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.base.shell import arguments_of
-from rulesdsl.project.files import DISK, source_of
+from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import scenario_source
 from rulesdsl.render.diff.html import report
 from rulesdsl.render.diff.report import page_of
 from rulesdsl.web.desk import BASE, Desk
@@ -44,7 +45,7 @@ def _walk(key: str, project: Project, witness: Witness, command: str) -> Json:
     text = ""
     if "--scenario" in rest:
         path = rest[rest.index("--scenario") + 1]
-        text = source_of(DISK if witness.scenario_text else project.files, path).text
+        text = scenario_source(project.schema, path, DISK if witness.scenario_text else project.files).text
     values = dict(word.rpartition("=")[::2] for word in rest[:flags])
     subjects = {"flow": subject} if witness.flowchart else {"expression": subject}
     return {"book": key, **subjects, "values": values, "text": text, "secrets": True, "assumes": True}

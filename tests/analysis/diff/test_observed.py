@@ -1,4 +1,4 @@
-"""`same` covers all that a player or a rule can observe. Each verdict is worked out by hand from docs/diff-verdicts.md."""
+"""`same` covers all that a player or a rule can observe. Each verdict is worked out from docs/diff-verdicts.md."""
 
 import shlex
 from pathlib import Path
@@ -201,6 +201,13 @@ NOT_SAME = {
     ),
     "a die that gives an answer away": edited(
         flow('let c = choose red "?" from [0, 1];n = (roll d2 + c) % 2', "") + HAND, "+ c", "+ 0 * c"
+    ),
+    "an answer that a table's row gives away": edited(
+        flow('let c = choose red "?" from [0, 1];hand[red] = c', "")
+        + HAND
+        + "table t(k: Int) -> Int:\n    | k | result |\n    | <=0 | 0 |\n    | 1+ | 1 |\n",
+        "] = c",
+        "] = t(c)",
     ),
     "a kind's name in an id": edited(flow('return (new Squad()).id == "Squ" + "ad_1"', "Bool"), "Squad", "Section"),
     "a parameter's name in a reason": edited(

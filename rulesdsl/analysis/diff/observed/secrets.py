@@ -4,6 +4,7 @@ import functools
 from collections.abc import Hashable, Iterator
 
 from rulesdsl.analysis.diff.depends import Sort, Thing
+from rulesdsl.analysis.diff.prints import fingerprint
 from rulesdsl.analysis.diff.touches import Dependents
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
@@ -70,6 +71,26 @@ class Secrets:
         routine = self._book.routines[name]
         guarded = isinstance(routine, Flowchart | Menu) and any(step.guard for step in steps_of(routine))
         return guarded or not self._held[Thing(Sort.ROUTINE, name)].isdisjoint(_FORKS)
+
+    def answers_logged(self, name: str) -> list[Hashable]:
+        """The calls that may show an answer in the log, as an argument or a result, though it is kept as a secret."""
+        if not self.handles(name):
+            return []
+        nodes, holding = list(code.walk(self._book.routines[name])), set[int]()
+
+        def has_answer(root: object) -> bool:
+            return any(
+                isinstance(node, DECISIONS)
+                or (isinstance(node, code.Variable) and node.local.number in holding)
+                or (isinstance(node, code.Call) and not self._nodes_under(node.name).isdisjoint(DECISIONS))
+                for node in code.walk(root)
+            )
+
+        for node in nodes * 2:  # a loop may carry one back to an earlier line
+            match node:
+                case code.Let(local, value) | code.For(local, value) | code.Assign(code.Variable(local), value):
+                    holding.update([local.number] * has_answer(value))
+        return [fingerprint(node) for node in nodes if isinstance(node, code.Call) and has_answer(node)]
 
     def always_put(self, name: str) -> Hashable:
         """For each decision, whether even a lone option is put. That depends on the routine's callers too."""

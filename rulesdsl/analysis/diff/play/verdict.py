@@ -260,6 +260,9 @@ class _Inquiry:
             return f"its parameters have changed, {OTHER_SITUATIONS}"
         if old and (new := subject.signatures[1]) and old.fact != new.fact:
             return "the players can be asked for it in only one version"
+        logged = [each.secrets.answers_logged(subject.thing.name) for each in (self._old, self._new)]
+        if subject.aspect is Aspect.CLUES and logged[0] != logged[1]:
+            return "it passes an answer to other rules than before, and the log shows what is passed"
         return ""
 
     def _allowance(self, effort: int) -> int:

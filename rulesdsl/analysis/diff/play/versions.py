@@ -38,7 +38,7 @@ class Version:
     def program(self) -> Program:
         starts = [thing for thing in self.things.all if thing.sort is Sort.START]
         routines = self.things.routines_for([*self._needed, *starts])
-        if self.things.secrets.any:  # whether a lone option is put depends on every caller
+        if any(map(self.things.secrets.always_put, routines)):  # that may be due to any caller
             routines = dict(self.book.routines)
         if self._stops_to_speak:
             routines = {name: changed(routine, self._as_decision) for name, routine in routines.items()}
