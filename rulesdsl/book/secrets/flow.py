@@ -10,13 +10,26 @@ from rulesdsl.book.schema import REDEAL, Schema
 from rulesdsl.book.secrets.calls import Calls, Context
 from rulesdsl.book.secrets.findings import Leak, SecretFlow
 from rulesdsl.book.secrets.marks import Hold
-from rulesdsl.book.secrets.outlines import Outline, outline_of
+from rulesdsl.book.secrets.outlines import Outline, kinds_in, outline_of
 from rulesdsl.book.secrets.readings import Reader, Readings
 from rulesdsl.book.secrets.statements import Tracer
 
 
 def has_secrets(book: Book) -> bool:
     return _declares_secrets(book.schema) or any(outline_of(each).is_private for each in book.routines.values())
+
+
+def mentions_secret(schema: Schema, node: code.Node) -> bool:
+    """Whether this very node is a source of secrets, wherever they then flow."""
+    match node:
+        case code.Secretly() | code.Say(to=code.Node()):
+            return True
+        case code.Read(slot) if slot.secret:
+            return True
+        case code.Typed(type=type_):
+            kin = (each for kind in kinds_in(type_) for each in (*schema.lineage(kind), *schema.family(kind)))
+            return any(schema.kinds[each].secret for each in kin)
+    return False
 
 
 def follow_secrets(book: Book) -> SecretFlow:
