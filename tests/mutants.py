@@ -29,7 +29,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.play.situations import situation
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
-from tests.games import Game
+from tests.random_games import Game
 from tests.spectators import RENAMED, Spectators, plain, reason
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

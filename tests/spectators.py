@@ -7,8 +7,8 @@ drawn from. Two games are alike if
   it, what each has been told, the question with its options, the result, and whether an invariant is broken; and
 - when all decide at random, each side has the same chance of each belief about the stop, given its whole log.
 
-Wording is told from values by the habits of `games` and `mutants`: a rewording changes the case of the words or the
-order of the clauses, a rename adds RENAMED, and a reason is only wording unless it has a digit.
+Wording is told from values by the habits of `random_games` and `mutants`: a rewording changes the case of the words
+or the order of the clauses, a rename adds RENAMED, and a reason is only wording unless it has a digit.
 """
 
 import itertools

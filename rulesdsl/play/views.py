@@ -18,7 +18,7 @@ from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Roll, Selection
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, Start
 from rulesdsl.kernel import world as kernel
-from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_text
+from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value
 from rulesdsl.kernel.world import HEX, KIND, REMOVED, SIDE, peek
 from rulesdsl.play import position
 from rulesdsl.play.answers import Question, units_of
@@ -333,10 +333,19 @@ class View:
 
     def news(self, seen: Iterable[Event]) -> list[str]:
         """What it has learnt from some of its history: the dice, the draws, and what was revealed."""
-        stage = self.game.stage
-        telling = stage.secrets.telling if stage.has_secrets else ()
-        learnt = (event for event in seen if _is_chance(event) or (event.site.span in telling and _is_told(event)))
-        return [line.text for line in narrate(learnt, stage.program.schema)]
+        learnt = (event for event in seen if _is_chance(event) or self.reveals(event))
+        return [line.text for line in narrate(learnt, self.game.stage.program.schema)]
+
+    def reveals(self, event: Event) -> bool:
+        """Whether an event that it has seen says a secret, or stores one where all can see it."""
+        stage, world = self.game.stage, self.game.world
+        if not stage.has_secrets or event.site.span not in stage.secrets.telling:
+            return False
+        if not isinstance(event, Changed):
+            return isinstance(event, events.Said)
+        slot = slot_at(world, event.cell)
+        kind = world[KIND, event.cell[1]] if slot and slot.home is Home.UNIT else None
+        return bool(slot and not slot.secret and not (kind and world.start.schema.kinds[kind].secret))
 
     def last_phases(self) -> dict[str, Site]:
         """For each sequence, the phase that it was last seen to enter. The latest comes last."""
@@ -413,10 +422,6 @@ def already_seen(news: Sequence[str]) -> str:
 
 def _is_chance(event: Event) -> bool:
     return isinstance(event, events.Answered) and isinstance(event.pause, Roll | Draw) and event.answer != UNKNOWN
-
-
-def _is_told(event: Event) -> bool:
-    return isinstance(event, events.Said) or (isinstance(event, Changed) and UNKNOWN not in to_text(event.new))
 
 
 def asked_of(game: Game) -> str | None:

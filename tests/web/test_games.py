@@ -83,7 +83,9 @@ def test_a_page_that_is_behind_cannot_answer(saved):
 def test_undo_past_the_other_sides_move_needs_agreement(saved):
     screen = Screen(saved, seats={"blue": "random"})
     screen.play("0301")
-    assert screen.do("undo")["barrier"] == "the other side's decision"
+    question = screen.do("undo")["barrier"]
+    assert question.startswith("That would take back the other side's decision. Already seen: drawn from deck: ")
+    assert "Mine" not in question  # laying one's own mine is no news
     assert screen.do("undo", agreed=True)["question"]["prompt"] == "Where do you lay your mine?"
 
 

@@ -142,7 +142,8 @@ def test_jobs_go_quietly_with_their_parent_even_while_they_start(how):
         os.killpg(parent.pid, how)
         out, err = parent.communicate(timeout=60)  # the children hold its standard error open for as long as they live
     assert not err.strip() and (not out or json.loads(out)["interrupted"])
-    assert how == signal.SIGTERM or not any(each.is_running() for each in children)
+    alive = psutil.wait_procs(children, timeout=5)[1] if how == signal.SIGINT else []
+    assert {each.status() for each in alive} <= {psutil.STATUS_ZOMBIE}
 
 
 def test_a_cluster_must_have_the_same_rulesdsl_and_python(cli, local, monkeypatch):
