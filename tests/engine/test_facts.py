@@ -6,8 +6,12 @@ import pytest
 
 from rulesdsl import RulesError
 from rulesdsl.engine.pauses import Fact, Roll
+from rulesdsl.engine.program import Mode
+from rulesdsl.play.run import Run
+from rulesdsl.project.files import DISK, Memory
+from rulesdsl.project.project import Project
 from tests import programs
-from tests.books import finished, project_of, started
+from tests.books import finished, origin_of, project_of, started
 
 BOOK = """
 terrain Ground:
@@ -65,6 +69,25 @@ def test_a_given_answer_holds_with_or_without_a_map():
         assert (
             asked("return 1 if linked(a) else 0", [], "linked=no", *["a=mid"] * len(options), **options)[1].result == 0
         )
+
+
+@pytest.mark.parametrize("traced", [False, True])
+def test_a_given_answer_holds_under_a_layer_that_fills_the_fact_in(traced):
+    files = {
+        "core.rules": """rulebook core
+chart cost(n: Int) -> Int
+define fair() -> Bool asks "Is it fair?"
+flowchart f() -> list of Int: return [cost(1), cost(2), 1 if fair() else 0]
+""",
+        "demo.rules": """rulebook demo extends core
+override define cost(n: Int) -> Int: return 10 * n
+override define fair() -> Bool: return true
+""",
+    }
+    project = Project("demo.rules", Memory(files, DISK))
+    for words, result in ((), (10, 20, 1)), (("cost(2)=7", "fair=no"), (10, 7, 0)):
+        origin, _ = origin_of(project, "f", *words, mode=Mode(traced=traced))
+        assert Run(origin.program, origin.start, origin.frame, seed=1).result == result
 
 
 def test_an_answer_is_dropped_only_by_a_write_that_its_body_could_read():

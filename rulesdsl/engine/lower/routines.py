@@ -59,16 +59,19 @@ def _define(scope: Statements, site: Site, define: Define, arguments: ast.expr) 
     if define.signature.form is Form.CONST:
         work_out = py.name(module.define([], body))
         return [ast.Return(module.run(tables.constant, py.constant(scope.routine), work_out))]
-    if define.asks is None:
+    if not define.signature.fact:
         return body
+    what, traced = (module.keep(site), module.keep(define.signature), arguments), py.constant(module.mode.traced)
+    given = py.item(py.world(), py.cell(GIVEN, py.constant(scope.routine)))
+    if define.asks is None:  # a layer has filled the fact in: it is never asked, but can still be given
+        fixed = ast.BoolOp(ast.And(), [given, module.run(facts.is_given, py.constant(scope.routine), arguments)])
+        return [py.when(fixed, [ast.Return(module.run(facts.fixed, *what, traced))]), *body]
     worked_out = py.constant(None) if define.body is None else py.name(module.define(parameters, body))
     prompt = py.name(module.define(parameters, [ast.Return(scope.lower(define.asks))]))
-    what = module.keep(site), module.keep(define.signature), arguments
-    judged = ast.Return(module.run(facts.judge, *what, worked_out, prompt, py.constant(module.mode.traced)))
+    judged = ast.Return(module.run(facts.judge, *what, worked_out, prompt, traced))
     if define.body is None or module.mode.traced:
         return [judged]
     # With a map, no answer given and no trace to keep, it is a define like any other.
-    given = py.item(py.world(), py.cell(GIVEN, py.constant(scope.routine)))
     ordinary = ast.BoolOp(ast.And(), [py.negation(given), py.attribute(py.world(), "board")])
     return [py.when(ordinary, [ast.Return(py.call(worked_out, py.world(), *map(py.name, parameters)))]), judged]
 

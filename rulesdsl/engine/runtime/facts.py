@@ -27,10 +27,19 @@ def answers_cell(name: str) -> Cell:
 
 
 def given(world: RunWorld, name: str, arguments: Arguments) -> Any:
-    for fixed, answer in world[GIVEN, name]:
-        if fixed is None or fixed == arguments:
+    for meant, answer in world[GIVEN, name]:
+        if meant is None or meant == arguments:
             return answer
     return ABSENT
+
+
+def is_given(world: RunWorld, name: str, arguments: Arguments) -> bool:
+    return given(world, name, arguments) is not ABSENT
+
+
+def fixed(world: RunWorld, site: Site, signature: Signature, arguments: Arguments, traced: bool) -> Any:
+    """The answer that was given for a fact which a layer has filled in, and which so has no question."""
+    return judge(world, site, signature, arguments, None, lambda *_: signature.about.title or signature.name, traced)
 
 
 def give(world: RunWorld, name: str, arguments: Arguments | None, answer: Value) -> None:
