@@ -53,6 +53,11 @@ def test_the_examples_reach_everything_that_has_no_stated_reason(cli, book):
     assert [gap for gap in cli("test", book, "--coverage", "--json").json["unreached"] if not gap["reason"]] == []
 
 
+@pytest.mark.parametrize("book", ["ffgd", "ffgd_events", "ffgd_demo"])
+def test_the_examples_of_its_bases_hold_under_each_layer(cli, book):
+    assert cli("test", book, "--inherited", "--json").json["failures"] == []
+
+
 def test_the_diff_from_the_core_lists_what_the_exclusive_rules_change(cli):
     changes = {each["name"]: each["change"] for each in cli("diff", "ffgd_core", "ffgd", "--json").json["changes"]}
     changed = "Terrain activation_factor melee_shift cover barrage_modifier accuracy_modifier sees entry_cost"

@@ -132,7 +132,7 @@ def test_an_ffgd_mine_attack_goes_through_melee_fire(open_page):
     expect(page.locator(".diagram .node.current")).to_contain_text("Roll 2")
     answer(page, "Roll 2 of d10", "3")
     answer(page, "Roll 2 of d10", "8")
-    answer(page, "Does hindrance 0 make a roll of [8, 3] miss?", "no")  # mines attack with no hindrance
+    expect(asked(page)).to_contain_text("in melee?")  # mines ignore hindrance, so the next question is of cover
     expect(page.locator(".log")).to_contain_text("@45.4g")
     expect(page.locator(".diagram .step.current")).to_have_attribute("data-step", "effect")
 
