@@ -1,4 +1,4 @@
-"""The one way a user's file becomes text."""
+"""Reads a user's file and decodes it as text."""
 
 import codecs
 import os
@@ -12,9 +12,8 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
 from rulesdsl.base.source import Source, Span
 
 MOST_BYTES = 4_000_000
-_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}  # nothing in a file says which, so they bring a warning
-_SAMPLE_WORDS = 2_000
 _SAVE_AS_UTF8 = "save the file again, choosing UTF-8 as its encoding"
 
 
@@ -84,29 +83,19 @@ def decode(data: bytes, path: str) -> Decoded:
 
 
 def _encoding_of(data: bytes) -> str:
-    if data.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    sample = data
-    if b"\0" not in data:
-        if _is_utf8(data):
-            return "utf-8"
-        # Rules are nearly all ASCII, which drowns the evidence, so the detector is shown only the other words.
-        words = [word for word in data.split() if not word.isascii()][:_SAMPLE_WORDS]
-        if 2 * sum(map(_is_utf8, words)) >= len(words):  # UTF-8 with something pasted in: no one reading is right
-            return "utf-8"
-        sample = b" ".join(words)
-    import chardet
+    import chardet  # slow to load, and a rulebook from the cache needs no decoding
 
-    found = chardet.detect(sample, include_encodings=[*_WIDE, *_LEGACY])["encoding"]
-    return codecs.lookup(found or "utf-8").name
+    found = chardet.detect(data, include_encodings=[*_UNICODE, *_LEGACY], max_bytes=MOST_BYTES, compat_names=False)
+    encoding = found["encoding"]
+    if encoding in (None, "ascii") or (encoding in _LEGACY and _is_damaged_utf8(data)):
+        return "utf-8"
+    return str(encoding)
 
 
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
+def _is_damaged_utf8(data: bytes) -> bool:
+    """Whether it is UTF-8 with something pasted in. No one reading of that is right, so it must be refused."""
+    words = [word for word in data.decode(errors="replace").split() if not word.isascii()]
+    return data.startswith(codecs.BOM_UTF8) or 2 * sum("\ufffd" in word for word in words) <= len(words)
 
 
 def _with_bare_newlines(text: str) -> str:

@@ -14,7 +14,7 @@ from rulesdsl.syntax import cache
 from tests.conftest import EXAMPLES
 
 LIST_IMPORTS = "import sys; from rulesdsl.cli.main import invoke; invoke(sys.argv[1:]); print(*sys.modules)"
-HEAVY = {"lark", "rulesdsl.syntax.parser", "rulesdsl.book.check", "prompt_toolkit", "rich", "ruamel.yaml"}
+HEAVY = {"lark", "rulesdsl.syntax.parser", "rulesdsl.book.check", "prompt_toolkit", "chardet", "ruamel.yaml"}
 
 
 def giving(number):

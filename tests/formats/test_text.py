@@ -44,3 +44,13 @@ def test_a_text_can_be_written_back_as_it_came(encoding):
     decoded = decode(data, "a")
     assert decoded.text.replace("\n", decoded.newline).encode(decoded.encoding) == data
     assert bool(decoded.warnings) == encoding.startswith("cp")
+
+
+@pytest.mark.parametrize("text", ["", "plain", "\x1b[0m", "# note\n" * 50_000 + "Jäger"], ids=len)
+def test_utf8_needs_no_warning_however_little_shows_that_it_is(text):
+    decoded = decode(text.encode(), "a")
+    assert (decoded.text, decoded.encoding, decoded.warnings) == (text, "utf-8", ())
+
+
+def test_curly_quotes_from_windows_are_not_taken_for_japanese():
+    assert decode("title: “x”\n".encode("cp1252"), "a").text == "title: “x”\n"
