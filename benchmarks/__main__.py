@@ -12,8 +12,6 @@ import sys
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.table import Table
 
 from benchmarks.ratios import Ratio
 
@@ -47,28 +45,29 @@ def figure(amount: float, unit: str) -> str:
     return f"{amount / size:.{2 if amount < 10 * size else 1 if amount < 100 * size else 0}f} {name}"
 
 
+def cells_of(row: str, ratio: Ratio) -> list[str]:
+    goal = ratio.target
+    return [
+        row,
+        ratio.work,
+        ratio.beside,
+        figure(ratio.ours, ratio.unit),
+        figure(ratio.baseline, ratio.unit),
+        f"{ratio.factor:.2f}× faster" if goal.faster else f"{ratio.factor:.2f}×",
+        f"{goal.factor:g}× faster" if goal.faster else f"within {goal.factor:g}×",
+        "yes" if ratio.met else "NO",
+    ]
+
+
 def print_table(measured: dict[str, list[Ratio]], skipped: dict[str, str]) -> None:
-    table = Table("row", "work", "beside", box=None, pad_edge=False)
-    for heading in ("ours", "baseline", "ratio", "target", "met"):
-        table.add_column(heading, justify="right", no_wrap=True)
-    for row, ratios in measured.items():
-        for ratio in ratios:
-            goal = ratio.target
-            table.add_row(
-                row,
-                ratio.work,
-                ratio.beside,
-                figure(ratio.ours, ratio.unit),
-                figure(ratio.baseline, ratio.unit),
-                f"{ratio.factor:.2f}×{' faster' * goal.faster}",
-                f"{goal.factor:g}× faster" if goal.faster else f"within {goal.factor:g}×",
-                "yes" if ratio.met else "NO",
-            )
-    console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 200)
-    console.print(machine(), end="\n\n")
-    console.print(table)
+    lines = [["row", "work", "beside", "ours", "baseline", "ratio", "target", "met"]]
+    lines += [cells_of(row, ratio) for row, ratios in measured.items() for ratio in ratios]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print(machine(), end="\n\n")
+    for line in lines:
+        print("  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(line, "<<<>>>>>", widths, strict=True)))
     for row, reason in skipped.items():
-        console.print(f"{row} was not measured: {reason}")
+        print(f"{row} was not measured: {reason}")
 
 
 def as_json(row: str, ratio: Ratio) -> dict[str, object]:

@@ -1,22 +1,23 @@
-"""A bar that shows how far long work has come, if somebody is watching."""
+"""Shows a progress bar on a terminal while long work is done."""
 
 import contextlib
 import sys
 from collections.abc import Callable, Iterator
 
+import click
+
+_ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
+
 
 @contextlib.contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
     """It gives a function to call as work is done, with how much if that is more than 1."""
-    if not sys.stderr.isatty():
-        yield lambda done=1: None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    counters = progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), progress.TextColumn("left")
-    columns = progress.TextColumn(label), progress.BarColumn(), *counters
-    # A game can take minutes, so the pace is judged over a long time.
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, speed_estimate_period=3600) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done=1: bar.advance(task, done)
+    watched = sys.stderr.isatty()
+    try:
+        with click.progressbar(
+            length=total, label=label, hidden=not watched, show_pos=True, width=0, file=sys.stderr
+        ) as bar:
+            yield lambda done=1: bar.update(done)
+    finally:
+        if watched:
+            click.echo(_ERASE_LINE_ABOVE, nl=False, err=True)
