@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
+from rulesdsl.base.report import render
 from rulesdsl.base.source import Span
 
 
@@ -54,8 +55,6 @@ class RulesError(Exception):
         self.diagnostics = diagnostics
 
     def __str__(self) -> str:
-        from rulesdsl.base.report import render  # the printer imports this module
-
         return "\n\n".join(render(diagnostic) for diagnostic in self.diagnostics)
 
 

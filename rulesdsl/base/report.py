@@ -1,12 +1,12 @@
-"""A diagnostic as a terminal shows it: place, source, cause and fix."""
+"""Prints a diagnostic as a terminal shows it: place, source, cause and fix."""
 
 import itertools
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, Severity
 from rulesdsl.base.source import Source, Span
 
 _WINDOW = 140  # characters of one source line shown at once
@@ -19,6 +19,34 @@ _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _BOLD, _RED, _YELLOW, _BLUE, _GREEN = "1", "1;31", "1;33", "34", "1;32"
 
 
+class _Label(Protocol):
+    @property
+    def span(self) -> Span: ...
+    @property
+    def text(self) -> str: ...
+
+
+class Reportable(Protocol):
+    """What is printed of a `Diagnostic`. Its module imports this one, so that an error can print itself."""
+
+    @property
+    def severity(self) -> str: ...
+    @property
+    def message(self) -> str: ...
+    @property
+    def span(self) -> Span | None: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def others(self) -> Sequence[_Label]: ...
+    @property
+    def within(self) -> str: ...
+    @property
+    def notes(self) -> Sequence[str]: ...
+    @property
+    def fix(self) -> str: ...
+
+
 def printable(text: str, *, keep_lines: bool = False) -> str:
     """Spell out whatever would steer a terminal or not be seen: `\\x1b`, `\\u202e`, and `\\n` unless it is kept."""
     if text.isprintable():
@@ -26,14 +54,14 @@ def printable(text: str, *, keep_lines: bool = False) -> str:
     return "".join(char if keep_lines and char == "\n" else _visible(char) for char in text)
 
 
-def render(diagnostic: Diagnostic, colour: bool = False) -> str:
+def render(diagnostic: Reportable, colour: bool = False) -> str:
     """The whole report, without a final newline."""
     marks = [_Mark(other.span, other.text, primary=False) for other in diagnostic.others]
     if diagnostic.span:
         marks.insert(0, _Mark(diagnostic.span, diagnostic.label, primary=True))
     pen = _Pen(
         colour=colour,
-        accent=_RED if diagnostic.severity is Severity.ERROR else _YELLOW,
+        accent=_RED if diagnostic.severity == "error" else _YELLOW,
         margin=max((len(str(mark.span.line)) for mark in marks), default=1),
     )
     lines = [f"{pen.ink(f'{diagnostic.severity}:', pen.accent)} {pen.ink(_prose(diagnostic.message, 2), _BOLD)}"]

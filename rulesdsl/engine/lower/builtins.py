@@ -1,9 +1,9 @@
-"""The built-in calls."""
+"""Lowers calls of the built-in functions."""
 
 import ast
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
@@ -11,10 +11,8 @@ from rulesdsl.book.code import Native, menu_of
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
 from rulesdsl.engine.lower import comprehensions, costs, shortcuts
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.scope import Scope
 from rulesdsl.engine.runtime import maps, menus, units, values
-
-if TYPE_CHECKING:
-    from rulesdsl.engine.lower.expressions import Expressions
 
 _PLAIN: dict[Native, Callable[..., Any]] = {
     Native.COUNT: len,
@@ -50,7 +48,7 @@ _PARTS = {
 }
 
 
-def lower(scope: "Expressions", node: code.Builtin) -> ast.expr:
+def lower(scope: Scope, node: code.Builtin) -> ast.expr:
     module, native = scope.module, node.native
     first = node.arguments[0] if node.arguments else None
     if first and id(first) not in scope.ready:
@@ -77,7 +75,7 @@ def lower(scope: "Expressions", node: code.Builtin) -> ast.expr:
     return _special(scope, node, arguments)
 
 
-def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+def _special(scope: Scope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
     module = scope.module
     match node.native, node.type:
         case Native.NOT, _:
@@ -130,7 +128,7 @@ def _special(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]
     raise AssertionError(f"no code for {node.native} of type {node.type}")
 
 
-def _order(scope: "Expressions", type_: Type) -> ast.expr | None:
+def _order(scope: Scope, type_: Type) -> ast.expr | None:
     """The key to sort by, unless Python's own order is the right one."""
     if isinstance(type_, EnumType):
         return py.attribute(scope.module.ranks(type_), "get")
@@ -139,7 +137,7 @@ def _order(scope: "Expressions", type_: Type) -> ast.expr | None:
     return scope.module.run(maps.by_place) if type_ is Plain.HEX else None
 
 
-def _extreme(scope: "Expressions", node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+def _extreme(scope: Scope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
     key = _order(scope, node.type)
     function = scope.module.helper(min if node.native is Native.MIN else max)
     return ast.Call(function, arguments, [ast.keyword("key", key)] if key else [])

@@ -1,11 +1,10 @@
-"""Pure comprehensions, each as a function of plain loops. It takes the world, and the locals that it reads.
+"""Lowers each pure comprehension to a function of plain loops, which takes the world and the locals that it reads.
 
 A loop over a short list that is known beforehand, such as an enum's members, is written out once for each item.
 """
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -15,11 +14,9 @@ from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
+from rulesdsl.engine.lower.scope import Scope
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-
-if TYPE_CHECKING:
-    from rulesdsl.engine.lower.expressions import Expressions
 
 Lines = list[ast.stmt]
 
@@ -28,7 +25,7 @@ _MOST_LOOPS = 16  # in one function: Python nests no more than 20
 _MOST_WRITTEN_OUT = 200  # nodes, over all the copies of a loop's body
 
 
-def items(scope: "Expressions", listed: code.Comprehension) -> ast.expr:
+def items(scope: Scope, listed: code.Comprehension) -> ast.expr:
     def add() -> Lines:
         if rest := _overflow(listed):
             return [py.do(py.method(py.name(_FOUND), "extend", items(scope, rest)))]
@@ -39,7 +36,7 @@ def items(scope: "Expressions", listed: code.Comprehension) -> ast.expr:
     return _called(scope, listed, [py.assign(_FOUND, ast.List([], ast.Load())), *loops, result])
 
 
-def search(scope: "Expressions", listed: code.Comprehension, sought: bool) -> ast.expr:
+def search(scope: Scope, listed: code.Comprehension, sought: bool) -> ast.expr:
     """`any` seeks an item that is true, and `all` one that is false. The first such item settles it."""
 
     def test() -> Lines:
@@ -51,7 +48,7 @@ def search(scope: "Expressions", listed: code.Comprehension, sought: bool) -> as
     return _called(scope, listed, [*loops, ast.Return(py.constant(not sought))])
 
 
-def _inner_search(scope: "Expressions", node: code.Expr) -> ast.expr | None:
+def _inner_search(scope: Scope, node: code.Expr) -> ast.expr | None:
     """A plain search of a known list, as `or` or `and`. The search around it has paid."""
     match node:
         case code.Builtin(Native.ANY | Native.ALL, (code.Comprehension(test, (code.Clause(_, _, None) as clause,)),)):
@@ -66,7 +63,7 @@ def _overflow(listed: code.Comprehension) -> code.Comprehension | None:
 
 
 def _loops(
-    scope: "Expressions", listed: code.Comprehension, clauses: Sequence[code.Clause], innermost: Callable[[], Lines]
+    scope: Scope, listed: code.Comprehension, clauses: Sequence[code.Clause], innermost: Callable[[], Lines]
 ) -> Lines:
     if not clauses:
         return innermost()
@@ -82,13 +79,13 @@ def _loops(
     return scope.loop(clause.local, clause.source, weight, body())
 
 
-def _called(scope: "Expressions", listed: code.Comprehension, body: Lines) -> ast.expr:
+def _called(scope: Scope, listed: code.Comprehension, body: Lines) -> ast.expr:
     free = [name for name in free_locals(listed) if name not in scope.known]
     function = scope.module.define(free, scope.all_placed(listed, body))
     return py.call(py.name(function), py.world(), *map(py.name, free))
 
 
-def _each_bound(scope: "Expressions", local: code.Local, values: tuple[Value, ...]) -> Iterator[None]:
+def _each_bound(scope: Scope, local: code.Local, values: tuple[Value, ...]) -> Iterator[None]:
     """Whatever is lowered in the loop over this has each value in turn in place of the local."""
     scope.copies *= len(values)
     for value in values:
@@ -98,7 +95,7 @@ def _each_bound(scope: "Expressions", local: code.Local, values: tuple[Value, ..
     scope.copies //= len(values)
 
 
-def _few_known(scope: "Expressions", clause: code.Clause, body: object) -> tuple[Value, ...]:
+def _few_known(scope: Scope, clause: code.Clause, body: object) -> tuple[Value, ...]:
     """The items of a loop that is worth writing out; otherwise none."""
     if scope.module.mode.covered:  # reading the list is then part of what is covered
         return ()
@@ -109,7 +106,7 @@ def _few_known(scope: "Expressions", clause: code.Clause, body: object) -> tuple
     return values if scope.copies * len(values) * size <= _MOST_WRITTEN_OUT else ()
 
 
-def _known(scope: "Expressions", node: code.Expr, through_constants: bool = False) -> Value | Absent:
+def _known(scope: Scope, node: code.Expr, through_constants: bool = False) -> Value | Absent:
     match node:
         case code.Literal(value):
             return value

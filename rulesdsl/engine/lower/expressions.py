@@ -1,21 +1,20 @@
-"""Pure expressions, as Python expressions."""
+"""Lowers pure expressions to Python expressions."""
 
 import ast
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.code import Operator
 from rulesdsl.book.model import Define
-from rulesdsl.book.schema import About, Form, Slot
+from rulesdsl.book.schema import Form
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, is_whole, without_none
 from rulesdsl.engine.lower import builtins, comprehensions, shortcuts
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.module import Module, local_name
+from rulesdsl.engine.lower.module import local_name
+from rulesdsl.engine.lower.scope import Scope
 from rulesdsl.engine.runtime import menus, tables, units, values, watching
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.kernel.values import Deed, Value
+from rulesdsl.kernel.values import Deed
 from rulesdsl.kernel.world import ABSENT
 
 _ARITHMETIC: dict[Operator, type[ast.operator]] = {
@@ -45,47 +44,14 @@ def _is_small(node: code.Expr) -> bool:
     return isinstance(node.type, Faces) or (isinstance(node.type, Range) and node.type.high - node.type.low < 1 << 32)
 
 
-class Expressions:
-    """Mutable. Lowers the expressions of one routine, and knows which step of it they are in."""
-
-    def __init__(self, module: Module, routine: str, about: About) -> None:
-        self.module = module
-        self.routine = routine
-        self.step: str | None = None
-        self.about = about
-        self.ready: dict[int, str] = {}  # id of a node -> the temporary in which its value waits
-        self.known: dict[str, Value] = {}  # the locals of the loops that are being written out
-        self.copies = 1  # how many times over that makes the code in hand
-
-    @contextlib.contextmanager
-    def within(self, about: About, step: str | None = None) -> Iterator[None]:
-        outer = self.step, self.about
-        self.step, self.about = step or self.step, about
-        yield
-        self.step, self.about = outer
-
-    def site(self, span: Span | None, role: Role = Role.CODE) -> Site:
-        return Site(span, self.routine, self.step, self.about, role)
-
-    def here(self, node: code.Node) -> ast.expr:
-        return self.module.keep(self.site(node.span))
-
-    def placed(self, node: code.Node, lowered: py.Located) -> py.Located:
-        """Make a fault in generated code point at `node`."""
-        return lowered if hasattr(lowered, "lineno") else py.on_line(self.module.line(self.site(node.span)), lowered)
-
-    def all_placed(self, node: code.Node, lines: Sequence[ast.stmt]) -> list[ast.stmt]:
-        number = self.module.line(self.site(node.span))
-        return [py.on_line(number, line) for line in lines]
+class Expressions(Scope):
+    """Mutable. Lowers the expressions of one routine."""
 
     def lower(self, node: code.Expr) -> ast.expr:
         if id(node) in self.ready:
             return py.name(self.ready.pop(id(node)))
         lowered = self._lower(node)
         return lowered if isinstance(lowered, ast.Name | ast.Constant) else self.placed(node, lowered)
-
-    def each(self, nodes: Sequence[code.Expr]) -> list[ast.expr]:
-        return [self.lower(node) for node in nodes]
 
     def _lower(self, node: code.Expr) -> ast.expr:
         module = self.module
@@ -140,9 +106,6 @@ class Expressions:
                 return module.call(Deed, py.constant(menu.menu), py.constant(action), arguments_)
         raise AssertionError(f"the checker let an effect into pure code: {node}")
 
-    def draft(self, menu: code.MenuOf) -> ast.expr:
-        return self.module.call(Deed, py.constant(menu.menu), py.constant(""), self.lower(menu))
-
     def arguments(self, callee: str, arguments: Sequence[code.Argument]) -> list[ast.expr]:
         given = {argument.index: self.lower(argument.value) for argument in arguments}
         count = len(self.module.book.routines[callee].inputs)
@@ -170,13 +133,6 @@ class Expressions:
     def sized(self, items: ast.expr, type_: Type, grows: bool) -> ast.expr:
         depth = list_depth(type_)
         return self.module.run(values.sized, items, py.constant(depth)) if grows or depth > 1 else items
-
-    def loop(self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt]) -> list[ast.stmt]:
-        """A `for` that pays for all its rounds before it starts."""
-        payment, items = shortcuts.paid_for(self.module, self.lower(source), weight)
-        loop = ast.For(py.target(local_name(local)), items, py.suite(body), [])
-        taking, *paying = self.all_placed(source, payment)
-        return [taking, *self.all_placed(source, [py.when(items, [*paying, loop])])]  # many lists are mostly empty
 
     def _binary(self, node: code.Binary) -> ast.expr:
         module, operator = self.module, node.operator
@@ -243,19 +199,6 @@ class Expressions:
             member: self.module.to_cover((enum, member), Site(about.span, enum, None, about, Role.ROW))
             for member, about in rows
         }
-
-    def reaching(self, sites: Sequence[Site], value: ast.expr) -> ast.expr:
-        cited = tuple(site for site in sites if site.about.cites)
-        return self.module.run(tables.reach, self.module.keep(cited), value) if cited else value
-
-    def slot_sites(self, slot: Slot) -> list[Site]:
-        return [self.module.declared(slot.name, slot.about), *self.kind_sites(slot.kind)] * self.module.mode.covered
-
-    def kind_sites(self, kind: str | None) -> list[Site]:
-        schema = self.module.schema
-        if not (kind and self.module.mode.covered):
-            return []
-        return [self.module.declared(name, schema.kinds[name].about) for name in schema.lineage(kind)]
 
     def _mentions(self, node: code.Literal) -> list[Site]:
         module, type_, name = self.module, without_none(node.type), str(node.value)
