@@ -143,7 +143,7 @@ def playing(units: int, turns: int) -> Work:
                     for view in map(seats.view_of, sides):
                         list(story(game.stage, view.history(told), answers=True))
                         view.phase()
-                        view.question()
+                        view.request()
                     told = len(game.moments)
         assert isinstance(game.now.stop, Ended), game.now.stop
 

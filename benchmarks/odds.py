@@ -17,10 +17,10 @@ from icepool import Die, d6
 
 from benchmarks.ratios import Ratio, Target, best_times, faster, within
 from rulesdsl.analysis.measure import read_measure
-from rulesdsl.analysis.odds.query import Origin, odds
-from rulesdsl.engine.program import Mode
+from rulesdsl.analysis.odds.query import odds
+from rulesdsl.engine.program import Mode, Start
 from rulesdsl.play.policy import read_choices
-from rulesdsl.play.situations import situation
+from rulesdsl.play.start import situation
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 
@@ -152,9 +152,9 @@ def ours(case: Case) -> Work:
     choices = read_choices(program, case.choose, random=False)
 
     def work() -> Mapping[Any, Fraction]:
-        start = program.start(found.setup)
-        measure = read_measure(project, program, start, signature, found.arguments, None)
-        return odds(Origin(program, start, program.entry(case.flow, found.arguments)), measure, choices).outcomes
+        base = program.base_world(found.setup)
+        measure = read_measure(project, program, base, signature, found.arguments, None)
+        return odds(Start(program, base, program.entry(case.flow, found.arguments)), measure, choices).outcomes
 
     return work
 

@@ -92,11 +92,11 @@ def searches() -> dict[str, tuple[Search, Search]]:
     texts = {book: RULES, scenario: json.dumps({"map": {"columns": SIZE, "rows": SIZE, "terrain": drawn}})}
     project = Project(book, Memory(texts, DISK))
     program = project.program(Mode())
-    start = program.start(project.scenario(scenario))
+    base = program.base_world(project.scenario(scenario))
 
     def both(cost) -> tuple[Search, Search]:
         return (
-            lambda place, points: call(program, RunWorld(start), program.function(cost.__name__), place, points),
+            lambda place, points: call(program, RunWorld(base), program.function(cost.__name__), place, points),
             lambda place, points: networkx.single_source_dijkstra_path_length(graph, place, points, cost),
         )
 

@@ -9,12 +9,12 @@ import attrs
 from rulesdsl.analysis.simulate import play_out
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Ended, Frame
-from rulesdsl.engine.program import Mode, Program
-from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.engine.pauses import Ended
+from rulesdsl.engine.program import Mode, Start
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.policy import Choices
-from rulesdsl.play.situations import situation
+from rulesdsl.play.start import situation
 from rulesdsl.project.project import Project
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,14 +23,12 @@ AT_RANDOM = Choices(random=True)
 
 @attrs.frozen
 class Runs:
-    program: Program
     start: Start
-    frame: Frame
 
     def one(self, dice: Dice) -> tuple[Value, RunWorld]:
         """The result and the last world of a run with random decisions."""
-        world = RunWorld(self.start)
-        ending = play_out(Machine(self.program, world, self.frame), AT_RANDOM, dice)
+        world = RunWorld(self.start.base)
+        ending = play_out(Machine(self.start.program, world, self.start.frame), AT_RANDOM, dice)
         assert isinstance(ending, Ended), ending
         return ending.result, world
 
@@ -41,4 +39,4 @@ class Runs:
 def runs_of(project: Project, flow: str, scenario: str | None = None, words: Sequence[str] = ()) -> Runs:
     program = project.program(Mode())
     found = situation(program.schema, project.flowchart(flow), project.scenario(scenario), words)
-    return Runs(program, program.start(found.setup), program.entry(flow, found.arguments))
+    return Runs(program.start(flow, found.arguments, found.setup))

@@ -3,23 +3,27 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import attrs
 
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.engine import pauses
-from rulesdsl.engine.pauses import AtStep
+from rulesdsl.book.types import Plain
+from rulesdsl.engine.dice import fresh_seed
+from rulesdsl.engine.pauses import Draw, Request, Roll, Selection
 from rulesdsl.engine.program import Mode
-from rulesdsl.formats.words import describe
+from rulesdsl.engine.sites import Site
+from rulesdsl.formats.words import WordError, describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play import run as runs
-from rulesdsl.play.answers import Question
-from rulesdsl.play.situations import lacking, situation
+from rulesdsl.play import position
+from rulesdsl.play.answers import as_words, read_answer, read_subset
+from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, SomeOf, Throw
+from rulesdsl.play.session import Session
+from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import Project
 
 Read = TypeVar("Read")
@@ -58,74 +62,98 @@ class Scenario:
 class Run:
     """A flowchart in progress. Make one with `Rulebook.start`."""
 
-    def __init__(self, run: runs.Run) -> None:
-        self._run = run
+    def __init__(self, session: Session, seed: int) -> None:
+        self._session, self._seed = session, seed
 
     @property
     def waiting(self) -> Waiting | None:
         """None once the run has finished."""
-        pause = self._run.waiting
-        return None if pause is None or isinstance(pause, AtStep) else self._describe(pause)
+        question = self._session.question()
+        return _waiting(question, self._session.machine.chain()[0]) if question else None
 
     @property
     def seed(self) -> int:
-        return self._run.seed
+        return self._seed
 
     @property
     def result(self) -> Value:
-        return self._run.result
+        return self._session.result
 
     @property
     def refused(self) -> str | None:
         """The reason given by the `require` that stopped the run, if one did."""
-        return self._run.refused
+        return self._session.refused
 
     @property
     def units(self) -> dict[str, dict[str, Value]]:
-        return self._run.units
+        return position.units(self._session.world)
 
     @property
     def state(self) -> dict[str, Value | dict[str, Value]]:
-        return self._run.state
+        return position.state(self._session.world)
 
     @property
     def trace(self) -> list[dict[str, Any]]:
-        return self._run.trace
+        return list(position.trace(self._session.events()))
 
     def answer(self, answer: object) -> None:
         """Give a value, or the words that a player would type. After a RulesError the run is as it was."""
-        self._run.answer(answer)
+        pause, world = self._session.waiting, self._session.world
+        if not isinstance(pause, Request):
+            raise RulesError(Diagnostic("the run is not waiting for an answer"))
+        try:
+            if isinstance(pause, Selection) and isinstance(answer, list | tuple):  # a text may hold a comma
+                value = read_subset(pause, [as_words(each) for each in answer], world)
+            else:
+                value = read_answer(pause, as_words(answer), world)
+        except WordError as error:
+            raise RulesError(Diagnostic(error.message, fix=error.fix)) from None
+        self._session.answer(value)
+        self._raise_any_error()
 
     def roll(self) -> Value:
         """Make the roll or draw with the run's own dice, and give the faces or the item."""
-        return self._run.roll()
+        if not isinstance(self._session.waiting, Roll | Draw):
+            raise RulesError(Diagnostic("the run is not waiting for a roll or a draw"))
+        outcome = self._session.throw()
+        self._raise_any_error()
+        return outcome
 
     def undo(self) -> bool:
         """Take back the last answer or roll. False if there is none."""
-        return self._run.undo()
+        return self._session.undo()
 
     def fork(self) -> "Run":
         """A run that goes on from here by itself, with the same history and the same dice."""
-        return Run(self._run.fork())
+        return Run(self._session.fork(), self._seed)
 
-    def _describe(self, pause: Question) -> Waiting:
-        here = self._run.machine.chain()[0]
-        place: dict[str, Any] = {"flowchart": here.routine, "step": here.step, "cites": pause.site.about.cites}
-        match pause:
-            case pauses.Roll(_, _, faces, count):
-                return Waiting(kind="roll", prompt=f"Roll {pause}", options=faces, low=count, high=count, **place)
-            case pauses.Draw(_, source, items):
-                return Waiting(kind="draw", prompt=f"Draw from {source}", options=items, **place)
-            case pauses.Decision(_, side, prompt, options):
-                return Waiting(kind="decision", prompt=prompt, side=side, options=options, **place)
-            case pauses.Selection(_, side, prompt, options, _, low, high):
-                return Waiting(kind="selection", prompt=prompt, side=side, options=options, low=low, high=high, **place)
-            case pauses.Entry(_, side, prompt, type_):
-                return Waiting(kind="entry", prompt=prompt, side=side, expects=describe(type_), **place)
-            case pauses.Manual(_, prompt, type_):
-                return Waiting(kind="manual", prompt=prompt, expects=describe(type_), **place)
-        defaults = () if pause.default is ABSENT else (pause.default,)
-        return Waiting(kind="fact", prompt=pause.prompt, expects=describe(pause.type), defaults=defaults, **place)
+    def _raise_any_error(self) -> None:
+        if error := self._session.error:
+            self._session.undo()
+            raise error
+
+
+def _waiting(question: Question, here: Site) -> Waiting:
+    asked = Waiting(
+        kind=cast(Kind, question.kind.value),
+        prompt=str(question.prompt),
+        flowchart=here.routine,
+        step=here.step,
+        cites=question.site.about.cites,
+        side=question.side,
+    )
+    match question.wants:
+        case Throw(faces, count):
+            return attrs.evolve(asked, options=faces, low=count, high=count)
+        case Drawn(items):
+            return attrs.evolve(asked, options=items)
+        case OneOf(_, options):
+            return attrs.evolve(asked, options=tuple(each.value for each in options))
+        case SomeOf(_, options, low, high):
+            return attrs.evolve(asked, options=tuple(each.value for each in options), low=low, high=high)
+        case AnyValue(type_, default=default):
+            return attrs.evolve(asked, expects=describe(type_), defaults=() if default is ABSENT else (default,))
+    return attrs.evolve(asked, expects=describe(Plain.NOTHING))
 
 
 class Rulebook:
@@ -161,12 +189,13 @@ class Rulebook:
             fix = "pass what this rulebook's `scenario(name_or_path)` gives"
             raise RulesError(Diagnostic("the scenario was not read by this rulebook", fix=fix))
         program, signature = self._project.program(Mode(traced=True, table=table)), self._project.flowchart(flowchart)
-        words = [f"{name}={runs.as_words(value)}" for name, value in (values or {}).items()]
+        words = [f"{name}={as_words(value)}" for name, value in (values or {}).items()]
         found = situation(program.schema, signature, scenario._setup if scenario else Setup(), words, table)
-        if found.missing:
-            raise lacking(found.missing)
-        frame = program.entry(signature.name, found.arguments)
-        return Run(runs.Run(program, program.start(found.setup, limits), frame, seed))
+        seed = fresh_seed() if seed is None else seed
+        session = Session(start_flowchart(program, signature, found, limits), seed)
+        if session.error:
+            raise session.error
+        return Run(session, seed)
 
 
 def load(book: str | os.PathLike[str]) -> Rulebook:

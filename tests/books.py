@@ -4,16 +4,35 @@ import textwrap
 from pathlib import Path
 
 from rulesdsl.analysis.measure import read_measure
-from rulesdsl.analysis.odds.query import Origin, odds
+from rulesdsl.analysis.odds.query import odds
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.policy import Script, read_choices
-from rulesdsl.play.run import Run
-from rulesdsl.play.situations import situation
+from rulesdsl.play import position
+from rulesdsl.play.answers import as_words
+from rulesdsl.play.policy import Script, finish, read_choices
+from rulesdsl.play.session import Session
+from rulesdsl.play.start import situation, start_expression, start_flowchart
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+class Played(Session):
+    """A session that takes typed answers, raises its errors, and gives its position by name."""
+
+    units = property(lambda self: position.units(self.world))
+    state = property(lambda self: position.state(self.world))
+    trace = property(lambda self: list(position.trace(self.events())))
+
+    def type(self, answer):
+        self.answer(self.question().read(as_words(answer)))
+        self.checked()
+
+    def checked(self):
+        if self.error:
+            raise self.error
+        return self
 
 
 def project_of(text, **files):
@@ -24,36 +43,33 @@ def project_of(text, **files):
     return Project("test.rules", Memory(texts, DISK))
 
 
-def origin_of(project, flow, *words, of=None, scenario=None, limits=None, mode=None):
+def start_of(project, flow, *words, of=None, scenario=None, limits=None, mode=None):
     program, signature = project.program(mode or Mode()), project.flowchart(flow)
     found = situation(program.schema, signature, project.scenario(scenario), words, program.compiled.mode.table)
-    assert not found.missing
-    start = program.start(found.setup, limits)
-    measure = read_measure(project, program, start, signature, found.arguments, of)
-    return Origin(program, start, program.entry(flow, found.arguments)), measure
+    start = start_flowchart(program, signature, found, limits)
+    return start, read_measure(project, program, start.base, signature, found.arguments, of)
 
 
 def odds_of(project, flow, *words, choose=(), random=False, best=None, **options):
-    origin, measure = origin_of(project, flow, *words, **options)
-    return odds(origin, measure, read_choices(origin.program, choose, random), best)
+    start, measure = start_of(project, flow, *words, **options)
+    return odds(start, measure, read_choices(start.program, choose, random), best)
 
 
 def started(project, flow, *words, table=False, **options):
-    origin, _ = origin_of(project, flow, *words, mode=Mode(traced=True, table=table), **options)
-    return Run(origin.program, origin.start, origin.frame, seed=1)
+    start, _ = start_of(project, flow, *words, mode=Mode(traced=True, table=table), **options)
+    return Played(start, seed=1).checked()
 
 
 def finished(project, flow, *words, rolls=None, answers=None, **options):
     run = started(project, flow, *words, **options)
     script = Script(rolls and list(map(str, rolls)), answers and list(map(str, answers)))
-    run.finish(script, read_choices(run.machine.program, (), False))
+    finish(run, script, read_choices(run.machine.program, (), False))
     assert run.waiting is None and script.leftover() is None
     return run
 
 
 def value_of(project, expression, scenario=None, limits=None):
-    setup = project.scenario(scenario)
-    program, frame = project.expression(project.program(Mode(traced=True)), Source("EXPR", expression), setup.units)
-    run = Run(program, program.start(setup, limits), frame, seed=1)
+    program, setup = project.program(Mode(traced=True)), project.scenario(scenario)
+    run = Played(start_expression(project, program, Source("EXPR", expression), setup, limits), seed=1).checked()
     assert run.waiting is None
     return run.result

@@ -26,7 +26,7 @@ from rulesdsl.book.types import Plain, is_numeric
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Fact, Refusal, Roll, Selection
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.situations import situation
+from rulesdsl.play.start import situation
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 from tests.random_games import Game
@@ -163,7 +163,7 @@ def played(project, what, words=(), scenario=None, most=20_000):
             program, frame = project.expression(program, Source("EXPR", what), found.setup.units)
     except RulesError:
         return {"rejected": 1}
-    world = program.world(program.start(found.setup, Limits(work=100_000)))
+    world = program.world(program.base_world(found.setup, Limits(work=100_000)))
     try:
         return behaviour(Machine(program, world, frame), iter(range(most)))
     except (TooLong, RecursionError):

@@ -27,8 +27,8 @@ from rulesdsl.formats.saves import Terms
 from rulesdsl.kernel.world import peek
 from rulesdsl.play.answers import units_of
 from rulesdsl.play.game import Game, broken_invariant
-from rulesdsl.play.situations import situation
 from rulesdsl.play.staging import Stage
+from rulesdsl.play.start import situation
 from rulesdsl.play.views import View, written
 
 RENAMED = "_renamed"
@@ -53,7 +53,7 @@ def reason(text):
 
 
 def position(world):
-    schema, units = world.start.schema, units_of(world)
+    schema, units = world.base.schema, units_of(world)
     cells = [(slot.key, each) for slot in schema.states.values() for each in (slot.per.members if slot.per else [None])]
     cells += [(slot.key, unit) for unit, kind in units.items() for slot in schema.kinds[kind].slots.values()]
     cells += [cell for cell, _ in world.changes() if cell[0][0] in "@|"]
@@ -74,8 +74,8 @@ class Course:
     def __init__(self, project, flow, words, scenario, kinds, most, deepest):
         program, limits = project.program(Mode(traced=True)), Limits(work=100_000)
         found = situation(project.schema, project.flowchart(flow), project.scenario(scenario), words)
-        start, frame = program.start(found.setup, limits), program.entry(flow, found.arguments)
-        self._stage = Stage(project, Terms(limits=limits), program, start, frame)
+        base, frame = program.base_world(found.setup, limits), program.entry(flow, found.arguments)
+        self._stage = Stage(program, base, frame, project, Terms(limits=limits))
         self._sides, self._kinds, self._steps = project.schema.sides.members, kinds, iter(range(most))
         self._deepest, self.cut = deepest, False  # whether it goes on past that
         self.first = self._stretch(Game(self._stage), [], 0, 0)
@@ -117,7 +117,7 @@ class Course:
         facts += game.audience, self._broken(game)
         asked = getattr(pause, "side", None)
         seen = {
-            side: (asked, repr(view.question()), positions[side], tuple(map(entry, logs[side])))
+            side: (asked, repr(view.request()), positions[side], tuple(map(entry, logs[side])))
             for side, view in views.items()
         }
         answers, moment = answers_to(pause), len(game.moments)

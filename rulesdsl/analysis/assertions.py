@@ -15,6 +15,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book.code import Claim
 from rulesdsl.book.types import Plain
 from rulesdsl.engine import pauses
+from rulesdsl.engine.driver import drive
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Choice, Decision, Entry, Selection
@@ -39,25 +40,16 @@ class Examiner:
 
     def run(self, machine: Machine) -> None:
         """Raises RulesError if the example cannot go on."""
-        if isinstance(ending := self._finish(machine), pauses.Refusal):
+        if isinstance(ending := drive(machine, lambda pause: self._answer(pause, machine)), pauses.Refusal):
             fix = "if it should be, write `expect … to be refused`"
             raise machine.error(Fault(f"the run was refused: {ending.reason}", fix))
         for forecast in (each for waiting in self._forecasts.values() for each in waiting):
             note = "A decision with only one option is put to nobody."
             self._fail(forecast, "no such decision came", note, fix="put this line before the `answers` for it")
 
-    def _finish(self, machine: Machine) -> pauses.Ending:
-        while not isinstance(pause := machine.advance(), pauses.Ending):
-            try:
-                machine.count_pause()
-                self.expects_something |= isinstance(pause, pauses.FromExample) and type(pause) is not pauses.Script
-                machine.answer(pause, self._answer(pause, machine))
-            except Fault as fault:
-                raise machine.error(fault) from None
-        return pause
-
     def _answer(self, pause: pauses.Pause, machine: Machine) -> Value:
         script, world = self.script, machine.world
+        self.expects_something |= isinstance(pause, pauses.FromExample) and type(pause) is not pauses.Script
         match pause:
             case pauses.Script(_, rolls, values):
                 script.add(rolls, map(to_text, values))
@@ -89,14 +81,11 @@ class Examiner:
         """It uses up the rolls and answers that it needs. If it needs more than were given, it was not refused."""
         trial = machine.on(machine.world.fork())
         trial.world.reached, trial.value = machine.world.reached, True
-        while not isinstance(pause := trial.advance(), pauses.Ending):
-            if self._lacks_answer(pause):
-                what = f"the roll of {pause}" if isinstance(pause, pauses.Roll) else "a draw"
-                self._fail(attempt, "", f"It goes on, to {_quoted(getattr(pause, 'prompt', '')) or what}.")
-                return
-            trial.count_pause()
-            trial.answer(pause, self._answer(pause, trial))
-        if not isinstance(pause, pauses.Refusal):
+        pause = drive(trial, lambda pause: ABSENT if self._lacks_answer(pause) else self._answer(pause, trial))
+        if not isinstance(pause, pauses.Ending):
+            what = f"the roll of {pause}" if isinstance(pause, pauses.Roll) else "a draw"
+            self._fail(attempt, "", f"It goes on, to {_quoted(getattr(pause, 'prompt', '')) or what}.")
+        elif not isinstance(pause, pauses.Refusal):
             self._fail(attempt, "", "It is carried out.")
         elif attempt.reason not in pause.reason:
             self._fail(attempt, "", f'It is refused for another reason: "{pause.reason}".')
@@ -112,7 +101,7 @@ class Examiner:
         world, waiting = machine.world, self.script.answers
         assert waiting is not None
         preferences = _Preferences(words=tuple(waiting))
-        rules = Rules(machine.program, world.start, preferences)
+        rules = Rules(machine.program, world.base, preferences)
         rules.reached = world.reached
         try:
             ends = endings(Explorer(rules).graph(machine.frame, world, True), rules)
@@ -178,7 +167,7 @@ def _wrong_refusal(pause: Decision | Selection, world: RunWorld, word: str, reas
     refusal = next((why for option, why in refused if to_text(option) == bare(word)), None)
     if refusal is None and word != "none":
         try:
-            read_value(word, pause.type, world.start.schema, world.board, units_of(world))
+            read_value(word, pause.type, world.base.schema, world.board, units_of(world))
         except WordError as error:
             yield f"That could never be its answer: it {error.message}."
             return

@@ -103,7 +103,7 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
 
 
 def run_example(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> Outcome:
-    world = program.world(program.start(setup, limits))
+    world = program.world(program.base_world(setup, limits))
     examiner = Examiner(str(example.about))
     try:
         examiner.run(Machine(program, world, (entry, None)))

@@ -12,18 +12,32 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.analysis.overtime import Overtime
+from rulesdsl.analysis.overtime import GivenUp, Overtime
 from rulesdsl.analysis.temperaments import Temperament
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import (
+    Choice,
+    Decision,
+    Draw,
+    Ended,
+    Ending,
+    Entry,
+    Fact,
+    Manual,
+    Pause,
+    Refusal,
+    Roll,
+    Selection,
+)
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.answers import chance_answer, is_on_offer, kind_named
 from rulesdsl.play.game import Game, broken_invariant, refused
 from rulesdsl.play.staging import Stage
@@ -80,7 +94,7 @@ def fuzz(stage: Stage, seed: int, games: range, findings: Findings, advance: Cal
     """`stage` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
     for number in games:
         dice = Dice.seeded(seed, number)
-        players = Temperament(dice, stage.start.limits.pauses)
+        players = Temperament(dice, stage.base.limits.pauses)
         # Once overtime has been in vain, the other games would most likely only waste it too.
         patient = not any(each.given_up for each in findings.shortest.values())
         outcome = _play(stage, _at_random(dice, players.answer), findings.reached, patient=patient)
@@ -106,36 +120,46 @@ def _play(
     stage: Stage, player: Player, reached: set[Site], most: int | None = None, patient: bool = False
 ) -> Ended | Failure | None:
     """None if the game is still going after `most` moves."""
-    program, world = stage.program, RunWorld(stage.start)
+    program, world = stage.program, RunWorld(stage.base)
     machine, tape = Machine(program, world, stage.frame, discreet=True), Tape()
-    world.reached, clock = reached, Overtime(machine, patient)
+    world.reached = reached
+
+    def check_invariants(stop: Pause | Ending) -> None:
+        if isinstance(stop, Decision | Selection | Entry | Ended) and (broken := broken_invariant(program, world)):
+            raise _BrokenInvariant(broken.diagnostics[0])
+
+    def answer(pause: Pause) -> Value | Absent:
+        check_invariants(pause)
+        if isinstance(pause, Fact | Manual):
+            raise needs_players(stage.project.book, pause)
+        if len(tape) == most:
+            return ABSENT
+        assert isinstance(pause, Roll | Draw | Decision | Selection | Entry)
+        tape.append((_label(pause), value := player(pause, world)))
+        return value
+
     try:
-        while True:
-            pause = machine.advance()
-            if isinstance(pause, Decision | Selection | Entry | Ended) and (broken := broken_invariant(program, world)):
-                return Failure(Trouble.INVARIANT, broken.diagnostics[0], tape)
-            if isinstance(pause, Ended):
-                return pause
-            if isinstance(pause, Refusal):
-                return Failure(Trouble.REFUSAL, refused(pause).diagnostics[0], tape)
-            if isinstance(pause, Fact | Manual):
-                raise needs_players(stage.project.book, pause)
-            if len(tape) == most:
-                return None
-            assert isinstance(pause, Roll | Draw | Decision | Selection | Entry)
-            try:
-                clock.count_pause()
-                answer = player(pause, world)
-            except Fault as fault:
-                raise machine.error(fault) from None
-            except RunError as error:
-                return Failure(Trouble.ENDLESS, error.diagnostics[0], tape, given_up=True)
-            tape.append((_label(pause), answer))
-            machine.answer(pause, answer)
+        stop = drive(machine, answer, clock=Overtime(machine, patient).count_pause)
+        if isinstance(stop, Refusal):
+            return Failure(Trouble.REFUSAL, refused(stop).diagnostics[0], tape)
+        if isinstance(stop, Ended):
+            check_invariants(stop)
+            return stop
     except RunError as error:
-        endless = error.over_budget and "--limit work" in error.diagnostics[0].fix
-        trouble = Trouble.DEAD_END if error.dead_end else Trouble.ENDLESS if endless else Trouble.ERROR
-        return Failure(trouble, error.diagnostics[0], tape)
+        return Failure(_trouble(error), error.diagnostics[0], tape, given_up=isinstance(error, GivenUp))
+    return None
+
+
+class _BrokenInvariant(RunError):
+    pass
+
+
+def _trouble(error: RunError) -> Trouble:
+    if isinstance(error, _BrokenInvariant):
+        return Trouble.INVARIANT
+    if error.dead_end:
+        return Trouble.DEAD_END
+    return Trouble.ENDLESS if isinstance(error, GivenUp) or error.limit == "work" else Trouble.ERROR
 
 
 def _label(pause: Asked) -> Hashable:

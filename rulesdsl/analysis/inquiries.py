@@ -8,14 +8,14 @@ import attrs
 
 from rulesdsl.analysis.cautions import of_best_play
 from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
-from rulesdsl.analysis.odds.query import Odds, Origin
+from rulesdsl.analysis.odds.query import Odds
 from rulesdsl.analysis.sweeps import read_sweep
 from rulesdsl.base.limits import Limits
-from rulesdsl.engine.program import Mode
+from rulesdsl.engine.program import Mode, Start
 from rulesdsl.formats.settings import Situation
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.policy import read_choices
-from rulesdsl.play.situations import situation
+from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import Project
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Posed:
     """One row, ready to be worked out."""
 
-    origin: Origin
+    start: Start
     measure: Measure
     measure_of: Callable[[str | None], Measure]  # another one
 
@@ -65,12 +65,11 @@ class Inquiry:
     def pose(self, row: Sequence[str], found: Situation) -> Posed:
         """`found` is the row's situation, and nothing is missing from it."""
         program, signature = self.program, self.signature
-        start = program.start(found.setup, self._limits)
-        measure_of = functools.partial(read_measure, self.project, program, start, signature, found.arguments)
+        start = start_flowchart(program, signature, found, self._limits)
+        measure_of = functools.partial(read_measure, self.project, program, start.base, signature, found.arguments)
         if found.setup.board and found.arguments:
-            self._objections[tuple(row)] = self._guards.objection(signature, start, found.arguments)
-        origin = Origin(program, start, program.entry(signature.name, found.arguments))
-        return Posed(origin, WHAT_CHANGED if self._changes else measure_of(self._of), measure_of)
+            self._objections[tuple(row)] = self._guards.objection(signature, start.base, found.arguments)
+        return Posed(start, WHAT_CHANGED if self._changes else measure_of(self._of), measure_of)
 
     @functools.cached_property
     def _guards(self) -> "Guards":

@@ -13,7 +13,7 @@ from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, witho
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Code, Program
 from rulesdsl.engine.runtime.facts import cell_word
-from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import option_word
@@ -113,7 +113,7 @@ class _Expression:
 def read_measure(
     project: Project,
     program: Program,
-    start: Start,
+    base: BaseWorld,
     signature: Signature,
     arguments: Mapping[str, Value],
     text: str | None,
@@ -125,10 +125,10 @@ def read_measure(
         return Measure(_RESULT, signature.result, _the_result) if has_result else WHAT_CHANGED
     parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
     known = parameters + [("result", signature.result)] * has_result
-    code, function, expression = _lowered(project, program, text, known, units or start.setup.units)
+    code, function, expression = _lowered(project, program, text, known, units or base.setup.units)
     if expression.type is Plain.NOTHING:
         raise RulesError(Diagnostic(f"`{text}` has no value to count"))
-    given = _with_defaults(project, program, start, signature, arguments)
+    given = _with_defaults(project, program, base, signature, arguments)
     passed = [given[name] for name, _ in parameters]
     return Measure(text, expression.type, _Expression(program, code, function, passed, has_result), expression)
 
@@ -144,7 +144,7 @@ def _lowered(
 
 
 def _with_defaults(
-    project: Project, program: Program, start: Start, signature: Signature, arguments: Mapping[str, Value]
+    project: Project, program: Program, base: BaseWorld, signature: Signature, arguments: Mapping[str, Value]
 ) -> dict[str, Value]:
     from rulesdsl.engine.lower.books import lower_function
 
@@ -155,6 +155,6 @@ def _with_defaults(
         if value is ABSENT:
             assert each.default is not None
             default = lower_function(project.book, program, each.default, [other.local for other in inputs[:place]])
-            value = call(program, RunWorld(start), default, *given.values())
+            value = call(program, RunWorld(base), default, *given.values())
         given[each.local.name] = value
     return given

@@ -23,7 +23,7 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.lower.books import lower_function
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
-from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
 from rulesdsl.play.calls import Calls, named_in
@@ -71,15 +71,15 @@ class Guards:
                     self.callers[node.name].append((name, node))
         self._functions: dict[int, Callable[..., Any]] = {}
 
-    def objection(self, signature: Signature, start: Start, arguments: Mapping[str, Value]) -> Objection | None:
+    def objection(self, signature: Signature, base: BaseWorld, arguments: Mapping[str, Value]) -> Objection | None:
         """Why no action that leads to this call is allowed; None if one is, or if none is found."""
         origins = self._origins(signature.name)
-        if start.setup.board is None or not origins:
+        if base.setup.board is None or not origins:
             return None
         given = {at: arguments[each.name] for at, each in enumerate(signature.parameters) if each.name in arguments}
         placed = (arguments.get(each.name) for each in signature.parameters if _is_placed(each.type))
-        search = _Search(self, start, [it for each in placed for it in _items(each) if it is not None])
-        is_attack = len({peek(start, (SIDE, unit)) for unit in search.units}) > 1
+        search = _Search(self, base, [it for each in placed for it in _items(each) if it is not None])
+        is_attack = len({peek(base, (SIDE, unit)) for unit in search.units}) > 1
         needed = [name for name, calls in origins.items() if not is_attack or calls <= min(origins.values()) + 1]
         verdicts = list(search.verdicts(signature.name, given, _DEEPEST))
         refused = {each.action.name: each for each in reversed(verdicts) if each}
@@ -101,7 +101,7 @@ class Guards:
                     waiting.append((caller, calls + 1))
         return origins
 
-    def value(self, expression: code.Expr, bound: Bound, start: Start) -> Any:
+    def value(self, expression: code.Expr, bound: Bound, base: BaseWorld) -> Any:
         """ABSENT if it has effects, reads a local that is not bound, or fails."""
         free = _free(expression)
         if not (_is_pure(expression) and bound.keys() >= set(free)):
@@ -109,16 +109,16 @@ class Guards:
         if id(expression) not in self._functions:
             self._functions[id(expression)] = lower_function(self.book, self.program, expression, free)
         try:
-            return call(self.program, RunWorld(start), self._functions[id(expression)], *(bound[it] for it in free))
+            return call(self.program, RunWorld(base), self._functions[id(expression)], *(bound[it] for it in free))
         except RunError:
             return ABSENT
 
 
 class _Search:
-    def __init__(self, guards: Guards, start: Start, things: Sequence[Value]) -> None:
-        self.guards, self.book, self.start = guards, guards.book, start
-        self.units = [str(each) for each in dict.fromkeys(things) if each in start.setup.units]
-        places = [*(each for each in things if each not in self.units), *(peek(start, (HEX, it)) for it in self.units)]
+    def __init__(self, guards: Guards, base: BaseWorld, things: Sequence[Value]) -> None:
+        self.guards, self.book, self.start = guards, guards.book, base
+        self.units = [str(each) for each in dict.fromkeys(things) if each in base.setup.units]
+        places = [*(each for each in things if each not in self.units), *(peek(base, (HEX, it)) for it in self.units)]
         self.hexes = [each for each in dict.fromkeys(places) if isinstance(each, str)]
 
     def verdicts(self, name: str, given: Mapping[int, Value], depth: int) -> Iterator[Objection | None]:

@@ -15,17 +15,21 @@ from rulesdsl.engine.sites import Site
 _MOST_PERIODS = 10
 
 
+class GivenUp(errors.RunError):
+    """No move went wrong; there were just too many."""
+
+
 class Overtime:
     """Mutable: it counts the pauses of one game, in place of `Machine.count_pause`."""
 
     def __init__(self, machine: Machine, patient: bool) -> None:
-        self._machine, self._limit = machine, machine.world.start.limits.pauses
+        self._machine, self._limit = machine, machine.world.base.limits.pauses
         self._most_periods = _MOST_PERIODS if patient else 1
         self._moves = self._periods = 0
         self._never_left: list[Site] | None = None  # from the outermost in
 
     def count_pause(self) -> None:
-        """Raises RunError if the game is given up."""
+        """Raises GivenUp."""
         machine = self._machine
         self._moves += 1
         if self._periods or machine.pauses > self._limit // 2:  # what came before a loop is no part of it
@@ -35,7 +39,8 @@ class Overtime:
         except errors.RunError:
             self._periods += 1
             if self._periods == self._most_periods or self._moves > self._limit:
-                raise errors.located(self._fault(), reversed(self._never_left or machine.chain()[:-2:-1])) from None
+                chain = reversed(self._never_left or machine.chain()[:-2:-1])
+                raise GivenUp(errors.located(self._fault(), chain).diagnostics[0]) from None
             machine.pauses = 0
 
     def _narrow(self, chain: Sequence[Site]) -> None:

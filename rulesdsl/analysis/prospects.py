@@ -8,7 +8,7 @@ import attrs
 from rulesdsl.analysis.measure import WHAT_CHANGED, Measure
 from rulesdsl.analysis.odds.budget import Budget
 from rulesdsl.analysis.odds.outcomes import of_choice
-from rulesdsl.analysis.odds.query import Odds, Origin, odds
+from rulesdsl.analysis.odds.query import Odds, Underway, odds
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Roll, Selection
@@ -19,7 +19,7 @@ from rulesdsl.kernel.values import Home, Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import enrol_named, option_word, read_answer
 from rulesdsl.play.policy import Choices
-from rulesdsl.play.run import Run
+from rulesdsl.play.session import Session
 
 MOST_ANSWERS = 32
 
@@ -33,21 +33,26 @@ class Prospects:
 
 
 def prospects(
-    run: Run, measure: Measure, choices: Choices, best: str | None, supposed: Mapping[str, str], also_changes: bool
+    session: Session,
+    measure: Measure,
+    choices: Choices,
+    best: str | None,
+    supposed: Mapping[str, str],
+    also_changes: bool,
 ) -> Prospects:
     """`supposed` answers facts by their words. Raises RulesError, or NeedsFact for one that has no start either."""
-    world = RunWorld(run.world.start)
-    world.update(run.world)
-    cases = _cases(run)
+    world = RunWorld(session.world.base)
+    world.update(session.world)
+    cases = _cases(session)
     measures = [measure, *[WHAT_CHANGED] * (also_changes and measure is not WHAT_CHANGED)]
-    origins = {
-        row: Origin(run.machine.program, world.start, run.machine.frame, world, *case)
+    starts = {
+        row: Underway(session.machine.program, world.base, session.machine.frame, world, *case)
         for row, case in list(cases.items())[:MOST_ANSWERS]
     }
     assumed: list[tuple[Fact, Value]] = []
     while True:
         try:
-            tables = [(each, {row: odds(at, each, choices, best) for row, at in origins.items()}) for each in measures]
+            tables = [(each, {row: odds(at, each, choices, best) for row, at in starts.items()}) for each in measures]
         except NeedsFact as need:
             text = supposed.get(need.fact.word) or supposed.get(need.fact.word.partition("(")[0])
             value = _assumed(need, world) if text is None else _read(need.fact, text, world)
@@ -62,15 +67,15 @@ def _anything_changes(rows: Mapping[tuple[str, ...], Odds]) -> bool:
     return any(value for found in rows.values() for value in found.outcomes)
 
 
-def _cases(run: Run) -> dict[tuple[str, ...], tuple[Any, Roll | Draw | None]]:
-    pause = run.waiting
+def _cases(session: Session) -> dict[tuple[str, ...], tuple[Any, Roll | Draw | None]]:
+    pause = session.waiting
     if isinstance(pause, Decision | Selection):
-        answers = of_choice(pause, Budget(run.world.start.limits.states))
+        answers = of_choice(pause, Budget(session.world.base.limits.states))
         return {(option_word(answer),): (answer, None) for answer, _ in answers}
     if isinstance(pause, Roll | Draw):
         return {(): (None, pause)}
     if isinstance(pause, AtStep | Fact):
-        return {(): (run.machine.value, None)}
+        return {(): (session.machine.value, None)}
     raise RulesError(Diagnostic("there are no odds until this is answered"))
 
 
@@ -85,7 +90,7 @@ def _assumed(need: NeedsFact, world: RunWorld) -> Value:
     fact = need.fact
     if fact.default is not ABSENT:
         return fact.default
-    if getattr(fact.type, "name", "") in world.start.schema.kinds:  # a record that has no name yet
+    if getattr(fact.type, "name", "") in world.base.schema.kinds:  # a record that has no name yet
         return fact.word
     raise need
 

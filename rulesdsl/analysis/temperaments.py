@@ -60,7 +60,7 @@ class Temperament:
         return self._likings[option] * (1 if option in self._tried else self._curiosity)
 
     def _towards_the_enemy(self, pause: Decision, world: RunWorld) -> list[int]:
-        board, units = world.board, (*world.start.setup.units, *world.created())
+        board, units = world.board, (*world.base.setup.units, *world.created())
         places = (peek(world, (HEX, unit)) for unit in units if peek(world, (SIDE, unit)) != pause.side)
         enemies = {place for place in places if isinstance(place, str)}
         if board is None or not enemies:

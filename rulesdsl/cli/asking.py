@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import click
 
-from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.report import printable
 from rulesdsl.book.schema import Schema, Signature
-from rulesdsl.engine.pauses import Fact
 from rulesdsl.formats.settings import Situation
-from rulesdsl.formats.words import describe
+from rulesdsl.formats.words import WordError, describe
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.play.situations import lacking, situation
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.question import AnyValue, Question
+from rulesdsl.play.start import lacking, situation
 
 
 def at_terminal() -> bool:
@@ -28,8 +29,14 @@ def ask(prompt: str) -> str:
     return line.strip()
 
 
-def ask_fact(fact: Fact) -> str:
-    return ask(f"{fact.prompt} ({describe(fact.type)})")
+def answer_to(question: Question) -> Value:
+    """Ask until the answer fits."""
+    assert isinstance(question.wants, AnyValue)
+    while True:
+        try:
+            return question.read(ask(f"{question.prompt} ({describe(question.wants.type)})"))
+        except WordError as error:
+            complain(RulesError(Diagnostic(error.message, fix=error.fix)))
 
 
 def complain(error: RulesError) -> None:

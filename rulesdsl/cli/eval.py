@@ -7,8 +7,10 @@ from rulesdsl.base.source import Source
 from rulesdsl.cli import asking, options, output, running
 from rulesdsl.engine.program import Mode
 from rulesdsl.kernel.values import to_text
+from rulesdsl.play import position
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.policy import Script, read_choices
+from rulesdsl.play.start import start_expression
 from rulesdsl.project.revisions import open_project
 
 
@@ -37,16 +39,16 @@ def command(
         raise click.NoSuchOption(stray, ctx=click.get_current_context())
     project = open_project(book)
     found = asking.whole_situation(project.schema, None, project.scenario(scenario), settings)
-    program, frame = project.expression(project.program(Mode(traced=True)), Source("EXPR", expr), found.setup.units)
-    script, policy = Script(rolls, answers), read_choices(program, choose, choices == "random")
-    start = program.start(found.setup, limits)
-    run, used = running.run_through(program, start, frame, seed, script, policy, tells=explain and not as_json)
+    start = start_expression(project, project.program(Mode(traced=True)), Source("EXPR", expr), found.setup, limits)
+    script, policy = Script(rolls, answers), read_choices(start.program, choose, choices == "random")
+    run, used = running.run_through(start, seed, script, policy, tells=explain and not as_json)
     if as_json:
-        extras = {"refused": run.refused, "seed": used, "trace": run.trace if explain else None}
+        trace = list(position.trace(run.events())) if explain else None
+        extras = {"refused": run.refused, "seed": used, "trace": trace}
         output.emit({"value": run.result} | {key: value for key, value in extras.items() if value is not None})
     else:
         if explain:
-            output.tell(narrate(run.events(), program.schema))
+            output.tell(narrate(run.events(), project.schema))
         output.say(to_text(run.result) if run.refused is None else f"Refused: {run.refused}")
         if used is not None:
             click.echo(f"Seed: {used}", err=True)

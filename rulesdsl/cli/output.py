@@ -63,13 +63,6 @@ def tell_last(lines: Sequence[Line]) -> None:
     tell(lines[-_LAST_LINES:])
 
 
-def list_commands(commands: Sequence[tuple[str, str, str, str]]) -> None:
-    """Those of a prompt. Each is its short name (which may be empty), its name, its argument and a summary."""
-    usages = [f"{name} {argument}".strip() for _, name, argument, _ in commands]
-    for usage, (short, _, _, summary) in zip(usages, commands, strict=True):
-        print("", *filter(None, [short, styled(usage.ljust(max(map(len, usages))), bold=True), summary]), sep="  ")
-
-
 def diagnose(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> None:
     for diagnostic in diagnostics:
         print(render(diagnostic, in_colour(stream)), end="\n\n", file=stream)

@@ -9,7 +9,6 @@ import attrs
 from rulesdsl.analysis.balance.players import Bots
 from rulesdsl.analysis.balance.trials import Trial
 from rulesdsl.analysis.measure import Measure
-from rulesdsl.analysis.odds.query import Origin
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.shell import command_line
@@ -17,7 +16,7 @@ from rulesdsl.base.words import listing
 from rulesdsl.book.secrets.flow import follow_secrets
 from rulesdsl.book.types import EnumType, Plain, is_numeric, without_none
 from rulesdsl.cli.studies import Study
-from rulesdsl.engine.program import Mode
+from rulesdsl.engine.program import Mode, Start
 from rulesdsl.play.bots import BOTS, LOOKAHEAD
 from rulesdsl.play.lookahead import has_score
 from rulesdsl.play.seats import PERSON, read_seats
@@ -65,11 +64,11 @@ class Plan:
     def _trial(self, version: int, row: Sequence[str]) -> Trial:
         study = self.studies[version]
 
-        def trial(origin: Origin, first: Measure) -> Trial:
+        def trial(start: Start, first: Measure) -> Trial:
             measures = [first, *map(study.measure_of, self._of[1:])]
             if self.whole and study.signature.result is not Plain.NOTHING and not first.is_result:
                 measures.append(study.measure_of(None))
-            where = origin.program, origin.start.setup, origin.start.limits, origin.frame
+            where = start.program, start.base.setup, start.base.limits, start.frame
             return Trial(*where, tuple(measures), study.choices, self._bots[version], self.whole)
 
         return study.work_out(row, trial)

@@ -13,9 +13,10 @@ from rulesdsl.base.shell import command_line
 from rulesdsl.cli import options, output
 from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.dialogue import converse
-from rulesdsl.cli.playing.sitting import Quit, Sitting
+from rulesdsl.cli.playing.sitting import Sitting
+from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.formats import saves, saves_on_disk
-from rulesdsl.formats.saves_on_disk import Journal
+from rulesdsl.formats.saves_on_disk import SaveFile
 from rulesdsl.play import story
 from rulesdsl.play.archive import pack, save_stem
 from rulesdsl.play.bots import LOOKAHEAD
@@ -56,51 +57,51 @@ def command(
     terms = saves.Terms(None, settings, seed, table, {}, limits)
     if path and no_save:
         raise click.UsageError("give only one of --save and --no-save")
-    journal: Journal | None
+    save_file: SaveFile | None
     if saves_on_disk.is_save(book) or resuming:
         if terms != saves.Terms() or scenario or path or no_save:
             raise click.UsageError("a saved game keeps its own terms: only --bot and the dice can be changed")
-        game, journal = _resume(book if saves_on_disk.is_save(book) else _latest_save(Project(book)))
+        game, save_file = _resume(book if saves_on_disk.is_save(book) else _latest_save(Project(book)))
     else:
         project = Project(book)
         terms = attrs.evolve(
             terms, scenario=choose_scenario(project, scenario), bots=read_seats(project.schema, {}, bots)
         )
-        game, journal = _begin(project, terms, None if no_save else path or _new_name(project))
-    with contextlib.closing(journal) if journal else contextlib.nullcontext():
+        game, save_file = _begin(project, terms, None if no_save else path or _new_name(project))
+    with contextlib.closing(save_file) if save_file else contextlib.nullcontext():
         terms = game.stage.terms
         seats = read_seats(game.stage.program.schema, terms.bots, bots)
-        sitting = Sitting(game, seats, terms.table if own_dice is None else own_dice, journal)
-        _welcome(sitting, journal)
+        sitting = Sitting(game, seats, terms.table if own_dice is None else own_dice, save_file)
+        _welcome(sitting, save_file)
         try:
             converse(sitting)
         except Quit:
             pass
         finally:
-            if journal:
+            if save_file:
                 onward = (
-                    f"`{command_line('play', str(journal.path))}` goes on"
+                    f"`{command_line('play', str(save_file.path))}` goes on"
                     if game.waiting
-                    else f"`{command_line('replay', str(journal.path))}` shows it"
+                    else f"`{command_line('replay', str(save_file.path))}` shows it"
                 )
                 output.say(f"The game is saved: {onward}.", dim=True)
     return 2 if story.failure(game) else 0
 
 
-def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, Journal | None]:
+def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, SaveFile | None]:
     staged = stage(project, terms)
-    journal = saves_on_disk.create(path, saves.Header(terms, pack(project))) if path else None
+    save_file = saves_on_disk.create(path, saves.Header(terms, pack(project))) if path else None
     looking.introduce(staged)
-    return Game(staged, journal.add) if journal else Game(staged), journal
+    return Game(staged, save_file.add) if save_file else Game(staged), save_file
 
 
-def _resume(path: str) -> tuple[Game, Journal]:
-    game, journal, _, slips = reopen(path)
+def _resume(path: str) -> tuple[Game, SaveFile]:
+    game, save_file, _, slips = reopen(path)
     looking.introduce(game.stage)
     for slip in slips:
         output.say(story.slip_text(slip), fg="yellow")
     output.say("The game goes on where it stopped; `log` tells what has happened.")
-    return game, journal
+    return game, save_file
 
 
 def _new_name(project: Project) -> str:
@@ -114,7 +115,7 @@ def _latest_save(project: Project) -> str:
     return max(found, key=os.path.getmtime)
 
 
-def _welcome(sitting: Sitting, journal: Journal | None) -> None:
+def _welcome(sitting: Sitting, save_file: SaveFile | None) -> None:
     schema = sitting.game.stage.program.schema
     you = "you" if len(sitting.people) == 1 else "a person"
     seats = (
@@ -123,5 +124,5 @@ def _welcome(sitting: Sitting, journal: Journal | None) -> None:
     output.say("; ".join(seats))
     if LOOKAHEAD in sitting.bots.values() and not has_score(schema):
         output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
-    hints = [f"Saving to {journal.path}." if journal else "This game is not being saved."]
+    hints = [f"Saving to {save_file.path}." if save_file else "This game is not being saved."]
     output.say(" ".join(hints + ["Type help at any prompt."] * bool(sitting.people)), dim=True)

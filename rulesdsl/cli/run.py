@@ -9,6 +9,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.play import position
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.policy import Script, read_choices
+from rulesdsl.play.start import start_flowchart
 from rulesdsl.project.revisions import open_project
 
 
@@ -36,12 +37,13 @@ def command(
     found = asking.whole_situation(program.schema, signature, project.scenario(scenario), settings)
     script = Script(rolls, answers)
     policy = read_choices(program, choose, choices == "random", (project, signature.name))
-    start, frame = program.start(found.setup, limits), program.entry(signature.name, found.arguments)
-    run, used = running.run_through(program, start, frame, seed, script, policy, tells=not as_json)
+    start = start_flowchart(program, signature, found, limits)
+    run, used = running.run_through(start, seed, script, policy, tells=not as_json)
     if as_json:
         ending = {"result": run.result} | ({} if run.refused is None else {"refused": run.refused})
-        world = {"units": run.units, "state": run.state, "markers": position.map_markers(run.world)}
-        output.emit({**ending, **world, "seed": used, "trace": run.trace})
+        world = {"units": position.units(run.world), "state": position.state(run.world)}
+        trace = list(position.trace(run.events()))
+        output.emit({**ending, **world, "markers": position.map_markers(run.world), "seed": used, "trace": trace})
     else:
         output.tell(narrate(run.events(), program.schema))
         running.summarise(run, signature.result is not Plain.NOTHING, used)

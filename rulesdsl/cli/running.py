@@ -7,46 +7,46 @@ import attrs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.cli import asking, output
 from rulesdsl.engine import errors
+from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.events import Answered, Event
-from rulesdsl.engine.pauses import Decision, Draw, Fact, Frame, Roll, Selection
-from rulesdsl.engine.program import Program
-from rulesdsl.engine.worlds import Start
+from rulesdsl.engine.pauses import Decision, Draw, Fact, Roll, Selection
+from rulesdsl.engine.program import Start
 from rulesdsl.kernel.values import to_text
 from rulesdsl.play.narration import change_text, narrate
-from rulesdsl.play.policy import Choices, Script
-from rulesdsl.play.run import Mishap, Run
+from rulesdsl.play.policy import Choices, Script, finish
+from rulesdsl.play.question import question_for
+from rulesdsl.play.session import Session
 
 
 def run_through(
-    program: Program, start: Start, frame: Frame, seed: int | None, script: Script, choices: Choices, tells: bool
-) -> tuple[Run, int | None]:
+    start: Start, seed: int | None, script: Script, choices: Choices, tells: bool
+) -> tuple[Session, int | None]:
     """A finished run, and its seed if anything was left to that. Raises RulesError, and `tells` what led to it."""
-    run = None
+    seed = fresh_seed() if seed is None else seed
+    session = Session(start, seed)
     try:
-        run = Run(program, start, frame, seed)
-        _finish(run, script, choices)
+        _finish(session, script, choices)
     except errors.RunError as error:
-        events = [*(run.events() if run else ()), *(error.events if isinstance(error, Mishap) else ())]
         if tells:
-            output.tell_last(list(narrate(events, program.schema)))
-        raise with_seed(error, run.seed if run and _left_to_seed(events, script, choices) else None) from None
-    return run, run.seed if _left_to_seed(run.events(), script, choices) else None
+            output.tell_last(list(narrate(session.events(), start.program.schema)))
+        raise with_seed(error, seed if _left_to_seed(session.events(), script, choices) else None) from None
+    return session, seed if _left_to_seed(session.events(), script, choices) else None
 
 
-def _finish(run: Run, script: Script, choices: Choices) -> None:
-    run.finish(script, choices)
-    while isinstance(fact := run.waiting, Fact):
+def _finish(session: Session, script: Script, choices: Choices) -> None:
+    finish(session, script, choices)
+    while isinstance(fact := session.waiting, Fact):
         if not asking.at_terminal():
-            raise run.machine.error(errors.unanswered(fact))
-        try:
-            run.answer(asking.ask_fact(fact))
-        except errors.RunError:
-            raise
-        except RulesError as error:
-            asking.complain(error)
-        run.finish(script, choices)
-    if run.refused is None and (leftover := script.leftover()):
-        raise errors.located(leftover, [step] if (step := run.last_step()) else [])
+            raise session.machine.error(errors.unanswered(fact))
+        session.answer(asking.answer_to(question_for(fact, session.world)))
+        finish(session, script, choices)
+    check_all_used(session, script)
+
+
+def check_all_used(session: Session, script: Script) -> None:
+    """Raises RunError if a run has come to its end with rolls or answers left over."""
+    if session.refused is None and (leftover := script.leftover()):
+        raise errors.located(leftover, [step] if (step := session.last_step()) else [])
 
 
 def _left_to_seed(events: Iterable[Event], script: Script, choices: Choices) -> bool:
@@ -64,17 +64,17 @@ def with_seed(error: RulesError, seed: int | None) -> RulesError:
     return RulesError(*(attrs.evolve(fault, notes=(*fault.notes, note)) for fault in error.diagnostics))
 
 
-def summarise(run: Run, has_result: bool, seed: int | None) -> None:
+def summarise(session: Session, has_result: bool, seed: int | None) -> None:
     output.say()
-    if run.refused is not None:
-        output.say(f"Refused: {run.refused}", fg="red", bold=True)
+    if session.refused is not None:
+        output.say(f"Refused: {session.refused}", fg="red", bold=True)
     elif has_result:
-        output.say(f"Result: {to_text(run.result)}", bold=True)
-    list_changes(run, seed)
+        output.say(f"Result: {to_text(session.result)}", bold=True)
+    list_changes(session, seed)
 
 
-def list_changes(run: Run, seed: int | None) -> None:
-    changes = [change_text(*change) for change in run.changes()]
+def list_changes(session: Session, seed: int | None) -> None:
+    changes = [change_text(*change) for change in session.changes()]
     output.say("What changed:" if changes else "Nothing changed.", bold=bool(changes))
     for change in changes:
         output.say(f"  {change}")

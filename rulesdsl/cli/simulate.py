@@ -183,7 +183,7 @@ def _show(plan: Plan, seed: int, number: int) -> int:
     for version, trial in enumerate(plan.trials(())):
         if len(plan.books) > 1:
             output.say(f"Under {plan.books[version]}:", bold=True)
-        finish = trial.play(seed, number, world := TracedWorld(trial.start))
+        finish = trial.play(seed, number, world := TracedWorld(trial.base))
         lines = list(narrate(world.trace, trial.program.schema))
         (output.tell_last if isinstance(finish, Failed) and finish.endless else output.tell)(lines)
         if isinstance(finish, Failed):

@@ -5,10 +5,10 @@ import click
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.cli import options, output
+from rulesdsl.cli.repl.console import open_console
 from rulesdsl.cli.stepper.breaks import Breaks
-from rulesdsl.cli.stepper.console import open_console
 from rulesdsl.cli.stepper.dialogue import converse
-from rulesdsl.cli.stepper.session import EVERY_STEP, NO_STEP, Plan, Session, Stop
+from rulesdsl.cli.stepper.stepper import EVERY_STEP, NO_STEP, Bookmark, Plan, Stepper
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.policy import Script, read_choices
@@ -62,12 +62,12 @@ def command(
         seed=fresh_seed() if seed is None else seed,
         assumes=not (console.person or table),
     )
-    first = Stop(
+    first = Bookmark(
         signature=signature, words=settings, script=Script(rolls, answers), pace=NO_STEP if stops else EVERY_STEP
     )
-    session = Session(plan, breaks, first)
-    session.situation()  # so that a word at fault is reported before anything else is printed
+    stepper = Stepper(plan, breaks, first)
+    stepper.situation()  # so that a word at fault is reported before anything else is printed
     layer = program.schema.layers[-1]
     title = " ".join(filter(None, [layer.about.title or layer.name, layer.version]))
     output.say(title + ". Type help at any prompt." * console.person, dim=True)
-    return converse(session, console)
+    return converse(stepper, console)

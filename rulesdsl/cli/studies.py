@@ -11,16 +11,15 @@ import click
 
 from rulesdsl.analysis.inquiries import Inquiry
 from rulesdsl.analysis.measure import Measure
-from rulesdsl.analysis.odds.query import Origin
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output
-from rulesdsl.engine.program import Mode
+from rulesdsl.engine.program import Mode, Start
 from rulesdsl.formats.words import describe
 from rulesdsl.kernel.values import Home
-from rulesdsl.play.situations import lacking
+from rulesdsl.play.start import lacking
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
 from rulesdsl.project.revisions import open_project
 from rulesdsl.render.bars import bars
@@ -102,10 +101,10 @@ class Study(Inquiry):
     def in_words(self) -> bool:
         return not (self.as_json or self.as_csv or self._as_svg)
 
-    def work_out(self, row: Sequence[str], work: Callable[[Origin, Measure], Result]) -> Result:
+    def work_out(self, row: Sequence[str], work: Callable[[Start, Measure], Result]) -> Result:
         while True:
             try:
-                return work(self._origin(row), self.measure)
+                return work(self._start(row), self.measure)
             except RulesError as error:
                 self.recover(row, error)
 
@@ -117,7 +116,7 @@ class Study(Inquiry):
             raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
         self._ask(row, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")
 
-    def _origin(self, row: Sequence[str]) -> Origin:
+    def _start(self, row: Sequence[str]) -> Start:
         while (found := self.situation(row)).missing:
             if not asking.at_terminal():
                 raise lacking(found.missing)
@@ -125,7 +124,7 @@ class Study(Inquiry):
             self._ask(row, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
         posed = self.pose(row, found)
         self.measure, self.measure_of = posed.measure, posed.measure_of
-        return posed.origin
+        return posed.start
 
     def _ask(self, row: Sequence[str], name: str, prompt: str) -> None:
         while True:

@@ -23,11 +23,11 @@ _LONGEST_CHAIN = 12
 
 
 class RunError(RulesError):
-    """`over_budget` tells a limit that was reached from a fault in the rules."""
+    """`limit` names the one that was reached, if the error is that and no fault in the rules."""
 
-    def __init__(self, diagnostic: Diagnostic, over_budget: bool = False, dead_end: bool = False) -> None:
+    def __init__(self, diagnostic: Diagnostic, limit: str | None = None, dead_end: bool = False) -> None:
         super().__init__(diagnostic)
-        self.over_budget = over_budget
+        self.limit = limit
         self.dead_end = dead_end
 
 
@@ -76,7 +76,7 @@ def explain(error: BaseException, program: Program, world: RunWorld, frame: Fram
     inner = raised_at(error)
     outer = callers(program, frame[1] if inner and frame else frame)
     fault = as_fault(error, world)
-    if isinstance(fault, NeedsMap) and world.start.table and inner:
+    if isinstance(fault, NeedsMap) and world.base.table and inner:
         fix = f'give `{inner[0].routine}`, or a define that calls it, an `asks "…"` question; or use `--scenario`'
         fault = Fault(f"{fault.message}, and `{inner[0].routine}` has no `asks` to put to the player instead", fix)
     return located(fault, [*inner, *outer])
@@ -85,8 +85,9 @@ def explain(error: BaseException, program: Program, world: RunWorld, frame: Fram
 def located(fault: Fault, chain: Iterable[Site]) -> RunError:
     """`chain` runs from the place of the fault out to the first flowchart."""
     groups = [list(group) for _, group in itertools.groupby(chain, key=lambda site: site.name)]
+    limit = fault.limit if isinstance(fault, OverBudget) else None
     if not groups:
-        return RunError(Diagnostic(fault.message, fix=fault.fix), isinstance(fault, OverBudget))
+        return RunError(Diagnostic(fault.message, fix=fault.fix), limit)
     place = groups[0][0]
     notes = [_link(group, first=group is groups[0]) for group in groups if group[0].name]
     if len(notes) > _LONGEST_CHAIN:
@@ -96,7 +97,7 @@ def located(fault: Fault, chain: Iterable[Site]) -> RunError:
     diagnostic = Diagnostic(
         fault.message + where, place.span, notes=tuple(notes), fix=fault.fix, within=str(place.about)
     )
-    return RunError(diagnostic, isinstance(fault, OverBudget), isinstance(fault, DeadEnd))
+    return RunError(diagnostic, limit, isinstance(fault, DeadEnd))
 
 
 def _link(group: list[Site], first: bool) -> str:

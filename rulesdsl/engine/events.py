@@ -38,6 +38,7 @@ class Answered:
     pause: Roll | Draw | Choice | Manual | Fact
     answer: Value
     forced: bool = False
+    assumed: bool = False  # a fact's usual answer was taken without asking
 
 
 @attrs.frozen

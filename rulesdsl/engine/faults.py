@@ -27,7 +27,7 @@ class OverBudget(Fault):
     """A limit was reached. Unlike other faults, this says nothing certain about the rules."""
 
     def __init__(self, limit: str, limits: Limits, what: str, hint: str) -> None:
-        allowed = getattr(limits, limit)
+        self.limit, allowed = limit, getattr(limits, limit)
         super().__init__(
             what.format(f"{allowed:,}"), f"{hint}; if the rule really needs more, use `--limit {limit}={allowed * 10}`"
         )

@@ -65,7 +65,7 @@ def forced_answer(pause: Any) -> tuple[Value] | None:
 def call(program: Program, world: RunWorld, function: Callable[..., Any], *arguments: Any) -> Any:
     """Run pure code on a budget of its own, leaving no trace. Anything that stops it is a RunError."""
     fuel, mark = world.fuel, world.mark()
-    world.fuel = world.start.limits.work
+    world.fuel = world.base.limits.work
     try:
         return function(world, *arguments)
     except errors.STOPS as error:
@@ -104,7 +104,7 @@ class Machine:
         `decide` as well, the decisions. Each is counted, as by `count_pause`.
         """
         blocks, world, traced = self.program.blocks, self.world, self.traced
-        limits, frame, value, mark = world.start.limits, self.frame, self.value, 0
+        limits, frame, value, mark = world.base.limits, self.frame, self.value, 0
         work = limits.work
         while True:
             try:
@@ -168,7 +168,7 @@ class Machine:
         """Supply a valid answer to the pause that `advance` returned; for a Roll, the faces."""
         if isinstance(pause, AtStep | FromExample):
             return
-        self.world.fuel = self.world.start.limits.work
+        self.world.fuel = self.world.base.limits.work
         self._resume(pause, answer, False)
 
     def _resume(self, pause: Any, answer: Any, forced: bool) -> None:
@@ -182,14 +182,14 @@ class Machine:
 
     def count_pause(self) -> None:
         """For a driver with nobody watching, before each answer: stop a game that would never end."""
-        limits = self.world.start.limits
+        limits = self.world.base.limits
         self.pauses += 1 + (limits.work - self.world.fuel) // _WORK_PER_PAUSE
         if self.pauses > limits.pauses:
             raise self._endless()
 
     def _endless(self) -> errors.RunError:
         what = "the run has not ended after {} rolls and decisions, or the work of that many"
-        return self.error(OverBudget("pauses", self.world.start.limits, what, "look for a loop that never ends"))
+        return self.error(OverBudget("pauses", self.world.base.limits, what, "look for a loop that never ends"))
 
     def chain(self) -> list[Site]:
         """Where the run stands, from the innermost flowchart out."""

@@ -184,5 +184,6 @@ class Ended:
 
 Choice: TypeAlias = Decision | Selection | Entry
 FromExample: TypeAlias = Script | Expectation | Forecast | Attempt | Odds
-Pause: TypeAlias = Roll | Draw | Choice | Manual | Fact | AtStep | FromExample
+Request: TypeAlias = Roll | Draw | Choice | Manual | Fact  # what has an answer
+Pause: TypeAlias = Request | AtStep | FromExample
 Ending: TypeAlias = Ended | Refusal

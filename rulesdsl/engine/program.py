@@ -12,7 +12,7 @@ from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Type
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import RunWorld, Start, TracedWorld
+from rulesdsl.engine.worlds import BaseWorld, RunWorld, TracedWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Deed, Value
 from rulesdsl.kernel.world import ABSENT
@@ -87,14 +87,18 @@ class Program:
         self.blocks: dict[int, BlockCode] = {number: self.names[block_name(number)] for number in compiled.blocks}
         self._starts = {slot: self.names[name] for slot, name in compiled.starts.items()}
 
-    def start(self, setup: Setup, limits: Limits | None = None) -> Start:
+    def base_world(self, setup: Setup, limits: Limits | None = None) -> BaseWorld:
         limits = limits or Limits()
         # Defines are Python functions, and our own limit on depth must be the one that is met.
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _PYTHON_FRAMES_PER_CALL * limits.depth))
-        return Start(self.schema, self._starts, setup, limits, self.compiled.mode.table)
+        return BaseWorld(self.schema, self._starts, setup, limits, self.compiled.mode.table)
 
-    def world(self, start: Start) -> RunWorld:
-        world = TracedWorld(start) if self.compiled.mode.traced else RunWorld(start)
+    def start(self, name: str, given: Mapping[str, Value], setup: Setup, limits: Limits | None = None) -> "Start":
+        """Of a flowchart, sequence or action."""
+        return Start(self, self.base_world(setup, limits), self.entry(name, given))
+
+    def world(self, base: BaseWorld) -> RunWorld:
+        world = TracedWorld(base) if self.compiled.mode.traced else RunWorld(base)
         if self.compiled.mode.covered:
             world.reached = set()
         return world
@@ -122,3 +126,12 @@ class Program:
         """The author's locals in a frame. Only a traced program keeps those that it no longer needs."""
         pairs = zip(self.infos[frame[0]].locals, frame[2:], strict=True)
         return {local[0]: (local[1], value) for local, value in pairs if local and value is not ABSENT}
+
+
+@attrs.frozen(eq=False)
+class Start:
+    """All that a run starts from. Any number of runs can share one."""
+
+    program: Program
+    base: BaseWorld
+    frame: Frame

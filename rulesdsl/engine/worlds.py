@@ -23,7 +23,7 @@ _BOOKKEEPING = (Home.KERNEL, Home.FACT)
 _FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
 
 
-class Start(dict[Cell, Any]):
+class BaseWorld(dict[Cell, Any]):
     """The base of every world of one situation: the setup, with declared starts filled in as they are first read.
 
     At the `table` nothing is assumed: what the setup leaves out is Unsupplied, so that the player is asked for it.
@@ -113,22 +113,22 @@ class Start(dict[Cell, Any]):
 
 
 class RunWorld(World):
-    __slots__ = ("at", "depth", "fuel", "reached", "start")
+    __slots__ = ("at", "base", "depth", "fuel", "reached")
 
     at: Site  # of the write in progress, in a traced program
     reached: set[Site]  # set by whoever runs a program that was lowered for coverage
 
-    def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
-        self.beneath = start if beneath is None else beneath
-        self.board = start.setup.board
-        self.start = start
-        self.fuel = start.limits.work
+    def __init__(self, base: BaseWorld, beneath: Mapping[Cell, Any] | None = None) -> None:
+        self.beneath = base if beneath is None else beneath
+        self.board = base.setup.board
+        self.base = base
+        self.fuel = base.limits.work
         self.depth = 0  # of recursive defines; the machine counts flowcharts
-        if beneath is None and len(start) <= _FEW_CELLS:
-            self.update(start)
+        if beneath is None and len(base) <= _FEW_CELLS:
+            self.update(base)
 
     def fork(self) -> Self:
-        twin = type(self)(self.start, self.beneath)
+        twin = type(self)(self.base, self.beneath)
         twin.update(self)
         twin.fuel = self.fuel
         return twin
@@ -140,7 +140,7 @@ class RunWorld(World):
 
     def exhausted(self) -> NoReturn:
         what = "the rules did more than {} units of work without a roll or a decision"
-        raise OverBudget("work", self.start.limits, what, "look for a loop that never ends")
+        raise OverBudget("work", self.base.limits, what, "look for a loop that never ends")
 
     def record(self, event: Event) -> None:
         """Only a traced world keeps events."""
@@ -163,8 +163,8 @@ class TracedWorld(RunWorld):
 
     __slots__ = ("trace",)
 
-    def __init__(self, start: Start, beneath: Mapping[Cell, Any] | None = None) -> None:
-        super().__init__(start, start if beneath is None else beneath)  # so it holds only what this run has touched
+    def __init__(self, base: BaseWorld, beneath: Mapping[Cell, Any] | None = None) -> None:
+        super().__init__(base, base if beneath is None else beneath)  # so it holds only what this run has touched
         self.at = NOWHERE
         self.trace: list[Event] = []
 

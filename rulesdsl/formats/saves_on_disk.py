@@ -38,7 +38,7 @@ def unused_name(folder: str, stem: str) -> str:
     return os.path.normpath(next(name for name in names if not os.path.lexists(name)))
 
 
-class Journal:
+class SaveFile:
     """A save that is open for more entries. Each reaches the operating system before `add` returns."""
 
     def __init__(self, path: str, file: io.FileIO, torn_at: int | None = None) -> None:
@@ -68,7 +68,7 @@ class Journal:
         self._file.close()
 
 
-def create(path: str, header: saves.Header) -> Journal:
+def create(path: str, header: saves.Header) -> SaveFile:
     """Raises RulesError."""
     if os.path.lexists(path):
         resume = command_line("play", str(path))
@@ -77,19 +77,19 @@ def create(path: str, header: saves.Header) -> Journal:
     with _writing(path):
         file = io.FileIO(path, "x")
     _claim(path, file)
-    journal = Journal(path, file)
-    journal.write(saves.header_line(header))
-    return journal
+    save_file = SaveFile(path, file)
+    save_file.write(saves.header_line(header))
+    return save_file
 
 
-def reopen(path: str) -> tuple[saves.Save, Journal]:
+def reopen(path: str) -> tuple[saves.Save, SaveFile]:
     """The file stays as it is until something is added. Raises RulesError."""
     with contextlib.ExitStack() as unless_read:
         file = unless_read.enter_context(_opened(path, "r+"))
         _claim(path, file)
         save = _parsed(path, file)
         unless_read.pop_all()
-    return save, Journal(path, file, save.size)
+    return save, SaveFile(path, file, save.size)
 
 
 def _opened(path: str, mode: str) -> io.FileIO:

@@ -2,26 +2,25 @@
 
 import collections
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from fractions import Fraction
 
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.words import counted, did_you_mean, listing
 from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
-from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, describe, read_value, split
-from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.values import Deed, Passage, Value, to_text
 from rulesdsl.kernel.world import KIND
-
-Question = Roll | Draw | Decision | Selection | Entry | Manual | Fact
 
 _MOST_SUMS = 2_000_000
 
 
 def units_of(world: RunWorld) -> dict[str, str]:
     """Each unit's kind, by id, removed ones too."""
-    return {**world.start.setup.units, **{unit: world[KIND, unit] for unit in world.created()}}
+    return {**world.base.setup.units, **{unit: world[KIND, unit] for unit in world.created()}}
 
 
 def option_word(option: Value) -> str:
@@ -29,7 +28,16 @@ def option_word(option: Value) -> str:
     return ("yes" if option else "no") if isinstance(option, bool) else to_text(option)
 
 
-def read_answer(pause: Question, text: str, world: RunWorld) -> Value:
+def as_words(value: object, rename: Callable[[str], str] = str) -> str:
+    """A Python value as a player would type it, so that one reader checks both. `rename` is given each name in it."""
+    if value is None or isinstance(value, int | Fraction | Deed | Passage):
+        return to_text(value)
+    if isinstance(value, list | tuple):
+        return f"[{','.join(as_words(each, rename) for each in value)}]"
+    return rename(str(value))
+
+
+def read_answer(pause: Request, text: str, world: RunWorld) -> Value:
     """Raises WordError, whose message is a whole sentence."""
     match pause:
         case Roll():
@@ -46,10 +54,10 @@ def read_answer(pause: Question, text: str, world: RunWorld) -> Value:
         case Manual(type=Plain.NOTHING):
             return None
     units = units_of(world)
-    if isinstance(pause, Fact) and world.start.table and (kind := kind_named(pause.type)):
+    if isinstance(pause, Fact) and world.base.table and (kind := kind_named(pause.type)):
         units = dict.fromkeys(names_in(text), kind) | units
     try:
-        return read_value(text, pause.type, world.start.schema, world.board, units)
+        return read_value(text, pause.type, world.base.schema, world.board, units)
     except WordError as error:
         raise WordError(f"the answer {error.message}", error.fix) from None
 
@@ -128,7 +136,7 @@ def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, w
     if None in options and text.strip().casefold() in ("no", "n") and without_none(type_) is not Plain.BOOL:
         return None
     try:
-        value = read_value(text, type_, world.start.schema, world.board, units_of(world))
+        value = read_value(text, type_, world.base.schema, world.board, units_of(world))
         if value in options:
             return value
     except WordError:

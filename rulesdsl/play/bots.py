@@ -45,7 +45,7 @@ def bot_answer(game: Game, kind: str) -> Value:
     assert isinstance(pause, Decision | Selection | Entry)
     sides = game.stage.program.schema.sides.members
     made = game.chosen[pause.side]
-    dice = game.dice(-1 - made * len(sides) - sides.index(str(pause.side)))  # the game's own streams count upward
+    dice = game.stream(-1 - made * len(sides) - sides.index(str(pause.side)))  # the game's own streams count upward
     try:
         return BOTS[kind](game, pause, dice)
     except Fault as fault:

@@ -14,7 +14,7 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Routine, Step
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import Plain, Type
-from rulesdsl.engine.worlds import Start
+from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell
 from rulesdsl.kernel.world import ABSENT, HEX
@@ -22,14 +22,14 @@ from rulesdsl.play.calls import Calls, map_uses, named_in
 from rulesdsl.project.project import GAME
 
 
-def off_the_map(start: Start) -> Setup:
+def off_the_map(base: BaseWorld) -> Setup:
     """A scenario without its map. State and fields begin as they are declared, since this is the game's beginning."""
-    schema, setup = start.schema, start.setup
+    schema, setup = base.schema, base.setup
     cells: list[Cell] = [
         (slot.key, member) for slot in schema.states.values() for member in (slot.per.members if slot.per else [None])
     ]
     cells += [(slot.key, unit) for unit, kind in setup.units.items() for slot in schema.kinds[kind].slots.values()]
-    starts = {cell: value for cell in cells if (value := start.declared_start(cell)) is not ABSENT}
+    starts = {cell: value for cell in cells if (value := base.declared_start(cell)) is not ABSENT}
     kept = {cell: value for cell, value in (starts | dict(setup.cells)).items() if cell[0] != HEX}
     return attrs.evolve(setup, board=None, cells=kept)
 

@@ -1,14 +1,12 @@
-"""A whole game: one machine, the moments at which it has waited, and the journal that they make.
+"""A whole game: a session with checkpoints, standing answers, corrections, and dice that an undo cannot change.
 
-Every change goes through one move, which makes one moment and hands its entries to the journal before anybody is
-shown the outcome. A run-time error is a moment like any other, so it is saved, replayed and undone in the same way.
 A game knows everything; only `views` decides who is shown what.
 """
 
 import collections
 import secrets
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Self
 
 import attrs
 
@@ -17,109 +15,103 @@ from rulesdsl.base.source import Span
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError, located
-from rulesdsl.engine.events import Answered, Changed, Event, Said
+from rulesdsl.engine.events import Changed, Said
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Choice, Decision, Draw, Ended, Fact, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import (
+    AtStep,
+    Choice,
+    Decision,
+    Draw,
+    Ended,
+    Fact,
+    Frame,
+    Manual,
+    Refusal,
+    Request,
+    Roll,
+    Selection,
+)
 from rulesdsl.engine.program import Program
+from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value, to_json
 from rulesdsl.play import named, standing
-from rulesdsl.play.answers import Question, chance_answer, enrol_named
-from rulesdsl.play.moments import Moment, Place, Stop, TakenBack, occasions
+from rulesdsl.play.answers import chance_answer
+from rulesdsl.play.journal import Journal, Recorder
+from rulesdsl.play.moments import GameState, Moment, Stop, TakenBack
+from rulesdsl.play.session import Session
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.standing import Standing
 from rulesdsl.project.project import GAME
-
-Recorder: TypeAlias = Callable[[Sequence[saves.Entry | saves.Undone]], None]
 
 _REASKED = (Decision, Selection, Draw, Fact)  # what an edit may change
 _CHECKPOINT_WORK = 200  # so that phases which loop without a pause soon run out of budget
 
 
-class Game:
+class Game(Session):
     """Mutable."""
+
+    journal: Journal
 
     def __init__(self, stage: Stage, record: Recorder = lambda entries: None) -> None:
         self.stage = stage
-        self.record = record
-        self.world = TracedWorld(stage.start)
-        self.machine = Machine(stage.program, self.world, stage.frame, discreet=True)
-        self.moments: list[Moment] = []
-        self.lengths: list[int] = []  # of the journal at each moment, in entries that are in force
         self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
-        self._asked = collections.defaultdict[Span | None, list[tuple[int, str | None]]](list)  # when, and of whom
+        self._asked: dict[Span | None, list[tuple[int, str | None]]] = {}  # when, and of whom
         self._thrown: dict[Hashable, saves.Rolled | saves.Drawn] = {}  # and then taken back, by occasion
-        self._arrive(None, Moment(None, (), (), Ended(None), Place(stage.frame)))
+        super().__init__(stage, journal=Journal(record), discreet=True)
 
     @property
-    def now(self) -> Moment:
-        return self.moments[-1]
-
-    @property
-    def waiting(self) -> Question | None:
-        stop = self.now.stop
-        return None if isinstance(stop, Ended | Refusal | RunError) else stop
-
-    @property
-    def audience(self) -> str | None:
-        """The side of the `secret` block that the game is in."""
-        side: str | None = self.world[AUDIENCE]
-        return side
-
-    def events(self) -> Iterator[Event]:
-        return (event for moment in self.moments for event in moment.events)
+    def waiting(self) -> Request | None:
+        pause = super().waiting
+        assert not isinstance(pause, AtStep)
+        return pause
 
     def deciders(self) -> dict[Span | None, str | None]:
         """For each choice in the rules, the side to which it was last put before the present moment."""
         now = len(self.moments) - 1
         return {span: side for span, times in self._asked.items() for index, side in times[-2:] if index != now}
 
-    def dice(self, stream: int) -> Dice:
+    def stream(self, number: int) -> Dice:
         """With no seed there is nothing, in the save or in memory, from which a later roll could be worked out."""
         seed = self.stage.terms.seed
-        return Dice(secrets.randbits(128)) if seed is None else Dice.seeded(seed, stream)
+        return Dice(secrets.randbits(128)) if seed is None else Dice.seeded(seed, number)
 
-    def throw(self) -> None:
-        """Make the roll or draw that the game waits for. Secret throws do not move the public dice on."""
-        pause, sides = self.waiting, (None, *self.stage.program.schema.sides.members)
-        assert isinstance(pause, Roll | Draw)
-        stream = self.now.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
-        self.answer(next(self._thrown_before(pause), chance_answer(pause, self.dice(stream))))
+    def chance(self, pause: Roll | Draw) -> Value:
+        """Each throw has a stream of its own, so that secret ones do not move the public dice on."""
+        sides = (None, *self.stage.program.schema.sides.members)
+        number = self.now.game.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
+        return next(self._thrown_before(pause), chance_answer(pause, self.stream(number)))
 
     def _thrown_before(self, pause: Roll | Draw) -> Iterator[Value]:
         """What came up before an undo comes up again."""
-        match self._thrown and self._thrown.get([*occasions(self.moments)][-1]), pause:
+        match self._thrown and self._thrown.get([*_occasions(self.moments)][-1]), pause:
             case saves.Rolled(faces=faces), Roll() if len(faces) == pause.count and set(faces) <= set(pause.faces):
                 yield tuple(faces)
             case saves.Drawn(item=item), Draw():
                 yield from (each for each in pause.items if to_json(each) == item)
 
     def answer(self, answer: Value, by_standing: bool = False) -> None:
-        """Go on with an answer that is known to be valid."""
-        pause, before = self.waiting, self.now
+        pause, game = self.waiting, self.now.game
         assert pause is not None
         if isinstance(pause, Roll | Draw):
-            throws = {**before.throws, self.audience: before.throws.get(self.audience, 0) + 1}
-            before = attrs.evolve(before, throws=throws)
+            game = attrs.evolve(game, throws={**game.throws, self.audience: game.throws.get(self.audience, 0) + 1})
         elif isinstance(pause, Manual):  # whatever the players did by hand may have made their answers false
             named.forget_facts(self.world, charts=False)
             named.forget_places(self.world)
-        elif isinstance(pause, Fact):
-            enrol_named(self.world, pause, answer)
-        self.machine.answer(pause, answer)
-        self._arrive(entry_for(pause, answer, by_standing=by_standing), before)
+        self._tell_machine(pause, answer)
+        self._arrive(self.journal.entry_for(pause, answer, by_standing=by_standing), game)
 
     def edit(self, words: Sequence[str], editor: named.Editor | None = None) -> None:
         """Correct the position, as far as the `editor` sees it. Raises RulesError, and then changes nothing."""
-        pause, place = self.waiting, self.now.place
+        pause, registers = self.waiting, self.now.registers
         if pause is None:
             raise RulesError(Diagnostic("the game is over, so it cannot be edited", fix="`undo` first"))
         self._correct(named.read_correction(self.world, words, None, editor), True)
-        if isinstance(pause, Decision | Selection | Draw) and place.asked_from:
-            self._go_to(Place(place.asked_from, None, place.depth))  # its options are worked out again
-        self._arrive(saves.Edited(tuple(words)), self.now, None if isinstance(pause, _REASKED) else pause)
+        if isinstance(pause, Decision | Selection | Draw) and registers.asked_from:
+            self._enter(registers.asked_from, registers.depth)  # its options are worked out again
+        self._arrive(saves.Edited(tuple(words)), self.now.game, None if isinstance(pause, _REASKED) else pause)
 
     def run_aside(self, flowchart: str, words: Sequence[str], editor: named.Editor | None = None) -> None:
         """Run a flowchart, then come back to the manual step. Raises RulesError, and then changes nothing."""
@@ -129,56 +121,56 @@ class Game:
         signature = self.stage.project.flowchart(flowchart)
         correction = named.read_correction(self.world, words, signature, editor)
         self._correct(correction, len(words) > len(correction.arguments) or bool(correction.cells or correction.given))
-        self._go_to(Place(self.stage.program.entry(signature.name, correction.arguments), None, now.place.depth + 1))
-        waiting = attrs.evolve(now, suspended=(*now.suspended, (now.place, pause)))
-        self._arrive(saves.Aside(signature.name, tuple(words)), waiting)
+        self._enter(self.stage.program.entry(signature.name, correction.arguments), now.registers.depth + 1)
+        game = attrs.evolve(now.game, suspended=(*now.game.suspended, (now.registers, pause)))
+        self._arrive(saves.Aside(signature.name, tuple(words)), game)
 
     def always(self, answer: Value, until: str | None) -> None:
         """Have this decision answered so from now on. `until` is one of `standing.scopes`."""
-        pause = self.waiting
+        pause, game = self.waiting, self.now.game
         assert isinstance(pause, Decision | Selection)
-        kept = (*self.now.standing, Standing(pause.site, pause.side, pause.type, pause.prompt, answer, until))
-        self._arrive(
-            saves.Always(pause.site.name, to_json(answer), until), attrs.evolve(self.now, standing=kept), pause
-        )
+        kept = (*game.standing, Standing(pause.site, pause.side, pause.type, pause.prompt, answer, until))
+        self._arrive(saves.Always(pause.site.name, to_json(answer), until), attrs.evolve(game, standing=kept), pause)
 
     def lift(self, side: str | None, step: str | None) -> None:
-        kept = tuple(each for each in self.now.standing if each.side != side or step not in (None, each.site.name))
-        self._arrive(saves.Lifted(side, step), attrs.evolve(self.now, standing=kept), self.now.stop)
+        game = self.now.game
+        kept = tuple(each for each in game.standing if each.side != side or step not in (None, each.site.name))
+        self._arrive(saves.Lifted(side, step), attrs.evolve(game, standing=kept), self.now.stop)
 
     def go_back(self, index: int, agreed: bool = False) -> None:
-        """Return to an earlier moment, which may not lie before a jump to a checkpoint."""
-        self.record([saves.Undone(self.lengths[-1] - self.lengths[index], agreed)])
-        dropped = tuple(self.moments[index + 1 :])
-        for occasion, moment in zip([*occasions(self.moments)][index:], dropped, strict=False):
+        """The moment may not lie before a jump to a checkpoint. The log and the dice remember what is taken back."""
+        dropped, occasions = tuple(self.moments[index + 1 :]), [*_occasions(self.moments)][index:]
+        super().go_back(index, agreed)
+        for occasion, moment in zip(occasions, dropped, strict=False):
             if isinstance(moment.move, saves.Rolled | saves.Drawn):
                 self._thrown[occasion] = moment.move
+            elif isinstance(moment.move, saves.Chosen):
+                self.chosen[moment.move.side] -= 1
+            if isinstance(moment.stop, Choice):
+                self._asked[moment.stop.site.span].pop()
         earlier = (
             attrs.evolve(each, lead=dropped[:count] + each.lead)
             for count, moment in enumerate(dropped, 1)
             for each in moment.taken_back
         )
-        taken_back = (*self.moments[index].taken_back, *earlier, TakenBack(dropped, agreed))
-        self.moments[index] = attrs.evolve(self.moments[index], taken_back=taken_back)
-        for moment in reversed(dropped):
-            if isinstance(moment.move, saves.Chosen):
-                self.chosen[moment.move.side] -= 1
-            if isinstance(moment.stop, Choice):
-                self._asked[moment.stop.site.span].pop()
-            for event in reversed(moment.events):
-                if isinstance(event, Changed):
-                    self.world.revert(event)
-        del self.moments[index + 1 :], self.lengths[index + 1 :]
-        self._go_to(self.now.place)
+        self.moments[-1] = attrs.evolve(
+            self.now, taken_back=(*self.now.taken_back, *earlier, TakenBack(dropped, agreed))
+        )
+
+    def fork(self) -> Self:
+        twin = super().fork()
+        twin.chosen, twin._thrown = self.chosen.copy(), dict(self._thrown)
+        twin._asked = {span: [*times] for span, times in self._asked.items()}
+        return twin
 
     def jump_to(self, checkpoint: saves.Checkpoint) -> None:
         """Go on from a checkpoint, whatever came before. Raises WordError, and then changes nothing."""
-        world = TracedWorld(self.stage.start)
+        world = TracedWorld(self.stage.base)
         frame = named.restore(self.stage.program, world, GAME, checkpoint)
         world.trace = [attrs.evolve(event, quiet=True) for event in world.trace if isinstance(event, Changed)]
         world.trace.insert(0, Changed(NOWHERE, AUDIENCE, self.audience, None, True))
         self.world, self.machine = world, Machine(self.stage.program, world, frame, discreet=True)
-        self._arrive(None, attrs.evolve(self.now, suspended=(), standing=()))
+        self._arrive(None, GameState(throws=self.now.game.throws))
 
     def _correct(self, correction: named.Correction, is_told: bool) -> None:
         """It is told even if it changes nothing, since that it does not may be a secret."""
@@ -187,66 +179,57 @@ class Game:
             self.world.record(Said(NOWHERE, "The position is corrected by hand.", None))
         correction.apply(self.world)
 
-    def _go_to(self, place: Place) -> None:
-        machine = self.machine
-        machine.frame, machine.value, machine.depth, machine.asked_from = attrs.astuple(place, recurse=False)
-        self.world.fuel, self.world.depth = self.stage.terms.limits.work, 0
+    def _enter(self, frame: Frame, depth: int) -> None:
+        fuel = self.stage.terms.limits.work
+        self._go_to(self.now.registers._replace(frame=frame, value=None, depth=depth, asked_from=None, fuel=fuel))
 
-    def _arrive(self, move: saves.Move | None, before: Moment, stop: Stop | None = None) -> None:
-        """Run on, unless given the `stop` to stay at, and make the next moment out of `before`."""
-        sequel: list[saves.Entry] = []
-        suspended, machine = before.suspended, self.machine
-        stop = stop or self._run_on(sequel, bool(suspended))
-        if suspended and isinstance(stop, Ended | Refusal):
-            place, stop = suspended[-1]
-            suspended = suspended[:-1]
-            self._go_to(place)
-        elif isinstance(stop, Ended):
-            sequel.append(saves.Finished(to_json(stop.result)))
-        events, self.world.trace = tuple(self.world.trace), []
-        entries = [move, *sequel] if move else sequel
-        self.record(entries)
-        place = Place(machine.frame, machine.value, machine.depth, machine.asked_from)
-        kept = standing.surviving(before.standing, events, self.stage)
-        self.moments.append(
-            Moment(move, tuple(sequel), events, stop, place, self.audience, suspended, kept, before.throws)
-        )
-        self.lengths.append(len(entries) + (self.lengths[-1] if self.lengths else 0))
+    def _arrive(self, move: saves.Move | None, game: GameState, stop: Stop | None = None) -> None:
+        super()._arrive(move, game, stop)
         if isinstance(move, saves.Chosen):
             self.chosen[move.side] += 1
-        if isinstance(stop, Choice):
-            self._asked[stop.site.span].append((len(self.moments) - 1, stop.side))
+        if isinstance(stop := self.now.stop, Choice):
+            self._asked.setdefault(stop.site.span, []).append((len(self.moments) - 1, stop.side))
 
-    def _run_on(self, sequel: list[saves.Entry], aside: bool) -> Stop:
-        machine, trace, noted = self.machine, self.world.trace, 0
-        while True:
-            try:
-                stop: Any = machine.advance(stepping=True)
-            except RunError as error:
-                stop = error
-            forced = (event for event in trace[noted:] if isinstance(event, Answered) and event.forced)
-            sequel += [entry_for(each.pause, each.answer, True) for each in forced if not isinstance(each.pause, Roll)]
-            noted = len(trace)
-            if not isinstance(stop, AtStep):
-                reached: Stop = stop
-                return reached
-            if machine.depth == 1 and not aside and len(self.stage.phases.get(stop.site.name, ())) == 1:
-                self.world.fuel -= _CHECKPOINT_WORK
-                sequel.append(named.checkpoint(self.stage.program, self.world, machine.frame, str(stop.site.step)))
+    def _run_on(self, game: GameState) -> Stop:
+        return self._advance(None if game.suspended else self._note_checkpoint)
+
+    def _note_checkpoint(self, step: Site, depth: int) -> bool:
+        """At each top-level phase. A game never halts at a step."""
+        if depth == 1 and len(self.stage.phases.get(step.name, ())) == 1:
+            self.world.fuel -= _CHECKPOINT_WORK
+            checkpoint = named.checkpoint(self.stage.program, self.world, self.machine.frame, str(step.step))
+            self.journal.note(checkpoint, after=self.world.mark())
+        return False
+
+    def _settle(self, stop: Stop, game: GameState) -> tuple[Stop, GameState]:
+        """A flowchart run aside comes back to its manual step, and standing answers lapse."""
+        if game.suspended and isinstance(stop, Ended | Refusal):
+            registers, stop = game.suspended[-1]
+            self._go_to(registers)
+            game = attrs.evolve(game, suspended=game.suspended[:-1])
+        if game.standing:
+            game = attrs.evolve(game, standing=standing.surviving(game.standing, self.world.trace, self.stage))
+        return stop, game
 
 
-def entry_for(pause: Question, answer: Any, forced: bool = False, by_standing: bool = False) -> saves.Move:
-    step = pause.site.name
-    match pause:
-        case Roll():
-            return saves.Rolled(step, str(pause), answer)
-        case Draw():
-            return saves.Drawn(step, pause.source, to_json(answer))
-        case Fact():
-            return saves.Told(step, pause.word, to_json(answer))
-        case Manual():
-            return saves.Done(step, pause.prompt, to_json(answer))
-    return saves.Chosen(step, pause.side, pause.prompt, to_json(answer), forced, by_standing)
+def _occasions(moments: Sequence[Moment]) -> Iterator[Hashable | None]:
+    """For each moment that waits for a roll or a draw, what makes that the same one when it is come to again.
+
+    That is the top-level phase, the side that chose last, the step, the dice, and how many such came before. So no
+    other roll can use up one that was taken back, and the other side is never dealt it.
+    """
+    checkpoints, chooser, waiting = 0, None, None
+    made = collections.Counter[Hashable]()
+    for moment in moments:
+        if isinstance(moment.move, saves.Rolled | saves.Drawn):
+            made[waiting] += 1
+        elif isinstance(moment.move, saves.Chosen):
+            chooser = moment.move.side
+        checkpoints += sum(isinstance(entry, saves.Checkpoint) for entry in moment.sequel)
+        if isinstance(stop := moment.stop, Roll | Draw):
+            thrown = str(stop) if isinstance(stop, Roll) else stop.source
+            waiting = checkpoints, chooser, moment.audience, stop.site.name, thrown
+        yield (waiting, made[waiting]) if isinstance(stop, Roll | Draw) else None
 
 
 def broken_invariant(program: Program, world: RunWorld) -> RunError | None:

@@ -11,7 +11,7 @@ still hidden stops there, and is worth what the score then says.
 import collections
 import contextlib
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import attrs
 
@@ -21,12 +21,14 @@ from rulesdsl.book.secrets.findings import SecretFlow
 from rulesdsl.book.types import is_numeric
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Frame, Roll, Selection
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Ending, Frame, Pause, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Deed, Value
+from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.answers import chance_answer, random_choice
 from rulesdsl.play.unattended import random_answer
 from rulesdsl.play.views import HIDDEN, UNSEEN, Veiled, world_seen
@@ -109,14 +111,14 @@ def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
     """Only what `redeal` writes is taken for a guess; whatever it leaves alone stays hidden."""
     program, world = outlook.machine.program, outlook.machine.world
     if redeal := _for_side(program.schema, REDEAL, Form.FLOWCHART):
-        dealt = _Dealt(world.start, world)
+        dealt = _Dealt(world.base, world)
         dealt.written = set()
         machine = Machine(program, dealt, program.entry(REDEAL, {redeal.parameters[0].name: side}))
         with contextlib.suppress(RunError):
-            while isinstance(pause := machine.advance(), Roll | Draw):
-                machine.count_pause()
-                machine.answer(pause, chance_answer(pause, dice))
-            if isinstance(pause, Ended):
+            stop = drive(
+                machine, lambda pause: chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else ABSENT
+            )
+            if isinstance(stop, Ended):
                 return world_seen(dealt, side, dealt.written)
     return world_seen(world, side)
 
@@ -221,29 +223,38 @@ class _Search:
 
     def _follow(self, node: _Node, option: Value, dice: Dice) -> _Node:
         """Take an option, and go on to the next decision of this side."""
-        assert node.machine and node.pause
-        machine = node.machine.on(node.machine.world.fork())
-        world, beyond = machine.world, False
-        pause: Any = node.pause
+        origin, first = node.machine, node.pause
+        assert origin and first
+        machine = origin.on(origin.world.fork())
+        world, pauses, beyond = machine.world, 0, False
+
+        def charge() -> None:
+            self.work += _WORK_PER_PAUSE + world.base.limits.work - world.fuel
+
+        def answer(pause: Pause) -> Value | Absent:
+            nonlocal pauses, beyond
+            pauses, beyond = pauses + 1, beyond or not _is_within(machine, origin)
+            if self._is_own(pause) or pauses == _MOST_PAUSES:
+                return ABSENT
+            if isinstance(pause, Roll) or (isinstance(pause, Draw) and not beyond):
+                return chance_answer(pause, dice)
+            return random_answer(pause, world, dice) if isinstance(pause, Choice) and not beyond else ABSENT
+
         with contextlib.suppress(RunError, Fault, *UNSEEN):
-            for _ in range(_MOST_PAUSES):
-                machine.answer(pause, option)
-                pause = machine.advance()
-                self.work += _WORK_PER_PAUSE + world.start.limits.work - world.fuel
-                if isinstance(pause, Ended):
-                    sides = self._program.schema.sides.members
-                    won = (pause.result == self.side) - (pause.result != self.side and pause.result in sides)
-                    return _Node(self._score(world, node.score) + won * _VICTORY, 0.0)
-                beyond = beyond or not _is_within(machine, node.machine)
-                if isinstance(pause, Decision | Selection) and pause.side == self.side:
-                    return _Node(self._score(world, node.score), _LATER if beyond else _SOONER, machine, pause)
-                if isinstance(pause, Roll) or (isinstance(pause, Draw) and not beyond):
-                    option = chance_answer(pause, dice)
-                elif isinstance(pause, Decision | Selection | Entry) and not beyond:
-                    option = random_answer(pause, world, dice)
-                else:
-                    break
+            machine.answer(first, option)
+            stop = drive(machine, answer, clock=charge)
+            if self._is_own(stop):
+                return _Node(self._score(world, node.score), _LATER if beyond else _SOONER, machine, stop)
+            if isinstance(stop, Ending):
+                charge()
+            if isinstance(stop, Ended):
+                sides = self._program.schema.sides.members
+                won = (stop.result == self.side) - (stop.result != self.side and stop.result in sides)
+                return _Node(self._score(world, node.score) + won * _VICTORY, 0.0)
         return _Node(self._score(world, node.score), 0.0)
+
+    def _is_own(self, stop: Pause | Ending) -> TypeGuard[Decision | Selection]:
+        return isinstance(stop, Decision | Selection) and stop.side == self.side
 
     def _score(self, world: RunWorld, otherwise: float) -> float:
         program = self._program
@@ -253,7 +264,7 @@ class _Search:
         def score(world: RunWorld) -> Any:
             name = program.schema.signatures[SCORE].parameters[0].name
             value = program.function(SCORE)(world, *program.arguments(SCORE, {name: self.side}))
-            self.work += world.start.limits.work - world.fuel
+            self.work += world.base.limits.work - world.fuel
             return value
 
         try:

@@ -21,7 +21,7 @@ from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_json, to
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, peek
 from rulesdsl.play.answers import units_of
 from rulesdsl.play.position import is_named
-from rulesdsl.play.situations import lacking
+from rulesdsl.play.start import lacking
 
 _PASSAGE: tuple[Type, ...] = ListOf(Plain.HEX), Maybe(Plain.HEXSIDE), Plain.BOOL, Plain.NUMBER
 _HOMES = {"state": Home.STATE, "unit": Home.UNIT, "hex": Home.HEX, "hexside": Home.HEXSIDE}
@@ -29,12 +29,12 @@ _HOME_WORDS = {home.value: word for word, home in _HOMES.items()}
 
 
 def slot_at(world: RunWorld, cell: Cell) -> Slot | None:
-    return world.start.slot_of(cell, world[KIND, cell[1]] if cell[0][0] == Home.UNIT else None)
+    return world.base.slot_of(cell, world[KIND, cell[1]] if cell[0][0] == Home.UNIT else None)
 
 
 def from_json(data: Any, type_: Type, world: RunWorld, known: Mapping[str, str]) -> Value:
     """The inverse of `to_json`. `known` has each unit's kind. Raises WordError."""
-    schema = world.start.schema
+    schema = world.base.schema
     match type_, data:
         case Maybe(inner), _:
             return None if data is None else from_json(data, inner, world, known)
@@ -65,9 +65,9 @@ def put(world: RunWorld, cell: Cell, value: Value) -> None:
     if key == HEX:
         world.place(str(owner), None if value is None else str(value))
     elif key == REMOVED and value:
-        world.remove(str(owner), world.start.schema.kinds[world[KIND, owner]].placed)
+        world.remove(str(owner), world.base.schema.kinds[world[KIND, owner]].placed)
     elif slot and slot.until:
-        start = world.start.declared_start(cell, world[KIND, owner] if slot.kind else None)
+        start = world.base.declared_start(cell, world[KIND, owner] if slot.kind else None)
         units.write_expiring(world, key, owner, value, start)
     else:
         world[cell] = value
@@ -75,7 +75,7 @@ def put(world: RunWorld, cell: Cell, value: Value) -> None:
 
 def forget_facts(world: RunWorld, charts: bool = True) -> None:
     """What is printed on a chart does not change with the position, but it may have been misread."""
-    signatures = world.start.schema.signatures
+    signatures = world.base.schema.signatures
     kept = () if charts else [facts.answers_cell(name) for name, each in signatures.items() if each.form is Form.CHART]
     for cell in [cell for cell in world if cell[0][0] == Home.FACT and cell not in kept]:
         world[cell] = ()
@@ -83,7 +83,7 @@ def forget_facts(world: RunWorld, charts: bool = True) -> None:
 
 def forget_places(world: RunWorld) -> None:
     """With the map on the table, a unit's hex is asked for again after the players have had their hands on it."""
-    for cell in [cell for cell in world if cell[0] == HEX and peek(world.start, cell) is ABSENT]:
+    for cell in [cell for cell in world if cell[0] == HEX and peek(world.base, cell) is ABSENT]:
         world.record(Changed(NOWHERE, cell, world.pop(cell), None, quiet=True))
 
 
@@ -115,11 +115,11 @@ def read_correction(
     world: RunWorld, words: Sequence[str], signature: Signature | None, editor: Editor | None
 ) -> Correction:
     """With a `signature`, the words also give its arguments. A referee is no `editor`. Raises RulesError."""
-    base = world.start.setup
+    base = world.base.setup
     cells = {cell: world[cell] for cell in (*base.cells, *world) if is_named(cell)}
     cells = {cell: value for cell, value in cells.items() if editor is None or editor.may_set(cell)}
     setup = attrs.evolve(base, units=units_of(editor.seen if editor else world), cells=cells, given={})
-    found = apply_settings(world.start.schema, signature, setup, words)
+    found = apply_settings(world.base.schema, signature, setup, words)
     if made := [unit for unit in found.setup.units if unit not in setup.units]:
         fix = f"name one that is, as `{made[0]}=ID`"
         raise RulesError(Diagnostic(f"`{made[0]}` would be a unit or record that is not in the game", fix=fix))

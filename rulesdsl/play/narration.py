@@ -148,7 +148,7 @@ def _answered(event: events.Answered) -> str:
         case pauses.Manual(_, prompt, Plain.NOTHING):
             return f"by hand: {prompt}"
         case pauses.Fact(_, _, prompt) | pauses.Manual(_, prompt):
-            return f"{prompt} {option_word(answer)}"
+            return f"{prompt} {option_word(answer)}{' (assumed)' if event.assumed else ''}"
         case choice:
             side = f"{choice.side}: " if choice.side else ""
             return f"{side}{choice.prompt} {option_word(answer)}" + " (the only option)" * event.forced

@@ -16,20 +16,21 @@ class Option:
     word: str
     note: str = ""
     cites: tuple[str, ...] = ()
+    value: Value = None
 
 
 def options_of(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[Option, ...]:
     """Every value of a type, if they can be listed."""
     match type_:
         case Plain.BOOL:
-            return Option("yes"), Option("no")
+            return Option("yes", value=True), Option("no", value=False)
         case Plain.DIE:
-            return tuple(map(Option, schema.dice))
+            return tuple(Option(die, value=die) for die in schema.dice)
         case EnumType(_, members):
             return tuple(option_for(member, type_, schema) for member in members)
         case KindType(kind):
             family = schema.family(kind)
-            return tuple(Option(unit) for unit, its_kind in units.items() if its_kind in family)
+            return tuple(Option(unit, value=unit) for unit, its_kind in units.items() if its_kind in family)
         case Maybe(inner) if listed := options_of(inner, schema, units):
             return *listed, Option("none")
     return ()
@@ -44,9 +45,9 @@ def option_for(value: Value, type_: Type, schema: Schema) -> Option:
             about = enum.rows[word] if enum.attributes and enum.rows[word].title != enum.about.title else about
         elif action := schema.signatures.get(f"{inner.name.removesuffix('.kind')}.{word}"):
             about = action.about
-    return Option(word, about.title, about.cites)
+    return Option(word, about.title, about.cites, value)
 
 
 def refused_options(decision: Decision) -> tuple[Option, ...]:
     """The note of each is the reason."""
-    return tuple(Option(option_word(each), why.reason, why.site.about.cites) for each, why in decision.refused)
+    return tuple(Option(option_word(each), why.reason, why.site.about.cites, each) for each, why in decision.refused)

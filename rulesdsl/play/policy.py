@@ -9,15 +9,17 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.book.schema import Form
+from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import unanswered
 from rulesdsl.engine.faults import Fault
-from rulesdsl.engine.pauses import Choice, Decision, Draw, Entry, Fact, Manual, Roll
+from rulesdsl.engine.pauses import AtStep, Choice, Decision, Draw, Entry, Fact, Manual, Request, Roll
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, describe
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import Question, option_word, read_answer, read_face
+from rulesdsl.play.answers import option_word, random_choice, read_answer, read_face
+from rulesdsl.play.session import Session
 from rulesdsl.project.project import Project
 
 
@@ -63,6 +65,38 @@ def read_choices(
     return Choices(by_step, random)
 
 
+def prepared(pause: Request, session: Session, script: "Script", choices: Choices) -> Value | Absent:
+    """The answer that was fixed beforehand, if there is one. Raises Fault if it does not fit."""
+    if isinstance(pause, Roll | Draw):
+        return script.chance(pause, session.world)
+    if isinstance(pause, Fact) or (isinstance(pause, Manual) and pause.type is Plain.NOTHING):
+        return ABSENT
+    if isinstance(pause, Manual):
+        return script.answer(pause, session.world)
+    if (fixed := choices.fixed(pause, session.world)) is not ABSENT:
+        return fixed
+    if choices.random and not script.answers and not isinstance(pause, Entry):
+        return random_choice(pause, session.dice)
+    return script.answer(pause, session.world)
+
+
+def finish(session: Session, script: "Script", choices: Choices) -> None:
+    """Run on with nobody watching, until the end or a fact that only a person can give. Raises RunError."""
+
+    def answer(pause: Request | AtStep) -> Value | Absent:
+        if isinstance(pause, AtStep):
+            return None
+        if (fixed := prepared(pause, session, script, choices)) is not ABSENT or isinstance(pause, Fact):
+            return fixed
+        if isinstance(pause, Roll | Draw):
+            return session.chance(pause)
+        raise no_answer(pause)
+
+    session.play_on(answer)
+    if session.error:
+        raise session.error
+
+
 def _met_from(project: Project, flow: str, steps: Sequence[str]) -> list[str]:
     from rulesdsl.play.calls import Calls  # it needs the checked book, which most commands never load
 
@@ -84,7 +118,7 @@ def no_answer(pause: Choice | Manual | Fact, fix: str = "") -> Fault:
     return Fault(f'nothing answers "{pause.prompt}" for {pause.side or "its side"}: {options}', fix)
 
 
-def _read(pause: Question, text: str, world: RunWorld, source: str) -> Value:
+def _read(pause: Request, text: str, world: RunWorld, source: str) -> Value:
     try:
         return read_answer(pause, text, world)
     except WordError as error:

@@ -24,7 +24,7 @@ def _known(world: RunWorld, cells: dict[str, Cell]) -> dict[str, Value]:
 
 
 def fields(world: RunWorld, unit: str, kind: str) -> dict[str, Value]:
-    return _known(world, {name: (slot.key, unit) for name, slot in world.start.schema.kinds[kind].slots.items()})
+    return _known(world, {name: (slot.key, unit) for name, slot in world.base.schema.kinds[kind].slots.items()})
 
 
 def units(world: RunWorld) -> dict[str, dict[str, Value]]:
@@ -38,7 +38,7 @@ def units(world: RunWorld) -> dict[str, dict[str, Value]]:
 
 def state(world: RunWorld) -> dict[str, Value | dict[str, Value]]:
     found: dict[str, Value | dict[str, Value]] = {}
-    for name, slot in world.start.schema.states.items():
+    for name, slot in world.base.schema.states.items():
         if slot.per:
             found[name] = _known(world, {member: (slot.key, member) for member in slot.per.members})
         else:
@@ -49,9 +49,9 @@ def state(world: RunWorld) -> dict[str, Value | dict[str, Value]]:
 def map_markers(world: RunWorld) -> dict[str, dict[str, Value]]:
     """For each marker of hexes or hexsides, the places where it is not at its start."""
     found: dict[str, dict[str, Value]] = {}
-    cells = [cell for cell in (*world.start.setup.cells, *world) if cell[0][0] in (Home.HEX, Home.HEXSIDE)]
+    cells = [cell for cell in (*world.base.setup.cells, *world) if cell[0][0] in (Home.HEX, Home.HEXSIDE)]
     for cell in sorted(set(cells), key=str):
-        if world[cell] != world.start.declared_start(cell):
+        if world[cell] != world.base.declared_start(cell):
             found.setdefault(cell[0][1:], {})[str(cell[1])] = world[cell]
     return found
 

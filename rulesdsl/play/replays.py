@@ -17,12 +17,11 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import ListOf
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
 from rulesdsl.play.answers import (
-    Question,
     cited_reason,
     how_many,
     in_option_order,
@@ -32,7 +31,8 @@ from rulesdsl.play.answers import (
     units_of,
 )
 from rulesdsl.play.archive import unpack
-from rulesdsl.play.game import Game, Recorder
+from rulesdsl.play.game import Game
+from rulesdsl.play.journal import Recorder
 from rulesdsl.play.moments import Stop
 from rulesdsl.play.named import from_json
 from rulesdsl.play.staging import Stage, stage
@@ -98,11 +98,11 @@ class Replay:
             aside = copy.copy(self)
             aside.at, aside._before, aside._entries = 0, in_force, entries
             with contextlib.suppress(Parting):
-                while game.lengths[-1] == in_force + aside.at and (entry := aside._next()):
+                while game.journal.lengths[-1] == in_force + aside.at and (entry := aside._next()):
                     aside._play(entry)
                     aside._settle()
             in_force, entries = in_force + len(entries) - line.lines, []
-            index = max(first, bisect.bisect_right(game.lengths, in_force) - 1)
+            index = max(first, bisect.bisect_right(game.journal.lengths, in_force) - 1)
             if index < len(game.moments) - 1:
                 game.go_back(index, line.agreed)
 
@@ -136,7 +136,7 @@ class Replay:
                 for produced in self.game.now.sequel:
                     self._match(produced)
             finally:
-                self.game.lengths[-1] = self._before + self.at
+                self.game.journal.lengths[-1] = self._before + self.at
             while (entry := self._next()) and self._is_idle(entry):
                 self._use(entry)
             if entry is None or not _was_forced(entry):
@@ -207,7 +207,7 @@ def _was_forced(entry: saves.Entry) -> bool:
     return isinstance(entry, saves.Chosen) and entry.forced
 
 
-def _asks_for(pause: Question, entry: saves.Entry) -> bool:
+def _asks_for(pause: Request, entry: saves.Entry) -> bool:
     match pause, entry:
         case Fact(), saves.Told():
             return pause.word == entry.fact
@@ -222,7 +222,7 @@ def _asks_for(pause: Question, entry: saves.Entry) -> bool:
     return False
 
 
-def _answer(pause: Question, data: Any, game: Game) -> Value:
+def _answer(pause: Request, data: Any, game: Game) -> Value:
     """Raises WordError."""
     assert not isinstance(pause, Roll)
     if isinstance(pause, Decision | Draw):
@@ -235,7 +235,7 @@ def _answer(pause: Question, data: Any, game: Game) -> Value:
                 raise WordError(f"it is refused: {cited_reason(refusal)}")
         raise WordError(f"it is not among the options, {listing(dict.fromkeys(map(option_word, options)))}")
     known = units_of(game.world)
-    if isinstance(pause, Fact) and game.stage.start.table and (kind := kind_named(pause.type)):
+    if isinstance(pause, Fact) and game.stage.base.table and (kind := kind_named(pause.type)):
         known = {str(unit): kind for unit in (data if isinstance(data, list) else [data])} | known
     try:
         value = from_json(data, ListOf(pause.type) if isinstance(pause, Selection) else pause.type, game.world, known)
@@ -296,6 +296,7 @@ def _instead(stop: Stop) -> str:
             return f"the rules ask for a roll of {stop} in `{stop.site.name}`"
         case Draw():
             return f"the rules ask for a draw from `{stop.source}` in `{stop.site.name}`"
+    assert not isinstance(stop, AtStep)
     return f'the rules ask "{stop.prompt}" in `{stop.site.name}`'
 
 
@@ -326,25 +327,25 @@ def resume(
     replay, slips = Replay(stage, entries, own=True, detours=detours), list[Slip]()
     for _ in recovering(replay, slips):
         pass
-    left = len(entries) - replay.game.lengths[-1]
+    left = len(entries) - replay.game.journal.lengths[-1]
     pending = [saves.Undone(left)] * bool(left)
 
     def record_next(more: Sequence[saves.Entry | saves.Undone]) -> None:
         record([*pending, *more])
         pending.clear()
 
-    replay.game.record = record_next
+    replay.game.journal.record = record_next
     return replay.game, slips
 
 
-def reopen(path: str) -> tuple[Game, saves_on_disk.Journal, saves.Sources, list[Slip]]:
+def reopen(path: str) -> tuple[Game, saves_on_disk.SaveFile, saves.Sources, list[Slip]]:
     """A saved game, under the rules that it carries, that goes on in its own file. Raises RulesError."""
-    save, journal = saves_on_disk.reopen(path)
+    save, file = saves_on_disk.reopen(path)
     try:
         game, slips = resume(
-            stage(unpack(save.header.sources), save.header.terms), save.entries, journal.add, save.detours
+            stage(unpack(save.header.sources), save.header.terms), save.entries, file.add, save.detours
         )
     except BaseException:
-        journal.close()
+        file.close()
         raise
-    return game, journal, save.header.sources, slips
+    return game, file, save.header.sources, slips

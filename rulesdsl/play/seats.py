@@ -77,7 +77,7 @@ class Seats:
         elif isinstance(pause, Decision | Selection | Entry) and pause.side in self.bots:
             game.answer(bot_answer(game, self.bots[str(pause.side)]))
         elif isinstance(pause, Decision | Selection) and (
-            standing := next((each for each in reversed(game.now.standing) if each.answers(pause)), None)
+            standing := next((each for each in reversed(game.now.game.standing) if each.answers(pause)), None)
         ):
             game.answer(standing.answer, by_standing=True)
         elif isinstance(pause, Fact | Manual) and asked_of(game) in (*self.bots, *([] if self.people else [None])):

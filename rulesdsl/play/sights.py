@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rulesdsl.engine.worlds import Start
+from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play import position
 from rulesdsl.play.answers import option_word
@@ -22,14 +22,14 @@ def state_seen(view: View) -> dict[str, Any]:
     return state
 
 
-def notable_fields(start: Start, known: Mapping[str, Any]) -> dict[str, Any]:
+def notable_fields(base: BaseWorld, known: Mapping[str, Any]) -> dict[str, Any]:
     """What is worth knowing of a unit: its markers, what has changed, and a record's numbers."""
-    kind = start.schema.kinds[known["kind"]]
+    kind = base.schema.kinds[known["kind"]]
     notable = {}
     for name, slot in kind.slots.items():
         cell = slot.key, known["id"]
-        printed = kind.placed and not slot.marker and not slot.secret and known["id"] in start.setup.units
-        usual = peek(start, cell) if printed else start.declared_start(cell, kind.name)
+        printed = kind.placed and not slot.marker and not slot.secret and known["id"] in base.setup.units
+        usual = peek(base, cell) if printed else base.declared_start(cell, kind.name)
         if name in known and name not in _APART and (usual is ABSENT or known[name] != usual):
             notable[name] = known[name]
     return notable
@@ -37,7 +37,7 @@ def notable_fields(start: Start, known: Mapping[str, Any]) -> dict[str, Any]:
 
 def unit_note(view: View, known: Mapping[str, Any]) -> str:
     place = "removed" if known["removed"] else known.get("hex") or "off the map" * ("hex" in known)
-    return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.stage.start, known))]))
+    return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.stage.base, known))]))
 
 
 def hex_note(view: View, hex_: str, units: Mapping[str, Mapping[str, Any]]) -> str:

@@ -12,25 +12,20 @@ from rulesdsl.book.schema import Form
 from rulesdsl.book.secrets.findings import SecretFlow
 from rulesdsl.book.secrets.flow import follow_secrets, has_secrets
 from rulesdsl.engine.lower.books import lower_book
-from rulesdsl.engine.pauses import Frame
-from rulesdsl.engine.program import Mode, Program
-from rulesdsl.engine.worlds import Start
+from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.formats.saves import Scenario, Terms
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play import companion
-from rulesdsl.play.situations import lacking, situation
+from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.project.scenarios import scenario_source
 
 
-@attrs.frozen(slots=False)
-class Stage:
+@attrs.frozen(slots=False, eq=False)
+class Stage(Start):
     project: Project
     terms: Terms
-    program: Program
-    start: Start
-    frame: Frame
 
     @functools.cached_property
     def secrets(self) -> SecretFlow:
@@ -73,11 +68,13 @@ def stage(project: Project, terms: Terms, mode: Mode | None = None) -> Stage:
         fix = f"add `sequence {GAME}() -> maybe Side:`, or use `step` or `run` for a single flowchart"
         raise RulesError(Diagnostic(f"the rulebook has no sequence named `{GAME}`, so it is no whole game", fix=fix))
     setup = read_scenario(Source(terms.scenario.name, terms.scenario.text), schema) if terms.scenario else Setup()
-    found = situation(schema, project.flowchart(GAME), setup, terms.settings)
-    if found.missing:
-        raise lacking(found.missing)
-    setup = found.setup
+    signature = project.flowchart(GAME)
+    found = situation(schema, signature, setup, terms.settings)
+    start = start_flowchart(program, signature, found, terms.limits)
     if terms.table:
-        setup = companion.off_the_map(program.start(setup, terms.limits))
-        program = Program(lower_book(companion.leave_to_players(project.book, setup), Mode(traced=True, table=True)))
-    return Stage(project, terms, program, program.start(setup, terms.limits), program.entry(GAME, found.arguments))
+        found = attrs.evolve(found, setup=companion.off_the_map(start.base))
+        book = companion.leave_to_players(project.book, found.setup)
+        start = start_flowchart(
+            Program(lower_book(book, Mode(traced=True, table=True))), signature, found, terms.limits
+        )
+    return Stage(start.program, start.base, start.frame, project, terms)

@@ -51,7 +51,7 @@ def _random_value(type_: Type, world: RunWorld, dice: Dice) -> Value:
 
 
 def _values(type_: Type, world: RunWorld) -> tuple[Value, ...]:
-    schema = world.start.schema
+    schema = world.base.schema
     match type_:
         case Plain.INT | Plain.NUMBER:
             return tuple(_NUMBERS)

@@ -14,18 +14,20 @@ import attrs
 from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Changed, Event
-from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Request, Roll, Selection
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, Start
+from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, BaseWorld, RunWorld
+from rulesdsl.formats.words import WordError
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value
 from rulesdsl.kernel.world import HEX, KIND, REMOVED, SIDE, peek
 from rulesdsl.play import position
-from rulesdsl.play.answers import Question, units_of
+from rulesdsl.play.answers import read_answer, units_of
 from rulesdsl.play.game import Game
 from rulesdsl.play.moments import Moment, TakenBack
 from rulesdsl.play.named import Editor, slot_at
 from rulesdsl.play.narration import narrate
+from rulesdsl.play.question import Question, question_for
 
 PUBLIC: Final = ""
 UNKNOWN: Final = "?"  # how a hidden value is written
@@ -100,7 +102,7 @@ class Veiled(dict[Cell, Any]):
     def __init__(self, world: RunWorld, side: str, dealt: Container[Cell] = ()) -> None:
         self._world, self._side, self._dealt = world, side, dealt
         self.guessed = False  # whether any of `dealt` has been read
-        schema = world.start.schema
+        schema = world.base.schema
         units = units_of(world) if any(kind.secret for kind in schema.kinds.values()) else {}
         self._foreign = {it for it, kind in units.items() if _is_hidden_unit(schema, kind, self._side_of(it), side)}
         self.absent = {unit for unit in self._foreign if (HEX, unit) not in dealt and (KIND, unit) not in dealt}
@@ -126,7 +128,7 @@ class Veiled(dict[Cell, Any]):
             self.guessed = True
         elif (owner in self._foreign and key[0] == Home.UNIT and key not in (SIDE, REMOVED)) or (
             position.is_named(cell)
-            and _is_hidden_slot(slot_at(world, cell), cell, self._side, world.start.schema, self._side_of)
+            and _is_hidden_slot(slot_at(world, cell), cell, self._side, world.base.schema, self._side_of)
         ):
             return _blanked(world[cell], HIDDEN)
         return _without(world[cell], self.absent.__contains__, HIDDEN) if self.absent else world[cell]
@@ -134,15 +136,15 @@ class Veiled(dict[Cell, Any]):
 
 def world_seen(world: RunWorld, side: str | None, dealt: Container[Cell] = ()) -> RunWorld:
     """A world to read or to play on in thought. It holds only while `world` stays as it is."""
-    start = world.start
+    base = world.base
     if side is None:
-        return RunWorld(start, world)
+        return RunWorld(base, world)
     veiled = Veiled(world, side, dealt)
     if veiled.absent:
-        units = {unit: kind for unit, kind in start.setup.units.items() if unit not in veiled.absent}
-        setup = attrs.evolve(start.setup, units=units, cells={})
-        start = Start(start.schema, start.starts, setup, start.limits, start.table)
-    return RunWorld(start, veiled)
+        units = {unit: kind for unit, kind in base.setup.units.items() if unit not in veiled.absent}
+        setup = attrs.evolve(base.setup, units=units, cells={})
+        base = BaseWorld(base.schema, base.starts, setup, base.limits, base.table)
+    return RunWorld(base, veiled)
 
 
 # What has happened
@@ -153,7 +155,7 @@ class _Witness:
 
     def __init__(self, game: Game, side: str) -> None:
         self._stage, self._side = game.stage, side
-        self._start, self._schema = game.stage.start, game.stage.program.schema
+        self._start, self._schema = game.stage.base, game.stage.program.schema
         self._cells: dict[Cell, Value] = {}  # kinds and sides, as they were at the time
         self._audience: Value = None
         self._decider: str | None = None  # of the latest decision
@@ -283,7 +285,7 @@ class View:
         world, side = self.game.world, self.side
         if side is None:
             return None
-        schema, seen = world.start.schema, self.world()
+        schema, seen = world.base.schema, self.world()
         known = units_of(seen)
 
         def may_set(cell: Cell) -> bool:
@@ -345,7 +347,7 @@ class View:
             return isinstance(event, events.Said)
         slot = slot_at(world, event.cell)
         kind = world[KIND, event.cell[1]] if slot and slot.home is Home.UNIT else None
-        return bool(slot and not slot.secret and not (kind and world.start.schema.kinds[kind].secret))
+        return bool(slot and not slot.secret and not (kind and world.base.schema.kinds[kind].secret))
 
     def last_phases(self) -> dict[str, Site]:
         """For each sequence, the phase that it was last seen to enter. The latest comes last."""
@@ -359,6 +361,23 @@ class View:
         return [each.about.title or each.name for each in self.game.stage.phases[site.name]] if site else []
 
     def question(self) -> Question | None:
+        request, whole = self.request(), self.game.waiting
+        if request is None or whole is None:
+            return None
+        question = question_for(request, self.world())
+        if not isinstance(request, Draw) or request.items:
+            return question
+
+        def read(text: str) -> Value:
+            """The player says what came out of a real cup, and is not told what else is in it."""
+            try:
+                return read_answer(whole, text, self.game.world)
+            except WordError:
+                raise WordError(f"`{text[:60]}` is not in `{request.source}`") from None
+
+        return attrs.evolve(question, read=read)
+
+    def request(self) -> Request | None:
         """What the game waits for, unless that is another side's business."""
         pause = self.game.waiting
         if pause is None or self.side is None:
@@ -433,7 +452,7 @@ def asked_of(game: Game) -> str | None:
         slot = slot_at(world, pause.cell) if pause.arguments is None else None
         for unit in (pause.cell[1], *(pause.arguments or ())):
             kind = world[KIND, unit] if isinstance(unit, str) else None
-            if kind and (world.start.schema.kinds[kind].secret or (slot and slot.secret)):
+            if kind and (world.base.schema.kinds[kind].secret or (slot and slot.secret)):
                 side = peek(world, (SIDE, unit))
                 return side if isinstance(side, str) else None
     return game.audience

@@ -147,7 +147,7 @@ class Looks:
         for name, slot in kind.slots.items():
             inner = without_none(slot.type)
             if slot.marker and name in known and (inner is Plain.BOOL or isinstance(inner, Range | EnumType)):
-                usual = self._world.start.declared_start((slot.key, known["id"]), kind.name)
+                usual = self._world.base.declared_start((slot.key, known["id"]), kind.name)
                 if known[name] not in (UNKNOWN, usual) or usual is ABSENT:
                     marks.append(name if known[name] is True else f"{name} {option_word(known[name])}")
         return tuple(mark.replace("_", " ") for mark in marks)

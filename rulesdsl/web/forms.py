@@ -1,19 +1,14 @@
 """Questions and parameters as a page builds controls for them. Every answer comes back as the words to be typed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-import attrs
-
-from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Type, is_numeric, values_of, without_none
-from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Roll, Selection
-from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import describe
-from rulesdsl.kernel.values import Value
-from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import Question, faces_of, how_many, option_word, units_of
-from rulesdsl.play.options import Option, option_for, options_of, refused_options
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.answers import option_word
+from rulesdsl.play.options import Option
+from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, SomeOf, Throw
 
 Json: TypeAlias = dict[str, Any]
 
@@ -22,78 +17,63 @@ _LIKELY_NUMBERS = range(-3, 9)
 _MOST_REFUSED = 400
 
 
-def _listed(options: Iterable[Option]) -> list[Json]:
-    return [attrs.asdict(each) for each in options]
-
-
-def _item(type_: Type) -> Type:
-    inner = without_none(type_)
-    return inner.item if isinstance(inner, ListOf) else type_
+def listed(options: Iterable[Option]) -> list[Json]:
+    return [{"word": each.word, "note": each.note, "cites": each.cites} for each in options]
 
 
 def _place(type_: Type) -> str:
     """What on the map stands for a value of this type, if anything."""
-    inner = without_none(_item(type_))
-    return "unit" if isinstance(inner, KindType) else str(inner).lower() * (inner in (Plain.HEX, Plain.HEXSIDE))
+    inner = without_none(type_)
+    if isinstance(inner, ListOf):
+        return _place(inner.item)
+    if isinstance(inner, KindType):
+        return "unit"
+    return "hex" if inner is Plain.HEX else "hexside" if inner is Plain.HEXSIDE else ""
 
 
-def field(
-    name: str,
-    label: str,
-    type_: Type,
-    schema: Schema,
-    units: Mapping[str, str],
-    table: bool,
-    default: Value | Absent = ABSENT,
-) -> Json:
-    """A control for any value of a type. At the `table`, a name that we have not met is a new unit."""
-    item = _item(type_)
-    inner = without_none(item)
-    options = options_of(item, schema, units)
+def field(label: str, wants: AnyValue) -> Json:
+    item, options = wants.item, wants.options
     if not options and len(numbers := values_of(item, _MOST_NUMBERS) or ()) <= _MOST_NUMBERS + 1:
         options = tuple(Option(option_word(number)) for number in numbers)
-    is_open = not options or (table and isinstance(inner, KindType))
     return {
-        "name": name,
+        "name": wants.name,
         "label": label,
-        "options": _listed(options or [Option("none")] * isinstance(item, Maybe)),
-        "typed": is_open,  # it takes words that are not among the options
-        "numeric": is_numeric(inner),
-        "many": item is not type_,
-        "place": _place(type_),
-        "hint": "any name" if table and isinstance(inner, KindType) else describe(item),
-        "default": None if default is ABSENT else option_word(default),
+        "options": listed([Option("none")] if isinstance(item, Maybe) and not options else options),
+        "typed": not options or wants.takes_new_names,  # it takes words that are not among the options
+        "numeric": is_numeric(without_none(item)),
+        "many": wants.is_list,
+        "place": _place(item),
+        "hint": "any name" if wants.takes_new_names else describe(item),
+        "default": None if wants.default is ABSENT else option_word(wants.default),
     }
 
 
-def question(pause: Question, world: RunWorld) -> Json:
-    site = pause.site
-    asked = {"step": site.name, "title": site.about.title, "cites": site.about.cites}
-    return asked | {"side": getattr(pause, "side", None)} | _controls(pause, world)
+def question(asked: Question) -> Json:
+    site = asked.site
+    heading = {"step": site.name, "title": site.about.title, "cites": site.about.cites, "side": asked.side}
+    return heading | {"kind": asked.kind.value, "prompt": str(asked.prompt)} | _controls(asked)
 
 
-def _controls(pause: Question, world: RunWorld) -> Json:
-    schema = world.start.schema
-    match pause:
-        case Roll():
-            faces = sorted(set(pause.faces))
-            dice = {"count": pause.count, "pool": pause.pool, "faces": faces * (len(faces) <= _MOST_NUMBERS)}
-            return {"kind": "roll", "prompt": f"Roll {pause}", "hint": faces_of(pause), **dice}
-        case Draw():
-            items = (option_for(item, pause.type, schema) for item in sorted(set(pause.items), key=option_word))
-            return {"kind": "draw", "prompt": f"Draw from {pause.source}", "options": _listed(items)}
-        case Decision() | Selection():
-            options = _listed(option_for(each, pause.type, schema) for each in pause.options)
-            offered = {"prompt": pause.prompt, "options": options, "place": _place(pause.type)}
-            if isinstance(pause, Decision):
-                return {"kind": "decision", "refused": _listed(refused_options(pause)[:_MOST_REFUSED]), **offered}
-            return {"kind": "selection", "low": pause.low, "high": pause.high, "hint": how_many(pause), **offered}
-        case Manual(type=Plain.NOTHING):
-            return {"kind": "manual", "prompt": pause.prompt}
-    word, default = (pause.word, pause.default) if isinstance(pause, Fact) else ("", ABSENT)
-    control = field(word, pause.prompt, pause.type, schema, units_of(world), world.start.table, default)
-    if control["place"] == "hex" and control["default"] not in (None, "none") and not control["many"]:
-        control["options"] = [*_listed([Option(control["default"])]), *control["options"]]
-    if pause.type is Plain.INT:  # most are modifiers or small counts, and a phone's keyboard is slow to reach
-        control["options"] = _listed(Option(str(number)) for number in _LIKELY_NUMBERS)
-    return {"kind": "value", "prompt": pause.prompt, "field": control}
+def _controls(asked: Question) -> Json:
+    match asked.wants:
+        case Throw(faces, count, pool, hint):
+            shown = sorted(set(faces))
+            return {"hint": hint, "count": count, "pool": pool, "faces": shown if len(shown) <= _MOST_NUMBERS else []}
+        case Drawn(_, options):
+            return {"options": listed(options)}
+        case OneOf(type_, options, refused):
+            return {"options": listed(options), "place": _place(type_), "refused": listed(refused[:_MOST_REFUSED])}
+        case SomeOf(type_, options, low, high, hint):
+            return {"options": listed(options), "place": _place(type_), "low": low, "high": high, "hint": hint}
+        case AnyValue() as wants:
+            return {"kind": "value", "field": _answer_field(str(asked.prompt), wants)}
+    return {}
+
+
+def _answer_field(prompt: str, wants: AnyValue) -> Json:
+    control = field(prompt, wants)
+    if control["place"] == "hex" and wants.default not in (ABSENT, None) and not wants.is_list:
+        control["options"] = [*listed([Option(control["default"])]), *control["options"]]
+    if wants.type is Plain.INT:  # most are modifiers or small counts, and a phone's keyboard is slow to reach
+        control["options"] = listed(Option(str(number)) for number in _LIKELY_NUMBERS)
+    return control

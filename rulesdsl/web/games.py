@@ -14,14 +14,15 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.schema import Signature
-from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
+from rulesdsl.engine.pauses import Draw, Roll
 from rulesdsl.formats.saves import Sources
-from rulesdsl.formats.saves_on_disk import Journal, Unsaved
+from rulesdsl.formats.saves_on_disk import SaveFile, Unsaved
 from rulesdsl.formats.words import WordError, split_words
 from rulesdsl.kernel.board import MapError
 from rulesdsl.play import story
-from rulesdsl.play.answers import option_word, read_answer
+from rulesdsl.play.answers import option_word
 from rulesdsl.play.game import Game
+from rulesdsl.play.question import Drawn, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.web import forms, logs, scenes
@@ -53,8 +54,8 @@ def _refusal(message: str, fix: str = "") -> RulesError:
 class Table:
     """One open game. Mutable, and for one thread at a time."""
 
-    def __init__(self, game: Game, journal: Journal, sources: Sources, notes: list[str]) -> None:
-        self.game, self.journal, self.sources, self.notes = game, journal, sources, notes
+    def __init__(self, game: Game, save_file: SaveFile, sources: Sources, notes: list[str]) -> None:
+        self.game, self.save_file, self.sources, self.notes = game, save_file, sources, notes
         waits_for_dice = len(game.moments) > 1 and isinstance(game.waiting, Roll | Draw)
         self.seats = Seats(game, game.stage.terms.bots, own_dice=waits_for_dice)
         self._tallied = scenes.tallied_fields(game.stage.project.book)
@@ -82,7 +83,7 @@ class Table:
             raise
         except RulesError as error:  # the move stands, and the players must see the game to take it back
             faults += error.diagnostics
-        self.journal.settle()
+        self.save_file.settle()
         self._seat(move.viewer)
         return self._seen(move, busy, faults)
 
@@ -104,22 +105,21 @@ class Table:
 
     def _move(self, move: Move) -> None:
         game, view = self.game, self.seats.view
-        pause, whole = view.question(), game.waiting
+        question = view.question()
         if move.do == "edit":
             game.edit(split_words(move.text or ""), view.editor())
         elif move.do == "cancel":
             game.lift(self.seats.side, move.text)
-        elif move.do not in ("answer", "always") or pause is None or whole is None or self.seats.bot_is_asked:
+        elif move.do not in ("answer", "always") or question is None or self.seats.bot_is_asked:
             raise _refusal("the game is not waiting for that")
-        elif move.text is None and isinstance(pause, Roll | Draw):
+        elif move.text is None and isinstance(question.wants, Throw | Drawn):
             game.throw()
         else:
-            unseen_cup = isinstance(pause, Draw) and not pause.items
             try:
-                value = read_answer(whole if unseen_cup else pause, move.text or "", view.world())
+                value = question.read(move.text or "")
             except WordError as error:
-                raise _refusal(*(["that is not in there"] if unseen_cup else [error.message, error.fix])) from None
-            if move.do == "always" and isinstance(pause, Decision | Selection):
+                raise _refusal(error.message, error.fix) from None
+            if move.do == "always" and isinstance(question.wants, OneOf | SomeOf):
                 game.always(value, None)
             else:
                 game.answer(value)
@@ -148,9 +148,8 @@ class Table:
             raise _refusal(error.message) from None
 
     def _question(self) -> Json | None:
-        view = self.seats.view
-        pause = None if self.seats.bot_is_asked else view.question()
-        return forms.question(pause, view.world()) if pause else None
+        question = None if self.seats.bot_is_asked else self.seats.view.question()
+        return forms.question(question) if question else None
 
     def _position(self, question: Json | None) -> str:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
@@ -166,7 +165,7 @@ class Table:
         told = view.history() if move.whole_log else view.tail(_EVENTS_TOLD)
         return {
             "at": self._position(question),
-            "title": stage.start.setup.title,
+            "title": stage.base.setup.title,
             "layers": [layer.about.title or layer.name for layer in stage.program.schema.layers],
             "bots": dict(seats.bots),
             "viewer": seats.viewer,
@@ -179,7 +178,7 @@ class Table:
             "scene": scenes.scene(stage.program, view.world(), view.markers(), move.drawn, self._tallied),
             "standing": [
                 {"step": each.site.name, "prompt": each.prompt, "answer": option_word(each.answer)}
-                for each in game.now.standing
+                for each in game.now.game.standing
                 if each.side == seats.side and seats.viewer != PUBLIC
             ],
             "verdict": story.verdict(game),

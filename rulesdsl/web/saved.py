@@ -84,9 +84,9 @@ class Saved:
         scenario, words = _scenario(opened, request.scenario), tuple(split_words(request.more))
         bots = read_seats(opened.project.schema, request.seats, ())
         staged = stage(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
-        journal, sources = self._create(staged)
-        self._put_back(Table(Game(staged, journal.add), journal, sources, []))
-        return {"game": os.path.basename(journal.path)}
+        save_file, sources = self._create(staged)
+        self._put_back(Table(Game(staged, save_file.add), save_file, sources, []))
+        return {"game": os.path.basename(save_file.path)}
 
     def move(self, move: Move) -> Json:
         with self._table(move.game) as table:
@@ -108,7 +108,7 @@ class Saved:
         """A new game: the moves of an old one under today's rules, as far as they still fit."""
         opened = self._desk.open(request.book)
         with self._table(request.game) as table:
-            save = saves_on_disk.read_save(table.journal.path)
+            save = saves_on_disk.read_save(table.save_file.path)
         terms = save.header.terms
         if name := _offered_as(opened, terms.scenario):
             terms = attrs.evolve(terms, scenario=_scenario(opened, name))
@@ -121,24 +121,24 @@ class Saved:
             notes = [
                 _unless_secret(replay.game, f"{stops}: {parting}.", f"{stops}. `rulesdsl replay --rules` says why.")
             ]
-        journal, _ = self._create(replay.game.stage)
-        with contextlib.closing(journal):
-            journal.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
-        with self._table(os.path.basename(journal.path)) as table:
+        save_file, _ = self._create(replay.game.stage)
+        with contextlib.closing(save_file):
+            save_file.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
+        with self._table(os.path.basename(save_file.path)) as table:
             table.notes += notes
-        return {"game": os.path.basename(journal.path)}
+        return {"game": os.path.basename(save_file.path)}
 
     def close(self) -> None:
         with self._lock:
             while self._idle:
-                self._idle.popitem()[1].journal.close()
+                self._idle.popitem()[1].save_file.close()
 
     def _is_save(self, name: str) -> bool:
         path = os.path.join(self._folder, name)
         plain = os.path.basename(name) == name and name.endswith(saves.SUFFIX) and "\0" not in name
         return plain and os.path.isfile(path) and is_within(path, [os.path.realpath(self._folder)])
 
-    def _create(self, staged: Stage) -> tuple[saves_on_disk.Journal, saves.Sources]:
+    def _create(self, staged: Stage) -> tuple[saves_on_disk.SaveFile, saves.Sources]:
         header = saves.Header(staged.terms, pack(staged.project))
         with self._lock:
             with contextlib.suppress(OSError):  # creating the file will say what is wrong
@@ -148,9 +148,9 @@ class Saved:
 
     def _put_back(self, table: Table) -> None:
         with self._lock:
-            self._idle[os.path.basename(table.journal.path)] = table
+            self._idle[os.path.basename(table.save_file.path)] = table
             for name in list(self._idle)[:-_MOST_OPEN]:
-                self._idle.pop(name).journal.close()
+                self._idle.pop(name).save_file.close()
 
     @contextlib.contextmanager
     def _table(self, name: str) -> Iterator[Table]:
@@ -173,10 +173,10 @@ class Saved:
                 if in_step:
                     self._put_back(table)
                 else:  # the game may have run ahead of its file, so it must be read again
-                    table.journal.close()
+                    table.save_file.close()
 
     def _resume(self, name: str) -> Table:
-        game, journal, sources, slips = reopen(os.path.join(self._folder, name))
+        game, save_file, sources, slips = reopen(os.path.join(self._folder, name))
         brief = "This game no longer replays as it was played. `rulesdsl replay` says where."
         notes = dict.fromkeys(_unless_secret(game, slip_text(slip), brief) for slip in slips)
-        return Table(game, journal, sources, list(notes))
+        return Table(game, save_file, sources, list(notes))

@@ -27,7 +27,7 @@ from rulesdsl.play.sights import notable_fields
 from rulesdsl.play.views import UNKNOWN, UNSEEN, written
 from rulesdsl.render.looks import Looks
 from rulesdsl.web import logs
-from rulesdsl.web.forms import Json
+from rulesdsl.web.forms import Json, listed
 
 _MOST_LOOKERS = 3  # units in a hex for which a sight line is judged
 
@@ -41,7 +41,7 @@ def scene(
 ) -> Json:
     """The map itself is left out if it is the one that the page has `drawn`."""
     looks, units = Looks(program, world), written(position.units(world))
-    board = _board(program.schema, world.start.setup, looks)
+    board = _board(program.schema, world.base.setup, looks)
     key = hashlib.sha256(json.dumps(board).encode()).hexdigest()[:16] if board else ""
     return {
         "map": key,
@@ -81,7 +81,7 @@ def _board(schema: Schema, setup: Setup, looks: Looks) -> Json | None:
 
 
 def _unit(known: Mapping[str, Any], world: RunWorld, looks: Looks, tallied: Container[str]) -> Json:
-    notable, kind = notable_fields(world.start, known), world.start.schema.kinds[known["kind"]]
+    notable, kind = notable_fields(world.base, known), world.base.schema.kinds[known["kind"]]
     shown = [name for name, slot in kind.slots.items() if name in known and slot.kind]
     return {
         **{name: known.get(name) for name in ("id", "kind", "side", "hex", "removed")},
@@ -111,7 +111,7 @@ def _held(schema: Schema, slot: Slot, value: Value) -> Json:
     inner = without_none(slot.type)
     if not (isinstance(inner, ListOf) and isinstance(value, tuple)):
         return {"text": option_word(value)}
-    return {"items": [None if it == UNKNOWN else attrs.asdict(option_for(it, inner.item, schema)) for it in value]}
+    return {"items": [None if it == UNKNOWN else listed([option_for(it, inner.item, schema)])[0] for it in value]}
 
 
 def tallied_fields(book: Book) -> set[str]:

@@ -18,6 +18,7 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import KIND
 from rulesdsl.play import position
+from rulesdsl.play.question import any_value
 from rulesdsl.web.desk import Desk, Opened
 from rulesdsl.web.forms import Json, field
 from rulesdsl.web.scenes import scene
@@ -56,9 +57,11 @@ def drawn_world(program: Program, world: RunWorld, opening: Opening) -> RunWorld
     if opening.secrets:
         return world.fork()
     kinds = {unit: str(world[KIND, unit]) for unit in world.created()}
-    now = attrs.evolve(world.start.setup, units={**world.start.setup.units, **kinds})
+    now = attrs.evolve(world.base.setup, units={**world.base.setup.units, **kinds})
     cells = {cell: value for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)}
-    return RunWorld(program.start(_without_secrets(program.schema, attrs.evolve(now, cells={**now.cells, **cells}))))
+    return RunWorld(
+        program.base_world(_without_secrets(program.schema, attrs.evolve(now, cells={**now.cells, **cells})))
+    )
 
 
 def _without_secrets(schema: Schema, setup: Setup) -> Setup:
@@ -80,7 +83,7 @@ def label_of(name: str) -> str:
 
 def missing_field(missing: Missing, schema: Schema, setup: Setup) -> Json:
     label = label_of(missing.word) + f" ({missing.title})" * bool(missing.title)
-    return field(missing.word, label, missing.type, schema, setup.units, table=False)
+    return field(label, any_value(missing.type, schema, setup.units, False, missing.word))
 
 
 def form(desk: Desk, opening: Opening) -> Json:
@@ -91,7 +94,7 @@ def form(desk: Desk, opening: Opening) -> Json:
     setup = whole if opening.secrets else public
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
-    world = RunWorld(program.start(setup))
+    world = RunWorld(program.base_world(setup))
     return {
         "fields": [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters],
         "scene": None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn),
@@ -101,7 +104,7 @@ def form(desk: Desk, opening: Opening) -> Json:
 
 def _parameter(opened: Opened, signature: Signature, parameter: Parameter, setup: Setup, table: bool) -> Json:
     schema, name, type_ = opened.project.schema, parameter.name, parameter.type
-    control = field(name, label_of(name), type_, schema, setup.units, table)
+    control = field(label_of(name), any_value(type_, schema, setup.units, table, name))
     inner = without_none(type_)
     is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(setup.units.values())
     needs_no_word = parameter.optional or (is_made and inner == type_)
@@ -116,8 +119,9 @@ def _parts(opened: Opened, signature: Signature, name: str, kind: str, table: bo
     if table and heirs and "kind" not in slots:
         kinds = EnumType("", (kind, *sorted(heirs)))
         is_tested = bool(heirs & kinds_tested(opened.project.book, signature.name))
-        yield field(f"{name}.kind", f"{label_of(name)}: kind", kinds, schema, {}, table) | {"optional": not is_tested}
+        wants = any_value(kinds, schema, {}, table, f"{name}.kind")
+        yield field(f"{label_of(name)}: kind", wants) | {"optional": not is_tested}
     for slot in slots.values():
         if slot.name != "removed" and not isinstance(without_none(slot.type), KindType):
             label = slot.name.replace("_", " ") + f" ({slot.about.title})" * bool(slot.about.title)
-            yield field(f"{name}.{slot.name}", label, slot.type, schema, {}, table) | {"optional": True}
+            yield field(label, any_value(slot.type, schema, {}, table, f"{name}.{slot.name}")) | {"optional": True}

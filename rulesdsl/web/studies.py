@@ -17,6 +17,7 @@ from rulesdsl.base.numbers import format_number
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import split_words
+from rulesdsl.play.question import question_for
 from rulesdsl.render.chances import Chances, mean_text, percent, warning_text
 from rulesdsl.render.charts import chart
 from rulesdsl.render.odds import advice_lines, estimated_table, exact_table
@@ -49,15 +50,15 @@ def study(desk: Desk, request: Study) -> Json:
         if found.missing:
             return {"needs": [missing_field(each, schema, found.setup) for each in found.missing]}
         posed = inquiry.pose(row, found)
-        origin, measure, choices = posed.origin, posed.measure, inquiry.choices
+        start, measure, choices = posed.start, posed.measure, inquiry.choices
         try:
             if runs:
                 tallies[row] = Tally()
-                simulate(origin.program, origin.start, origin.frame, measure, choices, seed, range(runs), tallies[row])
+                simulate(start, measure, choices, seed, range(runs), tallies[row])
             else:
-                exact[row] = odds(origin, measure, choices, best)
+                exact[row] = odds(start, measure, choices, best)
         except NeedsFact as need:
-            return {"needs": [forms.question(need.fact, RunWorld(origin.start))["field"]]}
+            return {"needs": [forms.question(question_for(need.fact, RunWorld(start.base)))["field"]]}
         except TooBig as error:
             return {"tooBig": logs.faults(error.diagnostics)}
     policy = inquiry.policy() if inquiry.program.compiled.deciding else []

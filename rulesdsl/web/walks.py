@@ -5,7 +5,8 @@ Rolls and decisions are used in order, so long as each fits the step that asks. 
 and once: after a write, the rules may ask for it again.
 """
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator
 
 import attrs
 
@@ -18,17 +19,20 @@ from rulesdsl.book.model import Flowchart
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.dice import Dice, fresh_seed
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.events import Called, Event
-from rulesdsl.engine.pauses import AtStep, Draw, Fact, Roll
-from rulesdsl.engine.program import Mode
-from rulesdsl.formats.settings import Situation
+from rulesdsl.engine.events import Called
+from rulesdsl.engine.pauses import AtStep, Draw, Fact, Request, Roll
+from rulesdsl.engine.program import Mode, Start
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play import position
-from rulesdsl.play.answers import Question, chance_answer, option_word, read_answer, units_of
+from rulesdsl.play.answers import as_words, chance_answer, option_word, read_answer, units_of
 from rulesdsl.play.narration import change_text, nesting
 from rulesdsl.play.policy import Choices
-from rulesdsl.play.run import Mishap, Run, as_words
-from rulesdsl.play.situations import lacking, situation
+from rulesdsl.play.question import QuestionKind, kind_of, question_for
+from rulesdsl.play.session import Session
+from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.walked import walked
@@ -44,8 +48,27 @@ _MOST_CHARTS = 12
 
 
 @attrs.frozen
+class Asked:
+    """Enough of a question to tell whether an answer that was given earlier is meant for it."""
+
+    kind: QuestionKind
+    subject: str  # its step, or a fact's word
+    dice: str = ""
+
+    @classmethod
+    def of(cls, pause: Request | AtStep) -> "Asked":
+        subject = pause.word if isinstance(pause, Fact) else pause.site.name
+        return cls(kind_of(pause), subject, str(pause) if isinstance(pause, Roll) else "")
+
+    def __str__(self) -> str:
+        return (
+            f"fact {self.subject}" if self.kind is QuestionKind.FACT else f"{self.dice or self.kind} in {self.subject}"
+        )
+
+
+@attrs.frozen
 class Answer:
-    asked: str  # the sort of question and its step, or a fact's word
+    asked: Asked
     text: str | None = None  # None has us roll or draw
     early: bool = False  # a fact that was given for the sake of the odds, before the rules asked for it
 
@@ -59,118 +82,103 @@ class Walk(Opening):
     of: str = ""  # what its odds count
 
 
-def _asked(pause: Question | AtStep) -> str:
-    if isinstance(pause, Fact):
-        return f"fact {pause.word}"
-    return f"{pause if isinstance(pause, Roll) else type(pause).__name__.lower()} in {pause.site.name}"
-
-
 class _Walker:
     """Mutable. Raises RulesError if the walk cannot start."""
 
     def __init__(self, desk: Desk, walk: Walk) -> None:
         opened = self.opened = desk.open(walk.book)
         self.project, self.walk = opened.project, walk
-        setup = setup_of(opened, walk)
         table = walk.at_table and not walk.assumes
         self.program = self.project.program(Mode(traced=True, table=table))
         self.signature = None if walk.expression else self.project.flowchart(walk.flow)
-        self.found: Situation = situation(self.program.schema, self.signature, setup, walk.words, table)
-        if self.found.missing:
-            raise lacking(self.found.missing)
+        self.found = situation(self.program.schema, self.signature, setup_of(opened, walk), walk.words, table)
         self.used: list[Answer] = []
-        self.parts: list[Sequence[Event]] = []  # what happened at the start, and after each answer
         self.parted = ""  # why the next answer could not be used
-        self.error: RunError | None = None
-        self.facts = [each for each in walk.answers if each.asked.startswith("fact ")]  # those not used yet
-        self.run: Run | None = None
+        self.facts = [each for each in walk.answers if each.asked.kind is QuestionKind.FACT]  # those not used yet
+        self._unused = [each for each in reversed(walk.answers) if each.asked.kind is not QuestionKind.FACT]
+        self._parts = [0]  # the first moment of what happened at the start, and after each answer
+        self.session = Session(self._start(), halts=lambda *_: True)
         try:
-            self._go()
-        except RunError as error:
-            self.error = error
-            self.parts.append(error.events if isinstance(error, Mishap) else ())
-
-    def _go(self) -> None:
-        program, found = self.program, self.found
-        if self.signature:
-            frame = program.entry(self.signature.name, found.arguments)
-        else:
-            source = Source("the expression", self.walk.expression)
-            program, frame = self.project.expression(program, source, found.setup.units)
-        run = self.run = Run(program, program.start(found.setup), frame, 0, lambda *_: True)
-        waiting = [each for each in reversed(self.walk.answers) if not each.asked.startswith("fact ")]
-        self.parts.append(run.now.events)
-        while (pause := run.waiting) is not None:
-            if isinstance(pause, AtStep):
-                if not self._pass_step(run, pause, waiting):
-                    return
-                continue
-            while waiting and waiting[-1].asked.startswith("atstep ") and not isinstance(pause, Fact):
-                waiting.pop()
-            answer = self._take_fact(pause) if isinstance(pause, Fact) else waiting.pop() if waiting else None
-            if answer is None or not self._give(run, pause, answer):
-                return
-        if left := [each for each in waiting if not each.asked.startswith("atstep ")]:
+            self.session.play_on(self._answer)
+            self.error = self.session.error
+        except RunError as endless:
+            self.error = endless
+        left = [each for each in self._unused if each.asked.kind is not QuestionKind.STEP]
+        if left and not (self.error or self.waiting):
             self.parted = f"the flowchart now ends before the {left[-1].asked}"
 
-    def _take_fact(self, pause: Fact) -> Answer | None:
-        place = next((place for place, each in enumerate(self.facts) if each.asked == _asked(pause)), None)
-        return None if place is None else self.facts.pop(place)
+    def _start(self) -> Start:
+        if self.signature:
+            return start_flowchart(self.program, self.signature, self.found)
+        if self.found.missing:
+            raise lacking(self.found.missing)
+        return start_expression(
+            self.project, self.program, Source("the expression", self.walk.expression), self.found.setup
+        )
 
-    def _pass_step(self, run: Run, pause: AtStep, waiting: list[Answer]) -> bool:
+    def _answer(self, pause: Request | AtStep) -> Value | Absent:
+        asked, unused = Asked.of(pause), self._unused
+        if isinstance(pause, AtStep):
+            return self._pass_step(asked)
+        if isinstance(pause, Fact):
+            place = next((place for place, each in enumerate(self.facts) if each.asked == asked), None)
+            return ABSENT if place is None else self._read(pause, self.facts.pop(place))
+        while unused and unused[-1].asked.kind is QuestionKind.STEP:
+            unused.pop()
+        if unused and unused[-1].asked != asked:
+            self.parted = f"the rules now ask for the {asked}, not the {unused[-1].asked}"
+        return self._read(pause, unused.pop()) if unused and not self.parted else ABSENT
+
+    def _pass_step(self, asked: Asked) -> Absent | None:
         """A step is a place to stop only at the end of the answers, and only if the player wants that."""
-        if waiting and waiting[-1].asked == _asked(pause):
-            self.used.append(waiting.pop())
-            self.parts.append(())
-        elif self.walk.every_step and not waiting and all(each.early for each in self.facts):
-            return False
-        run.machine.count_pause()
-        run.supply(None)
-        self.parts[-1] = (*self.parts[-1], *run.now.events)
-        return True
+        if self._unused and self._unused[-1].asked == asked:
+            self._use(self._unused.pop())
+        elif self.walk.every_step and not self._unused and all(each.early for each in self.facts):
+            return ABSENT
+        return None
 
-    def _give(self, run: Run, pause: Question, answer: Answer) -> bool:
-        if answer.asked != _asked(pause):
-            self.parted = f"the rules now ask for the {_asked(pause)}, not the {answer.asked}"
-            return False
+    def _read(self, pause: Request, answer: Answer) -> Value | Absent:
         text = answer.text or ""
         if answer.text is None and isinstance(pause, Roll | Draw):
             text = as_words(chance_answer(pause, Dice.seeded(fresh_seed())))
         try:
-            value = read_answer(pause, text, run.world)
+            value = read_answer(pause, text, self.session.world)
         except WordError as error:
             self.parted = "; ".join(filter(None, [error.message, error.fix]))
-            return False
-        self.used.append(Answer(answer.asked, text))
-        run.machine.pauses = 0
-        run.supply(value)
-        self.parts.append(run.now.events)
-        return True
+            return ABSENT
+        self._use(Answer(answer.asked, text))
+        self.session.machine.pauses = 0
+        return value
+
+    def _use(self, answer: Answer) -> None:
+        self.used.append(answer)
+        self._parts.append(len(self.session.moments))
 
     @property
-    def waiting(self) -> Question | AtStep | None:
-        return self.run.waiting if self.run and not self.error else None
+    def waiting(self) -> Request | AtStep | None:
+        return None if self.error else self.session.waiting
 
     def warnings(self) -> list[str]:
-        if not (self.run and self.signature and self.found.setup.board):
+        if not (self.signature and self.found.setup.board):
             return []
         guards = self.opened.guards(self.program)
-        objection = guards.objection(self.signature, self.run.world.start, self.found.arguments)
+        objection = guards.objection(self.signature, self.session.world.base, self.found.arguments)
         return [warning_text(str(objection))] if objection else []
 
     def log(self) -> Iterator[Json]:
         """The first line after each answer says how many answers came before it."""
-        depth = 0
-        for number, events in enumerate(self.parts):
+        depth, moments = 0, self.session.moments
+        for number, (first, end) in enumerate(itertools.pairwise([*self._parts, len(moments)])):
+            events = [event for moment in moments[first:end] for event in moment.events]
             for place, line in enumerate(logs.lines(self.project.book, events, depth)):
                 yield line | {"part": number} | ({"back": number - 1} if number and not place else {})
             depth += nesting(events)
 
     def charts(self) -> list[Json]:
         """The flowcharts in progress, from the outermost in, and after them those that have been left."""
-        book, events = self.project.book, [event for part in self.parts for event in part]
-        stop = self.run.now.stop if self.run else None
-        open_ = [site.routine for site in reversed(self.run.machine.chain())] if self.run and self.waiting else []
+        book, session, events = self.project.book, self.session, self.session.events()
+        stop = next((each.stop for each in reversed(session.moments) if not isinstance(each.stop, RunError)), None)
+        open_ = [site.routine for site in reversed(session.machine.chain())] if self.waiting else []
         called = [event.site.routine for event in events if isinstance(event, Called)]
         names = [name for name in dict.fromkeys([*open_, *called]) if isinstance(book.routines.get(name), Flowchart)]
         charts = []
@@ -183,11 +191,11 @@ class _Walker:
 
 def walk(desk: Desk, request: Walk) -> Json:
     walker = _Walker(desk, request)
-    run, pause, log = walker.run, walker.waiting, list(walker.log())[-_MOST_LINES:]
+    session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
     tables = {line["cell"][0] for line in log if "cell" in line}
     drawn = None
-    if run and not request.at_table:
-        world = drawn_world(walker.program, run.world, request)
+    if not request.at_table:
+        world = drawn_world(walker.program, session.world, request)
         drawn = scene(walker.program, world, position.map_markers(world), request.drawn)
     return {
         "answers": [attrs.asdict(each) for each in (*walker.used, *walker.facts)],
@@ -197,44 +205,42 @@ def walk(desk: Desk, request: Walk) -> Json:
         "log": log,
         "tables": {name: logs.grid(walker.project.book, name) for name in tables},
         "charts": walker.charts(),
-        "question": {"asked": _asked(pause), **_question(pause, run)} if run and pause else None,
-        "end": _end(walker, run) if run and not pause and not walker.error else None,
+        "question": _question(pause, session.world) if pause else None,
+        "end": None if pause or walker.error else _end(walker),
         "faults": logs.faults(walker.error.diagnostics if walker.error else ()),
         "scene": drawn,
     }
 
 
-def _question(pause: Question | AtStep, run: Run) -> Json:
-    if not isinstance(pause, AtStep):
-        return forms.question(pause, run.world)
-    about = pause.site.about
-    return {"kind": "step", "prompt": about.title or pause.site.name, "step": pause.site.name, "cites": about.cites}
+def _question(pause: Request | AtStep, world: RunWorld) -> Json:
+    return {"asked": attrs.asdict(Asked.of(pause)), **forms.question(question_for(pause, world))}
 
 
-def _end(walker: _Walker, run: Run) -> Json:
+def _end(walker: _Walker) -> Json:
+    session = walker.session
     has_result = walker.signature is None or walker.signature.result is not Plain.NOTHING
     return {
-        "refused": run.refused,
-        "result": option_word(run.result) if has_result and run.refused is None else None,
-        "changes": [change_text(*change) for change in run.changes()],
+        "refused": session.refused,
+        "result": option_word(session.result) if has_result and session.refused is None else None,
+        "changes": [change_text(*change) for change in session.changes()],
     }
 
 
 def chances(desk: Desk, request: Walk) -> Json:
     """The odds from where a walk stands."""
     walker = _Walker(desk, request)
-    run, signature = walker.run, walker.signature
-    if run is None or walker.waiting is None:
+    session, signature = walker.session, walker.signature
+    if walker.waiting is None:
         raise RulesError(Diagnostic("the walk is over"))
-    measure, world = WHAT_CHANGED, run.world
+    measure, world = WHAT_CHANGED, session.world
     if signature:
         arguments, text = walker.found.arguments, request.of or None
-        measure = read_measure(walker.project, walker.program, world.start, signature, arguments, text, units_of(world))
-    known = {each.asked.removeprefix("fact "): each.text or "" for each in reversed(walker.facts)}
+        measure = read_measure(walker.project, walker.program, world.base, signature, arguments, text, units_of(world))
+    known = {each.asked.subject: each.text or "" for each in reversed(walker.facts)}
     try:
-        found = prospects(run, measure, Choices(random=True), None, known, also_changes=not request.of)
+        found = prospects(session, measure, Choices(random=True), None, known, also_changes=not request.of)
     except NeedsFact as need:
-        return {"needs": {"asked": _asked(need.fact), **forms.question(need.fact, world)}}
+        return {"needs": _question(need.fact, world)}
     # A bare yes or no means little without its title, so then what changes is shown first.
     tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
     return {

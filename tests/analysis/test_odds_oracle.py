@@ -8,10 +8,10 @@ import pytest
 from rulesdsl.analysis.simulate import simulate
 from rulesdsl.analysis.tallies import Tally
 from rulesdsl.engine.program import Mode
+from rulesdsl.play.answers import as_words
 from rulesdsl.play.policy import Choices
-from rulesdsl.play.run import as_words
 from tests import programs
-from tests.books import finished, odds_of, origin_of, project_of
+from tests.books import finished, odds_of, project_of, start_of
 
 COUNT = 100
 WORDS = ("n=1", "a=1", "b=0")
@@ -54,8 +54,8 @@ def test_a_run_follows_each_path_as_the_interpreter_does(number):
 def test_simulation_approaches_the_odds(number):
     project, tree = generated()[number]
     expected, runs, tally = programs.distribution(tree, measure), 1500, Tally()
-    origin, measured = origin_of(project, "main", *WORDS, of=OF)
-    simulate(origin.program, origin.start, origin.frame, measured, Choices(random=True), 7, range(runs), tally)
+    start, measured = start_of(project, "main", *WORDS, of=OF)
+    simulate(start, measured, Choices(random=True), 7, range(runs), tally)
     assert set(tally.outcomes) <= set(expected)
     for value, p in expected.items():
         assert abs(tally.outcomes[value] - runs * p) <= 5 * float(runs * p * (1 - p)) ** 0.5 + 2

@@ -49,7 +49,7 @@ def asked(body, answers, *words, table=True, **options):
     run, heard = started(project, "f", *words, table=table, **options), []
     for answer in answers:
         heard.append(run.waiting.word)
-        run.answer(answer)
+        run.type(answer)
     assert run.waiting is None
     return heard, run
 
@@ -123,7 +123,7 @@ def test_distance_terrain_and_units_are_asked_at_the_table():
 
 def test_a_hex_need_not_be_named_at_the_table():
     run = started(project_of(f"{BOOK}flowchart f(a: Squad) -> Int:\n    return a.hex.terrain.cover"), "f", table=True)
-    run.answer(run.waiting.default)
+    run.type(run.waiting.default)
     assert run.waiting.word == "terrain(hex_of_a)"
 
 
@@ -145,11 +145,11 @@ def test_being_asked_for_each_value_gives_the_game_of_knowing_them(seed):
         run, rolls, answers = started(project, "main", "n=1", table=True), iter(game.rolls), iter(game.answers)
         while pause := run.waiting:
             if isinstance(pause, Fact):
-                run.answer(truth[pause.word])
+                run.type(truth[pause.word])
             elif isinstance(pause, Roll):
-                run.answer([next(rolls) for _ in range(pause.count)])
+                run.type([next(rolls) for _ in range(pause.count)])
             else:
-                run.answer(next(answers if hasattr(pause, "options") else rolls))
+                run.type(next(answers if hasattr(pause, "options") else rolls))
         assert run.result == result
 
 
@@ -166,7 +166,7 @@ flowchart f(a: Squad):
 """
     run = started(project_of(text), "f", table=True)
     assert run.waiting.options == ("call", "wait")
-    run.answer("call")
-    run.answer("no")
+    run.type("call")
+    run.type("no")
     assert (run.waiting, run.state["shots"]) == (None, 2)
     assert finished(project_of(text), "f", "a.power=1", "linked=yes", answers=["call"]).state["shots"] == 1

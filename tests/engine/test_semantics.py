@@ -231,14 +231,14 @@ flowchart f(piece: Piece) -> Bool:
 def test_an_action_is_built_one_choice_at_a_time_with_reasons_for_what_is_refused():
     run = started(project_of(BOOK + MENU, map=MAP), "f", "piece=z", "Piece_1.size=0", scenario="map.yaml")
     assert run.waiting.options == ("hit", "wait")
-    run.answer("hit")
+    run.type("hit")
     # One legal target is left, so it is taken unasked.
     forced = next(event for event in run.events() if getattr(event, "forced", False)).pause
     assert [(option, why.reason) for option, why in forced.refused] == [("z", "not itself"), ("Piece_1", "too hard")]
     assert run.waiting.options == (1, 2)
     twin = run.fork()
-    run.answer(1)
-    twin.answer(2)
+    run.type(1)
+    twin.type(2)
     assert (run.result, run.units["a"]["size"], twin.result, twin.units["a"]["size"]) == (True, 1, False, 2)
 
 

@@ -126,9 +126,9 @@ def test_a_standing_answer_lasts_to_the_end_of_what_it_names(until, answered):
     game = game_of(STANDING)
     game.always(False, until)
     for _ in range(answered):
-        assert game.now.standing[0].answers(game.waiting)
+        assert game.now.game.standing[0].answers(game.waiting)
         game.answer(False, by_standing=True)
-    assert game.waiting is None or not game.now.standing
+    assert game.waiting is None or not game.now.game.standing
 
 
 def test_with_no_seed_a_roll_cannot_be_foretold_and_with_one_it_repeats():

@@ -51,7 +51,7 @@ class Twin:
         history = view.history()
         lines = [line.text for line in narrate(history, self.game.stage.program.schema)]
         steps = list(position.trace(history))
-        return lines, len(steps), repr(view.question()), view.phase(), self.turns, self.game.waiting is None
+        return lines, len(steps), repr(view.request()), view.phase(), self.turns, self.game.waiting is None
 
 
 def answer_for_both(pauses, dice):

@@ -60,7 +60,7 @@ def book(*lines):
 
 def shown(game, side):
     view = View(game, side)
-    history, pause = view.history(), view.question()
+    history, pause = view.history(), view.request()
     return {
         "state": state_seen(view),
         "units": units_seen(view),

@@ -27,7 +27,9 @@ flowchart pair(tank: Tank, leader: Leader): tank.bogged_down = tank.attack + tan
 def looks_of(write_book, more="", *words):
     project = Project(str(write_book(BOOK + more)))
     program = project.program(Mode())
-    world = RunWorld(program.start(apply_settings(program.schema, project.flowchart("pair"), Setup(), words).setup))
+    world = RunWorld(
+        program.base_world(apply_settings(program.schema, project.flowchart("pair"), Setup(), words).setup)
+    )
     return Looks(program, world), position.units(world)
 
 

@@ -145,7 +145,7 @@ def test_the_german_cannot_tell_a_hand_of_reactions_from_a_hand_of_orders():
         games = twins(seed, HANDS, [MARKERS[0]] * 2)
         one, other = (View(game, "german") for game in games)
         for pause in in_step(games, seed):
-            assert repr(one.question()) == repr(other.question())
+            assert repr(one.request()) == repr(other.request())
             assert asked_of(games[0]) == asked_of(games[1])
             if pause.site.routine == "react" and pause.side == "soviet":
                 offers.update(pause.options)
@@ -166,7 +166,7 @@ def test_the_german_cannot_tell_mines_from_a_hidden_squad_until_one_is_revealed(
             for game in games:
                 game.go_back(len(game.moments) - 2)
             break
-        assert repr(one.question()) == repr(other.question())
+        assert repr(one.request()) == repr(other.request())
         moves += 1
     assert moves > 10
     assert shown(one) == shown(other)

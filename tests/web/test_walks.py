@@ -6,6 +6,7 @@ import threading
 import time
 
 import attrs
+import cattrs
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
@@ -14,7 +15,7 @@ from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import stock
 from rulesdsl.web.situations import Opening, form
 from rulesdsl.web.studies import Study, study
-from rulesdsl.web.walks import Answer, Walk, chances, walk
+from rulesdsl.web.walks import Answer, Asked, Walk, chances, walk
 from rulesdsl.web.workers import Cancelled, Workers
 
 CHECK = Walk(book="fire_results.rules", flow="tq_check")
@@ -23,8 +24,10 @@ CHECK = Walk(book="fire_results.rules", flow="tq_check")
 def answered(desk, request, *texts):
     for text in texts:
         found = walk(desk, request)
-        earlier = (Answer(**each) for each in found["answers"])
-        request = attrs.evolve(request, answers=(*earlier, Answer(found["question"]["asked"], text)))
+        earlier = cattrs.structure(found["answers"], list[Answer])
+        request = attrs.evolve(
+            request, answers=(*earlier, Answer(cattrs.structure(found["question"]["asked"], Asked), text))
+        )
     return request
 
 
@@ -42,7 +45,7 @@ def test_an_answer_that_does_not_fit_is_explained_and_not_used(desk):
 def test_a_fact_given_for_the_odds_is_not_asked_again(desk):
     request = attrs.evolve(CHECK, values={"unit.in_command": "no"})
     need = chances(desk, request)["needs"]
-    request = attrs.evolve(request, answers=(Answer(need["asked"], "5", early=True),))
+    request = attrs.evolve(request, answers=(Answer(cattrs.structure(need["asked"], Asked), "5", early=True),))
     (table,) = chances(desk, request)["tables"]
     assert [each["exact"] for each in table["cases"][0]["chances"]] == ["1/2", "1/2"]  # 0..4 pass
     assert walk(desk, answered(desk, request, "4"))["end"]["result"] == "yes"

@@ -8,10 +8,11 @@ from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base.source import Span
 from rulesdsl.book.secrets.findings import SecretFlow
 from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine, forced_answer
-from rulesdsl.engine.pauses import Choice, Decision, Draw, Ending, Entry, Fact, Manual, Roll, Selection
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Ending, Entry, Fact, Manual, Pause, Roll, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play import lookahead
@@ -56,18 +57,20 @@ class Players:
         all_random = choices.random and not choices.by_step and not self._bots.kinds
         # The machine can answer most pauses itself, but a streak is told by the rolls that break it.
         own_dice, decide = None if self._bots.secrets else dice, self._at_random if all_random else self._answer
-        while not isinstance(pause := machine.advance(False, own_dice, decide), Ending):
-            machine.count_pause()
-            if isinstance(pause, Decision | Selection | Entry):
-                machine.answer(pause, self._decide(pause, dice))
-            elif isinstance(pause, Roll | Draw):
-                self._streak = None, 0
-                machine.answer(pause, chance_answer(pause, dice))
-            elif isinstance(pause, Fact):
-                raise NeedsFact(machine.error(no_answer(pause)), pause)
-            elif isinstance(pause, Manual):
-                raise self._unanswered(no_answer(pause))
-        return pause
+        ending = drive(machine, lambda pause: self._policy(pause, dice), own_dice, decide)
+        assert isinstance(ending, Ending)
+        return ending
+
+    def _policy(self, pause: Pause, dice: Dice) -> Value:
+        if isinstance(pause, Decision | Selection | Entry):
+            return self._decide(pause, dice)
+        if isinstance(pause, Roll | Draw):
+            self._streak = None, 0
+            return chance_answer(pause, dice)
+        if isinstance(pause, Fact):
+            raise NeedsFact(self._machine.error(no_answer(pause)), pause)
+        assert isinstance(pause, Manual)
+        raise self._unanswered(no_answer(pause))
 
     def _at_random(self, pause: Decision, dice: Dice) -> Value:
         self.decisions += 1

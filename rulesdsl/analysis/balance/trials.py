@@ -20,7 +20,7 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine, call
 from rulesdsl.engine.pauses import Fact, Frame, Refusal
 from rulesdsl.engine.program import Program
-from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.policy import Choices
@@ -58,16 +58,16 @@ class Trial:
         return (*self.measures, LENGTH) if self.whole else self.measures
 
     @functools.cached_property
-    def start(self) -> Start:
+    def base(self) -> BaseWorld:
         """With every const worked out. Or the first run to read one would pay for it, and a bot that counts its work
         would play differently according to which runs this process had played before."""
         program = self.program
-        start = program.start(self.setup, self.limits)
+        base = program.base_world(self.setup, self.limits)
         for name, signature in program.schema.signatures.items():
             if signature.form is Form.CONST:
                 with contextlib.suppress(RunError):  # the runs that read it will say so
-                    call(program, RunWorld(start), program.function(name))
-        return start
+                    call(program, RunWorld(base), program.function(name))
+        return base
 
     def play(self, seed: int, number: int, world: RunWorld) -> Finish:
         machine, dice = Machine(self.program, world, self.frame), Dice.seeded(seed, number)
@@ -84,7 +84,7 @@ class Trial:
         except NeedsFact as need:
             return Failed(need.diagnostics[0], unanswered=True, fact=need.fact)
         except RunError as error:
-            endless = machine.pauses > self.limits.pauses or (error.over_budget and world.fuel < 0)
+            endless = machine.pauses > self.limits.pauses or (error.limit is not None and world.fuel < 0)
             return Failed(error.diagnostics[0], endless, isinstance(error, Unanswered))
 
 
@@ -109,10 +109,10 @@ def ends_study(trial: Trial, finish: Finish) -> bool:
 
 
 def play_batch(trials: Sequence[Trial], seed: int, numbers: range) -> Batch:
-    starts = [(trial, trial.start) for trial in trials]
+    bases = [(trial, trial.base) for trial in trials]
     began, alike, seen = time.perf_counter(), list[Alike](), dict[tuple[Finish, ...], list[int]]()
     for number in numbers:
-        finishes = tuple([trial.play(seed, number, RunWorld(start)) for trial, start in starts])
+        finishes = tuple([trial.play(seed, number, RunWorld(base)) for trial, base in bases])
         if known := seen.get(finishes):
             known[1] += 1
         elif Failed not in map(type, finishes):

@@ -11,7 +11,7 @@ _EFFORT_PER_STATE = 6
 class TooBig(RunError):
     def __init__(self, cause: str, fix: str = "") -> None:
         fix = "use `rulesdsl simulate` for an estimate" + f", or {fix}" * bool(fix)
-        super().__init__(Diagnostic(f"too big for exact odds: {cause}", fix=fix), over_budget=True)
+        super().__init__(Diagnostic(f"too big for exact odds: {cause}", fix=fix), limit="states")
 
 
 class Budget:

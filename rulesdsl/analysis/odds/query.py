@@ -18,10 +18,10 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.graphs import components
 from rulesdsl.engine.errors import callers
 from rulesdsl.engine.pauses import Frame
-from rulesdsl.engine.program import Program
+from rulesdsl.engine.program import Program, Start
 from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.policy import Choices
@@ -52,42 +52,37 @@ class Odds:
     advice: tuple[Advice, ...] = ()
 
 
-@attrs.frozen
-class Origin:
-    """Where to start from: a frame that is about to be run with `value`, or that waits at `pause`."""
+@attrs.frozen(eq=False)
+class Underway(Start):
+    """A start in the middle of a run: its frame is about to be run with `value`, or waits at `pause`."""
 
-    program: Program
-    start: Start
-    frame: Frame
-    base: Mapping[Cell, Any] | None = None  # the world, if it is not the start
+    world: Mapping[Cell, Any]
     value: Value = None
     pause: Parting | None = None
 
-    @property
-    def world(self) -> Mapping[Cell, Any]:
-        return self.start if self.base is None else self.base
 
-
-def odds(origin: Origin, measure: Measure, choices: Choices, best: str | None = None) -> Odds:
+def odds(start: Start, measure: Measure, choices: Choices, best: str | None = None) -> Odds:
     """`best` is the side that maximises the measure. Raises RunError for any fault that can be reached."""
     if best is not None and not measure.can_rank:
         fix = 'give one with `--of`, such as `--of "result == red"`'
         raise RulesError(Diagnostic(f"best play needs a number or a yes or no to aim at, not {measure.name}", fix=fix))
+    if not isinstance(start, Underway):
+        start = Underway(start.program, start.base, start.frame, start.base)
     with _collector_paused():  # until the graph has been freed, too
-        return _odds(origin, measure, choices, best)
+        return _odds(start, measure, choices, best)
 
 
-def _odds(origin: Origin, measure: Measure, choices: Choices, best: str | None) -> Odds:
-    rules = Rules(origin.program, origin.start, choices, free=best is not None)
-    graph = Explorer(rules).graph(origin.frame, origin.world, origin.value, origin.pause)
-    scores = {end: _score(origin, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
+def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None) -> Odds:
+    rules = Rules(start.program, start.base, choices, free=best is not None)
+    graph = Explorer(rules).graph(start.frame, start.world, start.value, start.pause)
+    scores = {end: _score(start, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
     if best is None:
         return _tally(endings(graph, rules), scores, measure, rules)
     payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
     game = Game(graph, payoffs, best, rules.budget)
     rows = [{game.picks[state]: 1} if state in game.picks else row for state, row in enumerate(graph.rows)]
     found = _tally(endings(graph, rules, rows), scores, measure, rules)
-    return attrs.evolve(found, advice=tuple(_advice(origin, graph, rows, game)))
+    return attrs.evolve(found, advice=tuple(_advice(start, graph, rows, game)))
 
 
 @contextlib.contextmanager
@@ -102,8 +97,8 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _score(origin: Origin, measure: Measure, end: End) -> Value:
-    world = RunWorld(origin.start, origin.world)
+def _score(start: Underway, measure: Measure, end: End) -> Value:
+    world = RunWorld(start.base, start.world)
     world.update(end.changes)
     return measure.of(world, end.value)
 
@@ -124,16 +119,16 @@ def _tally(weights: list[tuple[End, int]], scores: Mapping[End, Value], measure:
     return Odds(chances, dict(refusals), Fraction(never, total), measure.mean(outcomes), rules.budget.states)
 
 
-def _advice(origin: Origin, graph: Graph, rows: list[Row], game: Game) -> Iterator[Advice]:
+def _advice(start: Underway, graph: Graph, rows: list[Row], game: Game) -> Iterator[Advice]:
     reached = sorted(state for group in components([0], rows.__getitem__) for state in group if state in graph.forks)
     changed = {cell for state in reached for cell, _ in graph.forks[state].changes}
     cells = sorted((cell for cell in changed if cell[0][0] not in (Home.KERNEL, Home.FACT)), key=cell_word)
-    before = {cell: peek(origin.world, cell) for cell in cells}
+    before = {cell: peek(start.world, cell) for cell in cells}
     for state in reached:
         fork = graph.forks[state]
         now = before | {cell: value for cell, value in fork.changes if cell in before}
-        situation = _locals(origin.program, fork) | {cell_word(cell): v for cell, v in now.items() if v is not ABSENT}
-        outer = tuple(site.name for site in callers(origin.program, fork.frame[1]))[::-1]
+        situation = _locals(start.program, fork) | {cell_word(cell): v for cell, v in now.items() if v is not ABSENT}
+        outer = tuple(site.name for site in callers(start.program, fork.frame[1]))[::-1]
         answer = next(answer for answer, target in fork.options if target == game.picks[state])
         means = tuple((answer, game.values[target]) for answer, target in fork.options)
         yield Advice(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, means)

@@ -19,7 +19,7 @@ from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Frame, M
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime.facts import fact_for
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import RunWorld, Start
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Changes, Unsupplied, peek
 from rulesdsl.play.policy import Choices, no_answer
@@ -109,7 +109,7 @@ class Walker:
     def __init__(self, rules: "Rules", beneath: Mapping[Cell, Any]) -> None:
         self.rules = rules
         self.base = Reads(beneath)
-        self.world = RunWorld(rules.start, self.base)
+        self.world = RunWorld(rules.base, self.base)
         self.world.reached = rules.reached
         self.pause: Parting | None = None  # at the Point that `follow` last gave; None for a call
         self.summaries: dict[tuple[Frame, Changes], list[tuple[End, int]]] = {}  # of the calls made on this base
@@ -144,7 +144,7 @@ class Walker:
         rules, number = self.rules, frame[0]
         if len(weighted) < _WORTH_MERGING or number in rules.telling:
             return None
-        world, block = _ReadOnly(rules.start, self.base), rules.program.blocks[number]
+        world, block = _ReadOnly(rules.base, self.base), rules.program.blocks[number]
         world.reached = rules.reached
         world.update(changes)
         ways: dict[Hashable, list[Any]] = {}
@@ -240,11 +240,7 @@ class Walker:
         except errors.RunError as failure:
             if isinstance(error, Unsupplied):
                 raise NeedsFact(failure, fact_for(world, error.cell)) from None
-            if (
-                failure.over_budget
-                or isinstance(error, NeedsMap)
-                or not (rules.keeps_failures and errors.raised_at(error))
-            ):
+            if failure.limit or isinstance(error, NeedsMap) or not (rules.keeps_failures and errors.raised_at(error)):
                 raise
             return End(Fate.FAILED, errors.as_fault(error, world).message, self.changes())
         if isinstance(stop, Fact):
@@ -266,15 +262,15 @@ class Rules:
     """
 
     def __init__(
-        self, program: Program, start: Start, choices: Choices, free: bool = False, keeps_failures: bool = False
+        self, program: Program, base: BaseWorld, choices: Choices, free: bool = False, keeps_failures: bool = False
     ) -> None:
         self.program = program
-        self.start = start
+        self.base = base
         self.choices = choices
         self.free = free and not choices.random
         self.keeps_failures = keeps_failures
-        self.budget = Budget(start.limits.states)
-        self.work = start.limits.work
+        self.budget = Budget(base.limits.states)
+        self.work = base.limits.work
         self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
         self.telling: set[int] = set()  # blocks that were seen to write, or to tell every outcome apart
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
@@ -304,7 +300,7 @@ class Rules:
         return callee
 
     def check_depth(self, depth: int) -> None:
-        if depth + len(self.calls) > (deepest := self.start.limits.depth):
+        if depth + len(self.calls) > (deepest := self.base.limits.depth):
             raise TooBig(f"calls can go more than {deepest:,} deep", f"allow more with `--limit depth={deepest * 5}`")
 
     def rooted(self, frame: Frame) -> Frame:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-import attrs
-
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.words import did_you_mean, listing
 from rulesdsl.cli import output
 from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.prompts import prompt_of
-from rulesdsl.cli.playing.sitting import Quit, Sitting
+from rulesdsl.cli.playing.sitting import Sitting
+from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.words import split_words
 from rulesdsl.kernel.world import ABSENT
@@ -19,15 +18,6 @@ from rulesdsl.play.standing import scopes
 from rulesdsl.play.story import story
 
 _LOG_LINES = 30
-
-
-@attrs.frozen
-class Command:
-    name: str
-    argument: str  # as `help` shows it; empty if it takes none
-    summary: str
-    act: Callable[[Sitting, str], None]  # may raise RulesError or WordError, which is told to the player
-    completions: Callable[[Sitting], Iterable[str]] = lambda sitting: ()
 
 
 def _refusal(message: str, fix: str = "") -> RulesError:
@@ -53,7 +43,7 @@ def _log(sitting: Sitting, argument: str) -> None:
 
 
 def _why(sitting: Sitting, argument: str) -> None:
-    pause = sitting.view.question()
+    pause = sitting.view.request()
     refused = pause.refused if isinstance(pause, Decision) else ()
     wanted = [(option, why) for option, why in refused if argument in ("", option_word(option))]
     for option, why in wanted:
@@ -66,14 +56,14 @@ def _why(sitting: Sitting, argument: str) -> None:
 
 
 def _refused_words(sitting: Sitting) -> Iterable[str]:
-    pause = sitting.view.question()
+    pause = sitting.view.request()
     return [option_word(option) for option, _ in pause.refused] if isinstance(pause, Decision) else ()
 
 
 def _where(sitting: Sitting, _: str) -> None:
     view = sitting.view
     output.say(" > ".join(view.phase()) or "No phase has begun.", bold=True)
-    if view.question() and sitting.game.audience in (None, view.side or sitting.game.audience):
+    if view.request() and sitting.game.audience in (None, view.side or sitting.game.audience):
         for depth, site in enumerate(reversed(sitting.game.machine.chain()), 1):
             print(output.indentation(depth) + output.styled(heading(site)) + output.cites(site.about.cites))
 
@@ -101,10 +91,10 @@ def _agreed(sitting: Sitting, reason: str) -> bool:
 
 
 def _always(sitting: Sitting, argument: str) -> None:
-    game, pause, prompt = sitting.game, sitting.view.question(), prompt_of(sitting.view)
+    game, pause, prompt = sitting.game, sitting.view.request(), prompt_of(sitting.view)
     around = _scopes(sitting)
     if not argument:
-        for each in game.now.standing:
+        for each in game.now.game.standing:
             if sitting.viewer in (None, each.side):
                 end = f"the end of {each.until}" if each.until else "cancelled"
                 output.say(f'{each.site.name}: {option_word(each.answer)} to "{each.prompt}", until {end}')
@@ -128,11 +118,16 @@ def _always(sitting: Sitting, argument: str) -> None:
 
 def _scopes(sitting: Sitting) -> list[str]:
     game = sitting.game
-    return scopes(game.stage, game.machine.chain()) if sitting.view.question() else []
+    return scopes(game.stage, game.machine.chain()) if sitting.view.request() else []
+
+
+def _answers_and_scopes(sitting: Sitting) -> list[str]:
+    prompt = prompt_of(sitting.view)
+    return [*(prompt.words if prompt else ()), *_scopes(sitting)]
 
 
 def _own_standing(sitting: Sitting) -> list[str]:
-    return [each.site.name for each in sitting.game.now.standing if each.side == sitting.side]
+    return [each.site.name for each in sitting.game.now.game.standing if each.side == sitting.side]
 
 
 def _cancel(sitting: Sitting, argument: str) -> None:
@@ -177,16 +172,12 @@ def _units(sitting: Sitting) -> Iterable[str]:
 
 
 def _help(sitting: Sitting, _: str) -> None:
-    output.list_commands([("", each.name, each.argument, each.summary) for each in COMMANDS])
+    list_commands(COMMANDS)
     output.say("At a menu, type a number or a name. Enter alone shows the question again.")
     output.say("If a command's word is also an answer, the answer wins; `/map` is always the command.")
 
 
-def _quit(sitting: Sitting, _: str) -> None:
-    raise Quit
-
-
-COMMANDS = (
+COMMANDS: tuple[Command[Sitting], ...] = (
     Command("map", "[HEX|UNIT|all|on|off]", "Draw the map", _map, _units),
     Command(
         "units",
@@ -202,16 +193,11 @@ COMMANDS = (
     Command("where", "", "Show the phase and the steps in progress", _where),
     Command("back", "", "Go back one choice", _going_back(with_consent=False)),
     Command("undo", "", "Go back, even past a roll, if both agree", _going_back(with_consent=True)),
-    Command("always", "[ANSWER [until NAME]]", "Give a standing answer, or list them", _always, _scopes),
+    Command("always", "[ANSWER [until NAME]]", "Give a standing answer, or list them", _always, _answers_and_scopes),
     Command("cancel", "[STEP]", "Cancel your standing answers", _cancel, _own_standing),
     Command("edit", "NAME=VALUE...", "Correct the position", _edit, _names),
     Command("run", "FLOW [NAME=VALUE]...", "Run a flowchart during a step done by hand", _run, _flowcharts),
     Command("dice", "", "Switch between your own dice and ours", _dice),
-    Command("help", "", "Show this list", _help),
-    Command("quit", "", "Leave; the game is already saved", _quit),
+    Command("help", "", "Show this list", _help, aliases=("?",)),
+    Command("quit", "", "Leave; the game is already saved", leave, aliases=("q",)),
 )
-
-
-def find_command(word: str) -> Command | None:
-    word = {"?": "help", "q": "quit"}.get(word, word)
-    return next((command for command in COMMANDS if command.name == word), None)

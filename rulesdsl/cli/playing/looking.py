@@ -26,7 +26,7 @@ def introduce(stage: Stage) -> None:
     for layer in reversed(bases):
         output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
     if scenario := stage.terms.scenario:
-        output.say(f"Scenario: {stage.start.setup.title or scenario.name}")
+        output.say(f"Scenario: {stage.base.setup.title or scenario.name}")
 
 
 def wrapped(text: str, indent: str = "") -> None:

@@ -1,4 +1,4 @@
-"""The waiting question as its player sees it: the stepper's prompt, with what the view knows of each option."""
+"""The waiting question as its player sees it: its prompt, with what the view knows of each option."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,14 +6,12 @@ from typing import Any
 import attrs
 
 from rulesdsl.book.types import KindType, Plain, Type, without_none
-from rulesdsl.cli.stepper.questions import Menu, Prompt, prompt_for
-from rulesdsl.engine.pauses import Decision, Draw, Selection
-from rulesdsl.formats.words import WordError
+from rulesdsl.cli.repl.prompts import Menu, Prompt, prompt_for
 from rulesdsl.kernel.values import Value
-from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.kernel.world import Absent
 from rulesdsl.play import sights
-from rulesdsl.play.answers import read_answer
 from rulesdsl.play.options import Option
+from rulesdsl.play.question import AnyValue, OneOf, QuestionKind, SomeOf
 from rulesdsl.play.views import View
 
 MOST_REFUSALS = 3  # that are explained under a menu without being asked for
@@ -21,19 +19,18 @@ _MOST_NOTED = 30
 
 
 def prompt_of(view: View) -> Prompt[Value | Absent] | None:
-    pause = view.question()
-    if pause is None:
+    question = view.question()
+    if question is None:
         return None
-    if isinstance(pause, Draw) and not pause.items:
-        return _secret_draw(view, pause)
-    prompt = prompt_for(pause, view.world())
-    if not isinstance(pause, Decision | Selection) or not prompt.menu.options:
+    prompt, wants = prompt_for(question), question.wants
+    if isinstance(wants, AnyValue) and question.kind is not QuestionKind.FACT:
+        return attrs.evolve(prompt, takes_sentences=without_none(wants.type) is Plain.TEXT)
+    options, refused = prompt.menu.options, prompt.menu.refused
+    if not isinstance(wants, OneOf | SomeOf) or not options:
         return prompt
-    units = sights.units_seen(view) if len(prompt.menu.options) <= _MOST_NOTED else None
-    options = tuple(
-        _noted(view, each, pause.type, units) if units is not None else each for each in prompt.menu.options
-    )
-    refused = prompt.menu.refused
+    if len(options) <= _MOST_NOTED:
+        units = sights.units_seen(view)
+        options = tuple(_noted(view, each, wants.type, units) for each in options)
     return attrs.evolve(prompt, menu=Menu(options, refused if len(refused) <= MOST_REFUSALS else ()))
 
 
@@ -44,17 +41,3 @@ def _noted(view: View, option: Option, type_: Type, units: Mapping[str, Mapping[
     if isinstance(inner, KindType) and option.word in units:
         return attrs.evolve(option, note=sights.unit_note(view, units[option.word]))
     return option
-
-
-def _secret_draw(view: View, pause: Draw) -> Prompt[Value | Absent]:
-    """The player says what came out of a real cup, and is not told what else is in it."""
-
-    def read(text: str) -> Value | Absent:
-        whole = view.game.waiting
-        assert whole is not None
-        try:
-            return read_answer(whole, text, view.game.world) if text else ABSENT
-        except WordError:
-            raise WordError(f"`{text[:60]}` is not in `{pause.source}`") from None
-
-    return Prompt(f"Draw from {pause.source}", read, "what you drew; Enter to draw")

@@ -1,12 +1,13 @@
 """One sitting at a terminal: who is looking at the screen, and what they have been told."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from rulesdsl.cli import output
-from rulesdsl.cli.stepper.console import Console, open_console
+from rulesdsl.cli.repl.console import Completions, Console, open_console
+from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.engine.pauses import Decision, Entry, Manual, Roll, Selection
-from rulesdsl.formats.saves_on_disk import Journal
+from rulesdsl.formats.saves_on_disk import SaveFile
 from rulesdsl.kernel.values import Value
 from rulesdsl.play import position
 from rulesdsl.play.game import Game
@@ -18,17 +19,13 @@ from rulesdsl.play.views import PUBLIC, written
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the scroll-back too
 
 
-class Quit(Exception):
-    """The players have left."""
-
-
 class Sitting(Seats):
     """Mutable."""
 
-    def __init__(self, game: Game, bots: Mapping[str, str], own_dice: bool, journal: Journal | None) -> None:
+    def __init__(self, game: Game, bots: Mapping[str, str], own_dice: bool, save_file: SaveFile | None) -> None:
         super().__init__(game, bots, own_dice)
         self.draws_map = sys.stdout.isatty()  # whenever another side has moved
-        self._journal = journal
+        self._save_file = save_file
         self._consoles: dict[str | None, Console] = {}  # each has its own history of typed lines
         self._told: dict[str | None, int] = {}  # how many moments each viewer has been told of
         self._resumed = len(game.moments) if len(game.moments) > 1 else 0
@@ -42,10 +39,10 @@ class Sitting(Seats):
             self._consoles[self.viewer] = open_console()
         return self._consoles[self.viewer]
 
-    def read(self, prompt: str, completions: Callable[[str], list[str]] = lambda typed: []) -> str:
+    def read(self, prompt: str, completions: Completions = lambda typed: []) -> str:
         """Raises Quit at the end of input."""
-        if self._journal:
-            self._journal.settle()
+        if self._save_file:
+            self._save_file.settle()
         text = self.console.read(prompt, completions, True)
         if text is None:
             raise Quit
@@ -68,7 +65,7 @@ class Sitting(Seats):
         untold = undos[self._undos_told.get(self.viewer, self._undos_before) :]
         seen = [*(line for line in untold if not any(line is event for event in seen)), *seen]
         self._told[self.viewer], self._undos_told[self.viewer] = len(game.moments), len(undos)
-        pause = self.view.question()
+        pause = self.view.request()
         lines = list(story(game.stage, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
         names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does
         output.tell(lines[:-1] if lines and lines[-1].tone is Tone.STEP and names_phase else lines)

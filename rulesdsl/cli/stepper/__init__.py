@@ -1,2 +1,1 @@
-"""`rulesdsl step`. The console and the questions know nothing of the session, so any front end at a terminal can
-use them; the session reads no input; `dialogue` joins the two."""
+"""`rulesdsl step`. `stepper` reads no input and prints nothing; `dialogue` joins it to the terminal."""

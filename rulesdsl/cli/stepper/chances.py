@@ -4,7 +4,7 @@ import re
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.cli import output
-from rulesdsl.cli.stepper.session import Session
+from rulesdsl.cli.stepper.stepper import Stepper
 from rulesdsl.formats.words import describe
 from rulesdsl.play.answers import option_word, units_of
 from rulesdsl.play.policy import Choices
@@ -12,7 +12,7 @@ from rulesdsl.play.policy import Choices
 _SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
 
 
-def show_odds(session: Session, argument: str) -> None:
+def show_odds(stepper: Stepper, argument: str) -> None:
     """Raises RulesError."""
     from rulesdsl.analysis.cautions import of_best_play
     from rulesdsl.analysis.measure import read_measure
@@ -23,21 +23,21 @@ def show_odds(session: Session, argument: str) -> None:
     from rulesdsl.render.chances import warning_text
     from rulesdsl.render.odds import exact_table
 
-    run, plan, signature = session.run, session.plan, session.now.signature
-    if run is None or signature is None or session.waiting is None:
-        raise RulesError(Diagnostic("the run is over" if session.over else "the run has not started yet"))
+    session, plan, signature = stepper.session, stepper.plan, stepper.now.signature
+    if session is None or signature is None or stepper.waiting is None:
+        raise RulesError(Diagnostic("the run is over" if stepper.over else "the run has not started yet"))
     supposed = list(filter(_SETTING.fullmatch, argument.split()))
     words = [word for word in argument.split() if word not in supposed]
     best = words[:1] == ["best"]
     sides = plan.program.schema.sides.members
     named = words[1] if best and words[1:] and words[1] in sides else None
-    side = (named or getattr(session.waiting, "side", None) or sides[0]) if best else None
+    side = (named or getattr(stepper.waiting, "side", None) or sides[0]) if best else None
     text = " ".join(words[best + bool(named) :]) or None
-    arguments, units = session.situation().arguments, units_of(run.world)
-    measure = read_measure(plan.project, plan.program, run.world.start, signature, arguments, text, units)
+    arguments, units = stepper.situation().arguments, units_of(session.world)
+    measure = read_measure(plan.project, plan.program, session.world.base, signature, arguments, text, units)
     choices, answers = Choices(plan.choices.by_step, random=not best), dict(it.partition("=")[::2] for it in supposed)
     try:
-        found = prospects(run, measure, choices, side, answers, also_changes=text is None and not best)
+        found = prospects(session, measure, choices, side, answers, also_changes=text is None and not best)
     except NeedsFact as need:
         command = " ".join(["odds", *words, *supposed, f"{need.fact.word}=…"])
         fix = f"type `{command}` ({describe(need.fact.type)})"
@@ -45,7 +45,7 @@ def show_odds(session: Session, argument: str) -> None:
     policy = f"best play for {side}" if best else "any later decision at random"
     for each, rows in found.tables:
         show_bars(exact_table(f"From here: {each.name} ({policy})", ["answer"] * (() not in rows), each, rows))
-    objection = Guards(plan.project.book, plan.program).objection(signature, run.world.start, arguments)
+    objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)
     cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values())
     for caution in [str(objection)] * bool(objection) + cautions:
         output.say(warning_text(caution))

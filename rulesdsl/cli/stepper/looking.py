@@ -8,11 +8,11 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import KindType, Plain, Type, without_none
 from rulesdsl.cli import output
-from rulesdsl.cli.stepper.session import Session
+from rulesdsl.cli.stepper.stepper import Stepper
 from rulesdsl.engine import machine
 from rulesdsl.engine.events import Event
 from rulesdsl.engine.faults import Asking
-from rulesdsl.engine.pauses import Ended, Fact
+from rulesdsl.engine.pauses import Ended, Fact, Refusal
 from rulesdsl.engine.runtime.facts import fact_for
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld, TracedWorld
@@ -26,33 +26,39 @@ _LONGEST_CHAIN = 20
 _LONGEST_WORKING = 30
 
 
-def names_in_scope(session: Session) -> dict[str, tuple[Type, Value]]:
+def names_in_scope(stepper: Stepper) -> dict[str, tuple[Type, Value]]:
     """The current step's locals. Before the run and after it, they are the parameters as passed, and `result`."""
-    run, signature = session.run, session.now.signature
-    if run and not isinstance(run.now.stop, Ended):
-        return session.plan.program.locals_of(run.machine.frame)
+    session, signature = stepper.session, stepper.now.signature
+    if session and not isinstance(session.now.stop, Ended):
+        return stepper.plan.program.locals_of(session.machine.frame)
     if signature is None:
         return {}
-    given = session.situation().arguments
+    given = stepper.situation().arguments
     names = {each.name: (each.type, given[each.name]) for each in signature.parameters if each.name in given}
-    return names | ({"result": (signature.result, run.result)} if run and signature.result is not Plain.NOTHING else {})
+    return names | (
+        {"result": (signature.result, session.result)} if session and signature.result is not Plain.NOTHING else {}
+    )
 
 
-def world_of(session: Session) -> TracedWorld:
-    plan = session.plan
-    return session.run.world if session.run else TracedWorld(plan.program.start(session.situation().setup, plan.limits))
+def world_of(stepper: Stepper) -> TracedWorld:
+    plan = stepper.plan
+    return (
+        stepper.session.world
+        if stepper.session
+        else TracedWorld(plan.program.base_world(stepper.situation().setup, plan.limits))
+    )
 
 
-def show(session: Session, expression: str) -> None:
+def show(stepper: Stepper, expression: str) -> None:
     """Raises RulesError."""
-    names, world = names_in_scope(session), world_of(session)
+    names, world = names_in_scope(stepper), world_of(stepper)
     if not expression:
         for line in list(_everything(names, world)) or ["Nothing is known yet."]:
             output.say(line)
         return
-    program = session.plan.program
+    program = stepper.plan.program
     parameters = [(name, type_) for name, (type_, _) in names.items()]
-    function, type_ = session.plan.project.function(program, Source("show", expression), parameters, units_of(world))
+    function, type_ = stepper.plan.project.function(program, Source("show", expression), parameters, units_of(world))
 
     def attempt(world: TracedWorld, *values: Value) -> tuple[Any, list[Event]]:
         mark = world.mark()
@@ -91,17 +97,17 @@ def _described(value: Value, type_: Type, world: RunWorld) -> str:
     return f"{to_text(value)} ({', '.join([kind, *fields])})"
 
 
-def where(session: Session) -> None:
+def where(stepper: Stepper) -> None:
     """Raises RulesError."""
-    run = session.run
-    if run is None or isinstance(run.now.stop, Ended):
-        raise RulesError(Diagnostic("the run has ended" if run else "the run has not started yet"))
-    chain = run.machine.chain()[::-1]
-    if run.refused is not None:
-        chain[-1] = run.now.stop.site
+    session = stepper.session
+    if session is None or isinstance(session.now.stop, Ended):
+        raise RulesError(Diagnostic("the run has ended" if session else "the run has not started yet"))
+    chain = session.machine.chain()[::-1]
+    if isinstance(session.now.stop, Refusal):
+        chain[-1] = session.now.stop.site
     if len(chain) > _LONGEST_CHAIN:
         output.say(f"… {len(chain) - _LONGEST_CHAIN:,} calls further out", dim=True)
-    links = [link for site in chain[-_LONGEST_CHAIN:] for link in _links(session, site)]
+    links = [link for site in chain[-_LONGEST_CHAIN:] for link in _links(stepper, site)]
     for depth, site in enumerate(links):
         place = f"  {site.span.source.name}:{site.span.line}" if site.span else ""
         print("  " * depth + output.styled(heading(site)) + output.cites(site.about.cites), end="")
@@ -110,15 +116,15 @@ def where(session: Session) -> None:
         output.say(f"{'  ' * len(links)}{span.line} │ {span.source.line_text(span.line).strip()}", bold=True)
 
 
-def _links(session: Session, site: Site) -> Iterator[Site]:
+def _links(stepper: Stepper, site: Site) -> Iterator[Site]:
     """A frame's flowchart, the phases around its step, and the step."""
-    signature = session.plan.program.schema.signatures[site.routine]
+    signature = stepper.plan.program.schema.signatures[site.routine]
     if site.step:
         yield _place(signature.name, None, signature.about)
         if signature.form is Form.SEQUENCE:
             from rulesdsl.analysis.contents import phases_around
 
-            phases = phases_around(session.plan.project.book, site.routine, site.step)
+            phases = phases_around(stepper.plan.project.book, site.routine, site.step)
             yield from (_place(site.routine, phase.name, phase.about) for phase in phases)
     yield site
 

@@ -9,11 +9,12 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.words import did_you_mean
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, KindType, without_none
-from rulesdsl.cli.stepper.questions import Menu, Prompt, prompt_of_type
+from rulesdsl.cli.repl.prompts import Menu, Prompt
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.formats.settings import Missing, Situation
 from rulesdsl.formats.words import WordError, bare
 from rulesdsl.play.options import Option
+from rulesdsl.play.question import Question, QuestionKind, any_value
 from rulesdsl.project.project import Project
 
 _MOST_FLOWCHARTS = 15
@@ -81,14 +82,14 @@ def unsettled_kind(project: Project, signature: Signature, found: Situation, wor
     return None
 
 
-def parameter_prompt(
+def parameter_question(
     schema: Schema,
     signature: Signature,
     found: Situation,
     wanted: Missing,
     table: bool,
     attempt: Callable[[str], object],
-) -> Prompt[str]:
+) -> Question:
     """Its answer is a `name=value` word. `attempt` raises RulesError if such a word will not do."""
 
     def read(text: str) -> str:
@@ -99,8 +100,8 @@ def parameter_prompt(
             raise WordError(error.diagnostics[0].message, error.diagnostics[0].fix) from None
         return word
 
-    text = _question(schema, signature, found, wanted)
-    return prompt_of_type(text, wanted.type, read, schema, found.setup.units, table)
+    wants = any_value(wanted.type, schema, found.setup.units, table, wanted.word)
+    return Question(QuestionKind.PARAMETER, _question(schema, signature, found, wanted), wants, read)
 
 
 def _question(schema: Schema, signature: Signature, found: Situation, wanted: Missing) -> str:

@@ -111,13 +111,13 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
     """The question that supplies a field, marker or state."""
     key, owner = cell
     kind = world[KIND, owner] if key[0] == Home.UNIT else None
-    slot = world.start.slot_of(cell, kind)
+    slot = world.base.slot_of(cell, kind)
     assert slot is not None, cell
     try:
-        default = world.start.declared_start(cell, kind)
+        default = world.base.declared_start(cell, kind)
     except Unsupplied:
         default = ABSENT
-    if key == HEX and world.start.table:
+    if key == HEX and world.base.table:
         # A rule that reads a counter's hex expects it on the map, and at the table any name will do for the hex.
         default = "hex_of_" + re.sub(r"\W", "_", to_text(owner))
     site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE

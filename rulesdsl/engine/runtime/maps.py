@@ -25,7 +25,7 @@ def board(world: RunWorld, what: str) -> Board:
 
 
 def _at_table(world: RunWorld) -> bool:
-    return world.board is None and world.start.table
+    return world.board is None and world.base.table
 
 
 def hex_named(world: RunWorld, label: str) -> str:
@@ -40,7 +40,7 @@ def on_map(world: RunWorld, site: Site, unit: str) -> Any:
 
 
 def distance(world: RunWorld, site: Site, a: str, b: str) -> Any:
-    if world.board is not None or not world.start.table:
+    if world.board is not None or not world.base.table:
         return board(world, "`distance`").distance(a, b)
     if a == b:
         return 0
@@ -67,7 +67,7 @@ def features(world: RunWorld, site: Site, hex_: str) -> Any:
 
 
 def _terrains(world: RunWorld, placement: str) -> EnumType:
-    chart = world.start.schema.terrain
+    chart = world.base.schema.terrain
     assert chart is not None
     return EnumType(chart.type.name, tuple(name for name, on in chart.placements.items() if on == placement))
 

@@ -100,7 +100,7 @@ def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> Refusal | Non
         if obstacle is None:
             return None
         first = first or obstacle
-    return first or Refusal(Site(None, draft.menu, None, world.start.schema.signatures[draft.menu].about), "no action")
+    return first or Refusal(Site(None, draft.menu, None, world.base.schema.signatures[draft.menu].about), "no action")
 
 
 def reason(world: RunWorld, actions: Actions, deed: Deed) -> str | None:

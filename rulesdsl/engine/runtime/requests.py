@@ -15,9 +15,9 @@ from rulesdsl.kernel.values import Cell
 def roll(world: RunWorld, site: Site, count: int, die: str, pool: bool) -> Roll:
     if count < 0:
         raise Fault(f"a pool cannot have {count} dice", "use `max(0, …)` if a pool below zero means no dice")
-    if count > world.start.limits.dice:
-        raise OverBudget("dice", world.start.limits, "a roll has more than {} dice", "check how many are meant")
-    declared = world.start.schema.dice.get(die)
+    if count > world.base.limits.dice:
+        raise OverBudget("dice", world.base.limits, "a roll has more than {} dice", "check how many are meant")
+    declared = world.base.schema.dice.get(die)
     # A plain die that the rules never mention can still come from a scenario or a command line.
     faces = declared.faces if declared else tuple(range(1, int(re.sub(r"\D", "", die)) + 1))
     return Roll(site, die, faces, count, pool)

@@ -111,7 +111,7 @@ def combined(
 
 
 def constant(world: RunWorld, name: str, work_out: Callable[[RunWorld], Value]) -> Value:
-    known = world.start.constants
+    known = world.base.constants
     if name not in known:
         mark = world.mark()
         known[name] = work_out(world)

@@ -15,7 +15,7 @@ def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value],
     """`fields` has the key and value of every slot, so that a new unit never depends on what lies beneath."""
     world.spend(8 + len(fields))
     # Each side numbers its own secret units, or a gap in the numbers would count the other side's.
-    secret = world.start.schema.kinds[kind].secret
+    secret = world.base.schema.kinds[kind].secret
     unit = world.new_id(f"{kind}_{dict(fields)[SIDE]}" if secret else kind)
     world.enrol(unit, kind)
     world.record(Made(site, unit, kind))
@@ -33,9 +33,9 @@ def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value],
 
 def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]:
     """The units in play of a kind, whose `family` is itself and its descendants."""
-    start, units, made = world.start, world[ROSTER, kind], world[CREATED]
+    base, units, made = world.base, world[ROSTER, kind], world[CREATED]
     # At the table the units are on the cardboard, and a list of those we happen to know would mislead.
-    if start.table and world.board is None and (start.schema.kinds[kind].placed or not units):
+    if base.table and world.board is None and (base.schema.kinds[kind].placed or not units):
         raise NeedsMap(f"`every({kind})`")
     world.spend((len(units) + made) >> 1)
     found = []

@@ -23,7 +23,7 @@ ITEMS_PER_UNIT = 8  # of work, where Python goes through a list at its own speed
 def bounded_int(world: RunWorld, number: int) -> int:
     if -SMALL < number < SMALL:
         return number
-    limits = world.start.limits
+    limits = world.base.limits
     bits = number.bit_length()
     if bits > 3 * limits.digits and abs(number) >= 10**limits.digits:
         raise OverBudget("digits", limits, "a number grew past {} digits", "look for a value that feeds on itself")
@@ -87,9 +87,9 @@ def _misfit(number: int, type_: Range | Faces, holder: str) -> NoReturn:
 def join(world: RunWorld, *parts: Value) -> str:
     texts = [to_text(part) for part in parts]
     length = sum(map(len, texts))
-    if length > world.start.limits.text:
+    if length > world.base.limits.text:
         what = "a text grew past {} characters"
-        raise OverBudget("text", world.start.limits, what, "look for a text that is added to itself")
+        raise OverBudget("text", world.base.limits, what, "look for a text that is added to itself")
     world.spend(length >> 5)
     return "".join(texts)
 
@@ -109,8 +109,8 @@ def scanned(world: RunWorld, items: Items) -> Items:
 
 
 def _allow(world: RunWorld, count: int) -> None:
-    if count > world.start.limits.items:
-        raise OverBudget("items", world.start.limits, "a list would have more than {} items", "check its ends")
+    if count > world.base.limits.items:
+        raise OverBudget("items", world.base.limits, "a list would have more than {} items", "check its ends")
     world.spend(count // ITEMS_PER_UNIT)
 
 
@@ -177,13 +177,13 @@ def shift(world: RunWorld, site: Site, members: tuple[str, ...], ranks: Mapping[
 def descend(world: RunWorld) -> None:
     """Enter a define that may call itself."""
     world.depth += 1
-    if world.depth > world.start.limits.depth:
+    if world.depth > world.base.limits.depth:
         raise too_deep(world)
 
 
 def too_deep(world: RunWorld) -> OverBudget:
     what = "more than {} calls are in progress at once"
-    return OverBudget("depth", world.start.limits, what, "look for a rule that calls itself and never stops")
+    return OverBudget("depth", world.base.limits, what, "look for a rule that calls itself and never stops")
 
 
 def refuse(site: Site, reason: str) -> NoReturn:

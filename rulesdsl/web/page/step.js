@@ -14,7 +14,7 @@ const UNSTARTED = { started: false, expression: "", assumes: false, answers: [],
 
 /** Opens Step at a walk that has been worked out elsewhere. */
 export function startWalk({ book, ...walk }) {
-  remember(`step ${book}`, { ...BLANK, ...UNSTARTED, ...walk, started: true });
+  remember(`walk ${book}`, { ...BLANK, ...UNSTARTED, ...walk, started: true });
   location.hash = link("step", book);
 }
 
@@ -28,7 +28,7 @@ export class StepTool {
 
   constructor(book) {
     this.book = book;
-    this.state = recall(`step ${book.key}`, { ...BLANK, ...UNSTARTED, values: {}, every_step: false });
+    this.state = recall(`walk ${book.key}`, { ...BLANK, ...UNSTARTED, values: {}, every_step: false });
     this.diagram = new DiagramView();
     this.map = new MapView();
     this.opening = new Opening(book, this.state, false);
@@ -67,7 +67,7 @@ export class StepTool {
   }
 
   #keep(changes) {
-    remember(`step ${this.book.key}`, Object.assign(this.state, changes));
+    remember(`walk ${this.book.key}`, Object.assign(this.state, changes));
   }
 
   #setUp() {

@@ -22,7 +22,7 @@ from rulesdsl.analysis.balance.trials import Trial, play_batch
 from rulesdsl.base.limits import Limits
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.policy import Choices
-from tests.books import origin_of, project_of
+from tests.books import project_of, start_of
 from tests.conftest import EXAMPLES
 
 FORD = """rulebook tweak "Tweak" extends ford
@@ -184,8 +184,8 @@ def test_a_cluster_that_is_not_there_is_an_error(cli, monkeypatch):
 
 
 def trial_of(text):
-    origin, measure = origin_of(project_of(text), "f")
-    return Trial(origin.program, origin.start.setup, Limits(), origin.frame, (measure,), Choices(), Bots(), False)
+    start, measure = start_of(project_of(text), "f")
+    return Trial(start.program, start.base.setup, Limits(), start.frame, (measure,), Choices(), Bots(), False)
 
 
 def test_what_is_held_does_not_grow_with_the_runs(monkeypatch):
@@ -217,6 +217,6 @@ def test_what_is_held_does_not_grow_with_the_runs(monkeypatch):
 
 def test_a_run_costs_the_same_work_whether_or_not_it_is_the_first_in_its_process():
     trial = trial_of("const total = sum(n for n in 1..500)\nflowchart f() -> Int:\n    return total\n")
-    worlds = [RunWorld(trial.start) for _ in range(2)]
+    worlds = [RunWorld(trial.base) for _ in range(2)]
     assert [trial.play(1, 0, world) for world in worlds] == [(125_250,)] * 2
     assert worlds[0].fuel == worlds[1].fuel

@@ -10,12 +10,11 @@ from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.answers import random_choice
 from rulesdsl.play.narration import narrate
-from rulesdsl.play.run import Run
 from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.model import Kind
 from rulesdsl.render.flow.walked import walked
-from tests.books import finished, origin_of, project_of, started
+from tests.books import Played, finished, project_of, start_of, started
 from tests.games import game_of
 from tests.programs import Maker
 
@@ -104,7 +103,7 @@ def test_a_caller_stands_at_its_call_and_a_recursion_shows_its_innermost_call():
     run = started(BOOK, "sort", "hit=pin", "covered=yes")
     assert seen(run, "sort")[2] == "Check"
     assert seen(run, "check")[1:] == ({"n > 1 and check(n − 1)? no"}, "Roll d6")
-    run.answer(1)
+    run.type(1)
     assert seen(run, "check")[1:] == ({"n > 1 and check(n − 1)? yes"}, None)  # the outer call ended last
     assert seen(run, "fire") == (set(), set(), None)
 
@@ -117,15 +116,15 @@ def test_an_action_has_passed_its_requirements_or_stops_at_the_one_that_refused(
 
 
 def test_a_pause_before_a_step_stands_at_its_heading():
-    origin, _ = origin_of(BOOK, "fire", "n=1", mode=Mode(traced=True))
-    run = Run(origin.program, origin.start, origin.frame, halts=lambda site, depth: site.step == "shoot")
+    start, _ = start_of(BOOK, "fire", "n=1", mode=Mode(traced=True))
+    run = Played(start, halts=lambda site, depth: site.step == "shoot")
     nodes, _, current = seen(run, "fire")
     assert current == "[shoot]" and "for each i in 1..n" not in nodes
 
 
 def test_at_the_table_a_field_is_asked_for_where_it_is_read():
     run = started(BOOK, "fire", "n=1", table=True)
-    run.answer(6)
+    run.type(6)
     assert seen(run, "fire")[2] == "hits += 1"
 
 
@@ -146,7 +145,7 @@ def test_a_loop_that_only_calls_is_one_box_and_the_run_stands_there_each_time():
     run, stood = started(project, "all_test"), []
     for _ in range(2):
         stood.append(seen(run, "all_test", project)[2])
-        run.answer(1)
+        run.type(1)
     assert (stood, seen(run, "all_test", project)) == (["Test", "Test"], ({"All test", "Test", "Done"}, set(), "Done"))
 
 
@@ -203,7 +202,7 @@ def test_in_random_rulebooks_the_marks_are_the_blocks_that_ran(seed):
             node = next(node for node in diagram.nodes if node.id == waiting.current)
             assert (node.does or node.kind) in (Kind.ROLL, Kind.CHOICE, Kind.CALL)
             is_chance = isinstance(run.waiting, Roll) or not hasattr(run.waiting, "side")
-            run.roll() if is_chance else run.supply(random_choice(run.waiting, run.dice))
+            run.throw() if is_chance else run.answer(random_choice(run.waiting, run.dice))
         found = walked(diagram, run.events(), run.now.stop)
         words = " ".join(text.words for node in diagram.nodes if node.id in found.nodes for text in node.texts)
         assert set(map(int, re.findall(r"trail \+= \[(\d+)\]", words))) == set(run.state["trail"])

@@ -10,7 +10,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
-from rulesdsl.engine.worlds import Start
+from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.formats.spelling import Rename, name_text, place, quoted
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
@@ -95,7 +95,7 @@ def _slots(schema: Schema, home: str, kind: str | None) -> Mapping[str, Slot]:
     return {Home.STATE.value: schema.states, Home.HEX.value: schema.hex_markers}.get(home, schema.hexside_markers)
 
 
-def errata_between(old: Start, new: Start) -> Iterator[Erratum]:
+def errata_between(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:
     """A value that one gives and the other leaves to the rules is no erratum, if it comes to the same."""
     yield from _maps(old.setup.board, new.setup.board)
     yield from _rosters(old, new)
@@ -115,7 +115,7 @@ def _cell(cell: Cell, old: Any, new: Any) -> Erratum:
     return Erratum(lambda rename: place(cell, name_text, rename), *texts)
 
 
-def _rosters(old: Start, new: Start) -> Iterator[Erratum]:
+def _rosters(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:
     """The order of units can be seen only among those that one list can hold."""
     shared = [kind for kind in new.schema.kinds if kind in old.schema.kinds]
     for kind in sorted(shared, key=lambda kind: len(new.schema.family(kind))):

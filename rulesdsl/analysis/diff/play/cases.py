@@ -16,8 +16,7 @@ from rulesdsl.book.types import KindType, Type, without_none
 from rulesdsl.formats.spelling import Rename, Unspellable, literal, name_text, unchanged
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, SIDE
-from rulesdsl.play.answers import option_word
-from rulesdsl.play.run import as_words
+from rulesdsl.play.answers import as_words, option_word
 
 Spell = Callable[[str], str]  # a unit, as an expression
 

@@ -99,7 +99,7 @@ class Side:
                 if value:
                     kept[cell] = value
             elif owner in kinds:
-                start = self.runner.start
+                start = self.runner.base
                 if self.runner.other.schema.slot_at(cell, kinds[owner]) or value != start.declared_start(
                     cell, kinds[owner]
                 ):

@@ -113,9 +113,9 @@ class _Viewer:
         cells: dict[Cell, Any] = dict(state.changes)
         if CUT in (cells.get(TOLD), cells.get(TRAIL)):
             raise _Unmodelled
-        world = RunWorld(self._side.runner.start, self._side.base)
+        world = RunWorld(self._side.runner.base, self._side.base)
         world.update(cells)
-        seen, before = world_seen(world, self._name), world_seen(RunWorld(world.start, self._side.base), self._name)
+        seen, before = world_seen(world, self._name), world_seen(RunWorld(world.base, self._side.base), self._name)
         shown = {cell: written(peek(seen, cell)) for cell in cells if is_named(cell) or cell[0] in (KIND, HEX)}
         position = frozenset(
             (cell, value)
@@ -138,6 +138,6 @@ class _Viewer:
         if clue.clue is Clue.DRAW and clue.audience is None:
             if clue.source is None:  # from a local, which may or may not hold a secret
                 raise _Unmodelled
-            slot = world.start.slot_of(clue.source, world[KIND, clue.source[1]])
+            slot = world.base.slot_of(clue.source, world[KIND, clue.source[1]])
             return not (slot and slot.secret)
         return True

@@ -10,20 +10,20 @@ from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import Plain, Type
 from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Ended, Pause, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.spelling import Unspellable, literal, name_text, place, quoted
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
-from rulesdsl.kernel.world import HEX, peek
+from rulesdsl.kernel.world import ABSENT, HEX, Absent, peek
 from rulesdsl.play.answers import chance_answer, option_word, random_choice
 from rulesdsl.play.position import is_named
 
 _TRIES = 300
 _MOST_PAUSES = 3_000  # over all tries
 _LONGEST_RUN = 50  # in faces and answers
-_MISFIT = ("misfit",)
 
 
 class _Path(NamedTuple):
@@ -124,7 +124,7 @@ def _run_test(case: Case, sides: Sequence[Side], signature: Signature, spell: Sp
         return []
     if not lines[-1].startswith("expect"):  # nothing has changed, so say that of what the old version may change
         touched = (
-            cell for cell in sorted(sides[0].written, key=str) if cell[0] != HEX and path.world.start.slot_of(cell)
+            cell for cell in sorted(sides[0].written, key=str) if cell[0] != HEX and path.world.base.slot_of(cell)
         )
         lines += [_is(place(cell, spell), path.world[cell], case.type_of(cell), spell) for cell in touched][:3]
     return lines if lines[-1].startswith("expect") else []
@@ -139,7 +139,7 @@ def _scripted(value: Value, spell: Spell = name_text) -> str:
 def _telling_cells(path: _Path, other: _Path | None, units: Mapping[str, str]) -> list[Cell]:
     cells = {cell for each in (path, other) if each for cell, _ in each.world.changes()}
     named = (cell for cell in cells if is_named(cell) and (cell[0][0] != Home.UNIT or cell[1] in units))
-    ours = [cell for cell in named if path.world.start.slot_of(cell)]
+    ours = [cell for cell in named if path.world.base.slot_of(cell)]
     return sorted((cell for cell in ours if not other or peek(other.world, cell) != path.world[cell]), key=str)
 
 
@@ -165,32 +165,36 @@ def _end(path: _Path) -> End:
 
 def _play(side: Side, by: Dice | _Path) -> _Path | None:
     """With dice, or by another run's rolls and answers. None unless it ends normally, and with those just used up."""
-    program, world = side.runner.version.program, RunWorld(side.runner.start)
+    program, world = side.runner.version.program, RunWorld(side.runner.base)
     machine = Machine(program, world, program.entry(side.runner.subject.thing.name, side.arguments))
     rolls, answers = list[Value](), list[Value]()
+
+    def answer(pause: Pause) -> Value | Absent:
+        if not isinstance(pause, Roll | Draw | Decision | Selection) or len(rolls) + len(answers) >= _LONGEST_RUN:
+            return ABSENT
+        given = rolls if isinstance(pause, Roll | Draw) else answers
+        if isinstance(by, _Path):
+            value = _next(pause, (by.rolls if given is rolls else by.answers)[len(given) :])
+        else:
+            value = chance_answer(pause, by) if isinstance(pause, Roll | Draw) else random_choice(pause, by)
+        if value is not ABSENT:
+            given.extend(value if isinstance(pause, Roll) and isinstance(value, tuple) else [value])
+        return value
+
     try:
-        while isinstance(pause := machine.advance(), Roll | Draw | Decision | Selection):
-            given = rolls if isinstance(pause, Roll | Draw) else answers
-            if isinstance(by, _Path):
-                answer = _next(pause, (by.rolls if given is rolls else by.answers)[len(given) :])
-            else:
-                answer = chance_answer(pause, by) if isinstance(pause, Roll | Draw) else random_choice(pause, by)
-            if answer is _MISFIT or len(rolls) + len(answers) >= _LONGEST_RUN:
-                return None
-            given.extend(answer if isinstance(pause, Roll) and isinstance(answer, tuple) else [answer])
-            machine.answer(pause, answer)
+        pause = drive(machine, answer)
     except RunError:
         return None
     path = _Path(tuple(rolls), tuple(answers), pause.result, world) if isinstance(pause, Ended) else None
     return path if path and (isinstance(by, Dice) or path[:2] == by[:2]) else None
 
 
-def _next(pause: Roll | Draw | Decision | Selection, rest: tuple[Value, ...]) -> Value:
+def _next(pause: Roll | Draw | Decision | Selection, rest: tuple[Value, ...]) -> Value | Absent:
     if isinstance(pause, Roll):
         faces = rest[: pause.count]
-        return faces if len(faces) == pause.count and set(faces) <= set(pause.faces) else _MISFIT
+        return faces if len(faces) == pause.count and set(faces) <= set(pause.faces) else ABSENT
     if isinstance(pause, Selection):
         picked = rest[0] if rest and isinstance(rest[0], tuple) else None
         fits = picked is not None and pause.low <= len(picked) <= pause.high and set(picked) <= set(pause.options)
-        return picked if fits else _MISFIT
-    return rest[0] if rest and rest[0] in (pause.items if isinstance(pause, Draw) else pause.options) else _MISFIT
+        return picked if fits else ABSENT
+    return rest[0] if rest and rest[0] in (pause.items if isinstance(pause, Draw) else pause.options) else ABSENT

@@ -96,17 +96,17 @@ class Seeds:
 
     def _note(self, name: str, world: RunWorld, *arguments: Any) -> None:
         calls = self._current[name]
-        if len(calls) < _MOST_PER_EXAMPLE and world.beneath is world.start:
+        if len(calls) < _MOST_PER_EXAMPLE and world.beneath is world.base:
             calls.setdefault((arguments, world.changes()), (arguments, world.fork()))
 
     def _stage(self, world: RunWorld) -> Stage | None:
-        setup, units = world.start.setup, units_of(world)
+        setup, units = world.base.setup, units_of(world)
         changed = {cell: value for cell, value in world.changes() if is_named(cell)}
         cells = {**setup.cells, **dict(sorted(changed.items(), key=str))}
         if not all(kind in self._old.kinds for kind in units.values()):
             return None
         cells = {cell: v for cell, v in cells.items() if self._old.slot_at(cell, units.get(str(cell[1])))}
-        facts = [name for name, signature in world.start.schema.signatures.items() if signature.fact]
+        facts = [name for name, signature in world.base.schema.signatures.items() if signature.fact]
         given = {(name, asked): answer for name in facts for asked, answer in reversed(world[GIVEN, name])}
         text = scenario_text(units, cells, drawn(setup.board) if setup.board else None, given=given_words(given))
         return Stage(attrs.evolve(setup, units=units, cells=cells, given=given), None, text)

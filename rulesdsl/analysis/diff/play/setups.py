@@ -48,7 +48,7 @@ class Setups:
         try:
             setups = in_new_names(self._old.scenario(old), self._old.book, self._aligned), self._new.scenario(new)
             return list(
-                errata_between(*(v.program.start(each) for v, each in zip(self._versions, setups, strict=True)))
+                errata_between(*(v.program.base_world(each) for v, each in zip(self._versions, setups, strict=True)))
             )
         except (RulesError, *STOPS):
             return None

@@ -16,7 +16,7 @@ from rulesdsl.analysis.diff.play.domains import NEEDS_MAP, Domain, Domains, Opti
 from rulesdsl.analysis.diff.play.versions import Version
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import Type
-from rulesdsl.engine.worlds import GIVEN, HOLDERS, RunWorld, Start
+from rulesdsl.engine.worlds import GIVEN, HOLDERS, BaseWorld, RunWorld
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value
@@ -121,10 +121,10 @@ class Situation:
 class Base(dict[Cell, Any]):
     """A situation as one version reads it."""
 
-    def __init__(self, situation: Situation, side: int, start: Start) -> None:
+    def __init__(self, situation: Situation, side: int, base: BaseWorld) -> None:
         self._situation = situation
         self._side = side
-        self._start = start
+        self._start = base
 
     def __missing__(self, cell: Cell) -> Any:
         home = cell[0][0]

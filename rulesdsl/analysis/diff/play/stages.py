@@ -19,7 +19,7 @@ from rulesdsl.formats.spelling import Rename, unchanged
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE
-from rulesdsl.play.run import as_words
+from rulesdsl.play.answers import as_words
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source, used_source

@@ -85,8 +85,8 @@ class Runner:
         self.lens = lens
         self._doubted = subject.doubted[side]
         self.subject = subject
-        self.start = version.program.start(setup, LIMITS)
-        self._rules = Rules(version.program, self.start, choices or Choices(), free=not choices, keeps_failures=True)
+        self.base = version.program.base_world(setup, LIMITS)
+        self._rules = Rules(version.program, self.base, choices or Choices(), free=not choices, keeps_failures=True)
         self._explorer = Explorer(self._rules)
         self.pauses: dict[Waiting, Decision | Selection] = {}
         self.spent = 0
@@ -138,10 +138,10 @@ class Runner:
         return {_bag(answer): answer for answer in answers if isinstance(answer, tuple)}
 
     def _value(self, arguments: Mapping[str, Value], base: Mapping[Cell, Any]) -> End:
-        program, thing, world = self.version.program, self.subject.thing, RunWorld(self.start, base)
+        program, thing, world = self.version.program, self.subject.thing, RunWorld(self.base, base)
         try:
             if thing.sort is Sort.START:
-                start = self.start.starts.get((thing.owner, thing.name))
+                start = self.base.starts.get((thing.owner, thing.name))
                 return End(Fate.RETURNED, start(world), _NO_CHANGES) if start else OPEN
             match self.subject.aspect:
                 case Aspect.GUARDS:

@@ -182,7 +182,7 @@ class Trials:
         for runner in runners:
             runner.reset(self.most_states)
         arguments = passed(dict(self._arguments(situation)))
-        bases = [Base(situation, side, runner.start) for side, runner in enumerate(runners)]
+        bases = [Base(situation, side, runner.base) for side, runner in enumerate(runners)]
         return [Side(runners[side], arguments, base, base.known) for side, base in enumerate(bases)]
 
     def _arguments(self, situation: Situation) -> Iterator[tuple[str, Any]]:

@@ -40,7 +40,7 @@ from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.play.answers import option_word
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.position import is_named
-from rulesdsl.play.situations import situation as read_situation
+from rulesdsl.play.start import situation as read_situation
 
 _MOST_POLICIES = 8
 
@@ -155,12 +155,12 @@ class _Concrete:
     def sides(self, choices: Choices | None = None) -> list[Side]:
         trials = self._trials
         runners = [trials.runner(side, found.setup, choices) for side, found in enumerate(self._found)]
-        sides = [Side(each, found.arguments, each.start) for each, found in zip(runners, self._found, strict=True)]
+        sides = [Side(each, found.arguments, each.base) for each, found in zip(runners, self._found, strict=True)]
         for side in sides:
             side.begin()  # a start fills itself as it is read, so only now does it hold the cells that matter
-        for cell in filter(is_named, {*runners[0].start, *runners[1].start}):
-            values = [peek(runner.start, cell) for runner in runners]
-            if values[0] != values[1] and all(runner.start.slot_of(cell) for runner in runners):
+        for cell in filter(is_named, {*runners[0].base, *runners[1].base}):
+            values = [peek(runner.base, cell) for runner in runners]
+            if values[0] != values[1] and all(runner.base.slot_of(cell) for runner in runners):
                 for side, value in zip(sides, values, strict=True):
                     side.shown[cell] = value
         return sides
@@ -236,7 +236,7 @@ class _Concrete:
         if signature is None or signature.result is Plain.NOTHING or _differ(chances, None):
             return account
         cells = sorted({cell for each in chances for outcome in each for cell, _ in outcome.world}, key=str)
-        named = [cell for cell in cells if all(side.runner.start.slot_of(cell) for side in sides) and cell[0] != HEX]
+        named = [cell for cell in cells if all(side.runner.base.slot_of(cell) for side in sides) and cell[0] != HEX]
         if telling := next((cell for cell in named if _differ(chances, cell)), None):
             return account._replace(cells=(telling,))
         together = tuple(cell for cell in named if cell[0][0] in (Home.STATE, Home.UNIT))

@@ -29,20 +29,21 @@ class PlainConsole:
 
     def read(self, prompt: str, completions: Completions, asking: bool) -> str | None:
         shown = asking or self.person
-        print(prompt * shown, end="", flush=True)
+        print(prompt if shown else "", end="", flush=True)
         line = sys.stdin.readline()
         if not line:
-            print("\n" * shown, end="")
+            if shown:
+                print()
             return None
         text = line.strip()
         if self._echoes and (shown or text):
-            print((prompt * (not shown) + output.styled(text)).rstrip())
+            print((("" if shown else prompt) + output.styled(text)).rstrip())
         return text
 
 
 def open_console() -> Console:
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-        from rulesdsl.cli.stepper.terminal import Terminal  # slow to import
+        from rulesdsl.cli.repl.line_editor import LineEditor  # slow to import
 
-        return Terminal()
+        return LineEditor()
     return PlainConsole()

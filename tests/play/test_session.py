@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Roll, Selection
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.run import Run
-from rulesdsl.play.situations import situation
+from rulesdsl.formats import saves
+from rulesdsl.play.journal import Journal
+from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import Project
+from tests.books import Played
 
 RULES = """rulebook churn "Every kind of write"
 enum Chit: a, b, c
@@ -66,30 +67,32 @@ def project():
         return found
 
 
-def start(flow="game", seed=5):
+def start(flow="game", seed=5, journal=None):
     program = project().program(Mode(traced=True, table=True))
     found = situation(program.schema, project().flowchart(flow), project().scenario(None), [], table=True)
-    return Run(program, program.start(found.setup), program.entry(flow, found.arguments), seed, lambda *_: True)
+    return Played(
+        start_flowchart(program, project().flowchart(flow), found), seed, halts=lambda *_: True, journal=journal
+    )
 
 
 def move(run, pick):
     match pause := run.waiting:
         case Roll() | Draw():
-            run.roll()
+            run.throw()
         case AtStep():
-            run.supply(None)
+            run.answer(None)
         case Decision():
-            run.supply(pause.options[pick % len(pause.options)])
+            run.answer(pause.options[pick % len(pause.options)])
         case Selection():
-            run.supply(pause.options[: pick % 3])
+            run.answer(pause.options[: pick % 3])
         case Fact(type=Plain.BOOL):
-            run.supply(pick % 2 == 0)
+            run.answer(pick % 2 == 0)
         case Fact(type=Plain.INT):
-            run.supply(pick)
+            run.answer(pick)
         case Fact(word="cup"):
-            run.supply(())
+            run.answer(())
         case _:
-            run.answer(f"pool{pick % 2}")
+            run.type(f"pool{pick % 2}")
 
 
 def whole_state(run):
@@ -140,12 +143,34 @@ def test_undo_restores_every_earlier_state_of_a_long_game():
     assert not run.undo()
 
 
-@pytest.mark.parametrize(("answer", "message"), [(7, "no face 7"), ("", "one number"), (1, "division by zero")])
-def test_a_failed_answer_leaves_the_run_as_it_was(answer, message):
+def test_an_error_is_a_moment_that_undo_takes_back():
     run = start("risky")
     before = whole_state(run)
-    with pytest.raises(RulesError, match=message):
-        run.answer(answer)
-    assert whole_state(run) == before
-    run.answer(2)
+    run.answer((1,))
+    assert run.waiting is None and "division by zero" in str(run.error)
+    assert run.undo() and whole_state(run) == before
+    run.answer((2,))
     assert (run.result, list(run.units)) == (1, ["first", "Pool_1", "Squad_1"])
+
+
+def test_any_flowchart_can_keep_a_journal_and_a_fork_does_not_write_to_it():
+    entries = []
+    run = start("risky", journal=Journal(entries.extend))
+    run.fork().answer((3,))
+    run.answer((1,))
+    run.undo()
+    run.answer((2,))
+    rolled = [saves.Rolled("risky", "d6", (face,)) for face in (1, 2)]
+    assert entries == [rolled[0], saves.Undone(1), rolled[1], saves.Finished(1)]
+
+
+def test_a_move_that_cannot_be_journalled_is_not_made():
+    def record(entries):
+        if entries:
+            raise OSError("the disk is full")
+
+    run = start("risky", journal=Journal(record))
+    before = whole_state(run)
+    with pytest.raises(OSError, match="full"):
+        run.answer((2,))
+    assert whole_state(run) == before

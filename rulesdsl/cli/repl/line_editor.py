@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from prompt_toolkit import ANSI, PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -11,13 +11,12 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from rulesdsl.cli import output
-from rulesdsl.cli.stepper.console import Completions
 
 _LAST_WORD = re.compile(r"[^\s,()\[\]]*\Z")
 
 
 class _Words(Completer):
-    def __init__(self, completions: Completions) -> None:
+    def __init__(self, completions: Callable[[str], Iterable[str]]) -> None:
         self._completions = completions
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
@@ -30,7 +29,7 @@ class _Words(Completer):
                 yield Completion(word, -len(last[0]))
 
 
-class Terminal:
+class LineEditor:
     person = True
 
     def __init__(self) -> None:
@@ -41,7 +40,7 @@ class Terminal:
             color_depth=None if output.in_colour() else ColorDepth.MONOCHROME,
         )
 
-    def read(self, prompt: str, completions: Completions, asking: bool) -> str | None:
+    def read(self, prompt: str, completions: Callable[[str], Iterable[str]], asking: bool) -> str | None:
         sys.stdout.flush()
         try:
             text = self._session.prompt(ANSI(prompt), completer=_Words(completions)).strip()

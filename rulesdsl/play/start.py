@@ -5,13 +5,17 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import KindType
+from rulesdsl.engine.program import Program, Start
 from rulesdsl.formats.settings import Missing, Situation, apply_settings
 from rulesdsl.formats.words import bare, describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.world import SIDE
 from rulesdsl.play.answers import kind_named, names_in
+from rulesdsl.project.project import Project
 
 
 def situation(
@@ -27,6 +31,21 @@ def situation(
     return attrs.evolve(
         found, setup=_with_records(schema, found.setup, made=list(found.setup.units)[len(setup.units) :])
     )
+
+
+def start_flowchart(program: Program, signature: Signature, found: Situation, limits: Limits | None = None) -> Start:
+    """Raises RulesError if anything is missing from the situation."""
+    if found.missing:
+        raise lacking(found.missing)
+    return program.start(signature.name, found.arguments, found.setup, limits)
+
+
+def start_expression(
+    project: Project, program: Program, expression: Source, setup: Setup, limits: Limits | None = None
+) -> Start:
+    """It may roll dice and call flowcharts. Raises RulesError."""
+    program, frame = project.expression(program, expression, setup.units)
+    return Start(program, program.base_world(setup, limits), frame)
 
 
 def _with_named_units(

@@ -1,0 +1,135 @@
+"""The terminal's one loop: read a line, decide whether it is an answer or a command, and carry it out."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+import attrs
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.words import did_you_mean
+from rulesdsl.cli import output
+from rulesdsl.cli.repl.console import Completions
+from rulesdsl.cli.repl.prompts import Move, Prompt
+from rulesdsl.formats.words import WordError
+
+Subject = TypeVar("Subject")  # what the commands act on
+
+
+class Quit(Exception):
+    """The player has left."""
+
+
+def leave(*_: object) -> None:
+    raise Quit
+
+
+@attrs.frozen
+class Command(Generic[Subject]):
+    name: str
+    argument: str  # as `help` shows it; empty if it takes none
+    summary: str
+    act: Callable[[Subject, str], None]  # may raise RulesError or WordError, which is told to the player
+    completions: Callable[[Subject], Iterable[str]] = lambda subject: ()
+    short: str = attrs.field(default="", kw_only=True)  # it yields to any answer that fits
+    aliases: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+
+
+def list_commands(commands: Sequence[Command[Subject]]) -> None:
+    usages = [f"{each.name} {each.argument}".strip() for each in commands]
+    for usage, command in zip(usages, commands, strict=True):
+        padded = output.styled(usage.ljust(max(map(len, usages))), bold=True)
+        print("", *filter(None, [command.short, padded, command.summary]), sep="  ")
+
+
+@attrs.frozen
+class Turn:
+    """One place at which the player types."""
+
+    line: str  # what stands before the cursor, already styled
+    prompt: Prompt[Move] | None = None
+    on_enter: Move | None = None  # for an empty line that answers nothing; it ends the turn
+    on_other: Callable[[str], None] | None = None  # where nothing is asked, for a line that is no command
+    indent: str = ""
+
+
+@attrs.frozen
+class Repl(Generic[Subject]):
+    subject: Subject
+    commands: Sequence[Command[Subject]]
+    read: Callable[[Turn, Completions], str | None]  # None at the end of input
+    position: Callable[[], object]  # a turn lasts until this changes
+    fatal: type[RulesError]  # any other is only a complaint
+
+    def take(self, turn: Turn) -> bool:
+        """Read lines until one ends the turn. False if the input ends first. Raises Quit."""
+        before = self.position()
+        while self.position() == before:
+            text = self.read(turn, lambda typed: self._completions(turn.prompt, typed))
+            if text is None:
+                return False
+            try:
+                move = self._interpret(turn, text)
+                move()
+                if move is turn.on_enter:
+                    break
+            except self.fatal:
+                raise
+            except WordError as error:
+                _complain(error.message, error.fix, turn.indent)
+            except RulesError as error:
+                for diagnostic in error.diagnostics:
+                    _complain(diagnostic.message, diagnostic.fix, turn.indent)
+        return True
+
+    def misspelt_command(self, text: str) -> str:
+        """A fix, if the line starts with something close to a command."""
+        return did_you_mean(text.partition(" ")[0], (each.name for each in self.commands))
+
+    def _interpret(self, turn: Turn, text: str) -> Move:
+        """Raises WordError if the text means nothing here."""
+        if move := self._as_command(turn.prompt, text):
+            return move
+        if turn.prompt:
+            try:
+                return turn.prompt.read(text)
+            except WordError as error:
+                if text or not turn.on_enter:
+                    misspelt = "" if "did you mean" in error.fix else self.misspelt_command(text)
+                    raise WordError(error.message, misspelt or error.fix) from None
+        if turn.on_enter and not text:
+            return turn.on_enter
+        if on_other := turn.on_other:
+            return lambda: on_other(text)
+        raise WordError(f"`{text[:60]}` is not a command", self.misspelt_command(text) or "`help` lists them")
+
+    def _as_command(self, prompt: Prompt[Move] | None, text: str) -> Move | None:
+        """A listed option outranks a command, and any answer that fits its short form. A slash outranks all."""
+        word, _, argument = text.removeprefix("/").partition(" ")
+        command, argument = self._find(word), argument.strip()
+        if command is None:
+            return None
+        if not text.startswith("/"):
+            if argument and (not command.argument or (prompt and prompt.takes_sentences)):
+                return None
+            if prompt and (text in prompt.words or (word == command.short and not prompt.searches)):
+                with contextlib.suppress(WordError):
+                    return prompt.read(text)
+        return lambda: command.act(self.subject, argument)
+
+    def _find(self, word: str) -> Command[Subject] | None:
+        return next((each for each in self.commands if word and word in (each.name, each.short, *each.aliases)), None)
+
+    def _completions(self, prompt: Prompt[Move] | None, typed: str) -> Iterator[str]:
+        words = typed.removeprefix("/").split()
+        if words and (command := self._find(words[0])) and command.argument:
+            yield from command.completions(self.subject)
+            return
+        if prompt:
+            yield from prompt.words
+        if not words:
+            yield from (each.name for each in self.commands)
+
+
+def _complain(message: str, fix: str, indent: str) -> None:
+    output.say(f"{indent}! " + "; ".join(filter(None, [message, fix])), fg="red")

@@ -1,0 +1,211 @@
+"""A question as a terminal shows it: its menu, its hint, and the short ways of typing an answer."""
+
+import shutil
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeAlias, TypeVar, cast
+
+import attrs
+
+from rulesdsl.base.numbers import parse_number
+from rulesdsl.book.types import Maybe
+from rulesdsl.cli import output
+from rulesdsl.formats.words import WordError, describe, split
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.answers import option_word
+from rulesdsl.play.options import Option
+from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, QuestionKind, SomeOf, Throw
+
+Answer = TypeVar("Answer", covariant=True)
+Move: TypeAlias = Callable[[], None]
+
+_MOST_INLINE = 8
+_MOST_ON_OWN_LINES = 12
+_MOST_SHOWN = 200
+_MOST_FACES_OFFERED = 20
+
+
+@attrs.frozen
+class Menu:
+    options: tuple[Option, ...] = ()
+    refused: tuple[Option, ...] = ()
+
+    @property
+    def numbered(self) -> bool:
+        """Not if a number could mean either a place in the menu or an option, as the member `1` could."""
+        numbers = (parse_number(option.word) for option in (*self.options, *self.refused))
+        return not any(isinstance(number, int) and 1 <= number <= len(self.options) for number in numbers)
+
+    def word(self, text: str) -> str:
+        """The option that a number stands for; any other text is left as it is."""
+        if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.options) and self.numbered:
+            return self.options[int(text) - 1].word
+        return text
+
+    def show(self, indent: str) -> None:
+        numbered, width = self.numbered, len(str(len(self.options)))
+        shown = self.options[:_MOST_SHOWN]
+        marks = [f"{place:>{width}}) " if numbered else "- " for place in range(1, len(shown) + 1)]
+        if len(shown) > _MOST_ON_OWN_LINES and not any(option.note or option.cites for option in shown):
+            _show_in_columns([mark + option.word for mark, option in zip(marks, shown, strict=True)], indent)
+        else:
+            for mark, option in zip(marks, shown, strict=True):
+                note = output.styled(f": {option.note}" if option.note else "")
+                print(indent + mark + output.styled(option.word, bold=True) + note + output.cites(option.cites))
+        if len(self.options) > len(shown):
+            output.say(f"{indent}… and {len(self.options) - len(shown):,} more", dim=True)
+        for option in self.refused[:_MOST_ON_OWN_LINES]:
+            print(output.styled(f"{indent}not {option.word}: {option.note}", dim=True) + output.cites(option.cites))
+        if (more := len(self.refused) - _MOST_ON_OWN_LINES) > 0:
+            output.say(f"{indent}… and {more:,} more that are refused; type one to see why", dim=True)
+
+
+def _show_in_columns(cells: Sequence[str], indent: str) -> None:
+    width = max(map(len, cells)) + 2
+    across = max(1, (shutil.get_terminal_size().columns - len(indent)) // width)
+    for first in range(0, len(cells), across):
+        output.say(indent + "".join(cell.ljust(width) for cell in cells[first : first + across]).rstrip())
+
+
+@attrs.frozen
+class Prompt(Generic[Answer]):
+    text: str
+    read: Callable[[str], Answer]  # raises WordError, whose message is a whole sentence
+    hint: str = ""
+    menu: Menu = Menu()
+    words: tuple[str, ...] = ()  # the answers that can be listed
+    cites: tuple[str, ...] = ()
+    searches: bool = False  # any part of an option is taken as an answer
+    takes_sentences: bool = False  # several words are an answer, even if the first is a command
+
+    def then(self, give: Callable[[Answer, str], None]) -> "Prompt[Move]":
+        """Reading an answer to this one changes nothing, until the move is made. `give` also gets what was typed."""
+
+        def read(text: str) -> Move:
+            answer = self.read(text)
+            return lambda: give(answer, text)
+
+        return attrs.evolve(cast("Prompt[Move]", self), read=read)
+
+    def introduce(self, indent: str) -> None:
+        """Print what stands above the line to be typed on."""
+        if self.menu.options:
+            print(indent + output.styled(self.text, bold=True) + output.cites(self.cites))
+            self.menu.show(indent + "  ")
+
+    def line(self, indent: str) -> str:
+        hint = output.styled(f" ({self.hint})" if self.hint else "", dim=True)
+        if self.menu.options:
+            return f"{indent}Your choice{hint}: "
+        return indent + output.styled(self.text, bold=True) + output.cites(self.cites) + hint + " "
+
+
+def prompt_for(question: Question) -> Prompt[Value | Absent]:
+    """Its answer is ABSENT if the player leaves a roll or draw to us."""
+    text = f"{question.side}: {question.prompt}" if question.side else str(question.prompt)
+    match question.wants:
+        case Throw() as throw:
+            return _throw(text, throw, question.read)
+        case Drawn() as drawn:
+            return _drawn(text, drawn, question.read)
+        case OneOf() as one_of:
+            return _one_of(text, one_of, question.read)
+        case SomeOf() as some_of:
+            return _some_of(text, some_of, question.read)
+        case AnyValue() as any_value:
+            cites = question.site.about.cites if question.kind is QuestionKind.FACT else ()
+            return attrs.evolve(_any_value(text, any_value, question.read), cites=cites)
+    return Prompt(f"By hand: {text}", _done, "Enter when done", words=("done",))
+
+
+def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prompt[Value]:
+    options, default = wants.options, wants.default
+    words = _words(options)
+    roomy = len(options) > _MOST_INLINE or any(option.note for option in options)
+    menu = Menu(options) if roomy and not wants.takes_new_names else Menu()
+    hints = []
+    if wants.takes_new_names:
+        hints.append(", ".join([*words[:_MOST_INLINE], "or a new name" if words else "any name"]))
+    elif not menu.options:
+        hints.append(", ".join(words) or describe(wants.item))
+    if wants.is_list:
+        hints.append("several with commas, or none")
+    if default is not ABSENT:
+        hints.append(f"Enter for {textwrap.shorten(option_word(default), 60, placeholder=' …')}")
+
+    def read_typed(typed: str) -> Value:
+        if not typed:
+            if default is ABSENT:
+                raise WordError("this needs an answer")
+            return read(option_word(default))
+        means_no_list = typed == "none" and isinstance(wants.type, Maybe)
+        if wants.is_list and not typed.startswith("[") and not means_no_list:
+            typed = _as_list(typed, menu, words)
+        return read(menu.word(typed))
+
+    return Prompt(text, read_typed, "; ".join(hints), menu, words)
+
+
+def _words(options: Sequence[Option]) -> tuple[str, ...]:
+    return tuple(option.word for option in options)
+
+
+def _done(text: str) -> None:
+    if text.casefold() not in ("", "done"):
+        raise WordError("this step takes no answer", "press Enter, or type `done`, once it is carried out")
+
+
+def _throw(text: str, throw: Throw, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
+    if throw.count == 1:
+        wanted = throw.faces_in_words
+    else:
+        wanted = f"each die, {throw.faces_in_words}" if throw.pool else "each die, or the total"
+    faces = tuple(map(str, dict.fromkeys(throw.faces[:_MOST_FACES_OFFERED])))
+    return Prompt(
+        text,
+        lambda typed: ABSENT if typed in ("", "roll") else read(typed),
+        f"{wanted}; Enter to roll",
+        words=("roll", *faces),
+    )
+
+
+def _drawn(text: str, drawn: Drawn, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
+    words = _words(drawn.options)
+    wanted = ", ".join(words) if 0 < len(words) <= _MOST_INLINE else "what you drew"
+    for_us = {"", "draw", "roll"}.difference(words) if words else {""}  # an unseen cup may hold a chit called `draw`
+    return Prompt(
+        text, lambda typed: ABSENT if typed in for_us else read(typed), f"{wanted}; Enter to draw", words=words
+    )
+
+
+def _one_of(text: str, one_of: OneOf, read: Callable[[str], Value]) -> Prompt[Value]:
+    options, words = one_of.options, _words(one_of.options)
+    short = all(isinstance(option.value, int) for option in options) and len(options) <= _MOST_ON_OWN_LINES
+    if short and not one_of.refused:  # yes or no, or a few numbers
+        return Prompt(text, read, ", ".join(words), words=words)
+    menu = Menu(options, one_of.refused)
+    return Prompt(text, lambda typed: read(menu.word(typed)), menu=menu, words=words)
+
+
+def _some_of(text: str, some_of: SomeOf, read: Callable[[str], Value]) -> Prompt[Value]:
+    words = _words(some_of.options)
+    menu = Menu(tuple(map(Option, words)))
+
+    def read_typed(typed: str) -> Value:
+        everything = typed == "all" and typed not in words
+        return read(f"[{','.join(words)}]" if everything else _as_list(typed, menu, words))
+
+    hint = f"{some_of.how_many} of them, with commas{'; Enter for none' if some_of.low == 0 else ''}"
+    return Prompt(text, read_typed, hint, menu, words)
+
+
+def _as_list(text: str, menu: Menu, words: Sequence[str]) -> str:
+    """`1 3`, `a, b` or `none`, written as a list of words."""
+    if text == "none" and text not in words:
+        return "[]"
+    inner = text[1:-1] if text.startswith("[") and text.endswith("]") and text not in words else text
+    parts = [part.strip() for part in split(inner, ",")]
+    if len(parts) == 1 and inner not in words and all(menu.word(part) in words for part in inner.split()):
+        parts = inner.split()
+    return f"[{','.join(map(menu.word, parts))}]"
