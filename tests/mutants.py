@@ -397,7 +397,8 @@ def _edits_of_text(span):
     louder = re.sub(r"\{.*?\}|[a-z]+", lambda found: found[0] if found[0][0] == "{" else found[0].upper(), text)
     yield edit("rewording", span, f'"{louder}"')
     yield edit("rewording", span, f'"{"; ".join(reversed(louder.split("; ")))}"')
-    yield edit("text", span, f'"{text} {{hand[red]}}"')
+    if "{hand[red]}" not in holes:  # to say a value twice is a rewording, and not one that the spectators know
+        yield edit("text", span, f'"{text} {{hand[red]}}"')
     for hole in holes:
         for other in (hole[:-1] + " + 1}", "{hand[blue]}", f"{{1 // ({hole[1:-1]})}}", "some"):
             if other != hole:

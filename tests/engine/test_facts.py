@@ -7,11 +7,11 @@ import pytest
 from rulesdsl import RulesError
 from rulesdsl.engine.pauses import Fact, Roll
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.run import Run
+from rulesdsl.play.session import Session
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 from tests import programs
-from tests.books import finished, origin_of, project_of, started
+from tests.books import finished, start_of, project_of, started
 
 BOOK = """
 terrain Ground:
@@ -86,8 +86,8 @@ override define fair() -> Bool: return true
     }
     project = Project("demo.rules", Memory(files, DISK))
     for words, result in ((), (10, 20, 1)), (("cost(2)=7", "fair=no"), (10, 7, 0)):
-        origin, _ = origin_of(project, "f", *words, mode=Mode(traced=traced))
-        assert Run(origin.program, origin.start, origin.frame, seed=1).result == result
+        start, _ = start_of(project, "f", *words, mode=Mode(traced=traced))
+        assert Session(start).result == result
 
 
 def test_an_answer_is_dropped_only_by_a_write_that_its_body_could_read():
