@@ -90,7 +90,9 @@ def test_late_in_a_game_things_cost_what_they_did_early(act):
         view.history()
         bot_answer(game, LOOKAHEAD)  # whatever is worked out once
         lines = lines_run(functools.partial(act, game, view))
-        costs.append(sum(lines[f"/play/{name}.py"] for name in ("bots", "game", "views")))
+        costs.append(
+            sum(count for path, count in lines.items() if path.startswith("/play/") and "lookahead" not in path)
+        )
     assert 0 < costs[1] <= 1.1 * costs[0]
 
 

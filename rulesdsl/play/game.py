@@ -5,7 +5,7 @@ A game knows everything; only `views` decides who is shown what.
 
 import collections
 import secrets
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 import attrs
@@ -37,10 +37,12 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value, to_json
+from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play import named, standing
 from rulesdsl.play.answers import chance_answer
+from rulesdsl.play.dice_memory import DiceMemory
 from rulesdsl.play.journal import Journal, Recorder
-from rulesdsl.play.moments import GameState, Moment, Stop, TakenBack
+from rulesdsl.play.moments import GameState, Stop, TakenBack
 from rulesdsl.play.session import Session
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.standing import Standing
@@ -59,7 +61,7 @@ class Game(Session):
         self.stage = stage
         self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
         self._asked: dict[Span | None, list[tuple[int, str | None]]] = {}  # when, and of whom
-        self._thrown: dict[Hashable, saves.Rolled | saves.Drawn] = {}  # and then taken back, by occasion
+        self._dice_memory = DiceMemory()
         super().__init__(stage, journal=Journal(record), discreet=True)
 
     @property
@@ -82,15 +84,8 @@ class Game(Session):
         """Each throw has a stream of its own, so that secret ones do not move the public dice on."""
         sides = (None, *self.stage.program.schema.sides.members)
         number = self.now.game.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
-        return next(self._thrown_before(pause), chance_answer(pause, self.stream(number)))
-
-    def _thrown_before(self, pause: Roll | Draw) -> Iterator[Value]:
-        """What came up before an undo comes up again."""
-        match self._thrown and self._thrown.get([*_occasions(self.moments)][-1]), pause:
-            case saves.Rolled(faces=faces), Roll() if len(faces) == pause.count and set(faces) <= set(pause.faces):
-                yield tuple(faces)
-            case saves.Drawn(item=item), Draw():
-                yield from (each for each in pause.items if to_json(each) == item)
+        remembered = self._dice_memory.recall(pause)
+        return chance_answer(pause, self.stream(number)) if remembered is ABSENT else remembered
 
     def answer(self, answer: Value, by_standing: bool = False) -> None:
         pause, game = self.waiting, self.now.game
@@ -139,12 +134,11 @@ class Game(Session):
 
     def go_back(self, index: int, agreed: bool = False) -> None:
         """The moment may not lie before a jump to a checkpoint. The log and the dice remember what is taken back."""
-        dropped, occasions = tuple(self.moments[index + 1 :]), [*_occasions(self.moments)][index:]
+        dropped = tuple(self.moments[index + 1 :])
         super().go_back(index, agreed)
-        for occasion, moment in zip(occasions, dropped, strict=False):
-            if isinstance(moment.move, saves.Rolled | saves.Drawn):
-                self._thrown[occasion] = moment.move
-            elif isinstance(moment.move, saves.Chosen):
+        for moment in reversed(dropped):
+            self._dice_memory.take_back(moment)
+            if isinstance(moment.move, saves.Chosen):
                 self.chosen[moment.move.side] -= 1
             if isinstance(moment.stop, Choice):
                 self._asked[moment.stop.site.span].pop()
@@ -159,7 +153,7 @@ class Game(Session):
 
     def fork(self) -> Self:
         twin = super().fork()
-        twin.chosen, twin._thrown = self.chosen.copy(), dict(self._thrown)
+        twin.chosen, twin._dice_memory = self.chosen.copy(), self._dice_memory.fork()
         twin._asked = {span: [*times] for span, times in self._asked.items()}
         return twin
 
@@ -185,6 +179,7 @@ class Game(Session):
 
     def _arrive(self, move: saves.Move | None, game: GameState, stop: Stop | None = None) -> None:
         super()._arrive(move, game, stop)
+        self._dice_memory.note(self.now)
         if isinstance(move, saves.Chosen):
             self.chosen[move.side] += 1
         if isinstance(stop := self.now.stop, Choice):
@@ -210,26 +205,6 @@ class Game(Session):
         if game.standing:
             game = attrs.evolve(game, standing=standing.surviving(game.standing, self.world.trace, self.stage))
         return stop, game
-
-
-def _occasions(moments: Sequence[Moment]) -> Iterator[Hashable | None]:
-    """For each moment that waits for a roll or a draw, what makes that the same one when it is come to again.
-
-    That is the top-level phase, the side that chose last, the step, the dice, and how many such came before. So no
-    other roll can use up one that was taken back, and the other side is never dealt it.
-    """
-    checkpoints, chooser, waiting = 0, None, None
-    made = collections.Counter[Hashable]()
-    for moment in moments:
-        if isinstance(moment.move, saves.Rolled | saves.Drawn):
-            made[waiting] += 1
-        elif isinstance(moment.move, saves.Chosen):
-            chooser = moment.move.side
-        checkpoints += sum(isinstance(entry, saves.Checkpoint) for entry in moment.sequel)
-        if isinstance(stop := moment.stop, Roll | Draw):
-            thrown = str(stop) if isinstance(stop, Roll) else stop.source
-            waiting = checkpoints, chooser, moment.audience, stop.site.name, thrown
-        yield (waiting, made[waiting]) if isinstance(stop, Roll | Draw) else None
 
 
 def broken_invariant(program: Program, world: RunWorld) -> RunError | None:

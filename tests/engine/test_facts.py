@@ -11,7 +11,7 @@ from rulesdsl.play.session import Session
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 from tests import programs
-from tests.books import finished, start_of, project_of, started
+from tests.books import finished, project_of, start_of, started
 
 BOOK = """
 terrain Ground:
