@@ -1,47 +1,38 @@
-"""Graphviz orders the cells of each row and sets them across the page, with few crossings and straight lines.
-
-It is given sizes and no text, so it needs no fonts, and nothing that an author wrote reaches it.
-"""
+"""Gives each part of each cell its position across the page, with few crossings and straight lines."""
 
 import collections
 import itertools
-import threading
 from collections.abc import Iterator
 
-import pygraphviz
-
+from rulesdsl.render.flow.ordering import Links, ordered_rows
+from rulesdsl.render.flow.placing import Gap, Pull, placed
 from rulesdsl.render.flow.ranks import Cell, Grid, Part, Port
 
 SIDE_GAP = 40  # between a fork and what stands beside it: room for "done"
 
+_CELL_GAP = 16
 _RUNG_GAP = 14
 _LANE = 2
-_LOCK = threading.Lock()  # Graphviz keeps its work in global variables
 
 
 def columns_of(grid: Grid) -> dict[Port, float]:
     """How far across the middle of each part of each cell stands."""
-    names = {cell: f"c{number}" for number, cell in enumerate(grid.cells)}
-    parts = {cell: list(_parts(grid, cell)) for cell in grid.cells}
-    lines = [f"{names[cell]} [label=<{_table(parts[cell])}>]" for cell in grid.cells]
-    for _, row in itertools.groupby(sorted(grid.cells, key=lambda cell: cell.rank), lambda cell: cell.rank):
-        lines.append(f"{{rank=same; {' '.join(names[cell] for cell in row)}}}")
-    for (upper, lower), weight in _links(grid).items():
-        lines.append(f"{names[upper.cell]}:{upper.part} -> {names[lower.cell]}:{lower.part} [weight={weight}]")
-    text = "digraph {splines=none; nodesep=0.22; node [shape=plain]\n" + "\n".join(lines) + "}"
-    with _LOCK:
-        graph = pygraphviz.AGraph(string=text)
-        graph.layout("dot")
-        middles = {cell: float(graph.get_node(name).attr["pos"].split(",")[0]) for cell, name in names.items()}
-        graph.close()
-    found = {}
-    for cell, middle in middles.items():
-        left = middle - sum(width for _, width in parts[cell]) / 2
-        for part, width in parts[cell]:
+    offsets: dict[Port, float] = {}  # from the left of the cell
+    widths = dict.fromkeys(grid.cells, 0)
+    for cell in grid.cells:
+        for part, width in _parts(grid, cell):
             if part:
-                found[Port(cell, part)] = left + width / 2
-            left += width
-    return _stretched(grid, found)
+                offsets[Port(cell, part)] = widths[cell] + width / 2
+            widths[cell] += width
+    links = _links(grid)
+    rows = ordered_rows(grid.cells, links)
+    gaps = [Gap(left, right, widths[left] + _CELL_GAP) for row in rows for left, right in itertools.pairwise(row)]
+    pulls = [
+        Pull(upper.cell, lower.cell, offsets[upper] - offsets[lower], weight)
+        for (upper, lower), weight in _with_main_line(grid, links).items()
+    ]
+    lefts = placed(gaps, pulls)
+    return _stretched(grid, {port: lefts[port.cell] + offset for port, offset in offsets.items()})
 
 
 def _stretched(grid: Grid, across: dict[Port, float]) -> dict[Port, float]:
@@ -83,20 +74,20 @@ def _parts(grid: Grid, cell: Cell) -> Iterator[tuple[Part | None, int]]:
         )
 
 
-def _table(parts: list[tuple[Part | None, int]]) -> str:
-    cells = (f'<TD PORT="{part or "gap"}" WIDTH="{width}" HEIGHT="8" FIXEDSIZE="TRUE"></TD>' for part, width in parts)
-    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR>{"".join(cells)}</TR></TABLE>'
-
-
-def _links(grid: Grid) -> dict[tuple[Port, Port], int]:
+def _links(grid: Grid) -> Links:
     """Between neighbouring rows, with how much each wants to be straight."""
-    links: dict[tuple[Port, Port], int] = {}
+    links: Links = {}
     for course in grid.courses:
         for one, other in itertools.pairwise(course.ports):
             if one.cell.rank != other.cell.rank:
                 upper, lower = sorted((one, other), key=lambda port: port.cell.rank)
                 links[upper, lower] = _weight(upper, lower)
-    # After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways.
+    return links
+
+
+def _with_main_line(grid: Grid, links: Links) -> Links:
+    """After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways."""
+    links = dict(links)
     aside = {lower for upper, lower in links if upper.part is Part.RIGHT and upper.cell.beside}
     aside -= {lower for upper, lower in links if not (upper.part is Part.RIGHT and upper.cell.beside)}
     spine = (Port(cell, Part.LEFT) if cell.is_rung else Port(cell) for cell in grid.cells if cell.node or cell.is_rung)

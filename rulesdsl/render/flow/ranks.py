@@ -1,4 +1,4 @@
-"""A diagram as rows of cells, and each edge as the cells that it runs through. Nothing has a position yet.
+"""Sorts a diagram into rows of cells, and finds the cells that each edge runs through. Nothing has a position yet.
 
 A chart reads downward. Every step has rows of its own, so that its frame is a band across the page. A fork leaves
 by its bottom and by one side, and what is only a short way off that side stands beside it, in its cell. An edge that
@@ -9,6 +9,7 @@ a long `match` are *rungs*: each leaves one upright line, and goes across throug
 import collections
 import enum
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import attrs
 
@@ -25,6 +26,11 @@ class Part(enum.StrEnum):
     RIGHT = "r"
 
 
+class _Lane(NamedTuple):
+    target: str
+    back: bool
+
+
 @attrs.define(eq=False)
 class Cell:
     """Mutable. It holds a node, a tag or a lane."""
@@ -39,6 +45,10 @@ class Cell:
     @property
     def is_rung(self) -> bool:
         return self.tag is not None and bool(self.elbows)
+
+    @property
+    def goes_back(self) -> bool:
+        return isinstance(self.lane, _Lane) and self.lane.back
 
 
 @attrs.frozen
@@ -67,11 +77,7 @@ class Course:
 
     @property
     def lane(self) -> Hashable:
-        return _lane_to(self.edge.target, self.back)
-
-
-def _lane_to(target: str, back: bool) -> Hashable:
-    return "back" if back else "to", target
+        return _Lane(self.edge.target, self.back)
 
 
 @attrs.frozen
@@ -213,8 +219,8 @@ class _Ranking:
             return Course(edge, tuple(ports), False, False)
         rank, turns_up = ports[-1].cell.rank, sideways or (edge.arm and ports[-1].cell.is_rung)
         if back:
-            lanes = self._through(_lane_to(edge.target, back), range(rank - turns_up, target.cell.rank, -1))
+            lanes = self._through(_Lane(edge.target, back), range(rank - turns_up, target.cell.rank, -1))
             return Course(edge, (*ports, *lanes, Port(target.cell, Part.LEFT)), sideways, True)
         alone = ports == [Port(source.cell)] and target.cell.rank == rank + 2  # not worth a detour to a shared lane
-        lanes = self._through(edge if alone else _lane_to(edge.target, back), range(rank + 1, target.cell.rank))
+        lanes = self._through(edge if alone else _Lane(edge.target, back), range(rank + 1, target.cell.rank))
         return Course(edge, (*ports, *lanes, target), sideways, False)

@@ -1,4 +1,4 @@
-"""The level stretches of lines, in the *channel* below each row.
+"""Gives each level stretch of a line a track, in the *channel* below its row.
 
 Lines that meet in a channel are a *net*, and share a track. Nets that overlap get tracks of their own.
 """
@@ -51,7 +51,7 @@ def tracks_of(grid: Grid, across: Across) -> tuple[Across, Tracks]:
         runs = {(port.cell.lane, across[port]) for port in clashing if port.cell.lane}
         if not (runs and tries_left):
             break
-        across = {port: x + _NUDGE * ((port.cell.lane, x) in runs) for port, x in across.items()}
+        across = {port: x + _NUDGE if (port.cell.lane, x) in runs else x for port, x in across.items()}
     return across, tracks
 
 
@@ -82,7 +82,8 @@ def _stacked(nets: Mapping[Hashable, _Net], across: Across) -> dict[Hashable, in
     def cost(above: _Net, below: _Net) -> int:
         crossed = sum(below.left < across[port] < below.right for port in above.lowers)
         crossed += sum(above.left < across[port] < above.right for port in below.uppers)
-        return crossed + 100 * any(_clashes(above, below, across))
+        # A lane can be moved aside afterwards, so a clash at one is the lesser fault.
+        return crossed + max((100 if port.cell.lane else 200 for port in _clashes(above, below, across)), default=0)
 
     costs = {(one, other): cost(nets[one], nets[other]) for one in nets for other in nets}
     tracks: dict[Hashable, int] = {}

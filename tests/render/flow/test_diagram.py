@@ -3,11 +3,8 @@
 import html
 import itertools
 import re
-import subprocess
-import sys
 import xml.etree.ElementTree as xml
 
-import pygraphviz
 import pytest
 
 from rulesdsl import RulesError
@@ -17,7 +14,7 @@ from rulesdsl.render.flow.layout import layout_of
 from rulesdsl.render.flow.model import Kind
 from rulesdsl.render.flow.svg import svg
 from rulesdsl.render.flow.texts import dot, mermaid
-from tests.books import EXAMPLES, project_of
+from tests.books import project_of
 from tests.programs import Maker
 
 BOOK = project_of(
@@ -140,9 +137,11 @@ def test_an_authors_words_stay_words(words):
     assert "".join("".join(root.itertext()).split()).count(squeezed) == 3
     assert {each.get("data-call") for each in root.iter()} == {None, name}
 
-    graph = pygraphviz.AGraph(string=dot(diagram))
-    label = re.sub(r"\\(.)", lambda it: "" if it[1] == "n" else it[1], graph.nodes()[0].attr["label"])
-    assert (len(graph.nodes()), len(graph.edges()), html.unescape(label).replace(" ", "")) == (3, 2, squeezed)
+    quoted = r'"((?:[^"\\]|\\.)*)"'  # a string, as the DOT language has it
+    bare = re.sub(quoted, "", dot(diagram))
+    label = re.sub(r"\\(.)", lambda it: "" if it[1] == "n" else it[1], re.search(f"label={quoted}", dot(diagram))[1])
+    assert (bare.count("[label="), bare.count("->"), bare.count('"')) == (3, 2, 0)
+    assert html.unescape(label).replace(" ", "") == squeezed
 
     texts = [each.replace("<br>", "") for each in re.findall(r'"([^"]*)"', mermaid(diagram))]
     assert not re.search(r"[<>`$%&*{\\]", "".join(texts))
@@ -206,8 +205,9 @@ def test_random_charts_are_tidy(seed):
     assert [fault for name in ("main", "f1") for fault in faults_in(layout_of(diagram_of(book, name)))] == []
 
 
-def test_gotos_that_cross_each_other_stay_apart():
-    steps = "".join(f"  step s{n}:\n    if roll d6 > 3: goto s{n * 3 % 16}\n" for n in range(16))
+@pytest.mark.parametrize("stride", [3, 7])
+def test_gotos_that_cross_each_other_stay_apart(stride):
+    steps = "".join(f"  step s{n}:\n    if roll d6 > 3: goto s{n * stride % 16}\n" for n in range(16))
     assert list(faults_in(layout_of(diagram_of(project_of(f"flowchart f():\n{steps}").book, "f")))) == []
 
 
@@ -227,10 +227,3 @@ def test_a_long_match_is_a_ladder_whatever_its_arms_do():
     )
     heights = [line.tag[1][1] for line in layout.lines if line.tag]
     assert list(faults_in(layout)) == [] and len(heights) == 8 and heights == sorted(set(heights))
-
-
-def test_graphviz_says_nothing_even_where_there_are_no_fonts(tmp_path, monkeypatch):
-    monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "none.conf"))
-    words = [sys.executable, "-m", "rulesdsl", "doc", EXAMPLES / "ford.rules", "game", "--format", "svg"]
-    done = subprocess.run(words, capture_output=True, cwd=EXAMPLES.parent)
-    assert done.stdout.startswith(b"<svg") and done.stderr == b""
