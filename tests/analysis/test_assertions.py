@@ -166,3 +166,5 @@ def test_a_layer_retires_an_example_of_its_base(cli, tmp_path):
     assert "guns are longer" in cli("test", layer, "--inherited").out
     assert json.loads(cli("test", tmp_path / "core.rules", "--json").out)["passed"] == 2
     assert cli("diff", tmp_path / "core.rules", layer).status == 1
+    broken = cli("diff", tmp_path / "core.rules", layer, "--json").json["examples"]["broken"]
+    assert [(each["example"], each["in_new_version"]) for each in broken] == [("Two", False)]

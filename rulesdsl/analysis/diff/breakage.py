@@ -63,8 +63,7 @@ def _failures(
     project: Project, things: Things, examples: Sequence[Example], files: Files
 ) -> list[tuple[Diagnostic, ...]]:
     excerpt = _Excerpt(project, things, examples, files) if examples else None
-    outcomes = iter(run_examples(excerpt, inherited=True).outcomes if excerpt else ())
-    return [() if example.retired else next(outcomes).failures for example in examples]
+    return [each.failures for each in run_examples(excerpt, inherited=True).outcomes] if excerpt else []
 
 
 def find_breakage(old: Project, new: Project, aligned: Book, things: Things, twins: Sequence[Twins]) -> Breakage:

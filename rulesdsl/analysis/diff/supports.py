@@ -32,8 +32,11 @@ def title_of(example: Example) -> str:
 
 
 def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> list[Twins]:
-    """By title and code, then by title, then by code."""
-    gone, come = dict(enumerate(versions.old.examples)), dict(enumerate(versions.new.examples))
+    """By title and code, then by title, then by code. To retire one is to drop it."""
+    gone, come = (
+        {place: example for place, example in enumerate(book.examples) if not example.retired}
+        for book in (versions.old, versions.new)
+    )
     twins = []
     for key in (_written, _title, _print):
         waiting: dict[Hashable, list[int]] = {}

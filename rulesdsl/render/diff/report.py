@@ -233,7 +233,7 @@ def _faults(faults: Sequence[Diagnostic]) -> Items:
 def _breakage(breakage: Breakage) -> Iterator[Block]:
     for each in breakage.broken:
         note = "passed before" if each.passed else "new, and fails"
-        note += "" if each.carried else "; the new version has edited or dropped it"
+        note += "" if each.carried else "; the new version has edited, dropped or retired it"
         yield Card(_example(each.title, each.about, note), (_faults(each.failures),))
 
 
