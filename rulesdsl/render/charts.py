@@ -1,7 +1,6 @@
-"""Chances as an SVG chart: a bar for each outcome or, for a sweep, a stacked bar for each case."""
+"""Draws chances as an SVG chart: a bar for each outcome or, for a sweep, a stacked bar for each case."""
 
 import textwrap
-import xml.etree.ElementTree as xml
 from fractions import Fraction
 
 from wcwidth import wcswidth
@@ -9,6 +8,7 @@ from wcwidth import wcswidth
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent, warning_text
+from rulesdsl.render.markup import Content, Element, element, svg_text
 
 # The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
 _COLOURS = [
@@ -26,25 +26,19 @@ class _Canvas:
     """Mutable. It grows to hold what is drawn."""
 
     def __init__(self) -> None:
-        style = {"font-family": "system-ui, sans-serif", "font-size": "13", "role": "img"}
-        self.root = xml.Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **style})
+        self.parts: list[Element] = []
         self.right = 0.0
 
-    def add(self, tag: str, text: str = "", **attributes: object) -> xml.Element:
-        written = {
-            key.replace("_", "-"): f"{v:.1f}" if isinstance(v, float) else str(v) for key, v in attributes.items()
-        }
-        element = xml.SubElement(self.root, tag, written)
-        element.text = printable(text) or None
-        return element
+    def add(self, tag: str, *content: Content, **attributes: str | float) -> None:
+        self.parts.append(element(tag, content, **attributes))
 
-    def text(self, x: float, y: float, text: str, **attributes: object) -> None:
-        self.add("text", text, x=x, y=y + 14.5, **attributes)
+    def text(self, x: float, y: float, text: str, **attributes: str | float) -> None:
+        self.add("text", printable(text), x=x, y=y + 14.5, **attributes)
         if "text_anchor" not in attributes:
             self.right = max(self.right, x + _width(text) * (1.2 if "font_size" in attributes else 1))
 
     def bar(self, x: float, y: float, width: float, colour: str, tip: str, hatched: bool = False) -> None:
-        bar = self.add("rect", x=x, y=y, width=max(width, 0.5), height=_BAR, fill=colour)
+        self.add("rect", element("title", printable(tip)), x=x, y=y, width=max(width, 0.5), height=_BAR, fill=colour)
         if hatched:
             self.add(
                 "path",
@@ -52,7 +46,6 @@ class _Canvas:
                 fill=f"url(#{_HATCHING})",
                 pointer_events="none",
             )
-        xml.SubElement(bar, "title").text = printable(tip)
         self.right = max(self.right, x + width)
 
 
@@ -63,13 +56,12 @@ def _width(text: str) -> float:
 def chart(*tables: Chances) -> str:
     """One below another."""
     canvas = _Canvas()
-    canvas.add("title", tables[0].title)
+    canvas.add("title", printable(tables[0].title))
     canvas.add("rect", width="100%", height="100%", fill="#fff")
     if not all(table.exact for table in tables):
-        stripes = canvas.add(
-            "pattern", id=_HATCHING, width=8, height=8, patternUnits="userSpaceOnUse", patternTransform="rotate(45)"
-        )
-        xml.SubElement(stripes, "path", {"d": "M0 0h3v8H0z", "fill": "#fff", "fill-opacity": "0.35"})
+        stripe = element("path", d="M0 0h3v8H0z", fill="#fff", fill_opacity=0.35)
+        tile = {"patternUnits": "userSpaceOnUse", "patternTransform": "rotate(45)"}
+        canvas.add("pattern", stripe, id=_HATCHING, width=8, height=8, **tile)
     bottom = 0.0
     for table in tables:
         canvas.text(_MARGIN, bottom + _MARGIN, table.title, font_size=15, font_weight="bold")
@@ -85,8 +77,10 @@ def chart(*tables: Chances) -> str:
             canvas.text(_MARGIN, bottom, note)
             bottom += _BAR
     width, height = round(canvas.right + _MARGIN), round(bottom + _MARGIN)
-    canvas.root.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
-    return xml.tostring(canvas.root, encoding="unicode").encode("ascii", "xmlcharrefreplace").decode() + "\n"
+    style = {"font_family": "system-ui, sans-serif", "font_size": "13", "role": "img"}
+    size = {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
+    root = element("svg", canvas.parts, xmlns="http://www.w3.org/2000/svg", **style, **size)
+    return svg_text(root).encode("ascii", "xmlcharrefreplace").decode() + "\n"
 
 
 def _tip(outcome: str, chance: Chance, exact: bool) -> str:
@@ -105,8 +99,10 @@ def _plain(canvas: _Canvas, table: Chances, case: Case, y: float) -> float:
         if chance.interval:
             low, end = (float(Fraction(each) * scale) for each in chance.interval)
             canvas.add("line", x1=left + low, x2=left + end, y1=y + _BAR / 2, y2=y + _BAR / 2, stroke="#000")
-        short = table.exact and chance.p.denominator < 10**6
-        canvas.text(left + end + 8, y, percent(chance.p, table.exact) + f" ({format_number(chance.p)})" * short)
+        label = percent(chance.p, table.exact)
+        if table.exact and chance.p.denominator < 10**6:
+            label += f" ({format_number(chance.p)})"
+        canvas.text(left + end + 8, y, label)
         y += _ROW
     if case.mean is not None:
         canvas.text(left, y, f"mean {mean_text(case, table.exact)}")

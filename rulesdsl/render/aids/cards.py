@@ -1,4 +1,4 @@
-"""Each aid as a card: its number and title, what it holds, and the layers that it comes from."""
+"""Builds each aid as a card: its number and title, what it holds, and the layers that it comes from."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -6,87 +6,100 @@ from rulesdsl.book.model import Flowchart, Menu, Modifiers, Step, Table, steps_o
 from rulesdsl.render.aids import tables
 from rulesdsl.render.aids.contents import Aid, Contents, Section
 from rulesdsl.render.aids.grids import Grid
-from rulesdsl.render.aids.parts import cites, layer_tag, link_to, references, row, table, text, worded
+from rulesdsl.render.aids.parts import (
+    bullets,
+    cites,
+    link_to,
+    origin,
+    references,
+    row,
+    table,
+    worded,
+)
 from rulesdsl.render.aids.provisions import Provision
-from rulesdsl.render.flow.markup import element, escaped
 from rulesdsl.render.flow.svg import drawn
 from rulesdsl.render.flow.wording import message, spoken, title_of
+from rulesdsl.render.markup import Content, Element, element, joined
 
 _MOST_LETTERS = 58  # across a table that stands in one of two columns
 _MOST_ACTIONS_KEPT = 20
+_MOST_PHASES_KEPT = 16
 _MOST_ROWS_KEPT = 30  # together on one page
 
 
-def outline(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> str:
+def outline(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> Element | None:
     """The phases of a sequence, as a list. Its diagram is on another card."""
     routine = contents.book.routines.get(aid.name)
     if aid.section is not Section.SEQUENCE or not isinstance(routine, Flowchart) or not routine.steps:
-        return ""
-    phases = _phases(contents, routine.steps, aid.about.layer)
-    return _card(contents, aid, provisions, [phases], ["outline", *["long"] * (len(list(steps_of(routine))) > 16)])
+        return None
+    css = ["outline", "long"] if len(list(steps_of(routine))) > _MOST_PHASES_KEPT else ["outline"]
+    return _card(contents, aid, provisions, _phases(contents, routine.steps, aid.about.layer), css)
 
 
-def card(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> str:
+def card(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> Element:
     """`provisions` are those of its declaration."""
     routine, css = contents.book.routines.get(aid.name), list[str]()
+    content: Content
     match routine:
         case Flowchart():
             content, css = _chart(contents, aid, routine)
             if aid.section is Section.SEQUENCE and routine.steps:
-                return _card(contents, aid, provisions, [content], css, second=True)
-            parts = [content]
+                return _card(contents, aid, provisions, content, css, second=True)
         case Menu():
-            parts, css = list(_menu(contents, aid, routine)), ["long"] * (len(routine.actions) > _MOST_ACTIONS_KEPT)
+            content, css = _menu(contents, aid, routine), ["long"] if len(routine.actions) > _MOST_ACTIONS_KEPT else []
         case Modifiers():
-            parts = list(tables.modifiers(contents, routine))
+            content = tables.modifiers(contents, routine)
         case Table():
             grids = tables.table_grids(contents, aid.name, routine)
-            parts, css = list(tables.results(routine, grids)), _fit(grids)
+            content, css = tables.results(routine, grids), list(_fit(grids))
         case _:
             grid = tables.enum_grid(contents, aid.name)
-            parts, css = [tables.grid_table(grid)], _fit([grid])
-    return _card(contents, aid, provisions, parts, css)
+            content, css = tables.grid_table(grid), list(_fit([grid]))
+    return _card(contents, aid, provisions, content, css)
 
 
 def _card(
     contents: Contents,
     aid: Aid,
     provisions: Sequence[Provision],
-    parts: Sequence[str],
+    content: Content,
     css: Sequence[str],
     second: bool = False,
-) -> str:
+) -> Element:
     """A card may be cut out and used alone, so it says in full whose rules and values it holds."""
     layers = contents.book.schema.layers
-    title = (
-        escaped(aid.title + ", as a chart" * second)
-        + cites(aid.about.cites)
-        + layer_tag(aid.about.layer, layers[0].name)
+    number = element("span", str(aid.number), class_="number")
+    title = f"{aid.title}, as a chart" if second else aid.title
+    used = {line.layer for each in provisions if each.whole for line in each.lines} | {aid.about.layer}
+    said = (element("span", layer.about.title or layer.name) for layer in layers if layer.name in used)
+    return element(
+        "article",
+        element("h3", number, " ", title, origin(aid.about, layers[0].name)),
+        _amendments(contents, aid, provisions),
+        content,
+        element("footer", joined(" · ", [element("code", aid.name), *said])),
+        id=None if second else aid.anchor,
+        class_=" ".join(["card", *css]),
     )
-    heading = element("h3", f"{text('span', str(aid.number), 'number')} {title}")
-    is_table = isinstance(
-        contents.book.routines.get(aid.name), Table
-    )  # nothing else on it may tell whose cells they are
-    titles = {layer.name: layer.about.title for layer in layers}
+
+
+def _amendments(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> Iterator[Element]:
+    """A table's are all named, since nothing else on it may tell whose cells they are."""
+    is_table = isinstance(contents.book.routines.get(aid.name), Table)
+    titles = {layer.name: layer.about.title for layer in contents.book.schema.layers}
     for about in (each.about for each in provisions if each.what == "amendment"):
         if about.title or about.cites or is_table:
-            words = escaped(about.title or titles[about.layer]) + cites(about.cites)
-            heading += element("p", f"{text('b', f'Amended by {about.layer}')} {words}", class_="amended")
-    used = {line.layer for each in provisions if each.whole for line in each.lines} | {aid.about.layer}
-    said = (text("span", layer.about.title or layer.name) for layer in layers if layer.name in used)
-    footer = element("footer", " · ".join([text("code", aid.name), *said]))
-    return element(
-        "article", heading + "".join(parts) + footer, id=None if second else aid.anchor, class_=" ".join(["card", *css])
-    )
+            by = element("b", f"Amended by {about.layer}")
+            yield element("p", by, " ", about.title or titles[about.layer], cites(about.cites), class_="amended")
 
 
-def _fit(grids: Iterable[Grid]) -> list[str]:
-    css = []
+def _fit(grids: Iterable[Grid]) -> Iterator[str]:
     for grid in grids:
         lines = [(*grid.down, *grid.columns), *((*it.keys, *(cell.text for cell in it.cells)) for it in grid.rows)]
-        letters = sum(_letters(column) + 2 for column in zip(*lines, strict=True))
-        css += ["wide"] * (letters > _MOST_LETTERS) + ["long"] * (len(grid.rows) > _MOST_ROWS_KEPT)
-    return css
+        if sum(_letters(column) + 2 for column in zip(*lines, strict=True)) > _MOST_LETTERS:
+            yield "wide"
+        if len(grid.rows) > _MOST_ROWS_KEPT:
+            yield "long"
 
 
 def _letters(column: Iterable[str]) -> int:
@@ -94,43 +107,40 @@ def _letters(column: Iterable[str]) -> int:
     return max([3, *(len(word) for cell in column for word in worded(cell).split())])
 
 
-def _phases(contents: Contents, steps: Sequence[Step], layer: str) -> str:
-    def item(step: Step) -> str:
-        words = (
-            text("b", title_of(step.name, step.about)) + cites(step.about.cites) + layer_tag(step.about.layer, layer)
-        )
-        words += " " + text("span", f"if {spoken(step.guard.span.text)}", "code") if step.guard else ""
-        used = contents.used_in((step.before, step.body, step.after))
-        words += element("span", " ".join(element("span", link_to(each)) for each in used), class_="uses")
-        inner = _phases(contents, step.phases, layer) if step.phases else ""
-        return element("li", element("div", words) + inner)
+def _phases(contents: Contents, steps: Sequence[Step], layer: str) -> Element:
+    def item(step: Step) -> Content:
+        title = element("b", title_of(step.name, step.about)), origin(step.about, layer)
+        guard = (" ", element("span", f"if {spoken(step.guard.span.text)}", class_="code")) if step.guard else None
+        used = (element("span", link_to(each)) for each in contents.used_in((step.before, step.body, step.after)))
+        inner = _phases(contents, step.phases, layer) if step.phases else None
+        return element("div", title, guard, element("span", joined(" ", used), class_="uses")), inner
 
-    return element("ul", "".join(map(item, steps)))
+    return bullets(map(item, steps))
 
 
-def _chart(contents: Contents, aid: Aid, routine: Flowchart | Menu) -> tuple[str, list[str]]:
+def _chart(contents: Contents, aid: Aid, routine: Flowchart | Menu) -> tuple[Element, list[str]]:
     """Its requirements and its diagram, in pieces that each fit a page; and the classes that its card needs."""
     diagram, layout, fit = contents.drawing(aid.name)
     size = f"--width: {layout.width}px; --printed: {layout.width * fit.scale:.0f}px"
     first, *others = (drawn(diagram, layout, contents.link, rows) for rows in fit.pieces)
-    caption = text("figcaption", f"{aid.number} {aid.title}, continued")
-    figures = [element("figure", first, style=size), *(element("figure", caption + it, style=size) for it in others)]
+    caption = element("figcaption", f"{aid.number} {aid.title}, continued")
+    figures = [element("figure", first, style=size), *(element("figure", caption, it, style=size) for it in others)]
     listed = tables.requirements(contents, routine.requires, aid.about.layer)
-    content = element("div", listed + element("div", "".join(figures)), class_="beside" if fit.beside else None)
-    return content, ["long", "paged"] * bool(others)
+    content = element("div", listed, element("div", figures), class_="beside" if fit.beside else None)
+    return content, ["long", "paged"] if others else []
 
 
-def _menu(contents: Contents, aid: Aid, menu: Menu) -> Iterator[str]:
+def _menu(contents: Contents, aid: Aid, menu: Menu) -> Iterator[Content]:
     hooked = any(steps_of(menu))
     yield _chart(contents, aid, menu)[0] if hooked else tables.requirements(contents, menu.requires, aid.about.layer)
     rows = []
     for name in (f"{aid.name}.{action}" for action in menu.actions):
         action = contents.book.routines[name]
         assert isinstance(action, Flowchart)
-        about, picks = action.signature.about, action.inputs[len(menu.inputs) :]
-        label = link_to(contents.aids[name]) + cites(about.cites) + layer_tag(about.layer, aid.about.layer)
-        reasons = (escaped(message(line.reason)) + cites(line.about.cites) for line in action.requires)
-        chosen = escaped(", ".join(worded(each.local.name) for each in picks))
-        chosen += references(contents.used_in(tuple(each.source for each in picks)))
-        rows.append(row([label, chosen, " • ".join(reasons)]))
+        picks = action.inputs[len(menu.inputs) :]
+        label = link_to(contents.aids[name]), origin(action.signature.about, aid.about.layer)
+        chosen = ", ".join(worded(each.local.name) for each in picks)
+        sources = references(contents.used_in(tuple(each.source for each in picks)))
+        reasons = ((message(line.reason), cites(line.about.cites)) for line in action.requires)
+        rows.append(row(label, [chosen, sources], joined(" • ", reasons)))
     yield table(["Action", "Choose", "Restrictions"], rows, "actions")

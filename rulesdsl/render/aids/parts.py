@@ -1,46 +1,55 @@
-"""Small pieces of the page. A parameter called `content` or `cells` is markup; all other text is escaped here."""
+"""Builds the small pieces that recur in the player aids: citations, links and plain tables."""
 
 from collections.abc import Iterable, Sequence
 
 from rulesdsl.base.words import cited
+from rulesdsl.book.schema import About
 from rulesdsl.render.aids.contents import Aid
-from rulesdsl.render.flow.markup import element, escaped
-
-
-def text(tag: str, words: str, css: str | None = None) -> str:
-    return element(tag, escaped(words), class_=css)
+from rulesdsl.render.markup import Content, Element, element
 
 
 def worded(name: str) -> str:
     return name.replace("_", " ")
 
 
-def cites(ids: Iterable[str]) -> str:
+def note(words: str) -> Element:
+    return element("p", words, class_="note")
+
+
+def cites(ids: Iterable[str]) -> Content:
     words = cited(dict.fromkeys(ids))
-    return " " + text("span", words, "cites") if words else ""
+    return [" ", element("span", words, class_="cites")] if words else None
 
 
-def layer_tag(layer: str, usual: str) -> str:
+def layer_tag(layer: str, usual: str) -> Content:
     """Marks what another layer has put into an aid."""
-    return " " + text("span", layer, "layer") if layer != usual else ""
+    return [" ", element("span", layer, class_="layer")] if layer != usual else None
 
 
-def number_of(aid: Aid) -> str:
+def origin(about: About, usual_layer: str) -> Content:
+    return cites(about.cites), layer_tag(about.layer, usual_layer)
+
+
+def number_of(aid: Aid) -> Element:
     return element("a", str(aid.number), class_="number", href=f"#{aid.anchor}")
 
 
-def references(aids: Iterable[Aid]) -> str:
-    return "".join(f" {number_of(aid)}" for aid in aids)
+def references(aids: Iterable[Aid]) -> Content:
+    return [(" ", number_of(aid)) for aid in aids]
 
 
-def link_to(aid: Aid) -> str:
-    return f"{number_of(aid)} {element('a', escaped(aid.title), href=f'#{aid.anchor}')}"
+def link_to(aid: Aid) -> Content:
+    return number_of(aid), " ", element("a", aid.title, href=f"#{aid.anchor}")
 
 
-def row(cells: Iterable[str]) -> str:
-    return element("tr", "".join(element("td", cell) for cell in cells))
+def bullets(items: Iterable[Content], css: str | None = None) -> Element:
+    return element("ul", (element("li", item) for item in items), class_=css)
 
 
-def table(headings: Sequence[str], rows: Iterable[str], css: str) -> str:
-    head = element("thead", element("tr", "".join(text("th", each) for each in headings))) if headings else ""
-    return element("table", head + element("tbody", "".join(rows)), class_=css)
+def row(*cells: Content) -> Element:
+    return element("tr", (element("td", cell) for cell in cells))
+
+
+def table(headings: Sequence[str], rows: Iterable[Element], css: str) -> Element:
+    head = element("thead", element("tr", (element("th", each) for each in headings))) if headings else None
+    return element("table", head, element("tbody", rows), class_=css)

@@ -1,4 +1,4 @@
-"""The insides of the aids that are tables: results, enums, modifiers, requirements and blanks."""
+"""Builds the insides of the aids that are tables: results, enums, modifiers, requirements and blanks."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,9 +9,18 @@ from rulesdsl.book.schema import About
 from rulesdsl.formats.words import describe
 from rulesdsl.render.aids.contents import Contents
 from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, cell_text, grids_of
-from rulesdsl.render.aids.parts import cites, layer_tag, references, row, table, text, worded
-from rulesdsl.render.flow.markup import element, escaped
+from rulesdsl.render.aids.parts import (
+    cites,
+    layer_tag,
+    note,
+    origin,
+    references,
+    row,
+    table,
+    worded,
+)
 from rulesdsl.render.flow.wording import message, question, spoken
+from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.syntax import tree
 
 _COMBINED = {
@@ -35,16 +44,14 @@ def table_grids(contents: Contents, name: str, routine: Table) -> list[Grid]:
     return grids_of(routine, _written_rows(contents, name))
 
 
-def results(routine: Table, grids: Sequence[Grid]) -> Iterator[str]:
+def results(routine: Table, grids: Sequence[Grid]) -> Iterator[Element]:
     yield from map(grid_table, grids)
     if not grids:
-        yield text("p", "It has too many cells to print. `rulesdsl chart --blank` writes it as a spreadsheet.", "note")
+        yield note("It has too many cells to print. `rulesdsl chart --blank` writes it as a spreadsheet.")
     elif len(grids) > 1:
-        yield text("p", "Where these differ, the later one holds.", "note")
+        yield note("Where these differ, the later one holds.")
     elif any(not cell.text for each in grids[0].rows for cell in each.cells):
-        yield text(
-            "p", f"Copy the empty cells from your game's chart: {worded(describe(routine.signature.result))}.", "note"
-        )
+        yield note(f"Copy the empty cells from your game's chart: {worded(describe(routine.signature.result))}.")
 
 
 def enum_grid(contents: Contents, name: str) -> Grid:
@@ -68,26 +75,29 @@ def enum_grid(contents: Contents, name: str) -> Grid:
     return Grid(("",), "", tuple(values), tuple(map(line_of, enum.type.members)))
 
 
-def grid_table(grid: Grid) -> str:
+def grid_table(grid: Grid) -> Element:
     layers = list(dict.fromkeys(cell.layer for each in grid.rows for cell in each.cells if cell.text))
     usual = max(layers, key=[cell.layer for each in grid.rows for cell in each.cells].count, default="")
     remarks = [_remarks(each.abouts, usual) for each in grid.rows]
-    spare = element("th") * any(remarks)
-    head = "".join(text("th", worded(each), "key") for each in grid.down)
-    head = element("tr", head + "".join(text("th", _heading(each)) for each in grid.columns) + spare)
-    if grid.across:
-        words = worded(grid.across) + f" (cells give the {worded(grid.inside)})" * bool(grid.inside)
-        over = element("th", colspan=len(grid.down)) + element("th", escaped(words), colspan=len(grid.columns))
-        head = element("tr", over + spare, class_="over") + head
+    spare = element("th") if any(remarks) else None
+    keys = (element("th", worded(each), class_="key") for each in grid.down)
+    head = element("tr", keys, (element("th", _heading(each)) for each in grid.columns), spare)
+    over = element("tr", _over_columns(grid), spare, class_="over") if grid.across else None
     body = (
-        "".join(text("th", _key(grid, each, place)) for place in range(len(each.keys)))
-        + "".join(_cell(cell, usual) for cell in each.cells)
-        + element("td", remark, class_="remark") * any(remarks)
+        element(
+            "tr",
+            (element("th", _key(grid, each, place)) for place in range(len(each.keys))),
+            (_cell(cell, usual) for cell in each.cells),
+            element("td", remark, class_="remark") if any(remarks) else None,
+        )
         for each, remark in zip(grid.rows, remarks, strict=True)
     )
-    return element(
-        "table", element("thead", head) + element("tbody", "".join(element("tr", it) for it in body)), class_="grid"
-    )
+    return element("table", element("thead", over, head), element("tbody", body), class_="grid")
+
+
+def _over_columns(grid: Grid) -> Content:
+    inside = f" (cells give the {worded(grid.inside)})" if grid.inside else ""
+    return element("th", colspan=len(grid.down)), element("th", worded(grid.across), inside, colspan=len(grid.columns))
 
 
 def _heading(words: str) -> str:
@@ -109,43 +119,41 @@ def _key(grid: Grid, line: GridRow, place: int) -> str:
     return "other" if any(all(map(may_meet, keys, line.keys)) for keys in rivals) else "any"
 
 
-def _cell(cell: GridCell, usual: str) -> str:
-    return text("td", _heading(cell.text), "blank" if not cell.text else None if cell.layer == usual else "changed")
+def _cell(cell: GridCell, usual: str) -> Element:
+    css = "blank" if not cell.text else None if cell.layer == usual else "changed"
+    return element("td", _heading(cell.text), class_=css)
 
 
-def _remarks(abouts: Sequence[About], usual: str) -> str:
+def _remarks(abouts: Sequence[About], usual: str) -> list[Content]:
+    """Empty if there is nothing to say."""
     titles = "; ".join(dict.fromkeys(each.title for each in abouts if each.title))
-    layers = "".join(layer_tag(layer, usual) for layer in dict.fromkeys(each.layer for each in abouts))
-    return escaped(titles) + cites(cite for each in abouts for cite in each.cites) + layers
+    layers = (layer_tag(layer, usual) for layer in dict.fromkeys(each.layer for each in abouts))
+    return [part for part in (titles, cites(cite for each in abouts for cite in each.cites), *layers) if part]
 
 
-def modifiers(contents: Contents, routine: Modifiers) -> Iterator[str]:
+def modifiers(contents: Contents, routine: Modifiers) -> Iterator[Element]:
     rows = []
     for line in routine.lines:
-        amount, about = spoken(line.amount.span.text), line.about
-        fixed = amount.lstrip("+-").replace(".", "").isdecimal()
-        if fixed and routine.combine is Combine.PRODUCT:
+        amount, about, details = spoken(line.amount.span.text), line.about, []
+        if not amount.lstrip("+-").replace(".", "").isdecimal():
+            amount, details = "…", [amount]
+        elif routine.combine is Combine.PRODUCT:
             amount = f"×{amount}"
-        elif fixed:
+        else:
             amount = amount.replace("-", "−") if amount[0] in "+-" else f"+{amount}"
-        details = [amount] * (not fixed) + ([f"if {spoken(line.condition.span.text)}"] if line.condition else [])
-        label = text("b", line.label) + f" {escaped(about.title)}" * bool(about.title) + cites(about.cites)
-        label += layer_tag(about.layer, routine.signature.about.layer)
-        label += element("div", escaped(", ".join(details)) + references(contents.used_in(line)), class_="code")
-        rows.append(row([escaped(amount) if fixed else "…", label]))
+        if line.condition:
+            details.append(f"if {spoken(line.condition.span.text)}")
+        label = element("b", line.label), f" {about.title}" if about.title else None
+        when = element("div", ", ".join(details), references(contents.used_in(line)), class_="code")
+        rows.append(row(amount, [label, origin(about, routine.signature.about.layer), when]))
     yield table([], rows, "modifiers")
-    yield text("p", _COMBINED[routine.combine], "note")
+    yield note(_COMBINED[routine.combine])
 
 
-def requirements(contents: Contents, lines: Iterable[code.Require], layer: str) -> str:
-    rows = [
-        row(
-            [
-                text("b", message(line.reason)) + cites(line.about.cites) + layer_tag(line.about.layer, layer),
-                text("span", question(contents.book, line.condition)[0].words.removesuffix("?"), "code")
-                + references(contents.used_in(line.condition)),
-            ]
-        )
-        for line in lines
-    ]
-    return table(["Restrictions", "What must hold"], rows, "requirements") if rows else ""
+def requirements(contents: Contents, lines: Iterable[code.Require], layer: str) -> Element | None:
+    rows = []
+    for line in lines:
+        reason = element("b", message(line.reason)), origin(line.about, layer)
+        condition = element("span", question(contents.book, line.condition)[0].words.removesuffix("?"), class_="code")
+        rows.append(row(reason, [condition, references(contents.used_in(line.condition))]))
+    return table(["Restrictions", "What must hold"], rows, "requirements") if rows else None

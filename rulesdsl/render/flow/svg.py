@@ -1,4 +1,4 @@
-"""A diagram as SVG. It is coloured by attributes alone, which any style sheet overrides, and it has no ids."""
+"""Draws a diagram as SVG. It is coloured by attributes alone, which any style sheet overrides, and it has no ids."""
 
 import functools
 import itertools
@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.layout import INSET, Band, Box, Layout, Line, layout_of
 from rulesdsl.render.flow.lettering import FONT, LEADING, SIZES, Row
-from rulesdsl.render.flow.markup import element, escaped
 from rulesdsl.render.flow.model import Diagram, Kind, Node, Text, Tone
 from rulesdsl.render.flow.shapes import ICON, Corner, corners, shape_of
+from rulesdsl.render.markup import Content, Element, element, joined, svg_text
 
 # Fill and outline. Each kind has its own shape too, so that a chart reads the same in black and white.
 COLOURS = {
@@ -43,16 +43,17 @@ Links = Callable[[str], str | None]  # from the name of a flowchart to the addre
 
 
 def svg(diagram: Diagram) -> str:
-    return drawn(diagram, layout_of(diagram))
+    return svg_text(drawn(diagram, layout_of(diagram)))
 
 
 def svg_file(diagram: Diagram) -> str:
     """On white, since a viewer may have a dark background."""
-    opening, rest = svg(diagram).split("\n", 1)
-    return f"{opening}\n{element('rect', width='100%', height='100%', fill='#fff')}\n{rest}\n"
+    root = drawn(diagram, layout_of(diagram))
+    root.insert(0, element("rect", width="100%", height="100%", fill="#fff"))
+    return svg_text(root) + "\n"
 
 
-def key() -> str:
+def key() -> Element:
     """One node of each shape, in a row, saying what it means."""
     boxes, x = [], 2
     for kind, meaning in _MEANINGS.items():
@@ -61,10 +62,10 @@ def key() -> str:
         boxes.append(_box(Box(node, shape, x + shape.width / 2, 26), None))
         x += shape.width + 12
     size = {"viewBox": f"0 0 {x} 52", "role": "group", "aria_label": "Key to the shapes"}
-    return element("svg", "".join(boxes), width=x, height=52, font_family=FONT, **size)
+    return element("svg", boxes, width=x, height=52, font_family=FONT, **size)
 
 
-def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Corner | None = None) -> str:
+def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Corner | None = None) -> Element:
     """`rows` are the top and bottom of the part to show."""
     top, bottom = rows or (0, layout.height)
 
@@ -79,7 +80,7 @@ def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Co
     ]
     return element(
         "svg",
-        "\n" + "\n".join(parts) + "\n",
+        joined("\n", ["", *parts, ""]),
         xmlns="http://www.w3.org/2000/svg",
         class_="flow",
         viewBox=f"0 {top:g} {layout.width:g} {bottom - top:g}",
@@ -91,23 +92,23 @@ def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Co
     )
 
 
-def _rows(rows: Sequence[Row], x: float, top: float, anchor: str, indent: float = 0) -> str:
-    return "".join(
+def _rows(rows: Sequence[Row], x: float, top: float, anchor: str, indent: float = 0) -> list[Element]:
+    return [
         element(
             "text",
-            escaped(row.words),
+            row.words,
             class_=row.tone,
-            x=x + indent * row.continued,
+            x=x + indent if row.continued else x,
             y=top + LEADING * number + 11.5,
             text_anchor=anchor,
             font_size=SIZES[row.tone],
             **{"fill": _INK, **_TONES.get(row.tone, {})},
         )
         for number, row in enumerate(rows)
-    )
+    ]
 
 
-def _band(band: Band, layout: Layout) -> str:
+def _band(band: Band, layout: Layout) -> Element:
     frame, left = band.frame, 1 + INSET * band.depth
     place = functools.partial(element, "rect", x=left, y=band.top, height=band.bottom - band.top, rx=5)
     outline = place(
@@ -120,24 +121,24 @@ def _band(band: Band, layout: Layout) -> str:
     tint = "#f7efd6" if frame.hook else ("#e1e8f0", "#f0f4f8")[band.depth % 2]
     plate = place(class_="shape", width=layout.margin - left, fill=tint)
     words = _rows(band.heading, left + INSET, band.top + 6, "start")
-    heading = element("g", plate + words, class_="node heading", data_node=frame.id, data_step=frame.step)
-    return element("g", outline + heading, class_="step", data_step=frame.step)
+    heading = element("g", plate, words, class_="node heading", data_node=frame.id, data_step=frame.step)
+    return element("g", outline, heading, class_="step", data_step=frame.step)
 
 
-def _box(box: Box, links: Links | None) -> str:
+def _box(box: Box, links: Links | None) -> Element:
     node, shape = box.node, box.shape
     top = box.y - len(shape.rows) * LEADING / 2
     if node.kind is Kind.PLAIN and len(node.texts) > 1:
         words = _rows(shape.rows, box.x - shape.width / 2 + 7, top, "start", indent=6)
     else:
-        words = _rows(shape.rows, box.x + ICON / 2 * (node.kind is Kind.ROLL), top, "middle")
-    content, call = "".join(_outline(box)) + words, next(iter(node.calls), None)
+        words = _rows(shape.rows, box.x + ICON / 2 if node.kind is Kind.ROLL else box.x, top, "middle")
+    content, call = [*_outline(box), *words], next(iter(node.calls), None)
     if links and call and (address := links(call)):
-        content = element("a", content, href=address)
+        content = [element("a", content, href=address)]
     return element("g", content, class_=f"node {node.kind}", data_node=node.id, data_step=node.step, data_call=call)
 
 
-def _outline(box: Box) -> Iterator[str]:
+def _outline(box: Box) -> Iterator[Element]:
     kind, shape = box.node.kind, box.shape
     fill, stroke = COLOURS[box.node.does or kind]
     left, top = box.x - shape.width / 2, box.y - shape.height / 2
@@ -167,7 +168,7 @@ def _toward(start: Corner, end: Corner, length: float) -> Corner:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def _line(line: Line) -> str:
+def _line(line: Line) -> Element:
     tip = line.corners[-1]
     neck = _toward(tip, line.corners[-2], 8)
     path = f"M{_points(line.corners[:1])}"
@@ -181,23 +182,23 @@ def _line(line: Line) -> str:
         element("polygon", class_="arrow", points=_points(head), fill=_WIRE),
         _label(line),
     ]
-    return element("g", "".join(parts), class_="edge", data_edge=line.edge.id)
+    return element("g", parts, class_="edge", data_edge=line.edge.id)
 
 
-def _label(line: Line) -> str:
+def _label(line: Line) -> Content:
     if line.tag:
         shape, (x, y) = line.tag
         fill, stroke = COLOURS[Kind.TEST]
         place = {"x": x - shape.width / 2, "y": y - shape.height / 2, "width": shape.width, "height": shape.height}
-        tag = element("rect", "", class_="tag", rx=3, fill=fill, stroke=stroke, stroke_width=0.6, **place)
-        return tag + _rows(shape.rows, x, y - len(shape.rows) * LEADING / 2, "middle")
+        tag = element("rect", class_="tag", rx=3, fill=fill, stroke=stroke, stroke_width=0.6, **place)
+        return tag, _rows(shape.rows, x, y - len(shape.rows) * LEADING / 2, "middle")
     if not line.edge.label:
-        return ""
+        return None
     (x, y), (next_x, _) = line.corners[:2]
     leftward = next_x < x
     return element(
         "text",
-        escaped(line.edge.label),
+        line.edge.label,
         class_="label",
         x=x + ((-3 if leftward else 3) if line.sideways else 6),
         y=y + (-5 if line.sideways else 12),
