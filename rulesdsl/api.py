@@ -20,11 +20,13 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play import position
-from rulesdsl.play.answers import as_words, read_answer, read_subset
+from rulesdsl.play.answers import read_answer, read_subset
 from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, SomeOf, Throw
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import Project
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import as_words
 
 Read = TypeVar("Read")
 Kind = Literal["roll", "draw", "decision", "selection", "entry", "manual", "fact"]
@@ -136,7 +138,7 @@ class Run:
 def _waiting(question: Question, here: Site) -> Waiting:
     asked = Waiting(
         kind=cast(Kind, question.kind.value),
-        prompt=str(question.prompt),
+        prompt=in_english(question.prompt),
         flowchart=here.routine,
         step=here.step,
         cites=question.site.about.cites,

@@ -8,12 +8,12 @@ from rulesdsl.analysis.odds.query import odds
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Mode
 from rulesdsl.play import position
-from rulesdsl.play.answers import as_words
 from rulesdsl.play.policy import Script, finish, read_choices
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_expression, start_flowchart
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
+from rulesdsl.wording.values import as_words
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 

@@ -23,8 +23,9 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, read_value
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import option_word, read_answer, units_of
+from rulesdsl.play.answers import read_answer, units_of
 from rulesdsl.play.policy import Choices, Script, no_answer
+from rulesdsl.wording.values import option_word
 
 
 class Examiner:

@@ -12,12 +12,11 @@ from rulesdsl.book.schema import Signature
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, without_none
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Code, Program
-from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.answers import option_word
 from rulesdsl.project.project import Project
+from rulesdsl.wording.values import cell_word, option_word
 
 if TYPE_CHECKING:
     from rulesdsl.book.code import Expr

@@ -17,9 +17,10 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Home, Value
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.answers import enrol_named, option_word, read_answer
+from rulesdsl.play.answers import enrol_named, read_answer
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.session import Session
+from rulesdsl.wording.values import option_word
 
 MOST_ANSWERS = 32
 

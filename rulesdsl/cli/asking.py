@@ -14,6 +14,7 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.question import AnyValue, Question
 from rulesdsl.play.start import lacking, situation
+from rulesdsl.wording.english import in_english
 
 
 def at_terminal() -> bool:
@@ -34,7 +35,7 @@ def answer_to(question: Question) -> Value:
     assert isinstance(question.wants, AnyValue)
     while True:
         try:
-            return question.read(ask(f"{question.prompt} ({describe(question.wants.type)})"))
+            return question.read(ask(f"{in_english(question.prompt)} ({describe(question.wants.type)})"))
         except WordError as error:
             complain(RulesError(Diagnostic(error.message, fix=error.fix)))
 

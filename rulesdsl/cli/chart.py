@@ -17,8 +17,8 @@ from rulesdsl.cli.layering import checked_layer
 from rulesdsl.cli.writing import write_files
 from rulesdsl.formats import charts, sheets
 from rulesdsl.formats.layer_text import Piece, table_lines
-from rulesdsl.formats.spelling import name_text
 from rulesdsl.project.project import Project
+from rulesdsl.wording.values import name_text
 
 
 @click.command("chart")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.formats.layer_text import Piece, traced
-from rulesdsl.formats.spelling import name_text, quoted
 from rulesdsl.project.files import DISK, Memory, path_from
 from rulesdsl.project.project import Project
+from rulesdsl.wording.values import name_text, quoted
 
 
 def checked_layer(base: Project, path: str, title: str, body: Sequence[Piece]) -> tuple[str, list[Diagnostic]]:

@@ -18,10 +18,10 @@ from rulesdsl.cli import options, output
 from rulesdsl.cli.layering import checked_layer
 from rulesdsl.cli.writing import write_files
 from rulesdsl.formats.layer_text import Piece
-from rulesdsl.formats.spelling import name_text, quoted
 from rulesdsl.project.files import DISK, SUFFIX, Memory
 from rulesdsl.project.find import BUNDLED, named, roots_of
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
+from rulesdsl.wording.values import name_text, quoted
 
 _LONGEST_NAME = 100
 

@@ -12,6 +12,7 @@ from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import printable, render
 from rulesdsl.kernel.values import Deed, Passage, to_json
 from rulesdsl.play.narration import Line, Tone
+from rulesdsl.wording.english import in_english
 
 _DEEPEST_INDENT = 20
 _LAST_LINES = 30
@@ -53,7 +54,7 @@ def indentation(depth: int) -> str:
 def tell(lines: Iterable[Line]) -> None:
     for line in lines:
         mark, style = _LOOKS[line.tone]
-        print(indentation(line.depth) + styled(mark + line.text, **style) + cites(line.cites))
+        print(indentation(line.depth) + styled(mark + in_english(line.message), **style) + cites(line.cites))
 
 
 def tell_last(lines: Sequence[Line]) -> None:

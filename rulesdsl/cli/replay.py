@@ -19,6 +19,7 @@ from rulesdsl.play.replays import Parting, Replay, Slip, recovering
 from rulesdsl.play.staging import stage
 from rulesdsl.play.views import PUBLIC, View, asked_of
 from rulesdsl.project.project import Project
+from rulesdsl.wording.english import in_english
 
 
 @click.command("replay")
@@ -101,7 +102,7 @@ def _tell(view: View, slips: list[Slip], stopped: Parting | None, faults: list[D
     if stopped:
         output.say(f"The replay stops here: {stopped}.", bold=True, fg="red")
     elif verdict := story.verdict(game):
-        output.say(verdict, bold=True)
+        output.say(in_english(verdict), bold=True)
     elif game.waiting and not faults:
         phase, side = " > ".join(view.phase()), asked_of(game)
         output.say(

@@ -12,10 +12,11 @@ from rulesdsl.engine.events import Answered, Event
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Roll, Selection
 from rulesdsl.engine.program import Start
 from rulesdsl.kernel.values import to_text
-from rulesdsl.play.narration import change_text, narrate
+from rulesdsl.play.narration import change, narrate
 from rulesdsl.play.policy import Choices, Script, finish
 from rulesdsl.play.question import question_for
 from rulesdsl.play.session import Session
+from rulesdsl.wording.english import in_english
 
 
 def run_through(
@@ -74,9 +75,9 @@ def summarise(session: Session, has_result: bool, seed: int | None) -> None:
 
 
 def list_changes(session: Session, seed: int | None) -> None:
-    changes = [change_text(*change) for change in session.changes()]
+    changes = [in_english(change(*each)) for each in session.changes()]
     output.say("What changed:" if changes else "Nothing changed.", bold=bool(changes))
-    for change in changes:
-        output.say(f"  {change}")
+    for text in changes:
+        output.say(f"  {text}")
     if seed is not None:
         output.say(f"Seed: {seed}", dim=True)

@@ -7,10 +7,10 @@ from lsprotocol import types
 
 from rulesdsl.base.diagnostics import Diagnostic, Severity
 from rulesdsl.base.source import Span
-from rulesdsl.formats.spelling import quoted
 from rulesdsl.lsp.places import Places
 from rulesdsl.lsp.words import spelt_for
-from rulesdsl.syntax.tokens import RESERVED
+from rulesdsl.syntax.keywords import RESERVED
+from rulesdsl.wording.values import quoted
 
 _SUGGESTION = re.compile(r"did you mean `([^`]+)`\?")
 _ONE_NAME = re.compile(r"`[^`]+`|[^\s\".,()\[\]]+")

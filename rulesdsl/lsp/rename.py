@@ -22,7 +22,7 @@ from rulesdsl.lsp.words import line_around, spelt_for
 from rulesdsl.lsp.workspace import Book, Workspace
 from rulesdsl.project.files import Files
 from rulesdsl.project.find import BUNDLED
-from rulesdsl.syntax.tokens import RESERVED
+from rulesdsl.syntax.keywords import RESERVED
 
 Edits: TypeAlias = dict[Span, str]
 _Point: TypeAlias = tuple[str, int]

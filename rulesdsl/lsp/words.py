@@ -1,8 +1,8 @@
 """The tokens around a place, which are there even if the line does not parse."""
 
 from rulesdsl.base.source import Source, Span
-from rulesdsl.formats.spelling import name_text
 from rulesdsl.syntax.tokens import Token, scan_line
+from rulesdsl.wording.values import name_text
 
 
 def line_around(source: Source, offset: int) -> Span:

@@ -2,8 +2,7 @@
 
 import collections
 import math
-from collections.abc import Callable, Container, Sequence
-from fractions import Fraction
+from collections.abc import Container, Sequence
 
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.words import counted, did_you_mean, listing
@@ -12,8 +11,9 @@ from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, describe, read_value, split
-from rulesdsl.kernel.values import Deed, Passage, Value, to_text
+from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import KIND
+from rulesdsl.wording.values import option_word
 
 _MOST_SUMS = 2_000_000
 
@@ -21,20 +21,6 @@ _MOST_SUMS = 2_000_000
 def units_of(world: RunWorld) -> dict[str, str]:
     """Each unit's kind, by id, removed ones too."""
     return {**world.base.setup.units, **{unit: world[KIND, unit] for unit in world.created()}}
-
-
-def option_word(option: Value) -> str:
-    """An answer as it is offered and typed."""
-    return ("yes" if option else "no") if isinstance(option, bool) else to_text(option)
-
-
-def as_words(value: object, rename: Callable[[str], str] = str) -> str:
-    """A Python value as a player would type it, so that one reader checks both. `rename` is given each name in it."""
-    if value is None or isinstance(value, int | Fraction | Deed | Passage):
-        return to_text(value)
-    if isinstance(value, list | tuple):
-        return f"[{','.join(as_words(each, rename) for each in value)}]"
-    return rename(str(value))
 
 
 def read_answer(pause: Request, text: str, world: RunWorld) -> Value:

@@ -7,16 +7,15 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.engine.errors import callers
 from rulesdsl.engine.events import Changed
-from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.sites import Site
 from rulesdsl.formats.saves import Save
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, peek
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.named import slot_at
 from rulesdsl.play.replays import Parting, Replay
 from rulesdsl.play.staging import stage
 from rulesdsl.project.project import Project
+from rulesdsl.wording.values import cell_word, option_word
 
 
 @attrs.frozen

@@ -47,6 +47,9 @@ from rulesdsl.play.session import Session
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.standing import Standing
 from rulesdsl.project.project import GAME
+from rulesdsl.wording.english import worded
+from rulesdsl.wording.messages import message
+from rulesdsl.wording.phrases import Phrase
 
 _REASKED = (Decision, Selection, Draw, Fact)  # what an edit may change
 _CHECKPOINT_WORK = 200  # so that phases which loop without a pause soon run out of budget
@@ -170,7 +173,7 @@ class Game(Session):
         """It is told even if it changes nothing, since that it does not may be a secret."""
         self.world.at = NOWHERE
         if is_told:
-            self.world.record(Said(NOWHERE, "The position is corrected by hand.", None))
+            self.world.record(Said(NOWHERE, worded(message(Phrase.CORRECTED)), None))
         correction.apply(self.world)
 
     def _enter(self, frame: Frame, depth: int) -> None:

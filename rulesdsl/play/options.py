@@ -8,13 +8,14 @@ from rulesdsl.book.schema import About, Schema
 from rulesdsl.book.types import EnumType, KindType, Maybe, Plain, Type, without_none
 from rulesdsl.engine.pauses import Decision
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import option_word
+from rulesdsl.wording.messages import Argument, message_of
+from rulesdsl.wording.values import option_word
 
 
 @attrs.frozen
 class Option:
     word: str
-    note: str = ""
+    note: Argument = ""
     cites: tuple[str, ...] = ()
     value: Value = None
 
@@ -50,4 +51,6 @@ def option_for(value: Value, type_: Type, schema: Schema) -> Option:
 
 def refused_options(decision: Decision) -> tuple[Option, ...]:
     """The note of each is the reason."""
-    return tuple(Option(option_word(each), why.reason, why.site.about.cites, each) for each, why in decision.refused)
+    return tuple(
+        Option(option_word(each), message_of(why.reason), why.site.about.cites, each) for each, why in decision.refused
+    )

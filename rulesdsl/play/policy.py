@@ -18,9 +18,10 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import WordError, bare, describe
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import option_word, random_choice, read_answer, read_face
+from rulesdsl.play.answers import random_choice, read_answer, read_face
 from rulesdsl.play.session import Session
 from rulesdsl.project.project import Project
+from rulesdsl.wording.values import option_word
 
 
 @attrs.frozen

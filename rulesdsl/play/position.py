@@ -5,12 +5,12 @@ from typing import Any
 
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.events import Event
-from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.answers import only_total, units_of
+from rulesdsl.wording.values import cell_word
 
 
 def is_named(cell: Cell) -> bool:

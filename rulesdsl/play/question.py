@@ -13,8 +13,11 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import faces_of, how_many, option_word, read_answer, units_of
+from rulesdsl.play.answers import faces_of, how_many, read_answer, units_of
 from rulesdsl.play.options import Option, option_for, options_of, refused_options
+from rulesdsl.wording.messages import Argument, message, message_of
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.values import option_word
 
 
 class QuestionKind(enum.StrEnum):
@@ -85,7 +88,7 @@ Wanted: TypeAlias = Throw | Drawn | OneOf | SomeOf | AnyValue | None  # None: on
 @attrs.frozen
 class Question:
     kind: QuestionKind
-    prompt: str
+    prompt: Argument
     wants: Wanted
     read: Callable[[str], Value]  # from the words that a player types; raises WordError
     site: Site = NOWHERE
@@ -117,26 +120,26 @@ def question_for(pause: Request | AtStep, world: RunWorld) -> Question:
     return Question(kind_of(pause), prompt, wants, lambda text: read_answer(pause, text, world), pause.site, side)
 
 
-def _prompt_and_wants(pause: Request, world: RunWorld) -> tuple[str, Wanted]:
+def _prompt_and_wants(pause: Request, world: RunWorld) -> tuple[Argument, Wanted]:
     schema = world.base.schema
     match pause:
         case Roll(faces=faces, count=count, pool=pool):
-            return f"Roll {pause}", Throw(faces, count, pool, faces_of(pause))
+            return message(Phrase.ROLL, dice=str(pause)), Throw(faces, count, pool, faces_of(pause))
         case Draw(source=source, items=items, type=type_):
             options = tuple(option_for(item, type_, schema) for item in sorted(set(items), key=option_word))
-            return f"Draw from {source}", Drawn(items, options)
+            return message(Phrase.DRAW, cup=source), Drawn(items, options)
         case Decision(type=type_):
             options = tuple(option_for(each, type_, schema) for each in pause.options)
-            return pause.prompt, OneOf(type_, options, refused_options(pause))
+            return message_of(pause.prompt), OneOf(type_, options, refused_options(pause))
         case Selection(type=type_, low=low, high=high):
             options = tuple(option_for(each, type_, schema) for each in pause.options)
-            return pause.prompt, SomeOf(type_, options, low, high, how_many(pause))
+            return message_of(pause.prompt), SomeOf(type_, options, low, high, how_many(pause))
         case Manual(type=Plain.NOTHING):
-            return pause.prompt, None
+            return message_of(pause.prompt), None
     wants = any_value(pause.type, schema, units_of(world), world.base.table)
     if isinstance(pause, Fact):
-        return pause.prompt, attrs.evolve(wants, name=pause.word, default=pause.default)
-    return pause.prompt, wants
+        return message_of(pause.prompt), attrs.evolve(wants, name=pause.word, default=pause.default)
+    return message_of(pause.prompt), wants
 
 
 def any_value(type_: Type, schema: Schema, units: Mapping[str, str], table: bool, name: str = "") -> AnyValue:

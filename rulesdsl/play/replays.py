@@ -21,21 +21,14 @@ from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Entry, Fact, M
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
-from rulesdsl.play.answers import (
-    cited_reason,
-    how_many,
-    in_option_order,
-    kind_named,
-    option_word,
-    read_answer,
-    units_of,
-)
+from rulesdsl.play.answers import cited_reason, how_many, in_option_order, kind_named, read_answer, units_of
 from rulesdsl.play.archive import unpack
 from rulesdsl.play.game import Game
 from rulesdsl.play.journal import Recorder
 from rulesdsl.play.moments import Stop
 from rulesdsl.play.named import from_json
 from rulesdsl.play.staging import Stage, stage
+from rulesdsl.wording.values import option_word
 
 
 @attrs.define(auto_exc=True)

@@ -11,6 +11,7 @@ from rulesdsl.play.game import Game
 from rulesdsl.play.unattended import needs_players
 from rulesdsl.play.undo import Undo, consent_question, plan_undo
 from rulesdsl.play.views import PUBLIC, View, asked_of
+from rulesdsl.wording.messages import Joined
 
 PERSON = "person"
 
@@ -96,6 +97,6 @@ class Seats:
         """Which of another player's decisions came last may be a secret, so then only one's own are taken back."""
         return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self.own_dice)
 
-    def consent_question(self, undo: Undo) -> str:
+    def consent_question(self, undo: Undo) -> Joined:
         """The other player reads it too, so it tells only what both have seen."""
         return consent_question(self.view_of(PUBLIC) if self.hands_over else self.view, undo)

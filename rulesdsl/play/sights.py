@@ -6,8 +6,8 @@ from typing import Any
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play import position
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.views import View, written
+from rulesdsl.wording.values import option_word
 
 _APART = ("id", "kind", "side", "hex", "on_map", "removed")
 

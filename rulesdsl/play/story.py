@@ -10,13 +10,14 @@ from rulesdsl.engine import events, pauses
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.sites import Role
 from rulesdsl.kernel.values import Deed, Value
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.game import Game, refused
 from rulesdsl.play.narration import Line, Tone, narrate
 from rulesdsl.play.replays import Slip
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.views import UNKNOWN
 from rulesdsl.project.project import GAME
+from rulesdsl.wording.messages import Joined, Message, OfType, message
+from rulesdsl.wording.phrases import Phrase
 
 
 def story(stage: Stage, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[Line]:
@@ -28,13 +29,16 @@ def story(stage: Stage, seen: Sequence[events.Event], answers: bool, rolling: bo
         if isinstance(event, events.Entered | events.Called | events.Returned):
             step = "" if isinstance(event, events.Returned) else site.about.title
         if isinstance(event, events.Entered) and (path := stage.phases.get(site.name)):
-            phase = Line(0, Tone.STEP, " > ".join(each.about.title or each.name for each in path), site.about.cites)
+            phase = Line(
+                0, Tone.STEP, Joined(tuple(each.about.title or each.name for each in path), " > "), site.about.cites
+            )
         for line in _lines(stage.program.schema, event, answers):
             if phase:
                 yield phase
                 phase = None
             why = site.about.title or step if _is_roll(event) else ""
-            yield attrs.evolve(line, depth=line.depth + 1, text=line.text + f" ({why})" * bool(why))
+            told = message(Phrase.FOR_STEP, what=line.message, step=why) if why else line.message
+            yield attrs.evolve(line, depth=line.depth + 1, message=told)
     if phase:
         yield phase
 
@@ -70,15 +74,18 @@ def _action(schema: Schema, event: events.Event) -> bool:
 def _lines(schema: Schema, event: events.Event, answers: bool) -> Iterator[Line]:
     match event:
         case events.Called(site, arguments) if _action(schema, event):
-            known = [option_word(each) for each in arguments if _is_telling(each)]
+            pairs = zip(arguments, schema.signatures[site.routine].parameters, strict=False)
+            known = tuple(OfType(value, parameter.type) for value, parameter in pairs if _is_telling(value))
             title = site.about.title or site.routine
-            yield Line(0, Tone.FLOWCHART, title + f": {', '.join(known)}" * bool(known), site.about.cites)
+            told = message(Phrase.CALLED, flowchart=title, arguments=Joined(known)) if known else title
+            yield Line(0, Tone.FLOWCHART, told, site.about.cites, event)
         case events.Called() | events.Entered() | events.Returned() | events.Judged() | events.Modified(lines=()):
             pass
         case events.Changed(site, cell) if site.role is Role.DECLARATION or _is_passing(schema, cell[0]):
             pass  # expiry, and the rules' own notes on the action in hand
         case events.Answered(pause=pauses.Roll() | pauses.Draw(), answer=answer):
-            yield from narrate([event] * (answer != UNKNOWN), schema)
+            if answer != UNKNOWN:
+                yield from narrate([event], schema)
         case events.Answered(forced=forced) if forced or not answers:
             pass
         case _:
@@ -95,15 +102,23 @@ def _is_telling(argument: Value) -> bool:
     return argument is not None and not isinstance(argument, bool | Deed) and argument != UNKNOWN
 
 
-def verdict(game: Game) -> str | None:
+def verdict(game: Game) -> Message | None:
     """How a game came out, if it came to its end."""
     stop, schema = game.now.stop, game.stage.program.schema
     if not isinstance(stop, pauses.Ended):
         return None
     result = schema.signatures[GAME].result
     if without_none(result) == schema.sides:
-        return f"The game is over: {'it is a draw' if stop.result is None else f'{stop.result} wins'}."
-    return "The game is over" + ("." if result is Plain.NOTHING else f", with the result {option_word(stop.result)}.")
+        return (
+            message(Phrase.GAME_DRAWN)
+            if stop.result is None
+            else message(Phrase.GAME_WON, side=OfType(stop.result, result))
+        )
+    return (
+        message(Phrase.GAME_OVER)
+        if result is Plain.NOTHING
+        else message(Phrase.GAME_RESULT, result=OfType(stop.result, result))
+    )
 
 
 def failure(game: Game) -> RunError | None:

@@ -11,14 +11,16 @@ from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats import saves
 from rulesdsl.play.moments import Moment
 from rulesdsl.play.named import slot_at
-from rulesdsl.play.views import View, already_seen
+from rulesdsl.play.views import View
+from rulesdsl.wording.messages import Joined, message
+from rulesdsl.wording.phrases import Phrase
 
 
-class Barrier(enum.StrEnum):
-    ROLL = "a roll"
-    DRAW = "a draw"
-    REVEAL = "something that was revealed"
-    OTHER_SIDE = "the other side's decision"
+class Barrier(enum.Enum):
+    ROLL = Phrase.A_ROLL
+    DRAW = Phrase.A_DRAW
+    REVEAL = Phrase.A_REVEAL
+    OTHER_SIDE = Phrase.OTHER_SIDES_DECISION
 
 
 @attrs.frozen
@@ -27,11 +29,14 @@ class Undo:
     barrier: Barrier | None  # the first one passed; later ones might tell what the other side did in secret
 
 
-def consent_question(view: View, undo: Undo) -> str:
+def consent_question(view: View, undo: Undo) -> Joined:
     """What the players are asked to agree to. `view` is that of everybody who will read it."""
-    news = view.news(view.history(undo.index + 1))
-    same = " The same roll or draw would come out the same again." * any(map(_is_throw, view.history(undo.index + 1)))
-    return f"That would take back {undo.barrier}.{already_seen(news)}{same}"
+    assert undo.barrier
+    seen = view.history(undo.index + 1)
+    sentences = [message(Phrase.WOULD_TAKE_BACK, what=message(undo.barrier.value)), *view.already_seen(seen)]
+    if any(map(_is_throw, seen)):
+        sentences.append(message(Phrase.SAME_AGAIN))
+    return Joined(tuple(sentences), " ")
 
 
 def _is_throw(event: Event) -> bool:

@@ -6,7 +6,7 @@ for a referee, who sees everything.
 """
 
 import copy
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, Final, NoReturn
 
 import attrs
@@ -26,8 +26,11 @@ from rulesdsl.play.answers import read_answer, units_of
 from rulesdsl.play.game import Game
 from rulesdsl.play.moments import Moment, TakenBack
 from rulesdsl.play.named import Editor, slot_at
-from rulesdsl.play.narration import narrate
+from rulesdsl.play.narration import Tone, narrate
 from rulesdsl.play.question import Question, question_for
+from rulesdsl.wording.english import worded
+from rulesdsl.wording.messages import Joined, Message, message
+from rulesdsl.wording.phrases import Phrase
 
 PUBLIC: Final = ""
 UNKNOWN: Final = "?"  # how a hidden value is written
@@ -333,10 +336,14 @@ class View:
         self._catch_up()
         return [line for _, line in self._undos]
 
-    def news(self, seen: Iterable[Event]) -> list[str]:
-        """What it has learnt from some of its history: the dice, the draws, and what was revealed."""
+    def already_seen(self, seen: Iterable[Event]) -> list[Message]:
+        """A sentence on what it has learnt from some of its history, if anything: dice, draws and reveals."""
         learnt = (event for event in seen if _is_chance(event) or self.reveals(event))
-        return [line.text for line in narrate(learnt, self.game.stage.program.schema)]
+        lines = narrate(learnt, self.game.stage.program.schema)
+        news = [message(Phrase.QUOTED, text=it.message) if it.tone is Tone.SAID else it.message for it in lines]
+        if len(news) > _MOST_NEWS:
+            news[_MOST_NEWS:] = [message(Phrase.AND_MORE, count=len(news) - _MOST_NEWS)]
+        return [message(Phrase.ALREADY_SEEN, news=Joined(tuple(news), "; "))] if news else []
 
     def reveals(self, event: Event) -> bool:
         """Whether an event that it has seen says a secret, or stores one where all can see it."""
@@ -429,14 +436,9 @@ class View:
     def _told_of(self, undo: TakenBack) -> events.Said:
         witness = self._witness.fork()
         self._seen(witness, undo.lead)
-        news = self.news(self._seen(witness, undo.moments))
-        text = "A move is taken back" + " by agreement" * undo.agreed + "." + already_seen(news)
-        return events.Said(NOWHERE, text, None)
-
-
-def already_seen(news: Sequence[str]) -> str:
-    more = f"; and {len(news) - _MOST_NEWS} more" * (len(news) > _MOST_NEWS)
-    return f" Already seen: {'; '.join(line.rstrip('.') for line in news[:_MOST_NEWS])}{more}." if news else ""
+        taken_back = message(Phrase.TAKEN_BACK_AGREED if undo.agreed else Phrase.TAKEN_BACK)
+        news = self.already_seen(self._seen(witness, undo.moments))
+        return events.Said(NOWHERE, worded(Joined((taken_back, *news), " ")), None)
 
 
 def _is_chance(event: Event) -> bool:

@@ -18,8 +18,8 @@ from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.views import UNKNOWN, UNSEEN, written
+from rulesdsl.wording.values import option_word
 
 COLOURS = {
     "cream": "#efe9d3", "sand": "#e6d5a1", "wheat": "#e9dc9a", "tan": "#cdb184", "brown": "#8a6238",

@@ -10,9 +10,9 @@ from rulesdsl.analysis.odds.query import Advice, Odds
 from rulesdsl.analysis.tallies import Tally, is_number, rate
 from rulesdsl.base.report import printable
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import option_word
 from rulesdsl.render.bars import aligned
 from rulesdsl.render.chances import Case, Chance, Chances, decimal
+from rulesdsl.wording.values import option_word
 
 Amount = TypeVar("Amount")
 

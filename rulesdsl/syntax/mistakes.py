@@ -10,10 +10,11 @@ from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import closest, listing
 from rulesdsl.syntax.forms import DECLARATIONS, EFFECTS, FOREIGN_DECLARATIONS, FOREIGN_STATEMENTS, STATEMENTS
+from rulesdsl.syntax.keywords import RESERVED
 from rulesdsl.syntax.snag import Snag, shown
 from rulesdsl.syntax.strays import explain_stray
 from rulesdsl.syntax.tables import tables
-from rulesdsl.syntax.tokens import NEWLINE, RESERVED
+from rulesdsl.syntax.tokens import NEWLINE
 from rulesdsl.syntax.unexpected import unexpected
 
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "is")

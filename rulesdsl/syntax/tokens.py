@@ -10,11 +10,8 @@ import unicodedata
 from typing import NamedTuple
 
 from rulesdsl.base.typography import FRACTIONS, as_name, plain
+from rulesdsl.syntax.keywords import RESERVED
 from rulesdsl.syntax.tables import tables
-
-_RESERVED = """and ask break cancel choose continue do elif else expect false for given goto if in is let manual match
-may maybe new none not or remove require return roll say secret true while"""
-RESERVED = frozenset(_RESERVED.split())
 
 NEWLINE, INDENT, DEDENT = "_NL", "_INDENT", "_DEDENT"
 

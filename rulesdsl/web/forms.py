@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Type, is_numeric, values_of, without_none
 from rulesdsl.formats.words import describe
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.options import Option
 from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, SomeOf, Throw
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import option_word
 
 Json: TypeAlias = dict[str, Any]
 
@@ -18,7 +19,7 @@ _MOST_REFUSED = 400
 
 
 def listed(options: Iterable[Option]) -> list[Json]:
-    return [{"word": each.word, "note": each.note, "cites": each.cites} for each in options]
+    return [{"word": each.word, "note": in_english(each.note), "cites": each.cites} for each in options]
 
 
 def _place(type_: Type) -> str:
@@ -51,7 +52,7 @@ def field(label: str, wants: AnyValue) -> Json:
 def question(asked: Question) -> Json:
     site = asked.site
     heading = {"step": site.name, "title": site.about.title, "cites": site.about.cites, "side": asked.side}
-    return heading | {"kind": asked.kind.value, "prompt": str(asked.prompt)} | _controls(asked)
+    return heading | {"kind": asked.kind.value, "prompt": in_english(asked.prompt)} | _controls(asked)
 
 
 def _controls(asked: Question) -> Json:
@@ -66,7 +67,7 @@ def _controls(asked: Question) -> Json:
         case SomeOf(type_, options, low, high, hint):
             return {"options": listed(options), "place": _place(type_), "low": low, "high": high, "hint": hint}
         case AnyValue() as wants:
-            return {"kind": "value", "field": _answer_field(str(asked.prompt), wants)}
+            return {"kind": "value", "field": _answer_field(in_english(asked.prompt), wants)}
     return {}
 
 

@@ -20,13 +20,14 @@ from rulesdsl.formats.saves_on_disk import SaveFile, Unsaved
 from rulesdsl.formats.words import WordError, split_words
 from rulesdsl.kernel.board import MapError
 from rulesdsl.play import story
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.game import Game
 from rulesdsl.play.question import Drawn, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.web import forms, logs, scenes
 from rulesdsl.web.forms import Json
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import option_word
 
 _SLICE = 0.25  # seconds of the bots' play between two looks at the game
 _EVENTS_TOLD = 4_000
@@ -130,7 +131,7 @@ class Table:
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not agreed:
-            return self.seats.consent_question(plan)
+            return in_english(self.seats.consent_question(plan))
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
         return ""
 
@@ -155,8 +156,8 @@ class Table:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
         view = self.seats.view
         # An undo and another move can leave the history as long as it was.
-        lately = [each.text for each in story.story(self.game.stage, view.tail(_EVENTS_COMPARED), answers=True)]
-        seen = json.dumps([view.length(), lately, question])
+        lately = story.story(self.game.stage, view.tail(_EVENTS_COMPARED), answers=True)
+        seen = json.dumps([view.length(), [in_english(each.message) for each in lately], question])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
     def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> Json:
@@ -181,7 +182,7 @@ class Table:
                 for each in game.now.game.standing
                 if each.side == seats.side and seats.viewer != PUBLIC
             ],
-            "verdict": story.verdict(game),
+            "verdict": in_english(verdict) if (verdict := story.verdict(game)) else None,
             "faults": logs.faults(failure.diagnostics if failure else faults),
             "notes": self.notes,
         }

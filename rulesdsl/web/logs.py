@@ -6,8 +6,9 @@ from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import render
 from rulesdsl.book.model import Book, Entry, Table
 from rulesdsl.engine.events import Event, LookedUp
-from rulesdsl.play.narration import Line, heading, narrate
+from rulesdsl.play.narration import Line, narrate
 from rulesdsl.web.forms import Json
+from rulesdsl.wording.english import in_english
 
 _MOST_FAULTS = 50
 _MOST_CELLS = 1_000
@@ -19,23 +20,17 @@ def faults(diagnostics: Iterable[Diagnostic]) -> list[Json]:
 
 
 def line(told: Line) -> Json:
-    return {"depth": told.depth, "tone": told.tone.name.lower(), "text": told.text, "cites": told.cites}
+    text = in_english(told.message, names=False)  # a page needs no names to type
+    return {"depth": told.depth, "tone": told.tone.name.lower(), "text": text, "cites": told.cites}
 
 
 def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[Json]:
     """A line that reads a table names the cell."""
-    latest: list[Event] = []
-
-    def noted() -> Iterator[Event]:
-        for event in events:
-            latest[:] = [event]
-            yield event
-
-    for told in narrate(noted(), book.schema, depth):
-        event = latest[0]
-        read = {"cell": [event.site.routine, event.row, event.column]} if isinstance(event, LookedUp) else {}
-        title = event.site.about.title  # a page needs no names to type
-        yield line(told) | read | ({"text": told.text.replace(heading(event.site), title, 1)} if title else {})
+    for told in narrate(events, book.schema, depth):
+        event = told.event
+        yield line(told) | (
+            {"cell": [event.site.routine, event.row, event.column]} if isinstance(event, LookedUp) else {}
+        )
 
 
 def _printed(entry: Entry) -> str:

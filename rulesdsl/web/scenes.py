@@ -20,7 +20,6 @@ from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.play import position
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.calls import Calls
 from rulesdsl.play.options import option_for
 from rulesdsl.play.sights import notable_fields
@@ -28,6 +27,7 @@ from rulesdsl.play.views import UNKNOWN, UNSEEN, written
 from rulesdsl.render.looks import Looks
 from rulesdsl.web import logs
 from rulesdsl.web.forms import Json, listed
+from rulesdsl.wording.values import option_word
 
 _MOST_LOOKERS = 3  # units in a hex for which a sight line is judged
 

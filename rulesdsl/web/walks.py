@@ -27,8 +27,8 @@ from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play import position
-from rulesdsl.play.answers import as_words, chance_answer, option_word, read_answer, units_of
-from rulesdsl.play.narration import change_text, nesting
+from rulesdsl.play.answers import chance_answer, read_answer, units_of
+from rulesdsl.play.narration import change, nesting
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.question import QuestionKind, kind_of, question_for
 from rulesdsl.play.session import Session
@@ -42,6 +42,8 @@ from rulesdsl.web.forms import Json
 from rulesdsl.web.scenes import scene
 from rulesdsl.web.situations import Opening, drawn_world, setup_of
 from rulesdsl.web.studies import chances_json
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import as_words, option_word
 
 _MOST_LINES = 2_000
 _MOST_CHARTS = 12
@@ -222,7 +224,7 @@ def _end(walker: _Walker) -> Json:
     return {
         "refused": session.refused,
         "result": option_word(session.result) if has_result and session.refused is None else None,
-        "changes": [change_text(*change) for change in session.changes()],
+        "changes": [in_english(change(*each)) for each in session.changes()],
     }
 
 

@@ -14,6 +14,7 @@ from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import stock
 from rulesdsl.web.studies import Study, study
 from rulesdsl.web.walks import Walk, walk
+from rulesdsl.wording.english import in_english
 
 SECRETS = """
 sides red, blue
@@ -128,7 +129,7 @@ def test_the_stepper_says_so_with_its_odds(cli, write_book, tmp_path):
 
 def test_the_question_about_a_formation_says_what_its_usual_answer_leaves_out(desk):
     slot = desk.open("tcs_demo").project.schema.kinds["Piece"].slots["formation"]
-    assert question_about(slot, "able") == "able's formation (none leaves out battalion morale)?"
+    assert in_english(question_about(slot, "able")) == "able's formation (none leaves out battalion morale)?"
 
 
 def test_a_sweep_names_the_rows_that_would_be_refused(cli, write_book, tmp_path):

@@ -8,8 +8,8 @@ import pytest
 from rulesdsl.analysis.simulate import simulate
 from rulesdsl.analysis.tallies import Tally
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.answers import as_words
 from rulesdsl.play.policy import Choices
+from rulesdsl.wording.values import as_words
 from tests import programs
 from tests.books import finished, odds_of, project_of, start_of
 

@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
+from rulesdsl.syntax.keywords import RESERVED
 from rulesdsl.syntax.tables import tables
-from rulesdsl.syntax.tokens import RESERVED
 from tests.lsp.editor import ROOT
 
 EDITORS = ROOT / "editors"

@@ -10,6 +10,7 @@ from rulesdsl.engine.worlds import NOWHERE
 from rulesdsl.formats.words import WordError
 from rulesdsl.kernel.values import Home
 from rulesdsl.play.answers import read_answer
+from rulesdsl.wording.english import in_english
 
 
 def accepts(roll, total):
@@ -44,4 +45,4 @@ def test_a_total_is_accepted_exactly_when_some_throw_makes_it(faces, count):
     ],
 )
 def test_a_slot_is_asked_for_in_plain_words(home, name, type_, title, owner, question):
-    assert question_about(Slot(home, name, type_, about=About(title=title)), owner) == question
+    assert in_english(question_about(Slot(home, name, type_, about=About(title=title)), owner)) == question

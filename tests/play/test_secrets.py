@@ -13,6 +13,7 @@ from rulesdsl.play.replays import resume
 from rulesdsl.play.undo import Barrier, plan_undo
 from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.project.project import Project
+from rulesdsl.wording.english import in_english
 from tests.games import game_of, typed
 
 BOOKS = Path(__file__).parent / "secrets"
@@ -23,7 +24,7 @@ def game_in(name, *settings, **options):
 
 
 def log_of(game, side):
-    return [line.text for line in narrate(View(game, side).history(), game.stage.program.schema)]
+    return [in_english(line.message) for line in narrate(View(game, side).history(), game.stage.program.schema)]
 
 
 @pytest.mark.parametrize("hand", ["[decoy]", "[ambush]"])

@@ -17,6 +17,7 @@ from rulesdsl.play import position
 from rulesdsl.play.answers import chance_answer, random_choice
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.views import View, asked_of
+from rulesdsl.wording.english import in_english
 from tests.books import project_of
 from tests.games import game_of
 from tests.secret_programs import MAP, Writer, red_secrets, without
@@ -49,7 +50,7 @@ class Twin:
     def seen(self):
         view = View(self.game, "blue")
         history = view.history()
-        lines = [line.text for line in narrate(history, self.game.stage.program.schema)]
+        lines = [in_english(line.message) for line in narrate(history, self.game.stage.program.schema)]
         steps = list(position.trace(history))
         return lines, len(steps), repr(view.request()), view.phase(), self.turns, self.game.waiting is None
 

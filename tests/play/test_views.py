@@ -8,6 +8,7 @@ from rulesdsl.play.narration import narrate
 from rulesdsl.play.sights import state_seen, units_seen
 from rulesdsl.play.undo import plan_undo
 from rulesdsl.play.views import PUBLIC, View
+from rulesdsl.wording.english import in_english
 from tests.books import project_of
 from tests.games import game_of, random_moves, typed
 
@@ -141,17 +142,17 @@ def test_a_lone_option_in_a_secret_block_is_still_put():
 
 def test_workings_that_hold_no_secret_are_shown_to_all():
     lines = shown(game_of(book("supply = weigh(barrage)")), "blue")["lines"]
-    assert "worth (card = barrage): row barrage → 2" in [line.text for line in lines]
+    assert "worth (card = barrage): row barrage → 2" in [in_english(line.message) for line in lines]
 
 
 def test_what_is_said_aloud_at_once_is_no_secret_afterwards():
     game = typed(game_of(book("let card = draw from deck", 'say "It is {card}"', "supply = weigh(card)")), "ambush")
-    assert "weigh: card = ambush" in [line.text for line in shown(game, "blue")["lines"]]
+    assert "weigh: card = ambush" in [in_english(line.message) for line in shown(game, "blue")["lines"]]
 
 
 def test_a_public_change_made_in_secret_shows_when_the_block_ends():
     lines = shown(game_of(book("secret red:", "    supply -= 1", "    supply -= 1")), "blue")["lines"]
-    assert [line.text for line in lines if "supply" in line.text] == ["supply: 5 → 3"]
+    assert [in_english(line.message) for line in lines if "supply" in in_english(line.message)] == ["supply: 5 → 3"]
 
 
 def test_a_view_that_follows_undos_shows_what_a_new_view_does():

@@ -13,7 +13,7 @@ from rulesdsl.project.find import roots_of
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.project import Project
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.tokens import RESERVED
+from rulesdsl.syntax.keywords import RESERVED
 
 PURE = (Form.DEFINE, Form.MODIFIERS, Form.TABLE, Form.CHART)
 

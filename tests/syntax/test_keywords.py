@@ -2,8 +2,8 @@
 
 import pytest
 
+from rulesdsl.syntax.keywords import RESERVED
 from rulesdsl.syntax.tables import tables
-from rulesdsl.syntax.tokens import RESERVED
 from tests.syntax.reading import clean, parsed, spelt
 
 PROMISED = """and ask break cancel choose continue do elif else expect false for given goto if in is let manual match

@@ -21,7 +21,7 @@ from rulesdsl.book.model import Entry, Table
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_numeric, is_whole, without_none
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import option_word
+from rulesdsl.wording.values import option_word
 
 _MOST_WORK = 2_000_000  # entries put into slices
 _MOST_SHOWN = 3_000  # cells in a grid

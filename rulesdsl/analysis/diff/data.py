@@ -15,7 +15,7 @@ from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import About, Enum, Kind, Schema, Slot
 from rulesdsl.kernel.values import Home
-from rulesdsl.play.answers import option_word
+from rulesdsl.wording.values import option_word
 
 K = TypeVar("K")
 V = TypeVar("V")

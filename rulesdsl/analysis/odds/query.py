@@ -19,12 +19,12 @@ from rulesdsl.base.graphs import components
 from rulesdsl.engine.errors import callers
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.program import Program, Start
-from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.policy import Choices
+from rulesdsl.wording.values import cell_word
 
 
 @attrs.frozen

@@ -12,16 +12,19 @@ from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.words import split_words
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.answers import option_word, units_of
+from rulesdsl.play.answers import units_of
 from rulesdsl.play.narration import heading, narrate
 from rulesdsl.play.standing import scopes
 from rulesdsl.play.story import story
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.messages import message
+from rulesdsl.wording.values import option_word
 
 _LOG_LINES = 30
 
 
-def _refusal(message: str, fix: str = "") -> RulesError:
-    return RulesError(Diagnostic(message, fix=fix))
+def _refusal(why: str, fix: str = "") -> RulesError:
+    return RulesError(Diagnostic(why, fix=fix))
 
 
 def _map(sitting: Sitting, argument: str) -> None:
@@ -65,7 +68,7 @@ def _where(sitting: Sitting, _: str) -> None:
     output.say(" > ".join(view.phase()) or "No phase has begun.", bold=True)
     if view.request() and sitting.game.audience in (None, view.side or sitting.game.audience):
         for depth, site in enumerate(reversed(sitting.game.machine.chain()), 1):
-            print(output.indentation(depth) + output.styled(heading(site)) + output.cites(site.about.cites))
+            print(output.indentation(depth) + output.styled(in_english(heading(site))) + output.cites(site.about.cites))
 
 
 def _going_back(with_consent: bool) -> Callable[[Sitting, str], None]:
@@ -74,8 +77,11 @@ def _going_back(with_consent: bool) -> Callable[[Sitting, str], None]:
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not with_consent:
-            raise _refusal(f"going back would cross {plan.barrier}", "`undo` does that, if both sides agree")
-        if plan.barrier and not _agreed(sitting, sitting.consent_question(plan)):
+            raise _refusal(
+                f"going back would cross {in_english(message(plan.barrier.value))}",
+                "`undo` does that, if both sides agree",
+            )
+        if plan.barrier and not _agreed(sitting, in_english(sitting.consent_question(plan))):
             output.say("Nothing is undone.")
             return
         sitting.game.go_back(plan.index, agreed=plan.barrier is not None)

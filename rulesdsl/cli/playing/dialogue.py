@@ -12,8 +12,9 @@ from rulesdsl.formats.saves_on_disk import Unsaved
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play import story
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.views import PUBLIC
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import option_word
 
 
 def converse(sitting: Sitting) -> None:
@@ -44,7 +45,7 @@ def _conclusion(sitting: Sitting) -> Turn:
         output.fail(failure.diagnostics, False)
     else:
         output.say()
-        output.say(story.verdict(sitting.game) or "", bold=True, fg="green")
+        output.say(in_english(story.verdict(sitting.game) or ""), bold=True, fg="green")
     if not sitting.people:
         raise Quit
     return Turn(output.styled("(Enter to leave, or look around, or undo) ", dim=True), on_enter=leave)

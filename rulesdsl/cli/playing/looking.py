@@ -10,11 +10,12 @@ from rulesdsl.base.source import Source
 from rulesdsl.base.words import did_you_mean
 from rulesdsl.cli import output
 from rulesdsl.engine import machine
-from rulesdsl.play.answers import option_word, units_of
+from rulesdsl.play.answers import units_of
 from rulesdsl.play.sights import fields_text, hex_note, state_seen, unit_note, units_seen
 from rulesdsl.play.staging import Stage
 from rulesdsl.play.views import UNSEEN, View, written
 from rulesdsl.render.maps import Counter, Window, text_map, window_for
+from rulesdsl.wording.values import option_word
 
 _MOST_ROWS = 10
 

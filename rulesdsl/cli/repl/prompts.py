@@ -13,9 +13,10 @@ from rulesdsl.cli import output
 from rulesdsl.formats.words import WordError, describe, split
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.options import Option
 from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, QuestionKind, SomeOf, Throw
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import option_word
 
 Answer = TypeVar("Answer", covariant=True)
 Move: TypeAlias = Callable[[], None]
@@ -51,12 +52,15 @@ class Menu:
             _show_in_columns([mark + option.word for mark, option in zip(marks, shown, strict=True)], indent)
         else:
             for mark, option in zip(marks, shown, strict=True):
-                note = output.styled(f": {option.note}" if option.note else "")
+                note = output.styled(f": {in_english(option.note)}" if option.note else "")
                 print(indent + mark + output.styled(option.word, bold=True) + note + output.cites(option.cites))
         if len(self.options) > len(shown):
             output.say(f"{indent}… and {len(self.options) - len(shown):,} more", dim=True)
         for option in self.refused[:_MOST_ON_OWN_LINES]:
-            print(output.styled(f"{indent}not {option.word}: {option.note}", dim=True) + output.cites(option.cites))
+            print(
+                output.styled(f"{indent}not {option.word}: {in_english(option.note)}", dim=True)
+                + output.cites(option.cites)
+            )
         if (more := len(self.refused) - _MOST_ON_OWN_LINES) > 0:
             output.say(f"{indent}… and {more:,} more that are refused; type one to see why", dim=True)
 
@@ -103,7 +107,9 @@ class Prompt(Generic[Answer]):
 
 def prompt_for(question: Question) -> Prompt[Value | Absent]:
     """Its answer is ABSENT if the player leaves a roll or draw to us."""
-    text = f"{question.side}: {question.prompt}" if question.side else str(question.prompt)
+    text = in_english(question.prompt)
+    if question.side:
+        text = f"{question.side}: {text}"
     match question.wants:
         case Throw() as throw:
             return _throw(text, throw, question.read)

@@ -6,8 +6,9 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.cli import output
 from rulesdsl.cli.stepper.stepper import Stepper
 from rulesdsl.formats.words import describe
-from rulesdsl.play.answers import option_word, units_of
+from rulesdsl.play.answers import units_of
 from rulesdsl.play.policy import Choices
+from rulesdsl.wording.values import option_word
 
 _SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
 

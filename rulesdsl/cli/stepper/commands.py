@@ -11,6 +11,7 @@ from rulesdsl.cli.stepper.stepper import EVERY_STEP, NO_STEP, Stepper, by_hand
 from rulesdsl.engine.pauses import AtStep, Draw, Roll
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.answers import units_of
+from rulesdsl.wording.english import in_english
 
 
 def _paced(pace: Callable[[int], int]) -> Callable[[Stepper, str], None]:
@@ -58,7 +59,7 @@ def _undo(stepper: Stepper, argument: str) -> None:
     changes = stepper.undo(stops)
     output.say("Back at the start." if stops == most else f"Back {counted(stops, 'prompt')}.", bold=True)
     for change in changes:
-        output.say(f"* {change}", fg="yellow")
+        output.say(f"* {in_english(change)}", fg="yellow")
     stepper.retell_place()
 
 

@@ -13,6 +13,7 @@ from rulesdsl.cli.stepper.stepper import NO_STEP, Stepper, UnfitScript
 from rulesdsl.engine.pauses import AtStep
 from rulesdsl.formats.words import WordError
 from rulesdsl.play.narration import heading
+from rulesdsl.wording.english import in_english
 
 
 def converse(stepper: Stepper, console: Console) -> int:
@@ -122,7 +123,7 @@ def _leave(stepper: Stepper) -> int:
         running.check_all_used(session, now.script)
         return 0 if session.refused is None else 1
     prompt = _prompt(stepper)
-    place = f"in {heading(session.machine.chain()[0])}" if session else "before the start"
+    place = f"in {in_english(heading(session.machine.chain()[0]))}" if session else "before the start"
     output.say()
     output.say(f"Stopped {place}" + (f", waiting for: {prompt.text}" if prompt else "."), bold=True)
     if session:

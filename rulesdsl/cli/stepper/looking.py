@@ -19,8 +19,10 @@ from rulesdsl.engine.worlds import RunWorld, TracedWorld
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import Unsupplied
 from rulesdsl.play import position
-from rulesdsl.play.answers import option_word, units_of
+from rulesdsl.play.answers import units_of
 from rulesdsl.play.narration import heading, narrate
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import option_word
 
 _LONGEST_CHAIN = 20
 _LONGEST_WORKING = 30
@@ -110,7 +112,7 @@ def where(stepper: Stepper) -> None:
     links = [link for site in chain[-_LONGEST_CHAIN:] for link in _links(stepper, site)]
     for depth, site in enumerate(links):
         place = f"  {site.span.source.name}:{site.span.line}" if site.span else ""
-        print("  " * depth + output.styled(heading(site)) + output.cites(site.about.cites), end="")
+        print("  " * depth + output.styled(in_english(heading(site))) + output.cites(site.about.cites), end="")
         output.say(place, dim=True)
     if span := chain[-1].span:
         output.say(f"{'  ' * len(links)}{span.line} │ {span.source.line_text(span.line).strip()}", bold=True)

@@ -16,6 +16,9 @@ from rulesdsl.formats.words import WordError, bare
 from rulesdsl.play.options import Option
 from rulesdsl.play.question import Question, QuestionKind, any_value
 from rulesdsl.project.project import Project
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.messages import Message, OfType, message
+from rulesdsl.wording.phrases import Phrase
 
 _MOST_FLOWCHARTS = 15
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -59,7 +62,7 @@ def flowchart_prompt(project: Project, mapless: bool, search: str) -> Prompt[Sig
 
 def _matching(options: Sequence[Option], search: str) -> list[Option]:
     def found_in(option: Option) -> bool:
-        haystack = " ".join([option.word, option.note, *(f"@{cite}" for cite in option.cites)]).casefold()
+        haystack = " ".join([option.word, in_english(option.note), *(f"@{cite}" for cite in option.cites)]).casefold()
         return all(word in haystack for word in search.casefold().split())
 
     return list(filter(found_in, options))
@@ -104,19 +107,21 @@ def parameter_question(
     return Question(QuestionKind.PARAMETER, _question(schema, signature, found, wanted), wants, read)
 
 
-def _question(schema: Schema, signature: Signature, found: Situation, wanted: Missing) -> str:
+def _question(schema: Schema, signature: Signature, found: Situation, wanted: Missing) -> Message:
     unit, _, field = wanted.word.rpartition(".")
-    if unit in found.setup.units:
-        slot = schema.kinds[found.setup.units[unit]].slots.get(field)
-        return question_about(slot, unit) if slot else f"Which kind is {unit}?"
+    if kind := found.setup.units.get(unit):
+        slot = schema.kinds[kind].slots.get(field)
+        return question_about(slot, unit) if slot else message(Phrase.WHICH_KIND, who=OfType(unit, KindType(kind)))
     name, type_ = wanted.word.replace("_", " "), without_none(wanted.type)
     label = name[0].upper() + name[1:]
     if isinstance(type_, KindType):
-        return f"Which {name}?"
+        return message(Phrase.WHICH, noun=name)
     if not isinstance(type_, EnumType):
-        return f"{label}?"
+        return message(Phrase.WHAT_IS, what=label)
     noun = " ".join(word.lower() if word.istitle() else word for word in _HUMP.split(type_.name))
     if name.casefold().endswith(noun.casefold()):
-        return f"Which {name}?"
+        return message(Phrase.WHICH, noun=name)
     alike = [each for each in signature.parameters if without_none(each.type) == type_]
-    return f"Which {noun}?" if len(alike) == 1 and type_ != schema.sides else f"{label}: which {noun}?"
+    if len(alike) == 1 and type_ != schema.sides:
+        return message(Phrase.WHICH, noun=noun)
+    return message(Phrase.LABELLED_WHICH, label=label, noun=noun)

@@ -24,12 +24,13 @@ from rulesdsl.formats.settings import Missing, Situation
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import option_word
-from rulesdsl.play.narration import Line, Tone, heading, narrate, nesting, reversal_text
+from rulesdsl.play.narration import Line, Tone, heading, narrate, nesting, reversal
 from rulesdsl.play.policy import Choices, Script, prepared
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import Project
+from rulesdsl.wording.messages import Message
+from rulesdsl.wording.values import option_word
 
 # A pace is the most flowcharts that may be in progress for the run to stop at a step.
 EVERY_STEP = sys.maxsize
@@ -157,7 +158,7 @@ class Stepper:
             self._move(self.now)
             self._run_on(lambda session: session.answer(answer), _speaks_for_itself(self.waiting, answer, typed))
 
-    def undo(self, prompts: int) -> list[str]:
+    def undo(self, prompts: int) -> list[Message]:
         """Go back, and give the changes that this makes to the position."""
         self.now, self._lines, session = self.earlier[-prompts], [], self.session
         del self.earlier[-prompts:]
@@ -168,7 +169,7 @@ class Stepper:
             session.go_back(self.now.moments - 1)
         else:
             self.session = None
-        return [reversal_text(*change) for change in changes]
+        return [reversal(*change) for change in changes]
 
     def retell_place(self) -> None:
         if self.session:

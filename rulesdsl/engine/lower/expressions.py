@@ -12,7 +12,7 @@ from rulesdsl.engine.lower import builtins, comprehensions, shortcuts
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.lower.scope import Scope
-from rulesdsl.engine.runtime import menus, tables, units, values, watching
+from rulesdsl.engine.runtime import menus, tables, units, values
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.values import Deed
 from rulesdsl.kernel.world import ABSENT
@@ -58,9 +58,11 @@ class Expressions(Scope):
         match node:
             case code.Literal(value):
                 return self.reaching(self._mentions(node), module.value(value))
-            case code.Shown(parts):
+            case code.Format(parts) if isinstance(node, code.Shown) or module.mode.traced:
+                holes = [part for part in parts if not isinstance(part, str)]
                 words = module.keep(tuple(part if isinstance(part, str) else None for part in parts))
-                return module.run(watching.worded, words, *[self.lower(p) for p in parts if not isinstance(p, str)])
+                types = module.keep(tuple(hole.type for hole in holes))
+                return module.run(values.quote, words, types, *map(self.lower, holes))
             case code.Format(parts):
                 return module.run(
                     values.join, *[py.constant(p) if isinstance(p, str) else self.lower(p) for p in parts]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulesdsl.book.schema import Signature, Slot
-from rulesdsl.book.types import Plain, Type
+from rulesdsl.book.types import KindType, Plain, Type
 from rulesdsl.engine.events import Judged
 from rulesdsl.engine.faults import Asking
 from rulesdsl.engine.pauses import Fact
@@ -13,10 +13,14 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import GIVEN, NOWHERE, RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, SIDE, Unsupplied
+from rulesdsl.wording.english import worded
+from rulesdsl.wording.messages import Argument, Message, OfType, message
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.values import cell_word
 
 Arguments = tuple[Value, ...]
 
-_BUILT_IN_QUESTIONS = {SIDE: "Which side is {} on?", HEX: "Which hex is {} in?"}
+_BUILT_IN_QUESTIONS = {SIDE: Phrase.WHICH_SIDE, HEX: Phrase.WHICH_HEX}
 _OPENERS = ("a", "an", "the", "how", "what", "where", "which")  # of a title that cannot follow "its"
 _PREPOSITIONS = ("at", "in", "on", "out", "under")
 
@@ -57,7 +61,7 @@ def ask(world: RunWorld, site: Site, name: str, arguments: Arguments, type_: Typ
     for asked, answer in world[cell]:
         if asked == arguments:
             return answer
-    word = name.removeprefix(Home.KERNEL) + f"({','.join(map(to_text, arguments))})" * bool(arguments)
+    word = name.removeprefix(Home.KERNEL) + (f"({','.join(map(to_text, arguments))})" if arguments else "")
     raise Asking(Fact(site, word, prompt(), type_, cell, arguments))
 
 
@@ -99,14 +103,6 @@ def whose(side: Callable[[], str]) -> str | None:
         return None
 
 
-def cell_word(cell: Cell) -> str:
-    """How a cell is written on a command line."""
-    key, owner = cell
-    if key[0] == Home.STATE:
-        return key[1:] if owner is None else f"{key[1:]}.{to_text(owner)}"
-    return f"{to_text(owner)}.{key[1:]}"
-
-
 def fact_for(world: RunWorld, cell: Cell) -> Fact:
     """The question that supplies a field, marker or state."""
     key, owner = cell
@@ -121,26 +117,36 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
         # A rule that reads a counter's hex expects it on the map, and at the table any name will do for the hex.
         default = "hex_of_" + re.sub(r"\W", "_", to_text(owner))
     site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE
-    return Fact(site, cell_word(cell), question_about(slot, owner), slot.type, cell, None, default)
+    return Fact(site, cell_word(cell), worded(question_about(slot, owner)), slot.type, cell, None, default)
 
 
-def question_about(slot: Slot, owner: Value) -> str:
+def question_about(slot: Slot, owner: Value) -> Message:
     """A slot's title, or else its name, put as a question."""
     name = slot.about.title or slot.name.replace("_", " ")
     if slot.home is Home.STATE:
-        return name.removesuffix("?") + ("?" if owner is None else f" for {to_text(owner)}?")
-    who = to_text(owner) if slot.home is Home.UNIT else f"{slot.home.name.lower()} {to_text(owner)}"
+        what = name.removesuffix("?")
+        return (
+            message(Phrase.WHAT_IS_FOR, what=what, who=OfType(owner, slot.per))
+            if slot.per
+            else message(Phrase.WHAT_IS, what=what)
+        )
+    who: Argument = OfType(owner, KindType(slot.kind or ""))
+    if slot.home is not Home.UNIT:
+        place = OfType(owner, Plain.HEX if slot.home is Home.HEX else Plain.HEXSIDE)
+        who = message(Phrase.PLACE, sort=slot.home.name.lower(), place=place)
     if slot.key in _BUILT_IN_QUESTIONS:
-        return _BUILT_IN_QUESTIONS[slot.key].format(who)
+        return message(_BUILT_IN_QUESTIONS[slot.key], who=who)
     if name.endswith("?"):
-        return f"{who}: {name}"
+        return message(Phrase.WHAT_OF, who=who, what=name.removesuffix("?"))
     first = name.partition(" ")[0].rstrip(",")
-    phrase = name[0].lower() + name[1:] if first.istitle() and first.isalpha() and len(first) > 1 else name
+    what = name[0].lower() + name[1:] if first.istitle() and first.isalpha() and len(first) > 1 else name
     if slot.type is not Plain.BOOL:
-        return f"{who}: {phrase}?" if " or " in phrase or first.lower() in _OPENERS else f"{who}'s {phrase}?"
-    # Only some names can follow "is": `suppressed` and `in command` can, `has radio` cannot.
-    follows_is = first.lower().endswith(("ed", "ing")) or first.lower() in _PREPOSITIONS
-    return f"Is {who} {phrase}?" if follows_is else f"{who}: {phrase}?"
+        phrase = Phrase.WHAT_OF if " or " in what or first.lower() in _OPENERS else Phrase.WHAT_IS_ITS
+    elif first.lower().endswith(("ed", "ing")) or first.lower() in _PREPOSITIONS:
+        phrase = Phrase.IS_IT  # `suppressed` and `in command` can follow "is", but `has radio` cannot
+    else:
+        phrase = Phrase.WHAT_OF
+    return message(phrase, who=who, what=what)
 
 
 def learn(world: RunWorld, fact: Fact, answer: Value) -> None:

@@ -1,5 +1,6 @@
 """The map calls. At the table the three that a player can answer at a glance are asked; the rest need a map."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rulesdsl.base.numbers import Number
@@ -12,7 +13,10 @@ from rulesdsl.kernel import paths
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.paths import Cost, Origin, Pricing
 from rulesdsl.kernel.values import Home
-from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, peek
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, peek
+from rulesdsl.wording.english import worded
+from rulesdsl.wording.messages import Argument, Message, OfType
+from rulesdsl.wording.phrases import Phrase
 
 UNITS_IN = Home.KERNEL + "units_in"  # the names of the built-in questions, which no rulebook's can collide with
 ON_MAP = Home.KERNEL + "on_map"
@@ -35,7 +39,14 @@ def hex_named(world: RunWorld, label: str) -> str:
 def on_map(world: RunWorld, site: Site, unit: str) -> Any:
     hex_ = peek(world, (HEX, unit))
     if hex_ is ABSENT:
-        return facts.ask(world, site, ON_MAP, (unit,), Plain.BOOL, lambda: f"Is {unit} on the map?")
+        return facts.ask(
+            world,
+            site,
+            ON_MAP,
+            (unit,),
+            Plain.BOOL,
+            _asking(Phrase.IS_ON_MAP, who=OfType(unit, KindType(world[KIND, unit]))),
+        )
     return hex_ is not None
 
 
@@ -45,14 +56,16 @@ def distance(world: RunWorld, site: Site, a: str, b: str) -> Any:
     if a == b:
         return 0
     ends, name = tuple(sorted((a, b))), Home.KERNEL + "distance"
-    return facts.ask(world, site, name, ends, Range(1, 9999), lambda: f"How many hexes from {a} to {b}?")
+    return facts.ask(world, site, name, ends, Range(1, 9999), _asking(Phrase.HOW_FAR, a=_hex(a), b=_hex(b)))
 
 
 def terrain(world: RunWorld, site: Site, hex_: str) -> Any:
     if not _at_table(world):
         return board(world, "a hex's terrain").terrain(hex_)
     options = _terrains(world, "hex")
-    return facts.ask(world, site, Home.KERNEL + "terrain", (hex_,), options, lambda: f"Which terrain is in {hex_}?")
+    return facts.ask(
+        world, site, Home.KERNEL + "terrain", (hex_,), options, _asking(Phrase.WHICH_TERRAIN, hex=_hex(hex_))
+    )
 
 
 def features(world: RunWorld, site: Site, hex_: str) -> Any:
@@ -61,8 +74,8 @@ def features(world: RunWorld, site: Site, hex_: str) -> Any:
     options = _terrains(world, "feature")
     if not options.members:
         return ()
-    name, prompt = Home.KERNEL + "features", f"Which features are in {hex_}?"
-    present = facts.ask(world, site, name, (hex_,), ListOf(options), lambda: prompt)
+    name, prompt = Home.KERNEL + "features", _asking(Phrase.WHICH_FEATURES, hex=_hex(hex_))
+    present = facts.ask(world, site, name, (hex_,), ListOf(options), prompt)
     return tuple(member for member in options.members if member in present)
 
 
@@ -76,8 +89,8 @@ def units_in(world: RunWorld, site: Site, hex_: str, kind: str, family: frozense
     if not _at_table(world):
         board(world, "`units_in`")
         return world.units_in(hex_, family)
-    prompt = f"Which {kind} units are in {hex_}?"
-    named = facts.ask(world, site, UNITS_IN, (hex_, kind), ListOf(KindType(kind)), lambda: prompt)
+    prompt = _asking(Phrase.WHICH_UNITS, kind=kind, hex=_hex(hex_))
+    named = facts.ask(world, site, UNITS_IN, (hex_, kind), ListOf(KindType(kind)), prompt)
     return tuple(unit for unit in dict.fromkeys(named) if not world[REMOVED, unit])
 
 
@@ -107,3 +120,11 @@ def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int, 
     hexes = paths.reachable(board(world, "`reachable`"), a, budget, pricing)
     world.forget_since(mark)
     return hexes
+
+
+def _asking(phrase: Phrase, **arguments: Argument) -> Callable[[], str]:
+    return lambda: worded(Message(phrase, arguments))
+
+
+def _hex(label: str) -> OfType:
+    return OfType(label, Plain.HEX)

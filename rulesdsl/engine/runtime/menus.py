@@ -5,6 +5,7 @@ Each `require` belongs to the stage at which the arguments it needs are bound, a
 search for one legal completion succeeds. So no list of whole actions is ever made.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -19,19 +20,28 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
 from rulesdsl.kernel.world import Unsupplied
+from rulesdsl.wording.english import worded
+from rulesdsl.wording.messages import Message, Quotation, message
+from rulesdsl.wording.phrases import Phrase
 
 Test = Callable[[RunWorld, Deed], Refusal | None]
 
 _PREPOSITIONS = ("to", "into", "onto", "toward", "at", "via", "against", "with")  # as the names of parameters
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Action:
     site: Site
     signature: Signature
     entry: int  # its first block
     sources: tuple[Callable[[RunWorld, Deed], tuple[Value, ...]], ...]  # the options for each of its own parameters
     stages: tuple[tuple[Test, ...], ...]  # the tests to make once 0, 1, 2… of its own arguments are bound
+
+    @functools.cached_property
+    def prompts(self) -> tuple[str, ...]:
+        """For each parameter."""
+        title = self.site.about.title or self.signature.name.rpartition(".")[2]
+        return tuple(worded(_which(title, each)) for each in self.signature.parameters)
 
     def bound(self, draft: Deed) -> int:
         return len(draft.arguments) - len(self.signature.parameters) + len(self.sources)
@@ -69,7 +79,12 @@ def _obstacle(world: RunWorld, action: Action, draft: Deed, patient: bool) -> Re
         if obstacle is None:
             return None
         refusal = refusal or obstacle
-    return refusal or Refusal(action.site, f"no {action.signature.parameters[len(draft.arguments)].name} to choose")
+    return refusal or Refusal(action.site, _nothing_to_choose(action.signature.parameters[len(draft.arguments)].name))
+
+
+@functools.cache
+def _nothing_to_choose(parameter: str) -> str:
+    return worded(message(Phrase.NOTHING_TO_CHOOSE, parameter=parameter))
 
 
 def refusal_of(world: RunWorld, actions: Actions, deed: Deed) -> Refusal | None:
@@ -87,8 +102,9 @@ def _check(world: RunWorld, action: Action, deed: Deed) -> Refusal | None:
         if refusal := _test(world, action, draft):
             return refusal
         if argument not in source(world, draft):
-            name = action.signature.parameters[len(draft.arguments)].name
-            return Refusal(action.site, f"{to_text(argument)} cannot be chosen as {name}")
+            parameter = action.signature.parameters[len(draft.arguments)]
+            value = Quotation((None,), (argument,), (parameter.type,))  # a rule can read this reason
+            return Refusal(action.site, worded(message(Phrase.CANNOT_BE_CHOSEN, value=value, parameter=parameter.name)))
         draft = _with(draft, argument)
     return _test(world, action, draft)
 
@@ -100,7 +116,8 @@ def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> Refusal | Non
         if obstacle is None:
             return None
         first = first or obstacle
-    return first or Refusal(Site(None, draft.menu, None, world.base.schema.signatures[draft.menu].about), "no action")
+    site = Site(None, draft.menu, None, world.base.schema.signatures[draft.menu].about)
+    return first or Refusal(site, worded(message(Phrase.NO_ACTION)))
 
 
 def reason(world: RunWorld, actions: Actions, deed: Deed) -> str | None:
@@ -126,7 +143,7 @@ def offer(
             world.record(Refused(refusal.site, refusal))
             return None
         parameter = action.signature.parameters[len(draft.arguments)]
-        prompt, type_ = f"{action.site.about.title or draft.kind}: {_which(parameter)}?", parameter.type
+        prompt, type_ = action.prompts[len(draft.arguments)], parameter.type
         drafts = {option: _with(draft, option) for option in action.sources[action.bound(draft)](world, draft)}
     else:
         type_ = EnumType(f"{draft.menu}.kind", tuple(actions))
@@ -147,10 +164,11 @@ def offer(
     return Decision(site, side, prompt, options, type_, secret, refused)
 
 
-def _which(parameter: Parameter) -> str:
+def _which(action: str, parameter: Parameter) -> Message:
     if parameter.name in _PREPOSITIONS:
-        return f"{parameter.name} which {str(without_none(parameter.type)).lower()}"
-    return f"which {parameter.name}"
+        noun = str(without_none(parameter.type)).lower()
+        return message(Phrase.PREPOSITION_WHICH, action=action, preposition=parameter.name, noun=noun)
+    return message(Phrase.WHICH_ARGUMENT, action=action, parameter=parameter.name)
 
 
 def extended(draft: Deed, answer: Any) -> Deed | None:

@@ -7,7 +7,6 @@ from typing import Any
 import attrs
 
 from rulesdsl.base.numbers import Number
-from rulesdsl.base.words import listing
 from rulesdsl.book.keys import Keys
 from rulesdsl.book.schema import Signature
 from rulesdsl.engine.events import Judged, LookedUp, Modified
@@ -16,8 +15,11 @@ from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.runtime.values import bounded_number
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
+from rulesdsl.wording.english import in_english, worded
+from rulesdsl.wording.messages import Listed, message, named_values
+from rulesdsl.wording.phrases import Phrase
 
 _MOST_REMEMBERED = 50_000
 
@@ -56,14 +58,15 @@ class Lookup:
     def named(self, arguments: facts.Arguments) -> tuple[tuple[str, Value], ...]:
         return tuple(zip((parameter.name for parameter in self.signature.parameters), arguments, strict=True))
 
-    def inputs(self, arguments: facts.Arguments) -> str:
-        return listing(f"{name} = {to_text(value)}" for name, value in self.named(arguments))
+    def inputs(self, arguments: facts.Arguments) -> Listed:
+        return Listed(named_values(self.signature, arguments))
 
     def question(self, arguments: facts.Arguments) -> str:
-        title, inputs = self.signature.about.title or self.signature.name, self.inputs(arguments)
-        if title.endswith("?") or not inputs:
-            return title.removesuffix("?") + f" (for {inputs})" * bool(inputs) + "?"
-        return f"{title}: what does it give for {inputs}?"
+        title, keys = self.signature.about.title or self.signature.name, self.inputs(arguments)
+        if not arguments:
+            return worded(message(Phrase.WHAT_IS, what=title.removesuffix("?")))
+        phrase = Phrase.CHART_QUESTION if title.endswith("?") else Phrase.CHART_ENTRY
+        return worded(message(phrase, chart=title.removesuffix("?"), keys=keys))
 
 
 def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
@@ -78,7 +81,7 @@ def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
             name, result = signature.name, signature.result
             return facts.ask(world, table.site, name, arguments, result, lambda: table.question(arguments))
         fix = "keep the key within the table's ends, or open them with a heading such as `7+` or `<=3`"
-        raise Fault(f"table `{signature.name}` has no cell for {table.inputs(arguments)}", fix)
+        raise Fault(f"table `{signature.name}` has no cell for {in_english(table.inputs(arguments))}", fix)
     if table.traced:
         world.record(LookedUp(cell.site, table.named(arguments), cell.row, cell.column, cell.value))
     if table.covered:

@@ -13,11 +13,14 @@ from rulesdsl.engine.pauses import Refusal
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.wording.messages import Quotation, Worded, Words
 
 Items = tuple[Any, ...]
 
 SMALL = 1 << 60
 ITEMS_PER_UNIT = 8  # of work, where Python goes through a list at its own speed
+
+_DEEPEST_QUOTATION = 20
 
 
 def bounded_int(world: RunWorld, number: int) -> int:
@@ -92,6 +95,20 @@ def join(world: RunWorld, *parts: Value) -> str:
         raise OverBudget("text", world.base.limits, what, "look for a text that is added to itself")
     world.spend(length >> 5)
     return "".join(texts)
+
+
+def quote(world: RunWorld, words: Words, types: tuple[Type, ...], *holes: Value) -> Worded:
+    """As `join`, for a text that keeps its message. One that is added to in a loop does not keep its whole past."""
+    filling = iter(holes)
+    text = Worded(join(world, *[next(filling) if each is None else each for each in words]))
+    text.depth = 1
+    for hole in holes:
+        if type(hole) is Worded:
+            text.depth = max(text.depth, hole.depth + 1)
+    if text.depth > _DEEPEST_QUOTATION:
+        holes, text.depth = tuple(str(each) if type(each) is Worded else each for each in holes), 1
+    text.message = Quotation(words, holes, types)
+    return text
 
 
 def metered(world: RunWorld, items: Items, weight: int) -> Items:

@@ -6,9 +6,8 @@ from typing import Any, Final, NamedTuple
 import attrs
 
 from rulesdsl.engine.pauses import Decision, Selection
-from rulesdsl.engine.runtime import values
 from rulesdsl.engine.worlds import AUDIENCE, RunWorld
-from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.values import Cell, Home, Value
 
 
 class Watch(enum.IntEnum):
@@ -42,23 +41,6 @@ RECORD: Final = (ROLLED_FOR, TOLD, ASKED, TRAIL)  # all that is kept from one de
 
 CUT: Final = "cut"  # in place of a list that grew too long, so that a loop still has finitely many states
 _LONGEST = 100
-
-Words = tuple[str | None, ...]  # a text as its author wrote it, with None for each hole
-
-
-class Worded(str):
-    """A text that still knows which of it is wording, and which is values."""
-
-    words: Words
-    holes: tuple[str, ...]
-
-
-def worded(world: RunWorld, words: Words, *holes: Value) -> Worded:
-    texts = tuple(map(to_text, holes))
-    filling = iter(texts)
-    text = Worded(values.join(world, *(next(filling) if each is None else each for each in words)))
-    text.words, text.holes = words, texts
-    return text
 
 
 def _append(world: RunWorld, cell: Cell, entry: object) -> None:

@@ -28,8 +28,8 @@ from rulesdsl.formats.sheet_cells import (
     was_turned,
 )
 from rulesdsl.formats.sheets import Sheet
-from rulesdsl.formats.spelling import name_text
 from rulesdsl.formats.words import bare, pick
+from rulesdsl.wording.values import name_text
 
 _NAMES = ("name", "id", "counter", "unit")
 _ON = "on"

@@ -10,7 +10,7 @@ from rulesdsl.analysis.diff.observed.spelling import OldNames, in_old_spelling, 
 from rulesdsl.analysis.diff.observed.texts import Marked, marked
 from rulesdsl.analysis.diff.observed.wording import reworded
 from rulesdsl.book.model import Book
-from rulesdsl.engine.runtime.watching import Words
+from rulesdsl.wording.messages import Words
 
 
 class Edition(Things):

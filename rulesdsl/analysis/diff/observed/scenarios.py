@@ -11,13 +11,13 @@ from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.worlds import BaseWorld
-from rulesdsl.formats.spelling import Rename, name_text, place, quoted
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
+from rulesdsl.wording.values import Rename, name_text, place, quoted
 
 
 class Erratum(NamedTuple):

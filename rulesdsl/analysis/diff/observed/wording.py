@@ -17,7 +17,7 @@ from rulesdsl.analysis.diff.observed.texts import Marked, changed, guards_of, ho
 from rulesdsl.analysis.diff.prints import hole_print, outline_print
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
-from rulesdsl.engine.runtime.watching import Words
+from rulesdsl.wording.messages import Words
 
 _INVARIANTS = ""  # stands among the names of routines
 _MOST_WEIGHED = 10_000  # pairs of texts

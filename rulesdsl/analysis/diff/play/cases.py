@@ -13,10 +13,9 @@ from rulesdsl.analysis.diff.play.stages import scenario_text
 from rulesdsl.analysis.diff.play.subjects import Subject
 from rulesdsl.book.schema import Form, Schema, must_be_supplied
 from rulesdsl.book.types import KindType, Type, without_none
-from rulesdsl.formats.spelling import Rename, Unspellable, literal, name_text, unchanged
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, SIDE
-from rulesdsl.play.answers import as_words, option_word
+from rulesdsl.wording.values import Rename, Unspellable, as_words, literal, name_text, option_word, unchanged
 
 Spell = Callable[[str], str]  # a unit, as an expression
 

@@ -8,8 +8,8 @@ from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Witness
 from rulesdsl.analysis.diff.play.witness import Names, scenario_path
 from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
 from rulesdsl.book.schema import Placement, Slot
-from rulesdsl.formats.spelling import Unspellable, literal, name_text, quoted, unchanged
 from rulesdsl.kernel.values import Home, to_text
+from rulesdsl.wording.values import Unspellable, literal, name_text, quoted, unchanged
 
 OTHER_SITUATIONS = "so the versions do not allow the same situations"
 

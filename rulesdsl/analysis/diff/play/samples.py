@@ -15,11 +15,11 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Pause, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.formats.spelling import Unspellable, literal, name_text, place, quoted
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, Absent, peek
-from rulesdsl.play.answers import chance_answer, option_word, random_choice
+from rulesdsl.play.answers import chance_answer, random_choice
 from rulesdsl.play.position import is_named
+from rulesdsl.wording.values import Unspellable, literal, name_text, option_word, place, quoted
 
 _TRIES = 300
 _MOST_PAUSES = 3_000  # over all tries

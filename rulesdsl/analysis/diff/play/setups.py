@@ -10,8 +10,8 @@ from rulesdsl.analysis.diff.play.witness import Names
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.model import Book
 from rulesdsl.engine.errors import STOPS
-from rulesdsl.formats.spelling import unchanged
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
+from rulesdsl.wording.values import unchanged
 
 _MOST_WITNESSES = 20  # for one scenario
 

@@ -20,13 +20,11 @@ from rulesdsl.base.numbers import format_number
 from rulesdsl.base.words import listing
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.pauses import Decision
-from rulesdsl.engine.runtime.facts import cell_word
 from rulesdsl.engine.runtime.watching import ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE
-from rulesdsl.formats.spelling import Unspellable
 from rulesdsl.kernel.values import Home, to_text
 from rulesdsl.kernel.world import HEX, KIND, NEWCOMER, REMOVED, Changes
-from rulesdsl.play.answers import option_word
+from rulesdsl.wording.values import Unspellable, cell_word, option_word
 
 _MOST_SHIFTS = 8
 

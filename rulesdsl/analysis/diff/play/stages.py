@@ -15,15 +15,14 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Placement, Schema, must_be_supplied
 from rulesdsl.book.types import Maybe
 from rulesdsl.formats.scenario import read_scenario
-from rulesdsl.formats.spelling import Rename, unchanged
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE
-from rulesdsl.play.answers import as_words
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source, used_source
 from rulesdsl.syntax import cache
+from rulesdsl.wording.values import Rename, as_words, unchanged
 
 _MOST_GENERATED = 24
 _SHAPES = [(3, 3), (4, 4), (2, 2), (5, 5), (3, 8), (2, 16)]

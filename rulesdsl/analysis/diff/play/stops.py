@@ -10,8 +10,9 @@ from typing import Any, Final
 
 import attrs
 
-from rulesdsl.engine.runtime.watching import ASKED, CUT, TOLD, TRAIL, Clue, Seen, Worded, Words
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.engine.runtime.watching import ASKED, CUT, TOLD, TRAIL, Clue, Seen
+from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.wording.messages import Quotation, Worded, Words
 
 FINE_PRINT: Final = (Home.KERNEL + "fine_print", None)  # beside a value: what counts of it only strictly
 
@@ -26,20 +27,20 @@ class Lens:
 
     def text(self, text: Any, strict: bool) -> Hashable:
         """A prompt or an announcement. One that the engine made, and not the author, is all wording."""
-        if not isinstance(text, Worded):
+        if not (quotation := _quotation(text)):
             return None
         if strict:
             return str(text)
-        if text.words in self.steady:
-            return text.words, tuple(self._hole(each) for each in text.holes)
-        return frozenset(_values(text))
+        if quotation.id in self.steady:
+            return quotation.id, tuple(map(self._hole, quotation.values))
+        return frozenset(_values(quotation))
 
-    def _hole(self, hole: str) -> Hashable:
-        return self.text(hole, False) if isinstance(hole, Worded) else hole
+    def _hole(self, hole: Value) -> Hashable:
+        return self.text(hole, False) if _quotation(hole) else to_text(hole)
 
     def reason(self, text: Any, strict: bool) -> Hashable:
         """A reason with no value in it is wording: that another guard refuses first changes nothing."""
-        telling = isinstance(text, Worded) and (any(_values(text)) or (strict and self.secrets))
+        telling = (quotation := _quotation(text)) and (any(_values(quotation)) or (strict and self.secrets))
         return self.text(text, strict) if telling else None
 
     def refused(self, refused: Iterable[tuple[Value, str]], strict: bool) -> Hashable:
@@ -72,6 +73,10 @@ class Lens:
         return frozenset(tuple(each) for each in kept if each)
 
 
-def _values(text: Worded) -> Iterator[str]:
-    for hole in text.holes:
-        yield from _values(hole) if isinstance(hole, Worded) else [hole]
+def _quotation(text: object) -> Quotation | None:
+    return text.message if isinstance(text, Worded) and isinstance(text.message, Quotation) else None
+
+
+def _values(quotation: Quotation) -> Iterator[str]:
+    for hole in quotation.values:
+        yield from _values(inner) if (inner := _quotation(hole)) else [to_text(hole)]

@@ -33,14 +33,13 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.watching import Watch
 from rulesdsl.formats.scenario import read_scenario
-from rulesdsl.formats.spelling import Rename, Unspellable, name_text, place, unchanged
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home
 from rulesdsl.kernel.world import ABSENT, HEX, peek
-from rulesdsl.play.answers import option_word
 from rulesdsl.play.policy import Choices
 from rulesdsl.play.position import is_named
 from rulesdsl.play.start import situation as read_situation
+from rulesdsl.wording.values import Rename, Unspellable, name_text, option_word, place, unchanged
 
 _MOST_POLICIES = 8
 

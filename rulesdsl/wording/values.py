@@ -1,12 +1,22 @@
-"""Names and values as they are written in rules."""
+"""Values and cells in words, in three styles.
+
+| style  | a value                   | a cell      | as in              |
+|--------|---------------------------|-------------|--------------------|
+| text   | `kernel.values.to_text`   |             | `say "{x}"`        |
+| typed  | `option_word`, `as_words` | `cell_word` | `able.pinned=yes`  |
+| source | `literal`                 | `place`     | `hex("0101").fire` |
+
+The first is the language's own conversion, whose result a rule can read, so it stands with the values.
+"""
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 
 from rulesdsl.base.typography import FRACTIONS
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_text
-from rulesdsl.syntax.tokens import RESERVED
+from rulesdsl.syntax.keywords import RESERVED
 
 _PLAIN_NAME = re.compile(rf"[^\W\d{FRACTIONS}]\w*\??")
 
@@ -19,6 +29,28 @@ class Unspellable(Exception):
 
 def unchanged(name: str) -> str:
     return name
+
+
+def option_word(option: Value) -> str:
+    """An answer as it is offered and typed."""
+    return ("yes" if option else "no") if isinstance(option, bool) else to_text(option)
+
+
+def as_words(value: object, rename: Callable[[str], str] = str) -> str:
+    """A Python value as a player would type it, so that one reader checks both. `rename` is given each name in it."""
+    if value is None or isinstance(value, int | Fraction | Deed | Passage):
+        return to_text(value)
+    if isinstance(value, list | tuple):
+        return f"[{','.join(as_words(each, rename) for each in value)}]"
+    return rename(str(value))
+
+
+def cell_word(cell: Cell) -> str:
+    """How a cell is written on a command line."""
+    key, owner = cell
+    if key[0] == Home.STATE:
+        return key[1:] if owner is None else f"{key[1:]}.{to_text(owner)}"
+    return f"{to_text(owner)}.{key[1:]}"
 
 
 def name_text(name: str) -> str:

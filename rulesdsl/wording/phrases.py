@@ -1,0 +1,96 @@
+"""Each sentence that rulesdsl itself says about a game. A member's name is its id, and its value the English."""
+
+import enum
+
+
+@enum.unique
+class Phrase(enum.Enum):
+    # Questions
+    ROLL = "Roll {dice}"
+    DRAW = "Draw from {cup}"
+    WHICH_ARGUMENT = "{action}: which {parameter}?"
+    PREPOSITION_WHICH = "{action}: {preposition} which {noun}?"
+    WHICH = "Which {noun}?"
+    LABELLED_WHICH = "{label}: which {noun}?"
+    WHICH_KIND = "Which kind is {who}?"
+    WHICH_SIDE = "Which side is {who} on?"
+    WHICH_HEX = "Which hex is {who} in?"
+    WHICH_TERRAIN = "Which terrain is in {hex}?"
+    WHICH_FEATURES = "Which features are in {hex}?"
+    WHICH_UNITS = "Which {kind} units are in {hex}?"
+    IS_ON_MAP = "Is {who} on the map?"
+    HOW_FAR = "How many hexes from {a} to {b}?"
+    WHAT_IS = "{what}?"
+    WHAT_IS_FOR = "{what} for {who}?"
+    WHAT_OF = "{who}: {what}?"
+    WHAT_IS_ITS = "{who}'s {what}?"
+    IS_IT = "Is {who} {what}?"
+    CHART_QUESTION = "{chart} (for {keys})?"
+    CHART_ENTRY = "{chart}: what does it give for {keys}?"
+    PLACE = "{sort} {place}"
+
+    # Answers
+    ROLLED = "{dice}: {outcome}"
+    ROLLED_SUM = "{dice}: {faces} = {total}"
+    ROLLED_TOTAL = "{dice}: {total} (only the total was given)"
+    DRAWN = "drawn from {cup}: {item}"
+    DONE_BY_HAND = "by hand: {task}"
+    ANSWERED = "{question} {answer}"
+    ASSUMED = "{answered} (assumed)"
+    ONLY_OPTION = "{answered} (the only option)"
+    BY_SIDE = "{side}: {what}"
+    FOR_STEP = "{what} ({step})"
+
+    # Working
+    NAMED_VALUE = "{name} = {value}"
+    CALLED = "{flowchart}: {arguments}"
+    RETURNED = "{flowchart} gives {result}"
+    MODIFIERS = "{name}: {total}"
+    NO_MODIFIERS = "{name}: none"
+    MODIFIER = "{amount} {label}"
+    TABLE_ROW = "{table} ({keys}): row {row} → {value}"
+    TABLE_CELL = "{table} ({keys}): row {row}, column {column} → {value}"
+    GIVEN = "{question} {answer} (as given)"
+    WORKED_OUT = "{question} {answer} (worked out from the scenario)"
+    SHIFTED = "{start} shifted {by} → {end}"
+    SAID_TO = "(to {side}) {text}"
+
+    # Changes
+    MADE = "{unit} is a new {kind}"
+    REMOVED = "{unit} is removed"
+    BACK_IN_PLAY = "{unit} is back in play"
+    LEFT_MAP = "{unit} leaves the map"
+    LEFT_HEX = "{unit} leaves {hex}"
+    SET = "{cell}: {new}"
+    CHANGED = "{cell}: {old} → {new}"
+    GAINED = "{cell}: + {gained}, now {count} in all"
+    LOST = "{cell}: - {lost}, now {count} in all"
+    GAINED_AND_LOST = "{cell}: + {gained} - {lost}, now {count} in all"
+    REORDERED = "{cell}: reordered, now {count} in all"
+    RESTORED = "{cell}: back to what it was"
+    CORRECTED = "The position is corrected by hand."
+
+    # Refusals
+    REFUSED = "refused: {reason}"
+    NOTHING_TO_CHOOSE = "no {parameter} to choose"
+    CANNOT_BE_CHOSEN = "{value} cannot be chosen as {parameter}"
+    NO_ACTION = "no action"
+
+    # Undo
+    WOULD_TAKE_BACK = "That would take back {what}."
+    TAKEN_BACK = "A move is taken back."
+    TAKEN_BACK_AGREED = "A move is taken back by agreement."
+    ALREADY_SEEN = "Already seen: {news}."
+    AND_MORE = "and {count} more"
+    QUOTED = "“{text}”"
+    SAME_AGAIN = "The same roll or draw would come out the same again."
+    A_ROLL = "a roll"
+    A_DRAW = "a draw"
+    A_REVEAL = "something that was revealed"
+    OTHER_SIDES_DECISION = "the other side's decision"
+
+    # Endings
+    GAME_OVER = "The game is over."
+    GAME_WON = "The game is over: {side} wins."
+    GAME_DRAWN = "The game is over: it is a draw."
+    GAME_RESULT = "The game is over, with the result {result}."
