@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from rulesdsl.book.schema import About, Slot
-from rulesdsl.book.types import Plain
+from rulesdsl.book.types import EnumType, Plain
 from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.engine.worlds import NOWHERE
@@ -45,4 +45,18 @@ def test_a_total_is_accepted_exactly_when_some_throw_makes_it(faces, count):
     ],
 )
 def test_a_slot_is_asked_for_in_plain_words(home, name, type_, title, owner, question):
-    assert in_english(question_about(Slot(home, name, type_, about=About(title=title)), owner)) == question
+    assert (
+        in_english(
+            question_about(
+                Slot(
+                    home,
+                    name,
+                    type_,
+                    per=EnumType("Side", ("red",)) if owner == "red" else None,
+                    about=About(title=title),
+                ),
+                owner,
+            )
+        )
+        == question
+    )
