@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import json
 import os
 import threading
@@ -19,6 +20,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
+from rulesdsl.base.pool import Cancelled, Pool
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.web import catalog, errata, logs, situations, studies, walks
@@ -28,7 +30,6 @@ from rulesdsl.web.games import Move
 from rulesdsl.web.guard import Guard
 from rulesdsl.web.saved import NewGame, Revisit, Saved
 from rulesdsl.web.shelf import Shelf, is_current
-from rulesdsl.web.workers import Cancelled, Workers
 
 Asked = TypeVar("Asked")
 
@@ -47,7 +48,7 @@ class Held:
 class _Watch:
     """Mutable. It remembers what each rulebook was last read from."""
 
-    def __init__(self, shelf: Shelf, workers: Workers) -> None:
+    def __init__(self, shelf: Shelf, workers: Pool[Desk]) -> None:
         self._desk, self._workers = Desk(shelf), workers
         self._latest: dict[str, tuple[str, Manifest, Files]] = {}
 
@@ -113,7 +114,8 @@ def _page_files() -> dict[str, tuple[bytes, str]]:
 
 def application(shelf: Shelf, folder: str, token: str | None = None, names: Collection[str] = ()) -> ASGIApp:
     """Games are saved in `folder`."""
-    workers, saved, files = Workers(shelf), Saved(shelf, folder), _page_files()
+    workers = Pool(functools.partial(Desk, shelf), most=8, most_idle=2)
+    saved, files = Saved(shelf, folder), _page_files()
     watch = _Watch(shelf, workers)
 
     def job(name: str, shape: type[Asked], function: Callable[[Desk, Asked], Json]) -> Route:

@@ -1,22 +1,17 @@
 """Walks and odds, as the server works them out."""
 
 import json
-import os
-import threading
-import time
 
 import attrs
 import cattrs
 import pytest
 
-from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.web.catalog import contents_of
 from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import stock
 from rulesdsl.web.situations import Opening, form
 from rulesdsl.web.studies import Study, study
 from rulesdsl.web.walks import Answer, Asked, Walk, chances, walk
-from rulesdsl.web.workers import Cancelled, Workers
 
 CHECK = Walk(book="fire_results.rules", flow="tq_check")
 
@@ -112,35 +107,3 @@ def test_odds_are_exact_or_estimated(desk):
     )
     assert won["exact"] == "244/495"
     assert guess["p"] == pytest.approx(244 / 495, abs=0.08)
-
-
-def spin(desk: Desk, stubborn: bool):
-    desk.marked = True
-    while stubborn:
-        try:
-            time.sleep(0.01)
-        except Cancelled:
-            continue
-    while True:
-        pass
-
-
-def is_marked(desk, _):
-    return hasattr(desk, "marked")
-
-
-def die(desk, _):
-    os._exit(1)
-
-
-@pytest.mark.parametrize("stubborn", [False, True])
-def test_a_cancelled_worker_is_kept_unless_it_will_not_stop(folder, stubborn):
-    workers, unwanted = Workers(stock([])), threading.Event()
-    assert workers.run(is_marked, None, threading.Event()) is False
-    threading.Timer(0.5, unwanted.set).start()
-    with pytest.raises(Cancelled):
-        workers.run(spin, stubborn, unwanted)
-    assert workers.run(is_marked, None, threading.Event()) is not stubborn
-    with pytest.raises(RulesError, match="has died"):
-        workers.run(die, None, threading.Event())
-    workers.close()

@@ -15,10 +15,11 @@ import time
 import psutil
 import pytest
 
-from rulesdsl.analysis.balance import cluster, jobs, ledgers, parcels, schedule
+from rulesdsl.analysis.balance import cluster, ledgers, parcels, schedule
 from rulesdsl.analysis.balance.ledgers import Ledger
 from rulesdsl.analysis.balance.players import Bots
 from rulesdsl.analysis.balance.trials import Trial, play_batch
+from rulesdsl.base import pool
 from rulesdsl.base.limits import Limits
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.policy import Choices
@@ -52,7 +53,7 @@ def crew(request):
 
 
 def job_processes(parent=None):
-    return [each for each in psutil.Process(parent).children() if "rulesdsl.analysis.balance.worker" in each.cmdline()]
+    return [each for each in psutil.Process(parent).children() if pool.WORKER_PROGRAM in each.cmdline()]
 
 
 def test_any_crew_gives_the_same_bytes(cli, crew, tmp_path, monkeypatch):
@@ -95,16 +96,15 @@ def test_a_study_survives_the_death_of_a_worker(cli, crew, request, monkeypatch)
 
 
 def test_work_that_kills_every_process_is_reported_with_what_was_counted(cli, monkeypatch):
-    add, start = Ledger.add, jobs.Jobs._start
+    add, start = Ledger.add, pool._Worker.__init__
 
-    def stillborn(crew):
-        process = start(crew)
-        process.kill()
-        return process
+    def stillborn(worker, setup):
+        start(worker, setup)
+        worker.kill()
 
     def add_and_kill(ledger, alike):
         if not ledger.runs:
-            monkeypatch.setattr(jobs.Jobs, "_start", stillborn)
+            monkeypatch.setattr(pool._Worker, "__init__", stillborn)
             for each in job_processes():
                 each.kill()
         add(ledger, alike)
