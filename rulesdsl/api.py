@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar, cast
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.dice import fresh_seed
@@ -109,7 +109,7 @@ class Run:
             else:
                 value = read_answer(pause, as_words(answer), world)
         except WordError as error:
-            raise RulesError(Diagnostic(error.message, fix=error.fix)) from None
+            raise Code.BAD_VALUE.error(error.message, fix=error.fix) from None
         self._session.answer(value)
         self._raise_any_error()
 

@@ -10,7 +10,7 @@ from rulesdsl.analysis.odds.budget import TooBig
 from rulesdsl.analysis.odds.explore import Explorer, endings
 from rulesdsl.analysis.odds.graph import Fate
 from rulesdsl.analysis.odds.walker import Rules
-from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.base.words import listing
 from rulesdsl.book.code import Claim
 from rulesdsl.book.types import Plain
@@ -43,7 +43,7 @@ class Examiner:
         """Raises RulesError if the example cannot go on."""
         if isinstance(ending := drive(machine, lambda pause: self._answer(pause, machine)), pauses.Refusal):
             fix = "if it should be, write `expect … to be refused`"
-            raise machine.error(Fault(f"the run was refused: {ending.reason}", fix))
+            raise machine.error(Fault(f"the run was refused: {ending.reason}", fix, Code.REFUSED))
         for forecast in (each for waiting in self._forecasts.values() for each in waiting):
             note = "A decision with only one option is put to nobody."
             self._fail(forecast, "no such decision came", note, fix="put this line before the `answers` for it")
@@ -108,7 +108,7 @@ class Examiner:
             ends = endings(Explorer(rules).graph(machine.frame, world, True), rules)
         except TooBig as error:
             fix = "expect the chance of a smaller part of the procedure"
-            raise Fault(error.diagnostics[0].message, fix) from None
+            raise Fault(error.diagnostics[0].message, fix, Code.LIMIT) from None
         self._answered += len(waiting)
         waiting.clear()
         if unused := [word for word in preferences.words if word not in preferences.used]:
@@ -122,7 +122,9 @@ class Examiner:
 
     def _fail(self, pause: pauses.FromExample, message: str, *notes: str, fix: str = "") -> None:
         message = message or "this is expected, but is not so"
-        self.failures.append(Diagnostic(message, pause.site.span, notes=notes, fix=fix, within=self._within))
+        self.failures.append(
+            Diagnostic(message, pause.site.span, notes=notes, fix=fix, within=self._within, code=Code.EXAMPLE)
+        )
 
 
 @attrs.frozen

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import attrs
 
 from rulesdsl.analysis.assertions import Examiner
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.model import Example
 from rulesdsl.book.schema import LOOKS
@@ -112,7 +112,8 @@ def run_example(program: Program, example: Example, entry: int, setup: Setup, li
     failures = examiner.failures
     if not examiner.expects_something:
         fix = "end it with a line such as `expect unit.steps == 1`"
-        failures.append(Diagnostic("the example has no `expect`, so it shows nothing", example.about.span, fix=fix))
+        message = "the example has no `expect`, so it shows nothing"
+        failures.append(Diagnostic(message, example.about.span, fix=fix, code=Code.EXAMPLE))
     if leftover := examiner.script.leftover():
-        failures.append(Diagnostic(leftover.message, example.about.span, fix=leftover.fix))
+        failures.append(Diagnostic(leftover.message, example.about.span, fix=leftover.fix, code=Code.EXAMPLE))
     return Outcome(example, tuple(failures), frozenset(world.reached))

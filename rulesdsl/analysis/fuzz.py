@@ -14,7 +14,7 @@ import attrs
 
 from rulesdsl.analysis.overtime import GivenUp, Overtime
 from rulesdsl.analysis.temperaments import Temperament
-from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
@@ -126,7 +126,7 @@ def _play(
 
     def check_invariants(stop: Pause | Ending) -> None:
         if isinstance(stop, Decision | Selection | Entry | Ended) and (broken := broken_invariant(program, world)):
-            raise _BrokenInvariant(broken.diagnostics[0])
+            raise broken
 
     def answer(pause: Pause) -> Value | Absent:
         check_invariants(pause)
@@ -150,14 +150,10 @@ def _play(
     return None
 
 
-class _BrokenInvariant(RunError):
-    pass
-
-
 def _trouble(error: RunError) -> Trouble:
-    if isinstance(error, _BrokenInvariant):
+    if error.diagnostics[0].code is Code.INVARIANT:
         return Trouble.INVARIANT
-    if error.dead_end:
+    if error.diagnostics[0].code is Code.DEAD_END:
         return Trouble.DEAD_END
     return Trouble.ENDLESS if isinstance(error, GivenUp) or error.limit == "work" else Trouble.ERROR
 

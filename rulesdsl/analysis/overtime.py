@@ -7,6 +7,8 @@ since the place where it happened to be stopped is as likely as not an innocent 
 
 from collections.abc import Sequence
 
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import Remedy
 from rulesdsl.engine import errors
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
@@ -64,5 +66,6 @@ class Overtime:
         more = self._limit * self._periods * _MOST_PERIODS
         return Fault(
             f"the game had not ended after {self._moves - 1:,} rolls and decisions; it may be endless, or only long",
-            f"look for a loop here that never ends; if the game is only long, use `--limit pauses={more}`",
+            Remedy.ALLOW_LONGER_GAME.given(more=more),
+            Code.LIMIT,
         )

@@ -10,7 +10,7 @@ from rulesdsl.analysis.odds.budget import Budget
 from rulesdsl.analysis.odds.outcomes import of_choice
 from rulesdsl.analysis.odds.query import Odds, Underway, odds
 from rulesdsl.analysis.odds.walker import NeedsFact
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Roll, Selection
 from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.worlds import RunWorld
@@ -77,14 +77,14 @@ def _cases(session: Session) -> dict[tuple[str, ...], tuple[Any, Roll | Draw | N
         return {(): (None, pause)}
     if isinstance(pause, AtStep | Fact):
         return {(): (session.machine.value, None)}
-    raise RulesError(Diagnostic("there are no odds until this is answered"))
+    raise Code.UNANSWERED.error("there are no odds until this is answered")
 
 
 def _read(fact: Fact, text: str, world: RunWorld) -> Value:
     try:
         return read_answer(fact, text, world)
     except WordError as error:
-        raise RulesError(Diagnostic(f"for `{fact.word}`, {error.message}", fix=error.fix)) from None
+        raise Code.BAD_VALUE.error(f"for `{fact.word}`, {error.message}", fix=error.fix) from None
 
 
 def _assumed(need: NeedsFact, world: RunWorld) -> Value:

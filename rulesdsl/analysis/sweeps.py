@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.formats.words import split
 
 MOST_ROWS = 10_000
@@ -61,4 +61,4 @@ def _values(word: str, part: str) -> list[str]:
 
 
 def _too_many() -> RulesError:
-    return RulesError(Diagnostic(f"a sweep can have at most {MOST_ROWS:,} rows", fix="sweep fewer values at a time"))
+    return Code.LIMIT.error(f"a sweep can have at most {MOST_ROWS:,} rows", fix="sweep fewer values at a time")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
+from rulesdsl.base.fixes import Fix, Suggestion
 from rulesdsl.base.report import render
 from rulesdsl.base.source import Span
 
@@ -13,6 +14,46 @@ from rulesdsl.base.source import Span
 class Severity(enum.StrEnum):
     ERROR = "error"
     WARNING = "warning"
+
+
+class Code(enum.StrEnum):
+    """The kind of a fault, for programs to go by. The manual says what each means, and none is ever renamed."""
+
+    SYNTAX = "syntax"
+    UNKNOWN_NAME = "unknown-name"
+    AMBIGUOUS = "ambiguous"
+    DUPLICATE = "duplicate"
+    TYPE_MISMATCH = "type-mismatch"
+    MAYBE_NONE = "maybe-none"
+    ARGUMENTS = "arguments"
+    MISPLACED = "misplaced"
+    MISSING_RETURN = "missing-return"
+    INCOMPLETE_MATCH = "incomplete-match"
+    DECLARATION = "declaration"
+    CYCLE = "cycle"
+    TABLE = "table"
+    LAYER = "layer"
+    UNREACHABLE = "unreachable"
+    UNUSED = "unused"
+    SECRET_LEAK = "secret-leak"
+    RUN_TIME = "run-time"
+    UNANSWERED = "unanswered"
+    NEEDS_MAP = "needs-map"
+    DEAD_END = "dead-end"
+    REFUSED = "refused"
+    INVARIANT = "invariant"
+    EXAMPLE = "example"
+    LIMIT = "limit"
+    BAD_FILE = "bad-file"
+    BAD_VALUE = "bad-value"
+    USAGE = "usage"
+    SYSTEM = "system"
+    INTERNAL = "internal"
+
+    def error(
+        self, message: str, span: Span | None = None, *, fix: Fix = "", notes: tuple[str, ...] = ()
+    ) -> "RulesError":
+        return RulesError(Diagnostic(message, span, notes=notes, fix=fix, code=self))
 
 
 @attrs.frozen
@@ -32,9 +73,19 @@ class Diagnostic:
     label: str = attrs.field(default="", kw_only=True)  # stands under the underlined source
     others: tuple[Label, ...] = attrs.field(default=(), kw_only=True)
     notes: tuple[str, ...] = attrs.field(default=(), kw_only=True)
-    fix: str = attrs.field(default="", kw_only=True)
+    advice: Fix = attrs.field(default="", kw_only=True, alias="fix")
     within: str = attrs.field(default="", kw_only=True)  # the rule around the place: `"Fire table" @2.1`
     severity: Severity = attrs.field(default=Severity.ERROR, kw_only=True)
+    code: Code = attrs.field(default=Code.USAGE, kw_only=True)
+
+    @property
+    def fix(self) -> str:
+        return str(self.advice)
+
+    @property
+    def suggestion(self) -> str | None:
+        """The word that was probably meant."""
+        return self.advice.word if isinstance(self.advice, Suggestion) else None
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -44,6 +95,8 @@ class Diagnostic:
             "column": self.span.column if self.span else None,
             "notes": list(self.notes),
             "fix": self.fix or None,
+            "code": self.code.value,
+            "suggestion": self.suggestion,
         }
 
 
@@ -67,4 +120,4 @@ def own_failure(error: Exception) -> Diagnostic:
     if os.environ.get("RULESDSL_DEBUG"):
         raise error
     fix = "please report it, with this command and its files; RULESDSL_DEBUG=1 shows where it happened"
-    return Diagnostic(f"rulesdsl itself failed ({type(error).__name__}: {error})", fix=fix)
+    return Diagnostic(f"rulesdsl itself failed ({type(error).__name__}: {error})", fix=fix, code=Code.INTERNAL)

@@ -8,7 +8,8 @@ import contextlib
 import contextvars
 from collections.abc import Callable, Iterable, Iterator
 
-from rulesdsl.base.diagnostics import Diagnostic, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, Severity
+from rulesdsl.base.fixes import Fix
 
 Listener = Callable[[Diagnostic], None]
 
@@ -21,8 +22,8 @@ def post(warnings: Iterable[Diagnostic]) -> None:
             listener(warning)
 
 
-def warn(message: str, fix: str = "") -> None:
-    post([Diagnostic(message, fix=fix, severity=Severity.WARNING)])
+def warn(message: str, fix: Fix = "", code: Code = Code.BAD_FILE) -> None:
+    post([Diagnostic(message, fix=fix, severity=Severity.WARNING, code=code)])
 
 
 @contextlib.contextmanager

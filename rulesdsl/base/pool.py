@@ -21,7 +21,7 @@ from collections.abc import Callable
 from typing import IO, Any, Generic, NoReturn, TypeVar
 
 from rulesdsl.base.collector import collect_seldom
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, own_failure
 
 State = TypeVar("State")
 Asked = TypeVar("Asked")
@@ -41,7 +41,7 @@ class Cancelled(BaseException):
 class WorkerDied(RulesError):
     def __init__(self) -> None:
         message = "the process that was working this out has died; it may have run out of memory"
-        super().__init__(Diagnostic(message, fix="try again, or ask for less"))
+        super().__init__(Diagnostic(message, fix="try again, or ask for less", code=Code.SYSTEM))
 
 
 class Pool(Generic[State]):

@@ -13,12 +13,6 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
     return by_key[matches[0]] if matches else None
 
 
-def did_you_mean(word: str, candidates: Iterable[str]) -> str:
-    """A fix for a diagnostic, or nothing if no candidate is close."""
-    match = closest(word, candidates)
-    return f"did you mean `{match}`?" if match else ""
-
-
 def listing(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:
     """`a, b and c`, cut short after `most` items."""
     words = list(items)

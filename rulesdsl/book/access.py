@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import Fix
 from rulesdsl.book import code
 from rulesdsl.book.catalog import Catalog, EnumEntry, SlotEntry
 from rulesdsl.book.code import Native
@@ -90,7 +92,8 @@ def terrain_type(scope: Scope, node: tree.Node) -> Type:
         return entry.type
     if not scope.faults.excused:
         fix = "declare one: `terrain Terrain:`, with a row for each terrain."
-        scope.faults.error("this rulebook has no terrain chart", node.span, "this reads the terrain", fix=fix)
+        message = "this rulebook has no terrain chart"
+        scope.faults.error(Code.UNKNOWN_NAME, message, node.span, "this reads the terrain", fix=fix)
     return UNKNOWN
 
 
@@ -160,7 +163,7 @@ def _spelt(expr: code.Expr) -> str:
     return quoted(expr.span).strip("`")
 
 
-def _missing(scope: Scope, owner: code.Expr, node: tree.Attribute, known: Iterable[str], fix: str = "") -> code.Expr:
+def _missing(scope: Scope, owner: code.Expr, node: tree.Attribute, known: Iterable[str], fix: Fix = "") -> code.Expr:
     names = list(known)
     fix = fix or (f"it has {some_of(names)}." if names else "it has no fields at all.")
     scope.faults.unknown(f"`{owner.type}` has no field `{node.name.text}`", node.name, names, fix=fix)

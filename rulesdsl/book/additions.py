@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.layertext import LayerText
 from rulesdsl.book.memo import Memo
@@ -46,7 +46,8 @@ def give_way(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> Sequenc
         own = declared[owner.name].get(word.text)
         if own is None:
             fix = faults.suggestion(word.text, declared[owner.name]) or "take it off the list."
-            faults.warn(f"`{owner.name}` declares no `{word.text}`", word.span, "listed as added", fix=fix)
+            message = f"`{owner.name}` declares no `{word.text}`"
+            faults.warn(Code.UNKNOWN_NAME, message, word.span, "listed as added", fix=fix)
             continue
         rivals = {
             layer: theirs
@@ -110,6 +111,7 @@ def _ancestry(layers: Sequence[LayerText]) -> dict[str, set[str]]:
 
 def _warn(faults: Faults, theirs: tree.Name, own: tree.Name, owner: str, spelling: str) -> None:
     faults.warn(
+        Code.LAYER,
         f"`{owner}` has gained a `{own.text}` of its own",
         theirs.span,
         "this one works as it always has",

@@ -2,6 +2,7 @@
 
 import attrs
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.book import code, narrowing
 from rulesdsl.book.access import attribute_as_declared, per_state
 from rulesdsl.book.code import Native, Operator
@@ -29,7 +30,7 @@ def check_let(scope: Scope, node: tree.Let, *, layer: str = "", shared: bool = F
             example = "maybe Int" if type_ is Plain.NONE else "list of Int"
             fix = f"say what it will hold, as in `let {node.name.text}: {example} = …`."
             message = f"the type of `{node.name.text}` cannot be told from {quoted(value.span)}"
-            scope.faults.error(message, node.name.span, "a type is needed", fix=fix)
+            scope.faults.error(Code.TYPE_MISMATCH, message, node.name.span, "a type is needed", fix=fix)
             type_ = UNKNOWN
     local = scope.declare(node.name, type_, layer=layer, shared=shared)
     scope.facts = narrowing.forget_local(scope.facts, local)
@@ -196,4 +197,4 @@ def _report_fixed(scope: Scope, target: code.Expr) -> None:
             label, fix = "the map is fixed", "declare a `marker` on `Hex` or `Hexside`."
         case code.AttributeOf():
             label, fix = "a chart is fixed", "keep what changes in a field or a `state`."
-    scope.faults.error(f"{quoted(target.span)} cannot be assigned", target.span, label, fix=fix)
+    scope.faults.error(Code.MISPLACED, f"{quoted(target.span)} cannot be assigned", target.span, label, fix=fix)

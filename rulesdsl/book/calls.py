@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.words import counted, listing
 from rulesdsl.book import code
 from rulesdsl.book.catalog import Callee
@@ -28,15 +28,17 @@ def match_arguments(
         if argument.name and index is None:
             message = f"`{name.text}` has no parameter `{argument.name.text}`"
             fix = scope.faults.suggestion(argument.name.text, indexes) or f"it is called as {shape}."
-            scope.faults.error(message, argument.name.span, "not found", fix=fix)
+            scope.faults.error(Code.UNKNOWN_NAME, message, argument.name.span, "not found", fix=fix)
         elif index is None or index >= len(parameters):
             message = f"`{name.text}` takes {counted(len(parameters), 'argument')}, but is given {len(arguments)}"
-            scope.faults.error(message, argument.span, "one too many", fix=f"it is called as {shape}.")
+            scope.faults.error(Code.ARGUMENTS, message, argument.span, "one too many", fix=f"it is called as {shape}.")
             break
         elif index in matched:
             others = [Label(matched[index].span, "first here")]
             message = f"`{parameters[index].name}` is given twice"
-            scope.faults.error(message, argument.span, "given again", others=others, fix="remove one of them.")
+            scope.faults.error(
+                Code.ARGUMENTS, message, argument.span, "given again", others=others, fix="remove one of them."
+            )
         else:
             matched[index] = argument
     missing = [f"`{each.name}`" for index, each in enumerate(parameters) if index not in matched and not each.optional]
@@ -44,7 +46,7 @@ def match_arguments(
         return [(index, argument.value) for index, argument in matched.items()]
     if len(matched) == len(arguments):
         message = f"`{name.text}` needs a value for {listing(missing)}"
-        scope.faults.error(message, name.span, "too few arguments", fix=f"it is called as {shape}.")
+        scope.faults.error(Code.ARGUMENTS, message, name.span, "too few arguments", fix=f"it is called as {shape}.")
     scope.skim([argument.value for argument in arguments])
     return None
 
@@ -101,7 +103,8 @@ def call_routine(scope: Scope, callee: Callee, name: tree.Name, node: tree.Call)
     if callee.signature.form is Form.MENU:
         menu = f"{name.text}(…)"
         fix = f'let a player pick with `choose side "…" from {menu}`, or name one: `{menu}.action(…)`.'
-        scope.faults.error(f"`{menu}` is a whole menu, not one action", node.span, "not a value", fix=fix)
+        message = f"`{menu}` is a whole menu, not one action"
+        scope.faults.error(Code.TYPE_MISMATCH, message, node.span, "not a value", fix=fix)
         return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))
     parameters = callee.signature.parameters
     handed: list[code.Argument] = []
@@ -144,8 +147,10 @@ def call_action(scope: Scope, callee: tree.Attribute, node: tree.Call) -> code.E
         scope.faults.unknown(f"`{menu.menu}` has no action `{name.text}`", name, actions, fix=fix)
     elif isinstance(callee.owner, tree.Name) and callee.owner.text in catalog.actions:
         fix = f"give the menu's arguments too: `{callee.owner.text}(…).{name.text}(…)`."
-        scope.faults.error("an action belongs to a call of its menu", callee.owner.span, "no arguments", fix=fix)
+        message = "an action belongs to a call of its menu"
+        scope.faults.error(Code.MISPLACED, message, callee.owner.span, "no arguments", fix=fix)
     elif scope.infer(callee.owner).type is not UNKNOWN:
         fix = f"write `{name.text}({callee.owner.span.text[:40]}, …)`; a field is read without brackets."
-        scope.faults.error("only a menu's action is called after a dot", name.span, "not an action", fix=fix)
+        message = "only a menu's action is called after a dot"
+        scope.faults.error(Code.MISPLACED, message, name.span, "not an action", fix=fix)
     return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))

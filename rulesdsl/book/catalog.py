@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import attrs
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Span
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.layers import PLAIN_DIE, Change, Stack, Symbol, Version, Written
@@ -190,7 +191,7 @@ class Catalog(Kinship):
         if wrappers(type_) <= MOST_WRAPPERS:
             return type_
         fix = "hold the inner lists in records."
-        self.faults.error(f"lists are nested more than {MOST_WRAPPERS} deep", span, "too deep", fix=fix)
+        self.faults.error(Code.LIMIT, f"lists are nested more than {MOST_WRAPPERS} deep", span, "too deep", fix=fix)
         return UNKNOWN
 
     def named_type(self, name: tree.Name, layer: str) -> Type:
@@ -199,7 +200,13 @@ class Catalog(Kinship):
         if symbol := self.stack.find(name.text, layer):
             self.refer(name.span, symbol)
             message = f"`{name.text}` is {noun_for(symbol.node)}, not a type"
-            self.faults.error(message, name.span, "a type is needed here", fix="name a type, such as `Int` or an enum.")
+            self.faults.error(
+                Code.TYPE_MISMATCH,
+                message,
+                name.span,
+                "a type is needed here",
+                fix="name a type, such as `Int` or an enum.",
+            )
         else:
             known = itertools.chain(self.stack.named(layer, *TYPE_SORTS), _PLAIN, ("Side", "Direction"))
             fix = "declare it with `enum`, `unit`, `record` or `die`."
@@ -242,7 +249,7 @@ class Catalog(Kinship):
         if name.text == "d66":
             note = "It could mean 1..66, or two dice read as tens and units."
             fix = "declare it: `die d66: 11..16, 21..26, 31..36, 41..46, 51..56, 61..66`."
-            self.faults.error("`d66` is not declared", name.span, "which faces?", note=note, fix=fix)
+            self.faults.error(Code.UNKNOWN_NAME, "`d66` is not declared", name.span, "which faces?", note=note, fix=fix)
         elif name.text not in self.dice and self._has_room(size := int(spelt[1][:12]), size, name.span):
             self.dice[name.text] = Die(name.text, tuple(range(1, size + 1)))
         return self.faces_of(name.text)
@@ -253,7 +260,7 @@ class Catalog(Kinship):
             return True
         whose, most = ("a die", MOST_FACES) if in_die > MOST_FACES else ("a rulebook's dice", _MOST_FACES_IN_ALL)
         fix = "roll several smaller dice and combine them."
-        self.faults.error(f"{whose} may have at most {most:,} faces", span, "too many faces", fix=fix)
+        self.faults.error(Code.LIMIT, f"{whose} may have at most {most:,} faces", span, "too many faces", fix=fix)
         return False
 
     def read_faces(self, node: tree.Die, layer: str) -> tuple[int, ...] | None:
@@ -273,9 +280,8 @@ class Catalog(Kinship):
         if first is None or last is None:
             return None
         if first > last:
-            self.faults.error(
-                f"the range {first}..{last} is empty", span, "high to low", fix=f"write `{last}..{first}`."
-            )
+            message = f"the range {first}..{last} is empty"
+            self.faults.error(Code.DECLARATION, message, span, "high to low", fix=f"write `{last}..{first}`.")
             return None
         return first, last
 
@@ -289,7 +295,8 @@ class Catalog(Kinship):
             self.faults.unknown(f"there is no const `{name.text}`", name, known, fix="write a number, or declare it.")
         elif value is None:
             fix = "write a whole number, or a const worked out from whole numbers with `+ - * // %`."
-            self.faults.error("this must be a whole number that is known in advance", node.span, "not one", fix=fix)
+            message = "this must be a whole number that is known in advance"
+            self.faults.error(Code.TYPE_MISMATCH, message, node.span, "not one", fix=fix)
         return value
 
     def whole(self, node: tree.Expr, layer: str) -> int | None:

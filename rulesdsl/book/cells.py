@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.numbers import Number, comma_fix, parse_number
 from rulesdsl.base.source import Span
 from rulesdsl.base.typography import FRACTIONS, narrow, plain
@@ -50,6 +50,7 @@ def even_rows(rows: Sequence[tree.Row], faults: Faults) -> list[tree.Row]:
         if len(row.cells) != len(header.cells):
             short = len(row.cells) < len(header.cells)
             faults.error(
+                Code.TABLE,
                 f"this row has {counted(len(row.cells), 'cell')}, but the header has {len(header.cells)}",
                 row.span,
                 "too few cells" if short else "too many cells",
@@ -71,7 +72,7 @@ def can_be_key(type_: Type) -> bool:
 
 def report_column_type(type_: Type, span: Span, faults: Faults) -> None:
     fix = "use numbers, Bool, Text, dice or an enum; or write a `define` instead."
-    faults.error(f"a table cell cannot hold `{type_}`", span, "not a type that a cell can spell", fix=fix)
+    faults.error(Code.TABLE, f"a table cell cannot hold `{type_}`", span, "not a type that a cell can spell", fix=fix)
 
 
 @attrs.frozen
@@ -177,7 +178,7 @@ class CellReader:
         return Band(number, number)
 
     def _bad(self, message: str, cell: tree.Cell, label: str, fix: str) -> BadCell:
-        self.catalog.faults.error(message, cell.span, label, fix=fix)
+        self.catalog.faults.error(Code.TABLE, message, cell.span, label, fix=fix)
         return BadCell()
 
 

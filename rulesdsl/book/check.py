@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.fixes import Remedy
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code, enums, slots
 from rulesdsl.book.additions import give_way
@@ -59,7 +60,7 @@ class Checked:
         self.catalog.stack.faults, self.catalog.references = Faults(), {}
         scope = Checker(self.catalog, self._writes, self._top)
         scope.purity = "" if effects else "this expression"
-        set_cast(scope, cast, "start from that, as with `--scenario {}`")
+        set_cast(scope, cast, lambda name: Remedy.START_FROM_SCENARIO.given(scenario=name))
         scope.next_number = max((local.number + 1 for local in locals), default=0)
         for local in locals:
             scope.bind(local)

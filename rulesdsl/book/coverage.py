@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.words import listing
 from rulesdsl.book.axes import Axis, Run
 from rulesdsl.book.catalog import Callee, Catalog
@@ -56,7 +56,7 @@ def check_coverage(catalog: Catalog, callee: Callee, placed: Sequence[Placed], *
     if complete and not placed:
         message = f"table `{callee.symbol.name}` has no rows"
         fix = "add rows under the header, or declare it as a `chart`."
-        catalog.faults.error(message, place_of(callee.version.node), "only a header follows", fix=fix)
+        catalog.faults.error(Code.TABLE, message, place_of(callee.version.node), "only a header follows", fix=fix)
     if not placed:
         return
     survey = _Survey(catalog, callee, placed)
@@ -67,7 +67,9 @@ def check_coverage(catalog: Catalog, callee: Callee, placed: Sequence[Placed], *
             survey.report_gaps()
     except _TooTangled:
         message = f"the keys of `{callee.symbol.name}` cross each other too often to be checked"
-        catalog.faults.error(message, place_of(callee.version.node), "too tangled", fix="split it into smaller tables.")
+        catalog.faults.error(
+            Code.LIMIT, message, place_of(callee.version.node), "too tangled", fix="split it into smaller tables."
+        )
 
 
 class _Survey:
@@ -128,6 +130,7 @@ class _Survey:
         for parameter, headings in zip(self.parameters, self.headings, strict=True):
             for heading in [each for each in headings if not self.runs[each]][:_MOST_REPORTS]:
                 self.faults.error(
+                    Code.UNREACHABLE,
                     f"`{parameter.name}` can never be {heading.cell.text}",
                     heading.cell.span,
                     f"not in `{parameter.type}`",
@@ -178,6 +181,7 @@ class _Survey:
         named = range(len(where)) if one.noun == "cell" else differing
         keys = (f"{self.parameters[n].name} = {'*' if first.rests[n] else self.axes[n].spell(where[n])}" for n in named)
         self.faults.error(
+            Code.TABLE,
             f"{self.title} has two {one.noun}s for {listing(keys)}",
             other.cell.span,
             f"this {other.noun} covers it",
@@ -198,6 +202,7 @@ class _Survey:
         if not found:
             for where, _ in itertools.islice(self._pieces(self.placed, crowded=False), _MOST_REPORTS):
                 self.faults.error(
+                    Code.TABLE,
                     f"{self.title} has no result for {self._spell(where)}",
                     self._nearest(where).headings[max(0, len(where) - 2)].cell.span,
                     "incomplete",
@@ -238,7 +243,7 @@ class _Survey:
                 fix = f"add a {noun} with `amend table {self.callee.symbol.name}:`."
         note = f"`{parameter.name}` can be anything in `{parameter.type}`, so {keys} would have no result."
         message = f"{self.title} has no {noun} for {parameter.name} = {keys}"
-        self.faults.error(message, span, label, others=others, note=note, fix=fix)
+        self.faults.error(Code.TABLE, message, span, label, others=others, note=note, fix=fix)
 
     def _widened(self, axis: Axis, gap: Run, below: Heading | None, above: Heading | None) -> Iterator[str]:
         """Each neighbour of a gap, as it would be written to take the gap in."""

@@ -1,6 +1,6 @@
 """Expressions that roll, ask, or change the world."""
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.calls import menu_of
@@ -34,7 +34,8 @@ def infer_draw(scope: Scope, node: tree.Draw, hint: Type | None) -> code.Expr:
         return code.Draw(cup, span=node.span, type=item)
     if cup.type is not UNKNOWN:
         fix = "keep the list in a `let`, a field or a state, and draw from that."
-        scope.faults.error("`draw` takes its item out of a stored list", cup.span, "not stored anywhere", fix=fix)
+        message = "`draw` takes its item out of a stored list"
+        scope.faults.error(Code.MISPLACED, message, cup.span, "not stored anywhere", fix=fix)
     return faulty(node.span, cup)
 
 
@@ -43,7 +44,7 @@ def _answer_type(scope: Scope, node: tree.TypeExpr) -> Type:
     if not isinstance(innermost(type_), MenuType) and innermost(type_) is not Plain.PASSAGE:
         return type_
     fix = "to have an action picked, use `choose`."
-    scope.faults.error(f"a player cannot type in `{type_}`", node.span, "not an answer", fix=fix)
+    scope.faults.error(Code.TYPE_MISMATCH, f"a player cannot type in `{type_}`", node.span, "not an answer", fix=fix)
     return UNKNOWN
 
 
@@ -76,7 +77,8 @@ def infer_choose_some(scope: Scope, node: tree.ChooseSome, hint: Type | None) ->
     scope.effect("ask a player", node.span)
     if node.optional:
         fix = "remove `may`: `any of` and `0..2 of` already allow choosing nothing."
-        scope.faults.error("`may` goes only with a single choice", node.span, "this chooses several", fix=fix)
+        message = "`may` goes only with a single choice"
+        scope.faults.error(Code.MISPLACED, message, node.span, "this chooses several", fix=fix)
     side, prompt = side_of(scope, node.side, "who chooses"), scope.infer(node.prompt)
     ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Range) else (node.size, None)
     low, high = (scope.need(end, Plain.INT, "how many are chosen") if end else None for end in ends)
@@ -102,7 +104,9 @@ def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
     if not isinstance(kind, KindType):
         if kind is not UNKNOWN:
             message = f"`new` makes a unit or a record, and `{kind}` is neither"
-            scope.faults.error(message, node.kind.span, "cannot be made", fix="name a unit kind or a record.")
+            scope.faults.error(
+                Code.TYPE_MISMATCH, message, node.kind.span, "cannot be made", fix="name a unit kind or a record."
+            )
         return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))
     slots = catalog.slots_of(kind.name)
     seen = [name for name, entry in slots.items() if catalog.sees(scope.layer, entry.layer)]
@@ -117,16 +121,18 @@ def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
         scope.skim([argument.value])
         if name is None:
             fix = "write `field=value`."
-            scope.faults.error("`new` takes its fields by name", argument.span, "which field?", fix=fix)
+            scope.faults.error(Code.ARGUMENTS, "`new` takes its fields by name", argument.span, "which field?", fix=fix)
         elif name.text in fields:
             others = [Label(fields[name.text].span, "first here")]
-            scope.faults.error(f"`{name.text}` is given twice", name.span, "again", others=others, fix="remove one.")
+            message = f"`{name.text}` is given twice"
+            scope.faults.error(Code.ARGUMENTS, message, name.span, "again", others=others, fix="remove one.")
         elif scope.faults.excused.isdisjoint(catalog.lineages[kind.name]):
             fix = f"`new` can set {some_of(seen)}."
             scope.faults.unknown(f"`{kind}` has no field `{name.text}` to set", name, seen, fix=fix)
     lacking = [entry.slot for name, entry in slots.items() if name not in fields and not entry.slot.has_start]
     if lacking and len(fields) == len(node.arguments):
         scope.faults.error(
+            Code.ARGUMENTS,
             f"a new `{kind}` needs {listing(f'`{slot.name}`' for slot in lacking)}",
             node.span,
             "not given here",

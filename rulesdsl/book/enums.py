@@ -5,7 +5,7 @@ import re
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label, RulesError
+from rulesdsl.base.diagnostics import Code, Label, RulesError
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import listing
 from rulesdsl.book.additions import respelt
@@ -53,6 +53,7 @@ def _set_terrain(catalog: Catalog, entry: EnumEntry, symbol: Symbol) -> None:
         return
     first = catalog.terrain.symbol
     catalog.faults.error(
+        Code.DUPLICATE,
         "a rulebook may have only one terrain chart",
         place_of(symbol.node),
         "a second chart",
@@ -83,7 +84,8 @@ def _members(catalog: Catalog, symbol: Symbol) -> dict[str, Member]:
             known = members.get(name.text)
             if not _NAME.fullmatch(name.text):
                 fix = "write the member's name, without backticks."
-                catalog.faults.error("this row has no proper name", name.span, "a name is needed", fix=fix)
+                message = "this row has no proper name"
+                catalog.faults.error(Code.DECLARATION, message, name.span, "a name is needed", fix=fix)
             elif known is None:
                 members[name.text] = Member(origins[name.text], name.span)
             elif name.text in earlier and isinstance(part.node, tree.AmendRows):
@@ -92,7 +94,9 @@ def _members(catalog: Catalog, symbol: Symbol) -> dict[str, Member]:
                 catalog.faults.repeated(f"member `{name.text}`", name.span, known.span)
     if not members and not _names(symbol.node):
         message = f"`{symbol.name}` has no members"
-        catalog.faults.error(message, place_of(symbol.node), "only a header follows", fix="add a row for each member.")
+        catalog.faults.error(
+            Code.DECLARATION, message, place_of(symbol.node), "only a header follows", fix="add a row for each member."
+        )
     return members
 
 
@@ -129,7 +133,9 @@ class _Chart:
         if self.is_terrain and _ON not in self.columns and self.sound:
             fix = "add a column `on`, holding `hex`, `feature` or `hexside` for each row."
             message = "a terrain chart needs an `on` column"
-            self.catalog.faults.error(message, place_of(self.symbol.node), "where does each terrain lie?", fix=fix)
+            self.catalog.faults.error(
+                Code.DECLARATION, message, place_of(self.symbol.node), "where does each terrain lie?", fix=fix
+            )
         if self.sound:
             self._report_missing_cells()
         placements = self.values.get(_ON, {}) if self.is_terrain else {}
@@ -170,7 +176,8 @@ class _Chart:
             return CellReader(self.catalog, layer).value(cell, self.entry.attributes[column].node)
         if cell.text not in list(Placement):
             fix = "write `hex`, `feature` or `hexside`."
-            self.catalog.faults.error(f"terrain cannot lie on `{cell.text}`", cell.span, "not a place", fix=fix)
+            message = f"terrain cannot lie on `{cell.text}`"
+            self.catalog.faults.error(Code.DECLARATION, message, cell.span, "not a place", fix=fix)
             raise BadCell
         return cell.text
 
@@ -187,7 +194,8 @@ class _Chart:
         if known and type_ and UNKNOWN not in (type_, known.node) and type_ != known.node:
             others = [Label(self.columns[name], f"`{known.node}` here")]
             fix = "leave the type out; to change it, `override` the whole chart."
-            faults.error(f"column `{name}` already has another type", cell.span, f"`{type_}`", others=others, fix=fix)
+            message = f"column `{name}` already has another type"
+            faults.error(Code.TYPE_MISMATCH, message, cell.span, f"`{type_}`", others=others, fix=fix)
             return None
         if name in self.columns:
             return name
@@ -196,8 +204,8 @@ class _Chart:
             return name
         self.entry.attributes[name] = Written(type_ or UNKNOWN, self._origin(name, layer))
         if type_ is None:
-            fix = faults.suggestion(name, self.columns) or f"write it like `{name or 'cost'}: Int`."
-            faults.error(f"column `{name}` has no type", cell.span, "a new column needs one", fix=fix)
+            how = faults.suggestion(name, self.columns) or f"write it like `{name or 'cost'}: Int`."
+            faults.error(Code.DECLARATION, f"column `{name}` has no type", cell.span, "a new column needs one", fix=how)
             return None
         return name
 
@@ -230,11 +238,14 @@ class _Chart:
             older = [name for name in absent if not self.catalog.sees(self.entry.members[name].layer or layer, layer)]
             if older:
                 message = f"column `{column}` has no value for {some_of(older)}"
-                self.catalog.faults.error(message, self.columns[column], "added here", fix="give every member a row.")
+                self.catalog.faults.error(
+                    Code.TABLE, message, self.columns[column], "added here", fix="give every member a row."
+                )
             for name in set(absent) - set(older):
                 lacking.setdefault(name, []).append(f"`{column}`")
         for name, columns in lacking.items():
             span = self.entry.members[name].span
             assert span is not None
             fix = "write it as a row of a table that has every column."
-            self.catalog.faults.error(f"`{name}` has no value for {listing(columns)}", span, "added here", fix=fix)
+            message = f"`{name}` has no value for {listing(columns)}"
+            self.catalog.faults.error(Code.TABLE, message, span, "added here", fix=fix)

@@ -1,8 +1,10 @@
 """Examples and invariants: the rules about the rules."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import Fix
 from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.code import Block
@@ -49,10 +51,12 @@ def _retirements(catalog: Catalog) -> dict[Symbol, Retirement]:
         if not found:
             fix = catalog.faults.suggestion(node.example.text, (title.text for _, title in inherited))
             fix = fix or "write the title exactly as the base has it. An example of this rulebook can just be removed."
-            catalog.faults.warn("no base has an example with this title", node.example.span, "not found", fix=fix)
+            message = "no base has an example with this title"
+            catalog.faults.warn(Code.UNKNOWN_NAME, message, node.example.span, "not found", fix=fix)
         if not node.reason.text.strip():
             fix = "say which rule of this layer makes the example untrue."
-            catalog.faults.error("a retired example needs a reason", node.reason.span, "empty", fix=fix)
+            message = "a retired example needs a reason"
+            catalog.faults.error(Code.DECLARATION, message, node.reason.span, "empty", fix=fix)
     return retired
 
 
@@ -60,12 +64,12 @@ def _body(
     catalog: Catalog, writes: Writes, node: tree.Example, layer: str, cast: Mapping[str, str] | None
 ) -> Block | None:
     scope = Checker(catalog, writes, layer)
-    set_cast(scope, cast, "the example needs `using {}`")
+    set_cast(scope, cast, "if it is a unit of a scenario, the example needs `using {}`; otherwise declare it.".format)
     body = Body(scope, Role.EXAMPLE, Plain.NOTHING).statements(node.body)
     return None if scope.guessed else body
 
 
-def set_cast(scope: Scope, cast: Mapping[str, str] | None, how: str) -> None:
+def set_cast(scope: Scope, cast: Mapping[str, str] | None, how: Callable[[str], Fix]) -> None:
     """Where units go by their ids, an unknown name is likely to be one. `how` says how to name a scenario."""
     scope.cast = cast
     scenarios = [key.removeprefix("scenario ") for key in scope.catalog.stack.named(scope.layer, tree.Scenario)]
@@ -74,7 +78,7 @@ def set_cast(scope: Scope, cast: Mapping[str, str] | None, how: str) -> None:
         scope.if_unknown = f"the scenario has no unit of this id: use {ids}, or add it there."
     elif scenarios:
         name = "intro" if "intro" in scenarios else scenarios[0]
-        scope.if_unknown = f"if it is a unit of a scenario, {how.format(name)}; otherwise declare it."
+        scope.if_unknown = how(name)
 
 
 def _scenario_path(catalog: Catalog, name: tree.Name, layer: str) -> tree.Plain | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import simplest
 from rulesdsl.book import access, code, effects, names, natives, operators
 from rulesdsl.book.narrowing import meet
@@ -19,7 +20,8 @@ class Checker(Scope):
         if expr.type is not Plain.NOTHING:
             return expr
         fix = "add `as` and a type." if isinstance(expr, code.Manual) else "give the flowchart a result, with `-> …`."
-        self.faults.error(f"{quoted(node.span)} gives no value", node.span, "a value is needed here", fix=fix)
+        message = f"{quoted(node.span)} gives no value"
+        self.faults.error(Code.TYPE_MISMATCH, message, node.span, "a value is needed here", fix=fix)
         return faulty(node.span, expr)
 
     def perform(self, node: tree.Expr) -> code.Expr:
@@ -123,7 +125,9 @@ def _unary(scope: Scope, node: tree.Unary, hint: Type | None) -> code.Expr:
 
 def _lambda(scope: Scope, node: tree.Lambda, hint: Type | None) -> code.Expr:
     message = "only `path_cost` and `reachable` take a lambda"
-    scope.faults.error(message, node.span, "not a value", fix="write a comprehension: `[… for x in xs]`.")
+    scope.faults.error(
+        Code.MISPLACED, message, node.span, "not a value", fix="write a comprehension: `[… for x in xs]`."
+    )
     return faulty(node.span)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, Label, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, Label, Severity
+from rulesdsl.base.fixes import Fix, Suggestion
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import closest
 from rulesdsl.book.cursor import CURSOR, Sight
@@ -31,22 +32,32 @@ class Faults:
 
     def error(
         self,
+        code: Code,
         message: str,
         span: Span,
         label: str,
         *,
-        fix: str,
+        fix: Fix,
         note: str = "",
         others: Sequence[Label] = (),
         severity: Severity = Severity.ERROR,
     ) -> None:
         notes = (note,) if note else ()
-        self.add(Diagnostic(message, span, label=label, others=tuple(others), notes=notes, fix=fix, severity=severity))
+        fault = Diagnostic(message, span, label=label, others=tuple(others), notes=notes, fix=fix, code=code)
+        self.add(attrs.evolve(fault, severity=severity))
 
     def warn(
-        self, message: str, span: Span, label: str, *, fix: str, note: str = "", others: Sequence[Label] = ()
+        self,
+        code: Code,
+        message: str,
+        span: Span,
+        label: str,
+        *,
+        fix: Fix,
+        note: str = "",
+        others: Sequence[Label] = (),
     ) -> None:
-        self.error(message, span, label, fix=fix, note=note, others=others, severity=Severity.WARNING)
+        self.error(code, message, span, label, fix=fix, note=note, others=others, severity=Severity.WARNING)
 
     def add(self, diagnostic: Diagnostic) -> None:
         assert diagnostic.span is not None
@@ -57,13 +68,13 @@ class Faults:
         self._found.setdefault((diagnostic.message, diagnostic.span), placed)
 
     def unknown(
-        self, message: str, name: tree.Name, candidates: Iterable[str], *, fix: str, label: str = "not found"
+        self, message: str, name: tree.Name, candidates: Iterable[str], *, fix: Fix, label: str = "not found"
     ) -> None:
         """Report a name that means nothing here. `fix` is for when no candidate is spelt much like it."""
         if name.text not in self.excused:
-            self.error(message, name.span, label, fix=self.suggestion(name.text, candidates) or fix)
+            self.error(Code.UNKNOWN_NAME, message, name.span, label, fix=self.suggestion(name.text, candidates) or fix)
 
-    def suggestion(self, word: str, candidates: Iterable[str]) -> str:
+    def suggestion(self, word: str, candidates: Iterable[str]) -> Fix:
         self.heard += 1
         if word.endswith(CURSOR):
             self.sight.offered += candidates
@@ -76,11 +87,11 @@ class Faults:
         if match is None:
             return ""
         self.suggested.add(match)
-        return f"did you mean `{match}`?"
+        return Suggestion(match)
 
-    def repeated(self, what: str, again: Span, first: Span | None, fix: str = "rename or remove one of them.") -> None:
+    def repeated(self, what: str, again: Span, first: Span | None, fix: Fix = "rename or remove one of them.") -> None:
         others = [Label(first, "first here")] if first else []
-        self.error(f"{what} is declared twice", again, "declared again", others=others, fix=fix)
+        self.error(Code.DUPLICATE, f"{what} is declared twice", again, "declared again", others=others, fix=fix)
 
     @contextlib.contextmanager
     def inside(self, name: str, node: tree.Node) -> Iterator[None]:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.graphs import reached
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
@@ -37,6 +37,7 @@ def report_no_result(scope: Scope, result: Type, end: Span) -> None:
         return
     assert scope.callee and scope.callee.signature.about.span
     scope.faults.error(
+        Code.MISSING_RETURN,
         f"`{scope.host}` can end without returning `{result}`",
         scope.callee.signature.about.span,
         "some path returns nothing",
@@ -95,6 +96,7 @@ class Flow:
         for stage in () if self.astray else self.order:
             if stage not in seen and stage.parent in seen:
                 self.scope.faults.warn(
+                    Code.UNREACHABLE,
                     f"{word_for(stage.node)} `{stage.name}` is never reached",
                     stage.node.name.span,
                     "no way leads here",
@@ -201,6 +203,7 @@ class Flow:
         assert scope.callee is not None
         if target and isinstance(target.parent, Stage):
             scope.faults.error(
+                Code.MISPLACED,
                 f"`goto` cannot enter `{target.parent.name}` to reach `{name.text}`",
                 name.span,
                 "a nested phase",
@@ -211,7 +214,7 @@ class Flow:
             others = [Label(name.span, "this `goto` needs it")]
             fix = "override the step that holds the `goto`, or replace the body of this one with `pass`."
             message = f"a `goto` leads to `{name.text}`, which this removes"
-            scope.faults.error(message, named.dropped, "removed here", others=others, fix=fix)
+            scope.faults.error(Code.LAYER, message, named.dropped, "removed here", others=others, fix=fix)
         else:
             report_no_step(
                 scope.catalog.stack, scope.callee.symbol, name, [each.name for each in self.order], " to go to"

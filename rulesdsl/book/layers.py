@@ -13,7 +13,8 @@ from typing import Generic, TypeAlias, TypeVar
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
+from rulesdsl.base.fixes import Fix
 from rulesdsl.base.source import Span
 from rulesdsl.book.faults import Faults
 from rulesdsl.book.layertext import LayerText
@@ -164,6 +165,7 @@ class Stack:
 
     def conflict(self, what: str, first: Change, second: Change) -> None:
         self.faults.error(
+            Code.LAYER,
             f"layers `{first.layer}` and `{second.layer}` both change {what}",
             second.span,
             f"`{second.layer}` changes it here",
@@ -219,6 +221,7 @@ class Stack:
             self.symbols.setdefault(key, Symbol(key, [Version(key, node, layer)]))
         elif symbol.last.layer == layer:
             self.faults.error(
+                Code.LAYER,
                 f"{title_of(symbol)} is overridden in the layer that already declares it",
                 span,
                 "overridden here",
@@ -227,6 +230,7 @@ class Stack:
             )
         elif not _same_sort(symbol.node, node):
             self.faults.error(
+                Code.LAYER,
                 f"{noun_for(node)} cannot override {title_of(symbol)}, which is {noun_for(symbol.node)}",
                 span,
                 f"this is {noun_for(node)}",
@@ -259,6 +263,7 @@ class Stack:
             self.note_change(symbol, f"the amendment in `{layer}`", layer, _place(node))
             return
         self.faults.error(
+            Code.LAYER,
             f"{title_of(symbol)} is {noun_for(version.node)}, so it cannot be amended in this way",
             _place(node),
             "amended here",
@@ -273,9 +278,10 @@ class Stack:
         if not self.faults.excused.isdisjoint(key.replace(".", " ").split()):
             return
         hidden = self.symbols.get(key)
-        fix = f"add `{hidden.layer}` to what this rulebook extends." if hidden else ""
+        fix: Fix = f"add `{hidden.layer}` to what this rulebook extends." if hidden else ""
         fix = fix or self.faults.suggestion(_bare(key), map(_bare, self.named(layer, *sorts)))
         self.faults.error(
+            Code.UNKNOWN_NAME,
             f"there is no `{_bare(key)}` to {verb}",
             _place(node),
             "no base declares this",

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.book.layers import Stack, Symbol, Version, Written, title_of
 from rulesdsl.syntax import tree
@@ -53,7 +53,7 @@ def amended_lines(stack: Stack, symbol: Symbol, version: Version, lines: Iterabl
                 verb = "drop" if isinstance(change, tree.DropLine) else "override"
                 fix = stack.faults.suggestion(label, by_label) or "write the label exactly as the base has it."
                 message = f'{title_of(symbol)} has no line "{label}" to {verb}'
-                stack.faults.error(message, span, "no line has this label", fix=fix)
+                stack.faults.error(Code.UNKNOWN_NAME, message, span, "no line has this label", fix=fix)
     return [place.line for place in places if place.line]
 
 
@@ -71,9 +71,12 @@ def _report_repeat(stack: Stack, symbol: Symbol, label: str, span: Span, first: 
         first.changed_in.append(first.added_in)
         message = f'{title_of(symbol)} has gained a line "{label}" of its own'
         fix = "put `override` before this line, or remove it."
-        stack.faults.warn(message, span, "this one applies", others=[Label(first.span, "this one does not")], fix=fix)
+        stack.faults.warn(
+            Code.LAYER, message, span, "this one applies", others=[Label(first.span, "this one does not")], fix=fix
+        )
         return
     stack.faults.error(
+        Code.DUPLICATE,
         f'{title_of(symbol)} already has a line "{label}"',
         span,
         "added again",

@@ -3,7 +3,7 @@
 import bisect
 from collections.abc import Sequence
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.axes import Run, merged
@@ -123,12 +123,15 @@ class Patterns:
         self.runs[start:stop] = merged([*near, (low, high)])
 
     def _report_reversed(self, span: Span, low: str, high: str) -> None:
-        self.scope.faults.error(f"{quoted(span)} matches nothing", span, "high to low", fix=f"write `{high}..{low}`.")
+        message = f"{quoted(span)} matches nothing"
+        self.scope.faults.error(Code.UNREACHABLE, message, span, "high to low", fix=f"write `{high}..{low}`.")
         self.sound = False
 
     def _report_dead(self, span: Span, others: Sequence[Label]) -> None:
         message = f"{quoted(span)} is already matched by an earlier arm"
-        self.scope.faults.error(message, span, "never reached", others=others, fix="remove it, or put it first.")
+        self.scope.faults.error(
+            Code.UNREACHABLE, message, span, "never reached", others=others, fix="remove it, or put it first."
+        )
 
     def cover_all(self, node: tree.Match) -> bool:
         """For a `match` without `else`. It is also true once what is missing has been reported as an error."""
@@ -149,7 +152,15 @@ class Patterns:
         stack, layer = self.scope.catalog.stack, self.scope.layer
         allowed = is_numeric(self.inner) or all(stack.is_newer_than(each, layer) for each in missing)
         report = self.scope.faults.warn if allowed else self.scope.faults.error
-        report(message, span, label, others=others, note="Nothing would happen in that case.", fix=fix)
+        report(
+            Code.INCOMPLETE_MATCH,
+            message,
+            span,
+            label,
+            others=others,
+            note="Nothing would happen in that case.",
+            fix=fix,
+        )
         return not allowed
 
     def _missing(self) -> list[str] | None:

@@ -6,7 +6,7 @@ in. But where an enum is wanted and the first meaning is not of that enum, its m
 
 from collections.abc import Iterator
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import listing
 from rulesdsl.book import code, narrowing
@@ -68,7 +68,7 @@ def infer_name(scope: Scope, node: tree.Name, hint: Type | None) -> code.Expr:
     if entries and hint is not UNKNOWN:
         options = listing((f"`{entry.type}.{node.text}`" for entry in entries), "or")
         message = f"`{node.text}` is a member of {listing(f'`{entry.type}`' for entry in entries)}"
-        scope.faults.error(message, node.span, "which is meant?", fix=f"write {options}.")
+        scope.faults.error(Code.AMBIGUOUS, message, node.span, "which is meant?", fix=f"write {options}.")
     elif not entries:
         _report_unknown(scope, node, expected, quietly=hint is UNKNOWN)
     return faulty(node.span)
@@ -160,13 +160,14 @@ def report_per(scope: Scope, state: SlotEntry, span: Span) -> None:
     name, per = state.slot.name, state.slot.per
     assert per is not None
     fix = f"say whose, as in `{name}[{next(iter(per.members), '…')}]`."
-    scope.faults.error(f"`{name}` has a value for each `{per}`", span, "which one?", fix=fix)
+    scope.faults.error(Code.TYPE_MISMATCH, f"`{name}` has a value for each `{per}`", span, "which one?", fix=fix)
 
 
 def _check_has_value(scope: Scope, local: code.Local, span: Span) -> None:
     jump = scope.skippable.get(local.number)
     if jump and narrowing.has_value(local).route not in scope.facts:
         scope.faults.error(
+            Code.MAYBE_NONE,
             f"`{local.name}` may have no value here",
             span,
             "read here",
@@ -197,16 +198,18 @@ def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *
         scope.refer(node.span, symbol)
         fix = f"call it: `{text}(…)`." if text in scope.catalog.callees else "name one of its members, units or values."
         if not quietly:
-            scope.faults.error(f"`{text}` is {noun_for(symbol.node)}, not a value", node.span, "no value", fix=fix)
+            message = f"`{text}` is {noun_for(symbol.node)}, not a value"
+            scope.faults.error(Code.TYPE_MISMATCH, message, node.span, "no value", fix=fix)
     elif scope.cast is None:
         scope.guessed = True
     elif quietly and (scope.catalog.find_type(node, scope.layer) or _is_action(scope, text)):
         return
     elif text in _HABITS:
-        scope.faults.error(f"there is no `{text}` here", node.span, "not found", fix=f"write `{_HABITS[text]}`.")
+        message = f"there is no `{text}` here"
+        scope.faults.error(Code.UNKNOWN_NAME, message, node.span, "not found", fix=f"write `{_HABITS[text]}`.")
     elif scope.was_local(text):
         fix = "a `let` ends with its block or step, and a handler sees only the opening ones: declare it earlier."
-        scope.faults.error(f"`{text}` cannot be seen from here", node.span, "out of reach", fix=fix)
+        scope.faults.error(Code.UNKNOWN_NAME, f"`{text}` cannot be seen from here", node.span, "out of reach", fix=fix)
     elif expected and not scope.faults.suggestion(text, scope.local_names()):
         member_of(scope, expected, node)
     elif text not in scope.missed:

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import Suggestion
 from rulesdsl.base.words import counted, listing
 from rulesdsl.book import code
 from rulesdsl.book.access import terrain_type
@@ -79,26 +81,24 @@ def infer_call(scope: Scope, node: tree.Call, hint: Type | None) -> code.Expr:
 def _report_uncallable(scope: Scope, name: tree.Name) -> None:
     text, symbol = name.text, scope.catalog.stack.find(name.text, scope.layer)
     scope.refer(name.span, symbol)
+    missing = f"there is no `{text}` to call"
     if symbol and isinstance(symbol.node, tree.Kind):
-        scope.faults.error(
-            f"`{text}` is {noun_for(symbol.node)}", name.span, "not callable", fix=f"write `new {text}(…)`."
-        )
+        message = f"`{text}` is {noun_for(symbol.node)}"
+        scope.faults.error(Code.TYPE_MISMATCH, message, name.span, "not callable", fix=f"write `new {text}(…)`.")
     elif symbol or is_value(scope, text):
         fix = "leave out the brackets; an index takes square ones."
-        scope.faults.error(f"`{text}` cannot be called", name.span, "not a function", fix=fix)
+        scope.faults.error(Code.TYPE_MISMATCH, f"`{text}` cannot be called", name.span, "not a function", fix=fix)
     elif text == "base":
         fix = "use it in an `override` of a whole declaration; to add to a step, `insert` another beside it."
-        scope.faults.error("there is nothing here for `base` to call", name.span, "nothing is replaced", fix=fix)
+        message = "there is nothing here for `base` to call"
+        scope.faults.error(Code.MISPLACED, message, name.span, "nothing is replaced", fix=fix)
+    elif text in ("print", "echo"):
+        scope.faults.unknown(missing, name, (), fix='to tell the players something, write `say "…"`.')
+    elif text in _HABITS:
+        scope.faults.unknown(missing, name, (), fix=Suggestion(_HABITS[text]))
     else:
-        known = (
-            ()
-            if text in _HABITS
-            else itertools.chain(scope.catalog.stack.named(scope.layer, *CALLABLE), _FIXED, _VARIED)
-        )
-        fix = f"did you mean `{_HABITS[text]}`?" if text in _HABITS else "declare it, as a `define` or a `flowchart`."
-        if text in ("print", "echo"):
-            known, fix = (), 'to tell the players something, write `say "…"`.'
-        scope.faults.unknown(f"there is no `{text}` to call", name, known, fix=fix)
+        known = itertools.chain(scope.catalog.stack.named(scope.layer, *CALLABLE), _FIXED, _VARIED)
+        scope.faults.unknown(missing, name, known, fix="declare it, as a `define` or a `flowchart`.")
 
 
 def _call_native(scope: Scope, name: tree.Name, node: tree.Call, hint: Type | None) -> code.Expr:
@@ -143,7 +143,7 @@ def _check_two_sides(scope: Scope, name: tree.Name) -> None:
     if len(sides) != 2 and "sides" not in scope.faults.excused:
         fix = "declare two, as in `sides red, blue`." if len(sides) < 2 else "write a define that says who is meant."
         label = f"this rulebook has {counted(len(sides), 'side')}: {listing(sides)}"
-        scope.faults.error("`opponent` needs exactly two sides", name.span, label, fix=fix)
+        scope.faults.error(Code.MISPLACED, "`opponent` needs exactly two sides", name.span, label, fix=fix)
 
 
 def _count(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
@@ -210,7 +210,7 @@ def _type_argument(scope: Scope, node: tree.Expr, need: str, accepts: Callable[[
     type_ = scope.catalog.named_type(node, scope.layer) if isinstance(node, tree.Name) else None
     if type_ is UNKNOWN or (type_ and accepts(type_)):
         return type_
-    scope.faults.error(need, node.span, "not one", fix="write the name that it is declared by.")
+    scope.faults.error(Code.ARGUMENTS, need, node.span, "not one", fix="write the name that it is declared by.")
     return UNKNOWN
 
 
@@ -239,7 +239,9 @@ def _search(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Ty
 def _cost(scope: Scope, native: Native, node: tree.Expr) -> code.Expr:
     if not isinstance(node, tree.Lambda) or len(node.parameters) != 2:
         message = f"`{native}` needs the cost of a move from one hex to the next"
-        scope.faults.error(message, node.span, "not a cost of two hexes", fix="write it as `(a, b) => cost`.")
+        scope.faults.error(
+            Code.ARGUMENTS, message, node.span, "not a cost of two hexes", fix="write it as `(a, b) => cost`."
+        )
         return faulty(node.span, *scope.skim([node]))
     facts = scope.facts
     with scope.nested(), scope.pure("a lambda"):

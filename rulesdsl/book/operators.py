@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
@@ -124,6 +124,7 @@ def join_all(scope: Scope, exprs: Sequence[code.Expr], what: str) -> Type:
         wider = scope.catalog.join(joined, expr.type)
         if wider is None:
             scope.faults.error(
+                Code.TYPE_MISMATCH,
                 f"{what} must be of one type",
                 expr.span,
                 f"this is `{expr.type}`",
@@ -207,7 +208,8 @@ def _warn_if_hex(scope: Scope, expr: code.Expr) -> None:
     if isinstance(expr, code.Builtin) and expr.native is Native.HEX_OF:
         note = "Reading the hex of a unit that is off the map stops the run."
         fix = f"test `{expr.arguments[0].span.text}.on_map`."
-        scope.faults.warn(f"{quoted(expr.span)} is never none", expr.span, "this is `Hex`", note=note, fix=fix)
+        message = f"{quoted(expr.span)} is never none"
+        scope.faults.warn(Code.TYPE_MISMATCH, message, expr.span, "this is `Hex`", note=note, fix=fix)
 
 
 def _ordered(scope: Scope, expr: code.Expr, operator: Operator) -> code.Expr:
@@ -222,6 +224,7 @@ def _comparable(scope: Scope, left: code.Expr, right: code.Expr, other: Type) ->
     if scope.catalog.join(left.type, other) is not None:
         return True
     scope.faults.error(
+        Code.TYPE_MISMATCH,
         f"`{left.type}` cannot be compared with `{other}`",
         right.span,
         f"this is `{right.type}`",
@@ -264,7 +267,8 @@ def sort_named(scope: Scope, subject: code.Expr, names: Sequence[tree.Name]) -> 
         span = names[0].span.to(name.span)
         others = [Label(subject.span, f"this is `{subject.type}`")]
         fix = f"name a kind or action of `{inner}`."
-        scope.faults.error(f"`{inner}` is never {quoted(span)}", span, "unrelated", others=others, fix=fix)
+        message = f"`{inner}` is never {quoted(span)}"
+        scope.faults.error(Code.TYPE_MISMATCH, message, span, "unrelated", others=others, fix=fix)
     else:
         scope.reject(subject, "`is` tests a unit, a record or an action", "to compare values, use `==`.")
     return UNKNOWN

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.book.layers import Stack, Symbol, Version
 from rulesdsl.book.trees import some_of
@@ -186,6 +186,7 @@ class _Outliner:
         if beside and beside[-1].added_in == layer:
             rival = beside[-1]
             self.faults.error(
+                Code.LAYER,
                 f"steps `{rival.name}` and `{name.text}` are both inserted {node.when} `{anchor.name}`",
                 name.span,
                 "which comes first?",
@@ -272,6 +273,7 @@ class _Outliner:
         if beside and beside[-1].added_in == handler.added_in:
             rival = beside[-1]
             self.faults.error(
+                Code.LAYER,
                 f"handlers `{rival.name}` and `{handler.name}` both run {when} `{span.text}`",
                 handler.node.name.span,
                 "which runs first?",
@@ -290,6 +292,7 @@ class _Outliner:
             return
         assert isinstance(host.node, HOSTS)
         self.faults.error(
+            Code.LAYER,
             f"a handler is attached to `{host.name}.{name.text}`, which this removes",
             lost.dropped or host.node.name.span,
             f"`{name.text}` is gone after this",
@@ -306,6 +309,7 @@ class _Outliner:
                 stage = stage.parent
             if isinstance(stage, Stage) and visited[stage] is start:
                 self.faults.error(
+                    Code.CYCLE,
                     f"handler `{stage.name}` is attached, in the end, to itself",
                     stage.node.name.span,
                     "it would never run",

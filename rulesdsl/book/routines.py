@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.words import listing
 from rulesdsl.book import code, model
 from rulesdsl.book.assignments import check_let
@@ -175,7 +176,7 @@ def _source(scope: Scope, node: tree.Parameter, type_: Type) -> code.Expr | None
     if source is None and type_ is not UNKNOWN:
         message = f"the player has no list to pick `{node.name.text}` from"
         fix = f"say where it comes from: `{node.name.text}: {type_} from …`."
-        scope.faults.error(message, node.span, "only an enum, Bool or range lists itself", fix=fix)
+        scope.faults.error(Code.DECLARATION, message, node.span, "only an enum, Bool or range lists itself", fix=fix)
     return source
 
 
@@ -236,7 +237,8 @@ def _modifiers(
         combine = model.Combine(node.by.text)
     elif node.by:
         fix = f"write {listing((f'`by {each}`' for each in model.Combine), 'or')}."
-        scope.faults.error(f"modifiers cannot be combined by `{node.by.text}`", node.by.span, "not known", fix=fix)
+        message = f"modifiers cannot be combined by `{node.by.text}`"
+        scope.faults.error(Code.DECLARATION, message, node.by.span, "not known", fix=fix)
     result = callee.result or numeric_type(*(line.amount for line in lines if line.amount.type is not UNKNOWN))
     return model.Modifiers(attrs.evolve(callee.signature, result=result), inputs, tuple(lines), combine)
 

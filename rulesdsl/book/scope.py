@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
+from rulesdsl.base.fixes import Fix, Suggestion
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, narrowing
 from rulesdsl.book.catalog import Callee, Catalog
@@ -62,7 +63,7 @@ class Scope(abc.ABC):
         self.purity = ""  # what makes this place pure, as in "a define"
         self.cast: Mapping[str, str] | None = {}  # None if a scenario's units are not known
         self.guessed = False  # some name was taken on trust, for want of the cast
-        self.if_unknown = "declare it, with `let`, `const` or `state`."  # the fix for a name that is like no other
+        self.if_unknown: Fix = "declare it, with `let`, `const` or `state`."  # for a name that is like no other
         self.missed: set[str] = set()  # the unknown names that have been reported, since once is enough
         self.this: code.Expr | None = None
         self.skippable: dict[int, Span] = {}  # for a local, the `goto` that may skip its `let`
@@ -155,7 +156,7 @@ class Scope(abc.ABC):
         note = "It may be worked out any number of times, so it has no dice, decisions or changes."
         if self.purity == OUT_OF_ORDER:
             note, fix = "These arguments are worked out in the order declared.", "write them in that order."
-        self.faults.error(f"{self.purity} cannot {what}", span, "this is an effect", note=note, fix=fix)
+        self.faults.error(Code.MISPLACED, f"{self.purity} cannot {what}", span, "this is an effect", note=note, fix=fix)
 
     # Narrowing
 
@@ -202,6 +203,7 @@ class Scope(abc.ABC):
             if holds(without_none(wanted), expr.value):
                 return expr
             self.faults.warn(
+                Code.TYPE_MISMATCH,
                 f"{holder} must be in `{without_none(wanted)}`, so this will stop the run",
                 expr.span,
                 "out of range",
@@ -222,6 +224,7 @@ class Scope(abc.ABC):
         if lost or not path:
             fix = "keep it in a `let`, and test that against `none` first."
         self.faults.error(
+            Code.MAYBE_NONE,
             f"{spelt} may be none",
             expr.span,
             f"this is `{expr.type}`",
@@ -233,9 +236,9 @@ class Scope(abc.ABC):
 
     def mismatch(self, expr: code.Expr, wanted: Type, holder: str) -> None:
         message = f"{holder} must be `{wanted}`, but this is `{expr.type}`"
-        self.faults.error(message, expr.span, f"not `{wanted}`", fix=self._remedy(expr, wanted))
+        self.faults.error(Code.TYPE_MISMATCH, message, expr.span, f"not `{wanted}`", fix=self._remedy(expr, wanted))
 
-    def _remedy(self, expr: code.Expr, wanted: Type) -> str:
+    def _remedy(self, expr: code.Expr, wanted: Type) -> Fix:
         given, spelt = expr.type, quoted(expr.span).strip("`")
         if innermost(given) is Plain.NUMBER and is_whole(innermost(wanted)):
             return "say how it rounds, with `floor(…)`, `ceil(…)`, `round(…)` or `//`; or use the type `Number`."
@@ -251,17 +254,18 @@ class Scope(abc.ABC):
         if isinstance(given, KindType | MenuType) and self.catalog.fits(without_none(wanted), given):
             return f"test it first, with `if {spelt} is {without_none(wanted)}`."
         if isinstance(given, KindType) and str(wanted) in ("Side", "Hex"):
-            return f"did you mean `{spelt}.{str(wanted).lower()}`?"
+            return Suggestion(f"{spelt}.{str(wanted).lower()}")
         if isinstance(expr, code.Literal) and given in (Plain.INT, Plain.TEXT) and without_none(wanted) is Plain.HEX:
             return f'write `hex("{spelt.strip(_QUOTES)}")`.'
         if isinstance(expr, code.Literal) and given is Plain.INT and wanted is Plain.TEXT:
             return f'put it in quotes: `"{spelt}"`.'
         return f"give a value of type `{wanted}`."
 
-    def reject(self, expr: code.Expr, need: str, fix: str) -> code.Expr:
+    def reject(self, expr: code.Expr, need: str, fix: Fix) -> code.Expr:
         """Report a value of the wrong sort, unless it is faulty already. `need` is as for `present`."""
         if expr.type is not UNKNOWN:
-            self.faults.error(f"{need}, but this is `{expr.type}`", expr.span, f"this is `{expr.type}`", fix=fix)
+            message = f"{need}, but this is `{expr.type}`"
+            self.faults.error(Code.TYPE_MISMATCH, message, expr.span, f"this is `{expr.type}`", fix=fix)
         return faulty(expr.span, expr)
 
     def items(self, node: tree.Expr, user: str, hint: Type | None = None) -> tuple[code.Expr, Type]:

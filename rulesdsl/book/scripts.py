@@ -2,6 +2,7 @@
 
 import attrs
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.book import code
 from rulesdsl.book.calls import bind, find_callee, refer_to
 from rulesdsl.book.code import Claim
@@ -65,7 +66,8 @@ def _refused(scope: Checker, node: tree.ExpectRefused) -> code.Stmt:
         return code.ExpectRefusal(reason, code.Do(subject, span=subject.span, type=Plain.BOOL), span=node.span)
     if isinstance(node.subject, tree.Effect):
         fix = "name an answer, an action such as `Order(unit).fire(target)`, or a flowchart with its arguments."
-        scope.faults.error("this is nothing that the rules could refuse", subject.span, "not refusable", fix=fix)
+        message = "this is nothing that the rules could refuse"
+        scope.faults.error(Code.MISPLACED, message, subject.span, "not refusable", fix=fix)
     return code.ExpectOfDecision(Claim.REFUSED, (subject, reason) if reason else (subject,), span=node.span)
 
 
@@ -92,7 +94,7 @@ def check_given(scope: Scope, node: tree.Given) -> list[code.Stmt]:
     if not callee.signature.fact:
         message = f"`{name.text}` is {noun_for(callee.version.node)} that never asks, so it cannot be given"
         fix = 'only a chart, or a define with `asks "…"`, can be given.'
-        scope.faults.error(message, name.span, "not a fact", fix=fix)
+        scope.faults.error(Code.MISPLACED, message, name.span, "not a fact", fix=fix)
     arguments = None
     if node.arguments is not None:
         parameters = [attrs.evolve(each, optional=False) for each in callee.signature.parameters]

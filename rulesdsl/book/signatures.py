@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.book.catalog import Callee, Catalog, EnumEntry, Member
 from rulesdsl.book.layers import Symbol, Version, Written
@@ -76,10 +76,14 @@ def _is_fact(node: tree.Definition) -> bool:
 def _check_extras(catalog: Catalog, parameter: tree.Parameter, *, in_action: bool) -> None:
     if parameter.options and not in_action:
         message = "only an action's parameter takes `from`"
-        catalog.faults.error(message, parameter.options.span, "no player picks this", fix="remove `from …`.")
+        catalog.faults.error(
+            Code.DECLARATION, message, parameter.options.span, "no player picks this", fix="remove `from …`."
+        )
     if parameter.default and in_action:
         message = "an action's parameter cannot have a default"
-        catalog.faults.error(message, parameter.default.span, "the player always picks it", fix="remove `= …`.")
+        catalog.faults.error(
+            Code.DECLARATION, message, parameter.default.span, "the player always picks it", fix="remove `= …`."
+        )
 
 
 def _result(catalog: Catalog, version: Version) -> Type | None:
@@ -90,18 +94,31 @@ def _result(catalog: Catalog, version: Version) -> Type | None:
     written = node.type if isinstance(node, tree.Const) else node.result
     if written is None and isinstance(node, tree.Define):
         message = f"define `{node.name.text}` does not say what it returns"
-        faults.error(message, node.name.span, "no result type", fix="add one after the parameters, such as `-> Int`.")
+        faults.error(
+            Code.DECLARATION,
+            message,
+            node.name.span,
+            "no result type",
+            fix="add one after the parameters, such as `-> Int`.",
+        )
         return UNKNOWN
     if written is None:
         return None if isinstance(node, tree.Const | tree.Modifiers) else Plain.NOTHING
     result = catalog.resolve(written, version.layer)
     if isinstance(node, tree.Action):
         note = "`do` gives true, or false if a handler cancelled the action."
-        faults.error("an action cannot return a value", written.span, "a result", note=note, fix="remove `-> …`.")
+        message = "an action cannot return a value"
+        faults.error(Code.DECLARATION, message, written.span, "a result", note=note, fix="remove `-> …`.")
         return UNKNOWN
     if isinstance(node, tree.Modifiers) and result not in (Plain.INT, Plain.NUMBER, UNKNOWN):
         message = f"a modifier list gives `Int` or `Number`, not `{result}`"
-        faults.error(message, written.span, "not a total", fix="remove `-> …`, and use `clamp` where it is called.")
+        faults.error(
+            Code.TYPE_MISMATCH,
+            message,
+            written.span,
+            "not a total",
+            fix="remove `-> …`, and use `clamp` where it is called.",
+        )
         return UNKNOWN
     return result
 
@@ -115,6 +132,7 @@ def check_overrides(catalog: Catalog) -> None:
             catalog.callees[callee.symbol.name].faulty = True
             with catalog.faults.inside(callee.symbol.name, callee.version.node):
                 catalog.faults.error(
+                    Code.LAYER,
                     f"this override of `{callee.symbol.name}` does not fit the calls in its base",
                     span,
                     cause,

@@ -2,7 +2,7 @@
 
 import attrs
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.book.catalog import Catalog, SlotEntry
 from rulesdsl.book.layers import Symbol, Version, Written, title_of
 from rulesdsl.book.outlines import find_host, report_no_step
@@ -44,6 +44,7 @@ def declare_kinds(catalog: Catalog) -> None:
 def _report_lineage(catalog: Catalog, kinds: list[str], parent: str) -> None:
     circular = kinds[0] == parent
     catalog.faults.error(
+        Code.CYCLE,
         f"`{kinds[0]}` descends from itself" if circular else f"`{kinds[0]}` has too many ancestors",
         place_of(catalog.stack.symbols[kinds[0]].node),
         " is ".join([*kinds, parent]) if circular else f"the most is {MOST_GENERATIONS - 1}",
@@ -60,11 +61,15 @@ def _parent(catalog: Catalog, symbol: Symbol) -> str | None:
     if isinstance(parent, KindType):
         if node.is_record and catalog.is_placed(parent.name):
             message = f"record `{symbol.name}` cannot descend from `{parent}`, which has a place on the map"
-            catalog.faults.error(message, node.parent.span, "a unit kind", fix=f"write `unit {symbol.name}`.")
+            catalog.faults.error(
+                Code.DECLARATION, message, node.parent.span, "a unit kind", fix=f"write `unit {symbol.name}`."
+            )
         return parent.name
     if parent is not UNKNOWN:
         message = f"`{parent}` is not a unit kind or a record"
-        catalog.faults.error(message, node.parent.span, "cannot be a parent", fix="name one, or remove the `is`.")
+        catalog.faults.error(
+            Code.TYPE_MISMATCH, message, node.parent.span, "cannot be a parent", fix="name one, or remove the `is`."
+        )
     return None
 
 
@@ -105,7 +110,8 @@ def _marker_owner(catalog: Catalog, symbol: Symbol) -> str | Plain | None:
         return owner
     if owner is not UNKNOWN:
         fix = "put it on a unit kind, a record, `Hex` or `Hexside`; or declare a `state`."
-        catalog.faults.error(f"a marker cannot lie on `{owner}`", symbol.node.on.span, "holds no markers", fix=fix)
+        message = f"a marker cannot lie on `{owner}`"
+        catalog.faults.error(Code.DECLARATION, message, symbol.node.on.span, "holds no markers", fix=fix)
     catalog.faults.excused |= {symbol.node.name.text}
     return None
 
@@ -136,7 +142,9 @@ def _add(catalog: Catalog, owner: str | Plain, entry: SlotEntry) -> None:
     known = catalog.slot_of(owner, slot.name) if isinstance(owner, str) else None
     if slot.name in _BUILT_IN[slot.home]:
         message = f"`{slot.name}` is built in, so `{owner}` cannot declare it"
-        catalog.faults.error(message, slot.about.span, "a built-in field", fix="remove it, or choose another name.")
+        catalog.faults.error(
+            Code.DUPLICATE, message, slot.about.span, "a built-in field", fix="remove it, or choose another name."
+        )
     elif known:
         catalog.faults.repeated(f"`{owner}.{slot.name}`", slot.about.span, known.slot.about.span)
     else:
@@ -174,6 +182,7 @@ def _kept(catalog: Catalog, new: Type, old: Type, node: tree.Node, first: tree.N
     if catalog.fits(new, old) and catalog.fits(old, new):
         return new
     catalog.faults.error(
+        Code.LAYER,
         f"an override cannot turn `{old}` into `{new}`",
         place_of(node),
         f"`{new}` here",
@@ -192,14 +201,15 @@ def _per(catalog: Catalog, node: tree.State, layer: str) -> EnumType | None:
         return per
     if per is not UNKNOWN:
         fix = f"write `marker {node.name.text} on {per}`." if isinstance(per, KindType) else "name `Side` or an enum."
-        catalog.faults.error(f"`per` takes `Side` or an enum, not `{per}`", node.per.span, "not an enum", fix=fix)
+        message = f"`per` takes `Side` or an enum, not `{per}`"
+        catalog.faults.error(Code.TYPE_MISMATCH, message, node.per.span, "not an enum", fix=fix)
     return None
 
 
 def _until(catalog: Catalog, symbol: Symbol, path: tree.Path, slot: Slot) -> str | None:
     if not slot.has_start:
         message = f"{title_of(symbol)} has no start value to return to"
-        catalog.faults.error(message, path.span, "it expires here", fix="write `= …` before `until`.")
+        catalog.faults.error(Code.DECLARATION, message, path.span, "it expires here", fix="write `= …` before `until`.")
     target = find_host(catalog.stack, path.names, symbol.last.layer)
     if target is None:
         return None

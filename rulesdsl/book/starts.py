@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.graphs import components_of
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import listing
@@ -38,7 +38,8 @@ def _start(catalog: Catalog, writes: Writes, entry: SlotEntry) -> code.Expr:
     lowest = _lowest(slot.type)
     if not lowest:
         fix = f"write `= …` after the type, or make it `maybe {slot.type}`."
-        catalog.faults.error(f"marker `{slot.name}` needs a start value", span, f"`{slot.type}` has no lowest", fix=fix)
+        message = f"marker `{slot.name}` needs a start value"
+        catalog.faults.error(Code.DECLARATION, message, span, f"`{slot.type}` has no lowest", fix=fix)
     return code.Literal(lowest[0] if lowest else None, span=span, type=slot.type)
 
 
@@ -116,6 +117,7 @@ def _report_cycle(
     members = set(component)
     through = listing(spelt(each) for each in component if each != name)
     catalog.faults.error(
+        Code.CYCLE,
         f"{'the start value of ' * (name in states)}{spelt(name)} depends on itself",
         next(span for used, span in uses.items() if used in members),
         f"by way of {through}" if through else "used here",
@@ -127,6 +129,7 @@ def _report_const(catalog: Catalog, const: model.Routine, read: Span) -> None:
     name, span = const.signature.name, const.signature.about.span
     assert span is not None
     catalog.faults.error(
+        Code.DECLARATION,
         f"const `{name}` depends on {quoted(read)}, which can change in play",
         span,
         "a const never changes",

@@ -4,6 +4,7 @@ import enum
 import functools
 from collections.abc import Callable, Sequence
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, narrowing
 from rulesdsl.book.assignments import check_assign, check_let
@@ -64,7 +65,8 @@ class Body:
             if arrived and not self.live:
                 arrived = False
                 fix = "remove it, or move it above what leaves the block."
-                self.faults.warn("this statement is never reached", first_line(node.span), "never runs", fix=fix)
+                message = "this statement is never reached"
+                self.faults.warn(Code.UNREACHABLE, message, first_line(node.span), "never runs", fix=fix)
             self.scope.start_statement()
             checked += self._statement(node)
             last = checked[-1] if isinstance(node, tree.Let) else None
@@ -115,9 +117,8 @@ class Body:
     def _dropped(self, node: tree.Evaluate) -> code.Expr:
         value = self.scope.perform(node.value)
         if isinstance(value, code.ActionOf):
-            self.faults.warn(
-                "this names an action, but does not do it", node.span, "no effect", fix="put `do` before it."
-            )
+            message = "this names an action, but does not do it"
+            self.faults.warn(Code.UNUSED, message, node.span, "no effect", fix="put `do` before it.")
         return value
 
     def _rejoin(self, ends: Sequence[Facts]) -> None:
@@ -215,10 +216,12 @@ class Body:
                 return code.Goto(self.jump(node, self.live), span=span)
             fix = "use `return` to end the handler, or `cancel` to end its host too."
             fix = fix if self.role is Role.HANDLER else "use `if`, or a loop."
-            self.faults.error(f"{self.role.value} cannot use `goto`", span, "it has no steps of its own", fix=fix)
+            message = f"{self.role.value} cannot use `goto`"
+            self.faults.error(Code.MISPLACED, message, span, "it has no steps of its own", fix=fix)
         elif not self._breaks:
             fix = "to leave a step, use `goto` or `return`."
-            self.faults.error(f"`{span.text}` is not inside a loop", span, "no `for` or `while` around this", fix=fix)
+            message = f"`{span.text}` is not inside a loop"
+            self.faults.error(Code.MISPLACED, message, span, "no `for` or `while` around this", fix=fix)
         elif isinstance(node, tree.Break) and self.live:
             self._breaks[-1].append(self.scope.facts)
         return code.Break(span=span) if isinstance(node, tree.Break) else code.Continue(span=span)
@@ -234,17 +237,21 @@ class Body:
             if self.role is Role.FLOWCHART and "." not in self.scope.host and value.type is not UNKNOWN:
                 fix = f"add `-> {widened(value.type)}` after its parameters, or {fix}"
             subject = f"`{self.scope.host}`" if self.role is Role.FLOWCHART else self.role.value
-            self.faults.error(f"{subject} has no result to return", node.value.span, "a value", fix=fix)
+            message = f"{subject} has no result to return"
+            self.faults.error(Code.TYPE_MISMATCH, message, node.value.span, "a value", fix=fix)
         elif wanted not in (Plain.NOTHING, UNKNOWN):
             fix = "write `return none`, or give a value." if may_be_none(wanted) else "give a value."
-            self.faults.error(f"{holder} must be `{wanted}`, but this returns nothing", node.span, "no value", fix=fix)
+            message = f"{holder} must be `{wanted}`, but this returns nothing"
+            self.faults.error(Code.MISSING_RETURN, message, node.span, "no value", fix=fix)
         return None
 
     def _check_cancel(self, span: Span) -> None:
         if self.role is not Role.HANDLER:
-            self.faults.error("only a handler can `cancel`", span, f"this is in {self.role.value}", fix="use `return`.")
+            message = "only a handler can `cancel`"
+            self.faults.error(Code.MISPLACED, message, span, f"this is in {self.role.value}", fix="use `return`.")
         elif not may_be_none(self.result) and self.result not in (Plain.BOOL, Plain.NOTHING, UNKNOWN):
             self.faults.error(
+                Code.MISPLACED,
                 f"`{self.scope.host}` cannot be cancelled, since it must give `{self.result}`",
                 span,
                 "there would be no result",
@@ -255,7 +262,8 @@ class Body:
         if self.role is not Role.EXAMPLE:
             word = "expect" if isinstance(node, tree.Assertion) else type(node).__name__.lower()
             fix = "to insist on a condition, use `require`." if word == "expect" else "move it into an `example`."
-            self.faults.error(f"`{word}` belongs in an example", node.span, f"this is in {self.role.value}", fix=fix)
+            message = f"`{word}` belongs in an example"
+            self.faults.error(Code.MISPLACED, message, node.span, f"this is in {self.role.value}", fix=fix)
         if isinstance(node, tree.Given):
             return check_given(self.scope, node)
         if isinstance(node, tree.Rolls | tree.Answers):

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.typography import plain
 from rulesdsl.base.words import listing
 from rulesdsl.book.catalog import Callee, Catalog
@@ -154,7 +155,9 @@ class _Reader:
                 wanted = some_of(self.names)
                 fix = self.faults.suggestion(cell.text, self.names) or f"name the key columns {wanted}."
                 message = f"`{self.node.name.text}` has no parameter `{cell.text}`"
-                self.faults.error(message, cell.span, "a key column is named after a parameter", fix=fix)
+                self.faults.error(
+                    Code.UNKNOWN_NAME, message, cell.span, "a key column is named after a parameter", fix=fix
+                )
         return tuple(map(self.names.index, found)) if len(found) == len(cells) else None
 
     def _report_header(self, header: tree.Row, label: str) -> None:
@@ -162,4 +165,4 @@ class _Reader:
         if len(self.names) > 1:
             fix += f", or for a grid `| {' | '.join(self.names[:-1])} \\ {self.names[-1]} | … |`"
         message = f"the columns of `{self.node.name.text}` do not match its parameters"
-        self.faults.error(message, header.span, label, fix=f"{fix}.")
+        self.faults.error(Code.TABLE, message, header.span, label, fix=f"{fix}.")

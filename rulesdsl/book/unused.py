@@ -1,5 +1,6 @@
 """Warns of declarations that nothing uses."""
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.schema import LOOKS, REDEAL, SCORE
 from rulesdsl.book.trees import word_for
@@ -23,4 +24,5 @@ def warn_of_unused(catalog: Catalog, top: str) -> None:
         )
         if symbol.layer == top and not used:
             fix = "use it in a rule or an example, or remove it."
-            catalog.faults.warn(f"{word_for(node)} `{name}` is never used", node.name.span, "unused", fix=fix)
+            message = f"{word_for(node)} `{name}` is never used"
+            catalog.faults.warn(Code.UNUSED, message, node.name.span, "unused", fix=fix)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import click
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.report import printable
 from rulesdsl.book.schema import Schema, Signature
+from rulesdsl.cli.remedies import with_flags
 from rulesdsl.formats.settings import Situation
 from rulesdsl.formats.words import WordError, describe
 from rulesdsl.kernel.setup import Setup
@@ -37,12 +38,12 @@ def answer_to(question: Question) -> Value:
         try:
             return question.read(ask(f"{in_english(question.prompt)} ({describe(question.wants.type)})"))
         except WordError as error:
-            complain(RulesError(Diagnostic(error.message, fix=error.fix)))
+            complain(Code.BAD_VALUE.error(error.message, fix=error.fix))
 
 
 def complain(error: RulesError) -> None:
     for fault in error.diagnostics:
-        click.echo(printable("  " + "; ".join(filter(None, [fault.message, fault.fix]))), err=True)
+        click.echo(printable("  " + "; ".join(filter(None, [fault.message, with_flags(fault).fix]))), err=True)
 
 
 def whole_situation(schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str]) -> Situation:

@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.words import counted, listing
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Form
 from rulesdsl.cli import options, output
@@ -76,7 +77,7 @@ def _charts(project: Project, names: Sequence[str]) -> dict[str, Table]:
     for name in names:
         if name not in found:
             fix = did_you_mean(name, found) or f"its charts are {listing(found) or 'none'}"
-            raise RulesError(Diagnostic(f"the rulebook has no chart `{name}`", fix=fix))
+            raise Code.UNKNOWN_NAME.error(f"the rulebook has no chart `{name}`", fix=fix)
     return {name: found[name] for name in names or found}
 
 
@@ -142,7 +143,7 @@ def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str]
             faults += strays.values()
             continue
         for place, fault in strays.items():
-            notices.warn(f"{place} has the header of no chart that is being filled, so it is left out", fault.fix)
+            notices.warn(f"{place} has the header of no chart that is being filled, so it is left out", fault.advice)
     if not (pieces or faults):
         raise RulesError(Diagnostic("no cell is filled in", fix="write your chart's results into the sheets"))
     text, more = checked_layer(project, path, "Charts filled in by their owner", pieces)

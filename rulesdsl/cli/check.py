@@ -29,7 +29,7 @@ def command(book: str, table: bool, as_json: bool) -> int:
     errors = errors_in(diagnostics)
     warnings = [each for each in diagnostics if each.severity is Severity.WARNING]
     if as_json:
-        found = {"errors": [each.to_json() for each in errors], "warnings": [each.to_json() for each in warnings]}
+        found = {"errors": errors, "warnings": warnings}
         steppable = [name for name, need in mapless.items() if need is None]
         needs = {name: need for name, need in mapless.items() if need}
         output.emit(found | ({"table": steppable, "needs_map": needs} if table else {}))

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import click
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.words import counted, listing
 from rulesdsl.cli import options, output
 from rulesdsl.cli.writing import write_files
 from rulesdsl.formats.words import bare
@@ -67,7 +68,7 @@ def _aids(project: Project, names: Sequence[str]) -> str:
     for name in wanted:
         if name not in known:
             fix = did_you_mean(name, known) or (f"there is {listing(known)}" if known else "it has none")
-            raise RulesError(Diagnostic(f"the rulebook has no flowchart, menu or table `{name}`", fix=fix))
+            raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart, menu or table `{name}`", fix=fix)
     return page(Contents(project.book, project.checked, wanted))
 
 

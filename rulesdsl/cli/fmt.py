@@ -97,8 +97,8 @@ def _emit(
     document = {
         "changed": list(changed),
         "unchanged": [path for path in results if path not in changed],
-        "errors": [each.to_json() for each in errors],
-        "warnings": [each.to_json() for each in faults if each not in errors],
+        "errors": errors,
+        "warnings": [each for each in faults if each not in errors],
     }
     patch = (f"{line}\n" for path, result in changed.items() for line in _diff(path, result))
     output.emit(document | {"diff": "".join(patch)} if diff else document)

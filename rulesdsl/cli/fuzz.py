@@ -53,7 +53,7 @@ def command(
     unreached = findings.unreached(fast, Calls(project.book, mapless=False).reached(GAME))
     if as_json:
         listed = [
-            {"kind": each.trouble.value, **each.diagnostic.to_json(), "games": findings.counts[each.identity]}
+            {"kind": each.trouble.value, **output.plain(each.diagnostic), "games": findings.counts[each.identity]}
             | {"moves": len(each.tape), "save": path}
             for each, path in found
         ]

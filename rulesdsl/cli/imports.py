@@ -8,10 +8,11 @@ import attrs
 import click
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity, errors_in
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity, errors_in
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import narrow
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.words import counted, listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.cli import options, output
 from rulesdsl.cli.layering import checked_layer
@@ -186,7 +187,7 @@ def _sheets(path: str, tab: str | None) -> list[Sheet]:
     names = [sheet.name for sheet in found]
     if tab is not None and pick(tab, names) is None:
         fix = did_you_mean(tab, names) or f"use {listing(names, 'or')}"
-        raise RulesError(Diagnostic(f"`{path}` has no tab `{tab}` with anything in it", fix=fix))
+        raise Code.UNKNOWN_NAME.error(f"`{path}` has no tab `{tab}` with anything in it", fix=fix)
     return [sheet for sheet in found if tab is None or sheet.name == pick(tab, names)]
 
 
@@ -204,7 +205,7 @@ def _grounds(words: Mapping[str, str], legend: Legend, flag: str) -> dict[str, G
         try:
             found[name] = legend.read(text)
         except CellError as error:
-            raise RulesError(Diagnostic(f"`{flag} {name}={text}`: {error.message}", fix=error.fix)) from None
+            raise Code.BAD_VALUE.error(f"`{flag} {name}={text}`: {error.message}", fix=error.fix) from None
     return found
 
 

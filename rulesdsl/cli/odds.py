@@ -6,7 +6,7 @@ import click
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Advice, Odds, odds
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import format_number
 from rulesdsl.cli import output
 from rulesdsl.cli.studies import Study, shared_options
@@ -27,7 +27,7 @@ def command(best: str | None, **shared: Any) -> int:
     try:
         side = best and read_member(best, study.program.schema.sides)
     except WordError as error:
-        raise RulesError(Diagnostic(f"the side in `--best` {error.message}", fix=error.fix)) from None
+        raise Code.BAD_VALUE.error(f"the side in `--best` {error.message}", fix=error.fix) from None
     if side and study.choices.random:
         raise click.UsageError("--best and --choices random would both answer the same decisions; give one of them")
     rows = {

@@ -10,6 +10,7 @@ import click
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import printable, render
+from rulesdsl.cli.remedies import with_flags
 from rulesdsl.kernel.values import Deed, Passage, to_json
 from rulesdsl.play.narration import Line, Tone
 from rulesdsl.wording.english import in_english
@@ -66,19 +67,24 @@ def tell_last(lines: Sequence[Line]) -> None:
 
 def diagnose(diagnostics: Iterable[Diagnostic], stream: TextIO | None = None) -> None:
     for diagnostic in diagnostics:
-        print(render(diagnostic, in_colour(stream)), end="\n\n", file=stream)
+        print(render(with_flags(diagnostic), in_colour(stream)), end="\n\n", file=stream)
 
 
 def fail(diagnostics: Iterable[Diagnostic], as_json: bool) -> None:
     if as_json:
-        emit({"errors": [diagnostic.to_json() for diagnostic in diagnostics]})
+        emit({"errors": list(diagnostics)})
     else:
         sys.stdout.flush()
-        print("\n\n".join(render(diagnostic, in_colour(sys.stderr)) for diagnostic in diagnostics), file=sys.stderr)
+        print(
+            "\n\n".join(render(with_flags(diagnostic), in_colour(sys.stderr)) for diagnostic in diagnostics),
+            file=sys.stderr,
+        )
 
 
 def plain(value: Any) -> Any:
-    """Values of the rules, anywhere inside dictionaries and lists, as JSON has them."""
+    """Diagnostics and values of the rules, anywhere inside dictionaries and lists, as JSON has them."""
+    if isinstance(value, Diagnostic):
+        return with_flags(value).to_json()
     if isinstance(value, Mapping):
         return {key: plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple) and not isinstance(value, Deed | Passage):

@@ -9,7 +9,7 @@ import attrs
 from rulesdsl.analysis.balance.players import Bots
 from rulesdsl.analysis.balance.trials import Trial
 from rulesdsl.analysis.measure import Measure
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.shell import command_line
 from rulesdsl.base.words import listing
@@ -137,7 +137,7 @@ def _seats(study: Study, words: Sequence[str], whole: bool) -> dict[str, str]:
     if any(word.partition("=")[2] not in ("", *BOTS) for word in words):
         kind = next(kind for word in words if (kind := word.partition("=")[2]) not in ("", *BOTS))
         message = "nobody is asked during a simulation" if kind == PERSON else f"there is no bot called `{kind}`"
-        raise RulesError(Diagnostic(message, fix=f"use {listing(BOTS, 'or')}"))
+        raise Code.UNKNOWN_NAME.error(message, fix=f"use {listing(BOTS, 'or')}")
     by_default = whole and has_score(schema) and not (study.choices.random or study.choices.by_step)
     seats = read_seats(schema, dict.fromkeys(schema.sides.members if by_default else (), LOOKAHEAD), words)
     return {side: seats[side] for side in schema.sides.members if side in seats}

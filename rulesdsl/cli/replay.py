@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.words import listing
 from rulesdsl.cli import options, output
 from rulesdsl.cli.playing import looking
 from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
@@ -40,7 +41,7 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
     staged = stage(Project(rules) if rules else unpack(save.header.sources), save.header.terms)
     if side is not None and side not in (sides := staged.program.schema.sides.members):
         fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
-        raise RulesError(Diagnostic(f"the game has no side `{side}`", fix=fix))
+        raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
     replay, slips, stopped = Replay(staged, save.entries, own=not rules, detours=save.detours), list[Slip](), None
     game, faults = replay.game, list[Diagnostic]()
     try:
@@ -69,7 +70,8 @@ def _broken(game: Game) -> list[Diagnostic]:
 
 
 def _endless(entry: saves.Abandoned) -> Diagnostic:
-    return Diagnostic(f"the game had not ended after {entry.moves:,} moves", fix="look for a loop that never ends")
+    message = f"the game had not ended after {entry.moves:,} moves"
+    return Diagnostic(message, fix="look for a loop that never ends", code=Code.LIMIT)
 
 
 def _document(view: View, slips: list[Slip], stopped: Parting | None, faults: list[Diagnostic]) -> dict[str, Any]:
@@ -83,7 +85,7 @@ def _document(view: View, slips: list[Slip], stopped: Parting | None, faults: li
         "units": sights.units_seen(view),
         "markers": view.markers(),
         "trace": list(position.trace(view.history())),
-        "failures": [fault.to_json() for fault in faults],
+        "failures": faults,
         "stopped": stopped and {"step": stopped.step, "entry": saves.as_json(stopped.entry), "message": str(stopped)},
         "recoveries": [story.slip_text(slip) for slip in slips],
     }

@@ -10,7 +10,7 @@ import webbrowser
 
 import click
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.cli import options, output
 
 _USUAL_PORT = 8642
@@ -70,8 +70,8 @@ def _listener(host: str, port: int | None) -> socket.socket:
         except (OSError, TypeError) as error:
             if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
                 fix = "give an address of this machine, or 0.0.0.0 for all of them"
-                raise RulesError(Diagnostic(f"this machine cannot listen at `{host}`", fix=fix)) from None
-    raise RulesError(Diagnostic(f"port {each} is in use, or is not allowed", fix="give another with `--port`"))
+                raise Code.SYSTEM.error(f"this machine cannot listen at `{host}`", fix=fix) from None
+    raise Code.SYSTEM.error(f"port {each} is in use, or is not allowed", fix="give another with `--port`")
 
 
 def _address(host: str, port: int | None, token: str | None) -> str:

@@ -14,7 +14,7 @@ from rulesdsl.analysis.balance.trials import Failed, Refused
 from rulesdsl.analysis.intervals import CONFIDENCE
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.words import counted
 from rulesdsl.cli import options, output
 from rulesdsl.cli.plans import Plan
@@ -70,7 +70,9 @@ def command(
     with _crew(jobs or 1, cluster) as crew:
         plan = Plan(traced=False, **planned)
         if plan.looks_ahead and not has_score(plan.study.program.schema):
-            notices.warn("the rulebook has no `score(side)`, so the bot sees only a victory that is at hand")
+            notices.warn(
+                "the rulebook has no `score(side)`, so the bot sees only a victory that is at hand", code=Code.USAGE
+            )
         runs = runs or (_THOUGHTFUL_RUNS if plan.looks_ahead else _RUNS)
         ledgers, stop = _play(plan, used, runs, crew)
     faults = _failures(plan, ledgers, used) + _why(stop)
@@ -141,7 +143,8 @@ def _failures(plan: Plan, ledgers: _Ledgers, seed: int) -> list[Diagnostic]:
 
 def _why(stop: BaseException | None) -> list[Diagnostic]:
     if isinstance(stop, Hopeless):
-        return [Diagnostic("the study was given up, since over a tenth of its games fail", fix="mend those first")]
+        message = "the study was given up, since over a tenth of its games fail"
+        return [Diagnostic(message, fix="mend those first", code=Code.RUN_TIME)]
     return list(stop.diagnostics) if isinstance(stop, RulesError) else []
 
 
@@ -153,7 +156,7 @@ def _report(
     if study.as_json:
         common: dict[str, Any] = {"seed": seed, "confidence": CONFIDENCE, "interrupted": stop is not None}
         common |= {"bots": plan.kinds} if plan.kinds else {}
-        common |= {"errors": [fault.to_json() for fault in faults]} if faults else {}
+        common |= {"errors": faults} if faults else {}
         study.emit({row: document(ledger, plan.asked) for row, ledger in ledgers.items()}, cautions, **common)
         return
     measures = next(iter(ledgers.values())).versions[0].measures

@@ -13,7 +13,7 @@ from rulesdsl.analysis.inquiries import Inquiry
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output
 from rulesdsl.engine.program import Mode, Start
@@ -156,7 +156,7 @@ class Study(Inquiry):
             show_bars(first, *further)
             return
         for caution in cautions:  # the file has them too, but nobody may be looking at that
-            notices.warn(caution)
+            notices.warn(caution, code=Code.USAGE)
         sys.stdout.buffer.write((sheet if self.as_csv else chart)(first, *further).encode())  # UTF-8 in any locale
 
 

@@ -37,7 +37,7 @@ def _document(report: Report, coverage: bool) -> dict[str, Any]:
         "failed": len(report.failed),
         "cited": report.cited,
         "failures": [
-            {"example": outcome.example.about.title, **failure.to_json()}
+            {"example": outcome.example.about.title, **output.plain(failure)}
             for outcome in report.failed
             for failure in outcome.failures
         ],

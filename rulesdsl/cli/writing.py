@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.words import listing
 
 
@@ -19,4 +19,4 @@ def write_files(files: Mapping[str, bytes], force: bool) -> None:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             Path(path).write_bytes(content)
         except OSError as error:
-            raise RulesError(Diagnostic(f"`{path}` cannot be written: {error.strerror}")) from None
+            raise Code.SYSTEM.error(f"`{path}` cannot be written: {error.strerror}") from None

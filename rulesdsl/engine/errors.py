@@ -4,8 +4,9 @@ import itertools
 import traceback
 from collections.abc import Iterable, Iterator
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.engine.faults import Asking, DeadEnd, Fault, NeedsMap, OverBudget, Refusing
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import Remedy
+from rulesdsl.engine.faults import Asking, Fault, NeedsMap, OverBudget, Refusing
 from rulesdsl.engine.pauses import Fact, Frame
 from rulesdsl.engine.program import FILENAME, SITES, Program
 from rulesdsl.engine.runtime.facts import fact_for
@@ -25,10 +26,9 @@ _LONGEST_CHAIN = 12
 class RunError(RulesError):
     """`limit` names the one that was reached, if the error is that and no fault in the rules."""
 
-    def __init__(self, diagnostic: Diagnostic, limit: str | None = None, dead_end: bool = False) -> None:
+    def __init__(self, diagnostic: Diagnostic, limit: str | None = None) -> None:
         super().__init__(diagnostic)
         self.limit = limit
-        self.dead_end = dead_end
 
 
 def callers(program: Program, frame: Frame | None) -> Iterator[Site]:
@@ -55,7 +55,7 @@ def as_fault(error: BaseException, world: RunWorld) -> Fault:
         case Unsupplied():
             return unanswered(fact_for(world, error.cell))
         case Refusing():
-            return Fault(f"refused: {error.refusal.reason}")
+            return Fault(f"refused: {error.refusal.reason}", code=Code.REFUSED)
         case ZeroDivisionError():
             return Fault("division by zero", "test the divisor first")
         case RecursionError():
@@ -65,10 +65,12 @@ def as_fault(error: BaseException, world: RunWorld) -> Fault:
 
 def unanswered(fact: Fact) -> Fault:
     if fact.arguments is None:
-        return Fault(f"`{fact.word}` has no value", f"give it in the scenario, or as `{fact.word}=…`")
+        return Fault(f"`{fact.word}` has no value", f"give it in the scenario, or as `{fact.word}=…`", Code.UNANSWERED)
     fix = f"answer it with `{fact.word}=…` (`given` in an example), or use `step`, which asks"
     built_in = fact.cell[0][1] == Home.KERNEL
-    return Fault(f'nothing answers "{fact.prompt}"', "give a scenario that has a map" if built_in else fix)
+    return Fault(
+        f'nothing answers "{fact.prompt}"', "give a scenario that has a map" if built_in else fix, Code.UNANSWERED
+    )
 
 
 def explain(error: BaseException, program: Program, world: RunWorld, frame: Frame | None) -> RunError:
@@ -77,8 +79,9 @@ def explain(error: BaseException, program: Program, world: RunWorld, frame: Fram
     outer = callers(program, frame[1] if inner and frame else frame)
     fault = as_fault(error, world)
     if isinstance(fault, NeedsMap) and world.base.table and inner:
-        fix = f'give `{inner[0].routine}`, or a define that calls it, an `asks "…"` question; or use `--scenario`'
-        fault = Fault(f"{fault.message}, and `{inner[0].routine}` has no `asks` to put to the player instead", fix)
+        fix = Remedy.ASK_OR_GIVE_MAP.given(routine=inner[0].routine)
+        message = f"{fault.message}, and `{inner[0].routine}` has no `asks` to put to the player instead"
+        fault = Fault(message, fix, fault.code)
     return located(fault, [*inner, *outer])
 
 
@@ -87,17 +90,17 @@ def located(fault: Fault, chain: Iterable[Site]) -> RunError:
     groups = [list(group) for _, group in itertools.groupby(chain, key=lambda site: site.name)]
     limit = fault.limit if isinstance(fault, OverBudget) else None
     if not groups:
-        return RunError(Diagnostic(fault.message, fix=fault.fix), limit)
+        return RunError(fault.diagnostic(), limit)
     place = groups[0][0]
     notes = [_link(group, first=group is groups[0]) for group in groups if group[0].name]
     if len(notes) > _LONGEST_CHAIN:
         notes[_LONGEST_CHAIN - 4 : -3] = [f"… and {len(notes) - _LONGEST_CHAIN + 1:,} more calls"]
     step = next((group[0] for group in groups if group[0].step), place)
-    where = f" (in {'step ' * bool(step.step)}`{step.name}`)" if step.name else ""
+    where = f" (in {'step ' if step.step else ''}`{step.name}`)" if step.name else ""
     diagnostic = Diagnostic(
-        fault.message + where, place.span, notes=tuple(notes), fix=fault.fix, within=str(place.about)
+        fault.message + where, place.span, notes=tuple(notes), fix=fault.fix, within=str(place.about), code=fault.code
     )
-    return RunError(diagnostic, limit, isinstance(fault, DeadEnd))
+    return RunError(diagnostic, limit)
 
 
 def _link(group: list[Site], first: bool) -> str:

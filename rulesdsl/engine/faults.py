@@ -1,26 +1,36 @@
 """How generated code stops early. The machine gives each of these its place and its chain of steps."""
 
+from rulesdsl.base.diagnostics import Code, Diagnostic
+from rulesdsl.base.fixes import Fix, Remedy
 from rulesdsl.base.limits import Limits
+from rulesdsl.base.source import Span
 from rulesdsl.engine.pauses import Fact, Refusal
 
 
 class Fault(Exception):
     """A run-time error."""
 
-    def __init__(self, message: str, fix: str = "") -> None:
+    def __init__(self, message: str, fix: Fix = "", code: Code = Code.RUN_TIME) -> None:
         self.message = message
         self.fix = fix
+        self.code = code
+
+    def diagnostic(self, span: Span | None = None) -> Diagnostic:
+        return Diagnostic(self.message, span, fix=self.fix, code=self.code)
 
 
 class DeadEnd(Fault):
     """A decision or a draw has no possible answer."""
+
+    def __init__(self, message: str, fix: Fix = "") -> None:
+        super().__init__(message, fix, Code.DEAD_END)
 
 
 class NeedsMap(Fault):
     """Something was read that only a map can tell."""
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"{what} needs a map", "give a scenario that has one, with `--scenario`")
+        super().__init__(f"{what} needs a map", Remedy.GIVE_MAP.given(), Code.NEEDS_MAP)
 
 
 class OverBudget(Fault):
@@ -28,9 +38,8 @@ class OverBudget(Fault):
 
     def __init__(self, limit: str, limits: Limits, what: str, hint: str) -> None:
         self.limit, allowed = limit, getattr(limits, limit)
-        super().__init__(
-            what.format(f"{allowed:,}"), f"{hint}; if the rule really needs more, use `--limit {limit}={allowed * 10}`"
-        )
+        fix = Remedy.RAISE_LIMIT.given(hint=hint, limit=limit, more=allowed * 10)
+        super().__init__(what.format(f"{allowed:,}"), fix, Code.LIMIT)
 
 
 class Asking(Exception):

@@ -8,7 +8,7 @@ from typing import NoReturn
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.typography import loosely, narrow
 from rulesdsl.base.words import listing
 from rulesdsl.book.keys import Keys
@@ -115,7 +115,7 @@ def headers_in(sheet: Sheet, charts: Sequence[Signature]) -> list[Header]:
         found = [_with_its_results(sheet, keyed[0], (), named=False)]
     else:
         fix = f"name the sheet, or its column of results, after one: {listing((each.name for each in charts), 'or')}"
-        fault = Diagnostic(f"{sheet.place}: it is not clear which chart this fills", fix=fix)
+        fault = Diagnostic(f"{sheet.place}: it is not clear which chart this fills", fix=fix, code=Code.BAD_FILE)
         raise (RulesError if keyed else NoChart)(fault)
     _refuse_shared(sheet, found)
     _warn_of_the_rest(sheet, found)
@@ -124,7 +124,7 @@ def headers_in(sheet: Sheet, charts: Sequence[Signature]) -> list[Header]:
 
 def _no_header(sheet: Sheet, chart: Signature) -> NoReturn:
     fix = f"start a row with {listing([each.name for each in chart.parameters] or [_RESULT])}, as the blank sheet does"
-    raise RulesError(Diagnostic(f"{sheet.place}: no header of chart `{chart.name}` was found", fix=fix))
+    raise Code.BAD_FILE.error(f"{sheet.place}: no header of chart `{chart.name}` was found", fix=fix)
 
 
 def _header(sheet: Sheet, chart: Signature) -> Header | None:
@@ -157,7 +157,7 @@ def _own_column(sheet: Sheet, header: Header) -> int | None:
 def _only(sheet: Sheet, header: Header, columns: Sequence[int]) -> int | None:
     if columns[1:]:
         message = f"{sheet.at(header.top, columns[1])}: this is a second column for chart `{header.chart.name}`"
-        raise RulesError(Diagnostic(message, fix="keep one, or give the other another heading"))
+        raise Code.BAD_FILE.error(message, fix="keep one, or give the other another heading")
     return next(iter(columns), None)
 
 
@@ -172,7 +172,7 @@ def _with_its_results(sheet: Sheet, header: Header, others: Sequence[Header], na
     if not named or len(free) != 1:
         message = f"{sheet.place}, row {header.top + 1}: no column is headed `{name}` or `{_RESULT}`"
         notes = (f"After the keys there is {headings}.",) if free else ()
-        raise RulesError(Diagnostic(message, notes=notes, fix="give that heading to the column with the results"))
+        raise Code.BAD_FILE.error(message, notes=notes, fix="give that heading to the column with the results")
     message = f"{sheet.at(header.top, free[0])}: {headings} is taken for the results of chart `{name}`"
     notices.warn(message, f"head the right column `{name}`")
     return attrs.evolve(header, result=free[0])
@@ -182,7 +182,7 @@ def _refuse_shared(sheet: Sheet, headers: Sequence[Header]) -> None:
     for one, other in itertools.combinations(headers, 2):
         if one.top != other.top or one.result == other.result:
             message = f"{sheet.place}: this has headers for both `{one.chart.name}` and `{other.chart.name}`"
-            raise RulesError(Diagnostic(message, fix="give each chart a sheet, or a column headed by its name"))
+            raise Code.BAD_FILE.error(message, fix="give each chart a sheet, or a column headed by its name")
 
 
 def _warn_of_the_rest(sheet: Sheet, headers: Sequence[Header]) -> None:

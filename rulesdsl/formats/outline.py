@@ -13,9 +13,9 @@ from typing import Any, TypeAlias
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
+from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import did_you_mean
 from rulesdsl.formats.mending import Mended, has_margins_of_unknown_width, mend, needs_mending
 
 MOST_DEPTH = 32
@@ -124,7 +124,7 @@ def warn_of_cut(word: Word) -> None:
     if word.text and not word.quoted and _NUMBER_SIGN.match(word.span.source.text, word.span.end):
         message = f"`#` starts a comment, so this is only `{word.text}`"
         fix = "put the whole text in double quotes, or a space after the `#` of a comment"
-        notices.post([Diagnostic(message, word.span, fix=fix, severity=Severity.WARNING)])
+        notices.post([Diagnostic(message, word.span, fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)])
 
 
 def words_in(node: Node, depth: int = 0) -> Iterator[tuple[Word, int]]:
@@ -224,7 +224,7 @@ def _repeated(alias: str, anchors: dict[str, _Sized], span: Span) -> _Sized:
     return anchors[alias]
 
 
-def _not_yaml(source: Source, at: int, problem: str, fix: str) -> RulesError:
+def _not_yaml(source: Source, at: int, problem: str, fix: Fix) -> RulesError:
     at = min(at, len(source.text))
     return _refusal(f"this is not valid YAML: {problem}", Span(source, at, min(at + 1, len(source.text))), fix)
 
@@ -233,5 +233,5 @@ def _too_many(span: Span) -> RulesError:
     return _refusal(f"the file holds more than {MOST_VALUES:,} values, counting all that aliases repeat", span)
 
 
-def _refusal(message: str, span: Span, fix: str = "") -> RulesError:
-    return RulesError(Diagnostic(message, span, fix=fix))
+def _refusal(message: str, span: Span, fix: Fix = "") -> RulesError:
+    return Code.BAD_FILE.error(message, span, fix=fix)

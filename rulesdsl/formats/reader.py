@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeVar
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, Label, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, Label, RulesError
+from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.numbers import comma_fix
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import ListOf, Maybe, Plain, Type
 from rulesdsl.formats.outline import Items, Node, Pairs, Word, warn_of_cut
@@ -34,12 +35,14 @@ class Shapes:
     def __init__(self) -> None:
         self._faults: dict[Diagnostic, None] = {}  # a set in order, since an alias repeats its faults too
 
-    def fault(self, message: str, span: Span, fix: str = "", *, also: Label | None = None) -> None:
+    def fault(self, message: str, span: Span, fix: Fix = "", *, also: Label | None = None) -> None:
         if len(self._faults) == MOST_FAULTS:
-            raise RulesError(*self._in_order(), Diagnostic(f"stopped after {MOST_FAULTS} faults; there are more"))
-        self._faults[Diagnostic(message, span, fix=fix, others=(also,) if also else ())] = None
+            raise RulesError(
+                *self._in_order(), Diagnostic(f"stopped after {MOST_FAULTS} faults; there are more", code=Code.LIMIT)
+            )
+        self._faults[Diagnostic(message, span, fix=fix, others=(also,) if also else (), code=Code.BAD_FILE)] = None
 
-    def repeated(self, what: str, again: Span, first: Span, fix: str = "keep one of them") -> None:
+    def repeated(self, what: str, again: Span, first: Span, fix: Fix = "keep one of them") -> None:
         self.fault(f"{what} is given twice", again, fix, also=Label(first, "first given here"))
 
     def finish(self) -> None:

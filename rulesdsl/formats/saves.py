@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import attrs
 import cattrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.limits import DEEPEST, Limits
 
 FORMAT = 1
@@ -249,11 +249,11 @@ def _header(name: str, document: dict[str, Any] | None, marked: bool) -> Header:
     if document is None and marked:
         raise _damaged(name, 1, "the header, which holds the rules, is cut short or garbled")
     if document is None or _MARK not in document:
-        raise RulesError(Diagnostic(f"`{name}` is not a saved game", fix="name a file written by `play` or `fuzz`"))
+        raise Code.BAD_FILE.error(f"`{name}` is not a saved game", fix="name a file written by `play` or `fuzz`")
     number = document.pop(_MARK)
     if type(number) is int and number > FORMAT:
         message = f"`{name}` is a save of format {number}, and this rulesdsl reads only up to format {FORMAT}"
-        raise RulesError(Diagnostic(message, notes=("The file has not been changed.",), fix="upgrade rulesdsl"))
+        raise Code.BAD_FILE.error(message, notes=("The file has not been changed.",), fix="upgrade rulesdsl")
     if number != FORMAT:
         raise _damaged(name, 1, "its format number is not one that exists")
     header: Header = _structure(name, 1, document, Header)
@@ -285,4 +285,4 @@ def _structure(name: str, number: int, document: dict[str, Any], kind: type) -> 
 def _damaged(name: str, number: int, why: str) -> RulesError:
     fix = f"a copy with only its first {number - 1:,} lines will open" if number > 1 else "go back to another copy"
     message = f"the save `{name}` is damaged at line {number:,}: {why}"
-    return RulesError(Diagnostic(message, notes=("The file has not been changed.",), fix=fix))
+    return Code.BAD_FILE.error(message, notes=("The file has not been changed.",), fix=fix)

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.shell import command_line
 from rulesdsl.formats import saves
 from rulesdsl.formats.text import no_such_file, unreadable
@@ -95,7 +95,8 @@ def reopen(path: str) -> tuple[saves.Save, SaveFile]:
 def _opened(path: str, mode: str) -> io.FileIO:
     if not os.path.isfile(path):
         missing = not os.path.exists(path)
-        raise RulesError(no_such_file(path) if missing else Diagnostic(f"`{path}` is not a file, so it is no save"))
+        message = f"`{path}` is not a file, so it is no save"
+        raise RulesError(no_such_file(path) if missing else Diagnostic(message, code=Code.SYSTEM))
     try:
         return io.FileIO(path, mode)
     except OSError as error:
@@ -104,7 +105,7 @@ def _opened(path: str, mode: str) -> io.FileIO:
 
 def _parsed(path: str, file: io.FileIO) -> saves.Save:
     if os.fstat(file.fileno()).st_size > MOST_BYTES:
-        raise RulesError(Diagnostic(f"`{path}` is larger than the limit for a save, {MOST_BYTES:,} bytes"))
+        raise Code.LIMIT.error(f"`{path}` is larger than the limit for a save, {MOST_BYTES:,} bytes")
     return saves.parse_save(path, file.readall())
 
 
@@ -116,13 +117,13 @@ def _claim(path: str, file: io.FileIO) -> None:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise RulesError(Diagnostic(f"`{path}` is being played elsewhere", fix="quit that game first")) from None
+            raise Code.SYSTEM.error(f"`{path}` is being played elsewhere", fix="quit that game first") from None
         except OSError:  # some network drives have no locks
             pass
 
 
 def _unwritable(path: str, error: OSError) -> Diagnostic:
-    return Diagnostic(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}")
+    return Diagnostic(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}", code=Code.SYSTEM)
 
 
 @contextlib.contextmanager

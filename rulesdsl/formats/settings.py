@@ -11,9 +11,10 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Parameter, Schema, Signature, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType, KindType, Plain, Type, without_none
 from rulesdsl.formats.words import (
@@ -75,14 +76,16 @@ class _Setting:
         path = (name,) if arguments is not None else tuple(map(bare, split(_INDEX.sub(r".\1", left), ".")))
         return cls(word, path, arguments, word[len(left) + 1 :] if rest else None)
 
-    def fault(self, message: str, fix: str) -> Diagnostic:
-        return Diagnostic(message, Span(Source("command line", self.word), 0, len(self.word)), fix=fix)
+    def fault(self, message: str, fix: Fix) -> Diagnostic:
+        return Diagnostic(
+            message, Span(Source("command line", self.word), 0, len(self.word)), fix=fix, code=Code.BAD_VALUE
+        )
 
 
 class _Refused(Exception):
     """As WordError, but the message is a whole sentence."""
 
-    def __init__(self, message: str, fix: str = "") -> None:
+    def __init__(self, message: str, fix: Fix = "") -> None:
         self.message = message
         self.fix = fix
 
@@ -217,12 +220,14 @@ class _Draft:
             return _Refused(f"`{name}` is a fact, so it has no fields", f"write `{name}=…` or `{name}(ARGUMENTS)=…`")
         kinds = {each.name: without_none(each.type) for each in self.parameters.values()}
         fields = [
-            f"`{owner}.{name}`"
+            f"{owner}.{name}"
             for owner, kind in kinds.items()
             if isinstance(kind, KindType) and name in self.schema.kinds[kind.name].slots
         ]
         known = [*self.parameters, *self.schema.states, *self.facts, *self.setup.units]
-        fix = f"did you mean {listing(fields, 'or')}?" if fields else did_you_mean(name, known)
+        fix = Suggestion(fields[0]) if fields else did_you_mean(name, known)
+        if len(fields) > 1:
+            fix = f"did you mean {listing((f'`{each}`' for each in fields), 'or')}?"
         parameter = f"a parameter of `{self.signature.name}`, " if self.signature else ""
         message = f"`{name}` is not {parameter}a state, a fact or a unit of the scenario"
         return _Refused(message, fix or (f"use {listing(known, 'or')}" if known else "leave it out"))

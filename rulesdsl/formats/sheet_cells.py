@@ -10,7 +10,8 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import Fix
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.typography import loosely, plain
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
@@ -40,7 +41,7 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,
 
 
 class CellError(Exception):
-    def __init__(self, message: str, fix: str = "") -> None:
+    def __init__(self, message: str, fix: Fix = "") -> None:
         super().__init__(message)
         self.message = message
         self.fix = fix
@@ -52,10 +53,12 @@ class SheetFaults:
     def __init__(self) -> None:
         self._faults: dict[Diagnostic, None] = {}
 
-    def add(self, place: str, message: str, fix: str = "") -> None:
+    def add(self, place: str, message: str, fix: Fix = "") -> None:
         if len(self._faults) == MOST_FAULTS:
-            raise RulesError(*self._faults, Diagnostic(f"stopped after {MOST_FAULTS} faults; there are more"))
-        self._faults[Diagnostic(f"{place}: {message}", fix=fix)] = None
+            raise RulesError(
+                *self._faults, Diagnostic(f"stopped after {MOST_FAULTS} faults; there are more", code=Code.LIMIT)
+            )
+        self._faults[Diagnostic(f"{place}: {message}", fix=fix, code=Code.BAD_FILE)] = None
 
     def finish(self) -> None:
         if self._faults:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.report import printable
 from rulesdsl.base.typography import plain
 from rulesdsl.formats.tabs import Place, Tab
@@ -93,7 +93,7 @@ def is_workbook(path: str) -> bool:
 def read_sheets(path: str) -> list[Sheet]:
     """Raises RulesError."""
     if is_unread_format(path):
-        raise RulesError(Diagnostic(f"`{path}` is in a format that is not read", fix="save it as XLSX or CSV"))
+        raise Code.BAD_FILE.error(f"`{path}` is in a format that is not read", fix="save it as XLSX or CSV")
     data = read_bytes(path)
     if is_workbook(path) or data.startswith(b"PK\3\4"):
         from rulesdsl.formats.workbooks import read_workbook
@@ -112,15 +112,15 @@ def _read_csv(text: str, path: str) -> Sheet:
     try:
         for row in _split(text.removesuffix("\n") + "\n\0", mark):
             if (cells := cells + 1 + len(row)) > MOST_CELLS + 2:
-                raise RulesError(Diagnostic(f"`{path}` has more than the limit of {MOST_CELLS:,} cells"))
+                raise Code.LIMIT.error(f"`{path}` has more than the limit of {MOST_CELLS:,} cells")
             rows.append([_unguarded(cell.strip()) for cell in row])
     except csv.Error:
         message = f"{path}, row {len(rows) + 1}: a cell has more than {csv.field_size_limit():,} characters"
-        raise RulesError(Diagnostic(message, fix="look for a quote that is never closed")) from None
+        raise Code.BAD_FILE.error(message, fix="look for a quote that is never closed") from None
     # The mark that was added at the end has a row to itself, unless an open quote has swallowed it.
     if (last := rows.pop()) != ["\0"]:
         message = f"{Sheet('', (), path).at(len(rows), len(last) - 1)}: the quote that opens this cell is never closed"
-        raise RulesError(Diagnostic(message, fix='close it, and write a quote inside a cell as `""`'))
+        raise Code.BAD_FILE.error(message, fix='close it, and write a quote inside a cell as `""`')
     return Sheet(os.path.splitext(os.path.basename(path))[0], rows, path, mark)
 
 

@@ -8,7 +8,7 @@ import stat
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.source import Source, Span
 
 MOST_BYTES = 4_000_000
@@ -43,9 +43,9 @@ def read_bytes(path: str) -> bytes:
     try:
         mode = os.stat(path).st_mode
         if stat.S_ISDIR(mode):
-            raise RulesError(Diagnostic(f"`{path}` is a folder, not a file", fix="name a file inside it"))
+            raise Code.SYSTEM.error(f"`{path}` is a folder, not a file", fix="name a file inside it")
         if not stat.S_ISREG(mode):  # opening a pipe or a terminal could wait for ever
-            raise RulesError(Diagnostic(f"`{path}` is not an ordinary file", fix="copy its text into a file"))
+            raise Code.SYSTEM.error(f"`{path}` is not an ordinary file", fix="copy its text into a file")
         with open(path, "rb") as file:
             return file.read(MOST_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError, ValueError):  # the last, for a name that no file can have
@@ -55,15 +55,15 @@ def read_bytes(path: str) -> bytes:
 
 
 def no_such_file(path: str) -> Diagnostic:
-    return Diagnostic(f"there is no file `{path}`", fix="check its name and folder")
+    return Diagnostic(f"there is no file `{path}`", fix="check its name and folder", code=Code.UNKNOWN_NAME)
 
 
 def unreadable(path: str, error: OSError) -> Diagnostic:
-    return Diagnostic(f"`{path}` cannot be read: {(error.strerror or str(error)).lower()}")
+    return Diagnostic(f"`{path}` cannot be read: {(error.strerror or str(error)).lower()}", code=Code.SYSTEM)
 
 
 def too_large(path: str) -> Diagnostic:
-    return Diagnostic(f"`{path}` is larger than the limit for one file, {MOST_BYTES:,} bytes")
+    return Diagnostic(f"`{path}` is larger than the limit for one file, {MOST_BYTES:,} bytes", code=Code.LIMIT)
 
 
 def decode(data: bytes, path: str) -> Decoded:
@@ -110,6 +110,7 @@ def _guessed(source: Source, encoding: str) -> Diagnostic:
         label="check that this is what you wrote",
         fix=_SAVE_AS_UTF8,
         severity=Severity.WARNING,
+        code=Code.BAD_FILE,
     )
 
 
@@ -124,9 +125,11 @@ def _undecodable(data: bytes, encoding: str, error: UnicodeDecodeError, path: st
         Span(source, at, min(at + 1, len(source.text))),
         label=f"the byte 0x{data[start]:02X} is not {_LEGACY.get(encoding, 'UTF-8')}",
         fix=f"type this character again, and {_SAVE_AS_UTF8}",
+        code=Code.BAD_FILE,
     )
 
 
 def _not_text(path: str) -> Diagnostic:
     note = "It may be a workbook, a word processor's document or a picture, or it was cut short."
-    return Diagnostic(f"`{path}` is not a text file", notes=(note,), fix="save it as plain text, in UTF-8")
+    message = f"`{path}` is not a text file"
+    return Diagnostic(message, notes=(note,), fix="save it as plain text, in UTF-8", code=Code.BAD_FILE)

@@ -7,9 +7,10 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import assert_never
 
+from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.base.numbers import Number, comma_fix, parse_number
 from rulesdsl.base.typography import as_name, narrow, plain
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.words import counted, listing
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
 from rulesdsl.kernel.board import Board, MapError
@@ -39,7 +40,7 @@ _PLAIN = {
 class WordError(Exception):
     """`message` starts with "must", so that the caller can put the subject first: "`tq` must be 0..9"."""
 
-    def __init__(self, message: str, fix: str = "") -> None:
+    def __init__(self, message: str, fix: Fix = "") -> None:
         super().__init__(message)
         self.message = message
         self.fix = fix
@@ -205,12 +206,12 @@ def read_place(word: str, type: Plain, board: Board | None) -> str:
         raise WordError(f"must be {describe(type)}, but {error.message}", _place_fix(labels, board)) from None
 
 
-def _place_fix(labels: list[str], board: Board) -> str:
+def _place_fix(labels: list[str], board: Board) -> Fix:
     stray = next((label for label in labels if label not in board), None)
     if stray is None:
         return f"with `layout: {board.layout}`, {labels[0]} touches {listing(board.neighbors(labels[0])) or 'nothing'}"
     padded = next((each for each in (f"0{stray}", f"00{stray}", f"{stray}0") if each in board), None)
-    return f"did you mean `{padded}`?" if padded else f"labels are written `{board.labels}`, for Column and Row"
+    return Suggestion(padded) if padded else f"labels are written `{board.labels}`, for Column and Row"
 
 
 def _unit(word: str, kind: str, schema: Schema, units: Mapping[str, str]) -> str:
@@ -282,7 +283,7 @@ def _unquoted(text: str, mark: str) -> str:
     return text[1:-1] if text.count(mark) == 2 and text[0] == text[-1] == mark else text
 
 
-def _unfit(word: str, type: Type, fix: str = "") -> WordError:
+def _unfit(word: str, type: Type, fix: Fix = "") -> WordError:
     return WordError(f"must be {describe(type)}, not {_shown(word)}", fix)
 
 

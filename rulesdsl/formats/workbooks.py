@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats.tabs import Merged, Tab
 from rulesdsl.formats.text import MOST_BYTES, too_large
 
@@ -43,12 +43,12 @@ def read_workbook(data: bytes, path: str, most_cells: int) -> list[Tab]:
         raise
     except Exception:  # openpyxl lets through whatever its zip and XML readers raise
         fix = "save it again without a password, or as CSV"
-        raise RulesError(Diagnostic(f"`{path}` is not a readable XLSX workbook", fix=fix)) from None
+        raise Code.BAD_FILE.error(f"`{path}` is not a readable XLSX workbook", fix=fix) from None
 
 
 def _over(path: str, what: str) -> RulesError:
     fix = "copy the cells that matter into a new workbook"
-    return RulesError(Diagnostic(f"`{path}` has more than the limit of {what}", fix=fix))
+    return Code.LIMIT.error(f"`{path}` has more than the limit of {what}", fix=fix)
 
 
 def _measured(data: bytes, path: str, most_cells: int) -> io.BytesIO:
@@ -65,7 +65,7 @@ def _measured(data: bytes, path: str, most_cells: int) -> io.BytesIO:
                 raise _over(path, _UNPACKED)
             markup = content.replace(b"\0", b"")  # so that UTF-16 hides nothing
             if b"<!DOCTYPE" in markup:
-                raise RulesError(Diagnostic(f"`{path}` declares XML entities, as no spreadsheet does"))
+                raise Code.BAD_FILE.error(f"`{path}` declares XML entities, as no spreadsheet does")
             elements = markup.count(b"<") - markup.count(b"</")
             if (of_cells := of_cells + elements) > most_cells * _ELEMENTS_OF_A_CELL + MOST_ELEMENTS:
                 raise _over(path, f"{most_cells:,} cells")
@@ -87,7 +87,7 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
             raise _over(path, _UNPACKED)
         if formula := _UNWORKED.search(markup):
             message = f"{path}, sheet `{sheet.title}`, cell {formula[1].decode()}: this formula was never worked out"
-            raise RulesError(Diagnostic(message, fix="open the workbook in a spreadsheet, and save it again"))
+            raise Code.BAD_FILE.error(message, fix="open the workbook in a spreadsheet, and save it again")
         tab = Tab(sheet.title, hides={each.decode() for each in _HIDDEN.findall(markup)})
         sheet.reset_dimensions()  # the size that it states may be far too small, or a million rows
         for row in sheet.iter_rows():

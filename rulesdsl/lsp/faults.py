@@ -5,14 +5,13 @@ from collections.abc import Iterable
 
 from lsprotocol import types
 
-from rulesdsl.base.diagnostics import Diagnostic, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, Severity
 from rulesdsl.base.source import Span
 from rulesdsl.lsp.places import Places
 from rulesdsl.lsp.words import spelt_for
 from rulesdsl.syntax.keywords import RESERVED
 from rulesdsl.wording.values import quoted
 
-_SUGGESTION = re.compile(r"did you mean `([^`]+)`\?")
 _ONE_NAME = re.compile(r"`[^`]+`|[^\s\".,()\[\]]+")
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
@@ -23,11 +22,13 @@ def shown(fault: Diagnostic, places: Places) -> types.Diagnostic:
         places.range(fault.span) if fault.span else _TOP,
         "\n".join([fault.message + label, *fault.notes, *([f"fix: {fault.fix}"] if fault.fix else [])]),
         types.DiagnosticSeverity.Error if fault.severity is Severity.ERROR else types.DiagnosticSeverity.Warning,
+        code=fault.code.value,
         source="rulesdsl",
-        tags=[types.DiagnosticTag.Unnecessary] if fault.label == "unused" else None,
+        tags=[types.DiagnosticTag.Unnecessary] if fault.code is Code.UNUSED else None,
         related_information=[
             types.DiagnosticRelatedInformation(places.location(each.span), each.text) for each in fault.others
         ],
+        data={"suggestion": fault.suggestion} if fault.suggestion else None,
     )
 
 
@@ -50,11 +51,11 @@ def quick_fixes(faults: Iterable[Diagnostic], asked: Span, places: Places) -> li
 
 
 def _meant(fault: Diagnostic, span: Span) -> str | None:
-    suggestion = _SUGGESTION.fullmatch(fault.fix)
+    suggestion = fault.suggestion
     if suggestion is None:
         return None
     if span.text.startswith('"'):
-        return quoted(suggestion[1])
-    if not _ONE_NAME.fullmatch(span.text) or "." in suggestion[1]:
+        return quoted(suggestion)
+    if not _ONE_NAME.fullmatch(span.text) or "." in suggestion:
         return None
-    return suggestion[1] if suggestion[1] in RESERVED else spelt_for(span, suggestion[1])
+    return suggestion if suggestion in RESERVED else spelt_for(span, suggestion)

@@ -4,8 +4,9 @@ import collections
 import math
 from collections.abc import Container, Sequence
 
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.words import counted, listing
 from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection

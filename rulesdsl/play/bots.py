@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.pauses import Choice, Decision, Entry, Selection
@@ -49,4 +49,4 @@ def bot_answer(game: Game, kind: str) -> Value:
     try:
         return BOTS[kind](game, pause, dice)
     except Fault as fault:
-        raise RulesError(Diagnostic(fault.message, pause.site.span, fix=fault.fix)) from None
+        raise RulesError(fault.diagnostic(pause.site.span)) from None

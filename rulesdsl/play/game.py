@@ -10,7 +10,7 @@ from typing import Self
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.source import Span
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
@@ -214,10 +214,10 @@ def broken_invariant(program: Program, world: RunWorld) -> RunError | None:
     """The first that does not hold. Raises RunError if one cannot be worked out."""
     for name in program.compiled.invariants:
         if broken := machines.call(program, world, program.names[name]):
-            return located(Fault(f"an invariant is broken: {broken.reason}"), [broken.site])
+            return located(Fault(f"an invariant is broken: {broken.reason}", code=Code.INVARIANT), [broken.site])
     return None
 
 
 def refused(refusal: Refusal) -> RunError:
     fix = "a `require` that fails ends the whole game: test with `if`, or make it the guard of an action"
-    return located(Fault(f"the game was refused: {refusal.reason}", fix), [refusal.site])
+    return located(Fault(f"the game was refused: {refusal.reason}", fix, Code.REFUSED), [refusal.site])

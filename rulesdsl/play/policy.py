@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import Fix, Remedy, did_you_mean
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import unanswered
@@ -55,12 +56,12 @@ def read_choices(
         if len(found) > 1 and start:
             found = _met_from(*start, found) or found
         if len(found) > 1:
-            fix = f"write {listing((f'`{each}`' for each in found), 'or')}"
-            raise RulesError(Diagnostic(f"more than one flowchart has a decision in a step named `{name}`", fix=fix))
+            fix: Fix = f"write {listing((f'`{each}`' for each in found), 'or')}"
+            raise Code.AMBIGUOUS.error(f"more than one flowchart has a decision in a step named `{name}`", fix=fix)
         if not found:
             fix = did_you_mean(name, [*deciding, *(each.rpartition(".")[2] for each in deciding)])
             known = f"decisions are written in {listing(deciding)}" if deciding else "the rulebook has no decisions"
-            raise RulesError(Diagnostic(f"no step named `{name}` holds a decision", fix=fix or known))
+            raise Code.UNKNOWN_NAME.error(f"no step named `{name}` holds a decision", fix=fix or known)
         if by_step.setdefault(found[0], answer) != answer:
             raise RulesError(Diagnostic(f"`--choose` gives step `{found[0]}` two answers", fix="leave one out"))
     return Choices(by_step, random)
@@ -106,17 +107,18 @@ def _met_from(project: Project, flow: str, steps: Sequence[str]) -> list[str]:
     return [step for step in steps if step in routines or step.rpartition(".")[0] in routines]
 
 
-def no_answer(pause: Choice | Manual | Fact, fix: str = "") -> Fault:
+def no_answer(pause: Choice | Manual | Fact, fix: Fix = "") -> Fault:
     """The error of a run that has nobody to ask."""
     if isinstance(pause, Fact):
         return unanswered(pause)
     if isinstance(pause, Manual):
-        return Fault(f'"{pause.prompt}" is left to the players', "use `step`, or fill this step in with a layer")
+        return Fault(
+            f'"{pause.prompt}" is left to the players', "use `step`, or fill this step in with a layer", Code.UNANSWERED
+        )
     options = describe(pause.type) if isinstance(pause, Entry) else listing(map(option_word, pause.options), "or")
     if not fix:
-        fix = f"answer it with `--choose {pause.site.name}=ANSWER`"
-        fix += "" if isinstance(pause, Entry) else ", or use `--choices random`"
-    return Fault(f'nothing answers "{pause.prompt}" for {pause.side or "its side"}: {options}', fix)
+        fix = (Remedy.ANSWER if isinstance(pause, Entry) else Remedy.ANSWER_OR_RANDOM).given(step=pause.site.name)
+    return Fault(f'nothing answers "{pause.prompt}" for {pause.side or "its side"}: {options}', fix, Code.UNANSWERED)
 
 
 def _read(pause: Request, text: str, world: RunWorld, source: str) -> Value:
@@ -124,7 +126,7 @@ def _read(pause: Request, text: str, world: RunWorld, source: str) -> Value:
         return read_answer(pause, text, world)
     except WordError as error:
         asked = "" if isinstance(pause, Roll | Draw) else f' for "{pause.prompt}"'
-        raise Fault(f"{error.message}{asked}, as given in {source}", error.fix) from None
+        raise Fault(f"{error.message}{asked}, as given in {source}", error.fix, Code.BAD_VALUE) from None
 
 
 class Script:
@@ -145,13 +147,15 @@ class Script:
             return ABSENT
         if len(self.rolls) < (pause.count if isinstance(pause, Roll) else 1):
             wanted = f"the roll of {pause}" if isinstance(pause, Roll) else f"the draw from `{pause.source}`"
-            raise Fault(f"too few {self._rolls_name}: none is left for {wanted}", "give one value for each die")
+            raise Fault(
+                f"too few {self._rolls_name}: none is left for {wanted}", "give one value for each die", Code.UNANSWERED
+            )
         if isinstance(pause, Draw):
             return _read(pause, self.rolls.popleft(), world, self._rolls_name)
         try:
             return tuple(read_face(pause, self.rolls.popleft()) for _ in range(pause.count))
         except WordError as error:
-            raise Fault(error.message, error.fix) from None
+            raise Fault(error.message, error.fix, Code.BAD_VALUE) from None
 
     def answer(self, pause: Choice | Manual, world: RunWorld) -> Value | Absent:
         if self.answers is None:
@@ -159,7 +163,7 @@ class Script:
         if not self.answers:
             options = f": {listing(map(option_word, pause.options), 'or')}" if isinstance(pause, Decision) else ""
             message = f'too few {self._answers_name}: none is left for "{pause.prompt}"{options}'
-            raise Fault(message, "give one answer for each decision")
+            raise Fault(message, "give one answer for each decision", Code.UNANSWERED)
         return _read(pause, self.answers.popleft(), world, self._answers_name)
 
     def rest(self) -> "Script":
@@ -171,5 +175,7 @@ class Script:
     def leftover(self) -> Fault | None:
         for name, left in ((self._rolls_name, self.rolls), (self._answers_name, self.answers)):
             if left:
-                return Fault(f"too many {name}: the run ended with {', '.join(left)} left over", "leave out the rest")
+                return Fault(
+                    f"too many {name}: the run ended with {', '.join(left)} left over", "leave out the rest", Code.USAGE
+                )
         return None

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
 from rulesdsl.play.bots import BOTS, LOOKAHEAD, bot_answer
@@ -25,9 +26,9 @@ def read_seats(schema: Schema, saved: Mapping[str, str], words: Sequence[str]) -
     for side, kind in seats.items():
         if side not in sides:
             fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
-            raise RulesError(Diagnostic(f"the game has no side `{side}`", fix=fix))
+            raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
         if kind not in kinds:
-            raise RulesError(Diagnostic(f"there is no bot called `{kind}`", fix=f"use {listing(kinds, 'or')}"))
+            raise Code.UNKNOWN_NAME.error(f"there is no bot called `{kind}`", fix=f"use {listing(kinds, 'or')}")
     return {side: kind for side, kind in seats.items() if kind != PERSON}
 
 

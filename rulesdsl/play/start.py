@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Schema, Signature
@@ -94,7 +94,11 @@ def _with_records(schema: Schema, setup: Setup, made: list[str]) -> Setup:
 def lacking(missing: Sequence[Missing]) -> RulesError:
     return RulesError(
         *(
-            Diagnostic(f"`{each.word}` has no value", fix=f"give it as `{each.word}=…`: {describe(each.type)}")
+            Diagnostic(
+                f"`{each.word}` has no value",
+                fix=f"give it as `{each.word}=…`: {describe(each.type)}",
+                code=Code.UNANSWERED,
+            )
             for each in missing
         )
     )

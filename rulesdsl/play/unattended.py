@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.words import listing
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Table, steps_of
@@ -70,7 +70,7 @@ def _values(type_: Type, world: RunWorld) -> tuple[Value, ...]:
 def needs_players(book: Book, pause: Fact | Manual) -> RulesError:
     """For a game that has come to something that only a person can answer."""
     if isinstance(pause, Fact) and pause.arguments is None:
-        return RulesError(Diagnostic(f"`{pause.word}` has no value", fix=f"give it as `{pause.word}=…`"))
+        return Code.UNANSWERED.error(f"`{pause.word}` has no value", fix=f"give it as `{pause.word}=…`")
     groups: dict[str, list[str]] = {}
     for group, name in _open_parts(book):
         groups.setdefault(group, []).append(f"`{name}`")
@@ -81,6 +81,7 @@ def needs_players(book: Book, pause: Fact | Manual) -> RulesError:
             notes=tuple(f"{group}: {listing(names, most=_MOST_LISTED)}." for group, names in sorted(groups.items())),
             fix="add a layer that fills them, answer a fact with `name=value`, or give a scenario that has a map",
             within=str(pause.site.about),
+            code=Code.UNANSWERED,
         )
     )
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from rulesdsl.base.bundled import RULEBOOKS
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.base.typography import as_name
-from rulesdsl.base.words import closest, did_you_mean, listing
+from rulesdsl.base.words import closest, listing
 from rulesdsl.formats.text import decode
 from rulesdsl.project.files import SUFFIX, Files, Found, joined
 
@@ -41,7 +42,7 @@ def rules_files(files: Files, root: str) -> list[str]:
         seen.add(identity)
         if len(seen) > MOST_ENTRIES:
             message = f"`{root}` holds more than {MOST_ENTRIES:,} folders and `.rules` files"
-            raise RulesError(Diagnostic(message, fix="name the folder of one rulebook"))
+            raise Code.LIMIT.error(message, fix="name the folder of one rulebook")
         if files.find(path) is Found.FOLDER:
             waiting += reversed(_inside(files, path))
         else:
@@ -66,12 +67,12 @@ def rulebooks_in(files: Files, folder: str) -> Iterator[tuple[str, str]]:
             yield path, names[0]
 
 
-def near_miss(files: Files, path: str, written: str) -> str:
+def near_miss(files: Files, path: str, written: str) -> Fix:
     """A fix for a path that leads nowhere, spelt as it was `written`; or nothing."""
     folder, name = os.path.split(path)
     names = [os.path.basename(each) for each in _if_readable(files, folder or os.curdir)]
     match = name + SUFFIX if name + SUFFIX in names else closest(name, names)
-    return f"did you mean `{os.path.join(os.path.dirname(written.rstrip('/')), match)}`?" if match else ""
+    return Suggestion(os.path.join(os.path.dirname(written.rstrip("/")), match)) if match else ""
 
 
 def _root_of(files: Files, part: str, start: str) -> str:
@@ -87,7 +88,7 @@ def _root_of(files: Files, part: str, start: str) -> str:
     names = [name for _, name in rulebooks_in(files, BUNDLED)]
     notes = (f"The bundled rulebooks are {listing(names, most=30)}.",) if names else ()
     fix = near_miss(files, path, part) or did_you_mean(part, names) or "give the path of a `.rules` file or a folder"
-    raise RulesError(Diagnostic(f"there is no rulebook `{part}`", notes=notes, fix=fix))
+    raise Code.UNKNOWN_NAME.error(f"there is no rulebook `{part}`", notes=notes, fix=fix)
 
 
 def _inside(files: Files, folder: str) -> list[str]:

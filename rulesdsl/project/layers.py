@@ -7,9 +7,10 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, Label, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, Label, RulesError
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.words import counted, listing
 from rulesdsl.book.layertext import LayerText
 from rulesdsl.project.files import Files, Found, beside, folder_around, placed, source_of
 from rulesdsl.project.find import BUNDLED, named, near_miss, rulebooks_in, rules_files
@@ -69,7 +70,8 @@ class _Walk:
 
     def _layer(self, root: str, identity: str, via: Span | None) -> LayerText | None:
         if len(self._open) == MOST_DEPTH:
-            self._refuse(Diagnostic(f"layers extend one another more than {MOST_DEPTH} deep", via, fix="merge some"))
+            message = f"layers extend one another more than {MOST_DEPTH} deep"
+            self._refuse(Diagnostic(message, via, fix="merge some", code=Code.LIMIT))
             return None
         parsed = self._parse(root, via)
         if parsed is None:
@@ -96,7 +98,8 @@ class _Walk:
         try:
             paths = rules_files(self.files, root)
             if not paths:
-                self._refuse(Diagnostic(f"the folder `{root}` holds no `.rules` file", via, fix="check the path"))
+                message = f"the folder `{root}` holds no `.rules` file"
+                self._refuse(Diagnostic(message, via, fix="check the path", code=Code.LAYER))
         except RulesError as error:
             self._refuse(*placed(error, via))
         for path in paths:
@@ -119,6 +122,7 @@ class _Walk:
                     others=(Label(first, "the other one"),),
                     notes=(f"One is `{other}` and the other is `{root}`.",),
                     fix="rename one, or make every `extends` lead to the same one",
+                    code=Code.DUPLICATE,
                 )
             )
 
@@ -131,7 +135,7 @@ class _Walk:
         fix = near_miss(self.files, path, base.text) or "a path starts from the folder of this file"
         if named(self.files, BUNDLED, base.text):
             fix = f"for the bundled rulebook, leave off the quotes: `extends {base.text}`"
-        self._refuse(Diagnostic(f"there is no rulebook at `{path}`", base.span, fix=fix))
+        self._refuse(Diagnostic(f"there is no rulebook at `{path}`", base.span, fix=fix, code=Code.UNKNOWN_NAME))
         return None
 
     def _by_name(self, base: tree.Name, folder: str) -> str | None:
@@ -143,7 +147,7 @@ class _Walk:
         if found:
             paths = listing((f"`{path}`" for path in found), "or")
             message, fix = f"`{base.text}` could be {paths}", "write the path of the one you mean, in quotes"
-            self._refuse(Diagnostic(message, base.span, fix=fix))
+            self._refuse(Diagnostic(message, base.span, fix=fix, code=Code.LAYER))
             return None
         known = [each for where in (folder, BUNDLED) for each in rulebooks_in(self.files, where)]
         called = next((name for path, name in known if _name_for(path) == base.text), None)
@@ -156,6 +160,7 @@ class _Walk:
                 fix=fix
                 or did_you_mean(base.text, [name for _, name in known])
                 or 'if it is somewhere else, give its path: `extends "../folder"`',
+                code=Code.UNKNOWN_NAME,
             )
         )
         return None
@@ -173,6 +178,7 @@ class _Walk:
             fix="remove one `extends`, or move what they share into a base of its own"
             if names[1:]
             else "remove it from `extends`, or give this layer a name of its own",
+            code=Code.LAYER,
         )
 
     def _refuse(self, *faults: Diagnostic) -> None:
@@ -195,6 +201,7 @@ def _no_header(root: str, parsed: Sequence[tree.File], via: Span | None) -> Diag
         others=(Label(via, "extended here"),) if via else (),
         notes=("If the file is one part of a rulebook, name its folder instead.",) if alone else (),
         fix=f"start {'the' if alone else 'one'} file with `{header}`",
+        code=Code.DECLARATION,
     )
 
 
@@ -208,6 +215,7 @@ def _many_headers(root: str, headers: Sequence[tree.Header | tree.Broken]) -> Di
         others=(Label(first, "the first"), *(Label(span, "another") for span in more[:3])),
         notes=("A folder is one rulebook, made of all the `.rules` files in and beneath it.",) if apart else (),
         fix="name one rulebook's own file or folder, or keep one header" if apart else "keep one header",
+        code=Code.DUPLICATE,
     )
 
 

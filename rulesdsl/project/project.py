@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, errors_in
+from rulesdsl.base.fixes import Remedy, did_you_mean
 from rulesdsl.base.source import Source
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import Type
 from rulesdsl.engine.pauses import Frame
@@ -93,10 +94,10 @@ class Project:
             return found
         names = [each.name for each in self.flowcharts()]
         if found:
-            fix = f"use `rulesdsl eval` with `{name}(…)`" if found.form is not Form.MENU else "name one of its actions"
+            fix = "name one of its actions" if found.form is Form.MENU else Remedy.EVALUATE.given(name=name)
             raise RulesError(Diagnostic(f"`{name}` is declared with `{found.form}`, so it is no flowchart", fix=fix))
         known = f"there is {listing(names)}" if names else "it has none"
-        raise RulesError(Diagnostic(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, names) or known))
+        raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, names) or known)
 
     def pure(
         self, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]

@@ -4,7 +4,7 @@ import codecs
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.base.source import Source
 from rulesdsl.formats.text import Decoded, decode
 from rulesdsl.syntax.formatter.faithful import formatted
@@ -33,7 +33,7 @@ def reformat(data: bytes, path: str) -> Reformatted:
         data = _encoded(text, decoded, data)
         if decode(data, path).text != text:
             message = f"`{path}` is left as it is, since once formatted it would be taken for another encoding"
-            raise RulesError(Diagnostic(message, fix="save the file again, choosing UTF-8 as its encoding"))
+            raise Code.BAD_FILE.error(message, fix="save the file again, choosing UTF-8 as its encoding")
     return Reformatted(decoded.text, text, data, decoded.warnings)
 
 

@@ -11,7 +11,7 @@ import re
 import subprocess
 from typing import NamedTuple
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.formats.text import MOST_BYTES, no_such_file, too_large
 from rulesdsl.project.files import DISK, Found, drive_of, is_listed
 from rulesdsl.project.find import BUNDLED, named, near_miss
@@ -34,7 +34,7 @@ def _git(*arguments: str) -> bytes | None:
     try:
         done = subprocess.run(["git", *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
     except OSError:
-        raise RulesError(Diagnostic("reading a revision needs `git`", fix="install git, or name a folder")) from None
+        raise Code.SYSTEM.error("reading a revision needs `git`", fix="install git, or name a folder") from None
     except ValueError:  # an argument that no command line can hold
         return None
     return done.stdout if done.returncode == 0 else None
@@ -56,7 +56,7 @@ class Revision:
         self._unfetched: list[str] = []
         self._tree = self._tree_now()
         if not (self._tree and self._take("", self._tree, ())):
-            raise RulesError(Diagnostic(f"git has no revision `{name}`", fix="name a tag, a branch or a commit"))
+            raise Code.UNKNOWN_NAME.error(f"git has no revision `{name}`", fix="name a tag, a branch or a commit")
         self._content = functools.cache(lambda blob: _git(*blob.repository, "cat-file", "blob", blob.id))
 
     def has_moved(self) -> bool:
@@ -196,5 +196,5 @@ def open_project(spec: str) -> Project:
             fix = (
                 near_miss(revision, f"{revision.mount}/{part}", part) or "give its path from the top of the repository"
             )
-            raise RulesError(Diagnostic(f"revision `{name}` has no `{part}`", fix=fix))
+            raise Code.UNKNOWN_NAME.error(f"revision `{name}` has no `{part}`", fix=fix)
     return Project("+".join(path or part for part, path in zip(parts, found, strict=True)), revision)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
+from rulesdsl.base.fixes import Suggestion, did_you_mean
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.words import bare
@@ -33,9 +34,9 @@ def scenario_source(schema: Schema, name_or_path: str, files: Files = DISK) -> S
     names = list(schema.scenarios)
     fix = did_you_mean(name_or_path, names)
     if files.find(f"{name_or_path}.yaml") is Found.FILE:
-        fix = f"did you mean `{name_or_path}.yaml`?"
+        fix = Suggestion(f"{name_or_path}.yaml")
     choices = f"use {listing(names, 'or')}, or the path of a scenario file" if names else "check the file's path"
-    raise RulesError(Diagnostic(f"there is no scenario or file called `{name_or_path}`", fix=fix or choices))
+    raise Code.UNKNOWN_NAME.error(f"there is no scenario or file called `{name_or_path}`", fix=fix or choices)
 
 
 def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: Files = DISK) -> list[Diagnostic]:
@@ -64,7 +65,7 @@ def _backdrop_faults(backdrop: Backdrop, path: str, files: Files) -> list[Diagno
     else:
         return []
     notes = ("The map is drawn without it.",)
-    return [Diagnostic(message, backdrop.span, notes=notes, fix=fix, severity=Severity.WARNING)]
+    return [Diagnostic(message, backdrop.span, notes=notes, fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)]
 
 
 def used_source(schema: Schema, using: str, about: About, files: Files) -> Source:

@@ -10,8 +10,9 @@ from typing import Any
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, Severity
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
+from rulesdsl.base.fixes import Fix, did_you_mean
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Form, Kind, Placement, Signature
 from rulesdsl.book.types import DIRECTION, EnumType, KindType, ListOf, Plain, Range, Type, is_whole, without_none
 from rulesdsl.engine.machine import call
@@ -102,8 +103,10 @@ class Looks:
         self._warn(f"`{signature.name}` is named as a look, but cannot be used as one", signature, fix)
         return False
 
-    def _warn(self, message: str, signature: Signature, fix: str) -> None:
-        self.faults[Diagnostic(message, signature.about.span, fix=fix, severity=Severity.WARNING)] = None
+    def _warn(self, message: str, signature: Signature, fix: Fix) -> None:
+        self.faults[
+            Diagnostic(message, signature.about.span, fix=fix, severity=Severity.WARNING, code=Code.DECLARATION)
+        ] = None
 
     def _side(self, place: int, side: str) -> str:
         usual = side if side in COLOURS else _SPARE_SIDES[place % len(_SPARE_SIDES)]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.fixes import Fix
 from rulesdsl.base.numbers import MOST_DIGITS, parse_number
 from rulesdsl.base.source import Span
 from rulesdsl.base.typography import as_name
@@ -31,7 +32,7 @@ class Expressions:
         self.faults: list[Diagnostic] = []
         self._parse_hole = parse_hole
 
-    def complain(self, span: Span, message: str, fix: str) -> None:
+    def complain(self, span: Span, message: str, fix: Fix) -> None:
         self.faults.append(Diagnostic(message, span, fix=fix))
 
     def cited(self, span: Span, *captions: Caption | None) -> dict[str, Any]:

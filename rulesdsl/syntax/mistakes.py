@@ -7,6 +7,7 @@ it can, a function tests its guess by parsing the line again with the fix applie
 from collections.abc import Callable
 
 from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.fixes import Suggestion
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import closest, listing
 from rulesdsl.syntax.forms import DECLARATIONS, EFFECTS, FOREIGN_DECLARATIONS, FOREIGN_STATEMENTS, STATEMENTS
@@ -102,7 +103,7 @@ def _not_a_declaration(snag: Snag) -> Diagnostic | None:
         )
     is_statement = word in STATEMENTS or word in EFFECTS or snag.at(1).kind in ("(", ".", "[", "+=", "-=")
     if not is_statement and (meant := closest(word, DECLARATIONS)):
-        return snag.fault(f"`{word}` does not start a declaration", f"did you mean `{meant}`?")
+        return snag.fault(f"`{word}` does not start a declaration", Suggestion(meant))
     if is_statement:
         return snag.fault("this statement is outside any rule", "indent it under a flowchart, define or example.")
     return snag.fault(
@@ -147,7 +148,7 @@ def _first_word(snag: Snag) -> Diagnostic | None:
         return snag.fault(f"an arm of a `match` needs no `{word}`", "start it with its values.", snag.first)
     meant = FOREIGN_STATEMENTS.get(word) or closest(word, STATEMENTS)
     if meant and snag.mended_by(meant, at=-snag.place, replacing=1):
-        return snag.fault(f"`{word}` does not start a statement", f"did you mean `{meant}`?", snag.first)
+        return snag.fault(f"`{word}` does not start a statement", Suggestion(meant), snag.first)
     return None
 
 
@@ -351,7 +352,7 @@ def _wrong_keyword(snag: Snag) -> Diagnostic | None:
         return None
     fitting = [keyword for keyword in snag.keywords() if snag.mended_by(keyword, replacing=1)]
     meant = closest(word, fitting) or (fitting[0] if len(fitting) == 1 and word in tables().keywords else None)
-    return snag.fault(f"`{word}` does not fit here", f"did you mean `{meant}`?") if meant else None
+    return snag.fault(f"`{word}` does not fit here", Suggestion(meant)) if meant else None
 
 
 def _one_missing(snag: Snag) -> Diagnostic | None:

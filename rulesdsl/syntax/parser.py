@@ -4,7 +4,7 @@ from typing import Any, cast
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.declarations import Declarations
@@ -39,7 +39,7 @@ def parse_file(source: Source) -> tuple[tree.File, list[Diagnostic]]:
         tuple(comments),
         span=Span(source, 0, len(source.text)),
     )
-    return file, sorted(faults, key=lambda fault: fault.span.start if fault.span else 0)
+    return file, sorted(map(_of_syntax, faults), key=lambda fault: fault.span.start if fault.span else 0)
 
 
 def salvage(file: tree.File) -> tuple[tree.Declaration, ...]:
@@ -75,6 +75,10 @@ def parse_expression(source: Source) -> tree.Expr:
 def parse_type(span: Span) -> tree.TypeExpr:
     """A type that stands inside something else, such as a table's header cell. Raises RulesError."""
     return cast(tree.TypeExpr, _parse_alone("lone_type", span))
+
+
+def _of_syntax(fault: Diagnostic) -> Diagnostic:
+    return attrs.evolve(fault, code=Code.SYNTAX)
 
 
 def _build(start: Start, tokens: list[Token], source: Source) -> tuple[Any, list[Diagnostic]]:
@@ -115,5 +119,5 @@ def _parse_alone(start: Start, span: Span, *, comments: bool = False) -> tree.No
     if node is None:
         faults = [explain(Snag.find(span.source, empty_stack(start), tokens), unbalanced)]
     if faults:
-        raise RulesError(*faults)
+        raise RulesError(*map(_of_syntax, faults))
     return cast(tree.Node, node)

@@ -3,6 +3,7 @@
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.fixes import Fix
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax.driver import Stack, advance, shift
 from rulesdsl.syntax.forms import EFFECTS
@@ -97,10 +98,10 @@ class Snag:
         ]
         return len(tokens) - advance(self.opening, tokens)[1]
 
-    def fault(self, message: str, fix: str, token: Token | None = None, *, note: str = "") -> Diagnostic:
+    def fault(self, message: str, fix: Fix, token: Token | None = None, *, note: str = "") -> Diagnostic:
         return Diagnostic(message, span_of(self.source, token or self.token), notes=(note,) if note else (), fix=fix)
 
-    def missing(self, message: str, fix: str) -> Diagnostic:
+    def missing(self, message: str, fix: Fix) -> Diagnostic:
         """A fault that points just after the last token that did fit."""
         end = self.at(-1).end if self.place else self.token.start
         return Diagnostic(message, Span(self.source, end, end), fix=fix)

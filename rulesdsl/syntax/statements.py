@@ -1,7 +1,7 @@
 """Makes the nodes of statements. Each method is named after a rule or alias of the grammar."""
 
+from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import did_you_mean
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.expressions import Arguments, Caption, Expressions
 from rulesdsl.syntax.tree import Block, Expr, Name, Stmt, TypeExpr
@@ -113,7 +113,7 @@ class Statements(Expressions):
         return tree.Given(fact, arguments, value, span=span)
 
 
-def _use_for(value: Expr) -> str:
+def _use_for(value: Expr) -> Fix:
     """What the author of a bare expression may have meant."""
     match value:
         case tree.Compare(operator="=="):

@@ -8,7 +8,7 @@ import os
 import attrs
 
 from rulesdsl.analysis.objections import Guards
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Program
 from rulesdsl.formats.scenario import read_scenario
@@ -89,7 +89,7 @@ class Opened:
         if scenario and scenario not in self.scenarios:
             with contextlib.suppress(KeyError):  # a file that was on offer until an edit broke it
                 read_scenario(self._beside[scenario], self.project.schema)
-            raise RulesError(Diagnostic(f"there is no scenario `{scenario[:80]}`", fix="pick one from the list"))
+            raise Code.UNKNOWN_NAME.error(f"there is no scenario `{scenario[:80]}`", fix="pick one from the list")
         setup = self.scenarios[scenario].setup if scenario else Setup()
         if isinstance(setup, RulesError):
             raise RulesError(*setup.diagnostics)

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.fixes import Fix
 from rulesdsl.book.schema import Signature
 from rulesdsl.engine.pauses import Draw, Roll
 from rulesdsl.formats.saves import Sources
@@ -48,7 +49,7 @@ class Move:
     ends: tuple[str, ...] = ()  # of a sight line
 
 
-def _refusal(message: str, fix: str = "") -> RulesError:
+def _refusal(message: str, fix: Fix = "") -> RulesError:
     return RulesError(Diagnostic(message, fix=fix))
 
 

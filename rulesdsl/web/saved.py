@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.formats.words import split_words
 from rulesdsl.play.archive import pack, save_stem
@@ -156,7 +156,7 @@ class Saved:
     def _table(self, name: str) -> Iterator[Table]:
         """Raises RulesError."""
         if not self._is_save(name):
-            raise RulesError(Diagnostic(f"there is no saved game `{name[:80]}` here", fix="pick one from the list"))
+            raise Code.UNKNOWN_NAME.error(f"there is no saved game `{name[:80]}` here", fix="pick one from the list")
         with self._lock:
             turn = self._turns.setdefault(name, threading.Lock())
         with turn:

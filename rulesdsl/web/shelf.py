@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.project.files import DISK, Files, Found
 from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in
 from rulesdsl.project.layers import stack_layers
@@ -60,7 +60,7 @@ class Shelf:
     def locate(self, key: str) -> tuple[str, Files]:
         """Raises RulesError."""
         if key not in self.books:
-            raise RulesError(Diagnostic(f"no rulebook `{key[:80]}` is served here", fix="pick one from the list"))
+            raise Code.UNKNOWN_NAME.error(f"no rulebook `{key[:80]}` is served here", fix="pick one from the list")
         project = open_project(self.books[key])
         return project.spec, Confined(project.files, self.folders)
 

@@ -146,7 +146,7 @@ class _Walker:
         try:
             value = read_answer(pause, text, self.session.world)
         except WordError as error:
-            self.parted = "; ".join(filter(None, [error.message, error.fix]))
+            self.parted = "; ".join(filter(None, [error.message, str(error.fix)]))
             return ABSENT
         self._use(Answer(answer.asked, text))
         self.session.machine.pauses = 0

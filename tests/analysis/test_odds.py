@@ -185,7 +185,7 @@ def test_untouched_units_are_never_read():
     ],
 )
 def test_too_many_states_stop_it_and_point_to_simulate(text):
-    with pytest.raises(TooBig, match="rulesdsl simulate"):
+    with pytest.raises(TooBig, match="an estimate"):
         odds_of(body(text), "f", random=True, limits=Limits(states=5000))
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from rulesdsl.base.words import closest, counted, did_you_mean, listing
+from rulesdsl.base.fixes import Suggestion, did_you_mean
+from rulesdsl.base.words import closest, counted, listing
 
 NAMES = ["in_command", "tq", "suppressed"]
 
@@ -13,7 +14,7 @@ def test_closest_name_is_found_if_any_is_close(word, meant):
 
 
 def test_word_is_never_suggested_for_itself():
-    assert (did_you_mean("tq", NAMES), did_you_mean("TQ", NAMES)) == ("", "did you mean `tq`?")
+    assert (did_you_mean("tq", NAMES), did_you_mean("TQ", NAMES)) == ("", Suggestion("tq"))
 
 
 def test_listing_reads_as_english_and_is_cut_short():

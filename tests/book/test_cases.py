@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.report import render
 from tests.book.checking import check, sources_of
 
@@ -50,6 +51,8 @@ def test_a_case_gets_just_the_diagnostics_written_in_it(topic, prelude, text):
         assert words in diagnostic.message, report
         assert diagnostic.label
         assert diagnostic.fix
+        assert diagnostic.code is not Code.USAGE
+    assert all(each.code is Code.SYNTAX for each in syntax)
     assert (checked.book is None) == (bool(syntax) or any(each[2] == "error" for each in expected))
 
 

@@ -48,7 +48,7 @@ RUNAWAYS = [
 
 @pytest.mark.parametrize(("body", "others", "limit"), RUNAWAYS, ids=[each[0] for each in RUNAWAYS])
 def test_a_runaway_ends_at_its_budget_with_an_error_that_names_the_step(body, others, limit):
-    with pytest.raises(RulesError, match=rf"(?s)in step `f.wild`.*--limit {limit}="):
+    with pytest.raises(RulesError, match=rf"(?s)in step `f.wild`.*raise the `{limit}` limit"):
         finished(runaway(body, others), "f", limits=SMALL)
 
 
@@ -61,7 +61,7 @@ def test_a_runaway_ends_at_its_budget_with_an_error_that_names_the_step(body, ot
     ],
 )
 def test_growth_by_addition_is_bounded_too(body, limit):
-    with pytest.raises(RulesError, match=f"--limit {limit}="):
+    with pytest.raises(RulesError, match=f"raise the `{limit}` limit"):
         odds_of(runaway(body), "f")
 
 

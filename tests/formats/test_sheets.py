@@ -79,4 +79,4 @@ def test_what_a_spreadsheet_changed_is_put_back(text, type_, wanted):
 def test_a_key_that_could_be_two_things_is_refused_with_both(text, type_, fix):
     with pytest.raises(CellError) as caught:
         cell(text, type_, key=True)
-    assert text in caught.value.message and fix in caught.value.fix
+    assert text in caught.value.message and fix in str(caught.value.fix)

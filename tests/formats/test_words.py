@@ -86,7 +86,7 @@ def test_a_word_that_does_not_fit_is_told_what_would(text, type_, message, fix):
     with pytest.raises(WordError) as caught:
         read_value(text, type_, SCHEMA, BOARD, UNITS)
     assert message in caught.value.message
-    assert fix in caught.value.fix
+    assert fix in str(caught.value.fix)
 
 
 def test_with_no_map_any_label_is_a_hex():

@@ -14,7 +14,7 @@ from rulesdsl.analysis.balance.parcels import Packer, another_version, batch_in,
 from rulesdsl.analysis.balance.schedule import Awaited, CrewLost, Order
 from rulesdsl.analysis.balance.trials import Batch, Trial
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.project.cache import engine_version
 
 PATIENCE = 10.0  # seconds, for the scheduler to answer
@@ -38,7 +38,7 @@ class Cluster:
         except Exception as error:  # a bad address, or something else listening there, can raise almost anything
             note = () if isinstance(error, OSError) else (f"dask says: {error}",)
             fix = "give the address that `dask scheduler` prints, such as `tcp://HOST:8786`"
-            raise RulesError(Diagnostic(f"no dask scheduler answers at `{address}`", notes=note, fix=fix)) from None
+            raise Code.SYSTEM.error(f"no dask scheduler answers at `{address}`", notes=note, fix=fix) from None
         try:
             self._check()
         except BaseException:
@@ -70,18 +70,18 @@ class Cluster:
         for worker, theirs in self._of_workers(platform.python_version).items():
             if str(theirs).split(".")[:2] != ours.split(".")[:2]:
                 message = f"the worker at {worker} has Python {theirs}, and this is Python {ours}"
-                raise RulesError(Diagnostic(message, fix="use the same minor version of Python everywhere"))
+                raise Code.SYSTEM.error(message, fix="use the same minor version of Python everywhere")
         fix = "install this version of `rulesdsl[cluster]` there, and start it again"
         for worker, version in self._of_workers(engine_version).items():
             if isinstance(version, Exception):
-                raise RulesError(Diagnostic(f"the worker at {worker} cannot load rulesdsl: {version}", fix=fix))
+                raise Code.SYSTEM.error(f"the worker at {worker} cannot load rulesdsl: {version}", fix=fix)
             if version != engine_version():
                 raise RulesError(another_version(f"the worker at {worker}"))
         with self._in_touch():
             try:
                 self._client.run_on_scheduler(engine_version)
             except ImportError as error:  # it unpacks every task that it is given
-                raise RulesError(Diagnostic(f"the scheduler cannot load rulesdsl: {error}", fix=fix)) from None
+                raise Code.SYSTEM.error(f"the scheduler cannot load rulesdsl: {error}", fix=fix) from None
 
     def _of_workers(self, function: Callable[[], object]) -> dict[str, object]:
         with self._in_touch():
@@ -93,7 +93,11 @@ class Cluster:
             with self._in_touch():
                 self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
             if not self._threads:
-                notices.warn("the cluster has no workers, so the study waits for one", "start one, or press Ctrl-C")
+                notices.warn(
+                    "the cluster has no workers, so the study waits for one",
+                    "start one, or press Ctrl-C",
+                    code=Code.SYSTEM,
+                )
         return self._threads
 
     def _awaited(self, future: Any, numbers: range) -> Batch:
@@ -115,7 +119,8 @@ class Cluster:
         except Exception as error:
             fix = "look at the logs of its scheduler and workers"
             note = f"dask says: {type(error).__name__}: {error}".splitlines()[0]
-            raise CrewLost(Diagnostic(f"the cluster at `{self._address}` failed", notes=(note,), fix=fix)) from None
+            message = f"the cluster at `{self._address}` failed"
+            raise CrewLost(Diagnostic(message, notes=(note,), fix=fix, code=Code.SYSTEM)) from None
 
 
 def _library() -> Any:
@@ -123,7 +128,7 @@ def _library() -> Any:
         distributed = importlib.import_module("distributed")
     except ImportError:
         fix = 'install it, as the extra `cluster` does: pip install "dask[distributed]"'
-        raise RulesError(Diagnostic("`--cluster` needs dask.distributed, which is not installed", fix=fix)) from None
+        raise Code.SYSTEM.error("`--cluster` needs dask.distributed, which is not installed", fix=fix) from None
     for name in ("distributed", "distributed.client", "tornado"):  # they log tracebacks for what is reported here
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     return distributed

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from rulesdsl.analysis.balance.parcels import Packer, batch_in, deadly, serve
 from rulesdsl.analysis.balance.schedule import Awaited, CrewLost, Order
 from rulesdsl.analysis.balance.trials import Batch, Trial
-from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.base.pool import Pool, WorkerDied
 
 _BATCHES_PER_JOB = 8
@@ -64,7 +64,7 @@ def _serve(_: None, request: bytes) -> bytes:
 
 
 def _cannot_start(error: OSError) -> CrewLost:
-    return CrewLost(Diagnostic(f"cannot start a process: {error.strerror}", fix="use fewer jobs"))
+    return CrewLost(Diagnostic(f"cannot start a process: {error.strerror}", fix="use fewer jobs", code=Code.SYSTEM))
 
 
 def _awaited(future: "concurrent.futures.Future[bytes]") -> Batch:

@@ -16,7 +16,7 @@ import attrs
 
 from rulesdsl.analysis.balance.schedule import CrewLost
 from rulesdsl.analysis.balance.trials import Batch, Trial, play_batch
-from rulesdsl.base.diagnostics import Diagnostic, own_failure
+from rulesdsl.base.diagnostics import Code, Diagnostic, own_failure
 from rulesdsl.engine.program import Program
 from rulesdsl.kernel.board import Board
 from rulesdsl.project.cache import engine_version
@@ -102,10 +102,10 @@ def batch_in(reply: bytes) -> Batch:
 def another_version(who: str) -> Diagnostic:
     note = "Its results could differ from this machine's."
     fix = "install the same version everywhere, and start the workers again"
-    return Diagnostic(f"{who} has another version of rulesdsl, or of Python", notes=(note,), fix=fix)
+    return Diagnostic(f"{who} has another version of rulesdsl, or of Python", notes=(note,), fix=fix, code=Code.SYSTEM)
 
 
 def deadly(numbers: range) -> CrewLost:
     which = f"run {numbers.start}" if len(numbers) == 1 else f"runs {numbers.start} to {numbers[-1]}"
     fix = "see whether memory is running out; if so, use fewer workers, or lower `--limit items`"
-    return CrewLost(Diagnostic(f"every worker that was given {which} died", fix=fix))
+    return CrewLost(Diagnostic(f"every worker that was given {which} died", fix=fix, code=Code.SYSTEM))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import attrs
 
 from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.base.fixes import Remedy
 from rulesdsl.base.source import Span
 from rulesdsl.book.secrets.findings import SecretFlow
 from rulesdsl.engine.dice import Dice
@@ -100,7 +101,8 @@ class Players:
         if self._choices.random and not isinstance(pause, Entry):
             return random_choice(pause, dice)
         lack = no_answer(pause)
-        raise self._unanswered(Fault(lack.message, f"{lack.fix}; or give that side a bot, with `--bot {pause.side}`"))
+        fix = Remedy.OR_GIVE_BOT.given(otherwise=lack.fix, side=pause.side)
+        raise self._unanswered(Fault(lack.message, fix, lack.code))
 
     def _of_bot(self, pause: Choice, side: str) -> Value:
         machine, secrets = self._machine, self._bots.secrets

@@ -13,7 +13,7 @@ from rulesdsl.analysis.diff.depends import Things
 from rulesdsl.analysis.diff.pieces import rewritten
 from rulesdsl.analysis.diff.supports import Twins, title_of
 from rulesdsl.analysis.examples import run_examples
-from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Example
 from rulesdsl.book.schema import About, Signature
@@ -109,7 +109,7 @@ def _misfit(example: Example, old: Book, new: Things) -> Diagnostic | None:
     for node in code.walk(example.body):
         if name := _unsuited(node, old, new):
             message = f"`{name}` is gone from the new rules, or no longer suits this use"
-            return Diagnostic(message, node.span, within=str(example.about))
+            return Diagnostic(message, node.span, within=str(example.about), code=Code.EXAMPLE)
     return None
 
 

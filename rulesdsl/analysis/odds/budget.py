@@ -2,16 +2,18 @@
 
 from typing import NoReturn
 
-from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.diagnostics import Code, Diagnostic
+from rulesdsl.base.fixes import Remedy
 from rulesdsl.engine.errors import RunError
 
 _EFFORT_PER_STATE = 6
 
 
 class TooBig(RunError):
-    def __init__(self, cause: str, fix: str = "") -> None:
-        fix = "use `rulesdsl simulate` for an estimate" + f", or {fix}" * bool(fix)
-        super().__init__(Diagnostic(f"too big for exact odds: {cause}", fix=fix), limit="states")
+    def __init__(self, cause: str, limit: str = "", allowed: int = 0) -> None:
+        """`limit` names the one to raise, if that would help, and `allowed` is where it stands."""
+        fix = Remedy.ESTIMATE_OR_RAISE_LIMIT.given(limit=limit, more=allowed * 5) if limit else Remedy.ESTIMATE.given()
+        super().__init__(Diagnostic(f"too big for exact odds: {cause}", fix=fix, code=Code.LIMIT), limit="states")
 
 
 class Budget:
@@ -37,4 +39,4 @@ class Budget:
             self.exceeded(f"there are more than {self.limit:,} states")
 
     def exceeded(self, cause: str) -> NoReturn:
-        raise TooBig(cause, f"allow more with `--limit states={self.limit * 5}`")
+        raise TooBig(cause, "states", self.limit)

@@ -15,6 +15,7 @@ from rulesdsl.analysis.odds.games import Game
 from rulesdsl.analysis.odds.graph import End, Fate, Fork, Graph, Row
 from rulesdsl.analysis.odds.walker import Parting, Rules
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.fixes import Remedy
 from rulesdsl.base.graphs import components
 from rulesdsl.engine.errors import callers
 from rulesdsl.engine.pauses import Frame
@@ -64,7 +65,7 @@ class Underway(Start):
 def odds(start: Start, measure: Measure, choices: Choices, best: str | None = None) -> Odds:
     """`best` is the side that maximises the measure. Raises RunError for any fault that can be reached."""
     if best is not None and not measure.can_rank:
-        fix = 'give one with `--of`, such as `--of "result == red"`'
+        fix = Remedy.GIVE_AIM.given()
         raise RulesError(Diagnostic(f"best play needs a number or a yes or no to aim at, not {measure.name}", fix=fix))
     if not isinstance(start, Underway):
         start = Underway(start.program, start.base, start.frame, start.base)

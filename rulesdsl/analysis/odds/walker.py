@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from rulesdsl.analysis.odds import outcomes
 from rulesdsl.analysis.odds.budget import Budget, TooBig
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate
+from rulesdsl.base.fixes import Remedy
 from rulesdsl.engine import errors
 from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.machine import forced_answer, interruption
@@ -229,7 +230,7 @@ class Walker:
         if isinstance(pause, Manual | Entry):
             raise no_answer(pause)
         if not (choices.random or self.rules.free):
-            raise no_answer(pause, f"say how: `--choose {pause.site.name}=ANSWER`, `--choices random` or `--best SIDE`")
+            raise no_answer(pause, Remedy.ANSWER_RANDOM_OR_BEST.given(step=pause.site.name))
         return ABSENT
 
     def _stopped(self, error: BaseException, frame: Frame) -> End:
@@ -301,7 +302,7 @@ class Rules:
 
     def check_depth(self, depth: int) -> None:
         if depth + len(self.calls) > (deepest := self.base.limits.depth):
-            raise TooBig(f"calls can go more than {deepest:,} deep", f"allow more with `--limit depth={deepest * 5}`")
+            raise TooBig(f"calls can go more than {deepest:,} deep", "depth", deepest)
 
     def rooted(self, frame: Frame) -> Frame:
         """A frame with the callers put back that were cut off to reuse its odds, so that an error can name them."""

@@ -3,7 +3,7 @@
 import collections
 import re
 
-from rulesdsl.base.diagnostics import Label
+from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import counted
 from rulesdsl.book.catalog import Catalog
@@ -31,7 +31,7 @@ def warn_of_leaks(catalog: Catalog, book: Book, memo: Memo) -> None:
                 note = f"{note} It goes on to show in {counted(more, 'more place')}.".lstrip()
             others = [Label(leak.source, "the secret comes from here")] * (leak.source != leak.span)
             with catalog.faults.inside(leak.routine, catalog.callees[leak.routine].version.node):
-                catalog.faults.warn(message, leak.span, label, others=others, note=note, fix=fix)
+                catalog.faults.warn(Code.SECRET_LEAK, message, leak.span, label, others=others, note=note, fix=fix)
 
 
 def _wording(leak: Leak) -> tuple[str, str, str, str]:

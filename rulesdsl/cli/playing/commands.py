@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.fixes import Fix, did_you_mean
+from rulesdsl.base.words import listing
 from rulesdsl.cli import output
 from rulesdsl.cli.playing import looking
 from rulesdsl.cli.playing.prompts import prompt_of
@@ -23,7 +24,7 @@ from rulesdsl.wording.values import option_word
 _LOG_LINES = 30
 
 
-def _refusal(why: str, fix: str = "") -> RulesError:
+def _refusal(why: str, fix: Fix = "") -> RulesError:
     return RulesError(Diagnostic(why, fix=fix))
 
 

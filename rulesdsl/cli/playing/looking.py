@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
-from rulesdsl.base.words import did_you_mean
 from rulesdsl.cli import output
 from rulesdsl.engine import machine
 from rulesdsl.play.answers import units_of
@@ -46,7 +46,7 @@ def show_map(view: View, around: str = "") -> None:
     centre = units[around].get("hex") if around in units else around if around not in ("", "all") else None
     if around not in ("", "all") and not (centre and centre in board):
         fix = did_you_mean(around, [each.name for each in counters]) or "name a hex, a unit on the map, or `all`"
-        raise RulesError(Diagnostic(f"`{around[:60]}` is not on the map", fix=fix))
+        raise Code.UNKNOWN_NAME.error(f"`{around[:60]}` is not on the map", fix=fix)
     width = shutil.get_terminal_size((120, 24)).columns
     window = window_for(board, width, _MOST_ROWS, centre or (sorted(own)[len(own) // 2] if own else None))
     windows, across = [window], len(window.columns)
@@ -79,7 +79,7 @@ def show_units(view: View, wanted: str = "") -> None:
         output.say(f"{wanted}: {hex_note(view, wanted, {}) or 'nothing'}", bold=True)
     chosen = {unit: each for unit, each in units.items() if wanted in ("", each.get("side"), each.get("hex"))}
     if wanted and not (chosen or is_hex or wanted in view.game.stage.program.schema.sides.members):
-        raise RulesError(Diagnostic(f"there is no unit, side or hex `{wanted[:60]}`", fix=did_you_mean(wanted, units)))
+        raise Code.UNKNOWN_NAME.error(f"there is no unit, side or hex `{wanted[:60]}`", fix=did_you_mean(wanted, units))
     for side in dict.fromkeys(each.get("side") for each in chosen.values()):
         output.say(f"{side or 'no side'}:", bold=True)
         for unit, known in chosen.items():

@@ -7,8 +7,9 @@ from typing import Generic, TypeVar
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.words import did_you_mean
+from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.cli import output
+from rulesdsl.cli.remedies import with_flags
 from rulesdsl.cli.repl.console import Completions
 from rulesdsl.cli.repl.prompts import Move, Prompt
 from rulesdsl.formats.words import WordError
@@ -79,10 +80,10 @@ class Repl(Generic[Subject]):
                 _complain(error.message, error.fix, turn.indent)
             except RulesError as error:
                 for diagnostic in error.diagnostics:
-                    _complain(diagnostic.message, diagnostic.fix, turn.indent)
+                    _complain(diagnostic.message, with_flags(diagnostic).fix, turn.indent)
         return True
 
-    def misspelt_command(self, text: str) -> str:
+    def misspelt_command(self, text: str) -> Fix:
         """A fix, if the line starts with something close to a command."""
         return did_you_mean(text.partition(" ")[0], (each.name for each in self.commands))
 
@@ -95,7 +96,7 @@ class Repl(Generic[Subject]):
                 return turn.prompt.read(text)
             except WordError as error:
                 if text or not turn.on_enter:
-                    misspelt = "" if "did you mean" in error.fix else self.misspelt_command(text)
+                    misspelt = "" if isinstance(error.fix, Suggestion) else self.misspelt_command(text)
                     raise WordError(error.message, misspelt or error.fix) from None
         if turn.on_enter and not text:
             return turn.on_enter
@@ -131,5 +132,5 @@ class Repl(Generic[Subject]):
             yield from (each.name for each in self.commands)
 
 
-def _complain(message: str, fix: str, indent: str) -> None:
-    output.say(f"{indent}! " + "; ".join(filter(None, [message, fix])), fg="red")
+def _complain(message: str, fix: Fix, indent: str) -> None:
+    output.say(f"{indent}! " + "; ".join(filter(None, [message, str(fix)])), fg="red")

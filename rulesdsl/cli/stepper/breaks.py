@@ -2,8 +2,9 @@
 
 import functools
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.words import listing
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.formats.words import bare
@@ -43,9 +44,11 @@ def _find(word: str, names: list[str], lack: str) -> str:
     name = ".".join(map(bare, word.split(".")))
     found = [name] if name in names else [each for each in names if each.endswith(f".{name}")]
     if len(found) > 1:
-        fix = f"write {listing((f'`{each}`' for each in found), 'or')}"
-        raise RulesError(Diagnostic(f"more than one flowchart has a step named `{name}`", fix=fix))
+        choices = listing((f"`{each}`" for each in found), "or")
+        raise Code.AMBIGUOUS.error(f"more than one flowchart has a step named `{name}`", fix=f"write {choices}")
     if not found:
         fix = did_you_mean(name, [*names, *(each.rpartition(".")[2] for each in names)])
-        raise RulesError(Diagnostic(f"{lack} `{name[:60]}`", fix=fix or (f"try {listing(names, 'or')}" * bool(names))))
+        raise Code.UNKNOWN_NAME.error(
+            f"{lack} `{name[:60]}`", fix=fix or (f"try {listing(names, 'or')}" if names else "")
+        )
     return found[0]

@@ -2,7 +2,7 @@
 
 import re
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.cli import output
 from rulesdsl.cli.stepper.stepper import Stepper
 from rulesdsl.formats.words import describe
@@ -42,7 +42,7 @@ def show_odds(stepper: Stepper, argument: str) -> None:
     except NeedsFact as need:
         command = " ".join(["odds", *words, *supposed, f"{need.fact.word}=…"])
         fix = f"type `{command}` ({describe(need.fact.type)})"
-        raise RulesError(Diagnostic(f'the odds depend on "{need.fact.prompt}"', fix=fix)) from None
+        raise Code.UNANSWERED.error(f'the odds depend on "{need.fact.prompt}"', fix=fix) from None
     policy = f"best play for {side}" if best else "any later decision at random"
     for each, rows in found.tables:
         show_bars(exact_table(f"From here: {each.name} ({policy})", ["answer"] * (() not in rows), each, rows))

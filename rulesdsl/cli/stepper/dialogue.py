@@ -92,7 +92,7 @@ def _answer_ahead(repl: Repl[Stepper], text: str) -> None:
     except WordError as error:
         stepper.undo(1)
         message = f'`{text[:60]}` is no command, and no answer to the next question, "{prompt.text}"'
-        reason = "; ".join(filter(None, [error.message, error.fix]))
+        reason = "; ".join(filter(None, [error.message, str(error.fix)]))
         raise WordError(message, repl.misspelt_command(text) or reason) from None
     output.tell(stepper.take_lines())
     indent = output.indentation(2 * stepper.now.indent)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.words import did_you_mean
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, KindType, without_none
+from rulesdsl.cli.remedies import with_flags
 from rulesdsl.cli.repl.prompts import Menu, Prompt
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.formats.settings import Missing, Situation
@@ -100,7 +101,7 @@ def parameter_question(
         try:
             attempt(word)
         except RulesError as error:
-            raise WordError(error.diagnostics[0].message, error.diagnostics[0].fix) from None
+            raise WordError(error.diagnostics[0].message, with_flags(error.diagnostics[0]).advice) from None
         return word
 
     wants = any_value(wanted.type, schema, found.setup.units, table, wanted.word)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import as_name, loosely, plain
 from rulesdsl.base.words import closest, listing
@@ -60,7 +60,7 @@ def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[st
     naming = _naming_column(each, name, known)
     members = dict(_members(each, naming, known, faults))
     if not each.rows:
-        raise RulesError(Diagnostic(f"{sheet.place}: no counter is listed", fix="give each a row under the header"))
+        raise Code.BAD_FILE.error(f"{sheet.place}: no counter is listed", fix="give each a row under the header")
     whole = EnumType(name, tuple(dict.fromkeys([*(known.type.members if known else ()), *members.values()])))
     enums = [*(other.type for other in schema.enums.values() if other is not known), schema.sides, whole]
     wanted = [column for column, heading in each.headings.items() if heading and column != naming]
@@ -102,7 +102,7 @@ def _best_fit(sheet: Sheet, schema: Schema, renamed: Mapping[str, str]) -> str:
     best = [name for name in likely if fits[name] and fits[name] == max(fits.values())]
     if len(best) != 1:
         fix = "add `--enum NAME`, with a new name" + f" or with {listing(fits, 'or')}" * bool(fits)
-        raise RulesError(Diagnostic(f"{sheet.place}: it is not clear which enum these counters belong to", fix=fix))
+        raise Code.BAD_FILE.error(f"{sheet.place}: it is not clear which enum these counters belong to", fix=fix)
     return best[0]
 
 

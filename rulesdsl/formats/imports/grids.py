@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.words import closest, listing
 from rulesdsl.formats.imports.ground import Ground, Legend, Survey, board_for
@@ -42,7 +42,7 @@ def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout:
     notes = _notes(sheet, used, read, legend) + _notes(sheet, used[::-1], read, legend)[::-1]
     body = [row for row in used if row not in notes]
     if not body:
-        raise RulesError(Diagnostic(f"{sheet.place}: no grid of terrain was found", fix="give each hex a cell"))
+        raise Code.BAD_FILE.error(f"{sheet.place}: no grid of terrain was found", fix="give each hex a cell")
     faults = SheetFaults()
     columns, rows = _by_rulers(sheet, body, layout, faults) or _by_position(sheet, body, notes)
     width, height = max(columns.values()), max(rows.values(), default=0)
@@ -71,7 +71,7 @@ def _with_bands(sheet: Sheet, read: Callable[[str], Ground]) -> Sheet:
     for left, top, right, bottom in sheet.tab.merged:
         if top == bottom and filled(sheet, top) == [left] and _reads(sheet.cell(top, left), read):
             if (room := room - right) < 0:
-                raise RulesError(Diagnostic(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells"))
+                raise Code.LIMIT.error(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells")
             rows[top] = [""] * left + [sheet.cell(top, left)] * (right + 1 - left)
     return attrs.evolve(sheet, rows=rows)
 
@@ -93,7 +93,7 @@ def _refuse_staggered(sheet: Sheet, columns: _Numbering, rows: _Numbering) -> No
     if chequered and len(starts) >= max(_FEWEST_STAGGERED, 0.4 * len(rows) * len(columns)):
         message = f"{sheet.place}: the cells seem to be shifted like hexes, so that each hex takes up two"
         fix = "give each hex one cell, and say with `--layout` which are shifted; or fill in the empty cells"
-        raise RulesError(Diagnostic(message, fix=fix))
+        raise Code.BAD_FILE.error(message, fix=fix)
 
 
 def _notes(sheet: Sheet, rows: Sequence[int], read: Callable[[str], Ground], legend: Legend) -> list[int]:
@@ -118,7 +118,7 @@ def _by_rulers(
     numbers = _run(texts)
     if numbers is None and (lettered := _lettered_otherwise(sheet, top)) is not None:
         message = f"{sheet.at(top, lettered)}: the columns seem to be lettered, but this is out of turn"
-        raise RulesError(Diagnostic(message, fix="a map's columns have no letters: number them from 1"))
+        raise Code.BAD_FILE.error(message, fix="a map's columns have no letters: number them from 1")
     if numbers is None or len(heads) < 2:
         return None
     columns, side = dict(zip(heads, numbers, strict=True)), heads[0] - 1
@@ -210,7 +210,7 @@ def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tup
             message = (
                 f"{sheet.at(rows[0], used[0])}: the rows seem to be numbered, but the columns do not count 1, 2, 3"
             )
-            raise RulesError(Diagnostic(message, fix="number every column, or add a terrain if these are elevations"))
+            raise Code.BAD_FILE.error(message, fix="number every column, or add a terrain if these are elevations")
     _refuse_other_rulers(sheet, body, used)
     top = max((row + 1 for row in notes if row < body[0]), default=0)
     if _is_full(sheet, body, used):
@@ -219,7 +219,7 @@ def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tup
         return {column: number for number, column in enumerate(used, 1)}, _in_turn(sheet, body, used, top)
     if used[0]:
         message = f"{sheet.place}: column A is empty, so it could be a margin or the map's first column"
-        raise RulesError(Diagnostic(message, fix=_NUMBER_THEM))
+        raise Code.BAD_FILE.error(message, fix=_NUMBER_THEM)
     _warn_of_notes(sheet, notes)
     return {column: column + 1 for column in range(used[-1] + 1)}, _in_turn(sheet, body, used, top)
 
@@ -242,7 +242,7 @@ def _refuse_other_rulers(sheet: Sheet, body: Sequence[int], used: Sequence[int])
                 f"{sheet.at(*edge[-len(texts)])}: `{texts[0]}` to `{texts[-1]}` could number the map, or be elevations"
             )
             fix = "number the map from 1, along its top and down its left side; or add a terrain to each elevation"
-            raise RulesError(Diagnostic(message, fix=fix))
+            raise Code.BAD_FILE.error(message, fix=fix)
 
 
 def _is_full(sheet: Sheet, body: Sequence[int], columns: Sequence[int]) -> bool:
@@ -253,7 +253,7 @@ def _is_full(sheet: Sheet, body: Sequence[int], columns: Sequence[int]) -> bool:
 def _in_turn(sheet: Sheet, body: Sequence[int], columns: Sequence[int], top: int) -> _Numbering:
     if body and not _is_full(sheet, body, columns) and (empty := set(range(top, body[-1])) - set(body)):
         message = f"{sheet.place}, row {min(empty) + 1}: this is empty, so it could be a gap or a row of the map"
-        raise RulesError(Diagnostic(message, fix=_NUMBER_THEM))
+        raise Code.BAD_FILE.error(message, fix=_NUMBER_THEM)
     if body and (gaps := set(range(body[0], body[-1])) - set(body)):
         notices.warn(f"{sheet.place}, row {min(gaps) + 1}: {_A_GAP}", _NUMBER_THEM)
     return {row: number for number, row in enumerate(body, 1)}

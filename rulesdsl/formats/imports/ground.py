@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import loosely, narrow
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Enum, Placement, Schema
 from rulesdsl.formats.imports.splicing import Lines, Patch, entry_at, in_brackets, scalar
 from rulesdsl.formats.outline import Node, Pairs, Word
@@ -52,7 +53,7 @@ class Legend:
         """Raises RulesError."""
         if schema.terrain is None:
             fix = "declare a `terrain` chart with a row for each terrain of the map"
-            raise RulesError(Diagnostic("the rulebook has no terrain chart", fix=fix))
+            raise Code.BAD_FILE.error("the rulebook has no terrain chart", fix=fix)
         return cls(schema.terrain)
 
     @functools.cached_property
@@ -111,7 +112,7 @@ def board_for(columns: int, rows: int, place: str) -> Board:
     try:
         return Board(columns, rows)
     except MapError as error:
-        raise RulesError(Diagnostic(f"{place}: {error.message}", fix="keep only the part that is played on")) from None
+        raise Code.BAD_FILE.error(f"{place}: {error.message}", fix="keep only the part that is played on") from None
 
 
 def map_patch(survey: Survey, legend: Legend, scenario: Node) -> Patch:
@@ -147,5 +148,5 @@ def _labels(survey: Survey, pattern: Node | None) -> dict[tuple[int, int], str]:
         try:
             board = attrs.evolve(board, labels=normal(pattern.text))
         except MapError as error:
-            raise RulesError(Diagnostic(error.message, pattern.span, fix="widen the pattern, or remove it")) from None
+            raise Code.BAD_FILE.error(error.message, pattern.span, fix="widen the pattern, or remove it") from None
     return {(column, row): board.hexes[(column - 1) * board.rows + row - 1] for column, row in survey.hexes}

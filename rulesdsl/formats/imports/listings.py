@@ -6,10 +6,11 @@ from collections.abc import Collection, Mapping, Sequence
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.numbers import Number, parse_number
 from rulesdsl.base.typography import loosely, plain
-from rulesdsl.base.words import did_you_mean, listing
+from rulesdsl.base.words import listing
 from rulesdsl.formats.sheet_cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
 from rulesdsl.formats.sheets import MOST_CELLS, Sheet
 
@@ -35,13 +36,11 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
     renamed = {loosely(heading) or heading: meaning for heading, meaning in renamed.items()}
     top = header_row(sheet, {*map(loosely, known), *renamed})
     if top is None:
-        raise RulesError(Diagnostic(f"{sheet.place}: no header was found", fix="give each column a heading"))
+        raise Code.BAD_FILE.error(f"{sheet.place}: no header was found", fix="give each column a heading")
     header = {column: sheet.rows[top][column] for column in filled(sheet, top)}
     headings = {column: renamed.get(loosely(text) or text, text) for column, text in header.items()}
     if len(header) * sum(map(any, sheet.rows)) > MOST_CELLS:
-        raise RulesError(
-            Diagnostic(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
-        )
+        raise Code.LIMIT.error(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
     sheet.warn_of_looks()
     warn_of_rows_above(sheet, top, "kept as a comment")
     rows: list[int] = []
@@ -111,4 +110,4 @@ def check_renamed(listings: Sequence[Listing], renamed: Collection[str]) -> None
     for heading in renamed:
         if heading not in written and loosely(heading) not in map(loosely, written):
             fix = did_you_mean(heading, written) or f"the headings are {listing(written)}"
-            raise RulesError(Diagnostic(f"`--column` names `{heading}`, but no column has that heading", fix=fix))
+            raise Code.UNKNOWN_NAME.error(f"`--column` names `{heading}`, but no column has that heading", fix=fix)

@@ -9,9 +9,10 @@ from fractions import Fraction
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code, RulesError
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.typography import loosely, plain
-from rulesdsl.base.words import closest, did_you_mean, listing
+from rulesdsl.base.words import closest, listing
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import Plain, Range, without_none
 from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing, with_headers
@@ -82,7 +83,7 @@ def read_roster(sheets: Sequence[Sheet], setting: Setting, kind: str | None, ren
     muster.warn_of_sideless()
     count = len(muster.units) - len(setting.records)
     if not count:
-        raise RulesError(Diagnostic(f"{sheets[0].place}: no unit is listed", fix="give each a row under the header"))
+        raise Code.BAD_FILE.error(f"{sheets[0].place}: no unit is listed", fix="give each a row under the header")
     return Roster(Lines("", lines), count, muster.placed)
 
 
@@ -126,7 +127,7 @@ def _default_kind(schema: Schema, named: str | None) -> Kind | None:
     try:
         return _kind_called(named, schema)
     except CellError as error:
-        raise RulesError(Diagnostic(f"`--kind`: {error.message}", fix=error.fix)) from None
+        raise Code.BAD_VALUE.error(f"`--kind`: {error.message}", fix=error.fix) from None
 
 
 def _kind_called(text: str, schema: Schema) -> Kind:
@@ -185,7 +186,7 @@ class _Muster:
         count = read_value(text or "1", Range(0, MOST_UNITS), self._setting.schema, None, {})
         assert isinstance(count, int)
         if len(self.units) + count > MOST_UNITS:
-            raise RulesError(Diagnostic(f"{sheet.place}, row {row + 1}: an import may make {MOST_UNITS:,} units"))
+            raise Code.LIMIT.error(f"{sheet.place}, row {row + 1}: an import may make {MOST_UNITS:,} units")
         self._size += count * sum(map(len, sheet.rows[row]))
         if self._size > MOST_BYTES:
             raise RulesError(too_large("the result"))

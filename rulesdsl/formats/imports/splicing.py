@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import SPACES
 from rulesdsl.formats.outline import Node, Pairs, Word, read_outline, words_in
@@ -67,7 +67,7 @@ def patched(source: Source, patch: Patch, remarks: Sequence[str] = ()) -> str:
     if isinstance(root, Word) and not root.span.text:
         return text + "\n" * (text[-1:] not in "\n") + "".join(f"{line}\n" for line in [*remarks, *_new(patch)])
     if not isinstance(root, Pairs):
-        raise RulesError(Diagnostic(f"`{source.name}` is not a scenario", root.span, fix="name another file"))
+        raise Code.BAD_FILE.error(f"`{source.name}` is not a scenario", root.span, fix="name another file")
     if root.flow:
         edits = [(root.span.start, root.span.end, "\n".join([*remarks, *_opened(root, patch)]))]
     else:

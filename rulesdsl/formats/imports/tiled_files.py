@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 import attrs
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Source, Span
 
 MOST_ELEMENTS = 250_000
@@ -45,8 +45,8 @@ class Record:
 
     def refuse(self, problem: str, fix: str = _SAVE_AGAIN) -> NoReturn:
         if not isinstance(self.fields, _Element):
-            raise RulesError(Diagnostic(f"{self.source.name}: {self.what} {problem}", fix=fix))
-        raise RulesError(Diagnostic(f"{self.what} {problem}", _line(self.source, self.fields.line), fix=fix))
+            raise Code.BAD_FILE.error(f"{self.source.name}: {self.what} {problem}", fix=fix)
+        raise Code.BAD_FILE.error(f"{self.what} {problem}", _line(self.source, self.fields.line), fix=fix)
 
     def called(self, what: str) -> "Record":
         return attrs.evolve(self, what=what)
@@ -100,12 +100,12 @@ def _read_json(source: Source) -> dict[str, Any]:
         document = json.loads(source.text)
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, min(error.pos + 1, len(source.text)))
-        raise RulesError(Diagnostic(f"this is neither XML nor JSON: {error.msg}", span, fix=_SAVE_AGAIN)) from None
+        raise Code.BAD_FILE.error(f"this is neither XML nor JSON: {error.msg}", span, fix=_SAVE_AGAIN) from None
     except (RecursionError, ValueError):
         message = f"`{source.name}` is nested too deep, or holds a number of thousands of digits"
-        raise RulesError(Diagnostic(message, fix=_SAVE_AGAIN)) from None
+        raise Code.BAD_FILE.error(message, fix=_SAVE_AGAIN) from None
     if not isinstance(document, dict):
-        raise RulesError(Diagnostic(f"`{source.name}` is not one of Tiled's files", fix=_SAVE_AGAIN))
+        raise Code.BAD_FILE.error(f"`{source.name}` is not one of Tiled's files", fix=_SAVE_AGAIN)
     return document
 
 
@@ -134,7 +134,7 @@ class _XmlReader:
 
     def _refuse(self, message: str) -> NoReturn:
         span = _line(self._source, self._parser.CurrentLineNumber)
-        raise RulesError(Diagnostic(message, span, fix=_SAVE_AGAIN)) from None
+        raise Code.BAD_FILE.error(message, span, fix=_SAVE_AGAIN) from None
 
     def _doctype(self, _name: str, _system: str | None, _public: str | None, declares: bool) -> None:
         if declares:

@@ -9,10 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.base import notices
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import loosely
-from rulesdsl.base.words import counted, did_you_mean, listing
+from rulesdsl.base.words import counted, listing
 from rulesdsl.formats.imports.ground import Ground, Legend, Survey, board_for
 from rulesdsl.formats.imports.tiled_maps import Layer, Tile, TiledMap, read_tiles
 from rulesdsl.formats.sheet_cells import CellError
@@ -95,7 +96,7 @@ def survey_of(painting: Painting, name: str) -> Survey:
         message = f"{name}: nothing says which terrain {'tiles' if unknown[1:] else 'tile'} {numbers} should be"
         first = unknown[0].number
         fix = f"add `--tile {first}=TERRAIN` for each, or `--tile {first}=` to leave one out; `--list` tells more"
-        raise RulesError(Diagnostic(message, notes=tuple(notes), fix=fix))
+        raise Code.BAD_FILE.error(message, notes=tuple(notes), fix=fix)
     _warn_of_unread(painting, name)
     hexes: dict[tuple[int, int], Ground] = {}
     for column, row, tile in painting.cells():
@@ -139,7 +140,7 @@ def _chosen(map_: TiledMap, wanted: Sequence[str]) -> list[Layer]:
     for each in wanted:
         if each not in names:
             fix = did_you_mean(each, names) or f"its layers of tiles are {listing(f'`{n}`' for n in names) or 'none'}"
-            raise RulesError(Diagnostic(f"{name}: there is no layer of tiles called `{each}`", fix=fix))
+            raise Code.UNKNOWN_NAME.error(f"{name}: there is no layer of tiles called `{each}`", fix=fix)
     if wanted:
         return [layer for layer in map_.layers if not set(layer.names).isdisjoint(wanted)]
     for layer in map_.layers:

@@ -8,8 +8,9 @@ out, named as the trace names it, and so does the start of every step.
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.words import cited, did_you_mean
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.words import cited
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
 from rulesdsl.engine.lower.module import expiring_slots
@@ -26,7 +27,7 @@ def diagram_of(book: Book, name: str) -> Diagram:
     routine = book.routines.get(name)
     if not isinstance(routine, Flowchart | Menu):
         known = [each for each, found in book.routines.items() if isinstance(found, Flowchart | Menu)]
-        raise RulesError(Diagnostic(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, known)))
+        raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, known))
     return _Drafting(book, name, routine).diagram()
 
 

@@ -1,6 +1,6 @@
 """Formats a source, and proves before anything is written that it still says the same."""
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.diagnostics import Code, RulesError, errors_in
 from rulesdsl.base.source import Source
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.formatter.lines import laid_out
@@ -16,7 +16,7 @@ def formatted(source: Source) -> str:
     text = laid_out(file)
     if text != source.text and not says_the_same(file, parse_file(Source(source.name, text))[0]):
         message = f"`{source.name}` is left as it is, since formatting would have changed what it says"
-        raise RulesError(Diagnostic(message, fix="this is a fault in rulesdsl: please report it, with the file"))
+        raise Code.INTERNAL.error(message, fix="this is a fault in rulesdsl: please report it, with the file")
     return text
 
 
