@@ -54,7 +54,7 @@ def printable(text: str, *, keep_lines: bool = False) -> str:
     return "".join(char if keep_lines and char == "\n" else _visible(char) for char in text)
 
 
-def render(diagnostic: Reportable, colour: bool = False) -> str:
+def render(diagnostic: Reportable, colour: bool = False, headline: bool = True) -> str:
     """The whole report, without a final newline."""
     marks = [_Mark(other.span, other.text, primary=False) for other in diagnostic.others]
     if diagnostic.span:
@@ -64,7 +64,8 @@ def render(diagnostic: Reportable, colour: bool = False) -> str:
         accent=_RED if diagnostic.severity == "error" else _YELLOW,
         margin=max((len(str(mark.span.line)) for mark in marks), default=1),
     )
-    lines = [f"{pen.ink(f'{diagnostic.severity}:', pen.accent)} {pen.ink(_prose(diagnostic.message, 2), _BOLD)}"]
+    heading = f"{pen.ink(f'{diagnostic.severity}:', pen.accent)} {pen.ink(_prose(diagnostic.message, 2), _BOLD)}"
+    lines = [heading] if headline else []
     within = f"in {diagnostic.within}" if diagnostic.within else ""
     for place, source in enumerate(dict.fromkeys(mark.span.source for mark in marks)):
         if place:

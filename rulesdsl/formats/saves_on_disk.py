@@ -111,7 +111,7 @@ def _parsed(path: str, file: io.FileIO) -> saves.Save:
 
 def _claim(path: str, file: io.FileIO) -> None:
     """Two games that wrote to one save would ruin it."""
-    if sys.platform != "win32":
+    if sys.platform != "win32" and sys.platform != "emscripten":
         import fcntl
 
         try:

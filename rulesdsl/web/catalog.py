@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+from collections.abc import Sequence
 
 import attrs
 
@@ -20,7 +21,6 @@ from rulesdsl.render.flow.svg import svg
 from rulesdsl.syntax.parser import parse_file
 from rulesdsl.web import logs
 from rulesdsl.web.desk import Desk, Opened
-from rulesdsl.web.forms import Json
 from rulesdsl.web.shelf import Shelf
 
 _HEADER = re.compile(r"^rulebook\s.*", re.MULTILINE)
@@ -33,12 +33,67 @@ class Wanted:
     scenario: str = ""
 
 
-def contents_of(shelf: Shelf) -> Json:
-    books = [
-        {"key": key, "title": _title(shelf, key), "bundled": spec.startswith(BUNDLED)}
-        for key, spec in shelf.books.items()
-    ]
-    return {"books": books, "given": shelf.given}
+@attrs.frozen
+class ServedBook:
+    key: str
+    title: str
+    bundled: bool
+
+
+@attrs.frozen
+class BookList:
+    books: Sequence[ServedBook]
+    given: Sequence[str]  # the keys of those named on the command line
+
+
+@attrs.frozen
+class LayerTitle:
+    title: str
+    version: str
+
+
+@attrs.frozen
+class FlowchartEntry:
+    name: str
+    title: str
+    cites: Sequence[str]
+    needs_map: bool
+
+
+@attrs.frozen
+class ScenarioEntry:
+    name: str
+    title: str
+
+
+@attrs.frozen
+class BookVersion:
+    """All that there is to tell of a rulebook that has errors."""
+
+    version: str
+    errors: Sequence[logs.Problem]
+
+
+@attrs.frozen(kw_only=True)
+class BookContents(BookVersion):
+    warnings: Sequence[logs.Problem]
+    layers: Sequence[LayerTitle]
+    sides: Sequence[str]
+    flowcharts: Sequence[FlowchartEntry]
+    scenarios: Sequence[ScenarioEntry]
+    first_scenario: str
+    is_game: bool
+    has_score: bool
+
+
+@attrs.frozen
+class Picture:
+    svg: str
+
+
+def contents_of(shelf: Shelf) -> BookList:
+    books = [ServedBook(key, _title(shelf, key), spec.startswith(BUNDLED)) for key, spec in shelf.books.items()]
+    return BookList(books, shelf.given)
 
 
 def _title(shelf: Shelf, key: str) -> str:
@@ -51,37 +106,35 @@ def _title(shelf: Shelf, key: str) -> str:
     return ""
 
 
-def catalog(desk: Desk, wanted: Wanted) -> tuple[Json, Manifest]:
+def catalog(desk: Desk, wanted: Wanted) -> tuple[BookVersion, Manifest]:
     opened = desk.open(wanted.book)
-    contents = {"errors": logs.faults(opened.faults)} if opened.faults else _contents(opened)
-    return {"version": opened.version, **contents}, opened.manifest
+    contents = BookVersion(opened.version, logs.faults(opened.faults)) if opened.faults else _contents(opened)
+    return contents, opened.manifest
 
 
-def _contents(opened: Opened) -> Json:
+def _contents(opened: Opened) -> BookContents:
     project = opened.project
     book, needs = project.book, map_needs(project.book)
     schema, order = book.schema, flowchart_options(book, project.flowcharts(), mapless=True)
     signatures = [schema.signatures[option.word] for option in order]
-    return {
-        "errors": [],
-        "warnings": logs.faults(project.loaded.diagnostics),
-        "layers": [{"title": each.about.title or each.name, "version": each.version} for each in schema.layers],
-        "sides": schema.sides.members,
-        "flowcharts": [
-            {"name": it.name, "title": it.about.title, "cites": it.about.cites, "needsMap": bool(needs[it.name])}
-            for it in signatures
-        ],
-        "scenarios": [{"name": name, "title": offer.title} for name, offer in opened.scenarios.items()],
-        "firstScenario": FIRST_SCENARIO if FIRST_SCENARIO in opened.scenarios else "",
-        "isGame": GAME in schema.signatures,
-        "hasScore": has_score(schema),
-    }
+    return BookContents(
+        opened.version,
+        errors=[],
+        warnings=logs.faults(project.loaded.diagnostics),
+        layers=[LayerTitle(each.about.title or each.name, each.version) for each in schema.layers],
+        sides=schema.sides.members,
+        flowcharts=[FlowchartEntry(it.name, it.about.title, it.about.cites, bool(needs[it.name])) for it in signatures],
+        scenarios=[ScenarioEntry(name, offer.title) for name, offer in opened.scenarios.items()],
+        first_scenario=FIRST_SCENARIO if FIRST_SCENARIO in opened.scenarios else "",
+        is_game=GAME in schema.signatures,
+        has_score=has_score(schema),
+    )
 
 
-def diagram(desk: Desk, wanted: Wanted) -> Json:
+def diagram(desk: Desk, wanted: Wanted) -> Picture:
     project = desk.open(wanted.book).project
     name = wanted.flow if wanted.flow in project.book.routines else project.flowchart(wanted.flow).name
-    return {"svg": svg(diagram_of(project.book, name))}
+    return Picture(svg(diagram_of(project.book, name)))
 
 
 def backdrop(desk: Desk, wanted: Wanted) -> str | None:

@@ -1,6 +1,7 @@
 """Two versions of a rulebook compared, with each witness as a walk for either version."""
 
 import xml.etree.ElementTree as xml
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -16,7 +17,7 @@ from rulesdsl.project.scenarios import scenario_source
 from rulesdsl.render.diff.html import report
 from rulesdsl.render.diff.report import page_of
 from rulesdsl.web.desk import BASE, Desk
-from rulesdsl.web.forms import Json
+from rulesdsl.web.walks import Walk
 
 
 @attrs.frozen
@@ -25,7 +26,13 @@ class Comparison:
     old: str = ""  # with none, what `new` extends
 
 
-def compare(desk: Desk, request: Comparison) -> Json:
+@attrs.frozen
+class Compared:
+    report: list[Any]  # see `_tree`
+    walks: Sequence[Sequence[Walk]]  # for each witness, under the old version and the new
+
+
+def compare(desk: Desk, request: Comparison) -> Compared:
     keys = request.old or request.new + BASE, request.new
     old, new = (desk.open(key).project for key in keys)
     versions = Versions(old.book, new.book)
@@ -35,10 +42,10 @@ def compare(desk: Desk, request: Comparison) -> Json:
         [_walk(key, project, each, line) for key, project, line in zip(keys, (old, new), each.commands, strict=False)]
         for each in findings.witnesses
     ]
-    return {"report": _tree(report(page)), "walks": walks}
+    return Compared(_tree(report(page)), walks)
 
 
-def _walk(key: str, project: Project, witness: Witness, command: str) -> Json:
+def _walk(key: str, project: Project, witness: Witness, command: str) -> Walk:
     """The command that shows a witness spells it in its own version's names."""
     _, _, subject, *rest = arguments_of(command)
     flags = next((place for place, word in enumerate(rest) if word.startswith("--")), len(rest))
@@ -47,8 +54,8 @@ def _walk(key: str, project: Project, witness: Witness, command: str) -> Json:
         path = rest[rest.index("--scenario") + 1]
         text = scenario_source(project.schema, path, DISK if witness.scenario_text else project.files).text
     values = dict(word.rpartition("=")[::2] for word in rest[:flags])
-    subjects = {"flow": subject} if witness.flowchart else {"expression": subject}
-    return {"book": key, **subjects, "values": values, "text": text, "secrets": True, "assumes": True}
+    flow, expression = (subject, "") if witness.flowchart else ("", subject)
+    return Walk(book=key, flow=flow, expression=expression, values=values, text=text, secrets=True, assumes=True)
 
 
 def _tree(element: xml.Element) -> list[Any]:

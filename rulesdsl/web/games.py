@@ -6,9 +6,8 @@ has said that they are that side. Until then it gets what every side may see.
 
 import functools
 import hashlib
-import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
@@ -26,7 +25,7 @@ from rulesdsl.play.question import Drawn, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.web import forms, logs, scenes
-from rulesdsl.web.forms import Json
+from rulesdsl.web.sight_lines import SightLine, sight, sight_rules
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
 
@@ -49,6 +48,43 @@ class Move:
     ends: tuple[str, ...] = ()  # of a sight line
 
 
+@attrs.frozen
+class PhaseSeen:
+    title: str
+    cites: Sequence[str]
+    depth: int
+    current: bool
+
+
+@attrs.frozen
+class StandingAnswer:
+    step: str
+    prompt: str
+    answer: str
+
+
+@attrs.frozen(kw_only=True)
+class GameSeen:
+    at: str  # tells this position from any other that the viewer can see
+    title: str
+    layers: Sequence[str]
+    bots: Mapping[str, str]
+    viewer: str | None
+    hand_to: str  # in a hot seat, the side that should be looking
+    busy: bool  # the bots have more to do
+    question: forms.Card | None
+    sequences: Sequence[Sequence[PhaseSeen]]
+    log: Sequence[logs.LogLine]
+    log_is_cut: bool
+    scene: scenes.Scene
+    standing: Sequence[StandingAnswer]
+    verdict: str | None
+    faults: Sequence[logs.Problem]
+    notes: Sequence[str]
+    stale: bool | None = None  # the page was behind, so its move was not made
+    barrier: str | None = None  # what the players must agree to, before an undo
+
+
 def _refusal(message: str, fix: Fix = "") -> RulesError:
     return RulesError(Diagnostic(message, fix=fix))
 
@@ -63,7 +99,7 @@ class Table:
         self._tallied = scenes.tallied_fields(game.stage.project.book)
         self._holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
 
-    def handle(self, move: Move) -> Json:
+    def handle(self, move: Move) -> GameSeen | SightLine:
         """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
         # A screen that only watches must not have us roll for a player who throws their own dice.
         self.seats.own_dice = move.own_dice or (self.seats.own_dice and move.do in ("look", "sight"))
@@ -72,9 +108,9 @@ class Table:
             return self._sight(move.ends)
         if move.do not in ("look", "on"):
             if move.at != self._position(self._question()):
-                return self._seen(move, False) | {"stale": True}
+                return attrs.evolve(self._seen(move, False), stale=True)
             if move.do == "undo" and (barrier := self._undo(move.agreed)):
-                return self._seen(move, False) | {"barrier": barrier}
+                return attrs.evolve(self._seen(move, False), barrier=barrier)
             if move.do != "undo":
                 self._move(move)
             self.game.machine.pauses = 0
@@ -138,72 +174,65 @@ class Table:
 
     @functools.cached_property
     def _sight_rules(self) -> list[Signature]:
-        return scenes.sight_rules(self.game.stage.project.book)
+        return sight_rules(self.game.stage.project.book)
 
-    def _sight(self, ends: tuple[str, ...]) -> Json:
+    def _sight(self, ends: tuple[str, ...]) -> SightLine:
         board = self.game.world.board
         if board is None or len(ends) != 2:
             raise _refusal("a sight line needs two hexes of a map")
         try:
-            return scenes.sight(self.game.stage.program, self.seats.view.world(), board, self._sight_rules, ends)
+            return sight(self.game.stage.program, self.seats.view.world(), board, self._sight_rules, ends)
         except MapError as error:
             raise _refusal(error.message) from None
 
-    def _question(self) -> Json | None:
+    def _question(self) -> forms.Card | None:
         question = None if self.seats.bot_is_asked else self.seats.view.question()
-        return forms.question(question) if question else None
+        return forms.card(question) if question else None
 
-    def _position(self, question: Json | None) -> str:
+    def _position(self, question: forms.Card | None) -> str:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
         view = self.seats.view
         # An undo and another move can leave the history as long as it was.
         lately = story.story(self.game.stage, view.tail(_EVENTS_COMPARED), answers=True)
-        seen = json.dumps([view.length(), [in_english(each.message) for each in lately], question])
+        seen = repr([view.length(), [in_english(each.message) for each in lately], question])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
-    def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> Json:
+    def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> GameSeen:
         game, seats, view = self.game, self.seats, self.seats.view
         stage, failure, question = game.stage, story.failure(game), self._question()
         told = view.history() if move.whole_log else view.tail(_EVENTS_TOLD)
-        return {
-            "at": self._position(question),
-            "title": stage.base.setup.title,
-            "layers": [layer.about.title or layer.name for layer in stage.program.schema.layers],
-            "bots": dict(seats.bots),
-            "viewer": seats.viewer,
-            "handTo": self._holder if seats.hands_over and self._holder != seats.viewer else "",
-            "busy": busy,
-            "question": question,
-            "sequences": _sequences(view),
-            "log": [logs.line(each) for each in story.story(stage, told, answers=True)],
-            "logIsCut": len(told) < view.length(),
-            "scene": scenes.scene(stage.program, view.world(), view.markers(), move.drawn, self._tallied),
-            "standing": [
-                {"step": each.site.name, "prompt": each.prompt, "answer": option_word(each.answer)}
-                for each in game.now.game.standing
-                if each.side == seats.side and seats.viewer != PUBLIC
-            ],
-            "verdict": in_english(verdict) if (verdict := story.verdict(game)) else None,
-            "faults": logs.faults(failure.diagnostics if failure else faults),
-            "notes": self.notes,
-        }
+        standing = (each for each in game.now.game.standing if each.side == seats.side and seats.viewer != PUBLIC)
+        return GameSeen(
+            at=self._position(question),
+            title=stage.base.setup.title,
+            layers=[layer.about.title or layer.name for layer in stage.program.schema.layers],
+            bots=dict(seats.bots),
+            viewer=seats.viewer,
+            hand_to=self._holder if seats.hands_over and self._holder != seats.viewer else "",
+            busy=busy,
+            question=question,
+            sequences=_sequences(view),
+            log=[logs.line(each) for each in story.story(stage, told, answers=True)],
+            log_is_cut=len(told) < view.length(),
+            scene=scenes.scene(stage.program, view.world(), view.markers(), move.drawn, self._tallied),
+            standing=[StandingAnswer(each.site.name, each.prompt, option_word(each.answer)) for each in standing],
+            verdict=in_english(verdict) if (verdict := story.verdict(game)) else None,
+            faults=logs.faults(failure.diagnostics if failure else faults),
+            notes=self.notes,
+        )
 
 
-def _sequences(view: View) -> list[list[Json]]:
+def _sequences(view: View) -> list[list[PhaseSeen]]:
     """The phases of each sequence in progress, from the outermost in."""
     phases, latest = view.game.stage.phases, view.last_phases()
     routines = [site.routine for site in reversed(view.game.machine.chain())] if view.game.waiting else []
-    return [
-        [
-            {
-                "title": path[-1].about.title or path[-1].name.replace("_", " "),
-                "cites": path[-1].about.cites,
-                "depth": len(path) - 1,
-                "current": any(each is path[-1] for each in phases[latest[routine].name]),
-            }
-            for name, path in phases.items()
-            if name == f"{routine}.{path[-1].name}"
-        ]
-        for routine in dict.fromkeys(routines)
-        if routine in latest
-    ]
+
+    def phases_of(routine: str) -> Iterator[PhaseSeen]:
+        for name, (*around, phase) in phases.items():
+            if name == f"{routine}.{phase.name}":
+                current = any(each is phase for each in phases[latest[routine].name])
+                yield PhaseSeen(
+                    phase.about.title or phase.name.replace("_", " "), phase.about.cites, len(around), current
+                )
+
+    return [list(phases_of(routine)) for routine in dict.fromkeys(routines) if routine in latest]

@@ -1,35 +1,84 @@
 """What has happened, and what has gone wrong, as a page shows it."""
 
-from collections.abc import Iterable, Iterator
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import render
 from rulesdsl.book.model import Book, Entry, Table
 from rulesdsl.engine.events import Event, LookedUp
 from rulesdsl.play.narration import Line, narrate
-from rulesdsl.web.forms import Json
 from rulesdsl.wording.english import in_english
 
 _MOST_FAULTS = 50
 _MOST_CELLS = 1_000
 
 
-def faults(diagnostics: Iterable[Diagnostic]) -> list[Json]:
-    listed = list(diagnostics)[:_MOST_FAULTS]
-    return [{**each.to_json(), "severity": each.severity, "text": render(each)} for each in listed]
+@attrs.frozen
+class Problem:
+    """A diagnostic. `details` is all but its message, as a terminal shows that."""
+
+    message: str
+    notes: Sequence[str]
+    fix: str
+    severity: str
+    code: str
+    file: str | None
+    line: int | None
+    details: str
 
 
-def line(told: Line) -> Json:
+@attrs.frozen
+class LogLine:
+    depth: int
+    tone: str
+    text: str
+    cites: Sequence[str]
+    cell: tuple[str, str, str] | None = None  # the table, row and column that it reads
+    part: int | None = None  # in a walk: how many answers came before it
+    back: int | None = None  # on the first line after an answer: how many to keep, to go back to that question
+
+
+@attrs.frozen
+class Grid:
+    keys: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]  # each opens with its heading
+
+
+def faults(diagnostics: Iterable[Diagnostic]) -> list[Problem]:
+    return [_problem(each) for each in itertools.islice(diagnostics, _MOST_FAULTS)]
+
+
+def _problem(fault: Diagnostic) -> Problem:
+    file, number = (fault.span.source.name, fault.span.line) if fault.span else (None, None)
+    return Problem(
+        fault.message,
+        fault.notes,
+        fault.fix,
+        fault.severity.value,
+        fault.code.value,
+        file,
+        number,
+        render(fault, headline=False),
+    )
+
+
+def line(told: Line) -> LogLine:
     text = in_english(told.message, names=False)  # a page needs no names to type
-    return {"depth": told.depth, "tone": told.tone.name.lower(), "text": text, "cites": told.cites}
+    return LogLine(told.depth, told.tone.name.lower(), text, told.cites)
 
 
-def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[Json]:
+def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[LogLine]:
     """A line that reads a table names the cell."""
     for told in narrate(events, book.schema, depth):
         event = told.event
-        yield line(told) | (
-            {"cell": [event.site.routine, event.row, event.column]} if isinstance(event, LookedUp) else {}
+        yield (
+            attrs.evolve(line(told), cell=(event.site.routine, event.row, event.column))
+            if isinstance(event, LookedUp)
+            else line(told)
         )
 
 
@@ -44,7 +93,7 @@ def _cells_before(entry: Entry) -> int:
     return text.count("|", text.rfind("\n", 0, start) + 1, start)
 
 
-def grid(book: Book, name: str) -> Json | None:
+def grid(book: Book, name: str) -> Grid | None:
     """A table as it is printed; None if it is too big to show."""
     table = book.routines.get(name)
     if not isinstance(table, Table) or len(table.entries) > _MOST_CELLS:
@@ -57,8 +106,6 @@ def grid(book: Book, name: str) -> Json | None:
     across = sorted(entries, key=lambda entry: (entry.about.layer != entries[0].about.layer, _cells_before(entry)))
     columns = list(dict.fromkeys(entry.column for entry in across))
     keys = [parameter.name.replace("_", " ") for parameter in table.signature.parameters]
-    return {
-        "keys": ", ".join(keys),
-        "columns": columns,
-        "rows": [[row, *(cells.get((row, column), "") for column in columns)] for row in rows],
-    }
+    return Grid(
+        ", ".join(keys), columns, [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
+    )

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
@@ -17,9 +17,9 @@ from rulesdsl.play.seats import read_seats
 from rulesdsl.play.staging import Stage, stage
 from rulesdsl.play.story import slip_text
 from rulesdsl.web.desk import Desk, Opened
-from rulesdsl.web.forms import Json
-from rulesdsl.web.games import Move, Table
+from rulesdsl.web.games import GameSeen, Move, Table
 from rulesdsl.web.shelf import Shelf, is_within
+from rulesdsl.web.sight_lines import SightLine
 
 _MOST_OPEN = 8
 _MOST_LISTED = 50
@@ -39,6 +39,28 @@ class NewGame:
 class Revisit:
     book: str
     game: str
+
+
+@attrs.frozen
+class SaveEntry:
+    name: str
+    time: float
+
+
+@attrs.frozen
+class SaveList:
+    games: Sequence[SaveEntry]
+
+
+@attrs.frozen
+class Begun:
+    game: str
+
+
+@attrs.frozen
+class Provenance:
+    scenario: str  # the name under which its scenario is on offer today, if it is
+    edited: bool
 
 
 def _scenario(opened: Opened, name: str) -> saves.Scenario | None:
@@ -72,39 +94,39 @@ class Saved:
         self._turns: dict[str, threading.Lock] = {}
         self._lock = threading.Lock()  # over those two, and over finding a new save's name
 
-    def listing(self, _: object) -> Json:
+    def listing(self, _: object) -> SaveList:
         """The latest first."""
         found = []
         with contextlib.suppress(OSError), os.scandir(self._folder) as entries:
             found = [(each.stat().st_mtime, each.name) for each in entries if self._is_save(each.name)]
-        return {"games": [{"name": name, "time": time} for time, name in sorted(found, reverse=True)[:_MOST_LISTED]]}
+        return SaveList([SaveEntry(name, time) for time, name in sorted(found, reverse=True)[:_MOST_LISTED]])
 
-    def begin(self, request: NewGame) -> Json:
+    def begin(self, request: NewGame) -> Begun:
         opened = self._desk.open(request.book)
         scenario, words = _scenario(opened, request.scenario), tuple(split_words(request.more))
         bots = read_seats(opened.project.schema, request.seats, ())
         staged = stage(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
         save_file, sources = self._create(staged)
         self._put_back(Table(Game(staged, save_file.add), save_file, sources, []))
-        return {"game": os.path.basename(save_file.path)}
+        return Begun(os.path.basename(save_file.path))
 
-    def move(self, move: Move) -> Json:
+    def move(self, move: Move) -> GameSeen | SightLine:
         with self._table(move.game) as table:
             return table.handle(move)
 
-    def origin(self, request: Revisit) -> Json:
+    def origin(self, request: Revisit) -> Provenance:
         """How a game, which carries its own rules, stands to a rulebook on the shelf."""
         opened = self._desk.open(request.book)
         with self._table(request.game) as table:
             played, sources = table.game.stage, table.sources
         if opened.faults or save_stem(opened.project) != save_stem(played.project):
-            return {"scenario": "", "edited": False}
+            return Provenance("", edited=False)
         name = _offered_as(opened, played.terms.scenario)
         same_start = not name or _scenario(opened, name) == played.terms.scenario
         same_rules = pack(opened.project).files == sources.files
-        return {"scenario": name, "edited": not (same_start and same_rules)}
+        return Provenance(name, edited=not (same_start and same_rules))
 
-    def replay(self, request: Revisit) -> Json:
+    def replay(self, request: Revisit) -> Begun:
         """A new game: the moves of an old one under today's rules, as far as they still fit."""
         opened = self._desk.open(request.book)
         with self._table(request.game) as table:
@@ -126,7 +148,7 @@ class Saved:
             save_file.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
         with self._table(os.path.basename(save_file.path)) as table:
             table.notes += notes
-        return {"game": os.path.basename(save_file.path)}
+        return Begun(os.path.basename(save_file.path))
 
     def close(self) -> None:
         with self._lock:

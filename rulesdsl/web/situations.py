@@ -1,6 +1,6 @@
 """Where a walk or an odds calculation starts: a flowchart, a scenario, and the words of the form made for them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -20,8 +20,8 @@ from rulesdsl.kernel.world import KIND
 from rulesdsl.play import position
 from rulesdsl.play.question import any_value
 from rulesdsl.web.desk import Desk, Opened
-from rulesdsl.web.forms import Json, field
-from rulesdsl.web.scenes import scene
+from rulesdsl.web.forms import Field, field
+from rulesdsl.web.scenes import Scene, scene
 
 
 @attrs.frozen(kw_only=True)
@@ -43,6 +43,18 @@ class Opening:
     @property
     def at_table(self) -> bool:
         return not (self.scenario or self.text)
+
+
+@attrs.frozen(kw_only=True)
+class ParameterField(Field):
+    parts: Sequence[Field]  # what can be said of a unit beforehand
+
+
+@attrs.frozen
+class StartForm:
+    fields: Sequence[ParameterField]
+    scene: Scene | None  # to pick units from
+    has_secrets: bool
 
 
 def setup_of(opened: Opened, opening: Opening) -> Setup:
@@ -81,12 +93,16 @@ def label_of(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def missing_field(missing: Missing, schema: Schema, setup: Setup) -> Json:
-    label = label_of(missing.word) + f" ({missing.title})" * bool(missing.title)
+def _titled(label: str, title: str) -> str:
+    return f"{label} ({title})" if title else label
+
+
+def missing_field(missing: Missing, schema: Schema, setup: Setup) -> Field:
+    label = _titled(label_of(missing.word), missing.title)
     return field(label, any_value(missing.type, schema, setup.units, False, missing.word))
 
 
-def form(desk: Desk, opening: Opening) -> Json:
+def form(desk: Desk, opening: Opening) -> StartForm:
     """The controls for a flowchart's parameters, and the scenario to pick units from."""
     opened = desk.open(opening.book)
     project, whole = opened.project, setup_of(opened, opening)
@@ -95,33 +111,30 @@ def form(desk: Desk, opening: Opening) -> Json:
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
     world = RunWorld(program.base_world(setup))
-    return {
-        "fields": [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters],
-        "scene": None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn),
-        "hasSecrets": whole != public,
-    }
+    fields = [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters]
+    drawn = None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn)
+    return StartForm(fields, drawn, has_secrets=whole != public)
 
 
-def _parameter(opened: Opened, signature: Signature, parameter: Parameter, setup: Setup, table: bool) -> Json:
+def _parameter(opened: Opened, signature: Signature, parameter: Parameter, setup: Setup, table: bool) -> ParameterField:
     schema, name, type_ = opened.project.schema, parameter.name, parameter.type
-    control = field(label_of(name), any_value(type_, schema, setup.units, table, name))
     inner = without_none(type_)
     is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(setup.units.values())
     needs_no_word = parameter.optional or (is_made and inner == type_)
+    control = field(label_of(name), any_value(type_, schema, setup.units, table, name), needs_no_word)
     parts = list(_parts(opened, signature, name, inner.name, table)) if isinstance(inner, KindType) else []
-    return control | {"optional": needs_no_word, "parts": parts}
+    return ParameterField(**attrs.asdict(control, recurse=False), parts=parts)
 
 
-def _parts(opened: Opened, signature: Signature, name: str, kind: str, table: bool) -> Iterator[Json]:
-    """What can be said of a unit beforehand. Its kind must be, if the rules test for a narrower one."""
+def _parts(opened: Opened, signature: Signature, name: str, kind: str, table: bool) -> Iterator[Field]:
+    """A unit's kind must be given, if the rules test for a narrower one."""
     schema = opened.project.schema
     heirs, slots = schema.family(kind) - {kind}, schema.kinds[kind].slots
     if table and heirs and "kind" not in slots:
-        kinds = EnumType("", (kind, *sorted(heirs)))
+        wants = any_value(EnumType("", (kind, *sorted(heirs))), schema, {}, table, f"{name}.kind")
         is_tested = bool(heirs & kinds_tested(opened.project.book, signature.name))
-        wants = any_value(kinds, schema, {}, table, f"{name}.kind")
-        yield field(f"{label_of(name)}: kind", wants) | {"optional": not is_tested}
+        yield field(f"{label_of(name)}: kind", wants, optional=not is_tested)
     for slot in slots.values():
         if slot.name != "removed" and not isinstance(without_none(slot.type), KindType):
-            label = slot.name.replace("_", " ") + f" ({slot.about.title})" * bool(slot.about.title)
-            yield field(label, any_value(slot.type, schema, {}, table, f"{name}.{slot.name}")) | {"optional": True}
+            wants = any_value(slot.type, schema, {}, table, f"{name}.{slot.name}")
+            yield field(_titled(slot.name.replace("_", " "), slot.about.title), wants, optional=True)

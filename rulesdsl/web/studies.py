@@ -1,7 +1,7 @@
 """Odds and sweeps."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -18,13 +18,12 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import split_words
 from rulesdsl.play.question import question_for
-from rulesdsl.render.chances import Chances, mean_text, percent, warning_text
+from rulesdsl.render.chances import Chance, Chances, mean_text, percent, warning_text
 from rulesdsl.render.charts import chart
 from rulesdsl.render.odds import advice_lines, estimated_table, exact_table
 from rulesdsl.render.sheets import sheet
 from rulesdsl.web import forms, logs
 from rulesdsl.web.desk import Desk
-from rulesdsl.web.forms import Json
 from rulesdsl.web.situations import Opening, missing_field, setup_of
 
 _MOST_RUNS = 10_000_000
@@ -41,14 +40,66 @@ class Study(Opening):
     runs: int = 0  # estimate from so many; with none, work it out exactly
 
 
-def study(desk: Desk, request: Study) -> Json:
+@attrs.frozen
+class Bar:
+    outcome: int  # its place among the table's
+    p: float
+    percent: str
+    exact: str  # as a fraction, if it is exact and short enough
+    interval: tuple[float, float] | None
+
+
+@attrs.frozen
+class BarRow:
+    swept: Sequence[str]
+    mean: str
+    chances: Sequence[Bar]
+
+
+@attrs.frozen
+class BarTable:
+    title: str
+    names: Sequence[str]  # of what is swept
+    outcomes: Sequence[str]
+    cases: Sequence[BarRow]
+    uncertainty: str
+
+
+@attrs.frozen
+class BestPlay:
+    row: str
+    text: str
+
+
+@attrs.frozen(kw_only=True)
+class Figures:
+    table: BarTable
+    notes: Sequence[str]
+    warnings: Sequence[str]
+    advice: Sequence[BestPlay]
+    name: str  # for the two files
+    csv: str
+    svg: str
+
+
+@attrs.frozen
+class Incomplete:
+    needs: Sequence[forms.Field]
+
+
+@attrs.frozen
+class OutOfReach:
+    too_big: Sequence[logs.Problem]
+
+
+def study(desk: Desk, request: Study) -> Figures | Incomplete | OutOfReach:
     inquiry, best, runs = _inquiry(desk, request), request.best or None, request.runs
-    schema, sweep, signature = inquiry.program.schema, inquiry.sweep, inquiry.signature
+    schema, sweep = inquiry.program.schema, inquiry.sweep
     exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), fresh_seed()
     for row in sweep.rows():
         found = inquiry.situation(row)
         if found.missing:
-            return {"needs": [missing_field(each, schema, found.setup) for each in found.missing]}
+            return Incomplete([missing_field(each, schema, found.setup) for each in found.missing])
         posed = inquiry.pose(row, found)
         start, measure, choices = posed.start, posed.measure, inquiry.choices
         try:
@@ -58,33 +109,35 @@ def study(desk: Desk, request: Study) -> Json:
             else:
                 exact[row] = odds(start, measure, choices, best)
         except NeedsFact as need:
-            return {"needs": [forms.question(question_for(need.fact, RunWorld(start.base)))["field"]]}
+            return Incomplete([forms.answer_field(question_for(need.fact, RunWorld(start.base)))])
         except TooBig as error:
-            return {"tooBig": logs.faults(error.diagnostics)}
-    policy = inquiry.policy() if inquiry.program.compiled.deciding else []
-    policy += [f"best play for {best}"] * bool(best) + [f"estimated from {runs:,} runs", f"seed {seed}"] * bool(runs)
-    conditions = inquiry.setting(), *inquiry.words, *policy
-    title = f"{signature.about.title or signature.name}: {measure.name}"
-    table = (
-        estimated_table(title, sweep.names, measure, tallies)
-        if runs
-        else exact_table(title, sweep.names, measure, exact)
-    )
+            return OutOfReach(logs.faults(error.diagnostics))
+    title, names = f"{inquiry.signature.about.title or inquiry.signature.name}: {measure.name}", sweep.names
+    table = estimated_table(title, names, measure, tallies) if runs else exact_table(title, names, measure, exact)
+    conditions = _conditions(inquiry, request, seed)
     table = attrs.evolve(table, conditions=conditions, cautions=tuple(inquiry.cautions(measure, exact)))
-    advice = [
-        {"row": " ".join(sweep.swept(row)), "text": "\n".join(advice_lines(each.advice))}
-        for row, each in exact.items()
-        if each.advice
-    ]
-    return {
-        "table": _json(table),
-        "notes": conditions,
-        "warnings": list(map(warning_text, table.cautions)),
-        "advice": advice,
-        "name": _file_name(inquiry, measure, request),
-        "csv": sheet(attrs.evolve(table, conditions=(title, *conditions))),
-        "svg": chart(table),
-    }
+    return Figures(
+        table=_bars(table),
+        notes=conditions,
+        warnings=list(map(warning_text, table.cautions)),
+        advice=[
+            BestPlay(" ".join(sweep.swept(row)), "\n".join(advice_lines(each.advice)))
+            for row, each in exact.items()
+            if each.advice
+        ],
+        name=_file_name(inquiry, measure, request),
+        csv=sheet(attrs.evolve(table, conditions=(title, *conditions))),
+        svg=chart(table),
+    )
+
+
+def _conditions(inquiry: Inquiry, request: Study, seed: int) -> tuple[str, ...]:
+    policy = inquiry.policy() if inquiry.program.compiled.deciding else []
+    if request.best:
+        policy.append(f"best play for {request.best}")
+    if request.runs:
+        policy += [f"estimated from {request.runs:,} runs", f"seed {seed}"]
+    return inquiry.setting(), *inquiry.words, *policy
 
 
 def _inquiry(desk: Desk, request: Study) -> Inquiry:
@@ -109,42 +162,30 @@ def _inquiry(desk: Desk, request: Study) -> Inquiry:
 def _file_name(inquiry: Inquiry, measure: Measure, request: Study) -> str:
     """It tells one saved file from the next, and any system allows it."""
     subject = [inquiry.project.schema.layers[-1].name, inquiry.signature.name, request.scenario]
-    details = [*inquiry.words, *(f"by {name}" for name in inquiry.sweep.names), measure.name * (not measure.is_result)]
+    details = [
+        *inquiry.words,
+        *(f"by {name}" for name in inquiry.sweep.names),
+        "" if measure.is_result else measure.name,
+    ]
     words = re.findall(r"\w+", " ".join([*subject, *details]))
     ending = "estimate" if request.runs else "best-play" if request.best else "odds"
     return f"{'-'.join(words).encode()[:_LONGEST_NAME].decode(errors='ignore')}-{ending}"
 
 
-def chances_json(measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> Json:
-    return _json(exact_table(measure.name, ["answer"] * (() not in rows), measure, rows))
+def bars_by_answer(measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> BarTable:
+    return _bars(exact_table(measure.name, [] if () in rows else ["answer"], measure, rows))
 
 
-def _json(table: Chances) -> Json:
-    def exactly(text: str) -> str:
-        return text if table.exact and len(text) <= _LONGEST_FRACTION else ""
-
+def _bars(table: Chances) -> BarTable:
     places = {outcome: place for place, outcome in enumerate(table.outcomes)}
-    cases = [
-        {
-            "swept": case.swept,
-            "mean": mean_text(case, table.exact, 12),
-            "chances": [
-                {
-                    "outcome": places[outcome],
-                    "p": float(chance.p),
-                    "percent": percent(chance.p, table.exact),
-                    "exact": exactly(format_number(chance.p)),
-                    "interval": chance.interval,
-                }
-                for outcome, chance in case.chances.items()
-            ],
-        }
+
+    def bar(outcome: str, chance: Chance) -> Bar:
+        fraction = format_number(chance.p)
+        exact = fraction if table.exact and len(fraction) <= _LONGEST_FRACTION else ""
+        return Bar(places[outcome], float(chance.p), percent(chance.p, table.exact), exact, chance.interval)
+
+    rows = [
+        BarRow(case.swept, mean_text(case, table.exact, 12), [bar(*each) for each in case.chances.items()])
         for case in table.cases
     ]
-    return {
-        "title": table.title,
-        "names": table.names,
-        "outcomes": table.outcomes,
-        "cases": cases,
-        "uncertainty": table.uncertainty(),
-    }
+    return BarTable(table.title, table.names, table.outcomes, rows, table.uncertainty())

@@ -6,7 +6,7 @@ and once: after a write, the rules may ask for it again.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
@@ -38,10 +38,9 @@ from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.walked import walked
 from rulesdsl.web import forms, logs
 from rulesdsl.web.desk import Desk
-from rulesdsl.web.forms import Json
-from rulesdsl.web.scenes import scene
+from rulesdsl.web.scenes import Scene, scene
 from rulesdsl.web.situations import Opening, drawn_world, setup_of
-from rulesdsl.web.studies import chances_json
+from rulesdsl.web.studies import BarTable, bars_by_answer
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import as_words, option_word
 
@@ -82,6 +81,56 @@ class Walk(Opening):
     every_step: bool = False
     assumes: bool = False  # declared starts are taken without asking, as `run` and `odds` take them
     of: str = ""  # what its odds count
+
+
+@attrs.frozen(kw_only=True)
+class AskedCard(forms.Card):
+    asked: Asked
+
+
+@attrs.frozen
+class Trail:
+    """The way through one flowchart, to be marked on its diagram."""
+
+    flow: str
+    title: str
+    open: bool  # it is still in progress
+    nodes: Sequence[str]
+    edges: Sequence[str]
+    current: str | None
+
+
+@attrs.frozen
+class WalkEnd:
+    refused: str | None
+    result: str | None
+    changes: Sequence[str]
+
+
+@attrs.frozen(kw_only=True)
+class Walked:
+    answers: Sequence[Answer]  # those that were used, and then the facts that have not been asked for yet
+    used: int
+    parted: str
+    warnings: Sequence[str]
+    log: Sequence[logs.LogLine]
+    tables: Mapping[str, logs.Grid | None]
+    charts: Sequence[Trail]
+    question: AskedCard | None
+    end: WalkEnd | None
+    faults: Sequence[logs.Problem]
+    scene: Scene | None
+
+
+@attrs.frozen
+class OddsFromHere:
+    tables: Sequence[BarTable]
+    assumed: Sequence[str]
+
+
+@attrs.frozen
+class FactNeeded:
+    needs: AskedCard
 
 
 class _Walker:
@@ -167,16 +216,15 @@ class _Walker:
         objection = guards.objection(self.signature, self.session.world.base, self.found.arguments)
         return [warning_text(str(objection))] if objection else []
 
-    def log(self) -> Iterator[Json]:
-        """The first line after each answer says how many answers came before it."""
+    def log(self) -> Iterator[logs.LogLine]:
         depth, moments = 0, self.session.moments
         for number, (first, end) in enumerate(itertools.pairwise([*self._parts, len(moments)])):
             events = [event for moment in moments[first:end] for event in moment.events]
             for place, line in enumerate(logs.lines(self.project.book, events, depth)):
-                yield line | {"part": number} | ({"back": number - 1} if number and not place else {})
+                yield attrs.evolve(line, part=number, back=number - 1 if number and not place else None)
             depth += nesting(events)
 
-    def charts(self) -> list[Json]:
+    def charts(self) -> list[Trail]:
         """The flowcharts in progress, from the outermost in, and after them those that have been left."""
         book, session, events = self.project.book, self.session, self.session.events()
         stop = next((each.stop for each in reversed(session.moments) if not isinstance(each.stop, RunError)), None)
@@ -186,49 +234,45 @@ class _Walker:
         charts = []
         for name in names[: max(_MOST_CHARTS, len(open_))]:
             path, title = walked(diagram_of(book, name), events, stop), book.routines[name].signature.about.title
-            marks = {"nodes": sorted(path.nodes), "edges": sorted(path.edges), "current": path.current}
-            charts.append({"flow": name, "title": title, "open": name in open_, **marks})
+            charts.append(Trail(name, title, name in open_, sorted(path.nodes), sorted(path.edges), path.current))
         return charts
 
 
-def walk(desk: Desk, request: Walk) -> Json:
+def walk(desk: Desk, request: Walk) -> Walked:
     walker = _Walker(desk, request)
     session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
-    tables = {line["cell"][0] for line in log if "cell" in line}
+    tables = {line.cell[0] for line in log if line.cell}
     drawn = None
     if not request.at_table:
         world = drawn_world(walker.program, session.world, request)
         drawn = scene(walker.program, world, position.map_markers(world), request.drawn)
-    return {
-        "answers": [attrs.asdict(each) for each in (*walker.used, *walker.facts)],
-        "used": len(walker.used),
-        "parted": walker.parted,
-        "warnings": walker.warnings(),
-        "log": log,
-        "tables": {name: logs.grid(walker.project.book, name) for name in tables},
-        "charts": walker.charts(),
-        "question": _question(pause, session.world) if pause else None,
-        "end": None if pause or walker.error else _end(walker),
-        "faults": logs.faults(walker.error.diagnostics if walker.error else ()),
-        "scene": drawn,
-    }
+    return Walked(
+        answers=(*walker.used, *walker.facts),
+        used=len(walker.used),
+        parted=walker.parted,
+        warnings=walker.warnings(),
+        log=log,
+        tables={name: logs.grid(walker.project.book, name) for name in tables},
+        charts=walker.charts(),
+        question=_question(pause, session.world) if pause else None,
+        end=None if pause or walker.error else _end(walker),
+        faults=logs.faults(walker.error.diagnostics if walker.error else ()),
+        scene=drawn,
+    )
 
 
-def _question(pause: Request | AtStep, world: RunWorld) -> Json:
-    return {"asked": attrs.asdict(Asked.of(pause)), **forms.question(question_for(pause, world))}
+def _question(pause: Request | AtStep, world: RunWorld) -> AskedCard:
+    return AskedCard(**attrs.asdict(forms.card(question_for(pause, world)), recurse=False), asked=Asked.of(pause))
 
 
-def _end(walker: _Walker) -> Json:
+def _end(walker: _Walker) -> WalkEnd:
     session = walker.session
     has_result = walker.signature is None or walker.signature.result is not Plain.NOTHING
-    return {
-        "refused": session.refused,
-        "result": option_word(session.result) if has_result and session.refused is None else None,
-        "changes": [in_english(change(*each)) for each in session.changes()],
-    }
+    result = option_word(session.result) if has_result and session.refused is None else None
+    return WalkEnd(session.refused, result, [in_english(change(*each)) for each in session.changes()])
 
 
-def chances(desk: Desk, request: Walk) -> Json:
+def chances(desk: Desk, request: Walk) -> OddsFromHere | FactNeeded:
     """The odds from where a walk stands."""
     walker = _Walker(desk, request)
     session, signature = walker.session, walker.signature
@@ -242,10 +286,8 @@ def chances(desk: Desk, request: Walk) -> Json:
     try:
         found = prospects(session, measure, Choices(random=True), None, known, also_changes=not request.of)
     except NeedsFact as need:
-        return {"needs": _question(need.fact, world)}
+        return FactNeeded(_question(need.fact, world))
     # A bare yes or no means little without its title, so then what changes is shown first.
     tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
-    return {
-        "tables": [chances_json(each, rows) for each, rows in tables],
-        "assumed": [f"{fact.prompt} {option_word(value)}" for fact, value in found.assumed if value != fact.word],
-    }
+    assumed = [f"{fact.prompt} {option_word(value)}" for fact, value in found.assumed if value != fact.word]
+    return OddsFromHere([bars_by_answer(each, rows) for each, rows in tables], assumed)

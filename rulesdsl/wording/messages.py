@@ -3,12 +3,12 @@
 The id of our own sentence is its `Phrase`. That of an author's text is the text as written, with its holes empty.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import Type
+from rulesdsl.book.types import KindType, ListOf, Type, without_none
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.wording.phrases import Phrase
 
@@ -90,3 +90,22 @@ class Worded(str):
 
 def message_of(text: str) -> Argument:
     return text.message if isinstance(text, Worded) else Quotation((text,))
+
+
+def units_in(part: Argument) -> Iterator[str]:
+    """The ids of the units that a message names."""
+    match part:
+        case Message(_, arguments):
+            yield from (unit for each in arguments.values() for unit in units_in(each))
+        case Joined(parts) | Listed(parts):
+            yield from (unit for each in parts for unit in units_in(each))
+        case Quotation(_, values, types):
+            yield from (unit for pair in zip(values, types, strict=True) for unit in units_in(OfType(*pair)))
+        case OfType(Worded(message=inner)):
+            yield from units_in(inner)
+        case OfType(value, type_):
+            match value, without_none(type_):
+                case str(unit), KindType():
+                    yield unit
+                case tuple(items), ListOf(item):
+                    yield from (unit for each in items for unit in units_in(OfType(each, item)))

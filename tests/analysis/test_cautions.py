@@ -12,9 +12,10 @@ from rulesdsl.project.project import Project
 from rulesdsl.web import logs
 from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import stock
-from rulesdsl.web.studies import Study, study
-from rulesdsl.web.walks import Walk, walk
+from rulesdsl.web.studies import Study
+from rulesdsl.web.walks import Walk
 from rulesdsl.wording.english import in_english
+from tests.replies import study, walk
 
 SECRETS = """
 sides red, blue
@@ -187,4 +188,4 @@ def test_best_play_is_never_estimated(desk):
 def test_a_table_of_dice_ranges_is_shown_as_printed(write_book):
     rows = "    | result \\ total | 1 | 2 |\n    | yes | - | 1-2 |\n    | no | 1-6 | 3-6 |\n"
     book = Project(str(write_book(f"table holds(total: 1..2, die: d6) -> Bool:\n{rows}"))).book
-    assert logs.grid(book, "holds")["rows"] == [["yes", "", "1-2"], ["no", "1-6", "3-6"]]
+    assert logs.grid(book, "holds").rows == [["yes", "", "1-2"], ["no", "1-6", "3-6"]]

@@ -10,6 +10,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.web.games import Move
 from rulesdsl.web.saved import NewGame, Revisit, Saved
 from rulesdsl.web.shelf import stock
+from tests.replies import as_sent
 
 
 @pytest.fixture
@@ -24,12 +25,13 @@ class Screen:
 
     def __init__(self, saved, viewer="", game=None, **terms):
         self.saved, self.viewer, self.sent = saved, viewer, []
-        self.game = game or saved.begin(NewGame(seed=1, **{"book": "ford.rules", "scenario": "intro", **terms}))["game"]
+        self.game = game or saved.begin(NewGame(seed=1, **{"book": "ford.rules", "scenario": "intro", **terms})).game
         self.do("look")
 
     def do(self, do, text=None, **more):
         at = self.sent[-1]["at"] if self.sent else ""
-        self.sent.append(self.saved.move(Move(game=self.game, do=do, text=text, at=at, viewer=self.viewer, **more)))
+        move = Move(game=self.game, do=do, text=text, at=at, viewer=self.viewer, **more)
+        self.sent.append(as_sent(self.saved.move(move)))
         return self.do("on") if self.sent[-1]["busy"] else self.sent[-1]
 
     def play(self, *answers):
@@ -106,12 +108,12 @@ def test_a_game_is_replayed_under_edited_rules_into_a_new_save(saved, folder):
     screen, path = Screen(saved, seats={"blue": "random"}), folder / "ford.rules"
     screen.play("0301", "scouts", "move", "0203", "none")
     before, revisit = (folder / screen.game).read_bytes(), Revisit("ford.rules", screen.game)
-    assert saved.origin(revisit) == {"scenario": "intro", "edited": False}
+    assert as_sent(saved.origin(revisit)) == {"scenario": "intro", "edited": False}
     path.write_text(
         path.read_text().replace("    step enter:", '    require place != hex("0203") else "mud"\n    step enter:')
     )
-    assert saved.origin(revisit)["edited"]
-    seen = Screen(saved, game=saved.replay(revisit)["game"]).sent[-1]
+    assert saved.origin(revisit).edited
+    seen = Screen(saved, game=saved.replay(revisit).game).sent[-1]
     assert "only this far" in seen["notes"][0]
     assert next(unit["hex"] for unit in seen["scene"]["units"] if unit["id"] == "scouts") != "0203"
     assert (folder / screen.game).read_bytes() == before
@@ -121,7 +123,7 @@ def test_where_a_replay_stops_gives_away_no_secret(saved, folder):
     screen, path = Screen(saved, "red"), folder / "ford.rules"
     screen.play("0301")
     path.write_text(path.read_text().replace("from neighbors(crossing_point)", 'from [hex("0101"), hex("0102")]'))
-    seen = Screen(saved, "blue", saved.replay(Revisit("ford.rules", screen.game))["game"]).sent[-1]
+    seen = Screen(saved, "blue", saved.replay(Revisit("ford.rules", screen.game)).game).sent[-1]
     assert seen["notes"] and "0301" not in seen["notes"][0]
 
 
@@ -182,7 +184,7 @@ def test_with_no_secrets_a_replay_says_why_it_stops(folder):
     screen, path = begin(folder, LANES), folder / "own.rules"
     screen.play("1")
     path.write_text(path.read_text().replace("[1, 2]", "[2, 3]"))
-    seen = Screen(screen.saved, game=screen.saved.replay(Revisit("own.rules", screen.game))["game"]).sent[-1]
+    seen = Screen(screen.saved, game=screen.saved.replay(Revisit("own.rules", screen.game)).game).sent[-1]
     screen.saved.close()
     assert "`1` in `game.drive`, but it is not among the options" in seen["notes"][0]
 

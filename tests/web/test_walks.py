@@ -6,12 +6,12 @@ import attrs
 import cattrs
 import pytest
 
-from rulesdsl.web.catalog import contents_of
 from rulesdsl.web.desk import Desk
 from rulesdsl.web.shelf import stock
-from rulesdsl.web.situations import Opening, form
-from rulesdsl.web.studies import Study, study
-from rulesdsl.web.walks import Answer, Asked, Walk, chances, walk
+from rulesdsl.web.situations import Opening
+from rulesdsl.web.studies import Study
+from rulesdsl.web.walks import Answer, Asked, Walk
+from tests.replies import chances, contents_of, form, study, walk
 
 CHECK = Walk(book="fire_results.rules", flow="tq_check")
 
@@ -93,7 +93,7 @@ def test_a_scenarios_secrets_count_but_are_shown_only_if_asked_for(desk, folder)
     for secrets in (False, True):
         found = form(desk, attrs.evolve(opening, secrets=secrets))
         assert (found["hasSecrets"], "trap" in json.dumps(found)) == (True, secrets)
-        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == ("[barrage]",)
+        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == ["[barrage]"]
         walked = walk(
             desk, Walk(book="ford.rules", flow="hurt", scenario="intro", values=hands.values, secrets=secrets)
         )

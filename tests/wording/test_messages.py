@@ -9,7 +9,7 @@ import rulesdsl
 from rulesdsl.book.types import KindType, Plain
 from rulesdsl.play.narration import Tone, narrate
 from rulesdsl.wording.english import in_english
-from rulesdsl.wording.messages import CellName, InCell, Message, Quotation, message_of
+from rulesdsl.wording.messages import CellName, InCell, Message, Quotation, message_of, units_in
 from rulesdsl.wording.phrases import Phrase
 from tests.books import finished, project_of, started
 
@@ -34,6 +34,7 @@ flowchart chant() -> Text:
 def test_a_question_and_a_refusal_keep_the_authors_words_apart_from_their_values():
     question = started(project_of(RULES), "turn").question()
     assert question.prompt == Quotation(("Orders for ", None, "?"), ("squad",), (KindType("Squad"),))
+    assert list(units_in(question.prompt)) == ["squad"]
     (refused,) = question.wants.refused
     assert (refused.note.id, refused.note.values) == ((None, " has only ", None, " steps"), ("squad", 2))
     assert refused.note.types == (KindType("Squad"), Plain.INT)

@@ -84,12 +84,6 @@ export function face({ id, counter }, byRows = false) {
   ];
 }
 
-/** Whether a text holds a unit's id as whole words. */
-function names(text, id) {
-  const parts = text.split(id);
-  return parts.slice(1).some((after, at) => !/[\p{L}\p{N}_]$/u.test(parts[at]) && !/^[\p{L}\p{N}_]/u.test(after));
-}
-
 /** Gives each side's badge under `element` the colour of its counters. */
 export function paintSides(element, colours) {
   for (const badge of element.querySelectorAll("[data-side]")) {
@@ -110,7 +104,7 @@ export class Counters {
   }
 
   /** Units in `offered` are highlighted, and come to the top of their stacks. */
-  show(scene, offered, prompt) {
+  show(scene, offered, named) {
     const placed = scene.units.filter((unit) => unit.counter && this.grid.places.has(unit.hex));
     const stacks = new Map();
     for (const unit of placed.toSorted((one, other) => offered.has(one.id) - offered.has(other.id))) {
@@ -126,7 +120,7 @@ export class Counters {
         const lift = 4 * (Math.max(0, place - stack.length + fanned) - (fanned - 1) / 2);
         const piece = this.#piece(unit);
         piece.classList.toggle("offered", offered.has(unit.id));
-        piece.classList.toggle("named", names(prompt, unit.id));
+        piece.classList.toggle("named", named.includes(unit.id));
         piece.style.transform = `translate(${x - lift}px, ${y + 2 - lift}px)`;
         if (!piece.parentNode || beneath?.compareDocumentPosition(piece) & Node.DOCUMENT_POSITION_PRECEDING)
           this.pieces.append(piece);

@@ -72,7 +72,7 @@ export function faultList(faults) {
       { class: fault.severity },
       h("strong", {}, prose(fault.message)),
       fault.line && fault.file !== "command line"
-        ? h("pre", { tabindex: 0 }, fault.text.slice(fault.text.search(/^ *┌/m)))
+        ? h("pre", { tabindex: 0 }, fault.details)
         : [...fault.notes, fault.fix].filter(Boolean).map((note) => h("p", {}, prose(note))),
     ),
   );

@@ -59,7 +59,7 @@ export class MapView {
 
   /**
    * `offer` has a `place` (hex, hexside or unit), the `words` that may be picked or null for any, `pick(word)`, and
-   * perhaps a `prompt`.
+   * perhaps the units that are `named` in the question.
    */
   offer(offer) {
     if (!this.grid || !this.#scene) return;
@@ -68,7 +68,7 @@ export class MapView {
     const isOnMap = (place) => place.split("-").every((hex) => grid.places.has(hex));
     const shape = (place) => (offer.place === "hex" ? grid.outline(place, 0.92) : grid.hexside(place));
     this.#offer = offer?.place ? offer : null;
-    this.counters.show(this.#scene, new Set(offer?.place === "unit" ? words : []), offer?.prompt ?? "");
+    this.counters.show(this.#scene, new Set(offer?.place === "unit" ? words : []), offer?.named ?? []);
     this.lit.setAttribute("d", offer?.place?.startsWith("hex") ? words.filter(isOnMap).map(shape).join("") : "");
   }
 

@@ -15,7 +15,7 @@ export class Question {
   constructor(question, answer, point = () => {}) {
     Object.assign(this, { question, answer, point });
     const { kind, side, prompt, title } = question;
-    const lead = { manual: "By hand", step: "Next step" }[kind] ?? (!prompt.startsWith(title.slice(0, -1)) && title);
+    const lead = { manual: "By hand", step: "Next step" }[kind] ?? title;
     this.element = h(
       "section.question",
       { "aria-label": "The question", "data-kind": kind },
@@ -95,7 +95,7 @@ export class Question {
   decision() {
     const { options, refused, place } = this.question;
     const reason = ({ word, note, cites: cited }) => h("li", {}, h("b", {}, spaced(word)), ` ${note} `, cites(cited));
-    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, prompt: this.question.prompt };
+    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, named: this.question.named };
     return [
       this.#options(),
       refused.length > 0 &&
