@@ -1,6 +1,5 @@
 """Reads a user's file and decodes it as text."""
 
-import codecs
 import os
 import re
 import stat
@@ -95,7 +94,7 @@ def _encoding_of(data: bytes) -> str:
 def _is_damaged_utf8(data: bytes) -> bool:
     """Whether it is UTF-8 with something pasted in. No one reading of that is right, so it must be refused."""
     words = [word for word in data.decode(errors="replace").split() if not word.isascii()]
-    return data.startswith(codecs.BOM_UTF8) or 2 * sum("\ufffd" in word for word in words) <= len(words)
+    return 2 * sum("\ufffd" in word for word in words) <= len(words)
 
 
 def _with_bare_newlines(text: str) -> str:

@@ -4,6 +4,7 @@ A game knows everything; only `views` decides who is shown what.
 """
 
 import collections
+import itertools
 import secrets
 from collections.abc import Sequence
 from typing import Self
@@ -87,8 +88,11 @@ class Game(Session):
         """Each throw has a stream of its own, so that secret ones do not move the public dice on."""
         sides = (None, *self.stage.program.schema.sides.members)
         number = self.now.game.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
-        remembered = self._dice_memory.recall(pause)
-        return chance_answer(pause, self.stream(number)) if remembered is ABSENT else remembered
+        if (remembered := self._dice_memory.recall(pause)) is not ABSENT:
+            return remembered
+        if isinstance(pause, Roll) and self.stage.terms.seed is None:  # a seed gives the same luck by itself
+            return self._dice_memory.roll(pause, self.stream(number))
+        return chance_answer(pause, self.stream(number))
 
     def answer(self, answer: Value, by_standing: bool = False) -> None:
         pause, game = self.waiting, self.now.game
@@ -139,8 +143,8 @@ class Game(Session):
         """The moment may not lie before a jump to a checkpoint. The log and the dice remember what is taken back."""
         dropped = tuple(self.moments[index + 1 :])
         super().go_back(index, agreed)
-        for moment in reversed(dropped):
-            self._dice_memory.take_back(moment)
+        for moment, before in itertools.pairwise(reversed((self.now, *dropped))):
+            self._dice_memory.take_back(moment, before)
             if isinstance(moment.move, saves.Chosen):
                 self.chosen[moment.move.side] -= 1
             if isinstance(moment.stop, Choice):

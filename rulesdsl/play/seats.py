@@ -9,6 +9,7 @@ from rulesdsl.book.schema import Schema
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
 from rulesdsl.play.bots import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
+from rulesdsl.play.moments import Moment
 from rulesdsl.play.unattended import needs_players
 from rulesdsl.play.undo import Undo, consent_question, plan_undo
 from rulesdsl.play.views import PUBLIC, View, asked_of
@@ -74,7 +75,7 @@ class Seats:
         if pause is None:
             return False
         game.machine.count_pause()
-        if isinstance(pause, Roll | Draw) and not self._throws_by_hand(pause):
+        if isinstance(pause, Roll | Draw) and not self._throws_by_hand(game.now):
             game.throw()
         elif isinstance(pause, Decision | Selection | Entry) and pause.side in self.bots:
             game.answer(bot_answer(game, self.bots[str(pause.side)]))
@@ -88,16 +89,16 @@ class Seats:
             return False
         return True
 
-    def _throws_by_hand(self, pause: Roll | Draw) -> bool:
+    def _throws_by_hand(self, moment: Moment) -> bool:
         """Only at a real table is there a real cup to keep a secret draw from the one who types it."""
-        stage = self.game.stage
+        stage, pause = self.game.stage, moment.stop
         hidden = isinstance(pause, Draw) and pause.site.span in stage.secrets.telling and not stage.terms.table
-        return self.own_dice and bool(self.people) and self.game.audience not in self.bots and not hidden
+        return self.own_dice and bool(self.people) and moment.audience not in self.bots and not hidden
 
     def undo_plan(self) -> Undo | None:
         """Which of another player's decisions came last may be a secret, so then only one's own are taken back."""
-        return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self.own_dice)
+        return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self._throws_by_hand)
 
     def consent_question(self, undo: Undo) -> Joined:
         """The other player reads it too, so it tells only what both have seen."""
-        return consent_question(self.view_of(PUBLIC) if self.hands_over else self.view, undo)
+        return consent_question(self.view_of(PUBLIC) if self.hands_over else self.view, undo, self.own_dice)

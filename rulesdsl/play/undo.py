@@ -1,7 +1,7 @@
 """How far an undo goes, and whether the other side must agree to it."""
 
 import enum
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 
 import attrs
 
@@ -27,14 +27,18 @@ class Barrier(enum.Enum):
 class Undo:
     index: int  # of the moment to go back to
     barrier: Barrier | None  # the first one passed; later ones might tell what the other side did in secret
+    undoes_other_side: bool = False  # it has been asked something since, as everybody knows
 
 
-def consent_question(view: View, undo: Undo) -> Joined:
+def consent_question(view: View, undo: Undo, own_dice: bool) -> Joined:
     """What the players are asked to agree to. `view` is that of everybody who will read it."""
     assert undo.barrier
-    seen = view.history(undo.index + 1)
-    sentences = [message(Phrase.WOULD_TAKE_BACK, what=message(undo.barrier.value)), *view.already_seen(seen)]
-    if any(map(_is_throw, seen)):
+    seen, (before, *taken_back) = view.history(undo.index + 1), view.game.moments[undo.index :]
+    sentences = [message(Phrase.WOULD_TAKE_BACK, what=message(undo.barrier.value))]
+    if undo.undoes_other_side and undo.barrier is not Barrier.OTHER_SIDE:
+        sentences.append(message(Phrase.ALSO_OTHER_SIDE))
+    sentences += [*view.already_seen(seen), *view.seen_by_undoer(before, taken_back)]
+    if any(map(_is_throw, seen)) and not own_dice:
         sentences.append(message(Phrase.SAME_AGAIN))
     return Joined(tuple(sentences), " ")
 
@@ -43,25 +47,31 @@ def _is_throw(event: Event) -> bool:
     return isinstance(event, Answered) and isinstance(event.pause, Roll | Draw)
 
 
-def plan_undo(view: View, side: str | None, sides: Container[str | None], own_dice: bool = False) -> Undo | None:
-    """`side` asks to take back the last thing that a person typed for one of `sides`. None if there is nothing."""
+def plan_undo(
+    view: View, side: str | None, sides: Container[str | None], by_hand: Callable[[Moment], bool] = lambda moment: False
+) -> Undo | None:
+    """`side` asks to take back the last thing that a person typed for one of `sides`. None if there is nothing.
+
+    `by_hand` says of a moment that waits for a roll or a draw whether that is typed in.
+    """
     moments = view.game.moments
     for index in range(len(moments) - 1, 0, -1):
         if moments[index].move is None:  # what lies before a jump to a checkpoint cannot be played on from
             break
-        if _typed(moments[index - 1], moments[index], sides, own_dice):
+        if _typed(moments[index - 1], moments[index], sides, by_hand):
             barriers = (each for later in range(index, len(moments)) for each in _barriers(view, side, later))
-            return Undo(index - 1, next(barriers, None))
+            choosers = {each.move.side for each in moments[index:] if isinstance(each.move, saves.Chosen)}
+            return Undo(index - 1, next(barriers, None), bool(choosers - {None, side}))
     return None
 
 
-def _typed(before: Moment, moment: Moment, sides: Container[str | None], own_dice: bool) -> bool:
+def _typed(before: Moment, moment: Moment, sides: Container[str | None], by_hand: Callable[[Moment], bool]) -> bool:
     match moment.move:
         case saves.Chosen(side=side, standing=by_standing):
             return (side is None or side in sides) and not by_standing
         case saves.Always() | saves.Lifted():
             return getattr(before.stop, "side", None) in sides
-        case saves.Rolled() | saves.Drawn() if not own_dice:
+        case saves.Rolled() | saves.Drawn() if not by_hand(before):
             return False
     return before.audience is None or before.audience in sides
 

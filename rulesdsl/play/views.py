@@ -6,7 +6,8 @@ for a referee, who sees everything.
 """
 
 import copy
-from collections.abc import Callable, Container, Iterable, Iterator
+import itertools
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, Final, NoReturn
 
 import attrs
@@ -14,7 +15,7 @@ import attrs
 from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Changed, Event
-from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Request, Roll, Selection
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Entry, Fact, Request, Roll, Selection
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, BaseWorld, RunWorld
 from rulesdsl.formats.words import WordError
@@ -345,6 +346,24 @@ class View:
             news[_MOST_NEWS:] = [message(Phrase.AND_MORE, count=len(news) - _MOST_NEWS)]
         return [message(Phrase.ALREADY_SEEN, news=Joined(tuple(news), "; "))] if news else []
 
+    def seen_by_undoer(self, before: Moment, taken_back: Sequence[Moment]) -> list[Message]:
+        """A sentence, if the side that takes these back has had a look that this viewer has not."""
+        side = before.stop.side if isinstance(before.stop, Choice) else before.audience
+        if side is None or self.side in (None, side) or not self.game.stage.has_secrets:
+            return []
+        looks = (
+            self._is_private_look(earlier, moment, side)
+            for earlier, moment in itertools.pairwise([before, *taken_back])
+        )
+        return [message(Phrase.SEEN_IN_SECRET, side=side)] if any(looks) else []
+
+    def _is_private_look(self, before: Moment, moment: Moment, side: str) -> bool:
+        if any(isinstance(event, events.Said) and event.to == side for event in moment.events):
+            return True
+        if isinstance(before.stop, Draw) and before.audience is None:
+            return before.stop.site.span in self.game.stage.secrets.telling
+        return isinstance(before.stop, Roll | Draw) and before.audience == side
+
     def reveals(self, event: Event) -> bool:
         """Whether an event that it has seen says a secret, or stores one where all can see it."""
         stage, world = self.game.stage, self.game.world
@@ -417,7 +436,7 @@ class View:
 
     def _watch(self, moment: Moment) -> None:
         stage, seen = self.game.stage, self._seen(self._witness, [moment])
-        undos = [self._told_of(each) for each in moment.taken_back]
+        undos = [self._told_of(moment, each) for each in moment.taken_back]
         self._undos += [(len(self._moments), line) for line in undos]
         self._moments.append(moment)
         self._events += (*seen, *undos)
@@ -433,11 +452,12 @@ class View:
             seen = [event for event in seen if type(event) is not events.Passed]
         return seen if self.side is None else list(witness.see(seen))
 
-    def _told_of(self, undo: TakenBack) -> events.Said:
+    def _told_of(self, moment: Moment, undo: TakenBack) -> events.Said:
         witness = self._witness.fork()
         self._seen(witness, undo.lead)
         taken_back = message(Phrase.TAKEN_BACK_AGREED if undo.agreed else Phrase.TAKEN_BACK)
         news = self.already_seen(self._seen(witness, undo.moments))
+        news += self.seen_by_undoer(undo.lead[-1] if undo.lead else moment, undo.moments)
         return events.Said(NOWHERE, worded(Joined((taken_back, *news), " ")), None)
 
 

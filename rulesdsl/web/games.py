@@ -98,6 +98,7 @@ class Table:
         self.seats = Seats(game, game.stage.terms.bots, own_dice=waits_for_dice)
         self._tallied = scenes.tallied_fields(game.stage.project.book)
         self._holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
+        self._undoer: str | None = None  # in a hot seat, the side that has last asked for the other's consent
 
     def handle(self, move: Move) -> GameSeen | SightLine:
         """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
@@ -164,11 +165,16 @@ class Table:
 
     def _undo(self, agreed: bool) -> str:
         """What the players must first agree to take back, if anything."""
-        plan = self.seats.undo_plan()
+        seats = self.seats
+        if agreed and self._undoer and seats.viewer == PUBLIC:
+            seats.viewer = self._undoer
+        plan, self._undoer = seats.undo_plan(), None
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not agreed:
-            return in_english(self.seats.consent_question(plan))
+            if seats.hands_over:  # the other player must be able to look at the screen
+                self._undoer, seats.viewer = seats.viewer, PUBLIC
+            return in_english(seats.consent_question(plan))
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
         return ""
 

@@ -78,6 +78,8 @@ class Phrase(enum.Enum):
 
     # Undo
     WOULD_TAKE_BACK = "That would take back {what}."
+    ALSO_OTHER_SIDE = "It would also take back the other side's decision."
+    SEEN_IN_SECRET = "A secret roll, draw or message may have been seen by {side}."
     TAKEN_BACK = "A move is taken back."
     TAKEN_BACK_AGREED = "A move is taken back by agreement."
     ALREADY_SEEN = "Already seen: {news}."

@@ -10,6 +10,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.formats import saves
 from rulesdsl.play.narration import narrate
 from rulesdsl.play.replays import resume
+from rulesdsl.play.seats import Seats
 from rulesdsl.play.undo import Barrier, plan_undo
 from rulesdsl.play.views import PUBLIC, View
 from rulesdsl.project.project import Project
@@ -141,7 +142,60 @@ def test_the_log_tells_of_a_secret_roll_only_to_its_side():
     thrown(game, 4)
     game.go_back(0, agreed=True)
     assert "Already seen" in log_of(game, "red")[-1]
-    assert log_of(game, "blue")[-1] == "A move is taken back by agreement."
+    told = "A move is taken back by agreement. A secret roll, draw or message may have been seen by red."
+    assert log_of(game, "blue")[-1] == told
+
+
+OTHER_DICE = """
+sides red, blue
+sequence game():
+    phase only:
+        match choose red "Which?" from [1, 2, 3]:
+            1: roll d100
+            2: roll 3 of d100
+            3: roll d2
+        ask red "Done?"
+"""
+
+
+def test_another_roll_made_in_its_place_has_the_same_luck():
+    for _ in range(10):
+        game, faces = game_of(OTHER_DICE, seed=None), []
+        for order in 1, 2, 3:
+            faces.append(typed(game, order).throw())
+            game.go_back(0)
+        assert faces[1][0] == faces[0][0] and faces[2][0] == (1 if faces[0][0] <= 50 else 2)
+
+
+CARDS = """
+sides red, blue
+secret state deck: list of Int = [1, 2, 3]
+secret state hand: list of Int per Side = []
+sequence game():
+    phase only:
+        if ask red "Draw?":
+            secret red: hand[red] += [draw from deck]
+        ask blue "Pass?"
+        ask red "Done?"
+"""
+
+
+def test_with_ones_own_dice_undo_gets_past_a_draw_that_we_made():
+    seats = Seats(typed(game_of(CARDS), "yes"), {"blue": "random"}, own_dice=True)
+    while seats.move_unasked():
+        pass
+    assert seats.game.waiting.prompt == "Done?" and seats.undo_plan().index == 0
+
+
+def test_the_other_player_is_told_all_that_an_undo_crosses():
+    seats = Seats(typed(game_of(CARDS), "yes"), {}, own_dice=False)
+    seats.game.throw()
+    typed(seats.game, "yes")
+    seats.viewer = "red"
+    assert in_english(seats.consent_question(seats.undo_plan())) == (
+        "That would take back a draw. It would also take back the other side's decision. "
+        "A secret roll, draw or message may have been seen by red."
+    )
 
 
 def test_the_question_the_log_and_the_replay_say_what_was_seen(cli, tmp_path):

@@ -91,6 +91,19 @@ def test_undo_past_the_other_sides_move_needs_agreement(saved):
     assert screen.do("undo", agreed=True)["question"]["prompt"] == "Where do you lay your mine?"
 
 
+def test_in_a_hot_seat_consent_is_asked_on_a_screen_with_no_secrets(saved):
+    red = Screen(saved, "red", more="hand.red=[ambush]")
+    red.play("0301")
+    Screen(saved, "blue", red.game).play("0402")
+    assert "ambush" in json.dumps(red.do("look"))
+    asked = red.do("undo")
+    assert asked["barrier"] and "ambush" not in json.dumps(asked) and "Mine_red" not in json.dumps(asked)
+    red.viewer = asked["viewer"]
+    assert red.do("undo", agreed=True)["handTo"] == "red"
+    red.viewer = "red"
+    assert red.do("look")["question"]["prompt"] == "Where do you lay your mine?"
+
+
 def test_a_standing_answer_is_given_until_it_is_cancelled(saved):
     screen = Screen(saved, seats={"blue": "random"})
     screen.play("0301", "scouts", "move", "0203")

@@ -93,7 +93,9 @@ def _going_back(with_consent: bool) -> Callable[[Sitting, str], None]:
 
 def _agreed(sitting: Sitting, reason: str) -> bool:
     question = f"Do {listing(sitting.people)} agree?" if len(sitting.people) > 1 else "Go back all the same?"
-    answer = sitting.read(output.styled(f"{reason} {question}", bold=True) + " (yes, no) ", lambda _: ["yes", "no"])
+    with sitting.in_public():
+        line = output.styled(f"{reason} {question}", bold=True) + " (yes, no) "
+        answer = sitting.read(line, lambda _: ["yes", "no"])
     return answer.casefold() in ("y", "yes")
 
 

@@ -1,7 +1,8 @@
 """One sitting at a terminal: who is looking at the screen, and what they have been told."""
 
+import contextlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from rulesdsl.cli import output
 from rulesdsl.cli.repl.console import Completions, Console, open_console
@@ -83,6 +84,16 @@ class Sitting(Seats):
         others = {unit: written(known.get("hex")) for unit, known in units if known["side"] != self.side}
         due, self._mapped[self.viewer] = self._mapped.get(self.viewer) != others, others
         return due
+
+    @contextlib.contextmanager
+    def in_public(self) -> Iterator[None]:
+        """For something that both players of a hot seat must read."""
+        viewer = self.viewer if self.hands_over and self.console.person and sys.stdout.isatty() else None
+        if viewer:
+            self.hand_to(PUBLIC)
+        yield
+        if viewer:
+            self.hand_to(viewer)
 
     def hand_to(self, viewer: str) -> None:
         """Clear the screen, and wait until the next player is alone with it."""

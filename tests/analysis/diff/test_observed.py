@@ -85,6 +85,8 @@ LOOP = flow('while roll d6 > 1:;    let x = roll d6;    say "Again, for {x}";ret
 GUESS = flow('let x = roll d2;let y = 0;secret red: y = roll d2;m = (x + y) % 2;return y if ask blue "?" else 0')
 
 SAME = {
+    "a number spelt out": edited(flow('manual "Retreat 2 hexes"', ""), "2 hexes", "two hexes"),
+    "a reference added": edited(flow('manual "Retreat 2 hexes"', ""), "hexes", "hexes (see 4.1)"),
     "a prompt reworded around its values": edited(
         flow('ask red "{n} or {m}?"', ""), "{n} or {m}?", "Take {m}, not {n}?"
     ),
@@ -182,6 +184,9 @@ DIFFERS = {
 }
 
 NOT_SAME = {
+    "a number in an instruction": edited(flow('manual "Retreat 2 hexes"', ""), "2 hexes", "3 hexes"),
+    "a number in a fact's question": edited(FACT.replace("{n}", "4"), "within 4", "within 6"),
+    "the game under another name": edited("sequence game():\n    phase one: pass\n", "game", "main"),
     "a secret that passes through the log": (flow("n = 0", "") + HAND, flow("n = hand[red];n = 0", "") + HAND),
     "a step that a secret guards": (
         flow("step one: n = 0", "") + HAND,
@@ -305,6 +310,21 @@ def test_a_scenario_is_compared_by_the_position_that_it_sets_up(names, was, now,
         texts = [each.replace(name, other) for each in texts]
     found = findings(project_of(rules, intro=SCENARIO), project_of(texts[0], intro=texts[1].replace(was, now)))
     assert found.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "verdict"),
+    [
+        ("unit Squad:\n", "unit Squad:\n    ammo: Int\n", "unknown"),
+        (
+            "    | clear | hex     |\n    | woods | hex     |",
+            "    | woods | hex     |\n    | clear | hex     |",
+            "differs",
+        ),
+    ],
+)
+def test_an_unchanged_scenario_file_is_still_set_up_under_both_versions(was, now, verdict):
+    assert findings(*(project_of(each, intro=SCENARIO) for each in edited(SET_UP, was, now))).verdict == verdict
 
 
 def test_a_text_with_other_values_is_not_listed_as_mere_wording(cli):

@@ -39,9 +39,8 @@ class Editions:
     old: Edition
     new: Edition
     steady: frozenset[Words]  # see `wording`
-    misspelt: tuple[
-        str, ...
-    ]  # the routines that put a name that has changed into a Text value, in no way that we model
+    misspelt: tuple[str, ...]  # the routines that put a changed name into a Text value, in no way that we model
+    renumbered: tuple[str, ...]
 
 
 def editions(original: Book, aligned: Book, new: Book) -> Editions:
@@ -50,7 +49,11 @@ def editions(original: Book, aligned: Book, new: Book) -> Editions:
     before, after, misspelt = marked(aligned), marked(new), list[str]()
     if aligned is not original:
         before, misspelt = in_old_spelling(before, OldNames(original, aligned))
-    book, steady = reworded(before, after, lambda name: any(each.forks_on(name) for each in secrets))
+    book, steady, renumbered = reworded(before, after, lambda name: any(each.forks_on(name) for each in secrets))
     return Editions(
-        Edition(attrs.evolve(before, book=book), secrets[0]), Edition(after, secrets[1]), steady, tuple(misspelt)
+        Edition(attrs.evolve(before, book=book), secrets[0]),
+        Edition(after, secrets[1]),
+        steady,
+        tuple(misspelt),
+        renumbered,
     )

@@ -7,6 +7,7 @@ one, though, so no witness rests on it.
 
 import difflib
 import functools
+import re
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ _MOST_WEIGHED = 10_000  # pairs of texts
 class Reworded(NamedTuple):
     book: Book
     steady: frozenset[Words]  # the texts that surely stand for the same in both versions
+    renumbered: tuple[str, ...]  # the routines with a text that now states another number
 
 
 def words_of(text: code.Shown) -> Words:
@@ -42,8 +44,11 @@ def reworded(old: Marked, new: Marked, telling: Callable[[str], bool]) -> Reword
     roots = {name: pairs.applied(root) for name, root in before.items()}
     counts = [Counter(words_of(text) for root in each.values() for text in _texts(root)) for each in (roots, after)]
     steady = {words for words, count in counts[0].items() if counts[1][words] == count} - pairs.guessed
+    renumbered = [
+        name for name, root in before.items() if name and not pairs.renumbered.isdisjoint(map(id, _texts(root)))
+    ]
     invariants = roots.pop(_INVARIANTS)
-    return Reworded(attrs.evolve(old.book, routines=roots, invariants=invariants), frozenset(steady))
+    return Reworded(attrs.evolve(old.book, routines=roots, invariants=invariants), frozenset(steady), tuple(renumbered))
 
 
 def _roots(book: Book) -> dict[str, Any]:
@@ -72,6 +77,7 @@ class _Pairs:
         self._parts: dict[int, tuple[str | int, ...]] = {}
         self._taken: set[int] = set()  # ids of new texts
         self.guessed: set[Words] = set()
+        self.renumbered: set[int] = set()  # ids of old texts
 
     def by_place(self, old: object, new: object, telling: Callable[[], bool]) -> None:
         """For a routine in which nothing but texts has changed. Texts that only change places are not reworded."""
@@ -113,6 +119,8 @@ class _Pairs:
         strangers = set(map(hole_print, holes_of(new))) - set(map(hole_print, holes_of(old)))
         if len(strangers) > 1 and not same_words:
             self.guessed.add(words_of(new))
+        if _numbers(old) - _numbers(new) and _numbers(new) - _numbers(old):
+            self.renumbered.add(id(old))
         order = iter(places)
         self._parts[id(old)] = tuple(part if isinstance(part, str) else next(order) for part in new.parts)
         self._taken.add(id(new))
@@ -130,6 +138,10 @@ class _Pairs:
             return attrs.evolve(now, parts=tuple(each if isinstance(each, str) else holes[each] for each in parts))
 
         return changed(root, reword) if self._parts and any(id(each) in self._parts for each in _texts(root)) else root
+
+
+def _numbers(text: code.Shown) -> set[str]:
+    return {number for part in text.parts if isinstance(part, str) for number in re.findall(r"\d+", part)}
 
 
 def _places(old: code.Shown, new: code.Shown) -> list[int] | None:

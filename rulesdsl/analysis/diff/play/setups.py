@@ -28,15 +28,18 @@ class Setups:
                 yield from self._compared(name)
             elif not any(self._errata(name, other) == [] for other in after if other not in before):
                 yield Doubt(f"scenario {name}", "it is gone, so there is nothing to compare it with")
-        if (FIRST_SCENARIO in before) != (FIRST_SCENARIO in after) and GAME in self._old.schema.signatures:
+        if GAME in self._old.schema.signatures and GAME not in self._new.schema.signatures:
+            yield Doubt(GAME, "a whole game is played from the sequence of that name, which only the old version has")
+        elif (FIRST_SCENARIO in before) != (FIRST_SCENARIO in after) and GAME in self._old.schema.signatures:
             yield Doubt(GAME, f"it starts from the scenario `{FIRST_SCENARIO}`, which only one version has")
 
     def _compared(self, name: str) -> Iterator[Witness | Doubt]:
-        if self._aligned is self._old.book and same_file(self._old, self._new, name):
-            return
         errata = self._errata(name, name)
         if errata is None:
-            yield Doubt(f"scenario {name}", "it cannot be set up in both versions")
+            if any(_can_be_set_up(each, name) for each in (self._old, self._new)) or not same_file(
+                self._old, self._new, name
+            ):
+                yield Doubt(f"scenario {name}", "it cannot be set up in both versions")
             return
         shown = [each for each in errata if each.expression][:_MOST_WITNESSES]
         yield from (self._witness(name, each) for each in shown)
@@ -64,3 +67,11 @@ class Setups:
             summary=f"{erratum.old} → {erratum.new}",
             commands=self._names.commands("eval", texts, [Wording((), path=name)] * 2),
         )
+
+
+def _can_be_set_up(version: Project, scenario: str) -> bool:
+    try:
+        version.scenario(scenario)
+    except RulesError:
+        return False
+    return True

@@ -127,6 +127,8 @@ class _Inquiry:
         self._take(moved_fields(self._old, self._new))
         reason = "it turns a name that has changed into a text, which a rule can read"
         self._take(Doubt(name or "an invariant or a starting value", reason) for name in self._editions.misspelt)
+        reason = "a number in its wording has changed, and the players may go by that"
+        self._take(Doubt(name, reason) for name in self._editions.renumbered)
 
     def _take(self, findings: Iterable[Witness | Doubt]) -> None:
         for found in findings:
