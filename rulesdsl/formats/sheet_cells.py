@@ -5,9 +5,11 @@ put back is put back, and what could be read in two ways is refused.
 """
 
 import functools
+import math
 import re
 from collections.abc import Collection
 from decimal import Decimal
+from fractions import Fraction
 
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
@@ -36,6 +38,7 @@ _FAILED = re.compile(r"#(?:N/A|[A-Z/0]{3,}[!?])")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}")
 _WITH_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _MAY_BE_THOUSANDS = re.compile(r"(?<!\d)(?<!\d[.,])[1-9]\d{0,2}([.,])\d{3}(?!\d|[.,]\d)")
+_SLASHED = re.compile(r"(?<![\d/.])([0-9]{1,20})/(0*[1-9][0-9]{0,19})(?![\d/.])")
 _GAP = re.compile(r"[\s_]+|(?<=[^\W\d])-(?=[^\W\d])")  # between the words of a name
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
@@ -83,6 +86,7 @@ def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False
         if is_numeric(item):
             _refuse_date(plain(text))
             _doubt_thousands(sheet, row, column, listed=True)
+            _doubt_division(sheet, row, column)
         return _several(text, item)
     if inner is Plain.BOOL:
         word = plain(text).casefold()
@@ -94,6 +98,8 @@ def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False
     if not is_numeric(inner):
         return text
     _doubt_thousands(sheet, row, column, listed=key)
+    if not key:  # where `2/1` is how odds are written
+        _doubt_division(sheet, row, column)
     number = _key(plain(text), inner) if key else plain_number(text, percent=inner is Plain.NUMBER)
     if re.fullmatch(r"-?\d{1,20}\.\d{1,40}", number) and (simple := recurring(Decimal(number))):
         notices.warn(f"{sheet.at(row, column)}: `{text}` is read as {format_number(simple)}")
@@ -166,6 +172,25 @@ def _doubt_thousands(sheet: Sheet, row: int, column: int, listed: bool) -> None:
     if not sheet.decimal_mark:
         message = f"{sheet.at(row, column)}: the point in `{text}` is taken for a decimal point"
         notices.warn(message, f"write `{whole}` if it marks thousands")
+
+
+def slashed(sheet: Sheet, row: int, column: int) -> tuple[int, int] | None:
+    """The two numbers of a cell typed as `4/2`, which may be a fraction, a pair of values or a designation."""
+    found = _SLASHED.fullmatch(plain(sheet.cell(row, column)).lstrip("+-"))
+    return (int(found[1]), int(found[2])) if found and (row, column) not in sheet.tab.numbers else None
+
+
+def is_reduced(above: int, below: int) -> bool:
+    """Whether anybody would write a fraction so."""
+    return below > 1 and math.gcd(above, below) == 1
+
+
+def _doubt_division(sheet: Sheet, row: int, column: int) -> None:
+    for found in _SLASHED.finditer(plain(sheet.cell(row, column))):
+        if not is_reduced(above := int(found[1]), below := int(found[2])):
+            number = format_number(Fraction(above, below))
+            message = f"{sheet.at(row, column)}: a number is wanted here, so `{found[0]}` is divided, and is {number}"
+            notices.warn(message, f"write `{number}` if that is meant; a pair of values needs two columns, or `Text`")
 
 
 def _refuse_comma(text: str) -> None:

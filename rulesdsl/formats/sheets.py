@@ -24,6 +24,8 @@ _DECLARED = re.compile(r'"?sep=([^\s"]|\t)"?[,;\t]*\n', re.IGNORECASE)
 _ROWS_SAMPLED = 200
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers")
 _LONGEST_TAB = 31
+_MOST_COMMENTS = 10  # that are quoted
+_LONGEST_COMMENT = 120
 _RISKY = re.compile(r"\s*[=+\-@＝＋－＠\d]")  # a formula, a date such as 3/2, or a label that would lose its 0
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
@@ -56,6 +58,21 @@ class Sheet:
             notices.warn(message, "type in the number that is meant")
         if self.tab.struck:
             notices.warn(f"{self.among(self.tab.struck)}: this is struck out, but is read", "delete what should not be")
+        self._warn_of_attachments()
+
+    def _warn_of_attachments(self) -> None:
+        fix = "put whatever matters in a cell"
+        commented = sorted(self.tab.comments)
+        for place in commented[:_MOST_COMMENTS]:
+            text = self.tab.comments[place]
+            quoted = text if len(text) <= _LONGEST_COMMENT else f"{text[:_LONGEST_COMMENT]}…"
+            notices.warn(f'{self.at(*place)}: the comment "{printable(quoted)}" is left out', fix)
+        if rest := commented[_MOST_COMMENTS:]:
+            notices.warn(f"{self.among(rest)}: the comment is left out", fix)
+        if self.tab.links:
+            notices.warn(f"{self.among(self.tab.links)}: the text is read, but its link is left out", fix)
+        if self.tab.has_drawings:
+            notices.warn(f"{self.place} has pictures, text boxes or charts, which are left out", fix)
 
     def among(self, places: Sequence[Place]) -> str:
         return self.at(*places[0]) + f" (and {len(places) - 1:,} more)" * (len(places) > 1)

@@ -40,6 +40,9 @@ class Tab:
     rounded: list[Place] = attrs.Factory(list)  # shown as another number than they hold
     coloured: list[Place] = attrs.Factory(list)  # and empty
     struck: list[Place] = attrs.Factory(list)
+    comments: dict[Place, str] = attrs.Factory(dict)
+    links: list[Place] = attrs.Factory(list)
+    has_drawings: bool = False  # pictures, text boxes, shapes or charts
     merged: list[Merged] = attrs.Factory(list)  # those that hold a value
     hides: set[str] = attrs.Factory(set)  # `row` and `col`, if it hides any
 

@@ -5,15 +5,17 @@ a copy that holds only what was measured.
 """
 
 import io
+import posixpath
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code, RulesError
-from rulesdsl.formats.tabs import Merged, Tab
+from rulesdsl.formats.tabs import Merged, Place, Tab
 from rulesdsl.formats.text import MOST_BYTES, too_large
 
 MOST_UNPACKED = 40_000_000  # bytes
@@ -26,6 +28,10 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _UNWORKED = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
+_LINKED = re.compile(rb'<(?:\w+:)?hyperlink [^<>]*?\bref="([A-Z]{1,3}[1-9]\d{0,6})[:"]')
+_DRAWN = re.compile(rb"<(?:\w+:)?(?:twoCell|oneCell|absolute)Anchor\b")
+_CELL = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
+_ATTACHED = ("comments", "threadedComment", "drawing")  # a thread comes after the stand-in that is saved with it
 _HIDDEN = re.compile(rb'<(?:\w+:)?(row|col) [^<>]*?\bhidden="(?:1|true)"')
 
 
@@ -89,6 +95,14 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
             message = f"{path}, sheet `{sheet.title}`, cell {formula[1].decode()}: this formula was never worked out"
             raise Code.BAD_FILE.error(message, fix="open the workbook in a spreadsheet, and save it again")
         tab = Tab(sheet.title, hides={each.decode() for each in _HIDDEN.findall(markup)})
+        tab.links = [_place(each.decode()) for each in _LINKED.findall(markup)]
+        for kind, content in _attachments(book._archive, sheet._worksheet_path):
+            if (read := read + len(content)) > MOST_UNPACKED:
+                raise _over(path, _UNPACKED)
+            if kind == "drawing":
+                tab.has_drawings |= _DRAWN.search(content) is not None
+            elif kind:
+                tab.comments |= _comments(content)
         sheet.reset_dimensions()  # the size that it states may be far too small, or a million rows
         for row in sheet.iter_rows():
             if (cells := cells + 1 + len(row)) > most_cells:
@@ -101,6 +115,35 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
             if (cells := cells + tab.spread(merged, most_cells - cells)) > most_cells:
                 raise _over(path, f"{most_cells:,} cells")
         yield tab
+
+
+def _attachments(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, bytes]]:
+    """What lies over a tab's cells, by kind. The list of those parts comes first, with no kind, to be measured too."""
+    folder, name = posixpath.split(part)
+    if (index := f"{folder}/_rels/{name}.rels") not in archive.NameToInfo:
+        return
+    yield "", (content := archive.read(index))
+    related = ElementTree.fromstring(content)
+    for kind in _ATTACHED:
+        for each in related:
+            target = posixpath.normpath(posixpath.join(folder, each.get("Target", ""))).lstrip("/")
+            if each.get("Type", "").endswith(f"/{kind}") and target in archive.NameToInfo:
+                yield kind, archive.read(target)
+
+
+def _comments(content: bytes) -> dict[Place, str]:
+    found: dict[Place, str] = {}
+    for each in ElementTree.fromstring(content).iterfind(".//*[@ref]"):
+        if _CELL.fullmatch(cell := each.attrib["ref"]) and (text := " ".join("".join(each.itertext()).split())):
+            found.setdefault(_place(cell), text)  # and not the replies to it
+    return found
+
+
+def _place(cell: str) -> Place:
+    from openpyxl.utils import coordinate_to_tuple
+
+    row, column = coordinate_to_tuple(cell)
+    return row - 1, column - 1
 
 
 def _merged(reference: bytes) -> Merged:

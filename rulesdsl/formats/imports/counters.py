@@ -11,7 +11,7 @@ from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import as_name, loosely, plain
 from rulesdsl.base.words import closest, listing
 from rulesdsl.book.schema import Enum, Placement, Schema
-from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
 from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing
 from rulesdsl.formats.layer_text import Piece, comment, table_lines
 from rulesdsl.formats.sheet_cells import (
@@ -21,9 +21,11 @@ from rulesdsl.formats.sheet_cells import (
     SheetFaults,
     check_writable,
     header_row,
+    is_reduced,
     member_named,
     plain_number,
     refuse_turned,
+    slashed,
     spelt,
     was_turned,
 )
@@ -33,6 +35,8 @@ from rulesdsl.wording.values import name_text
 
 _NAMES = ("name", "id", "counter", "unit")
 _ON = "on"
+_FINEST_FRACTION = 20  # parts; `1/506` is a battalion
+_PADDED = re.compile(r"0[0-9]+")
 _BY_NAME: dict[str, Type] = {str(each): each for each in (Plain.INT, Plain.NUMBER, Plain.BOOL, Plain.TEXT, Plain.DIE)}
 
 
@@ -154,6 +158,8 @@ def _column(
         type_ = _stated(stated, enums) if stated else _inferred(cells, enums)
         if type_ is Plain.TEXT and not stated:
             _warn_of_text(each, column, name)
+        elif is_numeric(without_none(type_)) and not stated:
+            type_ = _numbers_or_labels(each, column, name, type_)
         return _Column(column, f"{name}: {stated or type_}", type_, new=True)
     return None
 
@@ -165,6 +171,36 @@ def _warn_of_text(each: Listing, column: int, name: str) -> None:
     if odd and 2 * len(odd) <= len(cells):
         message = f"{each.sheet.at(odd[0], column)}: `{cells[odd[0]]}` is no number, so all of `{name}` is read as text"
         notices.warn(message, f"correct it, or head the column `{name}: Text`")
+
+
+def _numbers_or_labels(each: Listing, column: int, name: str, numeric: Type) -> Type:
+    """On a counter `4/2` is as a rule two values, and `2/506` or `0101` a label. Each guess is told."""
+    sheet = each.sheet
+    pairs = {row: pair for row in each.rows if (pair := slashed(sheet, row, column))}
+    typed = [row for row in each.rows if (row, column) not in sheet.tab.numbers]
+    padded = [row for row in typed if _PADDED.fullmatch(plain(sheet.cell(row, column)))]
+    all_slashed = len(pairs) == sum(
+        parse_number(plain_number(sheet.cell(row, column))) is not None for row in each.rows
+    )
+    unlikely = [
+        row
+        for row, (above, below) in pairs.items()
+        if not is_reduced(above, below) or below > _FINEST_FRACTION or (all_slashed and above > below)
+    ]
+
+    def tell(rows: Sequence[int], reading: str, fix: str) -> None:
+        notices.warn(f"{sheet.among([(row, column) for row in rows])}: `{sheet.cell(rows[0], column)}` {reading}", fix)
+
+    if unlikely:
+        reading = f"looks like a pair or a designation, so all of `{name}` is read as text"
+        tell(unlikely, reading, f"head the column `{name}: Text`, or `{name}: {numeric}` if these are fractions")
+        return Plain.TEXT
+    fix = f"head the column `{name}: {numeric}`, or `{name}: Text` to keep its cells as they are written"
+    if pairs:
+        tell(list(pairs), "is read as a fraction, not as a pair or a designation", fix)
+    if padded:
+        tell(padded, "is read as a number, without the 0 in front", fix)
+    return numeric
 
 
 def _widened(type_: Type, whole: EnumType) -> Type:

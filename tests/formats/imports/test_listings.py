@@ -1,6 +1,8 @@
 """Counter mixes and orders of battle as people keep them: with totals, remarks and formatted numbers."""
 
 import pytest
+from openpyxl.chart import BarChart
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
 from tests.formats.workbook import workbook
@@ -122,3 +124,49 @@ def test_a_doubtful_reading_is_told(desk, text, told):
 def test_a_made_up_id_is_told(desk):
     assert list(desk.setup("units", desk.save("u.csv", "Name,Side,Counter\n,red,rifles\n")).units) == ["piece_1"]
     assert "cell A2: this unit has no name, so it is called `piece_1`" in desk.warnings
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "wanted", "told"),
+    [
+        ("Fire", ("4/2", "6/3"), ["4/2", "6/3"], "B2 (and 1 more): `4/2` looks like a pair or a designation"),
+        ("Fire", ("3", "8/6"), ["3", "8/6"], "B3: `8/6` looks like a pair"),
+        ("Fire", ("3/2", "5/3"), ["3/2", "5/3"], "`3/2` looks like a pair"),
+        ("Fire", ("1/506", "2/506"), ["1/506", "2/506"], "`1/506` looks like a pair"),
+        ("Fire", ("4／2", "1"), ["4／2", "1"], "looks like a pair"),
+        ("Fire", ("1/3", "2"), ["1/3", 2], "B2: `1/3` is read as a fraction"),
+        ("Fire", ("3/2", "2"), ["3/2", 2], "B2: `3/2` is read as a fraction"),
+        ("Fire", ("0101", "1010"), [101, 1010], "B2: `0101` is read as a number, without the 0"),
+        ("Fire", ("1 1/2", "½"), ["3/2", "1/2"], ""),
+        ("Fire: Number", ("1/3", "1/506"), ["1/3", "1/506"], ""),
+        ("Fire: Text", ("4/2", "0101"), ["4/2", "0101"], ""),
+        ("Fire: Number", ("8/6", "1"), ["4/3", 1], "B2: a number is wanted here, so `8/6` is divided, and is 4/3"),
+    ],
+)
+def test_a_slash_or_a_leading_zero_is_never_read_by_a_silent_guess(desk, heading, cells, wanted, told):
+    sheet = desk.save("c.csv", "Name,{}\na,{}\nb,{}\n".format(heading, *cells))
+    assert value(desk, sheet, "[a.fire, b.fire]", "--enum", "Mix") == wanted
+    assert told in desk.warnings if told else not desk.warnings
+    assert ("fire: Text" in desk.text("mix.rules")) == ("looks like" in told or "Text" in heading)
+
+
+def test_a_pair_under_an_attribute_that_is_a_number_is_told(desk):
+    assert value(desk, desk.save("c.csv", "Counter,Attack,Speed\nRifles,3,6/3\n"), "rifles.speed") == 2
+    assert "C2: a number is wanted here, so `6/3` is divided, and is 2" in desk.warnings
+
+
+def test_what_lies_over_a_workbooks_cells_is_told(desk):
+    styles = {"B2": {"comment": Comment("errata:\n7", "me")}, "A2": {"hyperlink": "#Sheet!A1"}}
+    rows = [["Counter", "Attack", "Speed"], ["a", 1, 1]]
+    data = workbook(rows, styles=styles, edit=lambda book: book.active.add_chart(BarChart(), "E1"))
+    assert value(desk, desk.save("c.xlsx", data), "a.attack") == 1
+    for told in 'B2: the comment "errata: 7" is left out', "A2: the text is read, but its link", "text boxes or charts":
+        assert told in desk.warnings
+
+
+def test_many_comments_are_counted(desk):
+    rows = [["id", "side", "counter"], *([f"u{n}", "red", "rifles"] for n in range(13))]
+    styles = {f"A{row}": {"comment": Comment("checked", "me")} for row in range(2, 15)}
+    desk.setup("units", desk.save("u.xlsx", workbook(rows, styles=styles)))
+    assert desk.warnings.count('"checked"') == 10
+    assert "A12 (and 2 more): the comment is left out" in desk.warnings
