@@ -1,7 +1,7 @@
 """Running one example: giving its rolls and answers to the rules, and judging each `expect`."""
 
 import collections
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 import attrs
@@ -44,9 +44,12 @@ class Examiner:
         if isinstance(ending := drive(machine, lambda pause: self._answer(pause, machine)), pauses.Refusal):
             fix = "if it should be, write `expect … to be refused`"
             raise machine.error(Fault(f"the run was refused: {ending.reason}", fix, Code.REFUSED))
-        for forecast in (each for waiting in self._forecasts.values() for each in waiting):
-            note = "A decision with only one option is put to nobody."
-            self._fail(forecast, "no such decision came", note, fix="put this line before the `answers` for it")
+        note = "A decision with only one option is put to nobody."
+        for number, forecasts in self._forecasts.items():
+            has_answer = number < self._answered + len(self.script.answers or ())
+            fix = "leave out this line and its answer" if has_answer else "put this line before the `answers` for it"
+            for forecast in forecasts:
+                self._fail(forecast, "no such decision came", note, fix=fix)
 
     def _answer(self, pause: pauses.Pause, machine: Machine) -> Value:
         script, world = self.script, machine.world
@@ -72,7 +75,7 @@ class Examiner:
             case Decision() | Selection() | Entry() | pauses.Manual():
                 for forecast in self._forecasts.pop(self._answered, ()):
                     for objection in _objections(forecast, pause, world):
-                        self._fail(forecast, "", objection, f'The question is "{pause.prompt}".')
+                        self._fail(forecast, "", objection, _question(pause))
                 self._answered += 1
                 if (answer := script.answer(pause, world)) is not ABSENT:
                     return answer
@@ -101,7 +104,10 @@ class Examiner:
         """The answers that are waiting serve as preferences, since each fall of the dice may ask other questions."""
         world, waiting = machine.world, self.script.answers
         assert waiting is not None
-        preferences = _Preferences(words=tuple(waiting))
+        forecasts: dict[str, list[pauses.Forecast]] = collections.defaultdict(list)
+        for number, word in enumerate(waiting, self._answered):
+            forecasts[word] += self._forecasts.pop(number, ())
+        preferences = _Preferences(words=tuple(waiting), forecasts=forecasts)
         rules = Rules(machine.program, world.base, preferences)
         rules.reached = world.reached
         try:
@@ -111,6 +117,8 @@ class Examiner:
             raise Fault(error.diagnostics[0].message, fix, Code.LIMIT) from None
         self._answered += len(waiting)
         waiting.clear()
+        for forecast, notes in preferences.objections.values():
+            self._fail(forecast, "", *notes)
         if unused := [word for word in preferences.words if word not in preferences.used]:
             self._fail(odds, f"no decision takes the answer {listing(unused, 'or')}", fix="leave it out")
         if refusal := next((end for end, _ in ends if end.fate is Fate.REFUSED), None):
@@ -129,15 +137,22 @@ class Examiner:
 
 @attrs.frozen
 class _Preferences(Choices):
-    """Each decision takes the first of the words that answers it."""
+    """Each decision takes the first of the words that answers it, and is held to what was expected before that word."""
 
     words: Sequence[str] = ()
+    forecasts: Mapping[str, Sequence[pauses.Forecast]] = attrs.field(factory=dict)  # by word
+    objections: dict[int, tuple[pauses.Forecast, tuple[str, str]]] = attrs.field(
+        factory=dict
+    )  # the first to each, by id
     used: set[str] = attrs.field(factory=set)
 
     def fixed(self, pause: Choice, world: RunWorld) -> Value | Absent:
         for word in self.words:
             if (answer := _as_answer(word, pause, world)) is not ABSENT:
                 self.used.add(word)
+                for forecast in self.forecasts[word]:
+                    for objection in _objections(forecast, pause, world):
+                        self.objections.setdefault(id(forecast), (forecast, (objection, _question(pause))))
                 return answer
         raise no_answer(pause, "put `answers` before this line, with one that every decision on the way can take")
 
@@ -190,6 +205,10 @@ def _as_answer(word: str, pause: Choice, world: RunWorld) -> Value | Absent:
 def _as_option(word: str, pause: Decision | Selection, world: RunWorld) -> Value | Absent:
     single = Decision(pause.site, pause.side, pause.prompt, pause.options, pause.type)
     return _as_answer(word, single, world)
+
+
+def _question(pause: Choice | pauses.Manual) -> str:
+    return f'The question is "{pause.prompt}".'
 
 
 def _quoted(prompt: str) -> str:

@@ -78,6 +78,10 @@ def complaints(lines):
         "answers yes; expect losses == 2 after volley() with chance 1 / 9",
         "answers yes; expect losses == 1 after volley() with chance 4 / 9; answers no; volley()",
         "answers flee, charge; expect react() == charge with chance 1",
+        "expect red to choose from yes, no; answers yes; expect losses == 2 after volley() with chance 1 / 9",
+        "expect blue to choose; answers flee; expect red to choose; answers charge;"
+        "expect react() == charge with chance 1",
+        "answers yes; expect blue to choose; expect ammo == 0 after volley() with chance 1; answers hold; react()",
         "expect until_six() == 6 with chance 0.5",
         "for n in 1..6: expect roll d6 <= n with chance n / 6",
     ],
@@ -106,6 +110,9 @@ def test_true_claims_pass(lines):
         ("rolls 2; expect risky() to be refused", "It is carried out."),
         ('rolls 1; expect risky() to be refused "too little"', 'another reason: "the gun jams"'),
         ("expect losses == 1 after Order().fire() with chance 1 / 2", "The chance is 1/3."),
+        ("expect blue to choose; answers yes; expect ammo == 0 after volley() with chance 1", "It is put to red."),
+        ("answers flee; expect blue to choose; answers charge; expect react() == charge with chance 1", "put to red."),
+        ("expect red to choose; answers yes; expect until_six() > 4 with chance 1", "no decision takes the answer yes"),
         ("expect ammo == 0 after risky() with chance 5 / 6", "can be refused: the gun jams"),
         ("answers yes, flee; expect losses == 2 after volley() with chance 1 / 9", "no decision takes the answer flee"),
         ("expect losses == 2 after volley() with chance 1 / 9", 'nothing answers "Fire?"'),
@@ -128,6 +135,17 @@ def test_false_claims_fail(lines, said):
 def test_a_claim_that_makes_no_sense_is_a_check_error(text, said):
     with pytest.raises(RulesError, match=said):
         _ = project_of(text).book
+
+
+def test_a_claim_about_a_decision_that_a_chance_meets_often_fails_once():
+    lines = "expect blue to choose; answers yes; expect ammo == 0 after volley() with chance 1"
+    assert complaints(lines).count("It is put to red.") == 1
+
+
+def test_a_claim_that_is_before_its_answer_is_not_told_to_move():
+    (outcome,) = run_examples(project_of(book_with("expect red to choose; answers yes; expect ammo == 2"))).outcomes
+    assert outcome.failures[0].message == "no such decision came"
+    assert "leave out this line and its answer" in str(outcome.failures[0].fix)
 
 
 def test_the_new_words_are_still_names():
