@@ -17,11 +17,11 @@ def of_best_play(project: Project, flow: str, measure: Measure, found: Iterable[
     if not any(each.advice for each in found):
         return []
     from rulesdsl.book import code
+    from rulesdsl.book.call_graph import call_graph, callees_in
     from rulesdsl.book.secrets.flow import mentions_secret
-    from rulesdsl.play.calls import Calls, named_in
 
     book, nodes = project.book, list(code.walk(measure.expression or ()))
-    calls, menu = Calls(book, mapless=False), flow.rpartition(".")[0]
-    starts = [flow, *named_in(nodes := nodes + calls.nodes.get(menu, []))]
-    reached = (node for name in calls.reached(*starts) for node in calls.nodes[name])
+    calls, menu = call_graph(book.routines), flow.rpartition(".")[0]
+    nodes += calls.nodes.get(menu, ())
+    reached = calls.nodes_reached(flow, *callees_in(nodes))
     return [SEES_SECRETS] if any(mentions_secret(book.schema, node) for node in (*nodes, *reached)) else []

@@ -4,25 +4,24 @@ from collections.abc import Sequence
 
 from rulesdsl.analysis.mapless import map_needs
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import mapless_graph
 from rulesdsl.book.model import Book, Flowchart, Step
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType
-from rulesdsl.play.calls import Calls
 from rulesdsl.play.options import Option
 
 
 def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool) -> list[Option]:
     """The likeliest first: those that can be stepped, then flowcharts before actions, titled, and called by none."""
     needs = map_needs(book) if mapless else {}
-    callees = Calls(book, mapless=True).callees
-    called = {callee for name in callees for callee in callees[name] if callee != name}
+    callers = mapless_graph(book).callers
 
     def rank(each: Signature) -> tuple[bool, bool, bool, bool, str]:
         return (
             bool(needs.get(each.name)),
             each.form is Form.ACTION,
             not each.about.title,
-            each.name in called,
+            bool(callers[each.name]),
             each.name,
         )
 
@@ -34,10 +33,9 @@ def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool
 
 def kinds_tested(book: Book, flowchart: str) -> set[str]:
     """The kinds that a flowchart may test a unit for, when there is no map."""
-    calls = Calls(book, mapless=True)
     is_action = book.schema.signatures[flowchart].form is Form.ACTION
-    reached = calls.reached(flowchart.rpartition(".")[0] if is_action else flowchart)  # its menu's guards count too
-    tests = (node.what for name in reached for node in calls.nodes[name] if isinstance(node, code.Is))
+    start = flowchart.rpartition(".")[0] if is_action else flowchart  # its menu's guards count too
+    tests = (node.what for node in mapless_graph(book).nodes_reached(start) if isinstance(node, code.Is))
     return {what.name for what in tests if isinstance(what, KindType)}
 
 

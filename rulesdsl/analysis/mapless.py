@@ -1,13 +1,13 @@
 """Which flowcharts a player can step with no map, by the rules of table mode."""
 
+from rulesdsl.book.call_graph import map_uses, mapless_graph
 from rulesdsl.book.model import Book
-from rulesdsl.play.calls import Calls, map_uses
 from rulesdsl.project.project import RUNNABLE
 
 
 def map_needs(book: Book) -> dict[str, str | None]:
     """For each flowchart, why some path through it needs a map; None if none does."""
-    calls = Calls(book, mapless=True)
+    calls = mapless_graph(book)
     needs: dict[str, str | None] = {}
     for group in calls.groups(book.routines):
         own = (f"`{name}` uses `{use}`, with no `asks`" for name in group for use in map_uses(calls.nodes[name]))

@@ -16,6 +16,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import call_graph, callees_in
 from rulesdsl.book.model import Book, Flowchart, Menu
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
@@ -26,7 +27,6 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
-from rulesdsl.play.calls import Calls, named_in
 
 Bound: TypeAlias = dict[code.Local, Any]
 
@@ -63,7 +63,7 @@ class Guards:
     """Mutable: it keeps the code that it has lowered."""
 
     def __init__(self, book: Book, program: Program) -> None:
-        self.book, self.program, self.calls = book, program, Calls(book, mapless=False)
+        self.book, self.program, self.calls = book, program, call_graph(book.routines)
         self.callers: dict[str, list[tuple[str, code.Call]]] = defaultdict(list)
         for name, nodes in self.calls.nodes.items():
             for node in nodes:
@@ -189,7 +189,7 @@ class _Search:
     def _looks_inside(self, guard: code.Require) -> bool:
         """Whether it may read the arguments of an action, and not just which action it is."""
         calls, nodes = self.guards.calls, list(code.walk(guard))
-        nodes += [node for name in calls.reached(*named_in(nodes)) for node in calls.nodes[name]]
+        nodes += calls.nodes_reached(*callees_in(nodes))
         return any(
             isinstance(it, code.ArgumentOf) or getattr(it, "native", None) is code.Native.REFUSAL for it in nodes
         )

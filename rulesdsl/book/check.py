@@ -17,6 +17,7 @@ from rulesdsl.base.fixes import Remedy
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code, enums, slots
 from rulesdsl.book.additions import give_way
+from rulesdsl.book.call_graph import call_graph
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.examples import check_examples, check_invariants, set_cast
 from rulesdsl.book.expressions import Checker
@@ -91,13 +92,14 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     routines = checker.check_all(reuse)
     starts = check_starts(catalog, writes)
     examples, invariants = check_examples(catalog, writes, cast_of, reuse), check_invariants(catalog, writes)
-    check_dependencies(catalog, routines, starts)
+    calls = call_graph(routines, kept)
+    check_dependencies(catalog, routines, starts, calls)
     stack.report_conflicts()
     if whole:
         warn_of_unused(catalog, layers[-1].name)
     book = None if broken or faults.failed else Book(_schema(catalog, layers), routines, starts, examples, invariants)
     if book:
-        warn_of_leaks(catalog, book, kept)
+        warn_of_leaks(catalog, book, calls, kept)
     diagnostics = faults.in_file_order(file.source.name for file in files)
     return Checked(book, diagnostics, catalog.references, catalog, writes, layers[-1].name)
 

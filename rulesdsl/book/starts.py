@@ -1,6 +1,6 @@
 """Start values, and the rule that they and the consts can be worked out: none depends on itself."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from rulesdsl.base.diagnostics import Code, Label
@@ -8,6 +8,7 @@ from rulesdsl.base.graphs import components_of
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.words import listing
 from rulesdsl.book import code, model
+from rulesdsl.book.call_graph import CallGraph
 from rulesdsl.book.catalog import Catalog, SlotEntry
 from rulesdsl.book.code import Native
 from rulesdsl.book.expressions import Checker
@@ -60,8 +61,10 @@ def _lowest(type_: Type) -> tuple[Value, ...]:
             return ()
 
 
-def check_dependencies(catalog: Catalog, routines: Mapping[str, model.Routine], starts: Starts) -> None:
-    """The graph's nodes are routines, and states by their keys. Only what a const or start leads to is in it."""
+def check_dependencies(
+    catalog: Catalog, routines: Mapping[str, model.Routine], starts: Starts, calls: CallGraph
+) -> None:
+    """The graph is `calls` with the states added, by their keys. Only what a const or start leads to is in it."""
     consts = [name for name, routine in routines.items() if routine.signature.form is Form.CONST]
     states = {entry.slot.key: entry.slot for entry in catalog.states.values() if entry.slot.has_start}
     graph: dict[str, dict[str, Span]] = {}
@@ -70,10 +73,10 @@ def check_dependencies(catalog: Catalog, routines: Mapping[str, model.Routine], 
     while pending:
         name = pending.pop()
         if name not in graph and (name in states or name in routines):
-            root = starts[None, name] if name in states else routines[name]
-            graph[name] = dict(_uses(root))
+            nodes = list(code.walk(starts[None, name])) if name in states else calls.nodes[name]
+            graph[name] = dict(_uses(nodes))
             pending += graph[name]
-            if span := next(_reads_play(root, routines), None):
+            if span := next(_reads_play(nodes, routines), None):
                 in_play[name] = span
     for component in components_of(graph):
         uses = [used for name in component for used in (name, *graph[name])]
@@ -86,16 +89,16 @@ def check_dependencies(catalog: Catalog, routines: Mapping[str, model.Routine], 
             _report_const(catalog, routines[fixed[0]], in_play.pop(fixed[0]))
 
 
-def _uses(root: code.Expr | model.Routine) -> Iterator[tuple[str, Span]]:
-    for node in code.walk(root):
+def _uses(nodes: Iterable[code.Node]) -> Iterator[tuple[str, Span]]:
+    for node in nodes:
         if isinstance(node, code.Call):
             yield node.name, node.span
         elif isinstance(node, code.Read) and node.slot.home is Home.STATE:
             yield node.slot.key, node.span
 
 
-def _reads_play(root: code.Expr | model.Routine, routines: Mapping[str, model.Routine]) -> Iterator[Span]:
-    for node in code.walk(root):
+def _reads_play(nodes: Iterable[code.Node], routines: Mapping[str, model.Routine]) -> Iterator[Span]:
+    for node in nodes:
         if isinstance(node, code.Read) or (isinstance(node, code.Builtin) and node.native in _READS_PLAY):
             yield node.span
         if isinstance(node, code.Call) and _asks(routines.get(node.name)):

@@ -11,6 +11,7 @@ from rulesdsl.analysis.fuzz import Failure, Findings, Trouble, fuzz, journal_of,
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.shell import command_line
 from rulesdsl.base.words import counted
+from rulesdsl.book.call_graph import call_graph
 from rulesdsl.cli import options, output
 from rulesdsl.cli.progress import progress_bar
 from rulesdsl.engine.dice import fresh_seed
@@ -18,7 +19,6 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.formats import saves, saves_on_disk
 from rulesdsl.kernel.values import to_text
 from rulesdsl.play.archive import pack
-from rulesdsl.play.calls import Calls
 from rulesdsl.play.staging import choose_scenario, stage
 from rulesdsl.project.project import GAME, Project
 from rulesdsl.project.revisions import open_project
@@ -50,7 +50,7 @@ def command(
         fuzz(fast, used, range(games), findings, advance)
     failures = [shorten(fast, failure) for failure in findings.shortest.values()]
     found = list(zip(failures, _save(project, terms, failures, folder), strict=True))
-    unreached = findings.unreached(fast, Calls(project.book, mapless=False).reached(GAME))
+    unreached = findings.unreached(fast, call_graph(project.book.routines).reached(GAME))
     if as_json:
         listed = [
             {"kind": each.trouble.value, **output.plain(each.diagnostic), "games": findings.counts[each.identity]}

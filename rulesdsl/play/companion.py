@@ -5,12 +5,13 @@ the whole flowchart, whose result is then asked for. A sequence is never left ou
 jumped or ended the game, the players are asked whether it did.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import CallGraph, callees_in, guards_of, map_uses, mapless_graph
 from rulesdsl.book.model import Book, Flowchart, Menu, Routine, Step
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import Plain, Type
@@ -18,7 +19,6 @@ from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell
 from rulesdsl.kernel.world import ABSENT, HEX
-from rulesdsl.play.calls import Calls, map_uses, named_in
 from rulesdsl.project.project import GAME
 
 
@@ -44,7 +44,7 @@ class _Leaving:
         self._book = book
         self._kinds = set(setup.units.values())
         self._needing: set[str] = set()  # pure routines, and menus for their guards
-        calls = Calls(book, mapless=True)
+        calls = mapless_graph(book)
         parts = {name: self._pure_nodes(name, calls) for name in book.routines}
         while more := [name for name, nodes in parts.items() if name not in self._needing and self._any_needs(nodes)]:
             self._needing.update(more)
@@ -97,19 +97,17 @@ class _Leaving:
         body = tuple(_by_hand(title, step.about, step.body, result)) if self._needs(step.body) else step.body
         return attrs.evolve(step, guard=guard, body=body)
 
-    def _pure_nodes(self, name: str, calls: Calls) -> list[code.Node]:
+    def _pure_nodes(self, name: str, calls: CallGraph) -> Sequence[code.Node]:
         routine = self._book.routines[name]
         if not isinstance(routine, Menu):
             return [] if isinstance(routine, Flowchart) else calls.nodes[name]
-        actions = (self._book.routines[f"{name}.{action}"] for action in routine.actions)
-        guards = tuple((each.inputs, each.requires) for each in actions if isinstance(each, Flowchart))
-        return list(code.walk((routine.inputs, routine.requires, guards)))
+        return list(code.walk((routine.inputs, guards_of(self._book, routine))))
 
     def _needs(self, part: tuple[object, ...]) -> bool:
         return self._any_needs(list(code.walk(part)))
 
-    def _any_needs(self, nodes: list[code.Node]) -> bool:
-        return any(map_uses(nodes, self._listed)) or not self._needing.isdisjoint(named_in(nodes))
+    def _any_needs(self, nodes: Sequence[code.Node]) -> bool:
+        return any(map_uses(nodes, self._listed)) or not self._needing.isdisjoint(callees_in(nodes))
 
     def _listed(self, kind: str) -> bool:
         """Records have no place on the cardboard, so the scenario's are all there are."""

@@ -100,10 +100,12 @@ def finish(session: Session, script: "Script", choices: Choices) -> None:
 
 
 def _met_from(project: Project, flow: str, steps: Sequence[str]) -> list[str]:
-    from rulesdsl.play.calls import Calls  # it needs the checked book, which most commands never load
+    from rulesdsl.book.call_graph import (  # it needs the checked book, which most commands never load
+        call_graph,
+    )
 
     menu = flow.rpartition(".")[0] if project.schema.signatures[flow].form is Form.ACTION else flow
-    routines = set(Calls(project.book, mapless=False).reached(flow, menu))
+    routines = set(call_graph(project.book.routines).reached(flow, menu))
     return [step for step in steps if step in routines or step.rpartition(".")[0] in routines]
 
 

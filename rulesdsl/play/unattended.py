@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.words import listing
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import call_graph
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Table, steps_of
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of
@@ -16,7 +17,6 @@ from rulesdsl.formats.words import describe
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import REMOVED
 from rulesdsl.play.answers import random_choice, units_of
-from rulesdsl.play.calls import Calls
 from rulesdsl.project.project import GAME
 
 _MOST_LISTED = 40
@@ -87,7 +87,7 @@ def needs_players(book: Book, pause: Fact | Manual) -> RulesError:
 
 
 def _open_parts(book: Book) -> Iterator[tuple[str, str]]:
-    for name in sorted(Calls(book, mapless=False).reached(GAME)):
+    for name in sorted(call_graph(book.routines).reached(GAME)):
         routine = book.routines[name]
         if isinstance(routine, Table) and routine.signature.form is Form.CHART:
             yield "Charts that may have empty cells" if routine.entries else "Open charts", name

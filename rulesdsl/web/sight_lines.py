@@ -7,6 +7,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import call_graph
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType, Plain
@@ -15,7 +16,6 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.board import Board
 from rulesdsl.play import position
-from rulesdsl.play.calls import Calls
 from rulesdsl.play.views import UNKNOWN, UNSEEN, written
 from rulesdsl.wording.values import option_word
 
@@ -40,13 +40,13 @@ class SightLine:
 
 def sight_rules(book: Book) -> list[Signature]:
     """The yes-or-no defines about two places that follow a sight line, whatever they are called."""
-    calls = Calls(book, mapless=False)
+    calls = call_graph(book.routines)
 
     def is_place(type_: object) -> bool:
         return type_ is Plain.HEX or (isinstance(type_, KindType) and book.schema.kinds[type_.name].placed)
 
     def follows_line(name: str) -> bool:
-        nodes = (node for routine in calls.reached(name) for node in calls.nodes[routine])
+        nodes = calls.nodes_reached(name)
         return any(getattr(node, "native", None) in (code.Native.LINE, code.Native.CROSSED) for node in nodes)
 
     return [

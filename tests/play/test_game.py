@@ -1,11 +1,16 @@
 import pytest
 
+from rulesdsl.analysis.mapless import map_needs
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.book import code
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Ended, Fact, Manual
+from rulesdsl.kernel.setup import Setup
 from rulesdsl.play import position
+from rulesdsl.play.companion import leave_to_players
 from rulesdsl.play.undo import Barrier, plan_undo
 from rulesdsl.play.views import View
+from rulesdsl.project.project import Project
 from tests.games import game_of, typed
 
 UNDO = """
@@ -193,3 +198,25 @@ def test_a_manual_step_makes_a_fact_stale_but_not_a_chart():
     game = typed(game_of(book), "yes", 3, "")
     assert game.waiting.prompt == "Wet?"
     assert typed(game, "yes").waiting.prompt == "March"
+
+
+def test_at_the_table_a_fact_that_a_layer_fills_in_from_the_map_leaves_its_step_to_the_players(tmp_path):
+    base = """rulebook core
+define open_ground() -> Bool asks "Is the ground open?"
+state points: Int = 0
+sequence game():
+    phase look "Look around":
+        if open_ground(): points += 1
+"""
+    (tmp_path / "core.rules").write_text(base, encoding="utf-8")
+    layer = tmp_path / "filled.rules"
+    layer.write_text(
+        'rulebook filled extends "core.rules"\n'
+        'override define open_ground() -> Bool: return count(neighbors(hex("0101"))) > 2\n',
+        encoding="utf-8",
+    )
+    book = Project(str(layer)).book
+    assert map_needs(book) == {"game": "`open_ground` uses `neighbors`, with no `asks`"}
+    (step,) = leave_to_players(book, Setup()).routines["game"].steps
+    assert [node.prompt.value for node in code.walk(step) if isinstance(node, code.Manual)] == ["Look around"]
+    assert map_needs(Project(str(tmp_path / "core.rules")).book) == {"game": None}

@@ -11,10 +11,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from rulesdsl.analysis.diff.prints import fingerprint, print_of_type
+from rulesdsl.base.graphs import components
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import actions_of, callee_of
 from rulesdsl.book.model import Book, Flowchart, Menu, Routine, steps_of
 from rulesdsl.book.schema import Form, Slot
-from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Plain, Type
+from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type
 
 
 class Sort(enum.StrEnum):
@@ -131,13 +133,7 @@ class Things:
         return {thing for node in code.walk(root) for thing in self._used_by(node) if thing in self.all}
 
     def closure(self, things: Iterable[Thing]) -> set[Thing]:
-        found = set(things)
-        pending = list(found)
-        while pending:
-            fresh = set(self.uses(pending.pop())) - found
-            found |= fresh
-            pending += fresh
-        return found
+        return {thing for group in components(things, self.uses) for thing in group}
 
     def routines_for(self, things: Iterable[Thing]) -> dict[str, Routine]:
         """Those that must be lowered to run these things. A menu comes with all its actions, which may use more."""
@@ -161,9 +157,7 @@ class Things:
             case Sort.MENU:
                 menu = book.routines[thing.name]
                 assert isinstance(menu, Menu)
-                yield from (
-                    Thing(Sort.ROUTINE, name) for name in (thing.name, *(f"{thing.name}.{a}" for a in menu.actions))
-                )
+                yield from (Thing(Sort.ROUTINE, name) for name in (thing.name, *actions_of(menu)))
             case Sort.SLOT:
                 slot = self.slots[thing.name, thing.owner]
                 yield from self._of_type(slot.type)
@@ -189,13 +183,11 @@ class Things:
         schema = self.book.schema
         if isinstance(node, code.Typed):
             yield from self._of_type(node.type)
+        if callee := callee_of(node):
+            yield Thing(Sort.ROUTINE if isinstance(node, code.Call) else Sort.MENU, callee)
         match node:
-            case code.Call(name) | code.Given(name):
+            case code.Given(name):
                 yield Thing(Sort.ROUTINE, name)
-            case code.MenuOf(menu) | code.Do(code.Typed(type=MenuType(menu))):
-                yield Thing(Sort.MENU, menu)
-            case code.Builtin(code.Native.REFUSAL, (code.Typed(type=MenuType(menu) | Maybe(MenuType(menu))),)):
-                yield Thing(Sort.MENU, menu)
             case code.Read(slot):
                 yield from self._of_slot(slot)
             case code.AttributeOf(enum_, attribute):

@@ -36,7 +36,7 @@ class Calls:
 
     def __init__(self, readings: Readings) -> None:
         self.readings = readings
-        self.owners = Owners(readings.schema.sides, readings.routines, readings.outlines, by_calls=True)
+        self.owners = Owners(readings.schema.sides, readings.routines, readings.graph, readings.outlines, by_calls=True)
         self.flow = SecretFlow()
         self.worked: set[str] = set()  # pure routines that are called where a secret is at hand
         self.entries: dict[Context, Standing] = {}

@@ -7,6 +7,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import actions_of
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Flowchart, Menu
 from rulesdsl.book.secrets.announcements import opens_aloud
@@ -25,7 +26,6 @@ from rulesdsl.book.secrets.marks import (
     told,
     unknown_to,
 )
-from rulesdsl.book.secrets.outlines import actions_of
 from rulesdsl.book.secrets.owners import Side
 from rulesdsl.book.secrets.readings import Reader
 from rulesdsl.book.types import Plain

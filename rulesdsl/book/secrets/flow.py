@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import CallGraph, call_graph
 from rulesdsl.book.memo import Memo
-from rulesdsl.book.model import Book, Flowchart, Menu, Routine
+from rulesdsl.book.model import Book, Flowchart, Menu
 from rulesdsl.book.schema import REDEAL, Schema
 from rulesdsl.book.secrets.calls import Calls, Context
 from rulesdsl.book.secrets.findings import Leak, SecretFlow
@@ -16,7 +16,7 @@ from rulesdsl.book.secrets.statements import Tracer
 
 
 def has_secrets(book: Book) -> bool:
-    return _declares_secrets(book.schema) or any(outline_of(each).is_private for each in book.routines.values())
+    return _declares_secrets(book.schema) or any(outline_of(code.walk(it)).is_private for it in book.routines.values())
 
 
 def mentions_secret(schema: Schema, node: code.Node) -> bool:
@@ -33,21 +33,22 @@ def mentions_secret(schema: Schema, node: code.Node) -> bool:
 
 
 def follow_secrets(book: Book) -> SecretFlow:
-    return _follow(book, _outlines(book.routines, Memo()), skips=False)
+    graph = call_graph(book.routines)
+    return _follow(book, graph, _outlines(graph, Memo()), skips=False)
 
 
-def find_leaks(book: Book, memo: Memo) -> Iterable[Leak]:
+def find_leaks(book: Book, graph: CallGraph, memo: Memo) -> Iterable[Leak]:
     """As `follow_secrets` finds them. An editor asks at every key, so this passes over what no secret comes near."""
-    outlines = _outlines(book.routines, memo)
+    outlines = _outlines(graph, memo)
     has_any = _declares_secrets(book.schema) or any(outline.is_private for outline in outlines.values())
-    return _follow(book, outlines, skips=True).leaks.values() if has_any else ()
+    return _follow(book, graph, outlines, skips=True).leaks.values() if has_any else ()
 
 
-def _follow(book: Book, outlines: Mapping[str, Outline], skips: bool) -> SecretFlow:
-    calls = Calls(Readings(book.schema, book.routines, outlines))
+def _follow(book: Book, graph: CallGraph, outlines: Mapping[str, Outline], skips: bool) -> SecretFlow:
+    calls = Calls(Readings(book.schema, book.routines, graph, outlines))
     flowcharts = [name for name, routine in book.routines.items() if isinstance(routine, Flowchart | Menu)]
-    graph, roots = {name: outline.callees for name, outline in outlines.items()}, _roots(flowcharts, outlines)
-    called = reached(graph, roots)
+    roots = [name for name in flowcharts if not graph.callers[name]]  # these may be started in the open
+    called = set(graph.reached(*roots))
     starts = [*roots, *(name for name in flowcharts if name not in called)]
     for name in starts:
         calls.enter(Context(name, False))
@@ -56,9 +57,9 @@ def _follow(book: Book, outlines: Mapping[str, Outline], skips: bool) -> SecretF
             Tracer(calls, context).follow()
     flow = calls.flow
     flow.parameters |= {(name, it.name) for name, each in book.routines.items() for it in each.signature.parameters}
-    seen = reached(graph, (name for name in starts if name != REDEAL))
+    seen = set(graph.reached(*(name for name in starts if name != REDEAL)))
     flow.leaks = {place: leak for place, leak in flow.leaks.items() if leak.routine in seen}
-    flow.workings |= {name for name in reached(graph, calls.worked) if not isinstance(book.routines[name], Flowchart)}
+    flow.workings |= {name for name in graph.reached(*calls.worked) if not isinstance(book.routines[name], Flowchart)}
     return flow
 
 
@@ -66,22 +67,17 @@ class SecretReads:
     """For code that stands in no routine, such as an example: whether an expression reads a secret."""
 
     def __init__(self, book: Book) -> None:
-        outlines = {**_outlines(book.routines, Memo()), "": Outline()}
-        self._reader = Reader(Readings(book.schema, book.routines, outlines), "")
+        graph = call_graph(book.routines)
+        outlines = {**_outlines(graph, Memo()), "": Outline()}
+        self._reader = Reader(Readings(book.schema, book.routines, graph, outlines), "")
 
     def __contains__(self, node: code.Node) -> bool:
         marks = self._reader.offers(node.menu) if isinstance(node, code.ChooseAction) else {}
         return any(mark.hold in (Hold.READ, Hold.TOLD) for mark in [*marks, *self._reader.value(node)])
 
 
-def _outlines(routines: Mapping[str, Routine], memo: Memo) -> dict[str, Outline]:
-    return {name: memo.of(outline_of, routine) for name, routine in routines.items()}
-
-
-def _roots(flowcharts: Iterable[str], outlines: Mapping[str, Outline]) -> list[str]:
-    """Those that no other calls, and so may be started in the open."""
-    called = {callee for name, outline in outlines.items() for callee in outline.callees if callee != name}
-    return [name for name in flowcharts if name not in called]
+def _outlines(graph: CallGraph, memo: Memo) -> dict[str, Outline]:
+    return {name: memo.of(outline_of, nodes) for name, nodes in graph.nodes.items()}
 
 
 def _declares_secrets(schema: Schema) -> bool:

@@ -1,6 +1,6 @@
-"""What one routine declares, assigns and calls. It is found once, whatever else in the rulebook changes."""
+"""What one routine declares, assigns and passes on. It is found once, whatever else in the rulebook changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import attrs
 
@@ -17,7 +17,6 @@ class Outline:
     later: dict[int, list[code.Expr]] = attrs.Factory(dict)  # by local: what is assigned or added to it
     assigned: set[int | str] = attrs.Factory(set)  # locals by number, and slots by key
     calls: list[code.Call | code.MenuOf] = attrs.Factory(list)
-    callees: set[str] = attrs.Factory(set)  # menus among them
     returned: list[code.Expr] = attrs.Factory(list)
     kinds: set[str] = attrs.Factory(set)  # of the units that it lists, or reads of
     reads_secret: bool = False
@@ -25,20 +24,17 @@ class Outline:
     jumps: bool = False
 
 
-def outline_of(routine: Routine) -> Outline:
+def outline_of(nodes: Iterable[code.Node]) -> Outline:
     outline = Outline()
-    for node in code.walk(routine.inputs if isinstance(routine, Table) else routine):
+    for node in nodes:
         match node:
             case code.Variable() | code.Literal():
                 pass
             case code.Read(slot, owner):
                 outline.reads_secret |= slot.secret
                 outline.kinds.update(kinds_in(node.type), kinds_in(owner.type) if owner else ())
-            case code.Call(callee) | code.MenuOf(callee):
+            case code.Call() | code.MenuOf():
                 outline.calls.append(node)
-                outline.callees.add(callee)
-            case code.Do(subject) | code.Builtin(Native.REFUSAL, (subject,)):
-                outline.callees.add(code.menu_of(subject))
             case code.Builtin(Native.EVERY | Native.UNITS_IN):
                 outline.kinds.update(kinds_in(node.type))
             case code.Builtin(Native.HEX_OF | Native.ON_MAP, (unit,)):
@@ -59,8 +55,6 @@ def outline_of(routine: Routine) -> Outline:
                 outline.is_private = True
             case code.Goto():
                 outline.jumps = True
-    if isinstance(routine, Menu):
-        outline.callees.update(actions_of(routine))
     return outline
 
 
@@ -69,10 +63,6 @@ def _new_in(local: code.Local, value: code.Expr) -> list[code.Expr]:
         case code.Binary(operator, code.Variable(same), more) if same.number == local.number:
             return [] if operator is code.Operator.SUBTRACT else [more]
     return [value]
-
-
-def actions_of(menu: Menu) -> list[str]:
-    return [f"{menu.signature.name}.{action}" for action in menu.actions]
 
 
 def pure_part(routine: Routine) -> object:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import CallGraph, actions_of
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Menu, Routine
 from rulesdsl.book.schema import Slot
-from rulesdsl.book.secrets.outlines import Outline, actions_of, arguments_of
+from rulesdsl.book.secrets.outlines import Outline, arguments_of
 from rulesdsl.book.types import EnumType, KindType, ListOf, without_none
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import SIDE
@@ -34,11 +35,17 @@ class Owners:
     """
 
     def __init__(
-        self, sides: EnumType, routines: Mapping[str, Routine], outlines: Mapping[str, Outline], by_calls: bool
+        self,
+        sides: EnumType,
+        routines: Mapping[str, Routine],
+        graph: CallGraph,
+        outlines: Mapping[str, Outline],
+        by_calls: bool,
     ) -> None:
         self._by_calls = by_calls
         self._sides = sides
         self._routines = routines
+        self._graph = graph
         self._outlines = outlines
         self._locals: dict[tuple[str, int], Side | None] = {}
         self._results: dict[Hashable, Side | None] = {}
@@ -158,7 +165,7 @@ class Owners:
         if isinstance(side.root, str) and side.root.startswith(Home.STATE):
             if side.root not in self._writers:
                 direct = [name for name, outline in self._outlines.items() if side.root in outline.assigned]
-                self._writers[side.root] = reached(self.callers, direct)
+                self._writers[side.root] = reached(self._graph.callers, direct)
             return None if routine in self._writers[side.root] else side
         return side
 
@@ -188,14 +195,6 @@ class Owners:
             return self._opposite(self.of(routine, arguments_of(call).get(index)), side.opposed)
 
         return translate
-
-    @functools.cached_property
-    def callers(self) -> Mapping[str, list[str]]:
-        found: dict[str, list[str]] = {name: [] for name in self._outlines}
-        for name, outline in self._outlines.items():
-            for callee in sorted(outline.callees):
-                found[callee].append(name)
-        return found
 
     @functools.cached_property
     def _calls(self) -> Mapping[str, list[tuple[str, code.Call | code.MenuOf]]]:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from rulesdsl.base.graphs import components_of
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import CallGraph, actions_of
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Flowchart, Menu, Routine
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.secrets.marks import UNMARKED, Hold, Mark, Marks, Origin, joined, reowned, told
-from rulesdsl.book.secrets.outlines import Outline, actions_of, kinds_in, pure_part
+from rulesdsl.book.secrets.outlines import Outline, kinds_in, pure_part
 from rulesdsl.book.secrets.owners import Owners, Side
 from rulesdsl.book.types import ListOf
 from rulesdsl.kernel.values import Home
@@ -17,18 +18,19 @@ from rulesdsl.kernel.values import Home
 class Readings:
     """What the pure part of each routine reads. An owner there is in terms of the routine's own parameters."""
 
-    def __init__(self, schema: Schema, routines: Mapping[str, Routine], outlines: Mapping[str, Outline]) -> None:
+    def __init__(
+        self, schema: Schema, routines: Mapping[str, Routine], graph: CallGraph, outlines: Mapping[str, Outline]
+    ) -> None:
         self.schema = schema
         self.routines = routines
+        self.graph = graph
         self.outlines = outlines
-        self.owners = Owners(schema.sides, routines, outlines, by_calls=False)
+        self.owners = Owners(schema.sides, routines, graph, outlines, by_calls=False)
         hidden = (name for name, kind in schema.kinds.items() if kind.secret)
         self.hidden_kinds = {ancestor: kind for kind in hidden for ancestor in schema.lineage(kind)}
         self.summaries: dict[str, Marks] = {}
-        pure = {name: outline.callees & routines.keys() for name, outline in outlines.items()}
-        for group in components_of(
-            {name: {each for each in called if self._is_pure(each)} for name, called in pure.items()}
-        ):
+        pure = {name: list(filter(self._is_pure, callees)) for name, callees in graph.callees.items()}
+        for group in components_of(pure):
             while sum(map(self._summarise, group)) and (len(group) > 1 or group[0] in pure[group[0]]):
                 pass
 
@@ -43,7 +45,7 @@ class Readings:
 
     def callees(self, name: str) -> list[str]:
         """With the actions of each menu that it uses."""
-        direct = sorted(self.outlines[name].callees)
+        direct = sorted(set(self.graph.callees[name]))
         menus = (routine for each in direct if isinstance(routine := self.routines[each], Menu))
         return direct + [action for menu in menus for action in actions_of(menu)]
 

@@ -6,6 +6,7 @@ import re
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import counted
+from rulesdsl.book.call_graph import CallGraph
 from rulesdsl.book.catalog import Catalog
 from rulesdsl.book.memo import Memo
 from rulesdsl.book.model import Book
@@ -18,10 +19,10 @@ _MOST_FOR_ONE_SOURCE = 3
 _MADE = ("answer", "roll", "draw")
 
 
-def warn_of_leaks(catalog: Catalog, book: Book, memo: Memo) -> None:
+def warn_of_leaks(catalog: Catalog, book: Book, calls: CallGraph, memo: Memo) -> None:
     """A secret that has got out shows wherever it is passed on, so only the places nearest its source are named."""
     by_source: dict[Span, list[Leak]] = collections.defaultdict(list)
-    for leak in find_leaks(book, memo):
+    for leak in find_leaks(book, calls, memo):
         if not _ACCEPTED.search(leak.span.source.line_text(leak.span.line)):
             by_source[leak.source].append(leak)
     for leaks in by_source.values():

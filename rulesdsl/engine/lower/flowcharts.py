@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 import attrs
 
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import offers
 from rulesdsl.book.model import Example, Flowchart, Menu, Step
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import Plain
@@ -22,7 +23,7 @@ from rulesdsl.engine.lower.effects import Effects
 from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Leave, Wait
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.lower.survey import is_plain_loop, offers
+from rulesdsl.engine.lower.survey import is_plain_loop
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import AUDIENCE

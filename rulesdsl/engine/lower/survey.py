@@ -4,14 +4,14 @@ Its answers say where a block must end (effects, jumps), where one must start (q
 (size), and which remembered answers a write makes stale (reads).
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import attrs
 
-from rulesdsl.base.graphs import components
 from rulesdsl.book import code
-from rulesdsl.book.code import Native, menu_of
-from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
+from rulesdsl.book.call_graph import pure_callee_of, pure_graph
+from rulesdsl.book.code import Native
+from rulesdsl.book.model import Book
 from rulesdsl.kernel.world import HEX, REMOVED
 
 NEW_UNITS = "new"  # stands among the keys read for "which units exist"
@@ -87,15 +87,6 @@ def has_effect(node: code.Node) -> bool:
     return isinstance(node, _EFFECTS) or (isinstance(node, code.Call) and node.effect)
 
 
-def offers(menu: str) -> str:
-    """The name, in a survey, of all the pure code that decides what a menu offers."""
-    return f"offers\n{menu}"
-
-
-def _starts(kind: str) -> str:
-    return f"starts\n{kind}"
-
-
 class Survey:
     def __init__(self, book: Book, table: bool) -> None:
         self._book = book
@@ -111,7 +102,7 @@ class Survey:
         if not isinstance(node, code.Node):
             return _merged(map(self.of, code.parts_of(node)))
         if id(node) not in self._nodes:
-            called = [self._as_callee(name) for name in _callees(node)]
+            called = [self._as_callee(callee)] if (callee := pure_callee_of(node)) else []
             self._nodes[id(node)] = node, _merged([self._own(node), *called, *map(self.of, code.parts_of(node))])
         return self._nodes[id(node)][1]
 
@@ -136,11 +127,9 @@ class Survey:
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
 
     def _survey_routines(self) -> None:
-        nodes = {name: list(code.walk(parts)) for name, parts in self._pure_parts()}
-        calls = {name: [callee for node in found for callee in _callees(node)] for name, found in nodes.items()}
-        for kind in self._book.schema.kinds.values():
-            calls[_starts(kind.name)] += [_starts(kind.parent)] if kind.parent else []
-        for group in components(nodes, calls.__getitem__):
+        graph = pure_graph(self._book)
+        nodes, calls = graph.nodes, graph.callees
+        for group in graph.groups(nodes):
             inside = set(group)
             own = [self._own(node) for name in group for node in nodes[name]]
             called = [self._as_callee(callee) for name in group for callee in calls[name] if callee not in inside]
@@ -155,33 +144,3 @@ class Survey:
     def _is_fact(self, name: str) -> bool:
         routine = self._book.routines.get(name)
         return routine is not None and routine.signature.fact
-
-    def _pure_parts(self) -> Iterator[tuple[str, tuple[object, ...]]]:
-        book = self._book
-        for name, routine in book.routines.items():
-            if isinstance(routine, Define | Modifiers):
-                yield name, (routine,)
-            elif isinstance(routine, Table | Menu):
-                yield name, routine.inputs
-            if isinstance(routine, Menu):
-                actions = [book.routines[f"{name}.{action}"] for action in routine.actions]
-                parts = [(action.inputs, action.requires) for action in actions if isinstance(action, Flowchart)]
-                yield offers(name), (routine.requires, *parts)
-        for kind in book.schema.kinds.values():
-            own = (slot for slot in kind.slots.values() if kind.parent is None or slot.kind == kind.name)
-            yield _starts(kind.name), tuple(map(book.start_of, own))
-
-
-def _callees(node: code.Node) -> tuple[str, ...]:
-    match node:
-        case code.Call(name, effect=False):
-            return (name,)
-        case code.MenuOf(menu):
-            return (menu,)
-        case code.ChooseAction():
-            return (offers(node.menu.menu),)
-        case code.Builtin(Native.REFUSAL, (subject,)):
-            return (offers(menu_of(subject)),)
-        case code.New(kind):
-            return (_starts(kind),)
-    return ()

@@ -8,10 +8,10 @@ import attrs
 
 from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
+from rulesdsl.book.call_graph import CallGraph, actions_of, call_graph
 from rulesdsl.book.check import Checked
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
 from rulesdsl.book.schema import LOOKS, About, Form
-from rulesdsl.play.calls import Calls
 from rulesdsl.project.project import GAME
 from rulesdsl.render.aids.paper import Fit, fit_of, packed
 from rulesdsl.render.flow.diagram import diagram_of
@@ -74,8 +74,8 @@ class Contents:
         self.aids = {name: Aid(name, place, sections[name], self._about(name)) for place, name in enumerate(order, 1)}
 
     @functools.cached_property
-    def _calls(self) -> Calls:
-        return Calls(self.book, mapless=False)
+    def _calls(self) -> CallGraph:
+        return call_graph(self.book.routines)
 
     @functools.cached_property
     def looks(self) -> set[str]:
@@ -83,12 +83,12 @@ class Contents:
         named = {
             name for name, it in self.book.routines.items() if isinstance(it, Define | Table) and name.endswith(LOOKS)
         }
-        return named.difference(*(callees for name, callees in self._calls.callees.items() if name not in named))
+        return {name for name in named if self._calls.callers[name] <= named}
 
     def _read_by(self, wanted: Sequence[str]) -> set[str]:
         routines = self.book.routines
-        menus = [(name, menu) for name in wanted if isinstance(menu := routines.get(name), Menu)]
-        starts = [*wanted, *(f"{name}.{action}" for name, menu in menus for action in menu.actions)]
+        menus = [menu for name in wanted if isinstance(menu := routines.get(name), Menu)]
+        starts = [*wanted, *(action for menu in menus for action in actions_of(menu))]
         graph = {
             name: [each for each in callees if not isinstance(routines[each], Flowchart | Menu)]
             for name, callees in self._calls.callees.items()
