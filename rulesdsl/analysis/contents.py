@@ -11,8 +11,11 @@ from rulesdsl.book.types import KindType
 from rulesdsl.play.options import Option
 
 
-def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool) -> list[Option]:
-    """The likeliest first: those that can be stepped, then flowcharts before actions, titled, and called by none."""
+def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool, map_note: str = "") -> list[Option]:
+    """The likeliest first: those that can be stepped, then flowcharts before actions, titled, and called by none.
+
+    `map_note` follows the title of each that may need a map.
+    """
     needs = map_needs(book) if mapless else {}
     callers = mapless_graph(book).callers
 
@@ -26,7 +29,7 @@ def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool
         )
 
     def note(each: Signature) -> str:
-        return " ".join(filter(None, [each.about.title, "(may need --scenario)" * bool(needs.get(each.name))]))
+        return " ".join(filter(None, [each.about.title, map_note if needs.get(each.name) else ""]))
 
     return [Option(each.name, note(each), each.about.cites) for each in sorted(flowcharts, key=rank)]
 

@@ -9,7 +9,6 @@ from rulesdsl.analysis.assertions import Examiner
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.model import Example
-from rulesdsl.book.schema import LOOKS
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.program import Mode, Program
 from rulesdsl.engine.sites import Site
@@ -97,7 +96,8 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
                 outcomes.append(run_example(program, example, entry, setup_of(example), limits))
             except RulesError as error:
                 outcomes.append(Outcome(example, error.diagnostics, frozenset()))
-    rules = (site for site in program.compiled.coverable if not site.routine.partition("@")[0].endswith(LOOKS))
+    looks = program.schema.looks
+    rules = (site for site in program.compiled.coverable if site.routine.partition("@")[0] not in looks)
     coverable = tuple(site for site in rules if inherited or site.about.layer in own)
     return Report(tuple(outcomes), coverable, tuple(retired))
 

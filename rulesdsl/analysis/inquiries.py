@@ -34,6 +34,8 @@ class Posed:
 class Inquiry:
     """Mutable: `words` grows by what turns out to be missing. Raises RulesError."""
 
+    measure_origin = "measure"  # where `of` was typed
+
     def __init__(
         self,
         project: Project,
@@ -66,7 +68,9 @@ class Inquiry:
         """`found` is the row's situation, and nothing is missing from it."""
         program, signature = self.program, self.signature
         start = start_flowchart(program, signature, found, self._limits)
-        measure_of = functools.partial(read_measure, self.project, program, start.base, signature, found.arguments)
+        measure_of = functools.partial(
+            read_measure, self.project, program, start.base, signature, found.arguments, origin=self.measure_origin
+        )
         if found.setup.board and found.arguments:
             self._objections[tuple(row)] = self._guards.objection(signature, start.base, found.arguments)
         return Posed(start, WHAT_CHANGED if self._changes else measure_of(self._of), measure_of)

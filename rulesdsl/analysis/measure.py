@@ -117,14 +117,18 @@ def read_measure(
     arguments: Mapping[str, Value],
     text: str | None,
     units: Mapping[str, str] | None = None,
+    origin: str = "measure",
 ) -> Measure:
-    """An expression over the state, `result` and the parameters; with no text, the result or else what changed."""
+    """An expression over the state, `result` and the parameters; with no text, the result or else what changed.
+
+    `origin` is where the text was typed, which a fault in it gives as its file.
+    """
     has_result = signature.result is not Plain.NOTHING
     if text is None:
         return Measure(_RESULT, signature.result, _the_result) if has_result else WHAT_CHANGED
     parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
     known = parameters + [("result", signature.result)] * has_result
-    code, function, expression = _lowered(project, program, text, known, units or base.setup.units)
+    code, function, expression = _lowered(project, program, Source(origin, text), known, units or base.setup.units)
     if expression.type is Plain.NOTHING:
         raise RulesError(Diagnostic(f"`{text}` has no value to count"))
     given = _with_defaults(project, program, base, signature, arguments)
@@ -133,12 +137,12 @@ def read_measure(
 
 
 def _lowered(
-    project: Project, program: Program, text: str, known: list[tuple[str, Type]], units: Mapping[str, str]
+    project: Project, program: Program, source: Source, known: list[tuple[str, Type]], units: Mapping[str, str]
 ) -> "tuple[Code, str, Expr]":
     """As `Project.function`, but not yet loaded."""
     from rulesdsl.engine.lower.books import function_code
 
-    expression, locals_ = project.pure(Source("--of", text), known, units)
+    expression, locals_ = project.pure(source, known, units)
     return *function_code(project.book, program.compiled.mode, expression, locals_), expression
 
 

@@ -31,12 +31,6 @@ def command_line(*arguments: str) -> str:
     return " ".join([_PROGRAM, *map(_quoted, arguments)])
 
 
-def arguments_of(line: str) -> list[str]:
-    """What `command_line` was given, to make this line."""
-    words = [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', line)] if WINDOWS else shlex.split(line)
-    return unescaped(words[1:])
-
-
 def unescaped(arguments: Sequence[str]) -> list[str]:
     """A program's arguments as they were meant, which is as they are unless the first is `--escaped`."""
     if not arguments or arguments[0] != ESCAPED:

@@ -3,6 +3,8 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+import attrs
+
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.words import counted, listing
 from rulesdsl.book import code
@@ -70,12 +72,12 @@ def bind(
 ) -> tuple[code.Argument, ...]:
     """With `as_declared`, they are checked, and will be worked out, in the order of the parameters."""
     matched = match_arguments(scope, name, parameters, arguments) or []
-    bound = []
+    bound, named = [], {each.name.text for each in arguments if each.name}
     with declared_order(scope, matched) if as_declared else contextlib.nullcontext(matched) as in_order:
         for index, value in in_order:
             parameter = parameters[index]
             checked = scope.coerce(scope.infer(value, parameter.type), parameter.type, f"`{parameter.name}`")
-            bound.append(code.Argument(index, checked))
+            bound.append(code.Argument(index, checked, parameter.name if parameter.name in named else ""))
     return tuple(bound)
 
 
@@ -111,7 +113,7 @@ def call_routine(scope: Scope, callee: Callee, name: tree.Name, node: tree.Call)
     if isinstance(callee.version.node, tree.Action) and isinstance(scope.this, code.ActionOf):
         handed = list(scope.this.menu.arguments)  # `base(…)` in an action passes the menu's arguments on
     own = bind(scope, name, parameters[len(handed) :], node.arguments)
-    arguments = (*handed, *(code.Argument(each.index + len(handed), each.value) for each in own))
+    arguments = (*handed, *(attrs.evolve(each, index=each.index + len(handed)) for each in own))
     effect = callee.signature.form in (Form.FLOWCHART, Form.SEQUENCE)
     if effect:
         scope.effect(f"run the flowchart `{callee.symbol.name}`", node.span)

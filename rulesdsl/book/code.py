@@ -235,6 +235,7 @@ class Builtin(Typed):
 class Argument:
     index: int  # of the parameter
     value: "Expr"
+    name: str = attrs.field(default="", eq=False)  # if it was given by name
 
 
 @attrs.frozen
@@ -382,6 +383,7 @@ class If(Node):
 
     branches: tuple[Branch, ...]
     otherwise: "Block"  # the last arm of a `match` that covers everything stands here
+    arms: tuple[Span, ...] = attrs.field(default=(), eq=False, repr=False)  # of a `match`: the patterns of each
 
 
 @attrs.frozen
@@ -412,6 +414,7 @@ class Goto(Node):
     """`step` is where it lands: the checker has already turned it to a step that a layer inserted before."""
 
     step: str
+    written: str = attrs.field(eq=False)  # the step that its author named
 
 
 @attrs.frozen

@@ -20,6 +20,7 @@ class Input:
     local: Local
     default: Expr | None = None
     source: Expr | None = None  # the `from` list of an action's own parameter; filled in for an enum, Bool or range
+    has_from: bool = attrs.field(default=False, eq=False)  # the author wrote `source`
 
 
 @attrs.frozen
@@ -77,6 +78,7 @@ class Table:
     signature: Signature
     inputs: tuple[Input, ...]
     entries: tuple[Entry, ...]
+    rows: tuple[Span, ...] = attrs.field(eq=False, repr=False)  # as written, with headers and amendments
 
 
 @attrs.frozen

@@ -100,7 +100,7 @@ class Routines:
                 case tree.Flowchart():
                     return _flowchart(scope, callee, node.body, inputs)
                 case _:
-                    return model.Table(callee.signature, inputs, read_table(self.catalog, callee))
+                    return read_table(self.catalog, callee, inputs)
 
     def _menu(self, scope: Checker, callee: Callee, node: tree.Menu, inputs: tuple[model.Input, ...]) -> model.Menu:
         name, outline = callee.symbol.name, self.catalog.outlines[callee.version]
@@ -163,7 +163,11 @@ def _inputs(scope: Checker, callee: Callee) -> tuple[model.Input, ...]:
         if is_action and index >= first_own:
             source = _source(scope, node, parameter.type)
         local = scope.new_local(parameter.name, parameter.type, node.name.span)
-        inputs.append(model.Input(scope.bind(local, layer=origins[parameter.name], shared=True), default, source))
+        inputs.append(
+            model.Input(
+                scope.bind(local, layer=origins[parameter.name], shared=True), default, source, bool(node.options)
+            )
+        )
     scope.layer, scope.facts = own_layer, {}
     return tuple(inputs)
 

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from rulesdsl.base.source import Span
-from rulesdsl.book.types import EnumType, Type
+from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type
 from rulesdsl.kernel.values import Cell, Home, Value
 
-# A define or table whose name ends in one of these says how something is drawn, and is no rule.
+# The endings of the names of looks, which say how something is drawn and are no rules: see `is_look`.
 LOOK, LOOK_TEXT, LOOK_MARKS = LOOKS = "_look", "_look_text", "_look_marks"
 SCORE, REDEAL = "score", "redeal"  # what a bot calls, unseen: to weigh a position, and to guess at what is hidden
 
@@ -158,6 +158,11 @@ class Schema:
     signatures: Mapping[str, Signature]
     scenarios: Mapping[str, ScenarioName]
 
+    @property
+    def looks(self) -> list[str]:
+        terrain = self.terrain.type if self.terrain else None
+        return [name for name, signature in self.signatures.items() if is_look(signature, self.sides, terrain)]
+
     def slot_at(self, cell: Cell, kind: str | None) -> Slot | None:
         """`kind` is that of the cell's owner, if it is a unit."""
         home, name = cell[0][0], cell[0][1:]
@@ -188,3 +193,17 @@ class Schema:
             for ancestor in self.lineage(kind):
                 members.setdefault(ancestor, []).append(kind)
         return {kind: frozenset(family) for kind, family in members.items()}
+
+
+def is_look(signature: Signature, sides: EnumType, terrain: EnumType | None) -> bool:
+    """Whether it has the name of a look, and also its shape."""
+    name = signature.name
+    if not name.endswith(LOOKS) or signature.form not in (Form.DEFINE, Form.TABLE) or len(signature.parameters) != 1:
+        return False
+    drawn = signature.parameters[0].type
+    can_be_drawn = isinstance(drawn, KindType) or (name.endswith(LOOK) and drawn in (sides, terrain))
+    return can_be_drawn and signature.result == result_of_look(name)
+
+
+def result_of_look(name: str) -> Type:
+    return ListOf(Plain.TEXT) if name.endswith(LOOK_MARKS) else Plain.TEXT

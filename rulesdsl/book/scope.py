@@ -253,7 +253,7 @@ class Scope(abc.ABC):
             return f"put it in a list: `[{spelt}]`."
         if isinstance(given, KindType | MenuType) and self.catalog.fits(without_none(wanted), given):
             return f"test it first, with `if {spelt} is {without_none(wanted)}`."
-        if isinstance(given, KindType) and str(wanted) in ("Side", "Hex"):
+        if isinstance(given, KindType) and wanted in (self.catalog.sides.type, Plain.HEX):
             return Suggestion(f"{spelt}.{str(wanted).lower()}")
         if isinstance(expr, code.Literal) and given in (Plain.INT, Plain.TEXT) and without_none(wanted) is Plain.HEX:
             return f'write `hex("{spelt.strip(_QUOTES)}")`.'

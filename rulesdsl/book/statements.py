@@ -151,6 +151,7 @@ class Body:
             held = code.Variable(local, span=subject.span, type=subject.type)
         patterns, facts, branches = Patterns(scope, held), scope.facts, []
         ends: list[Facts] = []
+        arms: list[Span] = []
 
         def knowing(type_: Type) -> Facts:
             return facts if type_ == subject.type else scope.knowing(facts, subject, type_)
@@ -159,7 +160,7 @@ class Body:
             scope.facts = facts
             tests, types = zip(*map(patterns.read, arm.patterns), strict=True)
             matched = functools.reduce(lambda one, other: scope.catalog.join(one, other) or subject.type, types)
-            span = arm.patterns[0].span.to(arm.patterns[-1].span)
+            arms.append(span := arm.patterns[0].span.to(arm.patterns[-1].span))
             condition = tests[0] if len(tests) == 1 else code.Logic(False, tests, span=span, type=Plain.BOOL)
             branches.append(code.Branch(condition, self._branch(knowing(matched), live, arm.body, ends), span=arm.span))
         rest = next((arm.body for arm in node.arms if not arm.patterns), None)
@@ -170,7 +171,9 @@ class Body:
         else:
             otherwise = branches.pop().body
         self._rejoin(ends)
-        return [*opening, code.If(tuple(branches), otherwise, span=node.span)] if branches else [*opening, *otherwise]
+        if not branches:
+            return [*opening, *otherwise]
+        return [*opening, code.If(tuple(branches), otherwise, tuple(arms), span=node.span)]
 
     def _loop_body(self, body: tree.Block, ends: list[Facts]) -> code.Block:
         self._breaks.append(ends)
@@ -213,7 +216,7 @@ class Body:
         if isinstance(node, tree.Goto):
             self._first_goto = self._first_goto or span
             if self.jump:
-                return code.Goto(self.jump(node, self.live), span=span)
+                return code.Goto(self.jump(node, self.live), node.step.text, span=span)
             fix = "use `return` to end the handler, or `cancel` to end its host too."
             fix = fix if self.role is Role.HANDLER else "use `if`, or a loop."
             message = f"{self.role.value} cannot use `goto`"

@@ -17,7 +17,7 @@ from rulesdsl.book.catalog import Callee, Catalog
 from rulesdsl.book.cells import BadCell, CellReader, can_be_cell, can_be_key, even_rows, pieces, report_column_type
 from rulesdsl.book.coverage import Heading, Placed, check_coverage
 from rulesdsl.book.keys import Keys
-from rulesdsl.book.model import Entry
+from rulesdsl.book.model import Entry, Input, Table
 from rulesdsl.book.schema import About
 from rulesdsl.book.trees import about, some_of
 from rulesdsl.book.types import Type
@@ -34,7 +34,7 @@ class _Layout:
     inside: int | None = None
 
 
-def read_table(catalog: Catalog, callee: Callee) -> tuple[Entry, ...]:
+def read_table(catalog: Catalog, callee: Callee, inputs: tuple[Input, ...]) -> Table:
     node = callee.version.node
     assert isinstance(node, tree.Table | tree.Chart)
     parts: list[tuple[tree.Table | tree.AmendRows, str]] = []
@@ -42,14 +42,15 @@ def read_table(catalog: Catalog, callee: Callee) -> tuple[Entry, ...]:
         parts.append((node, callee.version.layer))
     parts += [(each.node, each.layer) for each in callee.version.amendments if isinstance(each.node, tree.AmendRows)]
     if not parts or not _has_cell_types(catalog, callee, node):
-        return ()
+        return Table(callee.signature, inputs, (), ())
     readers = [_Reader(catalog, callee, part, layer) for part, layer in parts]
     placed = [each for reader in readers for each in reader.read()]
     whole = all(reader.sound for reader in readers) and callee.symbol.name not in catalog.faults.excused
     check_coverage(catalog, callee, placed, complete=whole and isinstance(node, tree.Table))
     ranks = catalog.stack.ranks
     placed.sort(key=lambda each: (each.rests, -ranks[each.layer], not each.amends))
-    return tuple(each.entry for each in placed)
+    rows = tuple(row.span for part, _ in parts for row in part.rows)
+    return Table(callee.signature, inputs, tuple(each.entry for each in placed), rows)
 
 
 def _has_cell_types(catalog: Catalog, callee: Callee, node: tree.Table | tree.Chart) -> bool:

@@ -2,7 +2,7 @@
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.book.catalog import Catalog
-from rulesdsl.book.schema import LOOKS, REDEAL, SCORE
+from rulesdsl.book.schema import REDEAL, SCORE, is_look
 from rulesdsl.book.trees import word_for
 from rulesdsl.syntax import tree
 
@@ -19,10 +19,13 @@ def warn_of_unused(catalog: Catalog, top: str) -> None:
         node = symbol.node
         assert isinstance(node, _USED_BY_NAME)
         name = node.name.text
-        used = (
-            symbol in catalog.used or name in catalog.faults.suggested or name in _USED_BY_BOTS or name.endswith(LOOKS)
-        )
-        if symbol.layer == top and not used:
+        used = symbol in catalog.used or name in catalog.faults.suggested or name in _USED_BY_BOTS
+        if symbol.layer == top and not used and not _is_look(catalog, name):
             fix = "use it in a rule or an example, or remove it."
             message = f"{word_for(node)} `{name}` is never used"
             catalog.faults.warn(Code.UNUSED, message, node.name.span, "unused", fix=fix)
+
+
+def _is_look(catalog: Catalog, name: str) -> bool:
+    callee, terrain = catalog.callees.get(name), catalog.terrain.type if catalog.terrain else None
+    return callee is not None and is_look(callee.signature, catalog.sides.type, terrain)

@@ -64,9 +64,9 @@ def command(
     for scenario in scenarios:
         after.scenario(scenario)  # a mistaken name is an error even if no search needs it
     errata = find_errata(before, after, versions, tuple(map(open_project, layers)))
-    findings = judge(before, after, versions.old, versions.renames.to_old, scenarios, effort)
+    findings = judge(before, after, versions.old, versions.renames.to_old, scenarios, effort, "`--effort`")
     if at is not None:  # no command line can name git's copies, and PATH is only one of the two versions
-        findings = attrs.evolve(findings, witnesses=tuple(attrs.evolve(w, commands=()) for w in findings.witnesses))
+        findings = attrs.evolve(findings, witnesses=tuple(attrs.evolve(w, invocations=()) for w in findings.witnesses))
     if as_json:
         output.emit(document(errata, findings))
     elif as_html or as_markdown:

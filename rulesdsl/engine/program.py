@@ -19,10 +19,12 @@ from rulesdsl.kernel.world import ABSENT
 
 FILENAME = "<rules>"
 SITES = "SITES"  # the global of generated code that turns its line numbers into places in the rules
+SPY = "SPY"  # the global that holds the program's `Spy`
 
 _PYTHON_FRAMES_PER_CALL = 12
 
 BlockCode = Callable[[RunWorld, Frame, Any], tuple[int, Frame, Any]]
+Spy = Callable[[RunWorld, str, tuple[Any, ...]], None]  # of a routine and its arguments, ABSENT for a default
 
 
 @attrs.frozen(kw_only=True)
@@ -33,6 +35,7 @@ class Mode:
     table: bool = False  # any read may have to ask the player
     covered: bool = False  # note what is reached, and include the examples
     watched: bool = False  # keep a record of who is shown what
+    spied: bool = False  # tell the program's `Spy` of each call of a routine
 
 
 @attrs.frozen
@@ -79,11 +82,11 @@ def block_name(number: int) -> str:
 
 
 class Program:
-    def __init__(self, compiled: Compiled) -> None:
+    def __init__(self, compiled: Compiled, spy: Spy | None = None) -> None:
         self.compiled = compiled
         self.schema = compiled.schema
         self.infos = compiled.blocks
-        self.names = compiled.code.load({})
+        self.names = compiled.code.load({SPY: spy})
         self.blocks: dict[int, BlockCode] = {number: self.names[block_name(number)] for number in compiled.blocks}
         self._starts = {slot: self.names[name] for slot, name in compiled.starts.items()}
 

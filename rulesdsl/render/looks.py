@@ -13,8 +13,8 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.words import listing
-from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Form, Kind, Placement, Signature
-from rulesdsl.book.types import DIRECTION, EnumType, KindType, ListOf, Plain, Range, Type, is_whole, without_none
+from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Kind, Placement, Signature, result_of_look
+from rulesdsl.book.types import DIRECTION, EnumType, KindType, Plain, Range, Type, is_whole, without_none
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
@@ -36,27 +36,32 @@ SYMBOLS = (
     *("cavalry", "engineer", "transport", "leader", "works", "mine", "hidden"),
 )
 
-# The first whose pattern is in a name gives its look.
+# The first whose pattern matches whole words of a name, or their plural, gives its look.
 _GROUND_HINTS = {
-    r"orchard|light_?wood|scrub|brush|grove": "lime trees", r"wood|forest|jungle|tree": "green trees",
-    r"city|urban|factory": "silver buildings", r"town|village|building|house|farm": "pink buildings",
-    r"marsh|swamp|bog|fen|mud": "teal marsh", r"water|lake|sea|ocean|pond|river|ford": "sky water",
-    r"rough|rock|rubble|broken|mountain": "tan rocks", r"hill|ridge|height": "tan hill",
-    r"field|crop|grain|vine": "wheat crops", r"sand|desert|beach|dune": "sand plain", r"snow|ice": "white plain",
-    r"objective|victory|goal": "red star", r"fort|strong|bunker|castle": "grey fort",
-    r"post|tower|church|cemetery": "silver tower",
+    "orchard|light ?wood|scrub(land)?|brush(wood)?|grove": "lime trees",
+    "wood(land|ed)?|forest(ed)?|jungle|tree": "green trees",
+    "city|urban|factory": "silver buildings", "town|village|building|house|farm(house)?": "pink buildings",
+    "marsh(land|y)?|swamp(land|y)?|bog|fen|mud(dy)?": "teal marsh", "water|lake|sea|ocean|pond|river|ford": "sky water",
+    "rough|rocky?|rubble|broken|mountain(ous)?": "tan rocks", "hill(top|side|y)?|ridge(line)?|height": "tan hill",
+    "(corn|wheat|grain)?field|crop(land)?|grain|vine(yard)?": "wheat crops",
+    "sandy?|desert|beach|dune": "sand plain", "snow|ice": "white plain", "objective|victory|goal": "red star",
+    "fort(ress|ified|ification)?|strong(point|hold)?|bunker|castle": "grey fort",
+    "(out)?post|tower|church|cemetery": "silver tower",
 }  # fmt: skip
 _EDGE_HINTS = {
-    r"rail": "black railway", r"bridge": "black bridge", r"road|highway|street": "brown road",
-    r"track|trail|path|ferry|ford": "brown track", r"river|canal": "blue river", r"stream|creek|brook": "blue line",
-    r"wall|fence": "grey wall", r"hedge|tree|bocage": "forest hedge", r"crest|slope|cliff|ridge": "brown slope",
+    "rail(way|road)?": "black railway", "(foot)?bridge": "black bridge", "road|highway|street": "brown road",
+    "track|trail|(foot)?path|ferry|ford": "brown track", "river|canal": "blue river", "stream|creek|brook": "blue line",
+    "wall|fence": "grey wall", "hedge(row)?|tree(line)?|bocage": "forest hedge",
+    "crest|slope|cliff|ridge(line)?": "brown slope",
 }  # fmt: skip
 _SYMBOL_HINTS = {
-    r"leader|command|general|\bhq\b": "leader", r"engineer|sapper|pioneer": "engineer", r"mortar": "mortar",
-    r"anti_?tank|\bat\b": "antitank", r"tank|armou?r|afv|vehicle": "armour", r"artiller|gun|howitzer": "artillery",
-    r"cavalry|horse|recon|scout": "cavalry", r"truck|transport|wagon": "transport", r"mine": "mine",
-    r"fort|trench|block|bunker": "works", r"infantry|rifle|squad|foot|company|platoon": "infantry",
+    "leader|command(er)?|general|hq": "leader", "engineer|sapper|pioneer": "engineer", "mortar": "mortar",
+    "anti ?tank|at": "antitank", "tank|armou?r(ed)?|afv|vehicle": "armour", "artillery|gun|howitzer": "artillery",
+    "cavalry|horse|recon(naissance)?|scout": "cavalry", "truck|transport|wagon": "transport", "mine(field)?": "mine",
+    "fort(ress|ification)?|trench|entrenchment|(road)?block|bunker": "works",
+    "infantry|rifle(m[ae]n)?|squad|foot|company|platoon": "infantry",
 }  # fmt: skip
+_BETWEEN_WORDS = re.compile(r"[\d_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SPARE_GROUNDS = ("cream", "lime", "sand", "teal", "pink", "tan", "silver", "sky", "wheat", "green")
 _SPARE_EDGES = ("purple", "orange", "red", "navy", "olive")
 _SPARE_SIDES = ("khaki", "grey", "red", "blue", "olive", "purple", "orange", "black")
@@ -78,8 +83,12 @@ class CounterLook:
 
 
 def _hinted(hints: Mapping[str, str], names: Iterable[str]) -> str:
-    found = (look for name in names for pattern, look in hints.items() if re.search(pattern, name.lower()))
-    return next(found, "")
+    for name in names:
+        words = _BETWEEN_WORDS.sub(" ", name).lower()
+        for pattern, look in hints.items():
+            if re.search(rf"\b({pattern})(e?s)?\b", words):
+                return look
+    return ""
 
 
 class Looks:
@@ -88,20 +97,17 @@ class Looks:
     def __init__(self, program: Program, world: RunWorld) -> None:
         self._program, self._world, self._schema = program, world, program.schema
         self.faults: dict[Diagnostic, None] = {}
-        named = (each for each in self._schema.signatures.values() if each.name.endswith(LOOKS))
-        self._declared = list(filter(self._is_sound, named))[::-1]  # a later layer's come first
+        signatures, looks = self._schema.signatures, self._schema.looks
+        for name, signature in signatures.items():
+            if name.endswith(LOOKS) and name not in looks:
+                self._warn_of_shape(signature)
+        self._declared = [signatures[name] for name in reversed(looks)]  # a later layer's come first
         self.sides = {side: self._side(place, side) for place, side in enumerate(self._schema.sides.members)}
 
-    def _is_sound(self, signature: Signature) -> bool:
-        result = ListOf(Plain.TEXT) if signature.name.endswith(LOOK_MARKS) else Plain.TEXT
-        types = [parameter.type for parameter in signature.parameters]
-        drawn = [self._schema.sides, self._schema.terrain and self._schema.terrain.type] * signature.name.endswith(LOOK)
-        fits = len(types) == 1 and (isinstance(types[0], KindType) or types[0] in drawn)
-        if fits and signature.form in (Form.DEFINE, Form.TABLE) and signature.result == result:
-            return True
-        fix = f"make it a define or table from one unit{', side or terrain' * bool(drawn)} to `{result}`, or rename it"
+    def _warn_of_shape(self, signature: Signature) -> None:
+        drawn = "unit, side or terrain" if signature.name.endswith(LOOK) else "unit"
+        fix = f"make it a define or table from one {drawn} to `{result_of_look(signature.name)}`, or rename it"
         self._warn(f"`{signature.name}` is named as a look, but cannot be used as one", signature, fix)
-        return False
 
     def _warn(self, message: str, signature: Signature, fix: Fix) -> None:
         self.faults[
@@ -178,7 +184,9 @@ class Looks:
             elif word in styles:
                 style = word
             elif signature and word != "usual":
-                words = f"use a colour such as `green` or `4a7c3a`{', or ' * bool(styles)}{listing(styles, 'or', 20)}"
+                words = (
+                    f"use a colour such as `green` or `4a7c3a`{', or ' if styles else ''}{listing(styles, 'or', 20)}"
+                )
                 message = f"`{signature.name}` gives `{word[:40]}`, which is no colour or style here"
                 self._warn(message, signature, did_you_mean(word, [*COLOURS, *styles]) or words)
         return Look(colour, style)

@@ -7,10 +7,9 @@ from typing import Any
 import attrs
 
 from rulesdsl.analysis.diff.errata import find_errata
-from rulesdsl.analysis.diff.play.findings import Witness
+from rulesdsl.analysis.diff.play.findings import Invocation, Witness
 from rulesdsl.analysis.diff.play.verdict import judge
 from rulesdsl.analysis.diff.versions import Versions
-from rulesdsl.base.shell import arguments_of
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
@@ -39,22 +38,17 @@ def compare(desk: Desk, request: Comparison) -> Compared:
     findings = judge(old, new, versions.old, versions.renames.to_old, (), 1)
     page = page_of(find_errata(old, new, versions), findings, whole=True, published=True)
     walks = [
-        [_walk(key, project, each, line) for key, project, line in zip(keys, (old, new), each.commands, strict=False)]
+        [_walk(key, project, each, how) for key, project, how in zip(keys, (old, new), each.invocations, strict=False)]
         for each in findings.witnesses
     ]
     return Compared(_tree(report(page)), walks)
 
 
-def _walk(key: str, project: Project, witness: Witness, command: str) -> Walk:
-    """The command that shows a witness spells it in its own version's names."""
-    _, _, subject, *rest = arguments_of(command)
-    flags = next((place for place, word in enumerate(rest) if word.startswith("--")), len(rest))
-    text = ""
-    if "--scenario" in rest:
-        path = rest[rest.index("--scenario") + 1]
-        text = scenario_source(project.schema, path, DISK if witness.scenario_text else project.files).text
-    values = dict(word.rpartition("=")[::2] for word in rest[:flags])
-    flow, expression = (subject, "") if witness.flowchart else ("", subject)
+def _walk(key: str, project: Project, witness: Witness, how: Invocation) -> Walk:
+    files = DISK if witness.scenario_text else project.files
+    text = scenario_source(project.schema, how.scenario, files).text if how.scenario else ""
+    values = dict(word.rpartition("=")[::2] for word in how.settings)
+    flow, expression = (how.subject, "") if witness.flowchart else ("", how.subject)
     return Walk(book=key, flow=flow, expression=expression, values=values, text=text, secrets=True, assumes=True)
 
 

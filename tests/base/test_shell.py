@@ -42,7 +42,8 @@ def test_a_windows_line_holds_nothing_that_either_shell_reads(windows, word):
     line = shell.command_line("run", word)
     assert line.isprintable() and not re.search(r'[%$`“”]|\\"|""|![^=]', line)
     assert re.fullmatch(r"[\w ./:=+-]*", re.sub(r'"[^"]+"', "", line), re.ASCII)
-    assert shell.arguments_of(line) == ["run", word]
+    received = [each.strip('"') for each in re.findall(r'"[^"]*"|\S+', line)]
+    assert shell.unescaped(received[1:]) == ["run", word]
 
 
 def test_the_command_reads_escaped_words(cli):

@@ -1,3 +1,4 @@
+from rulesdsl.analysis.examples import run_examples
 from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.settings import apply_settings
@@ -74,3 +75,29 @@ def test_a_look_is_neither_unused_nor_a_gap_in_coverage(cli, write_book):
     book = write_book('define side_look(side: Side) -> Text:\n    if side == player: return "red"\n    return "blue"\n')
     assert cli("check", book, "--json").json["warnings"] == []
     assert cli("test", book, "--coverage", "--json").json["unreached"] == []
+
+
+def test_only_whole_words_suggest_a_look(write_book):
+    rows = "".join(f"    | {name} | hex |\n" for name in ("street", "minefield", "wheat_fields", "LightWoods2"))
+    looks, _ = looks_of(write_book, f"amend terrain Ground:\n    | name | on |\n{rows}")
+    assert [looks.terrain(name).style for name in ("street", "minefield", "wheat_fields")] == [
+        "plain",
+        "plain",
+        "crops",
+    ]
+    assert looks.terrain("LightWoods2") == Look(COLOURS["lime"], "trees")
+
+
+def test_a_rule_that_is_only_named_like_a_look_must_be_covered(write_book):
+    book = """
+unit Scout
+state night: Bool = false
+define scout_look(it: Scout) -> Text:
+    if night: return "black"
+    return "green"
+define can_look(it: Scout) -> Bool:
+    if night: return false
+    return true
+"""
+    report = run_examples(Project(str(write_book(book))))
+    assert {site.routine for site in report.coverable} == {"can_look"}

@@ -42,7 +42,7 @@ _PARTICULAR = {
     Role.MEMBER: 3,
     Role.ATTRIBUTE: 4,
 }
-_ARM = re.compile(r"(`[^`\n]+`|\w+\??) *[:,]")
+_END_OF_PATTERN = re.compile(r"(`[^`\n]+`|\w+\??) *(?:,|$)")
 _CODE = (Role.ROUTINE, Role.ACTION, Role.STEP)
 _ORDERING = (code.Operator.LESS, code.Operator.AT_MOST, code.Operator.GREATER, code.Operator.AT_LEAST)
 
@@ -102,9 +102,9 @@ class _Version:
 
     @functools.cached_property
     def matched(self) -> set[str]:
-        """The words that end the heading of an arm of some `match`."""
-        texts = (node.span.text for node in code.walk(tuple(self.book.routines.values())) if isinstance(node, code.If))
-        return {word.strip("`") for text in texts if text.startswith("match") for word in _ARM.findall(text)}
+        """The words that end a pattern of some `match`."""
+        forks = (node for node in code.walk(tuple(self.book.routines.values())) if isinstance(node, code.If))
+        return {word.strip("`") for fork in forks for arm in fork.arms for word in _END_OF_PATTERN.findall(arm.text)}
 
 
 @attrs.frozen

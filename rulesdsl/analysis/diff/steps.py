@@ -13,7 +13,6 @@ from rulesdsl.analysis.diff.names import Name, Role, routine_name
 from rulesdsl.analysis.diff.pieces import Reading, pair_locals, reworded_code
 from rulesdsl.analysis.diff.prints import fingerprint
 from rulesdsl.analysis.diff.versions import Versions
-from rulesdsl.base.typography import as_name
 from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Step, steps_of
 
@@ -150,8 +149,7 @@ def _goal(others: Mapping[str, _Placed], renamed: Callable[[str], str]) -> Calla
     """Where a `goto` lands, unless the other version lacks that step: then, where it was written to go."""
 
     def goal(jump: code.Goto) -> str:
-        written = as_name(jump.span.text.removeprefix("goto").strip().strip("`"))
-        return jump.step if jump.step in others else renamed(written)
+        return jump.step if jump.step in others else renamed(jump.written)
 
     return goal
 

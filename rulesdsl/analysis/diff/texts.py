@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
-from rulesdsl.book.model import Define, Flowchart, Input, Menu, Modifier, Modifiers, Routine, Step, Table
+from rulesdsl.book.model import Combine, Define, Flowchart, Input, Menu, Modifier, Modifiers, Routine, Step, Table
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import Plain
 from rulesdsl.kernel.values import to_text
@@ -35,14 +35,9 @@ def start_text(start: code.Expr) -> str:
 
 
 def block_text(block: Sequence[code.Stmt]) -> str:
-    """A statement that the checker made lies within the span of the one that it serves."""
-    spans = [each.span for each in block]
-    written = [
-        span
-        for span, after in zip(spans, [*spans[1:], None], strict=False)
-        if not (after and after.source is span.source and after.start <= span.start and span.end <= after.end)
-    ]
-    return "\n".join(map(source_text, written))
+    """A `let` with no name is the checker's, and what it holds is part of the next statement."""
+    written = (each for each in block if not (isinstance(each, code.Let) and not each.local.name))
+    return "\n".join(source_text(each.span) for each in written)
 
 
 def under(heading: str, parts: Iterable[str]) -> str:
@@ -70,9 +65,7 @@ def parameters_text(routine: Routine) -> str:
 
 
 def _options(given: Input) -> str:
-    # A list that the checker filled in has the span of the whole parameter.
-    written = given.source and given.local.span and given.source.span.start > given.local.span.start
-    options = f" from {one_line(given.source)}" if given.source and written else ""
+    options = f" from {one_line(given.source)}" if given.source and given.has_from else ""
     return options + (f" = {one_line(given.default)}" if given.default else "")
 
 
@@ -96,7 +89,7 @@ def routine_text(name: str, routine: Routine, steps: bool = True) -> str:
         case Define(body=body, asks=asks):
             return under(heading + (f" asks {one_line(asks)}" if asks else ""), [block_text(body or ())])
         case Modifiers(lines=lines, combine=combine):
-            return under(heading + f" by {combine}" * (combine != "sum"), map(_labelled, lines))
+            return under(heading if combine is Combine.SUM else f"{heading} by {combine}", map(_labelled, lines))
         case Table():
             return under(heading, _rows(routine))
         case Menu():
@@ -111,12 +104,5 @@ def _labelled(line: Modifier) -> str:
 
 
 def _rows(table: Table) -> list[str]:
-    """The lines that hold its cells, and the header above each run of them."""
-    sources = {entry.span.source.name: entry.span.source for entry in table.entries}
-    lines = set()
-    for entry in table.entries:
-        source, line = entry.span.source, entry.span.line
-        while line and (source.name, line) not in lines and source.line_text(line).lstrip().startswith("|"):
-            lines.add((source.name, line))
-            line -= 1
-    return [sources[name].line_text(line).strip() for name, line in sorted(lines)]
+    in_order = sorted(table.rows, key=lambda row: (row.source.name, row.start))
+    return [row.source.line_text(row.line).strip() for row in in_order]

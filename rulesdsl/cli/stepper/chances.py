@@ -35,7 +35,9 @@ def show_odds(stepper: Stepper, argument: str) -> None:
     side = (named or getattr(stepper.waiting, "side", None) or sides[0]) if best else None
     text = " ".join(words[best + bool(named) :]) or None
     arguments, units = stepper.situation().arguments, units_of(session.world)
-    measure = read_measure(plan.project, plan.program, session.world.base, signature, arguments, text, units)
+    measure = read_measure(
+        plan.project, plan.program, session.world.base, signature, arguments, text, units, origin="--of"
+    )
     choices, answers = Choices(plan.choices.by_step, random=not best), dict(it.partition("=")[::2] for it in supposed)
     try:
         found = prospects(session, measure, choices, side, answers, also_changes=text is None and not best)

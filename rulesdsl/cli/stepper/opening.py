@@ -35,7 +35,7 @@ class Search:
 def flowchart_prompt(project: Project, mapless: bool, search: str) -> Prompt[Signature | Search]:
     from rulesdsl.analysis.contents import flowchart_options
 
-    options = flowchart_options(project.book, project.flowcharts(), mapless)
+    options = flowchart_options(project.book, project.flowcharts(), mapless, "(may need --scenario)")
     found = _matching(options, search)
     menu = Menu(tuple(found[:_MOST_FLOWCHARTS]))
     names = tuple(option.word for option in options)

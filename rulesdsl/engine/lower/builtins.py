@@ -58,7 +58,7 @@ def lower(scope: Scope, node: code.Builtin) -> ast.expr:
             return _extreme(scope, node, scope.each(first.items) if len(first.items) > 1 else [scope.lower(first)])
     if native is Native.REFUSAL and first:
         deed = scope.draft(first) if isinstance(first, code.MenuOf) else scope.lower(first)
-        return module.run(menus.reason, module.actions(menu_of(first)), deed)
+        return module.run(menus.reason, module.actions(menu_of(first)), module.spy_on_action(deed))
     arguments = scope.each(node.arguments)
     if native in _PLAIN:
         return module.call(_PLAIN[native], *arguments)

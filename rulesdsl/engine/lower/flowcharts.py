@@ -69,6 +69,7 @@ class FlowLowering:
         self.reports_success = signature.form is Form.ACTION
         self.cancelled = False if self.reports_success or signature.result is Plain.BOOL else None
         self.weight = self.module.survey.of(flowchart).weight
+        self.graph.add(self.module.spy_on_call(self.scope.routine, (local_name(it.local) for it in flowchart.inputs)))
         for parameter in flowchart.inputs:
             if parameter.default:
                 self.effects.before(self.module.survey.of(parameter.default))
@@ -86,6 +87,8 @@ class FlowLowering:
         name, graph, module = menu.signature.name, self.graph, self.module
         self.cancelled, self.weight = False, module.survey.of(menu).weight
         deed, actions = py.name(local_name(menu.this)), module.actions(name)
+        if module.mode.spied:
+            graph.add([py.do(module.spy_on_action(deed))])
         if any(parameter.default for parameter in menu.inputs):
             self.effects.before(module.survey.of_routine(name))
             filled = module.run(menus.with_defaults, py.name(module.routine(name)), py.constant(len(menu.inputs)), deed)

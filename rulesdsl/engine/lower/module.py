@@ -8,7 +8,7 @@ import collections
 import functools
 import itertools
 import marshal
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from types import CodeType
 from typing import Any
@@ -21,7 +21,8 @@ from rulesdsl.book.secrets.flow import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.survey import Survey
-from rulesdsl.engine.program import FILENAME, BlockInfo, Code, Mode
+from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, Code, Mode
+from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.runtime.facts import answers_cell
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import NOWHERE
@@ -135,6 +136,15 @@ class Module:
         if kept is site and self.mode.covered:
             self.coverable.append(site)
         return kept
+
+    def spy_on_call(self, name: str, parameters: Iterable[str]) -> list[ast.stmt]:
+        if not self.mode.spied:
+            return []
+        return [py.do(py.call(py.name(SPY), py.world(), py.constant(name), py.pack(map(py.name, parameters))))]
+
+    def spy_on_action(self, deed: ast.expr) -> ast.expr:
+        """The same value. To try an action counts as a call of it, even if its guards then refuse it."""
+        return self.run(menus.spied_on, py.name(SPY), deed) if self.mode.spied else deed
 
     def reach(self, site: Site) -> list[ast.stmt]:
         return [py.do(py.method(py.attribute(py.world(), "reached"), "add", self.keep(site)))] * self.mode.covered

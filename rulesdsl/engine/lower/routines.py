@@ -50,7 +50,7 @@ def lower_pure(module: Module, name: str, routine: Define | Modifiers | Table | 
         body = [py.do(module.run(values.descend)), ast.Try(body, [], [], [py.lower_on_world("depth", 1)])]
     if name in module.survey.metered:
         body = [*py.spend(module.survey.of_routine(name).weight), *body]
-    module.define(parameters, body, module.routine(name))
+    module.define(parameters, [*module.spy_on_call(name, parameters), *body], module.routine(name))
 
 
 def _define(scope: Statements, site: Site, define: Define, arguments: ast.expr) -> list[ast.stmt]:

@@ -16,6 +16,7 @@ from rulesdsl.book.types import EnumType, Maybe, Type, without_none
 from rulesdsl.engine.events import Refused
 from rulesdsl.engine.faults import Asking, DeadEnd, Refusing
 from rulesdsl.engine.pauses import Decision, Refusal
+from rulesdsl.engine.program import Spy
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
@@ -118,6 +119,11 @@ def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> Refusal | Non
         first = first or obstacle
     site = Site(None, draft.menu, None, world.base.schema.signatures[draft.menu].about)
     return first or Refusal(site, worded(message(Phrase.NO_ACTION)))
+
+
+def spied_on(world: RunWorld, spy: Spy, deed: Deed) -> Deed:
+    spy(world, f"{deed.menu}.{deed.kind}", deed.arguments)
+    return deed
 
 
 def reason(world: RunWorld, actions: Actions, deed: Deed) -> str | None:

@@ -10,8 +10,8 @@ from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
 from rulesdsl.book.call_graph import CallGraph, actions_of, call_graph
 from rulesdsl.book.check import Checked
-from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
-from rulesdsl.book.schema import LOOKS, About, Form
+from rulesdsl.book.model import Book, Flowchart, Menu, Modifiers, Table
+from rulesdsl.book.schema import About, Form
 from rulesdsl.project.project import GAME
 from rulesdsl.render.aids.paper import Fit, fit_of, packed
 from rulesdsl.render.flow.diagram import diagram_of
@@ -80,9 +80,7 @@ class Contents:
     @functools.cached_property
     def looks(self) -> set[str]:
         """The defines and tables that only say how things are drawn on a screen."""
-        named = {
-            name for name, it in self.book.routines.items() if isinstance(it, Define | Table) and name.endswith(LOOKS)
-        }
+        named = set(self.book.schema.looks)
         return {name for name in named if self._calls.callers[name] <= named}
 
     def _read_by(self, wanted: Sequence[str]) -> set[str]:

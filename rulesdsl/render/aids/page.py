@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from importlib import resources
 
 from rulesdsl.base.words import counted
+from rulesdsl.book import code
 from rulesdsl.book.model import Define
-from rulesdsl.book.schema import Form, Layer
+from rulesdsl.book.schema import Layer
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.citations import natural
 from rulesdsl.render.aids.contents import Aid, Contents, Section
@@ -125,8 +126,8 @@ def _meaning(routine: Define) -> Iterator[Element]:
     if not routine.body:
         return
     span = routine.body[0].span.to(routine.body[-1].span)
-    if len(routine.body) == 1 and (span.text.startswith("return") or routine.signature.form is Form.CONST):
-        yield element("div", f"= {spoken(span.text.removeprefix('return '))}", class_="code")
+    if isinstance(first := routine.body[0], code.Return) and first.value:
+        yield element("div", f"= {spoken(first.value.span.text)}", class_="code")
         return
     indentation = span.source.line_text(span.line)[: span.column - 1]
     written = indentation + span.text if indentation.isspace() else span.text

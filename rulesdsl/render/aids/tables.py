@@ -19,7 +19,7 @@ from rulesdsl.render.aids.parts import (
     table,
     worded,
 )
-from rulesdsl.render.flow.wording import message, question, spoken
+from rulesdsl.render.flow.wording import message, requirement, spoken
 from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.syntax import tree
 
@@ -154,6 +154,6 @@ def requirements(contents: Contents, lines: Iterable[code.Require], layer: str) 
     rows = []
     for line in lines:
         reason = element("b", message(line.reason)), origin(line.about, layer)
-        condition = element("span", question(contents.book, line.condition)[0].words.removesuffix("?"), class_="code")
+        condition = element("span", requirement(contents.book, line.condition), class_="code")
         rows.append(row(reason, [condition, references(contents.used_in(line.condition))]))
     return table(["Restrictions", "What must hold"], rows, "requirements") if rows else None

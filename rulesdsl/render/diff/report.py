@@ -14,7 +14,6 @@ from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Findings, Verdic
 from rulesdsl.analysis.diff.touches import Touched
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.shell import arguments_of, command_line
 from rulesdsl.base.source import Span
 from rulesdsl.base.words import cited, counted
 from rulesdsl.book.schema import About
@@ -71,11 +70,10 @@ def _portable(witness: Witness) -> Witness:
     if not (witness.scenario and witness.scenario_text):
         return witness
     name = os.path.basename(witness.scenario)
-    commands = tuple(
-        command_line(*(name if word == witness.scenario else word for word in arguments_of(each)))
-        for each in witness.commands
+    invocations = tuple(
+        attrs.evolve(each, scenario=name) if each.scenario == witness.scenario else each for each in witness.invocations
     )
-    return attrs.evolve(witness, scenario=name, commands=commands)
+    return attrs.evolve(witness, scenario=name, invocations=invocations)
 
 
 def _edition(edition: Edition) -> Line:
@@ -125,8 +123,7 @@ def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
 
 def _witness(witness: Witness) -> Iterator[Block]:
     call = [Run(witness.expression, Look.NAME), Run(": ")] if witness.expression else []
-    repeats = witness.shifts and witness.summary.startswith(witness.shifts[0].outcome)
-    if call or (witness.summary and not repeats):
+    if call or (witness.summary and not witness.shifts):  # or else the summary is the first of the shifts
         yield Text((*call, Run(witness.summary)))
     if witness.shifts:
         yield Odds(witness.shifts)

@@ -16,7 +16,7 @@ from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
 from rulesdsl.engine.lower.module import expiring_slots
 from rulesdsl.engine.lower.survey import is_plain_loop
 from rulesdsl.render.flow import wording
-from rulesdsl.render.flow.model import Diagram, Frame, Kind, Place, Text, Tone, place_of
+from rulesdsl.render.flow.model import DONE, Diagram, Frame, Kind, Place, Text, Tone, place_of
 from rulesdsl.render.flow.sketch import Sketch, Spot
 
 _RETURN = ""  # among the names of the steps that a jump is bound for
@@ -265,7 +265,7 @@ class _Drafting:
         texts = *wording.prompts(wording.effects_in(node.source)), Text(wording.each_of(node))
         head = self._fork(Kind.LOOP, texts, node.source)
         head.places |= {place}
-        sketch.leave(head, "done", (place, False))
+        sketch.leave(head, DONE, (place, False))
         done = sketch.take_ends()
         sketch.leave(head, "next", (place, True))
         self._repeat(head, node.body, done)

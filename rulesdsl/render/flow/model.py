@@ -61,6 +61,9 @@ class Node:
         return self.frames[-1].step if self.frames else ""
 
 
+DONE = "done"  # the label of the way out of a `for` loop
+
+
 @attrs.frozen
 class Edge:
     id: str

@@ -8,6 +8,7 @@ from rulesdsl.book import code
 from rulesdsl.book.code import menu_of
 from rulesdsl.book.model import Book, Define
 from rulesdsl.book.schema import About
+from rulesdsl.book.types import ListOf
 from rulesdsl.engine.lower.survey import has_effect
 from rulesdsl.render.flow.model import Kind, Text, Tone
 
@@ -15,7 +16,6 @@ _QUOTED = r'"(?:[^"\\{]|\\.|\{(?:[^}"]|"(?:[^"\\]|\\.)*")*\})*"'
 _TOKEN = re.compile(rf"{_QUOTED}|`[^`]*`|#[^\n]*|[=!]= (?:\[\]|none\b)|[=!<>]=|(?<=\w)_+(?=\w)|\(\)| [-*] |-=")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "()": "", " - ": " − ", " * ": " × ", "-=": "−="}
 _SIGNS |= {"== []": "is empty", "!= []": "is not empty", "== none": "is none", "!= none": "is not none"}
-_PATTERNS = re.compile(rf"(?:\s|#[^\n]*)*((?:{_QUOTED}|`[^`]*`|[^:])*)")
 _DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 
 
@@ -80,34 +80,46 @@ def plain(statement: code.Node) -> Text:
             return Text((f"to {spoken(to.span.text)}: " if to else "") + f"“{message(text)}”", Tone.SAID)
         case code.For(body=body):
             return Text(f"{each_of(statement)}: {'; '.join(plain(each).words for each in body)}")
-    return Text(_statement(statement, spoken(statement.span.text)))
+    return Text(_statement(statement, ()))
 
 
 def each_of(loop: code.For) -> str:
     name = spoken(loop.local.name)
-    if loop.source.span.text.casefold() == f"every({loop.local.name})".casefold():
+    if _listed_whole(loop.source).casefold() == loop.local.name.casefold():
         return f"for each {name}"
-    return f"for {'each ' * (name != 'each')}{name} in {_without_prompts(loop.source.span, effects_in(loop.source))}"
+    items = _without_prompts(loop.source.span, effects_in(loop.source))
+    return f"for each in {items}" if name == "each" else f"for each {name} in {items}"
 
 
-def _statement(statement: code.Node, words: str) -> str:
-    if isinstance(statement, code.Return):
-        return f"result = {words.removeprefix('return').lstrip()}"
-    return words.removeprefix("let ") if isinstance(statement, code.Let) else words
+def _listed_whole(source: code.Expr) -> str:
+    """The type in `every(…)`, if that is the expression."""
+    match source:
+        case code.Builtin(code.Native.EVERY, type=ListOf(item)) | code.Literal(tuple(), type=ListOf(item)):
+            return str(item)
+    return ""
+
+
+def _statement(statement: code.Node, effects: Sequence[code.Node]) -> str:
+    match statement:
+        case code.Return(value) if value:
+            return f"result = {_without_prompts(value.span, effects)}"
+        case code.Let(local) if local.span:
+            return _without_prompts(local.span.to(statement.span), effects)
+    return _without_prompts(statement.span, effects)
 
 
 def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> tuple[Text, ...]:
     """A statement with effects: a headline for each, then the statement itself if that says more."""
     headlines = _headlines(book, effects)
-    words = _statement(statement, _without_prompts(statement.span, effects))
+    words = _statement(statement, effects)
     if isinstance(statement, code.Evaluate):
         match statement.value:
             case code.Call(arguments=arguments):
-                words = ", ".join(_argument(each.value.span, effects) for each in arguments)
+                words = ", ".join(_argument(each, effects) for each in arguments)
             case code.Manual():
                 words = ""
     said = {each.words.casefold() for each in headlines}
-    return (*headlines, *[Text(words)] * (words.casefold() not in {"", *said}))
+    return (*headlines, Text(words)) if words and words.casefold() not in said else tuple(headlines)
 
 
 def repeated_call(book: Book, loop: code.For, call: code.Call) -> tuple[Text, ...]:
@@ -116,9 +128,9 @@ def repeated_call(book: Book, loop: code.For, call: code.Call) -> tuple[Text, ..
     return title, Text(each_of(loop), Tone.SAID), *(each for each in given if each.words != spoken(loop.local.name))
 
 
-def _argument(span: Span, effects: Sequence[code.Node]) -> str:
-    name = re.search(r"\w+\s*=\s*$", span.source.text[max(0, span.start - 60) : span.start])
-    return (spoken(name[0]) if name else "") + _without_prompts(span, effects)
+def _argument(argument: code.Argument, effects: Sequence[code.Node]) -> str:
+    value = _without_prompts(argument.value.span, effects)
+    return f"{spoken(argument.name)}={value}" if argument.name else value
 
 
 def question(book: Book, condition: code.Expr) -> tuple[Text, ...]:
@@ -128,10 +140,22 @@ def question(book: Book, condition: code.Expr) -> tuple[Text, ...]:
         return (Text(message(condition.prompt), Tone.TITLE),)
     if isinstance(condition, code.Ask):
         return Text(message(condition.prompt), Tone.TITLE), Text(f"{spoken(condition.side.span.text)} decides")
+    if asked := _asked(book, condition):
+        return (Text(asked),)
+    return *prompts(effects), Text(_without_prompts(condition.span, effects) + "?")
+
+
+def requirement(book: Book, condition: code.Expr) -> str:
+    """A pure condition, as something that must be so."""
+    return _asked(book, condition).removesuffix("?") or spoken(condition.span.text)
+
+
+def _asked(book: Book, condition: code.Expr) -> str:
+    """The author's question, if the condition is just a fact."""
     if isinstance(condition, code.Call) and isinstance(fact := book.routines[condition.name], Define) and fact.asks:
         given = {fact.inputs[each.index].local.number: spoken(each.value.span.text) for each in condition.arguments}
-        return (Text(message(fact.asks, given)),)
-    return *prompts(effects), Text(_without_prompts(condition.span, effects) + "?")
+        return message(fact.asks, given)
+    return ""
 
 
 def prompts(effects: Sequence[code.Node]) -> list[Text]:
@@ -165,7 +189,8 @@ def _without_prompts(span: Span, effects: Sequence[code.Node]) -> str:
         elif isinstance(effect, code.Ask):
             words = f"the answer of {effect.side.span.text}"
         else:
-            words = f"{effect.side.span.text} {'may choose' if effect.span.text.startswith('may') else 'chooses'}"
+            is_optional = not isinstance(effect, code.ChooseSome) and effect.optional
+            words = f"{effect.side.span.text} {'may choose' if is_optional else 'chooses'}"
         last = effect if isinstance(effect, code.Manual | code.Ask) else effect.prompt
         cuts.append((effect.span.start, last.span.end, words))
     pieces, start = [], span.start
@@ -178,14 +203,12 @@ def _without_prompts(span: Span, effects: Sequence[code.Node]) -> str:
 
 def subject_of(node: code.If) -> code.Expr | None:
     """What a `match` looks at; None for an `if`."""
-    if not node.span.text.startswith("match"):
+    if not node.arms:
         return None
     return next(each for each in code.walk(node.branches[0].condition) if isinstance(each, code.Variable))
 
 
 def arm_labels(node: code.If) -> list[str]:
-    """One for each branch of a `match`, and one for the rest. The checker keeps no patterns for a last arm."""
-    after = node.span.source.text[node.branches[-1].span.end : node.span.end]
-    last = spoken(next(_PATTERNS.finditer(after))[1])
-    labels = [spoken(branch.condition.span.text) for branch in node.branches]
-    return [*labels, "otherwise" if last in ("", "else") else last]
+    """One for each branch of a `match`, and one for the rest."""
+    labels = [spoken(arm.text) for arm in node.arms]
+    return labels if len(labels) > len(node.branches) else [*labels, "otherwise"]

@@ -8,7 +8,6 @@ import attrs
 from rulesdsl.analysis.diff.observed.texts import Marked, changed, holes_of
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Menu
-from rulesdsl.book.schema import LOOKS
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Plain, Type, without_none
 
 
@@ -96,9 +95,10 @@ def in_old_spelling(old: Marked, names: OldNames) -> tuple[Marked, list[str]]:
     """The aligned book, made to spell members as the old one did; and the routines in which that could not be done."""
     routines, unsure = dict(old.book.routines), []
     called = {node.name for node in code.walk(tuple(routines.values())) if isinstance(node, code.Call)}
+    only_drawn = set(old.book.schema.looks) - called
     for name, values in old.spelt.items():
         affected = [value for value in values if names.respelt(_type_of(value))]
-        if not affected or (name.endswith(LOOKS) and name not in called):
+        if not affected or name in only_drawn:
             continue
         if name and all(_members(value, names) for value in affected):
             routines[name] = _respelt(routines[name], {id(value) for value in affected}, names)

@@ -70,7 +70,7 @@ def _default_terrain(chart: str, defaults: list[str], names: Names) -> Witness:
         scenario_text=wording.text,
         situation="a hex for which the map gives no terrain",
         summary=" → ".join(defaults),
-        commands=names.commands("eval", [expression] * 2, [wording] * 2),
+        invocations=names.invocations("eval", [expression] * 2, [wording] * 2),
     )
 
 
@@ -117,7 +117,7 @@ def _attribute(old: Things, new: Things, thing: Thing, names: Names) -> Iterator
             expression=texts[1],
             situation=member,
             summary=f"{to_text(before.values[member])} → {to_text(after.values[member])}",
-            commands=names.commands("eval", texts, [Wording(())] * 2),
+            invocations=names.invocations("eval", texts, [Wording(())] * 2),
             example=f"example {quoted(f'{member}: {thing.name}')}{cites}:\n    expect {texts[1]} == {expected}\n",
             extent=Extent(len(changed), len(shared)),
         )

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from rulesdsl.base.numbers import format_number
+from rulesdsl.base.shell import command_line
 
 
 class Verdict(enum.StrEnum):
@@ -34,6 +35,23 @@ class Extent:
     largest_at: tuple[str, ...] = ()  # the words of that situation
 
 
+@attrs.frozen
+class Invocation:
+    """How to see a witness in one version, spelt in that version's names."""
+
+    verb: str  # `eval`, `odds` or `step`
+    book: str
+    subject: str  # a flowchart or an expression
+    settings: tuple[str, ...]  # `name=value` words
+    scenario: str | None
+    flags: tuple[str, ...]
+
+    @property
+    def command(self) -> str:
+        scenario = ("--scenario", self.scenario) if self.scenario else ()
+        return command_line(self.verb, self.book, self.subject, *self.settings, *scenario, *self.flags)
+
+
 @attrs.frozen(kw_only=True)
 class Witness:
     """A situation in which the versions differ. Exactly one of `flowchart` and `expression` is set."""
@@ -48,9 +66,13 @@ class Witness:
     summary: str = ""  # for people, one line: "nothing changes 3/5 → 1/2", or "-1 → -2"
     policy: str = ""  # how the decisions behind `shifts` are answered, in words; empty if there are none
     shifts: tuple[Shift, ...] = ()  # the outcomes whose chance differs, largest shift first
-    commands: tuple[str, ...] = ()  # shell lines that show it: for the old version, then the new
+    invocations: tuple[Invocation, ...] = ()  # for the old version, then the new
     example: str | None = None  # to paste: it passes in the new version, and fails in the old
     extent: Extent | None = None
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        return tuple(each.command for each in self.invocations)
 
     def to_json(self) -> dict[str, Any]:
         subject = {"flowchart": self.flowchart} if self.flowchart else {"expression": self.expression}

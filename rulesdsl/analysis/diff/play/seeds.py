@@ -7,7 +7,7 @@ find. They are only starting points: what differs is still decided by running bo
 import contextlib
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -18,12 +18,10 @@ from rulesdsl.analysis.diff.play.stages import drawn, given_words, scenario_text
 from rulesdsl.analysis.examples import example_setups, run_example
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.book.schema import Form, Schema
+from rulesdsl.book.schema import Schema
 from rulesdsl.engine.lower.books import lower_book
 from rulesdsl.engine.program import Mode, Program
-from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.worlds import GIVEN, RunWorld
-from rulesdsl.kernel.values import Deed
 from rulesdsl.play.answers import units_of
 from rulesdsl.play.position import is_named
 from rulesdsl.project.project import Project
@@ -57,8 +55,7 @@ class Seeds:
     @functools.cached_property
     def _harvest(self) -> Mapping[str, Sequence[Sequence[Call]]]:
         book = self._project.book
-        program = Program(lower_book(book, Mode(covered=True)))
-        self._listen(program)
+        program = Program(lower_book(book, Mode(covered=True, spied=True)), spy=self._note)
         setup_of = example_setups(self._project)
         for example, entry in zip(book.examples, program.compiled.examples, strict=True):
             with contextlib.suppress(RulesError):
@@ -68,33 +65,7 @@ class Seeds:
             self._current.clear()
         return self._calls
 
-    def _listen(self, program: Program) -> None:
-        def before(note: Callable[..., None], code: Callable[..., Any]) -> Callable[..., Any]:
-            def listening(*arguments: Any, **named: Any) -> Any:
-                if not named:
-                    note(*arguments)
-                return code(*arguments, **named)
-
-            return listening
-
-        def deed(world: RunWorld, action: Deed) -> None:
-            self._note(f"{action.menu}.{action.kind}", world, *action.arguments)
-
-        def entered(name: str, world: RunWorld, frame: Any, _: Any) -> None:
-            if program.schema.signatures[name].form is Form.MENU:
-                deed(world, frame[2])
-            else:
-                self._note(name, world, *frame[2:])
-
-        for name, entry in program.compiled.entries.items():
-            if name in program.schema.signatures:
-                program.blocks[entry] = before(functools.partial(entered, name), program.blocks[entry])
-        for name, function in program.compiled.functions.items():
-            program.names[function] = before(functools.partial(self._note, name), program.names[function])
-        for function in [each for each, code in program.names.items() if code is menus.reason]:
-            program.names[function] = before(lambda world, _, action: deed(world, action), menus.reason)
-
-    def _note(self, name: str, world: RunWorld, *arguments: Any) -> None:
+    def _note(self, world: RunWorld, name: str, arguments: tuple[Any, ...]) -> None:
         calls = self._current[name]
         if len(calls) < _MOST_PER_EXAMPLE and world.beneath is world.base:
             calls.setdefault((arguments, world.changes()), (arguments, world.fork()))

@@ -65,7 +65,7 @@ class Setups:
             scenario=name,
             situation="as it is set up",
             summary=f"{erratum.old} → {erratum.new}",
-            commands=self._names.commands("eval", texts, [Wording((), path=name)] * 2),
+            invocations=self._names.invocations("eval", texts, [Wording((), path=name)] * 2),
         )
 
 

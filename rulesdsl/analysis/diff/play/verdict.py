@@ -56,9 +56,13 @@ def judge(
     to_old: Callable[..., str],
     scenarios: Sequence[str] = (),
     effort: int = 1,
+    effort_name: str = "effort",
 ) -> Findings:
-    """`aligned` is the old rulebook in the new one's names. `effort` multiplies every allowance."""
-    return _Inquiry(old, new, aligned, Names((old.spec, new.spec), to_old), scenarios, effort).findings()
+    """`aligned` is the old rulebook in the new one's names.
+
+    `effort` multiplies every allowance, and `effort_name` is what the front end calls it.
+    """
+    return _Inquiry(old, new, aligned, Names((old.spec, new.spec), to_old, effort_name), scenarios, effort).findings()
 
 
 class _Inquiry:
@@ -326,11 +330,11 @@ class _Inquiry:
         return attrs.evolve(witness, extent=extent)
 
     def _doubt(self, search: Search) -> Doubt:
-        reason = next(iter(search.doubts), "there are too many situations to try at this `--effort`")
+        reason = next(iter(search.doubts), f"there are too many situations to try at this {self._names.effort}")
         if search.affected or search.lucky:
             reason = "it seems to differ, but in no situation that could be written out and confirmed"
         elif not search.tried:
-            reason = "it was not searched, since the `--effort` had run out"
+            reason = f"it was not searched, since the {self._names.effort} had run out"
         return Doubt(search.trials.subject.thing.label, reason, _searched(search))
 
 

@@ -17,7 +17,7 @@ import attrs
 from rulesdsl.analysis.diff.play import samples
 from rulesdsl.analysis.diff.play.cases import Case, Wording, Writer, case_of, in_brief
 from rulesdsl.analysis.diff.play.compare import Outcome, Side, TooManyDecisions, alike, walk
-from rulesdsl.analysis.diff.play.findings import Shift, Witness
+from rulesdsl.analysis.diff.play.findings import Invocation, Shift, Witness
 from rulesdsl.analysis.diff.play.knowledge import insight
 from rulesdsl.analysis.diff.play.shifts import label_of, shifts_between, summary_of
 from rulesdsl.analysis.diff.play.situations import Situation
@@ -25,7 +25,6 @@ from rulesdsl.analysis.diff.play.stages import saved
 from rulesdsl.analysis.diff.play.trials import WALKS, Trials
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.shell import command_line
 from rulesdsl.base.source import Source
 from rulesdsl.base.words import counted, listing
 from rulesdsl.book.types import Plain
@@ -50,19 +49,19 @@ class Names:
 
     specs: tuple[str, str]
     to_old: Callable[..., str]  # of a name, and optionally the routine whose parameters are meant
+    effort: str  # as the front end calls it
 
     def within(self, routine: str) -> Rename:
         return lambda name: self.to_old(name, routine)
 
-    def commands(
+    def invocations(
         self, verb: str, subjects: Sequence[str], wordings: Sequence[Wording], flags: Sequence[Sequence[str]] = ((), ())
-    ) -> tuple[str, ...]:
+    ) -> tuple[Invocation, ...]:
         """Each argument has the old version's part, then the new one's."""
-        lines = []
-        for spec, subject, wording, own in zip(self.specs, subjects, wordings, flags, strict=True):
-            scenario = ["--scenario", path] if (path := scenario_path(wording)) else []
-            lines.append(command_line(verb, spec, subject, *wording.words, *scenario, *own))
-        return tuple(lines)
+        return tuple(
+            Invocation(verb, spec, subject, wording.words, scenario_path(wording), tuple(own))
+            for spec, subject, wording, own in zip(self.specs, subjects, wordings, flags, strict=True)
+        )
 
 
 def scenario_path(wording: Wording) -> str | None:
@@ -130,7 +129,7 @@ def _confirmed(trials: Trials, case: Case, way: Callable[[Writer], Wording], nam
         summary=account.summary,
         policy=account.policy,
         shifts=account.shifts,
-        commands=names.commands(account.verb, subjects, [old_wording, wording], flags),
+        invocations=names.invocations(account.verb, subjects, [old_wording, wording], flags),
         example=samples.example_for(case, sides, f"{name}: {brief}" if brief else name, cites),
     )
 
