@@ -34,7 +34,8 @@ class Posed:
 class Inquiry:
     """Mutable: `words` grows by what turns out to be missing. Raises RulesError."""
 
-    measure_origin = "measure"  # where `of` was typed
+    # How the front end takes `of` and `choose`, for messages about them.
+    measure_origin, choose_flag = "measure", ""
 
     def __init__(
         self,
@@ -53,7 +54,7 @@ class Inquiry:
         self.project = project
         self.program = project.program(Mode())
         self.signature = project.flowchart(flow)
-        self.choices = read_choices(self.program, choose, random, (project, self.signature.name))
+        self.choices = read_choices(self.program, choose, random, (project, self.signature.name), self.choose_flag)
         self.sweep = read_sweep(settings)
         self.scenario, self._setup = scenario, setup()
         self.words = list(self.sweep.fixed)

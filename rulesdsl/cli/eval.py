@@ -40,7 +40,7 @@ def command(
     project = open_project(book)
     found = asking.whole_situation(project.schema, None, project.scenario(scenario), settings)
     start = start_expression(project, project.program(Mode(traced=True)), Source("EXPR", expr), found.setup, limits)
-    script, policy = Script(rolls, answers), read_choices(start.program, choose, choices == "random")
+    script, policy = Script(rolls, answers), read_choices(start.program, choose, choices == "random", flag="--choose")
     run, used = running.run_through(start, seed, script, policy, tells=explain and not as_json)
     if as_json:
         trace = list(position.trace(run.events())) if explain else None

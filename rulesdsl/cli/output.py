@@ -75,10 +75,7 @@ def fail(diagnostics: Iterable[Diagnostic], as_json: bool) -> None:
         emit({"errors": list(diagnostics)})
     else:
         sys.stdout.flush()
-        print(
-            "\n\n".join(render(with_flags(diagnostic), in_colour(sys.stderr)) for diagnostic in diagnostics),
-            file=sys.stderr,
-        )
+        print("\n\n".join(render(with_flags(each), in_colour(sys.stderr)) for each in diagnostics), file=sys.stderr)
 
 
 def plain(value: Any) -> Any:

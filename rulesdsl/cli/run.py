@@ -36,7 +36,7 @@ def command(
     signature = project.flowchart(flow)
     found = asking.whole_situation(program.schema, signature, project.scenario(scenario), settings)
     script = Script(rolls, answers)
-    policy = read_choices(program, choose, choices == "random", (project, signature.name))
+    policy = read_choices(program, choose, choices == "random", (project, signature.name), "--choose")
     start = start_flowchart(program, signature, found, limits)
     run, used = running.run_through(start, seed, script, policy, tells=not as_json)
     if as_json:

@@ -57,7 +57,9 @@ def command(
         project=project,
         program=program,
         setup=project.scenario(scenario),
-        choices=read_choices(program, choose, choices == "random", (project, signature.name) if signature else None),
+        choices=read_choices(
+            program, choose, choices == "random", (project, signature.name) if signature else None, "--choose"
+        ),
         limits=limits,
         seed=fresh_seed() if seed is None else seed,
         assumes=not (console.person or table),

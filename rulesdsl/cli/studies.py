@@ -56,7 +56,7 @@ shared_options = study_options(click.option("--of", metavar="EXPR", help=MEASURE
 class Study(Inquiry):
     """At a terminal it asks for what is missing, and keeps the answers for the other rows."""
 
-    measure_origin = "--of"
+    measure_origin, choose_flag = "--of", "--choose"
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import Fix, Remedy, did_you_mean
 from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Form
@@ -31,15 +31,20 @@ class Choices:
 
     by_step: Mapping[str, str] = attrs.field(factory=dict)  # `flow.step` -> the answer, as typed
     random: bool = False  # the others
+    flag: str = ""  # what stands before each answer where it was typed, if anything does
 
     def fixed(self, pause: Choice, world: RunWorld) -> Value | Absent:
         """Raises Fault if the step's answer does not fit this decision."""
         text = self.by_step.get(pause.site.name)
-        return ABSENT if text is None else _read(pause, text, world, f"`--choose {pause.site.name}={text}`")
+        return ABSENT if text is None else _read(pause, text, world, _as_typed(self.flag, f"{pause.site.name}={text}"))
+
+
+def _as_typed(flag: str, word: str) -> str:
+    return f"`{flag} {word}`" if flag else f"`{word}`"
 
 
 def read_choices(
-    program: Program, words: Iterable[str], random: bool, start: tuple[Project, str] | None = None
+    program: Program, words: Iterable[str], random: bool, start: tuple[Project, str] | None = None, flag: str = ""
 ) -> Choices:
     """`STEP=ANSWER` words. Raises RulesError for a step that holds no decision.
 
@@ -52,7 +57,9 @@ def read_choices(
         name = ".".join(map(bare, name.split(".")))
         found = [name] if name in deciding else [each for each in deciding if each.endswith(f".{name}")]
         if not equals:
-            raise RulesError(Diagnostic(f"`--choose {word}` gives no answer", fix="write `--choose STEP=ANSWER`"))
+            raise Code.USAGE.error(
+                f"{_as_typed(flag, word)} gives no answer", fix=f"write {_as_typed(flag, 'STEP=ANSWER')}"
+            )
         if len(found) > 1 and start:
             found = _met_from(*start, found) or found
         if len(found) > 1:
@@ -63,8 +70,9 @@ def read_choices(
             known = f"decisions are written in {listing(deciding)}" if deciding else "the rulebook has no decisions"
             raise Code.UNKNOWN_NAME.error(f"no step named `{name}` holds a decision", fix=fix or known)
         if by_step.setdefault(found[0], answer) != answer:
-            raise RulesError(Diagnostic(f"`--choose` gives step `{found[0]}` two answers", fix="leave one out"))
-    return Choices(by_step, random)
+            giver = f"`{flag}`" if flag else "this"
+            raise Code.USAGE.error(f"{giver} gives step `{found[0]}` two answers", fix="leave one out")
+    return Choices(by_step, random, flag)
 
 
 def prepared(pause: Request, session: Session, script: "Script", choices: Choices) -> Value | Absent:

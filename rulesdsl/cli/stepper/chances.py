@@ -2,12 +2,13 @@
 
 import re
 
+import attrs
+
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.cli import output
 from rulesdsl.cli.stepper.stepper import Stepper
 from rulesdsl.formats.words import describe
 from rulesdsl.play.answers import units_of
-from rulesdsl.play.policy import Choices
 from rulesdsl.wording.values import option_word
 
 _SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
@@ -38,7 +39,7 @@ def show_odds(stepper: Stepper, argument: str) -> None:
     measure = read_measure(
         plan.project, plan.program, session.world.base, signature, arguments, text, units, origin="--of"
     )
-    choices, answers = Choices(plan.choices.by_step, random=not best), dict(it.partition("=")[::2] for it in supposed)
+    choices, answers = attrs.evolve(plan.choices, random=not best), dict(it.partition("=")[::2] for it in supposed)
     try:
         found = prospects(session, measure, choices, side, answers, also_changes=text is None and not best)
     except NeedsFact as need:
