@@ -121,7 +121,7 @@ define in_command(unit: Company) -> Bool asks "Is {unit} in command?"
 
 BELONGINGS = {
     "docs/diff.md": a_game_in_git,
-    "docs/formatting.md": a_game,
+    "docs/editors.md": a_game,
     "docs/importing.md": some_sheets,
     "docs/saves.md": saved_games,
     "docs/scenarios.md": a_rulebook_for_scenarios,

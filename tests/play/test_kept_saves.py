@@ -1,4 +1,7 @@
-"""The games in tests/saves stand for every save that players keep. tests/cli/test_play.py replays each to its end."""
+"""The games in tests/saves stand for every save that players keep. tests/cli/test_play.py replays each to its end.
+
+Between them they have every kind of line but `endless`. To add one, play it with `--save tests/saves/NAME.jsonl`.
+"""
 
 import json
 from pathlib import Path
