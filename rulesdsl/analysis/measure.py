@@ -127,7 +127,7 @@ def read_measure(
     if text is None:
         return Measure(_RESULT, signature.result, _the_result) if has_result else WHAT_CHANGED
     parameters = [(each.name, each.type) for each in signature.parameters if not (has_result and each.name == "result")]
-    known = parameters + [("result", signature.result)] * has_result
+    known = [*parameters, ("result", signature.result)] if has_result else parameters
     code, function, expression = _lowered(project, program, Source(origin, text), known, units or base.setup.units)
     if expression.type is Plain.NOTHING:
         raise RulesError(Diagnostic(f"`{text}` has no value to count"))

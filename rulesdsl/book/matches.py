@@ -140,7 +140,8 @@ class Patterns:
         missing = self._missing()
         if missing is None:
             return False
-        missing += ["none"] * (isinstance(self.subject.type, Maybe) and None not in self.values)
+        if isinstance(self.subject.type, Maybe) and None not in self.values:
+            missing.append("none")
         if not missing:
             return True
         message = f"this `match` has no arm for {some_of(missing, 'or')}"

@@ -121,7 +121,7 @@ def _report_cycle(
     through = listing(spelt(each) for each in component if each != name)
     catalog.faults.error(
         Code.CYCLE,
-        f"{'the start value of ' * (name in states)}{spelt(name)} depends on itself",
+        f"{'the start value of ' if name in states else ''}{spelt(name)} depends on itself",
         next(span for used, span in uses.items() if used in members),
         f"by way of {through}" if through else "used here",
         fix="give one of them a plain value; in an override, `base` is the value replaced.",

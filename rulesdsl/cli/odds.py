@@ -38,7 +38,7 @@ def command(best: str | None, **shared: Any) -> int:
     if study.as_json:
         study.emit({row: _document(found, study.measure, bool(side)) for row, found in rows.items()}, cautions)
     else:
-        title = study.title(*[f"best play for {side}"] * bool(side))
+        title = study.title(f"best play for {side}") if side else study.title()
         study.show(cautions, exact_table(title, study.sweep.names, study.measure, rows))
     for row, found in rows.items():
         if found.advice and study.in_words:

@@ -166,7 +166,7 @@ def _report(
     # A game opens with who won it and how long it took.
     places = sorted(range(len(measures)), key=lambda place: place < plan.asked and not measures[place].is_result)
     made = counted(sum(ledger.runs for ledger in ledgers.values()) if stop else runs, findings.noun)
-    made += " before an interruption" * bool(stop)
+    made += " before an interruption" if stop else ""
     remarks = *plan.remarks(), f"estimated from {made}", f"seed {seed}", f"{CONFIDENCE:.0%} intervals"
     titles = [study.title(*remarks, measure=measures[places[0]]), *(measures[place].name for place in places[1:])]
     if study.in_words and len(plan.books) > 1:

@@ -71,5 +71,5 @@ def command(
     stepper.situation()  # so that a word at fault is reported before anything else is printed
     layer = program.schema.layers[-1]
     title = " ".join(filter(None, [layer.about.title or layer.name, layer.version]))
-    output.say(title + ". Type help at any prompt." * console.person, dim=True)
+    output.say(f"{title}. Type help at any prompt." if console.person else title, dim=True)
     return converse(stepper, console)

@@ -153,7 +153,7 @@ class Study(Inquiry):
         output.emit({"sweep": self.sweep.names, "rows": listed, **common})
 
     def show(self, cautions: Sequence[str], first: Chances, *further: Chances) -> None:
-        first = attrs.evolve(first, cautions=tuple(cautions), conditions=(self.setting(),) * self._as_svg)
+        first = attrs.evolve(first, cautions=tuple(cautions), conditions=(self.setting(),) if self._as_svg else ())
         if self.in_words:
             show_bars(first, *further)
             return

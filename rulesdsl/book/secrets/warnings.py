@@ -30,7 +30,7 @@ def warn_of_leaks(catalog: Catalog, book: Book, calls: CallGraph, memo: Memo) ->
             message, label, note, fix = _wording(leak)
             if more := len(leaks[_MOST_FOR_ONE_SOURCE:]):
                 note = f"{note} It goes on to show in {counted(more, 'more place')}.".lstrip()
-            others = [Label(leak.source, "the secret comes from here")] * (leak.source != leak.span)
+            others = [Label(leak.source, "the secret comes from here")] if leak.source != leak.span else []
             with catalog.faults.inside(leak.routine, catalog.callees[leak.routine].version.node):
                 catalog.faults.warn(Code.SECRET_LEAK, message, leak.span, label, others=others, note=note, fix=fix)
 

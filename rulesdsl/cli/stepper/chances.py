@@ -48,11 +48,13 @@ def show_odds(stepper: Stepper, argument: str) -> None:
         raise Code.UNANSWERED.error(f'the odds depend on "{need.fact.prompt}"', fix=fix) from None
     policy = f"best play for {side}" if best else "any later decision at random"
     for each, rows in found.tables:
-        show_bars(exact_table(f"From here: {each.name} ({policy})", ["answer"] * (() not in rows), each, rows))
+        show_bars(exact_table(f"From here: {each.name} ({policy})", [] if () in rows else ["answer"], each, rows))
     objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)
     cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values())
-    for caution in [str(objection)] * bool(objection) + cautions:
+    for caution in [str(objection), *cautions] if objection else cautions:
         output.say(warning_text(caution))
     remarks = [f"{fact.word}={option_word(value)}" for fact, value in found.assumed]
-    if remarks := remarks + [f"(the first {MOST_ANSWERS} answers only)"] * found.cut_short:
+    if found.cut_short:
+        remarks = [*remarks, f"(the first {MOST_ANSWERS} answers only)"]
+    if remarks:
         output.say(f"Supposing {' '.join(remarks)}. Add such words to `odds` to suppose otherwise.", dim=True)

@@ -105,7 +105,7 @@ def _best_fit(sheet: Sheet, schema: Schema, renamed: Mapping[str, str]) -> str:
                 likely.add(name)
     best = [name for name in likely if fits[name] and fits[name] == max(fits.values())]
     if len(best) != 1:
-        fix = "add `--enum NAME`, with a new name" + f" or with {listing(fits, 'or')}" * bool(fits)
+        fix = "add `--enum NAME`, with a new name" + (f" or with {listing(fits, 'or')}" if fits else "")
         raise Code.BAD_FILE.error(f"{sheet.place}: it is not clear which enum these counters belong to", fix=fix)
     return best[0]
 

@@ -65,7 +65,8 @@ def patched(source: Source, patch: Patch, remarks: Sequence[str] = ()) -> str:
     """`remarks` are comments, to stand above what is new. Raises RulesError."""
     text, root = source.text, read_outline(source)
     if isinstance(root, Word) and not root.span.text:
-        return text + "\n" * (text[-1:] not in "\n") + "".join(f"{line}\n" for line in [*remarks, *_new(patch)])
+        ending = "\n" if text and not text.endswith("\n") else ""
+        return text + ending + "".join(f"{line}\n" for line in [*remarks, *_new(patch)])
     if not isinstance(root, Pairs):
         raise Code.BAD_FILE.error(f"`{source.name}` is not a scenario", root.span, fix="name another file")
     if root.flow:
