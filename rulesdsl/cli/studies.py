@@ -163,7 +163,7 @@ class Study(Inquiry):
 
 
 def show_bars(*tables: Chances) -> None:
-    show_lines(*(bars(table, shutil.get_terminal_size((200, 24)).columns) for table in tables))
+    show_lines(*(bars(table, shutil.get_terminal_size((200, 24)).columns, tables) for table in tables))
 
 
 def show_lines(*parts: Iterable[str]) -> None:

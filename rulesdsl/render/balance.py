@@ -1,7 +1,6 @@
 """A balance study as tables of chances, and a comparison of two versions in words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 
 import attrs
 
@@ -14,7 +13,7 @@ from rulesdsl.analysis.tallies import Tally
 from rulesdsl.base.report import printable
 from rulesdsl.base.words import counted, listing
 from rulesdsl.render.bars import aligned
-from rulesdsl.render.chances import Case, Chance, Chances, decimal, interval_text, mean_text, percent
+from rulesdsl.render.chances import Case, Chance, Chances, decimal, interval_text, mean_text, outward, percent
 from rulesdsl.render.odds import estimated_table, labels_of, refusal_label
 
 _MOST_LISTED = 24  # values of a number, in a game's text or chart; beyond that its mean and range say more
@@ -103,11 +102,12 @@ def comparison_lines(findings: Findings, place: int, title: str) -> Iterator[str
         rows = [["", *findings.books[::-1], "difference"]]
         for outcome in table.outcomes:
             if outcome in old.chances or outcome in new.chances:
-                cells = (_rate(case.chances.get(outcome)) for case in (old, new))
+                cells = (_rate(case.chance(outcome)) for case in (old, new))
                 rows.append([outcome, *cells, _points(change.chances.get(outcome))])
         if old.mean is not None or new.mean is not None:
             rows.append(["mean", *(mean_text(attrs.evolve(each, extent=None), False) for each in (old, new, change))])
         yield from aligned(rows)
+        yield from (f"  {line}" for line in attrs.evolve(table, cases=(old, new)).omissions())
         for book, counts in zip(findings.books[::-1], ledger.versions[::-1], strict=True):
             yield from (printable(f"  {book}: {line}") for line in _remarks(findings, place, counts.tallies[place]))
         yield from (printable(f"  {line}") for line in _verdict_text(findings, place, comparison))
@@ -120,7 +120,7 @@ def _rate(chance: Chance | None) -> str:
 def _points(chance: Chance | None) -> str:
     if chance is None or chance.interval is None:
         return ""
-    change, low, high = (decimal(Fraction(each) * 100, 2) for each in (chance.p, *chance.interval))
+    change, low, high = (decimal(each * 100, 2) for each in (chance.p, *outward(chance.interval, 4)))
     change, low, high = (each if each[0] == "-" or each == "0" else f"+{each}" for each in (change, low, high))
     return f"{change} points ({low} to {high})"
 
@@ -144,7 +144,7 @@ def _remarks(findings: Findings, place: int, tally: Tally) -> Iterator[str]:
 def _verdict_text(findings: Findings, place: int, comparison: Comparison) -> Iterator[str]:
     noun, runs = findings.noun, comparison.runs
     if not comparison.differing:
-        most = decimal(Fraction(wilson(0, runs)[1]) * 100, 2)
+        most = decimal(outward(wilson(0, runs), 4)[1] * 100, 2)
         yield f"No {noun} of {runs:,} came out differently; in the long run up to {most}% might."
         return
     first = f"the first is number {comparison.first}"

@@ -7,7 +7,17 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number, round_half_up
 from rulesdsl.base.report import printable
-from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent, warning_text
+from rulesdsl.render.chances import (
+    Case,
+    Chance,
+    Chances,
+    interval_text,
+    mean_in_full,
+    mean_text,
+    percent,
+    tallest,
+    warning_text,
+)
 
 _BAR = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -16,7 +26,8 @@ _LONGEST_FRACTION = 30
 _LONGEST_LABEL = 14
 
 
-def bars(table: Chances, width: int = 100) -> Iterator[str]:
+def bars(table: Chances, width: int = 100, among: Sequence[Chances] = ()) -> Iterator[str]:
+    """`among` are the tables that are shown with it, and share its scale."""
     yield printable(table.title)
     yield from (printable(warning_text(caution)) for caution in table.cautions)
     if table.names and len(table.outcomes) <= len(_SHADES):
@@ -25,14 +36,16 @@ def bars(table: Chances, width: int = 100) -> Iterator[str]:
             if max(map(wcswidth, lines[-len(table.cases) :])) <= width:
                 break
         yield from lines
-        yield from (printable(f"  {note}") for note in table.notes())
+        yield from (printable(f"  {note}") for note in (*table.omissions(), *table.notes()))
         hidden = not fractions
     else:
+        most = tallest([table, *among])
+        scale = Fraction(1) if most > Fraction(1, 3) else 1 / most  # so that the shape of a wide spread can be seen
         for case in table.cases:
             if table.names:
                 yield ""
                 yield printable(table.heading(case))
-            yield from _listed(table, case)
+            yield from _listed(table, case, scale)
         hidden = False
     if table.exact and (hidden or any(not _fraction(each) for case in table.cases for each in case.chances.values())):
         yield "Fractions too long to show here are in --json and --csv."
@@ -58,9 +71,7 @@ def _bar(p: Fraction) -> str:
     return "█" * full + _EIGHTHS[part].strip()
 
 
-def _listed(table: Chances, case: Case) -> Iterator[str]:
-    tallest = max((chance.p for chance in case.chances.values()), default=Fraction(1))
-    scale = 1 if tallest > Fraction(1, 3) else 1 / tallest  # so that the shape of a wide spread can be seen
+def _listed(table: Chances, case: Case, scale: Fraction) -> Iterator[str]:
     rows = []
     for outcome, chance in case.chances.items():
         amount = _fraction(chance) if table.exact else f"{chance.count:,}"
@@ -68,7 +79,7 @@ def _listed(table: Chances, case: Case) -> Iterator[str]:
         rows.append([outcome, amount, percent(chance.p, table.exact), interval, _bar(chance.p * scale)])
     yield from aligned(rows, right=(1, 2))
     if case.mean is not None:
-        yield f"  mean {mean_text(case, table.exact)}"
+        yield f"  mean {mean_in_full(case, table.exact)}"
     yield from (printable(f"  {note}") for note in case.notes)
 
 
@@ -81,7 +92,7 @@ def _grid(table: Chances, fractions: bool) -> Iterator[str]:
     has_mean = any(case.mean is not None for case in table.cases)
     rows = [[*table.names, *(f"{shades[each]} {labels[each]}" for each in table.outcomes), "mean" * has_mean, ""]]
     for case in table.cases:
-        cells = [_cell(case.chances.get(outcome), table.exact, fractions) for outcome in table.outcomes]
+        cells = [_cell(case.chance(outcome), table.exact, fractions) for outcome in table.outcomes]
         rows.append([*case.swept, *cells, mean_text(case, table.exact, 16 * fractions), _stack(case, shades)])
     yield from aligned(rows)
 

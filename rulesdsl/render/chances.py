@@ -1,12 +1,13 @@
 """A table of chances, exact or estimated, ready to be shown in any form."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 import attrs
 
 from rulesdsl.base.numbers import format_number, round_half_up
+from rulesdsl.base.words import listing
 
 
 @attrs.frozen
@@ -23,9 +24,14 @@ class Case:
     swept: tuple[str, ...]
     chances: Mapping[str, Chance]  # by outcome
     mean: Fraction | None = None
-    margin: Fraction | None = None  # of an estimated mean
+    margin: Fraction | None = None  # of an estimated mean; 0 if all the runs gave one value, which bounds nothing
     extent: tuple[str, str] | None = None  # the least and the greatest value, where `chances` does not list them
     notes: tuple[str, ...] = ()
+    omitted: tuple[str, ...] = ()  # the kinds of run that the mean leaves out
+    unseen: Chance | None = None  # the estimate for an outcome that only other cases have
+
+    def chance(self, outcome: str) -> Chance | None:
+        return self.chances.get(outcome, self.unseen)
 
 
 @attrs.frozen
@@ -56,7 +62,18 @@ class Chances:
 
     def notes(self) -> list[str]:
         """Of all the cases, each with what it is about."""
-        return [f"{self.heading(case)}: " * bool(self.names) + note for case in self.cases for note in case.notes]
+        return [f"{self.heading(case)}: {note}" if self.names else note for case in self.cases for note in case.notes]
+
+    def omissions(self) -> list[str]:
+        """For where the means stand in a column, with no room for this beside each."""
+        kinds = dict.fromkeys(kind for case in self.cases for kind in case.omitted)
+        return [f"The means leave out {listing(kinds)}."] if kinds else []
+
+
+def tallest(tables: Iterable[Chances]) -> Fraction:
+    """The chance that sets the scale of bars that stand together."""
+    chances = (chance.p for table in tables for case in table.cases for chance in case.chances.values())
+    return max(chances, default=Fraction(0)) or Fraction(1)
 
 
 def warning_text(caution: str) -> str:
@@ -71,6 +88,15 @@ def decimal(number: Fraction, places: int) -> str:
     return f"{'-' * (number < 0 and scaled > 0)}{format_number(whole)}{digits}"
 
 
+def rounded_up(number: Fraction, places: int) -> Fraction:
+    return Fraction(math.ceil(number * 10**places), 10**places)
+
+
+def outward(interval: tuple[float, float], places: int) -> tuple[Fraction, Fraction]:
+    """Rounded so that it claims no more than it did."""
+    return -rounded_up(-Fraction(interval[0]), places), rounded_up(Fraction(interval[1]), places)
+
+
 def percent(p: Fraction, exact: bool = True) -> str:
     """`≈` marks whatever is rounded or estimated, and only a certainty is ever 0% or 100%."""
     hundredths = p * 10_000
@@ -82,7 +108,7 @@ def percent(p: Fraction, exact: bool = True) -> str:
 
 
 def interval_text(interval: tuple[float, float] | None) -> str:
-    return "{}–{}%".format(*(decimal(Fraction(end) * 100, 2) for end in interval)) if interval else ""
+    return "{}–{}%".format(*(decimal(end * 100, 2) for end in outward(interval, 4))) if interval else ""
 
 
 def mean_text(case: Case, exact: bool, longest: int = 40) -> str:
@@ -90,7 +116,21 @@ def mean_text(case: Case, exact: bool, longest: int = 40) -> str:
         return ""
     rounded, whole = decimal(case.mean, 3), format_number(case.mean)
     if not exact:
-        margin = "" if case.margin is None else f" ± {decimal(case.margin, 3)}"
-        return f"≈{rounded}{margin}" + (", from {} to {}".format(*case.extent) if case.extent else "")
+        return f"≈{rounded} {_margin_text(case.mean, case.margin)}" + (
+            ", from {} to {}".format(*case.extent) if case.extent else ""
+        )
     near = f"{'' if (case.mean * 1000).denominator == 1 else '≈'}{rounded}"
     return whole if whole == rounded else near if len(whole) > longest else f"{whole} ({near})"
+
+
+def _margin_text(mean: Fraction, margin: Fraction | None) -> str:
+    """It takes in the rounding of the mean, so that what is shown holds the whole interval."""
+    if not margin:
+        return "(margin unknown)" if margin is None else "(no spread seen, margin unknown)"
+    slip = abs(mean - Fraction(round_half_up(mean * 1000), 1000))
+    return f"± {decimal(rounded_up(margin + slip, 3), 3)}"
+
+
+def mean_in_full(case: Case, exact: bool) -> str:
+    text = mean_text(case, exact)
+    return f"{text}, leaving out {listing(case.omitted)}" if case.omitted else text

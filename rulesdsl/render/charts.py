@@ -7,7 +7,18 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
-from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text, percent, warning_text
+from rulesdsl.render.bands import banded
+from rulesdsl.render.chances import (
+    Case,
+    Chance,
+    Chances,
+    interval_text,
+    mean_in_full,
+    mean_text,
+    percent,
+    tallest,
+    warning_text,
+)
 from rulesdsl.render.markup import Content, Element, element, svg_text
 
 # The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
@@ -62,7 +73,7 @@ def chart(*tables: Chances) -> str:
         stripe = element("path", d="M0 0h3v8H0z", fill="#fff", fill_opacity=0.35)
         tile = {"patternUnits": "userSpaceOnUse", "patternTransform": "rotate(45)"}
         canvas.add("pattern", stripe, id=_HATCHING, width=8, height=8, **tile)
-    bottom = 0.0
+    bottom, scale = 0.0, _PLOT / tallest(table for table in tables if not table.names)
     for table in tables:
         canvas.text(_MARGIN, bottom + _MARGIN, table.title, font_size=15, font_weight="bold")
         top = bottom + _MARGIN + _ROW
@@ -72,8 +83,11 @@ def chart(*tables: Chances) -> str:
                 canvas.text(_MARGIN, top, line, fill=ink)
                 top += _BAR
         top += _ROW / 2
-        bottom = _stacked(canvas, table, top) if table.names else _plain(canvas, table, table.cases[0], top)
-        for note in table.notes():
+        if table.names:
+            bottom, notes = _stacked(canvas, banded(table), top), [*table.omissions(), *table.notes()]
+        else:
+            bottom, notes = _plain(canvas, table, table.cases[0], top, scale), table.notes()
+        for note in notes:
             canvas.text(_MARGIN, bottom, note)
             bottom += _BAR
     width, height = round(canvas.right + _MARGIN), round(bottom + _MARGIN)
@@ -85,13 +99,12 @@ def chart(*tables: Chances) -> str:
 
 def _tip(outcome: str, chance: Chance, exact: bool) -> str:
     amount = format_number(chance.p) if exact else f"{chance.count} runs"
-    interval = "" if exact else f", {interval_text(chance.interval)}"
+    interval = f", {interval_text(chance.interval)}" if chance.interval else ""
     return f"{outcome}: {amount} ({percent(chance.p, exact)}{interval})"
 
 
-def _plain(canvas: _Canvas, table: Chances, case: Case, y: float) -> float:
+def _plain(canvas: _Canvas, table: Chances, case: Case, y: float, scale: Fraction) -> float:
     left = _MARGIN + max(map(_width, case.chances), default=-10) + 10
-    scale = _PLOT / max((chance.p for chance in case.chances.values()), default=Fraction(1))
     for outcome, chance in case.chances.items():
         canvas.text(left - 10, y, outcome, text_anchor="end")
         end = float(chance.p * scale)
@@ -105,13 +118,13 @@ def _plain(canvas: _Canvas, table: Chances, case: Case, y: float) -> float:
         canvas.text(left + end + 8, y, label)
         y += _ROW
     if case.mean is not None:
-        canvas.text(left, y, f"mean {mean_text(case, table.exact)}")
+        canvas.text(left, y, f"mean {mean_in_full(case, table.exact)}")
         y += _ROW
     return y
 
 
 def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
-    colours = {outcome: _COLOURS[place % len(_COLOURS)] for place, outcome in enumerate(table.outcomes)}
+    colours = dict(zip(table.outcomes, _COLOURS, strict=False))
     columns = [float(_MARGIN)]
     for place, name in enumerate(table.names):
         canvas.text(columns[-1], y, name, font_weight="bold")

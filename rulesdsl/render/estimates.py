@@ -15,6 +15,7 @@ from rulesdsl.base.numbers import format_number
 Document: TypeAlias = dict[str, Any]
 
 _LARGEST_FLOAT = Fraction(sys.float_info.max)
+_NOISE = 1e-12  # of working in floats
 
 
 def document(ledger: Ledger, asked: int) -> Document:
@@ -81,7 +82,13 @@ def _count(count: int, tally: Tally) -> Document:
 
 
 def _ends(interval: tuple[float, float]) -> Document:
-    return {"low": round(interval[0], 6), "high": round(interval[1], 6)}
+    return {"low": _short(interval[0]), "high": _short(interval[1])}
+
+
+def _short(number: float) -> float:
+    """To six places, unless that would make a certainty of it."""
+    rounded = round(number, 6)
+    return number if rounded in (0, 1) and abs(number - rounded) > _NOISE else rounded
 
 
 def _p(p: float) -> float:
@@ -92,5 +99,5 @@ def _mean(found: tuple[Fraction, Fraction | None] | None) -> Document:
     if found is None:
         return {}
     mean, margin = found
-    rounded = None if margin is None else round(float(min(margin, _LARGEST_FLOAT)), 6)
-    return {"mean": format_number(mean), "mean_margin": rounded}
+    rounded = None if margin is None else _short(float(min(margin, _LARGEST_FLOAT)))
+    return {"mean": format_number(mean), "mean_margin": rounded, "mean_margin_known": bool(margin)}

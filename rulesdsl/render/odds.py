@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Advice, Odds
-from rulesdsl.analysis.tallies import Tally, is_number, rate
+from rulesdsl.analysis.tallies import OTHER_REASONS, Tally, is_number, rate
 from rulesdsl.base.report import printable
 from rulesdsl.kernel.values import Value
 from rulesdsl.render.bars import aligned
@@ -17,7 +17,9 @@ from rulesdsl.wording.values import option_word
 Amount = TypeVar("Amount")
 
 _NEVER, _OTHERS, _FAILED = "(never ends)", "(other values)", "(failed)"
+_REFUSALS, _ENDLESS = "refusals", "runs that never end"
 _MOST_SITUATIONS = 40
+_PAYOFFS = "These means count true as 1, and false, none, a refusal and never ending as 0."
 
 
 def labels_of(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
@@ -50,7 +52,9 @@ def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mappin
     cases = []
     for swept, odds in rows.items():
         chances = _labelled(labels, odds.outcomes, odds.refusals) | ({_NEVER: odds.never} if odds.never else {})
-        cases.append(Case(swept, {label: Chance(p) for label, p in chances.items()}, odds.mean))
+        kinds = [kind for kind, some in ((_REFUSALS, odds.refusals), (_ENDLESS, odds.never)) if some]
+        omitted = () if odds.mean is None else tuple(kinds)
+        cases.append(Case(swept, {label: Chance(p) for label, p in chances.items()}, odds.mean, omitted=omitted))
     return _table(title, names, labels, cases, exact=True)
 
 
@@ -80,8 +84,16 @@ def estimated_table(
             in_order = measure.in_order(tally.outcomes)
             extent = measure.text(in_order[0]), measure.text(in_order[-1])
         mean, margin = tally.mean() or (None, None)
-        cases.append(Case(swept, chances, mean, margin, extent))
+        omitted = (_REFUSALS,) if tally.refusals and mean is not None else ()
+        cases.append(Case(swept, chances, mean, margin, extent, omitted=omitted, unseen=_unseen(tally)))
     return _table(title, names, labels, cases, exact=False)
+
+
+def _unseen(tally: Tally) -> Chance | None:
+    """An outcome that did not come up is not impossible. If some values went uncounted, it may even have."""
+    if not tally.runs or tally.others or OTHER_REASONS in tally.refusals:
+        return None
+    return Chance(Fraction(0), 0, rate(0, tally.runs, tally.failed))
 
 
 def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
@@ -89,6 +101,7 @@ def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
     groups = collections.defaultdict(list)
     for each in advice:
         groups[each.site, each.side].append(each)
+    has_means = False
     for (site, side), group in groups.items():
         cites = "".join(f" @{cite}" for cite in site.about.cites)
         yield printable(f'{side}, at "{group[0].prompt}" ({site.name}{cites}):')
@@ -99,6 +112,7 @@ def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
         if len(group) > 1 and len(answers) == 1:
             yield printable(f"  always {option_word(group[0].answer)}")
             continue
+        has_means = True
         rows = [
             [*(option_word(situation.get(name, "")) for name in varying), option_word(each.answer), _means(each)]
             for each, situation in sorted(
@@ -108,6 +122,8 @@ def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
         yield from aligned([[*varying, "answer", "mean after each answer"], *rows[:_MOST_SITUATIONS]])
         if len(rows) > _MOST_SITUATIONS:
             yield f"  … and {len(rows) - _MOST_SITUATIONS:,} more situations, which --json lists"
+    if has_means:
+        yield _PAYOFFS
 
 
 def _order(situation: Mapping[str, Value], names: Sequence[str]) -> list[tuple[int | Fraction, str]]:

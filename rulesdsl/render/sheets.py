@@ -9,7 +9,7 @@ from fractions import Fraction
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
 from rulesdsl.formats.sheets import inert
-from rulesdsl.render.chances import Case, Chance, Chances, decimal
+from rulesdsl.render.chances import Case, Chance, Chances, decimal, outward, rounded_up
 
 _PLACES = 12
 
@@ -31,11 +31,18 @@ def _columns(table: Chances, prefix: str) -> Iterator[list[str]]:
     kinds = ("p", "exact") if table.exact else ("estimate", "count", "low", "high")
     has_mean = any(case.mean is not None for case in table.cases)
     means = ["mean", "exact mean" if table.exact else "mean margin"] * has_mean
+    has_omissions = bool(table.omissions())
+    if has_omissions:
+        means.append("mean leaves out")
     columns = [f"{kind}({printable(outcome)})" for outcome in table.outcomes for kind in kinds]
     yield [inert(prefix + heading) for heading in (*columns, *means)]
     for case in table.cases:
-        cells = [cell for outcome in table.outcomes for cell in _cells(case.chances.get(outcome), table.exact)]
-        yield [*cells, *(_mean(case, table.exact) if has_mean else ())]
+        cells = [cell for outcome in table.outcomes for cell in _cells(case.chance(outcome), table.exact)]
+        if has_mean:
+            cells += _mean(case, table.exact)
+        if has_omissions:
+            cells.append("; ".join(case.omitted))
+        yield cells
 
 
 def _ratio(number: Fraction, word: str) -> str:
@@ -43,18 +50,18 @@ def _ratio(number: Fraction, word: str) -> str:
 
 
 def _cells(chance: Chance | None, exact: bool) -> Iterator[str]:
-    p = chance.p if chance else Fraction(0)
-    yield decimal(p, _PLACES)
     if exact:
-        yield _ratio(p, "in")
+        p = chance.p if chance else Fraction(0)
+        yield from (decimal(p, _PLACES), _ratio(p, "in"))
     elif chance and chance.interval:
-        yield from (str(chance.count), *(decimal(Fraction(end), 6) for end in chance.interval))
-    else:
-        yield from ("0", "", "")
+        yield from (decimal(chance.p, _PLACES), str(chance.count))
+        yield from (decimal(end, 6) for end in outward(chance.interval, 6))
+    else:  # it was not counted
+        yield from ("", "", "", "")
 
 
 def _mean(case: Case, exact: bool) -> tuple[str, str]:
     if case.mean is None:
         return "", ""
-    margin = "" if case.margin is None else decimal(case.margin, 6)
+    margin = decimal(rounded_up(case.margin, 6), 6) if case.margin else "unknown"
     return decimal(case.mean, _PLACES), inert(_ratio(case.mean, "over")) if exact else margin

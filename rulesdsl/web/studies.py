@@ -18,7 +18,8 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.words import split_words
 from rulesdsl.play.question import question_for
-from rulesdsl.render.chances import Chance, Chances, mean_text, percent, warning_text
+from rulesdsl.render.bands import banded
+from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_in_full, mean_text, percent, warning_text
 from rulesdsl.render.charts import chart
 from rulesdsl.render.odds import advice_lines, estimated_table, exact_table
 from rulesdsl.render.sheets import sheet
@@ -47,6 +48,7 @@ class Bar:
     percent: str
     exact: str  # as a fraction, if it is exact and short enough
     interval: tuple[float, float] | None
+    between: str  # the interval in words
 
 
 @attrs.frozen
@@ -54,6 +56,7 @@ class BarRow:
     swept: Sequence[str]
     mean: str
     chances: Sequence[Bar]
+    mean_in_full: str  # with what it leaves out
 
 
 @attrs.frozen
@@ -63,6 +66,7 @@ class BarTable:
     outcomes: Sequence[str]
     cases: Sequence[BarRow]
     uncertainty: str
+    omissions: Sequence[str]
 
 
 @attrs.frozen
@@ -74,6 +78,7 @@ class BestPlay:
 @attrs.frozen(kw_only=True)
 class Figures:
     table: BarTable
+    bands: BarTable | None  # for a sweep of more outcomes than there are colours
     notes: Sequence[str]
     warnings: Sequence[str]
     advice: Sequence[BestPlay]
@@ -116,8 +121,10 @@ def study(desk: Desk, request: Study) -> Figures | Incomplete | OutOfReach:
     table = estimated_table(title, names, measure, tallies) if runs else exact_table(title, names, measure, exact)
     conditions = _conditions(inquiry, request, seed)
     table = attrs.evolve(table, conditions=conditions, cautions=tuple(inquiry.cautions(measure, exact)))
+    bands = banded(table) if names else table
     return Figures(
         table=_bars(table),
+        bands=None if bands is table else _bars(bands),
         notes=conditions,
         warnings=list(map(warning_text, table.cautions)),
         advice=[
@@ -182,10 +189,12 @@ def _bars(table: Chances) -> BarTable:
     def bar(outcome: str, chance: Chance) -> Bar:
         fraction = format_number(chance.p)
         exact = fraction if table.exact and len(fraction) <= _LONGEST_FRACTION else ""
-        return Bar(places[outcome], float(chance.p), percent(chance.p, table.exact), exact, chance.interval)
+        share, interval = percent(chance.p, table.exact), chance.interval
+        return Bar(places[outcome], float(chance.p), share, exact, interval, interval_text(interval))
 
-    rows = [
-        BarRow(case.swept, mean_text(case, table.exact, 12), [bar(*each) for each in case.chances.items()])
-        for case in table.cases
-    ]
-    return BarTable(table.title, table.names, table.outcomes, rows, table.uncertainty())
+    def row(case: Case) -> BarRow:
+        chances = [bar(*each) for each in case.chances.items()]
+        return BarRow(case.swept, mean_text(case, table.exact, 12), chances, mean_in_full(case, table.exact))
+
+    rows = list(map(row, table.cases))
+    return BarTable(table.title, table.names, table.outcomes, rows, table.uncertainty(), table.omissions())

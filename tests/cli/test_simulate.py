@@ -61,7 +61,7 @@ def test_a_lead_needs_more_wins_than_a_coin_would_give(cli, race):
 
 
 def test_a_side_that_never_won_is_listed(cli, race):
-    assert "blue 0 ≈0% 0–16.11%" in " ".join(cli("simulate", race(1), "game", *TIMID, "-n", 20).out.split())
+    assert "blue 0 ≈0% 0–16.12%" in " ".join(cli("simulate", race(1), "game", *TIMID, "-n", 20).out.split())
 
 
 def test_bots_play_a_game_that_has_a_score_unless_another_policy_is_given(cli, race):

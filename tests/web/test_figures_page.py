@@ -16,6 +16,9 @@ FILES = {
     "pools.rules": """rulebook pools
 flowchart volley(needs: 1..3) -> Bool:
     return ask player "Fire?" and count(die for die in roll 12 of d100 if die <= needs) > 0
+flowchart spread(dice: 0..3) -> Int:
+    require dice > 0 else "no dice"
+    return sum(roll dice of d20)
 """,
 }
 
@@ -74,3 +77,21 @@ def test_an_estimate_looks_like_one_and_does_not_claim_best_play(open_page):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save as a picture").click()
     assert saved.value.suggested_filename == "pools-volley-by-needs-estimate.svg"
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_a_sweeps_bars_are_alike_in_length_and_its_colours_all_differ(open_page, phone):
+    page = open_page("odds?book=pools.rules", phone)
+    page.click('[data-flow="spread"]')
+    for word in "013":
+        page.click(f'[data-field="dice"] [data-word="{word}"]')
+    expect(page.locator(".case .number")).to_have_text(["mean 21/2 (10.5)", "mean 63/2 (31.5)"])
+    expect(page.locator(".case")).to_have_count(3)
+    boxes = [each.bounding_box() for each in page.locator(".case .stack").all()]
+    assert len({(box["x"], box["width"]) for box in boxes}) == 1
+    colours = page.locator(".legend i").evaluate_all("all => all.map(each => getComputedStyle(each).backgroundColor)")
+    assert len(colours) == len(set(colours)) == 8
+    for row in 0, 1:
+        page.locator(".case summary").nth(row).click()
+    expect(page.locator(".track span")).to_have_count(1 + 20)
+    assert page.locator(".track span").evaluate_all("all => all.map(each => each.style.width)")[:2] == ["100%", "5%"]

@@ -130,14 +130,14 @@ export class OddsTool {
     );
   }
 
-  #chart({ table, notes, warnings, advice, name, csv, svg }) {
+  #chart({ table, bands, notes, warnings, advice, name, csv, svg }) {
     return h(
       "div.card",
       { class: table.uncertainty && "estimate" },
       h("h2", {}, table.title),
       h("p.soft", {}, notes.join(" · ")),
       [table.uncertainty, ...warnings].map((text) => text && h("p.notice", {}, text)),
-      table.names.length ? sweep(table) : bars(table, table.cases[0]),
+      table.names.length ? sweep(table, bands ?? table) : bars(table, table.cases[0]),
       advice.map(({ row, text }) =>
         h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, text)),
       ),

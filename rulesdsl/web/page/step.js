@@ -273,7 +273,7 @@ export class StepTool {
     const whole = (each) =>
       each.cases.map((found) => [
         h("h3", {}, each.title, found.swept.length > 0 && `, after ${found.swept[0]}`),
-        bars(each, found),
+        bars(each, found, tables),
       ]);
     return [
       !table.names.length && h("div.odds", {}, brief(table, table.cases[0])),
