@@ -94,4 +94,6 @@ def test_a_sweeps_bars_are_alike_in_length_and_its_colours_all_differ(open_page,
     for row in 0, 1:
         page.locator(".case summary").nth(row).click()
     expect(page.locator(".track span")).to_have_count(1 + 20)
-    assert page.locator(".track span").evaluate_all("all => all.map(each => each.style.width)")[:2] == ["100%", "5%"]
+    certain, one_in_20 = (page.locator(".track span").nth(at).bounding_box()["width"] for at in (0, 1))
+    assert certain == pytest.approx(20 * one_in_20, abs=1)
+    assert page.locator(".case tr").nth(1).bounding_box()["height"] < 40  # a figure stays on one line
