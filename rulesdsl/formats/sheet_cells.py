@@ -169,7 +169,7 @@ def _doubt_thousands(sheet: Sheet, row: int, column: int, listed: bool) -> None:
         raise CellError(f"`{text}` could be one number or a list", f"write `{whole}`, or `{text.replace(',', ', ')}`")
     if "," in (doubt[1], sheet.decimal_mark):
         raise CellError(f"`{text}` could be {whole} or {fraction}", f"write `{whole}`, or `{fraction}`")
-    if not sheet.decimal_mark:
+    if not sheet.decimal_mark or decimal.endswith("00"):  # as thousands often do, and decimals seldom
         message = f"{sheet.at(row, column)}: the point in `{text}` is taken for a decimal point"
         notices.warn(message, f"write `{whole}` if it marks thousands")
 

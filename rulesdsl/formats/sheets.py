@@ -58,6 +58,16 @@ class Sheet:
             notices.warn(message, "type in the number that is meant")
         if self.tab.struck:
             notices.warn(f"{self.among(self.tab.struck)}: this is struck out, but is read", "delete what should not be")
+        if self.tab.marked:
+            held = self.cell(*self.tab.marked[0])
+            message = f"{self.among(self.tab.marked)}: the mark that its format adds is left out, so it is {held}"
+            notices.warn(message, "if the mark matters, type it into the cell")
+        if self.tab.styled:
+            held = printable(self.cell(*self.tab.styled[0]))
+            message = (
+                f"{self.among(self.tab.styled)}: a part is raised, lowered or struck out, but it is read as `{held}`"
+            )
+            notices.warn(message, "give that part a column of its own, or delete it")
         self._warn_of_attachments()
 
     def _warn_of_attachments(self) -> None:

@@ -15,6 +15,7 @@ Place: TypeAlias = tuple[int, int]  # a row and a column, from 0
 
 _WHEN = (datetime.date, datetime.time, datetime.timedelta)
 _LITERALS = re.compile(r'"[^"]*"|\\.|_.|\[[^\]]*\]')  # of a number format
+_SHOWN_MARK = re.compile(r'"\s*[^"\s][^"]*"|\\\S')  # a literal that is more than space
 _AS_FRACTION = re.compile(r"[?#0]\s*/\s*(?:([?#0]+)|([1-9]\d*))")
 _FIXED = re.compile(r"[#,]*0+(?:\.([0#]+))?%?")
 _DIGITS = 15  # that a spreadsheet keeps
@@ -38,6 +39,8 @@ class Tab:
     dates: set[Place] = attrs.Factory(set)
     numbers: set[Place] = attrs.Factory(set)  # held as numbers, so that their point is surely a decimal one
     rounded: list[Place] = attrs.Factory(list)  # shown as another number than they hold
+    marked: list[Place] = attrs.Factory(list)  # shown with a mark or a word that only the format has
+    styled: list[Place] = attrs.Factory(list)  # in part raised, lowered or struck out
     coloured: list[Place] = attrs.Factory(list)  # and empty
     struck: list[Place] = attrs.Factory(list)
     comments: dict[Place, str] = attrs.Factory(dict)
@@ -55,6 +58,8 @@ class Tab:
                 text, as_shown = _number_text(value, cell.number_format or "")
                 self.numbers.add(place)
                 self.rounded += [place] * (not as_shown)
+                if _SHOWN_MARK.search((cell.number_format or "").partition(";")[0]):
+                    self.marked.append(place)
             else:
                 text = _text_of(value)
             if isinstance(value, _WHEN):

@@ -29,6 +29,10 @@ _UNWORKED = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*+><f\b[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
 _LINKED = re.compile(rb'<(?:\w+:)?hyperlink [^<>]*?\bref="([A-Z]{1,3}[1-9]\d{0,6})[:"]')
+_STYLED_RUN = re.compile(rb'<(?:\w+:)?(?:vertAlign val="su|strike(?: val="(?:1|true)")? ?/>)')
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ />]")
+_CELL_START = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3}[1-9]\d{0,6})"')
+_SHARED_VALUE = re.compile(rb'[^<>]*?\bt="s"[^<>]*+>\s*+<(?:\w+:)?v>(\d{1,9})<')
 _DRAWN = re.compile(rb"<(?:\w+:)?(?:twoCell|oneCell|absolute)Anchor\b")
 _CELL = re.compile(r"[A-Z]{1,3}[1-9]\d{0,6}")
 _ATTACHED = ("comments", "threadedComment", "drawing")  # a thread comes after the stand-in that is saved with it
@@ -83,6 +87,7 @@ def _measured(data: bytes, path: str, most_cells: int) -> io.BytesIO:
 
 def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
     cells = read = 0
+    styled_texts = _styled_texts(book._archive)
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             notices.warn(f"{path}: the hidden tab `{sheet.title}` is left out", "unhide it if it should be read")
@@ -95,6 +100,7 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
             message = f"{path}, sheet `{sheet.title}`, cell {formula[1].decode()}: this formula was never worked out"
             raise Code.BAD_FILE.error(message, fix="open the workbook in a spreadsheet, and save it again")
         tab = Tab(sheet.title, hides={each.decode() for each in _HIDDEN.findall(markup)})
+        tab.styled = list(_styled_cells(markup, styled_texts))
         tab.links = [_place(each.decode()) for each in _LINKED.findall(markup)]
         for kind, content in _attachments(book._archive, sheet._worksheet_path):
             if (read := read + len(content)) > MOST_UNPACKED:
@@ -115,6 +121,23 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
             if (cells := cells + tab.spread(merged, most_cells - cells)) > most_cells:
                 raise _over(path, f"{most_cells:,} cells")
         yield tab
+
+
+def _styled_texts(archive: zipfile.ZipFile) -> set[int]:
+    """The numbers of the shared texts that read otherwise than they look: a 6 with a raised 2 comes out as 62."""
+    part = next((name for name in archive.namelist() if name.lower().endswith("/sharedstrings.xml")), None)
+    texts = _SHARED_TEXT.split(archive.read(part))[1:] if part else []
+    return {number for number, text in enumerate(texts) if _STYLED_RUN.search(text)}
+
+
+def _styled_cells(markup: bytes, styled_texts: set[int]) -> Iterator[Place]:
+    if not styled_texts and not _STYLED_RUN.search(markup):
+        return
+    _, *parts = _CELL_START.split(markup)
+    for cell, rest in zip(parts[::2], parts[1::2], strict=True):
+        shared = _SHARED_VALUE.match(rest)
+        if int(shared[1]) in styled_texts if shared else _STYLED_RUN.search(rest.partition(b"sheetData>")[0]):
+            yield _place(cell.decode())
 
 
 def _attachments(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, bytes]]:

@@ -1,6 +1,11 @@
 """Counter mixes and orders of battle as people keep them: with totals, remarks and formatted numbers."""
 
+import io
+import zipfile
+
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
@@ -73,6 +78,8 @@ def test_a_name_may_have_spaces_for_underscores(desk):
         (7, "000", 7, ""),
         (2 / 3, "General", "2/3", "cell C2: `0.666666666666667` is read as 2/3"),
         (0.33, "# ?/?", "33/100", "cell C2: this is shown rounded, but is read in full, as 0.33"),
+        (3, '0"*"', 3, "cell C2: the mark that its format adds is left out, so it is 3"),
+        (3, '0" "', 3, ""),
         (2.5, "0", "5/2", "cell C2: this is shown rounded"),
         ("1.125", "@", "9/8", "cell C2: the point in `1.125` is taken for a decimal point"),
     ],
@@ -137,6 +144,7 @@ def test_a_made_up_id_is_told(desk):
         ("Fire", ("1/3", "2"), ["1/3", 2], "B2: `1/3` is read as a fraction"),
         ("Fire", ("3/2", "2"), ["3/2", 2], "B2: `3/2` is read as a fraction"),
         ("Fire", ("0101", "1010"), [101, 1010], "B2: `0101` is read as a number, without the 0"),
+        ("Fire", ("1.200", "950"), ["6/5", 950], "B2: the point in `1.200` is taken for a decimal point"),
         ("Fire", ("1 1/2", "½"), ["3/2", "1/2"], ""),
         ("Fire: Number", ("1/3", "1/506"), ["1/3", "1/506"], ""),
         ("Fire: Text", ("4/2", "0101"), ["4/2", "0101"], ""),
@@ -170,3 +178,32 @@ def test_many_comments_are_counted(desk):
     desk.setup("units", desk.save("u.xlsx", workbook(rows, styles=styles)))
     assert desk.warnings.count('"checked"') == 10
     assert "A12 (and 2 more): the comment is left out" in desk.warnings
+
+
+@pytest.mark.parametrize(
+    ("font", "told"), [({"vertAlign": "superscript"}, True), ({"strike": True}, True), ({"b": True}, False)]
+)
+def test_a_part_of_a_cell_that_is_raised_or_struck_out_is_told(desk, font, told):
+    data = workbook([["Counter", "Attack", "Speed"], ["a", CellRichText("6", TextBlock(InlineFont(**font), "2")), 1]])
+    assert value(desk, desk.save("c.xlsx", data), "a.attack") == 62
+    assert ("B2: a part is raised, lowered or struck out, but it is read as `62`" in desk.warnings) == told
+
+
+def test_a_raised_part_is_found_among_shared_texts_as_excel_keeps_them(desk):
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    texts = "".join(f"<si><t>{text}</t></si>" for text in ("Counter", "Attack", "Speed", "a"))
+    texts += '<si><r><t>6</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>2</t></r></si>'
+    shared = [f'<c r="{cell}" t="s"><v>{at}</v></c>' for at, cell in enumerate(["A1", "B1", "C1", "A2", "B2"])]
+    rows = f'<row r="1">{"".join(shared[:3])}</row><row r="2">{"".join(shared[3:])}<c r="C2"><v>4</v></c></row>'
+    with zipfile.ZipFile(io.BytesIO(workbook([["x"]]))) as plain:
+        parts = {name: plain.read(name).decode() for name in plain.namelist()}
+    parts["xl/sharedStrings.xml"] = f'<sst xmlns="{main}">{texts}</sst>'
+    parts["xl/worksheets/sheet1.xml"] = f'<worksheet xmlns="{main}"><sheetData>{rows}</sheetData></worksheet>'
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    declared = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{kind}"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", declared)
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as book:
+        for name, text in parts.items():
+            book.writestr(name, text)
+    assert value(desk, desk.save("c.xlsx", data.getvalue()), "a.attack") == 62
+    assert "cell B2: a part is raised" in desk.warnings
