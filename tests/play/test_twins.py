@@ -8,6 +8,7 @@ import collections
 import os
 import random
 
+from rulesdsl.book.call_graph import call_graph
 from rulesdsl.book.memo import Memo
 from rulesdsl.book.secrets.flow import find_leaks, follow_secrets
 from rulesdsl.engine import events
@@ -95,11 +96,15 @@ def test_twins_look_alike_unless_check_has_warned():
         text, dice = Writer(seed).book(), random.Random(seed)
         project = project_of(text, map=MAP)
         leaks = {span for _, span in follow_secrets(project.book).leaks}
-        assert {leak.span for leak in find_leaks(project.book, Memo())} == leaks, text
+        assert {leak.span for leak in find_leaks(project.book, call_graph(project.book.routines), Memo())} == leaks, (
+            text
+        )
         if leaks and seed % 2:
             tally.update({("warned", compare(project, dice)) for _ in range(3)})
         while warned_lines(project):
-            text = without(text, {leak.span.line for leak in find_leaks(project.book, Memo())})
+            text = without(
+                text, {leak.span.line for leak in find_leaks(project.book, call_graph(project.book.routines), Memo())}
+            )
             project = project_of(text, map=MAP)
         found = {compare(project, dice) for _ in range(6)}
         assert "leak" not in found, f"seed {seed}\n{text}"
