@@ -10,14 +10,14 @@ import time
 
 from rulesdsl.engine.pauses import Draw, Ended, Roll
 from rulesdsl.formats.saves import Terms
-from rulesdsl.play.bots import LOOKAHEAD, RANDOM, bot_answer
+from rulesdsl.play.bots.answering import LOOKAHEAD, RANDOM, bot_answer
 from rulesdsl.play.game import Game
-from rulesdsl.play.staging import choose_scenario, stage
+from rulesdsl.play.game_start import choose_scenario, start_game
 from rulesdsl.project.project import Project
 
 
 def play(project, scenario, side, seed, thinking):
-    game = Game(stage(project, Terms(scenario, seed=seed)))
+    game = Game(start_game(project, Terms(scenario, seed=seed)))
     while (pause := game.waiting) is not None:
         if isinstance(pause, Roll | Draw):
             game.throw()

@@ -17,13 +17,13 @@ from benchmarks.ratios import Ratio, Work, best_times, collecting_seldom, peak_b
 from benchmarks.runs import ROOT
 from rulesdsl.engine.pauses import Ended
 from rulesdsl.engine.program import Mode
-from rulesdsl.formats import saves, saves_on_disk
-from rulesdsl.play.archive import pack
-from rulesdsl.play.bots import RANDOM
+from rulesdsl.formats import save_files, saves
+from rulesdsl.play.bots.answering import RANDOM
 from rulesdsl.play.game import Game
+from rulesdsl.play.game_start import start_game
+from rulesdsl.play.log.story import story
+from rulesdsl.play.saves.archive import pack
 from rulesdsl.play.seats import Seats
-from rulesdsl.play.staging import stage
-from rulesdsl.play.story import story
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 
@@ -121,12 +121,12 @@ def _game() -> Project:
     return Project(BOOK, Memory({BOOK: GAME}, DISK))
 
 
-def scenario_of(units: int, turns: int) -> saves.Scenario:
+def scenario_of(units: int, turns: int) -> saves.ScenarioFile:
     lines = [f"map: {{columns: 99, rows: {units // 33 + 3}}}", f"state: {{last_turn: {turns}}}", "units:"]
     for n in range(units):
         place = f"{n % 33 * 3 + 1:02}{n // 33 + 1:02}"
         lines.append(f"  - {{id: u{n}, kind: Squad, side: {('red', 'blue')[n % 2]}, hex: {place}}}")
-    return saves.Scenario("grown.yaml", "\n".join(lines))
+    return saves.ScenarioFile("grown.yaml", "\n".join(lines))
 
 
 def playing(units: int, turns: int) -> Work:
@@ -135,9 +135,9 @@ def playing(units: int, turns: int) -> Work:
 
     def work() -> None:
         with tempfile.TemporaryDirectory() as folder:
-            journal = saves_on_disk.create(str(Path(folder, "game")), saves.Header(terms, pack(project)))
+            journal = save_files.create(str(Path(folder, "game")), saves.Header(terms, pack(project)))
             with contextlib.closing(journal):
-                game = Game(stage(project, terms), journal.add)
+                game = Game(start_game(project, terms), journal.add)
                 seats, told = Seats(game, dict.fromkeys(sides, RANDOM), own_dice=False), 0
                 while seats.move_unasked():
                     for view in map(seats.view_of, sides):

@@ -8,17 +8,17 @@ from benchmarks.ratios import Ratio, Work, best_times, within
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision
 from rulesdsl.formats.saves import Terms
-from rulesdsl.play.bots import RANDOM
+from rulesdsl.play.bots.answering import RANDOM
 from rulesdsl.play.game import Game
+from rulesdsl.play.game_start import choose_scenario, start_game
 from rulesdsl.play.seats import Seats
-from rulesdsl.play.staging import choose_scenario, stage
 from rulesdsl.project.project import Project
 
 MENUS = 40  # few enough for one teaching game
 
 
 def building(project: Project, scenario: str) -> Work:
-    game = Game(stage(project, Terms(scenario=choose_scenario(project, scenario), seed=0)))
+    game = Game(start_game(project, Terms(scenario=choose_scenario(project, scenario), seed=0)))
     seats = Seats(game, dict.fromkeys(project.schema.sides.members, RANDOM), own_dice=False)
     menus = []
     while len(menus) < MENUS:

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rulesdsl.base.collector import collect_seldom
+from rulesdsl.base.garbage_collection import collect_seldom
 from tests import mutants
 
 COUNTS = {

@@ -19,7 +19,7 @@ from benchmarks.ratios import Ratio, Target, best_times, faster, within
 from rulesdsl.analysis.measure import read_measure
 from rulesdsl.analysis.odds.query import odds
 from rulesdsl.engine.program import Mode, Start
-from rulesdsl.play.policy import read_choices
+from rulesdsl.play.policies.scripted import read_choices
 from rulesdsl.play.start import situation
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project

@@ -13,7 +13,7 @@ from typing import Literal
 
 import attrs
 
-from rulesdsl.base.collector import collect_seldom
+from rulesdsl.base.garbage_collection import collect_seldom
 
 Work = Callable[[], object]
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import attrs
 
-from rulesdsl.analysis.simulate import play_out
+from rulesdsl.analysis.simulation.runs import play_out
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Ended
 from rulesdsl.engine.program import Mode, Start
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.policy import Choices
+from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.play.start import situation
 from rulesdsl.project.project import Project
 

@@ -15,15 +15,15 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.pauses import Draw, Request, Roll, Selection
 from rulesdsl.engine.program import Mode
 from rulesdsl.engine.sites import Site
-from rulesdsl.formats.words import WordError, describe
+from rulesdsl.formats.typed_values import WordError, describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play import position
-from rulesdsl.play.answers import read_answer, read_subset
-from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, SomeOf, Throw
+from rulesdsl.play.questions.answers import read_answer, read_subset
+from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_flowchart
+from rulesdsl.play.views import position
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import as_words
@@ -147,7 +147,7 @@ def _waiting(question: Question, here: Site) -> Waiting:
     match question.wants:
         case Throw(faces, count):
             return attrs.evolve(asked, options=faces, low=count, high=count)
-        case Drawn(items):
+        case FromCup(items):
             return attrs.evolve(asked, options=items)
         case OneOf(_, options):
             return attrs.evolve(asked, options=tuple(each.value for each in options))

@@ -7,10 +7,10 @@ from rulesdsl.analysis.measure import read_measure
 from rulesdsl.analysis.odds.query import odds
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Mode
-from rulesdsl.play import position
-from rulesdsl.play.policy import Script, finish, read_choices
+from rulesdsl.play.policies.scripted import Script, finish, read_choices
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_expression, start_flowchart
+from rulesdsl.play.views import position
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 from rulesdsl.wording.values import as_words

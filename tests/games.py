@@ -3,17 +3,17 @@
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Draw, Roll
 from rulesdsl.formats.saves import Terms
-from rulesdsl.play.answers import chance_answer, read_answer
 from rulesdsl.play.game import Game
-from rulesdsl.play.staging import choose_scenario, stage
-from rulesdsl.play.unattended import random_answer
+from rulesdsl.play.game_start import choose_scenario, start_game
+from rulesdsl.play.policies.random_answers import random_answer
+from rulesdsl.play.questions.answers import chance_answer, read_answer
 from tests.books import project_of
 
 
 def game_of(book, *settings, record=lambda entries: None, seed=1, table=False, **files):
     """`book` is a project, or the text of one."""
     project = project_of(book, **files) if isinstance(book, str) else book
-    return Game(stage(project, Terms(choose_scenario(project, None), settings, seed, table)), record)
+    return Game(start_game(project, Terms(choose_scenario(project, None), settings, seed, table)), record)
 
 
 def typed(game, *texts):

@@ -35,8 +35,8 @@ from markdown_it import MarkdownIt
 
 from rulesdsl.base.source import Source
 from rulesdsl.cli.main import cli as commands
-from rulesdsl.formats.outline import read_outline
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.yaml_tree import read_outline
 from rulesdsl.project.project import Project
 from tests.workbench import ROOT, Server
 

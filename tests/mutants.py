@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulesdsl import Limits, RulesError
-from rulesdsl.analysis.diff.play.verdict import judge
-from rulesdsl.analysis.diff.renames import align, find_renames
+from rulesdsl.analysis.diff.behaviour.verdict import judge
+from rulesdsl.analysis.diff.renames.detect import align, find_renames
 from rulesdsl.analysis.examples import run_examples
 from rulesdsl.base.source import Source
 from rulesdsl.book import code

@@ -2,8 +2,8 @@
 
 import json
 
-from rulesdsl.web import catalog, situations, studies, walks
-from rulesdsl.web.handlers import written
+from rulesdsl.workbench import contents, odds, start_form, step
+from rulesdsl.workbench.handlers import written
 
 
 def as_sent(reply):
@@ -14,5 +14,5 @@ def _sent_by(handler):
     return lambda *arguments: as_sent(handler(*arguments))
 
 
-contents_of, form, study = map(_sent_by, (catalog.contents_of, situations.form, studies.study))
-walk, chances = map(_sent_by, (walks.walk, walks.chances))
+contents_of, form, study = map(_sent_by, (contents.contents_of, start_form.form, odds.study))
+walk, chances = map(_sent_by, (step.walk, step.chances))

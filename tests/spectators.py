@@ -25,11 +25,11 @@ from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Manual, Refusal
 from rulesdsl.engine.program import Mode
 from rulesdsl.formats.saves import Terms
 from rulesdsl.kernel.world import peek
-from rulesdsl.play.answers import units_of
 from rulesdsl.play.game import Game, broken_invariant
-from rulesdsl.play.staging import Stage
+from rulesdsl.play.game_start import GameStart
+from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.start import situation
-from rulesdsl.play.views import View, written
+from rulesdsl.play.views.side_view import View, written
 
 RENAMED = "_renamed"
 DEPTHS = 1, 5  # in decisions; most differences show early
@@ -75,7 +75,7 @@ class Course:
         program, limits = project.program(Mode(traced=True)), Limits(work=100_000)
         found = situation(project.schema, project.flowchart(flow), project.scenario(scenario), words)
         base, frame = program.base_world(found.setup, limits), program.entry(flow, found.arguments)
-        self._stage = Stage(program, base, frame, project, Terms(limits=limits))
+        self._stage = GameStart(program, base, frame, project, Terms(limits=limits))
         self._sides, self._kinds, self._steps = project.schema.sides.members, kinds, iter(range(most))
         self._deepest, self.cut = deepest, False  # whether it goes on past that
         self.first = self._stretch(Game(self._stage), [], 0, 0)

@@ -14,8 +14,8 @@ import openpyxl
 import pytest
 
 from rulesdsl.cli.main import cli as commands
-from rulesdsl.engine.lower import books
-from rulesdsl.play import staging
+from rulesdsl.engine.lower import rulebook
+from rulesdsl.play import game_start
 from rulesdsl.project import layers, load
 from rulesdsl.project.files import DISK
 from tests.books import EXAMPLES
@@ -161,8 +161,8 @@ def _each_series_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(load, "load_book", load_again)
         patch.setattr(layers, "parse_file", functools.cache(layers.parse_file))
-        patch.setattr(books, "lower_book", once_for_each_book(books.lower_book))
-        patch.setattr(staging, "follow_secrets", once_for_each_book(staging.follow_secrets))
+        patch.setattr(rulebook, "lower_book", once_for_each_book(rulebook.lower_book))
+        patch.setattr(game_start, "follow_secrets", once_for_each_book(game_start.follow_secrets))
         gc.set_threshold(100_000, 1_000)  # as the real command, it seldom looks for cycles
         yield
     gc.set_threshold(*thresholds)

@@ -18,19 +18,20 @@ from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.report import render
 from rulesdsl.base.source import Source
-from rulesdsl.formats import charts, saves
+from rulesdsl.formats import saves
 from rulesdsl.formats.imports.counters import read_mix
 from rulesdsl.formats.imports.grids import read_grid
-from rulesdsl.formats.imports.ground import Ground, Legend, Survey, map_patch
+from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, map_patch
 from rulesdsl.formats.imports.rosters import Setting, read_roster
 from rulesdsl.formats.imports.splicing import patched
-from rulesdsl.formats.imports.tiled_ground import read_painting, survey_of
 from rulesdsl.formats.imports.tiled_maps import read_tiled
-from rulesdsl.formats.outline import read_outline
+from rulesdsl.formats.imports.tiled_terrain import read_painting, survey_of
 from rulesdsl.formats.scenario import read_scenario, setup_from
 from rulesdsl.formats.settings import apply_settings
-from rulesdsl.formats.sheets import read_sheets
-from rulesdsl.formats.text import as_source
+from rulesdsl.formats.spreadsheets import charts
+from rulesdsl.formats.spreadsheets.sheets import read_sheets
+from rulesdsl.formats.text_files import as_source
+from rulesdsl.formats.yaml_tree import read_outline
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.hexes import Layout
 from rulesdsl.kernel.setup import Setup
@@ -145,7 +146,7 @@ def test_scenarios_read_and_imported_into(data):
     with only_diagnostics():
         read_scenario(as_source(data, "s.yaml"), SCHEMA)
     with only_diagnostics():
-        source, survey = as_source(data, "s.yaml"), Survey(2, 2, Layout.ODD_ROWS_RIGHT, {(1, 1): Ground("woods")})
+        source, survey = as_source(data, "s.yaml"), SurveyedMap(2, 2, Layout.ODD_ROWS_RIGHT, {(1, 1): Ground("woods")})
         assert "odd-rows-right" in patched(source, map_patch(survey, Legend.of(SCHEMA), read_outline(source)))
 
 

@@ -13,11 +13,11 @@ from rulesdsl.engine.events import Changed
 from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import HOLDERS
 from rulesdsl.formats.saves import Terms
-from rulesdsl.play.bots import LOOKAHEAD, RANDOM, bot_answer
+from rulesdsl.play.bots.answering import LOOKAHEAD, RANDOM, bot_answer
 from rulesdsl.play.game import Game
+from rulesdsl.play.game_start import start_game
 from rulesdsl.play.seats import Seats
-from rulesdsl.play.staging import stage
-from rulesdsl.play.views import View
+from rulesdsl.play.views.side_view import View
 from tests.books import project_of
 from tests.games import game_of, typed
 
@@ -52,7 +52,9 @@ def test_a_secret_is_followed_down_a_chain_of_calls_once():
     def lowering(length):
         links = (f'flowchart f{n}(x: Int):\n    choose player "?" from [x]\n    f{n + 1}(x)\n' for n in range(length))
         ends = f"secret state s: Int = 0\nflowchart first(): f0(s)\nflowchart f{length}(x: Int): pass\n"
-        return lines_run(lambda: project_of(ends + "".join(links)).program(Mode()))["/book/secrets/effects.py"]
+        return lines_run(lambda: project_of(ends + "".join(links)).program(Mode()))[
+            "/book/analysis/secret_flow/expressions.py"
+        ]
 
     assert 0 < lowering(50) <= 10.5 * lowering(5)
 
@@ -99,7 +101,7 @@ def test_late_in_a_game_things_cost_what_they_did_early(act):
 def test_a_trace_of_marking_every_unit_shares_most_of_what_it_keeps():
     def kept(units):
         terms = Terms(scenario=growth.scenario_of(units, turns=1), seed=0)
-        game = Game(stage(project_of(growth.GAME.removeprefix("rulebook grown")), terms))
+        game = Game(start_game(project_of(growth.GAME.removeprefix("rulebook grown")), terms))
         seats = Seats(game, {"red": RANDOM, "blue": RANDOM}, own_dice=False)
         while seats.move_unasked():
             pass

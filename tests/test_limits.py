@@ -16,9 +16,10 @@ import zstandard
 
 from rulesdsl.base import numbers
 from rulesdsl.base.limits import Limits
-from rulesdsl.book import catalog
-from rulesdsl.formats import outline, saves_on_disk, sheets, text, workbooks
-from rulesdsl.formats.imports import rosters, tiled_files, tiled_ground, tiled_maps
+from rulesdsl.book import symbol_table
+from rulesdsl.formats import save_files, text_files, yaml_tree
+from rulesdsl.formats.imports import rosters, tiled_files, tiled_maps, tiled_terrain
+from rulesdsl.formats.spreadsheets import sheets, workbooks
 from rulesdsl.kernel import board
 from rulesdsl.project import find, layers
 from rulesdsl.syntax import tree
@@ -178,24 +179,24 @@ def test_too_much_is_refused_under_a_memory_cap(capped, tmp_path, name):
 
 def test_a_save_larger_than_the_cap_is_refused_unread(capped, tmp_path):
     with open(tmp_path / "a.jsonl", "wb") as file:
-        file.truncate(saves_on_disk.MOST_BYTES + 1)
+        file.truncate(save_files.MOST_BYTES + 1)
     status, said = capped("replay", file.name)
     assert status == 2 and "500,000,000 bytes" in said
 
 
 STATED = {
-    "a `.rules` file, scenario, sheet or Tiled file": text.MOST_BYTES,
-    "a saved game": saves_on_disk.MOST_BYTES,
+    "a `.rules` file, scenario, sheet or Tiled file": text_files.MOST_BYTES,
+    "a saved game": save_files.MOST_BYTES,
     "files and folders in one rulebook": find.MOST_ENTRIES,
     "layers that extend one another": layers.MOST_DEPTH,
     "blocks inside each other": tree.MOST_NESTING,
     "levels in one declaration": tree.MOST_DEPTH,
     "digits in a number": numbers.MOST_DIGITS,
-    "faces of a die": catalog.MOST_FACES,
+    "faces of a die": symbol_table.MOST_FACES,
     "columns, and rows": board.MOST_LINES,
     "hexes": board.MOST_HEXES,
-    "values": outline.MOST_VALUES,
-    "lists and mappings inside each other": outline.MOST_DEPTH,
+    "values": yaml_tree.MOST_VALUES,
+    "lists and mappings inside each other": yaml_tree.MOST_DEPTH,
     "cells in one file": sheets.MOST_CELLS,
     "a workbook, once unpacked": workbooks.MOST_UNPACKED,
     "parts of a workbook": workbooks.MOST_PARTS,
@@ -204,7 +205,7 @@ STATED = {
     "Tiled layers": tiled_maps.MOST_LAYERS,
     "cells in all Tiled layers": tiled_maps.MOST_CELLS,
     "tilesets": tiled_maps.MOST_TILESETS,
-    "different tiles": tiled_ground.MOST_TILES,
+    "different tiles": tiled_terrain.MOST_TILES,
     "XML elements in a Tiled file": tiled_files.MOST_ELEMENTS,
     "groups or XML elements inside each other": tiled_files.MOST_DEPTH,
 } | {f"`{name}`": value for name, value in attrs.asdict(Limits()).items()}

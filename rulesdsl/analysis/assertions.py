@@ -11,7 +11,7 @@ from rulesdsl.analysis.odds.explore import Explorer, endings
 from rulesdsl.analysis.odds.graph import Fate
 from rulesdsl.analysis.odds.walker import Rules
 from rulesdsl.base.diagnostics import Code, Diagnostic
-from rulesdsl.base.words import listing
+from rulesdsl.base.phrasing import listing
 from rulesdsl.book.code import Claim
 from rulesdsl.book.types import Plain
 from rulesdsl.engine import pauses
@@ -20,11 +20,11 @@ from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Choice, Decision, Entry, Selection
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.formats.words import WordError, bare, read_value
+from rulesdsl.formats.typed_values import WordError, bare, read_value
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import read_answer, units_of
-from rulesdsl.play.policy import Choices, Script, no_answer
+from rulesdsl.play.policies.scripted import Choices, Script, no_answer
+from rulesdsl.play.questions.answers import read_answer, units_of
 from rulesdsl.wording.values import option_word
 
 
@@ -53,9 +53,9 @@ class Examiner:
 
     def _answer(self, pause: pauses.Pause, machine: Machine) -> Value:
         script, world = self.script, machine.world
-        self.expects_something |= isinstance(pause, pauses.FromExample) and type(pause) is not pauses.Script
+        self.expects_something |= isinstance(pause, pauses.FromExample) and type(pause) is not pauses.ExampleScript
         match pause:
-            case pauses.Script(_, rolls, values):
+            case pauses.ExampleScript(_, rolls, values):
                 script.add(rolls, map(to_text, values))
             case pauses.Expectation(holds=False):
                 shown = ((text, to_text(value)) for text, value in pause.sides)
@@ -64,7 +64,7 @@ class Examiner:
                 self._forecasts[self._answered + len(script.answers or ())].append(pause)
             case pauses.Attempt():
                 self._attempt(pause, machine)
-            case pauses.Odds():
+            case pauses.ExpectedChance():
                 self._weigh(pause, machine)
             case pauses.Fact():
                 raise no_answer(pause)
@@ -100,7 +100,7 @@ class Examiner:
         needs = isinstance(pause, Choice) or (isinstance(pause, pauses.Manual) and pause.type is not Plain.NOTHING)
         return needs and not self.script.answers
 
-    def _weigh(self, odds: pauses.Odds, machine: Machine) -> None:
+    def _weigh(self, odds: pauses.ExpectedChance, machine: Machine) -> None:
         """The answers that are waiting serve as preferences, since each fall of the dice may ask other questions."""
         world, waiting = machine.world, self.script.answers
         assert waiting is not None

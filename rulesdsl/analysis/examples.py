@@ -20,7 +20,7 @@ _EXCUSE = re.compile(r"#\s*unreached:\s*(\S.*)")
 
 
 @attrs.frozen
-class Outcome:
+class ExampleResult:
     example: Example
     failures: tuple[Diagnostic, ...]
     reached: frozenset[Site]
@@ -33,33 +33,33 @@ class Outcome:
 
 
 @attrs.frozen
-class Gap:
+class CoverageGap:
     site: Site
     excuse: str  # from a comment `# unreached: why` on its line
 
 
 @attrs.frozen
 class Report:
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[ExampleResult, ...]
     coverable: tuple[Site, ...]
     retired: tuple[Example, ...] = ()  # those that would have been run
 
     @property
-    def failed(self) -> list[Outcome]:
+    def failed(self) -> list[ExampleResult]:
         return [outcome for outcome in self.outcomes if outcome.failures]
 
     @property
     def cited(self) -> list[str]:
         return sorted({cite for outcome in self.outcomes for cite in outcome.cited})
 
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[CoverageGap]:
         """The steps, branches, table rows and lines that no passing example reaches, by file and line."""
         reached = {site for outcome in self.outcomes if not outcome.failures for site in outcome.reached}
         missed = [(site.span, site) for site in self.coverable if site not in reached and site.span]
         gaps = []
         for span, site in sorted(missed, key=lambda pair: (pair[0].source.name, pair[0].start)):
             excuse = _EXCUSE.search(span.source.line_text(span.line))
-            gaps.append(Gap(site, excuse[1].strip() if excuse else ""))
+            gaps.append(CoverageGap(site, excuse[1].strip() if excuse else ""))
         return gaps
 
 
@@ -95,14 +95,14 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
             try:
                 outcomes.append(run_example(program, example, entry, setup_of(example), limits))
             except RulesError as error:
-                outcomes.append(Outcome(example, error.diagnostics, frozenset()))
+                outcomes.append(ExampleResult(example, error.diagnostics, frozenset()))
     looks = program.schema.looks
     rules = (site for site in program.compiled.coverable if site.routine.partition("@")[0] not in looks)
     coverable = tuple(site for site in rules if inherited or site.about.layer in own)
     return Report(tuple(outcomes), coverable, tuple(retired))
 
 
-def run_example(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> Outcome:
+def run_example(program: Program, example: Example, entry: int, setup: Setup, limits: Limits | None) -> ExampleResult:
     world = program.world(program.base_world(setup, limits))
     examiner = Examiner(str(example.about))
     try:
@@ -116,4 +116,4 @@ def run_example(program: Program, example: Example, entry: int, setup: Setup, li
         failures.append(Diagnostic(message, example.about.span, fix=fix, code=Code.EXAMPLE))
     if leftover := examiner.script.leftover():
         failures.append(Diagnostic(leftover.message, example.about.span, fix=leftover.fix, code=Code.EXAMPLE))
-    return Outcome(example, tuple(failures), frozenset(world.reached))
+    return ExampleResult(example, tuple(failures), frozenset(world.reached))

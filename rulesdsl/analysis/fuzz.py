@@ -12,8 +12,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.analysis.overtime import GivenUp, Overtime
-from rulesdsl.analysis.temperaments import Temperament
+from rulesdsl.analysis.endless_games import GivenUp, Overtime
 from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
@@ -38,10 +37,11 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.answers import chance_answer, is_on_offer, kind_named
+from rulesdsl.play.bots.biased_random import BiasedPlayer
 from rulesdsl.play.game import Game, broken_invariant, refused
-from rulesdsl.play.staging import Stage
-from rulesdsl.play.unattended import needs_players, random_answer
+from rulesdsl.play.game_start import GameStart
+from rulesdsl.play.policies.random_answers import needs_players, random_answer
+from rulesdsl.play.questions.answers import chance_answer, is_on_offer, kind_named
 
 Asked: TypeAlias = Roll | Draw | Choice
 Tape: TypeAlias = list[tuple[Hashable, Value]]
@@ -74,7 +74,7 @@ class Failure:
 
 
 @attrs.define
-class Findings:
+class FuzzReport:
     """Mutable, so that what has been found survives an interruption."""
 
     games: int = 0
@@ -83,18 +83,20 @@ class Findings:
     counts: collections.Counter[Hashable] = attrs.Factory(collections.Counter)
     reached: set[Site] = attrs.Factory(set)
 
-    def unreached(self, stage: Stage, routines: Iterable[str]) -> list[Site]:
+    def unreached(self, stage: GameStart, routines: Iterable[str]) -> list[Site]:
         """The steps, phases and handlers of these routines that no game entered."""
         wanted, entered = set(routines), {site.name for site in self.reached if site.role in _STEPS}
         steps = (site for site in stage.program.compiled.coverable if site.role in _STEPS and site.routine in wanted)
         return list({site.name: site for site in steps if site.name not in entered}.values())
 
 
-def fuzz(stage: Stage, seed: int, games: range, findings: Findings, advance: Callable[[], None] = lambda: None) -> None:
+def fuzz(
+    stage: GameStart, seed: int, games: range, findings: FuzzReport, advance: Callable[[], None] = lambda: None
+) -> None:
     """`stage` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
     for number in games:
         dice = Dice.seeded(seed, number)
-        players = Temperament(dice, stage.base.limits.pauses)
+        players = BiasedPlayer(dice, stage.base.limits.pauses)
         # Once overtime has been in vain, the other games would most likely only waste it too.
         patient = not any(each.given_up for each in findings.shortest.values())
         outcome = _play(stage, _at_random(dice, players.answer), findings.reached, patient=patient)
@@ -117,7 +119,7 @@ def _at_random(dice: Dice, decide: Callable[[Choice, RunWorld], Value]) -> Playe
 
 
 def _play(
-    stage: Stage, player: Player, reached: set[Site], most: int | None = None, patient: bool = False
+    stage: GameStart, player: Player, reached: set[Site], most: int | None = None, patient: bool = False
 ) -> Ended | Failure | None:
     """None if the game is still going after `most` moves."""
     program, world = stage.program, RunWorld(stage.base)
@@ -162,7 +164,7 @@ def _label(pause: Asked) -> Hashable:
     return pause.site, str(pause) if isinstance(pause, Roll) else getattr(pause.type, "name", None)
 
 
-def shorten(stage: Stage, failure: Failure) -> Failure:
+def shorten(stage: GameStart, failure: Failure) -> Failure:
     if failure.given_up:
         return failure
     best, size, spent = failure, len(failure.tape), 0
@@ -205,7 +207,7 @@ def _fits(pause: Asked, value: Value) -> bool:
     return not isinstance(pause, Draw) or value in pause.items
 
 
-def journal_of(stage: Stage, failure: Failure) -> list[saves.Entry | saves.Undone]:
+def journal_of(stage: GameStart, failure: Failure) -> list[saves.Entry | saves.Undone]:
     """`stage` has a traced program."""
     entries: list[saves.Entry | saves.Undone] = []
     game = Game(stage, entries.extend)

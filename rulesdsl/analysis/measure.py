@@ -11,7 +11,7 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Signature
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, without_none
 from rulesdsl.engine.machine import call
-from rulesdsl.engine.program import Code, Program
+from rulesdsl.engine.program import CodeModule, Program
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT
@@ -97,7 +97,7 @@ LENGTH = Measure("length in decisions", Plain.INT, _the_result)  # whoever plays
 class _Expression:
     """Mutable. It keeps its code as data, which unlike a function can be pickled."""
 
-    def __init__(self, program: Program, code: Code, name: str, passed: list[Value], has_result: bool) -> None:
+    def __init__(self, program: Program, code: CodeModule, name: str, passed: list[Value], has_result: bool) -> None:
         self._parts = program, code, name, passed, has_result
         self._function = code.load(program.names)[name]
 
@@ -138,9 +138,9 @@ def read_measure(
 
 def _lowered(
     project: Project, program: Program, source: Source, known: list[tuple[str, Type]], units: Mapping[str, str]
-) -> "tuple[Code, str, Expr]":
+) -> "tuple[CodeModule, str, Expr]":
     """As `Project.function`, but not yet loaded."""
-    from rulesdsl.engine.lower.books import function_code
+    from rulesdsl.engine.lower.rulebook import function_code
 
     expression, locals_ = project.pure(source, known, units)
     return *function_code(project.book, program.compiled.mode, expression, locals_), expression
@@ -149,7 +149,7 @@ def _lowered(
 def _with_defaults(
     project: Project, program: Program, base: BaseWorld, signature: Signature, arguments: Mapping[str, Value]
 ) -> dict[str, Value]:
-    from rulesdsl.engine.lower.books import lower_function
+    from rulesdsl.engine.lower.rulebook import lower_function
 
     given: dict[str, Value] = {}
     inputs = project.book.routines[signature.name].inputs

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.formats.words import split
+from rulesdsl.formats.typed_values import split
 
 MOST_ROWS = 10_000
 _RANGE = re.compile(r"\s*([+-]?\d{1,18})\.\.([+-]?\d{1,18})\s*")

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.words import closest
+from rulesdsl.base.phrasing import closest
 
 
 @attrs.frozen

@@ -20,8 +20,8 @@ import time
 from collections.abc import Callable
 from typing import IO, Any, Generic, NoReturn, TypeVar
 
-from rulesdsl.base.collector import collect_seldom
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, own_failure
+from rulesdsl.base.garbage_collection import collect_seldom
 
 State = TypeVar("State")
 Asked = TypeVar("Asked")

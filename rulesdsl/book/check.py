@@ -15,28 +15,29 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.fixes import Remedy
 from rulesdsl.base.source import Source, Span
-from rulesdsl.book import code, enums, slots
-from rulesdsl.book.additions import give_way
-from rulesdsl.book.call_graph import call_graph
-from rulesdsl.book.catalog import Catalog
-from rulesdsl.book.examples import check_examples, check_invariants, set_cast
-from rulesdsl.book.expressions import Checker
-from rulesdsl.book.faults import Faults
-from rulesdsl.book.layers import Stack
-from rulesdsl.book.layertext import CastOf, LayerText
-from rulesdsl.book.memo import Memo
+from rulesdsl.book import code
+from rulesdsl.book.analysis.call_graph import call_graph
+from rulesdsl.book.declarations import enums, slots
+from rulesdsl.book.declarations.examples import check_examples, check_invariants, set_cast
+from rulesdsl.book.declarations.initial_values import check_dependencies, check_starts
+from rulesdsl.book.declarations.routines import Routines
+from rulesdsl.book.declarations.signatures import check_overrides, declare_signatures
+from rulesdsl.book.editor.incremental import Reuse
+from rulesdsl.book.editor.memo import Memo
+from rulesdsl.book.expressions.dispatch import Checker
+from rulesdsl.book.fault_log import Faults
+from rulesdsl.book.layers.added_names import give_way
+from rulesdsl.book.layers.sources import CastOf, LayerText
+from rulesdsl.book.layers.stack import Stack
+from rulesdsl.book.layers.steps import outline_hosts
+from rulesdsl.book.lints.secret_leaks import warn_of_leaks
+from rulesdsl.book.lints.unused import warn_of_unused
 from rulesdsl.book.model import Book
-from rulesdsl.book.outlines import outline_hosts
-from rulesdsl.book.reuse import Reuse
-from rulesdsl.book.routines import Routines
 from rulesdsl.book.schema import About, Layer, ScenarioName, Schema
-from rulesdsl.book.secrets.warnings import warn_of_leaks
-from rulesdsl.book.signatures import check_overrides, declare_signatures
-from rulesdsl.book.starts import check_dependencies, check_starts
-from rulesdsl.book.trees import about
+from rulesdsl.book.symbol_table import SymbolTable
+from rulesdsl.book.tree_queries import about
 from rulesdsl.book.types import Plain
-from rulesdsl.book.unused import warn_of_unused
-from rulesdsl.book.writes import Writes
+from rulesdsl.book.typing.writes import Writes
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_expression
 
@@ -46,7 +47,7 @@ class Checked:
     book: Book | None  # None if there is any error, those of syntax included
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in file order
     references: Mapping[Span, Span]  # from each use of a name to its declaration
-    catalog: Catalog
+    catalog: SymbolTable
     _writes: Writes
     _top: str
 
@@ -81,7 +82,7 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     faults = Faults({name for node in broken for name in _names_of(node)})
     kept = memo or Memo()
     stack = Stack(give_way(layers, faults, kept), faults)
-    catalog = Catalog(stack, outline_hosts(stack))
+    catalog = SymbolTable(stack, outline_hosts(stack))
     whole = not broken and not faults.failed  # or else some code is left unchecked, which may hold a missing use
     _declare(catalog)
     writes = Writes(catalog, kept)
@@ -112,7 +113,7 @@ def _names_of(node: tree.Broken) -> Iterator[str]:
         yield "sides"
 
 
-def _declare(catalog: Catalog) -> None:
+def _declare(catalog: SymbolTable) -> None:
     enums.declare_dice(catalog)
     enums.declare_members(catalog)
     slots.declare_kinds(catalog)
@@ -121,7 +122,7 @@ def _declare(catalog: Catalog) -> None:
     declare_signatures(catalog)
 
 
-def _schema(catalog: Catalog, layers: Sequence[LayerText]) -> Schema:
+def _schema(catalog: SymbolTable, layers: Sequence[LayerText]) -> Schema:
     scenarios = [(symbol.node, symbol.last.layer) for symbol in catalog.stack.of_sort(tree.Scenario)]
     return Schema(
         layers=tuple(map(_layer, layers)),

@@ -8,8 +8,8 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.code import Block, Expr, Let, Local, Require
-from rulesdsl.book.keys import Keys
 from rulesdsl.book.schema import About, Schema, Signature, Slot
+from rulesdsl.book.tables.keys import Keys
 from rulesdsl.kernel.values import Value
 
 
@@ -57,7 +57,7 @@ class Modifiers:
 
 
 @attrs.frozen
-class Entry:
+class TableEntry:
     """One cell of a table."""
 
     keys: tuple[Keys, ...]  # one for each parameter, in their order
@@ -77,7 +77,7 @@ class Table:
 
     signature: Signature
     inputs: tuple[Input, ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[TableEntry, ...]
     rows: tuple[Span, ...] = attrs.field(eq=False, repr=False)  # as written, with headers and amendments
 
 

@@ -11,14 +11,15 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.fixes import Fix, Suggestion
 from rulesdsl.base.source import Span
-from rulesdsl.book import code, narrowing
-from rulesdsl.book.catalog import Callee, Catalog
-from rulesdsl.book.layers import Symbol
-from rulesdsl.book.narrowing import Facts, Route
-from rulesdsl.book.trees import Trees, quoted
-from rulesdsl.book.typerules import UNKNOWN, holds, innermost, may_be_none, needs_fit
+from rulesdsl.book import code
+from rulesdsl.book.layers.stack import Symbol
+from rulesdsl.book.symbol_table import Callee, SymbolTable
+from rulesdsl.book.tree_queries import Trees, quoted
 from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_whole, without_none
-from rulesdsl.book.writes import Writes
+from rulesdsl.book.typing import narrowing
+from rulesdsl.book.typing.compatibility import UNKNOWN, holds, innermost, may_be_none, needs_fit
+from rulesdsl.book.typing.narrowing import Facts, Route
+from rulesdsl.book.typing.writes import Writes
 from rulesdsl.syntax import tree
 
 E = TypeVar("E", bound=code.Expr)
@@ -52,7 +53,7 @@ def faulty(span: Span, *parts: code.Expr) -> code.Expr:
 class Scope(abc.ABC):
     """Mutable: one for each routine. Code is checked in the order it runs, so `facts` is always up to date."""
 
-    def __init__(self, catalog: Catalog, writes: Writes, layer: str, callee: Callee | None = None) -> None:
+    def __init__(self, catalog: SymbolTable, writes: Writes, layer: str, callee: Callee | None = None) -> None:
         self.catalog = catalog
         self.faults = catalog.faults
         self.writes = writes

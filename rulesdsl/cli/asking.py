@@ -10,10 +10,10 @@ from rulesdsl.base.report import printable
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.cli.remedies import with_flags
 from rulesdsl.formats.settings import Situation
-from rulesdsl.formats.words import WordError, describe
+from rulesdsl.formats.typed_values import WordError, describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.question import AnyValue, Question
+from rulesdsl.play.questions.question import AnyValue, Question
 from rulesdsl.play.start import lacking, situation
 from rulesdsl.wording.english import in_english
 

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 import click
 
-from rulesdsl.base.collector import collect_seldom
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, own_failure
+from rulesdsl.base.garbage_collection import collect_seldom
 from rulesdsl.base.shell import unescaped, with_wildcards_expanded
 from rulesdsl.cli import output, streams
 
@@ -29,7 +29,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"rulesdsl.cli.{_MODULES.get(cmd_name, cmd_name)}").command
+        command: click.Command = importlib.import_module(
+            f"rulesdsl.cli.commands.{_MODULES.get(cmd_name, cmd_name)}"
+        ).command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

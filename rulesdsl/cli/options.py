@@ -10,9 +10,9 @@ import click
 
 from rulesdsl.base import notices
 from rulesdsl.base.limits import DEEPEST, Limits
-from rulesdsl.base.words import listing
+from rulesdsl.base.phrasing import listing
 from rulesdsl.cli import output
-from rulesdsl.formats.words import split
+from rulesdsl.formats.typed_values import split
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

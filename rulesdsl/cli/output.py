@@ -12,7 +12,7 @@ from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import printable, render
 from rulesdsl.cli.remedies import with_flags
 from rulesdsl.kernel.values import Deed, Passage, to_json
-from rulesdsl.play.narration import Line, Tone
+from rulesdsl.play.log.narration import LogLine, Tone
 from rulesdsl.wording.english import in_english
 
 _DEEPEST_INDENT = 20
@@ -52,13 +52,13 @@ def indentation(depth: int) -> str:
     return "  " * min(depth, _DEEPEST_INDENT)
 
 
-def tell(lines: Iterable[Line]) -> None:
+def tell(lines: Iterable[LogLine]) -> None:
     for line in lines:
         mark, style = _LOOKS[line.tone]
         print(indentation(line.depth) + styled(mark + in_english(line.message), **style) + cites(line.cites))
 
 
-def tell_last(lines: Sequence[Line]) -> None:
+def tell_last(lines: Sequence[LogLine]) -> None:
     """What led up to an error. An endless loop leaves far more lines than anybody would read."""
     if len(lines) > _LAST_LINES:
         say(f"… {len(lines) - _LAST_LINES:,} earlier lines", dim=True)

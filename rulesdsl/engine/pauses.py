@@ -135,7 +135,7 @@ class AtStep:
 
 
 @attrs.define
-class Script:
+class ExampleScript:
     """An example's `rolls` or `answers`."""
 
     site: Site
@@ -170,7 +170,7 @@ class Attempt:
 
 
 @attrs.define
-class Odds:
+class ExpectedChance:
     """An example expects a chance. Answered `true`, the run ends with whether the thing happened."""
 
     site: Site
@@ -183,7 +183,7 @@ class Ended:
 
 
 Choice: TypeAlias = Decision | Selection | Entry
-FromExample: TypeAlias = Script | Expectation | Forecast | Attempt | Odds
+FromExample: TypeAlias = ExampleScript | Expectation | Forecast | Attempt | ExpectedChance
 Request: TypeAlias = Roll | Draw | Choice | Manual | Fact  # what has an answer
 Pause: TypeAlias = Request | AtStep | FromExample
 Ending: TypeAlias = Ended | Refusal

@@ -47,7 +47,7 @@ class BlockInfo:
 
 
 @attrs.frozen
-class Code:
+class CodeModule:
     """One module of generated code."""
 
     marshalled: bytes  # a list of code objects, to be run in order
@@ -65,7 +65,7 @@ class Code:
 class Compiled:
     schema: Schema
     mode: Mode
-    code: Code
+    code: CodeModule
     blocks: Mapping[int, BlockInfo]
     entries: Mapping[str, int]  # flowchart or menu -> its first block
     functions: Mapping[str, str]  # pure routine, or menu (for its defaults) -> its name in the code

@@ -5,7 +5,7 @@ from typing import Any, Final, NoReturn, Self
 
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import About, Schema, Slot
-from rulesdsl.engine import holders
+from rulesdsl.engine import expiring_slots
 from rulesdsl.engine.events import Changed, Event
 from rulesdsl.engine.faults import Asking, Fault, OverBudget
 from rulesdsl.engine.sites import Site
@@ -100,7 +100,7 @@ class BaseWorld(dict[Cell, Any]):
             pairs = [(given, value) for (fact, given), value in self.setup.given.items() if fact == owner]
             return tuple(sorted(pairs, key=lambda pair: pair[0] is None))
         if key == HOLDERS:
-            return holders.gathered([who for slot, who in self.setup.cells if slot == owner])
+            return expiring_slots.gathered([who for slot, who in self.setup.cells if slot == owner])
         return ()
 
     def _index_units(self) -> None:

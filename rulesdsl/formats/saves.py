@@ -23,7 +23,7 @@ _MARK = "rulesdsl_save"  # the header's first key, whose value is the format num
 
 
 @attrs.frozen
-class Scenario:
+class ScenarioFile:
     name: str
     text: str
 
@@ -32,7 +32,7 @@ class Scenario:
 class Terms:
     """What the players settled before the game, apart from the rules."""
 
-    scenario: Scenario | None = None
+    scenario: ScenarioFile | None = None
     settings: tuple[str, ...] = ()
     seed: int | None = None  # None if the dice cannot be foretold
     table: bool = False

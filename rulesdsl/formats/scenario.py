@@ -5,14 +5,12 @@ from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import closest, listing
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType
-from rulesdsl.formats.maps import read_map
-from rulesdsl.formats.outline import Node, Pairs, Word, read_outline
-from rulesdsl.formats.reader import Entry, Reader, Shapes
-from rulesdsl.formats.words import (
+from rulesdsl.formats.scenario_map import read_map
+from rulesdsl.formats.typed_values import (
     WordError,
     bare,
     describe,
@@ -22,6 +20,8 @@ from rulesdsl.formats.words import (
     split_call,
     with_article,
 )
+from rulesdsl.formats.yaml_reader import Reader, Shapes, YamlEntry
+from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import HEX, REMOVED
@@ -39,7 +39,7 @@ class _Listed:
     id: str
     span: Span  # of its id
     kind: Word
-    fields: dict[str, Entry]
+    fields: dict[str, YamlEntry]
 
 
 def read_scenario(source: Source, schema: Schema) -> Setup:
@@ -91,7 +91,7 @@ def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:
             yield _Listed(name, id_.span, kind, fields)
 
 
-def _required(shapes: Shapes, fields: dict[str, Entry], key: str, span: Span) -> Word | None:
+def _required(shapes: Shapes, fields: dict[str, YamlEntry], key: str, span: Span) -> Word | None:
     if key not in fields:
         slip = closest(key, fields.keys() - {"id", "kind"})
         fix = f"did you mean `{key}` by `{slip}`?" if slip else "write each as `- {id: …, kind: …}`"

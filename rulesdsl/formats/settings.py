@@ -13,11 +13,11 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
+from rulesdsl.base.phrasing import listing
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Parameter, Schema, Signature, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType, KindType, Plain, Type, without_none
-from rulesdsl.formats.words import (
+from rulesdsl.formats.typed_values import (
     WordError,
     bare,
     read_arguments,

@@ -14,19 +14,19 @@ import attrs
 from lsprotocol.types import CompletionItemKind as Kind
 
 from rulesdsl.base.source import Source, Span
-from rulesdsl.book.access import built_in_fields
-from rulesdsl.book.cursor import CURSOR, Sight
-from rulesdsl.book.glossary import Term, glossary
+from rulesdsl.book.editor.cursor import CURSOR, Sight
+from rulesdsl.book.editor.glossary import Term, glossary
+from rulesdsl.book.expressions.access import built_in_fields
 from rulesdsl.book.types import EnumType, Type
 from rulesdsl.lsp.builtins import FUNCTIONS
-from rulesdsl.lsp.calls import call_at
-from rulesdsl.lsp.view import View
-from rulesdsl.lsp.words import line_around, spelt_for, token_at
+from rulesdsl.lsp.signature_help import call_at
+from rulesdsl.lsp.snapshot import BookSnapshot
+from rulesdsl.lsp.tokens import line_around, spelt_for, token_at
 from rulesdsl.lsp.workspace import Workspace
 from rulesdsl.project.find import BUNDLED, rulebooks_in
-from rulesdsl.syntax.endings import ending_for, keywords_for
-from rulesdsl.syntax.forms import DECLARATIONS, STATEMENTS
-from rulesdsl.syntax.pieces import AT_THE_MARGIN
+from rulesdsl.syntax.completion import ending_for, keywords_for
+from rulesdsl.syntax.errors.correct_forms import DECLARATIONS, STATEMENTS
+from rulesdsl.syntax.incremental import AT_THE_MARGIN
 from rulesdsl.syntax.tokens import in_names, opens_text
 
 _KINDS = {
@@ -101,7 +101,7 @@ def _in_hole(text: str) -> bool:
     return "{" in re.sub(r"\\.|\{\{", "", text).rpartition("}")[2]
 
 
-def _citations(view: View, typed: Span) -> list[Offer]:
+def _citations(view: BookSnapshot, typed: Span) -> list[Offer]:
     titles = {cite: term.about.title for term in view.terms.values() if term.about.title for cite in term.about.cites}
     sources = (each.file.source for each in view.files.values())
     found = ((source, match) for source in sources for match in _CITATION.finditer(source.text))
@@ -151,7 +151,7 @@ def _trials(typed: Span, start: int, closing: str) -> Iterator[str]:
             yield f"{before}{kept}{ending}\n{after[following.start() :] if following else ''}"
 
 
-def _seen(view: View, sight: Sight, typed: Span) -> Iterator[Offer]:
+def _seen(view: BookSnapshot, sight: Sight, typed: Span) -> Iterator[Offer]:
     terms = [term for term in glossary(view.catalog).values() if term.sort != "local" and term.name != CURSOR]
 
     def offer(term: Term, rank: Rank) -> Offer:
@@ -182,5 +182,5 @@ def _seen(view: View, sight: Sight, typed: Span) -> Iterator[Offer]:
         yield Offer(name, Kind.Function, Rank.BUILT_IN, function.heading(name), function.meaning)
 
 
-def _owners(view: View, type_: Type | None) -> tuple[str, ...]:
+def _owners(view: BookSnapshot, type_: Type | None) -> tuple[str, ...]:
     return view.catalog.lineages.get(str(type_), (str(type_),)) if type_ else ()

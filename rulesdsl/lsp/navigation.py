@@ -6,16 +6,16 @@ import re
 from lsprotocol import types
 
 from rulesdsl.base.source import Source, Span
-from rulesdsl.book.glossary import Term
+from rulesdsl.book.editor.glossary import Term
 from rulesdsl.book.schema import About
-from rulesdsl.book.trees import place_of
+from rulesdsl.book.tree_queries import place_of
 from rulesdsl.lsp.builtins import FIELDS, FUNCTIONS
-from rulesdsl.lsp.view import View, name_at, namesakes
-from rulesdsl.lsp.words import tokens_around
-from rulesdsl.lsp.workspace import Book, Workspace
+from rulesdsl.lsp.snapshot import BookSnapshot, name_at, namesakes
+from rulesdsl.lsp.tokens import tokens_around
+from rulesdsl.lsp.workspace import OpenBook, Workspace
 from rulesdsl.project.files import Found, beside
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.pieces import Placement
+from rulesdsl.syntax.incremental import PieceMap
 from rulesdsl.syntax.tokens import Token
 
 _AFTER_A_DOT = ("field", "marker", "column", "action", "member", "step", "phase", "handler")
@@ -58,9 +58,9 @@ def references(workspace: Workspace, source: Source, offset: int, *, declaration
     return sorted(kept, key=lambda each: (each.source.name, each.start))
 
 
-def everywhere(workspace: Workspace, view: View, span: Span) -> tuple[set[Span], list[Book]]:
+def everywhere(workspace: Workspace, view: BookSnapshot, span: Span) -> tuple[set[Span], list[OpenBook]]:
     """The places that name the same thing, in all the rulebooks that can see it, and those rulebooks."""
-    spans, books, files = namesakes(span, [view]), list[Book](), workspace.files()
+    spans, books, files = namesakes(span, [view]), list[OpenBook](), workspace.files()
     while (wider := workspace.books_with({each.source.name for each in spans})) != books:
         books = wider
         spans |= namesakes(span, [view, *(book.view(files) for book in books)])
@@ -79,7 +79,7 @@ def _caption(about: About) -> str:
     return " — ".join(filter(None, [words, about.layer and f"in {about.layer}"]))
 
 
-def _declaration(view: View, span: Span) -> Span:
+def _declaration(view: BookSnapshot, span: Span) -> Span:
     target = view.targets.get(span, span)
     if span.text != "base" or name_at(target) == "base":
         return target
@@ -91,7 +91,7 @@ def _declaration(view: View, span: Span) -> Span:
     return target
 
 
-def _term_for(view: View, span: Span) -> Term | None:
+def _term_for(view: BookSnapshot, span: Span) -> Term | None:
     """A step or member that a layer has replaced is described under the name that stands now."""
     return view.terms.get(span) or next(
         (view.terms[each] for each in namesakes(span, [view]) if each in view.terms), None
@@ -108,7 +108,7 @@ def _word_at(source: Source, offset: int) -> tuple[Span | None, Token | None]:
     return None, None
 
 
-def _guessed(view: View, source: Source, offset: int) -> list[Span]:
+def _guessed(view: BookSnapshot, source: Source, offset: int) -> list[Span]:
     """By spelling alone, for a line that the checker has not read."""
     word, before = _word_at(source, offset)
     if word is None or source.name not in view.files:
@@ -134,7 +134,7 @@ def _guessed(view: View, source: Source, offset: int) -> list[Span]:
 def _file_named(workspace: Workspace, source: Source, offset: int) -> list[Span]:
     """The top of the base or scenario whose path is written here."""
     pieced, files = workspace.parsed(source.name), workspace.files()
-    place = Placement(pieced.homes).span
+    place = PieceMap(pieced.homes).span
     nodes = [each.declaration if isinstance(each, tree.Override) else each for each in pieced.salvaged.declarations]
     written = [base for header in pieced.file.headers for base in header.extends]
     written += [each.path for each in nodes if isinstance(each, tree.Scenario)]

@@ -6,9 +6,9 @@ import attrs
 from lsprotocol.types import SymbolKind
 
 from rulesdsl.base.source import Span
-from rulesdsl.book.trees import about, first_line, word_for
+from rulesdsl.book.tree_queries import about, first_line, word_for
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.pieces import Pieced, Placement
+from rulesdsl.syntax.incremental import Pieced, PieceMap
 
 _KINDS = {
     **dict.fromkeys(["const", "die"], SymbolKind.Constant),
@@ -28,27 +28,27 @@ _KINDS = {
 
 
 @attrs.frozen
-class Heading:
+class OutlineItem:
     name: str
     detail: str  # the words that declare it, its title and its citations
     kind: SymbolKind
     whole: Span
     selected: Span
-    inner: "tuple[Heading, ...]"
+    inner: "tuple[OutlineItem, ...]"
 
-    def flattened(self, container: str = "") -> "Iterator[tuple[Heading, str]]":
+    def flattened(self, container: str = "") -> "Iterator[tuple[OutlineItem, str]]":
         yield self, container
         for each in self.inner:
             yield from each.flattened(self.name)
 
 
-def outline(pieced: Pieced) -> list[Heading]:
-    placement = Placement(pieced.homes)
+def outline(pieced: Pieced) -> list[OutlineItem]:
+    placement = PieceMap(pieced.homes)
     headings = [_heading(node, placement) for node in (*pieced.file.headers, *pieced.salvaged.declarations)]
     return sorted(headings, key=lambda each: each.whole.start)
 
 
-def _heading(outer: tree.Node, placement: Placement) -> Heading:
+def _heading(outer: tree.Node, placement: PieceMap) -> OutlineItem:
     node = outer.declaration if isinstance(outer, tree.Override) else outer
     node = node.step if isinstance(node, tree.OverrideStep | tree.InsertStep) else node
     words = _words(outer, node)
@@ -56,7 +56,7 @@ def _heading(outer: tree.Node, placement: Placement) -> Heading:
     caption = str(about(node, "")) if isinstance(node, tree.Cited) else ""
     if isinstance(node, tree.Example):
         caption = caption.removeprefix(f'"{name}"').strip()
-    return Heading(
+    return OutlineItem(
         name.strip() or words or "?",
         f"{words} {caption}".strip(),
         _KINDS.get(words.rpartition(" ")[2], SymbolKind.Function),

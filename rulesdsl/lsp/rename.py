@@ -17,9 +17,9 @@ from rulesdsl.base.diagnostics import Diagnostic, errors_in
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.typography import as_name
 from rulesdsl.lsp.navigation import everywhere
-from rulesdsl.lsp.view import View, name_at, namesakes
-from rulesdsl.lsp.words import line_around, spelt_for
-from rulesdsl.lsp.workspace import Book, Workspace
+from rulesdsl.lsp.snapshot import BookSnapshot, name_at, namesakes
+from rulesdsl.lsp.tokens import line_around, spelt_for
+from rulesdsl.lsp.workspace import OpenBook, Workspace
 from rulesdsl.project.files import Files
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.syntax.keywords import RESERVED
@@ -31,7 +31,7 @@ _KIND_KEY = re.compile(r"""\bkind["']?\s*:\s*["']?\Z""")
 _MOST_ROUNDS = 30  # of mending scenarios, in which one fault may hide another
 
 
-class Refused(Exception):
+class RenameRefused(Exception):
     """Its text tells the author why."""
 
 
@@ -40,7 +40,7 @@ def renamable(workspace: Workspace, source: Source, offset: int) -> Span:
     view = workspace.view_of(source.name)
     span = view.name_under(source.name, offset)
     if span is None or name_at(span) != name_at(view.targets.get(span, span)):
-        raise Refused("There is no name here that the rules declare.")
+        raise RenameRefused("There is no name here that the rules declare.")
     _refuse_bundled(namesakes(span, [view]))
     return span
 
@@ -70,17 +70,17 @@ def rename(workspace: Workspace, source: Source, offset: int, written: str) -> E
     return edits
 
 
-def _faults(books: Sequence[Book], files: Files) -> list[Diagnostic]:
+def _faults(books: Sequence[OpenBook], files: Files) -> list[Diagnostic]:
     return [fault for book in books for fault in (*book.diagnostics(files), *book.scenario_faults(files))]
 
 
 def _new_name(written: str) -> str:
     written = written.strip()
     if written in RESERVED:
-        raise Refused(f"`{written}` is a reserved word. To use it all the same, write it in backticks.")
+        raise RenameRefused(f"`{written}` is a reserved word. To use it all the same, write it in backticks.")
     name = as_name(written[1:-1] if len(written) > 1 and written[0] == written[-1] == "`" else written)
     if not name.strip() or "`" in name or not name.isprintable():
-        raise Refused("A name cannot be empty, or hold a backtick or a line break.")
+        raise RenameRefused("A name cannot be empty, or hold a backtick or a line break.")
     return name
 
 
@@ -88,16 +88,18 @@ def _refuse_bundled(spans: Iterable[Span]) -> None:
     for span in spans:
         if PurePath(span.source.name).is_relative_to(BUNDLED):
             layer = PurePath(span.source.name).relative_to(BUNDLED).parts[0]
-            raise Refused(f"`{name_at(span)}` belongs to the bundled rulebook `{layer}`, which is read-only.")
+            raise RenameRefused(f"`{name_at(span)}` belongs to the bundled rulebook `{layer}`, which is read-only.")
 
 
-def _refuse_doubtful(views: Sequence[View], spans: set[Span], old: str) -> None:
+def _refuse_doubtful(views: Sequence[BookSnapshot], spans: set[Span], old: str) -> None:
     for word, meant in (each for view in views for each in view.loose.items()):
         if len(meant) > 1 and (word in spans or not spans.isdisjoint(meant)):
-            raise Refused(f"At {_where(word)}, `{old}` may mean one of several things, and only a run would tell.")
+            raise RenameRefused(
+                f"At {_where(word)}, `{old}` may mean one of several things, and only a run would tell."
+            )
 
 
-def _refuse_unread(views: Sequence[View], spans: set[Span], old: str) -> None:
+def _refuse_unread(views: Sequence[BookSnapshot], spans: set[Span], old: str) -> None:
     """In a declaration that does not parse, the name may stand where the checker has not seen it."""
     named = (span for view in views for span in (*view.targets, *view.terms) if name_at(span) == old)
     known = {(span.source.name, span.start + span.text.startswith("`")) for span in named}
@@ -107,7 +109,9 @@ def _refuse_unread(views: Sequence[View], spans: set[Span], old: str) -> None:
             for word in _words(home, old) if _is_within_reach(home, spans, view) else ():
                 before = home.source.text[line_around(home.source, word.start).start : word.start]
                 if (home.source.name, word.start) not in known and not _is_prose(before):
-                    raise Refused(f"Mend the syntax error at {_where(view.place(fault))} first: `{old}` is near it.")
+                    raise RenameRefused(
+                        f"Mend the syntax error at {_where(view.place(fault))} first: `{old}` is near it."
+                    )
 
 
 def _words(span: Span, word: str) -> list[Span]:
@@ -115,7 +119,7 @@ def _words(span: Span, word: str) -> list[Span]:
     return [Span(span.source, *match.span()) for match in matches]
 
 
-def _is_within_reach(home: Span, spans: set[Span], view: View) -> bool:
+def _is_within_reach(home: Span, spans: set[Span], view: BookSnapshot) -> bool:
     """A `let` cannot be named outside the declarations that already name it, or else only by a handler or a step."""
     is_local = all(view.terms[each].sort == "local" for each in spans if each in view.terms)
     inside = any(each.source == home.source and home.start <= each.start < home.end for each in spans)
@@ -131,7 +135,7 @@ def _is_prose(before: str) -> bool:
 def _refuse_errors(before: Sequence[Diagnostic], after: Sequence[Diagnostic], new: str) -> None:
     if gained := _gained(before, after):
         place = f" at {_where(gained[0].span)}" if gained[0].span else ""
-        raise Refused(f"Renaming it to `{new}` would cause an error{place}: {gained[0].message}.")
+        raise RenameRefused(f"Renaming it to `{new}` would cause an error{place}: {gained[0].message}.")
 
 
 def _gained(before: Sequence[Diagnostic], after: Sequence[Diagnostic]) -> list[Diagnostic]:
@@ -144,7 +148,7 @@ def _gained(before: Sequence[Diagnostic], after: Sequence[Diagnostic]) -> list[D
     return [fault for fault in errors_in(after) if new[line_of(fault)] > old[line_of(fault)]]
 
 
-def _refuse_capture(before: View, after: View, edits: Edits, new: str) -> None:
+def _refuse_capture(before: BookSnapshot, after: BookSnapshot, edits: Edits, new: str) -> None:
     starts: dict[str, list[int]] = collections.defaultdict(list)
     growth: dict[str, list[int]] = collections.defaultdict(lambda: [0])
     for span in sorted(edits, key=lambda each: each.start):
@@ -160,10 +164,10 @@ def _refuse_capture(before: View, after: View, edits: Edits, new: str) -> None:
     if differing := expected ^ found:
         (path, offset), _ = min(differing)
         place = _where(Span(after.files[path].file.source, offset, offset))
-        raise Refused(f"Renaming it to `{new}` would change what the name at {place} means.")
+        raise RenameRefused(f"Renaming it to `{new}` would change what the name at {place} means.")
 
 
-def _kinds_in_scenarios(workspace: Workspace, books: Sequence[Book], old: str, new: str) -> Edits:
+def _kinds_in_scenarios(workspace: Workspace, books: Sequence[OpenBook], old: str, new: str) -> Edits:
     """These cannot be found by their faults, since without them the examples, and so the rules, do not check."""
     edits = {}
     for path in {path for book in books for path in book.scenario_files(workspace.files())}:
@@ -175,7 +179,7 @@ def _kinds_in_scenarios(workspace: Workspace, books: Sequence[Book], old: str, n
 
 
 def _with_scenarios(
-    workspace: Workspace, books: Sequence[Book], edits: Edits, before: Sequence[Diagnostic], old: str, new: str
+    workspace: Workspace, books: Sequence[OpenBook], edits: Edits, before: Sequence[Diagnostic], old: str, new: str
 ) -> Edits:
     for _ in range(_MOST_ROUNDS):
         after = _faults(books, workspace.files(_texts(edits)))

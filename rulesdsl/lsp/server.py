@@ -21,15 +21,15 @@ from pygls.lsp.server import LanguageServer
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.lsp import navigation
-from rulesdsl.lsp.abilities import Abilities, abilities_of
-from rulesdsl.lsp.calls import call_at
+from rulesdsl.lsp.capabilities import Abilities, abilities_of
 from rulesdsl.lsp.completion import complete
-from rulesdsl.lsp.faults import quick_fixes, shown
-from rulesdsl.lsp.outline import Heading, outline
-from rulesdsl.lsp.places import Places
-from rulesdsl.lsp.rename import Refused, renamable, rename
+from rulesdsl.lsp.diagnostics import quick_fixes, shown
+from rulesdsl.lsp.outline import OutlineItem, outline
+from rulesdsl.lsp.positions import Places
+from rulesdsl.lsp.rename import RenameRefused, renamable, rename
+from rulesdsl.lsp.signature_help import call_at
 from rulesdsl.lsp.workspace import Workspace, is_scenario
-from rulesdsl.syntax.formatter.faithful import formatted
+from rulesdsl.syntax.formatter.verify import formatted
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -106,7 +106,7 @@ class Server(LanguageServer):
         def guarded(params: Any = None) -> Any:
             try:
                 return handler(self, params)
-            except Refused as refusal:
+            except RenameRefused as refusal:
                 raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from None
             except RulesError:  # a file cannot be read or parsed, and its diagnostics say so
                 return None
@@ -276,7 +276,7 @@ def _outline(
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     kind = server.abilities.outline_kind
 
-    def symbol(each: Heading) -> types.DocumentSymbol:
+    def symbol(each: OutlineItem) -> types.DocumentSymbol:
         whole, selected = server.places.range(each.whole), server.places.range(each.selected)
         inner = list(map(symbol, each.inner))
         return types.DocumentSymbol(each.name, kind(each.kind), whole, selected, detail=each.detail, children=inner)
@@ -298,7 +298,7 @@ def _symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.
     """A name matches if it has the query's letters in order, and a title or citation if it holds the query."""
     query, kind = params.query.casefold(), server.abilities.search_kind
 
-    def matches(heading: Heading) -> bool:
+    def matches(heading: OutlineItem) -> bool:
         letters = iter(heading.name.casefold())
         return all(letter in letters for letter in query) or query in heading.detail.partition(" ")[2].casefold()
 
@@ -310,7 +310,7 @@ def _symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.
     ]
 
 
-def _all_headings(workspace: Workspace) -> Iterator[tuple[Heading, str]]:
+def _all_headings(workspace: Workspace) -> Iterator[tuple[OutlineItem, str]]:
     for path in workspace.known_files():
         with contextlib.suppress(RulesError):
             for heading in outline(workspace.parsed(path)):

@@ -6,25 +6,25 @@ from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Source
 from rulesdsl.lsp.roots import files_in, is_part, root_of
-from rulesdsl.lsp.view import View
+from rulesdsl.lsp.snapshot import BookSnapshot
 from rulesdsl.project.files import DISK, Files, Memory, source_of
 from rulesdsl.project.find import header_names
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Recorder
+from rulesdsl.project.reloading import Reloaded, Reloader
 from rulesdsl.project.scenarios import scenario_faults
-from rulesdsl.project.session import Reloaded, Session
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.pieces import Pieced, Pieces
+from rulesdsl.syntax.incremental import Pieced, Pieces
 
 
-class Book:
+class OpenBook:
     """Mutable: one rulebook, with its latest load for as long as no file that it read has changed."""
 
     def __init__(self, root: str, pieces: Pieces) -> None:
         self.root = root
-        self._session = Session(root, pieces)
+        self._session = Reloader(root, pieces)
         self._latest: tuple[Reloaded, list[Diagnostic]] | None = None
-        self._view: View | None = None
+        self._view: BookSnapshot | None = None
 
     def _load(self, files: Files) -> tuple[Reloaded, list[Diagnostic]]:
         if self._latest is None or not self._latest[0].loaded.manifest.is_current(files):
@@ -54,16 +54,16 @@ class Book:
         faults = scenario_faults(book.schema, usings, files)
         return [reloaded.placement.diagnostic(each) for each in faults if each.message not in told]
 
-    def view(self, files: Files) -> View:
+    def view(self, files: Files) -> BookSnapshot:
         reloaded, _ = self._load(files)
         if self._view is None:
             whole = reloaded.loaded.checked and not any(each.faults for each in reloaded.files.values())
-            self._view = View(reloaded) if whole else self.trial(files)
+            self._view = BookSnapshot(reloaded) if whole else self.trial(files)
         return self._view
 
-    def trial(self, files: Files) -> View:
+    def trial(self, files: Files) -> BookSnapshot:
         """A view of texts that are only being tried out."""
-        return View(self._session.load(files, salvaging=True))
+        return BookSnapshot(self._session.load(files, salvaging=True))
 
 
 class Workspace:
@@ -73,7 +73,7 @@ class Workspace:
         self.folders: list[str] = []
         self.buffers: dict[str, str] = {}
         self._pieces = Pieces()
-        self._books: dict[str, Book] = {}
+        self._books: dict[str, OpenBook] = {}
         self._homes: dict[str, str] = {}  # the root of each file, which may take a long search of the disk
 
     def edit(self, path: str, text: str) -> None:
@@ -97,13 +97,13 @@ class Workspace:
         """Raises RulesError."""
         return self._pieces.parse(self.source(path))
 
-    def book_of(self, path: str) -> Book:
+    def book_of(self, path: str) -> OpenBook:
         return self._book(self._root(path))
 
-    def view_of(self, path: str) -> View:
+    def view_of(self, path: str) -> BookSnapshot:
         return self.book_of(path).view(self.files())
 
-    def open_books(self) -> list[Book]:
+    def open_books(self) -> list[OpenBook]:
         return [self._book(root) for root in self._roots(path for path in self.buffers if not is_scenario(path))]
 
     def close(self, path: str) -> None:
@@ -116,14 +116,14 @@ class Workspace:
         layered = (path for book in self.open_books() for path in book.view(self.files()).files)
         return list(dict.fromkeys([*layered, *files_in(self.folders)]))
 
-    def books_with(self, paths: set[str]) -> list[Book]:
+    def books_with(self, paths: set[str]) -> list[OpenBook]:
         """The rulebooks that hold or extend any of these files. A base is among them in its own right, since what a
         layer replaces is checked only there."""
         return [self._book(root) for root in self._roots(self.known_files()) if not paths.isdisjoint(self._reads(root))]
 
-    def _book(self, root: str) -> Book:
+    def _book(self, root: str) -> OpenBook:
         if root not in self._books:
-            self._books[root] = Book(root, self._pieces)
+            self._books[root] = OpenBook(root, self._pieces)
         return self._books[root]
 
     def _root(self, path: str) -> str:

@@ -39,14 +39,14 @@ from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld, TracedWorld
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value, to_json
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play import named, standing
-from rulesdsl.play.answers import chance_answer
+from rulesdsl.play import corrections, standing_answers
 from rulesdsl.play.dice_memory import DiceMemory
+from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.journal import Journal, Recorder
 from rulesdsl.play.moments import GameState, Stop, TakenBack
+from rulesdsl.play.questions.answers import chance_answer
 from rulesdsl.play.session import Session
-from rulesdsl.play.staging import Stage
-from rulesdsl.play.standing import Standing
+from rulesdsl.play.standing_answers import StandingAnswer
 from rulesdsl.project.project import GAME
 from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import message
@@ -61,7 +61,7 @@ class Game(Session):
 
     journal: Journal
 
-    def __init__(self, stage: Stage, record: Recorder = lambda entries: None) -> None:
+    def __init__(self, stage: GameStart, record: Recorder = lambda entries: None) -> None:
         self.stage = stage
         self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
         self._asked: dict[Span | None, list[tuple[int, str | None]]] = {}  # when, and of whom
@@ -100,28 +100,28 @@ class Game(Session):
         if isinstance(pause, Roll | Draw):
             game = attrs.evolve(game, throws={**game.throws, self.audience: game.throws.get(self.audience, 0) + 1})
         elif isinstance(pause, Manual):  # whatever the players did by hand may have made their answers false
-            named.forget_facts(self.world, charts=False)
-            named.forget_places(self.world)
+            corrections.forget_facts(self.world, charts=False)
+            corrections.forget_places(self.world)
         self._tell_machine(pause, answer)
         self._arrive(self.journal.entry_for(pause, answer, by_standing=by_standing), game)
 
-    def edit(self, words: Sequence[str], editor: named.Editor | None = None) -> None:
+    def edit(self, words: Sequence[str], editor: corrections.Editor | None = None) -> None:
         """Correct the position, as far as the `editor` sees it. Raises RulesError, and then changes nothing."""
         pause, registers = self.waiting, self.now.registers
         if pause is None:
             raise RulesError(Diagnostic("the game is over, so it cannot be edited", fix="`undo` first"))
-        self._correct(named.read_correction(self.world, words, None, editor), True)
+        self._correct(corrections.read_correction(self.world, words, None, editor), True)
         if isinstance(pause, Decision | Selection | Draw) and registers.asked_from:
             self._enter(registers.asked_from, registers.depth)  # its options are worked out again
         self._arrive(saves.Edited(tuple(words)), self.now.game, None if isinstance(pause, _REASKED) else pause)
 
-    def run_aside(self, flowchart: str, words: Sequence[str], editor: named.Editor | None = None) -> None:
+    def run_aside(self, flowchart: str, words: Sequence[str], editor: corrections.Editor | None = None) -> None:
         """Run a flowchart, then come back to the manual step. Raises RulesError, and then changes nothing."""
         pause, now = self.waiting, self.now
         if not isinstance(pause, Manual):
             raise RulesError(Diagnostic("another flowchart can be run only during a step that is done by hand"))
         signature = self.stage.project.flowchart(flowchart)
-        correction = named.read_correction(self.world, words, signature, editor)
+        correction = corrections.read_correction(self.world, words, signature, editor)
         self._correct(correction, len(words) > len(correction.arguments) or bool(correction.cells or correction.given))
         self._enter(self.stage.program.entry(signature.name, correction.arguments), now.registers.depth + 1)
         game = attrs.evolve(now.game, suspended=(*now.game.suspended, (now.registers, pause)))
@@ -131,7 +131,7 @@ class Game(Session):
         """Have this decision answered so from now on. `until` is one of `standing.scopes`."""
         pause, game = self.waiting, self.now.game
         assert isinstance(pause, Decision | Selection)
-        kept = (*game.standing, Standing(pause.site, pause.side, pause.type, pause.prompt, answer, until))
+        kept = (*game.standing, StandingAnswer(pause.site, pause.side, pause.type, pause.prompt, answer, until))
         self._arrive(saves.Always(pause.site.name, to_json(answer), until), attrs.evolve(game, standing=kept), pause)
 
     def lift(self, side: str | None, step: str | None) -> None:
@@ -167,13 +167,13 @@ class Game(Session):
     def jump_to(self, checkpoint: saves.Checkpoint) -> None:
         """Go on from a checkpoint, whatever came before. Raises WordError, and then changes nothing."""
         world = TracedWorld(self.stage.base)
-        frame = named.restore(self.stage.program, world, GAME, checkpoint)
+        frame = corrections.restore(self.stage.program, world, GAME, checkpoint)
         world.trace = [attrs.evolve(event, quiet=True) for event in world.trace if isinstance(event, Changed)]
         world.trace.insert(0, Changed(NOWHERE, AUDIENCE, self.audience, None, True))
         self.world, self.machine = world, Machine(self.stage.program, world, frame, discreet=True)
         self._arrive(None, GameState(throws=self.now.game.throws))
 
-    def _correct(self, correction: named.Correction, is_told: bool) -> None:
+    def _correct(self, correction: corrections.Correction, is_told: bool) -> None:
         """It is told even if it changes nothing, since that it does not may be a secret."""
         self.world.at = NOWHERE
         if is_told:
@@ -199,7 +199,7 @@ class Game(Session):
         """At each top-level phase. A game never halts at a step."""
         if depth == 1 and len(self.stage.phases.get(step.name, ())) == 1:
             self.world.fuel -= _CHECKPOINT_WORK
-            checkpoint = named.checkpoint(self.stage.program, self.world, self.machine.frame, str(step.step))
+            checkpoint = corrections.checkpoint(self.stage.program, self.world, self.machine.frame, str(step.step))
             self.journal.note(checkpoint, after=self.world.mark())
         return False
 
@@ -210,7 +210,7 @@ class Game(Session):
             self._go_to(registers)
             game = attrs.evolve(game, suspended=game.suspended[:-1])
         if game.standing:
-            game = attrs.evolve(game, standing=standing.surviving(game.standing, self.world.trace, self.stage))
+            game = attrs.evolve(game, standing=standing_answers.surviving(game.standing, self.world.trace, self.stage))
         return stop, game
 
 

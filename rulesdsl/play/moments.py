@@ -11,7 +11,7 @@ from rulesdsl.engine.pauses import AtStep, Ending, Frame, Manual, Request
 
 if TYPE_CHECKING:  # only a whole game has these, and `run` is quicker to start without them
     from rulesdsl.formats import saves
-    from rulesdsl.play.standing import Standing
+    from rulesdsl.play.standing_answers import StandingAnswer
 
 Stop: TypeAlias = Request | AtStep | Ending | RunError
 
@@ -32,7 +32,7 @@ class GameState:
     """What a whole game keeps from one moment to the next, beside the rules."""
 
     suspended: tuple[tuple[Registers, Manual], ...] = ()  # the manual steps that wait for a flowchart run aside
-    standing: "tuple[Standing, ...]" = ()
+    standing: "tuple[StandingAnswer, ...]" = ()
     throws: Mapping[str | None, int] = attrs.field(factory=dict)  # rolls and draws so far, by who may see them
 
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.words import listing
+from rulesdsl.base.phrasing import listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
-from rulesdsl.play.bots import BOTS, LOOKAHEAD, bot_answer
+from rulesdsl.play.bots.answering import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
 from rulesdsl.play.moments import Moment
-from rulesdsl.play.unattended import needs_players
+from rulesdsl.play.policies.random_answers import needs_players
 from rulesdsl.play.undo import Undo, consent_question, plan_undo
-from rulesdsl.play.views import PUBLIC, View, asked_of
+from rulesdsl.play.views.side_view import PUBLIC, View, asked_of
 from rulesdsl.wording.messages import Joined
 
 PERSON = "person"

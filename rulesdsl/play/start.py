@@ -11,10 +11,10 @@ from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import KindType
 from rulesdsl.engine.program import Program, Start
 from rulesdsl.formats.settings import Missing, Situation, apply_settings
-from rulesdsl.formats.words import bare, describe
+from rulesdsl.formats.typed_values import bare, describe
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.world import SIDE
-from rulesdsl.play.answers import kind_named, names_in
+from rulesdsl.play.questions.answers import kind_named, names_in
 from rulesdsl.project.project import Project
 
 

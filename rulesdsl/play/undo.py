@@ -9,9 +9,9 @@ from rulesdsl.engine.events import Answered, Changed, Event, Passed, Said
 from rulesdsl.engine.pauses import Choice, Draw, Roll
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats import saves
+from rulesdsl.play.corrections import slot_at
 from rulesdsl.play.moments import Moment
-from rulesdsl.play.named import slot_at
-from rulesdsl.play.views import View
+from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.messages import Joined, message
 from rulesdsl.wording.phrases import Phrase
 

@@ -9,7 +9,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
-from rulesdsl.formats.text import as_source, no_such_file, read_bytes, unreadable
+from rulesdsl.formats.text_files import as_source, no_such_file, read_bytes, unreadable
 
 SUFFIX = ".rules"
 

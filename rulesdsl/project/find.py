@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from rulesdsl.base.bundled import RULEBOOKS
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
+from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.base.typography import as_name
-from rulesdsl.base.words import closest, listing
-from rulesdsl.formats.text import decode
+from rulesdsl.formats.text_files import decode
 from rulesdsl.project.files import SUFFIX, Files, Found, joined
 
 MOST_ENTRIES = 5_000  # files and folders in one rulebook

@@ -9,9 +9,9 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, Label, RulesError
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.phrasing import counted, listing
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import counted, listing
-from rulesdsl.book.layertext import LayerText
+from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.project.files import Files, Found, beside, folder_around, placed, source_of
 from rulesdsl.project.find import BUNDLED, named, near_miss, rulebooks_in, rules_files
 from rulesdsl.syntax import tree
@@ -23,17 +23,17 @@ Parse: TypeAlias = Callable[[Source], tuple[tree.File, list[Diagnostic]]]
 
 
 @attrs.frozen
-class Stack:
+class LayerOrder:
     layers: tuple[LayerText, ...] | None  # None if any could not be found or put in order
     own: tuple[str, ...]  # the layers that were asked for, not just extended
     diagnostics: tuple[Diagnostic, ...]
 
 
-def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_file) -> Stack:
+def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_file) -> LayerOrder:
     walk = _Walk(files, parse)
     own = [walk.visit(root, None) for root in roots]
     layers = tuple(layer for layer in walk.done.values() if layer)
-    return Stack(layers if walk.whole else None, tuple(dict.fromkeys(filter(None, own))), tuple(walk.diagnostics))
+    return LayerOrder(layers if walk.whole else None, tuple(dict.fromkeys(filter(None, own))), tuple(walk.diagnostics))
 
 
 @attrs.frozen

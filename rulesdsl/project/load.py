@@ -9,15 +9,15 @@ from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.source import Span
 from rulesdsl.book.check import Checked, check_book
-from rulesdsl.book.memo import Memo
+from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Schema
 from rulesdsl.formats.scenario import read_cast
 from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_of
 from rulesdsl.project.find import roots_of
-from rulesdsl.project.layers import Stack, stack_layers
+from rulesdsl.project.layers import LayerOrder, stack_layers
 from rulesdsl.project.manifest import Manifest, Recorder
-from rulesdsl.syntax.pieces import Placement
+from rulesdsl.syntax.incremental import PieceMap
 
 
 @attrs.frozen
@@ -41,13 +41,13 @@ def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files
     warnings: list[Diagnostic] = []
     with notices.listening(warnings.append):
         stack = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
-        loaded = load_stack(stack, recorder, None, Placement({}))
+        loaded = load_stack(stack, recorder, None, PieceMap({}))
     notices.post(warnings)
     manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings))
     return attrs.evolve(loaded, diagnostics=(*warnings, *loaded.diagnostics), manifest=manifest)
 
 
-def load_stack(stack: Stack, recorder: Recorder, memo: Memo | None, placement: Placement) -> Loaded:
+def load_stack(stack: LayerOrder, recorder: Recorder, memo: Memo | None, placement: PieceMap) -> Loaded:
     """Check layers that were read through `recorder`."""
     found = tuple(map(placement.diagnostic, stack.diagnostics))
     if stack.layers is None:

@@ -16,7 +16,7 @@ from rulesdsl.project.files import DISK, Files, Found
 Answer: TypeAlias = str | tuple[str, ...] | None  # None if it could not be read
 
 
-class Question(enum.StrEnum):
+class FileQuery(enum.StrEnum):
     FIND = "find"
     IDENTITY = "identity"
     LISTING = "listing"
@@ -27,13 +27,13 @@ class Question(enum.StrEnum):
 class Manifest:
     """Relative paths stay relative, so from another working folder it is not current."""
 
-    answers: tuple[tuple[Question, str, Answer], ...]
+    answers: tuple[tuple[FileQuery, str, Answer], ...]
     warnings: tuple[Diagnostic, ...] = ()  # about how the files were read, to be repeated with a cached result
 
     @property
     def digests(self) -> dict[str, str]:
         """The SHA-256 of each file that was read, by path."""
-        return {path: str(answer) for question, path, answer in self.answers if question is Question.SHA256 and answer}
+        return {path: str(answer) for question, path, answer in self.answers if question is FileQuery.SHA256 and answer}
 
     def is_current(self, files: Files = DISK) -> bool:
         return all(_ask(files, question, path) == answer for question, path, answer in self.answers)
@@ -45,19 +45,19 @@ class Recorder:
     def __init__(self, files: Files) -> None:
         self._files = files
         # A set in order. A file that changes during the load leaves two answers, and so is never current.
-        self._answers: dict[tuple[Question, str, Answer], None] = {}
+        self._answers: dict[tuple[FileQuery, str, Answer], None] = {}
 
     def manifest(self) -> Manifest:
         return Manifest(tuple(self._answers))
 
     def find(self, path: str) -> Found:
         found = self._files.find(path)
-        self._answers[Question.FIND, path, found] = None
+        self._answers[FileQuery.FIND, path, found] = None
         return found
 
     def identity(self, path: str) -> str:
         identity = self._files.identity(path)
-        self._answers[Question.IDENTITY, path, identity] = None
+        self._answers[FileQuery.IDENTITY, path, identity] = None
         return identity
 
     def listing(self, folder: str) -> tuple[str, ...]:
@@ -66,7 +66,7 @@ class Recorder:
             names = self._files.listing(folder)
             return names
         finally:
-            self._answers[Question.LISTING, folder, names] = None
+            self._answers[FileQuery.LISTING, folder, names] = None
 
     def read(self, path: str) -> bytes:
         data = None
@@ -74,19 +74,19 @@ class Recorder:
             data = self._files.read(path)
             return data
         finally:
-            self._answers[Question.SHA256, path, None if data is None else _digest(data)] = None
+            self._answers[FileQuery.SHA256, path, None if data is None else _digest(data)] = None
 
 
-def _ask(files: Files, question: Question, path: str) -> Answer:
+def _ask(files: Files, question: FileQuery, path: str) -> Answer:
     try:
         match question:
-            case Question.FIND:
+            case FileQuery.FIND:
                 return files.find(path)
-            case Question.IDENTITY:
+            case FileQuery.IDENTITY:
                 return files.identity(path)
-            case Question.LISTING:
+            case FileQuery.LISTING:
                 return files.listing(path)
-            case Question.SHA256:
+            case FileQuery.SHA256:
                 return _digest(files.read(path))
             case _:
                 assert_never(question)

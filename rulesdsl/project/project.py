@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, errors_in
 from rulesdsl.base.fixes import Remedy, did_you_mean
+from rulesdsl.base.phrasing import listing
 from rulesdsl.base.source import Source
-from rulesdsl.base.words import listing
 from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import Type
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.program import Mode, Program
-from rulesdsl.formats.words import bare
+from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project import cache
 from rulesdsl.project.files import DISK, Files
@@ -70,7 +70,7 @@ class Project:
                 self._recalled, compiled = recalled
                 notices.post(self._recalled.warnings)
             else:
-                from rulesdsl.engine.lower.books import lower_book
+                from rulesdsl.engine.lower.rulebook import lower_book
 
                 compiled = lower_book(self.book, mode)
                 if cached:
@@ -112,13 +112,13 @@ class Project:
         self, program: Program, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]
     ) -> tuple[Callable[..., Any], Type]:
         """A pure expression, as a function of a world and of values for the parameters, and its type."""
-        from rulesdsl.engine.lower.books import lower_function
+        from rulesdsl.engine.lower.rulebook import lower_function
 
         expression, locals_ = self.pure(source, parameters, units)
         return lower_function(self.book, program, expression, locals_), expression.type
 
     def expression(self, program: Program, source: Source, units: Mapping[str, str]) -> tuple[Program, Frame]:
         """An expression that may roll dice and call flowcharts, ready to be run."""
-        from rulesdsl.engine.lower.books import lower_run
+        from rulesdsl.engine.lower.rulebook import lower_run
 
         return lower_run(self.book, program, self.checked.expression(source, (), units, effects=True))

@@ -6,8 +6,8 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.base.source import Source
-from rulesdsl.formats.text import Decoded, decode
-from rulesdsl.syntax.formatter.faithful import formatted
+from rulesdsl.formats.text_files import Decoded, decode
+from rulesdsl.syntax.formatter.verify import formatted
 
 # Python's codecs for these write the mark and the bytes in the machine's order, whichever the file had.
 _BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}

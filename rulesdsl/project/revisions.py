@@ -12,7 +12,7 @@ import subprocess
 from typing import NamedTuple
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.formats.text import MOST_BYTES, no_such_file, too_large
+from rulesdsl.formats.text_files import MOST_BYTES, no_such_file, too_large
 from rulesdsl.project.files import DISK, Found, drive_of, is_listed
 from rulesdsl.project.find import BUNDLED, named, near_miss
 from rulesdsl.project.project import Project

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Suggestion, did_you_mean
+from rulesdsl.base.phrasing import listing
 from rulesdsl.base.source import Source, Span
-from rulesdsl.base.words import listing
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.formats.scenario import read_scenario
-from rulesdsl.formats.words import bare
+from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Backdrop, Setup
 from rulesdsl.project.files import DISK, Files, Found, beside, placed, source_of
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import attrs
 
 from rulesdsl.base.numbers import format_number, round_half_up
-from rulesdsl.base.words import listing
+from rulesdsl.base.phrasing import listing
 
 
 @attrs.frozen

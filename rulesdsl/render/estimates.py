@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from rulesdsl.analysis.balance.ledgers import Counts, Ledger
-from rulesdsl.analysis.balance.trials import Refused
-from rulesdsl.analysis.balance.verdicts import Comparison, compare, lead, sides_of
 from rulesdsl.analysis.measure import LENGTH, Measure
-from rulesdsl.analysis.tallies import Tally, rate
+from rulesdsl.analysis.simulation.counts import Counts, StudyCounts
+from rulesdsl.analysis.simulation.significance import Comparison, compare, lead, sides_of
+from rulesdsl.analysis.simulation.tallies import Tally, rate
+from rulesdsl.analysis.simulation.trials import RefusedRun
 from rulesdsl.base.numbers import format_number
 
 Document: TypeAlias = dict[str, Any]
@@ -18,7 +18,7 @@ _LARGEST_FLOAT = Fraction(sys.float_info.max)
 _NOISE = 1e-12  # of working in floats
 
 
-def document(ledger: Ledger, asked: int) -> Document:
+def document(ledger: StudyCounts, asked: int) -> Document:
     """The first `asked` measures are the user's; a game's result and length may follow."""
     found = _version(ledger.versions[0], asked)
     if ledger.pairings:
@@ -69,7 +69,7 @@ def _difference(comparison: Comparison, measure: Measure) -> Document:
     found: Document = {"differing": comparison.differing, "first": comparison.first}
     if measure is not LENGTH:
         found["outcomes"] = [
-            ({"reason": outcome.reason} if isinstance(outcome, Refused) else {"value": measure.data(outcome)})
+            ({"reason": outcome.reason} if isinstance(outcome, RefusedRun) else {"value": measure.data(outcome)})
             | {"gained": shift.gained, "lost": shift.lost, **_ends(shift.interval)}
             for outcome, shift in comparison.shifts.items()
         ]

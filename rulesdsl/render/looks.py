@@ -12,14 +12,14 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
-from rulesdsl.base.words import listing
+from rulesdsl.base.phrasing import listing
 from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Kind, Placement, Signature, result_of_look
 from rulesdsl.book.types import DIRECTION, EnumType, KindType, Plain, Range, Type, is_whole, without_none
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.views import UNKNOWN, UNSEEN, written
+from rulesdsl.play.views.side_view import UNKNOWN, UNSEEN, written
 from rulesdsl.wording.values import option_word
 
 COLOURS = {

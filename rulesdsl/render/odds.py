@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import TypeVar
 
 from rulesdsl.analysis.measure import Measure
-from rulesdsl.analysis.odds.query import Advice, Odds
-from rulesdsl.analysis.tallies import OTHER_REASONS, Tally, is_number, rate
+from rulesdsl.analysis.odds.query import BestAnswer, Odds
+from rulesdsl.analysis.simulation.tallies import OTHER_REASONS, Tally, is_number, rate
 from rulesdsl.base.report import printable
 from rulesdsl.kernel.values import Value
 from rulesdsl.render.bars import aligned
@@ -96,7 +96,7 @@ def _unseen(tally: Tally) -> Chance | None:
     return Chance(Fraction(0), 0, rate(0, tally.runs, tally.failed))
 
 
-def advice_lines(advice: Sequence[Advice]) -> Iterator[str]:
+def advice_lines(advice: Sequence[BestAnswer]) -> Iterator[str]:
     """For each decision, its best answer in each situation. Only what differs between situations is shown."""
     groups = collections.defaultdict(list)
     for each in advice:
@@ -131,7 +131,7 @@ def _order(situation: Mapping[str, Value], names: Sequence[str]) -> list[tuple[i
     return [(value, "") if isinstance(value, int | Fraction) else (0, option_word(value)) for value in values]
 
 
-def _means(advice: Advice) -> str:
+def _means(advice: BestAnswer) -> str:
     shown = [
         f"{option_word(answer)} {'' if (mean * 10_000).denominator == 1 else '≈'}{decimal(mean, 4)}"
         for answer, mean in advice.means[:6]

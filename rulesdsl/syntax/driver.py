@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from rulesdsl.base.source import Source, Span
-from rulesdsl.syntax.tables import PASS_ON, SPLICE, Start, tables
+from rulesdsl.syntax.lalr_tables import PASS_ON, SPLICE, Start, tables
 from rulesdsl.syntax.tokens import Token
 
 # The state, the value of the top symbol, the offset at which that symbol starts, and the stack beneath it.

@@ -7,13 +7,13 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.declarations import Declarations
+from rulesdsl.syntax.builders.declarations import DeclarationBuilder
 from rulesdsl.syntax.driver import build, empty_stack
-from rulesdsl.syntax.layout import Line, bracket_fault, lay_out
-from rulesdsl.syntax.mistakes import explain
-from rulesdsl.syntax.recovery import Recovery, broken
-from rulesdsl.syntax.snag import Snag
-from rulesdsl.syntax.tables import END, Start
+from rulesdsl.syntax.errors.context import ErrorContext
+from rulesdsl.syntax.errors.known_mistakes import explain
+from rulesdsl.syntax.errors.recovery import Recovery, broken
+from rulesdsl.syntax.indentation import LogicalLine, bracket_fault, lay_out
+from rulesdsl.syntax.lalr_tables import END, Start
 from rulesdsl.syntax.tokens import Token, scan
 from rulesdsl.syntax.walk import shape_fault
 
@@ -53,10 +53,10 @@ def salvage(file: tree.File) -> tuple[tree.Declaration, ...]:
     )
 
 
-def _salvaged(lost: tree.Broken, line: Line) -> tree.Declaration:
+def _salvaged(lost: tree.Broken, line: LogicalLine) -> tree.Declaration:
     source = lost.span.source
     repair = Recovery(source).repair(line)
-    node = build("top", [*repair.tokens, line.mark(END)], source, Declarations(_parse_hole))
+    node = build("top", [*repair.tokens, line.mark(END)], source, DeclarationBuilder(_parse_hole))
     if node is None or isinstance(node, tree.Header) or shape_fault(node):
         return lost
     if lost.span.start not in repair.stand_ins:
@@ -82,17 +82,17 @@ def _of_syntax(fault: Diagnostic) -> Diagnostic:
 
 
 def _build(start: Start, tokens: list[Token], source: Source) -> tuple[Any, list[Diagnostic]]:
-    builder = Declarations(_parse_hole)
+    builder = DeclarationBuilder(_parse_hole)
     node = build(start, tokens, source, builder)
     if node is not None and (fault := shape_fault(node)):
         builder.faults.append(fault)
     return node, builder.faults
 
 
-def _all_faults(line: Line, recovery: Recovery) -> list[Diagnostic]:
+def _all_faults(line: LogicalLine, recovery: Recovery) -> list[Diagnostic]:
     """The lines that do not parse, and then whatever is wrong in the rest."""
     repair = recovery.repair(line)
-    builder = Declarations(_parse_hole)
+    builder = DeclarationBuilder(_parse_hole)
     build("top", [*repair.tokens, line.mark(END)], recovery.source, builder)
     return repair.faults + [each for each in builder.faults if each.span and each.span.start not in repair.stand_ins]
 
@@ -117,7 +117,7 @@ def _parse_alone(start: Start, span: Span, *, comments: bool = False) -> tree.No
     unbalanced = bracket_fault(span.source, tokens)
     node, faults = (None, []) if unbalanced else _build(start, tokens, span.source)
     if node is None:
-        faults = [explain(Snag.find(span.source, empty_stack(start), tokens), unbalanced)]
+        faults = [explain(ErrorContext.find(span.source, empty_stack(start), tokens), unbalanced)]
     if faults:
         raise RulesError(*map(_of_syntax, faults))
     return cast(tree.Node, node)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rulesdsl.base.typography import FRACTIONS, as_name, plain
 from rulesdsl.syntax.keywords import RESERVED
-from rulesdsl.syntax.tables import tables
+from rulesdsl.syntax.lalr_tables import tables
 
 NEWLINE, INDENT, DEDENT = "_NL", "_INDENT", "_DEDENT"
 

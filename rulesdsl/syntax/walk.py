@@ -7,7 +7,7 @@ import attrs
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Span
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.layout import too_deep, too_nested
+from rulesdsl.syntax.indentation import too_deep, too_nested
 
 _WITH_BLOCKS = frozenset({tree.If, tree.Match, tree.For, tree.While, tree.Secretly, tree.Step})
 _FIELDS = {

@@ -9,12 +9,12 @@ import pytest
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.project.project import Project
-from rulesdsl.web import logs
-from rulesdsl.web.desk import Desk
-from rulesdsl.web.shelf import stock
-from rulesdsl.web.studies import Study
-from rulesdsl.web.walks import Walk
 from rulesdsl.wording.english import in_english
+from rulesdsl.workbench import logs
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.odds import OddsForm
+from rulesdsl.workbench.served_books import served_books
+from rulesdsl.workbench.step import Walk
 from tests.replies import study, walk
 
 SECRETS = """
@@ -69,7 +69,7 @@ units:
 
 @pytest.fixture(scope="module")
 def desk():
-    return Desk(stock(["tcs_demo"]))
+    return BookCache(served_books(["tcs_demo"]))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_the_warning_is_in_every_form(cli, write_book):
     book = str(write_book(SECRETS))
     forms = [cli("odds", book, "pennies", "--best", "red", *flag).out for flag in ((), ["--csv"], ["--svg"])]
     forms.append(cli("step", book, "pennies", typed=["odds best red result"]).out)
-    page = study(Desk(stock([book])), Study(book=book, flow="pennies", best="red"))
+    page = study(BookCache(served_books([book])), OddsForm(book=book, flow="pennies", best="red"))
     assert all("sees every secret" in each for each in (*forms, *page["warnings"], page["csv"], page["svg"]))
     assert page["warnings"]
 
@@ -146,11 +146,11 @@ def test_the_page_says_that_a_shot_is_out_of_range(desk):
         "scenario": "intro",
         "values": {"firer": "able", "target": "erste"},
     }
-    for found in study(desk, Study(**shot)), walk(desk, Walk(**shot)):
+    for found in study(desk, OddsForm(**shot)), walk(desk, Walk(**shot)):
         assert "out of range or sight" in found["warnings"][0]
 
 
-AREA_FIRE = Study(
+AREA_FIRE = OddsForm(
     book="tcs_demo",
     flow="area_fire",
     scenario="range",

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from rulesdsl.analysis.odds.budget import Budget
-from rulesdsl.analysis.odds.chains import NOWHERE, absorb
-from rulesdsl.analysis.odds.games import Game
 from rulesdsl.analysis.odds.graph import Graph
+from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
+from rulesdsl.analysis.odds.minimax import Minimax
 
 
 def random_game(seed):
@@ -67,7 +67,7 @@ def test_a_chain_ends_where_the_linear_system_says(seed):
 def test_each_sides_advice_is_optimal_against_every_reply(seed):
     rows, sides, payoffs = random_game(seed)
     forks = {state: SimpleNamespace(pause=SimpleNamespace(side=side)) for state, side in sides.items()}
-    game = Game(Graph(rows, {}, forks), payoffs, "max", Budget(1000))
+    game = Minimax(Graph(rows, {}, forks), payoffs, "max", Budget(1000))
     for side, other, worst in (("max", "min", min), ("min", "max", max)):
         advice = {state: game.picks.get(state, next(iter(rows[state]))) for state in sides if sides[state] == side}
         replies = [mean_payoff(played(rows, advice | reply), payoffs) for reply in strategies(rows, sides, other)]

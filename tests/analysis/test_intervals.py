@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from rulesdsl.analysis.intervals import at_least, student, tango, wilson
-from rulesdsl.analysis.tallies import Tally
+from rulesdsl.analysis.simulation.intervals import at_least, student, tango, wilson
+from rulesdsl.analysis.simulation.tallies import Tally
 
 
 def binomial(count, runs, p):

@@ -5,10 +5,10 @@ import itertools
 
 import pytest
 
-from rulesdsl.analysis.simulate import simulate
-from rulesdsl.analysis.tallies import Tally
+from rulesdsl.analysis.simulation.runs import simulate
+from rulesdsl.analysis.simulation.tallies import Tally
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.policy import Choices
+from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import as_words
 from tests import programs
 from tests.books import finished, odds_of, project_of, start_of

@@ -8,7 +8,7 @@ import re
 from rulesdsl.base.report import render
 from rulesdsl.base.source import Source
 from rulesdsl.book.check import check_book
-from rulesdsl.book.layertext import LayerText
+from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.syntax.parser import parse_file
 
 CASTS = {"lane.yaml": {"rifles": "Company", "chief": "Leader", "ghost": "Spook"}}

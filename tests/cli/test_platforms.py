@@ -13,7 +13,7 @@ import pytest
 
 from rulesdsl.base import shell
 from rulesdsl.cli import streams
-from rulesdsl.play import archive
+from rulesdsl.play.saves import archive
 from rulesdsl.project import cache, files, revisions
 from tests.conftest import EXAMPLES
 

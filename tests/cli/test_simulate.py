@@ -8,7 +8,7 @@ import xml.etree.ElementTree as xml
 
 import pytest
 
-from rulesdsl.analysis.balance.trials import Trial
+from rulesdsl.analysis.simulation.trials import Trial
 
 # Red needs `target` or more on a die, and blue a 6 after that. A bold red gets 1 more.
 RACE = """sides red, blue

@@ -3,7 +3,7 @@
 import pytest
 
 from rulesdsl.book import code
-from rulesdsl.engine.lower.costs import origin_of
+from rulesdsl.engine.lower.path_costs import origin_of
 from rulesdsl.kernel.paths import Origin
 from tests.books import project_of
 

@@ -1,6 +1,6 @@
 import random
 
-from rulesdsl.engine import holders
+from rulesdsl.engine import expiring_slots
 from tests.books import finished, project_of
 
 
@@ -8,10 +8,10 @@ def test_the_same_owners_make_the_same_value_however_they_came_and_went():
     chance, value, owners, sizes = random.Random(1), (), set(), set()
     for turn in range(3000):
         owner, holds = f"u{chance.randrange(80)}", chance.random() < (0.9 if turn // 300 % 2 else 0.1)
-        value = holders.changed(value, owner, holds)
+        value = expiring_slots.changed(value, owner, holds)
         owners = owners | {owner} if holds else owners - {owner}
-        assert list(holders.listed(value)) == sorted(owners)
-        assert value == holders.gathered(owners)
+        assert list(expiring_slots.listed(value)) == sorted(owners)
+        assert value == expiring_slots.gathered(owners)
         sizes.add(len(owners))
     assert sizes >= set(range(10, 60))
 

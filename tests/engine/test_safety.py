@@ -8,7 +8,7 @@ import pytest
 
 from rulesdsl import Limits, RulesError
 from rulesdsl.base.report import render
-from rulesdsl.engine.lower.books import listing
+from rulesdsl.engine.lower.rulebook import listing
 from rulesdsl.engine.program import Mode
 from tests.books import finished, odds_of, project_of, value_of
 

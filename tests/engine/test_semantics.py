@@ -8,7 +8,7 @@ import pytest
 
 from rulesdsl import RulesError
 from rulesdsl.engine.dice import Dice
-from rulesdsl.engine.lower.books import listing
+from rulesdsl.engine.lower.rulebook import listing
 from rulesdsl.engine.program import Mode
 from tests.books import finished, project_of, started, value_of
 

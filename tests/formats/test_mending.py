@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulesdsl.base.source import Source
-from rulesdsl.formats.outline import Items, Word, read_outline, words_in
+from rulesdsl.formats.yaml_tree import Items, Word, read_outline, words_in
 from tests.formats.test_scenario import WHOLE, read
 
 WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}

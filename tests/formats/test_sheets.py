@@ -1,8 +1,8 @@
 import pytest
 
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain
-from rulesdsl.formats.sheet_cells import CellError, spelt
-from rulesdsl.formats.sheets import Sheet, read_sheets
+from rulesdsl.formats.spreadsheets.cells import CellError, spelt
+from rulesdsl.formats.spreadsheets.sheets import Sheet, read_sheets
 
 ODDS = EnumType("Odds", ("1-2", "2:1", "Hit"))
 WEAPON = EnumType("Weapon", ("small_arms", "heavy_gun"))

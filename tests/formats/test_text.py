@@ -3,7 +3,7 @@ import os
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.formats.text import MOST_BYTES, decode, read_source
+from rulesdsl.formats.text_files import MOST_BYTES, decode, read_source
 
 
 @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])

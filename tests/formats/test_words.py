@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, MenuType, Plain, Range
-from rulesdsl.formats.words import WordError, describe, read_value, split_call
+from rulesdsl.formats.typed_values import WordError, describe, read_value, split_call
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Deed, to_text
 from tests.formats.army import COMPANY, PIECE, RESULT, SCHEMA

@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from rulesdsl.book import natives
+from rulesdsl.book.expressions import builtins
 from rulesdsl.lsp.builtins import FUNCTIONS
 
 FIRE, HOUSE = "core/fire.rules", "house.rules"
@@ -119,6 +119,6 @@ def test_signature_help_marks_the_parameter_at_the_cursor(editor, typed, shown):
 
 
 def test_the_built_ins_are_described_with_the_parameters_that_the_checker_takes():
-    taken = {name: list(each[0]) for name, each in natives._FIXED.items()}
-    taken |= {name: each[0].split() for name, each in natives._VARIED.items()}
+    taken = {name: list(each[0]) for name, each in builtins._FIXED.items()}
+    taken |= {name: each[0].split() for name, each in builtins._VARIED.items()}
     assert {name: [text.partition(":")[0] for text in each.parameters] for name, each in FUNCTIONS.items()} == taken

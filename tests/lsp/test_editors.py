@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 from rulesdsl.syntax.keywords import RESERVED
-from rulesdsl.syntax.tables import tables
+from rulesdsl.syntax.lalr_tables import tables
 from tests.lsp.editor import ROOT
 
 EDITORS = ROOT / "editors"

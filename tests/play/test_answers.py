@@ -7,9 +7,9 @@ from rulesdsl.book.types import EnumType, Plain
 from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.engine.worlds import NOWHERE
-from rulesdsl.formats.words import WordError
+from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Home
-from rulesdsl.play.answers import read_answer
+from rulesdsl.play.questions.answers import read_answer
 from rulesdsl.wording.english import in_english
 
 

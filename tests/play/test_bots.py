@@ -1,7 +1,7 @@
 import pytest
 
 from rulesdsl.engine.pauses import Draw, Roll
-from rulesdsl.play.bots import LOOKAHEAD, RANDOM, bot_answer
+from rulesdsl.play.bots.answering import LOOKAHEAD, RANDOM, bot_answer
 from rulesdsl.project.project import Project
 from tests.books import EXAMPLES, project_of
 from tests.games import game_of, typed

@@ -1,15 +1,15 @@
 import pytest
 
-from rulesdsl.analysis.mapless import map_needs
+from rulesdsl.analysis.map_needs import map_needs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book import code
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Ended, Fact, Manual
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.play import position
-from rulesdsl.play.companion import leave_to_players
+from rulesdsl.play.mapless_game import leave_to_players
 from rulesdsl.play.undo import Barrier, plan_undo
-from rulesdsl.play.views import View
+from rulesdsl.play.views import position
+from rulesdsl.play.views.side_view import View
 from rulesdsl.project.project import Project
 from tests.games import game_of, typed
 

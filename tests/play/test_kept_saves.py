@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from rulesdsl.formats import saves
-from rulesdsl.play.archive import unpack
-from rulesdsl.play.replays import Replay
-from rulesdsl.play.staging import stage
+from rulesdsl.play.game_start import start_game
+from rulesdsl.play.saves.archive import unpack
+from rulesdsl.play.saves.replay import Replay
 
 KEPT = Path(__file__).parent.parent / "saves"
 
@@ -24,7 +24,7 @@ def test_the_kept_games_hold_every_kind_of_line_that_a_finished_game_can():
 @pytest.mark.parametrize("name", ["duel", "ford", "outpost"])
 def test_a_kept_game_goes_on_to_its_result_from_each_of_its_checkpoints(name):
     save = saves.parse_save(name, (KEPT / f"{name}.jsonl").read_bytes())
-    staged = stage(unpack(save.header.sources), save.header.terms)
+    staged = start_game(unpack(save.header.sources), save.header.terms)
     places = [place for place, entry in enumerate(save.entries) if isinstance(entry, saves.Checkpoint)]
     assert len(places) > 5
     for place in places:

@@ -2,8 +2,8 @@ import attrs
 import pytest
 
 from rulesdsl.formats import saves
-from rulesdsl.play import position
-from rulesdsl.play.replays import Parting, Replay, resume
+from rulesdsl.play.saves.replay import Replay, ReplayMismatch, resume
+from rulesdsl.play.views import position
 from rulesdsl.project.project import Project
 from tests.books import EXAMPLES
 from tests.games import game_of, random_moves, typed
@@ -112,7 +112,7 @@ def test_errata_may_force_or_free_a_decision_if_the_answer_survives(old, answers
         list(replay.steps())
         assert replay.game.now.stop.result == "retreat"
     else:
-        with pytest.raises(Parting, match=f"the answer `retreat` in `game.order`, but {why}"):
+        with pytest.raises(ReplayMismatch, match=f"the answer `retreat` in `game.order`, but {why}"):
             list(replay.steps())
 
 

@@ -8,11 +8,11 @@ import pytest
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.formats import saves
-from rulesdsl.play.narration import narrate
-from rulesdsl.play.replays import resume
+from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.saves.replay import resume
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.undo import Barrier, plan_undo
-from rulesdsl.play.views import PUBLIC, View
+from rulesdsl.play.views.side_view import PUBLIC, View
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
 from tests.games import game_of, typed

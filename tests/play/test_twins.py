@@ -8,16 +8,16 @@ import collections
 import os
 import random
 
-from rulesdsl.book.call_graph import call_graph
-from rulesdsl.book.memo import Memo
-from rulesdsl.book.secrets.flow import find_leaks, follow_secrets
+from rulesdsl.book.analysis.call_graph import call_graph
+from rulesdsl.book.analysis.secret_flow.fixpoint import find_leaks, follow_secrets
+from rulesdsl.book.editor.memo import Memo
 from rulesdsl.engine import events
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Ended, Roll, Selection
-from rulesdsl.play import position
-from rulesdsl.play.answers import chance_answer, random_choice
-from rulesdsl.play.narration import narrate
-from rulesdsl.play.views import View, asked_of
+from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.questions.answers import chance_answer, random_choice
+from rulesdsl.play.views import position
+from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.wording.english import in_english
 from tests.books import project_of
 from tests.games import game_of

@@ -3,11 +3,11 @@
 import pytest
 
 from rulesdsl.engine.dice import Dice
-from rulesdsl.play import position
-from rulesdsl.play.narration import narrate
-from rulesdsl.play.sights import state_seen, units_seen
+from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.undo import plan_undo
-from rulesdsl.play.views import PUBLIC, View
+from rulesdsl.play.views import position
+from rulesdsl.play.views.side_view import PUBLIC, View
+from rulesdsl.play.views.summaries import state_seen, units_seen
 from rulesdsl.wording.english import in_english
 from tests.books import project_of
 from tests.games import game_of, random_moves, typed

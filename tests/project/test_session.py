@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from rulesdsl.book.routines import Routines
+from rulesdsl.book.declarations.routines import Routines
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.load import load_book
-from rulesdsl.project.session import Session
-from rulesdsl.syntax import pieces
+from rulesdsl.project.reloading import Reloader
+from rulesdsl.syntax import incremental
 from tests.programs import Maker
 
 LAYERED = Path(__file__).parent.parent / "lsp" / "layered"
@@ -67,7 +67,7 @@ def agrees(session, texts):
 
 def wander(root, sound, seed, edits):
     """Edit at random, going back now and then so that there is sound code to be taken over."""
-    chance, session, texts = random.Random(seed), Session(root), dict(sound)
+    chance, session, texts = random.Random(seed), Reloader(root), dict(sound)
     for _ in range(edits):
         texts = dict(sound) if chance.random() < 0.5 else texts
         path = chance.choices(list(texts), [len(text) + 1 for text in texts.values()])[0]
@@ -149,7 +149,7 @@ FAR_REACHING = {
 @pytest.mark.parametrize("what", FAR_REACHING)
 def test_an_edit_is_felt_in_code_that_it_did_not_touch(what):
     before, old, new, untouched = FAR_REACHING[what]
-    session = Session("a.rules")
+    session = Reloader("a.rules")
     texts = [f"rulebook a\n{each}\n{untouched}\n" for each in (before, before.replace(old, new, 1), before)]
     first, second, third = ({each.message for each in agrees(session, {"a.rules": text}).diagnostics} for text in texts)
     assert first == third and any("never used" not in message for message in second - first)
@@ -158,11 +158,11 @@ def test_an_edit_is_felt_in_code_that_it_did_not_touch(what):
 def test_an_edit_in_a_body_redoes_that_declaration_and_its_callers_only(monkeypatch):
     chain = "".join(f"define f{n}() -> Int:\n    return f{n + 1}()\n" for n in range(30))
     text = f"rulebook a\n{chain}define f30() -> Int: return 0\n"
-    session = Session("a.rules")
+    session = Reloader("a.rules")
     session.load(Memory({"a.rules": text}))
     parsed, checked = [], []
-    parse, check = pieces.parse_file, Routines._check
-    monkeypatch.setattr(pieces, "parse_file", lambda source: parsed.append(source.text) or parse(source))
+    parse, check = incremental.parse_file, Routines._check
+    monkeypatch.setattr(incremental, "parse_file", lambda source: parsed.append(source.text) or parse(source))
     monkeypatch.setattr(Routines, "_check", lambda *given: checked.append(given[2].symbol.name) or check(*given))
     session.load(Memory({"a.rules": text.replace("    return f11()", "    let more = 1\n    return f11() + more")}))
     assert (len(parsed), checked) == (1, ["f9", "f10"])
@@ -171,6 +171,6 @@ def test_an_edit_in_a_body_redoes_that_declaration_and_its_callers_only(monkeypa
 def test_an_edited_action_reads_the_member_that_its_unedited_menu_has_tested():
     chart = "enum R:\n  | name | cost: Int |\n  | hit | 1 |"
     menu = 'menu M(r: maybe R):\n  require r != none else "no"'
-    session = Session("a.rules")
+    session = Reloader("a.rules")
     for sign in "+-":
         assert agrees(session, {"a.rules": f"rulebook a\n{chart}\n{menu}\naction M.a(): let n = {sign}r.cost\n"}).book

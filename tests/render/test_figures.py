@@ -11,7 +11,7 @@ import pytest
 from rulesdsl.render.bands import banded
 from rulesdsl.render.bars import bars
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text
-from rulesdsl.render.charts import chart
+from rulesdsl.render.svg_charts import chart
 
 RULES = """rulebook f
 sides red, blue

@@ -3,7 +3,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.settings import apply_settings
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.play import position
+from rulesdsl.play.views import position
 from rulesdsl.project.project import Project
 from rulesdsl.render.looks import COLOURS, CounterLook, Look, Looks
 

@@ -4,7 +4,7 @@ import pytest
 
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.hexes import Layout
-from rulesdsl.render.maps import Counter, text_map, window_for
+from rulesdsl.render.text_map import Counter, text_map, window_for
 
 
 def drawn(board, counters=(), width=200, centre=None):

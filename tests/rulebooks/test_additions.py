@@ -9,7 +9,7 @@ from rulesdsl.analysis.examples import run_examples
 from rulesdsl.base.diagnostics import Severity
 from rulesdsl.base.source import Source
 from rulesdsl.book import code
-from rulesdsl.book.additions import declared_names
+from rulesdsl.book.layers.added_names import declared_names
 from rulesdsl.book.model import Flowchart, Modifiers, steps_of
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 import rulesdsl
-from rulesdsl.cli.playing.looking import state_seen, units_seen
+from rulesdsl.cli.repl.play.inspection import state_seen, units_seen
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Draw, Roll
-from rulesdsl.play import position
-from rulesdsl.play.answers import chance_answer
-from rulesdsl.play.bots import LOOKAHEAD, bot_answer
-from rulesdsl.play.narration import narrate
-from rulesdsl.play.unattended import random_answer
-from rulesdsl.play.views import View, asked_of
+from rulesdsl.play.bots.answering import LOOKAHEAD, bot_answer
+from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.policies.random_answers import random_answer
+from rulesdsl.play.questions.answers import chance_answer
+from rulesdsl.play.views import position
+from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.project.project import Project
 from tests.books import finished
 from tests.games import game_of, typed

@@ -11,11 +11,11 @@ from wcwidth import wcswidth
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.formatter import faithful
-from rulesdsl.syntax.formatter.faithful import formatted
-from rulesdsl.syntax.layout import lay_out
+from rulesdsl.syntax.formatter import verify
+from rulesdsl.syntax.formatter.verify import formatted
+from rulesdsl.syntax.indentation import lay_out
+from rulesdsl.syntax.lalr_tables import tables
 from rulesdsl.syntax.parser import parse_file
-from rulesdsl.syntax.tables import tables
 from rulesdsl.syntax.walk import walk
 from tests.programs import Maker
 
@@ -214,6 +214,6 @@ def test_a_file_that_does_not_parse_gives_its_errors():
 
 @pytest.mark.parametrize("wrong", ["example: answers 804  # a\n", "example: answers 0804\n", "example: pass  # a\n"])
 def test_a_layout_that_says_something_else_is_refused(monkeypatch, wrong):
-    monkeypatch.setattr(faithful, "laid_out", lambda file: wrong)
+    monkeypatch.setattr(verify, "laid_out", lambda file: wrong)
     with pytest.raises(RulesError, match="left as it is"):
         fmt("example: answers 0804 # a")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.report import render
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.tables import tables
+from rulesdsl.syntax.lalr_tables import tables
 from tests.syntax.reading import clean, depth, expression, parsed, statements
 from tests.syntax.test_keywords import EVERYWHERE
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rulesdsl.syntax.keywords import RESERVED
-from rulesdsl.syntax.tables import tables
+from rulesdsl.syntax.lalr_tables import tables
 from tests.syntax.reading import clean, parsed, spelt
 
 PROMISED = """and ask break cancel choose continue do elif else expect false for given goto if in is let manual match

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulesdsl.syntax.keywords import RESERVED
-from rulesdsl.syntax.tables import tables
+from rulesdsl.syntax.lalr_tables import tables
 from tests.syntax.reading import clean
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (Path(__file__).parents[2] / "docs").glob("language*")}

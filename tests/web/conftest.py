@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from rulesdsl.web.desk import Desk
-from rulesdsl.web.shelf import stock
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.served_books import served_books
 from tests import workbench
 from tests.conftest import EXAMPLES
 
@@ -27,7 +27,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def desk(folder):
-    return Desk(stock([]))
+    return BookCache(served_books([]))
 
 
 @pytest.fixture(scope="module")

@@ -7,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.web.games import Move
-from rulesdsl.web.saved import NewGame, Revisit, Saved
-from rulesdsl.web.shelf import stock
+from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
+from rulesdsl.workbench.served_books import served_books
 from tests.replies import as_sent
 
 
 @pytest.fixture
 def saved(folder):
-    games = Saved(stock([]), ".")
+    games = Saved(served_books([]), ".")
     yield games
     games.close()
 
@@ -51,8 +51,8 @@ def test_blue_is_sent_the_same_whatever_red_keeps_secret(saved):
         blue.do("undo")
         blue.do("look", whole_log=True)
         saved.close()
-        Screen(Saved(stock([]), "."), "blue", red.game).saved.close()
-        saved = Saved(stock([]), ".")
+        Screen(Saved(served_books([]), "."), "blue", red.game).saved.close()
+        saved = Saved(served_books([]), ".")
         told.append((json.dumps(blue.sent), json.dumps(red.sent)))
     saved.close()
     assert told[0][0] == told[1][0]
@@ -152,7 +152,7 @@ def test_standing_answers_wait_until_their_side_has_sat_down(saved):
 
 def begin(folder, rules, **terms):
     (folder / "own.rules").write_text(f"rulebook own\n{rules}")
-    saved = Saved(stock([]), ".")
+    saved = Saved(served_books([]), ".")
     return Screen(saved, book="own.rules", scenario="", **terms)
 
 
@@ -180,7 +180,7 @@ def test_a_second_screen_does_not_roll_for_one_who_throws_their_own_dice(folder)
     for _ in ("at once", "after a restart"):
         assert Screen(screen.saved, game=screen.game).sent[-1]["question"]["kind"] == "roll"
         screen.saved.close()
-        screen.saved = Saved(stock([]), ".")
+        screen.saved = Saved(served_books([]), ".")
     assert screen.do("on")["question"]["kind"] == "decision"
     screen.saved.close()
 

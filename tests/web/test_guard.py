@@ -6,21 +6,21 @@ import socket
 import pytest
 from starlette.testclient import TestClient
 
-from rulesdsl.web.app import application
-from rulesdsl.web.shelf import stock
+from rulesdsl.web.server import application
+from rulesdsl.workbench.served_books import served_books
 
 TOKEN = "a-token-for-the-tests"
 
 
 @pytest.fixture
 def client(folder):
-    with TestClient(application(stock([]), "."), base_url="http://localhost:8642") as started:
+    with TestClient(application(served_books([]), "."), base_url="http://localhost:8642") as started:
         yield started
 
 
 @pytest.fixture
 def guarded(folder):
-    return TestClient(application(stock([]), ".", TOKEN, ["attic"]), base_url="http://192.0.2.7:8642")
+    return TestClient(application(served_books([]), ".", TOKEN, ["attic"]), base_url="http://192.0.2.7:8642")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_nothing_outside_the_folder_is_read_however_it_is_named(folder):
         'rulebook nosy\nscenario a: "../private.yaml"\nscenario b: "link.yaml"\nsequence game(): pass\n'
     )
     (folder / "layer.rules").write_text('rulebook layer extends "../private.rules"\n')
-    with TestClient(application(stock([]), "."), base_url="http://localhost") as client:
+    with TestClient(application(served_books([]), "."), base_url="http://localhost") as client:
         requests = [
             *(("book", {"book": book}) for book in ("../private.rules", "layer.rules", "ford.rules+../private.rules")),
             *(("form", {"book": "nosy.rules", "flow": "game", "scenario": it}) for it in ("a", "b", "../private.yaml")),
@@ -103,7 +103,7 @@ def test_nothing_outside_the_folder_is_read_however_it_is_named(folder):
 def test_a_named_book_brings_its_bases_folders_and_no_other(folder):
     (folder.parent / "house").mkdir()
     (folder.parent / "house" / "house.rules").write_text('rulebook house extends "../served/ford.rules"\n')
-    assert stock(["../house"]).folders[:-1] == (str(folder.parent / "house"), str(folder))
+    assert served_books(["../house"]).folders[:-1] == (str(folder.parent / "house"), str(folder))
 
 
 def test_bad_flags_are_explained(cli):

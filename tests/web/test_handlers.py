@@ -23,8 +23,8 @@ sys.meta_path.insert(0, Refuser())
 sys.path_hooks.insert(0, source_only)
 sys.path_importer_cache.clear()
 
-from rulesdsl.web.handlers import Workbench
-from rulesdsl.web.shelf import stock
+from rulesdsl.workbench.handlers import Workbench
+from rulesdsl.workbench.served_books import stock
 
 workbench = Workbench(stock([]), ".")
 replies = {route: json.loads(workbench.handle(route, json.dumps(request))) for route, request in json.load(sys.stdin)}

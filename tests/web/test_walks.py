@@ -6,11 +6,11 @@ import attrs
 import cattrs
 import pytest
 
-from rulesdsl.web.desk import Desk
-from rulesdsl.web.shelf import stock
-from rulesdsl.web.situations import Opening
-from rulesdsl.web.studies import Study
-from rulesdsl.web.walks import Answer, Asked, Walk
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.odds import OddsForm
+from rulesdsl.workbench.served_books import served_books
+from rulesdsl.workbench.start_form import StartRequest
+from rulesdsl.workbench.step import Answer, Asked, Walk
 from tests.replies import chances, contents_of, form, study, walk
 
 CHECK = Walk(book="fire_results.rules", flow="tq_check")
@@ -55,7 +55,7 @@ flowchart sneak() -> Bool:
     place = manual "Where does it go?" as Hex
     return before and not is_seen()
 """)
-    desk = Desk(stock([]))
+    desk = BookCache(served_books([]))
     found = walk(desk, answered(desk, Walk(book="twice.rules", flow="sneak"), "yes", "0101", "no"))
     assert found["end"]["result"] == "yes"
 
@@ -69,7 +69,7 @@ def test_a_new_scenario_file_is_offered(desk, folder):
 def test_not_even_a_title_is_read_through_a_link_that_leads_out(folder):
     (folder.parent / "far.rules").write_text('rulebook far "Far away"\n')
     (folder / "far.rules").symlink_to(folder.parent / "far.rules")
-    titles = {each["key"]: each["title"] for each in contents_of(stock([]))["books"]}
+    titles = {each["key"]: each["title"] for each in contents_of(served_books([]))["books"]}
     assert titles["far.rules"] == "" and titles["ford.rules"].startswith("The ford")
 
 
@@ -88,8 +88,8 @@ def test_a_run_time_error_comes_with_what_led_to_it(desk):
 def test_a_scenarios_secrets_count_but_are_shown_only_if_asked_for(desk, folder):
     path = folder / "ford.yaml"
     path.write_text(path.read_text() + "  - {id: trap, kind: Mine, hex: 0201}\nstate: {hand: {red: [barrage]}}\n")
-    opening = Opening(book="ford.rules", flow="hurt", scenario="intro")
-    hands = Study(book="ford.rules", flow="hurt", scenario="intro", values={"squad": "reds"}, of="hand[red]")
+    opening = StartRequest(book="ford.rules", flow="hurt", scenario="intro")
+    hands = OddsForm(book="ford.rules", flow="hurt", scenario="intro", values={"squad": "reds"}, of="hand[red]")
     for secrets in (False, True):
         found = form(desk, attrs.evolve(opening, secrets=secrets))
         assert (found["hasSecrets"], "trap" in json.dumps(found)) == (True, secrets)
@@ -101,7 +101,7 @@ def test_a_scenarios_secrets_count_but_are_shown_only_if_asked_for(desk, folder)
 
 
 def test_odds_are_exact_or_estimated(desk):
-    request = Study(book="craps.rules", flow="pass_line")
+    request = OddsForm(book="craps.rules", flow="pass_line")
     (won, _), (guess, _) = (
         study(desk, attrs.evolve(request, runs=n))["table"]["cases"][0]["chances"] for n in (0, 2000)
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import rulesdsl
 from rulesdsl.book.types import KindType, Plain
-from rulesdsl.play.narration import Tone, narrate
+from rulesdsl.play.log.narration import Tone, narrate
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.messages import CellName, InCell, Message, Quotation, message_of, units_in
 from rulesdsl.wording.phrases import Phrase

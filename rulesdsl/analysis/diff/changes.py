@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.analysis.diff.depends import Thing
-from rulesdsl.base.words import cited
+from rulesdsl.analysis.diff.dependencies import Thing
+from rulesdsl.base.phrasing import cited
 from rulesdsl.book.schema import About
 
 
@@ -38,19 +38,19 @@ class Detail:
 
 
 @attrs.frozen
-class GridRow:
+class TableDiffRow:
     headings: tuple[str, ...]
     cells: tuple[tuple[str | None, str | None], ...]  # old and new
 
 
 @attrs.frozen
-class Grid:
+class TableDiff:
     """A whole table, in both versions at once."""
 
     down: tuple[str, ...]  # what each of a row's headings is
     across: str  # what the columns are; empty if they are not keys
     columns: tuple[str, ...]
-    rows: tuple[GridRow, ...]
+    rows: tuple[TableDiffRow, ...]
 
 
 @attrs.frozen(eq=False)
@@ -68,7 +68,7 @@ class Change:
     old_name: str = attrs.field(default=attrs.Factory(lambda self: self.name, takes_self=True))
     host: str | None = None  # the flowchart or menu of a step
     owner: tuple[str, str] | None = None  # the noun and name of what declares a field, member or attribute
-    grid: Grid | None = None
+    grid: TableDiff | None = None
     told: bool = False  # the details say all that the texts would
 
     @property
@@ -82,7 +82,7 @@ class Change:
 
 
 @attrs.frozen
-class Wording:
+class WordingChange:
     """A difference in a text, a title or a citation."""
 
     name: str
@@ -106,7 +106,7 @@ class Stop:
 
 
 @attrs.frozen
-class Outline:
+class StepListDiff:
     """The steps of both versions of a flowchart in one list, each removed one where it used to be."""
 
     name: str
@@ -115,16 +115,16 @@ class Outline:
     stops: tuple[Stop, ...]
 
 
-Difference: TypeAlias = Change | Wording | Outline
+Difference: TypeAlias = Change | WordingChange | StepListDiff
 
 
-def reworded(name: str, old: About, new: About, of: str = "") -> Iterator[Wording]:
+def reworded(name: str, old: About, new: About, of: str = "") -> Iterator[WordingChange]:
     """`of` names a line or row inside the declaration."""
     suffix = f" of {of}" if of else ""
     if old.title != new.title:
-        yield Wording(name, f"title{suffix}", old.title, new.title)
+        yield WordingChange(name, f"title{suffix}", old.title, new.title)
     if set(old.cites) != set(new.cites):
-        yield Wording(name, f"citation{suffix}", cited(old.cites), cited(new.cites))
+        yield WordingChange(name, f"citation{suffix}", cited(old.cites), cited(new.cites))
 
 
 def differing(what: str, old: str | None, new: str | None, *, cites: tuple[str, ...] = ()) -> list[Detail]:

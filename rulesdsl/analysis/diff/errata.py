@@ -4,20 +4,20 @@ from collections.abc import Mapping
 
 import attrs
 
-from rulesdsl.analysis.diff import supports
-from rulesdsl.analysis.diff.beneath import LayerReview, review_layer
-from rulesdsl.analysis.diff.breakage import Breakage, find_breakage
-from rulesdsl.analysis.diff.changes import Change, Difference, How, Outline, Wording
-from rulesdsl.analysis.diff.data import data_differences
-from rulesdsl.analysis.diff.routines import routine_differences
-from rulesdsl.analysis.diff.touches import Dependents, Touched
+from rulesdsl.analysis.diff.broken_examples import Breakage, find_breakage
+from rulesdsl.analysis.diff.changes import Change, Difference, How, StepListDiff, WordingChange
+from rulesdsl.analysis.diff.impact import Dependents, Touched
+from rulesdsl.analysis.diff.stale_layers import LayerReview, review_layer
+from rulesdsl.analysis.diff.structural import examples_and_scenarios
+from rulesdsl.analysis.diff.structural.declarations import data_differences
+from rulesdsl.analysis.diff.structural.routines import routine_differences
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.book.schema import Form, Layer
 from rulesdsl.project.project import Project
 
 
 @attrs.frozen
-class Edition:
+class VersionTitle:
     spec: str  # as a command line names it
     layers: tuple[Layer, ...]  # those that it names, as against those that they extend
 
@@ -32,12 +32,12 @@ class Edition:
 
 @attrs.frozen
 class Errata:
-    old: Edition
-    new: Edition
+    old: VersionTitle
+    new: VersionTitle
     changes: tuple[Change, ...]
     touched: Mapping[Change, Touched]
-    outlines: tuple[Outline, ...]  # of the flowcharts whose steps changed
-    wording: tuple[Wording, ...]
+    outlines: tuple[StepListDiff, ...]  # of the flowcharts whose steps changed
+    wording: tuple[WordingChange, ...]
     supporting: tuple[Change, ...]  # examples, invariants and scenarios
     breakage: Breakage
     layers: tuple[LayerReview, ...]
@@ -51,11 +51,11 @@ def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Pr
     """Raises RulesError if one of `layers` cannot be read."""
     rules = rule_differences(versions)
     changes = tuple(each for each in rules if isinstance(each, Change))
-    twins = supports.pair_examples(versions, old.files, new.files)
+    twins = examples_and_scenarios.pair_examples(versions, old.files, new.files)
     others = [
-        *supports.invariant_differences(versions),
-        *supports.scenario_differences(old, new),
-        *supports.example_differences(twins),
+        *examples_and_scenarios.invariant_differences(versions),
+        *examples_and_scenarios.scenario_differences(old, new),
+        *examples_and_scenarios.example_differences(twins),
     ]
     before, after = Dependents(versions.old), Dependents(versions.new)
     reached = {id(each) for each in after.examples(after.of(thing for change in changes for thing in change.things))}
@@ -65,16 +65,18 @@ def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Pr
         _edition(new),
         changes,
         {change: _touched(change, before, after) for change in changes},
-        tuple(each for each in rules if isinstance(each, Outline)),
-        tuple(dict.fromkeys(each for each in (*rules, *others) if isinstance(each, Wording))),
+        tuple(each for each in rules if isinstance(each, StepListDiff)),
+        tuple(dict.fromkeys(each for each in (*rules, *others) if isinstance(each, WordingChange))),
         tuple(each for each in others if isinstance(each, Change)),
         find_breakage(old, new, versions.old, after.things, worth_running),
         tuple(review_layer(layer, old, new, changes) for layer in layers),
     )
 
 
-def _edition(project: Project) -> Edition:
-    return Edition(project.spec, tuple(each for each in project.book.schema.layers if each.name in project.loaded.own))
+def _edition(project: Project) -> VersionTitle:
+    return VersionTitle(
+        project.spec, tuple(each for each in project.book.schema.layers if each.name in project.loaded.own)
+    )
 
 
 def _touched(change: Change, before: Dependents, after: Dependents) -> Touched:
@@ -85,5 +87,5 @@ def _touched(change: Change, before: Dependents, after: Dependents) -> Touched:
     return Touched(
         tuple(name for name in flowcharts if name != change.name),
         tuple(name for name in actions if name != change.name),
-        tuple(map(supports.title_of, users.examples(reached))),
+        tuple(map(examples_and_scenarios.title_of, users.examples(reached))),
     )

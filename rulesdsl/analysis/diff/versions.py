@@ -5,8 +5,8 @@ import functools
 import attrs
 
 from rulesdsl.analysis.diff.changes import Change, How
-from rulesdsl.analysis.diff.names import Name, declared
-from rulesdsl.analysis.diff.renames import Renames, align, find_renames
+from rulesdsl.analysis.diff.renames.detect import Renames, align, find_renames
+from rulesdsl.analysis.diff.renames.names import DeclaredName, declared
 from rulesdsl.book.model import Book
 
 
@@ -18,14 +18,14 @@ class Versions:
         self.old = align(original, self.renames)
 
     @functools.cached_property
-    def _originals(self) -> dict[Name, Name]:
+    def _originals(self) -> dict[DeclaredName, DeclaredName]:
         return {self.renames.to_new(name): name for name in declared(self.original)} if self.renames else {}
 
-    def was(self, name: Name) -> Name:
+    def was(self, name: DeclaredName) -> DeclaredName:
         """What the old version itself calls it."""
         return self._originals.get(name, name)
 
-    def named(self, name: Name, change: Change) -> list[Change]:
+    def named(self, name: DeclaredName, change: Change) -> list[Change]:
         """The change with its old name, or nothing if it is neither an edit nor a rename."""
         was = self.was(name)
         renamed = was.text != name.text and change.how is How.CHANGED

@@ -10,8 +10,8 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from rulesdsl.analysis.odds import recursion
-from rulesdsl.analysis.odds.chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate, Fork, Graph, Row
+from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.outcomes import Weighted
 from rulesdsl.analysis.odds.walker import Deciding, Parting, Point, Rules, Walker, forget_if_full, size
 from rulesdsl.engine.pauses import Decision, Frame, Selection

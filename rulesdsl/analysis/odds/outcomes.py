@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rulesdsl.analysis.odds.budget import Budget
 from rulesdsl.engine.pauses import Decision, Roll, Selection
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.answers import in_option_order
+from rulesdsl.play.questions.answers import in_option_order
 
 Weighted = list[tuple[Value, int]]
 

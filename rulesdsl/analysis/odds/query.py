@@ -11,8 +11,8 @@ import attrs
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.explore import Explorer, endings
-from rulesdsl.analysis.odds.games import Game
 from rulesdsl.analysis.odds.graph import End, Fate, Fork, Graph, Row
+from rulesdsl.analysis.odds.minimax import Minimax
 from rulesdsl.analysis.odds.walker import Parting, Rules
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Remedy
@@ -24,12 +24,12 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value
 from rulesdsl.kernel.world import ABSENT, peek
-from rulesdsl.play.policy import Choices
+from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import cell_word
 
 
 @attrs.frozen
-class Advice:
+class BestAnswer:
     """The best answer to one decision that best play can reach."""
 
     site: Site
@@ -50,7 +50,7 @@ class Odds:
     never: Fraction
     mean: Fraction | None  # over the outcomes, if they are all numbers
     states: int
-    advice: tuple[Advice, ...] = ()
+    advice: tuple[BestAnswer, ...] = ()
 
 
 @attrs.frozen(eq=False)
@@ -80,7 +80,7 @@ def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None)
     if best is None:
         return _tally(endings(graph, rules), scores, measure, rules)
     payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
-    game = Game(graph, payoffs, best, rules.budget)
+    game = Minimax(graph, payoffs, best, rules.budget)
     rows = [{game.picks[state]: 1} if state in game.picks else row for state, row in enumerate(graph.rows)]
     found = _tally(endings(graph, rules, rows), scores, measure, rules)
     return attrs.evolve(found, advice=tuple(_advice(start, graph, rows, game)))
@@ -120,7 +120,7 @@ def _tally(weights: list[tuple[End, int]], scores: Mapping[End, Value], measure:
     return Odds(chances, dict(refusals), Fraction(never, total), measure.mean(outcomes), rules.budget.states)
 
 
-def _advice(start: Underway, graph: Graph, rows: list[Row], game: Game) -> Iterator[Advice]:
+def _advice(start: Underway, graph: Graph, rows: list[Row], game: Minimax) -> Iterator[BestAnswer]:
     reached = sorted(state for group in components([0], rows.__getitem__) for state in group if state in graph.forks)
     changed = {cell for state in reached for cell, _ in graph.forks[state].changes}
     cells = sorted((cell for cell in changed if cell[0][0] not in (Home.KERNEL, Home.FACT)), key=cell_word)
@@ -132,7 +132,7 @@ def _advice(start: Underway, graph: Graph, rows: list[Row], game: Game) -> Itera
         outer = tuple(site.name for site in callers(start.program, fork.frame[1]))[::-1]
         answer = next(answer for answer, target in fork.options if target == game.picks[state])
         means = tuple((answer, game.values[target]) for answer, target in fork.options)
-        yield Advice(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, means)
+        yield BestAnswer(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, means)
 
 
 def _locals(program: Program, fork: Fork) -> dict[str, Value]:

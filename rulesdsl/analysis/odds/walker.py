@@ -23,7 +23,7 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Changes, Unsupplied, peek
-from rulesdsl.play.policy import Choices, no_answer
+from rulesdsl.play.policies.scripted import Choices, no_answer
 
 _JUMP, _CALL, _RETURN, _PAUSE = map(int, (Signal.JUMP, Signal.CALL, Signal.RETURN, Signal.PAUSE))
 _RETURNED = Fate.RETURNED

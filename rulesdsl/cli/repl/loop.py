@@ -12,7 +12,7 @@ from rulesdsl.cli import output
 from rulesdsl.cli.remedies import with_flags
 from rulesdsl.cli.repl.console import Completions
 from rulesdsl.cli.repl.prompts import Move, Prompt
-from rulesdsl.formats.words import WordError
+from rulesdsl.formats.typed_values import WordError
 
 Subject = TypeVar("Subject")  # what the commands act on
 

@@ -10,11 +10,11 @@ import attrs
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.book.types import Maybe
 from rulesdsl.cli import output
-from rulesdsl.formats.words import WordError, describe, split
+from rulesdsl.formats.typed_values import WordError, describe, split
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.options import Option
-from rulesdsl.play.question import AnyValue, Drawn, OneOf, Question, QuestionKind, SomeOf, Throw
+from rulesdsl.play.questions.options import Option
+from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, QuestionKind, SomeOf, Throw
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
 
@@ -28,7 +28,7 @@ _MOST_FACES_OFFERED = 20
 
 
 @attrs.frozen
-class Menu:
+class OptionList:
     options: tuple[Option, ...] = ()
     refused: tuple[Option, ...] = ()
 
@@ -77,7 +77,7 @@ class Prompt(Generic[Answer]):
     text: str
     read: Callable[[str], Answer]  # raises WordError, whose message is a whole sentence
     hint: str = ""
-    menu: Menu = Menu()
+    menu: OptionList = OptionList()
     words: tuple[str, ...] = ()  # the answers that can be listed
     cites: tuple[str, ...] = ()
     searches: bool = False  # any part of an option is taken as an answer
@@ -113,7 +113,7 @@ def prompt_for(question: Question) -> Prompt[Value | Absent]:
     match question.wants:
         case Throw() as throw:
             return _throw(text, throw, question.read)
-        case Drawn() as drawn:
+        case FromCup() as drawn:
             return _drawn(text, drawn, question.read)
         case OneOf() as one_of:
             return _one_of(text, one_of, question.read)
@@ -129,7 +129,7 @@ def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prom
     options, default = wants.options, wants.default
     words = _words(options)
     roomy = len(options) > _MOST_INLINE or any(option.note for option in options)
-    menu = Menu(options) if roomy and not wants.takes_new_names else Menu()
+    menu = OptionList(options) if roomy and not wants.takes_new_names else OptionList()
     hints = []
     if wants.takes_new_names:
         hints.append(", ".join([*words[:_MOST_INLINE], "or a new name" if words else "any name"]))
@@ -176,7 +176,7 @@ def _throw(text: str, throw: Throw, read: Callable[[str], Value]) -> Prompt[Valu
     )
 
 
-def _drawn(text: str, drawn: Drawn, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
+def _drawn(text: str, drawn: FromCup, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
     words = _words(drawn.options)
     wanted = ", ".join(words) if 0 < len(words) <= _MOST_INLINE else "what you drew"
     for_us = {"", "draw", "roll"}.difference(words) if words else {""}  # an unseen cup may hold a chit called `draw`
@@ -190,13 +190,13 @@ def _one_of(text: str, one_of: OneOf, read: Callable[[str], Value]) -> Prompt[Va
     short = all(isinstance(option.value, int) for option in options) and len(options) <= _MOST_ON_OWN_LINES
     if short and not one_of.refused:  # yes or no, or a few numbers
         return Prompt(text, read, ", ".join(words), words=words)
-    menu = Menu(options, one_of.refused)
+    menu = OptionList(options, one_of.refused)
     return Prompt(text, lambda typed: read(menu.word(typed)), menu=menu, words=words)
 
 
 def _some_of(text: str, some_of: SomeOf, read: Callable[[str], Value]) -> Prompt[Value]:
     words = _words(some_of.options)
-    menu = Menu(tuple(map(Option, words)))
+    menu = OptionList(tuple(map(Option, words)))
 
     def read_typed(typed: str) -> Value:
         everything = typed == "all" and typed not in words
@@ -206,7 +206,7 @@ def _some_of(text: str, some_of: SomeOf, read: Callable[[str], Value]) -> Prompt
     return Prompt(text, read_typed, hint, menu, words)
 
 
-def _as_list(text: str, menu: Menu, words: Sequence[str]) -> str:
+def _as_list(text: str, menu: OptionList, words: Sequence[str]) -> str:
     """`1 3`, `a, b` or `none`, written as a list of words."""
     if text == "none" and text not in words:
         return "[]"

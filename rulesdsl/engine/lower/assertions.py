@@ -40,7 +40,9 @@ def trial(effects: Effects, node: code.ExpectRefusal | code.ExpectChance) -> Non
     wanted = node.chance if isinstance(node, code.ExpectChance) else node.reason
     parts = effects.scope.here(node), effects.value(wanted) if wanted else py.constant("")
     onward = Block()
-    graph.unless(effects.wait(node, effects.module.call(pauses.Odds if of_chance else pauses.Attempt, *parts)), onward)
+    graph.unless(
+        effects.wait(node, effects.module.call(pauses.ExpectedChance if of_chance else pauses.Attempt, *parts)), onward
+    )
     if effect := node.after if isinstance(node, code.ExpectChance) else node.attempt:
         effects.perform(effect)
     graph.end(Leave(effects.value(node.condition) if isinstance(node, code.ExpectChance) else py.constant(None)))

@@ -9,9 +9,9 @@ from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, menu_of
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
-from rulesdsl.engine.lower import comprehensions, costs, shortcuts
+from rulesdsl.engine.lower import comprehensions, inline_checks, path_costs
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.scope import Scope
+from rulesdsl.engine.lower.scope import LoweringScope
 from rulesdsl.engine.runtime import maps, menus, units, values
 
 _PLAIN: dict[Native, Callable[..., Any]] = {
@@ -48,7 +48,7 @@ _PARTS = {
 }
 
 
-def lower(scope: Scope, node: code.Builtin) -> ast.expr:
+def lower(scope: LoweringScope, node: code.Builtin) -> ast.expr:
     module, native = scope.module, node.native
     first = node.arguments[0] if node.arguments else None
     if first and id(first) not in scope.ready:
@@ -69,13 +69,13 @@ def lower(scope: Scope, node: code.Builtin) -> ast.expr:
     if native in _PARTS:
         return py.attribute(arguments[0], _PARTS[native])
     if native in _ON_BOARD | _ON_BOARD_AT_LENGTH:
-        board = shortcuts.board(module, f"`{native.removeprefix('side_')}`")
+        board = inline_checks.board(module, f"`{native.removeprefix('side_')}`")
         result = py.method(board, native.value, *arguments)
         return module.run(values.metered, result, py.constant(1)) if native in _ON_BOARD_AT_LENGTH else result
     return _special(scope, node, arguments)
 
 
-def _special(scope: Scope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
     module = scope.module
     match node.native, node.type:
         case Native.NOT, _:
@@ -85,26 +85,26 @@ def _special(scope: Scope, node: code.Builtin, arguments: list[ast.expr]) -> ast
         case Native.ID, _:
             return arguments[0]
         case Native.INDEX, _:
-            return shortcuts.item_at(module, *arguments)
+            return inline_checks.item_at(module, *arguments)
         case Native.HEX_OF, _:
-            return shortcuts.hex_of(module, *arguments)
+            return inline_checks.hex_of(module, *arguments)
         case Native.ON_MAP, _:
-            return shortcuts.is_on_map(*arguments)
+            return inline_checks.is_on_map(*arguments)
         case Native.DISTANCE, _:
-            return py.method(shortcuts.board(module, "`distance`"), "distance", *arguments)
+            return py.method(inline_checks.board(module, "`distance`"), "distance", *arguments)
         case Native.TERRAIN, _:
-            return py.item(py.attribute(shortcuts.board(module, "a hex's terrain"), "terrains"), *arguments)
+            return py.item(py.attribute(inline_checks.board(module, "a hex's terrain"), "terrains"), *arguments)
         case Native.CROSSING, _:
-            crossings = py.attribute(shortcuts.board(module, "`crossing`"), "crossings")
+            crossings = py.attribute(inline_checks.board(module, "`crossing`"), "crossings")
             return py.item(py.item(crossings, arguments[0]), arguments[1])
         case Native.FEATURES, _:
-            return py.method(shortcuts.board(module, "a hex's features"), "features", *arguments)
+            return py.method(inline_checks.board(module, "a hex's features"), "features", *arguments)
         case Native.SUM, type_ if is_whole(type_):
-            return shortcuts.bounded_int(module, module.call(sum, shortcuts.scanned(module, *arguments)))
+            return inline_checks.bounded_int(module, module.call(sum, inline_checks.scanned(module, *arguments)))
         case Native.SUM, _:
             return module.run(values.total, *arguments)
         case Native.ANY | Native.ALL, _:
-            return module.call(any if node.native is Native.ANY else all, shortcuts.scanned(module, *arguments))
+            return module.call(any if node.native is Native.ANY else all, inline_checks.scanned(module, *arguments))
         case Native.MIN | Native.MAX, _:
             return _extreme(scope, node, [module.run(values.not_empty, *arguments, py.constant(node.native.value))])
         case Native.SORTED, ListOf(item):
@@ -123,12 +123,12 @@ def _special(scope: Scope, node: code.Builtin, arguments: list[ast.expr]) -> ast
             return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
         case Native.PATH_COST | Native.REACHABLE, _:
             cost = node.arguments[-1]
-            terms = py.constant(module.survey.of(cost).weight), module.keep(costs.origin_of(module.book, cost))
+            terms = py.constant(module.survey.of(cost).weight), module.keep(path_costs.origin_of(module.book, cost))
             return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, *terms)
     raise AssertionError(f"no code for {node.native} of type {node.type}")
 
 
-def _order(scope: Scope, type_: Type) -> ast.expr | None:
+def _order(scope: LoweringScope, type_: Type) -> ast.expr | None:
     """The key to sort by, unless Python's own order is the right one."""
     if isinstance(type_, EnumType):
         return py.attribute(scope.module.ranks(type_), "get")
@@ -137,7 +137,7 @@ def _order(scope: Scope, type_: Type) -> ast.expr | None:
     return scope.module.run(maps.by_place) if type_ is Plain.HEX else None
 
 
-def _extreme(scope: Scope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+def _extreme(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
     key = _order(scope, node.type)
     function = scope.module.helper(min if node.native is Native.MIN else max)
     return ast.Call(function, arguments, [ast.keyword("key", key)] if key else [])

@@ -14,7 +14,7 @@ from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
-from rulesdsl.engine.lower.scope import Scope
+from rulesdsl.engine.lower.scope import LoweringScope
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 
@@ -25,7 +25,7 @@ _MOST_LOOPS = 16  # in one function: Python nests no more than 20
 _MOST_WRITTEN_OUT = 200  # nodes, over all the copies of a loop's body
 
 
-def items(scope: Scope, listed: code.Comprehension) -> ast.expr:
+def items(scope: LoweringScope, listed: code.Comprehension) -> ast.expr:
     def add() -> Lines:
         if rest := _overflow(listed):
             return [py.do(py.method(py.name(_FOUND), "extend", items(scope, rest)))]
@@ -36,7 +36,7 @@ def items(scope: Scope, listed: code.Comprehension) -> ast.expr:
     return _called(scope, listed, [py.assign(_FOUND, ast.List([], ast.Load())), *loops, result])
 
 
-def search(scope: Scope, listed: code.Comprehension, sought: bool) -> ast.expr:
+def search(scope: LoweringScope, listed: code.Comprehension, sought: bool) -> ast.expr:
     """`any` seeks an item that is true, and `all` one that is false. The first such item settles it."""
 
     def test() -> Lines:
@@ -48,7 +48,7 @@ def search(scope: Scope, listed: code.Comprehension, sought: bool) -> ast.expr:
     return _called(scope, listed, [*loops, ast.Return(py.constant(not sought))])
 
 
-def _inner_search(scope: Scope, node: code.Expr) -> ast.expr | None:
+def _inner_search(scope: LoweringScope, node: code.Expr) -> ast.expr | None:
     """A plain search of a known list, as `or` or `and`. The search around it has paid."""
     match node:
         case code.Builtin(Native.ANY | Native.ALL, (code.Comprehension(test, (code.Clause(_, _, None) as clause,)),)):
@@ -63,7 +63,7 @@ def _overflow(listed: code.Comprehension) -> code.Comprehension | None:
 
 
 def _loops(
-    scope: Scope, listed: code.Comprehension, clauses: Sequence[code.Clause], innermost: Callable[[], Lines]
+    scope: LoweringScope, listed: code.Comprehension, clauses: Sequence[code.Clause], innermost: Callable[[], Lines]
 ) -> Lines:
     if not clauses:
         return innermost()
@@ -79,13 +79,13 @@ def _loops(
     return scope.loop(clause.local, clause.source, weight, body())
 
 
-def _called(scope: Scope, listed: code.Comprehension, body: Lines) -> ast.expr:
+def _called(scope: LoweringScope, listed: code.Comprehension, body: Lines) -> ast.expr:
     free = [name for name in free_locals(listed) if name not in scope.known]
     function = scope.module.define(free, scope.all_placed(listed, body))
     return py.call(py.name(function), py.world(), *map(py.name, free))
 
 
-def _each_bound(scope: Scope, local: code.Local, values: tuple[Value, ...]) -> Iterator[None]:
+def _each_bound(scope: LoweringScope, local: code.Local, values: tuple[Value, ...]) -> Iterator[None]:
     """Whatever is lowered in the loop over this has each value in turn in place of the local."""
     scope.copies *= len(values)
     for value in values:
@@ -95,7 +95,7 @@ def _each_bound(scope: Scope, local: code.Local, values: tuple[Value, ...]) -> I
     scope.copies //= len(values)
 
 
-def _few_known(scope: Scope, clause: code.Clause, body: object) -> tuple[Value, ...]:
+def _few_known(scope: LoweringScope, clause: code.Clause, body: object) -> tuple[Value, ...]:
     """The items of a loop that is worth writing out; otherwise none."""
     if scope.module.mode.covered:  # reading the list is then part of what is covered
         return ()
@@ -106,7 +106,7 @@ def _few_known(scope: Scope, clause: code.Clause, body: object) -> tuple[Value, 
     return values if scope.copies * len(values) * size <= _MOST_WRITTEN_OUT else ()
 
 
-def _known(scope: Scope, node: code.Expr, through_constants: bool = False) -> Value | Absent:
+def _known(scope: LoweringScope, node: code.Expr, through_constants: bool = False) -> Value | Absent:
     match node:
         case code.Literal(value):
             return value

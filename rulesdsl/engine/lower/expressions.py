@@ -8,10 +8,10 @@ from rulesdsl.book.code import Operator
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, is_whole, without_none
-from rulesdsl.engine.lower import builtins, comprehensions, shortcuts
+from rulesdsl.engine.lower import builtins, comprehensions, inline_checks
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
-from rulesdsl.engine.lower.scope import Scope
+from rulesdsl.engine.lower.scope import LoweringScope
 from rulesdsl.engine.runtime import menus, tables, units, values
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.values import Deed
@@ -44,7 +44,7 @@ def _is_small(node: code.Expr) -> bool:
     return isinstance(node.type, Faces) or (isinstance(node.type, Range) and node.type.high - node.type.low < 1 << 32)
 
 
-class Expressions(Scope):
+class Expressions(LoweringScope):
     """Mutable. Lowers the expressions of one routine."""
 
     def lower(self, node: code.Expr) -> ast.expr:
@@ -94,7 +94,7 @@ class Expressions(Scope):
             case code.Is(subject, MenuType(_, action)):
                 return module.call(menus.is_action, self.lower(subject), py.constant(action))
             case code.Fit(value, Range(low, high), holder):
-                return shortcuts.fit_range(module, self.lower(value), low, high, holder)
+                return inline_checks.fit_range(module, self.lower(value), low, high, holder)
             case code.Fit(value, into, holder):
                 return module.call(values.fit, self.lower(value), module.keep(into), py.constant(holder))
             case code.Builtin():
@@ -146,7 +146,7 @@ class Expressions(Scope):
             if isinstance(right, ast.Constant) and right.value is None and isinstance(left, ast.Name):
                 return py.compare(left, ast.Is() if equal else ast.IsNot(), right)
             if isinstance(node.left.type, ListOf) and isinstance(node.right.type, ListOf):
-                left = shortcuts.scanned(module, left)
+                left = inline_checks.scanned(module, left)
             return py.compare(left, ast.Eq() if equal else ast.NotEq(), right)
         if operator in _ORDERINGS:
             if isinstance(node.left.type, EnumType):
@@ -167,12 +167,12 @@ class Expressions(Scope):
     def _bounded(self, node: code.Binary, result: ast.expr) -> ast.expr:
         """Check the size of a number, unless this operation cannot make it grow quickly."""
         if not is_whole(node.type):
-            return shortcuts.bounded_number(self.module, result)
+            return inline_checks.bounded_number(self.module, result)
         small = [_is_small(node.left), _is_small(node.right)]
         shrinks = node.operator in (Operator.FLOOR_DIVIDE, Operator.REMAINDER) and is_whole(node.right.type)
         if shrinks or (all(small) if node.operator is Operator.MULTIPLY else any(small)):
             return result
-        return shortcuts.bounded_int(self.module, result)
+        return inline_checks.bounded_int(self.module, result)
 
     def _membership(self, node: code.Binary) -> ast.expr:
         sought, right = self.lower(node.left), node.right
@@ -183,7 +183,7 @@ class Expressions(Scope):
             found = self.module.call(values.is_between, sought, self.lower(right.left), self.lower(right.right))
             return found if node.operator is Operator.IN else py.negation(found)
         else:
-            among = shortcuts.scanned(self.module, self.lower(right))
+            among = inline_checks.scanned(self.module, self.lower(right))
         return py.compare(sought, ast.In() if node.operator is Operator.IN else ast.NotIn(), among)
 
     def _attribute(self, node: code.AttributeOf) -> ast.expr:

@@ -12,18 +12,18 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.call_graph import offers
+from rulesdsl.book.analysis.call_graph import offers
 from rulesdsl.book.model import Example, Flowchart, Menu, Step
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import Plain
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.assertions import expect, expect_of_decision, trial
+from rulesdsl.engine.lower.effect_summary import is_plain_loop
 from rulesdsl.engine.lower.effects import Effects
-from rulesdsl.engine.lower.graph import Block, Enter, Graph, Jump, Leave, Wait
+from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Leave, Wait
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.lower.survey import is_plain_loop
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import AUDIENCE
@@ -50,7 +50,7 @@ class FlowLowering:
         self.module = module
         self.scope = Statements(module, name, about)
         self.span = about.span
-        self.graph = Graph(module, lambda: self.scope.site(self.span), parameters)
+        self.graph = BlockGraph(module, lambda: self.scope.site(self.span), parameters)
         self.effects = Effects(self.scope, self.graph)
         self.site = module.declared(name, about)
         self.step_role = Role.STEP
@@ -281,7 +281,9 @@ class FlowLowering:
             case code.Script(rolls, values):
                 effects.prepare(values, traits)
                 listed = py.pack(self.scope.each(values))
-                effects.wait(node, self.module.call(pauses.Script, self.scope.here(node), py.constant(rolls), listed))
+                effects.wait(
+                    node, self.module.call(pauses.ExampleScript, self.scope.here(node), py.constant(rolls), listed)
+                )
             case code.Expect(condition):
                 expect(effects, condition)
             case code.ExpectOfDecision():

@@ -52,7 +52,7 @@ class Jump:
 
 
 @attrs.frozen
-class Fork:
+class BranchExit:
     condition: ast.expr
     then: Block
     to: Block
@@ -76,12 +76,12 @@ class Leave:
     result: ast.expr
 
 
-Exit: TypeAlias = Jump | Fork | Wait | Enter | Leave
+Exit: TypeAlias = Jump | BranchExit | Wait | Enter | Leave
 
 
 def _successors(block: Block) -> list[Block]:
     match block.exit:
-        case Fork(_, then, otherwise):
+        case BranchExit(_, then, otherwise):
             return [then, otherwise]
         case Jump(to) | Wait(_, to) | Enter(_, to):
             return [to]
@@ -90,14 +90,14 @@ def _successors(block: Block) -> list[Block]:
 
 def _exit_reads(exit_: Exit | None) -> list[ast.expr]:
     match exit_:
-        case Fork(read) | Wait(read) | Leave(read):
+        case BranchExit(read) | Wait(read) | Leave(read):
             return [read]
         case Enter(callee):
             return [callee(py.constant(None))]
     return []
 
 
-class Graph:
+class BlockGraph:
     """Mutable. Code is added to the `current` block, which is None where nothing can be reached."""
 
     def __init__(self, module: Module, site: Callable[[], Site], parameters: Sequence[Local]) -> None:
@@ -138,7 +138,7 @@ class Graph:
         then = Block()
         if isinstance(condition, ast.Constant):
             self.end(Jump(then if condition.value else otherwise))
-        self.end(Fork(condition, then, otherwise))
+        self.end(BranchExit(condition, then, otherwise))
         self.begin(then)
 
     def suspend(self, exit_: Callable[[Block], Exit], site: Site, nothing: bool = False) -> ast.expr:
@@ -203,8 +203,8 @@ def _skip_empty_blocks(block: Block) -> None:
     match block.exit:
         case Jump(to):
             block.exit = Jump(past(to))
-        case Fork(condition, then, otherwise):
-            block.exit = Fork(condition, past(then), past(otherwise))
+        case BranchExit(condition, then, otherwise):
+            block.exit = BranchExit(condition, past(then), past(otherwise))
 
 
 class _Emitter:
@@ -269,7 +269,7 @@ class _Emitter:
                 case Enter(callee, to):
                     yield _hand_back(Signal.CALL, callee(self._frame(to)))
                     return
-                case Fork(condition, then, to):
+                case BranchExit(condition, then, to):
                     inline = self._fits_inline(then, dirty, depth + 1)
                     yield py.when(
                         condition, list(self._lines(then, dirty, depth + 1)) if inline else [self._jump(then)]
@@ -296,7 +296,7 @@ def _is_short(first: Block) -> bool:
         size += _BLOCK_SIZE + sum(1 for _ in itertools.islice(nodes, _LONGEST_COPIED))
         loops |= block.loop
         may_run_on |= isinstance(block.exit, Wait) and not block.exit.certain
-        pending += _successors(block) if isinstance(block.exit, Jump | Fork) else ()
+        pending += _successors(block) if isinstance(block.exit, Jump | BranchExit) else ()
     return size <= _LONGEST_COPIED and not (loops and may_run_on)  # see Signal.LOOP
 
 

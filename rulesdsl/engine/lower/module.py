@@ -13,15 +13,15 @@ from fractions import Fraction
 from types import CodeType
 from typing import Any
 
+from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
+from rulesdsl.book.analysis.secret_flow.fixpoint import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.code import Local
 from rulesdsl.book.model import Book, Define, Flowchart, Menu
 from rulesdsl.book.schema import About, Schema, Slot
-from rulesdsl.book.secrets.findings import SecretFlow
-from rulesdsl.book.secrets.flow import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.survey import Survey
-from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, Code, Mode
+from rulesdsl.engine.lower.effect_summary import Survey
+from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, CodeModule, Mode
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.runtime.facts import answers_cell
 from rulesdsl.engine.sites import Role, Site
@@ -193,6 +193,6 @@ class Module:
             self._compiled.append(compile(self.tree(), FILENAME, "exec", dont_inherit=True))
             self.body = []
 
-    def finish(self) -> Code:
+    def finish(self) -> CodeModule:
         self.compile_batch(least=1)
-        return Code(marshal.dumps(self._compiled), self._constants, tuple(self._sites))
+        return CodeModule(marshal.dumps(self._compiled), self._constants, tuple(self._sites))

@@ -8,8 +8,8 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Combine, Define, Flowchart, Input, Menu, Modifier, Modifiers, Table
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import is_whole
+from rulesdsl.engine.lower import inline_checks
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower import shortcuts
 from rulesdsl.engine.lower.comprehensions import free_locals
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
@@ -89,7 +89,7 @@ def _modifiers(scope: Statements, site: Site, modifiers: Modifiers, arguments: a
             tables.combined, module.keep(site), arguments, total, module.helper(_COMBINE[modifiers.combine])
         )
     elif not all(isinstance(line.amount, code.Literal) and is_whole(line.amount.type) for line in modifiers.lines):
-        total = shortcuts.bounded_number(module, total)
+        total = inline_checks.bounded_number(module, total)
     return [*body, ast.Return(total)]
 
 

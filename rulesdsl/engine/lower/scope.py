@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.schema import About, Slot
+from rulesdsl.engine.lower import inline_checks
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower import shortcuts
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.runtime import tables
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.values import Deed, Value
 
 
-class Scope(abc.ABC):
+class LoweringScope(abc.ABC):
     """Mutable. It knows the routine, the step, and the values that are at hand there."""
 
     def __init__(self, module: Module, routine: str, about: About) -> None:
@@ -61,7 +61,7 @@ class Scope(abc.ABC):
 
     def loop(self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt]) -> list[ast.stmt]:
         """A `for` that pays for all its rounds before it starts."""
-        payment, items = shortcuts.paid_for(self.module, self.lower(source), weight)
+        payment, items = inline_checks.paid_for(self.module, self.lower(source), weight)
         loop = ast.For(py.target(local_name(local)), items, py.suite(body), [])
         taking, *paying = self.all_placed(source, payment)
         return [taking, *self.all_placed(source, [py.when(items, [*paying, loop])])]  # many lists are mostly empty

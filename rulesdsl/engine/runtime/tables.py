@@ -7,8 +7,8 @@ from typing import Any
 import attrs
 
 from rulesdsl.base.numbers import Number
-from rulesdsl.book.keys import Keys
 from rulesdsl.book.schema import Signature
+from rulesdsl.book.tables.keys import Keys
 from rulesdsl.engine.events import Judged, LookedUp, Modified
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.runtime import facts

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rulesdsl.engine import holders
+from rulesdsl.engine import expiring_slots
 from rulesdsl.engine.events import Made
 from rulesdsl.engine.faults import Fault, NeedsMap
 from rulesdsl.engine.sites import Site
@@ -66,16 +66,16 @@ def write_expiring(world: RunWorld, key: str, owner: Value, value: Value, start:
 
 
 def _note_holder(world: RunWorld, key: str, owner: Value, holds: bool) -> None:
-    world[HOLDERS, key] = holders.changed(world[HOLDERS, key], owner, holds)
+    world[HOLDERS, key] = expiring_slots.changed(world[HOLDERS, key], owner, holds)
 
 
 def expire(world: RunWorld, key: str, family: frozenset[str] | None, start: Value) -> None:
     """Put a slot back to its start wherever it is set. Kinds outside `family` may have a slot of the same name."""
-    if owners := holders.listed(world[HOLDERS, key]):
+    if owners := expiring_slots.listed(world[HOLDERS, key]):
         others = []
         for owner in owners:
             if family is None or world[KIND, owner] in family:
                 world[key, owner] = start
             else:
                 others.append(owner)
-        world[HOLDERS, key] = holders.gathered(others)
+        world[HOLDERS, key] = expiring_slots.gathered(others)

@@ -8,13 +8,12 @@ import attrs
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import parse_number
+from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.base.typography import as_name, loosely, plain
-from rulesdsl.base.words import closest, listing
 from rulesdsl.book.schema import Enum, Placement, Schema
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
-from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing
-from rulesdsl.formats.layer_text import Piece, comment, table_lines
-from rulesdsl.formats.sheet_cells import (
+from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing
+from rulesdsl.formats.spreadsheets.cells import (
     CROSSES,
     TICKS,
     CellError,
@@ -29,8 +28,9 @@ from rulesdsl.formats.sheet_cells import (
     spelt,
     was_turned,
 )
-from rulesdsl.formats.sheets import Sheet
-from rulesdsl.formats.words import bare, pick
+from rulesdsl.formats.spreadsheets.layer_text import TracedText, comment, table_lines
+from rulesdsl.formats.spreadsheets.sheets import Sheet
+from rulesdsl.formats.typed_values import bare, pick
 from rulesdsl.wording.values import name_text
 
 _NAMES = ("name", "id", "counter", "unit")
@@ -44,7 +44,7 @@ _BY_NAME: dict[str, Type] = {str(each): each for each in (Plain.INT, Plain.NUMBE
 class Mix:
     enum: str
     members: int
-    pieces: Sequence[Piece]  # of the layer, after its header
+    pieces: Sequence[TracedText]  # of the layer, after its header
 
 
 @attrs.frozen
@@ -70,17 +70,22 @@ def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[st
     wanted = [column for column, heading in each.headings.items() if heading and column != naming]
     columns = [found for column in wanted if (found := _column(each, column, known, enums, faults))]
     rows = [
-        [Piece("name", sheet.at(each.top, naming)), *(Piece(c.heading, sheet.at(each.top, c.number)) for c in columns)]
+        [
+            TracedText("name", sheet.at(each.top, naming)),
+            *(TracedText(c.heading, sheet.at(each.top, c.number)) for c in columns),
+        ]
     ]
     for row, member in members.items():
         is_old = known is not None and member in known.rows
-        rows.append([Piece(member, sheet.at(row, naming)), *(_cell(sheet, row, c, is_old, faults) for c in columns)])
+        rows.append(
+            [TracedText(member, sheet.at(row, naming)), *(_cell(sheet, row, c, is_old, faults) for c in columns)]
+        )
     faults.finish()
     aside = [column for column, heading in each.headings.items() if not heading]
     keyword = "enum" if known is None else "amend terrain" if known is schema.terrain else "amend enum"
     opening = "".join(f"{comment(note)}\n" for note in each.notes.values()) + f"{keyword} {name_text(name)}:\n"
     lines = table_lines(rows, ["", *(each.remark(row, aside) for row in members)])
-    return Mix(name, len(members), [Piece(f"\n{opening}"), *lines])
+    return Mix(name, len(members), [TracedText(f"\n{opening}"), *lines])
 
 
 def _attributes(enum: Enum | None) -> dict[str, Type]:
@@ -242,7 +247,7 @@ def _fitting(values: set[str], enums: Sequence[EnumType]) -> Type:
     return fitting[0] if len(fitting) == 1 else Plain.TEXT
 
 
-def _cell(sheet: Sheet, row: int, column: _Column, is_old: bool, faults: SheetFaults) -> Piece:
+def _cell(sheet: Sheet, row: int, column: _Column, is_old: bool, faults: SheetFaults) -> TracedText:
     text = ""
     try:
         text = check_writable(spelt(sheet, row, column.number, column.type))
@@ -251,4 +256,4 @@ def _cell(sheet: Sheet, row: int, column: _Column, is_old: bool, faults: SheetFa
     if not text and (column.new or not is_old):  # in a cell that it has already, nothing means no change
         is_none = isinstance(column.type, Maybe) or isinstance(without_none(column.type), ListOf)
         text = "-" if is_none else "no" if column.type is Plain.BOOL else ""
-    return Piece("-" if text == "none" and isinstance(column.type, Maybe) else text, sheet.at(row, column.number))
+    return TracedText("-" if text == "none" and isinstance(column.type, Maybe) else text, sheet.at(row, column.number))

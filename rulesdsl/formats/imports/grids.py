@@ -9,10 +9,10 @@ import attrs
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.words import closest, listing
-from rulesdsl.formats.imports.ground import Ground, Legend, Survey, board_for
-from rulesdsl.formats.sheet_cells import CellError, SheetFaults, filled, refuse_turned
-from rulesdsl.formats.sheets import MOST_CELLS, Sheet, column_letters
+from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, board_for
+from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, filled, refuse_turned
+from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet, column_letters
 from rulesdsl.kernel.hexes import Layout
 
 _Numbering = dict[int, int]  # from a row or column of the sheet to that of the map
@@ -23,7 +23,9 @@ _A_GAP = "this is empty, so it is taken for a gap and is no part of the map"
 _NUMBER_THEM = "number the map's columns along its top and its rows down its side, or name the terrain of a hex there"
 
 
-def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout: Layout) -> tuple[Survey, list[str]]:
+def read_grid(
+    sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout: Layout
+) -> tuple[SurveyedMap, list[str]]:
     """The map, and the titles and notes around it. Raises RulesError."""
 
     @functools.cache
@@ -62,7 +64,9 @@ def read_grid(sheet: Sheet, legend: Legend, codes: Mapping[str, Ground], layout:
     if coloured := [(row, column) for row, column in sheet.tab.coloured if not sheet.cell(row, column)]:
         message = f"{sheet.among(coloured)}: this is coloured but empty, and colours are not read"
         notices.warn(message, "write the terrain in each cell that has one")
-    return Survey(width, height, layout, hexes), [next(filter(None, sheet.rows[row])) for row in dict.fromkeys(notes)]
+    return SurveyedMap(width, height, layout, hexes), [
+        next(filter(None, sheet.rows[row])) for row in dict.fromkeys(notes)
+    ]
 
 
 def _with_bands(sheet: Sheet, read: Callable[[str], Ground]) -> Sheet:

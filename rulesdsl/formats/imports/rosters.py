@@ -11,18 +11,18 @@ import attrs
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.base.typography import loosely, plain
-from rulesdsl.base.words import closest, listing
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import Plain, Range, without_none
-from rulesdsl.formats.imports.listings import Listing, check_renamed, read_listing, with_headers
+from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing, with_headers
 from rulesdsl.formats.imports.splicing import Lines, scalar
-from rulesdsl.formats.layer_text import comment
 from rulesdsl.formats.scenario import read_id
-from rulesdsl.formats.sheet_cells import CellError, SheetFaults, refuse_turned, spelt
-from rulesdsl.formats.sheets import Sheet
-from rulesdsl.formats.text import MOST_BYTES, too_large
-from rulesdsl.formats.words import WordError, describe, pick, read_value, with_article
+from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, refuse_turned, spelt
+from rulesdsl.formats.spreadsheets.layer_text import comment
+from rulesdsl.formats.spreadsheets.sheets import Sheet
+from rulesdsl.formats.text_files import MOST_BYTES, too_large
+from rulesdsl.formats.typed_values import WordError, describe, pick, read_value, with_article
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.labels import labels_from
 from rulesdsl.kernel.values import Value, to_text

@@ -14,8 +14,8 @@ import attrs
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import SPACES
-from rulesdsl.formats.outline import Node, Pairs, Word, read_outline, words_in
-from rulesdsl.formats.words import bare
+from rulesdsl.formats.typed_values import bare
+from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline, words_in
 
 _STEP = "  "
 _LINE = 100  # characters, beside the margin

@@ -15,7 +15,7 @@ from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.formats.imports.tiled_files import MOST_DEPTH, Record, read_record
 from rulesdsl.formats.imports.tiled_properties import Classes
-from rulesdsl.formats.text import read_source
+from rulesdsl.formats.text_files import read_source
 
 MOST_LAYERS = 200
 MOST_TILESETS = 50
@@ -33,7 +33,7 @@ class Chunk:
 
 
 @attrs.frozen
-class Layer:
+class TileLayer:
     names: tuple[str, ...]  # of the groups that it is in, then its own
     visible: bool
     chunks: Sequence[Chunk]
@@ -60,7 +60,7 @@ class TiledMap:
     size: tuple[int, int] | None  # None if it is infinite
     by_rows: bool  # whether rows are shifted, not columns
     shifts_odd: bool  # counting from 0, as Tiled does
-    layers: Sequence[Layer]  # lowest first
+    layers: Sequence[TileLayer]  # lowest first
     objects: Sequence[str]  # the names of the layers that hold objects
     images: Sequence[str]  # and of those that are pictures
 
@@ -86,7 +86,7 @@ class _Walk:
 
     def __init__(self, map_: Record) -> None:
         self._map = map_
-        self.layers: list[Layer] = []
+        self.layers: list[TileLayer] = []
         self.objects: list[str] = []
         self.images: list[str] = []
         self._count = self._cells = 0
@@ -110,7 +110,7 @@ class _Walk:
                 self.objects.append(names[-1])
             elif sort == "tilelayer":
                 parts = layer.records("chunks", f"a chunk of {layer.what}") if "chunks" in layer.fields else [layer]
-                self.layers.append(Layer(names, shown, [self._chunk(part, layer) for part in parts], its))
+                self.layers.append(TileLayer(names, shown, [self._chunk(part, layer) for part in parts], its))
 
     def _chunk(self, part: Record, layer: Record) -> Chunk:
         if part is layer and self._map.flag("infinite", False) and not part.fields.get("data"):

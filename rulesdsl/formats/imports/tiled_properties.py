@@ -10,9 +10,9 @@ import attrs
 
 from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.words import listing
+from rulesdsl.base.phrasing import listing
 from rulesdsl.formats.imports.tiled_files import MOST_DEPTH, Record, read_record
-from rulesdsl.formats.text import read_source
+from rulesdsl.formats.text_files import read_source
 
 MOST_VALUES = 1_000  # of one tile: classes that hold each other could give any number
 _FOLDERS_SEARCHED = 3  # the map's own, and those above it

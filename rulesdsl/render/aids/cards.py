@@ -16,7 +16,7 @@ from rulesdsl.render.aids.parts import (
     table,
     worded,
 )
-from rulesdsl.render.aids.provisions import Provision
+from rulesdsl.render.aids.rules_in_force import Provision
 from rulesdsl.render.flow.svg import drawn
 from rulesdsl.render.flow.wording import message, spoken, title_of
 from rulesdsl.render.markup import Content, Element, element, joined

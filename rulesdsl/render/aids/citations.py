@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rulesdsl.base.words import closest
+from rulesdsl.base.phrasing import closest
 
 _PARTS = re.compile(r"\d+|[^\W\d_]+")
 

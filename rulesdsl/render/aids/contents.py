@@ -8,15 +8,15 @@ import attrs
 
 from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
-from rulesdsl.book.call_graph import CallGraph, actions_of, call_graph
+from rulesdsl.book.analysis.call_graph import CallGraph, actions_of, call_graph
 from rulesdsl.book.check import Checked
 from rulesdsl.book.model import Book, Flowchart, Menu, Modifiers, Table
 from rulesdsl.book.schema import About, Form
 from rulesdsl.project.project import GAME
-from rulesdsl.render.aids.paper import Fit, fit_of, packed
+from rulesdsl.render.aids.paper import PageFit, fit_of, packed
 from rulesdsl.render.flow.diagram import diagram_of
-from rulesdsl.render.flow.layout import Layout, layout_of
-from rulesdsl.render.flow.model import Diagram, Text, Tone, place_of
+from rulesdsl.render.flow.layout import DiagramLayout, layout_of
+from rulesdsl.render.flow.model import Diagram, DiagramText, TextTone, place_of
 from rulesdsl.render.flow.wording import title_of
 
 _MOST_NUMBERS = 6
@@ -99,7 +99,7 @@ class Contents:
         routine = self.book.routines.get(name)
         return routine.signature.about if routine else self.book.schema.enums[name].about
 
-    def _section(self, name: str, fit: Fit | None) -> Section:
+    def _section(self, name: str, fit: PageFit | None) -> Section:
         match self.book.routines.get(name):
             case Flowchart(signature) if signature.form is Form.SEQUENCE or name == GAME:
                 return Section.SEQUENCE
@@ -113,7 +113,7 @@ class Contents:
                 return Section.BLANKS
         return Section.TABLES
 
-    def drawing(self, name: str) -> tuple[Diagram, Layout, Fit]:
+    def drawing(self, name: str) -> tuple[Diagram, DiagramLayout, PageFit]:
         """Without the requirements that it opens with, which take less room as a list."""
         routine = self.book.routines[name]
         assert isinstance(routine, Flowchart | Menu)
@@ -132,7 +132,7 @@ class Contents:
             used.setdefault(point.node, set()).update(each for each in names if each in self.aids)
         numbers = {node: sorted(self.aids[each].number for each in found) for node, found in used.items()}
         nodes = (
-            attrs.evolve(node, texts=(*node.texts, Text(f"▸ {', '.join(map(str, found))}", Tone.NOTE)))
+            attrs.evolve(node, texts=(*node.texts, DiagramText(f"▸ {', '.join(map(str, found))}", TextTone.NOTE)))
             if (found := numbers[node.id]) and len(found) <= _MOST_NUMBERS
             else node
             for node in diagram.nodes

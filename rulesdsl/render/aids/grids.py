@@ -12,11 +12,11 @@ from fractions import Fraction
 import attrs
 
 from rulesdsl.base.numbers import Number
-from rulesdsl.book.keys import Keys
-from rulesdsl.book.model import Entry, Table
+from rulesdsl.book.model import Table, TableEntry
 from rulesdsl.book.schema import About, Form
+from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import Maybe, Plain, Range, Type, is_numeric, without_none
-from rulesdsl.formats.charts import keys_of
+from rulesdsl.formats.spreadsheets.charts import keys_of
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.syntax import tree
 
@@ -75,7 +75,7 @@ def grids_of(table: Table, parts: Sequence[tuple[Sequence[tree.Row], str]]) -> l
     return written
 
 
-def entries_in_force(table: Table) -> Sequence[Entry]:
+def entries_in_force(table: Table) -> Sequence[TableEntry]:
     """Without those that later layers have wholly covered."""
     found = _in_force(table) if len({entry.about.layer for entry in table.entries}) > 1 else None
     return [entry for entry in found[1].values() if entry] if found else table.entries
@@ -90,7 +90,7 @@ def amended_rows(table: Table) -> Iterator[tuple[About, About]]:
         yield from ((entry.about, it.about) for it in winners if it and it.about.layer != entry.about.layer)
 
 
-def _covered(entry: Entry, axes: Sequence[Sequence[_Run]]) -> Iterator[tuple[int, ...]]:
+def _covered(entry: TableEntry, axes: Sequence[Sequence[_Run]]) -> Iterator[tuple[int, ...]]:
     pairs = zip(entry.keys, axes, strict=True)
     return itertools.product(*([n for n, run in enumerate(axis) if keys.covers(run.sample)] for keys, axis in pairs))
 
@@ -116,7 +116,7 @@ def _as_written(table: Table, rows: Sequence[tree.Row], layer: str) -> Grid:
     return Grid(down, across if corner is not None else "", tuple(header[keys:]), tuple(body), inside)
 
 
-def _in_force(table: Table) -> tuple[list[list[_Run]], dict[tuple[int, ...], Entry | None]] | None:
+def _in_force(table: Table) -> tuple[list[list[_Run]], dict[tuple[int, ...], TableEntry | None]] | None:
     """The runs of each key, and the entry for each choice of runs; None if there are too many."""
     is_chart = table.signature.form is Form.CHART
     axes = [
@@ -125,14 +125,14 @@ def _in_force(table: Table) -> tuple[list[list[_Run]], dict[tuple[int, ...], Ent
     ]
     if math.prod(map(len, axes)) > _MOST_CELLS:
         return None
-    cells: dict[tuple[int, ...], Entry | None] = dict.fromkeys(itertools.product(*(range(len(it)) for it in axes)))
+    cells: dict[tuple[int, ...], TableEntry | None] = dict.fromkeys(itertools.product(*(range(len(it)) for it in axes)))
     for entry in reversed(table.entries):
         cells |= dict.fromkeys(_covered(entry, axes), entry)
     return axes, cells
 
 
 def _merged(
-    table: Table, axes: list[list[_Run]], cells: dict[tuple[int, ...], Entry | None], across: str | None
+    table: Table, axes: list[list[_Run]], cells: dict[tuple[int, ...], TableEntry | None], across: str | None
 ) -> Grid:
     """`across` is the key that its author put along the top, or "" for none. With None, one is chosen to save rows."""
     names = [each.name for each in table.signature.parameters]

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from importlib import resources
 
-from rulesdsl.base.words import counted
+from rulesdsl.base.phrasing import counted
 from rulesdsl.book import code
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Layer
@@ -26,7 +26,7 @@ from rulesdsl.render.aids.parts import (
     table,
     worded,
 )
-from rulesdsl.render.aids.provisions import Alteration, Provision, alterations_of, provisions_of
+from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
 from rulesdsl.render.flow.svg import key
 from rulesdsl.render.flow.wording import message, spoken, title_of
 from rulesdsl.render.markup import Content, Element, element, html_page, joined

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import attrs
 
-from rulesdsl.render.flow.layout import Layout
+from rulesdsl.render.flow.layout import DiagramLayout
 
 _PAGE_WIDTH, _COLUMN_WIDTH, _PAGE_HEIGHT = 696, 338, 960
 _TRIMMINGS = 66  # a card's heading, its footer and the gap below it
@@ -17,7 +17,7 @@ _REQUIREMENTS_WIDTH = 210
 
 
 @attrs.frozen
-class Fit:
+class PageFit:
     scale: float
     in_column: bool  # one of two
     beside: bool  # its requirements stand beside it, not above
@@ -25,21 +25,21 @@ class Fit:
     height: float  # of the whole card, about
 
 
-def fit_of(layout: Layout, requirements: int, may_share: bool) -> Fit:
+def fit_of(layout: DiagramLayout, requirements: int, may_share: bool) -> PageFit:
     """`may_share` lets it stand in a column, if it is small enough."""
     room, listed = _PAGE_HEIGHT - _TRIMMINGS, _REQUIREMENT_HEIGHT * (requirements + 0.5) * bool(requirements)
     narrow = min(_LARGEST, _COLUMN_WIDTH / layout.width, (room - 1.5 * listed) / layout.height)
     if may_share and narrow >= _SMALLEST:
-        return Fit(narrow, True, False, ((0, layout.height),), layout.height * narrow + 1.5 * listed + _TRIMMINGS)
+        return PageFit(narrow, True, False, ((0, layout.height),), layout.height * narrow + 1.5 * listed + _TRIMMINGS)
     beside = bool(requirements) and layout.width * _SMALLEST <= _PAGE_WIDTH - _REQUIREMENTS_WIDTH
     taken, across = (0, _PAGE_WIDTH - _REQUIREMENTS_WIDTH) if beside else (listed, _PAGE_WIDTH)
     whole = (room - taken) / layout.height
     scale = min(across / layout.width, _LARGEST, whole if whole >= _SQUEEZED else _SMALLEST)
     pieces = tuple(_pieces(layout, room / scale, taken / scale))
-    return Fit(scale, False, beside, pieces, max(layout.height * scale + taken, 2 * listed) + _TRIMMINGS)
+    return PageFit(scale, False, beside, pieces, max(layout.height * scale + taken, 2 * listed) + _TRIMMINGS)
 
 
-def _pieces(layout: Layout, room: float, taken: float) -> Iterator[tuple[float, float]]:
+def _pieces(layout: DiagramLayout, room: float, taken: float) -> Iterator[tuple[float, float]]:
     """A page ends between two steps, unless that would take a page more or leave only a scrap for the next."""
     top, free = 0.0, max(room - taken, room / 3)
     while layout.height - top > free + 1:
@@ -53,7 +53,7 @@ def _pieces(layout: Layout, room: float, taken: float) -> Iterator[tuple[float, 
     yield top, layout.height
 
 
-def packed(fits: Mapping[str, Fit]) -> list[str]:
+def packed(fits: Mapping[str, PageFit]) -> list[str]:
     """An order that leaves little paper empty: each goes on the first page, or in the first column, with room."""
     pages: list[list[str]] = [[]]
     left = [float(_PAGE_HEIGHT - _SECTION_HEADING)]

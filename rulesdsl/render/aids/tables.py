@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rulesdsl.book import code
 from rulesdsl.book.model import Combine, Modifiers, Table
 from rulesdsl.book.schema import About
-from rulesdsl.formats.words import describe
+from rulesdsl.formats.typed_values import describe
 from rulesdsl.render.aids.contents import Contents
 from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, cell_text, grids_of
 from rulesdsl.render.aids.parts import (

@@ -4,13 +4,26 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from importlib import resources
 
-from rulesdsl.analysis.diff.changes import Grid, How, Outline, Stop, how_of
+from rulesdsl.analysis.diff.changes import How, StepListDiff, Stop, TableDiff, how_of
+from rulesdsl.base.phrasing import cited
 from rulesdsl.base.report import printable
-from rulesdsl.base.words import cited
-from rulesdsl.render.diff.page import Block, Card, Edit, Items, Line, Listing, Look, Odds, Page, Rows, Text, chance
+from rulesdsl.render.diff.blocks import (
+    Block,
+    Bullets,
+    CodeListing,
+    Edit,
+    Line,
+    OddsTable,
+    Page,
+    Paragraph,
+    ReportCard,
+    Rows,
+    Style,
+    chance,
+)
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 
-_TAGS = {Look.NAME: "code", Look.OLD: "del", Look.NEW: "ins"}
+_TAGS = {Style.NAME: "code", Style.OLD: "del", Style.NEW: "ins"}
 _MARKS = {How.ADDED: "+", How.REMOVED: "−", How.CHANGED: "~", How.RENAMED: "→", "moved": "↕"}
 _LINES = {"-": "removed", "+": "added", " ": None, "…": "aside"}
 
@@ -21,7 +34,9 @@ def html(page: Page) -> str:
 
 
 def report(page: Page) -> Element:
-    cards = (block for section in page.sections for block in section.blocks if isinstance(block, Card) and block.key)
+    cards = (
+        block for section in page.sections for block in section.blocks if isinstance(block, ReportCard) and block.key
+    )
     anchors = {card.key: f"change-{number}" for number, card in enumerate(cards, 1)}
     links, sections = [], []
     for number, section in enumerate(page.sections, 1):
@@ -50,18 +65,18 @@ def _text(tag: str, words: str, css: str | None = None) -> Element:
 
 def _line(line: Line) -> Iterator[Element]:
     for run in line:
-        yield _text(_TAGS.get(run.look, "span"), run.text, run.look if run.look in (Look.CITE, Look.ASIDE) else None)
+        yield _text(_TAGS.get(run.look, "span"), run.text, run.look if run.look in (Style.CITE, Style.ASIDE) else None)
 
 
 def _block(block: Block, anchors: dict[str, str]) -> Content:
     match block:
-        case Card(heading, blocks, how, key, witness):
+        case ReportCard(heading, blocks, how, key, witness):
             title = element("h3", [_text("span", how, f"badge {how}"), " "] if how else None, _line(heading))
             inside = (_block(each, anchors) for each in blocks)
             return element("article", title, inside, id=anchors.get(key), data_witness=witness)
-        case Text(line):
+        case Paragraph(line):
             return element("p", _line(line))
-        case Items(lines, caption):
+        case Bullets(lines, caption):
             items = element("ul", (element("li", _line(line)) for line in lines))
             if not caption:
                 return items
@@ -70,17 +85,17 @@ def _block(block: Block, anchors: dict[str, str]) -> Content:
         case Rows():
             rows = ([element("td", _line(cell)) for cell in row] for row in block.rows)
             return _table(block.headings, rows, "rows")
-        case Odds():
+        case OddsTable():
             rows = ([_text("td", it.outcome), _bar(it.old, "was"), _bar(it.new, "now")] for it in block.shifts)
             return _table(block.table.headings, rows, "rows odds")
-        case Listing(caption, text):
+        case CodeListing(caption, text):
             listing = element("pre", joined("\n", map(printable, text.split("\n"))))
             return element("details", _text("summary", caption), listing)
         case Edit():
             return element("div", _edited(block), class_="edit")
-        case Grid():
+        case TableDiff():
             return _grid(block)
-        case Outline():
+        case StepListDiff():
             return _outline(block, anchors)
 
 
@@ -100,7 +115,7 @@ def _edited(edit: Edit) -> Iterator[Element]:
         yield element("div", element("b", line.mark.replace("-", "−")), code, class_=_LINES[line.mark])
 
 
-def _grid(grid: Grid) -> Element:
+def _grid(grid: TableDiff) -> Element:
     corner = (*grid.down[:-1], f"{grid.down[-1]} \\ {grid.across}") if grid.across and grid.down else grid.down
     rows = []
     for row in grid.rows:
@@ -116,7 +131,7 @@ def _cell(old: str | None, new: str | None) -> Element:
     return element("td", versions, class_=how_of(old, new))
 
 
-def _outline(outline: Outline, anchors: dict[str, str]) -> Element:
+def _outline(outline: StepListDiff, anchors: dict[str, str]) -> Element:
     title = printable(f" “{outline.about.title}” ") if outline.about.title else " "
     cites = _text("span", cited(outline.about.cites), "cite")
     heading = element("h3", f"{outline.noun} ", _text("code", outline.name), title, cites)

@@ -4,25 +4,38 @@ import re
 from collections.abc import Iterator
 
 from rulesdsl.base.report import printable
-from rulesdsl.render.diff.page import Block, Card, Edit, Items, Line, Listing, Look, Odds, Page, Rows, Run, Text
+from rulesdsl.render.diff.blocks import (
+    Block,
+    Bullets,
+    CodeListing,
+    Edit,
+    Inline,
+    Line,
+    OddsTable,
+    Page,
+    Paragraph,
+    ReportCard,
+    Rows,
+    Style,
+)
 
 # Whatever could start markup, a link, a mention, an emoji or a formula. A `_` inside a word starts nothing.
 _SPECIAL = re.compile(r"[\\`*\[\]<>&|~#$@!{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
-_CODE = (Look.NAME, Look.CITE, Look.OLD, Look.NEW)
+_CODE = (Style.NAME, Style.CITE, Style.OLD, Style.NEW)
 
 
 def markdown(page: Page) -> str:
     parts = [
-        f"# {_line((Run(page.title),))}",
+        f"# {_line((Inline(page.title),))}",
         _line(page.editions),
         f"**Verdict: {page.verdict}.** {page.meaning} {page.tally}",
     ]
     for section in page.sections:
-        parts.append(f"## {_line((Run(section.title),))}")
+        parts.append(f"## {_line((Inline(section.title),))}")
         for before, block in zip([None, *section.blocks], section.blocks, strict=False):
             # Or it would read as part of the card above.
-            parts += ["---"] * (isinstance(before, Card) and isinstance(block, Text))
+            parts += ["---"] * (isinstance(before, ReportCard) and isinstance(block, Paragraph))
             parts += _block(block)
     return "\n\n".join(parts) + "\n"
 
@@ -31,7 +44,7 @@ def _fence(text: str, least: int) -> str:
     return "`" * max(least, 1 + max(map(len, re.findall("`+", text)), default=0))
 
 
-def _run(run: Run, in_table: bool) -> str:
+def _run(run: Inline, in_table: bool) -> str:
     text = printable(run.text)
     if run.look not in _CODE or not text.strip():
         return _SPECIAL.sub(lambda found: "\\" + found[0], text)
@@ -51,20 +64,20 @@ def _fenced(language: str, text: str) -> str:
 
 def _block(block: Block) -> Iterator[str]:
     match block:
-        case Card(heading, blocks, how):
+        case ReportCard(heading, blocks, how):
             yield f"### {f'{how.capitalize()}: ' if how else ''}{_line(heading)}"
             yield from (part for each in blocks for part in _block(each))
-        case Text(line):
+        case Paragraph(line):
             yield _line(line)
-        case Items(lines, caption):
+        case Bullets(lines, caption):
             yield from [f"{caption}:"] * bool(caption)
             yield "\n".join(f"- {_line(line)}" for line in lines)
         case Rows(headings, rows):
             table = [headings, ["---"] * len(headings), *([_line(cell, True) for cell in row] for row in rows)]
             yield "\n".join(f"| {' | '.join(row)} |" for row in table)
-        case Odds():
+        case OddsTable():
             yield from _block(block.table)
-        case Listing(caption, text):
-            yield from (_line((Run(f"{caption}:"),)), _fenced("text", text))
+        case CodeListing(caption, text):
+            yield from (_line((Inline(f"{caption}:"),)), _fenced("text", text))
         case Edit():
             yield _fenced("diff", "\n".join(f"{each.mark} {each.text}".rstrip() for each in block.lines()))

@@ -6,32 +6,32 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from rulesdsl.analysis.diff.beneath import LayerReview
-from rulesdsl.analysis.diff.breakage import Breakage
-from rulesdsl.analysis.diff.changes import Change, How, Wording
-from rulesdsl.analysis.diff.errata import Edition, Errata
-from rulesdsl.analysis.diff.play.findings import Doubt, Extent, Findings, Verdict, Witness
-from rulesdsl.analysis.diff.touches import Touched
+from rulesdsl.analysis.diff.behaviour.findings import Doubt, Extent, Findings, Verdict, Witness
+from rulesdsl.analysis.diff.broken_examples import Breakage
+from rulesdsl.analysis.diff.changes import Change, How, WordingChange
+from rulesdsl.analysis.diff.errata import Errata, VersionTitle
+from rulesdsl.analysis.diff.impact import Touched
+from rulesdsl.analysis.diff.stale_layers import LayerReview
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.numbers import format_number
+from rulesdsl.base.phrasing import cited, counted
 from rulesdsl.base.source import Span
-from rulesdsl.base.words import cited, counted
 from rulesdsl.book.schema import About
 from rulesdsl.project.find import BUNDLED
-from rulesdsl.render.diff.page import (
+from rulesdsl.render.diff.blocks import (
     Block,
-    Card,
+    Bullets,
+    CodeListing,
     Edit,
-    Items,
+    Inline,
     Line,
-    Listing,
-    Look,
-    Odds,
+    OddsTable,
     Page,
+    Paragraph,
+    ReportCard,
+    ReportSection,
     Rows,
-    Run,
-    Section,
-    Text,
+    Style,
 )
 
 _MEANINGS = {
@@ -41,7 +41,7 @@ _MEANINGS = {
 }
 _MOST_NAMES = 8
 _MOST_FAULTS = 3
-_NOTHING = (Run("—", Look.ASIDE),)
+_NOTHING = (Inline("—", Style.ASIDE),)
 
 
 def page_of(errata: Errata, findings: Findings, whole: bool, published: bool = False) -> Page:
@@ -52,16 +52,16 @@ def page_of(errata: Errata, findings: Findings, whole: bool, published: bool = F
     most = None if whole else _MOST_NAMES
     if published:
         findings = attrs.evolve(findings, witnesses=tuple(map(_portable, findings.witnesses)))
-    play = Section("What it does to play", tuple(_play(findings, most)))
-    changed = Section("What changed", tuple(_changes(errata, most)))
+    play = ReportSection("What it does to play", tuple(_play(findings, most)))
+    changed = ReportSection("What changed", tuple(_changes(errata, most)))
     sections = (
         *((changed, play) if published else (play, changed)),
-        Section("Examples that now fail", tuple(_breakage(errata.breakage))),
-        *(Section(f"Beneath the layer {layer.name}", tuple(_layer(layer))) for layer in errata.layers),
-        Section("Wording", tuple(_wording(errata.wording))),
-        Section("Examples, invariants and scenarios", tuple(_supporting(errata.supporting))),
+        ReportSection("Examples that now fail", tuple(_breakage(errata.breakage))),
+        *(ReportSection(f"Beneath the layer {layer.name}", tuple(_layer(layer))) for layer in errata.layers),
+        ReportSection("Wording", tuple(_wording(errata.wording))),
+        ReportSection("Examples, invariants and scenarios", tuple(_supporting(errata.supporting))),
     )
-    editions = (*_edition(errata.old), Run(" → "), *_edition(errata.new))
+    editions = (*_edition(errata.old), Inline(" → "), *_edition(errata.new))
     verdict, filled = findings.verdict, tuple(each for each in sections if each.blocks)
     return Page(f"Errata: {errata.new.title}", editions, verdict, _MEANINGS[verdict], _tally(errata), filled)
 
@@ -76,9 +76,9 @@ def _portable(witness: Witness) -> Witness:
     return attrs.evolve(witness, scenario=name, invocations=invocations)
 
 
-def _edition(edition: Edition) -> Line:
-    version = [Run(f" (version {edition.version})")] * bool(edition.version)
-    return Run(edition.spec.replace(":/", ":"), Look.NAME), *version
+def _edition(edition: VersionTitle) -> Line:
+    version = [Inline(f" (version {edition.version})")] * bool(edition.version)
+    return Inline(edition.spec.replace(":/", ":"), Style.NAME), *version
 
 
 def _tally(errata: Errata) -> str:
@@ -93,24 +93,24 @@ def _tally(errata: Errata) -> str:
 
 
 def _about(title: str, cites: tuple[str, ...]) -> Line:
-    return (*[Run(f" “{title}”")] * bool(title), *[Run(" "), Run(cited(cites), Look.CITE)] * bool(cites))
+    return (*[Inline(f" “{title}”")] * bool(title), *[Inline(" "), Inline(cited(cites), Style.CITE)] * bool(cites))
 
 
-def _names(names: Sequence[str], most: int | None, look: Look = Look.NAME) -> Line:
+def _names(names: Sequence[str], most: int | None, look: Style = Style.NAME) -> Line:
     shown = names if most is None or len(names) <= most + 1 else names[:most]
-    runs = [run for name in shown for run in (Run(", "), Run(name, look))][1:]
-    return (*runs, *[Run(f" and {len(names) - len(shown):,} more")] * (len(shown) < len(names)))
+    runs = [run for name in shown for run in (Inline(", "), Inline(name, look))][1:]
+    return (*runs, *[Inline(f" and {len(names) - len(shown):,} more")] * (len(shown) < len(names)))
 
 
 def _play(findings: Findings, most: int | None) -> Iterator[Block]:
     for place, witness in enumerate(findings.witnesses):
-        heading = Run(witness.name, Look.NAME), *[Run(f": {witness.situation}")] * bool(witness.situation)
-        yield Card(heading, tuple(_witness(witness)), witness=place)
+        heading = Inline(witness.name, Style.NAME), *[Inline(f": {witness.situation}")] * bool(witness.situation)
+        yield ReportCard(heading, tuple(_witness(witness)), witness=place)
     if findings.doubts:
-        yield Text((Run("Not settled:"),))
-        yield Items(tuple(_doubts(findings.doubts, most)))
+        yield Paragraph((Inline("Not settled:"),))
+        yield Bullets(tuple(_doubts(findings.doubts, most)))
     if findings.proved:
-        yield Text((Run("Proved to behave as before: "), *_names(findings.proved, most)))
+        yield Paragraph((Inline("Proved to behave as before: "), *_names(findings.proved, most)))
 
 
 def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
@@ -118,38 +118,42 @@ def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
     for doubt in doubts:
         alike.setdefault((doubt.reason, doubt.searched), []).append(doubt.name)
     for (reason, searched), names in alike.items():
-        yield *_names(names, most), Run(f": {reason}"), *[Run(f" (searched {searched})", Look.ASIDE)] * bool(searched)
+        yield (
+            *_names(names, most),
+            Inline(f": {reason}"),
+            *[Inline(f" (searched {searched})", Style.ASIDE)] * bool(searched),
+        )
 
 
 def _witness(witness: Witness) -> Iterator[Block]:
-    call = [Run(witness.expression, Look.NAME), Run(": ")] if witness.expression else []
+    call = [Inline(witness.expression, Style.NAME), Inline(": ")] if witness.expression else []
     if call or (witness.summary and not witness.shifts):  # or else the summary is the first of the shifts
-        yield Text((*call, Run(witness.summary)))
+        yield Paragraph((*call, Inline(witness.summary)))
     if witness.shifts:
-        yield Odds(witness.shifts)
+        yield OddsTable(witness.shifts)
     if witness.policy:
-        yield Text((Run(f"Decisions: {witness.policy}.", Look.ASIDE),))
+        yield Paragraph((Inline(f"Decisions: {witness.policy}.", Style.ASIDE),))
     if witness.extent:
-        yield Text(_extent(witness.extent))
+        yield Paragraph(_extent(witness.extent))
     if witness.scenario_text:
-        yield Listing(f"The scenario {witness.scenario or 'for it'}", witness.scenario_text.rstrip("\n"))
+        yield CodeListing(f"The scenario {witness.scenario or 'for it'}", witness.scenario_text.rstrip("\n"))
     elif witness.scenario:
-        yield Text((Run("In the scenario "), Run(witness.scenario, Look.NAME), Run(".")))
+        yield Paragraph((Inline("In the scenario "), Inline(witness.scenario, Style.NAME), Inline(".")))
     if witness.commands:
-        yield Listing("See it, before and after", "\n".join(witness.commands))
+        yield CodeListing("See it, before and after", "\n".join(witness.commands))
     if witness.example:
-        yield Listing("An example that only the new version passes", witness.example.rstrip("\n"), optional=True)
+        yield CodeListing("An example that only the new version passes", witness.example.rstrip("\n"), optional=True)
 
 
 def _extent(extent: Extent) -> Line:
-    share = Run(f"{extent.affected:,} of {counted(extent.tried, 'situation')} affected.")
+    share = Inline(f"{extent.affected:,} of {counted(extent.tried, 'situation')} affected.")
     if (shift := extent.largest) is None:
         return (share,)
     largest = (
         f" Largest shift, deciding at random: {shift.outcome} {format_number(shift.old)} → {format_number(shift.new)}"
     )
-    at = [Run(" at "), Run(" ".join(extent.largest_at), Look.NAME)] if extent.largest_at else []
-    return share, Run(largest), *at, Run(".")
+    at = [Inline(" at "), Inline(" ".join(extent.largest_at), Style.NAME)] if extent.largest_at else []
+    return share, Inline(largest), *at, Inline(".")
 
 
 def _changes(errata: Errata, most: int | None) -> Iterator[Block]:
@@ -164,18 +168,18 @@ def _changes(errata: Errata, most: int | None) -> Iterator[Block]:
         touched = errata.touched[change]
         repeated = following and change.host and following.host == change.host and errata.touched[following] == touched
         blocks = (*_what(change), *(() if repeated else _touches(touched, most)))
-        yield Card(_heading(change), blocks, change.how, change.name)
+        yield ReportCard(_heading(change), blocks, change.how, change.name)
 
 
 def _heading(change: Change) -> Line:
-    was = [Run(", from "), Run(change.old_name, Look.NAME)] if change.how is How.RENAMED else []
-    edited = [Run(", and changed")] * (change.how is How.RENAMED and change.edited)
+    was = [Inline(", from "), Inline(change.old_name, Style.NAME)] if change.how is How.RENAMED else []
+    edited = [Inline(", and changed")] * (change.how is How.RENAMED and change.edited)
     about = _about(change.about.title, change.about.cites)
-    return Run(f"{change.noun} "), Run(change.name, Look.NAME), *about, *was, *edited
+    return Inline(f"{change.noun} "), Inline(change.name, Style.NAME), *about, *was, *edited
 
 
-def _value(text: str | None, look: Look) -> Line:
-    return (Run(text, look),) if text else _NOTHING
+def _value(text: str | None, look: Style) -> Line:
+    return (Inline(text, look),) if text else _NOTHING
 
 
 def _what(change: Change) -> Iterator[Block]:
@@ -185,10 +189,10 @@ def _what(change: Change) -> Iterator[Block]:
         has_cites = any(detail.cites for detail in change.details)
         rows = (
             (
-                (Run(detail.what),),
-                _value(detail.old, Look.OLD),
-                _value(detail.new, Look.NEW),
-                *[(Run(cited(detail.cites), Look.CITE),)] * has_cites,
+                (Inline(detail.what),),
+                _value(detail.old, Style.OLD),
+                _value(detail.new, Style.NEW),
+                *[(Inline(cited(detail.cites), Style.CITE),)] * has_cites,
             )
             for detail in change.details
         )
@@ -199,16 +203,16 @@ def _what(change: Change) -> Iterator[Block]:
 
 def _touches(touched: Touched, most: int | None) -> Iterator[Block]:
     lines = [
-        (Run(f"{counted(len(names), noun)}: "), *_names(names, most))
+        (Inline(f"{counted(len(names), noun)}: "), *_names(names, most))
         for noun, names in (("flowchart", touched.flowcharts), ("action", touched.actions))
         if names
     ]
     if touched.examples:
         few = len(touched.examples) if most is None else 2
-        titles = _names([f"“{title}”" for title in touched.examples], few, Look.PLAIN)
-        lines.append((Run(f"{counted(len(touched.examples), 'example')}: "), *titles))
+        titles = _names([f"“{title}”" for title in touched.examples], few, Style.PLAIN)
+        lines.append((Inline(f"{counted(len(touched.examples), 'example')}: "), *titles))
     if lines:
-        yield Items(tuple(lines), "Touches")
+        yield Bullets(tuple(lines), "Touches")
 
 
 def _place(span: Span) -> str:
@@ -216,48 +220,48 @@ def _place(span: Span) -> str:
     return f"{span.source.name.removeprefix(BUNDLED + os.sep)}:{span.line}"
 
 
-def _faults(faults: Sequence[Diagnostic]) -> Items:
+def _faults(faults: Sequence[Diagnostic]) -> Bullets:
     lines = []
     for fault in faults[:_MOST_FAULTS]:
         span = fault.span
-        place = [Run(f"{_place(span)} ", Look.ASIDE)] if span else []
-        source = [Run(span.source.line_text(span.line).strip(), Look.NAME), Run(": ")] if span else []
-        lines.append((*place, *source, Run("; ".join([fault.message, *fault.notes]))))
-    more = [(Run(f"and {len(faults) - _MOST_FAULTS:,} more"),)] * (len(faults) > _MOST_FAULTS)
-    return Items((*lines, *more))
+        place = [Inline(f"{_place(span)} ", Style.ASIDE)] if span else []
+        source = [Inline(span.source.line_text(span.line).strip(), Style.NAME), Inline(": ")] if span else []
+        lines.append((*place, *source, Inline("; ".join([fault.message, *fault.notes]))))
+    more = [(Inline(f"and {len(faults) - _MOST_FAULTS:,} more"),)] * (len(faults) > _MOST_FAULTS)
+    return Bullets((*lines, *more))
 
 
 def _breakage(breakage: Breakage) -> Iterator[Block]:
     for each in breakage.broken:
         note = "passed before" if each.passed else "new, and fails"
         note += "" if each.carried else "; the new version has edited, dropped or retired it"
-        yield Card(_example(each.title, each.about, note), (_faults(each.failures),))
+        yield ReportCard(_example(each.title, each.about, note), (_faults(each.failures),))
 
 
 def _example(title: str, about: About, note: str) -> Line:
-    return Run("example"), *_about(title, about.cites), Run(f" ({note})", Look.ASIDE)
+    return Inline("example"), *_about(title, about.cites), Inline(f" ({note})", Style.ASIDE)
 
 
 def _layer(layer: LayerReview) -> Iterator[Block]:
     if not layer.undermined:
-        yield Text((Run("Nothing that it builds on has changed, and it still applies."),))
+        yield Paragraph((Inline("Nothing that it builds on has changed, and it still applies."),))
     for each in layer.undermined:
         state = "its base changed" if each.applies else "no longer applies"
-        heading = Run(f"{each.what} "), Run(each.name, Look.NAME), Run(f": {state} ")
+        heading = Inline(f"{each.what} "), Inline(each.name, Style.NAME), Inline(f": {state} ")
         blocks: list[Block] = []
         if each.changes:
-            blocks.append(Items(tuple((Run(f"{change.how} "), *_heading(change)) for change in each.changes)))
+            blocks.append(Bullets(tuple((Inline(f"{change.how} "), *_heading(change)) for change in each.changes)))
         if each.faults:
             blocks.append(_faults(each.faults))
-        yield Card((*heading, Run(_place(each.span), Look.ASIDE)), tuple(blocks))
+        yield ReportCard((*heading, Inline(_place(each.span), Style.ASIDE)), tuple(blocks))
 
 
-def _wording(wording: Sequence[Wording]) -> Iterator[Block]:
+def _wording(wording: Sequence[WordingChange]) -> Iterator[Block]:
     rows = (
         (
-            (Run(each.name, Look.NAME), Run(f" {each.what}{', with other values' * each.other_values}")),
-            _value(each.old, Look.PLAIN),
-            _value(each.new, Look.PLAIN),
+            (Inline(each.name, Style.NAME), Inline(f" {each.what}{', with other values' * each.other_values}")),
+            _value(each.old, Style.PLAIN),
+            _value(each.new, Style.PLAIN),
         )
         for each in wording
     )
@@ -268,8 +272,8 @@ def _wording(wording: Sequence[Wording]) -> Iterator[Block]:
 def _supporting(changes: Iterable[Change]) -> Iterator[Block]:
     lines = []
     for change in changes:
-        texts = [Run(text, look) for text, look in ((change.old, Look.OLD), (change.new, Look.NEW)) if text]
-        shown = [run for mark, text in zip((": ", " → "), texts, strict=False) for run in (Run(mark), text)]
-        lines.append((Run(f"{change.how} {change.noun}"), *_about(change.name, change.about.cites), *shown))
+        texts = [Inline(text, look) for text, look in ((change.old, Style.OLD), (change.new, Style.NEW)) if text]
+        shown = [run for mark, text in zip((": ", " → "), texts, strict=False) for run in (Inline(mark), text)]
+        lines.append((Inline(f"{change.how} {change.noun}"), *_about(change.name, change.about.cites), *shown))
     if lines:
-        yield Items(tuple(lines))
+        yield Bullets(tuple(lines))

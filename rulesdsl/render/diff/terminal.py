@@ -5,17 +5,30 @@ from typing import Any, Protocol
 
 from wcwidth import wcswidth
 
+from rulesdsl.analysis.diff.behaviour.findings import Verdict
 from rulesdsl.analysis.diff.changes import How
-from rulesdsl.analysis.diff.play.findings import Verdict
 from rulesdsl.base.report import printable
-from rulesdsl.render.diff.page import Block, Card, Edit, Items, Line, Listing, Look, Odds, Page, Rows, Run, Text
+from rulesdsl.render.diff.blocks import (
+    Block,
+    Bullets,
+    CodeListing,
+    Edit,
+    Inline,
+    Line,
+    OddsTable,
+    Page,
+    Paragraph,
+    ReportCard,
+    Rows,
+    Style,
+)
 
-_LOOKS: dict[Look, dict[str, Any]] = {
-    Look.NAME: {"bold": True},
-    Look.CITE: {"dim": True},
-    Look.ASIDE: {"dim": True},
-    Look.OLD: {"fg": "red"},
-    Look.NEW: {"fg": "green"},
+_LOOKS: dict[Style, dict[str, Any]] = {
+    Style.NAME: {"bold": True},
+    Style.CITE: {"dim": True},
+    Style.ASIDE: {"dim": True},
+    Style.OLD: {"fg": "red"},
+    Style.NEW: {"fg": "green"},
 }
 _VERDICTS = {Verdict.SAME: "green", Verdict.DIFFERS: "red", Verdict.UNKNOWN: "yellow"}
 _HOWS = {How.ADDED: "green", How.REMOVED: "red", How.CHANGED: "yellow", How.RENAMED: "cyan"}
@@ -38,7 +51,7 @@ def terminal_lines(page: Page, styled: Styled, whole: bool) -> Iterator[str]:
     for section in page.sections:
         yield from ("", styled(section.title, bold=True, underline=True))
         for place, block in enumerate(section.blocks):
-            apart = isinstance(block, Card) or (place and isinstance(section.blocks[place - 1], Card))
+            apart = isinstance(block, ReportCard) or (place and isinstance(section.blocks[place - 1], ReportCard))
             lines = [f"  {line}" for line in printer.block(block)]
             yield from [""] * bool(apart and lines) + lines
 
@@ -56,20 +69,20 @@ class _Printer:
     def block(self, block: Block) -> Iterator[str]:
         styled = self._styled
         match block:
-            case Card(heading, blocks, how):
+            case ReportCard(heading, blocks, how):
                 yield (styled(f"{how} ", fg=_HOWS[how]) if how else "") + self.line(heading)
                 yield from (f"  {line}" for each in blocks for line in self.block(each))
-            case Text(line):
+            case Paragraph(line):
                 yield self.line(line)
-            case Items(lines, caption):
+            case Bullets(lines, caption):
                 yield from (
                     (styled(f"{caption.lower()} ", dim=True) if caption else "- ") + self.line(each) for each in lines
                 )
             case Rows(headings, rows):
                 yield from self._rows(headings, rows)
-            case Odds():
+            case OddsTable():
                 yield from self._rows(block.table.headings, block.table.rows)
-            case Listing(caption, text, optional) if self._whole or not (optional and self._offered):
+            case CodeListing(caption, text, optional) if self._whole or not (optional and self._offered):
                 self._offered |= optional
                 yield styled(f"{caption}:", dim=True)
                 yield from (f"  {styled(line)}" for line in text.split("\n"))
@@ -83,7 +96,7 @@ class _Printer:
 
     def _rows(self, headings: Sequence[str], rows: Sequence[Sequence[Line]]) -> Iterator[str]:
         shown = rows if self._whole else rows[:_MOST_ROWS]
-        table = [[(Run(each, Look.ASIDE),) for each in headings], *shown]
+        table = [[(Inline(each, Style.ASIDE),) for each in headings], *shown]
         widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
         if sum(widths) > _WIDEST_TABLE:
             for first, *rest in shown:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulesdsl.render.flow.ordering import Links, ordered_rows
 from rulesdsl.render.flow.placing import Gap, Pull, placed
-from rulesdsl.render.flow.ranks import Cell, Grid, Part, Port
+from rulesdsl.render.flow.ranks import LayoutCell, Part, Port, RankedGrid
 
 SIDE_GAP = 40  # between a fork and what stands beside it: room for "done"
 
@@ -15,7 +15,7 @@ _RUNG_GAP = 14
 _LANE = 2
 
 
-def columns_of(grid: Grid) -> dict[Port, float]:
+def columns_of(grid: RankedGrid) -> dict[Port, float]:
     """How far across the middle of each part of each cell stands."""
     offsets: dict[Port, float] = {}  # from the left of the cell
     widths = dict.fromkeys(grid.cells, 0)
@@ -35,7 +35,7 @@ def columns_of(grid: Grid) -> dict[Port, float]:
     return _stretched(grid, {port: lefts[port.cell] + offset for port, offset in offsets.items()})
 
 
-def _stretched(grid: Grid, across: dict[Port, float]) -> dict[Port, float]:
+def _stretched(grid: RankedGrid, across: dict[Port, float]) -> dict[Port, float]:
     """A line that turns beside a node goes straight out to its lane instead, if nothing is in the way."""
     rows = collections.defaultdict(list)
     for port in across:
@@ -58,12 +58,12 @@ def _stretched(grid: Grid, across: dict[Port, float]) -> dict[Port, float]:
     return found
 
 
-def _is_clear(grid: Grid, port: Port, x: float, low: float, high: float) -> bool:
+def _is_clear(grid: RankedGrid, port: Port, x: float, low: float, high: float) -> bool:
     reach = grid.width_at(port) / 2 + 10
     return x + reach < low or x - reach > high
 
 
-def _parts(grid: Grid, cell: Cell) -> Iterator[tuple[Part | None, int]]:
+def _parts(grid: RankedGrid, cell: LayoutCell) -> Iterator[tuple[Part | None, int]]:
     if Part.LEFT in cell.elbows:
         yield from ((Part.LEFT, _LANE), (None, _RUNG_GAP if cell.is_rung else SIDE_GAP - 12))
     yield Part.MAIN, grid.width_at(Port(cell)) or _LANE
@@ -74,7 +74,7 @@ def _parts(grid: Grid, cell: Cell) -> Iterator[tuple[Part | None, int]]:
         )
 
 
-def _links(grid: Grid) -> Links:
+def _links(grid: RankedGrid) -> Links:
     """Between neighbouring rows, with how much each wants to be straight."""
     links: Links = {}
     for course in grid.courses:
@@ -85,7 +85,7 @@ def _links(grid: Grid) -> Links:
     return links
 
 
-def _with_main_line(grid: Grid, links: Links) -> Links:
+def _with_main_line(grid: RankedGrid, links: Links) -> Links:
     """After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways."""
     links = dict(links)
     aside = {lower for upper, lower in links if upper.part is Part.RIGHT and upper.cell.beside}

@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.words import cited
+from rulesdsl.base.phrasing import cited
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
+from rulesdsl.engine.lower.effect_summary import is_plain_loop
 from rulesdsl.engine.lower.module import expiring_slots
-from rulesdsl.engine.lower.survey import is_plain_loop
 from rulesdsl.render.flow import wording
-from rulesdsl.render.flow.model import DONE, Diagram, Frame, Kind, Place, Text, Tone, place_of
+from rulesdsl.render.flow.model import DONE, Diagram, DiagramText, Frame, NodeKind, Place, TextTone, place_of
 from rulesdsl.render.flow.sketch import Sketch, Spot
 
 _RETURN = ""  # among the names of the steps that a jump is bound for
@@ -50,7 +50,7 @@ class _Drafting:
 
     def diagram(self) -> Diagram:
         sketch, routine = self._sketch, self._routine
-        sketch.leave(sketch.node(Kind.START, self._opening_words()))
+        sketch.leave(sketch.node(NodeKind.START, self._opening_words()))
         self._block(routine.requires)
         called = sketch.add(Spot())
         if isinstance(routine, Flowchart):
@@ -61,19 +61,21 @@ class _Drafting:
             self._steps(routine.body, routine.steps)
         else:
             actions = tuple(f"{self._name}.{action}" for action in routine.actions)
-            sketch.leave(sketch.node(Kind.CALL, [Text("The action that was chosen", Tone.TITLE)], calls=actions))
+            sketch.leave(
+                sketch.node(NodeKind.CALL, [DiagramText("The action that was chosen", TextTone.TITLE)], calls=actions)
+            )
         sketch.ends += self._jumps.pop(_RETURN, [])
         self._handlers(routine.after, "after")
-        sketch.node(Kind.END, [Text("End", Tone.TITLE)])
+        sketch.node(NodeKind.END, [DiagramText("End", TextTone.TITLE)])
         return sketch.finish(self._name, routine.signature.about, called)
 
-    def _opening_words(self) -> Iterator[Text]:
+    def _opening_words(self) -> Iterator[DiagramText]:
         signature = self._routine.signature
-        yield Text(wording.title_of(self._name, signature.about), Tone.TITLE)
+        yield DiagramText(wording.title_of(self._name, signature.about), TextTone.TITLE)
         if signature.parameters:
-            yield Text(", ".join(wording.spoken(each.name) for each in signature.parameters))
+            yield DiagramText(", ".join(wording.spoken(each.name) for each in signature.parameters))
         if resets := self._resets(signature.name):
-            yield Text(f"its end resets: {', '.join(resets)}", Tone.NOTE)
+            yield DiagramText(f"its end resets: {', '.join(resets)}", TextTone.NOTE)
 
     def _resets(self, anchor: str) -> tuple[str, ...]:
         return tuple(wording.spoken(slot.name) for slot in self._expiring if slot.until == anchor)
@@ -134,11 +136,11 @@ class _Drafting:
         self._sketch.add(Spot(heading=frame.id, gate=step.name))
         match step.body:  # a frame needs something in it
             case (code.Goto(target), *_):
-                self._sketch.note(Text(f"go to “{self._titles[target]}”"), frozenset())
+                self._sketch.note(DiagramText(f"go to “{self._titles[target]}”"), frozenset())
             case (code.Return(None), *_) if self._in_handler or self._watched:
-                self._sketch.note(Text("nothing more to do", Tone.NOTE), frozenset())
+                self._sketch.note(DiagramText("nothing more to do", TextTone.NOTE), frozenset())
             case () if not step.phases:
-                self._sketch.note(Text("nothing to do", Tone.NOTE), frozenset())
+                self._sketch.note(DiagramText("nothing to do", TextTone.NOTE), frozenset())
 
     # Statements
 
@@ -161,7 +163,7 @@ class _Drafting:
                 self._if(node)
             case code.For(body=(code.Evaluate(code.Call(effect=True) as call),)) if wording.effects_in(node) == [call]:
                 texts = wording.repeated_call(self._book, node, call)
-                sketch.leave(sketch.node(Kind.CALL, texts, _places(node), (call.name,)))
+                sketch.leave(sketch.node(NodeKind.CALL, texts, _places(node), (call.name,)))
             case code.For() if not is_plain_loop(node) or wording.effects_in(node):
                 self._for(node)
             case code.While():
@@ -171,7 +173,7 @@ class _Drafting:
             case code.Secretly(side, body):
                 self._simple(side, None, f"in secret, for {wording.spoken(side.span.text)}:")
                 self._block(body)
-                sketch.note(Text("(the secret part ends)", Tone.NOTE), frozenset())
+                sketch.note(DiagramText("(the secret part ends)", TextTone.NOTE), frozenset())
             case code.Continue():
                 sketch.lead_to(self._loops[-1][0])
             case code.Break():
@@ -181,7 +183,7 @@ class _Drafting:
             case code.Return():
                 self._return(node)
             case code.Cancel():
-                self._stop(Kind.STOP, [Text("Cancelled", Tone.TITLE)])
+                self._stop(NodeKind.STOP, [DiagramText("Cancelled", TextTone.TITLE)])
             case _:
                 self._simple(node, held)
 
@@ -191,9 +193,9 @@ class _Drafting:
             texts = wording.eventful(self._book, node, effects)
             sketch.leave(sketch.node(wording.kind_of(effects), texts, places, wording.calls_in(effects)))
         if note or not effects:
-            sketch.note(Text(note, Tone.NOTE) if note else wording.plain(node), places)
+            sketch.note(DiagramText(note, TextTone.NOTE) if note else wording.plain(node), places)
 
-    def _stop(self, kind: Kind, texts: Iterable[Text], places: frozenset[Place] = frozenset()) -> Spot:
+    def _stop(self, kind: NodeKind, texts: Iterable[DiagramText], places: frozenset[Place] = frozenset()) -> Spot:
         spot = self._sketch.node(kind, texts, places)
         self._sketch.take_ends()
         return spot
@@ -205,11 +207,15 @@ class _Drafting:
         if onward:
             self._jumps.setdefault(_RETURN, []).extend(self._sketch.take_ends())
         elif node.value is None or wording.effects_in(node):
-            self._stop(Kind.END, [Text("End", Tone.TITLE)])
+            self._stop(NodeKind.END, [DiagramText("End", TextTone.TITLE)])
         else:
-            self._stop(Kind.END, [Text(f"Result: {wording.spoken(node.value.span.text)}", Tone.TITLE)], _places(node))
+            self._stop(
+                NodeKind.END,
+                [DiagramText(f"Result: {wording.spoken(node.value.span.text)}", TextTone.TITLE)],
+                _places(node),
+            )
 
-    def _fork(self, kind: Kind, texts: Iterable[Text], part: code.Node, *others: object) -> Spot:
+    def _fork(self, kind: NodeKind, texts: Iterable[DiagramText], part: code.Node, *others: object) -> Spot:
         effects = wording.effects_in(part)
         does = wording.kind_of(effects) if effects else None
         return self._sketch.node(kind, texts, _places(part, *others), wording.calls_in(effects), does)
@@ -217,7 +223,7 @@ class _Drafting:
     def _test(self, condition: code.Expr) -> tuple[Spot, list[Spot]]:
         """Go on where it holds. This gives its diamond, and the loose end where it does not."""
         sketch, place = self._sketch, place_of(condition.span)
-        diamond = self._fork(Kind.TEST, wording.question(self._book, condition), condition)
+        diamond = self._fork(NodeKind.TEST, wording.question(self._book, condition), condition)
         sketch.leave(diamond, "no", (place, False))
         failed = sketch.take_ends()
         sketch.leave(diamond, "yes", (place, True))
@@ -238,7 +244,7 @@ class _Drafting:
         value = subject.value if isinstance(subject, code.Let) else subject
         assert isinstance(value, code.Expr)
         conditions = tuple(branch.condition for branch in node.branches)
-        untried = diamond = self._fork(Kind.TEST, wording.question(self._book, value), subject, conditions)
+        untried = diamond = self._fork(NodeKind.TEST, wording.question(self._book, value), subject, conditions)
         for branch, label in zip(node.branches, labels, strict=False):
             place = place_of(branch.condition.span)
             sketch.ends = [untried]
@@ -253,17 +259,20 @@ class _Drafting:
 
     def _require(self, node: code.Require) -> None:
         sketch = self._sketch
-        diamond = self._fork(Kind.TEST, wording.question(self._book, node.condition), node)
+        diamond = self._fork(NodeKind.TEST, wording.question(self._book, node.condition), node)
         sketch.leave(diamond, "no")
-        notes = [Text(cited(node.about.cites), Tone.NOTE)] * bool(node.about.cites)
-        refusal = self._stop(Kind.STOP, [Text("Not allowed", Tone.TITLE), Text(wording.message(node.reason)), *notes])
+        notes = [DiagramText(cited(node.about.cites), TextTone.NOTE)] * bool(node.about.cites)
+        refusal = self._stop(
+            NodeKind.STOP,
+            [DiagramText("Not allowed", TextTone.TITLE), DiagramText(wording.message(node.reason)), *notes],
+        )
         refusal.gate = place_of(node.span)
         sketch.leave(diamond, "yes")
 
     def _for(self, node: code.For) -> None:
         sketch, place = self._sketch, place_of(node.span)
-        texts = *wording.prompts(wording.effects_in(node.source)), Text(wording.each_of(node))
-        head = self._fork(Kind.LOOP, texts, node.source)
+        texts = *wording.prompts(wording.effects_in(node.source)), DiagramText(wording.each_of(node))
+        head = self._fork(NodeKind.LOOP, texts, node.source)
         head.places |= {place}
         sketch.leave(head, DONE, (place, False))
         done = sketch.take_ends()
@@ -272,7 +281,7 @@ class _Drafting:
 
     def _while(self, node: code.While) -> None:
         if isinstance(node.condition, code.Literal) and node.condition.value:
-            head, done = self._sketch.node(Kind.LOOP, [Text("repeat")]), list[Spot]()
+            head, done = self._sketch.node(NodeKind.LOOP, [DiagramText("repeat")]), list[Spot]()
             self._sketch.leave(head, "", (place_of(node.condition.span), True))
         else:
             head, done = self._test(node.condition)

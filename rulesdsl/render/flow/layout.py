@@ -8,13 +8,13 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.words import cited
+from rulesdsl.base.phrasing import cited
 from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.columns import columns_of
-from rulesdsl.render.flow.lettering import LEADING, Row, wrapped
-from rulesdsl.render.flow.model import Diagram, Edge, Frame, Node, Text, Tone
-from rulesdsl.render.flow.ranks import Course, Grid, Part, Port, grid_of
+from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Edge, Frame, TextTone
+from rulesdsl.render.flow.ranks import Course, Part, Port, RankedGrid, grid_of
 from rulesdsl.render.flow.shapes import Corner, Shape, half_width
+from rulesdsl.render.flow.text_metrics import LEADING, TextRow, wrapped
 from rulesdsl.render.flow.tracks import Across, Tracks, crossings, tracks_of
 
 INSET = 8  # of a frame inside another, and of a heading inside its frame
@@ -27,14 +27,14 @@ _ARROW = 17  # from the last track of a channel to the next row
 
 @attrs.frozen
 class Box:
-    node: Node
+    node: DiagramNode
     shape: Shape
     x: float  # of its middle
     y: float
 
 
 @attrs.frozen
-class Line:
+class Polyline:
     edge: Edge
     corners: tuple[Corner, ...]
     sideways: bool
@@ -42,26 +42,26 @@ class Line:
 
 
 @attrs.frozen
-class Band:
+class FrameBox:
     frame: Frame
-    heading: tuple[Row, ...]
+    heading: tuple[TextRow, ...]
     depth: int
     top: float
     bottom: float
 
 
 @attrs.frozen
-class Layout:
+class DiagramLayout:
     width: float
     height: float
     margin: float  # the width of the headings' column
     boxes: tuple[Box, ...]
-    lines: tuple[Line, ...]
-    bands: tuple[Band, ...]
+    lines: tuple[Polyline, ...]
+    bands: tuple[FrameBox, ...]
     cuts: tuple[tuple[float, bool], ...]  # where a page may end, and whether that is between steps
 
 
-def layout_of(diagram: Diagram) -> Layout:
+def layout_of(diagram: Diagram) -> DiagramLayout:
     grid = grid_of(diagram)
     columns = columns_of(grid)
     margin = _HEADING + INSET * (max(map(len, grid.frames)) + 1) if any(grid.frames) else 0
@@ -79,18 +79,18 @@ def layout_of(diagram: Diagram) -> Layout:
     by_id = {box.node.id: box for box in boxes}
     lines = tuple(_line(course, by_id, across, rows) for course in grid.courses)
     bands = tuple(sorted(rows.bands, key=lambda band: (band.top, band.depth)))
-    return Layout(round(width), rows.height, margin, tuple(boxes), lines, bands, tuple(rows.cuts))
+    return DiagramLayout(round(width), rows.height, margin, tuple(boxes), lines, bands, tuple(rows.cuts))
 
 
 class _Rows:
     """Goes down the page once, as it is made."""
 
-    def __init__(self, grid: Grid, layer: str, tracks: Tracks) -> None:
+    def __init__(self, grid: RankedGrid, layer: str, tracks: Tracks) -> None:
         self._layer, self._tracks = layer, tracks
-        self._open: list[Band] = []  # each as high as its heading needs, so far
+        self._open: list[FrameBox] = []  # each as high as its heading needs, so far
         self._first_tracks: list[float] = []
         self.middles: list[float] = []
-        self.bands: list[Band] = []
+        self.bands: list[FrameBox] = []
         self.cuts: list[tuple[float, bool]] = []
         self.height: float = _BORDER
         heights, labelled = _row_heights(grid), {it.ports[0].cell.rank for it in grid.courses if it.edge.label}
@@ -125,24 +125,24 @@ class _Rows:
             self.height = max(self.height + _BORDER, self._open[-1].bottom if self._open else 0)
             heading = tuple(wrapped(heading_of(frame, self._layer), lambda _: _HEADING))
             bottom = self.height + len(heading) * LEADING + 2 * _BORDER
-            self._open.append(Band(frame, heading, len(self._open), self.height, bottom))
+            self._open.append(FrameBox(frame, heading, len(self._open), self.height, bottom))
 
 
-def heading_of(frame: Frame, layer: str) -> Iterator[Text]:
+def heading_of(frame: Frame, layer: str) -> Iterator[DiagramText]:
     """`layer` is that of the flowchart, so that a step from another can say so."""
     about = frame.about
     if frame.hook:
-        yield Text("beforehand" if frame.hook == "before" else "afterwards", Tone.NOTE)
-    yield Text(wording.title_of(frame.step, about), Tone.TITLE)
+        yield DiagramText("beforehand" if frame.hook == "before" else "afterwards", TextTone.NOTE)
+    yield DiagramText(wording.title_of(frame.step, about), TextTone.TITLE)
     if about.cites:
-        yield Text(cited(about.cites), Tone.NOTE)
+        yield DiagramText(cited(about.cites), TextTone.NOTE)
     if about.layer != layer:
-        yield Text(f"from {about.layer}", Tone.NOTE)
+        yield DiagramText(f"from {about.layer}", TextTone.NOTE)
     if frame.resets:
-        yield Text(f"its end resets: {', '.join(frame.resets)}", Tone.NOTE)
+        yield DiagramText(f"its end resets: {', '.join(frame.resets)}", TextTone.NOTE)
 
 
-def _row_heights(grid: Grid) -> list[int]:
+def _row_heights(grid: RankedGrid) -> list[int]:
     heights = [0] * len(grid.frames)
     for cell in grid.cells:
         shapes = [cell.tag, *(grid.shapes[node.id] for node in (cell.node, cell.beside) if node)]
@@ -150,7 +150,7 @@ def _row_heights(grid: Grid) -> list[int]:
     return heights
 
 
-def _line(course: Course, boxes: dict[str, Box], across: Across, rows: _Rows) -> Line:
+def _line(course: Course, boxes: dict[str, Box], across: Across, rows: _Rows) -> Polyline:
     source, target, first = boxes[course.edge.source], boxes[course.edge.target], course.ports[0]
     side = half_width(source.node.kind, source.shape) * (-1 if first.part is Part.LEFT else 1)
     corners = [(source.x + side, source.y) if course.sideways else (source.x, source.y + source.shape.height / 2)]
@@ -169,6 +169,6 @@ def _line(course: Course, boxes: dict[str, Box], across: Across, rows: _Rows) ->
         for it in course.ports
         if it.cell.tag and it.part is Part.MAIN
     )
-    return Line(
+    return Polyline(
         course.edge, tuple(corner for corner, _ in itertools.groupby(corners)), course.sideways, next(tags, None)
     )

@@ -10,7 +10,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About
 
 
-class Kind(enum.StrEnum):
+class NodeKind(enum.StrEnum):
     START = "start"
     END = "end"
     STOP = "stop"  # refused, or cancelled
@@ -23,7 +23,7 @@ class Kind(enum.StrEnum):
     CALL = "call"
 
 
-class Tone(enum.StrEnum):
+class TextTone(enum.StrEnum):
     TITLE = "title"
     TEXT = "text"
     SAID = "said"
@@ -31,9 +31,9 @@ class Tone(enum.StrEnum):
 
 
 @attrs.frozen
-class Text:
+class DiagramText:
     words: str
-    tone: Tone = Tone.TEXT
+    tone: TextTone = TextTone.TEXT
 
 
 @attrs.frozen
@@ -48,13 +48,13 @@ class Frame:
 
 
 @attrs.frozen
-class Node:
+class DiagramNode:
     id: str
-    kind: Kind
-    texts: tuple[Text, ...]
+    kind: NodeKind
+    texts: tuple[DiagramText, ...]
     frames: tuple[Frame, ...]  # around it, from the outermost in
     calls: tuple[str, ...] = ()  # flowcharts and menus
-    does: Kind | None = None  # the roll, choice or call inside a test or a loop
+    does: NodeKind | None = None  # the roll, choice or call inside a test or a loop
 
     @property
     def step(self) -> str:
@@ -82,7 +82,7 @@ def place_of(span: Span) -> Place:
 
 
 @attrs.frozen
-class Point:
+class Waypoint:
     """Somewhere a run can be. It is finer than the drawing: one line may enter several steps."""
 
     following: tuple[int, ...]
@@ -100,9 +100,9 @@ class Diagram:
 
     name: str
     about: About
-    nodes: tuple[Node, ...]
+    nodes: tuple[DiagramNode, ...]
     edges: tuple[Edge, ...]
-    points: tuple[Point, ...]  # the first is the start
+    points: tuple[Waypoint, ...]  # the first is the start
     called: int  # the point at which a trace reports the call: after the requirements of an action
 
     @property

@@ -11,16 +11,16 @@ import statistics
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-from rulesdsl.render.flow.ranks import Cell, Part, Port
+from rulesdsl.render.flow.ranks import LayoutCell, Part, Port
 
 Links: TypeAlias = dict[tuple[Port, Port], int]  # from the upper port to the lower, with a weight
-_Ends: TypeAlias = dict[Cell, list[Port]]  # the far ends of each cell's links to one of the next rows
+_Ends: TypeAlias = dict[LayoutCell, list[Port]]  # the far ends of each cell's links to one of the next rows
 
 _SWEEPS = 8
 _ASIDE = {Part.LEFT: -0.3, Part.MAIN: 0.0, Part.RIGHT: 0.3}
 
 
-def ordered_rows(cells: Sequence[Cell], links: Links) -> list[list[Cell]]:
+def ordered_rows(cells: Sequence[LayoutCell], links: Links) -> list[list[LayoutCell]]:
     order = _Order(_in_usual_order(cells), links)
     order.swap_neighbours(on_ties=False)
     best, fewest = [list(row) for row in order.rows], order.crossings()
@@ -34,7 +34,7 @@ def ordered_rows(cells: Sequence[Cell], links: Links) -> list[list[Cell]]:
     return best
 
 
-def _in_usual_order(cells: Sequence[Cell]) -> list[Cell]:
+def _in_usual_order(cells: Sequence[LayoutCell]) -> list[LayoutCell]:
     """Lanes that go back run on the left and the others on the right, with the longer outside the shorter."""
     lengths = collections.Counter(cell.lane for cell in cells if cell.lane)
     return sorted(cells, key=lambda cell: -lengths[cell.lane] if cell.goes_back else lengths[cell.lane])
@@ -43,9 +43,9 @@ def _in_usual_order(cells: Sequence[Cell]) -> list[Cell]:
 class _Order:
     """Mutable."""
 
-    def __init__(self, cells: Sequence[Cell], links: Links) -> None:
-        self.rows: list[list[Cell]] = [[] for _ in range(max(cell.rank for cell in cells) + 1)]
-        self._places: dict[Cell, int] = {}
+    def __init__(self, cells: Sequence[LayoutCell], links: Links) -> None:
+        self.rows: list[list[LayoutCell]] = [[] for _ in range(max(cell.rank for cell in cells) + 1)]
+        self._places: dict[LayoutCell, int] = {}
         self._above: _Ends = collections.defaultdict(list)
         self._below: _Ends = collections.defaultdict(list)
         for cell in cells:
@@ -84,7 +84,7 @@ class _Order:
     def _at(self, ports: Iterable[Port]) -> list[float]:
         return [self._places[port.cell] + _ASIDE[port.part] for port in ports]
 
-    def _crossed(self, left: Cell, right: Cell) -> int:
+    def _crossed(self, left: LayoutCell, right: LayoutCell) -> int:
         """How often the links of two cells of a row cross, if they stand in this order."""
         return sum(
             one > other

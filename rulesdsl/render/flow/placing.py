@@ -14,20 +14,20 @@ from collections.abc import Sequence
 
 import attrs
 
-from rulesdsl.render.flow.ranks import Cell
+from rulesdsl.render.flow.ranks import LayoutCell
 
 
 @attrs.frozen
 class Gap:
-    left: Cell
-    right: Cell
+    left: LayoutCell
+    right: LayoutCell
     least: float  # from the position of one to that of the other
 
 
 @attrs.frozen
 class Pull:
-    one: Cell
-    other: Cell
+    one: LayoutCell
+    other: LayoutCell
     straight: float  # how far `other` is to the right of `one` when the link is straight
     weight: int
 
@@ -36,14 +36,14 @@ class Pull:
 class _Arc:
     """Mutable. While it has room for more force, `head` is at most `length` to the right of `tail`."""
 
-    tail: Cell
-    head: Cell
+    tail: LayoutCell
+    head: LayoutCell
     length: float
     room: float
     reverse: "_Arc" = attrs.field(init=False)
 
 
-def placed(gaps: Sequence[Gap], pulls: Sequence[Pull]) -> dict[Cell, float]:
+def placed(gaps: Sequence[Gap], pulls: Sequence[Pull]) -> dict[LayoutCell, float]:
     """The gaps of each row must come from left to right."""
     network = _Network()
     for gap in gaps:
@@ -59,11 +59,11 @@ class _Network:
     """Mutable."""
 
     def __init__(self) -> None:
-        self.positions: dict[Cell, float] = collections.defaultdict(float)
-        self._arcs: dict[Cell, list[_Arc]] = collections.defaultdict(list)
-        self._forces: dict[Cell, float] = collections.defaultdict(float)  # to the left, and not yet passed on
+        self.positions: dict[LayoutCell, float] = collections.defaultdict(float)
+        self._arcs: dict[LayoutCell, list[_Arc]] = collections.defaultdict(list)
+        self._forces: dict[LayoutCell, float] = collections.defaultdict(float)  # to the left, and not yet passed on
 
-    def join(self, one: Cell, other: Cell, length: float, room: float, room_back: float) -> None:
+    def join(self, one: LayoutCell, other: LayoutCell, length: float, room: float, room_back: float) -> None:
         there, back = _Arc(one, other, length, room), _Arc(other, one, -length, room_back)
         there.reverse, back.reverse = back, there
         for arc in (there, back):
@@ -88,9 +88,9 @@ class _Network:
         self._forces[arc.tail] -= force
         self._forces[arc.head] += force
 
-    def _slide(self, start: Cell) -> list[_Arc]:
+    def _slide(self, start: LayoutCell) -> list[_Arc]:
         """Moves cells left until a path with no slack leads to an opposite force, and gives it from its far end."""
-        distances, ways = {start: 0.0}, dict[Cell, _Arc]()
+        distances, ways = {start: 0.0}, dict[LayoutCell, _Arc]()
         queue: list[tuple[float, int, _Arc]] = []
         cell, turns = start, itertools.count()
         while self._forces[cell] >= 0:

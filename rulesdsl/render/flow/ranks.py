@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import attrs
 
-from rulesdsl.render.flow.model import DONE, Diagram, Edge, Frame, Kind, Node, Text, Tone
+from rulesdsl.render.flow.model import DONE, Diagram, DiagramNode, DiagramText, Edge, Frame, NodeKind, TextTone
 from rulesdsl.render.flow.shapes import Shape, boxed, shape_of
 
 # A `match` with more arms than this, or more that have something to do, is drawn as a ladder.
@@ -32,14 +32,14 @@ class _Lane(NamedTuple):
 
 
 @attrs.define(eq=False)
-class Cell:
+class LayoutCell:
     """Mutable. It holds a node, a tag or a lane."""
 
     rank: int
-    node: Node | None = None
+    node: DiagramNode | None = None
     tag: Shape | None = None  # the label of an arm
     lane: Hashable = None  # the same in every row that the lane passes
-    beside: Node | None = None
+    beside: DiagramNode | None = None
     elbows: set[Part] = attrs.Factory(set)  # where a line turns, beside the node or tag
 
     @property
@@ -53,7 +53,7 @@ class Cell:
 
 @attrs.frozen
 class Port:
-    cell: Cell
+    cell: LayoutCell
     part: Part = Part.MAIN
 
 
@@ -81,8 +81,8 @@ class Course:
 
 
 @attrs.frozen
-class Grid:
-    cells: tuple[Cell, ...]
+class RankedGrid:
+    cells: tuple[LayoutCell, ...]
     courses: tuple[Course, ...]
     frames: tuple[tuple[Frame, ...], ...]  # around each row
     shapes: dict[str, Shape]
@@ -93,7 +93,7 @@ class Grid:
         return self.shapes[node.id].width if node else cell.tag.width if cell.tag else 0
 
 
-def grid_of(diagram: Diagram) -> Grid:
+def grid_of(diagram: Diagram) -> RankedGrid:
     return _Ranking(diagram).grid()
 
 
@@ -112,12 +112,12 @@ class _Ranking:
         forks = (ways for ways in self._out.values() if len(ways) == 2 and not ways[0].arm)
         self._sideways = {self._side_exit(ways) for ways in list(forks)}
         self._ports: dict[str, Port] = {}
-        self._tags: dict[Edge, Cell] = {}
-        self._lanes: dict[Hashable, Cell] = {}
-        self._cells: list[Cell] = []
+        self._tags: dict[Edge, LayoutCell] = {}
+        self._lanes: dict[Hashable, LayoutCell] = {}
+        self._cells: list[LayoutCell] = []
         self._frames: list[tuple[Frame, ...]] = []
 
-    def grid(self) -> Grid:
+    def grid(self) -> RankedGrid:
         floor = 0
         for node in self._diagram.nodes:
             if node.id not in self._ports:
@@ -128,7 +128,7 @@ class _Ranking:
                 self._ports[edge.target].cell.elbows.add(Part.LEFT)
         courses = tuple(self._course(edge) for edge in self._diagram.edges)
         shapes = {node.id: shape_of(node) for node in self._diagram.nodes}
-        return Grid(tuple(self._cells), courses, tuple(self._frames), shapes)
+        return RankedGrid(tuple(self._cells), courses, tuple(self._frames), shapes)
 
     def _goes_back(self, edge: Edge) -> bool:
         return self._order[edge.target] <= self._order[edge.source]
@@ -150,24 +150,24 @@ class _Ranking:
     def _side_exit(self, ways: Sequence[Edge]) -> Edge:
         """The bottom is kept for the main line: the body of a loop, or whatever was written next and goes on."""
         first, second = sorted(ways, key=lambda edge: self._order[edge.target])
-        if self._nodes[first.source].kind is Kind.LOOP:
+        if self._nodes[first.source].kind is NodeKind.LOOP:
             return next(edge for edge in ways if edge.label == DONE)
         repeats = any(edge.target == first.source for edge in self._out[first.target])
         return first if self._goes_back(first) or (self._is_short(first) and not repeats) else second
 
-    def _new_cell(self, cell: Cell, frames: tuple[Frame, ...]) -> Cell:
+    def _new_cell(self, cell: LayoutCell, frames: tuple[Frame, ...]) -> LayoutCell:
         self._frames += [frames] * (cell.rank + 1 - len(self._frames))
         self._cells.append(cell)
         return cell
 
-    def _place(self, node: Node, floor: int) -> None:
+    def _place(self, node: DiagramNode, floor: int) -> None:
         onward = [edge for edge in self._in[node.id] if not self._goes_back(edge)]
         above = [self._tags.get(edge) or self._ports[edge.source].cell for edge in onward]
         after_loop = any(edge in self._sideways and self._heads_loop(edge.source) for edge in onward)
         if after_loop or any(cell.is_rung for cell in above):
             floor = len(self._frames)  # beside them, it would make the chart wide
         rank = max([floor, *(cell.rank + 1 for cell in above)])
-        cell = self._new_cell(Cell(rank, node), node.frames)
+        cell = self._new_cell(LayoutCell(rank, node), node.frames)
         self._ports[node.id] = Port(cell)
         ways = self._out[node.id]
         is_ladder = len(ways) > _MOST_ABREAST or sum(map(self._owns, ways)) > _MOST_BUSY_ABREAST
@@ -178,13 +178,13 @@ class _Ranking:
             elif edge in self._sideways and self._is_short(edge) and not moves_on:
                 self._put_beside(cell, edge.target)
 
-    def _put_beside(self, cell: Cell, node: str) -> None:
+    def _put_beside(self, cell: LayoutCell, node: str) -> None:
         cell.beside = self._nodes[node]
         self._ports[node] = Port(cell, Part.RIGHT)
 
     def _tag(self, edge: Edge, rank: int, is_rung: bool) -> None:
-        label = boxed([Text(edge.label, Tone.TITLE)], 110, 7, 1)
-        cell = self._tags[edge] = self._new_cell(Cell(rank, tag=label), self._nodes[edge.source].frames)
+        label = boxed([DiagramText(edge.label, TextTone.TITLE)], 110, 7, 1)
+        cell = self._tags[edge] = self._new_cell(LayoutCell(rank, tag=label), self._nodes[edge.source].frames)
         if is_rung and self._is_short(edge):
             self._put_beside(cell, edge.target)
         if is_rung:
@@ -201,7 +201,7 @@ class _Ranking:
     def _through(self, key: Hashable, ranks: range) -> list[Port]:
         for rank in ranks:
             if (key, rank) not in self._lanes:
-                self._lanes[key, rank] = Cell(rank, lane=key)
+                self._lanes[key, rank] = LayoutCell(rank, lane=key)
                 self._cells.append(self._lanes[key, rank])
         return [Port(self._lanes[key, rank]) for rank in ranks]
 

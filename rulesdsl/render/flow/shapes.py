@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.render.flow.lettering import LEADING, Row, wrapped
-from rulesdsl.render.flow.model import Kind, Node, Text
+from rulesdsl.render.flow.model import DiagramNode, DiagramText, NodeKind
+from rulesdsl.render.flow.text_metrics import LEADING, TextRow, wrapped
 
 Corner = tuple[float, float]
 
@@ -15,13 +15,13 @@ SLANT = 10  # of the sides of a choice, a manual step and a loop
 ICON = 22  # the room that a die takes beside the words
 
 _WIDEST_ROW = 210
-_MARGINS = {Kind.PLAIN: 9, Kind.CALL: 16, Kind.ROLL: 9 + ICON / 2}
+_MARGINS = {NodeKind.PLAIN: 9, NodeKind.CALL: 16, NodeKind.ROLL: 9 + ICON / 2}
 _FLATTEST = 3.4  # a diamond is at most this many times wider than it is high
 
 
 @attrs.frozen
 class Shape:
-    rows: tuple[Row, ...]
+    rows: tuple[TextRow, ...]
     width: int  # both even, so that a line can meet the middle
     height: int
 
@@ -30,14 +30,14 @@ def _even(length: float) -> int:
     return 2 * int(length / 2 + 1)
 
 
-def shape_of(node: Node) -> Shape:
-    if node.kind is Kind.TEST:
+def shape_of(node: DiagramNode) -> Shape:
+    if node.kind is NodeKind.TEST:
         return _diamond(node.texts)
-    rounded = node.kind in (Kind.START, Kind.END, Kind.STOP)
+    rounded = node.kind in (NodeKind.START, NodeKind.END, NodeKind.STOP)
     return boxed(node.texts, _WIDEST_ROW - 40 * rounded, 13 if rounded else _MARGINS.get(node.kind, 8 + SLANT), 6)
 
 
-def boxed(texts: Sequence[Text], room: float, across: float, down: float) -> Shape:
+def boxed(texts: Sequence[DiagramText], room: float, across: float, down: float) -> Shape:
     """The narrowest box that needs no more rows than the widest would."""
     rows = wrapped(texts, lambda _: room)
     for narrower in range(int(room) - 10, 50, -10) if len(rows) > len(texts) else ():
@@ -53,7 +53,7 @@ def _same(room: float, _: int) -> float:
 
 
 @functools.lru_cache(maxsize=4096)
-def _diamond(texts: tuple[Text, ...]) -> Shape:
+def _diamond(texts: tuple[DiagramText, ...]) -> Shape:
     """Rows are shorter toward the tips. Of the diamonds that hold them, this is about the smallest."""
     fewest = len(wrapped(texts, lambda _: 260))
     found = (shape for count in range(fewest, fewest + 4) for shape in _diamonds(texts, count))
@@ -62,7 +62,7 @@ def _diamond(texts: tuple[Text, ...]) -> Shape:
     )
 
 
-def _diamonds(texts: Sequence[Text], count: int) -> Iterator[Shape]:
+def _diamonds(texts: Sequence[DiagramText], count: int) -> Iterator[Shape]:
     for height in (count * LEADING * 1.5 + 10, count * LEADING * 2 + 6):
         for width in range(80, 400, 16):
             rows = wrapped(texts, functools.partial(_room, width, height, count))
@@ -80,7 +80,7 @@ def _reach(count: int, row: int) -> float:
     return (abs(2 * row + 1 - count) + 0.8) * LEADING
 
 
-def _around(rows: Sequence[Row]) -> Shape:
+def _around(rows: Sequence[TextRow]) -> Shape:
     def fitting(height: float) -> Shape:
         width = max((row.width + 8) / (1 - _reach(len(rows), number) / height) for number, row in enumerate(rows))
         return Shape(tuple(rows), _even(max(width, 72)), _even(max(height, width / _FLATTEST)))
@@ -89,18 +89,18 @@ def _around(rows: Sequence[Row]) -> Shape:
     return min(map(fitting, heights), key=lambda shape: shape.width + 1.9 * shape.height)
 
 
-def corners(kind: Kind, shape: Shape) -> list[Corner] | None:
+def corners(kind: NodeKind, shape: Shape) -> list[Corner] | None:
     """From its middle; None for a rectangle."""
     x, y = shape.width / 2, shape.height / 2
     outlines = {
-        Kind.TEST: [(0, -y), (x, 0), (0, y), (-x, 0)],
-        Kind.LOOP: [(SLANT - x, -y), (x - SLANT, -y), (x, 0), (x - SLANT, y), (SLANT - x, y), (-x, 0)],
-        Kind.CHOICE: [(SLANT - x, -y), (x, -y), (x - SLANT, y), (-x, y)],
-        Kind.MANUAL: [(-x, -y), (x, -y), (x - SLANT, y), (SLANT - x, y)],
+        NodeKind.TEST: [(0, -y), (x, 0), (0, y), (-x, 0)],
+        NodeKind.LOOP: [(SLANT - x, -y), (x - SLANT, -y), (x, 0), (x - SLANT, y), (SLANT - x, y), (-x, 0)],
+        NodeKind.CHOICE: [(SLANT - x, -y), (x, -y), (x - SLANT, y), (-x, y)],
+        NodeKind.MANUAL: [(-x, -y), (x, -y), (x - SLANT, y), (SLANT - x, y)],
     }
     return outlines.get(kind)
 
 
-def half_width(kind: Kind, shape: Shape) -> float:
+def half_width(kind: NodeKind, shape: Shape) -> float:
     """From its middle to where a level line meets it."""
-    return shape.width / 2 - SLANT / 2 * (kind in (Kind.CHOICE, Kind.MANUAL))
+    return shape.width / 2 - SLANT / 2 * (kind in (NodeKind.CHOICE, NodeKind.MANUAL))

@@ -10,7 +10,7 @@ import attrs
 
 from rulesdsl.base.graphs import reached
 from rulesdsl.book.schema import About
-from rulesdsl.render.flow.model import Diagram, Edge, Frame, Kind, Node, Place, Point, Text
+from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Edge, Frame, NodeKind, Place, Waypoint
 
 _MOST_MERGED = 6  # statements in one box
 
@@ -19,7 +19,7 @@ _MOST_MERGED = 6  # statements in one box
 class Spot:
     """A point, with the node or the line that it stands for. Mutable."""
 
-    node: Node | None = None
+    node: DiagramNode | None = None
     heading: str | None = None
     leaves: "Spot | None" = None  # the node that it is a way out of
     label: str = ""
@@ -56,27 +56,35 @@ class Sketch:
 
     def node(
         self,
-        kind: Kind,
-        texts: Iterable[Text],
+        kind: NodeKind,
+        texts: Iterable[DiagramText],
         places: frozenset[Place] = frozenset(),
         calls: tuple[str, ...] = (),
-        does: Kind | None = None,
+        does: NodeKind | None = None,
     ) -> Spot:
-        return self.add(Spot(Node(self.next_id("n"), kind, tuple(texts), self.frames, calls, does), places=places))
+        return self.add(
+            Spot(DiagramNode(self.next_id("n"), kind, tuple(texts), self.frames, calls, does), places=places)
+        )
 
     def leave(self, node: Spot, label: str = "", gate: Hashable = None) -> None:
         """Go on along a new line from a node."""
         self.ends = [node]
         self.add(Spot(leaves=node, label=label, gate=gate))
 
-    def note(self, text: Text, places: frozenset[Place]) -> None:
+    def note(self, text: DiagramText, places: frozenset[Place]) -> None:
         """A plain statement, which shares the box before it if nothing else leads here."""
         box = self.ends[0].leaves if len(self.ends) == 1 else None
         node = box and box.node
-        if box and node and node.kind is Kind.PLAIN and node.frames == self.frames and len(node.texts) < _MOST_MERGED:
+        if (
+            box
+            and node
+            and node.kind is NodeKind.PLAIN
+            and node.frames == self.frames
+            and len(node.texts) < _MOST_MERGED
+        ):
             box.node, box.places = attrs.evolve(node, texts=(*node.texts, text)), box.places | places
         else:
-            self.leave(self.node(Kind.PLAIN, [text], places))
+            self.leave(self.node(NodeKind.PLAIN, [text], places))
 
     def finish(self, name: str, about: About, called: Spot) -> Diagram:
         live = reached({spot: spot.following for spot in self.spots}, self.spots[:1])
@@ -92,15 +100,15 @@ class Sketch:
         return Diagram(name, about, tuple(nodes.values()), tuple(edges.values()), tuple(points), numbers.get(called, 0))
 
 
-def _next_node(spot: Spot) -> Node:
+def _next_node(spot: Spot) -> DiagramNode:
     while spot.node is None:
         spot = spot.following[0]
     return spot.node
 
 
-def _point(spot: Spot, following: Sequence[int], edge: Edge | None) -> Point:
+def _point(spot: Spot, following: Sequence[int], edge: Edge | None) -> Waypoint:
     node = spot.node
-    return Point(
+    return Waypoint(
         tuple(following),
         node.id if node else spot.heading,
         edge.id if edge else None,

@@ -6,36 +6,40 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rulesdsl.render.flow import wording
-from rulesdsl.render.flow.layout import INSET, Band, Box, Layout, Line, layout_of
-from rulesdsl.render.flow.lettering import FONT, LEADING, SIZES, Row
-from rulesdsl.render.flow.model import Diagram, Kind, Node, Text, Tone
+from rulesdsl.render.flow.layout import INSET, Box, DiagramLayout, FrameBox, Polyline, layout_of
+from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, NodeKind, TextTone
 from rulesdsl.render.flow.shapes import ICON, Corner, corners, shape_of
+from rulesdsl.render.flow.text_metrics import FONT, LEADING, SIZES, TextRow
 from rulesdsl.render.markup import Content, Element, element, joined, svg_text
 
 # Fill and outline. Each kind has its own shape too, so that a chart reads the same in black and white.
 COLOURS = {
-    Kind.START: ("#d9e2ec", "#243b53"),
-    Kind.END: ("#d9e2ec", "#243b53"),
-    Kind.STOP: ("#fbe4e1", "#a8322a"),
-    Kind.PLAIN: ("#ffffff", "#627486"),
-    Kind.TEST: ("#fff5d1", "#a07a12"),
-    Kind.LOOP: ("#eef0f3", "#627486"),
-    Kind.ROLL: ("#ffe3c7", "#b85c0a"),
-    Kind.CHOICE: ("#dcecff", "#1f62b0"),
-    Kind.MANUAL: ("#ede3f8", "#6b46a3"),
-    Kind.CALL: ("#def3e4", "#2b7a48"),
+    NodeKind.START: ("#d9e2ec", "#243b53"),
+    NodeKind.END: ("#d9e2ec", "#243b53"),
+    NodeKind.STOP: ("#fbe4e1", "#a8322a"),
+    NodeKind.PLAIN: ("#ffffff", "#627486"),
+    NodeKind.TEST: ("#fff5d1", "#a07a12"),
+    NodeKind.LOOP: ("#eef0f3", "#627486"),
+    NodeKind.ROLL: ("#ffe3c7", "#b85c0a"),
+    NodeKind.CHOICE: ("#dcecff", "#1f62b0"),
+    NodeKind.MANUAL: ("#ede3f8", "#6b46a3"),
+    NodeKind.CALL: ("#def3e4", "#2b7a48"),
 }
 _INK, _FAINT, _WIRE = "#1b2733", "#52616f", "#3e4c59"
-_TONES = {Tone.TITLE: {"font_weight": "bold"}, Tone.SAID: {"font_style": "italic"}, Tone.NOTE: {"fill": _FAINT}}
+_TONES = {
+    TextTone.TITLE: {"font_weight": "bold"},
+    TextTone.SAID: {"font_style": "italic"},
+    TextTone.NOTE: {"fill": _FAINT},
+}
 _MEANINGS = {
-    Kind.PLAIN: "do this",
-    Kind.TEST: "check",
-    Kind.ROLL: "roll or draw",
-    Kind.CHOICE: "a player decides",
-    Kind.MANUAL: "by hand",
-    Kind.CALL: "another chart",
-    Kind.LOOP: "repeat",
-    Kind.END: "end",
+    NodeKind.PLAIN: "do this",
+    NodeKind.TEST: "check",
+    NodeKind.ROLL: "roll or draw",
+    NodeKind.CHOICE: "a player decides",
+    NodeKind.MANUAL: "by hand",
+    NodeKind.CALL: "another chart",
+    NodeKind.LOOP: "repeat",
+    NodeKind.END: "end",
 }
 _BEND = 5
 
@@ -57,7 +61,7 @@ def key() -> Element:
     """One node of each shape, in a row, saying what it means."""
     boxes, x = [], 2
     for kind, meaning in _MEANINGS.items():
-        node = Node("", kind, (Text(meaning),), ())
+        node = DiagramNode("", kind, (DiagramText(meaning),), ())
         shape = shape_of(node)
         boxes.append(_box(Box(node, shape, x + shape.width / 2, 26), None))
         x += shape.width + 12
@@ -65,7 +69,7 @@ def key() -> Element:
     return element("svg", boxes, width=x, height=52, font_family=FONT, **size)
 
 
-def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Corner | None = None) -> Element:
+def drawn(diagram: Diagram, layout: DiagramLayout, links: Links | None = None, rows: Corner | None = None) -> Element:
     """`rows` are the top and bottom of the part to show."""
     top, bottom = rows or (0, layout.height)
 
@@ -92,7 +96,7 @@ def drawn(diagram: Diagram, layout: Layout, links: Links | None = None, rows: Co
     )
 
 
-def _rows(rows: Sequence[Row], x: float, top: float, anchor: str, indent: float = 0) -> list[Element]:
+def _rows(rows: Sequence[TextRow], x: float, top: float, anchor: str, indent: float = 0) -> list[Element]:
     return [
         element(
             "text",
@@ -108,7 +112,7 @@ def _rows(rows: Sequence[Row], x: float, top: float, anchor: str, indent: float 
     ]
 
 
-def _band(band: Band, layout: Layout) -> Element:
+def _band(band: FrameBox, layout: DiagramLayout) -> Element:
     frame, left = band.frame, 1 + INSET * band.depth
     place = functools.partial(element, "rect", x=left, y=band.top, height=band.bottom - band.top, rx=5)
     outline = place(
@@ -128,10 +132,10 @@ def _band(band: Band, layout: Layout) -> Element:
 def _box(box: Box, links: Links | None) -> Element:
     node, shape = box.node, box.shape
     top = box.y - len(shape.rows) * LEADING / 2
-    if node.kind is Kind.PLAIN and len(node.texts) > 1:
+    if node.kind is NodeKind.PLAIN and len(node.texts) > 1:
         words = _rows(shape.rows, box.x - shape.width / 2 + 7, top, "start", indent=6)
     else:
-        words = _rows(shape.rows, box.x + ICON / 2 if node.kind is Kind.ROLL else box.x, top, "middle")
+        words = _rows(shape.rows, box.x + ICON / 2 if node.kind is NodeKind.ROLL else box.x, top, "middle")
     content, call = [*_outline(box), *words], next(iter(node.calls), None)
     if links and call and (address := links(call)):
         content = [element("a", content, href=address)]
@@ -146,12 +150,12 @@ def _outline(box: Box) -> Iterator[Element]:
     if outline := corners(kind, shape):
         yield painted("polygon", points=_points((box.x + x, box.y + y) for x, y in outline))
         return
-    rounding = {Kind.PLAIN: 2, Kind.CALL: 0, Kind.ROLL: 6}.get(kind, min(shape.height / 2, 18))
+    rounding = {NodeKind.PLAIN: 2, NodeKind.CALL: 0, NodeKind.ROLL: 6}.get(kind, min(shape.height / 2, 18))
     yield painted("rect", x=left, y=top, width=shape.width, height=shape.height, rx=rounding)
-    if kind is Kind.CALL:
+    if kind is NodeKind.CALL:
         bars = f"M{left + 7:g} {top:g}v{shape.height}M{left + shape.width - 7:g} {top:g}v{shape.height}"
         yield element("path", class_="mark", d=bars, fill="none", stroke=stroke)
-    elif kind is Kind.ROLL:
+    elif kind is NodeKind.ROLL:
         pips = "".join(f"M{left + 16 + step:g} {box.y + step:g}h.01" for step in (-4, 0, 4))
         yield element(
             "rect", class_="mark", x=left + 8, y=box.y - 8, width=16, height=16, rx=3, fill="#fff", stroke=stroke
@@ -168,7 +172,7 @@ def _toward(start: Corner, end: Corner, length: float) -> Corner:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def _line(line: Line) -> Element:
+def _line(line: Polyline) -> Element:
     tip = line.corners[-1]
     neck = _toward(tip, line.corners[-2], 8)
     path = f"M{_points(line.corners[:1])}"
@@ -185,10 +189,10 @@ def _line(line: Line) -> Element:
     return element("g", parts, class_="edge", data_edge=line.edge.id)
 
 
-def _label(line: Line) -> Content:
+def _label(line: Polyline) -> Content:
     if line.tag:
         shape, (x, y) = line.tag
-        fill, stroke = COLOURS[Kind.TEST]
+        fill, stroke = COLOURS[NodeKind.TEST]
         place = {"x": x - shape.width / 2, "y": y - shape.height / 2, "width": shape.width, "height": shape.height}
         tag = element("rect", class_="tag", rx=3, fill=fill, stroke=stroke, stroke_width=0.6, **place)
         return tag, _rows(shape.rows, x, y - len(shape.rows) * LEADING / 2, "middle")

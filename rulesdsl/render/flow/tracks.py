@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.render.flow.ranks import Course, Grid, Part, Port
+from rulesdsl.render.flow.ranks import Course, Part, Port, RankedGrid
 
 Across: TypeAlias = Mapping[Port, float]
 Tracks: TypeAlias = dict[int, dict[Hashable, int]]  # for each channel, the track of each net, counted from the top
@@ -37,7 +37,7 @@ def crossings(course: Course) -> Iterator[tuple[int, Hashable, Port, Port]]:
         forking = forking and not (other.cell.tag and other.part is Part.MAIN)
 
 
-def tracks_of(grid: Grid, across: Across) -> tuple[Across, Tracks]:
+def tracks_of(grid: RankedGrid, across: Across) -> tuple[Across, Tracks]:
     """Where two lanes change places, no order of tracks keeps them apart, so one is moved aside a little."""
     for tries_left in range(_TRIES, -1, -1):
         channels = _nets(grid, across)
@@ -55,7 +55,7 @@ def tracks_of(grid: Grid, across: Across) -> tuple[Across, Tracks]:
     return across, tracks
 
 
-def _nets(grid: Grid, across: Across) -> dict[int, dict[Hashable, _Net]]:
+def _nets(grid: RankedGrid, across: Across) -> dict[int, dict[Hashable, _Net]]:
     found: dict[tuple[int, Hashable], dict[Port, None]] = collections.defaultdict(dict)
     for course in grid.courses:
         for channel, net, one, other in crossings(course):

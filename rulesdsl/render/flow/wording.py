@@ -9,8 +9,8 @@ from rulesdsl.book.code import menu_of
 from rulesdsl.book.model import Book, Define
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import ListOf
-from rulesdsl.engine.lower.survey import has_effect
-from rulesdsl.render.flow.model import Kind, Text, Tone
+from rulesdsl.engine.lower.effect_summary import has_effect
+from rulesdsl.render.flow.model import DiagramText, NodeKind, TextTone
 
 _QUOTED = r'"(?:[^"\\{]|\\.|\{(?:[^}"]|"(?:[^"\\]|\\.)*")*\})*"'
 _TOKEN = re.compile(rf"{_QUOTED}|`[^`]*`|#[^\n]*|[=!]= (?:\[\]|none\b)|[=!<>]=|(?<=\w)_+(?=\w)|\(\)| [-*] |-=")
@@ -60,12 +60,16 @@ def effects_in(part: object) -> list[code.Node]:
     return [node for node in code.walk(part) if has_effect(node) and not isinstance(node, code.New)]
 
 
-def kind_of(effects: Sequence[code.Node]) -> Kind:
+def kind_of(effects: Sequence[code.Node]) -> NodeKind:
     """What the players themselves must do comes first, since that is where they look for their place."""
-    for kind, sorts in ((Kind.CHOICE, _DECISIONS), (Kind.MANUAL, code.Manual), (Kind.ROLL, (code.Roll, code.Draw))):
+    for kind, sorts in (
+        (NodeKind.CHOICE, _DECISIONS),
+        (NodeKind.MANUAL, code.Manual),
+        (NodeKind.ROLL, (code.Roll, code.Draw)),
+    ):
         if any(isinstance(effect, sorts) for effect in effects):
             return kind
-    return Kind.CALL if effects else Kind.PLAIN
+    return NodeKind.CALL if effects else NodeKind.PLAIN
 
 
 def calls_in(effects: Sequence[code.Node]) -> tuple[str, ...]:
@@ -74,13 +78,13 @@ def calls_in(effects: Sequence[code.Node]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(flowcharts + menus))
 
 
-def plain(statement: code.Node) -> Text:
+def plain(statement: code.Node) -> DiagramText:
     match statement:
         case code.Say(text, to):
-            return Text((f"to {spoken(to.span.text)}: " if to else "") + f"“{message(text)}”", Tone.SAID)
+            return DiagramText((f"to {spoken(to.span.text)}: " if to else "") + f"“{message(text)}”", TextTone.SAID)
         case code.For(body=body):
-            return Text(f"{each_of(statement)}: {'; '.join(plain(each).words for each in body)}")
-    return Text(_statement(statement, ()))
+            return DiagramText(f"{each_of(statement)}: {'; '.join(plain(each).words for each in body)}")
+    return DiagramText(_statement(statement, ()))
 
 
 def each_of(loop: code.For) -> str:
@@ -108,7 +112,7 @@ def _statement(statement: code.Node, effects: Sequence[code.Node]) -> str:
     return _without_prompts(statement.span, effects)
 
 
-def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> tuple[Text, ...]:
+def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> tuple[DiagramText, ...]:
     """A statement with effects: a headline for each, then the statement itself if that says more."""
     headlines = _headlines(book, effects)
     words = _statement(statement, effects)
@@ -119,13 +123,17 @@ def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> 
             case code.Manual():
                 words = ""
     said = {each.words.casefold() for each in headlines}
-    return (*headlines, Text(words)) if words and words.casefold() not in said else tuple(headlines)
+    return (*headlines, DiagramText(words)) if words and words.casefold() not in said else tuple(headlines)
 
 
-def repeated_call(book: Book, loop: code.For, call: code.Call) -> tuple[Text, ...]:
+def repeated_call(book: Book, loop: code.For, call: code.Call) -> tuple[DiagramText, ...]:
     """A loop that only calls a flowchart reads best as one box. An argument that is just its item goes unsaid."""
     title, *given = eventful(book, loop.body[0], [call])
-    return title, Text(each_of(loop), Tone.SAID), *(each for each in given if each.words != spoken(loop.local.name))
+    return (
+        title,
+        DiagramText(each_of(loop), TextTone.SAID),
+        *(each for each in given if each.words != spoken(loop.local.name)),
+    )
 
 
 def _argument(argument: code.Argument, effects: Sequence[code.Node]) -> str:
@@ -133,16 +141,18 @@ def _argument(argument: code.Argument, effects: Sequence[code.Node]) -> str:
     return f"{spoken(argument.name)}={value}" if argument.name else value
 
 
-def question(book: Book, condition: code.Expr) -> tuple[Text, ...]:
+def question(book: Book, condition: code.Expr) -> tuple[DiagramText, ...]:
     """A condition, put as its author asks it where there is such a wording."""
     effects = effects_in(condition)
     if isinstance(condition, code.Manual):
-        return (Text(message(condition.prompt), Tone.TITLE),)
+        return (DiagramText(message(condition.prompt), TextTone.TITLE),)
     if isinstance(condition, code.Ask):
-        return Text(message(condition.prompt), Tone.TITLE), Text(f"{spoken(condition.side.span.text)} decides")
+        return DiagramText(message(condition.prompt), TextTone.TITLE), DiagramText(
+            f"{spoken(condition.side.span.text)} decides"
+        )
     if asked := _asked(book, condition):
-        return (Text(asked),)
-    return *prompts(effects), Text(_without_prompts(condition.span, effects) + "?")
+        return (DiagramText(asked),)
+    return *prompts(effects), DiagramText(_without_prompts(condition.span, effects) + "?")
 
 
 def requirement(book: Book, condition: code.Expr) -> str:
@@ -158,11 +168,15 @@ def _asked(book: Book, condition: code.Expr) -> str:
     return ""
 
 
-def prompts(effects: Sequence[code.Node]) -> list[Text]:
-    return [Text(message(each.prompt), Tone.TITLE) for each in effects if isinstance(each, (*_DECISIONS, code.Manual))]
+def prompts(effects: Sequence[code.Node]) -> list[DiagramText]:
+    return [
+        DiagramText(message(each.prompt), TextTone.TITLE)
+        for each in effects
+        if isinstance(each, (*_DECISIONS, code.Manual))
+    ]
 
 
-def _headlines(book: Book, effects: Sequence[code.Node]) -> list[Text]:
+def _headlines(book: Book, effects: Sequence[code.Node]) -> list[DiagramText]:
     def others() -> Iterator[str]:
         for effect in effects:
             if isinstance(effect, code.Call):
@@ -175,7 +189,7 @@ def _headlines(book: Book, effects: Sequence[code.Node]) -> list[Text]:
                 words = _without_prompts(effect.span, effects)
                 yield words[0].upper() + words[1:]
 
-    return [*prompts(effects), *(Text(each, Tone.TITLE) for each in dict.fromkeys(others()))]
+    return [*prompts(effects), *(DiagramText(each, TextTone.TITLE) for each in dict.fromkeys(others()))]
 
 
 def _without_prompts(span: Span, effects: Sequence[code.Node]) -> str:

@@ -12,7 +12,7 @@ import attrs
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.formatter.columns import Cells, aligned, width_of
 from rulesdsl.syntax.formatter.spacing import CLOSERS, OPENERS, roles_in, spaced
-from rulesdsl.syntax.layout import Line, lay_out
+from rulesdsl.syntax.indentation import LogicalLine, lay_out
 from rulesdsl.syntax.tokens import Token
 from rulesdsl.syntax.walk import walk
 
@@ -69,7 +69,7 @@ class _Printer:
     def _number(self, token: Token) -> int:
         return self.source.position(token.start)[0]
 
-    def _block(self, lines: Sequence[Line], outer: tuple[int, ...]) -> None:
+    def _block(self, lines: Sequence[LogicalLine], outer: tuple[int, ...]) -> None:
         margins = (*outer, _margin(lines[0].indent)) if lines else outer
         if lines and lines[0].tokens[0].kind == "ROW":
             self._table(lines, margins)
@@ -78,7 +78,7 @@ class _Printer:
             self._line(line, margins)
             self._block(line.children, margins)
 
-    def _line(self, line: Line, margins: tuple[int, ...]) -> None:
+    def _line(self, line: LogicalLine, margins: tuple[int, ...]) -> None:
         """A continuation stands one level deeper than the line on which its bracket opened."""
         opened: list[int] = []
         for number, group in itertools.groupby(line.tokens[:-1], self._number):
@@ -95,7 +95,7 @@ class _Printer:
             opens = tokens[-1].kind in OPENERS if opened else bool(line.children)
             self.printed[number] = _Printed(depth, code, "", () if opened else margins, opens, closes)
 
-    def _table(self, lines: Sequence[Line], margins: tuple[int, ...]) -> None:
+    def _table(self, lines: Sequence[LogicalLine], margins: tuple[int, ...]) -> None:
         bars = aligned([self._cells(line.tokens[0]) for line in lines])
         codes = {
             self._number(line.tokens[0]): f"{row} {spaced(line.tokens[1:-1], self.source.text, self.roles)}".rstrip()

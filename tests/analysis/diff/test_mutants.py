@@ -10,7 +10,7 @@ from tests.books import project_of
 
 @pytest.fixture(autouse=True)
 def _less_effort(monkeypatch):
-    monkeypatch.setattr("rulesdsl.analysis.diff.play.verdict._AFTER_A_WITNESS", 5_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._AFTER_A_WITNESS", 5_000)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_a_mutant_of_a_random_game_is_judged_as_each_sides_whole_view_judges_it(
 @pytest.mark.parametrize("seed", range(8))
 def test_an_edit_to_a_random_program_is_judged_as_listing_every_path_judges_it(seed, monkeypatch):
     """These have menus, handlers, expiry, subsets and secret blocks."""
-    monkeypatch.setattr("rulesdsl.analysis.diff.play.verdict._ALL_SEARCHES", 60_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._ALL_SEARCHES", 60_000)
     ((_, maker, _),) = programs.small_programs(1, first=50 * seed)
     places = [each.start() for each in re.finditer(" < ", maker.text)] or [maker.text.index(" <= ")]
     at = places[seed % len(places)]

@@ -228,8 +228,8 @@ NOT_SAME = {
 
 @pytest.fixture(autouse=True)
 def _less_effort(monkeypatch):
-    monkeypatch.setattr("rulesdsl.analysis.diff.play.verdict._ONE_SEARCH", 20_000)
-    monkeypatch.setattr("rulesdsl.analysis.diff.play.verdict._AFTER_A_WITNESS", 5_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._ONE_SEARCH", 20_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._AFTER_A_WITNESS", 5_000)
 
 
 @pytest.mark.parametrize("name", SAME)

@@ -1,8 +1,8 @@
 import attrs
 import pytest
 
-from rulesdsl.analysis.diff.depends import Things
-from rulesdsl.analysis.diff.renames import align, find_renames
+from rulesdsl.analysis.diff.dependencies import Things
+from rulesdsl.analysis.diff.renames.detect import align, find_renames
 from rulesdsl.analysis.examples import run_examples
 from tests.analysis.diff.editing import BASE, changes, edited, errata, projects, renamed
 

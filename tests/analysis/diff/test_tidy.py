@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rulesdsl.analysis.diff.play.tidy import _thin
+from rulesdsl.analysis.diff.witnesses.shrink import _thin
 from rulesdsl.project.project import Project
 from tests.books import EXAMPLES, project_of
 from tests.mutants import findings, witness_holds

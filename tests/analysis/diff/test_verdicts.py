@@ -176,7 +176,7 @@ def test_who_sees_what_counts(name):
 
 @pytest.mark.parametrize("name", UNKNOWN)
 def test_this_is_never_called_the_same(name, monkeypatch):
-    monkeypatch.setattr("rulesdsl.analysis.diff.play.verdict._ONE_SEARCH", 20_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._ONE_SEARCH", 20_000)
     found = judged(*UNKNOWN[name])[2]
     assert found.verdict != "same"
     assert found.witnesses or all(doubt.reason for doubt in found.doubts)

@@ -7,13 +7,13 @@ import pytest
 
 from rulesdsl.render.flow.ordering import ordered_rows
 from rulesdsl.render.flow.placing import Gap, Pull, placed
-from rulesdsl.render.flow.ranks import Cell, Part, Port
+from rulesdsl.render.flow.ranks import LayoutCell, Part, Port
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_no_positions_are_straighter_than_those_found(seed):
     chance = random.Random(seed)
-    rows = [[Cell(0), Cell(0)], [Cell(1), Cell(1)]]
+    rows = [[LayoutCell(0), LayoutCell(0)], [LayoutCell(1), LayoutCell(1)]]
     gaps = [Gap(*row, chance.randint(1, 3)) for row in rows]
     pulls = [Pull(*pair, chance.randint(-2, 2), chance.randint(1, 9)) for pair in itertools.product(*rows)]
 
@@ -30,7 +30,13 @@ def test_no_positions_are_straighter_than_those_found(seed):
 
 
 def test_what_leaves_a_cell_by_its_right_side_stands_on_the_right():
-    fork, aside, onward, after_aside, after_onward = Cell(0), Cell(1), Cell(1), Cell(2), Cell(2)
+    fork, aside, onward, after_aside, after_onward = (
+        LayoutCell(0),
+        LayoutCell(1),
+        LayoutCell(1),
+        LayoutCell(2),
+        LayoutCell(2),
+    )
     links = [
         (Port(fork, Part.RIGHT), Port(aside)),
         (Port(fork), Port(onward)),

@@ -11,9 +11,9 @@ from rulesdsl import RulesError
 from rulesdsl.project.project import Project
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.layout import layout_of
-from rulesdsl.render.flow.model import Kind
+from rulesdsl.render.flow.mermaid_and_dot import dot, mermaid
+from rulesdsl.render.flow.model import NodeKind
 from rulesdsl.render.flow.svg import svg
-from rulesdsl.render.flow.texts import dot, mermaid
 from tests.books import project_of
 from tests.programs import Maker
 
@@ -62,18 +62,18 @@ def ways(diagram):
 def test_each_sort_of_statement_has_its_shape_and_plain_ones_share_a_box():
     nodes = diagram_of(BOOK, "shapes").nodes
     assert [(node.kind, [text.words for text in node.texts]) for node in nodes] == [
-        (Kind.START, ["Shapes", "side"]),
-        (Kind.ROLL, ["Roll d6", "die = roll d6"]),
-        (Kind.PLAIN, ["hits = die", "hits += 1"]),
-        (Kind.TEST, ["Is ‹opponent(side)› in cover?"]),
-        (Kind.END, ["End"]),
-        (Kind.CHOICE, ["Which one?", "pick = side chooses from cup"]),
-        (Kind.MANUAL, ["Place a marker"]),
-        (Kind.CALL, ["Take a shot"]),
-        (Kind.TEST, ["hits ≠ 3?"]),
-        (Kind.STOP, ["Not allowed", "not three", "@4.1"]),
-        (Kind.PLAIN, ["for each n in cup: hits += n"]),
-        (Kind.END, ["End"]),
+        (NodeKind.START, ["Shapes", "side"]),
+        (NodeKind.ROLL, ["Roll d6", "die = roll d6"]),
+        (NodeKind.PLAIN, ["hits = die", "hits += 1"]),
+        (NodeKind.TEST, ["Is ‹opponent(side)› in cover?"]),
+        (NodeKind.END, ["End"]),
+        (NodeKind.CHOICE, ["Which one?", "pick = side chooses from cup"]),
+        (NodeKind.MANUAL, ["Place a marker"]),
+        (NodeKind.CALL, ["Take a shot"]),
+        (NodeKind.TEST, ["hits ≠ 3?"]),
+        (NodeKind.STOP, ["Not allowed", "not three", "@4.1"]),
+        (NodeKind.PLAIN, ["for each n in cup: hits += n"]),
+        (NodeKind.END, ["End"]),
     ]
 
 

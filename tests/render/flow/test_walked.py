@@ -8,12 +8,12 @@ import pytest
 from rulesdsl.engine.events import Passed
 from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.program import Mode
-from rulesdsl.play.answers import random_choice
-from rulesdsl.play.narration import narrate
-from rulesdsl.play.views import PUBLIC, View
+from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.questions.answers import random_choice
+from rulesdsl.play.views.side_view import PUBLIC, View
 from rulesdsl.render.flow.diagram import diagram_of
-from rulesdsl.render.flow.model import Kind
-from rulesdsl.render.flow.walked import walked
+from rulesdsl.render.flow.model import NodeKind
+from rulesdsl.render.flow.trail import walked
 from tests.books import Played, finished, project_of, start_of, started
 from tests.games import game_of
 from tests.programs import Maker
@@ -200,7 +200,7 @@ def test_in_random_rulebooks_the_marks_are_the_blocks_that_ran(seed):
         while run.waiting:
             waiting = walked(diagram, run.events(), run.waiting)
             node = next(node for node in diagram.nodes if node.id == waiting.current)
-            assert (node.does or node.kind) in (Kind.ROLL, Kind.CHOICE, Kind.CALL)
+            assert (node.does or node.kind) in (NodeKind.ROLL, NodeKind.CHOICE, NodeKind.CALL)
             is_chance = isinstance(run.waiting, Roll) or not hasattr(run.waiting, "side")
             run.throw() if is_chance else run.answer(random_choice(run.waiting, run.dice))
         found = walked(diagram, run.events(), run.now.stop)

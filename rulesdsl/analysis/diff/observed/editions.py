@@ -4,11 +4,11 @@ from collections.abc import Hashable
 
 import attrs
 
-from rulesdsl.analysis.diff.depends import Sort, Thing, Things
+from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
+from rulesdsl.analysis.diff.observed.names_in_texts import OldNames, in_old_spelling, reading_ids
+from rulesdsl.analysis.diff.observed.rewording import reworded
 from rulesdsl.analysis.diff.observed.secrets import Secrets
-from rulesdsl.analysis.diff.observed.spelling import OldNames, in_old_spelling, reading_ids
-from rulesdsl.analysis.diff.observed.texts import Marked, marked
-from rulesdsl.analysis.diff.observed.wording import reworded
+from rulesdsl.analysis.diff.observed.shown_texts import Marked, marked
 from rulesdsl.book.model import Book
 from rulesdsl.wording.messages import Words
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from rulesdsl.analysis.diff.observed.spelling import OldNames
+from rulesdsl.analysis.diff.observed.names_in_texts import OldNames
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Schema, Slot

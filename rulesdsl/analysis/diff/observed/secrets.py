@@ -3,13 +3,13 @@
 import functools
 from collections.abc import Hashable, Iterator
 
-from rulesdsl.analysis.diff.depends import Sort, Thing
-from rulesdsl.analysis.diff.prints import fingerprint
-from rulesdsl.analysis.diff.touches import Dependents
+from rulesdsl.analysis.diff.dependencies import Sort, Thing
+from rulesdsl.analysis.diff.fingerprints import fingerprint
+from rulesdsl.analysis.diff.impact import Dependents
 from rulesdsl.book import code
+from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
+from rulesdsl.book.analysis.secret_flow.fixpoint import follow_secrets, has_secrets
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
-from rulesdsl.book.secrets.findings import SecretFlow
-from rulesdsl.book.secrets.flow import follow_secrets, has_secrets
 
 DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 _FORKS = (code.If, code.While, code.For, code.Conditional, code.Logic, code.Comprehension, code.Require)

@@ -1,0 +1,245 @@
+"""Do two versions behave alike in one situation?
+
+They do if they are *bisimilar*: the same chances of each ending and of each kind of next decision, and alike again
+after every answer. The decisions of both are put in classes by what they offer, and a class is split whenever an answer
+takes its members to different chances of the classes, until none splits. Comparing only the chances at the end would
+miss a roll moved across a decision, which changes what the player knows when deciding.
+`stops` says what counts at a decision or an ending.
+
+When there are too many decisions to list, a random walk gives both versions the same answers and compares what comes
+next. It can show a difference, but never that there is none.
+"""
+
+import collections
+import copy
+import random
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from rulesdsl.analysis.diff.behaviour.runner import OPEN, AtDecision, Runner, Stretch
+from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.engine.runtime.observations import RECORD, WATCH, Watch
+from rulesdsl.engine.worlds import HOLDERS
+from rulesdsl.kernel import world as kernel
+from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.world import Changes, peek
+
+_MOST_DECISIONS = 200  # to list, in each version
+_LONGEST_WALK = 60
+_WIDEST_BELIEF = 40
+_DERIVED = (HOLDERS, kernel.STACK, kernel.ORDER, kernel.SERIAL, kernel.NEWCOMER, WATCH[0])
+
+
+class TooManyDecisions(Exception):
+    pass
+
+
+class Observation(NamedTuple):
+    """An ending, or the next decision, as far as it counts."""
+
+    what: Hashable  # a Fate, or what is offered
+    value: Value
+    world: Changes
+
+
+class VersionRun:
+    """Mutable. One version in one situation. `known` gives a cell's value without making anything depend on it."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        arguments: Mapping[str, Value],
+        base: Mapping[Cell, Any],
+        known: Callable[[Cell], Any] | None = None,
+    ) -> None:
+        self.runner, self.arguments, self.base = runner, arguments, base
+        self._known = known or (lambda cell: peek(base, cell))
+        self.shown: dict[Cell, Value] = {}  # cells that count even if unchanged, since the versions start them apart
+        self.written: set[Cell] = set()
+        self.watch: Changes = frozenset()  # what tells the program how much to record
+        self._after: dict[tuple[AtDecision, Hashable], Stretch] = {}
+        self._first: Stretch | None = None
+
+    def watching(self, watch: Watch) -> "VersionRun":
+        """The same, run afresh with more recorded."""
+        if not watch:
+            return self
+        twin = copy.copy(self)
+        twin.watch, twin._after, twin._first = frozenset([(WATCH, watch)]), {}, None
+        return twin
+
+    @property
+    def first(self) -> Stretch:
+        return self.begin() if self._first is None else self._first
+
+    def begin(self) -> Stretch:
+        """Run as far as the first decisions."""
+        self._first = self.runner.first(self.arguments, self.base, self.watch)
+        return self._first
+
+    def after(self, waiting: AtDecision, key: Hashable, answer: Value) -> Stretch:
+        if (waiting, key) not in self._after:
+            changes = frozenset(item for item in waiting.changes if item[0] not in RECORD)
+            self._after[waiting, key] = self.runner.onward(waiting.frame, answer, changes, self.base)
+        return self._after[waiting, key]
+
+    def world(self, changes: Changes, strict: bool) -> dict[Cell, Any]:
+        """What is different, and what was shown. A cell written but never read may still hold the value it had."""
+        kept: dict[Cell, Any] = dict(self.shown)
+        kinds = {owner: str(value) for (key, owner), value in changes if key == kernel.KIND}
+        for cell, value in changes:
+            key, owner = cell
+            if key[0] == Home.FACT or key in _DERIVED:
+                continue
+            if cell in RECORD:
+                if value and (counted := self.runner.lens.record(cell, value, strict)):
+                    kept[cell] = counted
+            elif key[0] == Home.KERNEL:
+                if value:
+                    kept[cell] = value
+            elif owner in kinds:
+                start = self.runner.base
+                if self.runner.other.schema.slot_at(cell, kinds[owner]) or value != start.declared_start(
+                    cell, kinds[owner]
+                ):
+                    kept[cell] = value
+            elif cell in kept or value != self._known(cell):
+                self.written.add(cell)
+                kept[cell] = value
+        return kept | self._order_made(changes, kinds) if kinds else kept
+
+    def _order_made(self, changes: Changes, kinds: Mapping[Value, str]) -> dict[Cell, Any]:
+        """No list can hold kinds with no ancestor in common, so nothing can tell which of those was made first."""
+        made = sorted((place, unit) for (key, place), unit in changes if key == kernel.NEWCOMER)
+        order: dict[Cell, Any] = collections.defaultdict(tuple)
+        for _, unit in made:
+            *_, root = self.runner.version.schema.lineage(kinds[unit])
+            order[kernel.NEWCOMER, root] += (unit,)
+        return order
+
+    def _is_seen(self, cell: Cell) -> bool:
+        """By any side."""
+        schema = self.runner.version.schema
+        slot = schema.slot_at(cell, None)
+        return not (slot and slot.secret and slot.per != schema.sides)
+
+    def outcome(self, reached: End | AtDecision, strict: bool = False) -> Observation:
+        """See `stops` for what `strict` means."""
+        if isinstance(reached, End) and reached.fate in (Fate.FAILED, Fate.NEVER):
+            return Observation(reached.fate, None, frozenset())
+        lens = self.runner.lens
+        if self.runner.subject.runs:
+            world = self.world(reached.changes, strict)
+        else:
+            world = dict(reached.changes) if strict else {}
+        if isinstance(reached, AtDecision):
+            return Observation(
+                reached.offer, None, frozenset(item for item in world.items() if strict or self._is_seen(item[0]))
+            )
+        value: Any = reached.value
+        if reached.fate is Fate.BY_HAND:
+            value = lens.text(value, strict)
+        elif reached.fate is Fate.REFUSED and reached is not OPEN:
+            value = lens.reason(value, strict)
+        return Observation((reached.fate, type(value) is bool), value, frozenset(world.items()))  # `true` is not 1
+
+    def chances(self, stretch: Stretch) -> dict[Observation, Fraction]:
+        return _grouped(stretch, self.outcome)
+
+    def decisions(self) -> dict[AtDecision, dict[Hashable, Stretch]]:
+        found: dict[AtDecision, dict[Hashable, Stretch]] = {}
+        pending = [self.first]
+        while pending:
+            for waiting in pending.pop():
+                if isinstance(waiting, AtDecision) and waiting not in found:
+                    if len(found) >= _MOST_DECISIONS:
+                        raise TooManyDecisions
+                    answers = self.runner.answers(waiting)
+                    found[waiting] = {key: self.after(waiting, key, answer) for key, answer in answers.items()}
+                    pending += found[waiting].values()
+        return found
+
+
+def _grouped(stretch: Stretch, label: Callable[[End | AtDecision], Any]) -> dict[Any, Fraction]:
+    grouped: dict[Any, Fraction] = {}
+    for reached, chance in stretch.items():
+        key = label(reached)
+        grouped[key] = grouped[key] + chance if key in grouped else chance
+    return grouped
+
+
+def alike(sides: Sequence[VersionRun], strict: bool = False) -> bool:
+    """Raises TooManyDecisions."""
+    return classes_of(sides, strict) is not None
+
+
+def classes_of(sides: Sequence[VersionRun], strict: bool = False) -> list[dict[End | AtDecision, int]] | None:
+    """For each version, the class of each stop; None if they are not alike. Raises TooManyDecisions."""
+    firsts = [side.first for side in sides]
+    if not strict and sides[0].chances(firsts[0]) != sides[1].chances(firsts[1]):
+        return None
+    graphs = [side.decisions() for side in sides]
+    numbers: dict[Hashable, int] = {}
+    classes = [
+        {
+            reached: numbers.setdefault(side.outcome(reached, strict), len(numbers))
+            for stretch in (first, *(each for answers in graph.values() for each in answers.values()))
+            for reached in stretch
+        }
+        for side, first, graph in zip(sides, firsts, graphs, strict=True)
+    ]
+
+    def spread(stretch: Stretch, of: dict[End | AtDecision, int]) -> Hashable:
+        return frozenset((each, p.numerator, p.denominator) for each, p in _grouped(stretch, of.__getitem__).items())
+
+    count = 0
+    while spread(firsts[0], classes[0]) == spread(firsts[1], classes[1]):
+        before, count = (
+            count,
+            len({of[waiting] for of, graph in zip(classes, graphs, strict=True) for waiting in graph}),
+        )
+        if count == before:  # no class has split
+            return classes
+        for of, graph in zip(classes, graphs, strict=True):
+            marks = {
+                waiting: (of[waiting], frozenset((key, spread(each, of)) for key, each in answers.items()))
+                for waiting, answers in graph.items()
+            }
+            of.update((waiting, numbers.setdefault(mark, len(numbers))) for waiting, mark in marks.items())
+    return None
+
+
+class Divergence(NamedTuple):
+    """Answers after which the versions have different chances of what comes next."""
+
+    answers: tuple[Value, ...]
+    stretches: tuple[Stretch, Stretch]
+
+
+def walk(sides: Sequence[VersionRun], dice: random.Random) -> Divergence | None:
+    """The same random answers to both. What the dice did is not known, so each side is a spread of states."""
+    beliefs, answers = [side.first for side in sides], list[Value]()
+    for _ in range(_LONGEST_WALK):
+        if sides[0].chances(beliefs[0]) != sides[1].chances(beliefs[1]):
+            return Divergence(tuple(answers), (beliefs[0], beliefs[1]))
+        waiting = [each for each in beliefs[0] if isinstance(each, AtDecision)]
+        if not waiting or len(waiting) > _WIDEST_BELIEF:
+            return None
+        chosen = dice.choice(waiting)
+        key, answer = dice.choice(list(sides[0].runner.answers(chosen).items()))
+        answers.append(answer)
+        beliefs = [
+            _given(side, belief, sides[0].outcome(chosen), key) for side, belief in zip(sides, beliefs, strict=True)
+        ]
+    return None
+
+
+def _given(side: VersionRun, belief: Stretch, decision: Observation, key: Hashable) -> Stretch:
+    """What follows an answer, given that this was the decision that came up."""
+    there = {each: p for each, p in belief.items() if isinstance(each, AtDecision) and side.outcome(each) == decision}
+    following: Stretch = collections.defaultdict(Fraction)
+    for waiting, chance in there.items():
+        for reached, p in side.after(waiting, key, side.runner.answers(waiting)[key]).items():
+            following[reached] += chance * p / sum(there.values())
+    return following

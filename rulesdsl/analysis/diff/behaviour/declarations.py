@@ -1,0 +1,123 @@
+"""Changes that need no search: a cell of an enum, who may see something, and which situations there are."""
+
+from collections.abc import Callable, Iterator
+
+from rulesdsl.analysis.diff.behaviour.findings import Doubt, Extent, Witness
+from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
+from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.witnesses.confirm import Names, scenario_path
+from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, new_unit, slot_expression
+from rulesdsl.book.schema import Placement, Slot
+from rulesdsl.kernel.values import Home, to_text
+from rulesdsl.wording.values import Unspellable, literal, name_text, quoted, unchanged
+
+OTHER_SITUATIONS = "so the versions do not allow the same situations"
+
+
+def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[Witness | Doubt]:
+    """For a thing that both versions have, with different prints."""
+    before, after = old.book.schema, new.book.schema
+    match thing.sort:
+        case Sort.ATTRIBUTE:
+            yield from _attribute(old, new, thing, names)
+        case Sort.ENUM:
+            enums = [schema.enums.get(thing.name) for schema in (before, after)]
+            members = [
+                set(each.type.members if each else schema.sides.members)
+                for each, schema in zip(enums, (before, after), strict=True)
+            ]
+            grounds = [list(each.placements.items()) if each else [] for each in enums]
+            defaults = [next((name for name, on in each if on is Placement.HEX), "none") for each in grounds]
+            if members[0] != members[1]:
+                yield Doubt(thing.name, f"it has other members, {OTHER_SITUATIONS}")
+            elif defaults[0] != defaults[1]:
+                yield _default_terrain(thing.name, defaults, names)
+            elif grounds[0] != grounds[1]:
+                yield Doubt(thing.name, "its rows are placed or ordered otherwise, so one map may read differently")
+            elif enums[0] is None:
+                yield Doubt(
+                    thing.name, "the sides are in another order, and a unit's side is the first unless it is given"
+                )
+        case Sort.KIND:
+            kinds = before.kinds[thing.name], after.kinds[thing.name]
+            if kinds[0].secret != kinds[1].secret:
+                seen = ["only its own side sees it" if kind.secret else "everyone sees it" for kind in kinds]
+                yield _seen(thing.name, seen, lambda: new_unit((before, after), thing.name))
+            else:
+                yield Doubt(thing.name, f"it is related to other kinds, {OTHER_SITUATIONS}")
+        case Sort.SLOT:
+            slots = old.slots[thing.name, thing.owner], new.slots[thing.name, thing.owner]
+            name = thing.label
+            if slots[0].secret != slots[1].secret:
+                yield _seen(
+                    name, list(map(_viewers, slots)), lambda: slot_expression((before, after), thing.name, thing.owner)
+                )
+            if any(
+                print_of_type(getattr(slots[0], part)) != print_of_type(getattr(slots[1], part))
+                for part in ("type", "per")
+            ):
+                yield Doubt(name, f"it has another type, {OTHER_SITUATIONS}")
+        case Sort.MENU:
+            yield Doubt(thing.name, "it has other actions")
+
+
+def _default_terrain(chart: str, defaults: list[str], names: Names) -> Witness:
+    wording, expression = CommandWords((), text="map: {columns: 1, rows: 1}\n"), 'hex("0101").terrain'
+    return Witness(
+        name=chart,
+        expression=expression,
+        scenario=scenario_path(wording),
+        scenario_text=wording.text,
+        situation="a hex for which the map gives no terrain",
+        summary=" → ".join(defaults),
+        invocations=names.invocations("eval", [expression] * 2, [wording] * 2),
+    )
+
+
+def moved_fields(old: Things, new: Things) -> Iterator[Doubt]:
+    """A field that has gone to a parent or a child is a thing of another name, so nothing else compares the two."""
+    for kind in [name for name in new.book.schema.kinds if name in old.book.schema.kinds]:
+        before, after = (things.book.schema.kinds[kind].slots for things in (old, new))
+        for name in [name for name in after if name in before and before[name].kind != after[name].kind]:
+            prints = [
+                [things.print(Thing(sort, slot.key, slot.kind)) for sort in (Sort.SLOT, Sort.START)]
+                for things, slot in ((old, before[name]), (new, after[name]))
+            ]
+            if prints[0] != prints[1]:
+                yield Doubt(f"{kind}.{name}", "it has moved to another kind, and is declared otherwise there")
+
+
+def _viewers(slot: Slot) -> str:
+    owned = slot.home is Home.UNIT or (slot.per is not None and slot.per.name == "Side")
+    return "everyone sees it" if not slot.secret else "only its own side sees it" if owned else "nobody sees it"
+
+
+def _seen(name: str, seen: list[str], expression: Callable[[], str]) -> Witness:
+    try:
+        text = expression()
+    except Unspellable:
+        text = name
+    return Witness(name=name, expression=text, situation="who sees it", summary=" → ".join(seen))
+
+
+def _attribute(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[Witness]:
+    enum = str(thing.owner)
+    before, after = (each.book.schema.enums[enum].attributes[thing.name] for each in (old, new))
+    shared = [member for member in after.values if member in before.values]
+    changed = [member for member in shared if fingerprint(before.values[member]) != fingerprint(after.values[member])]
+    for member in changed[:1]:
+        texts = [
+            ".".join(name_text(rename(part)) for part in (enum, member, thing.name))
+            for rename in (names.to_old, unchanged)
+        ]
+        cites = "".join(f" @{cite}" for cite in new.book.schema.enums[enum].rows[member].cites)
+        expected = literal(after.values[member], after.type, name_text)
+        yield Witness(
+            name=thing.label,
+            expression=texts[1],
+            situation=member,
+            summary=f"{to_text(before.values[member])} → {to_text(after.values[member])}",
+            invocations=names.invocations("eval", texts, [CommandWords(())] * 2),
+            example=f"example {quoted(f'{member}: {thing.name}')}{cites}:\n    expect {texts[1]} == {expected}\n",
+            extent=Extent(len(changed), len(shared)),
+        )

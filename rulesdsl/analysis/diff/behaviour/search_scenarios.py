@@ -1,0 +1,182 @@
+"""Scenarios to search on, for rules that need a map: those given, those the rulebook has, and small random ones."""
+
+import hashlib
+import itertools
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rulesdsl.analysis.diff.behaviour.domains import Domains, hexsides
+from rulesdsl.analysis.diff.behaviour.situations import SearchScenario
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.book.schema import Placement, Schema, must_be_supplied
+from rulesdsl.book.types import Maybe
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.world import ABSENT, HEX, SIDE
+from rulesdsl.project.files import DISK
+from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import scenario_source, used_source
+from rulesdsl.syntax import cache
+from rulesdsl.wording.values import Rename, as_words, unchanged
+
+_MOST_GENERATED = 24
+_SHAPES = [(3, 3), (4, 4), (2, 2), (5, 5), (3, 8), (2, 16)]
+
+
+def scenario_text(
+    units: Mapping[str, str],
+    cells: Mapping[Cell, Value],
+    map_: Mapping[str, Any] | None,
+    rename: Rename = unchanged,
+    given: Mapping[str, str] | None = None,
+) -> str:
+    """JSON is YAML too. Every value is written as the word that would be typed for it. Ids are not renamed."""
+    listed: dict[str, dict[str, object]] = {unit: {"id": unit, "kind": rename(kind)} for unit, kind in units.items()}
+    state: dict[str, Any] = {}
+    markers: dict[str, Any] = {}
+    for (key, owner), value in cells.items():
+        name, word = rename(key[1:]), _as_data(value, lambda each: each if each in units else rename(each))
+        if key[0] == Home.UNIT:
+            listed[str(owner)]["`kind`" if name == "kind" else name] = word
+        elif key[0] != Home.STATE:
+            markers.setdefault(name, {})[owner] = word
+        elif owner is None:
+            state[name] = word
+        else:
+            state.setdefault(name, {})[rename(str(owner))] = word
+    map_ = {**map_, "markers": markers} if map_ and markers else map_
+    lines = [f"map: {_json(map_)}"] * bool(map_) + ["units:"] * bool(units)
+    lines += [f"  - {_json(each)}" for each in listed.values()] + [f"state: {_json(state)}"] * bool(state)
+    lines += [f"given: {_json(given)}"] * bool(given)
+    return "".join(f"{line}\n" for line in lines or ["units: []"])
+
+
+def drawn(board: Board) -> dict[str, Any]:
+    """As a scenario's `map`, without what goes without saying."""
+    terrain = defaultdict(list)
+    for hex_, name in board.hex_terrains.items():
+        terrain[name].append(hex_)
+    for place, names in (*board.hex_features.items(), *board.hexside_terrains.items()):
+        for name in names:
+            terrain[name].append(place)
+    plain = Board(board.columns, board.rows)
+    parts = {
+        "layout": board.layout != plain.layout and str(board.layout),
+        "labels": board.labels != plain.labels and board.labels,
+        "terrain": terrain,
+        "elevation": dict(board.elevations),
+    }
+    return {"columns": board.columns, "rows": board.rows} | {key: part for key, part in parts.items() if part}
+
+
+def given_words(given: Mapping[tuple[str, Any], Value]) -> dict[str, str]:
+    """As a scenario's `given`."""
+    return {
+        name + (f"({','.join(map(as_words, asked))})" if asked else ""): as_words(answer)
+        for (name, asked), answer in given.items()
+    }
+
+
+def _as_data(value: Value, rename: Rename) -> object:
+    return [_as_data(each, rename) for each in value] if type(value) is tuple else as_words(value, rename)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def saved(text: str) -> str:
+    """The path of a file that holds a made-up scenario, so that the command of a witness can be run as it stands."""
+    path = cache.folder() / "witnesses" / f"{hashlib.sha256(text.encode()).hexdigest()[:12]}.yaml"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError:
+        return "witness.yaml"  # the text goes with the witness all the same
+    return str(path)
+
+
+class SearchScenarios:
+    """Mutable: it reads or makes each scenario when some search first needs it."""
+
+    def __init__(self, old: Schema, new: Project, given: Sequence[str]) -> None:
+        self._schemas = old, new.schema
+        self._found = [self._read(scenario_source(new.schema, each), True) for each in given]
+        self._more = itertools.chain(self._of_the_book(new), map(self._generated, range(_MOST_GENERATED)))
+
+    def __iter__(self) -> Iterator[SearchScenario]:
+        for place in itertools.count():
+            while place >= len(self._found):
+                try:
+                    source, on_disk = next(self._more)
+                    self._found.append(self._read(source, on_disk))
+                except StopIteration:
+                    return
+                except RulesError:  # one version cannot read it, so it compares nothing
+                    continue
+            yield self._found[place]
+
+    def _read(self, source: Source, on_disk: bool) -> SearchScenario:
+        _, setup = (read_scenario(source, schema) for schema in self._schemas)
+        return SearchScenario(setup, source.name if on_disk else None, source.text)
+
+    def _of_the_book(self, project: Project) -> Iterator[tuple[Source, bool]]:
+        book, seen = project.book, set()
+        uses = [(each.scenario or each.using, each.about) for each in book.examples if each.using]
+        for using, about in [*uses, *((each.name, each.about) for each in book.schema.scenarios.values())]:
+            if (using, about.layer) not in seen:
+                seen.add((using, about.layer))
+                try:
+                    yield used_source(book.schema, using, about, project.files), project.files is DISK
+                except RulesError:
+                    continue
+
+    def _generated(self, seed: int) -> tuple[Source, bool]:
+        dice, (old, new) = random.Random(seed), self._schemas
+        board = Board(*_SHAPES[seed % len(_SHAPES)])
+        kinds = [name for name in new.kinds if name in old.kinds]
+        leaves = [name for name in kinds if len(new.family(name)) == 1 or dice.random() < 0.2]
+        counts = {name: dice.randint(2, 5) if new.kinds[name].placed else 2 for name in leaves}
+        units = {f"{kind}_{letter}".lower(): kind for kind in leaves for letter in "abcde"[: counts[kind]]}
+        domains, cells = Domains(old, new, set(), set()), dict[Cell, Value]()
+        for place, (unit, kind) in enumerate(units.items()):
+            cells[SIDE, unit] = new.sides.members[place % len(new.sides.members)]
+            if new.kinds[kind].placed:
+                cells[HEX, unit] = dice.choice(board.hexes)
+        for unit, kind in units.items():
+            for slot in must_be_supplied(new.kinds[kind]):
+                values = [each.value for each in domains.of(slot.type, slot.type, "", units, board, False).options]
+                own = [
+                    each for each in values if isinstance(each, str) and cells.get((SIDE, each)) == cells[SIDE, unit]
+                ]
+                value = dice.choice(own or values[:10]) if values else None
+                if value is not ABSENT and (value is not None or isinstance(slot.type, Maybe)):
+                    cells[slot.key, unit] = value
+        return Source("a generated scenario", scenario_text(units, cells, _map(new, board, dice))), False
+
+
+def _map(schema: Schema, board: Board, dice: random.Random) -> dict[str, Any]:
+    rows = schema.terrain.placements if schema.terrain else {}
+    sides = hexsides(board)
+    grounds = [name for name, on in rows.items() if on is Placement.HEX]
+    terrain: dict[str, list[str]] = {}
+    density = dice.choice([0.2, 0.6])
+    for hex_ in board.hexes:
+        if grounds and dice.random() < density:
+            terrain.setdefault(dice.choice(grounds), []).append(hex_)
+    for name, on in rows.items():
+        places = [each for each in (sides if on is Placement.HEXSIDE else board.hexes) if dice.random() < density / 3]
+        if on is not Placement.HEX and places:
+            terrain[name] = places
+    heights = {hex_: dice.choice([1, 2, 10, 20]) for hex_ in board.hexes if dice.random() < density / 2}
+    return {
+        "columns": board.columns,
+        "rows": board.rows,
+        **({"terrain": terrain} if terrain else {}),
+        "elevation": heights,
+    }

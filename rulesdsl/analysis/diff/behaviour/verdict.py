@@ -1,0 +1,345 @@
+"""The verdict on two versions.
+
+Things are taken from the bottom up. One that has not changed, and uses only things that are the same, is the same
+without being run; so once a changed rule is proved the same, nothing that calls it needs a look. The rest are searched.
+
+Effort is counted, not timed, so the same two versions always get the same answer. Once one witness is found the
+verdict is settled, and all further searches share a small allowance.
+"""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+
+import attrs
+
+from rulesdsl.analysis.diff.behaviour.aspects import Aspect, side_aspect
+from rulesdsl.analysis.diff.behaviour.bisimulation import prove
+from rulesdsl.analysis.diff.behaviour.declarations import OTHER_SITUATIONS, declared, moved_fields
+from rulesdsl.analysis.diff.behaviour.example_calls import Seeds
+from rulesdsl.analysis.diff.behaviour.findings import Doubt, Findings, Witness
+from rulesdsl.analysis.diff.behaviour.lowered_versions import LoweredVersion
+from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Subject
+from rulesdsl.analysis.diff.behaviour.scenario_verdict import Setups
+from rulesdsl.analysis.diff.behaviour.search import Search
+from rulesdsl.analysis.diff.behaviour.search_scenarios import SearchScenarios
+from rulesdsl.analysis.diff.behaviour.stops import Lens
+from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, TOO_LONG, Trials
+from rulesdsl.analysis.diff.dependencies import INVARIANTS, Sort, Thing, Things
+from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.observed.editions import editions
+from rulesdsl.analysis.diff.structural.source_text import one_line
+from rulesdsl.analysis.diff.witnesses.confirm import Names, witness_of
+from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
+from rulesdsl.analysis.diff.witnesses.shrink import tidied
+from rulesdsl.base.graphs import components
+from rulesdsl.base.phrasing import counted
+from rulesdsl.book.model import Book
+from rulesdsl.book.schema import Form
+from rulesdsl.project.project import RUNNABLE, Project
+
+# In the units of `odds.budget`; 100,000 take about a second.
+_FIRST_LOOK = 15_000
+_PROOF = 600_000
+_ONE_SEARCH = 400_000
+_ALL_SEARCHES = 1_200_000
+_AFTER_A_WITNESS = 90_000
+_ONE_WITNESS = 10_000  # to write it out and confirm it
+_FEWEST_STATES = 1_000
+_MOST_UNCONFIRMED = 10
+_SECOND_LOOKS = 4
+
+
+def judge(
+    old: Project,
+    new: Project,
+    aligned: Book,
+    to_old: Callable[..., str],
+    scenarios: Sequence[str] = (),
+    effort: int = 1,
+    effort_name: str = "effort",
+) -> Findings:
+    """`aligned` is the old rulebook in the new one's names.
+
+    `effort` multiplies every allowance, and `effort_name` is what the front end calls it.
+    """
+    return _Inquiry(old, new, aligned, Names((old.spec, new.spec), to_old, effort_name), scenarios, effort).findings()
+
+
+class _Inquiry:
+    """Mutable."""
+
+    def __init__(
+        self, old: Project, new: Project, aligned: Book, names: Names, scenarios: Sequence[str], effort: int
+    ) -> None:
+        self._editions = editions(old.book, aligned, new.book)
+        self._old, self._new = self._editions.old, self._editions.new
+        self._names, self._effort = names, effort
+        self._stages = SearchScenarios(aligned.schema, new, scenarios)
+        self._seeds = Seeds(aligned.schema, new)
+        self._groups = list(components(self._new.all | self._old.all, self._uses))
+        self._changed = {thing for group in self._groups for thing in group if self._has_changed(thing)}
+        touched = set(self._changed)
+        for group in self._groups:
+            if any(used in touched for thing in group for used in (thing, *self._uses(thing))):
+                touched.update(group)
+        self._touched = touched
+        self._versions = [LoweredVersion(things, touched) for things in (self._old, self._new)]
+        self._stopping = [LoweredVersion(things, touched, stops_to_speak=True) for things in (self._old, self._new)]
+        self._setups = Setups(old, new, aligned, self._versions, names)
+        self._same: set[Thing] = set()
+        self._left = _ALL_SEARCHES * effort
+        self._witnesses: list[tuple[Witness, Search | None]] = []
+        self._doubts: list[Doubt] = []
+        self._undecided: list[Search] = []
+        self._proved: list[str] = []
+
+    @functools.cached_property
+    def _lens(self) -> Lens:
+        secrets = self._old.secrets, self._new.secrets
+        forking = {
+            name for each in (self._old, self._new) for name in each.book.routines if each.secrets.forks_on(name)
+        }
+        return Lens(self._editions.steady, any(each.any for each in secrets), forking)
+
+    def _uses(self, thing: Thing) -> tuple[Thing, ...]:
+        return self._new.uses(thing) + self._old.uses(thing)
+
+    def _has_changed(self, thing: Thing) -> bool:
+        return self._old.print(thing) != self._new.print(thing) or not self._same_parameters(thing)
+
+    def _same_parameters(self, thing: Thing) -> bool:
+        routines = [each.book.routines.get(thing.name) for each in (self._old, self._new) if thing.sort is Sort.ROUTINE]
+        return len({tuple(p.name for p in each.signature.parameters) for each in routines if each}) < 2
+
+    def findings(self) -> Findings:
+        self._read_declarations()
+        for group in self._groups:
+            self._settle(group)
+        self._take(self._setups.findings())
+        for search in self._undecided[:_SECOND_LOOKS]:
+            if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
+                self._undecided.remove(search)
+        witnesses = [self._measured(witness, search) for witness, search in self._witnesses]
+        witnesses.sort(key=lambda witness: witness.flowchart is None)
+        doubts = (*self._doubts, *{each.name: each for each in map(self._doubt, self._undecided)}.values())
+        return Findings(tuple(witnesses), doubts, tuple(self._proved))
+
+    def _read_declarations(self) -> None:
+        """What can be told without running anything."""
+        edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
+        self._take(each for thing in edited for each in declared(self._old, self._new, thing, self._names))
+        self._take(moved_fields(self._old, self._new))
+        reason = "it turns a name that has changed into a text, which a rule can read"
+        self._take(Doubt(name or "an invariant or a starting value", reason) for name in self._editions.misspelt)
+        reason = "a number in its wording has changed, and the players may go by that"
+        self._take(Doubt(name, reason) for name in self._editions.renumbered)
+
+    def _take(self, findings: Iterable[Witness | Doubt]) -> None:
+        for found in findings:
+            if isinstance(found, Doubt):
+                self._doubts.append(found)
+            else:
+                self._note(found, None)
+
+    def _settle(self, group: list[Thing]) -> None:
+        """For things that use each other. All else that they use has had its turn."""
+        used = {each for thing in group if thing in self._touched for each in self._uses(thing)}
+        if self._changed.isdisjoint(group) and used.difference(group) <= self._same:
+            self._same.update(group)
+            return
+        for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._changed)):
+            if self._is_same(thing):
+                self._same.add(thing)
+
+    def _is_same(self, thing: Thing) -> bool:
+        """Whether what uses it can rely on it being the same."""
+        if thing.sort is Sort.MENU:
+            _, *actions = self._new.uses(thing) or (thing,)  # each was tried through the menu's own lines and handlers
+            return thing not in self._changed and self._same.issuperset(actions)
+        subject = self._invariants() if thing == INVARIANTS else self._subject(thing)
+        if subject is None:
+            return False
+        witnesses, holds = len(self._witnesses), self._holds(subject)
+        other = self._other_aspect(subject)
+        if other and len(self._witnesses) == witnesses:
+            holds &= self._holds(other)
+        if len(self._witnesses) == witnesses and self._may_tell(subject, holds):
+            holds &= self._holds(subject._replace(aspect=Aspect.CLUES))
+        relied_on = not (other and other.aspect is Aspect.GUARDS and self._has_reasons_read(thing))
+        if holds:
+            self._proved.append(thing.label)
+        return holds and relied_on and self._same_parameters(thing)  # calls go by position
+
+    def _may_tell(self, subject: Subject, holds: bool) -> bool:
+        """Whether its clues need a look: to finish a proof or, where dice are thrown in secret, for a witness."""
+        name, secrets = subject.thing.name, (self._old.secrets, self._new.secrets)
+        return subject.runs and any(each.leaves_clues(name) if holds else each.hides_dice(name) for each in secrets)
+
+    def _has_reasons_read(self, action: Thing) -> bool:
+        """Their wording, which does not count in the action itself, is then a value in whatever reads them."""
+        return action.name.rpartition(".")[0] in self._old.read_menus | self._new.read_menus
+
+    def _is_settled(self, things: Things, part: object) -> bool:
+        return self._same.issuperset(things.used_in(part))
+
+    def _other_aspect(self, subject: Subject) -> Subject | None:
+        """What running a rule does not show of it, unless that is as it was."""
+        if subject.thing.sort is not Sort.ROUTINE:
+            return None
+        old, new = (side_aspect(each.book, subject.thing.name) for each in (self._old, self._new))
+        if not (old and new) or (fingerprint(old[1]) == fingerprint(new[1]) and self._is_settled(self._new, new[1])):
+            return None
+        return subject._replace(aspect=new[0])
+
+    def _invariants(self) -> Subject:
+        books = self._old.book, self._new.book
+        shared = set.intersection(
+            *(
+                {fingerprint(each) for each in things.book.invariants if self._is_settled(things, each)}
+                for things in (self._old, self._new)
+            )
+        )
+        doubted = tuple(
+            tuple(n for n, each in enumerate(book.invariants) if fingerprint(each) not in shared) for book in books
+        )
+        lines = [
+            [one_line(book.invariants[n].condition) for n in places]
+            for book, places in zip(books, doubted, strict=True)
+        ]
+        conditions = tuple(
+            each[0] if len(each) == 1 else " and ".join(map("({})".format, each)) or "true" for each in lines
+        )
+        return Subject(INVARIANTS, (None, None), Aspect.INVARIANTS, doubted, conditions)
+
+    def _holds(self, subject: Subject) -> bool:
+        """Whether it is proved the same. If not, it leaves a witness or a doubt."""
+        thing = subject.thing
+        trials = Trials(self._versions, subject, self._same.__contains__, self._lens)
+        search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
+        if self._find(search, _FIRST_LOOK):
+            return False
+        if TOO_BIG in search.doubts and not self._witnesses:  # the first look allows few states, so begin again
+            search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
+        proved = search.covered or self._prove(search)
+        search.sows = bool(search.doubts) and not self._witnesses
+        # A rule that was edited is the likeliest place for a witness; those that merely call it can wait.
+        deserving = not self._witnesses and (thing in self._changed or not search.doubts)
+        if not proved and self._find(search, _ONE_SEARCH if deserving else _FIRST_LOOK):
+            return False
+        if not (proved or search.covered) or search.affected or search.lucky:
+            self._undecided.append(search)
+        elif reason := self._loophole(subject):
+            self._doubts.append(Doubt(thing.label, reason, _searched(search)))
+        else:
+            return True
+        return False
+
+    def _subject(self, thing: Thing) -> Subject | None:
+        """None if it cannot be run in both versions. A doubt is noted if nothing else would show that."""
+        if thing.sort is Sort.START:
+            return Subject(thing, (None, None)) if thing in self._old.all and thing in self._new.all else None
+        old, new = (each.book.schema.signatures.get(thing.name) for each in (self._old, self._new))
+        if thing.sort is not Sort.ROUTINE or old is None or old.form is Form.MENU:
+            return None
+        if new is None:
+            called = any(thing in self._old.uses(each) for each in self._old.all if each != thing)
+            if old.form in (Form.FLOWCHART, Form.SEQUENCE) and not called:
+                reason = "it is gone, and nothing called it, so there is nothing to compare it with"
+                self._doubts.append(Doubt(thing.name, reason))
+            return None
+        shared = {each.name for each in old.parameters} & {each.name for each in new.parameters}
+        lone = [each for each in (*old.parameters, *new.parameters) if each.name not in shared]
+        if (
+            (old.form in RUNNABLE) != (new.form in RUNNABLE)
+            or new.form is Form.MENU
+            or not all(each.optional for each in lone)
+        ):
+            self._doubts.append(Doubt(thing.name, f"it is called in another way, {OTHER_SITUATIONS}"))
+            return None
+        return Subject(thing, (old, new))
+
+    def _loophole(self, subject: Subject) -> str:
+        """Why trying every situation that we can make up is still no proof."""
+        old, pairs = subject.signatures[0], subject.parameters
+        altered = any(print_of_type(a.type) != print_of_type(b.type) or a.optional > b.optional for a, b in pairs)
+        if altered or (old and len(old.parameters) > len(pairs)):
+            return f"its parameters have changed, {OTHER_SITUATIONS}"
+        if old and (new := subject.signatures[1]) and old.fact != new.fact:
+            return "the players can be asked for it in only one version"
+        logged = [each.secrets.answers_logged(subject.thing.name) for each in (self._old, self._new)]
+        if subject.aspect is Aspect.CLUES and logged[0] != logged[1]:
+            return "it passes an answer to other rules than before, and the log shows what is passed"
+        return ""
+
+    def _allowance(self, effort: int) -> int:
+        return max(0, min(self._left, effort * self._effort))
+
+    def _prove(self, search: Search) -> bool:
+        trials = search.trials
+        starts = (
+            each
+            for each in self._new.closure([trials.subject.thing])
+            if each.sort is Sort.START and each in self._old.all
+        )
+        if search.doubts.keys() - {TOO_LONG} or self._witnesses or not trials.subject.runs:
+            return False
+        ways = [trials] * (not search.doubts)
+        if search.doubts or trials.too_wordy:
+            ways.insert(0, Trials(self._stopping, trials.subject, self._same.__contains__, self._lens))
+        for way in ways if self._same.issuperset(starts) else ():
+            before, way.most_states = way.effort, LIMITS.states
+            proved = prove(way, self._allowance(_PROOF))
+            self._left -= way.effort - before
+            if proved:
+                return True
+        return False
+
+    def _find(self, search: Search, effort: int) -> bool:
+        """Search on until there is a witness that holds up."""
+        trials, before = search.trials, search.trials.effort
+        stop, witness = before + self._allowance(effort), None
+        trials.most_states = min(LIMITS.states, max(_FEWEST_STATES, (stop - before) // 25))
+        while witness is None and trials.effort < stop and not search.exhausted:
+            seen = len(search.affected), len(search.lucky)
+            if sum(seen) >= _MOST_UNCONFIRMED * self._effort:
+                break
+            search.run(stop - trials.effort)
+            for situation in (*search.affected[seen[0] :], *map(search.simplified, search.lucky[seen[1] :])):
+                if witness := witness_of(trials, situation, self._names):
+                    break
+        self._left -= trials.effort - before
+        if witness:  # tidying has an allowance of its own, so that it costs no other rule its search
+            tidy = tidied(trials, situation, self._seeds.of(trials.subject.thing.name))
+            self._note((tidy is not situation and witness_of(trials, tidy, self._names)) or witness, search)
+        return witness is not None
+
+    def _note(self, witness: Witness, search: Search | None) -> None:
+        self._witnesses.append((witness, search))
+        self._left = min(self._left - _ONE_WITNESS, _AFTER_A_WITNESS * self._effort)
+
+    def _measured(self, witness: Witness, search: Search | None) -> Witness:
+        """With its extent, if what is left of the allowance covers every situation."""
+        if search is None or search.trials.subject.thing.sort is Sort.START:
+            return witness
+        trials, before = search.trials, search.trials.effort
+        search.run(self._left * 2 // 3, to_first=False)
+        if search.covered and search.lucky and search.affected:  # the first in order is the simplest there is
+            witness = witness_of(trials, search.affected[0], self._names) or witness
+        extent = extent_of(search, self._left - (trials.effort - before))
+        self._left -= trials.effort - before
+        return attrs.evolve(witness, extent=extent)
+
+    def _doubt(self, search: Search) -> Doubt:
+        reason = next(iter(search.doubts), f"there are too many situations to try at this {self._names.effort}")
+        if search.affected or search.lucky:
+            reason = "it seems to differ, but in no situation that could be written out and confirmed"
+        elif not search.tried:
+            reason = f"it was not searched, since the {self._names.effort} had run out"
+        return Doubt(search.trials.subject.thing.label, reason, _searched(search))
+
+
+def _searched(search: Search) -> str:
+    if not search.tried:
+        return ""
+    maps = f", with {counted(len(search.stages), 'scenario')}" if search.stages else ""
+    return counted(search.tried + search.probed, "situation") + maps

@@ -1,0 +1,1 @@
+"""Finds renamed declarations, and puts the old version into the new names."""

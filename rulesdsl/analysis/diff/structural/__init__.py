@@ -1,0 +1,1 @@
+"""What changed in the text of a rulebook, declaration by declaration."""

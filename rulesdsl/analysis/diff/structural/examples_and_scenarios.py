@@ -1,0 +1,129 @@
+"""What changed among examples, invariants and scenarios. They are listed apart from the rules."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+
+import attrs
+
+from rulesdsl.analysis.diff.changes import Change, How, WordingChange, how_of, reworded
+from rulesdsl.analysis.diff.structural.declarations import paired
+from rulesdsl.analysis.diff.structural.edited_code import Reading, reworded_text
+from rulesdsl.analysis.diff.structural.source_text import block_text, one_line
+from rulesdsl.analysis.diff.versions import Versions
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.book.model import Book, Example, Invariant
+from rulesdsl.book.schema import About
+from rulesdsl.project.files import Files, beside
+from rulesdsl.project.project import Project
+
+
+@attrs.frozen
+class Twins:
+    """One example in both versions, or in one."""
+
+    original: Example | None
+    old: Example | None  # in the new version's names
+    new: Example | None
+    edited: bool  # its code or its scenario file is not the same in both
+
+
+def title_of(example: Example) -> str:
+    return example.about.title or f"the example at {example.about.span}"
+
+
+def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> list[Twins]:
+    """By title and code, then by title, then by code. To retire one is to drop it."""
+    gone, come = (
+        {place: example for place, example in enumerate(book.examples) if not example.retired}
+        for book in (versions.old, versions.new)
+    )
+    twins = []
+    for key in (_written, _title, _print):
+        waiting: dict[Hashable, list[int]] = {}
+        for number, example in gone.items() if come else ():
+            waiting.setdefault(key(example), []).append(number)
+        for place, new in list(come.items()) if gone else ():
+            if numbers := waiting.get(key(new)):
+                number = numbers.pop(0)
+                old = gone.pop(number)
+                del come[place]
+                alike = key is _written or _print(old) == _print(new)
+                # A rename forces an edit of the scenarios that use the name, and the old file would no longer read.
+                staged = bool(versions.renames) or _stage(versions.old, old, old_files) == _stage(
+                    versions.new, new, new_files
+                )
+                twins.append(Twins(versions.original.examples[number], old, new, not (alike and staged)))
+    twins += [Twins(None, None, new, True) for new in come.values()]
+    return twins + [Twins(versions.original.examples[number], old, None, True) for number, old in gone.items()]
+
+
+def _written(example: Example) -> Hashable:
+    return example.about.title, block_text(example.body)
+
+
+def _title(example: Example) -> Hashable:
+    return example.about.title or object()
+
+
+def _print(example: Example) -> Hashable:
+    return Reading().print(example.body)
+
+
+def _stage(book: Book, example: Example, files: Files) -> bytes | None:
+    holder = book.schema.scenarios[example.scenario] if example.scenario else example
+    return _file(files, example.using, holder.about)
+
+
+def _file(files: Files, path: str | None, about: About) -> bytes | None:
+    try:
+        return files.read(beside(files, about.span.source, path)) if path and about.span else None
+    except RulesError:
+        return None
+
+
+def example_differences(twins: list[Twins]) -> Iterator[Change | WordingChange]:
+    for each in twins:
+        old, new, latest = each.old, each.new, each.new or each.old
+        assert latest
+        if old and new:
+            yield from reworded(f'example "{title_of(new)}"', old.about, new.about)
+        if each.edited and not (old and new and (_written(old) == _written(new) or _print(old) == _print(new))):
+            yield Change(title_of(latest), "example", how_of(old, new), latest.about)
+
+
+def invariant_differences(versions: Versions) -> Iterator[Change | WordingChange]:
+    def print_(invariant: Invariant) -> Hashable:
+        return Reading().print(invariant.condition)
+
+    def name(invariant: Invariant) -> str:
+        return one_line(invariant.reason).strip('"')
+
+    before, after = (Counter(map(print_, book.invariants)) for book in (versions.old, versions.new))
+    olds = {print_(each): each for each in versions.old.invariants}
+    for new in versions.new.invariants:
+        if (old := olds.get(print_(new))) and before[print_(new)] == after[print_(new)] == 1:
+            yield from reworded_text("invariant", "reason", old.reason, new.reason)
+            yield from reworded(f'invariant "{name(new)}"', old.about, new.about)
+    gone = {name(each): each for each in versions.old.invariants if print_(each) not in after}
+    come = {name(each): each for each in versions.new.invariants if print_(each) not in before}
+    for reason, was, now, latest in paired(gone, come):
+        before_text, after_text = (one_line(each.condition) if each else None for each in (was, now))
+        yield Change(reason, "invariant", how_of(was, now), latest.about, before_text, after_text)
+
+
+def scenario_differences(old: Project, new: Project) -> Iterator[Change | WordingChange]:
+    for name, was, now, latest in paired(old.book.schema.scenarios, new.book.schema.scenarios):
+        if was is None or now is None:
+            yield Change(name, "scenario", how_of(was, now), latest.about)
+            continue
+        yield from reworded(f"scenario {name}", was.about, now.about)
+        if _file(old.files, was.path, was.about) != _file(new.files, now.path, now.about) and _moved(old, new, name):
+            yield Change(name, "scenario", How.CHANGED, now.about)
+
+
+def _moved(old: Project, new: Project, name: str) -> bool:
+    """Whether the position differs, and not just the file's comments, layout or title."""
+    try:
+        return attrs.evolve(old.scenario(name), title="") != attrs.evolve(new.scenario(name), title="")
+    except RulesError:
+        return True

@@ -1,0 +1,272 @@
+"""From a situation in which two versions seemed to differ, to a witness that has been run on both.
+
+The search's own situation is never trusted. It is written out as words and a scenario, those are read back as any
+command would read them, and both versions are compared afresh on what was read.
+"""
+
+import contextlib
+import itertools
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import attrs
+
+from rulesdsl.analysis.diff.behaviour.compare import Observation, TooManyDecisions, VersionRun, alike, walk
+from rulesdsl.analysis.diff.behaviour.findings import Invocation, Shift, Witness
+from rulesdsl.analysis.diff.behaviour.knowledge import insight
+from rulesdsl.analysis.diff.behaviour.search_scenarios import saved
+from rulesdsl.analysis.diff.behaviour.situations import LazySituation
+from rulesdsl.analysis.diff.behaviour.trials import WALKS, Trials
+from rulesdsl.analysis.diff.witnesses import example
+from rulesdsl.analysis.diff.witnesses.effect_size import label_of, shifts_between, summary_of
+from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, Writer, WrittenSituation, case_of, in_brief
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.numbers import format_number
+from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.source import Source
+from rulesdsl.book.types import Plain
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.pauses import Decision
+from rulesdsl.engine.runtime.observations import Watch
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Cell, Home
+from rulesdsl.kernel.world import ABSENT, HEX, peek
+from rulesdsl.play.policies.scripted import Choices
+from rulesdsl.play.start import situation as read_situation
+from rulesdsl.play.views.position import is_named
+from rulesdsl.wording.values import Rename, Unspellable, name_text, option_word, place, unchanged
+
+_MOST_POLICIES = 8
+
+
+@attrs.frozen
+class Names:
+    """What commands call the two versions, and how the old one spells what has been renamed."""
+
+    specs: tuple[str, str]
+    to_old: Callable[..., str]  # of a name, and optionally the routine whose parameters are meant
+    effort: str  # as the front end calls it
+
+    def within(self, routine: str) -> Rename:
+        return lambda name: self.to_old(name, routine)
+
+    def invocations(
+        self,
+        verb: str,
+        subjects: Sequence[str],
+        wordings: Sequence[CommandWords],
+        flags: Sequence[Sequence[str]] = ((), ()),
+    ) -> tuple[Invocation, ...]:
+        """Each argument has the old version's part, then the new one's."""
+        return tuple(
+            Invocation(verb, spec, subject, wording.words, scenario_path(wording), tuple(own))
+            for spec, subject, wording, own in zip(self.specs, subjects, wordings, flags, strict=True)
+        )
+
+
+def scenario_path(wording: CommandWords) -> str | None:
+    return wording.path or (saved(wording.text) if wording.text else None)
+
+
+class _Account(NamedTuple):
+    summary: str
+    shifts: tuple[Shift, ...] = ()
+    policy: str = ""
+    verb: str = "eval"
+    choices: Choices = Choices()  # that the commands must give
+    cells: tuple[Cell, ...] = ()  # that `odds` must measure, if the result alone shows nothing
+    with_result: bool = False  # no one cell shows it, so they are measured together with the result
+
+    def flags(self, step: Rename, cell: Callable[[Cell], str]) -> list[str]:
+        """For the version that spells steps and cells so."""
+        flags = [
+            word for name, answer in self.choices.by_step.items() for word in ("--choose", f"{step(name)}={answer}")
+        ]
+        flags += ["--choices", "random"] * self.choices.random
+        if self.with_result:
+            holes = " ".join(f"{{{each}}}" for each in ("result", *map(cell, self.cells)))
+            return [*flags, "--of", f'"{holes}"']
+        return [*flags, "--of", cell(self.cells[0])] if self.cells else flags
+
+
+def witness_of(trials: Trials, situation: LazySituation, names: Names) -> Witness | None:
+    """None if the difference is not there when the written-out situation is run."""
+    # Only a scenario can say what a unit is called.
+    for way in (*[Writer.plainly] * (not trials.reads_ids), Writer.with_scenario):
+        with contextlib.suppress(Unspellable, RulesError):
+            case = case_of(situation, trials.subject, trials.is_worked_out_fact)
+            if witness := _confirmed(trials, case, way, names):
+                return witness
+    return None
+
+
+def _confirmed(
+    trials: Trials, case: WrittenSituation, way: Callable[[Writer], CommandWords], names: Names
+) -> Witness | None:
+    subject, name = case.subject, case.subject.thing.name
+    to_old = names.within(name)
+    old_wording, wording = way(Writer(case, 0, to_old)), way(Writer(case, 1))
+    # The old version is run in the new one's names, and an expression's units can be read back only from a scenario.
+    to_run = way if subject.runs else Writer.with_scenario
+    concrete = _Concrete(trials, case, [to_run(Writer(case, side)) for side in (0, 1)])
+    sides = concrete.sides()
+    account = concrete.account(sides)
+    if account is None:
+        return None
+    old_id = Writer(case, 0, to_old).path if old_wording.text is None else unchanged
+    flags = [
+        account.flags(names.to_old, lambda cell: place(cell, lambda unit: name_text(old_id(unit)), to_old)),
+        account.flags(unchanged, lambda cell: place(cell, name_text)),
+    ]
+    subjects = [old_wording.expression or names.to_old(name), wording.expression or name]
+    brief, cites = in_brief(case), subject.signatures[1].about.cites if subject.signatures[1] else ()
+    return Witness(
+        name=subject.thing.label,
+        flowchart=name if subject.runs else None,
+        expression=wording.expression,
+        args=wording.words,
+        scenario=scenario_path(wording),
+        scenario_text=None if wording.path else wording.text,
+        situation=brief,
+        summary=account.summary,
+        policy=account.policy,
+        shifts=account.shifts,
+        invocations=names.invocations(account.verb, subjects, [old_wording, wording], flags),
+        example=example.example_for(case, sides, f"{name}: {brief}" if brief else name, cites),
+    )
+
+
+class _Concrete:
+    """Both versions, on what their own readers make of the words."""
+
+    def __init__(self, trials: Trials, case: WrittenSituation, wordings: Sequence[CommandWords]) -> None:
+        self._trials, self._case = trials, case
+        self._found = []
+        for side, (version, wording) in enumerate(zip(trials.versions, wordings, strict=True)):
+            setup = case.stage.setup
+            if case.stage.path is None:
+                setup = read_scenario(Source("witness", wording.text), version.schema) if wording.text else Setup()
+            words = [*wording.words, *([] if case.subject.runs else Writer(case, side).arguments())]
+            found = read_situation(version.schema, trials.subject.signatures[side], setup, words)
+            if found.missing:
+                raise Unspellable
+            self._found.append(found)
+
+    def sides(self, choices: Choices | None = None) -> list[VersionRun]:
+        trials = self._trials
+        runners = [trials.runner(side, found.setup, choices) for side, found in enumerate(self._found)]
+        sides = [VersionRun(each, found.arguments, each.base) for each, found in zip(runners, self._found, strict=True)]
+        for side in sides:
+            side.begin()  # a start fills itself as it is read, so only now does it hold the cells that matter
+        for cell in filter(is_named, {*runners[0].base, *runners[1].base}):
+            values = [peek(runner.base, cell) for runner in runners]
+            if values[0] != values[1] and all(runner.base.slot_of(cell) for runner in runners):
+                for side, value in zip(sides, values, strict=True):
+                    side.shown[cell] = value
+        return sides
+
+    def account(self, sides: list[VersionRun]) -> _Account | None:
+        """How they differ, in the plainest terms that show it; None if they do not."""
+        if not self._case.subject.runs:
+            return (
+                None if alike(sides) else _Account(" → ".join(label_of(side, next(iter(side.first))) for side in sides))
+            )
+        for watch in (each for each in Watch if each <= self._trials.watch):
+            for side in sides:
+                side.runner.renew()
+            watched = [side.watching(watch) for side in sides]
+            if account := _by_knowledge(watched) if watch is Watch.CLUES else self._by_play(watched, watch):
+                return account
+        return None
+
+    def _by_play(self, sides: list[VersionRun], watch: Watch) -> _Account | None:
+        try:
+            if alike(sides):
+                return None
+            decisions = [side.decisions() for side in sides]
+        except (TooManyDecisions, RunError):  # they may well part before the point that could not be reached
+            decisions = None
+        if decisions is not None and not watch and (account := self._by_odds(sides, any(decisions))):
+            return account
+        for seed in range(WALKS if decisions is None else 30):
+            for side in sides:
+                side.runner.renew()
+            try:
+                parting = walk(sides, random.Random(seed))
+            except RunError:
+                continue
+            if parting:
+                shifts = shifts_between(sides, parting.stretches)
+                after = f"after the answers {', '.join(map(option_word, parting.answers))}" if parting.answers else ""
+                return _Account(summary_of(shifts), shifts, after, "step")
+        moved = "a side decides knowing more in one version than in the other, as when a roll moves across a decision"
+        return None if decisions is None else _Account(moved, verb="step")
+
+    def _by_odds(self, free: list[VersionRun], decides: bool) -> _Account | None:
+        for choices, policy in self._policies(free) if decides else [(Choices(random=True), "")]:
+            try:
+                sides = self.sides(choices)
+            except RulesError:
+                continue
+            if shifts := shifts_between(sides, [side.first for side in sides]):
+                account = _Account(summary_of(shifts), shifts, policy, "odds", choices if decides else Choices())
+                if any(side.runner.left_off for side in sides):
+                    return account._replace(verb="step")
+                return self._with_measure(account, sides)
+        return None
+
+    def _policies(self, sides: list[VersionRun]) -> Iterator[tuple[Choices, str]]:
+        """A yes or no for each step reads best, and can be given if both versions have the steps."""
+        pauses = [pause for side in sides for pause in side.runner.pauses.values()]
+        steps = list(dict.fromkeys(pause.site.name for pause in pauses))
+        shared = all(step in version.program.compiled.deciding for version in self._trials.versions for step in steps)
+        if shared and all(isinstance(pause, Decision) and pause.type is Plain.BOOL for pause in pauses):
+            for answers in itertools.islice(itertools.product(("yes", "no"), repeat=len(steps)), _MOST_POLICIES):
+                by_step = dict(zip(steps, answers, strict=True))
+                yield (
+                    Choices(by_step),
+                    "answering " + listing(f"{answer} at {step}" for step, answer in by_step.items()),
+                )
+        yield Choices(random=True), "with every decision made at random"
+
+    def _with_measure(self, account: _Account, sides: list[VersionRun]) -> _Account:
+        """`odds` counts the result if there is one, so a difference in the world alone has to be pointed out."""
+        signature = self._case.subject.signatures[1]
+        chances = [side.chances(side.first) for side in sides]
+        if signature is None or signature.result is Plain.NOTHING or _differ(chances, None):
+            return account
+        cells = sorted({cell for each in chances for outcome in each for cell, _ in outcome.world}, key=str)
+        named = [cell for cell in cells if all(side.runner.base.slot_of(cell) for side in sides) and cell[0] != HEX]
+        if telling := next((cell for cell in named if _differ(chances, cell)), None):
+            return account._replace(cells=(telling,))
+        together = tuple(cell for cell in named if cell[0][0] in (Home.STATE, Home.UNIT))
+        return account._replace(cells=together, with_result=True)
+
+
+def _by_knowledge(sides: list[VersionRun]) -> _Account | None:
+    try:
+        found = insight(sides)
+    except (TooManyDecisions, RunError):
+        return None
+    if found is None:
+        return None
+    when = f"after {counted(found.decisions, 'decision')}" if found.decisions else "before any decision is made"
+    old, new = found.sureness
+    if old == new:
+        return _Account(f"{when}, {found.side} knows other things about what is hidden", verb="step")
+    chances = f"its best guess at it is right with a chance of {format_number(old)} → {format_number(new)}"
+    summary = f"{when}, {found.side} knows {'more' if new > old else 'less'} of what is hidden: {chances}"
+    return _Account(summary, policy="with every decision made at random" * bool(found.decisions), verb="step")
+
+
+def _differ(chances: Sequence[Mapping[Observation, Fraction]], cell: Cell | None) -> bool:
+    """In one cell alone or, for None, in the result."""
+    totals: list[dict[object, Fraction]] = [defaultdict(Fraction), defaultdict(Fraction)]
+    for total, each in zip(totals, chances, strict=True):
+        for outcome, p in each.items():
+            total[dict(outcome.world).get(cell, ABSENT) if cell else outcome[:2]] += p
+    return totals[0] != totals[1]

@@ -1,0 +1,200 @@
+"""An `example` to paste: dice and answers with which the new version does what the old one does not."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rulesdsl.analysis.diff.behaviour.aspects import Aspect
+from rulesdsl.analysis.diff.behaviour.compare import VersionRun
+from rulesdsl.analysis.diff.witnesses.write_out import Spell, Writer, WrittenSituation
+from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.book.schema import Form, Signature
+from rulesdsl.book.types import Plain, Type
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.driver import drive
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import Decision, Draw, Ended, Pause, Roll, Selection
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.world import ABSENT, HEX, Absent, peek
+from rulesdsl.play.questions.answers import chance_answer, random_choice
+from rulesdsl.play.views.position import is_named
+from rulesdsl.wording.values import Unspellable, literal, name_text, option_word, place, quoted
+
+_TRIES = 300
+_MOST_PAUSES = 3_000  # over all tries
+_LONGEST_RUN = 50  # in faces and answers
+
+
+class _Path(NamedTuple):
+    rolls: tuple[Value, ...]
+    answers: tuple[Value, ...]
+    result: Value
+    world: RunWorld
+
+
+def example_for(case: WrittenSituation, sides: Sequence[VersionRun], title: str, cites: Sequence[str]) -> str | None:
+    """None if no single run tells the versions apart, as when only the chances of the faces differ."""
+    if case.mapped or not (case.stage.bare or case.stage.path):
+        return None
+    signature = case.subject.signatures[1]
+    if signature is None or case.subject.aspect is not Aspect.WHOLE:
+        return None
+    names = {unit: unit.replace(".", "_") for unit in case.units}
+
+    def spell(unit: str) -> str:
+        return name_text(names.get(unit, unit))
+
+    try:
+        test = (
+            _run_test(case, sides, signature, spell)
+            if case.subject.runs
+            else _value_test(case, sides, signature, spell)
+        )
+        if not test:
+            return None
+        using = f" using {quoted(case.stage.path)}" if case.stage.path else ""
+        head = f"example {quoted(title)}{''.join(f' @{cite}' for cite in cites)}{using}:"
+        return "\n    ".join([head, *_set_up(case, spell), *test]) + "\n"
+    except Unspellable:
+        return None
+
+
+def _set_up(case: WrittenSituation, spell: Spell) -> Iterator[str]:
+    writer, made, lines = Writer(case, 1), dict[str, bool](), []
+
+    def make(unit: str) -> str:
+        if made.get(unit) is False:  # units that must refer to each other
+            raise Unspellable
+        if unit in case.units and unit not in made:
+            made[unit] = False
+            lines.append(f"let {spell(unit)} = {writer.new(unit, make)}")
+            made[unit] = True
+        return spell(unit)
+
+    for unit in case.units:
+        make(unit)
+    yield from lines
+    for cell, value in case.cells.items():
+        if cell[0][0] != Home.UNIT or cell[1] not in case.units:
+            yield f"{place(cell, spell)} = {literal(value, case.type_of(cell), spell)}"
+    for (name, asked), answer in case.facts.items():
+        fact = case.schema.signatures[name]
+        arguments = ", ".join(
+            literal(value, each.type, spell) for value, each in zip(asked, fact.parameters, strict=True)
+        )
+        yield f"given {name_text(name)}{f'({arguments})' * bool(asked)} = {literal(answer, fact.result, spell)}"
+
+
+def _is(text: str, value: Value, type_: Type, spell: Spell) -> str:
+    return (
+        f"expect {'' if value else 'not '}{text}"
+        if type_ is Plain.BOOL
+        else f"expect {text} == {literal(value, type_, spell)}"
+    )
+
+
+def _value_test(case: WrittenSituation, sides: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
+    (end,) = sides[1].first
+    if not (isinstance(end, End) and end.fate is Fate.RETURNED):
+        return []
+    return [_is(Writer(case, 1).call(spell), end.value, signature.result, spell)]
+
+
+def _run_test(case: WrittenSituation, sides: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
+    found = _telling_path(sides)
+    if found is None:
+        return []
+    path, other = found
+    lines = [f"rolls {', '.join(map(_scripted, path.rolls))}"] * bool(path.rolls)
+    lines += [f"answers {', '.join(_scripted(each, spell) for each in path.answers)}"] * bool(path.answers)
+    call, type_ = Writer(case, 1).call(spell), Plain.BOOL if signature.form is Form.ACTION else signature.result
+    lines.append(
+        call
+        if type_ is Plain.NOTHING
+        else _is(f"({call})" if signature.form is Form.ACTION else call, path.result, type_, spell)
+    )
+    known = {**case.stage.setup.units, **case.units}
+    for cell in _telling_cells(path, other, known):
+        if cell[0] == HEX and path.world[cell] is None:
+            lines.append(f"expect not {spell(str(cell[1]))}.on_map")
+        else:
+            lines.append(_is(place(cell, spell), path.world[cell], case.type_of(cell), spell))
+    if other and path.result == other.result and not _telling_cells(path, other, known):
+        return []
+    if not lines[-1].startswith("expect"):  # nothing has changed, so say that of what the old version may change
+        touched = (
+            cell for cell in sorted(sides[0].written, key=str) if cell[0] != HEX and path.world.base.slot_of(cell)
+        )
+        lines += [_is(place(cell, spell), path.world[cell], case.type_of(cell), spell) for cell in touched][:3]
+    return lines if lines[-1].startswith("expect") else []
+
+
+def _scripted(value: Value, spell: Spell = name_text) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(_scripted(each, spell) for each in value)}]"
+    return spell(value) if isinstance(value, str) else option_word(value) if isinstance(value, bool) else to_text(value)
+
+
+def _telling_cells(path: _Path, other: _Path | None, units: Mapping[str, str]) -> list[Cell]:
+    cells = {cell for each in (path, other) if each for cell, _ in each.world.changes()}
+    named = (cell for cell in cells if is_named(cell) and (cell[0][0] != Home.UNIT or cell[1] in units))
+    ours = [cell for cell in named if path.world.base.slot_of(cell)]
+    return sorted((cell for cell in ours if not other or peek(other.world, cell) != path.world[cell]), key=str)
+
+
+def _telling_path(sides: Sequence[VersionRun]) -> tuple[_Path, _Path | None] | None:
+    """The shortest run found of the new version, with how the old one ends on it; None for that if it does not fit."""
+    found, seen, pauses = [], set(), 0
+    for number in range(_TRIES):
+        path = _play(sides[1], Dice.seeded(0, number))
+        pauses += 1 + (len(path.rolls) + len(path.answers) if path else 200)
+        if path and path[:2] not in seen:
+            seen.add(path[:2])
+            other = _play(sides[0], path)
+            if other is None or sides[0].outcome(_end(other)) != sides[1].outcome(_end(path)):
+                found.append((path, other))
+        if pauses > _MOST_PAUSES or sum(other is not None for _, other in found) >= 5:
+            break
+    return min(found, key=lambda pair: (pair[1] is None, len(pair[0].rolls) + len(pair[0].answers)), default=None)
+
+
+def _end(path: _Path) -> End:
+    return End(Fate.RETURNED, path.result, path.world.changes())
+
+
+def _play(side: VersionRun, by: Dice | _Path) -> _Path | None:
+    """With dice, or by another run's rolls and answers. None unless it ends normally, and with those just used up."""
+    program, world = side.runner.version.program, RunWorld(side.runner.base)
+    machine = Machine(program, world, program.entry(side.runner.subject.thing.name, side.arguments))
+    rolls, answers = list[Value](), list[Value]()
+
+    def answer(pause: Pause) -> Value | Absent:
+        if not isinstance(pause, Roll | Draw | Decision | Selection) or len(rolls) + len(answers) >= _LONGEST_RUN:
+            return ABSENT
+        given = rolls if isinstance(pause, Roll | Draw) else answers
+        if isinstance(by, _Path):
+            value = _next(pause, (by.rolls if given is rolls else by.answers)[len(given) :])
+        else:
+            value = chance_answer(pause, by) if isinstance(pause, Roll | Draw) else random_choice(pause, by)
+        if value is not ABSENT:
+            given.extend(value if isinstance(pause, Roll) and isinstance(value, tuple) else [value])
+        return value
+
+    try:
+        pause = drive(machine, answer)
+    except RunError:
+        return None
+    path = _Path(tuple(rolls), tuple(answers), pause.result, world) if isinstance(pause, Ended) else None
+    return path if path and (isinstance(by, Dice) or path[:2] == by[:2]) else None
+
+
+def _next(pause: Roll | Draw | Decision | Selection, rest: tuple[Value, ...]) -> Value | Absent:
+    if isinstance(pause, Roll):
+        faces = rest[: pause.count]
+        return faces if len(faces) == pause.count and set(faces) <= set(pause.faces) else ABSENT
+    if isinstance(pause, Selection):
+        picked = rest[0] if rest and isinstance(rest[0], tuple) else None
+        fits = picked is not None and pause.low <= len(picked) <= pause.high and set(picked) <= set(pause.options)
+        return picked if fits else ABSENT
+    return rest[0] if rest and rest[0] in (pause.items if isinstance(pause, Draw) else pause.options) else ABSENT

@@ -1,0 +1,106 @@
+"""The exact chances from where a run stands: after each answer, if it waits for a decision."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.measure import WHAT_CHANGED, Measure
+from rulesdsl.analysis.odds.budget import Budget
+from rulesdsl.analysis.odds.outcomes import of_choice
+from rulesdsl.analysis.odds.query import Odds, Underway, odds
+from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Roll, Selection
+from rulesdsl.engine.runtime import facts
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.typed_values import WordError
+from rulesdsl.kernel.values import Home, Value
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.policies.scripted import Choices
+from rulesdsl.play.questions.answers import enrol_named, read_answer
+from rulesdsl.play.session import Session
+from rulesdsl.wording.values import option_word
+
+MOST_ANSWERS = 32
+
+
+@attrs.frozen
+class Prospects:
+    # For each measure, a row for each answer as it is typed; one row, `()`, if there is nothing to decide.
+    tables: tuple[tuple[Measure, Mapping[tuple[str, ...], Odds]], ...]
+    assumed: tuple[tuple[Fact, Value], ...]  # what nobody has been asked yet, and was taken from the rules' own start
+    cut_short: bool  # there are more than MOST_ANSWERS answers
+
+
+def prospects(
+    session: Session,
+    measure: Measure,
+    choices: Choices,
+    best: str | None,
+    supposed: Mapping[str, str],
+    also_changes: bool,
+) -> Prospects:
+    """`supposed` answers facts by their words. Raises RulesError, or NeedsFact for one that has no start either."""
+    world = RunWorld(session.world.base)
+    world.update(session.world)
+    cases = _cases(session)
+    measures = [measure, *[WHAT_CHANGED] * (also_changes and measure is not WHAT_CHANGED)]
+    starts = {
+        row: Underway(session.machine.program, world.base, session.machine.frame, world, *case)
+        for row, case in list(cases.items())[:MOST_ANSWERS]
+    }
+    assumed: list[tuple[Fact, Value]] = []
+    while True:
+        try:
+            tables = [(each, {row: odds(at, each, choices, best) for row, at in starts.items()}) for each in measures]
+        except NeedsFact as need:
+            text = supposed.get(need.fact.word) or supposed.get(need.fact.word.partition("(")[0])
+            value = _assumed(need, world) if text is None else _read(need.fact, text, world)
+            assumed += [(need.fact, value)] * (text is None)
+            _learn(world, need.fact, value)
+        else:
+            telling = [tables[0], *(each for each in tables[1:] if _anything_changes(each[1]))]
+            return Prospects(tuple(telling), tuple(assumed), len(cases) > MOST_ANSWERS)
+
+
+def _anything_changes(rows: Mapping[tuple[str, ...], Odds]) -> bool:
+    return any(value for found in rows.values() for value in found.outcomes)
+
+
+def _cases(session: Session) -> dict[tuple[str, ...], tuple[Any, Roll | Draw | None]]:
+    pause = session.waiting
+    if isinstance(pause, Decision | Selection):
+        answers = of_choice(pause, Budget(session.world.base.limits.states))
+        return {(option_word(answer),): (answer, None) for answer, _ in answers}
+    if isinstance(pause, Roll | Draw):
+        return {(): (None, pause)}
+    if isinstance(pause, AtStep | Fact):
+        return {(): (session.machine.value, None)}
+    raise Code.UNANSWERED.error("there are no odds until this is answered")
+
+
+def _read(fact: Fact, text: str, world: RunWorld) -> Value:
+    try:
+        return read_answer(fact, text, world)
+    except WordError as error:
+        raise Code.BAD_VALUE.error(f"for `{fact.word}`, {error.message}", fix=error.fix) from None
+
+
+def _assumed(need: NeedsFact, world: RunWorld) -> Value:
+    fact = need.fact
+    if fact.default is not ABSENT:
+        return fact.default
+    if getattr(fact.type, "name", "") in world.base.schema.kinds:  # a record that has no name yet
+        return fact.word
+    raise need
+
+
+def _learn(world: RunWorld, fact: Fact, value: Value) -> None:
+    enrol_named(world, fact, value)
+    if fact.arguments is None:
+        world[fact.cell] = value
+    elif fact.cell[0][1] == Home.KERNEL:
+        facts.learn(world, fact, value)
+    else:
+        facts.give(world, fact.cell[0][1:], fact.arguments, value)

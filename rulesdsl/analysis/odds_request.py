@@ -1,0 +1,106 @@
+"""A question about a flowchart's chances. The commands and the workbench both put theirs through this."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
+from rulesdsl.analysis.odds.query import Odds
+from rulesdsl.analysis.odds_warnings import of_best_play
+from rulesdsl.analysis.sweeps import read_sweep
+from rulesdsl.base.limits import Limits
+from rulesdsl.engine.program import Mode, Start
+from rulesdsl.formats.settings import Situation
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.play.policies.scripted import read_choices
+from rulesdsl.play.start import situation, start_flowchart
+from rulesdsl.project.project import Project
+
+if TYPE_CHECKING:
+    from rulesdsl.analysis.preconditions import Guards, Objection
+
+
+@attrs.frozen
+class Posed:
+    """One row, ready to be worked out."""
+
+    start: Start
+    measure: Measure
+    measure_of: Callable[[str | None], Measure]  # another one
+
+
+class OddsRequest:
+    """Mutable: `words` grows by what turns out to be missing. Raises RulesError."""
+
+    # How the front end takes `of` and `choose`, for messages about them.
+    measure_origin, choose_flag = "measure", ""
+
+    def __init__(
+        self,
+        project: Project,
+        flow: str,
+        settings: Sequence[str],
+        scenario: str | None,
+        setup: Callable[[], Setup],
+        *,
+        of: str | None,
+        changes: bool,
+        choose: Sequence[str],
+        random: bool,
+        limits: Limits | None = None,
+    ) -> None:
+        self.project = project
+        self.program = project.program(Mode())
+        self.signature = project.flowchart(flow)
+        self.choices = read_choices(self.program, choose, random, (project, self.signature.name), self.choose_flag)
+        self.sweep = read_sweep(settings)
+        self.scenario, self._setup = scenario, setup()
+        self.words = list(self.sweep.fixed)
+        self._of, self._changes, self._limits = of, changes, limits
+        self._objections: dict[tuple[str, ...], Objection | None] = {}
+
+    def situation(self, row: Sequence[str], *more: str) -> Situation:
+        words = [*self.words, *self.sweep.swept(row), *more]
+        return situation(self.program.schema, self.signature, self._setup, words)
+
+    def pose(self, row: Sequence[str], found: Situation) -> Posed:
+        """`found` is the row's situation, and nothing is missing from it."""
+        program, signature = self.program, self.signature
+        start = start_flowchart(program, signature, found, self._limits)
+        measure_of = functools.partial(
+            read_measure, self.project, program, start.base, signature, found.arguments, origin=self.measure_origin
+        )
+        if found.setup.board and found.arguments:
+            self._objections[tuple(row)] = self._guards.objection(signature, start.base, found.arguments)
+        return Posed(start, WHAT_CHANGED if self._changes else measure_of(self._of), measure_of)
+
+    @functools.cached_property
+    def _guards(self) -> "Guards":
+        from rulesdsl.analysis.preconditions import Guards
+
+        return Guards(self.project.book, self.program)
+
+    def policy(self) -> list[str]:
+        fixed = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
+        return fixed + ["other decisions at random" if fixed else "decisions at random"] * self.choices.random
+
+    def setting(self) -> str:
+        """The rules, and where they start from."""
+        layer = self.project.schema.layers[-1]
+        rules = " ".join(filter(None, ["rulebook", layer.name, layer.version]))
+        return f"{rules}, scenario {self.scenario}" if self.scenario else rules
+
+    def cautions(self, measure: Measure, exact: Mapping[tuple[str, ...], Odds] | None = None) -> list[str]:
+        """About the rows that have been posed."""
+        return [*self._refusals(), *of_best_play(self.project, self.signature.name, measure, (exact or {}).values())]
+
+    def _refusals(self) -> Iterator[str]:
+        rows: dict[Objection, list[str]] = {}
+        for row, objection in self._objections.items():
+            if objection:
+                rows.setdefault(objection, []).append(" ".join(self.sweep.swept(row)))
+        for objection, refused in rows.items():
+            where = f"with {' or '.join(refused)}, " * (len(refused) < len(self._objections))
+            yield f"{where}{objection}; these figures suppose that it is done anyway"

@@ -1,0 +1,27 @@
+"""What the reader of some odds must be told, wherever they are shown or saved."""
+
+from collections.abc import Iterable
+
+from rulesdsl.analysis.measure import Measure
+from rulesdsl.analysis.odds.query import Odds
+from rulesdsl.project.project import Project
+
+SEES_SECRETS = (
+    "best play sees every secret, even those that the rules keep from the side that chooses, "
+    "so these may not be the odds of a fair game"
+)
+
+
+def of_best_play(project: Project, flow: str, measure: Measure, found: Iterable[Odds]) -> list[str]:
+    """It errs towards warning: any mention of a secret will do, in the rules that can be run or in what is counted."""
+    if not any(each.advice for each in found):
+        return []
+    from rulesdsl.book import code
+    from rulesdsl.book.analysis.call_graph import call_graph, callees_in
+    from rulesdsl.book.analysis.secret_flow.fixpoint import mentions_secret
+
+    book, nodes = project.book, list(code.walk(measure.expression or ()))
+    calls, menu = call_graph(book.routines), flow.rpartition(".")[0]
+    nodes += calls.nodes.get(menu, ())
+    reached = calls.nodes_reached(flow, *callees_in(nodes))
+    return [SEES_SECRETS] if any(mentions_secret(book.schema, node) for node in (*nodes, *reached)) else []

@@ -1,0 +1,86 @@
+"""Follows secrets from flowchart to flowchart, until nothing more is learnt."""
+
+from collections.abc import Iterable, Mapping
+
+from rulesdsl.book import code
+from rulesdsl.book.analysis.call_graph import CallGraph, call_graph
+from rulesdsl.book.analysis.secret_flow.call_summaries import CallSummaries, Context
+from rulesdsl.book.analysis.secret_flow.findings import Leak, SecretFlow
+from rulesdsl.book.analysis.secret_flow.pure_code import Readings, TaintReader
+from rulesdsl.book.analysis.secret_flow.routine_facts import RoutineFacts, facts_of, kinds_in
+from rulesdsl.book.analysis.secret_flow.statements import Tracer
+from rulesdsl.book.analysis.secret_flow.taint import Hold
+from rulesdsl.book.editor.memo import Memo
+from rulesdsl.book.model import Book, Flowchart, Menu
+from rulesdsl.book.schema import REDEAL, Schema
+
+
+def has_secrets(book: Book) -> bool:
+    return _declares_secrets(book.schema) or any(facts_of(code.walk(it)).is_private for it in book.routines.values())
+
+
+def mentions_secret(schema: Schema, node: code.Node) -> bool:
+    """Whether this very node is a source of secrets, wherever they then flow."""
+    match node:
+        case code.Secretly() | code.Say(to=code.Node()):
+            return True
+        case code.Read(slot) if slot.secret:
+            return True
+        case code.Typed(type=type_):
+            kin = (each for kind in kinds_in(type_) for each in (*schema.lineage(kind), *schema.family(kind)))
+            return any(schema.kinds[each].secret for each in kin)
+    return False
+
+
+def follow_secrets(book: Book) -> SecretFlow:
+    graph = call_graph(book.routines)
+    return _follow(book, graph, _outlines(graph, Memo()), skips=False)
+
+
+def find_leaks(book: Book, graph: CallGraph, memo: Memo) -> Iterable[Leak]:
+    """As `follow_secrets` finds them. An editor asks at every key, so this passes over what no secret comes near."""
+    outlines = _outlines(graph, memo)
+    has_any = _declares_secrets(book.schema) or any(outline.is_private for outline in outlines.values())
+    return _follow(book, graph, outlines, skips=True).leaks.values() if has_any else ()
+
+
+def _follow(book: Book, graph: CallGraph, outlines: Mapping[str, RoutineFacts], skips: bool) -> SecretFlow:
+    calls = CallSummaries(Readings(book.schema, book.routines, graph, outlines))
+    flowcharts = [name for name, routine in book.routines.items() if isinstance(routine, Flowchart | Menu)]
+    roots = [name for name in flowcharts if not graph.callers[name]]  # these may be started in the open
+    called = set(graph.reached(*roots))
+    starts = [*roots, *(name for name in flowcharts if name not in called)]
+    for name in starts:
+        calls.enter(Context(name, False))
+    while context := calls.next():
+        if not (skips and calls.pass_over(context)):
+            Tracer(calls, context).follow()
+    flow = calls.flow
+    flow.parameters |= {(name, it.name) for name, each in book.routines.items() for it in each.signature.parameters}
+    seen = set(graph.reached(*(name for name in starts if name != REDEAL)))
+    flow.leaks = {place: leak for place, leak in flow.leaks.items() if leak.routine in seen}
+    flow.workings |= {name for name in graph.reached(*calls.worked) if not isinstance(book.routines[name], Flowchart)}
+    return flow
+
+
+class SecretReads:
+    """For code that stands in no routine, such as an example: whether an expression reads a secret."""
+
+    def __init__(self, book: Book) -> None:
+        graph = call_graph(book.routines)
+        outlines = {**_outlines(graph, Memo()), "": RoutineFacts()}
+        self._reader = TaintReader(Readings(book.schema, book.routines, graph, outlines), "")
+
+    def __contains__(self, node: code.Node) -> bool:
+        marks = self._reader.offers(node.menu) if isinstance(node, code.ChooseAction) else {}
+        return any(mark.hold in (Hold.READ, Hold.TOLD) for mark in [*marks, *self._reader.value(node)])
+
+
+def _outlines(graph: CallGraph, memo: Memo) -> dict[str, RoutineFacts]:
+    return {name: memo.of(facts_of, nodes) for name, nodes in graph.nodes.items()}
+
+
+def _declares_secrets(schema: Schema) -> bool:
+    slots = [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
+    slots += [slot for kind in schema.kinds.values() for slot in kind.slots.values()]
+    return any(slot.secret for slot in slots) or any(kind.secret for kind in schema.kinds.values())

@@ -1,0 +1,1 @@
+"""What only the language server needs of the checker."""

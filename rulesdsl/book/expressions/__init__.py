@@ -1,0 +1,1 @@
+"""Checks expressions. `dispatch` hands each form to its module."""

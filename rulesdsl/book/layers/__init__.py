@@ -1,0 +1,1 @@
+"""Applies a rulebook's layers to one another: overrides, amendments, inserted steps and added names."""

@@ -1,0 +1,1 @@
+"""Warnings about a rulebook that has no errors. `book.check` runs each."""

@@ -1,0 +1,1 @@
+"""One module for each subcommand. `cli.main` lists them."""

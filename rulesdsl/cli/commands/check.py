@@ -1,0 +1,52 @@
+"""`rulesdsl check`."""
+
+import click
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Diagnostic, Severity, errors_in
+from rulesdsl.base.phrasing import counted
+from rulesdsl.cli import options, output
+from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
+from rulesdsl.project.scenarios import scenario_faults
+
+
+@click.command("check")
+@options.book
+@click.option("--table", is_flag=True, help="Also list the flowcharts that can be stepped with no map.")
+@options.together(options.as_json, options.no_colour)
+def command(book: str, table: bool, as_json: bool) -> int:
+    """Find the faults in a rulebook and its scenarios."""
+    project = open_project(book)
+    heard: list[Diagnostic] = []
+    with notices.listening(heard.append):
+        diagnostics = list(dict.fromkeys([*_faults(project), *heard]))
+    mapless: dict[str, str | None] = {}
+    if table and project.loaded.book:
+        from rulesdsl.analysis.map_needs import map_needs
+
+        mapless = map_needs(project.book)
+    errors = errors_in(diagnostics)
+    warnings = [each for each in diagnostics if each.severity is Severity.WARNING]
+    if as_json:
+        found = {"errors": errors, "warnings": warnings}
+        steppable = [name for name, need in mapless.items() if need is None]
+        needs = {name: need for name, need in mapless.items() if need}
+        output.emit(found | ({"table": steppable, "needs_map": needs} if table else {}))
+    else:
+        output.diagnose(diagnostics)
+        for name, need in mapless.items():
+            output.say(f"{name}: {need or 'can be stepped with no map'}", dim=bool(need))
+        summary = f"{book}: {counted(len(errors), 'error')}, {counted(len(warnings), 'warning')}"
+        output.say(summary, fg="red" if errors else "green")
+    return 1 if errors else 0
+
+
+def _faults(project: Project) -> list[Diagnostic]:
+    loaded = project.loaded
+    if loaded.book is None:
+        return list(loaded.diagnostics)
+    usings = [(example.scenario or example.using, example.about) for example in loaded.book.examples if example.using]
+    told = {each.message for each in loaded.unread}
+    in_scenarios = scenario_faults(loaded.book.schema, usings, project.files)
+    return [*loaded.diagnostics, *(each for each in in_scenarios if each.message not in told)]

@@ -1,0 +1,95 @@
+"""`rulesdsl doc`."""
+
+import itertools
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.cli import options, output
+from rulesdsl.cli.file_output import write_files
+from rulesdsl.formats.typed_values import bare
+from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
+
+_SUFFIXES = {"html": (".html", ".htm"), "svg": (".svg",), "mermaid": (".mmd", ".mermaid"), "dot": (".dot", ".gv")}
+_SOURCES = (".rules", ".yaml", ".yml", ".jsonl")
+
+
+@click.command("doc")
+@options.book
+@click.argument("flows", nargs=-1, metavar="[FLOW]...")
+@click.option("-o", "--output", "path", metavar="PATH", help="A file, or a folder for several diagrams.")
+@click.option("--format", "form", type=click.Choice(list(_SUFFIXES)), help="By default, what PATH ends in, or html.")
+@options.no_colour
+def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None) -> int:
+    """Write printable player aids, or the diagrams of flowcharts."""
+    suffix = Path(path or "").suffix.lower()
+    form = form or next((name for name, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
+    if suffix in _SOURCES or (suffix and not form):
+        fix = "open the .html file in a browser, and print that" if suffix == ".pdf" else ""
+        fix = fix or f"end its name in {listing((each[0] for each in _SUFFIXES.values()), 'or')}"
+        raise RulesError(Diagnostic(f"`doc` does not write `{suffix}` files", fix=fix))
+    project = open_project(book)
+    texts = _diagrams(project, flows, form) if form and form != "html" else {_name(project): _aids(project, flows)}
+    one = len(set(flows)) == 1 or form in (None, "html")
+    if path is None:
+        if not one or (sys.stdout.isatty() and form in (None, "html")):
+            raise click.UsageError(f"say where to write {'it: -o aids.html' if one else 'them: -o FOLDER'}")
+        sys.stdout.buffer.write("".join(texts.values()).encode())  # a file is UTF-8 in any locale
+        return 0
+    if one and not (os.path.isdir(path) or path.endswith(("/", os.sep))):
+        paths = [path]
+    elif suffix in _SUFFIXES[form or "html"] and not os.path.isdir(path):
+        raise RulesError(Diagnostic(f"`{path}` can hold only one diagram", fix="name one FLOW, or give a folder"))
+    else:
+        paths = [os.path.join(path, stem + _SUFFIXES[form or "html"][0]) for stem in _stems(texts)]
+    write_files({each: text.encode() for each, text in zip(paths, texts.values(), strict=True)}, force=True)
+    output.say(f"Wrote {paths[0]}." if len(paths) == 1 else f"Wrote {counted(len(paths), 'diagram')} in {path}.")
+    return 0
+
+
+def _name(project: Project) -> str:
+    return project.schema.layers[-1].name
+
+
+def _aids(project: Project, names: Sequence[str]) -> str:
+    from rulesdsl.render.aids.contents import Contents, aid_names
+    from rulesdsl.render.aids.page import page
+
+    known = aid_names(project.book)
+    wanted = [name if name in known else bare(name) for name in names]
+    for name in wanted:
+        if name not in known:
+            fix = did_you_mean(name, known) or (f"there is {listing(known)}" if known else "it has none")
+            raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart, menu or table `{name}`", fix=fix)
+    return page(Contents(project.book, project.checked, wanted))
+
+
+def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, str]:
+    from rulesdsl.render.flow.diagram import diagram_of
+    from rulesdsl.render.flow.mermaid_and_dot import dot, mermaid
+    from rulesdsl.render.flow.svg import svg_file
+
+    write = {"svg": svg_file, "mermaid": mermaid, "dot": dot}[form]
+    signatures = [project.flowchart(name) for name in flows] or project.flowcharts()
+    if not signatures:
+        raise RulesError(Diagnostic("the rulebook has no flowchart to draw", fix="`--format html` prints its tables"))
+    return {each.name: write(diagram_of(project.book, each.name)) for each in signatures}
+
+
+def _stems(names: Iterable[str]) -> Iterator[str]:
+    """Names for files, which stay in their folder and differ even where letter case does not count."""
+    taken: set[str] = set()
+    for name in names:
+        plain = re.sub(r"[^\w.]|^\.", "_", name)[:60]
+        stems = itertools.chain([plain], (f"{plain}_{number}" for number in itertools.count(2)))
+        stem = next(each for each in stems if each.casefold() not in taken)
+        taken.add(stem.casefold())
+        yield stem

@@ -1,0 +1,292 @@
+"""`rulesdsl import`."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+
+import attrs
+import click
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity, errors_in
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.source import Source
+from rulesdsl.base.typography import narrow
+from rulesdsl.book.schema import Schema
+from rulesdsl.cli import options, output
+from rulesdsl.cli.file_output import write_files
+from rulesdsl.cli.sheet_layers import checked_layer
+from rulesdsl.formats.imports.counters import read_mix
+from rulesdsl.formats.imports.grids import read_grid
+from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, map_patch
+from rulesdsl.formats.imports.rosters import Setting, read_roster
+from rulesdsl.formats.imports.splicing import Patch, entry_at, patched
+from rulesdsl.formats.imports.tiled_maps import read_tiled
+from rulesdsl.formats.imports.tiled_terrain import Painting, read_painting, survey_of
+from rulesdsl.formats.scenario import read_cast, setup_from
+from rulesdsl.formats.scenario_map import read_map
+from rulesdsl.formats.spreadsheets.cells import CellError
+from rulesdsl.formats.spreadsheets.layer_text import comment
+from rulesdsl.formats.spreadsheets.sheets import Sheet, read_sheets
+from rulesdsl.formats.text_files import MOST_BYTES, Decoded, decode, read_bytes, too_large
+from rulesdsl.formats.typed_values import pick
+from rulesdsl.formats.yaml_reader import Reader
+from rulesdsl.formats.yaml_tree import Node, Word, read_outline
+from rulesdsl.kernel.hexes import Layout
+from rulesdsl.project.load import load_book, load_schema
+from rulesdsl.project.project import Project
+from rulesdsl.project.safe_write import replace_file
+
+
+def _pairs(_context: click.Context, parameter: click.Parameter, words: Sequence[str]) -> dict[str, str]:
+    parts = [word.rpartition("=") for word in words]
+    if not all(name.strip() for name, _, _ in parts):
+        raise click.BadParameter(f"write it as {parameter.metavar}")
+    return {name.strip(): meaning.strip() for name, _, meaning in parts}
+
+
+_tab = click.option("--tab", metavar="NAME", help="The tab of a workbook to read.")
+_column = click.option(
+    "--column",
+    "renamed",
+    multiple=True,
+    callback=_pairs,
+    metavar="HEADING=NAME",
+    help="What a column stands for. With no NAME, it is kept as comments.",
+)
+_destination = options.together(
+    click.option("-o", "--output", "path", metavar="FILE", help="Write this file, and not the standard output."),
+    click.option("--force", is_flag=True, help="Replace what is there already; in a scenario, only this part."),
+    options.no_colour,
+)
+
+
+@click.group("import")
+def command() -> None:
+    """Turn spreadsheets and Tiled maps into rules and scenarios."""
+
+
+@command.command()
+@options.together(options.book, click.argument("sheet"))
+@click.option("--enum", metavar="NAME", help="The enum to amend or declare. Default: the one with these columns.")
+@options.together(_column, _tab, _destination)
+def counters(
+    book: str, sheet: str, enum: str | None, renamed: dict[str, str], tab: str | None, path: str | None, force: bool
+) -> None:
+    """A counter mix in a spreadsheet, as a layer."""
+    project = Project(book)
+    mix = read_mix(_one_sheet(sheet, tab), project.schema, enum, renamed)
+    # What is printed is likely to be saved in the working folder, so its base is named from there.
+    place = path or f"{project.schema.layers[-1].name}_counters.rules"
+    text, faults = checked_layer(project, place, f"Counters from {os.path.basename(sheet)}", mix.pieces)
+    if faults:
+        raise RulesError(*faults)
+    _deliver(text, path, force, f"{counted(mix.members, 'row')} of `{mix.enum}`")
+
+
+@command.command()
+@options.together(options.book, click.argument("sheets", nargs=-1, required=True, metavar="SHEET..."))
+@click.option("--kind", metavar="KIND", help="The kind of each unit whose row names none.")
+@options.together(_column, _tab, _destination)
+def units(
+    book: str,
+    sheets: tuple[str, ...],
+    kind: str | None,
+    renamed: dict[str, str],
+    tab: str | None,
+    path: str | None,
+    force: bool,
+) -> None:
+    """An order of battle in a spreadsheet, as the units of a scenario."""
+    schema, scenario = load_schema(book), _Scenario.at(path)
+    scenario.refuse_to_replace(force, "units")
+    reader, map_ = Reader(schema), entry_at(scenario.outline, "map")
+    if map_:
+        read_map(reader, map_)
+    records = read_cast(Source(scenario.source.name, patched(scenario.source, {"units": None})))
+    setting = Setting(schema, reader.board, {id_: name for id_, name in records.items() if name in schema.kinds})
+    roster = read_roster([each for file in sheets for each in _sheets(file, tab)], setting, kind, renamed)
+    if roster.placed and not map_:
+        fix = "add `map:` to the scenario, or import one into it"
+        notices.warn("the scenario has no map yet, so the units' hexes are not checked", fix)
+    scenario.write({"units": roster.lines}, (), schema, counted(roster.units, "unit"))
+    if path:
+        _warn_of_lost_units(book)
+
+
+def _warn_of_lost_units(book: str) -> None:
+    """The rules were sound but for the units that their examples name, so any error now is about one of those."""
+    loaded = load_book(book)
+    note = "Until this example is changed or removed, the rulebook does not check."
+    notices.post(
+        attrs.evolve(fault, severity=Severity.WARNING, notes=(*fault.notes, note))
+        for fault in errors_in(loaded.diagnostics)
+        if fault not in loaded.unread
+    )
+
+
+@command.command()
+@options.together(options.book, click.argument("sheet"))
+@click.option(
+    "--code", "codes", multiple=True, callback=_pairs, metavar="CODE=TERRAIN", help="What a code stands for: W=woods."
+)
+@click.option(
+    "--layout",
+    type=click.Choice([each.value for each in Layout]),
+    help="Which hexes are shifted. Default: as the scenario has it, or else even-columns-low.",
+)
+@options.together(_tab, _destination)
+def grid(
+    book: str, sheet: str, codes: dict[str, str], layout: str | None, tab: str | None, path: str | None, force: bool
+) -> None:
+    """A spreadsheet with a cell for each hex, as a scenario's map."""
+    schema, scenario = load_schema(book), _Scenario.at(path)
+    scenario.refuse_to_replace(force, "map", "columns")
+    legend, before = Legend.of(schema), entry_at(scenario.outline, "map", "layout")
+    layout = layout or (pick(before.text, list(Layout)) if isinstance(before, Word) else None)
+    meanings = {narrow(code).casefold(): ground for code, ground in _grounds(codes, legend, "--code").items()}
+    survey, notes = read_grid(_one_sheet(sheet, tab), legend, meanings, Layout(layout or Layout.EVEN_COLUMNS_LOW))
+    scenario.write(map_patch(survey, legend, scenario.outline), notes, schema, _described(survey))
+
+
+@command.command()
+@options.together(options.book, click.argument("map_", metavar="MAP"))
+@click.option(
+    "--tile",
+    "tiles",
+    multiple=True,
+    callback=_pairs,
+    metavar="TILES=TERRAIN",
+    help="What tiles stand for: 5=woods, 2,7-9=marsh, Forest=woods+ruin.",
+)
+@click.option("--layer", "layers", multiple=True, metavar="NAME", help="Read this layer or group. Default: all shown.")
+@click.option("--list", "listed", is_flag=True, help="List the tiles that the map uses, and write nothing.")
+@_destination
+def tiled(
+    book: str, map_: str, tiles: dict[str, str], layers: tuple[str, ...], listed: bool, path: str | None, force: bool
+) -> None:
+    """A hexagonal map from the Tiled editor, as the map of a scenario."""
+    schema = load_schema(book)
+    legend = Legend.of(schema)
+    painting = read_painting(read_tiled(map_), legend, _grounds(tiles, legend, "--tile"), layers)
+    if listed:
+        _list_tiles(painting, legend)
+        return
+    scenario = _Scenario.at(path)
+    scenario.refuse_to_replace(force, "map", "columns")
+    survey, (x, y) = survey_of(painting, map_), painting.origin
+    notes = [f"The top left hex is at x {x}, y {y} in Tiled."] if x or y else []
+    scenario.write(map_patch(survey, legend, scenario.outline), notes, schema, _described(survey))
+
+
+def _sheets(path: str, tab: str | None) -> list[Sheet]:
+    found = [sheet for sheet in read_sheets(path) if any(map(any, sheet.rows))]
+    if not found:
+        raise RulesError(Diagnostic(f"`{path}` is empty", fix="check that it was saved"))
+    names = [sheet.name for sheet in found]
+    if tab is not None and pick(tab, names) is None:
+        fix = did_you_mean(tab, names) or f"use {listing(names, 'or')}"
+        raise Code.UNKNOWN_NAME.error(f"`{path}` has no tab `{tab}` with anything in it", fix=fix)
+    return [sheet for sheet in found if tab is None or sheet.name == pick(tab, names)]
+
+
+def _one_sheet(path: str, tab: str | None) -> Sheet:
+    first, *others = found = _sheets(path, tab)
+    if others:
+        fix = f"choose one with `--tab`: {listing((sheet.name for sheet in found), 'or')}"
+        raise RulesError(Diagnostic(f"`{path}` has {len(found)} tabs", fix=fix))
+    return first
+
+
+def _grounds(words: Mapping[str, str], legend: Legend, flag: str) -> dict[str, Ground]:
+    found = {}
+    for name, text in words.items():
+        try:
+            found[name] = legend.read(text)
+        except CellError as error:
+            raise Code.BAD_VALUE.error(f"`{flag} {name}={text}`: {error.message}", fix=error.fix) from None
+    return found
+
+
+def _described(survey: SurveyedMap) -> str:
+    return f"a map of {counted(survey.columns, 'column')} and {counted(survey.rows, 'row')}, {survey.layout},"
+
+
+def _list_tiles(painting: Painting, legend: Legend) -> None:
+    rows = [("tile", "hexes", "such as", "terrain", "in its tileset")]
+    for use in painting.uses.values():
+        where = use.tile.where + f": {use.says}" * bool(use.says)
+        rows.append((str(use.number), f"{use.count:,}", " ".join(use.hexes), _spelt(use.ground), where))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        output.say("  ".join(map(str.ljust, row, widths)).rstrip(), bold=row is rows[0])
+    if unknown := [use.number for use in painting.uses.values() if use.ground is None]:
+        output.say()
+        output.say(f"Say what each `?` is, as in `--tile {unknown[0]}=TERRAIN`: {listing(legend.in_hexes, 'or', 40)}.")
+
+
+def _spelt(ground: Ground | None) -> str:
+    if ground is None:
+        return "?"
+    height = "" if ground.elevation is None else str(ground.elevation)
+    return "+".join(filter(None, [ground.terrain, *sorted(ground.features), height])) or "left out"
+
+
+def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded | None = None) -> None:
+    """`like` is the file as it was, whose encoding and line ends are kept if they can be."""
+    if len(text.encode(errors="replace")) > MOST_BYTES:
+        raise RulesError(too_large(path or "the result"))
+    if path is None:
+        sys.stdout.flush()
+        click.echo(text.encode(errors="replace"), nl=False)  # as bytes, so that `>` gives UTF-8 on any system
+        return
+    text = text.replace("\n", like.newline) if like else text
+    try:
+        data = text.encode(like.encoding if like else "utf-8")
+    except UnicodeEncodeError:
+        data = text.encode(errors="replace")
+    if force and os.path.isfile(path):
+        replace_file(path, data)
+    else:
+        write_files({path: data}, force)
+    output.say(f"Wrote {what} to {path}.")
+
+
+@attrs.frozen
+class _Scenario:
+    """The file that an import goes into, as it is now. It is empty if it is new, or if there is none."""
+
+    path: str | None
+    decoded: Decoded
+    source: Source
+    outline: Node
+
+    @classmethod
+    def at(cls, path: str | None) -> "_Scenario":
+        if path and not path.lower().endswith((".yaml", ".yml")):
+            raise RulesError(Diagnostic(f"`{path}` is not a YAML file", fix="give `-o` a name that ends in `.yaml`"))
+        decoded = decode(read_bytes(path), path) if path and os.path.lexists(path) else Decoded("", "utf-8")
+        notices.post(decoded.warnings)
+        source = Source(path or "the result", decoded.text)
+        return cls(path, decoded, source, read_outline(source))
+
+    def refuse_to_replace(self, force: bool, *keys: str) -> None:
+        if not force and (there := entry_at(self.outline, *keys)):
+            fix = "add `--force` to replace that part; the rest of the file is kept"
+            has = "units" if keys[0] == "units" else "a map"
+            raise RulesError(Diagnostic(f"`{self.path}` has {has} already", there.span, fix=fix))
+
+    def write(self, patch: Patch, notes: Sequence[str], schema: Schema, what: str) -> None:
+        """A fault in the rest of the scenario is only a warning, since the next import may be what mends it."""
+        source = Source(self.source.name, patched(self.source, patch, list(map(comment, notes))))
+        try:
+            outline = read_outline(source)
+        except RulesError as error:
+            note = "This is how the file would be after the import, so it has not been changed."
+            raise RulesError(*(attrs.evolve(each, notes=(note,)) for each in error.diagnostics)) from None
+        _deliver(source.text, self.path, True, what, self.decoded)
+        try:
+            setup_from(outline, schema, map_to_come=entry_at(outline, "map") is None)
+        except RulesError as error:
+            notices.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)

@@ -1,0 +1,128 @@
+"""`rulesdsl play`."""
+
+import contextlib
+import glob
+import os
+
+import attrs
+import click
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.base.shell import command_line
+from rulesdsl.cli import options, output
+from rulesdsl.cli.repl.loop import Quit
+from rulesdsl.cli.repl.play import inspection
+from rulesdsl.cli.repl.play.dialogue import converse
+from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.formats import save_files, saves
+from rulesdsl.formats.save_files import SaveFile
+from rulesdsl.play.bots.answering import LOOKAHEAD
+from rulesdsl.play.bots.lookahead import has_score
+from rulesdsl.play.game import Game
+from rulesdsl.play.game_start import choose_scenario, start_game
+from rulesdsl.play.log import story
+from rulesdsl.play.saves.archive import pack, save_stem
+from rulesdsl.play.saves.replay import reopen
+from rulesdsl.play.seats import read_seats
+from rulesdsl.project.project import Project
+
+
+@click.command("play")
+@options.together(click.argument("book", metavar="BOOK|SAVE"), options.settings, options.scenario)
+@click.option("--bot", "bots", multiple=True, metavar="SIDE[=KIND]", help="A bot plays SIDE: lookahead, or random.")
+@click.option("--table", is_flag=True, help="Go with a cardboard game: steps that need the map are left to you.")
+@click.option("--own-dice/--auto-dice", default=None, help="Type in your rolls and draws, as is usual with --table.")
+@click.option("--save", "path", metavar="FILE", help="Where to save. Default: a new file in this folder.")
+@click.option("--no-save", is_flag=True, help="Keep no save.")
+@click.option("--resume", "resuming", is_flag=True, help="Go on with BOOK's latest save in this folder.")
+@options.together(options.seed, options.limits, options.no_colour)
+def command(
+    book: str,
+    settings: tuple[str, ...],
+    scenario: str | None,
+    bots: tuple[str, ...],
+    table: bool,
+    own_dice: bool | None,
+    path: str | None,
+    no_save: bool,
+    resuming: bool,
+    seed: int | None,
+    limits: Limits,
+) -> int:
+    """Play a whole game, or go on with a saved one.
+
+    Every decision is saved as it is made. Type `help` at any prompt.
+    """
+    terms = saves.Terms(None, settings, seed, table, {}, limits)
+    if path and no_save:
+        raise click.UsageError("give only one of --save and --no-save")
+    save_file: SaveFile | None
+    if save_files.is_save(book) or resuming:
+        if terms != saves.Terms() or scenario or path or no_save:
+            raise click.UsageError("a saved game keeps its own terms: only --bot and the dice can be changed")
+        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)))
+    else:
+        project = Project(book)
+        terms = attrs.evolve(
+            terms, scenario=choose_scenario(project, scenario), bots=read_seats(project.schema, {}, bots)
+        )
+        game, save_file = _begin(project, terms, None if no_save else path or _new_name(project))
+    with contextlib.closing(save_file) if save_file else contextlib.nullcontext():
+        terms = game.stage.terms
+        seats = read_seats(game.stage.program.schema, terms.bots, bots)
+        sitting = Screen(game, seats, terms.table if own_dice is None else own_dice, save_file)
+        _welcome(sitting, save_file)
+        try:
+            converse(sitting)
+        except Quit:
+            pass
+        finally:
+            if save_file:
+                onward = (
+                    f"`{command_line('play', str(save_file.path))}` goes on"
+                    if game.waiting
+                    else f"`{command_line('replay', str(save_file.path))}` shows it"
+                )
+                output.say(f"The game is saved: {onward}.", dim=True)
+    return 2 if story.failure(game) else 0
+
+
+def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, SaveFile | None]:
+    staged = start_game(project, terms)
+    save_file = save_files.create(path, saves.Header(terms, pack(project))) if path else None
+    inspection.introduce(staged)
+    return Game(staged, save_file.add) if save_file else Game(staged), save_file
+
+
+def _resume(path: str) -> tuple[Game, SaveFile]:
+    game, save_file, _, slips = reopen(path)
+    inspection.introduce(game.stage)
+    for slip in slips:
+        output.say(story.slip_text(slip), fg="yellow")
+    output.say("The game goes on where it stopped; `log` tells what has happened.")
+    return game, save_file
+
+
+def _new_name(project: Project) -> str:
+    return save_files.unused_name(os.curdir, save_stem(project))
+
+
+def _latest_save(project: Project) -> str:
+    found = glob.glob(f"{save_stem(project)}-[0-9]*{saves.SUFFIX}")
+    if not found:
+        raise RulesError(Diagnostic(f"this folder has no save of `{project.spec}`", fix="name the save's file instead"))
+    return max(found, key=os.path.getmtime)
+
+
+def _welcome(sitting: Screen, save_file: SaveFile | None) -> None:
+    schema = sitting.game.stage.program.schema
+    you = "you" if len(sitting.people) == 1 else "a person"
+    seats = (
+        f"{side}: {f'the {sitting.bots[side]} bot' if side in sitting.bots else you}" for side in schema.sides.members
+    )
+    output.say("; ".join(seats))
+    if LOOKAHEAD in sitting.bots.values() and not has_score(schema):
+        output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
+    hints = [f"Saving to {save_file.path}." if save_file else "This game is not being saved."]
+    output.say(" ".join(hints + ["Type help at any prompt."] * bool(sitting.people)), dim=True)

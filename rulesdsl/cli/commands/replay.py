@@ -1,0 +1,115 @@
+"""`rulesdsl replay`."""
+
+from typing import Any
+
+import click
+
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.phrasing import listing
+from rulesdsl.cli import options, output
+from rulesdsl.cli.repl.play import inspection
+from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
+from rulesdsl.formats import saves
+from rulesdsl.formats.save_files import read_save
+from rulesdsl.play.game import Game, broken_invariant
+from rulesdsl.play.game_start import start_game
+from rulesdsl.play.log import story
+from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.saves.archive import unpack
+from rulesdsl.play.saves.replay import Replay, ReplayMismatch, Slip, recovering
+from rulesdsl.play.views import position, summaries
+from rulesdsl.play.views.side_view import PUBLIC, View, asked_of
+from rulesdsl.project.project import Project
+from rulesdsl.wording.english import in_english
+
+
+@click.command("replay")
+@click.argument("path", metavar="SAVE")
+@click.option("--side", metavar="SIDE", help="Show only what that side saw.")
+@click.option("--all", "everything", is_flag=True, help="Show the secrets too, even if the game is still on.")
+@click.option("--rules", metavar="BOOK", help="Play the same moves under these rules instead of the save's own.")
+@click.option("--full", is_flag=True, help="Show every step on the way.")
+@options.together(options.as_json, options.no_colour)
+def command(path: str, side: str | None, everything: bool, rules: str | None, full: bool, as_json: bool) -> int:
+    """Show a saved game.
+
+    While a game is still on, only what every side has seen is shown.
+    """
+    if side and everything:
+        raise click.UsageError("give only one of --side and --all")
+    save = read_save(path)
+    staged = start_game(Project(rules) if rules else unpack(save.header.sources), save.header.terms)
+    if side is not None and side not in (sides := staged.program.schema.sides.members):
+        fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
+        raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
+    replay, slips, stopped = Replay(staged, save.entries, own=not rules, detours=save.detours), list[Slip](), None
+    game, faults = replay.game, list[Diagnostic]()
+    try:
+        for _ in replay.steps() if rules else recovering(replay, slips):
+            faults = faults or _broken(game)
+    except ReplayMismatch as parting:
+        stopped = parting
+    faults += failure.diagnostics if (failure := story.failure(game)) else ()
+    faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned) and game.waiting]
+    still_on = game.waiting is not None and not faults and staged.has_secrets
+    view = View(game, side or (PUBLIC if still_on and not everything else None))
+    if as_json:
+        output.emit(_document(view, slips, stopped, faults))
+    else:
+        _tell(view, slips, stopped, faults, full)
+    return 1 if faults or stopped or slips else 0
+
+
+def _broken(game: Game) -> list[Diagnostic]:
+    try:
+        at_rest = isinstance(game.now.stop, Decision | Selection | Entry | Ended) and not game.stage.terms.table
+        broken = broken_invariant(game.stage.program, game.world) if at_rest else None
+    except RulesError as error:
+        return list(error.diagnostics)
+    return list(broken.diagnostics) if broken else []
+
+
+def _endless(entry: saves.Abandoned) -> Diagnostic:
+    message = f"the game had not ended after {entry.moves:,} moves"
+    return Diagnostic(message, fix="look for a loop that never ends", code=Code.LIMIT)
+
+
+def _document(
+    view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults: list[Diagnostic]
+) -> dict[str, Any]:
+    stop = view.game.now.stop
+    return {
+        "finished": isinstance(stop, Ended),
+        "result": stop.result if isinstance(stop, Ended) else None,
+        "phase": view.phase(),
+        "waiting_for": asked_of(view.game),
+        "state": summaries.state_seen(view),
+        "units": summaries.units_seen(view),
+        "markers": view.markers(),
+        "trace": list(position.trace(view.history())),
+        "failures": faults,
+        "stopped": stopped and {"step": stopped.step, "entry": saves.as_json(stopped.entry), "message": str(stopped)},
+        "recoveries": [story.slip_text(slip) for slip in slips],
+    }
+
+
+def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults: list[Diagnostic], full: bool) -> None:
+    game, seen = view.game, view.history()
+    inspection.introduce(game.stage)
+    if view.side == PUBLIC:
+        output.say("The game is still on, so this is what every side has seen; --side or --all shows more.", dim=True)
+    output.tell(narrate(seen, game.stage.program.schema) if full else story.story(game.stage, seen, answers=True))
+    output.say()
+    for slip in slips:
+        output.say(story.slip_text(slip), fg="yellow")
+    output.diagnose(faults)
+    if stopped:
+        output.say(f"The replay stops here: {stopped}.", bold=True, fg="red")
+    elif verdict := story.verdict(game):
+        output.say(in_english(verdict), bold=True)
+    elif game.waiting and not faults:
+        phase, side = " > ".join(view.phase()), asked_of(game)
+        output.say(
+            "The game stands" + f" in {phase}" * bool(phase) + f", waiting for {side or 'the players'}.", bold=True
+        )

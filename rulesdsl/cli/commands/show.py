@@ -1,0 +1,124 @@
+"""`rulesdsl show`."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import click
+
+from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.cli import options, output
+from rulesdsl.formats.typed_values import bare
+from rulesdsl.project.revisions import open_project
+from rulesdsl.render.aids.citations import falls_under, natural, nearest
+from rulesdsl.render.aids.rules_in_force import Provision, SourceLine, provisions_of
+
+
+@click.command("show")
+@options.book
+@click.argument("rule")
+@options.together(options.as_json, options.no_colour)
+def command(book: str, rule: str, as_json: bool) -> int:
+    """Print the rules with a citation, such as @42.2, or with a name."""
+    project = open_project(book)
+    provisions = provisions_of(project.book, project.checked)
+    found = _named(provisions, rule) or _citing(provisions, rule.removeprefix("@"))
+    near = [] if found else _near(provisions, rule)
+    if as_json:
+        output.emit({"rules": [_described(each) for each in found], "suggestions": near})
+    elif found:
+        _print(found)
+    else:
+        what = "cites" if rule.startswith("@") else "has the name or citation"
+        output.say(f"Nothing in {book} {what} {rule}." + f" Did you mean {listing(near, 'or')}?" * bool(near))
+    return 0 if found else 1
+
+
+def _named(provisions: Sequence[Provision], name: str) -> list[Provision]:
+    """By its whole name or, failing that, by its end: `throw` for `fire.throw`."""
+    name = bare(name)
+    named = [each for each in provisions if each.name and (each.whole or each.name != each.host)]
+    return [each for each in named if each.name == name] or [each for each in named if each.name.endswith(f".{name}")]
+
+
+def _citing(provisions: Sequence[Provision], wanted: str) -> list[Provision]:
+    ranked = [
+        (each.what == "example", min(map(natural, cites)), place)
+        for place, each in enumerate(provisions)
+        if (cites := [cite for cite in each.about.cites if falls_under(cite, wanted)])
+    ]
+    return [provisions[place] for _, _, place in sorted(ranked)]
+
+
+def _near(provisions: Sequence[Provision], rule: str) -> list[str]:
+    cites = nearest(rule.removeprefix("@"), (cite for each in provisions for cite in each.about.cites))
+    names = {name for each in provisions if each.name for name in (each.name, each.name.rpartition(".")[2])}
+    name = closest(rule.removeprefix("@"), names) or (rule[1:] if rule[1:] in names else None)
+    return [name] if name and not (cites and rule.startswith("@")) else [f"@{cite}" for cite in cites]
+
+
+def _passages(lines: Iterable[SourceLine]) -> Iterator[list[SourceLine]]:
+    """Lines that follow each other in one file, but for empty lines between."""
+    passage: list[SourceLine] = []
+    for line in lines:
+        last = passage[-1] if passage else line
+        skipped = (line.source.line_text(number) for number in range(last.number + 1, line.number))
+        if line.source.name != last.source.name or line.number < last.number or any(map(str.strip, skipped)):
+            yield passage
+            passage = []
+        passage.append(line)
+    yield passage
+
+
+def _described(provision: Provision) -> dict[str, Any]:
+    about, span = provision.about, provision.about.span
+    passages = [
+        {
+            "file": lines[0].source.name,
+            "line": lines[0].number,
+            "layer": lines[0].layer,
+            "text": "\n".join(map(lines[0].source.line_text, range(lines[0].number, lines[-1].number + 1))),
+        }
+        for lines in _passages(provision.lines)
+    ]
+    return {
+        "name": provision.name or None,
+        "kind": provision.what,
+        "title": about.title,
+        "cites": about.cites,
+        "layer": about.layer,
+        "file": span and span.source.name,
+        "line": span and span.line,
+        "passages": passages,
+    }
+
+
+def _print(found: Sequence[Provision]) -> None:
+    """A part is not printed by itself if its whole is. Examples are only listed, unless there is nothing else."""
+    rules = [each for each in found if each.what != "example"] or found
+    places = [frozenset((line.source.name, line.number) for line in each.lines) for each in rules]
+    shown = [each for each, own in zip(rules, places, strict=True) if not any(own < other for other in places)]
+    for number, provision in enumerate(shown):
+        print("\n" * bool(number) + output.styled(_heading(provision), bold=True) + output.cites(provision.about.cites))
+        for (name, layer), group in itertools.groupby(provision.lines, lambda line: (line.source.name, line.layer)):
+            lines = list(group)
+            output.say(f"  {name}:{lines[0].number}, in {layer}", fg="cyan")
+            for line in lines:
+                print(
+                    output.styled(f"{line.number:6} │ ", dim=True)
+                    + output.styled(line.source.line_text(line.number).expandtabs(4))
+                )
+    if examples := [each for each in found if each not in rules]:
+        print("\n" + output.styled("Examples", bold=True))
+        for each in examples:
+            span = each.about.span
+            print(
+                output.styled(f"  {each.about.title}")
+                + output.styled(f" ({span.source.name}:{span.line})" if span else "", dim=True)
+            )
+
+
+def _heading(provision: Provision) -> str:
+    within = "of " * (provision.name == provision.host and not provision.whole)
+    title = f'"{provision.about.title}"' * bool(provision.about.title)
+    return " ".join(filter(None, [provision.what, within + provision.name, title]))

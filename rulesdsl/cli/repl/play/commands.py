@@ -1,0 +1,212 @@
+"""What a player can type at any prompt. To add a command, add a row to COMMANDS."""
+
+from collections.abc import Callable, Iterable
+
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.fixes import Fix, did_you_mean
+from rulesdsl.base.phrasing import listing
+from rulesdsl.cli import output
+from rulesdsl.cli.repl.loop import Command, leave, list_commands
+from rulesdsl.cli.repl.play import inspection
+from rulesdsl.cli.repl.play.prompts import prompt_of
+from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.engine.pauses import Decision, Selection
+from rulesdsl.formats.typed_values import split_words
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.log.narration import heading, narrate
+from rulesdsl.play.log.story import story
+from rulesdsl.play.questions.answers import units_of
+from rulesdsl.play.standing_answers import scopes
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.messages import message
+from rulesdsl.wording.values import option_word
+
+_LOG_LINES = 30
+
+
+def _refusal(why: str, fix: Fix = "") -> RulesError:
+    return RulesError(Diagnostic(why, fix=fix))
+
+
+def _map(sitting: Screen, argument: str) -> None:
+    if argument in ("on", "off"):
+        sitting.draws_map = argument == "on"
+        output.say(
+            "The map is now drawn " + ("whenever another side has moved." if sitting.draws_map else "on request.")
+        )
+    else:
+        inspection.show_map(sitting.view, argument)
+
+
+def _log(sitting: Screen, argument: str) -> None:
+    if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
+        raise _refusal(f"cannot show `{argument[:60]}` of the log", "write `log`, `log 100`, `log all` or `log full`")
+    stage, seen = sitting.game.stage, sitting.view.history()
+    lines = list(narrate(seen, stage.program.schema) if argument == "full" else story(stage, seen, answers=True))
+    output.tell(lines if argument in ("all", "full") else lines[-int(argument or _LOG_LINES) :])
+
+
+def _why(sitting: Screen, argument: str) -> None:
+    pause = sitting.view.request()
+    refused = pause.refused if isinstance(pause, Decision) else ()
+    wanted = [(option, why) for option, why in refused if argument in ("", option_word(option))]
+    for option, why in wanted:
+        print(output.styled(f"not {option_word(option)}: {why.reason}") + output.cites(why.site.about.cites))
+        if argument and (span := why.site.span):
+            name = span.source.name.replace("\\", "/").rpartition("/")[2]
+            output.say(f"  {name}:{span.line} │ {span.source.line_text(span.line).strip()}", dim=True)
+    if not wanted:
+        output.say(f"`{argument[:60]}` is not among what is refused here." if argument else "Nothing is refused here.")
+
+
+def _refused_words(sitting: Screen) -> Iterable[str]:
+    pause = sitting.view.request()
+    return [option_word(option) for option, _ in pause.refused] if isinstance(pause, Decision) else ()
+
+
+def _where(sitting: Screen, _: str) -> None:
+    view = sitting.view
+    output.say(" > ".join(view.phase()) or "No phase has begun.", bold=True)
+    if view.request() and sitting.game.audience in (None, view.side or sitting.game.audience):
+        for depth, site in enumerate(reversed(sitting.game.machine.chain()), 1):
+            print(output.indentation(depth) + output.styled(in_english(heading(site))) + output.cites(site.about.cites))
+
+
+def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
+    def act(sitting: Screen, _: str) -> None:
+        plan = sitting.undo_plan()
+        if plan is None:
+            raise _refusal("there is nothing to take back")
+        if plan.barrier and not with_consent:
+            raise _refusal(
+                f"going back would cross {in_english(message(plan.barrier.value))}",
+                "`undo` does that, if both sides agree",
+            )
+        if plan.barrier and not _agreed(sitting, in_english(sitting.consent_question(plan))):
+            output.say("Nothing is undone.")
+            return
+        sitting.game.go_back(plan.index, agreed=plan.barrier is not None)
+        sitting.rewound()
+
+    return act
+
+
+def _agreed(sitting: Screen, reason: str) -> bool:
+    question = f"Do {listing(sitting.people)} agree?" if len(sitting.people) > 1 else "Go back all the same?"
+    with sitting.in_public():
+        line = output.styled(f"{reason} {question}", bold=True) + " (yes, no) "
+        answer = sitting.read(line, lambda _: ["yes", "no"])
+    return answer.casefold() in ("y", "yes")
+
+
+def _always(sitting: Screen, argument: str) -> None:
+    game, pause, prompt = sitting.game, sitting.view.request(), prompt_of(sitting.view)
+    around = _scopes(sitting)
+    if not argument:
+        for each in game.now.game.standing:
+            if sitting.viewer in (None, each.side):
+                end = f"the end of {each.until}" if each.until else "cancelled"
+                output.say(f'{each.site.name}: {option_word(each.answer)} to "{each.prompt}", until {end}')
+        output.say("Write `always ANSWER`, or `always ANSWER until NAME`.", dim=True)
+        if around:
+            inspection.wrapped(f"Here, NAME can be {listing(around, 'or', 30)}.")
+        return
+    if prompt is None or not isinstance(pause, Decision | Selection):
+        raise _refusal("only a choice among options can have a standing answer")
+    text, limited, name = argument.partition(" until ")
+    until = next((each for each in around if name.strip() in (each, each.rpartition(".")[2])), None)
+    if limited and until is None:
+        fix = did_you_mean(name.strip(), around) or f"use {listing(around, 'or', 30)}"
+        raise _refusal(f"no flowchart or phase called `{name.strip()[:60]}` is in progress", fix)
+    answer = prompt.read(text.strip())
+    assert answer is not ABSENT
+    game.always(answer, until)
+    lasting = f"the end of {until}" if until else "you type `cancel`"
+    output.say(f"This is now answered {option_word(answer)} until {lasting}.")
+
+
+def _scopes(sitting: Screen) -> list[str]:
+    game = sitting.game
+    return scopes(game.stage, game.machine.chain()) if sitting.view.request() else []
+
+
+def _answers_and_scopes(sitting: Screen) -> list[str]:
+    prompt = prompt_of(sitting.view)
+    return [*(prompt.words if prompt else ()), *_scopes(sitting)]
+
+
+def _own_standing(sitting: Screen) -> list[str]:
+    return [each.site.name for each in sitting.game.now.game.standing if each.side == sitting.side]
+
+
+def _cancel(sitting: Screen, argument: str) -> None:
+    steps = _own_standing(sitting)
+    step = next((each for each in steps if argument in (each, each.rpartition(".")[2])), None)
+    if not steps or (argument and step is None):
+        raise _refusal("you have no such standing answer", "`always` lists them")
+    sitting.game.lift(sitting.side, step)
+    output.say("Cancelled.")
+
+
+def _edit(sitting: Screen, argument: str) -> None:
+    if not argument:
+        raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows")
+    sitting.game.edit(split_words(argument), sitting.view.editor())
+
+
+def _run(sitting: Screen, argument: str) -> None:
+    if not argument:
+        raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(sitting), most=40)}")
+    flowchart, *words = split_words(argument)
+    sitting.game.run_aside(flowchart, words, sitting.view.editor())
+
+
+def _flowcharts(sitting: Screen) -> list[str]:
+    return [each.name for each in sitting.game.stage.project.flowcharts()]
+
+
+def _dice(sitting: Screen, _: str) -> None:
+    sitting.own_dice = not sitting.own_dice
+    output.say("Dice and draws are now " + ("asked for." if sitting.own_dice else "made for you."))
+
+
+def _names(sitting: Screen) -> Iterable[str]:
+    schema, units = sitting.game.stage.program.schema, units_of(sitting.view.world())
+    fields = (f"{unit}.{field}" for unit, kind in units.items() for field in schema.kinds[kind].slots)
+    return *units, *schema.states, *fields
+
+
+def _units(sitting: Screen) -> Iterable[str]:
+    return units_of(sitting.view.world())
+
+
+def _help(sitting: Screen, _: str) -> None:
+    list_commands(COMMANDS)
+    output.say("At a menu, type a number or a name. Enter alone shows the question again.")
+    output.say("If a command's word is also an answer, the answer wins; `/map` is always the command.")
+
+
+COMMANDS: tuple[Command[Screen], ...] = (
+    Command("map", "[HEX|UNIT|all|on|off]", "Draw the map", _map, _units),
+    Command(
+        "units",
+        "[UNIT|SIDE|HEX]",
+        "List units, or one in full",
+        lambda it, text: inspection.show_units(it.view, text),
+        _units,
+    ),
+    Command("state", "", "Show the state and the map's markers", lambda it, _: inspection.show_state(it.view)),
+    Command("show", "EXPR", "Work out an expression", lambda it, text: inspection.show_value(it.view, text), _names),
+    Command("log", "[N|all|full]", "Tell what has happened", _log, lambda _: ("all", "full")),
+    Command("why", "[OPTION]", "Give the reasons for what is refused", _why, _refused_words),
+    Command("where", "", "Show the phase and the steps in progress", _where),
+    Command("back", "", "Go back one choice", _going_back(with_consent=False)),
+    Command("undo", "", "Go back, even past a roll, if both agree", _going_back(with_consent=True)),
+    Command("always", "[ANSWER [until NAME]]", "Give a standing answer, or list them", _always, _answers_and_scopes),
+    Command("cancel", "[STEP]", "Cancel your standing answers", _cancel, _own_standing),
+    Command("edit", "NAME=VALUE...", "Correct the position", _edit, _names),
+    Command("run", "FLOW [NAME=VALUE]...", "Run a flowchart during a step done by hand", _run, _flowcharts),
+    Command("dice", "", "Switch between your own dice and ours", _dice),
+    Command("help", "", "Show this list", _help, aliases=("?",)),
+    Command("quit", "", "Leave; the game is already saved", leave, aliases=("q",)),
+)

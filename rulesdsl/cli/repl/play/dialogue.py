@@ -1,0 +1,81 @@
+"""What `play` says between the players' lines: what has happened, and the question, put to whoever it is for."""
+
+from rulesdsl.base.phrasing import listing
+from rulesdsl.cli import output
+from rulesdsl.cli.repl.loop import Quit, Repl, Turn, leave
+from rulesdsl.cli.repl.play import inspection
+from rulesdsl.cli.repl.play.commands import COMMANDS
+from rulesdsl.cli.repl.play.prompts import MOST_REFUSALS, prompt_of
+from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.engine.pauses import Decision, Entry, Manual, Selection
+from rulesdsl.formats.save_files import Unsaved
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.log import story
+from rulesdsl.play.views.side_view import PUBLIC
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import option_word
+
+
+def converse(sitting: Screen) -> None:
+    """Until the players leave. Raises Quit, or RulesError if the game cannot go on without them."""
+    game = sitting.game
+    repl = Repl(
+        sitting,
+        COMMANDS,
+        lambda turn, completions: sitting.read(turn.line, completions),
+        lambda: (game.now, sitting.own_dice),
+        Unsaved,
+    )
+    while True:
+        sitting.play_on()
+        sitting.tell()
+        if game.waiting is None:
+            repl.take(_conclusion(sitting))
+        elif not sitting.hands_over or (viewer := sitting.next_viewer()) == sitting.viewer:
+            repl.take(_question(sitting))
+        elif sitting.viewer == PUBLIC:
+            sitting.hand_to(viewer)
+        else:
+            repl.take(_hand_over(sitting, viewer))
+
+
+def _conclusion(sitting: Screen) -> Turn:
+    if failure := story.failure(sitting.game):
+        output.fail(failure.diagnostics, False)
+    else:
+        output.say()
+        output.say(in_english(story.verdict(sitting.game) or ""), bold=True, fg="green")
+    if not sitting.people:
+        raise Quit
+    return Turn(output.styled("(Enter to leave, or look around, or undo) ", dim=True), on_enter=leave)
+
+
+def _hand_over(sitting: Screen, side: str) -> Turn:
+    who = "The next step is for everybody" if side == PUBLIC else f"Now {side} must play"
+    line = output.styled(f"{who}. Press Enter to clear the screen ", bold=True)
+    return Turn(line, on_enter=lambda: sitting.hand_to(side))
+
+
+def _question(sitting: Screen) -> Turn:
+    view, game = sitting.view, sitting.game
+    prompt, request = prompt_of(view), view.request()
+    assert prompt is not None
+    if sitting.map_is_due():
+        inspection.show_map(view)
+    if isinstance(request, Decision | Selection | Entry | Manual):
+        output.say()
+        if phase := view.phase():
+            output.say(f"[{' > '.join(phase)}]", fg="cyan")
+    prompt.introduce("")
+    if isinstance(request, Decision) and len(request.refused) > MOST_REFUSALS:
+        names = listing((option_word(option) for option, _ in request.refused), "or", 6)
+        output.say(f"  not {names}: `why` gives the reasons", dim=True)
+
+    def give(answer: Value | Absent, _: str) -> None:
+        if answer is ABSENT:
+            game.throw()
+        else:
+            game.answer(answer)
+
+    return Turn(prompt.line(""), prompt.then(give), on_enter=lambda: None)  # Enter alone shows the question again

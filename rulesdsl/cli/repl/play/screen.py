@@ -1,0 +1,108 @@
+"""One sitting at a terminal: who is looking at the screen, and what they have been told."""
+
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping
+
+from rulesdsl.cli import output
+from rulesdsl.cli.repl.console import Completions, Console, open_console
+from rulesdsl.cli.repl.loop import Quit
+from rulesdsl.engine.pauses import Decision, Entry, Manual, Roll, Selection
+from rulesdsl.formats.save_files import SaveFile
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.game import Game
+from rulesdsl.play.log.narration import Tone
+from rulesdsl.play.log.story import story
+from rulesdsl.play.seats import Seats
+from rulesdsl.play.views import position
+from rulesdsl.play.views.side_view import PUBLIC, written
+
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the scroll-back too
+
+
+class Screen(Seats):
+    """Mutable."""
+
+    def __init__(self, game: Game, bots: Mapping[str, str], own_dice: bool, save_file: SaveFile | None) -> None:
+        super().__init__(game, bots, own_dice)
+        self.draws_map = sys.stdout.isatty()  # whenever another side has moved
+        self._save_file = save_file
+        self._consoles: dict[str | None, Console] = {}  # each has its own history of typed lines
+        self._told: dict[str | None, int] = {}  # how many moments each viewer has been told of
+        self._resumed = len(game.moments) if len(game.moments) > 1 else 0
+        self._undos_before = sum(len(moment.taken_back) for moment in game.moments)
+        self._undos_told: dict[str | None, int] = {}
+        self._mapped: dict[str | None, dict[str, Value]] = {}
+
+    @property
+    def console(self) -> Console:
+        if self.viewer not in self._consoles:
+            self._consoles[self.viewer] = open_console()
+        return self._consoles[self.viewer]
+
+    def read(self, prompt: str, completions: Completions = lambda typed: []) -> str:
+        """Raises Quit at the end of input."""
+        if self._save_file:
+            self._save_file.settle()
+        text = self.console.read(prompt, completions, True)
+        if text is None:
+            raise Quit
+        return text
+
+    def play_on(self) -> None:
+        """Until a person is needed, or the game stops. Raises RulesError."""
+        self.game.machine.pauses = 0
+        while True:
+            if self.bot_is_asked and not self.hands_over:  # so that a bot's turn is told as it goes
+                self.tell()
+            if not self.move_unasked():
+                return
+
+    def tell(self) -> None:
+        """What the viewer has not yet been told."""
+        game = self.game
+        seen = self.view.history(self._told.get(self.viewer, self._resumed))
+        undos = self.view.undos()  # one may have come back to a moment that the viewer was told of
+        untold = undos[self._undos_told.get(self.viewer, self._undos_before) :]
+        seen = [*(line for line in untold if not any(line is event for event in seen)), *seen]
+        self._told[self.viewer], self._undos_told[self.viewer] = len(game.moments), len(undos)
+        pause = self.view.request()
+        lines = list(story(game.stage, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
+        names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does
+        output.tell(lines[:-1] if lines and lines[-1].tone is Tone.STEP and names_phase else lines)
+
+    def rewound(self) -> None:
+        length = len(self.game.moments)
+        self._resumed = min(self._resumed, length)
+        self._told = {viewer: min(told, length) for viewer, told in self._told.items()}
+
+    def map_is_due(self) -> bool:
+        """The first time, and when another side's units have moved since the viewer last saw it."""
+        if not (self.draws_map and self.game.world.board):
+            return False
+        units = position.units(self.view.world()).items()
+        others = {unit: written(known.get("hex")) for unit, known in units if known["side"] != self.side}
+        due, self._mapped[self.viewer] = self._mapped.get(self.viewer) != others, others
+        return due
+
+    @contextlib.contextmanager
+    def in_public(self) -> Iterator[None]:
+        """For something that both players of a hot seat must read."""
+        viewer = self.viewer if self.hands_over and self.console.person and sys.stdout.isatty() else None
+        if viewer:
+            self.hand_to(PUBLIC)
+        yield
+        if viewer:
+            self.hand_to(viewer)
+
+    def hand_to(self, viewer: str) -> None:
+        """Clear the screen, and wait until the next player is alone with it."""
+        was, self.viewer = self.viewer, PUBLIC
+        if was != PUBLIC and sys.stdout.isatty():
+            print(_CLEAR, end="")
+        if viewer == PUBLIC:
+            return
+        if self.read(output.styled(f"{viewer}: press Enter when only you can see the screen ", bold=True)) == "quit":
+            raise Quit
+        self.viewer = viewer
+        self._mapped.pop(viewer, None)

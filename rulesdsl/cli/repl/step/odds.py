@@ -1,0 +1,60 @@
+"""`odds`: the exact chances from where a run stands."""
+
+import re
+
+import attrs
+
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.cli import output
+from rulesdsl.cli.repl.step.stepper import Stepper
+from rulesdsl.formats.typed_values import describe
+from rulesdsl.play.questions.answers import units_of
+from rulesdsl.wording.values import option_word
+
+_SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
+
+
+def show_odds(stepper: Stepper, argument: str) -> None:
+    """Raises RulesError."""
+    from rulesdsl.analysis.measure import read_measure
+    from rulesdsl.analysis.odds.from_session import MOST_ANSWERS, prospects
+    from rulesdsl.analysis.odds.walker import NeedsFact
+    from rulesdsl.analysis.odds_warnings import of_best_play
+    from rulesdsl.analysis.preconditions import Guards
+    from rulesdsl.cli.odds_options import show_bars
+    from rulesdsl.render.chances import warning_text
+    from rulesdsl.render.odds import exact_table
+
+    session, plan, signature = stepper.session, stepper.plan, stepper.now.signature
+    if session is None or signature is None or stepper.waiting is None:
+        raise RulesError(Diagnostic("the run is over" if stepper.over else "the run has not started yet"))
+    supposed = list(filter(_SETTING.fullmatch, argument.split()))
+    words = [word for word in argument.split() if word not in supposed]
+    best = words[:1] == ["best"]
+    sides = plan.program.schema.sides.members
+    named = words[1] if best and words[1:] and words[1] in sides else None
+    side = (named or getattr(stepper.waiting, "side", None) or sides[0]) if best else None
+    text = " ".join(words[best + bool(named) :]) or None
+    arguments, units = stepper.situation().arguments, units_of(session.world)
+    measure = read_measure(
+        plan.project, plan.program, session.world.base, signature, arguments, text, units, origin="--of"
+    )
+    choices, answers = attrs.evolve(plan.choices, random=not best), dict(it.partition("=")[::2] for it in supposed)
+    try:
+        found = prospects(session, measure, choices, side, answers, also_changes=text is None and not best)
+    except NeedsFact as need:
+        command = " ".join(["odds", *words, *supposed, f"{need.fact.word}=…"])
+        fix = f"type `{command}` ({describe(need.fact.type)})"
+        raise Code.UNANSWERED.error(f'the odds depend on "{need.fact.prompt}"', fix=fix) from None
+    policy = f"best play for {side}" if best else "any later decision at random"
+    for each, rows in found.tables:
+        show_bars(exact_table(f"From here: {each.name} ({policy})", [] if () in rows else ["answer"], each, rows))
+    objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)
+    cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values())
+    for caution in [str(objection), *cautions] if objection else cautions:
+        output.say(warning_text(caution))
+    remarks = [f"{fact.word}={option_word(value)}" for fact, value in found.assumed]
+    if found.cut_short:
+        remarks = [*remarks, f"(the first {MOST_ANSWERS} answers only)"]
+    if remarks:
+        output.say(f"Supposing {' '.join(remarks)}. Add such words to `odds` to suppose otherwise.", dim=True)

@@ -1,0 +1,244 @@
+"""How far `step` has come: the flowchart and words chosen so far, then its session, and the prompts to go back to.
+
+Between two prompts it answers whatever the command line has settled, and gathers the lines to be told.
+"""
+
+import sys
+from collections.abc import Callable
+
+import attrs
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.limits import Limits
+from rulesdsl.book.schema import Signature
+from rulesdsl.book.types import Plain
+from rulesdsl.cli.repl.step import start_questions
+from rulesdsl.cli.repl.step.breaks import Breaks
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.events import Answered, Event
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.pauses import AtStep, Draw, Fact, Manual, Request, Roll
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.sites import Site
+from rulesdsl.formats.settings import Missing, Situation
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.log.narration import LogLine, Tone, heading, narrate, nesting, reversal
+from rulesdsl.play.policies.scripted import Choices, Script, prepared
+from rulesdsl.play.session import Session
+from rulesdsl.play.start import situation, start_flowchart
+from rulesdsl.project.project import Project
+from rulesdsl.wording.messages import Message
+from rulesdsl.wording.values import option_word
+
+# A pace is the most flowcharts that may be in progress for the run to stop at a step.
+EVERY_STEP = sys.maxsize
+NO_STEP = 0
+
+
+@attrs.frozen(kw_only=True)
+class StepOptions:
+    """What the command line settled."""
+
+    project: Project
+    program: Program
+    setup: Setup
+    choices: Choices
+    limits: Limits
+    seed: int
+    assumes: bool  # declared defaults are taken without asking
+
+    @property
+    def table(self) -> bool:
+        return self.program.compiled.mode.table
+
+
+@attrs.frozen(kw_only=True)
+class Bookmark:
+    """Where things stood at one prompt."""
+
+    signature: Signature | None
+    words: tuple[str, ...]
+    script: Script  # never used up itself: the stepper takes its `rest()`
+    pace: int
+    search: str = ""  # what the list of flowcharts is narrowed by
+    moments: int = 0  # that the session had
+    indent: int = 0  # flowcharts that have been told of and have not ended
+    seeded: bool = False  # something has been left to the seed
+    error: RunError | None = None  # the session then stands just before it
+
+
+class UnfitScript(RulesError):
+    """A roll or answer of the command line does not fit. Undo would only meet it again, so it ends the command."""
+
+
+class Stepper:
+    """Mutable. `now` and `session` always agree. Every move raises UnfitScript."""
+
+    def __init__(self, plan: StepOptions, breaks: Breaks, first: Bookmark) -> None:
+        self.plan = plan
+        self.breaks = breaks
+        self.rolls_for_player = False
+        self._heeds_breaks = True
+        self.now = first
+        self.session: Session | None = None
+        self.earlier: list[Bookmark] = []
+        self._lines: list[LogLine] = []
+
+    @property
+    def waiting(self) -> Request | AtStep | None:
+        return self.session.waiting if self.session and not self.now.error else None
+
+    @property
+    def over(self) -> bool:
+        return self.now.error is not None or (self.session is not None and self.session.waiting is None)
+
+    @property
+    def depth(self) -> int:
+        return self.session.machine.depth if self.session else 1
+
+    def situation(self, *more: str) -> Situation:
+        """Raises RulesError if the words, with any `more`, do not fit the flowchart."""
+        plan, now = self.plan, self.now
+        words = (*now.words, *more) if now.signature else ()
+        return situation(plan.program.schema, now.signature, plan.setup, words, plan.table)
+
+    def missing(self) -> Missing | None:
+        """The next thing that must be known before the chosen flowchart can start."""
+        assert self.now.signature is not None
+        found = self.situation()
+        if self.plan.table and not self.plan.setup.units:
+            kind = start_questions.unsettled_kind(self.plan.project, self.now.signature, found, self.now.words)
+            if kind:
+                return kind
+        return found.missing[0] if found.missing else None
+
+    def take_lines(self) -> list[LogLine]:
+        """What has happened since they were last taken."""
+        lines, self._lines = self._lines, []
+        return lines
+
+    def set_pace(self, pace: int) -> None:
+        self.now = attrs.evolve(self.now, pace=pace)
+
+    def go_on(self) -> None:
+        """Start, if all that that needs is known, and run to the first prompt."""
+        plan, signature = self.plan, self.now.signature
+        if signature and not self.missing():
+            start = start_flowchart(plan.program, signature, self.situation(), plan.limits)
+            self.session = Session(start, plan.seed, halts=self._halts)
+            self._run_on(lambda session: None)
+
+    def choose(self, choice: Signature | start_questions.FlowchartSearch) -> None:
+        """Raises RulesError if the command line's words do not fit that flowchart."""
+        if isinstance(choice, start_questions.FlowchartSearch):
+            self._move(attrs.evolve(self.now, search=choice.text))
+        else:
+            situation(self.plan.program.schema, choice, self.plan.setup, self.now.words, self.plan.table)
+            self._move(attrs.evolve(self.now, signature=choice))
+        self.go_on()
+
+    def add_word(self, word: str) -> None:
+        self._move(attrs.evolve(self.now, words=(*self.now.words, word)))
+        self.go_on()
+
+    def pass_step(self, pace: int, heed_breaks: bool = True) -> None:
+        self._move(attrs.evolve(self.now, pace=pace))
+        self._heeds_breaks = heed_breaks
+        self._run_on(lambda session: session.answer(None))
+        self._heeds_breaks = True
+
+    def answer(self, answer: Value | Absent, typed: str = "") -> None:
+        """ABSENT leaves a roll or draw to our dice. An answer is not told again if what was `typed` makes it plain."""
+        if answer is ABSENT:
+            self._move(attrs.evolve(self.now, seeded=True))
+            self._run_on(Session.throw)
+        else:
+            self._move(self.now)
+            self._run_on(lambda session: session.answer(answer), _speaks_for_itself(self.waiting, answer, typed))
+
+    def undo(self, prompts: int) -> list[Message]:
+        """Go back, and give the changes that this makes to the position."""
+        self.now, self._lines, session = self.earlier[-prompts], [], self.session
+        del self.earlier[-prompts:]
+        if session is None:
+            return []
+        changes = list(session.changes(self.now.moments))
+        if self.now.moments:
+            session.go_back(self.now.moments - 1)
+        else:
+            self.session = None
+        return [reversal(*change) for change in changes]
+
+    def retell_place(self) -> None:
+        if self.session:
+            here = self.session.machine.chain()[0]
+            tone = Tone.STEP if here.step else Tone.FLOWCHART
+            self._lines.append(LogLine(max(0, 2 * self.now.indent - 1), tone, heading(here), here.about.cites))
+
+    def _move(self, bookmark: Bookmark) -> None:
+        self.earlier.append(self.now)
+        self.now = bookmark
+
+    def _halts(self, step: Site, depth: int) -> bool:
+        return depth <= self.now.pace or (self._heeds_breaks and step in self.breaks)
+
+    def _run_on(self, move: Callable[[Session], object], is_plain: bool = False) -> None:
+        """Make the player's move, and then every one that is settled."""
+        session = self.session
+        assert session is not None
+        move(session)
+        typed, session.machine.pauses = len(session.moments), 0
+        try:
+            session.play_on(lambda pause: self._settled(session, pause))
+        except RunError as endless:
+            self.now = attrs.evolve(self.now, error=endless)
+        finally:
+            for index in range(self.now.moments, len(session.moments)):
+                self._gather(session, index, is_plain and index < typed, index >= typed)
+        if session.error:
+            self.now = attrs.evolve(self.now, error=session.error)
+            self.session = session if session.undo() else None
+
+    def _settled(self, session: Session, pause: Request | AtStep) -> Value | Absent:
+        """The answer that need not be asked for, if there is one."""
+        if isinstance(pause, AtStep):
+            return ABSENT
+        if isinstance(pause, Fact):
+            return pause.default if self.plan.assumes else ABSENT
+        script, dice = self.now.script.rest(), session.dice.state
+        try:
+            answer = prepared(pause, session, script, self.plan.choices)
+        except Fault as fault:
+            raise UnfitScript(*session.machine.error(fault).diagnostics) from None
+        if answer is ABSENT and self.rolls_for_player and isinstance(pause, Roll | Draw):
+            answer = session.chance(pause)
+        if answer is not ABSENT:
+            self.now = attrs.evolve(self.now, script=script, seeded=self.now.seeded or session.dice.state != dice)
+        return answer
+
+    def _gather(self, session: Session, index: int, is_plain: bool, is_settled: bool) -> None:
+        moment = session.moments[index]
+        asked = session.moments[index - 1].stop if index else None
+        events: list[Event] = []
+        for event in moment.events:
+            if not (isinstance(event, Answered) and event.pause is asked):
+                events.append(event)
+            elif not is_plain:
+                events.append(attrs.evolve(event, assumed=is_settled and isinstance(asked, Fact)))
+        self._lines += narrate(events, self.plan.program.schema, self.now.indent)
+        if not isinstance(moment.stop, RunError):
+            self.now = attrs.evolve(self.now, moments=index + 1, indent=self.now.indent + nesting(events))
+
+
+def _speaks_for_itself(pause: Request | AtStep | None, answer: Value, typed: str) -> bool:
+    if isinstance(pause, Roll):
+        return pause.count == 1
+    if isinstance(answer, bool):
+        return not typed.isdecimal()
+    return not typed or by_hand(pause) or typed.casefold() == option_word(answer).casefold()
+
+
+def by_hand(pause: Request | AtStep | None) -> bool:
+    return isinstance(pause, Manual) and pause.type is Plain.NOTHING

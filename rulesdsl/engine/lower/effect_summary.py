@@ -1,0 +1,146 @@
+"""What a piece of code may do, through everything pure that it calls. The generator decides by this alone.
+
+Its answers say where a block must end (effects, jumps), where one must start (questions), what a loop is charged
+(size), and which remembered answers a write makes stale (reads).
+"""
+
+from collections.abc import Iterable
+
+import attrs
+
+from rulesdsl.book import code
+from rulesdsl.book.analysis.call_graph import pure_callee_of, pure_graph
+from rulesdsl.book.code import Native
+from rulesdsl.book.model import Book
+from rulesdsl.kernel.world import HEX, REMOVED
+
+NEW_UNITS = "new"  # stands among the keys read for "which units exist"
+
+_LARGEST_UNMETERED = 300  # nodes, those of its callees included
+_NODES_PER_UNIT = 24  # of work
+
+_EFFECTS = (
+    code.Roll, code.Draw, code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Do, code.Manual, code.New,
+)  # fmt: skip
+_LEAVES_PYTHON = (
+    code.Goto, code.Return, code.Cancel, code.While, code.Break, code.Continue, code.Secretly, code.Script, code.Expect,
+    code.ExpectOfDecision, code.ExpectRefusal, code.ExpectChance,
+)  # fmt: skip
+_READS = {
+    Native.EVERY: (REMOVED, NEW_UNITS),
+    Native.UNITS_IN: (HEX, NEW_UNITS),
+    Native.HEX_OF: (HEX,),
+    Native.ON_MAP: (HEX,),
+    Native.DISTANCE: ("map",),
+    Native.TERRAIN: ("map",),
+    Native.FEATURES: ("map",),
+}
+
+
+@attrs.frozen
+class Traits:
+    size: int = 0
+    effect: bool = False
+    jumps: bool = False  # or loops without bound, or talks to the driver
+    reads: frozenset[str] = frozenset()
+    facts: frozenset[str] = frozenset()
+
+    @property
+    def weight(self) -> int:
+        return 1 + self.size // _NODES_PER_UNIT
+
+
+def _merged(parts: Iterable[Traits]) -> Traits:
+    size, effect, jumps = 0, False, False
+    reads, facts = [], []
+    for part in parts:
+        size += part.size
+        effect, jumps = effect or part.effect, jumps or part.jumps
+        if part.reads:
+            reads.append(part.reads)
+        if part.facts:
+            facts.append(part.facts)
+    return Traits(size, effect, jumps, _union(reads), _union(facts))
+
+
+def _union(sets: list[frozenset[str]]) -> frozenset[str]:
+    """The largest itself if it holds the rest, so that the nodes above a call share one set."""
+    if len(sets) < 2:
+        return sets[0] if sets else _NO_NAMES
+    largest = max(sets, key=len)
+    rest = [each for each in sets if each is not largest and not each <= largest]
+    return largest.union(*rest) if rest else largest
+
+
+_NO_NAMES: frozenset[str] = frozenset()
+_ONE_NODE = Traits(size=1)
+
+
+def is_plain_loop(node: code.Stmt) -> bool:
+    """A `for` with no fork or jump inside. Unless it can pause, a trace does not follow it round."""
+    plain = code.Let | code.Assign | code.Remove | code.Say
+    return isinstance(node, code.For) and all(isinstance(each, plain) for each in node.body)
+
+
+def has_effect(node: code.Node) -> bool:
+    """Of the node itself, whatever its parts do."""
+    return isinstance(node, _EFFECTS) or (isinstance(node, code.Call) and node.effect)
+
+
+class Survey:
+    def __init__(self, book: Book, table: bool) -> None:
+        self._book = book
+        self._table = table
+        self._nodes: dict[int, tuple[code.Node, Traits]] = {}
+        self._routines: dict[str, Traits] = {}
+        self.recursive: set[str] = set()
+        self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
+        self._survey_routines()
+
+    def of(self, node: object) -> Traits:
+        """Of a node, or of a step, routine or tuple that holds nodes."""
+        if not isinstance(node, code.Node):
+            return _merged(map(self.of, code.parts_of(node)))
+        if id(node) not in self._nodes:
+            called = [self._as_callee(callee)] if (callee := pure_callee_of(node)) else []
+            self._nodes[id(node)] = node, _merged([self._own(node), *called, *map(self.of, code.parts_of(node))])
+        return self._nodes[id(node)][1]
+
+    def of_routine(self, name: str) -> Traits:
+        return self._routines[name]
+
+    def may_ask(self, traits: Traits) -> bool:
+        return bool(traits.facts or (self._table and traits.reads))
+
+    def _as_callee(self, name: str) -> Traits:
+        traits = self._routines[name]
+        return attrs.evolve(traits, size=0) if name in self.metered else traits
+
+    def _own(self, node: code.Node) -> Traits:
+        match node:
+            case code.Read(slot):
+                return Traits(1, reads=frozenset([slot.key]))
+            case code.Builtin(native) if native in _READS:
+                return Traits(2, reads=frozenset(_READS[native]))
+        if has_effect(node):
+            return Traits(1, effect=True)
+        return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
+
+    def _survey_routines(self) -> None:
+        graph = pure_graph(self._book)
+        nodes, calls = graph.nodes, graph.callees
+        for group in graph.groups(nodes):
+            inside = set(group)
+            own = [self._own(node) for name in group for node in nodes[name]]
+            called = [self._as_callee(callee) for name in group for callee in calls[name] if callee not in inside]
+            facts = Traits(facts=frozenset(name for name in group if self._is_fact(name)))
+            traits = attrs.evolve(_merged([*own, *called, facts]), jumps=False)
+            if len(group) > 1 or group[0] in calls[group[0]]:
+                self.recursive |= inside
+            if group[0] in self.recursive or traits.size > _LARGEST_UNMETERED:
+                self.metered |= inside
+            self._routines |= dict.fromkeys(group, traits)
+
+    def _is_fact(self, name: str) -> bool:
+        routine = self._book.routines.get(name)
+        return routine is not None and routine.signature.fact

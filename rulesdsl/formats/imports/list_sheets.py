@@ -1,0 +1,113 @@
+"""A sheet that lists things: a header, and a row for each, among titles and notes."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base import notices
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.numbers import Number, parse_number
+from rulesdsl.base.phrasing import listing
+from rulesdsl.base.typography import loosely, plain
+from rulesdsl.formats.spreadsheets.cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
+from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet
+
+_TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|合計|小計|総計", re.IGNORECASE)
+
+
+@attrs.frozen
+class Listing:
+    sheet: Sheet
+    top: int  # the header's row
+    headings: Mapping[int, str]  # by column, after any renaming; empty for a column that is to be kept as comments
+    rows: Sequence[int]  # that list something
+    notes: Mapping[int, str]  # the other rows that are not empty
+
+    def remark(self, row: int, columns: Collection[int]) -> str:
+        """The cells that have no place in the rules, so that they are not lost."""
+        cells = ((self.sheet.cell(self.top, column), self.sheet.cell(row, column)) for column in sorted(columns))
+        return "; ".join(f"{heading}: {text}" for heading, text in cells if text)
+
+
+def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str], faults: SheetFaults) -> Listing:
+    """`known` are the headings to look for, and `renamed` says what others stand for. Raises RulesError."""
+    renamed = {loosely(heading) or heading: meaning for heading, meaning in renamed.items()}
+    top = header_row(sheet, {*map(loosely, known), *renamed})
+    if top is None:
+        raise Code.BAD_FILE.error(f"{sheet.place}: no header was found", fix="give each column a heading")
+    header = {column: sheet.rows[top][column] for column in filled(sheet, top)}
+    headings = {column: renamed.get(loosely(text) or text, text) for column, text in header.items()}
+    if len(header) * sum(map(any, sheet.rows)) > MOST_CELLS:
+        raise Code.LIMIT.error(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
+    sheet.warn_of_looks()
+    warn_of_rows_above(sheet, top, "kept as a comment")
+    rows: list[int] = []
+    notes, section = {}, 0  # the place in `rows` of the first since a total
+    for row, cells in enumerate(sheet.rows):
+        columns = filled(sheet, row)
+        if not columns or (row >= top and {column: cells[column] for column in columns} == header):
+            continue
+        # With few columns, a lone cell is as likely to be a thing with nothing to say of it.
+        lone = len(columns) == 1 and columns[0] <= min(header) and len(header) > 2
+        if row < top or lone:
+            notes[row] = " ".join(dict.fromkeys(filter(None, cells)))
+            if row > top:
+                notices.warn(f"{sheet.at(row, columns[0])}: this is alone in its row, so it is kept as a comment")
+            continue
+        if _is_total(sheet, row, rows, section):
+            notes[row], section = " ".join(filter(None, cells)), len(rows)
+            message = f"{sheet.at(row, columns[0])}: this row is taken for a total, so it is kept as a comment"
+            notices.warn(message, "if it is not one, write its name in backticks")
+            continue
+        if len(columns) == 1 and len(header) == 2 and len(cells[columns[0]].split()) > 2:
+            message = f"{sheet.at(row, columns[0])}: this is alone in its row, but is read as one of the list"
+            notices.warn(message, "if it is a note, clear it")
+        rows.append(row)
+        for column in columns:
+            if column not in header:
+                fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
+                faults.add(sheet.at(row, column), "this cell is under no heading", fix)
+    return Listing(sheet, top, headings, rows, notes)
+
+
+def _is_total(sheet: Sheet, row: int, above: Sequence[int], section: int) -> bool:
+    """If it starts with a word for one; or if it adds up the rows above, and has that word or lacks their names."""
+    first, *_ = columns = filled(sheet, row)
+    if _TOTAL.fullmatch(plain(sheet.cell(row, first)).rstrip(" :")):
+        return True
+    if not above:
+        return False
+    words = sheet.cell(row, first).replace(":", " ").split()
+    worded = any(map(_TOTAL.fullmatch, words))
+    if not worded and (first <= filled(sheet, above[-1])[0] or len(above) < 2):
+        return False
+    sums = {column: _amount(sheet, row, column) for column in columns[worded:]}
+    if not sums or None in sums.values():
+        return False
+    runs = (above[section:], above) if worded else (above,)
+    return any(all(sum(_amount(sheet, r, c) or 0 for r in run) == sums[c] for c in sums) for run in runs)
+
+
+def _amount(sheet: Sheet, row: int, column: int) -> Number | None:
+    return parse_number(plain_number(sheet.cell(row, column)))
+
+
+def with_headers(sheets: Sequence[Sheet], known: Collection[str]) -> list[Sheet]:
+    """Without the tabs, such as one of notes, that have none of the known headings, unless all are so."""
+    wanted = set(map(loosely, known))
+    found = [each for each in sheets if not wanted.isdisjoint(map(loosely, each.rows[header_row(each, wanted) or 0]))]
+    for each in sheets if found else ():
+        if not any(each is other for other in found):
+            notices.warn(f"{each.place} has no heading that is known, so it is left out", "explain one with `--column`")
+    return found or list(sheets)
+
+
+def check_renamed(listings: Sequence[Listing], renamed: Collection[str]) -> None:
+    """Raises RulesError if `--column` names a heading that no sheet has."""
+    written = dict.fromkeys(each.sheet.cell(each.top, column) for each in listings for column in each.headings)
+    for heading in renamed:
+        if heading not in written and loosely(heading) not in map(loosely, written):
+            fix = did_you_mean(heading, written) or f"the headings are {listing(written)}"
+            raise Code.UNKNOWN_NAME.error(f"`--column` names `{heading}`, but no column has that heading", fix=fix)

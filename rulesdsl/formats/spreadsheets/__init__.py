@@ -1,0 +1,1 @@
+"""Reads and writes CSV and XLSX, and fills charts from them."""

@@ -1,0 +1,65 @@
+"""One version of one rulebook, as an editor asks about it. Every span that it gives is a place in a file."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from rulesdsl.base.graphs import reached
+from rulesdsl.base.source import Span
+from rulesdsl.book.editor.glossary import Term, glossary
+from rulesdsl.book.editor.links import Link, links, loose_words
+from rulesdsl.book.symbol_table import SymbolTable
+from rulesdsl.project.reloading import Reloaded
+from rulesdsl.syntax.tokens import name_in
+
+
+def name_at(span: Span) -> str:
+    return name_in(span.text)
+
+
+class BookSnapshot:
+    """It is made from a salvaging load, so there is always something checked."""
+
+    def __init__(self, reloaded: Reloaded) -> None:
+        assert reloaded.loaded.checked is not None
+        self.files = reloaded.files
+        self.place = reloaded.placement.span
+        self.catalog: SymbolTable = reloaded.loaded.checked.catalog
+
+    @functools.cached_property
+    def terms(self) -> Mapping[Span, Term]:
+        return {self.place(span): term for span, term in glossary(self.catalog).items()}
+
+    @functools.cached_property
+    def loose(self) -> Mapping[Span, list[Span]]:
+        return {self.place(word): list(map(self.place, meant)) for word, meant in loose_words(self.catalog).items()}
+
+    @functools.cached_property
+    def links(self) -> list[Link]:
+        """From each use of a name to a declaration."""
+        headers = [header for each in self.files.values() for header in each.file.headers]
+        found = [*self.catalog.references.items(), *links(self.catalog, headers)]
+        placed = [(self.place(use), self.place(target)) for use, target in found]
+        certain = [(word, meant[0]) for word, meant in self.loose.items() if len(meant) == 1]
+        return [(use, target) for use, target in placed if use not in self.loose] + certain
+
+    @functools.cached_property
+    def targets(self) -> Mapping[Span, Span]:
+        return dict(self.links)
+
+    def name_under(self, path: str, offset: int) -> Span | None:
+        """The use or declaration that the cursor is in, or else just after."""
+        spans = (*self.targets, *self.targets.values(), *self.terms, *self.loose)
+        near = [span for span in spans if span.start <= offset <= span.end and span.source.name == path and span.text]
+        return min(near, key=lambda span: (offset == span.end, span.end - span.start), default=None)
+
+
+def namesakes(span: Span, views: Iterable[BookSnapshot]) -> set[Span]:
+    """Every place that names the same thing by the same name, which `base` and a scenario's units do not."""
+    name = name_at(span)
+    neighbours = defaultdict(list)
+    for use, target in (link for view in views for link in view.links):
+        if name_at(use) == name == name_at(target):
+            neighbours[use].append(target)
+            neighbours[target].append(use)
+    return reached(neighbours, [span])

@@ -1,0 +1,273 @@
+"""The bot that looks ahead, knowing nothing of a game but its `score`.
+
+An action is built from several choices, and the score moves only after the last. So the bot grows a tree of its own
+next choices, level by level, and a branch stops where the score has moved. Rolls and the other side's interruptions
+on the way are sampled. The search is bounded by counted work, never by the clock, so it is repeatable.
+
+It plays on the side's view. Hidden things are dealt afresh by the rulebook's `redeal`; a branch that needs anything
+still hidden stops there, and is worth what the score then says.
+"""
+
+import collections
+import contextlib
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeGuard
+
+import attrs
+
+from rulesdsl.base.source import Span
+from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
+from rulesdsl.book.schema import REDEAL, SCORE, Form, Schema, Signature
+from rulesdsl.book.types import is_numeric
+from rulesdsl.engine import machine as machines
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.driver import drive
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.faults import Fault
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Ending, Frame, Pause, Roll, Selection
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Cell, Deed, Value
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.policies.random_answers import random_answer
+from rulesdsl.play.questions.answers import chance_answer, random_choice
+from rulesdsl.play.views.side_view import HIDDEN, UNSEEN, HiddenCells, world_seen
+
+_WORK = 150_000  # for one decision, in the engine's units
+_WORK_PER_PAUSE = 60
+_LEVELS = 6
+_LEAST_LEVELS = 3  # a unit, an action and a target
+_SAMPLES = 6  # of an option that leads through chance
+_DEALS = 6
+_MOST_PAUSES = 40  # between two of its own decisions
+_MOST_OPTIONS = 60
+_MOST_SUBSETS = 10
+_SOONER = 0.95  # a gain counts for less with each further choice that it needs
+_LATER = 0.2  # and for far less once the flowchart that is asking has ended
+_VICTORY = 1e9
+_LARGEST_SCORE = 10**300
+
+
+@attrs.frozen
+class Outlook:
+    """All that the search needs of a game. The program is a traced one, but the world need keep no trace."""
+
+    machine: Machine
+    secrets: SecretFlow
+    deciders: Mapping[Span | None, str | None]  # for each decision in the rules, the side that last made it
+
+
+def _for_side(schema: Schema, name: str, *forms: Form) -> Signature | None:
+    found = schema.signatures.get(name)
+    if found is None or found.form not in forms or not found.parameters or found.parameters[0].type != schema.sides:
+        return None
+    return found if all(each.optional for each in found.parameters[1:]) else None
+
+
+def has_score(schema: Schema) -> bool:
+    score = _for_side(schema, SCORE, Form.DEFINE, Form.MODIFIERS)
+    return score is not None and is_numeric(score.result)
+
+
+def best(outlook: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
+    options = _options(pause, dice)
+    if len(options) == 1:
+        return options[0]
+    search, totals = _Search(outlook, str(pause.side), dice), [0.0] * len(options)
+    for _ in range(_DEALS):
+        world = _imagined(outlook, search.side, dice)
+        totals = [total + gain for total, gain in zip(totals, search.gains(world, pause, options), strict=True)]
+        if search.work >= _WORK or not (isinstance(world.beneath, HiddenCells) and world.beneath.guessed):
+            break
+    tied = [option for option, total in zip(options, totals, strict=True) if total == max(totals)]
+    return tied[dice.below(len(tied))]
+
+
+def _options(pause: Decision | Selection, dice: Dice) -> list[Value]:
+    """All of them, or a fair handful."""
+    if isinstance(pause, Decision):
+        left = list(pause.options)
+        while len(left) > _MOST_OPTIONS:
+            del left[dice.below(len(left) - 1)]  # the last stays, since it may be `none`
+        return left
+    singles = [(option,) for option in pause.options[:_MOST_SUBSETS]] if pause.low <= 1 <= pause.high else []
+    ends = [pause.options[: pause.low], pause.options[: pause.high]]
+    return list(dict.fromkeys([*ends, *singles, *(random_choice(pause, dice) for _ in range(_MOST_SUBSETS))]))
+
+
+class _Dealt(RunWorld):
+    """A world that notes what is written to it."""
+
+    __slots__ = ("written",)
+
+    written: set[Cell]
+
+    def __setitem__(self, cell: Cell, value: Any) -> None:
+        self.written.add(cell)
+        super().__setitem__(cell, value)
+
+
+def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
+    """Only what `redeal` writes is taken for a guess; whatever it leaves alone stays hidden."""
+    program, world = outlook.machine.program, outlook.machine.world
+    if redeal := _for_side(program.schema, REDEAL, Form.FLOWCHART):
+        dealt = _Dealt(world.base, world)
+        dealt.written = set()
+        machine = Machine(program, dealt, program.entry(REDEAL, {redeal.parameters[0].name: side}))
+        with contextlib.suppress(RunError):
+            stop = drive(
+                machine, lambda pause: chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else ABSENT
+            )
+            if isinstance(stop, Ended):
+                return world_seen(dealt, side, dealt.written)
+    return world_seen(world, side)
+
+
+def _frame_seen(outlook: Outlook, side: str) -> Frame:
+    """The paused run, without the secrets and the other side's answers that its locals hold."""
+    program, secrets, deciders = outlook.machine.program, outlook.secrets, outlook.deciders
+    frames, frame = [], outlook.machine.frame
+    while frame is not None:
+        frames.append(frame)
+        frame = frame[1]
+    seen: Any = None
+    own: list[Value] = []
+    for frame in reversed(frames):
+        info, values = program.infos[frame[0]], list(frame[2:])
+        routine, span = info.site.routine, info.site.span
+        for index, local in enumerate(info.locals):
+            if local is None:
+                hidden = span is not None and any(
+                    each.source == span.source and each.start <= span.start < each.end for each in secrets.unfinished
+                )
+            elif choosers := {deciders.get(each) for each in secrets.answers.get((routine, local[0]), ())} - {None}:
+                hidden = choosers != {side}
+                own += () if hidden else _parts(values[index])
+            else:
+                name = routine, local[0]
+                hidden = name in secrets.locals and not (name in secrets.parameters and values[index] in own)
+            values[index] = HIDDEN if hidden else values[index]
+        seen = (frame[0], seen, *values)
+    whole: Frame = seen
+    return whole
+
+
+def _parts(value: Value) -> Iterator[Value]:
+    yield value
+    yield from value.arguments if isinstance(value, Deed) else ()
+
+
+def _is_within(machine: Machine, earlier: Machine) -> bool:
+    """Whether the flowchart that `earlier` stood in is still running, and not just called again."""
+    frame = machine.frame
+    for _ in range(machine.depth - earlier.depth):
+        frame = frame[1]
+    return machine.depth >= earlier.depth and frame[1] is earlier.frame[1]
+
+
+@attrs.define
+class _Node:
+    """Where a branch has come to."""
+
+    score: float
+    worth: float  # of a gain beyond here
+    machine: Machine | None = None  # with `pause`, if the branch can grow
+    pause: Decision | Selection | None = None
+    children: list[list["_Node"]] = attrs.Factory(list)  # for each option, its samples
+
+    def gains(self) -> list[float]:
+        return [
+            sum(each.score - self.score + each.ahead() for each in samples) / len(samples) for samples in self.children
+        ]
+
+    def ahead(self) -> float:
+        return self.worth * max(self.gains(), default=0.0)
+
+
+class _Search:
+    """Mutable: it counts its work."""
+
+    def __init__(self, outlook: Outlook, side: str, dice: Dice) -> None:
+        self.side, self.work = side, 0
+        self._outlook, self._program, self._dice = outlook, outlook.machine.program, dice
+        self._frame = _frame_seen(outlook, side)
+
+    def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
+        machine = Machine(self._program, world, self._frame)
+        machine.depth = self._outlook.machine.depth
+        root = _Node(self._score(world, 0.0), 1.0, machine, pause)
+        waiting = collections.deque((1, node) for node in self._grow(root, options, _SAMPLES))
+        level, last = 0, _LEVELS
+        while waiting and self.work < _WORK:
+            deeper, node = waiting.popleft()
+            if deeper > level and max(root.gains()) > 0:  # a gain is in sight: one more level may show a better one
+                last = min(last, max(_LEAST_LEVELS, deeper + 1))
+            level = deeper
+            if level >= last:
+                break
+            assert node.pause is not None
+            waiting += ((level + 1, each) for each in self._grow(node, _options(node.pause, self._dice), _SAMPLES // 2))
+        return root.gains()
+
+    def _grow(self, node: _Node, options: list[Value], most_samples: int) -> list[_Node]:
+        luck = [self._dice.below(1 << 128) for _ in range(most_samples)]  # the same for every option, to be fair
+        for option in options:
+            samples = []
+            for state in luck:
+                dice = Dice(state)
+                samples.append(self._follow(node, option, dice))
+                if dice.state == state or self.work >= _WORK:
+                    break
+            node.children.append(samples)
+        return [each for samples in node.children for each in samples if each.pause and each.score == node.score]
+
+    def _follow(self, node: _Node, option: Value, dice: Dice) -> _Node:
+        """Take an option, and go on to the next decision of this side."""
+        origin, first = node.machine, node.pause
+        assert origin and first
+        machine = origin.on(origin.world.fork())
+        world, pauses, beyond = machine.world, 0, False
+
+        def charge() -> None:
+            self.work += _WORK_PER_PAUSE + world.base.limits.work - world.fuel
+
+        def answer(pause: Pause) -> Value | Absent:
+            nonlocal pauses, beyond
+            pauses, beyond = pauses + 1, beyond or not _is_within(machine, origin)
+            if self._is_own(pause) or pauses == _MOST_PAUSES:
+                return ABSENT
+            if isinstance(pause, Roll) or (isinstance(pause, Draw) and not beyond):
+                return chance_answer(pause, dice)
+            return random_answer(pause, world, dice) if isinstance(pause, Choice) and not beyond else ABSENT
+
+        with contextlib.suppress(RunError, Fault, *UNSEEN):
+            machine.answer(first, option)
+            stop = drive(machine, answer, clock=charge)
+            if self._is_own(stop):
+                return _Node(self._score(world, node.score), _LATER if beyond else _SOONER, machine, stop)
+            if isinstance(stop, Ending):
+                charge()
+            if isinstance(stop, Ended):
+                sides = self._program.schema.sides.members
+                won = (stop.result == self.side) - (stop.result != self.side and stop.result in sides)
+                return _Node(self._score(world, node.score) + won * _VICTORY, 0.0)
+        return _Node(self._score(world, node.score), 0.0)
+
+    def _is_own(self, stop: Pause | Ending) -> TypeGuard[Decision | Selection]:
+        return isinstance(stop, Decision | Selection) and stop.side == self.side
+
+    def _score(self, world: RunWorld, otherwise: float) -> float:
+        program = self._program
+        if not has_score(program.schema):
+            return otherwise
+
+        def score(world: RunWorld) -> Any:
+            name = program.schema.signatures[SCORE].parameters[0].name
+            value = program.function(SCORE)(world, *program.arguments(SCORE, {name: self.side}))
+            self.work += world.base.limits.work - world.fuel
+            return value
+
+        try:
+            return float(max(-_LARGEST_SCORE, min(_LARGEST_SCORE, machines.call(program, world, score))))
+        except (RunError, *UNSEEN):
+            return otherwise

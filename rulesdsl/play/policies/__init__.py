@@ -1,0 +1,1 @@
+"""Answers that nobody types: given beforehand, or picked at random."""

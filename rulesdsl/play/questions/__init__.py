@@ -1,0 +1,1 @@
+"""Questions to a player, their options, and the reading of typed answers."""

@@ -1,0 +1,1 @@
+"""What each side is shown of a game."""

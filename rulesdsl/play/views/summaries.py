@@ -1,0 +1,54 @@
+"""The units, hexes and state that a view shows, as values and in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rulesdsl.engine.worlds import BaseWorld
+from rulesdsl.kernel.world import ABSENT, peek
+from rulesdsl.play.views import position
+from rulesdsl.play.views.side_view import View, written
+from rulesdsl.wording.values import option_word
+
+_APART = ("id", "kind", "side", "hex", "on_map", "removed")
+
+
+def units_seen(view: View) -> dict[str, dict[str, Any]]:
+    units: dict[str, dict[str, Any]] = written(position.units(view.world()))
+    return units
+
+
+def state_seen(view: View) -> dict[str, Any]:
+    state: dict[str, Any] = written(position.state(view.world()))
+    return state
+
+
+def notable_fields(base: BaseWorld, known: Mapping[str, Any]) -> dict[str, Any]:
+    """What is worth knowing of a unit: its markers, what has changed, and a record's numbers."""
+    kind = base.schema.kinds[known["kind"]]
+    notable = {}
+    for name, slot in kind.slots.items():
+        cell = slot.key, known["id"]
+        printed = kind.placed and not slot.marker and not slot.secret and known["id"] in base.setup.units
+        usual = peek(base, cell) if printed else base.declared_start(cell, kind.name)
+        if name in known and name not in _APART and (usual is ABSENT or known[name] != usual):
+            notable[name] = known[name]
+    return notable
+
+
+def unit_note(view: View, known: Mapping[str, Any]) -> str:
+    place = "removed" if known["removed"] else known.get("hex") or "off the map" * ("hex" in known)
+    return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.stage.base, known))]))
+
+
+def hex_note(view: View, hex_: str, units: Mapping[str, Mapping[str, Any]]) -> str:
+    board = view.game.world.board
+    if board is None or hex_ not in board:
+        return ""
+    parts = [*([board.terrain(hex_)] if board.default_terrain else []), *board.features(hex_)]
+    parts += [f"elevation {board.elevation(hex_)}"] * bool(board.elevation(hex_))
+    parts += [fields_text({name: places[hex_]}) for name, places in view.markers().items() if hex_ in places]
+    return ", ".join([*parts, *(unit for unit, known in units.items() if known.get("hex") == hex_)])
+
+
+def fields_text(values: Mapping[str, Any]) -> str:
+    return ", ".join(name if value is True else f"{name} {option_word(value)}" for name, value in values.items())

@@ -1,0 +1,1 @@
+"""Builds the nodes of the syntax tree as the parser reduces."""

@@ -1,0 +1,1 @@
+"""Explains syntax errors, and recovers from them."""

@@ -1,0 +1,109 @@
+"""Serves the workbench over HTTP: its handlers, with their jobs done in worker processes, and the page's files."""
+
+import asyncio
+import contextlib
+import functools
+import os
+import threading
+from collections.abc import AsyncIterator, Collection
+from importlib import resources
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from rulesdsl.base.diagnostics import Code, RulesError, own_failure
+from rulesdsl.base.pool import Cancelled, Pool
+from rulesdsl.web.guard import Guard
+from rulesdsl.workbench import contents, logs
+from rulesdsl.workbench.book_cache import BookCache, picture_kind
+from rulesdsl.workbench.handlers import Failed, Workbench, written
+from rulesdsl.workbench.served_books import ServedBooks
+
+_MOST_BYTES = 8_000_000
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def _reply(text: str, status: int = 200) -> Response:
+    return Response(text, status, media_type="application/json")
+
+
+async def _body(request: Request) -> bytes:
+    """Raises RulesError."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MOST_BYTES:
+            raise Code.LIMIT.error(f"the request is larger than the limit, {_MOST_BYTES:,} bytes")
+    return bytes(body)
+
+
+def _route(name: str, workbench: Workbench, workers: Pool[BookCache]) -> Route:
+    """Its handler runs in a thread. A page cancels a job by going away."""
+
+    async def endpoint(request: Request) -> Response:
+        unwanted = threading.Event()
+        try:
+            body = await _body(request)
+            gone = asyncio.ensure_future(request.receive())
+            gone.add_done_callback(lambda _: unwanted.set())
+            try:
+                return _reply(
+                    await run_in_threadpool(
+                        workbench.handle, name, body, lambda job, request: workers.run(job, request, unwanted)
+                    )
+                )
+            finally:
+                gone.cancel()
+        except (Cancelled, ClientDisconnect):
+            return Response(status_code=204)
+        except RulesError as error:
+            return _reply(written(Failed(logs.faults(error.diagnostics))))
+        except Exception as error:
+            return _reply(written(Failed(logs.faults([own_failure(error)]))), 500)
+
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+def _page_files() -> dict[str, tuple[bytes, str]]:
+    """All that is served apart from backdrops, so that no request ever names a path."""
+    page = {each.name: each for each in resources.files(__package__).joinpath("page").iterdir()}
+    page["report.css"] = resources.files("rulesdsl.render.diff").joinpath("page.css")
+    suffixes = {name: os.path.splitext(name)[1] for name in page}
+    return {name: (page[name].read_bytes(), _TYPES[suffix]) for name, suffix in suffixes.items() if suffix in _TYPES}
+
+
+def application(shelf: ServedBooks, folder: str, token: str | None = None, names: Collection[str] = ()) -> ASGIApp:
+    """Games are saved in `folder`."""
+    workers = Pool(functools.partial(BookCache, shelf), most=8, most_idle=2)
+    workbench, files = Workbench(shelf, folder), _page_files()
+
+    def page(request: Request) -> Response:
+        found = files.get(request.path_params.get("name", "index.html"))
+        return Response(found[0], media_type=found[1]) if found else PlainTextResponse("There is no such page.", 404)
+
+    def backdrop(request: Request) -> Response:
+        wanted = contents.Wanted(
+            request.query_params.get("book", ""), scenario=request.query_params.get("scenario", "")
+        )
+        with contextlib.suppress(RulesError):
+            if path := workers.run(contents.backdrop, wanted, threading.Event()):
+                return FileResponse(path, media_type="image/" + picture_kind(path).replace("jpg", "jpeg"))
+        return PlainTextResponse("There is no such picture.", 404)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Any) -> AsyncIterator[None]:
+        with contextlib.closing(workers), contextlib.closing(workbench):
+            yield
+
+    routes = [
+        *(_route(name, workbench, workers) for name in workbench.handlers),
+        Route("/backdrop", backdrop),
+        Route("/", page),
+        Route("/{name}", page),
+    ]
+    return Guard(Starlette(routes=routes, lifespan=lifespan), token, names)

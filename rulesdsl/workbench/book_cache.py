@@ -1,0 +1,161 @@
+"""Rulebooks that have been taken off the shelf: each stays loaded for as long as its files are unchanged."""
+
+import contextlib
+import functools
+import hashlib
+import os
+
+import attrs
+
+from rulesdsl.analysis.preconditions import Guards
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.engine.program import Program
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.project.files import Files, source_of
+from rulesdsl.project.manifest import Recorder
+from rulesdsl.project.other_versions import base_of
+from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import IMAGE_KINDS, scenario_source
+from rulesdsl.workbench.served_books import ServedBooks, is_current, is_within
+
+BASE = " (its base)"  # after a key, it stands for what that rulebook extends
+
+_MOST_OPEN = 6
+_MOST_LOOSE = 40
+
+
+def picture_kind(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def _yaml_names(folder: str) -> list[str]:
+    try:
+        return sorted(name for name in os.listdir(folder or os.curdir) if name.endswith((".yaml", ".yml")))[
+            :_MOST_LOOSE
+        ]
+    except OSError:
+        return []
+
+
+@attrs.frozen
+class ScenarioOffer:
+    """A scenario that a page can pick."""
+
+    title: str
+    source: Source | None
+    setup: Setup | RulesError
+
+
+class LoadedBook:
+    """One version of a rulebook and of its scenarios, faults and all."""
+
+    def __init__(self, spec: str, files: Files) -> None:
+        self.files = files
+        recorder = Recorder(files)
+        self.project = Project(spec, recorder)
+        self.scenarios: dict[str, ScenarioOffer] = {}
+        self.faults: tuple[Diagnostic, ...] = ()
+        self._guards: dict[Program, Guards] = {}
+        self._beside: dict[str, Source] = {}  # the YAML files in the rulebook's folder
+        self._listed: dict[str, list[str]] = {}  # that folder, with their names; a manifest lists only rules
+        try:
+            self.scenarios = self._declared()
+            self._read_beside()
+            self.scenarios |= self._loose()
+        except RulesError as error:
+            self.faults = error.diagnostics
+        self.manifest = recorder.manifest()
+
+    @functools.cached_property
+    def version(self) -> str:
+        return hashlib.sha256(repr(self.manifest.answers).encode()).hexdigest()[:16]
+
+    def is_current(self) -> bool:
+        same_names = all(_yaml_names(folder) == names for folder, names in self._listed.items())
+        return same_names and is_current(self.manifest, self.files)
+
+    def guards(self, program: Program) -> Guards:
+        """They are kept, since every move of a walk asks."""
+        if program not in self._guards:
+            self._guards[program] = Guards(self.project.book, program)
+        return self._guards[program]
+
+    def setup(self, scenario: str) -> Setup:
+        """Raises RulesError."""
+        if self.faults:
+            raise RulesError(*self.faults)
+        if scenario and scenario not in self.scenarios:
+            with contextlib.suppress(KeyError):  # a file that was on offer until an edit broke it
+                read_scenario(self._beside[scenario], self.project.schema)
+            raise Code.UNKNOWN_NAME.error(f"there is no scenario `{scenario[:80]}`", fix="pick one from the list")
+        setup = self.scenarios[scenario].setup if scenario else Setup()
+        if isinstance(setup, RulesError):
+            raise RulesError(*setup.diagnostics)
+        return setup
+
+    def _declared(self) -> dict[str, ScenarioOffer]:
+        schema, offers = self.project.schema, {}
+        for name, declared in schema.scenarios.items():
+            source = None
+            try:
+                source = scenario_source(schema, name, self.project.files)
+                setup = read_scenario(source, schema)
+                offers[name] = ScenarioOffer(declared.about.title or setup.title or name, source, setup)
+            except RulesError as error:
+                offers[name] = ScenarioOffer(declared.about.title or name, source, error)
+        return offers
+
+    def _loose(self) -> dict[str, ScenarioOffer]:
+        """Files beside the rules that no declaration names, if they fit the rules."""
+        declared = {os.path.abspath(offer.source.name) for offer in self.scenarios.values() if offer.source}
+        offers = {}
+        for name, source in self._beside.items():
+            if os.path.abspath(source.name) not in declared:
+                with contextlib.suppress(RulesError):
+                    setup = read_scenario(source, self.project.schema)
+                    offers[name] = ScenarioOffer(setup.title or name, source, setup)
+        return offers
+
+    def _read_beside(self) -> None:
+        span = self.project.schema.layers[-1].about.span
+        folder = os.path.dirname(span.source.name if span else "")
+        self._listed[folder] = _yaml_names(folder)
+        for name in self._listed[folder]:
+            with contextlib.suppress(RulesError):
+                self._beside[name] = source_of(self.project.files, os.path.join(folder, name))
+
+
+class BookCache:
+    """Mutable."""
+
+    def __init__(self, shelf: ServedBooks) -> None:
+        self.shelf = shelf
+        self._open: dict[str, LoadedBook] = {}
+
+    def open(self, key: str) -> LoadedBook:
+        """Raises RulesError if there is no such key."""
+        opened = self._open.get(key)
+        if opened is None or not opened.is_current():
+            opened = LoadedBook(self._spec_of(key), self.files_of(key))
+        self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: opened}
+        return opened
+
+    def files_of(self, key: str) -> Files:
+        return self.shelf.locate(key.removesuffix(BASE))[1]
+
+    def _spec_of(self, key: str) -> str:
+        if not key.endswith(BASE):
+            return self.shelf.locate(key)[0]
+        self.files_of(key)  # it refuses the base of a base, and so any longer chain
+        return base_of(self.open(key.removesuffix(BASE)).project).spec
+
+    def backdrop(self, key: str, scenario: str) -> str | None:
+        """The path of the picture that a scenario names, if it is one and may be served."""
+        offer = self.open(key).scenarios.get(scenario)
+        if not (offer and offer.source and isinstance(offer.setup, Setup) and offer.setup.backdrop):
+            return None
+        path = os.path.realpath(os.path.join(os.path.dirname(offer.source.name), offer.setup.backdrop.file))
+        is_picture = picture_kind(path) in IMAGE_KINDS and os.path.isfile(path)
+        return path if is_picture and is_within(path, self.shelf.folders) else None

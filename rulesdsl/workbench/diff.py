@@ -1,0 +1,58 @@
+"""Two versions of a rulebook compared, with each witness as a walk for either version."""
+
+import xml.etree.ElementTree as xml
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.diff.behaviour.findings import Invocation, Witness
+from rulesdsl.analysis.diff.behaviour.verdict import judge
+from rulesdsl.analysis.diff.errata import find_errata
+from rulesdsl.analysis.diff.versions import Versions
+from rulesdsl.project.files import DISK
+from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import scenario_source
+from rulesdsl.render.diff.html import report
+from rulesdsl.render.diff.report import page_of
+from rulesdsl.workbench.book_cache import BASE, BookCache
+from rulesdsl.workbench.step import Walk
+
+
+@attrs.frozen
+class DiffRequest:
+    new: str
+    old: str = ""  # with none, what `new` extends
+
+
+@attrs.frozen
+class Compared:
+    report: list[Any]  # see `_tree`
+    walks: Sequence[Sequence[Walk]]  # for each witness, under the old version and the new
+
+
+def compare(desk: BookCache, request: DiffRequest) -> Compared:
+    keys = request.old or request.new + BASE, request.new
+    old, new = (desk.open(key).project for key in keys)
+    versions = Versions(old.book, new.book)
+    findings = judge(old, new, versions.old, versions.renames.to_old, (), 1)
+    page = page_of(find_errata(old, new, versions), findings, whole=True, published=True)
+    walks = [
+        [_walk(key, project, each, how) for key, project, how in zip(keys, (old, new), each.invocations, strict=False)]
+        for each in findings.witnesses
+    ]
+    return Compared(_tree(report(page)), walks)
+
+
+def _walk(key: str, project: Project, witness: Witness, how: Invocation) -> Walk:
+    files = DISK if witness.scenario_text else project.files
+    text = scenario_source(project.schema, how.scenario, files).text if how.scenario else ""
+    values = dict(word.rpartition("=")[::2] for word in how.settings)
+    flow, expression = (how.subject, "") if witness.flowchart else ("", how.subject)
+    return Walk(book=key, flow=flow, expression=expression, values=values, text=text, secrets=True, assumes=True)
+
+
+def _tree(element: xml.Element) -> list[Any]:
+    """`[tag, attributes, child…]`, from which the page builds elements without parsing any markup."""
+    children = [part for child in element for part in (_tree(child), child.tail)]
+    return [element.tag, element.attrib, *filter(None, [element.text, *children])]

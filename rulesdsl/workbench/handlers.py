@@ -1,0 +1,122 @@
+"""The workbench without a server: a route's name and a request go in as JSON, and the reply comes out as JSON.
+
+Nothing here or beneath imports a transport, a process pool or native code, so that it can also run inside a browser.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import attrs
+import cattrs
+
+from rulesdsl.base.diagnostics import Code, RulesError
+from rulesdsl.project.files import Files
+from rulesdsl.project.manifest import Manifest
+from rulesdsl.workbench import contents, diff, logs, odds, start_form, step
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.replies import as_json
+from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
+from rulesdsl.workbench.served_books import ServedBooks, is_current
+
+Asked = TypeVar("Asked")
+Found = TypeVar("Found")
+
+
+class JobRunner(Protocol):
+    """Runs a job that changes nothing and may take long. A server sends it to another process."""
+
+    def __call__(self, job: Callable[[BookCache, Asked], Found], request: Asked) -> Found: ...
+
+
+class RouteHandler(NamedTuple):
+    request: type
+    reply_to: Callable[[Any, JobRunner], object]  # raises RulesError
+
+
+@attrs.frozen
+class HeldVersion:
+    """The version of a rulebook that a page has."""
+
+    book: str = ""
+    version: str = ""
+
+
+@attrs.frozen
+class Freshness:
+    edited: bool
+
+
+@attrs.frozen
+class Failed:
+    failed: list[logs.Problem]
+
+
+def _job(request: type[Asked], function: Callable[[BookCache, Asked], object]) -> RouteHandler:
+    return RouteHandler(request, lambda asked, run: run(function, asked))
+
+
+def _direct(request: type[Asked], function: Callable[[Asked], object]) -> RouteHandler:
+    return RouteHandler(request, lambda asked, _: function(asked))
+
+
+class Workbench:
+    """Mutable. Games are saved in `folder`."""
+
+    def __init__(self, shelf: ServedBooks, folder: str) -> None:
+        self._desk, self._saved = BookCache(shelf), Saved(shelf, folder)
+        self._latest: dict[str, tuple[str, Manifest, Files]] = {}  # what each rulebook was last read from
+        self.handlers: Mapping[str, RouteHandler] = {
+            "shelf": _direct(HeldVersion, lambda _: contents.contents_of(shelf)),
+            "book": RouteHandler(contents.Wanted, self._book),
+            "edited": _direct(HeldVersion, self._edited),
+            "diagram": _job(contents.Wanted, contents.diagram),
+            "form": _job(start_form.StartRequest, start_form.form),
+            "walk": _job(step.Walk, step.walk),
+            "chances": _job(step.Walk, step.chances),
+            "odds": _job(odds.OddsForm, odds.study),
+            "diff": _job(diff.DiffRequest, diff.compare),
+            "games": _direct(HeldVersion, self._saved.listing),
+            "begin": _direct(NewGame, self._saved.begin),
+            "move": _direct(Move, self._saved.move),
+            "origin": _direct(Revisit, self._saved.origin),
+            "replay": _direct(Revisit, self._saved.replay),
+        }
+
+    def handle(self, route: str, body: str | bytes, run: JobRunner | None = None) -> str:
+        """The reply is what was asked for, or `Failed`. With no `run`, jobs are done here."""
+        handler = self.handlers[route]
+        try:
+            reply = handler.reply_to(_read(body, handler.request), run or self._run_here)
+        except RulesError as error:
+            reply = Failed(logs.faults(error.diagnostics))
+        return written(reply)
+
+    def close(self) -> None:
+        self._saved.close()
+
+    def _run_here(self, job: Callable[[BookCache, Asked], Found], request: Asked) -> Found:
+        return job(self._desk, request)
+
+    def _book(self, wanted: contents.Wanted, run: JobRunner) -> contents.BookVersion:
+        found, manifest = run(contents.catalog, wanted)
+        self._latest[wanted.book] = found.version, manifest, self._desk.files_of(wanted.book)
+        return found
+
+    def _edited(self, held: HeldVersion) -> Freshness:
+        if held.book not in self._latest:
+            return Freshness(edited=True)
+        version, manifest, files = self._latest[held.book]
+        return Freshness(edited=version != held.version or not is_current(manifest, files))
+
+
+def _read(body: str | bytes, request: type) -> object:
+    try:
+        return cattrs.structure(json.loads(body), request)
+    except (ValueError, TypeError, RecursionError, cattrs.BaseValidationError):
+        raise Code.USAGE.error("the request is not one that this server knows", fix="reload the page") from None
+
+
+def written(reply: object) -> str:
+    return json.dumps(as_json(reply), separators=(",", ":"))

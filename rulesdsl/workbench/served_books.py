@@ -1,0 +1,87 @@
+"""The rulebooks that a server offers, and the folders that it may read.
+
+A page names a rulebook only by its key on the shelf, never by a path. A rulebook names further files itself, so every
+read also goes through `Confined`.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.project.files import DISK, Files, Found
+from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in
+from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.manifest import Manifest
+from rulesdsl.project.revisions import Revision, open_project
+
+
+def is_within(path: str, folders: Sequence[str]) -> bool:
+    """Links are followed, so that none leads out."""
+    real = os.path.join(DISK.identity(path), "")
+    return any(real.startswith(os.path.join(folder, "")) for folder in folders)
+
+
+@attrs.frozen
+class Confined:
+    files: Files
+    folders: tuple[str, ...]
+
+    def find(self, path: str) -> Found:
+        return self.files.find(path)
+
+    def identity(self, path: str) -> str:
+        return self.files.identity(path)
+
+    def listing(self, folder: str) -> tuple[str, ...]:
+        return self.files.listing(folder)
+
+    def read(self, path: str) -> bytes:
+        in_git = self.files.identity(path) != DISK.identity(path)
+        if not (in_git or is_within(path, self.folders)):
+            fix = "move it beside the rules; for a new base in another folder, start the server again"
+            raise RulesError(Diagnostic(f"`{path}` is outside the folders that are served", fix=fix))
+        return self.files.read(path)
+
+
+def is_current(manifest: Manifest, files: Files) -> bool:
+    """What was read from a revision never changes, but its name can come to mean another."""
+    inner = files.files if isinstance(files, Confined) else files
+    return not (isinstance(inner, Revision) and inner.has_moved()) and manifest.is_current(files)
+
+
+@attrs.frozen
+class ServedBooks:
+    books: Mapping[str, str]  # key -> BOOK
+    given: tuple[str, ...]  # the keys of those named on the command line
+    folders: tuple[str, ...]
+
+    def locate(self, key: str) -> tuple[str, Files]:
+        """Raises RulesError."""
+        if key not in self.books:
+            raise Code.UNKNOWN_NAME.error(f"no rulebook `{key[:80]}` is served here", fix="pick one from the list")
+        project = open_project(self.books[key])
+        return project.spec, Confined(project.files, self.folders)
+
+
+def served_books(specs: Sequence[str]) -> ServedBooks:
+    """These rulebooks, or else those in the working folder; and the bundled ones. Raises RulesError."""
+    books = {spec: spec for spec in specs}
+    folders = [folder for spec in specs for folder in _folders_of(spec)]
+    if not specs:
+        books = {path: path for path, _ in rulebooks_in(DISK, os.curdir)}
+        folders = [os.curdir]
+    for path, name in rulebooks_in(DISK, BUNDLED):
+        books.setdefault(name, path)
+    return ServedBooks(books, tuple(specs), tuple(dict.fromkeys(map(DISK.identity, [*folders, BUNDLED]))))
+
+
+def _folders_of(spec: str) -> Iterator[str]:
+    """Those that hold the rulebook and its bases."""
+    project = open_project(spec)
+    roots = roots_of(project.files, project.spec, os.curdir)
+    files = [file.source.name for layer in stack_layers(project.files, roots).layers or () for file in layer.files]
+    for path in (*roots, *files):
+        if DISK.find(path) is not Found.NOTHING:
+            yield path if DISK.find(path) is Found.FOLDER else os.path.dirname(DISK.identity(path))

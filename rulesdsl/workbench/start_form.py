@@ -1,0 +1,142 @@
+"""Where a walk or an odds calculation starts: a flowchart, a scenario, and the words of the form made for them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import attrs
+
+from rulesdsl.analysis.flowchart_index import kinds_tested
+from rulesdsl.base.source import Source
+from rulesdsl.book.schema import Parameter, Schema, Signature
+from rulesdsl.book.types import EnumType, KindType, without_none
+from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.settings import Missing
+from rulesdsl.formats.typed_values import split_words
+from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.world import KIND
+from rulesdsl.play.questions.question import any_value
+from rulesdsl.play.views import position
+from rulesdsl.workbench.book_cache import BookCache, LoadedBook
+from rulesdsl.workbench.controls import FormField, field
+from rulesdsl.workbench.scenes import Scene, scene
+
+
+@attrs.frozen(kw_only=True)
+class StartRequest:
+    book: str
+    flow: str = ""
+    scenario: str = ""
+    text: str = ""  # a scenario that came with a witness, in place of one that is on offer
+    secrets: bool = False  # whether the scenario's are drawn and listed; the rules always have them
+    values: Mapping[str, str] = attrs.field(factory=dict)  # the form
+    more: str = ""  # further `name=value` words
+    drawn: str = ""  # the map that the page has
+
+    @property
+    def words(self) -> list[str]:
+        filled = [f"{name}={value}" for name, value in self.values.items() if value]
+        return filled + split_words(self.more)
+
+    @property
+    def at_table(self) -> bool:
+        return not (self.scenario or self.text)
+
+
+@attrs.frozen(kw_only=True)
+class ParameterField(FormField):
+    parts: Sequence[FormField]  # what can be said of a unit beforehand
+
+
+@attrs.frozen
+class StartForm:
+    fields: Sequence[ParameterField]
+    scene: Scene | None  # to pick units from
+    has_secrets: bool
+
+
+def setup_of(opened: LoadedBook, opening: StartRequest) -> Setup:
+    """Raises RulesError."""
+    if opening.text:
+        return read_scenario(Source("the witness's scenario", opening.text), opened.project.schema)
+    return opened.setup(opening.scenario)
+
+
+def drawn_world(program: Program, world: RunWorld, opening: StartRequest) -> RunWorld:
+    """Somebody may be playing this scenario, so its secrets are not drawn unless they are asked for."""
+    if opening.secrets:
+        return world.fork()
+    kinds = {unit: str(world[KIND, unit]) for unit in world.created()}
+    now = attrs.evolve(world.base.setup, units={**world.base.setup.units, **kinds})
+    cells = {cell: value for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)}
+    return RunWorld(
+        program.base_world(_without_secrets(program.schema, attrs.evolve(now, cells={**now.cells, **cells})))
+    )
+
+
+def _without_secrets(schema: Schema, setup: Setup) -> Setup:
+    hidden = {unit for unit, kind in setup.units.items() if schema.kinds[kind].secret}
+    cells: dict[Any, Any] = {}
+    for cell, value in setup.cells.items():
+        slot = schema.slot_at(cell, setup.units.get(str(cell[1])))
+        if not (cell[1] in hidden or value in hidden or (slot and slot.secret)):
+            cells[cell] = tuple(each for each in value if each not in hidden) if type(value) is tuple else value
+    units = {unit: kind for unit, kind in setup.units.items() if unit not in hidden}
+    given = {asked: answer for asked, answer in setup.given.items() if hidden.isdisjoint(asked[1] or ())}
+    return attrs.evolve(setup, units=units, cells=cells, given=given)
+
+
+def label_of(name: str) -> str:
+    text = name.replace("_", " ").replace(".", ": ")
+    return text[:1].upper() + text[1:]
+
+
+def _titled(label: str, title: str) -> str:
+    return f"{label} ({title})" if title else label
+
+
+def missing_field(missing: Missing, schema: Schema, setup: Setup) -> FormField:
+    label = _titled(label_of(missing.word), missing.title)
+    return field(label, any_value(missing.type, schema, setup.units, False, missing.word))
+
+
+def form(desk: BookCache, opening: StartRequest) -> StartForm:
+    """The controls for a flowchart's parameters, and the scenario to pick units from."""
+    opened = desk.open(opening.book)
+    project, whole = opened.project, setup_of(opened, opening)
+    public = _without_secrets(project.schema, whole)
+    setup = whole if opening.secrets else public
+    signature = project.flowchart(opening.flow)
+    program = project.program(Mode(traced=True, table=opening.at_table))
+    world = RunWorld(program.base_world(setup))
+    fields = [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters]
+    drawn = None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn)
+    return StartForm(fields, drawn, has_secrets=whole != public)
+
+
+def _parameter(
+    opened: LoadedBook, signature: Signature, parameter: Parameter, setup: Setup, table: bool
+) -> ParameterField:
+    schema, name, type_ = opened.project.schema, parameter.name, parameter.type
+    inner = without_none(type_)
+    is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(setup.units.values())
+    needs_no_word = parameter.optional or (is_made and inner == type_)
+    control = field(label_of(name), any_value(type_, schema, setup.units, table, name), needs_no_word)
+    parts = list(_parts(opened, signature, name, inner.name, table)) if isinstance(inner, KindType) else []
+    return ParameterField(**attrs.asdict(control, recurse=False), parts=parts)
+
+
+def _parts(opened: LoadedBook, signature: Signature, name: str, kind: str, table: bool) -> Iterator[FormField]:
+    """A unit's kind must be given, if the rules test for a narrower one."""
+    schema = opened.project.schema
+    heirs, slots = schema.family(kind) - {kind}, schema.kinds[kind].slots
+    if table and heirs and "kind" not in slots:
+        wants = any_value(EnumType("", (kind, *sorted(heirs))), schema, {}, table, f"{name}.kind")
+        is_tested = bool(heirs & kinds_tested(opened.project.book, signature.name))
+        yield field(f"{label_of(name)}: kind", wants, optional=not is_tested)
+    for slot in slots.values():
+        if slot.name != "removed" and not isinstance(without_none(slot.type), KindType):
+            wants = any_value(slot.type, schema, {}, table, f"{name}.{slot.name}")
+            yield field(_titled(slot.name.replace("_", " "), slot.about.title), wants, optional=True)

@@ -1,0 +1,293 @@
+"""Walking a flowchart. The page keeps the answers and sends them all each time, so the server keeps nothing.
+
+That one idea gives undo, jumping back, surviving a restart, and replaying under rules that have just been edited.
+Rolls and decisions are used in order, so long as each fits the step that asks. A fact is used whenever it is asked for,
+and once: after a write, the rules may ask for it again.
+"""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.analysis.measure import WHAT_CHANGED, read_measure
+from rulesdsl.analysis.odds.from_session import prospects
+from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
+from rulesdsl.base.source import Source
+from rulesdsl.book.model import Flowchart
+from rulesdsl.book.types import Plain
+from rulesdsl.engine.dice import Dice, fresh_seed
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.events import Called
+from rulesdsl.engine.pauses import AtStep, Draw, Fact, Request, Roll
+from rulesdsl.engine.program import Mode, Start
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.formats.typed_values import WordError
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.log.narration import change, nesting
+from rulesdsl.play.policies.scripted import Choices
+from rulesdsl.play.questions.answers import chance_answer, read_answer, units_of
+from rulesdsl.play.questions.question import QuestionKind, kind_of, question_for
+from rulesdsl.play.session import Session
+from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
+from rulesdsl.play.views import position
+from rulesdsl.render.chances import warning_text
+from rulesdsl.render.flow.diagram import diagram_of
+from rulesdsl.render.flow.trail import walked
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.values import as_words, option_word
+from rulesdsl.workbench import controls, logs
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.odds import BarTable, bars_by_answer
+from rulesdsl.workbench.scenes import Scene, scene
+from rulesdsl.workbench.start_form import StartRequest, drawn_world, setup_of
+
+_MOST_LINES = 2_000
+_MOST_CHARTS = 12
+
+
+@attrs.frozen
+class Asked:
+    """Enough of a question to tell whether an answer that was given earlier is meant for it."""
+
+    kind: QuestionKind
+    subject: str  # its step, or a fact's word
+    dice: str = ""
+
+    @classmethod
+    def of(cls, pause: Request | AtStep) -> "Asked":
+        subject = pause.word if isinstance(pause, Fact) else pause.site.name
+        return cls(kind_of(pause), subject, str(pause) if isinstance(pause, Roll) else "")
+
+    def __str__(self) -> str:
+        return (
+            f"fact {self.subject}" if self.kind is QuestionKind.FACT else f"{self.dice or self.kind} in {self.subject}"
+        )
+
+
+@attrs.frozen
+class Answer:
+    asked: Asked
+    text: str | None = None  # None has us roll or draw
+    early: bool = False  # a fact that was given for the sake of the odds, before the rules asked for it
+
+
+@attrs.frozen(kw_only=True)
+class Walk(StartRequest):
+    expression: str = ""  # in place of a flowchart
+    answers: tuple[Answer, ...] = ()
+    every_step: bool = False
+    assumes: bool = False  # declared starts are taken without asking, as `run` and `odds` take them
+    of: str = ""  # what its odds count
+
+
+@attrs.frozen(kw_only=True)
+class AskedCard(controls.QuestionCard):
+    asked: Asked
+
+
+@attrs.frozen
+class Trail:
+    """The way through one flowchart, to be marked on its diagram."""
+
+    flow: str
+    title: str
+    open: bool  # it is still in progress
+    nodes: Sequence[str]
+    edges: Sequence[str]
+    current: str | None
+
+
+@attrs.frozen
+class WalkEnd:
+    refused: str | None
+    result: str | None
+    changes: Sequence[str]
+
+
+@attrs.frozen(kw_only=True)
+class WalkSeen:
+    answers: Sequence[Answer]  # those that were used, and then the facts that have not been asked for yet
+    used: int
+    parted: str
+    warnings: Sequence[str]
+    log: Sequence[logs.LogEntry]
+    tables: Mapping[str, logs.TableShown | None]
+    charts: Sequence[Trail]
+    question: AskedCard | None
+    end: WalkEnd | None
+    faults: Sequence[logs.Problem]
+    scene: Scene | None
+
+
+@attrs.frozen
+class OddsFromHere:
+    tables: Sequence[BarTable]
+    assumed: Sequence[str]
+
+
+@attrs.frozen
+class FactNeeded:
+    needs: AskedCard
+
+
+class _Walker:
+    """Mutable. Raises RulesError if the walk cannot start."""
+
+    def __init__(self, desk: BookCache, walk: Walk) -> None:
+        opened = self.opened = desk.open(walk.book)
+        self.project, self.walk = opened.project, walk
+        table = walk.at_table and not walk.assumes
+        self.program = self.project.program(Mode(traced=True, table=table))
+        self.signature = None if walk.expression else self.project.flowchart(walk.flow)
+        self.found = situation(self.program.schema, self.signature, setup_of(opened, walk), walk.words, table)
+        self.used: list[Answer] = []
+        self.parted = ""  # why the next answer could not be used
+        self.facts = [each for each in walk.answers if each.asked.kind is QuestionKind.FACT]  # those not used yet
+        self._unused = [each for each in reversed(walk.answers) if each.asked.kind is not QuestionKind.FACT]
+        self._parts = [0]  # the first moment of what happened at the start, and after each answer
+        self.session = Session(self._start(), halts=lambda *_: True)
+        try:
+            self.session.play_on(self._answer)
+            self.error = self.session.error
+        except RunError as endless:
+            self.error = endless
+        left = [each for each in self._unused if each.asked.kind is not QuestionKind.STEP]
+        if left and not (self.error or self.waiting):
+            self.parted = f"the flowchart now ends before the {left[-1].asked}"
+
+    def _start(self) -> Start:
+        if self.signature:
+            return start_flowchart(self.program, self.signature, self.found)
+        if self.found.missing:
+            raise lacking(self.found.missing)
+        return start_expression(
+            self.project, self.program, Source("the expression", self.walk.expression), self.found.setup
+        )
+
+    def _answer(self, pause: Request | AtStep) -> Value | Absent:
+        asked, unused = Asked.of(pause), self._unused
+        if isinstance(pause, AtStep):
+            return self._pass_step(asked)
+        if isinstance(pause, Fact):
+            place = next((place for place, each in enumerate(self.facts) if each.asked == asked), None)
+            return ABSENT if place is None else self._read(pause, self.facts.pop(place))
+        while unused and unused[-1].asked.kind is QuestionKind.STEP:
+            unused.pop()
+        if unused and unused[-1].asked != asked:
+            self.parted = f"the rules now ask for the {asked}, not the {unused[-1].asked}"
+        return self._read(pause, unused.pop()) if unused and not self.parted else ABSENT
+
+    def _pass_step(self, asked: Asked) -> Absent | None:
+        """A step is a place to stop only at the end of the answers, and only if the player wants that."""
+        if self._unused and self._unused[-1].asked == asked:
+            self._use(self._unused.pop())
+        elif self.walk.every_step and not self._unused and all(each.early for each in self.facts):
+            return ABSENT
+        return None
+
+    def _read(self, pause: Request, answer: Answer) -> Value | Absent:
+        text = answer.text or ""
+        if answer.text is None and isinstance(pause, Roll | Draw):
+            text = as_words(chance_answer(pause, Dice.seeded(fresh_seed())))
+        try:
+            value = read_answer(pause, text, self.session.world)
+        except WordError as error:
+            self.parted = "; ".join(filter(None, [error.message, str(error.fix)]))
+            return ABSENT
+        self._use(Answer(answer.asked, text))
+        self.session.machine.pauses = 0
+        return value
+
+    def _use(self, answer: Answer) -> None:
+        self.used.append(answer)
+        self._parts.append(len(self.session.moments))
+
+    @property
+    def waiting(self) -> Request | AtStep | None:
+        return None if self.error else self.session.waiting
+
+    def warnings(self) -> list[str]:
+        if not (self.signature and self.found.setup.board):
+            return []
+        guards = self.opened.guards(self.program)
+        objection = guards.objection(self.signature, self.session.world.base, self.found.arguments)
+        return [warning_text(str(objection))] if objection else []
+
+    def log(self) -> Iterator[logs.LogEntry]:
+        depth, moments = 0, self.session.moments
+        for number, (first, end) in enumerate(itertools.pairwise([*self._parts, len(moments)])):
+            events = [event for moment in moments[first:end] for event in moment.events]
+            for place, line in enumerate(logs.lines(self.project.book, events, depth)):
+                yield attrs.evolve(line, part=number, back=number - 1 if number and not place else None)
+            depth += nesting(events)
+
+    def charts(self) -> list[Trail]:
+        """The flowcharts in progress, from the outermost in, and after them those that have been left."""
+        book, session, events = self.project.book, self.session, self.session.events()
+        stop = next((each.stop for each in reversed(session.moments) if not isinstance(each.stop, RunError)), None)
+        open_ = [site.routine for site in reversed(session.machine.chain())] if self.waiting else []
+        called = [event.site.routine for event in events if isinstance(event, Called)]
+        names = [name for name in dict.fromkeys([*open_, *called]) if isinstance(book.routines.get(name), Flowchart)]
+        charts = []
+        for name in names[: max(_MOST_CHARTS, len(open_))]:
+            path, title = walked(diagram_of(book, name), events, stop), book.routines[name].signature.about.title
+            charts.append(Trail(name, title, name in open_, sorted(path.nodes), sorted(path.edges), path.current))
+        return charts
+
+
+def walk(desk: BookCache, request: Walk) -> WalkSeen:
+    walker = _Walker(desk, request)
+    session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
+    tables = {line.cell[0] for line in log if line.cell}
+    drawn = None
+    if not request.at_table:
+        world = drawn_world(walker.program, session.world, request)
+        drawn = scene(walker.program, world, position.map_markers(world), request.drawn)
+    return WalkSeen(
+        answers=(*walker.used, *walker.facts),
+        used=len(walker.used),
+        parted=walker.parted,
+        warnings=walker.warnings(),
+        log=log,
+        tables={name: logs.grid(walker.project.book, name) for name in tables},
+        charts=walker.charts(),
+        question=_question(pause, session.world) if pause else None,
+        end=None if pause or walker.error else _end(walker),
+        faults=logs.faults(walker.error.diagnostics if walker.error else ()),
+        scene=drawn,
+    )
+
+
+def _question(pause: Request | AtStep, world: RunWorld) -> AskedCard:
+    return AskedCard(**attrs.asdict(controls.card(question_for(pause, world)), recurse=False), asked=Asked.of(pause))
+
+
+def _end(walker: _Walker) -> WalkEnd:
+    session = walker.session
+    has_result = walker.signature is None or walker.signature.result is not Plain.NOTHING
+    result = option_word(session.result) if has_result and session.refused is None else None
+    return WalkEnd(session.refused, result, [in_english(change(*each)) for each in session.changes()])
+
+
+def chances(desk: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
+    """The odds from where a walk stands."""
+    walker = _Walker(desk, request)
+    session, signature = walker.session, walker.signature
+    if walker.waiting is None:
+        raise RulesError(Diagnostic("the walk is over"))
+    measure, world = WHAT_CHANGED, session.world
+    if signature:
+        arguments, text = walker.found.arguments, request.of or None
+        measure = read_measure(walker.project, walker.program, world.base, signature, arguments, text, units_of(world))
+    known = {each.asked.subject: each.text or "" for each in reversed(walker.facts)}
+    try:
+        found = prospects(session, measure, Choices(random=True), None, known, also_changes=not request.of)
+    except NeedsFact as need:
+        return FactNeeded(_question(need.fact, world))
+    # A bare yes or no means little without its title, so then what changes is shown first.
+    tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
+    assumed = [f"{fact.prompt} {option_word(value)}" for fact, value in found.assumed if value != fact.word]
+    return OddsFromHere([bars_by_answer(each, rows) for each, rows in tables], assumed)
