@@ -141,7 +141,7 @@ def playing(units: int, turns: int) -> Work:
                 seats, told = Seats(game, dict.fromkeys(sides, RANDOM), own_dice=False), 0
                 while seats.move_unasked():
                     for view in map(seats.view_of, sides):
-                        list(story(game.stage, view.history(told), answers=True))
+                        list(story(game.start, view.history(told), answers=True))
                         view.phase()
                         view.request()
                     told = len(game.moments)

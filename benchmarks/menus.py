@@ -31,7 +31,7 @@ def building(project: Project, scenario: str) -> Work:
     def work() -> None:
         for world, frame, options in menus:
             world.fuel = world.base.limits.work
-            assert Machine(game.stage.program, world, frame).advance().options == options
+            assert Machine(game.start.program, world, frame).advance().options == options
 
     return work
 

@@ -75,10 +75,10 @@ class Course:
         program, limits = project.program(Mode(traced=True)), Limits(work=100_000)
         found = situation(project.schema, project.flowchart(flow), project.scenario(scenario), words)
         base, frame = program.base_world(found.setup, limits), program.entry(flow, found.arguments)
-        self._stage = GameStart(program, base, frame, project, Terms(limits=limits))
+        self._start = GameStart(program, base, frame, project, Terms(limits=limits))
         self._sides, self._kinds, self._steps = project.schema.sides.members, kinds, iter(range(most))
         self._deepest, self.cut = deepest, False  # whether it goes on past that
-        self.first = self._stretch(Game(self._stage), [], 0, 0)
+        self.first = self._stretch(Game(self._start), [], 0, 0)
         board = found.setup.board
         self._map = board and plain((board.hexes, board.hex_terrains, board.hexside_terrains, board.elevations))
 
@@ -88,7 +88,7 @@ class Course:
             if next(self._steps, None) is None:
                 raise TooLong
             if place:
-                game = Game(self._stage)
+                game = Game(self._start)
                 for each in path:
                     game.answer(each)
             game.answer(answer)
@@ -130,7 +130,7 @@ class Course:
 
     def _broken(self, game):
         try:
-            return broken_invariant(self._stage.program, game.world) is not None
+            return broken_invariant(self._start.program, game.world) is not None
         except RulesError:
             return "error"
 

@@ -83,23 +83,23 @@ class FuzzReport:
     counts: collections.Counter[Hashable] = attrs.Factory(collections.Counter)
     reached: set[Site] = attrs.Factory(set)
 
-    def unreached(self, stage: GameStart, routines: Iterable[str]) -> list[Site]:
+    def unreached(self, start: GameStart, routines: Iterable[str]) -> list[Site]:
         """The steps, phases and handlers of these routines that no game entered."""
         wanted, entered = set(routines), {site.name for site in self.reached if site.role in _STEPS}
-        steps = (site for site in stage.program.compiled.coverable if site.role in _STEPS and site.routine in wanted)
+        steps = (site for site in start.program.compiled.coverable if site.role in _STEPS and site.routine in wanted)
         return list({site.name: site for site in steps if site.name not in entered}.values())
 
 
 def fuzz(
-    stage: GameStart, seed: int, games: range, findings: FuzzReport, advance: Callable[[], None] = lambda: None
+    start: GameStart, seed: int, games: range, findings: FuzzReport, advance: Callable[[], None] = lambda: None
 ) -> None:
     """`stage` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
     for number in games:
         dice = Dice.seeded(seed, number)
-        players = BiasedPlayer(dice, stage.base.limits.pauses)
+        players = BiasedPlayer(dice, start.base.limits.pauses)
         # Once overtime has been in vain, the other games would most likely only waste it too.
         patient = not any(each.given_up for each in findings.shortest.values())
-        outcome = _play(stage, _at_random(dice, players.answer), findings.reached, patient=patient)
+        outcome = _play(start, _at_random(dice, players.answer), findings.reached, patient=patient)
         if isinstance(outcome, Ended):
             findings.results[outcome.result] += 1
         elif outcome is not None:
@@ -119,11 +119,11 @@ def _at_random(dice: Dice, decide: Callable[[Choice, RunWorld], Value]) -> Playe
 
 
 def _play(
-    stage: GameStart, player: Player, reached: set[Site], most: int | None = None, patient: bool = False
+    start: GameStart, player: Player, reached: set[Site], most: int | None = None, patient: bool = False
 ) -> Ended | Failure | None:
     """None if the game is still going after `most` moves."""
-    program, world = stage.program, RunWorld(stage.base)
-    machine, tape = Machine(program, world, stage.frame, discreet=True), Tape()
+    program, world = start.program, RunWorld(start.base)
+    machine, tape = Machine(program, world, start.frame, discreet=True), Tape()
     world.reached = reached
 
     def check_invariants(stop: Pause | Ending) -> None:
@@ -133,7 +133,7 @@ def _play(
     def answer(pause: Pause) -> Value | Absent:
         check_invariants(pause)
         if isinstance(pause, Fact | Manual):
-            raise needs_players(stage.project.book, pause)
+            raise needs_players(start.project.book, pause)
         if len(tape) == most:
             return ABSENT
         assert isinstance(pause, Roll | Draw | Decision | Selection | Entry)
@@ -164,7 +164,7 @@ def _label(pause: Asked) -> Hashable:
     return pause.site, str(pause) if isinstance(pause, Roll) else getattr(pause.type, "name", None)
 
 
-def shorten(stage: GameStart, failure: Failure) -> Failure:
+def shorten(start: GameStart, failure: Failure) -> Failure:
     if failure.given_up:
         return failure
     best, size, spent = failure, len(failure.tape), 0
@@ -172,7 +172,7 @@ def shorten(stage: GameStart, failure: Failure) -> Failure:
         at = 0
         while at < len(best.tape) and spent < _SHORTENING_MOVES:
             spent += len(best.tape)
-            outcome = _play(stage, _by_tape(best.tape[:at] + best.tape[at + size :]), set(), len(best.tape) - 1)
+            outcome = _play(start, _by_tape(best.tape[:at] + best.tape[at + size :]), set(), len(best.tape) - 1)
             if isinstance(outcome, Failure) and outcome.identity == failure.identity:
                 best = outcome
             else:
@@ -207,10 +207,10 @@ def _fits(pause: Asked, value: Value) -> bool:
     return not isinstance(pause, Draw) or value in pause.items
 
 
-def journal_of(stage: GameStart, failure: Failure) -> list[saves.Entry | saves.Undone]:
+def journal_of(start: GameStart, failure: Failure) -> list[saves.Entry | saves.Undone]:
     """`stage` has a traced program."""
     entries: list[saves.Entry | saves.Undone] = []
-    game = Game(stage, entries.extend)
+    game = Game(start, entries.extend)
     for _, answer in failure.tape[: _ENDLESS_MOVES if failure.given_up else None]:
         if game.waiting is None:  # a trace costs work too, so a budget can run out sooner
             break

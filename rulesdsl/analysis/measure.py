@@ -13,7 +13,7 @@ from rulesdsl.book.types import EnumType, ListOf, Plain, Type, is_numeric, witho
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import CodeModule, Program
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
-from rulesdsl.kernel.values import Home, Value, to_text
+from rulesdsl.kernel.values import Value, is_named, to_text
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.project.project import Project
 from rulesdsl.wording.values import cell_word, option_word
@@ -82,7 +82,7 @@ def _rank(value: Any, type_: Type) -> tuple[Any, ...]:
 
 
 def _what_changed(world: RunWorld, _result: Value) -> Value:
-    changes = [(cell, value) for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)]
+    changes = [(cell, value) for cell, value in world.changes() if is_named(cell)]
     return tuple(sorted(((cell_word(cell), value) for cell, value in changes), key=lambda pair: pair[0]))
 
 

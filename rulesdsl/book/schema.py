@@ -11,7 +11,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
 
 # The endings of the names of looks, which say how something is drawn and are no rules: see `is_look`.
 LOOK, LOOK_TEXT, LOOK_MARKS = LOOKS = "_look", "_look_text", "_look_marks"
@@ -165,7 +165,7 @@ class Schema:
 
     def slot_at(self, cell: Cell, kind: str | None) -> Slot | None:
         """`kind` is that of the cell's owner, if it is a unit."""
-        home, name = cell[0][0], cell[0][1:]
+        home, name = cell_home(cell), cell_name(cell)
         if home == Home.UNIT:
             return self.kinds[kind].slots.get(name) if kind and kind in self.kinds else None
         homes: Mapping[str, Mapping[str, Slot]] = {

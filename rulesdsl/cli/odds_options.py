@@ -18,7 +18,6 @@ from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output
 from rulesdsl.engine.program import Mode, Start
 from rulesdsl.formats.typed_values import describe
-from rulesdsl.kernel.values import Home
 from rulesdsl.play.start import lacking
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
 from rulesdsl.project.revisions import open_project
@@ -113,7 +112,7 @@ class OddsCommand(OddsRequest):
     def recover(self, row: Sequence[str], error: RulesError) -> None:
         """Ask for the fact that a row needs, so that it can be tried again; or raise the error, with its row."""
         swept = self.sweep.swept(row)
-        if not (isinstance(error, NeedsFact) and asking.at_terminal()) or error.fact.cell[0][1] == Home.KERNEL:
+        if not (isinstance(error, NeedsFact) and asking.at_terminal()) or error.fact.is_about_the_map:
             note = (f"This is in the row {' '.join(swept)}.",) * bool(swept)
             raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
         self._ask(row, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")

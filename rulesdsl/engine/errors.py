@@ -14,7 +14,6 @@ from rulesdsl.engine.runtime.values import too_deep
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.board import MapError
-from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import Unsupplied
 
 # Everything that generated code may raise.
@@ -67,7 +66,7 @@ def unanswered(fact: Fact) -> Fault:
     if fact.arguments is None:
         return Fault(f"`{fact.word}` has no value", f"give it in the scenario, or as `{fact.word}=…`", Code.UNANSWERED)
     fix = f"answer it with `{fact.word}=…` (`given` in an example), or use `step`, which asks"
-    built_in = fact.cell[0][1] == Home.KERNEL
+    built_in = fact.is_about_the_map
     return Fault(
         f'nothing answers "{fact.prompt}"', "give a scenario that has a map" if built_in else fix, Code.UNANSWERED
     )

@@ -8,7 +8,7 @@ import attrs
 from rulesdsl.base.numbers import Number
 from rulesdsl.book.types import Type
 from rulesdsl.engine.sites import Site
-from rulesdsl.kernel.values import Cell, Value
+from rulesdsl.kernel.values import Cell, Home, Value, cell_name, home_of
 from rulesdsl.kernel.world import ABSENT, Absent
 
 # (number of the block to run, the caller's frame or None, *the locals still needed)
@@ -125,6 +125,11 @@ class Fact:
     cell: Cell  # where the answer is kept
     arguments: tuple[Value, ...] | None = None  # of a question; None if the cell is a field, marker or state
     default: Value | Absent = ABSENT
+
+    @property
+    def is_about_the_map(self) -> bool:
+        """It stands in for a built-in function, such as `distance`."""
+        return home_of(cell_name(self.cell)) == Home.KERNEL
 
 
 @attrs.define

@@ -11,7 +11,7 @@ from rulesdsl.engine.faults import Asking, Fault, OverBudget
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import BOOKKEEPING, Cell, Home, Value, cell_name, home_of, is_named
 from rulesdsl.kernel.world import ABSENT, Unsupplied, World, peek
 
 GIVEN = Home.KERNEL + "given"  # for a fact: (arguments or None, answer) pairs, the latest first
@@ -19,7 +19,6 @@ HOLDERS = Home.KERNEL + "holders"  # for the key of a slot that expires: the own
 AUDIENCE: Final = (Home.KERNEL + "audience", None)  # the side of the `secret` block that the run is in
 
 NOWHERE = Site(None, "", None, About())
-_BOOKKEEPING = (Home.KERNEL, Home.FACT)
 _FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
 
 
@@ -52,7 +51,7 @@ class BaseWorld(dict[Cell, Any]):
         key, owner = cell
         if cell in self.setup.cells:
             value: Any = self.setup.cells[cell]
-        elif key[0] in _BOOKKEEPING:
+        elif home_of(key) in BOOKKEEPING:
             value = self._bookkeeping(key, owner)
         elif key == kernel.REMOVED:
             value = False
@@ -77,7 +76,7 @@ class BaseWorld(dict[Cell, Any]):
             return start(world)
         except Asking as asking:  # the answer would belong to one run, and this base is shared by many
             word = asking.fact.word
-            raise Fault(f"the start of `{cell[0][1:]}` depends on `{word}`", f"give it as `{word}=…`") from None
+            raise Fault(f"the start of `{cell_name(cell)}` depends on `{word}`", f"give it as `{word}=…`") from None
 
     def slot_of(self, cell: Cell, kind: str | None = None) -> Slot | None:
         """`kind` is that of the owner, if it is a unit made since the start."""
@@ -169,7 +168,7 @@ class TracedWorld(RunWorld):
         self.trace: list[Event] = []
 
     def __setitem__(self, cell: Cell, value: Any) -> None:
-        self._write(cell, value, cell[0][0] in _BOOKKEEPING)
+        self._write(cell, value, not is_named(cell))
 
     def write_quietly(self, cell: Cell, value: Value) -> None:
         self._write(cell, value, True)

@@ -47,6 +47,32 @@ class Home(enum.StrEnum):
     KERNEL = "!"  # bookkeeping that follows from other cells
 
 
+BOOKKEEPING = frozenset([Home.KERNEL.value, Home.FACT.value])
+
+
+def home_of(key: str) -> str:
+    """The value of a key's Home."""
+    return key[0]
+
+
+def name_of(key: str) -> str:
+    """Of the slot or the fact that a key stands for."""
+    return key[1:]
+
+
+def cell_home(cell: Cell) -> str:
+    return cell[0][0]
+
+
+def cell_name(cell: Cell) -> str:
+    return cell[0][1:]
+
+
+def is_named(cell: Cell) -> bool:
+    """A field, marker or state, as against the engine's bookkeeping."""
+    return cell[0][0] not in BOOKKEEPING
+
+
 def to_json(value: Value) -> Json:
     match value:
         case None | bool() | int() | str():

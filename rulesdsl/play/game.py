@@ -45,6 +45,7 @@ from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.journal import Journal, Recorder
 from rulesdsl.play.moments import GameState, Stop, TakenBack
 from rulesdsl.play.questions.answers import chance_answer
+from rulesdsl.play.saves import checkpoints
 from rulesdsl.play.session import Session
 from rulesdsl.play.standing_answers import StandingAnswer
 from rulesdsl.project.project import GAME
@@ -59,14 +60,14 @@ _CHECKPOINT_WORK = 200  # so that phases which loop without a pause soon run out
 class Game(Session):
     """Mutable."""
 
+    start: GameStart
     journal: Journal
 
-    def __init__(self, stage: GameStart, record: Recorder = lambda entries: None) -> None:
-        self.stage = stage
+    def __init__(self, start: GameStart, record: Recorder = lambda entries: None) -> None:
         self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
         self._asked: dict[Span | None, list[tuple[int, str | None]]] = {}  # when, and of whom
         self._dice_memory = DiceMemory()
-        super().__init__(stage, journal=Journal(record), discreet=True)
+        super().__init__(start, journal=Journal(record), discreet=True)
 
     @property
     def waiting(self) -> Request | None:
@@ -81,16 +82,16 @@ class Game(Session):
 
     def stream(self, number: int) -> Dice:
         """With no seed there is nothing, in the save or in memory, from which a later roll could be worked out."""
-        seed = self.stage.terms.seed
+        seed = self.start.terms.seed
         return Dice(secrets.randbits(128)) if seed is None else Dice.seeded(seed, number)
 
     def chance(self, pause: Roll | Draw) -> Value:
         """Each throw has a stream of its own, so that secret ones do not move the public dice on."""
-        sides = (None, *self.stage.program.schema.sides.members)
+        sides = (None, *self.start.program.schema.sides.members)
         number = self.now.game.throws.get(self.audience, 0) * len(sides) + sides.index(self.audience)
         if (remembered := self._dice_memory.recall(pause)) is not ABSENT:
             return remembered
-        if isinstance(pause, Roll) and self.stage.terms.seed is None:  # a seed gives the same luck by itself
+        if isinstance(pause, Roll) and self.start.terms.seed is None:  # a seed gives the same luck by itself
             return self._dice_memory.roll(pause, self.stream(number))
         return chance_answer(pause, self.stream(number))
 
@@ -120,10 +121,10 @@ class Game(Session):
         pause, now = self.waiting, self.now
         if not isinstance(pause, Manual):
             raise RulesError(Diagnostic("another flowchart can be run only during a step that is done by hand"))
-        signature = self.stage.project.flowchart(flowchart)
+        signature = self.start.project.flowchart(flowchart)
         correction = corrections.read_correction(self.world, words, signature, editor)
         self._correct(correction, len(words) > len(correction.arguments) or bool(correction.cells or correction.given))
-        self._enter(self.stage.program.entry(signature.name, correction.arguments), now.registers.depth + 1)
+        self._enter(self.start.program.entry(signature.name, correction.arguments), now.registers.depth + 1)
         game = attrs.evolve(now.game, suspended=(*now.game.suspended, (now.registers, pause)))
         self._arrive(saves.Aside(signature.name, tuple(words)), game)
 
@@ -166,11 +167,11 @@ class Game(Session):
 
     def jump_to(self, checkpoint: saves.Checkpoint) -> None:
         """Go on from a checkpoint, whatever came before. Raises WordError, and then changes nothing."""
-        world = TracedWorld(self.stage.base)
-        frame = corrections.restore(self.stage.program, world, GAME, checkpoint)
+        world = TracedWorld(self.start.base)
+        frame = checkpoints.restore(self.start.program, world, GAME, checkpoint)
         world.trace = [attrs.evolve(event, quiet=True) for event in world.trace if isinstance(event, Changed)]
         world.trace.insert(0, Changed(NOWHERE, AUDIENCE, self.audience, None, True))
-        self.world, self.machine = world, Machine(self.stage.program, world, frame, discreet=True)
+        self.world, self.machine = world, Machine(self.start.program, world, frame, discreet=True)
         self._arrive(None, GameState(throws=self.now.game.throws))
 
     def _correct(self, correction: corrections.Correction, is_told: bool) -> None:
@@ -181,7 +182,7 @@ class Game(Session):
         correction.apply(self.world)
 
     def _enter(self, frame: Frame, depth: int) -> None:
-        fuel = self.stage.terms.limits.work
+        fuel = self.start.terms.limits.work
         self._go_to(self.now.registers._replace(frame=frame, value=None, depth=depth, asked_from=None, fuel=fuel))
 
     def _arrive(self, move: saves.Move | None, game: GameState, stop: Stop | None = None) -> None:
@@ -197,9 +198,9 @@ class Game(Session):
 
     def _note_checkpoint(self, step: Site, depth: int) -> bool:
         """At each top-level phase. A game never halts at a step."""
-        if depth == 1 and len(self.stage.phases.get(step.name, ())) == 1:
+        if depth == 1 and len(self.start.phases.get(step.name, ())) == 1:
             self.world.fuel -= _CHECKPOINT_WORK
-            checkpoint = corrections.checkpoint(self.stage.program, self.world, self.machine.frame, str(step.step))
+            checkpoint = checkpoints.checkpoint(self.start.program, self.world, self.machine.frame, str(step.step))
             self.journal.note(checkpoint, after=self.world.mark())
         return False
 
@@ -210,7 +211,7 @@ class Game(Session):
             self._go_to(registers)
             game = attrs.evolve(game, suspended=game.suspended[:-1])
         if game.standing:
-            game = attrs.evolve(game, standing=standing_answers.surviving(game.standing, self.world.trace, self.stage))
+            game = attrs.evolve(game, standing=standing_answers.surviving(game.standing, self.world.trace, self.start))
         return stop, game
 
 

@@ -40,8 +40,8 @@ class Seats:
         self.game = game
         self.bots = bots
         self.own_dice = own_dice
-        self.people = [side for side in game.stage.program.schema.sides.members if side not in bots]
-        self.hands_over = len(self.people) > 1 and game.stage.has_secrets
+        self.people = [side for side in game.start.program.schema.sides.members if side not in bots]
+        self.hands_over = len(self.people) > 1 and game.start.has_secrets
         self.viewer = self.people[0] if len(self.people) == 1 else PUBLIC if self.hands_over else None
         self._views: dict[str | None, View] = {}
 
@@ -84,15 +84,15 @@ class Seats:
         ):
             game.answer(standing.answer, by_standing=True)
         elif isinstance(pause, Fact | Manual) and asked_of(game) in (*self.bots, *([] if self.people else [None])):
-            raise needs_players(game.stage.project.book, pause)
+            raise needs_players(game.start.project.book, pause)
         else:
             return False
         return True
 
     def _throws_by_hand(self, moment: Moment) -> bool:
         """Only at a real table is there a real cup to keep a secret draw from the one who types it."""
-        stage, pause = self.game.stage, moment.stop
-        hidden = isinstance(pause, Draw) and pause.site.span in stage.secrets.telling and not stage.terms.table
+        start, pause = self.game.start, moment.stop
+        hidden = isinstance(pause, Draw) and pause.site.span in start.secrets.telling and not start.terms.table
         return self.own_dice and bool(self.people) and moment.audience not in self.bots and not hidden
 
     def undo_plan(self) -> Undo | None:

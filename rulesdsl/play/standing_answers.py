@@ -28,26 +28,26 @@ class StandingAnswer:
         return same and is_on_offer(pause, self.answer)
 
 
-def scopes(stage: GameStart, chain: Sequence[Site]) -> list[str]:
+def scopes(start: GameStart, chain: Sequence[Site]) -> list[str]:
     """The flowcharts and phases in progress, from the innermost out."""
     names = []
     for site in chain:
-        names += [f"{site.routine}.{phase.name}" for phase in reversed(stage.phases.get(site.name, ()))]
+        names += [f"{site.routine}.{phase.name}" for phase in reversed(start.phases.get(site.name, ()))]
         names.append(site.routine)
     return list(dict.fromkeys(names))
 
 
 def surviving(
-    standing: Sequence[StandingAnswer], events: Sequence[Event], stage: GameStart
+    standing: Sequence[StandingAnswer], events: Sequence[Event], start: GameStart
 ) -> tuple[StandingAnswer, ...]:
-    return tuple(each for each in standing if not (each.until and any(_ends(each.until, it, stage) for it in events)))
+    return tuple(each for each in standing if not (each.until and any(_ends(each.until, it, start) for it in events)))
 
 
-def _ends(scope: str, event: Event, stage: GameStart) -> bool:
+def _ends(scope: str, event: Event, start: GameStart) -> bool:
     site = event.site
-    if scope not in stage.phases:
+    if scope not in start.phases:
         return isinstance(event, Returned) and site.routine == scope
     sequence, _, phase = scope.rpartition(".")
-    if isinstance(event, Entered) and site.routine == sequence and site.name in stage.phases:
-        return phase not in (around.name for around in stage.phases[site.name][:-1])
+    if isinstance(event, Entered) and site.routine == sequence and site.name in start.phases:
+        return phase not in (around.name for around in start.phases[site.name][:-1])
     return isinstance(event, Returned) and site.routine == sequence

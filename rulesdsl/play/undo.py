@@ -89,14 +89,14 @@ def _barriers(view: View, side: str | None, index: int) -> Iterator[Barrier]:
     for event in moment.events:
         if isinstance(event, Changed) and event.cell == AUDIENCE and event.new not in (None, side):
             yield Barrier.OTHER_SIDE
-    if not game.stage.has_secrets:
+    if not game.start.has_secrets:
         return
-    probes = game.stage.secrets.probes
+    probes = game.start.secrets.probes
     tested = (event.site.span for event in moment.events if isinstance(event, Passed) and event.holds is not None)
     if not probes.isdisjoint(tested) or (isinstance(moment.stop, Choice) and moment.stop.site.span in probes):
         yield Barrier.REVEAL
     for event in view.at(index):
-        if event.site.span in game.stage.secrets.telling:
+        if event.site.span in game.start.secrets.telling:
             slot = slot_at(game.world, event.cell) if isinstance(event, Changed) else None
             if isinstance(event, Said) or (slot and not slot.secret and moment.audience is None):
                 yield Barrier.REVEAL

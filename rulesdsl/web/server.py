@@ -77,10 +77,10 @@ def _page_files() -> dict[str, tuple[bytes, str]]:
     return {name: (page[name].read_bytes(), _TYPES[suffix]) for name, suffix in suffixes.items() if suffix in _TYPES}
 
 
-def application(shelf: ServedBooks, folder: str, token: str | None = None, names: Collection[str] = ()) -> ASGIApp:
+def application(served: ServedBooks, folder: str, token: str | None = None, names: Collection[str] = ()) -> ASGIApp:
     """Games are saved in `folder`."""
-    workers = Pool(functools.partial(BookCache, shelf), most=8, most_idle=2)
-    workbench, files = Workbench(shelf, folder), _page_files()
+    workers = Pool(functools.partial(BookCache, served), most=8, most_idle=2)
+    workbench, files = Workbench(served, folder), _page_files()
 
     def page(request: Request) -> Response:
         found = files.get(request.path_params.get("name", "index.html"))

@@ -15,7 +15,7 @@ from fractions import Fraction
 
 from rulesdsl.base.typography import FRACTIONS
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, without_none
-from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, to_text
+from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, home_of, name_of, to_text
 from rulesdsl.syntax.keywords import RESERVED
 
 _PLAIN_NAME = re.compile(rf"[^\W\d{FRACTIONS}]\w*\??")
@@ -48,9 +48,9 @@ def as_words(value: object, rename: Callable[[str], str] = str) -> str:
 def cell_word(cell: Cell) -> str:
     """How a cell is written on a command line."""
     key, owner = cell
-    if key[0] == Home.STATE:
-        return key[1:] if owner is None else f"{key[1:]}.{to_text(owner)}"
-    return f"{to_text(owner)}.{key[1:]}"
+    if home_of(key) == Home.STATE:
+        return name_of(key) if owner is None else f"{name_of(key)}.{to_text(owner)}"
+    return f"{to_text(owner)}.{name_of(key)}"
 
 
 def name_text(name: str) -> str:
@@ -83,8 +83,8 @@ def literal(value: Value, type_: Type, unit: Callable[[str], str], rename: Renam
 
 def place(cell: Cell, unit: Callable[[str], str], rename: Rename = unchanged) -> str:
     key, owner = cell
-    name = name_text(rename(key[1:]))
-    if key[0] == Home.STATE:
+    name = name_text(rename(name_of(key)))
+    if home_of(key) == Home.STATE:
         return name if owner is None else f"{name}[{name_text(rename(str(owner)))}]"
-    type_ = {Home.HEX.value: Plain.HEX, Home.HEXSIDE.value: Plain.HEXSIDE}.get(key[0], KindType(""))
+    type_ = {Home.HEX.value: Plain.HEX, Home.HEXSIDE.value: Plain.HEXSIDE}.get(home_of(key), KindType(""))
     return f"{literal(owner, type_, unit)}.{name}"

@@ -130,24 +130,24 @@ class LoadedBook:
 class BookCache:
     """Mutable."""
 
-    def __init__(self, shelf: ServedBooks) -> None:
-        self.shelf = shelf
+    def __init__(self, served: ServedBooks) -> None:
+        self.served = served
         self._open: dict[str, LoadedBook] = {}
 
     def open(self, key: str) -> LoadedBook:
         """Raises RulesError if there is no such key."""
-        opened = self._open.get(key)
-        if opened is None or not opened.is_current():
-            opened = LoadedBook(self._spec_of(key), self.files_of(key))
-        self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: opened}
-        return opened
+        loaded = self._open.get(key)
+        if loaded is None or not loaded.is_current():
+            loaded = LoadedBook(self._spec_of(key), self.files_of(key))
+        self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: loaded}
+        return loaded
 
     def files_of(self, key: str) -> Files:
-        return self.shelf.locate(key.removesuffix(BASE))[1]
+        return self.served.locate(key.removesuffix(BASE))[1]
 
     def _spec_of(self, key: str) -> str:
         if not key.endswith(BASE):
-            return self.shelf.locate(key)[0]
+            return self.served.locate(key)[0]
         self.files_of(key)  # it refuses the base of a base, and so any longer chain
         return base_of(self.open(key.removesuffix(BASE)).project).spec
 
@@ -158,4 +158,4 @@ class BookCache:
             return None
         path = os.path.realpath(os.path.join(os.path.dirname(offer.source.name), offer.setup.backdrop.file))
         is_picture = picture_kind(path) in IMAGE_KINDS and os.path.isfile(path)
-        return path if is_picture and is_within(path, self.shelf.folders) else None
+        return path if is_picture and is_within(path, self.served.folders) else None

@@ -91,51 +91,51 @@ class Picture:
     svg: str
 
 
-def contents_of(shelf: ServedBooks) -> BookList:
-    books = [ServedBook(key, _title(shelf, key), spec.startswith(BUNDLED)) for key, spec in shelf.books.items()]
-    return BookList(books, shelf.given)
+def contents_of(served: ServedBooks) -> BookList:
+    books = [ServedBook(key, _title(served, key), spec.startswith(BUNDLED)) for key, spec in served.books.items()]
+    return BookList(books, served.given)
 
 
-def _title(shelf: ServedBooks, key: str) -> str:
+def _title(served: ServedBooks, key: str) -> str:
     """From the header's line alone, since parsing every rulebook would take seconds."""
     with contextlib.suppress(RulesError):
-        spec, files = shelf.locate(key)
+        spec, files = served.locate(key)
         for path in rules_files(files, roots_of(files, spec, os.curdir)[-1]):
             if line := _HEADER.search(source_of(files, path).text):
                 return "".join(it.title.text for it in parse_file(Source(path, line[0]))[0].headers if it.title)
     return ""
 
 
-def catalog(desk: BookCache, wanted: Wanted) -> tuple[BookVersion, Manifest]:
-    opened = desk.open(wanted.book)
-    contents = BookVersion(opened.version, logs.faults(opened.faults)) if opened.faults else _contents(opened)
-    return contents, opened.manifest
+def catalog(cache: BookCache, wanted: Wanted) -> tuple[BookVersion, Manifest]:
+    loaded = cache.open(wanted.book)
+    contents = BookVersion(loaded.version, logs.faults(loaded.faults)) if loaded.faults else _contents(loaded)
+    return contents, loaded.manifest
 
 
-def _contents(opened: LoadedBook) -> BookContents:
-    project = opened.project
+def _contents(loaded: LoadedBook) -> BookContents:
+    project = loaded.project
     book, needs = project.book, map_needs(project.book)
     schema, order = book.schema, flowchart_options(book, project.flowcharts(), mapless=True)
     signatures = [schema.signatures[option.word] for option in order]
     return BookContents(
-        opened.version,
+        loaded.version,
         errors=[],
         warnings=logs.faults(project.loaded.diagnostics),
         layers=[LayerTitle(each.about.title or each.name, each.version) for each in schema.layers],
         sides=schema.sides.members,
         flowcharts=[FlowchartEntry(it.name, it.about.title, it.about.cites, bool(needs[it.name])) for it in signatures],
-        scenarios=[ScenarioEntry(name, offer.title) for name, offer in opened.scenarios.items()],
-        first_scenario=FIRST_SCENARIO if FIRST_SCENARIO in opened.scenarios else "",
+        scenarios=[ScenarioEntry(name, offer.title) for name, offer in loaded.scenarios.items()],
+        first_scenario=FIRST_SCENARIO if FIRST_SCENARIO in loaded.scenarios else "",
         is_game=GAME in schema.signatures,
         has_score=has_score(schema),
     )
 
 
-def diagram(desk: BookCache, wanted: Wanted) -> Picture:
-    project = desk.open(wanted.book).project
+def diagram(cache: BookCache, wanted: Wanted) -> Picture:
+    project = cache.open(wanted.book).project
     name = wanted.flow if wanted.flow in project.book.routines else project.flowchart(wanted.flow).name
     return Picture(svg(diagram_of(project.book, name)))
 
 
-def backdrop(desk: BookCache, wanted: Wanted) -> str | None:
-    return desk.backdrop(wanted.book, wanted.scenario)
+def backdrop(cache: BookCache, wanted: Wanted) -> str | None:
+    return cache.backdrop(wanted.book, wanted.scenario)

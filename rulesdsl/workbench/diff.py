@@ -31,9 +31,9 @@ class Compared:
     walks: Sequence[Sequence[Walk]]  # for each witness, under the old version and the new
 
 
-def compare(desk: BookCache, request: DiffRequest) -> Compared:
+def compare(cache: BookCache, request: DiffRequest) -> Compared:
     keys = request.old or request.new + BASE, request.new
-    old, new = (desk.open(key).project for key in keys)
+    old, new = (cache.open(key).project for key in keys)
     versions = Versions(old.book, new.book)
     findings = judge(old, new, versions.old, versions.renames.to_old, (), 1)
     page = page_of(find_errata(old, new, versions), findings, whole=True, published=True)

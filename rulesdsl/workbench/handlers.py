@@ -64,11 +64,11 @@ def _direct(request: type[Asked], function: Callable[[Asked], object]) -> RouteH
 class Workbench:
     """Mutable. Games are saved in `folder`."""
 
-    def __init__(self, shelf: ServedBooks, folder: str) -> None:
-        self._desk, self._saved = BookCache(shelf), Saved(shelf, folder)
+    def __init__(self, served: ServedBooks, folder: str) -> None:
+        self._cache, self._saved = BookCache(served), Saved(served, folder)
         self._latest: dict[str, tuple[str, Manifest, Files]] = {}  # what each rulebook was last read from
         self.handlers: Mapping[str, RouteHandler] = {
-            "shelf": _direct(HeldVersion, lambda _: contents.contents_of(shelf)),
+            "shelf": _direct(HeldVersion, lambda _: contents.contents_of(served)),
             "book": RouteHandler(contents.Wanted, self._book),
             "edited": _direct(HeldVersion, self._edited),
             "diagram": _job(contents.Wanted, contents.diagram),
@@ -97,11 +97,11 @@ class Workbench:
         self._saved.close()
 
     def _run_here(self, job: Callable[[BookCache, Asked], Found], request: Asked) -> Found:
-        return job(self._desk, request)
+        return job(self._cache, request)
 
     def _book(self, wanted: contents.Wanted, run: JobRunner) -> contents.BookVersion:
         found, manifest = run(contents.catalog, wanted)
-        self._latest[wanted.book] = found.version, manifest, self._desk.files_of(wanted.book)
+        self._latest[wanted.book] = found.version, manifest, self._cache.files_of(wanted.book)
         return found
 
     def _edited(self, held: HeldVersion) -> Freshness:

@@ -97,8 +97,8 @@ class OutOfReach:
     too_big: Sequence[logs.Problem]
 
 
-def study(desk: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfReach:
-    inquiry, best, runs = _inquiry(desk, request), request.best or None, request.runs
+def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfReach:
+    inquiry, best, runs = _inquiry(cache, request), request.best or None, request.runs
     schema, sweep = inquiry.program.schema, inquiry.sweep
     exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), fresh_seed()
     for row in sweep.rows():
@@ -147,18 +147,18 @@ def _conditions(inquiry: OddsRequest, request: OddsForm, seed: int) -> tuple[str
     return inquiry.setting(), *inquiry.words, *policy
 
 
-def _inquiry(desk: BookCache, request: OddsForm) -> OddsRequest:
-    opened = desk.open(request.book)
-    if request.best not in ("", *opened.project.schema.sides.members) or not 0 <= request.runs <= _MOST_RUNS:
+def _inquiry(cache: BookCache, request: OddsForm) -> OddsRequest:
+    loaded = cache.open(request.book)
+    if request.best not in ("", *loaded.project.schema.sides.members) or not 0 <= request.runs <= _MOST_RUNS:
         raise RulesError(Diagnostic(f"pick a side of the rulebook, and at most {_MOST_RUNS:,} runs"))
     if request.best and request.runs:
         raise RulesError(Diagnostic("best play cannot be estimated", fix="set Decisions to “At random”"))
     return OddsRequest(
-        opened.project,
+        loaded.project,
         request.flow,
         request.words,
         request.scenario or None,
-        lambda: setup_of(opened, request),
+        lambda: setup_of(loaded, request),
         of=request.of or None,
         changes=request.changes and not request.of,
         choose=split_words(request.choose),

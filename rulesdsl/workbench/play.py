@@ -95,8 +95,8 @@ class OpenGame:
     def __init__(self, game: Game, save_file: SaveFile, sources: Sources, notes: list[str]) -> None:
         self.game, self.save_file, self.sources, self.notes = game, save_file, sources, notes
         waits_for_dice = len(game.moments) > 1 and isinstance(game.waiting, Roll | Draw)
-        self.seats = Seats(game, game.stage.terms.bots, own_dice=waits_for_dice)
-        self._tallied = scenes.tallied_fields(game.stage.project.book)
+        self.seats = Seats(game, game.start.terms.bots, own_dice=waits_for_dice)
+        self._tallied = scenes.tallied_fields(game.start.project.book)
         self._holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
         self._undoer: str | None = None  # in a hot seat, the side that has last asked for the other's consent
 
@@ -180,14 +180,14 @@ class OpenGame:
 
     @functools.cached_property
     def _sight_rules(self) -> list[Signature]:
-        return sight_rules(self.game.stage.project.book)
+        return sight_rules(self.game.start.project.book)
 
     def _sight(self, ends: tuple[str, ...]) -> SightLine:
         board = self.game.world.board
         if board is None or len(ends) != 2:
             raise _refusal("a sight line needs two hexes of a map")
         try:
-            return sight(self.game.stage.program, self.seats.view.world(), board, self._sight_rules, ends)
+            return sight(self.game.start.program, self.seats.view.world(), board, self._sight_rules, ends)
         except MapError as error:
             raise _refusal(error.message) from None
 
@@ -199,28 +199,28 @@ class OpenGame:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
         view = self.seats.view
         # An undo and another move can leave the history as long as it was.
-        lately = story.story(self.game.stage, view.tail(_EVENTS_COMPARED), answers=True)
+        lately = story.story(self.game.start, view.tail(_EVENTS_COMPARED), answers=True)
         seen = repr([view.length(), [in_english(each.message) for each in lately], question])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
     def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> GameSeen:
         game, seats, view = self.game, self.seats, self.seats.view
-        stage, failure, question = game.stage, story.failure(game), self._question()
+        start, failure, question = game.start, story.failure(game), self._question()
         told = view.history() if move.whole_log else view.tail(_EVENTS_TOLD)
         standing = (each for each in game.now.game.standing if each.side == seats.side and seats.viewer != PUBLIC)
         return GameSeen(
             at=self._position(question),
-            title=stage.base.setup.title,
-            layers=[layer.about.title or layer.name for layer in stage.program.schema.layers],
+            title=start.base.setup.title,
+            layers=[layer.about.title or layer.name for layer in start.program.schema.layers],
             bots=dict(seats.bots),
             viewer=seats.viewer,
             hand_to=self._holder if seats.hands_over and self._holder != seats.viewer else "",
             busy=busy,
             question=question,
             sequences=_sequences(view),
-            log=[logs.line(each) for each in story.story(stage, told, answers=True)],
+            log=[logs.line(each) for each in story.story(start, told, answers=True)],
             log_is_cut=len(told) < view.length(),
-            scene=scenes.scene(stage.program, view.world(), view.markers(), move.drawn, self._tallied),
+            scene=scenes.scene(start.program, view.world(), view.markers(), move.drawn, self._tallied),
             standing=[StandingSeen(each.site.name, each.prompt, option_word(each.answer)) for each in standing],
             verdict=in_english(verdict) if (verdict := story.verdict(game)) else None,
             faults=logs.faults(failure.diagnostics if failure else faults),
@@ -230,7 +230,7 @@ class OpenGame:
 
 def _sequences(view: View) -> list[list[PhaseSeen]]:
     """The phases of each sequence in progress, from the outermost in."""
-    phases, latest = view.game.stage.phases, view.last_phases()
+    phases, latest = view.game.start.phases, view.last_phases()
     routines = [site.routine for site in reversed(view.game.machine.chain())] if view.game.waiting else []
 
     def phases_of(routine: str) -> Iterator[PhaseSeen]:

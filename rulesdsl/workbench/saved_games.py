@@ -63,22 +63,22 @@ class Provenance:
     edited: bool
 
 
-def _scenario(opened: LoadedBook, name: str) -> saves.ScenarioFile | None:
+def _scenario(loaded: LoadedBook, name: str) -> saves.ScenarioFile | None:
     """Raises RulesError."""
-    opened.setup(name)
-    source = opened.scenarios[name].source if name else None
+    loaded.setup(name)
+    source = loaded.scenarios[name].source if name else None
     return saves.ScenarioFile(os.path.basename(source.name), source.text) if source else None
 
 
-def _offered_as(opened: LoadedBook, scenario: saves.ScenarioFile | None) -> str:
+def _offered_as(loaded: LoadedBook, scenario: saves.ScenarioFile | None) -> str:
     """The name under which a save's scenario is on offer today, if it is."""
-    files = {os.path.basename(offer.source.name): name for name, offer in opened.scenarios.items() if offer.source}
+    files = {os.path.basename(offer.source.name): name for name, offer in loaded.scenarios.items() if offer.source}
     return files.get(scenario.name, "") if scenario else ""
 
 
 def _unless_secret(game: Game, in_full: str, in_brief: str) -> str:
     """Where a replay stops is told with the entry and the options, which may be any side's."""
-    return in_brief if game.stage.has_secrets else in_full
+    return in_brief if game.start.has_secrets else in_full
 
 
 class Saved:
@@ -88,8 +88,8 @@ class Saved:
     table that nobody is using can be closed.
     """
 
-    def __init__(self, shelf: ServedBooks, folder: str) -> None:
-        self._desk, self._folder = BookCache(shelf), folder
+    def __init__(self, served: ServedBooks, folder: str) -> None:
+        self._cache, self._folder = BookCache(served), folder
         self._idle: dict[str, OpenGame] = {}  # the latest used at the end
         self._turns: dict[str, threading.Lock] = {}
         self._lock = threading.Lock()  # over those two, and over finding a new save's name
@@ -102,10 +102,10 @@ class Saved:
         return SaveList([SaveEntry(name, time) for time, name in sorted(found, reverse=True)[:_MOST_LISTED]])
 
     def begin(self, request: NewGame) -> Begun:
-        opened = self._desk.open(request.book)
-        scenario, words = _scenario(opened, request.scenario), tuple(split_words(request.more))
-        bots = read_seats(opened.project.schema, request.seats, ())
-        staged = start_game(opened.project, saves.Terms(scenario, words, request.seed, request.table, bots))
+        loaded = self._cache.open(request.book)
+        scenario, words = _scenario(loaded, request.scenario), tuple(split_words(request.more))
+        bots = read_seats(loaded.project.schema, request.seats, ())
+        staged = start_game(loaded.project, saves.Terms(scenario, words, request.seed, request.table, bots))
         save_file, sources = self._create(staged)
         self._put_back(OpenGame(Game(staged, save_file.add), save_file, sources, []))
         return Begun(os.path.basename(save_file.path))
@@ -116,25 +116,25 @@ class Saved:
 
     def origin(self, request: Revisit) -> Provenance:
         """How a game, which carries its own rules, stands to a rulebook on the shelf."""
-        opened = self._desk.open(request.book)
+        loaded = self._cache.open(request.book)
         with self._table(request.game) as table:
-            played, sources = table.game.stage, table.sources
-        if opened.faults or save_stem(opened.project) != save_stem(played.project):
+            played, sources = table.game.start, table.sources
+        if loaded.faults or save_stem(loaded.project) != save_stem(played.project):
             return Provenance("", edited=False)
-        name = _offered_as(opened, played.terms.scenario)
-        same_start = not name or _scenario(opened, name) == played.terms.scenario
-        same_rules = pack(opened.project).files == sources.files
+        name = _offered_as(loaded, played.terms.scenario)
+        same_start = not name or _scenario(loaded, name) == played.terms.scenario
+        same_rules = pack(loaded.project).files == sources.files
         return Provenance(name, edited=not (same_start and same_rules))
 
     def replay(self, request: Revisit) -> Begun:
         """A new game: the moves of an old one under today's rules, as far as they still fit."""
-        opened = self._desk.open(request.book)
+        loaded = self._cache.open(request.book)
         with self._table(request.game) as table:
             save = save_files.read_save(table.save_file.path)
         terms = save.header.terms
-        if name := _offered_as(opened, terms.scenario):
-            terms = attrs.evolve(terms, scenario=_scenario(opened, name))
-        replay, notes = Replay(start_game(opened.project, terms), save.entries, own=False), []
+        if name := _offered_as(loaded, terms.scenario):
+            terms = attrs.evolve(terms, scenario=_scenario(loaded, name))
+        replay, notes = Replay(start_game(loaded.project, terms), save.entries, own=False), []
         try:
             for _ in replay.steps():
                 pass
@@ -143,7 +143,7 @@ class Saved:
             notes = [
                 _unless_secret(replay.game, f"{stops}: {parting}.", f"{stops}. `rulesdsl replay --rules` says why.")
             ]
-        save_file, _ = self._create(replay.game.stage)
+        save_file, _ = self._create(replay.game.start)
         with contextlib.closing(save_file):
             save_file.add(entry for moment in replay.game.moments for entry in (moment.move, *moment.sequel) if entry)
         with self._table(os.path.basename(save_file.path)) as table:

@@ -15,7 +15,7 @@ from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.settings import Missing
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.values import is_named
 from rulesdsl.kernel.world import KIND
 from rulesdsl.play.questions.question import any_value
 from rulesdsl.play.views import position
@@ -57,11 +57,11 @@ class StartForm:
     has_secrets: bool
 
 
-def setup_of(opened: LoadedBook, opening: StartRequest) -> Setup:
+def setup_of(loaded: LoadedBook, opening: StartRequest) -> Setup:
     """Raises RulesError."""
     if opening.text:
-        return read_scenario(Source("the witness's scenario", opening.text), opened.project.schema)
-    return opened.setup(opening.scenario)
+        return read_scenario(Source("the witness's scenario", opening.text), loaded.project.schema)
+    return loaded.setup(opening.scenario)
 
 
 def drawn_world(program: Program, world: RunWorld, opening: StartRequest) -> RunWorld:
@@ -70,7 +70,7 @@ def drawn_world(program: Program, world: RunWorld, opening: StartRequest) -> Run
         return world.fork()
     kinds = {unit: str(world[KIND, unit]) for unit in world.created()}
     now = attrs.evolve(world.base.setup, units={**world.base.setup.units, **kinds})
-    cells = {cell: value for cell, value in world.changes() if cell[0][0] not in (Home.KERNEL, Home.FACT)}
+    cells = {cell: value for cell, value in world.changes() if is_named(cell)}
     return RunWorld(
         program.base_world(_without_secrets(program.schema, attrs.evolve(now, cells={**now.cells, **cells})))
     )
@@ -102,39 +102,39 @@ def missing_field(missing: Missing, schema: Schema, setup: Setup) -> FormField:
     return field(label, any_value(missing.type, schema, setup.units, False, missing.word))
 
 
-def form(desk: BookCache, opening: StartRequest) -> StartForm:
+def form(cache: BookCache, opening: StartRequest) -> StartForm:
     """The controls for a flowchart's parameters, and the scenario to pick units from."""
-    opened = desk.open(opening.book)
-    project, whole = opened.project, setup_of(opened, opening)
+    loaded = cache.open(opening.book)
+    project, whole = loaded.project, setup_of(loaded, opening)
     public = _without_secrets(project.schema, whole)
     setup = whole if opening.secrets else public
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
     world = RunWorld(program.base_world(setup))
-    fields = [_parameter(opened, signature, each, setup, opening.at_table) for each in signature.parameters]
+    fields = [_parameter(loaded, signature, each, setup, opening.at_table) for each in signature.parameters]
     drawn = None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn)
     return StartForm(fields, drawn, has_secrets=whole != public)
 
 
 def _parameter(
-    opened: LoadedBook, signature: Signature, parameter: Parameter, setup: Setup, table: bool
+    loaded: LoadedBook, signature: Signature, parameter: Parameter, setup: Setup, table: bool
 ) -> ParameterField:
-    schema, name, type_ = opened.project.schema, parameter.name, parameter.type
+    schema, name, type_ = loaded.project.schema, parameter.name, parameter.type
     inner = without_none(type_)
     is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(setup.units.values())
     needs_no_word = parameter.optional or (is_made and inner == type_)
     control = field(label_of(name), any_value(type_, schema, setup.units, table, name), needs_no_word)
-    parts = list(_parts(opened, signature, name, inner.name, table)) if isinstance(inner, KindType) else []
+    parts = list(_parts(loaded, signature, name, inner.name, table)) if isinstance(inner, KindType) else []
     return ParameterField(**attrs.asdict(control, recurse=False), parts=parts)
 
 
-def _parts(opened: LoadedBook, signature: Signature, name: str, kind: str, table: bool) -> Iterator[FormField]:
+def _parts(loaded: LoadedBook, signature: Signature, name: str, kind: str, table: bool) -> Iterator[FormField]:
     """A unit's kind must be given, if the rules test for a narrower one."""
-    schema = opened.project.schema
+    schema = loaded.project.schema
     heirs, slots = schema.family(kind) - {kind}, schema.kinds[kind].slots
     if table and heirs and "kind" not in slots:
         wants = any_value(EnumType("", (kind, *sorted(heirs))), schema, {}, table, f"{name}.kind")
-        is_tested = bool(heirs & kinds_tested(opened.project.book, signature.name))
+        is_tested = bool(heirs & kinds_tested(loaded.project.book, signature.name))
         yield field(f"{label_of(name)}: kind", wants, optional=not is_tested)
     for slot in slots.values():
         if slot.name != "removed" and not isinstance(without_none(slot.type), KindType):

@@ -136,13 +136,13 @@ class FactNeeded:
 class _Walker:
     """Mutable. Raises RulesError if the walk cannot start."""
 
-    def __init__(self, desk: BookCache, walk: Walk) -> None:
-        opened = self.opened = desk.open(walk.book)
-        self.project, self.walk = opened.project, walk
+    def __init__(self, cache: BookCache, walk: Walk) -> None:
+        loaded = self.loaded = cache.open(walk.book)
+        self.project, self.walk = loaded.project, walk
         table = walk.at_table and not walk.assumes
         self.program = self.project.program(Mode(traced=True, table=table))
         self.signature = None if walk.expression else self.project.flowchart(walk.flow)
-        self.found = situation(self.program.schema, self.signature, setup_of(opened, walk), walk.words, table)
+        self.found = situation(self.program.schema, self.signature, setup_of(loaded, walk), walk.words, table)
         self.used: list[Answer] = []
         self.parted = ""  # why the next answer could not be used
         self.facts = [each for each in walk.answers if each.asked.kind is QuestionKind.FACT]  # those not used yet
@@ -212,7 +212,7 @@ class _Walker:
     def warnings(self) -> list[str]:
         if not (self.signature and self.found.setup.board):
             return []
-        guards = self.opened.guards(self.program)
+        guards = self.loaded.guards(self.program)
         objection = guards.objection(self.signature, self.session.world.base, self.found.arguments)
         return [warning_text(str(objection))] if objection else []
 
@@ -238,8 +238,8 @@ class _Walker:
         return charts
 
 
-def walk(desk: BookCache, request: Walk) -> WalkSeen:
-    walker = _Walker(desk, request)
+def walk(cache: BookCache, request: Walk) -> WalkSeen:
+    walker = _Walker(cache, request)
     session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
     tables = {line.cell[0] for line in log if line.cell}
     drawn = None
@@ -272,9 +272,9 @@ def _end(walker: _Walker) -> WalkEnd:
     return WalkEnd(session.refused, result, [in_english(change(*each)) for each in session.changes()])
 
 
-def chances(desk: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
+def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
     """The odds from where a walk stands."""
-    walker = _Walker(desk, request)
+    walker = _Walker(cache, request)
     session, signature = walker.session, walker.signature
     if walker.waiting is None:
         raise RulesError(Diagnostic("the walk is over"))

@@ -25,7 +25,7 @@ def game_in(name, *settings, **options):
 
 
 def log_of(game, side):
-    return [in_english(line.message) for line in narrate(View(game, side).history(), game.stage.program.schema)]
+    return [in_english(line.message) for line in narrate(View(game, side).history(), game.start.program.schema)]
 
 
 @pytest.mark.parametrize("hand", ["[decoy]", "[ambush]"])
@@ -114,9 +114,9 @@ def test_dice_taken_back_go_neither_to_the_other_side_nor_to_a_later_turn():
 
 
 def reopened(game, lines):
-    header = saves.Header(game.stage.terms, saves.Sources(("test",), {}))
+    header = saves.Header(game.start.terms, saves.Sources(("test",), {}))
     save = saves.parse_save("game", saves.header_line(header) + saves.entry_lines(lines))
-    again, slips = resume(game.stage, save.entries, lines.extend, save.detours)
+    again, slips = resume(game.start, save.entries, lines.extend, save.detours)
     assert not slips
     return again
 

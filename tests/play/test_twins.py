@@ -51,7 +51,7 @@ class Twin:
     def seen(self):
         view = View(self.game, "blue")
         history = view.history()
-        lines = [in_english(line.message) for line in narrate(history, self.game.stage.program.schema)]
+        lines = [in_english(line.message) for line in narrate(history, self.game.start.program.schema)]
         steps = list(position.trace(history))
         return lines, len(steps), repr(view.request()), view.phase(), self.turns, self.game.waiting is None
 

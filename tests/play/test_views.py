@@ -68,7 +68,7 @@ def shown(game, side):
         "markers": view.markers(),
         "phase": view.phase(),
         "trace": list(position.trace(history)),
-        "lines": list(narrate(history, game.stage.program.schema)),
+        "lines": list(narrate(history, game.start.program.schema)),
         "question": repr(pause),
     }
 

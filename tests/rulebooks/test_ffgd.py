@@ -103,7 +103,7 @@ def shown(view):
         "units": units_seen(view),
         "markers": view.markers(),
         "trace": list(position.trace(history)),
-        "lines": list(narrate(history, view.game.stage.program.schema)),
+        "lines": list(narrate(history, view.game.start.program.schema)),
     }
 
 

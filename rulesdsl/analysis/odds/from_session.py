@@ -15,7 +15,7 @@ from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Roll, Selection
 from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError
-from rulesdsl.kernel.values import Home, Value
+from rulesdsl.kernel.values import Value, cell_name
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.play.questions.answers import enrol_named, read_answer
@@ -100,7 +100,7 @@ def _learn(world: RunWorld, fact: Fact, value: Value) -> None:
     enrol_named(world, fact, value)
     if fact.arguments is None:
         world[fact.cell] = value
-    elif fact.cell[0][1] == Home.KERNEL:
+    elif fact.is_about_the_map:
         facts.learn(world, fact, value)
     else:
-        facts.give(world, fact.cell[0][1:], fact.arguments, value)
+        facts.give(world, cell_name(fact.cell), fact.arguments, value)

@@ -22,7 +22,7 @@ from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.program import Program, Start
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Value, is_named
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import cell_word
@@ -123,7 +123,7 @@ def _tally(weights: list[tuple[End, int]], scores: Mapping[End, Value], measure:
 def _advice(start: Underway, graph: Graph, rows: list[Row], game: Minimax) -> Iterator[BestAnswer]:
     reached = sorted(state for group in components([0], rows.__getitem__) for state in group if state in graph.forks)
     changed = {cell for state in reached for cell, _ in graph.forks[state].changes}
-    cells = sorted((cell for cell in changed if cell[0][0] not in (Home.KERNEL, Home.FACT)), key=cell_word)
+    cells = sorted((cell for cell in changed if is_named(cell)), key=cell_word)
     before = {cell: peek(start.world, cell) for cell in cells}
     for state in reached:
         fork = graph.forks[state]

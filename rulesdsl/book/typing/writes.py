@@ -17,7 +17,7 @@ from rulesdsl.book.layers.stack import Symbol
 from rulesdsl.book.layers.steps import HOSTS, Anchor, StepSource
 from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tree_queries import Trees, nodes_in
-from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.values import Home, home_of, name_of
 from rulesdsl.syntax import tree
 
 WORLD = 1  # every path through the world depends on this bit, and `manual` writes it
@@ -54,7 +54,7 @@ class Writes:
         return self._bits.get(name) or self._bits.setdefault(name, 2 << len(self._bits))
 
     def slot_bit(self, key: str) -> int:
-        bit = self.bit(key if key[0] == Home.STATE else Home.UNIT + key[1:])
+        bit = self.bit(key if home_of(key) == Home.STATE else Home.UNIT + name_of(key))
         self._world |= bit
         return bit
 

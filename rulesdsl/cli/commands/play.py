@@ -69,12 +69,12 @@ def command(
         )
         game, save_file = _begin(project, terms, None if no_save else path or _new_name(project))
     with contextlib.closing(save_file) if save_file else contextlib.nullcontext():
-        terms = game.stage.terms
-        seats = read_seats(game.stage.program.schema, terms.bots, bots)
-        sitting = Screen(game, seats, terms.table if own_dice is None else own_dice, save_file)
-        _welcome(sitting, save_file)
+        terms = game.start.terms
+        seats = read_seats(game.start.program.schema, terms.bots, bots)
+        screen = Screen(game, seats, terms.table if own_dice is None else own_dice, save_file)
+        _welcome(screen, save_file)
         try:
-            converse(sitting)
+            converse(screen)
         except Quit:
             pass
         finally:
@@ -97,7 +97,7 @@ def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game
 
 def _resume(path: str) -> tuple[Game, SaveFile]:
     game, save_file, _, slips = reopen(path)
-    inspection.introduce(game.stage)
+    inspection.introduce(game.start)
     for slip in slips:
         output.say(story.slip_text(slip), fg="yellow")
     output.say("The game goes on where it stopped; `log` tells what has happened.")
@@ -115,14 +115,14 @@ def _latest_save(project: Project) -> str:
     return max(found, key=os.path.getmtime)
 
 
-def _welcome(sitting: Screen, save_file: SaveFile | None) -> None:
-    schema = sitting.game.stage.program.schema
-    you = "you" if len(sitting.people) == 1 else "a person"
+def _welcome(screen: Screen, save_file: SaveFile | None) -> None:
+    schema = screen.game.start.program.schema
+    you = "you" if len(screen.people) == 1 else "a person"
     seats = (
-        f"{side}: {f'the {sitting.bots[side]} bot' if side in sitting.bots else you}" for side in schema.sides.members
+        f"{side}: {f'the {screen.bots[side]} bot' if side in screen.bots else you}" for side in schema.sides.members
     )
     output.say("; ".join(seats))
-    if LOOKAHEAD in sitting.bots.values() and not has_score(schema):
+    if LOOKAHEAD in screen.bots.values() and not has_score(schema):
         output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
     hints = [f"Saving to {save_file.path}." if save_file else "This game is not being saved."]
-    output.say(" ".join(hints + ["Type help at any prompt."] * bool(sitting.people)), dim=True)
+    output.say(" ".join(hints + ["Type help at any prompt."] * bool(screen.people)), dim=True)

@@ -63,8 +63,8 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
 
 def _broken(game: Game) -> list[Diagnostic]:
     try:
-        at_rest = isinstance(game.now.stop, Decision | Selection | Entry | Ended) and not game.stage.terms.table
-        broken = broken_invariant(game.stage.program, game.world) if at_rest else None
+        at_rest = isinstance(game.now.stop, Decision | Selection | Entry | Ended) and not game.start.terms.table
+        broken = broken_invariant(game.start.program, game.world) if at_rest else None
     except RulesError as error:
         return list(error.diagnostics)
     return list(broken.diagnostics) if broken else []
@@ -96,10 +96,10 @@ def _document(
 
 def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults: list[Diagnostic], full: bool) -> None:
     game, seen = view.game, view.history()
-    inspection.introduce(game.stage)
+    inspection.introduce(game.start)
     if view.side == PUBLIC:
         output.say("The game is still on, so this is what every side has seen; --side or --all shows more.", dim=True)
-    output.tell(narrate(seen, game.stage.program.schema) if full else story.story(game.stage, seen, answers=True))
+    output.tell(narrate(seen, game.start.program.schema) if full else story.story(game.start, seen, answers=True))
     output.say()
     for slip in slips:
         output.say(story.slip_text(slip), fg="yellow")

@@ -41,7 +41,7 @@ def command(
 
     if token is not None and not _TOKEN.fullmatch(token):
         raise click.UsageError("a token is 12 to 200 letters, digits, `-` and `_`")
-    shelf, is_local = served_books(books), is_loopback(host)
+    served, is_local = served_books(books), is_loopback(host)
     token = token or (None if is_local else secrets.token_urlsafe(16))
     with _listener(host, port) as listener:
         bound, port = listener.getsockname()[:2]
@@ -55,7 +55,7 @@ def command(
         if opens or (opens is None and sys.stdout.isatty() and _has_screen()):
             webbrowser.open(here)
         name = socket.gethostname()
-        app = application(shelf, saves, token, [host, name, f"{name}.local"])
+        app = application(served, saves, token, [host, name, f"{name}.local"])
         config = uvicorn.Config(app, log_level="critical", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
         uvicorn.Server(config).run([listener])
     return 0

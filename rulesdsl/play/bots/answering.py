@@ -33,7 +33,7 @@ def _looking_ahead(game: Game, pause: Choice, dice: Dice) -> Value:
     circling = all(isinstance(move, saves.Chosen) and move.side == pause.side for move in recent)
     if circling or isinstance(pause, Entry):
         return _at_random(game, pause, dice)
-    return lookahead.best(lookahead.Outlook(game.machine, game.stage.secrets, game.deciders()), pause, dice)
+    return lookahead.best(lookahead.Outlook(game.machine, game.start.secrets, game.deciders()), pause, dice)
 
 
 BOTS: Mapping[str, Bot] = {LOOKAHEAD: _looking_ahead, RANDOM: _at_random}
@@ -43,7 +43,7 @@ def bot_answer(game: Game, kind: str) -> Value:
     """The same position and seed give the same answer, after a resume too. Raises RulesError."""
     pause = game.waiting
     assert isinstance(pause, Decision | Selection | Entry)
-    sides = game.stage.program.schema.sides.members
+    sides = game.start.program.schema.sides.members
     made = game.chosen[pause.side]
     dice = game.stream(-1 - made * len(sides) - sides.index(str(pause.side)))  # the game's own streams count upward
     try:

@@ -9,7 +9,7 @@ from rulesdsl.book.types import Plain, without_none
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.sites import Role
-from rulesdsl.kernel.values import Deed, Value
+from rulesdsl.kernel.values import Deed, Value, name_of
 from rulesdsl.play.game import Game, refused
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.log.narration import LogLine, Tone, narrate
@@ -20,19 +20,19 @@ from rulesdsl.wording.messages import Joined, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
 
 
-def story(stage: GameStart, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[LogLine]:
+def story(start: GameStart, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[LogLine]:
     """What a player wants to know, without every step on the way. `rolling`: a roll comes next."""
     phase: LogLine | None = None  # it is told only once something happens in it
     step = ""
-    for event in _worth_telling(stage.program.schema, seen, rolling):
+    for event in _worth_telling(start.program.schema, seen, rolling):
         site = event.site
         if isinstance(event, events.Entered | events.Called | events.Returned):
             step = "" if isinstance(event, events.Returned) else site.about.title
-        if isinstance(event, events.Entered) and (path := stage.phases.get(site.name)):
+        if isinstance(event, events.Entered) and (path := start.phases.get(site.name)):
             phase = LogLine(
                 0, Tone.STEP, Joined(tuple(each.about.title or each.name for each in path), " > "), site.about.cites
             )
-        for line in _lines(stage.program.schema, event, answers):
+        for line in _lines(start.program.schema, event, answers):
             if phase:
                 yield phase
                 phase = None
@@ -93,7 +93,7 @@ def _lines(schema: Schema, event: events.Event, answers: bool) -> Iterator[LogLi
 
 
 def _is_passing(schema: Schema, key: str) -> bool:
-    slots = [schema.states.get(key[1:]), *(kind.slots.get(key[1:]) for kind in schema.kinds.values())]
+    slots = [schema.states.get(name_of(key)), *(kind.slots.get(name_of(key)) for kind in schema.kinds.values())]
     ends = (schema.signatures.get(slot.until) for slot in slots if slot and slot.key == key and slot.until)
     return any(end and end.form in (Form.MENU, Form.ACTION) for end in ends)
 
@@ -104,7 +104,7 @@ def _is_telling(argument: Value) -> bool:
 
 def verdict(game: Game) -> Message | None:
     """How a game came out, if it came to its end."""
-    stop, schema = game.now.stop, game.stage.program.schema
+    stop, schema = game.now.stop, game.start.program.schema
     if not isinstance(stop, pauses.Ended):
         return None
     result = schema.signatures[GAME].result

@@ -81,5 +81,5 @@ def _phase(replay: Replay, index: int) -> tuple[str, ...]:
     """The phase in which the game waited at one of its moments."""
     game = replay.game
     moment = game.moments[max(index, -len(game.moments))]
-    paths = [game.stage.phases.get(site.name, ()) for site in callers(game.stage.program, moment.registers.frame)]
+    paths = [game.start.phases.get(site.name, ()) for site in callers(game.start.program, moment.registers.frame)]
     return tuple(phase.about.title or phase.name for path in reversed(paths) for phase in path)

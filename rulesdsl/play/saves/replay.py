@@ -21,13 +21,13 @@ from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Entry, Fact, M
 from rulesdsl.formats import save_files, saves
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
-from rulesdsl.play.corrections import from_json
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import GameStart, start_game
 from rulesdsl.play.journal import Recorder
 from rulesdsl.play.moments import Stop
 from rulesdsl.play.questions.answers import cited_reason, how_many, in_option_order, kind_named, read_answer, units_of
 from rulesdsl.play.saves.archive import unpack
+from rulesdsl.play.saves.values import from_json
 from rulesdsl.wording.values import option_word
 
 
@@ -51,13 +51,13 @@ class Replay:
 
     def __init__(
         self,
-        stage: GameStart,
+        start: GameStart,
         entries: Sequence[saves.Entry],
         own: bool,
         renamed: Mapping[str, str] | None = None,
         detours: saves.Detours | None = None,
     ) -> None:
-        self.game = Game(stage)
+        self.game = Game(start)
         self._detours = dict(detours or {}) if own else {}
         self._before = 0  # entries in force that come before `_entries`
         self.at = 0  # how many entries have been used
@@ -228,7 +228,7 @@ def _answer(pause: Request, data: Any, game: Game) -> Value:
                 raise WordError(f"it is refused: {cited_reason(refusal)}")
         raise WordError(f"it is not among the options, {listing(dict.fromkeys(map(option_word, options)))}")
     known = units_of(game.world)
-    if isinstance(pause, Fact) and game.stage.base.table and (kind := kind_named(pause.type)):
+    if isinstance(pause, Fact) and game.start.base.table and (kind := kind_named(pause.type)):
         known = {str(unit): kind for unit in (data if isinstance(data, list) else [data])} | known
     try:
         value = from_json(data, ListOf(pause.type) if isinstance(pause, Selection) else pause.type, game.world, known)
@@ -314,10 +314,10 @@ def recovering(replay: Replay, slips: list[Slip]) -> Iterator[None]:
 
 
 def resume(
-    stage: GameStart, entries: Sequence[saves.Entry], record: Recorder, detours: saves.Detours | None = None
+    start: GameStart, entries: Sequence[saves.Entry], record: Recorder, detours: saves.Detours | None = None
 ) -> tuple[Game, list[Slip]]:
     """A game that goes on where the entries stop. Any that could not be replayed are undone with its next move."""
-    replay, slips = Replay(stage, entries, own=True, detours=detours), list[Slip]()
+    replay, slips = Replay(start, entries, own=True, detours=detours), list[Slip]()
     for _ in recovering(replay, slips):
         pass
     left = len(entries) - replay.game.journal.lengths[-1]

@@ -7,15 +7,10 @@ from rulesdsl.engine import events, pauses
 from rulesdsl.engine.events import Event
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.questions.answers import only_total, units_of
 from rulesdsl.wording.values import cell_word
-
-
-def is_named(cell: Cell) -> bool:
-    """A field, marker or state, as against the engine's bookkeeping."""
-    return cell[0][0] not in (Home.KERNEL, Home.FACT)
 
 
 def _known(world: RunWorld, cells: dict[str, Cell]) -> dict[str, Value]:
@@ -49,10 +44,10 @@ def state(world: RunWorld) -> dict[str, Value | dict[str, Value]]:
 def map_markers(world: RunWorld) -> dict[str, dict[str, Value]]:
     """For each marker of hexes or hexsides, the places where it is not at its start."""
     found: dict[str, dict[str, Value]] = {}
-    cells = [cell for cell in (*world.base.setup.cells, *world) if cell[0][0] in (Home.HEX, Home.HEXSIDE)]
+    cells = [cell for cell in (*world.base.setup.cells, *world) if cell_home(cell) in (Home.HEX, Home.HEXSIDE)]
     for cell in sorted(set(cells), key=str):
         if world[cell] != world.base.declared_start(cell):
-            found.setdefault(cell[0][1:], {})[str(cell[1])] = world[cell]
+            found.setdefault(cell_name(cell), {})[str(cell[1])] = world[cell]
     return found
 
 

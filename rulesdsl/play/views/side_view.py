@@ -20,7 +20,7 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, BaseWorld, RunWorld
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel import world as kernel
-from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value
+from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value, cell_home, home_of, is_named
 from rulesdsl.kernel.world import HEX, KIND, REMOVED, SIDE, peek
 from rulesdsl.play.corrections import Editor, slot_at
 from rulesdsl.play.game import Game
@@ -124,15 +124,14 @@ class HiddenCells(dict[Cell, Any]):
             return len(self._made)
         if key == kernel.NEWCOMER and isinstance(owner, int):
             return self._made[owner]
-        if key[0] == Home.FACT:  # they may have been answered in private
+        if home_of(key) == Home.FACT:  # they may have been answered in private
             return ()
-        if owner in self.absent and (key == KIND or key[0] == Home.UNIT):
+        if owner in self.absent and (key == KIND or home_of(key) == Home.UNIT):
             return {KIND: None, HEX: None, REMOVED: True}.get(key, HIDDEN)
         if cell in self._dealt:
             self.guessed = True
-        elif (owner in self._foreign and key[0] == Home.UNIT and key not in (SIDE, REMOVED)) or (
-            position.is_named(cell)
-            and _is_hidden_slot(slot_at(world, cell), cell, self._side, world.base.schema, self._side_of)
+        elif (owner in self._foreign and home_of(key) == Home.UNIT and key not in (SIDE, REMOVED)) or (
+            is_named(cell) and _is_hidden_slot(slot_at(world, cell), cell, self._side, world.base.schema, self._side_of)
         ):
             return _blanked(world[cell], HIDDEN)
         return _without(world[cell], self.absent.__contains__, HIDDEN) if self.absent else world[cell]
@@ -158,8 +157,8 @@ class _Witness:
     """Mutable. It is given every event of a game in order, and passes on what its side sees."""
 
     def __init__(self, game: Game, side: str) -> None:
-        self._stage, self._side = game.stage, side
-        self._start, self._schema = game.stage.base, game.stage.program.schema
+        self._game_start, self._side = game.start, side
+        self._start, self._schema = game.start.base, game.start.program.schema
         self._cells: dict[Cell, Value] = {}  # kinds and sides, as they were at the time
         self._audience: Value = None
         self._decider: str | None = None  # of the latest decision
@@ -194,7 +193,7 @@ class _Witness:
         return kind is not None and _is_hidden_unit(self._schema, kind, self._read((SIDE, unit)), self._side)
 
     def _is_secret(self, cell: Cell) -> bool:
-        slot = self._start.slot_of(cell, self._read((KIND, cell[1])) if cell[0][0] == Home.UNIT else None)
+        slot = self._start.slot_of(cell, self._read((KIND, cell[1])) if cell_home(cell) == Home.UNIT else None)
         return _is_hidden_slot(slot, cell, self._side, self._schema, lambda unit: self._read((SIDE, unit)))
 
     def _scrub(self, value: Any) -> Any:
@@ -208,7 +207,7 @@ class _Witness:
                 net, self._meanwhile = self._meanwhile, {}
                 yield from (net[each] for each in sorted(net, key=str) if net[each].old != net[each].new)
             return
-        if cell[0][0] == Home.UNIT and self._hides(cell[1]):
+        if cell_home(cell) == Home.UNIT and self._hides(cell[1]):
             return
         if self._is_secret(cell):
             old, new = _blanked(event.old, UNKNOWN), _blanked(event.new, UNKNOWN)
@@ -221,7 +220,7 @@ class _Witness:
             yield Changed(event.site, cell, old, new)
 
     def _other(self, event: Event) -> Event | None:
-        secrets, routine = self._stage.secrets, event.site.routine
+        secrets, routine = self._game_start.secrets, event.site.routine
         match event:
             case events.Said(to=str(to)):
                 return event if to == self._side else None
@@ -258,7 +257,7 @@ class _Witness:
     def _may_know(self, fact: Fact) -> bool:
         if fact.arguments is not None:
             return bool(self._scrub(fact.arguments) == fact.arguments)
-        return not (fact.cell[0][0] == Home.UNIT and self._hides(fact.cell[1])) and not self._is_secret(fact.cell)
+        return not (cell_home(fact.cell) == Home.UNIT and self._hides(fact.cell[1])) and not self._is_secret(fact.cell)
 
     def offered(self, pause: Decision | Selection | Entry) -> Decision | Selection | Entry:
         """Not even the reason why a hidden unit cannot be chosen may show that it is there."""
@@ -294,7 +293,7 @@ class View:
 
         def may_set(cell: Cell) -> bool:
             key, owner = cell
-            if key[0] == Home.UNIT and owner not in known:
+            if home_of(key) == Home.UNIT and owner not in known:
                 return False
             slots = schema.kinds[known[str(owner)]].slots.values() if key == SIDE else [slot_at(world, cell)]
             return not any(
@@ -305,7 +304,7 @@ class View:
 
     def markers(self) -> dict[str, dict[str, Value]]:
         """On hexes and hexsides. A secret one has no owner, so only a referee sees it."""
-        schema, seen = self.game.stage.program.schema, self.world()
+        schema, seen = self.game.start.program.schema, self.world()
         slots = {**schema.hex_markers, **schema.hexside_markers}
         return {
             name: {place: written(seen[slots[name].key, place]) for place in places}
@@ -340,7 +339,7 @@ class View:
     def already_seen(self, seen: Iterable[Event]) -> list[Message]:
         """A sentence on what it has learnt from some of its history, if anything: dice, draws and reveals."""
         learnt = (event for event in seen if _is_chance(event) or self.reveals(event))
-        lines = narrate(learnt, self.game.stage.program.schema)
+        lines = narrate(learnt, self.game.start.program.schema)
         news = [message(Phrase.QUOTED, text=it.message) if it.tone is Tone.SAID else it.message for it in lines]
         if len(news) > _MOST_NEWS:
             news[_MOST_NEWS:] = [message(Phrase.AND_MORE, count=len(news) - _MOST_NEWS)]
@@ -349,7 +348,7 @@ class View:
     def seen_by_undoer(self, before: Moment, taken_back: Sequence[Moment]) -> list[Message]:
         """A sentence, if the side that takes these back has had a look that this viewer has not."""
         side = before.stop.side if isinstance(before.stop, Choice) else before.audience
-        if side is None or self.side in (None, side) or not self.game.stage.has_secrets:
+        if side is None or self.side in (None, side) or not self.game.start.has_secrets:
             return []
         looks = (
             self._is_private_look(earlier, moment, side)
@@ -361,13 +360,13 @@ class View:
         if any(isinstance(event, events.Said) and event.to == side for event in moment.events):
             return True
         if isinstance(before.stop, Draw) and before.audience is None:
-            return before.stop.site.span in self.game.stage.secrets.telling
+            return before.stop.site.span in self.game.start.secrets.telling
         return isinstance(before.stop, Roll | Draw) and before.audience == side
 
     def reveals(self, event: Event) -> bool:
         """Whether an event that it has seen says a secret, or stores one where all can see it."""
-        stage, world = self.game.stage, self.game.world
-        if not stage.has_secrets or event.site.span not in stage.secrets.telling:
+        start, world = self.game.start, self.game.world
+        if not start.has_secrets or event.site.span not in start.secrets.telling:
             return False
         if not isinstance(event, Changed):
             return isinstance(event, events.Said)
@@ -384,7 +383,7 @@ class View:
         """The titles of the phases in progress, from the outermost in."""
         open_ = {site.routine for site in self.game.machine.chain()}
         site = next((each for each in reversed(self.last_phases().values()) if each.routine in open_), None)
-        return [each.about.title or each.name for each in self.game.stage.phases[site.name]] if site else []
+        return [each.about.title or each.name for each in self.game.start.phases[site.name]] if site else []
 
     def question(self) -> Question | None:
         request, whole = self.request(), self.game.waiting
@@ -411,7 +410,7 @@ class View:
         if asked_of(self.game) not in (None, self.side):
             return None
         self._catch_up()
-        if isinstance(pause, Draw) and pause.site.span in self.game.stage.secrets.telling:
+        if isinstance(pause, Draw) and pause.site.span in self.game.start.secrets.telling:
             return attrs.evolve(pause, items=())
         return self._witness.offered(pause) if isinstance(pause, Decision) else pause
 
@@ -435,20 +434,20 @@ class View:
             self._undos = [each for each in self._undos if each[0] < kept]
 
     def _watch(self, moment: Moment) -> None:
-        stage, seen = self.game.stage, self._seen(self._witness, [moment])
+        start, seen = self.game.start, self._seen(self._witness, [moment])
         undos = [self._told_of(moment, each) for each in moment.taken_back]
         self._undos += [(len(self._moments), line) for line in undos]
         self._moments.append(moment)
         self._events += (*seen, *undos)
         self._starts.append(len(self._events))
         for event in seen:
-            if type(event) is events.Entered and event.site.name in stage.phases:
+            if type(event) is events.Entered and event.site.name in start.phases:
                 self._phases.pop(event.site.routine, None)
                 self._phases[event.site.routine] = event.site
 
     def _seen(self, witness: _Witness, moments: Iterable[Moment]) -> list[Event]:
         seen = [event for moment in moments for event in moment.events]
-        if self.game.stage.has_secrets:  # which way a rule went can tell what it read
+        if self.game.start.has_secrets:  # which way a rule went can tell what it read
             seen = [event for event in seen if type(event) is not events.Passed]
         return seen if self.side is None else list(witness.see(seen))
 

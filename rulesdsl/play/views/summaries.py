@@ -37,7 +37,7 @@ def notable_fields(base: BaseWorld, known: Mapping[str, Any]) -> dict[str, Any]:
 
 def unit_note(view: View, known: Mapping[str, Any]) -> str:
     place = "removed" if known["removed"] else known.get("hex") or "off the map" * ("hex" in known)
-    return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.stage.base, known))]))
+    return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.start.base, known))]))
 
 
 def hex_note(view: View, hex_: str, units: Mapping[str, Mapping[str, Any]]) -> str:

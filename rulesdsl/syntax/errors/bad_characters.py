@@ -39,42 +39,46 @@ _ADVICE = {
 }
 
 
-def explain_stray(snag: ErrorContext, token: Token) -> Diagnostic:
+def explain_stray(context: ErrorContext, token: Token) -> Diagnostic:
     text = token.text
-    if snag.could_open_with("ROW") and any(each.text == "|" for each in snag.tokens):
-        return snag.fault("this row does not start with a bar", "put `|` before its first cell.", snag.first)
+    if context.could_open_with("ROW") and any(each.text == "|" for each in context.tokens):
+        return context.fault("this row does not start with a bar", "put `|` before its first cell.", context.first)
     if text in _OURS:
-        return snag.fault(f"`{text}` is not part of this language", f"write `{_OURS[text]}`.", token)
+        return context.fault(f"`{text}` is not part of this language", f"write `{_OURS[text]}`.", token)
     if text in _ADVICE:
-        return snag.fault(*_ADVICE[text], token)
+        return context.fault(*_ADVICE[text], token)
     if text in ("*=", "/=", "//=", "%="):
-        return snag.fault(f"there is no `{text}`, only `+=` and `-=`", f"write it out: `x = x {text[:-1]} y`.", token)
+        return context.fault(
+            f"there is no `{text}`, only `+=` and `-=`", f"write it out: `x = x {text[:-1]} y`.", token
+        )
     if opens_text(text[0]):
-        return snag.fault(
+        return context.fault(
             "this text is never closed", 'end it with `"` on the same line; `\\n` stands for a line break.', token
         )
     if text.startswith("'"):
-        return snag.fault("text goes between double quotes", f'write `"{text[1:-1] or "…"}"`.', token)
+        return context.fault("text goes between double quotes", f'write `"{text[1:-1] or "…"}"`.', token)
     if text.startswith("`"):
-        return snag.fault("a name must be made of visible characters", "retype what is between the backticks.", token)
+        return context.fault(
+            "a name must be made of visible characters", "retype what is between the backticks.", token
+        )
     for place, char in enumerate(text):
         if len(text) == 1 or not (in_names(char) or char in ".?"):
-            return _odd_character(char, Span(snag.source, token.start + place, token.start + place + 1))
-    return _digit_first(snag, token) if text[0].isdecimal() else _odd_character(text[0], _first_of(snag, token))
+            return _odd_character(char, Span(context.source, token.start + place, token.start + place + 1))
+    return _digit_first(context, token) if text[0].isdecimal() else _odd_character(text[0], _first_of(context, token))
 
 
-def _first_of(snag: ErrorContext, token: Token) -> Span:
-    return Span(snag.source, token.start, token.start + 1)
+def _first_of(context: ErrorContext, token: Token) -> Span:
+    return Span(context.source, token.start, token.start + 1)
 
 
-def _digit_first(snag: ErrorContext, token: Token) -> Diagnostic:
+def _digit_first(context: ErrorContext, token: Token) -> Diagnostic:
     if re.fullmatch(r"\d+D\d+", token.text):
-        return snag.fault("dice are written with a small `d`", f"write `{token.text.lower()}`.", token)
+        return context.fault("dice are written with a small `d`", f"write `{token.text.lower()}`.", token)
     if re.fullmatch(r"[\d.]+[eE]\d*|\d+(_\d+)+|0[xX][0-9a-fA-F]+", token.text):
-        return snag.fault(
+        return context.fault(
             f"`{token.text}` is not a number", "write it in plain digits, such as `1000` or `1.5`.", token
         )
-    return snag.fault(
+    return context.fault(
         "a name cannot start with a digit",
         f"write it between backticks: `{token.text}`. To multiply, put `*` after the number.",
         token,

@@ -134,9 +134,9 @@ class Recovery:
             elif advance(stack, [line.mark(INDENT), line.mark("return")])[1] > 1:
                 fix = "indent its statements on the lines below, or write `pass` if it has none."
             return Diagnostic("nothing is indented under this line", span_of(self.source, line.tokens[-2]), fix=fix)
-        snag = ErrorContext.find(self.source, opening, line.tokens)
-        if snag.mended_by(":"):
-            return missing_colon(snag)
+        context = ErrorContext.find(self.source, opening, line.tokens)
+        if context.mended_by(":"):
+            return missing_colon(context)
         has_colon = line.tokens[0].text in _OPENERS and any(token.kind == ":" for token in line.tokens)
         return Diagnostic(
             "this line is indented, but the line above opens no block",

@@ -18,61 +18,61 @@ _SORTS = {
 }
 
 
-def unexpected(snag: ErrorContext) -> Diagnostic:
-    after = f" after {shown(snag.at(-1))}" if snag.place else ""
-    wanted = _wanted(snag)
-    if snag.at_end:
-        return snag.missing(f"{wanted or 'something'} is missing{after}", _fix(snag))
+def unexpected(context: ErrorContext) -> Diagnostic:
+    after = f" after {shown(context.at(-1))}" if context.place else ""
+    wanted = _wanted(context)
+    if context.at_end:
+        return context.missing(f"{wanted or 'something'} is missing{after}", _fix(context))
     if wanted:
-        return snag.fault(f"{wanted} was expected{after}, not {shown(snag.token)}", _fix(snag))
-    return snag.fault(f"{shown(snag.token)} cannot stand{after or ' here'}", _fix(snag))
+        return context.fault(f"{wanted} was expected{after}, not {shown(context.token)}", _fix(context))
+    return context.fault(f"{shown(context.token)} cannot stand{after or ' here'}", _fix(context))
 
 
-def _wanted(snag: ErrorContext) -> str:
-    if snag.takes(NEWLINE) or snag.takes(END):
+def _wanted(context: ErrorContext) -> str:
+    if context.takes(NEWLINE) or context.takes(END):
         return ""
-    if sort := next((words for kind, words in _SORTS.items() if snag.takes(kind)), ""):
+    if sort := next((words for kind, words in _SORTS.items() if context.takes(kind)), ""):
         return sort
-    if snag.takes("STRING") and not snag.takes("CITATION"):
+    if context.takes("STRING") and not context.takes("CITATION"):
         return "a text in quotes"
-    keywords = [] if snag.takes("*") or snag.takes(":") else snag.keywords()
-    keywords = [word for word in keywords if word != snag.token.text]
+    keywords = [] if context.takes("*") or context.takes(":") else context.keywords()
+    keywords = [word for word in keywords if word != context.token.text]
     return listing((f"`{word}`" for word in keywords), "or") if len(keywords) <= 2 else ""
 
 
-def _fix(snag: ErrorContext) -> str:
-    if snag.effect and not snag.takes("*") and not snag.takes("not"):
-        return f"write it like {EFFECTS[snag.effect]}."
-    if snag.takes("maybe"):
+def _fix(context: ErrorContext) -> str:
+    if context.effect and not context.takes("*") and not context.takes("not"):
+        return f"write it like {EFFECTS[context.effect]}."
+    if context.takes("maybe"):
         return "write a type such as `Int`, `0..9`, `list of Hex` or `maybe Side`."
-    if snag.could_open_with("NAME", ":", "let") and not snag.place:
+    if context.could_open_with("NAME", ":", "let") and not context.place:
         return "write each arm of a `match` like `value, other:` or `else:`."
-    if snag.takes("true") and snag.place:
-        return _fix_for_value(snag)
-    if snag.takes("*"):
+    if context.takes("true") and context.place:
+        return _fix_for_value(context)
+    if context.takes("*"):
         return "add the operator or keyword that is missing before it, or remove what does not belong."
-    return _form_of_line(snag)
+    return _form_of_line(context)
 
 
-def _fix_for_value(snag: ErrorContext) -> str:
-    if snag.is_at(NEWLINE):
+def _fix_for_value(context: ErrorContext) -> str:
+    if context.is_at(NEWLINE):
         return "add it. A line continues onto the next only inside brackets."
-    if snag.takes("let"):
+    if context.takes("let"):
         return "write one statement after the colon, or several on indented lines below."
-    return "remove it." if snag.mended_by(replacing=1) else "write a number, a name or another value there."
+    return "remove it." if context.mended_by(replacing=1) else "write a number, a name or another value there."
 
 
-def _form_of_line(snag: ErrorContext) -> str:
-    forms = DECLARATIONS if snag.at_top else STATEMENTS
-    words = [token.text for token in snag.tokens[: min(2, snag.place)]]
+def _form_of_line(context: ErrorContext) -> str:
+    forms = DECLARATIONS if context.at_top else STATEMENTS
+    words = [token.text for token in context.tokens[: min(2, context.place)]]
     if words[:1] in (["override"], ["secret"]) and words[-1] in forms:
         return f"write it like `{forms[words[-1]]}`."
-    if snag.could_open_with("NAME", ":", "maybe"):
+    if context.could_open_with("NAME", ":", "maybe"):
         return "write a field like `name: Type = default`."
     if words and words[0] in forms:
         return f"write it like `{forms[words[0]]}`."
-    if snag.could_open_with("ROW"):
+    if context.could_open_with("ROW"):
         return "write each row between bars: `| a | b |`."
-    if not snag.place and not snag.takes("NAME"):
-        return f"only lines that start with {listing((f'`{word}`' for word in snag.keywords()), 'or')} belong here."
-    return "write one." if snag.at_end else "remove what does not belong, from here on."
+    if not context.place and not context.takes("NAME"):
+        return f"only lines that start with {listing((f'`{word}`' for word in context.keywords()), 'or')} belong here."
+    return "write one." if context.at_end else "remove what does not belong, from here on."

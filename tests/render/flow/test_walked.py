@@ -163,7 +163,7 @@ sequence game():
 def test_no_view_of_a_book_with_secrets_tells_which_way_a_rule_went(viewer):
     for word, exits in (("", ["yes"]), ("secret ", [])):
         game = game_of(GAME.format(word))
-        diagram, history = diagram_of(game.stage.project.book, "game"), View(game, viewer).history()
+        diagram, history = diagram_of(game.start.project.book, "game"), View(game, viewer).history()
         found = walked(diagram, history, game.waiting)
         assert [edge.label for edge in diagram.edges if edge.label and edge.id in found.edges] == exits
         assert any(isinstance(event, Passed) for event in history) == bool(exits)

@@ -12,7 +12,7 @@ from rulesdsl.engine.faults import Asking
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
-from rulesdsl.kernel.values import Deed, Value
+from rulesdsl.kernel.values import Deed, Value, cell_name
 
 
 class Aspect(enum.Enum):
@@ -63,7 +63,7 @@ def question(program: Program, world: RunWorld, name: str, arguments: Mapping[st
     try:
         answer = program.function(name)(world, *program.arguments(name, arguments))
     except Asking as asking:
-        if asking.fact.cell[0][1:] != name:
+        if cell_name(asking.fact.cell) != name:
             raise
         return End(Fate.BY_HAND, asking.fact.prompt, frozenset())
     return End(Fate.RETURNED, answer, frozenset())

@@ -22,7 +22,7 @@ from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.engine.runtime.observations import RECORD, WATCH, Watch
 from rulesdsl.engine.worlds import HOLDERS
 from rulesdsl.kernel import world as kernel
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, home_of
 from rulesdsl.kernel.world import Changes, peek
 
 _MOST_DECISIONS = 200  # to list, in each version
@@ -90,12 +90,12 @@ class VersionRun:
         kinds = {owner: str(value) for (key, owner), value in changes if key == kernel.KIND}
         for cell, value in changes:
             key, owner = cell
-            if key[0] == Home.FACT or key in _DERIVED:
+            if home_of(key) == Home.FACT or key in _DERIVED:
                 continue
             if cell in RECORD:
                 if value and (counted := self.runner.lens.record(cell, value, strict)):
                     kept[cell] = counted
-            elif key[0] == Home.KERNEL:
+            elif home_of(key) == Home.KERNEL:
                 if value:
                     kept[cell] = value
             elif owner in kinds:

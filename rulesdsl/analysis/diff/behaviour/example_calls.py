@@ -22,8 +22,8 @@ from rulesdsl.book.schema import Schema
 from rulesdsl.engine.lower.rulebook import lower_book
 from rulesdsl.engine.program import Mode, Program
 from rulesdsl.engine.worlds import GIVEN, RunWorld
+from rulesdsl.kernel.values import is_named
 from rulesdsl.play.questions.answers import units_of
-from rulesdsl.play.views.position import is_named
 from rulesdsl.project.project import Project
 
 _MOST_PER_EXAMPLE = 4  # calls of one rule

@@ -18,9 +18,8 @@ from rulesdsl.analysis.diff.behaviour.runner import AtDecision
 from rulesdsl.analysis.odds.graph import End
 from rulesdsl.engine.runtime.observations import ASKED, CUT, TOLD, TRAIL, Clue, Seen
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.values import Cell
+from rulesdsl.kernel.values import Cell, is_named
 from rulesdsl.kernel.world import HEX, KIND, peek
-from rulesdsl.play.views.position import is_named
 from rulesdsl.play.views.side_view import world_seen, written
 
 _DEEPEST = 8  # decisions

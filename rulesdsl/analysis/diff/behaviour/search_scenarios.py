@@ -16,7 +16,7 @@ from rulesdsl.book.schema import Placement, Schema, must_be_supplied
 from rulesdsl.book.types import Maybe
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
@@ -40,10 +40,10 @@ def scenario_text(
     state: dict[str, Any] = {}
     markers: dict[str, Any] = {}
     for (key, owner), value in cells.items():
-        name, word = rename(key[1:]), _as_data(value, lambda each: each if each in units else rename(each))
-        if key[0] == Home.UNIT:
+        name, word = rename(name_of(key)), _as_data(value, lambda each: each if each in units else rename(each))
+        if home_of(key) == Home.UNIT:
             listed[str(owner)]["`kind`" if name == "kind" else name] = word
-        elif key[0] != Home.STATE:
+        elif home_of(key) != Home.STATE:
             markers.setdefault(name, {})[owner] = word
         elif owner is None:
             state[name] = word

@@ -19,7 +19,7 @@ from rulesdsl.book.types import Type
 from rulesdsl.engine.worlds import GIVEN, HOLDERS, BaseWorld, RunWorld
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home, home_of, name_of
 from rulesdsl.kernel.world import ABSENT, Absent, Unsupplied, peek
 
 PARAMETER = "#"  # (PARAMETER, name) stands among the cells, as does (Home.FACT + name, arguments)
@@ -127,7 +127,7 @@ class Base(dict[Cell, Any]):
         self._start = base
 
     def __missing__(self, cell: Cell) -> Any:
-        home = cell[0][0]
+        home = cell_home(cell)
         value = self._kept(cell) if home in (Home.KERNEL, Home.FACT) else self._value(cell)
         self[cell] = value
         return value
@@ -158,7 +158,7 @@ class Base(dict[Cell, Any]):
 
     def _domain(self, cell: Cell, slots: list[Slot]) -> Domain:
         situation, (key, owner) = self._situation, cell
-        name = f"{owner}{key}" if key[0] == Home.UNIT else "_".join(map(str, filter(None, [key[1:], owner])))
+        name = f"{owner}{key}" if home_of(key) == Home.UNIT else "_".join(map(str, filter(None, [name_of(key), owner])))
         types = slots[0].type, slots[-1].type
         if cell in situation.stage.setup.cells:
             return situation.domain(*types, name, situation.stage.setup.cells[cell], lead=True)
@@ -172,8 +172,8 @@ class Base(dict[Cell, Any]):
 
     def _kept(self, cell: Cell) -> Any:
         situation, (key, owner) = self._situation, cell
-        if key[0] == Home.FACT or (key == GIVEN and situation.constant_facts):
-            name = key if key[0] == Home.FACT else f"{Home.FACT}{owner}"
+        if home_of(key) == Home.FACT or (key == GIVEN and situation.constant_facts):
+            name = key if home_of(key) == Home.FACT else f"{Home.FACT}{owner}"
             return tuple((asked, option.value) for (each, asked), option in situation.chosen.items() if each == name)
         if key == kernel.KIND:
             return situation.units.get(str(owner))
@@ -191,15 +191,15 @@ class Base(dict[Cell, Any]):
     def _holders(self, key: str) -> tuple[Value, ...]:
         """Anyone may hold a marker that expires, so expiry must write to all: a bystander among them."""
         situation, schema = self._situation, self._start.schema
-        if key[0] == Home.STATE:
-            per = schema.states[key[1:]].per
+        if home_of(key) == Home.STATE:
+            per = schema.states[name_of(key)].per
             return tuple(sorted(per.members)) if per else (None,)
-        if key[0] != Home.UNIT:
+        if home_of(key) != Home.UNIT:
             situation.doubts[NEEDS_MAP] = None
             return tuple(
                 sorted({who for slot, who in (*situation.chosen, *self._start.setup.cells) if slot == key}, key=str)
             )
-        kinds = [name for name, kind in schema.kinds.items() if key[1:] in kind.slots]
+        kinds = [name for name, kind in schema.kinds.items() if name_of(key) in kind.slots]
         if situation.stage.bare:
             shared = [kind for kind in kinds if all(kind in version.schema.kinds for version in situation.versions)]
             bystanders = tuple((f"other_{kind}".lower(), kind) for kind in shared)

@@ -33,6 +33,7 @@ from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.runtime.observations import Watch
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import cell_name
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.policies.scripted import Choices as Policy
 
@@ -226,7 +227,7 @@ class Trials:
     def _answer(self, situation: LazySituation, fact: Fact) -> None:
         if fact.arguments is None:
             raise Impossible
-        name, variable = fact.cell[0][1:], (fact.cell[0], fact.arguments)
+        name, variable = cell_name(fact.cell), (fact.cell[0], fact.arguments)
         signatures = [version.schema.signatures.get(name) for version in self.versions]
         old, new = signatures
         if not (old and new and old.fact and new.fact):

@@ -13,7 +13,7 @@ from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
@@ -59,8 +59,8 @@ class _Translation:
         return Setup(setup.title, setup.board and self._board(setup.board), units, cells, given)
 
     def _slot(self, key: str, kind: str | None) -> Slot:
-        was, now = _slots(self._was, key[0], kind), _slots(self._now, key[0], kind and self._kinds[kind])
-        return dict(zip(was, now.values(), strict=True))[key[1:]]
+        was, now = _slots(self._was, home_of(key), kind), _slots(self._now, home_of(key), kind and self._kinds[kind])
+        return dict(zip(was, now.values(), strict=True))[name_of(key)]
 
     def _value(self, value: Any, type_: Type) -> Any:
         match value, without_none(type_):

@@ -16,7 +16,7 @@ from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
 from rulesdsl.book.schema import About, Attribute, Enum, Form, Kind, Schema, Signature, Slot
 from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Type
-from rulesdsl.kernel.values import Home, Value
+from rulesdsl.kernel.values import Home, Value, home_of, name_of
 
 T = TypeVar("T")
 
@@ -127,7 +127,7 @@ class Renamer:
         signatures = {self.key(key): routines[self.key(key)].signature for key in book.schema.signatures}
         starts = {}
         for (kind, key), start in book.starts.items():
-            new_key = key[0] + self._rename(slot_name(key[0], key[1:], kind))
+            new_key = home_of(key) + self._rename(slot_name(home_of(key), name_of(key), kind))
             starts[kind and self._kind(kind), new_key] = self.part(start)
         return Book(self._schema(signatures), routines, starts, self.part(book.examples), self.part(book.invariants))
 

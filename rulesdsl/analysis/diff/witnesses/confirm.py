@@ -33,11 +33,10 @@ from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.observations import Watch
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home
+from rulesdsl.kernel.values import Cell, Home, cell_home, is_named
 from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.play.start import situation as read_situation
-from rulesdsl.play.views.position import is_named
 from rulesdsl.wording.values import Rename, Unspellable, name_text, option_word, place, unchanged
 
 _MOST_POLICIES = 8
@@ -243,7 +242,7 @@ class _Concrete:
         named = [cell for cell in cells if all(side.runner.base.slot_of(cell) for side in sides) and cell[0] != HEX]
         if telling := next((cell for cell in named if _differ(chances, cell)), None):
             return account._replace(cells=(telling,))
-        together = tuple(cell for cell in named if cell[0][0] in (Home.STATE, Home.UNIT))
+        together = tuple(cell for cell in named if cell_home(cell) in (Home.STATE, Home.UNIT))
         return account._replace(cells=together, with_result=True)
 
 

@@ -22,7 +22,7 @@ from rulesdsl.book.types import Plain
 from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.observations import ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE
-from rulesdsl.kernel.values import Home, to_text
+from rulesdsl.kernel.values import Home, home_of, to_text
 from rulesdsl.kernel.world import HEX, KIND, NEWCOMER, REMOVED, Changes
 from rulesdsl.wording.values import Unspellable, cell_word, option_word
 
@@ -93,7 +93,7 @@ def _world_words(world: Changes, reached: End | AtDecision) -> Iterator[str]:
             yield f"{to_text(owner)} is made"
         elif key == REMOVED and (KIND, owner) not in cells:
             yield f"{to_text(owner)} {'removed' if value else 'back in play'}"
-        elif key[0] != Home.KERNEL and not (
+        elif home_of(key) != Home.KERNEL and not (
             key in (HEX, REMOVED) and not value and (cells.get((REMOVED, owner)) or (KIND, owner) in cells)
         ):
             yield f"{cell_word(cell)} = {option_word(value)}"

@@ -15,10 +15,9 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Pause, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home, is_named, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, Absent, peek
 from rulesdsl.play.questions.answers import chance_answer, random_choice
-from rulesdsl.play.views.position import is_named
 from rulesdsl.wording.values import Unspellable, literal, name_text, option_word, place, quoted
 
 _TRIES = 300
@@ -76,7 +75,7 @@ def _set_up(case: WrittenSituation, spell: Spell) -> Iterator[str]:
         make(unit)
     yield from lines
     for cell, value in case.cells.items():
-        if cell[0][0] != Home.UNIT or cell[1] not in case.units:
+        if cell_home(cell) != Home.UNIT or cell[1] not in case.units:
             yield f"{place(cell, spell)} = {literal(value, case.type_of(cell), spell)}"
     for (name, asked), answer in case.facts.items():
         fact = case.schema.signatures[name]
@@ -138,7 +137,7 @@ def _scripted(value: Value, spell: Spell = name_text) -> str:
 
 def _telling_cells(path: _Path, other: _Path | None, units: Mapping[str, str]) -> list[Cell]:
     cells = {cell for each in (path, other) if each for cell, _ in each.world.changes()}
-    named = (cell for cell in cells if is_named(cell) and (cell[0][0] != Home.UNIT or cell[1] in units))
+    named = (cell for cell in cells if is_named(cell) and (cell_home(cell) != Home.UNIT or cell[1] in units))
     ours = [cell for cell in named if path.world.base.slot_of(cell)]
     return sorted((cell for cell in ours if not other or peek(other.world, cell) != path.world[cell]), key=str)
 

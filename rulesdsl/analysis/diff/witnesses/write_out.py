@@ -13,7 +13,7 @@ from rulesdsl.analysis.diff.behaviour.situations import CROWD, PARAMETER, LazySi
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
 from rulesdsl.book.schema import Form, Schema, must_be_supplied
 from rulesdsl.book.types import KindType, Type, without_none
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name, home_of, name_of
 from rulesdsl.kernel.world import ABSENT, SIDE
 from rulesdsl.wording.values import Rename, Unspellable, as_words, literal, name_text, option_word, unchanged
 
@@ -56,9 +56,9 @@ def case_of(situation: LazySituation, subject: Subject, mapped: bool) -> Written
             continue
         if key == PARAMETER:
             arguments[str(owner)] = value
-        elif key[0] == Home.FACT and isinstance(owner, tuple):
-            facts[key[1:], tuple(owner)] = value
-        elif key[0] in (Home.STATE, Home.UNIT, Home.HEX, Home.HEXSIDE):
+        elif home_of(key) == Home.FACT and isinstance(owner, tuple):
+            facts[name_of(key), tuple(owner)] = value
+        elif home_of(key) in (Home.STATE, Home.UNIT, Home.HEX, Home.HEXSIDE):
             cells[variable] = value
     mentioned = set(atoms((*arguments.values(), *cells.items(), *facts.items())))
     units = {
@@ -170,8 +170,8 @@ class Writer:
 
     def _cell_words(self, cells: Mapping[Cell, Value]) -> Iterator[str]:
         for (key, owner), value in cells.items():
-            name = self._rename(key[1:])
-            if key[0] != Home.UNIT:
+            name = self._rename(name_of(key))
+            if home_of(key) != Home.UNIT:
                 yield (
                     name
                     + ("" if owner is None else f".{self._rename(str(owner))}")
@@ -211,9 +211,9 @@ class Writer:
     def new(self, unit: str, spell: Spell) -> str:
         case = self._case
         fields = [
-            f"{name_text(self._rename(cell[0][1:]))}={literal(value, case.type_of(cell), spell, self._rename)}"
+            f"{name_text(self._rename(cell_name(cell)))}={literal(value, case.type_of(cell), spell, self._rename)}"
             for cell, value in self._cells.items()
-            if cell[1] == unit and cell[0][0] == Home.UNIT
+            if cell[1] == unit and cell_home(cell) == Home.UNIT
         ]
         return f"new {name_text(self._rename(case.units[unit]))}({', '.join(fields)})"
 
@@ -249,12 +249,12 @@ class Writer:
 def slot_expression(schemas: tuple[Schema, Schema], key: str, kind: str | None, rename: Rename = unchanged) -> str:
     """An expression that reads a slot that nobody has set."""
     new = schemas[1]
-    name = name_text(rename(key[1:]))
-    if key[0] == Home.STATE:
-        per = new.states[key[1:]].per
+    name = name_text(rename(name_of(key)))
+    if home_of(key) == Home.STATE:
+        per = new.states[name_of(key)].per
         return f"{name}[{name_text(rename(per.members[0]))}]" if per else name
-    if key[0] != Home.UNIT:
-        return f'hex("0101").{name}' if key[0] == Home.HEX else f'hexside(hex("0101"), hex("0102")).{name}'
+    if home_of(key) != Home.UNIT:
+        return f'hex("0101").{name}' if home_of(key) == Home.HEX else f'hexside(hex("0101"), hex("0102")).{name}'
     return f"{new_unit(schemas, kind or next(iter(new.kinds)), rename, without=key)}.{name}"
 
 
@@ -270,7 +270,7 @@ def new_unit(schemas: tuple[Schema, Schema], kind: str, rename: Rename = unchang
 
 def in_brief(case: WrittenSituation) -> str:
     """A situation for people: `tq 5, cohesion 2, S?`."""
-    alone = len({cell[1] for cell in case.cells.keys() - case.fillers if cell[0][0] == Home.UNIT}) == 1
+    alone = len({cell[1] for cell in case.cells.keys() - case.fillers if cell_home(cell) == Home.UNIT}) == 1
     parts = [
         f"{name} {option_word(value)}" if not isinstance(value, str) or len(case.arguments) > 3 else value
         for name, value in case.arguments.items()
@@ -278,8 +278,8 @@ def in_brief(case: WrittenSituation) -> str:
     ]
     for (key, owner), value in case.cells.items():
         if (key, owner) not in case.fillers and value != f"{owner}{key}":
-            name = key[1:].replace("_", " ")
-            if key[0] == Home.UNIT:
+            name = name_of(key).replace("_", " ")
+            if home_of(key) == Home.UNIT:
                 name = name if alone and case.stage.bare else f"{owner}.{name}"
             elif owner is not None:
                 name = f"{name} of {owner}"

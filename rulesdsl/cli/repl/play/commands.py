@@ -28,26 +28,26 @@ def _refusal(why: str, fix: Fix = "") -> RulesError:
     return RulesError(Diagnostic(why, fix=fix))
 
 
-def _map(sitting: Screen, argument: str) -> None:
+def _map(screen: Screen, argument: str) -> None:
     if argument in ("on", "off"):
-        sitting.draws_map = argument == "on"
+        screen.draws_map = argument == "on"
         output.say(
-            "The map is now drawn " + ("whenever another side has moved." if sitting.draws_map else "on request.")
+            "The map is now drawn " + ("whenever another side has moved." if screen.draws_map else "on request.")
         )
     else:
-        inspection.show_map(sitting.view, argument)
+        inspection.show_map(screen.view, argument)
 
 
-def _log(sitting: Screen, argument: str) -> None:
+def _log(screen: Screen, argument: str) -> None:
     if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
         raise _refusal(f"cannot show `{argument[:60]}` of the log", "write `log`, `log 100`, `log all` or `log full`")
-    stage, seen = sitting.game.stage, sitting.view.history()
-    lines = list(narrate(seen, stage.program.schema) if argument == "full" else story(stage, seen, answers=True))
+    start, seen = screen.game.start, screen.view.history()
+    lines = list(narrate(seen, start.program.schema) if argument == "full" else story(start, seen, answers=True))
     output.tell(lines if argument in ("all", "full") else lines[-int(argument or _LOG_LINES) :])
 
 
-def _why(sitting: Screen, argument: str) -> None:
-    pause = sitting.view.request()
+def _why(screen: Screen, argument: str) -> None:
+    pause = screen.view.request()
     refused = pause.refused if isinstance(pause, Decision) else ()
     wanted = [(option, why) for option, why in refused if argument in ("", option_word(option))]
     for option, why in wanted:
@@ -59,22 +59,22 @@ def _why(sitting: Screen, argument: str) -> None:
         output.say(f"`{argument[:60]}` is not among what is refused here." if argument else "Nothing is refused here.")
 
 
-def _refused_words(sitting: Screen) -> Iterable[str]:
-    pause = sitting.view.request()
+def _refused_words(screen: Screen) -> Iterable[str]:
+    pause = screen.view.request()
     return [option_word(option) for option, _ in pause.refused] if isinstance(pause, Decision) else ()
 
 
-def _where(sitting: Screen, _: str) -> None:
-    view = sitting.view
+def _where(screen: Screen, _: str) -> None:
+    view = screen.view
     output.say(" > ".join(view.phase()) or "No phase has begun.", bold=True)
-    if view.request() and sitting.game.audience in (None, view.side or sitting.game.audience):
-        for depth, site in enumerate(reversed(sitting.game.machine.chain()), 1):
+    if view.request() and screen.game.audience in (None, view.side or screen.game.audience):
+        for depth, site in enumerate(reversed(screen.game.machine.chain()), 1):
             print(output.indentation(depth) + output.styled(in_english(heading(site))) + output.cites(site.about.cites))
 
 
 def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
-    def act(sitting: Screen, _: str) -> None:
-        plan = sitting.undo_plan()
+    def act(screen: Screen, _: str) -> None:
+        plan = screen.undo_plan()
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not with_consent:
@@ -82,29 +82,29 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
                 f"going back would cross {in_english(message(plan.barrier.value))}",
                 "`undo` does that, if both sides agree",
             )
-        if plan.barrier and not _agreed(sitting, in_english(sitting.consent_question(plan))):
+        if plan.barrier and not _agreed(screen, in_english(screen.consent_question(plan))):
             output.say("Nothing is undone.")
             return
-        sitting.game.go_back(plan.index, agreed=plan.barrier is not None)
-        sitting.rewound()
+        screen.game.go_back(plan.index, agreed=plan.barrier is not None)
+        screen.rewound()
 
     return act
 
 
-def _agreed(sitting: Screen, reason: str) -> bool:
-    question = f"Do {listing(sitting.people)} agree?" if len(sitting.people) > 1 else "Go back all the same?"
-    with sitting.in_public():
+def _agreed(screen: Screen, reason: str) -> bool:
+    question = f"Do {listing(screen.people)} agree?" if len(screen.people) > 1 else "Go back all the same?"
+    with screen.in_public():
         line = output.styled(f"{reason} {question}", bold=True) + " (yes, no) "
-        answer = sitting.read(line, lambda _: ["yes", "no"])
+        answer = screen.read(line, lambda _: ["yes", "no"])
     return answer.casefold() in ("y", "yes")
 
 
-def _always(sitting: Screen, argument: str) -> None:
-    game, pause, prompt = sitting.game, sitting.view.request(), prompt_of(sitting.view)
-    around = _scopes(sitting)
+def _always(screen: Screen, argument: str) -> None:
+    game, pause, prompt = screen.game, screen.view.request(), prompt_of(screen.view)
+    around = _scopes(screen)
     if not argument:
         for each in game.now.game.standing:
-            if sitting.viewer in (None, each.side):
+            if screen.viewer in (None, each.side):
                 end = f"the end of {each.until}" if each.until else "cancelled"
                 output.say(f'{each.site.name}: {option_word(each.answer)} to "{each.prompt}", until {end}')
         output.say("Write `always ANSWER`, or `always ANSWER until NAME`.", dim=True)
@@ -125,62 +125,62 @@ def _always(sitting: Screen, argument: str) -> None:
     output.say(f"This is now answered {option_word(answer)} until {lasting}.")
 
 
-def _scopes(sitting: Screen) -> list[str]:
-    game = sitting.game
-    return scopes(game.stage, game.machine.chain()) if sitting.view.request() else []
+def _scopes(screen: Screen) -> list[str]:
+    game = screen.game
+    return scopes(game.start, game.machine.chain()) if screen.view.request() else []
 
 
-def _answers_and_scopes(sitting: Screen) -> list[str]:
-    prompt = prompt_of(sitting.view)
-    return [*(prompt.words if prompt else ()), *_scopes(sitting)]
+def _answers_and_scopes(screen: Screen) -> list[str]:
+    prompt = prompt_of(screen.view)
+    return [*(prompt.words if prompt else ()), *_scopes(screen)]
 
 
-def _own_standing(sitting: Screen) -> list[str]:
-    return [each.site.name for each in sitting.game.now.game.standing if each.side == sitting.side]
+def _own_standing(screen: Screen) -> list[str]:
+    return [each.site.name for each in screen.game.now.game.standing if each.side == screen.side]
 
 
-def _cancel(sitting: Screen, argument: str) -> None:
-    steps = _own_standing(sitting)
+def _cancel(screen: Screen, argument: str) -> None:
+    steps = _own_standing(screen)
     step = next((each for each in steps if argument in (each, each.rpartition(".")[2])), None)
     if not steps or (argument and step is None):
         raise _refusal("you have no such standing answer", "`always` lists them")
-    sitting.game.lift(sitting.side, step)
+    screen.game.lift(screen.side, step)
     output.say("Cancelled.")
 
 
-def _edit(sitting: Screen, argument: str) -> None:
+def _edit(screen: Screen, argument: str) -> None:
     if not argument:
         raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows")
-    sitting.game.edit(split_words(argument), sitting.view.editor())
+    screen.game.edit(split_words(argument), screen.view.editor())
 
 
-def _run(sitting: Screen, argument: str) -> None:
+def _run(screen: Screen, argument: str) -> None:
     if not argument:
-        raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(sitting), most=40)}")
+        raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(screen), most=40)}")
     flowchart, *words = split_words(argument)
-    sitting.game.run_aside(flowchart, words, sitting.view.editor())
+    screen.game.run_aside(flowchart, words, screen.view.editor())
 
 
-def _flowcharts(sitting: Screen) -> list[str]:
-    return [each.name for each in sitting.game.stage.project.flowcharts()]
+def _flowcharts(screen: Screen) -> list[str]:
+    return [each.name for each in screen.game.start.project.flowcharts()]
 
 
-def _dice(sitting: Screen, _: str) -> None:
-    sitting.own_dice = not sitting.own_dice
-    output.say("Dice and draws are now " + ("asked for." if sitting.own_dice else "made for you."))
+def _dice(screen: Screen, _: str) -> None:
+    screen.own_dice = not screen.own_dice
+    output.say("Dice and draws are now " + ("asked for." if screen.own_dice else "made for you."))
 
 
-def _names(sitting: Screen) -> Iterable[str]:
-    schema, units = sitting.game.stage.program.schema, units_of(sitting.view.world())
+def _names(screen: Screen) -> Iterable[str]:
+    schema, units = screen.game.start.program.schema, units_of(screen.view.world())
     fields = (f"{unit}.{field}" for unit, kind in units.items() for field in schema.kinds[kind].slots)
     return *units, *schema.states, *fields
 
 
-def _units(sitting: Screen) -> Iterable[str]:
-    return units_of(sitting.view.world())
+def _units(screen: Screen) -> Iterable[str]:
+    return units_of(screen.view.world())
 
 
-def _help(sitting: Screen, _: str) -> None:
+def _help(screen: Screen, _: str) -> None:
     list_commands(COMMANDS)
     output.say("At a menu, type a number or a name. Enter alone shows the question again.")
     output.say("If a command's word is also an answer, the answer wins; `/map` is always the command.")

@@ -17,51 +17,51 @@ from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
 
 
-def converse(sitting: Screen) -> None:
+def converse(screen: Screen) -> None:
     """Until the players leave. Raises Quit, or RulesError if the game cannot go on without them."""
-    game = sitting.game
+    game = screen.game
     repl = Repl(
-        sitting,
+        screen,
         COMMANDS,
-        lambda turn, completions: sitting.read(turn.line, completions),
-        lambda: (game.now, sitting.own_dice),
+        lambda turn, completions: screen.read(turn.line, completions),
+        lambda: (game.now, screen.own_dice),
         Unsaved,
     )
     while True:
-        sitting.play_on()
-        sitting.tell()
+        screen.play_on()
+        screen.tell()
         if game.waiting is None:
-            repl.take(_conclusion(sitting))
-        elif not sitting.hands_over or (viewer := sitting.next_viewer()) == sitting.viewer:
-            repl.take(_question(sitting))
-        elif sitting.viewer == PUBLIC:
-            sitting.hand_to(viewer)
+            repl.take(_conclusion(screen))
+        elif not screen.hands_over or (viewer := screen.next_viewer()) == screen.viewer:
+            repl.take(_question(screen))
+        elif screen.viewer == PUBLIC:
+            screen.hand_to(viewer)
         else:
-            repl.take(_hand_over(sitting, viewer))
+            repl.take(_hand_over(screen, viewer))
 
 
-def _conclusion(sitting: Screen) -> Turn:
-    if failure := story.failure(sitting.game):
+def _conclusion(screen: Screen) -> Turn:
+    if failure := story.failure(screen.game):
         output.fail(failure.diagnostics, False)
     else:
         output.say()
-        output.say(in_english(story.verdict(sitting.game) or ""), bold=True, fg="green")
-    if not sitting.people:
+        output.say(in_english(story.verdict(screen.game) or ""), bold=True, fg="green")
+    if not screen.people:
         raise Quit
     return Turn(output.styled("(Enter to leave, or look around, or undo) ", dim=True), on_enter=leave)
 
 
-def _hand_over(sitting: Screen, side: str) -> Turn:
+def _hand_over(screen: Screen, side: str) -> Turn:
     who = "The next step is for everybody" if side == PUBLIC else f"Now {side} must play"
     line = output.styled(f"{who}. Press Enter to clear the screen ", bold=True)
-    return Turn(line, on_enter=lambda: sitting.hand_to(side))
+    return Turn(line, on_enter=lambda: screen.hand_to(side))
 
 
-def _question(sitting: Screen) -> Turn:
-    view, game = sitting.view, sitting.game
+def _question(screen: Screen) -> Turn:
+    view, game = screen.view, screen.game
     prompt, request = prompt_of(view), view.request()
     assert prompt is not None
-    if sitting.map_is_due():
+    if screen.map_is_due():
         inspection.show_map(view)
     if isinstance(request, Decision | Selection | Entry | Manual):
         output.say()

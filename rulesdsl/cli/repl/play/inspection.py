@@ -20,14 +20,14 @@ from rulesdsl.wording.values import option_word
 _MOST_ROWS = 10
 
 
-def introduce(stage: GameStart) -> None:
+def introduce(start: GameStart) -> None:
     """Every layer by its title, since that is where a layer says that its values are invented."""
-    *bases, top = stage.program.schema.layers
+    *bases, top = start.program.schema.layers
     output.say(" ".join(filter(None, [top.about.title or top.name, top.version])), bold=True)
     for layer in reversed(bases):
         output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
-    if scenario := stage.terms.scenario:
-        output.say(f"Scenario: {stage.base.setup.title or scenario.name}")
+    if scenario := start.terms.scenario:
+        output.say(f"Scenario: {start.base.setup.title or scenario.name}")
 
 
 def wrapped(text: str, indent: str = "") -> None:
@@ -55,7 +55,7 @@ def show_map(view: View, around: str = "") -> None:
         windows = [Window(strip, range(1, board.rows + 1)) for strip in strips]
     marked = {place for places in view.markers().values() for place in places}
     for each in windows:
-        drawing, key = text_map(board, each, counters, view.game.stage.program.schema.sides.members, marked)
+        drawing, key = text_map(board, each, counters, view.game.start.program.schema.sides.members, marked)
         for line in drawing:
             output.say(line)
         for line in key:
@@ -78,7 +78,7 @@ def show_units(view: View, wanted: str = "") -> None:
     if is_hex:
         output.say(f"{wanted}: {hex_note(view, wanted, {}) or 'nothing'}", bold=True)
     chosen = {unit: each for unit, each in units.items() if wanted in ("", each.get("side"), each.get("hex"))}
-    if wanted and not (chosen or is_hex or wanted in view.game.stage.program.schema.sides.members):
+    if wanted and not (chosen or is_hex or wanted in view.game.start.program.schema.sides.members):
         raise Code.UNKNOWN_NAME.error(f"there is no unit, side or hex `{wanted[:60]}`", fix=did_you_mean(wanted, units))
     for side in dict.fromkeys(each.get("side") for each in chosen.values()):
         output.say(f"{side or 'no side'}:", bold=True)
@@ -108,10 +108,10 @@ def show_value(view: View, expression: str) -> None:
     """Raises RulesError."""
     if not expression:
         raise RulesError(Diagnostic("`show` needs an expression", fix="`state` and `units` list what is known"))
-    stage, world = view.game.stage, view.world()
-    function, _ = stage.project.function(stage.program, Source("show", expression), [], units_of(world))
+    start, world = view.game.start, view.world()
+    function, _ = start.project.function(start.program, Source("show", expression), [], units_of(world))
     try:
-        value = machine.call(stage.program, world, function)
+        value = machine.call(start.program, world, function)
         output.say(f"{expression} = {option_word(written(value))}")
     except UNSEEN:
         output.say(f"{expression} depends on something that you cannot see.")

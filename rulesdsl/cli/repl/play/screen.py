@@ -67,7 +67,7 @@ class Screen(Seats):
         seen = [*(line for line in untold if not any(line is event for event in seen)), *seen]
         self._told[self.viewer], self._undos_told[self.viewer] = len(game.moments), len(undos)
         pause = self.view.request()
-        lines = list(story(game.stage, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
+        lines = list(story(game.start, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
         names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does
         output.tell(lines[:-1] if lines and lines[-1].tone is Tone.STEP and names_phase else lines)
 
