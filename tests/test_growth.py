@@ -44,7 +44,13 @@ def lines_run(work):
 def test_a_chapter_costs_the_same_to_load_in_a_longer_rulebook():
     growth.loading(1)()
     short, long = (lines_run(growth.loading(chapters)) for chapters in (3, 18))
-    for part in ("book/layers", "book/schema", "engine/lower/survey", "engine/lower/module", "engine/lower/statements"):
+    for part in (
+        "book/layers/stack",
+        "book/schema",
+        "engine/lower/effect_summary",
+        "engine/lower/module",
+        "engine/lower/statements",
+    ):
         assert 0 < long[f"/{part}.py"] <= 7 * short[f"/{part}.py"], part
 
 
