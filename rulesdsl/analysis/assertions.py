@@ -141,9 +141,8 @@ class _Preferences(Choices):
 
     words: Sequence[str] = ()
     forecasts: Mapping[str, Sequence[pauses.Forecast]] = attrs.field(factory=dict)  # by word
-    objections: dict[int, tuple[pauses.Forecast, tuple[str, str]]] = attrs.field(
-        factory=dict
-    )  # the first to each, by id
+    # The first objection to each forecast, by the forecast's id.
+    objections: dict[int, tuple[pauses.Forecast, tuple[str, str]]] = attrs.field(factory=dict)
     used: set[str] = attrs.field(factory=set)
 
     def fixed(self, pause: Choice, world: RunWorld) -> Value | Absent:
@@ -170,9 +169,11 @@ def _objections(forecast: pauses.Forecast, pause: Choice | pauses.Manual, world:
     options = [_as_option(word, pause, world) for word in words]
     offer = f"The options are {listing(map(option_word, pause.options), most=len(pause.options))}."
     if forecast.claim == Claim.OPTIONS:
-        yield from [offer] * (set(options) != set(pause.options))
+        if set(options) != set(pause.options):
+            yield offer
     elif forecast.claim == Claim.OFFERED:
-        yield from [offer] * (options[0] is ABSENT)
+        if options[0] is ABSENT:
+            yield offer
     elif options[0] is not ABSENT:
         yield f"`{words[0]}` is offered."
     else:

@@ -106,7 +106,9 @@ class _Expression:
 
     def __call__(self, world: RunWorld, result: Value) -> Any:
         program, _, _, passed, has_result = self._parts
-        return call(program, world, self._function, *passed, *[result] * has_result)
+        if has_result:
+            return call(program, world, self._function, *passed, result)
+        return call(program, world, self._function, *passed)
 
 
 def read_measure(

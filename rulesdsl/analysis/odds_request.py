@@ -84,7 +84,9 @@ class OddsRequest:
 
     def policy(self) -> list[str]:
         fixed = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
-        return fixed + ["other decisions at random" if fixed else "decisions at random"] * self.choices.random
+        if not self.choices.random:
+            return fixed
+        return [*fixed, "other decisions at random" if fixed else "decisions at random"]
 
     def setting(self) -> str:
         """The rules, and where they start from."""
@@ -102,5 +104,5 @@ class OddsRequest:
             if objection:
                 rows.setdefault(objection, []).append(" ".join(self.sweep.swept(row)))
         for objection, refused in rows.items():
-            where = f"with {' or '.join(refused)}, " * (len(refused) < len(self._objections))
+            where = f"with {' or '.join(refused)}, " if len(refused) < len(self._objections) else ""
             yield f"{where}{objection}; these figures suppose that it is done anyway"

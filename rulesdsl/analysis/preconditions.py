@@ -54,7 +54,7 @@ class Objection:
 
     def __str__(self) -> str:
         cites = "".join(f" @{cite}" for cite in self.cites)
-        what = "every action that leads to this, such as " * (not self.alone)
+        what = "" if self.alone else "every action that leads to this, such as "
         title = self.action.about.title or self.action.name
         return f'the rules would refuse {what}"{title}" here: {self.reason}{cites}'
 
@@ -136,15 +136,8 @@ class _Search:
 
     def _bindings(self, name: str, caller: Flowchart, made: code.Call, given: Mapping[int, Value]) -> Iterator[Bound]:
         inputs = [each.local for each in caller.inputs]
-        loops = (node for node in self.guards.calls.nodes[name] if isinstance(node, code.For))
-        lists = {it.local: it.source.local for it in loops if isinstance(it.source, code.Variable)}
         passed = [(each.value, given[each.index]) for each in made.arguments if each.index in given]
-        known: Bound = {}
-        for expression, value in passed:
-            if isinstance(expression, code.Variable) and expression.local in inputs:
-                known[expression.local] = value
-            elif isinstance(expression, code.Variable) and lists.get(expression.local) in inputs:
-                known[lists[expression.local]] = (value,)
+        known = self._passed_on(name, inputs, passed)
         read = dict.fromkeys(local for expression, _ in passed for local in _free(expression))
         open_ = [local for local in read if local in inputs and local not in known and _is_placed(local.type)]
         guesses = itertools.product(*(self._candidates(local.type, given) for local in open_))
@@ -152,6 +145,18 @@ class _Search:
             bound = known | dict(zip(open_, guess, strict=True))
             if all(_may_be(self.guards.value(each, bound, self.start), value) for each, value in passed):
                 yield bound
+
+    def _passed_on(self, name: str, inputs: Sequence[code.Local], passed: Sequence[tuple[code.Expr, Value]]) -> Bound:
+        """The values of the caller's parameters that it passes on as they are, or item by item in a loop."""
+        loops = (node for node in self.guards.calls.nodes[name] if isinstance(node, code.For))
+        lists = {it.local: it.source.local for it in loops if isinstance(it.source, code.Variable)}
+        known: Bound = {}
+        for expression, value in passed:
+            if isinstance(expression, code.Variable) and expression.local in inputs:
+                known[expression.local] = value
+            elif isinstance(expression, code.Variable) and lists.get(expression.local) in inputs:
+                known[lists[expression.local]] = (value,)
+        return known
 
     def _candidates(self, type_: Type, given: Mapping[int, Value]) -> list[Value]:
         """Only the units and hexes that were named, and the lists that were passed."""

@@ -16,7 +16,7 @@ from rulesdsl.analysis.examples import run_examples
 from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Example
-from rulesdsl.book.schema import About, Signature
+from rulesdsl.book.schema import About, Schema, Signature, Slot
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Type, is_whole
 from rulesdsl.engine.lower.rulebook import lower_book
 from rulesdsl.engine.program import Mode, Program
@@ -39,6 +39,19 @@ class BrokenExample:
 class Breakage:
     run: int = 0
     broken: tuple[BrokenExample, ...] = ()
+
+
+@attrs.frozen
+class _Result:
+    """Of one example under the new rules."""
+
+    twins: Twins
+    carried: bool  # it was run as the new version has it, and not as the old one wrote it
+    failures: tuple[Diagnostic, ...]
+
+    @property
+    def is_new(self) -> bool:
+        return self.carried and self.twins.edited
 
 
 class _Excerpt(Project):
@@ -68,21 +81,24 @@ def _failures(
 
 def find_breakage(old: Project, new: Project, aligned: Book, things: Things, twins: Sequence[Twins]) -> Breakage:
     """`things` are the new version's, and `twins` the examples that are worth running."""
-    carried = [each.new for each in twins if each.new]
-    after = iter(_failures(new, things, carried, new.files))
-    failing = [(each, True, failures) for each in twins if each.new and (failures := next(after))]
+    carried = [each for each in twins if each.new]
     left = [each for each in twins if each.old and each.edited]
-    outcomes = _under_new_rules(old, new, aligned, [each.old for each in left if each.old])
-    failing += [(each, False, failures) for each, failures in zip(left, outcomes, strict=True) if failures]
-    originals = [each.original for each, kept, _ in failing if each.original and not (kept and each.edited)]
+    as_carried = _failures(new, things, [each.new for each in carried if each.new], new.files)
+    as_written = _under_new_rules(old, new, aligned, [each.old for each in left if each.old])
+    results = [_Result(each, True, failures) for each, failures in zip(carried, as_carried, strict=True)]
+    results += [_Result(each, False, failures) for each, failures in zip(left, as_written, strict=True)]
+    return Breakage(len(results), tuple(_newly_broken(old, [each for each in results if each.failures])))
+
+
+def _newly_broken(old: Project, failing: Sequence[_Result]) -> Iterator[BrokenExample]:
+    """Leaves out the examples that fail under the old rules too."""
+    originals = [each.twins.original for each in failing if each.twins.original and not each.is_new]
     before = iter(_failures(old, Things(old.book), originals, old.files))
-    broken = []
-    for each, kept, failures in failing:
-        example, is_new = each.new if kept else each.old, kept and each.edited
+    for each in failing:
+        example = each.twins.new if each.carried else each.twins.old
         assert example
-        if is_new or not next(before):
-            broken.append(BrokenExample(title_of(example), example.about, not is_new, kept, failures))
-    return Breakage(len(carried) + len(left), tuple(broken))
+        if each.is_new or not next(before):
+            yield BrokenExample(title_of(example), example.about, not each.is_new, each.carried, each.failures)
 
 
 def _under_new_rules(
@@ -114,35 +130,46 @@ def _misfit(example: Example, old: Book, new: Things) -> Diagnostic | None:
 
 
 def _unsuited(node: code.Node, old: Book, new: Things) -> str | None:
+    """The name that a node refers to, if the new version has lost it or declares it otherwise."""
     before, after = old.schema, new.book.schema
     match node:
         case code.Call(name) | code.MenuOf(name):
             return None if _suits(before.signatures[name], after.signatures.get(name), node.arguments) else name
-        case code.Given(name) | code.ActionOf(action=name):
-            name = f"{node.menu.menu}.{name}" if isinstance(node, code.ActionOf) else name
-            was, now = before.signatures[name], after.signatures.get(name)
-            alike = now and len(was.parameters) == len(now.parameters) and was.fact == now.fact
-            return None if alike and _suits(was, now, None) else name
+        case code.Given(name):
+            return _changed_signature(name, before, after)
+        case code.ActionOf(action=name):
+            return _changed_signature(f"{node.menu.menu}.{name}", before, after)
         case code.Read(slot):
-            twin = new.slots.get((slot.key, slot.kind))
-            return (
-                None if twin and (_rough(twin.type), str(twin.per)) == (_rough(slot.type), str(slot.per)) else slot.name
-            )
-        case code.New(kind, fields) if kind in after.kinds:
-            slots = before.kinds[kind].slots, after.kinds[kind].slots
-            lost = (
-                name for name, _ in fields if name not in slots[1] or len({_rough(s[name].type) for s in slots}) > 1
-            )
-            return next(lost, None)
+            return _changed_slot(slot, new)
+        case code.New(kind) if kind in after.kinds:
+            return _changed_field(node, before, after)
         case code.AttributeOf(enum, name):
             column = after.enums[enum].attributes.get(name) if enum in after.enums else None
             return None if column and _rough(column.type) == _rough(node.type) else name
         case code.Literal(str(member), type=EnumType(enum)) if enum in after.enums or enum == after.sides.name:
-            return (
-                None if member in (after.enums[enum].type if enum in after.enums else after.sides).members else member
-            )
+            enum_type = after.enums[enum].type if enum in after.enums else after.sides
+            return None if member in enum_type.members else member
         case code.Is(_, type_) | code.Typed(type=type_):
             return _lost_type(type_, old, new.book)
+    return None
+
+
+def _changed_signature(name: str, old: Schema, new: Schema) -> str | None:
+    was, now = old.signatures[name], new.signatures.get(name)
+    alike = now and len(was.parameters) == len(now.parameters) and was.fact == now.fact
+    return None if alike and _suits(was, now, None) else name
+
+
+def _changed_slot(slot: Slot, new: Things) -> str | None:
+    twin = new.slots.get((slot.key, slot.kind))
+    return None if twin and (_rough(twin.type), str(twin.per)) == (_rough(slot.type), str(slot.per)) else slot.name
+
+
+def _changed_field(node: code.New, old: Schema, new: Schema) -> str | None:
+    was, now = old.kinds[node.kind].slots, new.kinds[node.kind].slots
+    for name, _ in node.fields:
+        if name not in now or _rough(was[name].type) != _rough(now[name].type):
+            return name
     return None
 
 

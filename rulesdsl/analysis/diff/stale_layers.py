@@ -50,8 +50,7 @@ class _Aim:
 def review_layer(layer: Project, old: Project, new: Project, changes: Sequence[Change]) -> LayerReview:
     """The layer is laid on each version, whatever its header says that it extends. Raises RulesError."""
     own = [_read(layer, root) for root in roots_of(layer.files, layer.spec, ".")]
-    known = {fault.message for fault in _faults_on(old, own)}
-    faults = [fault for fault in _faults_on(new, own) if fault.message not in known]
+    faults = _new_faults(old, new, own)
     found = []
     for node in (node for each in own for file in each.files for node in file.declarations):
         aim = _aim(node)
@@ -76,6 +75,11 @@ def _read(layer: Project, root: str) -> LayerText:
         fix = "name one rulebook whose header says what it `extends`"
         raise RulesError(Diagnostic(f"`{root}` is not a layer", headers[0].name.span if headers else None, fix=fix))
     return LayerText(headers[0].name.text, tuple(file for file, _ in parsed), headers[0], ())
+
+
+def _new_faults(old: Project, new: Project, own: Sequence[LayerText]) -> list[Diagnostic]:
+    known = {fault.message for fault in _faults_on(old, own)}
+    return [fault for fault in _faults_on(new, own) if fault.message not in known]
 
 
 def _faults_on(base: Project, own: Sequence[LayerText]) -> list[Diagnostic]:
@@ -110,7 +114,7 @@ def _aim(node: tree.Declaration) -> _Aim:
         case tree.Override(tree.Handler() as handler) | (tree.Handler() as handler):
             anchors = [path.text for path in handler.anchors]
             hosts = [".".join(name.text for name in path.names[:end]) for path in handler.anchors for end in (1, 2)]
-            what = "override " * isinstance(node, tree.Override) + f"on {handler.when}"
+            what = f"override on {handler.when}" if isinstance(node, tree.Override) else f"on {handler.when}"
             return _Aim(what, ", ".join(anchors), (*anchors, *(f"{host}.{handler.name.text}" for host in hosts)))
         case tree.Override(declaration):
             name = _name_of(declaration)

@@ -45,7 +45,9 @@ def prospects(
     world = RunWorld(session.world.base)
     world.update(session.world)
     cases = _cases(session)
-    measures = [measure, *[WHAT_CHANGED] * (also_changes and measure is not WHAT_CHANGED)]
+    measures = [measure]
+    if also_changes and measure is not WHAT_CHANGED:
+        measures.append(WHAT_CHANGED)
     starts = {
         row: Underway(session.machine.program, world.base, session.machine.frame, world, *case)
         for row, case in list(cases.items())[:MOST_ANSWERS]
@@ -56,8 +58,11 @@ def prospects(
             tables = [(each, {row: odds(at, each, choices, best) for row, at in starts.items()}) for each in measures]
         except NeedsFact as need:
             text = supposed.get(need.fact.word) or supposed.get(need.fact.word.partition("(")[0])
-            value = _assumed(need, world) if text is None else _read(need.fact, text, world)
-            assumed += [(need.fact, value)] * (text is None)
+            if text is None:
+                value = _assumed(need, world)
+                assumed.append((need.fact, value))
+            else:
+                value = _read(need.fact, text, world)
             _learn(world, need.fact, value)
         else:
             telling = [tables[0], *(each for each in tables[1:] if _anything_changes(each[1]))]

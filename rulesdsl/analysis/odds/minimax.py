@@ -85,14 +85,7 @@ class Minimax:
         self.picks |= {state: options[0] for state, options in tied.items()}
         # A side that gains by stalling may take any of its best answers, so the other must be ready for all of them.
         stalls = {state for state in forks if self._signs[state] * self.values[state] < 0}
-        onward = {
-            state: tied[state] if state in stalls else [self.picks[state]] if state in tied else list(self._rows[state])
-            for state in group
-        }
-        ending = _Attractor(onward, {state: len(onward[state]) if state in stalls else 1 for state in group})
-        # A loop that is never left has one value throughout, so a step to another value is a way out as well.
-        ending.add(to for state in group for to in self._rows[state] if to not in onward)
-        ending.add(state for state in group if any(self.values[to] != self.values[state] for to in onward[state]))
+        ending = self._able_to_leave(group, tied, stalls)
         stuck = [state for state in forks if state not in stalls]
         while stuck := [state for state in stuck if state not in ending.found]:
             self._budget.spend(len(stuck) // 8)
@@ -102,6 +95,18 @@ class Minimax:
                 break
             self.picks[state] = way_out
             ending.add([state])
+
+    def _able_to_leave(self, group: list[int], tied: Mapping[int, list[int]], stalls: set[int]) -> "_Attractor":
+        """The states from which the present picks can leave the loop, whichever best answer is taken in `stalls`."""
+        onward = {
+            state: tied[state] if state in stalls else [self.picks[state]] if state in tied else list(self._rows[state])
+            for state in group
+        }
+        ending = _Attractor(onward, {state: len(onward[state]) if state in stalls else 1 for state in group})
+        # A loop that is never left has one value throughout, so a step to another value is a way out as well.
+        ending.add(to for state in group for to in self._rows[state] if to not in onward)
+        ending.add(state for state in group if any(self.values[to] != self.values[state] for to in onward[state]))
+        return ending
 
 
 class _Attractor:

@@ -83,7 +83,8 @@ class Players:
         forced = forced_answer(pause)
         answer = forced[0] if forced else self._answer(pause, dice)
         side, streak = self._streak
-        self._deciders[pause.site.span], self._streak = pause.side, (pause.side, 1 + streak * (side == pause.side))
+        self._deciders[pause.site.span] = pause.side
+        self._streak = pause.side, (streak + 1 if side == pause.side else 1)
         return answer
 
     def _answer(self, pause: Choice, dice: Dice) -> Value:

@@ -75,7 +75,7 @@ class Trial:
             if self.whole or self.bots.kinds:
                 players = Players(machine, self.choices, self.bots, seed, number)
                 ending = players.play_out(dice)
-                length = (players.decisions,) * self.whole
+                length = (players.decisions,) if self.whole else ()
             else:
                 ending, length = play_out(machine, self.choices, dice), ()
             if isinstance(ending, Refusal):

@@ -7,7 +7,7 @@ from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
 from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
 from rulesdsl.analysis.diff.witnesses.confirm import Names, scenario_path
 from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, new_unit, slot_expression
-from rulesdsl.book.schema import Placement, Slot
+from rulesdsl.book.schema import Placement, Schema, Slot
 from rulesdsl.kernel.values import Home, to_text
 from rulesdsl.wording.values import Unspellable, literal, name_text, quoted, unchanged
 
@@ -16,49 +16,53 @@ OTHER_SITUATIONS = "so the versions do not allow the same situations"
 
 def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[Witness | Doubt]:
     """For a thing that both versions have, with different prints."""
-    before, after = old.book.schema, new.book.schema
     match thing.sort:
         case Sort.ATTRIBUTE:
             yield from _attribute(old, new, thing, names)
         case Sort.ENUM:
-            enums = [schema.enums.get(thing.name) for schema in (before, after)]
-            members = [
-                set(each.type.members if each else schema.sides.members)
-                for each, schema in zip(enums, (before, after), strict=True)
-            ]
-            grounds = [list(each.placements.items()) if each else [] for each in enums]
-            defaults = [next((name for name, on in each if on is Placement.HEX), "none") for each in grounds]
-            if members[0] != members[1]:
-                yield Doubt(thing.name, f"it has other members, {OTHER_SITUATIONS}")
-            elif defaults[0] != defaults[1]:
-                yield _default_terrain(thing.name, defaults, names)
-            elif grounds[0] != grounds[1]:
-                yield Doubt(thing.name, "its rows are placed or ordered otherwise, so one map may read differently")
-            elif enums[0] is None:
-                yield Doubt(
-                    thing.name, "the sides are in another order, and a unit's side is the first unless it is given"
-                )
+            yield from _enum((old.book.schema, new.book.schema), thing.name, names)
         case Sort.KIND:
-            kinds = before.kinds[thing.name], after.kinds[thing.name]
-            if kinds[0].secret != kinds[1].secret:
-                seen = ["only its own side sees it" if kind.secret else "everyone sees it" for kind in kinds]
-                yield _seen(thing.name, seen, lambda: new_unit((before, after), thing.name))
-            else:
-                yield Doubt(thing.name, f"it is related to other kinds, {OTHER_SITUATIONS}")
+            yield _kind((old.book.schema, new.book.schema), thing.name)
         case Sort.SLOT:
-            slots = old.slots[thing.name, thing.owner], new.slots[thing.name, thing.owner]
-            name = thing.label
-            if slots[0].secret != slots[1].secret:
-                yield _seen(
-                    name, list(map(_viewers, slots)), lambda: slot_expression((before, after), thing.name, thing.owner)
-                )
-            if any(
-                print_of_type(getattr(slots[0], part)) != print_of_type(getattr(slots[1], part))
-                for part in ("type", "per")
-            ):
-                yield Doubt(name, f"it has another type, {OTHER_SITUATIONS}")
+            yield from _slot(old, new, thing)
         case Sort.MENU:
             yield Doubt(thing.name, "it has other actions")
+
+
+def _enum(schemas: tuple[Schema, Schema], name: str, names: Names) -> Iterator[Witness | Doubt]:
+    """The sides count as an enum too."""
+    enums = [schema.enums.get(name) for schema in schemas]
+    members = [
+        set(each.type.members if each else schema.sides.members) for each, schema in zip(enums, schemas, strict=True)
+    ]
+    grounds = [list(each.placements.items()) if each else [] for each in enums]
+    defaults = [next((row for row, on in each if on is Placement.HEX), "none") for each in grounds]
+    if members[0] != members[1]:
+        yield Doubt(name, f"it has other members, {OTHER_SITUATIONS}")
+    elif defaults[0] != defaults[1]:
+        yield _default_terrain(name, defaults, names)
+    elif grounds[0] != grounds[1]:
+        yield Doubt(name, "its rows are placed or ordered otherwise, so one map may read differently")
+    elif enums[0] is None:
+        yield Doubt(name, "the sides are in another order, and a unit's side is the first unless it is given")
+
+
+def _kind(schemas: tuple[Schema, Schema], name: str) -> Witness | Doubt:
+    kinds = [schema.kinds[name] for schema in schemas]
+    if kinds[0].secret == kinds[1].secret:
+        return Doubt(name, f"it is related to other kinds, {OTHER_SITUATIONS}")
+    seen = ["only its own side sees it" if kind.secret else "everyone sees it" for kind in kinds]
+    return _seen(name, seen, lambda: new_unit(schemas, name))
+
+
+def _slot(old: Things, new: Things, thing: Thing) -> Iterator[Witness | Doubt]:
+    schemas = old.book.schema, new.book.schema
+    was, now = old.slots[thing.name, thing.owner], new.slots[thing.name, thing.owner]
+    if was.secret != now.secret:
+        seen = [_viewers(was), _viewers(now)]
+        yield _seen(thing.label, seen, lambda: slot_expression(schemas, thing.name, thing.owner))
+    if print_of_type(was.type) != print_of_type(now.type) or print_of_type(was.per) != print_of_type(now.per):
+        yield Doubt(thing.label, f"it has another type, {OTHER_SITUATIONS}")
 
 
 def _default_terrain(chart: str, defaults: list[str], names: Names) -> Witness:

@@ -50,9 +50,15 @@ def scenario_text(
         else:
             state.setdefault(name, {})[rename(str(owner))] = word
     map_ = {**map_, "markers": markers} if map_ and markers else map_
-    lines = [f"map: {_json(map_)}"] * bool(map_) + ["units:"] * bool(units)
-    lines += [f"  - {_json(each)}" for each in listed.values()] + [f"state: {_json(state)}"] * bool(state)
-    lines += [f"given: {_json(given)}"] * bool(given)
+    lines = []
+    if map_:
+        lines.append(f"map: {_json(map_)}")
+    if units:
+        lines += ["units:", *(f"  - {_json(each)}" for each in listed.values())]
+    if state:
+        lines.append(f"state: {_json(state)}")
+    if given:
+        lines.append(f"given: {_json(given)}")
     return "".join(f"{line}\n" for line in lines or ["units: []"])
 
 
@@ -139,15 +145,9 @@ class SearchScenarios:
     def _generated(self, seed: int) -> tuple[Source, bool]:
         dice, (old, new) = random.Random(seed), self._schemas
         board = Board(*_SHAPES[seed % len(_SHAPES)])
-        kinds = [name for name in new.kinds if name in old.kinds]
-        leaves = [name for name in kinds if len(new.family(name)) == 1 or dice.random() < 0.2]
-        counts = {name: dice.randint(2, 5) if new.kinds[name].placed else 2 for name in leaves}
-        units = {f"{kind}_{letter}".lower(): kind for kind in leaves for letter in "abcde"[: counts[kind]]}
-        domains, cells = Domains(old, new, set(), set()), dict[Cell, Value]()
-        for place, (unit, kind) in enumerate(units.items()):
-            cells[SIDE, unit] = new.sides.members[place % len(new.sides.members)]
-            if new.kinds[kind].placed:
-                cells[HEX, unit] = dice.choice(board.hexes)
+        units = _random_units(old, new, dice)
+        cells = _deployment(new, units, board, dice)
+        domains = Domains(old, new, set(), set())
         for unit, kind in units.items():
             for slot in must_be_supplied(new.kinds[kind]):
                 values = [each.value for each in domains.of(slot.type, slot.type, "", units, board, False).options]
@@ -157,12 +157,30 @@ class SearchScenarios:
                 value = dice.choice(own or values[:10]) if values else None
                 if value is not ABSENT and (value is not None or isinstance(slot.type, Maybe)):
                     cells[slot.key, unit] = value
-        return Source("a generated scenario", scenario_text(units, cells, _map(new, board, dice))), False
+        return Source("a generated scenario", scenario_text(units, cells, _random_map(new, board, dice))), False
 
 
-def _map(schema: Schema, board: Board, dice: random.Random) -> dict[str, Any]:
+def _random_units(old: Schema, new: Schema, dice: random.Random) -> dict[str, str]:
+    """Each id with its kind: a few of every kind that has no descendants, and now and then of one that has."""
+    shared = [name for name in new.kinds if name in old.kinds]
+    kinds = [name for name in shared if len(new.family(name)) == 1 or dice.random() < 0.2]
+    counts = {name: dice.randint(2, 5) if new.kinds[name].placed else 2 for name in kinds}
+    return {f"{kind}_{letter}".lower(): kind for kind in kinds for letter in "abcde"[: counts[kind]]}
+
+
+def _deployment(schema: Schema, units: Mapping[str, str], board: Board, dice: random.Random) -> dict[Cell, Value]:
+    """The units dealt to the sides in turn, each in a random hex."""
+    cells: dict[Cell, Value] = {}
+    for place, (unit, kind) in enumerate(units.items()):
+        cells[SIDE, unit] = schema.sides.members[place % len(schema.sides.members)]
+        if schema.kinds[kind].placed:
+            cells[HEX, unit] = dice.choice(board.hexes)
+    return cells
+
+
+def _random_map(schema: Schema, board: Board, dice: random.Random) -> dict[str, Any]:
     rows = schema.terrain.placements if schema.terrain else {}
-    sides = hexsides(board)
+    edges = hexsides(board)
     grounds = [name for name, on in rows.items() if on is Placement.HEX]
     terrain: dict[str, list[str]] = {}
     density = dice.choice([0.2, 0.6])
@@ -170,7 +188,7 @@ def _map(schema: Schema, board: Board, dice: random.Random) -> dict[str, Any]:
         if grounds and dice.random() < density:
             terrain.setdefault(dice.choice(grounds), []).append(hex_)
     for name, on in rows.items():
-        places = [each for each in (sides if on is Placement.HEXSIDE else board.hexes) if dice.random() < density / 3]
+        places = [each for each in (edges if on is Placement.HEXSIDE else board.hexes) if dice.random() < density / 3]
         if on is not Placement.HEX and places:
             terrain[name] = places
     heights = {hex_: dice.choice([1, 2, 10, 20]) for hex_ in board.hexes if dice.random() < density / 2}

@@ -94,8 +94,10 @@ class LazySituation:
     ) -> Domain:
         """With `lead`, `first` is put before the others."""
         found = self._domains.of(old, new, name, self.units, self.stage.setup.board, self.stage.bare)
-        rest = [option for option in found.options if not lead or option.value != first]
-        return found._replace(options=[Candidate(first)] * lead + rest)
+        if not lead:
+            return found
+        rest = [option for option in found.options if option.value != first]
+        return found._replace(options=[Candidate(first), *rest])
 
     def slots(self, cell: Cell) -> list[Slot | None]:
         kind = self.units.get(str(cell[1]))

@@ -34,7 +34,7 @@ from rulesdsl.analysis.diff.witnesses.shrink import tidied
 from rulesdsl.base.graphs import components
 from rulesdsl.base.phrasing import counted
 from rulesdsl.book.model import Book
-from rulesdsl.book.schema import Form
+from rulesdsl.book.schema import Form, Signature
 from rulesdsl.project.project import RUNNABLE, Project
 
 # In the units of `odds.budget`; 100,000 take about a second.
@@ -247,13 +247,7 @@ class _Inquiry:
                 reason = "it is gone, and nothing called it, so there is nothing to compare it with"
                 self._doubts.append(Doubt(thing.name, reason))
             return None
-        shared = {each.name for each in old.parameters} & {each.name for each in new.parameters}
-        lone = [each for each in (*old.parameters, *new.parameters) if each.name not in shared]
-        if (
-            (old.form in RUNNABLE) != (new.form in RUNNABLE)
-            or new.form is Form.MENU
-            or not all(each.optional for each in lone)
-        ):
+        if not _called_alike(old, new):
             self._doubts.append(Doubt(thing.name, f"it is called in another way, {OTHER_SITUATIONS}"))
             return None
         return Subject(thing, (old, new))
@@ -283,7 +277,7 @@ class _Inquiry:
         )
         if search.doubts.keys() - {TOO_LONG} or self._witnesses or not trials.subject.runs:
             return False
-        ways = [trials] * (not search.doubts)
+        ways = [] if search.doubts else [trials]
         if search.doubts or trials.too_wordy:
             ways.insert(0, Trials(self._stopping, trials.subject, self._same.__contains__, self._lens))
         for way in ways if self._same.issuperset(starts) else ():
@@ -336,6 +330,14 @@ class _Inquiry:
         elif not search.tried:
             reason = f"it was not searched, since the {self._names.effort} had run out"
         return Doubt(search.trials.subject.thing.label, reason, _searched(search))
+
+
+def _called_alike(old: Signature, new: Signature) -> bool:
+    """Whether one call, with arguments by name, can suit both versions."""
+    if (old.form in RUNNABLE) != (new.form in RUNNABLE) or new.form is Form.MENU:
+        return False
+    shared = {each.name for each in old.parameters} & {each.name for each in new.parameters}
+    return all(each.optional for each in (*old.parameters, *new.parameters) if each.name not in shared)
 
 
 def _searched(search: Search) -> str:

@@ -23,6 +23,8 @@ from rulesdsl.wording.messages import Words
 _INVARIANTS = ""  # stands among the names of routines
 _MOST_WEIGHED = 10_000  # pairs of texts
 
+_Wordings = Mapping[Words, tuple[str, code.Shown]]  # a routine that has each wording, and its text there
+
 
 class Reworded(NamedTuple):
     book: Book
@@ -99,11 +101,7 @@ class _Pairs:
             for roots, done in ((before, self._parts), (after, self._taken))
         )
         had, has = ({words_of(text): (name, text) for name, text in each} for each in (old, new))
-        gone, come = [each for each in had if each not in has], [each for each in has if each not in had]
-        weighed = len(gone) * len(come) <= _MOST_WEIGHED
-        candidates = [(was, now) for was in gone for now in come if weighed or had[was][0] == has[now][0]]
-        candidates.sort(key=lambda pair: (had[pair[0]][0] != has[pair[1]][0], -_likeness(*pair) if weighed else 0))
-        for was, now in candidates:
+        for was, now in _likeliest_first(had, has):
             if was in had and now in has and _places(had[was][1], has[now][1]) is not None:
                 del had[was]
                 model = has.pop(now)[1]
@@ -138,6 +136,14 @@ class _Pairs:
             return attrs.evolve(now, parts=tuple(each if isinstance(each, str) else holes[each] for each in parts))
 
         return changed(root, reword) if self._parts and any(id(each) in self._parts for each in _texts(root)) else root
+
+
+def _likeliest_first(had: _Wordings, has: _Wordings) -> list[tuple[Words, Words]]:
+    """Pairs of a wording that has gone and one that has come: those in one routine first, then the most alike."""
+    gone, come = [each for each in had if each not in has], [each for each in has if each not in had]
+    weighed = len(gone) * len(come) <= _MOST_WEIGHED
+    pairs = [(was, now) for was in gone for now in come if weighed or had[was][0] == has[now][0]]
+    return sorted(pairs, key=lambda pair: (had[pair[0]][0] != has[pair[1]][0], -_likeness(*pair) if weighed else 0))
 
 
 def _numbers(text: code.Shown) -> set[str]:

@@ -1,6 +1,6 @@
 """Counter, map and set-up errata: a scenario that both versions declare must set up the same position in each."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -139,15 +139,24 @@ def _every(kind: str) -> Callable[[Rename], str]:
 def _maps(old: Board | None, new: Board | None) -> Iterator[Erratum]:
     if old == new:
         return
-    hexes = [set(each.hexes if each else ()) for each in (old, new)]
-    for label in sorted(hexes[0] ^ hexes[1])[:1]:
-        there = [label if label in each else "not on the map" for each in hexes]
-        yield Erratum(
-            _plainly(f"neighbors({_hex(label)})"), *(each if each != label else "on the map" for each in there)
-        )
+    before, after = (set(each.hexes if each else ()) for each in (old, new))
+    if before != after:
+        label = min(before ^ after)
+        was, now = ("on the map" if label in each else "not on the map" for each in (before, after))
+        yield Erratum(_plainly(f"neighbors({_hex(label)})"), was, now)
     if old is None or new is None:
         return
-    shared = [label for label in new.hexes if label in hexes[0]]
+    shared = [label for label in new.hexes if label in before]
+    yield from _hexes(old, new, shared)
+    if before == after and (erratum := _adjacency(old, new)):
+        yield erratum
+        return
+    yield from _hexsides(old, new, set(shared))
+    if before == after and (old.hexes != new.hexes or old.layout != new.layout):
+        yield Erratum(None, "", "the order and layout of its hexes")
+
+
+def _hexes(old: Board, new: Board, shared: Sequence[str]) -> Iterator[Erratum]:
     readings: dict[str, Callable[[Board, str], Value]] = {
         "{}.terrain": lambda board, at: board.hex_terrains.get(at, board.default_terrain),
         "{}.features": Board.features,
@@ -157,16 +166,22 @@ def _maps(old: Board | None, new: Board | None) -> Iterator[Erratum]:
         for label in shared:
             if (was := read(old, label)) != (now := read(new, label)):
                 yield Erratum(_plainly(pattern.format(_hex(label))), to_text(was), to_text(now))
-    for label in shared if hexes[0] == hexes[1] else ():
+
+
+def _adjacency(old: Board, new: Board) -> Erratum | None:
+    """For two maps with the same hexes: the first that has other neighbors."""
+    for label in new.hexes:
         if (was := old.neighbors(label)) != (now := new.neighbors(label)):
-            yield Erratum(_plainly(f"neighbors({_hex(label)})"), to_text(was), to_text(now))
-            return
-    for side in {**old.hexside_terrains, **new.hexside_terrains}:
-        was, now = (each.hexside_terrains.get(side, ()) for each in (old, new))
-        if was != now and hexes[0] & hexes[1] >= set(side.split("-")):
-            yield Erratum(_plainly(f"crossing({', '.join(map(_hex, side.split('-')))})"), to_text(was), to_text(now))
-    if hexes[0] == hexes[1] and (old.hexes != new.hexes or old.layout != new.layout):
-        yield Erratum(None, "", "the order and layout of its hexes")
+            return Erratum(_plainly(f"neighbors({_hex(label)})"), to_text(was), to_text(now))
+    return None
+
+
+def _hexsides(old: Board, new: Board, shared: set[str]) -> Iterator[Erratum]:
+    for hexside in {**old.hexside_terrains, **new.hexside_terrains}:
+        was, now = (each.hexside_terrains.get(hexside, ()) for each in (old, new))
+        between = hexside.split("-")
+        if was != now and shared.issuperset(between):
+            yield Erratum(_plainly(f"crossing({', '.join(map(_hex, between))})"), to_text(was), to_text(now))
 
 
 def _hex(label: str) -> str:

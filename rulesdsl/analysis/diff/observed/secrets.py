@@ -89,7 +89,8 @@ class Secrets:
         for node in nodes * 2:  # a loop may carry one back to an earlier line
             match node:
                 case code.Let(local, value) | code.For(local, value) | code.Assign(code.Variable(local), value):
-                    holding.update([local.number] * has_answer(value))
+                    if has_answer(value):
+                        holding.add(local.number)
         return [fingerprint(node) for node in nodes if isinstance(node, code.Call) and has_answer(node)]
 
     def always_put(self, name: str) -> Hashable:

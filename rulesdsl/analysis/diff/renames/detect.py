@@ -149,18 +149,46 @@ def _mutual(scores: Mapping[Pair, float]) -> list[Pair]:
     ]
 
 
+@attrs.frozen
+class _Evidence:
+    """What speaks for pairing two names."""
+
+    likeness: float  # of their masked declarations, from 0 to 1
+    uses: int
+    share: float  # of their mentions that are such uses
+    worded_alike: bool  # they have the same title or citations
+    particular: bool  # see `_PARTICULAR`
+
+    @property
+    def used_alike(self) -> bool:
+        return self.share > 0.5
+
+    def pairs_equal(self, role: NameRole, tokens: Tokens) -> bool:
+        """Whether it is enough for two names whose masked declarations are both `tokens`."""
+        if self.particular or self.worded_alike:
+            return True
+        if role is NameRole.STEP:  # its own heading counts as a use, which says nothing if the step is empty
+            return self.used_alike and (bool(tokens) or self.uses > 1)
+        return self.used_alike or any(map(_is_named_step, tokens))
+
+    def pairs_edited(self, role: NameRole) -> bool:
+        """Whether it is enough for two names whose masked declarations differ."""
+        if role in _CODE:
+            least = 0.75 if self.used_alike else 0.9
+            return (self.worded_alike and self.likeness >= 0.3) or (self.particular and self.likeness >= least)
+        backed = self.worded_alike or self.particular or (self.share == 1 and self.uses > 2)
+        return self.used_alike and self.likeness >= 0.5 and backed
+
+
 class _Round:
+    """Scores the candidate pairs, given the names that are paired so far."""
+
     def __init__(self, old: _Version, new: _Version, paired: Mapping[DeclaredName, DeclaredName]) -> None:
         self.old, self.new, self.paired = old, new, paired
         taken = set(paired.values())
         self.gone = [name for name in old.names if name not in paired]
         self.come = [name for name in new.names if name not in taken]
-        shared = {(name.role, name.text) for name in self.gone if name.owner and name.owner not in paired}
-        shared &= {(name.role, name.text) for name in self.come if name.owner and name.owner not in taken}
-        masks = {
-            name: _Mask(name.role, name.text if (name.role, name.text) in shared else None)
-            for name in (*self.gone, *self.come)
-        }
+        masks = self._masks(taken)
         self._as_old: dict[Hashable, Hashable] = {name: paired.get(name) or masks[name] for name in old.names}
         self._as_new: dict[Hashable, Hashable] = {name: masks[name] for name in self.come}
         self._masked = {(0, name): _masked(old.mentions.declarations.get(name, ()), self._as_old) for name in self.gone}
@@ -170,7 +198,20 @@ class _Round:
         self.uses: Counter[Pair] = Counter()
         self.mentioned: Counter[tuple[int, Hashable]] = Counter()
         self.in_place: set[Pair] = set()  # they stand alike in their owners' own lists
-        for name, twin in paired.items():
+        self._count_uses()
+
+    def _masks(self, taken: set[DeclaredName]) -> dict[DeclaredName, _Mask]:
+        """For each name in doubt. `taken` has the new names that are paired."""
+        shared = {(name.role, name.text) for name in self.gone if name.owner and name.owner not in self.paired}
+        shared &= {(name.role, name.text) for name in self.come if name.owner and name.owner not in taken}
+        return {
+            name: _Mask(name.role, name.text if (name.role, name.text) in shared else None)
+            for name in (*self.gone, *self.come)
+        }
+
+    def _count_uses(self) -> None:
+        old, new = self.old, self.new
+        for name, twin in self.paired.items():
             if name.role is not NameRole.STEP:  # a step's tokens are among its flowchart's
                 self._count(old.mentions.declarations.get(name, ()), new.mentions.declarations.get(twin, ()), name)
         for key, tokens in old.mentions.others.items():
@@ -214,32 +255,22 @@ class _Round:
         """0 if there is too little evidence."""
         was, now = pair
         left, right = self._masked[0, was], self._masked[1, now]
-        likeness = _likeness(left, right)
-        share = self.uses[pair] / max(self.mentioned[0, was], self.mentioned[1, now], 1)
-        used_alike, worded_alike = share > 0.5, self._same_wording(pair)
-        plain = min(
-            sum(not isinstance(each, _Mask) or each.text is not None for each in side) for side in (left, right)
+        evidence = _Evidence(
+            likeness=_likeness(left, right),
+            uses=self.uses[pair],
+            share=self.uses[pair] / max(self.mentioned[0, was], self.mentioned[1, now], 1),
+            worded_alike=self._same_wording(pair),
+            particular=was.role in _PARTICULAR and min(_unmasked(left), _unmasked(right)) >= _PARTICULAR[was.role],
         )
-        particular = was.role in _PARTICULAR and plain >= _PARTICULAR[was.role]
         if was.role is NameRole.PARAMETER:
             enough = left == right and self._same_place(pair)
-        elif left == right and pair in self.in_place and self._used_unnamed(pair):
-            enough = True
         elif left == right:
-            # A step's own heading counts as a use, which says nothing if the step is empty.
-            enough = (
-                particular
-                or worded_alike
-                or (was.role is not NameRole.STEP and any(_is_named_step(token) for token in left))
-                or (used_alike and (was.role is not NameRole.STEP or bool(left) or self.uses[pair] > 1))
-            )
-        elif was.role in _CODE:
-            enough = (worded_alike and likeness >= 0.3) or (particular and likeness >= (0.75 if used_alike else 0.9))
+            enough = (pair in self.in_place and self._used_unnamed(pair)) or evidence.pairs_equal(was.role, left)
         else:
-            enough = (
-                used_alike and likeness >= 0.5 and (worded_alike or particular or (share == 1 and self.uses[pair] > 2))
-            )
-        return 1 + 2 * likeness + 2 * share + worded_alike + (pair in self.in_place) / 2 if enough else 0
+            enough = evidence.pairs_edited(was.role)
+        if not enough:
+            return 0
+        return 1 + 2 * evidence.likeness + 2 * evidence.share + evidence.worded_alike + (pair in self.in_place) / 2
 
     def _used_unnamed(self, pair: Pair) -> bool:
         """Whether two members that checked code never names are still put to the same use.
@@ -302,6 +333,10 @@ def _orders_actions(book: Book, menu: str) -> bool:
 def _is_named_step(token: Hashable) -> bool:
     """Whether it is a step whose name both versions have."""
     return isinstance(token, _Mask) and token.role is NameRole.STEP and token.text is not None
+
+
+def _unmasked(tokens: Tokens) -> int:
+    return sum(not isinstance(each, _Mask) or each.text is not None for each in tokens)
 
 
 def _masked(tokens: Tokens, masks: Mapping[Hashable, Hashable]) -> Tokens:

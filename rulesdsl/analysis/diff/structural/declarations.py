@@ -95,7 +95,8 @@ def _members(old: Enum, new: Enum, noun: str) -> Iterator[Detail]:
         if (member in before) != (member in after):
             chart = new if member in after else old
             values = ", ".join(f"{column} {each[member]}" for column, each in _columns(chart).items())
-            text, cites = member + f" ({values})" * bool(values), chart.rows.get(member, About()).cites
+            text = f"{member} ({values})" if values else member
+            cites = chart.rows.get(member, About()).cites
             yield Detail(noun, None, text, cites) if member in after else Detail(noun, text, None, cites)
     if [each for each in before if each in after] != [each for each in after if each in before]:
         yield Detail(f"order of {noun}s", ", ".join(before), ", ".join(after))
@@ -127,7 +128,7 @@ def _dice(versions: Versions) -> Iterator[Difference]:
         if not any(die and die.about.span for die in (old, new)):
             continue  # a plain die comes and goes with the rules that roll it
         was, now = (f"die {name}: {', '.join(map(str, sorted(die.faces)))}" if die else None for die in (old, new))
-        things = frozenset([Thing(Sort.DIE, name)] * (was != now))
+        things = frozenset([Thing(Sort.DIE, name)] if was != now else [])
         yield from versions.named(
             DeclaredName(NameRole.DIE, name),
             Change(name, "die", how_of(old, new), latest.about, was, now, things=things),
@@ -140,7 +141,7 @@ def _kinds(versions: Versions) -> Iterator[Difference]:
         alone = old is None or new is None
         was = _kind_text(versions.old, old, alone) if old else None
         now = _kind_text(versions.new, new, alone) if new else None
-        things = frozenset([Thing(Sort.KIND, name)] * (was != now))
+        things = frozenset([Thing(Sort.KIND, name)] if was != now else [])
         change = Change(name, _kind_noun(latest), how_of(old, new), latest.about, was, now, things=things)
         yield from versions.named(DeclaredName(NameRole.KIND, name), change)
         yield from reworded(name, old.about, new.about) if old and new else ()
@@ -151,7 +152,9 @@ def _kind_noun(kind: Kind) -> str:
 
 
 def _kind_text(book: Book, kind: Kind, fields: bool) -> str:
-    heading = "secret " * kind.secret + f"{_kind_noun(kind)} {kind.name}"
+    heading = f"{_kind_noun(kind)} {kind.name}"
+    if kind.secret:
+        heading = f"secret {heading}"
     own = (slot for slot in kind.slots.values() if fields and slot.kind == kind.name and not slot.marker)
     return under(heading + (f" is {kind.parent}" if kind.parent else ""), (_slot_text(book, slot) for slot in own))
 
@@ -167,19 +170,23 @@ def _slots(versions: Versions) -> Iterator[Difference]:
         # A marker is a declaration, and so goes by its own name if nothing else does.
         bare = latest.marker and taken[name.text] == 1
         shown = name.text if bare else str(name)
-        details = _slot_details(versions, old, new) if old and new else []
-        sorts = [Sort.START if each.what == "start" else Sort.SLOT for each in details]
-        things = frozenset(Thing(sort, latest.key, latest.kind) for sort in (sorts if old and new else [Sort.SLOT]))
-        noun = "state" if latest.home is Home.STATE else "marker" if latest.marker else "field"
-        was, now = _slot_text(versions.old, old) if old else None, _slot_text(versions.new, new) if new else None
-        whole = Change(
-            shown, noun, how_of(old, new), latest.about, was, now, tuple(details), things, told=bool(details)
-        )
-        if latest.kind and not latest.marker:
-            whole = attrs.evolve(whole, owner=(_kind_noun(versions.new.schema.kinds[latest.kind]), latest.kind))
-        for change in versions.named(name, whole):
+        for change in versions.named(name, _slot_change(versions, shown, old, new, latest)):
             yield attrs.evolve(change, old_name=versions.was(name).text) if bare else change
         yield from reworded(shown, old.about, new.about) if old and new else ()
+
+
+def _slot_change(versions: Versions, name: str, old: Slot | None, new: Slot | None, latest: Slot) -> Change:
+    details, sorts = [], [Sort.SLOT]
+    if old and new:
+        details = _slot_details(versions, old, new)
+        sorts = [Sort.START if each.what == "start" else Sort.SLOT for each in details]
+    things = frozenset(Thing(sort, latest.key, latest.kind) for sort in sorts)
+    noun = "state" if latest.home is Home.STATE else "marker" if latest.marker else "field"
+    was, now = _slot_text(versions.old, old) if old else None, _slot_text(versions.new, new) if new else None
+    change = Change(name, noun, how_of(old, new), latest.about, was, now, tuple(details), things, told=bool(details))
+    if latest.kind and not latest.marker:
+        return attrs.evolve(change, owner=(_kind_noun(versions.new.schema.kinds[latest.kind]), latest.kind))
+    return change
 
 
 def _slot_details(versions: Versions, old: Slot, new: Slot) -> list[Detail]:
@@ -199,6 +206,8 @@ def _slot_text(book: Book, slot: Slot) -> str:
     heading = f"state {slot.name}" if slot.home is Home.STATE else slot.name
     if slot.marker:
         heading = f"marker {slot.name} on {slot_name(slot.home, slot.name, slot.kind).owner or slot.kind}"
+    if slot.secret:
+        heading = f"secret {heading}"
     start = book.start_of(slot)
     ending = (f" = {start_text(start)}" if start else "") + (f" until {slot.until}" if slot.until else "")
-    return "secret " * slot.secret + f"{heading}: {_type_text(slot)}{ending}"
+    return f"{heading}: {_type_text(slot)}{ending}"

@@ -44,13 +44,8 @@ def _overridden(versions: Versions, change: Change, old: list[str], new: list[st
     """One change for the declaration, whichever of its versions differ."""
     name = routine_name(versions.new, change.name)
     # A step that only moved into the version that `base` calls has neither come nor gone.
-    kept = {
-        f"{change.name}.{step.name}"
-        for book, keys in ((versions.old, old[len(new) :]), (versions.new, new[len(old) :]))
-        for routine in (book.routines[key] for key in keys)
-        if isinstance(routine, Flowchart)
-        for step in steps_of(routine)
-    }
+    kept = _step_names(change.name, versions.old, old[len(new) :])
+    kept |= _step_names(change.name, versions.new, new[len(old) :])
     own: list[Change] = []
     for keys in zip(old, new, strict=False):
         pair = _Pair(versions, change, *keys)
@@ -60,15 +55,23 @@ def _overridden(versions: Versions, change: Change, old: list[str], new: list[st
             for each in pair.others
             if not (isinstance(each, Change) and each.name in kept and each.how in (How.ADDED, How.REMOVED))
         )
-    edited = [each for each in own if each.edited] or own[:1]
-    whole = attrs.evolve(
+    yield from versions.named(name, _merged(own))
+
+
+def _step_names(name: str, book: Book, keys: list[str]) -> set[str]:
+    routines = (book.routines[key] for key in keys)
+    return {f"{name}.{step.name}" for each in routines if isinstance(each, Flowchart) for step in steps_of(each)}
+
+
+def _merged(changes: list[Change]) -> Change:
+    edited = [each for each in changes if each.edited] or changes[:1]
+    return attrs.evolve(
         edited[0],
         old="\n".join(each.old or "" for each in edited) or None,
         new="\n".join(each.new or "" for each in edited) or None,
         details=tuple(detail for each in edited for detail in each.details),
         things=frozenset(thing for each in edited for thing in each.things),
     )
-    yield from versions.named(name, whole)
 
 
 class _Pair:

@@ -84,9 +84,9 @@ class Flowcharts:
         def renamed(step: str) -> str:
             return self._versions.renames.to_new(DeclaredName(NameRole.STEP, step, host)).text
 
-        return Reading(inputs[0] | lets[0], _goal(self._after, renamed)), Reading(
-            inputs[1] | lets[1], _goal(self._before, str)
-        )
+        before = Reading(inputs[0] | lets[0], _goal(self._after, renamed))
+        after = Reading(inputs[1] | lets[1], _goal(self._before, str))
+        return before, after
 
     def _differ(self, old: object, new: object) -> bool:
         return self._readings[0].print(old) != self._readings[1].print(new)
@@ -138,7 +138,7 @@ class Flowcharts:
             pieces = [(each.step.guard, each.step.body) for each in (old, new)]
             yield from reworded_code(name, *pieces) if was != now else ()
             rewritten = was != now and self._differ(*pieces)
-        things = frozenset([Thing(Sort.ROUTINE, self._key)] * bool(rewritten or details))
+        things = frozenset([Thing(Sort.ROUTINE, self._key)] if rewritten or details else [])
         change = Change(name, noun, how_of(old, new), latest.about, was, now, tuple(details), things)
         yield from self._versions.named(
             DeclaredName(NameRole.STEP, latest.name, self._host),
@@ -173,6 +173,10 @@ def _order_text(places: Mapping[str, _Placed]) -> str:
     text, depth = "", 0
     for name, placed in places.items():
         deeper = len(placed.within) - depth
-        text += (" " + "(" * deeper if deeper > 0 else ")" * -deeper + ", " * bool(text)) + name
+        if deeper > 0:
+            text += " " + "(" * deeper
+        elif text:
+            text += ")" * -deeper + ", "
+        text += name
         depth = len(placed.within)
     return text + ")" * depth

@@ -72,28 +72,20 @@ class _Slices:
         for each in reversed(inner):
             values += each.members if isinstance(each, EnumType) else (False, True) if each is Plain.BOOL else ()
         values += [value for each in keys for value in each.values]
-        values += [None] * any(isinstance(each, Maybe) for each in types)
+        if any(isinstance(each, Maybe) for each in types):
+            values.append(None)
         self.values = list(dict.fromkeys(values))
         self.places = {value: len(self.bands) + place for place, value in enumerate(self.values)}
-        others = inner[0] in (Plain.TEXT, Plain.DIE)  # one more slice, for all that no key names
+        others = [True] if inner[0] in (Plain.TEXT, Plain.DIE) else []  # one more slice, for all that no key names
         # For each version, whether each slice is of its parameter's type.
-        self.held = [[_holds(each, key) for key in (*self.samples, *self.values)] + [True] * others for each in types]
+        self.held = [[_holds(each, key) for key in (*self.samples, *self.values)] + others for each in types]
         self.count = len(self.held[0])
 
     def _cut(self, types: Sequence[Type], keys: Sequence[Keys]) -> list[Band]:
         bands = [band for each in keys for band in each.bands]
         bands += [Band(each.low, each.high) for each in types if isinstance(each, Range)]
         bands += [Band(face, face) for each in types if isinstance(each, Faces) for face in each.faces]
-        slices = []
-        if self.whole:
-            starts = {band.low for band in bands if band.low is not None}
-            starts |= {band.high + 1 for band in bands if band.high is not None}
-            for low, above in itertools.pairwise([None, *sorted(starts), None]):
-                slices.append(Band(low, None if above is None else above - 1))
-        else:
-            ends = sorted({end for band in bands for end in (band.low, band.high) if end is not None})
-            for low, high in itertools.pairwise([None, *ends, None]):
-                slices += [Band(low, high, True, True), *[Band(high, high)] * (high is not None)]
+        slices = _cut_integers(bands) if self.whole else _cut_numbers(bands)
         return [band for band in slices if any(_holds(each, _sample(band)) for each in types)]
 
     def covered(self, keys: Keys, version: int) -> Iterator[int]:
@@ -114,6 +106,23 @@ class _Slices:
         words = [_band_text(self.bands[first], self.bands[last]) for first, last in runs]
         rest = [place - len(self.bands) for place in places if place >= len(self.bands)]
         return ", ".join(words + [option_word(self.values[at]) if at < len(self.values) else "other" for at in rest])
+
+
+def _cut_integers(bands: Sequence[Band]) -> Iterator[Band]:
+    """A slice starts where a band does, and just after one ends."""
+    starts = {band.low for band in bands if band.low is not None}
+    starts |= {band.high + 1 for band in bands if band.high is not None}
+    for low, above in itertools.pairwise([None, *sorted(starts), None]):
+        yield Band(low, None if above is None else above - 1)
+
+
+def _cut_numbers(bands: Sequence[Band]) -> Iterator[Band]:
+    """Each end of a band is a slice, and so is each open interval between two."""
+    ends = sorted({end for band in bands for end in (band.low, band.high) if end is not None})
+    for low, high in itertools.pairwise([None, *ends, None]):
+        yield Band(low, high, True, True)
+        if high is not None:
+            yield Band(high, high)
 
 
 def _sample(band: Band) -> Number:

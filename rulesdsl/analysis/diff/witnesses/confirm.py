@@ -85,7 +85,8 @@ class _Account(NamedTuple):
         flags = [
             word for name, answer in self.choices.by_step.items() for word in ("--choose", f"{step(name)}={answer}")
         ]
-        flags += ["--choices", "random"] * self.choices.random
+        if self.choices.random:
+            flags += ["--choices", "random"]
         if self.with_result:
             holes = " ".join(f"{{{each}}}" for each in ("result", *map(cell, self.cells)))
             return [*flags, "--of", f'"{holes}"']
@@ -95,7 +96,8 @@ class _Account(NamedTuple):
 def witness_of(trials: Trials, situation: LazySituation, names: Names) -> Witness | None:
     """None if the difference is not there when the written-out situation is run."""
     # Only a scenario can say what a unit is called.
-    for way in (*[Writer.plainly] * (not trials.reads_ids), Writer.with_scenario):
+    ways = [Writer.with_scenario] if trials.reads_ids else [Writer.plainly, Writer.with_scenario]
+    for way in ways:
         with contextlib.suppress(Unspellable, RulesError):
             case = case_of(situation, trials.subject, trials.is_worked_out_fact)
             if witness := _confirmed(trials, case, way, names):
@@ -259,7 +261,7 @@ def _by_knowledge(sides: list[VersionRun]) -> _Account | None:
         return _Account(f"{when}, {found.side} knows other things about what is hidden", verb="step")
     chances = f"its best guess at it is right with a chance of {format_number(old)} → {format_number(new)}"
     summary = f"{when}, {found.side} knows {'more' if new > old else 'less'} of what is hidden: {chances}"
-    return _Account(summary, policy="with every decision made at random" * bool(found.decisions), verb="step")
+    return _Account(summary, policy="with every decision made at random" if found.decisions else "", verb="step")
 
 
 def _differ(chances: Sequence[Mapping[Observation, Fraction]], cell: Cell | None) -> bool:

@@ -74,7 +74,11 @@ def label_of(side: VersionRun, reached: End | AtDecision) -> str:
     if not subject.runs:
         return to_text(reached.value)
     has_result = subject.signatures[1] and subject.signatures[1].result is not Plain.NOTHING
-    result = [f"result {to_text(reached.value)}"] if has_result else ["cancelled"] * (reached.value is False)
+    result = []
+    if has_result:
+        result.append(f"result {to_text(reached.value)}")
+    elif reached.value is False:
+        result.append("cancelled")
     return ", ".join([*result, *_world_words(outcome.world, reached)]) or "nothing changes"
 
 

@@ -82,7 +82,8 @@ def _set_up(case: WrittenSituation, spell: Spell) -> Iterator[str]:
         arguments = ", ".join(
             literal(value, each.type, spell) for value, each in zip(asked, fact.parameters, strict=True)
         )
-        yield f"given {name_text(name)}{f'({arguments})' * bool(asked)} = {literal(answer, fact.result, spell)}"
+        call = f"{name_text(name)}({arguments})" if asked else name_text(name)
+        yield f"given {call} = {literal(answer, fact.result, spell)}"
 
 
 def _is(text: str, value: Value, type_: Type, spell: Spell) -> str:
@@ -105,8 +106,7 @@ def _run_test(case: WrittenSituation, sides: Sequence[VersionRun], signature: Si
     if found is None:
         return []
     path, other = found
-    lines = [f"rolls {', '.join(map(_scripted, path.rolls))}"] * bool(path.rolls)
-    lines += [f"answers {', '.join(_scripted(each, spell) for each in path.answers)}"] * bool(path.answers)
+    lines = list(_script(path, spell))
     call, type_ = Writer(case, 1).call(spell), Plain.BOOL if signature.form is Form.ACTION else signature.result
     lines.append(
         call
@@ -127,6 +127,13 @@ def _run_test(case: WrittenSituation, sides: Sequence[VersionRun], signature: Si
         )
         lines += [_is(place(cell, spell), path.world[cell], case.type_of(cell), spell) for cell in touched][:3]
     return lines if lines[-1].startswith("expect") else []
+
+
+def _script(path: _Path, spell: Spell) -> Iterator[str]:
+    if path.rolls:
+        yield f"rolls {', '.join(map(_scripted, path.rolls))}"
+    if path.answers:
+        yield f"answers {', '.join(_scripted(each, spell) for each in path.answers)}"
 
 
 def _scripted(value: Value, spell: Spell = name_text) -> str:

@@ -105,7 +105,9 @@ class _Draft:
                 busy = set(atoms(tuple(self._arguments().values())))
                 others = [other for other, kind in units.items() if kind == units[unit] and other not in busy]
             for other in others:
-                items, made = self._items(variable), self.choices[variable].units + ((other, units[unit]),) * stage.bare
+                items, made = self._items(variable), self.choices[variable].units
+                if stage.bare:
+                    made += ((other, units[unit]),)
                 alike: Choices = {
                     (key, other): option for (key, owner), option in self.choices.items() if owner == unit
                 }

@@ -235,7 +235,8 @@ class Writer:
             menu, _, action = map(name_text, self._rename(name).rpartition("."))
             deed = f"{menu}({', '.join(listed[:shared])}).{action}({', '.join(listed[shared:])})"
             return f"refusal({deed})" if case.subject.aspect is Aspect.GUARDS else f"do {deed}"
-        return name_text(self._rename(name)) + f"({', '.join(listed)})" * (signature.form is not Form.CONST)
+        callee = name_text(self._rename(name))
+        return callee if signature.form is Form.CONST else f"{callee}({', '.join(listed)})"
 
     def _expression(self, spell: Spell) -> str:
         thing = self._case.subject.thing
@@ -276,18 +277,24 @@ def in_brief(case: WrittenSituation) -> str:
         for name, value in case.arguments.items()
         if value != name
     ]
-    for (key, owner), value in case.cells.items():
-        if (key, owner) not in case.fillers and value != f"{owner}{key}":
-            name = name_of(key).replace("_", " ")
-            if home_of(key) == Home.UNIT:
-                name = name if alone and case.stage.bare else f"{owner}.{name}"
-            elif owner is not None:
-                name = f"{name} of {owner}"
-            parts.append(_stated(name, value))
+    for cell, value in case.cells.items():
+        key, owner = cell
+        if cell not in case.fillers and value != f"{owner}{key}":
+            parts.append(_stated(_brief_name(cell, with_unit=not (alone and case.stage.bare)), value))
     for (fact, asked), answer in case.facts.items():
-        name = fact.replace("_", " ") + f"({', '.join(map(option_word, asked))})" * (len(case.facts) > 1 or not alone)
+        name = fact.replace("_", " ")
+        if len(case.facts) > 1 or not alone:
+            name += f"({', '.join(map(option_word, asked))})"
         parts.append(_stated(name, answer))
-    return ", ".join(parts) + " on a scenario" * (not case.stage.bare)
+    text = ", ".join(parts)
+    return text if case.stage.bare else f"{text} on a scenario"
+
+
+def _brief_name(cell: Cell, with_unit: bool) -> str:
+    name, owner = cell_name(cell).replace("_", " "), cell[1]
+    if cell_home(cell) == Home.UNIT:
+        return f"{owner}.{name}" if with_unit else name
+    return name if owner is None else f"{name} of {owner}"
 
 
 def _stated(name: str, value: Value) -> str:
