@@ -1,1 +1,1 @@
-"""Questions about a rulebook that are answered by running it."""
+"""Analyses of a rulebook: examples and coverage, fuzzing, exact odds, Monte Carlo simulation and semantic diff."""

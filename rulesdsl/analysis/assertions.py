@@ -1,4 +1,4 @@
-"""Running one example: giving its rolls and answers to the rules, and judging each `expect`."""
+"""Runs one example: feeds its scripted rolls and answers to the machine, and checks each `expect`."""
 
 import collections
 from collections.abc import Iterator, Mapping, Sequence

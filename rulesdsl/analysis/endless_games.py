@@ -1,4 +1,4 @@
-"""Telling a long game from one that is going nowhere.
+"""Non-termination detection for random games: tells a long game from an endless one.
 
 The limit on pauses counts work as well as moves, so a game with costly moves meets it long before its end. Such a
 game plays on for a while. One that is given up is reported at the innermost part of the rules that it never left,

@@ -1,4 +1,4 @@
-"""Running a rulebook's examples, and finding what none of them reaches."""
+"""The test runner: runs a rulebook's examples, and measures their coverage."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What a stepper learns from a rulebook's code, and not just from its declarations. This needs the checker."""
+"""Static queries for the stepper: which flowcharts to list, the kinds that one tests, the phases around a step."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Random games, to find what goes wrong in a rulebook. Game number i always has the dice of stream i of the seed.
+"""The fuzzer: plays random games and shrinks those that fail. Game i always has the dice of stream i of the seed.
 
 A game is remembered as a tape of its answers, each under the name of its step. A tape is shortened by cutting pieces
 out and playing what is left: each step takes its own answers in order, and the most passive one once they run out.
@@ -91,23 +91,23 @@ class FuzzReport:
 
 
 def fuzz(
-    start: GameStart, seed: int, games: range, findings: FuzzReport, advance: Callable[[], None] = lambda: None
+    start: GameStart, seed: int, games: range, report: FuzzReport, advance: Callable[[], None] = lambda: None
 ) -> None:
-    """`stage` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
+    """`start` has a program lowered for coverage. Raises RulesError if the rules leave something to the players."""
     for number in games:
         dice = Dice.seeded(seed, number)
         players = BiasedPlayer(dice, start.base.limits.pauses)
         # Once overtime has been in vain, the other games would most likely only waste it too.
-        patient = not any(each.given_up for each in findings.shortest.values())
-        outcome = _play(start, _at_random(dice, players.answer), findings.reached, patient=patient)
+        patient = not any(each.given_up for each in report.shortest.values())
+        outcome = _play(start, _at_random(dice, players.answer), report.reached, patient=patient)
         if isinstance(outcome, Ended):
-            findings.results[outcome.result] += 1
+            report.results[outcome.result] += 1
         elif outcome is not None:
-            findings.counts[outcome.identity] += 1
-            known = findings.shortest.setdefault(outcome.identity, outcome)
+            report.counts[outcome.identity] += 1
+            known = report.shortest.setdefault(outcome.identity, outcome)
             if len(outcome.tape) < len(known.tape):
-                findings.shortest[outcome.identity] = outcome
-        findings.games += 1
+                report.shortest[outcome.identity] = outcome
+        report.games += 1
         advance()
 
 
@@ -208,7 +208,7 @@ def _fits(pause: Asked, value: Value) -> bool:
 
 
 def journal_of(start: GameStart, failure: Failure) -> list[saves.Entry | saves.Undone]:
-    """`stage` has a traced program."""
+    """`start` has a traced program."""
     entries: list[saves.Entry | saves.Undone] = []
     game = Game(start, entries.extend)
     for _, answer in failure.tape[: _ENDLESS_MOVES if failure.given_up else None]:

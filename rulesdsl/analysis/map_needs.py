@@ -1,4 +1,4 @@
-"""Which flowcharts a player can step with no map, by the rules of table mode."""
+"""Finds, from the call graph, which flowcharts need a map and which can be stepped without one."""
 
 from rulesdsl.book.analysis.call_graph import map_uses, mapless_graph
 from rulesdsl.book.model import Book

@@ -1,4 +1,4 @@
-"""What `odds` and `simulate` count at the end of a run."""
+"""Measures: the quantity that `odds` and `simulate` read off the end of a run."""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction

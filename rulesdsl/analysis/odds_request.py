@@ -1,4 +1,4 @@
-"""A question about a flowchart's chances. The commands and the workbench both put theirs through this."""
+"""A request for a flowchart's odds, parsed into starts and measures. The commands and the workbench share it."""
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What the reader of some odds must be told, wherever they are shown or saved."""
+"""Warnings that go with a table of odds, wherever it is shown or saved."""
 
 from collections.abc import Iterable
 

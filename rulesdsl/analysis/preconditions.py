@@ -1,4 +1,4 @@
-"""Whether the rules would allow a procedure that is run by itself.
+"""Checks a flowchart that is run by itself against the guards of the actions that call it.
 
 The guards of a shot are written on the action that orders it, and not on the flowchart that resolves it. So we work
 back from the flowchart to the actions that call it, by finding values for each caller's parameters with which it would

@@ -1,4 +1,4 @@
-"""`name=3..7` and `name=a,b`: one situation for each combination."""
+"""Parameter sweeps: parses `name=3..7` and `name=a,b` into one situation for each combination."""
 
 import itertools
 import math

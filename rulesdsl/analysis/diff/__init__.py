@@ -1,1 +1,1 @@
-"""What differs between two versions of a rulebook: in its text, in what depends on that, and in play."""
+"""The semantic diff of two versions of a rulebook: what changed, what depends on that, and whether play differs."""

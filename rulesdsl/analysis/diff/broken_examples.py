@@ -1,4 +1,4 @@
-"""The examples that the new rules break.
+"""Regression check: finds the examples that the new rules break.
 
 An example that the new version still carries is run as that version checked it. One that it has dropped or edited is
 run too, as the old version wrote it, since editing an example is how a change of rules is usually hidden from `test`.

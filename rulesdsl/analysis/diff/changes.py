@@ -1,4 +1,4 @@
-"""What differs between two versions of a rulebook, as data that every output shows."""
+"""The data model of a structural diff, which every output format renders."""
 
 import enum
 from collections.abc import Iterator
@@ -94,7 +94,7 @@ class WordingChange:
 
 @attrs.frozen
 class Stop:
-    """A step, phase or handler in an outline."""
+    """A step, phase or handler in a `StepListDiff`."""
 
     name: str
     noun: str

@@ -1,8 +1,8 @@
-"""A rulebook as things that depend on each other.
+"""The dependency graph of a rulebook's declarations, with a fingerprint for each.
 
-Each thing has a *print*, which holds all that it says itself, and the things that it *uses*. If neither its print nor
-that of anything it uses, however indirectly, differs between two versions, then it behaves alike in both. The verdict
-`same` rests on that, so a new construct that reads anything by name must be added to `_used_by`.
+Each thing has a fingerprint, which holds all that it says itself, and the things that it *uses*. If neither its
+fingerprint nor that of anything it uses, however indirectly, differs between two versions, then it behaves alike in
+both. The verdict `same` rests on that, so a new construct that reads anything by name must be added to `_used_by`.
 """
 
 import enum
@@ -10,7 +10,7 @@ import functools
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.base.graphs import components
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import actions_of, callee_of
@@ -32,6 +32,8 @@ class Sort(enum.StrEnum):
 
 
 class Thing(NamedTuple):
+    """A node of the graph: a declaration, or a part of one that can change by itself."""
+
     sort: Sort
     name: str  # for a slot or a start, the slot's key
     owner: str | None = None  # the kind that declares a slot, or an attribute's enum
@@ -47,6 +49,8 @@ INVARIANTS = Thing(Sort.INVARIANTS, "invariants")
 
 
 class Things:
+    """The dependency graph of one book."""
+
     def __init__(self, book: Book) -> None:
         self.book = book
         schema = book.schema
@@ -69,19 +73,19 @@ class Things:
         things += [Thing(Sort.MENU, name) for name, each in book.routines.items() if isinstance(each, Menu)]
         return dict.fromkeys([*things, INVARIANTS])
 
-    def print(self, thing: Thing) -> Hashable:
+    def fingerprint(self, thing: Thing) -> Hashable:
         """None for what this version does not have."""
         if thing not in self.all:
             return None
         schema = self.book.schema
         match thing.sort:
             case Sort.ROUTINE:
-                return self._routine_print(thing.name)
+                return self._routine_fingerprint(thing.name)
             case Sort.MENU:
                 return tuple(self.uses(thing))
             case Sort.SLOT:
                 slot = self.slots[thing.name, thing.owner]
-                return print_of_type(slot.type), print_of_type(slot.per), slot.secret, slot.until is None
+                return type_fingerprint(slot.type), type_fingerprint(slot.per), slot.secret, slot.until is None
             case Sort.START:
                 return ("start", fingerprint(self.book.start_of(self.slots[thing.name, thing.owner])))
             case Sort.ENUM:
@@ -98,7 +102,7 @@ class Things:
             case Sort.INVARIANTS:
                 return frozenset(map(fingerprint, self.book.invariants))
 
-    def _routine_print(self, name: str) -> Hashable:
+    def _routine_fingerprint(self, name: str) -> Hashable:
         routine = self.book.routines[name]
         if not isinstance(routine, Flowchart | Menu):
             return fingerprint(routine)

@@ -1,4 +1,4 @@
-"""All that `diff` has to say about two versions, short of the verdict."""
+"""Assembles all of a diff but the verdict: structural changes, their impact, broken examples and stale layers."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from rulesdsl.analysis.diff.changes import Change, Difference, How, StepListDiff
 from rulesdsl.analysis.diff.impact import Dependents, Touched
 from rulesdsl.analysis.diff.stale_layers import LayerReview, review_layer
 from rulesdsl.analysis.diff.structural import examples_and_scenarios
-from rulesdsl.analysis.diff.structural.declarations import data_differences
+from rulesdsl.analysis.diff.structural.declarations import declaration_differences
 from rulesdsl.analysis.diff.structural.routines import routine_differences
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.book.schema import Form, Layer
@@ -44,7 +44,7 @@ class Errata:
 
 
 def rule_differences(versions: Versions) -> list[Difference]:
-    return [*data_differences(versions), *routine_differences(versions)]
+    return [*declaration_differences(versions), *routine_differences(versions)]
 
 
 def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Project, ...] = ()) -> Errata:
@@ -61,8 +61,8 @@ def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Pr
     reached = {id(each) for each in after.examples(after.of(thing for change in changes for thing in change.things))}
     worth_running = [each for each in twins if each.edited or id(each.new) in reached]
     return Errata(
-        _edition(old),
-        _edition(new),
+        _version_title(old),
+        _version_title(new),
         changes,
         {change: _touched(change, before, after) for change in changes},
         tuple(each for each in rules if isinstance(each, StepListDiff)),
@@ -73,7 +73,7 @@ def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Pr
     )
 
 
-def _edition(project: Project) -> VersionTitle:
+def _version_title(project: Project) -> VersionTitle:
     return VersionTitle(
         project.spec, tuple(each for each in project.book.schema.layers if each.name in project.loaded.own)
     )

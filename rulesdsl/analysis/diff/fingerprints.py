@@ -2,7 +2,7 @@
 
 That is place, and what locals and steps are called. `==` on nodes will not do. It sees the names of locals, and it does
 not see types, which are all that tells `every(A)` from `every(B)`. Prompts and reasons are left out until
-`observed.texts` has marked them, as it does for the verdict.
+`observed.shown_texts` has marked them, as it does for the verdict.
 """
 
 from collections.abc import Hashable, Mapping
@@ -21,29 +21,29 @@ _TYPED_NATIVES = (code.Native.EVERY, code.Native.UNITS_IN)
 
 def fingerprint(root: object, steps: Mapping[str, Hashable] | None = None) -> Hashable:
     """`steps` gives what each step's name stands for. Without it, they go by their names."""
-    return _Printer(steps or {}).of(root)
+    return _Fingerprinter(steps or {}).of(root)
 
 
-def outline_print(root: object) -> Hashable:
+def outline_fingerprint(root: object) -> Hashable:
     """Of a routine or of invariants, without the texts that they show."""
     steps = steps_of(root) if isinstance(root, Flowchart | Menu) else ()
-    return _Printer({step.name: place for place, step in enumerate(steps)}, texts=False).of(root)
+    return _Fingerprinter({step.name: place for place, step in enumerate(steps)}, texts=False).of(root)
 
 
-def hole_print(hole: code.Expr) -> Hashable:
+def hole_fingerprint(hole: code.Expr) -> Hashable:
     """Tells one hole of a text from another. It has no wording, and a local goes by its number in the routine."""
     locals_ = (node.local.number for node in code.walk(hole) if isinstance(node, code.Variable))
-    return outline_print(hole), tuple(locals_)
+    return outline_fingerprint(hole), tuple(locals_)
 
 
-def print_of_type(type_: object) -> Hashable:
+def type_fingerprint(type_: object) -> Hashable:
     """An enum goes by its name, so that a new member is one change and not many."""
     if isinstance(type_, EnumType):
         return type_.name
     if isinstance(type_, Faces):
         return type_.faces
     if attrs.has(type(type_)):
-        return type(type_).__name__, *(print_of_type(getattr(type_, each.name)) for each in _compared(type_))
+        return type(type_).__name__, *(type_fingerprint(getattr(type_, each.name)) for each in _compared(type_))
     return str(type_)
 
 
@@ -52,7 +52,7 @@ def _compared(value: object) -> "list[attrs.Attribute[object]]":
     return [field for field in fields if field.eq or isinstance(getattr(value, field.name), code.Shown)]
 
 
-class _Printer:
+class _Fingerprinter:
     def __init__(self, steps: Mapping[str, Hashable], texts: bool = True) -> None:
         self._steps = steps
         self._texts = texts
@@ -69,9 +69,9 @@ class _Printer:
             case Slot():
                 return value.key
             case Signature():
-                return self.of(value.parameters), print_of_type(value.result), value.fact
+                return self.of(value.parameters), type_fingerprint(value.result), value.fact
             case Parameter():
-                return print_of_type(value.type), value.optional
+                return type_fingerprint(value.type), value.optional
             case code.Goto(step):
                 return "goto", self._steps.get(step, step)
             case Step():
@@ -82,13 +82,13 @@ class _Printer:
             case code.Say(text, to) if not isinstance(text, code.Shown):
                 return "say", self.of(to), self.of(value.shown)
             case code.Fit(inner, into):
-                return "fit", self.of(inner), print_of_type(into)
+                return "fit", self.of(inner), type_fingerprint(into)
             case code.Is(subject, what):
-                return "is", self.of(subject), print_of_type(what)
+                return "is", self.of(subject), type_fingerprint(what)
         if not attrs.has(type(value)):
             assert isinstance(value, Hashable)
             return value
         parts_ = [self.of(getattr(value, field.name)) for field in _compared(value)]
         if isinstance(value, _TYPED) or (isinstance(value, code.Builtin) and value.native in _TYPED_NATIVES):
-            parts_.append(print_of_type(value.type))
+            parts_.append(type_fingerprint(value.type))
         return type(value).__name__, *parts_

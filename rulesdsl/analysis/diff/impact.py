@@ -1,4 +1,4 @@
-"""The flowcharts, actions and examples that depend on a change."""
+"""Change impact analysis: the flowcharts, actions and examples that depend on a change."""
 
 import functools
 from collections import defaultdict
@@ -20,7 +20,7 @@ class Touched:
 
 
 class Dependents:
-    """`Things` turned round."""
+    """The dependency graph with its edges reversed."""
 
     def __init__(self, book: Book) -> None:
         self.things = Things(book)

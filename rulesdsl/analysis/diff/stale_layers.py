@@ -1,4 +1,4 @@
-"""The parts of a layer whose base has changed beneath them."""
+"""Finds the declarations of a layer that a change to its base has made stale, or has broken."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,7 +19,7 @@ from rulesdsl.syntax.parser import parse_file
 
 
 @attrs.frozen
-class Undermined:
+class StaleDeclaration:
     """A declaration of the layer that somebody should read again."""
 
     name: str  # of what it changes, as the layer writes it
@@ -36,11 +36,13 @@ class Undermined:
 @attrs.frozen
 class LayerReview:
     name: str
-    undermined: tuple[Undermined, ...]
+    undermined: tuple[StaleDeclaration, ...]
 
 
 @attrs.frozen
 class _Aim:
+    """What one declaration of the layer changes in its base."""
+
     what: str
     name: str
     targets: tuple[str, ...] = ()  # the names whose own changes matter
@@ -58,11 +60,11 @@ def review_layer(layer: Project, old: Project, new: Project, changes: Sequence[C
         inside = tuple(fault for fault in faults if any(_holds(node.span, span) for span in _places(fault)))
         faults = [fault for fault in faults if fault not in inside]
         if beneath or inside:
-            found.append(Undermined(aim.name, aim.what, first_line(node.span), beneath, inside))
+            found.append(StaleDeclaration(aim.name, aim.what, first_line(node.span), beneath, inside))
     if faults:  # they are placed in the base, but only the layer brings them about
         header = own[-1].header
         assert header
-        found.append(Undermined(own[-1].name, "rulebook", first_line(header.span), (), tuple(faults)))
+        found.append(StaleDeclaration(own[-1].name, "rulebook", first_line(header.span), (), tuple(faults)))
     return LayerReview("+".join(each.name for each in own), tuple(found))
 
 

@@ -1,4 +1,4 @@
-"""Two versions of a rulebook, brought into one set of names."""
+"""Two versions of a rulebook, with the old one rewritten in the new one's names."""
 
 import functools
 

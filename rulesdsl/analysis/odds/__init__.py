@@ -1,6 +1,6 @@
-"""Exact odds.
+"""Exact odds, by building a run's Markov chain and solving it.
 
-`explore` runs the program from every distinct state and so builds a `graph`; `chains` finds where its probability
-ends up, `games` finds best play in it, and `recursion` deals with flowcharts that return into themselves. `query`
-puts these together. Weights are whole numbers throughout, and nothing is ever cut off or rounded.
+`explore` runs the program from every distinct state and so builds a `graph`; `markov_chains` finds where its
+probability ends up, `minimax` finds best play in it, and `recursion` deals with flowcharts that return into themselves.
+`query` puts these together. Weights are whole numbers throughout, and nothing is ever cut off or rounded.
 """

@@ -1,4 +1,4 @@
-"""The limit on an exact calculation, which bounds both its time and its memory."""
+"""The resource budget of an exact calculation, which bounds both its time and its memory."""
 
 from typing import NoReturn
 

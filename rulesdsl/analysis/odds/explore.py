@@ -1,4 +1,4 @@
-"""Building the graph of a run.
+"""State-space exploration: builds the graph of a run, with memoised summaries of calls.
 
 A called flowchart is not explored as part of its caller. Its *summary*, the weight of each way it can end, is worked
 out by itself on a base that notes what is read. It is then reused wherever the arguments and those cells are the
@@ -13,7 +13,7 @@ from rulesdsl.analysis.odds import recursion
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate, Fork, Graph, Row
 from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.outcomes import Weighted
-from rulesdsl.analysis.odds.walker import Deciding, Parting, Point, Rules, Walker, forget_if_full, size
+from rulesdsl.analysis.odds.walker import Branching, Deciding, Point, Rules, Walker, forget_if_full, size
 from rulesdsl.engine.pauses import Decision, Frame, Selection
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import Changes, peek
@@ -60,7 +60,7 @@ class _States:
 
     def __init__(self, walker: Walker) -> None:
         self.graph = Graph([], {}, {})
-        self.pending: list[tuple[Point, Parting | None, int]] = []
+        self.pending: list[tuple[Point, Branching | None, int]] = []
         self._walker, self._budget = walker, walker.rules.budget
         self._numbers: dict[Point | End, int] = {}
         self._led: dict[Hashable, int] = {}  # where a return, or a way out of a block, was seen to lead
@@ -120,7 +120,9 @@ class Explorer:
         self._in_progress: set[Frame] = set()
         self._recursive: set[int] = set()
 
-    def graph(self, frame: Frame, base: Mapping[Cell, Any], value: Value = None, pause: Parting | None = None) -> Graph:
+    def graph(
+        self, frame: Frame, base: Mapping[Cell, Any], value: Value = None, pause: Branching | None = None
+    ) -> Graph:
         """From a frame that is about to be run with `value`, or that is waiting at `pause`."""
         walker = Walker(self.rules, base)
         walker.pause = pause

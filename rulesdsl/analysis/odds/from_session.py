@@ -1,4 +1,4 @@
-"""The exact chances from where a run stands: after each answer, if it waits for a decision."""
+"""Exact odds from where a session stands: for each answer, if it waits for a decision."""
 
 from collections.abc import Mapping
 from typing import Any

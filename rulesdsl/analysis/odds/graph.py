@@ -1,4 +1,4 @@
-"""The states of a run and the ways between them. States are numbered, and state 0 is the start."""
+"""The state graph of a run, with weighted transitions. States are numbered, and state 0 is the start."""
 
 import enum
 from typing import NamedTuple, TypeAlias

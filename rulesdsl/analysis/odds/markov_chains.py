@@ -1,4 +1,4 @@
-"""Where the probability of a Markov chain ends up, exactly.
+"""Exact absorption probabilities and expected payoffs of a Markov chain, by state elimination.
 
 Components are taken one at a time. Inside one, states are eliminated: if p leads to k with weight w, and k leads on
 with the row r, whose weights total T, then p's row becomes

@@ -1,4 +1,4 @@
-"""Best play: one side maximises the mean payoff and the others minimise it. A run that never ends pays 0.
+"""Solves a stochastic game: one side maximises the mean payoff, the others minimise it. An endless run pays 0.
 
 Components are solved from the ends back. One with a loop is solved by strategy iteration: fix the maximiser's
 answers, find the minimisers' best reply, improve the maximiser's, and repeat. Each improvement is strict and there are

@@ -1,4 +1,4 @@
-"""The distinct results of one roll, draw or free choice, each with the number of ways to get it."""
+"""Enumerates the distinct results of one roll or free choice, each with the number of ways to get it."""
 
 import collections
 import itertools

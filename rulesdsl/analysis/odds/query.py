@@ -1,4 +1,4 @@
-"""The questions that a player asks: the chances from a point, for each answer, and with best play."""
+"""The entry point for exact odds: the distribution of a measure, under a fixed policy or with best play."""
 
 import contextlib
 import gc
@@ -13,7 +13,7 @@ from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.explore import Explorer, endings
 from rulesdsl.analysis.odds.graph import End, Fate, Fork, Graph, Row
 from rulesdsl.analysis.odds.minimax import Minimax
-from rulesdsl.analysis.odds.walker import Parting, Rules
+from rulesdsl.analysis.odds.walker import Branching, Rules
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Remedy
 from rulesdsl.base.graphs import components
@@ -59,7 +59,7 @@ class Underway(Start):
 
     world: Mapping[Cell, Any]
     value: Value = None
-    pause: Parting | None = None
+    pause: Branching | None = None
 
 
 def odds(start: Start, measure: Measure, choices: Choices, best: str | None = None) -> Odds:
@@ -80,10 +80,10 @@ def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None)
     if best is None:
         return _tally(endings(graph, rules), scores, measure, rules)
     payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
-    game = Minimax(graph, payoffs, best, rules.budget)
-    rows = [{game.picks[state]: 1} if state in game.picks else row for state, row in enumerate(graph.rows)]
+    minimax = Minimax(graph, payoffs, best, rules.budget)
+    rows = [{minimax.picks[state]: 1} if state in minimax.picks else row for state, row in enumerate(graph.rows)]
     found = _tally(endings(graph, rules, rows), scores, measure, rules)
-    return attrs.evolve(found, advice=tuple(_advice(start, graph, rows, game)))
+    return attrs.evolve(found, advice=tuple(_advice(start, graph, rows, minimax)))
 
 
 @contextlib.contextmanager
@@ -120,7 +120,7 @@ def _tally(weights: list[tuple[End, int]], scores: Mapping[End, Value], measure:
     return Odds(chances, dict(refusals), Fraction(never, total), measure.mean(outcomes), rules.budget.states)
 
 
-def _advice(start: Underway, graph: Graph, rows: list[Row], game: Minimax) -> Iterator[BestAnswer]:
+def _advice(start: Underway, graph: Graph, rows: list[Row], minimax: Minimax) -> Iterator[BestAnswer]:
     reached = sorted(state for group in components([0], rows.__getitem__) for state in group if state in graph.forks)
     changed = {cell for state in reached for cell, _ in graph.forks[state].changes}
     cells = sorted((cell for cell in changed if is_named(cell)), key=cell_word)
@@ -130,8 +130,8 @@ def _advice(start: Underway, graph: Graph, rows: list[Row], game: Minimax) -> It
         now = before | {cell: value for cell, value in fork.changes if cell in before}
         situation = _locals(start.program, fork) | {cell_word(cell): v for cell, v in now.items() if v is not ABSENT}
         outer = tuple(site.name for site in callers(start.program, fork.frame[1]))[::-1]
-        answer = next(answer for answer, target in fork.options if target == game.picks[state])
-        means = tuple((answer, game.values[target]) for answer, target in fork.options)
+        answer = next(answer for answer, target in fork.options if target == minimax.picks[state])
+        means = tuple((answer, minimax.values[target]) for answer, target in fork.options)
         yield BestAnswer(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, means)
 
 

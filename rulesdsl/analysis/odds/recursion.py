@@ -1,4 +1,4 @@
-"""The odds of a flowchart that calls itself and then goes on.
+"""Solves recursive Markov chains: the odds of a flowchart that calls itself and then goes on.
 
 Its stack has no bound, so stacks cannot be states. Instead the unknowns are P[s, e], the chance that the flowchart in
 progress at state s ends in the way e. With c the state in which a callee starts, and s·r the state after it returns r:
@@ -16,7 +16,7 @@ from fractions import Fraction
 
 from rulesdsl.analysis.odds.budget import Budget, TooBig
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate
-from rulesdsl.analysis.odds.walker import Deciding, Parting, Point, Walker, size
+from rulesdsl.analysis.odds.walker import Branching, Deciding, Point, Walker, size
 from rulesdsl.base.graphs import components
 from rulesdsl.engine.pauses import Decision, Frame, Selection
 
@@ -50,7 +50,7 @@ class _Equations:
         self.ends: dict[State, list[End]] = {}  # those that have been passed back
         self._sources: dict[State, list[tuple[State, Term]]] = defaultdict(list)
         self._callers: dict[State, list[Point]] = defaultdict(list)
-        self._unexplored: list[tuple[Point, Parting | None]] = []
+        self._unexplored: list[tuple[Point, Branching | None]] = []
         self._unannounced: list[Unknown] = []
 
     def reach(self, state: State) -> State:
@@ -75,7 +75,7 @@ class _Equations:
             for caller in list(self._callers[state]):
                 self._return(caller, state, end)
 
-    def _explore(self, point: Point, pause: Parting | None) -> None:
+    def _explore(self, point: Point, pause: Branching | None) -> None:
         walker, (frame, changes, _) = self._walker, point
         if pause is None:
             callee = self.reach(walker.follow((frame[0], None, *frame[2:]), None, changes))

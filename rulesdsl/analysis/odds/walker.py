@@ -1,4 +1,4 @@
-"""Running the machine's blocks from one state to the next point at which the paths part.
+"""The transition function: runs the machine's blocks from one state to the next roll, draw, decision or call.
 
 A state is a frame and the cells that differ from the base. Frames hold no dead locals, so runs that differ only in
 what no longer matters reach the very same state.
@@ -38,7 +38,7 @@ _WORTH_MERGING = 4  # outcomes
 
 _NO_CHANGES: Changes = frozenset()
 
-Parting = Roll | Draw | Decision | Selection
+Branching = Roll | Draw | Decision | Selection
 
 
 class Point(NamedTuple):
@@ -94,7 +94,7 @@ class Reads(dict[Cell, Any]):
 
 
 class _Telling(Exception):
-    """A block that was only being tried out went to change something, or to ask."""
+    """A block that was run speculatively tried to write, or paused for something other than a roll."""
 
 
 class _ReadOnly(RunWorld):
@@ -112,7 +112,7 @@ class Walker:
         self.base = Reads(beneath)
         self.world = RunWorld(rules.base, self.base)
         self.world.reached = rules.reached
-        self.pause: Parting | None = None  # at the Point that `follow` last gave; None for a call
+        self.pause: Branching | None = None  # at the Point that `follow` last gave; None for a call
         self.summaries: dict[tuple[Frame, Changes], list[tuple[End, int]]] = {}  # of the calls made on this base
         self._overlays: dict[tuple[Changes, Changes], Changes] = {}
         self._unchanged = self.base.items().__contains__
@@ -278,7 +278,7 @@ class Rules:
         self.reached: set[Site] = set()  # by a program that was lowered for coverage
         self._rolls: dict[tuple[str, int, bool], outcomes.Weighted] = {}
 
-    def outcomes(self, pause: Parting) -> outcomes.Weighted:
+    def outcomes(self, pause: Branching) -> outcomes.Weighted:
         if isinstance(pause, Roll):
             key = pause.die, pause.count, pause.pool
             if key not in self._rolls:

@@ -1,4 +1,4 @@
-"""A crew on dask.distributed. Its scheduler gives a dead worker's batches to another."""
+"""Plays a study's batches on a dask.distributed cluster, whose scheduler gives a dead worker's batches to another."""
 
 import contextlib
 import functools

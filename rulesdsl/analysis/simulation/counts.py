@@ -1,4 +1,4 @@
-"""What has been counted for one situation. Its size does not grow with the number of runs."""
+"""Accumulates a study's results for one situation, in a space that does not grow with the number of runs."""
 
 import sys
 from collections import Counter

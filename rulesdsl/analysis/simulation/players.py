@@ -1,4 +1,4 @@
-"""Who answers the decisions of a simulated game: `--choose` first, then the side's bot, then `--choices random`."""
+"""The policy of a simulated game: `--choose` answers first, then the side's bot, then `--choices random`."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Estimates by running a flowchart many times. Run number i always has the dice of stream i of the seed."""
+"""The plain Monte Carlo loop, for a flowchart with no bots. Run i always has the dice of stream i of the seed."""
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact

@@ -1,4 +1,4 @@
-"""Hands out batches of runs, and counts them in order. Only a crew's window of them is ever in flight."""
+"""The batch scheduler: hands runs to a `Crew` of workers, a bounded window at a time, and counts them in order."""
 
 import collections
 import contextlib
@@ -22,11 +22,13 @@ _GROWTH = 4  # from one batch to the next, in case the first few runs were quick
 
 
 class Crew(Protocol):
+    """The workers that play batches: this process, a local pool or a cluster."""
+
     seconds: float  # that a batch should take: enough to be worth sending, and little to lose
 
     @property
     def window(self) -> int:
-        """How many batches may be in flight: enough that the others keep busy while one hand has a long game."""
+        """How many batches may be in flight: enough that the others keep busy while one worker has a long game."""
 
     def brief(self, trials: Sequence[Trial], seed: int) -> Order: ...
 
@@ -52,16 +54,16 @@ class Hopeless(Exception):
 class Halted(Exception):
     """A run failed in a way that leaves nothing to report."""
 
-    def __init__(self, ledger: StudyCounts, version: int, number: int, failed: FailedRun) -> None:
-        self.ledger, self.version, self.number, self.failed = ledger, version, number, failed
+    def __init__(self, counts: StudyCounts, version: int, number: int, failed: FailedRun) -> None:
+        self.ledger, self.version, self.number, self.failed = counts, version, number, failed
 
 
 @attrs.define
 class _Row:
-    """Mutable."""
+    """Mutable. One situation of a sweep."""
 
     trials: Sequence[Trial]
-    ledger: StudyCounts
+    counts: StudyCounts
     size: int = 1  # of the next batch
 
 
@@ -72,7 +74,7 @@ def conduct(
     crew: Crew,
     advance: Callable[[int], None],
 ) -> None:
-    """Fill each ledger. Raises Halted, Hopeless, CrewLost and KeyboardInterrupt, and always leaves them sound."""
+    """Fill each row's counts. Raises Halted, Hopeless, CrewLost and KeyboardInterrupt, and always leaves them sound."""
     flying: collections.deque[tuple[_Row, range, Awaited]] = collections.deque()
 
     def land() -> None:
@@ -84,10 +86,10 @@ def conduct(
         row.size = max(1, min(fitting, max(row.size, len(numbers) * _GROWTH), LARGEST_BATCH))
         advance(len(numbers))
 
-    for trials, ledger in rows:
-        row, order, given = _Row(trials, ledger), crew.brief(trials, seed), 0
+    for trials, counts in rows:
+        row, order, given = _Row(trials, counts), crew.brief(trials, seed), 0
         while given < runs:
-            # Towards the end batches shrink, so that all hands finish together.
+            # Towards the end batches shrink, so that all workers finish together.
             numbers = range(given, given + min(row.size, -((given - runs) // crew.window)))
             flying.append((row, numbers, order(numbers)))
             given = numbers.stop
@@ -102,9 +104,9 @@ def _count(row: _Row, batch: Batch) -> None:
         failures = [(version, each) for version, each in enumerate(alike.finishes) if isinstance(each, FailedRun)]
         for version, failed in failures:
             if ends_study(row.trials[version], failed):
-                raise Halted(row.ledger, version, alike.first, failed)
-        row.ledger.add(alike)
-        if failures and row.ledger.is_hopeless:
+                raise Halted(row.counts, version, alike.first, failed)
+        row.counts.add(alike)
+        if failures and row.counts.is_hopeless:
             raise Hopeless
 
 

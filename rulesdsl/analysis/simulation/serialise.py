@@ -1,4 +1,4 @@
-"""Work for another process or machine, as bytes that need none of the files.
+"""Serialises batches of runs for another process or machine, which needs none of the rulebook's files.
 
 Every request carries the compiled rules and the scenario. So a worker holds nothing that could be lost with it, and
 one that joins late needs no introduction. It remembers only the last rules and row, to spare itself unpacking them.

@@ -1,4 +1,4 @@
-"""What the counts say: whether a side leads, and whether two versions differ, by more than chance would give.
+"""Significance tests: whether a side leads, and whether two versions differ, by more than chance would give.
 
 A verdict on chances rests on an exact test, so that it can be trusted after a handful of games too. It holds however
 the games that failed would have ended, and allows for having picked the most striking of several outcomes. One on a
@@ -82,11 +82,11 @@ class Comparison:
         return None if self.mean or not self.shifts else min(shift.p for shift in self.shifts.values())
 
 
-def compare(ledger: StudyCounts, place: int) -> Comparison:
-    pairing, (new, old) = ledger.pairings[place], (counts.tallies[place] for counts in ledger.versions)
+def compare(study: StudyCounts, place: int) -> Comparison:
+    pairing, (new, old) = study.pairings[place], (counts.tallies[place] for counts in study.versions)
     moved = len(pairing.gained.keys() | pairing.lost.keys())
     tests = moved if moved > 2 else 1  # what one of two outcomes gains, the other loses
-    shifts = {each: _shift(pairing, each, new, old, tests, ledger.runs) for each in _outcomes(ledger, place)}
+    shifts = {each: _shift(pairing, each, new, old, tests, study.runs) for each in _outcomes(study, place)}
     mean = pairing.changes.mean() if new.mean() and old.mean() else None
     if mean:
         # So few changes could all go one way by the toss of a coin, whatever Student's interval makes of them.
@@ -94,11 +94,11 @@ def compare(ledger: StudyCounts, place: int) -> Comparison:
         beyond = enough and mean[1] is not None and abs(mean[0]) > mean[1]
     else:
         beyond = any(shift.beyond_chance for shift in shifts.values())
-    return Comparison(ledger.runs, pairing.differing, pairing.first, shifts, mean, beyond)
+    return Comparison(study.runs, pairing.differing, pairing.first, shifts, mean, beyond)
 
 
-def _outcomes(ledger: StudyCounts, place: int) -> list[Outcome]:
-    measure, (new, old) = ledger.versions[0].measures[place], (counts.tallies[place] for counts in ledger.versions)
+def _outcomes(study: StudyCounts, place: int) -> list[Outcome]:
+    measure, (new, old) = study.versions[0].measures[place], (counts.tallies[place] for counts in study.versions)
     reasons = new.refusals | old.refusals
     if new.others or old.others or OTHER_REASONS in reasons:
         return []

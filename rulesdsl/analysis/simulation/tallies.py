@@ -1,4 +1,4 @@
-"""How runs have ended, counted in a bounded space.
+"""A histogram of how runs have ended, in bounded space, with its mean and confidence intervals.
 
 The first so many distinct values each get a count, and later ones only go into the mean. So a tally depends on the
 order in which values first appear, and on nothing else: not on how the runs were grouped on their way here.

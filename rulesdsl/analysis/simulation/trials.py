@@ -1,4 +1,4 @@
-"""One situation under one version of the rules, and how its numbered runs are played."""
+"""Plays batches of numbered runs of a `Trial`: one situation under one version of the rules."""
 
 import contextlib
 import functools

@@ -17,7 +17,7 @@ NAMES = {
 
 def prints(book):
     things = Things(book)
-    return {thing: things.print(thing) for thing in things.all}
+    return {thing: things.fingerprint(thing) for thing in things.all}
 
 
 @pytest.mark.parametrize("word", NAMES)

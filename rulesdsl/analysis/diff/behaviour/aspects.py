@@ -1,4 +1,4 @@
-"""What can be observed of a rule besides what it does: what it gives away, is offered or asks, whether it holds."""
+"""Evaluates what running a rule does not show: an action's guards, a fact's question, and the invariants."""
 
 import enum
 from collections.abc import Hashable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A proof of sameness that goes one stretch at a time, so that its cost is a sum and not a product.
+"""A bisimulation proof of sameness, one stretch at a time, so that its cost is a sum and not a product.
 
 A *claim* is a pair of frames, one from each version, and an answer: "run from here on any one world, they are alike".
 To check it, both are run in every situation as far as the next decision. Endings must have equal chances. Decisions
@@ -29,6 +29,8 @@ from rulesdsl.kernel.world import KIND, Changes
 
 
 class Obligation(NamedTuple):
+    """A claim that has to be checked."""
+
     frames: tuple[Frame, Frame]
     answers: tuple[Value, Value]
     audience: Changes
@@ -37,17 +39,16 @@ class Obligation(NamedTuple):
 
 def prove(trials: Trials, effort: int) -> bool:
     stop = trials.effort + effort
-    claims: dict[Obligation | None, Choices] = {
-        None: {}
-    }  # None is the start; each has some arguments, which it ignores
+    # None is the start. Each has some arguments, which it ignores.
+    obligations: dict[Obligation | None, Choices] = {None: {}}
     pending: list[Obligation | None] = [None]
     while pending:
-        claim, agenda = pending.pop(), Agenda()
+        obligation, agenda = pending.pop(), Agenda()
         while agenda:
             situation = trials.situation(
-                BARE, {**claims[claim], **agenda.take()}, units=dict(claim.units if claim else ())
+                BARE, {**obligations[obligation], **agenda.take()}, units=dict(obligation.units if obligation else ())
             )
-            following = trials.attempt(situation, functools.partial(_check, situation, claim, trials.watch))
+            following = trials.attempt(situation, functools.partial(_check, situation, obligation, trials.watch))
             if following is None or situation.doubts or agenda.overflowed or trials.effort > stop:
                 return False
             agenda.add(situation)
@@ -55,50 +56,52 @@ def prove(trials: Trials, effort: int) -> bool:
                 each: option._replace(units=()) for each, option in situation.chosen.items() if each[0] == PARAMETER
             }
             for each in following:
-                if each not in claims:
-                    claims[each] = arguments
+                if each not in obligations:
+                    obligations[each] = arguments
                     pending.append(each)
     return True
 
 
 def _check(
-    situation: LazySituation, claim: Obligation | None, watch: Watch, sides: list[VersionRun]
+    situation: LazySituation, obligation: Obligation | None, watch: Watch, runs: list[VersionRun]
 ) -> list[Obligation] | None:
-    sides = [side.watching(watch) for side in sides]
+    runs = [run.watching(watch) for run in runs]
     stretches = [
-        side.runner.onward(claim.frames[place], claim.answers[place], claim.audience | side.watch, side.base)
-        if claim
-        else side.first
-        for place, side in enumerate(sides)
+        run.runner.onward(
+            obligation.frames[place], obligation.answers[place], obligation.audience | run.watch, run.base
+        )
+        if obligation
+        else run.first
+        for place, run in enumerate(runs)
     ]
 
     def groups() -> list[dict[Hashable, Stretch]]:
-        return [_by_outcome(side, stretch) for side, stretch in zip(sides, stretches, strict=True)]
+        return [_by_outcome(run, stretch) for run, stretch in zip(runs, stretches, strict=True)]
 
     def agree() -> bool:
         old, new = ({outcome: sum(each.values()) for outcome, each in found.items()} for found in groups())
         return old == new
 
-    if not settled(situation, sides, agree):
+    if not settled(situation, runs, agree):
         return None
     old, new = groups()
     return [
         each
         for outcome in old
         for pair in _paired(old[outcome], new[outcome])
-        for each in _claims(situation, sides, pair)
+        for each in _obligations(situation, runs, pair)
     ]
 
 
-def _by_outcome(side: VersionRun, stretch: Stretch) -> dict[Hashable, Stretch]:
+def _by_outcome(run: VersionRun, stretch: Stretch) -> dict[Hashable, Stretch]:
     found: dict[Hashable, Stretch] = defaultdict(dict)
     for reached, chance in stretch.items():
-        found[side.outcome(reached, strict=True)][reached] = chance
+        found[run.outcome(reached, strict=True)][reached] = chance
     return found
 
 
 def _paired(old: Stretch, new: Stretch) -> Iterator[tuple[AtDecision, AtDecision]]:
-    """Lay two spreads of equal weight side by side. Any pairing is sound; this one fits if dice keep their order."""
+    """A coupling of two distributions of equal weight. Any is sound; this one fits if dice keep their order."""
     others, owed = iter(new.items()), Fraction(0)
     other: End | AtDecision | None = None
     for one, chance in old.items():
@@ -111,10 +114,10 @@ def _paired(old: Stretch, new: Stretch) -> Iterator[tuple[AtDecision, AtDecision
                 yield one, other
 
 
-def _claims(
-    situation: LazySituation, sides: Sequence[VersionRun], pair: tuple[AtDecision, AtDecision]
+def _obligations(
+    situation: LazySituation, runs: Sequence[VersionRun], pair: tuple[AtDecision, AtDecision]
 ) -> Iterator[Obligation]:
-    old, new = (side.runner.answers(waiting) for side, waiting in zip(sides, pair, strict=True))
+    old, new = (run.runner.answers(waiting) for run, waiting in zip(runs, pair, strict=True))
     kinds: Mapping[Any, Any] = situation.units | {unit: kind for (key, unit), kind in pair[0].changes if key == KIND}
     audience = frozenset(item for item in pair[0].changes if item[0] == AUDIENCE and item[1])
     frames = pair[0].frame, pair[1].frame

@@ -1,4 +1,4 @@
-"""Do two versions behave alike in one situation?
+"""Decides by partition refinement whether two versions behave alike in one situation.
 
 They do if they are *bisimilar*: the same chances of each ending and of each kind of next decision, and alike again
 after every answer. The decisions of both are put in classes by what they offer, and a class is split whenever an answer
@@ -169,25 +169,25 @@ def _grouped(stretch: Stretch, label: Callable[[End | AtDecision], Any]) -> dict
     return grouped
 
 
-def alike(sides: Sequence[VersionRun], strict: bool = False) -> bool:
+def alike(runs: Sequence[VersionRun], strict: bool = False) -> bool:
     """Raises TooManyDecisions."""
-    return classes_of(sides, strict) is not None
+    return classes_of(runs, strict) is not None
 
 
-def classes_of(sides: Sequence[VersionRun], strict: bool = False) -> list[dict[End | AtDecision, int]] | None:
+def classes_of(runs: Sequence[VersionRun], strict: bool = False) -> list[dict[End | AtDecision, int]] | None:
     """For each version, the class of each stop; None if they are not alike. Raises TooManyDecisions."""
-    firsts = [side.first for side in sides]
-    if not strict and sides[0].chances(firsts[0]) != sides[1].chances(firsts[1]):
+    firsts = [run.first for run in runs]
+    if not strict and runs[0].chances(firsts[0]) != runs[1].chances(firsts[1]):
         return None
-    graphs = [side.decisions() for side in sides]
+    graphs = [run.decisions() for run in runs]
     numbers: dict[Hashable, int] = {}
     classes = [
         {
-            reached: numbers.setdefault(side.outcome(reached, strict), len(numbers))
+            reached: numbers.setdefault(run.outcome(reached, strict), len(numbers))
             for stretch in (first, *(each for answers in graph.values() for each in answers.values()))
             for reached in stretch
         }
-        for side, first, graph in zip(sides, firsts, graphs, strict=True)
+        for run, first, graph in zip(runs, firsts, graphs, strict=True)
     ]
 
     def spread(stretch: Stretch, of: dict[End | AtDecision, int]) -> Hashable:
@@ -217,29 +217,27 @@ class Divergence(NamedTuple):
     stretches: tuple[Stretch, Stretch]
 
 
-def walk(sides: Sequence[VersionRun], dice: random.Random) -> Divergence | None:
-    """The same random answers to both. What the dice did is not known, so each side is a spread of states."""
-    beliefs, answers = [side.first for side in sides], list[Value]()
+def walk(runs: Sequence[VersionRun], dice: random.Random) -> Divergence | None:
+    """The same random answers to both. What the dice did is not known, so each run is a distribution of states."""
+    beliefs, answers = [run.first for run in runs], list[Value]()
     for _ in range(_LONGEST_WALK):
-        if sides[0].chances(beliefs[0]) != sides[1].chances(beliefs[1]):
+        if runs[0].chances(beliefs[0]) != runs[1].chances(beliefs[1]):
             return Divergence(tuple(answers), (beliefs[0], beliefs[1]))
         waiting = [each for each in beliefs[0] if isinstance(each, AtDecision)]
         if not waiting or len(waiting) > _WIDEST_BELIEF:
             return None
         chosen = dice.choice(waiting)
-        key, answer = dice.choice(list(sides[0].runner.answers(chosen).items()))
+        key, answer = dice.choice(list(runs[0].runner.answers(chosen).items()))
         answers.append(answer)
-        beliefs = [
-            _given(side, belief, sides[0].outcome(chosen), key) for side, belief in zip(sides, beliefs, strict=True)
-        ]
+        beliefs = [_given(run, belief, runs[0].outcome(chosen), key) for run, belief in zip(runs, beliefs, strict=True)]
     return None
 
 
-def _given(side: VersionRun, belief: Stretch, decision: Observation, key: Hashable) -> Stretch:
+def _given(run: VersionRun, belief: Stretch, decision: Observation, key: Hashable) -> Stretch:
     """What follows an answer, given that this was the decision that came up."""
-    there = {each: p for each, p in belief.items() if isinstance(each, AtDecision) and side.outcome(each) == decision}
+    there = {each: p for each, p in belief.items() if isinstance(each, AtDecision) and run.outcome(each) == decision}
     following: Stretch = collections.defaultdict(Fraction)
     for waiting, chance in there.items():
-        for reached, p in side.after(waiting, key, side.runner.answers(waiting)[key]).items():
+        for reached, p in run.after(waiting, key, run.runner.answers(waiting)[key]).items():
             following[reached] += chance * p / sum(there.values())
     return following

@@ -1,10 +1,10 @@
-"""Changes that need no search: a cell of an enum, who may see something, and which situations there are."""
+"""Witnesses and doubts that need no search: for changed enum attributes, secrecy, types and kinds."""
 
 from collections.abc import Callable, Iterator
 
 from rulesdsl.analysis.diff.behaviour.findings import Doubt, Extent, Witness
 from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
-from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.analysis.diff.witnesses.confirm import Names, scenario_path
 from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, new_unit, slot_expression
 from rulesdsl.book.schema import Placement, Schema, Slot
@@ -15,7 +15,7 @@ OTHER_SITUATIONS = "so the versions do not allow the same situations"
 
 
 def declared(old: Things, new: Things, thing: Thing, names: Names) -> Iterator[Witness | Doubt]:
-    """For a thing that both versions have, with different prints."""
+    """For a thing that both versions have, with different fingerprints."""
     match thing.sort:
         case Sort.ATTRIBUTE:
             yield from _attribute(old, new, thing, names)
@@ -61,20 +61,22 @@ def _slot(old: Things, new: Things, thing: Thing) -> Iterator[Witness | Doubt]:
     if was.secret != now.secret:
         seen = [_viewers(was), _viewers(now)]
         yield _seen(thing.label, seen, lambda: slot_expression(schemas, thing.name, thing.owner))
-    if print_of_type(was.type) != print_of_type(now.type) or print_of_type(was.per) != print_of_type(now.per):
+    if type_fingerprint(was.type) != type_fingerprint(now.type) or type_fingerprint(was.per) != type_fingerprint(
+        now.per
+    ):
         yield Doubt(thing.label, f"it has another type, {OTHER_SITUATIONS}")
 
 
 def _default_terrain(chart: str, defaults: list[str], names: Names) -> Witness:
-    wording, expression = CommandWords((), text="map: {columns: 1, rows: 1}\n"), 'hex("0101").terrain'
+    command, expression = CommandWords((), text="map: {columns: 1, rows: 1}\n"), 'hex("0101").terrain'
     return Witness(
         name=chart,
         expression=expression,
-        scenario=scenario_path(wording),
-        scenario_text=wording.text,
+        scenario=scenario_path(command),
+        scenario_text=command.text,
         situation="a hex for which the map gives no terrain",
         summary=" → ".join(defaults),
-        invocations=names.invocations("eval", [expression] * 2, [wording] * 2),
+        invocations=names.invocations("eval", [expression] * 2, [command] * 2),
     )
 
 
@@ -83,11 +85,11 @@ def moved_fields(old: Things, new: Things) -> Iterator[Doubt]:
     for kind in [name for name in new.book.schema.kinds if name in old.book.schema.kinds]:
         before, after = (things.book.schema.kinds[kind].slots for things in (old, new))
         for name in [name for name in after if name in before and before[name].kind != after[name].kind]:
-            prints = [
-                [things.print(Thing(sort, slot.key, slot.kind)) for sort in (Sort.SLOT, Sort.START)]
+            fingerprints = [
+                [things.fingerprint(Thing(sort, slot.key, slot.kind)) for sort in (Sort.SLOT, Sort.START)]
                 for things, slot in ((old, before[name]), (new, after[name]))
             ]
-            if prints[0] != prints[1]:
+            if fingerprints[0] != fingerprints[1]:
                 yield Doubt(f"{kind}.{name}", "it has moved to another kind, and is declared otherwise there")
 
 

@@ -1,4 +1,4 @@
-"""The values to try for one parameter, cell or fact. Simpler ones come first."""
+"""Input domains for the search: the values to try for one parameter, cell or fact, simplest first."""
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Situations taken from a rulebook's examples: the arguments and the world at each call of a rule.
+"""A seed corpus for the search, from the examples: the arguments and the world at each call of a rule.
 
 An author writes an example to reach a rule, so these lead straight to places that a blind search would take ages to
 find. They are only starting points: what differs is still decided by running both versions.
@@ -32,7 +32,7 @@ _LIMITS = Limits(work=300_000, pauses=2_000)
 Call = tuple[tuple[Any, ...], RunWorld]
 
 
-class Seeds:
+class ExampleCalls:
     """Mutable: the examples are run when they are first needed."""
 
     def __init__(self, old: Schema, project: Project) -> None:
@@ -49,9 +49,9 @@ class Seeds:
         for place in range(_MOST_PER_EXAMPLE):
             for calls in self._harvest.get(name, ()):
                 for arguments, world in calls[place : place + 1]:
-                    if stage := self._stage(world):
+                    if scenario := self._scenario(world):
                         yield (
-                            stage,
+                            scenario,
                             {(PARAMETER, each): Candidate(v) for each, v in zip(names, arguments, strict=False)},
                         )
 
@@ -73,7 +73,7 @@ class Seeds:
         if len(calls) < _MOST_PER_EXAMPLE and world.beneath is world.base:
             calls.setdefault((arguments, world.changes()), (arguments, world.fork()))
 
-    def _stage(self, world: RunWorld) -> SearchScenario | None:
+    def _scenario(self, world: RunWorld) -> SearchScenario | None:
         setup, units = world.base.setup, units_of(world)
         changed = {cell: value for cell, value in world.changes() if is_named(cell)}
         cells = {**setup.cells, **dict(sorted(changed.items(), key=str))}

@@ -1,4 +1,4 @@
-"""What the comparison of two versions found out."""
+"""The result of comparing behaviour: a verdict, with its witnesses and doubts."""
 
 import enum
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Does a side know more in one version than in the other?
+"""Compares belief states, to find whether a side knows more in one version than in the other.
 
 Two versions can have the same chances of everything, and still differ in what a side can work out: it may have seen
 the die that decides the matter in one, and another die in the other. So each side is followed through both versions,
@@ -40,12 +40,12 @@ class _Unmodelled(Exception):
     """Who sees something cannot be told from the record."""
 
 
-def insight(sides: Sequence[VersionRun]) -> Insight | None:
-    """For sides that watch clues. Raises TooManyDecisions."""
-    classes = classes_of(sides)
-    for viewer in sides[1].runner.version.schema.sides.members if classes else ():
+def insight(runs: Sequence[VersionRun]) -> Insight | None:
+    """For runs that watch clues. Raises TooManyDecisions."""
+    classes = classes_of(runs)
+    for viewer in runs[1].runner.version.schema.sides.members if classes else ():
         assert classes
-        courses = [_Viewer(side, viewer).beliefs() for side in sides]
+        courses = [_Viewer(run, viewer).beliefs() for run in runs]
         try:
             for depth, both in enumerate(zip(*courses, strict=False)):
                 old, new = (_by_class(beliefs, of) for beliefs, of in zip(both, classes, strict=True))
@@ -74,13 +74,15 @@ def _sureness(beliefs: Mapping[frozenset[tuple[int, Fraction]], Fraction]) -> Fr
 
 
 class _Viewer:
-    def __init__(self, side: VersionRun, name: str) -> None:
-        self._side, self._name = side, name
+    """Tracks one side's beliefs through one version."""
+
+    def __init__(self, run: VersionRun, name: str) -> None:
+        self._run, self._name = run, name
         self._views: dict[End | AtDecision, Hashable] = {}
 
     def beliefs(self) -> Iterator[list[Belief]]:
         """All that it may hold at the first stop, then at the second, and so on."""
-        beliefs = self._split([(None, state, chance) for state, chance in self._side.first.items()])
+        beliefs = self._split([(None, state, chance) for state, chance in self._run.first.items()])
         for _ in range(_DEEPEST):
             if not beliefs or sum(map(len, beliefs)) > _MOST_STATES:
                 return
@@ -90,10 +92,10 @@ class _Viewer:
     def _onward(self, belief: Belief) -> Iterator[tuple[Hashable, End | AtDecision, Fraction]]:
         for state, chance in belief.items():
             if isinstance(state, AtDecision):
-                answers = self._side.runner.answers(state)
+                answers = self._run.runner.answers(state)
                 for key, answer in answers.items():
                     own = (key,) if self._is_asked(state) else None
-                    for reached, p in self._side.after(state, key, answer).items():
+                    for reached, p in self._run.after(state, key, answer).items():
                         yield own, reached, chance * p / len(answers)
 
     def _split(self, ways: Sequence[tuple[Hashable, End | AtDecision, Fraction]]) -> list[Belief]:
@@ -105,16 +107,16 @@ class _Viewer:
         return list(found.values())
 
     def _is_asked(self, state: AtDecision) -> bool:
-        return self._side.runner.pauses[state].side == self._name
+        return self._run.runner.pauses[state].side == self._name
 
     def _view(self, state: End | AtDecision) -> Hashable:
         """All that the viewer sees of one stretch."""
         cells: dict[Cell, Any] = dict(state.changes)
         if CUT in (cells.get(TOLD), cells.get(TRAIL)):
             raise _Unmodelled
-        world = RunWorld(self._side.runner.base, self._side.base)
+        world = RunWorld(self._run.runner.base, self._run.base)
         world.update(cells)
-        seen, before = world_seen(world, self._name), world_seen(RunWorld(world.base, self._side.base), self._name)
+        seen, before = world_seen(world, self._name), world_seen(RunWorld(world.base, self._run.base), self._name)
         shown = {cell: written(peek(seen, cell)) for cell in cells if is_named(cell) or cell[0] in (KIND, HEX)}
         position = frozenset(
             (cell, value)
@@ -126,7 +128,7 @@ class _Viewer:
         clues = tuple(each for each in cells.get(TRAIL, ()) if self._notices(each, world, seen))
         if isinstance(state, End):
             return state.fate, position, told, clues
-        asked = (state.offer, cells.get(ASKED)) if self._is_asked(state) else self._side.runner.pauses[state].side
+        asked = (state.offer, cells.get(ASKED)) if self._is_asked(state) else self._run.runner.pauses[state].side
         return asked, position, told, clues
 
     def _notices(self, clue: Seen, world: RunWorld, seen: RunWorld) -> bool:

@@ -1,4 +1,4 @@
-"""The two versions, each lowered only as far as the comparison needs."""
+"""Lowers the slice of each version that the comparison needs, and collects the constants in it."""
 
 import functools
 import itertools

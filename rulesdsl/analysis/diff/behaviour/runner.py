@@ -1,4 +1,4 @@
-"""One routine of one version, run a stretch at a time: from its start or an answer, to the next decision or the end."""
+"""Runs one routine of one version a *stretch* at a time: from its start or an answer to the next decision or end."""
 
 import collections
 from collections.abc import Hashable, Mapping, Sequence
@@ -47,6 +47,8 @@ Stretch = dict[End | AtDecision, Fraction]
 
 
 class Subject(NamedTuple):
+    """What is compared: one aspect of one thing."""
+
     thing: Thing
     signatures: tuple[Signature | None, Signature | None]  # None for the start of a slot, and for the invariants
     aspect: Aspect = Aspect.WHOLE
@@ -74,16 +76,16 @@ class Runner:
     def __init__(
         self,
         versions: Sequence[LoweredVersion],
-        side: int,
+        index: int,
         subject: Subject,
         lens: Lens,
         setup: Setup,
         choices: Choices | None = None,
     ) -> None:
-        self.version = version = versions[side]
-        self.other = versions[1 - side]
+        self.version = version = versions[index]
+        self.other = versions[1 - index]
         self.lens = lens
-        self._doubted = subject.doubted[side]
+        self._doubted = subject.doubted[index]
         self.subject = subject
         self.base = version.program.base_world(setup, LIMITS)
         self._rules = Rules(version.program, self.base, choices or Choices(), free=not choices, keeps_failures=True)
@@ -117,7 +119,7 @@ class Runner:
         budget.spend(8)
         weights = absorb(graph.rows, budget) if len(graph.rows) > 1 or graph.rows[0] else {0: 1}
         total, found = sum(weights.values()), Stretch()
-        for state in sorted(weights):  # in the order met, which is what `proof` pairs them by
+        for state in sorted(weights):  # in the order met, which is what `bisimulation` pairs them by
             reached: End | AtDecision
             if fork := graph.forks.get(state):
                 reached = AtDecision(fork.frame, fork.changes, _offer(fork.pause))

@@ -1,4 +1,4 @@
-"""The verdict on the scenarios that the versions declare."""
+"""Compares the scenarios that the versions declare, and gives a witness or a doubt for each difference."""
 
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +16,7 @@ from rulesdsl.wording.values import unchanged
 _MOST_WITNESSES = 20  # for one scenario
 
 
-class Setups:
+class ScenarioComparison:
     def __init__(
         self, old: Project, new: Project, aligned: Book, versions: Sequence[LoweredVersion], names: Names
     ) -> None:

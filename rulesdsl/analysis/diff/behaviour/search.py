@@ -1,4 +1,4 @@
-"""Looking for a situation in which two versions differ, simplest first.
+"""Counterexample search: looks for a situation in which two versions differ, simplest first.
 
 Each situation tried leaves alternatives: the same picks up to some point, then another value. Together they cover all
 situations exactly once, so when none is left, all have been tried. A deep difference may be far down that list, so
@@ -56,16 +56,16 @@ class Search:
     """Mutable, so that it can be given more effort later."""
 
     def __init__(
-        self, trials: Trials, stages: Iterator[SearchScenario], seeds: Iterator[tuple[SearchScenario, Choices]]
+        self, trials: Trials, scenarios: Iterator[SearchScenario], calls: Iterator[tuple[SearchScenario, Choices]]
     ) -> None:
         self.trials = trials
         self._agenda = Agenda()
         self._dice = random.Random(0)
-        self._more_stages = stages
-        self._more_seeds = seeds
-        self._seeds: list[tuple[SearchScenario, Choices]] = []
-        self.sows = False  # whether to run the examples for situations, which is slow to begin
-        self.stages: list[SearchScenario] = []
+        self._more_scenarios = scenarios
+        self._more_calls = calls
+        self._calls: list[tuple[SearchScenario, Choices]] = []
+        self.uses_examples = False  # whether to run the examples for situations, which is slow to begin
+        self.scenarios: list[SearchScenario] = []
         self.doubts: dict[str, None] = {}
         self.tried = 0  # in order
         self.probed = 0  # at random
@@ -108,30 +108,30 @@ class Search:
 
     def _probe(self) -> None:
         self.probed += 1
-        situation = self._from_an_example() or self.trials.situation(self._stage(), {}, self._dice)
+        situation = self._from_an_example() or self.trials.situation(self._scenario(), {}, self._dice)
         if self.trials.differs(situation):
             self.lucky.append(situation)
         self.doubts |= situation.doubts
 
     def _from_an_example(self) -> LazySituation | None:
         """Each as it stands; when there are no more, variations of them."""
-        if self.sows and (seed := next(self._more_seeds, None)):
-            self._seeds.append(seed)
-            return self.trials.situation(*seed)
-        if not self._seeds or self._dice.random() < 0.4:
+        if self.uses_examples and (call := next(self._more_calls, None)):
+            self._calls.append(call)
+            return self.trials.situation(*call)
+        if not self._calls or self._dice.random() < 0.4:
             return None
-        stage, arguments = self._dice.choice(self._seeds)
+        scenario, arguments = self._dice.choice(self._calls)
         kept = {each: option for each, option in arguments.items() if self._dice.random() < 0.85}
-        return self.trials.situation(stage, kept, self._dice)
+        return self.trials.situation(scenario, kept, self._dice)
 
-    def _stage(self) -> SearchScenario:
+    def _scenario(self) -> SearchScenario:
         if NEEDS_MAP not in self.doubts or self._dice.random() < 0.15:
             return BARE
-        if self.probed > 12 * len(self.stages) ** 1.4 and (stage := next(self._more_stages, None)):
-            self.stages.append(stage)
-            self.trials.overhead += len(stage.text or "") // 2  # reading one costs as much as many trials
-            return stage
-        return self._dice.choice(self.stages or [BARE])
+        if self.probed > 12 * len(self.scenarios) ** 1.4 and (scenario := next(self._more_scenarios, None)):
+            self.scenarios.append(scenario)
+            self.trials.overhead += len(scenario.text or "") // 2  # reading one costs as much as many trials
+            return scenario
+        return self._dice.choice(self.scenarios or [BARE])
 
     def simplified(self, situation: LazySituation) -> LazySituation:
         """Let each value in turn go back to the simplest, if the versions still differ."""
@@ -142,7 +142,7 @@ class Search:
             if self.trials.effort > stop:
                 break
             if _is_coherent(situation, fewer) and self.trials.differs(
-                simpler := self.trials.situation(situation.stage, fewer)
+                simpler := self.trials.situation(situation.scenario, fewer)
             ):
                 situation, choices = simpler, fewer
         return situation
@@ -160,4 +160,4 @@ def unusual(situation: LazySituation) -> Choices:
 def _is_coherent(situation: LazySituation, choices: Choices) -> bool:
     """No unit may be dropped, since other values may refer to it."""
     units: Sequence[str] = [unit for option in choices.values() for unit, _ in option.units]
-    return {*units, *situation.stage.setup.units} >= situation.units.keys()
+    return {*units, *situation.scenario.setup.units} >= situation.units.keys()

@@ -1,6 +1,6 @@
-"""A situation that is made up as it is read.
+"""Lazy input generation: a situation whose values are picked as they are read.
 
-Both versions run on one Situation. The first time either reads a parameter, cell or fact, a value is picked for it and
+Both versions run on one situation. The first time either reads a parameter, cell or fact, a value is picked for it and
 the alternatives are noted. So what is never read is never varied, and one run stands for every situation that agrees
 with it on what was read.
 """
@@ -55,22 +55,22 @@ class LazySituation:
         self,
         versions: Sequence[LoweredVersion],
         domains: Domains,
-        stage: SearchScenario,
+        scenario: SearchScenario,
         fixed: Choices,
         dice: random.Random | None = None,
         units: Mapping[str, str] | None = None,
     ) -> None:
         self.versions = versions
-        self.stage = stage
+        self.scenario = scenario
         self._domains = domains
         self._dice = dice
-        self._restless = dice.choice([0.05, 0.3, 0.7, 1] if stage.bare else [0, 0.03, 0.15, 0.4]) if dice else 0
+        self._restless = dice.choice([0.05, 0.3, 0.7, 1] if scenario.bare else [0, 0.03, 0.15, 0.4]) if dice else 0
         self.chosen = dict(fixed)
         self.open: list[tuple[Cell, Sequence[Candidate]]] = []  # what was picked here, in order, with all its options
-        self.units = {**stage.setup.units, **(units or {})}
+        self.units = {**scenario.setup.units, **(units or {})}
         for option in fixed.values():
             self.units.update(option.units)
-        self.doubts: dict[str, None] = {} if stage.bare else {NEEDS_MAP: None}
+        self.doubts: dict[str, None] = {} if scenario.bare else {NEEDS_MAP: None}
         self.constant_facts = False  # the facts keep their answers even after a write that may change them
         self.counted = False  # something has depended on which units there are
 
@@ -93,7 +93,7 @@ class LazySituation:
         self, old: Type, new: Type, name: str, first: Value | Absent | None = None, lead: bool = False
     ) -> Domain:
         """With `lead`, `first` is put before the others."""
-        found = self._domains.of(old, new, name, self.units, self.stage.setup.board, self.stage.bare)
+        found = self._domains.of(old, new, name, self.units, self.scenario.setup.board, self.scenario.bare)
         if not lead:
             return found
         rest = [option for option in found.options if option.value != first]
@@ -104,12 +104,12 @@ class LazySituation:
         return [version.schema.slot_at(cell, kind) for version in self.versions]
 
     def starts_differ(self, cell: Cell) -> bool:
-        prints = [
-            version.things.print(Thing(Sort.START, slot.key, slot.kind))
+        fingerprints = [
+            version.things.fingerprint(Thing(Sort.START, slot.key, slot.kind))
             for version, slot in zip(self.versions, self.slots(cell), strict=True)
             if slot
         ]
-        return len(set(prints)) > 1
+        return len(set(fingerprints)) > 1
 
     def crowd(self) -> Domain:
         kinds = [kind for kind in self.versions[1].schema.kinds if kind in self.versions[0].schema.kinds]
@@ -123,9 +123,9 @@ class LazySituation:
 class Base(dict[Cell, Any]):
     """A situation as one version reads it."""
 
-    def __init__(self, situation: LazySituation, side: int, base: BaseWorld) -> None:
+    def __init__(self, situation: LazySituation, index: int, base: BaseWorld) -> None:
         self._situation = situation
-        self._side = side
+        self._index = index
         self._start = base
 
     def __missing__(self, cell: Cell) -> Any:
@@ -139,7 +139,7 @@ class Base(dict[Cell, Any]):
         return peek(self, cell) if cell in self._situation.chosen or cell in self else ABSENT
 
     def default(self, cell: Cell) -> Any:
-        slot = self._situation.slots(cell)[self._side]
+        slot = self._situation.slots(cell)[self._index]
         if slot and cell[0] in (kernel.HEX, kernel.REMOVED):
             return None if cell[0] == kernel.HEX else False
         start = slot and self._start.starts.get((slot.kind, slot.key))
@@ -148,11 +148,11 @@ class Base(dict[Cell, Any]):
     def _value(self, cell: Cell) -> Any:
         situation = self._situation
         slots = situation.slots(cell)
-        if slots[self._side] is None:
+        if slots[self._index] is None:
             raise Unsupplied(cell)
-        if cell[0] == kernel.HEX or (cell[0] == kernel.REMOVED and not situation.stage.bare):
+        if cell[0] == kernel.HEX or (cell[0] == kernel.REMOVED and not situation.scenario.bare):
             situation.doubts[NEEDS_MAP] = None
-            return self._start[cell] if cell[1] in situation.stage.setup.units else self.default(cell)
+            return self._start[cell] if cell[1] in situation.scenario.setup.units else self.default(cell)
         value = situation.pick(cell, lambda: self._domain(cell, [slot for slot in slots if slot]))
         if value is ABSENT and (value := self.default(cell)) is ABSENT:
             raise Unsupplied(cell)
@@ -162,8 +162,8 @@ class Base(dict[Cell, Any]):
         situation, (key, owner) = self._situation, cell
         name = f"{owner}{key}" if home_of(key) == Home.UNIT else "_".join(map(str, filter(None, [name_of(key), owner])))
         types = slots[0].type, slots[-1].type
-        if cell in situation.stage.setup.cells:
-            return situation.domain(*types, name, situation.stage.setup.cells[cell], lead=True)
+        if cell in situation.scenario.setup.cells:
+            return situation.domain(*types, name, situation.scenario.setup.cells[cell], lead=True)
         if not all(slot.has_start for slot in slots):
             return situation.domain(*types, name)
         found = situation.domain(*types, name, ABSENT, lead=True)
@@ -181,7 +181,7 @@ class Base(dict[Cell, Any]):
             return situation.units.get(str(owner))
         if key == HOLDERS:
             return self._holders(str(owner))
-        if situation.stage.bare and key in (kernel.ROSTER, kernel.ORDER):
+        if situation.scenario.bare and key in (kernel.ROSTER, kernel.ORDER):
             situation.pick(CROWD, situation.crowd)
             situation.counted, situation.doubts[NEEDS_MAP] = True, None
             if key == kernel.ORDER:
@@ -202,7 +202,7 @@ class Base(dict[Cell, Any]):
                 sorted({who for slot, who in (*situation.chosen, *self._start.setup.cells) if slot == key}, key=str)
             )
         kinds = [name for name, kind in schema.kinds.items() if name_of(key) in kind.slots]
-        if situation.stage.bare:
+        if situation.scenario.bare:
             shared = [kind for kind in kinds if all(kind in version.schema.kinds for version in situation.versions)]
             bystanders = tuple((f"other_{kind}".lower(), kind) for kind in shared)
             situation.pick(("bystanders", key), lambda: Domain([Candidate(None, bystanders)]))

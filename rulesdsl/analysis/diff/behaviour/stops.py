@@ -1,4 +1,4 @@
-"""What can be observed where a run stops: at a decision, or at its end.
+"""Observational equivalence: what counts of the texts and clues where a run stops, at a decision or at its end.
 
 It is read in two ways. What counts *loosely* is a difference beyond doubt, and so can make a witness. What counts
 *strictly* is all that anyone could notice, and a proof must cover it. A difference between the two is a doubt.
@@ -19,7 +19,7 @@ FINE_PRINT: Final = (Home.KERNEL + "fine_print", None)  # beside a value: what c
 
 @attrs.frozen
 class Lens:
-    """One for both versions."""
+    """Reduces what is shown to the part that counts. Both versions share one."""
 
     steady: Container[Words]  # the texts that surely stand for the same in both
     secrets: bool  # which reason is given for a refusal may then tell a secret
@@ -48,7 +48,7 @@ class Lens:
         return frozenset(each for each in reasons if each[1] is not None)
 
     def record(self, cell: Cell, kept: Any, strict: bool) -> Hashable:
-        """What counts of one part of the record of `engine.runtime.watching`; None if nothing does."""
+        """What counts of one part of the record of `engine.runtime.observations`; None if nothing does."""
         if kept == CUT:
             return None
         if cell == ASKED:

@@ -1,4 +1,4 @@
-"""Trying one subject in made-up situations."""
+"""The differential test harness: runs both versions of one subject in a generated situation, and compares them."""
 
 import functools
 import random
@@ -93,12 +93,12 @@ class Trials:
 
     def situation(
         self,
-        stage: SearchScenario,
+        scenario: SearchScenario,
         fixed: Choices,
         dice: random.Random | None = None,
         units: Mapping[str, str] | None = None,
     ) -> LazySituation:
-        situation = LazySituation(self.versions, self._domains, stage, fixed, dice, units)
+        situation = LazySituation(self.versions, self._domains, scenario, fixed, dice, units)
         if self.reads_ids:
             situation.doubts |= dict.fromkeys(["it reads what a unit is called, which can be anything", NEEDS_MAP])
         return situation
@@ -112,10 +112,10 @@ class Trials:
             situation.counted = False
             try:
                 try:
-                    result = work(sides := self._sides(situation, at_random))
-                    if any(side.runner.left_off for side in sides):
+                    result = work(runs := self._sides(situation, at_random))
+                    if any(run.runner.left_off for run in runs):
                         situation.doubts[BY_HAND] = None
-                    if any(side.runner.cut for side in sides):
+                    if any(run.runner.cut for run in runs):
                         situation.doubts[TOO_LONG] = None
                     return result
                 except NeedsFact as need:
@@ -135,11 +135,11 @@ class Trials:
         return None
 
     def differs(self, situation: LazySituation) -> bool:
-        return bool(self.attempt(situation, lambda sides: self._differs(situation, sides)))
+        return bool(self.attempt(situation, lambda runs: self._differs(situation, runs)))
 
-    def _differs(self, situation: LazySituation, sides: list[VersionRun]) -> bool:
+    def _differs(self, situation: LazySituation, runs: list[VersionRun]) -> bool:
         """With words if they can be afforded, since a rule that announces its dice has many more states with them."""
-        watched = [side.watching(self.watch) for side in sides]
+        watched = [run.watching(self.watch) for run in runs]
         if self.watch is Watch.CLUES:
             return self._tells(situation, watched)
         if self.watch and self.too_wordy < _MOST_TRIES:
@@ -147,56 +147,56 @@ class Trials:
                 return self._parts(situation, watched)
             except TooBig:
                 self.too_wordy += 1
-                self._renew(sides)
+                self._renew(runs)
         if self.watch:
             situation.doubts[TOO_BIG] = None
-        return self._parts(situation, sides)
+        return self._parts(situation, runs)
 
-    def _parts(self, situation: LazySituation, sides: list[VersionRun]) -> bool:
+    def _parts(self, situation: LazySituation, runs: list[VersionRun]) -> bool:
         try:
-            if not settled(situation, sides, lambda: alike(sides)):
+            if not settled(situation, runs, lambda: alike(runs)):
                 return True
-            if not situation.doubts and not settled(situation, sides, lambda: alike(sides, strict=True)):
+            if not situation.doubts and not settled(situation, runs, lambda: alike(runs, strict=True)):
                 situation.doubts[SHOWN_OTHERWISE] = None
             return False
         except (TooManyDecisions, TooBig):
             situation.doubts[TOO_BIG] = None
-            self._renew(sides)
-            return not settled(situation, sides, lambda: not any(walk(sides, random.Random(n)) for n in range(WALKS)))
+            self._renew(runs)
+            return not settled(situation, runs, lambda: not any(walk(runs, random.Random(n)) for n in range(WALKS)))
 
-    def _tells(self, situation: LazySituation, sides: list[VersionRun]) -> bool:
+    def _tells(self, situation: LazySituation, runs: list[VersionRun]) -> bool:
         """Whether a side can work out more in one version, though they are alike."""
         try:
-            if settled(situation, sides, lambda: alike(sides, strict=True)):
+            if settled(situation, runs, lambda: alike(runs, strict=True)):
                 return False
             situation.doubts[OTHER_CLUES] = None
-            self.overhead += _EFFORT_PER_BELIEF * sum(len(side.runner.pauses) + len(side.first) for side in sides)
-            return insight(sides) is not None
+            self.overhead += _EFFORT_PER_BELIEF * sum(len(run.runner.pauses) + len(run.first) for run in runs)
+            return insight(runs) is not None
         except (TooManyDecisions, TooBig):
             self.too_wordy += 1
             situation.doubts[TOO_BIG] = None
             return False
 
-    def _renew(self, sides: Sequence[VersionRun]) -> None:
-        for side in sides:
-            side.runner.renew(self.most_states)
+    def _renew(self, runs: Sequence[VersionRun]) -> None:
+        for run in runs:
+            run.runner.renew(self.most_states)
 
-    def runner(self, side: int, setup: Setup, policy: Policy | None) -> Runner:
-        return Runner(self.versions, side, self.subject, self._lens, setup, policy)
+    def runner(self, index: int, setup: Setup, policy: Policy | None) -> Runner:
+        return Runner(self.versions, index, self.subject, self._lens, setup, policy)
 
     def _sides(self, situation: LazySituation, at_random: bool) -> list[VersionRun]:
-        stage = situation.stage
-        if (id(stage), at_random) not in self._runners:
-            setup = Setup(board=_Unmapped()) if stage.bare and self.is_worked_out_fact else stage.setup
+        scenario = situation.scenario
+        if (id(scenario), at_random) not in self._runners:
+            setup = Setup(board=_Unmapped()) if scenario.bare and self.is_worked_out_fact else scenario.setup
             policy = Policy(random=True) if at_random else None
-            runners = [self.runner(side, setup, policy) for side in (0, 1)]
-            self._runners[id(stage), at_random] = stage, runners
-        runners = self._runners[id(stage), at_random][1]
+            runners = [self.runner(index, setup, policy) for index in (0, 1)]
+            self._runners[id(scenario), at_random] = scenario, runners
+        runners = self._runners[id(scenario), at_random][1]
         for runner in runners:
             runner.reset(self.most_states)
         arguments = passed(dict(self._arguments(situation)))
-        bases = [Base(situation, side, runner.base) for side, runner in enumerate(runners)]
-        return [VersionRun(runners[side], arguments, base, base.known) for side, base in enumerate(bases)]
+        bases = [Base(situation, index, runner.base) for index, runner in enumerate(runners)]
+        return [VersionRun(runners[index], arguments, base, base.known) for index, base in enumerate(bases)]
 
     def _arguments(self, situation: LazySituation) -> Iterator[tuple[str, Any]]:
         for old, new in self.subject.parameters:
@@ -243,26 +243,26 @@ class Trials:
         situation.pick(variable, lambda: situation.domain(old.result, new.result, name))
 
 
-def settled(situation: LazySituation, sides: Sequence[VersionRun], agree: Callable[[], bool]) -> bool:
-    """Whether the sides agree, once it is known what was in the cells that they wrote without reading."""
-    if agree() and not _show_starts(situation, sides):
+def settled(situation: LazySituation, runs: Sequence[VersionRun], agree: Callable[[], bool]) -> bool:
+    """Whether the runs agree, once it is known what was in the cells that they wrote without reading."""
+    if agree() and not _show_starts(situation, runs):
         return True
-    read_written(situation, sides)
+    read_written(situation, runs)
     return agree()
 
 
-def read_written(situation: LazySituation, sides: Sequence[VersionRun]) -> None:
+def read_written(situation: LazySituation, runs: Sequence[VersionRun]) -> None:
     """A write is a change only if the cell held something else, so the situation must come to say what it held."""
-    for cell in sorted(set().union(*(side.written for side in sides)), key=str):
-        for side in sides:
-            peek(side.base, cell)
-    _show_starts(situation, sides)
+    for cell in sorted(set().union(*(run.written for run in runs)), key=str):
+        for run in runs:
+            peek(run.base, cell)
+    _show_starts(situation, runs)
 
 
-def _show_starts(situation: LazySituation, sides: Sequence[VersionRun]) -> bool:
+def _show_starts(situation: LazySituation, runs: Sequence[VersionRun]) -> bool:
     left = [cell for cell, option in situation.chosen.items() if option.value is ABSENT and cell[0] != PARAMETER]
-    values = {cell: [peek(side.base, cell) for side in sides] for cell in left if situation.starts_differ(cell)}
+    values = {cell: [peek(run.base, cell) for run in runs] for cell in left if situation.starts_differ(cell)}
     apart = {cell: both for cell, both in values.items() if both[0] != both[1]}
-    for place, side in enumerate(sides):
-        side.shown = {cell: both[place] for cell, both in apart.items()}
+    for place, run in enumerate(runs):
+        run.shown = {cell: both[place] for cell, both in apart.items()}
     return bool(apart)

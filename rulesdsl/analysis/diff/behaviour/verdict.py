@@ -1,4 +1,4 @@
-"""The verdict on two versions.
+"""The equivalence checker's driver: goes through the dependency graph, and shares out the effort of the searches.
 
 Things are taken from the bottom up. One that has not changed, and uses only things that are the same, is the same
 without being run; so once a changed rule is proved the same, nothing that calls it needs a look. The rest are searched.
@@ -15,22 +15,22 @@ import attrs
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect, side_aspect
 from rulesdsl.analysis.diff.behaviour.bisimulation import prove
 from rulesdsl.analysis.diff.behaviour.declarations import OTHER_SITUATIONS, declared, moved_fields
-from rulesdsl.analysis.diff.behaviour.example_calls import Seeds
+from rulesdsl.analysis.diff.behaviour.example_calls import ExampleCalls
 from rulesdsl.analysis.diff.behaviour.findings import Doubt, Findings, Witness
 from rulesdsl.analysis.diff.behaviour.lowered_versions import LoweredVersion
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Subject
-from rulesdsl.analysis.diff.behaviour.scenario_verdict import Setups
+from rulesdsl.analysis.diff.behaviour.scenario_verdict import ScenarioComparison
 from rulesdsl.analysis.diff.behaviour.search import Search
 from rulesdsl.analysis.diff.behaviour.search_scenarios import SearchScenarios
 from rulesdsl.analysis.diff.behaviour.stops import Lens
 from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, TOO_LONG, Trials
 from rulesdsl.analysis.diff.dependencies import INVARIANTS, Sort, Thing, Things
-from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.analysis.diff.observed.editions import editions
 from rulesdsl.analysis.diff.structural.source_text import one_line
 from rulesdsl.analysis.diff.witnesses.confirm import Names, witness_of
 from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
-from rulesdsl.analysis.diff.witnesses.shrink import tidied
+from rulesdsl.analysis.diff.witnesses.shrink import shrunk
 from rulesdsl.base.graphs import components
 from rulesdsl.base.phrasing import counted
 from rulesdsl.book.model import Book
@@ -62,11 +62,11 @@ def judge(
 
     `effort` multiplies every allowance, and `effort_name` is what the front end calls it.
     """
-    return _Inquiry(old, new, aligned, Names((old.spec, new.spec), to_old, effort_name), scenarios, effort).findings()
+    return _Judge(old, new, aligned, Names((old.spec, new.spec), to_old, effort_name), scenarios, effort).findings()
 
 
-class _Inquiry:
-    """Mutable."""
+class _Judge:
+    """Mutable: it keeps the findings so far, and the effort that is left."""
 
     def __init__(
         self, old: Project, new: Project, aligned: Book, names: Names, scenarios: Sequence[str], effort: int
@@ -74,8 +74,8 @@ class _Inquiry:
         self._editions = editions(old.book, aligned, new.book)
         self._old, self._new = self._editions.old, self._editions.new
         self._names, self._effort = names, effort
-        self._stages = SearchScenarios(aligned.schema, new, scenarios)
-        self._seeds = Seeds(aligned.schema, new)
+        self._scenarios = SearchScenarios(aligned.schema, new, scenarios)
+        self._example_calls = ExampleCalls(aligned.schema, new)
         self._groups = list(components(self._new.all | self._old.all, self._uses))
         self._changed = {thing for group in self._groups for thing in group if self._has_changed(thing)}
         touched = set(self._changed)
@@ -85,7 +85,7 @@ class _Inquiry:
         self._touched = touched
         self._versions = [LoweredVersion(things, touched) for things in (self._old, self._new)]
         self._stopping = [LoweredVersion(things, touched, stops_to_speak=True) for things in (self._old, self._new)]
-        self._setups = Setups(old, new, aligned, self._versions, names)
+        self._scenario_comparison = ScenarioComparison(old, new, aligned, self._versions, names)
         self._same: set[Thing] = set()
         self._left = _ALL_SEARCHES * effort
         self._witnesses: list[tuple[Witness, Search | None]] = []
@@ -105,7 +105,7 @@ class _Inquiry:
         return self._new.uses(thing) + self._old.uses(thing)
 
     def _has_changed(self, thing: Thing) -> bool:
-        return self._old.print(thing) != self._new.print(thing) or not self._same_parameters(thing)
+        return self._old.fingerprint(thing) != self._new.fingerprint(thing) or not self._same_parameters(thing)
 
     def _same_parameters(self, thing: Thing) -> bool:
         routines = [each.book.routines.get(thing.name) for each in (self._old, self._new) if thing.sort is Sort.ROUTINE]
@@ -115,7 +115,7 @@ class _Inquiry:
         self._read_declarations()
         for group in self._groups:
             self._settle(group)
-        self._take(self._setups.findings())
+        self._take(self._scenario_comparison.findings())
         for search in self._undecided[:_SECOND_LOOKS]:
             if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
                 self._undecided.remove(search)
@@ -215,13 +215,13 @@ class _Inquiry:
         """Whether it is proved the same. If not, it leaves a witness or a doubt."""
         thing = subject.thing
         trials = Trials(self._versions, subject, self._same.__contains__, self._lens)
-        search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
+        search = Search(trials, iter(self._scenarios), self._example_calls.of(thing.name))
         if self._find(search, _FIRST_LOOK):
             return False
         if TOO_BIG in search.doubts and not self._witnesses:  # the first look allows few states, so begin again
-            search = Search(trials, iter(self._stages), self._seeds.of(thing.name))
+            search = Search(trials, iter(self._scenarios), self._example_calls.of(thing.name))
         proved = search.covered or self._prove(search)
-        search.sows = bool(search.doubts) and not self._witnesses
+        search.uses_examples = bool(search.doubts) and not self._witnesses
         # A rule that was edited is the likeliest place for a witness; those that merely call it can wait.
         deserving = not self._witnesses and (thing in self._changed or not search.doubts)
         if not proved and self._find(search, _ONE_SEARCH if deserving else _FIRST_LOOK):
@@ -255,7 +255,7 @@ class _Inquiry:
     def _loophole(self, subject: Subject) -> str:
         """Why trying every situation that we can make up is still no proof."""
         old, pairs = subject.signatures[0], subject.parameters
-        altered = any(print_of_type(a.type) != print_of_type(b.type) or a.optional > b.optional for a, b in pairs)
+        altered = any(type_fingerprint(a.type) != type_fingerprint(b.type) or a.optional > b.optional for a, b in pairs)
         if altered or (old and len(old.parameters) > len(pairs)):
             return f"its parameters have changed, {OTHER_SITUATIONS}"
         if old and (new := subject.signatures[1]) and old.fact != new.fact:
@@ -302,9 +302,9 @@ class _Inquiry:
                 if witness := witness_of(trials, situation, self._names):
                     break
         self._left -= trials.effort - before
-        if witness:  # tidying has an allowance of its own, so that it costs no other rule its search
-            tidy = tidied(trials, situation, self._seeds.of(trials.subject.thing.name))
-            self._note((tidy is not situation and witness_of(trials, tidy, self._names)) or witness, search)
+        if witness:  # shrinking has an allowance of its own, so that it costs no other rule its search
+            smaller = shrunk(trials, situation, self._example_calls.of(trials.subject.thing.name))
+            self._note((smaller is not situation and witness_of(trials, smaller, self._names)) or witness, search)
         return witness is not None
 
     def _note(self, witness: Witness, search: Search | None) -> None:
@@ -343,5 +343,5 @@ def _called_alike(old: Signature, new: Signature) -> bool:
 def _searched(search: Search) -> str:
     if not search.tried:
         return ""
-    maps = f", with {counted(len(search.stages), 'scenario')}" if search.stages else ""
+    maps = f", with {counted(len(search.scenarios), 'scenario')}" if search.scenarios else ""
     return counted(search.tried + search.probed, "situation") + maps

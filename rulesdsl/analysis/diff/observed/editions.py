@@ -1,4 +1,4 @@
-"""Two books made ready to be compared: a thing's print holds all that can be observed of it, and no mere wording."""
+"""Normalises two books, so that a fingerprint covers all that can be observed of a thing, and no mere wording."""
 
 from collections.abc import Hashable
 
@@ -14,14 +14,16 @@ from rulesdsl.wording.messages import Words
 
 
 class Edition(Things):
+    """The dependency graph of one normalised book."""
+
     def __init__(self, version: Marked, secrets: Secrets) -> None:
         super().__init__(version.book)
         self.secrets = secrets
         self.read_menus = version.read_menus
         self._reading_ids = reading_ids(version)
 
-    def print(self, thing: Thing) -> Hashable:
-        own = super().print(thing)
+    def fingerprint(self, thing: Thing) -> Hashable:
+        own = super().fingerprint(thing)
         return (own, self.secrets.always_put(thing.name)) if thing.sort is Sort.ROUTINE and own is not None else own
 
     def reads_ids(self, thing: Thing) -> bool:
@@ -38,7 +40,7 @@ _WITH_CODE = (Sort.ROUTINE, Sort.START, Sort.INVARIANTS)
 class Editions:
     old: Edition
     new: Edition
-    steady: frozenset[Words]  # see `wording`
+    steady: frozenset[Words]  # see `rewording`
     misspelt: tuple[str, ...]  # the routines that put a changed name into a Text value, in no way that we model
     renumbered: tuple[str, ...]
 

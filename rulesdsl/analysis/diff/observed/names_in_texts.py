@@ -1,4 +1,4 @@
-"""Names that reach a Text value. There a rename is a change, and a unit's id is one more thing that is read."""
+"""Finds names that flow into a Text value. There a rename is a change, and a unit's id is one more input."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

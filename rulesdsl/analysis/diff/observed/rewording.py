@@ -1,4 +1,4 @@
-"""The old version put into the new one's wording, as `renames.align` puts it into its names.
+"""Rewrites the old version in the new one's wording, as `renames.detect.align` rewrites it in the new names.
 
 What is left to differ is then no rewording: which text is shown, and what goes into its holes. Any pairing of texts is
 sound, since it only claims that one is a rewording of the other. A pairing that had to be guessed may be the wrong
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from rulesdsl.analysis.diff.fingerprints import hole_print, outline_print
+from rulesdsl.analysis.diff.fingerprints import hole_fingerprint, outline_fingerprint
 from rulesdsl.analysis.diff.observed.shown_texts import Marked, changed, guards_of, holes_of
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
@@ -84,12 +84,12 @@ class _Pairs:
     def by_place(self, old: object, new: object, telling: Callable[[], bool]) -> None:
         """For a routine in which nothing but texts has changed. Texts that only change places are not reworded."""
         words = [list(map(words_of, _texts(each))) for each in (old, new)]
-        if Counter(words[0]) == Counter(words[1]) or outline_print(old) != outline_print(new):
+        if Counter(words[0]) == Counter(words[1]) or outline_fingerprint(old) != outline_fingerprint(new):
             return
         pairs = list(zip(_outermost(old), _outermost(new), strict=True))
         joint = {(words_of(was), words_of(now)) for was, now in pairs}
         # Two texts that read alike in one version and not in the other tell a player more in that other.
-        if any(len({pair[side] for pair in joint}) < len(joint) for side in (0, 1)) and telling():
+        if any(len({pair[index] for pair in joint}) < len(joint) for index in (0, 1)) and telling():
             return
         for was, now in pairs:
             self._pair(was, now)
@@ -114,7 +114,7 @@ class _Pairs:
         places = list(range(len(holes_of(old)))) if same_words else _places(old, new)
         if places is None or id(old) in self._fixed[0] or id(new) in self._fixed[1]:
             return
-        strangers = set(map(hole_print, holes_of(new))) - set(map(hole_print, holes_of(old)))
+        strangers = set(map(hole_fingerprint, holes_of(new))) - set(map(hole_fingerprint, holes_of(old)))
         if len(strangers) > 1 and not same_words:
             self.guessed.add(words_of(new))
         if _numbers(old) - _numbers(new) and _numbers(new) - _numbers(old):
@@ -152,7 +152,7 @@ def _numbers(text: code.Shown) -> set[str]:
 
 def _places(old: code.Shown, new: code.Shown) -> list[int] | None:
     """For each hole of the new text, the old one that it stands for. None if they do not show as many things."""
-    before, after = ([hole_print(hole) for hole in holes_of(each)] for each in (old, new))
+    before, after = ([hole_fingerprint(hole) for hole in holes_of(each)] for each in (old, new))
     gone, come = _lacking(before, after), _lacking(after, before)
     if len(gone) != len(come):
         return list(range(len(before))) if len(before) == len(after) else None
@@ -160,8 +160,8 @@ def _places(old: code.Shown, new: code.Shown) -> list[int] | None:
     return [before.index(twins.get(each, each)) for each in after]
 
 
-def _lacking(prints: Sequence[Hashable], others: Sequence[Hashable]) -> list[Hashable]:
-    return [each for each in dict.fromkeys(prints) if each not in others]
+def _lacking(fingerprints: Sequence[Hashable], others: Sequence[Hashable]) -> list[Hashable]:
+    return [each for each in dict.fromkeys(fingerprints) if each not in others]
 
 
 def _likeness(old: Words, new: Words) -> float:

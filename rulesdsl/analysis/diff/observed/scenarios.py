@@ -1,4 +1,4 @@
-"""Counter, map and set-up errata: a scenario that both versions declare must set up the same position in each."""
+"""The diff of two set-up positions: their maps, units, cells and given facts."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple

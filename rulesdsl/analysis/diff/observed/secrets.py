@@ -1,4 +1,4 @@
-"""Where a version has something to hide. Only there can dice, or the log of a rule's steps, tell a side anything."""
+"""Finds the routines that may handle a secret. Only there can dice, or the log of steps, tell a side anything."""
 
 import functools
 from collections.abc import Hashable, Iterator

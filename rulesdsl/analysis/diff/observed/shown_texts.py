@@ -1,4 +1,4 @@
-"""Which texts are only shown to players, and which a rule can read.
+"""Escape analysis for texts: which are only shown to players, and which a rule can read.
 
 A text is shown if it is a prompt, a reason or an announcement, or a part of one, or is kept in a `let` that is used in
 no other way. Any other is a value like a number, and so is every name and every reason that goes into it.

@@ -1,4 +1,4 @@
-"""Which names of one version are other names in the next.
+"""Rename detection: matches the names that one version has lost with those that the next has gained.
 
 A rename pairs a name that only the old version has with one that only the new has, in the same role and under the
 same owner. So `align` is one-to-one, and the book that it makes plays as the old one does, name for name: a mistaken
@@ -221,9 +221,9 @@ class _Round:
     def _count(self, before: Tokens, after: Tokens, holder: DeclaredName | None) -> None:
         left, right = _masked(before, self._as_old), _masked(after, self._as_new)
         listing = holder is not None and holder.role in (NameRole.ENUM, NameRole.KIND)
-        for side, (tokens, masked) in enumerate(((before, left), (after, right))):
+        for version, (tokens, masked) in enumerate(((before, left), (after, right))):
             found = (token for token, mask in zip(tokens, masked, strict=True) if isinstance(mask, _Mask))
-            self.mentioned.update((side, token) for token in found if not listing)
+            self.mentioned.update((version, token) for token in found if not listing)
         if not any(isinstance(token, _Mask) for token in left):
             return
         for first, second in _alike(left, right):

@@ -1,4 +1,4 @@
-"""Every name that a rulebook declares, and the rulebook rewritten in other names.
+"""Lists every name that a rulebook declares, and rewrites checked code in other names.
 
 `Renamer` is the one place that knows where checked code holds a name. A new construct that holds one belongs here.
 """

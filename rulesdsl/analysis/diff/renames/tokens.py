@@ -1,4 +1,4 @@
-"""Each declaration of a rulebook as a flat run of tokens, in which every declared name stands as its `Name`.
+"""Flattens each declaration into a run of tokens, in which every declared name stands as its `DeclaredName`.
 
 The book is rewritten with a number for each name, and then fingerprinted. So the tokens hold just what `fingerprint`
 thinks matters, and the names are just those that `Renamer` would rewrite.
@@ -8,7 +8,7 @@ import re
 from collections.abc import Hashable, Iterator
 from typing import TypeAlias
 
-from rulesdsl.analysis.diff.fingerprints import fingerprint, print_of_type
+from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.analysis.diff.renames.names import DeclaredName, NameRole, Renamer, declared, own_slots, routine_name
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
 from rulesdsl.book.schema import Enum
@@ -24,7 +24,7 @@ class Mentions:
         self._names = list(declared(book))
         numbers = {name: f"\ud800{number}\ud800" for number, name in enumerate(self._names)}
         numbered = Renamer(book, lambda name: numbers.get(name, name.text)).book()
-        self.declarations = {self._name(text): self._tokens(print_) for text, print_ in _prints(numbered)}
+        self.declarations = {self._name(text): self._tokens(nested) for text, nested in _fingerprints(numbered)}
         for key, routine in book.routines.items():
             if isinstance(routine, Menu):  # in the order of their real names, which the numbers do not keep
                 menu = routine_name(book, key)
@@ -43,9 +43,9 @@ class Mentions:
     def _name(self, text: str) -> DeclaredName:
         return self._names[int(_NUMBERED.findall(text)[-1])]
 
-    def _tokens(self, print_: object) -> Tokens:
+    def _tokens(self, nested: object) -> Tokens:
         tokens: list[Hashable] = []
-        pending = [print_]
+        pending = [nested]
         while pending:
             part = pending.pop()
             if isinstance(part, tuple | list):
@@ -62,7 +62,7 @@ def _is_action_of(token: Hashable, menu: DeclaredName) -> bool:
     return isinstance(token, DeclaredName) and token.role is NameRole.ACTION and token.owner == menu
 
 
-def _prints(book: Book) -> Iterator[tuple[str, object]]:
+def _fingerprints(book: Book) -> Iterator[tuple[str, object]]:
     schema = book.schema
     for chart in (Enum(schema.sides), *schema.enums.values()):
         columns = chart.attributes
@@ -73,16 +73,16 @@ def _prints(book: Book) -> Iterator[tuple[str, object]]:
                 (chart.placements.get(member), *(fingerprint(each.values[member]) for each in columns.values())),
             )
         for column, each in columns.items():
-            yield column, (print_of_type(each.type), fingerprint(tuple(each.values.values())))
+            yield column, (type_fingerprint(each.type), fingerprint(tuple(each.values.values())))
     yield from ((name, sorted(die.faces)) for name, die in schema.dice.items() if die.about.span)
     for name, kind in schema.kinds.items():
         yield name, (kind.parent, [slot.name for slot in kind.slots.values() if slot.kind == name])
     for slot in own_slots(schema):
-        types = print_of_type(slot.type), slot.per and slot.per.name
+        types = type_fingerprint(slot.type), slot.per and slot.per.name
         yield slot.name, (types, slot.until, slot.secret, fingerprint(book.start_of(slot)))
     for key, routine in book.routines.items():
         yield key, fingerprint(routine)
-        yield from ((each.name, print_of_type(each.type)) for each in routine.signature.parameters)
+        yield from ((each.name, type_fingerprint(each.type)) for each in routine.signature.parameters)
         for step in steps_of(routine) if isinstance(routine, Flowchart | Menu) else ():
             # With the parameters first, each is told from the others by its place.
             whole = fingerprint((tuple(each.local for each in routine.inputs), step.guard, step.body))

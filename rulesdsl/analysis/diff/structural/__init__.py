@@ -1,1 +1,1 @@
-"""What changed in the text of a rulebook, declaration by declaration."""
+"""The structural diff: what changed in the text of a rulebook, declaration by declaration."""

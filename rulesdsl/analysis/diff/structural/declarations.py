@@ -1,4 +1,4 @@
-"""What changed among the sides, enums, dice, kinds, fields, markers and states."""
+"""The structural diff of sides, enums, dice, kinds, fields, markers and states."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -37,7 +37,7 @@ def paired(old: Mapping[K, V], new: Mapping[K, V]) -> Iterator[tuple[K, V | None
         yield key, old.get(key), new.get(key), latest
 
 
-def data_differences(versions: Versions) -> Iterator[Difference]:
+def declaration_differences(versions: Versions) -> Iterator[Difference]:
     old, new = versions.old.schema, versions.new.schema
     for name, was, now, latest in paired(_enums(old), _enums(new)):
         yield from _enum(versions, name, was, now, latest)
@@ -192,7 +192,7 @@ def _slot_change(versions: Versions, name: str, old: Slot | None, new: Slot | No
 def _slot_details(versions: Versions, old: Slot, new: Slot) -> list[Detail]:
     was, now = versions.old.start_of(old), versions.new.start_of(new)
     details = differing("type", _type_text(old), _type_text(new))
-    if Reading().print(was) != Reading().print(now):
+    if Reading().fingerprint(was) != Reading().fingerprint(now):
         details += differing("start", start_text(was) if was else None, start_text(now) if now else None)
     details += differing("lasts until", old.until, new.until)
     return details + differing("secret", option_word(old.secret), option_word(new.secret))

@@ -1,4 +1,4 @@
-"""Whether the author changed a piece of code, as against whether the checker made something else of it.
+"""Normalises checked code, so that only the author's own edits change its fingerprint.
 
 Checked code also changes when things around it do: a range is checked against new bounds, `every(E)` lists a new
 member, a `goto` lands on an inserted step. The verdict must see all that, and so reads the code as it is. The list of
@@ -41,7 +41,7 @@ class Reading:
     shared: Mapping[int, Hashable] = attrs.field(factory=dict)  # by number, the locals that several pieces see
     goal: Callable[[code.Goto], str] = lambda jump: jump.step
 
-    def print(self, piece: object) -> Hashable:
+    def fingerprint(self, piece: object) -> Hashable:
         return fingerprint(rewritten(piece, self._plain))
 
     def _plain(self, part: object) -> object:
@@ -117,4 +117,4 @@ def _spoken(root: object) -> Iterable[tuple[str, code.Expr, code.Node]]:
 
 def _gist(text: code.Expr) -> str:
     """The same whatever the names in its holes have become."""
-    return repr(Reading().print(text))
+    return repr(Reading().fingerprint(text))

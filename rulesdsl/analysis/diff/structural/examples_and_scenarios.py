@@ -1,4 +1,4 @@
-"""What changed among examples, invariants and scenarios. They are listed apart from the rules."""
+"""The structural diff of examples, invariants and scenarios. They are listed apart from the rules."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -38,7 +38,7 @@ def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> lis
         for book in (versions.old, versions.new)
     )
     twins = []
-    for key in (_written, _title, _print):
+    for key in (_written, _title, _fingerprint):
         waiting: dict[Hashable, list[int]] = {}
         for number, example in gone.items() if come else ():
             waiting.setdefault(key(example), []).append(number)
@@ -47,12 +47,12 @@ def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> lis
                 number = numbers.pop(0)
                 old = gone.pop(number)
                 del come[place]
-                alike = key is _written or _print(old) == _print(new)
+                alike = key is _written or _fingerprint(old) == _fingerprint(new)
                 # A rename forces an edit of the scenarios that use the name, and the old file would no longer read.
-                staged = bool(versions.renames) or _stage(versions.old, old, old_files) == _stage(
+                same_start = bool(versions.renames) or _scenario_file(versions.old, old, old_files) == _scenario_file(
                     versions.new, new, new_files
                 )
-                twins.append(Twins(versions.original.examples[number], old, new, not (alike and staged)))
+                twins.append(Twins(versions.original.examples[number], old, new, not (alike and same_start)))
     twins += [Twins(None, None, new, True) for new in come.values()]
     return twins + [Twins(versions.original.examples[number], old, None, True) for number, old in gone.items()]
 
@@ -65,11 +65,11 @@ def _title(example: Example) -> Hashable:
     return example.about.title or object()
 
 
-def _print(example: Example) -> Hashable:
-    return Reading().print(example.body)
+def _fingerprint(example: Example) -> Hashable:
+    return Reading().fingerprint(example.body)
 
 
-def _stage(book: Book, example: Example, files: Files) -> bytes | None:
+def _scenario_file(book: Book, example: Example, files: Files) -> bytes | None:
     holder = book.schema.scenarios[example.scenario] if example.scenario else example
     return _file(files, example.using, holder.about)
 
@@ -87,25 +87,27 @@ def example_differences(twins: list[Twins]) -> Iterator[Change | WordingChange]:
         assert latest
         if old and new:
             yield from reworded(f'example "{title_of(new)}"', old.about, new.about)
-        if each.edited and not (old and new and (_written(old) == _written(new) or _print(old) == _print(new))):
+        if each.edited and not (
+            old and new and (_written(old) == _written(new) or _fingerprint(old) == _fingerprint(new))
+        ):
             yield Change(title_of(latest), "example", how_of(old, new), latest.about)
 
 
 def invariant_differences(versions: Versions) -> Iterator[Change | WordingChange]:
-    def print_(invariant: Invariant) -> Hashable:
-        return Reading().print(invariant.condition)
+    def condition_of(invariant: Invariant) -> Hashable:
+        return Reading().fingerprint(invariant.condition)
 
     def name(invariant: Invariant) -> str:
         return one_line(invariant.reason).strip('"')
 
-    before, after = (Counter(map(print_, book.invariants)) for book in (versions.old, versions.new))
-    olds = {print_(each): each for each in versions.old.invariants}
+    before, after = (Counter(map(condition_of, book.invariants)) for book in (versions.old, versions.new))
+    olds = {condition_of(each): each for each in versions.old.invariants}
     for new in versions.new.invariants:
-        if (old := olds.get(print_(new))) and before[print_(new)] == after[print_(new)] == 1:
+        if (old := olds.get(condition_of(new))) and before[condition_of(new)] == after[condition_of(new)] == 1:
             yield from reworded_text("invariant", "reason", old.reason, new.reason)
             yield from reworded(f'invariant "{name(new)}"', old.about, new.about)
-    gone = {name(each): each for each in versions.old.invariants if print_(each) not in after}
-    come = {name(each): each for each in versions.new.invariants if print_(each) not in before}
+    gone = {name(each): each for each in versions.old.invariants if condition_of(each) not in after}
+    come = {name(each): each for each in versions.new.invariants if condition_of(each) not in before}
     for reason, was, now, latest in paired(gone, come):
         before_text, after_text = (one_line(each.condition) if each else None for each in (was, now))
         yield Change(reason, "invariant", how_of(was, now), latest.about, before_text, after_text)

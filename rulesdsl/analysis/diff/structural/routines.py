@@ -1,4 +1,4 @@
-"""What changed among the consts, defines, modifiers, tables, flowcharts, menus and actions."""
+"""The structural diff of consts, defines, modifiers, tables, flowcharts, menus and actions."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from rulesdsl.analysis.diff.renames.names import parameter_names, routine_name
 from rulesdsl.analysis.diff.structural import source_text
 from rulesdsl.analysis.diff.structural.declarations import paired
 from rulesdsl.analysis.diff.structural.edited_code import Reading, pair_locals, reworded_code, reworded_text
-from rulesdsl.analysis.diff.structural.steps import Flowcharts
+from rulesdsl.analysis.diff.structural.steps import FlowchartPair
 from rulesdsl.analysis.diff.structural.tables import CellReading, TablePair, TooIntricate, comparable
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifier, Modifiers, Routine, Table, steps_of
@@ -95,7 +95,7 @@ class _Pair:
             case Modifiers() as was, Modifiers() as now:
                 change = attrs.evolve(change, details=(*change.details, *self._lines(was, now)))
             case (Flowchart() as was, Flowchart() as now) | (Menu() as was, Menu() as now):
-                flowcharts = Flowcharts(self._versions, self._name, self._key, was, now)
+                flowcharts = FlowchartPair(self._versions, self._name, self._key, was, now)
                 self.others += flowcharts.differences()
                 change = attrs.evolve(change, details=(*change.details, *flowcharts.reordering()))
                 rewritten = flowcharts.opening_differs()
@@ -131,7 +131,7 @@ class _Pair:
         menu = routine_name(book, self._name).owner
         parameters = list(zip(routine.signature.parameters, routine.inputs, strict=True))
         return [
-            (parameter.name, str(parameter.type), reading.print((each.default, each.source)))
+            (parameter.name, str(parameter.type), reading.fingerprint((each.default, each.source)))
             for parameter, each in parameters[len(book.routines[menu.text].inputs) if menu else 0 :]
         ]
 
@@ -141,7 +141,7 @@ class _Pair:
         if source_text.block_text(old.body or ()) == source_text.block_text(new.body or ()):
             return False
         self.others += reworded_code(self._name, old.body or (), new.body or ())
-        return self._readings[0].print(old.body) != self._readings[1].print(new.body)
+        return self._readings[0].fingerprint(old.body) != self._readings[1].fingerprint(new.body)
 
     def _table(self, change: Change, old: Table, new: Table) -> tuple[Change, bool]:
         if old.entries == new.entries and all(
@@ -172,12 +172,12 @@ class _Pair:
         yield from differing("combined by", str(old.combine), str(new.combine))
         gone, come = (
             [
-                _Line(line, source_text.line_text(line), reading.print((line.amount, line.condition)))
+                _Line(line, source_text.line_text(line), reading.fingerprint((line.amount, line.condition)))
                 for line in each.lines
             ]
             for each, reading in zip((old, new), self._readings, strict=True)
         )
-        for fields in (("label", "print"), ("label", "text"), ("label",), ("print",)):
+        for fields in (("label", "fingerprint"), ("label", "text"), ("label",), ("fingerprint",)):
             pairs, gone, come = _matched(gone, come, fields)
             for was, now in pairs:
                 what = f'line "{now.label}"'
@@ -195,7 +195,7 @@ class _Pair:
 class _Line:
     line: Modifier
     text: str
-    print: object
+    fingerprint: object
 
     @property
     def label(self) -> str:

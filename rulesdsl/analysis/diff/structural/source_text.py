@@ -1,4 +1,4 @@
-"""Checked code as a reader should see it: the author's own statements, under headings that are written afresh.
+"""Prints checked code for a diff: the author's own statements, under headings that are written afresh.
 
 So a step reads the same whether a flowchart, an `override` or an `insert` holds it, and titles and citations, which
 are wording, stay out of the comparison.

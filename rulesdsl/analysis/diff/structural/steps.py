@@ -1,4 +1,4 @@
-"""Two versions of a flowchart, sequence, action or menu, compared step by step."""
+"""The structural diff of one flowchart, sequence, action or menu, step by step."""
 
 import difflib
 import functools
@@ -66,7 +66,7 @@ def _shared(routine: Flowchart | Menu) -> list[code.Local]:
     return [routine.this, *lets] if isinstance(routine, Menu) else lets
 
 
-class Flowcharts:
+class FlowchartPair:
     def __init__(self, versions: Versions, name: str, key: str, old: Flowchart | Menu, new: Flowchart | Menu) -> None:
         self._versions, self._name, self._key = versions, name, key
         self._old, self._new = old, new
@@ -89,7 +89,7 @@ class Flowcharts:
         return before, after
 
     def _differ(self, old: object, new: object) -> bool:
-        return self._readings[0].print(old) != self._readings[1].print(new)
+        return self._readings[0].fingerprint(old) != self._readings[1].fingerprint(new)
 
     def opening_differs(self) -> bool:
         old, new = _opening(self._old), _opening(self._new)

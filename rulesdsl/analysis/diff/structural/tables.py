@@ -1,4 +1,4 @@
-"""Two tables compared by the value that each combination of keys gives, however their rows are written.
+"""The diff of two tables, by the value that each combination of keys gives, however their rows are written.
 
 The keys of each parameter are cut into *slices*, within which no heading of either table starts or ends. The tables
 are then split by the first parameter's slices, those by the second's, and so on, which stops wherever both have the
@@ -180,7 +180,7 @@ class TablePair:
 
     def _differences(self, depth: int, old: Ranks, new: Ranks, wording: bool) -> list[CellReading]:
         if depth == len(self._slices):
-            was, now = self._held(0, old), self._held(1, new)
+            was, now = self._content(0, old), self._content(1, new)
             if (was and was.value) == (now and now.value):
                 return (
                     [CellReading((), was._replace(value=""), now._replace(value=""))]
@@ -203,10 +203,10 @@ class TablePair:
 
     def _remainder(self, version: int, depth: int, ranks: Ranks) -> list[object]:
         entries = self._entries[version]
-        return [(entries[rank].keys[depth:], _held_by(entries[rank])) for rank in ranks]
+        return [(entries[rank].keys[depth:], _content_of(entries[rank])) for rank in ranks]
 
-    def _held(self, version: int, ranks: Ranks) -> CellContent | None:
-        return _held_by(self._entries[version][ranks[0]]) if ranks else None
+    def _content(self, version: int, ranks: Ranks) -> CellContent | None:
+        return _content_of(self._entries[version][ranks[0]]) if ranks else None
 
     def _split(self, depth: int, old: Ranks, new: Ranks) -> list[tuple[Ranks, Ranks]]:
         slices = self._slices[depth]
@@ -245,7 +245,7 @@ class TablePair:
         if not old and not new:
             return
         if depth == len(self._slices):
-            was, now = self._held(0, old), self._held(1, new)
+            was, now = self._content(0, old), self._content(1, new)
             yield (), (was.value if was else None, now.value if now else None)
             return
         for place, parts in enumerate(self._split(depth, old, new)):
@@ -260,5 +260,5 @@ class TablePair:
         return None
 
 
-def _held_by(entry: TableEntry) -> CellContent:
+def _content_of(entry: TableEntry) -> CellContent:
     return CellContent(option_word(entry.value), entry.about.title, entry.about.cites)

@@ -1,4 +1,4 @@
-"""From a situation in which two versions seemed to differ, to a witness that has been run on both.
+"""Confirms a counterexample by running it afresh on both versions, and makes a `Witness` of it.
 
 The search's own situation is never trusted. It is written out as words and a scenario, those are read back as any
 command would read them, and both versions are compared afresh on what was read.
@@ -22,7 +22,7 @@ from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import WALKS, Trials
 from rulesdsl.analysis.diff.witnesses import example
 from rulesdsl.analysis.diff.witnesses.effect_size import label_of, shifts_between, summary_of
-from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, Writer, WrittenSituation, case_of, in_brief
+from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, Writer, WrittenSituation, in_brief, written_out
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.phrasing import counted, listing
@@ -57,21 +57,23 @@ class Names:
         self,
         verb: str,
         subjects: Sequence[str],
-        wordings: Sequence[CommandWords],
+        commands: Sequence[CommandWords],
         flags: Sequence[Sequence[str]] = ((), ()),
     ) -> tuple[Invocation, ...]:
         """Each argument has the old version's part, then the new one's."""
         return tuple(
-            Invocation(verb, spec, subject, wording.words, scenario_path(wording), tuple(own))
-            for spec, subject, wording, own in zip(self.specs, subjects, wordings, flags, strict=True)
+            Invocation(verb, spec, subject, command.words, scenario_path(command), tuple(own))
+            for spec, subject, command, own in zip(self.specs, subjects, commands, flags, strict=True)
         )
 
 
-def scenario_path(wording: CommandWords) -> str | None:
-    return wording.path or (saved(wording.text) if wording.text else None)
+def scenario_path(command: CommandWords) -> str | None:
+    return command.path or (saved(command.text) if command.text else None)
 
 
 class _Account(NamedTuple):
+    """How the versions differ, and the command that shows it."""
+
     summary: str
     shifts: tuple[Shift, ...] = ()
     policy: str = ""
@@ -99,110 +101,110 @@ def witness_of(trials: Trials, situation: LazySituation, names: Names) -> Witnes
     ways = [Writer.with_scenario] if trials.reads_ids else [Writer.plainly, Writer.with_scenario]
     for way in ways:
         with contextlib.suppress(Unspellable, RulesError):
-            case = case_of(situation, trials.subject, trials.is_worked_out_fact)
-            if witness := _confirmed(trials, case, way, names):
+            written = written_out(situation, trials.subject, trials.is_worked_out_fact)
+            if witness := _confirmed(trials, written, way, names):
                 return witness
     return None
 
 
 def _confirmed(
-    trials: Trials, case: WrittenSituation, way: Callable[[Writer], CommandWords], names: Names
+    trials: Trials, written: WrittenSituation, way: Callable[[Writer], CommandWords], names: Names
 ) -> Witness | None:
-    subject, name = case.subject, case.subject.thing.name
+    subject, name = written.subject, written.subject.thing.name
     to_old = names.within(name)
-    old_wording, wording = way(Writer(case, 0, to_old)), way(Writer(case, 1))
+    old_command, command = way(Writer(written, 0, to_old)), way(Writer(written, 1))
     # The old version is run in the new one's names, and an expression's units can be read back only from a scenario.
     to_run = way if subject.runs else Writer.with_scenario
-    concrete = _Concrete(trials, case, [to_run(Writer(case, side)) for side in (0, 1)])
-    sides = concrete.sides()
-    account = concrete.account(sides)
+    concrete = _Concrete(trials, written, [to_run(Writer(written, index)) for index in (0, 1)])
+    runs = concrete.runs()
+    account = concrete.account(runs)
     if account is None:
         return None
-    old_id = Writer(case, 0, to_old).path if old_wording.text is None else unchanged
+    old_id = Writer(written, 0, to_old).path if old_command.text is None else unchanged
     flags = [
         account.flags(names.to_old, lambda cell: place(cell, lambda unit: name_text(old_id(unit)), to_old)),
         account.flags(unchanged, lambda cell: place(cell, name_text)),
     ]
-    subjects = [old_wording.expression or names.to_old(name), wording.expression or name]
-    brief, cites = in_brief(case), subject.signatures[1].about.cites if subject.signatures[1] else ()
+    subjects = [old_command.expression or names.to_old(name), command.expression or name]
+    brief, cites = in_brief(written), subject.signatures[1].about.cites if subject.signatures[1] else ()
     return Witness(
         name=subject.thing.label,
         flowchart=name if subject.runs else None,
-        expression=wording.expression,
-        args=wording.words,
-        scenario=scenario_path(wording),
-        scenario_text=None if wording.path else wording.text,
+        expression=command.expression,
+        args=command.words,
+        scenario=scenario_path(command),
+        scenario_text=None if command.path else command.text,
         situation=brief,
         summary=account.summary,
         policy=account.policy,
         shifts=account.shifts,
-        invocations=names.invocations(account.verb, subjects, [old_wording, wording], flags),
-        example=example.example_for(case, sides, f"{name}: {brief}" if brief else name, cites),
+        invocations=names.invocations(account.verb, subjects, [old_command, command], flags),
+        example=example.example_for(written, runs, f"{name}: {brief}" if brief else name, cites),
     )
 
 
 class _Concrete:
     """Both versions, on what their own readers make of the words."""
 
-    def __init__(self, trials: Trials, case: WrittenSituation, wordings: Sequence[CommandWords]) -> None:
-        self._trials, self._case = trials, case
+    def __init__(self, trials: Trials, written: WrittenSituation, commands: Sequence[CommandWords]) -> None:
+        self._trials, self._written = trials, written
         self._found = []
-        for side, (version, wording) in enumerate(zip(trials.versions, wordings, strict=True)):
-            setup = case.stage.setup
-            if case.stage.path is None:
-                setup = read_scenario(Source("witness", wording.text), version.schema) if wording.text else Setup()
-            words = [*wording.words, *([] if case.subject.runs else Writer(case, side).arguments())]
-            found = read_situation(version.schema, trials.subject.signatures[side], setup, words)
+        for index, (version, command) in enumerate(zip(trials.versions, commands, strict=True)):
+            setup = written.scenario.setup
+            if written.scenario.path is None:
+                setup = read_scenario(Source("witness", command.text), version.schema) if command.text else Setup()
+            words = [*command.words, *([] if written.subject.runs else Writer(written, index).arguments())]
+            found = read_situation(version.schema, trials.subject.signatures[index], setup, words)
             if found.missing:
                 raise Unspellable
             self._found.append(found)
 
-    def sides(self, choices: Choices | None = None) -> list[VersionRun]:
+    def runs(self, choices: Choices | None = None) -> list[VersionRun]:
         trials = self._trials
-        runners = [trials.runner(side, found.setup, choices) for side, found in enumerate(self._found)]
-        sides = [VersionRun(each, found.arguments, each.base) for each, found in zip(runners, self._found, strict=True)]
-        for side in sides:
-            side.begin()  # a start fills itself as it is read, so only now does it hold the cells that matter
+        runners = [trials.runner(index, found.setup, choices) for index, found in enumerate(self._found)]
+        runs = [VersionRun(each, found.arguments, each.base) for each, found in zip(runners, self._found, strict=True)]
+        for run in runs:
+            run.begin()  # a start fills itself as it is read, so only now does it hold the cells that matter
         for cell in filter(is_named, {*runners[0].base, *runners[1].base}):
             values = [peek(runner.base, cell) for runner in runners]
             if values[0] != values[1] and all(runner.base.slot_of(cell) for runner in runners):
-                for side, value in zip(sides, values, strict=True):
-                    side.shown[cell] = value
-        return sides
+                for run, value in zip(runs, values, strict=True):
+                    run.shown[cell] = value
+        return runs
 
-    def account(self, sides: list[VersionRun]) -> _Account | None:
+    def account(self, runs: list[VersionRun]) -> _Account | None:
         """How they differ, in the plainest terms that show it; None if they do not."""
-        if not self._case.subject.runs:
-            return (
-                None if alike(sides) else _Account(" → ".join(label_of(side, next(iter(side.first))) for side in sides))
-            )
+        if not self._written.subject.runs:
+            return None if alike(runs) else _Account(" → ".join(label_of(run, next(iter(run.first))) for run in runs))
         for watch in (each for each in Watch if each <= self._trials.watch):
-            for side in sides:
-                side.runner.renew()
-            watched = [side.watching(watch) for side in sides]
+            for run in runs:
+                run.runner.renew()
+            watched = [run.watching(watch) for run in runs]
             if account := _by_knowledge(watched) if watch is Watch.CLUES else self._by_play(watched, watch):
                 return account
         return None
 
-    def _by_play(self, sides: list[VersionRun], watch: Watch) -> _Account | None:
+    def _by_play(self, runs: list[VersionRun], watch: Watch) -> _Account | None:
         try:
-            if alike(sides):
+            if alike(runs):
                 return None
-            decisions = [side.decisions() for side in sides]
+            decisions = [run.decisions() for run in runs]
         except (TooManyDecisions, RunError):  # they may well part before the point that could not be reached
             decisions = None
-        if decisions is not None and not watch and (account := self._by_odds(sides, any(decisions))):
+        if decisions is not None and not watch and (account := self._by_odds(runs, any(decisions))):
             return account
         for seed in range(WALKS if decisions is None else 30):
-            for side in sides:
-                side.runner.renew()
+            for run in runs:
+                run.runner.renew()
             try:
-                parting = walk(sides, random.Random(seed))
+                divergence = walk(runs, random.Random(seed))
             except RunError:
                 continue
-            if parting:
-                shifts = shifts_between(sides, parting.stretches)
-                after = f"after the answers {', '.join(map(option_word, parting.answers))}" if parting.answers else ""
+            if divergence:
+                shifts = shifts_between(runs, divergence.stretches)
+                after = (
+                    f"after the answers {', '.join(map(option_word, divergence.answers))}" if divergence.answers else ""
+                )
                 return _Account(summary_of(shifts), shifts, after, "step")
         moved = "a side decides knowing more in one version than in the other, as when a roll moves across a decision"
         return None if decisions is None else _Account(moved, verb="step")
@@ -210,19 +212,19 @@ class _Concrete:
     def _by_odds(self, free: list[VersionRun], decides: bool) -> _Account | None:
         for choices, policy in self._policies(free) if decides else [(Choices(random=True), "")]:
             try:
-                sides = self.sides(choices)
+                runs = self.runs(choices)
             except RulesError:
                 continue
-            if shifts := shifts_between(sides, [side.first for side in sides]):
+            if shifts := shifts_between(runs, [run.first for run in runs]):
                 account = _Account(summary_of(shifts), shifts, policy, "odds", choices if decides else Choices())
-                if any(side.runner.left_off for side in sides):
+                if any(run.runner.left_off for run in runs):
                     return account._replace(verb="step")
-                return self._with_measure(account, sides)
+                return self._with_measure(account, runs)
         return None
 
-    def _policies(self, sides: list[VersionRun]) -> Iterator[tuple[Choices, str]]:
+    def _policies(self, runs: list[VersionRun]) -> Iterator[tuple[Choices, str]]:
         """A yes or no for each step reads best, and can be given if both versions have the steps."""
-        pauses = [pause for side in sides for pause in side.runner.pauses.values()]
+        pauses = [pause for run in runs for pause in run.runner.pauses.values()]
         steps = list(dict.fromkeys(pause.site.name for pause in pauses))
         shared = all(step in version.program.compiled.deciding for version in self._trials.versions for step in steps)
         if shared and all(isinstance(pause, Decision) and pause.type is Plain.BOOL for pause in pauses):
@@ -234,23 +236,23 @@ class _Concrete:
                 )
         yield Choices(random=True), "with every decision made at random"
 
-    def _with_measure(self, account: _Account, sides: list[VersionRun]) -> _Account:
+    def _with_measure(self, account: _Account, runs: list[VersionRun]) -> _Account:
         """`odds` counts the result if there is one, so a difference in the world alone has to be pointed out."""
-        signature = self._case.subject.signatures[1]
-        chances = [side.chances(side.first) for side in sides]
+        signature = self._written.subject.signatures[1]
+        chances = [run.chances(run.first) for run in runs]
         if signature is None or signature.result is Plain.NOTHING or _differ(chances, None):
             return account
         cells = sorted({cell for each in chances for outcome in each for cell, _ in outcome.world}, key=str)
-        named = [cell for cell in cells if all(side.runner.base.slot_of(cell) for side in sides) and cell[0] != HEX]
+        named = [cell for cell in cells if all(run.runner.base.slot_of(cell) for run in runs) and cell[0] != HEX]
         if telling := next((cell for cell in named if _differ(chances, cell)), None):
             return account._replace(cells=(telling,))
         together = tuple(cell for cell in named if cell_home(cell) in (Home.STATE, Home.UNIT))
         return account._replace(cells=together, with_result=True)
 
 
-def _by_knowledge(sides: list[VersionRun]) -> _Account | None:
+def _by_knowledge(runs: list[VersionRun]) -> _Account | None:
     try:
-        found = insight(sides)
+        found = insight(runs)
     except (TooManyDecisions, RunError):
         return None
     if found is None:

@@ -1,4 +1,4 @@
-"""How much two versions differ, in words: the outcomes whose chances shift, and in how many situations."""
+"""Measures how much two versions differ: the outcomes whose chances shift, and in how many situations."""
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from rulesdsl.analysis.diff.behaviour.runner import OPEN, AtDecision, Stretch
 from rulesdsl.analysis.diff.behaviour.search import Search
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import read_written
-from rulesdsl.analysis.diff.witnesses.write_out import Writer, case_of
+from rulesdsl.analysis.diff.witnesses.write_out import Writer, written_out
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.phrasing import listing
@@ -29,13 +29,11 @@ from rulesdsl.wording.values import Unspellable, cell_word, option_word
 _MOST_SHIFTS = 8
 
 
-def shifts_between(sides: Sequence[VersionRun], stretches: Sequence[Stretch]) -> tuple[Shift, ...]:
+def shifts_between(runs: Sequence[VersionRun], stretches: Sequence[Stretch]) -> tuple[Shift, ...]:
     labels = {
-        side.outcome(each): label_of(side, each)
-        for side, stretch in zip(sides, stretches, strict=True)
-        for each in stretch
+        run.outcome(each): label_of(run, each) for run, stretch in zip(runs, stretches, strict=True) for each in stretch
     }
-    old, new = (side.chances(stretch) for side, stretch in zip(sides, stretches, strict=True))
+    old, new = (run.chances(stretch) for run, stretch in zip(runs, stretches, strict=True))
     shifts = [Shift(label, old.get(each, Fraction(0)), new.get(each, Fraction(0))) for each, label in labels.items()]
     shifts.sort(key=lambda shift: (-abs(shift.old - shift.new), -shift.old, shift.outcome))
     return tuple(shift for shift in shifts if shift.old != shift.new)[:_MOST_SHIFTS]
@@ -45,16 +43,16 @@ def summary_of(shifts: Sequence[Shift]) -> str:
     return f"{shifts[0].outcome}: {format_number(shifts[0].old)} → {format_number(shifts[0].new)}"
 
 
-def label_of(side: VersionRun, reached: End | AtDecision) -> str:
-    outcome, subject = side.outcome(reached), side.runner.subject
+def label_of(run: VersionRun, reached: End | AtDecision) -> str:
+    outcome, subject = run.outcome(reached), run.runner.subject
     if isinstance(reached, AtDecision):
-        pause = side.runner.pauses[reached]
+        pause = run.runner.pauses[reached]
         asked = f'{pause.side} is asked "{pause.prompt}" ({listing(map(option_word, pause.options), "or", 6)})'
-        refused = pause.refused if isinstance(pause, Decision) and side.watch else ()
+        refused = pause.refused if isinstance(pause, Decision) and run.watch else ()
         why = [
             f"not {option_word(option)}: {each.reason}"
             for option, each in refused
-            if side.runner.lens.reason(each.reason, False)
+            if run.runner.lens.reason(each.reason, False)
         ]
         return ", ".join([*_world_words(outcome.world, reached), asked, *why])
     if reached is OPEN:
@@ -111,7 +109,7 @@ def extent_of(search: Search, effort: int) -> Extent | None:
     counted = Extent(len(search.affected), search.tried)
     best: tuple[Shift, LazySituation] | None = None
     for tried in search.affected if trials.subject.runs else ():
-        situation = trials.situation(tried.stage, tried.chosen)
+        situation = trials.situation(tried.scenario, tried.chosen)
 
         shifts = trials.attempt(situation, functools.partial(_first_shifts, situation), at_random=True)
         if shifts is None or trials.effort > stop:
@@ -119,14 +117,14 @@ def extent_of(search: Search, effort: int) -> Extent | None:
         if shifts and (best is None or abs(shifts[0].old - shifts[0].new) > abs(best[0].old - best[0].new)):
             best = shifts[0], situation
     try:
-        words = Writer(case_of(best[1], trials.subject, False), 1).plainly().words if best else ()
+        words = Writer(written_out(best[1], trials.subject, False), 1).plainly().words if best else ()
     except Unspellable:
         words = ()
     return attrs.evolve(counted, largest=best and best[0], largest_at=words)
 
 
-def _first_shifts(situation: LazySituation, sides: list[VersionRun]) -> tuple[Shift, ...]:
-    for side in sides:
-        side.chances(side.first)  # which finds the cells that it writes
-    read_written(situation, sides)
-    return shifts_between(sides, [side.first for side in sides])
+def _first_shifts(situation: LazySituation, runs: list[VersionRun]) -> tuple[Shift, ...]:
+    for run in runs:
+        run.chances(run.first)  # which finds the cells that it writes
+    read_written(situation, runs)
+    return shifts_between(runs, [run.first for run in runs])

@@ -1,4 +1,4 @@
-"""An `example` to paste: dice and answers with which the new version does what the old one does not."""
+"""Generates a regression `example`: dice and answers with which the new version does what the old one does not."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -32,53 +32,53 @@ class _Path(NamedTuple):
     world: RunWorld
 
 
-def example_for(case: WrittenSituation, sides: Sequence[VersionRun], title: str, cites: Sequence[str]) -> str | None:
+def example_for(written: WrittenSituation, runs: Sequence[VersionRun], title: str, cites: Sequence[str]) -> str | None:
     """None if no single run tells the versions apart, as when only the chances of the faces differ."""
-    if case.mapped or not (case.stage.bare or case.stage.path):
+    if written.mapped or not (written.scenario.bare or written.scenario.path):
         return None
-    signature = case.subject.signatures[1]
-    if signature is None or case.subject.aspect is not Aspect.WHOLE:
+    signature = written.subject.signatures[1]
+    if signature is None or written.subject.aspect is not Aspect.WHOLE:
         return None
-    names = {unit: unit.replace(".", "_") for unit in case.units}
+    names = {unit: unit.replace(".", "_") for unit in written.units}
 
     def spell(unit: str) -> str:
         return name_text(names.get(unit, unit))
 
     try:
         test = (
-            _run_test(case, sides, signature, spell)
-            if case.subject.runs
-            else _value_test(case, sides, signature, spell)
+            _run_test(written, runs, signature, spell)
+            if written.subject.runs
+            else _value_test(written, runs, signature, spell)
         )
         if not test:
             return None
-        using = f" using {quoted(case.stage.path)}" if case.stage.path else ""
+        using = f" using {quoted(written.scenario.path)}" if written.scenario.path else ""
         head = f"example {quoted(title)}{''.join(f' @{cite}' for cite in cites)}{using}:"
-        return "\n    ".join([head, *_set_up(case, spell), *test]) + "\n"
+        return "\n    ".join([head, *_set_up(written, spell), *test]) + "\n"
     except Unspellable:
         return None
 
 
-def _set_up(case: WrittenSituation, spell: Spell) -> Iterator[str]:
-    writer, made, lines = Writer(case, 1), dict[str, bool](), []
+def _set_up(written: WrittenSituation, spell: Spell) -> Iterator[str]:
+    writer, made, lines = Writer(written, 1), dict[str, bool](), []
 
     def make(unit: str) -> str:
         if made.get(unit) is False:  # units that must refer to each other
             raise Unspellable
-        if unit in case.units and unit not in made:
+        if unit in written.units and unit not in made:
             made[unit] = False
             lines.append(f"let {spell(unit)} = {writer.new(unit, make)}")
             made[unit] = True
         return spell(unit)
 
-    for unit in case.units:
+    for unit in written.units:
         make(unit)
     yield from lines
-    for cell, value in case.cells.items():
-        if cell_home(cell) != Home.UNIT or cell[1] not in case.units:
-            yield f"{place(cell, spell)} = {literal(value, case.type_of(cell), spell)}"
-    for (name, asked), answer in case.facts.items():
-        fact = case.schema.signatures[name]
+    for cell, value in written.cells.items():
+        if cell_home(cell) != Home.UNIT or cell[1] not in written.units:
+            yield f"{place(cell, spell)} = {literal(value, written.type_of(cell), spell)}"
+    for (name, asked), answer in written.facts.items():
+        fact = written.schema.signatures[name]
         arguments = ", ".join(
             literal(value, each.type, spell) for value, each in zip(asked, fact.parameters, strict=True)
         )
@@ -94,38 +94,38 @@ def _is(text: str, value: Value, type_: Type, spell: Spell) -> str:
     )
 
 
-def _value_test(case: WrittenSituation, sides: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
-    (end,) = sides[1].first
+def _value_test(written: WrittenSituation, runs: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
+    (end,) = runs[1].first
     if not (isinstance(end, End) and end.fate is Fate.RETURNED):
         return []
-    return [_is(Writer(case, 1).call(spell), end.value, signature.result, spell)]
+    return [_is(Writer(written, 1).call(spell), end.value, signature.result, spell)]
 
 
-def _run_test(case: WrittenSituation, sides: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
-    found = _telling_path(sides)
+def _run_test(written: WrittenSituation, runs: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
+    found = _telling_path(runs)
     if found is None:
         return []
     path, other = found
     lines = list(_script(path, spell))
-    call, type_ = Writer(case, 1).call(spell), Plain.BOOL if signature.form is Form.ACTION else signature.result
+    call, type_ = Writer(written, 1).call(spell), Plain.BOOL if signature.form is Form.ACTION else signature.result
     lines.append(
         call
         if type_ is Plain.NOTHING
         else _is(f"({call})" if signature.form is Form.ACTION else call, path.result, type_, spell)
     )
-    known = {**case.stage.setup.units, **case.units}
+    known = {**written.scenario.setup.units, **written.units}
     for cell in _telling_cells(path, other, known):
         if cell[0] == HEX and path.world[cell] is None:
             lines.append(f"expect not {spell(str(cell[1]))}.on_map")
         else:
-            lines.append(_is(place(cell, spell), path.world[cell], case.type_of(cell), spell))
+            lines.append(_is(place(cell, spell), path.world[cell], written.type_of(cell), spell))
     if other and path.result == other.result and not _telling_cells(path, other, known):
         return []
     if not lines[-1].startswith("expect"):  # nothing has changed, so say that of what the old version may change
         touched = (
-            cell for cell in sorted(sides[0].written, key=str) if cell[0] != HEX and path.world.base.slot_of(cell)
+            cell for cell in sorted(runs[0].written, key=str) if cell[0] != HEX and path.world.base.slot_of(cell)
         )
-        lines += [_is(place(cell, spell), path.world[cell], case.type_of(cell), spell) for cell in touched][:3]
+        lines += [_is(place(cell, spell), path.world[cell], written.type_of(cell), spell) for cell in touched][:3]
     return lines if lines[-1].startswith("expect") else []
 
 
@@ -149,16 +149,16 @@ def _telling_cells(path: _Path, other: _Path | None, units: Mapping[str, str]) -
     return sorted((cell for cell in ours if not other or peek(other.world, cell) != path.world[cell]), key=str)
 
 
-def _telling_path(sides: Sequence[VersionRun]) -> tuple[_Path, _Path | None] | None:
+def _telling_path(runs: Sequence[VersionRun]) -> tuple[_Path, _Path | None] | None:
     """The shortest run found of the new version, with how the old one ends on it; None for that if it does not fit."""
     found, seen, pauses = [], set(), 0
     for number in range(_TRIES):
-        path = _play(sides[1], Dice.seeded(0, number))
+        path = _play(runs[1], Dice.seeded(0, number))
         pauses += 1 + (len(path.rolls) + len(path.answers) if path else 200)
         if path and path[:2] not in seen:
             seen.add(path[:2])
-            other = _play(sides[0], path)
-            if other is None or sides[0].outcome(_end(other)) != sides[1].outcome(_end(path)):
+            other = _play(runs[0], path)
+            if other is None or runs[0].outcome(_end(other)) != runs[1].outcome(_end(path)):
                 found.append((path, other))
         if pauses > _MOST_PAUSES or sum(other is not None for _, other in found) >= 5:
             break
@@ -169,10 +169,10 @@ def _end(path: _Path) -> End:
     return End(Fate.RETURNED, path.result, path.world.changes())
 
 
-def _play(side: VersionRun, by: Dice | _Path) -> _Path | None:
+def _play(run: VersionRun, by: Dice | _Path) -> _Path | None:
     """With dice, or by another run's rolls and answers. None unless it ends normally, and with those just used up."""
-    program, world = side.runner.version.program, RunWorld(side.runner.base)
-    machine = Machine(program, world, program.entry(side.runner.subject.thing.name, side.arguments))
+    program, world = run.runner.version.program, RunWorld(run.runner.base)
+    machine = Machine(program, world, program.entry(run.runner.subject.thing.name, run.arguments))
     rolls, answers = list[Value](), list[Value]()
 
     def answer(pause: Pause) -> Value | Absent:

@@ -1,4 +1,4 @@
-"""Making a situation in which two versions differ into one that a player would recognise.
+"""Shrinks a counterexample into a situation that a player would recognise.
 
 The search takes any difference, however odd: one unit listed eight times, an attack by no one or on a friend, a map
 full of terrain that does not matter. Here such a situation is changed a little at a time. A change is kept only if the
@@ -35,20 +35,20 @@ _EFFORT = 30_000
 _MOST_CALLS = 8
 
 
-def tidied(trials: Trials, situation: LazySituation, calls: Iterable[Call]) -> LazySituation:
+def shrunk(trials: Trials, situation: LazySituation, calls: Iterable[Call]) -> LazySituation:
     """`calls` are those that the examples make of the rule. They are slow to begin, so are read only if need be."""
     draft, examples = _Draft(trials, situation), functools.cache(lambda: list(itertools.islice(calls, _MOST_CALLS)))
-    if not situation.stage.bare and draft.is_odd(situation):
+    if not situation.scenario.bare and draft.is_odd(situation):
         draft.look_again(examples())
         draft.thin_settings()
     for variable, option in list(draft.choices.items()):
         if variable[0] == PARAMETER and type(option.value) is tuple:
             draft.shorten(variable)
             draft.make_distinct(variable)
-    if not situation.stage.bare:
+    if not situation.scenario.bare:
         draft.separate()
         draft.take_sides(examples)
-        if draft.situation.stage.path is None:
+        if draft.situation.scenario.path is None:
             draft.thin_units()
             draft.thin_map()
     if draft.situation is not situation:
@@ -71,10 +71,10 @@ class _Draft:
     def look_again(self, calls: Sequence[Call]) -> None:
         """For a difference that is not odd, by varying the examples' calls and the situation's own scenario."""
         dice, stop = random.Random(0), self._trials.effort + _EFFORT
-        for stage, arguments in itertools.cycle([*calls, (self.situation.stage, {})]):
+        for scenario, arguments in itertools.cycle([*calls, (self.situation.scenario, {})]):
             if self._trials.effort > stop:
                 break
-            tried = self._trials.situation(stage, arguments, dice)
+            tried = self._trials.situation(scenario, arguments, dice)
             if self._trials.differs(tried) and not self.is_odd(tried):
                 self.situation, self.choices = tried, unusual(tried)
                 break
@@ -87,17 +87,17 @@ class _Draft:
             gone = {unit for unit, _ in made}.difference(atoms(tuple(kept)))
             option = Candidate(tuple(kept), tuple(each for each in made if each[0] not in gone))
             rest = _without({**self.choices, variable: option}, gone)
-            return bool(kept) and rest is not None and self._take(self.situation.stage, rest)
+            return bool(kept) and rest is not None and self._take(self.situation.scenario, rest)
 
         _thin(items, only)
 
     def make_distinct(self, variable: Cell) -> None:
         """With no scenario a repeated unit is copied. In one, another of its kind stands in for it."""
-        units, stage = self.situation.units, self.situation.stage
+        units, scenario = self.situation.units, self.situation.scenario
         for place, unit in enumerate(self._items(variable)):
             if not (isinstance(unit, str) and unit in units and unit in self._items(variable)[:place]):
                 continue
-            if stage.bare:
+            if scenario.bare:
                 stem = unit.rstrip("0123456789").removesuffix("_")
                 names = (f"{stem}_{number}" for number in itertools.count(1))
                 others = [next(name for name in names if name not in self.situation.units)]
@@ -106,34 +106,34 @@ class _Draft:
                 others = [other for other, kind in units.items() if kind == units[unit] and other not in busy]
             for other in others:
                 items, made = self._items(variable), self.choices[variable].units
-                if stage.bare:
+                if scenario.bare:
                     made += ((other, units[unit]),)
                 alike: Choices = {
                     (key, other): option for (key, owner), option in self.choices.items() if owner == unit
                 }
                 option = Candidate((*items[:place], other, *items[place + 1 :]), made)
-                if self._take(stage, {**self.choices, **alike, variable: option}):
+                if self._take(scenario, {**self.choices, **alike, variable: option}):
                     break
 
     def separate(self) -> None:
         """Where one unit stands for two parameters, as in firing at itself, try another, and an enemy first."""
-        stage, taken = self.situation.stage, set[Value]()
-        units, cells = stage.setup.units, stage.setup.cells
+        scenario, taken = self.situation.scenario, set[Value]()
+        units, cells = scenario.setup.units, scenario.setup.cells
         for variable, option in self._arguments().items():
             unit = option.value
             if isinstance(unit, str) and unit in units and unit in taken:
                 busy = set(atoms(tuple(self._arguments().values())))
                 others = [other for other, kind in units.items() if kind == units[unit] and other not in busy]
                 for other in sorted(others, key=lambda each: cells.get((SIDE, each)) == cells.get((SIDE, unit))):
-                    if self._take(stage, {**self.choices, variable: Candidate(other)}):
+                    if self._take(scenario, {**self.choices, variable: Candidate(other)}):
                         break
             taken.update(atoms(unit))
 
     def take_sides(self, calls: Callable[[], Sequence[Call]]) -> None:
         """Put each unit with or against the first one, if every example has it so."""
-        sides, stage = self._trials.versions[1].schema.sides.members, self.situation.stage
+        sides, scenario = self._trials.versions[1].schema.sides.members, self.situation.scenario
         names = [new.name for _, new in self._trials.subject.parameters]
-        ours = _parties(stage, self.choices, names, sides[0])
+        ours = _parties(scenario, self.choices, names, sides[0])
         if len(ours) < 2 or len(sides) < 2:
             return
         first = ours[0][0]
@@ -150,10 +150,10 @@ class _Draft:
             if friendly[name] == {side != friend} and unit != ours[0][1]
         }
         if changes:
-            self._take(stage, {**self.choices, **changes})
+            self._take(scenario, {**self.choices, **changes})
 
     def thin_units(self) -> None:
-        setup = self.situation.stage.setup
+        setup = self.situation.scenario.setup
         needed = set(atoms(tuple(self._arguments().values())))
         spare = [unit for unit in setup.units if unit not in needed]
 
@@ -162,13 +162,13 @@ class _Draft:
             units = {unit: kind for unit, kind in setup.units.items() if unit not in gone}
             cells = {cell: value for cell, value in setup.cells.items() if cell[1] not in gone}
             rest, map_ = _without(self.choices, gone), drawn(setup.board) if setup.board else None
-            return rest is not None and self._restage(scenario_text(units, cells, map_, given=words), rest)
+            return rest is not None and self._take_scenario(scenario_text(units, cells, map_, given=words), rest)
 
         words = given_words(setup.given)
         _thin(spare, only)
 
     def thin_map(self) -> None:
-        setup = self.situation.stage.setup
+        setup = self.situation.scenario.setup
         if setup.board is None:
             return
         whole, words = drawn(setup.board), given_words(setup.given)
@@ -182,7 +182,9 @@ class _Draft:
                     parts["elevation"] = {place: whole["elevation"][place] for place in places}
                 else:
                     parts["terrain"][name] = places
-            return self._restage(scenario_text(setup.units, setup.cells, shape | parts, given=words), self.choices)
+            return self._take_scenario(
+                scenario_text(setup.units, setup.cells, shape | parts, given=words), self.choices
+            )
 
         marks = [(name, place) for name, places in whole.get("terrain", {}).items() for place in places]
         _thin([*marks, *((None, place) for place in whole.get("elevation", ()))], only)
@@ -190,7 +192,7 @@ class _Draft:
     def thin_settings(self, but: str = PARAMETER) -> None:
         for variable, option in list(self.choices.items()):
             if variable in self.choices and variable[0] not in (PARAMETER, but) and not option.units:
-                self._take(self.situation.stage, {each: it for each, it in self.choices.items() if each != variable})
+                self._take(self.situation.scenario, {each: it for each, it in self.choices.items() if each != variable})
 
     def _arguments(self) -> Choices:
         return {variable: option for variable, option in self.choices.items() if variable[0] == PARAMETER}
@@ -200,7 +202,7 @@ class _Draft:
         assert isinstance(items, tuple)
         return items
 
-    def _restage(self, text: str, choices: Choices) -> bool:
+    def _take_scenario(self, text: str, choices: Choices) -> bool:
         if self._trials.effort > self._stop:
             return False
         self._trials.overhead += len(text) // 2
@@ -210,10 +212,10 @@ class _Draft:
             return False
         return self._take(SearchScenario(setup, None, text), choices)
 
-    def _take(self, stage: SearchScenario, choices: Choices) -> bool:
+    def _take(self, scenario: SearchScenario, choices: Choices) -> bool:
         if self._trials.effort > self._stop:
             return False
-        tried = self._trials.situation(stage, choices)
+        tried = self._trials.situation(scenario, choices)
         if not self._trials.differs(tried) or (self._fails(tried) and not self._fails(self.situation)):
             return False
         self.situation, self.choices = tried, unusual(tried)
@@ -221,12 +223,12 @@ class _Draft:
 
     def _fails(self, situation: LazySituation, old_only: bool = False) -> bool:
         some = slice(1 if old_only else 2)
-        ends = self._trials.attempt(situation, lambda sides: [end for side in sides[some] for end in side.first])
+        ends = self._trials.attempt(situation, lambda runs: [end for run in runs[some] for end in run.first])
         return any(isinstance(end, End) and end.fate is Fate.FAILED for end in ends or ())
 
 
 def _thin(items: Sequence[Item], only: Callable[[Sequence[Item]], bool]) -> None:
-    """Leave out all, then halves, and so on down to single items, wherever `only` takes what is left."""
+    """Delta debugging: leave out all, then halves, and so on to single items, wherever `only` takes the rest."""
     size = len(items)
     while size and items:
         start = 0
@@ -249,12 +251,14 @@ def _without(choices: Choices, gone: Collection[str]) -> Choices | None:
     return None if any(each in gone for each in mentions) else kept
 
 
-def _parties(stage: SearchScenario, choices: Choices, names: Sequence[str], usual: str) -> list[tuple[str, str, str]]:
+def _parties(
+    scenario: SearchScenario, choices: Choices, names: Sequence[str], usual: str
+) -> list[tuple[str, str, str]]:
     """Each unit among the arguments, with its parameter's name before it and its side after."""
-    sides: Mapping[Cell, object] = {**stage.setup.cells, **{cell: option.value for cell, option in choices.items()}}
+    sides: Mapping[Cell, object] = {**scenario.setup.cells, **{cell: option.value for cell, option in choices.items()}}
     return [
         (name, unit, side if isinstance(side := sides.get((SIDE, unit)), str) else usual)
         for name in names
         for unit in atoms(choices.get((PARAMETER, name), Candidate(None)).value)
-        if unit in stage.setup.units
+        if unit in scenario.setup.units
     ]

@@ -1,4 +1,4 @@
-"""A situation written out: as words and a scenario that the commands accept, and as an expression."""
+"""Serialises a situation: as words and a scenario that the commands accept, and as an expression."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -24,10 +24,10 @@ Spell = Callable[[str], str]  # a unit, as an expression
 class WrittenSituation:
     subject: Subject
     schemas: tuple[Schema, Schema]
-    stage: SearchScenario
-    units: Mapping[str, str]  # beyond the stage's
+    scenario: SearchScenario
+    units: Mapping[str, str]  # beyond the scenario's
     arguments: Mapping[str, Value]
-    cells: Mapping[Cell, Value]  # those that are not as the stage or the rules have them
+    cells: Mapping[Cell, Value]  # those that are not as the scenario or the rules have them
     facts: Mapping[tuple[str, tuple[Value, ...]], Value]
     fillers: frozenset[Cell]  # cells that nothing reads, but that a unit must have
     crowded: bool  # it matters which units there are
@@ -38,21 +38,21 @@ class WrittenSituation:
         return self.schemas[1]
 
     def type_of(self, cell: Cell) -> Type:
-        kind = self.units.get(str(cell[1])) or self.stage.setup.units.get(str(cell[1]))
+        kind = self.units.get(str(cell[1])) or self.scenario.setup.units.get(str(cell[1]))
         return next(slot.type for schema in self.schemas[::-1] if (slot := schema.slot_at(cell, kind)))
 
     def parameter_type(self, name: str) -> Type:
         return next(new.type for _, new in self.subject.parameters if new.name == name)
 
 
-def case_of(situation: LazySituation, subject: Subject, mapped: bool) -> WrittenSituation:
+def written_out(situation: LazySituation, subject: Subject, mapped: bool) -> WrittenSituation:
     """Raises Unspellable if a unit cannot be given all the fields that it needs."""
     old, new = (version.schema for version in situation.versions)
-    stage, given = situation.stage, {each: option.value for each, option in situation.chosen.items()}
+    scenario, given = situation.scenario, {each: option.value for each, option in situation.chosen.items()}
     arguments, cells, facts = {}, {}, {}
     for variable, value in given.items():
         key, owner = variable
-        if value is ABSENT or stage.setup.cells.get(variable, ABSENT) == value:
+        if value is ABSENT or scenario.setup.cells.get(variable, ABSENT) == value:
             continue
         if key == PARAMETER:
             arguments[str(owner)] = value
@@ -64,11 +64,11 @@ def case_of(situation: LazySituation, subject: Subject, mapped: bool) -> Written
     units = {
         unit: kind
         for unit, kind in situation.units.items()
-        if unit not in stage.setup.units and (CROWD in given or unit in mentioned)
+        if unit not in scenario.setup.units and (CROWD in given or unit in mentioned)
     }
     fillers = _fill(old, new, units, cells)
     return WrittenSituation(
-        subject, (old, new), stage, units, arguments, cells, facts, fillers, CROWD in given, mapped and stage.bare
+        subject, (old, new), scenario, units, arguments, cells, facts, fillers, CROWD in given, mapped and scenario.bare
     )
 
 
@@ -107,63 +107,67 @@ class CommandWords:
 class Writer:
     """For one version: it leaves out what that version lacks, and can use its own names."""
 
-    def __init__(self, case: WrittenSituation, side: int, rename: Rename = unchanged) -> None:
-        self._case = case
-        self._side = side
+    def __init__(self, written: WrittenSituation, index: int, rename: Rename = unchanged) -> None:
+        self._written = written
+        self._index = index
         self._rename = rename
-        schema, units = case.schemas[side], {**case.stage.setup.units, **case.units}
+        schema, units = written.schemas[index], {**written.scenario.setup.units, **written.units}
         self._units = units
-        self._cells = {cell: v for cell, v in case.cells.items() if schema.slot_at(cell, units.get(str(cell[1])))}
+        self._cells = {cell: v for cell, v in written.cells.items() if schema.slot_at(cell, units.get(str(cell[1])))}
 
     def plainly(self) -> CommandWords:
         """With no scenario of our own making. Raises Unspellable if words cannot make its units."""
-        case = self._case
-        if case.mapped or (case.crowded and case.units):
+        written = self._written
+        if written.mapped or (written.crowded and written.units):
             raise Unspellable
-        if case.subject.runs:
+        if written.subject.runs:
             named = [*self._argument_words(), *self._cell_words(self._cells), *self._fact_words(self.path)]
-            return CommandWords(tuple(named), case.stage.path, case.stage.text)
-        apart = {cell: value for cell, value in self._cells.items() if cell[1] not in case.units}
-        if not case.units.keys().isdisjoint(atoms(tuple(apart.values()))):
+            return CommandWords(tuple(named), written.scenario.path, written.scenario.text)
+        apart = {cell: value for cell, value in self._cells.items() if cell[1] not in written.units}
+        if not written.units.keys().isdisjoint(atoms(tuple(apart.values()))):
             raise Unspellable
         words = (*self._cell_words(apart), *self._fact_words(self.path, by_unit=False))
-        return CommandWords(words, case.stage.path, case.stage.text, self._expression(self.inline()))
+        return CommandWords(words, written.scenario.path, written.scenario.text, self._expression(self.inline()))
 
     def with_scenario(self) -> CommandWords:
-        case = self._case
-        if not case.stage.bare:
+        written = self._written
+        if not written.scenario.bare:
             return self.plainly()
-        text = scenario_text(case.units, self._cells, {"columns": 1, "rows": 1} if case.mapped else None, self._rename)
-        if case.subject.runs:
+        text = scenario_text(
+            written.units, self._cells, {"columns": 1, "rows": 1} if written.mapped else None, self._rename
+        )
+        if written.subject.runs:
             return CommandWords((*self.arguments(), *self._fact_words(unchanged)), None, text)
         return CommandWords(tuple(self._fact_words(unchanged)), None, text, self._expression(name_text))
 
     def arguments(self) -> list[str]:
         """For a scenario that has the units."""
-        return [f"{self._rename(name)}={self._word(value, unchanged)}" for name, value in self._case.arguments.items()]
+        return [
+            f"{self._rename(name)}={self._word(value, unchanged)}" for name, value in self._written.arguments.items()
+        ]
 
     def _argument_words(self) -> Iterator[str]:
-        case = self._case
-        for unit, kind in case.units.items():
+        written = self._written
+        for unit, kind in written.units.items():
             owner, _, field = unit.rpartition(".")
             reference: Cell = f".{field}", owner  # words make a unit only for a parameter, or for such a field
-            if case.arguments.get(unit) == unit:
-                type_ = case.parameter_type(unit)
+            if written.arguments.get(unit) == unit:
+                type_ = written.parameter_type(unit)
             elif self._cells.get(reference) == unit:
-                type_ = case.type_of(reference)
+                type_ = written.type_of(reference)
             else:
                 raise Unspellable
             if KindType(kind) != without_none(type_):
                 yield f"{self.path(unit)}.kind={self._rename(kind)}"
-            elif not any(cell[1] == unit for cell in self._cells) and reference not in case.fillers:
-                yield f"{self.path(unit)}.side={self._rename(case.schema.sides.members[0])}"  # so that it is made
-        for name, value in case.arguments.items():
-            if value != name or name not in case.units:
+            elif not any(cell[1] == unit for cell in self._cells) and reference not in written.fillers:
+                yield f"{self.path(unit)}.side={self._rename(written.schema.sides.members[0])}"  # so that it is made
+        for name, value in written.arguments.items():
+            if value != name or name not in written.units:
                 yield f"{self._rename(name)}={self._word(value, self.path)}"
 
     def path(self, unit: str) -> str:
         """A unit that words make is named after its parameter and fields, so its id is renamed with them."""
-        return ".".join(map(self._rename, unit.split("."))) if unit in self._case.units else unit
+        return ".".join(map(self._rename, unit.split("."))) if unit in self._written.units else unit
 
     def _word(self, value: Value, id_of: Rename) -> str:
         return as_words(value, lambda name: id_of(name) if name in self._units else self._rename(name))
@@ -181,15 +185,15 @@ class Writer:
                 yield f"{self.path(str(owner))}.{name}={self._word(value, self.path)}"
 
     def _fact_words(self, id_of: Rename, by_unit: bool = True) -> Iterator[str]:
-        case = self._case
-        for name in dict.fromkeys(name for name, _ in case.facts):
-            answers = {asked: answer for (each, asked), answer in case.facts.items() if each == name}
-            if case.schema.signatures[name].form is Form.DEFINE and len(set(answers.values())) == 1:
+        written = self._written
+        for name in dict.fromkeys(name for name, _ in written.facts):
+            answers = {asked: answer for (each, asked), answer in written.facts.items() if each == name}
+            if written.schema.signatures[name].form is Form.DEFINE and len(set(answers.values())) == 1:
                 only = next(iter(answers.values()))
                 yield f"{self._rename(name)}={option_word(only) if isinstance(only, bool) else self._word(only, id_of)}"
                 continue
             for asked, answer in answers.items():
-                if not by_unit and not case.units.keys().isdisjoint(atoms(asked)):
+                if not by_unit and not written.units.keys().isdisjoint(atoms(asked)):
                     raise Unspellable
                 arguments = ",".join(self._word(each, id_of) for each in asked)
                 yield f"{self._rename(name)}({arguments})={self._word(answer, id_of)}"
@@ -199,7 +203,7 @@ class Writer:
         made = set()
 
         def unit(name: str) -> str:
-            if name not in self._case.units:
+            if name not in self._written.units:
                 return name_text(name)
             if name in made:  # two references to one unit need a name for it
                 raise Unspellable
@@ -209,42 +213,45 @@ class Writer:
         return unit
 
     def new(self, unit: str, spell: Spell) -> str:
-        case = self._case
+        written = self._written
         fields = [
-            f"{name_text(self._rename(cell_name(cell)))}={literal(value, case.type_of(cell), spell, self._rename)}"
+            f"{name_text(self._rename(cell_name(cell)))}={literal(value, written.type_of(cell), spell, self._rename)}"
             for cell, value in self._cells.items()
             if cell[1] == unit and cell_home(cell) == Home.UNIT
         ]
-        return f"new {name_text(self._rename(case.units[unit]))}({', '.join(fields)})"
+        return f"new {name_text(self._rename(written.units[unit]))}({', '.join(fields)})"
 
     def call(self, spell: Spell) -> str:
-        case, name = self._case, self._case.subject.thing.name
-        signature = case.subject.signatures[1]
+        written, name = self._written, self._written.subject.thing.name
+        signature = written.subject.signatures[1]
         assert signature is not None
-        listed, by_name = [], [old.name for old, _ in case.subject.parameters] != [p.name for p in signature.parameters]
+        listed, by_name = (
+            [],
+            [old.name for old, _ in written.subject.parameters] != [p.name for p in signature.parameters],
+        )
         for parameter in signature.parameters:
-            if parameter.name in case.arguments:
-                value = literal(case.arguments[parameter.name], parameter.type, spell, self._rename)
+            if parameter.name in written.arguments:
+                value = literal(written.arguments[parameter.name], parameter.type, spell, self._rename)
                 listed.append(f"{name_text(self._rename(parameter.name))}={value}" if by_name else value)
             else:
                 by_name = True
         if signature.form is Form.ACTION:
             shared = sum(
-                each.name in case.arguments for each in case.schema.signatures[name.rpartition(".")[0]].parameters
+                each.name in written.arguments for each in written.schema.signatures[name.rpartition(".")[0]].parameters
             )
             menu, _, action = map(name_text, self._rename(name).rpartition("."))
             deed = f"{menu}({', '.join(listed[:shared])}).{action}({', '.join(listed[shared:])})"
-            return f"refusal({deed})" if case.subject.aspect is Aspect.GUARDS else f"do {deed}"
+            return f"refusal({deed})" if written.subject.aspect is Aspect.GUARDS else f"do {deed}"
         callee = name_text(self._rename(name))
         return callee if signature.form is Form.CONST else f"{callee}({', '.join(listed)})"
 
     def _expression(self, spell: Spell) -> str:
-        thing = self._case.subject.thing
+        thing = self._written.subject.thing
         if thing.sort is Sort.ROUTINE:
             return self.call(spell)
         if thing.sort is Sort.INVARIANTS:
-            return self._case.subject.conditions[self._side]
-        return slot_expression(self._case.schemas, thing.name, thing.owner, self._rename)
+            return self._written.subject.conditions[self._index]
+        return slot_expression(self._written.schemas, thing.name, thing.owner, self._rename)
 
 
 def slot_expression(schemas: tuple[Schema, Schema], key: str, kind: str | None, rename: Rename = unchanged) -> str:
@@ -265,29 +272,29 @@ def new_unit(schemas: tuple[Schema, Schema], kind: str, rename: Rename = unchang
     _fill(*schemas, units, cells)
     cells.pop((without, "unit"), None)
     subject = Subject(Thing(Sort.KIND, kind), (None, None))
-    case = WrittenSituation(subject, schemas, SearchScenario(), units, {}, cells, {}, frozenset(), False, False)
-    return Writer(case, 1, rename).inline()("unit")
+    written = WrittenSituation(subject, schemas, SearchScenario(), units, {}, cells, {}, frozenset(), False, False)
+    return Writer(written, 1, rename).inline()("unit")
 
 
-def in_brief(case: WrittenSituation) -> str:
+def in_brief(written: WrittenSituation) -> str:
     """A situation for people: `tq 5, cohesion 2, S?`."""
-    alone = len({cell[1] for cell in case.cells.keys() - case.fillers if cell_home(cell) == Home.UNIT}) == 1
+    alone = len({cell[1] for cell in written.cells.keys() - written.fillers if cell_home(cell) == Home.UNIT}) == 1
     parts = [
-        f"{name} {option_word(value)}" if not isinstance(value, str) or len(case.arguments) > 3 else value
-        for name, value in case.arguments.items()
+        f"{name} {option_word(value)}" if not isinstance(value, str) or len(written.arguments) > 3 else value
+        for name, value in written.arguments.items()
         if value != name
     ]
-    for cell, value in case.cells.items():
+    for cell, value in written.cells.items():
         key, owner = cell
-        if cell not in case.fillers and value != f"{owner}{key}":
-            parts.append(_stated(_brief_name(cell, with_unit=not (alone and case.stage.bare)), value))
-    for (fact, asked), answer in case.facts.items():
+        if cell not in written.fillers and value != f"{owner}{key}":
+            parts.append(_stated(_brief_name(cell, with_unit=not (alone and written.scenario.bare)), value))
+    for (fact, asked), answer in written.facts.items():
         name = fact.replace("_", " ")
-        if len(case.facts) > 1 or not alone:
+        if len(written.facts) > 1 or not alone:
             name += f"({', '.join(map(option_word, asked))})"
         parts.append(_stated(name, answer))
     text = ", ".join(parts)
-    return text if case.stage.bare else f"{text} on a scenario"
+    return text if written.scenario.bare else f"{text} on a scenario"
 
 
 def _brief_name(cell: Cell, with_unit: bool) -> str:
