@@ -1,1 +1,1 @@
-"""What users write beside their rules: scenarios, and values typed as words."""
+"""Readers and writers of the files beside the rules: scenarios, saves and spreadsheets, and typed values."""

@@ -1,4 +1,4 @@
-"""A save as a file. It is never overwritten, and nothing is written to one that has not been read whole."""
+"""Creates, locks and appends to save files. None is overwritten, or appended to before it has been read whole."""
 
 import contextlib
 import io
@@ -54,7 +54,8 @@ class SaveFile:
             if data and self._torn_at is not None:
                 self._file.truncate(self._torn_at)
                 self._file.seek(self._torn_at - 1)
-                data = b"\n" * (self._file.read(1) != b"\n") + data
+                if self._file.read(1) != b"\n":
+                    data = b"\n" + data
                 self._torn_at = None
             while data:
                 data = data[self._file.write(data) :]
@@ -76,7 +77,7 @@ def create(path: str, header: saves.Header) -> SaveFile:
         raise RulesError(Diagnostic(f"`{path}` exists already, and is never overwritten", fix=fix))
     with _writing(path):
         file = io.FileIO(path, "x")
-    _claim(path, file)
+    _lock(path, file)
     save_file = SaveFile(path, file)
     save_file.write(saves.header_line(header))
     return save_file
@@ -86,7 +87,7 @@ def reopen(path: str) -> tuple[saves.Save, SaveFile]:
     """The file stays as it is until something is added. Raises RulesError."""
     with contextlib.ExitStack() as unless_read:
         file = unless_read.enter_context(_opened(path, "r+"))
-        _claim(path, file)
+        _lock(path, file)
         save = _parsed(path, file)
         unless_read.pop_all()
     return save, SaveFile(path, file, save.size)
@@ -109,8 +110,8 @@ def _parsed(path: str, file: io.FileIO) -> saves.Save:
     return saves.parse_save(path, file.readall())
 
 
-def _claim(path: str, file: io.FileIO) -> None:
-    """Two games that wrote to one save would ruin it."""
+def _lock(path: str, file: io.FileIO) -> None:
+    """Takes an exclusive lock, since two games that wrote to one save would ruin it."""
     if sys.platform != "win32" and sys.platform != "emscripten":
         import fcntl
 

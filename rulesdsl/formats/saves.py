@@ -1,4 +1,4 @@
-"""The lines of a saved game, and how they are read and written.
+"""The format of a saved game: its header and journal entries, and their conversion to and from JSON Lines.
 
 A save is JSON Lines: a header with all that is needed to start the game again, then one entry for each thing that
 happened. Entries name steps, answers and units, never their positions, so they still mean something under errata.
@@ -234,7 +234,8 @@ def parse_save(name: str, data: bytes) -> Save:
         journal.append(entry)
     gaps = enumerate(itertools.pairwise([-1, *(place for place, _ in in_force), len(journal)]))
     detours = {count: journal[before + 1 : after] for count, (before, after) in gaps if after > before + 1}
-    return Save(header, tuple(entry for _, entry in in_force), len(data) - len(last) * torn, detours)
+    size = len(data) - len(last) if torn else len(data)
+    return Save(header, tuple(entry for _, entry in in_force), size, detours)
 
 
 def _document(line: bytes) -> dict[str, Any] | None:

@@ -1,4 +1,4 @@
-"""A scenario file, read as the position that a run starts from."""
+"""Reads a scenario file into a `Setup`, and checks it against the schema of a rulebook."""
 
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -20,7 +20,7 @@ from rulesdsl.formats.typed_values import (
     split_call,
     with_article,
 )
-from rulesdsl.formats.yaml_reader import Reader, Shapes, YamlEntry
+from rulesdsl.formats.yaml_reader import Reader, ShapeReader, YamlEntry
 from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Value
@@ -47,11 +47,11 @@ def read_scenario(source: Source, schema: Schema) -> Setup:
     return setup_from(read_outline(source), schema)
 
 
-def setup_from(outline: Node, schema: Schema, *, map_to_come: bool = False) -> Setup:
+def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setup:
     """Raises RulesError with every fault. If its map is yet to come, any label will do for a hex."""
     reader = Reader(schema)
     reader.has_map = map_to_come
-    sections = reader.sections(outline, "a scenario", _KEYS)
+    sections = reader.sections(root, "a scenario", _KEYS)
     roster = list(_enrol(reader, sections))  # first, so that a reference may point forwards
     cells = read_map(reader, sections["map"]) if "map" in sections else {}
     for listed, kind in roster:
@@ -65,7 +65,7 @@ def setup_from(outline: Node, schema: Schema, *, map_to_come: bool = False) -> S
 
 def read_cast(source: Source, whole: bool = False) -> dict[str, str]:
     """The kind of each id, as written. Raises RulesError for bad YAML and, with `whole`, for what may hide a unit."""
-    shapes = Shapes()
+    shapes = ShapeReader()
     sections = shapes.sections(read_outline(source), "a scenario", _KEYS)
     cast = {listed.id: bare(listed.kind.text) for listed in _roster(shapes, sections)}
     if whole:
@@ -73,7 +73,7 @@ def read_cast(source: Source, whole: bool = False) -> dict[str, str]:
     return cast
 
 
-def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:
+def _roster(shapes: ShapeReader, sections: dict[str, Node]) -> Iterator[_Listed]:
     seen: dict[str, Span] = {}
     for node in (item for key, section in sections.items() if key in _ROSTERS for item in shapes.items(section)):
         if not isinstance(node, Pairs):
@@ -91,7 +91,7 @@ def _roster(shapes: Shapes, sections: dict[str, Node]) -> Iterator[_Listed]:
             yield _Listed(name, id_.span, kind, fields)
 
 
-def _required(shapes: Shapes, fields: dict[str, YamlEntry], key: str, span: Span) -> Word | None:
+def _required(shapes: ShapeReader, fields: dict[str, YamlEntry], key: str, span: Span) -> Word | None:
     if key not in fields:
         slip = closest(key, fields.keys() - {"id", "kind"})
         fix = f"did you mean `{key}` by `{slip}`?" if slip else "write each as `- {id: …, kind: …}`"
@@ -120,7 +120,7 @@ def _enrol(reader: Reader, sections: dict[str, Node]) -> Iterator[tuple[_Listed,
             reader.units[listed.id] = name
             yield listed, kinds[name]
         else:
-            reader.spoilt.add(listed.id)
+            reader.faulty.add(listed.id)
             reader.unknown(f"the rulebook has no kind of unit or record called `{name}`", listed.kind, kinds)
 
 
@@ -196,7 +196,7 @@ def _given(reader: Reader, node: Node | None) -> Iterator[tuple[_Question, Value
             schema, board, units = reader.schema, reader.board, reader.units
             question = name, None if parts is None else read_arguments(parts, facts[name], schema, board, units)
         except WordError as error:
-            if reader.spoilt.isdisjoint(parts or ()):
+            if reader.faulty.isdisjoint(parts or ()):
                 reader.fault(f"`{name}` {error.message}", key.span, error.fix)
             continue
         if seen.setdefault(question, key.span) != key.span:

@@ -1,4 +1,4 @@
-"""The `map:` of a scenario file."""
+"""Reads the `map:` section of a scenario file: its grid, terrain, elevations, markers and image."""
 
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The `name=value` words of a command line, applied to a scenario.
+"""Applies the `name=value` words of a command line to a scenario.
 
 Words may come in any order, though one can depend on another: `target.tq=5` means another unit once `target=rifles`
 is known. So short names go first, a word waits while any word that sets a part of its name is unsettled, and one that

@@ -1,4 +1,4 @@
-"""Typed words to values: the one reader behind command lines, answers and scenario files.
+"""Type-directed parser for values, shared by command lines, answers and scenario files.
 
 The expected type decides what a word means, never its looks. So `no` may be a truth value, a member or a unit's id.
 """
@@ -288,7 +288,9 @@ def _unfit(word: str, type: Type, fix: Fix = "") -> WordError:
 
 
 def _shown(word: str) -> str:
-    return f"`{word[:60]}{'…' * (len(word) > 60)}`" if word else "empty"
+    if not word:
+        return "empty"
+    return f"`{word[:60]}…`" if len(word) > 60 else f"`{word}`"
 
 
 def _one_of(names: Sequence[str]) -> str:
@@ -296,7 +298,8 @@ def _one_of(names: Sequence[str]) -> str:
 
 
 def _cut_short(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_LISTED]) + "…" * (len(names) > _MOST_LISTED)
+    listed = ", ".join(names[:_MOST_LISTED])
+    return f"{listed}…" if len(names) > _MOST_LISTED else listed
 
 
 def _runs(faces: Sequence[int]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Takes an outline apart by the shapes and types expected of it, noting each fault and carrying on."""
+"""Validates a YAML tree against the expected shapes and types, and collects every fault instead of stopping."""
 
 import re
 from collections.abc import Callable, Collection
@@ -29,7 +29,7 @@ class YamlEntry(NamedTuple):
     value: Node
 
 
-class Shapes:
+class ShapeReader:
     """Mutable: it gathers faults. A part at fault is read as empty, or as None."""
 
     def __init__(self) -> None:
@@ -108,8 +108,8 @@ class Shapes:
         return sorted(self._faults, key=lambda fault: fault.span.start if fault.span else 0)
 
 
-class Reader(Shapes):
-    """Adds values, which need the rulebook and whatever of the scenario has been read so far."""
+class Reader(ShapeReader):
+    """Also reads typed values, which need the schema and whatever of the scenario has been read so far."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
@@ -118,7 +118,7 @@ class Reader(Shapes):
         self.backdrop: Backdrop | None = None
         self.has_map = False  # true without a board if the map is at fault: then hexes pass unchecked
         self.units: dict[str, str] = {}
-        self.spoilt: set[str] = set()  # the ids of units at fault, whose mention is no further fault
+        self.faulty: set[str] = set()  # the ids of units at fault, whose mention is no further fault
 
     def value(self, node: Node, type_: Type, what: str) -> Value:
         if isinstance(type_, Maybe):
@@ -131,7 +131,7 @@ class Reader(Shapes):
         if not isinstance(node, Word):
             self.fault(f"{what} must be {describe(type_)}, not {_shape(node)}", node.span)
             return None
-        if type_ is Plain.TEXT or normal(node.text) in self.spoilt:
+        if type_ is Plain.TEXT or normal(node.text) in self.faulty:
             warn_of_cut(node)
             return node.text
         value = self.word(node, what, lambda text: read_value(text, type_, self.schema, self.board, self.units))

@@ -1,4 +1,4 @@
-"""YAML as people type it, rewritten as a parser wants it.
+"""Preprocesses hand-typed YAML into what the parser accepts, and keeps a map back to the original offsets.
 
 Tabs, odd spaces, typographic quotes and full-width punctuation are replaced only where they stand for YAML's own
 signs. Whatever is inside a word, a quoted text, a block of text or a comment is left alone. To know which is which,
@@ -33,7 +33,7 @@ _COLON = re.compile(rf":(?={_BREAK})|：")
 
 
 @attrs.frozen
-class Mended:
+class Repaired:
     text: str
     words: int = 0  # about how many it holds, known long before a parser would know
     _here: tuple[int, ...] = (0,)  # the offsets in `text` from which the shift changes
@@ -45,7 +45,7 @@ class Mended:
         return min(found, self._there[place + 1]) if place + 1 < len(self._there) else found
 
 
-def needs_mending(text: str) -> bool:
+def needs_repair(text: str) -> bool:
     return "\t" in text or not text.isascii()
 
 
@@ -53,21 +53,25 @@ def has_margins_of_unknown_width(text: str) -> bool:
     return re.search(rf"^[ \-{SPACES}{DASHES}]*?[\t{WIDE_SPACE}]", text, re.MULTILINE) is not None
 
 
-def mend(text: str, tab: int, most_words: int) -> Mended:
+def repair(text: str, tab: int, most_words: int) -> Repaired:
     """`tab` is the width of a tab in a margin. A full-width space there is 1 wide if that is 2, and otherwise 2."""
-    return _Mender(text, tab, most_words).run()
+    return _Repairer(text, tab, most_words).run()
 
 
 @functools.cache
 def _word(bracket: str, may_be_key: bool) -> re.Pattern[str]:
     """A word without quotes, as it runs inside this bracket or outside any."""
-    stops = (r",\[\]{}，］｝" if bracket else "") + "、" * (bracket == "[") + "：" * may_be_key
+    stops = r",\[\]{}，］｝" if bracket else ""
+    if bracket == "[":
+        stops += "、"
+    if may_be_key:
+        stops += "："
     letter = rf"(?:[^\s:{stops}]|:(?!{_BREAK}))"
     return re.compile(rf"{letter}++(?:{_BLANK}++(?!#){letter}++)*+")
 
 
-class _Mender:
-    """One pass over a text. It is mutable."""
+class _Repairer:
+    """Mutable. A scanner that makes one pass over a text."""
 
     def __init__(self, text: str, tab: int, most_words: int) -> None:
         self._text, self._tab, self._most_words = text, tab, most_words
@@ -78,11 +82,11 @@ class _Mender:
         self._keyed = False  # whether the entry being read has had its colon
         self._margin = 0
 
-    def run(self) -> Mended:
+    def run(self) -> Repaired:
         while self._at < len(self._text) and self._words <= self._most_words:
             self._line()
         self._put(len(self._text))
-        return Mended("".join(self._pieces), self._words, tuple(self._here), tuple(self._there))
+        return Repaired("".join(self._pieces), self._words, tuple(self._here), tuple(self._there))
 
     def _put(self, end: int, instead: str | None = None) -> None:
         piece = self._text[self._at : end] if instead is None else instead
@@ -156,7 +160,7 @@ class _Mender:
             self._take(word, word.replace("\t", " "))
 
     def _block_text(self) -> None:
-        """Its lines are those indented further than its key. Only a margin that is not of spaces is mended."""
+        """Its lines are those indented further than its key. Only a margin that is not of spaces is repaired."""
         inside = self._margin if self._keyed else self._margin - 2
         spaced = False
         while self._at < len(self._text):

@@ -1,4 +1,4 @@
-"""YAML as words, lists and mappings that know their place in the file.
+"""Parses YAML into a tree of words, lists and mappings with source spans.
 
 Nothing is converted here: `0110`, `12.10` and `NO` stay as they were written, for the expected type to decide. The
 tree is built from the parser's events without recursion, and an alias counts for all that it repeats, so whatever
@@ -16,7 +16,7 @@ from rulesdsl.base import notices
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.source import Source, Span
-from rulesdsl.formats.yaml_repair import Mended, has_margins_of_unknown_width, mend, needs_mending
+from rulesdsl.formats.yaml_repair import Repaired, has_margins_of_unknown_width, needs_repair, repair
 
 MOST_DEPTH = 32
 MOST_VALUES = 400_000
@@ -98,25 +98,25 @@ class _Open:
 def read_outline(source: Source) -> Node:
     """The file's one document; a blank word if it has none. Raises RulesError."""
     text = source.text
-    if not needs_mending(text) and len(text) <= MOST_VALUES:
-        return _outline(source, Mended(text))
-    outlines: list[Node] = []
+    if not needs_repair(text) and len(text) <= MOST_VALUES:
+        return _tree(source, Repaired(text))
+    trees: list[Node] = []
     refusals: list[RulesError] = []
     for tab in _TAB_WIDTHS if has_margins_of_unknown_width(text) else _TAB_WIDTHS[:1]:
-        mended = mend(text, tab, MOST_VALUES)
-        if mended.words > MOST_VALUES:
+        repaired = repair(text, tab, MOST_VALUES)
+        if repaired.words > MOST_VALUES:
             raise _too_many(Span(source, 0, 0))
         try:
-            outlines.append(_outline(source, mended))
+            trees.append(_tree(source, repaired))
         except RulesError as error:
             refusals.append(error)
-    if not outlines:  # the width that gets furthest is most likely the one that was meant
+    if not trees:  # the width that gets furthest is most likely the one that was meant
         raise max(refusals, key=lambda error: span.start if (span := error.diagnostics[0].span) else 0)
-    for other in outlines[1:]:
-        if span := _parting(outlines[0], other):
+    for other in trees[1:]:
+        if span := _first_difference(trees[0], other):
             message = "what this line belongs to depends on how wide a tab or a full-width space is"
             raise _refusal(message, span, "indent it, and the line above it, with ordinary spaces")
-    return outlines[0]
+    return trees[0]
 
 
 def warn_of_cut(word: Word) -> None:
@@ -136,7 +136,7 @@ def words_in(node: Node, depth: int = 0) -> Iterator[tuple[Word, int]]:
         yield from words_in(inner, depth + 1)
 
 
-def _parting(one: Node, other: Node) -> Span | None:
+def _first_difference(one: Node, other: Node) -> Span | None:
     """Where two readings of a file first differ in shape."""
     first, second = (
         [(word.span.start, depth, word.span) for word, depth in words_in(node) if word.span.text]
@@ -147,15 +147,15 @@ def _parting(one: Node, other: Node) -> Span | None:
     )
 
 
-def _outline(source: Source, mended: Mended) -> Node:
+def _tree(source: Source, repaired: Repaired) -> Node:
     from ruamel.yaml import events  # slow to import, and many runs have no scenario
 
     start = Span(source, 0, 0)
     stack = [_Open(start, None)]
     anchors: dict[str, _Sized] = {}
     values = 0
-    for event in _events(source, mended):
-        span = Span(source, mended.original(event.start_mark.index), mended.original(event.end_mark.index))
+    for event in _events(source, repaired):
+        span = Span(source, repaired.original(event.start_mark.index), repaired.original(event.end_mark.index))
         if getattr(event, "tag", None):
             raise _refusal("YAML tags mean nothing here", span, f"leave out the `!` and its word; {_QUOTE}")
         anchor, done = None, None
@@ -184,28 +184,28 @@ def _outline(source: Source, mended: Mended) -> Node:
     return stack[0].inside[0].node if stack[0].inside else Word(start, "")
 
 
-def _events(source: Source, mended: Mended) -> Iterator[Any]:
+def _events(source: Source, repaired: Repaired) -> Iterator[Any]:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError
     from ruamel.yaml.reader import ReaderError
 
     reached = 0
     try:
-        for event in YAML(typ="base", pure=True).parse(mended.text):
+        for event in YAML(typ="base", pure=True).parse(repaired.text):
             reached = event.end_mark.index
             yield event
     except MarkedYAMLError as error:
         problem = str(error.problem or error.context)
         at = (error.problem_mark or error.context_mark).index
-        if error.context_mark and not mended.text[at:].strip():  # what never ended says more than the file's end
+        if error.context_mark and not repaired.text[at:].strip():  # what never ended says more than the file's end
             at = error.context_mark.index
         fix = next((fix for phrase, fix in _FIXES.items() if phrase in problem), "check the indentation and brackets")
-        raise _not_yaml(source, mended.original(at), problem, fix) from None
+        raise _not_yaml(source, repaired.original(at), problem, fix) from None
     except ReaderError as error:
-        at = mended.original(error.position)
+        at = repaired.original(error.position)
         raise _not_yaml(source, at, "it holds a control character", "delete the character") from None
     except (AssertionError, OverflowError, ValueError):  # how the library meets `%YAML 1.9` and `"\UFFFFFFFF"`
-        at = mended.original(reached)
+        at = repaired.original(reached)
         raise _not_yaml(source, at, "a directive or an escape is out of range", "") from None
 
 

@@ -1,7 +1,7 @@
-"""A counter mix in a spreadsheet, as the declaration or the amendment of an enum with attributes."""
+"""Imports a spreadsheet of counters as the declaration or the amendment of an enum with attributes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -18,15 +18,15 @@ from rulesdsl.formats.spreadsheets.cells import (
     TICKS,
     CellError,
     SheetFaults,
+    became_date,
     check_writable,
     header_row,
     is_reduced,
     member_named,
     plain_number,
-    refuse_turned,
+    refuse_date_cell,
     slashed,
     spelt,
-    was_turned,
 )
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, comment, table_lines
 from rulesdsl.formats.spreadsheets.sheets import Sheet
@@ -65,27 +65,31 @@ def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[st
     members = dict(_members(each, naming, known, faults))
     if not each.rows:
         raise Code.BAD_FILE.error(f"{sheet.place}: no counter is listed", fix="give each a row under the header")
-    whole = EnumType(name, tuple(dict.fromkeys([*(known.type.members if known else ()), *members.values()])))
-    enums = [*(other.type for other in schema.enums.values() if other is not known), schema.sides, whole]
-    wanted = [column for column, heading in each.headings.items() if heading and column != naming]
-    columns = [found for column in wanted if (found := _column(each, column, known, enums, faults))]
-    rows = [
-        [
-            TracedText("name", sheet.at(each.top, naming)),
-            *(TracedText(c.heading, sheet.at(each.top, c.number)) for c in columns),
-        ]
-    ]
+    columns = _columns(each, naming, known, _enums_after(schema, name, members.values()), faults)
+    rows = [[TracedText("name", sheet.at(each.top, naming))]]
+    rows[0] += [TracedText(column.heading, sheet.at(each.top, column.number)) for column in columns]
     for row, member in members.items():
         is_old = known is not None and member in known.rows
-        rows.append(
-            [TracedText(member, sheet.at(row, naming)), *(_cell(sheet, row, c, is_old, faults) for c in columns)]
-        )
+        cells = [_cell(sheet, row, column, is_old, faults) for column in columns]
+        rows.append([TracedText(member, sheet.at(row, naming)), *cells])
     faults.finish()
     aside = [column for column, heading in each.headings.items() if not heading]
-    keyword = "enum" if known is None else "amend terrain" if known is schema.terrain else "amend enum"
-    opening = "".join(f"{comment(note)}\n" for note in each.notes.values()) + f"{keyword} {name_text(name)}:\n"
     lines = table_lines(rows, ["", *(each.remark(row, aside) for row in members)])
-    return Mix(name, len(members), [TracedText(f"\n{opening}"), *lines])
+    return Mix(name, len(members), [_opening(schema, name, each.notes.values()), *lines])
+
+
+def _enums_after(schema: Schema, name: str, members: Iterable[str]) -> list[EnumType]:
+    """Every enum as it will be after the import. The imported one is last."""
+    known = schema.enums.get(name)
+    whole = EnumType(name, tuple(dict.fromkeys([*(known.type.members if known else ()), *members])))
+    return [*(other.type for other in schema.enums.values() if other is not known), schema.sides, whole]
+
+
+def _opening(schema: Schema, name: str, notes: Iterable[str]) -> TracedText:
+    known = schema.enums.get(name)
+    keyword = "enum" if known is None else "amend terrain" if known is schema.terrain else "amend enum"
+    comments = "".join(f"{comment(note)}\n" for note in notes)
+    return TracedText(f"\n{comments}{keyword} {name_text(name)}:\n")
 
 
 def _attributes(enum: Enum | None) -> dict[str, Type]:
@@ -129,7 +133,7 @@ def _members(each: Listing, column: int, known: Enum | None, faults: SheetFaults
         try:
             if not text:
                 raise CellError("this counter has no name", "fill it in, or clear the row")
-            refuse_turned(each.sheet, row, column)
+            refuse_date_cell(each.sheet, row, column)
             name = (member_named(text, known.rows) if known else None) or check_writable(as_name(bare(text)))
             if seen.setdefault(name, row) != row:
                 raise CellError(f"`{name}` is already in row {seen[name] + 1}", "give each counter one row")
@@ -137,6 +141,14 @@ def _members(each: Listing, column: int, known: Enum | None, faults: SheetFaults
             faults.add(each.sheet.at(row, column), error.message, error.fix)
         else:
             yield row, name
+
+
+def _columns(
+    each: Listing, naming: int, known: Enum | None, enums: Sequence[EnumType], faults: SheetFaults
+) -> list[_Column]:
+    """Those that hold attributes, without any whose heading is at fault."""
+    wanted = [column for column, heading in each.headings.items() if heading and column != naming]
+    return [found for column in wanted if (found := _column(each, column, known, enums, faults))]
 
 
 def _column(
@@ -159,7 +171,7 @@ def _column(
         faults.add(place, f"`{enums[-1].name}` has no attribute `{heading}`", fix)
     else:
         # A date is taken for the number that it probably was, so that it is reported and does not make text of all.
-        cells = ["0" if was_turned(each.sheet, row, column) else each.sheet.cell(row, column) for row in each.rows]
+        cells = ["0" if became_date(each.sheet, row, column) else each.sheet.cell(row, column) for row in each.rows]
         type_ = _stated(stated, enums) if stated else _inferred(cells, enums)
         if type_ is Plain.TEXT and not stated:
             _warn_of_text(each, column, name)
@@ -170,7 +182,7 @@ def _column(
 
 
 def _warn_of_text(each: Listing, column: int, name: str) -> None:
-    """One `3*` among numbers makes text of them all."""
+    """Warns where a few cells such as `3*` turn a column of numbers into text."""
     cells = {row: text for row in each.rows if (text := each.sheet.cell(row, column))}
     odd = [row for row, text in cells.items() if parse_number(plain_number(text)) is None and plain(text) != "-"]
     if odd and 2 * len(odd) <= len(cells):
@@ -179,7 +191,7 @@ def _warn_of_text(each: Listing, column: int, name: str) -> None:
 
 
 def _numbers_or_labels(each: Listing, column: int, name: str, numeric: Type) -> Type:
-    """On a counter `4/2` is as a rule two values, and `2/506` or `0101` a label. Each guess is told."""
+    """On a counter `4/2` is as a rule two values, and `2/506` or `0101` a label. Each guess brings a warning."""
     sheet = each.sheet
     pairs = {row: pair for row in each.rows if (pair := slashed(sheet, row, column))}
     typed = [row for row in each.rows if (row, column) not in sheet.tab.numbers]
@@ -219,7 +231,7 @@ def _widened(type_: Type, whole: EnumType) -> Type:
 
 
 def _stated(text: str, enums: Sequence[EnumType]) -> Type:
-    """Near enough to spell cells by. What is no plain name, such as a range or a die's faces, holds whole numbers."""
+    """The type in a heading, roughly. What is no plain name, such as a range or a die's faces, is taken for Int."""
     inner = text.removeprefix("maybe ")
     item = inner.removeprefix("list of ")
     type_ = (_BY_NAME | {enum.name: enum for enum in enums}).get(item, Plain.INT)

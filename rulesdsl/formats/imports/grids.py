@@ -1,4 +1,4 @@
-"""A map that was typed into a spreadsheet, a cell for each hex."""
+"""Imports a map that was typed into a spreadsheet, with a cell for each hex."""
 
 import functools
 import itertools
@@ -11,7 +11,7 @@ from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, board_for
-from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, filled, refuse_turned
+from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, filled, refuse_date_cell
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet, column_letters
 from rulesdsl.kernel.hexes import Layout
 
@@ -38,7 +38,7 @@ def read_grid(
                 error.message, f"say what it means: `--code {text}=TERRAIN`" if is_code else error.fix
             ) from None
 
-    sheet.warn_of_looks()
+    sheet.warn_of_formatting()
     sheet = _with_bands(sheet, read)
     used = [row for row in range(len(sheet.rows)) if filled(sheet, row)]
     notes = _notes(sheet, used, read, legend) + _notes(sheet, used[::-1], read, legend)[::-1]
@@ -54,7 +54,7 @@ def read_grid(
     for row, down in rows.items():
         for column in filled(sheet, row):
             try:
-                refuse_turned(sheet, row, column)
+                refuse_date_cell(sheet, row, column)
                 if column in columns:
                     hexes[columns[column], down] = read(sheet.rows[row][column])
             except CellError as error:
@@ -70,7 +70,7 @@ def read_grid(
 
 
 def _with_bands(sheet: Sheet, read: Callable[[str], Ground]) -> Sheet:
-    """A merged range that has its row to itself is no title if it names a terrain."""
+    """Spreads each merged range that has its row to itself and names a terrain, since that is no title."""
     rows, room = list(sheet.rows), MOST_CELLS
     for left, top, right, bottom in sheet.tab.merged:
         if top == bottom and filled(sheet, top) == [left] and _reads(sheet.cell(top, left), read):
@@ -114,8 +114,37 @@ def _notes(sheet: Sheet, rows: Sequence[int], read: Callable[[str], Ground], leg
 def _by_rulers(
     sheet: Sheet, body: Sequence[int], layout: Layout, faults: SheetFaults
 ) -> tuple[_Numbering, _Numbering] | None:
-    """If the first row numbers the columns. The column before those, if there is one, may number the rows."""
-    top, heads = body[0], filled(sheet, body[0])
+    """The map's columns and rows, if the first row numbers the columns. A column before those may number the rows."""
+    top, *below = body
+    columns = _column_ruler(sheet, top)
+    if columns is None:
+        return None
+    heads = list(columns)
+    first, side = columns[heads[0]], heads[0] - 1
+    numbered = side >= 0 and any(sheet.cell(row, side) for row in below)
+    if not numbered and (first != 1 or heads != filled(sheet, top)):
+        return None
+    if first < 1:
+        faults.add(sheet.at(top, heads[0]), "a map's columns count from 1", "number them again")
+    elif first > 1:
+        faults.add(sheet.at(top, heads[0]), *_cropped("column", first))
+    rows = _numbered_rows(sheet, below, side, layout, faults) if numbered else _in_turn(sheet, below, heads, top + 1)
+    for row in below:
+        for column in filled(sheet, row):
+            if column not in columns and not (numbered and column == side):
+                faults.add(sheet.at(row, column), "this cell is under no column's number", "move or clear it")
+    faults.finish()
+    if parse_number(sheet.cell(top, heads[0])) is None:
+        notices.warn(f"{sheet.at(top, heads[0])}: a map's columns have no letters, so A is column 1, B is 2, and so on")
+    elif not numbered and _holds_only_numbers(sheet, below):
+        message = f"{sheet.at(top, heads[0])}: this row is taken for the columns' numbers, and not for elevations"
+        notices.warn(message, "if it is a row of the map, number the columns above it")
+    return columns, rows
+
+
+def _column_ruler(sheet: Sheet, top: int) -> _Numbering | None:
+    """The numbers that a row gives to two or more columns, if it counts up by one. Raises RulesError."""
+    heads = filled(sheet, top)
     texts = [sheet.rows[top][column] for column in heads]
     if len(heads) > 2 and _run(texts) is None:  # a word in the corner
         heads, texts = heads[1:], texts[1:]
@@ -125,30 +154,11 @@ def _by_rulers(
         raise Code.BAD_FILE.error(message, fix="a map's columns have no letters: number them from 1")
     if numbers is None or len(heads) < 2:
         return None
-    columns, side = dict(zip(heads, numbers, strict=True)), heads[0] - 1
-    numbered = side >= 0 and any(sheet.cell(row, side) for row in body[1:])
-    if not numbered and (numbers[0] != 1 or heads != filled(sheet, top)):
-        return None
-    if numbers[0] < 1:
-        faults.add(sheet.at(top, heads[0]), "a map's columns count from 1", "number them again")
-    elif numbers[0] > 1:
-        faults.add(sheet.at(top, heads[0]), *_cropped("column", numbers[0]))
-    rows = (
-        _numbered_rows(sheet, body[1:], side, layout, faults) if numbered else _in_turn(sheet, body[1:], heads, top + 1)
-    )
-    for row in body[1:]:
-        for column in filled(sheet, row):
-            if column not in columns and not (numbered and column == side):
-                faults.add(sheet.at(row, column), "this cell is under no column's number", "move or clear it")
-    faults.finish()
-    if parse_number(texts[0]) is None:
-        notices.warn(f"{sheet.at(top, heads[0])}: a map's columns have no letters, so A is column 1, B is 2, and so on")
-    elif not numbered and all(
-        parse_number(text) is not None for row in body[1:] for text in filter(None, sheet.rows[row])
-    ):
-        message = f"{sheet.at(top, heads[0])}: this row is taken for the columns' numbers, and not for elevations"
-        notices.warn(message, "if it is a row of the map, number the columns above it")
-    return columns, rows
+    return dict(zip(heads, numbers, strict=True))
+
+
+def _holds_only_numbers(sheet: Sheet, rows: Iterable[int]) -> bool:
+    return all(parse_number(text) is not None for row in rows for text in filter(None, sheet.rows[row]))
 
 
 def _lettered_otherwise(sheet: Sheet, top: int) -> int | None:
@@ -201,7 +211,7 @@ def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, layout: Layout,
 
 
 def _turned_over(layout: Layout, rows: int) -> Layout:
-    """That of the same map with its last row on top."""
+    """The layout of the same map with its last row on top."""
     if layout in (Layout.EVEN_COLUMNS_LOW, Layout.ODD_COLUMNS_LOW):
         return Layout.ODD_COLUMNS_LOW if layout is Layout.EVEN_COLUMNS_LOW else Layout.EVEN_COLUMNS_LOW
     return Layout.EVEN_ROWS_RIGHT if (layout is Layout.EVEN_ROWS_RIGHT) == (rows % 2 == 1) else Layout.ODD_ROWS_RIGHT
@@ -234,8 +244,8 @@ def _warn_of_notes(sheet: Sheet, notes: Iterable[int]) -> None:
 
 
 def _refuse_other_rulers(sheet: Sheet, body: Sequence[int], used: Sequence[int]) -> None:
-    """An edge of bare numbers that count up or down, beside names of terrain, is hardly a slope."""
-    if all(parse_number(text) is not None for row in body for text in filter(None, sheet.rows[row])):
+    """Refuses an edge of bare numbers that count up or down beside names of terrain: it may be a ruler or a slope."""
+    if _holds_only_numbers(sheet, body):
         return
     edges = [[(row, column) for column in used] for row in (body[0], body[-1])]
     edges += [[(row, column) for row in body] for column in (used[0], used[-1])]

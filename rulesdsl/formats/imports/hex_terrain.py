@@ -1,4 +1,4 @@
-"""What a map from elsewhere says of each hex, and how that goes into a scenario."""
+"""The terrain of an imported map: its model, a parser for texts like `woods+ruin 2`, and the patch to a scenario."""
 
 import collections
 import functools
@@ -34,7 +34,7 @@ class Ground:
 
 @attrs.frozen
 class SurveyedMap:
-    """A whole map."""
+    """A whole imported map, whatever format it came from."""
 
     columns: int
     rows: int
@@ -89,7 +89,7 @@ class Legend:
 
         def cut(part: str, *patterns: str) -> list[str]:
             if not patterns or part.casefold() in codes or self.member(part):
-                return [part] * bool(part)
+                return [part] if part else []
             return [word for each in re.split(patterns[0], part) for word in cut(each.strip(), *patterns[1:])]
 
         return cut(narrow(text).strip(), r"[+,;/&、\n]", r"\s+(?=\W?\d+$)", r"\s+")
@@ -115,19 +115,19 @@ def board_for(columns: int, rows: int, place: str) -> Board:
         raise Code.BAD_FILE.error(f"{place}: {error.message}", fix="keep only the part that is played on") from None
 
 
-def map_patch(survey: SurveyedMap, legend: Legend, scenario: Node) -> Patch:
-    """Hexsides stay as they are, and so do features and elevations if the survey has none. Raises RulesError."""
-    label = _labels(survey, entry_at(scenario, "map", "labels"))
+def map_patch(imported: SurveyedMap, legend: Legend, scenario: Node) -> Patch:
+    """Hexsides stay as they are, and so do features and elevations if the import has none. Raises RulesError."""
+    label = _labels(imported, entry_at(scenario, "map", "labels"))
     placements = legend.chart.placements
     default = next((name for name in legend.in_hexes if placements[name] is Placement.HEX), None)
     places: dict[str, list[str]] = {name: [] for name in legend.in_hexes}
     heights = []
-    for at, ground in sorted(survey.hexes.items()):
+    for at, ground in sorted(imported.hexes.items()):
         for name in {ground.terrain or "", *ground.features} - {"", default}:
             places[name].append(label[at])
         if ground.elevation:
             heights.append(f"{label[at]}: {ground.elevation}")
-    has_features = any(ground.features for ground in survey.hexes.values())
+    has_features = any(ground.features for ground in imported.hexes.values())
     before = entry_at(scenario, "map", "terrain")
     keys = [normal(key.text) for key, _ in before.pairs if isinstance(key, Word)] if isinstance(before, Pairs) else []
     spellings = {pick(key, placements): key.strip("`") for key in keys}
@@ -136,17 +136,21 @@ def map_patch(survey: SurveyedMap, legend: Legend, scenario: Node) -> Patch:
         for name, found in places.items()
         if has_features or placements[name] is Placement.HEX
     }
-    size = {"columns": Lines(str(survey.columns)), "rows": Lines(str(survey.rows)), "layout": Lines(survey.layout)}
+    size = {
+        "columns": Lines(str(imported.columns)),
+        "rows": Lines(str(imported.rows)),
+        "layout": Lines(imported.layout),
+    }
     elevation = {"elevation": in_brackets(heights, "{}") if heights else None}
-    has_elevations = any(ground.elevation is not None for ground in survey.hexes.values())
+    has_elevations = any(ground.elevation is not None for ground in imported.hexes.values())
     return {"map": {**size, "terrain": terrain, **(elevation if has_elevations else {})}}
 
 
-def _labels(survey: SurveyedMap, pattern: Node | None) -> dict[tuple[int, int], str]:
-    board = Board(survey.columns, survey.rows)
+def _labels(imported: SurveyedMap, pattern: Node | None) -> dict[tuple[int, int], str]:
+    board = Board(imported.columns, imported.rows)
     if isinstance(pattern, Word):
         try:
             board = attrs.evolve(board, labels=normal(pattern.text))
         except MapError as error:
             raise Code.BAD_FILE.error(error.message, pattern.span, fix="widen the pattern, or remove it") from None
-    return {(column, row): board.hexes[(column - 1) * board.rows + row - 1] for column, row in survey.hexes}
+    return {(column, row): board.hexes[(column - 1) * board.rows + row - 1] for column, row in imported.hexes}

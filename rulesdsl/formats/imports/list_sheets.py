@@ -1,4 +1,4 @@
-"""A sheet that lists things: a header, and a row for each, among titles and notes."""
+"""Reads a sheet that lists things: finds its header, and tells its data rows from titles, notes and totals."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -41,8 +41,15 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
     headings = {column: renamed.get(loosely(text) or text, text) for column, text in header.items()}
     if len(header) * sum(map(any, sheet.rows)) > MOST_CELLS:
         raise Code.LIMIT.error(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
-    sheet.warn_of_looks()
+    sheet.warn_of_formatting()
     warn_of_rows_above(sheet, top, "kept as a comment")
+    return Listing(sheet, top, headings, *_rows_and_notes(sheet, top, header, faults))
+
+
+def _rows_and_notes(
+    sheet: Sheet, top: int, header: Mapping[int, str], faults: SheetFaults
+) -> tuple[list[int], dict[int, str]]:
+    """The rows that list something, and the text of each other row that is neither empty nor the header."""
     rows: list[int] = []
     notes, section = {}, 0  # the place in `rows` of the first since a total
     for row, cells in enumerate(sheet.rows):
@@ -55,25 +62,29 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
             notes[row] = " ".join(dict.fromkeys(filter(None, cells)))
             if row > top:
                 notices.warn(f"{sheet.at(row, columns[0])}: this is alone in its row, so it is kept as a comment")
-            continue
-        if _is_total(sheet, row, rows, section):
+        elif _is_total(sheet, row, rows, section):
             notes[row], section = " ".join(filter(None, cells)), len(rows)
             message = f"{sheet.at(row, columns[0])}: this row is taken for a total, so it is kept as a comment"
             notices.warn(message, "if it is not one, write its name in backticks")
-            continue
-        if len(columns) == 1 and len(header) == 2 and len(cells[columns[0]].split()) > 2:
-            message = f"{sheet.at(row, columns[0])}: this is alone in its row, but is read as one of the list"
-            notices.warn(message, "if it is a note, clear it")
-        rows.append(row)
-        for column in columns:
-            if column not in header:
-                fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
-                faults.add(sheet.at(row, column), "this cell is under no heading", fix)
-    return Listing(sheet, top, headings, rows, notes)
+        else:
+            rows.append(row)
+            _check_row(sheet, row, columns, header, faults)
+    return rows, notes
+
+
+def _check_row(sheet: Sheet, row: int, columns: Sequence[int], header: Mapping[int, str], faults: SheetFaults) -> None:
+    """`columns` are those that the row fills."""
+    if len(columns) == 1 and len(header) == 2 and len(sheet.cell(row, columns[0]).split()) > 2:
+        message = f"{sheet.at(row, columns[0])}: this is alone in its row, but is read as one of the list"
+        notices.warn(message, "if it is a note, clear it")
+    for column in columns:
+        if column not in header:
+            fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
+            faults.add(sheet.at(row, column), "this cell is under no heading", fix)
 
 
 def _is_total(sheet: Sheet, row: int, above: Sequence[int], section: int) -> bool:
-    """If it starts with a word for one; or if it adds up the rows above, and has that word or lacks their names."""
+    """Whether a row starts with a word like "total", or adds up the rows above and has that word or no name."""
     first, *_ = columns = filled(sheet, row)
     if _TOTAL.fullmatch(plain(sheet.cell(row, first)).rstrip(" :")):
         return True
@@ -95,7 +106,7 @@ def _amount(sheet: Sheet, row: int, column: int) -> Number | None:
 
 
 def with_headers(sheets: Sequence[Sheet], known: Collection[str]) -> list[Sheet]:
-    """Without the tabs, such as one of notes, that have none of the known headings, unless all are so."""
+    """The sheets that have a known heading, which leaves out a tab of notes; all of them if none has."""
     wanted = set(map(loosely, known))
     found = [each for each in sheets if not wanted.isdisjoint(map(loosely, each.rows[header_row(each, wanted) or 0]))]
     for each in sheets if found else ():

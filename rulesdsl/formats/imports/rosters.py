@@ -1,4 +1,4 @@
-"""An order of battle in a spreadsheet, as the `units` of a scenario."""
+"""Imports an order of battle from a spreadsheet, as the `units` of a scenario."""
 
 import collections
 import re
@@ -18,7 +18,7 @@ from rulesdsl.book.types import Plain, Range, without_none
 from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing, with_headers
 from rulesdsl.formats.imports.splicing import Lines, scalar
 from rulesdsl.formats.scenario import read_id
-from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, refuse_turned, spelt
+from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, refuse_date_cell, spelt
 from rulesdsl.formats.spreadsheets.layer_text import comment
 from rulesdsl.formats.spreadsheets.sheets import Sheet
 from rulesdsl.formats.text_files import MOST_BYTES, too_large
@@ -70,25 +70,25 @@ def read_roster(sheets: Sequence[Sheet], setting: Setting, kind: str | None, ren
     check_renamed(listings, renamed)
     columns = [_columns(each, meanings, faults) for each in listings]
     faults.finish()
-    muster = _Muster(setting, _default_kind(setting.schema, kind), faults)
+    builder = _RosterBuilder(setting, _default_kind(setting.schema, kind), faults)
     rows = [
-        {row: muster.enrol(each, row, its) for row in each.rows} for each, its in zip(listings, columns, strict=True)
+        {row: builder.enrol(each, row, its) for row in each.rows} for each, its in zip(listings, columns, strict=True)
     ]
     lines: list[str] = []
     for each, enrolled in zip(listings, rows, strict=True):
         for number in sorted([*enrolled, *each.notes]):
             row = enrolled.get(number)
-            lines += muster.lines(row) if row else [comment(each.notes.get(number, ""))]
+            lines += builder.lines(row) if row else [comment(each.notes.get(number, ""))]
     faults.finish()
-    muster.warn_of_sideless()
-    count = len(muster.units) - len(setting.records)
+    builder.warn_of_sideless()
+    count = len(builder.units) - len(setting.records)
     if not count:
         raise Code.BAD_FILE.error(f"{sheets[0].place}: no unit is listed", fix="give each a row under the header")
-    return Roster(Lines("", lines), count, muster.placed)
+    return Roster(Lines("", lines), count, builder.placed)
 
 
 def _meanings(schema: Schema) -> dict[str, str]:
-    """By heading, exact or loose. A field's name wins over a word for something else, and that over a title."""
+    """What each heading means, exact or loose. A field's name wins over a synonym, and that over a title."""
     slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values()]
     titles = {(loosely(slot.about.title), slot.name) for slot in slots}
     shared = collections.Counter(title for title, _ in titles)
@@ -138,8 +138,8 @@ def _kind_called(text: str, schema: Schema) -> Kind:
     return schema.kinds[name]
 
 
-class _Muster:
-    """Every row is enrolled before any is written, so that a reference may point forwards. It is mutable."""
+class _RosterBuilder:
+    """Mutable. Gives every row its ids before it writes any, so that a reference may point forwards."""
 
     def __init__(self, setting: Setting, kind: Kind | None, faults: SheetFaults) -> None:
         self._setting, self._kind, self._faults = setting, kind, faults
@@ -148,7 +148,7 @@ class _Muster:
         self._size = 0  # of the rows, as often as each is repeated
         self._places = dict.fromkeys(setting.records, "the scenario's `records`")
         self._numbers: collections.Counter[str] = collections.Counter()
-        self._spoilt: set[str] = set()
+        self._faulty: set[str] = set()
         self._sideless: list[str] = []  # the place of each such row
 
     def enrol(self, each: Listing, row: int, columns: Mapping[str, int]) -> _Row | None:
@@ -160,12 +160,12 @@ class _Muster:
             count = self._count(sheet, row, columns.get(_COUNT))
             at = _ID
             if name:
-                refuse_turned(sheet, row, columns[_ID])
+                refuse_date_cell(sheet, row, columns[_ID])
             ids = self._ids(name, kind, count)
         except (CellError, WordError) as error:
-            self._spoilt.add(name)
+            self._faulty.add(name)
             place = sheet.at(row, columns[at]) if at in columns else f"{sheet.place}, row {row + 1}"
-            self._faults.add(place, f"the {at} " * isinstance(error, WordError) + error.message, error.fix)
+            self._faults.add(place, _sentence(f"the {at}", error), error.fix)
             return None
         if ids and not name and _ID in columns:
             notices.warn(f"{sheet.at(row, columns[_ID])}: this unit has no name, so it is called `{ids[0]}`")
@@ -228,15 +228,16 @@ class _Muster:
                 self._faults.add(place, f"{with_article(row.kind.name)} needs `{slot.name}`", fix)
         remark = row.listing.remark(row.number, row.listing.headings.keys() - row.columns.values())
         for id_ in row.ids:
-            yield f"- {{id: {scalar(id_)}, kind: {scalar(row.kind.name)}{fields}}}" + f"  {comment(remark)}" * bool(
-                remark
-            )
+            entry = f"- {{id: {scalar(id_)}, kind: {scalar(row.kind.name)}{fields}}}"
+            yield f"{entry}  {comment(remark)}" if remark else entry
             remark = ""
 
     def warn_of_sideless(self) -> None:
         first, *others = self._setting.schema.sides.members
         if self._sideless and others:
-            place = self._sideless[0] + f" (and {len(self._sideless) - 1:,} more)" * (len(self._sideless) > 1)
+            place = self._sideless[0]
+            if len(self._sideless) > 1:
+                place += f" (and {len(self._sideless) - 1:,} more)"
             notices.warn(f"{place}: no side is given, so it is `{first}`", "give each row its side, in a column `side`")
 
     def _field(self, row: _Row, name: str, column: int) -> str:
@@ -249,8 +250,8 @@ class _Muster:
         try:
             value = self._value(spelt(sheet, row.number, column, slot.type), slot)
         except (CellError, WordError) as error:
-            if text not in self._spoilt:
-                self._faults.add(place, f"`{name}` " * isinstance(error, WordError) + error.message, error.fix)
+            if text not in self._faulty:
+                self._faults.add(place, _sentence(f"`{name}`", error), error.fix)
             return ""
         return f", {scalar(f'`{name}`' if name in (_ID, _KIND) else name)}: {_written(value)}"
 
@@ -264,8 +265,13 @@ class _Muster:
         return read_value(text, slot.type, self._setting.schema, board, self.units)
 
 
+def _sentence(subject: str, error: CellError | WordError) -> str:
+    """The message of a WordError lacks its subject, and that of a CellError is whole."""
+    return f"{subject} {error.message}" if isinstance(error, WordError) else error.message
+
+
 def _with_its_zeros(label: str, board: Board | None) -> str:
-    """A spreadsheet shows 0203 as 203, and 12.10 as 12.1. A program may write 203.0."""
+    """Restores a hex label's zeros: a spreadsheet shows 0203 as 203, and 12.10 as 12.1. A program may write 203.0."""
     if board is None or "." not in board.labels:
         label = re.sub(r"^(\d{3,})[.,]0+$", r"\1", label)
     if board is None:

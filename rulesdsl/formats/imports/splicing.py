@@ -1,4 +1,4 @@
-"""Puts new entries into the text of a scenario, and leaves every other character as it was.
+"""Patches the YAML text of a scenario in place, and leaves every other character as it was.
 
 A YAML library would write the whole file again in its own style. Here only the changed entries are rewritten, and even
 their comments are kept, on the lines above. A mapping in braces that must change is opened out into lines.
@@ -126,7 +126,8 @@ def _edits(node: Pairs, patch: Patch, remarks: Sequence[str] = ()) -> Iterator[_
             yield key.span.start, end, f"\n{margin}".join(lines)
         else:
             whole_line = text.startswith("\n", end) and text[: key.span.start].endswith(f"\n{margin}")
-            yield key.span.start - (len(margin) + 1) * whole_line, end, ""
+            start = key.span.start - len(margin) - 1 if whole_line else key.span.start
+            yield start, end, ""
         remarks = ()
     if lines := list(_new(rest)):
         end = text.find("\n", _without_final_blanks(text, node.ends[-1]))

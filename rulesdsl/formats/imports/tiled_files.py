@@ -1,4 +1,4 @@
-"""Tiled's files, in XML or JSON, as one sort of record.
+"""Parses Tiled's XML and JSON files into one kind of record.
 
 The XML is rearranged into the shape of the JSON, so that one reader serves both. Libraries for Tiled unpack layers
 without a bound and cannot say where a fault is, which is why this is done here.
@@ -110,7 +110,7 @@ def _read_json(source: Source) -> dict[str, Any]:
 
 
 class _XmlReader:
-    """It is mutable."""
+    """Mutable. Builds the shape of Tiled's JSON from the events of an XML parser."""
 
     def __init__(self, source: Source) -> None:
         self._source = source

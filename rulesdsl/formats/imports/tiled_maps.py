@@ -1,4 +1,4 @@
-"""A Tiled hexagonal map: its layers of tile numbers, and what its tilesets say of each tile."""
+"""Reads a Tiled hexagonal map: its layers of tile numbers, and what its tilesets say of each tile."""
 
 import array
 import base64
@@ -82,7 +82,7 @@ def read_tiled(path: str) -> TiledMap:
 
 
 class _Walk:
-    """Through groups, counting against the limits before anything is unpacked. It is mutable."""
+    """Mutable. Collects the layers in all groups, and counts against the limits before it unpacks anything."""
 
     def __init__(self, map_: Record) -> None:
         self._map = map_

@@ -1,4 +1,4 @@
-"""The custom properties of Tiled's tiles, with the defaults that the classes of its project give them."""
+"""Reads the custom properties of Tiled's tiles, with the defaults that the classes of its project give them."""
 
 import functools
 import os
@@ -23,7 +23,7 @@ _Values: TypeAlias = dict[_Path, list[str]]
 
 @attrs.frozen(slots=False)
 class Classes:
-    """Those of the project that a map belongs to. A map does not name its project, so it is looked for."""
+    """The custom classes of a map's Tiled project. A map does not name its project, so it is looked for."""
 
     map_path: str
 

@@ -1,4 +1,4 @@
-"""From the tiles of a Tiled map to the terrain of its hexes."""
+"""Converts the tiles of a Tiled map to the terrain of its hexes."""
 
 import collections
 import contextlib
@@ -177,7 +177,7 @@ def _layout(map_: TiledMap, first: int) -> Layout:
 
 
 def _told(named: Mapping[str, Ground], tiles: Mapping[int, Tile]) -> dict[int, Ground]:
-    """Later words win, so that an exception may follow a range."""
+    """The ground that `--tile` gives each tile. Later options win, so that an exception may follow a range."""
     told: dict[int, Ground] = {}
     for words, ground in named.items():
         for word in (each.strip() for each in words.split(",")):
@@ -210,13 +210,15 @@ def _level(tile: Tile) -> Ground:
 
 
 def _unread(tile: Tile, told: Ground | None, legend: Legend) -> list[str]:
-    """`--tile` stands in for all but the elevation."""
+    """The class and properties of a tile that have no effect. `--tile` stands in for all but the elevation."""
     if told is not None:
         lost = told != Ground() and told.elevation is None and _level(tile) == Ground()
         return [f"the elevation `{value}`" for value in _values(tile, _ELEVATION) if lost]
     ground = _ground(tile, None, legend) or Ground()
     read = {ground.terrain, *ground.features} - {None}
-    unread = [f"the class `{tile.class_}`"] * bool(tile.class_ and legend.member(tile.class_) not in read)
+    unread = []
+    if tile.class_ and legend.member(tile.class_) not in read:
+        unread.append(f"the class `{tile.class_}`")
     for name, value in tile.properties:
         is_read = loosely(name) in (_TERRAIN, _ELEVATION) or legend.member(name if value == "true" else value) in read
         if not is_read and value not in ("", "false"):

@@ -1,4 +1,4 @@
-"""What a spreadsheet's cell means for the type that is wanted of it, spelt as rules spell it.
+"""Converts a spreadsheet's cell to the source text of a value of the expected type.
 
 A spreadsheet changes what is typed: letter case, points into commas, bands and odds into dates and times. What can be
 put back is put back, and what could be read in two ways is refused.
@@ -69,10 +69,10 @@ class SheetFaults:
 
 
 def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False) -> str:
-    """A key may be a band or a list. Raises CellError."""
+    """A cell as the rules would spell it. A key may be a band or a list. Raises CellError."""
     text, inner = sheet.cell(row, column), without_none(type_)
     if (row, column) in sheet.tab.dates and inner is not Plain.TEXT:
-        raise _turned(text)
+        raise _date_error(text)
     if _FAILED.fullmatch(text):
         raise CellError(f"the formula here has failed, with {text}", "mend it, or type the value")
     if inner is Plain.TEXT or not text:
@@ -81,26 +81,36 @@ def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False
         return member
     if isinstance(type_, Maybe) and plain(text).casefold() in ("-", "no", "none") and inner is not Plain.BOOL:
         return "none" if not isinstance(inner, EnumType) or "none" not in inner.members else "-"
-    if isinstance(inner, ListOf) or (key and isinstance(inner, EnumType)):
-        item = inner.item if isinstance(inner, ListOf) else inner
-        if is_numeric(item):
+    return _spelt_as(sheet, row, column, inner, key)
+
+
+def _spelt_as(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -> str:
+    """A cell that is not empty and is neither `none` nor the name of one member."""
+    text = sheet.cell(row, column)
+    if isinstance(type_, ListOf):
+        if is_numeric(type_.item):
             _refuse_date(plain(text))
             _doubt_thousands(sheet, row, column, listed=True)
             _doubt_division(sheet, row, column)
-        return _several(text, item)
-    if inner is Plain.BOOL:
+        return _several(text, type_.item)
+    if isinstance(type_, EnumType):
+        _refuse_date(plain(text))
+        return _several(text, type_) if key else text
+    if type_ is Plain.BOOL:
         word = plain(text).casefold()
         return "yes" if word in TICKS or word == "1" else "no" if word in CROSSES or word == "0" else text
-    if inner is Plain.DIE:
+    if type_ is Plain.DIE:
         return plain(text).lower() if re.fullmatch(r"D\d+", plain(text)) else text
-    if is_numeric(inner) or isinstance(inner, EnumType):
-        _refuse_date(plain(text))
-    if not is_numeric(inner):
-        return text
+    return _spelt_number(sheet, row, column, type_, key) if is_numeric(type_) else text
+
+
+def _spelt_number(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -> str:
+    text = sheet.cell(row, column)
+    _refuse_date(plain(text))
     _doubt_thousands(sheet, row, column, listed=key)
     if not key:  # where `2/1` is how odds are written
         _doubt_division(sheet, row, column)
-    number = _key(plain(text), inner) if key else plain_number(text, percent=inner is Plain.NUMBER)
+    number = _key(plain(text), type_) if key else plain_number(text, percent=type_ is Plain.NUMBER)
     if re.fullmatch(r"-?\d{1,20}\.\d{1,40}", number) and (simple := recurring(Decimal(number))):
         notices.warn(f"{sheet.at(row, column)}: `{text}` is read as {format_number(simple)}")
         return format_number(simple)
@@ -199,32 +209,32 @@ def _refuse_comma(text: str) -> None:
         raise CellError(f"`{text}` could be one number or a list of two", fix)
 
 
-def was_turned(sheet: Sheet, row: int, column: int) -> bool:
+def became_date(sheet: Sheet, row: int, column: int) -> bool:
     """Whether a cell of no known type is a date. `2-4-6` and `1/2/34` are as likely to be a unit's own name."""
     text = plain(sheet.cell(row, column))
-    return (row, column) in sheet.tab.dates or (_SURELY_A_DATE.search(text) is not None and _is_when(text))
+    return (row, column) in sheet.tab.dates or (_SURELY_A_DATE.search(text) is not None and _is_date_or_time(text))
 
 
-def refuse_turned(sheet: Sheet, row: int, column: int) -> None:
+def refuse_date_cell(sheet: Sheet, row: int, column: int) -> None:
     """Raises CellError."""
-    if was_turned(sheet, row, column):
-        raise _turned(sheet.cell(row, column))
+    if became_date(sheet, row, column):
+        raise _date_error(sheet.cell(row, column))
 
 
 def _refuse_date(text: str) -> None:
-    if _is_when(text):
-        raise _turned(text)
+    if _is_date_or_time(text):
+        raise _date_error(text)
 
 
-def _is_when(text: str) -> bool:
+def _is_date_or_time(text: str) -> bool:
     date = _DATE.fullmatch(text)
     month = date and (date["f"] or date["g"])
     # A month is known by its name only in English; in other languages, by the shape that spreadsheets give it.
     return bool(_TIME.fullmatch(text) or (date and (not month or month[:3].lower() in _MONTHS or len(month) == 3)))
 
 
-def _turned(text: str) -> CellError:
-    """Which way round it was typed, and with which sign, is lost. So the likely band is only suggested."""
+def _date_error(text: str) -> CellError:
+    """The error for a cell that became a date or a time. What was typed is lost, so a band is only suggested."""
     if time := _TIME.fullmatch(text):
         fix = f"format the cell as text, and type it again: perhaps `{int(time[1])}:{int(time[2])}`"
         return CellError(f"the spreadsheet has turned this into a time, {text}", fix)

@@ -1,4 +1,4 @@
-"""Open charts as sheets to fill in, and filled sheets as the text of a layer."""
+"""Writes open charts as sheets to fill in, and reads filled sheets back as the rows of a layer."""
 
 import itertools
 import re
@@ -72,9 +72,10 @@ def blank_sheet(table: Table) -> Sheet:
         str(signature.about),
         f"Each cell: {describe(signature.result)}. An empty cell stays open.",
     ]
-    notes += [
-        f"Write your chart's own bands under {listing(banded)}, such as <=2, 3..5, 6+; add rows as needed."
-    ] * bool(banded)
+    if banded:
+        notes.append(
+            f"Write your chart's own bands under {listing(banded)}, such as <=2, 3..5, 6+; add rows as needed."
+        )
     return Sheet(signature.name, [*([note, *[""] * (len(header) - 1)] for note in notes if note), header, *rows])
 
 
@@ -95,19 +96,12 @@ class ChartHeader:
 
 
 class NoChart(RulesError):
-    """Nothing in a sheet speaks of a chart."""
+    """A sheet has neither the name nor the keys of any chart."""
 
 
 def headers_in(sheet: Sheet, charts: Sequence[Signature]) -> list[ChartHeader]:
     """The charts that a sheet fills: by its first line, or else its name, and by its headings. Raises RulesError."""
-    tops = itertools.islice(filter(None, (next(filter(None, row), "") for row in sheet.rows)), 3)
-    said = {top.casefold().removeprefix("chart ").strip() for top in tops}
-    titled = [each for each in charts if each.name.casefold() in said]
-    named = titled if len(titled) == 1 else [each for each in charts if loosely(each.name) == loosely(sheet.name)]
-    keyed = [header for each in charts if (header := _header(sheet, each))]
-    # Where one chart's keys start another's, the longer header is meant: its further keys are no results.
-    most = {each.top: len(each.chart.parameters) for each in sorted(keyed, key=lambda each: len(each.chart.parameters))}
-    keyed = [each for each in keyed if len(each.chart.parameters) == most[each.top]]
+    named, keyed = _named_charts(sheet, charts), _keyed_headers(sheet, charts)
     by_column = [
         attrs.evolve(each, result=column) for each in keyed if (column := _own_column(sheet, each)) is not None
     ]
@@ -127,6 +121,22 @@ def headers_in(sheet: Sheet, charts: Sequence[Signature]) -> list[ChartHeader]:
     _refuse_shared(sheet, found)
     _warn_of_the_rest(sheet, found)
     return found
+
+
+def _named_charts(sheet: Sheet, charts: Sequence[Signature]) -> list[Signature]:
+    """The one chart that the sheet's first lines name, or else those that its own name does."""
+    tops = itertools.islice(filter(None, (next(filter(None, row), "") for row in sheet.rows)), 3)
+    said = {top.casefold().removeprefix("chart ").strip() for top in tops}
+    titled = [each for each in charts if each.name.casefold() in said]
+    return titled if len(titled) == 1 else [each for each in charts if loosely(each.name) == loosely(sheet.name)]
+
+
+def _keyed_headers(sheet: Sheet, charts: Sequence[Signature]) -> list[ChartHeader]:
+    """A header for each chart whose keys start a row of the sheet."""
+    keyed = [header for each in charts if (header := _header(sheet, each))]
+    # Where one chart's keys start another's, the longer header is meant: its further keys are no results.
+    most = {each.top: len(each.chart.parameters) for each in sorted(keyed, key=lambda each: len(each.chart.parameters))}
+    return [each for each in keyed if len(each.chart.parameters) == most[each.top]]
 
 
 def _no_header(sheet: Sheet, chart: Signature) -> NoReturn:
@@ -169,7 +179,7 @@ def _only(sheet: Sheet, header: ChartHeader, columns: Sequence[int]) -> int | No
 
 
 def _with_its_results(sheet: Sheet, header: ChartHeader, others: Sequence[ChartHeader], named: bool) -> ChartHeader:
-    """For a chart that no column is named after. Any heading will do for the only column of a sheet that is."""
+    """Finds the column of results where none bears the chart's name. In a `named` sheet, a lone column will do."""
     if header.grid:
         return header
     name, free = header.chart.name, [each for each in _headed(sheet, header) if all(each != o.result for o in others)]
@@ -194,7 +204,7 @@ def _refuse_shared(sheet: Sheet, headers: Sequence[ChartHeader]) -> None:
 
 def _warn_of_the_rest(sheet: Sheet, headers: Sequence[ChartHeader]) -> None:
     first = min(headers, key=lambda each: each.beyond)
-    sheet.warn_of_looks()
+    sheet.warn_of_formatting()
     warn_of_rows_above(sheet, first.top, "left out")
     used = {column for each in headers for column in (*range(each.left, each.beyond), each.result)}
     for column in () if first.grid else (each for each in _headed(sheet, first) if each not in used):
@@ -210,7 +220,7 @@ def filled_rows(sheet: Sheet, header: ChartHeader) -> list[list[TracedText]]:
     names, types = [each.name for each in chart.parameters], [each.type for each in chart.parameters]
     width, faults = header.beyond - left, SheetFaults()
 
-    def piece(row: int, column: int, type_: Type, key: bool = True) -> TracedText:
+    def traced(row: int, column: int, type_: Type, key: bool = True) -> TracedText:
         try:
             if not sheet.cell(row, column):
                 fix = "write the key, or `*` for all that no other row has"
@@ -226,9 +236,9 @@ def filled_rows(sheet: Sheet, header: ChartHeader) -> list[list[TracedText]]:
             faults.add(sheet.at(row, column), "this cell is under no heading", "move or clear it")
         elif grid or column == header.result:
             cells.append((row, column))
-    rows = {row: [piece(row, left + key, types[key]) for key in range(width)] for row in dict(cells)}
-    columns = {column: piece(top, column, types[-1]) for column in sorted({column for _, column in cells}) if grid}
-    values = {each: piece(*each, chart.result, key=False) for each in cells}
+    rows = {row: [traced(row, left + key, types[key]) for key in range(width)] for row in dict(cells)}
+    columns = {column: traced(top, column, types[-1]) for column in sorted({column for _, column in cells}) if grid}
+    values = {each: traced(*each, chart.result, key=False) for each in cells}
     faults.finish()
     if not cells:
         return []

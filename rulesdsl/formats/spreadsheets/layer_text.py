@@ -1,4 +1,4 @@
-"""The text of a layer that is made from spreadsheets, in pieces, so that a fault in it can be traced to its cell."""
+"""Generated source text with a source map, so that a diagnostic in it can name the spreadsheet cell at fault."""
 
 import bisect
 import itertools
@@ -38,7 +38,7 @@ def _width(text: str) -> int:
 
 
 def traced(faults: Sequence[Diagnostic], pieces: Sequence[TracedText]) -> Iterator[Diagnostic]:
-    """Faults in the text of the pieces, told by their cells."""
+    """The diagnostics, each with the cell that its text came from in place of its span."""
     ends = list(itertools.accumulate(len(each.text) for each in pieces))
     for fault in faults:
         origin = pieces[min(bisect.bisect_right(ends, fault.span.start), len(ends) - 1)].origin if fault.span else ""

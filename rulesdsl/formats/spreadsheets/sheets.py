@@ -1,4 +1,4 @@
-"""Spreadsheets as rows of text, from and to CSV and XLSX."""
+"""Reads and writes CSV and XLSX files as rows of text."""
 
 import collections
 import csv
@@ -48,8 +48,8 @@ class Sheet:
         marks = {found[1] or found[2] for found in typed if found} | {{";": ",", ",": "."}.get(self.separator, "")}
         return "," if "," in marks else "." if "." in marks else ""
 
-    def warn_of_looks(self) -> None:
-        """Of whatever makes the sheet look other than it is read. It is for the sheets that are used."""
+    def warn_of_formatting(self) -> None:
+        """Warns of whatever makes the sheet look other than it is read. Call it only for a sheet that is used."""
         if hidden := " and ".join(word for word in ("rows", "columns") if word[:3] in self.tab.hides):
             notices.warn(f"{self.place} has hidden {hidden}, which are read too", "delete any that should not be")
         if self.tab.rounded:
@@ -85,7 +85,8 @@ class Sheet:
             notices.warn(f"{self.place} has pictures, text boxes or charts, which are left out", fix)
 
     def among(self, places: Sequence[Place]) -> str:
-        return self.at(*places[0]) + f" (and {len(places) - 1:,} more)" * (len(places) > 1)
+        first = self.at(*places[0])
+        return f"{first} (and {len(places) - 1:,} more)" if len(places) > 1 else first
 
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
@@ -156,7 +157,7 @@ def _split(text: str, mark: str) -> Iterator[list[str]]:
 
 
 def _fitness(text: str, mark: str) -> int:
-    """csv.Sniffer is misled by titles and empty cells. The right separator cuts most rows, and cuts them alike."""
+    """Scores a separator by how many rows it cuts, and cuts alike. csv.Sniffer is misled by titles and blanks."""
     try:
         rows = itertools.islice(filter(None, _split(text, mark)), _ROWS_SAMPLED)
         widths = collections.Counter(len(row) for row in rows if len(row) > 1)

@@ -1,4 +1,4 @@
-"""One tab of a workbook: each cell as the text that its owner sees, and what that text cannot tell."""
+"""Converts openpyxl's cells to the text that a spreadsheet shows, and records the formatting that is lost."""
 
 import datetime
 import re
@@ -13,7 +13,7 @@ from rulesdsl.base.numbers import format_number
 
 Place: TypeAlias = tuple[int, int]  # a row and a column, from 0
 
-_WHEN = (datetime.date, datetime.time, datetime.timedelta)
+_DATE_TYPES = (datetime.date, datetime.time, datetime.timedelta)
 _LITERALS = re.compile(r'"[^"]*"|\\.|_.|\[[^\]]*\]')  # of a number format
 _SHOWN_MARK = re.compile(r'"\s*[^"\s][^"]*"|\\\S')  # a literal that is more than space
 _AS_FRACTION = re.compile(r"[?#0]\s*/\s*(?:([?#0]+)|([1-9]\d*))")
@@ -32,7 +32,7 @@ class Merged(NamedTuple):
 
 @attrs.define
 class Tab:
-    """It is mutable."""
+    """Mutable. One tab of a workbook: its rows of text, and the places whose formatting matters."""
 
     name: str
     rows: list[list[str]] = attrs.Factory(list)
@@ -57,16 +57,19 @@ class Tab:
             if isinstance(value, int | float) and not isinstance(value, bool):
                 text, as_shown = _number_text(value, cell.number_format or "")
                 self.numbers.add(place)
-                self.rounded += [place] * (not as_shown)
+                if not as_shown:
+                    self.rounded.append(place)
                 if _SHOWN_MARK.search((cell.number_format or "").partition(";")[0]):
                     self.marked.append(place)
             else:
                 text = _text_of(value)
-            if isinstance(value, _WHEN):
+            if isinstance(value, _DATE_TYPES):
                 self.dates.add(place)
             if getattr(cell, "has_style", False):
-                self.struck += [place] * bool(text and cell.font.strike)
-                self.coloured += [place] * (not text and _is_coloured(cell.fill))
+                if text and cell.font.strike:
+                    self.struck.append(place)
+                if not text and _is_coloured(cell.fill):
+                    self.coloured.append(place)
             texts.append(text)
         self.rows.append(texts)
 
@@ -112,12 +115,13 @@ def _number_text(value: float, format_: str) -> tuple[str, bool]:
         return format_number(exact) if fits else f"{number:f}", fits
     if re.fullmatch("00+", format_) and isinstance(value, int) and value >= 0:  # a label, such as 0203
         return str(value).zfill(len(format_)), True
-    sign = "%" * format_.endswith("%")
+    sign = "%" if format_.endswith("%") else ""
     number = (number * 100).normalize() if sign else number
     fixed = _FIXED.fullmatch(format_)
-    return f"{number:f}{sign}", not fixed or number.scaleb(len(fixed[1] or "")) == int(
-        number.scaleb(len(fixed[1] or ""))
-    )
+    if fixed is None:
+        return f"{number:f}{sign}", True
+    scaled = number.scaleb(len(fixed[1] or ""))
+    return f"{number:f}{sign}", scaled == int(scaled)
 
 
 def _text_of(value: object) -> str:

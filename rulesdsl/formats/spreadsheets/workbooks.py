@@ -1,4 +1,4 @@
-"""The tabs of an XLSX workbook as rows of text.
+"""Reads the tabs of an XLSX workbook as rows of text, within limits on its size.
 
 A workbook is zipped XML, and openpyxl trusts both. So it is unpacked and measured here first, and openpyxl is handed
 a copy that holds only what was measured.
