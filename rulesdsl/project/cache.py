@@ -1,4 +1,4 @@
-"""Compiled programs, kept between commands.
+"""The disk cache of compiled programs, which lasts between commands.
 
 An entry is found by what was asked for, and used only if the engine and every file it was made from are unchanged.
 """

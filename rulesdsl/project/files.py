@@ -1,4 +1,4 @@
-"""Where rulebooks and scenarios are read from: the disk, or anything else that can answer four questions."""
+"""The virtual file system that rulebooks and scenarios are read through, on the disk or in memory."""
 
 import enum
 import os

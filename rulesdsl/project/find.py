@@ -1,4 +1,4 @@
-"""From a name or a path to the files of a rulebook. Nothing is parsed here."""
+"""Resolves the name or path of a rulebook to its files. Nothing is parsed here."""
 
 import os
 import re
@@ -103,7 +103,7 @@ def _if_readable(files: Files, folder: str) -> list[str]:
 
 
 def header_names(files: Files, root: str, deep: bool) -> list[str]:
-    """A glance, not a parse. What cannot be read is passed over, since it may have nothing to do with this load."""
+    """The names in `rulebook` headers, found by a pattern. An unreadable file is skipped: it may not be needed."""
     try:
         paths = rules_files(files, root) if deep or files.find(root) is Found.FILE else _inside(files, root)
     except RulesError:

@@ -1,4 +1,4 @@
-"""Parses a rulebook and all that it extends, and puts them in order: bases first, left to right, each once."""
+"""Parses a rulebook and all that it extends, and sorts the layers: bases first, left to right, each once."""
 
 import os
 import re
@@ -45,7 +45,7 @@ class _Opened:
 
 
 class _Walk:
-    """Depth first, by the identity of each layer's file or folder. It is mutable."""
+    """Mutable. A depth-first search along `extends`, keyed by the identity of each layer's file or folder."""
 
     def __init__(self, files: Files, parse: Parse) -> None:
         self.files = files

@@ -1,4 +1,4 @@
-"""From the BOOK of a command line to a checked rulebook, with every fault found on the way."""
+"""Loads a rulebook: finds, parses and type-checks the BOOK of a command line, and collects every diagnostic."""
 
 import os
 from collections.abc import Mapping
@@ -40,24 +40,24 @@ def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files
     recorder = Recorder(files)
     warnings: list[Diagnostic] = []
     with notices.listening(warnings.append):
-        stack = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
-        loaded = load_stack(stack, recorder, None, PieceMap({}))
+        order = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
+        loaded = check_layers(order, recorder, None, PieceMap({}))
     notices.post(warnings)
     manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings))
     return attrs.evolve(loaded, diagnostics=(*warnings, *loaded.diagnostics), manifest=manifest)
 
 
-def load_stack(stack: LayerOrder, recorder: Recorder, memo: Memo | None, placement: PieceMap) -> Loaded:
+def check_layers(order: LayerOrder, recorder: Recorder, memo: Memo | None, piece_map: PieceMap) -> Loaded:
     """Check layers that were read through `recorder`."""
-    found = tuple(map(placement.diagnostic, stack.diagnostics))
-    if stack.layers is None:
-        return Loaded(None, found, recorder.manifest(), stack.own)
+    found = tuple(map(piece_map.diagnostic, order.diagnostics))
+    if order.layers is None:
+        return Loaded(None, found, recorder.manifest(), order.own)
     casts = _Casts(recorder, memo or Memo())
-    checked = check_book(stack.layers, casts.of, memo)
-    unread = tuple(dict.fromkeys(map(placement.diagnostic, casts.faults)))
-    names = [file.source.name for layer in stack.layers for file in layer.files]
-    diagnostics = _in_reading_order([*found, *unread, *map(placement.diagnostic, checked.diagnostics)], names)
-    return Loaded(checked, diagnostics, recorder.manifest(), stack.own, unread)
+    checked = check_book(order.layers, casts.of, memo)
+    unread = tuple(dict.fromkeys(map(piece_map.diagnostic, casts.faults)))
+    names = [file.source.name for layer in order.layers for file in layer.files]
+    diagnostics = _in_reading_order([*found, *unread, *map(piece_map.diagnostic, checked.diagnostics)], names)
+    return Loaded(checked, diagnostics, recorder.manifest(), order.own, unread)
 
 
 def load_schema(spec: str) -> Schema:
@@ -65,9 +65,9 @@ def load_schema(spec: str) -> Schema:
 
     Raises RulesError with any other error.
     """
-    stack = stack_layers(DISK, roots_of(DISK, spec, os.curdir))
-    checked = None if stack.layers is None else check_book(stack.layers, lambda _span, _path: None)
-    if checked is None or checked.book is None or errors_in(stack.diagnostics):
+    order = stack_layers(DISK, roots_of(DISK, spec, os.curdir))
+    checked = None if order.layers is None else check_book(order.layers, lambda _span, _path: None)
+    if checked is None or checked.book is None or errors_in(order.diagnostics):
         raise RulesError(*errors_in(load_book(spec).diagnostics))
     return checked.book.schema
 

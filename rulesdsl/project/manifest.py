@@ -1,6 +1,6 @@
-"""Everything that a load depended on, so that a cached result can be trusted without loading again.
+"""Dependency tracking: records each file query of a load, so that a cached result can be validated cheaply.
 
-The loader learns about files only through `Files`. So if every question that it put gets the same answer now, it would
+The loader learns about files only through `Files`. So if every query that it made gets the same answer now, it would
 do the same again. That covers files that did not exist and folders that were searched, as well as those read.
 """
 
@@ -33,14 +33,14 @@ class Manifest:
     @property
     def digests(self) -> dict[str, str]:
         """The SHA-256 of each file that was read, by path."""
-        return {path: str(answer) for question, path, answer in self.answers if question is FileQuery.SHA256 and answer}
+        return {path: str(answer) for query, path, answer in self.answers if query is FileQuery.SHA256 and answer}
 
     def is_current(self, files: Files = DISK) -> bool:
-        return all(_ask(files, question, path) == answer for question, path, answer in self.answers)
+        return all(_ask(files, query, path) == answer for query, path, answer in self.answers)
 
 
 class Recorder:
-    """Files that note what they are asked. It is mutable."""
+    """Mutable. Wraps a `Files`, and records each query with its answer."""
 
     def __init__(self, files: Files) -> None:
         self._files = files
@@ -77,9 +77,9 @@ class Recorder:
             self._answers[FileQuery.SHA256, path, None if data is None else _digest(data)] = None
 
 
-def _ask(files: Files, question: FileQuery, path: str) -> Answer:
+def _ask(files: Files, query: FileQuery, path: str) -> Answer:
     try:
-        match question:
+        match query:
             case FileQuery.FIND:
                 return files.find(path)
             case FileQuery.IDENTITY:
@@ -89,7 +89,7 @@ def _ask(files: Files, question: FileQuery, path: str) -> Answer:
             case FileQuery.SHA256:
                 return _digest(files.read(path))
             case _:
-                assert_never(question)
+                assert_never(query)
     except RulesError:
         return None
 

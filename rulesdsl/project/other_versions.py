@@ -1,4 +1,4 @@
-"""Other versions of a rulebook that is at hand: its bases, and itself with some files replaced."""
+"""Builds the other version that a diff needs: the bases of a layer, or a rulebook with some files replaced."""
 
 import os
 from collections.abc import Mapping
@@ -80,10 +80,10 @@ def in_place(old: str, new: str, path: str) -> tuple[Project, Project]:
         before, after = _files_in(old), _files_in(new)
         hidden: dict[str, str | None] = dict.fromkeys([*before, *after])
         return Project(path, Overlay(hidden | before)), Project(path, Overlay(hidden | after))
-    sides = [
+    overlays = [
         Overlay({os.path.abspath(path): None if copy in (os.devnull, "/dev/null") else copy}) for copy in (old, new)
     ]
-    first, second = (Project(rulebook_around(path, side), side) for side in sides)
+    first, second = (Project(rulebook_around(path, overlay), overlay) for overlay in overlays)
     return first, second
 
 

@@ -1,4 +1,4 @@
-"""A rulebook as commands use it. The parser and checker are imported only if the cache cannot answer."""
+"""The facade that commands use: loads, checks and compiles on demand, and imports the compiler only on a cache miss."""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Formats the bytes of a file, and puts them back in the way that they were saved."""
+"""Runs the formatter on a file's bytes, and keeps its encoding, byte order mark and line ends."""
 
 import codecs
 

@@ -1,4 +1,4 @@
-"""One rulebook, loaded again and again while it is edited. Each load redoes only what the edits have touched."""
+"""Incremental loading of a rulebook that is being edited. Each load redoes only what the edits have touched."""
 
 import attrs
 
@@ -9,7 +9,7 @@ from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.project.files import Files
 from rulesdsl.project.layers import stack_layers
-from rulesdsl.project.load import Loaded, load_stack
+from rulesdsl.project.load import Loaded, check_layers
 from rulesdsl.project.manifest import Recorder
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.incremental import Pieced, PieceMap, Pieces
@@ -21,11 +21,11 @@ class Reloaded:
 
     loaded: Loaded
     files: dict[str, Pieced]
-    placement: PieceMap
+    piece_map: PieceMap
 
 
 class Reloader:
-    """Mutable. Sessions that have layers in common may share their `pieces`."""
+    """Mutable. Reloaders that have layers in common may share their `pieces`."""
 
     def __init__(self, root: str, pieces: Pieces | None = None) -> None:
         self.root = root
@@ -46,10 +46,10 @@ class Reloader:
 
         self._memo.next_round()
         recorder = Recorder(files)
-        stack = stack_layers(recorder, [self.root], parse)
-        placement = PieceMap({piece: home for each in read.values() for piece, home in each.homes.items()})
-        loaded = load_stack(stack, recorder, self._memo, placement)
+        order = stack_layers(recorder, [self.root], parse)
+        piece_map = PieceMap({piece: home for each in read.values() for piece, home in each.homes.items()})
+        loaded = check_layers(order, recorder, self._memo, piece_map)
         if salvaging and loaded.checked is None:
             together = LayerText("", tuple(each.salvaged for each in read.values()), None, ())
             loaded = attrs.evolve(loaded, checked=check_book([together], lambda span, path: None, self._memo))
-        return Reloaded(loaded, read, placement)
+        return Reloaded(loaded, read, piece_map)

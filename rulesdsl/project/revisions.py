@@ -1,4 +1,4 @@
-"""Rulebooks as a git revision has them: `v1.0:rulebooks/core`.
+"""Reads rulebooks from a git revision, as in `v1.0:rulebooks/core`, through a virtual file system.
 
 A revision is mounted as a folder called `v1.0:`, so that paths which lead from its files to bases and scenarios stay
 inside it, and messages say which revision they are about. Every other path is on the disk.

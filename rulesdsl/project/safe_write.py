@@ -1,4 +1,4 @@
-"""Replacing a file that holds a user's work."""
+"""Replaces a file atomically, so that a user's work is never half written."""
 
 import contextlib
 import os

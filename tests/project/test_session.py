@@ -58,7 +58,7 @@ def agrees(session, texts):
     assert warm.loaded.diagnostics == cold.diagnostics
     assert (warm.loaded.book is None) == (cold.book is None)
     if cold.checked:
-        place = warm.placement.span
+        place = warm.piece_map.span
         assert {place(use): place(to) for use, to in warm.loaded.checked.references.items()} == cold.checked.references
     if cold.book:
         assert warm.loaded.book == cold.book
