@@ -45,7 +45,7 @@ def samples(book):
         workspace.edit(path, "\n".join(lines))
         opened.diagnostics(workspace.files())
 
-    texts = {path: each.file.source.text.split("\n") for path, each in opened.view(DISK).files.items()}
+    texts = {path: each.file.source.text.split("\n") for path, each in opened.snapshot(DISK).files.items()}
     code = [(path, n) for path, lines in texts.items() for n, line in enumerate(lines) if line.strip()[:1] not in "#"]
     warm, cold = [], []
     for count in range(EDITS):

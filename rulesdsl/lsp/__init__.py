@@ -1,1 +1,1 @@
-"""The language server."""
+"""The language server: diagnostics, completion, navigation, rename and formatting for editors, over LSP."""

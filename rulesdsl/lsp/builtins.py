@@ -1,4 +1,4 @@
-"""What the built-in functions and fields are, in a line each."""
+"""Signatures and one-line help for the built-in functions and fields."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What an editor has said that it understands. It is sent nothing else."""
+"""The client's LSP capabilities, and fallbacks for those that it lacks."""
 
 import re
 from collections.abc import Collection
@@ -16,7 +16,7 @@ _OLDER_KINDS = {
 
 
 @attrs.frozen(kw_only=True)
-class Abilities:
+class Capabilities:
     nested_symbols: bool = False
     markdown: bool = False
     label_offsets: bool = False
@@ -40,14 +40,14 @@ class Abilities:
         return types.MarkupContent(types.MarkupKind.PlainText, code + re.sub(r"\\(.)", r"\1", prose))
 
 
-def abilities_of(capabilities: types.ClientCapabilities) -> Abilities:
+def capabilities_of(client: types.ClientCapabilities) -> Capabilities:
     def said(path: str) -> Any:
-        found: Any = capabilities
+        found: Any = client
         for name in path.split("."):
             found = found and getattr(found, name)
         return found
 
-    return Abilities(
+    return Capabilities(
         nested_symbols=bool(said("text_document.document_symbol.hierarchical_document_symbol_support")),
         markdown=types.MarkupKind.Markdown in (said("text_document.hover.content_format") or ()),
         label_offsets=bool(

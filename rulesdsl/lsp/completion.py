@@ -1,4 +1,4 @@
-"""What may be written at the cursor.
+"""Code completion: the keywords and names that fit at the cursor.
 
 The parser says which keywords fit. For names, a word that nothing declares is put at the cursor, the line is finished
 if it has to be, and the checker is run. Where it would offer a spelling for that word, it has in hand exactly the
@@ -8,7 +8,7 @@ names that belong there: the fields of a type, the steps of a flowchart, the mem
 import enum
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 from lsprotocol.types import CompletionItemKind as Kind
@@ -71,7 +71,7 @@ def complete(workspace: Workspace, source: Source, offset: int) -> tuple[Span, l
         return typed, []
     if token.kind == "CITATION":
         cited = Span(source, line.start + token.start + 1, offset)
-        return cited, _citations(workspace.view_of(source.name), cited)
+        return cited, _citations(workspace.snapshot_of(source.name), cited)
     if typed.text[:1].isdigit() and not before.lstrip().startswith("|"):
         return typed, []
     start = max((match.start() for match in AT_THE_MARGIN.finditer(source.text, 0, typed.start)), default=0)
@@ -101,9 +101,11 @@ def _in_hole(text: str) -> bool:
     return "{" in re.sub(r"\\.|\{\{", "", text).rpartition("}")[2]
 
 
-def _citations(view: BookSnapshot, typed: Span) -> list[Offer]:
-    titles = {cite: term.about.title for term in view.terms.values() if term.about.title for cite in term.about.cites}
-    sources = (each.file.source for each in view.files.values())
+def _citations(snapshot: BookSnapshot, typed: Span) -> list[Offer]:
+    titles = {
+        cite: term.about.title for term in snapshot.terms.values() if term.about.title for cite in term.about.cites
+    }
+    sources = (each.file.source for each in snapshot.files.values())
     found = ((source, match) for source in sources for match in _CITATION.finditer(source.text))
     ids = {match[1] for source, match in found if (source.name, match.start(1)) != (typed.source.name, typed.start)}
     return [Offer(each, Kind.Reference, Rank.DECLARED, titles.get(each, "")) for each in sorted(ids)]
@@ -117,14 +119,14 @@ def _bases(workspace: Workspace, path: str) -> list[Offer]:
 
 def _names(workspace: Workspace, typed: Span, start: int, closing: str) -> Iterator[Offer]:
     source, book = typed.source, workspace.book_of(typed.source.name)
-    view = None
+    snapshot = None
     for text in _trials(typed, start, closing):
-        view = book.trial(workspace.files({source.name: text}))
-        sight = view.catalog.faults.sight
+        snapshot = book.trial(workspace.files({source.name: text}))
+        sight = snapshot.symbol_table.faults.sight
         if sight.offered or sight.locals is not None:
-            yield from _seen(view, sight, typed)
+            yield from _seen(snapshot, sight, typed)
             break
-    if view and (call := call_at(view, source, typed.start)):
+    if snapshot and (call := call_at(snapshot, source, typed.start)):
         declared = dict(call.parameters)
         for name in call.unnamed:
             yield Offer(f"{spelt_for(typed, name)}=", Kind.Property, Rank.NEAR, declared[name])
@@ -151,36 +153,46 @@ def _trials(typed: Span, start: int, closing: str) -> Iterator[str]:
             yield f"{before}{kept}{ending}\n{after[following.start() :] if following else ''}"
 
 
-def _seen(view: BookSnapshot, sight: Sight, typed: Span) -> Iterator[Offer]:
-    terms = [term for term in glossary(view.catalog).values() if term.sort != "local" and term.name != CURSOR]
-
-    def offer(term: Term, rank: Rank) -> Offer:
-        kind = _KINDS.get(term.sort, Kind.Function)
-        return Offer(spelt_for(typed, term.name), kind, rank, term.heading.partition("\n")[0], str(term.about))
-
+def _seen(snapshot: BookSnapshot, sight: Sight, typed: Span) -> Iterator[Offer]:
+    """The names that the checker had in hand at the cursor."""
+    terms = [term for term in glossary(snapshot.symbol_table).values() if term.sort != "local" and term.name != CURSOR]
     if sight.locals is None:
-        owners = _owners(view, sight.owner or sight.wanted)
-        fitting = [term for term in terms if term.owner in owners or not owners]
-        known = {term.name: term for term in sorted(fitting, key=lambda each: each.sort not in ("field", "marker"))}
-        built_in = built_in_fields(view.catalog, sight.owner) if sight.owner else {}
-        for name in sight.offered:
-            if name in known:
-                yield offer(known[name], Rank.DECLARED)
-            elif name != CURSOR:
-                kind = Kind.Field if sight.owner else Kind.Class
-                yield Offer(spelt_for(typed, name), kind, Rank.BUILT_IN, str(built_in.get(name, "")))
-        return
+        return _candidates(snapshot, sight, terms, typed)
+    return _in_scope(sight, terms, typed)
+
+
+def _candidates(snapshot: BookSnapshot, sight: Sight, terms: Sequence[Term], typed: Span) -> Iterator[Offer]:
+    """For where only one of a fixed set fits, such as a field, a step or a type."""
+    owners = _owners(snapshot, sight.owner or sight.wanted)
+    fitting = [term for term in terms if term.owner in owners or not owners]
+    known = {term.name: term for term in sorted(fitting, key=lambda each: each.sort not in ("field", "marker"))}
+    built_in = built_in_fields(snapshot.symbol_table, sight.owner) if sight.owner else {}
+    for name in sight.offered:
+        if name in known:
+            yield _offer(known[name], Rank.DECLARED, typed)
+        elif name != CURSOR:
+            kind = Kind.Field if sight.owner else Kind.Class
+            yield Offer(spelt_for(typed, name), kind, Rank.BUILT_IN, str(built_in.get(name, "")))
+
+
+def _in_scope(sight: Sight, terms: Sequence[Term], typed: Span) -> Iterator[Offer]:
+    """For where an expression starts. The members of the expected enum rank first."""
     for name in sight.wanted.members if isinstance(sight.wanted, EnumType) else ():  # those built in have no term
         yield Offer(spelt_for(typed, name), Kind.EnumMember, Rank.WANTED, f"{sight.wanted}.{name}")
     for term in terms:
         if term.sort not in _NOT_IN_CODE:
             wanted = term.sort == "member" and term.owner == str(sight.wanted)
-            yield offer(term, Rank.WANTED if wanted else Rank.DECLARED)
-    near = [*sight.cast.items(), *((local.name, str(local.type)) for local in sight.locals)]
+            yield _offer(term, Rank.WANTED if wanted else Rank.DECLARED, typed)
+    near = [*sight.cast.items(), *((local.name, str(local.type)) for local in sight.locals or ())]
     yield from (Offer(spelt_for(typed, name), Kind.Variable, Rank.NEAR, type_) for name, type_ in near)
     for name, function in FUNCTIONS.items():
         yield Offer(name, Kind.Function, Rank.BUILT_IN, function.heading(name), function.meaning)
 
 
-def _owners(view: BookSnapshot, type_: Type | None) -> tuple[str, ...]:
-    return view.catalog.lineages.get(str(type_), (str(type_),)) if type_ else ()
+def _offer(term: Term, rank: Rank, typed: Span) -> Offer:
+    kind = _KINDS.get(term.sort, Kind.Function)
+    return Offer(spelt_for(typed, term.name), kind, rank, term.heading.partition("\n")[0], str(term.about))
+
+
+def _owners(snapshot: BookSnapshot, type_: Type | None) -> tuple[str, ...]:
+    return snapshot.symbol_table.lineages.get(str(type_), (str(type_),)) if type_ else ()

@@ -1,4 +1,4 @@
-"""Diagnostics as an editor shows them, and the fixes that it can make in one step."""
+"""Converts diagnostics to those of LSP, and their spelling suggestions to quick fixes."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, Severity
 from rulesdsl.base.source import Span
-from rulesdsl.lsp.positions import Places
+from rulesdsl.lsp.positions import Positions
 from rulesdsl.lsp.tokens import spelt_for
 from rulesdsl.syntax.keywords import RESERVED
 from rulesdsl.wording.values import quoted
@@ -16,23 +16,23 @@ _ONE_NAME = re.compile(r"`[^`]+`|[^\s\".,()\[\]]+")
 _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
-def shown(fault: Diagnostic, places: Places) -> types.Diagnostic:
+def shown(fault: Diagnostic, positions: Positions) -> types.Diagnostic:
     label = f" ({fault.label})" if fault.label else ""
     return types.Diagnostic(
-        places.range(fault.span) if fault.span else _TOP,
+        positions.range(fault.span) if fault.span else _TOP,
         "\n".join([fault.message + label, *fault.notes, *([f"fix: {fault.fix}"] if fault.fix else [])]),
         types.DiagnosticSeverity.Error if fault.severity is Severity.ERROR else types.DiagnosticSeverity.Warning,
         code=fault.code.value,
         source="rulesdsl",
         tags=[types.DiagnosticTag.Unnecessary] if fault.code is Code.UNUSED else None,
         related_information=[
-            types.DiagnosticRelatedInformation(places.location(each.span), each.text) for each in fault.others
+            types.DiagnosticRelatedInformation(positions.location(each.span), each.text) for each in fault.others
         ],
         data={"suggestion": fault.suggestion} if fault.suggestion else None,
     )
 
 
-def quick_fixes(faults: Iterable[Diagnostic], asked: Span, places: Places) -> list[types.CodeAction]:
+def quick_fixes(faults: Iterable[Diagnostic], asked: Span, positions: Positions) -> list[types.CodeAction]:
     """For the misspellings on the lines that the editor asks about."""
     first, last = asked.line, asked.source.position(asked.end)[0]
     actions = []
@@ -44,8 +44,8 @@ def quick_fixes(faults: Iterable[Diagnostic], asked: Span, places: Places) -> li
             and first <= span.line <= last
             and (word := _meant(fault, span))
         ):
-            edit = types.WorkspaceEdit({places.uri(span.source.name): [types.TextEdit(places.range(span), word)]})
-            kind, mended = types.CodeActionKind.QuickFix, [shown(fault, places)]
+            edit = types.WorkspaceEdit({positions.uri(span.source.name): [types.TextEdit(positions.range(span), word)]})
+            kind, mended = types.CodeActionKind.QuickFix, [shown(fault, positions)]
             actions.append(types.CodeAction(f"Change to {word}", kind, mended, is_preferred=True, edit=edit))
     return actions
 

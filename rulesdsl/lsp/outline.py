@@ -1,4 +1,4 @@
-"""The declarations of a file and what is nested in them, from its syntax alone."""
+"""Document symbols: the declarations of a file and what is nested in them, from its syntax tree alone."""
 
 from collections.abc import Iterator, Sequence
 
@@ -43,12 +43,12 @@ class OutlineItem:
 
 
 def outline(pieced: Pieced) -> list[OutlineItem]:
-    placement = PieceMap(pieced.homes)
-    headings = [_heading(node, placement) for node in (*pieced.file.headers, *pieced.salvaged.declarations)]
-    return sorted(headings, key=lambda each: each.whole.start)
+    piece_map = PieceMap(pieced.homes)
+    items = [_item(node, piece_map) for node in (*pieced.file.headers, *pieced.salvaged.declarations)]
+    return sorted(items, key=lambda each: each.whole.start)
 
 
-def _heading(outer: tree.Node, placement: PieceMap) -> OutlineItem:
+def _item(outer: tree.Node, piece_map: PieceMap) -> OutlineItem:
     node = outer.declaration if isinstance(outer, tree.Override) else outer
     node = node.step if isinstance(node, tree.OverrideStep | tree.InsertStep) else node
     words = _words(outer, node)
@@ -60,9 +60,9 @@ def _heading(outer: tree.Node, placement: PieceMap) -> OutlineItem:
         name.strip() or words or "?",
         f"{words} {caption}".strip(),
         _KINDS.get(words.rpartition(" ")[2], SymbolKind.Function),
-        placement.span(outer.span.to(selected) if selected.end > outer.span.end else outer.span),
-        placement.span(selected),
-        tuple(_heading(each, placement) for each in _inner(node) if each.span.text),
+        piece_map.span(outer.span.to(selected) if selected.end > outer.span.end else outer.span),
+        piece_map.span(selected),
+        tuple(_item(each, piece_map) for each in _inner(node) if each.span.text),
     )
 
 

@@ -1,4 +1,4 @@
-"""Between an editor's places, which are URIs and code units, and ours, which are paths and characters."""
+"""Converts between LSP's URIs and code-unit positions and our paths and character offsets."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 _MARK = "\ufeff"
 
 
-class Places:
+class Positions:
     """Mutable: it remembers how the editor spelt each file, since it may not recognise another spelling."""
 
     def __init__(self) -> None:

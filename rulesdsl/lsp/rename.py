@@ -1,4 +1,4 @@
-"""Renaming, which is tried out before it is offered.
+"""The rename refactoring, which is verified by checking the edited rules again before it is offered.
 
 No list of rules says which new names are safe. Instead the edits are made on copies, and every rulebook that can see
 the name is checked again: each use of every name must lead where it led before, and no line may gain an error.
@@ -36,35 +36,40 @@ class RenameRefused(Exception):
 
 
 def renamable(workspace: Workspace, source: Source, offset: int) -> Span:
-    """The name under the cursor. Raises Refused."""
-    view = workspace.view_of(source.name)
-    span = view.name_under(source.name, offset)
-    if span is None or name_at(span) != name_at(view.targets.get(span, span)):
+    """The name under the cursor. Raises RenameRefused."""
+    snapshot = workspace.snapshot_of(source.name)
+    span = snapshot.name_under(source.name, offset)
+    if span is None or name_at(span) != name_at(snapshot.targets.get(span, span)):
         raise RenameRefused("There is no name here that the rules declare.")
-    _refuse_bundled(namesakes(span, [view]))
+    _refuse_bundled(namesakes(span, [snapshot]))
     return span
 
 
 def rename(workspace: Workspace, source: Source, offset: int, written: str) -> Edits:
-    """Raises Refused."""
+    """Raises RenameRefused."""
     span = renamable(workspace, source, offset)
     old, new = name_at(span), _new_name(written)
     if new == old:
         return {}
     files = workspace.files()
-    spans, books = everywhere(workspace, workspace.view_of(source.name), span)
-    views = [book.view(files) for book in books]
+    spans, books = everywhere(workspace, workspace.snapshot_of(source.name), span)
+    snapshots = [book.snapshot(files) for book in books]
     _refuse_bundled(spans)
-    _refuse_doubtful(views, spans, old)
-    _refuse_unread(views, spans, old)
+    _refuse_doubtful(snapshots, spans, old)
+    _refuse_unread(snapshots, spans, old)
     before = _faults(books, files)
     edits = {each: spelt_for(each, new) for each in spans}
-    if any(view.terms[each].sort in ("unit", "record") for view in views for each in spans if each in view.terms):
+    if any(
+        snapshot.terms[each].sort in ("unit", "record")
+        for snapshot in snapshots
+        for each in spans
+        if each in snapshot.terms
+    ):
         edits |= _kinds_in_scenarios(workspace, books, old, new)
     files = workspace.files(_texts(edits))
     _refuse_errors(before, [fault for book in books for fault in book.diagnostics(files)], new)
-    for book, view in zip(books, views, strict=True):
-        _refuse_capture(view, book.view(files), edits, new)
+    for book, snapshot in zip(books, snapshots, strict=True):
+        _refuse_capture(snapshot, book.snapshot(files), edits, new)
     edits = _with_scenarios(workspace, books, edits, before, old, new)
     _refuse_bundled(edits)
     return edits
@@ -91,26 +96,26 @@ def _refuse_bundled(spans: Iterable[Span]) -> None:
             raise RenameRefused(f"`{name_at(span)}` belongs to the bundled rulebook `{layer}`, which is read-only.")
 
 
-def _refuse_doubtful(views: Sequence[BookSnapshot], spans: set[Span], old: str) -> None:
-    for word, meant in (each for view in views for each in view.loose.items()):
+def _refuse_doubtful(snapshots: Sequence[BookSnapshot], spans: set[Span], old: str) -> None:
+    for word, meant in (each for snapshot in snapshots for each in snapshot.loose.items()):
         if len(meant) > 1 and (word in spans or not spans.isdisjoint(meant)):
             raise RenameRefused(
                 f"At {_where(word)}, `{old}` may mean one of several things, and only a run would tell."
             )
 
 
-def _refuse_unread(views: Sequence[BookSnapshot], spans: set[Span], old: str) -> None:
+def _refuse_unread(snapshots: Sequence[BookSnapshot], spans: set[Span], old: str) -> None:
     """In a declaration that does not parse, the name may stand where the checker has not seen it."""
-    named = (span for view in views for span in (*view.targets, *view.terms) if name_at(span) == old)
+    named = (span for snapshot in snapshots for span in (*snapshot.targets, *snapshot.terms) if name_at(span) == old)
     known = {(span.source.name, span.start + span.text.startswith("`")) for span in named}
-    for view in views:
-        for fault in (fault.span for each in view.files.values() for fault in each.faults if fault.span):
-            home = view.place(Span(fault.source, 0, len(fault.source.text)))
-            for word in _words(home, old) if _is_within_reach(home, spans, view) else ():
+    for snapshot in snapshots:
+        for fault in (fault.span for each in snapshot.files.values() for fault in each.faults if fault.span):
+            home = snapshot.place(Span(fault.source, 0, len(fault.source.text)))
+            for word in _words(home, old) if _is_within_reach(home, spans, snapshot) else ():
                 before = home.source.text[line_around(home.source, word.start).start : word.start]
                 if (home.source.name, word.start) not in known and not _is_prose(before):
                     raise RenameRefused(
-                        f"Mend the syntax error at {_where(view.place(fault))} first: `{old}` is near it."
+                        f"Mend the syntax error at {_where(snapshot.place(fault))} first: `{old}` is near it."
                     )
 
 
@@ -119,9 +124,9 @@ def _words(span: Span, word: str) -> list[Span]:
     return [Span(span.source, *match.span()) for match in matches]
 
 
-def _is_within_reach(home: Span, spans: set[Span], view: BookSnapshot) -> bool:
+def _is_within_reach(home: Span, spans: set[Span], snapshot: BookSnapshot) -> bool:
     """A `let` cannot be named outside the declarations that already name it, or else only by a handler or a step."""
-    is_local = all(view.terms[each].sort == "local" for each in spans if each in view.terms)
+    is_local = all(snapshot.terms[each].sort == "local" for each in spans if each in snapshot.terms)
     inside = any(each.source == home.source and home.start <= each.start < home.end for each in spans)
     return inside or not is_local or home.text.startswith(("on ", "override ", "insert ", "amend ", "action "))
 

@@ -1,4 +1,4 @@
-"""Which rulebook a file belongs to, and which rulebooks a workspace holds."""
+"""Finds the root of the rulebook that a file belongs to, and the `.rules` files of a workspace."""
 
 import itertools
 import os
@@ -30,7 +30,7 @@ def _is_rulebook(files: Files, folder: str) -> bool:
 
 
 def _has_parts(files: Files, folder: str, name: str) -> bool:
-    """It matters even for one file, since the bases of a folder are looked for beside that folder."""
+    """Whether the folder is the root, not its one file. It matters, since bases are looked for beside the root."""
     return os.path.basename(folder) == name or len(rules_files(files, folder)) > 1
 
 

@@ -1,4 +1,4 @@
-"""The protocol: what the editor sends, and what it is told. The answers themselves come from the other modules."""
+"""The LSP server: request handlers, and debounced publishing of diagnostics. Other modules compute the answers."""
 
 import asyncio
 import contextlib
@@ -21,11 +21,11 @@ from pygls.lsp.server import LanguageServer
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.lsp import navigation
-from rulesdsl.lsp.capabilities import Abilities, abilities_of
+from rulesdsl.lsp.capabilities import Capabilities, capabilities_of
 from rulesdsl.lsp.completion import complete
 from rulesdsl.lsp.diagnostics import quick_fixes, shown
 from rulesdsl.lsp.outline import OutlineItem, outline
-from rulesdsl.lsp.positions import Places
+from rulesdsl.lsp.positions import Positions
 from rulesdsl.lsp.rename import RenameRefused, renamable, rename
 from rulesdsl.lsp.signature_help import call_at
 from rulesdsl.lsp.workspace import Workspace, is_scenario
@@ -51,9 +51,9 @@ class Server(LanguageServer):
         version = next((each.version for each in distributions(name="rulesdsl")), "")  # a checkout has none
         # Files are short, and whole texts leave no room for two opinions on where a line ends.
         super().__init__("rulesdsl", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
-        self.places = Places()
+        self.positions = Positions()
         self.rules = Workspace()
-        self.abilities = Abilities()
+        self.supports = Capabilities()
         self.was_shut_down, self.status = False, 0
         self.versions: dict[str, int] = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -65,11 +65,11 @@ class Server(LanguageServer):
             self.feature(method, options)(self._guarded(handler))
 
     def at(self, params: _AtPosition) -> tuple[Source, int]:
-        source = self.rules.source(self.places.path(params.text_document.uri))
-        return source, self.places.offset(source, params.position)
+        source = self.rules.source(self.positions.path(params.text_document.uri))
+        return source, self.positions.offset(source, params.position)
 
     def take(self, uri: str, text: str, number: int) -> None:
-        path, text = self.places.opened(uri, text)
+        path, text = self.positions.opened(uri, text)
         self.rules.edit(path, text)
         self.versions[path] = number
         self._touched.add(path)
@@ -95,9 +95,9 @@ class Server(LanguageServer):
             for fault in (*book.diagnostics(files), *self._in_scenarios[book.root]):
                 found[os.path.realpath(fault.span.source.name) if fault.span else home][fault] = None
         for path in sorted({*found, *self._published, *self._touched}):
-            faults = [shown(fault, self.places) for fault in found[path]]
+            faults = [shown(fault, self.positions) for fault in found[path]]
             if path in self._touched or faults != self._published.get(path, []):
-                params = types.PublishDiagnosticsParams(self.places.uri(path), faults, self.versions.get(path))
+                params = types.PublishDiagnosticsParams(self.positions.uri(path), faults, self.versions.get(path))
                 self.text_document_publish_diagnostics(params)
             self._published[path] = faults
         self._published, self._touched = {path: each for path, each in self._published.items() if each}, set()
@@ -138,7 +138,7 @@ def _on(method: str, options: object = None) -> Callable[[Handler], Handler]:
 
 @_on(types.INITIALIZE)
 def _initialize(server: Server, params: types.InitializeParams) -> None:
-    server.abilities = abilities_of(params.capabilities)
+    server.supports = capabilities_of(params.capabilities)
 
 
 @_on(types.SHUTDOWN)
@@ -151,23 +151,23 @@ def _exit(server: Server, _: None) -> None:
     server.status = 0 if server.was_shut_down else 1
 
 
-# What the editor has
+# Document synchronisation
 
 
 @_on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
 def _folders_changed(server: Server, _: object) -> None:
     uris = list(server.workspace.folders) or [server.workspace.root_uri or ""]
-    server.rules.folders = [server.places.path(uri) for uri in uris if uri.startswith("file:")]
-    server.places.home = next(iter(server.rules.folders), server.places.home)
+    server.rules.folders = [server.positions.path(uri) for uri in uris if uri.startswith("file:")]
+    server.positions.home = next(iter(server.rules.folders), server.positions.home)
 
 
 @_on(types.INITIALIZED)
 def _initialized(server: Server, params: types.InitializedParams) -> None:
     encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
-    server.places.encoding = types.PositionEncodingKind(encoding).value
+    server.positions.encoding = types.PositionEncodingKind(encoding).value
     _folders_changed(server, params)
-    abilities = server.client_capabilities.workspace
-    if abilities and abilities.did_change_watched_files and abilities.did_change_watched_files.dynamic_registration:
+    supported = server.client_capabilities.workspace
+    if supported and supported.did_change_watched_files and supported.did_change_watched_files.dynamic_registration:
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])
         watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([watch]))
@@ -196,23 +196,23 @@ def _saved(server: Server, _: object) -> None:
 
 @_on(types.TEXT_DOCUMENT_DID_CLOSE)
 def _closed(server: Server, params: types.DidCloseTextDocumentParams) -> None:
-    path = server.places.path(params.text_document.uri)
+    path = server.positions.path(params.text_document.uri)
     server.rules.close(path)
     server.versions.pop(path, None)
     server.check_soon(scenarios=True)
 
 
-# What it asks
+# Language features
 
 
 @_on(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", "@"]))
 def _completion(server: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
     typed, offers = complete(server.rules, *server.at(params))
-    replaced = server.places.range(typed)
+    replaced = server.positions.range(typed)
     return [
         types.CompletionItem(
             offer.text,
-            kind=offer.kind if offer.kind in server.abilities.completion_kinds else None,
+            kind=offer.kind if offer.kind in server.supports.completion_kinds else None,
             detail=offer.detail or None,
             documentation=offer.caption or None,
             sort_text=f"{offer.rank}{offer.text}",
@@ -226,13 +226,14 @@ def _completion(server: Server, params: types.CompletionParams) -> list[types.Co
 @_on(types.TEXT_DOCUMENT_SIGNATURE_HELP, types.SignatureHelpOptions(trigger_characters=["(", ","]))
 def _signature(server: Server, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
     source, offset = server.at(params)
-    if (call := call_at(server.rules.view_of(source.name), source, offset)) is None:
+    if (call := call_at(server.rules.snapshot_of(source.name), source, offset)) is None:
         return None
     label, parameters = f"{call.name}(", []
     for place, (_, text) in enumerate(call.parameters):
-        label += ", " * bool(place)
-        offsets = server.places.units(label), server.places.units(label + text)
-        parameters.append(types.ParameterInformation(offsets if server.abilities.label_offsets else text))
+        if place:
+            label += ", "
+        offsets = server.positions.units(label), server.positions.units(label + text)
+        parameters.append(types.ParameterInformation(offsets if server.supports.label_offsets else text))
         label += text
     signature = types.SignatureInformation(f"{label}){call.result}", call.caption or None, parameters)
     return types.SignatureHelp([signature], 0, len(parameters) if call.active is None else call.active)
@@ -241,24 +242,24 @@ def _signature(server: Server, params: types.SignatureHelpParams) -> types.Signa
 @_on(types.TEXT_DOCUMENT_HOVER)
 def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     found = navigation.hover(server.rules, *server.at(params))
-    return types.Hover(server.abilities.readable(found[1]), server.places.range(found[0])) if found else None
+    return types.Hover(server.supports.readable(found[1]), server.positions.range(found[0])) if found else None
 
 
 @_on(types.TEXT_DOCUMENT_DEFINITION)
 def _definition(server: Server, params: types.DefinitionParams) -> list[types.Location]:
-    return list(map(server.places.location, navigation.definitions(server.rules, *server.at(params))))
+    return list(map(server.positions.location, navigation.definitions(server.rules, *server.at(params))))
 
 
 @_on(types.TEXT_DOCUMENT_REFERENCES)
 def _references(server: Server, params: types.ReferenceParams) -> list[types.Location]:
     spans = navigation.references(server.rules, *server.at(params), declarations=params.context.include_declaration)
-    return list(map(server.places.location, spans))
+    return list(map(server.positions.location, spans))
 
 
 @_on(types.TEXT_DOCUMENT_PREPARE_RENAME)
 def _prepare_rename(server: Server, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder:
     span = renamable(server.rules, *server.at(params))
-    return types.PrepareRenamePlaceholder(server.places.range(span), span.text)
+    return types.PrepareRenamePlaceholder(server.positions.range(span), span.text)
 
 
 @_on(types.TEXT_DOCUMENT_RENAME)
@@ -266,7 +267,9 @@ def _rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit:
     edits = rename(server.rules, *server.at(params), params.new_name)
     changes = defaultdict(list)
     for span in sorted(edits, key=lambda each: each.start):
-        changes[server.places.uri(span.source.name)].append(types.TextEdit(server.places.range(span), edits[span]))
+        changes[server.positions.uri(span.source.name)].append(
+            types.TextEdit(server.positions.range(span), edits[span])
+        )
     return types.WorkspaceEdit(dict(changes))
 
 
@@ -274,60 +277,62 @@ def _rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit:
 def _outline(
     server: Server, params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    kind = server.abilities.outline_kind
+    kind = server.supports.outline_kind
 
     def symbol(each: OutlineItem) -> types.DocumentSymbol:
-        whole, selected = server.places.range(each.whole), server.places.range(each.selected)
+        whole, selected = server.positions.range(each.whole), server.positions.range(each.selected)
         inner = list(map(symbol, each.inner))
         return types.DocumentSymbol(each.name, kind(each.kind), whole, selected, detail=each.detail, children=inner)
 
-    headings = outline(server.rules.parsed(server.places.path(params.text_document.uri)))
-    if server.abilities.nested_symbols:
-        return list(map(symbol, headings))
+    items = outline(server.rules.parsed(server.positions.path(params.text_document.uri)))
+    if server.supports.nested_symbols:
+        return list(map(symbol, items))
     return [
         types.SymbolInformation(
-            server.places.location(each.whole), each.name, kind(each.kind), container_name=owner or None
+            server.positions.location(each.whole), each.name, kind(each.kind), container_name=owner or None
         )
-        for heading in headings
-        for each, owner in heading.flattened()
+        for item in items
+        for each, owner in item.flattened()
     ]
 
 
 @_on(types.WORKSPACE_SYMBOL)
 def _symbols(server: Server, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
     """A name matches if it has the query's letters in order, and a title or citation if it holds the query."""
-    query, kind = params.query.casefold(), server.abilities.search_kind
+    query, kind = params.query.casefold(), server.supports.search_kind
 
-    def matches(heading: OutlineItem) -> bool:
-        letters = iter(heading.name.casefold())
-        return all(letter in letters for letter in query) or query in heading.detail.partition(" ")[2].casefold()
+    def matches(item: OutlineItem) -> bool:
+        letters = iter(item.name.casefold())
+        return all(letter in letters for letter in query) or query in item.detail.partition(" ")[2].casefold()
 
-    found = [(heading, owner) for heading, owner in _all_headings(server.rules) if matches(heading)]
+    found = [(item, owner) for item, owner in _all_items(server.rules) if matches(item)]
     found.sort(key=lambda each: (each[0].name.casefold() != query, query not in each[0].name.casefold()))
     return [
-        types.SymbolInformation(server.places.location(each.selected), each.name, kind(each.kind), container_name=owner)
+        types.SymbolInformation(
+            server.positions.location(each.selected), each.name, kind(each.kind), container_name=owner
+        )
         for each, owner in found[:_MOST_SYMBOLS]
     ]
 
 
-def _all_headings(workspace: Workspace) -> Iterator[tuple[OutlineItem, str]]:
+def _all_items(workspace: Workspace) -> Iterator[tuple[OutlineItem, str]]:
     for path in workspace.known_files():
         with contextlib.suppress(RulesError):
-            for heading in outline(workspace.parsed(path)):
-                yield from heading.flattened()
+            for item in outline(workspace.parsed(path)):
+                yield from item.flattened()
 
 
 @_on(types.TEXT_DOCUMENT_FORMATTING)
 def _format(server: Server, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     """Only the lines that change are replaced, so that the cursor, marks and folds stay where they are."""
-    path = server.places.path(params.text_document.uri)
+    path = server.positions.path(params.text_document.uri)
     source = server.rules.source(path)
     newline = "\r\n" if "\r\n" in server.rules.buffers.get(path, "") else "\n"
     old, new = (re.findall(r".*\n|.+", text) for text in (source.text, formatted(source)))
     starts = [0, *itertools.accumulate(map(len, old))]
     return [
         types.TextEdit(
-            server.places.range(Span(source, starts[first], starts[last])),
+            server.positions.range(Span(source, starts[first], starts[last])),
             "".join(new[start:end]).replace("\n", newline),
         )
         for tag, first, last, start, end in difflib.SequenceMatcher(None, old, new).get_opcodes()
@@ -337,8 +342,8 @@ def _format(server: Server, params: types.DocumentFormattingParams) -> list[type
 
 @_on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix]))
 def _fixes(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    if not server.abilities.edits_as_actions:
+    if not server.supports.edits_as_actions:
         return []
-    source = server.rules.source(server.places.path(params.text_document.uri))
-    asked = Span(source, *(server.places.offset(source, each) for each in (params.range.start, params.range.end)))
-    return quick_fixes(server.rules.book_of(source.name).diagnostics(server.rules.files()), asked, server.places)
+    source = server.rules.source(server.positions.path(params.text_document.uri))
+    asked = Span(source, *(server.positions.offset(source, each) for each in (params.range.start, params.range.end)))
+    return quick_fixes(server.rules.book_of(source.name).diagnostics(server.rules.files()), asked, server.positions)

@@ -1,4 +1,4 @@
-"""The call that the cursor is in, found from tokens alone, since a call that is being typed does not parse."""
+"""Signature help: finds the call around the cursor from tokens alone, since a call being typed does not parse."""
 
 import attrs
 
@@ -25,7 +25,7 @@ class OpenCall:
     unnamed: list[str]  # the parameters that could be given by name here
 
 
-def call_at(view: BookSnapshot, source: Source, offset: int) -> OpenCall | None:
+def call_at(snapshot: BookSnapshot, source: Source, offset: int) -> OpenCall | None:
     tokens = _statement_before(source, offset)
     opened: list[int] = []
     partners: dict[int, int] = {}
@@ -38,7 +38,7 @@ def call_at(view: BookSnapshot, source: Source, offset: int) -> OpenCall | None:
         elif token.kind == "," and opened:
             commas.setdefault(opened[-1], []).append(place)
     for bracket in reversed(opened):
-        if tokens[bracket].kind == "(" and (call := _called(view, tokens[:bracket], partners)):
+        if tokens[bracket].kind == "(" and (call := _called(snapshot, tokens[:bracket], partners)):
             starts = [each + 1 for each in (bracket, *commas.get(bracket, ()))]
             return _with_arguments(call, [tokens[start : start + 2] for start in starts], tokens[starts[-1] :])
     return None
@@ -56,13 +56,13 @@ def _statement_before(source: Source, offset: int) -> list[Token]:
     return tokens[:-1] if tokens and tokens[-1].text == _MARK else []
 
 
-def _called(view: BookSnapshot, before: list[Token], partners: dict[int, int]) -> OpenCall | None:
+def _called(snapshot: BookSnapshot, before: list[Token], partners: dict[int, int]) -> OpenCall | None:
     if not before or before[-1].kind != "NAME":
         return None
-    name, catalog = name_in(before[-1].text), view.catalog
+    name, symbols = name_in(before[-1].text), snapshot.symbol_table
     word = before[-2].text if len(before) > 1 else ""
     if word == "new":
-        slots = catalog.slots_of(name) if name in catalog.lineages else {}
+        slots = symbols.slots_of(name) if name in symbols.lineages else {}
         fields = [(field, f"{field}: {entry.slot.type}") for field, entry in slots.items() if field != "removed"]
         return OpenCall(f"new {name}", fields, "", "", None, []) if fields else None
     if word == ".":
@@ -72,7 +72,7 @@ def _called(view: BookSnapshot, before: list[Token], partners: dict[int, int]) -
         name = f"{name_in(before[menu - 1].text)}.{name}"
     elif word in DECLARATIONS and len(before) <= 3:  # it is being declared
         return None
-    if (callee := catalog.callees.get(name)) and callee.signature.form is not Form.CONST:
+    if (callee := symbols.callees.get(name)) and callee.signature.form is not Form.CONST:
         return OpenCall(name, parameters_of(callee), result_text(callee), str(callee.signature.about), None, [])
     if built_in := FUNCTIONS.get(name):
         parameters = [(each.partition(":")[0], each) for each in built_in.parameters]

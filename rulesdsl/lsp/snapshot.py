@@ -1,4 +1,4 @@
-"""One version of one rulebook, as an editor asks about it. Every span that it gives is a place in a file."""
+"""An index of the declarations and references in one version of a rulebook. Its spans are all in whole files."""
 
 import functools
 from collections import defaultdict
@@ -18,27 +18,29 @@ def name_at(span: Span) -> str:
 
 
 class BookSnapshot:
-    """It is made from a salvaging load, so there is always something checked."""
+    """It is made from a sound or a salvaging load, so there is always a symbol table."""
 
     def __init__(self, reloaded: Reloaded) -> None:
         assert reloaded.loaded.checked is not None
         self.files = reloaded.files
-        self.place = reloaded.placement.span
-        self.catalog: SymbolTable = reloaded.loaded.checked.catalog
+        self.place = reloaded.piece_map.span
+        self.symbol_table: SymbolTable = reloaded.loaded.checked.catalog
 
     @functools.cached_property
     def terms(self) -> Mapping[Span, Term]:
-        return {self.place(span): term for span, term in glossary(self.catalog).items()}
+        return {self.place(span): term for span, term in glossary(self.symbol_table).items()}
 
     @functools.cached_property
     def loose(self) -> Mapping[Span, list[Span]]:
-        return {self.place(word): list(map(self.place, meant)) for word, meant in loose_words(self.catalog).items()}
+        return {
+            self.place(word): list(map(self.place, meant)) for word, meant in loose_words(self.symbol_table).items()
+        }
 
     @functools.cached_property
     def links(self) -> list[Link]:
         """From each use of a name to a declaration."""
         headers = [header for each in self.files.values() for header in each.file.headers]
-        found = [*self.catalog.references.items(), *links(self.catalog, headers)]
+        found = [*self.symbol_table.references.items(), *links(self.symbol_table, headers)]
         placed = [(self.place(use), self.place(target)) for use, target in found]
         certain = [(word, meant[0]) for word, meant in self.loose.items() if len(meant) == 1]
         return [(use, target) for use, target in placed if use not in self.loose] + certain
@@ -54,11 +56,11 @@ class BookSnapshot:
         return min(near, key=lambda span: (offset == span.end, span.end - span.start), default=None)
 
 
-def namesakes(span: Span, views: Iterable[BookSnapshot]) -> set[Span]:
+def namesakes(span: Span, snapshots: Iterable[BookSnapshot]) -> set[Span]:
     """Every place that names the same thing by the same name, which `base` and a scenario's units do not."""
     name = name_at(span)
     neighbours = defaultdict(list)
-    for use, target in (link for view in views for link in view.links):
+    for use, target in (link for snapshot in snapshots for link in snapshot.links):
         if name_at(use) == name == name_at(target):
             neighbours[use].append(target)
             neighbours[target].append(use)

@@ -1,4 +1,4 @@
-"""The tokens around a place, which are there even if the line does not parse."""
+"""Lexes the line around an offset, which works even if the line does not parse."""
 
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax.tokens import Token, scan_line

@@ -1,4 +1,4 @@
-"""The editor's buffers laid over the disk, and a session for each rulebook that is asked about."""
+"""The editor's buffers laid over the disk, and an incremental loader for each rulebook that is asked about."""
 
 from collections.abc import Iterable, Mapping
 
@@ -22,15 +22,15 @@ class OpenBook:
 
     def __init__(self, root: str, pieces: Pieces) -> None:
         self.root = root
-        self._session = Reloader(root, pieces)
+        self._reloader = Reloader(root, pieces)
         self._latest: tuple[Reloaded, list[Diagnostic]] | None = None
-        self._view: BookSnapshot | None = None
+        self._snapshot: BookSnapshot | None = None
 
     def _load(self, files: Files) -> tuple[Reloaded, list[Diagnostic]]:
         if self._latest is None or not self._latest[0].loaded.manifest.is_current(files):
             noticed: list[Diagnostic] = []
             with notices.listening(noticed.append):
-                self._latest, self._view = (self._session.load(files), noticed), None
+                self._latest, self._snapshot = (self._reloader.load(files), noticed), None
         return self._latest
 
     def diagnostics(self, files: Files) -> list[Diagnostic]:
@@ -52,22 +52,22 @@ class OpenBook:
         usings = [(example.scenario or example.using, example.about) for example in book.examples if example.using]
         told = {each.message for each in reloaded.loaded.unread}
         faults = scenario_faults(book.schema, usings, files)
-        return [reloaded.placement.diagnostic(each) for each in faults if each.message not in told]
+        return [reloaded.piece_map.diagnostic(each) for each in faults if each.message not in told]
 
-    def view(self, files: Files) -> BookSnapshot:
+    def snapshot(self, files: Files) -> BookSnapshot:
         reloaded, _ = self._load(files)
-        if self._view is None:
+        if self._snapshot is None:
             whole = reloaded.loaded.checked and not any(each.faults for each in reloaded.files.values())
-            self._view = BookSnapshot(reloaded) if whole else self.trial(files)
-        return self._view
+            self._snapshot = BookSnapshot(reloaded) if whole else self.trial(files)
+        return self._snapshot
 
     def trial(self, files: Files) -> BookSnapshot:
-        """A view of texts that are only being tried out."""
-        return BookSnapshot(self._session.load(files, salvaging=True))
+        """A snapshot of texts that are only being tried out."""
+        return BookSnapshot(self._reloader.load(files, salvaging=True))
 
 
 class Workspace:
-    """Mutable."""
+    """Mutable. The open buffers, and the rulebooks that they belong to."""
 
     def __init__(self) -> None:
         self.folders: list[str] = []
@@ -100,8 +100,8 @@ class Workspace:
     def book_of(self, path: str) -> OpenBook:
         return self._book(self._root(path))
 
-    def view_of(self, path: str) -> BookSnapshot:
-        return self.book_of(path).view(self.files())
+    def snapshot_of(self, path: str) -> BookSnapshot:
+        return self.book_of(path).snapshot(self.files())
 
     def open_books(self) -> list[OpenBook]:
         return [self._book(root) for root in self._roots(path for path in self.buffers if not is_scenario(path))]
@@ -113,7 +113,7 @@ class Workspace:
 
     def known_files(self) -> list[str]:
         """Those of the workspace, and of the open rulebooks with all their layers."""
-        layered = (path for book in self.open_books() for path in book.view(self.files()).files)
+        layered = (path for book in self.open_books() for path in book.snapshot(self.files()).files)
         return list(dict.fromkeys([*layered, *files_in(self.folders)]))
 
     def books_with(self, paths: set[str]) -> list[OpenBook]:
