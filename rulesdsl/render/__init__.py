@@ -1,1 +1,1 @@
-"""Results as things to look at: text tables, sheets and charts."""
+"""Renderers: flowchart diagrams, player aids, diff reports, maps, and odds as text, CSV and SVG."""

@@ -1,4 +1,4 @@
-"""Outcomes gathered into so few bands that each has a colour of its own in a stacked bar."""
+"""Bins outcomes into so few bands that each has a colour of its own in a stacked bar."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Chances as lines of text with bars. They need no colour."""
+"""Prints probability distributions as text tables and bar charts, which need no colour."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -90,10 +90,12 @@ def _grid(table: Chances, fractions: bool) -> Iterator[str]:
     if lettered:
         yield from (printable(f"  {shades[outcome]} {labels[outcome]}: {outcome}") for outcome in table.outcomes)
     has_mean = any(case.mean is not None for case in table.cases)
-    rows = [[*table.names, *(f"{shades[each]} {labels[each]}" for each in table.outcomes), "mean" * has_mean, ""]]
+    headings = [f"{shades[each]} {labels[each]}" for each in table.outcomes]
+    rows = [[*table.names, *headings, "mean" if has_mean else "", ""]]
+    longest_mean = 16 if fractions else 0
     for case in table.cases:
         cells = [_cell(case.chance(outcome), table.exact, fractions) for outcome in table.outcomes]
-        rows.append([*case.swept, *cells, mean_text(case, table.exact, 16 * fractions), _stack(case, shades)])
+        rows.append([*case.swept, *cells, mean_text(case, table.exact, longest_mean), _stack(case, shades)])
     yield from aligned(rows)
 
 

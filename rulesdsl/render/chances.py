@@ -1,4 +1,4 @@
-"""A table of chances, exact or estimated, ready to be shown in any form."""
+"""The table of probabilities, exact or estimated, that all odds renderers take, and their number formatting."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -53,12 +53,10 @@ class Chances:
             return ""
         chances = (chance for case in self.cases for chance in case.chances.values())
         gaps = [abs(end - float(chance.p)) for chance in chances for end in chance.interval or ()]
-        points = decimal(Fraction(math.ceil(max(gaps, default=0) * 1000), 10), 1)
-        return (
-            "An estimate, not exact odds"
-            + f": a chance may be out by {points} percentage points (95% confidence)" * bool(gaps)
-            + "."
-        )
+        if not gaps:
+            return "An estimate, not exact odds."
+        points = decimal(Fraction(math.ceil(max(gaps) * 1000), 10), 1)
+        return f"An estimate, not exact odds: a chance may be out by {points} percentage points (95% confidence)."
 
     def notes(self) -> list[str]:
         """Of all the cases, each with what it is about."""
@@ -85,7 +83,8 @@ def decimal(number: Fraction, places: int) -> str:
     scaled = round_half_up(abs(number) * 10**places)
     whole, part = divmod(scaled, 10**places)
     digits = f".{part:0{places}}".rstrip("0") if part else ""
-    return f"{'-' * (number < 0 and scaled > 0)}{format_number(whole)}{digits}"
+    sign = "-" if number < 0 and scaled > 0 else ""
+    return f"{sign}{format_number(whole)}{digits}"
 
 
 def rounded_up(number: Fraction, places: int) -> Fraction:
@@ -93,7 +92,7 @@ def rounded_up(number: Fraction, places: int) -> Fraction:
 
 
 def outward(interval: tuple[float, float], places: int) -> tuple[Fraction, Fraction]:
-    """Rounded so that it claims no more than it did."""
+    """An interval rounded outward, so that it still holds all that it did."""
     return -rounded_up(-Fraction(interval[0]), places), rounded_up(Fraction(interval[1]), places)
 
 

@@ -1,4 +1,4 @@
-"""Chances as CSV, written so that a spreadsheet takes nothing for a formula or a date."""
+"""Writes probability tables as CSV, escaped so that a spreadsheet takes nothing for a formula or a date."""
 
 import csv
 import io
@@ -30,7 +30,7 @@ def _columns(table: Chances, prefix: str) -> Iterator[list[str]]:
     """An exact chance is given both rounded and in full, as `4 in 25`."""
     kinds = ("p", "exact") if table.exact else ("estimate", "count", "low", "high")
     has_mean = any(case.mean is not None for case in table.cases)
-    means = ["mean", "exact mean" if table.exact else "mean margin"] * has_mean
+    means = ["mean", "exact mean" if table.exact else "mean margin"] if has_mean else []
     has_omissions = bool(table.omissions())
     if has_omissions:
         means.append("mean leaves out")

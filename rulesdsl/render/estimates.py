@@ -1,4 +1,4 @@
-"""What `simulate` has counted for one situation, as JSON has it."""
+"""Serialises the counts and confidence intervals of `simulate` for one situation, for `--json`."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -18,13 +18,13 @@ _LARGEST_FLOAT = Fraction(sys.float_info.max)
 _NOISE = 1e-12  # of working in floats
 
 
-def document(ledger: StudyCounts, asked: int) -> Document:
+def document(study: StudyCounts, asked: int) -> Document:
     """The first `asked` measures are the user's; a game's result and length may follow."""
-    found = _version(ledger.versions[0], asked)
-    if ledger.pairings:
-        measures = ledger.versions[0].measures
-        found["against"] = _version(ledger.versions[1], asked)
-        found["difference"] = _arranged(measures, asked, lambda at: _difference(compare(ledger, at), measures[at]))
+    found = _version(study.versions[0], asked)
+    if study.pairings:
+        measures = study.versions[0].measures
+        found["against"] = _version(study.versions[1], asked)
+        found["difference"] = _arranged(measures, asked, lambda at: _difference(compare(study, at), measures[at]))
     return found
 
 

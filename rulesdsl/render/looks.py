@@ -1,4 +1,4 @@
-"""How terrain, sides and counters look: as the rulebook says, or else as their names suggest.
+"""Chooses colours and symbols for terrain, sides and counters: as the rulebook says, or else by their names.
 
 A rulebook says so with defines or tables of one parameter whose names end in one of `schema.LOOKS`. A look is
 a few words from a fixed vocabulary, so nothing that an author writes reaches a page as markup or as a style.

@@ -1,4 +1,4 @@
-"""Exact odds and simulations as a table of chances, and best play as advice."""
+"""Converts exact odds and simulation tallies to tables of chances, and prints the best answer to each decision."""
 
 import collections
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -78,7 +78,7 @@ def estimated_table(
             counts = _labelled(labels, dict.fromkeys(always, 0) | tally.outcomes, tally.refusals)
             counts |= {label: n for label, n in ((_OTHERS, tally.others), (_FAILED, tally.failed)) if n}
             for label, n in counts.items():
-                interval = rate(n, tally.runs, tally.failed * (label != _FAILED))
+                interval = rate(n, tally.runs, 0 if label == _FAILED else tally.failed)
                 chances[label] = Chance(Fraction(n, tally.runs), n, interval)
         elif tally.outcomes and not tally.others:
             in_order = measure.in_order(tally.outcomes)
@@ -136,4 +136,6 @@ def _means(advice: BestAnswer) -> str:
         f"{option_word(answer)} {'' if (mean * 10_000).denominator == 1 else '≈'}{decimal(mean, 4)}"
         for answer, mean in advice.means[:6]
     ]
-    return ", ".join(shown) + ", …" * (len(advice.means) > len(shown))
+    if len(advice.means) > len(shown):
+        shown.append("…")
+    return ", ".join(shown)

@@ -1,4 +1,4 @@
-"""A balance study as tables of chances, and a comparison of two versions in words."""
+"""Converts the results of `simulate` to tables of chances, and words the significance tests between two versions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -22,8 +22,8 @@ _MOST_LISTED = 24  # values of a number, in a game's text or chart; beyond that 
 @attrs.frozen
 class StudyResults:
     names: Sequence[str]  # of what is swept
-    ledgers: Mapping[tuple[str, ...], StudyCounts]
-    books: Sequence[str]  # as `Ledger.versions`
+    studies: Mapping[tuple[str, ...], StudyCounts]
+    books: Sequence[str]  # as `StudyCounts.versions`
     whole: bool
 
     @property
@@ -31,58 +31,59 @@ class StudyResults:
         return "game" if self.whole else "run"
 
     def measure(self, place: int) -> Measure:
-        return next(iter(self.ledgers.values())).versions[0].measures[place]
+        return next(iter(self.studies.values())).versions[0].measures[place]
 
     def sides(self, place: int) -> tuple[str, ...]:
         """Those that can win, if this measure is a game's result."""
         return sides_of(self.measure(place)) if self.whole else ()
 
 
-def shown_table(findings: StudyResults, place: int, title: str) -> Chances:
+def shown_table(results: StudyResults, place: int, title: str) -> Chances:
     """For text or a chart, with its verdicts."""
-    table = _table(findings, place, title)
+    table = _table(results, place, title)
     cases, noted = iter(table.cases), []
-    for ledger in findings.ledgers.values():
-        for counts in reversed(ledger.versions):
-            noted.append(attrs.evolve(next(cases), notes=tuple(_remarks(findings, place, counts.tallies[place]))))
-        if ledger.pairings:
-            verdict = _verdict_text(findings, place, compare(ledger, place))
+    for study in results.studies.values():
+        for counts in reversed(study.versions):
+            noted.append(attrs.evolve(next(cases), notes=tuple(_remarks(results, place, counts.tallies[place]))))
+        if study.pairings:
+            verdict = _verdict_text(results, place, compare(study, place))
             noted[-1] = attrs.evolve(noted[-1], notes=(*noted[-1].notes, *verdict))
     return attrs.evolve(table, cases=tuple(noted))
 
 
-def sheet_table(findings: StudyResults, place: int) -> Chances:
+def sheet_table(results: StudyResults, place: int) -> Chances:
     """In full, and with a third row for each difference."""
-    table = _table(findings, place, findings.measure(place).name, in_full=True)
-    if len(findings.books) == 1:
+    table = _table(results, place, results.measure(place).name, in_full=True)
+    if len(results.books) == 1:
         return table
     cases: list[Case] = []
-    for at, (row, ledger) in enumerate(findings.ledgers.items()):
-        cases += [*table.cases[2 * at : 2 * at + 2], _difference(findings, place, row, compare(ledger, place))]
+    for at, (row, study) in enumerate(results.studies.items()):
+        cases += [*table.cases[2 * at : 2 * at + 2], _difference(results, place, row, compare(study, place))]
     return attrs.evolve(table, cases=tuple(cases))
 
 
-def _table(findings: StudyResults, place: int, title: str, in_full: bool = False) -> Chances:
-    against, measure = len(findings.books) > 1, findings.measure(place)
+def _table(results: StudyResults, place: int, title: str, in_full: bool = False) -> Chances:
+    against, measure = len(results.books) > 1, results.measure(place)
     rows = [
         ((*row, book) if against else row, counts.tallies[place])
-        for row, ledger in findings.ledgers.items()
-        for book, counts in zip(findings.books[::-1], ledger.versions[::-1], strict=True)
+        for row, study in results.studies.items()
+        for book, counts in zip(results.books[::-1], study.versions[::-1], strict=True)
     ]
-    most = 0 if measure is LENGTH else _MOST_LISTED if findings.whole and not in_full else None
-    return estimated_table(title, [*findings.names, *["rules"] * against], measure, rows, findings.sides(place), most)
+    most = 0 if measure is LENGTH else _MOST_LISTED if results.whole and not in_full else None
+    names = [*results.names, "rules"] if against else results.names
+    return estimated_table(title, names, measure, rows, results.sides(place), most)
 
 
-def _labels(findings: StudyResults, place: int, comparison: Comparison) -> dict[Outcome, str]:
+def _labels(results: StudyResults, place: int, comparison: Comparison) -> dict[Outcome, str]:
     values = [each for each in comparison.shifts if not isinstance(each, RefusedRun)]
-    labels = labels_of(findings.measure(place), values)
+    labels = labels_of(results.measure(place), values)
     return {
         each: refusal_label(each.reason) if isinstance(each, RefusedRun) else labels[each] for each in comparison.shifts
     }
 
 
-def _difference(findings: StudyResults, place: int, row: tuple[str, ...], comparison: Comparison) -> Case:
-    labels = _labels(findings, place, comparison)
+def _difference(results: StudyResults, place: int, row: tuple[str, ...], comparison: Comparison) -> Case:
+    labels = _labels(results, place, comparison)
     chances = {
         labels[outcome]: Chance(shift.change, shift.gained - shift.lost, shift.interval)
         for outcome, shift in comparison.shifts.items()
@@ -90,16 +91,16 @@ def _difference(findings: StudyResults, place: int, row: tuple[str, ...], compar
     return Case((*row, "difference"), chances, *comparison.mean or ())
 
 
-def comparison_lines(findings: StudyResults, place: int, title: str) -> Iterator[str]:
-    table = _table(findings, place, title)
+def comparison_lines(results: StudyResults, place: int, title: str) -> Iterator[str]:
+    table = _table(results, place, title)
     yield printable(title)
-    for at, (row, ledger) in enumerate(findings.ledgers.items()):
+    for at, (row, study) in enumerate(results.studies.items()):
         old, new = table.cases[2 * at : 2 * at + 2]
-        change = _difference(findings, place, row, comparison := compare(ledger, place))
+        change = _difference(results, place, row, comparison := compare(study, place))
         if row:
             yield ""
-            yield printable(" ".join(f"{name}={value}" for name, value in zip(findings.names, row, strict=True)))
-        rows = [["", *findings.books[::-1], "difference"]]
+            yield printable(" ".join(f"{name}={value}" for name, value in zip(results.names, row, strict=True)))
+        rows = [["", *results.books[::-1], "difference"]]
         for outcome in table.outcomes:
             if outcome in old.chances or outcome in new.chances:
                 cells = (_rate(case.chance(outcome)) for case in (old, new))
@@ -108,9 +109,9 @@ def comparison_lines(findings: StudyResults, place: int, title: str) -> Iterator
             rows.append(["mean", *(mean_text(attrs.evolve(each, extent=None), False) for each in (old, new, change))])
         yield from aligned(rows)
         yield from (f"  {line}" for line in attrs.evolve(table, cases=(old, new)).omissions())
-        for book, counts in zip(findings.books[::-1], ledger.versions[::-1], strict=True):
-            yield from (printable(f"  {book}: {line}") for line in _remarks(findings, place, counts.tallies[place]))
-        yield from (printable(f"  {line}") for line in _verdict_text(findings, place, comparison))
+        for book, counts in zip(results.books[::-1], study.versions[::-1], strict=True):
+            yield from (printable(f"  {book}: {line}") for line in _remarks(results, place, counts.tallies[place]))
+        yield from (printable(f"  {line}") for line in _verdict_text(results, place, comparison))
 
 
 def _rate(chance: Chance | None) -> str:
@@ -129,20 +130,21 @@ def _p_text(p: float) -> str:
     return "p < 0.0001" if p < 0.0001 else f"p = {p:.2g}"
 
 
-def _remarks(findings: StudyResults, place: int, tally: Tally) -> Iterator[str]:
+def _remarks(results: StudyResults, place: int, tally: Tally) -> Iterator[str]:
     if tally.failed and tally.mean():
         yield f"The mean leaves out {counted(tally.failed, 'game')} that failed."
-    found = lead(tally, sides := findings.sides(place))
+    found = lead(tally, sides := results.sides(place))
     if found is None:
-        yield from ["No game had a winner."] * bool(len(sides) > 1 and not tally.failed)
+        if len(sides) > 1 and not tally.failed:
+            yield "No game had a winner."
         return
     verdict = "that lead is beyond chance" if found.beyond_chance else "that could be chance"
     share = f"{found.wins:,} of {counted(found.decided, 'decided game')} ({interval_text(found.interval)})"
     yield f"{found.side} won {share}: {verdict} ({_p_text(found.p)})."
 
 
-def _verdict_text(findings: StudyResults, place: int, comparison: Comparison) -> Iterator[str]:
-    noun, runs = findings.noun, comparison.runs
+def _verdict_text(results: StudyResults, place: int, comparison: Comparison) -> Iterator[str]:
+    noun, runs = results.noun, comparison.runs
     if not comparison.differing:
         most = decimal(outward(wilson(0, runs), 4)[1] * 100, 2)
         yield f"No {noun} of {runs:,} came out differently; in the long run up to {most}% might."
@@ -156,7 +158,7 @@ def _verdict_text(findings: StudyResults, place: int, comparison: Comparison) ->
     elif comparison.p is None:
         yield "There are too many values to say whether that is beyond chance."
     elif comparison.beyond_chance:
-        labels = _labels(findings, place, comparison)
+        labels = _labels(results, place, comparison)
         moved = (
             f"{'more' if shift.change > 0 else 'less'} {labels[outcome]}"
             for outcome, shift in comparison.shifts.items()

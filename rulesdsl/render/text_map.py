@@ -1,4 +1,4 @@
-"""A map as text: labels, terrain, hexsides and units, with a key. It draws only what it is given."""
+"""Draws a hex map as ASCII art: labels, terrain, hexsides and units, with a key. It draws only what it is given."""
 
 import itertools
 import string
@@ -104,32 +104,62 @@ def text_map(
     for counter in counters:
         stacks[counter.hex].append(tags[counter.name])
     codes = _codes({name for hex_ in hexes for name in _terrains(board, hex_)})
-    marks = dict(
-        zip(sorted({name for names in board.hexside_terrains.values() for name in names}), _EDGE_MARKS, strict=False)
-    )
+    marks = _edge_marks(board)
     canvas: dict[Point, str] = {}
     used: dict[str, str] = {}  # what the key must explain
     for hex_ in hexes:
-        x, y = shape.origin(hex_)
-        beyond = {(at[0] - x, at[1] - y): other for other in board.neighbors(hex_) for at in [shape.origin(other)]}
-        for offset, characters in shape.edges().items():
-            between = board.crossing(hex_, beyond[offset]) if offset in beyond else ()
-            mark = marks.get(between[0], _MIXED_EDGE) if len(between) == 1 else _MIXED_EDGE * bool(between)
-            if mark:
-                used[mark] = f"{between[0]} hexside" if mark != _MIXED_EDGE else "other hexside terrain"
-            canvas |= {(x + dx, y + dy): mark or plain for (dx, dy), plain in characters.items()}
-        ground = _ground(board, hex_, codes, shape.room - (hex_ in marked), used) + _MARKER * (hex_ in marked)
-        for down, text in enumerate((hex_, ground, _stack(stacks.get(hex_, ()), shape.room)), 1):
-            left = x + 1 + (shape.room - len(text)) // 2
-            canvas |= {(left + index, y + down): character for index, character in enumerate(text)}
+        canvas |= _hexsides(shape, hex_, marks, used)
+        marker = _MARKER if hex_ in marked else ""
+        ground = _ground(board, hex_, codes, shape.room - len(marker), used) + marker
+        canvas |= _centred(shape, hex_, (hex_, ground, _stack(stacks.get(hex_, ()), shape.room)))
     shown = set(hexes)
     if not shown.isdisjoint(marked):
         used[_MARKER] = "a marker"
-    key = [", ".join(f"{sign} {meaning}" for sign, meaning in used.items())] * bool(used)
+    key = [", ".join(f"{sign} {meaning}" for sign, meaning in used.items())] if used else []
+    return list(_lines(canvas)), [*key, *_counter_key(counters, sides, tags, shown)]
+
+
+def _edge_marks(board: Board) -> dict[str, str]:
+    """A character for each hexside terrain, while they last."""
+    terrains = {name for names in board.hexside_terrains.values() for name in names}
+    return dict(zip(sorted(terrains), _EDGE_MARKS, strict=False))
+
+
+def _hexsides(shape: _Shape, hex_: str, marks: Mapping[str, str], used: dict[str, str]) -> dict[Point, str]:
+    """The outline of a hex. The marks in it are added to `used`."""
+    board, (x, y) = shape.board, shape.origin(hex_)
+    beyond = {(at[0] - x, at[1] - y): other for other in board.neighbors(hex_) for at in [shape.origin(other)]}
+    drawn = {}
+    for offset, characters in shape.edges().items():
+        between = board.crossing(hex_, beyond[offset]) if offset in beyond else ()
+        mark = ""
+        if len(between) == 1 and between[0] in marks:
+            mark = marks[between[0]]
+            used[mark] = f"{between[0]} hexside"
+        elif between:
+            mark = _MIXED_EDGE
+            used[mark] = "other hexside terrain"
+        drawn.update({(x + dx, y + dy): mark or plain for (dx, dy), plain in characters.items()})
+    return drawn
+
+
+def _centred(shape: _Shape, hex_: str, texts: Iterable[str]) -> dict[Point, str]:
+    """Lines of text inside a hex."""
+    x, y = shape.origin(hex_)
+    drawn = {}
+    for down, text in enumerate(texts, 1):
+        left = x + 1 + (shape.room - len(text)) // 2
+        drawn.update({(left + index, y + down): character for index, character in enumerate(text)})
+    return drawn
+
+
+def _counter_key(
+    counters: Sequence[Counter], sides: Sequence[str], tags: Mapping[str, str], shown: Collection[str]
+) -> Iterator[str]:
+    """A line for each side that has counters in the hexes that are shown."""
     for side in dict.fromkeys([*sides, *(counter.side for counter in counters)]):
         if own := [each for each in counters if each.side == side and each.hex in shown]:
-            key.append(f"{side}: " + ", ".join(f"{tags[each.name]} {each.name} {each.hex}" for each in own))
-    return list(_lines(canvas)), key
+            yield f"{side}: " + ", ".join(f"{tags[each.name]} {each.name} {each.hex}" for each in own)
 
 
 def _lines(canvas: Mapping[Point, str]) -> Iterator[str]:
@@ -146,7 +176,7 @@ def _ground(board: Board, hex_: str, codes: Mapping[str, str], room: int, used: 
     names, height = _terrains(board, hex_), board.elevation(hex_)
     if height:
         used["^"] = "elevation"
-    suffix = f"^{height}" * bool(height)
+    suffix = f"^{height}" if height else ""
     if len(names) == 1 and names[0].isascii() and len(names[0] + suffix) <= room:
         return names[0] + suffix
     used |= {codes[name]: name for name in names}

@@ -1,1 +1,1 @@
-"""Printed player aids, and the rules behind a citation."""
+"""Generates printable player aids, and finds the source of the rules behind a citation."""

@@ -84,7 +84,7 @@ def _card(
 
 
 def _amendments(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> Iterator[Element]:
-    """A table's are all named, since nothing else on it may tell whose cells they are."""
+    """A line for each titled or cited amendment, and for all of a table's, since its cells may not show their layer."""
     is_table = isinstance(contents.book.routines.get(aid.name), Table)
     titles = {layer.name: layer.about.title for layer in contents.book.schema.layers}
     for about in (each.about for each in provisions if each.what == "amendment"):

@@ -1,4 +1,4 @@
-"""Citations, in the order and the grouping of a printed rulebook."""
+"""Sorts rule citations in natural order, matches them by prefix, and suggests near ones."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What goes on the aids, in what order, and under which number. On paper, the numbers stand in for links."""
+"""Selects, orders and numbers the player aids. On paper, the numbers stand in for links."""
 
 import enum
 import functools
@@ -56,7 +56,7 @@ def aid_names(book: Book) -> list[str]:
 
 
 class Contents:
-    """With `wanted`, only those, the actions of a menu among them, and the tables and modifiers that they read."""
+    """The aids to print: all, or only the `wanted`, their menus' actions, and the tables and modifiers they read."""
 
     def __init__(self, book: Book, checked: Checked, wanted: Sequence[str] = ()) -> None:
         self.book, self.checked = book, checked

@@ -1,4 +1,4 @@
-"""A table as it stands after every layer, in rows and columns.
+"""Flattens a table and its amendments into one printable grid of rows and columns.
 
 A table that was written in one piece is shown as written. For any other, each key's values are cut into *runs* that
 no row or column tells apart, so one value of each run finds the entry that is in force for all of it.
@@ -136,8 +136,7 @@ def _merged(
 ) -> Grid:
     """`across` is the key that its author put along the top, or "" for none. With None, one is chosen to save rows."""
     names = [each.name for each in table.signature.parameters]
-    fitting = [place for place, axis in enumerate(axes) if place and len(axis) <= _MOST_COLUMNS and across is None]
-    top = names.index(across) if across else max(reversed(fitting), key=lambda it: len(axes[it]), default=None)
+    top = _widest_fitting(axes) if across is None else names.index(across) if across else None
     down = [place for place in range(len(axes)) if place != top]
     rows = []
     for choice in itertools.product(*(range(len(axes[place])) for place in down)):
@@ -150,34 +149,52 @@ def _merged(
     return Grid(tuple(names[place] for place in down), "" if top is None else names[top], columns, tuple(rows))
 
 
+def _widest_fitting(axes: Sequence[Sequence[_Run]]) -> int | None:
+    """The key after the first that has most runs and still fits along the top; the last of equals."""
+    fitting = [place for place, axis in enumerate(axes) if place and len(axis) <= _MOST_COLUMNS]
+    return max(reversed(fitting), key=lambda it: len(axes[it]), default=None)
+
+
 def _runs(type_: Type, headings: Sequence[Keys], is_chart: bool) -> Iterator[_Run]:
-    """In a chart, each value that is still open has a run to itself, to be filled in."""
-
-    def covering(value: Value) -> tuple[bool, ...]:
-        return tuple(keys.covers(value) for keys in headings)
-
-    inner, listed = without_none(type_), keys_of(without_none(type_))
+    """Partitions the values of a key. In a chart, each value that is still open has a run to itself."""
+    inner = without_none(type_)
+    listed = keys_of(inner)
     if listed is None and not headings:
         yield from [_Run("", None)] * _BLANK_RUNS
         return
     if is_numeric(inner):
-        samples = listed or _samples(inner, headings)
-        for covered, group in itertools.groupby(samples, covering):
-            values = list(group)
-            if listed and not any(covered):
-                yield from (_Run(cell_text(value), value) for value in values)
-            elif any(covered) or is_chart:
-                yield _Run(_band(values, samples, inner, headings), values[0])
+        yield from _numeric_runs(inner, listed, headings, is_chart)
     else:
-        named = [value for keys in headings for value in keys.values if value is not None]
-        groups: dict[object, list[Value]] = {}
-        for value in listed or dict.fromkeys(named):
-            groups.setdefault(covering(value) if any(covering(value)) else value, []).append(value)
-        yield from (_Run(cell_text(tuple(group)), group[0]) for group in groups.values())
-        if listed is None and (is_chart or any(covering(_OTHER))):
-            yield _Run("any other", _OTHER)
+        yield from _named_runs(listed, headings, is_chart)
     if isinstance(type_, Maybe):
         yield _Run("none", None)
+
+
+def _numeric_runs(
+    type_: Type, listed: Sequence[Value] | None, headings: Sequence[Keys], is_chart: bool
+) -> Iterator[_Run]:
+    samples = listed or _samples(type_, headings)
+    for covered, group in itertools.groupby(samples, lambda value: _covering(headings, value)):
+        values = list(group)
+        if listed and not any(covered):
+            yield from (_Run(cell_text(value), value) for value in values)
+        elif any(covered) or is_chart:
+            yield _Run(_band(values, samples, type_, headings), values[0])
+
+
+def _named_runs(listed: Sequence[Value] | None, headings: Sequence[Keys], is_chart: bool) -> Iterator[_Run]:
+    named = [value for keys in headings for value in keys.values if value is not None]
+    groups: dict[object, list[Value]] = {}
+    for value in listed or dict.fromkeys(named):
+        covered = _covering(headings, value)
+        groups.setdefault(covered if any(covered) else value, []).append(value)
+    yield from (_Run(cell_text(tuple(group)), group[0]) for group in groups.values())
+    if listed is None and (is_chart or any(_covering(headings, _OTHER))):
+        yield _Run("any other", _OTHER)
+
+
+def _covering(headings: Sequence[Keys], value: Value) -> tuple[bool, ...]:
+    return tuple(keys.covers(value) for keys in headings)
 
 
 def _ends(headings: Sequence[Keys]) -> list[Number]:
@@ -208,5 +225,7 @@ def _band(values: Sequence[Value], samples: Sequence[Value], type_: Type, headin
         if not to_end and values[-1] not in ends:
             upper = f"<{cell_text(samples[samples.index(values[-1]) + 1])}"
     if from_start or to_end or lower[0] == ">" or upper[0] == "<":
-        return " and ".join([lower] * (not from_start) + [upper] * (not to_end)) or "any"
+        if from_start:
+            return "any" if to_end else upper
+        return lower if to_end else f"{lower} and {upper}"
     return low if low == high else f"{low}{' to ' if low.startswith('-') else '–'}{high}"

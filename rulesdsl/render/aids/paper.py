@@ -1,4 +1,4 @@
-"""Fitting diagrams onto pages. Lengths are in pixels, and are what both A4 and US Letter have room for."""
+"""Paginates diagrams: scales, splits and packs them. Lengths are in pixels, and fit both A4 and US Letter."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -27,7 +27,8 @@ class PageFit:
 
 def fit_of(layout: DiagramLayout, requirements: int, may_share: bool) -> PageFit:
     """`may_share` lets it stand in a column, if it is small enough."""
-    room, listed = _PAGE_HEIGHT - _TRIMMINGS, _REQUIREMENT_HEIGHT * (requirements + 0.5) * bool(requirements)
+    room = _PAGE_HEIGHT - _TRIMMINGS
+    listed = _REQUIREMENT_HEIGHT * (requirements + 0.5) if requirements else 0.0
     narrow = min(_LARGEST, _COLUMN_WIDTH / layout.width, (room - 1.5 * listed) / layout.height)
     if may_share and narrow >= _SMALLEST:
         return PageFit(narrow, True, False, ((0, layout.height),), layout.height * narrow + 1.5 * listed + _TRIMMINGS)
@@ -54,7 +55,7 @@ def _pieces(layout: DiagramLayout, room: float, taken: float) -> Iterator[tuple[
 
 
 def packed(fits: Mapping[str, PageFit]) -> list[str]:
-    """An order that leaves little paper empty: each goes on the first page, or in the first column, with room."""
+    """First-fit bin packing: an order in which each goes on the first page, or in the first column, with room."""
     pages: list[list[str]] = [[]]
     left = [float(_PAGE_HEIGHT - _SECTION_HEADING)]
     for name, fit in fits.items():

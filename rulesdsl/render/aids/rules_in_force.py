@@ -1,4 +1,4 @@
-"""The pieces of a rulebook that are in force once every layer has had its say, each with the text that states it."""
+"""Lists the declarations, steps, rows and lines that are in force after all layers, each with its source lines."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,7 +52,7 @@ def provisions_of(book: Book, checked: Checked) -> list[Provision]:
     for symbol in stack.symbols.values():
         for version in symbol.in_force():
             outline = checked.catalog.outlines.get(version)
-            found += _Declaration(book, symbol, version, list(_stages(outline)) if outline else []).provisions()
+            found += _Declaration(book, symbol, version, list(_steps(outline)) if outline else []).provisions()
     for change in stack.step_changes:
         if isinstance(node := change.node, tree.DropStep):
             host = _host(stack, node.host)
@@ -100,11 +100,11 @@ def _host(stack: Stack, path: tree.Path) -> str:
     return action if action in stack.symbols else path.names[0].text
 
 
-def _stages(anchor: Anchor) -> Iterator[StepSource]:
+def _steps(anchor: Anchor) -> Iterator[StepSource]:
     """In the order in which they run, except that a step comes before its own handlers."""
-    for stage in [*anchor.before, *anchor.phases, *anchor.after]:
-        yield stage
-        yield from _stages(stage) if isinstance(stage.node, tree.Step) else ()
+    for step in [*anchor.before, *anchor.phases, *anchor.after]:
+        yield step
+        yield from _steps(step) if isinstance(step.node, tree.Step) else ()
 
 
 def _numbers(span: Span) -> range:
@@ -124,9 +124,9 @@ def _lines(span: Span, layer: str, without: Iterable[tree.Node] = ()) -> Iterato
 class _Declaration:
     """One version of it, with its amendments and the steps that it now has."""
 
-    def __init__(self, book: Book, symbol: Symbol, version: DeclarationVersion, stages: Sequence[StepSource]) -> None:
+    def __init__(self, book: Book, symbol: Symbol, version: DeclarationVersion, steps: Sequence[StepSource]) -> None:
         self._version, self._name = version, name_of(symbol)
-        self._stages = list({id(stage.node): stage for stage in stages}.values())
+        self._steps = list({id(step.node): step for step in steps}.values())
         self._texts = version.parts
         self._routine = routine = book.routines.get(version.name)
         abouts = [node.about for node in code.walk(routine) if isinstance(node, code.Require)]
@@ -141,18 +141,18 @@ class _Declaration:
     def provisions(self) -> Iterator[Provision]:
         node, name = self._version.node, self._name
         lines = [line for each in self._texts for line in self._own_lines(each.node, each.layer)]
-        lines += [line for stage in self._stages for line in self._own_lines(stage.node, stage.layer)]
+        lines += [line for step in self._steps for line in self._own_lines(step.node, step.layer)]
         yield Provision(name, word_for(node), about(node, self._version.layer), name, tuple(lines), whole=True)
         for each in self._version.amendments:
             own = tuple(self._own_lines(each.node, each.layer))
             yield Provision(name, "amendment", about(each.node, each.layer), name, own)
-        for stage in self._stages:
-            inside = [stage, *(each for each in stage.stages())]
+        for step in self._steps:
+            inside = [step, *(each for each in step.stages())]
             own = tuple(line for each in inside for line in self._own_lines(each.node, each.layer))
             yield Provision(
-                f"{name}.{stage.node.name.text}", word_for(stage.node), about(stage.node, stage.layer), name, own
+                f"{name}.{step.node.name.text}", word_for(step.node), about(step.node, step.layer), name, own
             )
-        for holder in [*self._texts, *(Written(stage.node, stage.layer) for stage in self._stages)]:
+        for holder in [*self._texts, *(Written(step.node, step.layer) for step in self._steps)]:
             yield from self._parts(holder.node, holder.layer)
 
     def _own_nodes(self, node: tree.Node) -> list[tree.Node]:

@@ -1,1 +1,1 @@
-"""The outputs of `diff`. `report` says what there is to say, once, and each printer gives it a form."""
+"""The outputs of `diff`. `report` builds one document model, which is printed as text, Markdown or HTML."""

@@ -1,4 +1,4 @@
-"""A report that is not yet in any format. All its strings are plain text, which each printer must keep so."""
+"""The document model of a diff report. All its strings are plain text, which each printer must escape."""
 
 import difflib
 import enum
@@ -31,7 +31,7 @@ class Style(enum.StrEnum):
 
 class Inline(NamedTuple):
     text: str
-    look: Style = Style.PLAIN
+    style: Style = Style.PLAIN
 
 
 Line: TypeAlias = tuple[Inline, ...]
@@ -97,20 +97,21 @@ class Edit:
         old, new = ((text.split("\n") if text else []) for text in (self.old, self.new))
         for tag, a, b, c, d in difflib.SequenceMatcher(None, old, new).get_opcodes():
             if tag != "equal":
-                pairs = [_apart(was, now) for was, now in zip(old[a:b], new[c:d], strict=False)]
-                for side, (mark, lines) in enumerate((("-", old[a:b]), ("+", new[c:d]))):
+                pairs = [_word_diff(was, now) for was, now in zip(old[a:b], new[c:d], strict=False)]
+                for version, (mark, lines) in enumerate((("-", old[a:b]), ("+", new[c:d]))):
                     for line, pair in itertools.zip_longest(lines, pairs):
-                        yield EditedLine(mark, pair[side] if pair else ((line, False),))
+                        yield EditedLine(mark, pair[version] if pair else ((line, False),))
                 continue
             kept = [EditedLine(" ", ((line, False),)) for line in old[a:b]]
-            head, tail = _CONTEXT if a or c else 1, _CONTEXT * (b < len(old) or d < len(new))
+            head = _CONTEXT if a or c else 1
+            tail = _CONTEXT if b < len(old) or d < len(new) else 0
             if len(kept) > head + tail + 3:
                 kept[head : len(kept) - tail] = [EditedLine("…", ())]
             yield from kept
 
 
-def _apart(old: str, new: str) -> tuple[tuple[tuple[str, bool], ...], ...]:
-    """Two lines that have little in common are left whole."""
+def _word_diff(old: str, new: str) -> tuple[tuple[tuple[str, bool], ...], ...]:
+    """Each line in parts, with those marked that the other lacks. Lines with little in common are left whole."""
     was, now = _WORDS.findall(old), _WORDS.findall(new)
     matcher = difflib.SequenceMatcher(None, was, now, autojunk=False)
     if len(was) + len(now) > _MOST_COMPARED or matcher.ratio() < 0.6:
@@ -122,7 +123,7 @@ def _apart(old: str, new: str) -> tuple[tuple[tuple[str, bool], ...], ...]:
     )
 
 
-# Only a page has room for a `Grid` or an `Outline`, and all that they show is also said in other blocks.
+# Only HTML has room for a `TableDiff` or a `StepListDiff`, and all that they show is also said in other blocks.
 Block: TypeAlias = "Paragraph | Bullets | Rows | OddsTable | CodeListing | Edit | TableDiff | StepListDiff | ReportCard"
 
 
@@ -133,7 +134,7 @@ class ReportCard:
     heading: Line
     blocks: tuple[Block, ...]
     how: How | None = None
-    key: str = ""  # what an outline's stop leads to
+    key: str = ""  # what a step of a `StepListDiff` links to
     witness: int | None = None  # its place among the witnesses, if it is one
 
 
@@ -146,7 +147,7 @@ class ReportSection:
 @attrs.frozen
 class Page:
     title: str
-    editions: Line
+    versions: Line
     verdict: Verdict
     meaning: str  # of the verdict
     tally: str

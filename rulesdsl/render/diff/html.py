@@ -47,7 +47,7 @@ def report(page: Page) -> Element:
     header = element(
         "header",
         _text("h1", page.title),
-        element("p", _line(page.editions), class_="editions"),
+        element("p", _line(page.versions), class_="editions"),
         element("div", _text("strong", page.verdict), meaning, class_=f"verdict {page.verdict}"),
         element("nav", links) if len(links) > 1 else None,
     )
@@ -64,8 +64,12 @@ def _text(tag: str, words: str, css: str | None = None) -> Element:
 
 
 def _line(line: Line) -> Iterator[Element]:
-    for run in line:
-        yield _text(_TAGS.get(run.look, "span"), run.text, run.look if run.look in (Style.CITE, Style.ASIDE) else None)
+    for inline in line:
+        yield _text(
+            _TAGS.get(inline.style, "span"),
+            inline.text,
+            inline.style if inline.style in (Style.CITE, Style.ASIDE) else None,
+        )
 
 
 def _block(block: Block, anchors: dict[str, str]) -> Content:
@@ -94,9 +98,9 @@ def _block(block: Block, anchors: dict[str, str]) -> Content:
         case Edit():
             return element("div", _edited(block), class_="edit")
         case TableDiff():
-            return _grid(block)
+            return _table_diff(block)
         case StepListDiff():
-            return _outline(block, anchors)
+            return _step_list(block, anchors)
 
 
 def _table(headings: Iterable[str], rows: Iterable[Content], css: str) -> Element:
@@ -115,7 +119,7 @@ def _edited(edit: Edit) -> Iterator[Element]:
         yield element("div", element("b", line.mark.replace("-", "−")), code, class_=_LINES[line.mark])
 
 
-def _grid(grid: TableDiff) -> Element:
+def _table_diff(grid: TableDiff) -> Element:
     corner = (*grid.down[:-1], f"{grid.down[-1]} \\ {grid.across}") if grid.across and grid.down else grid.down
     rows = []
     for row in grid.rows:
@@ -131,7 +135,7 @@ def _cell(old: str | None, new: str | None) -> Element:
     return element("td", versions, class_=how_of(old, new))
 
 
-def _outline(outline: StepListDiff, anchors: dict[str, str]) -> Element:
+def _step_list(outline: StepListDiff, anchors: dict[str, str]) -> Element:
     title = printable(f" “{outline.about.title}” ") if outline.about.title else " "
     cites = _text("span", cited(outline.about.cites), "cite")
     heading = element("h3", f"{outline.noun} ", _text("code", outline.name), title, cites)

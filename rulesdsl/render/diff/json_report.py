@@ -1,4 +1,4 @@
-"""All that `diff` found, for `--json`."""
+"""Serialises all that `diff` found, for `--json`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,8 +16,8 @@ from rulesdsl.base.source import Span
 def document(errata: Errata, findings: Findings) -> dict[str, Any]:
     return {
         "verdict": str(findings.verdict),
-        "old": _edition(errata.old),
-        "new": _edition(errata.new),
+        "old": _version_title(errata.old),
+        "new": _version_title(errata.new),
         "changes": _changes(errata),
         "witnesses": [witness.to_json() for witness in findings.witnesses],
         "doubts": [doubt.to_json() for doubt in findings.doubts],
@@ -53,8 +53,8 @@ def _changes(errata: Errata) -> list[dict[str, Any]]:
     return list(entries.values())
 
 
-def _edition(edition: VersionTitle) -> dict[str, Any]:
-    return {"book": edition.spec, "title": edition.title, "version": edition.version or None}
+def _version_title(version: VersionTitle) -> dict[str, Any]:
+    return {"book": version.spec, "title": version.title, "version": version.version or None}
 
 
 def _place(span: Span | None) -> dict[str, Any]:

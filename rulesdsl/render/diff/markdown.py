@@ -1,4 +1,4 @@
-"""The report as an errata sheet in Markdown, with GitHub's tables."""
+"""Prints a diff report as an errata sheet in Markdown, with GitHub's tables."""
 
 import re
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ _CODE = (Style.NAME, Style.CITE, Style.OLD, Style.NEW)
 def markdown(page: Page) -> str:
     parts = [
         f"# {_line((Inline(page.title),))}",
-        _line(page.editions),
+        _line(page.versions),
         f"**Verdict: {page.verdict}.** {page.meaning} {page.tally}",
     ]
     for section in page.sections:
         parts.append(f"## {_line((Inline(section.title),))}")
         for before, block in zip([None, *section.blocks], section.blocks, strict=False):
-            # Or it would read as part of the card above.
-            parts += ["---"] * (isinstance(before, ReportCard) and isinstance(block, Paragraph))
+            if isinstance(before, ReportCard) and isinstance(block, Paragraph):
+                parts.append("---")  # or it would read as part of the card above
             parts += _block(block)
     return "\n\n".join(parts) + "\n"
 
@@ -44,16 +44,16 @@ def _fence(text: str, least: int) -> str:
     return "`" * max(least, 1 + max(map(len, re.findall("`+", text)), default=0))
 
 
-def _run(run: Inline, in_table: bool) -> str:
-    text = printable(run.text)
-    if run.look not in _CODE or not text.strip():
+def _inline(inline: Inline, in_table: bool) -> str:
+    text = printable(inline.text)
+    if inline.style not in _CODE or not text.strip():
         return _SPECIAL.sub(lambda found: "\\" + found[0], text)
-    pad = " " * ("`" in text)
+    pad = " " if "`" in text else ""
     return _fence(text, 1) + pad + (text.replace("|", "\\|") if in_table else text) + pad + _fence(text, 1)
 
 
 def _line(line: Line, in_table: bool = False) -> str:
-    text = "".join(_run(run, in_table) for run in line).strip()
+    text = "".join(_inline(inline, in_table) for inline in line).strip()
     return text if in_table else _OPENS_A_BLOCK.sub(r"\1\\\2", text)
 
 
@@ -70,7 +70,8 @@ def _block(block: Block) -> Iterator[str]:
         case Paragraph(line):
             yield _line(line)
         case Bullets(lines, caption):
-            yield from [f"{caption}:"] * bool(caption)
+            if caption:
+                yield f"{caption}:"
             yield "\n".join(f"- {_line(line)}" for line in lines)
         case Rows(headings, rows):
             table = [headings, ["---"] * len(headings), *([_line(cell, True) for cell in row] for row in rows)]

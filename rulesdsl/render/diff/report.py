@@ -1,4 +1,4 @@
-"""What `diff` tells people: the verdict first, then what changed, and then what that touches."""
+"""Builds the document model of a diff report: the verdict first, then what changed, and what that touches."""
 
 import os
 from collections import Counter
@@ -61,9 +61,9 @@ def page_of(errata: Errata, findings: Findings, whole: bool, published: bool = F
         ReportSection("Wording", tuple(_wording(errata.wording))),
         ReportSection("Examples, invariants and scenarios", tuple(_supporting(errata.supporting))),
     )
-    editions = (*_edition(errata.old), Inline(" → "), *_edition(errata.new))
+    versions = (*_version_title(errata.old), Inline(" → "), *_version_title(errata.new))
     verdict, filled = findings.verdict, tuple(each for each in sections if each.blocks)
-    return Page(f"Errata: {errata.new.title}", editions, verdict, _MEANINGS[verdict], _tally(errata), filled)
+    return Page(f"Errata: {errata.new.title}", versions, verdict, _MEANINGS[verdict], _tally(errata), filled)
 
 
 def _portable(witness: Witness) -> Witness:
@@ -76,35 +76,43 @@ def _portable(witness: Witness) -> Witness:
     return attrs.evolve(witness, scenario=name, invocations=invocations)
 
 
-def _edition(edition: VersionTitle) -> Line:
-    version = [Inline(f" (version {edition.version})")] * bool(edition.version)
-    return Inline(edition.spec.replace(":/", ":"), Style.NAME), *version
+def _version_title(title: VersionTitle) -> Line:
+    spec = Inline(title.spec.replace(":/", ":"), Style.NAME)
+    return (spec, Inline(f" (version {title.version})")) if title.version else (spec,)
 
 
 def _tally(errata: Errata) -> str:
     hows = Counter(change.how for change in errata.changes)
     parts = [", ".join(f"{hows[how]:,} {how}" for how in How if hows[how]) or "No rule changed"]
     refilled = sum(each.other_values for each in errata.wording)
-    parts += [counted(refilled, "text") + " with other values"] * bool(refilled)
-    parts += [counted(len(errata.wording) - refilled, "change") + " of wording"] * (len(errata.wording) > refilled)
+    if refilled:
+        parts.append(f"{counted(refilled, 'text')} with other values")
+    if reworded := len(errata.wording) - refilled:
+        parts.append(f"{counted(reworded, 'change')} of wording")
     if run := errata.breakage.run:
         parts.append(f"{counted(run, 'example')} run, {len(errata.breakage.broken) or 'none'} now failing")
     return "; ".join(parts) + "."
 
 
 def _about(title: str, cites: tuple[str, ...]) -> Line:
-    return (*[Inline(f" “{title}”")] * bool(title), *[Inline(" "), Inline(cited(cites), Style.CITE)] * bool(cites))
+    inlines = [Inline(f" “{title}”")] if title else []
+    if cites:
+        inlines += [Inline(" "), Inline(cited(cites), Style.CITE)]
+    return tuple(inlines)
 
 
-def _names(names: Sequence[str], most: int | None, look: Style = Style.NAME) -> Line:
+def _names(names: Sequence[str], most: int | None, style: Style = Style.NAME) -> Line:
     shown = names if most is None or len(names) <= most + 1 else names[:most]
-    runs = [run for name in shown for run in (Inline(", "), Inline(name, look))][1:]
-    return (*runs, *[Inline(f" and {len(names) - len(shown):,} more")] * (len(shown) < len(names)))
+    inlines = [inline for name in shown for inline in (Inline(", "), Inline(name, style))][1:]
+    if len(shown) < len(names):
+        inlines.append(Inline(f" and {len(names) - len(shown):,} more"))
+    return tuple(inlines)
 
 
 def _play(findings: Findings, most: int | None) -> Iterator[Block]:
     for place, witness in enumerate(findings.witnesses):
-        heading = Inline(witness.name, Style.NAME), *[Inline(f": {witness.situation}")] * bool(witness.situation)
+        name = Inline(witness.name, Style.NAME)
+        heading = (name, Inline(f": {witness.situation}")) if witness.situation else (name,)
         yield ReportCard(heading, tuple(_witness(witness)), witness=place)
     if findings.doubts:
         yield Paragraph((Inline("Not settled:"),))
@@ -118,11 +126,8 @@ def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
     for doubt in doubts:
         alike.setdefault((doubt.reason, doubt.searched), []).append(doubt.name)
     for (reason, searched), names in alike.items():
-        yield (
-            *_names(names, most),
-            Inline(f": {reason}"),
-            *[Inline(f" (searched {searched})", Style.ASIDE)] * bool(searched),
-        )
+        line = (*_names(names, most), Inline(f": {reason}"))
+        yield (*line, Inline(f" (searched {searched})", Style.ASIDE)) if searched else line
 
 
 def _witness(witness: Witness) -> Iterator[Block]:
@@ -173,32 +178,33 @@ def _changes(errata: Errata, most: int | None) -> Iterator[Block]:
 
 def _heading(change: Change) -> Line:
     was = [Inline(", from "), Inline(change.old_name, Style.NAME)] if change.how is How.RENAMED else []
-    edited = [Inline(", and changed")] * (change.how is How.RENAMED and change.edited)
+    edited = [Inline(", and changed")] if change.how is How.RENAMED and change.edited else []
     about = _about(change.about.title, change.about.cites)
     return Inline(f"{change.noun} "), Inline(change.name, Style.NAME), *about, *was, *edited
 
 
-def _value(text: str | None, look: Style) -> Line:
-    return (Inline(text, look),) if text else _NOTHING
+def _value(text: str | None, style: Style) -> Line:
+    return (Inline(text, style),) if text else _NOTHING
 
 
 def _what(change: Change) -> Iterator[Block]:
     if change.grid:
         yield change.grid
     if change.details:
-        has_cites = any(detail.cites for detail in change.details)
-        rows = (
-            (
-                (Inline(detail.what),),
-                _value(detail.old, Style.OLD),
-                _value(detail.new, Style.NEW),
-                *[(Inline(cited(detail.cites), Style.CITE),)] * has_cites,
-            )
-            for detail in change.details
-        )
-        yield Rows(("", "was", "now", *["rule"] * has_cites), tuple(rows))
+        yield _details(change)
     if change.old != change.new and not change.told:
         yield Edit(change.old, change.new)
+
+
+def _details(change: Change) -> Rows:
+    has_cites = any(detail.cites for detail in change.details)
+    rows = []
+    for detail in change.details:
+        cells = [(Inline(detail.what),), _value(detail.old, Style.OLD), _value(detail.new, Style.NEW)]
+        if has_cites:
+            cells.append((Inline(cited(detail.cites), Style.CITE),))
+        rows.append(tuple(cells))
+    return Rows(("", "was", "now", "rule") if has_cites else ("", "was", "now"), tuple(rows))
 
 
 def _touches(touched: Touched, most: int | None) -> Iterator[Block]:
@@ -227,8 +233,9 @@ def _faults(faults: Sequence[Diagnostic]) -> Bullets:
         place = [Inline(f"{_place(span)} ", Style.ASIDE)] if span else []
         source = [Inline(span.source.line_text(span.line).strip(), Style.NAME), Inline(": ")] if span else []
         lines.append((*place, *source, Inline("; ".join([fault.message, *fault.notes]))))
-    more = [(Inline(f"and {len(faults) - _MOST_FAULTS:,} more"),)] * (len(faults) > _MOST_FAULTS)
-    return Bullets((*lines, *more))
+    if len(faults) > _MOST_FAULTS:
+        lines.append((Inline(f"and {len(faults) - _MOST_FAULTS:,} more"),))
+    return Bullets(tuple(lines))
 
 
 def _breakage(breakage: Breakage) -> Iterator[Block]:
@@ -257,23 +264,20 @@ def _layer(layer: LayerReview) -> Iterator[Block]:
 
 
 def _wording(wording: Sequence[WordingChange]) -> Iterator[Block]:
-    rows = (
-        (
-            (Inline(each.name, Style.NAME), Inline(f" {each.what}{', with other values' * each.other_values}")),
-            _value(each.old, Style.PLAIN),
-            _value(each.new, Style.PLAIN),
-        )
-        for each in wording
-    )
-    if wording:
+    rows = []
+    for each in wording:
+        what = f" {each.what}, with other values" if each.other_values else f" {each.what}"
+        subject = Inline(each.name, Style.NAME), Inline(what)
+        rows.append((subject, _value(each.old, Style.PLAIN), _value(each.new, Style.PLAIN)))
+    if rows:
         yield Rows(("", "was", "now"), tuple(rows))
 
 
 def _supporting(changes: Iterable[Change]) -> Iterator[Block]:
     lines = []
     for change in changes:
-        texts = [Inline(text, look) for text, look in ((change.old, Style.OLD), (change.new, Style.NEW)) if text]
-        shown = [run for mark, text in zip((": ", " → "), texts, strict=False) for run in (Inline(mark), text)]
+        texts = [Inline(text, style) for text, style in ((change.old, Style.OLD), (change.new, Style.NEW)) if text]
+        shown = [inline for mark, text in zip((": ", " → "), texts, strict=False) for inline in (Inline(mark), text)]
         lines.append((Inline(f"{change.how} {change.noun}"), *_about(change.name, change.about.cites), *shown))
     if lines:
         yield Bullets(tuple(lines))

@@ -1,4 +1,4 @@
-"""The report as lines for a terminal. It reads as well without colour."""
+"""Prints a diff report as lines for a terminal. It reads as well without colour."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
@@ -13,6 +13,7 @@ from rulesdsl.render.diff.blocks import (
     Bullets,
     CodeListing,
     Edit,
+    EditedLine,
     Inline,
     Line,
     OddsTable,
@@ -23,7 +24,7 @@ from rulesdsl.render.diff.blocks import (
     Style,
 )
 
-_LOOKS: dict[Style, dict[str, Any]] = {
+_STYLES: dict[Style, dict[str, Any]] = {
     Style.NAME: {"bold": True},
     Style.CITE: {"dim": True},
     Style.ASIDE: {"dim": True},
@@ -46,14 +47,16 @@ def terminal_lines(page: Page, styled: Styled, whole: bool) -> Iterator[str]:
     """Unless `whole`, long tables are cut short, and only the first example to paste is shown."""
     printer = _Printer(styled, whole)
     yield styled(page.verdict, fg=_VERDICTS[page.verdict], bold=True) + styled(f": {page.meaning}")
-    yield printer.line(page.editions)
+    yield printer.line(page.versions)
     yield styled(page.tally)
     for section in page.sections:
         yield from ("", styled(section.title, bold=True, underline=True))
         for place, block in enumerate(section.blocks):
             apart = isinstance(block, ReportCard) or (place and isinstance(section.blocks[place - 1], ReportCard))
             lines = [f"  {line}" for line in printer.block(block)]
-            yield from [""] * bool(apart and lines) + lines
+            if apart and lines:
+                yield ""
+            yield from lines
 
 
 class _Printer:
@@ -64,7 +67,7 @@ class _Printer:
         self._offered = False
 
     def line(self, line: Line) -> str:
-        return "".join(self._styled(run.text, **_LOOKS.get(run.look, {})) for run in line)
+        return "".join(self._styled(inline.text, **_STYLES.get(inline.style, {})) for inline in line)
 
     def block(self, block: Block) -> Iterator[str]:
         styled = self._styled
@@ -87,12 +90,12 @@ class _Printer:
                 yield styled(f"{caption}:", dim=True)
                 yield from (f"  {styled(line)}" for line in text.split("\n"))
             case Edit():
-                for each in block.lines():
-                    colour = {"fg": _MARKS[each.mark]} if each.mark in _MARKS else {}
-                    parts = ((f"{each.mark} ", False), *((text.expandtabs(4), apart) for text, apart in each.parts))
-                    yield "".join(
-                        styled(text, **colour, **({"reverse": True} if apart else {})) for text, apart in parts
-                    )
+                yield from map(self._edited, block.lines())
+
+    def _edited(self, line: EditedLine) -> str:
+        colour = {"fg": _MARKS[line.mark]} if line.mark in _MARKS else {}
+        parts = ((f"{line.mark} ", False), *((text.expandtabs(4), apart) for text, apart in line.parts))
+        return "".join(self._styled(text, **colour, **({"reverse": True} if apart else {})) for text, apart in parts)
 
     def _rows(self, headings: Sequence[str], rows: Sequence[Sequence[Line]]) -> Iterator[str]:
         shown = rows if self._whole else rows[:_MOST_ROWS]
@@ -102,7 +105,8 @@ class _Printer:
             for first, *rest in shown:
                 yield self.line(first)
                 for heading, cell in zip(headings[1:], rest, strict=True):
-                    yield from [f"  {self._styled(heading, dim=True)} {self.line(cell)}"] * bool(_width(cell))
+                    if _width(cell):
+                        yield f"  {self._styled(heading, dim=True)} {self.line(cell)}"
         else:
             for row in table:
                 cells = zip(row, widths, strict=True)
@@ -112,4 +116,4 @@ class _Printer:
 
 
 def _width(line: Line) -> int:
-    return sum(wcswidth(printable(run.text)) for run in line)
+    return sum(wcswidth(printable(inline.text)) for inline in line)

@@ -1,1 +1,1 @@
-"""Flowcharts as diagrams: what they hold, where a run has been in them, and how they are drawn."""
+"""Flowchart diagrams: the control-flow graph, its layered layout, and output as SVG, Mermaid and DOT."""

@@ -1,4 +1,4 @@
-"""Gives each part of each cell its position across the page, with few crossings and straight lines."""
+"""Layered layout, horizontal step: orders and places the cells of each row, for few crossings and straight lines."""
 
 import collections
 import itertools
@@ -86,20 +86,25 @@ def _links(grid: RankedGrid) -> Links:
 
 
 def _with_main_line(grid: RankedGrid, links: Links) -> Links:
-    """After a loop or a fork, nothing would bring the main line back, and the chart would drift sideways."""
+    """Adds links that keep the main line straight. Without them it would drift sideways after a loop or a fork."""
     links = dict(links)
-    aside = {lower for upper, lower in links if upper.part is Part.RIGHT and upper.cell.beside}
-    aside -= {lower for upper, lower in links if not (upper.part is Part.RIGHT and upper.cell.beside)}
-    spine = (Port(cell, Part.LEFT) if cell.is_rung else Port(cell) for cell in grid.cells if cell.node or cell.is_rung)
-    firsts = {port.cell.rank: port for port in reversed(list(spine)) if port not in aside}
     held = {lower for upper, lower in links if upper.part is Part.MAIN and (upper.cell.node or upper.cell.tag)}
     short = {(it.ports[0], it.ports[2]): it.ports[1] for it in grid.courses if len(it.ports) == 3 and not it.back}
-    for upper, lower in itertools.pairwise(firsts[rank] for rank in sorted(firsts)):
+    for upper, lower in itertools.pairwise(_main_line(grid, links)):
         if (between := short.get((upper, lower))) and between.cell.lane:
             links[upper, between] = links[between, lower] = 12
         elif lower not in held and not lower.cell.is_rung:
             links[upper, lower] = 8
     return links
+
+
+def _main_line(grid: RankedGrid, links: Links) -> list[Port]:
+    """From the top down, the first node or rung of each row that is not reached only from beside a fork."""
+    aside = {lower for upper, lower in links if upper.part is Part.RIGHT and upper.cell.beside}
+    aside -= {lower for upper, lower in links if not (upper.part is Part.RIGHT and upper.cell.beside)}
+    spine = (Port(cell, Part.LEFT) if cell.is_rung else Port(cell) for cell in grid.cells if cell.node or cell.is_rung)
+    firsts = {port.cell.rank: port for port in reversed(list(spine)) if port not in aside}
+    return [firsts[rank] for rank in sorted(firsts)]
 
 
 def _weight(upper: Port, lower: Port) -> int:

@@ -1,4 +1,4 @@
-"""From a checked flowchart to its diagram.
+"""Builds the control-flow graph of a checked flowchart, as a diagram.
 
 The diagram is the flowchart's control flow, exactly: any run is a path in it. So a handler that comes after a step is
 drawn once for each place that the step can leave for, as the engine writes it. Every fork has a *gate* on each way
@@ -28,15 +28,15 @@ def diagram_of(book: Book, name: str) -> Diagram:
     if not isinstance(routine, Flowchart | Menu):
         known = [each for each, found in book.routines.items() if isinstance(found, Flowchart | Menu)]
         raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, known))
-    return _Drafting(book, name, routine).diagram()
+    return _DiagramBuilder(book, name, routine).diagram()
 
 
 def _places(*parts: object) -> frozenset[Place]:
     return frozenset(place_of(node.span) for node in code.walk(parts))
 
 
-class _Drafting:
-    """Mutable."""
+class _DiagramBuilder:
+    """Mutable. Walks the steps and statements of one routine, and adds each to a `Sketch`."""
 
     def __init__(self, book: Book, name: str, routine: Flowchart | Menu) -> None:
         self._book, self._name, self._routine = book, name, routine
@@ -261,7 +261,7 @@ class _Drafting:
         sketch = self._sketch
         diamond = self._fork(NodeKind.TEST, wording.question(self._book, node.condition), node)
         sketch.leave(diamond, "no")
-        notes = [DiagramText(cited(node.about.cites), TextTone.NOTE)] * bool(node.about.cites)
+        notes = [DiagramText(cited(node.about.cites), TextTone.NOTE)] if node.about.cites else []
         refusal = self._stop(
             NodeKind.STOP,
             [DiagramText("Not allowed", TextTone.TITLE), DiagramText(wording.message(node.reason)), *notes],

@@ -1,4 +1,4 @@
-"""Where everything in a diagram stands, in pixels from its top left corner.
+"""Layered graph layout: runs its steps, and gives every box, line and frame its place in pixels from the top left.
 
 Lines are upright in the rows and level in the channels between them. Headings stand in a margin on the left.
 """
@@ -57,7 +57,7 @@ class DiagramLayout:
     margin: float  # the width of the headings' column
     boxes: tuple[Box, ...]
     lines: tuple[Polyline, ...]
-    bands: tuple[FrameBox, ...]
+    frame_boxes: tuple[FrameBox, ...]
     cuts: tuple[tuple[float, bool], ...]  # where a page may end, and whether that is between steps
 
 
@@ -78,25 +78,26 @@ def layout_of(diagram: Diagram) -> DiagramLayout:
     ]
     by_id = {box.node.id: box for box in boxes}
     lines = tuple(_line(course, by_id, across, rows) for course in grid.courses)
-    bands = tuple(sorted(rows.bands, key=lambda band: (band.top, band.depth)))
-    return DiagramLayout(round(width), rows.height, margin, tuple(boxes), lines, bands, tuple(rows.cuts))
+    frame_boxes = tuple(sorted(rows.frame_boxes, key=lambda box: (box.top, box.depth)))
+    return DiagramLayout(round(width), rows.height, margin, tuple(boxes), lines, frame_boxes, tuple(rows.cuts))
 
 
 class _Rows:
-    """Goes down the page once, as it is made."""
+    """The heights of all rows, tracks and frames, worked out in one pass down the page."""
 
     def __init__(self, grid: RankedGrid, layer: str, tracks: Tracks) -> None:
         self._layer, self._tracks = layer, tracks
         self._open: list[FrameBox] = []  # each as high as its heading needs, so far
         self._first_tracks: list[float] = []
         self.middles: list[float] = []
-        self.bands: list[FrameBox] = []
+        self.frame_boxes: list[FrameBox] = []
         self.cuts: list[tuple[float, bool]] = []
         self.height: float = _BORDER
         heights, labelled = _row_heights(grid), {it.ports[0].cell.rank for it in grid.courses if it.edge.label}
         for rank, frames in enumerate(grid.frames):
             self._change_frames(frames)
-            self.height += _ARROW * bool(rank)
+            if rank:
+                self.height += _ARROW
             self.middles.append(self.height + heights[rank] / 2)
             used = max(tracks.get(rank, {}).values(), default=-1) + 1
             self.height += heights[rank] + (12 if rank in labelled else 4)
@@ -114,9 +115,9 @@ class _Rows:
         )
         changed = not kept == len(frames) == len(self._open)
         while len(self._open) > kept:
-            band = self._open.pop()
-            self.height = max(self.height + _BORDER, band.bottom)
-            self.bands.append(attrs.evolve(band, bottom=self.height))
+            box = self._open.pop()
+            self.height = max(self.height + _BORDER, box.bottom)
+            self.frame_boxes.append(attrs.evolve(box, bottom=self.height))
         if self._open and changed:
             self.height = max(self.height, self._open[-1].bottom)
         if self.middles and (not self._open or self.height >= self._open[-1].bottom):
@@ -154,7 +155,8 @@ def _line(course: Course, boxes: dict[str, Box], across: Across, rows: _Rows) ->
     source, target, first = boxes[course.edge.source], boxes[course.edge.target], course.ports[0]
     side = half_width(source.node.kind, source.shape) * (-1 if first.part is Part.LEFT else 1)
     corners = [(source.x + side, source.y) if course.sideways else (source.x, source.y + source.shape.height / 2)]
-    corners += [(across[first], source.y)] * (course.sideways and not course.is_level)
+    if course.sideways and not course.is_level:
+        corners.append((across[first], source.y))
     turns = {(one, other): rows.track(channel, net) for channel, net, one, other in crossings(course)}
     for one, other in itertools.pairwise(course.ports[: -1 if course.arrives_level and not course.back else None]):
         if abs(across[one] - across[other]) > 1:

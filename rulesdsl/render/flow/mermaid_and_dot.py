@@ -1,4 +1,4 @@
-"""A diagram in the languages of other tools, which lay it out themselves: Mermaid and DOT."""
+"""Exports a diagram as Mermaid or Graphviz DOT, which do their own layout."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -64,7 +64,8 @@ def dot(diagram: Diagram) -> str:
     lines = ["graph [fontname=Helvetica, fontsize=11, labeljust=l]", "edge [fontname=Helvetica, fontsize=10]"]
     lines += ["node [fontname=Helvetica, fontsize=10, style=filled]", *_nested(diagram.nodes, 0, node, opening, "}")]
     for edge in diagram.edges:
-        lines.append(f"{edge.source} -> {edge.target}" + f" [label={_dot_text([edge.label])}]" * bool(edge.label))
+        label = f" [label={_dot_text([edge.label])}]" if edge.label else ""
+        lines.append(f"{edge.source} -> {edge.target}{label}")
     title = _dot_text([wording.title_of(diagram.name, diagram.about)])
     return f"digraph {title} {{\n" + "".join(f"    {line}\n" for line in lines) + "}\n"
 

@@ -1,4 +1,4 @@
-"""A diagram, before it is laid out: boxes, the lines between them, and the steps that frame them."""
+"""The data model of a diagram before layout: nodes, edges, and the steps that frame them."""
 
 import enum
 from collections.abc import Hashable

@@ -1,4 +1,4 @@
-"""Orders the cells of each row from left to right, so that few lines cross.
+"""Layered layout, crossing reduction: orders the cells of each row by the barycentre heuristic.
 
 It starts from the order in which a flowchart is usually drawn. While lines cross, it sweeps down and up the page,
 sorting each row by the mean place of its neighbours in the row before, and then swaps cells that stand side by side
@@ -41,7 +41,7 @@ def _in_usual_order(cells: Sequence[LayoutCell]) -> list[LayoutCell]:
 
 
 class _Order:
-    """Mutable."""
+    """Mutable. The order of each row, and the links that can cross."""
 
     def __init__(self, cells: Sequence[LayoutCell], links: Links) -> None:
         self.rows: list[list[LayoutCell]] = [[] for _ in range(max(cell.rank for cell in cells) + 1)]

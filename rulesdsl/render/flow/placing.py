@@ -1,4 +1,4 @@
-"""Places cells along a line, so that all gaps are kept and the links between cells are as straight as can be.
+"""Layered layout, coordinate assignment: keeps all gaps and makes links as straight as can be, by min-cost flow.
 
 It finds the least sum of each pull's weight times its distance from being straight. That is the dual of a flow of least
 cost, found here by successive shortest paths: a crooked link drags on its two cells with its weight, and such a force
@@ -56,7 +56,7 @@ def placed(gaps: Sequence[Gap], pulls: Sequence[Pull]) -> dict[LayoutCell, float
 
 
 class _Network:
-    """Mutable."""
+    """Mutable. The residual network, whose node potentials are the positions of the cells."""
 
     def __init__(self) -> None:
         self.positions: dict[LayoutCell, float] = collections.defaultdict(float)

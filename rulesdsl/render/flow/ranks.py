@@ -1,4 +1,4 @@
-"""Sorts a diagram into rows of cells, and finds the cells that each edge runs through. Nothing has a position yet.
+"""Layered layout, ranking: sorts a diagram into rows of cells, and finds the cells that each edge runs through.
 
 A chart reads downward. Every step has rows of its own, so that its frame is a band across the page. A fork leaves
 by its bottom and by one side, and what is only a short way off that side stands beside it, in its cell. An edge that
@@ -98,7 +98,7 @@ def grid_of(diagram: Diagram) -> RankedGrid:
 
 
 class _Ranking:
-    """Mutable."""
+    """Mutable. Gives the nodes their rows in the order written, and then routes the edges."""
 
     def __init__(self, diagram: Diagram) -> None:
         self._diagram = diagram
@@ -174,7 +174,7 @@ class _Ranking:
         for number, edge in enumerate(ways):
             moves_on = edge.label == DONE and self._out[edge.target]  # it belongs below the loop, not beside it
             if edge.arm:
-                self._tag(edge, rank + 1 + number * is_ladder, is_ladder)
+                self._tag(edge, rank + 1 + number if is_ladder else rank + 1, is_ladder)
             elif edge in self._sideways and self._is_short(edge) and not moves_on:
                 self._put_beside(cell, edge.target)
 

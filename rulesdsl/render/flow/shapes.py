@@ -1,4 +1,4 @@
-"""The size and outline of each kind of node, with its words fitted inside."""
+"""Computes the size and outline of each kind of node, with its words fitted inside."""
 
 import functools
 import itertools
@@ -33,8 +33,9 @@ def _even(length: float) -> int:
 def shape_of(node: DiagramNode) -> Shape:
     if node.kind is NodeKind.TEST:
         return _diamond(node.texts)
-    rounded = node.kind in (NodeKind.START, NodeKind.END, NodeKind.STOP)
-    return boxed(node.texts, _WIDEST_ROW - 40 * rounded, 13 if rounded else _MARGINS.get(node.kind, 8 + SLANT), 6)
+    if node.kind in (NodeKind.START, NodeKind.END, NodeKind.STOP):  # rounded
+        return boxed(node.texts, _WIDEST_ROW - 40, 13, 6)
+    return boxed(node.texts, _WIDEST_ROW, _MARGINS.get(node.kind, 8 + SLANT), 6)
 
 
 def boxed(texts: Sequence[DiagramText], room: float, across: float, down: float) -> Shape:
@@ -103,4 +104,5 @@ def corners(kind: NodeKind, shape: Shape) -> list[Corner] | None:
 
 def half_width(kind: NodeKind, shape: Shape) -> float:
     """From its middle to where a level line meets it."""
-    return shape.width / 2 - SLANT / 2 * (kind in (NodeKind.CHOICE, NodeKind.MANUAL))
+    slant = SLANT if kind in (NodeKind.CHOICE, NodeKind.MANUAL) else 0
+    return (shape.width - slant) / 2

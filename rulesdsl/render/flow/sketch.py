@@ -1,4 +1,4 @@
-"""A diagram while it is being put together.
+"""A mutable builder for the graph of a diagram, which drops unreachable nodes.
 
 Whatever is added follows the *loose ends*: the points from which control runs on. Something that no loose end leads
 to is left out when the sketch is finished.
@@ -30,7 +30,7 @@ class Spot:
 
 
 class Sketch:
-    """Mutable."""
+    """Mutable. The graph so far, with its loose ends and the frames that are open."""
 
     def __init__(self) -> None:
         self.ends: list[Spot] = []

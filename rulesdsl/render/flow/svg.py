@@ -78,7 +78,7 @@ def drawn(diagram: Diagram, layout: DiagramLayout, links: Links | None = None, r
         return min(found) < bottom and max(found) > top
 
     parts = [
-        *(_band(band, layout) for band in layout.bands if shows([band.top, band.bottom])),
+        *(_frame(box, layout) for box in layout.frame_boxes if shows([box.top, box.bottom])),
         *(_line(line) for line in layout.lines if shows(y for _, y in line.corners)),
         *(_box(box, links) for box in layout.boxes if shows([box.y])),
     ]
@@ -112,19 +112,19 @@ def _rows(rows: Sequence[TextRow], x: float, top: float, anchor: str, indent: fl
     ]
 
 
-def _band(band: FrameBox, layout: DiagramLayout) -> Element:
-    frame, left = band.frame, 1 + INSET * band.depth
-    place = functools.partial(element, "rect", x=left, y=band.top, height=band.bottom - band.top, rx=5)
+def _frame(box: FrameBox, layout: DiagramLayout) -> Element:
+    frame, left = box.frame, 1 + INSET * box.depth
+    place = functools.partial(element, "rect", x=left, y=box.top, height=box.bottom - box.top, rx=5)
     outline = place(
         class_="frame hook" if frame.hook else "frame",
         width=layout.width - 2 * left,
-        fill="#fffdf6" if frame.hook else ("#f6f8fa", "#fdfefe")[band.depth % 2],
+        fill="#fffdf6" if frame.hook else ("#f6f8fa", "#fdfefe")[box.depth % 2],
         stroke="#a08a4a" if frame.hook else "#c5ced8",
         stroke_dasharray="5 3" if frame.hook else None,
     )
-    tint = "#f7efd6" if frame.hook else ("#e1e8f0", "#f0f4f8")[band.depth % 2]
+    tint = "#f7efd6" if frame.hook else ("#e1e8f0", "#f0f4f8")[box.depth % 2]
     plate = place(class_="shape", width=layout.margin - left, fill=tint)
-    words = _rows(band.heading, left + INSET, band.top + 6, "start")
+    words = _rows(box.heading, left + INSET, box.top + 6, "start")
     heading = element("g", plate, words, class_="node heading", data_node=frame.id, data_step=frame.step)
     return element("g", outline, heading, class_="step", data_step=frame.step)
 

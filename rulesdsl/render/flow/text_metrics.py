@@ -1,4 +1,4 @@
-"""How much room words take, worked out without a font, so that a diagram is the same on every machine.
+"""Measures and wraps text without a font, so that a diagram is the same on every machine.
 
 The widths are those of Helvetica and its look-alikes, rounded up into a few groups.
 """

@@ -1,4 +1,4 @@
-"""Gives each level stretch of a line a track, in the *channel* below its row.
+"""Layered layout, channel routing: gives each level stretch of a line a track, in the *channel* below its row.
 
 Lines that meet in a channel are a *net*, and share a track. Nets that overlap get tracks of their own.
 """

@@ -1,4 +1,4 @@
-"""Where a run has been in a diagram.
+"""Maps a run's trace onto a diagram, to find the nodes and edges that it has passed.
 
 Each event of one call is a *sighting*: the run was then at one of a few points. Between two sightings it took some
 way that passes no gate, or that would have been sighted too. Whatever lies on all such ways is marked. A whole trace
@@ -75,7 +75,7 @@ def _chosen_call(name: str, events: Sequence[Event]) -> _Call | None:
 
 
 class _Walk:
-    """Mutable."""
+    """Mutable. Follows the events of one call through the waypoints of a diagram."""
 
     def __init__(self, diagram: Diagram, exact: bool) -> None:
         self._diagram, self._points, self._exact = diagram, diagram.points, exact

@@ -1,4 +1,4 @@
-"""Rules as a player reads them: the author's own words, with less of the programmer's punctuation."""
+"""Turns checked code into the labels of diagrams and aids: the author's own words, with less punctuation."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
