@@ -1,4 +1,4 @@
-"""Where the grammar and the bundled rulebooks are."""
+"""Paths of the grammar and of the bundled rulebooks."""
 
 from pathlib import Path
 

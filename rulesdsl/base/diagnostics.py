@@ -1,4 +1,4 @@
-"""The one record in which every fault reaches a user."""
+"""Diagnostics: the record of an error or warning, its stable code, and the exception that carries it."""
 
 import enum
 import os
@@ -116,7 +116,7 @@ def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def own_failure(error: Exception) -> Diagnostic:
-    """What a user is shown in place of a traceback. With RULESDSL_DEBUG set, it raises the error again."""
+    """The diagnostic for an internal error, shown in place of a traceback. RULESDSL_DEBUG raises it instead."""
     if os.environ.get("RULESDSL_DEBUG"):
         raise error
     fix = "please report it, with this command and its files; RULESDSL_DEBUG=1 shows where it happened"

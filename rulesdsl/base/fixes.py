@@ -1,4 +1,4 @@
-"""What a user can do about a fault. Most fixes are a sentence; those that a front end acts on or words are data."""
+"""The fixes that diagnostics offer: a sentence, a spelling suggestion, or data that each front end words itself."""
 
 import enum
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Python's garbage collector, as every process of ours sets it."""
+"""Tunes Python's garbage collector for every rulesdsl process."""
 
 import gc
 

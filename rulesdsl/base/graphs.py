@@ -1,4 +1,4 @@
-"""Walks over graphs, without recursion, since a graph may be a long chain."""
+"""Strongly connected components and reachability, without recursion, since a graph may be a long chain."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
@@ -39,7 +39,7 @@ def components(roots: Iterable[Vertex], successors: Callable[[Vertex], Iterable[
 
 
 def components_of(graph: Mapping[Vertex, Iterable[Vertex]]) -> Iterator[list[Vertex]]:
-    """Those of a whole graph. Edges that leave it are ignored."""
+    """The strongly connected components of a whole graph. Edges that leave it are ignored."""
     return components(graph, lambda vertex: (successor for successor in graph[vertex] if successor in graph))
 
 

@@ -1,4 +1,4 @@
-"""The budgets that make every run end."""
+"""The resource limits that make every run end."""
 
 import attrs
 

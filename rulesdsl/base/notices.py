@@ -1,4 +1,4 @@
-"""Warnings about how a file was read.
+"""A side channel for warnings about how a file was read.
 
 Files are read deep inside loads, imports and comparisons, whose results have no room for a warning. So the reader
 posts it, and whoever can show it listens. With no listener, as in a worker process, it is dropped.

@@ -38,7 +38,7 @@ def parse_number(text: str) -> Number | None:
 
 
 def comma_fix(text: str) -> str:
-    """For what would be a number but for its comma; otherwise nothing."""
+    """The fix for a number that is written with a comma; empty for any other text."""
     found = re.fullmatch(r"([+-]?\d{1,20}),(\d{1,20})", plain(text.strip()))
     if found is None:
         return ""

@@ -1,4 +1,4 @@
-"""Small pieces of English for messages."""
+"""Helpers for the English of messages: spelling suggestions, lists and plurals."""
 
 import difflib
 from collections.abc import Iterable

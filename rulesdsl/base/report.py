@@ -1,4 +1,4 @@
-"""Prints a diagnostic as a terminal shows it: place, source, cause and fix."""
+"""Renders a diagnostic for a terminal: place, source excerpt, cause and fix."""
 
 import itertools
 import unicodedata

@@ -1,4 +1,4 @@
-"""A text that a user wrote, and places in it."""
+"""Source texts, and spans within them."""
 
 import bisect
 import functools

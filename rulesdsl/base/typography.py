@@ -1,4 +1,4 @@
-"""What word processors and East Asian keyboards put in place of plain characters.
+"""Normalises the characters that word processors and East Asian keyboards put in place of plain ones.
 
 Each table maps one character to one, so an offset in a translated text is an offset in the text as it was written.
 """

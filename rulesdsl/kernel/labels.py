@@ -1,4 +1,4 @@
-"""How a hex's column and row are printed on the map."""
+"""Formats and parses hex labels, by a pattern such as `CCRR`."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The position that a run starts from."""
+"""The initial position of a run: its map, its units and the values supplied."""
 
 from collections.abc import Mapping
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""What the straight line between two hex centres passes through.
+"""Line of sight: the hexes and spines on the straight line between two hex centres.
 
 The line is `t * goal` for t from 0 to 1. A point `p` lies in the hex centred on `c` while `dot(step, p - c) <= 1`
 for all six steps, so the line leaves a hex by the side whose bound it reaches first. If it reaches two at once it is

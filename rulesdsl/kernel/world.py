@@ -1,4 +1,4 @@
-"""The world: a fixed base, and the cells that a run has touched.
+"""The game state: a mutable overlay of cells on a fixed base.
 
 A world is a dictionary that starts empty and fills itself from what lies beneath it, one cell at a time. So making,
 copying and comparing one cost in proportion to what the rules touch, however large the scenario. The same hook tells
