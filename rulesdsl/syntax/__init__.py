@@ -1,1 +1,1 @@
-"""Text to tree, with positions and comments."""
+"""The lexer, parser and formatter: source text to a syntax tree, with positions and comments."""

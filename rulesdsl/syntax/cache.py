@@ -1,4 +1,4 @@
-"""Files in the user's cache folder. One that is missing, damaged or unwritable only costs time.
+"""The on-disk cache, in the user's cache folder. A missing, damaged or unwritable entry only costs time.
 
 Entries hold code, and the folder may be shared or come with a download. So each is signed with a key that is kept
 elsewhere and that only its user can read, and what anybody else writes there counts as damaged.

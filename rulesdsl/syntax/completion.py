@@ -1,4 +1,4 @@
-"""Questions about a line that is still being typed: which keywords may come next, and how it could be finished."""
+"""Syntactic completion of a half-typed line: which keywords may come next, and how it could be finished."""
 
 import collections
 from collections.abc import Iterator

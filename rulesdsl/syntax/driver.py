@@ -1,4 +1,4 @@
-"""Runs the LALR tables over tokens.
+"""The LALR parser driver: runs the parse tables over tokens.
 
 The stack is a chain of tuples that are never changed, so keeping a place or trying another reading costs nothing.
 That serves three ends: telling a keyword from a name, testing a guess at what an author meant, and going on after

@@ -1,7 +1,7 @@
-"""Parses a file that is being edited, one top-level declaration at a time, keeping the trees of those not touched.
+"""Incremental parsing: after an edit, only the top-level declarations that changed are parsed again.
 
 Each declaration is parsed as a source of its own, a *piece*. The spans in its tree count from the start of the piece,
-so they stay right wherever it moves, and a `Placement` turns them into places in the file for whoever shows them.
+so they stay right wherever it moves, and a `PieceMap` turns them into places in the file for whoever shows them.
 
 The trees and errors are exactly those of `parse_file`. A piece that parses has closed all its brackets and leaves
 nothing for error recovery to remember, so the file can be cut after it. One that does not parse may swallow what

@@ -1,4 +1,4 @@
-"""Lines and their nesting: brackets join lines, and indentation puts one under another.
+"""The layout pass: brackets join lines into logical lines, and indentation nests them.
 
 The result is one tree of lines for each top-level declaration, so a fault in one cannot spill into the next.
 That holds even for an unclosed bracket, which stops joining at any line that could not be part of an expression.

@@ -1,4 +1,4 @@
-"""The grammar as LALR tables.
+"""Builds the LALR parse tables from the grammar, and caches them.
 
 Lark makes them once. They are cached as JSON, which cannot run code as a pickle can, and which loads without
 importing Lark. Tokens go by their spelling (`if`, `(`), or by their name in the grammar if they have none (`NAME`).

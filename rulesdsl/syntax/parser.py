@@ -1,4 +1,4 @@
-"""From text to tree. Each top-level declaration is parsed on its own, so one pass finds the errors in all of them."""
+"""The parser's entry points. Each top-level declaration is parsed on its own, so one pass finds all their errors."""
 
 from typing import Any, cast
 

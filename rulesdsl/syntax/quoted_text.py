@@ -1,4 +1,4 @@
-"""The inside of a quoted text: escapes and holes."""
+"""Parses string literals: their escapes, and their interpolated expressions, or *holes*."""
 
 import re
 from collections.abc import Callable

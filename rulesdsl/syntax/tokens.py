@@ -1,4 +1,4 @@
-"""Cuts one line of text into tokens. This never fails: what fits no token becomes a BAD one, explained later.
+"""The lexer, one line at a time. It never fails: what fits no token becomes a BAD one, explained later.
 
 A line that is not all ASCII is matched on a plain copy of the same length, so that `−１` is `-1` and offsets hold.
 Texts, comments and names in backticks are then taken from the line as it was written.

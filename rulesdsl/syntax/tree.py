@@ -1,4 +1,4 @@
-"""What an author wrote, as frozen data. Nothing here is resolved or typed.
+"""The abstract syntax tree, as frozen data. Nothing here is resolved or typed.
 
 Nodes compare without their spans, so moving a rule does not change it. Parentheses leave no node.
 The parser promises that no tree is deeper than MOST_DEPTH nodes and no block is nested more than MOST_NESTING

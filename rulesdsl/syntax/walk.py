@@ -1,4 +1,4 @@
-"""Visiting the nodes of a tree without recursion, and the limits on its shape."""
+"""Traverses a syntax tree without recursion, and enforces the limits on its depth."""
 
 from collections.abc import Iterator
 

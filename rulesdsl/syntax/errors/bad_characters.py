@@ -39,7 +39,7 @@ _ADVICE = {
 }
 
 
-def explain_stray(context: ErrorContext, token: Token) -> Diagnostic:
+def explain_bad_token(context: ErrorContext, token: Token) -> Diagnostic:
     text = token.text
     if context.could_open_with("ROW") and any(each.text == "|" for each in context.tokens):
         return context.fault("this row does not start with a bar", "put `|` before its first cell.", context.first)

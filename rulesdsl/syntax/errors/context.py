@@ -1,4 +1,4 @@
-"""The place where a line stopped parsing, and ways to test a guess at what its author meant."""
+"""The parser's state at a syntax error, and trial parses that test a guess at what the author meant."""
 
 import attrs
 
@@ -30,7 +30,7 @@ class ErrorContext:
 
     @classmethod
     def find(cls, source: Source, opening: Stack, tokens: list[Token]) -> "ErrorContext":
-        """A line that parses to its end is snagged on that end."""
+        """If the whole line parses, the error is put at the token that ends it."""
         place = min(advance(opening, tokens)[1], len(tokens) - 1)
         return cls(source, tokens, place, opening, advance(opening, tokens, place)[0])
 

@@ -1,4 +1,4 @@
-"""Says what went wrong on a line, in its author's terms.
+"""Recognises common syntax mistakes, and explains each in its author's terms.
 
 Each function knows one kind of mistake and gives None for any other; the first that answers is reported. Where
 it can, a function tests its guess by parsing the line again with the fix applied.
@@ -10,7 +10,7 @@ from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.fixes import Suggestion
 from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.base.source import Span
-from rulesdsl.syntax.errors.bad_characters import explain_stray
+from rulesdsl.syntax.errors.bad_characters import explain_bad_token
 from rulesdsl.syntax.errors.context import ErrorContext, shown
 from rulesdsl.syntax.errors.correct_forms import (
     DECLARATIONS,
@@ -49,8 +49,8 @@ def explain(context: ErrorContext, layout_fault: Diagnostic | None = None) -> Di
     """A stray character comes before a fault of layout, since an unclosed quote also swallows brackets."""
     if context.first.kind == "ROW" and not layout_fault:
         return _row(context)
-    if stray := next((token for token in context.tokens if token.kind in ("BAD", "COMMENT")), None):
-        return explain_stray(context, stray)
+    if bad := next((token for token in context.tokens if token.kind in ("BAD", "COMMENT")), None):
+        return explain_bad_token(context, bad)
     return layout_fault or next(filter(None, (mistake(context) for mistake in _MISTAKES)), None) or unexpected(context)
 
 
@@ -307,21 +307,37 @@ def _effect(context: ErrorContext) -> Diagnostic | None:
     return None
 
 
-def _no_such_form(context: ErrorContext) -> Diagnostic | None:
+def _increment(context: ErrorContext) -> Diagnostic | None:
     before = context.at(-1)
     if context.at_end and before.kind in ("+", "-") and context.at(-2).kind == before.kind and context.place > 1:
         return context.fault(f"there is no `{before.kind * 2}`", f"write `{before.kind}= 1`.", before)
-    if (context.is_at(",") and context.takes("and") and context.takes(")")) or (
-        context.takes("=>") and not context.takes("*")
-    ):
+    return None
+
+
+def _tuple(context: ErrorContext) -> Diagnostic | None:
+    at_comma = context.is_at(",") and context.takes("and") and context.takes(")")
+    if at_comma or (context.takes("=>") and not context.takes("*")):
         return context.fault("parentheses hold exactly one value", "write a list with square brackets: `[a, b]`.")
-    if (context.is_at(".") and context.at(1).kind == "NUMBER") or (
-        before.kind == "." and context.at(-2).kind == "NUMBER"
-    ):
+    return None
+
+
+def _bare_point(context: ErrorContext) -> Diagnostic | None:
+    before = context.at(-1)
+    leading = context.is_at(".") and context.at(1).kind == "NUMBER"
+    trailing = before.kind == "." and context.at(-2).kind == "NUMBER"
+    if leading or trailing:
         point = context.token if context.is_at(".") else before
         return context.fault("a number needs a digit on each side of its point", "write it like `0.5` or `2.0`.", point)
-    if context.is_at("[", "<") and before.text.lower() == "list":
+    return None
+
+
+def _bracketed_list_type(context: ErrorContext) -> Diagnostic | None:
+    if context.is_at("[", "<") and context.at(-1).text.lower() == "list":
         return context.fault("a list type takes no brackets", "write it like `list of Int`.")
+    return None
+
+
+def _missing_else(context: ErrorContext) -> Diagnostic | None:
     if context.takes("else") and not context.takes(NEWLINE) and context.mended_by("else", "STRING"):
         if context.first.text == "invariant" or any(token.kind == "require" for token in context.tokens):
             return context.missing("this condition needs a reason", 'add `else "why it is refused"`.')
@@ -425,7 +441,11 @@ _MISTAKES: tuple[Callable[[ErrorContext], Diagnostic | None], ...] = (
     _effect,
     _missing_keyword,
     _modifier_label,
-    _no_such_form,
+    _increment,
+    _tuple,
+    _bare_point,
+    _bracketed_list_type,
+    _missing_else,
     _swapped,
     _signature,
     _caption,

@@ -1,4 +1,4 @@
-"""Goes on past a syntax error to find the others in the same declaration.
+"""Error recovery: goes on past a syntax error to find the others in the same declaration.
 
 A line that does not parse is explained, then swapped for a stand-in of its sort (`if x:`, `step x:`, `pass`), so
 the lines under and after it are still read as their author meant. Lines whose sort cannot be told are skipped:
@@ -149,7 +149,7 @@ class Recovery:
 
 
 def broken(source: Source, line: LogicalLine) -> tree.Broken:
-    """What can be made out of a declaration that does not parse."""
+    """The error node for a declaration that does not parse, with whatever names can be made out."""
     prefixes, keyword, rest = _opening_words(line)
     words = [token.text for token in rest]
     named, members = rest[:1], []

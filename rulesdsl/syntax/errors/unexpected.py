@@ -1,4 +1,4 @@
-"""The syntax error of last resort: what sort of thing was due, and how the construct is written."""
+"""The fallback syntax error: what sort of thing was expected, and how the construct is written."""
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.phrasing import listing

@@ -1,4 +1,4 @@
-"""Whether a space goes between two tokens of one line."""
+"""Decides whether a space goes between two tokens of one line."""
 
 import attrs
 
