@@ -1,1 +1,1 @@
-"""Trees to one checked rulebook: layers, names, types and tables. It opens no file."""
+"""The semantic checker: syntax trees to one checked rulebook, with layers, names and types resolved. It does no I/O."""

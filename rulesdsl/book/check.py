@@ -1,9 +1,9 @@
-"""From the trees of a rulebook's layers to one checked book, with every fault found on the way.
+"""The checker's driver: from the syntax trees of a rulebook's layers to one checked book, and every diagnostic.
 
 The passes, each of which notes its faults and carries on:
-1. `additions`, `layers` and `outlines` apply overrides, amendments and changes to steps, on the syntax alone;
-2. `enums`, `slots` and `signatures` fill the catalog with what is declared;
-3. `routines` and `starts` check the code, each piece against the names of its own layer;
+1. `layers` applies overrides, amendments and changes to steps, on the syntax alone;
+2. in `declarations`, `enums`, `slots` and `signatures` fill the symbol table;
+3. there too, `routines` and `initial_values` check the code, each piece against the names of its own layer;
 4. what needs the whole book comes last: cycles, conflicts, unused declarations and leaks.
 Whatever is at fault gets the type `unknown`, which fits anywhere, so that one mistake is one message.
 """
@@ -26,7 +26,7 @@ from rulesdsl.book.editor.incremental import Reuse
 from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.expressions.dispatch import Checker
 from rulesdsl.book.fault_log import Faults
-from rulesdsl.book.layers.added_names import give_way
+from rulesdsl.book.layers.added_names import respell_clashes
 from rulesdsl.book.layers.sources import CastOf, LayerText
 from rulesdsl.book.layers.stack import Stack
 from rulesdsl.book.layers.steps import outline_hosts
@@ -81,28 +81,28 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     broken = [node for file in files for node in file.declarations if isinstance(node, tree.Broken)]
     faults = Faults({name for node in broken for name in _names_of(node)})
     kept = memo or Memo()
-    stack = Stack(give_way(layers, faults, kept), faults)
-    catalog = SymbolTable(stack, outline_hosts(stack))
+    stack = Stack(respell_clashes(layers, faults, kept), faults)
+    symtab = SymbolTable(stack, outline_hosts(stack))
     whole = not broken and not faults.failed  # or else some code is left unchecked, which may hold a missing use
-    _declare(catalog)
-    writes = Writes(catalog, kept)
-    checker = Routines(catalog, writes)
+    _declare(symtab)
+    writes = Writes(symtab, kept)
+    checker = Routines(symtab, writes)
     checker.infer_results()
-    check_overrides(catalog)
-    reuse = Reuse(catalog, writes, memo)
+    check_overrides(symtab)
+    reuse = Reuse(symtab, writes, memo)
     routines = checker.check_all(reuse)
-    starts = check_starts(catalog, writes)
-    examples, invariants = check_examples(catalog, writes, cast_of, reuse), check_invariants(catalog, writes)
+    starts = check_starts(symtab, writes)
+    examples, invariants = check_examples(symtab, writes, cast_of, reuse), check_invariants(symtab, writes)
     calls = call_graph(routines, kept)
-    check_dependencies(catalog, routines, starts, calls)
+    check_dependencies(symtab, routines, starts, calls)
     stack.report_conflicts()
     if whole:
-        warn_of_unused(catalog, layers[-1].name)
-    book = None if broken or faults.failed else Book(_schema(catalog, layers), routines, starts, examples, invariants)
+        warn_of_unused(symtab, layers[-1].name)
+    book = None if broken or faults.failed else Book(_schema(symtab, layers), routines, starts, examples, invariants)
     if book:
-        warn_of_leaks(catalog, book, calls, kept)
+        warn_of_leaks(symtab, book, calls, kept)
     diagnostics = faults.in_file_order(file.source.name for file in files)
-    return Checked(book, diagnostics, catalog.references, catalog, writes, layers[-1].name)
+    return Checked(book, diagnostics, symtab.references, symtab, writes, layers[-1].name)
 
 
 def _names_of(node: tree.Broken) -> Iterator[str]:
@@ -113,28 +113,28 @@ def _names_of(node: tree.Broken) -> Iterator[str]:
         yield "sides"
 
 
-def _declare(catalog: SymbolTable) -> None:
-    enums.declare_dice(catalog)
-    enums.declare_members(catalog)
-    slots.declare_kinds(catalog)
-    enums.declare_attributes(catalog)
-    slots.declare_slots(catalog)
-    declare_signatures(catalog)
+def _declare(symtab: SymbolTable) -> None:
+    enums.declare_dice(symtab)
+    enums.declare_members(symtab)
+    slots.declare_kinds(symtab)
+    enums.declare_attributes(symtab)
+    slots.declare_slots(symtab)
+    declare_signatures(symtab)
 
 
-def _schema(catalog: SymbolTable, layers: Sequence[LayerText]) -> Schema:
-    scenarios = [(symbol.node, symbol.last.layer) for symbol in catalog.stack.of_sort(tree.Scenario)]
+def _schema(symtab: SymbolTable, layers: Sequence[LayerText]) -> Schema:
+    scenarios = [(symbol.node, symbol.last.layer) for symbol in symtab.stack.of_sort(tree.Scenario)]
     return Schema(
         layers=tuple(map(_layer, layers)),
-        sides=catalog.sides.type,
-        enums={name: entry.chart for name, entry in catalog.enums.items() if entry.chart},
-        terrain=catalog.terrain.chart if catalog.terrain else None,
-        dice=catalog.dice,
-        kinds={name: slots.kind_of(catalog, name) for name in catalog.lineages},
-        states={name: entry.slot for name, entry in catalog.states.items()},
-        hex_markers={name: entry.slot for name, entry in catalog.fields[Plain.HEX].items()},
-        hexside_markers={name: entry.slot for name, entry in catalog.fields[Plain.HEXSIDE].items()},
-        signatures={name: each.signature for name, each in catalog.callees.items() if name == each.symbol.name},
+        sides=symtab.sides.type,
+        enums={name: entry.chart for name, entry in symtab.enums.items() if entry.chart},
+        terrain=symtab.terrain.chart if symtab.terrain else None,
+        dice=symtab.dice,
+        kinds={name: slots.kind_of(symtab, name) for name in symtab.lineages},
+        states={name: entry.slot for name, entry in symtab.states.items()},
+        hex_markers={name: entry.slot for name, entry in symtab.fields[Plain.HEX].items()},
+        hexside_markers={name: entry.slot for name, entry in symtab.fields[Plain.HEXSIDE].items()},
+        signatures={name: each.signature for name, each in symtab.callees.items() if name == each.symbol.name},
         scenarios={
             node.name.text: ScenarioName(node.name.text, node.path.text, about(node, layer))
             for node, layer in scenarios

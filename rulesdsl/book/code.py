@@ -1,4 +1,4 @@
-"""Checked expressions and statements: every name resolved, every type known, every conversion spelled out.
+"""The typed intermediate representation: every name resolved, every type known, every conversion spelled out.
 
 Two pieces of code are `==` when they differ at most in place and wording. Types of expressions are left out of
 `==` too, since they follow from the declarations.

@@ -1,4 +1,4 @@
-"""Where the checker notes what it finds, so that it can carry on."""
+"""Collects the checker's diagnostics, so that it can carry on after an error."""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence

@@ -125,7 +125,7 @@ Routine: TypeAlias = Define | Modifiers | Table | Flowchart | Menu
 
 @attrs.frozen
 class Retirement:
-    """A layer's word that an example of its base no longer holds."""
+    """A layer's declaration that an example of its base no longer holds."""
 
     reason: str
     about: About

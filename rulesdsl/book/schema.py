@@ -28,7 +28,9 @@ class About:
     layer: str = ""  # the rulebook whose file holds it
 
     def __str__(self) -> str:
-        return " ".join([f'"{self.title}"'] * bool(self.title) + [f"@{cite}" for cite in self.cites])
+        words = [f'"{self.title}"'] if self.title else []
+        words += [f"@{cite}" for cite in self.cites]
+        return " ".join(words)
 
 
 @attrs.frozen

@@ -1,4 +1,4 @@
-"""Where an expression stands: its layer, the locals it sees, what is known of them, and whether it must be pure."""
+"""The typing environment of an expression: its layer, its locals, their narrowed types, and whether it must be pure."""
 
 import abc
 import contextlib
@@ -53,9 +53,9 @@ def faulty(span: Span, *parts: code.Expr) -> code.Expr:
 class Scope(abc.ABC):
     """Mutable: one for each routine. Code is checked in the order it runs, so `facts` is always up to date."""
 
-    def __init__(self, catalog: SymbolTable, writes: Writes, layer: str, callee: Callee | None = None) -> None:
-        self.catalog = catalog
-        self.faults = catalog.faults
+    def __init__(self, symtab: SymbolTable, writes: Writes, layer: str, callee: Callee | None = None) -> None:
+        self.symtab = symtab
+        self.faults = symtab.faults
         self.writes = writes
         self.layer = layer
         self.callee = callee
@@ -89,12 +89,12 @@ class Scope(abc.ABC):
     def new_local(self, name: str, type_: Type, span: Span | None) -> code.Local:
         self.next_number += 1
         if span:
-            self.catalog.locals[span] = type_
+            self.symtab.locals[span] = type_
         return code.Local(name, type_, self.next_number - 1, span)
 
     def declare(self, name: tree.Name, type_: Type, *, layer: str = "", shared: bool = False) -> code.Local:
         for rival in self._bindings[name.text]:
-            related = self.catalog.sees(self.layer, rival.layer) or self.catalog.sees(rival.layer, self.layer)
+            related = self.symtab.sees(self.layer, rival.layer) or self.symtab.sees(rival.layer, self.layer)
             if rival.depth == self.depth and related:
                 fix = f"to change it, write `{name.text} = …`; or choose another name."
                 self.faults.repeated(f"`{name.text}`", name.span, rival.local.span, fix)
@@ -108,7 +108,7 @@ class Scope(abc.ABC):
 
     def find_local(self, name: str) -> code.Local | None:
         for binding in reversed(self._bindings.get(name, ())):
-            if (binding.shared or binding.depth >= self.floor) and self.catalog.sees(self.layer, binding.layer):
+            if (binding.shared or binding.depth >= self.floor) and self.symtab.sees(self.layer, binding.layer):
                 return binding.local
         return None
 
@@ -136,7 +136,7 @@ class Scope(abc.ABC):
         """A routine that only calls itself is still unused."""
         if symbol and self.callee and symbol is self.callee.symbol:
             symbol, declaration = None, self.callee.signature.about.span
-        self.catalog.refer(use, symbol, declaration)
+        self.symtab.refer(use, symbol, declaration)
 
     # Purity
 
@@ -193,9 +193,9 @@ class Scope(abc.ABC):
 
     def coerce(self, expr: code.Expr, wanted: Type, holder: str) -> code.Expr:
         """`holder` is what takes the value: `` `tq` ``, `a condition`."""
-        if isinstance(expr.type, Maybe) and not may_be_none(wanted) and self.catalog.fits(expr.type.inner, wanted):
+        if isinstance(expr.type, Maybe) and not may_be_none(wanted) and self.symtab.fits(expr.type.inner, wanted):
             expr = expr if wanted is UNKNOWN else self.present(expr, f"{holder} must be `{wanted}`")
-        if not self.catalog.fits(expr.type, wanted):
+        if not self.symtab.fits(expr.type, wanted):
             self.mismatch(expr, wanted, holder)
             return faulty(expr.span, expr)
         if not needs_fit(expr.type, wanted):
@@ -250,16 +250,14 @@ class Scope(abc.ABC):
             return f"give a value, or use the type `maybe {wanted}`."
         if given is Plain.DIE and is_whole(without_none(wanted)):
             return f"to throw it, write `roll {spelt}`."
-        if isinstance(wanted, ListOf) and self.catalog.fits(given, wanted.item):
+        if isinstance(wanted, ListOf) and self.symtab.fits(given, wanted.item):
             return f"put it in a list: `[{spelt}]`."
-        if isinstance(given, KindType | MenuType) and self.catalog.fits(without_none(wanted), given):
+        if isinstance(given, KindType | MenuType) and self.symtab.fits(without_none(wanted), given):
             return f"test it first, with `if {spelt} is {without_none(wanted)}`."
-        if isinstance(given, KindType) and wanted in (self.catalog.sides.type, Plain.HEX):
+        if isinstance(given, KindType) and wanted in (self.symtab.sides.type, Plain.HEX):
             return Suggestion(f"{spelt}.{str(wanted).lower()}")
-        if isinstance(expr, code.Literal) and given in (Plain.INT, Plain.TEXT) and without_none(wanted) is Plain.HEX:
-            return f'write `hex("{spelt.strip(_QUOTES)}")`.'
-        if isinstance(expr, code.Literal) and given is Plain.INT and wanted is Plain.TEXT:
-            return f'put it in quotes: `"{spelt}"`.'
+        if isinstance(expr, code.Literal) and (fix := _literal_remedy(spelt, given, wanted)):
+            return fix
         return f"give a value of type `{wanted}`."
 
     def reject(self, expr: code.Expr, need: str, fix: Fix) -> code.Expr:
@@ -279,6 +277,15 @@ class Scope(abc.ABC):
     def skim(self, nodes: Sequence[tree.Expr]) -> list[code.Expr]:
         """Look for faults in the operands of something that is itself at fault."""
         return [self.infer(node, UNKNOWN) for node in nodes if not isinstance(node, tree.Lambda)]
+
+
+def _literal_remedy(spelt: str, given: Type, wanted: Type) -> str:
+    """How to rewrite a literal as the wanted type, if there is a way."""
+    if given in (Plain.INT, Plain.TEXT) and without_none(wanted) is Plain.HEX:
+        return f'write `hex("{spelt.strip(_QUOTES)}")`.'
+    if given is Plain.INT and wanted is Plain.TEXT:
+        return f'put it in quotes: `"{spelt}"`.'
+    return ""
 
 
 def _fitted(given: Type, bounds: Type) -> Type:

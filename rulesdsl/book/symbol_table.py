@@ -1,4 +1,4 @@
-"""What the rulebook declares, as code looks it up. Each entry knows its layer, since a base never sees a later one."""
+"""The symbol table. Each entry knows its layer, since a base never sees what a later layer declares."""
 
 import contextlib
 import itertools
@@ -15,7 +15,7 @@ from rulesdsl.book.layers.steps import Outline
 from rulesdsl.book.schema import Die, Enum, Signature, Slot
 from rulesdsl.book.tree_queries import noun_for, place_of
 from rulesdsl.book.types import DIRECTION, EnumType, Faces, KindType, MenuType, Plain, Range, Type
-from rulesdsl.book.typing.compatibility import MOST_WRAPPERS, UNKNOWN, Kinship, list_of, maybe, wrappers
+from rulesdsl.book.typing.compatibility import MOST_WRAPPERS, UNKNOWN, TypeRelations, list_of, maybe, wrappers
 from rulesdsl.syntax import tree
 
 MOST_FACES = 10_000
@@ -63,7 +63,7 @@ class Callee:
 
 @attrs.frozen
 class Marks:
-    """What the check of one piece of code left on the catalog."""
+    """What the check of one piece of code wrote to the symbol table, so that it can be replayed."""
 
     references: dict[Span, Span] = attrs.field(factory=dict)
     locals: dict[Span, Type] = attrs.field(factory=dict)
@@ -73,7 +73,7 @@ class Marks:
     menus: list[str] = attrs.field(factory=list)  # those whose actions it looked at
 
 
-class SymbolTable(Kinship):
+class SymbolTable(TypeRelations):
     """Mutable: filled by `enums`, `slots` and `signatures`, in that order."""
 
     def __init__(self, stack: Stack, outlines: Mapping[DeclarationVersion, Outline]) -> None:

@@ -1,4 +1,4 @@
-"""Small questions about syntax trees."""
+"""Helpers that search syntax trees, and describe their nodes for messages."""
 
 import itertools
 from collections.abc import Collection, Iterator
@@ -53,8 +53,9 @@ def quoted(span: Span) -> str:
 def some_of(names: Collection[str], joiner: str = "and") -> str:
     """`` `a`, `b` and `c` ``, at a cost that does not grow with their number."""
     shown = [f"`{name}`" for name in itertools.islice(names, _MOST_NAMES)]
-    rest = [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown))
-    return listing(shown + rest, joiner, _MOST_NAMES + 1)
+    if len(names) > len(shown):
+        shown.append(f"{len(names) - len(shown):,} more")
+    return listing(shown, joiner, _MOST_NAMES + 1)
 
 
 def word_for(node: tree.Node) -> str:

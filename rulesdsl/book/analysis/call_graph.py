@@ -1,4 +1,4 @@
-"""Which routines call which.
+"""The call graph of a rulebook's routines.
 
 `callee_of` says what counts as a call, for every analysis. One `CallGraph` then serves three views of a rulebook: all
 of its code, the code that runs when there is no map, and the pure code alone.

@@ -1,4 +1,4 @@
-"""Sides, dice, enums and the terrain chart. Members come first, since any column may have any enum as its type."""
+"""Declares sides, dice, enums and the terrain chart. Members come first, since a column's type may be any enum."""
 
 import contextlib
 import re
@@ -24,35 +24,35 @@ _ON = "on"
 _NAME = re.compile(r"[^`]+")
 
 
-def declare_dice(catalog: SymbolTable) -> None:
-    for symbol in catalog.stack.of_sort(tree.Die):
+def declare_dice(symtab: SymbolTable) -> None:
+    for symbol in symtab.stack.of_sort(tree.Die):
         assert isinstance(symbol.node, tree.Die)
-        with catalog.faults.inside(symbol.name, symbol.node):
-            if faces := catalog.read_faces(symbol.node, symbol.last.layer):
-                catalog.dice[symbol.name] = Die(symbol.name, faces, about(symbol.node, symbol.last.layer))
+        with symtab.faults.inside(symbol.name, symbol.node):
+            if faces := symtab.read_faces(symbol.node, symbol.last.layer):
+                symtab.dice[symbol.name] = Die(symbol.name, faces, about(symbol.node, symbol.last.layer))
 
 
-def declare_members(catalog: SymbolTable) -> None:
-    for symbol in catalog.stack.of_sort(tree.Sides, tree.Enum, tree.EnumTable):
-        members = _members(catalog, symbol)
+def declare_members(symtab: SymbolTable) -> None:
+    for symbol in symtab.stack.of_sort(tree.Sides, tree.Enum, tree.EnumTable):
+        members = _members(symtab, symbol)
         entry = EnumEntry(EnumType("Side" if symbol.name == SIDES else symbol.name, tuple(members)), members, symbol)
         if symbol.name == SIDES:
-            catalog.sides = entry
+            symtab.sides = entry
         else:
-            catalog.enums[symbol.name] = entry
+            symtab.enums[symbol.name] = entry
         if isinstance(symbol.node, tree.EnumTable) and symbol.node.is_terrain:
-            _set_terrain(catalog, entry, symbol)
-    for entry in [catalog.sides, *catalog.enums.values()]:
+            _set_terrain(symtab, entry, symbol)
+    for entry in [symtab.sides, *symtab.enums.values()]:
         for name in entry.members:
-            catalog.members[name].append(entry)
+            symtab.members[name].append(entry)
 
 
-def _set_terrain(catalog: SymbolTable, entry: EnumEntry, symbol: Symbol) -> None:
-    if catalog.terrain is None or catalog.terrain.symbol is None:
-        catalog.terrain = entry
+def _set_terrain(symtab: SymbolTable, entry: EnumEntry, symbol: Symbol) -> None:
+    if symtab.terrain is None or symtab.terrain.symbol is None:
+        symtab.terrain = entry
         return
-    first = catalog.terrain.symbol
-    catalog.faults.error(
+    first = symtab.terrain.symbol
+    symtab.faults.error(
         Code.DUPLICATE,
         "a rulebook may have only one terrain chart",
         place_of(symbol.node),
@@ -70,7 +70,7 @@ def _names(node: tree.Node) -> list[tree.Name]:
     return list(node.names if isinstance(node, tree.Sides) else node.members)
 
 
-def _members(catalog: SymbolTable, symbol: Symbol) -> dict[str, Member]:
+def _members(symtab: SymbolTable, symbol: Symbol) -> dict[str, Member]:
     """A member that an override keeps still belongs to the layer that first had it."""
     origins: dict[str, str] = {}
     for version in symbol.versions:
@@ -85,31 +85,31 @@ def _members(catalog: SymbolTable, symbol: Symbol) -> dict[str, Member]:
             if not _NAME.fullmatch(name.text):
                 fix = "write the member's name, without backticks."
                 message = "this row has no proper name"
-                catalog.faults.error(Code.DECLARATION, message, name.span, "a name is needed", fix=fix)
+                symtab.faults.error(Code.DECLARATION, message, name.span, "a name is needed", fix=fix)
             elif known is None:
                 members[name.text] = Member(origins[name.text], name.span)
             elif name.text in earlier and isinstance(part.node, tree.AmendRows):
                 earlier.remove(name.text)
             else:
-                catalog.faults.repeated(f"member `{name.text}`", name.span, known.span)
+                symtab.faults.repeated(f"member `{name.text}`", name.span, known.span)
     if not members and not _names(symbol.node):
         message = f"`{symbol.name}` has no members"
-        catalog.faults.error(
+        symtab.faults.error(
             Code.DECLARATION, message, place_of(symbol.node), "only a header follows", fix="add a row for each member."
         )
     return members
 
 
-def declare_attributes(catalog: SymbolTable) -> None:
-    for entry in catalog.enums.values():
+def declare_attributes(symtab: SymbolTable) -> None:
+    for entry in symtab.enums.values():
         assert entry.symbol is not None
-        with catalog.faults.inside(entry.symbol.name, entry.symbol.node):
-            entry.chart = _Chart(catalog, entry, entry.symbol).read()
+        with symtab.faults.inside(entry.symbol.name, entry.symbol.node):
+            entry.chart = _Chart(symtab, entry, entry.symbol).read()
 
 
 @attrs.define
 class _Chart:
-    catalog: SymbolTable
+    symtab: SymbolTable
     entry: EnumEntry
     symbol: Symbol
     values: dict[str, dict[str, Value]] = attrs.field(factory=dict)  # by column, then member
@@ -133,7 +133,7 @@ class _Chart:
         if self.is_terrain and _ON not in self.columns and self.sound:
             fix = "add a column `on`, holding `hex`, `feature` or `hexside` for each row."
             message = "a terrain chart needs an `on` column"
-            self.catalog.faults.error(
+            self.symtab.faults.error(
                 Code.DECLARATION, message, place_of(self.symbol.node), "where does each terrain lie?", fix=fix
             )
         if self.sound:
@@ -152,7 +152,7 @@ class _Chart:
         header = node.rows[0].cells[1:]
         seen: dict[str, Span] = {}
         columns = [self._column(cell, layer, seen) for cell in header]
-        rows = even_rows(node.rows, self.catalog.faults)
+        rows = even_rows(node.rows, self.symtab.faults)
         self.sound &= len(rows) == len(node.rows) - 1 and None not in columns
         for row in rows:
             member = row.cells[0].text
@@ -166,23 +166,23 @@ class _Chart:
                 if column is None or (amending and not cell.text and member in self.values[column]):
                     continue
                 if amending:
-                    self.catalog.stack.note_change(self.symbol, f"`{member}.{column}`", layer, cell.span)
+                    self.symtab.stack.note_change(self.symbol, f"`{member}.{column}`", layer, cell.span)
                 self.values[column][member] = None
                 with contextlib.suppress(BadCell):
                     self.values[column][member] = self._value(column, cell, layer)
 
     def _value(self, column: str, cell: tree.Cell, layer: str) -> Value:
         if column in self.entry.attributes:
-            return CellReader(self.catalog, layer).value(cell, self.entry.attributes[column].node)
+            return CellReader(self.symtab, layer).value(cell, self.entry.attributes[column].node)
         if cell.text not in list(Placement):
             fix = "write `hex`, `feature` or `hexside`."
             message = f"terrain cannot lie on `{cell.text}`"
-            self.catalog.faults.error(Code.DECLARATION, message, cell.span, "not a place", fix=fix)
+            self.symtab.faults.error(Code.DECLARATION, message, cell.span, "not a place", fix=fix)
             raise BadCell
         return cell.text
 
     def _column(self, cell: tree.Cell, layer: str, seen: dict[str, Span]) -> str | None:
-        faults = self.catalog.faults
+        faults = self.symtab.faults
         heading, *typed = pieces(cell, ":", 1)
         name = heading.text
         if name in seen:
@@ -219,14 +219,14 @@ class _Chart:
 
     def _type(self, cell: tree.Cell, layer: str) -> Type:
         try:
-            type_ = self.catalog.resolve(respelt(parse_type(cell.span), self.catalog.stack.spellings[layer]), layer)
+            type_ = self.symtab.resolve(respelt(parse_type(cell.span), self.symtab.stack.spellings[layer]), layer)
         except RulesError as error:
             for diagnostic in error.diagnostics:
-                self.catalog.faults.add(diagnostic)
+                self.symtab.faults.add(diagnostic)
             return UNKNOWN
         if can_be_cell(type_):
             return type_
-        report_column_type(type_, cell.span, self.catalog.faults)
+        report_column_type(type_, cell.span, self.symtab.faults)
         return UNKNOWN
 
     def _report_missing_cells(self) -> None:
@@ -235,10 +235,10 @@ class _Chart:
         for column, values in self.values.items():
             layer = self.entry.attributes[column].layer if column in self.entry.attributes else self.symbol.layer
             absent = [name for name in self.entry.members if name not in values]
-            older = [name for name in absent if not self.catalog.sees(self.entry.members[name].layer or layer, layer)]
+            older = [name for name in absent if not self.symtab.sees(self.entry.members[name].layer or layer, layer)]
             if older:
                 message = f"column `{column}` has no value for {some_of(older)}"
-                self.catalog.faults.error(
+                self.symtab.faults.error(
                     Code.TABLE, message, self.columns[column], "added here", fix="give every member a row."
                 )
             for name in set(absent) - set(older):
@@ -248,4 +248,4 @@ class _Chart:
             assert span is not None
             fix = "write it as a row of a table that has every column."
             message = f"`{name}` has no value for {listing(columns)}"
-            self.catalog.faults.error(Code.TABLE, message, span, "added here", fix=fix)
+            self.symtab.faults.error(Code.TABLE, message, span, "added here", fix=fix)

@@ -1,4 +1,4 @@
-"""Examples and invariants: the rules about the rules."""
+"""Checks examples and invariants."""
 
 import functools
 from collections.abc import Callable, Mapping
@@ -21,16 +21,16 @@ from rulesdsl.book.typing.writes import Writes
 from rulesdsl.syntax import tree
 
 
-def check_examples(catalog: SymbolTable, writes: Writes, cast_of: CastOf, reuse: Reuse) -> tuple[Example, ...]:
+def check_examples(symtab: SymbolTable, writes: Writes, cast_of: CastOf, reuse: Reuse) -> tuple[Example, ...]:
     """An example that names units of a scenario which is not known cannot be checked in full, and is left out."""
-    examples, retired = [], _retirements(catalog)
-    for symbol in catalog.stack.of_sort(tree.Example):
+    examples, retired = [], _retirements(symtab)
+    for symbol in symtab.stack.of_sort(tree.Example):
         node, layer = symbol.node, symbol.last.layer
         assert isinstance(node, tree.Example)
-        with catalog.faults.inside("", node):
-            path = _scenario_path(catalog, node.using, layer) if isinstance(node.using, tree.Name) else node.using
+        with symtab.faults.inside("", node):
+            path = _scenario_path(symtab, node.using, layer) if isinstance(node.using, tree.Name) else node.using
             cast = cast_of(path.span, path.text) if path else None if node.using else {}
-            check = functools.partial(_body, catalog, writes, node, layer, cast)
+            check = functools.partial(_body, symtab, writes, node, layer, cast)
             body = reuse.checked(symbol, symbol.name, cast, check)
         named = node.using.text if isinstance(node.using, tree.Name) else None
         if body is not None:
@@ -38,32 +38,32 @@ def check_examples(catalog: SymbolTable, writes: Writes, cast_of: CastOf, reuse:
     return tuple(examples)
 
 
-def _retirements(catalog: SymbolTable) -> dict[Symbol, Retirement]:
+def _retirements(symtab: SymbolTable) -> dict[Symbol, Retirement]:
     """A title that no base has is only warned of, so that a layer goes on working when its base drops an example."""
-    stack, retired = catalog.stack, {}
+    stack, retired = symtab.stack, {}
     titled = [(each, title) for each in stack.of_sort(tree.Example) if (title := each.node.title)]
     for node, layer in ((each.node, each.layer) for each in stack.retirements):
         inherited = [pair for pair in titled if pair[0].last.layer != layer and stack.sees(layer, pair[0].last.layer)]
         found = [(symbol, title) for symbol, title in inherited if title.text == node.example.text]
         for symbol, title in found:
-            catalog.refer(node.example.span, None, title.span)
+            symtab.refer(node.example.span, None, title.span)
             retired[symbol] = Retirement(node.reason.text, about(node, layer))
         if not found:
-            fix = catalog.faults.suggestion(node.example.text, (title.text for _, title in inherited))
+            fix = symtab.faults.suggestion(node.example.text, (title.text for _, title in inherited))
             fix = fix or "write the title exactly as the base has it. An example of this rulebook can just be removed."
             message = "no base has an example with this title"
-            catalog.faults.warn(Code.UNKNOWN_NAME, message, node.example.span, "not found", fix=fix)
+            symtab.faults.warn(Code.UNKNOWN_NAME, message, node.example.span, "not found", fix=fix)
         if not node.reason.text.strip():
             fix = "say which rule of this layer makes the example untrue."
             message = "a retired example needs a reason"
-            catalog.faults.error(Code.DECLARATION, message, node.reason.span, "empty", fix=fix)
+            symtab.faults.error(Code.DECLARATION, message, node.reason.span, "empty", fix=fix)
     return retired
 
 
 def _body(
-    catalog: SymbolTable, writes: Writes, node: tree.Example, layer: str, cast: Mapping[str, str] | None
+    symtab: SymbolTable, writes: Writes, node: tree.Example, layer: str, cast: Mapping[str, str] | None
 ) -> Block | None:
-    scope = Checker(catalog, writes, layer)
+    scope = Checker(symtab, writes, layer)
     set_cast(scope, cast, "if it is a unit of a scenario, the example needs `using {}`; otherwise declare it.".format)
     body = Body(scope, BlockRole.EXAMPLE, Plain.NOTHING).statements(node.body)
     return None if scope.guessed else body
@@ -72,7 +72,7 @@ def _body(
 def set_cast(scope: Scope, cast: Mapping[str, str] | None, how: Callable[[str], Fix]) -> None:
     """Where units go by their ids, an unknown name is likely to be one. `how` says how to name a scenario."""
     scope.cast = cast
-    scenarios = [key.removeprefix("scenario ") for key in scope.catalog.stack.named(scope.layer, tree.Scenario)]
+    scenarios = [key.removeprefix("scenario ") for key in scope.symtab.stack.named(scope.layer, tree.Scenario)]
     if cast:
         ids = listing((f"`{each}`" for each in cast), "or", 6)
         scope.if_unknown = f"the scenario has no unit of this id: use {ids}, or add it there."
@@ -81,24 +81,24 @@ def set_cast(scope: Scope, cast: Mapping[str, str] | None, how: Callable[[str], 
         scope.if_unknown = how(name)
 
 
-def _scenario_path(catalog: SymbolTable, name: tree.Name, layer: str) -> tree.Plain | None:
-    symbol = catalog.stack.find(f"scenario {name.text}", layer)
+def _scenario_path(symtab: SymbolTable, name: tree.Name, layer: str) -> tree.Plain | None:
+    symbol = symtab.stack.find(f"scenario {name.text}", layer)
     if symbol and isinstance(symbol.node, tree.Scenario):
-        catalog.refer(name.span, symbol)
+        symtab.refer(name.span, symbol)
         return symbol.node.path
-    known = (key.removeprefix("scenario ") for key in catalog.stack.named(layer, tree.Scenario))
+    known = (key.removeprefix("scenario ") for key in symtab.stack.named(layer, tree.Scenario))
     fix = 'declare it, or give the path of a file: `using "setup.yaml"`.'
-    catalog.faults.unknown(f"there is no scenario `{name.text}`", name, known, fix=fix)
+    symtab.faults.unknown(f"there is no scenario `{name.text}`", name, known, fix=fix)
     return None
 
 
-def check_invariants(catalog: SymbolTable, writes: Writes) -> tuple[Invariant, ...]:
+def check_invariants(symtab: SymbolTable, writes: Writes) -> tuple[Invariant, ...]:
     invariants = []
-    for symbol in catalog.stack.of_sort(tree.Invariant):
+    for symbol in symtab.stack.of_sort(tree.Invariant):
         node, layer = symbol.node, symbol.last.layer
         assert isinstance(node, tree.Invariant)
-        scope = Checker(catalog, writes, layer)
-        with catalog.faults.inside("", node), scope.pure("an invariant"):
+        scope = Checker(symtab, writes, layer)
+        with symtab.faults.inside("", node), scope.pure("an invariant"):
             condition, _, scope.facts = scope.test(node.condition)
             invariants.append(Invariant(condition, scope.infer(node.reason), about(node, layer)))
     return tuple(invariants)

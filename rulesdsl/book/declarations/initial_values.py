@@ -1,4 +1,4 @@
-"""Start values, and the rule that they and the consts can be worked out: none depends on itself."""
+"""Checks the initial values of fields, markers and state, and finds cycles among them and the consts."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
@@ -25,22 +25,22 @@ _READS_PLAY = {Native.EVERY, Native.UNITS_IN, Native.HEX_OF, Native.ON_MAP, Nati
 _LOWEST: Mapping[Plain, Value] = {Plain.BOOL: False, Plain.INT: 0, Plain.NUMBER: 0, Plain.TEXT: "", Plain.UNKNOWN: 0}
 
 
-def check_starts(catalog: SymbolTable, writes: Writes) -> Starts:
-    entries = catalog.all_slots()
-    return {(each.slot.kind, each.slot.key): _start(catalog, writes, each) for each in entries if each.slot.has_start}
+def check_starts(symtab: SymbolTable, writes: Writes) -> Starts:
+    entries = symtab.all_slots()
+    return {(each.slot.kind, each.slot.key): _start(symtab, writes, each) for each in entries if each.slot.has_start}
 
 
-def _start(catalog: SymbolTable, writes: Writes, entry: SlotEntry) -> code.Expr:
+def _start(symtab: SymbolTable, writes: Writes, entry: SlotEntry) -> code.Expr:
     slot, span = entry.slot, entry.slot.about.span or _BUILT_IN
     if entry.start:
-        scope = Checker(catalog, writes, entry.start.layer)
+        scope = Checker(symtab, writes, entry.start.layer)
         with scope.pure("a start value"):
             return scope.need(entry.start.node, slot.type, f"`{slot.name}`")
     lowest = _lowest(slot.type)
     if not lowest:
         fix = f"write `= …` after the type, or make it `maybe {slot.type}`."
         message = f"marker `{slot.name}` needs a start value"
-        catalog.faults.error(Code.DECLARATION, message, span, f"`{slot.type}` has no lowest", fix=fix)
+        symtab.faults.error(Code.DECLARATION, message, span, f"`{slot.type}` has no lowest", fix=fix)
     return code.Literal(lowest[0] if lowest else None, span=span, type=slot.type)
 
 
@@ -62,13 +62,35 @@ def _lowest(type_: Type) -> tuple[Value, ...]:
 
 
 def check_dependencies(
-    catalog: SymbolTable, routines: Mapping[str, model.Routine], starts: Starts, calls: CallGraph
+    symtab: SymbolTable, routines: Mapping[str, model.Routine], starts: Starts, calls: CallGraph
 ) -> None:
-    """The graph is `calls` with the states added, by their keys. Only what a const or start leads to is in it."""
+    """Report each const or start value that depends on itself, and each const that reads what changes in play."""
+    states = {entry.slot.key: entry.slot for entry in symtab.states.values() if entry.slot.has_start}
+    graph, in_play = _dependency_graph(routines, states, starts, calls)
+    for component in components_of(graph):
+        uses = [used for name in component for used in (name, *graph[name])]
+        if span := next((in_play[used] for used in uses if used in in_play), None):
+            in_play |= {name: in_play.get(name, span) for name in component}
+        fixed = [name for name in component if name in states or routines[name].signature.form is Form.CONST]
+        if not fixed:
+            continue
+        first = fixed[0]
+        if len(component) > 1 or first in graph[first]:
+            _report_cycle(symtab, first, component, graph[first], states)
+        elif first in in_play and first not in states:
+            _report_const(symtab, routines[first], in_play.pop(first))
+
+
+def _dependency_graph(
+    routines: Mapping[str, model.Routine], states: Mapping[str, Slot], starts: Starts, calls: CallGraph
+) -> tuple[dict[str, dict[str, Span]], dict[str, Span]]:
+    """The part of `calls` that consts and start values reach, with the states added by their keys.
+
+    Beside it comes the place where each vertex first reads what changes in play, if it does.
+    """
     consts = [name for name, routine in routines.items() if routine.signature.form is Form.CONST]
-    states = {entry.slot.key: entry.slot for entry in catalog.states.values() if entry.slot.has_start}
     graph: dict[str, dict[str, Span]] = {}
-    in_play: dict[str, Span] = {}  # where each node, or something that it calls, reads what changes in play
+    in_play: dict[str, Span] = {}
     pending = [*consts, *states][::-1]
     while pending:
         name = pending.pop()
@@ -78,15 +100,7 @@ def check_dependencies(
             pending += graph[name]
             if span := next(_reads_play(nodes, routines), None):
                 in_play[name] = span
-    for component in components_of(graph):
-        uses = [used for name in component for used in (name, *graph[name])]
-        if span := next((in_play[used] for used in uses if used in in_play), None):
-            in_play |= {name: in_play.get(name, span) for name in component}
-        fixed = [name for name in component if name in states or routines[name].signature.form is Form.CONST]
-        if fixed and (len(component) > 1 or component[0] in graph[component[0]]):
-            _report_cycle(catalog, fixed[0], component, graph[fixed[0]], states)
-        elif fixed and fixed[0] in in_play and fixed[0] not in states:
-            _report_const(catalog, routines[fixed[0]], in_play.pop(fixed[0]))
+    return graph, in_play
 
 
 def _uses(nodes: Iterable[code.Node]) -> Iterator[tuple[str, Span]]:
@@ -112,14 +126,14 @@ def _asks(routine: model.Routine | None) -> bool:
 
 
 def _report_cycle(
-    catalog: SymbolTable, name: str, component: list[str], uses: Mapping[str, Span], states: Mapping[str, Slot]
+    symtab: SymbolTable, name: str, component: list[str], uses: Mapping[str, Span], states: Mapping[str, Slot]
 ) -> None:
     def spelt(each: str) -> str:
         return f"`{states[each].name if each in states else each}`"
 
     members = set(component)
     through = listing(spelt(each) for each in component if each != name)
-    catalog.faults.error(
+    symtab.faults.error(
         Code.CYCLE,
         f"{'the start value of ' if name in states else ''}{spelt(name)} depends on itself",
         next(span for used, span in uses.items() if used in members),
@@ -128,10 +142,10 @@ def _report_cycle(
     )
 
 
-def _report_const(catalog: SymbolTable, const: model.Routine, read: Span) -> None:
+def _report_const(symtab: SymbolTable, const: model.Routine, read: Span) -> None:
     name, span = const.signature.name, const.signature.about.span
     assert span is not None
-    catalog.faults.error(
+    symtab.faults.error(
         Code.DECLARATION,
         f"const `{name}` depends on {quoted(read)}, which can change in play",
         span,

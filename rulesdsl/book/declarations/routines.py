@@ -1,4 +1,4 @@
-"""Checks each callable declaration as a whole."""
+"""Checks the body of each routine: const, define, modifier list, table, flowchart, menu or action."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -33,15 +33,15 @@ from rulesdsl.syntax import tree
 class Routines:
     """Mutable: it keeps what each menu's own lines make known to its actions."""
 
-    def __init__(self, catalog: SymbolTable, writes: Writes) -> None:
-        self.catalog = catalog
+    def __init__(self, symtab: SymbolTable, writes: Writes) -> None:
+        self.symtab = symtab
         self.writes = writes
         self._menu_facts: dict[str, tuple[Facts, Facts]] = {}  # for an action's requires, and for its body
 
     def infer_results(self) -> None:
         """Find the types of consts and modifier lists, each after those it uses. Faults are left for `check_all`."""
-        stack, faults = self.catalog.stack, self.catalog.faults
-        pending = [callee for callee in self.catalog.callees.values() if callee.result is None][::-1]
+        stack, faults = self.symtab.stack, self.symtab.faults
+        pending = [callee for callee in self.symtab.callees.values() if callee.result is None][::-1]
         started: set[Callee] = set()
         while pending:
             callee = pending[-1]
@@ -60,12 +60,12 @@ class Routines:
                 callee.signature = attrs.evolve(callee.signature, result=result)
 
     def check_all(self, reuse: Reuse) -> dict[str, model.Routine]:
-        callees = self.catalog.callees
+        callees = self.symtab.callees
         symbols = dict.fromkeys(callee.symbol for callee in callees.values())
         in_force = [callees[version.name] for symbol in symbols for version in symbol.in_force()]
         checked = {}
         for callee in sorted(in_force, key=lambda each: each.signature.form is not Form.MENU):
-            with self.catalog.faults.inside(callee.symbol.name, callee.version.node):
+            with self.symtab.faults.inside(callee.symbol.name, callee.version.node):
                 checked[callee] = self._checked(callee, reuse)
         return {callee.version.name: checked[callee] for callee in in_force}
 
@@ -81,7 +81,7 @@ class Routines:
         return routine
 
     def _scope(self, callee: Callee) -> Checker:
-        return Checker(self.catalog, self.writes, callee.version.layer, callee)
+        return Checker(self.symtab, self.writes, callee.version.layer, callee)
 
     def _check(self, scope: Checker, callee: Callee) -> model.Routine:
         node, inputs = callee.version.node, _inputs(scope, callee)
@@ -100,11 +100,11 @@ class Routines:
                 case tree.Flowchart():
                     return _flowchart(scope, callee, node.body, inputs)
                 case _:
-                    return read_table(self.catalog, callee, inputs)
+                    return read_table(self.symtab, callee, inputs)
 
     def _menu(self, scope: Checker, callee: Callee, node: tree.Menu, inputs: tuple[model.Input, ...]) -> model.Menu:
-        name, outline = callee.symbol.name, self.catalog.outlines[callee.version]
-        actions = self.catalog.actions_of(name).type.members
+        name, outline = callee.symbol.name, self.symtab.outlines[callee.version]
+        actions = self.symtab.actions_of(name).type.members
         this = scope.bind(scope.new_local("this", MenuType(name), None), layer=callee.symbol.layer, shared=True)
         requires, early = _requires(scope, callee, node.guards)
         before = check_handlers(scope, outline.before, Plain.NOTHING)
@@ -133,8 +133,8 @@ class Routines:
         if not picked:
             flowchart = _flowchart(scope, callee, node.body[len(opening) :], inputs)
             return attrs.evolve(flowchart, opening=(), body=(*requires, *flowchart.opening, *flowchart.body))
-        handlers = self.catalog.outlines[self.catalog.callees[menu].version].before
-        scope.disturb(lambda: self.writes.of_stages(handlers, menu), span)
+        handlers = self.symtab.outlines[self.symtab.callees[menu].version].before
+        scope.disturb(lambda: self.writes.of_steps(handlers, menu), span)
         scope.facts = {**from_menu, **scope.facts}
         return attrs.evolve(_flowchart(scope, callee, node.body[len(opening) :], inputs), requires=requires)
 
@@ -152,7 +152,7 @@ def _inputs(scope: Checker, callee: Callee) -> tuple[model.Input, ...]:
     inputs, own_layer = [], scope.layer
     is_action = isinstance(callee.version.node, tree.Action)
     first_own = len(callee.parameters) - len(getattr(callee.version.node, "parameters", ()))
-    earlier = [scope.catalog.callees[version.name] for version in reversed(_versions_to(callee))]
+    earlier = [scope.symtab.callees[version.name] for version in reversed(_versions_to(callee))]
     origins = {each.name: old.version.layer for old in earlier for each in old.signature.parameters}
     for index, (written, parameter) in enumerate(zip(callee.parameters, callee.signature.parameters, strict=True)):
         node, scope.layer = written.node, written.layer
@@ -226,7 +226,7 @@ def _modifiers(
     scope: Checker, callee: Callee, node: tree.Modifiers, inputs: tuple[model.Input, ...]
 ) -> model.Modifiers:
     lines = []
-    for written in amended_lines(scope.catalog.stack, callee.symbol, callee.version, node.lines):
+    for written in amended_lines(scope.symtab.stack, callee.symbol, callee.version, node.lines):
         line = written.node
         assert isinstance(line, tree.ModifierLine)
         with scope.nested(written.layer), scope.pure("a modifier"):
@@ -254,7 +254,7 @@ def _requires(scope: Checker, callee: Callee, own: Sequence[tree.Require]) -> tu
     wait until that action's own lines have been tested.
     """
     checked, early, waiting = [], scope.facts, False
-    for written in amended_lines(scope.catalog.stack, callee.symbol, callee.version, own):
+    for written in amended_lines(scope.symtab.stack, callee.symbol, callee.version, own):
         assert isinstance(written.node, tree.Require)
         with scope.nested(written.layer):
             checked.append(check_require(scope, written.node))
@@ -277,7 +277,7 @@ def _opening(version: DeclarationVersion) -> Iterator[Written[tree.Let]]:
 
 def _flowchart(scope: Checker, callee: Callee, body: tree.Block, inputs: tuple[model.Input, ...]) -> model.Flowchart:
     version, result = callee.version, callee.signature.result
-    outline = scope.catalog.outlines[version]
+    outline = scope.symtab.outlines[version]
     origins = {each.node.name.text: each.layer for old in _versions_to(callee)[-2::-1] for each in _opening(old)}
     opening = []
     for written in _opening(version):
@@ -290,7 +290,7 @@ def _flowchart(scope: Checker, callee: Callee, body: tree.Block, inputs: tuple[m
     block, steps = FlowChecker(scope, outline, result).check(rest, body[-1].span if body else version.node.span)
     scope.facts = entered
     if outline.after:
-        written_inside = scope.writes.of(rest, scope.host) | scope.writes.of_stages(outline.stages(), scope.host)
+        written_inside = scope.writes.of(rest, scope.host) | scope.writes.of_steps(outline.stages(), scope.host)
         scope.disturb(lambda: written_inside, outline.after[0].node.name.span)
     after = check_handlers(scope, outline.after, result)
     return model.Flowchart(callee.signature, inputs, tuple(opening), block, steps, before, after)

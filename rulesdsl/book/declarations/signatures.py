@@ -1,4 +1,4 @@
-"""The parameters and result of everything callable, and whether each override fits what it replaces."""
+"""Declares the signature of each routine, and checks that an override's is compatible with what it replaces."""
 
 from collections import defaultdict
 
@@ -15,36 +15,36 @@ from rulesdsl.syntax import tree
 CALLABLE = (tree.Const, tree.Define, tree.Modifiers, tree.Table, tree.Chart, tree.Flowchart, tree.Menu, tree.Action)
 
 
-def declare_signatures(catalog: SymbolTable) -> None:
+def declare_signatures(symtab: SymbolTable) -> None:
     actions: dict[str, dict[str, Member]] = defaultdict(dict)
-    for symbol in catalog.stack.of_sort(*CALLABLE):
+    for symbol in symtab.stack.of_sort(*CALLABLE):
         menu = None
         if isinstance(symbol.node, tree.Action):
-            menu = _menu_of(catalog, symbol.node, symbol.layer)
+            menu = _menu_of(symtab, symbol.node, symbol.layer)
             if menu is None:
-                catalog.faults.excused.add(symbol.node.name.text)
+                symtab.faults.excused.add(symbol.node.name.text)
                 continue
             actions[menu.name][symbol.node.name.text] = Member(symbol.layer, symbol.node.name.span)
         for version in symbol.versions:
-            with catalog.faults.inside(symbol.name, version.node):
-                catalog.callees[version.name] = _callee(catalog, symbol, version, menu)
-    for menu in catalog.stack.of_sort(tree.Menu):
+            with symtab.faults.inside(symbol.name, version.node):
+                symtab.callees[version.name] = _callee(symtab, symbol, version, menu)
+    for menu in symtab.stack.of_sort(tree.Menu):
         members = dict(sorted(actions[menu.name].items()))
-        catalog.actions[menu.name] = EnumEntry(EnumType(f"{menu.name}.kind", tuple(members)), members)
+        symtab.actions[menu.name] = EnumEntry(EnumType(f"{menu.name}.kind", tuple(members)), members)
 
 
-def _menu_of(catalog: SymbolTable, node: tree.Action, layer: str) -> Symbol | None:
-    menu = catalog.stack.find(node.menu.text, layer)
+def _menu_of(symtab: SymbolTable, node: tree.Action, layer: str) -> Symbol | None:
+    menu = symtab.stack.find(node.menu.text, layer)
     if menu and isinstance(menu.node, tree.Menu):
-        catalog.refer(node.menu.span, None, menu.node.name.span)
+        symtab.refer(node.menu.span, None, menu.node.name.span)
         return menu
     fix = f"declare it: `menu {node.menu.text}(…)`."
-    known = catalog.stack.named(layer, tree.Menu)
-    catalog.faults.unknown(f"there is no menu `{node.menu.text}`", node.menu, known, fix=fix)
+    known = symtab.stack.named(layer, tree.Menu)
+    symtab.faults.unknown(f"there is no menu `{node.menu.text}`", node.menu, known, fix=fix)
     return None
 
 
-def _callee(catalog: SymbolTable, symbol: Symbol, version: DeclarationVersion, menu: Symbol | None) -> Callee:
+def _callee(symtab: SymbolTable, symbol: Symbol, version: DeclarationVersion, menu: Symbol | None) -> Callee:
     node, layer = version.node, version.layer
     assert isinstance(node, CALLABLE)
     own = () if isinstance(node, tree.Const) else node.parameters
@@ -56,12 +56,12 @@ def _callee(catalog: SymbolTable, symbol: Symbol, version: DeclarationVersion, m
     for each in written:
         name = each.node.name
         if name.text in seen:
-            catalog.faults.repeated(f"parameter `{name.text}`", name.span, seen[name.text])
+            symtab.faults.repeated(f"parameter `{name.text}`", name.span, seen[name.text])
         seen[name.text] = name.span
-        parameters.append(Parameter(name.text, catalog.resolve(each.node.type, each.layer), bool(each.node.default)))
+        parameters.append(Parameter(name.text, symtab.resolve(each.node.type, each.layer), bool(each.node.default)))
     for parameter in own:
-        _check_extras(catalog, parameter, in_action=menu is not None)
-    result = _result(catalog, version)
+        _check_extras(symtab, parameter, in_action=menu is not None)
+    result = _result(symtab, version)
     # What was a fact stays one, so that a base's `given` still holds under a layer that fills it in.
     fact = any(_is_fact(each.node) for each in symbol.versions[: symbol.versions.index(version) + 1])
     form = Form.FLOWCHART if menu and version is not symbol.last else Form(word_for(node))
@@ -73,21 +73,21 @@ def _is_fact(node: tree.Definition) -> bool:
     return isinstance(node, tree.Chart) or (isinstance(node, tree.Define) and node.asks is not None)
 
 
-def _check_extras(catalog: SymbolTable, parameter: tree.Parameter, *, in_action: bool) -> None:
+def _check_extras(symtab: SymbolTable, parameter: tree.Parameter, *, in_action: bool) -> None:
     if parameter.options and not in_action:
         message = "only an action's parameter takes `from`"
-        catalog.faults.error(
+        symtab.faults.error(
             Code.DECLARATION, message, parameter.options.span, "no player picks this", fix="remove `from …`."
         )
     if parameter.default and in_action:
         message = "an action's parameter cannot have a default"
-        catalog.faults.error(
+        symtab.faults.error(
             Code.DECLARATION, message, parameter.default.span, "the player always picks it", fix="remove `= …`."
         )
 
 
-def _result(catalog: SymbolTable, version: DeclarationVersion) -> Type | None:
-    node, faults = version.node, catalog.faults
+def _result(symtab: SymbolTable, version: DeclarationVersion) -> Type | None:
+    node, faults = version.node, symtab.faults
     assert isinstance(node, CALLABLE)
     if isinstance(node, tree.Menu):
         return MenuType(node.name.text)
@@ -104,7 +104,7 @@ def _result(catalog: SymbolTable, version: DeclarationVersion) -> Type | None:
         return UNKNOWN
     if written is None:
         return None if isinstance(node, tree.Const | tree.Modifiers) else Plain.NOTHING
-    result = catalog.resolve(written, version.layer)
+    result = symtab.resolve(written, version.layer)
     if isinstance(node, tree.Action):
         note = "`do` gives true, or false if a handler cancelled the action."
         message = "an action cannot return a value"
@@ -123,15 +123,15 @@ def _result(catalog: SymbolTable, version: DeclarationVersion) -> Type | None:
     return result
 
 
-def check_overrides(catalog: SymbolTable) -> None:
+def check_overrides(symtab: SymbolTable) -> None:
     """Every call that suited the replaced declaration must suit its override. Results must be known by now."""
-    for callee in catalog.callees.values():
-        replaced = callee.version.replaces and catalog.callees[callee.version.replaces.name]
-        if replaced and (misfit := _misfit(catalog, callee, replaced)):
+    for callee in symtab.callees.values():
+        replaced = callee.version.replaces and symtab.callees[callee.version.replaces.name]
+        if replaced and (misfit := _misfit(symtab, callee, replaced)):
             cause, span, fix = misfit
-            catalog.callees[callee.symbol.name].faulty = True
-            with catalog.faults.inside(callee.symbol.name, callee.version.node):
-                catalog.faults.error(
+            symtab.callees[callee.symbol.name].faulty = True
+            with symtab.faults.inside(callee.symbol.name, callee.version.node):
+                symtab.faults.error(
                     Code.LAYER,
                     f"this override of `{callee.symbol.name}` does not fit the calls in its base",
                     span,
@@ -141,7 +141,7 @@ def check_overrides(catalog: SymbolTable) -> None:
                 )
 
 
-def _misfit(catalog: SymbolTable, new: Callee, old: Callee) -> tuple[str, Span, str] | None:
+def _misfit(symtab: SymbolTable, new: Callee, old: Callee) -> tuple[str, Span, str] | None:
     name = place_of(new.version.node)
     before, after = old.signature.parameters, new.signature.parameters
     if len(after) < len(before):
@@ -153,10 +153,10 @@ def _misfit(catalog: SymbolTable, new: Callee, old: Callee) -> tuple[str, Span, 
                 return f"those calls give no `{parameter.name}`", span, "give it a default, or remove it."
         elif parameter.name != before[place].name:
             return f"this was `{before[place].name}`", span, "keep the names and order of the parameters."
-        elif not catalog.fits(before[place].type, parameter.type):
+        elif not symtab.fits(before[place].type, parameter.type):
             return f"this was `{before[place].type}`", span, "keep the type, or widen it."
         elif before[place].optional and not parameter.optional:
             return "this had a default", span, "give it a default."
-    if new.result and old.result and not catalog.fits(new.result, old.result):
+    if new.result and old.result and not symtab.fits(new.result, old.result):
         return f"it gives `{new.result}`, where that gave `{old.result}`", name, "keep the type of the result."
     return None

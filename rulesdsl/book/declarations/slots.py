@@ -1,4 +1,4 @@
-"""Unit kinds, records, their fields, markers and state."""
+"""Declares unit kinds, records, their fields, markers and state."""
 
 import attrs
 
@@ -21,13 +21,13 @@ _BUILT_IN: dict[Home, tuple[str, ...]] = {
 }
 
 
-def declare_kinds(catalog: SymbolTable) -> None:
-    parents = {symbol.name: _parent(catalog, symbol) for symbol in catalog.stack.of_sort(tree.Kind)}
+def declare_kinds(symtab: SymbolTable) -> None:
+    parents = {symbol.name: _parent(symtab, symbol) for symbol in symtab.stack.of_sort(tree.Kind)}
     for name in parents:
         lineage = [name]
         while (parent := parents[lineage[-1]]) is not None:
             if parent in lineage or len(lineage) >= MOST_GENERATIONS:
-                _report_lineage(catalog, lineage[lineage.index(parent) :] if parent in lineage else lineage, parent)
+                _report_lineage(symtab, lineage[lineage.index(parent) :] if parent in lineage else lineage, parent)
                 parents[lineage[-1] if parent in lineage else name] = None
                 break
             lineage.append(parent)
@@ -35,75 +35,75 @@ def declare_kinds(catalog: SymbolTable) -> None:
         lineage = [name]
         while (above := parents[lineage[-1]]) is not None:
             lineage.append(above)
-        catalog.lineages[name] = tuple(lineage)
-        catalog.fields[name] = {}
+        symtab.lineages[name] = tuple(lineage)
+        symtab.fields[name] = {}
         if parent:
-            catalog.children[parent].append(name)
+            symtab.children[parent].append(name)
 
 
-def _report_lineage(catalog: SymbolTable, kinds: list[str], parent: str) -> None:
+def _report_lineage(symtab: SymbolTable, kinds: list[str], parent: str) -> None:
     circular = kinds[0] == parent
-    catalog.faults.error(
+    symtab.faults.error(
         Code.CYCLE,
         f"`{kinds[0]}` descends from itself" if circular else f"`{kinds[0]}` has too many ancestors",
-        place_of(catalog.stack.symbols[kinds[0]].node),
+        place_of(symtab.stack.symbols[kinds[0]].node),
         " is ".join([*kinds, parent]) if circular else f"the most is {MOST_GENERATIONS - 1}",
         fix="remove one `is`.",
     )
 
 
-def _parent(catalog: SymbolTable, symbol: Symbol) -> str | None:
+def _parent(symtab: SymbolTable, symbol: Symbol) -> str | None:
     node = symbol.node
     assert isinstance(node, tree.Kind)
     if node.parent is None:
         return None
-    parent = catalog.named_type(node.parent, symbol.last.layer)
+    parent = symtab.named_type(node.parent, symbol.last.layer)
     if isinstance(parent, KindType):
-        if node.is_record and catalog.is_placed(parent.name):
+        if node.is_record and symtab.is_placed(parent.name):
             message = f"record `{symbol.name}` cannot descend from `{parent}`, which has a place on the map"
-            catalog.faults.error(
+            symtab.faults.error(
                 Code.DECLARATION, message, node.parent.span, "a unit kind", fix=f"write `unit {symbol.name}`."
             )
         return parent.name
     if parent is not UNKNOWN:
         message = f"`{parent}` is not a unit kind or a record"
-        catalog.faults.error(
+        symtab.faults.error(
             Code.TYPE_MISMATCH, message, node.parent.span, "cannot be a parent", fix="name one, or remove the `is`."
         )
     return None
 
 
-def declare_slots(catalog: SymbolTable) -> None:
+def declare_slots(symtab: SymbolTable) -> None:
     """Parents come before children, so that a clash of names is blamed on the child."""
-    _declare_built_in_fields(catalog)
+    _declare_built_in_fields(symtab)
     markers: dict[str | Plain | None, list[Symbol]] = {}
-    for symbol in catalog.stack.of_sort(tree.Marker):
-        markers.setdefault(_marker_owner(catalog, symbol), []).append(symbol)
-    kinds = sorted(catalog.lineages, key=lambda kind: len(catalog.lineages[kind]))
+    for symbol in symtab.stack.of_sort(tree.Marker):
+        markers.setdefault(_marker_owner(symtab, symbol), []).append(symbol)
+    kinds = sorted(symtab.lineages, key=lambda kind: len(symtab.lineages[kind]))
     owners: list[str | Plain] = [*kinds, Plain.HEX, Plain.HEXSIDE]
     for owner in owners:
         if isinstance(owner, str):
-            _declare_fields(catalog, catalog.stack.symbols[owner])
+            _declare_fields(symtab, symtab.stack.symbols[owner])
         for symbol in markers.get(owner, []):
-            _add(catalog, owner, _variable(catalog, symbol, owner))
-    for symbol in catalog.stack.of_sort(tree.State):
-        catalog.states[symbol.name] = _variable(catalog, symbol, None)
+            _add(symtab, owner, _variable(symtab, symbol, owner))
+    for symbol in symtab.stack.of_sort(tree.State):
+        symtab.states[symbol.name] = _variable(symtab, symbol, None)
 
 
-def _declare_built_in_fields(catalog: SymbolTable) -> None:
-    side = SlotEntry(Slot(Home.UNIT, "side", catalog.sides.type), None)
+def _declare_built_in_fields(symtab: SymbolTable) -> None:
+    side = SlotEntry(Slot(Home.UNIT, "side", symtab.sides.type), None)
     removed = SlotEntry(Slot(Home.UNIT, "removed", Plain.BOOL), None)
     place = SlotEntry(Slot(Home.UNIT, "hex", Maybe(Plain.HEX)), None)
-    for kind, lineage in catalog.lineages.items():
+    for kind, lineage in symtab.lineages.items():
         if len(lineage) == 1:
-            catalog.fields[kind] |= {"side": side, "removed": removed}
-        if catalog.is_placed(kind):
-            catalog.fields[kind]["hex"] = place
+            symtab.fields[kind] |= {"side": side, "removed": removed}
+        if symtab.is_placed(kind):
+            symtab.fields[kind]["hex"] = place
 
 
-def _marker_owner(catalog: SymbolTable, symbol: Symbol) -> str | Plain | None:
+def _marker_owner(symtab: SymbolTable, symbol: Symbol) -> str | Plain | None:
     assert isinstance(symbol.node, tree.Marker)
-    owner = catalog.named_type(symbol.node.on, symbol.last.layer)
+    owner = symtab.named_type(symbol.node.on, symbol.last.layer)
     if isinstance(owner, KindType):
         return owner.name
     if owner is Plain.HEX or owner is Plain.HEXSIDE:
@@ -111,8 +111,8 @@ def _marker_owner(catalog: SymbolTable, symbol: Symbol) -> str | Plain | None:
     if owner is not UNKNOWN:
         fix = "put it on a unit kind, a record, `Hex` or `Hexside`; or declare a `state`."
         message = f"a marker cannot lie on `{owner}`"
-        catalog.faults.error(Code.DECLARATION, message, symbol.node.on.span, "holds no markers", fix=fix)
-    catalog.faults.excused |= {symbol.node.name.text}
+        symtab.faults.error(Code.DECLARATION, message, symbol.node.on.span, "holds no markers", fix=fix)
+    symtab.faults.excused |= {symbol.node.name.text}
     return None
 
 
@@ -121,46 +121,46 @@ def _fields_of(version: DeclarationVersion) -> list[Written[tree.Field]]:
     return [Written(field, layer) for node, layer in holders for field in node.fields]
 
 
-def _declare_fields(catalog: SymbolTable, symbol: Symbol) -> None:
+def _declare_fields(symtab: SymbolTable, symbol: Symbol) -> None:
     replaced = {each.node.name.text: each for version in symbol.versions[-2::-1] for each in _fields_of(version)}
-    with catalog.faults.inside(symbol.name, symbol.node):
+    with symtab.faults.inside(symbol.name, symbol.node):
         for written in _fields_of(symbol.last):
             field, layer = written.node, written.layer
             name = field.name.text
-            type_ = catalog.resolve(field.type, layer)
+            type_ = symtab.resolve(field.type, layer)
             if first := replaced.get(name):
-                type_ = _kept(catalog, type_, catalog.resolve(first.node.type, first.layer), field, first.node)
+                type_ = _kept(symtab, type_, symtab.resolve(first.node.type, first.layer), field, first.node)
             start = Written(field.default, layer) if field.default else None
             slot = Slot(Home.UNIT, name, type_, symbol.name, has_start=bool(start), secret=field.secret)
             slot = attrs.evolve(slot, about=about(field, layer))
-            _add(catalog, symbol.name, SlotEntry(slot, first.layer if first else layer, start))
+            _add(symtab, symbol.name, SlotEntry(slot, first.layer if first else layer, start))
 
 
-def _add(catalog: SymbolTable, owner: str | Plain, entry: SlotEntry) -> None:
+def _add(symtab: SymbolTable, owner: str | Plain, entry: SlotEntry) -> None:
     slot = entry.slot
     assert slot.about.span is not None
-    known = catalog.slot_of(owner, slot.name) if isinstance(owner, str) else None
+    known = symtab.slot_of(owner, slot.name) if isinstance(owner, str) else None
     if slot.name in _BUILT_IN[slot.home]:
         message = f"`{slot.name}` is built in, so `{owner}` cannot declare it"
-        catalog.faults.error(
+        symtab.faults.error(
             Code.DUPLICATE, message, slot.about.span, "a built-in field", fix="remove it, or choose another name."
         )
     elif known:
-        catalog.faults.repeated(f"`{owner}.{slot.name}`", slot.about.span, known.slot.about.span)
+        symtab.faults.repeated(f"`{owner}.{slot.name}`", slot.about.span, known.slot.about.span)
     else:
-        catalog.fields[owner][slot.name] = entry
+        symtab.fields[owner][slot.name] = entry
 
 
-def _variable(catalog: SymbolTable, symbol: Symbol, owner: str | Plain | None) -> SlotEntry:
+def _variable(symtab: SymbolTable, symbol: Symbol, owner: str | Plain | None) -> SlotEntry:
     node, layer, first = symbol.node, symbol.last.layer, symbol.versions[0].node
     assert isinstance(node, tree.Marker | tree.State) and isinstance(first, tree.Marker | tree.State)
-    with catalog.faults.inside(node.name.text, node):
-        type_ = catalog.resolve(node.type, layer) if node.type else Plain.BOOL
+    with symtab.faults.inside(node.name.text, node):
+        type_ = symtab.resolve(node.type, layer) if node.type else Plain.BOOL
         if first is not node:
-            before = catalog.resolve(first.type, symbol.layer) if first.type else Plain.BOOL
-            type_ = _kept(catalog, type_, before, node, first)
+            before = symtab.resolve(first.type, symbol.layer) if first.type else Plain.BOOL
+            type_ = _kept(symtab, type_, before, node, first)
         home = Home.HEX if owner is Plain.HEX else Home.HEXSIDE if owner is Plain.HEXSIDE else Home.UNIT
-        per = _per(catalog, node, layer) if isinstance(node, tree.State) else None
+        per = _per(symtab, node, layer) if isinstance(node, tree.State) else None
         slot = Slot(
             home if owner else Home.STATE,
             node.name.text,
@@ -173,15 +173,15 @@ def _variable(catalog: SymbolTable, symbol: Symbol, owner: str | Plain | None) -
             about=about(node, layer),
         )
         if node.until:
-            slot = attrs.evolve(slot, until=_until(catalog, symbol, node.until, slot))
+            slot = attrs.evolve(slot, until=_until(symtab, symbol, node.until, slot))
     return SlotEntry(slot, symbol.layer, Written(node.initial, layer) if node.initial else None, symbol)
 
 
-def _kept(catalog: SymbolTable, new: Type, old: Type, node: tree.Node, first: tree.Node) -> Type:
+def _kept(symtab: SymbolTable, new: Type, old: Type, node: tree.Node, first: tree.Node) -> Type:
     """What is both read and written may change its range in an override, and nothing more."""
-    if catalog.fits(new, old) and catalog.fits(old, new):
+    if symtab.fits(new, old) and symtab.fits(old, new):
         return new
-    catalog.faults.error(
+    symtab.faults.error(
         Code.LAYER,
         f"an override cannot turn `{old}` into `{new}`",
         place_of(node),
@@ -193,44 +193,44 @@ def _kept(catalog: SymbolTable, new: Type, old: Type, node: tree.Node, first: tr
     return UNKNOWN
 
 
-def _per(catalog: SymbolTable, node: tree.State, layer: str) -> EnumType | None:
+def _per(symtab: SymbolTable, node: tree.State, layer: str) -> EnumType | None:
     if node.per is None:
         return None
-    per = catalog.named_type(node.per, layer)
+    per = symtab.named_type(node.per, layer)
     if isinstance(per, EnumType):
         return per
     if per is not UNKNOWN:
         fix = f"write `marker {node.name.text} on {per}`." if isinstance(per, KindType) else "name `Side` or an enum."
         message = f"`per` takes `Side` or an enum, not `{per}`"
-        catalog.faults.error(Code.TYPE_MISMATCH, message, node.per.span, "not an enum", fix=fix)
+        symtab.faults.error(Code.TYPE_MISMATCH, message, node.per.span, "not an enum", fix=fix)
     return None
 
 
-def _until(catalog: SymbolTable, symbol: Symbol, path: tree.Path, slot: Slot) -> str | None:
+def _until(symtab: SymbolTable, symbol: Symbol, path: tree.Path, slot: Slot) -> str | None:
     if not slot.has_start:
         message = f"{title_of(symbol)} has no start value to return to"
-        catalog.faults.error(Code.DECLARATION, message, path.span, "it expires here", fix="write `= …` before `until`.")
-    target = find_host(catalog.stack, path.names, symbol.last.layer)
+        symtab.faults.error(Code.DECLARATION, message, path.span, "it expires here", fix="write `= …` before `until`.")
+    target = find_host(symtab.stack, path.names, symbol.last.layer)
     if target is None:
         return None
-    catalog.refer(path.names[0].span, None, place_of(target.host.node))
-    outline = catalog.outlines[target.host.last]
-    steps = {stage.name: stage for stage in outline.stages()} if target.inner else {}
+    symtab.refer(path.names[0].span, None, place_of(target.host.node))
+    outline = symtab.outlines[target.host.last]
+    steps = {step.name: step for step in outline.stages()} if target.inner else {}
     for name in target.inner:
         if name.text not in steps:
-            report_no_step(catalog.stack, target.host, name, list(steps))
+            report_no_step(symtab.stack, target.host, name, list(steps))
             return None
     (steps[target.inner[-1].text] if target.inner else outline).expiring.append(slot.key)
     return ".".join([target.host.name, *(name.text for name in target.inner[-1:])])
 
 
-def kind_of(catalog: SymbolTable, name: str) -> Kind:
-    symbol = catalog.stack.symbols[name]
+def kind_of(symtab: SymbolTable, name: str) -> Kind:
+    symbol = symtab.stack.symbols[name]
     assert isinstance(symbol.node, tree.Kind)
-    slots = {field: entry.slot for field, entry in catalog.slots_of(name).items()}
+    slots = {field: entry.slot for field, entry in symtab.slots_of(name).items()}
     slots = {field: slots[field] for field in ("side", "removed", "hex") if field in slots} | slots
-    lineage = catalog.lineages[name]
-    ancestors = (catalog.stack.symbols[each].node for each in lineage)
+    lineage = symtab.lineages[name]
+    ancestors = (symtab.stack.symbols[each].node for each in lineage)
     secret = any(isinstance(each, tree.Kind) and each.secret for each in ancestors)
     parent = lineage[1] if len(lineage) > 1 else None
-    return Kind(name, parent, catalog.is_placed(name), slots, secret, about(symbol.node, symbol.last.layer))
+    return Kind(name, parent, symtab.is_placed(name), slots, secret, about(symbol.node, symbol.last.layer))

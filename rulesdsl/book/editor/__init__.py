@@ -1,1 +1,1 @@
-"""What only the language server needs of the checker."""
+"""The checker's support for the language server: completion, hover texts, references and incremental checking."""

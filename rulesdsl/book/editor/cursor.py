@@ -1,4 +1,4 @@
-"""Asks the checker what may be written at a place, by putting there a name that nothing declares."""
+"""Completion: asks the checker what may be written at a place, by putting there a name that nothing declares."""
 
 from collections.abc import Mapping
 

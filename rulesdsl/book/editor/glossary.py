@@ -1,4 +1,4 @@
-"""A line about everything that a rulebook declares, for an editor to show."""
+"""A one-line description of each declared name, for an editor's hovers and completions."""
 
 from collections.abc import Iterator
 
@@ -23,23 +23,23 @@ class Term:
     owner: str = ""  # the enum, kind, menu or flowchart that it belongs to
 
 
-def glossary(catalog: SymbolTable) -> dict[Span, Term]:
+def glossary(symtab: SymbolTable) -> dict[Span, Term]:
     """By the place of the name that declares each."""
     terms = [
         Term(span.text.strip("`"), "local", f"{span.text}: {type_}", About(span))
-        for span, type_ in catalog.locals.items()
+        for span, type_ in symtab.locals.items()
     ]
-    for symbol in catalog.stack.symbols.values():
-        terms += [term for version in symbol.versions if (term := _declared(catalog, symbol, version))]
-    for entry in (catalog.sides, *catalog.enums.values()):
+    for symbol in symtab.stack.symbols.values():
+        terms += [term for version in symbol.versions if (term := _declared(symtab, symbol, version))]
+    for entry in (symtab.sides, *symtab.enums.values()):
         terms += _members(entry)
-    for owner, fields in ((None, catalog.states), *catalog.fields.items()):
+    for owner, fields in ((None, symtab.states), *symtab.fields.items()):
         terms += [_slot(each.slot, owner) for each in fields.values()]
-    for version, outline in catalog.outlines.items():
+    for version, outline in symtab.outlines.items():
         host = version.name.partition("@")[0]
-        for stage in (outline.steps | outline.handlers).values():
-            word, name = word_for(stage.node), stage.node.name.text
-            terms.append(Term(name, word, f"{word} {host}.{name}", about(stage.node, stage.layer), host))
+        for step in (outline.steps | outline.handlers).values():
+            word, name = word_for(step.node), step.node.name.text
+            terms.append(Term(name, word, f"{word} {host}.{name}", about(step.node, step.layer), host))
     return {term.about.span: term for term in terms if term.about.span}
 
 
@@ -59,11 +59,11 @@ def result_text(callee: Callee) -> str:
     return "" if result is Plain.NOTHING or callee.signature.form is Form.MENU else f" -> {result}"
 
 
-def _declared(catalog: SymbolTable, symbol: Symbol, version: DeclarationVersion) -> Term | None:
+def _declared(symtab: SymbolTable, symbol: Symbol, version: DeclarationVersion) -> Term | None:
     node = version.node
     if isinstance(node, tree.Sides | tree.Example | tree.Invariant | tree.Handler):
         return None
-    word, callee = word_for(node), catalog.callees.get(version.name)
+    word, callee = word_for(node), symtab.callees.get(version.name)
     heading = f"{word} {node.name.span.text}"
     if isinstance(node, tree.Const) and callee:
         heading += f": {callee.signature.result} = {first_line(node.value.span).text}"
@@ -76,7 +76,7 @@ def _declared(catalog: SymbolTable, symbol: Symbol, version: DeclarationVersion)
         heading += f" is {node.parent.span.text}"
     elif isinstance(node, tree.Scenario):
         heading += f": {node.path.span.text}"
-    elif entry := catalog.enums.get(symbol.name):
+    elif entry := symtab.enums.get(symbol.name):
         heading += f": {', '.join(entry.members)}"
     owner = node.menu.text if isinstance(node, tree.Action) else ""
     return Term(node.name.text, word, heading, about(node, version.layer), owner)
@@ -98,6 +98,11 @@ def _members(entry: EnumEntry) -> Iterator[Term]:
 def _slot(slot: Slot, owner: str | Plain | None) -> Term:
     sort = "state" if slot.home is Home.STATE else "marker" if slot.marker else "field"
     name = {"state": f"state {slot.name}", "marker": f"marker {slot.name} on {owner}"}.get(sort, f"{owner}.{slot.name}")
-    heading = f"{'secret ' * slot.secret}{name}: {slot.type}"
-    heading += (f" per {slot.per}" if slot.per else "") + (f" until {slot.until}" if slot.until else "")
+    heading = f"{name}: {slot.type}"
+    if slot.secret:
+        heading = f"secret {heading}"
+    if slot.per:
+        heading += f" per {slot.per}"
+    if slot.until:
+        heading += f" until {slot.until}"
     return Term(slot.name, sort, heading, slot.about, str(owner or ""))

@@ -1,4 +1,4 @@
-"""Takes over from an earlier check the routines and examples that an edit cannot have touched.
+"""Incremental checking: reuses from an earlier check the routines and examples that an edit cannot have touched.
 
 Only code that drew no diagnostic is kept, so every message is made afresh. Such code is taken over if nothing that
 its check consulted has changed:
@@ -11,8 +11,8 @@ its check consulted has changed:
 - the excused names, of which there may be more but not fewer, since they only ever silence a fault;
 - the declarations that it refers to, which must still be in force in the same pieces of text.
 
-The marks that its check left on the catalog are then made again. Whoever adds a thing that code may consult must add
-it to the shapes or the meanings; tests/project/test_session.py compares random edits with a cold check.
+What its check wrote to the symbol table is then replayed. Whoever adds a thing that code may consult must add it to
+the shapes or the meanings; tests/project/test_session.py compares random edits with a cold check.
 """
 
 from collections import defaultdict
@@ -37,7 +37,7 @@ _VARIANTS = 3  # of one piece of code: while a line is half typed, its declarati
 
 @attrs.frozen(eq=False)
 class _Setting:
-    """What was declared at one check."""
+    """A snapshot of the declarations at one check."""
 
     round: int
     shapes: object
@@ -61,16 +61,16 @@ class _Kept:
 class Reuse:
     """For one check, once everything is declared. With no memo it keeps nothing."""
 
-    def __init__(self, catalog: SymbolTable, writes: Writes, memo: Memo | None) -> None:
-        self.catalog = catalog
+    def __init__(self, symtab: SymbolTable, writes: Writes, memo: Memo | None) -> None:
+        self.symtab = symtab
         self.writes = writes
         self.memo = memo
         if memo:
-            self._setting = _Setting(memo.round, _shapes(catalog), _meanings(catalog))
+            self._setting = _Setting(memo.round, _shapes(symtab), _meanings(symtab))
             self._changes: dict[_Setting, set[str] | None] = {}
-            self._steps = _step_changes(catalog)
+            self._steps = _step_changes(symtab)
             self._in_force = {
-                part.node.span.source for each in catalog.stack.symbols.values() for part in each.last.parts
+                part.node.span.source for each in symtab.stack.symbols.values() for part in each.last.parts
             }
 
     def checked(self, symbol: Symbol, name: str, given: object, check: Callable[[], T]) -> T:
@@ -78,28 +78,28 @@ class Reuse:
         if self.memo is None:
             return check()
         parts = list(self._parts(symbol))
-        outlines = filter(None, map(self.catalog.outlines.get, symbol.versions))
+        outlines = filter(None, map(self.symtab.outlines.get, symbol.versions))
         expiring = [anchor.expiring for outline in outlines for anchor in (outline, *outline.stages())]
         own = (given, expiring, [(part.node.span, part.layer) for part in parts])
-        shelf: list[_Kept] = self.memo.under((Reuse, name), list)
-        shelf[:] = [each for each in shelf if each.setting.round >= self.memo.round - CHECKS_REMEMBERED]
-        for kept in shelf:
-            if kept.own == own and self._holds(kept) and self.catalog.repeat(kept.marks):
+        variants: list[_Kept] = self.memo.under((Reuse, name), list)
+        variants[:] = [each for each in variants if each.setting.round >= self.memo.round - CHECKS_REMEMBERED]
+        for kept in variants:
+            if kept.own == own and self._holds(kept) and self.symtab.repeat(kept.marks):
                 kept.setting = self._setting
                 result: T = kept.result
                 return result
-        heard, self.writes.asked = self.catalog.faults.heard, {}
-        with self.catalog.marking() as marks:
+        heard, self.writes.asked = self.symtab.faults.heard, {}
+        with self.symtab.marking() as marks:
             result = check()
-        if self.catalog.faults.heard == heard:
+        if self.symtab.faults.heard == heard:
             names = frozenset([symbol.name, *map(_inside, marks.menus)]).union(
                 *(self.memo.of(_names_in, part.node) for part in parts)
             )
             sources = frozenset(span.source for span in marks.references.values())
             sources -= {part.node.span.source for part in parts}
-            excused = frozenset(self.catalog.faults.excused)
+            excused = frozenset(self.symtab.faults.excused)
             kept = _Kept(result, self._setting, own, names, dict(self.writes.asked), excused, sources, marks)
-            shelf[:] = [kept, *sorted(shelf, key=lambda each: -each.setting.round)][:_VARIANTS]
+            variants[:] = [kept, *sorted(variants, key=lambda each: -each.setting.round)][:_VARIANTS]
         return result
 
     def _holds(self, kept: _Kept) -> bool:
@@ -110,7 +110,7 @@ class Reuse:
             changed is not None
             and changed.isdisjoint(kept.names)
             and kept.sources <= self._in_force
-            and kept.excused <= self.catalog.faults.excused
+            and kept.excused <= self.symtab.faults.excused
             and all(self.writes.of_call(name) == written for name, written in kept.asked.items())
         )
 
@@ -118,7 +118,7 @@ class Reuse:
         for version in symbol.versions:
             yield from version.parts
         if isinstance(symbol.node, tree.Action):
-            yield from self._parts(self.catalog.stack.symbols[symbol.node.menu.text])
+            yield from self._parts(self.symtab.stack.symbols[symbol.node.menu.text])
         yield from self._steps.get(symbol.name, ())
 
 
@@ -126,10 +126,10 @@ def _names_in(node: tree.Node) -> frozenset[str]:
     return frozenset(each.text for each in walk(node) if isinstance(each, tree.Name | tree.Cell))
 
 
-def _step_changes(catalog: SymbolTable) -> dict[str, list[Written[tree.Node]]]:
+def _step_changes(symtab: SymbolTable) -> dict[str, list[Written[tree.Node]]]:
     """By the first name of the path that each is for."""
     found: dict[str, list[Written[tree.Node]]] = defaultdict(list)
-    for change in catalog.stack.step_changes:
+    for change in symtab.stack.step_changes:
         node = change.node.declaration if isinstance(change.node, tree.Override) else change.node
         assert isinstance(node, tree.Handler | tree.OverrideStep | tree.InsertStep | tree.DropStep)
         for path in node.anchors if isinstance(node, tree.Handler) else [node.host]:
@@ -144,18 +144,18 @@ def _changed_names(old: _Setting, new: _Setting) -> set[str] | None:
     return {name for name in {*old.meanings, *new.meanings} if old.meanings.get(name) != new.meanings.get(name)}
 
 
-def _shapes(catalog: SymbolTable) -> object:
-    stack = catalog.stack
-    slots = [(owner, entry) for owner, fields in catalog.fields.items() for entry in fields.values()]
-    enums = (catalog.sides, *catalog.enums.values())
+def _shapes(symtab: SymbolTable) -> object:
+    stack = symtab.stack
+    slots = [(owner, entry) for owner, fields in symtab.fields.items() for entry in fields.values()]
+    enums = (symtab.sides, *symtab.enums.values())
     return (
         [(layer, [other for other in stack.ranks if stack.sees(layer, other)]) for layer in stack.ranks],
         {
-            each.name: (each.layer, word_for(each.node), catalog.dice.get(each.name))
+            each.name: (each.layer, word_for(each.node), symtab.dice.get(each.name))
             for each in stack.of_sort(*TYPE_SORTS)
         },
         (stack.added, stack.added_labels, stack.spellings),
-        catalog.lineages,
+        symtab.lineages,
         {(owner, entry.slot, entry.layer) for owner, entry in slots if not entry.slot.marker},
         [(each.type, [member.layer for member in each.members.values()], each.attributes) for each in enums],
     )
@@ -166,22 +166,22 @@ def _inside(menu: str) -> str:
     return f"menu {menu}"
 
 
-def _meanings(catalog: SymbolTable) -> dict[str, list[object]]:
+def _meanings(symtab: SymbolTable) -> dict[str, list[object]]:
     found: dict[str, list[object]] = defaultdict(list)
-    for name, symbol in catalog.stack.symbols.items():
+    for name, symbol in symtab.stack.symbols.items():
         found[name].append((symbol.layer, type(symbol.node)))
         if isinstance(symbol.node, tree.Const):  # a range in a type may end at it
-            found[name].append(catalog.whole(symbol.node.name, symbol.layer))
-    for callee in catalog.callees.values():
+            found[name].append(symtab.whole(symbol.node.name, symbol.layer))
+    for callee in symtab.callees.values():
         meaning = (callee.signature, callee.result, callee.faulty)
         found[callee.symbol.name].append(meaning)
         if isinstance(node := callee.version.node, tree.Action):
             found[node.name.text].append(meaning)
         if isinstance(node, tree.Action | tree.Menu):
             found[_inside(callee.symbol.name.partition(".")[0])].append((meaning, callee.symbol.layer))
-    for owner, entries in ((None, catalog.states), *catalog.fields.items()):
+    for owner, entries in ((None, symtab.states), *symtab.fields.items()):
         for name, entry in entries.items():
             found[name].append((owner, entry.slot, entry.layer))
-    for name in catalog.faults.excused:
+    for name in symtab.faults.excused:
         found[name].append("excused")
     return dict(found)

@@ -1,4 +1,4 @@
-"""The uses of names that lie outside code, so that the checker's references miss them.
+"""Finds the references to names that lie outside code, which the checker does not record.
 
 An override names what it replaces, and repeats its parameters, members, fields and steps; an amendment, a handler
 and `until` name what they attach to; and a table's header names its parameters. Each link leads from such a name to
@@ -20,8 +20,8 @@ Link: TypeAlias = tuple[Span, Span]
 Named: TypeAlias = tree.Name | tree.Cell
 
 
-def links(catalog: SymbolTable, headers: Sequence[tree.Header]) -> Iterator[Link]:
-    stack = catalog.stack
+def links(symtab: SymbolTable, headers: Sequence[tree.Header]) -> Iterator[Link]:
+    stack = symtab.stack
     bases = (base for header in headers for base in header.extends if isinstance(base, tree.Name))
     yield from _chained([*(header.name for header in headers), *bases])
     for symbol in stack.symbols.values():
@@ -34,10 +34,10 @@ def links(catalog: SymbolTable, headers: Sequence[tree.Header]) -> Iterator[Link
     yield from _paths(stack)
 
 
-def loose_words(catalog: SymbolTable) -> dict[Span, list[Span]]:
+def loose_words(symtab: SymbolTable) -> dict[Span, list[Span]]:
     """Each word after `rolls` or `answers` that is read only in play, with the members and actions it may mean."""
-    entries = (catalog.sides, *catalog.enums.values(), *catalog.actions.values())
-    examples = (version.node for symbol in catalog.stack.of_sort(tree.Example) for version in symbol.versions)
+    entries = (symtab.sides, *symtab.enums.values(), *symtab.actions.values())
+    examples = (version.node for symbol in symtab.stack.of_sort(tree.Example) for version in symbol.versions)
     waiting = [each for node in nodes_in(tuple(examples)) for each in _scripted(node)]
     found = {}
     while waiting:
@@ -46,7 +46,7 @@ def loose_words(catalog: SymbolTable) -> dict[Span, list[Span]]:
             waiting += node.items
         elif isinstance(node, tree.Name):
             meant = [member.span for entry in entries if (member := entry.members.get(node.text)) and member.span]
-            if meant and catalog.references.get(node.span, meant[0]) in meant:
+            if meant and symtab.references.get(node.span, meant[0]) in meant:
                 found[node.span] = meant
     return found
 

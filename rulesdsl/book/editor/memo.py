@@ -1,4 +1,4 @@
-"""What one check of a rulebook hands on to the next."""
+"""The cache that one check of a rulebook hands on to the next."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar

@@ -1,1 +1,1 @@
-"""Checks expressions. `dispatch` hands each form to its module."""
+"""The type checker for expressions. `dispatch` hands each form to its module."""

@@ -1,4 +1,4 @@
-"""Dots and brackets: fields, markers, attributes, an action's arguments, and items."""
+"""Type-checks `a.b` and `a[i]`: fields, markers, attributes, an action's arguments, and items."""
 
 from collections.abc import Iterable, Mapping
 
@@ -44,11 +44,11 @@ def infer_attribute(scope: Scope, node: tree.Attribute, hint: Type | None) -> co
 def attribute_as_declared(scope: Scope, node: tree.Attribute) -> code.Expr:
     hint = None
     if isinstance(node.owner, tree.Name) and not is_value(scope, node.owner.text):
-        named = scope.catalog.find_type(node.owner, scope.layer)
+        named = scope.symtab.find_type(node.owner, scope.layer)
         if isinstance(named, EnumType):
             if node.name.text == CURSOR:
                 scope.faults.sight.wanted = named
-            return member_of(scope, scope.catalog.entry_of(named), node.name, node.span)
+            return member_of(scope, scope.symtab.entry_of(named), node.name, node.span)
         having = [each for each in enums_with(scope, node.owner.text) if _column(scope, each, node.name.text)]
         hint = having[0].type if len(having) == 1 else None
     owner = scope.present(scope.infer(node.owner, hint), f"none has no `{node.name.text}`")
@@ -60,11 +60,11 @@ def attribute_as_declared(scope: Scope, node: tree.Attribute) -> code.Expr:
         case KindType(kind):
             return _of_kind(scope, owner, kind, node)
         case EnumType():
-            return _of_member(scope, owner, scope.catalog.entry_of(owner.type), node)
+            return _of_member(scope, owner, scope.symtab.entry_of(owner.type), node)
         case MenuType():
             return _of_action(scope, owner, owner.type, node)
         case Plain() if owner.type in _OF_PLAIN:
-            natives, markers = _OF_PLAIN[owner.type], scope.catalog.fields.get(owner.type, {})
+            natives, markers = _OF_PLAIN[owner.type], scope.symtab.fields.get(owner.type, {})
             found = _native(scope, owner, natives, node) or _read(scope, owner, markers.get(node.name.text), node)
             return found or _missing(scope, owner, node, [*natives, *markers])
         case ListOf():
@@ -74,20 +74,20 @@ def attribute_as_declared(scope: Scope, node: tree.Attribute) -> code.Expr:
             return _missing(scope, owner, node, ())
 
 
-def built_in_fields(catalog: SymbolTable, owner: Type) -> dict[str, Type]:
+def built_in_fields(symtab: SymbolTable, owner: Type) -> dict[str, Type]:
     """The types of the fields that no rulebook declares, for an editor to show."""
     if isinstance(owner, MenuType):
-        return {each.name: each.type for each in catalog.callees[str(owner)].signature.parameters}
+        return {each.name: each.type for each in symtab.callees[str(owner)].signature.parameters}
     natives = _OF_PLAIN.get(owner, {}) if isinstance(owner, Plain) else _OF_UNIT
-    slots = catalog.slots_of(owner.name) if isinstance(owner, KindType) else {}
+    slots = symtab.slots_of(owner.name) if isinstance(owner, KindType) else {}
     return {name: entry.slot.type for name, entry in slots.items()} | {
         name: type_ for name, (_, type_) in natives.items() if type_
     }
 
 
 def terrain_type(scope: Scope, node: tree.Node) -> Type:
-    entry = scope.catalog.terrain
-    if entry and entry.symbol and scope.catalog.sees(scope.layer, entry.symbol.layer):
+    entry = scope.symtab.terrain
+    if entry and entry.symbol and scope.symtab.sees(scope.layer, entry.symbol.layer):
         scope.refer(node.span, entry.symbol)
         return entry.type
     if not scope.faults.excused:
@@ -110,31 +110,31 @@ def _native(
 
 
 def _read(scope: Scope, owner: code.Expr, entry: SlotEntry | None, node: tree.Attribute) -> code.Expr | None:
-    if entry is None or not scope.catalog.sees(scope.layer, entry.layer):
+    if entry is None or not scope.symtab.sees(scope.layer, entry.layer):
         return None
     scope.refer(node.name.span, entry.symbol, entry.slot.about.span)
     return code.Read(entry.slot, owner, span=node.span, type=entry.slot.type)
 
 
 def _of_kind(scope: Scope, owner: code.Expr, kind: str, node: tree.Attribute) -> code.Expr:
-    catalog, name = scope.catalog, node.name.text
-    natives = _OF_UNIT if catalog.is_placed(kind) else {"id": _OF_UNIT["id"]}
-    if found := _native(scope, owner, natives, node) or _read(scope, owner, catalog.slot_of(kind, name), node):
+    symtab, name = scope.symtab, node.name.text
+    natives = _OF_UNIT if symtab.is_placed(kind) else {"id": _OF_UNIT["id"]}
+    if found := _native(scope, owner, natives, node) or _read(scope, owner, symtab.slot_of(kind, name), node):
         return found
-    if not scope.faults.excused.isdisjoint(catalog.lineages[kind]):
+    if not scope.faults.excused.isdisjoint(symtab.lineages[kind]):
         return faulty(node.span, owner)
-    having = [each for each in catalog.family(kind) if each != kind and name in catalog.fields[each]]
+    having = [each for each in symtab.family(kind) if each != kind and name in symtab.fields[each]]
     if having:
         return _missing(scope, owner, node, (), f"test it first, with `if {_spelt(owner)} is {having[0]}`.")
     if name in _OF_UNIT:
         return _missing(scope, owner, node, (), f"a record has no place: declare `unit {kind}` instead.")
-    seen = [field for field, entry in catalog.slots_of(kind).items() if catalog.sees(scope.layer, entry.layer)]
+    seen = [field for field, entry in symtab.slots_of(kind).items() if symtab.sees(scope.layer, entry.layer)]
     return _missing(scope, owner, node, dict.fromkeys([*natives, *seen]))
 
 
 def _column(scope: Scope, entry: EnumEntry, name: str) -> Type | None:
     column = entry.attributes.get(name)
-    return column.node if column and scope.catalog.sees(scope.layer, column.layer) else None
+    return column.node if column and scope.symtab.sees(scope.layer, column.layer) else None
 
 
 def _of_member(scope: Scope, owner: code.Expr, entry: EnumEntry, node: tree.Attribute) -> code.Expr:
@@ -145,7 +145,7 @@ def _of_member(scope: Scope, owner: code.Expr, entry: EnumEntry, node: tree.Attr
 
 
 def _of_action(scope: Scope, owner: code.Expr, type_: MenuType, node: tree.Attribute) -> code.Expr:
-    callees, kinds = scope.catalog.callees, scope.catalog.actions_of(type_.name)
+    callees, kinds = scope.symtab.callees, scope.symtab.actions_of(type_.name)
     if node.name.text == "kind":
         return code.Builtin(Native.KIND, (owner,), span=node.span, type=kinds.type)
     callee = callees[str(type_)]

@@ -1,4 +1,4 @@
-"""The built-in functions, and the choice between them and what a rulebook declares."""
+"""Type-checks calls of built-in functions, and resolves a call to a built-in or a declared routine."""
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -86,7 +86,7 @@ def infer_call(scope: Scope, node: tree.Call, hint: Type | None) -> code.Expr:
 
 
 def _report_uncallable(scope: Scope, name: tree.Name) -> None:
-    text, symbol = name.text, scope.catalog.stack.find(name.text, scope.layer)
+    text, symbol = name.text, scope.symtab.stack.find(name.text, scope.layer)
     scope.refer(name.span, symbol)
     missing = f"there is no `{text}` to call"
     if symbol and isinstance(symbol.node, tree.Kind):
@@ -104,7 +104,7 @@ def _report_uncallable(scope: Scope, name: tree.Name) -> None:
     elif text in _HABITS:
         scope.faults.unknown(missing, name, (), fix=Suggestion(_HABITS[text]))
     else:
-        known = itertools.chain(scope.catalog.stack.named(scope.layer, *CALLABLE), _FIXED, _VARIED)
+        known = itertools.chain(scope.symtab.stack.named(scope.layer, *CALLABLE), _FIXED, _VARIED)
         scope.faults.unknown(missing, name, known, fix="declare it, as a `define` or a `flowchart`.")
 
 
@@ -146,7 +146,7 @@ def _fixed(scope: Scope, native: Native, nodes: Nodes, *wanted: Type) -> list[co
 
 
 def _check_two_sides(scope: Scope, name: tree.Name) -> None:
-    sides = scope.catalog.sides.type.members
+    sides = scope.symtab.sides.type.members
     if len(sides) != 2 and "sides" not in scope.faults.excused:
         fix = "declare two, as in `sides red, blue`." if len(sides) < 2 else "write a define that says who is meant."
         label = f"this rulebook has {counted(len(sides), 'side')}: {listing(sides)}"
@@ -206,7 +206,7 @@ def _shift(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typ
 
 
 def _opponent(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
-    return _fixed(scope, native, nodes, scope.catalog.sides.type), scope.catalog.sides.type
+    return _fixed(scope, native, nodes, scope.symtab.sides.type), scope.symtab.sides.type
 
 
 def _crossing(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
@@ -214,7 +214,7 @@ def _crossing(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> 
 
 
 def _type_argument(scope: Scope, node: tree.Expr, need: str, accepts: Callable[[Type], bool]) -> Type:
-    type_ = scope.catalog.named_type(node, scope.layer) if isinstance(node, tree.Name) else None
+    type_ = scope.symtab.named_type(node, scope.layer) if isinstance(node, tree.Name) else None
     if type_ is UNKNOWN or (type_ and accepts(type_)):
         return type_
     scope.faults.error(Code.ARGUMENTS, need, node.span, "not one", fix="write the name that it is declared by.")
@@ -228,7 +228,7 @@ def _every(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typ
 
 def _units_in(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
     def placed(type_: Type) -> bool:
-        return isinstance(type_, KindType) and scope.catalog.is_placed(type_.name)
+        return isinstance(type_, KindType) and scope.symtab.is_placed(type_.name)
 
     place = _fixed(scope, native, nodes, _HEX)
     return place, list_of(_type_argument(scope, nodes[1], "`units_in` needs a unit kind", placed))

@@ -1,4 +1,4 @@
-"""Calls of what the rulebook declares, menus and actions among them."""
+"""Type-checks calls of declared routines, menus and actions, and matches arguments to parameters."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -92,10 +92,10 @@ def refer_to(scope: Scope, callee: Callee, name: tree.Name, arguments: Sequence[
 
 def find_callee(scope: Scope, name: tree.Name) -> Callee | None:
     """Backticks could also spell the key of an action or of a replaced version, and neither is called so."""
-    callee = scope.catalog.callees.get(name.text)
+    callee = scope.symtab.callees.get(name.text)
     if callee is None or callee.symbol.name != name.text or isinstance(callee.version.node, tree.Const | tree.Action):
         return None
-    return callee if scope.catalog.sees(scope.layer, callee.symbol.layer) else None
+    return callee if scope.symtab.sees(scope.layer, callee.symbol.layer) else None
 
 
 def call_routine(scope: Scope, callee: Callee, name: tree.Name, node: tree.Call) -> code.Expr:
@@ -135,19 +135,19 @@ def menu_of(scope: Scope, node: tree.Expr) -> code.MenuOf | None:
 
 def call_action(scope: Scope, callee: tree.Attribute, node: tree.Call) -> code.Expr:
     """`Order(unit).fire(target)`."""
-    catalog, name = scope.catalog, callee.name
+    symtab, name = scope.symtab, callee.name
     menu = menu_of(scope, callee.owner)
-    if menu and catalog.has_member(catalog.actions_of(menu.menu), name.text, scope.layer):
-        action = catalog.callees[f"{menu.menu}.{name.text}"]
+    if menu and symtab.has_member(symtab.actions_of(menu.menu), name.text, scope.layer):
+        action = symtab.callees[f"{menu.menu}.{name.text}"]
         refer_to(scope, action, name, node.arguments)
-        own = action.signature.parameters[len(catalog.callees[menu.menu].parameters) :]
+        own = action.signature.parameters[len(symtab.callees[menu.menu].parameters) :]
         values = tuple(each.value for each in bind(scope, name, own, node.arguments, as_declared=True))
         return code.ActionOf(menu, name.text, values, span=node.span, type=MenuType(menu.menu, name.text))
     if menu:
-        actions = catalog.actions_of(menu.menu).members
+        actions = symtab.actions_of(menu.menu).members
         fix = f"it has {some_of(actions) or 'none'}."
         scope.faults.unknown(f"`{menu.menu}` has no action `{name.text}`", name, actions, fix=fix)
-    elif isinstance(callee.owner, tree.Name) and callee.owner.text in catalog.actions:
+    elif isinstance(callee.owner, tree.Name) and callee.owner.text in symtab.actions:
         fix = f"give the menu's arguments too: `{callee.owner.text}(…).{name.text}(…)`."
         message = "an action belongs to a call of its menu"
         scope.faults.error(Code.MISPLACED, message, callee.owner.span, "no arguments", fix=fix)

@@ -1,4 +1,4 @@
-"""Checks any expression, by handing each form to the module that knows it."""
+"""Type-checks any expression, by handing each form to the module that knows it."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -43,7 +43,7 @@ class Checker(Scope):
             case _:
                 expr = self.coerce(self.infer(node, Plain.BOOL), Plain.BOOL, "a condition")
                 return Test(expr, self.facts, self.facts)
-        self.facts = meet([test.then, test.otherwise], self.catalog)
+        self.facts = meet([test.then, test.otherwise], self.symtab)
         return test
 
 
@@ -73,7 +73,7 @@ def _list(scope: Scope, node: tree.ListOf, hint: Type | None) -> code.Expr:
         wanted = None
     items = operators.infer_all(scope, node.items, wanted)
     type_ = list_of(operators.join_all(scope, items, "the items of a list")) if items else ListOf(UNKNOWN)
-    return code.ListOfItems(tuple(items), span=node.span, type=scope.catalog.shallow(type_, node.span))
+    return code.ListOfItems(tuple(items), span=node.span, type=scope.symtab.shallow(type_, node.span))
 
 
 def _comprehension(scope: Scope, node: tree.Comprehension, hint: Type | None) -> code.Expr:
@@ -95,7 +95,7 @@ def _comprehension(scope: Scope, node: tree.Comprehension, hint: Type | None) ->
             clauses.append(code.Clause(scope.declare(clause.name, item), source, None))
         value = scope.infer(node.value, item_of(hint))
     scope.facts = outside
-    type_ = scope.catalog.shallow(list_of(value.type), node.span)
+    type_ = scope.symtab.shallow(list_of(value.type), node.span)
     if value.type is UNKNOWN and any(clause.source.type == ListOf(UNKNOWN) for clause in clauses):
         type_ = ListOf(UNKNOWN)
     return code.Comprehension(value, tuple(clauses), span=node.span, type=type_)
@@ -110,7 +110,7 @@ def _conditional(scope: Scope, node: tree.Conditional, hint: Type | None) -> cod
         values.append(scope.infer(arm, hint))
         ends.append(scope.facts)
         hint = hint or values[0].type
-    scope.facts = meet(ends, scope.catalog)
+    scope.facts = meet(ends, scope.symtab)
     then, otherwise = reversed(values) if swapped else values
     type_ = operators.join_all(scope, [then, otherwise], "the two results of `… if … else …`")
     return code.Conditional(test.expr, then, otherwise, span=node.span, type=type_)

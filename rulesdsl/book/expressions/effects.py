@@ -1,10 +1,13 @@
-"""Expressions that roll, ask, or change the world."""
+"""Type-checks the expressions that have effects: those that roll, ask, or change the world."""
+
+from collections.abc import Mapping
 
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.phrasing import listing
 from rulesdsl.book import code
 from rulesdsl.book.expressions.calls import menu_of
 from rulesdsl.book.scope import Scope, faulty
+from rulesdsl.book.symbol_table import SlotEntry
 from rulesdsl.book.tree_queries import some_of
 from rulesdsl.book.types import KindType, MenuType, Plain, Type
 from rulesdsl.book.typing.compatibility import UNKNOWN, innermost, item_of, list_of, maybe
@@ -13,14 +16,14 @@ from rulesdsl.syntax import tree
 
 
 def side_of(scope: Scope, node: tree.Expr, role: str) -> code.Expr:
-    return scope.need(node, scope.catalog.sides.type, role)
+    return scope.need(node, scope.symtab.sides.type, role)
 
 
 def infer_roll(scope: Scope, node: tree.Roll | tree.RollPool, hint: Type | None) -> code.Expr:
     scope.effect("roll dice", node.span)
     count = scope.need(node.count, Plain.INT, "the number of dice") if node.count else None
     die = scope.need(node.die, Plain.DIE, "what is rolled")
-    face = scope.catalog.faces_of(str(die.value)) if isinstance(die, code.Literal) else Plain.INT
+    face = scope.symtab.faces_of(str(die.value)) if isinstance(die, code.Literal) else Plain.INT
     pool = isinstance(node, tree.RollPool)
     type_ = UNKNOWN if die.type is UNKNOWN else list_of(face) if pool else Plain.INT if count else face
     return code.Roll(die, count, pool, span=node.span, type=type_)
@@ -40,7 +43,7 @@ def infer_draw(scope: Scope, node: tree.Draw, hint: Type | None) -> code.Expr:
 
 
 def _answer_type(scope: Scope, node: tree.TypeExpr) -> Type:
-    type_ = scope.catalog.resolve(node, scope.layer)
+    type_ = scope.symtab.resolve(node, scope.layer)
     if not isinstance(innermost(type_), MenuType) and innermost(type_) is not Plain.PASSAGE:
         return type_
     fix = "to have an action picked, use `choose`."
@@ -99,8 +102,8 @@ def infer_do(scope: Scope, node: tree.Do, hint: Type | None) -> code.Expr:
 
 def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
     scope.effect("make a unit", node.span)
-    catalog = scope.catalog
-    kind = catalog.named_type(node.kind, scope.layer)
+    symtab = scope.symtab
+    kind = symtab.named_type(node.kind, scope.layer)
     if not isinstance(kind, KindType):
         if kind is not UNKNOWN:
             message = f"`new` makes a unit or a record, and `{kind}` is neither"
@@ -108,8 +111,25 @@ def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
                 Code.TYPE_MISMATCH, message, node.kind.span, "cannot be made", fix="name a unit kind or a record."
             )
         return faulty(node.span, *scope.skim([argument.value for argument in node.arguments]))
-    slots = catalog.slots_of(kind.name)
-    seen = [name for name, entry in slots.items() if catalog.sees(scope.layer, entry.layer)]
+    slots = symtab.slots_of(kind.name)
+    fields = _given_fields(scope, node, kind, slots)
+    lacking = [entry.slot for name, entry in slots.items() if name not in fields and not entry.slot.has_start]
+    if lacking and len(fields) == len(node.arguments):
+        scope.faults.error(
+            Code.ARGUMENTS,
+            f"a new `{kind}` needs {listing(f'`{slot.name}`' for slot in lacking)}",
+            node.span,
+            "not given here",
+            others=[Label(slot.about.span, "this has no start value") for slot in lacking[:3] if slot.about.span],
+            fix=f"add `{lacking[0].name}=…`, or give the field a start value.",
+        )
+    return code.New(kind.name, tuple(fields.items()), span=node.span, type=kind)
+
+
+def _given_fields(scope: Scope, node: tree.New, kind: KindType, slots: Mapping[str, SlotEntry]) -> dict[str, code.Expr]:
+    """The checked arguments of a `new`, by field. Those at fault are reported and left out."""
+    symtab = scope.symtab
+    seen = [name for name, entry in slots.items() if symtab.sees(scope.layer, entry.layer)]
     fields: dict[str, code.Expr] = {}
     for argument in node.arguments:
         name = argument.name
@@ -126,17 +146,7 @@ def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
             others = [Label(fields[name.text].span, "first here")]
             message = f"`{name.text}` is given twice"
             scope.faults.error(Code.ARGUMENTS, message, name.span, "again", others=others, fix="remove one.")
-        elif scope.faults.excused.isdisjoint(catalog.lineages[kind.name]):
+        elif scope.faults.excused.isdisjoint(symtab.lineages[kind.name]):
             fix = f"`new` can set {some_of(seen)}."
             scope.faults.unknown(f"`{kind}` has no field `{name.text}` to set", name, seen, fix=fix)
-    lacking = [entry.slot for name, entry in slots.items() if name not in fields and not entry.slot.has_start]
-    if lacking and len(fields) == len(node.arguments):
-        scope.faults.error(
-            Code.ARGUMENTS,
-            f"a new `{kind}` needs {listing(f'`{slot.name}`' for slot in lacking)}",
-            node.span,
-            "not given here",
-            others=[Label(slot.about.span, "this has no start value") for slot in lacking[:3] if slot.about.span],
-            fix=f"add `{lacking[0].name}=…`, or give the field a start value.",
-        )
-    return code.New(kind.name, tuple(fields.items()), span=node.span, type=kind)
+    return fields

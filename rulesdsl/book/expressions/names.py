@@ -1,4 +1,4 @@
-"""What a bare name means.
+"""Name resolution for a bare name in an expression.
 
 A local comes first, then the rulebook's const, state or die, a scenario's unit, a member, and last what is built
 in. But where an enum is wanted and the first meaning is not of that enum, its member of that name is meant.
@@ -24,22 +24,24 @@ _HABITS = {"True": "true", "False": "false", "None": "none", "null": "none", "ye
 
 
 def is_value(scope: Scope, name: str) -> bool:
-    symbol = scope.catalog.stack.find(name, scope.layer)
+    symbol = scope.symtab.stack.find(name, scope.layer)
     known = scope.find_local(name) or (symbol and isinstance(symbol.node, VALUE_SORTS)) or name in (scope.cast or ())
     return bool(known or (name == "this" and scope.this) or (name == "base" and _replaced_const(scope)))
 
 
 def enums_with(scope: Scope, member: str) -> list[EnumEntry]:
-    catalog = scope.catalog
-    found = [entry for entry in catalog.members.get(member, ()) if catalog.has_member(entry, member, scope.layer)]
-    return found or [catalog.direction] * (member in catalog.direction.members)
+    symtab = scope.symtab
+    found = [entry for entry in symtab.members.get(member, ()) if symtab.has_member(entry, member, scope.layer)]
+    if not found and member in symtab.direction.members:
+        return [symtab.direction]
+    return found
 
 
 def vagueness(scope: Scope, node: tree.Expr) -> int:
-    """How much an expression leans on the type wanted of it. Whatever is vague at all has no effects."""
+    """How much an expression needs the expected type to be resolved. One that needs it at all has no effects."""
     match node:
         case tree.Name(text) if is_value(scope, text):
-            return 1 if text in scope.catalog.members else 0
+            return 1 if text in scope.symtab.members else 0
         case tree.Name(text):
             return 2 if len(enums_with(scope, text)) == 1 else 3
         case tree.Nothing():
@@ -54,15 +56,15 @@ def infer_name(scope: Scope, node: tree.Name, hint: Type | None) -> code.Expr:
     wanted = hint and without_none(hint)
     if node.text == CURSOR:
         _look_around(scope, wanted)
-    expected = scope.catalog.entry_of(wanted) if isinstance(wanted, EnumType) else None
-    if expected and scope.catalog.has_member(expected, node.text, scope.layer):
+    expected = scope.symtab.entry_of(wanted) if isinstance(wanted, EnumType) else None
+    if expected and scope.symtab.has_member(expected, node.text, scope.layer):
         declared = _declared_type(scope, node.text)
-        if declared is None or scope.catalog.join(declared, expected.type) is None:
+        if declared is None or scope.symtab.join(declared, expected.type) is None:
             return member_of(scope, expected, node)
     if value := _value(scope, node):
         return scope.narrowed(value)
     entries = enums_with(scope, node.text)
-    if (wanted is Plain.DIE or not entries) and (die := scope.catalog.plain_die(node)):
+    if (wanted is Plain.DIE or not entries) and (die := scope.symtab.plain_die(node)):
         return _die(die, node.span)
     if len(entries) == 1:
         return member_of(scope, entries[0], node)
@@ -84,7 +86,7 @@ def _look_around(scope: Scope, wanted: Type | None) -> None:
 
 
 def member_of(scope: Scope, entry: EnumEntry, name: tree.Name, span: Span | None = None) -> code.Expr:
-    if not scope.catalog.has_member(entry, name.text, scope.layer):
+    if not scope.symtab.has_member(entry, name.text, scope.layer):
         if not (entry.symbol and entry.symbol.name in scope.faults.excused):
             fix = f"write one of {some_of(entry.members, 'or')}."
             scope.faults.unknown(f"`{entry.type}` has no member `{name.text}`", name, entry.members, fix=fix)
@@ -94,8 +96,8 @@ def member_of(scope: Scope, entry: EnumEntry, name: tree.Name, span: Span | None
 
 
 def find_state(scope: Scope, name: tree.Name) -> SlotEntry | None:
-    entry = scope.catalog.states.get(name.text)
-    if entry is None or scope.find_local(name.text) or not scope.catalog.sees(scope.layer, entry.layer):
+    entry = scope.symtab.states.get(name.text)
+    if entry is None or scope.find_local(name.text) or not scope.symtab.sees(scope.layer, entry.layer):
         return None
     scope.refer(name.span, entry.symbol)
     return entry
@@ -111,8 +113,8 @@ def result_of(scope: Scope, callee: Callee) -> Type:
 def replaced_by(scope: Scope) -> Callee | None:
     """What `base` means here."""
     version = scope.callee and scope.callee.version
-    if version and version.replaces and scope.catalog.sees(scope.layer, version.layer):
-        return scope.catalog.callees[version.replaces.name]
+    if version and version.replaces and scope.symtab.sees(scope.layer, version.layer):
+        return scope.symtab.callees[version.replaces.name]
     return None
 
 
@@ -124,31 +126,31 @@ def _replaced_const(scope: Scope) -> Callee | None:
 def _declared_type(scope: Scope, name: str) -> Type | None:
     if local := scope.find_local(name):
         return local.type
-    symbol = scope.catalog.stack.find(name, scope.layer)
+    symbol = scope.symtab.stack.find(name, scope.layer)
     if symbol and isinstance(symbol.node, tree.Const):
-        return result_of(scope, scope.catalog.callees[name]) if symbol.name != scope.host else None
-    slot = scope.catalog.states[name].slot if symbol and isinstance(symbol.node, tree.State) else None
+        return result_of(scope, scope.symtab.callees[name]) if symbol.name != scope.host else None
+    slot = scope.symtab.states[name].slot if symbol and isinstance(symbol.node, tree.State) else None
     return slot.type if slot and not slot.per else None
 
 
 def _value(scope: Scope, node: tree.Name) -> code.Expr | None:
-    catalog, span = scope.catalog, node.span
+    symtab, span = scope.symtab, node.span
     if local := scope.find_local(node.text):
         scope.refer(span, None, local.span)
         _check_has_value(scope, local, span)
         return code.Variable(local, span=span, type=local.type)
-    if scope.cast and node.text in scope.cast and catalog.stack.is_newer_than(node.text, scope.layer):
+    if scope.cast and node.text in scope.cast and symtab.stack.is_newer_than(node.text, scope.layer):
         return _unit(scope, node, scope.cast[node.text])
     if state := find_state(scope, node):
         if state.slot.per is None:
             return code.Read(state.slot, None, span=span, type=state.slot.type)
         report_per(scope, state, span)
         return faulty(span)
-    symbol = catalog.stack.find(node.text, scope.layer)
+    symbol = symtab.stack.find(node.text, scope.layer)
     if symbol and isinstance(symbol.node, tree.Die):
         scope.refer(span, symbol)
-        return _die(catalog.faces_of(node.text), span)
-    const = catalog.callees[node.text] if symbol and isinstance(symbol.node, tree.Const) else None
+        return _die(symtab.faces_of(node.text), span)
+    const = symtab.callees[node.text] if symbol and isinstance(symbol.node, tree.Const) else None
     if const := const or (_replaced_const(scope) if node.text == "base" else None):
         scope.refer(span, const.symbol)
         return code.Call(const.version.name, (), effect=False, span=span, type=result_of(scope, const))
@@ -182,28 +184,28 @@ def _die(faces: Type, span: Span) -> code.Expr:
 
 
 def _unit(scope: Scope, node: tree.Name, kind: str) -> code.Expr:
-    if kind in scope.catalog.lineages:
-        scope.refer(node.span, scope.catalog.stack.symbols[kind])
+    if kind in scope.symtab.lineages:
+        scope.refer(node.span, scope.symtab.stack.symbols[kind])
         return code.Literal(node.text, span=node.span, type=KindType(kind))
     message = f"the scenario makes `{node.text}` a `{kind}`, which the rules do not declare"
     name = tree.Name(kind, span=node.span)
-    scope.faults.unknown(message, name, scope.catalog.lineages, fix="correct its `kind` in the scenario.")
+    scope.faults.unknown(message, name, scope.symtab.lineages, fix="correct its `kind` in the scenario.")
     return faulty(node.span)
 
 
 def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *, quietly: bool) -> None:
     """`quietly` is for a place whose type is at fault: a declared name there may be right once that is mended."""
     text = node.text
-    symbol = scope.catalog.stack.find(text, scope.layer)
+    symbol = scope.symtab.stack.find(text, scope.layer)
     if symbol:
         scope.refer(node.span, symbol)
-        fix = f"call it: `{text}(…)`." if text in scope.catalog.callees else "name one of its members, units or values."
+        fix = f"call it: `{text}(…)`." if text in scope.symtab.callees else "name one of its members, units or values."
         if not quietly:
             message = f"`{text}` is {noun_for(symbol.node)}, not a value"
             scope.faults.error(Code.TYPE_MISMATCH, message, node.span, "no value", fix=fix)
     elif scope.cast is None:
         scope.guessed = True
-    elif quietly and (scope.catalog.find_type(node, scope.layer) or _is_action(scope, text)):
+    elif quietly and (scope.symtab.find_type(node, scope.layer) or _is_action(scope, text)):
         return
     elif text in _HABITS:
         message = f"there is no `{text}` here"
@@ -219,11 +221,11 @@ def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *
 
 
 def _is_action(scope: Scope, name: str) -> bool:
-    return any(name in entry.members for entry in scope.catalog.actions.values())
+    return any(name in entry.members for entry in scope.symtab.actions.values())
 
 
 def _value_names(scope: Scope) -> Iterator[str]:
     yield from scope.local_names()
-    yield from scope.catalog.stack.named(scope.layer, *VALUE_SORTS)
+    yield from scope.symtab.stack.named(scope.layer, *VALUE_SORTS)
     yield from scope.cast or ()
-    yield from (name for name in scope.catalog.members if enums_with(scope, name))
+    yield from (name for name in scope.symtab.members if enums_with(scope, name))

@@ -1,4 +1,4 @@
-"""Arithmetic, comparisons and logic, with what each condition tells."""
+"""Type-checks arithmetic, comparisons and logic, and finds the narrowing that each condition gives."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -75,7 +75,7 @@ def combine(scope: Scope, operator: Operator, left: code.Expr, right: code.Expr,
         return faulty(span, left, right)
     if isinstance(without_none(left.type), ListOf) and operator in "+-":
         left, right = scope.present(left, f"{user} needs a list"), scope.present(right, f"{user} needs a list")
-        type_ = scope.catalog.join(left.type, right.type)
+        type_ = scope.symtab.join(left.type, right.type)
         if type_ is None:
             scope.mismatch(right, left.type, f"what {user} takes here")
     elif without_none(left.type) is Plain.TEXT and operator is Operator.ADD:
@@ -121,7 +121,7 @@ def join_all(scope: Scope, exprs: Sequence[code.Expr], what: str) -> Type:
     """`what` names them all: `the items of a list`."""
     joined: Type = UNKNOWN
     for expr in exprs:
-        wider = scope.catalog.join(joined, expr.type)
+        wider = scope.symtab.join(joined, expr.type)
         if wider is None:
             scope.faults.error(
                 Code.TYPE_MISMATCH,
@@ -168,7 +168,7 @@ def test_logic(scope: Scope, node: tree.Logical) -> Test:
         stops.append(test.otherwise if conjunction else test.then)
         scope.facts = test.then if conjunction else test.otherwise
     expr = code.Logic(conjunction, tuple(operands), span=node.span, type=Plain.BOOL)
-    stopped = meet(stops, scope.catalog)
+    stopped = meet(stops, scope.symtab)
     return Test(expr, scope.facts, stopped) if conjunction else Test(expr, stopped, scope.facts)
 
 
@@ -221,7 +221,7 @@ def _ordered(scope: Scope, expr: code.Expr, operator: Operator) -> code.Expr:
 
 
 def _comparable(scope: Scope, left: code.Expr, right: code.Expr, other: Type) -> bool:
-    if scope.catalog.join(left.type, other) is not None:
+    if scope.symtab.join(left.type, other) is not None:
         return True
     scope.faults.error(
         Code.TYPE_MISMATCH,
@@ -245,24 +245,24 @@ def test_is(scope: Scope, node: tree.Is) -> Test:
 
 def narrower(scope: Scope, given: Type, what: Type) -> Type:
     inner = without_none(given)
-    return inner if what is not UNKNOWN and scope.catalog.fits(inner, what) else what
+    return inner if what is not UNKNOWN and scope.symtab.fits(inner, what) else what
 
 
 def sort_named(scope: Scope, subject: code.Expr, names: Sequence[tree.Name]) -> Type:
     """The kind or action that `subject is …` names."""
-    catalog, inner, name = scope.catalog, without_none(subject.type), names[-1]
+    symtab, inner, name = scope.symtab, without_none(subject.type), names[-1]
     if isinstance(inner, MenuType) and [each.text for each in names[:-1]] in ([], [inner.name]):
-        actions = catalog.actions_of(inner.name)
-        if catalog.has_member(actions, name.text, scope.layer):
+        actions = symtab.actions_of(inner.name)
+        if symtab.has_member(actions, name.text, scope.layer):
             scope.refer(name.span, None, actions.members[name.text].span)
             for menu in names[:-1]:
-                scope.refer(menu.span, None, catalog.callees[inner.name].signature.about.span)
+                scope.refer(menu.span, None, symtab.callees[inner.name].signature.about.span)
             return MenuType(inner.name, name.text)
         fix = f"it has {some_of(actions.members) or 'none'}."
         scope.faults.unknown(f"`{inner.name}` has no action `{name.text}`", name, actions.members, fix=fix)
     elif isinstance(inner, KindType | MenuType):
-        what = catalog.named_type(names[0], scope.layer)
-        if what is UNKNOWN or (isinstance(what, KindType) and len(names) == 1 and catalog.join(inner, what)):
+        what = symtab.named_type(names[0], scope.layer)
+        if what is UNKNOWN or (isinstance(what, KindType) and len(names) == 1 and symtab.join(inner, what)):
             return what
         span = names[0].span.to(name.span)
         others = [Label(subject.span, f"this is `{subject.type}`")]

@@ -1,4 +1,4 @@
-"""Lets a rulebook gain names without breaking the layers that already use them for something else.
+"""Renames the names that a rulebook has gained, where they clash with those of a layer written earlier.
 
 A rulebook lists what it has gained under `added`. Where another layer declares one of those names, the rulebook gives
 way: in it, and in every layer that does not build on the declaring one, the name is spelt otherwise throughout. An
@@ -34,7 +34,7 @@ class Declared:
     is_local: bool
 
 
-def give_way(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> Sequence[LayerText]:
+def respell_clashes(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> Sequence[LayerText]:
     """The layers, with each added name that another layer declares respelt. It warns of each."""
     additions = [(layer, word) for layer in layers for word in _added_names(layer)]
     if not additions:
@@ -49,15 +49,8 @@ def give_way(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> Sequenc
             message = f"`{owner.name}` declares no `{word.text}`"
             faults.warn(Code.UNKNOWN_NAME, message, word.span, "listed as added", fix=fix)
             continue
-        rivals = {
-            layer: theirs
-            for layer, names in declared.items()
-            if layer not in bases[owner.name] and (theirs := names.get(word.text))
-            if own.is_local or not theirs.is_local  # a local may hide any name but another local
-        }
-        spelling = f"{owner.name}_{word.text}"
-        while any(spelling in names for names in declared.values()):
-            spelling = f"_{spelling}"
+        rivals = _rivals(own, declared, bases[owner.name])
+        spelling = _unused_spelling(f"{owner.name}_{word.text}", declared)
         for theirs in rivals.values():
             _warn(faults, theirs.name, own.name, owner.name, spelling)
         for layer in spellings if rivals else ():
@@ -67,6 +60,22 @@ def give_way(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> Sequenc
         attrs.evolve(each, files=respelt(each.files, spellings[each.name]), spellings=spellings[each.name])
         for each in layers
     ]
+
+
+def _rivals(own: Declared, declared: Mapping[str, Mapping[str, Declared]], ancestry: set[str]) -> dict[str, Declared]:
+    """By layer, the declarations that clash with an added name. `ancestry` is that of the layer that added it."""
+    return {
+        layer: theirs
+        for layer, names in declared.items()
+        if layer not in ancestry and (theirs := names.get(own.name.text))
+        if own.is_local or not theirs.is_local  # a local may hide any name but another local
+    }
+
+
+def _unused_spelling(spelling: str, declared: Mapping[str, Mapping[str, Declared]]) -> str:
+    while any(spelling in names for names in declared.values()):
+        spelling = f"_{spelling}"
+    return spelling
 
 
 def declared_names(declaration: tree.Declaration) -> tuple[Declared, ...]:

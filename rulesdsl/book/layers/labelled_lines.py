@@ -1,4 +1,4 @@
-"""Amendments to labelled lines: those of a modifier list, and the `require` lines of a menu or action."""
+"""Applies amendments to labelled lines: those of a modifier list, and the `require` lines of a menu or action."""
 
 from collections.abc import Iterable
 from typing import TypeAlias

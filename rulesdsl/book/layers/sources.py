@@ -1,4 +1,4 @@
-"""What the checker is given."""
+"""The checker's input: the parsed files of each layer."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias

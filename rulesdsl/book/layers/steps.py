@@ -1,4 +1,4 @@
-"""The steps, phases and handlers of each flowchart, menu and action, once every layer has had its say.
+"""Applies every layer's changes to the steps, phases and handlers of each flowchart, menu and action.
 
 Each version of a host has an outline. Steps belong to one version, while handlers belong to the name: they stay
 when the host is overridden, and are put in place last. A dropped step keeps its place, marked as dropped, so that
@@ -30,9 +30,9 @@ class Anchor:
 
     def stages(self) -> "Iterator[StepSource]":
         """The steps and phases inside, outer before inner."""
-        for stage in self.phases:
-            yield stage
-            yield from stage.stages()
+        for step in self.phases:
+            yield step
+            yield from step.stages()
 
 
 @attrs.define(eq=False)
@@ -107,7 +107,7 @@ class _Outliner:
             for version in host.versions:
                 outline = self.outlines[version] = Outline()
                 steps = version.node.steps if isinstance(version.node, tree.Flowchart | tree.Action) else ()
-                outline.phases = self._stages(outline, outline, steps, version.layer)
+                outline.phases = self._add_steps(outline, outline, steps, version.layer)
         by_layer = defaultdict(list)
         for change in self.stack.step_changes:
             by_layer[change.layer].append(change.node)
@@ -126,19 +126,19 @@ class _Outliner:
             _lay_out(outline)
         return self.outlines
 
-    def _stages(self, outline: Outline, parent: Anchor, steps: Sequence[tree.Step], layer: str) -> list[StepSource]:
-        stages = []
-        for step in steps:
-            stage = StepSource(step.name.text, step, layer, layer, parent)
-            known = outline.steps.get(stage.name)
+    def _add_steps(self, outline: Outline, parent: Anchor, nodes: Sequence[tree.Step], layer: str) -> list[StepSource]:
+        steps = []
+        for node in nodes:
+            step = StepSource(node.name.text, node, layer, layer, parent)
+            known = outline.steps.get(step.name)
             if known and not known.dropped:
                 fix = "rename one of them, or change the first with `override step`."
-                self.faults.repeated(f"step `{stage.name}`", step.name.span, known.node.name.span, fix)
+                self.faults.repeated(f"step `{step.name}`", node.name.span, known.node.name.span, fix)
             else:
-                outline.steps[stage.name] = stage
-            stage.phases = self._stages(outline, stage, step.steps, layer)
-            stages.append(stage)
-        return stages
+                outline.steps[step.name] = step
+            step.phases = self._add_steps(outline, step, node.steps, layer)
+            steps.append(step)
+        return steps
 
     def _outline_for(self, path: tree.Path, layer: str) -> tuple[Symbol, Outline] | None:
         target = find_host(self.stack, path.names, layer)
@@ -151,10 +151,10 @@ class _Outliner:
                 return None
         return target.host, outline
 
-    def _stands(self, stage: StepSource | None, layer: str) -> bool:
-        if stage is None or not self.stack.sees(layer, stage.added_in):
+    def _stands(self, step: StepSource | None, layer: str) -> bool:
+        if step is None or not self.stack.sees(layer, step.added_in):
             return False
-        return not stage.dropped or len(stage.changed_in) > 1 or not self.stack.sees(layer, stage.changed_in[0])
+        return not step.dropped or len(step.changed_in) > 1 or not self.stack.sees(layer, step.changed_in[0])
 
     def _standing(self, host: Symbol, outline: Outline, layer: str) -> list[str]:
         return [name for name, each in (outline.steps | self.handlers[host]).items() if self._stands(each, layer)]
@@ -194,7 +194,7 @@ class _Outliner:
                 note="The order of declarations carries no meaning.",
                 fix=f"insert this one `after {rival.name}` or `before {rival.name}`.",
             )
-        beside.extend(self._stages(outline, anchor.parent, [node.step], layer))
+        beside.extend(self._add_steps(outline, anchor.parent, [node.step], layer))
         self.stack.note_change(host, f"step `{name.text}`", layer, name.span)
 
     def _replace(self, node: tree.OverrideStep | tree.DropStep, layer: str) -> None:
@@ -204,23 +204,23 @@ class _Outliner:
         host, outline = found
         name = node.name if isinstance(node, tree.DropStep) else node.step.name
         candidates = (outline.steps.get(name.text), self.handlers[host].get(name.text))
-        stage = next((each for each in candidates if self._stands(each, layer)), None)
-        if stage is None:
+        step = next((each for each in candidates if self._stands(each, layer)), None)
+        if step is None:
             purpose = " to drop" if isinstance(node, tree.DropStep) else " to override"
             report_no_step(self.stack, host, name, self._standing(host, outline, layer), purpose)
             return
-        if stage.layer == layer:
+        if step.layer == layer:
             fix = "keep one of the two: a layer changes the steps of its bases."
-            self.faults.repeated(f"step `{name.text}`", name.span, stage.dropped or stage.node.name.span, fix)
+            self.faults.repeated(f"step `{name.text}`", name.span, step.dropped or step.node.name.span, fix)
             return
-        for lost in [stage, *_all_inside(stage)]:
+        for lost in [step, *_all_inside(step)]:
             self.stack.note_change(host, f"step `{lost.name}`", layer, name.span)
             lost.dropped = name.span
             lost.changed_in.append(layer)
-        stage.layer = layer
+        step.layer = layer
         if isinstance(node, tree.OverrideStep):
-            stage.node, stage.dropped = node.step, None
-            stage.phases = self._stages(outline, stage, node.step.steps, layer)
+            step.node, step.dropped = node.step, None
+            step.phases = self._add_steps(outline, step, node.step.steps, layer)
 
     def _attach(self, node: tree.Handler, layer: str, *, overriding: bool) -> None:
         targets = defaultdict(list)
@@ -236,9 +236,9 @@ class _Outliner:
                 fix = "rename one of them, or change a base's with `override on …`."
                 self.faults.repeated(f"handler `{host.name}.{name.text}`", name.span, known.node.name.span, fix)
                 continue
-            stage = StepSource(name.text, node, layer, known.added_in if known and overriding else layer)
-            self.handlers[host][name.text] = stage
-            self.anchors[stage] = anchors
+            step = StepSource(name.text, node, layer, known.added_in if known and overriding else layer)
+            self.handlers[host][name.text] = step
+            self.anchors[step] = anchors
             if overriding:
                 self.stack.note_change(host, f"step `{name.text}`", layer, name.span)
 
@@ -266,7 +266,7 @@ class _Outliner:
                 self._hang(copy if place else handler, anchor, when, span)
                 attached.append(copy if place else handler)
         outlines[0].handlers = {handler.name: handler for handler in attached}
-        self._report_circles(attached)
+        self._report_cycles(attached)
 
     def _hang(self, handler: StepSource, anchor: Anchor, when: str, span: Span) -> None:
         beside = anchor.before if when == "before" else anchor.after
@@ -300,46 +300,46 @@ class _Outliner:
             fix="keep the step, or remove the handler too with `drop step`.",
         )
 
-    def _report_circles(self, handlers: Sequence[StepSource]) -> None:
+    def _report_cycles(self, handlers: Sequence[StepSource]) -> None:
         visited: dict[Anchor, StepSource] = {}
         for start in handlers:
-            stage: Anchor | None = start
-            while isinstance(stage, StepSource) and stage not in visited:
-                visited[stage] = start
-                stage = stage.parent
-            if isinstance(stage, StepSource) and visited[stage] is start:
+            step: Anchor | None = start
+            while isinstance(step, StepSource) and step not in visited:
+                visited[step] = start
+                step = step.parent
+            if isinstance(step, StepSource) and visited[step] is start:
                 self.faults.error(
                     Code.CYCLE,
-                    f"handler `{stage.name}` is attached, in the end, to itself",
-                    stage.node.name.span,
+                    f"handler `{step.name}` is attached, in the end, to itself",
+                    step.node.name.span,
                     "it would never run",
                     fix="attach it to a flowchart, menu or step.",
                 )
 
 
 def _all_inside(anchor: Anchor) -> Iterator[StepSource]:
-    for stage in _in_order(anchor.phases, handlers=False):
-        yield stage
-        yield from _all_inside(stage)
+    for step in _in_order(anchor.phases, handlers=False):
+        yield step
+        yield from _all_inside(step)
 
 
 def _lay_out(anchor: Anchor) -> None:
     """Put what is inserted or attached in line with the rest, and leave out what is dropped."""
-    anchor.phases = [stage for stage in _in_order(anchor.phases, handlers=False) if not stage.dropped]
+    anchor.phases = [step for step in _in_order(anchor.phases, handlers=False) if not step.dropped]
     anchor.before = list(_in_order(anchor.before, handlers=True))
     anchor.after = list(_in_order(anchor.after, handlers=True))
-    for stage in anchor.phases:
-        _lay_out(stage)
+    for step in anchor.phases:
+        _lay_out(step)
 
 
-def _in_order(stages: Sequence[StepSource], *, handlers: bool) -> Iterator[StepSource]:
+def _in_order(steps: Sequence[StepSource], *, handlers: bool) -> Iterator[StepSource]:
     """Handlers run base layer first, while the latest insertion stands next to its anchor."""
-    pending = [(stage, False) for stage in reversed(stages)]
+    pending = [(step, False) for step in reversed(steps)]
     while pending:
-        stage, opened = pending.pop()
+        step, opened = pending.pop()
         if opened:
-            yield stage
+            yield step
             continue
-        pending += [(each, False) for each in (stage.after[::-1] if handlers else stage.inserted_after)]
-        pending.append((stage, True))
-        pending += [(each, False) for each in reversed(stage.before if handlers else stage.inserted_before)]
+        pending += [(each, False) for each in (step.after[::-1] if handlers else step.inserted_after)]
+        pending.append((step, True))
+        pending += [(each, False) for each in reversed(step.before if handlers else step.inserted_before)]

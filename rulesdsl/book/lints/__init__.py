@@ -1,1 +1,1 @@
-"""Warnings about a rulebook that has no errors. `book.check` runs each."""
+"""Lints: unused declarations and leaks of secrets. `book.check` runs each."""

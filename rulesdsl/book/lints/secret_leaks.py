@@ -19,7 +19,7 @@ _MOST_FOR_ONE_SOURCE = 3
 _MADE = ("answer", "roll", "draw")
 
 
-def warn_of_leaks(catalog: SymbolTable, book: Book, calls: CallGraph, memo: Memo) -> None:
+def warn_of_leaks(symtab: SymbolTable, book: Book, calls: CallGraph, memo: Memo) -> None:
     """A secret that has got out shows wherever it is passed on, so only the places nearest its source are named."""
     by_source: dict[Span, list[Leak]] = collections.defaultdict(list)
     for leak in find_leaks(book, calls, memo):
@@ -31,8 +31,8 @@ def warn_of_leaks(catalog: SymbolTable, book: Book, calls: CallGraph, memo: Memo
             if more := len(leaks[_MOST_FOR_ONE_SOURCE:]):
                 note = f"{note} It goes on to show in {counted(more, 'more place')}.".lstrip()
             others = [Label(leak.source, "the secret comes from here")] if leak.source != leak.span else []
-            with catalog.faults.inside(leak.routine, catalog.callees[leak.routine].version.node):
-                catalog.faults.warn(Code.SECRET_LEAK, message, leak.span, label, others=others, note=note, fix=fix)
+            with symtab.faults.inside(leak.routine, symtab.callees[leak.routine].version.node):
+                symtab.faults.warn(Code.SECRET_LEAK, message, leak.span, label, others=others, note=note, fix=fix)
 
 
 def _wording(leak: Leak) -> tuple[str, str, str, str]:

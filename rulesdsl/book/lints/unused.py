@@ -13,19 +13,19 @@ _USED_BY_NAME = (
 _USED_BY_BOTS = (SCORE, REDEAL)
 
 
-def warn_of_unused(catalog: SymbolTable, top: str) -> None:
+def warn_of_unused(symtab: SymbolTable, top: str) -> None:
     """Only the top layer's, since a base may serve other layers. A name offered as a spelling fix counts as used."""
-    for symbol in catalog.stack.of_sort(*_USED_BY_NAME):
+    for symbol in symtab.stack.of_sort(*_USED_BY_NAME):
         node = symbol.node
         assert isinstance(node, _USED_BY_NAME)
         name = node.name.text
-        used = symbol in catalog.used or name in catalog.faults.suggested or name in _USED_BY_BOTS
-        if symbol.layer == top and not used and not _is_look(catalog, name):
+        used = symbol in symtab.used or name in symtab.faults.suggested or name in _USED_BY_BOTS
+        if symbol.layer == top and not used and not _is_look(symtab, name):
             fix = "use it in a rule or an example, or remove it."
             message = f"{word_for(node)} `{name}` is never used"
-            catalog.faults.warn(Code.UNUSED, message, node.name.span, "unused", fix=fix)
+            symtab.faults.warn(Code.UNUSED, message, node.name.span, "unused", fix=fix)
 
 
-def _is_look(catalog: SymbolTable, name: str) -> bool:
-    callee, terrain = catalog.callees.get(name), catalog.terrain.type if catalog.terrain else None
-    return callee is not None and is_look(callee.signature, catalog.sides.type, terrain)
+def _is_look(symtab: SymbolTable, name: str) -> bool:
+    callee, terrain = symtab.callees.get(name), symtab.terrain.type if symtab.terrain else None
+    return callee is not None and is_look(callee.signature, symtab.sides.type, terrain)

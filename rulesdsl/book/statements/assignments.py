@@ -1,4 +1,4 @@
-"""`let`, `=`, `+=` and `-=`."""
+"""Type-checks `let`, `=`, `+=` and `-=`."""
 
 import attrs
 
@@ -22,7 +22,7 @@ _EFFECTS = (
 
 def check_let(scope: Scope, node: tree.Let, *, layer: str = "", shared: bool = False) -> code.Let:
     if node.type:
-        type_ = scope.catalog.resolve(node.type, scope.layer)
+        type_ = scope.symtab.resolve(node.type, scope.layer)
         value = scope.need(node.value, type_, f"`{node.name.text}`")
     else:
         value = scope.infer(node.value)
@@ -157,7 +157,7 @@ def _target(scope: Scope, node: tree.Expr) -> tuple[code.Place, list[code.Expr],
         scope.if_unknown = usual
         return None
     if isinstance(place, code.Builtin) and place.native is Native.HEX_OF:
-        entry = scope.catalog.slot_of(str(place.arguments[0].type), "hex")
+        entry = scope.symtab.slot_of(str(place.arguments[0].type), "hex")
         assert entry is not None
         place = code.Read(entry.slot, place.arguments[0], span=node.span, type=Maybe(Plain.HEX))
     if isinstance(place, code.Variable) or (isinstance(place, code.Read) and place.slot.key != ".removed"):

@@ -1,4 +1,4 @@
-"""Checks blocks of statements, following what is known, and whether the code can be reached at all."""
+"""Type-checks blocks of statements, tracking narrowed types and reachability."""
 
 import enum
 import functools
@@ -126,12 +126,13 @@ class Body:
 
     def _rejoin(self, ends: Sequence[Facts]) -> None:
         self.live = bool(ends)
-        self.scope.facts = meet(ends, self.scope.catalog) if ends else self.scope.facts
+        self.scope.facts = meet(ends, self.scope.symtab) if ends else self.scope.facts
 
     def _branch(self, facts: Facts, live: bool, body: tree.Block, ends: list[Facts]) -> code.Block:
         self.scope.facts, self.live = facts, live
         checked = self.block(body)
-        ends += [self.scope.facts] * self.live
+        if self.live:
+            ends.append(self.scope.facts)
         return checked
 
     def _if(self, node: tree.If) -> code.If:
@@ -162,7 +163,7 @@ class Body:
         for arm in [arm for arm in node.arms if arm.patterns]:
             scope.facts = facts
             tests, types = zip(*map(patterns.read, arm.patterns), strict=True)
-            matched = functools.reduce(lambda one, other: scope.catalog.join(one, other) or subject.type, types)
+            matched = functools.reduce(lambda one, other: scope.symtab.join(one, other) or subject.type, types)
             arms.append(span := arm.patterns[0].span.to(arm.patterns[-1].span))
             condition = tests[0] if len(tests) == 1 else code.Logic(False, tests, span=span, type=Plain.BOOL)
             branches.append(code.Branch(condition, self._branch(knowing(matched), live, arm.body, ends), span=arm.span))
@@ -189,7 +190,8 @@ class Body:
         self.scope.before_repeating(node.body, first_line(node.span))
         with self.scope.nested():
             local = self.scope.declare(node.name, item if isinstance(item, KindType) else widened(item))
-            body = self._loop_body(node.body, [self.scope.facts] * self.live)
+            exits = [self.scope.facts] if self.live else []
+            body = self._loop_body(node.body, exits)
         return code.For(local, source, body, span=node.span)
 
     def _while(self, node: tree.While) -> code.While:
@@ -197,7 +199,8 @@ class Body:
         test = self.scope.test(node.condition)
         endless = isinstance(node.condition, tree.Truth) and node.condition.value
         self.scope.facts = test.then
-        body = self._loop_body(node.body, [test.otherwise] * (self.live and not endless))
+        exits = [test.otherwise] if self.live and not endless else []
+        body = self._loop_body(node.body, exits)
         return code.While(test.expr, body, span=node.span)
 
     def _remove(self, node: tree.Remove) -> code.Remove:

@@ -1,9 +1,9 @@
-"""Checks the steps of a flowchart in the order written, carrying what is known along the ways between them.
+"""Data-flow analysis over the steps of a flowchart: narrowed types, reachability and missing returns.
 
-A step starts with what every way into it agrees on. Jumps forward have all been seen by then. Jumps back have not,
-so a step that one lands on starts a stretch that may repeat: it keeps only what held on every way into that
-stretch, less whatever the stretch may write. The ways are also kept as a graph, which says at the end which steps
-can be reached and whether the last can be left without a result.
+Steps are checked in the order written, and each starts with the facts that all its incoming edges agree on. Jumps
+forward have all been seen by then. Jumps back have not, so a step that one lands on heads a loop: it keeps only what
+held on every edge into that loop, less whatever the loop may write. The edges are also kept as a graph, which says at
+the end which steps can be reached and whether the last can be left without a result.
 """
 
 import functools
@@ -27,7 +27,7 @@ from rulesdsl.syntax import tree
 _MOST_JUMPS_COMPARED = 100_000  # beyond this, a step that may repeat starts with nothing known
 
 
-class _Way(NamedTuple):
+class _Edge(NamedTuple):
     origin: Anchor
     facts: Facts
 
@@ -61,11 +61,11 @@ def check_handlers(scope: Checker, handlers: Sequence[StepSource], result: Type)
     return tuple(checked)
 
 
-def _guard(scope: Scope, stage: StepSource) -> Test | None:
-    if stage.node.guard is None:
+def _guard(scope: Scope, step: StepSource) -> Test | None:
+    if step.node.guard is None:
         return None
     with scope.pure("a step's `if`"):
-        test = scope.test(stage.node.guard)
+        test = scope.test(step.node.guard)
     scope.facts = test.then
     return test
 
@@ -78,92 +78,93 @@ class FlowChecker:
         self.outline = outline
         self.result = result
         self.order = list(outline.stages())
-        self.places = {stage: place for place, stage in enumerate(self.order)}
+        self.places = {step: place for place, step in enumerate(self.order)}
         self.graph: dict[Anchor | None, list[Anchor | None]] = defaultdict(list)  # None is the end
         self.jumps: dict[StepSource, list[Facts]] = defaultdict(list)  # forward, and not yet landed
-        self.astray = False  # some `goto` is at fault, so the graph proves nothing
-        self.stretches = self._stretches()
+        self.bad_goto = False  # some `goto` is at fault, so the graph proves nothing
+        self.loops = self._loops()
         self._spent = 0
 
     def check(self, statements: Sequence[tree.Stmt], last: Span) -> tuple[code.Block, tuple[model.Step, ...]]:
         body, steps, ends = self._inside(self.outline, statements, live=True)
-        for way in ends:
-            self.graph[way.origin].append(None)
+        for edge in ends:
+            self.graph[edge.origin].append(None)
         seen = reached(self.graph, [self.outline])
-        if None in seen and not self.astray:
-            origin = next(way.origin for way in ends if way.origin in seen)
+        if None in seen and not self.bad_goto:
+            origin = next(edge.origin for edge in ends if edge.origin in seen)
             report_no_result(self.scope, self.result, origin.node.name.span if isinstance(origin, StepSource) else last)
-        for stage in () if self.astray else self.order:
-            if stage not in seen and stage.parent in seen:
+        for step in () if self.bad_goto else self.order:
+            if step not in seen and step.parent in seen:
                 self.scope.faults.warn(
                     Code.UNREACHABLE,
-                    f"{word_for(stage.node)} `{stage.name}` is never reached",
-                    stage.node.name.span,
+                    f"{word_for(step.node)} `{step.name}` is never reached",
+                    step.node.name.span,
                     "no way leads here",
                     note="What comes before it always returns or jumps, and no `goto` that runs names it.",
-                    fix=f"add a `goto {stage.name}`, or remove it.",
+                    fix=f"add a `goto {step.name}`, or remove it.",
                 )
         return body, steps
 
     def _inside(
         self, anchor: Anchor, statements: Sequence[tree.Stmt], *, live: bool
-    ) -> tuple[code.Block, tuple[model.Step, ...], list[_Way]]:
+    ) -> tuple[code.Block, tuple[model.Step, ...], list[_Edge]]:
         body = Body(self.scope, BlockRole.FLOWCHART, self.result, functools.partial(self._jump, anchor))
         body.live = live
         block = body.statements(statements, lasting=bool(anchor.phases))
-        ways, steps, facts = [_Way(anchor, self.scope.facts)] * body.live, [], self.scope.facts
-        for stage in anchor.phases:
+        steps, facts = [], self.scope.facts
+        edges = [_Edge(anchor, facts)] if body.live else []
+        for step in anchor.phases:
             self.scope.facts = facts  # for want of better, should nothing lead to it
-            step, ways = self._stage(stage, ways)
-            steps.append(step)
-        return block, tuple(steps), ways
+            checked, edges = self._step(step, edges)
+            steps.append(checked)
+        return block, tuple(steps), edges
 
-    def _stage(self, stage: StepSource, ways: Sequence[_Way]) -> tuple[model.Step, list[_Way]]:
-        scope, span = self.scope, stage.node.name.span
-        live = self._arrive(stage, ways)
-        with scope.nested(stage.layer), scope.faults.inside(f"{scope.host}.{stage.name}", stage.node):
-            guard = _guard(scope, stage)
-            before = check_handlers(scope, stage.before, self.result)
+    def _step(self, step: StepSource, edges: Sequence[_Edge]) -> tuple[model.Step, list[_Edge]]:
+        scope, span = self.scope, step.node.name.span
+        live = self._arrive(step, edges)
+        with scope.nested(step.layer), scope.faults.inside(f"{scope.host}.{step.name}", step.node):
+            guard = _guard(scope, step)
+            before = check_handlers(scope, step.before, self.result)
             entered = scope.facts
-            body, phases, ends = self._inside(stage, stage.node.body, live=live)
+            body, phases, ends = self._inside(step, step.node.body, live=live)
         scope.facts = entered
-        if stage.after:
-            scope.disturb(lambda: scope.writes.of_stages([stage, *stage.stages()], scope.host), span)
-        after = check_handlers(scope, stage.after, self.result)
-        ends = [_Way(way.origin, self._leave(stage, way.facts)) for way in ends]
+        if step.after:
+            scope.disturb(lambda: scope.writes.of_steps([step, *step.stages()], scope.host), span)
+        after = check_handlers(scope, step.after, self.result)
+        ends = [_Edge(edge.origin, self._leave(step, edge.facts)) for edge in ends]
         if guard and live:  # what lasts until the step may expire even if the step is passed over
-            ends.append(_Way(stage, forget(guard.otherwise, scope.writes.of_expiry(stage))))
-        step = model.Step(stage.name, guard and guard.expr, body, phases, before, after, about(stage.node, stage.layer))
-        return step, ends
+            ends.append(_Edge(step, forget(guard.otherwise, scope.writes.of_expiry(step))))
+        condition = guard and guard.expr
+        return model.Step(step.name, condition, body, phases, before, after, about(step.node, step.layer)), ends
 
-    def _arrive(self, stage: StepSource, ways: Sequence[_Way]) -> bool:
-        for way in ways:
-            self.graph[way.origin].append(stage)
-        arrivals = [way.facts for way in ways] + self.jumps.pop(stage, [])
-        last = self.stretches.get(stage)
+    def _arrive(self, step: StepSource, edges: Sequence[_Edge]) -> bool:
+        for edge in edges:
+            self.graph[edge.origin].append(step)
+        arrivals = [edge.facts for edge in edges] + self.jumps.pop(step, [])
+        last = self.loops.get(step)
         if last is not None and self._spent > _MOST_JUMPS_COMPARED:
             arrivals.append({})
         elif last is not None:
             self._spent += len(self.jumps)
             arrivals += [facts for target, all_ in self.jumps.items() if self.places[target] <= last for facts in all_]
         if arrivals:
-            self.scope.facts = meet(arrivals, self.scope.catalog)
+            self.scope.facts = meet(arrivals, self.scope.symtab)
         if last is not None:
-            self.scope.disturb(lambda: self._repeated_writes[stage], stage.node.name.span)
+            self.scope.disturb(lambda: self._repeated_writes[step], step.node.name.span)
         return bool(arrivals)
 
-    def _leave(self, stage: StepSource, facts: Facts) -> Facts:
-        if not facts or not (stage.after or stage.expiring):
+    def _leave(self, step: StepSource, facts: Facts) -> Facts:
+        if not facts or not (step.after or step.expiring):
             return facts
         writes = self.scope.writes
-        return forget(facts, writes.of_stages(stage.after, self.scope.host) | writes.of_expiry(stage))
+        return forget(facts, writes.of_steps(step.after, self.scope.host) | writes.of_expiry(step))
 
     # Jumps
 
     def _jump(self, origin: Anchor, node: tree.Goto, live: bool) -> str:
         target = self._landing(origin, node.step.text)
         if target is None or target.parent not in list(_outward(origin)):
-            self._report_astray(node.step, target)
+            self._report_bad_goto(node.step, target)
             return node.step.text
         self.scope.refer(node.step.span, None, self.outline.steps[node.step.text].node.name.span)
         if live:
@@ -175,7 +176,7 @@ class FlowChecker:
                     break
                 assert isinstance(left, StepSource)
                 facts = self._leave(left, facts)
-            self.jumps[target] = [meet([facts, *self.jumps[target]], self.scope.catalog)]
+            self.jumps[target] = [meet([facts, *self.jumps[target]], self.scope.symtab)]
         return target.name
 
     def _place(self, anchor: Anchor) -> int:
@@ -188,17 +189,18 @@ class FlowChecker:
             return None
         line, pending = [], [named]
         while pending:
-            stage = pending.pop()
-            line += [stage] if stage in self.places else []
-            pending += stage.inserted_before
+            step = pending.pop()
+            if step in self.places:
+                line.append(step)
+            pending += step.inserted_before
         line.sort(key=self._place)
         start = self._place(origin)
         if line and self._place(line[0]) <= start < self._place(line[-1]):
-            return next(stage for stage in line if self._place(stage) > start)
+            return next(step for step in line if self._place(step) > start)
         return line[0] if line else None
 
-    def _report_astray(self, name: tree.Name, target: StepSource | None) -> None:
-        self.astray = True
+    def _report_bad_goto(self, name: tree.Name, target: StepSource | None) -> None:
+        self.bad_goto = True
         scope, named = self.scope, self.outline.steps.get(name.text)
         assert scope.callee is not None
         if target and isinstance(target.parent, StepSource):
@@ -217,21 +219,22 @@ class FlowChecker:
             scope.faults.error(Code.LAYER, message, named.dropped, "removed here", others=others, fix=fix)
         else:
             report_no_step(
-                scope.catalog.stack, scope.callee.symbol, name, [each.name for each in self.order], " to go to"
+                scope.symtab.stack, scope.callee.symbol, name, [each.name for each in self.order], " to go to"
             )
 
-    def _stretches(self) -> dict[StepSource, int]:
+    def _loops(self) -> dict[StepSource, int]:
         """For each step that a jump back lands on, the place of the last step that can lead back to it."""
         farthest: dict[int, int] = {}
-        for place, stage in enumerate(self.order):
-            for node in nodes_in(stage.node.body):
-                target = self._landing(stage, node.step.text) if isinstance(node, tree.Goto) else None
+        for place, step in enumerate(self.order):
+            for node in nodes_in(step.node.body):
+                target = self._landing(step, node.step.text) if isinstance(node, tree.Goto) else None
                 if target and self.places[target] <= place:
                     farthest[self.places[target]] = place
         groups: list[list[int]] = []
         end = -1
         for start in sorted(farthest):
-            groups += [[]] if start > end else []
+            if start > end:
+                groups.append([])
             groups[-1].append(start)
             end = max(end, farthest[start])
         ends = [max(farthest[start] for start in group) for group in groups]
@@ -241,11 +244,11 @@ class FlowChecker:
     def _repeated_writes(self) -> dict[StepSource, int]:
         found = {}
         written, stop, current = 0, 0, -1
-        for stage, last in reversed(self.stretches.items()):
+        for step, last in reversed(self.loops.items()):
             if last != current:
                 written, stop, current = 0, last + 1, last
-            written |= self.scope.writes.of_stages(self.order[self.places[stage] : stop], self.scope.host)
-            found[stage], stop = written, self.places[stage]
+            written |= self.scope.writes.of_steps(self.order[self.places[step] : stop], self.scope.host)
+            found[step], stop = written, self.places[step]
         return found
 
 

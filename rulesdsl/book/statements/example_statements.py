@@ -1,4 +1,4 @@
-"""The statements that only an example may hold."""
+"""Type-checks the statements that only an example may hold: `rolls`, `answers`, `expect` and `given`."""
 
 import attrs
 
@@ -29,7 +29,7 @@ def _scripted(scope: Scope, node: tree.Expr) -> code.Expr:
     if isinstance(node, tree.Number) and (node.has_point or (len(node.span.text) > 1 and node.span.text[0] == "0")):
         return code.Literal(node.span.text, span=node.span, type=Plain.TEXT)  # it may be the label of a hex
     if isinstance(node, tree.Name) and not scope.find_local(node.text):
-        symbol = scope.catalog.stack.find(node.text, scope.layer)
+        symbol = scope.symtab.stack.find(node.text, scope.layer)
         if not (symbol and isinstance(symbol.node, tree.Const)):
             for entry in enums_with(scope, node.text):
                 scope.refer(node.span, entry.symbol, entry.members[node.text].span)
@@ -45,8 +45,10 @@ def check_assertion(scope: Checker, node: tree.Assertion) -> list[code.Stmt]:
             return [code.Expect(condition, span=span)]
         case tree.ExpectChooser(side, options):
             chooser = code.ExpectOfDecision(Claim.CHOOSER, (side_of(scope, side, "who chooses"),), span=span)
+            if not options:
+                return [chooser]
             listed = tuple(_scripted(scope, option) for option in options)
-            return [chooser, *[code.ExpectOfDecision(Claim.OPTIONS, listed, span=span)] * bool(listed)]
+            return [chooser, code.ExpectOfDecision(Claim.OPTIONS, listed, span=span)]
         case tree.ExpectOffered(answer):
             return [code.ExpectOfDecision(Claim.OFFERED, (_scripted(scope, answer),), span=span)]
         case tree.ExpectRefused():
@@ -85,7 +87,7 @@ def _chance(scope: Checker, node: tree.ExpectChance) -> code.Stmt:
 def check_given(scope: Scope, node: tree.Given) -> list[code.Stmt]:
     name, callee = node.fact, find_callee(scope, node.fact)
     if callee is None:
-        facts = (key for key, each in scope.catalog.callees.items() if each.signature.fact)
+        facts = (key for key, each in scope.symtab.callees.items() if each.signature.fact)
         fix = "name a chart, or a define with `asks`."
         scope.faults.unknown(f"there is no fact `{name.text}`", name, facts, fix=fix)
         scope.skim([*(argument.value for argument in node.arguments or ()), node.value])

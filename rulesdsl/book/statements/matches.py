@@ -1,4 +1,4 @@
-"""The patterns of a `match`: the condition that each stands for, and whether together they cover the subject."""
+"""Checks the patterns of a `match` for type, redundancy and exhaustiveness, and turns each into a condition."""
 
 import bisect
 from collections.abc import Sequence
@@ -45,13 +45,13 @@ class Patterns:
             return self._value(node)
 
     def _names_a_sort(self, names: Sequence[tree.Name]) -> bool:
-        actions = self.scope.catalog.actions_of(self.inner.name).members if isinstance(self.inner, MenuType) else ()
+        actions = self.scope.symtab.actions_of(self.inner.name).members if isinstance(self.inner, MenuType) else ()
         return names[0].text in actions or not is_value(self.scope, names[0].text)
 
     def _sort(self, names: Sequence[tree.Name], span: Span) -> tuple[code.Expr, Type]:
         what = sort_named(self.scope, self.subject, names)
         if isinstance(what, KindType):
-            self._note(what.name, span, self.scope.catalog.lineages[what.name])
+            self._note(what.name, span, self.scope.symtab.lineages[what.name])
         elif isinstance(what, MenuType):
             self._note(what.action, span)
         self.sound &= what is not UNKNOWN
@@ -59,7 +59,7 @@ class Patterns:
 
     def _value(self, node: tree.Expr) -> tuple[code.Expr, Type]:
         value = self.scope.infer(node, self.subject.type)
-        if self.scope.catalog.join(self.subject.type, value.type) is None:
+        if self.scope.symtab.join(self.subject.type, value.type) is None:
             self.scope.mismatch(value, self.inner, "a pattern here")
             self.sound = False
         elif (whole := self._whole(node, value)) is not None and is_numeric(self.inner):
@@ -97,7 +97,7 @@ class Patterns:
     def _whole(self, node: tree.Expr, checked: code.Expr) -> int | None:
         if any(isinstance(part, code.Variable) for part in code.walk(checked)):  # a local may hide a const
             return None
-        return self.scope.catalog.whole(node, self.scope.layer)
+        return self.scope.symtab.whole(node, self.scope.layer)
 
     def _compare(self, operator: Operator, value: code.Expr) -> code.Expr:
         subject = self.subject
@@ -150,7 +150,7 @@ class Patterns:
         if added := self._added_later(missing[0]):
             span, label, others = added, "added here", [Label(node.subject.span, "the `match`")]
             fix = "override the rule that holds the `match`, and give it an arm."
-        stack, layer = self.scope.catalog.stack, self.scope.layer
+        stack, layer = self.scope.symtab.stack, self.scope.layer
         allowed = is_numeric(self.inner) or all(stack.is_newer_than(each, layer) for each in missing)
         report = self.scope.faults.warn if allowed else self.scope.faults.error
         report(
@@ -166,7 +166,7 @@ class Patterns:
 
     def _missing(self) -> list[str] | None:
         """None if no arms could cover the type."""
-        catalog = self.scope.catalog
+        symtab = self.scope.symtab
         match self.inner:
             case Plain.BOOL:
                 return [to_text(each) for each in (True, False) if each not in self.values]
@@ -175,12 +175,12 @@ class Patterns:
             case MenuType(menu, action):
                 return [
                     each
-                    for each in ([action] if action else catalog.actions_of(menu).members)
+                    for each in ([action] if action else symtab.actions_of(menu).members)
                     if each not in self.values
                 ]
             case KindType(kind):
-                leaves = [each for each in catalog.family(kind) if not catalog.children[each]]
-                return [each for each in leaves if self.values.keys().isdisjoint(catalog.lineages[each])]
+                leaves = [each for each in symtab.family(kind) if not symtab.children[each]]
+                return [each for each in leaves if self.values.keys().isdisjoint(symtab.lineages[each])]
             case Range(low, high):
                 return self._uncovered([(low, high)])
             case Faces(_, faces):
@@ -199,23 +199,21 @@ class Patterns:
         return [str(low) if low == high else f"{low}..{high}" for low, high in merged(gaps)]
 
     def _added_later(self, name: str) -> Span | None:
-        catalog, layer = self.scope.catalog, self.scope.layer
-        if isinstance(self.inner, KindType) and name in catalog.lineages:
-            symbol = catalog.stack.symbols[name]
-            return None if catalog.sees(layer, symbol.layer) else place_of(symbol.node)
+        symtab, layer = self.scope.symtab, self.scope.layer
+        if isinstance(self.inner, KindType) and name in symtab.lineages:
+            symbol = symtab.stack.symbols[name]
+            return None if symtab.sees(layer, symbol.layer) else place_of(symbol.node)
         if isinstance(self.inner, EnumType | MenuType):
             entry = (
-                catalog.entry_of(self.inner)
-                if isinstance(self.inner, EnumType)
-                else catalog.actions_of(self.inner.name)
+                symtab.entry_of(self.inner) if isinstance(self.inner, EnumType) else symtab.actions_of(self.inner.name)
             )
             member = entry.members.get(name)
-            return member.span if member and not catalog.sees(layer, member.layer) else None
+            return member.span if member and not symtab.sees(layer, member.layer) else None
         return None
 
     def leave_parents_out(self) -> bool:
         """Arms for all of a kind's children count as covering it, though a unit of just that kind matches none."""
-        lineage = self.scope.catalog.lineages[self.inner.name] if isinstance(self.inner, KindType) else None
+        lineage = self.scope.symtab.lineages[self.inner.name] if isinstance(self.inner, KindType) else None
         return lineage is not None and self.values.keys().isdisjoint(lineage)
 
 

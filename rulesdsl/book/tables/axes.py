@@ -1,4 +1,4 @@
-"""Lays the keys of one table parameter along a line of whole positions, so that every type is checked alike."""
+"""Maps the keys of one table parameter to intervals of integers, so that every type is checked alike."""
 
 import bisect
 from collections.abc import Iterable, Sequence
@@ -52,7 +52,8 @@ class Axis:
         if inner in (Plain.INT, Plain.NUMBER) and bands:
             runs = [self._run(band) for band in bands]
             needed = (min(low for low, _ in runs), max(high for _, high in runs))
-        self.needed = merged([needed, *[(self._none, self._none)] * isinstance(type_, Maybe)])
+        for_none = [(self._none, self._none)] if isinstance(type_, Maybe) else []
+        self.needed = merged([needed, *for_none])
         self.open = inner in (Plain.TEXT, Plain.DIE)  # no table can name them all
 
     def runs(self, keys: Keys) -> list[Run]:

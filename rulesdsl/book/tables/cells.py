@@ -1,4 +1,4 @@
-"""Reads the text of a table cell by the type of its column."""
+"""Parses the text of a table cell by the type of its column."""
 
 import functools
 import re
@@ -79,7 +79,7 @@ def report_column_type(type_: Type, span: Span, faults: Faults) -> None:
 class CellReader:
     """Its methods raise BadCell."""
 
-    catalog: SymbolTable
+    symtab: SymbolTable
     layer: str
 
     def value(self, cell: tree.Cell, type_: Type) -> Value:
@@ -94,6 +94,24 @@ class CellReader:
             return () if empty else tuple(self.value(piece, type_.item) for piece in pieces(cell, ","))
         if type_ is Plain.TEXT:  # no name, so its full-width characters stay
             return text if cell.span.text.isascii() else unicodedata.normalize("NFC", cell.span.text.strip())
+        return self._scalar(cell, type_)
+
+    def keys(self, cell: tree.Cell, type_: Type) -> Keys:
+        if cell.text == "*":
+            return Keys(rest=True)
+        values, bands = [], []
+        inner = without_none(type_)
+        for piece in [cell] if self._is_member(cell.text, type_) else pieces(cell, ","):
+            absent = inner is not type_ and plain(piece.text) in ("no", "-", "none")
+            if is_numeric(inner) and piece.text and not absent:
+                bands.append(self._band(piece, inner))
+            else:
+                values.append(self.value(piece, type_))
+        return Keys(tuple(values), tuple(bands))
+
+    def _scalar(self, cell: tree.Cell, type_: Type) -> Value:
+        """A member, die, truth value or number."""
+        text = cell.text
         if not text:
             raise self._bad("this cell is empty", cell, f"`{type_}` is needed", "fill it in.")
         if isinstance(type_, EnumType):
@@ -110,44 +128,31 @@ class CellReader:
             raise self._bad(f"{text} is not in `{type_}`", cell, "out of range", fix)
         return number
 
-    def keys(self, cell: tree.Cell, type_: Type) -> Keys:
-        if cell.text == "*":
-            return Keys(rest=True)
-        values, bands = [], []
-        inner = without_none(type_)
-        for piece in [cell] if self._is_member(cell.text, type_) else pieces(cell, ","):
-            absent = inner is not type_ and plain(piece.text) in ("no", "-", "none")
-            if is_numeric(inner) and piece.text and not absent:
-                bands.append(self._band(piece, inner))
-            else:
-                values.append(self.value(piece, type_))
-        return Keys(tuple(values), tuple(bands))
-
     def _is_member(self, text: str, type_: Type) -> bool:
         inner = without_none(type_)
-        return isinstance(inner, EnumType) and text in self.catalog.entry_of(inner).members
+        return isinstance(inner, EnumType) and text in self.symtab.entry_of(inner).members
 
     def _member(self, cell: tree.Cell, type_: EnumType) -> str:
-        entry = self.catalog.entry_of(type_)
+        entry = self.symtab.entry_of(type_)
         member = cell.text if cell.text in entry.members else _typeset_otherwise(cell.text, type_)
-        if self.catalog.has_member(entry, member, self.layer):
-            self.catalog.refer(cell.span, None, entry.members[member].span)
+        if self.symtab.has_member(entry, member, self.layer):
+            self.symtab.refer(cell.span, None, entry.members[member].span)
             return member
-        if entry.symbol and entry.symbol.name in self.catalog.faults.excused:
+        if entry.symbol and entry.symbol.name in self.symtab.faults.excused:
             raise BadCell
         fix = _none_fix(cell, type_) or f"write one of {some_of(type_.members, 'or')}."
         name = tree.Name(cell.text, span=cell.span)
-        self.catalog.faults.unknown(f"`{type_}` has no member `{cell.text}`", name, type_.members, fix=fix)
+        self.symtab.faults.unknown(f"`{type_}` has no member `{cell.text}`", name, type_.members, fix=fix)
         raise BadCell
 
     def _die(self, cell: tree.Cell) -> str:
         name = tree.Name(cell.text, span=cell.span)
-        found = self.catalog.find_type(name, self.layer)
+        found = self.symtab.find_type(name, self.layer)
         if isinstance(found, Faces):
             return found.die
         if found is not UNKNOWN:
             fix = "name a die, such as `d6`."
-            self.catalog.faults.unknown(f"there is no die `{cell.text}`", name, self.catalog.dice, fix=fix)
+            self.symtab.faults.unknown(f"there is no die `{cell.text}`", name, self.symtab.dice, fix=fix)
         raise BadCell
 
     def _number(self, text: str, cell: tree.Cell, type_: Type) -> Number:
@@ -178,7 +183,7 @@ class CellReader:
         return Band(number, number)
 
     def _bad(self, message: str, cell: tree.Cell, label: str, fix: str) -> BadCell:
-        self.catalog.faults.error(Code.TABLE, message, cell.span, label, fix=fix)
+        self.symtab.faults.error(Code.TABLE, message, cell.span, label, fix=fix)
         return BadCell()
 
 

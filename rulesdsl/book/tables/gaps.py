@@ -51,31 +51,31 @@ class _TooTangled(Exception):
     pass
 
 
-def check_coverage(catalog: SymbolTable, callee: Callee, placed: Sequence[Placed], *, complete: bool) -> None:
+def check_coverage(symtab: SymbolTable, callee: Callee, placed: Sequence[Placed], *, complete: bool) -> None:
     """`complete` asks that no key be left out."""
     if complete and not placed:
         message = f"table `{callee.symbol.name}` has no rows"
         fix = "add rows under the header, or declare it as a `chart`."
-        catalog.faults.error(Code.TABLE, message, place_of(callee.version.node), "only a header follows", fix=fix)
+        symtab.faults.error(Code.TABLE, message, place_of(callee.version.node), "only a header follows", fix=fix)
     if not placed:
         return
-    survey = _Survey(catalog, callee, placed)
+    sweep = _Sweep(symtab, callee, placed)
     try:
-        survey.report_strays()
-        survey.report_overlaps()
+        sweep.report_strays()
+        sweep.report_overlaps()
         if complete:
-            survey.report_gaps()
+            sweep.report_gaps()
     except _TooTangled:
         message = f"the keys of `{callee.symbol.name}` cross each other too often to be checked"
-        catalog.faults.error(
+        symtab.faults.error(
             Code.LIMIT, message, place_of(callee.version.node), "too tangled", fix="split it into smaller tables."
         )
 
 
-class _Survey:
-    def __init__(self, catalog: SymbolTable, callee: Callee, placed: Sequence[Placed]) -> None:
-        self.catalog = catalog
-        self.faults = catalog.faults
+class _Sweep:
+    def __init__(self, symtab: SymbolTable, callee: Callee, placed: Sequence[Placed]) -> None:
+        self.symtab = symtab
+        self.faults = symtab.faults
         self.callee = callee
         self.title = f"{word_for(callee.version.node)} `{callee.symbol.name}`"
         self.parameters = callee.signature.parameters
@@ -155,10 +155,10 @@ class _Survey:
         for boxes in amended.values():
             for where, inside in itertools.islice(self._conflicts(boxes), _MOST_REPORTS):
                 changes = (LayerEdit(box.layer, box.entry.span) for box in inside[:2])
-                self.catalog.stack.conflict(f"{self.title} for {self._spell(where)}", *changes)
+                self.symtab.stack.conflict(f"{self.title} for {self._spell(where)}", *changes)
 
     def _conflicts(self, boxes: Sequence[Placed]) -> Iterator[tuple[tuple[Run, ...], list[Placed]]]:
-        stack = self.catalog.stack
+        stack = self.symtab.stack
         for where, inside in self._pieces(boxes, crowded=True):
             latest = {box.layer: box for box in sorted(inside, key=lambda box: stack.ranks[box.layer])}
             unsettled = [box for name, box in latest.items() if sum(stack.sees(each, name) for each in latest) == 1]
@@ -220,8 +220,7 @@ class _Survey:
     def _report_missing(self, index: int, run: Run) -> None:
         axis, parameter, headings = self.axes[index], self.parameters[index], self.headings[index]
         noun, keys = headings[0].noun, axis.spell(run)
-        below = next((each for each in headings if any(high == run[0] - 1 for _, high in self.runs[each])), None)
-        above = next((each for each in headings if any(low == run[1] + 1 for low, _ in self.runs[each])), None)
+        below, above = self._neighbours(headings, run)
         span, label, others = (below or above or headings[-1]).cell.span, f"no {noun} beside this covers it", []
         fix = f"check the printed chart, then add a {noun} for {keys}."
         if axis.is_whole(run) and (below or above):
@@ -233,17 +232,20 @@ class _Survey:
         elif axis.type is Plain.NUMBER:
             fix = "close the gap with `<` or `>`, or make the parameter an `Int`."
         elif isinstance(axis.type, EnumType) and keys != "none":
-            member = self.catalog.entry_of(axis.type).members[axis.members(run)[0]]
-            if member.span and not self.catalog.sees(self.callee.version.layer, member.layer):
-                span, label, others = (
-                    member.span,
-                    "added here",
-                    [Label(place_of(self.callee.version.node), "the table")],
-                )
+            member = self.symtab.entry_of(axis.type).members[axis.members(run)[0]]
+            if member.span and not self.symtab.sees(self.callee.version.layer, member.layer):
+                span, label = member.span, "added here"
+                others = [Label(place_of(self.callee.version.node), "the table")]
                 fix = f"add a {noun} with `amend table {self.callee.symbol.name}:`."
         note = f"`{parameter.name}` can be anything in `{parameter.type}`, so {keys} would have no result."
         message = f"{self.title} has no {noun} for {parameter.name} = {keys}"
         self.faults.error(Code.TABLE, message, span, label, others=others, note=note, fix=fix)
+
+    def _neighbours(self, headings: Sequence[KeyHeading], gap: Run) -> tuple[KeyHeading | None, KeyHeading | None]:
+        """The heading that ends just below a gap, and the one that starts just above it."""
+        below = next((each for each in headings if any(high == gap[0] - 1 for _, high in self.runs[each])), None)
+        above = next((each for each in headings if any(low == gap[1] + 1 for low, _ in self.runs[each])), None)
+        return below, above
 
     def _widened(self, axis: Axis, gap: Run, below: KeyHeading | None, above: KeyHeading | None) -> Iterator[str]:
         """Each neighbour of a gap, as it would be written to take the gap in."""

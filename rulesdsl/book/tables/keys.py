@@ -1,4 +1,4 @@
-"""The arguments that one heading of a table covers."""
+"""The set of arguments that one heading of a table covers: values, and bands of numbers."""
 
 from fractions import Fraction
 

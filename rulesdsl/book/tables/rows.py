@@ -42,38 +42,38 @@ class _Layout:
     inside: int | None = None
 
 
-def read_table(catalog: SymbolTable, callee: Callee, inputs: tuple[Input, ...]) -> Table:
+def read_table(symtab: SymbolTable, callee: Callee, inputs: tuple[Input, ...]) -> Table:
     node = callee.version.node
     assert isinstance(node, tree.Table | tree.Chart)
     parts: list[tuple[tree.Table | tree.AmendRows, str]] = []
     if isinstance(node, tree.Table):
         parts.append((node, callee.version.layer))
     parts += [(each.node, each.layer) for each in callee.version.amendments if isinstance(each.node, tree.AmendRows)]
-    if not parts or not _has_cell_types(catalog, callee, node):
+    if not parts or not _has_cell_types(symtab, callee, node):
         return Table(callee.signature, inputs, (), ())
-    readers = [_Reader(catalog, callee, part, layer) for part, layer in parts]
+    readers = [_Reader(symtab, callee, part, layer) for part, layer in parts]
     placed = [each for reader in readers for each in reader.read()]
-    whole = all(reader.sound for reader in readers) and callee.symbol.name not in catalog.faults.excused
-    check_coverage(catalog, callee, placed, complete=whole and isinstance(node, tree.Table))
-    ranks = catalog.stack.ranks
+    whole = all(reader.sound for reader in readers) and callee.symbol.name not in symtab.faults.excused
+    check_coverage(symtab, callee, placed, complete=whole and isinstance(node, tree.Table))
+    ranks = symtab.stack.ranks
     placed.sort(key=lambda each: (each.rests, -ranks[each.layer], not each.amends))
     rows = tuple(row.span for part, _ in parts for row in part.rows)
     return Table(callee.signature, inputs, tuple(each.entry for each in placed), rows)
 
 
-def _has_cell_types(catalog: SymbolTable, callee: Callee, node: tree.Table | tree.Chart) -> bool:
+def _has_cell_types(symtab: SymbolTable, callee: Callee, node: tree.Table | tree.Chart) -> bool:
     typed = zip(callee.signature.parameters, node.parameters, strict=True)
     unfit = [(each.type, written.type.span) for each, written in typed if not can_be_key(each.type)]
     unfit += [] if can_be_cell(callee.signature.result) else [(callee.signature.result, node.result.span)]
     for type_, span in unfit:
-        report_column_type(type_, span, catalog.faults)
+        report_column_type(type_, span, symtab.faults)
     return not unfit
 
 
 class _Reader:
-    def __init__(self, catalog: SymbolTable, callee: Callee, node: tree.Table | tree.AmendRows, layer: str) -> None:
-        self.faults = catalog.faults
-        self.cells = CellReader(catalog, layer)
+    def __init__(self, symtab: SymbolTable, callee: Callee, node: tree.Table | tree.AmendRows, layer: str) -> None:
+        self.faults = symtab.faults
+        self.cells = CellReader(symtab, layer)
         self.signature = callee.signature
         self.names = [parameter.name for parameter in callee.signature.parameters]
         self.node = node

@@ -1,4 +1,4 @@
-"""Which types go where."""
+"""Subtyping, joins and widening: which types may stand where."""
 
 import bisect
 
@@ -90,7 +90,7 @@ def needs_fit(given: Type, wanted: Type) -> bool:
     return True
 
 
-class Kinship:
+class TypeRelations:
     """The relations between types, given each kind's lineage: itself, its parent and so on up."""
 
     def __init__(self) -> None:
@@ -128,6 +128,9 @@ class Kinship:
         if isinstance(one, ListOf) and isinstance(other, ListOf):
             item = self.join(one.item, other.item)
             return item and ListOf(item)
+        return self._join_scalars(one, other)
+
+    def _join_scalars(self, one: Type, other: Type) -> Type | None:
         if one == other:
             return one
         if isinstance(one, KindType) and isinstance(other, KindType):

@@ -1,4 +1,4 @@
-"""What is known at a point in the code beyond the declared types: that a path is not none, or is of some kind.
+"""Flow-sensitive type narrowing: the facts that an access path is not none, or is of some kind.
 
 A path is a local, a state or a scenario's unit, and then any fields. Each fact carries the set of names that its
 path depends on, as bits (see `writes`), and is forgotten at anything that may write one of them. Fields go by
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from rulesdsl.book import code
 from rulesdsl.book.types import Type
-from rulesdsl.book.typing.compatibility import Kinship
+from rulesdsl.book.typing.compatibility import TypeRelations
 from rulesdsl.book.typing.writes import WORLD, Writes
 
 MOST_FACTS = 200  # the oldest are forgotten beyond this, which keeps long routines linear
@@ -74,13 +74,13 @@ def has_value(local: code.Local) -> AccessPath:
     return AccessPath((f"let {local.number}",), 0)
 
 
-def meet(ways: Iterable[Facts], kinship: Kinship) -> Facts:
+def meet(ways: Iterable[Facts], relations: TypeRelations) -> Facts:
     """What holds whichever way was taken. There must be at least one."""
     common, *others = ways
     for other in others:
         if other is not common:
             joined = (
-                (route, known, kinship.join(known.type, other[route].type))
+                (route, known, relations.join(known.type, other[route].type))
                 for route, known in common.items()
                 if route in other
             )

@@ -1,4 +1,4 @@
-"""What a piece of code may write, so far as that could undo a narrowing.
+"""Write-set analysis: what a piece of code may write, so far as that could undo a narrowing.
 
 It is worked out from the syntax, by name, since a loop's writes must be known before its body is checked. A set
 of names is an int with a bit for each: `x` for a local, `$x` for a state and `.x` for a field or marker. `+=`, a
@@ -29,7 +29,7 @@ _HARMLESS = (
 
 
 @attrs.define
-class _Deeds:
+class _DirectWrites:
     """Mutable while it is gathered: what some code does itself, whatever its names turn out to mean."""
 
     locals: set[str] = attrs.Factory(set)
@@ -40,15 +40,15 @@ class _Deeds:
 
 
 class Writes:
-    def __init__(self, catalog: SymbolTable, memo: Memo) -> None:
+    def __init__(self, symtab: SymbolTable, memo: Memo) -> None:
         self.asked: dict[str, int] = {}  # what `of_call` has answered
-        self._catalog = catalog
+        self._symtab = symtab
         self._memo = memo
         self._bits = memo.bits
         self._world = WORLD
 
     def is_const(self, routine: str) -> bool:
-        return isinstance(self._catalog.callees[routine].version.node, tree.Const)
+        return isinstance(self._symtab.callees[routine].version.node, tree.Const)
 
     def bit(self, name: str) -> int:
         return self._bits.get(name) or self._bits.setdefault(name, 2 << len(self._bits))
@@ -60,7 +60,7 @@ class Writes:
 
     def of(self, trees: Trees, host: str) -> int:
         """`host` is the routine that holds the code, which `base(…)` stands for."""
-        written, calls = self._direct(_deeds(trees), host)
+        written, calls = self._direct(_direct_writes(trees), host)
         for name in calls:
             written |= self.of_call(name)
         return written
@@ -73,31 +73,31 @@ class Writes:
     def of_expiry(self, anchor: Anchor) -> int:
         return functools.reduce(int.__or__, map(self.slot_bit, anchor.expiring), 0)
 
-    def of_stages(self, stages: Iterable[StepSource], host: str) -> int:
+    def of_steps(self, steps: Iterable[StepSource], host: str) -> int:
         """With their handlers, but without the phases inside them."""
         written = 0
-        for stage in stages:
-            written |= self.of(tuple(_bodies(stage)), host) | self.of_expiry(stage)
+        for step in steps:
+            written |= self.of(tuple(_bodies(step)), host) | self.of_expiry(step)
         return written
 
-    def _direct(self, deeds: _Deeds, host: str) -> tuple[int, set[str]]:
-        written = WORLD if deeds.manual else 0
-        for name in deeds.locals:
+    def _direct(self, direct: _DirectWrites, host: str) -> tuple[int, set[str]]:
+        written = WORLD if direct.manual else 0
+        for name in direct.locals:
             written |= self.bit(name)
-        for key in deeds.slots:
+        for key in direct.slots:
             written |= self.slot_bit(key)
-        symbols = self._catalog.stack.symbols
-        calls = {name for name in deeds.called if name in symbols and isinstance(symbols[name].node, tree.Flowchart)}
-        calls |= {host} if "base" in deeds.called else set()
-        return written, calls | {_ANY_ACTION} if deeds.acts else calls
+        symbols = self._symtab.stack.symbols
+        calls = {name for name in direct.called if name in symbols and isinstance(symbols[name].node, tree.Flowchart)}
+        calls |= {host} if "base" in direct.called else set()
+        return written, calls | {_ANY_ACTION} if direct.acts else calls
 
     @functools.cached_property
     def _summaries(self) -> dict[str, int]:
         own = {_ANY_ACTION: 0}
-        graph = {_ANY_ACTION: set(self._catalog.actions)}
-        for host in self._catalog.stack.of_sort(*HOSTS):
+        graph = {_ANY_ACTION: set(self._symtab.actions)}
+        for host in self._symtab.stack.of_sort(*HOSTS):
             own[host.name], graph[host.name] = self._of_host(host)
-        for menu, actions in self._catalog.actions.items():
+        for menu, actions in self._symtab.actions.items():
             graph[menu] |= {f"{menu}.{action}" for action in actions.members}
         summaries: dict[str, int] = {}
         for component in components_of(graph):
@@ -113,33 +113,33 @@ class Writes:
         trees: list[Trees] = []
         expiry = 0
         for version in host.in_force():
-            outline = self._catalog.outlines[version]
+            outline = self._symtab.outlines[version]
             trees += [version.node.body] if isinstance(version.node, tree.Flowchart | tree.Action) else []
             trees += [amendment.node for amendment in version.amendments]
             for anchor in (outline, *outline.stages()):
                 trees += _bodies(anchor)
                 expiry |= self.of_expiry(anchor)
-        parts = [self._direct(self._memo.of(_deeds, each), host.name) for each in trees]
+        parts = [self._direct(self._memo.of(_direct_writes, each), host.name) for each in trees]
         written = functools.reduce(int.__or__, (written for written, _ in parts), expiry)
         return written, {name for _, calls in parts for name in calls}
 
 
-def _deeds(trees: Trees) -> _Deeds:
-    deeds = _Deeds()
+def _direct_writes(trees: Trees) -> _DirectWrites:
+    direct = _DirectWrites()
     for node in nodes_in(trees):
         match node:
             case tree.Assign(target, "=", value) if not isinstance(value, _HARMLESS):
-                deeds.locals |= {target.text} if isinstance(target, tree.Name) else set()
-                deeds.slots.update(_slots_of(target))
+                direct.locals |= {target.text} if isinstance(target, tree.Name) else set()
+                direct.slots.update(_slots_of(target))
             case tree.Remove():
-                deeds.slots.add(".hex")
+                direct.slots.add(".hex")
             case tree.Manual():
-                deeds.manual = True
+                direct.manual = True
             case tree.Do():
-                deeds.acts = True
+                direct.acts = True
             case tree.Call(tree.Name(name)):
-                deeds.called.add(name)
-    return deeds
+                direct.called.add(name)
+    return direct
 
 
 def _slots_of(target: tree.Expr) -> list[str]:

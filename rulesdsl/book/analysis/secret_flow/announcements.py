@@ -1,4 +1,4 @@
-"""A `say` to everybody makes public both the values in it and that the run has come that way."""
+"""Declassification: a `say` to everybody makes public both its values and that the run has come that way."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,7 +19,7 @@ def opening_says(block: Sequence[code.Stmt]) -> Iterator[code.Say]:
 
 
 def first_words(block: Sequence[code.Stmt]) -> tuple[str, ...] | None:
-    """The wording of the first of those, without its values."""
+    """The wording of the first of the `opening_says`, without its values."""
     match next(opening_says(block), None):
         case code.Say(code.Format(parts)):
             return tuple(part for part in parts if isinstance(part, str))

@@ -1,4 +1,4 @@
-"""What is known on the way into each flowchart and on the way out, over all its calls. It only ever grows."""
+"""Interprocedural summaries: the taint at each flowchart's entry and exit, joined over all its calls."""
 
 import collections
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.analysis.secret_flow.owners import Owners, SideTerm
 from rulesdsl.book.analysis.secret_flow.pure_code import Readings
-from rulesdsl.book.analysis.secret_flow.taint import UNMARKED, Marks, joined, unknown_to
+from rulesdsl.book.analysis.secret_flow.taint import UNTAINTED, Taint, joined, unknown_to
 from rulesdsl.book.model import Flowchart, Menu
 
 
@@ -22,9 +22,9 @@ class Context(NamedTuple):
 
 @attrs.frozen
 class FlowState:
-    """How things stand at a point in the code."""
+    """The analysis's abstract state at a point in the code."""
 
-    control: Marks = UNMARKED  # what decides whether the run comes here
+    control: Taint = UNTAINTED  # what decides whether the run comes here
     private: bool = False
     audience: SideTerm | None = None  # of the `secret` block, if it can be told
     block: tuple[str, Span] | None = None  # its routine and first line; of several, the first that was met
@@ -32,17 +32,19 @@ class FlowState:
 
 
 class CallSummaries:
-    """Mutable. It also keeps the flowcharts that must be followed again."""
+    """Mutable, and it only ever grows. It also keeps the worklist of flowcharts to be followed again."""
 
     def __init__(self, readings: Readings) -> None:
         self.readings = readings
-        self.owners = Owners(readings.schema.sides, readings.routines, readings.graph, readings.outlines, by_calls=True)
+        self.owners = Owners(
+            readings.schema.sides, readings.routines, readings.graph, readings.routine_facts, by_calls=True
+        )
         self.flow = SecretFlow()
         self.worked: set[str] = set()  # pure routines that are called where a secret is at hand
         self.entries: dict[Context, FlowState] = {}
-        self.held: dict[str, dict[int, Marks]] = collections.defaultdict(dict)  # by routine and local
-        self.repeats: dict[int, Marks] = {}  # by loop: what decides whether it goes round again
-        self._results: dict[Context, Marks] = {}
+        self.held: dict[str, dict[int, Taint]] = collections.defaultdict(dict)  # by routine and local
+        self.repeats: dict[int, Taint] = {}  # by loop: what decides whether it goes round again
+        self._results: dict[Context, Taint] = {}
         self._losing_turn: set[Context] = set()
         self._callers: dict[Context, dict[Context, None]] = collections.defaultdict(dict)
         self._pending: dict[Context, None] = {}
@@ -58,52 +60,45 @@ class CallSummaries:
             each for private in (False, True) if (each := Context(routine, private)) in self.entries
         )
 
-    def enter(self, context: Context, standing: FlowState | None = None, caller: Context | None = None) -> None:
-        standing = standing or FlowState()
+    def enter(self, context: Context, state: FlowState | None = None, caller: Context | None = None) -> None:
+        state = state or FlowState()
         known = self.entries.get(context)
         if known:
-            audience = known.audience if known.audience == standing.audience else None
-            control = joined(known.control, standing.control)
-            standing = attrs.evolve(
-                known, control=control, audience=audience, has_turn=known.has_turn and standing.has_turn
-            )
-        if standing != known:
-            self.entries[context] = standing
+            audience = known.audience if known.audience == state.audience else None
+            control = joined(known.control, state.control)
+            state = attrs.evolve(known, control=control, audience=audience, has_turn=known.has_turn and state.has_turn)
+        if state != known:
+            self.entries[context] = state
             self._pending[context] = None
         if caller:
             self._callers[context][caller] = None
 
     def pass_over(self, context: Context) -> bool:
-        """Go straight on to its callees, if nothing that it has in hand could leak."""
+        """Skip a flowchart and queue its callees, if it holds nothing that could leak. Whether it did."""
         name, routines = context.routine, self.readings.routines
-        outline = self.readings.outlines[name]
+        facts = self.readings.routine_facts[name]
         callees = [each for each in self.readings.callees(name) if isinstance(routines[each], Flowchart | Menu)]
-        marks = [*self.held[name].values(), *(self.result(Context(each, False)) for each in callees)]
-        if (
-            context.private
-            or outline.is_private
-            or self.readings.meets_secret(name)
-            or unknown_to(None, joined(*marks))
-        ):
+        taint = [*self.held[name].values(), *(self.result(Context(each, False)) for each in callees)]
+        if context.private or facts.is_private or self.readings.meets_secret(name) or unknown_to(None, joined(*taint)):
             return False
         for callee in callees:
             self.enter(Context(callee, False), None, context)
         return True
 
-    def hold(self, routine: str, local: int, marks: Marks) -> bool:
-        """Whether the local gained a mark."""
+    def hold(self, routine: str, local: int, taint: Taint) -> bool:
+        """Add taint to a local. Whether it gained any."""
         held = self.held[routine]
-        before = held.get(local, UNMARKED)
-        held[local] = joined(before, marks)
+        before = held.get(local, UNTAINTED)
+        held[local] = joined(before, taint)
         return len(held[local]) > len(before)
 
-    def result(self, context: Context) -> Marks:
-        return self._results.get(context, UNMARKED)
+    def result(self, context: Context) -> Taint:
+        return self._results.get(context, UNTAINTED)
 
     def keeps_turn(self, context: Context) -> bool:
         return context not in self._losing_turn
 
-    def leave(self, context: Context, result: Marks, has_turn: bool) -> None:
+    def leave(self, context: Context, result: Taint, has_turn: bool) -> None:
         before = self.result(context)
         self._results[context] = joined(before, result)
         loses = context.private and not has_turn and self.keeps_turn(context)

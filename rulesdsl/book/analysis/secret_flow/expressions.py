@@ -1,4 +1,4 @@
-"""Follows secrets through one flowchart's expressions, and notes each roll, call and decision that would show one."""
+"""Propagates taint through a flowchart's expressions, and notes each roll, call and decision that would leak."""
 
 import contextlib
 from collections.abc import Iterator
@@ -14,11 +14,11 @@ from rulesdsl.book.analysis.secret_flow.findings import Leak, Showing
 from rulesdsl.book.analysis.secret_flow.owners import SideTerm
 from rulesdsl.book.analysis.secret_flow.pure_code import TaintReader
 from rulesdsl.book.analysis.secret_flow.taint import (
-    UNMARKED,
+    UNTAINTED,
     Hold,
-    Mark,
-    Marks,
     SecretSource,
+    Taint,
+    TaintLabel,
     held_as,
     is_withheld,
     joined,
@@ -34,7 +34,7 @@ Decision = code.Ask | code.Choose | code.ChooseSome | code.ChooseAction
 
 
 class ExpressionTracer(TaintReader):
-    """Mutable. `now` and `said` are those of the point that it has come to."""
+    """Mutable. `now` and `said` describe the point in the code that it has reached."""
 
     def __init__(self, calls: CallSummaries, context: Context) -> None:
         super().__init__(calls.readings, context.routine)
@@ -50,30 +50,31 @@ class ExpressionTracer(TaintReader):
         self._worked: list[str] = []  # its pure calls
         self._withheld = False  # whether it has met anything that the views withhold
 
-    def whole(self, node: code.Node) -> Marks:
-        """Of an expression that stands in no other. If any of it is withheld, so is all its working."""
+    def whole(self, node: code.Node) -> Taint:
+        """The taint of an outermost expression. If any of it is withheld, so is all its working."""
         self._worked, self._withheld, self.decisions, self.waits = [], is_withheld(self.now.control), [], 0
-        marks = self.value(node)
+        taint = self.value(node)
         if self._withheld:
             self.calls.worked.update(filter(None, self._worked))
-            self.flow.workings.update([self.routine] * ("" in self._worked))
+            if "" in self._worked:
+                self.flow.workings.add(self.routine)
         if self.waits > 1:
             self.flow.unfinished.add(node.span)
-        return marks
+        return taint
 
-    def value(self, node: code.Node) -> Marks:
-        marks = self._value(node)
-        self._withheld = self._withheld or is_withheld(marks)
-        return marks
+    def value(self, node: code.Node) -> Taint:
+        taint = self._value(node)
+        self._withheld = self._withheld or is_withheld(taint)
+        return taint
 
-    def _value(self, node: code.Node) -> Marks:
+    def _value(self, node: code.Node) -> Taint:
         match node:
             case code.Variable(local):
-                marks = self.calls.held[self.routine].get(local.number, UNMARKED)
+                taint = self.calls.held[self.routine].get(local.number, UNTAINTED)
                 if local.number not in self.said:
-                    return marks
+                    return taint
                 hearer = self.said[local.number]
-                return reowned(marks, lambda _: hearer) if hearer else told(marks)
+                return reowned(taint, lambda _: hearer) if hearer else told(taint)
             case code.Literal() | code.Read():
                 return super().value(node)
             case code.Call(callee, effect=False):
@@ -105,13 +106,13 @@ class ExpressionTracer(TaintReader):
                 self._take_turn(node.span, self.now.audience)
                 return self._made_in_secret("answer", node)
             case code.New():
-                marks = held_as(Hold.INFERRED, self.parts(node))
-                self.reveal(node.span, marks)
-                return marks if self.listed(node, None) else UNMARKED
+                taint = held_as(Hold.INFERRED, self.parts(node))
+                self.reveal(node.span, taint)
+                return taint if self.listed(node, None) else UNTAINTED
         return super().value(node)
 
     @contextlib.contextmanager
-    def under(self, condition: Marks) -> Iterator[None]:
+    def under(self, condition: Taint) -> Iterator[None]:
         """What is followed inside may or may not run."""
         before = self.now
         if condition:
@@ -119,61 +120,65 @@ class ExpressionTracer(TaintReader):
         yield
         self.now = before if self.now.has_turn else attrs.evolve(before, has_turn=False)
 
-    def _in_turn(self, operands: tuple[code.Expr, ...]) -> Marks:
-        marks = self.value(operands[0])
+    def _in_turn(self, operands: tuple[code.Expr, ...]) -> Taint:
+        taint = self.value(operands[0])
         for operand in operands[1:]:
-            with self.under(marks):
-                marks = joined(marks, self.value(operand))
-        return marks
+            with self.under(taint):
+                taint = joined(taint, self.value(operand))
+        return taint
 
-    def _comprehension(self, node: code.Comprehension) -> Marks:
-        marks, waits = UNMARKED, self.waits
+    def _comprehension(self, node: code.Comprehension) -> Taint:
+        taint, waits = UNTAINTED, self.waits
         for clause in node.clauses:
-            with self.under(marks):
-                marks = joined(marks, self.source(clause))
-            self.calls.hold(self.routine, clause.local.number, marks)
+            with self.under(taint):
+                taint = joined(taint, self.source(clause))
+            self.calls.hold(self.routine, clause.local.number, taint)
             if clause.condition:
-                with self.under(marks):
-                    marks = joined(marks, self.value(clause.condition))
-        with self.under(marks):
-            marks = joined(marks, self.value(node.item))
+                with self.under(taint):
+                    taint = joined(taint, self.value(clause.condition))
+        with self.under(taint):
+            taint = joined(taint, self.value(node.item))
         self.waits += self.waits > waits
-        return marks
+        return taint
 
     # What the others can see
 
-    def watch(self, showing: Showing, span: Span, marks: Marks = UNMARKED, subject: str = "") -> bool:
+    def watch(self, showing: Showing, span: Span, taint: Taint = UNTAINTED, subject: str = "") -> bool:
         """Something that all see, or inside a `secret` block its side. Whether it gives a secret away."""
-        return self._leak(showing, span, unknown_to(self.now.audience, joined(marks, self.now.control)), subject)
+        return self._leak(showing, span, unknown_to(self.now.audience, joined(taint, self.now.control)), subject)
 
-    def _leak(self, showing: Showing, span: Span, origin: SecretSource | None, subject: str = "") -> bool:
-        if origin:
+    def _leak(self, showing: Showing, span: Span, source: SecretSource | None, subject: str = "") -> bool:
+        if source:
             self.shown += 1
-            self.flow.leaks.setdefault((showing, span), Leak(showing, subject, span, self.routine, *origin))
-        return origin is not None
+            self.flow.leaks.setdefault((showing, span), Leak(showing, subject, span, self.routine, *source))
+        return source is not None
 
-    def reveal(self, span: Span, marks: Marks) -> None:
-        if is_withheld(marks) or is_withheld(self.now.control):
+    def reveal(self, span: Span, taint: Taint) -> None:
+        if is_withheld(taint) or is_withheld(self.now.control):
             self.flow.telling.add(span)
 
-    def _made_in_secret(self, what: str, node: code.Node) -> Marks:
-        return {Mark(Hold.INFERRED, self.now.audience): SecretSource(what, node.span)} if self.now.private else UNMARKED
+    def _made_in_secret(self, what: str, node: code.Node) -> Taint:
+        return (
+            {TaintLabel(Hold.INFERRED, self.now.audience): SecretSource(what, node.span)}
+            if self.now.private
+            else UNTAINTED
+        )
 
-    def _throw(self, node: code.Roll | code.Draw) -> Marks:
-        marks = self.parts(node)
-        self.watch(Showing.THROW, node.span, marks if isinstance(node, code.Roll) else UNMARKED)
+    def _throw(self, node: code.Roll | code.Draw) -> Taint:
+        taint = self.parts(node)
+        self.watch(Showing.THROW, node.span, taint if isinstance(node, code.Roll) else UNTAINTED)
         if isinstance(node, code.Roll):
-            return joined(held_as(Hold.INFERRED, marks), self._made_in_secret("roll", node))
-        if is_withheld(marks):
+            return joined(held_as(Hold.INFERRED, taint), self._made_in_secret("roll", node))
+        if is_withheld(taint):
             self.flow.telling.add(node.span)
-        drawn = self._made_in_secret("draw", node) or held_as(Hold.INFERRED, marks)
+        drawn = self._made_in_secret("draw", node) or held_as(Hold.INFERRED, taint)
         if isinstance(node.source, code.Variable):
             self.assign(node.source.local, drawn)
         return drawn
 
-    def _decide(self, node: Decision) -> Marks:
+    def _decide(self, node: Decision) -> Taint:
         chooser, whose, prompt = self.side(node.side), self.value(node.side), self.value(node.prompt)
-        options = bounds = UNMARKED
+        options = bounds = UNTAINTED
         place = node.span
         if isinstance(node, code.ChooseAction):
             options, place = joined(self.value(node.menu), self.offers(node.menu)), node.menu.span
@@ -188,15 +193,17 @@ class ExpressionTracer(TaintReader):
             self.flow.always_asked.add(node.span)
         if chooser is None or chooser != self.now.audience:
             self._leak(Showing.TURN, node.span, unknown_to(None, whose))
-        for showing, span, marks in (Showing.OPTIONS, place, options), (Showing.PROMPT, node.prompt.span, prompt):
-            if self._leak(showing, span, unknown_to(chooser, marks)):
+        for showing, span, taint in (Showing.OPTIONS, place, options), (Showing.PROMPT, node.prompt.span, prompt):
+            if self._leak(showing, span, unknown_to(chooser, taint)):
                 self.flow.probes.add(node.span)
         self._take_turn(node.span, chooser)
         self.decisions.append(node.span)
         self.waits += 1
         if self.now.private:
-            return {Mark(Hold.INFERRED, chooser): SecretSource("answer", node.span)}
-        written = {Mark(Hold.PICKED, None): SecretSource("answer", node.span)} if node.type is Plain.TEXT else UNMARKED
+            return {TaintLabel(Hold.INFERRED, chooser): SecretSource("answer", node.span)}
+        written = (
+            {TaintLabel(Hold.PICKED, None): SecretSource("answer", node.span)} if node.type is Plain.TEXT else UNTAINTED
+        )
         return joined(held_as(Hold.PICKED, joined(options, prompt)), written)
 
     def _take_turn(self, span: Span, side: SideTerm | None) -> None:
@@ -204,9 +211,9 @@ class ExpressionTracer(TaintReader):
         now = self.now
         is_audience = now.private and side is not None and side == now.audience
         self._leak(Showing.TURN, span, unknown_to(side if is_audience else None, now.control))
-        if is_audience and now.block and not now.has_turn and (origin := unknown_to(None, now.control)):
+        if is_audience and now.block and not now.has_turn and (source := unknown_to(None, now.control)):
             routine, line = now.block
-            leak = Leak(Showing.TURN_IN_SECRET, "", line, routine, *origin)
+            leak = Leak(Showing.TURN_IN_SECRET, "", line, routine, *source)
             self.flow.leaks.setdefault((leak.showing, line), leak)
         self.now = attrs.evolve(now, has_turn=is_audience)
 
@@ -217,22 +224,22 @@ class ExpressionTracer(TaintReader):
         assert isinstance(routine, Menu)
         return actions_of(routine)
 
-    def _pass(self, call: code.Call | code.MenuOf, callees: list[str]) -> Marks:
-        found = UNMARKED
+    def _pass(self, call: code.Call | code.MenuOf, callees: list[str]) -> Taint:
+        found = UNTAINTED
         for argument in call.arguments:
-            waits, marks = self.waits, self.value(argument.value)
-            marks = held_as(Hold.INFERRED, marks) if self.waits > waits else marks
-            found = joined(found, marks)
-            for callee in callees if marks else ():
+            waits, taint = self.waits, self.value(argument.value)
+            taint = held_as(Hold.INFERRED, taint) if self.waits > waits else taint
+            found = joined(found, taint)
+            for callee in callees if taint else ():
                 local = self.readings.routines[callee].inputs[argument.index].local
-                self._give(callee, local, reowned(marks, self.owners.inside(self.routine, call, callee)))
+                self._give(callee, local, reowned(taint, self.owners.inside(self.routine, call, callee)))
         return found
 
-    def _give(self, callee: str, local: code.Local, marks: Marks) -> None:
-        if self.calls.hold(callee, local.number, marks):
+    def _give(self, callee: str, local: code.Local, taint: Taint) -> None:
+        if self.calls.hold(callee, local.number, taint):
             self.calls.again(callee)
 
-    def _call(self, node: code.Call, callee: str) -> Marks:
+    def _call(self, node: code.Call, callee: str) -> Taint:
         self._pass(node, [callee])
         routine = self.readings.routines[callee]
         assert isinstance(routine, Flowchart)
@@ -242,15 +249,15 @@ class ExpressionTracer(TaintReader):
             self.shown += 1
         return self._run(callee, node)
 
-    def _do(self, node: code.Do, deed: code.Expr) -> Marks:
-        name, menu, marks = code.menu_of(deed), self.menu_behind(deed), self.value(deed)
+    def _do(self, node: code.Do, deed: code.Expr) -> Taint:
+        name, menu, taint = code.menu_of(deed), self.menu_behind(deed), self.value(deed)
         routine = self.readings.routines[name]
         assert isinstance(routine, Menu)
-        self.watch(Showing.ACTION, node.span, UNMARKED if isinstance(deed, code.ActionOf) else marks)
+        self.watch(Showing.ACTION, node.span, UNTAINTED if isinstance(deed, code.ActionOf) else taint)
         actions = [f"{name}.{deed.action}"] if isinstance(deed, code.ActionOf) else actions_of(routine)
-        marks = held_as(Hold.INFERRED, marks)
-        for callee in [name, *actions] if marks else ():
-            inside = reowned(marks, self.owners.inside(self.routine, menu, callee) if menu else lambda _: None)
+        taint = held_as(Hold.INFERRED, taint)
+        for callee in [name, *actions] if taint else ():
+            inside = reowned(taint, self.owners.inside(self.routine, menu, callee) if menu else lambda _: None)
             inputs = [each.local for each in self.readings.routines[callee].inputs]
             for local in [*inputs, routine.this] if callee == name else inputs:
                 self._give(callee, local, inside)
@@ -262,15 +269,15 @@ class ExpressionTracer(TaintReader):
         self.now, self.waits = attrs.evolve(before, has_turn=has_turn and before.has_turn), self.waits - len(results)
         return joined(*results)
 
-    def _run(self, callee: str, call: code.Call | code.MenuOf | None) -> Marks:
+    def _run(self, callee: str, call: code.Call | code.MenuOf | None) -> Taint:
         """In the open a call is seen, so from there on only its working is still withheld."""
         now, context = self.now, Context(callee, self.now.private)
-        standing = FlowState()
+        state = FlowState()
         if now.private:
             inside = self.owners.inside(self.routine, call, callee) if call else lambda _: None
-            own = {mark: origin for mark, origin in now.control.items() if mark.owner == now.audience}
-            standing = FlowState(reowned(own, inside), True, inside(now.audience), now.block, now.has_turn)
-        self.calls.enter(context, standing, self.context)
+            own = {label: source for label, source in now.control.items() if label.owner == now.audience}
+            state = FlowState(reowned(own, inside), True, inside(now.audience), now.block, now.has_turn)
+        self.calls.enter(context, state, self.context)
         self.now = attrs.evolve(now, has_turn=now.private and self.calls.keeps_turn(context))
         self.waits += 1
         outside = self.owners.outside(self.routine, call, callee) if call else lambda _: None
@@ -278,7 +285,7 @@ class ExpressionTracer(TaintReader):
 
     # Locals
 
-    def assign(self, local: code.Local, marks: Marks) -> None:
+    def assign(self, local: code.Local, taint: Taint) -> None:
         """A local outlives the loops and `let`s that come after it, so it cannot name an owner by theirs."""
 
         def lasting(side: SideTerm | None) -> SideTerm | None:
@@ -286,4 +293,4 @@ class ExpressionTracer(TaintReader):
             return None if inner else self.owners.lasting(self.routine, side)
 
         self.said.pop(local.number, None)
-        self._give(self.routine, local, reowned(joined(marks, self.now.control), lasting))
+        self._give(self.routine, local, reowned(joined(taint, self.now.control), lasting))

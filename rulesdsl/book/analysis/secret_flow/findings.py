@@ -1,4 +1,4 @@
-"""What following the secrets finds, for each of its users."""
+"""The results of the taint analysis, grouped by who uses them."""
 
 import enum
 

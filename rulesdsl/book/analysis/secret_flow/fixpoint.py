@@ -1,4 +1,4 @@
-"""Follows secrets from flowchart to flowchart, until nothing more is learnt."""
+"""The taint analysis's entry points: iterates over the flowcharts with a worklist, to a fixed point."""
 
 from collections.abc import Iterable, Mapping
 
@@ -34,18 +34,18 @@ def mentions_secret(schema: Schema, node: code.Node) -> bool:
 
 def follow_secrets(book: Book) -> SecretFlow:
     graph = call_graph(book.routines)
-    return _follow(book, graph, _outlines(graph, Memo()), skips=False)
+    return _follow(book, graph, _routine_facts(graph, Memo()), skips=False)
 
 
 def find_leaks(book: Book, graph: CallGraph, memo: Memo) -> Iterable[Leak]:
     """As `follow_secrets` finds them. An editor asks at every key, so this passes over what no secret comes near."""
-    outlines = _outlines(graph, memo)
-    has_any = _declares_secrets(book.schema) or any(outline.is_private for outline in outlines.values())
-    return _follow(book, graph, outlines, skips=True).leaks.values() if has_any else ()
+    routine_facts = _routine_facts(graph, memo)
+    has_any = _declares_secrets(book.schema) or any(facts.is_private for facts in routine_facts.values())
+    return _follow(book, graph, routine_facts, skips=True).leaks.values() if has_any else ()
 
 
-def _follow(book: Book, graph: CallGraph, outlines: Mapping[str, RoutineFacts], skips: bool) -> SecretFlow:
-    calls = CallSummaries(Readings(book.schema, book.routines, graph, outlines))
+def _follow(book: Book, graph: CallGraph, routine_facts: Mapping[str, RoutineFacts], skips: bool) -> SecretFlow:
+    calls = CallSummaries(Readings(book.schema, book.routines, graph, routine_facts))
     flowcharts = [name for name, routine in book.routines.items() if isinstance(routine, Flowchart | Menu)]
     roots = [name for name in flowcharts if not graph.callers[name]]  # these may be started in the open
     called = set(graph.reached(*roots))
@@ -68,15 +68,15 @@ class SecretReads:
 
     def __init__(self, book: Book) -> None:
         graph = call_graph(book.routines)
-        outlines = {**_outlines(graph, Memo()), "": RoutineFacts()}
-        self._reader = TaintReader(Readings(book.schema, book.routines, graph, outlines), "")
+        routine_facts = {**_routine_facts(graph, Memo()), "": RoutineFacts()}
+        self._reader = TaintReader(Readings(book.schema, book.routines, graph, routine_facts), "")
 
     def __contains__(self, node: code.Node) -> bool:
-        marks = self._reader.offers(node.menu) if isinstance(node, code.ChooseAction) else {}
-        return any(mark.hold in (Hold.READ, Hold.TOLD) for mark in [*marks, *self._reader.value(node)])
+        taint = self._reader.offers(node.menu) if isinstance(node, code.ChooseAction) else {}
+        return any(label.hold in (Hold.READ, Hold.TOLD) for label in [*taint, *self._reader.value(node)])
 
 
-def _outlines(graph: CallGraph, memo: Memo) -> dict[str, RoutineFacts]:
+def _routine_facts(graph: CallGraph, memo: Memo) -> dict[str, RoutineFacts]:
     return {name: memo.of(facts_of, nodes) for name, nodes in graph.nodes.items()}
 
 

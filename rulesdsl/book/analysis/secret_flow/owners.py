@@ -1,4 +1,4 @@
-"""Tells when two expressions are sure to mean the same side: `side`, `opponent(enemy)`, `unit.side`.
+"""Alias analysis of sides: whether `side`, `opponent(enemy)` and `unit.side` are sure to mean the same one.
 
 A unit, or a list of units that are all of one side, stands for that side. Where it cannot be sure, it gives None.
 """
@@ -39,14 +39,14 @@ class Owners:
         sides: EnumType,
         routines: Mapping[str, Routine],
         graph: CallGraph,
-        outlines: Mapping[str, RoutineFacts],
+        routine_facts: Mapping[str, RoutineFacts],
         by_calls: bool,
     ) -> None:
         self._by_calls = by_calls
         self._sides = sides
         self._routines = routines
         self._graph = graph
-        self._outlines = outlines
+        self._routine_facts = routine_facts
         self._locals: dict[tuple[str, int], SideTerm | None] = {}
         self._results: dict[Hashable, SideTerm | None] = {}
         self._writers: dict[str, set[str]] = {}
@@ -100,7 +100,7 @@ class Owners:
             self._results[callee, passed] = None
             within = copy.copy(self)
             within._locals = {(callee, number): side for number, side in passed}
-            result = within._common(callee, self._outlines[callee].returned)
+            result = within._common(callee, self._routine_facts[callee].returned)
             self._results[callee, passed] = self.lasting(callee, result)
         return self._results[callee, passed]
 
@@ -121,21 +121,21 @@ class Owners:
         key = routine, local.number
         if key not in self._locals:
             self._locals[key] = own = None if _is_list(local) else SideTerm(local.number)
-            outline = self._outlines[routine]
-            if local.number not in outline.assigned:
+            facts = self._routine_facts[routine]
+            if local.number not in facts.assigned:
                 self._locals[key] = self._declared(routine, local) or own
-            elif local.number in outline.sources:
-                side = self._common(routine, [outline.sources[local.number], *outline.later[local.number]])
+            elif local.number in facts.sources:
+                side = self._common(routine, [facts.sources[local.number], *facts.later[local.number]])
                 is_older = side and not (isinstance(side.root, int) and side.root >= local.number)
                 self._locals[key] = (self.lasting(routine, side) if is_older else None) or own
         return self._locals[key]
 
     def _declared(self, routine: str, local: code.Local) -> SideTerm | None:
-        outline = self._outlines[routine]
+        facts = self._routine_facts[routine]
         if side := self.filtered(routine, local):
             return side
-        if local.number in outline.sources:
-            return self.lasting(routine, self.of(routine, outline.sources[local.number]))
+        if local.number in facts.sources:
+            return self.lasting(routine, self.of(routine, facts.sources[local.number]))
         inputs = [each.local.number for each in self._routines[routine].inputs] if routine in self._routines else []
         if local.number not in inputs:
             return None
@@ -149,7 +149,7 @@ class Owners:
 
     def filtered(self, routine: str, local: code.Local) -> SideTerm | None:
         """The side to which a comprehension keeps its units, as in `for unit in units if unit.side == side`."""
-        for test in _conjuncts(self._outlines[routine].filters.get(local.number)):
+        for test in _conjuncts(self._routine_facts[routine].filters.get(local.number)):
             if isinstance(test, code.Binary) and test.operator in (Operator.EQUAL, Operator.UNEQUAL):
                 for one, other in (test.left, test.right), (test.right, test.left):
                     match one:
@@ -160,11 +160,11 @@ class Owners:
 
     def lasting(self, routine: str, side: SideTerm | None) -> SideTerm | None:
         """The same, if it is sure still to mean that side later in the routine."""
-        if side is None or side.root in self._outlines[routine].assigned:
+        if side is None or side.root in self._routine_facts[routine].assigned:
             return None
         if isinstance(side.root, str) and side.root.startswith(Home.STATE):
             if side.root not in self._writers:
-                direct = [name for name, outline in self._outlines.items() if side.root in outline.assigned]
+                direct = [name for name, facts in self._routine_facts.items() if side.root in facts.assigned]
                 self._writers[side.root] = reached(self._graph.callers, direct)
             return None if routine in self._writers[side.root] else side
         return side
@@ -202,8 +202,8 @@ class Owners:
     def _calls(self) -> Mapping[str, list[tuple[str, code.Call | code.MenuOf]]]:
         """Where each flowchart, menu and action gets its arguments."""
         found: dict[str, list[tuple[str, code.Call | code.MenuOf]]] = collections.defaultdict(list)
-        for name, outline in self._outlines.items():
-            for call in outline.calls:
+        for name, facts in self._routine_facts.items():
+            for call in facts.calls:
                 found[call.name if isinstance(call, code.Call) else call.menu].append((name, call))
         for name, routine in self._routines.items():
             if isinstance(routine, Menu):

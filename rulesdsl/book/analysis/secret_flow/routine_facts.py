@@ -1,4 +1,4 @@
-"""What one routine declares, assigns and passes on. It is found once, whatever else in the rulebook changes."""
+"""Local facts about one routine: what it declares, assigns and calls. They do not depend on other routines."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -25,37 +25,37 @@ class RoutineFacts:
 
 
 def facts_of(nodes: Iterable[code.Node]) -> RoutineFacts:
-    outline = RoutineFacts()
+    facts = RoutineFacts()
     for node in nodes:
         match node:
             case code.Variable() | code.Literal():
                 pass
             case code.Read(slot, owner):
-                outline.reads_secret |= slot.secret
-                outline.kinds.update(kinds_in(node.type), kinds_in(owner.type) if owner else ())
+                facts.reads_secret |= slot.secret
+                facts.kinds.update(kinds_in(node.type), kinds_in(owner.type) if owner else ())
             case code.Call() | code.MenuOf():
-                outline.calls.append(node)
+                facts.calls.append(node)
             case code.Builtin(Native.EVERY | Native.UNITS_IN):
-                outline.kinds.update(kinds_in(node.type))
+                facts.kinds.update(kinds_in(node.type))
             case code.Builtin(Native.HEX_OF | Native.ON_MAP, (unit,)):
-                outline.kinds.update(kinds_in(unit.type))
+                facts.kinds.update(kinds_in(unit.type))
             case code.Let(local, source) | code.For(local, source):
-                outline.sources[local.number] = source
+                facts.sources[local.number] = source
             case code.Comprehension(_, clauses):
-                outline.sources |= {each.local.number: each.source for each in clauses}
-                outline.filters |= {each.local.number: each.condition for each in clauses if each.condition}
+                facts.sources |= {each.local.number: each.source for each in clauses}
+                facts.filters |= {each.local.number: each.condition for each in clauses if each.condition}
             case code.Assign(code.Variable(local), value):
-                outline.assigned.add(local.number)
-                outline.later.setdefault(local.number, []).extend(_new_in(local, value))
+                facts.assigned.add(local.number)
+                facts.later.setdefault(local.number, []).extend(_new_in(local, value))
             case code.Assign(code.Read(slot)):
-                outline.assigned.add(slot.key)
+                facts.assigned.add(slot.key)
             case code.Return(value) if value:
-                outline.returned.append(value)
+                facts.returned.append(value)
             case code.Secretly() | code.Say(to=code.Typed()):
-                outline.is_private = True
+                facts.is_private = True
             case code.Goto():
-                outline.jumps = True
-    return outline
+                facts.jumps = True
+    return facts
 
 
 def _new_in(local: code.Local, value: code.Expr) -> list[code.Expr]:

@@ -1,4 +1,4 @@
-"""Follows secrets through one flowchart's statements and steps: into its locals, and into which way it goes."""
+"""Propagates taint through a flowchart's statements and steps: into its locals, and into its control flow."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -13,11 +13,11 @@ from rulesdsl.book.analysis.secret_flow.expressions import Decision, ExpressionT
 from rulesdsl.book.analysis.secret_flow.findings import Showing
 from rulesdsl.book.analysis.secret_flow.owners import SideTerm
 from rulesdsl.book.analysis.secret_flow.taint import (
-    UNMARKED,
+    UNTAINTED,
     Hold,
-    Mark,
-    Marks,
     SecretSource,
+    Taint,
+    TaintLabel,
     held_as,
     is_withheld,
     joined,
@@ -35,11 +35,11 @@ class Tracer(ExpressionTracer):
 
     def __init__(self, calls: CallSummaries, context: Context) -> None:
         super().__init__(calls, context)
-        self._outline = calls.readings.outlines[self.routine]
-        self._result = UNMARKED
+        self._facts = calls.readings.routine_facts[self.routine]
+        self._result = UNTAINTED
         self._keeps_turn = True  # at every way out
-        self._leaving = UNMARKED  # what decided the jumps so far that leave the step or the routine
-        self._breaking = UNMARKED  # and those that stay within the loop
+        self._leaving = UNTAINTED  # what decided the jumps so far that leave the step or the routine
+        self._breaking = UNTAINTED  # and those that stay within the loop
         self._steps_follow = False
         self._repeating = False
         self._declared: dict[int, str] = {}  # the locals that are not said at once
@@ -59,9 +59,10 @@ class Tracer(ExpressionTracer):
             self._block(routine.opening)
         self._host(routine.before, routine.body if isinstance(routine, Flowchart) else (), steps, routine.after, False)
         held = self.calls.held[self.routine]
-        withheld = (name for number, name in self._declared.items() if is_withheld(held.get(number, UNMARKED)))
+        withheld = (name for number, name in self._declared.items() if is_withheld(held.get(number, UNTAINTED)))
         self.flow.locals.update((self.routine, name) for name in withheld)
-        self.flow.results.update([self.routine] * is_withheld(self._result))
+        if is_withheld(self._result):
+            self.flow.results.add(self.routine)
         result = reowned(self._result, lambda side: self.owners.lasting(self.routine, side))
         self.calls.leave(self.context, result, self._keeps_turn and self.now.has_turn)
 
@@ -78,7 +79,7 @@ class Tracer(ExpressionTracer):
         self._block(body)
         sure = self._steady(self.said)  # by whatever `goto` a step is come to
         for step in steps:
-            if self._outline.jumps:
+            if self._facts.jumps:
                 self.said = dict(sure)
             self._step(step, more or step is not steps[-1])
             if step is steps[0] and not any(isinstance(node, code.Goto) for node in code.walk((body, step))):
@@ -89,43 +90,43 @@ class Tracer(ExpressionTracer):
             self.said = self._steady(known)
 
     def _step(self, step: Step, more: bool) -> None:
-        if self._outline.jumps:
+        if self._facts.jumps:
             self._forget_turn()
-            self._decided_by(self.calls.repeats.get(id(self._outline), UNMARKED) if self.now.private else UNMARKED)
+            self._decided_by(self.calls.repeats.get(id(self._facts), UNTAINTED) if self.now.private else UNTAINTED)
         with self._guarded(step):
             self._host(step.before, step.body, step.phases, step.after, more)
         self._decided_by(self._leaving)
 
     def _handler(self, handler: Step) -> None:
         leaving, follow, self._steps_follow = self._leaving, self._steps_follow, False
-        with self._guarded(handler), self._branch(UNMARKED):
+        with self._guarded(handler), self._branch(UNTAINTED):
             self._block(handler.body)
         cancels = any(isinstance(node, code.Cancel) for node in code.walk(handler.body)) if self._leaving else False
         self._leaving, self._steps_follow = self._leaving if cancels else leaving, follow
-        self._decided_by(self._leaving if cancels else UNMARKED)
+        self._decided_by(self._leaving if cancels else UNTAINTED)
 
     @contextlib.contextmanager
     def _guarded(self, step: Step) -> Iterator[None]:
         if step.guard is None:
             yield
             return
-        marks = self.whole(step.guard)
-        with self._probing(step.guard.span, marks):
-            if self._leak(Showing.STEP, step.guard.span, unknown_to(self.now.audience, marks), step.name):
-                marks = held_as(Hold.PICKED, marks)  # one warning is enough
-            with self._branch(marks):
+        taint = self.whole(step.guard)
+        with self._probing(step.guard.span, taint):
+            if self._leak(Showing.STEP, step.guard.span, unknown_to(self.now.audience, taint), step.name):
+                taint = held_as(Hold.PICKED, taint)  # one warning is enough
+            with self._branch(taint):
                 yield
 
     def _steady(self, said: dict[int, SideTerm | None]) -> dict[int, SideTerm | None]:
-        """Those that stay as they were said, whatever runs next."""
-        return {local: hearer for local, hearer in said.items() if local not in self._outline.assigned}
+        """The said locals that are never assigned, and so stay known whatever runs next."""
+        return {local: hearer for local, hearer in said.items() if local not in self._facts.assigned}
 
     def _forget_turn(self) -> None:
         self.now = attrs.evolve(self.now, has_turn=False)
 
-    def _decided_by(self, marks: Marks) -> None:
-        if marks:
-            self.now = attrs.evolve(self.now, control=joined(self.now.control, marks))
+    def _decided_by(self, taint: Taint) -> None:
+        if taint:
+            self.now = attrs.evolve(self.now, control=joined(self.now.control, taint))
 
     # Statements
 
@@ -141,7 +142,7 @@ class Tracer(ExpressionTracer):
                 case code.Let(local, value):
                     self._declare(local, self._stored(local, value))
                     if local.name and not (
-                        is_withheld(self._marks_of(local)) and self._is_said(local, block[index + 1 :])
+                        is_withheld(self._taint_of(local)) and self._is_said(local, block[index + 1 :])
                     ):
                         self._declared[local.number] = local.name
                 case code.Assign(code.Variable(local), value, indexes):
@@ -160,72 +161,69 @@ class Tracer(ExpressionTracer):
                 case _:
                     self.whole(node)
 
-    def _marks_of(self, local: code.Local) -> Marks:
-        return self.calls.held[self.routine].get(local.number, UNMARKED)
+    def _taint_of(self, local: code.Local) -> Taint:
+        return self.calls.held[self.routine].get(local.number, UNTAINTED)
 
     def _is_said(self, local: code.Local, rest: Sequence[code.Stmt]) -> bool:
-        return (
-            not self.now.private and local.number not in self._outline.assigned and local.number in said_at_once(rest)
-        )
+        return not self.now.private and local.number not in self._facts.assigned and local.number in said_at_once(rest)
 
-    def _declare(self, local: code.Local, marks: Marks) -> None:
+    def _declare(self, local: code.Local, taint: Taint) -> None:
         self.said.pop(local.number, None)
-        lasting = reowned(marks, lambda side: self.owners.lasting(self.routine, side))
-        if self.calls.hold(self.routine, local.number, lasting) and self._outline.jumps:
+        lasting = reowned(taint, lambda side: self.owners.lasting(self.routine, side))
+        if self.calls.hold(self.routine, local.number, lasting) and self._facts.jumps:
             self.calls.again(self.routine)
 
-    def _stored(self, local: code.Local, value: code.Expr) -> Marks:
-        marks = self.whole(value)
-        if (
-            self.decisions and not isinstance(value, Decision) and _reads(value, local)
-        ):  # it gathers answers, maybe both sides'
-            marks = joined(marks, {Mark(Hold.PICKED, None): SecretSource("answer", value.span)})
+    def _stored(self, local: code.Local, value: code.Expr) -> Taint:
+        taint = self.whole(value)
+        if self.decisions and not isinstance(value, Decision) and _reads(value, local):
+            # It gathers answers, maybe both sides'.
+            taint = joined(taint, {TaintLabel(Hold.PICKED, None): SecretSource("answer", value.span)})
         elif self.decisions:
             self.flow.answers.setdefault((self.routine, local.name), set()).update(self.decisions)
-        return held_as(Hold.INFERRED, marks) if self.waits else marks
+        return held_as(Hold.INFERRED, taint) if self.waits else taint
 
     def _say(self, node: code.Say) -> None:
         self.reveal(node.span, self.whole(node))
         self.shown += 1
         if node.to is None and not self.now.private:
             self.said |= dict.fromkeys(locals_said(node))
-            self.now = attrs.evolve(self.now, control=UNMARKED)
+            self.now = attrs.evolve(self.now, control=UNTAINTED)
         elif hearer := self.owners.lasting(self.routine, self.side(node.to) if node.to else self.now.audience):
             self.said = dict.fromkeys(locals_said(node), hearer) | self.said
 
     def _jump(self, node: code.Return | code.Goto | code.Break | code.Continue | code.Cancel) -> None:
-        marks = self.whole(node)
+        taint = self.whole(node)
         control = self.now.control
         if isinstance(node, code.Break | code.Continue):
             self._breaking = joined(self._breaking, control)
             return
         self._keeps_turn &= self.now.has_turn
         if isinstance(node, code.Cancel) or (isinstance(node, code.Return) and node.value):
-            self._result = joined(self._result, held_as(Hold.INFERRED, marks), control)
+            self._result = joined(self._result, held_as(Hold.INFERRED, taint), control)
         seen = unknown_to(self.calls.entries[self.context].audience, control)  # it leaves any `secret` block here
         if (self._steps_follow or not isinstance(node, code.Return)) and self._leak(Showing.JUMP, node.span, seen):
             control = held_as(Hold.PICKED, control)  # one warning is enough
         self._leaving = joined(self._leaving, control)
         if isinstance(node, code.Goto):
-            self._goes_round(id(self._outline), control)
+            self._goes_round(id(self._facts), control)
 
-    def _goes_round(self, loop: int, marks: Marks) -> Marks:
-        before = self.calls.repeats.get(loop, UNMARKED)
-        self.calls.repeats[loop] = after = joined(before, marks)
+    def _goes_round(self, loop: int, taint: Taint) -> Taint:
+        before = self.calls.repeats.get(loop, UNTAINTED)
+        self.calls.repeats[loop] = after = joined(before, taint)
         if len(after) > len(before):
             self.calls.again(self.routine)
         return after
 
     @contextlib.contextmanager
-    def _branch(self, condition: Marks) -> Iterator[None]:
+    def _branch(self, condition: Taint) -> Iterator[None]:
         said = dict(self.said)
         with self.under(condition):
             yield
         self.said = {local: hearer for local, hearer in said.items() if local in self.said}
 
     @contextlib.contextmanager
-    def _probing(self, span: Span, marks: Marks) -> Iterator[None]:
-        shown, is_probe = self.shown, not self.now.private and unknown_to(None, marks)
+    def _probing(self, span: Span, taint: Taint) -> Iterator[None]:
+        shown, is_probe = self.shown, not self.now.private and unknown_to(None, taint)
         yield
         if is_probe and self.shown > shown:
             self.flow.probes.add(span)
@@ -233,14 +231,14 @@ class Tracer(ExpressionTracer):
     @contextlib.contextmanager
     def _jumping(self) -> Iterator[None]:
         """What comes after is run only if no jump inside was taken."""
-        leaving, breaking, self._leaving, self._breaking = self._leaving, self._breaking, UNMARKED, UNMARKED
+        leaving, breaking, self._leaving, self._breaking = self._leaving, self._breaking, UNTAINTED, UNTAINTED
         yield
         self._decided_by(joined(self._leaving, self._breaking))
         self._leaving, self._breaking = joined(leaving, self._leaving), joined(breaking, self._breaking)
 
     def _if(self, node: code.If, rest: Sequence[code.Stmt]) -> None:
         arms = [*(branch.body for branch in node.branches), node.otherwise]
-        aloud, failed = [False] * len(arms), UNMARKED
+        aloud, failed = [False] * len(arms), UNTAINTED
         with self._jumping(), contextlib.ExitStack() as probes:
             for index, branch in enumerate(node.branches):
                 with self.under(failed) if index else contextlib.nullcontext():
@@ -261,20 +259,20 @@ class Tracer(ExpressionTracer):
         breaking, repeating = self._breaking, self._repeating
         self.said = self._steady(self.said)
         head = node.source if isinstance(node, code.For) else node.condition
-        marks = self.whole(head)
+        taint = self.whole(head)
         if isinstance(node, code.For):
-            self._declare(node.local, held_as(Hold.INFERRED, marks) if self.waits else marks)
+            self._declare(node.local, held_as(Hold.INFERRED, taint) if self.waits else taint)
             self._declared[node.local.number] = node.local.name
-            if is_withheld(joined(marks, self.now.control)):
+            if is_withheld(joined(taint, self.now.control)):
                 self.flow.unfinished.add(node.span.to(node.body[-1].span) if node.body else node.span)
-        leaving, self._leaving, self._breaking = self._leaving, UNMARKED, UNMARKED
+        leaving, self._leaving, self._breaking = self._leaving, UNTAINTED, UNTAINTED
         is_endless = isinstance(head, code.Literal) and head.value is True
-        with self._probing(node.span if isinstance(node, code.For) else head.span, marks), self._branch(marks):
+        with self._probing(node.span if isinstance(node, code.For) else head.span, taint), self._branch(taint):
             before = self.now
             if not repeating:
                 self._block(node.body)
             again = self._goes_round(id(node), joined(self._leaving, self._breaking))
-            if repeating or again or marks or before.has_turn != self.now.has_turn:
+            if repeating or again or taint or before.has_turn != self.now.has_turn:
                 self._repeating = True
                 self.now = attrs.evolve(before, control=joined(before.control, again), has_turn=self.now.has_turn)
                 if isinstance(node, code.While):
@@ -287,11 +285,11 @@ class Tracer(ExpressionTracer):
         self._leaving, self._breaking, self._repeating = joined(leaving, self._leaving), breaking, repeating
 
     def _secretly(self, node: code.Secretly) -> None:
-        marks, before = self.whole(node.side), self.now
+        taint, before = self.whole(node.side), self.now
         audience = self.side(node.side)
         if any(isinstance(each, code.Assign) and _is(each.place, audience) for each in code.walk(node.body)):
             audience = None
-        self._leak(Showing.TURN, node.side.span, unknown_to(None, marks))
+        self._leak(Showing.TURN, node.side.span, unknown_to(None, taint))
         same = before.private and audience is not None and audience == before.audience
         self.now = FlowState(
             before.control, True, audience, (self.routine, first_line(node.span)), same and before.has_turn

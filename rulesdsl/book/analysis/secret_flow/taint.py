@@ -1,4 +1,4 @@
-"""The marks that a value carries: which secrets it depends on, whose they are, and how it came by them."""
+"""The taint lattice: which secrets a value depends on, whose they are, and how it came by them."""
 
 import enum
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ class Hold(enum.IntEnum):
     TOLD = enum.auto()  # it was READ, and everybody knows it now. Release 1 puts decisions on these, so that stays
 
 
-class Mark(NamedTuple):
+class TaintLabel(NamedTuple):
     hold: Hold
     owner: SideTerm | None  # who is sure to know it
 
@@ -25,39 +25,45 @@ class SecretSource(NamedTuple):
     span: Span
 
 
-Marks: TypeAlias = Mapping[Mark, SecretSource]
-UNMARKED: Marks = {}
+Taint: TypeAlias = Mapping[TaintLabel, SecretSource]
+UNTAINTED: Taint = {}
 
 
-def joined(*all_marks: Marks) -> Marks:
-    found = UNMARKED
-    for marks in all_marks:
-        if not marks.keys() <= found.keys():
-            found = {**marks, **found} if found else marks
+def joined(*taints: Taint) -> Taint:
+    found = UNTAINTED
+    for taint in taints:
+        if not taint.keys() <= found.keys():
+            found = {**taint, **found} if found else taint
     return found
 
 
-def held_as(hold: Hold, marks: Marks) -> Marks:
-    """The marks of what depends on these more loosely. What was only picked stays so, and what was told drops out."""
+def held_as(hold: Hold, taint: Taint) -> Taint:
+    """The taint of what depends on this more loosely. What was only picked stays so, and what was told drops out."""
     return {
-        Mark(max(hold, mark.hold), mark.owner): origin for mark, origin in marks.items() if mark.hold is not Hold.TOLD
+        TaintLabel(max(hold, label.hold), label.owner): source
+        for label, source in taint.items()
+        if label.hold is not Hold.TOLD
     }
 
 
-def told(marks: Marks) -> Marks:
-    return {Mark(Hold.TOLD, None): origin for mark, origin in marks.items() if mark.hold in (Hold.READ, Hold.TOLD)}
+def told(taint: Taint) -> Taint:
+    return {
+        TaintLabel(Hold.TOLD, None): source for label, source in taint.items() if label.hold in (Hold.READ, Hold.TOLD)
+    }
 
 
-def reowned(marks: Marks, owner_for: Callable[[SideTerm | None], SideTerm | None]) -> Marks:
-    return {Mark(mark.hold, owner_for(mark.owner)): origin for mark, origin in marks.items()} if marks else marks
+def reowned(taint: Taint, owner_for: Callable[[SideTerm | None], SideTerm | None]) -> Taint:
+    if not taint:
+        return taint
+    return {TaintLabel(label.hold, owner_for(label.owner)): source for label, source in taint.items()}
 
 
-def is_withheld(marks: Marks) -> bool:
+def is_withheld(taint: Taint) -> bool:
     """Whether the views must not show it."""
-    return any(mark.hold is not Hold.TOLD for mark in marks)
+    return any(label.hold is not Hold.TOLD for label in taint)
 
 
-def unknown_to(side: SideTerm | None, marks: Marks) -> SecretSource | None:
-    """A secret among them that this side may not know. For None, any secret."""
-    secrets = ((mark, origin) for mark, origin in marks.items() if mark.hold <= Hold.INFERRED)
-    return next((origin for mark, origin in secrets if side is None or mark.owner != side), None)
+def unknown_to(side: SideTerm | None, taint: Taint) -> SecretSource | None:
+    """A secret in the taint that this side may not know. For None, any secret."""
+    secrets = ((label, source) for label, source in taint.items() if label.hold <= Hold.INFERRED)
+    return next((source for label, source in secrets if side is None or label.owner != side), None)
