@@ -1,1 +1,1 @@
-"""A checked rulebook to a program, and the machine that runs it."""
+"""The back end: compiles a checked rulebook to a program, and runs it on a pausable machine."""

@@ -1,4 +1,4 @@
-"""A run-time error, told in the rules' terms: where it happened, and the chain of steps that led there."""
+"""Turns an exception from generated code into a diagnostic, with a stack trace of rules and steps."""
 
 import itertools
 import traceback

@@ -1,4 +1,4 @@
-"""What a traced run records. The trace is also the undo log: every write is in it, with the value it replaced."""
+"""The events that a traced run records. The trace is also the undo log: each write is in it, with the old value."""
 
 from typing import TypeAlias
 

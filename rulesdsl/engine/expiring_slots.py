@@ -1,4 +1,4 @@
-"""The owners that have an expiring slot set, as a value that a cell can hold.
+"""A persistent set of the owners that have an expiring slot set, as a value that a cell can hold.
 
 The same owners always make the same value, so that worlds with the same markers stay equal. A few are one sorted tuple.
 Many are dealt into piles, each a sorted tuple: a change then copies one pile and shares the rest, so a trace, which

@@ -1,4 +1,4 @@
-"""How generated code stops early. The machine gives each of these its place and its chain of steps."""
+"""The exceptions that generated code raises. The machine gives each its place and its chain of steps."""
 
 from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.base.fixes import Fix, Remedy

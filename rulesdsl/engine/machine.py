@@ -1,4 +1,4 @@
-"""The machine: it runs blocks until the rules need something, and its driver supplies the answer.
+"""The machine: a trampoline that runs blocks until the rules need an answer, which its driver supplies.
 
 A paused run is a frame and a world, both plain data. Blocks never call each other; each returns here with the next
 frame, so neither Python's stack nor a generator ever holds a run.

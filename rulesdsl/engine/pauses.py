@@ -1,4 +1,4 @@
-"""What a run can be waiting for, and how it can end."""
+"""The pauses that a run can wait at (rolls, decisions, facts), and the ways in which it can end."""
 
 import enum
 from typing import Any, TypeAlias

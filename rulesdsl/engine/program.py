@@ -1,4 +1,4 @@
-"""A rulebook after lowering: as plain data that can be cached, and as code ready to run."""
+"""A compiled rulebook: as plain data that can be cached, and as loaded code that is ready to run."""
 
 import marshal
 import sys

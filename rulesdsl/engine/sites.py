@@ -1,4 +1,4 @@
-"""Places in the rules, as a compiled program remembers them."""
+"""The source locations that a compiled program keeps, for errors, traces and coverage."""
 
 import enum
 

@@ -1,4 +1,4 @@
-"""A world as running code sees it: its cells, and beside them the budgets and the trace, which are not state."""
+"""The game state as generated code sees it: its cells, and beside them the work budget and the trace."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Final, NoReturn, Self

@@ -1,1 +1,1 @@
-"""From a checked rulebook to Python code objects. Nothing here is imported when a cached program is run."""
+"""The code generator: lowers a checked rulebook to Python code objects. A cached program runs without it."""

@@ -1,4 +1,4 @@
-"""An example's `expect` lines. Each pauses, and whoever runs the example judges it."""
+"""Lowers an example's `expect` lines. Each pauses, and whoever runs the example judges it."""
 
 from rulesdsl.book import code
 from rulesdsl.engine import pauses
@@ -29,7 +29,7 @@ def expect(effects: Effects, condition: code.Expr) -> None:
 
 
 def expect_of_decision(effects: Effects, node: code.ExpectOfDecision) -> None:
-    effects.prepare(node.values, effects.survey.of(node))
+    effects.prepare(node.values, effects.summary.of(node))
     parts = effects.scope.here(node), py.constant(node.claim.value), py.pack(effects.scope.each(node.values))
     effects.wait(node, effects.module.call(pauses.Forecast, *parts))
 

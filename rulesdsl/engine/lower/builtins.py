@@ -76,6 +76,7 @@ def lower(scope: LoweringScope, node: code.Builtin) -> ast.expr:
 
 
 def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+    """The built-ins that need more than one call of a helper."""
     module = scope.module
     match node.native, node.type:
         case Native.NOT, _:
@@ -86,19 +87,6 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
             return arguments[0]
         case Native.INDEX, _:
             return inline_checks.item_at(module, *arguments)
-        case Native.HEX_OF, _:
-            return inline_checks.hex_of(module, *arguments)
-        case Native.ON_MAP, _:
-            return inline_checks.is_on_map(*arguments)
-        case Native.DISTANCE, _:
-            return py.method(inline_checks.board(module, "`distance`"), "distance", *arguments)
-        case Native.TERRAIN, _:
-            return py.item(py.attribute(inline_checks.board(module, "a hex's terrain"), "terrains"), *arguments)
-        case Native.CROSSING, _:
-            crossings = py.attribute(inline_checks.board(module, "`crossing`"), "crossings")
-            return py.item(py.item(crossings, arguments[0]), arguments[1])
-        case Native.FEATURES, _:
-            return py.method(inline_checks.board(module, "a hex's features"), "features", *arguments)
         case Native.SUM, type_ if is_whole(type_):
             return inline_checks.bounded_int(module, module.call(sum, inline_checks.scanned(module, *arguments)))
         case Native.SUM, _:
@@ -119,11 +107,31 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
         case Native.EVERY, ListOf(KindType(kind)):
             listed = module.run(units.every, py.constant(kind), module.family(kind))
             return scope.reaching(scope.kind_sites(kind), listed)
+    return _map_query(scope, node, arguments)
+
+
+def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+    """The built-ins that read the map, or where units stand on it."""
+    module = scope.module
+    match node.native, node.type:
+        case Native.HEX_OF, _:
+            return inline_checks.hex_of(module, *arguments)
+        case Native.ON_MAP, _:
+            return inline_checks.is_on_map(*arguments)
+        case Native.DISTANCE, _:
+            return py.method(inline_checks.board(module, "`distance`"), "distance", *arguments)
+        case Native.TERRAIN, _:
+            return py.item(py.attribute(inline_checks.board(module, "a hex's terrain"), "terrains"), *arguments)
+        case Native.CROSSING, _:
+            crossings = py.attribute(inline_checks.board(module, "`crossing`"), "crossings")
+            return py.item(py.item(crossings, arguments[0]), arguments[1])
+        case Native.FEATURES, _:
+            return py.method(inline_checks.board(module, "a hex's features"), "features", *arguments)
         case Native.UNITS_IN, ListOf(KindType(kind)):
             return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
         case Native.PATH_COST | Native.REACHABLE, _:
             cost = node.arguments[-1]
-            terms = py.constant(module.survey.of(cost).weight), module.keep(path_costs.origin_of(module.book, cost))
+            terms = py.constant(module.summary.of(cost).weight), module.keep(path_costs.origin_of(module.book, cost))
             return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, *terms)
     raise AssertionError(f"no code for {node.native} of type {node.type}")
 

@@ -67,7 +67,7 @@ def _loops(
 ) -> Lines:
     if not clauses:
         return innermost()
-    clause, weight = clauses[0], scope.module.survey.of(listed).weight
+    clause, weight = clauses[0], scope.module.summary.of(listed).weight
 
     def body() -> Lines:
         inner = _loops(scope, listed, clauses[1:], innermost)

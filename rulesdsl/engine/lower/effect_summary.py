@@ -1,4 +1,4 @@
-"""What a piece of code may do, through everything pure that it calls. The generator decides by this alone.
+"""Effect analysis: what a piece of code may do, through everything pure that it calls.
 
 Its answers say where a block must end (effects, jumps), where one must start (questions), what a loop is charged
 (size), and which remembered answers a write makes stale (reads).
@@ -87,7 +87,9 @@ def has_effect(node: code.Node) -> bool:
     return isinstance(node, _EFFECTS) or (isinstance(node, code.Call) and node.effect)
 
 
-class Survey:
+class EffectSummary:
+    """Mutable: it caches the `Traits` of each node and of each pure routine."""
+
     def __init__(self, book: Book, table: bool) -> None:
         self._book = book
         self._table = table
@@ -95,7 +97,7 @@ class Survey:
         self._routines: dict[str, Traits] = {}
         self.recursive: set[str] = set()
         self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
-        self._survey_routines()
+        self._summarise_routines()
 
     def of(self, node: object) -> Traits:
         """Of a node, or of a step, routine or tuple that holds nodes."""
@@ -126,7 +128,7 @@ class Survey:
             return Traits(1, effect=True)
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
 
-    def _survey_routines(self) -> None:
+    def _summarise_routines(self) -> None:
         graph = pure_graph(self._book)
         nodes, calls = graph.nodes, graph.callees
         for group in graph.groups(nodes):

@@ -1,4 +1,4 @@
-"""Expressions that may pause.
+"""Lowers expressions that may pause: rolls, draws, decisions and calls of flowcharts.
 
 An effect ends a block, so whatever stands to its left is first put in a temporary; that keeps evaluation left to
 right. What remains of the expression is pure, and is lowered as such with the temporaries in place of their nodes.
@@ -26,12 +26,12 @@ class Effects:
         self.scope = scope
         self.graph = graph
         self.module = scope.module
-        self.survey = scope.module.survey
+        self.summary = scope.module.summary
 
     def value(self, node: code.Expr) -> ast.expr:
         """Add the code that must run first, and give an expression for the rest. Use it before adding any more."""
-        if not self.survey.of(node).effect:
-            self.before(self.survey.of(node))
+        if not self.summary.of(node).effect:
+            self.before(self.summary.of(node))
             return self.scope.lower(node)
         match node:
             case code.Logic():
@@ -42,7 +42,7 @@ class Effects:
                 return self._comprehension(node)
             case code.Draw():
                 return self._draw(node)
-        self.prepare([cast(code.Expr, part) for part in code.parts_of(node)], self.survey.of(node))
+        self.prepare([cast(code.Expr, part) for part in code.parts_of(node)], self.summary.of(node))
         if isinstance(node, code.Ask | code.Choose | code.ChooseSome):
             self._repeatable()
         return self._effect(node) or self.scope.lower(node)
@@ -54,13 +54,13 @@ class Effects:
 
     def prepare(self, operands: Sequence[code.Expr], traits: Traits) -> None:
         """Evaluate operands as far as the last that has an effect, so that what uses them can be lowered as pure."""
-        last = max((index for index, each in enumerate(operands) if self.survey.of(each).effect), default=-1)
+        last = max((index for index, each in enumerate(operands) if self.summary.of(each).effect), default=-1)
         held = [each for each in operands[: last + 1] if not isinstance(each, code.Literal)]
         self.scope.ready |= {id(each): self.hold(self.value(each)) for each in held}
         self.before(traits)
 
     def before(self, traits: Traits) -> None:
-        if self.survey.may_ask(traits):
+        if self.summary.may_ask(traits):
             self.graph.begin(Block(asks=True))
 
     def _repeatable(self) -> None:
@@ -126,7 +126,7 @@ class Effects:
 
     def unless(self, condition: code.Expr, otherwise: Block) -> None:
         """Go on only if a condition holds. `a and b` becomes two tests, with no value to carry."""
-        if isinstance(condition, code.Logic) and condition.conjunction and self.survey.of(condition).effect:
+        if isinstance(condition, code.Logic) and condition.conjunction and self.summary.of(condition).effect:
             for operand in condition.operands:
                 self.unless(operand, otherwise)
         else:
@@ -160,13 +160,13 @@ class Effects:
                 self.unless(clause.condition, head)
             self._clauses(node, index + 1, result)
 
-        self.loop(clause, self.survey.of(node).weight, body)
+        self.loop(clause, self.summary.of(node).weight, body)
 
     def _draw(self, node: code.Draw) -> ast.expr:
         place, module, owner = node.source, self.module, None
         if isinstance(place, code.Read) and place.owner:
             owner = py.name(self.hold(self.value(place.owner)))
-        self.before(self.survey.of(place))
+        self.before(self.summary.of(place))
         self._repeatable()
         name = place.slot.name if isinstance(place, code.Read) else place.local.name
         cell = py.cell(place.slot.key, owner) if isinstance(place, code.Read) else py.constant(None)
@@ -246,7 +246,7 @@ class Effects:
         return self.wait(node, self.module.call(requests.select, *question, bounds, *rest))
 
     def _action(self, node: code.ChooseAction) -> ast.expr:
-        graph, module, traits = self.graph, self.module, self.survey.of(node)
+        graph, module, traits = self.graph, self.module, self.summary.of(node)
         here, *rest = self._question(node)
         side, prompt, empty = (py.name(self.hold(each)) for each in [*rest, self.scope.draft(node.menu)])
         draft, actions = graph.temporary(), module.actions(node.menu.menu)
@@ -262,7 +262,7 @@ class Effects:
         graph.add([py.assign(draft, module.call(menus.extended, py.name(draft), self.wait(node, decision)))])
         graph.unless(py.negation(py.is_none(py.name(draft))), done)
         graph.unless(module.call(menus.is_whole, actions, py.name(draft)), again)
-        if self.survey.may_ask(traits):
+        if self.summary.may_ask(traits):
             self.before(traits)
             graph.unless(py.negation(module.run(menus.turned_down, actions, py.name(draft))), restart)
         graph.begin(done)

@@ -58,25 +58,10 @@ class Expressions(LoweringScope):
         match node:
             case code.Literal(value):
                 return self.reaching(self._mentions(node), module.value(value))
-            case code.Format(parts) if isinstance(node, code.Shown) or module.mode.traced:
-                holes = [part for part in parts if not isinstance(part, str)]
-                words = module.keep(tuple(part if isinstance(part, str) else None for part in parts))
-                types = module.keep(tuple(hole.type for hole in holes))
-                return module.run(values.quote, words, types, *map(self.lower, holes))
-            case code.Format(parts):
-                return module.run(
-                    values.join, *[py.constant(p) if isinstance(p, str) else self.lower(p) for p in parts]
-                )
-            case code.Variable(local):
-                name = local_name(local)
-                return module.value(self.known[name]) if name in self.known else py.name(name)
-            case code.Read(slot, owner):
-                read = py.item(py.world(), py.cell(slot.key, self.lower(owner) if owner else None))
-                return self.reaching(self.slot_sites(slot), read)
-            case code.AttributeOf():
-                return self._attribute(node)
-            case code.ArgumentOf(deed, index):
-                return py.item(py.attribute(self.lower(deed), "arguments"), py.constant(index))
+            case code.Format():
+                return self._format(node)
+            case code.Variable() | code.Read() | code.AttributeOf() | code.ArgumentOf():
+                return self._access(node)
             case code.ListOfItems(items):
                 return self.sized(py.pack(self.each(items)), node.type, grows=False)
             case code.Comprehension(_, clauses):
@@ -89,14 +74,8 @@ class Expressions(LoweringScope):
                 return ast.BoolOp(ast.And() if conjunction else ast.Or(), self.each(operands))
             case code.Conditional(condition, then, otherwise):
                 return ast.IfExp(self.lower(condition), self.lower(then), self.lower(otherwise))
-            case code.Is(subject, KindType(kind)):
-                return module.run(units.is_of, self.lower(subject), module.family(kind))
-            case code.Is(subject, MenuType(_, action)):
-                return module.call(menus.is_action, self.lower(subject), py.constant(action))
-            case code.Fit(value, Range(low, high), holder):
-                return inline_checks.fit_range(module, self.lower(value), low, high, holder)
-            case code.Fit(value, into, holder):
-                return module.call(values.fit, self.lower(value), module.keep(into), py.constant(holder))
+            case code.Is() | code.Fit():
+                return self._type_check(node)
             case code.Builtin():
                 return builtins.lower(self, node)
             case code.Call(effect=False):
@@ -107,6 +86,43 @@ class Expressions(LoweringScope):
                 arguments_ = ast.BinOp(self.lower(menu), ast.Add(), py.pack(self.each(own)))
                 return module.call(Deed, py.constant(menu.menu), py.constant(action), arguments_)
         raise AssertionError(f"the checker let an effect into pure code: {node}")
+
+    def _format(self, node: code.Format) -> ast.expr:
+        module, parts = self.module, node.parts
+        if isinstance(node, code.Shown) or module.mode.traced:
+            holes = [part for part in parts if not isinstance(part, str)]
+            words = module.keep(tuple(part if isinstance(part, str) else None for part in parts))
+            types = module.keep(tuple(hole.type for hole in holes))
+            return module.run(values.quote, words, types, *map(self.lower, holes))
+        pieces = [py.constant(part) if isinstance(part, str) else self.lower(part) for part in parts]
+        return module.run(values.join, *pieces)
+
+    def _access(self, node: code.Variable | code.Read | code.AttributeOf | code.ArgumentOf) -> ast.expr:
+        match node:
+            case code.Variable(local):
+                name = local_name(local)
+                return self.module.value(self.known[name]) if name in self.known else py.name(name)
+            case code.Read(slot, owner):
+                read = py.item(py.world(), py.cell(slot.key, self.lower(owner) if owner else None))
+                return self.reaching(self.slot_sites(slot), read)
+            case code.AttributeOf():
+                return self._attribute(node)
+            case code.ArgumentOf(deed, index):
+                return py.item(py.attribute(self.lower(deed), "arguments"), py.constant(index))
+
+    def _type_check(self, node: code.Is | code.Fit) -> ast.expr:
+        """A test of a value's kind, or a check of its range, at run time."""
+        module = self.module
+        match node:
+            case code.Is(subject, KindType(kind)):
+                return module.run(units.is_of, self.lower(subject), module.family(kind))
+            case code.Is(subject, MenuType(_, action)):
+                return module.call(menus.is_action, self.lower(subject), py.constant(action))
+            case code.Fit(value, Range(low, high), holder):
+                return inline_checks.fit_range(module, self.lower(value), low, high, holder)
+            case code.Fit(value, into, holder):
+                return module.call(values.fit, self.lower(value), module.keep(into), py.constant(holder))
+        raise AssertionError(f"`is` names neither a kind nor an action: {node}")
 
     def arguments(self, callee: str, arguments: Sequence[code.Argument]) -> list[ast.expr]:
         given = {argument.index: self.lower(argument.value) for argument in arguments}

@@ -1,4 +1,4 @@
-"""Flowcharts: steps, loops and jumps, and what must happen on every way out of a step.
+"""Lowers flowcharts: steps, loops and jumps, and what must happen on every way out of a step.
 
 After-handlers, expiry and the end of a `secret` block are *closers*, kept on a stack as the code is lowered. A jump
 runs those that it leaves, like `finally`; each is written once for each destination, so no frame has to remember
@@ -68,11 +68,11 @@ class FlowLowering:
         self.step_role = Role.PHASE if signature.form is Form.SEQUENCE else Role.STEP
         self.reports_success = signature.form is Form.ACTION
         self.cancelled = False if self.reports_success or signature.result is Plain.BOOL else None
-        self.weight = self.module.survey.of(flowchart).weight
+        self.weight = self.module.summary.of(flowchart).weight
         self.graph.add(self.module.spy_on_call(self.scope.routine, (local_name(it.local) for it in flowchart.inputs)))
         for parameter in flowchart.inputs:
             if parameter.default:
-                self.effects.before(self.module.survey.of(parameter.default))
+                self.effects.before(self.module.summary.of(parameter.default))
                 self.graph.add(self.scope.default(parameter))
         self._arrive([each.local for each in flowchart.inputs], (flowchart.opening, flowchart.body))
         with self._expiry(signature.name):
@@ -85,15 +85,15 @@ class FlowLowering:
     def menu(self, menu: Menu, entry: int) -> None:
         """What `do` runs: the last check, the menu's handlers, and the action between them."""
         name, graph, module = menu.signature.name, self.graph, self.module
-        self.cancelled, self.weight = False, module.survey.of(menu).weight
+        self.cancelled, self.weight = False, module.summary.of(menu).weight
         deed, actions = py.name(local_name(menu.this)), module.actions(name)
         if module.mode.spied:
             graph.add([py.do(module.spy_on_action(deed))])
         if any(parameter.default for parameter in menu.inputs):
-            self.effects.before(module.survey.of_routine(name))
+            self.effects.before(module.summary.of_routine(name))
             filled = module.run(menus.with_defaults, py.name(module.routine(name)), py.constant(len(menu.inputs)), deed)
             graph.add([py.assign(local_name(menu.this), filled)])
-        self.effects.before(module.survey.of_routine(offers(name)))
+        self.effects.before(module.summary.of_routine(offers(name)))
         graph.add([*py.spend(self.weight), py.do(module.run(menus.insist, actions, deed)), *module.reach(self.site)])
         for index, parameter in enumerate(menu.inputs):
             argument = py.item(py.attribute(deed, "arguments"), py.constant(index))
@@ -123,7 +123,7 @@ class FlowLowering:
 
     def _judge_afresh(self, own_code: object) -> None:
         """A judgement lasts for its step, so a step that needs one starts without any."""
-        needed = sorted(filter(self.module.is_judgement, self.module.survey.of(own_code).facts))
+        needed = sorted(filter(self.module.is_judgement, self.module.summary.of(own_code).facts))
         self.graph.add(self.scope.forget_answers(needed), writes=True)
 
     # Steps
@@ -255,8 +255,8 @@ class FlowLowering:
         self.graph.visible = visible
 
     def _statement(self, node: code.Stmt) -> None:
-        graph, effects, survey = self.graph, self.effects, self.module.survey
-        traits = survey.of(node)
+        graph, effects, summary = self.graph, self.effects, self.module.summary
+        traits = summary.of(node)
         if not isinstance(node, code.If | code.While):
             self._approach(node)
         match node:
@@ -265,7 +265,7 @@ class FlowLowering:
             case code.If():
                 self._if(node)
             case code.For(body=body):
-                effects.loop(node, survey.of(body).weight, lambda head, done: self._loop_body(body, head, done))
+                effects.loop(node, summary.of(body).weight, lambda head, done: self._loop_body(body, head, done))
             case code.While():
                 self._while(node)
             case code.Continue() | code.Break():
@@ -301,11 +301,11 @@ class FlowLowering:
                 graph.add(self.scope.statement(node), writes=not to_local)
 
     def _may_pause(self, node: code.Node) -> bool:
-        traits = self.module.survey.of(node)
-        return traits.effect or self.module.survey.may_ask(traits)
+        traits = self.module.summary.of(node)
+        return traits.effect or self.module.summary.may_ask(traits)
 
     def _runs_in_one_piece(self, node: code.If | code.For) -> bool:
-        if self._may_pause(node) or self.module.survey.of(node).jumps:
+        if self._may_pause(node) or self.module.summary.of(node).jumps:
             return False
         return not self.module.mode.traced or is_plain_loop(node)
 
@@ -345,7 +345,7 @@ class FlowLowering:
     def _while(self, node: code.While) -> None:
         head, done = Block(loop=True), Block()
         self.graph.begin(head)
-        self.graph.add(self.scope.all_placed(node.condition, py.spend(self.module.survey.of(node).weight)))
+        self.graph.add(self.scope.all_placed(node.condition, py.spend(self.module.summary.of(node).weight)))
         self._test(node.condition, done)
         self._loop_body(node.body, head, done)
         self.graph.end(Jump(head))

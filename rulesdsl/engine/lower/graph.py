@@ -1,4 +1,4 @@
-"""A flowchart as a graph of blocks, and those blocks as Python functions.
+"""The control-flow graph of a flowchart: basic blocks, liveness analysis, and emission as Python functions.
 
 A block is straight code with one way out. It gets a function of its own if the machine must be able to start there:
 after a pause or a call, at the head of a loop, where paths join, or where a fact may be asked for. Any other block is
@@ -111,7 +111,8 @@ class BlockGraph:
 
     def declare(self, local: Local) -> str:
         self._carried[local_name(local)] = local
-        self.visible += (local,) * bool(local.name)
+        if local.name:
+            self.visible += (local,)
         return local_name(local)
 
     def temporary(self) -> str:

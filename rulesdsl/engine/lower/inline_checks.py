@@ -1,4 +1,4 @@
-"""The commonest checks, written in line so that the usual case costs no call.
+"""Inlined fast paths for the commonest run-time checks, so that the usual case costs no call.
 
 Each has the shape `x if fine(x := value) else helper(x)`, and means exactly what its helper in `runtime` means. One
 scratch name serves them all, since it is read straight after it is set.

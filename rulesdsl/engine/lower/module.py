@@ -20,7 +20,7 @@ from rulesdsl.book.model import Book, Define, Flowchart, Menu
 from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.effect_summary import Survey
+from rulesdsl.engine.lower.effect_summary import EffectSummary
 from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, CodeModule, Mode
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.runtime.facts import answers_cell
@@ -48,7 +48,7 @@ class Module:
         self.book = book
         self.schema = book.schema
         self.mode = mode
-        self.survey = Survey(book, mode.table)
+        self.summary = EffectSummary(book, mode.table)
         self.numbers = {name: number for number, name in enumerate(book.routines)}
         self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}
         self.blocks: dict[int, BlockInfo] = {}
@@ -147,14 +147,16 @@ class Module:
         return self.run(menus.spied_on, py.name(SPY), deed) if self.mode.spied else deed
 
     def reach(self, site: Site) -> list[ast.stmt]:
-        return [py.do(py.method(py.attribute(py.world(), "reached"), "add", self.keep(site)))] * self.mode.covered
+        if not self.mode.covered:
+            return []
+        return [py.do(py.method(py.attribute(py.world(), "reached"), "add", self.keep(site)))]
 
     @functools.cached_property
     def _answers_by_key_read(self) -> dict[str, list[Cell]]:
         found = collections.defaultdict(list)
         for name, routine in self.book.routines.items():
             if isinstance(routine, Define) and routine.signature.fact and routine.body:
-                for key in self.survey.of_routine(name).reads:
+                for key in self.summary.of_routine(name).reads:
                     found[key].append(answers_cell(name))
         return found
 

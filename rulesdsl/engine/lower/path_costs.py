@@ -1,4 +1,4 @@
-"""How much the cost function of a path search cares about the hex that is left. The less, the fewer moves it prices."""
+"""Finds how a path search's cost function depends on the hex that is left, so that fewer moves need pricing."""
 
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Define, Modifiers

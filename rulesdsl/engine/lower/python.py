@@ -1,4 +1,4 @@
-"""Short ways to make Python `ast` nodes. An author's text only ever enters one through `constant`."""
+"""Constructors for Python `ast` nodes. An author's text only ever enters one through `constant`."""
 
 import ast
 import itertools

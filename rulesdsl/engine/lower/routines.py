@@ -1,4 +1,4 @@
-"""Defines, modifier lists, tables, and the tests behind a menu, as plain Python functions."""
+"""Lowers defines, modifier lists, tables and the guards of a menu to plain Python functions."""
 
 import ast
 from collections.abc import Callable, Sequence
@@ -46,10 +46,10 @@ def lower_pure(module: Module, name: str, routine: Define | Modifiers | Table | 
         case Menu():
             body = [ast.Return(arguments)]
     body = [*(line for each in routine.inputs for line in scope.default(each)), *module.reach(site), *body]
-    if name in module.survey.recursive:
+    if name in module.summary.recursive:
         body = [py.do(module.run(values.descend)), ast.Try(body, [], [], [py.lower_on_world("depth", 1)])]
-    if name in module.survey.metered:
-        body = [*py.spend(module.survey.of_routine(name).weight), *body]
+    if name in module.summary.metered:
+        body = [*py.spend(module.summary.of_routine(name).weight), *body]
     module.define(parameters, [*module.spy_on_call(name, parameters), *body], module.routine(name))
 
 
@@ -180,7 +180,7 @@ def _test(
     """A function that gives the first refusal among some lines; no function, if there are none."""
     if not lines:
         return []
-    body = [*py.spend(scope.module.survey.of(tuple(lines)).weight), _bind(inputs)]
+    body = [*py.spend(scope.module.summary.of(tuple(lines)).weight), _bind(inputs)]
     if this:
         body.append(py.assign(local_name(this), py.name(_DRAFT)))
     for line in lines:

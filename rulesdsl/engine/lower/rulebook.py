@@ -1,4 +1,4 @@
-"""Lowering a whole rulebook, and later expressions that run against it."""
+"""The code generator's entry points: lowers a whole rulebook, and later expressions that run against it."""
 
 import ast
 import copy
@@ -15,6 +15,7 @@ from rulesdsl.engine.lower.routines import lower_offers, lower_pure
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.pauses import Frame, Refusal
 from rulesdsl.engine.program import CodeModule, Compiled, Mode, Program, block_name
+from rulesdsl.kernel.values import name_of
 
 
 def lower_book(book: Book, mode: Mode) -> Compiled:
@@ -23,7 +24,7 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         _lower_routine(module, name)
         module.compile_batch()
     for slot, start in book.starts.items():
-        scope = Statements(module, slot[1][1:], About(start.span))
+        scope = Statements(module, name_of(slot[1]), About(start.span))
         module.define([], [ast.Return(scope.lower(start))], module.starts[slot])
     invariants = []
     for each in book.invariants:
@@ -85,7 +86,7 @@ def function_code(
 def lower_function(
     book: Book, program: Program, expression: code.Expr, parameters: Sequence[code.Local]
 ) -> Callable[..., Any]:
-    """The same, ready to be called."""
+    """As `function_code`, but loaded and ready to be called."""
     lowered, name = function_code(book, program.compiled.mode, expression, parameters)
     function: Callable[..., Any] = lowered.load(program.names)[name]
     return function

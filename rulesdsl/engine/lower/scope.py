@@ -17,7 +17,7 @@ from rulesdsl.kernel.values import Deed, Value
 
 
 class LoweringScope(abc.ABC):
-    """Mutable. It knows the routine, the step, and the values that are at hand there."""
+    """Mutable. It knows the routine and step being lowered, and the values that are already computed."""
 
     def __init__(self, module: Module, routine: str, about: About) -> None:
         self.module = module

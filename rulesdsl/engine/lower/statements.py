@@ -1,4 +1,4 @@
-"""Statements that never pause, as Python statements."""
+"""Lowers statements that never pause to Python statements."""
 
 import ast
 from collections.abc import Sequence
@@ -36,10 +36,10 @@ class Statements(Expressions):
             case code.If():
                 return self._if(node)
             case code.For(local, source, body):
-                return self.loop(local, source, module.survey.of(body).weight, self.block(body))
+                return self.loop(local, source, module.summary.of(body).weight, self.block(body))
             case code.While(condition, body):
                 return [
-                    ast.While(self.lower(condition), [*py.spend(module.survey.of(node).weight), *self.block(body)], [])
+                    ast.While(self.lower(condition), [*py.spend(module.summary.of(node).weight), *self.block(body)], [])
                 ]
             case code.Break():
                 return [ast.Break()]
@@ -47,11 +47,8 @@ class Statements(Expressions):
                 return [ast.Continue()]
             case code.Return(value):
                 return [ast.Return(self.lower(value) if value else None)]
-            case code.Remove(unit):
-                kind = without_none(unit.type)
-                placed = isinstance(kind, KindType) and module.schema.kinds[kind.name].placed
-                removal = py.do(py.method(py.world(), "remove", self.lower(unit), py.constant(placed)))
-                return [*self.writing_at(node), removal, *self.forget([REMOVED, *[HEX] * placed])]
+            case code.Remove():
+                return self._remove(node)
             case code.Say(text, to) if module.mode.watched:
                 return [
                     py.do(module.run(observations.said, self.lower(to) if to else py.constant(None), self.lower(text)))
@@ -68,14 +65,23 @@ class Statements(Expressions):
                 return [py.do(module.run(facts.give, py.constant(fact), which, self.lower(value)))]
         raise AssertionError(f"only a flowchart can hold {node}")
 
+    def _remove(self, node: code.Remove) -> list[ast.stmt]:
+        kind = without_none(node.unit.type)
+        placed = isinstance(kind, KindType) and self.module.schema.kinds[kind.name].placed
+        removal = py.do(py.method(py.world(), "remove", self.lower(node.unit), py.constant(placed)))
+        written = [REMOVED, HEX] if placed else [REMOVED]
+        return [*self.writing_at(node), removal, *self.forget(written)]
+
     def _say(self, node: code.Say, to: ast.expr, text: ast.expr) -> list[ast.stmt]:
         # The text is worked out even when nobody reads it, since that may fail or ask.
         event = self.module.call(Said, self.here(node), text, to)
         return [py.do(py.method(py.world(), "record", event))]
 
     def record(self, event: type[Event], site: Site, *parts: ast.expr) -> list[ast.stmt]:
+        if not self.module.mode.traced:
+            return []
         made = self.module.call(event, self.module.keep(site), *parts)
-        return [py.do(py.method(py.world(), "record", made))] * self.module.mode.traced
+        return [py.do(py.method(py.world(), "record", made))]
 
     def passing(self, node: code.Node, holds: bool | None) -> list[ast.stmt]:
         if not self.module.mode.traced:
@@ -180,7 +186,7 @@ class Statements(Expressions):
     def expire(self, slot: Slot) -> list[ast.stmt]:
         module = self.module
         site = module.declared(slot.name, slot.about)
-        at = [py.set_on_world("at", module.keep(site))] * module.mode.traced
+        at = [py.set_on_world("at", module.keep(site))] if module.mode.traced else []
         family = module.family(slot.kind) if slot.kind else py.constant(None)
         expiry = module.run(units.expire, py.constant(slot.key), family, self.start_of(slot))
         return [*at, py.do(expiry), *self.forget([slot.key])]

@@ -1,1 +1,1 @@
-"""What generated code calls. Each function takes the world first if it needs it, and raises a Fault on misuse."""
+"""The run-time library. Each function takes the world first if it needs it, and raises a Fault on misuse."""

@@ -1,4 +1,4 @@
-"""Facts: what is worked out when there is a map, and asked of the players when there is not."""
+"""Facts at run time: values that are worked out when there is a map, and asked of the players when there is not."""
 
 import re
 from collections.abc import Callable, Sequence

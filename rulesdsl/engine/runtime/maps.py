@@ -1,4 +1,4 @@
-"""The map calls. At the table the three that a player can answer at a glance are asked; the rest need a map."""
+"""The map built-ins. With no map, those that a player can answer at a glance are asked; the rest need one."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""A record, in the world, of who has been shown what. Only a program lowered for comparison keeps it."""
+"""Records, in the world, who has been shown what. Only a program lowered for `diff` does so."""
 
 import enum
 from typing import Any, Final, NamedTuple

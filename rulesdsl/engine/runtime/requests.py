@@ -1,4 +1,4 @@
-"""Making the pauses for dice, draws and decisions, and refusing those that have no possible answer."""
+"""Builds the pauses for rolls, draws and decisions, and rejects those that have no possible answer."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Tables, charts, modifier lists and constants."""
+"""Looks up tables and charts, totals modifier lists, and caches constants."""
 
 import math
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""Units and records, and markers that expire."""
+"""Creates and lists units and records, and expires markers."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Numbers, text and lists, kept within their budgets."""
+"""Operations on numbers, texts and lists, kept within their limits."""
 
 from collections.abc import Mapping
 from fractions import Fraction
