@@ -29,7 +29,8 @@ from rulesdsl.play.game import Game, broken_invariant
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.start import situation
-from rulesdsl.play.views.side_view import View, written
+from rulesdsl.play.views.hidden_world import written
+from rulesdsl.play.views.side_view import View
 
 RENAMED = "_renamed"
 DEPTHS = 1, 5  # in decisions; most differences show early

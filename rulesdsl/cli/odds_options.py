@@ -113,7 +113,7 @@ class OddsCommand(OddsRequest):
         """Ask for the fact that a row needs, so that it can be tried again; or raise the error, with its row."""
         swept = self.sweep.swept(row)
         if not (isinstance(error, NeedsFact) and asking.at_terminal()) or error.fact.is_about_the_map:
-            note = (f"This is in the row {' '.join(swept)}.",) * bool(swept)
+            note = (f"This is in the row {' '.join(swept)}.",) if swept else ()
             raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
         self._ask(row, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")
 
@@ -141,7 +141,8 @@ class OddsCommand(OddsRequest):
     def title(self, *remarks: str, measure: Measure | None = None) -> str:
         words = " ".join([self.signature.name, *self.words])
         notes = "; ".join([*self.policy(), *remarks])
-        return f"{words}: {(measure or self.measure).name}" + f" ({notes})" * bool(notes)
+        title = f"{words}: {(measure or self.measure).name}"
+        return f"{title} ({notes})" if notes else title
 
     def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], cautions: Sequence[str], **common: Any) -> None:
         common |= {"warnings": list(cautions)} if cautions else {}

@@ -1,4 +1,4 @@
-"""`rulesdsl diff --game`."""
+"""`rulesdsl diff --game`: reports where other rules would have changed a saved game."""
 
 from rulesdsl.analysis.diff.renames.names import NameRole, declared
 from rulesdsl.analysis.diff.versions import Versions

@@ -17,7 +17,8 @@ def checked_layer(base: Project, path: str, title: str, body: Sequence[TracedTex
     specs = [base.spec] if os.path.exists(base.spec) else base.spec.split("+")
     _refuse_inside(path, specs)
     name = re.sub(r"\W", "_", Path(path).stem)
-    name += "_layer" * any(layer.name == name for layer in base.schema.layers)
+    if any(layer.name == name for layer in base.schema.layers):
+        name += "_layer"
     bases = ", ".join(_extended(spec, path) for spec in specs)
     pieces = [TracedText(f"rulebook {name_text(name)} {quoted(title)} extends {bases}\n"), *body]
     text = "".join(piece.text for piece in pieces)

@@ -112,7 +112,7 @@ class SimulationPlan:
             raise self._unlike(ours, theirs, "add it to both with a layer, or use `--bot SIDE=random`")
         results = [each.signature.result for each in (new, old)]
         if (self.whole or not (self._of or self._shared["changes"])) and results.count(Plain.NOTHING) == 1:
-            fix = "give it a result in both" + ", or say what to count with `--of`" * (not self.whole)
+            fix = "give it a result in both" + ("" if self.whole else ", or say what to count with `--of`")
             raise self._unlike(f"`{new.signature.name}` returns {results[0]}", f"it returns {results[1]}", fix)
 
     def _unlike(self, new: str, old: str, fix: str) -> RulesError:
@@ -120,7 +120,9 @@ class SimulationPlan:
         return RulesError(Diagnostic(message, fix=fix))
 
     def version_note(self, version: int) -> tuple[str, ...]:
-        return (f"This is in `{self.books[version]}`, one of the two versions compared.",) * (len(self.books) > 1)
+        return (
+            (f"This is in `{self.books[version]}`, one of the two versions compared.",) if len(self.books) > 1 else ()
+        )
 
     @contextlib.contextmanager
     def _naming(self, version: int) -> Iterator[None]:

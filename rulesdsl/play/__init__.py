@@ -1,1 +1,1 @@
-"""Rules in a player's hands: one flowchart (`run`), or a whole `game` with its journal, `views` and `bots`."""
+"""Rules in a player's hands: the `session` that runs any flowchart, and the `game` that adds whole-game rules to it."""

@@ -1,6 +1,6 @@
 """A whole game: a session with checkpoints, standing answers, corrections, and dice that an undo cannot change.
 
-A game knows everything; only `views` decides who is shown what.
+A game knows everything; only `play.views` decides who is shown what.
 """
 
 import collections
@@ -129,7 +129,7 @@ class Game(Session):
         self._arrive(saves.Aside(signature.name, tuple(words)), game)
 
     def always(self, answer: Value, until: str | None) -> None:
-        """Have this decision answered so from now on. `until` is one of `standing.scopes`."""
+        """Have this decision answered so from now on. `until` is one of `standing_answers.scopes`."""
         pause, game = self.waiting, self.now.game
         assert isinstance(pause, Decision | Selection)
         kept = (*game.standing, StandingAnswer(pause.site, pause.side, pause.type, pause.prompt, answer, until))

@@ -1,4 +1,4 @@
-"""From a rulebook and the players' terms to the point where a game can start."""
+"""Builds the start of a whole game from a rulebook and the players' terms."""
 
 import functools
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A game beside a cardboard one: whatever needs the map becomes a `manual` step that bears its title.
+"""Rewrites a rulebook for play beside a cardboard game: whatever needs the map becomes a `manual` step.
 
 The smallest part that can be left out is: a step, if the rest of its flowchart does not depend on how it went; else
 the whole flowchart, whose result is then asked for. A sequence is never left out, so after a phase that could have
@@ -74,7 +74,8 @@ class _Leaving:
         for each in flowchart.inputs:
             if each.local.type == self._book.schema.sides:  # any other argument might be a secret
                 parts += [", for ", code.Variable(each.local, type=each.local.type, span=span)]
-        parts += [". What came of it?"] * (asked is not Plain.NOTHING)
+        if asked is not Plain.NOTHING:
+            parts.append(". What came of it?")
         manual = code.Manual(code.Format(tuple(parts), type=Plain.TEXT, span=span), type=asked, span=span)
         last = code.Evaluate(manual, span=span) if asked is Plain.NOTHING else code.Return(manual, span=span)
         inputs = tuple(attrs.evolve(it, default=None) if self._needs((it.default,)) else it for it in flowchart.inputs)

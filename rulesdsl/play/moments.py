@@ -1,4 +1,4 @@
-"""The points at which a session has waited. They never change, so forks share them."""
+"""A session's history: a moment for each point at which it has waited. They never change, so forks share them."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias

@@ -1,4 +1,4 @@
-"""Who plays each side of a game, and so what the game does without asking anybody."""
+"""Assigns each side of a game to a person or a bot, and makes the moves that need nobody."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,8 @@ from rulesdsl.play.game import Game
 from rulesdsl.play.moments import Moment
 from rulesdsl.play.policies.random_answers import needs_players
 from rulesdsl.play.undo import Undo, consent_question, plan_undo
-from rulesdsl.play.views.side_view import PUBLIC, View, asked_of
+from rulesdsl.play.views.side_view import View, asked_of
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.messages import Joined
 
 PERSON = "person"

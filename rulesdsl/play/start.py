@@ -1,6 +1,6 @@
-"""From a scenario and `name=value` words to the start of a run."""
+"""Builds the start of a run from a scenario and `name=value` words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -52,14 +52,8 @@ def _with_named_units(
     schema: Schema, signature: Signature, setup: Setup, words: Sequence[str]
 ) -> tuple[Setup, Sequence[str]]:
     """At the table, `target=rifles` names a counter that we have not met, so it is made."""
-    types = {each.name: each.type for each in signature.parameters}
     texts = {name: text for name, _, text in (word.partition("=") for word in words)}
-    units: dict[str, str] = {}
-    for name, text in texts.items():
-        if kind := name in types and kind_named(types[name]):
-            for unit in (each for each in names_in(text) if each not in types or each == name):
-                stated = bare(texts.get(f"{unit}.kind") or texts.get(f"{name}.kind") or kind)
-                units.setdefault(unit, stated if stated in schema.family(kind) else kind)
+    units = _units_named(schema, signature, texts)
     if not units:
         return setup, words
     # The other unit parameters still stand for themselves, as they do while no unit is known.
@@ -70,6 +64,18 @@ def _with_named_units(
         if isinstance(each.type, KindType) and not each.optional and each.name not in mentioned
     }
     return attrs.evolve(setup, units=units | own), [*words, *(f"{name}={name}" for name in own)]
+
+
+def _units_named(schema: Schema, signature: Signature, texts: Mapping[str, str]) -> dict[str, str]:
+    """The kind of each unit that is given for a parameter."""
+    types = {each.name: each.type for each in signature.parameters}
+    units: dict[str, str] = {}
+    for name, text in texts.items():
+        if kind := name in types and kind_named(types[name]):
+            for unit in (each for each in names_in(text) if each not in types or each == name):
+                stated = bare(texts.get(f"{unit}.kind") or texts.get(f"{name}.kind") or kind)
+                units.setdefault(unit, stated if stated in schema.family(kind) else kind)
+    return units
 
 
 def _with_records(schema: Schema, setup: Setup, made: list[str]) -> Setup:

@@ -1,10 +1,11 @@
-"""How far an undo goes, and whether the other side must agree to it."""
+"""Plans an undo in a game: how far back it goes, and whether the other side must agree to it."""
 
 import enum
 from collections.abc import Callable, Container, Iterator
 
 import attrs
 
+from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.engine.events import Answered, Changed, Event, Passed, Said
 from rulesdsl.engine.pauses import Choice, Draw, Roll
 from rulesdsl.engine.worlds import AUDIENCE
@@ -89,14 +90,23 @@ def _barriers(view: View, side: str | None, index: int) -> Iterator[Barrier]:
     for event in moment.events:
         if isinstance(event, Changed) and event.cell == AUDIENCE and event.new not in (None, side):
             yield Barrier.OTHER_SIDE
-    if not game.start.has_secrets:
-        return
-    probes = game.start.secrets.probes
-    tested = (event.site.span for event in moment.events if isinstance(event, Passed) and event.holds is not None)
-    if not probes.isdisjoint(tested) or (isinstance(moment.stop, Choice) and moment.stop.site.span in probes):
+    if game.start.has_secrets and (_probes_a_secret(game.start.secrets, moment) or _shows_a_secret(view, index)):
         yield Barrier.REVEAL
+
+
+def _probes_a_secret(secrets: SecretFlow, moment: Moment) -> bool:
+    """Finding that no mine is there tells as much as finding one."""
+    tested = [event.site.span for event in moment.events if isinstance(event, Passed) and event.holds is not None]
+    if isinstance(moment.stop, Choice):
+        tested.append(moment.stop.site.span)
+    return not secrets.probes.isdisjoint(tested)
+
+
+def _shows_a_secret(view: View, index: int) -> bool:
+    game = view.game
     for event in view.at(index):
         if event.site.span in game.start.secrets.telling:
             slot = slot_at(game.world, event.cell) if isinstance(event, Changed) else None
-            if isinstance(event, Said) or (slot and not slot.secret and moment.audience is None):
-                yield Barrier.REVEAL
+            if isinstance(event, Said) or (slot and not slot.secret and game.moments[index].audience is None):
+                return True
+    return False

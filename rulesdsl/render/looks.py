@@ -19,7 +19,8 @@ from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.world import ABSENT
-from rulesdsl.play.views.side_view import UNKNOWN, UNSEEN, written
+from rulesdsl.play.views.hidden_world import UNSEEN, written
+from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.wording.values import option_word
 
 COLOURS = {

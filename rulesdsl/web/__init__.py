@@ -1,1 +1,1 @@
-"""The workbench: a local server, and in `page/` what it serves. Its routes are private, and may change."""
+"""The workbench's HTTP server and, in `page/`, its front end. Its routes are private, and may change."""

@@ -1,4 +1,4 @@
-"""What every request must pass, and the headers that every response carries.
+"""Middleware that checks each request's host, origin and token, and adds the security headers.
 
 Any web page that the player has open can send requests to this machine. So a request must be addressed to a name of
 ours (against DNS rebinding), and must come from our own page. Beyond localhost it must also bring the token.

@@ -1,4 +1,4 @@
-"""Rulebooks that have been taken off the shelf: each stays loaded for as long as its files are unchanged."""
+"""A cache of loaded rulebooks and their scenarios. Each stays loaded while its files are unchanged."""
 
 import contextlib
 import functools

@@ -1,4 +1,4 @@
-"""What a page is told of a rulebook as a whole: its flowcharts and scenarios, or else its errors."""
+"""Handlers that list the served rulebooks, and one rulebook's flowcharts, scenarios, diagrams or errors."""
 
 import contextlib
 import os

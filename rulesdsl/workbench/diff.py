@@ -1,4 +1,4 @@
-"""Two versions of a rulebook compared, with each witness as a walk for either version."""
+"""The Diff tool's handler: two versions compared, with each witness as a walk for either version."""
 
 import xml.etree.ElementTree as xml
 from collections.abc import Sequence

@@ -68,7 +68,7 @@ class Workbench:
         self._cache, self._saved = BookCache(served), Saved(served, folder)
         self._latest: dict[str, tuple[str, Manifest, Files]] = {}  # what each rulebook was last read from
         self.handlers: Mapping[str, RouteHandler] = {
-            "shelf": _direct(HeldVersion, lambda _: contents.contents_of(served)),
+            "books": _direct(HeldVersion, lambda _: contents.contents_of(served)),
             "book": RouteHandler(contents.Wanted, self._book),
             "edited": _direct(HeldVersion, self._edited),
             "diagram": _job(contents.Wanted, contents.diagram),

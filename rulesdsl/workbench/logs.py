@@ -1,4 +1,4 @@
-"""What has happened, and what has gone wrong, as a page shows it."""
+"""Log lines, tables and diagnostics as a page shows them."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence

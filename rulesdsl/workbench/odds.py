@@ -1,4 +1,4 @@
-"""Odds and sweeps."""
+"""The Odds tool's handler: exact odds, estimates and sweeps."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The games in progress. Each is its save file, so a restart loses nothing, and `rulesdsl play` can go on with it.
+"""The Play tool's open games. Each is its save file, so a restart loses nothing, and `rulesdsl play` can go on.
 
 A page is sent one view only: that of the lone player, or in a hot seat that of the side that must act, once somebody
 has said that they are that side. Until then it gets what every side may see.
@@ -23,7 +23,8 @@ from rulesdsl.play.game import Game
 from rulesdsl.play.log import story
 from rulesdsl.play.questions.question import FromCup, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
-from rulesdsl.play.views.side_view import PUBLIC, View
+from rulesdsl.play.views.side_view import View
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
 from rulesdsl.workbench import controls, logs, scenes

@@ -1,4 +1,4 @@
-"""The folder of saves: beginning games in it, listing them, and keeping the latest few open."""
+"""The Play tool's handlers: begins games in the folder of saves, lists them, and keeps the latest few open."""
 
 import contextlib
 import os
@@ -105,9 +105,9 @@ class Saved:
         loaded = self._cache.open(request.book)
         scenario, words = _scenario(loaded, request.scenario), tuple(split_words(request.more))
         bots = read_seats(loaded.project.schema, request.seats, ())
-        staged = start_game(loaded.project, saves.Terms(scenario, words, request.seed, request.table, bots))
-        save_file, sources = self._create(staged)
-        self._put_back(OpenGame(Game(staged, save_file.add), save_file, sources, []))
+        start = start_game(loaded.project, saves.Terms(scenario, words, request.seed, request.table, bots))
+        save_file, sources = self._create(start)
+        self._put_back(OpenGame(Game(start, save_file.add), save_file, sources, []))
         return Begun(os.path.basename(save_file.path))
 
     def move(self, move: Move) -> GameSeen | SightLine:
@@ -115,7 +115,7 @@ class Saved:
             return table.handle(move)
 
     def origin(self, request: Revisit) -> Provenance:
-        """How a game, which carries its own rules, stands to a rulebook on the shelf."""
+        """How a game, which carries its own rules, stands to a rulebook that is served."""
         loaded = self._cache.open(request.book)
         with self._table(request.game) as table:
             played, sources = table.game.start, table.sources
@@ -138,10 +138,10 @@ class Saved:
         try:
             for _ in replay.steps():
                 pass
-        except ReplayMismatch as parting:
+        except ReplayMismatch as mismatch:
             stops = f"{request.game} could be replayed only this far"
             notes = [
-                _unless_secret(replay.game, f"{stops}: {parting}.", f"{stops}. `rulesdsl replay --rules` says why.")
+                _unless_secret(replay.game, f"{stops}: {mismatch}.", f"{stops}. `rulesdsl replay --rules` says why.")
             ]
         save_file, _ = self._create(replay.game.start)
         with contextlib.closing(save_file):
@@ -160,12 +160,12 @@ class Saved:
         plain = os.path.basename(name) == name and name.endswith(saves.SUFFIX) and "\0" not in name
         return plain and os.path.isfile(path) and is_within(path, [os.path.realpath(self._folder)])
 
-    def _create(self, staged: GameStart) -> tuple[save_files.SaveFile, saves.Sources]:
-        header = saves.Header(staged.terms, pack(staged.project))
+    def _create(self, start: GameStart) -> tuple[save_files.SaveFile, saves.Sources]:
+        header = saves.Header(start.terms, pack(start.project))
         with self._lock:
             with contextlib.suppress(OSError):  # creating the file will say what is wrong
                 os.makedirs(self._folder, exist_ok=True)
-            path = save_files.unused_name(self._folder, save_stem(staged.project))
+            path = save_files.unused_name(self._folder, save_stem(start.project))
             return save_files.create(path, header), header.sources
 
     def _put_back(self, table: OpenGame) -> None:

@@ -16,8 +16,9 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.options import option_for
 from rulesdsl.play.views import position
-from rulesdsl.play.views.side_view import UNKNOWN, written
+from rulesdsl.play.views.hidden_world import written
 from rulesdsl.play.views.summaries import notable_fields
+from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.render.looks import CounterLook, Looks
 from rulesdsl.wording.values import option_word
 from rulesdsl.workbench import logs

@@ -1,6 +1,6 @@
 """The rulebooks that a server offers, and the folders that it may read.
 
-A page names a rulebook only by its key on the shelf, never by a path. A rulebook names further files itself, so every
+A page names a rulebook only by its key here, never by a path. A rulebook names further files itself, so every
 read also goes through `Confined`.
 """
 

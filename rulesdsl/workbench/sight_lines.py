@@ -16,7 +16,8 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.board import Board
 from rulesdsl.play.views import position
-from rulesdsl.play.views.side_view import UNKNOWN, UNSEEN, written
+from rulesdsl.play.views.hidden_world import UNSEEN, written
+from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.wording.values import option_word
 
 _MOST_LOOKERS = 3  # units in a hex for which a sight line is judged

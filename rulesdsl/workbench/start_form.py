@@ -1,7 +1,6 @@
-"""Where a walk or an odds calculation starts: a flowchart, a scenario, and the words of the form made for them."""
+"""The form with which Step and Odds start: a flowchart, a scenario, and a control for each parameter."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import attrs
 
@@ -15,10 +14,9 @@ from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.settings import Missing
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import is_named
-from rulesdsl.kernel.world import KIND
 from rulesdsl.play.questions.question import any_value
-from rulesdsl.play.views import position
+from rulesdsl.play.views.hidden_world import markers_seen, world_seen
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
 from rulesdsl.workbench.controls import FormField, field
 from rulesdsl.workbench.scenes import Scene, scene
@@ -39,6 +37,10 @@ class StartRequest:
     def words(self) -> list[str]:
         filled = [f"{name}={value}" for name, value in self.values.items() if value]
         return filled + split_words(self.more)
+
+    @property
+    def viewer(self) -> str | None:
+        return None if self.secrets else PUBLIC
 
     @property
     def at_table(self) -> bool:
@@ -64,28 +66,14 @@ def setup_of(loaded: LoadedBook, opening: StartRequest) -> Setup:
     return loaded.setup(opening.scenario)
 
 
-def drawn_world(program: Program, world: RunWorld, opening: StartRequest) -> RunWorld:
+def scene_of(program: Program, world: RunWorld, opening: StartRequest) -> Scene:
     """Somebody may be playing this scenario, so its secrets are not drawn unless they are asked for."""
-    if opening.secrets:
-        return world.fork()
-    kinds = {unit: str(world[KIND, unit]) for unit in world.created()}
-    now = attrs.evolve(world.base.setup, units={**world.base.setup.units, **kinds})
-    cells = {cell: value for cell, value in world.changes() if is_named(cell)}
-    return RunWorld(
-        program.base_world(_without_secrets(program.schema, attrs.evolve(now, cells={**now.cells, **cells})))
-    )
+    return scene(program, world_seen(world, opening.viewer), markers_seen(world, opening.viewer), opening.drawn)
 
 
-def _without_secrets(schema: Schema, setup: Setup) -> Setup:
-    hidden = {unit for unit, kind in setup.units.items() if schema.kinds[kind].secret}
-    cells: dict[Any, Any] = {}
-    for cell, value in setup.cells.items():
-        slot = schema.slot_at(cell, setup.units.get(str(cell[1])))
-        if not (cell[1] in hidden or value in hidden or (slot and slot.secret)):
-            cells[cell] = tuple(each for each in value if each not in hidden) if type(value) is tuple else value
-    units = {unit: kind for unit, kind in setup.units.items() if unit not in hidden}
-    given = {asked: answer for asked, answer in setup.given.items() if hidden.isdisjoint(asked[1] or ())}
-    return attrs.evolve(setup, units=units, cells=cells, given=given)
+def _has_secrets(schema: Schema, setup: Setup) -> bool:
+    slots = (schema.slot_at(cell, setup.units.get(str(cell[1]))) for cell in setup.cells)
+    return any(schema.kinds[kind].secret for kind in setup.units.values()) or any(it and it.secret for it in slots)
 
 
 def label_of(name: str) -> str:
@@ -106,14 +94,13 @@ def form(cache: BookCache, opening: StartRequest) -> StartForm:
     """The controls for a flowchart's parameters, and the scenario to pick units from."""
     loaded = cache.open(opening.book)
     project, whole = loaded.project, setup_of(loaded, opening)
-    public = _without_secrets(project.schema, whole)
-    setup = whole if opening.secrets else public
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
-    world = RunWorld(program.base_world(setup))
+    world = RunWorld(program.base_world(whole))
+    setup = world_seen(world, opening.viewer).base.setup
     fields = [_parameter(loaded, signature, each, setup, opening.at_table) for each in signature.parameters]
-    drawn = None if opening.at_table else scene(program, world, position.map_markers(world), opening.drawn)
-    return StartForm(fields, drawn, has_secrets=whole != public)
+    drawn = None if opening.at_table else scene_of(program, world, opening)
+    return StartForm(fields, drawn, has_secrets=_has_secrets(project.schema, whole))
 
 
 def _parameter(

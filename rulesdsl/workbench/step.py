@@ -1,4 +1,4 @@
-"""Walking a flowchart. The page keeps the answers and sends them all each time, so the server keeps nothing.
+"""The Step tool's handlers. The page keeps a walk's answers and sends them all each time, so we keep nothing.
 
 That one idea gives undo, jumping back, surviving a restart, and replaying under rules that have just been edited.
 Rolls and decisions are used in order, so long as each fits the step that asks. A fact is used whenever it is asked for,
@@ -32,7 +32,6 @@ from rulesdsl.play.questions.answers import chance_answer, read_answer, units_of
 from rulesdsl.play.questions.question import QuestionKind, kind_of, question_for
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
-from rulesdsl.play.views import position
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.trail import walked
@@ -41,8 +40,8 @@ from rulesdsl.wording.values import as_words, option_word
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.odds import BarTable, bars_by_answer
-from rulesdsl.workbench.scenes import Scene, scene
-from rulesdsl.workbench.start_form import StartRequest, drawn_world, setup_of
+from rulesdsl.workbench.scenes import Scene
+from rulesdsl.workbench.start_form import StartRequest, scene_of, setup_of
 
 _MOST_LINES = 2_000
 _MOST_CHARTS = 12
@@ -242,10 +241,6 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
     walker = _Walker(cache, request)
     session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
     tables = {line.cell[0] for line in log if line.cell}
-    drawn = None
-    if not request.at_table:
-        world = drawn_world(walker.program, session.world, request)
-        drawn = scene(walker.program, world, position.map_markers(world), request.drawn)
     return WalkSeen(
         answers=(*walker.used, *walker.facts),
         used=len(walker.used),
@@ -257,7 +252,7 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
         question=_question(pause, session.world) if pause else None,
         end=None if pause or walker.error else _end(walker),
         faults=logs.faults(walker.error.diagnostics if walker.error else ()),
-        scene=drawn,
+        scene=None if request.at_table else scene_of(walker.program, session.world, request),
     )
 
 

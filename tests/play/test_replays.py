@@ -73,7 +73,7 @@ def test_when_the_moves_lead_elsewhere_the_checkpoint_wins():
     game = typed(game_of(COUNTING, record=lines.extend), 1)
     lines[1] = attrs.evolve(lines[1], answer=3)
     resumed, slips = resume(game.start, journal(game, lines), lines.extend)
-    assert "the position that the moves lead to is another" in str(slips[0].parting)
+    assert "the position that the moves lead to is another" in str(slips[0].mismatch)
     assert typed(resumed, 2).now.stop.result == 1 + 2 + 1
 
 

@@ -12,7 +12,8 @@ from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.saves.replay import resume
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.undo import Barrier, plan_undo
-from rulesdsl.play.views.side_view import PUBLIC, View
+from rulesdsl.play.views.side_view import View
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
 from tests.games import game_of, typed

@@ -6,8 +6,9 @@ from rulesdsl.engine.dice import Dice
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.undo import plan_undo
 from rulesdsl.play.views import position
-from rulesdsl.play.views.side_view import PUBLIC, View
+from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import state_seen, units_seen
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from tests.books import project_of
 from tests.games import game_of, random_moves, typed

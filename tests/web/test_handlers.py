@@ -34,7 +34,7 @@ print(json.dumps(replies))
 SHOT = {"book": "duel.rules", "flow": "shoot", "values": {"firer": "red"}}
 GAME = {"book": "ford.rules", "game": "ford-1.jsonl"}
 REQUESTS = {
-    "shelf": {},
+    "books": {},
     "book": {"book": "duel.rules"},
     "edited": {"book": "duel.rules", "version": "another"},
     **dict.fromkeys(["diagram", "form", "walk", "chances", "odds"], SHOT),

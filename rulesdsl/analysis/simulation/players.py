@@ -21,7 +21,7 @@ from rulesdsl.play.bots.answering import LONGEST_STREAK, LOOKAHEAD
 from rulesdsl.play.policies.random_answers import random_answer
 from rulesdsl.play.policies.scripted import Choices, no_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
-from rulesdsl.play.views.side_view import world_seen
+from rulesdsl.play.views.hidden_world import world_seen
 
 _PAUSES_PER_THOUGHT = 20  # or a look-ahead bot would think for hours before an endless game was given up
 

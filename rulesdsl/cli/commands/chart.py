@@ -1,4 +1,4 @@
-"""`rulesdsl chart`."""
+"""`rulesdsl chart`: writes open charts as sheets, and reads filled sheets into a layer."""
 
 import os
 import re
@@ -104,10 +104,8 @@ def _list(book: str, tables: Mapping[str, Table], as_json: bool) -> None:
         cells = empty[name]
         partly = "partly filled, in bands" if tables[name].entries else "takes your own bands"
         output.say(f"  ({keys}) -> {each.result}; {partly if cells is None else counted(cells, 'empty cell')}")
-    output.say(
-        f"{counted(len(still), 'open chart')}."
-        + f" For sheets to fill in: rulesdsl chart {book} --blank charts.xlsx" * bool(still)
-    )
+    hint = f" For sheets to fill in: rulesdsl chart {book} --blank charts.xlsx" if still else ""
+    output.say(f"{counted(len(still), 'open chart')}.{hint}")
 
 
 def _blanks(place: str, tables: Mapping[str, Table]) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""`rulesdsl check`."""
+"""`rulesdsl check`: reports a rulebook's errors and warnings."""
 
 import click
 

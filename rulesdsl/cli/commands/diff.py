@@ -1,4 +1,4 @@
-"""`rulesdsl diff`."""
+"""`rulesdsl diff`: compares two versions of a rulebook."""
 
 import sys
 from collections.abc import Sequence

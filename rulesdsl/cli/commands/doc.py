@@ -1,4 +1,4 @@
-"""`rulesdsl doc`."""
+"""`rulesdsl doc`: writes player aids and flowchart diagrams."""
 
 import itertools
 import os
@@ -30,29 +30,39 @@ _SOURCES = (".rules", ".yaml", ".yml", ".jsonl")
 @options.no_colour
 def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None) -> int:
     """Write printable player aids, or the diagrams of flowcharts."""
+    form = _format_of(path, form)
+    project = open_project(book)
+    texts = {_name(project): _aids(project, flows)} if form == "html" else _diagrams(project, flows, form)
+    one = len(set(flows)) == 1 or form == "html"
+    if path is None:
+        if not one or (sys.stdout.isatty() and form == "html"):
+            raise click.UsageError(f"say where to write {'it: -o aids.html' if one else 'them: -o FOLDER'}")
+        sys.stdout.buffer.write("".join(texts.values()).encode())  # a file is UTF-8 in any locale
+        return 0
+    paths = _paths(path, form, texts, one)
+    write_files({each: text.encode() for each, text in zip(paths, texts.values(), strict=True)}, force=True)
+    output.say(f"Wrote {paths[0]}." if len(paths) == 1 else f"Wrote {counted(len(paths), 'diagram')} in {path}.")
+    return 0
+
+
+def _format_of(path: str | None, asked: str | None) -> str:
+    """Raises RulesError if the path ends as no format does."""
     suffix = Path(path or "").suffix.lower()
-    form = form or next((name for name, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
+    form = asked or next((name for name, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
     if suffix in _SOURCES or (suffix and not form):
         fix = "open the .html file in a browser, and print that" if suffix == ".pdf" else ""
         fix = fix or f"end its name in {listing((each[0] for each in _SUFFIXES.values()), 'or')}"
         raise RulesError(Diagnostic(f"`doc` does not write `{suffix}` files", fix=fix))
-    project = open_project(book)
-    texts = _diagrams(project, flows, form) if form and form != "html" else {_name(project): _aids(project, flows)}
-    one = len(set(flows)) == 1 or form in (None, "html")
-    if path is None:
-        if not one or (sys.stdout.isatty() and form in (None, "html")):
-            raise click.UsageError(f"say where to write {'it: -o aids.html' if one else 'them: -o FOLDER'}")
-        sys.stdout.buffer.write("".join(texts.values()).encode())  # a file is UTF-8 in any locale
-        return 0
+    return form or "html"
+
+
+def _paths(path: str, form: str, names: Iterable[str], one: bool) -> list[str]:
+    """The file itself, or one for each name in that folder. Raises RulesError."""
     if one and not (os.path.isdir(path) or path.endswith(("/", os.sep))):
-        paths = [path]
-    elif suffix in _SUFFIXES[form or "html"] and not os.path.isdir(path):
+        return [path]
+    if Path(path).suffix.lower() in _SUFFIXES[form] and not os.path.isdir(path):
         raise RulesError(Diagnostic(f"`{path}` can hold only one diagram", fix="name one FLOW, or give a folder"))
-    else:
-        paths = [os.path.join(path, stem + _SUFFIXES[form or "html"][0]) for stem in _stems(texts)]
-    write_files({each: text.encode() for each, text in zip(paths, texts.values(), strict=True)}, force=True)
-    output.say(f"Wrote {paths[0]}." if len(paths) == 1 else f"Wrote {counted(len(paths), 'diagram')} in {path}.")
-    return 0
+    return [os.path.join(path, stem + _SUFFIXES[form][0]) for stem in _stems(names)]
 
 
 def _name(project: Project) -> str:

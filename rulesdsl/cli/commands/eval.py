@@ -1,4 +1,4 @@
-"""`rulesdsl eval`."""
+"""`rulesdsl eval`: evaluates an expression."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`rulesdsl fmt`."""
+"""`rulesdsl fmt`: formats `.rules` files."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""`rulesdsl fuzz`."""
+"""`rulesdsl fuzz`: plays random games to find faults."""
 
 import contextlib
 import os

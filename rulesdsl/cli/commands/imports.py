@@ -1,4 +1,4 @@
-"""`rulesdsl import`."""
+"""`rulesdsl import`: a subcommand for each format that can be imported."""
 
 import os
 import sys
@@ -216,7 +216,7 @@ def _described(survey: SurveyedMap) -> str:
 def _list_tiles(painting: Painting, legend: Legend) -> None:
     rows = [("tile", "hexes", "such as", "terrain", "in its tileset")]
     for use in painting.uses.values():
-        where = use.tile.where + f": {use.says}" * bool(use.says)
+        where = f"{use.tile.where}: {use.says}" if use.says else use.tile.where
         rows.append((str(use.number), f"{use.count:,}", " ".join(use.hexes), _spelt(use.ground), where))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:

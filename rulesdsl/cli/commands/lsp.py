@@ -1,4 +1,4 @@
-"""`rulesdsl lsp`."""
+"""`rulesdsl lsp`: starts the language server."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`rulesdsl new`."""
+"""`rulesdsl new`: starts a rulebook or a layer from a template."""
 
 import os
 import re
@@ -94,7 +94,9 @@ def _layer(base: Project, path: str, title: str) -> Iterator[str]:
     if any(layer.name == name for layer in schema.layers):
         raise RulesError(Diagnostic(f"`{base.spec}` already has a layer called `{name}`", fix="choose another NAME"))
     needs_scenario = GAME in schema.signatures and FIRST_SCENARIO not in schema.scenarios
-    body = _filled("layer.rules", name=name) + _filled("scenario.rules") * needs_scenario
+    body = _filled("layer.rules", name=name)
+    if needs_scenario:
+        body += _filled("scenario.rules")
     text, faults = checked_layer(base, path, title, [TracedText(body)])
     if faults:
         notes = tuple(fault.message for fault in faults)

@@ -1,4 +1,4 @@
-"""`rulesdsl odds`."""
+"""`rulesdsl odds`: works out exact odds."""
 
 from typing import Any
 

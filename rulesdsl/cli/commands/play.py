@@ -1,4 +1,4 @@
-"""`rulesdsl play`."""
+"""`rulesdsl play`: plays a whole game at the terminal."""
 
 import contextlib
 import glob
@@ -89,10 +89,10 @@ def command(
 
 
 def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, SaveFile | None]:
-    staged = start_game(project, terms)
+    start = start_game(project, terms)
     save_file = save_files.create(path, saves.Header(terms, pack(project))) if path else None
-    inspection.introduce(staged)
-    return Game(staged, save_file.add) if save_file else Game(staged), save_file
+    inspection.introduce(start)
+    return Game(start, save_file.add) if save_file else Game(start), save_file
 
 
 def _resume(path: str) -> tuple[Game, SaveFile]:
@@ -124,5 +124,5 @@ def _welcome(screen: Screen, save_file: SaveFile | None) -> None:
     output.say("; ".join(seats))
     if LOOKAHEAD in screen.bots.values() and not has_score(schema):
         output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
-    hints = [f"Saving to {save_file.path}." if save_file else "This game is not being saved."]
-    output.say(" ".join(hints + ["Type help at any prompt."] * bool(screen.people)), dim=True)
+    saving = f"Saving to {save_file.path}." if save_file else "This game is not being saved."
+    output.say(f"{saving} Type help at any prompt." if screen.people else saving, dim=True)

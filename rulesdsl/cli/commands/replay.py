@@ -1,5 +1,6 @@
-"""`rulesdsl replay`."""
+"""`rulesdsl replay`: shows a saved game."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -19,7 +20,8 @@ from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.saves.archive import unpack
 from rulesdsl.play.saves.replay import Replay, ReplayMismatch, Slip, recovering
 from rulesdsl.play.views import position, summaries
-from rulesdsl.play.views.side_view import PUBLIC, View, asked_of
+from rulesdsl.play.views.side_view import View, asked_of
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
 
@@ -39,26 +41,35 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
     if side and everything:
         raise click.UsageError("give only one of --side and --all")
     save = read_save(path)
-    staged = start_game(Project(rules) if rules else unpack(save.header.sources), save.header.terms)
-    if side is not None and side not in (sides := staged.program.schema.sides.members):
+    start = start_game(Project(rules) if rules else unpack(save.header.sources), save.header.terms)
+    if side is not None and side not in (sides := start.program.schema.sides.members):
         fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
         raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
-    replay, slips, stopped = Replay(staged, save.entries, own=not rules, detours=save.detours), list[Slip](), None
-    game, faults = replay.game, list[Diagnostic]()
-    try:
-        for _ in replay.steps() if rules else recovering(replay, slips):
-            faults = faults or _broken(game)
-    except ReplayMismatch as parting:
-        stopped = parting
-    faults += failure.diagnostics if (failure := story.failure(game)) else ()
-    faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned) and game.waiting]
-    still_on = game.waiting is not None and not faults and staged.has_secrets
+    replay, slips = Replay(start, save.entries, own=not rules, detours=save.detours), list[Slip]()
+    game = replay.game
+    stopped, faults = _play_through(game, replay.steps() if rules else recovering(replay, slips))
+    if game.waiting:
+        faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned)]
+    still_on = game.waiting is not None and not faults and start.has_secrets
     view = View(game, side or (PUBLIC if still_on and not everything else None))
     if as_json:
         output.emit(_document(view, slips, stopped, faults))
     else:
         _tell(view, slips, stopped, faults, full)
     return 1 if faults or stopped or slips else 0
+
+
+def _play_through(game: Game, moves: Iterable[None]) -> tuple[ReplayMismatch | None, list[Diagnostic]]:
+    """Where the rules stop following the save, if they do, and what went wrong in the game itself."""
+    stopped, faults = None, list[Diagnostic]()
+    try:
+        for _ in moves:
+            faults = faults or _broken(game)
+    except ReplayMismatch as mismatch:
+        stopped = mismatch
+    if failure := story.failure(game):
+        faults += failure.diagnostics
+    return stopped, faults
 
 
 def _broken(game: Game) -> list[Diagnostic]:
@@ -110,6 +121,5 @@ def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults:
         output.say(in_english(verdict), bold=True)
     elif game.waiting and not faults:
         phase, side = " > ".join(view.phase()), asked_of(game)
-        output.say(
-            "The game stands" + f" in {phase}" * bool(phase) + f", waiting for {side or 'the players'}.", bold=True
-        )
+        place = f" in {phase}" if phase else ""
+        output.say(f"The game stands{place}, waiting for {side or 'the players'}.", bold=True)

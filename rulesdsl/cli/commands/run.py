@@ -1,4 +1,4 @@
-"""`rulesdsl run`."""
+"""`rulesdsl run`: runs a flowchart to its end."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`rulesdsl serve`."""
+"""`rulesdsl serve`: serves the workbench."""
 
 import errno
 import os
@@ -75,7 +75,8 @@ def _listener(host: str, port: int | None) -> socket.socket:
 
 
 def _address(host: str, port: int | None, token: str | None) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/" + f"?token={token}" * bool(token)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    return f"{address}?token={token}" if token else address
 
 
 def _own_addresses() -> list[str]:

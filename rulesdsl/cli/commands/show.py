@@ -1,4 +1,4 @@
-"""`rulesdsl show`."""
+"""`rulesdsl show`: prints the rules in force for a name or a citation."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,7 +30,8 @@ def command(book: str, rule: str, as_json: bool) -> int:
         _print(found)
     else:
         what = "cites" if rule.startswith("@") else "has the name or citation"
-        output.say(f"Nothing in {book} {what} {rule}." + f" Did you mean {listing(near, 'or')}?" * bool(near))
+        hint = f" Did you mean {listing(near, 'or')}?" if near else ""
+        output.say(f"Nothing in {book} {what} {rule}.{hint}")
     return 0 if found else 1
 
 
@@ -99,7 +100,9 @@ def _print(found: Sequence[Provision]) -> None:
     places = [frozenset((line.source.name, line.number) for line in each.lines) for each in rules]
     shown = [each for each, own in zip(rules, places, strict=True) if not any(own < other for other in places)]
     for number, provision in enumerate(shown):
-        print("\n" * bool(number) + output.styled(_heading(provision), bold=True) + output.cites(provision.about.cites))
+        if number:
+            print()
+        print(output.styled(_heading(provision), bold=True) + output.cites(provision.about.cites))
         for (name, layer), group in itertools.groupby(provision.lines, lambda line: (line.source.name, line.layer)):
             lines = list(group)
             output.say(f"  {name}:{lines[0].number}, in {layer}", fg="cyan")
@@ -119,6 +122,6 @@ def _print(found: Sequence[Provision]) -> None:
 
 
 def _heading(provision: Provision) -> str:
-    within = "of " * (provision.name == provision.host and not provision.whole)
-    title = f'"{provision.about.title}"' * bool(provision.about.title)
+    within = "of " if provision.name == provision.host and not provision.whole else ""
+    title = f'"{provision.about.title}"' if provision.about.title else ""
     return " ".join(filter(None, [provision.what, within + provision.name, title]))

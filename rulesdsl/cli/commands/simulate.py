@@ -1,4 +1,4 @@
-"""`rulesdsl simulate`."""
+"""`rulesdsl simulate`: estimates odds or balance by playing many times."""
 
 import contextlib
 from collections import Counter
@@ -29,7 +29,7 @@ from rulesdsl.render.chances import warning_text
 from rulesdsl.render.estimates import document
 from rulesdsl.render.simulation import StudyResults, comparison_lines, sheet_table, shown_table
 
-_Ledgers: TypeAlias = Mapping[tuple[str, ...], StudyCounts]
+_CountsByRow: TypeAlias = Mapping[tuple[str, ...], StudyCounts]
 
 _RUNS, _THOUGHTFUL_RUNS = 10_000, 100
 _MOST_JOBS = 1_024
@@ -66,25 +66,34 @@ def command(
         if seed is None:
             raise click.UsageError("--show needs the --seed of the study")
         return _show(SimulationPlan(traced=True, **planned), seed, show)
-    used = fresh_seed() if seed is None else seed
-    with _crew(jobs or 1, cluster) as crew:
+    return _study(planned, fresh_seed() if seed is None else seed, runs, _crew(jobs or 1, cluster))
+
+
+def _study(
+    planned: Mapping[str, Any], seed: int, runs: int | None, hiring: contextlib.AbstractContextManager[Crew]
+) -> int:
+    """The crew starts first, so that it loads while the rules are being read."""
+    with hiring as crew:
         plan = SimulationPlan(traced=False, **planned)
         if plan.looks_ahead and not has_score(plan.study.program.schema):
             notices.warn(
                 "the rulebook has no `score(side)`, so the bot sees only a victory that is at hand", code=Code.USAGE
             )
         runs = runs or (_THOUGHTFUL_RUNS if plan.looks_ahead else _RUNS)
-        ledgers, stop = _play(plan, used, runs, crew)
-    faults = _failures(plan, ledgers, used) + _why(stop)
-    if ledgers:
-        _report(plan, ledgers, used, runs, stop, faults)
+        rows, stop = _play(plan, seed, runs, crew)
+    faults = _failures(plan, rows, seed) + _why(stop)
+    if rows:
+        _report(plan, rows, seed, runs, stop, faults)
     elif not faults:
         click.echo(f"No {'game' if plan.whole else 'run'} had finished.", err=True)
-    if faults and not (ledgers and plan.study.as_json):
+    if faults and not (rows and plan.study.as_json):
         raise RulesError(*faults)
-    tallies = [counts.tallies[0] for ledger in ledgers.values() for counts in ledger.versions]
-    refused = all(tally.refusals.total() == tally.runs for tally in tallies)
-    return 2 if faults else 130 if stop else 1 if refused else 0
+    return 2 if faults else 130 if stop else 1 if _all_refused(rows) else 0
+
+
+def _all_refused(rows: _CountsByRow) -> bool:
+    tallies = (counts.tallies[0] for row_counts in rows.values() for counts in row_counts.versions)
+    return all(tally.refusals.total() == tally.runs for tally in tallies)
 
 
 def _crew(jobs: int, cluster: str | None) -> contextlib.AbstractContextManager[Crew]:
@@ -99,37 +108,38 @@ def _crew(jobs: int, cluster: str | None) -> contextlib.AbstractContextManager[C
     return contextlib.nullcontext(Alone())
 
 
-def _play(plan: SimulationPlan, seed: int, runs: int, crew: Crew) -> tuple[_Ledgers, BaseException | None]:
+def _play(plan: SimulationPlan, seed: int, runs: int, crew: Crew) -> tuple[_CountsByRow, BaseException | None]:
     """The rows that have any runs, and what cut the study short. Raises RulesError if nothing is worth reporting."""
     while True:
         # Each row is made once now and once in its turn, so that a fault in the last one costs nobody an evening.
-        ledgers = {row: StudyCounts(plan.trials(row)) for row in plan.study.sweep.rows()}
+        rows = {row: StudyCounts(plan.trials(row)) for row in plan.study.sweep.rows()}
         stop: BaseException | None = None
         try:
-            with progress_bar("playing" if plan.whole else "simulating", runs * len(ledgers)) as advance:
-                conduct(((plan.trials(row), ledger) for row, ledger in ledgers.items()), seed, runs, crew, advance)
+            with progress_bar("playing" if plan.whole else "simulating", runs * len(rows)) as advance:
+                conduct(((plan.trials(row), row_counts) for row, row_counts in rows.items()), seed, runs, crew, advance)
         except (KeyboardInterrupt, Hopeless, CrewLost) as reason:
             stop = reason
         except Halted as halt:
-            row = next(row for row, ledger in ledgers.items() if ledger is halt.ledger)
+            row = next(row for row, row_counts in rows.items() if row_counts is halt.ledger)
             failed = halt.failed
             again = f"This is run {halt.number}. To see it: {plan.command(halt.version, row, seed, halt.number)}"
-            error = RunError(_noted(plan, halt.version, failed, *[again] * (not failed.unanswered)))
+            notes = [] if failed.unanswered else [again]
+            error = RunError(_noted(plan, halt.version, failed, *notes))
             plan.study.recover(row, NeedsFact(error, failed.fact) if failed.fact else error)
             continue
-        return {row: ledger for row, ledger in ledgers.items() if ledger.runs}, stop
+        return {row: row_counts for row, row_counts in rows.items() if row_counts.runs}, stop
 
 
 def _noted(plan: SimulationPlan, version: int, failed: FailedRun, *notes: str) -> Diagnostic:
     return attrs.evolve(failed.diagnostic, notes=(*failed.diagnostic.notes, *plan.version_note(version), *notes))
 
 
-def _failures(plan: SimulationPlan, ledgers: _Ledgers, seed: int) -> list[Diagnostic]:
+def _failures(plan: SimulationPlan, rows: _CountsByRow, seed: int) -> list[Diagnostic]:
     """One for each reason in each version, however many rows it strikes."""
     firsts: dict[tuple[int, Hashable], tuple[tuple[str, ...], Failures]] = {}
     totals = Counter[tuple[int, Hashable]]()
-    for row, ledger in ledgers.items():
-        for version, counts in enumerate(ledger.versions):
+    for row, row_counts in rows.items():
+        for version, counts in enumerate(row_counts.versions):
             for reason, failures in counts.failures.items():
                 firsts.setdefault((version, reason), (row, failures))
                 totals[version, reason] += failures.runs
@@ -150,27 +160,27 @@ def _why(stop: BaseException | None) -> list[Diagnostic]:
 
 def _report(
     plan: SimulationPlan,
-    ledgers: _Ledgers,
+    rows: _CountsByRow,
     seed: int,
     runs: int,
     stop: BaseException | None,
     faults: Sequence[Diagnostic],
 ) -> None:
-    study, findings = plan.study, StudyResults(plan.study.sweep.names, ledgers, plan.books, plan.whole)
+    study, findings = plan.study, StudyResults(plan.study.sweep.names, rows, plan.books, plan.whole)
     cautions = study.cautions(study.measure)
     if study.as_json:
         common: dict[str, Any] = {"seed": seed, "confidence": CONFIDENCE, "interrupted": stop is not None}
         common |= {"bots": plan.kinds} if plan.kinds else {}
         common |= {"errors": faults} if faults else {}
-        study.emit({row: document(ledger, plan.asked) for row, ledger in ledgers.items()}, cautions, **common)
+        study.emit({row: document(row_counts, plan.asked) for row, row_counts in rows.items()}, cautions, **common)
         return
-    measures = next(iter(ledgers.values())).versions[0].measures
+    measures = next(iter(rows.values())).versions[0].measures
     if study.as_csv:
         study.show(cautions, *(sheet_table(findings, place) for place in range(len(measures))))
         return
     # A game opens with who won it and how long it took.
     places = sorted(range(len(measures)), key=lambda place: place < plan.asked and not measures[place].is_result)
-    made = counted(sum(ledger.runs for ledger in ledgers.values()) if stop else runs, findings.noun)
+    made = counted(sum(row_counts.runs for row_counts in rows.values()) if stop else runs, findings.noun)
     made += " before an interruption" if stop else ""
     remarks = *plan.remarks(), f"estimated from {made}", f"seed {seed}", f"{CONFIDENCE:.0%} intervals"
     titles = [study.title(*remarks, measure=measures[places[0]]), *(measures[place].name for place in places[1:])]

@@ -1,4 +1,4 @@
-"""`rulesdsl step`."""
+"""`rulesdsl step`: steps through a flowchart at the terminal."""
 
 import click
 

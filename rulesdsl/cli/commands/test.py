@@ -1,4 +1,4 @@
-"""`rulesdsl test`."""
+"""`rulesdsl test`: runs a rulebook's examples."""
 
 from typing import Any
 
@@ -79,7 +79,8 @@ def _print(report: Report, coverage: bool) -> None:
         output.say(f"{reached} of {len(report.coverable)} places reached; {excused} more have a stated reason")
     passed = len(report.outcomes) - len(report.failed)
     summary = f"{counted(passed, 'example')} passed, {len(report.failed)} failed"
-    summary += f", {len(report.retired)} retired" * bool(report.retired)
+    if report.retired:
+        summary += f", {len(report.retired)} retired"
     output.say(
         f"{summary}; {counted(len(report.cited), 'rule')} cited and reached", fg="red" if report.failed else "green"
     )

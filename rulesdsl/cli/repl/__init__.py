@@ -1,1 +1,1 @@
-"""The prompt at a terminal that `step` and `play` share: consoles, questions as prompts, and the loop."""
+"""The interactive prompt: one loop, with the commands of `step` and of `play` in a folder each."""

@@ -1,4 +1,4 @@
-"""Bots. Each decides on its side's view alone, and with dice of its own."""
+"""Gets a bot's answer to the waiting decision. Each decides on its side's view alone, with dice of its own."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from rulesdsl.play.bots import lookahead
 from rulesdsl.play.game import Game
 from rulesdsl.play.policies.random_answers import random_answer
 from rulesdsl.play.questions.answers import random_choice
-from rulesdsl.play.views.side_view import world_seen
+from rulesdsl.play.views.hidden_world import world_seen
 
 Bot: TypeAlias = Callable[[Game, Choice, Dice], Value]
 

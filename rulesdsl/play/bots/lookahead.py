@@ -31,7 +31,7 @@ from rulesdsl.kernel.values import Cell, Deed, Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.policies.random_answers import random_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
-from rulesdsl.play.views.side_view import HIDDEN, UNSEEN, HiddenCells, world_seen
+from rulesdsl.play.views.hidden_world import HIDDEN, UNSEEN, HiddenCells, world_seen
 
 _WORK = 150_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60

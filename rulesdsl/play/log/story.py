@@ -1,4 +1,4 @@
-"""A game's story as a player is told it. All that is told here has come through a view."""
+"""A game's log for a player: the events that matter, under their phases. All of them have come through a view."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,7 +14,7 @@ from rulesdsl.play.game import Game, refused
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.log.narration import LogLine, Tone, narrate
 from rulesdsl.play.saves.replay import Slip
-from rulesdsl.play.views.side_view import UNKNOWN
+from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.project.project import GAME
 from rulesdsl.wording.messages import Joined, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
@@ -128,4 +128,4 @@ def failure(game: Game) -> RunError | None:
 
 def slip_text(slip: Slip) -> str:
     then = f"Play goes on from the checkpoint at `{slip.checkpoint.phase}`." if slip.checkpoint else "It stops there."
-    return f"This game no longer replays as it was played: {slip.parting}. {then}"
+    return f"This game no longer replays as it was played: {slip.mismatch}. {then}"

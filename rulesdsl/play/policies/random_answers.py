@@ -1,4 +1,4 @@
-"""Playing with nobody to ask: answers at random, and the refusal when the rules leave something to the players."""
+"""Random answers of any type, and the error for a game that needs a person when nobody is playing."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Answers fixed before a run starts: a list of rolls, a list of answers, and an answer for each step."""
+"""Answers fixed before a run starts (`--rolls`, `--answers`, `--choose`), and running to the end on them."""
 
 import copy
 from collections import deque

@@ -1,4 +1,4 @@
-"""Answers to pauses: read from what a person typed, or picked at random."""
+"""Parses the answer that a player types to each kind of question, and picks random ones."""
 
 import collections
 import math
@@ -83,7 +83,8 @@ def _roll(roll: Roll, text: str) -> tuple[int, ...]:
         return tuple(read_face(roll, word) for word in words)
     wanted = f"{counted(roll.count, 'number')}, one for each die" if roll.count > 1 else "one number"
     if roll.pool or len(words) != 1:
-        raise WordError(f"{roll} needs {wanted}" + ", or their total" * (roll.count > 1 and not roll.pool))
+        or_total = ", or their total" if roll.count > 1 and not roll.pool else ""
+        raise WordError(f"{roll} needs {wanted}{or_total}")
     total, totals = parse_number(words[0]), _totals(roll)
     if totals is None:
         raise WordError(f"{roll} needs {wanted}")

@@ -1,4 +1,4 @@
-"""A rulebook's files, packed into a save and loaded from one without touching the disk."""
+"""Packs a rulebook's files into a save, and loads them from one without touching the disk."""
 
 import os
 from collections.abc import Callable, Sequence

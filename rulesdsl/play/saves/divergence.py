@@ -1,4 +1,4 @@
-"""The first moment at which other rules would have changed a saved game."""
+"""Finds the first moment at which other rules would have changed a saved game."""
 
 from collections.abc import Iterator, Mapping
 
@@ -48,19 +48,19 @@ def first_turning(save: Save, old: Project, new: Project, renamed: Mapping[str, 
                 if turning := _differing(before, after, written):
                     return turning
                 written.clear()
-    except ReplayMismatch as parting:
+    except ReplayMismatch as mismatch:
         next(steps, False)  # the save must at least fit the old rules here
         site = getattr(after.game.now.stop, "site", None)
-        return Turning(after.moves, _phase(after, -1), parting.step, site.about.cites if site else (), str(parting))
+        return Turning(after.moves, _phase(after, -1), mismatch.step, site.about.cites if site else (), str(mismatch))
     return None
 
 
 def _as_played(replay: Replay) -> Iterator[bool]:
     try:
         yield from (True for _ in replay.steps())
-    except ReplayMismatch as parting:
+    except ReplayMismatch as mismatch:
         fix = "give as OLD the rules that it was played under; `rulesdsl replay` names them"
-        raise RulesError(Diagnostic(f"the game was not played under the old rules: {parting}", fix=fix)) from None
+        raise RulesError(Diagnostic(f"the game was not played under the old rules: {mismatch}", fix=fix)) from None
 
 
 def _differing(before: Replay, after: Replay, written: Mapping[Cell, Site]) -> Turning | None:

@@ -1,4 +1,4 @@
-"""Playing a journal again, under its own rules or under others.
+"""Replays a save's entries, under its own rules or under others.
 
 Entries are matched to what the rules ask by step and by name. Errata may turn a real decision into a forced one, or
 the reverse, or stop needing a fact; none of that is a difference, so long as the answers agree.
@@ -66,7 +66,7 @@ class Replay:
         self._entries = [_renamed(entry, renamed) for entry in entries] if renamed else entries
 
     def steps(self) -> Iterator[None]:
-        """Stop after each move and all that it forced. Raises Parting, after a last stop."""
+        """Stop after each move and all that it forced. Raises ReplayMismatch, after a last stop."""
         while True:
             try:
                 self._settle()
@@ -100,7 +100,7 @@ class Replay:
                 game.go_back(index, line.agreed)
 
     def recover(self) -> saves.Checkpoint | None:
-        """After a Parting, go on from the next checkpoint that can be restored."""
+        """After a ReplayMismatch, go on from the next checkpoint that can be restored."""
         for index in range(self.at, len(self._entries)):
             if isinstance(entry := self._entries[index], saves.Checkpoint):
                 try:
@@ -297,7 +297,7 @@ def _instead(stop: Stop) -> str:
 class Slip:
     """A place where a save's own rules no longer play as they did, because the engine has changed."""
 
-    parting: ReplayMismatch
+    mismatch: ReplayMismatch
     checkpoint: saves.Checkpoint | None  # from which the game went on; None if the rest of the save is set aside
 
 
@@ -307,8 +307,8 @@ def recovering(replay: Replay, slips: list[Slip]) -> Iterator[None]:
         try:
             yield from replay.steps()
             return
-        except ReplayMismatch as parting:
-            slips.append(Slip(parting, replay.recover()))
+        except ReplayMismatch as mismatch:
+            slips.append(Slip(mismatch, replay.recover()))
             if slips[-1].checkpoint is None:
                 return
 
@@ -321,7 +321,7 @@ def resume(
     for _ in recovering(replay, slips):
         pass
     left = len(entries) - replay.game.journal.lengths[-1]
-    pending = [saves.Undone(left)] * bool(left)
+    pending = [saves.Undone(left)] if left else []
 
     def record_next(more: Sequence[saves.Entry | saves.Undone]) -> None:
         record([*pending, *more])

@@ -1,4 +1,4 @@
-"""A world and a trace by name, as the Python API and `--json` give them."""
+"""A world and a trace as plain data by name, as the Python API and `--json` give them."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

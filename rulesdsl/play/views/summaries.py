@@ -1,4 +1,4 @@
-"""The units, hexes and state that a view shows, as values and in words."""
+"""Short descriptions of the units, hexes and state that a view shows."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.views import position
-from rulesdsl.play.views.side_view import View, written
+from rulesdsl.play.views.hidden_world import written
+from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.values import option_word
 
 _APART = ("id", "kind", "side", "hex", "on_map", "removed")
@@ -36,7 +37,9 @@ def notable_fields(base: BaseWorld, known: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def unit_note(view: View, known: Mapping[str, Any]) -> str:
-    place = "removed" if known["removed"] else known.get("hex") or "off the map" * ("hex" in known)
+    place = (known["hex"] or "off the map") if "hex" in known else ""  # a record has none
+    if known["removed"]:
+        place = "removed"
     return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.start.base, known))]))
 
 
@@ -45,7 +48,8 @@ def hex_note(view: View, hex_: str, units: Mapping[str, Mapping[str, Any]]) -> s
     if board is None or hex_ not in board:
         return ""
     parts = [*([board.terrain(hex_)] if board.default_terrain else []), *board.features(hex_)]
-    parts += [f"elevation {board.elevation(hex_)}"] * bool(board.elevation(hex_))
+    if elevation := board.elevation(hex_):
+        parts.append(f"elevation {elevation}")
     parts += [fields_text({name: places[hex_]}) for name, places in view.markers().items() if hex_ in places]
     return ", ".join([*parts, *(unit for unit, known in units.items() if known.get("hex") == hex_)])
 

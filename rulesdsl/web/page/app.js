@@ -21,7 +21,7 @@ const [main, tabs, title, status, errors] = ["main", "tabs", "title", "status", 
   document.getElementById(id),
 );
 const loading = new Latest();
-let shelf = null;
+let served = null;
 let book = null; // the latest version that had no errors
 let held = null; // the key and version last read, errors or not
 let tool = null;
@@ -43,8 +43,8 @@ function showShelf() {
   const card = ({ key, title }) =>
     h("a.book", { href: link("step", key) }, h("strong", {}, title || key), h("code", {}, key));
   const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
-  const own = shelf.books.filter((each) => !each.bundled);
-  const bundled = shelf.books.filter((each) => each.bundled);
+  const own = served.books.filter((each) => !each.bundled);
+  const bundled = served.books.filter((each) => each.bundled);
   const about = "Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.";
   fill(
     main,
@@ -80,7 +80,7 @@ function showFaults(faults, warnings) {
 
 function openTool() {
   const { name, words } = place();
-  tool = new (TOOLS.get(name)[1])(book, words, shelf);
+  tool = new (TOOLS.get(name)[1])(book, words, served);
   fill(main, tool.element);
 }
 
@@ -101,7 +101,7 @@ function load(key) {
       if (before !== found.version) announce("Reloaded");
     },
     (faults) => {
-      held = shelf.books.some((each) => key.startsWith(each.key)) ? { book: key, version: "", broken: true } : null;
+      held = served.books.some((each) => key.startsWith(each.key)) ? { book: key, version: "", broken: true } : null;
       fill(errors, h("div.broken", {}, faultList(faults)));
     },
   );
@@ -142,8 +142,8 @@ async function watch() {
 }
 
 try {
-  shelf = await ask("shelf");
-  const [first, second] = shelf.given;
+  served = await ask("books");
+  const [first, second] = served.given;
   if (first && !location.hash) history.replaceState(null, "", second ? link("diff", second) : link("step", first));
   addEventListener("hashchange", navigate);
   addEventListener("keydown", (event) => isShortcut(event) && !main.inert && tool?.key?.(event));

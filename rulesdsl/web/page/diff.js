@@ -37,9 +37,9 @@ export class DiffTool {
   other = null; // the old version, as it was last read
   #request = new Latest();
 
-  constructor(book, _, shelf) {
-    const others = shelf.books.map(({ key }) => key).filter((key) => key !== book.key);
-    const named = shelf.given[1] === book.key ? shelf.given[0] : "";
+  constructor(book, _, served) {
+    const others = served.books.map(({ key }) => key).filter((key) => key !== book.key);
+    const named = served.given[1] === book.key ? served.given[0] : "";
     this.state = recall(`diff ${book.key}`, { old: named });
     const choices = [
       ["", book.layers.length > 1 ? "What it extends" : "Pick the old version…"],
@@ -50,7 +50,7 @@ export class DiffTool {
       remember(`diff ${book.key}`, (this.state = { old }));
       this.reload(this.book);
     };
-    this.yours = shelf.books.filter(({ key, bundled }) => key !== book.key && !bundled);
+    this.yours = served.books.filter(({ key, bundled }) => key !== book.key && !bundled);
     this.result = h("div");
     const versions = h(
       "div.versions",

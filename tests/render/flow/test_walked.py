@@ -10,7 +10,8 @@ from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.questions.answers import random_choice
-from rulesdsl.play.views.side_view import PUBLIC, View
+from rulesdsl.play.views.side_view import View
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.model import NodeKind
 from rulesdsl.render.flow.trail import walked

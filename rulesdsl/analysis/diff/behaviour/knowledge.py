@@ -20,7 +20,7 @@ from rulesdsl.engine.runtime.observations import ASKED, CUT, TOLD, TRAIL, Clue, 
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, is_named
 from rulesdsl.kernel.world import HEX, KIND, peek
-from rulesdsl.play.views.side_view import world_seen, written
+from rulesdsl.play.views.hidden_world import world_seen, written
 
 _DEEPEST = 8  # decisions
 _MOST_STATES = 3_000  # in all the beliefs at one depth

@@ -12,7 +12,7 @@ from rulesdsl.formats.save_files import Unsaved
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.log import story
-from rulesdsl.play.views.side_view import PUBLIC
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
 

@@ -1,8 +1,8 @@
-"""Looking at a game without moving it. Everything is read from a view."""
+"""The commands that show a game without moving it: `map`, `units`, `state` and `show`. They read a view."""
 
 import shutil
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
@@ -10,9 +10,11 @@ from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
 from rulesdsl.cli import output
 from rulesdsl.engine import machine
+from rulesdsl.kernel.board import Board
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.questions.answers import units_of
-from rulesdsl.play.views.side_view import UNSEEN, View, written
+from rulesdsl.play.views.hidden_world import UNSEEN, written
+from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import fields_text, hex_note, state_seen, unit_note, units_seen
 from rulesdsl.render.text_map import Counter, Window, text_map, window_for
 from rulesdsl.wording.values import option_word
@@ -42,13 +44,9 @@ def show_map(view: View, around: str = "") -> None:
     if board is None:
         raise RulesError(Diagnostic("this game has no map here", fix="`units` and `state` show what is known"))
     counters = [Counter(unit, each["side"], each["hex"]) for unit, each in units.items() if each.get("hex")]
-    own = [each.hex for each in counters if view.side in (None, each.side)]
-    centre = units[around].get("hex") if around in units else around if around not in ("", "all") else None
-    if around not in ("", "all") and not (centre and centre in board):
-        fix = did_you_mean(around, [each.name for each in counters]) or "name a hex, a unit on the map, or `all`"
-        raise Code.UNKNOWN_NAME.error(f"`{around[:60]}` is not on the map", fix=fix)
-    width = shutil.get_terminal_size((120, 24)).columns
-    window = window_for(board, width, _MOST_ROWS, centre or (sorted(own)[len(own) // 2] if own else None))
+    window = window_for(
+        board, shutil.get_terminal_size((120, 24)).columns, _MOST_ROWS, _centre(view, board, counters, around)
+    )
     windows, across = [window], len(window.columns)
     if around == "all":
         strips = (range(first, min(first + across, board.columns + 1)) for first in range(1, board.columns + 1, across))
@@ -62,6 +60,18 @@ def show_map(view: View, around: str = "") -> None:
             wrapped(line)
     if around != "all" and (across, len(window.rows)) != (board.columns, board.rows):
         output.say("This is part of the map: `map HEX`, `map UNIT` or `map all` shows more.", dim=True)
+
+
+def _centre(view: View, board: Board, counters: Sequence[Counter], around: str) -> str | None:
+    """The hex that is asked for, or else one among the viewer's own units. Raises RulesError."""
+    if around in ("", "all"):
+        own = sorted(each.hex for each in counters if view.side in (None, each.side))
+        return own[len(own) // 2] if own else None
+    centre = next((each.hex for each in counters if each.name == around), around)
+    if centre not in board:
+        fix = did_you_mean(around, [each.name for each in counters]) or "name a hex, a unit on the map, or `all`"
+        raise Code.UNKNOWN_NAME.error(f"`{around[:60]}` is not on the map", fix=fix)
+    return centre
 
 
 def show_units(view: View, wanted: str = "") -> None:

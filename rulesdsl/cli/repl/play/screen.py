@@ -1,4 +1,4 @@
-"""One sitting at a terminal: who is looking at the screen, and what they have been told."""
+"""Tracks who is looking at the terminal in a game, and what each viewer has been told."""
 
 import contextlib
 import sys
@@ -15,7 +15,8 @@ from rulesdsl.play.log.narration import Tone
 from rulesdsl.play.log.story import story
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.views import position
-from rulesdsl.play.views.side_view import PUBLIC, written
+from rulesdsl.play.views.hidden_world import written
+from rulesdsl.play.views.visibility import PUBLIC
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the scroll-back too
 

@@ -1,4 +1,4 @@
-"""The steps at which a run always stops."""
+"""Breakpoints: the steps at which a run always stops."""
 
 import functools
 

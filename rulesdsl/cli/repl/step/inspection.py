@@ -1,4 +1,4 @@
-"""`show` and `where`: looking at a run without moving it."""
+"""The commands that show a run without moving it: `show` and `where`."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,6 +1,8 @@
-"""`odds`: the exact chances from where a run stands."""
+"""The stepper's `odds` command: the exact chances from where a run stands."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import attrs
 
@@ -12,6 +14,26 @@ from rulesdsl.play.questions.answers import units_of
 from rulesdsl.wording.values import option_word
 
 _SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
+
+
+class _Asked(NamedTuple):
+    words: list[str]  # as typed, without those in `supposed`
+    supposed: list[str]  # `name=value`
+    best_for: str | None
+    measure: str | None
+
+
+def _read(argument: str, sides: Sequence[str], deciding: str | None) -> _Asked:
+    supposed = list(filter(_SETTING.fullmatch, argument.split()))
+    words = [word for word in argument.split() if word not in supposed]
+    match words:
+        case ["best", side, *rest] if side in sides:
+            best_for: str | None = side
+        case ["best", *rest]:
+            best_for = deciding or sides[0]
+        case [*rest]:
+            best_for = None
+    return _Asked(words, supposed, best_for, " ".join(rest) or None)
 
 
 def show_odds(stepper: Stepper, argument: str) -> None:
@@ -28,25 +50,23 @@ def show_odds(stepper: Stepper, argument: str) -> None:
     session, plan, signature = stepper.session, stepper.plan, stepper.now.signature
     if session is None or signature is None or stepper.waiting is None:
         raise RulesError(Diagnostic("the run is over" if stepper.over else "the run has not started yet"))
-    supposed = list(filter(_SETTING.fullmatch, argument.split()))
-    words = [word for word in argument.split() if word not in supposed]
-    best = words[:1] == ["best"]
-    sides = plan.program.schema.sides.members
-    named = words[1] if best and words[1:] and words[1] in sides else None
-    side = (named or getattr(stepper.waiting, "side", None) or sides[0]) if best else None
-    text = " ".join(words[best + bool(named) :]) or None
+    asked = _read(argument, plan.program.schema.sides.members, getattr(stepper.waiting, "side", None))
+    side, text = asked.best_for, asked.measure
     arguments, units = stepper.situation().arguments, units_of(session.world)
     measure = read_measure(
         plan.project, plan.program, session.world.base, signature, arguments, text, units, origin="--of"
     )
-    choices, answers = attrs.evolve(plan.choices, random=not best), dict(it.partition("=")[::2] for it in supposed)
+    choices, answers = (
+        attrs.evolve(plan.choices, random=side is None),
+        dict(it.partition("=")[::2] for it in asked.supposed),
+    )
     try:
-        found = prospects(session, measure, choices, side, answers, also_changes=text is None and not best)
+        found = prospects(session, measure, choices, side, answers, also_changes=text is None and side is None)
     except NeedsFact as need:
-        command = " ".join(["odds", *words, *supposed, f"{need.fact.word}=…"])
+        command = " ".join(["odds", *asked.words, *asked.supposed, f"{need.fact.word}=…"])
         fix = f"type `{command}` ({describe(need.fact.type)})"
         raise Code.UNANSWERED.error(f'the odds depend on "{need.fact.prompt}"', fix=fix) from None
-    policy = f"best play for {side}" if best else "any later decision at random"
+    policy = f"best play for {side}" if side else "any later decision at random"
     for each, rows in found.tables:
         show_bars(exact_table(f"From here: {each.name} ({policy})", [] if () in rows else ["answer"], each, rows))
     objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)

@@ -1,4 +1,4 @@
-"""How far `step` has come: the flowchart and words chosen so far, then its session, and the prompts to go back to.
+"""The state of `step`: the flowchart and words chosen so far, its session, and the prompts to go back to.
 
 Between two prompts it answers whatever the command line has settled, and gathers the lines to be told.
 """
