@@ -24,9 +24,9 @@ sys.path_hooks.insert(0, source_only)
 sys.path_importer_cache.clear()
 
 from rulesdsl.workbench.handlers import Workbench
-from rulesdsl.workbench.served_books import stock
+from rulesdsl.workbench.served_books import served_books
 
-workbench = Workbench(stock([]), ".")
+workbench = Workbench(served_books([]), ".")
 replies = {route: json.loads(workbench.handle(route, json.dumps(request))) for route, request in json.load(sys.stdin)}
 assert set(replies) == set(workbench.handlers)
 print(json.dumps(replies))
