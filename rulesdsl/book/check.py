@@ -47,7 +47,7 @@ class Checked:
     book: Book | None  # None if there is any error, those of syntax included
     diagnostics: tuple[Diagnostic, ...]  # errors and warnings, in file order
     references: Mapping[Span, Span]  # from each use of a name to its declaration
-    catalog: SymbolTable
+    symtab: SymbolTable
     _writes: Writes
     _top: str
 
@@ -59,8 +59,8 @@ class Checked:
         A plain die that it is the first to mention is added to `book.schema.dice`.
         """
         node = parse_expression(source)
-        self.catalog.stack.faults, self.catalog.references = Faults(), {}
-        scope = Checker(self.catalog, self._writes, self._top)
+        self.symtab.stack.faults, self.symtab.references = Faults(), {}
+        scope = Checker(self.symtab, self._writes, self._top)
         scope.purity = "" if effects else "this expression"
         set_cast(scope, cast, lambda name: Remedy.START_FROM_SCENARIO.given(scenario=name))
         scope.next_number = max((local.number + 1 for local in locals), default=0)

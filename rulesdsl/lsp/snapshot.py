@@ -24,7 +24,7 @@ class BookSnapshot:
         assert reloaded.loaded.checked is not None
         self.files = reloaded.files
         self.place = reloaded.piece_map.span
-        self.symbol_table: SymbolTable = reloaded.loaded.checked.catalog
+        self.symbol_table: SymbolTable = reloaded.loaded.checked.symtab
 
     @functools.cached_property
     def terms(self) -> Mapping[Span, Term]:

@@ -36,7 +36,7 @@ class StaleDeclaration:
 @attrs.frozen
 class LayerReview:
     name: str
-    undermined: tuple[StaleDeclaration, ...]
+    stale: tuple[StaleDeclaration, ...]
 
 
 @attrs.frozen

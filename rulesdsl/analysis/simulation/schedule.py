@@ -55,7 +55,7 @@ class Halted(Exception):
     """A run failed in a way that leaves nothing to report."""
 
     def __init__(self, counts: StudyCounts, version: int, number: int, failed: FailedRun) -> None:
-        self.ledger, self.version, self.number, self.failed = counts, version, number, failed
+        self.counts, self.version, self.number, self.failed = counts, version, number, failed
 
 
 @attrs.define

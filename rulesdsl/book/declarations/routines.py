@@ -290,7 +290,7 @@ def _flowchart(scope: Checker, callee: Callee, body: tree.Block, inputs: tuple[m
     block, steps = FlowChecker(scope, outline, result).check(rest, body[-1].span if body else version.node.span)
     scope.facts = entered
     if outline.after:
-        written_inside = scope.writes.of(rest, scope.host) | scope.writes.of_steps(outline.stages(), scope.host)
+        written_inside = scope.writes.of(rest, scope.host) | scope.writes.of_steps(outline.all_steps(), scope.host)
         scope.disturb(lambda: written_inside, outline.after[0].node.name.span)
     after = check_handlers(scope, outline.after, result)
     return model.Flowchart(callee.signature, inputs, tuple(opening), block, steps, before, after)

@@ -215,7 +215,7 @@ def _until(symtab: SymbolTable, symbol: Symbol, path: tree.Path, slot: Slot) -> 
         return None
     symtab.refer(path.names[0].span, None, place_of(target.host.node))
     outline = symtab.outlines[target.host.last]
-    steps = {step.name: step for step in outline.stages()} if target.inner else {}
+    steps = {step.name: step for step in outline.all_steps()} if target.inner else {}
     for name in target.inner:
         if name.text not in steps:
             report_no_step(symtab.stack, target.host, name, list(steps))

@@ -12,7 +12,7 @@ its check consulted has changed:
 - the declarations that it refers to, which must still be in force in the same pieces of text.
 
 What its check wrote to the symbol table is then replayed. Whoever adds a thing that code may consult must add it to
-the shapes or the meanings; tests/project/test_session.py compares random edits with a cold check.
+the shapes or the meanings; tests/project/test_reloading.py compares random edits with a cold check.
 """
 
 from collections import defaultdict
@@ -79,7 +79,7 @@ class Reuse:
             return check()
         parts = list(self._parts(symbol))
         outlines = filter(None, map(self.symtab.outlines.get, symbol.versions))
-        expiring = [anchor.expiring for outline in outlines for anchor in (outline, *outline.stages())]
+        expiring = [anchor.expiring for outline in outlines for anchor in (outline, *outline.all_steps())]
         own = (given, expiring, [(part.node.span, part.layer) for part in parts])
         variants: list[_Kept] = self.memo.under((Reuse, name), list)
         variants[:] = [each for each in variants if each.setting.round >= self.memo.round - CHECKS_REMEMBERED]

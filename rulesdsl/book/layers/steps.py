@@ -28,11 +28,11 @@ class Anchor:
     after: "list[StepSource]" = attrs.field(factory=list, kw_only=True)
     expiring: list[str] = attrs.field(factory=list, kw_only=True)  # keys of the slots that last until it ends
 
-    def stages(self) -> "Iterator[StepSource]":
+    def all_steps(self) -> "Iterator[StepSource]":
         """The steps and phases inside, outer before inner."""
         for step in self.phases:
             yield step
-            yield from step.stages()
+            yield from step.all_steps()
 
 
 @attrs.define(eq=False)

@@ -77,7 +77,7 @@ class FlowChecker:
         self.scope = scope
         self.outline = outline
         self.result = result
-        self.order = list(outline.stages())
+        self.order = list(outline.all_steps())
         self.places = {step: place for place, step in enumerate(self.order)}
         self.graph: dict[Anchor | None, list[Anchor | None]] = defaultdict(list)  # None is the end
         self.jumps: dict[StepSource, list[Facts]] = defaultdict(list)  # forward, and not yet landed
@@ -129,7 +129,7 @@ class FlowChecker:
             body, phases, ends = self._inside(step, step.node.body, live=live)
         scope.facts = entered
         if step.after:
-            scope.disturb(lambda: scope.writes.of_steps([step, *step.stages()], scope.host), span)
+            scope.disturb(lambda: scope.writes.of_steps([step, *step.all_steps()], scope.host), span)
         after = check_handlers(scope, step.after, self.result)
         ends = [_Edge(edge.origin, self._leave(step, edge.facts)) for edge in ends]
         if guard and live:  # what lasts until the step may expire even if the step is passed over

@@ -116,7 +116,7 @@ class Writes:
             outline = self._symtab.outlines[version]
             trees += [version.node.body] if isinstance(version.node, tree.Flowchart | tree.Action) else []
             trees += [amendment.node for amendment in version.amendments]
-            for anchor in (outline, *outline.stages()):
+            for anchor in (outline, *outline.all_steps()):
                 trees += _bodies(anchor)
                 expiry |= self.of_expiry(anchor)
         parts = [self._direct(self._memo.of(_direct_writes, each), host.name) for each in trees]

@@ -120,7 +120,7 @@ def _play(plan: SimulationPlan, seed: int, runs: int, crew: Crew) -> tuple[_Coun
         except (KeyboardInterrupt, Hopeless, CrewLost) as reason:
             stop = reason
         except Halted as halt:
-            row = next(row for row, row_counts in rows.items() if row_counts is halt.ledger)
+            row = next(row for row, row_counts in rows.items() if row_counts is halt.counts)
             failed = halt.failed
             again = f"This is run {halt.number}. To see it: {plan.command(halt.version, row, seed, halt.number)}"
             notes = [] if failed.unanswered else [again]

@@ -142,7 +142,7 @@ def _named(contents: Contents, host: str) -> Content:
 
 
 def _changes(contents: Contents) -> list[Element]:
-    stack = contents.checked.catalog.stack
+    stack = contents.checked.symtab.stack
     alterations, parts = list(dict.fromkeys(alterations_of(stack))), []
 
     def told(each: Alteration) -> Content:

@@ -48,10 +48,10 @@ class Alteration:
 
 
 def provisions_of(book: Book, checked: Checked) -> list[Provision]:
-    stack, found = checked.catalog.stack, list[Provision]()
+    stack, found = checked.symtab.stack, list[Provision]()
     for symbol in stack.symbols.values():
         for version in symbol.in_force():
-            outline = checked.catalog.outlines.get(version)
+            outline = checked.symtab.outlines.get(version)
             found += _Declaration(book, symbol, version, list(_steps(outline)) if outline else []).provisions()
     for change in stack.step_changes:
         if isinstance(node := change.node, tree.DropStep):
@@ -147,7 +147,7 @@ class _Declaration:
             own = tuple(self._own_lines(each.node, each.layer))
             yield Provision(name, "amendment", about(each.node, each.layer), name, own)
         for step in self._steps:
-            inside = [step, *(each for each in step.stages())]
+            inside = [step, *(each for each in step.all_steps())]
             own = tuple(line for each in inside for line in self._own_lines(each.node, each.layer))
             yield Provision(
                 f"{name}.{step.node.name.text}", word_for(step.node), about(step.node, step.layer), name, own

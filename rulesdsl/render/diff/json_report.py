@@ -96,6 +96,6 @@ def _layer(layer: LayerReview) -> dict[str, Any]:
             "applies": each.applies,
             "errors": [fault.to_json() for fault in each.faults],
         }
-        for each in layer.undermined
+        for each in layer.stale
     ]
     return {"name": layer.name, "overrides": overrides}

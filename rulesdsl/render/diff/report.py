@@ -250,9 +250,9 @@ def _example(title: str, about: About, note: str) -> Line:
 
 
 def _layer(layer: LayerReview) -> Iterator[Block]:
-    if not layer.undermined:
+    if not layer.stale:
         yield Paragraph((Inline("Nothing that it builds on has changed, and it still applies."),))
-    for each in layer.undermined:
+    for each in layer.stale:
         state = "its base changed" if each.applies else "no longer applies"
         heading = Inline(f"{each.what} "), Inline(each.name, Style.NAME), Inline(f": {state} ")
         blocks: list[Block] = []

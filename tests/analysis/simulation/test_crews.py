@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from rulesdsl.analysis.simulation import cluster, schedule, serialise
-from rulesdsl.analysis.simulation import counts as ledgers
+from rulesdsl.analysis.simulation import counts as counting
 from rulesdsl.analysis.simulation.counts import StudyCounts
 from rulesdsl.analysis.simulation.players import Bots
 from rulesdsl.analysis.simulation.trials import Trial, play_batch
@@ -70,7 +70,7 @@ def test_any_crew_gives_the_same_bytes(cli, crew, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("failing", [2, 25])
 def test_any_crew_keeps_the_same_values_and_gives_up_at_the_same_game(cli, crew, write_book, failing, monkeypatch):
-    monkeypatch.setattr(ledgers, "MOST_VALUES", 50)
+    monkeypatch.setattr(counting, "MOST_VALUES", 50)
     book = write_book(
         "state n: Number = 0\nsequence game() -> Bool:\n    phase only:\n        n = roll d1000 / roll d1000\n"
         f"        return 1 // max(0, roll d100 - {failing}) == 0\n"
@@ -84,12 +84,12 @@ def test_any_crew_keeps_the_same_values_and_gives_up_at_the_same_game(cli, crew,
 def test_a_study_survives_the_death_of_a_worker(cli, crew, request, monkeypatch):
     expected, add, killed = cli(*DUEL, "-n", 3000), StudyCounts.add, []
 
-    def add_and_kill(ledger, alike):
-        if ledger.runs > 100 and not killed:
+    def add_and_kill(study, alike):
+        if study.runs > 100 and not killed:
             nannies = () if crew[0] == "--jobs" else request.getfixturevalue("local").workers.values()
             killed.append(([psutil.Process(each.pid) for each in nannies] or job_processes())[0])
             killed[0].kill()
-        add(ledger, alike)
+        add(study, alike)
 
     monkeypatch.setattr(StudyCounts, "add", add_and_kill)
     assert cli(*DUEL, "-n", 3000, *crew) == expected
@@ -103,12 +103,12 @@ def test_work_that_kills_every_process_is_reported_with_what_was_counted(cli, mo
         start(worker, setup)
         worker.kill()
 
-    def add_and_kill(ledger, alike):
-        if not ledger.runs:
+    def add_and_kill(study, alike):
+        if not study.runs:
             monkeypatch.setattr(pool._Worker, "__init__", stillborn)
             for each in job_processes():
                 each.kill()
-        add(ledger, alike)
+        add(study, alike)
 
     monkeypatch.setattr(StudyCounts, "add", add_and_kill)
     found = cli(*DUEL, "--jobs", 2)
@@ -119,9 +119,9 @@ def test_work_that_kills_every_process_is_reported_with_what_was_counted(cli, mo
 def test_ctrl_c_gives_the_first_runs_and_leaves_no_process(cli, crew, monkeypatch):
     add = StudyCounts.add
 
-    def add_and_interrupt(ledger, alike):
-        add(ledger, alike)
-        if ledger.runs > 500:
+    def add_and_interrupt(study, alike):
+        add(study, alike)
+        if study.runs > 500:
             signal.raise_signal(signal.SIGINT)  # in the middle of a batch
 
     with monkeypatch.context() as patch:
@@ -191,7 +191,7 @@ def trial_of(text):
 
 def test_what_is_held_does_not_grow_with_the_runs(monkeypatch):
     monkeypatch.setattr(schedule, "LARGEST_BATCH", 100)
-    monkeypatch.setattr(ledgers, "MOST_VALUES", 50)
+    monkeypatch.setattr(counting, "MOST_VALUES", 50)
 
     class Counting:
         seconds, window, flying, most = 60, 3, 0, 0
@@ -208,11 +208,11 @@ def test_what_is_held_does_not_grow_with_the_runs(monkeypatch):
             self.flying -= runs
 
     trials = [trial_of(f"flowchart f() -> Int:\n    return roll d1000 * 1000 + roll d{n}\n") for n in (1000, 500)]
-    crew, ledger = Counting(), StudyCounts(trials)
-    schedule.conduct([(trials, ledger)], 1, 3000, crew, crew.landed)
-    pairing = ledger.pairings[0]
-    assert (ledger.runs, crew.most) == (3000, 300)
-    assert [len(counts.tallies[0].outcomes) for counts in ledger.versions] == [50, 50]
+    crew, study = Counting(), StudyCounts(trials)
+    schedule.conduct([(trials, study)], 1, 3000, crew, crew.landed)
+    pairing = study.pairings[0]
+    assert (study.runs, crew.most) == (3000, 300)
+    assert [len(counts.tallies[0].outcomes) for counts in study.versions] == [50, 50]
     assert max(len(pairing.gained), len(pairing.lost)) <= 100
 
 

@@ -24,6 +24,7 @@ from rulesdsl.analysis.diff.behaviour.stops import Lens
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
 from rulesdsl.analysis.odds.budget import TooBig
 from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.base.diagnostics import Code
 from rulesdsl.book.model import Define, Table
 from rulesdsl.book.schema import Parameter
 from rulesdsl.book.types import Plain, is_whole
@@ -125,9 +126,9 @@ class Trials:
             except Impossible:
                 break
             except RunError as error:
-                message = error.diagnostics[0].message
-                big = isinstance(error, TooBig)
-                situation.doubts[TOO_BIG if big else NEEDS_MAP if "needs a map" in message else message] = None
+                fault = error.diagnostics[0]
+                doubt = NEEDS_MAP if fault.code is Code.NEEDS_MAP else fault.message
+                situation.doubts[TOO_BIG if isinstance(error, TooBig) else doubt] = None
                 return None
             except STOPS:  # in a default, which is worked out as it is read
                 break

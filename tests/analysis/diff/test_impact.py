@@ -82,7 +82,7 @@ define far() -> Int: return depth(9)
 )
 def test_a_layer_is_told_which_overrides_stand_on_changed_ground(new, expected):
     (review,) = errata(new, house=HOUSE).layers
-    assert [(each.what, each.name, each.applies) for each in review.undermined] == expected
+    assert [(each.what, each.name, each.applies) for each in review.stale] == expected
 
 
 def test_a_rulebook_that_extends_nothing_is_no_layer():
