@@ -22,7 +22,7 @@ from rulesdsl.play.bots.answering import RANDOM
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import start_game
 from rulesdsl.play.log.story import story
-from rulesdsl.play.saves.archive import pack
+from rulesdsl.play.saves.packed_rules import pack
 from rulesdsl.play.seats import Seats
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project

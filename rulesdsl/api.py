@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, cast
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.types import Plain
@@ -209,7 +209,7 @@ def _with_warnings(read: Callable[[], Read]) -> Read:
     """A guess at a file's encoding becomes a Python warning, at the line that called the API."""
     heard: list[Diagnostic] = []
     try:
-        with notices.listening(heard.append):
+        with reader_warnings.listening(heard.append):
             return read()
     finally:  # a wrong guess may be the very cause of an error
         for each in heard:

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.report import render
 from rulesdsl.base.source import Source
@@ -23,7 +23,7 @@ from rulesdsl.formats.imports.counters import read_mix
 from rulesdsl.formats.imports.grids import read_grid
 from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, map_patch
 from rulesdsl.formats.imports.rosters import Setting, read_roster
-from rulesdsl.formats.imports.splicing import patched
+from rulesdsl.formats.imports.scenario_edits import patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import read_painting, survey_of
 from rulesdsl.formats.scenario import read_scenario, setup_from
@@ -94,7 +94,7 @@ def shown(diagnostic):
 
 @contextlib.contextmanager
 def only_diagnostics():
-    with notices.listening(shown):
+    with reader_warnings.listening(shown):
         try:
             yield
         except RulesError as error:

@@ -11,7 +11,7 @@ from rulesdsl.analysis.odds.explore import Explorer, endings
 from rulesdsl.analysis.odds.graph import Fate
 from rulesdsl.analysis.odds.walker import Rules
 from rulesdsl.base.diagnostics import Code, Diagnostic
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.code import Claim
 from rulesdsl.book.types import Plain
 from rulesdsl.engine import pauses

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.phrasing import closest
+from rulesdsl.base.lists_and_plurals import closest
 
 
 @attrs.frozen

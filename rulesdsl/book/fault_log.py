@@ -7,7 +7,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, Label, Severity
 from rulesdsl.base.fixes import Fix, Suggestion
-from rulesdsl.base.phrasing import closest
+from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.base.source import Span
 from rulesdsl.book.editor.cursor import CURSOR, Sight
 from rulesdsl.syntax import tree

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Iterator
 from typing import TypeAlias
 
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About
 from rulesdsl.syntax import tree

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 
 
 def write_files(files: Mapping[str, bytes], force: bool) -> None:

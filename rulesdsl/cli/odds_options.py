@@ -12,7 +12,7 @@ import click
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.odds_request import OddsRequest
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output
@@ -158,7 +158,7 @@ class OddsCommand(OddsRequest):
             show_bars(first, *further)
             return
         for caution in cautions:  # the file has them too, but nobody may be looking at that
-            notices.warn(caution, code=Code.USAGE)
+            reader_warnings.warn(caution, code=Code.USAGE)
         sys.stdout.buffer.write((sheet if self.as_csv else chart)(first, *further).encode())  # UTF-8 in any locale
 
 

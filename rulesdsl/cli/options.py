@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 import attrs
 import click
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.limits import DEEPEST, Limits
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import output
 from rulesdsl.formats.typed_values import split
 
@@ -70,7 +70,7 @@ def no_colour(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_warnings(*arguments: Any, **named: Any) -> Any:
-        with notices.listening(lambda warning: output.diagnose([warning], sys.stderr)):
+        with reader_warnings.listening(lambda warning: output.diagnose([warning], sys.stderr)):
             return command(*arguments, **named)
 
     return _plain_text(cast(Command, with_warnings))

@@ -2,7 +2,7 @@
 
 from rulesdsl.analysis.diff.renames.names import NameRole, declared
 from rulesdsl.analysis.diff.versions import Versions
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import output
 from rulesdsl.formats.save_files import read_save
 from rulesdsl.play.saves.divergence import first_turning

@@ -11,7 +11,7 @@ from rulesdsl.analysis.simulation.players import Bots
 from rulesdsl.analysis.simulation.trials import Trial
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.shell import command_line
 from rulesdsl.book.analysis.secret_flow.fixpoint import follow_secrets
 from rulesdsl.book.types import EnumType, Plain, is_numeric, without_none

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType

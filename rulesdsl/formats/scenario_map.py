@@ -6,7 +6,7 @@ from fractions import Fraction
 import attrs
 
 from rulesdsl.base.diagnostics import Label
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Span
 from rulesdsl.base.typography import plain
 from rulesdsl.book.schema import Placement

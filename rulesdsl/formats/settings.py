@@ -13,7 +13,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Parameter, Schema, Signature, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType, KindType, Plain, Type, without_none

@@ -6,7 +6,7 @@ import stat
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.source import Source, Span
 
@@ -33,7 +33,7 @@ def read_source(path: str | os.PathLike[str]) -> Source:
 def as_source(data: bytes, path: str) -> Source:
     """A warning about the encoding goes to whoever listens for notices. Raises RulesError."""
     decoded = decode(data, path)
-    notices.post(decoded.warnings)
+    reader_warnings.post(decoded.warnings)
     return Source(path, decoded.text)
 
 

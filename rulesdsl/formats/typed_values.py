@@ -8,8 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import assert_never
 
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import Number, comma_fix, parse_number
-from rulesdsl.base.phrasing import counted, listing
 from rulesdsl.base.typography import as_name, narrow, plain
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type

@@ -8,8 +8,8 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, Label, RulesError
 from rulesdsl.base.fixes import Fix, did_you_mean
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import comma_fix
-from rulesdsl.base.phrasing import listing
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import ListOf, Maybe, Plain, Type

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.source import Source, Span
@@ -124,7 +124,7 @@ def warn_of_cut(word: Word) -> None:
     if word.text and not word.quoted and _NUMBER_SIGN.match(word.span.source.text, word.span.end):
         message = f"`#` starts a comment, so this is only `{word.text}`"
         fix = "put the whole text in double quotes, or a space after the `#` of a comment"
-        notices.post([Diagnostic(message, word.span, fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)])
+        reader_warnings.post([Diagnostic(message, word.span, fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)])
 
 
 def words_in(node: Node, depth: int = 0) -> Iterator[tuple[Word, int]]:

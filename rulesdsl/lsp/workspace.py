@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Source
 from rulesdsl.lsp.roots import files_in, is_part, root_of
@@ -29,7 +29,7 @@ class OpenBook:
     def _load(self, files: Files) -> tuple[Reloaded, list[Diagnostic]]:
         if self._latest is None or not self._latest[0].loaded.manifest.is_current(files):
             noticed: list[Diagnostic] = []
-            with notices.listening(noticed.append):
+            with reader_warnings.listening(noticed.append):
                 self._latest, self._snapshot = (self._reloader.load(files), noticed), None
         return self._latest
 

@@ -13,7 +13,7 @@ from rulesdsl.engine.pauses import Draw, Roll
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import Value, to_json
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.moments import Moment
+from rulesdsl.play.history import Moment
 from rulesdsl.play.questions.answers import only_total
 
 

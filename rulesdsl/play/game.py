@@ -42,8 +42,8 @@ from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play import corrections, standing_answers
 from rulesdsl.play.dice_memory import DiceMemory
 from rulesdsl.play.game_start import GameStart
+from rulesdsl.play.history import GameState, Stop, TakenBack
 from rulesdsl.play.journal import Journal, Recorder
-from rulesdsl.play.moments import GameState, Stop, TakenBack
 from rulesdsl.play.questions.answers import chance_answer
 from rulesdsl.play.saves import checkpoints
 from rulesdsl.play.session import Session

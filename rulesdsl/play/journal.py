@@ -7,7 +7,7 @@ from rulesdsl.engine.events import Answered, Event
 from rulesdsl.engine.pauses import Draw, Ended, Fact, Manual, Request, Roll
 from rulesdsl.formats import saves
 from rulesdsl.kernel.values import to_json
-from rulesdsl.play.moments import Stop
+from rulesdsl.play.history import Stop
 
 Recorder: TypeAlias = Callable[[Sequence[saves.Entry | saves.Undone]], None]
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
 from rulesdsl.play.bots.answering import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
-from rulesdsl.play.moments import Moment
+from rulesdsl.play.history import Moment
 from rulesdsl.play.policies.random_answers import needs_players
 from rulesdsl.play.undo import Undo, consent_question, plan_undo
 from rulesdsl.play.views.side_view import View, asked_of

@@ -20,7 +20,7 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, TracedWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.moments import GameState, Moment, Registers, Stop
+from rulesdsl.play.history import GameState, Moment, Registers, Stop
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, units_of
 from rulesdsl.play.questions.question import Question, question_for
 

@@ -11,7 +11,7 @@ from rulesdsl.engine.pauses import Choice, Draw, Roll
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats import saves
 from rulesdsl.play.corrections import slot_at
-from rulesdsl.play.moments import Moment
+from rulesdsl.play.history import Moment
 from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.messages import Joined, message
 from rulesdsl.wording.phrases import Phrase

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulesdsl.base.bundled import RULEBOOKS
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
-from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.typography import as_name
 from rulesdsl.formats.text_files import decode
 from rulesdsl.project.files import SUFFIX, Files, Found, joined

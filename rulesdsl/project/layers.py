@@ -9,7 +9,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, Label, RulesError
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.project.files import Files, Found, beside, folder_around, placed, source_of

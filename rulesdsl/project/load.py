@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
 from rulesdsl.base.source import Span
 from rulesdsl.book.check import Checked, check_book
@@ -39,10 +39,10 @@ def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files
     """`spec` is a path from `start`, a bundled name, or several as `a+b`. Raises RulesError if it names nothing."""
     recorder = Recorder(files)
     warnings: list[Diagnostic] = []
-    with notices.listening(warnings.append):
+    with reader_warnings.listening(warnings.append):
         order = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
         loaded = check_layers(order, recorder, None, PieceMap({}))
-    notices.post(warnings)
+    reader_warnings.post(warnings)
     manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings))
     return attrs.evolve(loaded, diagnostics=(*warnings, *loaded.diagnostics), manifest=manifest)
 

@@ -4,10 +4,10 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, errors_in
 from rulesdsl.base.fixes import Remedy, did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import Type
@@ -68,7 +68,7 @@ class Project:
             cached = self.files is DISK
             if cached and "loaded" not in vars(self) and (recalled := cache.recall(self.spec, mode)):
                 self._recalled, compiled = recalled
-                notices.post(self._recalled.warnings)
+                reader_warnings.post(self._recalled.warnings)
             else:
                 from rulesdsl.engine.lower.rulebook import lower_book
 

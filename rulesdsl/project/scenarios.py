@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Suggestion, did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.formats.scenario import read_scenario

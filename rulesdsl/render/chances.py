@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import attrs
 
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import format_number, round_half_up
-from rulesdsl.base.phrasing import listing
 
 
 @attrs.frozen

@@ -10,7 +10,7 @@ from rulesdsl.analysis.simulation.intervals import wilson
 from rulesdsl.analysis.simulation.significance import Comparison, compare, lead, sides_of
 from rulesdsl.analysis.simulation.tallies import Tally
 from rulesdsl.analysis.simulation.trials import RefusedRun
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.report import printable
 from rulesdsl.render.bars import aligned
 from rulesdsl.render.chances import Case, Chance, Chances, decimal, interval_text, mean_text, outward, percent

@@ -7,7 +7,6 @@ from wcwidth import wcswidth
 
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
-from rulesdsl.render.bands import banded
 from rulesdsl.render.chances import (
     Case,
     Chance,
@@ -20,6 +19,7 @@ from rulesdsl.render.chances import (
     warning_text,
 )
 from rulesdsl.render.markup import Content, Element, element, svg_text
+from rulesdsl.render.outcome_ranges import banded
 
 # The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
 _COLOURS = [

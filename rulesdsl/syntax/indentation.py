@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, Label
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.base.typography import WIDE_SPACE, plain
 from rulesdsl.syntax import tree

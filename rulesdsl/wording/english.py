@@ -1,7 +1,7 @@
 """Prints messages in English."""
 
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.phrasing import listing
 from rulesdsl.kernel.values import to_text
 from rulesdsl.wording.messages import (
     Argument,

@@ -18,10 +18,10 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.questions.question import question_for
-from rulesdsl.render.bands import banded
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_in_full, mean_text, percent, warning_text
 from rulesdsl.render.csv_sheets import sheet
 from rulesdsl.render.odds import advice_lines, estimated_table, exact_table
+from rulesdsl.render.outcome_ranges import banded
 from rulesdsl.render.svg_charts import chart
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.book_cache import BookCache

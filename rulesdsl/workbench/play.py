@@ -27,7 +27,7 @@ from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
-from rulesdsl.workbench import controls, logs, scenes
+from rulesdsl.workbench import controls, logs, map_scene
 from rulesdsl.workbench.sight_lines import SightLine, sight, sight_rules
 
 _SLICE = 0.25  # seconds of the bots' play between two looks at the game
@@ -77,7 +77,7 @@ class GameSeen:
     sequences: Sequence[Sequence[PhaseSeen]]
     log: Sequence[logs.LogEntry]
     log_is_cut: bool
-    scene: scenes.Scene
+    scene: map_scene.Scene
     standing: Sequence[StandingSeen]
     verdict: str | None
     faults: Sequence[logs.Problem]
@@ -97,7 +97,7 @@ class OpenGame:
         self.game, self.save_file, self.sources, self.notes = game, save_file, sources, notes
         waits_for_dice = len(game.moments) > 1 and isinstance(game.waiting, Roll | Draw)
         self.seats = Seats(game, game.start.terms.bots, own_dice=waits_for_dice)
-        self._tallied = scenes.tallied_fields(game.start.project.book)
+        self._tallied = map_scene.tallied_fields(game.start.project.book)
         self._holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
         self._undoer: str | None = None  # in a hot seat, the side that has last asked for the other's consent
 
@@ -221,7 +221,7 @@ class OpenGame:
             sequences=_sequences(view),
             log=[logs.line(each) for each in story.story(start, told, answers=True)],
             log_is_cut=len(told) < view.length(),
-            scene=scenes.scene(start.program, view.world(), view.markers(), move.drawn, self._tallied),
+            scene=map_scene.scene(start.program, view.world(), view.markers(), move.drawn, self._tallied),
             standing=[StandingSeen(each.site.name, each.prompt, option_word(each.answer)) for each in standing],
             verdict=in_english(verdict) if (verdict := story.verdict(game)) else None,
             faults=logs.faults(failure.diagnostics if failure else faults),

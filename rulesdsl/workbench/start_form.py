@@ -19,7 +19,7 @@ from rulesdsl.play.views.hidden_world import markers_seen, world_seen
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
 from rulesdsl.workbench.controls import FormField, field
-from rulesdsl.workbench.scenes import Scene, scene
+from rulesdsl.workbench.map_scene import Scene, scene
 
 
 @attrs.frozen(kw_only=True)

@@ -39,8 +39,8 @@ from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import as_words, option_word
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.map_scene import Scene
 from rulesdsl.workbench.odds import BarTable, bars_by_answer
-from rulesdsl.workbench.scenes import Scene
 from rulesdsl.workbench.start_form import StartRequest, scene_of, setup_of
 
 _MOST_LINES = 2_000

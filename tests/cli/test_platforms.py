@@ -13,7 +13,7 @@ import pytest
 
 from rulesdsl.base import shell
 from rulesdsl.cli import streams
-from rulesdsl.play.saves import archive
+from rulesdsl.play.saves import packed_rules
 from rulesdsl.project import cache, files, revisions
 from tests.conftest import EXAMPLES
 
@@ -27,7 +27,7 @@ def windows(monkeypatch):
 
 @pytest.fixture
 def windows_paths(monkeypatch):
-    for module in (files, revisions, archive):
+    for module in (files, revisions, packed_rules):
         monkeypatch.setattr(module, "os", SimpleNamespace(**vars(os) | {"path": ntpath, "sep": "\\"}))
 
 
@@ -56,7 +56,7 @@ def test_a_path_to_another_drive_is_whole(windows_paths):
 
 
 def test_a_save_holds_files_from_two_drives(windows_paths):
-    name = archive.portable_names([r"C:\me\games\core", r"D:\house", r"c:\me\games\maps"])
+    name = packed_rules.portable_names([r"C:\me\games\core", r"D:\house", r"c:\me\games\maps"])
     paths = r"C:\me\games\core\a.rules", r"D:\house\a.rules", r"c:\me\games\maps\m.yaml"
     assert list(map(name, paths)) == ["saved/core/a.rules", "saved1/a.rules", "saved/maps/m.yaml"]
 

@@ -10,7 +10,7 @@ import pytest
 
 from rulesdsl.formats import saves
 from rulesdsl.play.game_start import start_game
-from rulesdsl.play.saves.archive import unpack
+from rulesdsl.play.saves.packed_rules import unpack
 from rulesdsl.play.saves.replay import Replay
 
 KEPT = Path(__file__).parent.parent / "saves"

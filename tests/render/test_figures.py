@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import pytest
 
-from rulesdsl.render.bands import banded
 from rulesdsl.render.bars import bars
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_text
+from rulesdsl.render.outcome_ranges import banded
 from rulesdsl.render.svg_charts import chart
 
 RULES = """rulebook f

@@ -5,7 +5,7 @@ from rulesdsl.formats.settings import apply_settings
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.views import position
 from rulesdsl.project.project import Project
-from rulesdsl.render.looks import COLOURS, CounterLook, Look, Looks
+from rulesdsl.render.appearance import COLOURS, CounterLook, Look, Looks
 
 BOOK = """
 sides red, visitors

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.analysis.diff.dependencies import Thing
-from rulesdsl.base.phrasing import cited
+from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book.schema import About
 
 

@@ -13,7 +13,7 @@ from typing import Any
 from rulesdsl.analysis.simulation.schedule import Awaited, CrewLost, Order
 from rulesdsl.analysis.simulation.serialise import Packer, another_version, batch_in, deadly, serve
 from rulesdsl.analysis.simulation.trials import Batch, Trial
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.project.cache import engine_version
 
@@ -93,7 +93,7 @@ class Cluster:
             with self._in_touch():
                 self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
             if not self._threads:
-                notices.warn(
+                reader_warnings.warn(
                     "the cluster has no workers, so the study waits for one",
                     "start one, or press Ctrl-C",
                     code=Code.SYSTEM,

@@ -6,7 +6,7 @@ import re
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Label, RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Span
 from rulesdsl.book.layers.added_names import respelt
 from rulesdsl.book.layers.stack import SIDES, Symbol, Written

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import Fix
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.code import Block
 from rulesdsl.book.editor.incremental import Reuse
 from rulesdsl.book.expressions.dispatch import Checker

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.graphs import components_of
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code, model
 from rulesdsl.book.analysis.call_graph import CallGraph

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book import code, model
 from rulesdsl.book.editor.incremental import Reuse
 from rulesdsl.book.expressions.dispatch import Checker

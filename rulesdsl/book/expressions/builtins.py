@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import Suggestion
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.declarations.signatures import CALLABLE

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Label
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.book import code
 from rulesdsl.book.expressions.names import result_of
 from rulesdsl.book.schema import Form, Parameter

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rulesdsl.base.diagnostics import Code, Label
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book import code
 from rulesdsl.book.expressions.calls import menu_of
 from rulesdsl.book.scope import Scope, faulty

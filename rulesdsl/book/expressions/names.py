@@ -7,7 +7,7 @@ in. But where an enum is wanted and the first meaning is not of that enum, its m
 from collections.abc import Iterator
 
 from rulesdsl.base.diagnostics import Code, Label
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.editor.cursor import CURSOR

@@ -4,7 +4,7 @@ import collections
 import re
 
 from rulesdsl.base.diagnostics import Code, Label
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.call_graph import CallGraph
 from rulesdsl.book.analysis.secret_flow.findings import Leak, Showing

@@ -4,8 +4,8 @@ import bisect
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import Number, format_number
-from rulesdsl.base.phrasing import listing
 from rulesdsl.book.tables.keys import Band, Keys
 from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_numeric, without_none
 from rulesdsl.kernel.values import Value, to_text

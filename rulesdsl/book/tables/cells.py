@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Label
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.base.numbers import Number, comma_fix, parse_number
-from rulesdsl.base.phrasing import counted
 from rulesdsl.base.source import Span
 from rulesdsl.base.typography import FRACTIONS, narrow, plain
 from rulesdsl.book.fault_log import Faults

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Label
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.layers.stack import LayerEdit
 from rulesdsl.book.model import TableEntry
 from rulesdsl.book.symbol_table import Callee, SymbolTable

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.typography import plain
 from rulesdsl.book.model import Input, Table, TableEntry
 from rulesdsl.book.schema import About

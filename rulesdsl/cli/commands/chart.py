@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Form
 from rulesdsl.cli import options, output
@@ -141,7 +141,9 @@ def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str]
             faults += strays.values()
             continue
         for place, fault in strays.items():
-            notices.warn(f"{place} has the header of no chart that is being filled, so it is left out", fault.advice)
+            reader_warnings.warn(
+                f"{place} has the header of no chart that is being filled, so it is left out", fault.advice
+            )
     if not (pieces or faults):
         raise RulesError(Diagnostic("no cell is filled in", fix="write your chart's results into the sheets"))
     text, more = checked_layer(project, path, "Charts filled in by their owner", pieces)
@@ -155,5 +157,5 @@ def _files(source: str) -> list[str]:
         return [source]
     paths = sorted(str(each) for each in Path(source).iterdir() if not each.name.startswith(("~", ".")))
     for path in filter(sheets.is_unread_format, paths):
-        notices.warn(f"`{path}` is in a format that is not read, so it is left out", "save it as XLSX or CSV")
+        reader_warnings.warn(f"`{path}` is in a format that is not read, so it is left out", "save it as XLSX or CSV")
     return [path for path in paths if path.lower().endswith((".csv", ".tsv", ".xlsx"))]

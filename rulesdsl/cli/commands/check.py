@@ -2,9 +2,9 @@
 
 import click
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Diagnostic, Severity, errors_in
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import options, output
 from rulesdsl.project.project import Project
 from rulesdsl.project.revisions import open_project
@@ -19,7 +19,7 @@ def command(book: str, table: bool, as_json: bool) -> int:
     """Find the faults in a rulebook and its scenarios."""
     project = open_project(book)
     heard: list[Diagnostic] = []
-    with notices.listening(heard.append):
+    with reader_warnings.listening(heard.append):
         diagnostics = list(dict.fromkeys([*_faults(project), *heard]))
     mapless: dict[str, str | None] = {}
     if table and project.loaded.book:

@@ -11,7 +11,7 @@ import click
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.formats.typed_values import bare

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.base.report import printable
 from rulesdsl.cli import options, output
 from rulesdsl.formats.text_files import MOST_BYTES, read_bytes

@@ -9,7 +9,7 @@ import click
 
 from rulesdsl.analysis.fuzz import Failure, FuzzReport, Trouble, fuzz, journal_of, shorten
 from rulesdsl.base.limits import Limits
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.base.shell import command_line
 from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.cli import options, output
@@ -19,7 +19,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.formats import save_files, saves
 from rulesdsl.kernel.values import to_text
 from rulesdsl.play.game_start import choose_scenario, start_game
-from rulesdsl.play.saves.archive import pack
+from rulesdsl.play.saves.packed_rules import pack
 from rulesdsl.project.project import GAME, Project
 from rulesdsl.project.revisions import open_project
 

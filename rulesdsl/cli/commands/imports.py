@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 import attrs
 import click
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity, errors_in
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import counted, listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Schema
@@ -21,7 +21,7 @@ from rulesdsl.formats.imports.counters import read_mix
 from rulesdsl.formats.imports.grids import read_grid
 from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, map_patch
 from rulesdsl.formats.imports.rosters import Setting, read_roster
-from rulesdsl.formats.imports.splicing import Patch, entry_at, patched
+from rulesdsl.formats.imports.scenario_edits import Patch, entry_at, patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import Painting, read_painting, survey_of
 from rulesdsl.formats.scenario import read_cast, setup_from
@@ -109,7 +109,7 @@ def units(
     roster = read_roster([each for file in sheets for each in _sheets(file, tab)], setting, kind, renamed)
     if roster.placed and not map_:
         fix = "add `map:` to the scenario, or import one into it"
-        notices.warn("the scenario has no map yet, so the units' hexes are not checked", fix)
+        reader_warnings.warn("the scenario has no map yet, so the units' hexes are not checked", fix)
     scenario.write({"units": roster.lines}, (), schema, counted(roster.units, "unit"))
     if path:
         _warn_of_lost_units(book)
@@ -119,7 +119,7 @@ def _warn_of_lost_units(book: str) -> None:
     """The rules were sound but for the units that their examples name, so any error now is about one of those."""
     loaded = load_book(book)
     note = "Until this example is changed or removed, the rulebook does not check."
-    notices.post(
+    reader_warnings.post(
         attrs.evolve(fault, severity=Severity.WARNING, notes=(*fault.notes, note))
         for fault in errors_in(loaded.diagnostics)
         if fault not in loaded.unread
@@ -267,7 +267,7 @@ class _Scenario:
         if path and not path.lower().endswith((".yaml", ".yml")):
             raise RulesError(Diagnostic(f"`{path}` is not a YAML file", fix="give `-o` a name that ends in `.yaml`"))
         decoded = decode(read_bytes(path), path) if path and os.path.lexists(path) else Decoded("", "utf-8")
-        notices.post(decoded.warnings)
+        reader_warnings.post(decoded.warnings)
         source = Source(path or "the result", decoded.text)
         return cls(path, decoded, source, read_outline(source))
 
@@ -289,4 +289,4 @@ class _Scenario:
         try:
             setup_from(outline, schema, map_to_come=entry_at(outline, "map") is None)
         except RulesError as error:
-            notices.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)
+            reader_warnings.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)

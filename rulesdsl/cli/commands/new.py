@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.shell import command_line
 from rulesdsl.book.model import Book, Table
 from rulesdsl.cli import options, output

@@ -22,7 +22,7 @@ from rulesdsl.play.bots.lookahead import has_score
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import choose_scenario, start_game
 from rulesdsl.play.log import story
-from rulesdsl.play.saves.archive import pack, save_stem
+from rulesdsl.play.saves.packed_rules import pack, save_stem
 from rulesdsl.play.saves.replay import reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.project.project import Project

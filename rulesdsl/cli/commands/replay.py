@@ -7,7 +7,7 @@ import click
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import options, output
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
@@ -17,7 +17,7 @@ from rulesdsl.play.game import Game, broken_invariant
 from rulesdsl.play.game_start import start_game
 from rulesdsl.play.log import story
 from rulesdsl.play.log.narration import narrate
-from rulesdsl.play.saves.archive import unpack
+from rulesdsl.play.saves.packed_rules import unpack
 from rulesdsl.play.saves.replay import Replay, ReplayMismatch, Slip, recovering
 from rulesdsl.play.views import position, summaries
 from rulesdsl.play.views.side_view import View, asked_of

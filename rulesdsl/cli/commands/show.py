@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.cli import options, output
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.project.revisions import open_project

@@ -13,9 +13,9 @@ from rulesdsl.analysis.simulation.counts import Failures, StudyCounts
 from rulesdsl.analysis.simulation.intervals import CONFIDENCE
 from rulesdsl.analysis.simulation.schedule import Alone, Crew, CrewLost, Halted, Hopeless, conduct
 from rulesdsl.analysis.simulation.trials import FailedRun, RefusedRun
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import options, output
 from rulesdsl.cli.odds_options import MEASURE_HELP, show_lines, study_options
 from rulesdsl.cli.progress import progress_bar
@@ -76,7 +76,7 @@ def _study(
     with hiring as crew:
         plan = SimulationPlan(traced=False, **planned)
         if plan.looks_ahead and not has_score(plan.study.program.schema):
-            notices.warn(
+            reader_warnings.warn(
                 "the rulebook has no `score(side)`, so the bot sees only a victory that is at hand", code=Code.USAGE
             )
         runs = runs or (_THOUGHTFUL_RUNS if plan.looks_ahead else _RUNS)

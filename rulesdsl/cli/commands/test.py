@@ -7,7 +7,7 @@ import click
 from rulesdsl.analysis.examples import CoverageGap, ExampleResult, Report, run_examples
 from rulesdsl.base.diagnostics import RulesError, errors_in
 from rulesdsl.base.limits import Limits
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import options, output
 from rulesdsl.project.revisions import open_project
 

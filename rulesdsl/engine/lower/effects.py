@@ -16,7 +16,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS, Traits
 from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Wait
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.runtime import facts, menus, observations, requests, units, values
+from rulesdsl.engine.runtime import facts, menus, requests, units, values, watch_record
 
 _MOST_LISTED = 100
 
@@ -78,14 +78,14 @@ class Effects:
     def wait(self, node: code.Node, pause: ast.expr, certain: bool = False) -> ast.expr:
         listed = isinstance(node, code.Ask) and values_of(node.type, _MOST_LISTED) is not None
         if self.module.mode.watched and (listed or isinstance(node, code.Choose | code.ChooseSome | code.ChooseAction)):
-            pause = self.module.run(observations.put, pause)
+            pause = self.module.run(watch_record.put, pause)
         placed = self.scope.placed(node, pause)
         return self.graph.suspend(lambda to: Wait(placed, to, certain), self.scope.site(node.span))
 
-    def _thrown(self, clue: observations.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
+    def _thrown(self, clue: watch_record.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
         if self.module.mode.watched:
             self.graph.add(
-                [py.do(self.module.run(observations.thrown, self.module.keep(clue), source, value))], writes=True
+                [py.do(self.module.run(watch_record.thrown, self.module.keep(clue), source, value))], writes=True
             )
         return value
 
@@ -173,7 +173,7 @@ class Effects:
         items = self.scope.held_in(place, owner)
         here, type_ = self.scope.here(node), module.keep(node.type)
         drawn = self.wait(node, module.call(requests.draw, here, py.constant(name), items, type_, cell))
-        self._thrown(observations.Clue.DRAW, cell, drawn)
+        self._thrown(watch_record.Clue.DRAW, cell, drawn)
         rest = module.run(values.without, self.scope.held_in(place, owner), py.pack([drawn]))
         self.graph.add(self.scope.all_placed(node, self.scope.write(node, place, owner, rest)), writes=True)
         return drawn
@@ -223,7 +223,7 @@ class Effects:
             if module.mode.watched:  # they are needed again after the roll
                 die, count = py.name(self.hold(die)), py.name(self.hold(count))
             value = self.wait(node, module.run(requests.roll, module.keep(site), count, die, py.constant(node.pool)))
-        return self._thrown(observations.Clue.ROLL, py.pack([die, count]), value)
+        return self._thrown(watch_record.Clue.ROLL, py.pack([die, count]), value)
 
     def _question(self, node: code.Ask | code.Choose | code.ChooseSome | code.ChooseAction) -> list[ast.expr]:
         self.module.deciding[self.scope.site(node.span).name] = None

@@ -12,7 +12,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS
 from rulesdsl.engine.lower.expressions import Expressions
 from rulesdsl.engine.lower.module import local_name
-from rulesdsl.engine.runtime import facts, maps, observations, units, values
+from rulesdsl.engine.runtime import facts, maps, units, values, watch_record
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.world import HEX, REMOVED
 
@@ -51,7 +51,7 @@ class Statements(Expressions):
                 return self._remove(node)
             case code.Say(text, to) if module.mode.watched:
                 return [
-                    py.do(module.run(observations.said, self.lower(to) if to else py.constant(None), self.lower(text)))
+                    py.do(module.run(watch_record.said, self.lower(to) if to else py.constant(None), self.lower(text)))
                 ]
             case code.Say(text, to):
                 return self._say(node, self.lower(to) if to else py.constant(None), self.lower(text))
@@ -138,7 +138,7 @@ class Statements(Expressions):
         slot, keys = place.slot, [place.slot.key]
         value = self.reaching(self.slot_sites(slot), value)
         if self.module.mode.watched:
-            value = self.clue(observations.Clue.WRITE, py.cell(slot.key, owner), value)
+            value = self.clue(watch_record.Clue.WRITE, py.cell(slot.key, owner), value)
         if slot.key == HEX:
             written = py.do(py.method(py.world(), "place", owner or py.constant(None), value))
             keys.append(REMOVED)
@@ -149,15 +149,15 @@ class Statements(Expressions):
             written = py.store(py.cell(slot.key, owner), value)
         return [*self.writing_at(node), written, *self.forget(keys)]
 
-    def clue(self, clue: observations.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
+    def clue(self, clue: watch_record.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
         """`value`, once a watched program has noted it."""
-        return self.module.run(observations.noticed, self.module.keep(clue), source, value)
+        return self.module.run(watch_record.noticed, self.module.keep(clue), source, value)
 
     def stepping(self, name: str) -> list[ast.stmt]:
         """A step or a call is about to show in the log."""
         if not self.module.mode.watched:
             return []
-        return [py.do(self.clue(observations.Clue.STEP, py.constant(self.routine), py.constant(name)))]
+        return [py.do(self.clue(watch_record.Clue.STEP, py.constant(self.routine), py.constant(name)))]
 
     def writing_at(self, node: code.Node) -> list[ast.stmt]:
         return [py.set_on_world("at", self.here(node))] if self.module.mode.traced else []

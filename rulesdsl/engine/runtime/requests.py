@@ -2,7 +2,7 @@
 
 import re
 
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book.types import Type
 from rulesdsl.engine.faults import DeadEnd, Fault, OverBudget
 from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NoReturn
 
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.base.numbers import Number, format_number
-from rulesdsl.base.phrasing import counted
 from rulesdsl.book.types import Faces, ListOf, Maybe, Range, Type
 from rulesdsl.engine.events import Shifted
 from rulesdsl.engine.faults import Fault, OverBudget, Refusing

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.base.typography import as_name, loosely, plain
 from rulesdsl.book.schema import Enum, Placement, Schema
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
@@ -187,7 +187,7 @@ def _warn_of_text(each: Listing, column: int, name: str) -> None:
     odd = [row for row, text in cells.items() if parse_number(plain_number(text)) is None and plain(text) != "-"]
     if odd and 2 * len(odd) <= len(cells):
         message = f"{each.sheet.at(odd[0], column)}: `{cells[odd[0]]}` is no number, so all of `{name}` is read as text"
-        notices.warn(message, f"correct it, or head the column `{name}: Text`")
+        reader_warnings.warn(message, f"correct it, or head the column `{name}: Text`")
 
 
 def _numbers_or_labels(each: Listing, column: int, name: str, numeric: Type) -> Type:
@@ -206,7 +206,9 @@ def _numbers_or_labels(each: Listing, column: int, name: str, numeric: Type) -> 
     ]
 
     def tell(rows: Sequence[int], reading: str, fix: str) -> None:
-        notices.warn(f"{sheet.among([(row, column) for row in rows])}: `{sheet.cell(rows[0], column)}` {reading}", fix)
+        reader_warnings.warn(
+            f"{sheet.among([(row, column) for row in rows])}: `{sheet.cell(rows[0], column)}` {reading}", fix
+        )
 
     if unlikely:
         reading = f"looks like a pair or a designation, so all of `{name}` is read as text"

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.phrasing import closest, listing
 from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, board_for
 from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, filled, refuse_date_cell
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet, column_letters
@@ -63,7 +63,7 @@ def read_grid(
     _warn_of_notes(sheet, (row for row in notes if len("".join(sheet.rows[row]).split()) == 1))  # it may be a terrain
     if coloured := [(row, column) for row, column in sheet.tab.coloured if not sheet.cell(row, column)]:
         message = f"{sheet.among(coloured)}: this is coloured but empty, and colours are not read"
-        notices.warn(message, "write the terrain in each cell that has one")
+        reader_warnings.warn(message, "write the terrain in each cell that has one")
     return SurveyedMap(width, height, layout, hexes), [
         next(filter(None, sheet.rows[row])) for row in dict.fromkeys(notes)
     ]
@@ -135,10 +135,12 @@ def _by_rulers(
                 faults.add(sheet.at(row, column), "this cell is under no column's number", "move or clear it")
     faults.finish()
     if parse_number(sheet.cell(top, heads[0])) is None:
-        notices.warn(f"{sheet.at(top, heads[0])}: a map's columns have no letters, so A is column 1, B is 2, and so on")
+        reader_warnings.warn(
+            f"{sheet.at(top, heads[0])}: a map's columns have no letters, so A is column 1, B is 2, and so on"
+        )
     elif not numbered and _holds_only_numbers(sheet, below):
         message = f"{sheet.at(top, heads[0])}: this row is taken for the columns' numbers, and not for elevations"
-        notices.warn(message, "if it is a row of the map, number the columns above it")
+        reader_warnings.warn(message, "if it is a row of the map, number the columns above it")
     return columns, rows
 
 
@@ -206,7 +208,7 @@ def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, layout: Layout,
         faults.add(sheet.at(rows[numbers[0]], side), *_cropped("row", numbers[0]))
     elif gaps := [str(before + 1) for before, number in itertools.pairwise(numbers) if number > before + 1]:
         message = f"{sheet.place}: the rows' numbers skip {listing(gaps)}; the rows left out have the default terrain"
-        notices.warn(message, "add those rows, or number the others again")
+        reader_warnings.warn(message, "add those rows, or number the others again")
     return {row: number for number, row in rows.items()}
 
 
@@ -229,7 +231,7 @@ def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tup
     top = max((row + 1 for row in notes if row < body[0]), default=0)
     if _is_full(sheet, body, used):
         for column in sorted(set(range(used[0], used[-1])) - set(used))[:1]:
-            notices.warn(f"{sheet.place}, column {column_letters(column)}: {_A_GAP}", _NUMBER_THEM)
+            reader_warnings.warn(f"{sheet.place}, column {column_letters(column)}: {_A_GAP}", _NUMBER_THEM)
         return {column: number for number, column in enumerate(used, 1)}, _in_turn(sheet, body, used, top)
     if used[0]:
         message = f"{sheet.place}: column A is empty, so it could be a margin or the map's first column"
@@ -240,7 +242,7 @@ def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tup
 
 def _warn_of_notes(sheet: Sheet, notes: Iterable[int]) -> None:
     for row in notes:
-        notices.warn(f"{sheet.place}, row {row + 1}: this names no terrain, so it is kept as a comment")
+        reader_warnings.warn(f"{sheet.place}, row {row + 1}: this names no terrain, so it is kept as a comment")
 
 
 def _refuse_other_rulers(sheet: Sheet, body: Sequence[int], used: Sequence[int]) -> None:
@@ -269,5 +271,5 @@ def _in_turn(sheet: Sheet, body: Sequence[int], columns: Sequence[int], top: int
         message = f"{sheet.place}, row {min(empty) + 1}: this is empty, so it could be a gap or a row of the map"
         raise Code.BAD_FILE.error(message, fix=_NUMBER_THEM)
     if body and (gaps := set(range(body[0], body[-1])) - set(body)):
-        notices.warn(f"{sheet.place}, row {min(gaps) + 1}: {_A_GAP}", _NUMBER_THEM)
+        reader_warnings.warn(f"{sheet.place}, row {min(gaps) + 1}: {_A_GAP}", _NUMBER_THEM)
     return {row: number for number, row in enumerate(body, 1)}

@@ -9,11 +9,11 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.phrasing import listing
 from rulesdsl.base.typography import loosely, narrow
 from rulesdsl.book.schema import Enum, Placement, Schema
-from rulesdsl.formats.imports.splicing import Lines, Patch, entry_at, in_brackets, scalar
+from rulesdsl.formats.imports.scenario_edits import Lines, Patch, entry_at, in_brackets, scalar
 from rulesdsl.formats.spreadsheets.cells import CellError
 from rulesdsl.formats.typed_values import normal, pick
 from rulesdsl.formats.yaml_tree import Node, Pairs, Word

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import Number, parse_number
-from rulesdsl.base.phrasing import listing
 from rulesdsl.base.typography import loosely, plain
 from rulesdsl.formats.spreadsheets.cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet
@@ -61,11 +61,13 @@ def _rows_and_notes(
         if row < top or lone:
             notes[row] = " ".join(dict.fromkeys(filter(None, cells)))
             if row > top:
-                notices.warn(f"{sheet.at(row, columns[0])}: this is alone in its row, so it is kept as a comment")
+                reader_warnings.warn(
+                    f"{sheet.at(row, columns[0])}: this is alone in its row, so it is kept as a comment"
+                )
         elif _is_total(sheet, row, rows, section):
             notes[row], section = " ".join(filter(None, cells)), len(rows)
             message = f"{sheet.at(row, columns[0])}: this row is taken for a total, so it is kept as a comment"
-            notices.warn(message, "if it is not one, write its name in backticks")
+            reader_warnings.warn(message, "if it is not one, write its name in backticks")
         else:
             rows.append(row)
             _check_row(sheet, row, columns, header, faults)
@@ -76,7 +78,7 @@ def _check_row(sheet: Sheet, row: int, columns: Sequence[int], header: Mapping[i
     """`columns` are those that the row fills."""
     if len(columns) == 1 and len(header) == 2 and len(sheet.cell(row, columns[0]).split()) > 2:
         message = f"{sheet.at(row, columns[0])}: this is alone in its row, but is read as one of the list"
-        notices.warn(message, "if it is a note, clear it")
+        reader_warnings.warn(message, "if it is a note, clear it")
     for column in columns:
         if column not in header:
             fix = "give the column a heading, or clear it; in CSV, a cell that holds a comma needs quotes"
@@ -111,7 +113,9 @@ def with_headers(sheets: Sequence[Sheet], known: Collection[str]) -> list[Sheet]
     found = [each for each in sheets if not wanted.isdisjoint(map(loosely, each.rows[header_row(each, wanted) or 0]))]
     for each in sheets if found else ():
         if not any(each is other for other in found):
-            notices.warn(f"{each.place} has no heading that is known, so it is left out", "explain one with `--column`")
+            reader_warnings.warn(
+                f"{each.place} has no heading that is known, so it is left out", "explain one with `--column`"
+            )
     return found or list(sheets)
 
 

@@ -8,15 +8,15 @@ from fractions import Fraction
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.typography import loosely, plain
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import Plain, Range, without_none
 from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing, with_headers
-from rulesdsl.formats.imports.splicing import Lines, scalar
+from rulesdsl.formats.imports.scenario_edits import Lines, scalar
 from rulesdsl.formats.scenario import read_id
 from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, refuse_date_cell, spelt
 from rulesdsl.formats.spreadsheets.layer_text import comment
@@ -116,7 +116,7 @@ def _columns(each: Listing, meanings: Mapping[str, str], faults: SheetFaults) ->
             faults.add(place, f"no unit has a field `{heading}`", fix)
         elif heading:
             fix = f'if it is a field, say which: `--column "{written}=FIELD"`'
-            notices.warn(f"{place}: no unit has a field `{heading}`, so this column is kept as comments", fix)
+            reader_warnings.warn(f"{place}: no unit has a field `{heading}`, so this column is kept as comments", fix)
     return found
 
 
@@ -168,7 +168,7 @@ class _RosterBuilder:
             self._faults.add(place, _sentence(f"the {at}", error), error.fix)
             return None
         if ids and not name and _ID in columns:
-            notices.warn(f"{sheet.at(row, columns[_ID])}: this unit has no name, so it is called `{ids[0]}`")
+            reader_warnings.warn(f"{sheet.at(row, columns[_ID])}: this unit has no name, so it is called `{ids[0]}`")
         self.units |= dict.fromkeys(ids, kind.name)
         self._places |= dict.fromkeys(ids, f"{sheet.place}, row {row + 1}")
         return _Row(each, row, columns, kind, ids)
@@ -207,7 +207,7 @@ class _RosterBuilder:
     def lines(self, row: _Row) -> Iterator[str]:
         sheet = row.listing.sheet
         if not row.ids:
-            notices.warn(
+            reader_warnings.warn(
                 f"{sheet.at(row.number, row.columns[_COUNT])}: there are none, so this row is kept as a comment"
             )
             yield comment(row.listing.remark(row.number, row.listing.headings))
@@ -238,7 +238,9 @@ class _RosterBuilder:
             place = self._sideless[0]
             if len(self._sideless) > 1:
                 place += f" (and {len(self._sideless) - 1:,} more)"
-            notices.warn(f"{place}: no side is given, so it is `{first}`", "give each row its side, in a column `side`")
+            reader_warnings.warn(
+                f"{place}: no side is given, so it is `{first}`", "give each row its side, in a column `side`"
+            )
 
     def _field(self, row: _Row, name: str, column: int) -> str:
         sheet, slot = row.listing.sheet, row.kind.slots.get(name)

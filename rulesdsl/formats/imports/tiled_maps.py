@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.formats.imports.tiled_files import MOST_DEPTH, Record, read_record
 from rulesdsl.formats.imports.tiled_properties import Classes
@@ -200,7 +200,7 @@ def _opened(tileset: Record) -> Record:
     try:
         source = read_source(path)
     except RulesError as error:
-        notices.warn(f"a tileset is left out, so its tiles have no names: {error.diagnostics[0].message}")
+        reader_warnings.warn(f"a tileset is left out, so its tiles have no names: {error.diagnostics[0].message}")
         return attrs.evolve(tileset, fields={"name": os.path.basename(path)})
     return read_record(source, "the tileset")
 

@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.formats.imports.tiled_files import MOST_DEPTH, Record, read_record
 from rulesdsl.formats.text_files import read_source
 
@@ -39,7 +39,7 @@ class Classes:
             path: each for path, each in defaults.items() if not any(path[: n + 1] in own for n in range(len(path)))
         }
         if any(map(any, defaults.values())):
-            notices.warn(f"{self.map_path}: its tiles' classes take their defaults from `{self._project[0]}`")
+            reader_warnings.warn(f"{self.map_path}: its tiles' classes take their defaults from `{self._project[0]}`")
         return [(path[-1], value) for path, values in (defaults | own).items() for value in values]
 
     def _gather(self, property_: Record, path: _Path, own: _Values, defaults: _Values) -> None:
@@ -54,7 +54,7 @@ class Classes:
                 self._gather(each, (*path, each.text("name")), own, defaults)
             if type_ and type_ not in self._project[1]:
                 message = f"{self.map_path}: no Tiled project defines the class `{type_}`, so its defaults are left out"
-                notices.warn(message, "put the `.tiled-project` file beside the map")
+                reader_warnings.warn(message, "put the `.tiled-project` file beside the map")
             self._inherit(type_, path, defaults)
         elif isinstance(value, list) or property_.text("type") == "list":
             own.setdefault(path, [])
@@ -80,14 +80,18 @@ class Classes:
         paths = [each for each in paths if each.stem == Path(self.map_path).stem] or paths
         if paths[1:]:
             message = f"{self.map_path} could belong to {listing((f'`{each.name}`' for each in paths), 'or')}"
-            notices.warn(f"{message}, so its classes' defaults are left out", "keep only its own project beside it")
+            reader_warnings.warn(
+                f"{message}, so its classes' defaults are left out", "keep only its own project beside it"
+            )
         if len(paths) != 1:
             return "", {}
         try:
             types = read_record(read_source(str(paths[0])), "the project").records("propertyTypes", "a custom type")
             return paths[0].name, {each.text("name"): each for each in types if each.text("type") == "class"}
         except RulesError as error:
-            notices.warn(f"`{paths[0].name}` is left out, with its classes' defaults: {error.diagnostics[0].message}")
+            reader_warnings.warn(
+                f"`{paths[0].name}` is left out, with its classes' defaults: {error.diagnostics[0].message}"
+            )
             return "", {}
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.phrasing import counted, listing
 from rulesdsl.base.typography import loosely
 from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, board_for
 from rulesdsl.formats.imports.tiled_maps import Tile, TiledMap, TileLayer, read_tiles
@@ -106,7 +106,7 @@ def survey_of(painting: Painting, name: str) -> SurveyedMap:
     if bare := board.columns * board.rows - len(hexes):
         fix = "a map is a whole rectangle: to keep units out of them, paint them with a terrain that none can enter"
         unpainted = counted(bare, "hex", "hexes")
-        notices.warn(f"{name}: nothing is painted in {unpainted}, so the default terrain is there", fix)
+        reader_warnings.warn(f"{name}: nothing is painted in {unpainted}, so the default terrain is there", fix)
     return SurveyedMap(board.columns, board.rows, board.layout, hexes)
 
 
@@ -117,14 +117,16 @@ def _warn_of_unread(painting: Painting, name: str) -> None:
             tiles[what].append(str(use.number))
     for what, numbers in list(tiles.items())[:_MOST_NOTED]:
         message = f"{name}: in {'tiles' if numbers[1:] else 'tile'} {listing(numbers)}, {what} is left out"
-        notices.warn(
+        reader_warnings.warn(
             message, f"only a hex's terrain and `elevation` are read; say all that it is with `--tile {numbers[0]}=…`"
         )
     if len(tiles) > _MOST_NOTED:
-        notices.warn(f"{name}: {len(tiles) - _MOST_NOTED:,} more properties are left out", "`--list` shows them all")
+        reader_warnings.warn(
+            f"{name}: {len(tiles) - _MOST_NOTED:,} more properties are left out", "`--list` shows them all"
+        )
     for layer in painting.layers:
         for what in layer.unread:
-            notices.warn(f"{name}: layer `{layer.names[-1]}` is read without its {what}")
+            reader_warnings.warn(f"{name}: layer `{layer.names[-1]}` is read without its {what}")
 
 
 def _summary(use: Use) -> str:
@@ -145,11 +147,17 @@ def _chosen(map_: TiledMap, wanted: Sequence[str]) -> list[TileLayer]:
         return [layer for layer in map_.layers if not set(layer.names).isdisjoint(wanted)]
     for layer in map_.layers:
         if not layer.visible:
-            notices.warn(f"{name}: the hidden layer `{layer.names[-1]}` is left out", "choose layers with `--layer`")
+            reader_warnings.warn(
+                f"{name}: the hidden layer `{layer.names[-1]}` is left out", "choose layers with `--layer`"
+            )
     for each in map_.objects:
-        notices.warn(f"{name}: the objects of layer `{each}` are left out", "only tiles are read; add the rest by hand")
+        reader_warnings.warn(
+            f"{name}: the objects of layer `{each}` are left out", "only tiles are read; add the rest by hand"
+        )
     for each in map_.images:
-        notices.warn(f"{name}: the picture of layer `{each}` is left out", "to draw it, give the map an `image`")
+        reader_warnings.warn(
+            f"{name}: the picture of layer `{each}` is left out", "to draw it, give the map an `image`"
+        )
     return [layer for layer in map_.layers if layer.visible]
 
 
@@ -186,7 +194,7 @@ def _told(named: Mapping[str, Ground], tiles: Mapping[int, Tile]) -> dict[int, G
             else:
                 found = [number for number, tile in tiles.items() if loosely(word) in map(loosely, _names(tile))]
             if not found:
-                notices.warn(
+                reader_warnings.warn(
                     f"`--tile` names `{word}`, but the map uses no such tile", "`--list` shows those that it uses"
                 )
             told |= dict.fromkeys(found, ground)

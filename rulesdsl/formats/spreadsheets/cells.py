@@ -11,7 +11,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix
 from rulesdsl.base.numbers import format_number
@@ -112,7 +112,7 @@ def _spelt_number(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -
         _doubt_division(sheet, row, column)
     number = _key(plain(text), type_) if key else plain_number(text, percent=type_ is Plain.NUMBER)
     if re.fullmatch(r"-?\d{1,20}\.\d{1,40}", number) and (simple := recurring(Decimal(number))):
-        notices.warn(f"{sheet.at(row, column)}: `{text}` is read as {format_number(simple)}")
+        reader_warnings.warn(f"{sheet.at(row, column)}: `{text}` is read as {format_number(simple)}")
         return format_number(simple)
     return number
 
@@ -181,7 +181,7 @@ def _doubt_thousands(sheet: Sheet, row: int, column: int, listed: bool) -> None:
         raise CellError(f"`{text}` could be {whole} or {fraction}", f"write `{whole}`, or `{fraction}`")
     if not sheet.decimal_mark or decimal.endswith("00"):  # as thousands often do, and decimals seldom
         message = f"{sheet.at(row, column)}: the point in `{text}` is taken for a decimal point"
-        notices.warn(message, f"write `{whole}` if it marks thousands")
+        reader_warnings.warn(message, f"write `{whole}` if it marks thousands")
 
 
 def slashed(sheet: Sheet, row: int, column: int) -> tuple[int, int] | None:
@@ -200,7 +200,9 @@ def _doubt_division(sheet: Sheet, row: int, column: int) -> None:
         if not is_reduced(above := int(found[1]), below := int(found[2])):
             number = format_number(Fraction(above, below))
             message = f"{sheet.at(row, column)}: a number is wanted here, so `{found[0]}` is divided, and is {number}"
-            notices.warn(message, f"write `{number}` if that is meant; a pair of values needs two columns, or `Text`")
+            reader_warnings.warn(
+                message, f"write `{number}` if that is meant; a pair of values needs two columns, or `Text`"
+            )
 
 
 def _refuse_comma(text: str) -> None:
@@ -266,7 +268,7 @@ def warn_of_rows_above(sheet: Sheet, top: int, fate: str) -> None:
     """A title is one text. A row of several above the header may be a part of the table, or another table."""
     if rows := [row for row in range(top) if len(set(sheet.rows[row]) - {""}) > 1]:
         place = sheet.among([(row, filled(sheet, row)[0]) for row in rows])
-        notices.warn(f"{place}: this row is above the header in row {top + 1}, so it is {fate}")
+        reader_warnings.warn(f"{place}: this row is above the header in row {top + 1}, so it is {fate}")
 
 
 def header_row(sheet: Sheet, known: Collection[str]) -> int | None:

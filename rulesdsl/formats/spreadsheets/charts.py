@@ -7,9 +7,9 @@ from typing import NoReturn
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.typography import loosely, narrow
 from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Signature
@@ -191,7 +191,7 @@ def _with_its_results(sheet: Sheet, header: ChartHeader, others: Sequence[ChartH
         notes = (f"After the keys there is {headings}.",) if free else ()
         raise Code.BAD_FILE.error(message, notes=notes, fix="give that heading to the column with the results")
     message = f"{sheet.at(header.top, free[0])}: {headings} is taken for the results of chart `{name}`"
-    notices.warn(message, f"head the right column `{name}`")
+    reader_warnings.warn(message, f"head the right column `{name}`")
     return attrs.evolve(header, result=free[0])
 
 
@@ -209,9 +209,9 @@ def _warn_of_the_rest(sheet: Sheet, headers: Sequence[ChartHeader]) -> None:
     used = {column for each in headers for column in (*range(each.left, each.beyond), each.result)}
     for column in () if first.grid else (each for each in _headed(sheet, first) if each not in used):
         message = f"{sheet.at(first.top, column)}: the column `{sheet.cell(first.top, column)}` is left out"
-        notices.warn(message, "to fill a chart with these keys from it, head it with that chart's name")
+        reader_warnings.warn(message, "to fill a chart with these keys from it, head it with that chart's name")
     if margin := [(row, column) for row, column in _filled(sheet, first.top, 0) if column < first.left]:
-        notices.warn(f"{sheet.among(margin)}: this is to the left of the chart's keys, so it is left out")
+        reader_warnings.warn(f"{sheet.among(margin)}: this is to the left of the chart's keys, so it is left out")
 
 
 def filled_rows(sheet: Sheet, header: ChartHeader) -> list[list[TracedText]]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.report import printable
 from rulesdsl.base.typography import plain
@@ -51,23 +51,27 @@ class Sheet:
     def warn_of_formatting(self) -> None:
         """Warns of whatever makes the sheet look other than it is read. Call it only for a sheet that is used."""
         if hidden := " and ".join(word for word in ("rows", "columns") if word[:3] in self.tab.hides):
-            notices.warn(f"{self.place} has hidden {hidden}, which are read too", "delete any that should not be")
+            reader_warnings.warn(
+                f"{self.place} has hidden {hidden}, which are read too", "delete any that should not be"
+            )
         if self.tab.rounded:
             held = self.cell(*self.tab.rounded[0])
             message = f"{self.among(self.tab.rounded)}: this is shown rounded, but is read in full, as {held}"
-            notices.warn(message, "type in the number that is meant")
+            reader_warnings.warn(message, "type in the number that is meant")
         if self.tab.struck:
-            notices.warn(f"{self.among(self.tab.struck)}: this is struck out, but is read", "delete what should not be")
+            reader_warnings.warn(
+                f"{self.among(self.tab.struck)}: this is struck out, but is read", "delete what should not be"
+            )
         if self.tab.marked:
             held = self.cell(*self.tab.marked[0])
             message = f"{self.among(self.tab.marked)}: the mark that its format adds is left out, so it is {held}"
-            notices.warn(message, "if the mark matters, type it into the cell")
+            reader_warnings.warn(message, "if the mark matters, type it into the cell")
         if self.tab.styled:
             held = printable(self.cell(*self.tab.styled[0]))
             message = (
                 f"{self.among(self.tab.styled)}: a part is raised, lowered or struck out, but it is read as `{held}`"
             )
-            notices.warn(message, "give that part a column of its own, or delete it")
+            reader_warnings.warn(message, "give that part a column of its own, or delete it")
         self._warn_of_attachments()
 
     def _warn_of_attachments(self) -> None:
@@ -76,13 +80,13 @@ class Sheet:
         for place in commented[:_MOST_COMMENTS]:
             text = self.tab.comments[place]
             quoted = text if len(text) <= _LONGEST_COMMENT else f"{text[:_LONGEST_COMMENT]}…"
-            notices.warn(f'{self.at(*place)}: the comment "{printable(quoted)}" is left out', fix)
+            reader_warnings.warn(f'{self.at(*place)}: the comment "{printable(quoted)}" is left out', fix)
         if rest := commented[_MOST_COMMENTS:]:
-            notices.warn(f"{self.among(rest)}: the comment is left out", fix)
+            reader_warnings.warn(f"{self.among(rest)}: the comment is left out", fix)
         if self.tab.links:
-            notices.warn(f"{self.among(self.tab.links)}: the text is read, but its link is left out", fix)
+            reader_warnings.warn(f"{self.among(self.tab.links)}: the text is read, but its link is left out", fix)
         if self.tab.has_drawings:
-            notices.warn(f"{self.place} has pictures, text boxes or charts, which are left out", fix)
+            reader_warnings.warn(f"{self.place} has pictures, text boxes or charts, which are left out", fix)
 
     def among(self, places: Sequence[Place]) -> str:
         first = self.at(*places[0])

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
-from rulesdsl.base import notices
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats.spreadsheets.tabs import Merged, Place, Tab
 from rulesdsl.formats.text_files import MOST_BYTES, too_large
@@ -90,7 +90,9 @@ def _tabs(book: Any, path: str, most_cells: int) -> Iterator[Tab]:
     styled_texts = _styled_texts(book._archive)
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
-            notices.warn(f"{path}: the hidden tab `{sheet.title}` is left out", "unhide it if it should be read")
+            reader_warnings.warn(
+                f"{path}: the hidden tab `{sheet.title}` is left out", "unhide it if it should be read"
+            )
             continue
         with sheet._get_source() as file:  # a sheet that is read as a stream tells nothing of formulas or merging
             markup = file.read()

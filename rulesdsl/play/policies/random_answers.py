@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Table, steps_of

@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import Fix, Remedy, did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import unanswered

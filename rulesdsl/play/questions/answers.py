@@ -5,8 +5,8 @@ import math
 from collections.abc import Container, Sequence
 
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.base.phrasing import counted, listing
 from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection

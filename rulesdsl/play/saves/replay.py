@@ -14,7 +14,7 @@ from typing import Any
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.types import ListOf
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Request, Roll, Selection
@@ -23,10 +23,10 @@ from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import GameStart, start_game
+from rulesdsl.play.history import Stop
 from rulesdsl.play.journal import Recorder
-from rulesdsl.play.moments import Stop
 from rulesdsl.play.questions.answers import cited_reason, how_many, in_option_order, kind_named, read_answer, units_of
-from rulesdsl.play.saves.archive import unpack
+from rulesdsl.play.saves.packed_rules import unpack
 from rulesdsl.play.saves.values import from_json
 from rulesdsl.wording.values import option_word
 

@@ -20,8 +20,8 @@ from rulesdsl.kernel.values import Cell, Home, Value, home_of
 from rulesdsl.kernel.world import KIND, SIDE, peek
 from rulesdsl.play.corrections import Editor, slot_at
 from rulesdsl.play.game import Game
+from rulesdsl.play.history import Moment, TakenBack
 from rulesdsl.play.log.narration import Tone, narrate
-from rulesdsl.play.moments import Moment, TakenBack
 from rulesdsl.play.questions.answers import read_answer, units_of
 from rulesdsl.play.questions.question import Question, question_for
 from rulesdsl.play.views.event_filter import EventFilter

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rulesdsl.base.phrasing import closest
+from rulesdsl.base.lists_and_plurals import closest
 
 _PARTS = re.compile(r"\d+|[^\W\d_]+")
 

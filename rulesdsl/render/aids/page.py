@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from importlib import resources
 
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book import code
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Layer

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from rulesdsl.base.phrasing import cited
+from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book.schema import About
 from rulesdsl.render.aids.contents import Aid
 from rulesdsl.render.markup import Content, Element, element

@@ -5,7 +5,7 @@ from fractions import Fraction
 from importlib import resources
 
 from rulesdsl.analysis.diff.changes import How, StepListDiff, Stop, TableDiff, how_of
-from rulesdsl.base.phrasing import cited
+from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.base.report import printable
 from rulesdsl.render.diff.blocks import (
     Block,

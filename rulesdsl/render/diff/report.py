@@ -13,8 +13,8 @@ from rulesdsl.analysis.diff.errata import Errata, VersionTitle
 from rulesdsl.analysis.diff.impact import Touched
 from rulesdsl.analysis.diff.stale_layers import LayerReview
 from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.base.lists_and_plurals import cited, counted
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.phrasing import cited, counted
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About
 from rulesdsl.project.find import BUNDLED

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import cited
+from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
 from rulesdsl.engine.lower.effect_summary import is_plain_loop

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import attrs
 
-from rulesdsl.base.phrasing import cited
+from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.columns import columns_of
 from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Edge, Frame, TextTone

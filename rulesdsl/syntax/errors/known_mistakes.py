@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.fixes import Suggestion
-from rulesdsl.base.phrasing import closest, listing
+from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.source import Span
 from rulesdsl.syntax.errors.bad_characters import explain_bad_token
 from rulesdsl.syntax.errors.context import ErrorContext, shown

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, Label
-from rulesdsl.base.phrasing import closest
+from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.base.source import Source, Span
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.driver import Stack, advance, empty_stack, shift

@@ -1,7 +1,7 @@
 """The fallback syntax error: what sort of thing was expected, and how the construct is written."""
 
 from rulesdsl.base.diagnostics import Diagnostic
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.syntax.errors.context import ErrorContext, shown
 from rulesdsl.syntax.errors.correct_forms import DECLARATIONS, EFFECTS, STATEMENTS
 from rulesdsl.syntax.lalr_tables import END

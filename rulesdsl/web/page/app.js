@@ -6,7 +6,7 @@ import { DiffTool } from "./diff.js";
 import { faultList, fill, h, isShortcut } from "./dom.js";
 import { OddsTool } from "./odds.js";
 import { PlayTool } from "./play.js";
-import { Latest, ask, faultsOf, link } from "./server.js";
+import { Latest, ask, faultsOf, link } from "./api.js";
 import { StepTool } from "./step.js";
 
 const TOOLS = new Map([

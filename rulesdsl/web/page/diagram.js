@@ -1,7 +1,7 @@
 // A flowchart's diagram, with the path so far marked and the current place lit.
 
 import { faultList, fill, h } from "./dom.js";
-import { Latest } from "./server.js";
+import { Latest } from "./api.js";
 import { Viewport } from "./viewport.js";
 
 const LEGIBLE = 0.8; // the smallest scale at which it is shown unasked

@@ -1,7 +1,7 @@
 // Diff: the report of `rulesdsl diff`, with old and new side by side, and each witness a way into Step.
 
 import { button, faultList, fill, h, labelled, select } from "./dom.js";
-import { Latest, link, recall, remember } from "./server.js";
+import { Latest, link, recall, remember } from "./api.js";
 import { startWalk } from "./step.js";
 
 const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other

@@ -1,7 +1,7 @@
 // Beginning a game, or going on with a saved one.
 
 import { checkbox, faultList, fill, h, labelled, select, textInput } from "./dom.js";
-import { Latest, link } from "./server.js";
+import { Latest, link } from "./api.js";
 
 const PLAYERS = [
   ["person", "A person"],

@@ -3,7 +3,7 @@
 import { bars, sweep } from "./chances.js";
 import { button, checkbox, faultList, fill, h, labelled, select, textInput } from "./dom.js";
 import { BLANK, Opening } from "./opening.js";
-import { Latest, recall, remember } from "./server.js";
+import { Latest, recall, remember } from "./api.js";
 
 const RUNS = 10_000;
 const QUESTION = { of: "", changes: false, best: "", choose: "" };

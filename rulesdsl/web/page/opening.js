@@ -2,7 +2,7 @@
 
 import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput } from "./dom.js";
 import { Field } from "./fields.js";
-import { Latest } from "./server.js";
+import { Latest } from "./api.js";
 
 export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
 

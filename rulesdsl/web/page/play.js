@@ -6,7 +6,7 @@ import { Lobby } from "./lobby.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { Question } from "./question.js";
-import { Latest, backdropOf, link, recall, remember } from "./server.js";
+import { Latest, backdropOf, link, recall, remember } from "./api.js";
 import { SightTool } from "./sight.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
 

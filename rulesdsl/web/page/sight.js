@@ -1,7 +1,7 @@
 // The sight-line tool: two hexes, what lies between them, and what the rules make of it.
 
 import { button, cites, faultList, fill, h, s, spaced, textInput } from "./dom.js";
-import { Latest } from "./server.js";
+import { Latest } from "./api.js";
 
 const sentence = (lead, parts) => (parts.length ? ` ${lead} ${parts.join("; ")}.` : "");
 

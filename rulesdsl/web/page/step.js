@@ -8,7 +8,7 @@ import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
-import { Latest, backdropOf, link, recall, remember } from "./server.js";
+import { Latest, backdropOf, link, recall, remember } from "./api.js";
 
 const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], of: "" };
 

@@ -22,7 +22,7 @@ from rulesdsl.analysis.diff.behaviour.trials import Trials, settled
 from rulesdsl.analysis.diff.witnesses.write_out import atoms
 from rulesdsl.analysis.odds.graph import End
 from rulesdsl.engine.pauses import Frame
-from rulesdsl.engine.runtime.observations import Watch
+from rulesdsl.engine.runtime.watch_record import Watch
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import KIND, Changes

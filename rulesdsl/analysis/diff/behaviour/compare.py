@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 from rulesdsl.analysis.diff.behaviour.runner import OPEN, AtDecision, Runner, Stretch
 from rulesdsl.analysis.odds.graph import End, Fate
-from rulesdsl.engine.runtime.observations import RECORD, WATCH, Watch
+from rulesdsl.engine.runtime.watch_record import RECORD, WATCH, Watch
 from rulesdsl.engine.worlds import HOLDERS
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.values import Cell, Home, Value, home_of

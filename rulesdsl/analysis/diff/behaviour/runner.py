@@ -21,7 +21,7 @@ from rulesdsl.book.schema import Parameter, Signature
 from rulesdsl.engine import errors
 from rulesdsl.engine.faults import Asking, NeedsMap, OverBudget, Refusing
 from rulesdsl.engine.pauses import Decision, Frame, Selection
-from rulesdsl.engine.runtime.observations import CUT, TOLD, TRAIL
+from rulesdsl.engine.runtime.watch_record import CUT, TOLD, TRAIL
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value

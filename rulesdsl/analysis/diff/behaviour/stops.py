@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import attrs
 
-from rulesdsl.engine.runtime.observations import ASKED, CUT, TOLD, TRAIL, Clue, Seen
+from rulesdsl.engine.runtime.watch_record import ASKED, CUT, TOLD, TRAIL, Clue, Seen
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.wording.messages import Quotation, Worded, Words
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect
+from rulesdsl.analysis.diff.behaviour.beliefs import insight
 from rulesdsl.analysis.diff.behaviour.compare import TooManyDecisions, VersionRun, alike, walk
 from rulesdsl.analysis.diff.behaviour.domains import NEEDS_MAP, Candidate, Domain, Domains, around, nearest_zero
-from rulesdsl.analysis.diff.behaviour.knowledge import insight
 from rulesdsl.analysis.diff.behaviour.lowered_versions import LoweredVersion, cuts
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Runner, Subject, passed
 from rulesdsl.analysis.diff.behaviour.situations import (
@@ -31,7 +31,7 @@ from rulesdsl.book.types import Plain, is_whole
 from rulesdsl.engine.errors import STOPS, RunError
 from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.pauses import Fact
-from rulesdsl.engine.runtime.observations import Watch
+from rulesdsl.engine.runtime.watch_record import Watch
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import cell_name

@@ -32,7 +32,7 @@ from rulesdsl.analysis.diff.witnesses.confirm import Names, witness_of
 from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
 from rulesdsl.analysis.diff.witnesses.shrink import shrunk
 from rulesdsl.base.graphs import components
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.project.project import RUNNABLE, Project

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import attrs
 
+from rulesdsl.analysis.diff.behaviour.beliefs import insight
 from rulesdsl.analysis.diff.behaviour.compare import Observation, TooManyDecisions, VersionRun, alike, walk
 from rulesdsl.analysis.diff.behaviour.findings import Invocation, Shift, Witness
-from rulesdsl.analysis.diff.behaviour.knowledge import insight
 from rulesdsl.analysis.diff.behaviour.search_scenarios import saved
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import WALKS, Trials
@@ -24,13 +24,13 @@ from rulesdsl.analysis.diff.witnesses import example
 from rulesdsl.analysis.diff.witnesses.effect_size import label_of, shifts_between, summary_of
 from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, Writer, WrittenSituation, in_brief, written_out
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.phrasing import counted, listing
 from rulesdsl.base.source import Source
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import Decision
-from rulesdsl.engine.runtime.observations import Watch
+from rulesdsl.engine.runtime.watch_record import Watch
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, cell_home, is_named

@@ -16,11 +16,11 @@ from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import read_written
 from rulesdsl.analysis.diff.witnesses.write_out import Writer, written_out
 from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.phrasing import listing
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.pauses import Decision
-from rulesdsl.engine.runtime.observations import ROLLED_FOR, TOLD
+from rulesdsl.engine.runtime.watch_record import ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.kernel.values import Home, home_of, to_text
 from rulesdsl.kernel.world import HEX, KIND, NEWCOMER, REMOVED, Changes

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.play import inspection

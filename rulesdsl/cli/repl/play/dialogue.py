@@ -1,6 +1,6 @@
 """What `play` says between the players' lines: what has happened, and the question, put to whoever it is for."""
 
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import output
 from rulesdsl.cli.repl.loop import Quit, Repl, Turn, leave
 from rulesdsl.cli.repl.play import inspection

@@ -4,7 +4,7 @@ import functools
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.formats.typed_values import bare

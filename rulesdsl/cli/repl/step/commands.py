@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.phrasing import counted
+from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.step import inspection, odds

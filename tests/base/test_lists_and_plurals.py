@@ -1,7 +1,7 @@
 import pytest
 
 from rulesdsl.base.fixes import Suggestion, did_you_mean
-from rulesdsl.base.phrasing import closest, counted, listing
+from rulesdsl.base.lists_and_plurals import closest, counted, listing
 
 NAMES = ["in_command", "tq", "suppressed"]
 

@@ -12,7 +12,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
-from rulesdsl.base.phrasing import listing
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Kind, Placement, Signature, result_of_look
 from rulesdsl.book.types import DIRECTION, EnumType, KindType, Plain, Range, Type, is_whole, without_none
 from rulesdsl.engine.machine import call

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from rulesdsl.analysis.diff.behaviour.compare import VersionRun, classes_of
 from rulesdsl.analysis.diff.behaviour.runner import AtDecision
 from rulesdsl.analysis.odds.graph import End
-from rulesdsl.engine.runtime.observations import ASKED, CUT, TOLD, TRAIL, Clue, Seen
+from rulesdsl.engine.runtime.watch_record import ASKED, CUT, TOLD, TRAIL, Clue, Seen
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, is_named
 from rulesdsl.kernel.world import HEX, KIND, peek
