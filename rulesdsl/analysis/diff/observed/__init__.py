@@ -5,7 +5,7 @@
 | who is asked, the options, the position, results  | `behaviour.stops`                                          |
 | values in prompts, reasons and announcements      | `shown_texts`, then `rewording`, then `behaviour.stops`    |
 | what a menu offers, a fact's question, invariants | `behaviour.aspects`                                        |
-| who knows what                                    | `secrets`, `behaviour.knowledge`                           |
+| who knows what                                    | `secrets`, `behaviour.beliefs`                             |
 | names and wording that reach a Text value         | `shown_texts`, `names_in_texts`                            |
 | scenarios                                         | `scenarios`                                                |
 | who sees a declaration; which situations exist    | `behaviour.declarations`                                   |
