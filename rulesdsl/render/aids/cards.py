@@ -18,7 +18,7 @@ from rulesdsl.render.aids.parts import (
 )
 from rulesdsl.render.aids.rules_in_force import Provision
 from rulesdsl.render.flow.svg import drawn
-from rulesdsl.render.flow.wording import message, spoken, title_of
+from rulesdsl.render.flow.wording import message, title_of, words_for
 from rulesdsl.render.markup import Content, Element, element, joined
 
 _MOST_LETTERS = 58  # across a table that stands in one of two columns
@@ -110,7 +110,9 @@ def _letters(column: Iterable[str]) -> int:
 def _phases(contents: Contents, steps: Sequence[Step], layer: str) -> Element:
     def item(step: Step) -> Content:
         title = element("b", title_of(step.name, step.about)), origin(step.about, layer)
-        guard = (" ", element("span", f"if {spoken(step.guard.span.text)}", class_="code")) if step.guard else None
+        guard = (
+            (" ", element("span", f"if {words_for(contents.book, step.guard)}", class_="code")) if step.guard else None
+        )
         used = (element("span", link_to(each)) for each in contents.used_in((step.before, step.body, step.after)))
         inner = _phases(contents, step.phases, layer) if step.phases else None
         return element("div", title, guard, element("span", joined(" ", used), class_="uses")), inner
@@ -141,6 +143,6 @@ def _menu(contents: Contents, aid: Aid, menu: Menu) -> Iterator[Content]:
         label = link_to(contents.aids[name]), origin(action.signature.about, aid.about.layer)
         chosen = ", ".join(worded(each.local.name) for each in picks)
         sources = references(contents.used_in(tuple(each.source for each in picks)))
-        reasons = ((message(line.reason), cites(line.about.cites)) for line in action.requires)
+        reasons = ((message(contents.book, line.reason), cites(line.about.cites)) for line in action.requires)
         rows.append(row(label, [chosen, sources], joined(" • ", reasons)))
     yield table(["Action", "Choose", "Restrictions"], rows, "actions")

@@ -28,7 +28,7 @@ from rulesdsl.render.aids.parts import (
 )
 from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
 from rulesdsl.render.flow.svg import key
-from rulesdsl.render.flow.wording import message, spoken, title_of
+from rulesdsl.render.flow.wording import message, spoken, title_of, words_for
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 
 _FEW = 20  # aids; with more, each main section starts a page
@@ -118,16 +118,16 @@ def _definition(contents: Contents, name: str, routine: Define) -> Iterator[Cont
     if "@" in name:
         yield element("div", "A later layer builds on this one, and calls it “base”.", class_="asks")
     if routine.asks:
-        yield element("div", message(routine.asks), class_="asks")
-    yield from _meaning(routine)
+        yield element("div", message(contents.book, routine.asks), class_="asks")
+    yield from _meaning(contents, routine)
 
 
-def _meaning(routine: Define) -> Iterator[Element]:
+def _meaning(contents: Contents, routine: Define) -> Iterator[Element]:
     if not routine.body:
         return
     span = routine.body[0].span.to(routine.body[-1].span)
     if isinstance(first := routine.body[0], code.Return) and first.value:
-        yield element("div", f"= {spoken(first.value.span.text)}", class_="code")
+        yield element("div", f"= {words_for(contents.book, first.value)}", class_="code")
         return
     indentation = span.source.line_text(span.line)[: span.column - 1]
     written = indentation + span.text if indentation.isspace() else span.text

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 
+from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
 from rulesdsl.book.model import Combine, Modifiers, Table
 from rulesdsl.book.schema import About
@@ -19,7 +21,8 @@ from rulesdsl.render.aids.parts import (
     table,
     worded,
 )
-from rulesdsl.render.flow.wording import message, requirement, spoken
+from rulesdsl.render.flow.expression_text import decimal_text
+from rulesdsl.render.flow.wording import message, requirement, words_for
 from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.syntax import tree
 
@@ -131,18 +134,25 @@ def _remarks(abouts: Sequence[About], usual: str) -> list[Content]:
     return [part for part in (titles, cites(cite for each in abouts for cite in each.cites), *layers) if part]
 
 
+def _plain_number(amount: code.Expr) -> Number | None:
+    match amount:
+        case code.Literal(int() | Fraction() as number):
+            return number
+        case code.Builtin(code.Native.NEGATE, (code.Literal(int() | Fraction() as number),)):
+            return -number
+    return None
+
+
 def modifiers(contents: Contents, routine: Modifiers) -> Iterator[Element]:
     rows = []
     for line in routine.lines:
-        amount, about, details = spoken(line.amount.span.text), line.about, []
-        if not amount.lstrip("+-").replace(".", "").isdecimal():
-            amount, details = "…", [amount]
-        elif routine.combine is Combine.PRODUCT:
-            amount = f"×{amount}"
-        else:
-            amount = amount.replace("-", "−") if amount[0] in "+-" else f"+{amount}"
+        about, number = line.about, _plain_number(line.amount)
+        amount, details = "…", [] if number is not None else [words_for(contents.book, line.amount)]
+        if number is not None:
+            sign = "×" if routine.combine is Combine.PRODUCT else "" if number < 0 else "+"
+            amount = f"{sign}{'−' if number < 0 else ''}{decimal_text(max(number, -number))}"
         if line.condition:
-            details.append(f"if {spoken(line.condition.span.text)}")
+            details.append(f"if {words_for(contents.book, line.condition)}")
         label = element("b", line.label), f" {about.title}" if about.title else None
         when = element("div", ", ".join(details), references(contents.used_in(line)), class_="code")
         rows.append(row(amount, [label, origin(about, routine.signature.about.layer), when]))
@@ -153,7 +163,7 @@ def modifiers(contents: Contents, routine: Modifiers) -> Iterator[Element]:
 def requirements(contents: Contents, lines: Iterable[code.Require], layer: str) -> Element | None:
     rows = []
     for line in lines:
-        reason = element("b", message(line.reason)), origin(line.about, layer)
+        reason = element("b", message(contents.book, line.reason)), origin(line.about, layer)
         condition = element("span", requirement(contents.book, line.condition), class_="code")
         rows.append(row(reason, [condition, references(contents.used_in(line.condition))]))
     return table(["Restrictions", "What must hold"], rows, "requirements") if rows else None

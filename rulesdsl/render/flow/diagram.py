@@ -16,6 +16,7 @@ from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
 from rulesdsl.engine.lower.effect_summary import is_plain_loop
 from rulesdsl.engine.lower.module import expiring_slots
 from rulesdsl.render.flow import wording
+from rulesdsl.render.flow.expression_text import name_words
 from rulesdsl.render.flow.model import DONE, Diagram, DiagramText, Frame, NodeKind, Place, TextTone, place_of
 from rulesdsl.render.flow.sketch import Sketch, Spot
 
@@ -73,12 +74,12 @@ class _DiagramBuilder:
         signature = self._routine.signature
         yield DiagramText(wording.title_of(self._name, signature.about), TextTone.TITLE)
         if signature.parameters:
-            yield DiagramText(", ".join(wording.spoken(each.name) for each in signature.parameters))
+            yield DiagramText(", ".join(name_words(each.name) for each in signature.parameters))
         if resets := self._resets(signature.name):
             yield DiagramText(f"its end resets: {', '.join(resets)}", TextTone.NOTE)
 
     def _resets(self, anchor: str) -> tuple[str, ...]:
-        return tuple(wording.spoken(slot.name) for slot in self._expiring if slot.until == anchor)
+        return tuple(name_words(slot.name) for slot in self._expiring if slot.until == anchor)
 
     # Steps
 
@@ -171,7 +172,7 @@ class _DiagramBuilder:
             case code.Require():
                 self._require(node)
             case code.Secretly(side, body):
-                self._simple(side, None, f"in secret, for {wording.spoken(side.span.text)}:")
+                self._simple(side, None, f"in secret, for {wording.words_for(self._book, side)}:")
                 self._block(body)
                 sketch.note(DiagramText("(the secret part ends)", TextTone.NOTE), frozenset())
             case code.Continue():
@@ -190,10 +191,10 @@ class _DiagramBuilder:
     def _simple(self, node: code.Node, held: code.Let | None, note: str = "") -> None:
         sketch, effects, places = self._sketch, wording.effects_in((held, node)), _places(held, node)
         if effects:
-            texts = wording.eventful(self._book, node, effects)
+            texts = wording.eventful(self._book, node, effects, held)
             sketch.leave(sketch.node(wording.kind_of(effects), texts, places, wording.calls_in(effects)))
         if note or not effects:
-            sketch.note(DiagramText(note, TextTone.NOTE) if note else wording.plain(node), places)
+            sketch.note(DiagramText(note, TextTone.NOTE) if note else wording.plain(self._book, node, held), places)
 
     def _stop(self, kind: NodeKind, texts: Iterable[DiagramText], places: frozenset[Place] = frozenset()) -> Spot:
         spot = self._sketch.node(kind, texts, places)
@@ -211,7 +212,7 @@ class _DiagramBuilder:
         else:
             self._stop(
                 NodeKind.END,
-                [DiagramText(f"Result: {wording.spoken(node.value.span.text)}", TextTone.TITLE)],
+                [DiagramText(f"Result: {wording.words_for(self._book, node.value)}", TextTone.TITLE)],
                 _places(node),
             )
 
@@ -264,14 +265,17 @@ class _DiagramBuilder:
         notes = [DiagramText(cited(node.about.cites), TextTone.NOTE)] if node.about.cites else []
         refusal = self._stop(
             NodeKind.STOP,
-            [DiagramText("Not allowed", TextTone.TITLE), DiagramText(wording.message(node.reason)), *notes],
+            [DiagramText("Not allowed", TextTone.TITLE), DiagramText(wording.message(self._book, node.reason)), *notes],
         )
         refusal.gate = place_of(node.span)
         sketch.leave(diamond, "yes")
 
     def _for(self, node: code.For) -> None:
         sketch, place = self._sketch, place_of(node.span)
-        texts = *wording.prompts(wording.effects_in(node.source)), DiagramText(wording.each_of(node))
+        texts = (
+            *wording.prompts(self._book, wording.effects_in(node.source)),
+            DiagramText(wording.each_of(self._book, node)),
+        )
         head = self._fork(NodeKind.LOOP, texts, node.source)
         head.places |= {place}
         sketch.leave(head, DONE, (place, False))

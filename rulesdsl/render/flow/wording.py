@@ -3,24 +3,27 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from rulesdsl.base.source import Span
+import attrs
+
 from rulesdsl.book import code
 from rulesdsl.book.code import menu_of
 from rulesdsl.book.model import Book, Define
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import ListOf
 from rulesdsl.engine.lower.effect_summary import has_effect
+from rulesdsl.render.flow.expression_text import Printer, name_words
 from rulesdsl.render.flow.model import DiagramText, NodeKind, TextTone
 
 _QUOTED = r'"(?:[^"\\{]|\\.|\{(?:[^}"]|"(?:[^"\\]|\\.)*")*\})*"'
 _TOKEN = re.compile(rf"{_QUOTED}|`[^`]*`|#[^\n]*|[=!]= (?:\[\]|none\b)|[=!<>]=|(?<=\w)_+(?=\w)|\(\)| [-*] |-=")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "()": "", " - ": " − ", " * ": " × ", "-=": "−="}
 _SIGNS |= {"== []": "is empty", "!= []": "is not empty", "== none": "is none", "!= none": "is not none"}
+_UPDATES = {code.Operator.ADD: "+=", code.Operator.SUBTRACT: "−="}
 _DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 
 
 def spoken(source: str) -> str:
-    """Source text on one line, without its comments."""
+    """Source text that is quoted as it stands, such as a pattern: on one line, and without its comments."""
 
     def replaced(match: re.Match[str]) -> str:
         token = match[0]
@@ -40,7 +43,11 @@ def title_of(name: str, about: About) -> str:
     return about.title or words[0].upper() + words[1:]
 
 
-def message(text: code.Expr, arguments: Mapping[int, str] | None = None) -> str:
+def words_for(book: Book, expression: code.Expr) -> str:
+    return Printer(book.schema).text(expression)
+
+
+def message(book: Book, text: code.Expr, arguments: Mapping[int, str] | None = None) -> str:
     """A prompt, a reason or a `say`. A hole shows what fills it; `arguments` stand for locals, by number."""
 
     def shown(part: str | code.Expr) -> str:
@@ -48,7 +55,7 @@ def message(text: code.Expr, arguments: Mapping[int, str] | None = None) -> str:
             return part
         if isinstance(part, code.Variable) and arguments and part.local.number in arguments:
             return f"‹{arguments[part.local.number]}›"
-        return f"‹{spoken(part.span.text)}›"
+        return f"‹{words_for(book, part)}›"
 
     if isinstance(text, code.Literal) and isinstance(text.value, str):
         return text.value
@@ -78,20 +85,21 @@ def calls_in(effects: Sequence[code.Node]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(flowcharts + menus))
 
 
-def plain(statement: code.Node) -> DiagramText:
+def plain(book: Book, statement: code.Node, held: code.Let | None = None) -> DiagramText:
     match statement:
         case code.Say(text, to):
-            return DiagramText((f"to {spoken(to.span.text)}: " if to else "") + f"“{message(text)}”", TextTone.SAID)
+            said = f"“{message(book, text)}”"
+            return DiagramText(f"to {words_for(book, to)}: {said}" if to else said, TextTone.SAID)
         case code.For(body=body):
-            return DiagramText(f"{each_of(statement)}: {'; '.join(plain(each).words for each in body)}")
-    return DiagramText(_statement(statement, ()))
+            return DiagramText(f"{each_of(book, statement)}: {'; '.join(plain(book, each).words for each in body)}")
+    return DiagramText(_statement(book, statement, held))
 
 
-def each_of(loop: code.For) -> str:
-    name = spoken(loop.local.name)
+def each_of(book: Book, loop: code.For) -> str:
+    name = name_words(loop.local.name)
     if _listed_whole(loop.source).casefold() == loop.local.name.casefold():
         return f"for each {name}"
-    items = _without_prompts(loop.source.span, effects_in(loop.source))
+    items = words_for(book, loop.source)
     return f"for each in {items}" if name == "each" else f"for each {name} in {items}"
 
 
@@ -103,74 +111,88 @@ def _listed_whole(source: code.Expr) -> str:
     return ""
 
 
-def _statement(statement: code.Node, effects: Sequence[code.Node]) -> str:
+def _statement(book: Book, statement: code.Node, held: code.Let | None) -> str:
+    """`held` is the checker's `let` of an owner that has effects, if the statement assigns to one."""
     match statement:
         case code.Return(value) if value:
-            return f"result = {_without_prompts(value.span, effects)}"
-        case code.Let(local) if local.span:
-            return _without_prompts(local.span.to(statement.span), effects)
-    return _without_prompts(statement.span, effects)
+            return f"result = {words_for(book, value)}"
+        case code.Let(local, value):
+            return f"{name_words(local.name)} = {words_for(book, value)}"
+        case code.Assign():
+            return _assignment(Printer(book.schema), statement, held)
+        case code.Remove(unit):
+            return f"remove {words_for(book, unit)}"
+        case code.Evaluate(value):
+            return words_for(book, value)
+    assert isinstance(statement, code.Expr), statement
+    return words_for(book, statement)
 
 
-def eventful(book: Book, statement: code.Node, effects: Sequence[code.Node]) -> tuple[DiagramText, ...]:
+def _assignment(printer: Printer, node: code.Assign, held: code.Let | None) -> str:
+    place = attrs.evolve(node.place, owner=held.value) if held and isinstance(node.place, code.Read) else node.place
+    target = printer.text(place) + "".join(f"[{printer.text(each)}]" for each in node.indexes)
+    match node.value.value if isinstance(node.value, code.Fit) else node.value:
+        case code.Binary(operator, left, right) if operator in _UPDATES and left.span.start == node.span.start:
+            return f"{target} {_UPDATES[operator]} {printer.text(right)}"
+    return f"{target} = {printer.text(node.value)}"
+
+
+def eventful(
+    book: Book, statement: code.Node, effects: Sequence[code.Node], held: code.Let | None = None
+) -> tuple[DiagramText, ...]:
     """A statement with effects: a headline for each, then the statement itself if that says more."""
+    match statement:
+        case code.Evaluate(code.Call(arguments=(code.Argument(value=code.Roll() | code.Draw(), name=""),))):
+            words = ""
+        case code.Evaluate(code.Call(arguments=arguments)):
+            words = ", ".join(map(Printer(book.schema).argument, arguments))
+        case code.Evaluate(code.Manual() | code.Roll() | code.Draw()):
+            words = ""
+        case _:
+            words = _statement(book, statement, held)
     headlines = _headlines(book, effects)
-    words = _statement(statement, effects)
-    if isinstance(statement, code.Evaluate):
-        match statement.value:
-            case code.Call(arguments=arguments):
-                words = ", ".join(_argument(each, effects) for each in arguments)
-            case code.Manual():
-                words = ""
-    said = {each.words.casefold() for each in headlines}
-    return (*headlines, DiagramText(words)) if words and words.casefold() not in said else tuple(headlines)
+    return (*headlines, DiagramText(words)) if words else tuple(headlines)
 
 
 def repeated_call(book: Book, loop: code.For, call: code.Call) -> tuple[DiagramText, ...]:
     """A loop that only calls a flowchart reads best as one box. An argument that is just its item goes unsaid."""
     title, *given = eventful(book, loop.body[0], [call])
-    return (
-        title,
-        DiagramText(each_of(loop), TextTone.SAID),
-        *(each for each in given if each.words != spoken(loop.local.name)),
-    )
-
-
-def _argument(argument: code.Argument, effects: Sequence[code.Node]) -> str:
-    value = _without_prompts(argument.value.span, effects)
-    return f"{spoken(argument.name)}={value}" if argument.name else value
+    match call.arguments:
+        case (code.Argument(value=code.Variable(local), name=""),) if local.number == loop.local.number:
+            given = []
+    return title, DiagramText(each_of(book, loop), TextTone.SAID), *given
 
 
 def question(book: Book, condition: code.Expr) -> tuple[DiagramText, ...]:
     """A condition, put as its author asks it where there is such a wording."""
-    effects = effects_in(condition)
-    if isinstance(condition, code.Manual):
-        return (DiagramText(message(condition.prompt), TextTone.TITLE),)
-    if isinstance(condition, code.Ask):
-        return DiagramText(message(condition.prompt), TextTone.TITLE), DiagramText(
-            f"{spoken(condition.side.span.text)} decides"
+    if isinstance(condition, code.Manual | code.Ask):
+        asked = DiagramText(message(book, condition.prompt), TextTone.TITLE)
+        return (
+            (asked, DiagramText(f"{words_for(book, condition.side)} decides"))
+            if isinstance(condition, code.Ask)
+            else (asked,)
         )
-    if asked := _asked(book, condition):
-        return (DiagramText(asked),)
-    return *prompts(effects), DiagramText(_without_prompts(condition.span, effects) + "?")
+    if fact := _asked(book, condition):
+        return (DiagramText(fact),)
+    return *prompts(book, effects_in(condition)), DiagramText(f"{words_for(book, condition)}?")
 
 
 def requirement(book: Book, condition: code.Expr) -> str:
     """A pure condition, as something that must be so."""
-    return _asked(book, condition).removesuffix("?") or spoken(condition.span.text)
+    return _asked(book, condition).removesuffix("?") or words_for(book, condition)
 
 
 def _asked(book: Book, condition: code.Expr) -> str:
     """The author's question, if the condition is just a fact."""
     if isinstance(condition, code.Call) and isinstance(fact := book.routines[condition.name], Define) and fact.asks:
-        given = {fact.inputs[each.index].local.number: spoken(each.value.span.text) for each in condition.arguments}
-        return message(fact.asks, given)
+        given = {fact.inputs[each.index].local.number: words_for(book, each.value) for each in condition.arguments}
+        return message(book, fact.asks, given)
     return ""
 
 
-def prompts(effects: Sequence[code.Node]) -> list[DiagramText]:
+def prompts(book: Book, effects: Sequence[code.Node]) -> list[DiagramText]:
     return [
-        DiagramText(message(each.prompt), TextTone.TITLE)
+        DiagramText(message(book, each.prompt), TextTone.TITLE)
         for each in effects
         if isinstance(each, (*_DECISIONS, code.Manual))
     ]
@@ -186,33 +208,10 @@ def _headlines(book: Book, effects: Sequence[code.Node]) -> list[DiagramText]:
                 name = f"{deed.menu.menu}.{deed.action}" if isinstance(deed, code.ActionOf) else ""
                 yield title_of(name, book.routines[name].signature.about) if name else "Carry it out"
             elif isinstance(effect, code.Roll | code.Draw):
-                words = _without_prompts(effect.span, effects)
+                words = words_for(book, effect)
                 yield words[0].upper() + words[1:]
 
-    return [*prompts(effects), *(DiagramText(each, TextTone.TITLE) for each in dict.fromkeys(others()))]
-
-
-def _without_prompts(span: Span, effects: Sequence[code.Node]) -> str:
-    """`choose side "Which?" from xs` becomes `side chooses from xs`, since the prompt is shown above it."""
-    text, cuts = span.source.text, []
-    for effect in effects:
-        if not (isinstance(effect, (*_DECISIONS, code.Manual)) and span.start <= effect.span.start < span.end):
-            continue
-        if isinstance(effect, code.Manual):
-            words = "the answer"
-        elif isinstance(effect, code.Ask):
-            words = f"the answer of {effect.side.span.text}"
-        else:
-            is_optional = not isinstance(effect, code.ChooseSome) and effect.optional
-            words = f"{effect.side.span.text} {'may choose' if is_optional else 'chooses'}"
-        last = effect if isinstance(effect, code.Manual | code.Ask) else effect.prompt
-        cuts.append((effect.span.start, last.span.end, words))
-    pieces, start = [], span.start
-    for first, after, words in sorted(cuts):
-        if first >= start:
-            pieces += [text[start:first], words]
-            start = after
-    return spoken("".join([*pieces, text[start : span.end]]))
+    return [*prompts(book, effects), *(DiagramText(each, TextTone.TITLE) for each in dict.fromkeys(others()))]
 
 
 def subject_of(node: code.If) -> code.Expr | None:
