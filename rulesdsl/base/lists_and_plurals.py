@@ -1,11 +1,12 @@
 """Helpers for the English of messages: spelling suggestions, lists and plurals."""
 
-import difflib
 from collections.abc import Iterable
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `word` most likely misspells. Case and underscores count for nothing."""
+    import difflib  # slow to load, and needed only once something has gone wrong
+
     by_key = {_key(candidate): candidate for candidate in sorted(candidates) if candidate != word}
     key = _key(word)
     swapped = (key[:i] + key[i + 1] + key[i] + key[i + 2 :] for i in range(len(key) - 1))

@@ -72,6 +72,8 @@ def _typed(before: Moment, moment: Moment, sides: Container[str | None], by_hand
             return (side is None or side in sides) and not by_standing
         case saves.Always() | saves.Lifted():
             return getattr(before.stop, "side", None) in sides
+        case saves.Edited() if isinstance(before.stop, Choice) and before.stop.side:
+            return before.stop.side in sides
         case saves.Rolled() | saves.Drawn() if not by_hand(before):
             return False
     return before.audience is None or before.audience in sides

@@ -8,7 +8,6 @@ import functools
 import os
 import posixpath
 import re
-import subprocess
 from typing import NamedTuple
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
@@ -31,6 +30,8 @@ class _Blob(NamedTuple):
 
 def _git(*arguments: str) -> bytes | None:
     """None if git says no. Raises RulesError if there is no git."""
+    import subprocess  # slow to load, and most commands name no revision
+
     try:
         done = subprocess.run(["git", *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
     except OSError:

@@ -60,7 +60,9 @@ class ServedBooks:
     def locate(self, key: str) -> tuple[str, Files]:
         """Raises RulesError."""
         if key not in self.books:
-            raise Code.UNKNOWN_NAME.error(f"no rulebook `{key[:80]}` is served here", fix="pick one from the list")
+            raise Code.UNKNOWN_NAME.error(
+                f"no rulebook `{key[:80]}` is served here", fix="pick one from the list, or start the server again"
+            )
         project = open_project(self.books[key])
         return project.spec, Confined(project.files, self.folders)
 

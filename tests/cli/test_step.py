@@ -247,6 +247,11 @@ def test_a_run_time_error_shows_what_led_to_it_and_can_be_undone(cli):
     assert (undone.status, changes(undone)) == (0, ["score: 0 → 6"]) and "Result: 3/2" in undone.lines
 
 
+def test_where_names_the_step_of_a_run_time_error(cli):
+    lines = cli("step", SKIRMISH, "share", "points=6", typed=["c", "1", "where"]).lines
+    assert "step split" in lines[-1] or "/" in lines[-1].partition("│")[2]
+
+
 def test_an_endless_loop_is_stopped_and_only_its_last_steps_are_told(cli):
     outcome = cli("step", SKIRMISH, "spin", "--limit", "work=5000", typed=["c"])
     assert outcome.status == 2 and "`spin.again`" in outcome.err and len(outcome.lines) < 50

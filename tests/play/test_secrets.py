@@ -247,3 +247,13 @@ def test_a_side_corrects_what_it_sees_and_the_other_is_always_told(word):
     game = game_of(HIDDEN, map=MARKERS)
     game.edit([word], View(game, "red").editor())
     assert "The position is corrected by hand." in log_of(game, "blue")
+
+
+def test_a_correction_is_not_the_other_sides_to_take_back_as_its_own():
+    rules = (
+        'sides red, blue\nstate n: Int = 0\nflowchart game():\n    ask blue "A?"\n    ask red "B?"\n    ask blue "C?"\n'
+    )
+    game = typed(game_of(rules), "yes")
+    game.edit(["n=1"])
+    assert plan_undo(View(typed(game, "yes"), "blue"), "blue", ["blue"]).index == 0
+    assert plan_undo(View(game, "red"), "red", ["red"]).index == 2

@@ -66,7 +66,7 @@ class Bookmark:
     moments: int = 0  # that the session had
     indent: int = 0  # flowcharts that have been told of and have not ended
     seeded: bool = False  # something has been left to the seed
-    error: RunError | None = None  # the session then stands just before it
+    error: RunError | None = None
 
 
 class UnfitScript(RulesError):
@@ -199,7 +199,6 @@ class Stepper:
                 self._gather(session, index, is_plain and index < typed, index >= typed)
         if session.error:
             self.now = attrs.evolve(self.now, error=session.error)
-            self.session = session if session.undo() else None
 
     def _settled(self, session: Session, pause: Request | AtStep) -> Value | Absent:
         """The answer that need not be asked for, if there is one."""
@@ -228,8 +227,7 @@ class Stepper:
             elif not is_plain:
                 events.append(attrs.evolve(event, assumed=is_settled and isinstance(asked, Fact)))
         self._lines += narrate(events, self.plan.program.schema, self.now.indent)
-        if not isinstance(moment.stop, RunError):
-            self.now = attrs.evolve(self.now, moments=index + 1, indent=self.now.indent + nesting(events))
+        self.now = attrs.evolve(self.now, moments=index + 1, indent=self.now.indent + nesting(events))
 
 
 def _speaks_for_itself(pause: Request | AtStep | None, answer: Value, typed: str) -> bool:
