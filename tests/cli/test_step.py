@@ -248,8 +248,8 @@ def test_a_run_time_error_shows_what_led_to_it_and_can_be_undone(cli):
 
 
 def test_where_names_the_step_of_a_run_time_error(cli):
-    lines = cli("step", SKIRMISH, "share", "points=6", typed=["c", "1", "where"]).lines
-    assert "step split" in lines[-1] or "/" in lines[-1].partition("│")[2]
+    told = cli("step", SKIRMISH, "share", "points=6", typed=["c", "1", "where", "show score"]).out
+    assert "(share.split)" in told.partition("end> where")[2] and "score = 6" in told
 
 
 def test_an_endless_loop_is_stopped_and_only_its_last_steps_are_told(cli):
