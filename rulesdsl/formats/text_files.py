@@ -1,5 +1,6 @@
 """Reads a user's file and decodes it as text."""
 
+import functools
 import os
 import re
 import stat
@@ -81,6 +82,7 @@ def decode(data: bytes, path: str) -> Decoded:
     return Decoded(text, encoding, warnings, "\r\n" if "\r\n" in raw else "\n")
 
 
+@functools.lru_cache(maxsize=128)  # an editor has every file of a rulebook read again at each key
 def _encoding_of(data: bytes) -> str:
     import chardet  # slow to load, and a rulebook from the cache needs no decoding
 
