@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import attrs
 
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Plain, without_none
@@ -38,7 +37,7 @@ def story(start: GameStart, seen: Sequence[events.Event], answers: bool, rolling
                 phase = None
             why = site.about.title or step if _is_roll(event) else ""
             told = message(Phrase.FOR_STEP, what=line.message, step=why) if why else line.message
-            yield attrs.evolve(line, depth=line.depth + 1, message=told)
+            yield LogLine(line.depth + 1, line.tone, told, line.cites, line.event)
     if phase:
         yield phase
 

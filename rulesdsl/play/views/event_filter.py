@@ -97,14 +97,14 @@ class EventFilter:
             case events.Called(_, arguments):
                 signature = self._schema.signatures.get(routine)
                 if signature is None:
-                    return attrs.evolve(event, arguments=())
+                    return events.Called(event.site, ())
                 hidden = ((routine, each.name) in secrets.locals for each in signature.parameters)
                 pairs = zip(hidden, arguments, strict=False)
-                return attrs.evolve(
-                    event, arguments=tuple(UNKNOWN if is_hidden else self._scrub(it) for is_hidden, it in pairs)
+                return events.Called(
+                    event.site, tuple(UNKNOWN if is_hidden else self._scrub(it) for is_hidden, it in pairs)
                 )
             case events.Returned(_, result):
-                return attrs.evolve(event, result=UNKNOWN if routine in secrets.results else self._scrub(result))
+                return events.Returned(event.site, UNKNOWN if routine in secrets.results else self._scrub(result))
             case events.Answered(_, Draw() as draw, item):
                 unseen = draw.site.span in secrets.telling and self._audience is None
                 return events.Answered(
