@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Plain, without_none
 from rulesdsl.engine import events, pauses
