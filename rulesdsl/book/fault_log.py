@@ -43,8 +43,11 @@ class Faults:
         severity: Severity = Severity.ERROR,
     ) -> None:
         notes = (note,) if note else ()
-        fault = Diagnostic(message, span, label=label, others=tuple(others), notes=notes, fix=fix, code=code)
-        self.add(attrs.evolve(fault, severity=severity))
+        self.add(
+            Diagnostic(
+                message, span, label=label, others=tuple(others), notes=notes, fix=fix, code=code, severity=severity
+            )
+        )
 
     def warn(
         self,

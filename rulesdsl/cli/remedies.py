@@ -26,9 +26,10 @@ _WORDING: Wording = {
     Remedy.GIVE_AIM: 'give one with `--of`, such as `--of "result == red"`',
     Remedy.EVALUATE: "use `rulesdsl eval` with `{name}(…)`",
 }
+AT_A_PROMPT: Wording = {**_WORDING, Remedy.GIVE_AIM: "type one after it, such as `odds best result == red`"}
 
 
-def with_flags(diagnostic: Diagnostic) -> Diagnostic:
+def with_flags(diagnostic: Diagnostic, wording: Wording = _WORDING) -> Diagnostic:
     if isinstance(diagnostic.advice, Advice):
-        return attrs.evolve(diagnostic, fix=diagnostic.advice.worded(_WORDING))
+        return attrs.evolve(diagnostic, fix=diagnostic.advice.worded(wording))
     return diagnostic

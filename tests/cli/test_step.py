@@ -252,6 +252,11 @@ def test_where_names_the_step_of_a_run_time_error(cli):
     assert "(share.split)" in told.partition("end> where")[2] and "score = 6" in told
 
 
+def test_best_play_with_nothing_to_aim_at_is_told_what_to_type_at_the_prompt(cli):
+    told = cli("step", SKIRMISH, "share", "points=6", typed=["odds best [result]"]).out
+    assert "such as `odds best result == red`" in told and "--of" not in told
+
+
 def test_an_endless_loop_is_stopped_and_only_its_last_steps_are_told(cli):
     outcome = cli("step", SKIRMISH, "spin", "--limit", "work=5000", typed=["c"])
     assert outcome.status == 2 and "`spin.again`" in outcome.err and len(outcome.lines) < 50

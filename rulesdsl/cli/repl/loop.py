@@ -9,7 +9,7 @@ import attrs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.cli import output
-from rulesdsl.cli.remedies import with_flags
+from rulesdsl.cli.remedies import AT_A_PROMPT, with_flags
 from rulesdsl.cli.repl.console import Completions
 from rulesdsl.cli.repl.prompts import Move, Prompt
 from rulesdsl.formats.typed_values import WordError
@@ -80,7 +80,7 @@ class Repl(Generic[Subject]):
                 _complain(error.message, error.fix, turn.indent)
             except RulesError as error:
                 for diagnostic in error.diagnostics:
-                    _complain(diagnostic.message, with_flags(diagnostic).fix, turn.indent)
+                    _complain(diagnostic.message, with_flags(diagnostic, AT_A_PROMPT).fix, turn.indent)
         return True
 
     def misspelt_command(self, text: str) -> Fix:

@@ -56,9 +56,6 @@ def show_odds(stepper: Stepper, argument: str) -> None:
     measure = read_measure(
         plan.project, plan.program, session.world.base, signature, arguments, text, units, origin="--of"
     )
-    if side and not measure.can_rank:
-        message = f"best play needs a number or a yes or no to aim at, not {measure.name}"
-        raise Code.USAGE.error(message, fix="type one after it, such as `odds best result == red`")
     choices, answers = (
         attrs.evolve(plan.choices, random=side is None),
         dict(it.partition("=")[::2] for it in asked.supposed),
