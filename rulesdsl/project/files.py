@@ -12,6 +12,7 @@ from rulesdsl.base.source import Source, Span
 from rulesdsl.formats.text_files import as_source, no_such_file, read_bytes, unreadable
 
 SUFFIX = ".rules"
+PROSE = "rulebook.md"  # the name of a file of prose, or the end of it
 
 
 class Found(enum.StrEnum):
@@ -29,7 +30,7 @@ class Files(Protocol):
         """The same for every path to one file or folder."""
 
     def listing(self, folder: str) -> tuple[str, ...]:
-        """The names of its `.rules` files and of its folders, sorted, without hidden ones. Raises RulesError."""
+        """The names of its `.rules` files, prose and folders, sorted, without hidden ones. Raises RulesError."""
 
     def read(self, path: str) -> bytes:
         """Raises RulesError."""
@@ -136,4 +137,8 @@ def beside(files: Files, source: Source, path: str) -> str:
 
 
 def is_listed(name: str, is_folder: bool) -> bool:
-    return not name.startswith(".") and (is_folder or name.endswith(SUFFIX))
+    return not name.startswith(".") and (is_folder or name.endswith(SUFFIX) or is_prose(name))
+
+
+def is_prose(path: str) -> bool:
+    return f".{os.path.basename(path)}".endswith(f".{PROSE}")

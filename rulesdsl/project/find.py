@@ -10,7 +10,7 @@ from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.typography import as_name
 from rulesdsl.formats.text_files import decode
-from rulesdsl.project.files import SUFFIX, Files, Found, joined
+from rulesdsl.project.files import SUFFIX, Files, Found, is_prose, joined
 
 MOST_ENTRIES = 5_000  # files and folders in one rulebook
 
@@ -31,6 +31,11 @@ def roots_of(files: Files, spec: str, start: str) -> list[str]:
 
 def rules_files(files: Files, root: str) -> list[str]:
     """A file itself, or the `.rules` files in a folder and those beneath it, sorted. Raises RulesError."""
+    return [path for path in files_beneath(files, root) if path == root or not is_prose(path)]
+
+
+def files_beneath(files: Files, root: str) -> list[str]:
+    """Those of rules and of prose. Raises RulesError."""
     found = []
     seen: set[str] = set()
     waiting = [root]
@@ -97,7 +102,8 @@ def _inside(files: Files, folder: str) -> list[str]:
 
 def _if_readable(files: Files, folder: str) -> list[str]:
     try:
-        return _inside(files, folder) if files.find(folder) is Found.FOLDER else []
+        inside = _inside(files, folder) if files.find(folder) is Found.FOLDER else []
+        return [path for path in inside if not is_prose(path)]
     except RulesError:
         return []
 

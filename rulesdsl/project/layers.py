@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 import attrs
@@ -27,13 +27,16 @@ class LayerOrder:
     layers: tuple[LayerText, ...] | None  # None if any could not be found or put in order
     own: tuple[str, ...]  # the layers that were asked for, not just extended
     diagnostics: tuple[Diagnostic, ...]
+    roots: Mapping[str, str]  # the file or folder of each layer, in their order
 
 
 def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_file) -> LayerOrder:
     walk = _Walk(files, parse)
     own = [walk.visit(root, None) for root in roots]
     layers = tuple(layer for layer in walk.done.values() if layer)
-    return LayerOrder(layers if walk.whole else None, tuple(dict.fromkeys(filter(None, own))), tuple(walk.diagnostics))
+    asked = tuple(dict.fromkeys(filter(None, own)))
+    places = {layer.name: walk.root_of(layer.name) for layer in layers}
+    return LayerOrder(layers if walk.whole else None, asked, tuple(walk.diagnostics), places)
 
 
 @attrs.frozen
@@ -67,6 +70,9 @@ class _Walk:
             self.done[identity] = layer
         known = self.done[identity]
         return known.name if known else None
+
+    def root_of(self, name: str) -> str:
+        return self._names[name][0]
 
     def _layer(self, root: str, identity: str, via: Span | None) -> LayerText | None:
         if len(self._open) == MOST_DEPTH:

@@ -25,8 +25,13 @@ class Loaded:
     checked: Checked | None  # None if the layers could not be found or put in order
     diagnostics: tuple[Diagnostic, ...]  # of syntax, layers and checks together, by file and line
     manifest: Manifest
-    own: tuple[str, ...]  # the layers that BOOK names, as against those that they extend
+    order: LayerOrder
     unread: tuple[Diagnostic, ...] = ()  # those of the errors that are in examples' scenarios, and not in the rules
+
+    @property
+    def own(self) -> tuple[str, ...]:
+        """The layers that BOOK names, as against those that they extend."""
+        return self.order.own
 
     @property
     def book(self) -> Book | None:
@@ -51,13 +56,13 @@ def check_layers(order: LayerOrder, recorder: Recorder, memo: Memo | None, piece
     """Check layers that were read through `recorder`."""
     found = tuple(map(piece_map.diagnostic, order.diagnostics))
     if order.layers is None:
-        return Loaded(None, found, recorder.manifest(), order.own)
+        return Loaded(None, found, recorder.manifest(), order)
     casts = _Casts(recorder, memo or Memo())
     checked = check_book(order.layers, casts.of, memo)
     unread = tuple(dict.fromkeys(map(piece_map.diagnostic, casts.faults)))
     names = [file.source.name for layer in order.layers for file in layer.files]
     diagnostics = _in_reading_order([*found, *unread, *map(piece_map.diagnostic, checked.diagnostics)], names)
-    return Loaded(checked, diagnostics, recorder.manifest(), order.own, unread)
+    return Loaded(checked, diagnostics, recorder.manifest(), order, unread)
 
 
 def load_schema(spec: str) -> Schema:

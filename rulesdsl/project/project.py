@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rulesdsl.book.check import Checked
     from rulesdsl.book.code import Expr, Local
     from rulesdsl.book.model import Book
+    from rulesdsl.formats.prose.passages import Passages
     from rulesdsl.project.load import Loaded
 
 RUNNABLE = (Form.FLOWCHART, Form.SEQUENCE, Form.ACTION)
@@ -58,6 +59,13 @@ class Project:
     def checked(self) -> "Checked":
         assert self.book and self.loaded.checked
         return self.loaded.checked
+
+    @functools.cached_property
+    def passages(self) -> "Passages":
+        """The prose. It is read apart from the rules, so no program, cache entry or save depends on it."""
+        from rulesdsl.project.prose import read_passages
+
+        return read_passages(self.files, self.loaded.order.roots)
 
     @property
     def schema(self) -> Schema:

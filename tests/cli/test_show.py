@@ -1,6 +1,6 @@
 import pytest
 
-from rulesdsl.render.aids.citations import falls_under, natural
+from rulesdsl.base.citations import falls_under, natural
 
 BASE = """
 unit Squad:

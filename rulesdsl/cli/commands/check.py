@@ -7,6 +7,7 @@ from rulesdsl.base.diagnostics import Diagnostic, Severity, errors_in
 from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import options, output
 from rulesdsl.project.project import Project
+from rulesdsl.project.prose import prose_faults
 from rulesdsl.project.revisions import open_project
 from rulesdsl.project.scenarios import scenario_faults
 
@@ -16,7 +17,7 @@ from rulesdsl.project.scenarios import scenario_faults
 @click.option("--table", is_flag=True, help="Also list the flowcharts that can be stepped with no map.")
 @options.together(options.as_json, options.no_colour)
 def command(book: str, table: bool, as_json: bool) -> int:
-    """Find the faults in a rulebook and its scenarios."""
+    """Find the faults in a rulebook, its scenarios and its prose."""
     project = open_project(book)
     heard: list[Diagnostic] = []
     with reader_warnings.listening(heard.append):
@@ -49,4 +50,5 @@ def _faults(project: Project) -> list[Diagnostic]:
     usings = [(example.scenario or example.using, example.about) for example in loaded.book.examples if example.using]
     told = {each.message for each in loaded.unread}
     in_scenarios = scenario_faults(loaded.book.schema, usings, project.files)
-    return [*loaded.diagnostics, *(each for each in in_scenarios if each.message not in told)]
+    in_prose = prose_faults(project.passages, loaded.order.layers or ())
+    return [*loaded.diagnostics, *(each for each in in_scenarios if each.message not in told), *in_prose]

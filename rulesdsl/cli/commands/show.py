@@ -1,4 +1,4 @@
-"""`rulesdsl show`: prints the rules in force for a name or a citation."""
+"""`rulesdsl show`: prints the text and the rules in force for a name or a citation."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,12 +6,17 @@ from typing import Any
 
 import click
 
+from rulesdsl.base.citations import falls_under, natural, nearest
 from rulesdsl.base.lists_and_plurals import closest, listing
+from rulesdsl.base.typography import as_name
 from rulesdsl.cli import options, output
+from rulesdsl.cli.passages import print_passages
+from rulesdsl.formats.prose.passages import Passages
+from rulesdsl.formats.prose.sections import Passage
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.project.revisions import open_project
-from rulesdsl.render.aids.citations import falls_under, natural, nearest
 from rulesdsl.render.aids.rules_in_force import Provision, SourceLine, provisions_of
+from rulesdsl.render.prose_text import as_markdown
 
 
 @click.command("show")
@@ -19,20 +24,27 @@ from rulesdsl.render.aids.rules_in_force import Provision, SourceLine, provision
 @click.argument("rule")
 @options.together(options.as_json, options.no_colour)
 def command(book: str, rule: str, as_json: bool) -> int:
-    """Print the rules with a citation, such as @42.2, or with a name."""
+    """Print the text and the rules with a citation, such as @42.2, or with a name."""
     project = open_project(book)
     provisions = provisions_of(project.book, project.checked)
-    found = _named(provisions, rule) or _citing(provisions, rule.removeprefix("@"))
-    near = [] if found else _near(provisions, rule)
+    passages, cite = project.passages, as_name(rule).removeprefix("@")
+    if found := _named(provisions, rule):
+        cites = dict.fromkeys(each for provision in found for each in provision.about.cites)
+        texts = [passages[each] for each in cites if each in passages]
+    else:
+        found, texts = _citing(provisions, cite), passages.under(cite)
+    near = [] if found or texts else _near(provisions, passages, rule)
     if as_json:
-        output.emit({"rules": [_described(each) for each in found], "suggestions": near})
-    elif found:
+        prose = [_described_text(passages, each) for each in texts]
+        output.emit({"rules": [_described(each) for each in found], "prose": prose, "suggestions": near})
+    elif found or texts:
+        print_passages(passages, texts)
         _print(found)
     else:
         what = "cites" if rule.startswith("@") else "has the name or citation"
         hint = f" Did you mean {listing(near, 'or')}?" if near else ""
         output.say(f"Nothing in {book} {what} {rule}.{hint}")
-    return 0 if found else 1
+    return 0 if found or texts else 1
 
 
 def _named(provisions: Sequence[Provision], name: str) -> list[Provision]:
@@ -51,24 +63,36 @@ def _citing(provisions: Sequence[Provision], wanted: str) -> list[Provision]:
     return [provisions[place] for _, _, place in sorted(ranked)]
 
 
-def _near(provisions: Sequence[Provision], rule: str) -> list[str]:
-    cites = nearest(rule.removeprefix("@"), (cite for each in provisions for cite in each.about.cites))
+def _near(provisions: Sequence[Provision], passages: Passages, rule: str) -> list[str]:
+    cites = nearest(rule.removeprefix("@"), [*passages, *(cite for each in provisions for cite in each.about.cites)])
     names = {name for each in provisions if each.name for name in (each.name, each.name.rpartition(".")[2])}
     name = closest(rule.removeprefix("@"), names) or (rule[1:] if rule[1:] in names else None)
     return [name] if name and not (cites and rule.startswith("@")) else [f"@{cite}" for cite in cites]
 
 
-def _passages(lines: Iterable[SourceLine]) -> Iterator[list[SourceLine]]:
+def _stretches(lines: Iterable[SourceLine]) -> Iterator[list[SourceLine]]:
     """Lines that follow each other in one file, but for empty lines between."""
-    passage: list[SourceLine] = []
+    stretch: list[SourceLine] = []
     for line in lines:
-        last = passage[-1] if passage else line
+        last = stretch[-1] if stretch else line
         skipped = (line.source.line_text(number) for number in range(last.number + 1, line.number))
         if line.source.name != last.source.name or line.number < last.number or any(map(str.strip, skipped)):
-            yield passage
-            passage = []
-        passage.append(line)
-    yield passage
+            yield stretch
+            stretch = []
+        stretch.append(line)
+    yield stretch
+
+
+def _described_text(passages: Passages, passage: Passage) -> dict[str, Any]:
+    return {
+        "id": passage.id,
+        "title": passages.title(passage),
+        "markdown": as_markdown(passages.body(passage)),
+        "layer": passage.layer,
+        "file": passage.span.source.name,
+        "line": passage.span.line,
+        "replaces": passage.replaces and _described_text(passages, passage.replaces),
+    }
 
 
 def _described(provision: Provision) -> dict[str, Any]:
@@ -80,7 +104,7 @@ def _described(provision: Provision) -> dict[str, Any]:
             "layer": lines[0].layer,
             "text": "\n".join(map(lines[0].source.line_text, range(lines[0].number, lines[-1].number + 1))),
         }
-        for lines in _passages(provision.lines)
+        for lines in _stretches(provision.lines)
     ]
     return {
         "name": provision.name or None,

@@ -6,12 +6,12 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from importlib import resources
 
+from rulesdsl.base.citations import natural
 from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book import code
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Layer
 from rulesdsl.render.aids.cards import card, outline
-from rulesdsl.render.aids.citations import natural
 from rulesdsl.render.aids.contents import Aid, Contents, Section
 from rulesdsl.render.aids.parts import (
     bullets,

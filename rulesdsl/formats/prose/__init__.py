@@ -1,0 +1,1 @@
+"""A rulebook's prose: Markdown files, cut into chapters and a passage for each citation."""
