@@ -94,4 +94,4 @@ def test_examples_are_only_listed(show):
 )
 def test_a_near_miss_gets_suggestions(show, rule, near):
     done = show("base", rule, "--json")
-    assert (done.status, done.json) == (1, {"rules": [], "suggestions": near})
+    assert (done.status, done.json) == (1, {"rules": [], "prose": [], "suggestions": near})

@@ -24,7 +24,7 @@ from rulesdsl.render.prose_text import as_markdown
 @click.argument("rule")
 @options.together(options.as_json, options.no_colour)
 def command(book: str, rule: str, as_json: bool) -> int:
-    """Print the text and the rules with a citation, such as @42.2, or with a name."""
+    """Print a rule and its text, by name or by citation: @42.2."""
     project = open_project(book)
     provisions = provisions_of(project.book, project.checked)
     passages, cite = project.passages, as_name(rule).removeprefix("@")
