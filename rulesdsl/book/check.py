@@ -3,7 +3,8 @@
 The passes, each of which notes its faults and carries on:
 1. `layers` applies overrides, amendments and changes to steps, on the syntax alone;
 2. in `declarations`, `enums`, `slots` and `signatures` fill the symbol table;
-3. there too, `routines` and `initial_values` check the code, each piece against the names of its own layer;
+3. there too, `routines` and `initial_values` check the code, each piece against the names of its own layer, and
+   then `words` checks what players are told of it;
 4. what needs the whole book comes last: cycles, conflicts, unused declarations and leaks.
 Whatever is at fault gets the type `unknown`, which fits anywhere, so that one mistake is one message.
 """
@@ -38,6 +39,8 @@ from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tree_queries import about
 from rulesdsl.book.types import Plain
 from rulesdsl.book.typing.writes import Writes
+from rulesdsl.book.vocabulary import Vocabulary
+from rulesdsl.book.words.clauses import check_words
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_expression
 
@@ -93,13 +96,15 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     routines = checker.check_all(reuse)
     starts = check_starts(symtab, writes)
     examples, invariants = check_examples(symtab, writes, cast_of, reuse), check_invariants(symtab, writes)
+    vocabulary, sayings = check_words(symtab, writes, routines)
     calls = call_graph(routines, kept)
     check_dependencies(symtab, routines, starts, calls)
     stack.report_conflicts()
     if whole:
         warn_of_unused(symtab, layers[-1].name)
-    book = None if broken or faults.failed else Book(_schema(symtab, layers), routines, starts, examples, invariants)
-    if book:
+    book = None
+    if not (broken or faults.failed):
+        book = Book(_schema(symtab, layers, vocabulary), routines, starts, examples, invariants, sayings)
         warn_of_leaks(symtab, book, calls, kept)
     diagnostics = faults.in_file_order(file.source.name for file in files)
     return Checked(book, diagnostics, symtab.references, symtab, writes, layers[-1].name)
@@ -122,7 +127,7 @@ def _declare(symtab: SymbolTable) -> None:
     declare_signatures(symtab)
 
 
-def _schema(symtab: SymbolTable, layers: Sequence[LayerText]) -> Schema:
+def _schema(symtab: SymbolTable, layers: Sequence[LayerText], vocabulary: Vocabulary) -> Schema:
     scenarios = [(symbol.node, symbol.last.layer) for symbol in symtab.stack.of_sort(tree.Scenario)]
     return Schema(
         layers=tuple(map(_layer, layers)),
@@ -140,6 +145,7 @@ def _schema(symtab: SymbolTable, layers: Sequence[LayerText]) -> Schema:
             for node, layer in scenarios
             if isinstance(node, tree.Scenario)
         },
+        vocabulary=vocabulary,
     )
 
 

@@ -150,6 +150,16 @@ class Invariant:
 
 
 @attrs.frozen
+class SayingCode:
+    """What one text of a `words` clause works out. No rule ever runs it."""
+
+    inputs: tuple[Local, ...]  # those of `Saying.reads`
+    earlier: tuple[tuple[Local, Expr], ...]  # each `before(…)`, and the local that stands for it in the rest
+    condition: Expr | None
+    holes: tuple[Expr, ...]  # those of `Saying.holes`
+
+
+@attrs.frozen
 class Book:
     schema: Schema
     # What an `override` replaced stays here as `name@layer` if `base(…)` calls it, and is not in the schema.
@@ -158,6 +168,7 @@ class Book:
     starts: Mapping[tuple[str | None, str], Expr]
     examples: tuple[Example, ...]
     invariants: tuple[Invariant, ...]
+    sayings: tuple[SayingCode, ...] = attrs.field(default=(), eq=False)
 
     def start_of(self, slot: Slot) -> Expr | None:
         return self.starts.get((slot.kind, slot.key))

@@ -11,6 +11,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type
+from rulesdsl.book.vocabulary import Vocabulary
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
 
 # The endings of the names of looks, which say how something is drawn and are no rules: see `is_look`.
@@ -159,6 +160,7 @@ class Schema:
     hexside_markers: Mapping[str, Slot]
     signatures: Mapping[str, Signature]
     scenarios: Mapping[str, ScenarioName]
+    vocabulary: Vocabulary = attrs.field(factory=Vocabulary, eq=False)
 
     @property
     def looks(self) -> list[str]:
@@ -176,6 +178,13 @@ class Schema:
             Home.HEXSIDE: self.hexside_markers,
         }
         return homes.get(home, {}).get(name)
+
+    def subjects_of(self, slot: Slot, kind: str | None) -> list[str]:
+        """What `words` may know a slot as, the most particular first. `kind` is that of its owner, if it is a unit."""
+        if slot.home is not Home.UNIT:
+            return [slot.name if slot.home is Home.STATE else f"{slot.home.name.title()}.{slot.name}"]
+        owner = kind if kind in self.kinds else slot.kind
+        return [f"{each}.{slot.name}" for each in self.lineage(owner)] if owner else []
 
     def lineage(self, kind: str) -> Iterator[str]:
         """A kind, its parent, and so on up."""

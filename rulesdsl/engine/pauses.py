@@ -8,7 +8,7 @@ import attrs
 from rulesdsl.base.numbers import Number
 from rulesdsl.book.types import Type
 from rulesdsl.engine.sites import Site
-from rulesdsl.kernel.values import Cell, Home, Value, cell_name, home_of
+from rulesdsl.kernel.values import Cell, Deed, Home, Value, cell_name, home_of
 from rulesdsl.kernel.world import ABSENT, Absent
 
 # (number of the block to run, the caller's frame or None, *the locals still needed)
@@ -58,6 +58,7 @@ class Draw:
 class Refusal:
     site: Site = attrs.field(repr=False)
     reason: str
+    draft: Deed | None = attrs.field(default=None, eq=False, repr=False)  # the action, as far as it had been chosen
 
 
 @attrs.define
@@ -71,6 +72,7 @@ class Decision:
     type: Type
     secret: bool = False  # the options depend on a secret, so even a single one is put to the player
     refused: tuple[tuple[Value, Refusal], ...] = ()  # what a menu does not offer, and why
+    draft: Deed | None = attrs.field(default=None, eq=False, repr=False)  # from a menu: what has been chosen so far
 
     @property
     def forced(self) -> bool:

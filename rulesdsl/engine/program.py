@@ -3,7 +3,7 @@
 import marshal
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -36,6 +36,18 @@ class Mode:
     covered: bool = False  # note what is reached, and include the examples
     watched: bool = False  # keep a record of who is shown what
     spied: bool = False  # tell the program's `Spy` of each call of a routine
+
+    @property
+    def is_for_people(self) -> bool:
+        """Whether a player may be told of its runs, so that it needs the code of the rulebook's `words`."""
+        return not (self.covered or self.watched or self.spied)
+
+
+class SayingFunctions(NamedTuple):
+    """The names in the code of what a text of `words` works out. Each takes a world, and what the text reads."""
+
+    earlier: tuple[str, ...]  # one for each `before(…)`
+    holes: str  # it takes the results of those too, and gives a tuple; or None, if the text's condition fails
 
 
 @attrs.frozen
@@ -75,6 +87,7 @@ class Compiled:
     coverable: tuple[Site, ...]
     deciding: tuple[str, ...]  # the name of each site that holds a decision
     menus: Mapping[str, str]  # menu -> the name in the code of its table of actions
+    sayings: tuple[SayingFunctions, ...] = ()  # by `Saying.code`
 
 
 def block_name(number: int) -> str:

@@ -8,7 +8,7 @@ import attrs
 from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
-from rulesdsl.book.types import EnumType
+from rulesdsl.book.types import EnumType, Plain
 from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.typed_values import (
     WordError,
@@ -27,7 +27,7 @@ from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import HEX, REMOVED
 
 _ROSTERS = ("units", "records")
-_KEYS = ("title", "map", *_ROSTERS, "state", "given")
+_KEYS = ("title", "map", *_ROSTERS, "state", "given", "names")
 
 _Question: TypeAlias = tuple[str, tuple[Value, ...] | None]
 
@@ -59,8 +59,9 @@ def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setu
     cells.update(_state(reader, sections.get("state")))
     given = dict(_given(reader, sections.get("given")))
     title = reader.word(sections["title"], "`title`", str.strip) if "title" in sections else ""
+    names = dict(_names(reader, sections.get("names")))
     reader.finish()
-    return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop)
+    return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop, names)
 
 
 def read_cast(source: Source, whole: bool = False) -> dict[str, str]:
@@ -134,6 +135,9 @@ def _fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
         elif name == "hex":
             fix = f"leave it out, or declare `{kind.name}` as a `unit`"
             reader.fault(f"{with_article(kind.name)} is a record, so it has no `hex`", key.span, fix)
+        elif name == "name":
+            fix = f"give the name that players see in a section of its own: `names: {{{listed.id}: …}}`"
+            reader.fault(f"{with_article(kind.name)} has no field `name`", key.span, fix)
         else:
             meant.add(closest(name, kind.slots))
             reader.unknown(f"{with_article(kind.name)} has no field or marker `{name}`", key, kind.slots)
@@ -180,6 +184,19 @@ def _per_member(reader: Reader, slot: Slot, per: EnumType, node: Node) -> Iterat
         if seen.setdefault(member, key.span) != key.span:
             reader.repeated(f"`{slot.name}.{member}`", key.span, seen[member])
         yield (slot.key, member), reader.value(value, slot.type, f"`{slot.name}.{member}`")
+
+
+def _names(reader: Reader, node: Node | None) -> Iterator[tuple[str, str]]:
+    known = [*reader.units, *reader.schema.sides.members]
+    for key, value in reader.entries(node, "`names`").values():
+        named: Value = bare(key.text)
+        if named not in known and named not in reader.faulty:
+            if not (reader.has_map and any(map(str.isdigit, key.text))):
+                reader.unknown(f"the scenario has no unit, record, side or hex `{named}`", key, known)
+                continue
+            named = reader.value(key, Plain.HEX, "each key of `names` that is no unit, record or side")
+        if isinstance(named, str) and (name := reader.word(value, f"the name of `{named}`", str.strip)):
+            yield named, name
 
 
 def _given(reader: Reader, node: Node | None) -> Iterator[tuple[_Question, Value]]:

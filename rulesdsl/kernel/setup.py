@@ -31,3 +31,4 @@ class Setup:
     # (fact, arguments) -> answer; arguments None stands for all of them
     given: Mapping[tuple[str, tuple[Value, ...] | None], Value] = attrs.field(factory=dict)
     backdrop: Backdrop | None = None
+    names: Mapping[str, str] = attrs.field(factory=dict, eq=False)  # for players: of units, records, hexes and sides

@@ -91,6 +91,8 @@ def _name(outer: tree.Node, node: tree.Node) -> tuple[str, Span]:
             return title.text, title.span
         case tree.Retire(title):
             return title.text, title.span
+        case tree.Words(subjects):
+            return ", ".join(each.text for each in subjects), subjects[0].span
         case tree.Added():
             return "added", first_line(node.span)
         case tree.Invariant():

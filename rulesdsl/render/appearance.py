@@ -20,8 +20,8 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.views.hidden_world import UNSEEN, written
-from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.wording.values import option_word
+from rulesdsl.wording.voice import UNKNOWN
 
 COLOURS = {
     "cream": "#efe9d3", "sand": "#e6d5a1", "wheat": "#e9dc9a", "tan": "#cdb184", "brown": "#8a6238",

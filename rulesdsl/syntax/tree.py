@@ -850,6 +850,34 @@ class Added(Node):
 
 
 @attrs.frozen
+class Saying(Node):
+    """`"one" plural "many" if condition else …`. Only a proviso, such as `succeeds if …`, has no text."""
+
+    text: Text | None
+    plural: Text | None = None
+    condition: Expr | None = None
+    otherwise: Saying | None = None
+
+
+@attrs.frozen
+class Phrasing(Node):
+    """A clause of `words`: `hidden`, `begins "…"`, `term firer "…"` or `refusal "reason" as "…"`.
+
+    A text by itself is the subject's name, and has no verb.
+    """
+
+    verb: Name | None
+    key: Name | Plain | None
+    saying: Saying | None
+
+
+@attrs.frozen
+class Words(Node):
+    subjects: tuple[Path, ...]
+    phrasings: tuple[Phrasing, ...]
+
+
+@attrs.frozen
 class Broken(Node):
     """A declaration whose syntax error has been reported. Uses of what it declares deserve no further error.
 
@@ -865,7 +893,7 @@ class Broken(Node):
 Amendment: TypeAlias = AmendRows | AmendEnum | AmendKind | AmendModifiers | AmendGuards | AmendFlowchart
 Change: TypeAlias = Override | OverrideStep | InsertStep | DropStep | Amendment
 Notice: TypeAlias = Retire | Added
-Declaration: TypeAlias = Definition | Change | Notice | Broken
+Declaration: TypeAlias = Definition | Change | Notice | Words | Broken
 
 
 @attrs.frozen

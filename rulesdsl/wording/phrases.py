@@ -96,3 +96,88 @@ class Phrase(enum.Enum):
     GAME_WON = "The game is over: {side} wins."
     GAME_DRAWN = "The game is over: it is a draw."
     GAME_RESULT = "The game is over, with the result {result}."
+
+    # The rest are said only in the game's words.
+
+    # Grammar
+    SENTENCE = "{text}."
+    PAIR = "{first} and {last}"
+    SERIES = "{first}, {next}"
+    CLAUSES = "{first}, {then}"
+    ASIDE = "{text} ({aside})"
+    TOPIC = "{topic}: {comment}"
+    PATH = "{outer} · {inner}"
+    SPAN = "{low}–{high}"
+
+    # Values
+    YES = "yes"
+    NO = "no"
+    NOTHING = "nothing"
+    NOBODY = "nobody"
+    UNSEEN = "something unseen"
+    HEX_OF = "the hex of {unit}"
+    HEXSIDE = "the hexside between {a} and {b}"
+    KEY = "{name} {value}"
+    KEY_DENIED = "not {name}"
+    STOP = "Stop"
+    PASS = "Pass"
+
+    # What has changed
+    IS_REMOVED = "{unit} is removed from play"
+    IS_PLACED = "{unit} is placed in {hex}"
+    COMES_INTO_PLAY = "{unit} comes into play"
+    NO_LONGER = "no longer {what}"
+    NOW = "now {new}"
+    NOW_AND_WAS = "now {new} (was {old})"
+    NOW_WITH = "now with {gained}"
+    NOW_WITHOUT = "now without {lost}"
+    CLEARED = "cleared"
+    SHUFFLED = "in a new order"
+
+    # What to do about it
+    ON_THE_TABLE = "On the table"
+    DO_MOVE = "Move {units} to {hex}"
+    DO_PLACE = "Place {units} in {hex}"
+    DO_LIFT = "Take {units} off the map"
+    DO_REMOVE = "Remove {unit} from play"
+    DO_BRING = "Bring {unit} into play"
+    DO_MARK = "Mark {who}: {what}"
+    DO_UNMARK = "Take the mark off {who}: {what}"
+    DO_NOTE = "Note: {change}"
+    NOTHING_CHANGES = "Nothing changes"
+    RESULT = "Result"
+    NOT_ALLOWED = "Not allowed"
+
+    # Rolls
+    ROLLS = "rolls {total}"
+    ROLLS_DICE = "rolls {total} ({faces})"
+    NEEDS = "needs {total}"
+    NEEDS_AT_MOST = "needs {total} or less"
+    NEEDS_AT_LEAST = "needs {total} or more"
+    IT_NEEDS = "it {needs}"
+    ROLL_POOL = "Roll {count}{die}, and read each die"
+    NO_EFFECT = "no effect"
+    IT_DEPENDS = "it depends"
+    CHANCE = "{percent}%"
+    IS_DRAWN = "{item} is drawn from {cup}"
+    READ_OFF = "{table}, for {keys}: {value}"
+    SHIFTS = "{start}, shifted {by}, is {end}"
+    NOT_AN_OPTION = "“{typed}” is not one of the choices"
+    CHOOSE_FROM = "choose from {options}"
+    NOT_OFFERED = "{option} is not allowed: {reason}"
+
+    # How a game came out
+    WINS = "{side} wins"
+    IS_A_DRAW = "It is a draw"
+
+
+@enum.unique
+class Plural(enum.Enum):
+    """As `Phrase`, for one and for several."""
+
+    MOVES = "{units} moves from {start} to {end}", "{units} move from {start} to {end}"
+    MOVES_TO = "{units} moves to {end}", "{units} move to {end}"
+    MOVES_AND_RETURNS = "{units} moves, and comes back to {end}", "{units} move, and come back to {end}"
+    ENTERS_MAP = "{units} enters the map at {end}", "{units} enter the map at {end}"
+    LEAVES_MAP = "{units} is taken off the map", "{units} are taken off the map"
+    UNSEEN_ITEMS = "{count} unseen item", "{count} unseen items"

@@ -18,9 +18,9 @@ from rulesdsl.play.questions.options import option_for
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.play.views.summaries import notable_fields
-from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.render.appearance import CounterLook, Looks
 from rulesdsl.wording.values import option_word
+from rulesdsl.wording.voice import UNKNOWN
 from rulesdsl.workbench import logs
 from rulesdsl.workbench.controls import Button, button
 

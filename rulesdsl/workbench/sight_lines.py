@@ -17,8 +17,8 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.board import Board
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import UNSEEN, written
-from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.wording.values import option_word
+from rulesdsl.wording.voice import UNKNOWN
 
 _MOST_LOOKERS = 3  # units in a hex for which a sight line is judged
 

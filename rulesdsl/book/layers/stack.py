@@ -103,6 +103,7 @@ class Stack:
         self.symbols: dict[str, Symbol] = {}
         self.step_changes: list[Written[StepChange]] = []
         self.retirements: list[Written[tree.Retire]] = []
+        self.words: list[Written[tree.Words]] = []
         self.added: dict[str, str] = {}  # each name that a layer lists as added, and that layer
         self.added_labels: set[tuple[str, str]] = set()  # (layer, label)
         self.ranks = {layer.name: rank for rank, layer in enumerate(layers)}
@@ -185,6 +186,8 @@ class Stack:
                 changes[isinstance(node, tree.Override)].append(node)
             elif isinstance(node, tree.Retire):
                 self.retirements.append(Written(node, layer))
+            elif isinstance(node, tree.Words):
+                self.words.append(Written(node, layer))
             elif isinstance(node, tree.Added):
                 self.added |= {word.text: layer for word in node.words if isinstance(word, tree.Name)}
                 self.added_labels |= {(layer, word.text) for word in node.words if isinstance(word, tree.Plain)}

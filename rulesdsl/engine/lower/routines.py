@@ -184,5 +184,5 @@ def _test(
     if this:
         body.append(py.assign(local_name(this), py.name(_DRAFT)))
     for line in lines:
-        body += scope.guard(line, ast.Return(scope.module.call(Refusal, *scope.refusal_parts(line))))
+        body += scope.guard(line, ast.Return(scope.module.call(Refusal, *scope.refusal_parts(line), py.name(_DRAFT))))
     return [scope.module.define([_DRAFT], body)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rulesdsl.book import code
-from rulesdsl.book.model import Book, Flowchart, Menu
+from rulesdsl.book.model import Book, Flowchart, Menu, SayingCode
 from rulesdsl.book.schema import About
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.flowcharts import FlowLowering
@@ -14,7 +14,7 @@ from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.routines import lower_offers, lower_pure
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.pauses import Frame, Refusal
-from rulesdsl.engine.program import CodeModule, Compiled, Mode, Program, block_name
+from rulesdsl.engine.program import CodeModule, Compiled, Mode, Program, SayingFunctions, block_name
 from rulesdsl.kernel.values import name_of
 
 
@@ -37,6 +37,7 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         examples.append(module.next_number())
         FlowLowering(module, "", example.about).example(example, examples[-1])
         module.compile_batch()
+    sayings = tuple(_lower_saying(module, each) for each in book.sayings if mode.is_for_people)
     return Compiled(
         book.schema,
         mode,
@@ -50,7 +51,17 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         coverable,
         tuple(filter(None, module.deciding)),
         {name: module.menu(name) for name, each in book.routines.items() if isinstance(each, Menu)},
+        sayings,
     )
+
+
+def _lower_saying(module: Module, saying: SayingCode) -> SayingFunctions:
+    scope, inputs = Statements(module, "", About()), [local_name(each) for each in saying.inputs]
+    earlier = tuple(module.define(inputs, [ast.Return(scope.lower(value))]) for _, value in saying.earlier)
+    body: list[ast.stmt] = [ast.Return(py.pack(scope.each(saying.holes)))]
+    if saying.condition:
+        body = [py.when(scope.lower(saying.condition), body)]
+    return SayingFunctions(earlier, module.define([*inputs, *(local_name(each) for each, _ in saying.earlier)], body))
 
 
 def _lower_routine(module: Module, name: str) -> None:

@@ -17,6 +17,7 @@ from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Argument, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import cell_word
+from rulesdsl.wording.voice import HEX_OF, in_sentence
 
 Arguments = tuple[Value, ...]
 
@@ -115,14 +116,14 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
         default = ABSENT
     if key == HEX and world.base.table:
         # A rule that reads a counter's hex expects it on the map, and at the table any name will do for the hex.
-        default = "hex_of_" + re.sub(r"\W", "_", to_text(owner))
+        default = HEX_OF + re.sub(r"\W", "_", to_text(owner))
     site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE
     return Fact(site, cell_word(cell), worded(question_about(slot, owner)), slot.type, cell, None, default)
 
 
-def question_about(slot: Slot, owner: Value) -> Message:
-    """A slot's title, or else its name, put as a question."""
-    name = slot.about.title or slot.name.replace("_", " ")
+def question_about(slot: Slot, owner: Value, noun: str = "") -> Message:
+    """What a slot is called, put as a question: by `noun`, or else its title or name."""
+    name = noun or slot.about.title or slot.name.replace("_", " ")
     if slot.home is Home.STATE:
         what = name.removesuffix("?")
         return (
@@ -139,7 +140,7 @@ def question_about(slot: Slot, owner: Value) -> Message:
     if name.endswith("?"):
         return message(Phrase.WHAT_OF, who=who, what=name.removesuffix("?"))
     first = name.partition(" ")[0].rstrip(",")
-    what = name[0].lower() + name[1:] if first.istitle() and first.isalpha() and len(first) > 1 else name
+    what = in_sentence(name)
     if slot.type is not Plain.BOOL:
         phrase = Phrase.WHAT_OF if " or " in what or first.lower() in _OPENERS else Phrase.WHAT_IS_ITS
     elif first.lower().endswith(("ed", "ing")) or first.lower() in _PREPOSITIONS:

@@ -42,7 +42,7 @@ class Action:
     def prompts(self) -> tuple[str, ...]:
         """For each parameter."""
         title = self.site.about.title or self.signature.name.rpartition(".")[2]
-        return tuple(worded(_which(title, each)) for each in self.signature.parameters)
+        return tuple(worded(which(title, each)) for each in self.signature.parameters)
 
     def bound(self, draft: Deed) -> int:
         return len(draft.arguments) - len(self.signature.parameters) + len(self.sources)
@@ -159,22 +159,22 @@ def offer(
     options = tuple(option for option, obstacle in verdicts if obstacle is None)
     refused = tuple((option, obstacle) for option, obstacle in verdicts if obstacle)
     if draft.kind:
-        return Decision(site, side, prompt, options, type_, secret, refused) if options else None
+        return Decision(site, side, prompt, options, type_, secret, refused, draft) if options else None
     if optional:
-        return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused)
+        return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused, draft)
     if not options:
         reasons = "; ".join(f"{to_text(option)}: {refusal.reason}" for option, refusal in refused)
         raise DeadEnd(
             f'no action is legal for "{prompt}" ({reasons})', "test `refusal(…)` first, or write `may choose`"
         )
-    return Decision(site, side, prompt, options, type_, secret, refused)
+    return Decision(site, side, prompt, options, type_, secret, refused, draft)
 
 
-def _which(action: str, parameter: Parameter) -> Message:
+def which(action: str, parameter: Parameter, spelt: Callable[[str], str] = str) -> Message:
     if parameter.name in _PREPOSITIONS:
         noun = str(without_none(parameter.type)).lower()
         return message(Phrase.PREPOSITION_WHICH, action=action, preposition=parameter.name, noun=noun)
-    return message(Phrase.WHICH_ARGUMENT, action=action, parameter=parameter.name)
+    return message(Phrase.WHICH_ARGUMENT, action=action, parameter=spelt(parameter.name))
 
 
 def extended(draft: Deed, answer: Any) -> Deed | None:

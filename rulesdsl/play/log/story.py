@@ -12,10 +12,10 @@ from rulesdsl.play.game import Game, refused
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.log.narration import LogLine, Tone, narrate
 from rulesdsl.play.saves.replay import Slip
-from rulesdsl.play.views.visibility import UNKNOWN
 from rulesdsl.project.project import GAME
 from rulesdsl.wording.messages import Joined, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import UNKNOWN
 
 
 def story(start: GameStart, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[LogLine]:

@@ -18,6 +18,11 @@ class Option:
     note: Argument = ""
     cites: tuple[str, ...] = ()
     value: Value = None
+    label: str = ""  # what a player is shown in place of the word, once the question has been put in the game's words
+
+    @property
+    def shown(self) -> str:
+        return self.label or self.word
 
 
 def options_of(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[Option, ...]:

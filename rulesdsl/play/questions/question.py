@@ -35,6 +35,15 @@ class QuestionKind(enum.StrEnum):
 
 
 @attrs.frozen
+class Outcome:
+    """One thing that a roll can lead to."""
+
+    when: str  # the faces, as in `0–4`; or its chance, if it takes more than their total to tell
+    label: str
+    totals: tuple[int, ...] = ()
+
+
+@attrs.frozen
 class Throw:
     """The face of each die or, unless they are a pool, their total."""
 
@@ -42,6 +51,7 @@ class Throw:
     count: int
     pool: bool
     faces_in_words: str
+    outcomes: tuple[Outcome, ...] = ()
 
 
 @attrs.frozen
@@ -76,6 +86,7 @@ class AnyValue:
     takes_new_names: bool  # at the table, a name that we have not met is a new unit
     name: str = ""  # what gives it as `name=value`, if anything does
     default: Value | Absent = ABSENT
+    default_label: str = ""
 
     @property
     def is_list(self) -> bool:
@@ -93,6 +104,9 @@ class Question:
     read: Callable[[str], Value]  # from the words that a player types; raises WordError
     site: Site = NOWHERE
     side: str | None = None  # who decides
+    # Only in the game's words:
+    who: str = ""  # the name of that side
+    lead: tuple[str, ...] = ()  # sentences that go before a roll: what it is for, and what it needs
 
 
 _KINDS: Mapping[type, QuestionKind] = {

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -13,7 +13,10 @@ from rulesdsl.engine.worlds import AUDIENCE, NOWHERE
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home
 from rulesdsl.kernel.world import KIND, SIDE, peek
 from rulesdsl.play.game import Game
-from rulesdsl.play.views.visibility import UNKNOWN, blanked, is_hidden_slot, is_hidden_unit, without_hidden
+from rulesdsl.play.views.visibility import blanked, is_hidden_slot, is_hidden_unit, without_hidden
+from rulesdsl.wording.voice import UNKNOWN
+
+_Seen = TypeVar("_Seen", bound=Event)
 
 
 class EventFilter:
@@ -45,7 +48,7 @@ class EventFilter:
             if isinstance(event, Changed):
                 yield from self._change(event)
             elif not isinstance(event, events.Made) and (seen := self._other(event)):
-                yield seen
+                yield _or_itself(event, seen) if isinstance(event, events.Called | events.Returned) else seen
         yield from (each for each in made if not self._hides(each.unit))
 
     def _read(self, cell: Cell) -> Any:
@@ -80,7 +83,7 @@ class EventFilter:
             first = self._meanwhile[cell].old if cell in self._meanwhile else old
             self._meanwhile[cell] = Changed(NOWHERE, cell, first, new)
         elif old != new:
-            yield Changed(event.site, cell, old, new)
+            yield _or_itself(event, Changed(event.site, cell, old, new))
 
     def _other(self, event: Event) -> Event | None:
         match event:
@@ -130,3 +133,8 @@ class EventFilter:
         if not isinstance(pause, Decision):
             return pause
         return attrs.evolve(pause, refused=tuple(each for each in pause.refused if self._scrub(each[0]) == each[0]))
+
+
+def _or_itself(event: _Seen, seen: _Seen) -> _Seen:
+    """An event with nothing blanked is passed on as the same object, by which its time in the game can be found."""
+    return event if seen == event else seen

@@ -12,7 +12,8 @@ from rulesdsl.kernel.world import HEX, KIND, REMOVED, SIDE, peek
 from rulesdsl.play.corrections import slot_at
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.views import position
-from rulesdsl.play.views.visibility import UNKNOWN, blanked, is_hidden_slot, is_hidden_unit, without_hidden
+from rulesdsl.play.views.visibility import blanked, is_hidden_slot, is_hidden_unit, without_hidden
+from rulesdsl.wording.voice import UNKNOWN
 
 
 class Unseen(Exception):

@@ -26,10 +26,11 @@ from rulesdsl.play.questions.answers import read_answer, units_of
 from rulesdsl.play.questions.question import Question, question_for
 from rulesdsl.play.views.event_filter import EventFilter
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
-from rulesdsl.play.views.visibility import PUBLIC, UNKNOWN, is_hidden_slot
+from rulesdsl.play.views.visibility import PUBLIC, is_hidden_slot
 from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Joined, Message, message
 from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import UNKNOWN
 
 _MOMENTS_PER_BOOKMARK = 64
 _MOST_NEWS = 8

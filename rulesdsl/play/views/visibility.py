@@ -7,7 +7,6 @@ from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.kernel.values import Cell, Deed, Home, Passage, Value
 
 PUBLIC: Final = ""
-UNKNOWN: Final = "?"  # how a hidden value is written
 
 
 def is_hidden_unit(schema: Schema, kind: str | None, owner: Value, side: str) -> bool:

@@ -286,7 +286,7 @@ class DeclarationBuilder(StatementBuilder):
             return path
         return Path(path.names[:-1], span=path.span.to(path.names[-2].span))
 
-    def amend(self, span: Span, amendment: tree.Amendment) -> Declaration:
+    def amend(self, span: Span, amendment: tree.Amendment | tree.Words) -> Declaration:
         return attrs.evolve(amendment, span=span)
 
     def amend_rows(
@@ -340,3 +340,27 @@ class DeclarationBuilder(StatementBuilder):
 
     def added(self, span: Span, *lines: tuple[Name | Plain, ...]) -> Declaration:
         return tree.Added(tuple(word for line in lines for word in line), span=span)
+
+    # Words
+
+    def words(self, span: Span, subjects: tuple[Path, ...], *phrasings: tree.Phrasing) -> Declaration:
+        return tree.Words(subjects, phrasings, span=span)
+
+    def phrasing(self, span: Span, verb: Name, key: Name | Plain | None, saying: tree.Saying | None) -> tree.Phrasing:
+        return tree.Phrasing(verb, key, saying, span=span)
+
+    def proviso(self, span: Span, verb: Name, condition: Expr) -> tree.Phrasing:
+        return tree.Phrasing(verb, None, tree.Saying(None, condition=condition, span=condition.span), span=span)
+
+    def naming(self, span: Span, saying: tree.Saying) -> tree.Phrasing:
+        return tree.Phrasing(None, None, saying, span=span)
+
+    def saying(
+        self,
+        span: Span,
+        text: tree.Text,
+        plural: tree.Text | None,
+        condition: Expr | None,
+        otherwise: tree.Saying | None,
+    ) -> tree.Saying:
+        return tree.Saying(text, plural, condition, otherwise, span=span)

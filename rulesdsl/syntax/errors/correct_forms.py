@@ -29,6 +29,7 @@ DECLARATIONS = {
     "amend": "amend table name:",
     "retire": 'retire example "Title" because "reason"',
     "added": "added: name, other_name",
+    "words": 'words Kind.marker: holds "{it} is marked" else "{it} is not marked"',
     "secret": "secret state name: Type = value",
 }
 

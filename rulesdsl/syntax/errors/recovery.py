@@ -157,7 +157,7 @@ def broken(source: Source, line: LogicalLine) -> tree.Broken:
         named = rest[2:3] if words[1:2] == ["."] else named
     elif keyword == "on":
         named = rest[words.index("as") + 1 :][:1] if "as" in words else []
-    elif keyword in ("sides", "example", "invariant", "retire", "added"):
+    elif keyword in ("sides", "example", "invariant", "retire", "added", "words"):
         named, members = [], rest if keyword == "sides" else []
     elif keyword in ("step", "phase"):
         members = [token for dot, token in itertools.pairwise(rest) if dot.kind == "."][-1:]

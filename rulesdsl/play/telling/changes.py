@@ -1,0 +1,247 @@
+"""Changes to the position in words: what has happened, and what to do to the counters."""
+
+import collections
+import enum
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+import attrs
+
+from rulesdsl.base.numbers import simplest
+from rulesdsl.book.schema import Form, Slot
+from rulesdsl.book.types import KindType, ListOf, Plain
+from rulesdsl.book.vocabulary import NEGATED, Verb
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Absent
+from rulesdsl.play.telling.sayer import Sayer, Setting, World
+from rulesdsl.wording.phrases import Phrase, Plural
+from rulesdsl.wording.voice import UNKNOWN
+
+_MOST_LISTED = 8
+
+
+class Notice(enum.Enum):
+    """How much of it a player gets."""
+
+    TOLD = enum.auto()
+    FOLDED = enum.auto()  # into the working
+    HIDDEN = enum.auto()
+
+
+@attrs.frozen
+class Change:
+    cell: Cell
+    old: Value | Absent
+    new: Value
+    world: World  # just after it
+    is_new_unit: bool = False  # `cell` is then its `removed`, and `new` is its hex, if it has one
+
+    @property
+    def owner(self) -> str:
+        return str(self.cell[1])
+
+
+@attrs.frozen
+class Move:
+    """Of units that go together. An end is None off the map, and the start is ABSENT if nobody has said."""
+
+    units: tuple[str, ...]
+    start: Value | Absent
+    end: Value
+
+
+def net(changes: Iterable[Change]) -> list[Change]:
+    """Each cell once. What befalls a unit as it is made or removed goes without saying."""
+    by_cell: dict[Cell, Change] = {}
+    for change in changes:
+        first = by_cell.get(change.cell)
+        if first and first.is_new_unit:
+            del by_cell[change.cell]  # it has come and gone
+        else:
+            by_cell[change.cell] = attrs.evolve(change, old=first.old) if first else change
+    made = {each.owner for each in by_cell.values() if each.is_new_unit}
+    gone = {each.owner for each in by_cell.values() if each.cell[0] == REMOVED and each.new is True}
+    found = []
+    for change in by_cell.values():
+        if change.is_new_unit:
+            placed = by_cell.get((HEX, change.owner))
+            found.append(attrs.evolve(change, new=placed.new if placed else None, world=(placed or change).world))
+        elif cell_home(change.cell) == Home.UNIT and change.cell[0] != REMOVED and change.owner in made | gone:
+            continue
+        elif change.old != change.new and not (
+            change.cell[0] == REMOVED and not change.new and _is_placed(change, by_cell)
+        ):
+            found.append(change)
+    return found
+
+
+def _is_placed(change: Change, changes: dict[Cell, Change]) -> bool:
+    return (HEX, change.owner) in changes
+
+
+@attrs.frozen
+class ChangeTeller:
+    sayer: Sayer
+
+    def notice(self, change: Change) -> Notice:
+        """Unless its words say otherwise, what lasts only for an action is folded, and so is what expires unnamed."""
+        schema, (slot, subjects) = self.sayer.program.schema, self._slot(change)
+        kind = self._kind(change)
+        for subject in [*subjects, *(schema.lineage(kind) if kind else ())]:
+            if (hides := schema.vocabulary.hides(subject)) is not None:
+                return Notice.HIDDEN if hides else Notice.TOLD
+        if slot is None:
+            return Notice.HIDDEN
+        if slot.until and not any(self._has(subjects, verb) for verb in (Verb.CHANGES, Verb.HOLDS, Verb.SET)):
+            end = schema.signatures.get(slot.until)
+            if (end and end.form in (Form.MENU, Form.ACTION)) or not (slot.about.title or slot.about.cites):
+                return Notice.FOLDED
+        return Notice.TOLD
+
+    def is_shown(self, change: Change) -> bool:
+        """Its words say so outright, so that even its expiry is told."""
+        return any(self.sayer.program.schema.vocabulary.hides(each) is False for each in self._slot(change)[1])
+
+    def happenings(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Move | str]]:
+        """Each with the first change that it tells of. Moves are left as data, since several may be told as one."""
+        for _, together in itertools.groupby(((each, self.happening(each)) for each in changes), _route):
+            (first, told), *others = together
+            if isinstance(told, Move):
+                yield first, attrs.evolve(told, units=(first.owner, *(each.owner for each, _ in others)))
+            else:
+                yield from ((each, text) for each, text in [(first, told), *others] if text)
+
+    def happening(self, change: Change) -> Move | str:
+        voice, (slot, subjects) = self.sayer.voice, self._slot(change)
+        if change.is_new_unit:
+            phrase = Phrase.IS_PLACED if change.new else Phrase.COMES_INTO_PLAY
+            return voice.say(phrase, unit=voice.unit(change.owner), hex=voice.value(change.new, Plain.HEX))
+        setting = _setting(change)
+        worded = self.sayer.say(subjects, Verb.CHANGES, setting)
+        if worded is None and isinstance(change.new, bool):
+            worded = self.sayer.say(subjects, Verb.HOLDS, setting, "" if change.new else NEGATED)
+        if worded is not None or slot is None:
+            return worded or ""
+        if slot.key == HEX:
+            return Move((change.owner,), change.old, change.new)
+        if slot.key == REMOVED:
+            return voice.say(Phrase.IS_REMOVED if change.new else Phrase.BACK_IN_PLAY, unit=voice.unit(change.owner))
+        return self._plainly(change, slot)
+
+    def move(self, move: Move) -> str:
+        voice = self.sayer.voice
+        if move.end is None:
+            phrase = Plural.LEAVES_MAP
+        elif move.start is None or move.start is ABSENT:
+            phrase = Plural.ENTERS_MAP if move.start is None else Plural.MOVES_TO
+        else:
+            phrase = Plural.MOVES_AND_RETURNS if move.start == move.end else Plural.MOVES
+        start, end = (voice.value(None if each is ABSENT else each, Plain.HEX) for each in (move.start, move.end))
+        return voice.counted(phrase, len(move.units), units=self._units(move), start=start, end=end)
+
+    def told(self, happening: Move | str) -> str:
+        return self.move(happening) if isinstance(happening, Move) else happening
+
+    def instructions(self, changes: Sequence[Change]) -> Iterator[str]:
+        """What to do to the counters."""
+        for _, together in itertools.groupby(((each, self._instruction(each)) for each in changes), _route):
+            (first, told), *others = together
+            if isinstance(told, Move):
+                yield self._to_move(attrs.evolve(told, units=(first.owner, *(each.owner for each, _ in others))))
+            else:
+                yield from filter(None, [told, *(str(text) for _, text in others)])
+
+    def _to_move(self, move: Move) -> str:
+        voice = self.sayer.voice
+        phrase = Phrase.DO_LIFT if move.end is None else Phrase.DO_PLACE if move.start is None else Phrase.DO_MOVE
+        return voice.say(phrase, units=self._units(move), hex=voice.value(move.end, Plain.HEX))
+
+    def _instruction(self, change: Change) -> Move | str:
+        voice, (slot, subjects) = self.sayer.voice, self._slot(change)
+        if change.is_new_unit:
+            unit = voice.unit(change.owner)
+            return Move((change.owner,), None, change.new) if change.new else voice.say(Phrase.DO_BRING, unit=unit)
+        is_blank = change.new in (None, 0, ())
+        for verb in (Verb.CLEARED,) if change.new is False else (Verb.CLEARED, Verb.SET) if is_blank else (Verb.SET,):
+            if (worded := self.sayer.say(subjects, verb, _setting(change))) is not None:
+                return worded
+        if slot is None:
+            return ""
+        if slot.key == HEX:
+            return Move((change.owner,), change.old, change.new)
+        if slot.key == REMOVED:
+            return voice.say(Phrase.DO_REMOVE if change.new else Phrase.DO_BRING, unit=voice.unit(change.owner))
+        if isinstance(change.new, bool) and slot.home is not Home.STATE:
+            who, what = self._owner(change, slot), voice.noun(slot, self._kind(change))
+            return voice.say(Phrase.DO_MARK if change.new else Phrase.DO_UNMARK, who=who, what=what)
+        return voice.say(Phrase.DO_NOTE, change=self._plainly(change, slot))
+
+    def _plainly(self, change: Change, slot: Slot) -> str:
+        voice, old, new = self.sayer.voice, change.old, change.new
+        who, what = self._owner(change, slot), voice.noun(slot, self._kind(change))
+        if isinstance(new, bool):
+            return voice.topic(who, what if new else voice.say(Phrase.NO_LONGER, what=what))
+        if new is None or (new == () and not (isinstance(old, tuple) and len(old) == 1)):
+            how = voice.say(Phrase.CLEARED)
+        elif isinstance(old, tuple) and isinstance(new, tuple) and old:
+            how = self._list_change(old, new, slot)
+        elif old is ABSENT or old in (None, (), UNKNOWN):
+            how = voice.say(Phrase.NOW, new=self._briefly(new, slot))
+        else:
+            how = voice.say(Phrase.NOW_AND_WAS, new=voice.value(new, slot.type), old=voice.value(old, slot.type))
+        return voice.topic(voice.series([who, what]), how)
+
+    def _list_change(self, old: tuple[Value, ...], new: tuple[Value, ...], slot: Slot) -> str:
+        voice, gained, lost = self.sayer.voice, _beyond(new, old), _beyond(old, new)
+        parts = [voice.say(Phrase.NOW_WITH, gained=self._briefly(gained, slot))] if gained else []
+        parts += [voice.say(Phrase.NOW_WITHOUT, lost=self._briefly(lost, slot))] if lost else []
+        return voice.clauses(parts) or voice.say(Phrase.SHUFFLED)
+
+    def _briefly(self, value: Value, slot: Slot) -> str:
+        voice = self.sayer.voice
+        if (
+            not (isinstance(slot.type, ListOf) and isinstance(value, tuple) and len(value) > _MOST_LISTED)
+            or UNKNOWN in value
+        ):
+            return voice.value(value, slot.type)
+        first = [voice.value(each, slot.type.item) for each in value[: _MOST_LISTED - 2]]
+        return voice.series([*first, voice.say(Phrase.AND_MORE, count=len(value) - len(first))])
+
+    def _units(self, move: Move) -> str:
+        return self.sayer.voice.listed(map(self.sayer.voice.unit, move.units))
+
+    def _owner(self, change: Change, slot: Slot) -> str:
+        if slot.home is Home.STATE:
+            return self.sayer.voice.member(slot.per, change.owner) if slot.per else ""
+        places = {Home.HEX: Plain.HEX, Home.HEXSIDE: Plain.HEXSIDE}
+        return self.sayer.voice.value(change.owner, places.get(slot.home) or KindType(""))
+
+    def _kind(self, change: Change) -> str | None:
+        return change.world()[KIND, change.owner] if cell_home(change.cell) == Home.UNIT else None
+
+    def _slot(self, change: Change) -> tuple[Slot | None, list[str]]:
+        schema, kind = self.sayer.program.schema, self._kind(change)
+        slot = schema.slot_at(change.cell, kind)
+        return slot, schema.subjects_of(slot, kind) if slot else []
+
+    def _has(self, subjects: Sequence[str], verb: Verb) -> bool:
+        return any(self.sayer.program.schema.vocabulary.sayings(subject, verb) for subject in subjects)
+
+
+def _route(pair: tuple[Change, Move | str]) -> tuple[Value | Absent, Value] | None:
+    return (pair[1].start, pair[1].end) if isinstance(pair[1], Move) else None
+
+
+def _beyond(items: tuple[Value, ...], others: tuple[Value, ...]) -> tuple[Value, ...]:
+    return tuple((collections.Counter(items) - collections.Counter(others)).elements())
+
+
+def _setting(change: Change) -> Setting:
+    old, new = change.old, change.new
+    setting = Setting({"it": change.cell[1], "value": new, "old": old}, change.world)
+    if isinstance(old, tuple) and isinstance(new, tuple):
+        return setting.knowing(gained=_beyond(new, old), lost=_beyond(old, new))
+    if isinstance(old, int | Fraction) and isinstance(new, int | Fraction):
+        return setting.knowing(change=simplest(abs(Fraction(new - old))))
+    return setting

@@ -1,0 +1,140 @@
+"""The entries of a log, and their tidying: moves are joined, working is folded, and empty headings are dropped."""
+
+import enum
+from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
+
+from rulesdsl.engine.events import Event
+from rulesdsl.play.telling.changes import ChangeTeller, Move
+
+
+class Tone(enum.Enum):
+    HEADING = enum.auto()
+    STEP = enum.auto()
+    DEED = enum.auto()  # who does what
+    TALLY = enum.auto()  # modifiers, added up
+    ROLL = enum.auto()
+    MOVE = enum.auto()
+    CHANGE = enum.auto()
+    RESULT = enum.auto()
+    SAID = enum.auto()
+    REFUSAL = enum.auto()
+    NOTE = enum.auto()  # working that has not been folded
+
+
+@attrs.frozen
+class Note:
+    """A line of working."""
+
+    text: str
+    cites: tuple[str, ...] = ()
+    event: Event | None = attrs.field(default=None, eq=False)
+
+
+@attrs.frozen
+class Entry:
+    text: str  # while it is being arranged, empty for a deed that has been told already
+    tone: Tone
+    cites: tuple[str, ...] = ()
+    working: tuple[Note, ...] = ()
+    depth: int = 0
+    moment: int = attrs.field(default=0, eq=False)  # of the session, at which it began
+    event: Event | None = attrs.field(default=None, eq=False)  # that it tells of
+    move: Move | None = None
+    beneath: "tuple[Entry, ...]" = ()  # until it is arranged
+
+
+def folded(entry: Entry) -> Entry:
+    return attrs.evolve(entry, tone=Tone.NOTE)
+
+
+def arranged(entries: Sequence[Entry], teller: ChangeTeller, unfolded: bool) -> list[Entry]:
+    """In the order that they are read, each with its depth."""
+    if unfolded:
+        return list(_without_repeats(_flat(entries, 0)))
+    told, _ = _folded(entries, teller, has_head=False)
+    return _without_empty_headings(_flat(told, 0))
+
+
+def _flat(entries: Iterable[Entry], depth: int) -> Iterator[Entry]:
+    for entry in entries:
+        if entry.text:
+            yield attrs.evolve(entry, depth=depth, beneath=())
+        yield from _flat(entry.beneath, depth + 1)
+
+
+def _without_repeats(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A fact is told once, however often it is read, until something else happens."""
+    told: set[str] = set()
+    for entry in entries:
+        if entry.tone is not Tone.NOTE:
+            told.clear()
+        elif entry.text in told:
+            continue
+        told.add(entry.text)
+        yield entry
+
+
+def _folded(entries: Sequence[Entry], teller: ChangeTeller, has_head: bool) -> tuple[list[Entry], list[Note]]:
+    """Working goes with what it leads to; what leads to nothing goes to the head, or else to the entry before it."""
+    told: list[Entry] = []
+    notes: list[Note] = []
+    for entry in entries:
+        if entry.tone is Tone.NOTE:
+            note = Note(entry.text, entry.cites, entry.event)
+            if told and told[-1].tone is Tone.ROLL and not notes and entry.moment == told[-1].moment:
+                told[-1] = _with(told[-1], [note])
+            else:
+                notes.append(note)
+        elif entry.tone is Tone.HEADING:
+            told.append(entry)
+            notes = notes if has_head else []
+        else:
+            beneath, own = _folded(entry.beneath, teller, has_head=True)
+            entry = attrs.evolve(
+                entry, beneath=tuple(beneath), working=tuple(dict.fromkeys([*notes, *entry.working, *own]))
+            )
+            notes = []
+            if told and (joined := _joined(told[-1], entry, teller)):
+                told[-1] = joined
+            else:
+                told.append(entry)
+    if told and not has_head and told[-1].tone is not Tone.HEADING:
+        told[-1] = _with(told[-1], notes)
+    return told, notes
+
+
+def _with(entry: Entry, notes: Iterable[Note]) -> Entry:
+    return attrs.evolve(entry, working=tuple(dict.fromkeys([*entry.working, *notes])))
+
+
+def _joined(first: Entry, second: Entry, teller: ChangeTeller) -> Entry | None:
+    """Two legs of one move, or the moves of two units that go together."""
+    one, two = first.move, second.move
+    if not (one and two and first.tone is second.tone is Tone.MOVE):
+        return None
+    if one.units == two.units and one.end == two.start and one.end is not None:
+        move = attrs.evolve(one, end=two.end)
+    elif (one.start, one.end) == (two.start, two.end):
+        move = attrs.evolve(one, units=tuple(dict.fromkeys([*one.units, *two.units])))
+    else:
+        return None
+    text = teller.sayer.voice.sentence(teller.move(move))
+    return _with(attrs.evolve(first, text=text, move=move), second.working)
+
+
+def _without_empty_headings(entries: Iterable[Entry]) -> list[Entry]:
+    """Nor is a heading repeated with no other between."""
+    kept: list[Entry] = []
+    waiting, last = None, ""
+    for entry in entries:
+        if entry.tone is Tone.HEADING:
+            waiting = entry
+            continue
+        if waiting and waiting.text != last:
+            kept.append(waiting)
+            last = waiting.text
+        kept.append(entry)
+        waiting = None
+    return [*kept, waiting] if waiting and waiting.text != last else kept

@@ -1,0 +1,210 @@
+"""Puts a question in the game's words. Whatever could be typed to it before still can, and so can each label."""
+
+import collections
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+
+import attrs
+
+from rulesdsl.base.lists_and_plurals import closest
+from rulesdsl.book.schema import Form
+from rulesdsl.book.types import ListOf, Type, without_none
+from rulesdsl.book.vocabulary import Verb, reason_key
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
+from rulesdsl.engine.runtime.facts import question_about
+from rulesdsl.engine.runtime.menus import which
+from rulesdsl.formats.typed_values import WordError, split
+from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
+from rulesdsl.kernel.world import ABSENT, KIND
+from rulesdsl.play.questions.options import Option
+from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
+from rulesdsl.play.telling.sayer import Sayer, Setting, arguments_of, routine_of, subjects_at
+from rulesdsl.play.telling.working import WorkingTeller
+from rulesdsl.wording.messages import Message, Quotation, message_of
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import Voice, capitalised, spaced
+
+_MOST_SUGGESTED = 8
+
+
+@attrs.frozen
+class QuestionTeller:
+    sayer: Sayer
+
+    def put(self, question: Question, pause: Request | AtStep, setting: Setting) -> Question:
+        """`setting` is that of the call in progress."""
+        wants = question.wants
+        if isinstance(wants, OneOf) and isinstance(pause, Decision):
+            reasons = {option: self.refusal(why, setting) for option, why in pause.refused}
+            refused = tuple(attrs.evolve(each, note=reasons[each.value]) for each in wants.refused)
+            options = (
+                attrs.evolve(it, label=self.decline(pause, setting)) if it.value is None else it for it in wants.options
+            )
+            wants = attrs.evolve(wants, options=tuple(options), refused=refused)
+        worded = attrs.evolve(question, prompt=self.prompt(pause, setting), wants=wants)
+        return spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
+
+    def prompt(self, pause: Request | AtStep, setting: Setting) -> str:
+        voice = self.sayer.voice
+        match pause:
+            case AtStep(site):
+                return voice.title(subjects_at(site)[0], site.about)
+            case Roll(die=die, count=count, pool=True) if count > 1:
+                return voice.say(Phrase.ROLL_POOL, count=count, die=voice.die(die))
+            case Roll(die=die, count=count):
+                return voice.say(Phrase.ROLL, dice=voice.die(die) if count == 1 else f"{count}{spaced(die)}")
+            case Draw():
+                return voice.say(Phrase.DRAW, cup=self.cup(pause, setting))
+            case Fact():
+                return self._fact(pause, setting)
+            case Decision(draft=draft) if draft and draft.kind:
+                return self._argument(f"{draft.menu}.{draft.kind}", draft.arguments, setting)
+        return capitalised(voice(message_of(pause.prompt)))
+
+    def cup(self, draw: Draw, setting: Setting) -> str:
+        voice, cell = self.sayer.voice, draw.cell
+        kind = setting.world()[KIND, cell[1]] if cell and cell_home(cell) == Home.UNIT else None
+        slot = cell and self.sayer.program.schema.slot_at(cell, kind)
+        return voice.noun(slot, kind) if slot else voice.term(routine_of(draw.site), draw.source)
+
+    def decline(self, pause: Request, setting: Setting) -> str:
+        draft = pause.draft if isinstance(pause, Decision) else None
+        worded = self.sayer.say(subjects_at(pause.site), Verb.DECLINE, setting)
+        if draft and not worded:
+            names = arguments_of(self.sayer.program.schema.signatures[draft.menu], draft.arguments)
+            worded = self.sayer.say(draft.menu, Verb.DECLINE, Setting(names, setting.world))
+        return capitalised(worded or self.sayer.voice.say(Phrase.STOP if draft else Phrase.PASS))
+
+    def refusal(self, refusal: Refusal, setting: Setting) -> str:
+        """By its `refusal` words, or else its reason."""
+        voice, reason, routine = self.sayer.voice, message_of(refusal.reason), routine_of(refusal.site)
+        if isinstance(reason, Message) and "parameter" in reason.arguments:
+            return voice(
+                reason._replace(
+                    arguments={**reason.arguments, "parameter": voice.term(routine, str(reason.arguments["parameter"]))}
+                )
+            )
+        subjects, draft = [routine], refusal.draft
+        if draft:
+            subjects = [f"{draft.menu}.{draft.kind}", draft.menu]
+            setting = Setting(
+                arguments_of(self.sayer.program.schema.signatures[subjects[0]], draft.arguments), setting.world
+            )
+        key = reason_key(reason.id) if isinstance(reason, Quotation) else ""
+        return self.sayer.say(subjects, Verb.REFUSAL, setting, key) or voice(reason)
+
+    def _argument(self, action: str, chosen: Sequence[Value], setting: Setting) -> str:
+        voice, signature = self.sayer.voice, self.sayer.program.schema.signatures[action]
+        parameter = signature.parameters[len(chosen)]
+        worded = self.sayer.say(
+            action, Verb.ASKS, Setting(arguments_of(signature, chosen), setting.world), parameter.name
+        )
+        return capitalised(worded or voice(which(voice.title(action), parameter, spaced)))
+
+    def _fact(self, fact: Fact, setting: Setting) -> str:
+        voice, schema, (_, owner) = self.sayer.voice, self.sayer.program.schema, fact.cell
+        if fact.arguments is None:
+            kind = setting.world()[KIND, owner] if cell_home(fact.cell) == Home.UNIT else None
+            slot = schema.slot_at(fact.cell, kind)
+            assert slot is not None
+            worded = self.sayer.say(schema.subjects_of(slot, kind), Verb.ASKS, Setting({"it": owner}, setting.world))
+            return capitalised(worded or voice(question_about(slot, owner, voice.noun(slot, kind))))
+        signature = schema.signatures.get(cell_name(fact.cell))
+        if signature is None:
+            return capitalised(voice(message_of(fact.prompt)))
+        worded = self.sayer.say(
+            signature.name, Verb.ASKS, Setting(arguments_of(signature, fact.arguments), setting.world)
+        )
+        if worded or signature.form is Form.DEFINE:
+            return capitalised(worded or voice(message_of(fact.prompt)))
+        title, keys = voice.title(signature.name), WorkingTeller(self.sayer).keys(signature, fact.arguments)
+        if not keys:
+            return voice.say(Phrase.WHAT_IS, what=title.removesuffix("?"))
+        phrase = Phrase.CHART_QUESTION if title.endswith("?") else Phrase.CHART_ENTRY
+        return voice.say(phrase, chart=title.removesuffix("?"), keys=keys)
+
+
+def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Question:
+    """With a label for each option. It is all that a question needs which no run has asked, such as a parameter's."""
+    wants, read = question.wants, question.read
+    match wants:
+        case OneOf(type_, options, refused):
+            wants = OneOf(type_, _labelled(options, type_, voice), _labelled(refused, type_, voice))
+            read = _reading_one(read, wants.options, wants.refused, voice)
+        case FromCup(items, options) if drawn and options:
+            wants = FromCup(items, _labelled(options, drawn, voice))
+            read = _reading_one(read, wants.options, (), voice)
+        case SomeOf(type_, options):
+            wants = attrs.evolve(wants, options=_labelled(options, type_, voice))
+            read = _reading_labels(read, wants.options, several=True, first=False)
+        case AnyValue(type_, item, options, takes_new_names, _, default):
+            label = "" if default is ABSENT else voice.value(default, type_)
+            wants = attrs.evolve(wants, options=_labelled(options, item, voice), default_label=label)
+            read = _reading_labels(read, wants.options, isinstance(without_none(type_), ListOf), takes_new_names)
+        case Throw() | FromCup() | None:
+            pass
+    who = voice.side(question.side) if question.side else ""
+    return attrs.evolve(question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, who=who)
+
+
+def _labelled(options: Iterable[Option], type_: Type, voice: Voice) -> tuple[Option, ...]:
+    """Two that would look alike are told apart by their words."""
+    labelled = []
+    for option in options:
+        label, note = option.label or capitalised(voice.value(option.value, type_)), voice(option.note)
+        labelled.append(attrs.evolve(option, label=label, note="" if note.casefold() == label.casefold() else note))
+    times = collections.Counter(each.label for each in labelled)
+    return tuple(
+        attrs.evolve(each, label=voice.aside(each.label, spaced(each.word))) if times[each.label] > 1 else each
+        for each in labelled
+    )
+
+
+def _reading_one(
+    read: Callable[[str], Value], options: Sequence[Option], refused: Sequence[Option], voice: Voice
+) -> Callable[[str], Value]:
+    by_label = _reading_labels(read, options, several=False, first=False)
+
+    def read_one(typed: str) -> Value:
+        try:
+            return by_label(typed)
+        except WordError:
+            text = typed.strip()
+        for each in refused:
+            if text.casefold() in (each.word.casefold(), each.label.casefold()):
+                cites = "".join(f" @{cite}" for cite in each.cites)
+                raise WordError(voice.say(Phrase.NOT_OFFERED, option=each.label, reason=each.note) + cites)
+        labels = [each.label for each in options]
+        near = closest(text, labels)
+        offered = voice.series(
+            [near] if near else labels[:_MOST_SUGGESTED] + (["…"] if labels[_MOST_SUGGESTED:] else [])
+        )
+        raise WordError(
+            voice.say(Phrase.NOT_AN_OPTION, typed=text[:60]), voice.say(Phrase.CHOOSE_FROM, options=offered)
+        )
+
+    return read_one
+
+
+def _reading_labels(
+    read: Callable[[str], Value], options: Sequence[Option], several: bool, first: bool
+) -> Callable[[str], Value]:
+    """A label is tried after what was typed has failed; but `first` where any new name would be taken for a unit."""
+    words = {each.label.casefold(): each.word for each in options} | {each.word: each.word for each in options}
+
+    def as_word(part: str) -> str:
+        return words.get(part.strip()) or words.get(part.strip().casefold(), part)
+
+    def in_words(typed: str) -> str:
+        inner = typed.strip().removeprefix("[").removesuffix("]")
+        return (
+            f"[{','.join(map(as_word, split(inner, ',')))}]" if several and inner != typed.strip() else as_word(typed)
+        )
+
+    def read_either(typed: str) -> Value:
+        if not first:
+            with contextlib.suppress(WordError):
+                return read(typed)
+        return read(in_words(typed))
+
+    return read_either

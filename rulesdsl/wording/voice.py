@@ -1,0 +1,247 @@
+"""Prints messages and values for players: with the rulebook's words, the scenario's names, and in their language.
+
+Its defaults guess no grammar. A name is shown with spaces for its underscores, and a list with commas and "and".
+"""
+
+import functools
+import gettext
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Final
+
+import attrs
+
+from rulesdsl.base.numbers import Number, format_number
+from rulesdsl.book.schema import About, Schema, Slot
+from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, without_none
+from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
+from rulesdsl.kernel.values import Deed, Passage, Value
+from rulesdsl.wording import messages
+from rulesdsl.wording.messages import Argument, Worded, Words
+from rulesdsl.wording.phrases import Phrase, Plural
+
+UNKNOWN: Final = "?"  # how a hidden value is written
+HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id, unless the players name it
+
+_UNDERSCORES = re.compile(r"_+")
+_ENDS_SENTENCE = re.compile(r"[.!?…。！？][”’\"」]?$")
+
+
+@attrs.frozen
+class Voice:
+    schema: Schema
+    names: Mapping[str, str] = attrs.field(factory=dict)  # of units, records, hexes and sides
+    catalogue: gettext.NullTranslations = attrs.field(factory=gettext.NullTranslations)
+    called: Callable[[str], str | None] = lambda unit: None  # the name of a unit that `names` lacks
+
+    # Sentences
+
+    def say(self, phrase: Phrase, **holes: object) -> str:
+        return fill(self.translated(phrase.value), holes)
+
+    def counted(self, phrase: Plural, number: int, /, **holes: object) -> str:
+        return fill(self.catalogue.ngettext(*phrase.value, number), holes)
+
+    def translated(self, text: str) -> str:
+        return self.catalogue.gettext(text) if text else ""  # the empty text is the catalogue's header
+
+    def saying(self, saying: Saying, values: Sequence[Value]) -> str:
+        """A text of `words`, with the value of each of its holes."""
+        holes = dict(zip(saying.holes, values, strict=True))
+        spoken = {name: self.value(value, saying.holes[name]) for name, value in holes.items()}
+        if not saying.plural:
+            return fill(self.translated(saying.text), spoken)
+        amount = holes[saying.counted]
+        number = len(amount) if isinstance(amount, tuple) else abs(amount) if isinstance(amount, int) else 2
+        return fill(self.catalogue.ngettext(saying.text, saying.plural, number), spoken)
+
+    def sentence(self, text: str) -> str:
+        return capitalised(text if not text or _ENDS_SENTENCE.search(text) else self.say(Phrase.SENTENCE, text=text))
+
+    def listed(self, items: Iterable[str]) -> str:
+        """As in "a, b and c"."""
+        *first, last = list(items) or [""]
+        return self.say(Phrase.PAIR, first=self.series(first), last=last) if first else last
+
+    def series(self, items: Iterable[str]) -> str:
+        return self._folded(items, lambda first, then: self.say(Phrase.SERIES, first=first, next=then))
+
+    def clauses(self, items: Iterable[str]) -> str:
+        return self._folded(items, lambda first, then: self.say(Phrase.CLAUSES, first=first, then=then))
+
+    def path(self, items: Iterable[str]) -> str:
+        return self._folded(items, lambda outer, inner: self.say(Phrase.PATH, outer=outer, inner=inner))
+
+    def topic(self, topic: str, comment: str) -> str:
+        return self.say(Phrase.TOPIC, topic=topic, comment=comment) if topic and comment else topic or comment
+
+    def aside(self, text: str, aside: str) -> str:
+        return self.say(Phrase.ASIDE, text=text, aside=aside) if aside else text
+
+    def _folded(self, items: Iterable[str], join: Callable[[str, str], str]) -> str:
+        given = [item for item in items if item]
+        return functools.reduce(join, given) if given else ""
+
+    # Messages
+
+    def __call__(self, part: Argument) -> str:
+        match part:
+            case messages.Message(phrase, arguments):
+                return self.say(phrase, **{name: self(each) for name, each in arguments.items()})
+            case messages.Quotation((str(text),)):
+                return self.translated(text)
+            case messages.Quotation(words, values, types):
+                holes = enumerate(map(self.value, values, types), 1)
+                return fill(self.translated(template_of(words)), {str(number): each for number, each in holes})
+            case messages.OfType(value, type_):
+                return self.value(value, type_)
+            case messages.InCell(value):
+                return self.value(value, Plain.UNKNOWN)
+            case messages.CellName((key, owner)):
+                return self.topic("" if owner is None else self.value(owner, Plain.UNKNOWN), spaced(key[1:]))
+            case messages.Signed(amount):
+                return signed(amount)
+            case messages.Heading(name, title):
+                return self.title(name, About(title=title))
+            case messages.Joined(parts, between):
+                return between.join(map(self, parts))
+            case messages.Listed(parts):
+                return self.listed(map(self, parts))
+            case Worded():
+                return self(part.message)
+        return self.translated(str(part))
+
+    # The names of declarations
+
+    def fixed(self, subject: str, verb: Verb, key: str = "") -> str | None:
+        """The text of a clause that has no holes."""
+        text = self.schema.vocabulary.text(subject, verb, key)
+        return text and self.translated(text)
+
+    def title(self, subject: str, about: About | None = None) -> str:
+        """Of a routine, or with its `about` of anything else."""
+        if about is None and (signature := self.schema.signatures.get(subject)):
+            about = signature.about
+        named = self.fixed(subject, Verb.NAME) or (about and self.translated(about.title))
+        return capitalised(named or self.translated(spaced(subject.rpartition(".")[2])))
+
+    def noun(self, slot: Slot, kind: str | None = None) -> str:
+        """What a field, marker or state is called within a sentence. `kind` is that of its owner."""
+        named = (self.fixed(subject, Verb.NAME) for subject in self.schema.subjects_of(slot, kind))
+        return next(filter(None, named), None) or in_sentence(self.translated(slot.about.title or spaced(slot.name)))
+
+    def term(self, routine: str, name: str) -> str:
+        """What a parameter or a local is called."""
+        return self.worded_term(routine, name) or self.translated(spaced(name))
+
+    def worded_term(self, routine: str, name: str) -> str | None:
+        subjects = routine, routine.partition(".")[0], RULEBOOK  # an action's menu comes second
+        return next((text for each in subjects if (text := self.fixed(each, Verb.TERM, name)) is not None), None)
+
+    # Values
+
+    def value(self, value: Value, type_: Type) -> str:
+        inner = without_none(type_)
+        match value:
+            case None | ():
+                item = without_none(inner.item) if isinstance(inner, ListOf) else inner
+                is_somebody = item == self.schema.sides or (isinstance(item, KindType) and self._is_placed(item))
+                return self.say(Phrase.NOBODY if is_somebody else Phrase.NOTHING)
+            case bool():
+                return self.say(Phrase.YES if value else Phrase.NO)
+            case int() | Fraction():
+                return figure(value)
+            case Passage():
+                return self.listed(map(self.hex, value.hexes))
+            case Deed(menu, kind):
+                return self.title(f"{menu}.{kind}" if kind else menu)
+            case tuple():
+                return self._items(value, inner.item if isinstance(inner, ListOf) else Plain.UNKNOWN)
+        return self._named(value, inner)
+
+    def _is_placed(self, kind: KindType) -> bool:
+        return kind.name not in self.schema.kinds or self.schema.kinds[kind.name].placed
+
+    def _items(self, items: Sequence[Value], type_: Type) -> str:
+        known = [self.value(each, type_) for each in items if each != UNKNOWN]
+        unseen = len(items) - len(known)
+        return self.listed([*known, self.counted(Plural.UNSEEN_ITEMS, unseen, count=unseen)] if unseen else known)
+
+    def _named(self, value: str, type_: Type) -> str:
+        match type_:
+            case Plain.TEXT:
+                return self(value)
+            case _ if value == UNKNOWN:
+                return self.say(Phrase.UNSEEN)
+            case EnumType():
+                return self.member(type_, value)
+            case KindType() | MenuType():
+                return self.unit(value)
+            case Plain.HEX:
+                return self.hex(value)
+            case Plain.HEXSIDE if value.count("-") == 1:
+                a, b = map(self.hex, value.split("-"))
+                return self.say(Phrase.HEXSIDE, a=a, b=b)
+            case Plain.DIE:
+                return self.die(value)
+        return self.translated(self.names.get(value) or spaced(value))
+
+    def member(self, enum: EnumType, member: str) -> str:
+        if enum == self.schema.sides and member in self.names:
+            return self.translated(self.names[member])
+        if worded := self.fixed(enum.name, Verb.MEMBER, member):
+            return worded
+        if enum.name.endswith(".kind"):
+            return self.title(f"{enum.name.removesuffix('.kind')}.{member}")
+        return self.translated(capitalised(spaced(member)) if enum == self.schema.sides else spaced(member))
+
+    def side(self, side: str) -> str:
+        return self.member(self.schema.sides, side)
+
+    def unit(self, unit: str) -> str:
+        return self.translated(self.names.get(unit, "")) or self.called(unit) or capitalised(spaced(unit))
+
+    def hex(self, label: str) -> str:
+        if label in self.names:
+            return self.aside(self.translated(self.names[label]), label)
+        if label.startswith(HEX_OF):
+            return self.say(Phrase.HEX_OF, unit=self.unit(label.removeprefix(HEX_OF)))
+        return spaced(label)
+
+    def die(self, die: str) -> str:
+        return self.fixed(die, Verb.NAME) or spaced(die)
+
+
+def fill(template: str, holes: Mapping[str, object]) -> str:
+    """Unlike `str.format` it looks up nothing but whole names, so a catalogue can reach no further than its holes."""
+    return HOLE.sub(lambda found: found[0][0] if found[1] is None else str(holes.get(found[1], found[0])), template)
+
+
+def template_of(words: Words) -> str:
+    """A text of the rules as a catalogue has it: its holes are numbered from 1."""
+    numbers = iter(range(1, len(words) + 1))
+    return "".join(f"{{{next(numbers)}}}" if each is None else escaped(each) for each in words)
+
+
+def spaced(name: str) -> str:
+    return _UNDERSCORES.sub(" ", name).strip() or name
+
+
+def capitalised(text: str) -> str:
+    """A die, such as `d10`, stays as it is."""
+    return text if text[1:2].isdigit() else text[:1].upper() + text[1:]
+
+
+def in_sentence(title: str) -> str:
+    """A title without its opening capital, unless that is part of an abbreviation."""
+    first = title.partition(" ")[0].rstrip(",:")
+    return title[0].lower() + title[1:] if first.istitle() and first.isalpha() and len(first) > 1 else title
+
+
+def figure(number: Number) -> str:
+    return format_number(number).replace("-", "−")
+
+
+def signed(amount: Number) -> str:
+    return f"+{figure(amount)}" if amount > 0 else figure(amount)
