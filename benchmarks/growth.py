@@ -21,7 +21,7 @@ from rulesdsl.formats import save_files, saves
 from rulesdsl.play.bots.answering import RANDOM
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import start_game
-from rulesdsl.play.log.story import story
+from rulesdsl.play.log.digest import digest
 from rulesdsl.play.saves.packed_rules import pack
 from rulesdsl.play.seats import Seats
 from rulesdsl.project.files import DISK, Memory
@@ -141,7 +141,7 @@ def playing(units: int, turns: int) -> Work:
                 seats, told = Seats(game, dict.fromkeys(sides, RANDOM), own_dice=False), 0
                 while seats.move_unasked():
                     for view in map(seats.view_of, sides):
-                        list(story(game.start, view.history(told), answers=True))
+                        list(digest(game.start, view.history(told), answers=True))
                         view.phase()
                         view.request()
                     told = len(game.moments)

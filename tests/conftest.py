@@ -35,7 +35,11 @@ class Outcome:
 
 @pytest.fixture
 def cli(capsys, monkeypatch):
-    """Runs `rulesdsl` in this process, from the examples folder, with the lines of `typed` as a pipe."""
+    """Runs `rulesdsl` in this process, from the examples folder, with the lines of `typed` as a pipe.
+
+    It shows the author's view, in which a test can name what it expects, unless it is given `--player`.
+    """
+    monkeypatch.setenv("RULESDSL_AUTHOR", "1")
     monkeypatch.chdir(EXAMPLES)
     monkeypatch.setenv("RULESDSL_DEBUG", "1")
 

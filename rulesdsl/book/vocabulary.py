@@ -20,7 +20,7 @@ HOLE: Final = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")  # or a doubled brace, which
 
 
 class Verb(enum.StrEnum):
-    """The clauses of `words`. `docs/words.md` says what each is for."""
+    """The clauses of `words`. `docs/language-words.md` says what each is for."""
 
     NAME = "name"
     MEMBER = "member"

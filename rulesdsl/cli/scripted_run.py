@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.cli import asking, output
+from rulesdsl.cli import asking, output, reader, story_output
 from rulesdsl.engine import errors
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.events import Answered, Event
@@ -16,7 +16,12 @@ from rulesdsl.play.log.narration import change, narrate
 from rulesdsl.play.policies.scripted import Choices, Script, finish
 from rulesdsl.play.questions.question import question_for
 from rulesdsl.play.session import Session
+from rulesdsl.play.telling.entries import Entry
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.wording.english import in_english
+
+_LATEST_EVENTS = 200
 
 
 def run_through(
@@ -28,10 +33,17 @@ def run_through(
     try:
         _finish(session, script, choices)
     except errors.RunError as error:
-        if tells:
+        if tells and not reader.is_author():
+            story_output.tell_last(latest(reader.narrator(session)))
+        elif tells:
             output.tell_last(list(narrate(session.events(), start.program.schema)))
         raise with_seed(error, seed if _left_to_seed(session.events(), script, choices) else None) from None
     return session, seed if _left_to_seed(session.events(), script, choices) else None
+
+
+def latest(narrator: Narrator) -> list[Entry]:
+    """An endless loop leaves far more events than anybody would read."""
+    return narrator.tell(narrator.chronicle.seen[-_LATEST_EVENTS:], Pace.STEPS)
 
 
 def _finish(session: Session, script: Script, choices: Choices) -> None:
@@ -39,7 +51,11 @@ def _finish(session: Session, script: Script, choices: Choices) -> None:
     while isinstance(fact := session.waiting, Fact):
         if not asking.at_terminal():
             raise session.machine.error(errors.unanswered(fact))
-        session.answer(asking.answer_to(question_for(fact, session.world)))
+        session.answer(
+            asking.answer_to(
+                question_for(fact, session.world) if reader.is_author() else reader.narrator(session).question_for(fact)
+            )
+        )
         finish(session, script, choices)
     check_all_used(session, script)
 
@@ -67,17 +83,21 @@ def with_seed(error: RulesError, seed: int | None) -> RulesError:
 
 def summarise(session: Session, has_result: bool, seed: int | None) -> None:
     output.say()
-    if session.refused is not None:
+    if reader.is_author() and session.refused is not None:
         output.say(f"Refused: {session.refused}", fg="red", bold=True)
-    elif has_result:
+    elif reader.is_author() and has_result:
         output.say(f"Result: {to_text(session.result)}", bold=True)
     list_changes(session, seed)
 
 
 def list_changes(session: Session, seed: int | None) -> None:
-    changes = [in_english(change(*each)) for each in session.changes()]
-    output.say("What changed:" if changes else "Nothing changed.", bold=bool(changes))
-    for text in changes:
-        output.say(f"  {text}")
+    if reader.is_author():
+        changes = [in_english(change(*each)) for each in session.changes()]
+        output.say("What changed:" if changes else "Nothing changed.", bold=bool(changes))
+        for text in changes:
+            output.say(f"  {text}")
+    else:
+        narrator = reader.narrator(session)
+        story_output.conclude(narrator.ending(), narrator.voice)
     if seed is not None:
         output.say(f"Seed: {seed}", dim=True)

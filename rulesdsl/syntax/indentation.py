@@ -1,4 +1,4 @@
-"""The layout pass: brackets join lines into logical lines, and indentation nests them.
+"""The layout pass: brackets and run-on lines are joined into logical lines, and indentation nests them.
 
 The result is one tree of lines for each top-level declaration, so a fault in one cannot spill into the next.
 That holds even for an unclosed bracket, which stops joining at any line that could not be part of an expression.
@@ -22,6 +22,7 @@ _MOST_BRACKETS = tree.MOST_DEPTH
 _NEVER_CONTINUES = frozenset(
     ["ROW", "break", "cancel", "continue", "elif", "expect", "given", "goto", "let", "match", "remove", "require"]
 ) | {"return", "say", "secret", "while"}
+_RUN_ON_WORDS = frozenset(["else", "plural", "using", "because", "asks"])
 
 
 @attrs.define
@@ -142,6 +143,8 @@ def _join(source: Source, lines: list[LogicalLine]) -> Iterator[LogicalLine]:
     while first < len(lines):
         line = lines[first]
         last = _closing_line(source, lines, first)
+        while last is not None and last + 1 < len(lines) and _runs_on(line, lines[last], lines[last + 1]):
+            last = _closing_line(source, lines, last + 1)
         balanced = last is not None
         last = _likely_end(lines, first) if last is None else last
         for continuation in lines[first + 1 : last + 1]:
@@ -152,6 +155,20 @@ def _join(source: Source, lines: list[LogicalLine]) -> Iterator[LogicalLine]:
         line.tokens.append(Token(NEWLINE, "", end, end))
         yield line
         first = last + 1
+
+
+def _runs_on(first: LogicalLine, above: LogicalLine, line: LogicalLine) -> bool:
+    """A line that is indented under one that opens no block, and starts as only the rest of that one could."""
+    if above.tokens[-1].kind == ":" or first.tokens[0].kind == "ROW":
+        return False
+    if line.indent == first.indent or not line.indent.startswith(first.indent):
+        return False
+    opening, kinds = line.tokens[0], [token.kind for token in line.tokens]
+    if opening.text == "if":
+        return above.tokens[-1].kind in ("STRING", "CITATION") and ":" not in kinds
+    return opening.kind in ("STRING", "CITATION") or (
+        opening.text in _RUN_ON_WORDS and kinds[1:2] in (["STRING"], ["NAME"])
+    )
 
 
 def _closing_line(source: Source, lines: list[LogicalLine], first: int) -> int | None:

@@ -20,7 +20,7 @@ from rulesdsl.formats.saves import Sources
 from rulesdsl.formats.typed_values import WordError, split_words
 from rulesdsl.kernel.board import MapError
 from rulesdsl.play.game import Game
-from rulesdsl.play.log import story
+from rulesdsl.play.log import digest
 from rulesdsl.play.questions.question import FromCup, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.views.side_view import View
@@ -200,13 +200,13 @@ class OpenGame:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
         view = self.seats.view
         # An undo and another move can leave the history as long as it was.
-        lately = story.story(self.game.start, view.tail(_EVENTS_COMPARED), answers=True)
+        lately = digest.digest(self.game.start, view.tail(_EVENTS_COMPARED), answers=True)
         seen = repr([view.length(), [in_english(each.message) for each in lately], question])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
     def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> GameSeen:
         game, seats, view = self.game, self.seats, self.seats.view
-        start, failure, question = game.start, story.failure(game), self._question()
+        start, failure, question = game.start, digest.failure(game), self._question()
         told = view.history() if move.whole_log else view.tail(_EVENTS_TOLD)
         standing = (each for each in game.now.game.standing if each.side == seats.side and seats.viewer != PUBLIC)
         return GameSeen(
@@ -219,11 +219,11 @@ class OpenGame:
             busy=busy,
             question=question,
             sequences=_sequences(view),
-            log=[logs.line(each) for each in story.story(start, told, answers=True)],
+            log=[logs.line(each) for each in digest.digest(start, told, answers=True)],
             log_is_cut=len(told) < view.length(),
             scene=map_scene.scene(start.program, view.world(), view.markers(), move.drawn, self._tallied),
             standing=[StandingSeen(each.site.name, each.prompt, option_word(each.answer)) for each in standing],
-            verdict=in_english(verdict) if (verdict := story.verdict(game)) else None,
+            verdict=in_english(verdict) if (verdict := digest.verdict(game)) else None,
             faults=logs.faults(failure.diagnostics if failure else faults),
             notes=self.notes,
         )

@@ -12,7 +12,7 @@ from rulesdsl.formats import save_files, saves
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import GameStart, start_game
-from rulesdsl.play.log.story import slip_text
+from rulesdsl.play.log.digest import slip_text
 from rulesdsl.play.saves.packed_rules import pack, save_stem
 from rulesdsl.play.saves.replay import Replay, ReplayMismatch, reopen
 from rulesdsl.play.seats import read_seats

@@ -57,8 +57,9 @@ def scrambled(text, chance, *, reflow):
             for token in line.tokens[:-1]:
                 broken = last and source.position(last.start)[0] != source.position(token.start)[0]
                 if broken or (reflow and depth and chance.random() < 0.1):
-                    written += (f" {remark()}" if reflow and chance.random() < 0.3 else "") + "\n" + gap(0) * 2
-                    written += f"{remark()}\n" if reflow and chance.random() < 0.1 else ""
+                    written += (f" {remark()}" if reflow and chance.random() < 0.3 else "") + "\n"
+                    written += gap(0) * 2 if depth else indent + gap(1)  # only indenting makes a line run on
+                    written += f"{remark()}\n" if reflow and depth and chance.random() < 0.1 else ""
                 elif last and last.end == token.start and (token.kind in "([/" or last.kind == "/"):
                     pass  # a space there could turn the call `rolls(3)` into a statement, or open up a fraction
                 elif last:

@@ -14,7 +14,7 @@ syntax match rulesDeclaration /\v^((override|amend|insert|drop|retire)\s+)?(secr
 syntax match rulesDeclaration /\v^\s+\zs(step|phase|override|drop|secret)\ze\s+([-+]?\k|["`(])/
 syntax match rulesControl /\v(^|:)@1<=\s*\zs(pass\ze\s*(#|$)|(rolls|answers)\ze\s+(-?\k|["`([]))/
 syntax match rulesOperator /\v<(draw\s+from|list\s+of|any\s+of|to\s+choose|to\s+be\s+(offered|refused)|with\s+chance)>/
-syntax match rulesOperator /\v((\k|[`")\]])\s)@5<=(after|as|asks|because|before|by|extends|from|of|on|per|until|using|version)\ze\s+(\k|[`"([])/
+syntax match rulesOperator /\v((\k|[`")\]])\s)@5<=(after|as|asks|because|plural|before|by|extends|from|of|on|per|until|using|version)\ze\s+(\k|[`"([])/
 
 syntax match rulesType /\v<\u\k*\l\k*>/
 syntax match rulesNumber /\v<(\d+d\k+|d\d+|\d+(\.\d+)?)>/

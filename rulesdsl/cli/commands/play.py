@@ -21,7 +21,7 @@ from rulesdsl.play.bots.answering import LOOKAHEAD
 from rulesdsl.play.bots.lookahead import has_score
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import choose_scenario, start_game
-from rulesdsl.play.log import story
+from rulesdsl.play.log import digest
 from rulesdsl.play.saves.packed_rules import pack, save_stem
 from rulesdsl.play.saves.replay import reopen
 from rulesdsl.play.seats import read_seats
@@ -85,7 +85,7 @@ def command(
                     else f"`{command_line('replay', str(save_file.path))}` shows it"
                 )
                 output.say(f"The game is saved: {onward}.", dim=True)
-    return 2 if story.failure(game) else 0
+    return 2 if digest.failure(game) else 0
 
 
 def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game, SaveFile | None]:
@@ -99,7 +99,7 @@ def _resume(path: str) -> tuple[Game, SaveFile]:
     game, save_file, _, slips = reopen(path)
     inspection.introduce(game.start)
     for slip in slips:
-        output.say(story.slip_text(slip), fg="yellow")
+        output.say(digest.slip_text(slip), fg="yellow")
     output.say("The game goes on where it stopped; `log` tells what has happened.")
     return game, save_file
 

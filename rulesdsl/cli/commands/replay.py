@@ -8,17 +8,18 @@ import click
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader, story_output
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
 from rulesdsl.formats import saves
 from rulesdsl.formats.save_files import read_save
 from rulesdsl.play.game import Game, broken_invariant
 from rulesdsl.play.game_start import start_game
-from rulesdsl.play.log import story
+from rulesdsl.play.log import digest
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.saves.packed_rules import unpack
 from rulesdsl.play.saves.replay import Replay, ReplayMismatch, Slip, recovering
+from rulesdsl.play.telling.entries import entry_as_json
 from rulesdsl.play.views import position, summaries
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.play.views.visibility import PUBLIC
@@ -31,8 +32,8 @@ from rulesdsl.wording.english import in_english
 @click.option("--side", metavar="SIDE", help="Show only what that side saw.")
 @click.option("--all", "everything", is_flag=True, help="Show the secrets too, even if the game is still on.")
 @click.option("--rules", metavar="BOOK", help="Play the same moves under these rules instead of the save's own.")
-@click.option("--full", is_flag=True, help="Show every step on the way.")
-@options.together(options.as_json, options.no_colour)
+@click.option("--full", is_flag=True, help="Show the working too; with --author, every step on the way.")
+@options.together(reader.options, options.as_json, options.no_colour)
 def command(path: str, side: str | None, everything: bool, rules: str | None, full: bool, as_json: bool) -> int:
     """Show a saved game.
 
@@ -67,7 +68,7 @@ def _play_through(game: Game, moves: Iterable[None]) -> tuple[ReplayMismatch | N
             faults = faults or _broken(game)
     except ReplayMismatch as mismatch:
         stopped = mismatch
-    if failure := story.failure(game):
+    if failure := digest.failure(game):
         faults += failure.diagnostics
     return stopped, faults
 
@@ -89,7 +90,7 @@ def _endless(entry: saves.Abandoned) -> Diagnostic:
 def _document(
     view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults: list[Diagnostic]
 ) -> dict[str, Any]:
-    stop = view.game.now.stop
+    stop, narrator = view.game.now.stop, reader.narrator(view.game, view)
     return {
         "finished": isinstance(stop, Ended),
         "result": stop.result if isinstance(stop, Ended) else None,
@@ -99,9 +100,11 @@ def _document(
         "units": summaries.units_seen(view),
         "markers": view.markers(),
         "trace": list(position.trace(view.history())),
+        "log": [entry_as_json(entry) for entry in narrator.story()],
+        "verdict": narrator.verdict(),
         "failures": faults,
         "stopped": stopped and {"step": stopped.step, "entry": saves.as_json(stopped.entry), "message": str(stopped)},
-        "recoveries": [story.slip_text(slip) for slip in slips],
+        "recoveries": [digest.slip_text(slip) for slip in slips],
     }
 
 
@@ -110,16 +113,23 @@ def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults:
     inspection.introduce(game.start)
     if view.side == PUBLIC:
         output.say("The game is still on, so this is what every side has seen; --side or --all shows more.", dim=True)
-    output.tell(narrate(seen, game.start.program.schema) if full else story.story(game.start, seen, answers=True))
+    narrator = None if reader.is_author() else reader.narrator(game, view)
+    if narrator:
+        story_output.tell(narrator.story(), working=full, depth=1)
+    else:
+        output.tell(narrate(seen, game.start.program.schema) if full else digest.digest(game.start, seen, answers=True))
     output.say()
     for slip in slips:
-        output.say(story.slip_text(slip), fg="yellow")
+        output.say(digest.slip_text(slip), fg="yellow")
     output.diagnose(faults)
     if stopped:
         output.say(f"The replay stops here: {stopped}.", bold=True, fg="red")
-    elif verdict := story.verdict(game):
-        output.say(in_english(verdict), bold=True)
+    elif verdict := digest.verdict(game):
+        output.say((narrator and narrator.verdict()) or in_english(verdict), bold=True)
     elif game.waiting and not faults:
         phase, side = " > ".join(view.phase()), asked_of(game)
+        if narrator:
+            heading = narrator.heading()
+            phase, side = heading.text if heading else "", side and narrator.voice.side(side)
         place = f" in {phase}" if phase else ""
         output.say(f"The game stands{place}, waiting for {side or 'the players'}.", bold=True)

@@ -4,11 +4,12 @@ import click
 
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.types import Plain
-from rulesdsl.cli import asking, options, output, scripted_run
+from rulesdsl.cli import asking, options, output, reader, scripted_run, story_output
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.policies.scripted import Script, read_choices
 from rulesdsl.play.start import start_flowchart
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.views import position
 from rulesdsl.project.revisions import open_project
 
@@ -16,7 +17,7 @@ from rulesdsl.project.revisions import open_project
 @click.command("run")
 @options.together(options.book, click.argument("flow"), options.settings, options.scenario, options.seed)
 @options.together(options.rolls, options.answers, options.choose, options.choices)
-@options.together(options.limits, options.as_json, options.no_colour)
+@options.together(options.limits, reader.options, options.as_json, options.no_colour)
 def command(
     book: str,
     flow: str,
@@ -43,8 +44,15 @@ def command(
         ending = {"result": run.result} | ({} if run.refused is None else {"refused": run.refused})
         world = {"units": position.units(run.world), "state": position.state(run.world)}
         trace = list(position.trace(run.events()))
-        output.emit({**ending, **world, "markers": position.map_markers(run.world), "seed": used, "trace": trace})
+        told = reader.narrator(run).ending()
+        words = {"happened": told.happened, "on_the_table": told.on_the_table}
+        output.emit(
+            {**ending, **world, "markers": position.map_markers(run.world), "seed": used, "trace": trace, **words}
+        )
     else:
-        output.tell(narrate(run.events(), program.schema))
+        if reader.is_author():
+            output.tell(narrate(run.events(), program.schema))
+        else:
+            story_output.tell(reader.narrator(run).story(pace=Pace.STEPS))
         scripted_run.summarise(run, signature.result is not Plain.NOTHING, used)
     return 0 if run.refused is None else 1

@@ -1,1 +1,1 @@
-"""Events as lines to read: every step (`narration`), or what matters in a game (`story`)."""
+"""Events as an author reads them: every step (`narration`), or what matters in a game (`digest`)."""

@@ -2,7 +2,6 @@
 
 import collections
 import enum
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
@@ -49,6 +48,16 @@ class Move:
     units: tuple[str, ...]
     start: Value | Absent
     end: Value
+
+
+@attrs.frozen
+class Plainly:
+    """A change that has no words, to one owner or to several alike."""
+
+    slot: Slot
+    owners: tuple[str, ...]
+    old: Value | Absent
+    new: Value
 
 
 def net(changes: Iterable[Change]) -> list[Change]:
@@ -105,14 +114,13 @@ class ChangeTeller:
 
     def happenings(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Move | str]]:
         """Each with the first change that it tells of. Moves are left as data, since several may be told as one."""
-        for _, together in itertools.groupby(((each, self.happening(each)) for each in changes), _route):
-            (first, told), *others = together
-            if isinstance(told, Move):
-                yield first, attrs.evolve(told, units=(first.owner, *(each.owner for each, _ in others)))
-            else:
-                yield from ((each, text) for each, text in [(first, told), *others] if text)
+        for first, told in _together([(each, self._happening(each)) for each in changes]):
+            if isinstance(told, Plainly):
+                yield first, self._plainly(first, told)
+            elif told:
+                yield first, told
 
-    def happening(self, change: Change) -> Move | str:
+    def _happening(self, change: Change) -> Move | Plainly | str:
         voice, (slot, subjects) = self.sayer.voice, self._slot(change)
         if change.is_new_unit:
             phrase = Phrase.IS_PLACED if change.new else Phrase.COMES_INTO_PLAY
@@ -127,7 +135,7 @@ class ChangeTeller:
             return Move((change.owner,), change.old, change.new)
         if slot.key == REMOVED:
             return voice.say(Phrase.IS_REMOVED if change.new else Phrase.BACK_IN_PLAY, unit=voice.unit(change.owner))
-        return self._plainly(change, slot)
+        return Plainly(slot, (change.owner,), change.old, change.new)
 
     def move(self, move: Move) -> str:
         voice = self.sayer.voice
@@ -145,19 +153,25 @@ class ChangeTeller:
 
     def instructions(self, changes: Sequence[Change]) -> Iterator[str]:
         """What to do to the counters."""
-        for _, together in itertools.groupby(((each, self._instruction(each)) for each in changes), _route):
-            (first, told), *others = together
-            if isinstance(told, Move):
-                yield self._to_move(attrs.evolve(told, units=(first.owner, *(each.owner for each, _ in others))))
-            else:
-                yield from filter(None, [told, *(str(text) for _, text in others)])
+        for first, told in _together([(each, self._instruction(each)) for each in changes]):
+            if isinstance(told, Plainly):
+                yield self._to_mark(first, told)
+            elif told:
+                yield self._to_move(told) if isinstance(told, Move) else told
+
+    def _to_mark(self, change: Change, plainly: Plainly) -> str:
+        voice, slot = self.sayer.voice, plainly.slot
+        if not isinstance(change.new, bool) or slot.home is Home.STATE:
+            return voice.say(Phrase.DO_NOTE, change=self._plainly(change, plainly))
+        who, what = self._owners(plainly), voice.noun(slot, self._kind(change))
+        return voice.say(Phrase.DO_MARK if change.new else Phrase.DO_UNMARK, who=who, what=what)
 
     def _to_move(self, move: Move) -> str:
         voice = self.sayer.voice
         phrase = Phrase.DO_LIFT if move.end is None else Phrase.DO_PLACE if move.start is None else Phrase.DO_MOVE
         return voice.say(phrase, units=self._units(move), hex=voice.value(move.end, Plain.HEX))
 
-    def _instruction(self, change: Change) -> Move | str:
+    def _instruction(self, change: Change) -> Move | Plainly | str:
         voice, (slot, subjects) = self.sayer.voice, self._slot(change)
         if change.is_new_unit:
             unit = voice.unit(change.owner)
@@ -172,14 +186,11 @@ class ChangeTeller:
             return Move((change.owner,), change.old, change.new)
         if slot.key == REMOVED:
             return voice.say(Phrase.DO_REMOVE if change.new else Phrase.DO_BRING, unit=voice.unit(change.owner))
-        if isinstance(change.new, bool) and slot.home is not Home.STATE:
-            who, what = self._owner(change, slot), voice.noun(slot, self._kind(change))
-            return voice.say(Phrase.DO_MARK if change.new else Phrase.DO_UNMARK, who=who, what=what)
-        return voice.say(Phrase.DO_NOTE, change=self._plainly(change, slot))
+        return Plainly(slot, (change.owner,), change.old, change.new)
 
-    def _plainly(self, change: Change, slot: Slot) -> str:
-        voice, old, new = self.sayer.voice, change.old, change.new
-        who, what = self._owner(change, slot), voice.noun(slot, self._kind(change))
+    def _plainly(self, change: Change, plainly: Plainly) -> str:
+        voice, slot, old, new = self.sayer.voice, plainly.slot, plainly.old, plainly.new
+        who, what = self._owners(plainly), voice.noun(slot, self._kind(change))
         if isinstance(new, bool):
             return voice.topic(who, what if new else voice.say(Phrase.NO_LONGER, what=what))
         if new is None or (new == () and not (isinstance(old, tuple) and len(old) == 1)):
@@ -190,7 +201,7 @@ class ChangeTeller:
             how = voice.say(Phrase.NOW, new=self._briefly(new, slot))
         else:
             how = voice.say(Phrase.NOW_AND_WAS, new=voice.value(new, slot.type), old=voice.value(old, slot.type))
-        return voice.topic(voice.series([who, what]), how)
+        return voice.topic(who, voice.say(Phrase.KEY, name=what, value=how))
 
     def _list_change(self, old: tuple[Value, ...], new: tuple[Value, ...], slot: Slot) -> str:
         voice, gained, lost = self.sayer.voice, _beyond(new, old), _beyond(old, new)
@@ -211,11 +222,10 @@ class ChangeTeller:
     def _units(self, move: Move) -> str:
         return self.sayer.voice.listed(map(self.sayer.voice.unit, move.units))
 
-    def _owner(self, change: Change, slot: Slot) -> str:
-        if slot.home is Home.STATE:
-            return self.sayer.voice.member(slot.per, change.owner) if slot.per else ""
-        places = {Home.HEX: Plain.HEX, Home.HEXSIDE: Plain.HEXSIDE}
-        return self.sayer.voice.value(change.owner, places.get(slot.home) or KindType(""))
+    def _owners(self, plainly: Plainly) -> str:
+        slot, places = plainly.slot, {Home.HEX: Plain.HEX, Home.HEXSIDE: Plain.HEXSIDE}
+        type_ = slot.per if slot.home is Home.STATE else places.get(slot.home) or KindType("")
+        return self.sayer.voice.value(plainly.owners, ListOf(type_)) if type_ else ""
 
     def _kind(self, change: Change) -> str | None:
         return change.world()[KIND, change.owner] if cell_home(change.cell) == Home.UNIT else None
@@ -229,8 +239,20 @@ class ChangeTeller:
         return any(self.sayer.program.schema.vocabulary.sayings(subject, verb) for subject in subjects)
 
 
-def _route(pair: tuple[Change, Move | str]) -> tuple[Value | Absent, Value] | None:
-    return (pair[1].start, pair[1].end) if isinstance(pair[1], Move) else None
+def _together(told: Iterable[tuple[Change, Move | Plainly | str]]) -> list[tuple[Change, Move | Plainly | str]]:
+    """Units that make the same move are told of at once, and so are the owners of the same plain change."""
+    groups: dict[object, tuple[Change, Move | Plainly | str]] = {}
+    for change, each in told:
+        if isinstance(each, str):
+            groups[change.cell] = change, each
+            continue
+        key = (each.start, each.end) if isinstance(each, Move) else (each.slot.key, each.old, each.new)
+        first, earlier = groups.setdefault(key, (change, each))
+        if isinstance(earlier, Move) and first is not change:
+            groups[key] = first, attrs.evolve(earlier, units=(*earlier.units, change.owner))
+        elif isinstance(earlier, Plainly) and first is not change:
+            groups[key] = first, attrs.evolve(earlier, owners=(*earlier.owners, change.owner))
+    return list(groups.values())
 
 
 def _beyond(items: tuple[Value, ...], others: tuple[Value, ...]) -> tuple[Value, ...]:

@@ -49,6 +49,17 @@ def folded(entry: Entry) -> Entry:
     return attrs.evolve(entry, tone=Tone.NOTE)
 
 
+def under_its_move(entries: list[Entry], teller: ChangeTeller) -> list[Entry]:
+    """Those of one action. If all its moves are the legs of one, that comes first, with all else beneath it."""
+    legs = [each for each in entries if each.tone is Tone.MOVE]
+    whole = legs[0] if legs else None
+    for leg in legs[1:]:
+        whole = whole and _joined(whole, leg, teller)
+    if whole is None or len(legs) == len(entries):
+        return entries
+    return [attrs.evolve(whole, beneath=(*whole.beneath, *(each for each in entries if each.tone is not Tone.MOVE)))]
+
+
 def arranged(entries: Sequence[Entry], teller: ChangeTeller, unfolded: bool) -> list[Entry]:
     """In the order that they are read, each with its depth."""
     if unfolded:
@@ -121,7 +132,7 @@ def _joined(first: Entry, second: Entry, teller: ChangeTeller) -> Entry | None:
     else:
         return None
     text = teller.sayer.voice.sentence(teller.move(move))
-    return _with(attrs.evolve(first, text=text, move=move), second.working)
+    return _with(attrs.evolve(first, text=text, move=move, beneath=(*first.beneath, *second.beneath)), second.working)
 
 
 def _without_empty_headings(entries: Iterable[Entry]) -> list[Entry]:
@@ -138,3 +149,9 @@ def _without_empty_headings(entries: Iterable[Entry]) -> list[Entry]:
         kept.append(entry)
         waiting = None
     return [*kept, waiting] if waiting and waiting.text != last else kept
+
+
+def entry_as_json(entry: Entry) -> dict[str, object]:
+    working = [{"text": note.text, "cites": list(note.cites)} for note in entry.working]
+    tone = entry.tone.name.lower()
+    return {"text": entry.text, "kind": tone, "depth": entry.depth, "cites": list(entry.cites), "working": working}

@@ -18,7 +18,7 @@ from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.world import REMOVED
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, net
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
-from rulesdsl.play.telling.entries import Entry, Note, Tone, arranged, folded
+from rulesdsl.play.telling.entries import Entry, Note, Tone, arranged, folded, under_its_move
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.rolls import RollTeller
 from rulesdsl.play.telling.sayer import Sayer, World, subjects_at
@@ -100,6 +100,8 @@ class Storyteller:
         if summary:
             inner = [folded(each) if each.tone is Tone.MOVE else each for each in inner]
         line = summary or self.sayer.say(signature.name, Verb.BEGINS, opening)
+        if line is None and signature.form is Form.ACTION and self.pace is Pace.STORY:
+            inner = under_its_move(inner, ChangeTeller(self.sayer))
         if line is None and self._deserves_line(scene, signature, inner):
             line = self._plain_line(signature, call)
         if line:

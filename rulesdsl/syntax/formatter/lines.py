@@ -79,12 +79,17 @@ class _Printer:
             self._block(line.children, margins)
 
     def _line(self, line: LogicalLine, margins: tuple[int, ...]) -> None:
-        """A continuation stands one level deeper than the line on which its bracket opened."""
+        """A continuation stands one level deeper than the line on which its bracket opened.
+
+        A run-on line stands one level deeper than its first, or two if a block follows.
+        """
         opened: list[int] = []
+        margin = len(margins) - 1
         for number, group in itertools.groupby(line.tokens[:-1], self._number):
             tokens = list(group)
             closes = tokens[0].kind in CLOSERS
-            depth = opened[-1] + (not closes) if opened else len(margins) - 1
+            depth = opened[-1] + (not closes) if opened else margin
+            margin = len(margins) + bool(line.children)
             closed = depth
             for token in tokens:
                 if token.kind in OPENERS:

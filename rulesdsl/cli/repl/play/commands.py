@@ -13,8 +13,8 @@ from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import heading, narrate
-from rulesdsl.play.log.story import story
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.standing_answers import scopes
 from rulesdsl.wording.english import in_english
@@ -42,7 +42,7 @@ def _log(screen: Screen, argument: str) -> None:
     if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
         raise _refusal(f"cannot show `{argument[:60]}` of the log", "write `log`, `log 100`, `log all` or `log full`")
     start, seen = screen.game.start, screen.view.history()
-    lines = list(narrate(seen, start.program.schema) if argument == "full" else story(start, seen, answers=True))
+    lines = list(narrate(seen, start.program.schema) if argument == "full" else digest(start, seen, answers=True))
     output.tell(lines if argument in ("all", "full") else lines[-int(argument or _LOG_LINES) :])
 
 

@@ -11,7 +11,7 @@ from rulesdsl.engine.pauses import Decision, Entry, Manual, Selection
 from rulesdsl.formats.save_files import Unsaved
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.log import story
+from rulesdsl.play.log import digest
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
@@ -41,11 +41,11 @@ def converse(screen: Screen) -> None:
 
 
 def _conclusion(screen: Screen) -> Turn:
-    if failure := story.failure(screen.game):
+    if failure := digest.failure(screen.game):
         output.fail(failure.diagnostics, False)
     else:
         output.say()
-        output.say(in_english(story.verdict(screen.game) or ""), bold=True, fg="green")
+        output.say(in_english(digest.verdict(screen.game) or ""), bold=True, fg="green")
     if not screen.people:
         raise Quit
     return Turn(output.styled("(Enter to leave, or look around, or undo) ", dim=True), on_enter=leave)

@@ -11,8 +11,8 @@ from rulesdsl.engine.pauses import Decision, Entry, Manual, Roll, Selection
 from rulesdsl.formats.save_files import SaveFile
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.game import Game
+from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import Tone
-from rulesdsl.play.log.story import story
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
@@ -68,7 +68,7 @@ class Screen(Seats):
         seen = [*(line for line in untold if not any(line is event for event in seen)), *seen]
         self._told[self.viewer], self._undos_told[self.viewer] = len(game.moments), len(undos)
         pause = self.view.request()
-        lines = list(story(game.start, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
+        lines = list(digest(game.start, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
         names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does
         output.tell(lines[:-1] if lines and lines[-1].tone is Tone.STEP and names_phase else lines)
 

@@ -1,4 +1,4 @@
-"""A game's log for a player: the events that matter, under their phases. All of them have come through a view."""
+"""A game's log for an author: the events that matter, under their phases. All of them have come through a view."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +18,7 @@ from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import UNKNOWN
 
 
-def story(start: GameStart, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[LogLine]:
+def digest(start: GameStart, seen: Sequence[events.Event], answers: bool, rolling: bool = False) -> Iterator[LogLine]:
     """What a player wants to know, without every step on the way. `rolling`: a roll comes next."""
     phase: LogLine | None = None  # it is told only once something happens in it
     step = ""

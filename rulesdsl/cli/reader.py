@@ -1,0 +1,56 @@
+"""Who is reading the terminal: a player, who gets the game's words, or an author, who gets the names in the rules."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from rulesdsl.engine.program import Program
+    from rulesdsl.kernel.setup import Setup
+    from rulesdsl.play.session import Session
+    from rulesdsl.play.telling.narrator import Narrator
+    from rulesdsl.play.telling.sayer import Sayer
+    from rulesdsl.play.views.side_view import View
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_AS_AUTHOR = "rulesdsl.as_author"
+
+
+def _note_author(context: click.Context, _parameter: click.Parameter, given: bool) -> None:
+    context.meta[_AS_AUTHOR] = given
+
+
+def options(command: Command) -> Command:
+    """The flags of every command that tells of a game."""
+    return click.option(
+        "--author/--player",
+        envvar="RULESDSL_AUTHOR",
+        expose_value=False,
+        callback=_note_author,
+        help="Show the names in the rules, in place of the game's words.",
+    )(command)
+
+
+def is_author() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and context.meta.get(_AS_AUTHOR))
+
+
+def toggle() -> None:
+    click.get_current_context().meta[_AS_AUTHOR] = not is_author()
+
+
+def narrator(session: "Session", view: "View | None" = None) -> "Narrator":
+    from rulesdsl.play.telling.narrator import Narrator
+
+    return Narrator(session, view)
+
+
+def sayer(program: "Program", setup: "Setup", routine: str = "") -> "Sayer":
+    """For where nothing has been run yet. `routine` is the flowchart that will be."""
+    from rulesdsl.play.telling.narrator import sayer_for
+
+    world = program.world(program.base_world(setup))
+    return sayer_for(program, lambda: world, routine=routine)
