@@ -8,7 +8,7 @@ from tests.code_words import code_in
 @pytest.mark.parametrize(
     "text",
     [
-        *("target.cohesion", "hex_of_foe", "Move [baker]", "[1, 2] units[0]", "[]", "count(units)", "{unit} fires"),
+        *("target.cohesion", "hex_of_foe", "Move [baker]", "[1, 2]", "units[0]", "[]", "count(units)", "{unit} fires"),
         *("a = 1", "a ≠ b", "die <= 4", "x > 2", "2 * n", "2 × n", "a / b", "a/b", "n % 2", "1..6", "a + b", "a+1"),
         *("a - 1", "a − 1", "hits += 1", "the answer none", "shots: true", "False", "‹unit›", "`1`"),
     ],
