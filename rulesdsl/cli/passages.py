@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from rulesdsl.cli import output
 from rulesdsl.formats.prose.passages import Passages, versions_of
 from rulesdsl.formats.prose.sections import Passage
-from rulesdsl.render.prose_text import as_lines
+from rulesdsl.render.prose.text import as_lines
 
 _WIDEST = 100
 

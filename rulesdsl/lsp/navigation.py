@@ -2,19 +2,23 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from lsprotocol import types
 
 from rulesdsl.base.source import Source, Span
+from rulesdsl.base.typography import as_name
 from rulesdsl.book.editor.glossary import Term
 from rulesdsl.book.schema import About
 from rulesdsl.book.tree_queries import place_of
+from rulesdsl.formats.prose.passages import Passages
+from rulesdsl.formats.prose.sections import Passage
 from rulesdsl.lsp.builtins import FIELDS, FUNCTIONS
 from rulesdsl.lsp.snapshot import BookSnapshot, name_at, namesakes
-from rulesdsl.lsp.tokens import tokens_around
+from rulesdsl.lsp.tokens import token_at, tokens_around
 from rulesdsl.lsp.workspace import OpenBook, Workspace
 from rulesdsl.project.files import Found, beside
+from rulesdsl.render.prose.text import as_markdown, escaped
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.incremental import PieceMap
 from rulesdsl.syntax.tokens import Token
@@ -24,6 +28,8 @@ _AFTER_A_DOT = ("field", "marker", "column", "action", "member", "step", "phase"
 
 def definitions(workspace: Workspace, source: Source, offset: int) -> list[Span]:
     """A use leads to the version in force, and the name of an override or amendment to what it changes."""
+    if cited := _cited_at(workspace, source, offset):
+        return [cited[1].heading]
     snapshot = workspace.snapshot_of(source.name)
     if (span := snapshot.name_under(source.name, offset)) is None:
         return _file_named(workspace, source, offset) or _guessed(snapshot, source, offset)
@@ -31,6 +37,9 @@ def definitions(workspace: Workspace, source: Source, offset: int) -> list[Span]
 
 
 def hover(workspace: Workspace, source: Source, offset: int) -> tuple[Span, types.MarkupContent] | None:
+    passages = _passages(workspace, source)
+    if cited := _cited_at(workspace, source, offset):
+        return cited[0], _with_passages(markdown(cited[0].text, f"in {cited[1].layer}"), passages, [cited[1].id])
     snapshot = workspace.snapshot_of(source.name)
     span = snapshot.name_under(source.name, offset)
     if span:
@@ -44,7 +53,9 @@ def hover(workspace: Workspace, source: Source, offset: int) -> tuple[Span, type
         targets = _guessed(snapshot, source, offset)
     terms = (term for each in targets if (term := _term_for(snapshot, each)))
     term = next(terms, None)
-    return (span, markdown(term.heading, _caption(term.about))) if span and term else None
+    if not (span and term):
+        return None
+    return span, _with_passages(markdown(term.heading, _caption(term.about)), passages, term.about.cites)
 
 
 def references(workspace: Workspace, source: Source, offset: int, *, declarations: bool) -> list[Span]:
@@ -71,8 +82,28 @@ def everywhere(workspace: Workspace, snapshot: BookSnapshot, span: Span) -> tupl
 def markdown(heading: str, prose: str) -> types.MarkupContent:
     """A heading as a code block, and prose escaped so that it can neither end the block nor link to anything."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", heading))])
-    escaped = re.sub(r"[\\`*_\[\]<>&#|~!]", r"\\\g<0>", " ".join(prose.split("\n")))
-    return types.MarkupContent(types.MarkupKind.Markdown, f"{fence}rules\n{heading}\n{fence}\n{escaped}".rstrip())
+    return types.MarkupContent(
+        types.MarkupKind.Markdown, f"{fence}rules\n{heading}\n{fence}\n{escaped(prose)}".rstrip()
+    )
+
+
+def _passages(workspace: Workspace, source: Source) -> Passages:
+    return workspace.book_of(source.name).passages(workspace.files())
+
+
+def _cited_at(workspace: Workspace, source: Source, offset: int) -> tuple[Span, Passage] | None:
+    token = token_at(source, offset)
+    if token and token.kind == "CITATION" and (passage := _passages(workspace, source).get(as_name(token.text[1:]))):
+        return Span(source, token.start, token.end), passage
+    return None
+
+
+def _with_passages(content: types.MarkupContent, passages: Passages, cites: Iterable[str]) -> types.MarkupContent:
+    parts = [content.value]
+    for passage in (passages[cite] for cite in cites if cite in passages):
+        heading = escaped(f"{passage.id} {passages.title(passage)}".rstrip())
+        parts += [f"**{heading}**", as_markdown(passages.body(passage))]
+    return types.MarkupContent(content.kind, "\n\n".join(filter(None, parts)))
 
 
 def _caption(about: About) -> str:

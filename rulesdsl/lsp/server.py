@@ -34,7 +34,7 @@ from rulesdsl.syntax.formatter.verify import formatted
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 PAUSE = 0.15  # seconds without a keystroke, after which the rules are checked
-_WATCHED = "**/*.{rules,yaml,yml,csv,tsv}"
+_WATCHED = "**/*.{rules,yaml,yml,csv,tsv,md}"
 _MOST_SYMBOLS = 500
 _HANDLERS: list[tuple[str, object, Callable[..., Any]]] = []
 
@@ -58,7 +58,7 @@ class Server(LanguageServer):
         self.versions: dict[str, int] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._scenarios_due = False
-        self._in_scenarios: dict[str, list[Diagnostic]] = {}  # by root, as of the last save
+        self._in_scenarios: dict[str, list[Diagnostic]] = {}  # and in prose; by root, as of the last save
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._touched: set[str] = set()
         for method, options, handler in _HANDLERS:
@@ -90,7 +90,9 @@ class Server(LanguageServer):
             kept = (
                 each for each in earlier.get(book.root, ()) if each.span and each.span.source.name not in self._touched
             )
-            self._in_scenarios[book.root] = book.scenario_faults(files) if due else list(kept)
+            self._in_scenarios[book.root] = (
+                [*book.scenario_faults(files), *book.prose_faults(files)] if due else list(kept)
+            )
             home = next((path for path in self.rules.buffers if path.startswith(book.root)), book.root)
             for fault in (*book.diagnostics(files), *self._in_scenarios[book.root]):
                 found[os.path.realpath(fault.span.source.name) if fault.span else home][fault] = None

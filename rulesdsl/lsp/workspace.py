@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.source import Source
+from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.lsp.roots import files_in, is_part, root_of
 from rulesdsl.lsp.snapshot import BookSnapshot
 from rulesdsl.project.files import DISK, Files, Memory, source_of
 from rulesdsl.project.find import header_names
 from rulesdsl.project.layers import stack_layers
-from rulesdsl.project.manifest import Recorder
+from rulesdsl.project.manifest import Manifest, Recorder
+from rulesdsl.project.prose import prose_faults, read_passages
 from rulesdsl.project.reloading import Reloaded, Reloader
 from rulesdsl.project.scenarios import scenario_faults
 from rulesdsl.syntax import tree
@@ -25,6 +27,7 @@ class OpenBook:
         self._reloader = Reloader(root, pieces)
         self._latest: tuple[Reloaded, list[Diagnostic]] | None = None
         self._snapshot: BookSnapshot | None = None
+        self._prose: tuple[Passages, Mapping[str, str], Manifest] | None = None  # with what it was read from
 
     def _load(self, files: Files) -> tuple[Reloaded, list[Diagnostic]]:
         if self._latest is None or not self._latest[0].loaded.manifest.is_current(files):
@@ -40,6 +43,19 @@ class OpenBook:
     def scenario_faults(self, files: Files) -> list[Diagnostic]:
         """Scenarios can be read only against rules that are sound."""
         return self._scenario_faults(self._load(files)[0], files)
+
+    def passages(self, files: Files) -> Passages:
+        roots = self._load(files)[0].loaded.order.roots
+        if self._prose is None or self._prose[1] != roots or not self._prose[2].is_current(files):
+            recorder = Recorder(files)
+            with reader_warnings.listening(lambda _: None):  # standard error is nobody's here; `check` tells them
+                self._prose = read_passages(recorder, roots), roots, recorder.manifest()
+        return self._prose[0]
+
+    def prose_faults(self, files: Files) -> list[Diagnostic]:
+        reloaded = self._load(files)[0]
+        faults = prose_faults(self.passages(files), reloaded.loaded.order.layers or ()) if reloaded.loaded.book else []
+        return list(map(reloaded.piece_map.diagnostic, faults))
 
     def scenario_files(self, files: Files) -> list[str]:
         reloaded, recorder = self._load(files)[0], Recorder(files)

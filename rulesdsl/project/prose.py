@@ -11,8 +11,8 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.prose.passages import Passages, stack_passages, versions_of
 from rulesdsl.formats.prose.sections import sections_of
-from rulesdsl.project.files import PROSE, SUFFIX, Files, Found, is_prose, joined, source_of
-from rulesdsl.project.find import files_beneath
+from rulesdsl.project.files import DISK, PROSE, SUFFIX, Files, Found, is_prose, joined, source_of
+from rulesdsl.project.find import BUNDLED, files_beneath, named
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
 
@@ -24,16 +24,22 @@ def read_passages(files: Files, roots: Mapping[str, str]) -> Passages:
     return stack_passages(layers, (attrs.evolve(each, severity=Severity.WARNING) for each in faults))
 
 
+def passages_at_hand(layers: Iterable[str]) -> Passages:
+    """For rules that came without their prose: that of the rulebooks with these names, here or bundled."""
+    roots = {it: named(DISK, os.curdir, it) or named(DISK, BUNDLED, it) for it in layers}
+    return read_passages(DISK, {layer: found[0] for layer, found in roots.items() if found})
+
+
 def prose_files(files: Files, root: str) -> list[str]:
-    """In reading order. A file that has its folder to itself has the folder's prose. Raises RulesError."""
+    """In reading order. A file that has its folder to itself has the folder's `rulebook.md`. Raises RulesError."""
     if files.find(root) is Found.FOLDER:
         paths = [path for path in files_beneath(files, root) if is_prose(path)]
     else:
         folder, name = os.path.split(root)
-        names = files.listing(folder or os.curdir)
-        is_alone = not any(each.endswith(SUFFIX) and each != name for each in names)
-        own = f"{name.removesuffix(SUFFIX)}.{PROSE}"
-        paths = [joined(files, folder, each) for each in names if each == own or (is_alone and is_prose(each))]
+        shared, own = joined(files, folder, PROSE), f"{root.removesuffix(SUFFIX)}.{PROSE}"
+        paths = [path for path in (shared, own) if files.find(path) is Found.FILE]
+        if shared in paths and any(it.endswith(SUFFIX) and it != name for it in files.listing(folder or os.curdir)):
+            paths.remove(shared)
     return sorted(paths, key=lambda path: (os.path.dirname(path), os.path.basename(path) != PROSE))
 
 

@@ -1,10 +1,12 @@
 """Builds HTML and SVG as trees of elements. A string is always text, so nothing that an author wrote can be markup."""
 
+import base64
 import copy
+import hashlib
 import re
 import xml.etree.ElementTree as xml
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 Element: TypeAlias = xml.Element
 Content: TypeAlias = "str | Element | Iterable[Content] | None"  # None adds nothing
@@ -48,17 +50,31 @@ def svg_text(root: Element) -> str:
     return xml.tostring(root, encoding="unicode")
 
 
-def html_page(title: str, style: str, body: Content) -> str:
-    """A page that runs no scripts and fetches nothing. `style` is CSS, which HTML has no way to escape."""
+def as_tree(root: Element) -> list[Any]:
+    """`[tag, attributes, child…]`, from which a page builds elements without parsing any markup."""
+    children = [part for child in root for part in (as_tree(child), child.tail)]
+    return [root.tag, root.attrib, *filter(None, [root.text, *children])]
+
+
+def policy_for(script: str) -> str:
+    """The content security policy of a page that fetches nothing, and runs this script alone, if any."""
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return f"{_POLICY}; script-src 'sha256-{digest}'" if script else _POLICY
+
+
+def html_page(title: str, style: str, body: Content, script: str = "") -> str:
+    """A page that fetches nothing. HTML has no way to escape `style` or `script`, so they must be our own."""
     head = element(
         "head",
         element("meta", charset="utf-8"),
         element("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        element("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        element("meta", http_equiv="Content-Security-Policy", content=policy_for(script)),
         element("title", title),
         element("style", style),
+        element("script", script) if script else None,
     )
-    # As XML, `<` is escaped in attributes too. The body has no element that HTML forbids to close.
+    # As XML, `<` is escaped in attributes too. HTML forbids one element of our bodies to close.
     body_text = xml.tostring(element("body", body), encoding="unicode", short_empty_elements=False)
+    body_text = body_text.replace("></input>", ">")
     head_text = xml.tostring(head, encoding="unicode", method="html")
     return f'<!DOCTYPE html>\n<html lang="en">{head_text}{body_text}</html>\n'

@@ -12,19 +12,21 @@ from typing import Any
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rulesdsl.base.diagnostics import Code, RulesError, own_failure
 from rulesdsl.base.pool import Cancelled, Pool
+from rulesdsl.render.rulebook.page import content_policy
 from rulesdsl.web.guard import Guard
-from rulesdsl.workbench import contents, logs
+from rulesdsl.workbench import contents, logs, passages
 from rulesdsl.workbench.book_cache import BookCache, picture_kind
 from rulesdsl.workbench.handlers import Failed, Workbench, written
 from rulesdsl.workbench.served_books import ServedBooks
 
 _MOST_BYTES = 8_000_000
+_SANDBOX = "allow-scripts allow-modals allow-popups allow-popups-to-escape-sandbox"  # printing is a modal
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
@@ -70,9 +72,10 @@ def _route(name: str, workbench: Workbench, workers: Pool[BookCache]) -> Route:
 
 
 def _page_files() -> dict[str, tuple[bytes, str]]:
-    """All that is served apart from backdrops, so that no request ever names a path."""
+    """All that is served apart from backdrops and living rulebooks, so that no request ever names a path."""
     page = {each.name: each for each in resources.files(__package__).joinpath("page").iterdir()}
     page["report.css"] = resources.files("rulesdsl.render.diff").joinpath("page.css")
+    page["prose.css"] = resources.files("rulesdsl.render.prose").joinpath("prose.css")
     suffixes = {name: os.path.splitext(name)[1] for name in page}
     return {name: (page[name].read_bytes(), _TYPES[suffix]) for name, suffix in suffixes.items() if suffix in _TYPES}
 
@@ -95,6 +98,15 @@ def application(served: ServedBooks, folder: str, token: str | None = None, name
                 return FileResponse(path, media_type="image/" + picture_kind(path).replace("jpg", "jpeg"))
         return PlainTextResponse("There is no such picture.", 404)
 
+    def rulebook(request: Request) -> Response:
+        """It is sandboxed, so that it could not use the workbench even if it ran an author's script."""
+        try:
+            text = workers.run(passages.rulebook, request.query_params.get("book", ""), threading.Event())
+        except RulesError as error:
+            return PlainTextResponse(str(error).encode(errors="replace"), 404)
+        policy = f"{content_policy()}; frame-ancestors 'none'; sandbox {_SANDBOX}"
+        return HTMLResponse(text, headers={"Content-Security-Policy": policy})
+
     @contextlib.asynccontextmanager
     async def lifespan(_: Any) -> AsyncIterator[None]:
         with contextlib.closing(workers), contextlib.closing(workbench):
@@ -103,6 +115,7 @@ def application(served: ServedBooks, folder: str, token: str | None = None, name
     routes = [
         *(_route(name, workbench, workers) for name in workbench.handlers),
         Route("/backdrop", backdrop),
+        Route("/rulebook", rulebook),
         Route("/", page),
         Route("/{name}", page),
     ]

@@ -11,6 +11,7 @@ from rulesdsl.analysis.preconditions import Guards
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Program
+from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project.files import Files, source_of
@@ -57,6 +58,7 @@ class LoadedBook:
         self.project = Project(spec, recorder)
         self.scenarios: dict[str, ScenarioOffer] = {}
         self.faults: tuple[Diagnostic, ...] = ()
+        self.passages = Passages()
         self._guards: dict[Program, Guards] = {}
         self._beside: dict[str, Source] = {}  # the YAML files in the rulebook's folder
         self._listed: dict[str, list[str]] = {}  # that folder, with their names; a manifest lists only rules
@@ -64,6 +66,7 @@ class LoadedBook:
             self.scenarios = self._declared()
             self._read_beside()
             self.scenarios |= self._loose()
+            self.passages = self.project.passages  # read now, so that an edit to the prose is noticed
         except RulesError as error:
             self.faults = error.diagnostics
         self.manifest = recorder.manifest()

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -16,6 +16,7 @@ from rulesdsl.project.files import source_of
 from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
+from rulesdsl.project.prose import prose_faults
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.svg import svg
 from rulesdsl.syntax.parser import parse_file
@@ -84,6 +85,7 @@ class BookContents(BookVersion):
     first_scenario: str
     is_game: bool
     has_score: bool
+    passages: Mapping[str, str]  # the title of each, by id
 
 
 @attrs.frozen
@@ -113,14 +115,14 @@ def catalog(cache: BookCache, wanted: Wanted) -> tuple[BookVersion, Manifest]:
 
 
 def _contents(loaded: LoadedBook) -> BookContents:
-    project = loaded.project
+    project, passages = loaded.project, loaded.passages
     book, needs = project.book, map_needs(project.book)
     schema, order = book.schema, flowchart_options(book, project.flowcharts(), mapless=True)
     signatures = [schema.signatures[option.word] for option in order]
     return BookContents(
         loaded.version,
         errors=[],
-        warnings=logs.faults(project.loaded.diagnostics),
+        warnings=logs.faults([*project.loaded.diagnostics, *prose_faults(passages, project.loaded.order.layers or ())]),
         layers=[LayerTitle(each.about.title or each.name, each.version) for each in schema.layers],
         sides=schema.sides.members,
         flowcharts=[FlowchartEntry(it.name, it.about.title, it.about.cites, bool(needs[it.name])) for it in signatures],
@@ -128,13 +130,14 @@ def _contents(loaded: LoadedBook) -> BookContents:
         first_scenario=FIRST_SCENARIO if FIRST_SCENARIO in loaded.scenarios else "",
         is_game=GAME in schema.signatures,
         has_score=has_score(schema),
+        passages={cite: passages.title(each) for cite, each in passages.items()},
     )
 
 
 def diagram(cache: BookCache, wanted: Wanted) -> Picture:
     project = cache.open(wanted.book).project
     name = wanted.flow if wanted.flow in project.book.routines else project.flowchart(wanted.flow).name
-    return Picture(svg(diagram_of(project.book, name)))
+    return Picture(svg(diagram_of(project.book, name), project.passages))
 
 
 def backdrop(cache: BookCache, wanted: Wanted) -> str | None:

@@ -1,6 +1,5 @@
 """The Diff tool's handler: two versions compared, with each witness as a walk for either version."""
 
-import xml.etree.ElementTree as xml
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +14,8 @@ from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
 from rulesdsl.render.diff.html import report
 from rulesdsl.render.diff.report import page_of
+from rulesdsl.render.markup import as_tree
+from rulesdsl.render.prose.html import link_citations
 from rulesdsl.workbench.book_cache import BASE, BookCache
 from rulesdsl.workbench.step import Walk
 
@@ -27,7 +28,7 @@ class DiffRequest:
 
 @attrs.frozen
 class Compared:
-    report: list[Any]  # see `_tree`
+    report: list[Any]  # see `as_tree`
     walks: Sequence[Sequence[Walk]]  # for each witness, under the old version and the new
 
 
@@ -41,7 +42,9 @@ def compare(cache: BookCache, request: DiffRequest) -> Compared:
         [_walk(key, project, each, how) for key, project, how in zip(keys, (old, new), each.invocations, strict=False)]
         for each in findings.witnesses
     ]
-    return Compared(_tree(report(page)), walks)
+    sheet = report(page)
+    link_citations(sheet, new.passages)
+    return Compared(as_tree(sheet), walks)
 
 
 def _walk(key: str, project: Project, witness: Witness, how: Invocation) -> Walk:
@@ -50,9 +53,3 @@ def _walk(key: str, project: Project, witness: Witness, how: Invocation) -> Walk
     values = dict(word.rpartition("=")[::2] for word in how.settings)
     flow, expression = (how.subject, "") if witness.flowchart else ("", how.subject)
     return Walk(book=key, flow=flow, expression=expression, values=values, text=text, secrets=True, assumes=True)
-
-
-def _tree(element: xml.Element) -> list[Any]:
-    """`[tag, attributes, child…]`, from which the page builds elements without parsing any markup."""
-    children = [part for child in element for part in (_tree(child), child.tail)]
-    return [element.tag, element.attrib, *filter(None, [element.text, *children])]

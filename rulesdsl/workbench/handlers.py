@@ -13,7 +13,7 @@ import cattrs
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.workbench import contents, diff, logs, odds, start_form, step
+from rulesdsl.workbench import contents, diff, logs, odds, passages, start_form, step
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.play import Move
 from rulesdsl.workbench.replies import as_json
@@ -72,6 +72,7 @@ class Workbench:
             "book": RouteHandler(contents.Wanted, self._book),
             "edited": _direct(HeldVersion, self._edited),
             "diagram": _job(contents.Wanted, contents.diagram),
+            "passage": _job(passages.WantedPassage, passages.passage),
             "form": _job(start_form.StartRequest, start_form.form),
             "walk": _job(step.Walk, step.walk),
             "chances": _job(step.Walk, step.chances),

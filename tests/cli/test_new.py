@@ -22,9 +22,9 @@ def test_a_new_game_is_sound_and_every_next_step_works(cli):
     """`serve` never returns, and tests/web tries it."""
     made = cli("new", "games/My Game")
     steps = [shlex.split(line, comments=True)[1:] for line in made.lines[1:]]
-    assert [words[0] for words in steps] == ["check", "test", "step", "serve", "play", "fuzz", "doc"]
+    assert [words[0] for words in steps] == ["check", "test", "step", "serve", "play", "fuzz", "doc", "doc"]
     assert is_sound(cli, "games/My Game") and cli("fmt", "--check", "games").status == 0
-    assert [cli(*words, typed=["quit"]).status for words in steps if words[0] != "serve"] == [0] * 6
+    assert [cli(*words, typed=["quit"]).status for words in steps if words[0] != "serve"] == [0] * 7
     assert "rulesdsl fuzz . -n 10" in Path("games/My Game/README.md").read_text()
 
 

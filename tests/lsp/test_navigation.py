@@ -131,3 +131,13 @@ def test_formatting_touches_only_what_is_out_of_order(editor):
     )
     editor.type("a.rules", "const b=(")
     assert edits() is None
+
+
+def test_a_citation_shows_its_passage_and_leads_to_it(editor):
+    editor.type("a.rules", "rulebook a\nconst b = 1 @4.2 @9\n")
+    editor.type("a.rulebook.md", "# A\n## @4.2 Zones\nUnits *stop* ![x](http://y) <b>.\n")
+    text = ["", "**4.2 Zones**", "", r"Units *stop* x (http://y) \<b\>."]
+    assert hover(editor, "a.rules", "@4‸.2") == ["@4.2", "in a", *text]
+    assert hover(editor, "a.rules", "const ‸b")[2:] == text
+    assert hover(editor, "a.rules", "@‸9") is None
+    assert definition(editor, "a.rules", "@4‸.2") == ["a.rulebook.md: «## @4.2 Zones»"]

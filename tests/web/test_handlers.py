@@ -38,6 +38,7 @@ REQUESTS = {
     "book": {"book": "duel.rules"},
     "edited": {"book": "duel.rules", "version": "another"},
     **dict.fromkeys(["diagram", "form", "walk", "chances", "odds"], SHOT),
+    "passage": {"book": "duel.rules", "cite": "1"},
     "diff": {"new": "fire_errata.rules"},
     "begin": {"book": "ford.rules", "scenario": "intro"},
     "games": {},
@@ -48,6 +49,7 @@ REQUESTS = {
 
 
 def test_every_route_is_answered_with_no_transport_pool_or_native_code(folder):
+    (folder / "duel.rulebook.md").write_text("## @1 Shooting\nRoll *one* die.\n")
     sent = json.dumps(list(REQUESTS.items()))
     done = subprocess.run([sys.executable, "-c", BARE], input=sent, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -71,7 +71,8 @@ def command(
         output.emit(document(errata, findings))
     elif as_html or as_markdown:
         page = page_of(errata, findings, whole or as_html, published=True)
-        sys.stdout.buffer.write((html if as_html else markdown)(page).encode())  # a file is UTF-8 in any locale
+        text = html(page, after.passages.with_dropped(before.passages)) if as_html else markdown(page)
+        sys.stdout.buffer.write(text.encode())  # a file is UTF-8 in any locale
     else:
         print("\n".join(terminal_lines(page_of(errata, findings, whole), output.styled, whole)))
     return 0 if findings.verdict is Verdict.SAME else 1

@@ -1,5 +1,6 @@
-"""`rulesdsl doc`: writes player aids and flowchart diagrams."""
+"""`rulesdsl doc`: writes player aids, flowchart diagrams and the living rulebook."""
 
+import functools
 import itertools
 import os
 import re
@@ -27,16 +28,23 @@ _SOURCES = (".rules", ".yaml", ".yml", ".jsonl")
 @click.argument("flows", nargs=-1, metavar="[FLOW]...")
 @click.option("-o", "--output", "path", metavar="PATH", help="A file, or a folder for several diagrams.")
 @click.option("--format", "form", type=click.Choice(list(_SUFFIXES)), help="By default, what PATH ends in, or html.")
+@click.option("--rulebook", is_flag=True, help="Write the living rulebook: the text, with its tables and diagrams.")
 @options.no_colour
-def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None) -> int:
-    """Write printable player aids, or the diagrams of flowcharts."""
+def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None, rulebook: bool) -> int:
+    """Write player aids, diagrams, or the living rulebook."""
     form = _format_of(path, form)
+    if rulebook and (flows or form != "html"):
+        raise click.UsageError("--rulebook writes the whole book as one web page: give no FLOW, and -o rulebook.html")
     project = open_project(book)
-    texts = {_name(project): _aids(project, flows)} if form == "html" else _diagrams(project, flows, form)
+    if rulebook:
+        texts = {f"{_name(project)}_rulebook": _rulebook(project)}
+    else:
+        texts = {_name(project): _aids(project, flows)} if form == "html" else _diagrams(project, flows, form)
     one = len(set(flows)) == 1 or form == "html"
     if path is None:
         if not one or (sys.stdout.isatty() and form == "html"):
-            raise click.UsageError(f"say where to write {'it: -o aids.html' if one else 'them: -o FOLDER'}")
+            file = "rulebook.html" if rulebook else "aids.html"
+            raise click.UsageError(f"say where to write {f'it: -o {file}' if one else 'them: -o FOLDER'}")
         sys.stdout.buffer.write("".join(texts.values()).encode())  # a file is UTF-8 in any locale
         return 0
     paths = _paths(path, form, texts, one)
@@ -69,6 +77,12 @@ def _name(project: Project) -> str:
     return project.schema.layers[-1].name
 
 
+def _rulebook(project: Project) -> str:
+    from rulesdsl.render.rulebook.page import living_rulebook
+
+    return living_rulebook(project)
+
+
 def _aids(project: Project, names: Sequence[str]) -> str:
     from rulesdsl.render.aids.contents import Contents, aid_names
     from rulesdsl.render.aids.page import page
@@ -79,7 +93,7 @@ def _aids(project: Project, names: Sequence[str]) -> str:
         if name not in known:
             fix = did_you_mean(name, known) or (f"there is {listing(known)}" if known else "it has none")
             raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart, menu or table `{name}`", fix=fix)
-    return page(Contents(project.book, project.checked, wanted))
+    return page(Contents(project.book, project.checked, wanted), project.passages)
 
 
 def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, str]:
@@ -87,7 +101,7 @@ def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, st
     from rulesdsl.render.flow.mermaid_and_dot import dot, mermaid
     from rulesdsl.render.flow.svg import svg_file
 
-    write = {"svg": svg_file, "mermaid": mermaid, "dot": dot}[form]
+    write = {"mermaid": mermaid, "dot": dot}.get(form) or functools.partial(svg_file, passages=project.passages)
     signatures = [project.flowchart(name) for name in flows] or project.flowcharts()
     if not signatures:
         raise RulesError(Diagnostic("the rulebook has no flowchart to draw", fix="`--format html` prints its tables"))

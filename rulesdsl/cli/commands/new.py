@@ -18,7 +18,7 @@ from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.cli.sheet_layers import checked_layer
 from rulesdsl.formats.spreadsheets.layer_text import TracedText
-from rulesdsl.project.files import DISK, SUFFIX, Memory
+from rulesdsl.project.files import DISK, PROSE, SUFFIX, Memory
 from rulesdsl.project.find import BUNDLED, named, roots_of
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.wording.values import name_text, quoted
@@ -36,13 +36,14 @@ def command(folder: str, base: str | None) -> int:
     words = os.path.basename(os.path.abspath(folder))
     name, title = _name_from(words), re.sub(r"[_\s-]+", " ", words).strip()
     title, rules, scenario = title[0].upper() + title[1:], name + SUFFIX, f"{FIRST_SCENARIO}.yaml"
+    heading = re.sub(r"[^\w ]", r"\\\g<0>", title)
     if base is None:
         texts = {rules: _filled("game.rules", name=name, title=quoted(title)), scenario: _filled("game.yaml")}
     else:
         texts = dict(zip((rules, scenario), _layer(Project(base), os.path.join(folder, rules), title), strict=False))
+    texts[PROSE] = _filled("game.md" if base is None else "layer.md", heading=heading)
     files = Memory({os.path.join(folder, file): text for file, text in texts.items()}, DISK)
     book = Project(os.path.join(folder, rules), files).book
-    heading = re.sub(r"[^\w ]", r"\\\g<0>", title)
     texts["README.md"] = _filled("README.md", name=name, heading=heading, commands="\n".join(_next_steps(book, ".")))
     write_files({os.path.join(folder, file): text.encode() for file, text in texts.items()}, force=False)
     output.say(f"Made the rulebook {name} in {folder}: {listing(texts)}. Next:")
@@ -120,6 +121,7 @@ def _next_steps(book: Book, folder: str) -> list[str]:
         ("play {}", "play it", has_game),
         ("fuzz {} -n 10", "look for errors in random games", has_game and not is_open),
         ("doc {} -o aids.html", "write player aids", True),
+        ("doc {} --rulebook -o rulebook.html", "write the rulebook", True),
         ("diff {}", "compare it with its base", len(book.schema.layers) > 1),
     ]
     commands = {

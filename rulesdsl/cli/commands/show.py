@@ -16,7 +16,7 @@ from rulesdsl.formats.prose.sections import Passage
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.project.revisions import open_project
 from rulesdsl.render.aids.rules_in_force import Provision, SourceLine, provisions_of
-from rulesdsl.render.prose_text import as_markdown
+from rulesdsl.render.prose.text import as_markdown
 
 
 @click.command("show")

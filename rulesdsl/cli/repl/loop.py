@@ -34,6 +34,8 @@ class Command(Generic[Subject]):
     completions: Callable[[Subject], Iterable[str]] = lambda subject: ()
     short: str = attrs.field(default="", kw_only=True)  # it yields to any answer that fits
     aliases: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    sigil: str = attrs.field(default="", kw_only=True)  # a line that starts with it is its argument
+    yields: bool = attrs.field(default=False, kw_only=True)  # to any answer that fits, in every form
 
 
 def list_commands(commands: Sequence[Command[Subject]]) -> None:
@@ -109,11 +111,13 @@ class Repl(Generic[Subject]):
         word, _, argument = text.removeprefix("/").partition(" ")
         command, argument = self._find(word), argument.strip()
         if command is None:
+            command, argument = next((it for it in self.commands if it.sigil and word.startswith(it.sigil)), None), text
+        if command is None:
             return None
         if not text.startswith("/"):
             if argument and (not command.argument or (prompt and prompt.takes_sentences)):
                 return None
-            if prompt and (text in prompt.words or (word == command.short and not prompt.searches)):
+            if prompt and (command.yields or text in prompt.words or (word == command.short and not prompt.searches)):
                 with contextlib.suppress(WordError):
                     return prompt.read(text)
         return lambda: command.act(self.subject, argument)

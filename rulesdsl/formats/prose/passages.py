@@ -44,6 +44,10 @@ class Passages(Mapping[str, Passage]):
     def translated(self, translate: Translate) -> "Passages":
         return attrs.evolve(self, translate=translate)
 
+    def with_dropped(self, older: "Passages") -> "Passages":
+        """For a report on two versions, which also cites the rules that only the older one has."""
+        return attrs.evolve(self, sections=(*self.sections, *(it for it in older.values() if it.id not in self)))
+
     def title(self, section: Section) -> str:
         return section.title and self.translate(section.title)
 

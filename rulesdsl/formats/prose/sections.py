@@ -147,11 +147,17 @@ def _numbered_lines(source: Source, paragraph: range) -> Iterator[_Start]:
         if found.re is _BARE_LINE and rest[:1].islower():
             continue
         after = source.line_text(number + 1).lstrip() if number + 1 in paragraph else ""
-        if not title and len(rest) <= _LONGEST_TITLE and not at_break and not after[:1].islower():
+        if not title and len(rest) <= _LONGEST_TITLE and not at_break and not _runs_on(found["id"], after):
             title, body = rest, offset + len(line)
         at_break |= body == offset + len(line)
         claim = _Claim.BARE if found.re is _BARE_LINE else _Claim.NUMBERED
         yield _Start(source, offset, body, _BELOW_HEADINGS, _plain(title).rstrip(".:"), as_name(found["id"]), claim)
+
+
+def _runs_on(cite: str, following: str) -> bool:
+    """Whether the next line goes on with a sentence, rather than beginning the text under a title."""
+    number = _BARE_LINE.match(following)
+    return not falls_under(number["id"], cite.removesuffix(".0")) if number else following[:1].islower()
 
 
 def _settled(starts: Sequence[_Start]) -> list[_Start]:

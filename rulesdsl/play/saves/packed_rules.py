@@ -1,7 +1,9 @@
 """Packs a rulebook's files into a save, and loads them from one without touching the disk."""
 
+import functools
 import os
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from rulesdsl.base.source import Source
 from rulesdsl.formats.saves import Sources
@@ -9,6 +11,9 @@ from rulesdsl.project.files import SUFFIX, Memory, drive_of, path_from, source_o
 from rulesdsl.project.find import BUNDLED, roots_of
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.project import Project
+
+if TYPE_CHECKING:
+    from rulesdsl.formats.prose.passages import Passages
 
 _BUNDLED = "bundled/"  # stands for wherever the bundled rulebooks are installed
 _OWN = "saved"  # stands for the folder that holds all the other files
@@ -43,9 +48,18 @@ def portable_names(own: Sequence[str]) -> Callable[[str], str]:
     return name
 
 
+class _Unpacked(Project):
+    @functools.cached_property
+    def passages(self) -> "Passages":
+        """A save holds no prose."""
+        from rulesdsl.project.prose import passages_at_hand
+
+        return passages_at_hand(layer.name for layer in self.schema.layers)
+
+
 def unpack(sources: Sources) -> Project:
     files = Memory({_path(name): text for name, text in sources.files.items()})
-    return Project("+".join(map(_path, sources.roots)), files)
+    return _Unpacked("+".join(map(_path, sources.roots)), files)
 
 
 def save_stem(project: Project) -> str:

@@ -11,6 +11,7 @@ from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book import code
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Layer
+from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents, Section
 from rulesdsl.render.aids.parts import (
@@ -30,25 +31,29 @@ from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alteratio
 from rulesdsl.render.flow.svg import key
 from rulesdsl.render.flow.wording import message, spoken, title_of, words_for
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
+from rulesdsl.render.prose.html import rule_link, with_passages
 
 _FEW = 20  # aids; with more, each main section starts a page
 _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
 
 
-def page(contents: Contents) -> str:
+def page(contents: Contents, passages: Passages) -> str:
     layers = contents.book.schema.layers
     title = layers[-1].about.title or layers[-1].name
     sheet = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    style = f"{sheet}@page {{ @bottom-left {{ content: {_css_text(title)}; }} }}\n"
-    body = element("main", joined("\n", _parts(contents, title)), class_="thick" if len(contents.aids) > _FEW else None)
-    return html_page(f"{title}: player aids", style, body)
+    style = f"{sheet}@page {{ @bottom-left {{ content: {css_text(title)}; }} }}\n"
+    body = element(
+        "main", joined("\n", _parts(contents, passages, title)), class_="thick" if len(contents.aids) > _FEW else None
+    )
+    for_passages, whole = with_passages(body, passages)
+    return html_page(f"{title}: player aids", style + for_passages, whole)
 
 
-def _css_text(words: str) -> str:
+def css_text(words: str) -> str:
     return '"' + "".join(f"\\{ord(letter):06x}" for letter in words) + '"'
 
 
-def _parts(contents: Contents, title: str) -> Iterator[Element]:
+def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Element]:
     provisions = provisions_of(contents.book, contents.checked)
     by_host = collections.defaultdict(list)
     for each in provisions:
@@ -60,7 +65,7 @@ def _parts(contents: Contents, title: str) -> Iterator[Element]:
         every = {
             "Values and definitions": _definitions(contents),
             "What each layer changes": _changes(contents),
-            "Index by rule": _index(contents, provisions),
+            "Index by rule": _index(contents, passages, provisions),
         }
         back = {name: content for name, content in every.items() if content}
         yield element("div", key(), note("▸ 12 in a chart means: see aid 12."), class_="key")
@@ -169,12 +174,13 @@ def _changes(contents: Contents) -> list[Element]:
     return parts
 
 
-def _index(contents: Contents, provisions: Sequence[Provision]) -> list[Element]:
+def _index(contents: Contents, passages: Passages, provisions: Sequence[Provision]) -> list[Element]:
     found: dict[str, dict[tuple[str, Aid | None], Content]] = collections.defaultdict(dict)
     for each in provisions:
         for cite in each.about.cites if each.what != "example" else ():
             aid = contents.aids.get(each.host)
             words = each.about.title or (title_of(each.name, each.about) if each.name else "An invariant")
             found[cite][words, aid] = [words, "\N{NO-BREAK SPACE}", number_of(aid)] if aid else words
-    items = ((element("b", cite), " ", joined("; ", found[cite].values())) for cite in sorted(found, key=natural))
+    ids = {cite: rule_link(cite, cite) if cite in passages else cite for cite in sorted(found, key=natural)}
+    items = ((element("b", shown), " ", joined("; ", found[cite].values())) for cite, shown in ids.items())
     return [note(f"{counted(len(found), 'rule')} cited."), bullets(items, "index")] if found else []

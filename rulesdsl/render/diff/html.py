@@ -7,6 +7,7 @@ from importlib import resources
 from rulesdsl.analysis.diff.changes import How, StepListDiff, Stop, TableDiff, how_of
 from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.base.report import printable
+from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.diff.blocks import (
     Block,
     Bullets,
@@ -22,15 +23,17 @@ from rulesdsl.render.diff.blocks import (
     chance,
 )
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
+from rulesdsl.render.prose.html import with_passages
 
 _TAGS = {Style.NAME: "code", Style.OLD: "del", Style.NEW: "ins"}
 _MARKS = {How.ADDED: "+", How.REMOVED: "−", How.CHANGED: "~", How.RENAMED: "→", "moved": "↕"}
 _LINES = {"-": "removed", "+": "added", " ": None, "…": "aside"}
 
 
-def html(page: Page) -> str:
+def html(page: Page, passages: Passages) -> str:
     style = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    return html_page(_shown(page.title), style, report(page))
+    for_passages, body = with_passages(report(page), passages)
+    return html_page(_shown(page.title), style + for_passages, body)
 
 
 def report(page: Page) -> Element:

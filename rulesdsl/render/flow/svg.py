@@ -3,14 +3,17 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
+from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.layout import INSET, Box, DiagramLayout, FrameBox, Polyline, layout_of
 from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, NodeKind, TextTone
 from rulesdsl.render.flow.shapes import ICON, Corner, corners, shape_of
 from rulesdsl.render.flow.text_metrics import FONT, LEADING, SIZES, TextRow
 from rulesdsl.render.markup import Content, Element, element, joined, svg_text
+from rulesdsl.render.prose.html import link_citations
+from rulesdsl.render.prose.svg import add_passages
 
 # Fill and outline. Each kind has its own shape too, so that a chart reads the same in black and white.
 COLOURS = {
@@ -46,14 +49,18 @@ _BEND = 5
 Links = Callable[[str], str | None]  # from the name of a flowchart to the address of its chart
 
 
-def svg(diagram: Diagram) -> str:
-    return svg_text(drawn(diagram, layout_of(diagram)))
+def svg(diagram: Diagram, readable: Container[str] = ()) -> str:
+    """The citations that are `readable` are links, for the page around it to follow."""
+    root = drawn(diagram, layout_of(diagram))
+    link_citations(root, readable)
+    return svg_text(root)
 
 
-def svg_file(diagram: Diagram) -> str:
+def svg_file(diagram: Diagram, passages: Passages) -> str:
     """On white, since a viewer may have a dark background."""
     root = drawn(diagram, layout_of(diagram))
     root.insert(0, element("rect", width="100%", height="100%", fill="#fff"))
+    add_passages(root, passages)
     return svg_text(root) + "\n"
 
 

@@ -83,3 +83,8 @@ export function link(tool, book, more = {}) {
 export function backdropOf(book, scenario) {
   return scenario && `backdrop?${new URLSearchParams({ book, scenario })}`;
 }
+
+/** The address of the living rulebook, or of one rule in it. */
+export function rulebookOf(book, cite = "") {
+  return `rulebook?${new URLSearchParams({ book })}${cite && `#rule-${cite}`}`;
+}

@@ -5,8 +5,9 @@
 import { DiffTool } from "./diff.js";
 import { faultList, fill, h, isShortcut } from "./dom.js";
 import { OddsTool } from "./odds.js";
+import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
-import { Latest, ask, faultsOf, link } from "./api.js";
+import { Latest, ask, faultsOf, link, rulebookOf } from "./api.js";
 import { StepTool } from "./step.js";
 
 const TOOLS = new Map([
@@ -92,6 +93,7 @@ function load(key) {
     { book: key },
     (found) => {
       held = { book: key, version: found.version, broken: found.errors.length > 0 };
+      if (!held.broken) readFrom({ key, passages: found.passages });
       showFaults(found.errors, found.warnings ?? []);
       if (held.broken) return void (tool || fill(main));
       book = { ...found, key };
@@ -113,10 +115,12 @@ function navigate() {
   tool?.close();
   tool = null;
   const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label);
-  fill(tabs, key && [...TOOLS].map(tab));
+  const rulebook = key && h("a", { href: rulebookOf(key), target: "_blank", title: "The living rulebook" }, "Rules");
+  fill(tabs, key && [...TOOLS].map(tab), rulebook);
   if (key && key === book?.key && held && !held.broken) return openTool();
   loading.cancel();
   book = held = null;
+  readFrom(null);
   showFaults([], []);
   fill(title, key);
   document.title = "rulesdsl";

@@ -2,6 +2,7 @@
 
 import { faultList, fill, h } from "./dom.js";
 import { Latest } from "./api.js";
+import { openPassage } from "./passages.js";
 import { Viewport } from "./viewport.js";
 
 const LEGIBLE = 0.8; // the smallest scale at which it is shown unasked
@@ -17,8 +18,9 @@ export class DiagramView {
     this.problem = h("div.over");
     this.element = h("div.diagram", {}, this.viewport.element, this.problem);
     this.viewport.onclick = (_, target) => {
-      const call = target.closest("[data-call]");
-      if (call) this.oncall(call.dataset.call);
+      const [rule, call] = [target.closest("[data-cite]"), target.closest("[data-call]")];
+      if (rule) openPassage(rule.dataset.cite);
+      else if (call) this.oncall(call.dataset.call);
     };
   }
 

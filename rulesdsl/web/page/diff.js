@@ -1,16 +1,10 @@
 // Diff: the report of `rulesdsl diff`, with old and new side by side, and each witness a way into Step.
 
-import { button, faultList, fill, h, labelled, select } from "./dom.js";
+import { build, button, faultList, fill, h, labelled, select } from "./dom.js";
 import { Latest, link, recall, remember } from "./api.js";
 import { startWalk } from "./step.js";
 
 const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other
-
-function build(tree) {
-  if (typeof tree === "string") return tree;
-  const [tag, attributes, ...children] = tree;
-  return h(tag, attributes, children.map(build));
-}
 
 /** From a listing of removed, added and unchanged lines to two columns. */
 function sideBySide(listing) {
@@ -117,12 +111,14 @@ export class DiffTool {
     for (const card of page.querySelectorAll("[data-witness]")) {
       const [old, now] = walks[card.dataset.witness];
       const heading = card.firstChild;
+      const cited = [...heading.querySelectorAll(".cite")];
       fill(
         heading,
         button([...heading.childNodes], () => startWalk(now), {
           class: "witness",
           title: "Open this situation in Step",
         }),
+        cited.map((each) => [" ", each]),
       );
       heading.after(
         h(

@@ -1,6 +1,9 @@
 // Building elements. Strings become text nodes and are never parsed, so an author's text stays text.
 
 const SVG = "http://www.w3.org/2000/svg";
+const CITATION = /@([\p{L}\p{M}\p{N}_]+(?:[.-][\p{L}\p{M}\p{N}_]+)*)/u;
+
+let readable = new Map();
 
 function dress(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
@@ -36,8 +39,36 @@ export function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** From `[tag, attributes, child…]`, as the server sends markup. */
+export function build(tree) {
+  if (typeof tree === "string") return tree;
+  const [tag, attributes, ...children] = tree;
+  return h(tag, attributes, children.map(build));
+}
+
+/** `titles` has the id of each rule that has a passage, and `addressOf` gives its place in the rulebook. */
+export function setReadable(titles, addressOf) {
+  readable = new Map(Object.entries(titles).map(([cite, title]) => [cite, { title, href: addressOf(cite) }]));
+}
+
+/** A link to its passage, if it has one. */
+export function citation(cite, words = `@${cite}`) {
+  return readable.has(cite) ? h("a.rule", { ...readable.get(cite), "data-cite": cite }, words) : words;
+}
+
 export function cites(list) {
-  return list?.length > 0 && h("span.cites", {}, list.map((cite) => `@${cite}`).join(" "));
+  const listed = (cite, place) => [place > 0 && " ", citation(cite)];
+  return list?.length > 0 && h("span.cites", {}, list.map(listed));
+}
+
+/** A button cannot hold a link, so its citations stand beside it. */
+export function withCites(control, list) {
+  return h("div.cited", {}, control, cites(list) || h("span.cites"));
+}
+
+/** Text from the engine, in which each `@id` is a citation. */
+export function citing(text) {
+  return text.split(CITATION).map((part, place) => (place % 2 ? citation(part) : part));
 }
 
 export function labelled(label, control) {
@@ -62,7 +93,7 @@ export function checkbox(label, checked, onchange) {
 
 /** Text in which backticks mark names, as in the engine's messages. */
 export function prose(text) {
-  return text.split("`").map((part, place) => (place % 2 ? h("code", {}, part) : part));
+  return text.split("`").map((part, place) => (place % 2 ? h("code", {}, part) : citing(part)));
 }
 
 export function faultList(faults) {
@@ -72,7 +103,7 @@ export function faultList(faults) {
       { class: fault.severity },
       h("strong", {}, prose(fault.message)),
       fault.line && fault.file !== "command line"
-        ? h("pre", { tabindex: 0 }, fault.details)
+        ? h("pre", { tabindex: 0 }, citing(fault.details))
         : [...fault.notes, fault.fix].filter(Boolean).map((note) => h("p", {}, prose(note))),
     ),
   );

@@ -1,7 +1,7 @@
 // Odds: a chart for one situation, or a sweep over many.
 
 import { bars, sweep } from "./chances.js";
-import { button, checkbox, faultList, fill, h, labelled, select, textInput } from "./dom.js";
+import { button, checkbox, citing, faultList, fill, h, labelled, select, textInput } from "./dom.js";
 import { BLANK, Opening } from "./opening.js";
 import { Latest, recall, remember } from "./api.js";
 
@@ -136,10 +136,10 @@ export class OddsTool {
       { class: table.uncertainty && "estimate" },
       h("h2", {}, table.title),
       h("p.soft", {}, notes.join(" · ")),
-      [table.uncertainty, ...warnings].map((text) => text && h("p.notice", {}, text)),
+      [table.uncertainty, ...warnings].map((text) => text && h("p.notice", {}, citing(text))),
       table.names.length ? sweep(table, bands ?? table) : bars(table, table.cases[0]),
       advice.map(({ row, text }) =>
-        h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, text)),
+        h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, citing(text))),
       ),
       h(
         "div.actions",

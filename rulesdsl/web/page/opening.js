@@ -1,6 +1,6 @@
 // The form that Step and Odds start from: a flowchart, a scenario, and a control for each parameter.
 
-import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput } from "./dom.js";
+import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
 
@@ -83,23 +83,16 @@ export class Opening {
   }
 
   #showList() {
-    const rows = this.book.flowcharts.map((each) =>
+    const pick = (each) =>
       button(
         [
           h("span", {}, each.title || each.name),
-          h(
-            "span.soft",
-            {},
-            h("code", {}, each.name),
-            " ",
-            cites(each.cites),
-            each.needsMap && " · may need a scenario",
-          ),
+          h("span.soft", {}, h("code", {}, each.name), each.needsMap && " · may need a scenario"),
         ],
         () => this.#pickFlowchart(each),
         { class: "row", "data-flow": each.name },
-      ),
-    );
+      );
+    const rows = this.book.flowcharts.map((each) => withCites(pick(each), each.cites));
     const narrow = (text) => {
       const words = text.toLowerCase().split(" ");
       for (const row of rows) row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
@@ -107,7 +100,7 @@ export class Opening {
     const takeFirst = (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
-      const shown = rows.filter((row) => !row.hidden);
+      const shown = rows.filter((row) => !row.hidden).map((row) => row.firstChild);
       (shown.find((row) => row.dataset.flow === event.target.value) ?? shown[0])?.click();
     };
     const search = textInput("", narrow, {

@@ -1,6 +1,6 @@
 // What the rules are waiting for, as buttons. `answer` gets the words to send, or null to have the dice rolled.
 
-import { button, cites, fill, h, spaced, textInput } from "./dom.js";
+import { button, cites, fill, h, spaced, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 
 const MOST_ROWS = 12; // options that each get a line of their own
@@ -116,13 +116,13 @@ export class Question {
       if (word === "yes" || word === "no") return word[0];
       return areNumbers ? word.match(/^\d$/)?.[0] : at < 9 && !isLong ? String(at + 1) : undefined;
     };
-    const option = ({ word, note, cites: cited }, at) => {
+    const option = ({ word, note }, at) => {
       const key = keyOf(word, at);
       const slot = this.slots.set(word, h("span.odds")).get(word);
       const label = isLong
         ? spaced(word)
         : [
-            h("span.words", {}, h("b", {}, note || spaced(word)), " ", cites(cited)),
+            h("span.words", {}, h("b", {}, note || spaced(word))),
             key && h("kbd", { "aria-hidden": "true" }, key),
             slot,
           ];
@@ -144,8 +144,9 @@ export class Question {
         }),
       );
     };
-    if (!isLong) return h("div.options", {}, options.map(option));
     const made = options.map(option);
+    const cited = (each, at) => withCites(each, options[at].cites);
+    if (!isLong) return h("div.options", {}, options.some((each) => each.cites?.length) ? made.map(cited) : made);
     this.slots.clear();
     return h("div.chips.long", {}, made);
   }

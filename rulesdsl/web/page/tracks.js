@@ -1,6 +1,6 @@
 // What stands beside the map: the sequence of play, hands, tracks and the order of battle.
 
-import { button, cites, h, spaced } from "./dom.js";
+import { button, citation, cites, h, spaced } from "./dom.js";
 import { unitCard } from "./map.js";
 
 const MOST_SPREAD = 8; // more cards than this are a pile, which opens
@@ -21,7 +21,7 @@ function cards(items) {
   const known = items.filter(Boolean);
   const hidden = items.length - known.length;
   const faces = known.map(({ word, note, cites: cited }) =>
-    h("span.held", { title: [note, ...cited.map((cite) => `@${cite}`)].join(" ") }, spaced(word)),
+    h("span.held", { title: [note, ...cited.map((cite) => `@${cite}`)].join(" ") }, citation(cited[0], spaced(word))),
   );
   return h(
     "div.cards",

@@ -10,6 +10,7 @@ from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.cli.repl.play.prompts import prompt_of
 from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.cli.repl.rule_text import rule_command
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.world import ABSENT
@@ -200,6 +201,7 @@ COMMANDS: tuple[Command[Screen], ...] = (
     Command("log", "[N|all|full]", "Tell what has happened", _log, lambda _: ("all", "full")),
     Command("why", "[OPTION]", "Give the reasons for what is refused", _why, _refused_words),
     Command("where", "", "Show the phase and the steps in progress", _where),
+    rule_command(lambda screen: screen.game.start.project),
     Command("back", "", "Go back one choice", _going_back(with_consent=False)),
     Command("undo", "", "Go back, even past a roll, if both agree", _going_back(with_consent=True)),
     Command("always", "[ANSWER [until NAME]]", "Give a standing answer, or list them", _always, _answers_and_scopes),

@@ -6,6 +6,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.cli import output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
+from rulesdsl.cli.repl.rule_text import rule_command
 from rulesdsl.cli.repl.step import inspection, odds
 from rulesdsl.cli.repl.step.stepper import EVERY_STEP, NO_STEP, Stepper, by_hand
 from rulesdsl.engine.pauses import AtStep, Draw, Roll
@@ -105,6 +106,7 @@ COMMANDS: tuple[Command[Stepper], ...] = (
     Command("show", "[EXPR]", "Work out an expression; alone, list what is known", inspection.show, _names, short="s"),
     Command("odds", "[best] [EXPR]", "The chances from here, and for each answer", odds.show_odds, _names, short="%"),
     Command("where", "", "Show the steps in progress", lambda stepper, _: inspection.where(stepper), short="w"),
+    rule_command(lambda stepper: stepper.plan.project, short="r"),
     Command("auto", "", "Have every die rolled for you, or stop that", _auto, short="a"),
     Command("help", "", "Show this list", _help, short="h", aliases=("?",)),
     Command("quit", "", "Leave", leave, short="q"),

@@ -53,7 +53,7 @@ class _Plain:
                 return ["* * *"]
             case Tag.TABLE:
                 rows = (row for part in _inner(block) for row in _inner(part))
-                return self.table([[self.line(cell.parts) for cell in _inner(row)] for row in rows])
+                return self.table([[self.line(cell.parts) for cell in _inner(row)] for row in rows], width)
         return self.paragraph(self.line(block.parts), width)
 
     def items(self, block: Node, width: int) -> Iterator[str]:
@@ -63,10 +63,17 @@ class _Plain:
             lines = list(self.blocks(item.parts, width - len(mark), tight=True)) or [""]
             yield from ((margin + line).rstrip() for margin, line in zip(margins, lines, strict=False))
 
-    def table(self, rows: Sequence[Sequence[str]]) -> list[str]:
+    def table(self, rows: Sequence[Sequence[str]], width: int) -> list[str]:
+        """The widest columns wrap, as far as they must for the table to fit."""
         widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
-        ruled = [rows[0], ["─" * each for each in widths], *rows[1:]]
-        padded = ([it + " " * (most - _columns(it)) for it, most in zip(row, widths, strict=True)] for row in ruled)
+        fitting = (most for most in range(width, 0, -1) if sum(min(it, most) + 2 for it in widths) - 2 <= width)
+        most = next(fitting, 1)
+        head, *body = (
+            list(itertools.zip_longest(*(self.paragraph(cell, most) for cell in row), fillvalue="")) for row in rows
+        )
+        widths = [max(map(_columns, column)) for column in zip(*itertools.chain(head, *body), strict=True)]
+        ruled = [*head, ["─" * each for each in widths], *itertools.chain(*body)]
+        padded = ([it + " " * (room - _columns(it)) for it, room in zip(row, widths, strict=True)] for row in ruled)
         return ["  ".join(row).rstrip() for row in padded]
 
     def paragraph(self, text: str, width: int) -> Iterable[str]:
@@ -102,7 +109,7 @@ class _Plain:
 class _Markdown(_Plain):
     bullet, quote = "- ", "> "
 
-    def table(self, rows: Sequence[Sequence[str]]) -> list[str]:
+    def table(self, rows: Sequence[Sequence[str]], width: int) -> list[str]:
         return [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]
 
     def block(self, block: Node, width: int) -> Iterable[str]:

@@ -1,0 +1,226 @@
+"""Builds the living rulebook as one web page. It fetches nothing, and its one script, for searching, is ours."""
+
+import collections
+import functools
+from collections.abc import Iterable, Iterator
+from importlib import resources
+
+from rulesdsl.base.lists_and_plurals import counted
+from rulesdsl.book.model import Flowchart, Menu
+from rulesdsl.formats.prose.passages import versions_of
+from rulesdsl.formats.prose.sections import Chapter, Passage, Section
+from rulesdsl.project.project import Project
+from rulesdsl.render.aids.cards import card, outline
+from rulesdsl.render.aids.contents import Aid, Contents
+from rulesdsl.render.aids.page import css_text
+from rulesdsl.render.aids.parts import bullets, note, number_of
+from rulesdsl.render.aids.rules_in_force import Alteration
+from rulesdsl.render.flow.svg import key
+from rulesdsl.render.flow.wording import title_of
+from rulesdsl.render.markup import Content, Element, element, html_page, joined, policy_for
+from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link, style_sheet
+from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample, host_of
+from rulesdsl.render.rulebook.examples import worked_example
+
+_MOST_CONTENTS = 100  # lines, unless the outermost sections alone are more
+_NO_PROSE = (
+    "This rulebook has no text yet. Write it in rulebook.md, under a heading such as “## @4.2 Zones of control”."
+)
+
+
+@functools.cache
+def _resource(name: str, package: str = __package__) -> str:
+    return resources.files(package).joinpath(name).read_text(encoding="utf-8")
+
+
+def content_policy() -> str:
+    """For a server to send with the page."""
+    return policy_for(_resource("search.js"))
+
+
+def living_rulebook(project: Project) -> str:
+    page = _Page(project)
+    sheets = _resource("page.css", "rulesdsl.render.aids"), style_sheet("prose.css"), _resource("page.css")
+    style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(page.title)}; }} }}\n"
+    return html_page(f"{page.title}: rulebook", style, page.body(), _resource("search.js"))
+
+
+class _Page:
+    def __init__(self, project: Project) -> None:
+        self._project, self._passages = project, project.passages
+        self._contents = Contents(project.book, project.checked)
+        self._attachments = Attachments(self._contents, self._passages)
+        self._layers = {each.name: each.about.title or each.name for each in project.schema.layers}
+        self._base, *self._later = self._layers
+        self._example_code = {
+            each.about.span: "\n".join(line.source.line_text(line.number) for line in each.lines)
+            for each in self._attachments.provisions[NOWHERE]
+        }
+        self._headings: list[tuple[int, str, Content]] = []  # the depth, anchor and words of each, once it is built
+        self.title = self._layers[project.schema.layers[-1].name]
+
+    def body(self) -> list[Element]:
+        sections = [self._section(each, number) for number, each in enumerate(self._passages.sections, 1)]
+        sections += [*self._leftovers(), *self._changes()]
+        nothing = element("p", "No rule has all of those words.", id="nothing", hidden="")
+        main = element("main", self._header(), nothing, joined("\n", sections))
+        link_citations(main, self._passages)
+        return [self._bar(), self._table_of_contents(), main]
+
+    def _bar(self) -> Element:
+        """Its controls need the script, which shows them."""
+        words = "Search by words or rule number"
+        return element(
+            "div",
+            element("a", self.title, href="#top", class_="home"),
+            element("button", "Contents", id="open-contents", type="button", aria_expanded="false", hidden=""),
+            element("input", id="search", type="search", placeholder=words, aria_label=words, hidden=""),
+            element("span", id="found", role="status"),
+            element("button", "Unfold all", id="unfold", type="button", hidden=""),
+            class_="bar",
+        )
+
+    def _header(self) -> Element:
+        layers = self._project.schema.layers
+        versions = [self._layers[it.name] + (f", version {it.version}" if it.version else "") for it in layers[::-1]]
+        facts = [f"Version {layers[-1].version}"] if layers[-1].version else []
+        facts += [f"Builds on {'; '.join(versions[1:])}"] if self._later else []
+        return element(
+            "header",
+            element("p", "Rulebook", class_="kicker"),
+            element("h1", self.title),
+            note(" · ".join([*facts, counted(len(self._passages), "rule")])),
+            None if self._passages.sections else element("p", _NO_PROSE),
+            id="top",
+        )
+
+    def _table_of_contents(self) -> Element:
+        depths = collections.Counter(depth for depth, _, _ in self._headings)
+        fitting = (it for it in depths if sum(depths[each] for each in range(it + 1)) <= _MOST_CONTENTS)
+        deepest = max(fitting, default=0)
+        links = (
+            element("li", element("a", words, href=f"#{anchor}"), class_=f"depth-{min(depth, 3)}")
+            for depth, anchor, words in self._headings
+            if depth <= deepest
+        )
+        return element("nav", element("ul", links), id="contents", aria_label="Contents")
+
+    def _headed(self, depth: int, anchor: str, words: Content, *content: Content, css: str = "chapter") -> Element:
+        if words:
+            self._headings.append((depth, anchor, words))
+        heading = element(f"h{min(depth + 2, 6)}", element("a", words, href=f"#{anchor}"), class_="heading")
+        return element("section", heading if words else None, content, id=anchor, class_=css, data_depth=depth)
+
+    # The prose
+
+    def _section(self, section: Section, number: int) -> Element:
+        title, body = self._passages.title(section), body_of(self._passages, section)
+        if isinstance(section, Chapter):
+            is_repeated = number == 1 and title.casefold() == self.title.casefold()
+            return self._headed(section.depth, f"chapter-{number}", None if is_repeated else title, body)
+        attached = self._attachments.of(section.id)
+        return self._headed(
+            section.depth,
+            anchor_of(section.id),
+            [element("span", section.id, class_="id"), " ", title],
+            element("p", self._marks(section), class_="marks"),
+            body,
+            map(self._earlier_text, versions_of(section.replaces)),
+            map(self._exhibit, attached.shown),
+            self._see_also(attached.linked, attached.readings),
+            css="passage",
+        )
+
+    def _marks(self, passage: Passage) -> list[Element]:
+        verbs = dict.fromkeys(self._attachments.of(passage.id).changed_by, "Changed")
+        if passage.layer != self._base:
+            verbs[passage.layer] = "Replaced" if passage.replaces else "Added"
+        return [self._mark(verb, layer) for layer, verb in verbs.items()]
+
+    def _mark(self, verb: str, layer: str) -> Element:
+        return element("span", f"{verb} by {self._layers[layer]}", class_=f"mark {verb.lower()}")
+
+    def _earlier_text(self, passage: Passage) -> Element:
+        summary = element("summary", element("b", "Earlier text"), f" from {self._layers[passage.layer]}")
+        title = element("p", element("b", self._passages.title(passage)))
+        return element("details", summary, title, body_of(self._passages, passage), class_="fold earlier")
+
+    # What goes with it
+
+    def _exhibit(self, exhibit: Exhibit) -> Content:
+        if isinstance(exhibit, WorkedExample):
+            example = exhibit.example
+            inside = worked_example(self._project, example, self._example_code.get(example.about.span, ""))
+            summary = element("summary", element("b", "Example"), " ", example.about.title)
+            return element("details", summary, inside, id=exhibit.anchor, class_="fold example")
+        provisions = self._attachments.provisions[host_of(exhibit)]
+        phases, whole = (make(self._contents, exhibit, provisions) for make in (outline, card))
+        for made in (each for each in (phases, whole) if each is not None):
+            del made[-1][0]  # the name in its footer, which is for authors
+        changes = [each for each in self._attachments.alterations if each.host == exhibit.name]
+        marks = [self._mark("Changed", layer) for layer in dict.fromkeys(each.layer for each in changes)]
+        steps = [note(f"{self._layers[it.layer]} {it.verb} the step “{it.step}”.") for it in changes if it.step]
+        if not self._is_procedure(exhibit):
+            return element("div", element("p", marks, class_="marks"), whole, class_="exhibit")
+        summary = element("summary", element("b", self._sort(exhibit)), " ", exhibit.title, " ", marks)
+        return element("details", summary, steps, phases, whole, class_="fold exhibit")
+
+    def _is_procedure(self, aid: Aid) -> bool:
+        return isinstance(self._project.book.routines.get(aid.name), Flowchart | Menu)
+
+    def _sort(self, exhibit: Exhibit) -> str:
+        if isinstance(exhibit, WorkedExample):
+            return "Example"
+        routine = self._project.book.routines.get(exhibit.name)
+        return "Diagram" if isinstance(routine, Flowchart) else "Choices" if isinstance(routine, Menu) else "Table"
+
+    def _link(self, exhibit: Exhibit) -> Content:
+        title = exhibit.title if isinstance(exhibit, Aid) else exhibit.example.about.title
+        return element("b", self._sort(exhibit)), " ", element("a", title, href=f"#{exhibit.anchor}")
+
+    def _rule(self, cite: str) -> Element:
+        return rule_link(cite, f"{cite} {self._passages.title(self._passages[cite])}".rstrip())
+
+    def _see_also(self, exhibits: Iterable[Exhibit], readings: Iterable[str]) -> Element | None:
+        items = [*((element("b", "Reading"), " under ", self._rule(it)) for it in readings), *map(self._link, exhibits)]
+        return element("div", element("span", "See also"), bullets(items), class_="also") if items else None
+
+    # At the back
+
+    def _leftovers(self) -> Iterator[Element]:
+        shown = self._attachments.of(NOWHERE).shown
+        if shown:
+            yield self._headed(0, "others", "Other tables, diagrams and examples", map(self._exhibit, shown))
+        if any(map(self._is_procedure, self._contents.aids.values())):
+            numbers = note("▸ 12 in a diagram means: see the table or diagram with that number.")
+            aids = ((number_of(aid), " ", element("a", aid.title, href=f"#{aid.anchor}")) for aid in self._aids())
+            listed = bullets(aids, "listed")
+            yield self._headed(
+                0, "key", "Index of tables and diagrams", element("div", key(), class_="key"), numbers, listed
+            )
+
+    def _aids(self) -> Iterable[Aid]:
+        return self._contents.aids.values()
+
+    def _changes(self) -> Iterator[Element]:
+        if self._later:
+            yield self._headed(0, "changes", "What each layer changes")
+        for number, layer in enumerate(self._later, 1):
+            versions = [it for each in self._passages.values() for it in versions_of(each) if it.layer == layer]
+            altered = {each.host: each for each in self._attachments.alterations if each.layer == layer and each.host}
+            symbols = self._project.checked.symtab.stack.symbols
+            lists: dict[str, list[Content]] = {
+                "Replaces the text of": [self._rule(each.id) for each in versions if each.replaces],
+                "Changes": [self._altered(each) for each in altered.values()],
+                "Adds the rules": [self._rule(each.id) for each in versions if not each.replaces],
+                "Adds": [self._link(aid) for aid in self._aids() if symbols[host_of(aid)].layer == layer],
+            }
+            parts = [(element("p", element("b", it)), bullets(items, "listed")) for it, items in lists.items() if items]
+            yield self._headed(1, f"changes-{number}", self._layers[layer], parts or note("It changes no rule."))
+
+    def _altered(self, alteration: Alteration) -> Content:
+        if aid := self._contents.aids.get(alteration.host):
+            return self._link(aid)
+        whole = next((each for each in self._attachments.provisions[alteration.host] if each.whole), None)
+        title = title_of(alteration.host, whole.about) if whole else alteration.host
+        return title, [(" ", rule_link(cite, f"@{cite}")) for cite in self._attachments.rules_of(alteration)]
