@@ -20,11 +20,16 @@ def falls_under(cite: str, wanted: str) -> bool:
     return cite == wanted or (bool(asked) and parts[: len(asked)] == asked)
 
 
+def chapter_of(cite: str) -> str:
+    """42 for 42.2a, and `fire` for `fire.3`."""
+    first = _PARTS.search(cite.casefold())
+    return first[0] if first else ""
+
+
 def nearest(wanted: str, cites: Iterable[str]) -> list[str]:
     """For one that no rule carries: its neighbours and the rule above it, or else one that it misspells."""
     known = sorted(set(cites), key=natural)
-    chapter = next(iter(_PARTS.findall(wanted)), "")
-    kin = [cite for cite in known if falls_under(cite, chapter)]
+    kin = [cite for cite in known if falls_under(cite, chapter_of(wanted))]
     place = sum(natural(cite) < natural(wanted) for cite in kin)
     above = [cite for cite in kin if falls_under(wanted, cite)]
     near = [*kin[max(0, place - 1) : place + 1], *above[-1:]] or filter(None, [closest(wanted, known)])

@@ -10,7 +10,9 @@ import pytest
 
 from rulesdsl.project.files import DISK
 from rulesdsl.project.find import BUNDLED, rulebooks_in
+from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.project import Project
+from rulesdsl.project.prose import read_passages
 from tests.conftest import EXAMPLES
 
 RULES = 'rulebook base "Base"\nflowchart rally() -> Bool "Rally" @rally.1:\n    return roll d6 > 3\n'
@@ -74,9 +76,6 @@ def test_prose_that_cannot_be_read_stops_nothing(cli, write):
 
 @pytest.mark.parametrize("root", [path for path, _ in rulebooks_in(DISK, BUNDLED)], ids=lambda path: Path(path).name)
 def test_no_bundled_prose_has_a_duplicate_or_a_broken_link(root):
-    from rulesdsl.project.layers import stack_layers
-    from rulesdsl.project.prose import read_passages
-
     passages = read_passages(DISK, stack_layers(DISK, [root]).roots)
     assert [each.message for each in (*passages.faults, *passages.broken_links())] == []
 
@@ -132,6 +131,14 @@ def test_the_living_rulebook_has_each_thing_once_under_its_rule(cli):
     assert "Reading under 4.6 Retreats" in text_of(rules["3.1"])
     assert "can give cover to a defender" in text_of(rules["2"].find("details[@class='fold earlier']"))
     assert "Replaced by" in text_of(rules["2"]) and "Added by" in text_of(rules["errata.1"])
+
+
+def test_a_procedure_with_parts_from_several_chapters_is_at_the_back(cli, write):
+    write("base/more.rules", 'flowchart both() "Both":\n    step a @rally.1: pass\n    step b @fire.1: pass\n')
+    write("base/fire.rulebook.md", "## @fire.1 Fire")
+    page = page_of(cli("doc", "base", "--rulebook"))
+    assert "Diagram Both" in text_of(page.find(".//*[@id='others']//summary"))
+    assert "Diagram Both" in text_of(page.find(".//*[@id='rule-fire.1']/div[@class='also']"))
 
 
 def test_a_changed_define_marks_its_passage(cli, write):

@@ -118,7 +118,7 @@ def test_the_living_rulebook_is_searched_as_you_type(open_page, server):
     assert_harmless(page, page.locator("[id='rule-2']"))
     page.keyboard.press("/")
     page.keyboard.type("NEVER fires")
-    expect(page.locator("section:visible .heading")).to_have_text(["Firing", "1.2 Wet powder"])
+    expect(page.locator("section:visible .headline")).to_have_text(["Firing", "1.2 Wet powder"])
     page.fill("#search", "grapeshot")
     expect(page.locator("#nothing")).to_be_visible()
     page.fill("#search", "@1.1")

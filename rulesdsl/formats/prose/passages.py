@@ -1,5 +1,7 @@
 """The prose of a stack of layers: the passage in force for each citation, and all the sections in reading order."""
 
+import bisect
+import collections
 import functools
 import itertools
 import re
@@ -7,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.base.citations import falls_under, natural
+from rulesdsl.base.citations import chapter_of, falls_under, natural
 from rulesdsl.base.diagnostics import Code, Diagnostic, Label, Severity
 from rulesdsl.base.fixes import Fix, Suggestion
 from rulesdsl.base.lists_and_plurals import closest
@@ -37,6 +39,10 @@ class Passages(Mapping[str, Passage]):
     def _by_id(self) -> dict[str, Passage]:
         return {each.id: each for each in self.sections if isinstance(each, Passage)}
 
+    @functools.cached_property
+    def _by_digits(self) -> dict[str, list[str]]:
+        return {key: list(ids) for key, ids in itertools.groupby(sorted(self, key=_digits), _digits)}
+
     @property
     def chapters(self) -> list[Chapter]:
         return [each for each in self.sections if isinstance(each, Chapter)]
@@ -59,10 +65,8 @@ class Passages(Mapping[str, Passage]):
         return [passage for passage in self.values() if falls_under(passage.id, cite)]
 
     def suggestion(self, cite: str) -> Fix:
-        """A neighbouring number is another rule, and no misspelling, so only the words of an id are corrected."""
-        digits = re.findall(r"\d+", cite)
-        meant = closest(cite, (each for each in self if re.findall(r"\d+", each) == digits))
-        meant = meant or next((each for each in self if re.sub(r"\W", "", each) == re.sub(r"\W", "", cite)), None)
+        """A neighbouring number is another rule, and no misspelling, so only letters and dots are corrected."""
+        meant = closest(cite, self._by_digits.get(_digits(cite), ()))
         return Suggestion(f"@{meant}") if meant else ""
 
     def broken_links(self) -> Iterator[Diagnostic]:
@@ -98,6 +102,10 @@ def stack_passages(layers: Iterable[Sequence[Section]], faults: Iterable[Diagnos
     for layer in layers:
         sections = _laid_over(sections, list(_without_duplicates(layer, found)))
     return Passages(tuple(sections), tuple(found))
+
+
+def _digits(cite: str) -> str:
+    return re.sub(r"\D", "", cite)
 
 
 def _place_of(cite: str, within: Span) -> Span:
@@ -138,22 +146,29 @@ def _laid_over(base: Sequence[Section], layer: Sequence[Section]) -> list[Sectio
             merged[places[each.id]] = attrs.evolve(each, title=each.title or old.title, depth=old.depth, replaces=old)
         else:
             own.append(each)
-    if places and not any(isinstance(each, Chapter) for each in layer[1:]):
-        own = [each for each in own if not (isinstance(each, Passage) and _insert(each, merged, places))]
+    if not any(isinstance(each, Chapter) for each in layer[1:]):
+        chapters = set(map(chapter_of, places))
+        among = {each.id: each for each in own if isinstance(each, Passage) and chapter_of(each.id) in chapters}
+        merged = _among(merged, among.values())
+        own = [each for each in own if not (isinstance(each, Passage) and each.id in among)]
     return merged + (_without_empty_chapters(own) if base else own)
 
 
-def _insert(passage: Passage, sections: list[Section], base_ids: Iterable[str]) -> bool:
-    """After the rule that it follows in its chapter, if the base has that chapter."""
-    chapter, key = re.split(r"[.-]", passage.id)[0], natural(passage.id)
-    if not any(falls_under(cite, chapter) for cite in base_ids):
-        return False
-    kin = [(at, it) for at, it in enumerate(sections) if isinstance(it, Passage) and falls_under(it.id, chapter)]
-    earlier = [(at, it) for at, it in kin if natural(it.id) < key]
-    place, neighbour = max(earlier, key=lambda each: natural(each[1].id)) if earlier else (kin[0][0] - 1, kin[0][1])
-    peers = (it for _, it in reversed(earlier) if it.id.rpartition(".")[0] == passage.id.rpartition(".")[0])
-    sections.insert(place + 1, attrs.evolve(passage, depth=next(peers, neighbour).depth))
-    return True
+def _among(sections: Sequence[Section], added: Iterable[Passage]) -> list[Section]:
+    """Each goes after the rule that it follows in its chapter, or else before that chapter's first."""
+    old = sorted((each for each in sections if isinstance(each, Passage)), key=lambda each: natural(each.id))
+    keys = [natural(each.id) for each in old]
+    depths = {each.id.rpartition(".")[0]: each.depth for each in old}  # of the rules that each is divided into
+    before: dict[str, list[Section]] = collections.defaultdict(list)
+    after: dict[str, list[Section]] = collections.defaultdict(list)
+    for new in sorted(added, key=lambda each: natural(each.id)):
+        place = bisect.bisect(keys, natural(new.id))
+        follows = place == len(old) or (place > 0 and chapter_of(old[place - 1].id) == chapter_of(new.id))
+        neighbour = old[place - 1 if follows else place]
+        depth = depths.get(new.id.rpartition(".")[0], neighbour.depth)
+        (after if follows else before)[neighbour.id].append(attrs.evolve(new, depth=depth))
+    groups = ([*before[it.id], it, *after[it.id]] if isinstance(it, Passage) else [it] for it in sections)
+    return [each for group in groups for each in group]
 
 
 def _without_empty_chapters(sections: Sequence[Section]) -> list[Section]:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
+from rulesdsl.base.citations import chapter_of
 from rulesdsl.book.model import Example
 from rulesdsl.formats.prose.markdown import Tag, nodes_in
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.contents import Aid, Contents
 from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
 
-NOWHERE = ""  # the home of what cites no passage
+NOWHERE = ""  # the home of what belongs to no one passage
 
 
 @attrs.frozen
@@ -37,15 +38,16 @@ class Attachments:
     def __init__(self, contents: Contents, passages: Passages) -> None:
         self._passages = passages
         self._attached: dict[str, Attached] = collections.defaultdict(Attached)
-        self.homes: dict[str, str] = {}  # by anchor, the passage that shows each exhibit
         self.provisions: Mapping[str, Sequence[Provision]] = _by_host(provisions_of(contents.book, contents.checked))
         self.alterations = list(dict.fromkeys(alterations_of(contents.checked.symtab.stack)))
         for aid in contents.aids.values():
             parts = self.provisions[host_of(aid)] if aid.name == host_of(aid) else ()
-            self._attach(aid, [*aid.about.cites, *(cite for part in parts for cite in part.about.cites)])
+            cites = self._with_passages([*aid.about.cites, *(cite for part in parts for cite in part.about.cites)])
+            is_scattered = not self._with_passages(aid.about.cites) and len(set(map(chapter_of, cites))) > 1
+            self._attach(aid, [NOWHERE, *cites] if is_scattered else cites)
         for number, example in enumerate(contents.book.examples, 1):
             if not example.retired:
-                self._attach(WorkedExample(example, f"example-{number}"), example.about.cites)
+                self._attach(WorkedExample(example, f"example-{number}"), self._with_passages(example.about.cites))
         self._attach_readings()
         for each in self.alterations:
             for cite in self.rules_of(each) if each.host not in contents.aids else ():
@@ -62,9 +64,8 @@ class Attachments:
     def _with_passages(self, cites: Iterable[str]) -> list[str]:
         return [cite for cite in dict.fromkeys(cites) if cite in self._passages]
 
-    def _attach(self, exhibit: Exhibit, cites: Iterable[str]) -> None:
-        home, *others = self._with_passages(cites) or [NOWHERE]
-        self.homes[exhibit.anchor] = home
+    def _attach(self, exhibit: Exhibit, cites: Sequence[str]) -> None:
+        home, *others = cites or [NOWHERE]
         self._attached[home].shown.append(exhibit)
         for cite in others:
             self._attached[cite].linked.append(exhibit)

@@ -54,7 +54,7 @@ class _Page:
         self._base, *self._later = self._layers
         self._example_code = {
             each.about.span: "\n".join(line.source.line_text(line.number) for line in each.lines)
-            for each in self._attachments.provisions[NOWHERE]
+            for each in self._attachments.provisions[""]  # an example has no name
         }
         self._headings: list[tuple[int, str, Content]] = []  # the depth, anchor and words of each, once it is built
         self.title = self._layers[project.schema.layers[-1].name]
@@ -108,7 +108,7 @@ class _Page:
     def _headed(self, depth: int, anchor: str, words: Content, *content: Content, css: str = "chapter") -> Element:
         if words:
             self._headings.append((depth, anchor, words))
-        heading = element(f"h{min(depth + 2, 6)}", element("a", words, href=f"#{anchor}"), class_="heading")
+        heading = element(f"h{min(depth + 2, 6)}", element("a", words, href=f"#{anchor}"), class_="headline")
         return element("section", heading if words else None, content, id=anchor, class_=css, data_depth=depth)
 
     # The prose
@@ -138,7 +138,8 @@ class _Page:
         return [self._mark(verb, layer) for layer, verb in verbs.items()]
 
     def _mark(self, verb: str, layer: str) -> Element:
-        return element("span", f"{verb} by {self._layers[layer]}", class_=f"mark {verb.lower()}")
+        title = self._layers[layer]
+        return element("span", f"{verb} by {title.partition(' (')[0]}", class_=f"layered {verb.lower()}", title=title)
 
     def _earlier_text(self, passage: Passage) -> Element:
         summary = element("summary", element("b", "Earlier text"), f" from {self._layers[passage.layer]}")

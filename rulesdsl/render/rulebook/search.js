@@ -4,7 +4,7 @@ addEventListener("DOMContentLoaded", () => {
   const [search, found, nothing, unfold, openContents, contents] = "search found nothing unfold open-contents contents"
     .split(" ")
     .map((id) => document.getElementById(id));
-  const UNSEARCHED = "svg, footer, .authors, .also, .code, .earlier, .marks, #key, [id^=changes]";
+  const UNSEARCHED = "svg, footer, .fold .card, .authors, .also, .code, .earlier, .marks, #key, [id^=changes]";
   const MOST_HIGHLIGHTS = 2000;
   const sections = [...document.querySelectorAll("main > section")];
   const plain = (text) => text.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'");
@@ -16,7 +16,7 @@ addEventListener("DOMContentLoaded", () => {
     const texts = [];
     const walker = document.createTreeWalker(section, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) if (!walker.currentNode.parentElement.closest(UNSEARCHED)) texts.push(walker.currentNode);
-    const heading = plain(section.querySelector(".heading")?.textContent ?? "");
+    const heading = plain(section.querySelector(".headline")?.textContent ?? "");
     return { section, texts, heading, words: plain(texts.map((text) => text.data).join(" ")) };
   }
 
