@@ -74,3 +74,30 @@ given:
   is_night(23): yes
   next_hour: 13
   next_hour(19): 23
+names:
+  first: 1st Division
+  second: 2nd Division
+  panzers: Panzer Division
+  battalion: Rifle Battalion
+  squadron: Cavalry Squadron
+  battle_group: Battle Group
+  allied_command: Allied Direct Command
+  german_command: German Direct Command
+  events: Event
+  navy: Naval
+  marines: Royal Marine
+  colonel: the Colonel
+  major: the Major
+  guard: Guard Company
+  rifles: Rifle Company
+  scouts: Scout Company
+  sappers: Sapper Company
+  mortars: Mortar Platoon
+  lorried: Lorried Company
+  at_gun: Anti-tank Battery
+  howitzer: Howitzer Battery
+  tanks: Tank Squadron
+  cars: Scout Car Squadron
+  troopers: Cavalry Troop
+  mg: MG Company
+  grenadiers: Grenadier Company

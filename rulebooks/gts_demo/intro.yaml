@@ -36,3 +36,24 @@ state:
   last_turn: 4
   objectives: [0702, 0704, 0706]
   opening_cup: [blue, grey, first_battalion, battle_group, allied_command, german_command, events]
+names:
+  blue: Blue Division
+  grey: Grey Division
+  first_battalion: 1st Battalion
+  battle_group: Kampfgruppe Grau
+  allied_command: Allied Direct Command
+  german_command: German Direct Command
+  events: Event
+  colonel: Colonel Ash
+  able: Able Company
+  baker: Baker Company
+  charlie: Charlie Company
+  shermans: Sherman Squadron
+  oberst: Oberst Grau
+  erste: 1. Kompanie
+  zweite: 2. Kompanie
+  dritte: 3. Kompanie
+  panzers: Panzerkompanie
+  0702: North Farm
+  0704: Middle Farm
+  0706: South Farm

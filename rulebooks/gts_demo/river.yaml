@@ -203,3 +203,129 @@ state:
   last_turn: 8
   objectives: [2006, 2115, 2024, 1611, 2520]
   entry_hexes: {allied: [0115], german: [4015]}
+names:
+  allied_command: Allied Direct Command
+  german_command: German Direct Command
+  events: Event
+  navy: Naval
+  2006: North Bridge
+  2115: Midtown
+  2024: South Bridge
+  1611: Westhill
+  2520: Easthill
+  blue: Blue Division
+  blue_1: 1st Blue Battalion
+  blue_1_hq: 1st Blue HQ
+  blue_1a: Blue 1A Rifle Company
+  blue_1b: Blue 1B Rifle Company
+  blue_1c: Blue 1C Rifle Company
+  blue_1d: Blue 1D Rifle Company
+  blue_1e: Blue 1E Support Company
+  blue_1f: Blue 1F Mortar Company
+  blue_2: 2nd Blue Battalion
+  blue_2_hq: 2nd Blue HQ
+  blue_2a: Blue 2A Rifle Company
+  blue_2b: Blue 2B Rifle Company
+  blue_2c: Blue 2C Rifle Company
+  blue_2d: Blue 2D Rifle Company
+  blue_2e: Blue 2E Support Company
+  blue_2f: Blue 2F Mortar Company
+  blue_3: 3rd Blue Battalion
+  blue_3_hq: 3rd Blue HQ
+  blue_3a: Blue 3A Tank Company
+  blue_3b: Blue 3B Tank Company
+  blue_3c: Blue 3C Tank Company
+  blue_3d: Blue 3D Motor Company
+  blue_3e: Blue 3E Motor Company
+  blue_3f: Blue 3F Motor Company
+  blue_guns_1: Blue 1st Battery
+  blue_guns_2: Blue 2nd Battery
+  blue_antitank: Blue Anti-tank Battery
+  blue_sappers: Blue Sapper Company
+  green: Green Division
+  green_1: 1st Green Battalion
+  green_1_hq: 1st Green HQ
+  green_1a: Green 1A Rifle Company
+  green_1b: Green 1B Rifle Company
+  green_1c: Green 1C Rifle Company
+  green_1d: Green 1D Rifle Company
+  green_1e: Green 1E Support Company
+  green_1f: Green 1F Mortar Company
+  green_2: 2nd Green Battalion
+  green_2_hq: 2nd Green HQ
+  green_2a: Green 2A Rifle Company
+  green_2b: Green 2B Rifle Company
+  green_2c: Green 2C Rifle Company
+  green_2d: Green 2D Rifle Company
+  green_2e: Green 2E Support Company
+  green_2f: Green 2F Mortar Company
+  green_3: 3rd Green Battalion
+  green_3_hq: 3rd Green HQ
+  green_3a: Green 3A Tank Company
+  green_3b: Green 3B Tank Company
+  green_3c: Green 3C Tank Company
+  green_3d: Green 3D Motor Company
+  green_3e: Green 3E Motor Company
+  green_3f: Green 3F Motor Company
+  green_guns_1: Green 1st Battery
+  green_guns_2: Green 2nd Battery
+  green_antitank: Green Anti-tank Battery
+  green_sappers: Green Sapper Company
+  grey: Grey Division
+  grey_1: 1st Grey Battalion
+  grey_1_hq: 1st Grey HQ
+  grey_1a: Grey 1A Rifle Company
+  grey_1b: Grey 1B Rifle Company
+  grey_1c: Grey 1C Rifle Company
+  grey_1d: Grey 1D Rifle Company
+  grey_1e: Grey 1E Support Company
+  grey_1f: Grey 1F Mortar Company
+  grey_2: 2nd Grey Battalion
+  grey_2_hq: 2nd Grey HQ
+  grey_2a: Grey 2A Rifle Company
+  grey_2b: Grey 2B Rifle Company
+  grey_2c: Grey 2C Rifle Company
+  grey_2d: Grey 2D Rifle Company
+  grey_2e: Grey 2E Support Company
+  grey_2f: Grey 2F Mortar Company
+  grey_3: 3rd Grey Battalion
+  grey_3_hq: 3rd Grey HQ
+  grey_3a: Grey 3A Tank Company
+  grey_3b: Grey 3B Tank Company
+  grey_3c: Grey 3C Tank Company
+  grey_3d: Grey 3D Motor Company
+  grey_3e: Grey 3E Motor Company
+  grey_3f: Grey 3F Motor Company
+  grey_guns_1: Grey 1st Battery
+  grey_guns_2: Grey 2nd Battery
+  grey_antitank: Grey Anti-tank Battery
+  grey_sappers: Grey Sapper Company
+  brown: Brown Division
+  brown_1: 1st Brown Battalion
+  brown_1_hq: 1st Brown HQ
+  brown_1a: Brown 1A Rifle Company
+  brown_1b: Brown 1B Rifle Company
+  brown_1c: Brown 1C Rifle Company
+  brown_1d: Brown 1D Rifle Company
+  brown_1e: Brown 1E Support Company
+  brown_1f: Brown 1F Mortar Company
+  brown_2: 2nd Brown Battalion
+  brown_2_hq: 2nd Brown HQ
+  brown_2a: Brown 2A Rifle Company
+  brown_2b: Brown 2B Rifle Company
+  brown_2c: Brown 2C Rifle Company
+  brown_2d: Brown 2D Rifle Company
+  brown_2e: Brown 2E Support Company
+  brown_2f: Brown 2F Mortar Company
+  brown_3: 3rd Brown Battalion
+  brown_3_hq: 3rd Brown HQ
+  brown_3a: Brown 3A Tank Company
+  brown_3b: Brown 3B Tank Company
+  brown_3c: Brown 3C Tank Company
+  brown_3d: Brown 3D Motor Company
+  brown_3e: Brown 3E Motor Company
+  brown_3f: Brown 3F Motor Company
+  brown_guns_1: Brown 1st Battery
+  brown_guns_2: Brown 2nd Battery
+  brown_antitank: Brown Anti-tank Battery
+  brown_sappers: Brown Sapper Company
