@@ -4,7 +4,7 @@ What it needs is never taken from a phrase. It is found by running each face.
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -145,9 +145,7 @@ class RollTeller:
         usable = [each for each in candidates if any(each.values()) and len(set(each.values())) <= _MOST_OUTCOMES]
         telling = (each for each in usable if len(set(each.values()) - {None}) > 1)
         labels = next(telling, None) or next((each for each in usable if each is not effects), {})
-        lists = max((list(_lists(each)) for each in futures.values()), key=len)
-        working = WorkingTeller(self.sayer)
-        modifiers = self.sayer.voice.series(working.parts(each, setting.world) for each in working.tallies(lists))
+        modifiers = self._modifiers(futures.values(), setting)
         successes = (
             {fall: self.sayer.succeeds(signature.name, end) if end else None for fall, end in ends.items()}
             if signature
@@ -155,6 +153,16 @@ class RollTeller:
         )
         is_action = signature is not None and signature.form is Form.ACTION
         return Outlook(labels, labels is effects, "" if is_action else self._needs(successes), modifiers)
+
+    def _modifiers(self, futures: Iterable[Future], setting: Setting) -> str:
+        """Nothing, if they depend on how the dice fall: they are then told after the roll."""
+        working = WorkingTeller(self.sayer)
+        told = {
+            self.sayer.voice.series(working.parts(each, setting.world) for each in working.tallies(lists))
+            for lists in {tuple(_lists(each)) for each in futures}
+            if lists
+        }
+        return told.pop() if len(told) == 1 else ""
 
     def _has_gives(self, signature: Signature) -> bool:
         return bool(self.sayer.program.schema.vocabulary.sayings(signature.name, Verb.GIVES))

@@ -145,6 +145,8 @@ class Storyteller:
         """After a heading of its own, or its own phases, what follows it is headed again as before."""
         call = scene.call
         assert call is not None
+        if heading and inner and _repeats(inner[0], heading):
+            inner = inner[1:]  # a `say` that only makes public what the heading tells
         if heading and not scene.resumed:
             inner = [Entry(capitalised(heading), Tone.HEADING, call.event.site.about.cites, moment=call.moment), *inner]
         if scene.end and self.pace is Pace.STORY and (heading or scene.end.phase):
@@ -306,6 +308,10 @@ class Storyteller:
                     working.total(tally, world), Tone.TALLY if is_told else Tone.NOTE, group[-1], site
                 ):
                     yield attrs.evolve(entry, working=tuple(lines) if is_told else ())
+
+
+def _repeats(entry: Entry, heading: str) -> bool:
+    return entry.tone is Tone.SAID and heading.casefold().endswith(entry.text.rstrip(".").casefold())
 
 
 def _has_phases(scene: Scene) -> bool:

@@ -1,0 +1,31 @@
+"""A log tells only the modifiers that applied, and does not repeat its heading."""
+
+from rulesdsl.play.telling.narrator import Narrator
+from tests.books import finished, project_of
+
+
+def log_of(text: str, flow: str, *rolls: int) -> list[str]:
+    return [entry.text for entry in Narrator(finished(project_of(text), flow, rolls=rolls or None)).story()]
+
+
+def test_modifiers_that_depend_on_the_roll_are_those_of_the_face_rolled() -> None:
+    rules = """
+        state supply: Int = 0
+        modifiers gain(die: d6):
+            +1 "a low roll" if die <= 3
+            +1 "a one" if die == 1
+        flowchart resupply():
+            supply += gain(roll d6)
+    """
+    told = " ".join(log_of(rules, "resupply", 2))
+    assert "a low roll +1" in told and "a one" not in told
+
+
+def test_a_say_that_only_repeats_the_heading_is_left_out() -> None:
+    rules = """
+        flowchart night():
+            say "night falls"
+            say "the guns are silent"
+        words night: heading "Turn 1 · night falls"
+    """
+    assert log_of(rules, "night") == ["Turn 1 · night falls", "The guns are silent."]
