@@ -116,6 +116,7 @@ class Phrase(enum.Enum):
     NOBODY = "nobody"
     UNSEEN = "something unseen"
     HEX_OF = "the hex of {unit}"
+    FIELD_OF = "{unit}'s {field}"
     HEXSIDE = "the hexside between {a} and {b}"
     KEY = "{name} {value}"
     KEY_DENIED = "not {name}"

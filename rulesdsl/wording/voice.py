@@ -200,6 +200,9 @@ class Voice:
         return self.member(self.schema.sides, side)
 
     def unit(self, unit: str) -> str:
+        owner, _, field = unit.rpartition(".")
+        if owner and unit not in self.names:  # it was made to stand for a field of a unit at the table
+            return self.say(Phrase.FIELD_OF, unit=self.unit(owner), field=spaced(field))
         return self.translated(self.names.get(unit, "")) or self.called(unit) or capitalised(spaced(unit))
 
     def hex(self, label: str) -> str:

@@ -1,7 +1,7 @@
-"""A log tells only the modifiers that applied, and does not repeat its heading."""
+"""Details of telling: the modifiers that applied, a repeated heading, and a record known only by its owner."""
 
 from rulesdsl.play.telling.narrator import Narrator
-from tests.books import finished, project_of
+from tests.books import finished, project_of, started
 
 
 def log_of(text: str, flow: str, *rolls: int) -> list[str]:
@@ -29,3 +29,18 @@ def test_a_say_that_only_repeats_the_heading_is_left_out() -> None:
         words night: heading "Turn 1 · night falls"
     """
     assert log_of(rules, "night") == ["Turn 1 · night falls", "The guns are silent."]
+
+
+def test_a_record_made_for_a_field_at_the_table_is_called_after_its_owner() -> None:
+    rules = """
+        record Division:
+            cp: Int = 0
+        unit Squad:
+            division: Division
+        flowchart pay(target: Squad):
+            target.division.cp -= 1
+        words pay: term target "the target"
+        words Division.cp: asks "How many CP has {it}?"
+    """
+    question = Narrator(started(project_of(rules), "pay", table=True)).question()
+    assert question and question.prompt == "How many CP has the target's division?"
