@@ -20,7 +20,7 @@ _NOT_CODE = re.compile(
     "|".join(
         [
             r"@[\w.-]+",  # a citation
-            r"(?<![\w\]])\[(?:\d+[a-z]?|[\w-]+(?:\.\d\w*)+(?:,? [\w-]+(?:\.\d\w*)*)*)\]",  # or a link to one: [results.4], [5.5, 5.6]
+            r"(?<![\w\]])\[(?:\d+[a-z]?|[\w-]+(?:\.\d\w*)+(?:,? [\w-]+(?:\.\d\w*)*)*)\]",  # or a link: [5.5, 5.6]
             r"\b(?:e\.g|i\.e)\.",
             rf"(?<![\w/]){_NUMBER}/{_NUMBER}(?![\w/])",  # a fraction
         ]

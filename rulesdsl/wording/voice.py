@@ -20,6 +20,7 @@ from rulesdsl.kernel.values import Deed, Passage, Value
 from rulesdsl.wording import messages
 from rulesdsl.wording.messages import Argument, Worded, Words
 from rulesdsl.wording.phrases import Phrase, Plural
+from rulesdsl.wording.rule_phrases import RulePhrase
 
 UNKNOWN: Final = "?"  # how a hidden value is written
 HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id, unless the players name it
@@ -37,7 +38,7 @@ class Voice:
 
     # Sentences
 
-    def say(self, phrase: Phrase, **holes: object) -> str:
+    def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str:
         return fill(self.translated(phrase.value), holes)
 
     def counted(self, phrase: Plural, number: int, /, **holes: object) -> str:

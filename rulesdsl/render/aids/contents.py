@@ -118,7 +118,7 @@ class Contents:
         routine = self.book.routines[name]
         assert isinstance(routine, Flowchart | Menu)
         routines = {**self.book.routines, name: attrs.evolve(routine, requires=())}
-        diagram = self._numbered(diagram_of(attrs.evolve(self.book, routines=routines), name))
+        diagram = self._numbered(diagram_of(attrs.evolve(self.book, routines=routines), name, author=True))
         layout, may_share = layout_of(diagram), routine.signature.form in (Form.FLOWCHART, Form.ACTION) and name != GAME
         return diagram, layout, fit_of(layout, len(routine.requires), may_share)
 

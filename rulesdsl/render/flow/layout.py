@@ -4,14 +4,12 @@ Lines are upright in the rows and level in the channels between them. Headings s
 """
 
 import itertools
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 
 import attrs
 
-from rulesdsl.base.lists_and_plurals import cited
-from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.columns import columns_of
-from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Edge, Frame, TextTone
+from rulesdsl.render.flow.model import Diagram, DiagramNode, Edge, Frame
 from rulesdsl.render.flow.ranks import Course, Part, Port, RankedGrid, grid_of
 from rulesdsl.render.flow.shapes import Corner, Shape, half_width
 from rulesdsl.render.flow.text_metrics import LEADING, TextRow, wrapped
@@ -69,7 +67,7 @@ def layout_of(diagram: Diagram) -> DiagramLayout:
     shift = margin + _BORDER + INSET - min(x - half for x, half in extents)
     across, tracks = tracks_of(grid, {port: round(x + shift) for port, x in columns.items()})
     width = max(x + half for x, half in extents) + shift + _BORDER + INSET * max(1, *map(len, grid.frames))
-    rows = _Rows(grid, diagram.about.layer, tracks)
+    rows = _Rows(grid, tracks)
     boxes = [
         Box(node, grid.shapes[node.id], across[Port(cell, part)], rows.middles[cell.rank])
         for cell in grid.cells
@@ -85,8 +83,8 @@ def layout_of(diagram: Diagram) -> DiagramLayout:
 class _Rows:
     """The heights of all rows, tracks and frames, worked out in one pass down the page."""
 
-    def __init__(self, grid: RankedGrid, layer: str, tracks: Tracks) -> None:
-        self._layer, self._tracks = layer, tracks
+    def __init__(self, grid: RankedGrid, tracks: Tracks) -> None:
+        self._tracks = tracks
         self._open: list[FrameBox] = []  # each as high as its heading needs, so far
         self._first_tracks: list[float] = []
         self.middles: list[float] = []
@@ -124,23 +122,9 @@ class _Rows:
             self.cuts.append((self.height + 3, changed))
         for frame in frames[kept:]:
             self.height = max(self.height + _BORDER, self._open[-1].bottom if self._open else 0)
-            heading = tuple(wrapped(heading_of(frame, self._layer), lambda _: _HEADING))
+            heading = tuple(wrapped(frame.heading, lambda _: _HEADING))
             bottom = self.height + len(heading) * LEADING + 2 * _BORDER
             self._open.append(FrameBox(frame, heading, len(self._open), self.height, bottom))
-
-
-def heading_of(frame: Frame, layer: str) -> Iterator[DiagramText]:
-    """`layer` is that of the flowchart, so that a step from another can say so."""
-    about = frame.about
-    if frame.hook:
-        yield DiagramText("beforehand" if frame.hook == "before" else "afterwards", TextTone.NOTE)
-    yield DiagramText(wording.title_of(frame.step, about), TextTone.TITLE)
-    if about.cites:
-        yield DiagramText(cited(about.cites), TextTone.NOTE)
-    if about.layer != layer:
-        yield DiagramText(f"from {about.layer}", TextTone.NOTE)
-    if frame.resets:
-        yield DiagramText(f"its end resets: {', '.join(frame.resets)}", TextTone.NOTE)
 
 
 def _row_heights(grid: RankedGrid) -> list[int]:

@@ -3,8 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from rulesdsl.render.flow import wording
-from rulesdsl.render.flow.layout import heading_of
 from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Frame, NodeKind
 from rulesdsl.render.flow.svg import COLOURS
 from rulesdsl.render.flow.text_metrics import printable, wrapped
@@ -41,7 +39,7 @@ def mermaid(diagram: Diagram) -> str:
         return f"{each.id}{_BRACKETS[each.kind].format(_mermaid_text(_rows(each.texts)))}:::{each.kind}Node"
 
     def opening(frame: Frame) -> str:
-        return f"subgraph {frame.id} [{_mermaid_text([_heading(diagram, frame)])}]"
+        return f"subgraph {frame.id} [{_mermaid_text([_heading(frame)])}]"
 
     lines = list(_nested(diagram.nodes, 0, node, opening, "end"))
     for edge in diagram.edges:
@@ -59,14 +57,14 @@ def dot(diagram: Diagram) -> str:
 
     def opening(frame: Frame) -> str:
         style = "dashed" if frame.hook else "rounded"
-        return f"subgraph cluster_{frame.id} {{ label={_dot_text([_heading(diagram, frame)])}; style={style}"
+        return f"subgraph cluster_{frame.id} {{ label={_dot_text([_heading(frame)])}; style={style}"
 
     lines = ["graph [fontname=Helvetica, fontsize=11, labeljust=l]", "edge [fontname=Helvetica, fontsize=10]"]
     lines += ["node [fontname=Helvetica, fontsize=10, style=filled]", *_nested(diagram.nodes, 0, node, opening, "}")]
     for edge in diagram.edges:
         label = f" [label={_dot_text([edge.label])}]" if edge.label else ""
         lines.append(f"{edge.source} -> {edge.target}{label}")
-    title = _dot_text([wording.title_of(diagram.name, diagram.about)])
+    title = _dot_text([diagram.title])
     return f"digraph {title} {{\n" + "".join(f"    {line}\n" for line in lines) + "}\n"
 
 
@@ -90,8 +88,8 @@ def _rows(texts: Sequence[DiagramText]) -> list[str]:
     return [row.words for row in wrapped(texts, lambda _: 190)]
 
 
-def _heading(diagram: Diagram, frame: Frame) -> str:
-    return " · ".join(text.words for text in heading_of(frame, diagram.about.layer))
+def _heading(frame: Frame) -> str:
+    return " · ".join(text.words for text in frame.heading)
 
 
 def _mermaid_text(rows: Iterable[str]) -> str:

@@ -45,6 +45,7 @@ class Frame:
     about: About
     hook: str = ""  # for a handler: "before" or "after"
     resets: tuple[str, ...] = ()  # the markers and state that expire with it
+    heading: tuple[DiagramText, ...] = ()
 
 
 @attrs.frozen
@@ -55,13 +56,11 @@ class DiagramNode:
     frames: tuple[Frame, ...]  # around it, from the outermost in
     calls: tuple[str, ...] = ()  # flowcharts and menus
     does: NodeKind | None = None  # the roll, choice or call inside a test or a loop
+    cites: tuple[str, ...] = ()  # the rules that it stands for, if it is a whole step in one box
 
     @property
     def step(self) -> str:
         return self.frames[-1].step if self.frames else ""
-
-
-DONE = "done"  # the label of the way out of a `for` loop
 
 
 @attrs.frozen
@@ -71,7 +70,10 @@ class Edge:
     target: str
     label: str = ""
     arm: bool = False  # of a `match`, so its label is the author's and may be long
+    done: bool = False  # the way out of a `for` loop
 
+
+SIGHTED = object()  # the gate of a diamond whose call or decision is sure to be in an exact trace
 
 Place: TypeAlias = tuple[str, int, int]
 
@@ -92,6 +94,7 @@ class Waypoint:
     places: frozenset[Place] = frozenset()  # of the code that runs here
     calls: tuple[str, ...] = ()
     last: bool = False  # the flowchart returns from here
+    result: bool | None = None  # and only with this result
 
 
 @attrs.frozen
@@ -100,6 +103,8 @@ class Diagram:
 
     name: str
     about: About
+    title: str
+    label: str  # for a screen reader
     nodes: tuple[DiagramNode, ...]
     edges: tuple[Edge, ...]
     points: tuple[Waypoint, ...]  # the first is the start

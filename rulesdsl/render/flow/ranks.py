@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import attrs
 
-from rulesdsl.render.flow.model import DONE, Diagram, DiagramNode, DiagramText, Edge, Frame, NodeKind, TextTone
+from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Edge, Frame, NodeKind, TextTone
 from rulesdsl.render.flow.shapes import Shape, boxed, shape_of
 
 # A `match` with more arms than this, or more that have something to do, is drawn as a ladder.
@@ -151,7 +151,7 @@ class _Ranking:
         """The bottom is kept for the main line: the body of a loop, or whatever was written next and goes on."""
         first, second = sorted(ways, key=lambda edge: self._order[edge.target])
         if self._nodes[first.source].kind is NodeKind.LOOP:
-            return next(edge for edge in ways if edge.label == DONE)
+            return next(edge for edge in ways if edge.done)
         repeats = any(edge.target == first.source for edge in self._out[first.target])
         return first if self._goes_back(first) or (self._is_short(first) and not repeats) else second
 
@@ -172,7 +172,7 @@ class _Ranking:
         ways = self._out[node.id]
         is_ladder = len(ways) > _MOST_ABREAST or sum(map(self._owns, ways)) > _MOST_BUSY_ABREAST
         for number, edge in enumerate(ways):
-            moves_on = edge.label == DONE and self._out[edge.target]  # it belongs below the loop, not beside it
+            moves_on = edge.done and self._out[edge.target]  # it belongs below the loop, not beside it
             if edge.arm:
                 self._tag(edge, rank + 1 + number if is_ladder else rank + 1, is_ladder)
             elif edge in self._sideways and self._is_short(edge) and not moves_on:

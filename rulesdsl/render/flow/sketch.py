@@ -24,6 +24,9 @@ class Spot:
     leaves: "Spot | None" = None  # the node that it is a way out of
     label: str = ""
     arm: bool = False
+    done: bool = False
+    result: bool | None = None
+    calls: tuple[str, ...] = ()
     gate: Hashable = None
     places: frozenset[Place] = frozenset()
     following: "list[Spot]" = attrs.Factory(list)
@@ -36,8 +39,12 @@ class Sketch:
         self.ends: list[Spot] = []
         self.frames: tuple[Frame, ...] = ()
         self.spots: list[Spot] = []
+        self.boxes: list[Spot] = []  # each stands for a whole step
+        self.box: Spot | None = None  # while it is set, what is added has its waypoints but is drawn as this one node
 
     def add(self, spot: Spot) -> Spot:
+        if self.box and self.box.node:
+            spot.heading, spot.leaves = self.box.node.id, None
         self.lead_to(spot)
         self.spots.append(spot)
         self.ends = [spot]
@@ -62,16 +69,15 @@ class Sketch:
         calls: tuple[str, ...] = (),
         does: NodeKind | None = None,
     ) -> Spot:
-        return self.add(
-            Spot(DiagramNode(self.next_id("n"), kind, tuple(texts), self.frames, calls, does), places=places)
-        )
+        node = DiagramNode(self.next_id("n"), kind, tuple(texts), self.frames, calls, does)
+        return self.add(Spot(None if self.box else node, places=places, calls=calls))
 
-    def leave(self, node: Spot, label: str = "", gate: Hashable = None) -> None:
+    def leave(self, node: Spot, label: str = "", gate: Hashable = None, arm: bool = False, done: bool = False) -> None:
         """Go on along a new line from a node."""
         self.ends = [node]
-        self.add(Spot(leaves=node, label=label, gate=gate))
+        self.add(Spot(leaves=node, label=label, gate=gate, arm=arm, done=done))
 
-    def note(self, text: DiagramText, places: frozenset[Place]) -> None:
+    def note(self, texts: Sequence[DiagramText], places: frozenset[Place]) -> None:
         """A plain statement, which shares the box before it if nothing else leads here."""
         box = self.ends[0].leaves if len(self.ends) == 1 else None
         node = box and box.node
@@ -79,25 +85,38 @@ class Sketch:
             box
             and node
             and node.kind is NodeKind.PLAIN
+            and box not in self.boxes
             and node.frames == self.frames
-            and len(node.texts) < _MOST_MERGED
+            and len(node.texts) + len(texts) <= _MOST_MERGED
         ):
-            box.node, box.places = attrs.evolve(node, texts=(*node.texts, text)), box.places | places
+            box.node, box.places = attrs.evolve(node, texts=(*node.texts, *texts)), box.places | places
         else:
-            self.leave(self.node(NodeKind.PLAIN, [text], places))
+            self.leave(self.node(NodeKind.PLAIN, texts, places))
 
-    def finish(self, name: str, about: About, called: Spot) -> Diagram:
+    def reaches(self, start: Spot, ends: Iterable[Spot]) -> bool:
+        return not reached({spot: spot.following for spot in self.spots}, [start]).isdisjoint(ends)
+
+    def finish(self, name: str, about: About, title: str, label: str, called: Spot) -> Diagram:
         live = reached({spot: spot.following for spot in self.spots}, self.spots[:1])
         spots = [spot for spot in self.spots if spot in live]
         numbers = {spot: number for number, spot in enumerate(spots)}
         edges = {
-            spot: Edge(f"e{numbers[spot]}", spot.leaves.node.id, _next_node(spot).id, spot.label, spot.arm)
+            spot: Edge(f"e{numbers[spot]}", spot.leaves.node.id, _next_node(spot).id, spot.label, spot.arm, spot.done)
             for spot in spots
             if spot.leaves and spot.leaves.node
         }
         nodes = {spot.node.id: spot.node for spot in spots if spot.node}
         points = [_point(spot, [numbers[each] for each in spot.following], edges.get(spot)) for spot in spots]
-        return Diagram(name, about, tuple(nodes.values()), tuple(edges.values()), tuple(points), numbers.get(called, 0))
+        return Diagram(
+            name,
+            about,
+            title,
+            label,
+            tuple(nodes.values()),
+            tuple(edges.values()),
+            tuple(points),
+            numbers.get(called, 0),
+        )
 
 
 def _next_node(spot: Spot) -> DiagramNode:
@@ -114,6 +133,7 @@ def _point(spot: Spot, following: Sequence[int], edge: Edge | None) -> Waypoint:
         edge.id if edge else None,
         spot.gate,
         spot.places,
-        node.calls if node else (),
+        spot.calls,
         last=bool(node and not following and spot.gate is None),
+        result=spot.result,
     )

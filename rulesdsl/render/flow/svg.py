@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from rulesdsl.formats.prose.passages import Passages
-from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.layout import INSET, Box, DiagramLayout, FrameBox, Polyline, layout_of
 from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, NodeKind, TextTone
 from rulesdsl.render.flow.shapes import ICON, Corner, corners, shape_of
@@ -98,7 +97,7 @@ def drawn(diagram: Diagram, layout: DiagramLayout, links: Links | None = None, r
         width=layout.width,
         height=bottom - top,
         role="group",
-        aria_label=f"Flowchart: {wording.title_of(diagram.name, diagram.about)}",
+        aria_label=diagram.label,
         font_family=FONT,
     )
 

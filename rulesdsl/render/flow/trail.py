@@ -87,7 +87,8 @@ class _Walk:
         self.passed = {0}
         index: dict[tuple[str, Hashable], set[int]] = collections.defaultdict(set)
         for number, point in enumerate(diagram.points):
-            keys = [("gate", point.gate), ("last", point.last)]
+            results = (None, True, False) if point.result is None else (None, point.result)
+            keys = [("gate", point.gate), *(("last", it) for it in results if point.last)]
             for key in [*keys, *(("place", it) for it in point.places), *(("call", it) for it in point.calls)]:
                 index[key].add(number)
         self._index = {key: frozenset(numbers) for key, numbers in index.items()}
@@ -109,21 +110,23 @@ class _Walk:
                 if not (started and self._see("gate", site.step)) and targets:
                     self._at, self._sure = targets, True
                     self.passed |= targets if len(targets) == 1 else set()
-                self._heading = self._points[min(self._at)].node
-            case Returned():
-                self._see("last", True)
+                self._heading = self._points[min(self._at)].node if targets else self._heading
+            case Returned(_, result):
+                self._see("last", result if isinstance(result, bool) else None)
             case Refused() if span:
                 self._see("gate", place_of(span))
             case Passed(_, bool(holds)) if span:
                 self._see("gate", (place_of(span), holds))
             case Passed() if span:
                 self._see("place", place_of(span))
-            case Answered() | Said() | Changed() if span and not self._exact:
+            case Answered() if span:
+                self._see("place", place_of(span))
+            case Said() | Changed() if span and not self._exact:
                 self._see("place", place_of(span))
 
     def wait_at(self, site: Site | None) -> None:
-        if not self._exact:
-            self._sure = bool(site and site.span and self._see("place", place_of(site.span)))
+        is_seen = bool(site and site.span and self._see("place", place_of(site.span)))
+        self._sure = is_seen or self._exact
 
     def _see(self, sort: str, key: Hashable) -> bool:
         """Move on to a sighting. One that the diagram does not know, or that cannot be reached, changes nothing."""

@@ -60,7 +60,7 @@ def ways(diagram):
 
 
 def test_each_sort_of_statement_has_its_shape_and_plain_ones_share_a_box():
-    nodes = diagram_of(BOOK, "shapes").nodes
+    nodes = diagram_of(BOOK, "shapes", author=True).nodes
     assert [(node.kind, [text.words for text in node.texts]) for node in nodes] == [
         (NodeKind.START, ["Shapes", "side"]),
         (NodeKind.ROLL, ["Roll d6", "die = roll d6"]),
@@ -78,7 +78,7 @@ def test_each_sort_of_statement_has_its_shape_and_plain_ones_share_a_box():
 
 
 def test_a_match_is_one_diamond_with_an_exit_for_each_arm():
-    assert [way for way in ways(diagram_of(BOOK, "sort")) if way[1]] == [
+    assert [way for way in ways(diagram_of(BOOK, "sort", author=True)) if way[1]] == [
         ("hit?", "miss", "n + 1?"),
         ("hit?", "pin", "hits = 1"),
         ("hit?", "rout, kill", "hits = 2"),
@@ -88,7 +88,7 @@ def test_a_match_is_one_diamond_with_an_exit_for_each_arm():
 
 
 def test_phases_nest_a_handler_stands_in_the_step_it_hooks_and_a_goto_is_a_line():
-    diagram = diagram_of(BOOK, "turn")
+    diagram = diagram_of(BOOK, "turn", author=True)
     assert [[frame.step for frame in node.frames] for node in diagram.nodes] == [
         [],
         ["operations", "movement"],
@@ -103,11 +103,11 @@ def test_phases_nest_a_handler_stands_in_the_step_it_hooks_and_a_goto_is_a_line(
 
 def test_an_unknown_name_gets_a_suggestion():
     with pytest.raises(RulesError, match="did you mean `shoot`"):
-        diagram_of(BOOK, "shot")
+        diagram_of(BOOK, "shot", author=True)
 
 
 def test_the_svg_names_every_part_and_has_no_styles():
-    diagram = diagram_of(BOOK, "turn")
+    diagram = diagram_of(BOOK, "turn", author=True)
     root = xml.fromstring(svg(diagram))
     groups = [each.attrib for each in root.iter("{http://www.w3.org/2000/svg}g")]
     assert {it.get("data-node") for it in groups} - {None} == {it.id for it in (*diagram.nodes, *diagram.frames)}
@@ -130,7 +130,7 @@ def test_an_authors_words_stay_words(words):
     title = words.replace("\\", "\\\\").replace('"', '\\"')
     name = words.replace("`", "")
     book = project_of(f'flowchart `{name}`() "{title}":\n  step `{name}` "{title}": `{name}`()').book
-    diagram, squeezed = diagram_of(book, name), words.replace(" ", "")
+    diagram, squeezed = diagram_of(book, name, author=True), words.replace(" ", "")
 
     root = xml.fromstring(svg(diagram))
     assert {each.tag.partition("}")[2] for each in root.iter()} <= {"svg", "g", "rect", "path", "polygon", "text"}
@@ -195,14 +195,16 @@ def faults_in(layout):
 def test_the_bundled_charts_are_tidy_and_fit_a_page_across(name):
     project = Project(name)
     for flowchart in project.flowcharts():
-        layout = layout_of(diagram_of(project.book, flowchart.name))
+        layout = layout_of(diagram_of(project.book, flowchart.name, author=True))
         assert (flowchart.name, list(faults_in(layout))) == (flowchart.name, []) and layout.width < 1000
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_random_charts_are_tidy(seed):
     book = project_of(Maker(seed).text).book
-    assert [fault for name in ("main", "f1") for fault in faults_in(layout_of(diagram_of(book, name)))] == []
+    assert [
+        fault for name in ("main", "f1") for fault in faults_in(layout_of(diagram_of(book, name, author=True)))
+    ] == []
 
 
 @pytest.mark.parametrize("stride", [3, 7])

@@ -62,7 +62,7 @@ BOOK = project_of(
 
 def seen(run, name, project=BOOK, exact=True):
     """The first words of each node passed, the labelled exits taken, and where the run stands."""
-    diagram = diagram_of(project.book, name)
+    diagram = diagram_of(project.book, name, author=True)
     events = [event for event in run.events() if exact or not isinstance(event, Passed)]
     found = walked(diagram, events, run.now.stop)
     words = {node.id: node.texts[0].words for node in diagram.nodes} | {it.id: f"[{it.step}]" for it in diagram.frames}
@@ -88,7 +88,7 @@ def test_a_loop_that_is_broken_is_not_done():
 
 
 def test_of_a_handlers_copies_only_the_one_on_the_way_taken_is_marked():
-    diagram = diagram_of(BOOK.book, "fire")
+    diagram = diagram_of(BOOK.book, "fire", author=True)
     copies = {node.id for node in diagram.nodes if node.step == "tidy"}
     for answers, count in ((["no"], 1), (["yes", "no"], 2)):
         run = finished(BOOK, "fire", "n=0", answers=answers)
@@ -164,7 +164,7 @@ sequence game():
 def test_no_view_of_a_book_with_secrets_tells_which_way_a_rule_went(viewer):
     for word, exits in (("", ["yes"]), ("secret ", [])):
         game = game_of(GAME.format(word))
-        diagram, history = diagram_of(game.start.project.book, "game"), View(game, viewer).history()
+        diagram, history = diagram_of(game.start.project.book, "game", author=True), View(game, viewer).history()
         found = walked(diagram, history, game.waiting)
         assert [edge.label for edge in diagram.edges if edge.label and edge.id in found.edges] == exits
         assert any(isinstance(event, Passed) for event in history) == bool(exits)
@@ -193,7 +193,7 @@ def with_footprints(text):
 @pytest.mark.parametrize("seed", range(12))
 def test_in_random_rulebooks_the_marks_are_the_blocks_that_ran(seed):
     project = project_of(with_footprints(Maker(seed).text))
-    diagram, chance = diagram_of(project.book, "main"), random.Random(seed)
+    diagram, chance = diagram_of(project.book, "main", author=True), random.Random(seed)
     edges = {edge.id: edge for edge in diagram.edges}
     for _ in range(4):
         run = started(project, "main", "n=1", f"a={chance.randrange(4)}")

@@ -1,0 +1,136 @@
+"""What the builder of a diagram asks of whoever words it, and the author's answers: the code, with less punctuation."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
+
+import attrs
+
+from rulesdsl.base.lists_and_plurals import cited
+from rulesdsl.book import code
+from rulesdsl.book.model import Book, Flowchart, Menu, Step
+from rulesdsl.engine.lower.module import expiring_slots
+from rulesdsl.render.flow import wording
+from rulesdsl.render.flow.expression_text import name_words
+from rulesdsl.render.flow.model import DiagramText, TextTone
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.rule_phrases import RulePhrase
+from rulesdsl.wording.voice import fill
+
+Texts: TypeAlias = Sequence[DiagramText]
+
+
+class Question(NamedTuple):
+    """A diamond, with the labels of its ways out where the condition holds and where it fails."""
+
+    texts: Texts
+    holds: str = "yes"
+    fails: str = "no"
+
+
+class Captions(Protocol):
+    """`held` is the checker's `let` of an owner or a subject that has effects, if the statement has one."""
+
+    @property
+    def routine(self) -> Flowchart | Menu:
+        """As much of it as is drawn."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def splits(self) -> bool:
+        """Whether each roll, decision and call in a condition has a diamond of its own, and a Bool result two ends."""
+
+    def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str: ...
+    def opening(self) -> Texts: ...
+    def step_title(self, step: Step) -> str: ...
+    def heading(self, step: Step, hook: str, of_step: bool) -> Texts: ...
+    def resets(self, anchor: str) -> tuple[str, ...]: ...
+    def boxed(self, step: Step) -> Texts:
+        """Nothing, unless the step is to be one box."""
+
+    def statement(self, node: code.Node, held: code.Let | None) -> Texts: ...
+    def repeated_call(self, loop: code.For, call: code.Call) -> Texts: ...
+    def loop(self, loop: code.For) -> Texts: ...
+    def secretly(self, side: code.Expr) -> str: ...
+    def result(self, value: code.Expr) -> str: ...
+    def question(self, condition: code.Expr) -> Question: ...
+    def match(self, node: code.If, subject: code.Expr) -> tuple[Texts, Sequence[str]]:
+        """Its diamond, a label for each branch, and one for the rest."""
+
+    def reason(self, node: code.Require) -> str: ...
+
+
+_IN_LOWER_CASE = (RulePhrase.GO_TO, RulePhrase.NOTHING_MORE, RulePhrase.NOTHING_TO_DO, RulePhrase.REPEAT)
+
+
+@attrs.frozen
+class AuthorsCaptions:
+    book: Book
+    name: str
+    routine: Flowchart | Menu
+    splits = False
+
+    @property
+    def title(self) -> str:
+        return wording.title_of(self.name, self.routine.signature.about)
+
+    def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str:
+        if phrase is RulePhrase.SECRET_ENDS:
+            return "(the secret part ends)"
+        return fill(phrase.value.lower() if phrase in _IN_LOWER_CASE else phrase.value, holes)
+
+    def opening(self) -> Texts:
+        texts, signature = [DiagramText(self.title, TextTone.TITLE)], self.routine.signature
+        if signature.parameters:
+            texts.append(DiagramText(", ".join(name_words(each.name) for each in signature.parameters)))
+        return [*texts, *self._reset_note(signature.name)]
+
+    def step_title(self, step: Step) -> str:
+        return wording.title_of(step.name, step.about)
+
+    def heading(self, step: Step, hook: str, of_step: bool) -> Texts:
+        about = step.about
+        notes = [cited(about.cites), f"from {about.layer}" if about.layer != self.routine.signature.about.layer else ""]
+        return [
+            *([DiagramText("beforehand" if hook == "before" else "afterwards", TextTone.NOTE)] if hook else []),
+            DiagramText(self.step_title(step), TextTone.TITLE),
+            *(DiagramText(each, TextTone.NOTE) for each in notes if each),
+            *self._reset_note(f"{self.name}.{step.name}"),
+        ]
+
+    def resets(self, anchor: str) -> tuple[str, ...]:
+        return tuple(name_words(slot.name) for slot in expiring_slots(self.book.schema) if slot.until == anchor)
+
+    def _reset_note(self, anchor: str) -> Iterator[DiagramText]:
+        if resets := self.resets(anchor):
+            yield DiagramText(f"its end resets: {', '.join(resets)}", TextTone.NOTE)
+
+    def boxed(self, step: Step) -> Texts:
+        return ()
+
+    def statement(self, node: code.Node, held: code.Let | None) -> Texts:
+        if effects := wording.effects_in((held, node)):
+            return wording.eventful(self.book, node, effects, held)
+        return [wording.plain(self.book, node, held)]
+
+    def repeated_call(self, loop: code.For, call: code.Call) -> Texts:
+        return wording.repeated_call(self.book, loop, call)
+
+    def loop(self, loop: code.For) -> Texts:
+        prompts = wording.prompts(self.book, wording.effects_in(loop.source))
+        return [*prompts, DiagramText(wording.each_of(self.book, loop))]
+
+    def secretly(self, side: code.Expr) -> str:
+        return f"in secret, for {wording.words_for(self.book, side)}:"
+
+    def result(self, value: code.Expr) -> str:
+        return f"Result: {wording.words_for(self.book, value)}"
+
+    def question(self, condition: code.Expr) -> Question:
+        return Question(wording.question(self.book, condition))
+
+    def match(self, node: code.If, subject: code.Expr) -> tuple[Texts, Sequence[str]]:
+        return wording.question(self.book, subject), wording.arm_labels(node)
+
+    def reason(self, node: code.Require) -> str:
+        return wording.message(self.book, node.reason)

@@ -1,0 +1,287 @@
+"""Phrases statements as instructions, and their rolls, decisions and calls as headlines."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import attrs
+
+from rulesdsl.book import code
+from rulesdsl.book.code import Native, Operator
+from rulesdsl.book.model import Modifiers
+from rulesdsl.book.types import ListOf, Plain, without_none
+from rulesdsl.book.vocabulary import NEGATED, Verb
+from rulesdsl.engine.lower.effect_summary import has_effect
+from rulesdsl.kernel.world import HEX, REMOVED
+from rulesdsl.render.flow.model import DiagramText, TextTone
+from rulesdsl.render.flow.phrasing import expressions
+from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, is_blank
+from rulesdsl.render.flow.phrasing.expressions import claim, noun, operand, text, worded
+from rulesdsl.render.flow.phrasing.intricacy import is_intricate
+from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare, subject_of
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.rule_phrases import RulePhrase as P
+from rulesdsl.wording.voice import capitalised, signed
+
+_MOST_MODIFIERS = 10  # a longer list is left to its own aid
+
+
+def instruction(scope: Scope, node: code.Node) -> str:
+    """Of a statement that does not fork. It is empty if the headlines of its effects say it all."""
+    match node:
+        case code.Let(local, value):
+            return _naming(scope, local, value) if not scope.is_unnamed(local) else ""
+        case code.Assign():
+            return _assignment(scope, node)
+        case code.Remove(unit):
+            gone = Said("", True)
+            subjects = [f"{kind}.removed" for kind in scope.book.schema.lineage(str(without_none(unit.type)))]
+            said = worded(scope, subjects, Verb.SET, {"it": Alias(unit, scope), "value": gone})
+            return said or scope.say(Phrase.DO_REMOVE, unit=noun(scope, unit))
+        case code.Say(said_, to):
+            quoted = scope.quoted(text(scope, said_))
+            return scope.say(P.TOLD_TO, side=noun(scope, to), text=quoted) if to else quoted
+        case code.Evaluate(code.New() as new):
+            return scope.say(Phrase.DO_BRING, unit=noun(scope, new))
+        case code.Return(value) if value:
+            return result(scope, value)
+    return ""
+
+
+def result(scope: Scope, value: code.Expr) -> str:
+    if given := expressions.outcome(scope, scope.subject, own_arguments(scope), Alias(value, scope)):
+        return given
+    if is_intricate(value):
+        return scope.say(P.WORK_OUT, term=scope.say(P.ITS_RESULT))
+    return scope.voice.topic(scope.say(Phrase.RESULT), _value(scope, value))
+
+
+def own_arguments(scope: Scope) -> dict[str, Meaning]:
+    inputs = scope.locals.routine.inputs if scope.locals.routine else ()
+    return {each.local.name: Said(scope.term(each.local)) for each in inputs}
+
+
+def _value(scope: Scope, value: code.Expr) -> str:
+    """The box of a call already has its title."""
+    value = bare(value)
+    return scope.say(P.ITS_RESULT) if isinstance(value, code.Call) and value.effect else noun(scope, value)
+
+
+def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = False) -> str:
+    term, value = scope.term(local), bare(value)
+    if has_effect(value) and not isinstance(value, code.New):
+        return scope.say(P.CALL_IT, term=term)
+    if local.type is Plain.BOOL and isinstance(truth := scope.fold(value), bool):
+        stated = claim(scope, code.Variable(local, span=value.span, type=Plain.BOOL)).stated(truth)
+        return scope.say(P.NOW, condition=stated)
+    if is_intricate(value):
+        return scope.say(P.WORK_OUT, term=term)
+    words = noun(scope, value)
+    if words == term:
+        return scope.say(P.WORK_OUT, term=term)
+    is_update = is_again and expressions.uses(local, value)
+    return scope.say(P.BECOMES, what=term, value=words) if is_update else scope.voice.topic(term, words)
+
+
+def _update(node: code.Assign) -> tuple[bool, code.Expr] | None:
+    """For `+=` and `-=`, however they were spelt: whether it adds, and how much."""
+    match bare(node.value):
+        case code.Binary(Operator.ADD | Operator.SUBTRACT as operator, left, right) if not node.indexes:
+            return (operator is Operator.ADD, right) if bare(left) == node.place else None
+    return None
+
+
+def _assignment(scope: Scope, node: code.Assign) -> str:
+    place, update = node.place, _update(node)
+    if isinstance(place, code.Read) and not node.indexes and (said := _change(scope, place, node.value, update)):
+        return said
+    if isinstance(place, code.Variable) and not node.indexes and not update:
+        return _naming(scope, place.local, node.value, is_again=True)
+    target: code.Expr = place
+    for index in node.indexes:
+        target = code.Builtin(Native.INDEX, (target, index), span=node.span, type=Plain.UNKNOWN)
+    what = expressions.part_name(scope, place) if place.type is Plain.BOOL and isinstance(place, code.Read) else ""
+    what = what or noun(scope, target)
+    if update:
+        return scope.say(P.ADD if update[0] else P.SUBTRACT, amount=_value(scope, update[1]), what=what)
+    if scope.fold(node.value) in (None, ()):
+        return scope.say(P.CLEAR, what=what)
+    return scope.say(P.BECOMES, what=what, value=_value(scope, node.value))
+
+
+def _change(scope: Scope, place: code.Read, value: code.Expr, update: tuple[bool, code.Expr] | None) -> str | None:
+    """By the slot's words, or as what is done to a counter."""
+    new, subjects = scope.fold(value), scope.subjects(place.slot, place.owner)
+    names = _changed(scope, place, value, update)
+    verbs = [Verb.CLEARED] if new is False else [Verb.CLEARED, Verb.SET] if is_blank(new) else [Verb.SET]
+    if new is UNDECIDED and (place.slot.type is Plain.BOOL or (update and not update[0])):
+        verbs = []  # it may as well be cleared
+    for verb in [*verbs, Verb.CHANGES]:
+        if said := worded(scope, subjects, verb, names):
+            return said
+    who = noun(scope, place.owner) if place.owner else ""
+    if place.slot.key == HEX:
+        return scope.say(Phrase.DO_LIFT if new is None else Phrase.DO_MOVE, units=who, hex=noun(scope, value))
+    if not isinstance(new, bool):
+        return None
+    if place.slot.key == REMOVED:
+        return scope.say(Phrase.DO_REMOVE if new else Phrase.DO_BRING, unit=who)
+    if not who or worded(scope, subjects, Verb.HOLDS, names, "" if new else NEGATED):
+        return scope.say(P.NOW, condition=claim(scope, place).stated(new))
+    return scope.say(
+        Phrase.DO_MARK if new else Phrase.DO_UNMARK, who=who, what=scope.slot_noun(place.slot, place.owner)
+    )
+
+
+def _changed(
+    scope: Scope, place: code.Read, value: code.Expr, update: tuple[bool, code.Expr] | None
+) -> dict[str, Meaning]:
+    """What the texts of a change can read."""
+    names: dict[str, Meaning] = {"value": Alias(value, scope), "old": Alias(place, scope)}
+    if place.owner:
+        names["it"] = Alias(place.owner, scope)
+    if isinstance(truth := scope.fold(value), bool):
+        names["old"] = Said("", not truth)
+    if update is None:
+        return names
+    adds, amount = update
+    if isinstance(place.slot.type, ListOf):
+        moved, still = Alias(amount, scope), Said("", ())
+        return {**names, "gained": moved if adds else still, "lost": still if adds else moved}
+    if isinstance(by := scope.fold(amount), int | Fraction):
+        names["old"] = Said(noun(scope, place), Offset(0))
+        names["value"] = Said(noun(scope, value), Offset(by if adds else -by))
+        names["change"] = Said(scope.voice.value(abs(by), Plain.NUMBER), abs(by))
+    return names
+
+
+# Loops
+
+
+def each_of(scope: Scope, loop: code.For) -> str:
+    if is_intricate(loop.source):
+        return scope.say(P.FOR_EACH, item=scope.unmarked(scope.term(loop.local)))
+    source = bare(loop.source)
+    if has_effect(source):
+        return scope.say(P.FOR_EACH_CHOSEN, item=scope.unmarked(scope.term(loop.local)))
+    return scope.say(P.FOR_EACH, item=expressions.ranging(scope, code.Clause(loop.local, source, None)))
+
+
+def plain_loop(scope: Scope, loop: code.For) -> Iterator[DiagramText]:
+    """One that does not fork. If it can, it says "each of …" in place of its item."""
+    if len(loop.body) == 1 and expressions.uses(loop.local, loop.body) == 1 and not is_intricate(loop.source):
+        each = scope.say(P.EACH_OF, items=operand(scope, loop.source))
+        if expressions.in_place(said := instruction(scope.where(loop.local, Said(each)), loop.body[0]), each):
+            yield DiagramText(capitalised(said))
+            return
+    lines = (instruction(scope, each) for each in loop.body)
+    yield DiagramText(scope.say(P.FOR_EACH_DO, each=each_of(scope, loop)), TextTone.SAID)
+    yield from (DiagramText(scope.say(P.BULLET, text=capitalised(each))) for each in lines if each)
+
+
+# Effects
+
+
+def headlines(scope: Scope, effects: Sequence[code.Node]) -> Iterator[DiagramText]:
+    """In the order in which they happen."""
+    for effect in reversed(effects) if _is_nest(effects) else effects:
+        title, detail = _headline(scope, effect)
+        yield DiagramText(capitalised(title), TextTone.TITLE)
+        if detail:
+            yield DiagramText(capitalised(detail))
+
+
+def _is_nest(effects: Sequence[code.Node]) -> bool:
+    return len(effects) > 1 and any(each is effects[-1] for each in code.walk(effects[0]))
+
+
+def _headline(scope: Scope, effect: code.Node) -> tuple[str, str]:
+    match effect:
+        case code.Roll():
+            return _roll(scope, effect), ""
+        case code.Draw(source):
+            return scope.say(Phrase.DRAW, cup=noun(scope, source)), ""
+        case code.Manual(prompt):
+            return text(scope, prompt), ""
+        case code.Ask(side, prompt):
+            return text(scope, prompt), scope.say(P.DECIDES, side=noun(scope, side))
+        case code.Choose() | code.ChooseSome() | code.ChooseAction():
+            return text(scope, effect.prompt), _choice(scope, effect)
+        case code.Do(code.ActionOf(menu, action)):
+            return scope.title(f"{menu.menu}.{action}"), ""
+        case code.Call():
+            return call(scope, effect)
+    return scope.say(P.CARRY_OUT), ""
+
+
+def call(scope: Scope, node: code.Call) -> tuple[str, str]:
+    """What it `means`; or its title, and who does what in it."""
+    names, subjects = dict(scope.arguments(node.name, node.arguments)), [subject_of(node.name)]
+    if "@" in node.name:
+        return scope.title(node.name), ""
+    if means := worded(scope, subjects, Verb.MEANS, names):
+        return means, ""
+    if any(is_intricate(each.value) for each in node.arguments):
+        return scope.title(node.name), ""
+    told = worded(scope, subjects, Verb.BEGINS, names) or worded(scope, subjects, Verb.ROLLS, names)
+    given = expressions.arguments(scope, node.name, node.arguments)
+    return scope.title(node.name), told or (given and scope.say(P.FOR, arguments=given))
+
+
+def _roll(scope: Scope, node: code.Roll) -> str:
+    die, count = noun(scope, node.die), scope.fold(node.count) if node.count else 1
+    if count == 1:
+        return scope.say(Phrase.ROLL, dice=die)
+    assert node.count is not None
+    if isinstance(count, int) and not node.pool and die == scope.fold(node.die):
+        return scope.say(Phrase.ROLL, dice=f"{count}{die}")
+    return scope.say(P.ROLL_DICE if node.pool else P.ROLL_AND_ADD, count=operand(scope, node.count), die=die)
+
+
+def _choice(scope: Scope, node: code.Choose | code.ChooseSome | code.ChooseAction) -> str:
+    side, options = noun(scope, node.side), node.menu if isinstance(node, code.ChooseAction) else node.options
+    is_optional = not isinstance(node, code.ChooseSome) and node.optional
+    if is_intricate(options):
+        return scope.say(P.MAY_CHOOSE if is_optional else P.CHOOSES, side=side)
+    holes = {"side": side, "options": noun(scope, options)}
+    if not isinstance(node, code.ChooseSome):
+        return scope.say(P.MAY_CHOOSE_FROM if is_optional else P.CHOOSES_FROM, **holes)
+    match node.low, node.high:
+        case code.Typed() as low, code.Builtin(Native.COUNT, (items,)) if items == node.options:
+            return scope.say(P.CHOOSES_SOME, number=scope.say(P.AT_LEAST, b=operand(scope, low)), **holes)
+        case code.Typed() as low, code.Typed() as high:
+            number = scope.say(P.RANGE, low=operand(scope, low), high=operand(scope, high))
+            return scope.say(P.CHOOSES_SOME, number=number, **holes)
+        case code.Typed() as low, None:
+            return scope.say(P.CHOOSES_SOME, number=operand(scope, low), **holes)
+    return scope.say(P.CHOOSES_ANY, **holes)
+
+
+# Modifiers
+
+
+def modifier_notes(scope: Scope, part: object) -> Iterator[DiagramText]:
+    """For each modifier list that some code adds up, what is on it."""
+    called = dict.fromkeys(node.name for node in code.walk(part) if isinstance(node, code.Call))
+    for name in called:
+        routine = scope.book.routines[name]
+        if isinstance(routine, Modifiers) and 0 < len(routine.lines) <= _MOST_MODIFIERS:
+            inner = attrs.evolve(Scope.of(scope.book, scope.voice, name), inside=scope.inside)
+            if lines := [each for line in routine.lines if (each := _modifier(inner, line.label, line.amount))]:
+                listed = scope.voice.topic(
+                    scope.title(name), functools.reduce(lambda a, b: scope.say(P.ITEMS, first=a, next=b), lines)
+                )
+                yield DiagramText(listed, TextTone.NOTE)
+
+
+def modifier_label(scope: Scope, label: str) -> str:
+    """One that shows its `{amount}` is passed over, since the amount stands beside it."""
+    said = worded(scope, [scope.subject], Verb.LABEL, own_arguments(scope), label)
+    return said or scope.voice.translated(label)
+
+
+def _modifier(scope: Scope, label: str, amount: code.Expr) -> str:
+    words, value = modifier_label(scope, label), scope.fold(amount)
+    if not isinstance(value, int | Fraction):
+        return words
+    return scope.say(Phrase.KEY, name=words, value=signed(value)) if value else ""
