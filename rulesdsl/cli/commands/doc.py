@@ -13,7 +13,7 @@ import click
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.project.project import Project
@@ -29,6 +29,7 @@ _SOURCES = (".rules", ".yaml", ".yml", ".jsonl")
 @click.option("-o", "--output", "path", metavar="PATH", help="A file, or a folder for several diagrams.")
 @click.option("--format", "form", type=click.Choice(list(_SUFFIXES)), help="By default, what PATH ends in, or html.")
 @click.option("--rulebook", is_flag=True, help="Write the living rulebook: the text, with its tables and diagrams.")
+@reader.options
 @options.no_colour
 def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None, rulebook: bool) -> int:
     """Write player aids, diagrams, or the living rulebook."""
@@ -105,7 +106,7 @@ def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, st
     signatures = [project.flowchart(name) for name in flows] or project.flowcharts()
     if not signatures:
         raise RulesError(Diagnostic("the rulebook has no flowchart to draw", fix="`--format html` prints its tables"))
-    return {each.name: write(diagram_of(project.book, each.name)) for each in signatures}
+    return {each.name: write(diagram_of(project.book, each.name, author=reader.is_author())) for each in signatures}
 
 
 def _stems(names: Iterable[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Takes out of a flowchart what no player needs to see. The rest keeps its places, so a trace still maps onto it."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import attrs
 
@@ -80,7 +80,8 @@ class _Pruner:
         routine = attrs.evolve(routine, before=self._handlers(routine.before), after=self._handlers(routine.after))
         if isinstance(routine, Flowchart):
             body, steps = self._block(routine.body), tuple(map(self._step, routine.steps))
-            routine = attrs.evolve(routine, opening=self._block(routine.opening), body=body, steps=steps)
+            opening = cast(tuple[code.Let, ...], self._block(routine.opening))  # or just what they roll and call
+            routine = attrs.evolve(routine, opening=opening, body=body, steps=steps)
         return routine
 
     def _hides(self, subject: str) -> bool:

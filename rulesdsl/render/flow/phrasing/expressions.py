@@ -10,7 +10,7 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, ListOf, MenuType, Plain, is_numeric, without_none
+from rulesdsl.book.types import EnumType, ListOf, MenuType, Plain, Type, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Saying, Verb
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import HEX, REMOVED, SIDE
@@ -148,7 +148,7 @@ def _saying(scope: Scope, saying: Saying, names: Names) -> str | Undecided | Non
     return fill(scope.voice.catalogue.ngettext(saying.text, saying.plural, number), spoken)
 
 
-def _unknown_outcomes(scope: Scope, part: object) -> list[object]:
+def _unknown_outcomes(scope: Scope, part: object) -> list[Type]:
     read = (node for node in code.walk(part) if isinstance(node, code.Variable) and node.local.name in _OUTCOMES)
     return [without_none(node.type) for node in read if not is_known(scope.fold(node))]
 

@@ -151,7 +151,7 @@ def _changed(
     if isinstance(by := scope.fold(amount), int | Fraction):
         names["old"] = Said(noun(scope, place), Offset(0))
         names["value"] = Said(noun(scope, value), Offset(by if adds else -by))
-        names["change"] = Said(scope.voice.value(abs(by), Plain.NUMBER), abs(by))
+        names["change"] = Said("", max(by, -by))
     return names
 
 
