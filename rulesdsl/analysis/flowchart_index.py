@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import attrs
+from rulesdsl.book.vocabulary import Verb
+from rulesdsl.wording.voice import Voice
 from rulesdsl.analysis.map_needs import map_needs
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import mapless_graph
@@ -32,6 +35,38 @@ def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool
         return " ".join(filter(None, [each.about.title, map_note if needs.get(each.name) else ""]))
 
     return [Option(each.name, note(each), each.about.cites) for each in sorted(flowcharts, key=rank)]
+
+
+@attrs.frozen
+class Procedure:
+    """A flowchart as a player would look for it."""
+
+    name: str
+    title: str
+    group: str  # empty for a helper, and in a rulebook that has no groups
+    cites: tuple[str, ...]
+    search: str  # other words that it goes by
+    needs_map: bool
+
+
+def procedures(book: Book, flowcharts: Sequence[Signature], mapless: bool, voice: Voice) -> list[Procedure]:
+    """Group by group, in the order of their words. Then those with no group, the likeliest first."""
+    needs, clauses = map_needs(book) if mapless else {}, book.schema.vocabulary.clauses
+    marked = [clause.subject for clause in clauses if clause.verb is Verb.GROUP]
+    found = {
+        each.word: Procedure(
+            each.word,
+            voice.title(each.word),
+            voice.fixed(each.word, Verb.GROUP) or "",
+            each.cites,
+            voice.fixed(each.word, Verb.SEARCH) or "",
+            bool(needs.get(each.word)),
+        )
+        for each in flowchart_options(book, flowcharts, mapless)
+    }
+    grouped = [found[name] for name in marked if name in found and found[name].group]
+    groups = list(dict.fromkeys(each.group for each in grouped))
+    return [*sorted(grouped, key=lambda each: groups.index(each.group)), *(it for it in found.values() if not it.group)]
 
 
 def kinds_tested(book: Book, flowchart: str) -> set[str]:

@@ -36,9 +36,14 @@ def answer_to(question: Question) -> Value:
     assert isinstance(question.wants, AnyValue)
     while True:
         try:
-            return question.read(ask(f"{in_english(question.prompt)} ({describe(question.wants.type)})"))
+            return question.read(ask(f"{in_english(question.prompt)} ({_expected(question.wants)})"))
         except WordError as error:
             complain(Code.BAD_VALUE.error(error.message, fix=error.fix))
+
+
+def _expected(wants: AnyValue) -> str:
+    labels = ", ".join(each.label for each in wants.options if each.label)
+    return describe(wants.type) if wants.is_list else labels or wants.hint or describe(wants.type)
 
 
 def complain(error: RulesError) -> None:

@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from rulesdsl.cli import output
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import fill
+
 if TYPE_CHECKING:
     from rulesdsl.engine.program import Program
     from rulesdsl.kernel.setup import Setup
@@ -38,8 +42,14 @@ def is_author() -> bool:
     return bool(context and context.meta.get(_AS_AUTHOR))
 
 
-def toggle() -> None:
+def toggle(*_: object) -> None:
     click.get_current_context().meta[_AS_AUTHOR] = not is_author()
+    output.say("Now showing " + ("the names in the rules." if is_author() else "the game's words."))
+
+
+def say(phrase: Phrase, **holes: object) -> str:
+    """A phrase of ours that needs no rulebook."""
+    return fill(phrase.value, holes)
 
 
 def narrator(session: "Session", view: "View | None" = None) -> "Narrator":

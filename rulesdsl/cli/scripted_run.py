@@ -21,7 +21,6 @@ from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.story import Pace
 from rulesdsl.wording.english import in_english
 
-_LATEST_EVENTS = 200
 
 
 def run_through(
@@ -34,16 +33,12 @@ def run_through(
         _finish(session, script, choices)
     except errors.RunError as error:
         if tells and not reader.is_author():
-            story_output.tell_last(latest(reader.narrator(session)))
+            narrator = reader.narrator(session)
+            story_output.tell_last(narrator, narrator.chronicle.seen)
         elif tells:
             output.tell_last(list(narrate(session.events(), start.program.schema)))
         raise with_seed(error, seed if _left_to_seed(session.events(), script, choices) else None) from None
     return session, seed if _left_to_seed(session.events(), script, choices) else None
-
-
-def latest(narrator: Narrator) -> list[Entry]:
-    """An endless loop leaves far more events than anybody would read."""
-    return narrator.tell(narrator.chronicle.seen[-_LATEST_EVENTS:], Pace.STEPS)
 
 
 def _finish(session: Session, script: Script, choices: Choices) -> None:

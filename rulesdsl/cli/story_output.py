@@ -6,6 +6,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rulesdsl.play.telling.chronicle import Seen
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.cli import output
 from rulesdsl.play.telling.entries import Entry, Tone
 from rulesdsl.play.telling.narrator import Ending
@@ -13,6 +16,7 @@ from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice
 
 _LAST_LINES = 30
+_LAST_EVENTS = 200
 _NARROWEST = 40
 _LOOKS: dict[Tone, tuple[str, dict[str, Any]]] = {
     Tone.HEADING: ("", {"fg": "cyan", "bold": True}),
@@ -44,15 +48,16 @@ def tell(entries: Iterable[Entry], working: bool = False, depth: int = 0) -> Non
             line(f"· {note.text}", note.cites, inset + 1, dim=True)
 
 
-def tell_last(entries: Sequence[Entry]) -> None:
-    """What led up to an error."""
-    if len(entries) > _LAST_LINES:
+def tell_last(narrator: Narrator, history: Sequence[Seen]) -> None:
+    """What led up to an error. An endless loop leaves far more than anybody would read."""
+    entries = narrator.tell(history[-_LAST_EVENTS:], Pace.STEPS)
+    if len(entries) > _LAST_LINES or len(history) > _LAST_EVENTS:
         output.say("…", dim=True)
     tell(entries[-_LAST_LINES:])
 
 
-def conclude(ending: Ending, voice: Voice, says_what_happened: bool = True) -> None:
-    for place, sentence in enumerate(ending.happened if says_what_happened else (), 1):
+def conclude(ending: Ending, voice: Voice) -> None:
+    for place, sentence in enumerate(ending.happened, 1):
         cites = ending.cites if place == len(ending.happened) else ()
         line(sentence, cites, bold=True, fg="red" if ending.is_refusal else None)
     list_instructions(ending.on_the_table, voice)

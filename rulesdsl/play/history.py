@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import attrs
 
+from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Event
 from rulesdsl.engine.pauses import AtStep, Ending, Frame, Manual, Request
@@ -29,8 +30,9 @@ class Registers(NamedTuple):
 
 @attrs.frozen
 class GameState:
-    """What a whole game keeps from one moment to the next, beside the rules."""
+    """What is kept from one moment to the next, beside the rules. Only a whole game has more than `put_off`."""
 
+    put_off: Roll | None = None  # the machine waits for this, but a fact that it will need is being asked for first
     suspended: tuple[tuple[Registers, Manual], ...] = ()  # the manual steps that wait for a flowchart run aside
     standing: "tuple[StandingAnswer, ...]" = ()
     throws: Mapping[str | None, int] = attrs.field(factory=dict)  # rolls and draws so far, by who may see them

@@ -8,6 +8,8 @@ import copy
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self, TypeAlias
 
+from rulesdsl.engine.program import Program
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.book.types import KindType
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from rulesdsl.play.journal import Journal
 
 Halts: TypeAlias = Callable[[Site, int], bool]  # whether to wait before a step, with so many flowcharts in progress
+# A fact to ask for before a roll, so that the player can be told what the roll needs.
+Foresight: TypeAlias = Callable[[Program, RunWorld, Registers, Roll], Fact | None]
 
 _NO_GAME = GameState()
 
@@ -44,7 +48,9 @@ class Session:
         halts: Halts | None = None,
         journal: "Journal | None" = None,
         discreet: bool = False,
+        foresight: Foresight | None = None,
     ) -> None:
+        self.foresight = foresight
         self.start, self.halts, self.journal = start, halts, journal
         self.dice = Dice.seeded(seed)
         self.world = TracedWorld(start.base)
@@ -105,7 +111,7 @@ class Session:
 
     def answer(self, answer: Value) -> None:
         """Go on with an answer that is known to be valid; at a step, with None."""
-        self._arrive(self._give(answer), self.now.game)
+        self._arrive(self._give(answer), self.now.game, self.now.game.put_off)
 
     def chance(self, pause: Roll | Draw) -> Value:
         """What our own dice make of it."""
@@ -181,12 +187,22 @@ class Session:
 
     def _run_on(self, game: GameState) -> Stop:
         while isinstance(stop := self._advance(self.halts), Fact) and self._needs_no_name(stop):
-            self._tell_machine(stop, stop.word)
-            self.world.trace = [event for event in self.world.trace if getattr(event, "pause", None) is not stop]
+            self._name_unasked(stop)
         return stop
 
+    def _name_unasked(self, fact: Fact) -> None:
+        self._tell_machine(fact, fact.word)
+        self.world.trace = [event for event in self.world.trace if getattr(event, "pause", None) is not fact]
+
     def _settle(self, stop: Stop, game: GameState) -> tuple[Stop, GameState]:
-        """A whole game has more to do once the machine has stopped."""
+        """What is left to do once the machine has stopped."""
+        while self.foresight and isinstance(stop, Roll):
+            fact = self.foresight(self.start.program, self.world, self._registers(), stop)
+            if fact is None:
+                return stop, _NO_GAME
+            if not self._needs_no_name(fact):
+                return fact, GameState(put_off=stop)
+            self._name_unasked(fact)
         return stop, game
 
     def _advance(self, halts: Halts | None) -> Stop:

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import attrs
 
+from collections.abc import Callable
 from rulesdsl.kernel.board import Board
 
 Point: TypeAlias = tuple[int, int]  # across and down, in characters
@@ -22,6 +23,18 @@ class Counter:
     name: str
     side: str
     hex: str
+
+
+@attrs.frozen
+class MapNames:
+    """What the reader calls each thing."""
+
+    unit: Callable[[str], str] = str
+    side: Callable[[str], str] = str
+    terrain: Callable[[str], str] = str
+
+
+_AS_WRITTEN = MapNames()
 
 
 @attrs.frozen
@@ -95,7 +108,7 @@ class _Shape:
 
 
 def text_map(
-    board: Board, window: Window, counters: Sequence[Counter], sides: Sequence[str], marked: Collection[str] = ()
+    board: Board, window: Window, counters: Sequence[Counter], sides: Sequence[str], marked: Collection[str] = (), names: MapNames = _AS_WRITTEN
 ) -> tuple[list[str], list[str]]:
     """The drawing, and its key. `marked` are the hexes that hold a marker."""
     shape, tags = _Shape.of(board), _tags(counters, sides)
@@ -108,15 +121,15 @@ def text_map(
     canvas: dict[Point, str] = {}
     used: dict[str, str] = {}  # what the key must explain
     for hex_ in hexes:
-        canvas |= _hexsides(shape, hex_, marks, used)
+        canvas |= _hexsides(shape, hex_, marks, used, names)
         marker = _MARKER if hex_ in marked else ""
-        ground = _ground(board, hex_, codes, shape.room - len(marker), used) + marker
+        ground = _ground(board, hex_, codes, shape.room - len(marker), used, names) + marker
         canvas |= _centred(shape, hex_, (hex_, ground, _stack(stacks.get(hex_, ()), shape.room)))
     shown = set(hexes)
     if not shown.isdisjoint(marked):
         used[_MARKER] = "a marker"
     key = [", ".join(f"{sign} {meaning}" for sign, meaning in used.items())] if used else []
-    return list(_lines(canvas)), [*key, *_counter_key(counters, sides, tags, shown)]
+    return list(_lines(canvas)), [*key, *_counter_key(counters, sides, tags, shown, names)]
 
 
 def _edge_marks(board: Board) -> dict[str, str]:
@@ -125,7 +138,7 @@ def _edge_marks(board: Board) -> dict[str, str]:
     return dict(zip(sorted(terrains), _EDGE_MARKS, strict=False))
 
 
-def _hexsides(shape: _Shape, hex_: str, marks: Mapping[str, str], used: dict[str, str]) -> dict[Point, str]:
+def _hexsides(shape: _Shape, hex_: str, marks: Mapping[str, str], used: dict[str, str], names: MapNames) -> dict[Point, str]:
     """The outline of a hex. The marks in it are added to `used`."""
     board, (x, y) = shape.board, shape.origin(hex_)
     beyond = {(at[0] - x, at[1] - y): other for other in board.neighbors(hex_) for at in [shape.origin(other)]}
@@ -135,7 +148,7 @@ def _hexsides(shape: _Shape, hex_: str, marks: Mapping[str, str], used: dict[str
         mark = ""
         if len(between) == 1 and between[0] in marks:
             mark = marks[between[0]]
-            used[mark] = f"{between[0]} hexside"
+            used[mark] = f"{names.terrain(between[0])} hexside"
         elif between:
             mark = _MIXED_EDGE
             used[mark] = "other hexside terrain"
@@ -154,12 +167,12 @@ def _centred(shape: _Shape, hex_: str, texts: Iterable[str]) -> dict[Point, str]
 
 
 def _counter_key(
-    counters: Sequence[Counter], sides: Sequence[str], tags: Mapping[str, str], shown: Collection[str]
+    counters: Sequence[Counter], sides: Sequence[str], tags: Mapping[str, str], shown: Collection[str], names: MapNames
 ) -> Iterator[str]:
     """A line for each side that has counters in the hexes that are shown."""
     for side in dict.fromkeys([*sides, *(counter.side for counter in counters)]):
         if own := [each for each in counters if each.side == side and each.hex in shown]:
-            yield f"{side}: " + ", ".join(f"{tags[each.name]} {each.name} {each.hex}" for each in own)
+            yield f"{names.side(side)}: " + ", ".join(f"{tags[each.name]} {names.unit(each.name)} {each.hex}" for each in own)
 
 
 def _lines(canvas: Mapping[Point, str]) -> Iterator[str]:
@@ -172,15 +185,15 @@ def _terrains(board: Board, hex_: str) -> list[str]:
     return [*([terrain] if terrain and terrain != board.default_terrain else []), *board.features(hex_)]
 
 
-def _ground(board: Board, hex_: str, codes: Mapping[str, str], room: int, used: dict[str, str]) -> str:
-    names, height = _terrains(board, hex_), board.elevation(hex_)
+def _ground(board: Board, hex_: str, codes: Mapping[str, str], room: int, used: dict[str, str], names: MapNames) -> str:
+    terrains, height = _terrains(board, hex_), board.elevation(hex_)
     if height:
         used["^"] = "elevation"
     suffix = f"^{height}" if height else ""
-    if len(names) == 1 and names[0].isascii() and len(names[0] + suffix) <= room:
-        return names[0] + suffix
-    used |= {codes[name]: name for name in names}
-    text, room = ",".join(codes[name] for name in names), room - len(suffix)
+    if len(terrains) == 1 and (name := names.terrain(terrains[0])).isascii() and len(name + suffix) <= room:
+        return name + suffix
+    used |= {codes[each]: names.terrain(each) for each in terrains}
+    text, room = ",".join(codes[each] for each in terrains), room - len(suffix)
     return (text if len(text) <= room else text[: max(0, room - 1)] + "+") + suffix
 
 

@@ -120,6 +120,19 @@ class Phrase(enum.Enum):
     HEXSIDE = "the hexside between {a} and {b}"
     KEY = "{name} {value}"
     KEY_DENIED = "not {name}"
+    OFF_MAP = "off the map"
+    OUT_OF_PLAY = "out of play"
+    ELEVATION = "elevation {height}"
+
+    # What may be answered
+    FROM_TO = "{low} to {high}"
+    ANY_NUMBER = "any"
+    A_NAME = "a name"
+    A_WHOLE_NUMBER = "a whole number"
+    A_NUMBER = "a number"
+    A_HEX = "a hex"
+    A_HEXSIDE = "two hexes, with a dash between"
+    ANYTHING = "anything"
     STOP = "Stop"
     PASS = "Pass"
 

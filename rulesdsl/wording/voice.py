@@ -12,6 +12,8 @@ from typing import Final
 
 import attrs
 
+import itertools
+from rulesdsl.book.types import Faces, Range
 from rulesdsl.base.numbers import Number, format_number
 from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, without_none
@@ -25,7 +27,15 @@ from rulesdsl.wording.rule_phrases import RulePhrase
 UNKNOWN: Final = "?"  # how a hidden value is written
 HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id, unless the players name it
 
+_MOST_RUNS = 6
+_EXPECTED: Mapping[Type, Phrase] = {
+    Plain.INT: Phrase.A_WHOLE_NUMBER,
+    Plain.NUMBER: Phrase.A_NUMBER,
+    Plain.HEX: Phrase.A_HEX,
+    Plain.HEXSIDE: Phrase.A_HEXSIDE,
+}
 _UNDERSCORES = re.compile(r"_+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDS_SENTENCE = re.compile(r"[.!?…。！？][”’\"」]?$")
 
 
@@ -111,7 +121,8 @@ class Voice:
                 return self.listed(map(self, parts))
             case Worded():
                 return self(part.message)
-        return self.translated(str(part))
+        text = str(part)
+        return self.translated(spaced(text) if text.isidentifier() else text)
 
     # The names of declarations
 
@@ -126,6 +137,10 @@ class Voice:
             about = signature.about
         named = self.fixed(subject, Verb.NAME) or (about and self.translated(about.title))
         return capitalised(named or self.translated(spaced(subject.rpartition(".")[2])))
+
+    def kind(self, name: str) -> str:
+        """A kind of unit, or an enum. Their titles describe them, and so are no names."""
+        return self.fixed(name, Verb.NAME) or self.translated(unhumped(name))
 
     def noun(self, slot: Slot, kind: str | None = None) -> str:
         """What a field, marker or state is called within a sentence. `kind` is that of its owner."""
@@ -172,7 +187,7 @@ class Voice:
     def _named(self, value: str, type_: Type) -> str:
         match type_:
             case Plain.TEXT:
-                return self(value)
+                return self(value) if isinstance(value, Worded) else self.translated(value)
             case _ if value == UNKNOWN:
                 return self.say(Phrase.UNSEEN)
             case EnumType():
@@ -213,6 +228,26 @@ class Voice:
             return self.say(Phrase.HEX_OF, unit=self.unit(label.removeprefix(HEX_OF)))
         return spaced(label)
 
+    def expected(self, type_: Type) -> str:
+        """What may be typed for a value that cannot be picked from a list."""
+        match without_none(type_):
+            case Range(low, high):
+                return self.say(Phrase.FROM_TO, low=figure(low), high=figure(high))
+            case Faces(_, faces):
+                return self.faces(faces)
+            case KindType():
+                return self.say(Phrase.A_NAME)
+        return self.say(_EXPECTED.get(without_none(type_), Phrase.ANYTHING))
+
+    def faces(self, faces: Iterable[int]) -> str:
+        runs = [[face for _, face in run] for _, run in itertools.groupby(enumerate(sorted(set(faces))), lambda it: it[1] - it[0])]
+        shown = [self.span(run) for run in runs]
+        return self.series(shown if len(shown) <= _MOST_RUNS else [*shown[:2], "…", shown[-1]])
+
+    def span(self, numbers: Sequence[int]) -> str:
+        low, high = figure(numbers[0]), figure(numbers[-1])
+        return self.say(Phrase.SPAN if numbers[0] >= 0 else Phrase.FROM_TO, low=low, high=high) if len(numbers) > 1 else low
+
     def die(self, die: str) -> str:
         return self.fixed(die, Verb.NAME) or spaced(die)
 
@@ -230,6 +265,11 @@ def template_of(words: Words) -> str:
 
 def spaced(name: str) -> str:
     return _UNDERSCORES.sub(" ", name).strip() or name
+
+
+def unhumped(name: str) -> str:
+    """`DirectCommand` as "direct command"."""
+    return " ".join(each.lower() if each.istitle() else each for each in _HUMP.split(spaced(name)))
 
 
 def capitalised(text: str) -> str:

@@ -74,7 +74,7 @@ def _anything_changes(rows: Mapping[tuple[str, ...], Odds]) -> bool:
 
 
 def _cases(session: Session) -> dict[tuple[str, ...], tuple[Any, Roll | Draw | None]]:
-    pause = session.waiting
+    pause = session.now.game.put_off or session.waiting
     if isinstance(pause, Decision | Selection):
         answers = of_choice(pause, Budget(session.world.base.limits.states))
         return {(option_word(answer),): (answer, None) for answer, _ in answers}

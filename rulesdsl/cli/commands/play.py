@@ -10,7 +10,7 @@ import click
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.shell import command_line
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader
 from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.cli.repl.play.dialogue import converse
@@ -36,7 +36,7 @@ from rulesdsl.project.project import Project
 @click.option("--save", "path", metavar="FILE", help="Where to save. Default: a new file in this folder.")
 @click.option("--no-save", is_flag=True, help="Keep no save.")
 @click.option("--resume", "resuming", is_flag=True, help="Go on with BOOK's latest save in this folder.")
-@options.together(options.seed, options.limits, options.no_colour)
+@options.together(options.seed, options.limits, reader.options, options.no_colour)
 def command(
     book: str,
     settings: tuple[str, ...],
@@ -119,7 +119,7 @@ def _welcome(screen: Screen, save_file: SaveFile | None) -> None:
     schema = screen.game.start.program.schema
     you = "you" if len(screen.people) == 1 else "a person"
     seats = (
-        f"{side}: {f'the {screen.bots[side]} bot' if side in screen.bots else you}" for side in schema.sides.members
+        f"{screen.side_name(side)}: {f'the {screen.bots[side]} bot' if side in screen.bots else you}" for side in schema.sides.members
     )
     output.say("; ".join(seats))
     if LOOKAHEAD in screen.bots.values() and not has_score(schema):

@@ -4,7 +4,7 @@ import click
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader
 from rulesdsl.cli.repl.console import open_console
 from rulesdsl.cli.repl.step.breaks import Breaks
 from rulesdsl.cli.repl.step.dialogue import converse
@@ -20,7 +20,7 @@ from rulesdsl.project.revisions import open_project
 @click.option("--table", is_flag=True, help="Ask for whatever was not given, even with a scenario or from a pipe.")
 @click.option("--break", "stops", multiple=True, metavar="STEP", help="Run on to that step, and always stop there.")
 @options.together(options.seed, options.rolls, options.answers, options.choose, options.choices)
-@options.together(options.limits, options.no_colour)
+@options.together(options.limits, reader.options, options.no_colour)
 def command(
     book: str,
     flow: str | None,
@@ -63,6 +63,7 @@ def command(
         limits=limits,
         seed=fresh_seed() if seed is None else seed,
         assumes=not (console.person or table),
+        for_person=console.person,
     )
     first = Bookmark(
         signature=signature, words=settings, script=Script(rolls, answers), pace=NO_STEP if stops else EVERY_STEP

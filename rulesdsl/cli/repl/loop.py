@@ -117,7 +117,7 @@ class Repl(Generic[Subject]):
         if not text.startswith("/"):
             if argument and (not command.argument or (prompt and prompt.takes_sentences)):
                 return None
-            if prompt and (command.yields or text in prompt.words or (word == command.short and not prompt.searches)):
+            if prompt and (command.yields or prompt.lists(text) or (word == command.short and not prompt.searches)):
                 with contextlib.suppress(WordError):
                     return prompt.read(text)
         return lambda: command.act(self.subject, argument)
@@ -131,7 +131,7 @@ class Repl(Generic[Subject]):
             yield from command.completions(self.subject)
             return
         if prompt:
-            yield from prompt.words
+            yield from prompt.labels or prompt.words
         if not words:
             yield from (each.name for each in self.commands)
 

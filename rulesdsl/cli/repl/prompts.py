@@ -9,7 +9,8 @@ import attrs
 
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.book.types import Maybe
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.formats.typed_values import WordError, describe, split
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
@@ -48,21 +49,27 @@ class OptionList:
         numbered, width = self.numbered, len(str(len(self.options)))
         shown = self.options[:_MOST_SHOWN]
         marks = [f"{place:>{width}}) " if numbered else "- " for place in range(1, len(shown) + 1)]
-        if len(shown) > _MOST_ON_OWN_LINES and not any(option.note or option.cites for option in shown):
-            _show_in_columns([mark + option.word for mark, option in zip(marks, shown, strict=True)], indent)
+        if len(shown) > _MOST_ON_OWN_LINES and not any(option.note or option.cites or option.group for option in shown):
+            _show_in_columns([mark + option.shown for mark, option in zip(marks, shown, strict=True)], indent)
         else:
+            group = ""
             for mark, option in zip(marks, shown, strict=True):
+                if option.group != group and (group := option.group):
+                    output.say(indent + group, fg="cyan")
                 note = output.styled(f": {in_english(option.note)}" if option.note else "")
-                print(indent + mark + output.styled(option.word, bold=True) + note + output.cites(option.cites))
+                print(indent + mark + output.styled(option.shown, bold=True) + note + output.cites(option.cites))
         if len(self.options) > len(shown):
             output.say(f"{indent}… and {len(self.options) - len(shown):,} more", dim=True)
         for option in self.refused[:_MOST_ON_OWN_LINES]:
-            print(
-                output.styled(f"{indent}not {option.word}: {in_english(option.note)}", dim=True)
-                + output.cites(option.cites)
-            )
+            print(output.styled(indent + refusal_text(option), dim=True) + output.cites(option.cites))
         if (more := len(self.refused) - _MOST_ON_OWN_LINES) > 0:
             output.say(f"{indent}… and {more:,} more that are refused; type one to see why", dim=True)
+
+
+def refusal_text(option: Option) -> str:
+    if option.label:
+        return reader.say(Phrase.NOT_OFFERED, option=option.label, reason=option.note)
+    return f"not {option.word}: {in_english(option.note)}"
 
 
 def _show_in_columns(cells: Sequence[str], indent: str) -> None:
@@ -82,6 +89,8 @@ class Prompt(Generic[Answer]):
     cites: tuple[str, ...] = ()
     searches: bool = False  # any part of an option is taken as an answer
     takes_sentences: bool = False  # several words are an answer, even if the first is a command
+    labels: tuple[str, ...] = ()  # the answers as a player is shown them
+    lead: tuple[str, ...] = ()  # lines that go before it; the first has the citations
 
     def then(self, give: Callable[[Answer, str], None]) -> "Prompt[Move]":
         """Reading an answer to this one changes nothing, until the move is made. `give` also gets what was typed."""
@@ -92,8 +101,14 @@ class Prompt(Generic[Answer]):
 
         return attrs.evolve(cast("Prompt[Move]", self), read=read)
 
+    def lists(self, text: str) -> bool:
+        """A label of one word yields to a command, and can still be typed with its capital."""
+        return text in self.words or (" " in text and text.casefold() in map(str.casefold, self.labels))
+
     def introduce(self, indent: str) -> None:
         """Print what stands above the line to be typed on."""
+        for place, line in enumerate(self.lead):
+            print(indent + output.styled(line) + output.cites(() if place else self.cites))
         if self.menu.options:
             print(indent + output.styled(self.text, bold=True) + output.cites(self.cites))
             self.menu.show(indent + "  ")
@@ -102,14 +117,25 @@ class Prompt(Generic[Answer]):
         hint = output.styled(f" ({self.hint})" if self.hint else "", dim=True)
         if self.menu.options:
             return f"{indent}Your choice{hint}: "
-        return indent + output.styled(self.text, bold=True) + output.cites(self.cites) + hint + " "
+        return indent + output.styled(self.text, bold=True) + output.cites(() if self.lead else self.cites) + hint + " "
 
 
 def prompt_for(question: Question) -> Prompt[Value | Absent]:
     """Its answer is ABSENT if the player leaves a roll or draw to us."""
+    prompt, wants = _prompt_for(question), question.wants
+    if not question.is_spoken:
+        return prompt
+    if isinstance(wants, Throw):
+        outcomes = " · ".join(f"{each.when} {each.label}" for each in wants.outcomes)
+        lead = (*question.lead, f"  {outcomes}") if outcomes else question.lead
+        return attrs.evolve(prompt, lead=lead, cites=question.site.about.cites)
+    return attrs.evolve(prompt, labels=_shown(wants.options) if wants else ())
+
+
+def _prompt_for(question: Question) -> Prompt[Value | Absent]:
     text = in_english(question.prompt)
     if question.side:
-        text = f"{question.side}: {text}"
+        text = f"{question.who or question.side}: {text}"
     match question.wants:
         case Throw() as throw:
             return _throw(text, throw, question.read)
@@ -128,17 +154,19 @@ def prompt_for(question: Question) -> Prompt[Value | Absent]:
 def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prompt[Value]:
     options, default = wants.options, wants.default
     words = _words(options)
-    roomy = len(options) > _MOST_INLINE or any(option.note for option in options)
+    roomy, shown = len(options) > _MOST_INLINE or any(option.note for option in options), _in_line(options)
     menu = OptionList(options) if roomy and not wants.takes_new_names else OptionList()
     hints = []
     if wants.takes_new_names:
-        hints.append(", ".join([*words[:_MOST_INLINE], "or a new name" if words else "any name"]))
+        hints.append(", ".join([*shown[:_MOST_INLINE], "or a new name" if words else "any name"]))
     elif not menu.options:
-        hints.append(", ".join(words) or describe(wants.item))
+        hints.append(", ".join(shown) or wants.hint or describe(wants.item))
     if wants.is_list:
-        hints.append("several with commas, or none")
+        hints.append(f"several with commas, or {wants.empty_label or 'none'}")
+    elif wants.empty_label and not options:
+        hints.append(f"or {wants.empty_label}")
     if default is not ABSENT:
-        hints.append(f"Enter for {textwrap.shorten(option_word(default), 60, placeholder=' …')}")
+        hints.append(f"Enter for {textwrap.shorten(wants.default_label or option_word(default), 60, placeholder=' …')}")
 
     def read_typed(typed: str) -> Value:
         if not typed:
@@ -155,6 +183,15 @@ def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prom
 
 def _words(options: Sequence[Option]) -> tuple[str, ...]:
     return tuple(option.word for option in options)
+
+
+def _shown(options: Sequence[Option]) -> tuple[str, ...]:
+    return tuple(option.shown for option in options)
+
+
+def _in_line(options: Sequence[Option]) -> tuple[str, ...]:
+    """Within a hint, yes and no take no capitals."""
+    return tuple(option.shown.lower() if isinstance(option.value, bool) else option.shown for option in options)
 
 
 def _done(text: str) -> None:
@@ -178,7 +215,7 @@ def _throw(text: str, throw: Throw, read: Callable[[str], Value]) -> Prompt[Valu
 
 def _drawn(text: str, drawn: FromCup, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
     words = _words(drawn.options)
-    wanted = ", ".join(words) if 0 < len(words) <= _MOST_INLINE else "what you drew"
+    wanted = ", ".join(_shown(drawn.options)) if 0 < len(words) <= _MOST_INLINE else "what you drew"
     for_us = {"", "draw", "roll"}.difference(words) if words else {""}  # an unseen cup may hold a chit called `draw`
     return Prompt(
         text, lambda typed: ABSENT if typed in for_us else read(typed), f"{wanted}; Enter to draw", words=words
@@ -189,20 +226,21 @@ def _one_of(text: str, one_of: OneOf, read: Callable[[str], Value]) -> Prompt[Va
     options, words = one_of.options, _words(one_of.options)
     short = all(isinstance(option.value, int) for option in options) and len(options) <= _MOST_ON_OWN_LINES
     if short and not one_of.refused:  # yes or no, or a few numbers
-        return Prompt(text, read, ", ".join(words), words=words)
+        return Prompt(text, read, ", ".join(_in_line(options)), words=words)
     menu = OptionList(options, one_of.refused)
     return Prompt(text, lambda typed: read(menu.word(typed)), menu=menu, words=words)
 
 
 def _some_of(text: str, some_of: SomeOf, read: Callable[[str], Value]) -> Prompt[Value]:
     words = _words(some_of.options)
-    menu = OptionList(tuple(map(Option, words)))
+    menu = OptionList(tuple(Option(each.word, label=each.label) for each in some_of.options))
 
     def read_typed(typed: str) -> Value:
         everything = typed == "all" and typed not in words
         return read(f"[{','.join(words)}]" if everything else _as_list(typed, menu, words))
 
-    hint = f"{some_of.how_many} of them, with commas{'; Enter for none' if some_of.low == 0 else ''}"
+    decline = "; Enter to pass" if any(each.label for each in some_of.options) else "; Enter for none"
+    hint = f"{some_of.how_many} of them, with commas{decline if some_of.low == 0 else ''}"
     return Prompt(text, read_typed, hint, menu, words)
 
 

@@ -19,6 +19,7 @@ class Option:
     cites: tuple[str, ...] = ()
     value: Value = None
     label: str = ""  # what a player is shown in place of the word, once the question has been put in the game's words
+    group: str = ""  # the heading that it stands under in a list
 
     @property
     def shown(self) -> str:

@@ -86,7 +86,10 @@ class AnyValue:
     takes_new_names: bool  # at the table, a name that we have not met is a new unit
     name: str = ""  # what gives it as `name=value`, if anything does
     default: Value | Absent = ABSENT
+    # Only in the game's words:
     default_label: str = ""
+    hint: str = ""  # what may be typed for one item
+    empty_label: str = ""  # for none, or for an empty list, if it may be either
 
     @property
     def is_list(self) -> bool:
@@ -105,6 +108,7 @@ class Question:
     site: Site = NOWHERE
     side: str | None = None  # who decides
     # Only in the game's words:
+    is_spoken: bool = False
     who: str = ""  # the name of that side
     lead: tuple[str, ...] = ()  # sentences that go before a roll: what it is for, and what it needs
 

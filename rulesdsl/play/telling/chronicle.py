@@ -92,6 +92,9 @@ class Chronicle:
         """Its place in `seen`."""
         return self._places[min(moment, len(self._moments))].seen
 
+    def of_moment(self, moment: int) -> list[Seen]:
+        return self.seen[self.start_of(moment) : self.start_of(moment + 1)]
+
     def end_of(self, moment: int) -> Seen:
         """A stand-in for an event at the point where the run waited."""
         place = self._places[moment + 1]

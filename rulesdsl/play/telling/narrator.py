@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from rulesdsl.play.telling.sayer import titles_at
+from rulesdsl.engine.pauses import Fact
+from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.book.schema import About, Form, Signature
 from rulesdsl.book.types import Plain, without_none
 from rulesdsl.book.vocabulary import Verb
@@ -92,20 +95,32 @@ class Narrator:
     def voice(self) -> Voice:
         return self.sayer.voice
 
+    @property
+    def status(self) -> StatusTeller:
+        return StatusTeller(self.voice, self.session.world.base)
+
     # The log
 
-    def story(self, since: int = 0, pace: Pace = Pace.STORY) -> list[Entry]:
+    def story(self, since: int = 0, pace: Pace = Pace.STORY, until: int | None = None) -> list[Entry]:
         """From the moment with that index on. It may end with a heading that has nothing under it yet."""
         chronicle = self.chronicle
-        return self.tell(chronicle.seen[chronicle.start_of(since) :], pace)
+        end = None if until is None else chronicle.start_of(until)
+        return self.tell(chronicle.seen[chronicle.start_of(since) : end], pace)
 
     def tell(self, history: Sequence[Seen], pace: Pace = Pace.STORY) -> list[Entry]:
         """Any stretch of `chronicle.seen`."""
         return self._storyteller(pace).tell(history)
 
-    def heading(self) -> Entry | None:
-        """Of the part of the game that is in progress."""
-        return self._storyteller(Pace.STORY).heading(self.chronicle.now)
+    def heading(self, moment: int | None = None) -> Entry | None:
+        """Of the part of the game that is in progress, or was as that moment began."""
+        chronicle = self.chronicle
+        if moment == 0:
+            return None
+        return self._storyteller(Pace.STORY).heading(chronicle.now if moment is None else chronicle.end_of(moment - 1))
+
+    def place(self, site: Site) -> str:
+        """The titles of a flowchart and of its step."""
+        return self.voice.path(titles_at(site, self.voice))
 
     def is_mid_deed(self, since: int) -> bool:
         """Whether what has happened since that moment would read better if it were told with what comes next."""
@@ -116,6 +131,16 @@ class Narrator:
             if call.moment >= since and (is_action or schema.vocabulary.sayings(name, Verb.SUMMARY)):
                 return True
         return [each.tone for each in self.story(since)[-1:]] == [Tone.MOVE]
+
+    def settled(self) -> int:
+        """How many moments can be told yet. What came of a roll may hang on facts that are still being asked for."""
+        moments = self.session.moments
+        for index in reversed(range(1, len(moments))):
+            if not isinstance(moments[index].stop, Fact) or any(map(_is_news, moments[index].events)):
+                break
+            if isinstance(moments[index - 1].stop, Roll):
+                return index
+        return len(moments)
 
     def _storyteller(self, pace: Pace) -> Storyteller:
         sayer = self.sayer
@@ -153,7 +178,7 @@ class Narrator:
             return question
         voice, rolls = sayer.voice, self._rolls(sayer)
         outlook = rolls.outlook(pause, now.moment, list(falls(pause)))
-        purpose = rolls.purpose(pause, now) or voice.topic(rolls.roller(now), voice.path(rolls.titles(pause)))
+        purpose = rolls.purpose(pause, now) or voice.topic(rolls.roller(now), self.place(pause.site))
         needs = voice.topic(outlook.modifiers, outlook.needs and voice.say(Phrase.IT_NEEDS, needs=outlook.needs))
         wants = attrs.evolve(question.wants, outcomes=rolls.outcomes(pause, outlook.labels))
         return attrs.evolve(
@@ -250,3 +275,9 @@ def _undone(change: Change, earlier: World) -> Change:
         return Change(change.cell, False, True, change.world)
     old: Value = None if change.old is ABSENT else change.old
     return Change(change.cell, change.new, old, earlier)
+
+
+def _is_news(event: events.Event) -> bool:
+    if isinstance(event, events.Changed):
+        return not event.quiet
+    return isinstance(event, events.Called | events.Returned | events.Entered | events.Said)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import attrs
 
+from rulesdsl.book.types import Maybe
 from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import ListOf, Type, without_none
@@ -134,17 +135,25 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
         case FromCup(items, options) if drawn and options:
             wants = FromCup(items, _labelled(options, drawn, voice))
             read = _reading_one(read, wants.options, (), voice)
-        case SomeOf(type_, options):
-            wants = attrs.evolve(wants, options=_labelled(options, type_, voice))
-            read = _reading_labels(read, wants.options, several=True, first=False)
+        case SomeOf(type_, options, low, high):
+            is_any = (low, high) == (0, len(options)) and high > low
+            how_many = voice.say(Phrase.ANY_NUMBER if is_any else Phrase.FROM_TO, low=low, high=high)
+            wants = SomeOf(type_, _labelled(options, type_, voice), low, high, how_many if high > low else str(low))
+            read = _reading_labels(read, wants.options, voice.value((), ListOf(type_)), first=False)
         case AnyValue(type_, item, options, takes_new_names, _, default):
-            label = "" if default is ABSENT else voice.value(default, type_)
-            wants = attrs.evolve(wants, options=_labelled(options, item, voice), default_label=label)
-            read = _reading_labels(read, wants.options, isinstance(without_none(type_), ListOf), takes_new_names)
-        case Throw() | FromCup() | None:
-            pass
+            empty = voice.value(None, type_) if wants.is_list or isinstance(type_, Maybe) else ""
+            wants = attrs.evolve(
+                wants,
+                options=_labelled(options, item, voice),
+                default_label="" if default is ABSENT else voice.value(default, type_),
+                hint=voice.expected(item),
+                empty_label=empty,
+            )
+            read = _reading_value(read, wants, voice)
+        case Throw(faces):
+            wants = attrs.evolve(wants, faces_in_words=voice.faces(faces))
     who = voice.side(question.side) if question.side else ""
-    return attrs.evolve(question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, who=who)
+    return attrs.evolve(question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, is_spoken=True, who=who)
 
 
 def _labelled(options: Iterable[Option], type_: Type, voice: Voice) -> tuple[Option, ...]:
@@ -163,7 +172,7 @@ def _labelled(options: Iterable[Option], type_: Type, voice: Voice) -> tuple[Opt
 def _reading_one(
     read: Callable[[str], Value], options: Sequence[Option], refused: Sequence[Option], voice: Voice
 ) -> Callable[[str], Value]:
-    by_label = _reading_labels(read, options, several=False, first=False)
+    by_label = _reading_labels(read, options, None, first=False)
 
     def read_one(typed: str) -> Value:
         try:
@@ -174,22 +183,40 @@ def _reading_one(
             if text.casefold() in (each.word.casefold(), each.label.casefold()):
                 cites = "".join(f" @{cite}" for cite in each.cites)
                 raise WordError(voice.say(Phrase.NOT_OFFERED, option=each.label, reason=each.note) + cites)
-        labels = [each.label for each in options]
-        near = closest(text, labels)
-        offered = voice.series(
-            [near] if near else labels[:_MOST_SUGGESTED] + (["…"] if labels[_MOST_SUGGESTED:] else [])
-        )
-        raise WordError(
-            voice.say(Phrase.NOT_AN_OPTION, typed=text[:60]), voice.say(Phrase.CHOOSE_FROM, options=offered)
-        )
+        raise _not_among(text, options, voice)
 
     return read_one
 
 
+def _reading_value(read: Callable[[str], Value], wants: AnyValue, voice: Voice) -> Callable[[str], Value]:
+    options = (*wants.options, Option("none", label=wants.empty_label)) if wants.empty_label else wants.options
+    by_label = _reading_labels(read, options, wants.empty_label if wants.is_list else None, wants.takes_new_names)
+
+    def read_value(typed: str) -> Value:
+        try:
+            return by_label(typed)
+        except WordError:
+            if wants.is_list or wants.takes_new_names or not wants.options:
+                raise
+        raise _not_among(typed, wants.options, voice)
+
+    return read_value
+
+
+def _not_among(typed: str, options: Sequence[Option], voice: Voice) -> WordError:
+    labels, text = [each.label for each in options], typed.strip()[:60]
+    near = closest(text, labels)
+    offered = [near] if near else labels if len(labels) <= _MOST_SUGGESTED else [*labels[:_MOST_SUGGESTED], "…"]
+    return WordError(voice.say(Phrase.NOT_AN_OPTION, typed=text), voice.say(Phrase.CHOOSE_FROM, options=voice.series(offered)))
+
+
 def _reading_labels(
-    read: Callable[[str], Value], options: Sequence[Option], several: bool, first: bool
+    read: Callable[[str], Value], options: Sequence[Option], empty: str | None, first: bool
 ) -> Callable[[str], Value]:
-    """A label is tried after what was typed has failed; but `first` where any new name would be taken for a unit."""
+    """A label is tried after what was typed has failed; but `first` where any new name would be taken for a unit.
+
+    If a list is wanted, `empty` is the label of one with nothing in it.
+    """
     words = {each.label.casefold(): each.word for each in options} | {each.word: each.word for each in options}
 
     def as_word(part: str) -> str:
@@ -197,9 +224,11 @@ def _reading_labels(
 
     def in_words(typed: str) -> str:
         inner = typed.strip().removeprefix("[").removesuffix("]")
-        return (
-            f"[{','.join(map(as_word, split(inner, ',')))}]" if several and inner != typed.strip() else as_word(typed)
-        )
+        if empty is None:
+            return as_word(typed)
+        if inner.casefold() == empty.casefold():
+            return "[]"
+        return f"[{','.join(map(as_word, split(inner, ',')))}]" if inner != typed.strip() else typed
 
     def read_either(typed: str) -> Value:
         if not first:

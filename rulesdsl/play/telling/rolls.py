@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.play.telling.sayer import titles_at
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, without_none
 from rulesdsl.book.vocabulary import Verb
@@ -48,13 +49,6 @@ class RollTeller:
         """In the rulebook's own words."""
         return self.sayer.say(subjects_at(roll.site), Verb.ROLLS, self.chronicle.setting(seen))
 
-    def titles(self, roll: Roll) -> list[str]:
-        """Of its flowchart, and of its step if that has one."""
-        voice, site = self.sayer.voice, roll.site
-        subject, routine = subjects_at(site)[0], routine_of(site)
-        has_own = site.step and (site.about.title or voice.fixed(subject, Verb.NAME))
-        return [voice.title(routine), *([voice.title(subject, site.about)] if has_own else [])]
-
     def roller(self, seen: Seen) -> str:
         """The first side or unit among the arguments of the nearest call that has one."""
         schema = self.sayer.program.schema
@@ -83,7 +77,7 @@ class RollTeller:
         else:
             rolled = voice.say(Phrase.ROLLS_DICE, total=figure(sum(faces)), faces=shown)
         outcome = "" if outlook.names_effects else outlook.labels.get(fall) or ""
-        purpose = voice.aside(self.purpose(roll, seen) or self.titles(roll)[-1], outlook.modifiers)
+        purpose = voice.aside(self.purpose(roll, seen) or titles_at(roll.site, voice)[-1], outlook.modifiers)
         return voice.topic(purpose, voice.clauses([outlook.needs, rolled, outcome])), bool(outlook.modifiers)
 
     def outcomes(self, roll: Roll, labels: Labels) -> tuple[Outcome, ...]:
@@ -94,7 +88,7 @@ class RollTeller:
             runs = [(label, list(totals)) for label, totals in itertools.groupby(by_total, by_total.__getitem__)]
             return tuple(
                 Outcome(
-                    voice.series(self._span(totals) for each, totals in runs if each == label),
+                    voice.series(voice.span(totals) for each, totals in runs if each == label),
                     label,
                     tuple(total for total, each in by_total.items() if each == label),
                 )
@@ -108,10 +102,6 @@ class RollTeller:
             )
             for label, share in shares.items()
         )
-
-    def _span(self, totals: Sequence[int]) -> str:
-        low, high = figure(totals[0]), figure(totals[-1])
-        return self.sayer.voice.say(Phrase.SPAN, low=low, high=high) if len(totals) > 1 else low
 
     def outlook(self, roll: Roll, moment: int, ways: Sequence[Faces]) -> Outlook:
         """From the moment that waited for the roll."""

@@ -98,5 +98,12 @@ def subjects_at(site: Site) -> list[str]:
     return [f"{routine}.{site.step}", routine] if site.step else [routine]
 
 
+def titles_at(site: Site, voice: Voice) -> list[str]:
+    """Of the routine of a place, and then of its step if that has one."""
+    step, routine = subjects_at(site)[0], routine_of(site)
+    has_own = site.step and (site.about.title or voice.fixed(step, Verb.NAME))
+    return [voice.title(routine), *([voice.title(step, site.about)] if has_own else [])]
+
+
 def arguments_of(signature: Signature | None, arguments: Iterable[Value]) -> dict[str, Value]:
     return {each.name: value for each, value in zip(signature.parameters, arguments, strict=False)} if signature else {}

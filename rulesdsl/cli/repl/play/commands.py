@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Iterable
 
+from rulesdsl.cli.repl.prompts import refusal_text
+from rulesdsl.book.types import ListOf, Type
+from rulesdsl.kernel.values import Value
+from rulesdsl.play.questions.question import OneOf
+from rulesdsl.play.standing_answers import StandingAnswer
+from rulesdsl.wording.messages import message_of
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.play import inspection
-from rulesdsl.cli.repl.play.prompts import prompt_of
+from rulesdsl.cli.repl.play.prompts import prompt_of, question_of, refused_of
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.cli.repl.rule_text import rule_command
 from rulesdsl.engine.pauses import Decision, Selection
@@ -36,12 +42,17 @@ def _map(screen: Screen, argument: str) -> None:
             "The map is now drawn " + ("whenever another side has moved." if screen.draws_map else "on request.")
         )
     else:
-        inspection.show_map(screen.view, argument)
+        inspection.show_map(screen, argument)
 
 
 def _log(screen: Screen, argument: str) -> None:
     if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
         raise _refusal(f"cannot show `{argument[:60]}` of the log", "write `log`, `log 100`, `log all` or `log full`")
+    if not reader.is_author():
+        story = screen.narrator.story()
+        shown = story if argument in ("all", "full") else story[-int(argument or _LOG_LINES) :]
+        story_output.tell(shown, working=argument == "full", depth=1)
+        return
     start, seen = screen.game.start, screen.view.history()
     lines = list(narrate(seen, start.program.schema) if argument == "full" else digest(start, seen, answers=True))
     output.tell(lines if argument in ("all", "full") else lines[-int(argument or _LOG_LINES) :])
@@ -50,10 +61,11 @@ def _log(screen: Screen, argument: str) -> None:
 def _why(screen: Screen, argument: str) -> None:
     pause = screen.view.request()
     refused = pause.refused if isinstance(pause, Decision) else ()
-    wanted = [(option, why) for option, why in refused if argument in ("", option_word(option))]
+    pairs = zip(refused_of(screen), refused, strict=True)
+    wanted = [(option, why) for option, (_, why) in pairs if argument.casefold() in ("", option.word.casefold(), option.label.casefold())]
     for option, why in wanted:
-        print(output.styled(f"not {option_word(option)}: {why.reason}") + output.cites(why.site.about.cites))
-        if argument and (span := why.site.span):
+        story_output.line(refusal_text(option), option.cites)
+        if argument and reader.is_author() and (span := why.site.span):
             name = span.source.name.replace("\\", "/").rpartition("/")[2]
             output.say(f"  {name}:{span.line} │ {span.source.line_text(span.line).strip()}", dim=True)
     if not wanted:
@@ -61,29 +73,29 @@ def _why(screen: Screen, argument: str) -> None:
 
 
 def _refused_words(screen: Screen) -> Iterable[str]:
-    pause = screen.view.request()
-    return [option_word(option) for option, _ in pause.refused] if isinstance(pause, Decision) else ()
+    return [each.shown for each in refused_of(screen)]
 
 
 def _where(screen: Screen, _: str) -> None:
-    view = screen.view
-    output.say(" > ".join(view.phase()) or "No phase has begun.", bold=True)
+    view, narrator = screen.view, None if reader.is_author() else screen.narrator
+    head = narrator and narrator.heading()
+    output.say(head.text if head else " > ".join(view.phase()) or "No phase has begun.", bold=True)
     if view.request() and screen.game.audience in (None, view.side or screen.game.audience):
         for depth, site in enumerate(reversed(screen.game.machine.chain()), 1):
-            print(output.indentation(depth) + output.styled(in_english(heading(site))) + output.cites(site.about.cites))
+            story_output.line(narrator.place(site) if narrator else in_english(heading(site)), site.about.cites, depth)
 
 
 def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
     def act(screen: Screen, _: str) -> None:
-        plan = screen.undo_plan()
+        plan, say = screen.undo_plan(), screen.voice or in_english
         if plan is None:
             raise _refusal("there is nothing to take back")
         if plan.barrier and not with_consent:
             raise _refusal(
-                f"going back would cross {in_english(message(plan.barrier.value))}",
+                f"going back would cross {say(message(plan.barrier.value))}",
                 "`undo` does that, if both sides agree",
             )
-        if plan.barrier and not _agreed(screen, in_english(screen.consent_question(plan))):
+        if plan.barrier and not _agreed(screen, say(screen.consent_question(plan))):
             output.say("Nothing is undone.")
             return
         screen.game.go_back(plan.index, agreed=plan.barrier is not None)
@@ -93,7 +105,7 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
 
 
 def _agreed(screen: Screen, reason: str) -> bool:
-    question = f"Do {listing(screen.people)} agree?" if len(screen.people) > 1 else "Go back all the same?"
+    question = f"Do {listing(map(screen.side_name, screen.people))} agree?" if len(screen.people) > 1 else "Go back all the same?"
     with screen.in_public():
         line = output.styled(f"{reason} {question}", bold=True) + " (yes, no) "
         answer = screen.read(line, lambda _: ["yes", "no"])
@@ -101,29 +113,50 @@ def _agreed(screen: Screen, reason: str) -> bool:
 
 
 def _always(screen: Screen, argument: str) -> None:
-    game, pause, prompt = screen.game, screen.view.request(), prompt_of(screen.view)
+    game, pause, prompt = screen.game, screen.view.request(), prompt_of(screen)
     around = _scopes(screen)
     if not argument:
         for each in game.now.game.standing:
             if screen.viewer in (None, each.side):
-                end = f"the end of {each.until}" if each.until else "cancelled"
-                output.say(f'{each.site.name}: {option_word(each.answer)} to "{each.prompt}", until {end}')
+                output.say(_standing(screen, each))
         output.say("Write `always ANSWER`, or `always ANSWER until NAME`.", dim=True)
         if around:
-            inspection.wrapped(f"Here, NAME can be {listing(around, 'or', 30)}.")
+            inspection.wrapped(f"Here, NAME can be {listing((_scope_name(screen, each) for each in around), 'or', 30)}.")
         return
     if prompt is None or not isinstance(pause, Decision | Selection):
         raise _refusal("only a choice among options can have a standing answer")
     text, limited, name = argument.partition(" until ")
     until = next((each for each in around if name.strip() in (each, each.rpartition(".")[2])), None)
+    until = until or next((it for it in around if name.strip().casefold() == _scope_name(screen, it).casefold()), None)
     if limited and until is None:
         fix = did_you_mean(name.strip(), around) or f"use {listing(around, 'or', 30)}"
         raise _refusal(f"no flowchart or phase called `{name.strip()[:60]}` is in progress", fix)
     answer = prompt.read(text.strip())
     assert answer is not ABSENT
+    question = question_of(screen)
+    options = question.wants.options if question and isinstance(question.wants, OneOf) else ()
+    shown = next((each.shown for each in options if each.value == answer), None) or _answer(screen, answer, pause.type)
     game.always(answer, until)
-    lasting = f"the end of {until}" if until else "you type `cancel`"
-    output.say(f"This is now answered {option_word(answer)} until {lasting}.")
+    lasting = f"the end of {_scope_name(screen, until)}" if until else "you type `cancel`"
+    output.say(f"This is now answered {shown} until {lasting}.")
+
+
+def _standing(screen: Screen, standing: StandingAnswer) -> str:
+    end = f"the end of {_scope_name(screen, standing.until)}" if standing.until else "cancelled"
+    answer, voice = _answer(screen, standing.answer, standing.type), screen.voice
+    if voice:
+        return f"{voice(message_of(standing.prompt))} {answer}, until {end}"
+    return f'{standing.site.name}: {answer} to "{standing.prompt}", until {end}'
+
+
+def _answer(screen: Screen, answer: Value, type_: Type) -> str:
+    voice = screen.voice
+    return voice.value(answer, ListOf(type_) if isinstance(answer, tuple) else type_) if voice else option_word(answer)
+
+
+def _scope_name(screen: Screen, scope: str) -> str:
+    phases, voice = screen.game.start.phases.get(scope), screen.voice
+    return voice.title(scope, phases[-1].about if phases else None) if voice else scope
 
 
 def _scopes(screen: Screen) -> list[str]:
@@ -132,7 +165,7 @@ def _scopes(screen: Screen) -> list[str]:
 
 
 def _answers_and_scopes(screen: Screen) -> list[str]:
-    prompt = prompt_of(screen.view)
+    prompt = prompt_of(screen)
     return [*(prompt.words if prompt else ()), *_scopes(screen)]
 
 
@@ -151,7 +184,7 @@ def _cancel(screen: Screen, argument: str) -> None:
 
 def _edit(screen: Screen, argument: str) -> None:
     if not argument:
-        raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows")
+        raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`")
     screen.game.edit(split_words(argument), screen.view.editor())
 
 
@@ -193,12 +226,12 @@ COMMANDS: tuple[Command[Screen], ...] = (
         "units",
         "[UNIT|SIDE|HEX]",
         "List units, or one in full",
-        lambda it, text: inspection.show_units(it.view, text),
+        lambda it, text: inspection.show_units(it, text),
         _units,
     ),
-    Command("state", "", "Show the state and the map's markers", lambda it, _: inspection.show_state(it.view)),
+    Command("state", "", "Show the state and the map's markers", lambda it, _: inspection.show_state(it)),
     Command("show", "EXPR", "Work out an expression", lambda it, text: inspection.show_value(it.view, text), _names),
-    Command("log", "[N|all|full]", "Tell what has happened", _log, lambda _: ("all", "full")),
+    Command("log", "[N|all|full]", "Tell what has happened; `full` adds the working", _log, lambda _: ("all", "full")),
     Command("why", "[OPTION]", "Give the reasons for what is refused", _why, _refused_words),
     Command("where", "", "Show the phase and the steps in progress", _where),
     rule_command(lambda screen: screen.game.start.project),
@@ -209,6 +242,7 @@ COMMANDS: tuple[Command[Screen], ...] = (
     Command("edit", "NAME=VALUE...", "Correct the position", _edit, _names),
     Command("run", "FLOW [NAME=VALUE]...", "Run a flowchart during a step done by hand", _run, _flowcharts),
     Command("dice", "", "Switch between your own dice and ours", _dice),
+    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle),
     Command("help", "", "Show this list", _help, aliases=("?",)),
     Command("quit", "", "Leave; the game is already saved", leave, aliases=("q",)),
 )

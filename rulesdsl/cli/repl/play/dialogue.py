@@ -1,11 +1,11 @@
 """What `play` says between the players' lines: what has happened, and the question, put to whoever it is for."""
 
 from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Quit, Repl, Turn, leave
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.cli.repl.play.commands import COMMANDS
-from rulesdsl.cli.repl.play.prompts import MOST_REFUSALS, prompt_of
+from rulesdsl.cli.repl.play.prompts import MOST_REFUSALS, prompt_of, refused_of
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.engine.pauses import Decision, Entry, Manual, Selection
 from rulesdsl.formats.save_files import Unsaved
@@ -24,7 +24,7 @@ def converse(screen: Screen) -> None:
         screen,
         COMMANDS,
         lambda turn, completions: screen.read(turn.line, completions),
-        lambda: (game.now, screen.own_dice),
+        lambda: (game.now, screen.own_dice, reader.is_author()),
         Unsaved,
     )
     while True:
@@ -45,31 +45,34 @@ def _conclusion(screen: Screen) -> Turn:
         output.fail(failure.diagnostics, False)
     else:
         output.say()
-        output.say(in_english(digest.verdict(screen.game) or ""), bold=True, fg="green")
+        verdict = in_english(digest.verdict(screen.game) or "") if reader.is_author() else screen.narrator.verdict()
+        story_output.line(verdict or "", bold=True)
     if not screen.people:
         raise Quit
     return Turn(output.styled("(Enter to leave, or look around, or undo) ", dim=True), on_enter=leave)
 
 
 def _hand_over(screen: Screen, side: str) -> Turn:
-    who = "The next step is for everybody" if side == PUBLIC else f"Now {side} must play"
+    who = "The next step is for everybody" if side == PUBLIC else f"Now {screen.side_name(side)} must play"
     line = output.styled(f"{who}. Press Enter to clear the screen ", bold=True)
     return Turn(line, on_enter=lambda: screen.hand_to(side))
 
 
 def _question(screen: Screen) -> Turn:
     view, game = screen.view, screen.game
-    prompt, request = prompt_of(view), view.request()
+    prompt, request = prompt_of(screen), view.request()
     assert prompt is not None
     if screen.map_is_due():
-        inspection.show_map(view)
+        inspection.show_map(screen)
     if isinstance(request, Decision | Selection | Entry | Manual):
         output.say()
-        if phase := view.phase():
+        if not reader.is_author():
+            screen.head(screen.narrator.heading())
+        elif phase := view.phase():
             output.say(f"[{' > '.join(phase)}]", fg="cyan")
     prompt.introduce("")
     if isinstance(request, Decision) and len(request.refused) > MOST_REFUSALS:
-        names = listing((option_word(option) for option, _ in request.refused), "or", 6)
+        names = listing((each.shown for each in refused_of(screen)), "or", 6)
         output.say(f"  not {names}: `why` gives the reasons", dim=True)
 
     def give(answer: Value | Absent, _: str) -> None:

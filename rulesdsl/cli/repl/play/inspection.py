@@ -5,10 +5,13 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.play.telling.status import StatusTeller
+from rulesdsl.wording.voice import capitalised
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader
 from rulesdsl.engine import machine
 from rulesdsl.kernel.board import Board
 from rulesdsl.play.game_start import GameStart
@@ -16,7 +19,7 @@ from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.views.hidden_world import UNSEEN, written
 from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import fields_text, hex_note, state_seen, unit_note, units_seen
-from rulesdsl.render.text_map import Counter, Window, text_map, window_for
+from rulesdsl.render.text_map import Counter, MapNames, Window, text_map, window_for
 from rulesdsl.wording.values import option_word
 
 _MOST_ROWS = 10
@@ -38,9 +41,11 @@ def wrapped(text: str, indent: str = "") -> None:
         output.say(line)
 
 
-def show_map(view: View, around: str = "") -> None:
+def show_map(screen: Screen, around: str = "") -> None:
     """`around` is a hex, a unit, `all`, or nothing. Raises RulesError."""
+    view, voice = screen.view, screen.voice
     board, units = view.game.world.board, units_seen(view)
+    around = _meant(screen, around, units)
     if board is None:
         raise RulesError(Diagnostic("this game has no map here", fix="`units` and `state` show what is known"))
     counters = [Counter(unit, each["side"], each["hex"]) for unit, each in units.items() if each.get("hex")]
@@ -53,7 +58,9 @@ def show_map(view: View, around: str = "") -> None:
         windows = [Window(strip, range(1, board.rows + 1)) for strip in strips]
     marked = {place for places in view.markers().values() for place in places}
     for each in windows:
-        drawing, key = text_map(board, each, counters, view.game.start.program.schema.sides.members, marked)
+        sides = view.game.start.program.schema.sides.members
+        names = MapNames(voice.unit, voice.side, screen.narrator.status.terrain) if voice else MapNames()
+        drawing, key = text_map(board, each, counters, sides, marked, names)
         for line in drawing:
             output.say(line)
         for line in key:
@@ -74,33 +81,58 @@ def _centre(view: View, board: Board, counters: Sequence[Counter], around: str) 
     return centre
 
 
-def show_units(view: View, wanted: str = "") -> None:
+def _meant(screen: Screen, typed: str, units: Iterable[str]) -> str:
+    """The id of the unit or side that has this name."""
+    voice, sides = screen.voice, screen.game.start.program.schema.sides.members
+    if voice is None or typed in (*units, *sides):
+        return typed
+    names = {voice.side(each).casefold(): each for each in sides} | {voice.unit(it).casefold(): it for it in units}
+    return names.get(typed.casefold(), typed)
+
+
+def show_units(screen: Screen, wanted: str = "") -> None:
     """`wanted` is a unit, a side, a hex, or nothing. Raises RulesError."""
+    view, status = screen.view, None if reader.is_author() else screen.narrator.status
     units, board = units_seen(view), view.game.world.board
+    wanted = _meant(screen, wanted, units)
     if wanted in units:
-        known = units[wanted]
-        output.say(f"{wanted} ({known['kind']})", bold=True)
-        wrapped(
-            fields_text({name: value for name, value in known.items() if name not in ("id", "kind", "on_map")}), "  "
-        )
+        _show_unit(units[wanted], status)
         return
     is_hex = bool(board and wanted in board)
     if is_hex:
-        output.say(f"{wanted}: {hex_note(view, wanted, {}) or 'nothing'}", bold=True)
+        note = status.hex(wanted, view.markers(), {}) if status else hex_note(view, wanted, {})
+        output.say(f"{status.voice.hex(wanted) if status else wanted}: {note or 'nothing'}", bold=True)
     chosen = {unit: each for unit, each in units.items() if wanted in ("", each.get("side"), each.get("hex"))}
     if wanted and not (chosen or is_hex or wanted in view.game.start.program.schema.sides.members):
         raise Code.UNKNOWN_NAME.error(f"there is no unit, side or hex `{wanted[:60]}`", fix=did_you_mean(wanted, units))
     for side in dict.fromkeys(each.get("side") for each in chosen.values()):
-        output.say(f"{side or 'no side'}:", bold=True)
-        for unit, known in chosen.items():
-            if known.get("side") == side:
+        output.say(f"{screen.side_name(side) if side else 'no side'}:", bold=True)
+        for unit, known in ((unit, known) for unit, known in chosen.items() if known.get("side") == side):
+            if status is None:
                 wrapped(f"{unit}: {unit_note(view, known)}", "  ")
+            elif note := status.unit(known):
+                wrapped(status.voice.topic(capitalised(status.voice.unit(unit)), note), "  ")
     if not (chosen or is_hex):
         output.say("There are no units to see.")
 
 
-def show_state(view: View) -> None:
-    lines = [*_settings(state_seen(view)), *_settings(view.markers())]
+def _show_unit(known: Mapping[str, Any], status: StatusTeller | None) -> None:
+    if status is None:
+        output.say(f"{known['id']} ({known['kind']})", bold=True)
+        wrapped(fields_text({name: it for name, it in known.items() if name not in ("id", "kind", "on_map")}), "  ")
+        return
+    voice = status.voice
+    output.say(voice.topic(capitalised(voice.unit(known["id"])), status.unit(known, with_kind=True)), bold=True)
+    wrapped(voice.series(status.fields(known["kind"], known)), "  ")
+
+
+def show_state(screen: Screen) -> None:
+    view = screen.view
+    if reader.is_author():
+        lines = [*_settings(state_seen(view)), *_settings(view.markers())]
+    else:
+        status = screen.narrator.status
+        lines = [status.voice.topic(*each) for each in (*status.state(state_seen(view)), *status.markers(view.markers()))]
     for line in lines or ["The game has no state but its units."]:
         wrapped(line)
 

@@ -5,6 +5,10 @@ from typing import Any
 
 import attrs
 
+from rulesdsl.cli import reader
+from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.play.questions.question import Question
+from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.book.types import KindType, Plain, Type, without_none
 from rulesdsl.cli.repl.prompts import OptionList, Prompt, prompt_for
 from rulesdsl.kernel.values import Value
@@ -18,8 +22,17 @@ MOST_REFUSALS = 3  # that are explained under a menu without being asked for
 _MOST_NOTED = 30
 
 
-def prompt_of(view: View) -> Prompt[Value | Absent] | None:
-    question = view.question()
+def question_of(screen: Screen) -> Question | None:
+    return screen.view.question() if reader.is_author() else screen.narrator.question()
+
+
+def refused_of(screen: Screen) -> tuple[Option, ...]:
+    question = question_of(screen)
+    return question.wants.refused if question and isinstance(question.wants, OneOf) else ()
+
+
+def prompt_of(screen: Screen) -> Prompt[Value | Absent] | None:
+    view, question = screen.view, question_of(screen)
     if question is None:
         return None
     prompt, wants = prompt_for(question), question.wants
@@ -30,14 +43,19 @@ def prompt_of(view: View) -> Prompt[Value | Absent] | None:
         return prompt
     if len(options) <= _MOST_NOTED:
         units = summaries.units_seen(view)
-        options = tuple(_noted(view, each, wants.type, units) for each in options)
+        status = None if reader.is_author() else screen.narrator.status
+        options = tuple(_noted(view, each, wants.type, units, status) for each in options)
     return attrs.evolve(prompt, menu=OptionList(options, refused if len(refused) <= MOST_REFUSALS else ()))
 
 
-def _noted(view: View, option: Option, type_: Type, units: Mapping[str, Mapping[str, Any]]) -> Option:
-    inner = without_none(type_)
+def _noted(
+    view: View, option: Option, type_: Type, units: Mapping[str, Mapping[str, Any]], status: StatusTeller | None
+) -> Option:
+    inner, word = without_none(type_), option.word
     if inner is Plain.HEX:
-        return attrs.evolve(option, note=summaries.hex_note(view, option.word, units))
-    if isinstance(inner, KindType) and option.word in units:
-        return attrs.evolve(option, note=summaries.unit_note(view, units[option.word]))
-    return option
+        note = status.hex(word, view.markers(), units) if status else summaries.hex_note(view, word, units)
+    elif isinstance(inner, KindType) and word in units:
+        note = status.unit(units[word]) if status else summaries.unit_note(view, units[word])
+    else:
+        return option
+    return attrs.evolve(option, note=note)

@@ -4,7 +4,13 @@ import contextlib
 import sys
 from collections.abc import Iterator, Mapping
 
-from rulesdsl.cli import output
+from collections.abc import Sequence
+from rulesdsl.engine.events import Said
+from rulesdsl.play.telling import entries
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.wording.messages import message_of
+from rulesdsl.wording.voice import Voice
+from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.console import Completions, Console, open_console
 from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.engine.pauses import Decision, Entry, Manual, Roll, Selection
@@ -34,6 +40,22 @@ class Screen(Seats):
         self._undos_before = sum(len(moment.taken_back) for moment in game.moments)
         self._undos_told: dict[str | None, int] = {}
         self._mapped: dict[str | None, dict[str, Value]] = {}
+        self._narrators: dict[str | None, Narrator] = {}
+        self._heading = ""  # the last that is on the screen
+
+    @property
+    def narrator(self) -> Narrator:
+        if self.viewer not in self._narrators:
+            self._narrators[self.viewer] = reader.narrator(self.game, self.view)
+        return self._narrators[self.viewer]
+
+    @property
+    def voice(self) -> Voice | None:
+        """None for an author."""
+        return None if reader.is_author() else self.narrator.voice
+
+    def side_name(self, side: str) -> str:
+        return voice.side(side) if (voice := self.voice) else side
 
     @property
     def console(self) -> Console:
@@ -54,23 +76,51 @@ class Screen(Seats):
         """Until a person is needed, or the game stops. Raises RulesError."""
         self.game.machine.pauses = 0
         while True:
-            if self.bot_is_asked and not self.hands_over:  # so that a bot's turn is told as it goes
-                self.tell()
+            if self.bot_is_asked and not self.hands_over and not self._is_mid_deed():
+                self.tell()  # so that a bot's turn is told as it goes
             if not self.move_unasked():
                 return
 
+    def _is_mid_deed(self) -> bool:
+        return not reader.is_author() and self.narrator.is_mid_deed(self._told.get(self.viewer, self._resumed))
+
     def tell(self) -> None:
         """What the viewer has not yet been told."""
-        game = self.game
-        seen = self.view.history(self._told.get(self.viewer, self._resumed))
+        game, since = self.game, self._told.get(self.viewer, self._resumed)
+        seen = self.view.history(since)
         undos = self.view.undos()  # one may have come back to a moment that the viewer was told of
         untold = undos[self._undos_told.get(self.viewer, self._undos_before) :]
-        seen = [*(line for line in untold if not any(line is event for event in seen)), *seen]
+        untold = [line for line in untold if not any(line is event for event in seen)]
         self._told[self.viewer], self._undos_told[self.viewer] = len(game.moments), len(undos)
+        if not reader.is_author():
+            self._tell_story(since, untold)
+            return
         pause = self.view.request()
-        lines = list(digest(game.start, seen, answers=not self.people, rolling=isinstance(pause, Roll)))
+        lines = list(digest(game.start, [*untold, *seen], answers=not self.people, rolling=isinstance(pause, Roll)))
         names_phase = bool(self.people) and isinstance(pause, Decision | Selection | Entry | Manual)  # its prompt does
         output.tell(lines[:-1] if lines and lines[-1].tone is Tone.STEP and names_phase else lines)
+
+    def _tell_story(self, since: int, undos: Sequence[Said]) -> None:
+        narrator = self.narrator
+        for undo in undos:
+            story_output.line(narrator.voice(message_of(undo.text)), depth=1)
+        self._told[self.viewer] = until = max(since, narrator.settled())
+        story = narrator.story(since, until=until)
+        if story and story[-1].tone is entries.Tone.HEADING:
+            story.pop()  # it is told with whatever comes under it
+        if story and story[0].tone is not entries.Tone.HEADING:
+            self.head(narrator.heading(since))
+        for entry in story:
+            if entry.tone is entries.Tone.HEADING:
+                self.head(entry)
+            else:
+                story_output.tell([entry], depth=1)
+
+    def head(self, heading: entries.Entry | None) -> None:
+        """Unless it is still the last on the screen."""
+        if heading and heading.text != self._heading:
+            self._heading = heading.text
+            story_output.tell([heading])
 
     def rewound(self) -> None:
         length = len(self.game.moments)
@@ -98,12 +148,12 @@ class Screen(Seats):
 
     def hand_to(self, viewer: str) -> None:
         """Clear the screen, and wait until the next player is alone with it."""
-        was, self.viewer = self.viewer, PUBLIC
+        was, self.viewer, self._heading = self.viewer, PUBLIC, ""
         if was != PUBLIC and sys.stdout.isatty():
             print(_CLEAR, end="")
         if viewer == PUBLIC:
             return
-        if self.read(output.styled(f"{viewer}: press Enter when only you can see the screen ", bold=True)) == "quit":
+        if self.read(output.styled(f"{self.side_name(viewer)}: press Enter when only you can see the screen ", bold=True)) == "quit":
             raise Quit
         self.viewer = viewer
         self._mapped.pop(viewer, None)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import counted
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.rule_text import rule_command
 from rulesdsl.cli.repl.step import inspection, odds
@@ -60,7 +60,7 @@ def _undo(stepper: Stepper, argument: str) -> None:
     changes = stepper.undo(stops)
     output.say("Back at the start." if stops == most else f"Back {counted(stops, 'prompt')}.", bold=True)
     for change in changes:
-        output.say(f"* {in_english(change)}", fg="yellow")
+        output.say(f"* {change}", fg="yellow")
     stepper.retell_place()
 
 
@@ -108,6 +108,7 @@ COMMANDS: tuple[Command[Stepper], ...] = (
     Command("where", "", "Show the steps in progress", lambda stepper, _: inspection.where(stepper), short="w"),
     rule_command(lambda stepper: stepper.plan.project, short="r"),
     Command("auto", "", "Have every die rolled for you, or stop that", _auto, short="a"),
+    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle),
     Command("help", "", "Show this list", _help, short="h", aliases=("?",)),
     Command("quit", "", "Leave", leave, short="q"),
 )

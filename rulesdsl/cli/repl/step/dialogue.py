@@ -3,7 +3,7 @@
 import functools
 
 from rulesdsl.book.types import Plain
-from rulesdsl.cli import output, scripted_run
+from rulesdsl.cli import output, reader, scripted_run
 from rulesdsl.cli.repl.console import Console
 from rulesdsl.cli.repl.loop import Quit, Repl, Turn, leave
 from rulesdsl.cli.repl.prompts import Move, Prompt, prompt_for
@@ -22,7 +22,7 @@ def converse(stepper: Stepper, console: Console) -> int:
         stepper,
         COMMANDS,
         lambda turn, completions: console.read(turn.line, completions, turn.prompt is not None),
-        lambda: len(stepper.earlier),
+        lambda: (len(stepper.earlier), reader.is_author()),
         UnfitScript,
     )
     try:
@@ -35,7 +35,7 @@ def converse(stepper: Stepper, console: Console) -> int:
     except Quit:
         pass
     except UnfitScript:
-        output.tell_last(stepper.take_lines())
+        stepper.tell(last_only=True)
         raise
     return _leave(stepper)
 
@@ -43,7 +43,7 @@ def converse(stepper: Stepper, console: Console) -> int:
 def _next_turn(repl: Repl[Stepper], is_person: bool) -> Turn:
     stepper = repl.subject
     _report(stepper)
-    prompt, indent = _prompt(stepper), output.indentation(2 * stepper.now.indent)
+    prompt, indent = _prompt(stepper), stepper.indent
     if prompt:
         prompt.introduce(indent)
         return Turn(prompt.line(indent), prompt, indent=indent)
@@ -59,16 +59,18 @@ def _prompt(stepper: Stepper) -> Prompt[Move] | None:
     plan, now = stepper.plan, stepper.now
     if stepper.over or isinstance(stepper.waiting, AtStep):
         return None
-    if question := stepper.session and stepper.session.question():
+    if question := stepper.question():
         return prompt_for(question).then(stepper.answer)
+    voice = None if reader.is_author() else stepper.sayer().voice
     if now.signature is None:
-        flowcharts = start_questions.flowchart_prompt(plan.project, plan.table and not plan.setup.board, now.search)
+        mapless = plan.table and not plan.setup.board
+        flowcharts = start_questions.flowchart_prompt(plan.project, mapless, now.search, voice)
         return flowcharts.then(lambda choice, _: stepper.choose(choice))
     found, wanted = stepper.situation(), stepper.missing()
     assert wanted is not None
     names_units = plan.table and not plan.setup.units
     asked = start_questions.parameter_question(
-        plan.program.schema, now.signature, found, wanted, names_units, stepper.situation
+        plan.program.schema, now.signature, found, wanted, names_units, stepper.situation, voice
     )
     return prompt_for(asked).then(lambda word, _: stepper.add_word(str(word)))
 
@@ -94,8 +96,8 @@ def _answer_ahead(repl: Repl[Stepper], text: str) -> None:
         message = f'`{text[:60]}` is no command, and no answer to the next question, "{prompt.text}"'
         reason = "; ".join(filter(None, [error.message, str(error.fix)]))
         raise WordError(message, repl.misspelt_command(text) or reason) from None
-    output.tell(stepper.take_lines())
-    indent = output.indentation(2 * stepper.now.indent)
+    stepper.tell()
+    indent = stepper.indent
     prompt.introduce(indent)
     print(prompt.line(indent) + output.styled(text))
     stepper.set_pace(pace)
@@ -107,10 +109,10 @@ def _report(stepper: Stepper) -> None:
     session, now = stepper.session, stepper.now
     seed = stepper.plan.seed if now.seeded else None
     if now.error:
-        output.tell_last(stepper.take_lines())
+        stepper.tell(last_only=True)
         output.fail(scripted_run.with_seed(now.error, seed).diagnostics, False)
         return
-    output.tell(stepper.take_lines())
+    stepper.tell()
     if session and now.signature and stepper.over:
         scripted_run.summarise(session, now.signature.result is not Plain.NOTHING, seed)
 
@@ -123,7 +125,10 @@ def _leave(stepper: Stepper) -> int:
         scripted_run.check_all_used(session, now.script)
         return 0 if session.refused is None else 1
     prompt = _prompt(stepper)
-    place = f"in {in_english(heading(session.machine.chain()[0]))}" if session else "before the start"
+    place = "before the start"
+    if session and stepper.narrator:
+        here = session.machine.chain()[0]
+        place = f"in {in_english(heading(here)) if reader.is_author() else stepper.narrator.place(here)}"
     output.say()
     output.say(f"Stopped {place}" + (f", waiting for: {prompt.text}" if prompt else "."), bold=True)
     if session:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rulesdsl.play.telling.sayer import titles_at
+from rulesdsl.play.telling.status import StatusTeller
+from rulesdsl.wording.voice import capitalised
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import KindType, Plain, Type, without_none
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.step.stepper import Stepper
 from rulesdsl.engine import machine
 from rulesdsl.engine.events import Event
@@ -55,7 +58,8 @@ def show(stepper: Stepper, expression: str) -> None:
     """Raises RulesError."""
     names, world = names_in_scope(stepper), world_of(stepper)
     if not expression:
-        for line in list(_everything(names, world)) or ["Nothing is known yet."]:
+        known = _everything(names, world) if reader.is_author() else _in_words(stepper, world)
+        for line in list(known) or ["Nothing is known yet."]:
             output.say(line)
         return
     program = stepper.plan.program
@@ -89,6 +93,15 @@ def _everything(names: dict[str, tuple[Type, Value]], world: RunWorld) -> Iterat
             yield f"{name} = {option_word(held)}"
 
 
+def _in_words(stepper: Stepper, world: RunWorld) -> Iterator[str]:
+    status = StatusTeller(stepper.sayer().voice, world.base)
+    voice = status.voice
+    for unit, known in position.units(world).items():
+        if told := status.unit(known) if world.board else voice.series(status.fields(known["kind"], known, True)):
+            yield capitalised(voice.topic(voice.unit(unit), told))
+    yield from (voice.topic(name, value) for name, value in status.state(position.state(world)))
+
+
 def _described(value: Value, type_: Type, world: RunWorld) -> str:
     """A unit comes with what is known of it."""
     if not (isinstance(value, str) and isinstance(without_none(type_), KindType)):
@@ -110,6 +123,10 @@ def where(stepper: Stepper) -> None:
     if len(chain) > _LONGEST_CHAIN:
         output.say(f"… {len(chain) - _LONGEST_CHAIN:,} calls further out", dim=True)
     links = [link for site in chain[-_LONGEST_CHAIN:] for link in _links(stepper, site)]
+    if stepper.narrator and not reader.is_author():
+        for depth, site in enumerate(links):
+            story_output.line(titles_at(site, stepper.narrator.voice)[-1], site.about.cites, depth)
+        return
     for depth, site in enumerate(links):
         place = f"  {site.span.source.name}:{site.span.line}" if site.span else ""
         print("  " * depth + output.styled(in_english(heading(site))) + output.cites(site.about.cites), end="")

@@ -5,6 +5,10 @@ from collections.abc import Callable, Sequence
 
 import attrs
 
+from collections.abc import Mapping
+from rulesdsl.wording.voice import Voice
+from rulesdsl.play.telling.questions import spoken
+from rulesdsl.play.questions.parameters import parameter_prompt
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.book.schema import Schema, Signature
@@ -22,7 +26,7 @@ from rulesdsl.wording.messages import Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
 
 _MOST_FLOWCHARTS = 15
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_MAP_NOTE = "(may need --scenario)"
 
 
 @attrs.frozen
@@ -32,38 +36,56 @@ class FlowchartSearch:
     text: str
 
 
-def flowchart_prompt(project: Project, mapless: bool, search: str) -> Prompt[Signature | FlowchartSearch]:
-    from rulesdsl.analysis.flowchart_index import flowchart_options
-
-    options = flowchart_options(project.book, project.flowcharts(), mapless, "(may need --scenario)")
-    found = _matching(options, search)
-    menu = OptionList(tuple(found[:_MOST_FLOWCHARTS]))
-    names = tuple(option.word for option in options)
+def flowchart_prompt(
+    project: Project, mapless: bool, search: str, voice: Voice | None
+) -> Prompt[Signature | FlowchartSearch]:
+    """With a `voice` it is for a player, who is offered the rulebook's groups until they search."""
+    options, keywords, offered = _flowcharts(project, mapless, voice)
+    found = _matching(options, keywords, search) if search or not offered else offered
+    menu = OptionList(tuple(found if found is offered else found[:_MOST_FLOWCHARTS]))
+    names, noun = tuple(option.word for option in options), "procedure" if voice else "flowchart"
 
     def read(text: str) -> Signature | FlowchartSearch:
         name = bare(menu.word(text))
         if name in names:
             return project.flowchart(name)
-        matches = _matching(options, name) if name else found
+        titled = [each for each in options if each.label.casefold() == name.casefold()]
+        matches = (titled[:1] or _matching(options, keywords, name)) if name else found
         if len(matches) == 1:
             return project.flowchart(matches[0].word)
         if not matches:
-            raise WordError(f"no flowchart has `{text[:60]}` in its name or title", did_you_mean(text, names))
+            near = did_you_mean(text, (each.shown for each in options))
+            raise WordError(f"no {noun} has `{text[:60]}` in its name or title", near)
         if not (name or search):
             raise WordError("this needs an answer", "give a number, a name, or part of a name or title")
         return FlowchartSearch(name)
 
-    text = f"Which flowchart, of those with `{search}`?" if search else "Which flowchart?"
-    hidden = len(found) > len(menu.options)
-    hint = (
-        f"a number, or part of a name or title to search all {len(found)}" if hidden else "a number, or part of a name"
-    )
-    return Prompt(text, read, "Enter" if len(options) == 1 else hint, menu, names, searches=True)
+    text = f"Which {noun}, of those with `{search}`?" if search else f"Which {noun}?"
+    hint, total = "a number, or part of a name", len(options if found is offered else found)
+    if total > len(menu.options):
+        hint = f"{hint} or title to search all {total}"
+    labels = tuple(each.label for each in menu.options if each.label)
+    return Prompt(text, read, "Enter" if len(options) == 1 else hint, menu, names, searches=True, labels=labels)
 
 
-def _matching(options: Sequence[Option], search: str) -> list[Option]:
+def _flowcharts(project: Project, mapless: bool, voice: Voice | None) -> tuple[list[Option], dict[str, str], list[Option]]:
+    """All of them, the other words that each goes by, and those that are in a group."""
+    from rulesdsl.analysis.flowchart_index import flowchart_options, procedures
+
+    if voice is None:
+        return flowchart_options(project.book, project.flowcharts(), mapless, _MAP_NOTE), {}, []
+    found = procedures(project.book, project.flowcharts(), mapless, voice)
+    options = [
+        Option(each.name, _MAP_NOTE if each.needs_map else "", each.cites, label=each.title, group=each.group)
+        for each in found
+    ]
+    return options, {each.name: each.search for each in found}, [each for each in options if each.group]
+
+
+def _matching(options: Sequence[Option], keywords: Mapping[str, str], search: str) -> list[Option]:
     def found_in(option: Option) -> bool:
-        haystack = " ".join([option.word, in_english(option.note), *(f"@{cite}" for cite in option.cites)]).casefold()
+        known = [option.word, option.label, option.group, keywords.get(option.word, ""), in_english(option.note)]
+        haystack = " ".join([*known, *(f"@{cite}" for cite in option.cites)]).casefold()
         return all(word in haystack for word in search.casefold().split())
 
     return list(filter(found_in, options))
@@ -93,6 +115,7 @@ def parameter_question(
     wanted: Missing,
     table: bool,
     attempt: Callable[[str], object],
+    voice: Voice | None,
 ) -> Question:
     """Its answer is a `name=value` word. `attempt` raises RulesError if such a word will not do."""
 
@@ -105,24 +128,6 @@ def parameter_question(
         return word
 
     wants = any_value(wanted.type, schema, found.setup.units, table, wanted.word)
-    return Question(QuestionKind.PARAMETER, _question(schema, signature, found, wanted), wants, read)
-
-
-def _question(schema: Schema, signature: Signature, found: Situation, wanted: Missing) -> Message:
-    unit, _, field = wanted.word.rpartition(".")
-    if kind := found.setup.units.get(unit):
-        slot = schema.kinds[kind].slots.get(field)
-        return question_about(slot, unit) if slot else message(Phrase.WHICH_KIND, who=OfType(unit, KindType(kind)))
-    name, type_ = wanted.word.replace("_", " "), without_none(wanted.type)
-    label = name[0].upper() + name[1:]
-    if isinstance(type_, KindType):
-        return message(Phrase.WHICH, noun=name)
-    if not isinstance(type_, EnumType):
-        return message(Phrase.WHAT_IS, what=label)
-    noun = " ".join(word.lower() if word.istitle() else word for word in _HUMP.split(type_.name))
-    if name.casefold().endswith(noun.casefold()):
-        return message(Phrase.WHICH, noun=name)
-    alike = [each for each in signature.parameters if without_none(each.type) == type_]
-    if len(alike) == 1 and type_ != schema.sides:
-        return message(Phrase.WHICH, noun=noun)
-    return message(Phrase.LABELLED_WHICH, label=label, noun=noun)
+    prompt = parameter_prompt(schema, signature, found.setup.units, wanted, voice)
+    question = Question(QuestionKind.PARAMETER, prompt, wants, read)
+    return spoken(question, voice) if voice else question

@@ -8,6 +8,14 @@ from collections.abc import Callable
 
 import attrs
 
+from rulesdsl.cli import output, reader, story_output
+from rulesdsl.play.questions.question import Question
+from rulesdsl.play.telling.chronicle import Seen
+from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.sayer import Sayer, subjects_at
+from rulesdsl.play.telling.story import Pace
+from rulesdsl.wording.english import in_english
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Signature
@@ -48,6 +56,7 @@ class StepOptions:
     limits: Limits
     seed: int
     assumes: bool  # declared defaults are taken without asking
+    for_person: bool = False  # and no script, whose answers must be asked for in the order that the rules need them
 
     @property
     def table(self) -> bool:
@@ -84,7 +93,9 @@ class Stepper:
         self.now = first
         self.session: Session | None = None
         self.earlier: list[Bookmark] = []
+        self.narrator: Narrator | None = None
         self._lines: list[LogLine] = []
+        self._untold: list[Seen] = []  # the same, for the narrator
 
     @property
     def waiting(self) -> Request | AtStep | None:
@@ -114,10 +125,35 @@ class Stepper:
                 return kind
         return found.missing[0] if found.missing else None
 
-    def take_lines(self) -> list[LogLine]:
-        """What has happened since they were last taken."""
+    def tell(self, last_only: bool = False) -> None:
+        """What has happened since it last told."""
         lines, self._lines = self._lines, []
-        return lines
+        if reader.is_author() or self.narrator is None:
+            self._untold = []
+            (output.tell_last if last_only else output.tell)(lines)
+            return
+        settled = self.narrator.settled()
+        history = [each for each in self._untold if each.moment < settled]
+        del self._untold[: len(history)]
+        if last_only:
+            story_output.tell_last(self.narrator, history)
+        else:
+            story_output.tell(self.narrator.tell(history, Pace.STEPS))
+
+    def question(self) -> Question | None:
+        if self.session is None or self.narrator is None:
+            return None
+        return self.session.question() if reader.is_author() else self.narrator.question()
+
+    def sayer(self) -> Sayer:
+        """Before the run has started, too."""
+        if self.narrator:
+            return self.narrator.sayer
+        return reader.sayer(self.plan.program, self.situation().setup, self.now.signature.name if self.now.signature else "")
+
+    @property
+    def indent(self) -> str:
+        return output.indentation(2 * self.now.indent if reader.is_author() else 0)
 
     def set_pace(self, pace: int) -> None:
         self.now = attrs.evolve(self.now, pace=pace)
@@ -127,7 +163,9 @@ class Stepper:
         plan, signature = self.plan, self.now.signature
         if signature and not self.missing():
             start = start_flowchart(plan.program, signature, self.situation(), plan.limits)
-            self.session = Session(start, plan.seed, halts=self._halts)
+            foresight = fact_wanted_first if plan.for_person and not reader.is_author() else None
+            self.session = Session(start, plan.seed, halts=self._halts, foresight=foresight)
+            self.narrator = reader.narrator(self.session)
             self._run_on(lambda session: None)
 
     def choose(self, choice: Signature | start_questions.FlowchartSearch) -> None:
@@ -158,31 +196,44 @@ class Stepper:
             self._move(self.now)
             self._run_on(lambda session: session.answer(answer), _speaks_for_itself(self.waiting, answer, typed))
 
-    def undo(self, prompts: int) -> list[Message]:
+    def undo(self, prompts: int) -> list[str]:
         """Go back, and give the changes that this makes to the position."""
-        self.now, self._lines, session = self.earlier[-prompts], [], self.session
+        self.now, self._lines, self._untold, session = self.earlier[-prompts], [], [], self.session
         del self.earlier[-prompts:]
-        if session is None:
+        if session is None or self.narrator is None:
             return []
-        changes = list(session.changes(self.now.moments))
+        if reader.is_author():
+            changes = [in_english(reversal(*change)) for change in session.changes(self.now.moments)]
+        else:
+            changes = list(self.narrator.reversal(self.now.moments))
         if self.now.moments:
             session.go_back(self.now.moments - 1)
+            chronicle = self.narrator.chronicle
+            self._untold = chronicle.seen[chronicle.start_of(self.narrator.settled()) :]
         else:
-            self.session = None
-        return [reversal(*change) for change in changes]
+            self.session = self.narrator = None
+        return changes
 
     def retell_place(self) -> None:
-        if self.session:
-            here = self.session.machine.chain()[0]
+        if self.session is None or self.narrator is None:
+            return
+        here = self.session.machine.chain()[0]
+        if reader.is_author():
             tone = Tone.STEP if here.step else Tone.FLOWCHART
             self._lines.append(LogLine(max(0, 2 * self.now.indent - 1), tone, heading(here), here.about.cites))
+        else:
+            story_output.line(f"> {self.narrator.place(here)}", here.about.cites, fg="cyan", bold=True)
 
     def _move(self, bookmark: Bookmark) -> None:
         self.earlier.append(self.now)
         self.now = bookmark
 
     def _halts(self, step: Site, depth: int) -> bool:
-        return depth <= self.now.pace or (self._heeds_breaks and step in self.breaks)
+        if self._heeds_breaks and step in self.breaks:
+            return True
+        hides = self.plan.program.schema.vocabulary.hides
+        is_passed_over = self.plan.for_person and not reader.is_author() and any(map(hides, subjects_at(step)))
+        return depth <= self.now.pace and not is_passed_over
 
     def _run_on(self, move: Callable[[Session], object], is_plain: bool = False) -> None:
         """Make the player's move, and then every one that is settled."""
@@ -220,13 +271,18 @@ class Stepper:
     def _gather(self, session: Session, index: int, is_plain: bool, is_settled: bool) -> None:
         moment = session.moments[index]
         asked = session.moments[index - 1].stop if index else None
-        events: list[Event] = []
-        for event in moment.events:
-            if not (isinstance(event, Answered) and event.pause is asked):
-                events.append(event)
-            elif not is_plain:
-                events.append(attrs.evolve(event, assumed=is_settled and isinstance(asked, Fact)))
+
+        def as_told(event: Event, keeps_rolls: bool) -> Event | None:
+            if not (isinstance(event, Answered) and event.pause is asked) or (keeps_rolls and isinstance(asked, Roll)):
+                return event
+            return None if is_plain else attrs.evolve(event, assumed=is_settled and isinstance(asked, Fact))
+
+        events = [told for event in moment.events if (told := as_told(event, keeps_rolls=False))]
         self._lines += narrate(events, self.plan.program.schema, self.now.indent)
+        assert self.narrator is not None
+        for seen in self.narrator.chronicle.of_moment(index):
+            if told := as_told(seen.event, keeps_rolls=True):  # since its line says what came of it
+                self._untold.append(seen if told is seen.event else attrs.evolve(seen, event=told))
         self.now = attrs.evolve(self.now, moments=index + 1, indent=self.now.indent + nesting(events))
 
 
