@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 import attrs
-from rulesdsl.book.vocabulary import Verb
-from rulesdsl.wording.voice import Voice
+
 from rulesdsl.analysis.map_needs import map_needs
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import mapless_graph
 from rulesdsl.book.model import Book, Flowchart, Step
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.play.questions.options import Option
+from rulesdsl.wording.voice import Voice
 
 
 def flowchart_options(book: Book, flowcharts: Sequence[Signature], mapless: bool, map_note: str = "") -> list[Option]:

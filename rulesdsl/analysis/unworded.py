@@ -54,7 +54,9 @@ class _Finder:
 
     def slots(self) -> Iterator[Unworded]:
         schema = self._schema
-        slots: list[Slot] = [slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name]
+        slots: list[Slot] = [
+            slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name
+        ]
         for slot in (*slots, *schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()):
             subjects = schema.subjects_of(slot, slot.kind)
             if not (slot.kind and self._has(schema.lineage(slot.kind), Verb.HIDDEN)):
@@ -65,7 +67,9 @@ class _Finder:
             for member in enum.type.members:
                 about = enum.rows[member]
                 if _CODED_NAME.fullmatch(member) and not self._has([name], Verb.MEMBER, key=member):
-                    yield Unworded(f"{name}.{member}", "it is shown by its name", f'words {name}: {member} "…"', about.span)
+                    yield Unworded(
+                        f"{name}.{member}", "it is shown by its name", f'words {name}: {member} "…"', about.span
+                    )
                 if enum.attributes and about.title != enum.about.title:
                     yield from _in_text(f"{name}.{member}", "its note", about.title, about.span)
 
@@ -75,7 +79,11 @@ class _Finder:
             subject, signature = name.partition("@")[0], routine.signature
             if subject in unseen or self._has([subject], Verb.HIDDEN):
                 continue
-            if name == subject and signature.form is not Form.MENU and not (isinstance(routine, model.Define) and routine.asks):
+            if (
+                name == subject
+                and signature.form is not Form.MENU
+                and not (isinstance(routine, model.Define) and routine.asks)
+            ):
                 yield from self._named([subject], signature.about, Verb.HOLDS, Verb.MEANS)
             yield from self._texts(subject, routine)
             if isinstance(routine, model.Flowchart | model.Menu):
@@ -84,7 +92,9 @@ class _Finder:
             if isinstance(routine, model.Modifiers):
                 for line in routine.lines:
                     if not self._has([subject], Verb.LABEL, key=line.label):
-                        yield from _in_text(subject, "a label", line.label, line.about.span, f'words {subject}: label "…" as "…"')
+                        yield from _in_text(
+                            subject, "a label", line.label, line.about.span, f'words {subject}: label "…" as "…"'
+                        )
             rolls = any(isinstance(node, code.Roll) for node in code.walk(routine))
             if rolls and signature.result is Plain.BOOL and not self._has([subject], Verb.GIVES):
                 fix = f'words {subject}: gives "…" if result else "…"'
@@ -113,7 +123,9 @@ class _Finder:
     def units(self, scenario: str, setup: Setup) -> Iterator[Unworded]:
         for unit, kind in setup.units.items():
             is_named = unit in setup.names or (".name", unit) in setup.cells
-            if _CODED_ID.fullmatch(unit) and not (is_named or self._has(self._schema.lineage(kind), Verb.CALLED, Verb.HIDDEN)):
+            if _CODED_ID.fullmatch(unit) and not (
+                is_named or self._has(self._schema.lineage(kind), Verb.CALLED, Verb.HIDDEN)
+            ):
                 why, fix = f"it is shown by its id in `{scenario}`", f"names: {{{unit}: …}}"
                 yield Unworded(unit, why, fix, self._schema.scenarios[scenario].about.span)
 

@@ -16,11 +16,7 @@ from rulesdsl.play.log.narration import change, narrate
 from rulesdsl.play.policies.scripted import Choices, Script, finish
 from rulesdsl.play.questions.question import question_for
 from rulesdsl.play.session import Session
-from rulesdsl.play.telling.entries import Entry
-from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.wording.english import in_english
-
 
 
 def run_through(

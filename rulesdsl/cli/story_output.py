@@ -6,12 +6,11 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rulesdsl.play.telling.chronicle import Seen
-from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.cli import output
+from rulesdsl.play.telling.chronicle import Seen
 from rulesdsl.play.telling.entries import Entry, Tone
-from rulesdsl.play.telling.narrator import Ending
+from rulesdsl.play.telling.narrator import Ending, Narrator
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice
 

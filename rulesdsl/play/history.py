@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import attrs
 
-from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Event
-from rulesdsl.engine.pauses import AtStep, Ending, Frame, Manual, Request
+from rulesdsl.engine.pauses import AtStep, Ending, Frame, Manual, Request, Roll
 
 if TYPE_CHECKING:  # only a whole game has these, and `run` is quicker to start without them
     from rulesdsl.formats import saves

@@ -8,8 +8,6 @@ import copy
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from rulesdsl.engine.program import Program
-from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.book.types import KindType
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
@@ -17,9 +15,9 @@ from rulesdsl.engine.events import Changed, Entered, Event
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import AtStep, Draw, Ended, Fact, Refusal, Request, Roll
-from rulesdsl.engine.program import Start
+from rulesdsl.engine.program import Program, Start
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import AUDIENCE, TracedWorld
+from rulesdsl.engine.worlds import AUDIENCE, RunWorld, TracedWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.history import GameState, Moment, Registers, Stop

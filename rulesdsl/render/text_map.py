@@ -3,12 +3,11 @@
 import itertools
 import string
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import attrs
 
-from collections.abc import Callable
 from rulesdsl.kernel.board import Board
 
 Point: TypeAlias = tuple[int, int]  # across and down, in characters
@@ -108,7 +107,12 @@ class _Shape:
 
 
 def text_map(
-    board: Board, window: Window, counters: Sequence[Counter], sides: Sequence[str], marked: Collection[str] = (), names: MapNames = _AS_WRITTEN
+    board: Board,
+    window: Window,
+    counters: Sequence[Counter],
+    sides: Sequence[str],
+    marked: Collection[str] = (),
+    names: MapNames = _AS_WRITTEN,
 ) -> tuple[list[str], list[str]]:
     """The drawing, and its key. `marked` are the hexes that hold a marker."""
     shape, tags = _Shape.of(board), _tags(counters, sides)
@@ -138,7 +142,9 @@ def _edge_marks(board: Board) -> dict[str, str]:
     return dict(zip(sorted(terrains), _EDGE_MARKS, strict=False))
 
 
-def _hexsides(shape: _Shape, hex_: str, marks: Mapping[str, str], used: dict[str, str], names: MapNames) -> dict[Point, str]:
+def _hexsides(
+    shape: _Shape, hex_: str, marks: Mapping[str, str], used: dict[str, str], names: MapNames
+) -> dict[Point, str]:
     """The outline of a hex. The marks in it are added to `used`."""
     board, (x, y) = shape.board, shape.origin(hex_)
     beyond = {(at[0] - x, at[1] - y): other for other in board.neighbors(hex_) for at in [shape.origin(other)]}
@@ -172,7 +178,9 @@ def _counter_key(
     """A line for each side that has counters in the hexes that are shown."""
     for side in dict.fromkeys([*sides, *(counter.side for counter in counters)]):
         if own := [each for each in counters if each.side == side and each.hex in shown]:
-            yield f"{names.side(side)}: " + ", ".join(f"{tags[each.name]} {names.unit(each.name)} {each.hex}" for each in own)
+            yield f"{names.side(side)}: " + ", ".join(
+                f"{tags[each.name]} {names.unit(each.name)} {each.hex}" for each in own
+            )
 
 
 def _lines(canvas: Mapping[Point, str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ Its defaults guess no grammar. A name is shown with spaces for its underscores, 
 
 import functools
 import gettext
+import itertools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -12,11 +13,9 @@ from typing import Final
 
 import attrs
 
-import itertools
-from rulesdsl.book.types import Faces, Range
 from rulesdsl.base.numbers import Number, format_number
 from rulesdsl.book.schema import About, Schema, Slot
-from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, without_none
 from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
 from rulesdsl.kernel.values import Deed, Passage, Value
 from rulesdsl.wording import messages
@@ -217,7 +216,8 @@ class Voice:
 
     def unit(self, unit: str) -> str:
         owner, _, field = unit.rpartition(".")
-        if owner and unit not in self.names:  # it was made to stand for a field of a unit at the table
+        is_field = owner and any(field in kind.slots for kind in self.schema.kinds.values())
+        if is_field and unit not in self.names:  # it was made to stand for a field of a unit at the table
             return self.say(Phrase.FIELD_OF, unit=self.unit(owner), field=spaced(field))
         return self.translated(self.names.get(unit, "")) or self.called(unit) or capitalised(spaced(unit))
 
@@ -240,13 +240,20 @@ class Voice:
         return self.say(_EXPECTED.get(without_none(type_), Phrase.ANYTHING))
 
     def faces(self, faces: Iterable[int]) -> str:
-        runs = [[face for _, face in run] for _, run in itertools.groupby(enumerate(sorted(set(faces))), lambda it: it[1] - it[0])]
+        runs = [
+            [face for _, face in run]
+            for _, run in itertools.groupby(enumerate(sorted(set(faces))), lambda it: it[1] - it[0])
+        ]
         shown = [self.span(run) for run in runs]
         return self.series(shown if len(shown) <= _MOST_RUNS else [*shown[:2], "…", shown[-1]])
 
     def span(self, numbers: Sequence[int]) -> str:
         low, high = figure(numbers[0]), figure(numbers[-1])
-        return self.say(Phrase.SPAN if numbers[0] >= 0 else Phrase.FROM_TO, low=low, high=high) if len(numbers) > 1 else low
+        return (
+            self.say(Phrase.SPAN if numbers[0] >= 0 else Phrase.FROM_TO, low=low, high=high)
+            if len(numbers) > 1
+            else low
+        )
 
     def die(self, die: str) -> str:
         return self.fixed(die, Verb.NAME) or spaced(die)

@@ -31,8 +31,8 @@ def test_a_warm_start_imports_neither_the_parser_nor_the_checker(write_book, com
         return set(subprocess.check_output(arguments, stdin=subprocess.DEVNULL, env=environment, text=True).split())
 
     cold, warm = words_printed(), words_printed()
-    assert {"41", "rulesdsl.syntax.parser", "rulesdsl.book.check"} <= cold
-    assert "41" in warm and HEAVY.isdisjoint(warm)
+    assert {"41.", "rulesdsl.syntax.parser", "rulesdsl.book.check"} <= cold
+    assert "41." in warm and HEAVY.isdisjoint(warm)
 
 
 def test_an_edit_is_noticed_even_in_a_base_and_with_the_same_size_and_time(cli, write_book, tmp_path):

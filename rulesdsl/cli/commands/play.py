@@ -119,7 +119,8 @@ def _welcome(screen: Screen, save_file: SaveFile | None) -> None:
     schema = screen.game.start.program.schema
     you = "you" if len(screen.people) == 1 else "a person"
     seats = (
-        f"{screen.side_name(side)}: {f'the {screen.bots[side]} bot' if side in screen.bots else you}" for side in schema.sides.members
+        f"{screen.side_name(side)}: {f'the {screen.bots[side]} bot' if side in screen.bots else you}"
+        for side in schema.sides.members
     )
     output.say("; ".join(seats))
     if LOOKAHEAD in screen.bots.values() and not has_score(schema):

@@ -10,13 +10,13 @@ import attrs
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.book.types import Maybe
 from rulesdsl.cli import output, reader
-from rulesdsl.wording.phrases import Phrase
 from rulesdsl.formats.typed_values import WordError, describe, split
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, QuestionKind, SomeOf, Throw
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import option_word
 
 Answer = TypeVar("Answer", covariant=True)

@@ -8,7 +8,7 @@ from fractions import Fraction
 import attrs
 
 from rulesdsl.base.numbers import simplest
-from rulesdsl.book.schema import Form, Slot
+from rulesdsl.book.schema import Form, Schema, Slot
 from rulesdsl.book.types import KindType, ListOf, Plain
 from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home
@@ -26,6 +26,19 @@ class Notice(enum.Enum):
     TOLD = enum.auto()
     FOLDED = enum.auto()  # into the working
     HIDDEN = enum.auto()
+
+
+def notice_of(schema: Schema, slot: Slot, kind: str | None) -> Notice:
+    """Unless its words say otherwise, what lasts only for an action is folded, and so is what expires unnamed."""
+    subjects, vocabulary = schema.subjects_of(slot, kind), schema.vocabulary
+    for subject in [*subjects, *(schema.lineage(kind) if kind else ())]:
+        if (hides := vocabulary.hides(subject)) is not None:
+            return Notice.HIDDEN if hides else Notice.TOLD
+    if not slot.until or any(vocabulary.sayings(each, verb) for each in subjects for verb in (Verb.CHANGES, Verb.SET)):
+        return Notice.TOLD
+    end = schema.signatures.get(slot.until)
+    is_passing = (end and end.form in (Form.MENU, Form.ACTION)) or not (slot.about.title or slot.about.cites)
+    return Notice.FOLDED if is_passing else Notice.TOLD
 
 
 @attrs.frozen
@@ -94,19 +107,8 @@ class ChangeTeller:
     sayer: Sayer
 
     def notice(self, change: Change) -> Notice:
-        """Unless its words say otherwise, what lasts only for an action is folded, and so is what expires unnamed."""
-        schema, (slot, subjects) = self.sayer.program.schema, self._slot(change)
-        kind = self._kind(change)
-        for subject in [*subjects, *(schema.lineage(kind) if kind else ())]:
-            if (hides := schema.vocabulary.hides(subject)) is not None:
-                return Notice.HIDDEN if hides else Notice.TOLD
-        if slot is None:
-            return Notice.HIDDEN
-        if slot.until and not any(self._has(subjects, verb) for verb in (Verb.CHANGES, Verb.HOLDS, Verb.SET)):
-            end = schema.signatures.get(slot.until)
-            if (end and end.form in (Form.MENU, Form.ACTION)) or not (slot.about.title or slot.about.cites):
-                return Notice.FOLDED
-        return Notice.TOLD
+        slot, _ = self._slot(change)
+        return notice_of(self.sayer.program.schema, slot, self._kind(change)) if slot else Notice.HIDDEN
 
     def is_shown(self, change: Change) -> bool:
         """Its words say so outright, so that even its expiry is told."""
@@ -234,9 +236,6 @@ class ChangeTeller:
         schema, kind = self.sayer.program.schema, self._kind(change)
         slot = schema.slot_at(change.cell, kind)
         return slot, schema.subjects_of(slot, kind) if slot else []
-
-    def _has(self, subjects: Sequence[str], verb: Verb) -> bool:
-        return any(self.sayer.program.schema.vocabulary.sayings(subject, verb) for subject in subjects)
 
 
 def _together(told: Iterable[tuple[Change, Move | Plainly | str]]) -> list[tuple[Change, Move | Plainly | str]]:

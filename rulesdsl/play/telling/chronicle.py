@@ -26,6 +26,7 @@ class Seen:
     moment: int
     call: "Seen | None"  # the `Called` that it is inside; for a `Returned`, the one that it ends
     phase: Site | None  # the last that was entered in that call
+    was_just_asked: bool = False  # its question is still on the reader's screen
 
     def calls(self) -> "Iterator[Seen]":
         """From the innermost out."""

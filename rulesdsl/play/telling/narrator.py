@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from rulesdsl.play.telling.sayer import titles_at
-from rulesdsl.engine.pauses import Fact
-from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.book.schema import About, Form, Signature
 from rulesdsl.book.types import Plain, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine import events
-from rulesdsl.engine.pauses import AtStep, Ended, Refusal, Request, Roll
+from rulesdsl.engine.pauses import AtStep, Ended, Fact, Refusal, Request, Roll
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.values import Home, Value
@@ -27,7 +24,8 @@ from rulesdsl.play.telling.entries import Entry, Tone
 from rulesdsl.play.telling.futures import falls
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.rolls import RollTeller
-from rulesdsl.play.telling.sayer import Sayer, Setting, World, routine_of, subjects_at
+from rulesdsl.play.telling.sayer import Sayer, Setting, World, routine_of, subjects_at, titles_at
+from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.telling.story import Pace, Storyteller, changes_in
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised
@@ -179,7 +177,7 @@ class Narrator:
         voice, rolls = sayer.voice, self._rolls(sayer)
         outlook = rolls.outlook(pause, now.moment, list(falls(pause)))
         purpose = rolls.purpose(pause, now) or voice.topic(rolls.roller(now), self.place(pause.site))
-        needs = voice.topic(outlook.modifiers, outlook.needs and voice.say(Phrase.IT_NEEDS, needs=outlook.needs))
+        needs = voice.topic(outlook.usual_modifiers, outlook.needs and voice.say(Phrase.IT_NEEDS, needs=outlook.needs))
         wants = attrs.evolve(question.wants, outcomes=rolls.outcomes(pause, outlook.labels))
         return attrs.evolve(
             question, wants=wants, lead=tuple(voice.sentence(each) for each in (purpose, needs) if each)

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import attrs
 
-from rulesdsl.book.types import Maybe
 from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import ListOf, Type, without_none
+from rulesdsl.book.types import ListOf, Maybe, Type
 from rulesdsl.book.vocabulary import Verb, reason_key
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
 from rulesdsl.engine.runtime.facts import question_about
@@ -140,7 +139,7 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
             how_many = voice.say(Phrase.ANY_NUMBER if is_any else Phrase.FROM_TO, low=low, high=high)
             wants = SomeOf(type_, _labelled(options, type_, voice), low, high, how_many if high > low else str(low))
             read = _reading_labels(read, wants.options, voice.value((), ListOf(type_)), first=False)
-        case AnyValue(type_, item, options, takes_new_names, _, default):
+        case AnyValue(type_, item, options, default=default):
             empty = voice.value(None, type_) if wants.is_list or isinstance(type_, Maybe) else ""
             wants = attrs.evolve(
                 wants,
@@ -153,7 +152,9 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
         case Throw(faces):
             wants = attrs.evolve(wants, faces_in_words=voice.faces(faces))
     who = voice.side(question.side) if question.side else ""
-    return attrs.evolve(question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, is_spoken=True, who=who)
+    return attrs.evolve(
+        question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, is_spoken=True, who=who
+    )
 
 
 def _labelled(options: Iterable[Option], type_: Type, voice: Voice) -> tuple[Option, ...]:
@@ -183,6 +184,9 @@ def _reading_one(
             if text.casefold() in (each.word.casefold(), each.label.casefold()):
                 cites = "".join(f" @{cite}" for cite in each.cites)
                 raise WordError(voice.say(Phrase.NOT_OFFERED, option=each.label, reason=each.note) + cites)
+        declines = (voice.say(each).casefold() for each in (Phrase.STOP, Phrase.PASS))
+        if text.casefold() in declines and any(each.value is None for each in options):
+            return None
         raise _not_among(text, options, voice)
 
     return read_one
@@ -207,7 +211,9 @@ def _not_among(typed: str, options: Sequence[Option], voice: Voice) -> WordError
     labels, text = [each.label for each in options], typed.strip()[:60]
     near = closest(text, labels)
     offered = [near] if near else labels if len(labels) <= _MOST_SUGGESTED else [*labels[:_MOST_SUGGESTED], "…"]
-    return WordError(voice.say(Phrase.NOT_AN_OPTION, typed=text), voice.say(Phrase.CHOOSE_FROM, options=voice.series(offered)))
+    return WordError(
+        voice.say(Phrase.NOT_AN_OPTION, typed=text), voice.say(Phrase.CHOOSE_FROM, options=voice.series(offered))
+    )
 
 
 def _reading_labels(

@@ -4,13 +4,12 @@ What it needs is never taken from a phrase. It is found by running each face.
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.play.telling.sayer import titles_at
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, without_none
 from rulesdsl.book.vocabulary import Verb
@@ -21,7 +20,7 @@ from rulesdsl.play.questions.question import Outcome
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Notice, net
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.futures import Faces, Future, falls, future
-from rulesdsl.play.telling.sayer import UNTELLABLE, Sayer, Setting, routine_of, subjects_at
+from rulesdsl.play.telling.sayer import UNTELLABLE, Sayer, Setting, routine_of, subjects_at, titles_at
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import UNKNOWN, figure
@@ -36,7 +35,13 @@ class Outlook:
     labels: Labels = attrs.field(factory=dict)
     names_effects: bool = False  # the labels are changes, which a log tells in lines of their own
     needs: str = ""
-    modifiers: str = ""  # that are added up after the roll
+    modifiers: Mapping[Faces, str] = attrs.field(factory=dict)  # for each fall after which some are added up
+
+    @property
+    def usual_modifiers(self) -> str:
+        """Unless they depend on the fall."""
+        texts = set(self.modifiers.values())
+        return texts.pop() if len(texts) == 1 else ""
 
 
 @attrs.frozen
@@ -62,8 +67,11 @@ class RollTeller:
                     return "" if value == UNKNOWN else self.sayer.voice.value(value, parameter.type)
         return ""
 
-    def told(self, seen: Seen) -> tuple[str, bool]:
-        """A roll that has been made, and whether that tells of the modifiers that were added up after it."""
+    def told(self, seen: Seen, briefly: bool) -> tuple[str, bool]:
+        """A roll that has been made, and whether that tells of the modifiers that were added up after it.
+
+        Told `briefly`, it leaves out what its question has just said.
+        """
         voice, event = self.sayer.voice, seen.event
         assert isinstance(event, events.Answered) and isinstance(event.pause, Roll) and isinstance(event.answer, tuple)
         roll, faces = event.pause, tuple(face for face in event.answer if isinstance(face, int))
@@ -77,8 +85,12 @@ class RollTeller:
         else:
             rolled = voice.say(Phrase.ROLLS_DICE, total=figure(sum(faces)), faces=shown)
         outcome = "" if outlook.names_effects else outlook.labels.get(fall) or ""
-        purpose = voice.aside(self.purpose(roll, seen) or titles_at(roll.site, voice)[-1], outlook.modifiers)
-        return voice.topic(purpose, voice.clauses([outlook.needs, rolled, outcome])), bool(outlook.modifiers)
+        modifiers = outlook.modifiers.get(fall, outlook.usual_modifiers)
+        if briefly:
+            untold = "" if outlook.usual_modifiers else modifiers
+            return voice.aside(voice.topic(rolled, outcome), untold), bool(modifiers)
+        purpose = voice.aside(self.purpose(roll, seen) or titles_at(roll.site, voice)[-1], modifiers)
+        return voice.topic(purpose, voice.clauses([outlook.needs, rolled, outcome])), bool(modifiers)
 
     def outcomes(self, roll: Roll, labels: Labels) -> tuple[Outcome, ...]:
         voice, ways = self.sayer.voice, falls(roll)
@@ -135,7 +147,7 @@ class RollTeller:
         usable = [each for each in candidates if any(each.values()) and len(set(each.values())) <= _MOST_OUTCOMES]
         telling = (each for each in usable if len(set(each.values()) - {None}) > 1)
         labels = next(telling, None) or next((each for each in usable if each is not effects), {})
-        modifiers = self._modifiers(futures.values(), setting)
+        modifiers = {fall: self._modifiers(lists, setting) for fall, each in futures.items() if (lists := _lists(each))}
         successes = (
             {fall: self.sayer.succeeds(signature.name, end) if end else None for fall, end in ends.items()}
             if signature
@@ -144,15 +156,9 @@ class RollTeller:
         is_action = signature is not None and signature.form is Form.ACTION
         return Outlook(labels, labels is effects, "" if is_action else self._needs(successes), modifiers)
 
-    def _modifiers(self, futures: Iterable[Future], setting: Setting) -> str:
-        """Nothing, if they depend on how the dice fall: they are then told after the roll."""
+    def _modifiers(self, lists: Sequence[events.Modified], setting: Setting) -> str:
         working = WorkingTeller(self.sayer)
-        told = {
-            self.sayer.voice.series(working.parts(each, setting.world) for each in working.tallies(lists))
-            for lists in {tuple(_lists(each)) for each in futures}
-            if lists
-        }
-        return told.pop() if len(told) == 1 else ""
+        return self.sayer.voice.series(working.parts(each, setting.world) for each in working.tallies(lists))
 
     def _has_gives(self, signature: Signature) -> bool:
         return bool(self.sayer.program.schema.vocabulary.sayings(signature.name, Verb.GIVES))
@@ -207,7 +213,7 @@ def _at_end(setting: Setting, future_: Future) -> Setting | None:
     return attrs.evolve(setting, world=future_.get_world).knowing(result=future_.returned.result)
 
 
-def _lists(future_: Future) -> Iterator[events.Modified]:
+def _lists(future_: Future) -> list[events.Modified]:
     """Those that are added up before the rules go on to anything else."""
     same_step = itertools.takewhile(lambda each: not isinstance(each, events.Entered | events.Called), future_.events)
-    return (each for each in same_step if isinstance(each, events.Modified))
+    return [each for each in same_step if isinstance(each, events.Modified)]

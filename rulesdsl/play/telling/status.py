@@ -9,9 +9,10 @@ from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.values import Value
+from rulesdsl.play.telling.changes import Notice, notice_of
 from rulesdsl.play.views.summaries import notable_fields
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.voice import Voice, capitalised, in_sentence
+from rulesdsl.wording.voice import Voice, capitalised
 
 Known = Mapping[str, Any]  # a unit, as `views.position` gives it
 
@@ -21,17 +22,29 @@ class StatusTeller:
     voice: Voice
     base: BaseWorld
 
-    def unit(self, known: Known, with_kind: bool = False) -> str:
+    def unit(self, known: Known) -> str:
         """Where it is, and what is worth knowing of it."""
-        voice = self.voice
-        place = voice.hex(known["hex"]) if known.get("hex") else voice.say(Phrase.OFF_MAP) if "hex" in known else ""
-        place = voice.say(Phrase.OUT_OF_PLAY) if known["removed"] else place
-        kind = in_sentence(voice.kind(known["kind"])) if with_kind else ""
-        return voice.series([kind, place, *self.notable(known)])
+        return self.voice.series([self.place(known), *self.notable(known)])
+
+    def place(self, known: Known) -> str:
+        """A record has none."""
+        if known["removed"]:
+            return self.voice.say(Phrase.OUT_OF_PLAY)
+        if "hex" not in known:
+            return ""
+        return self.voice.hex(known["hex"]) if known["hex"] else self.voice.say(Phrase.OFF_MAP)
 
     def notable(self, known: Known) -> list[str]:
         """Its markers, what has changed since the start, and a record's numbers."""
         return self.fields(known["kind"], notable_fields(self.base, known), denials=True)
+
+    def card(self, known: Known) -> list[str]:
+        """All that is known of it, but for what is as the rules would have it if nobody said."""
+        kind, slots = known["kind"], self.base.schema.kinds[known["kind"]].slots
+        starts = {
+            name: self.base.declared_start((slots[name].key, known["id"]), kind) for name in known if name in slots
+        }
+        return self.fields(kind, {name: known[name] for name, start in starts.items() if known[name] != start})
 
     def fields(self, kind: str, values: Known, denials: bool = False) -> list[str]:
         """Without `denials`, what is false, none or empty goes unsaid."""
@@ -51,9 +64,7 @@ class StatusTeller:
         return voice.say(Phrase.KEY, name=name, value=said) if isinstance(value, int) else voice.topic(name, said)
 
     def is_shown(self, slot: Slot, kind: str | None = None) -> bool:
-        schema = self.base.schema
-        said = (schema.vocabulary.hides(subject) for subject in schema.subjects_of(slot, kind))
-        return not next((each for each in said if each is not None), False)
+        return notice_of(self.base.schema, slot, kind) is Notice.TOLD
 
     def hex(self, label: str, markers: Mapping[str, Mapping[str, Value]], units: Mapping[str, Known]) -> str:
         """Its terrain, its markers and who is in it."""
@@ -73,7 +84,7 @@ class StatusTeller:
         return self.voice.value(name, chart.type if chart else Plain.UNKNOWN)
 
     def state(self, values: Known) -> Iterator[tuple[str, str]]:
-        """Each name, and its value."""
+        """Each name, and its value, unless that is empty."""
         voice = self.voice
         for name, held in values.items():
             slot = self.base.schema.states[name]
@@ -81,6 +92,8 @@ class StatusTeller:
                 continue
             noun = capitalised(voice.noun(slot))
             for member, value in held.items() if isinstance(held, dict) else [("", held)]:
+                if value in (None, ()):
+                    continue
                 whose = voice.member(slot.per, member) if slot.per else ""
                 yield voice.aside(noun, whose), voice.value(value, slot.type)
 
@@ -88,6 +101,10 @@ class StatusTeller:
         """Each hex or hexside that has one, and what it has."""
         schema = self.base.schema
         for name, places in markers.items():
-            slot, type_ = (schema.hex_markers[name], Plain.HEX) if name in schema.hex_markers else (schema.hexside_markers[name], Plain.HEXSIDE)
+            slot, type_ = (
+                (schema.hex_markers[name], Plain.HEX)
+                if name in schema.hex_markers
+                else (schema.hexside_markers[name], Plain.HEXSIDE)
+            )
             for place, value in places.items() if self.is_shown(slot) else ():
                 yield capitalised(self.voice.value(place, type_)), self.setting(slot, value)

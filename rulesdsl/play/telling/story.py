@@ -117,6 +117,8 @@ class Storyteller:
     def _deserves_line(self, scene: Scene, signature: Signature, inner: Sequence[Entry]) -> bool:
         if self.pace is Pace.STEPS:
             return bool(signature.about.title) or signature.form is Form.ACTION
+        if not scene.end and self.sayer.program.schema.vocabulary.sayings(signature.name, Verb.SUMMARY):
+            return False
         if signature.form is Form.ACTION:  # a move speaks for itself
             return not any(each.tone is Tone.MOVE for each in inner)
         has_words = self.sayer.program.schema.vocabulary.sayings(signature.name, Verb.ROLLS)
@@ -202,7 +204,7 @@ class Storyteller:
                     entries += self._scene(part)
                     is_with_roll = False
                 elif is_roll(part):
-                    text, is_with_roll = self.rolls.told(part)
+                    text, is_with_roll = self.rolls.told(part, briefly=part.was_just_asked)
                     entries += self._entry(text, Tone.ROLL, part)
                 else:
                     entries += self._event(part)

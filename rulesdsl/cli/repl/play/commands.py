@@ -2,30 +2,28 @@
 
 from collections.abc import Callable, Iterable
 
-from rulesdsl.cli.repl.prompts import refusal_text
-from rulesdsl.book.types import ListOf, Type
-from rulesdsl.kernel.values import Value
-from rulesdsl.play.questions.question import OneOf
-from rulesdsl.play.standing_answers import StandingAnswer
-from rulesdsl.wording.messages import message_of
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
+from rulesdsl.book.types import ListOf, Type
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.cli.repl.play.prompts import prompt_of, question_of, refused_of
 from rulesdsl.cli.repl.play.screen import Screen
+from rulesdsl.cli.repl.prompts import refusal_text
 from rulesdsl.cli.repl.rule_text import rule_command
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.typed_values import split_words
+from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import heading, narrate
 from rulesdsl.play.questions.answers import units_of
-from rulesdsl.play.standing_answers import scopes
+from rulesdsl.play.questions.question import OneOf
+from rulesdsl.play.standing_answers import StandingAnswer, scopes
 from rulesdsl.wording.english import in_english
-from rulesdsl.wording.messages import message
+from rulesdsl.wording.messages import message, message_of
 from rulesdsl.wording.values import option_word
 
 _LOG_LINES = 30
@@ -62,7 +60,11 @@ def _why(screen: Screen, argument: str) -> None:
     pause = screen.view.request()
     refused = pause.refused if isinstance(pause, Decision) else ()
     pairs = zip(refused_of(screen), refused, strict=True)
-    wanted = [(option, why) for option, (_, why) in pairs if argument.casefold() in ("", option.word.casefold(), option.label.casefold())]
+    wanted = [
+        (option, why)
+        for option, (_, why) in pairs
+        if argument.casefold() in ("", option.word.casefold(), option.label.casefold())
+    ]
     for option, why in wanted:
         story_output.line(refusal_text(option), option.cites)
         if argument and reader.is_author() and (span := why.site.span):
@@ -105,7 +107,11 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
 
 
 def _agreed(screen: Screen, reason: str) -> bool:
-    question = f"Do {listing(map(screen.side_name, screen.people))} agree?" if len(screen.people) > 1 else "Go back all the same?"
+    question = (
+        f"Do {listing(map(screen.side_name, screen.people))} agree?"
+        if len(screen.people) > 1
+        else "Go back all the same?"
+    )
     with screen.in_public():
         line = output.styled(f"{reason} {question}", bold=True) + " (yes, no) "
         answer = screen.read(line, lambda _: ["yes", "no"])
@@ -121,7 +127,9 @@ def _always(screen: Screen, argument: str) -> None:
                 output.say(_standing(screen, each))
         output.say("Write `always ANSWER`, or `always ANSWER until NAME`.", dim=True)
         if around:
-            inspection.wrapped(f"Here, NAME can be {listing((_scope_name(screen, each) for each in around), 'or', 30)}.")
+            inspection.wrapped(
+                f"Here, NAME can be {listing((_scope_name(screen, each) for each in around), 'or', 30)}."
+            )
         return
     if prompt is None or not isinstance(pause, Decision | Selection):
         raise _refusal("only a choice among options can have a standing answer")
@@ -184,7 +192,9 @@ def _cancel(screen: Screen, argument: str) -> None:
 
 def _edit(screen: Screen, argument: str) -> None:
     if not argument:
-        raise _refusal("`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`")
+        raise _refusal(
+            "`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`"
+        )
     screen.game.edit(split_words(argument), screen.view.editor())
 
 
@@ -242,7 +252,7 @@ COMMANDS: tuple[Command[Screen], ...] = (
     Command("edit", "NAME=VALUE...", "Correct the position", _edit, _names),
     Command("run", "FLOW [NAME=VALUE]...", "Run a flowchart during a step done by hand", _run, _flowcharts),
     Command("dice", "", "Switch between your own dice and ours", _dice),
-    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle),
+    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle, yields=True),
     Command("help", "", "Show this list", _help, aliases=("?",)),
     Command("quit", "", "Leave; the game is already saved", leave, aliases=("q",)),
 )

@@ -14,7 +14,6 @@ from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.log import digest
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
-from rulesdsl.wording.values import option_word
 
 
 def converse(screen: Screen) -> None:
@@ -72,8 +71,11 @@ def _question(screen: Screen) -> Turn:
             output.say(f"[{' > '.join(phase)}]", fg="cyan")
     prompt.introduce("")
     if isinstance(request, Decision) and len(request.refused) > MOST_REFUSALS:
-        names = listing((each.shown for each in refused_of(screen)), "or", 6)
-        output.say(f"  not {names}: `why` gives the reasons", dim=True)
+        names = [each.shown for each in refused_of(screen)]
+        if reader.is_author():
+            output.say(f"  not {listing(names, 'or', 6)}: `why` gives the reasons", dim=True)
+        else:
+            output.say(f"  {len(names)} more are not allowed here: `why` gives the reasons", dim=True)
 
     def give(answer: Value | Absent, _: str) -> None:
         if answer is ABSENT:

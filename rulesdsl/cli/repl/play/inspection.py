@@ -5,22 +5,22 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from rulesdsl.cli.repl.play.screen import Screen
-from rulesdsl.play.telling.status import StatusTeller
-from rulesdsl.wording.voice import capitalised
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
 from rulesdsl.cli import output, reader
+from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.engine import machine
 from rulesdsl.kernel.board import Board
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.questions.answers import units_of
+from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.views.hidden_world import UNSEEN, written
 from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import fields_text, hex_note, state_seen, unit_note, units_seen
 from rulesdsl.render.text_map import Counter, MapNames, Window, text_map, window_for
 from rulesdsl.wording.values import option_word
+from rulesdsl.wording.voice import capitalised
 
 _MOST_ROWS = 10
 
@@ -122,8 +122,9 @@ def _show_unit(known: Mapping[str, Any], status: StatusTeller | None) -> None:
         wrapped(fields_text({name: it for name, it in known.items() if name not in ("id", "kind", "on_map")}), "  ")
         return
     voice = status.voice
-    output.say(voice.topic(capitalised(voice.unit(known["id"])), status.unit(known, with_kind=True)), bold=True)
-    wrapped(voice.series(status.fields(known["kind"], known)), "  ")
+    output.say(voice.aside(capitalised(voice.unit(known["id"])), voice.kind(known["kind"])), bold=True)
+    for line in filter(None, [status.place(known), *status.card(known)]):
+        wrapped(capitalised(line), "  ")
 
 
 def show_state(screen: Screen) -> None:
@@ -132,7 +133,9 @@ def show_state(screen: Screen) -> None:
         lines = [*_settings(state_seen(view)), *_settings(view.markers())]
     else:
         status = screen.narrator.status
-        lines = [status.voice.topic(*each) for each in (*status.state(state_seen(view)), *status.markers(view.markers()))]
+        lines = [
+            status.voice.topic(*each) for each in (*status.state(state_seen(view)), *status.markers(view.markers()))
+        ]
     for line in lines or ["The game has no state but its units."]:
         wrapped(line)
 

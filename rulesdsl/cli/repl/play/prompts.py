@@ -5,16 +5,15 @@ from typing import Any
 
 import attrs
 
+from rulesdsl.book.types import KindType, Plain, Type, without_none
 from rulesdsl.cli import reader
 from rulesdsl.cli.repl.play.screen import Screen
-from rulesdsl.play.questions.question import Question
-from rulesdsl.play.telling.status import StatusTeller
-from rulesdsl.book.types import KindType, Plain, Type, without_none
 from rulesdsl.cli.repl.prompts import OptionList, Prompt, prompt_for
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import Absent
 from rulesdsl.play.questions.options import Option
-from rulesdsl.play.questions.question import AnyValue, OneOf, QuestionKind, SomeOf
+from rulesdsl.play.questions.question import AnyValue, OneOf, Question, QuestionKind, SomeOf
+from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.views import summaries
 from rulesdsl.play.views.side_view import View
 

@@ -2,17 +2,12 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from collections.abc import Sequence
-from rulesdsl.engine.events import Said
-from rulesdsl.play.telling import entries
-from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.wording.messages import message_of
-from rulesdsl.wording.voice import Voice
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.console import Completions, Console, open_console
 from rulesdsl.cli.repl.loop import Quit
+from rulesdsl.engine.events import Said
 from rulesdsl.engine.pauses import Decision, Entry, Manual, Roll, Selection
 from rulesdsl.formats.save_files import SaveFile
 from rulesdsl.kernel.values import Value
@@ -20,9 +15,13 @@ from rulesdsl.play.game import Game
 from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import Tone
 from rulesdsl.play.seats import Seats
+from rulesdsl.play.telling import entries
+from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.play.views.visibility import PUBLIC
+from rulesdsl.wording.messages import message_of
+from rulesdsl.wording.voice import Voice
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the scroll-back too
 
@@ -153,7 +152,12 @@ class Screen(Seats):
             print(_CLEAR, end="")
         if viewer == PUBLIC:
             return
-        if self.read(output.styled(f"{self.side_name(viewer)}: press Enter when only you can see the screen ", bold=True)) == "quit":
+        if (
+            self.read(
+                output.styled(f"{self.side_name(viewer)}: press Enter when only you can see the screen ", bold=True)
+            )
+            == "quit"
+        ):
             raise Quit
         self.viewer = viewer
         self._mapped.pop(viewer, None)

@@ -12,7 +12,6 @@ from rulesdsl.cli.repl.step.stepper import EVERY_STEP, NO_STEP, Stepper, by_hand
 from rulesdsl.engine.pauses import AtStep, Draw, Roll
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.questions.answers import units_of
-from rulesdsl.wording.english import in_english
 
 
 def _paced(pace: Callable[[int], int]) -> Callable[[Stepper, str], None]:
@@ -108,7 +107,7 @@ COMMANDS: tuple[Command[Stepper], ...] = (
     Command("where", "", "Show the steps in progress", lambda stepper, _: inspection.where(stepper), short="w"),
     rule_command(lambda stepper: stepper.plan.project, short="r"),
     Command("auto", "", "Have every die rolled for you, or stop that", _auto, short="a"),
-    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle),
+    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle, yields=True),
     Command("help", "", "Show this list", _help, short="h", aliases=("?",)),
     Command("quit", "", "Leave", leave, short="q"),
 )

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rulesdsl.play.telling.sayer import titles_at
-from rulesdsl.play.telling.status import StatusTeller
-from rulesdsl.wording.voice import capitalised
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import About, Form
@@ -23,9 +20,12 @@ from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import Unsupplied
 from rulesdsl.play.log.narration import heading, narrate
 from rulesdsl.play.questions.answers import units_of
+from rulesdsl.play.telling.sayer import titles_at
+from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.views import position
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
+from rulesdsl.wording.voice import capitalised
 
 _LONGEST_CHAIN = 20
 _LONGEST_WORKING = 30
@@ -97,7 +97,7 @@ def _in_words(stepper: Stepper, world: RunWorld) -> Iterator[str]:
     status = StatusTeller(stepper.sayer().voice, world.base)
     voice = status.voice
     for unit, known in position.units(world).items():
-        if told := status.unit(known) if world.board else voice.series(status.fields(known["kind"], known, True)):
+        if told := status.unit(known) if world.board else voice.series(status.fields(str(known["kind"]), known, True)):
             yield capitalised(voice.topic(voice.unit(unit), told))
     yield from (voice.topic(name, value) for name, value in status.state(position.state(world)))
 

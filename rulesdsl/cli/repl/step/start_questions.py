@@ -1,29 +1,24 @@
 """The questions before a run can start: which flowchart, and with what."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import attrs
 
-from collections.abc import Mapping
-from rulesdsl.wording.voice import Voice
-from rulesdsl.play.telling.questions import spoken
-from rulesdsl.play.questions.parameters import parameter_prompt
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.book.schema import Schema, Signature
-from rulesdsl.book.types import EnumType, KindType, without_none
+from rulesdsl.book.types import EnumType
 from rulesdsl.cli.remedies import with_flags
 from rulesdsl.cli.repl.prompts import OptionList, Prompt
-from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.formats.settings import Missing, Situation
 from rulesdsl.formats.typed_values import WordError, bare
 from rulesdsl.play.questions.options import Option
+from rulesdsl.play.questions.parameters import parameter_prompt
 from rulesdsl.play.questions.question import Question, QuestionKind, any_value
+from rulesdsl.play.telling.questions import spoken
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
-from rulesdsl.wording.messages import Message, OfType, message
-from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import Voice
 
 _MOST_FLOWCHARTS = 15
 _MAP_NOTE = "(may need --scenario)"
@@ -68,7 +63,9 @@ def flowchart_prompt(
     return Prompt(text, read, "Enter" if len(options) == 1 else hint, menu, names, searches=True, labels=labels)
 
 
-def _flowcharts(project: Project, mapless: bool, voice: Voice | None) -> tuple[list[Option], dict[str, str], list[Option]]:
+def _flowcharts(
+    project: Project, mapless: bool, voice: Voice | None
+) -> tuple[list[Option], dict[str, str], list[Option]]:
     """All of them, the other words that each goes by, and those that are in a group."""
     from rulesdsl.analysis.flowchart_index import flowchart_options, procedures
 

@@ -8,18 +8,11 @@ from collections.abc import Callable
 
 import attrs
 
-from rulesdsl.cli import output, reader, story_output
-from rulesdsl.play.questions.question import Question
-from rulesdsl.play.telling.chronicle import Seen
-from rulesdsl.play.telling.futures import fact_wanted_first
-from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.sayer import Sayer, subjects_at
-from rulesdsl.play.telling.story import Pace
-from rulesdsl.wording.english import in_english
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Signature
 from rulesdsl.book.types import Plain
+from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.step import start_questions
 from rulesdsl.cli.repl.step.breaks import Breaks
 from rulesdsl.engine.errors import RunError
@@ -34,10 +27,16 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.log.narration import LogLine, Tone, heading, narrate, nesting, reversal
 from rulesdsl.play.policies.scripted import Choices, Script, prepared
+from rulesdsl.play.questions.question import Question
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_flowchart
+from rulesdsl.play.telling.chronicle import Seen
+from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.sayer import Sayer, subjects_at
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.project.project import Project
-from rulesdsl.wording.messages import Message
+from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
 
 # A pace is the most flowcharts that may be in progress for the run to stop at a step.
@@ -149,7 +148,9 @@ class Stepper:
         """Before the run has started, too."""
         if self.narrator:
             return self.narrator.sayer
-        return reader.sayer(self.plan.program, self.situation().setup, self.now.signature.name if self.now.signature else "")
+        return reader.sayer(
+            self.plan.program, self.situation().setup, self.now.signature.name if self.now.signature else ""
+        )
 
     @property
     def indent(self) -> str:
@@ -282,7 +283,10 @@ class Stepper:
         assert self.narrator is not None
         for seen in self.narrator.chronicle.of_moment(index):
             if told := as_told(seen.event, keeps_rolls=True):  # since its line says what came of it
-                self._untold.append(seen if told is seen.event else attrs.evolve(seen, event=told))
+                is_answer = isinstance(told, Answered) and told.pause is asked
+                self._untold.append(
+                    attrs.evolve(seen, event=told, was_just_asked=not is_settled) if is_answer else seen
+                )
         self.now = attrs.evolve(self.now, moments=index + 1, indent=self.now.indent + nesting(events))
 
 
