@@ -14,12 +14,14 @@ from rulesdsl.play.telling.story import Pace
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice
 
+STEP_MARK = "▸ "
+
 _LAST_LINES = 30
 _LAST_EVENTS = 200
 _NARROWEST = 40
 _LOOKS: dict[Tone, tuple[str, dict[str, Any]]] = {
     Tone.HEADING: ("", {"fg": "cyan", "bold": True}),
-    Tone.STEP: ("> ", {"fg": "cyan", "bold": True}),
+    Tone.STEP: (STEP_MARK, {"fg": "cyan", "bold": True}),
     Tone.DEED: ("", {"bold": True}),
     Tone.CHANGE: ("", {"fg": "yellow"}),
     Tone.RESULT: ("", {"fg": "yellow"}),

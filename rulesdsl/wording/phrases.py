@@ -115,6 +115,7 @@ class Phrase(enum.Enum):
     NOTHING = "nothing"
     NOBODY = "nobody"
     UNSEEN = "something unseen"
+    THE = "the {noun}"
     HEX_OF = "the hex of {unit}"
     FIELD_OF = "{unit}'s {field}"
     HEXSIDE = "the hexside between {a} and {b}"

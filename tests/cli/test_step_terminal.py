@@ -61,9 +61,9 @@ def test_a_person_is_offered_defaults_and_completions(sit, flags, coloured):
     player.press("cont\t")
     player.expect("inue")
     player.press("\r")
-    player.expect("target's steps?", "Enter for 2")
+    player.expect("steps?", "Enter for 2")
     player.press("\r")
-    player.expect("target.steps: 2 → 1", "Enter to leave")
+    player.expect("On the table", "Enter to leave")
     player.press("\x04")
     assert player.process.wait(PATIENCE) == 0
     assert bool(COLOUR.search(player.seen)) == coloured
@@ -75,4 +75,16 @@ def test_a_dumb_terminal_is_sent_no_escapes(sit):
         player.expect(prompt)
         player.press(keys)
     assert player.process.wait(PATIENCE) == 0
-    assert "target is removed" in player.seen and "\x1b" not in player.seen
+    assert "On the table" in player.seen and "\x1b" not in player.seen
+
+
+def test_a_person_is_asked_before_a_roll_for_what_it_needs(sit):
+    player = sit("tq_check", term="dumb")
+    player.expect("Enter for next")
+    player.press("c\n")
+    player.expect("in command?")
+    player.press("yes\n")
+    player.expect("(0 to 9)")
+    assert "Roll d10" not in player.seen
+    player.press("6\n")
+    player.expect("needs 6 or less", "0–6", "7–9", "Roll d10")

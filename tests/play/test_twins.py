@@ -16,6 +16,8 @@ from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Ended, Roll, Selection
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.questions.answers import chance_answer, random_choice
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.views import position
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.wording.english import in_english
@@ -52,6 +54,8 @@ class Twin:
         view = View(self.game, "blue")
         history = view.history()
         lines = [in_english(line.message) for line in narrate(history, self.game.start.program.schema)]
+        narrator = Narrator(self.game, view)
+        lines += [narrator.story(), narrator.story(pace=Pace.STEPS), getattr(narrator.question(), "lead", ())]
         steps = list(position.trace(history))
         return lines, len(steps), repr(view.request()), view.phase(), self.turns, self.game.waiting is None
 

@@ -4,6 +4,8 @@ import pytest
 
 from rulesdsl.engine.dice import Dice
 from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.undo import plan_undo
 from rulesdsl.play.views import position
 from rulesdsl.play.views.side_view import View
@@ -71,7 +73,14 @@ def shown(game, side):
         "trace": list(position.trace(history)),
         "lines": list(narrate(history, game.start.program.schema)),
         "question": repr(pause),
+        "told": told(game, view),
     }
+
+
+def told(game, view):
+    narrator = Narrator(game, view)
+    asked = narrator.question()
+    return narrator.story(), narrator.story(pace=Pace.STEPS), asked and (asked.prompt, asked.lead, asked.wants)
 
 
 HANDS = ["hand.red=[ambush]"], ["hand.red=[barrage]"]

@@ -46,6 +46,7 @@ def _collecting_seldom():
 
 @pytest.fixture(autouse=True)
 def _in_the_workspace(cli, workspace, monkeypatch):
+    monkeypatch.delenv("RULESDSL_AUTHOR")  # a program of release 1 gets the default view
     monkeypatch.chdir(workspace)
 
 

@@ -52,14 +52,17 @@ def sayer_for(program: Program, world: World, catalogue: NullTranslations | None
     """
     setup, schema = world().base.setup, program.schema
     plain = Sayer(program, Voice(schema, setup.names, catalogue or NullTranslations()))
+    parameters = [each.name for each in schema.signatures[routine].parameters] if routine in schema.signatures else []
 
     def called(unit: str) -> str | None:
         seen = world()
         kind = seen[KIND, unit]
         if kind not in schema.kinds:
             return None
-        if setup.board is None and (term := plain.voice.worded_term(routine, unit)):
-            return term
+        if setup.board is None and unit in parameters:
+            return plain.voice.worded_term(routine, unit) or plain.voice.say(
+                Phrase.THE, noun=plain.voice.term(routine, unit)
+            )
         name = peek(seen, (Home.UNIT + "name", unit)) if "name" in schema.kinds[kind].slots else None
         worded = plain.say(schema.lineage(kind), Verb.CALLED, Setting({"it": unit}, world))
         return worded or (

@@ -59,7 +59,7 @@ def _undo(stepper: Stepper, argument: str) -> None:
     changes = stepper.undo(stops)
     output.say("Back at the start." if stops == most else f"Back {counted(stops, 'prompt')}.", bold=True)
     for change in changes:
-        output.say(f"* {change}", fg="yellow")
+        output.say(f"* {change}" if reader.is_author() else f"  {change}", fg="yellow")
     stepper.retell_place()
 
 

@@ -223,7 +223,9 @@ class Stepper:
             tone = Tone.STEP if here.step else Tone.FLOWCHART
             self._lines.append(LogLine(max(0, 2 * self.now.indent - 1), tone, heading(here), here.about.cites))
         else:
-            story_output.line(f"> {self.narrator.place(here)}", here.about.cites, fg="cyan", bold=True)
+            story_output.line(
+                story_output.STEP_MARK + self.narrator.place(here), here.about.cites, fg="cyan", bold=True
+            )
 
     def _move(self, bookmark: Bookmark) -> None:
         self.earlier.append(self.now)

@@ -1,0 +1,109 @@
+"""The player's view at the terminal, and `check --words`."""
+
+import pytest
+
+from tests.code_words import code_in
+from tests.play.test_telling import ADVANCE, MAP, NAMES, RULES, WORDS
+
+BOOK = RULES + WORDS
+
+
+@pytest.fixture
+def book(write_book, tmp_path):
+    (tmp_path / "map.yaml").write_text(MAP + NAMES)
+    return write_book(BOOK)
+
+
+def test_the_players_view_is_the_default_and_the_authors_one_flag_away(cli, book, monkeypatch):
+    monkeypatch.delenv("RULESDSL_AUTHOR")
+    arguments = "run", book, "fire", "firer=first_rifles", "target=mg", "--scenario", "intro", "--rolls", "5,6,6"
+    told = cli(*arguments)
+    assert told.lines[-3:] == ["MG Section is pinned. @3.1", "On the table", "Place a Pinned marker on MG Section."]
+    assert not code_in(told.out)
+    assert "mg.pinned: no → yes" in cli(*arguments, "--author").lines
+    document = cli(*arguments, "--json").json
+    assert document["happened"] == ["MG Section is pinned."] and document["units"]["mg"]["pinned"] is True
+
+
+def test_step_takes_labels_and_undo_says_what_to_put_back(cli, book):
+    typed = ["first rifles", "MG Section", "c", "5", "6 6", "undo", "author", "where"]
+    out = cli("step", book, "fire", "--scenario", "intro", "--player", typed=typed).out
+    before, _, after = out.partition("author")
+    assert "1–3 no effect · 4–5 a pin · 6 kill" in before and "Rolls 12 (6 and 6): fails." in before
+    assert "Take the mark off MG Section: pinned." in before and not code_in(before)
+    assert "(fire.throw)" in after
+
+
+def test_play_tells_a_game_and_replay_tells_it_again_with_its_working(cli, book, tmp_path):
+    save = tmp_path / "game.jsonl"
+    typed = ["why", "units", "units MG Section", "state", "map", *map(str, ADVANCE[:-1]), "log", "Halt"]
+    played = cli("play", book, "--own-dice", "--save", save, "--player", typed=typed)
+    assert "Shoot is not allowed: MG Section is 3 hexes off; come within 2 @3.2" in played.lines
+    assert "MG Section: 0402" in played.lines and "Morale 7" in played.lines and "Both hold on." in played.lines
+    assert played.lines.count("MG Section fires at First rifles. @3") == 2  # as it happened, and in the log
+    replayed = cli("replay", save, "--player")
+    assert "First rifles moves from 0102 to The Mill (0302) (2 MP). @2" in replayed.lines
+    assert "Fire table" not in replayed.out and "Fire table" in cli("replay", save, "--player", "--full").out
+    document = cli("replay", save, "--json").json
+    assert document["verdict"] == "Both hold on." and document["log"][2]["text"] == "MG Section fires at First rifles."
+
+
+def test_bots_are_told_as_replay_tells_them(cli, book, tmp_path):
+    for seed in range(4):
+        save = tmp_path / f"{seed}.jsonl"
+        played = cli(
+            "play", book, "--bot", "red=random", "--bot", "blue=random", "--seed", seed, "--save", save, "--player"
+        )
+        told = [line for line in cli("replay", save, "--player").out.splitlines() if line.startswith("  ")]
+        assert [line for line in played.out.splitlines() if line.startswith("  ")] == told
+
+
+def test_step_offers_the_marked_procedures_and_finds_one_by_its_search_words(cli, write_book, tmp_path):
+    (tmp_path / "map.yaml").write_text(MAP)
+    book = write_book(BOOK + 'words check: group "Morale", search "nerve, rout"\n')
+    out = cli("step", book, "--player", typed=["nerve"]).out
+    assert "1) Morale check" in out and "2)" not in out and "Stopped in Morale check" in out
+
+
+def test_check_lists_what_could_be_shown_as_code(cli, write_book):
+    rules = """
+enum Column: c7, wide
+state came_from: Int = 0
+state turn: Int = 0 "Turn (none before the start)"
+state tally: Int = 0
+flowchart f() -> Bool "Fire":
+    require came_from + turn + tally == 0 else "needs came_from"
+    say "column {c7} or {wide}"
+    step throw: return roll d6 > 3
+words tally: hidden
+"""
+    listed = cli("check", write_book(rules), "--words", "--json")
+    assert listed.status == 0
+    assert sorted((each["subject"], each["why"]) for each in listed.json["words"]) == [
+        ("Column.c7", "it is shown by its name"),
+        ("came_from", "it is shown by its name"),
+        ("f", "a reason holds “came_from”"),
+        ("f", "its roll gives a bare yes or no"),
+        ("f.throw", "it is shown by its name"),
+        ("turn", "its title holds “none”"),
+    ]
+    mended = """words Column: c7 "FP 7"
+words came_from, f.throw: hidden
+words turn: "turn"
+words f: refusal "needs came_from" as "move first", gives "hit" if result else "miss"
+"""
+    assert "0 things that a player could be shown" in cli("check", write_book(rules + mended), "--words").out
+
+
+@pytest.mark.parametrize(
+    ("scenario", "message"),
+    [
+        (MAP + "names: {mgs: MG}", "no unit, record, side or hex `mgs`"),
+        (MAP + "names: {0909: Far}", "0909"),
+        (MAP.replace("morale: 7", "morale: 7, name: MG"), "names: {mg: …}"),
+    ],
+)
+def test_a_name_that_belongs_to_nothing_is_an_error(cli, book, tmp_path, scenario, message):
+    (tmp_path / "map.yaml").write_text(scenario)
+    outcome = cli("check", book)
+    assert outcome.status == 1 and message in outcome.out
