@@ -161,6 +161,7 @@ class Phrase(enum.Enum):
     DO_NOTE = "Note: {change}"
     NOTHING_CHANGES = "Nothing changes"
     RESULT = "Result"
+    NOTHING_FITS = "there is nothing to choose as {parameter}"
     NOT_ALLOWED = "Not allowed"
 
     # Rolls

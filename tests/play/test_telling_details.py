@@ -1,5 +1,6 @@
-"""Details of telling: the modifiers that applied, a repeated heading, and a record known only by its owner."""
+"""Small points in the telling of logs and questions."""
 
+from rulesdsl.play.questions.question import OneOf
 from rulesdsl.play.telling.narrator import Narrator
 from tests.books import finished, project_of, started
 
@@ -44,3 +45,17 @@ def test_a_record_made_for_a_field_at_the_table_is_called_after_its_owner() -> N
     """
     question = Narrator(started(project_of(rules), "pay", table=True)).question()
     assert question and question.prompt == "How many CP has the target's division?"
+
+
+def test_an_action_with_nothing_to_choose_is_refused_with_the_whole_of_its_term() -> None:
+    rules = """
+        menu Order()
+        action Order.wait(): pass
+        action Order.fire(target: Int from [n for n in 1..3 if n > 3]): pass
+        flowchart command():
+            let order = may choose player "Orders?" from Order()
+        words Order.fire: term target "the target"
+    """
+    question = Narrator(started(project_of(rules), "command")).question()
+    assert question and isinstance(question.wants, OneOf)
+    assert [each.note for each in question.wants.refused] == ["there is nothing to choose as the target"]

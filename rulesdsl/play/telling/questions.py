@@ -79,11 +79,10 @@ class QuestionTeller:
         """By its `refusal` words, or else its reason."""
         voice, reason, routine = self.sayer.voice, message_of(refusal.reason), routine_of(refusal.site)
         if isinstance(reason, Message) and "parameter" in reason.arguments:
-            return voice(
-                reason._replace(
-                    arguments={**reason.arguments, "parameter": voice.term(routine, str(reason.arguments["parameter"]))}
-                )
-            )
+            term = voice.term(routine, str(reason.arguments["parameter"]))
+            if reason.id is Phrase.NOTHING_TO_CHOOSE:  # a term may begin with its article
+                return voice.say(Phrase.NOTHING_FITS, parameter=term)
+            return voice(reason._replace(arguments={**reason.arguments, "parameter": term}))
         subjects, draft = [routine], refusal.draft
         if draft:
             subjects = [f"{draft.menu}.{draft.kind}", draft.menu]
