@@ -25,6 +25,14 @@ _RESULT = "the result"
 
 
 @attrs.frozen
+class Spelling:
+    title: str
+    label: Callable[[Value], str]
+    plainly: Callable[[Value], str]  # tells apart two values that have one label
+    refusal: Callable[[str], str]
+
+
+@attrs.frozen
 class Measure:
     """It can be pickled along with its program, so that another process can take it."""
 
@@ -32,6 +40,11 @@ class Measure:
     type: Type | None  # None for "what changed", whose value is (name, new value) pairs
     of: Callable[[RunWorld, Value], Value]  # from the last world and the result
     expression: "Expr | None" = attrs.field(default=None, eq=False)
+    spelling: "Spelling | None" = attrs.field(default=None, eq=False)  # for a player; it is added only for printing
+
+    @property
+    def title(self) -> str:
+        return self.spelling.title if self.spelling else self.name
 
     @property
     def is_result(self) -> bool:
@@ -52,11 +65,16 @@ class Measure:
 
     def in_order(self, values: Iterable[Value]) -> list[Value]:
         if self.type is None:
-            return sorted(values, key=lambda pairs: (len(_pairs(pairs)), self.text(pairs)))
+            return sorted(
+                values,
+                key=lambda pairs: (len(_pairs(pairs)), self.text(pairs) if self.of is _what_changed else str(pairs)),
+            )
         type_ = self.type
         return sorted(values, key=lambda value: _rank(value, type_))
 
     def text(self, value: Value) -> str:
+        if self.spelling:
+            return self.spelling.label(value)
         if self.type is not None:
             return to_text(value)
         return ", ".join(f"{name} = {option_word(new)}" for name, new in _pairs(value)) or "nothing"

@@ -2,24 +2,30 @@
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import attrs
 
 from rulesdsl.analysis.measure import WHAT_CHANGED, Measure, read_measure
 from rulesdsl.analysis.odds.query import Odds
 from rulesdsl.analysis.odds_warnings import of_best_play
+from rulesdsl.analysis.outcome_words import WHAT_HAPPENS, OutcomeWords
 from rulesdsl.analysis.sweeps import read_sweep
 from rulesdsl.base.limits import Limits
-from rulesdsl.engine.program import Mode, Start
+from rulesdsl.engine.program import Mode, Program, Start
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.settings import Situation
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.policies.scripted import read_choices
 from rulesdsl.play.start import situation, start_flowchart
+from rulesdsl.play.telling.sayer import Sayer, World
 from rulesdsl.project.project import Project
+from rulesdsl.wording.voice import spaced
 
 if TYPE_CHECKING:
     from rulesdsl.analysis.preconditions import Guards, Objection
+
+SayerFor: TypeAlias = Callable[[Program, World, str], Sayer]  # the last is the flowchart's name
 
 
 @attrs.frozen
@@ -29,6 +35,7 @@ class Posed:
     start: Start
     measure: Measure
     measure_of: Callable[[str | None], Measure]  # another one
+    words: OutcomeWords | None  # for a player
 
 
 class OddsRequest:
@@ -50,8 +57,10 @@ class OddsRequest:
         choose: Sequence[str],
         random: bool,
         limits: Limits | None = None,
+        sayer: SayerFor | None = None,
     ) -> None:
-        self.project = project
+        """With a `sayer` the odds are for a player, and what changed is counted without its bookkeeping."""
+        self.project, self._sayer = project, sayer
         self.program = project.program(Mode())
         self.signature = project.flowchart(flow)
         self.choices = read_choices(self.program, choose, random, (project, self.signature.name), self.choose_flag)
@@ -65,16 +74,20 @@ class OddsRequest:
         words = [*self.words, *self.sweep.swept(row), *more]
         return situation(self.program.schema, self.signature, self._setup, words)
 
-    def pose(self, row: Sequence[str], found: Situation) -> Posed:
+    def pose(self, row: Sequence[str], found: Situation, limits: Limits | None = None) -> Posed:
         """`found` is the row's situation, and nothing is missing from it."""
         program, signature = self.program, self.signature
-        start = start_flowchart(program, signature, found, self._limits)
+        start = start_flowchart(program, signature, found, limits or self._limits)
         measure_of = functools.partial(
             read_measure, self.project, program, start.base, signature, found.arguments, origin=self.measure_origin
         )
         if found.setup.board and found.arguments:
             self._objections[tuple(row)] = self._guards.objection(signature, start.base, found.arguments)
-        return Posed(start, WHAT_CHANGED if self._changes else measure_of(self._of), measure_of)
+        measure, world = WHAT_CHANGED if self._changes else measure_of(self._of), RunWorld(start.base)
+        if self._sayer is None:
+            return Posed(start, measure, measure_of, None)
+        words = OutcomeWords(self._sayer(program, lambda: world, signature.name), world, signature, found.arguments)
+        return Posed(start, WHAT_HAPPENS if measure is WHAT_CHANGED else measure, measure_of, words)
 
     @functools.cached_property
     def _guards(self) -> "Guards":
@@ -84,6 +97,11 @@ class OddsRequest:
 
     def policy(self) -> list[str]:
         fixed = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
+        if self._sayer:
+            fixed = [
+                f"{spaced(step.rpartition('.')[2])}: {spaced(str(answer))}"
+                for step, answer in self.choices.by_step.items()
+            ]
         if not self.choices.random:
             return fixed
         return [*fixed, "other decisions at random" if fixed else "decisions at random"]
@@ -91,6 +109,10 @@ class OddsRequest:
     def setting(self) -> str:
         """The rules, and where they start from."""
         layer = self.project.schema.layers[-1]
+        if self._sayer:
+            return "; ".join(
+                filter(None, [f"{layer.about.title or spaced(layer.name)} {layer.version}".strip(), self._setup.title])
+            )
         rules = " ".join(filter(None, ["rulebook", layer.name, layer.version]))
         return f"{rules}, scenario {self.scenario}" if self.scenario else rules
 

@@ -12,10 +12,11 @@ import click
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.odds_request import OddsRequest
+from rulesdsl.analysis.outcome_words import OutcomeWords
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.cli import asking, options, output
+from rulesdsl.cli import asking, options, output, reader
 from rulesdsl.engine.program import Mode, Start
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.play.start import lacking
@@ -45,6 +46,7 @@ def study_options(of: Callable[[options.Command], options.Command]) -> Callable[
         options.as_json,
         click.option("--csv", "as_csv", is_flag=True, help="Print a sheet, with a row for each situation."),
         click.option("--svg", "as_svg", is_flag=True, help="Print a chart."),
+        reader.options,
         options.no_colour,
     )
 
@@ -94,7 +96,9 @@ class OddsCommand(OddsRequest):
             choose=choose,
             random=random,
             limits=limits,
+            sayer=None if as_json or as_csv or reader.is_author() else reader.sayer,  # a sheet is read by programs
         )
+        self.outcome_words: OutcomeWords | None = None
         self.measure: Measure  # of the row that was worked out last; rows differ in nothing that is shown
         self.measure_of: Callable[[str | None], Measure]  # another one, for that row
 
@@ -124,7 +128,7 @@ class OddsCommand(OddsRequest):
             wanted = found.missing[0]
             self._ask(row, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
         posed = self.pose(row, found)
-        self.measure, self.measure_of = posed.measure, posed.measure_of
+        self.measure, self.measure_of, self.outcome_words = posed.measure, posed.measure_of, posed.words
         return posed.start
 
     def _ask(self, row: Sequence[str], name: str, prompt: str) -> None:
@@ -139,10 +143,17 @@ class OddsCommand(OddsRequest):
                 return
 
     def title(self, *remarks: str, measure: Measure | None = None) -> str:
-        words = " ".join([self.signature.name, *self.words])
-        notes = "; ".join([*self.policy(), *remarks])
-        title = f"{words}: {(measure or self.measure).name}"
-        return f"{title} ({notes})" if notes else title
+        shown, notes = self.spoken(measure or self.measure), [*self.policy(), *remarks]
+        subject = " ".join([self.signature.name, *self.words])
+        if words := self.outcome_words:
+            subject, notes = words.sayer.voice.title(self.signature.name), [*map(words.setting, self.words), *notes]
+        return f"{subject}: {shown.title} ({'; '.join(notes)})" if notes else f"{subject}: {shown.title}"
+
+    def spoken(self, measure: Measure) -> Measure:
+        return self.outcome_words.spoken(measure) if self.outcome_words else measure
+
+    def side_name(self, side: str) -> str:
+        return self.outcome_words.sayer.voice.side(side) if self.outcome_words else side
 
     def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], cautions: Sequence[str], **common: Any) -> None:
         common |= {"warnings": list(cautions)} if cautions else {}

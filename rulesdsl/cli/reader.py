@@ -11,10 +11,9 @@ from rulesdsl.wording.voice import fill
 
 if TYPE_CHECKING:
     from rulesdsl.engine.program import Program
-    from rulesdsl.kernel.setup import Setup
     from rulesdsl.play.session import Session
     from rulesdsl.play.telling.narrator import Narrator
-    from rulesdsl.play.telling.sayer import Sayer
+    from rulesdsl.play.telling.sayer import Sayer, World
     from rulesdsl.play.views.side_view import View
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -58,9 +57,8 @@ def narrator(session: "Session", view: "View | None" = None) -> "Narrator":
     return Narrator(session, view)
 
 
-def sayer(program: "Program", setup: "Setup", routine: str = "") -> "Sayer":
-    """For where nothing has been run yet. `routine` is the flowchart that will be."""
+def sayer(program: "Program", world: "World", routine: str = "") -> "Sayer":
+    """For where there is no session. `routine` is the flowchart that will be run."""
     from rulesdsl.play.telling.narrator import sayer_for
 
-    world = program.world(program.base_world(setup))
-    return sayer_for(program, lambda: world, routine=routine)
+    return sayer_for(program, world, routine=routine)

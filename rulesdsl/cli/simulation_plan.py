@@ -76,7 +76,10 @@ class SimulationPlan:
     def remarks(self) -> list[str]:
         """Who plays, for a title."""
         kinds = dict.fromkeys(self.kinds.values())
-        return [f"{kind} bot for {listing(s for s, each in self.kinds.items() if each == kind)}" for kind in kinds]
+        return [
+            f"{kind} bot for {listing(self.study.side_name(s) for s, each in self.kinds.items() if each == kind)}"
+            for kind in kinds
+        ]
 
     def command(self, version: int, row: Sequence[str], seed: int, number: int) -> str:
         """It plays one run again, and tells what happens."""

@@ -43,9 +43,12 @@ class Chances:
     exact: bool
     conditions: tuple[str, ...] = ()  # what the title leaves out, and a saved copy must keep
     cautions: tuple[str, ...] = ()
+    between: str = "="  # a swept name and its value
 
     def heading(self, case: Case) -> str:
-        return " ".join(f"{name}={value}" for name, value in zip(self.names, case.swept, strict=True))
+        return (" " if self.between == "=" else ", ").join(
+            map(self.between.join, zip(self.names, case.swept, strict=False))
+        )
 
     def uncertainty(self) -> str:
         """How far out the least certain chance may be; nothing for exact odds."""

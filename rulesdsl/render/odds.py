@@ -1,45 +1,59 @@
-"""Converts exact odds and simulation tallies to tables of chances, and prints the best answer to each decision."""
+"""Converts exact odds and simulation tallies to tables of chances."""
 
 import collections
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+import attrs
+
 from rulesdsl.analysis.measure import Measure
-from rulesdsl.analysis.odds.query import BestAnswer, Odds
+from rulesdsl.analysis.odds.query import Odds
+from rulesdsl.analysis.outcome_words import OutcomeWords
 from rulesdsl.analysis.simulation.tallies import OTHER_REASONS, Tally, is_number, rate
-from rulesdsl.base.report import printable
 from rulesdsl.kernel.values import Value
-from rulesdsl.render.bars import aligned
-from rulesdsl.render.chances import Case, Chance, Chances, decimal
-from rulesdsl.wording.values import option_word
+from rulesdsl.render.chances import Case, Chance, Chances
+from rulesdsl.wording.voice import capitalised
 
 Amount = TypeVar("Amount")
 
 _NEVER, _OTHERS, _FAILED = "(never ends)", "(other values)", "(failed)"
 _REFUSALS, _ENDLESS = "refusals", "runs that never end"
-_MOST_SITUATIONS = 40
-_PAYOFFS = "These means count true as 1, and false, none, a refusal and never ending as 0."
 
 
 def labels_of(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
     """Two values can read the same, such as `none` and the text "none"; each still needs a label of its own."""
+    texts = {value: measure.text(value) for value in measure.in_order(set(values))}
+    if spelling := measure.spelling:
+        times = collections.Counter(texts.values())
+        texts |= {value: f"{text} ({spelling.plainly(value)})" for value, text in texts.items() if times[text] > 1}
     labels, seen = {}, collections.Counter[str]()
-    for value in measure.in_order(set(values)):
-        seen[text := measure.text(value)] += 1
+    for value, text in texts.items():
+        seen[text] += 1
         labels[value] = text if seen[text] == 1 else f"{text} ({seen[text]})"
     return labels
 
 
-def refusal_label(reason: str) -> str:
-    return f"(refused: {reason})"
+def refusal_label(measure: Measure, reason: str) -> str:
+    return measure.spelling.refusal(reason) if measure.spelling else f"(refused: {reason})"
+
+
+def in_words(table: Chances, words: OutcomeWords, own: int = 0) -> Chances:
+    """With what is swept in the game's words. The last `own` of its names are no settings, and stay as they are."""
+    settings = table.names[: len(table.names) - own]
+    names = (*(capitalised(words.name(name)) for name in settings), *table.names[len(settings) :])
+    cases = (
+        attrs.evolve(case, swept=(*map(words.value, settings, case.swept), *case.swept[len(settings) :]))
+        for case in table.cases
+    )
+    return attrs.evolve(table, names=names, cases=tuple(cases), between=": ")
 
 
 def _labelled(
-    labels: Mapping[Value, str], outcomes: Mapping[Value, Amount], refusals: Mapping[str, Amount]
+    measure: Measure, labels: Mapping[Value, str], outcomes: Mapping[Value, Amount], refusals: Mapping[str, Amount]
 ) -> dict[str, Amount]:
     found = {label: outcomes[value] for value, label in labels.items() if value in outcomes}
-    return found | {refusal_label(reason): amount for reason, amount in refusals.items()}
+    return found | {refusal_label(measure, reason): amount for reason, amount in refusals.items()}
 
 
 def _table(title: str, names: Sequence[str], labels: Mapping[Value, str], cases: list[Case], exact: bool) -> Chances:
@@ -51,7 +65,9 @@ def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mappin
     labels = labels_of(measure, (value for odds in rows.values() for value in odds.outcomes))
     cases = []
     for swept, odds in rows.items():
-        chances = _labelled(labels, odds.outcomes, odds.refusals) | ({_NEVER: odds.never} if odds.never else {})
+        chances = _labelled(measure, labels, odds.outcomes, odds.refusals) | (
+            {_NEVER: odds.never} if odds.never else {}
+        )
         kinds = [kind for kind, some in ((_REFUSALS, odds.refusals), (_ENDLESS, odds.never)) if some]
         omitted = () if odds.mean is None else tuple(kinds)
         cases.append(Case(swept, {label: Chance(p) for label, p in chances.items()}, odds.mean, omitted=omitted))
@@ -75,7 +91,7 @@ def estimated_table(
     for swept, tally in tallies:
         chances, extent = {}, None
         if listed:
-            counts = _labelled(labels, dict.fromkeys(always, 0) | tally.outcomes, tally.refusals)
+            counts = _labelled(measure, labels, dict.fromkeys(always, 0) | tally.outcomes, tally.refusals)
             counts |= {label: n for label, n in ((_OTHERS, tally.others), (_FAILED, tally.failed)) if n}
             for label, n in counts.items():
                 interval = rate(n, tally.runs, 0 if label == _FAILED else tally.failed)
@@ -94,48 +110,3 @@ def _unseen(tally: Tally) -> Chance | None:
     if not tally.runs or tally.others or OTHER_REASONS in tally.refusals:
         return None
     return Chance(Fraction(0), 0, rate(0, tally.runs, tally.failed))
-
-
-def advice_lines(advice: Sequence[BestAnswer]) -> Iterator[str]:
-    """For each decision, its best answer in each situation. Only what differs between situations is shown."""
-    groups = collections.defaultdict(list)
-    for each in advice:
-        groups[each.site, each.side].append(each)
-    has_means = False
-    for (site, side), group in groups.items():
-        cites = "".join(f" @{cite}" for cite in site.about.cites)
-        yield printable(f'{side}, at "{group[0].prompt}" ({site.name}{cites}):')
-        situations = [{"called from": " > ".join(each.callers), **each.situation} for each in group]
-        names = dict.fromkeys(name for each in situations for name in each)
-        varying = [name for name in names if len({each.get(name) for each in situations}) > 1]
-        answers = {each.answer for each in group}
-        if len(group) > 1 and len(answers) == 1:
-            yield printable(f"  always {option_word(group[0].answer)}")
-            continue
-        has_means = True
-        rows = [
-            [*(option_word(situation.get(name, "")) for name in varying), option_word(each.answer), _means(each)]
-            for each, situation in sorted(
-                zip(group, situations, strict=True), key=lambda pair: _order(pair[1], varying)
-            )
-        ]
-        yield from aligned([[*varying, "answer", "mean after each answer"], *rows[:_MOST_SITUATIONS]])
-        if len(rows) > _MOST_SITUATIONS:
-            yield f"  … and {len(rows) - _MOST_SITUATIONS:,} more situations, which --json lists"
-    if has_means:
-        yield _PAYOFFS
-
-
-def _order(situation: Mapping[str, Value], names: Sequence[str]) -> list[tuple[int | Fraction, str]]:
-    values = (situation.get(name) for name in names)
-    return [(value, "") if isinstance(value, int | Fraction) else (0, option_word(value)) for value in values]
-
-
-def _means(advice: BestAnswer) -> str:
-    shown = [
-        f"{option_word(answer)} {'' if (mean * 10_000).denominator == 1 else '≈'}{decimal(mean, 4)}"
-        for answer, mean in advice.means[:6]
-    ]
-    if len(advice.means) > len(shown):
-        shown.append("…")
-    return ", ".join(shown)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.analysis.measure import LENGTH, Measure
+from rulesdsl.analysis.outcome_words import OutcomeWords
 from rulesdsl.analysis.simulation.counts import Outcome, StudyCounts
 from rulesdsl.analysis.simulation.intervals import wilson
 from rulesdsl.analysis.simulation.significance import Comparison, compare, lead, sides_of
@@ -14,7 +15,7 @@ from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.report import printable
 from rulesdsl.render.bars import aligned
 from rulesdsl.render.chances import Case, Chance, Chances, decimal, interval_text, mean_text, outward, percent
-from rulesdsl.render.odds import estimated_table, labels_of, refusal_label
+from rulesdsl.render.odds import estimated_table, in_words, labels_of, refusal_label
 
 _MOST_LISTED = 24  # values of a number, in a game's text or chart; beyond that its mean and range say more
 
@@ -25,13 +26,15 @@ class StudyResults:
     studies: Mapping[tuple[str, ...], StudyCounts]
     books: Sequence[str]  # as `StudyCounts.versions`
     whole: bool
+    words: OutcomeWords | None = None  # for a player
 
     @property
     def noun(self) -> str:
         return "game" if self.whole else "run"
 
     def measure(self, place: int) -> Measure:
-        return next(iter(self.studies.values())).versions[0].measures[place]
+        measure = next(iter(self.studies.values())).versions[0].measures[place]
+        return self.words.spoken(measure) if self.words else measure
 
     def sides(self, place: int) -> tuple[str, ...]:
         """Those that can win, if this measure is a game's result."""
@@ -69,16 +72,18 @@ def _table(results: StudyResults, place: int, title: str, in_full: bool = False)
         for row, study in results.studies.items()
         for book, counts in zip(results.books[::-1], study.versions[::-1], strict=True)
     ]
-    most = 0 if measure is LENGTH else _MOST_LISTED if results.whole and not in_full else None
+    most = 0 if measure == LENGTH else _MOST_LISTED if results.whole and not in_full else None
     names = [*results.names, "rules"] if against else results.names
-    return estimated_table(title, names, measure, rows, results.sides(place), most)
+    table = estimated_table(title, names, measure, rows, results.sides(place), most)
+    return in_words(table, results.words, own=against) if results.words else table
 
 
 def _labels(results: StudyResults, place: int, comparison: Comparison) -> dict[Outcome, str]:
     values = [each for each in comparison.shifts if not isinstance(each, RefusedRun)]
     labels = labels_of(results.measure(place), values)
     return {
-        each: refusal_label(each.reason) if isinstance(each, RefusedRun) else labels[each] for each in comparison.shifts
+        each: refusal_label(results.measure(place), each.reason) if isinstance(each, RefusedRun) else labels[each]
+        for each in comparison.shifts
     }
 
 
@@ -99,7 +104,7 @@ def comparison_lines(results: StudyResults, place: int, title: str) -> Iterator[
         change = _difference(results, place, row, comparison := compare(study, place))
         if row:
             yield ""
-            yield printable(" ".join(f"{name}={value}" for name, value in zip(results.names, row, strict=True)))
+            yield printable(table.heading(attrs.evolve(old, swept=old.swept[:-1])))
         rows = [["", *results.books[::-1], "difference"]]
         for outcome in table.outcomes:
             if outcome in old.chances or outcome in new.chances:
@@ -140,7 +145,8 @@ def _remarks(results: StudyResults, place: int, tally: Tally) -> Iterator[str]:
         return
     verdict = "that lead is beyond chance" if found.beyond_chance else "that could be chance"
     share = f"{found.wins:,} of {counted(found.decided, 'decided game')} ({interval_text(found.interval)})"
-    yield f"{found.side} won {share}: {verdict} ({_p_text(found.p)})."
+    side = results.words.sayer.voice.side(found.side) if results.words else found.side
+    yield f"{side} won {share}: {verdict} ({_p_text(found.p)})."
 
 
 def _verdict_text(results: StudyResults, place: int, comparison: Comparison) -> Iterator[str]:

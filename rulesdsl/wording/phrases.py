@@ -104,6 +104,7 @@ class Phrase(enum.Enum):
     PAIR = "{first} and {last}"
     SERIES = "{first}, {next}"
     CLAUSES = "{first}, {then}"
+    STATEMENTS = "{first}; {then}"
     ASIDE = "{text} ({aside})"
     TOPIC = "{topic}: {comment}"
     PATH = "{outer} · {inner}"
@@ -181,6 +182,12 @@ class Phrase(enum.Enum):
     NOT_AN_OPTION = "“{typed}” is not one of the choices"
     CHOOSE_FROM = "choose from {options}"
     NOT_OFFERED = "{option} is not allowed: {reason}"
+
+    # Odds
+    WHAT_HAPPENS = "what happens"
+    OUTCOME = "the outcome"
+    LENGTH = "length in decisions"
+    A_DRAW_RESULT = "A draw"
 
     # How a game came out
     WINS = "{side} wins"

@@ -80,6 +80,9 @@ class Voice:
     def clauses(self, items: Iterable[str]) -> str:
         return self._folded(items, lambda first, then: self.say(Phrase.CLAUSES, first=first, then=then))
 
+    def statements(self, items: Iterable[str]) -> str:
+        return self._folded(items, lambda first, then: self.say(Phrase.STATEMENTS, first=first, then=then))
+
     def path(self, items: Iterable[str]) -> str:
         return self._folded(items, lambda outer, inner: self.say(Phrase.PATH, outer=outer, inner=inner))
 

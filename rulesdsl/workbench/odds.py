@@ -18,9 +18,10 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.questions.question import question_for
+from rulesdsl.render.best_play import AsWritten, advice_lines
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_in_full, mean_text, percent, warning_text
 from rulesdsl.render.csv_sheets import sheet
-from rulesdsl.render.odds import advice_lines, estimated_table, exact_table
+from rulesdsl.render.odds import estimated_table, exact_table
 from rulesdsl.render.outcome_ranges import banded
 from rulesdsl.render.svg_charts import chart
 from rulesdsl.workbench import controls, logs
@@ -128,7 +129,7 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
         notes=conditions,
         warnings=list(map(warning_text, table.cautions)),
         advice=[
-            BestPlay(" ".join(sweep.swept(row)), "\n".join(advice_lines(each.advice)))
+            BestPlay(" ".join(sweep.swept(row)), "\n".join(advice_lines(each.advice, AsWritten())))
             for row, each in exact.items()
             if each.advice
         ],

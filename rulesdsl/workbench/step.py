@@ -279,7 +279,7 @@ def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
         measure = read_measure(walker.project, walker.program, world.base, signature, arguments, text, units_of(world))
     known = {each.asked.subject: each.text or "" for each in reversed(walker.facts)}
     try:
-        found = prospects(session, measure, Choices(random=True), None, known, also_changes=not request.of)
+        found = prospects(session, measure, Choices(random=True), None, known, None if request.of else WHAT_CHANGED)
     except NeedsFact as need:
         return FactNeeded(_question(need.fact, world))
     # A bare yes or no means little without its title, so then what changes is shown first.

@@ -1,5 +1,7 @@
 """The player's view at the terminal, and `check --words`."""
 
+import re
+
 import pytest
 
 from tests.code_words import code_in
@@ -107,3 +109,33 @@ def test_a_name_that_belongs_to_nothing_is_an_error(cli, book, tmp_path, scenari
     (tmp_path / "map.yaml").write_text(scenario)
     outcome = cli("check", book)
     assert outcome.status == 1 and message in outcome.out
+
+
+def rows_of(outcome):
+    return [re.split(r"  +", line)[:3] for line in outcome.lines if "%" in line and "(" not in line[:1]]
+
+
+def test_odds_name_what_happens_and_leave_out_bookkeeping(cli, book):
+    """A pin is 2 faces in 6, and morale 7 less 2 passes 10 rolls in 36."""
+    arguments = "odds", book, "fire", "firer=first_rifles", "target=mg", "--scenario", "intro"
+    told = cli(*arguments, "--player")
+    assert told.lines[0] == "Fire: what happens (firer: First rifles; target: MG Section)"
+    assert rows_of(told) == [
+        ["No effect", "16/27", "≈59.26%"],
+        ["MG Section is pinned", "13/54", "≈24.07%"],
+        ["MG Section is eliminated", "1/6", "≈16.67%"],
+    ]
+    assert cli(*arguments, "--player", "--json").json == cli(*arguments, "--json").json
+    assert cli(*arguments, "--player", "--csv").out == cli(*arguments, "--csv").out
+
+
+def test_a_result_is_called_what_its_flowchart_gives_and_a_sweep_is_in_words(cli, book):
+    told = cli("odds", book, "check", "target.morale=7..8", "--player")
+    assert "The target's morale" in told.out and "Passes" in told.out and not code_in(told.out)
+
+
+def test_simulate_tells_one_run_and_names_the_winner(cli, book):
+    arguments = "simulate", book, "game", "--choices", "random", "--seed", 3, "--player"
+    assert "A draw" in cli(*arguments, "-n", 20).out
+    shown = [cli(*arguments, "--show", number).out for number in range(6)]
+    assert any("First rifles moves from 0102" in each for each in shown) and not code_in("".join(shown))

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from rulesdsl.analysis.measure import WHAT_CHANGED, Measure
+from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.budget import Budget
 from rulesdsl.analysis.odds.outcomes import of_choice
 from rulesdsl.analysis.odds.query import Odds, Underway, odds
@@ -39,15 +39,16 @@ def prospects(
     choices: Choices,
     best: str | None,
     supposed: Mapping[str, str],
-    also_changes: bool,
+    changes: Measure | None,
 ) -> Prospects:
-    """`supposed` answers facts by their words. Raises RulesError, or NeedsFact for one that has no start either."""
+    """`changes` is counted as well, if anything does change. `supposed` answers facts by their words.
+
+    Raises RulesError, or NeedsFact for one that has no start either.
+    """
     world = RunWorld(session.world.base)
     world.update(session.world)
     cases = _cases(session)
-    measures = [measure]
-    if also_changes and measure is not WHAT_CHANGED:
-        measures.append(WHAT_CHANGED)
+    measures = [measure, changes] if changes and measure.type is not None else [measure]
     starts = {
         row: Underway(session.machine.program, world.base, session.machine.frame, world, *case)
         for row, case in list(cases.items())[:MOST_ANSWERS]

@@ -6,12 +6,20 @@ import click
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import BestAnswer, Odds, odds
-from rulesdsl.base.diagnostics import Code
+from rulesdsl.analysis.outcome_words import WHAT_HAPPENS
+from rulesdsl.base.diagnostics import Code, RulesError
+from rulesdsl.base.limits import Limits
 from rulesdsl.base.numbers import format_number
+from rulesdsl.book.types import Plain
 from rulesdsl.cli import output
 from rulesdsl.cli.odds_options import OddsCommand, shared_options
 from rulesdsl.formats.typed_values import WordError, read_member
-from rulesdsl.render.odds import advice_lines, exact_table
+from rulesdsl.render.best_play import AsWritten, InWords, advice_lines
+from rulesdsl.render.chances import Chances
+from rulesdsl.render.odds import exact_table, in_words
+from rulesdsl.wording.voice import capitalised
+
+_FEW_STATES = 5_000
 
 
 @click.command("odds")
@@ -38,15 +46,32 @@ def command(best: str | None, **shared: Any) -> int:
     if study.as_json:
         study.emit({row: _document(found, study.measure, bool(side)) for row, found in rows.items()}, cautions)
     else:
-        title = study.title(f"best play for {side}") if side else study.title()
-        study.show(cautions, exact_table(title, study.sweep.names, study.measure, rows))
+        title = study.title(f"best play for {study.side_name(side)}") if side else study.title()
+        tables = [exact_table(title, study.sweep.names, study.spoken(study.measure), rows)]
+        if words := study.outcome_words:
+            tables = [in_words(tables[0], words), *([] if side else _what_happens(study))]
+        study.show(cautions, *tables)
     for row, found in rows.items():
         if found.advice and study.in_words:
+            words, swept = study.outcome_words, study.sweep.swept(row)
             output.say()
-            output.say(" ".join(["Best play", *study.sweep.swept(row)]), bold=True)
-            for line in advice_lines(found.advice):
+            output.say(" ".join(["Best play", *(map(words.setting, swept) if words else swept)]), bold=True)
+            for line in advice_lines(found.advice, InWords(words, study.project.book) if words else AsWritten()):
                 output.say(line)
     return 1 if all(sum(found.refusals.values()) == 1 for found in rows.values()) else 0
+
+
+def _what_happens(study: OddsCommand) -> list[Chances]:
+    """A yes or no means little by itself, so a player is also told what happens, if that is quickly worked out."""
+    if study.sweep.axes or not (study.in_words and study.measure.is_result and study.measure.type is Plain.BOOL):
+        return []
+    try:
+        start = study.pose((), study.situation(()), Limits(states=_FEW_STATES)).start
+        found = odds(start, WHAT_HAPPENS, study.choices)
+    except RulesError:
+        return []
+    measure = study.spoken(WHAT_HAPPENS)
+    return [exact_table(capitalised(measure.title), (), measure, {(): found})] if any(found.outcomes) else []
 
 
 def _document(found: Odds, measure: Measure, advised: bool) -> dict[str, Any]:

@@ -12,19 +12,24 @@ from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.simulation.counts import Failures, StudyCounts
 from rulesdsl.analysis.simulation.intervals import CONFIDENCE
 from rulesdsl.analysis.simulation.schedule import Alone, Crew, CrewLost, Halted, Hopeless, conduct
-from rulesdsl.analysis.simulation.trials import FailedRun, RefusedRun
+from rulesdsl.analysis.simulation.trials import FailedRun, RefusedRun, Trial
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import counted
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader, story_output
 from rulesdsl.cli.odds_options import MEASURE_HELP, show_lines, study_options
 from rulesdsl.cli.progress import progress_bar
 from rulesdsl.cli.simulation_plan import SimulationPlan
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.events import Answered, Event
+from rulesdsl.engine.machine import forced_answer
+from rulesdsl.engine.program import Start
 from rulesdsl.engine.worlds import TracedWorld
 from rulesdsl.play.bots.lookahead import has_score
 from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.session import Session
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.estimates import document
 from rulesdsl.render.simulation import StudyResults, comparison_lines, sheet_table, shown_table
@@ -166,7 +171,8 @@ def _report(
     stop: BaseException | None,
     faults: Sequence[Diagnostic],
 ) -> None:
-    study, findings = plan.study, StudyResults(plan.study.sweep.names, rows, plan.books, plan.whole)
+    study = plan.study
+    findings = StudyResults(study.sweep.names, rows, plan.books, plan.whole, study.outcome_words)
     cautions = study.cautions(study.measure)
     if study.as_json:
         common: dict[str, Any] = {"seed": seed, "confidence": CONFIDENCE, "interrupted": stop is not None}
@@ -183,7 +189,10 @@ def _report(
     made = counted(sum(row_counts.runs for row_counts in rows.values()) if stop else runs, findings.noun)
     made += " before an interruption" if stop else ""
     remarks = *plan.remarks(), f"estimated from {made}", f"seed {seed}", f"{CONFIDENCE:.0%} intervals"
-    titles = [study.title(*remarks, measure=measures[places[0]]), *(measures[place].name for place in places[1:])]
+    titles = [
+        study.title(*remarks, measure=measures[places[0]]),
+        *(findings.measure(place).title for place in places[1:]),
+    ]
     if study.in_words and len(plan.books) > 1:
         show_lines(*(comparison_lines(findings, place, title) for place, title in zip(places, titles, strict=True)))
         for caution in cautions:
@@ -202,15 +211,31 @@ def _show(plan: SimulationPlan, seed: int, number: int) -> int:
         if len(plan.books) > 1:
             output.say(f"Under {plan.books[version]}:", bold=True)
         finish = trial.play(seed, number, world := TracedWorld(trial.base))
-        lines = list(narrate(world.trace, trial.program.schema))
-        (output.tell_last if isinstance(finish, FailedRun) and finish.endless else output.tell)(lines)
+        if reader.is_author() or isinstance(finish, FailedRun):
+            lines = list(narrate(world.trace, trial.program.schema))
+            (output.tell_last if isinstance(finish, FailedRun) and finish.endless else output.tell)(lines)
+        else:
+            story = reader.narrator(_played_again(trial, world.trace)).story(
+                pace=Pace.STORY if plan.whole else Pace.STEPS
+            )
+            story_output.tell(story, depth=plan.whole)
         if isinstance(finish, FailedRun):
             faults.append(_noted(plan, version, finish))
         elif isinstance(finish, RefusedRun):
             status = 1
         else:
             for measure, value in zip(trial.counted, finish, strict=True):
-                output.say(f"{measure.name}: {measure.text(value)}", bold=True)
+                shown = plan.studies[version].spoken(measure)
+                output.say(f"{shown.title}: {shown.text(value)}", bold=True)
     if faults:
         raise RulesError(*faults)
     return status
+
+
+def _played_again(trial: Trial, trace: Sequence[Event]) -> Session:
+    """Only a session can be narrated."""
+    session = Session(Start(trial.program, trial.base, trial.frame))
+    for event in trace:
+        if isinstance(event, Answered) and not forced_answer(event.pause):
+            session.answer(event.answer)
+    return session

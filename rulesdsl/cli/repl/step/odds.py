@@ -7,10 +7,11 @@ from typing import NamedTuple
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.step.stepper import Stepper
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.play.questions.answers import units_of
+from rulesdsl.play.questions.question import OneOf
 from rulesdsl.wording.values import option_word
 
 _SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
@@ -38,10 +39,11 @@ def _read(argument: str, sides: Sequence[str], deciding: str | None) -> _Asked:
 
 def show_odds(stepper: Stepper, argument: str) -> None:
     """Raises RulesError."""
-    from rulesdsl.analysis.measure import read_measure
+    from rulesdsl.analysis.measure import WHAT_CHANGED, read_measure
     from rulesdsl.analysis.odds.from_session import MOST_ANSWERS, prospects
     from rulesdsl.analysis.odds.walker import NeedsFact
     from rulesdsl.analysis.odds_warnings import of_best_play
+    from rulesdsl.analysis.outcome_words import WHAT_HAPPENS, OutcomeWords
     from rulesdsl.analysis.preconditions import Guards
     from rulesdsl.cli.odds_options import show_bars
     from rulesdsl.render.chances import warning_text
@@ -60,15 +62,33 @@ def show_odds(stepper: Stepper, argument: str) -> None:
         attrs.evolve(plan.choices, random=side is None),
         dict(it.partition("=")[::2] for it in asked.supposed),
     )
+    words = None if reader.is_author() else OutcomeWords(stepper.sayer(), session.world, signature, arguments)
+    changes = WHAT_HAPPENS if words else WHAT_CHANGED
+    measure = changes if measure is WHAT_CHANGED else measure
     try:
-        found = prospects(session, measure, choices, side, answers, also_changes=text is None and side is None)
+        found = prospects(session, measure, choices, side, answers, changes if text is None and side is None else None)
     except NeedsFact as need:
         command = " ".join(["odds", *asked.words, *asked.supposed, f"{need.fact.word}=…"])
         fix = f"type `{command}` ({describe(need.fact.type)})"
-        raise Code.UNANSWERED.error(f'the odds depend on "{need.fact.prompt}"', fix=fix) from None
-    policy = f"best play for {side}" if side else "any later decision at random"
-    for each, rows in found.tables:
-        show_bars(exact_table(f"From here: {each.name} ({policy})", [] if () in rows else ["answer"], each, rows))
+        asks = stepper.narrator.question_for(need.fact).prompt if words and stepper.narrator else need.fact.prompt
+        raise Code.UNANSWERED.error(f'the odds depend on "{asks}"', fix=fix) from None
+    policy = (
+        f"best play for {words.sayer.voice.side(side) if words else side}" if side else "any later decision at random"
+    )
+    question = stepper.question()
+    labels = (
+        {each.word: each.shown for each in question.wants.options}
+        if question and isinstance(question.wants, OneOf)
+        else {}
+    )
+    for counted, rows in found.tables:
+        each = words.spoken(counted) if words else counted
+        named = {
+            tuple(labels.get(word) or (words.value("", word) if words else word) for word in row): it
+            for row, it in rows.items()
+        }
+        table = exact_table(f"From here: {each.title} ({policy})", [] if () in rows else ["answer"], each, named)
+        show_bars(attrs.evolve(table, between=": ") if words else table)
     objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)
     cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values())
     for caution in [str(objection), *cautions] if objection else cautions:
@@ -76,5 +96,11 @@ def show_odds(stepper: Stepper, argument: str) -> None:
     remarks = [f"{fact.word}={option_word(value)}" for fact, value in found.assumed]
     if found.cut_short:
         remarks = [*remarks, f"(the first {MOST_ANSWERS} answers only)"]
-    if remarks:
+    if words and found.assumed:
+        supposed = "; ".join(
+            words.setting(f"{fact.word}={option_word(it)}") for fact, it in found.assumed if it != fact.word
+        )
+        remarks = remarks[len(found.assumed) :]
+        story_output.line(" ".join([f"Supposing {supposed}." if supposed else "", *remarks]).strip(), dim=True)
+    elif remarks:
         output.say(f"Supposing {' '.join(remarks)}. Add such words to `odds` to suppose otherwise.", dim=True)

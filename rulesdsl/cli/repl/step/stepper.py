@@ -148,9 +148,9 @@ class Stepper:
         """Before the run has started, too."""
         if self.narrator:
             return self.narrator.sayer
-        return reader.sayer(
-            self.plan.program, self.situation().setup, self.now.signature.name if self.now.signature else ""
-        )
+        program, signature = self.plan.program, self.now.signature
+        world = program.world(program.base_world(self.situation().setup))
+        return reader.sayer(program, lambda: world, signature.name if signature else "")
 
     @property
     def indent(self) -> str:
