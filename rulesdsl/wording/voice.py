@@ -19,6 +19,7 @@ from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Pla
 from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
 from rulesdsl.kernel.values import Deed, Passage, Value
 from rulesdsl.wording import messages
+from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.messages import Argument, Worded, Words
 from rulesdsl.wording.phrases import Phrase, Plural
 from rulesdsl.wording.rule_phrases import RulePhrase
@@ -47,7 +48,7 @@ class Voice:
 
     # Sentences
 
-    def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str:
+    def say(self, phrase: Phrase | RulePhrase | AidPhrase, **holes: object) -> str:
         return fill(self.translated(phrase.value), holes)
 
     def counted(self, phrase: Plural, number: int, /, **holes: object) -> str:

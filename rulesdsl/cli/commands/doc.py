@@ -81,7 +81,7 @@ def _name(project: Project) -> str:
 def _rulebook(project: Project) -> str:
     from rulesdsl.render.rulebook.page import living_rulebook
 
-    return living_rulebook(project)
+    return living_rulebook(project, author=reader.is_author())
 
 
 def _aids(project: Project, names: Sequence[str]) -> str:
@@ -94,7 +94,7 @@ def _aids(project: Project, names: Sequence[str]) -> str:
         if name not in known:
             fix = did_you_mean(name, known) or (f"there is {listing(known)}" if known else "it has none")
             raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart, menu or table `{name}`", fix=fix)
-    return page(Contents(project.book, project.checked, wanted), project.passages)
+    return page(Contents(project.book, project.checked, wanted, author=reader.is_author()), project.passages)
 
 
 def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, str]:

@@ -10,26 +10,33 @@ from rulesdsl.base.graphs import reached
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import CallGraph, actions_of, call_graph
 from rulesdsl.book.check import Checked
-from rulesdsl.book.model import Book, Flowchart, Menu, Modifiers, Table
-from rulesdsl.book.schema import About, Form
+from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers, Table
+from rulesdsl.book.schema import About, Form, Layer
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.project.project import GAME
 from rulesdsl.render.aids.paper import PageFit, fit_of, packed
+from rulesdsl.render.aids.players_words import PlayersWords
+from rulesdsl.render.aids.words import AuthorsWords, Words
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.layout import DiagramLayout, layout_of
 from rulesdsl.render.flow.model import Diagram, DiagramText, TextTone, place_of
-from rulesdsl.render.flow.wording import title_of
+from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.voice import Voice
 
 _MOST_NUMBERS = 6
 
 
-class Section(enum.StrEnum):
-    SEQUENCE = "Sequence of play"
-    TABLES = "Tables"
-    MODIFIERS = "Modifiers"
-    BLANKS = "Charts to fill in"
-    MENUS = "Menus"
-    FLOWCHARTS = "Flowcharts"
-    SHORT = "Short flowcharts"
+class Section(enum.Enum):
+    SEQUENCE = AidPhrase.SEQUENCE
+    TABLES = AidPhrase.TABLES
+    MODIFIERS = AidPhrase.MODIFIERS
+    BLANKS = AidPhrase.BLANKS
+    MENUS = AidPhrase.MENUS
+    FLOWCHARTS = AidPhrase.FLOWCHARTS
+    SHORT = AidPhrase.SHORT
+
+
+_CHARTS = (Section.FLOWCHARTS, Section.SHORT)
 
 
 @attrs.frozen
@@ -38,10 +45,8 @@ class Aid:
     number: int
     section: Section
     about: About
-
-    @property
-    def title(self) -> str:
-        return title_of(self.name, self.about)
+    title: str = ""
+    group: str = ""  # the heading that a flowchart stands under, in a rulebook that has groups
 
     @property
     def anchor(self) -> str:
@@ -58,20 +63,85 @@ def aid_names(book: Book) -> list[str]:
 class Contents:
     """The aids to print: all, or only the `wanted`, their menus' actions, and the tables and modifiers they read."""
 
-    def __init__(self, book: Book, checked: Checked, wanted: Sequence[str] = ()) -> None:
-        self.book, self.checked = book, checked
+    def __init__(
+        self,
+        book: Book,
+        checked: Checked,
+        wanted: Sequence[str] = (),
+        *,
+        author: bool = False,
+        voice: Voice | None = None,
+    ) -> None:
+        self.book, self.checked, self.author, self.voice = book, checked, author, voice or Voice(book.schema)
+        self.words: Words = AuthorsWords(book) if author else PlayersWords(book, self.voice)
         self.whole = not wanted
-        read = self._read_by(wanted) if wanted else None
-        names = [name for name in aid_names(book) if (name not in self.looks if read is None else name in read)]
+        self._diagrams: dict[str, Diagram] = {}
+        shown = self._read_by(wanted) if wanted else self._worth_showing()
+        names = [name for name in aid_names(book) if name in shown]
         # A number is as wide as any other, so charts can be measured before they are put in order.
         self.aids = {name: Aid(name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
         fits = {name: self.drawing(name)[2] for name in names if isinstance(book.routines.get(name), Flowchart)}
-        sections = {name: self._section(name, fits.get(name)) for name in names}
+        places = {name: self._place(name, fits.get(name)) for name in names}
+        groups = [*dict.fromkeys(self._groups.values()), self.voice.say(AidPhrase.HELPERS)] if self._groups else [""]
         order = []
-        for section in Section:
-            own = sorted((name for name in names if sections[name] is section), key=lambda name: name != GAME)
-            order += packed({it: fits[it] for it in own}) if section in (Section.FLOWCHARTS, Section.SHORT) else own
-        self.aids = {name: Aid(name, place, sections[name], self._about(name)) for place, name in enumerate(order, 1)}
+        for place in [
+            *((it, "") for it in Section if it not in _CHARTS),
+            *((it, to) for to in groups for it in _CHARTS),
+        ]:
+            own = sorted((name for name in names if places[name] == place), key=lambda name: name != GAME)
+            order += packed({it: fits[it] for it in own}) if place[0] in _CHARTS else own
+        self.aids = {
+            name: self._aid(name, number, *places[name]) for number, name in enumerate(dict.fromkeys(order), 1)
+        }
+
+    def _aid(self, name: str, number: int, section: Section, group: str) -> Aid:
+        about = self._about(name)
+        return Aid(name, number, section, about, self.words.title(name, about), group)
+
+    def _place(self, name: str, fit: PageFit | None) -> tuple[Section, str]:
+        section = self._section(name, fit)
+        is_grouped = self._groups and section in _CHARTS
+        return section, self._groups.get(name, self.voice.say(AidPhrase.HELPERS)) if is_grouped else ""
+
+    @functools.cached_property
+    def _groups(self) -> dict[str, str]:
+        """Of each flowchart that has one, in the order in which their words are given."""
+        clauses = () if self.author else self.book.schema.vocabulary.clauses
+        return {it.subject: self.voice.fixed(it.subject, it.verb) or "" for it in clauses if it.verb is Verb.GROUP}
+
+    def _worth_showing(self) -> set[str]:
+        """A player gets no `hidden` one; and once there are groups, a helper only if something shown leads to it."""
+        routines, hides = self.book.routines, self.book.schema.vocabulary.hides
+        names = {name for name in aid_names(self.book) if name not in self.looks and (self.author or not hides(name))}
+        if not self._groups:
+            return names
+        procedures = {name for name in names if isinstance(routines.get(name), Flowchart | Menu)}
+        starts = [name for name in procedures if name in self._groups or self._section(name, None) is Section.SEQUENCE]
+        menus = [name.partition(".")[0] for name in starts if routines[name].signature.form is Form.ACTION]
+        graph = {name: [each for each in self._led_to(name) if each in procedures] for name in procedures}
+        return (names - procedures) | (procedures & reached(graph, [*starts, *(it for it in menus if it in graph)]))
+
+    def _led_to(self, name: str) -> Iterator[str]:
+        for point in self._diagram(name).points:
+            yield from point.calls
+        yield from (node.menu for node in self._calls.nodes[name] if isinstance(node, code.MenuOf))
+
+    @functools.cached_property
+    def definitions(self) -> list[str]:
+        """The defines to list. A player gets those that the aids lead to."""
+        routines, hides = self.book.routines, self.book.schema.vocabulary.hides
+        names = [name for name, routine in routines.items() if isinstance(routine, Define) and name not in self.looks]
+        used = self._read_by(list(self.aids))
+        return [name for name in names if self.author or (name in used and not hides(name))]
+
+    def _diagram(self, name: str) -> Diagram:
+        """Without the requirements that it opens with, which take less room as a list."""
+        if name not in self._diagrams:
+            routine = self.book.routines[name]
+            assert isinstance(routine, Flowchart | Menu)
+            book = attrs.evolve(self.book, routines={**self.book.routines, name: attrs.evolve(routine, requires=())})
+            self._diagrams[name] = diagram_of(book, name, author=self.author, voice=self.voice)
+        return self._diagrams[name]
 
     @functools.cached_property
     def _calls(self) -> CallGraph:
@@ -114,11 +184,8 @@ class Contents:
         return Section.TABLES
 
     def drawing(self, name: str) -> tuple[Diagram, DiagramLayout, PageFit]:
-        """Without the requirements that it opens with, which take less room as a list."""
-        routine = self.book.routines[name]
+        routine, diagram = self.book.routines[name], self._numbered(self._diagram(name))
         assert isinstance(routine, Flowchart | Menu)
-        routines = {**self.book.routines, name: attrs.evolve(routine, requires=())}
-        diagram = self._numbered(diagram_of(attrs.evolve(self.book, routines=routines), name, author=True))
         layout, may_share = layout_of(diagram), routine.signature.form in (Form.FLOWCHART, Form.ACTION) and name != GAME
         return diagram, layout, fit_of(layout, len(routine.requires), may_share)
 
@@ -138,6 +205,12 @@ class Contents:
             for node in diagram.nodes
         )
         return attrs.evolve(diagram, nodes=tuple(nodes))
+
+    def say(self, phrase: AidPhrase, **holes: object) -> str:
+        return self.voice.say(phrase, **holes)
+
+    def layer_title(self, layer: Layer) -> str:
+        return self.voice.translated(layer.about.title) or self.words.layer(layer.name)
 
     def used_in(self, part: object) -> list[Aid]:
         names = dict.fromkeys(name for node in code.walk(part) for name in _aids_named(node))

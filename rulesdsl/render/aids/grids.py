@@ -46,6 +46,7 @@ class Grid:
     columns: tuple[str, ...]
     rows: tuple[GridRow, ...]
     inside: str = ""  # the key whose bands fill the cells, if one does
+    legend: tuple[str, ...] = ()  # what the codes in its cells stand for
 
 
 @attrs.frozen

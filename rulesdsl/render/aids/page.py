@@ -2,15 +2,13 @@
 
 import collections
 import itertools
-import textwrap
 from collections.abc import Iterator, Sequence
 from importlib import resources
 
 from rulesdsl.base.citations import natural
-from rulesdsl.base.lists_and_plurals import counted
-from rulesdsl.book import code
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Layer
+from rulesdsl.book.vocabulary import HOLE
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents, Section
@@ -25,13 +23,13 @@ from rulesdsl.render.aids.parts import (
     references,
     row,
     table,
-    worded,
 )
 from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
+from rulesdsl.render.aids.words import Definition
 from rulesdsl.render.flow.svg import key
-from rulesdsl.render.flow.wording import message, spoken, title_of, words_for
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 from rulesdsl.render.prose.html import rule_link, with_passages
+from rulesdsl.wording.aid_phrases import AidPhrase
 
 _FEW = 20  # aids; with more, each main section starts a page
 _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
@@ -39,14 +37,14 @@ _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
 
 def page(contents: Contents, passages: Passages) -> str:
     layers = contents.book.schema.layers
-    title = layers[-1].about.title or layers[-1].name
+    title = contents.layer_title(layers[-1])
     sheet = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     style = f"{sheet}@page {{ @bottom-left {{ content: {css_text(title)}; }} }}\n"
     body = element(
         "main", joined("\n", _parts(contents, passages, title)), class_="thick" if len(contents.aids) > _FEW else None
     )
     for_passages, whole = with_passages(body, passages)
-    return html_page(f"{title}: player aids", style + for_passages, whole)
+    return html_page(contents.say(AidPhrase.PAGE_TITLE, title=title), style + for_passages, whole)
 
 
 def css_text(words: str) -> str:
@@ -58,92 +56,88 @@ def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Eleme
     by_host = collections.defaultdict(list)
     for each in provisions:
         by_host[each.host].append(each)
-    layers = table([], map(_layer, reversed(contents.book.schema.layers)), "layers")
-    yield element("header", element("p", "Player aids", class_="kicker"), element("h1", title), layers)
+    layers = table([], (_layer(contents, each) for each in reversed(contents.book.schema.layers)), "layers")
+    yield element(
+        "header", element("p", contents.say(AidPhrase.PLAYER_AIDS), class_="kicker"), element("h1", title), layers
+    )
     back = {}
     if contents.whole:
         every = {
-            "Values and definitions": _definitions(contents),
-            "What each layer changes": _changes(contents),
-            "Index by rule": _index(contents, passages, provisions),
+            AidPhrase.DEFINITIONS: _definitions(contents),
+            AidPhrase.CHANGES: _changes(contents),
+            AidPhrase.INDEX: _index(contents, passages, provisions),
         }
-        back = {name: content for name, content in every.items() if content}
-        yield element("div", key(), note("▸ 12 in a chart means: see aid 12."), class_="key")
+        back = {contents.say(name): content for name, content in every.items() if content}
+        yield element("div", key(contents.voice), note(contents.say(AidPhrase.NUMBERS_MEAN)), class_="key")
         yield _contents(contents, list(back))
-    for section, aids in itertools.groupby(contents.aids.values(), lambda aid: aid.section):
+    headed = set()
+    for (section, group), aids in itertools.groupby(contents.aids.values(), lambda aid: (aid.section, aid.group)):
         own = [(aid, by_host[aid.name.partition("@")[0]]) for aid in aids]
         made = [make(contents, *each) for make in (outline, card) for each in own]
         inside = element("div", joined("\n", made), class_="columns" if section in _IN_COLUMNS else "stack")
-        heading = element("h2", section) if contents.whole else None
-        yield element("section", heading, inside, class_=f"for-{section.name.lower()}")
+        name = group or contents.say(section.value)
+        heading = element("h2", name) if contents.whole and name not in headed else None
+        runs_on = group and headed.intersection(aid.group for aid in contents.aids.values())
+        yield element("section", heading, inside, class_="for-group" if runs_on else f"for-{section.name.lower()}")
+        headed.add(name)
     for number, (name, content) in enumerate(back.items()):
         yield element("section", element("h2", name), content, id=f"back-{number}", class_="back")
 
 
-def _layer(layer: Layer) -> Element:
-    version = f", version {layer.version}" if layer.version else ""
-    return row(element("span", layer.name, class_="layer"), (layer.about.title or layer.name) + version)
+def _layer(contents: Contents, layer: Layer) -> Element:
+    title = contents.layer_title(layer)
+    whole = contents.say(AidPhrase.VERSION, title=title, version=layer.version) if layer.version else title
+    return row(element("span", contents.words.layer(layer.name), class_="layer"), whole)
 
 
 def _contents(contents: Contents, back: Sequence[str]) -> Element:
     groups = collections.defaultdict(list)
     for aid in contents.aids.values():
-        groups[Section.FLOWCHARTS if aid.section is Section.SHORT else aid.section].append(aid)
+        section = Section.FLOWCHARTS if aid.section is Section.SHORT else aid.section
+        groups[aid.group or contents.say(section.value)].append(aid)
     parts = []
-    for section, aids in groups.items():
-        in_order = aids if section is Section.SEQUENCE else sorted(aids, key=lambda aid: natural(aid.title))
-        parts += [element("h4", section), bullets(map(link_to, in_order))]
+    for name, aids in groups.items():
+        in_order = aids if aids[0].section is Section.SEQUENCE else sorted(aids, key=lambda aid: natural(aid.title))
+        parts += [element("h4", name), bullets(map(link_to, in_order))]
     if back:
         links = (element("a", name, href=f"#back-{number}") for number, name in enumerate(back))
-        parts += [element("h4", "At the back"), bullets(links)]
-    return element("nav", parts, aria_label="Contents")
+        parts += [element("h4", contents.say(AidPhrase.AT_THE_BACK)), bullets(links)]
+    return element("nav", parts, aria_label=contents.say(AidPhrase.CONTENTS))
 
 
 def _definitions(contents: Contents) -> list[Element]:
     """What the conditions in the charts mean, in the order of the alphabet."""
-    entries: dict[str, Content] = {}
+    entries: list[tuple[str, Content]] = []
     for name, die in contents.book.schema.dice.items():
         if die.faces != tuple(range(1, len(die.faces) + 1)):
-            faces = element("div", f"a die that shows {', '.join(map(str, die.faces))}", class_="code")
-            entries[name] = element("b", name), cites(die.about.cites), faces
-    for name, routine in contents.book.routines.items():
-        if isinstance(routine, Define) and name not in contents.looks:
-            entries[name] = _definition(contents, name, routine)
-    return [bullets((entries[name] for name in sorted(entries, key=natural)), "definitions")] if entries else []
+            shows = contents.say(AidPhrase.DIE_SHOWS, faces=contents.voice.series(map(str, die.faces)))
+            called = name if contents.author else contents.voice.die(name)
+            entries.append(
+                (called, (element("b", called), cites(die.about.cites), element("div", shows, class_="code")))
+            )
+    for name in contents.definitions:
+        routine = contents.book.routines[name]
+        assert isinstance(routine, Define)
+        found = contents.words.definition(name, routine)
+        entries.append((found.name, list(_definition(contents, name, routine, found))))
+    entries.sort(key=lambda entry: natural(entry[0]))
+    return [bullets((content for _, content in entries), "definitions")] if entries else []
 
 
-def _definition(contents: Contents, name: str, routine: Define) -> Iterator[Content]:
-    about = routine.signature.about
-    yield element("b", worded(name.partition("@")[0]))
-    if routine.inputs:
-        yield f"({', '.join(worded(each.local.name) for each in routine.inputs)})"
-    if about.title:
-        yield f" {about.title}"
-    yield origin(about, contents.book.schema.layers[0].name), references(contents.used_in(routine.body or ()))
-    if "@" in name:
-        yield element("div", "A later layer builds on this one, and calls it “base”.", class_="asks")
-    if routine.asks:
-        yield element("div", message(contents.book, routine.asks), class_="asks")
-    yield from _meaning(contents, routine)
-
-
-def _meaning(contents: Contents, routine: Define) -> Iterator[Element]:
-    if not routine.body:
-        return
-    span = routine.body[0].span.to(routine.body[-1].span)
-    if isinstance(first := routine.body[0], code.Return) and first.value:
-        yield element("div", f"= {words_for(contents.book, first.value)}", class_="code")
-        return
-    indentation = span.source.line_text(span.line)[: span.column - 1]
-    written = indentation + span.text if indentation.isspace() else span.text
-    for line in textwrap.dedent(written.expandtabs(4)).split("\n"):
-        if words := spoken(line):
-            depth = (len(line) - len(line.lstrip())) / 4
-            yield element("div", words, class_="code", style=f"margin-left: {depth:g}em")
+def _definition(contents: Contents, name: str, routine: Define, found: Definition) -> Iterator[Content]:
+    yield element("b", found.name), found.rest
+    yield origin(contents, routine.signature.about, contents.book.schema.layers[0].name)
+    yield references(contents.used_in(routine.body or ()))
+    if "@" in name and contents.author:
+        yield element("div", contents.say(AidPhrase.BUILT_ON), class_="asks")
+    if found.asks:
+        yield element("div", found.asks, class_="asks")
+    for depth, words in found.lines:
+        yield element("div", words, class_="code", style=f"margin-left: {depth:g}em" if depth else None)
 
 
 def _named(contents: Contents, host: str) -> Content:
-    return link_to(contents.aids[host]) if host in contents.aids else worded(host)
+    return link_to(contents.aids[host]) if host in contents.aids else contents.words.name(host)
 
 
 def _changes(contents: Contents) -> list[Element]:
@@ -151,27 +145,40 @@ def _changes(contents: Contents) -> list[Element]:
     alterations, parts = list(dict.fromkeys(alterations_of(stack))), []
 
     def told(each: Alteration) -> Content:
-        return f"“{each.step}” in " if each.step else None, _named(contents, each.host)
+        return contents.say(AidPhrase.STEP_IN, step=contents.voice(each.step)) if each.step else None, _named(
+            contents, each.host
+        )
 
     for layer in contents.book.schema.layers[1:]:
         own = [each for each in alterations if each.layer == layer.name]
         listed = {
             label: [told(each) for each in own if (each.verb, bool(each.step)) == sort]
             for label, sort in {
-                "Replaces": ("replaces", False),
-                "Amends": ("amends", False),
-                "Replaces the step": ("replaces", True),
-                "Adds the step": ("adds", True),
-                "Drops the step": ("drops", True),
+                AidPhrase.REPLACES: ("replaces", False),
+                AidPhrase.AMENDS: ("amends", False),
+                AidPhrase.REPLACES_STEP: ("replaces", True),
+                AidPhrase.ADDS_STEP: ("adds", True),
+                AidPhrase.DROPS_STEP: ("drops", True),
             }.items()
         }
         new = [name for name, symbol in stack.symbols.items() if symbol.layer == layer.name and name in contents.aids]
-        listed["Adds"] = [_named(contents, name) for name in new]
-        rows = [row(element("b", label), bullets(items)) for label, items in listed.items() if items]
-        inside = table([], rows, "changes") if rows else note("It changes no aid.")
-        heading = element("h3", layer.about.title or layer.name, layer_tag(layer.name, ""))
+        listed[AidPhrase.ADDS] = [_named(contents, name) for name in new]
+        rows = [row(element("b", contents.say(label)), bullets(items)) for label, items in listed.items() if items]
+        inside = table([], rows, "changes") if rows else note(contents.say(AidPhrase.CHANGES_NO_AID))
+        heading = element("h3", contents.layer_title(layer), layer_tag(contents, layer.name, ""))
         parts.append(element("article", heading, inside, class_="card long"))
     return parts
+
+
+def _indexed_as(contents: Contents, provision: Provision) -> str:
+    if not provision.name:
+        return contents.voice(provision.about.title) or contents.say(AidPhrase.INVARIANT)
+    if contents.author or provision.what not in ("row", "require", "line"):
+        is_own = provision.what not in ("amendment", "drop") or not provision.about.title
+        return contents.words.title(provision.name if is_own else "", provision.about)
+    if provision.what == "row":
+        return aid.title if (aid := contents.aids.get(provision.host)) else contents.words.name(provision.name)
+    return HOLE.sub("…", contents.voice(provision.about.title))
 
 
 def _index(contents: Contents, passages: Passages, provisions: Sequence[Provision]) -> list[Element]:
@@ -179,8 +186,8 @@ def _index(contents: Contents, passages: Passages, provisions: Sequence[Provisio
     for each in provisions:
         for cite in each.about.cites if each.what != "example" else ():
             aid = contents.aids.get(each.host)
-            words = each.about.title or (title_of(each.name, each.about) if each.name else "An invariant")
+            words = _indexed_as(contents, each)
             found[cite][words, aid] = [words, "\N{NO-BREAK SPACE}", number_of(aid)] if aid else words
     ids = {cite: rule_link(cite, cite) if cite in passages else cite for cite in sorted(found, key=natural)}
     items = ((element("b", shown), " ", joined("; ", found[cite].values())) for cite, shown in ids.items())
-    return [note(f"{counted(len(found), 'rule')} cited."), bullets(items, "index")] if found else []
+    return [note(contents.say(AidPhrase.RULES_CITED, count=len(found))), bullets(items, "index")] if found else []

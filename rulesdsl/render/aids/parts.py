@@ -4,12 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book.schema import About
-from rulesdsl.render.aids.contents import Aid
+from rulesdsl.render.aids.contents import Aid, Contents
 from rulesdsl.render.markup import Content, Element, element
-
-
-def worded(name: str) -> str:
-    return name.replace("_", " ")
 
 
 def note(words: str) -> Element:
@@ -21,13 +17,13 @@ def cites(ids: Iterable[str]) -> Content:
     return [" ", element("span", words, class_="cites")] if words else None
 
 
-def layer_tag(layer: str, usual: str) -> Content:
+def layer_tag(contents: Contents, layer: str, usual: str) -> Content:
     """Marks what another layer has put into an aid."""
-    return [" ", element("span", layer, class_="layer")] if layer != usual else None
+    return [" ", element("span", contents.words.layer(layer), class_="layer")] if layer != usual else None
 
 
-def origin(about: About, usual_layer: str) -> Content:
-    return cites(about.cites), layer_tag(about.layer, usual_layer)
+def origin(contents: Contents, about: About, usual_layer: str) -> Content:
+    return cites(about.cites), layer_tag(contents, about.layer, usual_layer)
 
 
 def number_of(aid: Aid) -> Element:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
+import attrs
+
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
 from rulesdsl.book.model import Combine, Modifiers, Table
 from rulesdsl.book.schema import About
-from rulesdsl.formats.typed_values import describe
-from rulesdsl.render.aids.contents import Contents
+from rulesdsl.render.aids.contents import Aid, Contents
 from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, cell_text, grids_of
 from rulesdsl.render.aids.parts import (
     cites,
@@ -19,20 +20,18 @@ from rulesdsl.render.aids.parts import (
     references,
     row,
     table,
-    worded,
 )
 from rulesdsl.render.flow.expression_text import decimal_text
-from rulesdsl.render.flow.wording import message, requirement, words_for
 from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.syntax import tree
+from rulesdsl.wording.aid_phrases import AidPhrase
 
 _COMBINED = {
-    Combine.SUM: "Add up all that apply.",
-    Combine.MAX: "Take only the highest that applies, or 0.",
-    Combine.MIN: "Take only the lowest that applies, or 0.",
-    Combine.PRODUCT: "Multiply all that apply.",
+    Combine.SUM: AidPhrase.SUM,
+    Combine.MAX: AidPhrase.MAX,
+    Combine.MIN: AidPhrase.MIN,
+    Combine.PRODUCT: AidPhrase.PRODUCT,
 }
-_SIGNS = (("<=", "≤"), (">=", "≥"), ("_", " "))
 
 
 def _written_rows(contents: Contents, name: str) -> list[tuple[Sequence[tree.Row], str]]:
@@ -44,17 +43,21 @@ def _written_rows(contents: Contents, name: str) -> list[tuple[Sequence[tree.Row
 
 
 def table_grids(contents: Contents, name: str, routine: Table) -> list[Grid]:
-    return grids_of(routine, _written_rows(contents, name))
+    return [
+        contents.words.grid(name, _without_stars(each)) for each in grids_of(routine, _written_rows(contents, name))
+    ]
 
 
-def results(routine: Table, grids: Sequence[Grid]) -> Iterator[Element]:
-    yield from map(grid_table, grids)
+def results(contents: Contents, routine: Table, grids: Sequence[Grid]) -> Iterator[Element]:
+    yield from (grid_table(contents, each) for each in grids)
+    if legend := dict.fromkeys(line for each in grids for line in each.legend):
+        yield note(contents.voice.path(legend))
     if not grids:
-        yield note("It has too many cells to print. `rulesdsl chart --blank` writes it as a spreadsheet.")
+        yield note(contents.say(AidPhrase.TOO_BIG if contents.author else AidPhrase.TOO_BIG_TO_PRINT))
     elif len(grids) > 1:
-        yield note("Where these differ, the later one holds.")
+        yield note(contents.say(AidPhrase.LATER_HOLDS))
     elif any(not cell.text for each in grids[0].rows for cell in each.cells):
-        yield note(f"Copy the empty cells from your game's chart: {worded(describe(routine.signature.result))}.")
+        yield note(contents.say(AidPhrase.COPY, values=contents.words.values_of(routine.signature.result)))
 
 
 def enum_grid(contents: Contents, name: str) -> Grid:
@@ -75,21 +78,21 @@ def enum_grid(contents: Contents, name: str) -> Grid:
         cells = (written.get((member, it)) or GridCell(cell_text(values[it][member]), about.layer) for it in values)
         return GridRow((member,), tuple(cells), (about,))
 
-    return Grid(("",), "", tuple(values), tuple(map(line_of, enum.type.members)))
+    return contents.words.grid(name, Grid(("",), "", tuple(values), tuple(map(line_of, enum.type.members))))
 
 
-def grid_table(grid: Grid) -> Element:
+def grid_table(contents: Contents, grid: Grid) -> Element:
     layers = list(dict.fromkeys(cell.layer for each in grid.rows for cell in each.cells if cell.text))
     usual = max(layers, key=[cell.layer for each in grid.rows for cell in each.cells].count, default="")
-    remarks = [_remarks(each.abouts, usual) for each in grid.rows]
+    remarks = [_remarks(contents, each.abouts, usual) for each in grid.rows]
     spare = element("th") if any(remarks) else None
-    keys = (element("th", worded(each), class_="key") for each in grid.down)
-    head = element("tr", keys, (element("th", _heading(each)) for each in grid.columns), spare)
-    over = element("tr", _over_columns(grid), spare, class_="over") if grid.across else None
+    keys = (element("th", each, class_="key") for each in grid.down)
+    head = element("tr", keys, (element("th", each) for each in grid.columns), spare)
+    over = element("tr", _over_columns(contents, grid), spare, class_="over") if grid.across else None
     body = (
         element(
             "tr",
-            (element("th", _key(grid, each, place)) for place in range(len(each.keys))),
+            (element("th", key) for key in each.keys),
             (_cell(cell, usual) for cell in each.cells),
             element("td", remark, class_="remark") if any(remarks) else None,
         )
@@ -98,15 +101,14 @@ def grid_table(grid: Grid) -> Element:
     return element("table", element("thead", over, head), element("tbody", body), class_="grid")
 
 
-def _over_columns(grid: Grid) -> Content:
-    inside = f" (cells give the {worded(grid.inside)})" if grid.inside else ""
-    return element("th", colspan=len(grid.down)), element("th", worded(grid.across), inside, colspan=len(grid.columns))
+def _over_columns(contents: Contents, grid: Grid) -> Content:
+    words = contents.say(AidPhrase.CELLS_GIVE, across=grid.across, inside=grid.inside) if grid.inside else grid.across
+    return element("th", colspan=len(grid.down)), element("th", words, colspan=len(grid.columns))
 
 
-def _heading(words: str) -> str:
-    for sign, printed in _SIGNS:
-        words = words.replace(sign, printed)
-    return "other" if words == "*" else words
+def _without_stars(grid: Grid) -> Grid:
+    rows = (attrs.evolve(it, keys=tuple(_key(grid, it, place) for place in range(len(it.keys)))) for it in grid.rows)
+    return attrs.evolve(grid, rows=tuple(rows))
 
 
 def _key(grid: Grid, line: GridRow, place: int) -> str:
@@ -117,20 +119,20 @@ def _key(grid: Grid, line: GridRow, place: int) -> str:
         return not named or not set(one.replace(",", " ").split()).isdisjoint(other.replace(",", " ").split())
 
     if line.keys[place] != "*":
-        return _heading(line.keys[place])
+        return line.keys[place]
     rivals = (each.keys for each in grid.rows if each.keys[place] != "*")
     return "other" if any(all(map(may_meet, keys, line.keys)) for keys in rivals) else "any"
 
 
 def _cell(cell: GridCell, usual: str) -> Element:
     css = "blank" if not cell.text else None if cell.layer == usual else "changed"
-    return element("td", _heading(cell.text), class_=css)
+    return element("td", cell.text, class_=css)
 
 
-def _remarks(abouts: Sequence[About], usual: str) -> list[Content]:
+def _remarks(contents: Contents, abouts: Sequence[About], usual: str) -> list[Content]:
     """Empty if there is nothing to say."""
-    titles = "; ".join(dict.fromkeys(each.title for each in abouts if each.title))
-    layers = (layer_tag(layer, usual) for layer in dict.fromkeys(each.layer for each in abouts))
+    titles = "; ".join(dict.fromkeys(contents.voice(each.title) for each in abouts if each.title))
+    layers = (layer_tag(contents, layer, usual) for layer in dict.fromkeys(each.layer for each in abouts))
     return [part for part in (titles, cites(cite for each in abouts for cite in each.cites), *layers) if part]
 
 
@@ -143,27 +145,30 @@ def _plain_number(amount: code.Expr) -> Number | None:
     return None
 
 
-def modifiers(contents: Contents, routine: Modifiers) -> Iterator[Element]:
-    rows = []
+def modifiers(contents: Contents, name: str, routine: Modifiers) -> Iterator[Element]:
+    rows, words = [], contents.words
     for line in routine.lines:
         about, number = line.about, _plain_number(line.amount)
-        amount, details = "…", [] if number is not None else [words_for(contents.book, line.amount)]
-        if number is not None:
-            sign = "×" if routine.combine is Combine.PRODUCT else "" if number < 0 else "+"
-            amount = f"{sign}{'−' if number < 0 else ''}{decimal_text(max(number, -number))}"
+        amount, details = "…", [] if number is not None else [words.value(name, line.amount)]
+        if number is not None and routine.combine is Combine.PRODUCT:
+            amount = words.factor(number)
+        elif number is not None:
+            amount = f"{'−' if number < 0 else '+'}{decimal_text(max(number, -number))}"
         if line.condition:
-            details.append(f"if {words_for(contents.book, line.condition)}")
-        label = element("b", line.label), f" {about.title}" if about.title else None
-        when = element("div", ", ".join(details), references(contents.used_in(line)), class_="code")
-        rows.append(row(amount, [label, origin(about, routine.signature.about.layer), when]))
+            details.append(contents.say(AidPhrase.IF, condition=words.condition(name, line.condition)))
+        label = element("b", words.label(name, line.label)), f" {contents.voice(about.title)}" if about.title else None
+        when = element("div", contents.voice.clauses(details), references(contents.used_in(line)), class_="code")
+        rows.append(row(amount, [label, origin(contents, about, routine.signature.about.layer), when]))
     yield table([], rows, "modifiers")
-    yield note(_COMBINED[routine.combine])
+    yield note(contents.say(_COMBINED[routine.combine]))
 
 
-def requirements(contents: Contents, lines: Iterable[code.Require], layer: str) -> Element | None:
-    rows = []
+def requirements(contents: Contents, aid: Aid, lines: Iterable[code.Require]) -> Element | None:
+    rows, words = [], contents.words
     for line in lines:
-        reason = element("b", message(contents.book, line.reason)), origin(line.about, layer)
-        condition = element("span", requirement(contents.book, line.condition), class_="code")
+        reason = element("b", words.message(aid.name, line.reason)), origin(contents, line.about, aid.about.layer)
+        needed = words.requirement(aid.name, line.condition)
+        condition = element("span", needed, class_="code", data_label=contents.say(AidPhrase.NEEDS) if needed else None)
         rows.append(row(reason, [condition, references(contents.used_in(line.condition))]))
-    return table(["Restrictions", "What must hold"], rows, "requirements") if rows else None
+    headings = [contents.say(AidPhrase.RESTRICTIONS), contents.say(AidPhrase.MUST_HOLD)]
+    return table(headings, rows, "requirements") if rows else None

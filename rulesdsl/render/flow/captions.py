@@ -38,7 +38,7 @@ class Captions(Protocol):
     def title(self) -> str: ...
     @property
     def splits(self) -> bool:
-        """Whether each roll, decision and call in a condition has a diamond of its own, and a Bool result two ends."""
+        """Whether a condition with effects, or with both `and` and `or`, is several diamonds, and a Bool two ends."""
 
     def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str: ...
     def opening(self) -> Texts: ...
@@ -47,6 +47,9 @@ class Captions(Protocol):
     def resets(self, anchor: str) -> tuple[str, ...]: ...
     def boxed(self, step: Step) -> Texts:
         """Nothing, unless the step is to be one box."""
+
+    def working(self, part: object) -> Texts:
+        """What a reader needs at hand for a statement or a condition."""
 
     def statement(self, node: code.Node, held: code.Let | None) -> Texts: ...
     def repeated_call(self, loop: code.For, call: code.Call) -> Texts: ...
@@ -106,6 +109,9 @@ class AuthorsCaptions:
             yield DiagramText(f"its end resets: {', '.join(resets)}", TextTone.NOTE)
 
     def boxed(self, step: Step) -> Texts:
+        return ()
+
+    def working(self, part: object) -> Texts:
         return ()
 
     def statement(self, node: code.Node, held: code.Let | None) -> Texts:

@@ -32,7 +32,7 @@ from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice
 
 _RETURN = ""  # among the names of the steps that a jump is bound for
-_LONGEST_BARE_LABEL = 6  # letters; a longer one needs a tag, since there is little room beside a diamond
+_LONGEST_BARE_LABEL = 5  # letters; a longer one needs a tag, since there is little room beside a diamond
 
 
 def diagram_of(book: Book, name: str, *, author: bool = False, voice: Voice | None = None) -> Diagram:
@@ -174,8 +174,6 @@ class _DiagramBuilder:
         sketch, say = self._sketch, self._captions.say
         effects = wording.effects_in((step.body, step.phases))
         sketch.box = box = sketch.node(wording.kind_of(effects), texts)
-        assert box.node is not None
-        box.node = attrs.evolve(box.node, cites=step.about.cites or self._routine.signature.about.cites)
         sketch.boxes.append(box)
         self._steps(step.body, step.phases)
         sketch.box, onward = None, sketch.take_ends()
@@ -245,10 +243,15 @@ class _DiagramBuilder:
     def _simple(self, node: code.Node, held: code.Let | None) -> None:
         sketch, effects, places = self._sketch, wording.effects_in((held, node)), _places(held, node)
         texts = self._captions.statement(node, held)
+        self._working((held, node))
         if effects:
             sketch.leave(sketch.node(wording.kind_of(effects), texts, places, wording.calls_in(effects)))
         elif texts:
             sketch.note(texts, places)
+
+    def _working(self, part: object) -> None:
+        if texts := self._captions.working(part):
+            self._sketch.note(texts, frozenset())
 
     def _jump(self, step: str) -> None:
         self._jumps.setdefault(step, []).extend(self._sketch.take_ends())
@@ -318,21 +321,29 @@ class _DiagramBuilder:
         return self._sketch.take_ends()
 
     def _diamonds(
-        self, condition: code.Expr, places: frozenset[Place], is_part: bool = False
+        self, condition: code.Expr, places: frozenset[Place], within: bool | None = None
     ) -> tuple[list[Spot], list[Spot]]:
-        """The loose ends where it holds, and where it fails. `places` are those of the first diamond."""
+        """The loose ends where it holds, and where it fails. `places` are those of the first diamond.
+
+        `within` is whether it is a part of a conjunction, or else of a disjunction; None if it is no part.
+        """
         sketch, node = self._sketch, bare(condition)
-        if self._captions.splits and isinstance(node, code.Logic) and (parts := _separated(node)):
+        if (
+            self._captions.splits
+            and isinstance(node, code.Logic)
+            and (parts := _separated(node, within not in (None, node.conjunction)))
+        ):
             settled: list[Spot] = []  # by one part, whatever the rest are
             for number, part in enumerate(parts):
-                held, failed = self._diamonds(part, frozenset() if number else places, is_part=True)
+                held, failed = self._diamonds(part, frozenset() if number else places, node.conjunction)
                 sketch.ends, decided = (held, failed) if node.conjunction else (failed, held)
                 settled += decided
             return (sketch.take_ends(), settled) if node.conjunction else (settled, sketch.take_ends())
         question = self._captions.question(condition)
+        self._working(condition)
         diamond = self._fork(NodeKind.TEST, question.texts, condition)
         diamond.places |= places
-        diamond.gate = SIGHTED if is_part and _is_sure_to_be_sighted(node) else None
+        diamond.gate = SIGHTED if within is not None and _is_sure_to_be_sighted(node) else None
         is_long = max(len(question.holds), len(question.fails)) > _LONGEST_BARE_LABEL
         sketch.leave(diamond, question.fails, arm=is_long)
         failed = sketch.take_ends()
@@ -392,9 +403,8 @@ class _DiagramBuilder:
             head, done = sketch.node(NodeKind.LOOP, [DiagramText(self._captions.say(RulePhrase.REPEAT))]), list[Spot]()
             sketch.leave(head, "", (place_of(node.condition.span), True))
         else:
-            first = len(sketch.spots)
+            head = sketch.add(Spot())
             done = self._test(node.condition)
-            head = sketch.spots[first]
         self._repeat(head, node.body, done)
 
     def _repeat(self, head: Spot, body: code.Block, done: list[Spot]) -> None:
@@ -404,12 +414,19 @@ class _DiagramBuilder:
         self._sketch.ends = done
 
 
-def _separated(node: code.Logic) -> list[code.Expr]:
-    """Each operand with effects, and each run of the others. Nothing, if a trace could not tell them apart."""
+def _separated(node: code.Logic, is_mixed: bool) -> Sequence[code.Expr]:
+    """Each operand with effects, and each run of the others; or if `and` and `or` are mixed, every operand.
+
+    Nothing, if it is best as one diamond, or if a trace could not tell its calls apart.
+    """
     effects = wording.effects_in(node)
     calls = [each.name for each in effects if isinstance(each, code.Call)]
-    if not effects or len(set(calls)) < len(calls):
-        return []
+    if len(set(calls)) < len(calls):
+        return ()
+    if is_mixed or any(isinstance(each, code.Logic) for each in node.operands):
+        return node.operands
+    if not effects:
+        return ()
     parts: list[code.Expr] = []
     for acts, group in itertools.groupby(node.operands, lambda each: bool(wording.effects_in(each))):
         run = tuple(group)

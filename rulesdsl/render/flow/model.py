@@ -56,7 +56,6 @@ class DiagramNode:
     frames: tuple[Frame, ...]  # around it, from the outermost in
     calls: tuple[str, ...] = ()  # flowcharts and menus
     does: NodeKind | None = None  # the roll, choice or call inside a test or a loop
-    cites: tuple[str, ...] = ()  # the rules that it stands for, if it is a whole step in one box
 
     @property
     def step(self) -> str:

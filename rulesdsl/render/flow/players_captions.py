@@ -92,6 +92,9 @@ class PlayersCaptions:
         notes = [DiagramText(self.say(P.SEE_RULE, rules=cited(cites)), TextTone.NOTE)] if cites else []
         return [DiagramText(self.step_title(step), TextTone.TITLE), *notes]
 
+    def working(self, part: object) -> Texts:
+        return list(statements.modifier_lists(self.scope, part))
+
     def statement(self, node: code.Node, held: code.Let | None) -> Texts:
         scope = self.scope
         if isinstance(node, code.For):
@@ -99,12 +102,12 @@ class PlayersCaptions:
         said = capitalised(statements.instruction(scope, node))
         lines = [DiagramText(said, TextTone.SAID if isinstance(node, code.Say) else TextTone.TEXT)] if said else []
         headlines = statements.headlines(scope, effects_in((held, node)))
-        return [*headlines, *lines, *statements.modifier_notes(scope, node)]
+        return [*headlines, *lines]
 
     def repeated_call(self, loop: code.For, call: code.Call) -> Texts:
-        title, detail = statements.call(self.scope, call)
-        is_just_the_item = detail == self.say(P.FOR, arguments=self.scope.term(loop.local))
-        texts = [DiagramText(capitalised(detail))] if detail and not is_just_the_item else []
+        title, *details = statements.call(self.scope, call)
+        just_the_item = self.say(P.FOR, arguments=self.scope.term(loop.local))
+        texts = [DiagramText(capitalised(each)) for each in details if each != just_the_item]
         each = DiagramText(self.say(P.FOR_EACH_DO, each=statements.each_of(self.scope, loop)), TextTone.SAID)
         return [each, DiagramText(capitalised(title), TextTone.TITLE), *texts]
 
@@ -136,7 +139,6 @@ class PlayersCaptions:
         texts = [
             *statements.headlines(self.scope, effects_in(node)),
             *map(DiagramText, [capitalised(lines[0]), *lines[1:]]),
-            *statements.modifier_notes(self.scope, node),
         ]
         return Question(texts, no, yes) if is_swapped else Question(texts, yes, no)
 

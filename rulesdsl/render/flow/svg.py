@@ -13,6 +13,8 @@ from rulesdsl.render.flow.text_metrics import FONT, LEADING, SIZES, TextRow
 from rulesdsl.render.markup import Content, Element, element, joined, svg_text
 from rulesdsl.render.prose.html import link_citations
 from rulesdsl.render.prose.svg import add_passages
+from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.voice import Voice
 
 # Fill and outline. Each kind has its own shape too, so that a chart reads the same in black and white.
 COLOURS = {
@@ -34,14 +36,14 @@ _TONES = {
     TextTone.NOTE: {"fill": _FAINT},
 }
 _MEANINGS = {
-    NodeKind.PLAIN: "do this",
-    NodeKind.TEST: "check",
-    NodeKind.ROLL: "roll or draw",
-    NodeKind.CHOICE: "a player decides",
-    NodeKind.MANUAL: "by hand",
-    NodeKind.CALL: "another chart",
-    NodeKind.LOOP: "repeat",
-    NodeKind.END: "end",
+    NodeKind.PLAIN: AidPhrase.KEY_PLAIN,
+    NodeKind.TEST: AidPhrase.KEY_TEST,
+    NodeKind.ROLL: AidPhrase.KEY_ROLL,
+    NodeKind.CHOICE: AidPhrase.KEY_CHOICE,
+    NodeKind.MANUAL: AidPhrase.KEY_MANUAL,
+    NodeKind.CALL: AidPhrase.KEY_CALL,
+    NodeKind.LOOP: AidPhrase.KEY_LOOP,
+    NodeKind.END: AidPhrase.KEY_END,
 }
 _BEND = 5
 
@@ -63,15 +65,15 @@ def svg_file(diagram: Diagram, passages: Passages) -> str:
     return svg_text(root) + "\n"
 
 
-def key() -> Element:
+def key(voice: Voice) -> Element:
     """One node of each shape, in a row, saying what it means."""
     boxes, x = [], 2
     for kind, meaning in _MEANINGS.items():
-        node = DiagramNode("", kind, (DiagramText(meaning),), ())
+        node = DiagramNode("", kind, (DiagramText(voice.say(meaning)),), ())
         shape = shape_of(node)
         boxes.append(_box(Box(node, shape, x + shape.width / 2, 26), None))
         x += shape.width + 12
-    size = {"viewBox": f"0 0 {x} 52", "role": "group", "aria_label": "Key to the shapes"}
+    size = {"viewBox": f"0 0 {x} 52", "role": "group", "aria_label": voice.say(AidPhrase.KEY)}
     return element("svg", boxes, width=x, height=52, font_family=FONT, **size)
 
 

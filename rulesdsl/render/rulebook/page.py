@@ -7,6 +7,7 @@ from importlib import resources
 
 from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book.model import Flowchart, Menu
+from rulesdsl.book.schema import About
 from rulesdsl.formats.prose.passages import versions_of
 from rulesdsl.formats.prose.sections import Chapter, Passage, Section
 from rulesdsl.project.project import Project
@@ -16,11 +17,11 @@ from rulesdsl.render.aids.page import css_text
 from rulesdsl.render.aids.parts import bullets, note, number_of
 from rulesdsl.render.aids.rules_in_force import Alteration
 from rulesdsl.render.flow.svg import key
-from rulesdsl.render.flow.wording import title_of
 from rulesdsl.render.markup import Content, Element, element, html_page, joined, policy_for
 from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link, style_sheet
 from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample, host_of
 from rulesdsl.render.rulebook.examples import worked_example
+from rulesdsl.wording.voice import Voice
 
 _MOST_CONTENTS = 100  # lines, unless the outermost sections alone are more
 _NO_PROSE = (
@@ -38,19 +39,19 @@ def content_policy() -> str:
     return policy_for(_resource("search.js"))
 
 
-def living_rulebook(project: Project) -> str:
-    page = _Page(project)
+def living_rulebook(project: Project, *, author: bool = False, voice: Voice | None = None) -> str:
+    page = _Page(project, Contents(project.book, project.checked, author=author, voice=voice))
     sheets = _resource("page.css", "rulesdsl.render.aids"), style_sheet("prose.css"), _resource("page.css")
     style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(page.title)}; }} }}\n"
     return html_page(f"{page.title}: rulebook", style, page.body(), _resource("search.js"))
 
 
 class _Page:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, contents: Contents) -> None:
         self._project, self._passages = project, project.passages
-        self._contents = Contents(project.book, project.checked)
+        self._contents = contents
         self._attachments = Attachments(self._contents, self._passages)
-        self._layers = {each.name: each.about.title or each.name for each in project.schema.layers}
+        self._layers = {each.name: contents.layer_title(each) for each in project.schema.layers}
         self._base, *self._later = self._layers
         self._example_code = {
             each.about.span: "\n".join(line.source.line_text(line.number) for line in each.lines)
@@ -156,8 +157,6 @@ class _Page:
             return element("details", summary, inside, id=exhibit.anchor, class_="fold example")
         provisions = self._attachments.provisions[host_of(exhibit)]
         phases, whole = (make(self._contents, exhibit, provisions) for make in (outline, card))
-        for made in (each for each in (phases, whole) if each is not None):
-            del made[-1][0]  # the name in its footer, which is for authors
         changes = [each for each in self._attachments.alterations if each.host == exhibit.name]
         marks = [self._mark("Changed", layer) for layer in dict.fromkeys(each.layer for each in changes)]
         steps = [note(f"{self._layers[it.layer]} {it.verb} the step “{it.step}”.") for it in changes if it.step]
@@ -197,7 +196,12 @@ class _Page:
             aids = ((number_of(aid), " ", element("a", aid.title, href=f"#{aid.anchor}")) for aid in self._aids())
             listed = bullets(aids, "listed")
             yield self._headed(
-                0, "key", "Index of tables and diagrams", element("div", key(), class_="key"), numbers, listed
+                0,
+                "key",
+                "Index of tables and diagrams",
+                element("div", key(self._contents.voice), class_="key"),
+                numbers,
+                listed,
             )
 
     def _aids(self) -> Iterable[Aid]:
@@ -223,5 +227,5 @@ class _Page:
         if aid := self._contents.aids.get(alteration.host):
             return self._link(aid)
         whole = next((each for each in self._attachments.provisions[alteration.host] if each.whole), None)
-        title = title_of(alteration.host, whole.about) if whole else alteration.host
+        title = self._contents.words.title(alteration.host, whole.about if whole else About())
         return title, [(" ", rule_link(cite, f"@{cite}")) for cite in self._attachments.rules_of(alteration)]

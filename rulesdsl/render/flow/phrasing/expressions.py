@@ -10,11 +10,12 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, ListOf, MenuType, Plain, Type, is_numeric, without_none
+from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Saying, Verb
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import HEX, REMOVED, SIDE
-from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided, is_blank, is_known
+from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided, is_known
+from rulesdsl.render.flow.phrasing.intricacy import weight
 from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare, subject_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
@@ -24,6 +25,8 @@ Names = Mapping[str, Meaning]
 
 _DEEPEST = 4  # texts within texts
 _OUTCOMES = ("value", "old", "change", "gained", "lost", "result")
+_LOG_LINES = (Verb.BEGINS, Verb.ROLLS, Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.GIVES, Verb.LABEL)
+_HEAVIEST_ARGUMENT = 2
 _ARITHMETIC = {
     Operator.ADD: P.PLUS,
     Operator.SUBTRACT: P.MINUS,
@@ -120,12 +123,12 @@ def worded(scope: Scope, subjects: Iterable[str], verb: Verb, names: Names, key:
             continue
         for saying in scope.book.schema.vocabulary.sayings(subject, verb, key):
             inner = Scope(scope.book, scope.voice, subject, inside=(*scope.inside, (subject, verb)))
-            if (text := _saying(inner, saying, names)) is not None:
+            if (text := _saying(inner, verb, saying, names)) is not None:
                 return None if text is UNDECIDED else text
     return None
 
 
-def _saying(scope: Scope, saying: Saying, names: Names) -> str | Undecided | None:
+def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Undecided | None:
     if saying.code is None:
         return scope.voice.saying(saying, ())
     body = scope.book.sayings[saying.code]
@@ -138,6 +141,8 @@ def _saying(scope: Scope, saying: Saying, names: Names) -> str | Undecided | Non
         return UNDECIDED if holds is UNDECIDED and _unknown_outcomes(scope, body.condition) else None
     if any(is_numeric(type_) or isinstance(type_, EnumType) for type_ in _unknown_outcomes(scope, body.holes)):
         return UNDECIDED  # "Place a {value} marker" needs the value itself
+    if verb in _LOG_LINES and any(_is_unknown_number(scope, each) for each in body.holes):
+        return None  # so does "checks TQ {unit.tq}"
     holes = dict(zip(saying.holes, body.holes, strict=True))
     spoken = {name: unquoted(scope, each) for name, each in holes.items()}
     if not saying.plural:
@@ -153,6 +158,16 @@ def _unknown_outcomes(scope: Scope, part: object) -> list[Type]:
     return [without_none(node.type) for node in read if not is_known(scope.fold(node))]
 
 
+def _is_unknown_number(scope: Scope, node: code.Expr) -> bool:
+    return is_numeric(without_none(node.type)) and not is_known(scope.fold(node))
+
+
+def _hole(scope: Scope, node: code.Expr) -> str:
+    """A text is worded for a figure, so a phrase that stands in for one is set apart."""
+    words = unquoted(scope, node)
+    return scope.say(P.GROUPED, text=words) if _is_unknown_number(scope, node) else words
+
+
 def unquoted(scope: Scope, node: code.Expr) -> str:
     """Within an author's own sentence a member needs no quotes."""
     value = scope.fold(node)
@@ -166,7 +181,7 @@ def text(scope: Scope, node: code.Expr) -> str:
             return scope.voice.translated(plain)
         case code.Format(parts):
             template = template_of(tuple(each if isinstance(each, str) else None for each in parts))
-            holes = enumerate((unquoted(scope, each) for each in parts if not isinstance(each, str)), 1)
+            holes = enumerate((_hole(scope, each) for each in parts if not isinstance(each, str)), 1)
             return fill(scope.voice.translated(template), {str(number): each for number, each in holes})
         case code.Conditional(condition, then, otherwise):
             return _either_way(scope, condition, *(scope.quoted(text(scope, each)) for each in (then, otherwise)))
@@ -307,6 +322,9 @@ def _builtin(scope: Scope, node: code.Builtin) -> str:
             return scope.voice.value(-number, Plain.NUMBER)
         case Native.HEX, (code.Literal(str(label)),):
             return scope.voice.hex(label)
+        case Native.MIN | Native.MAX, (code.ListOfItems((first, second)),):
+            phrase = P.LOWER_OF if node.native is Native.MIN else P.HIGHER_OF
+            return scope.say(phrase, a=operand(scope, first), b=operand(scope, second))
         case Native.COUNT, (items,):
             return scope.say(P.COUNT, nouns=scope.unmarked(operand(scope, items)))
         case Native.EVERY, _:
@@ -351,29 +369,45 @@ def _call(scope: Scope, node: code.Call) -> str:
 
 
 def _applied(scope: Scope, name: str, routine: str, given: Sequence[code.Argument]) -> str:
-    listed = arguments(scope, routine, given)
+    """Within a sentence, only its simple arguments are worth their room."""
+    simple = [each for each in given if weight(each.value) <= _HEAVIEST_ARGUMENT and each.value.type is not Plain.BOOL]
+    listed = scope.voice.listed(dict.fromkeys(words for _, words in _arguments(scope, routine, simple)))
     return scope.say(P.APPLIED, name=name, arguments=listed) if listed else name
 
 
-def arguments(scope: Scope, routine: str, given: Sequence[code.Argument]) -> str:
-    """Those that need saying: not a local that has the very name of its parameter."""
+def call_details(scope: Scope, routine: str, given: Sequence[code.Argument]) -> Iterator[str]:
+    """Whom a flowchart is called for, and then a line for each of its other arguments."""
+    callee, said = Scope.of(scope.book, scope.voice, routine), list(_arguments(scope, routine, given))
+    somebodies = [words for parameter, words in said if _is_somebody(scope, parameter.type)]
+    if somebodies:
+        yield scope.say(P.FOR, arguments=scope.voice.listed(dict.fromkeys(somebodies)))
+    for parameter, words in said:
+        if words not in somebodies and not callee.is_unnamed(parameter):
+            yield words if (term := callee.term(parameter)) == words else scope.voice.topic(term, words)
 
-    def said() -> Iterator[str]:
-        for each in given:
-            parameter, (value, inner) = inputs[each.index].local, scope.resolved(each.value)
-            is_plain = isinstance(value, code.Variable) and inner.meaning(value.local) is None
-            if isinstance(value, code.Variable) and is_plain and value.local.name == parameter.name:
-                continue
-            if isinstance(value, code.Literal) and parameter.type is Plain.BOOL:
-                yield from [callee.term(parameter)] if value.value else []
-            elif isinstance(constant := inner.fold(value), int | Fraction):
-                name = scope.unmarked(callee.term(parameter))
-                yield scope.say(Phrase.KEY, name=name, value=scope.voice.value(constant, Plain.NUMBER))
-            elif not is_blank(constant):
-                yield operand(inner, value)
 
-    inputs, callee = scope.book.routines[routine].inputs, Scope(scope.book, scope.voice, subject_of(routine))
-    return scope.voice.listed(dict.fromkeys(said()))
+def _is_somebody(scope: Scope, type_: Type) -> bool:
+    inner = without_none(type_.item if isinstance(type_, ListOf) else type_)
+    return isinstance(inner, KindType) or inner == scope.book.schema.sides
+
+
+def _arguments(scope: Scope, routine: str, given: Sequence[code.Argument]) -> Iterator[tuple[code.Local, str]]:
+    """Those that need saying: not one that is empty, nor a local that has the very name of its parameter."""
+    for each in given:
+        parameter, (value, inner) = scope.book.routines[routine].inputs[each.index].local, scope.resolved(each.value)
+        is_own = (
+            isinstance(value, code.Variable) and value.local.name == parameter.name and not inner.meaning(value.local)
+        )
+        if not is_own and inner.fold(value) not in (None, ()):
+            yield parameter, truth_or_noun(inner, value)
+
+
+def truth_or_noun(scope: Scope, node: code.Expr) -> str:
+    """What follows a name and a colon."""
+    node, scope = scope.resolved(node)
+    if node.type is Plain.BOOL and not isinstance(node, (code.Literal, *_EFFECT_NOUNS)):
+        return scope.say(P.YES_IF, condition=claim(scope, node).holds)
+    return noun(scope, node)
 
 
 def _construction(scope: Scope, node: code.Expr) -> str:
@@ -605,8 +639,9 @@ def _plain_claim(scope: Scope, node: code.Read | code.AttributeOf | code.Call) -
     if isinstance(node, code.Call):
         name = in_sentence(scope.title(node.name)).removesuffix("?")
         what = _applied(scope, scope.quoted(name), node.name, node.arguments)
-        asked = scope.say(P.ASK, condition=_applied(scope, name, node.name, node.arguments))
-        return _forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=what)._replace(asked=asked)
+        stated = _stated(scope, _applied(scope, name, node.name, node.arguments), scope.say(P.NOT_APPLIES, what=what))
+        is_titled = scope.book.routines[node.name].signature.about.title
+        return stated if is_titled else stated._replace(holds=scope.say(P.APPLIES, what=what))
     owner, name = _owner_and_part(scope, node)
     if isinstance(node, code.Read) and node.slot.key == REMOVED:
         name = scope.say(P.OUT_OF_PLAY)
@@ -632,6 +667,8 @@ def _comparison(scope: Scope, node: code.Binary) -> Claim:
         found = _presence(scope, left if scope.fold(right) in (None, ()) else right).negated()
     elif left.type is right.type is Plain.BOOL:
         found = _agreement(scope, left, right)
+    elif isinstance(left.type, ListOf):
+        found = _forms(scope, P.SAME, P.NOT_SAME, P.ASK_SAME, a=noun(scope, left), b=noun(scope, right))
     else:
         found = _is(scope, noun(scope, left), noun(scope, right))
     return found if node.operator in (Operator.EQUAL, Operator.IN) else found.negated()

@@ -14,6 +14,7 @@ from rulesdsl.book.schema import About, Slot
 from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, is_numeric, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Folded, folded
+from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice, in_sentence, spaced
@@ -94,7 +95,7 @@ class Scope:
     def where(self, local: code.Local, meaning: Meaning) -> "Scope":
         return attrs.evolve(self, meanings={**self.meanings, local.number: meaning})
 
-    def say(self, phrase: RulePhrase | Phrase, **holes: object) -> str:
+    def say(self, phrase: Phrase | RulePhrase | AidPhrase, **holes: object) -> str:
         return self.voice.say(phrase, **holes)
 
     # Values

@@ -1,15 +1,13 @@
 """Phrases statements as instructions, and their rolls, decisions and calls as headlines."""
 
-import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-import attrs
-
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
-from rulesdsl.book.model import Modifiers
-from rulesdsl.book.types import ListOf, Plain, without_none
+from rulesdsl.book.model import Combine, Modifiers
+from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.kernel.world import HEX, REMOVED
@@ -18,12 +16,12 @@ from rulesdsl.render.flow.phrasing import expressions
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, is_blank
 from rulesdsl.render.flow.phrasing.expressions import claim, noun, operand, text, worded
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate
-from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare, subject_of
+from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
-from rulesdsl.wording.voice import capitalised, signed
+from rulesdsl.wording.voice import capitalised, figure, signed
 
-_MOST_MODIFIERS = 10  # a longer list is left to its own aid
+_MOST_MODIFIERS = 14  # a longer list is left to its own aid
 
 
 def instruction(scope: Scope, node: code.Node) -> str:
@@ -64,7 +62,13 @@ def own_arguments(scope: Scope) -> dict[str, Meaning]:
 def _value(scope: Scope, value: code.Expr) -> str:
     """The box of a call already has its title."""
     value = bare(value)
-    return scope.say(P.ITS_RESULT) if isinstance(value, code.Call) and value.effect else noun(scope, value)
+    if isinstance(value, code.Call) and value.effect:
+        return _means(scope, value) or scope.say(P.ITS_RESULT)
+    return expressions.truth_or_noun(scope, value)
+
+
+def _means(scope: Scope, call: code.Call) -> str | None:
+    return worded(scope, [call.name], Verb.MEANS, dict(scope.arguments(call.name, call.arguments)))
 
 
 def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = False) -> str:
@@ -74,12 +78,9 @@ def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = 
     if local.type is Plain.BOOL and isinstance(truth := scope.fold(value), bool):
         stated = claim(scope, code.Variable(local, span=value.span, type=Plain.BOOL)).stated(truth)
         return scope.say(P.NOW, condition=stated)
-    if is_intricate(value):
+    if is_intricate(value) or (words := _value(scope, value)) == term:
         return scope.say(P.WORK_OUT, term=term)
-    words = noun(scope, value)
-    if words == term:
-        return scope.say(P.WORK_OUT, term=term)
-    is_update = is_again and expressions.uses(local, value)
+    is_update = is_again and (expressions.uses(local, value) or isinstance(value, code.Literal))
     return scope.say(P.BECOMES, what=term, value=words) if is_update else scope.voice.topic(term, words)
 
 
@@ -100,8 +101,12 @@ def _assignment(scope: Scope, node: code.Assign) -> str:
     target: code.Expr = place
     for index in node.indexes:
         target = code.Builtin(Native.INDEX, (target, index), span=node.span, type=Plain.UNKNOWN)
-    what = expressions.part_name(scope, place) if place.type is Plain.BOOL and isinstance(place, code.Read) else ""
-    what = what or noun(scope, target)
+    if place.type is Plain.BOOL and isinstance(place, code.Read):
+        return scope.voice.topic(scope.say(P.WHETHER, condition=claim(scope, place).holds), _value(scope, node.value))
+    what = noun(scope, target)
+    match bare(node.value):
+        case code.Builtin(Native.MAX | Native.MIN as native, (code.ListOfItems((old, limit)),)) if bare(old) == place:
+            return scope.say(P.RAISE if native is Native.MAX else P.LOWER, what=what, value=operand(scope, limit))
     if update:
         return scope.say(P.ADD if update[0] else P.SUBTRACT, amount=_value(scope, update[1]), what=what)
     if scope.fold(node.value) in (None, ()):
@@ -185,17 +190,16 @@ def plain_loop(scope: Scope, loop: code.For) -> Iterator[DiagramText]:
 def headlines(scope: Scope, effects: Sequence[code.Node]) -> Iterator[DiagramText]:
     """In the order in which they happen."""
     for effect in reversed(effects) if _is_nest(effects) else effects:
-        title, detail = _headline(scope, effect)
+        title, *details = _headline(scope, effect)
         yield DiagramText(capitalised(title), TextTone.TITLE)
-        if detail:
-            yield DiagramText(capitalised(detail))
+        yield from (DiagramText(capitalised(each)) for each in details if each)
 
 
 def _is_nest(effects: Sequence[code.Node]) -> bool:
     return len(effects) > 1 and any(each is effects[-1] for each in code.walk(effects[0]))
 
 
-def _headline(scope: Scope, effect: code.Node) -> tuple[str, str]:
+def _headline(scope: Scope, effect: code.Node) -> Sequence[str]:
     match effect:
         case code.Roll():
             return _roll(scope, effect), ""
@@ -214,18 +218,16 @@ def _headline(scope: Scope, effect: code.Node) -> tuple[str, str]:
     return scope.say(P.CARRY_OUT), ""
 
 
-def call(scope: Scope, node: code.Call) -> tuple[str, str]:
-    """What it `means`; or its title, and who does what in it."""
-    names, subjects = dict(scope.arguments(node.name, node.arguments)), [subject_of(node.name)]
-    if "@" in node.name:
-        return scope.title(node.name), ""
-    if means := worded(scope, subjects, Verb.MEANS, names):
-        return means, ""
-    if any(is_intricate(each.value) for each in node.arguments):
-        return scope.title(node.name), ""
-    told = worded(scope, subjects, Verb.BEGINS, names) or worded(scope, subjects, Verb.ROLLS, names)
-    given = expressions.arguments(scope, node.name, node.arguments)
-    return scope.title(node.name), told or (given and scope.say(P.FOR, arguments=given))
+def call(scope: Scope, node: code.Call) -> Sequence[str]:
+    """Its title, and who does what in it. The `means` of one with no result says both."""
+    if node.type is Plain.NOTHING and (means := _means(scope, node)):
+        return [means]
+    names = dict(scope.arguments(node.name, node.arguments))
+    told = worded(scope, [node.name], Verb.BEGINS, names) or worded(scope, [node.name], Verb.ROLLS, names)
+    given = [each for each in node.arguments if not is_intricate(each.value)]
+    if told:  # a number is the one thing that it cannot have told
+        given = [each for each in given if is_numeric(each.value.type)]
+    return [scope.title(node.name), *([told] if told else []), *expressions.call_details(scope, node.name, given)]
 
 
 def _roll(scope: Scope, node: code.Roll) -> str:
@@ -260,28 +262,36 @@ def _choice(scope: Scope, node: code.Choose | code.ChooseSome | code.ChooseActio
 # Modifiers
 
 
-def modifier_notes(scope: Scope, part: object) -> Iterator[DiagramText]:
-    """For each modifier list that some code adds up, what is on it."""
-    called = dict.fromkeys(node.name for node in code.walk(part) if isinstance(node, code.Call))
-    for name in called:
-        routine = scope.book.routines[name]
-        if isinstance(routine, Modifiers) and 0 < len(routine.lines) <= _MOST_MODIFIERS:
-            inner = attrs.evolve(Scope.of(scope.book, scope.voice, name), inside=scope.inside)
-            if lines := [each for line in routine.lines if (each := _modifier(inner, line.label, line.amount))]:
-                listed = scope.voice.topic(
-                    scope.title(name), functools.reduce(lambda a, b: scope.say(P.ITEMS, first=a, next=b), lines)
+def modifier_lists(scope: Scope, part: object) -> Iterator[DiagramText]:
+    """For each modifier list that some code uses, what is on it."""
+    for name in dict.fromkeys(node.name for node in code.walk(part) if isinstance(node, code.Call)):
+        lines = list(itertools.islice(_modifiers(scope, name), _MOST_MODIFIERS + 1))
+        if 0 < len(lines) <= _MOST_MODIFIERS:
+            yield DiagramText(scope.title(name), TextTone.TITLE)
+            yield from (DiagramText(scope.say(P.BULLET, text=each)) for each in lines)
+
+
+def _modifiers(scope: Scope, name: str, outer: tuple[str, ...] = ()) -> Iterator[str]:
+    """A line that is just the total of another list gives way to the lines of that."""
+    routine, vocabulary = scope.book.routines[name], scope.book.schema.vocabulary
+    if not isinstance(routine, Modifiers) or vocabulary.hides(name) or name in outer or len(outer) > _MOST_MODIFIERS:
+        return
+    scope = Scope.of(scope.book, scope.voice, name)
+    for line in routine.lines:
+        if not line.condition and (sublist := vocabulary.sublists.get((name, line.label))):
+            yield from _modifiers(scope, sublist, (*outer, name))
+        elif (value := scope.fold(line.amount)) != 0 or routine.combine is not Combine.SUM:
+            label, amount = modifier_label(scope, line.label), bare(line.amount)
+            if isinstance(value, int | Fraction):
+                yield (
+                    scope.say(Phrase.KEY, name=label, value=signed(value))
+                    if routine.combine is Combine.SUM
+                    else scope.voice.topic(label, figure(value))
                 )
-                yield DiagramText(listed, TextTone.NOTE)
+            else:
+                yield scope.voice.topic(label, noun(scope, amount)) if isinstance(amount, code.Read) else label
 
 
 def modifier_label(scope: Scope, label: str) -> str:
-    """One that shows its `{amount}` is passed over, since the amount stands beside it."""
-    said = worded(scope, [scope.subject], Verb.LABEL, own_arguments(scope), label)
-    return said or scope.voice.translated(label)
-
-
-def _modifier(scope: Scope, label: str, amount: code.Expr) -> str:
-    words, value = modifier_label(scope, label), scope.fold(amount)
-    if not isinstance(value, int | Fraction):
-        return words
-    return scope.say(Phrase.KEY, name=words, value=signed(value)) if value else ""
+    """A text that shows its `{amount}` is passed over, since the amount stands beside it."""
+    return worded(scope, [scope.subject], Verb.LABEL, own_arguments(scope), label) or scope.voice.translated(label)

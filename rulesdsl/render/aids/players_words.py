@@ -1,0 +1,231 @@
+"""The aids in the game's words."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from rulesdsl.base.numbers import Number
+from rulesdsl.book import code
+from rulesdsl.book.model import Book, Define, Step
+from rulesdsl.book.schema import About
+from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.book.vocabulary import Verb
+from rulesdsl.render.aids.grids import Grid
+from rulesdsl.render.aids.words import Definition
+from rulesdsl.render.flow.phrasing import expressions, statements
+from rulesdsl.render.flow.phrasing.intricacy import is_intricate
+from rulesdsl.render.flow.phrasing.scope import Scope, subject_of
+from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.rule_phrases import RulePhrase
+from rulesdsl.wording.voice import Voice, capitalised, figure, spaced
+
+_LONGEST_CODE = 4  # letters: a member that is no longer, such as DR or A1r1, is how a printed table gives a result
+_BOUNDS = {
+    "<=": AidPhrase.OR_LESS,
+    "≤": AidPhrase.OR_LESS,
+    ">=": AidPhrase.OR_MORE,
+    "≥": AidPhrase.OR_MORE,
+    "<": AidPhrase.UNDER,
+    ">": AidPhrase.OVER,
+}
+_BOUND = re.compile(rf"({'|'.join(_BOUNDS)}) *(.+)")
+_OWN_WORDS: Mapping[str, Phrase | AidPhrase] = {
+    **dict.fromkeys(["yes", "true"], Phrase.YES),
+    **dict.fromkeys(["no", "false"], Phrase.NO),
+    **dict.fromkeys(["*", "other"], AidPhrase.OTHER),
+    "any": AidPhrase.ANY,
+    "any other": AidPhrase.ANY_OTHER,
+}
+_SORTS: Mapping[Type, AidPhrase] = {
+    Plain.INT: AidPhrase.WHOLE_NUMBER,
+    Plain.NUMBER: AidPhrase.A_NUMBER,
+    Plain.DIE: AidPhrase.A_DIE,
+    Plain.HEX: AidPhrase.A_HEX,
+}
+
+
+@attrs.frozen
+class PlayersWords:
+    book: Book
+    voice: Voice
+
+    def _scope(self, routine: str) -> Scope:
+        return Scope.of(self.book, self.voice, routine)
+
+    def title(self, name: str, about: About) -> str:
+        return self.voice.title(subject_of(name), about)
+
+    def step_title(self, routine: str, step: Step) -> str:
+        return self.voice.title(f"{subject_of(routine)}.{step.name}", step.about)
+
+    def name(self, name: str) -> str:
+        return self.voice.title(name)
+
+    def layer(self, name: str) -> str:
+        return spaced(name)
+
+    def parameter(self, routine: str, local: code.Local) -> str:
+        scope = self._scope(routine)
+        return scope.unmarked(scope.term(local))
+
+    def value(self, routine: str, node: code.Expr) -> str:
+        return "" if is_intricate(node) else expressions.noun(self._scope(routine), node)
+
+    def condition(self, routine: str, node: code.Expr) -> str:
+        return expressions.claim(self._scope(routine), node).holds
+
+    def requirement(self, routine: str, node: code.Expr) -> str:
+        """Its reason stands beside it, so one that is too intricate can go unsaid."""
+        return "" if is_intricate(node) else self.condition(routine, node)
+
+    def message(self, routine: str, node: code.Expr) -> str:
+        return expressions.text(self._scope(routine), node)
+
+    def label(self, routine: str, label: str) -> str:
+        return statements.modifier_label(self._scope(routine), label)
+
+    def factor(self, number: Number) -> str:
+        return self.voice.say(AidPhrase.TIMES, number=figure(number))
+
+    def values_of(self, type_: Type) -> str:
+        voice, scope = self.voice, self._scope("")
+        match type_:
+            case Maybe(inner):
+                return expressions.alternatives(scope, [self.values_of(inner), voice.say(Phrase.NOTHING)])
+            case ListOf(item):
+                return voice.say(AidPhrase.SEVERAL, values=self.values_of(item))
+            case EnumType(_, members):
+                return expressions.alternatives(scope, (voice.member(type_, each) for each in members))
+            case Range(low, high) | Faces(_, (low, *_, high)):
+                return voice.say(RulePhrase.RANGE, low=figure(low), high=figure(high))
+            case Plain.BOOL:
+                return expressions.alternatives(scope, map(voice.say, (Phrase.YES, Phrase.NO)))
+        return voice.say(_SORTS.get(type_, AidPhrase.SOME_WORDS))
+
+    # Grids
+
+    def grid(self, name: str, grid: Grid) -> Grid:
+        return self._table(name, grid) if name in self.book.routines else self._enum(name, grid)
+
+    def _table(self, name: str, grid: Grid) -> Grid:
+        routine, legend = self.book.routines[name], dict[str, str]()
+        locals_, result = {each.local.name: each.local for each in routine.inputs}, routine.signature.result
+
+        def type_of(key: str) -> Type:
+            return locals_[key].type if key in locals_ else result
+
+        def heading(key: str) -> str:
+            if key in locals_:
+                return self.parameter(name, locals_[key])
+            return self.voice.say(AidPhrase.RESULT) if key == "result" else self.voice.translated(spaced(key))
+
+        rows = (
+            attrs.evolve(
+                row,
+                keys=tuple(self._written(text, type_of(key)) for text, key in zip(row.keys, grid.down, strict=True)),
+                cells=tuple(
+                    attrs.evolve(it, text=self._written(it.text, type_of(grid.inside), legend)) for it in row.cells
+                ),
+            )
+            for row in grid.rows
+        )
+        columns = (self._written(each, type_of(grid.across)) if grid.across else heading(each) for each in grid.columns)
+        worded = Grid(
+            tuple(map(heading, grid.down)), heading(grid.across), tuple(columns), tuple(rows), heading(grid.inside)
+        )
+        return attrs.evolve(worded, legend=tuple(self.voice.topic(*each) for each in sorted(legend.items())))
+
+    def _enum(self, name: str, grid: Grid) -> Grid:
+        enum = self.book.schema.enums[name]
+        types = [enum.attributes[each].type if each in enum.attributes else Plain.UNKNOWN for each in grid.columns]
+        rows = (
+            attrs.evolve(
+                row,
+                keys=(self.voice.member(enum.type, row.keys[0]),),
+                cells=tuple(
+                    attrs.evolve(it, text=self._written(it.text, type_))
+                    for it, type_ in zip(row.cells, types, strict=True)
+                ),
+            )
+            for row in grid.rows
+        )
+        columns = (self.voice.fixed(f"{name}.{each}", Verb.NAME) or self.voice(spaced(each)) for each in grid.columns)
+        return attrs.evolve(grid, columns=tuple(columns), rows=tuple(rows))
+
+    def _written(self, text: str, type_: Type, legend: dict[str, str] | None = None) -> str:
+        """A heading or a cell. Given a `legend`, a short member stays as it is, and its words go there."""
+        voice, inner = self.voice, without_none(type_)
+        inner = without_none(inner.item) if isinstance(inner, ListOf) else inner
+        if isinstance(inner, EnumType) and (member := text.strip("`")) in inner.members:
+            words = voice.member(inner, member)
+            if legend is None or len(member) > _LONGEST_CODE or member.islower() or "_" in member:
+                return words
+            legend |= {member: words} if words != member else {}
+            return member
+        if text in _OWN_WORDS:
+            return voice.say(_OWN_WORDS[text])
+        if text in ("none", "[]"):
+            return "–"
+        if inner is Plain.TEXT:
+            return voice.translated(text.strip('"'))
+        if len(items := re.split(r" *, *| and ", text.strip("[]"))) > 1 or items[0] != text:
+            return voice.series(self._written(each, inner, legend) for each in items)
+        if bound := _BOUND.fullmatch(text):
+            return voice.say(_BOUNDS[bound[1]], number=self._written(bound[2], inner))
+        if len(ends := text.split("..")) == 2:
+            low, high = (self._written(each.strip(), inner) for each in ends)
+            return voice.say(RulePhrase.RANGE, low=low, high=high)
+        return re.sub(r"(?<![\w])-(?=\d)", "−", text) if is_numeric(inner) else voice.translated(spaced(text))
+
+    # Definitions
+
+    def definition(self, name: str, routine: Define) -> Definition:
+        """It is listed as a diagram names it."""
+        scope, names = self._scope(name), statements.own_arguments(self._scope(name))
+        said = expressions.worded(scope, [name], Verb.MEANS, names) or expressions.worded(
+            scope, [name], Verb.HOLDS, names
+        )
+        asks = expressions.text(scope, routine.asks) if routine.asks and not routine.body else ""
+        body = routine.body or ()
+        parts = (each for node in code.walk(body) if not isinstance(node, code.Typed) for each in code.parts_of(node))
+        if any(isinstance(each, code.Typed) and is_intricate(each) for each in parts):  # type: ignore[arg-type]
+            lines = [(0.0, self.voice.say(AidPhrase.BY_THE_RULE))] if routine.signature.about.cites else []
+        else:
+            lines = [(depth, capitalised(line)) for depth, line in _lines(scope, body, 0) if line]
+        return Definition(capitalised(scope.unmarked(said)) if said else scope.title(name), "", asks, lines)
+
+
+def _lines(scope: Scope, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:
+    for node in block:
+        match node:
+            case code.If(branches, otherwise):
+                for number, branch in enumerate(branches):
+                    condition = expressions.claim(scope, branch.condition).holds
+                    head = scope.say(AidPhrase.OR_WHEN if number else AidPhrase.WHEN, condition=condition)
+                    yield from _under(scope, head, branch.body, depth)
+                yield from _under(scope, scope.say(AidPhrase.OR_ELSE), otherwise, depth) if otherwise else ()
+            case code.For(body=body):
+                yield from _under(scope, statements.each_of(scope, node), body, depth)
+            case code.While(test, body):
+                yield from _under(
+                    scope, scope.say(AidPhrase.WHILE, condition=expressions.claim(scope, test).holds), body, depth
+                )
+            case code.Break() | code.Continue():
+                yield depth, scope.say(AidPhrase.STOP_THERE if isinstance(node, code.Break) else AidPhrase.GO_ON)
+            case code.Return(code.Typed() as value):
+                said = expressions.truth_or_noun(scope, value)
+                is_last_resort = not depth and any(isinstance(each, code.Return) for each in code.walk(block[:-1]))
+                yield depth, scope.voice.topic(scope.say(AidPhrase.OR_ELSE), said) if is_last_resort else said
+            case _:
+                yield depth, statements.instruction(scope, node)
+
+
+def _under(scope: Scope, head: str, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:
+    """One line stands beside its head, and more stand under it."""
+    lines = list(_lines(scope, block, depth + 1))
+    if len(lines) == 1:
+        yield depth, scope.voice.topic(head, lines[0][1])
+    else:
+        yield from [(depth, scope.say(RulePhrase.FOR_EACH_DO, each=head)), *lines]
