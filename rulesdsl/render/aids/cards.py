@@ -145,6 +145,6 @@ def _menu(contents: Contents, aid: Aid, menu: Menu) -> Iterator[Content]:
         label = title, origin(contents, action.signature.about, aid.about.layer)
         chosen = contents.voice.series(words.parameter(name, each.local) for each in picks)
         sources = references(contents.used_in(tuple(each.source for each in picks)))
-        reasons = ((words.message(name, line.reason), cites(line.about.cites)) for line in action.requires)
+        reasons = ((words.reason(name, line), cites(line.about.cites)) for line in action.requires)
         rows.append(row(label, [chosen, sources], joined(" • ", reasons)))
     yield table(list(map(contents.say, (AidPhrase.ACTION, AidPhrase.CHOOSE, AidPhrase.RESTRICTIONS))), rows, "actions")

@@ -8,7 +8,6 @@ from importlib import resources
 from rulesdsl.base.citations import natural
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Layer
-from rulesdsl.book.vocabulary import HOLE
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents, Section
@@ -70,7 +69,7 @@ def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Eleme
         back = {contents.say(name): content for name, content in every.items() if content}
         yield element("div", key(contents.voice), note(contents.say(AidPhrase.NUMBERS_MEAN)), class_="key")
         yield _contents(contents, list(back))
-    headed = set()
+    headed = set[str]()
     for (section, group), aids in itertools.groupby(contents.aids.values(), lambda aid: (aid.section, aid.group)):
         own = [(aid, by_host[aid.name.partition("@")[0]]) for aid in aids]
         made = [make(contents, *each) for make in (outline, card) for each in own]
@@ -176,9 +175,7 @@ def _indexed_as(contents: Contents, provision: Provision) -> str:
     if contents.author or provision.what not in ("row", "require", "line"):
         is_own = provision.what not in ("amendment", "drop") or not provision.about.title
         return contents.words.title(provision.name if is_own else "", provision.about)
-    if provision.what == "row":
-        return aid.title if (aid := contents.aids.get(provision.host)) else contents.words.name(provision.name)
-    return HOLE.sub("…", contents.voice(provision.about.title))
+    return aid.title if (aid := contents.aids.get(provision.host)) else contents.words.name(provision.name)
 
 
 def _index(contents: Contents, passages: Passages, provisions: Sequence[Provision]) -> list[Element]:

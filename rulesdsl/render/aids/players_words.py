@@ -80,8 +80,8 @@ class PlayersWords:
         """Its reason stands beside it, so one that is too intricate can go unsaid."""
         return "" if is_intricate(node) else self.condition(routine, node)
 
-    def message(self, routine: str, node: code.Expr) -> str:
-        return expressions.text(self._scope(routine), node)
+    def reason(self, routine: str, node: code.Require) -> str:
+        return statements.reason(self._scope(routine), node)
 
     def label(self, routine: str, label: str) -> str:
         return statements.modifier_label(self._scope(routine), label)

@@ -166,7 +166,7 @@ def modifiers(contents: Contents, name: str, routine: Modifiers) -> Iterator[Ele
 def requirements(contents: Contents, aid: Aid, lines: Iterable[code.Require]) -> Element | None:
     rows, words = [], contents.words
     for line in lines:
-        reason = element("b", words.message(aid.name, line.reason)), origin(contents, line.about, aid.about.layer)
+        reason = element("b", words.reason(aid.name, line)), origin(contents, line.about, aid.about.layer)
         needed = words.requirement(aid.name, line.condition)
         condition = element("span", needed, class_="code", data_label=contents.say(AidPhrase.NEEDS) if needed else None)
         rows.append(row(reason, [condition, references(contents.used_in(line.condition))]))

@@ -193,4 +193,4 @@ class PlayersCaptions:
         return self.say(P.OTHERWISE)
 
     def reason(self, node: code.Require) -> str:
-        return capitalised(expressions.text(self.scope, node.reason))
+        return capitalised(statements.reason(self.scope, node))

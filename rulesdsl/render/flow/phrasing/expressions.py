@@ -25,7 +25,7 @@ Names = Mapping[str, Meaning]
 
 _DEEPEST = 4  # texts within texts
 _OUTCOMES = ("value", "old", "change", "gained", "lost", "result")
-_LOG_LINES = (Verb.BEGINS, Verb.ROLLS, Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.GIVES, Verb.LABEL)
+_LOG_LINES = (Verb.BEGINS, Verb.ROLLS, Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.GIVES, Verb.LABEL, Verb.REFUSAL)
 _HEAVIEST_ARGUMENT = 2
 _ARITHMETIC = {
     Operator.ADD: P.PLUS,
@@ -355,8 +355,8 @@ def _call(scope: Scope, node: code.Call) -> str:
     if means := worded(scope, *_words_of(scope, node, Verb.MEANS)):
         return means
     routine = scope.book.routines[node.name]
-    if routine.signature.form in (Form.TABLE, Form.CHART):
-        keys = scope.voice.listed(operand(scope, each.value) for each in node.arguments)
+    if _is_table(scope, node):
+        keys = _keys(scope, node)
         return scope.say(P.ENTRY if keys else P.ONLY_ENTRY, table=scope.quoted(scope.title(node.name)), keys=keys)
     if node.effect:
         return scope.say(P.RESULT_OF, title=scope.quoted(scope.title(node.name)))
@@ -366,6 +366,14 @@ def _call(scope: Scope, node: code.Call) -> str:
             is_plain = isinstance(bare(value), code.Literal)
             return scope.voice.aside(name, noun(scope, value) if is_plain else "")
     return _applied(scope, name, node.name, node.arguments)
+
+
+def _is_table(scope: Scope, node: code.Call) -> bool:
+    return scope.book.routines[node.name].signature.form in (Form.TABLE, Form.CHART)
+
+
+def _keys(scope: Scope, node: code.Call) -> str:
+    return scope.voice.listed(operand(scope, each.value) for each in node.arguments)
 
 
 def _applied(scope: Scope, name: str, routine: str, given: Sequence[code.Argument]) -> str:
@@ -700,6 +708,9 @@ def _presence(scope: Scope, node: code.Expr) -> Claim:
         return _forms(scope, P.CHOSEN, P.NOT_CHOSEN, P.ASK_CHOSEN)
     if isinstance(node, code.Builtin) and node.native is Native.REFUSAL:
         return _is(scope, noun(scope, node.arguments[0]), scope.say(P.ALLOWED)).negated()
+    if isinstance(node, code.Call) and _is_table(scope, node):
+        table, keys = scope.quoted(scope.title(node.name)), _keys(scope, node) or scope.say(P.IT)
+        return _worded_claim(scope, node, _forms(scope, P.GIVES, P.NOT_GIVES, P.ASK_GIVES, table=table, keys=keys))
     owner, name = _owner_and_part(scope, node) if isinstance(node, code.Read | code.AttributeOf) else (None, "")
     if owner and isinstance(node, code.Read) and node.slot.key == HEX:
         plain = _is(scope, noun(scope, owner), scope.say(P.ON_MAP))

@@ -8,7 +8,7 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Combine, Modifiers
 from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
-from rulesdsl.book.vocabulary import NEGATED, Verb
+from rulesdsl.book.vocabulary import NEGATED, Verb, reason_key
 from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.kernel.world import HEX, REMOVED
 from rulesdsl.render.flow.model import DiagramText, TextTone
@@ -52,6 +52,17 @@ def result(scope: Scope, value: code.Expr) -> str:
     if is_intricate(value):
         return scope.say(P.WORK_OUT, term=scope.say(P.ITS_RESULT))
     return scope.voice.topic(scope.say(Phrase.RESULT), _value(scope, value))
+
+
+def reason(scope: Scope, node: code.Require) -> str:
+    """By its `refusal`, or its menu's, or else as it is written."""
+    match bare(node.reason):
+        case code.Format(parts):
+            key = reason_key(each if isinstance(each, str) else None for each in parts)
+        case written:
+            key = str(scope.fold(written))
+    subjects = dict.fromkeys([scope.subject, scope.subject.partition(".")[0]])
+    return worded(scope, subjects, Verb.REFUSAL, own_arguments(scope), key) or text(scope, node.reason)
 
 
 def own_arguments(scope: Scope) -> dict[str, Meaning]:
