@@ -99,7 +99,7 @@ class PlayersCaptions:
         scope = self.scope
         if isinstance(node, code.For):
             return list(statements.plain_loop(scope, node))
-        said = capitalised(statements.instruction(scope, node))
+        said = capitalised(statements.total_of_these(scope, node) or statements.instruction(scope, node))
         lines = [DiagramText(said, TextTone.SAID if isinstance(node, code.Say) else TextTone.TEXT)] if said else []
         headlines = statements.headlines(scope, effects_in((held, node)))
         return [*headlines, *lines]

@@ -16,13 +16,13 @@ table t(strength: Int, die: d6) -> Int:
 def grid_of(base, layer=""):
     texts = {"base.rules": f"rulebook base\n{base}", "top.rules": f"rulebook top extends base\n{layer}"}
     project = Project("top.rules", Memory(texts, DISK))
-    (grid,) = table_grids(Contents(project.book, project.checked), "t", project.book.routines["t"])
+    (grid,) = table_grids(Contents(project.book, project.checked, author=True), "t", project.book.routines["t"])
     rows = [[*row.keys, *(cell.text + "!" * (cell.layer == "top") for cell in row.cells)] for row in grid.rows]
     return [[*grid.down, *grid.columns], *rows]
 
 
 def test_a_table_in_one_piece_is_shown_as_written():
-    assert grid_of(COMBAT) == [["strength", "1-3", "4-6"], ["<=2", "0", "1"], ["3+", "1", "2"]]
+    assert grid_of(COMBAT) == [["strength", "1-3", "4-6"], ["≤2", "0", "1"], ["3+", "1", "2"]]
 
 
 def test_an_amendment_splits_the_bands_that_it_cuts():

@@ -170,7 +170,7 @@ class Scope:
 
     def routine_noun(self, routine: str) -> str:
         name = in_sentence(self.title(routine))
-        is_name = len(name.split()) <= _LONGEST_NAME and "," not in name
+        is_name = len(name.split()) <= _LONGEST_NAME and "," not in name and " " not in name[:2]
         return self.the(name) if is_name or self.unmarked(name) != name else self.quoted(name)
 
     def quoted(self, text: str) -> str:

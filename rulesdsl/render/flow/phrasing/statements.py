@@ -13,7 +13,7 @@ from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.kernel.world import HEX, REMOVED
 from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.render.flow.phrasing import expressions
-from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, is_blank
+from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, is_blank, is_known
 from rulesdsl.render.flow.phrasing.expressions import claim, noun, operand, text, worded
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate
 from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare
@@ -84,6 +84,7 @@ def _means(scope: Scope, call: code.Call) -> str | None:
 
 def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = False) -> str:
     term, value = scope.term(local), bare(value)
+    value = value.items[0] if isinstance(value, code.ListOfItems) and len(value.items) == 1 else value
     if has_effect(value) and not isinstance(value, code.New):
         return scope.say(P.CALL_IT, term=term)
     if local.type is Plain.BOOL and isinstance(truth := scope.fold(value), bool):
@@ -91,7 +92,11 @@ def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = 
         return scope.say(P.NOW, condition=stated)
     if is_intricate(value) or (words := _value(scope, value)) == term:
         return scope.say(P.WORK_OUT, term=term)
-    is_update = is_again and (expressions.uses(local, value) or isinstance(value, code.Literal))
+    is_update = (
+        is_again
+        and not isinstance(local.type, ListOf)
+        and (expressions.uses(local, value) or isinstance(value, code.Literal))
+    )
     return scope.say(P.BECOMES, what=term, value=words) if is_update else scope.voice.topic(term, words)
 
 
@@ -200,20 +205,16 @@ def plain_loop(scope: Scope, loop: code.For) -> Iterator[DiagramText]:
 
 def headlines(scope: Scope, effects: Sequence[code.Node]) -> Iterator[DiagramText]:
     """In the order in which they happen."""
-    for effect in reversed(effects) if _is_nest(effects) else effects:
+    for effect in sorted(effects, key=lambda each: (each.span.end, -each.span.start)):
         title, *details = _headline(scope, effect)
         yield DiagramText(capitalised(title), TextTone.TITLE)
         yield from (DiagramText(capitalised(each)) for each in details if each)
 
 
-def _is_nest(effects: Sequence[code.Node]) -> bool:
-    return len(effects) > 1 and any(each is effects[-1] for each in code.walk(effects[0]))
-
-
 def _headline(scope: Scope, effect: code.Node) -> Sequence[str]:
     match effect:
         case code.Roll():
-            return _roll(scope, effect), ""
+            return _roll(scope, effect)
         case code.Draw(source):
             return scope.say(Phrase.DRAW, cup=noun(scope, source)), ""
         case code.Manual(prompt):
@@ -235,20 +236,28 @@ def call(scope: Scope, node: code.Call) -> Sequence[str]:
         return [means]
     names = dict(scope.arguments(node.name, node.arguments))
     told = worded(scope, [node.name], Verb.BEGINS, names) or worded(scope, [node.name], Verb.ROLLS, names)
-    given = [each for each in node.arguments if not is_intricate(each.value)]
+    given = [each for each in node.arguments if not (is_intricate(each.value) or _calls(each.value))]
     if told:  # a number is the one thing that it cannot have told
         given = [each for each in given if is_numeric(each.value.type)]
     return [scope.title(node.name), *([told] if told else []), *expressions.call_details(scope, node.name, given)]
 
 
-def _roll(scope: Scope, node: code.Roll) -> str:
+def _calls(node: code.Expr) -> bool:
+    return any(isinstance(each, code.Call) and each.effect for each in code.walk(node))
+
+
+def _roll(scope: Scope, node: code.Roll) -> Sequence[str]:
+    """What has to be worked out, of the die and the number, stands under its headline."""
     die, count = noun(scope, node.die), scope.fold(node.count) if node.count else 1
+    which = scope.say(P.WHICH_DIE, die=die)
     if count == 1:
-        return scope.say(Phrase.ROLL, dice=die)
-    assert node.count is not None
+        return [scope.say(Phrase.ROLL, dice=die)] if is_known(scope.fold(node.die)) else [scope.say(P.ROLL_ONE), which]
     if isinstance(count, int) and not node.pool and die == scope.fold(node.die):
-        return scope.say(Phrase.ROLL, dice=f"{count}{die}")
-    return scope.say(P.ROLL_DICE if node.pool else P.ROLL_AND_ADD, count=operand(scope, node.count), die=die)
+        return [scope.say(Phrase.ROLL, dice=f"{count}{die}")]
+    if isinstance(count, int) or node.count is None:
+        return [scope.say(P.ROLL_DICE if node.pool else P.ROLL_AND_ADD, count=count), which]
+    how_many = scope.say(P.HOW_MANY_DICE, count=noun(scope, node.count))
+    return [scope.say(P.ROLL_SOME if node.pool else P.ROLL_SOME_AND_ADD), how_many, which]
 
 
 def _choice(scope: Scope, node: code.Choose | code.ChooseSome | code.ChooseAction) -> str:
@@ -280,6 +289,18 @@ def modifier_lists(scope: Scope, part: object) -> Iterator[DiagramText]:
         if 0 < len(lines) <= _MOST_MODIFIERS:
             yield DiagramText(scope.title(name), TextTone.TITLE)
             yield from (DiagramText(scope.say(P.BULLET, text=each)) for each in lines)
+
+
+def total_of_these(scope: Scope, node: code.Node) -> str:
+    """Of a statement that only names the total of the list above it."""
+    match node:
+        case code.Let(local, value) | code.Assign(code.Variable(local), value, ()):
+            called = scope.book.routines[call.name] if isinstance(call := bare(value), code.Call) else None
+            if isinstance(called, Modifiers) and called.combine is Combine.SUM:
+                titles = [each.words for each in modifier_lists(scope, value) if each.tone is TextTone.TITLE]
+                if titles == [scope.title(called.signature.name)]:
+                    return scope.voice.topic(scope.term(local), scope.say(P.TOTAL_OF_THESE))
+    return ""
 
 
 def _modifiers(scope: Scope, name: str, outer: tuple[str, ...] = ()) -> Iterator[str]:
