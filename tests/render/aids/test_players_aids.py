@@ -48,8 +48,8 @@ def printed(text, *wanted):
 
 def test_a_table_has_words_for_headings_and_a_key_to_its_codes():
     assert (
-        "net roll | small arms | field gun | 2 or less | NE | S | over 2 | S | wiped out | NE: no effect · S: suppressed"
-        in printed(RULES, "fire_table")
+        "net roll | small arms | field gun | 2 or less | NE | S | over 2 | S | wiped out | "
+        "NE: no effect · S: suppressed" in printed(RULES, "fire_table")
     )
 
 

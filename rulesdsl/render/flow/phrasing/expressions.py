@@ -379,7 +379,12 @@ def _keys(scope: Scope, node: code.Call) -> str:
 def _applied(scope: Scope, name: str, routine: str, given: Sequence[code.Argument]) -> str:
     """Within a sentence, only its simple arguments are worth their room."""
     simple = [each for each in given if weight(each.value) <= _HEAVIEST_ARGUMENT and each.value.type is not Plain.BOOL]
-    listed = scope.voice.listed(dict.fromkeys(words for _, words in _arguments(scope, routine, simple)))
+    callee = Scope.of(scope.book, scope.voice, routine)
+    said = (
+        scope.say(Phrase.KEY, name=scope.unmarked(callee.term(parameter)), value=words) if words.isdigit() else words
+        for parameter, words in _arguments(scope, routine, simple)
+    )
+    listed = scope.voice.listed(dict.fromkeys(said))
     return scope.say(P.APPLIED, name=name, arguments=listed) if listed else name
 
 

@@ -134,7 +134,8 @@ class Scope:
             name = self.voice.translated(spaced(local.name)) or self.say(RulePhrase.IT)
             return self.quoted(name) if type_ is Plain.BOOL else self.the(name) if local.name else name
         rivals = (name for name, other in self.locals.named if other == type_ and name != local.name)
-        if not any(name == noun or _is_placeholder(name) for name in rivals):
+        terms = (self.voice.worded_term(self.subject, name) or name for name in rivals)
+        if not any(self.unmarked(each) == noun or _is_placeholder(each) for each in terms):
             return self.the(noun)
         letter = local.name.upper() if len(local.name) == 1 else self.quoted(local.name)
         return self.say(RulePhrase.LETTERED, noun=noun, letter=letter)

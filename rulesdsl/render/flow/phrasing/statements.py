@@ -92,12 +92,10 @@ def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = 
         return scope.say(P.NOW, condition=stated)
     if is_intricate(value) or (words := _value(scope, value)) == term:
         return scope.say(P.WORK_OUT, term=term)
-    is_update = (
-        is_again
-        and not isinstance(local.type, ListOf)
-        and (expressions.uses(local, value) or isinstance(value, code.Literal))
-    )
-    return scope.say(P.BECOMES, what=term, value=words) if is_update else scope.voice.topic(term, words)
+    is_update = is_again and (expressions.uses(local, value) or isinstance(value, code.Literal))
+    if is_update and not isinstance(local.type, ListOf):  # whose term may be a plural
+        return scope.say(P.BECOMES, what=term, value=words)
+    return scope.voice.topic(term, words)
 
 
 def _update(node: code.Assign) -> tuple[bool, code.Expr] | None:
