@@ -117,6 +117,8 @@ class PlayersWords:
             return locals_[key].type if key in locals_ else result
 
         def heading(key: str) -> str:
+            if key in locals_ and isinstance(type_of(key), EnumType) and not self.voice.fixed(name, Verb.TERM, key):
+                return self.voice.translated(spaced(key))  # the rulebook's term is for some other thing of that name
             if key in locals_:
                 return self.parameter(name, locals_[key])
             return self.voice.say(AidPhrase.RESULT) if key == "result" else self.voice.translated(spaced(key))
@@ -194,7 +196,9 @@ class PlayersWords:
             lines = [(0.0, self.voice.say(AidPhrase.BY_THE_RULE))] if routine.signature.about.cites else []
         else:
             lines = [(depth, capitalised(line)) for depth, line in _lines(scope, body, 0) if line]
-        return Definition(capitalised(scope.unmarked(said)) if said else scope.title(name), "", asks, lines)
+        return Definition(
+            capitalised(scope.unmarked(said)) if said and routine.inputs else scope.title(name), "", asks, lines
+        )
 
 
 def _lines(scope: Scope, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:

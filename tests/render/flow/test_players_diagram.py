@@ -201,7 +201,8 @@ step apply:
 def test_bookkeeping_is_left_out_with_whatever_is_then_empty():
     words = 'words f: term half ""\nwords f.note: hidden'
     assert boxes(BOOKKEEPING, words) == [
-        "Roll d6 | The outcome: “suppressed” if the roll is more than the die divided by 2, rounded down, otherwise “K”",
+        "Roll d6 | The outcome: “suppressed” if the roll is more than the die divided by 2, rounded down,"
+        " otherwise “K”",
         "Is the outcome “K”?",
         "Remove the unit from play",
     ]
@@ -240,6 +241,13 @@ def test_a_handler_says_when_it_runs():
 def test_words_that_name_themselves_come_to_an_end():
     words = 'words reach: means "twice {reach(firer)}"'
     assert boxes("score = reach(u)", words) == ["The score becomes twice the longest shot (for the unit)"]
+
+
+def test_a_text_that_leaves_out_a_worked_out_argument_is_qualified():
+    night = 'define night(turn: Int) -> Bool: return turn > 5\nwords night: holds "it is night" else "it is day"'
+    assert boxes("if not night(die) and night(die + 1): score = 1", night)[0] == (
+        "It is day | and it is night (for the die plus 1)?"
+    )
 
 
 def test_every_phrase_goes_through_the_catalogue():

@@ -19,7 +19,7 @@ from rulesdsl.render.flow.phrasing.intricacy import weight
 from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare, subject_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
-from rulesdsl.wording.voice import fill, in_sentence, spaced, template_of
+from rulesdsl.wording.voice import in_sentence, spaced, template_of
 
 Names = Mapping[str, Meaning]
 
@@ -146,11 +146,11 @@ def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Und
     holes = dict(zip(saying.holes, body.holes, strict=True))
     spoken = {name: unquoted(scope, each) for name, each in holes.items()}
     if not saying.plural:
-        return fill(scope.voice.translated(saying.text), spoken)
+        return scope.filled(scope.voice.translated(saying.text), spoken)
     counted = holes[saying.counted]
     amount, (source, _) = scope.fold(counted), scope.resolved(counted)
     number = abs(amount) if isinstance(amount, int) else len(source.items) if type(source) is code.ListOfItems else 2
-    return fill(scope.voice.catalogue.ngettext(saying.text, saying.plural, number), spoken)
+    return scope.filled(scope.voice.catalogue.ngettext(saying.text, saying.plural, number), spoken)
 
 
 def _unknown_outcomes(scope: Scope, part: object) -> list[Type]:
@@ -182,7 +182,7 @@ def text(scope: Scope, node: code.Expr) -> str:
         case code.Format(parts):
             template = template_of(tuple(each if isinstance(each, str) else None for each in parts))
             holes = enumerate((_hole(scope, each) for each in parts if not isinstance(each, str)), 1)
-            return fill(scope.voice.translated(template), {str(number): each for number, each in holes})
+            return scope.filled(scope.voice.translated(template), {str(number): each for number, each in holes})
         case code.Conditional(condition, then, otherwise):
             return _either_way(scope, condition, *(scope.quoted(text(scope, each)) for each in (then, otherwise)))
     return noun(scope, node)
@@ -630,13 +630,22 @@ def _worded_claim(scope: Scope, node: code.Expr, plain: Claim) -> Claim:
     """By its `holds` and its `asks`, as far as it has them."""
     subjects, _, names = _words_of(scope, node, Verb.HOLDS)
     if holds := worded(scope, subjects, Verb.HOLDS, names):
-        plain = _stated(scope, holds, worded(scope, subjects, Verb.HOLDS, names, NEGATED) or "")
+        denied = worded(scope, subjects, Verb.HOLDS, names, NEGATED) or ""
+        plain = _stated(scope, _qualified(scope, node, holds), denied and _qualified(scope, node, denied))
     if node.type is not Plain.BOOL:
         return plain
     asked = worded(scope, subjects, Verb.ASKS, names)
     if not (asked or holds) and isinstance(node, code.Call):
         asked = _own_question(scope, node)
     return plain._replace(asked=asked, swapped=False) if asked else plain
+
+
+def _qualified(scope: Scope, node: code.Expr, said: str) -> str:
+    """A text that leaves out an argument speaks of the usual one: "it is night" is not so of the turn plus 1."""
+    given = (bare(each.value) for each in node.arguments) if isinstance(node, code.Call) else ()
+    worked_out = (noun(scope, each) for each in given if isinstance(each, code.Binary) and is_numeric(each.type))
+    unsaid = scope.voice.listed(each for each in worked_out if each not in said)
+    return scope.say(P.APPLIED, name=said, arguments=unsaid) if unsaid else said
 
 
 def _own_question(scope: Scope, node: code.Call) -> str:

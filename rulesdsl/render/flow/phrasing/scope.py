@@ -17,7 +17,7 @@ from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Folded, folded
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
-from rulesdsl.wording.voice import Voice, in_sentence, spaced
+from rulesdsl.wording.voice import Voice, fill, in_sentence, spaced
 
 _LONGEST_NAME = 3  # in words: a longer title is a description, and stands in quotes
 _PLACEHOLDERS = ("each", "it", "other", "from", "here", "there", "next")  # like a letter, these name no thing
@@ -184,6 +184,11 @@ class Scope:
         """Without the article that `the` gives it, for a phrase that brings its own: "there is no …"."""
         before, _, after = self.say(RulePhrase.THE, noun="\0").partition("\0")
         return text.removeprefix(before).removesuffix(after)
+
+    def filled(self, template: str, holes: Mapping[str, str]) -> str:
+        """A text that has its own article before a hole does not get a second."""
+        marked = {name for name in holes if self.say(RulePhrase.THE, noun=f"{{{name}}}") in template}
+        return fill(template, {name: self.unmarked(it) if name in marked else it for name, it in holes.items()})
 
     def arguments(self, name: str, given: Sequence[code.Argument]) -> Iterator[tuple[str, Meaning]]:
         """By parameter. One that is left out has its default, if that is a constant."""

@@ -293,7 +293,7 @@ def total_of_these(scope: Scope, node: code.Node) -> str:
     """Of a statement that only names the total of the list above it."""
     match node:
         case code.Let(local, value) | code.Assign(code.Variable(local), value, ()):
-            called = scope.book.routines[call.name] if isinstance(call := bare(value), code.Call) else None
+            called = scope.book.routines[used.name] if isinstance(used := bare(value), code.Call) else None
             if isinstance(called, Modifiers) and called.combine is Combine.SUM:
                 titles = [each.words for each in modifier_lists(scope, value) if each.tone is TextTone.TITLE]
                 if titles == [scope.title(called.signature.name)]:
