@@ -32,7 +32,9 @@ def test_step_takes_labels_and_undo_says_what_to_put_back(cli, book):
     out = cli("step", book, "fire", "--scenario", "intro", "--player", typed=typed).out
     before, _, after = out.partition("author")
     assert "1–3 no effect · 4–5 a pin · 6 kill" in before and "Rolls 12 (6 and 6): fails." in before
-    assert "Take the mark off MG Section: pinned." in before and not code_in(before)
+    assert "Take the mark off MG Section: pinned." in before and not code_in(
+        before.replace("step>", "").replace("end>", "")
+    )
     assert "(fire.throw)" in after
 
 

@@ -7,6 +7,7 @@ import attrs
 from rulesdsl.analysis.diff.broken_examples import Breakage, find_breakage
 from rulesdsl.analysis.diff.changes import Change, Difference, How, StepListDiff, WordingChange
 from rulesdsl.analysis.diff.impact import Dependents, Touched
+from rulesdsl.analysis.diff.observed.words import word_changes
 from rulesdsl.analysis.diff.stale_layers import LayerReview, review_layer
 from rulesdsl.analysis.diff.structural import examples_and_scenarios
 from rulesdsl.analysis.diff.structural.declarations import declaration_differences
@@ -53,6 +54,7 @@ def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Pr
     changes = tuple(each for each in rules if isinstance(each, Change))
     twins = examples_and_scenarios.pair_examples(versions, old.files, new.files)
     others = [
+        *word_changes(versions.old, versions.new),
         *examples_and_scenarios.invariant_differences(versions),
         *examples_and_scenarios.scenario_differences(old, new),
         *examples_and_scenarios.example_differences(twins),

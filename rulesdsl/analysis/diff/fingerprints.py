@@ -36,6 +36,11 @@ def hole_fingerprint(hole: code.Expr) -> Hashable:
     return outline_fingerprint(hole), tuple(locals_)
 
 
+def words_fingerprint(expression: code.Expr, known: Mapping[int, Hashable]) -> Hashable:
+    """Of a hole or condition in `words`. `known` has what stands for each local that comes from outside it."""
+    return _Fingerprinter({}, known=known).of(expression)
+
+
 def type_fingerprint(type_: object) -> Hashable:
     """An enum goes by its name, so that a new member is one change and not many."""
     if isinstance(type_, EnumType):
@@ -53,10 +58,10 @@ def _compared(value: object) -> "list[attrs.Attribute[object]]":
 
 
 class _Fingerprinter:
-    def __init__(self, steps: Mapping[str, Hashable], texts: bool = True) -> None:
+    def __init__(self, steps: Mapping[str, Hashable], texts: bool = True, known: Mapping[int, Hashable] = {}) -> None:
         self._steps = steps
         self._texts = texts
-        self._locals: dict[int, int] = {}
+        self._locals: dict[int, Hashable] = dict(known)
 
     def of(self, value: object) -> Hashable:
         match value:

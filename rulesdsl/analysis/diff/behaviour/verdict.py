@@ -27,6 +27,7 @@ from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, TOO_LONG, Trials
 from rulesdsl.analysis.diff.dependencies import INVARIANTS, Sort, Thing, Things
 from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.analysis.diff.observed.editions import editions
+from rulesdsl.analysis.diff.observed.words import other_values_shown
 from rulesdsl.analysis.diff.structural.source_text import one_line
 from rulesdsl.analysis.diff.witnesses.confirm import Names, witness_of
 from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
@@ -73,7 +74,7 @@ class _Judge:
     ) -> None:
         self._editions = editions(old.book, aligned, new.book)
         self._old, self._new = self._editions.old, self._editions.new
-        self._names, self._effort = names, effort
+        self._books, self._names, self._effort = (aligned, new.book), names, effort
         self._scenarios = SearchScenarios(aligned.schema, new, scenarios)
         self._example_calls = ExampleCalls(aligned.schema, new)
         self._groups = list(components(self._new.all | self._old.all, self._uses))
@@ -129,6 +130,7 @@ class _Judge:
         edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
         self._take(each for thing in edited for each in declared(self._old, self._new, thing, self._names))
         self._take(moved_fields(self._old, self._new))
+        self._take(other_values_shown(*self._books))
         reason = "it turns a name that has changed into a text, which a rule can read"
         self._take(Doubt(name or "an invariant or a starting value", reason) for name in self._editions.misspelt)
         reason = "a number in its wording has changed, and the players may go by that"

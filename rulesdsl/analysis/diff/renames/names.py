@@ -16,6 +16,7 @@ from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
 from rulesdsl.book.schema import About, Attribute, Enum, Form, Kind, Schema, Signature, Slot
 from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Type
+from rulesdsl.book.vocabulary import Clause, Verb, Vocabulary
 from rulesdsl.kernel.values import Home, Value, home_of, name_of
 
 T = TypeVar("T")
@@ -129,7 +130,8 @@ class Renamer:
         for (kind, key), start in book.starts.items():
             new_key = home_of(key) + self._rename(slot_name(home_of(key), name_of(key), kind))
             starts[kind and self._kind(kind), new_key] = self.part(start)
-        return Book(self._schema(signatures), routines, starts, self.part(book.examples), self.part(book.invariants))
+        examples, invariants, sayings = self.part((book.examples, book.invariants, book.sayings))
+        return Book(self._schema(signatures), routines, starts, examples, invariants, sayings)
 
     def key(self, key: str) -> str:
         name = routine_name(self._book, key)
@@ -308,7 +310,24 @@ class Renamer:
             hex_markers=self._slots(schema.hex_markers),
             hexside_markers=self._slots(schema.hexside_markers),
             signatures=signatures,
+            vocabulary=self._vocabulary(),
         )
+
+    def _vocabulary(self) -> Vocabulary:
+        """Its subjects and members follow their declarations. Its texts stay as they were written."""
+        names = {str(name): name for name in declared(self._book) if name.role is not NameRole.PARAMETER}
+
+        def renamed(path: str) -> str:
+            owner, _, last = path.rpartition(".")
+            own = self._rename(names[path]) if path in names else last
+            return f"{renamed(owner)}.{own}" if owner else own
+
+        def moved(clause: Clause) -> Clause:
+            key = self._member(clause.subject, clause.key) if clause.verb is Verb.MEMBER else clause.key
+            return Clause(renamed(clause.subject), clause.verb, key)
+
+        vocabulary = self._book.schema.vocabulary
+        return attrs.evolve(vocabulary, clauses={moved(clause): each for clause, each in vocabulary.clauses.items()})
 
     def _slots(self, slots: Mapping[str, Slot]) -> dict[str, Slot]:
         return {slot.name: slot for slot in map(self.part, slots.values())}

@@ -82,7 +82,7 @@ def _enum(versions: Versions, name: str, old: Enum | None, new: Enum | None, lat
         inner, about = DeclaredName(NameRole.MEMBER, member, owner), new.rows.get(member, About())
         part = Change(str(inner), "side" if is_sides else "member", How.CHANGED, about, owner=(noun, name))
         yield from versions.named(inner, part)
-        if member in old.rows:
+        if member in old.rows and (str(old.rows[member]), str(about)) != (str(old.about), str(new.about)):
             yield from reworded(name, old.rows[member], about, member)
     for column in new.attributes:
         inner = DeclaredName(NameRole.ATTRIBUTE, column, owner)
