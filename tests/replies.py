@@ -4,6 +4,9 @@ import json
 
 from rulesdsl.workbench import contents, odds, start_form, step
 from rulesdsl.workbench.handlers import written
+from rulesdsl.workbench.reader import Reader
+
+AUTHOR = Reader(author=True)
 
 
 def as_sent(reply):

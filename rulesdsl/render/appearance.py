@@ -4,8 +4,9 @@ A rulebook says so with defines or tables of one parameter whose names end in on
 a few words from a fixed vocabulary, so nothing that an author writes reaches a page as markup or as a style.
 """
 
+import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import attrs
@@ -13,11 +14,12 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Kind, Placement, Signature, result_of_look
+from rulesdsl.book.schema import LOOK, LOOK_MARKS, LOOK_TEXT, LOOKS, Kind, Placement, Signature, Slot, result_of_look
 from rulesdsl.book.types import DIRECTION, EnumType, KindType, Plain, Range, Type, is_whole, without_none
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.views.hidden_world import UNSEEN, written
 from rulesdsl.wording.values import option_word
@@ -92,6 +94,10 @@ def _hinted(hints: Mapping[str, str], names: Iterable[str]) -> str:
     return ""
 
 
+def marker_by_name(slot: Slot, value: Value) -> str:
+    return (slot.name if value is True else f"{slot.name} {option_word(value)}").replace("_", " ")
+
+
 class Looks:
     """Mutable: it gathers the `faults` of the rulebook's looks, which never stop a game."""
 
@@ -133,8 +139,8 @@ class Looks:
         colour, style = usual.split()
         return self._look([chart.type], name, Look(COLOURS[colour], style), styles)
 
-    def counter(self, known: Mapping[str, Any]) -> CounterLook:
-        """`known` is a unit's fields, as its viewer sees them."""
+    def counter(self, known: Mapping[str, Any], mark: Callable[[Slot, Value], str] = marker_by_name) -> CounterLook:
+        """`known` is a unit's fields, as its viewer sees them. `mark` gives the tag for a marker, or "" for none."""
         kind, unit = self._schema.kinds[known["kind"]], known["id"]
         types = [KindType(name) for name in self._schema.lineage(kind.name)]
         held = {name: slot for name, slot in kind.slots.items() if name in known and known[name] != UNKNOWN}
@@ -147,20 +153,18 @@ class Looks:
         return CounterLook(
             self._look(types, unit, Look(colour, symbol), SYMBOLS),
             "-".join(map(str, numbers[:3])) if face is None else face,
-            self._markers(kind, known) if marks is None else tuple(filter(None, marks)),
+            tuple(filter(None, itertools.starmap(mark, self._markers(kind, known)) if marks is None else marks)),
             next((DIRECTION.members.index(each) for each in facings if each), None),
         )
 
-    def _markers(self, kind: Kind, known: Mapping[str, Any]) -> tuple[str, ...]:
+    def _markers(self, kind: Kind, known: Mapping[str, Any]) -> Iterator[tuple[Slot, Value]]:
         """Those that are set, and that a piece of cardboard could show."""
-        marks = []
         for name, slot in kind.slots.items():
             inner = without_none(slot.type)
             if slot.marker and name in known and (inner is Plain.BOOL or isinstance(inner, Range | EnumType)):
                 usual = self._world.base.declared_start((slot.key, known["id"]), kind.name)
                 if known[name] not in (UNKNOWN, usual) or usual is ABSENT:
-                    marks.append(name if known[name] is True else f"{name} {option_word(known[name])}")
-        return tuple(mark.replace("_", " ") for mark in marks)
+                    yield slot, known[name]
 
     def _said(self, suffix: str, types: Iterable[Type], value: str) -> tuple[Signature | None, Any]:
         """What the rulebook says of a value, by the narrowest of its types; None if it says nothing."""

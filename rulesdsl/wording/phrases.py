@@ -122,6 +122,7 @@ class Phrase(enum.Enum):
     HEXSIDE = "the hexside between {a} and {b}"
     KEY = "{name} {value}"
     KEY_DENIED = "not {name}"
+    ANY_OTHER = "any other"
     OFF_MAP = "off the map"
     OUT_OF_PLAY = "out of play"
     ELEVATION = "elevation {height}"

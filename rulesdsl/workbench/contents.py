@@ -7,21 +7,24 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from rulesdsl.analysis.flowchart_index import flowchart_options
+from rulesdsl.analysis.flowchart_index import flowchart_options, procedures
 from rulesdsl.analysis.map_needs import map_needs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
+from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.bots.lookahead import has_score
 from rulesdsl.project.files import source_of
 from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.project.project import FIRST_SCENARIO, GAME
+from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.project.prose import prose_faults
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.svg import svg
 from rulesdsl.syntax.parser import parse_file
+from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench import logs
-from rulesdsl.workbench.book_cache import BookCache, LoadedBook
+from rulesdsl.workbench.book_cache import BookCache, LoadedBook, ScenarioOffer
+from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.served_books import ServedBooks
 
 _HEADER = re.compile(r"^rulebook\s.*", re.MULTILINE)
@@ -32,6 +35,7 @@ class Wanted:
     book: str
     flow: str = ""
     scenario: str = ""
+    reader: Reader = PLAYER
 
 
 @attrs.frozen
@@ -59,12 +63,15 @@ class FlowchartEntry:
     title: str
     cites: Sequence[str]
     needs_map: bool
+    group: str = ""  # if any flowchart has one, those without are helpers
+    search: str = ""  # other words that it goes by
 
 
 @attrs.frozen
 class ScenarioEntry:
     name: str
     title: str
+    side_names: Mapping[str, str]
 
 
 @attrs.frozen
@@ -80,6 +87,7 @@ class BookContents(BookVersion):
     warnings: Sequence[logs.Problem]
     layers: Sequence[LayerTitle]
     sides: Sequence[str]
+    side_names: Mapping[str, str]  # with no scenario
     flowcharts: Sequence[FlowchartEntry]
     scenarios: Sequence[ScenarioEntry]
     first_scenario: str
@@ -110,23 +118,38 @@ def _title(served: ServedBooks, key: str) -> str:
 
 def catalog(cache: BookCache, wanted: Wanted) -> tuple[BookVersion, Manifest]:
     loaded = cache.open(wanted.book)
-    contents = BookVersion(loaded.version, logs.faults(loaded.faults)) if loaded.faults else _contents(loaded)
-    return contents, loaded.manifest
+    if loaded.faults:
+        return BookVersion(loaded.version, logs.faults(loaded.faults)), loaded.manifest
+    return _contents(loaded, wanted.reader), loaded.manifest
 
 
-def _contents(loaded: LoadedBook) -> BookContents:
+def _flowcharts(project: Project, voice: Voice | None) -> list[FlowchartEntry]:
+    book = project.book
+    if voice:
+        found = procedures(book, project.flowcharts(), True, voice)
+        return [FlowchartEntry(it.name, it.title, it.cites, it.needs_map, it.group, it.search) for it in found]
+    needs, order = map_needs(book), flowchart_options(book, project.flowcharts(), mapless=True)
+    signatures = [book.schema.signatures[option.word] for option in order]
+    return [FlowchartEntry(it.name, it.about.title, it.about.cites, bool(needs[it.name])) for it in signatures]
+
+
+def _contents(loaded: LoadedBook, reader: Reader) -> BookContents:
     project, passages = loaded.project, loaded.passages
-    book, needs = project.book, map_needs(project.book)
-    schema, order = book.schema, flowchart_options(book, project.flowcharts(), mapless=True)
-    signatures = [schema.signatures[option.word] for option in order]
+    schema = project.schema
+
+    def side_names(offer: ScenarioOffer | None) -> dict[str, str]:
+        voice = reader.voice(schema, offer.setup.names if offer and isinstance(offer.setup, Setup) else None)
+        return {side: voice.side(side) if voice else side for side in schema.sides.members}
+
     return BookContents(
         loaded.version,
         errors=[],
         warnings=logs.faults([*project.loaded.diagnostics, *prose_faults(passages, project.loaded.order.layers or ())]),
         layers=[LayerTitle(each.about.title or each.name, each.version) for each in schema.layers],
         sides=schema.sides.members,
-        flowcharts=[FlowchartEntry(it.name, it.about.title, it.about.cites, bool(needs[it.name])) for it in signatures],
-        scenarios=[ScenarioEntry(name, offer.title) for name, offer in loaded.scenarios.items()],
+        side_names=side_names(None),
+        flowcharts=_flowcharts(project, reader.voice(schema)),
+        scenarios=[ScenarioEntry(name, offer.title, side_names(offer)) for name, offer in loaded.scenarios.items()],
         first_scenario=FIRST_SCENARIO if FIRST_SCENARIO in loaded.scenarios else "",
         is_game=GAME in schema.signatures,
         has_score=has_score(schema),
@@ -137,7 +160,8 @@ def _contents(loaded: LoadedBook) -> BookContents:
 def diagram(cache: BookCache, wanted: Wanted) -> Picture:
     project = cache.open(wanted.book).project
     name = wanted.flow if wanted.flow in project.book.routines else project.flowchart(wanted.flow).name
-    return Picture(svg(diagram_of(project.book, name), project.passages))
+    voice = wanted.reader.voice(project.schema)
+    return Picture(svg(diagram_of(project.book, name, author=voice is None, voice=voice), project.passages))
 
 
 def backdrop(cache: BookCache, wanted: Wanted) -> str | None:

@@ -5,13 +5,18 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Type, is_numeric, values_of, without_none
+from rulesdsl.engine.pauses import Request
 from rulesdsl.formats.typed_values import describe
+from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.questions.options import Option
-from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
+from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Outcome, Question, QuestionKind, SomeOf, Throw
+from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.sayer import subjects_at
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.messages import Argument, Message, Quotation, units_in
 from rulesdsl.wording.values import option_word
+from rulesdsl.wording.voice import capitalised, figure
 
 _MOST_NUMBERS = 24  # that are offered as buttons
 _LIKELY_NUMBERS = range(-3, 9)
@@ -20,7 +25,8 @@ _MOST_REFUSED = 400
 
 @attrs.frozen
 class Button:
-    word: str
+    word: str  # the answer
+    label: str  # what is shown
     note: str = ""
     cites: Sequence[str] = ()
 
@@ -38,6 +44,7 @@ class FormField:
     place: str  # what on the map stands for such a value: a `unit`, `hex` or `hexside`, or nothing
     hint: str
     default: str | None
+    default_label: str
     optional: bool = False
 
 
@@ -52,10 +59,13 @@ class QuestionCard:
     named: Sequence[str]  # the units in the prompt
     cites: Sequence[str]
     side: str | None
+    who: str  # the name of that side
+    lead: Sequence[str]  # what a roll is for, and what it needs
     hint: str | None = None
     count: int | None = None  # of dice
     pool: bool | None = None
     faces: Sequence[int] | None = None
+    outcomes: Sequence[Outcome] | None = None
     options: Sequence[Button] | None = None
     refused: Sequence[Button] | None = None
     place: str | None = None
@@ -65,7 +75,7 @@ class QuestionCard:
 
 
 def button(option: Option) -> Button:
-    return Button(option.word, in_english(option.note), option.cites)
+    return Button(option.word, option.shown, in_english(option.note), option.cites)
 
 
 def _buttons(options: Iterable[Option]) -> list[Button]:
@@ -81,41 +91,58 @@ def _place(type_: Type) -> str:
     return "hex" if inner is Plain.HEX else "hexside" if inner is Plain.HEXSIDE else ""
 
 
+def _literal(number: Value, wants: AnyValue) -> Button:
+    """For a number or none, which a question does not list among its options."""
+    word, is_spoken = option_word(number), bool(wants.hint)
+    if not is_spoken:
+        return Button(word, word)
+    return Button(word, figure(number) if isinstance(number, int) else capitalised(wants.empty_label) or word)
+
+
 def field(label: str, wants: AnyValue, optional: bool = False) -> FormField:
     item, options = wants.item, _buttons(wants.options)
     if not options and len(numbers := values_of(item, _MOST_NUMBERS) or ()) <= _MOST_NUMBERS + 1:
-        options = [Button(option_word(number)) for number in numbers]
+        options = [_literal(number, wants) for number in numbers]
+    default = None if wants.default is ABSENT else option_word(wants.default)
     return FormField(
         name=wants.name,
         label=label,
-        options=[Button("none")] if isinstance(item, Maybe) and not options else options,
+        options=[_literal(None, wants)] if isinstance(item, Maybe) and not options else options,
         typed=not options or wants.takes_new_names,
         numeric=is_numeric(without_none(item)),
         many=wants.is_list,
         place=_place(item),
-        hint="any name" if wants.takes_new_names else describe(item),
-        default=None if wants.default is ABSENT else option_word(wants.default),
+        hint=wants.hint or ("any name" if wants.takes_new_names else describe(item)),
+        default=default,
+        default_label=wants.default_label or default or "",
         optional=optional,
     )
 
 
-def card(question: Question) -> QuestionCard:
+def card(asked: Question, narrator: Narrator | None, pause: Request | None = None) -> QuestionCard:
+    """It is the question that the narrator's run waits for, unless it is that of another `pause`."""
+    question = (narrator and (narrator.question_for(pause) if pause else narrator.question())) or asked
     site, prompt = question.site, in_english(question.prompt)
+    title = "" if _opens_with(asked.prompt, site.about.title) else site.about.title
+    if narrator and title:
+        title = narrator.voice.title(subjects_at(site)[0], site.about)
+        is_told = question.lead or question.kind is QuestionKind.FACT or title.casefold() in prompt.casefold()
+        title = "" if is_told else title
     plain = QuestionCard(
         kind=question.kind.value,
         prompt=prompt,
         step=site.name,
-        title="" if _opens_with(question.prompt, site.about.title) else site.about.title,
-        named=list(units_in(question.prompt)),
+        title=title,
+        named=list(units_in(asked.prompt)),
         cites=site.about.cites,
         side=question.side,
+        who=question.who or question.side or "",
+        lead=question.lead,
     )
     match question.wants:
-        case Throw(faces, count, pool, hint):
-            shown = sorted(set(faces))
-            return attrs.evolve(
-                plain, hint=hint, count=count, pool=pool, faces=shown if len(shown) <= _MOST_NUMBERS else []
-            )
+        case Throw(faces, count, pool, hint, outcomes):
+            shown = sorted(set(faces)) if len(set(faces)) <= _MOST_NUMBERS else []
+            return attrs.evolve(plain, hint=hint, count=count, pool=pool, faces=shown, outcomes=outcomes)
         case FromCup(_, options):
             return attrs.evolve(plain, options=_buttons(options))
         case OneOf(type_, options, refused):
@@ -141,7 +168,8 @@ def answer_field(question: Question) -> FormField:
     assert isinstance(wants, AnyValue)
     control = field(in_english(question.prompt), wants)
     if wants.type is Plain.INT:  # most are modifiers or small counts, and a phone's keyboard is slow to reach
-        return attrs.evolve(control, options=[Button(str(number)) for number in _LIKELY_NUMBERS])
+        return attrs.evolve(control, options=[_literal(number, wants) for number in _LIKELY_NUMBERS])
     if control.place == "hex" and control.default and wants.default is not None and not wants.is_list:
-        return attrs.evolve(control, options=[Button(control.default), *control.options])
+        usual = Button(control.default, capitalised(wants.default_label) or control.default)
+        return attrs.evolve(control, options=[usual, *control.options])
     return control

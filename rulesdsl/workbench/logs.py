@@ -1,19 +1,22 @@
-"""Log lines, tables and diagnostics as a page shows them."""
+"""Logs and diagnostics as a page shows them."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import render
-from rulesdsl.book.model import Book, Table, TableEntry
+from rulesdsl.book.model import Book
 from rulesdsl.engine.events import Event, LookedUp
 from rulesdsl.play.log.narration import LogLine, narrate
+from rulesdsl.play.telling.entries import Entry, Note
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.voice import Voice
+from rulesdsl.workbench.tables import TableShown, grid
 
 _MOST_FAULTS = 50
-_MOST_CELLS = 1_000
 
 
 @attrs.frozen
@@ -30,22 +33,28 @@ class Problem:
     details: str
 
 
+Cell: TypeAlias = tuple[str, str, str]  # the table, row and column that a line reads
+
+
+@attrs.frozen
+class Working:
+    """A line that is folded beneath an entry."""
+
+    text: str
+    cites: Sequence[str]
+    cell: Cell | None = None
+
+
 @attrs.frozen
 class LogEntry:
     depth: int
     tone: str
     text: str
     cites: Sequence[str]
-    cell: tuple[str, str, str] | None = None  # the table, row and column that it reads
+    cell: Cell | None = None
     part: int | None = None  # in a walk: how many answers came before it
     back: int | None = None  # on the first line after an answer: how many to keep, to go back to that question
-
-
-@attrs.frozen
-class TableShown:
-    keys: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]  # each opens with its heading
+    working: Sequence[Working] | None = None
 
 
 def faults(diagnostics: Iterable[Diagnostic]) -> list[Problem]:
@@ -73,39 +82,23 @@ def line(told: LogLine) -> LogEntry:
 
 def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[LogEntry]:
     """A line that reads a table names the cell."""
-    for told in narrate(events, book.schema, depth):
-        event = told.event
-        yield (
-            attrs.evolve(line(told), cell=(event.site.routine, event.row, event.column))
-            if isinstance(event, LookedUp)
-            else line(told)
-        )
+    return (attrs.evolve(line(told), cell=_cell(told.event)) for told in narrate(events, book.schema, depth))
 
 
-def _printed(entry: TableEntry) -> str:
-    """A cell holds its result, or else the rolls that give the result of its row or column."""
-    return entry.span.source.text[entry.span.start : entry.span.end].strip()
+def entry(told: Entry) -> LogEntry:
+    """Of a narrator's story."""
+    working = list(map(_working, told.working)) or None
+    return LogEntry(told.depth, told.tone.name.lower(), told.text, told.cites, _cell(told.event), working=working)
 
 
-def _cells_before(entry: TableEntry) -> int:
-    """In its row. Some of them may be blank, and so have no entry."""
-    text, start = entry.span.source.text, entry.span.start
-    return text.count("|", text.rfind("\n", 0, start) + 1, start)
+def _working(note: Note) -> Working:
+    return Working(note.text, note.cites, _cell(note.event))
 
 
-def grid(book: Book, name: str) -> TableShown | None:
-    """A table as it is printed; None if it is too big to show."""
-    table = book.routines.get(name)
-    if not isinstance(table, Table) or len(table.entries) > _MOST_CELLS:
-        return None
-    entries = sorted(
-        table.entries, key=lambda entry: (entry.about.layer != table.signature.about.layer, entry.span.start)
-    )
-    cells = {(entry.row, entry.column): _printed(entry) for entry in reversed(table.entries)}
-    rows = list(dict.fromkeys(entry.row for entry in entries))
-    across = sorted(entries, key=lambda entry: (entry.about.layer != entries[0].about.layer, _cells_before(entry)))
-    columns = list(dict.fromkeys(entry.column for entry in across))
-    keys = [parameter.name.replace("_", " ") for parameter in table.signature.parameters]
-    return TableShown(
-        ", ".join(keys), columns, [[row, *(cells.get((row, column), "") for column in columns)] for row in rows]
-    )
+def _cell(event: Event | None) -> Cell | None:
+    return (event.site.routine, event.row, event.column) if isinstance(event, LookedUp) else None
+
+
+def tables_read(book: Book, log: Iterable[LogEntry], voice: Voice | None) -> dict[str, TableShown | None]:
+    cells = (cell for each in log for cell in (each.cell, *(note.cell for note in each.working or ())))
+    return {name: grid(book, name, voice) for name in dict.fromkeys(cell[0] for cell in cells if cell)}

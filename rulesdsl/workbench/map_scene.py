@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
-from rulesdsl.book.schema import Schema, Slot
+from rulesdsl.book.schema import Kind, Schema, Slot
 from rulesdsl.book.types import ListOf, is_numeric, without_none
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
@@ -17,11 +17,10 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.options import option_for
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
-from rulesdsl.play.views.summaries import notable_fields
 from rulesdsl.render.appearance import CounterLook, Looks
-from rulesdsl.wording.values import option_word
-from rulesdsl.wording.voice import UNKNOWN
+from rulesdsl.wording.voice import UNKNOWN, Voice, spaced
 from rulesdsl.workbench import logs
+from rulesdsl.workbench.captions import Captions, Detail, captions_for
 from rulesdsl.workbench.controls import Button, button
 
 
@@ -52,27 +51,29 @@ class MapDrawing:
 @attrs.frozen(kw_only=True)
 class UnitSeen:
     id: str
+    name: str
     kind: str
+    kind_name: str
     side: str | None
     hex: str | None
     removed: bool | None
     placed: bool  # it is a counter, and not a record
-    fields: Sequence[tuple[str, str]]
-    notable: Sequence[str]
+    details: Sequence[Detail]
     tallies: Sequence[tuple[str, str]]
     counter: CounterLook | None
 
 
 @attrs.frozen
 class MarkerSeen:
-    name: str
     place: str
-    value: str
+    text: str
 
 
 @attrs.frozen
 class StateValue:
     of: str  # the member that it is for, if the state has one for each
+    whose: str  # that member's name
+    is_blank: bool  # it is none, no or empty
     text: str | None = None
     items: Sequence[Button | None] | None = None  # of a list, with None for each hidden one
 
@@ -85,11 +86,19 @@ class StateSeen:
     values: Sequence[StateValue]
 
 
+@attrs.frozen
+class Names:
+    sides: Mapping[str, str]
+    terrains: Mapping[str, str]
+    hexes: Mapping[str, str]  # of those that have one
+
+
 @attrs.frozen(kw_only=True)
 class Scene:
     map: str  # tells one drawing from another
     board: MapDrawing | None
     sides: Mapping[str, str]  # their colours
+    names: Names
     units: Sequence[UnitSeen]
     markers: Sequence[MarkerSeen]
     state: Sequence[StateSeen]
@@ -101,9 +110,11 @@ def scene(
     world: RunWorld,
     markers: Mapping[str, Mapping[str, Value]],
     drawn: str,
+    voice: Voice | None,
     tallied: Container[str] = (),
 ) -> Scene:
     """The map itself is left out if it is the one that the page has `drawn`."""
+    schema, captions = program.schema, captions_for(world.base, voice)
     looks, units = Looks(program, world), written(position.units(world))
     board = _board(program.schema, world.base.setup, looks)
     key = hashlib.sha256(repr(board).encode()).hexdigest()[:16] if board else ""
@@ -111,15 +122,32 @@ def scene(
         map=key,
         board=None if key == drawn else board,
         sides=looks.sides,
-        units=[_unit(known, world, looks, tallied) for known in units.values()],
-        markers=[
-            MarkerSeen(name.replace("_", " "), place, option_word(value))
-            for name, places in markers.items()
-            for place, value in places.items()
+        names=_names(schema, world.base.setup, captions, voice),
+        units=[
+            _unit(known, world, looks, captions, tallied)
+            for known in units.values()
+            if known.get("hex") or captions.lists(known["kind"])
         ],
-        state=list(_state(program.schema, written(position.state(world)))),
+        markers=list(_markers(schema, markers, captions)),
+        state=list(_state(schema, written(position.state(world)), captions, voice)),
         faults=logs.faults(looks.faults),
     )
+
+
+def _names(schema: Schema, setup: Setup, captions: Captions, voice: Voice | None) -> Names:
+    chart, board = schema.terrain, setup.board
+    return Names(
+        {side: captions.value(side, schema.sides) for side in schema.sides.members},
+        {name: spaced(captions.value(name, chart.type)) for name in chart.placements} if chart else {},
+        {it: voice.translated(name) for it, name in setup.names.items() if it in board} if board and voice else {},
+    )
+
+
+def _markers(schema: Schema, markers: Mapping[str, Mapping[str, Value]], captions: Captions) -> Iterator[MarkerSeen]:
+    for name, places in markers.items():
+        slot = schema.hex_markers.get(name) or schema.hexside_markers[name]
+        if captions.shows(slot):
+            yield from (MarkerSeen(place, captions.marker(slot, value)) for place, value in places.items())
 
 
 def _board(schema: Schema, setup: Setup, looks: Looks) -> MapDrawing | None:
@@ -143,39 +171,58 @@ def _board(schema: Schema, setup: Setup, looks: Looks) -> MapDrawing | None:
     )
 
 
-def _unit(known: Mapping[str, Any], world: RunWorld, looks: Looks, tallied: Container[str]) -> UnitSeen:
-    notable, kind = notable_fields(world.base, known), world.base.schema.kinds[known["kind"]]
-    shown = [name for name, slot in kind.slots.items() if name in known and slot.kind]
+def _unit(
+    known: Mapping[str, Any], world: RunWorld, looks: Looks, captions: Captions, tallied: Container[str]
+) -> UnitSeen:
+    kind = world.base.schema.kinds[known["kind"]]
+    tracks = [] if kind.placed else [it for name, it in kind.slots.items() if name in known and it.key in tallied]
     return UnitSeen(
         id=known["id"],
-        kind=known["kind"],
+        name=captions.unit(known["id"]),
+        kind=kind.name,
+        kind_name=captions.kind(kind.name),
         side=known.get("side"),
         hex=known.get("hex"),
         removed=known.get("removed"),
         placed=kind.placed,
-        fields=[(name, option_word(known[name])) for name in shown if name in notable or not kind.slots[name].marker],
-        notable=list(notable),
-        tallies=[(name, str(known[name])) for name in shown if not kind.placed and kind.slots[name].key in tallied],
-        counter=None if known.get("hex") in (None, UNKNOWN) else looks.counter(known),
+        details=captions.details(known),
+        tallies=[
+            (captions.slot(slot, kind.name), captions.value(known[slot.name], slot.type))
+            for slot in tracks
+            if captions.shows(slot, kind.name)
+        ],
+        counter=None if known.get("hex") in (None, UNKNOWN) else _counter(known, kind, looks, captions),
     )
 
 
-def _state(schema: Schema, state: Mapping[str, Any]) -> Iterator[StateSeen]:
+def _counter(known: Mapping[str, Any], kind: Kind, looks: Looks, captions: Captions) -> CounterLook:
+    def mark(slot: Slot, value: Value) -> str:
+        return captions.marker(slot, value, kind.name) if captions.shows(slot, kind.name) else ""
+
+    look = looks.counter(known, mark)
+    return attrs.evolve(look, face=captions.tag(look.face), marks=tuple(map(captions.tag, look.marks)))
+
+
+def _state(schema: Schema, state: Mapping[str, Any], captions: Captions, voice: Voice | None) -> Iterator[StateSeen]:
     for name, held in state.items():
         slot = schema.states[name]
-        values = held if isinstance(held, dict) else {"": held}
-        is_hand = isinstance(slot.type, ListOf) and slot.secret
-        seen = [_held(schema, slot, owner, value) for owner, value in values.items()]
-        yield StateSeen(name.replace("_", " "), slot.about.title, is_hand, seen)
+        if captions.shows(slot):
+            values = held if isinstance(held, dict) else {"": held}
+            is_hand = isinstance(slot.type, ListOf) and slot.secret
+            seen = [_held(schema, slot, owner, value, captions) for owner, value in values.items()]
+            yield StateSeen(captions.slot(slot), "" if voice else slot.about.title, is_hand, seen)
 
 
-def _held(schema: Schema, slot: Slot, owner: str, value: Value) -> StateValue:
-    inner = without_none(slot.type)
+def _held(schema: Schema, slot: Slot, owner: str, value: Value, captions: Captions) -> StateValue:
+    inner, whose = without_none(slot.type), captions.value(owner, slot.per) if slot.per else ""
+    is_blank = value is False or value in (None, (), "")
     if not (isinstance(inner, ListOf) and isinstance(value, tuple)):
-        return StateValue(owner, text=option_word(value))
-    return StateValue(
-        owner, items=[None if it == UNKNOWN else button(option_for(it, inner.item, schema)) for it in value]
-    )
+        return StateValue(owner, whose, is_blank, text=captions.value(value, slot.type))
+
+    def card(item: Value) -> Button:
+        return button(attrs.evolve(option_for(item, inner.item, schema), label=captions.value(item, inner.item)))
+
+    return StateValue(owner, whose, is_blank, items=[None if each == UNKNOWN else card(each) for each in value])
 
 
 def tallied_fields(book: Book) -> set[str]:

@@ -18,6 +18,7 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.questions.question import question_for
+from rulesdsl.play.session import Session
 from rulesdsl.render.best_play import AsWritten, advice_lines
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_in_full, mean_text, percent, warning_text
 from rulesdsl.render.csv_sheets import sheet
@@ -105,7 +106,11 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
     for row in sweep.rows():
         found = inquiry.situation(row)
         if found.missing:
-            return Incomplete([missing_field(each, schema, found.setup) for each in found.missing])
+            world = RunWorld(inquiry.program.base_world(found.setup))
+            voice = request.reader.voice_in(inquiry.program, world, inquiry.signature.name)
+            return Incomplete(
+                [missing_field(it, schema, inquiry.signature, found.setup, voice) for it in found.missing]
+            )
         posed = inquiry.pose(row, found)
         start, measure, choices = posed.start, posed.measure, inquiry.choices
         try:
@@ -115,7 +120,9 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
             else:
                 exact[row] = odds(start, measure, choices, best)
         except NeedsFact as need:
-            return Incomplete([controls.answer_field(question_for(need.fact, RunWorld(start.base)))])
+            narrator = request.reader.narrator(Session(start))
+            asked = narrator.question_for(need.fact) if narrator else question_for(need.fact, RunWorld(start.base))
+            return Incomplete([controls.answer_field(asked)])
         except TooBig as error:
             return OutOfReach(logs.faults(error.diagnostics))
     title, names = f"{inquiry.signature.about.title or inquiry.signature.name}: {measure.name}", sweep.names

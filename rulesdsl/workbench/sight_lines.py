@@ -18,7 +18,7 @@ from rulesdsl.kernel.board import Board
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import UNSEEN, written
 from rulesdsl.wording.values import option_word
-from rulesdsl.wording.voice import UNKNOWN
+from rulesdsl.wording.voice import UNKNOWN, Voice
 
 _MOST_LOOKERS = 3  # units in a hex for which a sight line is judged
 
@@ -26,9 +26,10 @@ _MOST_LOOKERS = 3  # units in a hex for which a sight line is judged
 @attrs.frozen
 class Ruling:
     title: str
-    call: str
+    ends: Sequence[str]  # the two hexes or units that it is about
     cites: Sequence[str]
-    answer: str
+    answer: str  # `yes`, `no` or `?`
+    call: str | None = None  # for an author
 
 
 @attrs.frozen
@@ -61,18 +62,25 @@ def sight_rules(book: Book) -> list[Signature]:
 
 
 def sight(
-    program: Program, world: RunWorld, board: Board, rules: Sequence[Signature], ends: Sequence[str]
+    program: Program,
+    world: RunWorld,
+    board: Board,
+    rules: Sequence[Signature],
+    ends: Sequence[str],
+    voice: Voice | None,
 ) -> SightLine:
     """Raises MapError."""
     return SightLine(
         board.distance(*ends),
         [passage.hexes for passage in board.line(*ends)],
         [passage.hexside for passage in board.crossed(*ends) if board.crossing(*passage.hexes)],
-        [verdict for rule in rules for verdict in _verdicts(program, world, rule, ends)],
+        [verdict for rule in rules for verdict in _verdicts(program, world, rule, ends, voice)],
     )
 
 
-def _verdicts(program: Program, world: RunWorld, rule: Signature, ends: Sequence[str]) -> Iterator[Ruling]:
+def _verdicts(
+    program: Program, world: RunWorld, rule: Signature, ends: Sequence[str], voice: Voice | None
+) -> Iterator[Ruling]:
     units, parameters = written(position.units(world)), [each for each in rule.parameters if not each.optional]
 
     def standing_for(type_: object, hex_: str) -> list[str]:
@@ -87,4 +95,8 @@ def _verdicts(program: Program, world: RunWorld, rule: Signature, ends: Sequence
             answer = option_word(written(call(program, world, program.function(rule.name), *arguments)))
         except (*UNSEEN, RulesError):  # it depends on a secret, or on the players' own judgement
             answer = UNKNOWN
-        yield Ruling(rule.about.title, f"{rule.name}({', '.join(pair)})", rule.about.cites, answer)
+        if voice:
+            names = [voice.value(it, each.type) for each, it in zip(parameters, pair, strict=True)]
+            yield Ruling(voice.title(rule.name), names, rule.about.cites, answer)
+        else:
+            yield Ruling(rule.about.title, pair, rule.about.cites, answer, f"{rule.name}({', '.join(pair)})")

@@ -6,20 +6,27 @@ import attrs
 
 from rulesdsl.analysis.flowchart_index import kinds_tested
 from rulesdsl.base.source import Source
+from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Parameter, Schema, Signature
-from rulesdsl.book.types import EnumType, KindType, without_none
+from rulesdsl.book.types import EnumType, KindType, Type, without_none
 from rulesdsl.engine.program import Mode, Program
-from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.settings import Missing
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.play.questions.question import any_value
+from rulesdsl.play.questions.parameters import parameter_prompt
+from rulesdsl.play.questions.question import AnyValue, Question, QuestionKind, any_value
+from rulesdsl.play.telling.questions import spoken
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
 from rulesdsl.play.views.visibility import PUBLIC
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import Voice, capitalised
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
-from rulesdsl.workbench.controls import FormField, field
+from rulesdsl.workbench.captions import captions_for
+from rulesdsl.workbench.controls import Button, FormField, field
 from rulesdsl.workbench.map_scene import Scene, scene
+from rulesdsl.workbench.reader import PLAYER, Reader
 
 
 @attrs.frozen(kw_only=True)
@@ -32,6 +39,7 @@ class StartRequest:
     values: Mapping[str, str] = attrs.field(factory=dict)  # the form
     more: str = ""  # further `name=value` words
     drawn: str = ""  # the map that the page has
+    reader: Reader = PLAYER
 
     @property
     def words(self) -> list[str]:
@@ -49,6 +57,7 @@ class StartRequest:
 
 @attrs.frozen(kw_only=True)
 class ParameterField(FormField):
+    term: str  # what it is called within a sentence
     parts: Sequence[FormField]  # what can be said of a unit beforehand
 
 
@@ -68,7 +77,9 @@ def setup_of(loaded: LoadedBook, opening: StartRequest) -> Setup:
 
 def scene_of(program: Program, world: RunWorld, opening: StartRequest) -> Scene:
     """Somebody may be playing this scenario, so its secrets are not drawn unless they are asked for."""
-    return scene(program, world_seen(world, opening.viewer), markers_seen(world, opening.viewer), opening.drawn)
+    seen = world_seen(world, opening.viewer)
+    voice = opening.reader.voice_in(program, seen, opening.flow)
+    return scene(program, seen, markers_seen(world, opening.viewer), opening.drawn, voice)
 
 
 def _has_secrets(schema: Schema, setup: Setup) -> bool:
@@ -85,9 +96,19 @@ def _titled(label: str, title: str) -> str:
     return f"{label} ({title})" if title else label
 
 
-def missing_field(missing: Missing, schema: Schema, setup: Setup) -> FormField:
+def _labelled(wants: AnyValue, voice: Voice | None) -> AnyValue:
+    labelled = spoken(Question(QuestionKind.PARAMETER, "", wants, str), voice).wants if voice else wants
+    assert isinstance(labelled, AnyValue)
+    return labelled
+
+
+def missing_field(
+    missing: Missing, schema: Schema, signature: Signature, setup: Setup, voice: Voice | None
+) -> FormField:
     label = _titled(label_of(missing.word), missing.title)
-    return field(label, any_value(missing.type, schema, setup.units, False, missing.word))
+    if voice:
+        label = capitalised(voice(parameter_prompt(schema, signature, setup.units, missing, voice)))
+    return field(label, _labelled(any_value(missing.type, schema, setup.units, False, missing.word), voice))
 
 
 def form(cache: BookCache, opening: StartRequest) -> StartForm:
@@ -97,33 +118,62 @@ def form(cache: BookCache, opening: StartRequest) -> StartForm:
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
     world = RunWorld(program.base_world(whole))
-    setup = world_seen(world, opening.viewer).base.setup
-    fields = [_parameter(loaded, signature, each, setup, opening.at_table) for each in signature.parameters]
+    seen = world_seen(world, opening.viewer)
+    voice = opening.reader.voice_in(program, seen, signature.name)
+    controls = _Controls(project.book, signature, seen.base, opening.at_table, voice)
+    fields = list(map(controls.parameter, signature.parameters))
     drawn = None if opening.at_table else scene_of(program, world, opening)
     return StartForm(fields, drawn, has_secrets=_has_secrets(project.schema, whole))
 
 
-def _parameter(
-    loaded: LoadedBook, signature: Signature, parameter: Parameter, setup: Setup, table: bool
-) -> ParameterField:
-    schema, name, type_ = loaded.project.schema, parameter.name, parameter.type
-    inner = without_none(type_)
-    is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(setup.units.values())
-    needs_no_word = parameter.optional or (is_made and inner == type_)
-    control = field(label_of(name), any_value(type_, schema, setup.units, table, name), needs_no_word)
-    parts = list(_parts(loaded, signature, name, inner.name, table)) if isinstance(inner, KindType) else []
-    return ParameterField(**attrs.asdict(control, recurse=False), parts=parts)
+@attrs.frozen
+class _Controls:
+    book: Book
+    signature: Signature
+    base: BaseWorld
+    table: bool
+    voice: Voice | None
 
+    def parameter(self, parameter: Parameter) -> ParameterField:
+        schema, units, voice = self.book.schema, self.base.setup.units, self.voice
+        name, type_, inner = parameter.name, parameter.type, without_none(parameter.type)
+        is_made = isinstance(inner, KindType) and schema.family(inner.name).isdisjoint(units.values())
+        needs_no_word = parameter.optional or (is_made and inner == type_)
+        label, term = label_of(name), label_of(name).lower()
+        if voice:
+            label = capitalised(voice(parameter_prompt(schema, self.signature, {}, Missing(name, type_), voice)))
+            term = voice.term(self.signature.name, name)
+        control = self._field(label, name, type_, units, needs_no_word)
+        parts = list(self._parts(name, inner.name)) if isinstance(inner, KindType) else []
+        return ParameterField(**attrs.asdict(control, recurse=False), term=term, parts=parts)
 
-def _parts(loaded: LoadedBook, signature: Signature, name: str, kind: str, table: bool) -> Iterator[FormField]:
-    """A unit's kind must be given, if the rules test for a narrower one."""
-    schema = loaded.project.schema
-    heirs, slots = schema.family(kind) - {kind}, schema.kinds[kind].slots
-    if table and heirs and "kind" not in slots:
-        wants = any_value(EnumType("", (kind, *sorted(heirs))), schema, {}, table, f"{name}.kind")
-        is_tested = bool(heirs & kinds_tested(loaded.project.book, signature.name))
-        yield field(f"{label_of(name)}: kind", wants, optional=not is_tested)
-    for slot in slots.values():
-        if slot.name != "removed" and not isinstance(without_none(slot.type), KindType):
-            wants = any_value(slot.type, schema, {}, table, f"{name}.{slot.name}")
-            yield field(_titled(slot.name.replace("_", " "), slot.about.title), wants, optional=True)
+    def _parts(self, name: str, kind: str) -> Iterator[FormField]:
+        """A unit's kind must be given, if the rules test for a narrower one."""
+        schema, voice, captions = self.book.schema, self.voice, captions_for(self.base, self.voice)
+        heirs, slots = schema.family(kind) - {kind}, schema.kinds[kind].slots
+        if self.table and heirs and "kind" not in slots:
+            is_tested = bool(heirs & kinds_tested(self.book, self.signature.name))
+            yield self._kind(name, (kind, *sorted(heirs)), optional=not is_tested)
+        for slot in slots.values():
+            is_plain = slot.name != "removed" and not isinstance(without_none(slot.type), KindType)
+            if is_plain and captions.shows(slot, kind):
+                label = captions.slot(slot, kind) if voice else _titled(captions.slot(slot), slot.about.title)
+                yield self._field(label, f"{name}.{slot.name}", slot.type, {}, optional=True)
+
+    def _kind(self, name: str, kinds: tuple[str, ...], optional: bool) -> FormField:
+        control, voice = (
+            self._field(f"{label_of(name)}: kind", f"{name}.kind", EnumType("", kinds), {}, optional),
+            self.voice,
+        )
+        if voice is None:
+            return control
+        return attrs.evolve(
+            control,
+            label=voice.say(Phrase.WHICH_KIND, who=voice.term(self.signature.name, name)),
+            options=[Button(kind, capitalised(voice.kind(kind))) for kind in kinds],
+        )
+
+    def _field(self, label: str, name: str, type_: Type, units: Mapping[str, str], optional: bool) -> FormField:
+        return field(
+            label, _labelled(any_value(type_, self.book.schema, units, self.table, name), self.voice), optional
+        )

@@ -5,6 +5,8 @@ Rolls and decisions are used in order, so long as each fits the step that asks. 
 and once: after a write, the rules may ask for it again.
 """
 
+import bisect
+import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -21,27 +23,33 @@ from rulesdsl.engine.dice import Dice, fresh_seed
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Called
 from rulesdsl.engine.pauses import AtStep, Draw, Fact, Request, Roll
-from rulesdsl.engine.program import Mode, Start
+from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.history import Registers
 from rulesdsl.play.log.narration import change, nesting
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.play.questions.answers import chance_answer, read_answer, units_of
 from rulesdsl.play.questions.question import QuestionKind, kind_of, question_for
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
+from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.narrator import Ending, Narrator
+from rulesdsl.play.telling.story import Pace
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.trail import walked
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import as_words, option_word
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.map_scene import Scene
 from rulesdsl.workbench.odds import BarTable, bars_by_answer
 from rulesdsl.workbench.start_form import StartRequest, scene_of, setup_of
+from rulesdsl.workbench.tables import TableShown
 
 _MOST_LINES = 2_000
 _MOST_CHARTS = 12
@@ -113,10 +121,11 @@ class WalkSeen:
     parted: str
     warnings: Sequence[str]
     log: Sequence[logs.LogEntry]
-    tables: Mapping[str, logs.TableShown | None]
+    tables: Mapping[str, TableShown | None]
     charts: Sequence[Trail]
     question: AskedCard | None
-    end: WalkEnd | None
+    end: WalkEnd | None  # for an author
+    ending: Ending | None  # for a player
     faults: Sequence[logs.Problem]
     scene: Scene | None
 
@@ -147,7 +156,9 @@ class _Walker:
         self.facts = [each for each in walk.answers if each.asked.kind is QuestionKind.FACT]  # those not used yet
         self._unused = [each for each in reversed(walk.answers) if each.asked.kind is not QuestionKind.FACT]
         self._parts = [0]  # the first moment of what happened at the start, and after each answer
-        self.session = Session(self._start(), halts=lambda *_: True)
+        foresight = None if walk.reader.author else self._foresee
+        self.session = Session(self._start(), halts=lambda *_: True, foresight=foresight)
+        self.narrator = walk.reader.narrator(self.session)
         try:
             self.session.play_on(self._answer)
             self.error = self.session.error
@@ -165,6 +176,12 @@ class _Walker:
         return start_expression(
             self.project, self.program, Source("the expression", self.walk.expression), self.found.setup
         )
+
+    def _foresee(self, program: Program, world: RunWorld, registers: Registers, roll: Roll) -> Fact | None:
+        """A roll that has been made already, in the author's view, waits for no fact."""
+        is_made = any(each.asked.kind is not QuestionKind.STEP for each in self._unused)
+        fact = fact_wanted_first(program, world, registers, roll) if self.facts or not is_made else None
+        return fact if fact and (not is_made or any(each.asked == Asked.of(fact) for each in self.facts)) else None
 
     def _answer(self, pause: Request | AtStep) -> Value | Absent:
         asked, unused = Asked.of(pause), self._unused
@@ -192,13 +209,23 @@ class _Walker:
         if answer.text is None and isinstance(pause, Roll | Draw):
             text = as_words(chance_answer(pause, Dice.seeded(fresh_seed())))
         try:
-            value = read_answer(pause, text, self.session.world)
+            value, text = self._meant(pause, text)
         except WordError as error:
             self.parted = "; ".join(filter(None, [error.message, str(error.fix)]))
             return ABSENT
         self._use(Answer(answer.asked, text))
         self.session.machine.pauses = 0
         return value
+
+    def _meant(self, pause: Request, text: str) -> tuple[Value, str]:
+        """With the words to keep for it: a label is kept as its word, which either view can read. Raises WordError."""
+        if self.narrator is None or isinstance(pause, Roll):
+            return read_answer(pause, text, self.session.world), text
+        value = self.narrator.question_for(pause).read(text)
+        with contextlib.suppress(WordError):
+            if read_answer(pause, text, self.session.world) == value:
+                return value, text
+        return value, as_words(value)
 
     def _use(self, answer: Answer) -> None:
         self.used.append(answer)
@@ -216,6 +243,16 @@ class _Walker:
         return [warning_text(str(objection))] if objection else []
 
     def log(self) -> Iterator[logs.LogEntry]:
+        return self._story(self.narrator) if self.narrator else self._trace()
+
+    def _story(self, narrator: Narrator) -> Iterator[logs.LogEntry]:
+        """The first entry that an answer led to goes back to its question."""
+        answers = {moment: number for number, moment in enumerate(self._parts[1:])}
+        for told in narrator.story(pace=Pace.STEPS):
+            part = bisect.bisect_right(self._parts, told.moment) - 1
+            yield attrs.evolve(logs.entry(told), part=part, back=answers.pop(told.moment, None))
+
+    def _trace(self) -> Iterator[logs.LogEntry]:
         depth, moments = 0, self.session.moments
         for number, (first, end) in enumerate(itertools.pairwise([*self._parts, len(moments)])):
             events = [event for moment in moments[first:end] for event in moment.events]
@@ -226,38 +263,61 @@ class _Walker:
     def charts(self) -> list[Trail]:
         """The flowcharts in progress, from the outermost in, and after them those that have been left."""
         book, session, events = self.project.book, self.session, self.session.events()
-        stop = next((each.stop for each in reversed(session.moments) if not isinstance(each.stop, RunError)), None)
+        stops = (each.game.put_off or each.stop for each in reversed(session.moments))
+        stop = next((each for each in stops if not isinstance(each, RunError)), None)
+        voice = self.walk.reader.voice(book.schema)
         open_ = [site.routine for site in reversed(session.machine.chain())] if self.waiting else []
         called = [event.site.routine for event in events if isinstance(event, Called)]
         names = [name for name in dict.fromkeys([*open_, *called]) if isinstance(book.routines.get(name), Flowchart)]
+        if voice:
+            names = [name for name in names if name == self.walk.flow or not book.schema.vocabulary.hides(name)]
         charts = []
         for name in names[: max(_MOST_CHARTS, len(open_))]:
-            path, title = walked(diagram_of(book, name), events, stop), book.routines[name].signature.about.title
+            path = walked(diagram_of(book, name, author=voice is None, voice=voice), events, stop)
+            title = voice.title(name) if voice else book.routines[name].signature.about.title
             charts.append(Trail(name, title, name in open_, sorted(path.nodes), sorted(path.edges), path.current))
         return charts
+
+    def question(self, pause: Request | AtStep) -> AskedCard:
+        """That which it waits for, or a fact that it has not come to."""
+        other = pause if isinstance(pause, Fact) else None
+        card = controls.card(question_for(pause, self.session.world), self.narrator, other)
+        return AskedCard(**attrs.asdict(card, recurse=False), asked=Asked.of(pause))
+
+    def assumption(self, fact: Fact, value: Value) -> str:
+        if self.narrator is None:
+            return f"{fact.prompt} {option_word(value)}"
+        voice, question = self.narrator.voice, self.narrator.question_for(fact).prompt
+        return voice.say(Phrase.ANSWERED, question=question, answer=voice.value(value, fact.type))
 
 
 def walk(cache: BookCache, request: Walk) -> WalkSeen:
     walker = _Walker(cache, request)
     session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
-    tables = {line.cell[0] for line in log if line.cell}
+    narrator, is_over = walker.narrator, not (pause or walker.error)
     return WalkSeen(
         answers=(*walker.used, *walker.facts),
         used=len(walker.used),
         parted=walker.parted,
         warnings=walker.warnings(),
         log=log,
-        tables={name: logs.grid(walker.project.book, name) for name in tables},
+        tables=logs.tables_read(walker.project.book, log, narrator.voice if narrator else None),
         charts=walker.charts(),
-        question=_question(pause, session.world) if pause else None,
-        end=None if pause or walker.error else _end(walker),
+        question=walker.question(pause) if pause else None,
+        end=_end(walker) if is_over and not narrator else None,
+        ending=_ending(walker, narrator) if is_over and narrator else None,
         faults=logs.faults(walker.error.diagnostics if walker.error else ()),
         scene=None if request.at_table else scene_of(walker.program, session.world, request),
     )
 
 
-def _question(pause: Request | AtStep, world: RunWorld) -> AskedCard:
-    return AskedCard(**attrs.asdict(controls.card(question_for(pause, world)), recurse=False), asked=Asked.of(pause))
+def _ending(walker: _Walker, narrator: Narrator) -> Ending:
+    """An expression has no words of its own, so its value is told."""
+    ending, voice = narrator.ending(), narrator.voice
+    if walker.signature or ending.is_refusal:
+        return ending
+    result = voice.topic(voice.say(Phrase.RESULT), voice.value(walker.session.result, Plain.UNKNOWN))
+    return attrs.evolve(ending, happened=(voice.sentence(result),))
 
 
 def _end(walker: _Walker) -> WalkEnd:
@@ -281,8 +341,8 @@ def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
     try:
         found = prospects(session, measure, Choices(random=True), None, known, None if request.of else WHAT_CHANGED)
     except NeedsFact as need:
-        return FactNeeded(_question(need.fact, world))
+        return FactNeeded(walker.question(need.fact))
     # A bare yes or no means little without its title, so then what changes is shown first.
     tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
-    assumed = [f"{fact.prompt} {option_word(value)}" for fact, value in found.assumed if value != fact.word]
+    assumed = [walker.assumption(fact, value) for fact, value in found.assumed if value != fact.word]
     return OddsFromHere([bars_by_answer(each, rows) for each, rows in tables], assumed)

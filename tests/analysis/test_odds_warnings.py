@@ -10,7 +10,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
-from rulesdsl.workbench import logs
+from rulesdsl.workbench import tables
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.odds import OddsForm
 from rulesdsl.workbench.served_books import served_books
@@ -188,4 +188,4 @@ def test_best_play_is_never_estimated(desk):
 def test_a_table_of_dice_ranges_is_shown_as_printed(write_book):
     rows = "    | result \\ total | 1 | 2 |\n    | yes | - | 1-2 |\n    | no | 1-6 | 3-6 |\n"
     book = Project(str(write_book(f"table holds(total: 1..2, die: d6) -> Bool:\n{rows}"))).book
-    assert logs.grid(book, "holds").rows == [["yes", "", "1-2"], ["no", "1-6", "3-6"]]
+    assert tables.grid(book, "holds", None).rows == [["yes", "", "1-2"], ["no", "1-6", "3-6"]]

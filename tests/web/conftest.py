@@ -58,9 +58,13 @@ def open_page(browser, server):
     expect.set_options(timeout=60_000)
     contexts, complaints = [], []
 
-    def open_(place, phone=False):
+    def open_(place, phone=False, author=True):
+        """The author's view lets a test name what it expects. Without it the page is as a newcomer finds it."""
         size = {"width": 390, "height": 780} if phone else {"width": 1400, "height": 850}
-        contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone, reduced_motion="reduce"))
+        kept = [{"name": "rulesdsl reader", "value": '{"author": true}'}] if author else []
+        storage = {"origins": [{"origin": server.address.rstrip("/"), "localStorage": kept}]}
+        device = {"viewport": size, "has_touch": phone, "is_mobile": phone, "reduced_motion": "reduce"}
+        contexts.append(browser.new_context(**device, storage_state=storage))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: complaints.append(error.stack))

@@ -8,9 +8,10 @@ import pytest
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.reader import PLAYER
 from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
 from rulesdsl.workbench.served_books import served_books
-from tests.replies import as_sent
+from tests.replies import AUTHOR, as_sent
 
 
 @pytest.fixture
@@ -23,14 +24,14 @@ def saved(folder):
 class Screen:
     """One page, which keeps all that it is sent."""
 
-    def __init__(self, saved, viewer="", game=None, **terms):
-        self.saved, self.viewer, self.sent = saved, viewer, []
+    def __init__(self, saved, viewer="", game=None, reader=AUTHOR, **terms):
+        self.saved, self.viewer, self.reader, self.sent = saved, viewer, reader, []
         self.game = game or saved.begin(NewGame(seed=1, **{"book": "ford.rules", "scenario": "intro", **terms})).game
         self.do("look")
 
     def do(self, do, text=None, **more):
         at = self.sent[-1]["at"] if self.sent else ""
-        move = Move(game=self.game, do=do, text=text, at=at, viewer=self.viewer, **more)
+        move = Move(game=self.game, do=do, text=text, at=at, viewer=self.viewer, reader=self.reader, **more)
         self.sent.append(as_sent(self.saved.move(move)))
         return self.do("on") if self.sent[-1]["busy"] else self.sent[-1]
 
@@ -39,11 +40,12 @@ class Screen:
         return [self.do("answer", answer) for answer in answers][-1]
 
 
-def test_blue_is_sent_the_same_whatever_red_keeps_secret(saved):
+@pytest.mark.parametrize("reader", [AUTHOR, PLAYER])
+def test_blue_is_sent_the_same_whatever_red_keeps_secret(saved, reader):
     told = []
     for mine, hand in [("0301", "[ambush]"), ("0201", "[barrage]")]:
-        red = Screen(saved, "red", more=f"hand.red={hand}")
-        blue = Screen(saved, "blue", red.game)
+        red = Screen(saved, "red", reader=reader, more=f"hand.red={hand}")
+        blue = Screen(saved, "blue", red.game, reader)
         red.play(mine)
         blue.play("0402")
         red.play("none")

@@ -55,5 +55,5 @@ def test_every_route_is_answered_with_no_transport_pool_or_native_code(folder):
     assert done.returncode == 0, done.stderr
     replies = json.loads(done.stdout)
     assert {route: reply["failed"] for route, reply in replies.items() if "failed" in reply} == {}
-    assert replies["walk"]["question"]["prompt"] == "strength for red?"
+    assert replies["walk"]["question"]["prompt"] == "Strength for Red?"
     assert (replies["book"]["isGame"], replies["edited"], replies["move"]["handTo"]) == (True, {"edited": True}, "red")

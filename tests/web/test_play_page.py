@@ -55,8 +55,8 @@ units: [{id: a, kind: Scout, hex: 0101}]
 }
 
 
-def begin(open_page, book, scenario=None, phone=False, **seats):
-    page = open_page(f"play?book={book}", phone)
+def begin(open_page, book, scenario=None, phone=False, author=True, **seats):
+    page = open_page(f"play?book={book}", phone, author)
     if scenario:
         page.get_by_label("Scenario").select_option(scenario)
     for side, player in seats.items():
@@ -159,7 +159,7 @@ def test_sight_along_a_spine_looks_and_the_owners_picture(open_page, server):
     page.get_by_role("button", name="Sight").click()
     page.get_by_label("From").fill("0103")
     page.get_by_label("To", exact=True).fill("0303")
-    expect(page.locator(".sight")).to_contain_text("between 0202 woods and 0203 woods")
+    expect(page.locator(".sight")).to_contain_text("between 0202 (woods) and 0203 (woods)")
     expect(page.locator(".verdict")).to_have_text("noLine of sight sees(0103, 0303) @9")
     click_hex(page, "0101")
     click_hex(page, "0401")

@@ -271,7 +271,7 @@ def test_a_flowchart_that_needs_a_map_opens_on_the_first_scenario_until_one_is_p
     page.click('[data-flow="muster"]')
     expect(page.get_by_label("Scenario")).to_have_value("intro")
     page.get_by_label("Scenario").select_option("")
-    page.get_by_role("button", name="Pick another flowchart").click()
+    page.get_by_role("button", name="Pick another procedure").click()
     page.click('[data-flow="muster"]')
     expect(page.get_by_label("Scenario")).to_have_value("")
 

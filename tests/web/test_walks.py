@@ -11,9 +11,9 @@ from rulesdsl.workbench.odds import OddsForm
 from rulesdsl.workbench.served_books import served_books
 from rulesdsl.workbench.start_form import StartRequest
 from rulesdsl.workbench.step import Answer, Asked, Walk
-from tests.replies import chances, contents_of, form, study, walk
+from tests.replies import AUTHOR, chances, contents_of, form, study, walk
 
-CHECK = Walk(book="fire_results.rules", flow="tq_check")
+CHECK = Walk(book="fire_results.rules", flow="tq_check", reader=AUTHOR)
 
 
 def answered(desk, request, *texts):
@@ -27,7 +27,7 @@ def answered(desk, request, *texts):
 
 
 def test_a_roll_that_is_left_to_us_is_recorded_so_that_it_replays(desk):
-    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="roll 3d6"), None))
+    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="roll 3d6", reader=AUTHOR), None))
     faces = json.loads(found["answers"][0]["text"])
     assert (len(faces), found["end"]["result"]) == (3, str(sum(faces)))
 
@@ -56,7 +56,7 @@ flowchart sneak() -> Bool:
     return before and not is_seen()
 """)
     desk = BookCache(served_books([]))
-    found = walk(desk, answered(desk, Walk(book="twice.rules", flow="sneak"), "yes", "0101", "no"))
+    found = walk(desk, answered(desk, Walk(book="twice.rules", flow="sneak", reader=AUTHOR), "yes", "0101", "no"))
     assert found["end"]["result"] == "yes"
 
 
@@ -80,7 +80,7 @@ def test_it_can_stop_at_every_step(desk):
 
 
 def test_a_run_time_error_comes_with_what_led_to_it(desk):
-    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="6 // (roll d6 - 2)"), "2"))
+    found = walk(desk, answered(desk, Walk(book="duel.rules", expression="6 // (roll d6 - 2)", reader=AUTHOR), "2"))
     assert "zero" in found["faults"][0]["message"]
     assert ([line["text"] for line in found["log"]][-1], found["used"]) == ("d6: 2", 1)
 

@@ -1,4 +1,6 @@
-// Talking to the server, and what the browser remembers.
+// Talking to the server.
+
+import { reader, t } from "./words.js";
 
 /** The server's answer was a list of faults. */
 class Failure extends Error {
@@ -16,12 +18,14 @@ export async function ask(route, request = {}, signal = undefined) {
   const headers = { "Content-Type": "application/json" };
   let response, body;
   try {
-    response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(request), signal });
+    const sent = JSON.stringify({ ...request, reader });
+    response = await fetch(`api/${route}`, { method: "POST", headers, body: sent, signal });
     body = await response.text();
   } catch (error) {
-    throw signal?.aborted ? error : new Error("The server is not answering. Nothing is lost: start it again.");
+    throw signal?.aborted ? error : new Error(t("The server is not answering. Nothing is lost: start it again."));
   }
-  if (!response.headers.get("Content-Type")?.includes("json")) throw new Error(body || "The server stopped working.");
+  if (!response.headers.get("Content-Type")?.includes("json"))
+    throw new Error(body || t("The server stopped working."));
   const answer = JSON.parse(body);
   if (answer.failed) throw new Failure(answer.failed);
   return answer;
@@ -47,31 +51,6 @@ export class Latest {
       return;
     }
     if (!signal.aborted) onAnswer(answer);
-  }
-}
-
-// A tab keeps its own copy, so that two tabs can walk different rules; a new tab starts from the latest.
-const STORES = ["sessionStorage", "localStorage"];
-
-export function recall(key, otherwise) {
-  for (const store of STORES) {
-    try {
-      const kept = window[store].getItem(`rulesdsl ${key}`);
-      if (kept) return { ...otherwise, ...JSON.parse(kept) };
-    } catch {
-      // Storage is off, or holds something else.
-    }
-  }
-  return otherwise;
-}
-
-export function remember(key, value) {
-  for (const store of STORES) {
-    try {
-      window[store].setItem(`rulesdsl ${key}`, JSON.stringify(value));
-    } catch {
-      // Storage is off or full. Games are on the server, so only a walk would not survive a reload.
-    }
   }
 }
 

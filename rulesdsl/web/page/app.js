@@ -9,18 +9,18 @@ import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
 import { Latest, ask, faultsOf, link, rulebookOf } from "./api.js";
 import { StepTool } from "./step.js";
+import { reader, setAuthor, t, tn } from "./words.js";
 
 const TOOLS = new Map([
-  ["step", ["Step", StepTool]],
-  ["play", ["Play", PlayTool]],
-  ["odds", ["Odds", OddsTool]],
-  ["diff", ["Diff", DiffTool]],
+  ["step", [() => t("Step"), StepTool]],
+  ["play", [() => t("Play"), PlayTool]],
+  ["odds", [() => t("Odds"), OddsTool]],
+  ["diff", [() => t("Diff"), DiffTool]],
 ]);
 const BEAT = 600; // milliseconds between two looks at the files
 
-const [main, tabs, title, status, errors] = ["main", "tabs", "title", "status", "errors"].map((id) =>
-  document.getElementById(id),
-);
+const PARTS = ["main", "tabs", "title", "status", "errors", "reader"];
+const [main, tabs, title, status, errors, toggle] = PARTS.map((id) => document.getElementById(id));
 const loading = new Latest();
 let served = null;
 let book = null; // the latest version that had no errors
@@ -40,42 +40,51 @@ function announce(text, lasting = false) {
   if (!lasting) statusTimer = setTimeout(() => (status.textContent = ""), 2500);
 }
 
+/** A player is shown a rulebook's key only if its title does not tell it from the others. */
+function keyOf(key, title) {
+  const isAmbiguous = served.books.some((each) => each.key !== key && each.title === title);
+  return (reader.author || isAmbiguous) && h("code", {}, key);
+}
+
 function showShelf() {
   const card = ({ key, title }) =>
-    h("a.book", { href: link("step", key) }, h("strong", {}, title || key), h("code", {}, key));
+    h("a.book", { href: link("step", key) }, h("strong", {}, title || key), title && keyOf(key, title));
   const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
   const own = served.books.filter((each) => !each.bundled);
   const bundled = served.books.filter((each) => each.bundled);
-  const about = "Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.";
+  const about = t("Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.");
   fill(
     main,
     h(
       "div.sheet",
       {},
-      h("h1", {}, "Pick a rulebook"),
+      h("h1", {}, t("Pick a rulebook")),
       h("p.soft", {}, about),
-      part("Yours", own),
-      part("Bundled", bundled),
+      part(t("Yours"), own),
+      part(t("Bundled"), bundled),
     ),
   );
 }
 
 function showTitle() {
   const [top, ...bases] = book.layers.toReversed();
-  fill(title, top.title, " ", h("code", {}, book.key)); // two versions may share a title
-  title.title = [top, ...bases].map((layer) => `${layer.title} ${layer.version}`).join("\non ");
+  fill(title, top.title, " ", keyOf(book.key, top.title));
+  title.title = [top, ...bases].map((layer) => `${layer.title} ${layer.version}`).join("\n");
   document.title = `${top.title} · rulesdsl`;
 }
 
 function showFaults(faults, warnings) {
-  const count = (list, noun) => `${list.length} ${noun}${list.length === 1 ? "" : "s"}`;
-  const advice = "Save a correction, and this page goes on from where it was.";
-  const heading = `The rules have ${count(faults, "error")}. ${advice}`;
+  const heading = tn(
+    "The rules have {count} error. Save a correction, and this page goes on from where it was.",
+    "The rules have {count} errors. Save a correction, and this page goes on from where it was.",
+    { count: faults.length },
+  );
+  const warned = tn("{count} warning", "{count} warnings", { count: warnings.length });
   main.inert = faults.length > 0 && place().name !== "play"; // a game carries its own rules
   fill(
     errors,
     faults.length > 0 && h("div.broken", {}, h("h2", {}, heading), faultList(faults)),
-    warnings.length > 0 && h("details", {}, h("summary", {}, count(warnings, "warning")), faultList(warnings)),
+    warnings.length > 0 && h("details", {}, h("summary", {}, warned), faultList(warnings)),
   );
 }
 
@@ -100,7 +109,7 @@ function load(key) {
       showTitle();
       if (!tool) return openTool();
       tool.reload(book);
-      if (before !== found.version) announce("Reloaded");
+      if (before !== found.version) announce(t("Reloaded"));
     },
     (faults) => {
       held = served.books.some((each) => key.startsWith(each.key)) ? { book: key, version: "", broken: true } : null;
@@ -109,13 +118,32 @@ function load(key) {
   );
 }
 
+function showFrame() {
+  toggle.ariaPressed = reader.author;
+  toggle.ariaLabel = t("Author's view");
+  toggle.title = t("Show the names in the rules, in place of the game's words");
+  fill(toggle.lastChild, t("Author's view"));
+  tabs.ariaLabel = t("Tools");
+  document.querySelector(".brand").ariaLabel = t("All rulebooks");
+}
+
+/** The tool stays open, so its walk or game goes on. */
+function switchReader() {
+  const key = place().words.get("book");
+  setAuthor(!reader.author);
+  showFrame();
+  if (key) load(key);
+  else showShelf();
+}
+
 function navigate() {
   const { name, words } = place();
   const key = words.get("book");
   tool?.close();
   tool = null;
-  const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label);
-  const rulebook = key && h("a", { href: rulebookOf(key), target: "_blank", title: "The living rulebook" }, "Rules");
+  const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label());
+  const rulebook =
+    key && h("a", { href: rulebookOf(key), target: "_blank", title: t("The living rulebook") }, t("Rules"));
   fill(tabs, key && [...TOOLS].map(tab), rulebook);
   if (key && key === book?.key && held && !held.broken) return openTool();
   loading.cancel();
@@ -125,7 +153,7 @@ function navigate() {
   fill(title, key);
   document.title = "rulesdsl";
   if (!key) return showShelf();
-  fill(main, h("p.waiting", {}, "Reading the rules…"));
+  fill(main, h("p.waiting", {}, t("Reading the rules…")));
   load(key);
 }
 
@@ -134,7 +162,7 @@ async function watch() {
   try {
     if (asked && !document.hidden) {
       const { edited } = await ask("edited", { book: asked.book, version: asked.version });
-      if (status.className) announce("Connected again");
+      if (status.className) announce(t("Connected again"));
       if (edited && held === asked) await load(asked.book);
       const other = tool?.other;
       if (other && (await ask("edited", other)).edited && tool?.other === other) tool.reload(book);
@@ -146,9 +174,11 @@ async function watch() {
 }
 
 try {
+  showFrame();
   served = await ask("books");
   const [first, second] = served.given;
   if (first && !location.hash) history.replaceState(null, "", second ? link("diff", second) : link("step", first));
+  toggle.addEventListener("click", switchReader);
   addEventListener("hashchange", navigate);
   addEventListener("keydown", (event) => isShortcut(event) && !main.inert && tool?.key?.(event));
   navigate();

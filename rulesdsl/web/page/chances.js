@@ -1,6 +1,7 @@
 // A table of chances as bars. An outcome has one colour wherever it is drawn.
 
 import { h } from "./dom.js";
+import { t } from "./words.js";
 
 const COLOURS = 8;
 const MOST_TOLD = 3;
@@ -51,8 +52,8 @@ export function brief(table, found) {
   return [
     stack(table, found, hue),
     likeliest.slice(0, MOST_TOLD).map(told),
-    rest > 0 && h("span.told", {}, `and ${rest} more`),
-    found.mean && h("span.told", {}, `mean ${found.meanInFull}`),
+    rest > 0 && h("span.told", {}, t("and {count} more", { count: rest })),
+    found.mean && h("span.told", {}, t("mean {mean}", { mean: found.meanInFull })),
   ];
 }
 
@@ -78,7 +79,7 @@ export function bars(table, found, among = [table]) {
     );
   return [
     h("table.bars", {}, h("tbody", {}, found.chances.map(row))),
-    found.mean && h("p.mean", {}, `Mean: ${found.meanInFull}`),
+    found.mean && h("p.mean", {}, t("Mean: {mean}", { mean: found.meanInFull })),
   ];
 }
 
@@ -96,19 +97,19 @@ export function sweep(table, bands) {
         {},
         h("span.swept", {}, label),
         stack(bands, bands.cases[at], hue, true),
-        found.mean && h("span.number.soft", {}, `mean ${found.mean}`),
+        found.mean && h("span.number.soft", {}, t("mean {mean}", found)),
       ),
     );
   };
   // Every row has the same columns, whatever it holds, so that its bar is as long as the others.
   const widest = (textOf) => `${greatest(table.cases.map((found) => textOf(found).length))}ch`;
   const swept = widest((found) => found.swept.map((value, place) => `${table.names[place]} ${value}  `).join(""));
-  const mean = widest((found) => found.mean && `mean ${found.mean}`);
+  const mean = widest((found) => found.mean && t("mean {mean}", found));
   const key = bands.outcomes.map((outcome, place) =>
     h("span.told", {}, h("i", { class: hue({ outcome: place }) }), outcome),
   );
   const remarks = [...table.omissions];
-  if (bands !== table) remarks.push("Outcomes are grouped. Open a row to see each one.");
+  if (bands !== table) remarks.push(t("Outcomes are grouped. Open a row to see each one."));
   return [
     h("div.cases", { style: `--swept: ${swept}; --mean: ${mean}` }, table.cases.map(row)),
     h("div.legend", {}, key),

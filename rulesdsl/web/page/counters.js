@@ -53,7 +53,7 @@ function tag(text, x, y, kind) {
   );
 }
 
-export function face({ id, counter }, byRows = false) {
+export function face({ name, counter }, byRows = false) {
   const { look, marks, facing } = counter;
   const ink = inkOn(look.colour);
   const shown =
@@ -71,7 +71,7 @@ export function face({ id, counter }, byRows = false) {
       fill: look.colour,
       stroke: shade(look.colour, 0.5),
     }),
-    lettering(spaced(id), 8, 40, { y: -13, fill: ink }),
+    lettering(spaced(name), 8, 40, { y: -13, fill: ink }),
     s("path", {
       d: SYMBOLS[look.style],
       transform: "translate(0 -1.5)",
@@ -139,8 +139,9 @@ export class Counters {
 
   #piece(unit) {
     const known = this.#drawn.get(unit.id) ?? { piece: s("g", { class: "counter", "data-unit": unit.id }) };
-    const look = JSON.stringify(unit.counter);
-    if (known.look !== look) fill(known.piece, face(unit, this.grid.board.byRows));
+    const look = JSON.stringify([unit.name, unit.counter]);
+    const tip = [unit.name, ...unit.counter.marks].join("\n");
+    if (known.look !== look) fill(known.piece, s("title", {}, tip), face(unit, this.grid.board.byRows));
     known.piece.dataset.hex = unit.hex;
     this.#drawn.set(unit.id, { ...known, look });
     return known.piece;
@@ -148,16 +149,13 @@ export class Counters {
 
   #markers(markers, stacks) {
     const counted = new Map();
-    return markers.map(({ name, place, value }) => {
+    return markers.map(({ place, text }) => {
       const centres = place.split("-").map((hex) => this.grid.centre(hex));
       const [x, y] = [0, 1].map((axis) => (centres[0][axis] + centres.at(-1)[axis]) / 2);
       const before = counted.get(place) ?? 0;
       counted.set(place, before + 1);
       const ring = centres.length === 1 && !before && s("path", { class: "marked", d: this.grid.outline(place, 0.9) });
-      return [
-        ring,
-        tag(value === "yes" ? name : `${name} ${value}`, x, y + (stacks.has(place) ? -29 : 0) - 11 * before, "marker"),
-      ];
+      return [ring, tag(text, x, y + (stacks.has(place) ? -29 : 0) - 11 * before, "marker")];
     });
   }
 }

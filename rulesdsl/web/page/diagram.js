@@ -4,8 +4,14 @@ import { faultList, fill, h } from "./dom.js";
 import { Latest } from "./api.js";
 import { openPassage } from "./passages.js";
 import { Viewport } from "./viewport.js";
+import { reader, t } from "./words.js";
 
 const LEGIBLE = 0.8; // the smallest scale at which it is shown unasked
+
+/** A chart runs downwards, so a walk that has left it did so at the lowest node that it passed. */
+function lastWalked(drawing) {
+  return [...drawing.querySelectorAll(".node.walked")].sort((one, other) => one.getBBox().y - other.getBBox().y).at(-1);
+}
 
 export class DiagramView {
   oncall = () => {}; // a box that calls another flowchart was clicked
@@ -14,7 +20,7 @@ export class DiagramView {
   #shown = null;
 
   constructor() {
-    this.viewport = new Viewport("The flowchart");
+    this.viewport = new Viewport(t("The flowchart"));
     this.problem = h("div.over");
     this.element = h("div.diagram", {}, this.viewport.element, this.problem);
     this.viewport.onclick = (_, target) => {
@@ -30,7 +36,7 @@ export class DiagramView {
 
   /** `chart` has a `flow`, and perhaps the `nodes` and `edges` walked and the `current` node. */
   show(book, chart) {
-    const key = `${book.key} ${book.version} ${chart.flow}`;
+    const key = `${book.key} ${book.version} ${JSON.stringify(reader)} ${chart.flow}`;
     this.#request.cancel();
     if (this.#drawings.has(key)) return this.#mark(this.#drawings.get(key), chart);
     const parse = ({ svg }) =>
@@ -62,7 +68,12 @@ export class DiagramView {
       step.classList.toggle("current", step.dataset.step === lit?.dataset.step);
     let smoothly = !isNew;
     viewport.arrange(() => {
-      const box = (lit ?? drawing.querySelector("[data-node]"))?.getBBox() ?? { x: 0, y: 0, width: 0, height: 0 };
+      const box = (lit ?? lastWalked(drawing) ?? drawing.querySelector(".node"))?.getBBox() ?? {
+        x: 0,
+        y: 0,
+        width: 0,
+        height: 0,
+      };
       const scale = smoothly
         ? viewport.scale
         : Math.min(1.1, Math.max(LEGIBLE, (viewport.element.clientWidth - 24) / viewport.size.width));

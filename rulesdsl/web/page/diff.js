@@ -1,8 +1,10 @@
 // Diff: the report of `rulesdsl diff`, with old and new side by side, and each witness a way into Step.
 
 import { build, button, faultList, fill, h, labelled, select } from "./dom.js";
-import { Latest, link, recall, remember } from "./api.js";
+import { Latest, link } from "./api.js";
+import { recall, remember } from "./memory.js";
 import { startWalk } from "./step.js";
+import { t } from "./words.js";
 
 const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other
 
@@ -36,7 +38,7 @@ export class DiffTool {
     const named = served.given[1] === book.key ? served.given[0] : "";
     this.state = recall(`diff ${book.key}`, { old: named });
     const choices = [
-      ["", book.layers.length > 1 ? "What it extends" : "Pick the old version…"],
+      ["", book.layers.length > 1 ? t("What it extends") : t("Pick the old version…")],
       ...others.map((key) => [key, key]),
     ];
     if (!others.includes(this.state.old)) this.state.old = named;
@@ -49,9 +51,9 @@ export class DiffTool {
     const versions = h(
       "div.versions",
       {},
-      labelled("Old", select(choices, this.state.old, pick)),
+      labelled(t("Old"), select(choices, this.state.old, pick)),
       h("span", {}, "→"),
-      labelled("New", h("output", {}, book.key)),
+      labelled(t("New"), h("output", {}, book.key)),
     );
     this.element = h("div.sheet.wide", {}, versions, this.result);
     this.reload(book);
@@ -71,10 +73,12 @@ export class DiffTool {
         h(
           "p.waiting",
           {},
-          "Pick an older version to compare with. For one in git, start the server with both: ",
-          h("code", {}, "rulesdsl serve HEAD:PATH PATH"),
+          t("Pick an older version to compare with. For one in git, start the server with both: {command}", {
+            command: h("code", {}, "rulesdsl serve HEAD:PATH PATH"),
+          }),
         ),
-        links.length > 0 && h("p.waiting", {}, "To see what errata or another layer change, open that layer: ", links),
+        links.length > 0 &&
+          h("p.waiting", {}, t("To see what errata or another layer change, open that layer: {links}", { links })),
       );
     }
     const cancel = () => {
@@ -84,12 +88,13 @@ export class DiffTool {
         h(
           "p.waiting",
           {},
-          "Cancelled. ",
-          button("Compare", () => this.reload(this.book)),
+          t("Cancelled."),
+          " ",
+          button(t("Compare"), () => this.reload(this.book)),
         ),
       );
     };
-    fill(this.result, h("p.waiting", {}, "Comparing the two versions… ", button("Cancel", cancel)));
+    fill(this.result, h("p.waiting", {}, t("Comparing the two versions…"), " ", button(t("Cancel"), cancel)));
     const { old } = this.state;
     const failed = (faults) => fill(this.result, faultList(faults));
     const compare = () => this.#request.ask("diff", { old, new: book.key }, (found) => this.#show(found), failed);
@@ -116,7 +121,7 @@ export class DiffTool {
         heading,
         button([...heading.childNodes], () => startWalk(now), {
           class: "witness",
-          title: "Open this situation in Step",
+          title: t("Open this situation in Step"),
         }),
         cited.map((each) => [" ", each]),
       );
@@ -124,8 +129,8 @@ export class DiffTool {
         h(
           "p.walks",
           {},
-          button("Step through the old", () => startWalk(old)),
-          button("Step through the new", () => startWalk(now)),
+          button(t("Step through the old"), () => startWalk(old)),
+          button(t("Step through the new"), () => startWalk(now)),
         ),
       );
     }

@@ -113,6 +113,11 @@ export function spaced(name) {
   return name.replaceAll("_", " ");
 }
 
+/** A badge, which `paintSides` colours. */
+export function sideBadge(side, name) {
+  return side && h("span.side", { "data-side": side }, name);
+}
+
 /** Gives the focus to a new question or form, but raises no keyboard on a phone. */
 export function focusOn(element) {
   const first = element.querySelector("[data-first]") ?? element.querySelector("button, input, select");

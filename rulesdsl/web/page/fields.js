@@ -1,6 +1,7 @@
-// A control for a value of any type. Its value is the word that would be typed on a command line.
+// A control for a value of any type. Its value is the word that would be typed on a command line; it shows labels.
 
 import { button, h, select, textInput } from "./dom.js";
+import { t } from "./words.js";
 
 const MOST_CHIPS = 24;
 
@@ -12,19 +13,18 @@ export class Field {
     Object.assign(this, { spec, onchange, several: spec.many || sweeps });
     const { options, label } = spec;
     const words = options.map(({ word }) => word);
-    const chip = ({ word, note }) =>
-      button(word, () => this.pick(word), { class: "chip", title: note || false, "data-word": word });
+    const chip = ({ word, label, note }) =>
+      button(label, () => this.pick(word), { class: "chip", title: note || false, "data-word": word });
     const isLong = words.length > MOST_CHIPS;
-    const choices = [["", "Pick one…"], ...options.map(({ word, note }) => [word, note ? `${word}: ${note}` : word])];
-    const hint =
-      sweeps && spec.numeric
-        ? `${spec.hint}, or a sweep such as 1..5`
-        : spec.hint + (spec.many ? "; several with commas" : "");
+    const choice = ({ word, label, note }) => [word, note ? t("{label}: {note}", { label, note }) : label];
+    const choices = [["", t("Pick one…")], ...options.map(choice)];
+    let hint = spec.many ? t("{hint}; several with commas", spec) : spec.hint;
+    if (sweeps && spec.numeric) hint = t("{hint}, or a sweep such as 1..5", spec);
     this.chips = isLong ? [] : options.map(chip);
     this.menu = isLong && select(choices, "", (word) => (word ? this.pick(word) : this.#set([])));
     this.input =
       (spec.typed || (isLong && this.several)) &&
-      textInput("", (text) => this.#set(text ? [text] : [], true), { placeholder: hint, "aria-label": label });
+      textInput("", (text) => this.#set(this.#wordsIn(text), true), { placeholder: hint, "aria-label": label });
     if (this.menu) this.menu.setAttribute("aria-label", label);
     this.element = h(
       "div.chips",
@@ -53,6 +53,15 @@ export class Field {
     return { place, words: typed ? null : options.map(({ word }) => word), pick: (word) => this.pick(word) };
   }
 
+  /** A label that is typed stands for its word. */
+  #wordsIn(text) {
+    const isFor = (typed) => (option) => option.label.toLowerCase() === typed.trim().toLowerCase();
+    const { options } = this.spec;
+    const wordFor = (typed) =>
+      options.some(({ word }) => word === typed.trim()) ? typed : options.find(isFor(typed))?.word;
+    return (this.several && !wordFor(text) ? text.split(",") : [text]).map((typed) => wordFor(typed) ?? typed);
+  }
+
   #set(picked, wasTyped = false) {
     this.#show(picked, wasTyped);
     this.onchange(this.value, wasTyped);
@@ -62,6 +71,7 @@ export class Field {
     this.#picked = picked.map((word) => word.trim()).filter(Boolean);
     for (const chip of this.chips) chip.setAttribute("aria-pressed", this.#picked.includes(chip.dataset.word));
     if (this.menu) this.menu.value = this.several ? "" : (this.#picked[0] ?? "");
-    if (this.input && !wasTyped) this.input.value = this.#picked.join(",");
+    const labelOf = (word) => this.spec.options.find((each) => each.word === word)?.label ?? word;
+    if (this.input && !wasTyped) this.input.value = this.#picked.map(labelOf).join(",");
   }
 }

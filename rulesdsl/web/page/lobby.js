@@ -1,13 +1,19 @@
 // Beginning a game, or going on with a saved one.
 
-import { checkbox, faultList, fill, h, labelled, select, textInput } from "./dom.js";
+import { checkbox, faultList, fill, h, labelled, select, spaced, textInput } from "./dom.js";
 import { Latest, link } from "./api.js";
+import { reader, t } from "./words.js";
 
-const PLAYERS = [
-  ["person", "A person"],
-  ["lookahead", "The computer"],
-  ["random", "The computer, at random"],
+const players = () => [
+  ["person", t("A person")],
+  ["lookahead", t("The computer")],
+  ["random", t("The computer, at random")],
 ];
+
+/** The titles of a rulebook's layers, from the lowest up, as one phrase. */
+export function stacked(titles) {
+  return titles.reduce((base, layer) => t("{layer}, on {base}", { layer, base }));
+}
 
 /** It changes `terms` in place. */
 function otherSettings(terms) {
@@ -15,14 +21,14 @@ function otherSettings(terms) {
   return h(
     "details",
     {},
-    h("summary", {}, "Other settings"),
-    checkbox("Beside a cardboard game: leave the map to me", terms.table, (table) => (terms.table = table)),
+    h("summary", {}, t("Other settings")),
+    checkbox(t("Beside a cardboard game: leave the map to me"), terms.table, (table) => (terms.table = table)),
     labelled(
-      "State and units, as name=value",
+      t("State and units, as name=value"),
       textInput(terms.more, (more) => (terms.more = more)),
     ),
     labelled(
-      "Seed, for the same dice again",
+      t("Seed, for the same dice again"),
       textInput(terms.seed ?? "", seed, { inputmode: "numeric", pattern: "\\d{1,15}" }),
     ),
   );
@@ -54,22 +60,24 @@ export class Lobby {
       return h(
         "a.row",
         { href: link("play", book.key, { game: name }) },
-        h("span", {}, name),
+        h("span", {}, reader.author ? name : spaced(name.replace(/\.\w+$/, ""))),
         h("span.soft", {}, when),
       );
     };
-    const none = h("p.soft", {}, "Every move is saved as it is made. Your games will be listed here.");
+    const none = h("p.soft", {}, t("Every move is saved as it is made. Your games will be listed here."));
     const noGame = h(
       "p.soft",
       {},
-      "This rulebook has no sequence named ",
-      h("code", {}, "game"),
-      ", so it is no whole game. Step walks its flowcharts.",
+      reader.author
+        ? t("This rulebook has no sequence named {name}, so it is no whole game. Step walks its flowcharts.", {
+            name: h("code", {}, "game"),
+          })
+        : t("This rulebook is no whole game. Step walks its procedures."),
     );
     fill(
       this.element,
-      h("section.card", {}, h("h2", {}, "New game"), book.isGame ? this.#form(book) : noGame),
-      h("section.card", {}, h("h2", {}, "Saved games"), saves),
+      h("section.card", {}, h("h2", {}, t("New game")), book.isGame ? this.#form(book) : noGame),
+      h("section.card", {}, h("h2", {}, t("Saved games")), saves),
     );
     this.#listing.ask(
       "games",
@@ -81,10 +89,10 @@ export class Lobby {
 
   #form(book) {
     const { terms } = this;
-    const scenarios = [...book.scenarios.map(({ name, title }) => [name, title]), ["", "None"]];
+    const scenarios = [...book.scenarios.map(({ name, title }) => [name, title]), ["", t("No scenario")]];
     if (!scenarios.some(([name]) => name === terms.scenario)) terms.scenario = book.firstScenario || scenarios[0][0];
     const problem = h("div", { role: "alert" });
-    const start = h("button.primary", {}, "Begin");
+    const start = h("button.primary", {}, t("Begin"));
     const begin = (event) => {
       event.preventDefault();
       start.disabled = true;
@@ -99,35 +107,29 @@ export class Lobby {
         failed,
       );
     };
+    const seats = h("div");
+    const pick = (scenario) => {
+      const { sideNames } = book.scenarios.find(({ name }) => name === scenario) ?? book;
+      const seat = (side) => select(players(), terms.seats[side], (player) => (terms.seats[side] = player));
+      terms.scenario = scenario;
+      fill(
+        seats,
+        book.sides.map((side) => labelled(sideNames[side], seat(side))),
+      );
+    };
+    const unscored = reader.author
+      ? t("The rulebook has no {name}, so the computer sees only a victory that is at hand.", {
+          name: h("code", {}, "score(side)"),
+        })
+      : t("In this game the computer sees only a victory that is at hand.");
+    pick(terms.scenario);
     return h(
       "form",
       { onsubmit: begin },
-      h(
-        "p.soft",
-        {},
-        book.layers
-          .map(({ title }) => title)
-          .reverse()
-          .join(", on "),
-      ),
-      labelled(
-        "Scenario",
-        select(scenarios, terms.scenario, (scenario) => (terms.scenario = scenario)),
-      ),
-      book.sides.map((side) =>
-        labelled(
-          side,
-          select(PLAYERS, terms.seats[side], (player) => (terms.seats[side] = player)),
-        ),
-      ),
-      !book.hasScore &&
-        h(
-          "p.soft",
-          {},
-          "The rulebook has no ",
-          h("code", {}, "score(side)"),
-          ", so the computer sees only a victory that is at hand.",
-        ),
+      h("p.soft", {}, stacked(book.layers.map(({ title }) => title))),
+      labelled(t("Scenario"), select(scenarios, terms.scenario, pick)),
+      seats,
+      !book.hasScore && h("p.soft", {}, unscored),
       otherSettings(terms),
       problem,
       h("div.actions", {}, start),

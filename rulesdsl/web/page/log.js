@@ -1,12 +1,13 @@
 // What has happened, line by line.
 
 import { button, cites, h } from "./dom.js";
+import { t } from "./words.js";
 
 const DEEPEST = 6;
 
-function grid({ keys, columns, rows }, row, column) {
-  const cell = (heading) => (text, place) =>
-    h("td", { class: heading === row && columns[place] === column && "read" }, text);
+function grid({ keys, columns, rows, columnIds, rowIds }, [, rowId, columnId]) {
+  const [row, column] = [rowIds.indexOf(rowId), columnIds.indexOf(columnId)];
+  const cell = (down) => (text, across) => h("td", { class: down === row && across === column && "read" }, text);
   return h(
     "div.scrolling",
     {},
@@ -17,10 +18,10 @@ function grid({ keys, columns, rows }, row, column) {
         "tr",
         {},
         h("th", {}, keys),
-        columns.map((each) => h("th", { class: each === column && "on" }, each)),
+        columns.map((each, across) => h("th", { class: across === column && "on" }, each)),
       ),
-      rows.map(([heading, ...cells]) =>
-        h("tr", {}, h("th", { class: heading === row && "on" }, heading), cells.map(cell(heading))),
+      rows.map(([heading, ...cells], down) =>
+        h("tr", {}, h("th", { class: down === row && "on" }, heading), cells.map(cell(down))),
       ),
     ),
   );
@@ -33,33 +34,31 @@ export function logList(label, ...lines) {
   return list;
 }
 
-/** With `goBack`, each answer has a button that returns to its question. The latest table that was read is open. */
-export function logLines(lines, tables = {}, goBack = null) {
-  const latest = lines.findLast((line) => line.cell && line.part === lines.at(-1).part);
+/** A line opens to its working, and to the table that it reads. They are drawn only when it does. */
+function opening(line, tables, isOpen) {
+  const words = [line.text, " ", cites(line.cites)];
+  const table = line.cell && tables[line.cell[0]];
+  if (!table && !line.working) return h("span", {}, words);
+  const note = (each) => h("li", {}, opening(each, tables, true));
+  const inside = () =>
+    h("div", {}, table && grid(table, line.cell), line.working && h("ul", {}, line.working.map(note)));
+  const draw = ({ target }) => target.children.length === 1 && target.append(inside());
+  return h("details", { open: isOpen, ontoggle: draw }, h("summary", {}, words), isOpen && inside());
+}
+
+/** With `goBack` it is a walk: each answer has a button that returns to its question, and the latest table is open. */
+export function logLines(lines, tables, goBack = null) {
+  const latest = goBack && lines.findLast((line) => line.cell && line.part === lines.at(-1).part);
   return lines.map((line) => {
-    const words = [line.text, " ", cites(line.cites)];
-    const table = line.cell && tables[line.cell[0]];
-    const draw = ({ target }) => target.children.length === 1 && target.append(grid(table, ...line.cell.slice(1)));
     const back =
       goBack &&
       "back" in line &&
       button("↶", () => goBack(line.back), {
         class: "quiet back",
-        title: "Go back to here",
-        "aria-label": `Go back to before: ${line.text}`,
+        title: t("Go back to here"),
+        "aria-label": t("Go back to before: {line}", { line: line.text }),
       });
-    return h(
-      "li",
-      { class: line.tone, style: `--depth: ${Math.min(DEEPEST, Math.max(0, line.depth))}` },
-      table
-        ? h(
-            "details",
-            { open: line === latest, ontoggle: draw },
-            h("summary", {}, words),
-            line === latest && grid(table, ...line.cell.slice(1)),
-          )
-        : h("span", {}, words),
-      back,
-    );
+    const style = `--depth: ${Math.min(DEEPEST, Math.max(0, line.depth))}`;
+    return h("li", { "data-tone": line.tone, style }, opening(line, tables, line === latest), back);
   });
 }

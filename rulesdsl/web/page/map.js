@@ -1,18 +1,30 @@
 // The map: terrain or the owner's picture, counters, what can be chosen, and a card for the hex that was clicked.
 
 import { Counters, face } from "./counters.js";
-import { button, checkbox, fill, h, s, spaced } from "./dom.js";
+import { button, checkbox, fill, h, s } from "./dom.js";
 import { Grid, RADIUS, round } from "./grid.js";
 import { drawTerrain, swatch } from "./terrain.js";
 import { Viewport } from "./viewport.js";
+import { series, t } from "./words.js";
 
 const LEGIBLE = 0.55; // the scale below which labels and counters cannot be read
 const CLOSE_UP = 0.8;
 
-export function unitCard(unit, ...more) {
-  const pair = ([name, value]) =>
-    h("span", { class: unit.notable.includes(name) && "notable" }, h("i", {}, spaced(name)), ` ${value}`);
-  const where = unit.removed ? "removed" : (unit.hex ?? (unit.placed && "off the map"));
+/** A hex by its label, and by its name if the scenario gives it one. */
+export function hexName(hex, names) {
+  return Object.hasOwn(names.hexes, hex) ? t("{name} ({hex})", { name: names.hexes[hex], hex }) : hex;
+}
+
+/** A record is nowhere. */
+export function whereIs(unit, names) {
+  if (unit.removed) return t("out of play");
+  return unit.hex ? hexName(unit.hex, names) : unit.placed && t("off the map");
+}
+
+export function unitCard(unit, names, ...more) {
+  const pair = ({ label, value, notable }) =>
+    h("span", { class: notable && "notable" }, value ? [h("i", {}, label), ` ${value}`] : label);
+  const about = [names.sides[unit.side], unit.kindName, whereIs(unit, names)];
   const picture = unit.counter && face({ ...unit, counter: { ...unit.counter, marks: [], facing: null } });
   return h(
     "div.unit",
@@ -21,9 +33,9 @@ export function unitCard(unit, ...more) {
     h(
       "div",
       {},
-      h("strong", {}, unit.id),
-      h("span.soft", {}, ` ${[unit.side, unit.kind, where].filter(Boolean).join(" · ")}`),
-      h("div.pairs", {}, unit.fields.map(pair)),
+      h("strong", {}, unit.name),
+      h("span.soft", {}, ` ${about.filter(Boolean).join(" · ")}`),
+      h("div.pairs", {}, unit.details.map(pair)),
     ),
     more,
   );
@@ -37,9 +49,10 @@ export class MapView {
   #offer = null;
   #inspected = null;
   #picture = "";
+  #terrains = []; // the looks of those that are on the board
 
   constructor() {
-    this.viewport = new Viewport("The map");
+    this.viewport = new Viewport(t("The map"));
     this.card = h("div.inspector");
     this.key = h("details.key");
     this.pictureKey = h("section");
@@ -49,10 +62,16 @@ export class MapView {
     this.viewport.onrest = () => this.#label();
   }
 
+  get names() {
+    return this.#scene?.names;
+  }
+
   show(scene) {
     if (scene.board) this.#draw(scene.board);
     this.drawn = scene.map;
+    const isRenamed = JSON.stringify(scene.names) !== JSON.stringify(this.names);
     this.#scene = scene;
+    if (scene.board || isRenamed) this.#showNames();
     this.offer(null);
     this.inspect(this.#inspected);
   }
@@ -106,23 +125,31 @@ export class MapView {
     if (!this.#inspected) return void fill(this.card);
     const { board } = this.grid;
     const sides = Object.entries(board.hexsides).filter(([side]) => side.split("-").includes(hex));
+    const { names, markers } = this.#scene;
+    const named = (terrain) => names.terrains[terrain];
+    const edge = ([side, terrains]) =>
+      t("{terrain} to {hex}", { terrain: series(terrains.map(named)), hex: side.split("-").find((it) => it !== hex) });
     const notes = [
-      board.terrain[hex] ?? board.usual,
-      ...(board.features[hex] ?? []),
-      hex in board.elevation && `elevation ${board.elevation[hex]}`,
-      ...sides.map(([side, names]) => `${names.join(", ")} to ${side.split("-").find((other) => other !== hex)}`),
-      ...this.#scene.markers
-        .filter(({ place }) => place.split("-").includes(hex))
-        .map(({ name, value }) => `${name} ${value}`),
+      named(board.terrain[hex] ?? board.usual),
+      ...(board.features[hex] ?? []).map(named),
+      hex in board.elevation && t("elevation {height}", { height: board.elevation[hex] }),
+      ...sides.map(edge),
+      ...markers.filter(({ place }) => place.split("-").includes(hex)).map(({ text }) => text),
     ];
-    const choose = ({ id }) =>
+    const choose = ({ id, name }) =>
       this.#takes("unit", id) &&
-      button("Choose", () => this.#pick(id), { class: "primary", "aria-label": `Choose ${id}` });
-    const close = button("×", () => this.inspect(null), { class: "quiet", "aria-label": "Close" });
+      button(t("Choose"), () => this.#pick(id), { class: "primary", "aria-label": t("Choose {name}", { name }) });
+    const close = button("×", () => this.inspect(null), { class: "quiet", "aria-label": t("Close") });
     fill(
       this.card,
-      h("header", {}, h("strong", {}, hex), h("span.soft", {}, spaced(notes.filter(Boolean).join(" · "))), close),
-      this.#unitsIn(hex).map((unit) => unitCard(unit, choose(unit))),
+      h(
+        "header",
+        {},
+        h("strong", {}, hexName(hex, names)),
+        h("span.soft", {}, notes.filter(Boolean).join(" · ")),
+        close,
+      ),
+      this.#unitsIn(hex).map((unit) => unitCard(unit, names, choose(unit))),
     );
   }
 
@@ -146,7 +173,7 @@ export class MapView {
       () => false,
     );
     if (grid !== this.grid || address !== this.#picture) return;
-    if (!loaded) return void fill(this.pictureKey, h("p.soft", {}, "The scenario's picture could not be read."));
+    if (!loaded) return void fill(this.pictureKey, h("p.soft", {}, t("The scenario's picture could not be read.")));
     const [first, last] = grid.board.pins;
     const [from, to] = [grid.centre(grid.board.hexes[0]), grid.centre(grid.board.hexes.at(-1))];
     const scales = first && [0, 1].map((axis) => (to[axis] - from[axis]) / (last[axis] - first[axis]));
@@ -163,7 +190,7 @@ export class MapView {
     this.element.classList.add("pictured");
     fill(
       this.pictureKey,
-      checkbox("Your own map", true, (on) => this.element.classList.toggle("pictured", on)),
+      checkbox(t("Your own map"), true, (on) => this.element.classList.toggle("pictured", on)),
     );
   }
 
@@ -171,7 +198,7 @@ export class MapView {
     const grid = (this.grid = new Grid(board));
     const { used, layers } = drawTerrain(grid);
     this.counters = new Counters(grid);
-    [this.underlay, this.labels, this.overlay] = ["underlay", "labels", "overlay"].map((name) =>
+    [this.underlay, this.labels, this.places, this.overlay] = ["underlay", "labels", "places", "overlay"].map((name) =>
       s("g", { class: name }),
     );
     [this.lit, this.pointer] = ["lit", "pointer"].map((name) => s("path", { class: name }));
@@ -180,23 +207,34 @@ export class MapView {
       this.underlay,
       layers,
       this.labels,
+      this.places,
       this.lit,
       this.pointer,
       this.counters.element,
       this.overlay,
     );
-    fill(
-      this.key,
-      h("summary", {}, "Key"),
-      used.map((look) => h("div", {}, swatch(look), spaced(look.name))),
-      this.pictureKey,
-    );
+    this.#terrains = used;
     this.#layPicture();
     this.viewport.size = grid;
     this.viewport.arrange(() =>
       this.viewport.fittingScale < LEGIBLE / 5
         ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE)
         : this.viewport.fit(),
+    );
+  }
+
+  #showNames() {
+    const { terrains, hexes } = this.names;
+    const place = ([hex, name]) => {
+      const [x, y] = this.grid.centre(hex);
+      return s("text", { x: round(x), y: round(y + 33) }, name);
+    };
+    fill(this.places, Object.entries(hexes).map(place));
+    fill(
+      this.key,
+      h("summary", {}, t("Key")),
+      this.#terrains.map((look) => h("div", {}, swatch(look), terrains[look.name])),
+      this.pictureKey,
     );
   }
 

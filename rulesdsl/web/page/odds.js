@@ -3,7 +3,9 @@
 import { bars, sweep } from "./chances.js";
 import { button, checkbox, citing, faultList, fill, h, labelled, select, textInput } from "./dom.js";
 import { BLANK, Opening } from "./opening.js";
-import { Latest, recall, remember } from "./api.js";
+import { Latest } from "./api.js";
+import { recall, remember } from "./memory.js";
+import { t } from "./words.js";
 
 const RUNS = 10_000;
 const QUESTION = { of: "", changes: false, best: "", choose: "" };
@@ -63,25 +65,26 @@ export class OddsTool {
 
   #formArrived(form) {
     const { state, book } = this;
-    const deciders = [["", "At random"], ...book.sides.map((side) => [side, `Best play for ${side}`])];
+    const best = (side) => [side, t("Best play for {side}", { side: book.sideNames[side] })];
+    const deciders = [["", t("At random")], ...book.sides.map(best)];
     this.element.classList.toggle("bare", !form);
     fill(
       this.policy,
       form && [
         labelled(
-          "Count",
-          textInput(state.of, (of) => this.#change({ of }), { placeholder: "the result; or an expression" }),
+          t("Count"),
+          textInput(state.of, (of) => this.#change({ of }), { placeholder: t("the result; or an expression") }),
         ),
-        checkbox("Count what changed", state.changes, (changes) => this.#change({ changes })),
+        checkbox(t("Count what changed"), state.changes, (changes) => this.#change({ changes })),
         labelled(
-          "Decisions",
+          t("Decisions"),
           select(deciders, state.best, (best) => this.#change({ best })),
         ),
         labelled(
-          "Fixed answers",
-          textInput(state.choose, (choose) => this.#change({ choose }), { placeholder: "step=answer" }),
+          t("Fixed answers"),
+          textInput(state.choose, (choose) => this.#change({ choose }), { placeholder: t("step=answer") }),
         ),
-        h("div.actions.sticky", {}, h("button.primary", {}, "Work out the odds")),
+        h("div.actions.sticky", {}, h("button.primary", {}, t("Work out the odds"))),
       ],
     );
     this.#work();
@@ -103,24 +106,27 @@ export class OddsTool {
     clearTimeout(this.#timer);
     this.#request.cancel();
     if (!this.opening.isReady || this.opening.missing.length)
-      return show(h("p.waiting", {}, "Fill in the form. Pick several values of a field to sweep it."));
+      return show(h("p.waiting", {}, t("Fill in the form. Pick several values of a field to sweep it.")));
     const cancel = () => {
       this.#request.cancel();
-      show(h("p.waiting", {}, "Cancelled."));
+      show(h("p.waiting", {}, t("Cancelled.")));
     };
     const arrived = (found) => {
       if (found.table) return show(this.#chart(found));
       if (found.tooBig)
         return show(
           faultList(found.tooBig.map((fault) => ({ ...fault, fix: "" }))),
-          this.state.best && h("p", {}, "Best play cannot be estimated. An estimate makes the decisions at random."),
-          button(`Estimate from ${RUNS.toLocaleString("en")} runs`, () => this.#estimate(), { class: "primary" }),
+          this.state.best && h("p", {}, t("Best play cannot be estimated. An estimate makes the decisions at random.")),
+          button(t("Estimate from {count} runs", { count: RUNS.toLocaleString("en") }), () => this.#estimate(), {
+            class: "primary",
+          }),
         );
-      show(h("p.waiting", {}, `The odds also depend on: ${found.needs.map(({ label }) => label).join("; ")}`));
+      const needs = found.needs.map(({ label }) => label).join("; ");
+      show(h("p.waiting", {}, t("The odds also depend on: {needs}", { needs })));
       this.opening.require(found.needs);
     };
     this.result.querySelector(".working")?.remove();
-    this.result.prepend(h("p.working.late", {}, "Working it out… ", button("Cancel", cancel)));
+    this.result.prepend(h("p.working.late", {}, t("Working it out…"), " ", button(t("Cancel"), cancel)));
     this.result.ariaBusy = true;
     this.#request.ask(
       "odds",
@@ -139,13 +145,18 @@ export class OddsTool {
       [table.uncertainty, ...warnings].map((text) => text && h("p.notice", {}, citing(text))),
       table.names.length ? sweep(table, bands ?? table) : bars(table, table.cases[0]),
       advice.map(({ row, text }) =>
-        h("details", { open: advice.length === 1 }, h("summary", {}, `Best play ${row}`), h("pre", {}, citing(text))),
+        h(
+          "details",
+          { open: advice.length === 1 },
+          h("summary", {}, t("Best play {row}", { row })),
+          h("pre", {}, citing(text)),
+        ),
       ),
       h(
         "div.actions",
         {},
-        download("Save as a sheet", `${name}.csv`, "text/csv", csv),
-        download("Save as a picture", `${name}.svg`, "image/svg+xml", svg),
+        download(t("Save as a sheet"), `${name}.csv`, "text/csv", csv),
+        download(t("Save as a picture"), `${name}.svg`, "image/svg+xml", svg),
       ),
     );
   }

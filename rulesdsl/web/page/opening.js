@@ -3,6 +3,7 @@
 import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
+import { reader, t } from "./words.js";
 
 export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
 
@@ -83,19 +84,33 @@ export class Opening {
   }
 
   #showList() {
+    const { flowcharts } = this.book;
+    const remark = ({ name, needsMap }) =>
+      h("span.soft", {}, reader.author && [h("code", {}, name), " "], needsMap && t("May need a scenario"));
     const pick = (each) =>
-      button(
-        [
-          h("span", {}, each.title || each.name),
-          h("span.soft", {}, h("code", {}, each.name), each.needsMap && " · may need a scenario"),
-        ],
-        () => this.#pickFlowchart(each),
-        { class: "row", "data-flow": each.name },
-      );
-    const rows = this.book.flowcharts.map((each) => withCites(pick(each), each.cites));
+      button([h("span", {}, each.title || each.name), remark(each)], () => this.#pickFlowchart(each), {
+        class: "row",
+        "data-flow": each.name,
+      });
+    const rows = flowcharts.map((each) => withCites(pick(each), each.cites));
+    const rowsOf = (group) => rows.filter((_, at) => flowcharts[at].group === group);
+    const groups = [...new Set(flowcharts.map(({ group }) => group))].filter(Boolean);
+    const sections = groups.map((group) => h("section", {}, h("h3", {}, group), rowsOf(group)));
+    const helpers =
+      groups.length > 0 &&
+      rowsOf("").length > 0 &&
+      h("details.helpers", {}, h("summary", {}, t("Helpers ({count})", { count: rowsOf("").length })), rowsOf(""));
+    const nothing = h("p.soft", { hidden: true }, t("Nothing matches."));
     const narrow = (text) => {
       const words = text.toLowerCase().split(" ");
-      for (const row of rows) row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+      const isShown = (row) => !row.hidden;
+      flowcharts.forEach(({ name, group, search }, at) => {
+        const known = `${rows[at].textContent} ${name} ${group} ${search}`.toLowerCase();
+        rows[at].hidden = !words.every((word) => known.includes(word));
+      });
+      sections.forEach((section, at) => (section.hidden = !rowsOf(groups[at]).some(isShown)));
+      if (helpers) Object.assign(helpers, { hidden: !rowsOf("").some(isShown), open: Boolean(text.trim()) });
+      nothing.hidden = rows.some(isShown);
     };
     const takeFirst = (event) => {
       if (event.key !== "Enter") return;
@@ -105,15 +120,17 @@ export class Opening {
     };
     const search = textInput("", narrow, {
       type: "search",
-      placeholder: "Search by title, name or rule number",
-      "aria-label": "Search the flowcharts",
+      placeholder: t("Search by name or rule number"),
+      "aria-label": t("Search the procedures"),
       onkeydown: takeFirst,
     });
     this.#fields = [];
     fill(
       this.element,
-      h("h2", {}, "Pick a flowchart"),
-      rows.length ? [search, h("div.rows", {}, rows)] : h("p.soft", {}, "This rulebook has none."),
+      h("h2", {}, t("Pick a procedure")),
+      rows.length
+        ? [search, h("div.rows", {}, groups.length ? [sections, helpers] : rows), nothing]
+        : h("p.soft", {}, t("This rulebook has no procedures.")),
     );
     this.onform(null);
     requestAnimationFrame(() => focusOn(this.element));
@@ -122,7 +139,7 @@ export class Opening {
   #heading(flowchart) {
     const { state, book } = this;
     const scenarios = [
-      ["", this.sweeps ? "None" : "None: ask me what the rules need"],
+      ["", this.sweeps ? t("No scenario") : t("No scenario: ask as we go")],
       ...book.scenarios.map(({ name, title }) => [name, title]),
     ];
     return [
@@ -130,15 +147,15 @@ export class Opening {
         "div.heading",
         {},
         h("h2", {}, flowchart.title || flowchart.name, " ", cites(flowchart.cites)),
-        button("Change", () => this.#restart({ flow: "" }), { "aria-label": "Pick another flowchart" }),
+        button(t("Change"), () => this.#restart({ flow: "" }), { "aria-label": t("Pick another procedure") }),
       ),
       (scenarios.length > 1 || state.scenario) &&
         !state.text &&
         labelled(
-          "Scenario",
+          t("Scenario"),
           select(scenarios, state.scenario, (scenario) => this.#pickScenario(scenario)),
         ),
-      state.text && h("details", {}, h("summary", {}, "The witness's scenario"), h("pre", {}, state.text)),
+      state.text && h("details", {}, h("summary", {}, t("The witness's scenario")), h("pre", {}, state.text)),
     ];
   }
 
@@ -166,19 +183,19 @@ export class Opening {
       this.onchange(false);
       this.show();
     };
-    const more = labelled("State, facts and units, as name=value", textInput(state.more, keepMore));
+    const more = labelled(t("State, facts and units, as name=value"), textInput(state.more, keepMore));
     this.#fields = [];
     fill(
       this.element,
       this.#heading(flowchart),
       form.hasSecrets && [
-        h("p.soft", {}, "This scenario has secrets. The rules use them, so what you see here may give them away."),
-        checkbox("Show its secret units too", state.secrets, wantSecrets),
+        h("p.soft", {}, t("This scenario has secrets. The rules use them, so what you see here may give them away.")),
+        checkbox(t("Show its secret units too"), state.secrets, wantSecrets),
       ],
       form.fields.map((spec) => this.#parameter(spec)),
       this.#asked.map((spec) => this.#row(spec)),
       others.map((name) => this.#row({ name, label: name, options: [], typed: true, hint: "", optional: true })),
-      h("details", { open: Boolean(state.more) }, h("summary", {}, "Other settings"), more),
+      h("details", { open: Boolean(state.more) }, h("summary", {}, t("Other settings")), more),
     );
   }
 
@@ -189,8 +206,7 @@ export class Opening {
     const isUp = ({ name, optional }) => !optional || this.state.values[name];
     const rest = spec.parts.filter((part) => !isUp(part));
     const more =
-      rest.length > 0 &&
-      h("details.parts", {}, h("summary", {}, `More about ${spec.label.toLowerCase()}`), rowsOf(rest));
+      rest.length > 0 && h("details.parts", {}, h("summary", {}, t("More about {term}", spec)), rowsOf(rest));
     return [rowsOf([spec, ...spec.parts.filter(isUp)]), more];
   }
 
@@ -203,10 +219,11 @@ export class Opening {
     };
     const field = new Field(spec, this.state.values[spec.name], change, this.sweeps && !spec.many);
     const aimHere = () => spec.place && this.#aim(field);
+    const hints = { "data-missing": t("needs a value"), "data-aimed": t("pick it here or on the map") };
     const row = h(
       "div.field",
       { onfocusin: aimHere },
-      h("span.label", {}, spec.label, spec.optional && h("span.soft", {}, " optional")),
+      h("span.label", hints, spec.label, spec.optional && h("span.soft", {}, " ", t("optional"))),
       field.element,
     );
     this.#fields.push(field);

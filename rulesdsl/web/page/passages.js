@@ -2,9 +2,10 @@
 
 import { Latest, rulebookOf } from "./api.js";
 import { build, button, faultList, fill, h, setReadable } from "./dom.js";
+import { t } from "./words.js";
 
 const request = new Latest();
-const sheet = h("dialog.passage", { "aria-label": "The text of a rule" });
+const sheet = h("dialog.passage", { "aria-label": t("The text of a rule") });
 let book = null;
 let trail = []; // the rules followed since it was opened, the one shown last
 
@@ -29,10 +30,10 @@ function show(cites) {
     const actions = h(
       "div.actions",
       {},
-      cites.length > 1 && button(`← ${cites.at(-2)}`, () => show(cites.slice(0, -1)), { title: "Go back" }),
-      h("a", { href: rulebookOf(book.key, cite), target: "_blank" }, "Open in the rulebook"),
+      cites.length > 1 && button(`← ${cites.at(-2)}`, () => show(cites.slice(0, -1)), { title: t("Go back") }),
+      h("a", { href: rulebookOf(book.key, cite), target: "_blank" }, t("Open in the rulebook")),
       h("span.spring"),
-      button("Close", () => sheet.close()),
+      button(t("Close"), () => sheet.close()),
     );
     fill(sheet, text, actions);
     if (!sheet.open) sheet.showModal();

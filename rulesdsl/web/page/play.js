@@ -1,17 +1,20 @@
 // Play: a whole game on its map. The server holds the game, and sends only what the player at the screen may see.
 
 import { paintSides } from "./counters.js";
-import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
-import { Lobby } from "./lobby.js";
+import { button, checkbox, faultList, fill, focusOn, h, labelled, sideBadge, textInput } from "./dom.js";
+import { Lobby, stacked } from "./lobby.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { Question } from "./question.js";
-import { Latest, backdropOf, link, recall, remember } from "./api.js";
+import { Latest, backdropOf, link } from "./api.js";
+import { recall, remember } from "./memory.js";
 import { SightTool } from "./sight.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
+import { t } from "./words.js";
 
 const BEAT = 2000; // milliseconds between looks at a game that another screen may be playing too
 const MOST_LINES = 300;
+const PANES = { Log: () => t("Log"), Turn: () => t("Turn"), Units: () => t("Units"), Game: () => t("Game") };
 
 export function PlayTool(book, words) {
   return words.has("game") ? new GameView(book, words.get("game")) : new Lobby(book);
@@ -36,10 +39,10 @@ class GameView {
     this.banner = h("div.banner");
     this.dock = h("div.dock");
     this.problem = h("div", { role: "alert" });
-    this.log = logList("The log");
+    this.log = logList(t("The log"));
     this.panes = new Map([["Log", this.log], ...["Turn", "Units", "Game"].map((name) => [name, h("div.pane")])]);
-    this.tabs = h("div.charts", { role: "group", "aria-label": "Panels" });
-    this.aside = h("aside.aside", { "aria-label": "The turn" });
+    this.tabs = h("div.charts", { role: "group", "aria-label": t("Panels") });
+    this.aside = h("aside.aside", { "aria-label": t("The turn") });
     this.edited = h("div");
     this.panel = h("div.panel", {}, this.tabs, [...this.panes.values()], this.dock);
     this.element = h(
@@ -50,7 +53,7 @@ class GameView {
       this.aside,
     );
     this.#showPane("Log");
-    fill(this.dock, h("p.waiting", {}, "Opening the game…"));
+    fill(this.dock, h("p.waiting", {}, t("Opening the game…")));
     this.reload(book);
   }
 
@@ -65,8 +68,9 @@ class GameView {
           h(
             "p.notice",
             {},
-            "The rules or the scenario have been edited since this game began. ",
-            button("Replay it under them", () => this.#replay()),
+            t("The rules or the scenario have been edited since this game began."),
+            " ",
+            button(t("Replay it under them"), () => this.#replay()),
           ),
       );
     };
@@ -115,14 +119,14 @@ class GameView {
     this.#busy = !quiet;
     const arrived = (seen) => {
       this.#busy = false;
-      if (!quiet || seen.at !== this.#seen?.at || seen.handTo !== this.#seen.handTo) this.#show(seen);
+      if (!quiet || ["at", "handTo", "author"].some((part) => seen[part] !== this.#seen?.[part])) this.#show(seen);
       if (seen.busy && !this.#paused) this.#send({ do: "on" });
       else lookAgain();
     };
     const failed = (faults) => {
       this.#busy = false;
       if (!quiet) fill(this.problem, faultList(faults));
-      if (!this.#seen) fill(this.dock, this.problem, h("a", { href: link("play", this.book.key) }, "All games"));
+      if (!this.#seen) fill(this.dock, this.problem, h("a", { href: link("play", this.book.key) }, t("All games")));
       lookAgain();
     };
     this.#moving.ask("move", request, arrived, failed);
@@ -131,13 +135,13 @@ class GameView {
   #showPane(name) {
     for (const [each, pane] of this.panes) pane.hidden = each !== name;
     const tab = (each) =>
-      button(each, () => this.#showPane(each), { "aria-pressed": String(each === name), "data-pane": each });
+      button(PANES[each](), () => this.#showPane(each), { "aria-pressed": String(each === name), "data-pane": each });
     const hadFocus = this.tabs.contains(document.activeElement);
     fill(
       this.tabs,
       [...this.panes.keys()].map(tab),
       h("span.spring"),
-      button("↶ Undo", () => this.#move({ do: "undo" }), { title: "Undo (U)" }),
+      button(`↶ ${t("Undo")}`, () => this.#move({ do: "undo" }), { title: t("Undo (U)") }),
     );
     if (hadFocus) this.tabs.querySelector("[aria-pressed=true]").focus();
     this.log.scrollTop = this.log.scrollHeight;
@@ -162,7 +166,7 @@ class GameView {
     this.log.scrollTop = this.log.scrollHeight;
   }
 
-  #showLog({ log, logIsCut }) {
+  #showLog({ log, logIsCut, tables }) {
     const shown = this.#wholeLog ? log : log.slice(-MOST_LINES);
     const showAll = () => {
       this.#wholeLog = true;
@@ -170,8 +174,8 @@ class GameView {
     };
     fill(
       this.log,
-      (logIsCut || shown.length < log.length) && h("li", {}, button("Show the whole log", showAll)),
-      logLines(shown),
+      (logIsCut || shown.length < log.length) && h("li", {}, button(t("Show the whole log"), showAll)),
+      logLines(shown, tables),
     );
   }
 
@@ -182,10 +186,10 @@ class GameView {
       .filter(({ current }) => current)
       .map(({ title }) => title);
     const turn = () => [
-      h("h3", {}, "Sequence of play"),
+      h("h3", {}, t("Sequence of play")),
       sequences(seen.sequences),
       hands(scene.state),
-      h("h3", {}, "Tracks"),
+      h("h3", {}, t("Tracks")),
       tracks(scene),
     ];
     const find = (hex) => {
@@ -195,16 +199,17 @@ class GameView {
     };
     fill(
       this.banner,
-      h("strong", {}, phase.slice(-2).join(" › ") || seen.title),
-      seen.viewer && h("span.soft", {}, "seen by ", h("span.side", { "data-side": seen.viewer }, seen.viewer)),
+      h("strong", {}, seen.heading || phase.slice(-2).join(" › ") || seen.title),
+      seen.viewer &&
+        h("span.soft", {}, t("seen by {side}", { side: sideBadge(seen.viewer, scene.names.sides[seen.viewer]) })),
     );
     fill(this.aside, turn());
     fill(this.panes.get("Turn"), turn());
-    fill(this.panes.get("Units"), forces(scene.units, find));
+    fill(this.panes.get("Units"), forces(scene, find));
   }
 
   #settings(seen) {
-    const words = textInput("", () => {}, { placeholder: "name=value" });
+    const words = textInput("", () => {}, { placeholder: t("name=value") });
     const edit = (event) => {
       event.preventDefault();
       this.#move({ do: "edit", text: words.value });
@@ -217,23 +222,23 @@ class GameView {
       h(
         "p",
         {},
-        `Always “${answer}” to “${prompt}” `,
-        button("Cancel", () => this.#move({ do: "cancel", text: step })),
+        t("Always “{answer}” to “{prompt}”", { answer, prompt }),
+        " ",
+        button(t("Cancel"), () => this.#move({ do: "cancel", text: step })),
       );
     return [
       h("h3", {}, seen.title),
-      h("p.soft", {}, seen.layers.toReversed().join(", on ")),
+      h("p.soft", {}, stacked(seen.layers)),
       h(
         "p",
         {},
-        "Every move is saved in ",
-        h("code", {}, this.game),
-        ". ",
-        h("a", { href: link("play", this.book.key) }, "All games"),
+        t("Every move is saved in {file}.", { file: h("code.file", {}, this.game) }),
+        " ",
+        h("a", { href: link("play", this.book.key) }, t("All games")),
       ),
-      checkbox("I roll and draw for myself", this.wishes.own_dice, ownDice),
+      checkbox(t("I roll and draw for myself"), this.wishes.own_dice, ownDice),
       seen.standing.map(standing),
-      h("form", { onsubmit: edit }, labelled("Correct the position", words)),
+      h("form", { onsubmit: edit }, labelled(t("Correct the position"), words)),
     ];
   }
 
@@ -245,9 +250,9 @@ class GameView {
       question && !seen.barrier ? new Question(question, answer, (word) => this.map.point(word)) : null);
     const canStand =
       question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
-    if (canStand) asked?.element.append(checkbox("Give the same answer from now on", false, (on) => (always = on)));
+    if (canStand) asked?.element.append(checkbox(t("Give the same answer from now on"), false, (on) => (always = on)));
     const card = asked?.element ?? this.#card(seen);
-    const notices = [...seen.notes, seen.stale && "The game had moved on, so that was not done."].filter(Boolean);
+    const notices = [...seen.notes, seen.stale && t("The game had moved on, so that was not done.")].filter(Boolean);
     fill(
       this.dock,
       notices.map((note) => h("p.notice", {}, note)),
@@ -267,12 +272,12 @@ class GameView {
     const card = (heading, ...rest) => h("section.question", {}, h("h2", { "aria-live": "polite" }, heading), rest);
     const actions = (...buttons) => h("div.actions", {}, buttons);
     if (seen.barrier) {
-      const undo = button("Yes, take it back", () => this.#move({ do: "undo", agreed: true }), { class: "primary" });
+      const undo = button(t("Yes, take it back"), () => this.#move({ do: "undo", agreed: true }), { class: "primary" });
       return card(
-        "Does everybody agree?",
+        t("Does everybody agree?"),
         h("p", {}, seen.barrier),
         actions(
-          button("No", () => this.#move({ do: "look" })),
+          button(t("No"), () => this.#move({ do: "look" })),
           undo,
         ),
       );
@@ -285,19 +290,22 @@ class GameView {
       };
       // The focus stays off the button, or a second press of Enter would pause the game.
       return card(
-        this.#paused ? "Paused" : "The computer is playing…",
+        this.#paused ? t("Paused") : t("The computer is playing…"),
         h("span", { tabindex: -1, "data-first": !this.#paused }),
-        actions(button(this.#paused ? "Go on" : "Pause", pause)),
+        actions(button(this.#paused ? t("Go on") : t("Pause"), pause)),
       );
     }
     if (seen.handTo) {
+      const side = seen.scene.names.sides[seen.handTo];
       const sit = () => this.#move({ do: "look", viewer: seen.handTo });
       return card(
-        `Now ${seen.handTo} must play`,
-        h("p.soft", {}, "The screen shows only what every side may see."),
-        actions(button(`I am ${seen.handTo}, and alone`, sit, { class: "primary" })),
+        t("Now {side} must play", { side }),
+        h("p.soft", {}, t("The screen shows only what every side may see.")),
+        actions(button(t("I am {side}, and alone", { side }), sit, { class: "primary" })),
       );
     }
-    return seen.verdict && card(seen.verdict, actions(h("a", { href: link("play", this.book.key) }, "Play another")));
+    return (
+      seen.verdict && card(seen.verdict, actions(h("a", { href: link("play", this.book.key) }, t("Play another"))))
+    );
   }
 }

@@ -1,10 +1,14 @@
 // What the rules are waiting for, as buttons. `answer` gets the words to send, or null to have the dice rolled.
 
-import { button, cites, fill, h, spaced, textInput, withCites } from "./dom.js";
+import { button, cites, fill, h, sideBadge, spaced, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
+import { reader, t, tn } from "./words.js";
 
 const MOST_ROWS = 12; // options that each get a line of their own
 const MOST_HEX_ROWS = 3;
+const MOST_TOTALS = 40; // of a roll, that each get a button
+
+const labelOf = ({ label }) => (reader.author ? spaced(label) : label);
 
 export class Question {
   offer = null; // what the map may be clicked for
@@ -14,13 +18,17 @@ export class Question {
   /** `point` is told which option the pointer or the focus is on. */
   constructor(question, answer, point = () => {}) {
     Object.assign(this, { question, answer, point });
-    const { kind, side, prompt, title } = question;
-    const lead = { manual: "By hand", step: "Next step" }[kind] ?? title;
+    const { kind, side, who, prompt, title, lead } = question;
+    const [purpose, ...needs] = lead;
+    const above = { manual: t("By hand"), step: t("Next step") }[kind] ?? title;
+    const cited = cites(question.cites);
     this.element = h(
       "section.question",
       { "aria-label": "The question", "data-kind": kind },
-      h("p.lead", {}, side && h("span.side", { "data-side": side }, side), lead, " ", cites(question.cites)),
-      h("h2", { "aria-live": "polite" }, prompt),
+      h("p.lead", {}, sideBadge(side, who), above, " ", !purpose && cited),
+      h("h2", { "aria-live": "polite" }, purpose ?? prompt, purpose && [" ", cited]),
+      needs.map((sentence) => h("p.needs", {}, sentence)),
+      purpose && h("p.prompt", {}, prompt),
       this[kind](),
     );
   }
@@ -43,7 +51,7 @@ export class Question {
     );
   }
 
-  #typed(input, read, label = "OK") {
+  #typed(input, read, label = t("OK")) {
     const submit = (event) => {
       event.preventDefault();
       this.answer(read());
@@ -52,49 +60,71 @@ export class Question {
   }
 
   step() {
-    return this.#primary("Carry it out", "", "n");
+    return this.#primary(t("Carry it out"), "", "n");
   }
 
   manual() {
-    return this.#primary("Done", "");
+    return this.#primary(t("Done"), "");
   }
 
   roll() {
-    const { count, faces, pool, hint } = this.question;
+    const { count, faces, pool, hint, outcomes } = this.question;
     const thrown = [];
-    const placeholder = count === 1 ? hint : `each die${pool ? "" : ", or the total"}`;
-    const input = textInput("", () => (thrown.length = 0), { placeholder, "aria-label": `Your roll: ${placeholder}` });
+    const placeholder = count === 1 ? hint : pool ? t("each die") : t("each die, or the total");
+    const input = textInput("", () => (thrown.length = 0), {
+      placeholder,
+      "aria-label": t("Your roll: {hint}", { hint: placeholder }),
+    });
     const press = (face) => {
       thrown.push(face);
       input.value = thrown.join(" ");
       if (thrown.length === count) this.answer(thrown.splice(0).join(" "));
     };
-    const hasKeys = faces.every((face) => face >= 0 && face <= 9);
-    const die = (face) =>
-      this.#bind(
-        hasKeys ? String(face) : undefined,
-        button(face, () => press(face), { class: "die" }),
+    const totals = outcomes.flatMap((outcome) => outcome.totals);
+    const isGrouped = (count === 1 || !pool) && totals.length > 0 && totals.length <= MOST_TOTALS;
+    const shown = isGrouped ? totals : faces;
+    const hasKeys = shown.every((face) => face >= 0 && face <= 9);
+    const die = (face, onclick, attributes) =>
+      this.#bind(hasKeys ? String(face) : undefined, button(face, onclick, { class: "die", ...attributes }));
+    const leadingTo = (outcome) => (total) =>
+      die(total, () => this.answer(String(total)), { "aria-label": t("{total}: {outcome}", { total, outcome }) });
+    const group = ({ label, totals }) =>
+      h(
+        "div.outcome",
+        { style: `--faces: ${totals.length}` },
+        h("div", {}, totals.map(leadingTo(label))),
+        h("b", {}, label),
       );
+    const told = ({ when, label }) => h("li", {}, h("b", {}, when), ` ${label}`);
+    const dice = isGrouped ? outcomes.map(group) : faces.map((face) => die(face, () => press(face)));
     return [
-      h("div.dice", { role: "group", "aria-label": "What you rolled" }, faces.map(die)),
+      !isGrouped && outcomes.length > 0 && h("ul.chances", {}, outcomes.map(told)),
+      h(isGrouped ? "div.outcomes" : "div.dice", { role: "group", "aria-label": t("What you rolled") }, dice),
       h(
         "div.actions",
         {},
-        this.#primary("Roll for me", null, "r"),
-        (count > 1 || !hasKeys || !faces.length) && this.#typed(input, () => input.value),
+        this.#primary(t("Roll for me"), null, "r"),
+        (count > 1 || !hasKeys || !shown.length) && this.#typed(input, () => input.value),
       ),
     ];
   }
 
   draw() {
-    const input = textInput("", () => {}, { placeholder: "what you drew", "aria-label": "What you drew" });
+    const input = textInput("", () => {}, { placeholder: t("what you drew"), "aria-label": t("What you drew") });
     const own = this.question.options.length ? this.#options() : this.#typed(input, () => input.value);
-    return [own, h("div.actions", {}, this.#primary("Draw for me", null, "r"))];
+    return [own, h("div.actions", {}, this.#primary(t("Draw for me"), null, "r"))];
   }
 
   decision() {
     const { options, refused, place } = this.question;
-    const reason = ({ word, note, cites: cited }) => h("li", {}, h("b", {}, spaced(word)), ` ${note} `, cites(cited));
+    const reason = (each) =>
+      h(
+        "li",
+        {},
+        t("{option}: {reason}", { option: h("b", {}, labelOf(each)), reason: each.note }),
+        " ",
+        cites(each.cites),
+      );
     this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, named: this.question.named };
     return [
       this.#options(),
@@ -102,7 +132,7 @@ export class Question {
         h(
           "details.refused",
           { open: refused.length <= 2 },
-          h("summary", {}, `Not allowed (${refused.length})`),
+          h("summary", {}, t("Not allowed ({count})", { count: refused.length })),
           h("ul", {}, refused.map(reason)),
         ),
     ];
@@ -116,16 +146,16 @@ export class Question {
       if (word === "yes" || word === "no") return word[0];
       return areNumbers ? word.match(/^\d$/)?.[0] : at < 9 && !isLong ? String(at + 1) : undefined;
     };
-    const option = ({ word, note }, at) => {
+    const option = (offered, at) => {
+      const { word, note } = offered;
+      const said = reader.author
+        ? h("b", {}, note || labelOf(offered))
+        : [h("b", {}, offered.label), note && h("small", {}, note)];
       const key = keyOf(word, at);
       const slot = this.slots.set(word, h("span.odds")).get(word);
       const label = isLong
-        ? spaced(word)
-        : [
-            h("span.words", {}, h("b", {}, note || spaced(word))),
-            key && h("kbd", { "aria-hidden": "true" }, key),
-            slot,
-          ];
+        ? labelOf(offered)
+        : [h("span.words", {}, said), key && h("kbd", { "aria-hidden": "true" }, key), slot];
       const [over, out] = [() => this.point(word), () => this.point(null)];
       const attributes = {
         class: isLong ? "chip" : "option",
@@ -155,19 +185,20 @@ export class Question {
     const { options, low, high, hint, place } = this.question;
     const done = button("", () => this.answer(`[${picked().join(",")}]`), { class: "primary" });
     const picked = () => chips.filter((chip) => chip.ariaPressed === "true").map((chip) => chip.dataset.word);
-    const count = () => {
+    const tally = () => {
       done.disabled = picked().length < low || picked().length > high;
-      fill(done, picked().length ? `Choose these ${picked().length}` : "Choose none");
+      const count = picked().length;
+      fill(done, count ? tn("Choose this one", "Choose these {count}", { count }) : t("Choose nothing"));
     };
     const toggle = (chip) => {
       chip.ariaPressed = chip.ariaPressed !== "true";
-      count();
+      tally();
     };
-    const chips = options.map(({ word, note }) =>
-      button(spaced(word), (event) => toggle(event.currentTarget), {
+    const chips = options.map((offered) =>
+      button(labelOf(offered), (event) => toggle(event.currentTarget), {
         class: "chip",
-        title: note || false,
-        "data-word": word,
+        title: offered.note || false,
+        "data-word": offered.word,
         "aria-pressed": "false",
       }),
     );
@@ -176,8 +207,11 @@ export class Question {
       words: options.map(({ word }) => word),
       pick: (word) => toggle(chips.find((chip) => chip.dataset.word === word)),
     };
-    count();
-    return [h("div.chips.long", {}, chips), h("div.actions", {}, done, h("span.soft", {}, `Pick ${hint} of them.`))];
+    tally();
+    return [
+      h("div.chips.long", {}, chips),
+      h("div.actions", {}, done, h("span.soft", {}, t("Pick {number} of them.", { number: hint }))),
+    ];
   }
 
   value() {
@@ -198,7 +232,7 @@ export class Question {
     usual?.setAttribute("data-first", "");
     usual?.classList.add("usual");
     if (field.input && !usual && spec.default && !spec.many)
-      field.input.placeholder = `${spec.default}, or ${spec.hint}`;
+      field.input.placeholder = t("{defaultLabel}, or {hint}", spec);
     this.offer = field.offer;
     const read = () => field.value || (spec.many ? "[]" : (spec.default ?? ""));
     return field.input || spec.many ? this.#typed(field.element, read) : field.element;

@@ -1,9 +1,9 @@
 // The sight-line tool: two hexes, what lies between them, and what the rules make of it.
 
-import { button, cites, faultList, fill, h, s, spaced, textInput } from "./dom.js";
+import { button, cites, faultList, fill, h, s, textInput } from "./dom.js";
 import { Latest } from "./api.js";
-
-const sentence = (lead, parts) => (parts.length ? ` ${lead} ${parts.join("; ")}.` : "");
+import { hexName } from "./map.js";
+import { series, t } from "./words.js";
 
 export class SightTool {
   #ends = ["", ""];
@@ -12,16 +12,19 @@ export class SightTool {
   /** `request()` gives what names the game and its viewer. */
   constructor(map, request) {
     Object.assign(this, { map, request });
-    this.toggle = button("Sight", () => this.switch(), { "aria-pressed": "false", title: "Trace a sight line (S)" });
-    this.inputs = ["From", "To"].map((label, end) =>
+    this.toggle = button(t("Sight"), () => this.switch(), {
+      "aria-pressed": "false",
+      title: t("Trace a sight line (S)"),
+    });
+    this.inputs = [t("From"), t("To")].map((label, end) =>
       textInput("", (hex) => this.#set(end, hex), { "aria-label": label, placeholder: label, size: 6 }),
     );
     this.findings = h("div", { "aria-live": "polite" });
-    const close = button("×", () => this.switch(false), { class: "quiet", "aria-label": "Close" });
+    const close = button("×", () => this.switch(false), { class: "quiet", "aria-label": t("Close") });
     this.element = h(
       "div.sight",
       { hidden: true },
-      h("header", {}, h("strong", {}, "Sight line"), h("span", {}, this.inputs), close),
+      h("header", {}, h("strong", {}, t("Sight line")), h("span", {}, this.inputs), close),
       this.findings,
     );
     map.viewport.tools.prepend(this.toggle);
@@ -60,7 +63,7 @@ export class SightTool {
     if (ends.length < 2)
       return void fill(
         this.findings,
-        h("p.soft", {}, ends.length ? "Now click the hex that is looked at." : "Click the hex that looks."),
+        h("p.soft", {}, ends.length ? t("Now click the hex that is looked at.") : t("Click the hex that looks.")),
       );
     const show = (found) => this.#show(ends, found);
     this.#request.ask("move", { ...this.request(), do: "sight", ends }, show, (faults) =>
@@ -81,25 +84,44 @@ export class SightTool {
       }),
       s("path", { class: "ray", d: `M${ends.map((hex) => grid.centre(hex).join(" ")).join("L")}` }),
     );
-    const named = (hex) =>
-      [hex, board.terrain[hex], ...(board.features[hex] ?? []), board.elevation[hex] && `▲${board.elevation[hex]}`]
-        .filter(Boolean)
-        .join(" ");
-    const passages = through
-      .filter((hexes) => hexes.some((hex) => named(hex) !== hex))
-      .map((hexes) => (hexes.length > 1 ? `between ${hexes.map(named).join(" and ")}` : named(hexes[0])));
-    const crossed = hexsides.map((side) => `${board.hexsides[side].join(", ")} at ${side}`);
-    fill(
-      this.findings,
-      h("p.soft", {}, spaced(`Range ${distance}.${sentence("Through", passages)}${sentence("Across", crossed)}`)),
-      verdicts.map(({ title, call, cites: cited, answer }) =>
+    const { names } = this.map;
+    const terrainsOf = (list) => series(list.map((terrain) => names.terrains[terrain]));
+    const ground = (hex) => {
+      const height = board.elevation[hex] && t("elevation {height}", { height: board.elevation[hex] });
+      return series([terrainsOf([board.terrain[hex], ...(board.features[hex] ?? [])]), height]);
+    };
+    const named = (hex) => (ground(hex) ? t("{hex} ({ground})", { hex, ground: ground(hex) }) : hexName(hex, names));
+    const passage = ([one, other]) =>
+      other
+        ? t("It runs between {one} and {other}.", { one: named(one), other: named(other) })
+        : t("It runs through {hex}.", { hex: named(one) });
+    const crossing = (side) => {
+      const [one, other] = side.split("-");
+      return t("It crosses {terrain} between {one} and {other}.", {
+        terrain: terrainsOf(board.hexsides[side]),
+        one,
+        other,
+      });
+    };
+    const sentences = [
+      t("Range {distance}.", { distance }),
+      ...through.filter((hexes) => hexes.some(ground)).map(passage),
+      ...hexsides.map(crossing),
+    ];
+    const ruling = ({ title, call, ends: [from, to], cites: cited, answer }) =>
+      h(
+        "p.verdict",
+        {},
+        h("b", { class: answer }, { yes: t("yes"), no: t("no") }[answer] ?? t("unknown")),
         h(
-          "p.verdict",
+          "span",
           {},
-          h("b", { class: answer }, answer),
-          h("span", {}, title && `${title} `, h("code", {}, call), " ", cites(cited)),
+          title && `${title} `,
+          call ? h("code", {}, call) : h("span.soft", {}, t("({from} to {to})", { from, to })),
+          " ",
+          cites(cited),
         ),
-      ),
-    );
+      );
+    fill(this.findings, h("p.soft", {}, sentences.join(" ")), verdicts.map(ruling));
   }
 }

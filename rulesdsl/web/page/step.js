@@ -3,12 +3,14 @@
 import { bars, brief } from "./chances.js";
 import { paintSides } from "./counters.js";
 import { DiagramView } from "./diagram.js";
-import { button, checkbox, faultList, fill, focusOn, h, labelled, textInput } from "./dom.js";
+import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, spaced, textInput } from "./dom.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
-import { Latest, backdropOf, link, recall, remember } from "./api.js";
+import { Latest, backdropOf, link } from "./api.js";
+import { recall, remember } from "./memory.js";
+import { reader, t } from "./words.js";
 
 const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], of: "" };
 
@@ -16,6 +18,26 @@ const UNSTARTED = { started: false, expression: "", assumes: false, answers: [],
 export function startWalk({ book, ...walk }) {
   remember(`walk ${book}`, { ...BLANK, ...UNSTARTED, ...walk, started: true });
   location.hash = link("step", book);
+}
+
+const items = (texts) => texts.map((text) => h("li", {}, text));
+
+/** An ending, for an author. */
+function netChanges({ refused, result, changes }) {
+  const outcome = result !== null ? t("Result: {result}", { result }) : t("Done");
+  return [
+    h("h2", { "aria-live": "polite" }, refused !== null ? t("Refused: {refused}", { refused }) : outcome),
+    changes.length ? h("ul", {}, items(changes)) : h("p.soft", {}, t("Nothing changed.")),
+  ];
+}
+
+/** An ending, for a player: what happened, and what to do to the counters. */
+function onTheTable({ happened: [first, ...rest], onTheTable: tasks, cites: cited }) {
+  return [
+    h("h2", { "aria-live": "polite" }, first, " ", cites(cited)),
+    rest.map((sentence) => h("p", {}, sentence)),
+    tasks.length > 0 && h("div.tasks", {}, h("h3", {}, t("On the table")), h("ul", {}, items(tasks))),
+  ];
 }
 
 export class StepTool {
@@ -32,11 +54,12 @@ export class StepTool {
     this.diagram = new DiagramView();
     this.map = new MapView();
     this.opening = new Opening(book, this.state, false);
-    this.charts = h("div.charts", { role: "group", "aria-label": "What is drawn" });
+    this.charts = h("div.charts", { role: "group", "aria-label": t("What is drawn") });
     this.panel = h("div.panel");
     this.problem = h("div", { role: "alert" });
     this.stage = h("div.stage", {}, this.charts, this.diagram.element, this.map.element);
     this.element = h("div.split.step", {}, this.panel, this.stage);
+    new ResizeObserver(() => this.#revealChart()).observe(this.charts);
     this.diagram.oncall = (flow) => this.#draw(this.#walk?.charts.find((chart) => chart.flow === flow) ?? { flow });
     Object.assign(this.opening, {
       drawn: () => this.map.drawn,
@@ -80,8 +103,8 @@ export class StepTool {
       this.#keep({ values: this.opening.values });
       this.#replay([]);
     };
-    const pace = checkbox("Stop at every step", this.state.every_step, (on) => this.#keep({ every_step: on }));
-    this.starter = h("div.actions.sticky", { hidden: true }, h("button.primary", {}, "Start"), pace);
+    const pace = checkbox(t("Stop at every step"), this.state.every_step, (on) => this.#keep({ every_step: on }));
+    this.starter = h("div.actions.sticky", { hidden: true }, h("button.primary", {}, t("Start")), pace);
     fill(this.panel, h("form.scrolls", { onsubmit: start }, this.opening.element, fill(this.problem), this.starter));
     this.opening.show(this.book);
   }
@@ -106,7 +129,9 @@ export class StepTool {
     const charts = [...(this.#walk?.charts ?? [{ flow: this.state.flow }])];
     if (chart && !charts.some(({ flow }) => flow === chart.flow)) charts.push(chart);
     const titleOf = (each) =>
-      each.title || this.book.flowcharts.find(({ name }) => name === each.flow)?.title || each.flow;
+      each.title ||
+      this.book.flowcharts.find(({ name }) => name === each.flow)?.title ||
+      (reader.author ? each.flow : spaced(each.flow));
     const tab = (each) =>
       button(titleOf(each), () => this.#draw(each), {
         class: each.open && "open",
@@ -117,11 +142,18 @@ export class StepTool {
     this.diagram.element.hidden = showsMap || !chart;
     fill(
       this.charts,
-      this.map.drawn && button("Map", () => this.#draw(chart, true), { "aria-pressed": String(showsMap) }),
+      this.map.drawn && button(t("Map"), () => this.#draw(chart, true), { "aria-pressed": String(showsMap) }),
       charts.map(tab),
     );
-    this.charts.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.#revealChart();
     if (chart && !showsMap) this.diagram.show(this.book, chart);
+  }
+
+  /** The row of buttons scrolls, and a phone has room for only one or two of them. */
+  #revealChart() {
+    const pressed = this.charts.querySelector("[aria-pressed=true]")?.getBoundingClientRect();
+    const row = this.charts.getBoundingClientRect();
+    if (pressed) this.charts.scrollLeft += (pressed.left + pressed.right - row.left - row.right) / 2;
   }
 
   #request(answers) {
@@ -163,10 +195,10 @@ export class StepTool {
     return h(
       "div.bar",
       {},
-      button("‹ Set-up", () => this.#setUp()),
+      button(`← ${t("Set-up")}`, () => this.#setUp()),
       h("span.spring"),
-      button("Restart", () => this.#goBack(0), { disabled: !used }),
-      button("↶ Undo", () => this.#goBack(used - 1), { disabled: !used, title: "Undo (U)" }),
+      button(t("Restart"), () => this.#goBack(0), { disabled: !used }),
+      button(`↶ ${t("Undo")}`, () => this.#goBack(used - 1), { disabled: !used, title: t("Undo (U)") }),
     );
   }
 
@@ -180,10 +212,10 @@ export class StepTool {
         (word) => this.map.point(word),
       ));
     const log = logList(
-      "The walk so far",
+      t("The walk so far"),
       logLines(walk.log, walk.tables, (count) => this.#goBack(count)),
     );
-    const parted = walk.parted && h("p.notice", {}, `The walk could be replayed only this far: ${walk.parted}.`);
+    const parted = walk.parted && h("p.notice", {}, t("The walk could be replayed only this far: {parted}.", walk));
     this.prospects = h("div.prospects");
     const dock = h(
       "div.dock",
@@ -192,7 +224,8 @@ export class StepTool {
       walk.warnings.map((warning) => h("p.notice", {}, warning)),
       faultList([...walk.faults, ...(walk.scene?.faults ?? [])]),
       asked?.element,
-      walk.end && this.#ending(walk.end),
+      walk.end && this.#ending(walk.end.refused !== null, netChanges(walk.end)),
+      walk.ending && this.#ending(walk.ending.isRefusal, onTheTable(walk.ending)),
       fill(this.problem),
       this.prospects,
     );
@@ -209,24 +242,16 @@ export class StepTool {
     if (question && ["decision", "selection", "roll", "draw"].includes(question.kind)) this.#reckon();
   }
 
-  #ending({ refused, result, changes }) {
-    const heading = refused !== null ? `Refused: ${refused}` : result !== null ? `Result: ${result}` : "Done";
+  #ending(isRefusal, told) {
     return h(
       "section.question.ending",
-      { class: refused !== null && "refused" },
-      h("h2", { "aria-live": "polite" }, heading),
-      changes.length
-        ? h(
-            "ul",
-            {},
-            changes.map((change) => h("li", {}, change)),
-          )
-        : h("p.soft", {}, "Nothing changed."),
+      { class: isRefusal && "refused" },
+      told,
       h(
         "div.actions",
         {},
-        button("Again", () => this.#goBack(0), { class: "primary" }),
-        !this.state.expression && button("Another situation", () => this.#setUp()),
+        button(t("Again"), () => this.#goBack(0), { class: "primary" }),
+        !this.state.expression && button(t("Another situation"), () => this.#setUp()),
       ),
     );
   }
@@ -238,9 +263,9 @@ export class StepTool {
       show();
     };
     for (const slot of this.#question.slots.values()) fill(slot);
-    show(h("p.soft.late", {}, "Working out the odds… ", button("Cancel", stop, { class: "quiet" })));
+    show(h("p.soft.late", {}, t("Working out the odds…"), " ", button(t("Cancel"), stop, { class: "quiet" })));
     const failed = (faults) =>
-      show(h("details", {}, h("summary", {}, "No odds from here"), faultList(faults), this.#measure()));
+      show(h("details", {}, h("summary", {}, t("No odds from here")), faultList(faults), this.#measure()));
     this.#reckoning.ask(
       "chances",
       this.#request(this.#walk.answers),
@@ -251,14 +276,14 @@ export class StepTool {
 
   /** Odds may depend on what the rules have not asked yet. The answer is kept for when they do. */
   #needs(question) {
-    const early = new Question({ ...question, title: "The rules may ask this later" }, (text) =>
+    const early = new Question({ ...question, title: t("The rules may ask this later") }, (text) =>
       this.#answer(question.asked, text, true),
     );
     early.element.classList.add("early");
     return h(
       "details",
       { open: this.#question.slots.size > 0 },
-      h("summary", {}, "For the odds, answer one more question"),
+      h("summary", {}, t("For the odds, answer one more question")),
       early.element,
     );
   }
@@ -270,9 +295,18 @@ export class StepTool {
     const onButtons = table.names.length > 0 && slots.size > 0;
     for (const found of onButtons ? table.cases : [])
       if (slots.has(found.swept[0])) fill(slots.get(found.swept[0]), brief(table, found));
+    const labelOf = (word) => this.#walk.question.options?.find((each) => each.word === word)?.label ?? word;
+    const holes = { title: table.title, count: assumed.length };
+    const summary = assumed.length
+      ? t("Odds of {title}, with later decisions at random; {count} assumed", holes)
+      : t("Odds of {title}, with later decisions at random", holes);
     const whole = (each) =>
       each.cases.map((found) => [
-        h("h3", {}, each.title, found.swept.length > 0 && `, after ${found.swept[0]}`),
+        h(
+          "h3",
+          {},
+          found.swept.length ? t("{title}, after {answer}", { ...each, answer: labelOf(found.swept[0]) }) : each.title,
+        ),
         bars(each, found, tables),
       ]);
     return [
@@ -280,13 +314,8 @@ export class StepTool {
       h(
         "details",
         {},
-        h(
-          "summary",
-          {},
-          `Odds of ${table.title}, with later decisions at random`,
-          assumed.length > 0 && `; ${assumed.length} assumed`,
-        ),
-        assumed.length > 0 && h("p.soft", {}, `Assumed until you are asked: ${assumed.join("; ")}.`),
+        h("summary", {}, summary),
+        assumed.length > 0 && [h("p.soft", {}, t("Assumed until you are asked:")), h("ul.soft", {}, items(assumed))],
         tables.map(whole),
         this.#measure(),
       ),
@@ -295,12 +324,12 @@ export class StepTool {
 
   #measure() {
     const input = textInput(this.state.of, (of) => this.#keep({ of }), {
-      placeholder: "an expression over the state, the parameters and result",
+      placeholder: t("an expression over the state, the parameters and result"),
     });
     const submit = (event) => {
       event.preventDefault();
       this.#reckon();
     };
-    return h("form", { onsubmit: submit }, labelled("Count instead", input));
+    return h("form", { onsubmit: submit }, labelled(t("Count instead"), input));
   }
 }

@@ -1,7 +1,8 @@
 // What stands beside the map: the sequence of play, hands, tracks and the order of battle.
 
-import { button, citation, cites, h, spaced } from "./dom.js";
-import { unitCard } from "./map.js";
+import { button, citation, cites, h, sideBadge, spaced } from "./dom.js";
+import { unitCard, whereIs } from "./map.js";
+import { series, t } from "./words.js";
 
 const MOST_SPREAD = 8; // more cards than this are a pile, which opens
 
@@ -20,19 +21,18 @@ export function sequences(all) {
 function cards(items) {
   const known = items.filter(Boolean);
   const hidden = items.length - known.length;
-  const faces = known.map(({ word, note, cites: cited }) =>
-    h("span.held", { title: [note, ...cited.map((cite) => `@${cite}`)].join(" ") }, citation(cited[0], spaced(word))),
+  const unseen = t("{count} unseen", { count: hidden });
+  const faces = known.map(({ label, note, cites: cited }) =>
+    h("span.held", { title: [note, ...cited.map((cite) => `@${cite}`)].join(" ") }, citation(cited[0], spaced(label))),
   );
   return h(
     "div.cards",
     {},
     faces.length > MOST_SPREAD ? h("details", {}, h("summary", {}, faces.length), h("div.cards", {}, faces)) : faces,
-    hidden > 0 && h("span.held.back", { title: `${hidden} unseen`, "aria-label": `${hidden} unseen` }, hidden),
-    !items.length && h("span.soft", {}, "empty"),
+    hidden > 0 && h("span.held.back", { title: unseen, "aria-label": unseen }, hidden),
+    !items.length && h("span.soft", {}, t("empty")),
   );
 }
-
-const owner = (name) => name && h("span.side", { "data-side": name }, name);
 
 export function hands(state) {
   const hand = ({ name, title, values }) =>
@@ -40,25 +40,25 @@ export function hands(state) {
       "div.hand",
       { title },
       h("h3", {}, name),
-      values.map(({ of, items }) => h("div.holder", {}, owner(of), cards(items ?? []))),
+      values.map(({ of, whose, items }) => h("div.holder", {}, sideBadge(of, whose), cards(items ?? []))),
     );
   return state.filter(({ isHand, values }) => isHand && values.some(({ items }) => items?.length)).map(hand);
 }
 
 /** What is not `none`, `no` or empty: single values first, then the numbers on records that can change, then lists. */
 export function tracks({ state, units }) {
-  const text = (value) => value.text ?? value.items.map((item) => item?.word ?? "?").join(", ");
-  const told = (values) => values.filter((value) => !["", "none", "no"].includes(text(value)));
+  const text = (value) => value.text ?? series(value.items.map((item) => item?.label ?? "?"));
+  const told = (values) => values.filter(({ isBlank }) => !isBlank);
   const cells = (values) =>
-    told(values).map((value) => h("div", {}, value.of && h("span.soft", {}, `${value.of} `), text(value)));
+    told(values).map((value) => h("div", {}, value.whose && h("span.soft", {}, `${value.whose} `), text(value)));
   const single = ({ name, title, values }) =>
     h("tr", { title }, h("th", { scope: "row" }, name), h("td", {}, cells(values)));
   const list = ({ name, title, values }) =>
     h("tr", { title }, h("td", { colspan: 2 }, h("div.soft", {}, name), cells(values)));
   const shown = state.filter(({ isHand, values }) => !isHand && told(values).length);
   const isList = ({ values }) => values.some(({ items }) => items);
-  const record = ({ id, tallies }) =>
-    single({ name: spaced(id), values: tallies.map(([of, text]) => ({ of: spaced(of), text })) });
+  const record = ({ name, tallies }) =>
+    single({ name: spaced(name), values: tallies.map(([whose, text]) => ({ whose, text })) });
   return h(
     "table.tracks",
     {},
@@ -69,25 +69,21 @@ export function tracks({ state, units }) {
 }
 
 /** Each unit opens to its fields, and one on the map can be found there. */
-export function forces(units, find) {
+export function forces({ units, names }, find) {
   const row = (unit) => {
     const open = ({ target }) =>
       target.children.length === 1 &&
-      target.append(unitCard(unit, unit.counter && button("Find", () => find(unit.hex))));
-    const news = unit.placed
-      ? [unit.hex ?? "off the map", ...(unit.counter?.marks ?? [])]
-      : unit.fields
-          .filter(([name]) => unit.notable.includes(name))
-          .slice(0, 2)
-          .map((pair) => pair.join(" "));
+      target.append(unitCard(unit, names, unit.counter && button(t("Find"), () => find(unit.hex))));
+    const notable = unit.details.filter((each) => each.notable).map(({ label, value }) => `${label} ${value}`.trim());
+    const news = [whereIs(unit, names), ...(unit.placed ? (unit.counter?.marks ?? []) : notable.slice(0, 2))];
     return h(
       "details",
       { ontoggle: open, class: unit.removed && "gone" },
-      h("summary", {}, unit.id, h("span.soft", {}, ` ${unit.removed ? "removed" : news.join(", ")}`)),
+      h("summary", {}, unit.name, h("span.soft", {}, ` ${series(news)}`)),
     );
   };
   return [...new Set(units.map(({ side }) => side))].map((side) => [
-    h("h3", {}, owner(side)),
+    h("h3", {}, sideBadge(side, names.sides[side])),
     units.filter((unit) => unit.side === side).map(row),
   ]);
 }

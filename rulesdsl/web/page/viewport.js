@@ -1,6 +1,7 @@
 // A drawing that can be panned and zoomed by mouse, touch and keyboard.
 
 import { button, h, s } from "./dom.js";
+import { t } from "./words.js";
 
 const SLACK = 6; // pixels that a pointer may move in a click
 const LARGEST_FIT = 1.6;
@@ -24,15 +25,15 @@ export class Viewport {
     this.drawing = s("svg", { class: "drawing" });
     this.surface = h(
       "div.surface",
-      { tabindex: 0, role: "group", "aria-label": `${label}. Arrow keys pan; + and - zoom.` },
+      { tabindex: 0, role: "group", "aria-label": t("{drawing}. Arrow keys pan; + and - zoom.", { drawing: label }) },
       this.drawing,
     );
     this.tools = h(
       "div.zoom",
       {},
-      button("+", () => this.zoom(1.4), { "aria-label": "Zoom in" }),
-      button("−", () => this.zoom(1 / 1.4), { "aria-label": "Zoom out" }),
-      button("Fit", () => this.arrange(() => this.fit()), { "aria-label": "Show all of it" }),
+      button("+", () => this.zoom(1.4), { "aria-label": t("Zoom in") }),
+      button("−", () => this.zoom(1 / 1.4), { "aria-label": t("Zoom out") }),
+      button(t("Fit"), () => this.arrange(() => this.fit()), { "aria-label": t("Show all of it") }),
     );
     this.element = h("div.viewport", {}, this.surface, this.tools);
     for (const name of ["pointerdown", "pointermove", "pointerup", "pointercancel", "keydown", "wheel"]) {
