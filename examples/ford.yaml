@@ -11,3 +11,9 @@ units:
   - {id: scouts, kind: Squad, side: red, hex: 0103}
   - {id: blues, kind: Squad, side: blue, hex: 0502}
   - {id: guards, kind: Squad, side: blue, hex: 0501}
+names:
+  reds: Red Rifle Squad
+  scouts: Red Scout Squad
+  blues: Blue Rifle Squad
+  guards: Blue Guard Squad
+  0302: the ford
