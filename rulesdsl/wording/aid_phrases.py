@@ -61,7 +61,6 @@ class AidPhrase(enum.Enum):
     OTHER = "other"
     ANY_OTHER = "any other"
     RESULT = "result"
-    ON = "on"
     OR_LESS = "{number} or less"
     OR_MORE = "{number} or more"
     UNDER = "under {number}"

@@ -143,7 +143,8 @@ class _Pruner:
                 yield node
 
     def _is_unseen(self, local: code.Local) -> bool:
-        return local.number not in self.read or self.scope.is_unnamed(local)
+        """One with an empty term is spelt out where it is read, which cannot be done if it takes several values."""
+        return local.number not in self.read or self.scope.meaning(local) is not None
 
     def _is_unseen_place(self, place: code.Place) -> bool:
         if isinstance(place, code.Variable):

@@ -16,14 +16,13 @@ from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import HEX, REMOVED, SIDE
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided, is_known
 from rulesdsl.render.flow.phrasing.intricacy import weight
-from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare, subject_of
+from rulesdsl.render.flow.phrasing.scope import DEEPEST, Alias, Meaning, Said, Scope, bare, subject_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
 from rulesdsl.wording.voice import in_sentence, spaced, template_of
 
 Names = Mapping[str, Meaning]
 
-_DEEPEST = 4  # texts within texts
 _OUTCOMES = ("value", "old", "change", "gained", "lost", "result")
 _LOG_LINES = (Verb.BEGINS, Verb.ROLLS, Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.GIVES, Verb.LABEL, Verb.REFUSAL)
 _HEAVIEST_ARGUMENT = 2
@@ -119,7 +118,7 @@ class Claim(NamedTuple):
 def worded(scope: Scope, subjects: Iterable[str], verb: Verb, names: Names, key: str = "") -> str | None:
     """The first text of a clause that is sure to be said. None if that turns on an outcome that is not known."""
     for subject in subjects:
-        if (subject, verb) in scope.inside or len(scope.inside) > _DEEPEST:
+        if (subject, verb) in scope.inside or len(scope.inside) >= DEEPEST:
             continue
         for saying in scope.book.schema.vocabulary.sayings(subject, verb, key):
             inner = Scope(scope.book, scope.voice, subject, inside=(*scope.inside, (subject, verb)))
@@ -650,7 +649,7 @@ def _qualified(scope: Scope, node: code.Expr, said: str) -> str:
 
 def _own_question(scope: Scope, node: code.Call) -> str:
     fact = scope.book.routines[node.name]
-    if not isinstance(fact, Define) or not fact.asks or len(scope.inside) > _DEEPEST:
+    if not isinstance(fact, Define) or not fact.asks or len(scope.inside) >= DEEPEST:
         return ""
     given = dict(scope.arguments(node.name, node.arguments))
     meanings = {each.local.number: given[each.local.name] for each in fact.inputs if each.local.name in given}
@@ -666,13 +665,14 @@ def _plain_claim(scope: Scope, node: code.Read | code.AttributeOf | code.Call) -
         return stated if is_titled else stated._replace(holds=scope.say(P.APPLIES, what=what))
     owner, name = _owner_and_part(scope, node)
     if isinstance(node, code.Read) and node.slot.key == REMOVED:
-        name = scope.say(P.OUT_OF_PLAY)
-    elif owner is None or (isinstance(node, code.Read) and node.slot.home is Home.STATE):
+        assert owner is not None
+        gone, there = (_is(scope, noun(scope, owner), scope.say(each)) for each in (P.OUT_OF_PLAY, P.IN_PLAY))
+        return gone._replace(denied=there.holds)
+    if owner is None or (isinstance(node, code.Read) and node.slot.home is Home.STATE):
         what = scope.say(P.APPLIED, name=scope.quoted(name), arguments=noun(scope, owner)) if owner else ""
         return _forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=what or scope.quoted(name))
-    elif isinstance(node, code.AttributeOf) or len(name.split()) > 1:
+    if isinstance(node, code.AttributeOf) or len(name.split()) > 1:
         name = scope.quoted(name)
-    assert owner is not None
     return _is(scope, noun(scope, owner), name)
 
 

@@ -9,6 +9,7 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native
 
 _MOST_IN_A_CLAUSE = 9
+_MOST_IN_A_VALUE = 14
 _MOST_IN_ALL = 18
 _WEIGHTS: dict[type, float] = {
     code.Literal: 0,
@@ -36,6 +37,11 @@ def is_intricate(node: code.Expr) -> bool:
     """The clauses of an `and` or an `or` have a line each, so more of them can be borne."""
     weights = list(map(weight, _clauses(node)))
     return max(weights) > _MOST_IN_A_CLAUSE or sum(weights) > _MOST_IN_ALL
+
+
+def is_too_long_to_define(node: code.Expr) -> bool:
+    """The value of a local has a box to itself, and nothing to decide."""
+    return weight(node) > _MOST_IN_A_VALUE
 
 
 def _clauses(node: code.Expr) -> Iterator[code.Expr]:

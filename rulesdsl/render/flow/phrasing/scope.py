@@ -20,6 +20,7 @@ from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice, fill, in_sentence, spaced
 
 _LONGEST_NAME = 3  # in words: a longer title is a description, and stands in quotes
+DEEPEST = 5  # texts and locals that are spelt out within each other
 _PLACEHOLDERS = ("each", "it", "other", "from", "here", "there", "next")  # like a letter, these name no thing
 
 
@@ -105,7 +106,7 @@ class Scope:
         if local.number in self.meanings:
             return self.meanings[local.number]
         source = self.locals.only_source(local) if self.is_unnamed(local) else None
-        if source is None or len(self.inside) > _LONGEST_NAME:
+        if source is None or len(self.inside) >= DEEPEST:
             return None
         return Alias(source, attrs.evolve(self, inside=(*self.inside, local.number)))
 

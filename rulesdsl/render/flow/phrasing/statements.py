@@ -15,7 +15,7 @@ from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.render.flow.phrasing import expressions
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, is_blank, is_known
 from rulesdsl.render.flow.phrasing.expressions import claim, noun, operand, text, worded
-from rulesdsl.render.flow.phrasing.intricacy import is_intricate
+from rulesdsl.render.flow.phrasing.intricacy import is_intricate, is_too_long_to_define
 from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
@@ -28,7 +28,7 @@ def instruction(scope: Scope, node: code.Node) -> str:
     """Of a statement that does not fork. It is empty if the headlines of its effects say it all."""
     match node:
         case code.Let(local, value):
-            return _naming(scope, local, value) if not scope.is_unnamed(local) else ""
+            return _naming(scope, local, value) if scope.meaning(local) is None else ""
         case code.Assign():
             return _assignment(scope, node)
         case code.Remove(unit):
@@ -90,7 +90,7 @@ def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = 
     if local.type is Plain.BOOL and isinstance(truth := scope.fold(value), bool):
         stated = claim(scope, code.Variable(local, span=value.span, type=Plain.BOOL)).stated(truth)
         return scope.say(P.NOW, condition=stated)
-    if is_intricate(value) or (words := _value(scope, value)) == term:
+    if is_too_long_to_define(value) or (words := _value(scope, value)) == term:
         return scope.say(P.WORK_OUT, term=term)
     is_update = is_again and (expressions.uses(local, value) or isinstance(value, code.Literal))
     if is_update and not isinstance(local.type, ListOf):  # whose term may be a plural
