@@ -180,6 +180,7 @@ class RulePhrase(enum.Enum):
 
     # Statements
     CALL_IT = "Call this {term}"
+    NOTE_WHETHER = "Note whether {condition}"
     WORK_OUT = "Work out {term}"
     BECOMES = "{what} becomes {value}"
     ADD = "Add {amount} to {what}"

@@ -250,6 +250,23 @@ def test_a_text_that_leaves_out_a_worked_out_argument_is_qualified():
     )
 
 
+def test_a_modifier_that_is_one_cell_of_a_table_shows_its_amount():
+    more = """
+table shifts(hit: Hit) -> Int:
+    | hit | shift |
+    | S   | -2    |
+    | *   | 1     |
+modifiers extra(hit: Hit) "Extras":
+    shifts(S) "fixed"
+    shifts(hit) "varying"
+    cover(every(Squad)[0]) "cover"
+"""
+    assert boxes("let total = extra(hit)\nscore = total", more)[:2] == [
+        "Extras | • fixed −2 | • varying | • dug in +2 | • hits: the target's hits | The total: the total of these",
+        "The score becomes the total",
+    ]
+
+
 def test_every_phrase_goes_through_the_catalogue():
     japanese = {
         "Is {a} {b}?": "{a}は{b}か？",

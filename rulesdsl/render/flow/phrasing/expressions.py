@@ -1,5 +1,6 @@
 """Phrases expressions: a value as a noun, and a condition as a claim or a question."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -376,8 +377,9 @@ def _keys(scope: Scope, node: code.Call) -> str:
 
 
 def _applied(scope: Scope, name: str, routine: str, given: Sequence[code.Argument]) -> str:
-    """Within a sentence, only its simple arguments are worth their room."""
-    simple = [each for each in given if weight(each.value) <= _HEAVIEST_ARGUMENT and each.value.type is not Plain.BOOL]
+    """Within a sentence, only its simple arguments are worth their room, or its only one."""
+    most = _HEAVIEST_ARGUMENT if given[1:] else math.inf
+    simple = [each for each in given if weight(each.value) <= most and each.value.type is not Plain.BOOL]
     callee = Scope.of(scope.book, scope.voice, routine)
     said = (
         scope.say(Phrase.KEY, name=scope.unmarked(callee.term(parameter)), value=words) if words.isdigit() else words

@@ -3,17 +3,19 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
-from rulesdsl.book.model import Combine, Modifiers
+from rulesdsl.book.model import Combine, Modifiers, Table
+from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb, reason_key
 from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.kernel.world import HEX, REMOVED
 from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.render.flow.phrasing import expressions
-from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, is_blank, is_known
+from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Folded, Offset, is_blank, is_known
 from rulesdsl.render.flow.phrasing.expressions import claim, noun, operand, text, worded
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate, is_too_long_to_define
 from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare
@@ -85,11 +87,11 @@ def _means(scope: Scope, call: code.Call) -> str | None:
 def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = False) -> str:
     term, value = scope.term(local), bare(value)
     value = value.items[0] if isinstance(value, code.ListOfItems) and len(value.items) == 1 else value
+    itself = claim(scope, code.Variable(local, span=value.span, type=local.type))
     if has_effect(value) and not isinstance(value, code.New):
-        return scope.say(P.CALL_IT, term=term)
+        return scope.say(P.NOTE_WHETHER if local.type is Plain.BOOL else P.CALL_IT, term=term, condition=itself.holds)
     if local.type is Plain.BOOL and isinstance(truth := scope.fold(value), bool):
-        stated = claim(scope, code.Variable(local, span=value.span, type=Plain.BOOL)).stated(truth)
-        return scope.say(P.NOW, condition=stated)
+        return scope.say(P.NOW, condition=itself.stated(truth))
     if is_too_long_to_define(value) or (words := _value(scope, value)) == term:
         return scope.say(P.WORK_OUT, term=term)
     is_update = is_again and (expressions.uses(local, value) or isinstance(value, code.Literal))
@@ -310,7 +312,7 @@ def _modifiers(scope: Scope, name: str, outer: tuple[str, ...] = ()) -> Iterator
     for line in routine.lines:
         if not line.condition and (sublist := vocabulary.sublists.get((name, line.label))):
             yield from _modifiers(scope, sublist, (*outer, name))
-        elif (value := scope.fold(line.amount)) != 0 or routine.combine is not Combine.SUM:
+        elif (value := _amount(scope, line.amount)) != 0 or routine.combine is not Combine.SUM:
             label, amount = modifier_label(scope, line.label), bare(line.amount)
             if isinstance(value, int | Fraction):
                 yield (
@@ -320,6 +322,17 @@ def _modifiers(scope: Scope, name: str, outer: tuple[str, ...] = ()) -> Iterator
                 )
             else:
                 yield scope.voice.topic(label, noun(scope, amount)) if isinstance(amount, code.Read) else label
+
+
+def _amount(scope: Scope, node: code.Expr) -> Folded:
+    """A cell of a table is as good as a number, if its keys are constants."""
+    node = bare(node)
+    if not (isinstance(node, code.Call) and isinstance(table := scope.book.routines[node.name], Table)):
+        return scope.fold(node)
+    keys: list[Any] = [scope.fold(each.value) for each in sorted(node.arguments, key=lambda each: each.index)]
+    if len(keys) < len(table.inputs) or not all(map(is_known, keys)):
+        return UNDECIDED
+    return next((it.value for it in table.entries if all(map(Keys.covers, it.keys, keys))), UNDECIDED)
 
 
 def modifier_label(scope: Scope, label: str) -> str:
