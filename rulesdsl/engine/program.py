@@ -34,6 +34,7 @@ class Mode:
     traced: bool = False  # record events, pause at steps, and keep every local in scope
     table: bool = False  # any read may have to ask the player
     covered: bool = False  # note what is reached, and include the examples
+    examples: bool = False  # include the examples, without that
     watched: bool = False  # keep a record of who is shown what
     spied: bool = False  # tell the program's `Spy` of each call of a routine
 
@@ -115,7 +116,7 @@ class Program:
 
     def world(self, base: BaseWorld) -> RunWorld:
         world = TracedWorld(base) if self.compiled.mode.traced else RunWorld(base)
-        if self.compiled.mode.covered:
+        if self.compiled.mode.covered or self.compiled.mode.examples:
             world.reached = set()
         return world
 

@@ -5,16 +5,16 @@ before, so undo costs what was changed. A run-time error is a moment like any ot
 """
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from rulesdsl.book.types import KindType
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.events import Changed, Entered, Event
+from rulesdsl.engine.events import Answered, Changed, Entered, Event
 from rulesdsl.engine.faults import Fault
-from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Draw, Ended, Fact, Refusal, Request, Roll
+from rulesdsl.engine.machine import Machine, forced_answer
+from rulesdsl.engine.pauses import AtStep, Draw, Ended, Fact, FromExample, Refusal, Request, Roll
 from rulesdsl.engine.program import Program, Start
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import AUDIENCE, RunWorld, TracedWorld
@@ -55,6 +55,15 @@ class Session:
         self.machine = Machine(start.program, self.world, start.frame, discreet)
         self.moments: list[Moment] = []
         self._arrive(None, _NO_GAME)
+
+    @classmethod
+    def retracing(cls, start: Start, trace: Iterable[Event]) -> Self:
+        """A session that has gone as a traced run from this start went, so that the run can be narrated."""
+        session = cls(start)
+        for event in trace:
+            if isinstance(event, Answered) and not forced_answer(event.pause):
+                session.answer(event.answer)
+        return session
 
     # Where it stands
 
@@ -206,8 +215,8 @@ class Session:
     def _advance(self, halts: Halts | None) -> Stop:
         machine = self.machine
         try:
-            while isinstance(stop := machine.advance(stepping=halts is not None), AtStep):
-                if halts and halts(stop.site, machine.depth):
+            while isinstance(stop := machine.advance(stepping=halts is not None), AtStep | FromExample):
+                if halts and isinstance(stop, AtStep) and halts(stop.site, machine.depth):
                     break
         except RunError as error:
             return error

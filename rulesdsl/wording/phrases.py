@@ -123,6 +123,8 @@ class Phrase(enum.Enum):
     KEY = "{name} {value}"
     KEY_DENIED = "not {name}"
     ANY_OTHER = "any other"
+    SUPPOSE = "To begin with, {what}"
+    IN_HEX = "in {hex}"
     OFF_MAP = "off the map"
     OUT_OF_PLAY = "out of play"
     ELEVATION = "elevation {height}"

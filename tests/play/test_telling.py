@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from rulesdsl.analysis.told_examples import ExampleTeller
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.futures import fact_wanted_first
@@ -334,3 +335,22 @@ def test_a_catalogue_can_reach_nothing_but_its_holes():
 
     game = typed(worded(), *ADVANCE)
     assert "{target.__class__} MG Section." in [each.text for each in Narrator(game, None, Prying()).story()]
+
+
+def test_an_example_is_told_with_what_it_sets_up():
+    example = """
+example "A pin" using intro:
+    mg.morale = 9
+    expect check(mg) with chance 21 / 36
+    rolls 4, 4, 4
+    fire(first_rifles, mg)
+    expect mg.pinned
+"""
+    project = project_of(RULES + WORDS + example, map=MAP + NAMES)
+    assert [each.text for each in ExampleTeller(project).tell(project.book.examples[0], 10)] == [
+        "To begin with, MG Section: morale 9.",
+        "First rifles fires at MG Section.",
+        "Roll on the table: rolls 4, a pin.",
+        "MG Section checks morale (under fire −2): needs 7 or less, rolls 8 (4 and 4), fails.",
+        "MG Section is pinned.",
+    ]

@@ -12,7 +12,7 @@ from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.simulation.counts import Failures, StudyCounts
 from rulesdsl.analysis.simulation.intervals import CONFIDENCE
 from rulesdsl.analysis.simulation.schedule import Alone, Crew, CrewLost, Halted, Hopeless, conduct
-from rulesdsl.analysis.simulation.trials import FailedRun, RefusedRun, Trial
+from rulesdsl.analysis.simulation.trials import FailedRun, RefusedRun
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import counted
@@ -22,8 +22,6 @@ from rulesdsl.cli.progress import progress_bar
 from rulesdsl.cli.simulation_plan import SimulationPlan
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.events import Answered, Event
-from rulesdsl.engine.machine import forced_answer
 from rulesdsl.engine.program import Start
 from rulesdsl.engine.worlds import TracedWorld
 from rulesdsl.play.bots.lookahead import has_score
@@ -215,9 +213,8 @@ def _show(plan: SimulationPlan, seed: int, number: int) -> int:
             lines = list(narrate(world.trace, trial.program.schema))
             (output.tell_last if isinstance(finish, FailedRun) and finish.endless else output.tell)(lines)
         else:
-            story = reader.narrator(_played_again(trial, world.trace)).story(
-                pace=Pace.STORY if plan.whole else Pace.STEPS
-            )
+            session = Session.retracing(Start(trial.program, trial.base, trial.frame), world.trace)
+            story = reader.narrator(session).story(pace=Pace.STORY if plan.whole else Pace.STEPS)
             story_output.tell(story, depth=plan.whole)
         if isinstance(finish, FailedRun):
             faults.append(_noted(plan, version, finish))
@@ -230,12 +227,3 @@ def _show(plan: SimulationPlan, seed: int, number: int) -> int:
     if faults:
         raise RulesError(*faults)
     return status
-
-
-def _played_again(trial: Trial, trace: Sequence[Event]) -> Session:
-    """Only a session can be narrated."""
-    session = Session(Start(trial.program, trial.base, trial.frame))
-    for event in trace:
-        if isinstance(event, Answered) and not forced_answer(event.pause):
-            session.answer(event.answer)
-    return session

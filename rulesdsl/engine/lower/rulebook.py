@@ -33,7 +33,7 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         invariants.append(module.define([], [py.when(py.negation(scope.lower(each.condition)), [broken])]))
     coverable = tuple(module.coverable)  # an example's own branches are no part of the rules
     examples = []
-    for example in book.examples if mode.covered else ():
+    for example in book.examples if mode.covered or mode.examples else ():
         examples.append(module.next_number())
         FlowLowering(module, "", example.about).example(example, examples[-1])
         module.compile_batch()

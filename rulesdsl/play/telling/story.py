@@ -111,7 +111,9 @@ class Storyteller:
 
     def _is_outermost(self, call: Seen) -> bool:
         """Its end is told as the run's ending."""
-        signatures = self.sayer.program.schema.signatures
+        program, signatures = self.sayer.program, self.sayer.program.schema.signatures
+        if not program.site_of(self.chronicle.session.start.frame).routine:  # an example, or an expression
+            return False
         return all(signatures[each.event.site.routine].form is Form.MENU for each in call.calls())
 
     def _deserves_line(self, scene: Scene, signature: Signature, inner: Sequence[Entry]) -> bool:

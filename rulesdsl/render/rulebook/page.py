@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterable, Iterator
 from importlib import resources
 
+from rulesdsl.analysis.told_examples import ExampleTeller
 from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book.model import Flowchart, Menu
 from rulesdsl.book.schema import About
@@ -49,6 +50,7 @@ def living_rulebook(project: Project, *, author: bool = False, voice: Voice | No
 class _Page:
     def __init__(self, project: Project, contents: Contents) -> None:
         self._project, self._passages = project, project.passages
+        self._teller = ExampleTeller(project)
         self._contents = contents
         self._attachments = Attachments(self._contents, self._passages)
         self._layers = {each.name: contents.layer_title(each) for each in project.schema.layers}
@@ -152,7 +154,9 @@ class _Page:
     def _exhibit(self, exhibit: Exhibit) -> Content:
         if isinstance(exhibit, WorkedExample):
             example = exhibit.example
-            inside = worked_example(self._project, example, self._example_code.get(example.about.span, ""))
+            inside = worked_example(
+                self._project, self._teller, example, self._example_code.get(example.about.span, "")
+            )
             summary = element("summary", element("b", "Example"), " ", example.about.title)
             return element("details", summary, inside, id=exhibit.anchor, class_="fold example")
         provisions = self._attachments.provisions[host_of(exhibit)]
