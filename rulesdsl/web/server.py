@@ -16,6 +16,7 @@ from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, R
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from rulesdsl.workbench.reader import Reader
 from rulesdsl.base.diagnostics import Code, RulesError, own_failure
 from rulesdsl.base.pool import Cancelled, Pool
 from rulesdsl.render.rulebook.page import content_policy
@@ -100,8 +101,10 @@ def application(served: ServedBooks, folder: str, token: str | None = None, name
 
     def rulebook(request: Request) -> Response:
         """It is sandboxed, so that it could not use the workbench even if it ran an author's script."""
+        query = request.query_params
+        wanted = contents.Wanted(query.get("book", ""), reader=Reader(author="author" in query))
         try:
-            text = workers.run(passages.rulebook, request.query_params.get("book", ""), threading.Event())
+            text = workers.run(passages.rulebook, wanted, threading.Event())
         except RulesError as error:
             return PlainTextResponse(str(error).encode(errors="replace"), 404)
         policy = f"{content_policy()}; frame-ancestors 'none'; sandbox {_SANDBOX}"

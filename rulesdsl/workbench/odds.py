@@ -188,7 +188,7 @@ def _file_name(inquiry: OddsRequest, measure: Measure, request: OddsForm) -> str
 
 
 def bars_by_answer(measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> BarTable:
-    return _bars(exact_table(measure.name, [] if () in rows else ["answer"], measure, rows))
+    return _bars(exact_table(measure.title, [] if () in rows else ["answer"], measure, rows))
 
 
 def _bars(table: Chances) -> BarTable:

@@ -9,6 +9,7 @@ from rulesdsl.render.markup import as_tree, element
 from rulesdsl.render.prose.html import passage_card
 from rulesdsl.render.rulebook.page import living_rulebook
 from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.contents import Wanted
 
 
 @attrs.frozen
@@ -29,6 +30,8 @@ def passage(cache: BookCache, wanted: WantedPassage) -> OpenedPassage:
     return OpenedPassage(as_tree(element("article", passage_card(passages, wanted.cite))))
 
 
-def rulebook(cache: BookCache, book: str) -> str:
+def rulebook(cache: BookCache, wanted: Wanted) -> str:
     """A whole web page. Raises RulesError."""
-    return living_rulebook(cache.open(book).project)
+    project = cache.open(wanted.book).project
+    voice = wanted.reader.voice(project.schema)
+    return living_rulebook(project, author=voice is None, voice=voice)

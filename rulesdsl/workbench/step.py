@@ -15,6 +15,7 @@ import attrs
 from rulesdsl.analysis.measure import WHAT_CHANGED, read_measure
 from rulesdsl.analysis.odds.from_session import prospects
 from rulesdsl.analysis.odds.walker import NeedsFact
+from rulesdsl.analysis.outcome_words import WHAT_HAPPENS, OutcomeWords
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.model import Flowchart
@@ -333,16 +334,19 @@ def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
     session, signature = walker.session, walker.signature
     if walker.waiting is None:
         raise RulesError(Diagnostic("the walk is over"))
-    measure, world = WHAT_CHANGED, session.world
+    narrator, world, arguments = walker.narrator, session.world, walker.found.arguments
+    words = OutcomeWords(narrator.sayer, world, signature, arguments) if narrator else None
+    measure, changes = WHAT_CHANGED, WHAT_HAPPENS if words else WHAT_CHANGED
     if signature:
-        arguments, text = walker.found.arguments, request.of or None
+        text = request.of or None
         measure = read_measure(walker.project, walker.program, world.base, signature, arguments, text, units_of(world))
+    measure = changes if measure is WHAT_CHANGED else measure
     known = {each.asked.subject: each.text or "" for each in reversed(walker.facts)}
     try:
-        found = prospects(session, measure, Choices(random=True), None, known, None if request.of else WHAT_CHANGED)
+        found = prospects(session, measure, Choices(random=True), None, known, None if request.of else changes)
     except NeedsFact as need:
         return FactNeeded(walker.question(need.fact))
     # A bare yes or no means little without its title, so then what changes is shown first.
     tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
     assumed = [walker.assumption(fact, value) for fact, value in found.assumed if value != fact.word]
-    return OddsFromHere([bars_by_answer(each, rows) for each, rows in tables], assumed)
+    return OddsFromHere([bars_by_answer(words.spoken(each) if words else each, rows) for each, rows in tables], assumed)

@@ -65,5 +65,5 @@ export function backdropOf(book, scenario) {
 
 /** The address of the living rulebook, or of one rule in it. */
 export function rulebookOf(book, cite = "") {
-  return `rulebook?${new URLSearchParams({ book })}${cite && `#rule-${cite}`}`;
+  return `rulebook?${new URLSearchParams({ book })}${reader.author ? "&author" : ""}${cite && `#rule-${cite}`}`;
 }

@@ -119,6 +119,12 @@ function load(key) {
 }
 
 function showFrame() {
+  const { name, words } = place();
+  const key = words.get("book");
+  const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label());
+  const rulebook =
+    key && h("a", { href: rulebookOf(key), target: "_blank", title: t("The living rulebook") }, t("Rules"));
+  fill(tabs, key && [...TOOLS].map(tab), rulebook);
   toggle.ariaPressed = reader.author;
   toggle.ariaLabel = t("Author's view");
   toggle.title = t("Show the names in the rules, in place of the game's words");
@@ -137,14 +143,10 @@ function switchReader() {
 }
 
 function navigate() {
-  const { name, words } = place();
-  const key = words.get("book");
+  const key = place().words.get("book");
   tool?.close();
   tool = null;
-  const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label());
-  const rulebook =
-    key && h("a", { href: rulebookOf(key), target: "_blank", title: t("The living rulebook") }, t("Rules"));
-  fill(tabs, key && [...TOOLS].map(tab), rulebook);
+  showFrame();
   if (key && key === book?.key && held && !held.broken) return openTool();
   loading.cancel();
   book = held = null;

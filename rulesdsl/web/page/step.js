@@ -296,10 +296,10 @@ export class StepTool {
     for (const found of onButtons ? table.cases : [])
       if (slots.has(found.swept[0])) fill(slots.get(found.swept[0]), brief(table, found));
     const labelOf = (word) => this.#walk.question.options?.find((each) => each.word === word)?.label ?? word;
-    const holes = { title: table.title, count: assumed.length };
+    const holes = { title: table.title.replace(/^./u, (first) => first.toUpperCase()), count: assumed.length };
     const summary = assumed.length
-      ? t("Odds of {title}, with later decisions at random; {count} assumed", holes)
-      : t("Odds of {title}, with later decisions at random", holes);
+      ? t("{title}: the odds, with later decisions at random; {count} assumed", holes)
+      : t("{title}: the odds, with later decisions at random", holes);
     const whole = (each) =>
       each.cases.map((found) => [
         h(
