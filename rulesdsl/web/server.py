@@ -16,7 +16,6 @@ from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, R
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from rulesdsl.workbench.reader import Reader
 from rulesdsl.base.diagnostics import Code, RulesError, own_failure
 from rulesdsl.base.pool import Cancelled, Pool
 from rulesdsl.render.rulebook.page import content_policy
@@ -24,6 +23,7 @@ from rulesdsl.web.guard import Guard
 from rulesdsl.workbench import contents, logs, passages
 from rulesdsl.workbench.book_cache import BookCache, picture_kind
 from rulesdsl.workbench.handlers import Failed, Workbench, written
+from rulesdsl.workbench.reader import Reader
 from rulesdsl.workbench.served_books import ServedBooks
 
 _MOST_BYTES = 8_000_000

@@ -83,8 +83,8 @@ def test_a_person_is_asked_before_a_roll_for_what_it_needs(sit):
     player.expect("Enter for next")
     player.press("c\n")
     player.expect("in command?")
-    player.press("yes\n")
+    player.press("no\n")
     player.expect("(0 to 9)")
     assert "Roll d10" not in player.seen
     player.press("6\n")
-    player.expect("needs 6 or less", "0–6", "7–9", "Roll d10")
+    player.expect("needs 5 or less", "0–5", "6–9", "Roll d10")

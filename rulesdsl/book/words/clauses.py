@@ -4,6 +4,7 @@ Words never break a layer. Where one has changed something that its base's words
 check, those words are dropped without a message: they are reported when that base is checked by itself.
 """
 
+import collections
 import contextlib
 from collections.abc import Iterator, Mapping
 
@@ -22,6 +23,7 @@ from rulesdsl.book.words.sayings import SayingChecker
 from rulesdsl.book.words.subjects import Subject, Subjects, key_as_filed
 from rulesdsl.syntax import tree
 
+_ANYTHING = ""  # any text may speak of an enum or a kind; a routine can be replaced only by one that fits its callers
 _FLAGS = (Verb.HIDDEN, Verb.SHOWN, Verb.BOXED)
 _OPPOSITES = {Verb.HIDDEN: Verb.SHOWN, Verb.SHOWN: Verb.HIDDEN}
 _FIXED = (Verb.NAME, Verb.MEMBER, Verb.TERM, Verb.GROUP, Verb.SEARCH)  # one text, with no holes
@@ -66,7 +68,12 @@ class _WordsChecker:
 
     def __init__(self, symtab: SymbolTable, writes: Writes, routines: Mapping[str, model.Routine]) -> None:
         self._symtab, self._writes, self._subjects = symtab, writes, Subjects(symtab, routines)
-        self._changers = {edit.layer for _, _, edit in symtab.stack.log}
+        self._changers: dict[str, set[str]] = collections.defaultdict(set)  # by the first name of what they change
+        for symbol, part, edit in symtab.stack.log:
+            is_data_replaced = (
+                not part and isinstance(symbol.node, tree.Data) and not isinstance(symbol.node, tree.Const)
+            )
+            self._changers[_ANYTHING if is_data_replaced else symbol.name.partition(".")[0]].add(edit.layer)
         self.in_force: dict[Clause, list[_Checked]] = {}
 
     @property
@@ -74,8 +81,9 @@ class _WordsChecker:
         return self._symtab.faults
 
     def check(self, node: tree.Words, layer: str) -> None:
-        may_be_outdated = not all(self._symtab.sees(layer, other) for other in self._changers)
         for path in node.subjects:
+            changers = self._changers[path.names[0].text] | self._changers[_ANYTHING]
+            may_be_outdated = not all(self._symtab.sees(layer, other) for other in changers)
             with self._trial(may_be_outdated):
                 subject = self._subjects.find(path, layer)
             for phrasing in node.phrasings if subject else ():

@@ -103,14 +103,16 @@ class Narrator:
     # The log
 
     def story(self, since: int = 0, pace: Pace = Pace.STORY, until: int | None = None) -> list[Entry]:
-        """From the moment with that index on. It may end with a heading that has nothing under it yet."""
+        """From the moment with that index on. While the run waits, it may end with a heading that has nothing under it."""
         chronicle = self.chronicle
         end = None if until is None else chronicle.start_of(until)
         return self.tell(chronicle.seen[chronicle.start_of(since) : end], pace)
 
     def tell(self, history: Sequence[Seen], pace: Pace = Pace.STORY) -> list[Entry]:
         """Any stretch of `chronicle.seen`."""
-        return self._storyteller(pace).tell(history)
+        entries = self._storyteller(pace).tell(history)
+        is_bare = self.session.waiting is None and entries and entries[-1].tone is Tone.HEADING
+        return entries[:-1] if is_bare else entries
 
     def heading(self, moment: int | None = None) -> Entry | None:
         """Of the part of the game that is in progress, or was as that moment began."""

@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import ListOf, Maybe, Type
+from rulesdsl.book.types import EnumType, ListOf, Maybe, Type, without_none
 from rulesdsl.book.vocabulary import Verb, reason_key
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
 from rulesdsl.engine.runtime.facts import question_about
@@ -128,7 +128,7 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
     wants, read = question.wants, question.read
     match wants:
         case OneOf(type_, options, refused):
-            wants = OneOf(type_, _labelled(options, type_, voice), _labelled(refused, type_, voice))
+            wants = OneOf(type_, _labelled(options, type_, voice), _labelled(refused, type_, voice, are_refused=True))
             read = _reading_one(read, wants.options, wants.refused, voice)
         case FromCup(items, options) if drawn and options:
             wants = FromCup(items, _labelled(options, drawn, voice))
@@ -156,12 +156,14 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
     )
 
 
-def _labelled(options: Iterable[Option], type_: Type, voice: Voice) -> tuple[Option, ...]:
+def _labelled(options: Iterable[Option], type_: Type, voice: Voice, are_refused: bool = False) -> tuple[Option, ...]:
     """Two that would look alike are told apart by their words."""
-    labelled = []
+    inner, labelled = without_none(type_), []
+    is_action = isinstance(inner, EnumType) and inner.name not in voice.schema.enums  # whose note is its title
     for option in options:
         label, note = option.label or capitalised(voice.value(option.value, type_)), voice(option.note)
-        labelled.append(attrs.evolve(option, label=label, note="" if note.casefold() == label.casefold() else note))
+        note = "" if is_action and not are_refused else note
+        labelled.append(attrs.evolve(option, label=label, note=note if note.casefold() != label.casefold() else ""))
     times = collections.Counter(each.label for each in labelled)
     return tuple(
         attrs.evolve(each, label=voice.aside(each.label, spaced(each.word))) if times[each.label] > 1 else each
