@@ -41,6 +41,11 @@ NOT_RUN = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _as_a_reader_would_see_it(cli, monkeypatch):
+    monkeypatch.delenv("RULESDSL_AUTHOR")
+
+
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 

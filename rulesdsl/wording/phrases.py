@@ -190,7 +190,7 @@ class Phrase(enum.Enum):
     WHAT_HAPPENS = "what happens"
     OUTCOME = "the outcome"
     LENGTH = "length in decisions"
-    A_DRAW_RESULT = "A draw"
+    A_DRAW_RESULT = "Draw"
 
     # How a game came out
     WINS = "{side} wins"

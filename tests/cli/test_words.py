@@ -138,6 +138,6 @@ def test_a_result_is_called_what_its_flowchart_gives_and_a_sweep_is_in_words(cli
 
 def test_simulate_tells_one_run_and_names_the_winner(cli, book):
     arguments = "simulate", book, "game", "--choices", "random", "--seed", 3, "--player"
-    assert "A draw" in cli(*arguments, "-n", 20).out
+    assert "Draw" in cli(*arguments, "-n", 20).out
     shown = [cli(*arguments, "--show", number).out for number in range(6)]
     assert any("First rifles moves from 0102" in each for each in shown) and not code_in("".join(shown))

@@ -209,6 +209,7 @@ class Narrator:
         cites = next(
             (site.about.cites for site in steps if site.about.cites), signature.about.cites if signature else ()
         )
+        cites = cites if happened or isinstance(stop, Ended) else ()
         return Ending(tuple(map(voice.sentence, happened or [voice.say(Phrase.NOTHING_CHANGES)])), table, cites)
 
     def _result(self, sayer: Sayer, signature: Signature, setting: Setting, has_effects: bool) -> list[str]:

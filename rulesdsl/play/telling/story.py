@@ -298,20 +298,17 @@ class Storyteller:
 
     def _working(self, group: Sequence[Seen], leads_to_roll: bool, is_with_roll: bool) -> Iterator[Entry]:
         working, world = WorkingTeller(self.sayer), self.chronicle.world_at(group[0].time)
-        vocabulary = self.sayer.program.schema.vocabulary
         lists = [each.event for each in group if isinstance(each.event, events.Modified)]
+        tallies = {id(each.event): each for each in working.tallies(lists) if each.matters}
         for seen in group:
-            if isinstance(seen.event, events.LookedUp | events.Judged | events.Shifted):
-                yield from self._entry(working.note(seen.event, world), Tone.NOTE, seen)
-        for tally in working.tallies(lists):
-            site = tally.event.site
-            is_told = tally.matters and not is_with_roll and (leads_to_roll or vocabulary.hides(site.routine) is False)
-            lines = (Note(capitalised(working.line(*line, world)), line[1].about.cites) for line in tally.lines)
-            if tally.matters and not (is_with_roll and self.pace is Pace.STEPS):
-                for entry in self._entry(
-                    working.total(tally, world), Tone.TALLY if is_told else Tone.NOTE, group[-1], site
-                ):
-                    yield attrs.evolve(entry, working=tuple(lines) if is_told else ())
+            event, is_shown = seen.event, self.sayer.program.schema.vocabulary.hides(seen.event.site.routine) is False
+            if isinstance(event, events.LookedUp | events.Judged | events.Shifted):
+                yield from self._entry(working.note(event, world), Tone.NOTE, seen)
+            elif (tally := tallies.get(id(event))) and not (is_with_roll and self.pace is Pace.STEPS):
+                tone = Tone.TALLY if not is_with_roll and (leads_to_roll or is_shown) else Tone.NOTE
+                lines = [Note(capitalised(working.line(*line, world)), line[1].about.cites) for line in tally.lines]
+                for entry in self._entry(working.total(tally, world), tone, seen):
+                    yield attrs.evolve(entry, working=tuple(lines) if tone is Tone.TALLY else ())
 
 
 def _repeats(entry: Entry, heading: str) -> bool:
