@@ -73,3 +73,33 @@ state:
   last_turn: 7
   opening_losses: {axis: 0, allied: 1}
   objectives: [11.06, 12.05, 13.03]
+names:
+  able: Able Platoon
+  baker: Baker Platoon
+  charlie: Charlie Platoon
+  vickers: Vickers MG
+  mortars: Mortar Section
+  half_tracks: Half-track Section
+  shermans: Sherman Troop
+  fireflies: Firefly Troop
+  erste: Erste Platoon
+  zweite: Zweite Platoon
+  spandau: Spandau MG
+  pak: Pak Gun
+  heavy_gun: Heavy Gun
+  flak: Flak Gun
+  battery_guns: Howitzer Section
+  riders: Rider Section
+  panzers: Panzer Platoon
+  rifle_battalion: Rifle Battalion
+  squadron: Tank Squadron
+  grenadiers: Grenadier Battalion
+  panzer_company: Panzer Company
+  field_regiment: Field Regiment
+  howitzers: Howitzer Battery
+  opening_barrage: the opening barrage
+  the_attack: Plan Ridge
+  the_defence: Plan Village
+  11.06: the village square
+  12.05: the spur
+  13.03: the summit

@@ -37,3 +37,17 @@ state:
   last_turn: 4
   air_support: no
   objectives: [05.02, 05.04, 05.06]
+names:
+  able: Able Platoon
+  baker: Baker Platoon
+  vickers: Vickers MG
+  erste: Erste Platoon
+  zweite: Zweite Platoon
+  spandau: Spandau MG
+  blue: Blue Battalion
+  grey: Grey Battalion
+  blue_plan: Blue Plan
+  grey_plan: Grey Plan
+  05.02: the knoll
+  05.04: the farm
+  05.06: the village

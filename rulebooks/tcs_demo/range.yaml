@@ -18,3 +18,12 @@ units:
   - {<<: *blue, id: walkers, hex: 12.05, mode: move}
   - {<<: *blue, id: stormers, hex: 20.06, mode: move}
   - {<<: *grey, id: holders, type: section, hex: 20.07, steps: 2, fp: 2}
+names:
+  rifles: Rifle Platoon
+  target: Target Platoon
+  tanks: Tank Troop
+  walkers: Walking Platoon
+  stormers: Storming Platoon
+  holders: Holding Section
+  blue_plan: Blue Plan
+  grey_plan: Grey Plan
