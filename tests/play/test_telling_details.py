@@ -59,3 +59,48 @@ def test_an_action_with_nothing_to_choose_is_refused_with_the_whole_of_its_term(
     question = Narrator(started(project_of(rules), "command")).question()
     assert question and isinstance(question.wants, OneOf)
     assert [each.note for each in question.wants.refused] == ["there is nothing to choose as the target"]
+
+
+def test_a_hidden_helper_rolls_for_its_caller_and_a_bare_roll_is_not_its_own_outcome() -> None:
+    rules = """
+        flowchart one_die() -> Int: return roll d6
+        flowchart rally(needed: Int) -> Bool: return one_die() >= needed
+        flowchart dawn(): rally(4)
+        words one_die: hidden
+        words rally: rolls "rally on {needed}"
+    """
+    assert log_of(rules, "dawn", 5) == ["Rally on 4: rolls 5."]
+
+
+COUNTED = """
+    state shells: Int = 9
+    state smoke: Int = 0
+    record Gun:
+        crew: Int = 3
+    flowchart add(more: Int): shells += more
+    flowchart thicken(): smoke += 1
+    flowchart hit(gun: Gun):
+        gun.crew -= 1
+    flowchart barrage():
+        add(-1)
+        thicken()
+        add(-2)
+        thicken()
+        add(5)
+    flowchart wreck():
+        let gun = new Gun()
+        for n in 1..2: hit(gun)
+        remove gun
+    words shells: changes "{change} fired" if value < old else "{change} brought up"
+    words smoke: changes "the smoke thickens"
+    words Gun: called "the gun"
+    words Gun.crew: changes "{it} loses {change}"
+"""
+
+
+def test_changes_that_are_told_by_their_size_are_added_up_while_they_go_one_way() -> None:
+    assert log_of(COUNTED, "barrage") == ["The smoke thickens.", "3 fired.", "The smoke thickens.", "5 brought up."]
+
+
+def test_the_losses_of_what_is_then_removed_go_without_saying() -> None:
+    assert log_of(COUNTED, "wreck") == ["The gun comes into play.", "The gun is removed from play."]

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import attrs
 
-from rulesdsl.base.numbers import simplest
+from rulesdsl.base.numbers import Number, simplest
 from rulesdsl.book.schema import Form, Schema, Slot
 from rulesdsl.book.types import KindType, ListOf, Plain
 from rulesdsl.book.vocabulary import NEGATED, Verb
@@ -113,6 +113,22 @@ class ChangeTeller:
     def is_shown(self, change: Change) -> bool:
         """Its words say so outright, so that even its expiry is told."""
         return any(self.sayer.program.schema.vocabulary.hides(each) is False for each in self._slot(change)[1])
+
+    def is_counted(self, change: Change) -> bool:
+        """Its words say by how much it changes, so that they are as true of several changes as of one."""
+        vocabulary, subjects = self.sayer.program.schema.vocabulary, self._slot(change)[1]
+        return any("change" in it.holes for each in subjects for it in vocabulary.sayings(each, Verb.CHANGES))
+
+    def added_up(self, first: Change, second: Change) -> tuple[Change, str] | None:
+        """Two changes of one number in the same direction, as one."""
+        old, between, new = first.old, first.new, second.new
+        if first.cell != second.cell or between != second.old or not self.is_counted(first):
+            return None
+        if not (isinstance(old, Number) and isinstance(between, Number) and isinstance(new, Number)):
+            return None
+        whole = attrs.evolve(second, old=old)
+        told = self._happening(whole) if (between - old) * (new - between) > 0 else ""
+        return (whole, told) if told and isinstance(told, str) else None
 
     def happenings(self, changes: Sequence[Change]) -> Iterator[tuple[Change, Move | str]]:
         """Each with the first change that it tells of. Moves are left as data, since several may be told as one."""

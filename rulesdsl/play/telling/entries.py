@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import attrs
 
 from rulesdsl.engine.events import Event
-from rulesdsl.play.telling.changes import ChangeTeller, Move
+from rulesdsl.kernel.world import REMOVED
+from rulesdsl.play.telling.changes import Change, ChangeTeller, Move
 
 
 class Tone(enum.Enum):
@@ -42,6 +43,7 @@ class Entry:
     moment: int = attrs.field(default=0, eq=False)  # of the session, at which it began
     event: Event | None = attrs.field(default=None, eq=False)  # that it tells of
     move: Move | None = None
+    change: Change | None = attrs.field(default=None, eq=False)
     beneath: "tuple[Entry, ...]" = ()  # until it is arranged
 
 
@@ -110,10 +112,28 @@ def _folded(entries: Sequence[Entry], teller: ChangeTeller, has_head: bool) -> t
             if told and (joined := _joined(told[-1], entry, teller)):
                 told[-1] = joined
             else:
-                told.append(entry)
+                _add(told, entry, teller)
     if told and not has_head and told[-1].tone is not Tone.HEADING:
         told[-1] = _with(told[-1], notes)
     return told, notes
+
+
+def _add(told: list[Entry], entry: Entry, teller: ChangeTeller) -> None:
+    """In a run of changes, steps lost one by one are told as one loss, and not at all if the unit is then removed."""
+    for place in reversed(range(len(told))):
+        earlier, change = told[place], entry.change
+        if not (change and earlier.change and earlier.tone is entry.tone is Tone.CHANGE):
+            break
+        if whole := teller.added_up(earlier.change, change):
+            entry = attrs.evolve(entry, change=whole[0], text=teller.sayer.voice.sentence(whole[1]))
+        elif not (_removes(change, earlier.change) and teller.is_counted(earlier.change)):
+            continue
+        entry = _with(attrs.evolve(entry, working=told.pop(place).working), entry.working)
+    told.append(entry)
+
+
+def _removes(change: Change, earlier: Change) -> bool:
+    return change.new is True and change.cell == (REMOVED, earlier.owner)
 
 
 def _with(entry: Entry, notes: Iterable[Note]) -> Entry:

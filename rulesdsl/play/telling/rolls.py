@@ -51,8 +51,13 @@ class RollTeller:
     holds_secrets: Callable[[str], bool]  # whether a flowchart's locals may
 
     def purpose(self, roll: Roll, seen: Seen) -> str | None:
-        """In the rulebook's own words."""
-        return self.sayer.say(subjects_at(roll.site), Verb.ROLLS, self.chronicle.setting(seen))
+        """In the rulebook's own words. A hidden helper with no words for its roll rolls for its caller."""
+        said = self.sayer.say(subjects_at(roll.site), Verb.ROLLS, self.chronicle.setting(seen))
+        for helper, caller in itertools.pairwise(seen.calls()):
+            if said is not None or not self.sayer.program.schema.vocabulary.hides(routine_of(helper.event.site)):
+                break
+            said = self.sayer.say(routine_of(caller.event.site), Verb.ROLLS, self.chronicle.setting(seen, caller))
+        return said
 
     def roller(self, seen: Seen) -> str:
         """The first side or unit among the arguments of the nearest call that has one."""
@@ -85,6 +90,7 @@ class RollTeller:
         else:
             rolled = voice.say(Phrase.ROLLS_DICE, total=figure(sum(faces)), faces=shown)
         outcome = "" if outlook.names_effects else outlook.labels.get(fall) or ""
+        outcome = "" if outcome == shown else outcome
         modifiers = outlook.modifiers.get(fall, outlook.usual_modifiers)
         if briefly:
             untold = "" if outlook.usual_modifiers else modifiers

@@ -294,7 +294,7 @@ class Storyteller:
                     continue
                 tone = Tone.NOTE if notice is Notice.FOLDED else Tone.MOVE if isinstance(told, Move) else Tone.CHANGE
                 for entry in self._entry(teller.told(told), tone, seen):
-                    yield attrs.evolve(entry, move=told if isinstance(told, Move) else None)
+                    yield attrs.evolve(entry, move=told if isinstance(told, Move) else None, change=change)
 
     def _working(self, group: Sequence[Seen], leads_to_roll: bool, is_with_roll: bool) -> Iterator[Entry]:
         working, world = WorkingTeller(self.sayer), self.chronicle.world_at(group[0].time)
