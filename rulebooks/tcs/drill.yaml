@@ -86,3 +86,24 @@ given:
   sorties_available: 0
   flak_range: 5
   weighted_turns_gained: 2
+names:
+  first: 1st Battalion
+  second: 2nd Battalion
+  attached: Attached Company
+  squadron: Tank Squadron
+  enemy_battalion: Enemy Battalion
+  battery: Field Battery
+  rifles: Rifle Platoon
+  others: Second Platoon
+  scouts: Scout Section
+  gunners: MG Section
+  tubes: Mortar Section
+  pak: AT Gun
+  howitzer: Infantry Gun
+  guns: Gun Section
+  tanks: Tank Troop
+  trucks: Truck Section
+  foe: Enemy Platoon
+  foe_mg: Enemy MG
+  flak: Flak Gun
+  panzers: Panzer Platoon

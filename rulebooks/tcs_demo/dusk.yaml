@@ -100,6 +100,6 @@ names:
   opening_barrage: the opening barrage
   the_attack: Plan Ridge
   the_defence: Plan Village
-  11.06: the village square
-  12.05: the spur
-  13.03: the summit
+  11.06: Village Square
+  12.05: Spur
+  13.03: Summit

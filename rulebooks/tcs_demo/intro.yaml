@@ -48,6 +48,6 @@ names:
   grey: Grey Battalion
   blue_plan: Blue Plan
   grey_plan: Grey Plan
-  05.02: the knoll
-  05.04: the farm
-  05.06: the village
+  05.02: Knoll
+  05.04: Farm
+  05.06: Village

@@ -18,7 +18,7 @@ BUNDLED = sorted(each.name for each in (EXAMPLES.parent / "rulebooks").iterdir()
 BOOKS = [*BUNDLED, *map(str, sorted(EXAMPLES.glob("*.rules"))), str(EXAMPLES / "bridges")]
 # What the rulebooks' own titles and prompts say in plain English or in their game's notation, and only looks like code.
 THEIR_OWN = re.compile(
-    r"or none if|with none printed|none may muster|none for a draw|needs none"
+    r"or none if|none may muster|none for a draw|needs none"
     r"|its HE \+ AP|Sd Kfz 250/1|the rows of gts_demo"
 )
 
