@@ -295,7 +295,9 @@ def in_sentence(title: str) -> str:
 
 
 def figure(number: Number) -> str:
-    return format_number(number).replace("-", "−")
+    """Halves are written as on a terrain chart: 2½."""
+    text = f"{int(number)}½" if number.denominator == 2 and abs(number) > 1 else format_number(number)
+    return text.replace("-", "−")
 
 
 def signed(amount: Number) -> str:

@@ -1,5 +1,7 @@
 """Small points in the telling of logs and questions."""
 
+from pathlib import Path
+
 from rulesdsl.play.questions.question import OneOf
 from rulesdsl.play.telling.narrator import Narrator
 from tests.books import finished, project_of, started
@@ -104,3 +106,40 @@ def test_changes_that_are_told_by_their_size_are_added_up_while_they_go_one_way(
 
 def test_the_losses_of_what_is_then_removed_go_without_saying() -> None:
     assert log_of(COUNTED, "wreck") == ["The gun comes into play.", "The gun is removed from play."]
+
+
+def test_a_total_that_gives_nothing_stays_in_the_working() -> None:
+    rules = """
+        state score: Int = 0
+        modifiers price() "Price":
+            +2 "scarcity"
+        flowchart gamble():
+            if price() > 0: throw()
+        flowchart throw():
+            score = roll d6
+    """
+    assert "Price: +2 (scarcity +2)." in log_of(rules, "gamble", 4)
+    assert not any("Price" in line for line in log_of(f'{rules}    words price: gives ""', "gamble", 4))
+
+
+def test_halves_are_written_as_on_a_chart() -> None:
+    rules = """
+        flowchart march():
+            say "{5 / 2}, {-3 / 2}, {1 / 2} and {4 / 3} MP"
+    """
+    assert log_of(rules, "march") == ["2½, −1½, 1/2 and 4/3 MP."]
+
+
+def test_units_made_on_the_map_that_are_called_alike_are_numbered(tmp_path: Path) -> None:
+    rules = """
+        unit Squad:
+            size: Int
+        flowchart deploy():
+            let made = [new Squad(size=size, hex=hex("0101")) for size in [9, 4, 9]]
+            say "{made}"
+        words Squad: called "{it.size}-man squad"
+    """
+    scenario = tmp_path / "field.yaml"
+    scenario.write_text("map: {columns: 1, rows: 1}")
+    session = finished(project_of(rules), "deploy", scenario=str(scenario))
+    assert Narrator(session).story()[-1].text == "9-man squad, 4-man squad and 9-man squad 2."

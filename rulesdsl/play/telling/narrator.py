@@ -54,6 +54,20 @@ def sayer_for(program: Program, world: World, catalogue: NullTranslations | None
     plain = Sayer(program, Voice(schema, setup.names, catalogue or NullTranslations()))
     parameters = [each.name for each in schema.signatures[routine].parameters] if routine in schema.signatures else []
 
+    @functools.cache
+    def worded(unit: str) -> str | None:
+        kind = world()[KIND, unit]
+        return (
+            plain.say(schema.lineage(kind), Verb.CALLED, Setting({"it": unit}, world)) if kind in schema.kinds else None
+        )
+
+    def numbered(unit: str, name: str) -> str:
+        """Of those made in play that are called alike, the second is "… 2"."""
+        stem, _, serial = unit.rpartition("_")
+        is_made = serial.isdecimal() and unit not in setup.units and setup.board is not None
+        earlier = sum(worded(f"{stem}_{each}") == name for each in range(1, int(serial))) if is_made else 0
+        return f"{name} {earlier + 1}" if earlier else name
+
     def called(unit: str) -> str | None:
         seen = world()
         kind = seen[KIND, unit]
@@ -64,10 +78,9 @@ def sayer_for(program: Program, world: World, catalogue: NullTranslations | None
                 Phrase.THE, noun=plain.voice.term(routine, unit)
             )
         name = peek(seen, (Home.UNIT + "name", unit)) if "name" in schema.kinds[kind].slots else None
-        worded = plain.say(schema.lineage(kind), Verb.CALLED, Setting({"it": unit}, world))
-        return worded or (
-            name if isinstance(name, str) and schema.kinds[kind].slots["name"].type is Plain.TEXT else None
-        )
+        if text := worded(unit):
+            return numbered(unit, text) if schema.kinds[kind].placed else text
+        return name if isinstance(name, str) and schema.kinds[kind].slots["name"].type is Plain.TEXT else None
 
     return Sayer(program, attrs.evolve(plain.voice, called=functools.cache(called)))
 

@@ -305,7 +305,8 @@ class Storyteller:
             if isinstance(event, events.LookedUp | events.Judged | events.Shifted):
                 yield from self._entry(working.note(event, world), Tone.NOTE, seen)
             elif (tally := tallies.get(id(event))) and not (is_with_roll and self.pace is Pace.STEPS):
-                tone = Tone.TALLY if not is_with_roll and (leads_to_roll or is_shown) else Tone.NOTE
+                is_told = not is_with_roll and (leads_to_roll or is_shown) and working.given(tally, world) != ""
+                tone = Tone.TALLY if is_told else Tone.NOTE
                 lines = [Note(capitalised(working.line(*line, world)), line[1].about.cites) for line in tally.lines]
                 for entry in self._entry(working.total(tally, world), tone, seen):
                     yield attrs.evolve(entry, working=tuple(lines) if tone is Tone.TALLY else ())

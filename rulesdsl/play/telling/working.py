@@ -52,12 +52,16 @@ class WorkingTeller:
     def is_hidden(self, site: Site) -> bool:
         return bool(self.sayer.program.schema.vocabulary.hides(routine_of(site)))
 
+    def given(self, tally: Tally, world: World) -> str | None:
+        """Its total in the rulebook's own words. Empty if they keep it out of the log."""
+        event = tally.event
+        setting = self._setting(event.site, event.arguments, world).knowing(result=event.total)
+        return self.sayer.say(routine_of(event.site), Verb.GIVES, setting)
+
     def total(self, tally: Tally, world: World) -> str:
         """With the lines that came to something."""
         voice, event = self.sayer.voice, tally.event
-        setting = self._setting(event.site, event.arguments, world).knowing(result=event.total)
-        total = self.sayer.say(routine_of(event.site), Verb.GIVES, setting)
-        total = total or voice.topic(voice.title(routine_of(event.site)), signed(event.total))
+        total = self.given(tally, world) or voice.topic(voice.title(routine_of(event.site)), signed(event.total))
         return voice.aside(total, self.parts(tally, world))
 
     def parts(self, tally: Tally, world: World) -> str:
