@@ -38,3 +38,18 @@ state:
   command_range: {german: 2, soviet: 2}
   random_assets: {german: 2, soviet: 2}
   objectives: [0403, 0503, 0405]
+names:
+  grenadier: Grenadier squad
+  grenadier_platoon: Grenadier platoon
+  rifle: Rifle squad
+  rifle_platoon: Rifle platoon
+  panzer_iv: Panzer IV
+  t34: T-34
+  defences: The Soviet outpost
+  grenadiers: 1st Grenadier Platoon
+  panzer: Panzer Anton
+  rifles: 1st Rifle Platoon
+  tank: T-34 Boris
+  0403: Crossroads
+  0503: Farm
+  0405: Cemetery

@@ -66,3 +66,39 @@ state:
   named_assets: {german: [heavy_battery_smoke], soviet: [light_battery_smoke]}
   random_assets: {german: 3, soviet: 3}
   objectives: [0905, 0807, 0703]
+names:
+  grenadier: Grenadier squad
+  grenadier_platoon: Grenadier platoon
+  pioneer: Pioneer squad
+  recon: Recon squad
+  infantry_gun: Infantry gun
+  panzer_iv: Panzer IV
+  half_track: Half-track
+  loaded_half_track: Loaded half-track
+  gun_tractor: Gun tractor
+  rifle: Rifle squad
+  rifle_platoon: Rifle platoon
+  engineer: Engineer squad
+  anti_tank_gun: Anti-tank gun
+  t34: T-34
+  outworks: The Soviet outer line
+  garrison: The Soviet garrison
+  company: The German company
+  relief: The Soviet relief force
+  station_pillbox: Station Pillbox
+  trench: Station Trench
+  first_rifles: 1st Rifle Platoon
+  second_rifles: 2nd Rifle Platoon
+  engineers: Engineer Section
+  first_tank: T-34 Boris
+  second_tank: T-34 Vera
+  erster_zug: 1st Grenadier Platoon
+  zweiter_zug: 2nd Grenadier Platoon
+  pioneers: Pioneer Section
+  scouts: Scout Section
+  tractor: Gun Section
+  first_panzer: Panzer Anton
+  second_panzer: Panzer Berta
+  0905: Station
+  0807: Cemetery
+  0703: North Field

@@ -17,10 +17,7 @@ from tests.render.aids.reading import texts_in
 BUNDLED = sorted(each.name for each in (EXAMPLES.parent / "rulebooks").iterdir() if each.is_dir())
 BOOKS = [*BUNDLED, *map(str, sorted(EXAMPLES.glob("*.rules"))), str(EXAMPLES / "bridges")]
 # What the rulebooks' own titles and prompts say in plain English or in their game's notation, and only looks like code.
-THEIR_OWN = re.compile(
-    r"or none if|none may muster|none for a draw|needs none"
-    r"|its HE \+ AP|Sd Kfz 250/1|the rows of gts_demo"
-)
+THEIR_OWN = re.compile(r"or none if|needs none|the rows of gts_demo")
 
 opened = functools.cache(open_project)
 each_book = pytest.mark.parametrize("name", BOOKS, ids=lambda name: name.rpartition("/")[2])
