@@ -122,7 +122,6 @@ class Phrase(enum.Enum):
     HEXSIDE = "the hexside between {a} and {b}"
     KEY = "{name} {value}"
     KEY_DENIED = "not {name}"
-    ANY_OTHER = "any other"
     SUPPOSE = "To begin with, {what}"
     IN_HEX = "in {hex}"
     OFF_MAP = "off the map"
@@ -167,6 +166,7 @@ class Phrase(enum.Enum):
     RESULT = "Result"
     NOTHING_FITS = "there is nothing to choose as {parameter}"
     NOT_ALLOWED = "Not allowed"
+    WOULD_BE_REFUSED = "The rules would not allow “{action}” here: {reason}"
 
     # Rolls
     ROLLS = "rolls {total}"

@@ -123,14 +123,20 @@ class PlayersCaptions:
 
     def lists(self, kind: str) -> bool:
         schema = self.status.base.schema
-        return not next((it for each in schema.lineage(kind) if (it := schema.vocabulary.hides(each)) is not None), 0)
+        said = map(schema.vocabulary.hides, schema.lineage(kind))
+        return not next((each for each in said if each is not None), False)
 
     def details(self, known: Known) -> list[Detail]:
-        """What is false, none or empty goes unsaid, unless that is news."""
+        """What is false, empty or as the rules would have it if nobody said goes unsaid, unless that is news."""
+        base, kind = self.status.base, known["kind"]
+
+        def is_usual(slot: Slot, value: Value) -> bool:
+            return value is False or value in (None, (), "", base.declared_start((slot.key, known["id"]), kind))
+
         return [
-            self._detail(slot, value, known["kind"], notable)
-            for slot, value, notable in _fields(self.status.base, known)
-            if self.shows(slot, known["kind"]) and (notable or not (value is False or value in (None, ())))
+            self._detail(slot, value, kind, notable)
+            for slot, value, notable in _fields(base, known)
+            if self.shows(slot, kind) and (notable or not is_usual(slot, value))
         ]
 
     def _detail(self, slot: Slot, value: Value, kind: str, notable: bool) -> Detail:

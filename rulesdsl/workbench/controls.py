@@ -93,8 +93,8 @@ def _place(type_: Type) -> str:
 
 def _literal(number: Value, wants: AnyValue) -> Button:
     """For a number or none, which a question does not list among its options."""
-    word, is_spoken = option_word(number), bool(wants.hint)
-    if not is_spoken:
+    word = option_word(number)
+    if not wants.hint:  # only a question in the game's words has one
         return Button(word, word)
     return Button(word, figure(number) if isinstance(number, int) else capitalised(wants.empty_label) or word)
 

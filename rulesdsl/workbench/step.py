@@ -43,6 +43,7 @@ from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.trail import walked
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.messages import message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import as_words, option_word
 from rulesdsl.workbench import controls, logs
@@ -241,7 +242,12 @@ class _Walker:
             return []
         guards = self.loaded.guards(self.program)
         objection = guards.objection(self.signature, self.session.world.base, self.found.arguments)
-        return [warning_text(str(objection))] if objection else []
+        if objection is None or self.narrator is None:
+            return [warning_text(str(objection))] if objection else []
+        voice = self.narrator.voice
+        action, reason = voice.title(objection.action.name), voice(message_of(objection.reason))
+        warning = voice.sentence(voice.say(Phrase.WOULD_BE_REFUSED, action=action, reason=reason))
+        return [" ".join([warning, *(f"@{cite}" for cite in objection.cites)])]
 
     def log(self) -> Iterator[logs.LogEntry]:
         return self._story(self.narrator) if self.narrator else self._trace()

@@ -7,12 +7,10 @@ import attrs
 
 from rulesdsl.book.model import Book, Table, TableEntry
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
-from rulesdsl.wording.phrases import Phrase
+from rulesdsl.render.aids.players_words import PlayersWords
 from rulesdsl.wording.voice import Voice, spaced
 
 _MOST_CELLS = 1_000
-_PART = re.compile(r'"(?P<text>[^"]*)"|(?P<low>-?\d+)\.\.(?P<high>-?\d+)|`(?P<quoted>[^`]*)`|(?P<word>\w+)|[*\[\]]')
-_LITERALS = {"true": Phrase.YES, "false": Phrase.NO, "none": Phrase.NOTHING, "*": Phrase.ANY_OTHER}
 
 
 @attrs.frozen
@@ -51,7 +49,7 @@ def grid(book: Book, name: str, voice: Voice | None) -> TableShown | None:
     terms = [voice.term(name, each.name) if voice else spaced(each.name) for each in signature.parameters]
 
     def shown(printed: str, *types: Type) -> str:
-        return _in_words(printed, types, voice) if voice else printed
+        return _in_words(printed, types, PlayersWords(book, voice)) if voice else printed
 
     def line(row: str) -> list[str]:
         held = (shown(cells.get((row, column), ""), signature.result, *keys) for column in columns)
@@ -66,21 +64,17 @@ def grid(book: Book, name: str, voice: Voice | None) -> TableShown | None:
     )
 
 
-def _in_words(printed: str, types: Sequence[Type], voice: Voice) -> str:
-    """A name is taken for a member of the first of the `types` that has it."""
-    items = (inner.item if isinstance(inner := without_none(each), ListOf) else inner for each in types)
-    enums = [each for each in items if isinstance(each, EnumType)]
+def _in_words(printed: str, types: Sequence[Type], words: PlayersWords) -> str:
+    """A heading may hold several keys. Each is taken for the first of the `types` that it could be."""
 
-    def said(part: re.Match[str]) -> str:
-        if part["text"] is not None:
-            return voice.translated(part["text"])
-        if part["low"]:
-            return voice.span([int(part["low"]), int(part["high"])])
-        word = part["quoted"] or part[0]
-        if enum := next((each for each in enums if word in each.members), None):
-            return voice.member(enum, word)
-        if word in _LITERALS:
-            return voice.say(_LITERALS[word])
-        return "" if word in ("[", "]") else voice.value(word, Plain.UNKNOWN)
+    def fits(part: str, type_: Type) -> bool:
+        inner = without_none(type_)
+        if isinstance(inner, ListOf):
+            return fits(part, inner.item)
+        if isinstance(inner, EnumType):
+            return any(word in inner.members for word in re.findall(r"\w+", part))
+        return inner is Plain.TEXT and part.startswith('"')
 
-    return voice.say(Phrase.NOTHING) if printed == "[]" else _PART.sub(said, printed)
+    parts = [printed] if printed.startswith(('"', "[")) else printed.split(", ")
+    said = (words.written(part, next((it for it in types if fits(part, it)), Plain.INT)) for part in parts if part)
+    return words.voice.series(said)

@@ -126,14 +126,14 @@ class PlayersWords:
         rows = (
             attrs.evolve(
                 row,
-                keys=tuple(self._written(text, type_of(key)) for text, key in zip(row.keys, grid.down, strict=True)),
+                keys=tuple(self.written(text, type_of(key)) for text, key in zip(row.keys, grid.down, strict=True)),
                 cells=tuple(
-                    attrs.evolve(it, text=self._written(it.text, type_of(grid.inside), legend)) for it in row.cells
+                    attrs.evolve(it, text=self.written(it.text, type_of(grid.inside), legend)) for it in row.cells
                 ),
             )
             for row in grid.rows
         )
-        columns = (self._written(each, type_of(grid.across)) if grid.across else heading(each) for each in grid.columns)
+        columns = (self.written(each, type_of(grid.across)) if grid.across else heading(each) for each in grid.columns)
         worded = Grid(
             tuple(map(heading, grid.down)), heading(grid.across), tuple(columns), tuple(rows), heading(grid.inside)
         )
@@ -147,7 +147,7 @@ class PlayersWords:
                 row,
                 keys=(self.voice.member(enum.type, row.keys[0]),),
                 cells=tuple(
-                    attrs.evolve(it, text=self._written(it.text, type_))
+                    attrs.evolve(it, text=self.written(it.text, type_))
                     for it, type_ in zip(row.cells, types, strict=True)
                 ),
             )
@@ -156,7 +156,7 @@ class PlayersWords:
         columns = (self.voice.fixed(f"{name}.{each}", Verb.NAME) or self.voice(spaced(each)) for each in grid.columns)
         return attrs.evolve(grid, columns=tuple(columns), rows=tuple(rows))
 
-    def _written(self, text: str, type_: Type, legend: dict[str, str] | None = None) -> str:
+    def written(self, text: str, type_: Type, legend: dict[str, str] | None = None) -> str:
         """A heading or a cell. Given a `legend`, a short member stays as it is, and its words go there."""
         voice, inner = self.voice, without_none(type_)
         inner = without_none(inner.item) if isinstance(inner, ListOf) else inner
@@ -173,11 +173,11 @@ class PlayersWords:
         if inner is Plain.TEXT:
             return voice.translated(text.strip('"'))
         if len(items := re.split(r" *, *| and ", text.strip("[]"))) > 1 or items[0] != text:
-            return voice.series(self._written(each, inner, legend) for each in items)
+            return voice.series(self.written(each, inner, legend) for each in items)
         if bound := _BOUND.fullmatch(text):
-            return voice.say(_BOUNDS[bound[1]], number=self._written(bound[2], inner))
+            return voice.say(_BOUNDS[bound[1]], number=self.written(bound[2], inner))
         if len(ends := text.split("..")) == 2:
-            low, high = (self._written(each.strip(), inner) for each in ends)
+            low, high = (self.written(each.strip(), inner) for each in ends)
             return voice.say(RulePhrase.RANGE, low=low, high=high)
         return re.sub(r"(?<![\w])-(?=\d)", "−", text) if is_numeric(inner) else voice.translated(spaced(text))
 

@@ -139,7 +139,7 @@ export class MapView {
     const choose = ({ id, name }) =>
       this.#takes("unit", id) &&
       button(t("Choose"), () => this.#pick(id), { class: "primary", "aria-label": t("Choose {name}", { name }) });
-    const close = button("×", () => this.inspect(null), { class: "quiet", "aria-label": t("Close") });
+    const close = button("✕", () => this.inspect(null), { class: "quiet", "aria-label": t("Close") });
     fill(
       this.card,
       h(

@@ -178,7 +178,9 @@ export class Question {
     const cited = (each, at) => withCites(each, options[at].cites);
     if (!isLong) return h("div.options", {}, options.some((each) => each.cites?.length) ? made.map(cited) : made);
     this.slots.clear();
-    return h("div.chips.long", {}, made);
+    const declines = (chip) => chip.dataset.word === "none"; // it stays in sight while the rest scroll
+    const listed = made.filter((chip) => !declines(chip));
+    return [h("div.chips.long", {}, listed), made.some(declines) && h("div.actions", {}, made.filter(declines))];
   }
 
   selection() {
@@ -188,7 +190,8 @@ export class Question {
     const tally = () => {
       done.disabled = picked().length < low || picked().length > high;
       const count = picked().length;
-      fill(done, count ? tn("Choose this one", "Choose these {count}", { count }) : t("Choose nothing"));
+      const withNone = low ? t("Choose") : t("Choose nothing");
+      fill(done, count ? tn("Choose this one", "Choose these {count}", { count }) : withNone);
     };
     const toggle = (chip) => {
       chip.ariaPressed = chip.ariaPressed !== "true";

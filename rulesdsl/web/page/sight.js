@@ -20,7 +20,7 @@ export class SightTool {
       textInput("", (hex) => this.#set(end, hex), { "aria-label": label, placeholder: label, size: 6 }),
     );
     this.findings = h("div", { "aria-live": "polite" });
-    const close = button("×", () => this.switch(false), { class: "quiet", "aria-label": t("Close") });
+    const close = button("✕", () => this.switch(false), { class: "quiet", "aria-label": t("Close") });
     this.element = h(
       "div.sight",
       { hidden: true },

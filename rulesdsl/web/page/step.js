@@ -3,7 +3,7 @@
 import { bars, brief } from "./chances.js";
 import { paintSides } from "./counters.js";
 import { DiagramView } from "./diagram.js";
-import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, spaced, textInput } from "./dom.js";
+import { button, checkbox, cites, citing, faultList, fill, focusOn, h, labelled, spaced, textInput } from "./dom.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
@@ -221,7 +221,7 @@ export class StepTool {
       "div.dock",
       {},
       parted,
-      walk.warnings.map((warning) => h("p.notice", {}, warning)),
+      walk.warnings.map((warning) => h("p.notice", {}, citing(warning))),
       faultList([...walk.faults, ...(walk.scene?.faults ?? [])]),
       asked?.element,
       walk.end && this.#ending(walk.end.refused !== null, netChanges(walk.end)),

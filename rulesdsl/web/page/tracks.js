@@ -82,8 +82,12 @@ export function forces({ units, names }, find) {
       h("summary", {}, unit.name, h("span.soft", {}, ` ${series(news)}`)),
     );
   };
+  const rank = ({ placed, removed }) => (placed ? Number(Boolean(removed)) : 2); // counters in play come first
   return [...new Set(units.map(({ side }) => side))].map((side) => [
     h("h3", {}, sideBadge(side, names.sides[side])),
-    units.filter((unit) => unit.side === side).map(row),
+    units
+      .filter((unit) => unit.side === side)
+      .sort((one, other) => rank(one) - rank(other))
+      .map(row),
   ]);
 }
