@@ -41,6 +41,9 @@ def answer_somehow(page, chance):
             page.locator(ANSWERS).first.click()
     if kind in ("selection", "roll", "draw", "manual"):
         page.locator(".dock > .question .primary").click()
+    elif page.locator(".dock > .question [aria-pressed]").count() and page.locator(".dock .typed").count():
+        page.locator(".dock > .question [aria-pressed]").first.click()  # a list is not sent until it is confirmed
+        page.evaluate("(question) => question.querySelector('form').requestSubmit()", question)
     elif offered := page.locator(ANSWERS).all():
         chance.choice(offered).click()
     else:
@@ -52,7 +55,11 @@ def answer_somehow(page, chance):
 
 @pytest.mark.parametrize(
     ("book", "flow", "values"),
-    [("gts_demo", "suffer", {"hit": "S"}), ("tcs_demo", "area_roll", {"fp": "6", "shifts": "0"}), ("ffgd_demo", "mine_attack", {})],
+    [
+        ("gts_demo", "suffer", {"hit": "S"}),
+        ("tcs_demo", "area_roll", {"fp": "6", "shifts": "0"}),
+        ("ffgd_demo", "mine_attack", {}),
+    ],
 )
 def test_a_walk_shows_no_code(open_page, book, flow, values):
     page, chance = open_page(f"step?book={book}", author=False), random.Random(1)

@@ -6,6 +6,7 @@ import { shade } from "./terrain.js";
 const HALF = 22;
 const MOST_FANNED = 4; // counters in a stack that are drawn apart
 const MOST_MARKS = 3;
+const LONGEST_NAME = 11; // letters that fit across a counter
 const BOX = "M-10-7h20v14h-20z";
 const CROSS = "M-10-7l20 14M-10 7l20-14";
 const OVAL = "M-3-3.5h6a3.5 3.5 0 0 1 0 7h-6a3.5 3.5 0 0 1 0-7z";
@@ -43,6 +44,14 @@ function lettering(text, size, room, attributes) {
   return s("text", { "font-size": size, "text-anchor": "middle", ...squeezed, ...attributes }, shown);
 }
 
+/** A long name keeps its first word and its numbers, and the initials of the rest. */
+function shortened(name) {
+  const cut = (word, place) => (place === 0 || /\d/.test(word) || word.length < 4 ? word : `${[...word][0]}.`);
+  const words = name.split(" ");
+  const first = words.findIndex((word) => !/\d/.test(word));
+  return [...name].length > LONGEST_NAME ? words.map((word, place) => cut(word, place - first)).join(" ") : name;
+}
+
 function tag(text, x, y, kind) {
   const width = Math.min(46, [...text].length * 4.2 + 6);
   return s(
@@ -71,7 +80,7 @@ export function face({ name, counter }, byRows = false) {
       fill: look.colour,
       stroke: shade(look.colour, 0.5),
     }),
-    lettering(spaced(name), 8, 40, { y: -13, fill: ink }),
+    lettering(shortened(spaced(name)), 8, 40, { y: -13, fill: ink }),
     s("path", {
       d: SYMBOLS[look.style],
       transform: "translate(0 -1.5)",

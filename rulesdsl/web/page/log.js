@@ -5,10 +5,19 @@ import { t } from "./words.js";
 
 const DEEPEST = 6;
 
+function centreOn(cell, box) {
+  if (!cell) return;
+  const [inner, outer] = [cell, box].map((each) => each.getBoundingClientRect());
+  box.scrollBy(
+    (inner.left + inner.right - outer.left - outer.right) / 2,
+    (inner.top + inner.bottom - outer.top - outer.bottom) / 2,
+  );
+}
+
 function grid({ keys, columns, rows, columnIds, rowIds }, [, rowId, columnId]) {
   const [row, column] = [rowIds.indexOf(rowId), columnIds.indexOf(columnId)];
   const cell = (down) => (text, across) => h("td", { class: down === row && across === column && "read" }, text);
-  return h(
+  const box = h(
     "div.scrolling",
     {},
     h(
@@ -25,6 +34,8 @@ function grid({ keys, columns, rows, columnIds, rowIds }, [, rowId, columnId]) {
       ),
     ),
   );
+  requestAnimationFrame(() => centreOn(box.querySelector(".read"), box));
+  return box;
 }
 
 /** A list that keeps its last line in sight as the panels around it grow. */

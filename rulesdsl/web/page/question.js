@@ -7,6 +7,7 @@ import { reader, t, tn } from "./words.js";
 const MOST_ROWS = 12; // options that each get a line of their own
 const MOST_HEX_ROWS = 3;
 const MOST_TOTALS = 40; // of a roll, that each get a button
+const MOST_ABOVE = 20; // more of them would push the other controls out of sight
 
 const labelOf = ({ label }) => (reader.author ? spaced(label) : label);
 
@@ -97,15 +98,20 @@ export class Question {
       );
     const told = ({ when, label }) => h("li", {}, h("b", {}, when), ` ${label}`);
     const dice = isGrouped ? outcomes.map(group) : faces.map((face) => die(face, () => press(face)));
+    const buttons = h(
+      isGrouped ? "div.outcomes" : "div.dice",
+      { role: "group", "aria-label": t("What you rolled") },
+      dice,
+    );
+    const actions = h(
+      "div.actions",
+      {},
+      this.#primary(t("Roll for me"), null, "r"),
+      (count > 1 || !hasKeys || !shown.length) && this.#typed(input, () => input.value),
+    );
     return [
       !isGrouped && outcomes.length > 0 && h("ul.chances", {}, outcomes.map(told)),
-      h(isGrouped ? "div.outcomes" : "div.dice", { role: "group", "aria-label": t("What you rolled") }, dice),
-      h(
-        "div.actions",
-        {},
-        this.#primary(t("Roll for me"), null, "r"),
-        (count > 1 || !hasKeys || !shown.length) && this.#typed(input, () => input.value),
-      ),
+      shown.length > MOST_ABOVE ? [actions, buttons] : [buttons, actions],
     ];
   }
 

@@ -95,18 +95,15 @@ export class SightTool {
       other
         ? t("It runs between {one} and {other}.", { one: named(one), other: named(other) })
         : t("It runs through {hex}.", { hex: named(one) });
-    const crossing = (side) => {
-      const [one, other] = side.split("-");
-      return t("It crosses {terrain} between {one} and {other}.", {
-        terrain: terrainsOf(board.hexsides[side]),
-        one,
-        other,
+    const crossing = ([terrain, sides]) =>
+      t("It crosses {terrain} at {hexsides}.", {
+        terrain,
+        hexsides: series(sides.map((side) => side.replace("-", "–"))),
       });
-    };
     const sentences = [
       t("Range {distance}.", { distance }),
       ...through.filter((hexes) => hexes.some(ground)).map(passage),
-      ...hexsides.map(crossing),
+      ...[...Map.groupBy(hexsides, (side) => terrainsOf(board.hexsides[side]))].map(crossing),
     ];
     const ruling = ({ title, call, ends: [from, to], cites: cited, answer }) =>
       h(
@@ -122,6 +119,6 @@ export class SightTool {
           cites(cited),
         ),
       );
-    fill(this.findings, h("p.soft", {}, sentences.join(" ")), verdicts.map(ruling));
+    fill(this.findings, verdicts.map(ruling), h("p.soft", {}, sentences.join(" ")));
   }
 }
