@@ -146,6 +146,25 @@ def test_a_walk_ends_alike_for_the_other_reader_though_facts_are_asked_at_other_
     assert "pinned" in json.dumps(found["ending"] or found["end"]).lower()
 
 
+def test_a_roll_is_told_though_it_reads_a_record_that_is_named_only_afterwards(folder):
+    (folder / "late.rules").write_text("""rulebook late
+record Card:
+    defence: 1..6
+unit Squad:
+    card: Card
+    hits: Int = 0
+flowchart shoot(target: Squad) -> Bool "Shoot":
+    let die = roll d6
+    target.hits = 1
+    return die > target.card.defence
+""")
+    desk = BookCache(served_books([]))
+    request = Walk(book="late.rules", flow="shoot")
+    assert chances(desk, request)["needs"]["prompt"] == "Target's card's defence?"
+    found = walk(desk, answered(desk, request, "5", "3"))
+    assert any("needs 4 or more, rolls 5" in line["text"] for line in found["log"])
+
+
 def test_a_label_is_an_answer_and_is_kept_as_its_word(desk):
     assert walk(desk, answered(desk, FIRE, "Machine gun"))["answers"][0]["text"] == "mg"
 

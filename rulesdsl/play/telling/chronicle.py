@@ -12,7 +12,7 @@ from rulesdsl.engine.events import Event
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell
-from rulesdsl.kernel.world import ABSENT, Unsupplied
+from rulesdsl.kernel.world import ABSENT, KIND, ORDER, Unsupplied
 from rulesdsl.play.history import Moment
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.sayer import Setting, World, arguments_of
@@ -55,6 +55,7 @@ class Chronicle:
         self._moments: list[Moment] = []
         self._places = [_Place()]
         self._writes: dict[Cell, list[tuple[int, events.Changed]]] = {}
+        self._made: set[str] = set()  # the units that the rules have made, as against those that the players named
 
     def catch_up(self) -> None:
         moments, kept = self.session.moments, min(len(self._moments), len(self.session.moments))
@@ -74,6 +75,8 @@ class Chronicle:
             times[id(event)] = time
             if isinstance(event, events.Changed):
                 self._writes.setdefault(event.cell, []).append((time, event))
+            elif isinstance(event, events.Made):
+                self._made.add(event.unit)
         time = start
         for event in filter(_is_told, self._seen_at(index)):
             time = times.get(id(event), time)  # what has been blanked is put with what came before it
@@ -124,6 +127,8 @@ class Chronicle:
         if later == len(writes):
             return self.session.world[cell]
         change = writes[later][1]
+        if cell[0] in (KIND, ORDER) and cell[1] not in self._made:  # it was named later, and was there all along
+            return change.new
         if change.old is not ABSENT:
             return change.old
         if change.quiet:  # the players were asked for it later, and it was true all along

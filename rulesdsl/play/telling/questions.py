@@ -105,7 +105,8 @@ class QuestionTeller:
         if fact.arguments is None:
             kind = setting.world()[KIND, owner] if cell_home(fact.cell) == Home.UNIT else None
             slot = schema.slot_at(fact.cell, kind)
-            assert slot is not None
+            if slot is None:  # the odds ask of a record that the run has not met yet
+                return capitalised(voice(message_of(fact.prompt)))
             worded = self.sayer.say(schema.subjects_of(slot, kind), Verb.ASKS, Setting({"it": owner}, setting.world))
             return capitalised(worded or voice(question_about(slot, owner, voice.noun(slot, kind))))
         signature = schema.signatures.get(cell_name(fact.cell))
