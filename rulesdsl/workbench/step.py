@@ -341,8 +341,7 @@ def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
     if walker.waiting is None:
         raise RulesError(Diagnostic("the walk is over"))
     narrator, world, arguments = walker.narrator, session.world, walker.found.arguments
-    words = OutcomeWords(narrator.sayer, world, signature, arguments) if narrator else None
-    measure, changes = WHAT_CHANGED, WHAT_HAPPENS if words else WHAT_CHANGED
+    measure, changes = WHAT_CHANGED, WHAT_HAPPENS if narrator else WHAT_CHANGED
     if signature:
         text = request.of or None
         measure = read_measure(walker.project, walker.program, world.base, signature, arguments, text, units_of(world))
@@ -352,6 +351,7 @@ def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
         found = prospects(session, measure, Choices(random=True), None, known, None if request.of else changes)
     except NeedsFact as need:
         return FactNeeded(walker.question(need.fact))
+    words = OutcomeWords(narrator.sayer, found.world, signature, arguments) if narrator else None
     # A bare yes or no means little without its title, so then what changes is shown first.
     tables = found.tables[:: -1 if measure.type is Plain.BOOL else 1]
     assumed = [walker.assumption(fact, value) for fact, value in found.assumed if value != fact.word]

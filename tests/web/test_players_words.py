@@ -160,9 +160,15 @@ flowchart shoot(target: Squad) -> Bool "Shoot":
 """)
     desk = BookCache(served_books([]))
     request = Walk(book="late.rules", flow="shoot")
-    assert chances(desk, request)["needs"]["prompt"] == "Target's card's defence?"
+    assert chances(desk, request)["needs"]["prompt"] == "The target's card's defence?"
     found = walk(desk, answered(desk, request, "5", "3"))
     assert any("needs 4 or more, rolls 5" in line["text"] for line in found["log"])
+
+
+def test_the_odds_tell_a_change_from_the_value_that_they_assume(desk):
+    values = {"hit": "C", "target.steps": "2"}
+    (table, *_) = chances(desk, Walk(book="gts", flow="suffer", values=values, every_step=True))["tables"]
+    assert table["outcomes"] == ["The target takes a cohesion hit"]  # it is taken to have had none
 
 
 def test_a_label_is_an_answer_and_is_kept_as_its_word(desk):

@@ -31,6 +31,7 @@ class Prospects:
     tables: tuple[tuple[Measure, Mapping[tuple[str, ...], Odds]], ...]
     assumed: tuple[tuple[Fact, Value], ...]  # what nobody has been asked yet, and was taken from the rules' own start
     cut_short: bool  # there are more than MOST_ANSWERS answers
+    world: RunWorld  # that the outcomes are changes from, with all that was supposed or assumed
 
 
 def prospects(
@@ -67,7 +68,7 @@ def prospects(
             _learn(world, need.fact, value)
         else:
             telling = [tables[0], *(each for each in tables[1:] if _anything_changes(each[1]))]
-            return Prospects(tuple(telling), tuple(assumed), len(cases) > MOST_ANSWERS)
+            return Prospects(tuple(telling), tuple(assumed), len(cases) > MOST_ANSWERS, world)
 
 
 def _anything_changes(rows: Mapping[tuple[str, ...], Odds]) -> bool:

@@ -123,14 +123,13 @@ export class Question {
 
   decision() {
     const { options, refused, place } = this.question;
-    const reason = (each) =>
-      h(
-        "li",
-        {},
-        t("{option}: {reason}", { option: h("b", {}, labelOf(each)), reason: each.note }),
-        " ",
-        cites(each.cites),
-      );
+    const reason = (each) => {
+      const [option, { label, note }] = [h("b", {}, labelOf(each)), each];
+      const told = note.startsWith(`${label} `)
+        ? [option, note.slice(label.length)]
+        : t("{option}: {note}", { option, note });
+      return h("li", {}, told, " ", cites(each.cites));
+    };
     this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, named: this.question.named };
     return [
       this.#options(),

@@ -72,6 +72,7 @@ def show_odds(stepper: Stepper, argument: str) -> None:
         fix = f"type `{command}` ({describe(need.fact.type)})"
         asks = stepper.narrator.question_for(need.fact).prompt if words and stepper.narrator else need.fact.prompt
         raise Code.UNANSWERED.error(f'the odds depend on "{asks}"', fix=fix) from None
+    words = words and attrs.evolve(words, world=found.world)
     policy = (
         f"best play for {words.sayer.voice.side(side) if words else side}" if side else "any later decision at random"
     )
