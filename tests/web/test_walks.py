@@ -87,7 +87,8 @@ def test_a_run_time_error_comes_with_what_led_to_it(desk):
 
 def test_a_scenarios_secrets_count_but_are_shown_only_if_asked_for(desk, folder):
     path = folder / "ford.yaml"
-    path.write_text(path.read_text() + "  - {id: trap, kind: Mine, hex: 0201}\nstate: {hand: {red: [barrage]}}\n")
+    mined = path.read_text().replace("units:\n", "units:\n  - {id: trap, kind: Mine, hex: 0201}\n")
+    path.write_text(mined + "state: {hand: {red: [barrage]}}\n")
     opening = StartRequest(book="ford.rules", flow="hurt", scenario="intro")
     hands = OddsForm(book="ford.rules", flow="hurt", scenario="intro", values={"squad": "reds"}, of="hand[red]")
     for secrets in (False, True):
