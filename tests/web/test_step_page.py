@@ -186,7 +186,7 @@ def test_saving_the_rules_replays_the_walk_or_shows_the_errors(open_page, server
     path.write_text(sound.replace("return die", "return die + 10"))
     expect(asked(page)).to_have_text("Result: 12")
     expect(page.locator("#errors")).to_be_empty()
-    expect(page.locator(".diagram")).to_contain_text("plus 10")
+    expect(page.locator(".diagram")).to_contain_text("die + 10")
     path.write_text(sound.replace("die = roll d6\n    step again", "die = roll d8\n    step again"))
     expect(page.locator(".notice")).to_contain_text("now ask for the d8")
     path.write_text(sound)
