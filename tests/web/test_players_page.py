@@ -81,12 +81,7 @@ def test_a_walk_shows_no_code(open_page, book, flow, values):
     assert found == set()
 
 
-UNWORDED = pytest.mark.xfail(
-    reason="three titles of a TCS unit's fields say “none”", raises=AssertionError, strict=False
-)
-
-
-@pytest.mark.parametrize("book", ["gts_demo", pytest.param("tcs_demo", marks=UNWORDED), "ffgd_demo"])
+@pytest.mark.parametrize("book", ["gts_demo", "tcs_demo", "ffgd_demo"])
 def test_a_game_shows_no_code(open_page, book):
     page, chance = open_page(f"play?book={book}", author=False), random.Random(1)
     page.locator("form select").last.select_option("random")
