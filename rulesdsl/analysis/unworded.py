@@ -9,7 +9,8 @@ from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
 from rulesdsl.book.schema import REDEAL, SCORE, About, Form, Slot
 from rulesdsl.book.types import Plain
-from rulesdsl.book.vocabulary import HOLE, Verb, reason_key
+from rulesdsl.book.vocabulary import HOLE, Verb
+from rulesdsl.book.words.subjects import key_of
 from rulesdsl.kernel.setup import Setup
 
 _CODE = re.compile(
@@ -102,17 +103,19 @@ class _Finder:
 
     def _texts(self, subject: str, routine: model.Routine) -> Iterator[Unworded]:
         if isinstance(routine, model.Define) and routine.asks and not self._has([subject], Verb.ASKS):
-            yield from _in_text(subject, "its question", _wording(routine.asks), routine.asks.span)
+            yield from _in_text(subject, "its question", key_of(routine.asks), routine.asks.span)
         for node in code.walk(routine):
             match node:
+                case code.Say(text) if self._has([subject], Verb.SAYS, key=key_of(text)):
+                    pass
                 case code.Say(text) | code.Ask(_, text) | code.Manual(text):
-                    yield from _in_text(subject, "a text", _wording(text), text.span)
+                    yield from _in_text(subject, "a text", key_of(text), text.span)
                 case code.Choose(_, text) | code.ChooseSome(_, text) | code.ChooseAction(_, text):
-                    yield from _in_text(subject, "a question", _wording(text), text.span)
+                    yield from _in_text(subject, "a question", key_of(text), text.span)
                 case code.Require(_, reason):
-                    if not self._has([subject, subject.partition(".")[0]], Verb.REFUSAL, key=_wording(reason)):
+                    if not self._has([subject, subject.partition(".")[0]], Verb.REFUSAL, key=key_of(reason)):
                         fix = f'words {subject}: refusal "…" as "…"'
-                        yield from _in_text(subject, "a reason", _wording(reason), reason.span, fix)
+                        yield from _in_text(subject, "a reason", key_of(reason), reason.span, fix)
 
     def words(self) -> Iterator[Unworded]:
         for clause, sayings in self._vocabulary.clauses.items():
@@ -128,12 +131,6 @@ class _Finder:
             ):
                 why, fix = f"it is shown by its id in `{scenario}`", f"names: {{{unit}: …}}"
                 yield Unworded(unit, why, fix, self._schema.scenarios[scenario].about.span)
-
-
-def _wording(text: code.Expr) -> str:
-    if isinstance(text, code.Format):
-        return reason_key(part if isinstance(part, str) else None for part in text.parts)
-    return text.value if isinstance(text, code.Literal) and isinstance(text.value, str) else ""
 
 
 def _in_text(subject: str, what: str, text: str, span: Span | None, fix: str = "reword it") -> Iterator[Unworded]:

@@ -44,6 +44,7 @@ class Verb(enum.StrEnum):
     SUCCEEDS = "succeeds"
     DECLINE = "decline"
     REFUSAL = "refusal"
+    SAYS = "says"
     GROUP = "group"
     SEARCH = "search"
     BOXED = "boxed"
@@ -52,7 +53,7 @@ class Verb(enum.StrEnum):
 class Clause(NamedTuple):
     subject: str
     verb: Verb
-    key: str = ""  # a member, a parameter, a label or a reason
+    key: str = ""  # a member, a parameter, a label, or a text of the rules
 
 
 @attrs.frozen
@@ -99,6 +100,6 @@ def unescaped(text: str) -> str:
     return text.replace("{{", "{").replace("}}", "}")
 
 
-def reason_key(pieces: Iterable[str | None]) -> str:
-    """What a `refusal` clause is filed under: the reason, with its holes left empty."""
+def text_key(pieces: Iterable[str | None]) -> str:
+    """What a `refusal` or `says` clause is filed under: the rule's text, with its holes left empty."""
     return "".join("{}" if each is None else each for each in pieces)

@@ -24,14 +24,15 @@ def test_modifiers_that_depend_on_the_roll_are_those_of_the_face_rolled() -> Non
     assert "a low roll +1" in told and "a one" not in told
 
 
-def test_a_say_that_only_repeats_the_heading_is_left_out() -> None:
+def test_words_can_silence_or_reword_a_say() -> None:
     rules = """
         flowchart night():
             say "night falls"
             say "the guns are silent"
-        words night: heading "Turn 1 · night falls"
+        words night: heading "Turn 1 · night falls", says "night falls" as ""
+        words night: says "the guns are silent" as "all is quiet"
     """
-    assert log_of(rules, "night") == ["Turn 1 · night falls", "The guns are silent."]
+    assert log_of(rules, "night") == ["Turn 1 · night falls", "All is quiet."]
 
 
 def test_a_record_made_for_a_field_at_the_table_is_called_after_its_owner() -> None:

@@ -155,6 +155,18 @@ def test_workings_that_hold_no_secret_are_shown_to_all():
     assert "worth (card = barrage): row barrage → 2" in [in_english(line.message) for line in lines]
 
 
+def test_a_menu_opened_beside_a_secret_does_not_hide_what_its_actions_work_out():
+    spend = "action Order.spend():\n    supply = worth(barrage)\n"
+    lines = [
+        "secret red:",
+        '    let unseen = choose red "In secret?" from Order()',
+        'do choose red "Now?" from Order()',
+    ]
+    project = project_of(CARDS.format("\n".join(" " * 8 + line for line in lines)) + spend, map=MAP)
+    seen = shown(typed(game_of(project), "wait", "spend"), "blue")["lines"]
+    assert "worth (card = barrage): row barrage → 2" in [in_english(line.message) for line in seen]
+
+
 def test_what_is_said_aloud_at_once_is_no_secret_afterwards():
     game = typed(game_of(book("let card = draw from deck", 'say "It is {card}"', "supply = weigh(card)")), "ambush")
     assert "weigh: card = ambush" in [in_english(line.message) for line in shown(game, "blue")["lines"]]

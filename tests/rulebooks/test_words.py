@@ -11,6 +11,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book import code
 from rulesdsl.book.types import KindType, Plain, values_of, without_none
 from rulesdsl.book.vocabulary import Verb
+from rulesdsl.book.words.subjects import key_of
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
 from rulesdsl.engine.program import Mode
@@ -56,6 +57,19 @@ def told(entries):
     return [text for each in entries for text in (each.text, *(note.text for note in each.working))]
 
 
+def open_play(narrator):
+    """The rolls and moves outside `secret` blocks, of which each side is told as fully as the referee is."""
+    moments = narrator.session.moments
+    in_the_open = (
+        each for each in narrator.story() if not (moments[each.moment].audience or moments[each.moment - 1].audience)
+    )
+    return [
+        each.text
+        for each in in_the_open
+        if isinstance(getattr(each.event, "pause", None), Roll) or " move" in each.text
+    ]
+
+
 def code_among(texts):
     return {text: found for text in set(texts) if (found := code_in(text))}
 
@@ -74,8 +88,7 @@ def test_every_require_says_what_would_make_it_legal(demo):
     for name, routine in book.routines.items():
         subject = name.partition("@")[0]
         for line in (node for node in code.walk(routine) if isinstance(node, code.Require)):
-            parts = line.reason.parts if isinstance(line.reason, code.Format) else [line.reason.value]
-            reason = "".join(part if isinstance(part, str) else "{}" for part in parts)
+            reason = key_of(line.reason)
             if worded.isdisjoint([(subject, reason), (subject.partition(".")[0], reason)]):
                 bare.append((subject, reason))
     assert bare == []
@@ -100,6 +113,8 @@ def test_a_seeded_game_shows_no_code_and_its_log_is_a_third_as_long(demo, seed):
         )
     assert code_among(shown) == {}
     referee = narrators[None]
+    for side in sides:
+        assert open_play(narrators[side]) == open_play(referee)
     assert 3 * len(referee.story()) <= len(list(digest(game.start, referee.view.history(), answers=True)))
 
 

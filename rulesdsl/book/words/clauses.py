@@ -34,6 +34,7 @@ _KEY_NOUNS = {
     Verb.ASKS: "parameter",
     Verb.LABEL: "line",
     Verb.REFUSAL: "`require` with the reason",
+    Verb.SAYS: "`say` of",
 }
 _FORMS = {
     Verb.NAME: '"…"',
@@ -41,6 +42,7 @@ _FORMS = {
     Verb.TERM: 'term parameter "…"',
     Verb.LABEL: 'label "its label" as "…"',
     Verb.REFUSAL: 'refusal "its reason" as "…"',
+    Verb.SAYS: 'says "its text" as "…"',
     Verb.HOLDS: 'holds "…" else "…"',
     Verb.SUCCEEDS: "succeeds if condition",
     **{flag: flag.value for flag in _FLAGS},

@@ -14,7 +14,7 @@ from rulesdsl.book.schema import Form, Signature, Slot
 from rulesdsl.book.symbol_table import EnumEntry, SymbolTable
 from rulesdsl.book.tree_queries import noun_for, place_of
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Type, is_numeric, is_whole
-from rulesdsl.book.vocabulary import RULEBOOK, Verb, reason_key
+from rulesdsl.book.vocabulary import RULEBOOK, Verb, text_key
 from rulesdsl.syntax import tree
 
 Names: TypeAlias = Mapping[str, Type]
@@ -193,8 +193,10 @@ def _routine(routine: model.Routine) -> Subject:
         verbs[Verb.LABEL] = {**given, "amount": signature.result}
         keys[Verb.LABEL] = [line.label for line in routine.lines]
     if isinstance(routine, model.Flowchart | model.Menu):
-        verbs |= {Verb.REFUSAL: given, Verb.DECLINE: given}
-        keys[Verb.REFUSAL] = list(_reasons(routine))
+        verbs |= {Verb.REFUSAL: given, Verb.SAYS: given, Verb.DECLINE: given}
+        nodes = list(code.walk(routine))
+        keys[Verb.REFUSAL] = [key_of(each.reason) for each in nodes if isinstance(each, code.Require)]
+        keys[Verb.SAYS] = [key_of(each.text) for each in nodes if isinstance(each, code.Say)]
     if isinstance(routine, model.Flowchart):
         verbs |= {Verb.GROUP: {}, Verb.SEARCH: {}, Verb.HEADING: given, Verb.BEGINS: given, Verb.ROLLS: given}
         verbs |= {Verb.ENDS: ended, Verb.SUMMARY: ended, Verb.SUCCEEDS: ended}
@@ -212,15 +214,13 @@ def _locals(routine: model.Routine) -> Iterator[str]:
             yield from (clause.local.name for clause in node.clauses)
 
 
-def _reasons(routine: model.Routine) -> Iterator[str]:
-    for node in code.walk(routine):
-        match node:
-            case code.Require(reason=code.Format(parts)):
-                yield reason_key(part if isinstance(part, str) else None for part in parts)
-            case code.Require(reason=code.Literal(str(text))):
-                yield text
+def key_of(text: code.Expr) -> str:
+    """Of a text in the rules."""
+    if isinstance(text, code.Format):
+        return text_key(part if isinstance(part, str) else None for part in text.parts)
+    return text.value if isinstance(text, code.Literal) and isinstance(text.value, str) else ""
 
 
 def key_as_filed(verb: Verb, written: str) -> str:
-    """A reason is named as `drop` names it, with its holes as they are written."""
-    return _HOLE_AS_WRITTEN.sub("{}", written) if verb is Verb.REFUSAL else written
+    """A text is named as `drop` names it, with its holes as they are written."""
+    return _HOLE_AS_WRITTEN.sub("{}", written) if verb in (Verb.REFUSAL, Verb.SAYS) else written

@@ -9,7 +9,7 @@ import attrs
 from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Type, without_none
-from rulesdsl.book.vocabulary import Verb, reason_key
+from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.engine.runtime.menus import which
@@ -89,7 +89,7 @@ class QuestionTeller:
             setting = Setting(
                 arguments_of(self.sayer.program.schema.signatures[subjects[0]], draft.arguments), setting.world
             )
-        key = reason_key(reason.id) if isinstance(reason, Quotation) else ""
+        key = text_key(reason.id) if isinstance(reason, Quotation) else ""
         return self.sayer.say(subjects, Verb.REFUSAL, setting, key) or voice(reason)
 
     def _argument(self, action: str, chosen: Sequence[Value], setting: Setting) -> str:

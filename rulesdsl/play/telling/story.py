@@ -12,7 +12,7 @@ import attrs
 
 from rulesdsl.book.schema import About, Form, Schema, Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
-from rulesdsl.book.vocabulary import Verb
+from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.world import REMOVED
@@ -21,9 +21,9 @@ from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.entries import Entry, Note, Tone, arranged, folded, under_its_move
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.rolls import RollTeller
-from rulesdsl.play.telling.sayer import Sayer, World, subjects_at
+from rulesdsl.play.telling.sayer import Sayer, World, routine_of, subjects_at
 from rulesdsl.play.telling.working import WorkingTeller
-from rulesdsl.wording.messages import message_of
+from rulesdsl.wording.messages import Quotation, message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import UNKNOWN, capitalised
 
@@ -149,8 +149,6 @@ class Storyteller:
         """After a heading of its own, or its own phases, what follows it is headed again as before."""
         call = scene.call
         assert call is not None
-        if heading and inner and _repeats(inner[0], heading):
-            inner = inner[1:]  # a `say` that only makes public what the heading tells
         if heading and not scene.resumed:
             inner = [Entry(capitalised(heading), Tone.HEADING, call.event.site.about.cites, moment=call.moment), *inner]
         if scene.end and self.pace is Pace.STORY and (heading or scene.end.phase):
@@ -225,8 +223,11 @@ class Storyteller:
             case events.Entered(site):
                 return self._step(site, seen)
             case events.Said(_, text, to):
-                told = voice(message_of(text))
-                told = voice.say(Phrase.SAID_TO, side=voice.side(to), text=told) if to else told
+                said = message_of(text)
+                key = text_key(said.id) if isinstance(said, Quotation) else ""
+                worded = self.sayer.say(routine_of(event.site), Verb.SAYS, setting, key)
+                told = voice(said) if worded is None else worded
+                told = voice.say(Phrase.SAID_TO, side=voice.side(to), text=told) if to and told else told
                 return [Entry(voice.sentence(told), Tone.SAID, moment=seen.moment, event=event)] if told else []
             case events.Refused(_, refusal):
                 reason = QuestionTeller(self.sayer).refusal(refusal, setting)
@@ -310,10 +311,6 @@ class Storyteller:
                 lines = [Note(capitalised(working.line(*line, world)), line[1].about.cites) for line in tally.lines]
                 for entry in self._entry(working.total(tally, world), tone, seen):
                     yield attrs.evolve(entry, working=tuple(lines) if tone is Tone.TALLY else ())
-
-
-def _repeats(entry: Entry, heading: str) -> bool:
-    return entry.tone is Tone.SAID and heading.casefold().endswith(entry.text.rstrip(".").casefold())
 
 
 def _has_phases(scene: Scene) -> bool:

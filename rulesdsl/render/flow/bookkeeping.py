@@ -8,6 +8,8 @@ import attrs
 from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.schema import Schema, Slot
+from rulesdsl.book.vocabulary import Verb
+from rulesdsl.book.words.subjects import key_of
 from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.render.flow.phrasing.constants import is_blank, is_known
 from rulesdsl.render.flow.phrasing.scope import Scope, bare, kind_of, subject_of
@@ -132,6 +134,9 @@ class _Pruner:
             case code.Remove(unit):
                 kinds = self.scope.book.schema.lineage(kind) if (kind := kind_of(unit)) else ()
                 yield from self._only_effects(node, unit) if any(map(self._hides, kinds)) else [node]
+            case code.Say(text):
+                sayings = self.scope.book.schema.vocabulary.sayings(self.scope.subject, Verb.SAYS, key_of(text))
+                yield from [] if sayings and not any(each.text for each in sayings) else [node]
             case code.If():
                 yield from self._if(node)
             case code.For(source=head) | code.While(condition=head):

@@ -230,6 +230,8 @@ class ExpressionTracer(TaintReader):
             waits, taint = self.waits, self.value(argument.value)
             taint = held_as(Hold.INFERRED, taint) if self.waits > waits else taint
             found = joined(found, taint)
+            if isinstance(call, code.MenuOf):  # what was only picked comes with the action, if that is done unsaid
+                taint = {label: source for label, source in taint.items() if label.hold is not Hold.PICKED}
             for callee in callees if taint else ():
                 local = self.readings.routines[callee].inputs[argument.index].local
                 self._give(callee, local, reowned(taint, self.owners.inside(self.routine, call, callee)))

@@ -1,9 +1,9 @@
 """The taint analysis's entry points: iterates over the flowcharts with a worklist, to a fixed point."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from rulesdsl.book import code
-from rulesdsl.book.analysis.call_graph import CallGraph, call_graph
+from rulesdsl.book.analysis.call_graph import CallGraph, call_graph, offers, pure_graph
 from rulesdsl.book.analysis.secret_flow.call_summaries import CallSummaries, Context
 from rulesdsl.book.analysis.secret_flow.findings import Leak, SecretFlow
 from rulesdsl.book.analysis.secret_flow.pure_code import Readings, TaintReader
@@ -59,8 +59,15 @@ def _follow(book: Book, graph: CallGraph, routine_facts: Mapping[str, RoutineFac
     flow.parameters |= {(name, it.name) for name, each in book.routines.items() for it in each.signature.parameters}
     seen = set(graph.reached(*(name for name in starts if name != REDEAL)))
     flow.leaks = {place: leak for place, leak in flow.leaks.items() if leak.routine in seen}
-    flow.workings |= {name for name in graph.reached(*calls.worked) if not isinstance(book.routines[name], Flowchart)}
+    if not skips:
+        flow.workings |= _pure_code_reached(book, calls.worked)
     return flow
+
+
+def _pure_code_reached(book: Book, worked: Collection[str]) -> set[str]:
+    """Of a menu, that is what it works out to offer its actions. Their bodies are followed as flowcharts."""
+    guards = [offers(name) for name in worked if isinstance(book.routines[name], Menu)]
+    return set(pure_graph(book).reached(*worked, *guards)) & book.routines.keys()
 
 
 class SecretReads:

@@ -15,9 +15,7 @@ from rulesdsl.book.analysis.secret_flow.owners import SideTerm
 from rulesdsl.book.analysis.secret_flow.taint import (
     UNTAINTED,
     Hold,
-    SecretSource,
     Taint,
-    TaintLabel,
     held_as,
     is_withheld,
     joined,
@@ -175,9 +173,9 @@ class Tracer(ExpressionTracer):
 
     def _stored(self, local: code.Local, value: code.Expr) -> Taint:
         taint = self.whole(value)
-        if self.decisions and not isinstance(value, Decision) and _reads(value, local):
-            # It gathers answers, maybe both sides'.
-            taint = joined(taint, {TaintLabel(Hold.PICKED, None): SecretSource("answer", value.span)})
+        if self.decisions and _keeps(value, local):
+            # It gathers answers, maybe both sides', so no bot may read it. Passed on, they show as any answer does.
+            self.flow.locals.add((self.routine, local.name))
         elif self.decisions:
             self.flow.answers.setdefault((self.routine, local.name), set()).update(self.decisions)
         return held_as(Hold.INFERRED, taint) if self.waits else taint
@@ -305,8 +303,11 @@ def _heard_apart(arms: Sequence[code.Block], rest: Sequence[code.Stmt]) -> list[
     return [each is not None and words.count(each) == 1 for each in words]
 
 
-def _reads(node: code.Node, local: code.Local) -> bool:
-    return any(isinstance(each, code.Variable) and each.local.number == local.number for each in code.walk(node))
+def _keeps(node: code.Node, local: code.Local) -> bool:
+    """Whether a value may hold what a local held. To be among a decision's options is not to be kept."""
+    if isinstance(node, code.Variable):
+        return node.local.number == local.number
+    return not isinstance(node, Decision) and any(_keeps(each, local) for each in code.parts_of(node))
 
 
 def _is(place: code.Place, side: SideTerm | None) -> bool:

@@ -10,7 +10,7 @@ from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Combine, Modifiers, Table
 from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
-from rulesdsl.book.vocabulary import NEGATED, Verb, reason_key
+from rulesdsl.book.vocabulary import NEGATED, Verb, text_key
 from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.kernel.world import HEX, REMOVED
 from rulesdsl.render.flow.model import DiagramText, TextTone
@@ -60,7 +60,7 @@ def reason(scope: Scope, node: code.Require) -> str:
     """By its `refusal`, or its menu's, or else as it is written."""
     match bare(node.reason):
         case code.Format(parts):
-            key = reason_key(each if isinstance(each, str) else None for each in parts)
+            key = text_key(each if isinstance(each, str) else None for each in parts)
         case written:
             key = str(scope.fold(written))
     subjects = dict.fromkeys([scope.subject, scope.subject.partition(".")[0]])
