@@ -3,7 +3,6 @@
 import collections
 import itertools
 from collections.abc import Iterator, Sequence
-from gettext import NullTranslations
 
 from rulesdsl.analysis.assertions import Examiner
 from rulesdsl.analysis.examples import example_setups
@@ -21,11 +20,12 @@ from rulesdsl.play.telling.chronicle import Seen
 from rulesdsl.play.telling.entries import Entry, Tone
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.project.project import Project
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.phrases import Phrase
 
 
 class ExampleTeller:
-    def __init__(self, project: Project, catalogue: NullTranslations | None = None) -> None:
+    def __init__(self, project: Project, catalogue: Catalogue = UNTRANSLATED) -> None:
         self._program, self._catalogue = project.program(Mode(traced=True, examples=True)), catalogue
         self._entries = dict(zip(map(id, project.book.examples), self._program.compiled.examples, strict=True))
         self._setup_of = example_setups(project)

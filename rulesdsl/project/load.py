@@ -48,7 +48,7 @@ def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files
         order = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
         loaded = check_layers(order, recorder, None, PieceMap({}))
     reader_warnings.post(warnings)
-    manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings))
+    manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings), roots=tuple(order.roots.items()))
     return attrs.evolve(loaded, diagnostics=(*warnings, *loaded.diagnostics), manifest=manifest)
 
 

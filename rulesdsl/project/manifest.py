@@ -29,6 +29,7 @@ class Manifest:
 
     answers: tuple[tuple[FileQuery, str, Answer], ...]
     warnings: tuple[Diagnostic, ...] = ()  # about how the files were read, to be repeated with a cached result
+    roots: tuple[tuple[str, str], ...] = ()  # each layer, with its file or folder
 
     @property
     def digests(self) -> dict[str, str]:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from rulesdsl.book.model import Book
     from rulesdsl.formats.prose.passages import Passages
     from rulesdsl.project.load import Loaded
+    from rulesdsl.project.translations import Translations
 
 RUNNABLE = (Form.FLOWCHART, Form.SEQUENCE, Form.ACTION)
 GAME = "game"  # the sequence that is a whole game
@@ -65,7 +66,17 @@ class Project:
         """The prose. It is read apart from the rules, so no program, cache entry or save depends on it."""
         from rulesdsl.project.prose import read_passages
 
-        return read_passages(self.files, self.loaded.order.roots)
+        return read_passages(*self._places())
+
+    @property
+    def translations(self) -> "Translations":
+        from rulesdsl.project.translations import Translations
+
+        return Translations(*self._places())
+
+    def _places(self) -> tuple[Files, Mapping[str, str]]:
+        """Where the prose and the catalogues are: the file or folder of each layer."""
+        return self.files, dict(self._recalled.roots) if self._recalled else self.loaded.order.roots
 
     @property
     def schema(self) -> Schema:

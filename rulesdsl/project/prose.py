@@ -11,8 +11,8 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.prose.passages import Passages, stack_passages, versions_of
 from rulesdsl.formats.prose.sections import sections_of
-from rulesdsl.project.files import DISK, PROSE, SUFFIX, Files, Found, is_prose, joined, source_of
-from rulesdsl.project.find import BUNDLED, files_beneath, named
+from rulesdsl.project.files import PROSE, SUFFIX, Files, Found, is_prose, joined, source_of
+from rulesdsl.project.find import files_beneath
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
 
@@ -22,12 +22,6 @@ def read_passages(files: Files, roots: Mapping[str, str]) -> Passages:
     faults: list[Diagnostic] = []
     layers = [sections_of(list(_sources(files, root, faults)), layer) for layer, root in roots.items()]
     return stack_passages(layers, (attrs.evolve(each, severity=Severity.WARNING) for each in faults))
-
-
-def passages_at_hand(layers: Iterable[str]) -> Passages:
-    """For rules that came without their prose: that of the rulebooks with these names, here or bundled."""
-    roots = {it: named(DISK, os.curdir, it) or named(DISK, BUNDLED, it) for it in layers}
-    return read_passages(DISK, {layer: found[0] for layer, found in roots.items() if found})
 
 
 def prose_files(files: Files, root: str) -> list[str]:

@@ -62,7 +62,7 @@ def policy_for(script: str) -> str:
     return f"{_POLICY}; script-src 'sha256-{digest}'" if script else _POLICY
 
 
-def html_page(title: str, style: str, body: Content, script: str = "") -> str:
+def html_page(title: str, style: str, body: Content, script: str = "", language: str = "en") -> str:
     """A page that fetches nothing. HTML has no way to escape `style` or `script`, so they must be our own."""
     head = element(
         "head",
@@ -77,4 +77,4 @@ def html_page(title: str, style: str, body: Content, script: str = "") -> str:
     body_text = xml.tostring(element("body", body), encoding="unicode", short_empty_elements=False)
     body_text = body_text.replace("></input>", ">")
     head_text = xml.tostring(head, encoding="unicode", method="html")
-    return f'<!DOCTYPE html>\n<html lang="en">{head_text}{body_text}</html>\n'
+    return f'<!DOCTYPE html>\n<html lang="{language}">{head_text}{body_text}</html>\n'

@@ -3,8 +3,8 @@
 Its defaults guess no grammar. A name is shown with spaces for its underscores, and a list with commas and "and".
 """
 
+import enum
 import functools
-import gettext
 import itertools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,12 +20,23 @@ from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
 from rulesdsl.kernel.values import Deed, Passage, Value
 from rulesdsl.wording import messages
 from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.messages import Argument, Worded, Words
 from rulesdsl.wording.phrases import Phrase, Plural
 from rulesdsl.wording.rule_phrases import RulePhrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase
 
 UNKNOWN: Final = "?"  # how a hidden value is written
 HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id, unless the players name it
+
+# Our own phrases, with the context that each has in a catalogue.
+PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
+    Phrase: "game",
+    Plural: "game",
+    RulePhrase: "diagram",
+    AidPhrase: "aid",
+    TerminalPhrase: "terminal",
+}
 
 _MOST_RUNS = 6
 _EXPECTED: Mapping[Type, Phrase] = {
@@ -43,16 +54,16 @@ _ENDS_SENTENCE = re.compile(r"[.!?…。！？][”’\"」]?$")
 class Voice:
     schema: Schema
     names: Mapping[str, str] = attrs.field(factory=dict)  # of units, records, hexes and sides
-    catalogue: gettext.NullTranslations = attrs.field(factory=gettext.NullTranslations)
+    catalogue: Catalogue = UNTRANSLATED
     called: Callable[[str], str | None] = lambda unit: None  # the name of a unit that `names` lacks
 
     # Sentences
 
     def say(self, phrase: Phrase | RulePhrase | AidPhrase, **holes: object) -> str:
-        return fill(self.translated(phrase.value), holes)
+        return phrased(self.catalogue, phrase, holes)
 
     def counted(self, phrase: Plural, number: int, /, **holes: object) -> str:
-        return fill(self.catalogue.ngettext(*phrase.value, number), holes)
+        return phrased(self.catalogue, phrase, holes, number)
 
     def translated(self, text: str) -> str:
         return self.catalogue.gettext(text) if text else ""  # the empty text is the catalogue's header
@@ -223,7 +234,12 @@ class Voice:
         is_field = owner and any(field in kind.slots for kind in self.schema.kinds.values())
         if is_field and unit not in self.names:  # it was made to stand for a field of a unit at the table
             return self.say(Phrase.FIELD_OF, unit=self.unit(owner), field=spaced(field))
-        return self.translated(self.names.get(unit, "")) or self.called(unit) or capitalised(spaced(unit))
+        if named := self.translated(self.names.get(unit, "")) or self.called(unit):
+            return named
+        kind, _, rest = unit.partition("_")
+        if rest and kind in self.schema.kinds:  # it was made in play
+            return capitalised(" ".join([self.kind(kind), *map(self, rest.split("_"))]))
+        return capitalised(self.translated(spaced(unit)))
 
     def hex(self, label: str) -> str:
         if label in self.names:
@@ -263,6 +279,15 @@ class Voice:
         return self.fixed(die, Verb.NAME) or spaced(die)
 
 
+def phrased(catalogue: Catalogue, phrase: enum.Enum, holes: Mapping[str, object], number: int = 1) -> str:
+    """One of `PHRASE_BOOKS`. `number` chooses the form of one that has a plural."""
+    context = PHRASE_BOOKS[type(phrase)]
+    if isinstance(phrase.value, str):
+        return fill(catalogue.pgettext(context, phrase.value), holes)
+    one, several = phrase.value
+    return fill(catalogue.npgettext(context, one, several, number), holes)
+
+
 def fill(template: str, holes: Mapping[str, object]) -> str:
     """Unlike `str.format` it looks up nothing but whole names, so a catalogue can reach no further than its holes."""
     return HOLE.sub(lambda found: found[0][0] if found[1] is None else str(holes.get(found[1], found[0])), template)
@@ -296,7 +321,7 @@ def in_sentence(title: str) -> str:
 
 def figure(number: Number) -> str:
     """Halves are written as on a terrain chart: 2½."""
-    text = f"{int(number)}½" if number.denominator == 2 and abs(number) > 1 else format_number(number)
+    text = f"{int(number)}½" if number.denominator == 2 and int(number) else format_number(number)
     return text.replace("-", "−")
 
 

@@ -73,4 +73,9 @@ def _faults(project: Project) -> list[Diagnostic]:
     told = {each.message for each in loaded.unread}
     in_scenarios = scenario_faults(loaded.book.schema, usings, project.files)
     in_prose = prose_faults(project.passages, loaded.order.layers or ())
-    return [*loaded.diagnostics, *(each for each in in_scenarios if each.message not in told), *in_prose]
+    return [
+        *loaded.diagnostics,
+        *(each for each in in_scenarios if each.message not in told),
+        *in_prose,
+        *project.translations.faults(),
+    ]

@@ -36,7 +36,7 @@ def command(book: str, flows: tuple[str, ...], path: str | None, form: str | Non
     form = _format_of(path, form)
     if rulebook and (flows or form != "html"):
         raise click.UsageError("--rulebook writes the whole book as one web page: give no FLOW, and -o rulebook.html")
-    project = open_project(book)
+    project = reader.take_up(open_project(book))
     if rulebook:
         texts = {f"{_name(project)}_rulebook": _rulebook(project)}
     else:
@@ -81,7 +81,7 @@ def _name(project: Project) -> str:
 def _rulebook(project: Project) -> str:
     from rulesdsl.render.rulebook.page import living_rulebook
 
-    return living_rulebook(project, author=reader.is_author())
+    return living_rulebook(project, author=reader.is_author(), voice=reader.voice(project.schema))
 
 
 def _aids(project: Project, names: Sequence[str]) -> str:
@@ -94,7 +94,10 @@ def _aids(project: Project, names: Sequence[str]) -> str:
         if name not in known:
             fix = did_you_mean(name, known) or (f"there is {listing(known)}" if known else "it has none")
             raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart, menu or table `{name}`", fix=fix)
-    return page(Contents(project.book, project.checked, wanted, author=reader.is_author()), project.passages)
+    return page(
+        Contents(project.book, project.checked, wanted, author=reader.is_author(), voice=reader.voice(project.schema)),
+        project.passages,
+    )
 
 
 def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, str]:
@@ -102,11 +105,12 @@ def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, st
     from rulesdsl.render.flow.mermaid_and_dot import dot, mermaid
     from rulesdsl.render.flow.svg import svg_file
 
-    write = {"mermaid": mermaid, "dot": dot}.get(form) or functools.partial(svg_file, passages=project.passages)
+    write = {"mermaid": mermaid, "dot": dot}.get(form) or functools.partial(svg_file, passages=reader.passages(project))
     signatures = [project.flowchart(name) for name in flows] or project.flowcharts()
     if not signatures:
         raise RulesError(Diagnostic("the rulebook has no flowchart to draw", fix="`--format html` prints its tables"))
-    return {each.name: write(diagram_of(project.book, each.name, author=reader.is_author())) for each in signatures}
+    author, voice = reader.is_author(), reader.voice(project.schema)
+    return {each.name: write(diagram_of(project.book, each.name, author=author, voice=voice)) for each in signatures}
 
 
 def _stems(names: Iterable[str]) -> Iterator[str]:

@@ -63,7 +63,7 @@ def command(
             raise click.UsageError("a saved game keeps its own terms: only --bot and the dice can be changed")
         game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)))
     else:
-        project = Project(book)
+        project = reader.take_up(Project(book))
         terms = attrs.evolve(
             terms, scenario=choose_scenario(project, scenario), bots=read_seats(project.schema, {}, bots)
         )
@@ -97,6 +97,7 @@ def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game
 
 def _resume(path: str) -> tuple[Game, SaveFile]:
     game, save_file, _, slips = reopen(path)
+    reader.take_up(game.start.project)
     inspection.introduce(game.start)
     for slip in slips:
         output.say(digest.slip_text(slip), fg="yellow")
@@ -123,6 +124,7 @@ def _welcome(screen: Screen, save_file: SaveFile | None) -> None:
         for side in schema.sides.members
     )
     output.say("; ".join(seats))
+    reader.credit()
     if LOOKAHEAD in screen.bots.values() and not has_score(schema):
         output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
     saving = f"Saving to {save_file.path}." if save_file else "This game is not being saved."

@@ -42,7 +42,7 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
     if side and everything:
         raise click.UsageError("give only one of --side and --all")
     save = read_save(path)
-    start = start_game(Project(rules) if rules else unpack(save.header.sources), save.header.terms)
+    start = start_game(reader.take_up(Project(rules) if rules else unpack(save.header.sources)), save.header.terms)
     if side is not None and side not in (sides := start.program.schema.sides.members):
         fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
         raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)

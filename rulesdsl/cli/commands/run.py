@@ -32,7 +32,7 @@ def command(
     as_json: bool,
 ) -> int:
     """Run a flowchart to its end, and show each step."""
-    project = open_project(book)
+    project = reader.take_up(open_project(book))
     program = project.program(Mode(traced=True))
     signature = project.flowchart(flow)
     found = asking.whole_situation(program.schema, signature, project.scenario(scenario), settings)

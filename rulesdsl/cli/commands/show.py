@@ -9,7 +9,7 @@ import click
 from rulesdsl.base.citations import falls_under, natural, nearest
 from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.typography import as_name
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader
 from rulesdsl.cli.passages import print_passages
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.formats.prose.sections import Passage
@@ -22,12 +22,12 @@ from rulesdsl.render.prose.text import as_markdown
 @click.command("show")
 @options.book
 @click.argument("rule")
-@options.together(options.as_json, options.no_colour)
+@options.together(reader.language, options.as_json, options.no_colour)
 def command(book: str, rule: str, as_json: bool) -> int:
     """Print a rule and its text, by name or by citation: @42.2."""
-    project = open_project(book)
+    project = reader.take_up(open_project(book))
     provisions = provisions_of(project.book, project.checked)
-    passages, cite = project.passages, as_name(rule).removeprefix("@")
+    passages, cite = reader.passages(project), as_name(rule).removeprefix("@")
     if found := _named(provisions, rule):
         cites = dict.fromkeys(each for provision in found for each in provision.about.cites)
         texts = [passages[each] for each in cites if each in passages]

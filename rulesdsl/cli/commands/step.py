@@ -42,7 +42,7 @@ def command(
     """
     if flow and "=" in flow:
         settings, flow = (flow, *settings), None
-    project = open_project(book)
+    project = reader.take_up(open_project(book))
     program = project.program(Mode(traced=True, table=table or scenario is None))
     signature = None if flow is None else project.flowchart(flow)
     if not project.flowcharts():

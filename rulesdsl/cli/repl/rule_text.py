@@ -6,6 +6,7 @@ from rulesdsl.base.citations import nearest
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import cited, listing
 from rulesdsl.base.typography import as_name
+from rulesdsl.cli import reader
 from rulesdsl.cli.repl.loop import Command, Subject
 from rulesdsl.project.project import Project
 
@@ -26,7 +27,7 @@ def rule_command(project_of: Callable[[Subject], Project], short: str = "") -> C
 def _print_rule(project: Project, argument: str) -> None:
     from rulesdsl.cli.passages import print_passages  # most sessions never load the Markdown parser
 
-    passages, wanted = project.passages, as_name(argument).removeprefix("/").replace("@", " ").split()
+    passages, wanted = reader.passages(project), as_name(argument).removeprefix("/").replace("@", " ").split()
     if not passages:
         raise RulesError(Diagnostic("this rulebook has no text here", fix="its author can write it in `rulebook.md`"))
     if not wanted:

@@ -1,19 +1,18 @@
 """Packs a rulebook's files into a save, and loads them from one without touching the disk."""
 
-import functools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rulesdsl.base.source import Source
 from rulesdsl.formats.saves import Sources
-from rulesdsl.project.files import SUFFIX, Memory, drive_of, path_from, source_of
-from rulesdsl.project.find import BUNDLED, roots_of
+from rulesdsl.project.files import DISK, SUFFIX, Files, Memory, drive_of, path_from, source_of
+from rulesdsl.project.find import BUNDLED, named, roots_of
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.project import Project
 
 if TYPE_CHECKING:
-    from rulesdsl.formats.prose.passages import Passages
+    pass
 
 _BUNDLED = "bundled/"  # stands for wherever the bundled rulebooks are installed
 _OWN = "saved"  # stands for the folder that holds all the other files
@@ -49,12 +48,10 @@ def portable_names(own: Sequence[str]) -> Callable[[str], str]:
 
 
 class _Unpacked(Project):
-    @functools.cached_property
-    def passages(self) -> "Passages":
-        """A save holds no prose."""
-        from rulesdsl.project.prose import passages_at_hand
-
-        return passages_at_hand(layer.name for layer in self.schema.layers)
+    def _places(self) -> tuple[Files, Mapping[str, str]]:
+        """A save holds no prose and no catalogue. They are those of the rulebooks of these names, here or bundled."""
+        found = {it.name: named(DISK, os.curdir, it.name) or named(DISK, BUNDLED, it.name) for it in self.schema.layers}
+        return DISK, {layer: roots[0] for layer, roots in found.items() if roots}
 
 
 def unpack(sources: Sources) -> Project:

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from gettext import NullTranslations
 from typing import TYPE_CHECKING
 
 import attrs
@@ -27,6 +26,7 @@ from rulesdsl.play.telling.rolls import RollTeller
 from rulesdsl.play.telling.sayer import Sayer, Setting, World, routine_of, subjects_at, titles_at
 from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.telling.story import Pace, Storyteller, changes_in
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised
 
@@ -44,14 +44,14 @@ class Ending:
     is_refusal: bool = False
 
 
-def sayer_for(program: Program, world: World, catalogue: NullTranslations | None = None, routine: str = "") -> Sayer:
+def sayer_for(program: Program, world: World, catalogue: Catalogue = UNTRANSLATED, routine: str = "") -> Sayer:
     """With the names of a world's units.
 
     A unit is called by the scenario's `names`, its kind's `called`, or a text field `name`. With no scenario, one that
     stands for a parameter of `routine` is called by that parameter's `term`.
     """
     setup, schema = world().base.setup, program.schema
-    plain = Sayer(program, Voice(schema, setup.names, catalogue or NullTranslations()))
+    plain = Sayer(program, Voice(schema, setup.names, catalogue))
     parameters = [each.name for each in schema.signatures[routine].parameters] if routine in schema.signatures else []
 
     @functools.cache
@@ -80,7 +80,8 @@ def sayer_for(program: Program, world: World, catalogue: NullTranslations | None
         name = peek(seen, (Home.UNIT + "name", unit)) if "name" in schema.kinds[kind].slots else None
         if text := worded(unit):
             return numbered(unit, text) if schema.kinds[kind].placed else text
-        return name if isinstance(name, str) and schema.kinds[kind].slots["name"].type is Plain.TEXT else None
+        is_text = isinstance(name, str) and schema.kinds[kind].slots["name"].type is Plain.TEXT
+        return plain.voice.value(name, Plain.TEXT) if is_text else None
 
     return Sayer(program, attrs.evolve(plain.voice, called=functools.cache(called)))
 
@@ -88,7 +89,7 @@ def sayer_for(program: Program, world: World, catalogue: NullTranslations | None
 class Narrator:
     """It follows its session through moves and undos. A game is told only through a side's `view` of it."""
 
-    def __init__(self, session: Session, view: "View | None" = None, catalogue: NullTranslations | None = None) -> None:
+    def __init__(self, session: Session, view: "View | None" = None, catalogue: Catalogue = UNTRANSLATED) -> None:
         self.session, self.view, self._catalogue = session, view, catalogue
         side = view.side if view and view.game.start.has_secrets else None
         self._chronicle = Chronicle(session, view.at if view else lambda index: session.moments[index].events, side)
@@ -116,7 +117,7 @@ class Narrator:
     # The log
 
     def story(self, since: int = 0, pace: Pace = Pace.STORY, until: int | None = None) -> list[Entry]:
-        """From the moment with that index on. While the run waits, it may end with a heading that has nothing under it."""
+        """From the moment with that index on. While the run waits, it may end with an empty heading."""
         chronicle = self.chronicle
         end = None if until is None else chronicle.start_of(until)
         return self.tell(chronicle.seen[chronicle.start_of(since) : end], pace)

@@ -35,6 +35,7 @@ _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
 
 
 def page(contents: Contents, passages: Passages) -> str:
+    passages, language = passages.translated(contents.voice.translated), contents.voice.catalogue.language
     layers = contents.book.schema.layers
     title = contents.layer_title(layers[-1])
     sheet = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
@@ -43,7 +44,7 @@ def page(contents: Contents, passages: Passages) -> str:
         "main", joined("\n", _parts(contents, passages, title)), class_="thick" if len(contents.aids) > _FEW else None
     )
     for_passages, whole = with_passages(body, passages)
-    return html_page(contents.say(AidPhrase.PAGE_TITLE, title=title), style + for_passages, whole)
+    return html_page(contents.say(AidPhrase.PAGE_TITLE, title=title), style + for_passages, whole, language=language)
 
 
 def css_text(words: str) -> str:

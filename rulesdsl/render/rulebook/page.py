@@ -44,13 +44,14 @@ def living_rulebook(project: Project, *, author: bool = False, voice: Voice | No
     page = _Page(project, Contents(project.book, project.checked, author=author, voice=voice))
     sheets = _resource("page.css", "rulesdsl.render.aids"), style_sheet("prose.css"), _resource("page.css")
     style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(page.title)}; }} }}\n"
-    return html_page(f"{page.title}: rulebook", style, page.body(), _resource("search.js"))
+    return html_page(f"{page.title}: rulebook", style, page.body(), _resource("search.js"), page.language)
 
 
 class _Page:
     def __init__(self, project: Project, contents: Contents) -> None:
-        self._project, self._passages = project, project.passages
-        self._teller = ExampleTeller(project)
+        self._project, self._passages = project, project.passages.translated(contents.voice.translated)
+        self._teller = ExampleTeller(project, contents.voice.catalogue)
+        self.language = contents.voice.catalogue.language
         self._contents = contents
         self._attachments = Attachments(self._contents, self._passages)
         self._layers = {each.name: contents.layer_title(each) for each in project.schema.layers}

@@ -1,0 +1,24 @@
+"""The page's own phrases, which its scripts pass to `t` and `tn`."""
+
+from collections.abc import Iterator
+from importlib import resources
+from typing import Final
+
+from babel.messages.extract import extract
+
+from rulesdsl.formats.po_files import Entry
+
+CONTEXT: Final = "page"
+
+
+def page_phrases() -> Iterator[Entry]:
+    found: dict[str, Entry] = {}
+    scripts = (each for each in resources.files(__package__).joinpath("page").iterdir() if each.name.endswith(".js"))
+    for script in sorted(scripts, key=lambda each: each.name):
+        with script.open("rb") as file:
+            options = {"jsx": False, "parse_template_string": True}
+            for _, texts, _, _ in extract("javascript", file, {"t": None, "tn": (1, 2)}, options=options):
+                text, plural = (texts, "") if isinstance(texts, str) else texts
+                if plural or text not in found:
+                    found[text] = Entry(text, plural, CONTEXT, script.name.removesuffix(".js"))
+    return iter(found.values())
