@@ -20,7 +20,8 @@ from rulesdsl.play.policies.scripted import read_choices
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.sayer import Sayer, World
 from rulesdsl.project.project import Project
-from rulesdsl.wording.voice import spaced
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import Voice
 
 if TYPE_CHECKING:
     from rulesdsl.analysis.preconditions import Guards, Objection
@@ -95,24 +96,27 @@ class OddsRequest:
 
         return Guards(self.project.book, self.program)
 
+    @functools.cached_property
+    def _voice(self) -> Voice:
+        world = RunWorld(self.program.base_world(self._setup))
+        return self._sayer(self.program, lambda: world, "").voice if self._sayer else Voice(self.program.schema)
+
     def policy(self) -> list[str]:
-        fixed = [f"{step}={answer}" for step, answer in self.choices.by_step.items()]
-        if self._sayer:
-            fixed = [
-                f"{spaced(step.rpartition('.')[2])}: {spaced(str(answer))}"
-                for step, answer in self.choices.by_step.items()
-            ]
+        voice, steps = self._voice, self.choices.by_step.items()
+        fixed = [
+            voice.topic(voice(step.rpartition(".")[2]), voice(str(answer))) if self._sayer else f"{step}={answer}"
+            for step, answer in steps
+        ]
         if not self.choices.random:
             return fixed
-        return [*fixed, "other decisions at random" if fixed else "decisions at random"]
+        return [*fixed, voice.say(Phrase.OTHERS_AT_RANDOM if fixed else Phrase.AT_RANDOM)]
 
     def setting(self) -> str:
         """The rules, and where they start from."""
-        layer = self.project.schema.layers[-1]
+        layer, voice = self.project.schema.layers[-1], self._voice
         if self._sayer:
-            return "; ".join(
-                filter(None, [f"{layer.about.title or spaced(layer.name)} {layer.version}".strip(), self._setup.title])
-            )
+            rules = f"{voice(layer.about.title or layer.name)} {layer.version}".strip()
+            return voice.statements([rules, voice.translated(self._setup.title)])
         rules = " ".join(filter(None, ["rulebook", layer.name, layer.version]))
         return f"{rules}, scenario {self.scenario}" if self.scenario else rules
 

@@ -20,7 +20,7 @@ from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Notice, net, notice_of
 from rulesdsl.play.telling.sayer import Sayer, Setting
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.voice import capitalised, in_sentence, spaced
+from rulesdsl.wording.voice import Voice, capitalised, in_sentence, spaced
 
 
 def _what_happens(world: RunWorld, _result: Value) -> Value:
@@ -50,8 +50,12 @@ class OutcomeWords:
     signature: Signature | None
     arguments: Mapping[str, Value]
 
+    @property
+    def voice(self) -> Voice:
+        return self.sayer.voice
+
     def spoken(self, measure: Measure) -> Measure:
-        say = self.sayer.voice.say
+        say = self.voice.say
         if measure.type is None:
             spelling = Spelling(say(Phrase.WHAT_HAPPENS), self._happenings, self._instructions, self._refusal)
             return attrs.evolve(measure, spelling=spelling)
@@ -62,16 +66,16 @@ class OutcomeWords:
 
     def _plainly(self, type_: Type, value: Value) -> str:
         """A number stays one that can be read back, since charts gather numbers into ranges."""
-        return to_text(value) if is_number(value) else capitalised(self.sayer.voice.value(value, type_))
+        return to_text(value) if is_number(value) else capitalised(self.voice.value(value, type_))
 
     def _refusal(self, reason: str) -> str:
-        voice = self.sayer.voice
+        voice = self.voice
         return voice.topic(voice.say(Phrase.NOT_ALLOWED), voice.translated(reason))
 
     def _result(self, value: Value) -> str:
         """A result can come about in many worlds, so only those of its words are used that read nothing else."""
         assert self.signature is not None
-        voice, schema = self.sayer.voice, self.sayer.program.schema
+        voice, schema = self.voice, self.sayer.program.schema
         blank = RunWorld(self.world.base, _Unknown())
         setting = Setting({**self.arguments, "result": value}, lambda: blank)
         if worded := self.sayer.say(self.signature.name, Verb.GIVES, setting):
@@ -94,19 +98,19 @@ class OutcomeWords:
         return net(each())
 
     def _happenings(self, pairs: Value) -> str:
-        voice, teller = self.sayer.voice, ChangeTeller(self.sayer)
+        voice, teller = self.voice, ChangeTeller(self.sayer)
         told = (teller.told(each) for _, each in teller.happenings(self._changes(pairs)))
         return capitalised(voice.statements(told) or voice.say(Phrase.NO_EFFECT))
 
     def _instructions(self, pairs: Value) -> str:
-        return self.sayer.voice.statements(ChangeTeller(self.sayer).instructions(self._changes(pairs)))
+        return self.voice.statements(ChangeTeller(self.sayer).instructions(self._changes(pairs)))
 
     # Situations
 
     def setting(self, word: str) -> str:
         """Of a `name=value` word."""
         name, _, typed = word.partition("=")
-        return self.sayer.voice.topic(self.name(name), self.value(name, typed))
+        return self.voice.topic(self.name(name), self.value(name, typed))
 
     def name(self, name: str) -> str:
         return self._named(name)[0]
@@ -115,12 +119,12 @@ class OutcomeWords:
         type_, world = self._named(name)[1], self.world
         with contextlib.suppress(WordError):
             value = read_value(typed, type_, world.base.schema, world.board, units_of(world))
-            return typed if is_number(value) else self.sayer.voice.value(value, type_)
-        return self.sayer.voice.listed(spaced(each.strip()) for each in typed.strip("[]").split(","))
+            return typed if is_number(value) else self.voice.value(value, type_)
+        return self.voice.listed(spaced(each.strip()) for each in typed.strip("[]").split(","))
 
     def _named(self, name: str) -> tuple[str, Type]:
         """What a name on a command line is called, and its type."""
-        voice, schema = self.sayer.voice, self.sayer.program.schema
+        voice, schema = self.voice, self.sayer.program.schema
         parameters = {each.name: each.type for each in self.signature.parameters} if self.signature else {}
         owner, _, field = name.rpartition(".")
         unit = self.arguments.get(owner, owner)

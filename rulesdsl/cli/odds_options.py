@@ -146,14 +146,14 @@ class OddsCommand(OddsRequest):
         shown, notes = self.spoken(measure or self.measure), [*self.policy(), *remarks]
         subject = " ".join([self.signature.name, *self.words])
         if words := self.outcome_words:
-            subject, notes = words.sayer.voice.title(self.signature.name), [*map(words.setting, self.words), *notes]
+            subject, notes = words.voice.title(self.signature.name), [*map(words.setting, self.words), *notes]
         return f"{subject}: {shown.title} ({'; '.join(notes)})" if notes else f"{subject}: {shown.title}"
 
     def spoken(self, measure: Measure) -> Measure:
         return self.outcome_words.spoken(measure) if self.outcome_words else measure
 
     def side_name(self, side: str) -> str:
-        return self.outcome_words.sayer.voice.side(side) if self.outcome_words else side
+        return self.outcome_words.voice.side(side) if self.outcome_words else side
 
     def emit(self, rows: Mapping[tuple[str, ...], dict[str, Any]], cautions: Sequence[str], **common: Any) -> None:
         common |= {"warnings": list(cautions)} if cautions else {}

@@ -57,13 +57,13 @@ class InWords(AsWritten):
 
     def decision(self, advice: BestAnswer) -> str:
         """A question with holes differs from one situation to the next, so its step stands for it."""
-        voice, node = self.words.sayer.voice, self._node(advice)
+        voice, node = self.words.voice, self._node(advice)
         prompt = node.prompt.value if node and isinstance(node.prompt, code.Literal) else None
         asked = voice.translated(prompt) if isinstance(prompt, str) else voice.path(titles_at(advice.site, voice))
         return voice.topic(voice.side(advice.side or ""), asked) + "".join(f" @{it}" for it in advice.site.about.cites)
 
     def callers(self, advice: BestAnswer) -> str:
-        return self.words.sayer.voice.path(spaced(each.rpartition(".")[2]) for each in advice.callers)
+        return self.words.voice.path(spaced(each.rpartition(".")[2]) for each in advice.callers)
 
     def name(self, name: str) -> str:
         return self.words.name(name)
@@ -72,7 +72,7 @@ class InWords(AsWritten):
         return str(value) if name == _CALLERS else self.words.value(name, as_words(value))
 
     def answer(self, advice: BestAnswer, answer: Value) -> str:
-        voice, node = self.words.sayer.voice, self._node(advice)
+        voice, node = self.words.voice, self._node(advice)
         if answer is None:
             return voice.say(Phrase.PASS)
         return voice.value(answer, node.type if node and not isinstance(node, code.ChooseAction) else Plain.UNKNOWN)

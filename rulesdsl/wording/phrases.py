@@ -187,6 +187,11 @@ class Phrase(enum.Enum):
     NOT_OFFERED = "{option} is not allowed: {reason}"
 
     # Odds
+    AT_RANDOM = "decisions at random"
+    OTHERS_AT_RANDOM = "other decisions at random"
+    BEST_PLAY_FOR = "best play for {side}"
+    ESTIMATED_FROM = "estimated from {runs} runs"
+    SEED = "seed {seed}"
     WHAT_HAPPENS = "what happens"
     OUTCOME = "the outcome"
     LENGTH = "length in decisions"

@@ -10,6 +10,7 @@ from rulesdsl.analysis.odds.budget import TooBig
 from rulesdsl.analysis.odds.query import Odds, odds
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.odds_request import OddsRequest
+from rulesdsl.analysis.outcome_words import OutcomeWords
 from rulesdsl.analysis.simulation.runs import simulate
 from rulesdsl.analysis.simulation.tallies import Tally
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
@@ -19,12 +20,14 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.questions.question import question_for
 from rulesdsl.play.session import Session
-from rulesdsl.render.best_play import AsWritten, advice_lines
+from rulesdsl.render.best_play import AsWritten, InWords, advice_lines
 from rulesdsl.render.chances import Case, Chance, Chances, interval_text, mean_in_full, mean_text, percent, warning_text
 from rulesdsl.render.csv_sheets import sheet
-from rulesdsl.render.odds import estimated_table, exact_table
+from rulesdsl.render.odds import estimated_table, exact_table, in_words
 from rulesdsl.render.outcome_ranges import banded
 from rulesdsl.render.svg_charts import chart
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.start_form import StartRequest, missing_field, setup_of
@@ -125,9 +128,13 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
             return Incomplete([controls.answer_field(asked)])
         except TooBig as error:
             return OutOfReach(logs.faults(error.diagnostics))
-    title, names = f"{inquiry.signature.about.title or inquiry.signature.name}: {measure.name}", sweep.names
-    table = estimated_table(title, names, measure, tallies) if runs else exact_table(title, names, measure, exact)
-    conditions = _conditions(inquiry, request, seed)
+    words, names = posed.words, sweep.names
+    shown, title = measure, f"{inquiry.signature.about.title or inquiry.signature.name}: {measure.name}"
+    if words:
+        shown = words.spoken(measure)
+        title = words.voice.topic(words.voice.title(inquiry.signature.name), shown.title)
+    table = estimated_table(title, names, shown, tallies) if runs else exact_table(title, names, shown, exact)
+    table, conditions = in_words(table, words) if words else table, _conditions(inquiry, request, seed, words)
     table = attrs.evolve(table, conditions=conditions, cautions=tuple(inquiry.cautions(measure, exact)))
     bands = banded(table) if names else table
     return Figures(
@@ -135,24 +142,27 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
         bands=None if bands is table else _bars(bands),
         notes=conditions,
         warnings=list(map(warning_text, table.cautions)),
-        advice=[
-            BestPlay(" ".join(sweep.swept(row)), "\n".join(advice_lines(each.advice, AsWritten())))
-            for row, each in exact.items()
-            if each.advice
-        ],
+        advice=[_best_play(inquiry, row, each, words) for row, each in exact.items() if each.advice],
         name=_file_name(inquiry, measure, request),
         csv=sheet(attrs.evolve(table, conditions=(title, *conditions))),
         svg=chart(table),
     )
 
 
-def _conditions(inquiry: OddsRequest, request: OddsForm, seed: int) -> tuple[str, ...]:
+def _best_play(inquiry: OddsRequest, row: Sequence[str], found: Odds, words: OutcomeWords | None) -> BestPlay:
+    swept, told = inquiry.sweep.swept(row), InWords(words, inquiry.project.book) if words else AsWritten()
+    heading = words.voice.series(map(words.setting, swept)) if words else " ".join(swept)
+    return BestPlay(heading, "\n".join(advice_lines(found.advice, told)))
+
+
+def _conditions(inquiry: OddsRequest, request: OddsForm, seed: int, words: OutcomeWords | None) -> tuple[str, ...]:
+    voice = words.voice if words else Voice(inquiry.program.schema)
     policy = inquiry.policy() if inquiry.program.compiled.deciding else []
     if request.best:
-        policy.append(f"best play for {request.best}")
+        policy.append(voice.say(Phrase.BEST_PLAY_FOR, side=voice.side(request.best) if words else request.best))
     if request.runs:
-        policy += [f"estimated from {request.runs:,} runs", f"seed {seed}"]
-    return inquiry.setting(), *inquiry.words, *policy
+        policy += [voice.say(Phrase.ESTIMATED_FROM, runs=f"{request.runs:,}"), voice.say(Phrase.SEED, seed=seed)]
+    return inquiry.setting(), *(map(words.setting, inquiry.words) if words else inquiry.words), *policy
 
 
 def _inquiry(cache: BookCache, request: OddsForm) -> OddsRequest:
@@ -171,6 +181,7 @@ def _inquiry(cache: BookCache, request: OddsForm) -> OddsRequest:
         changes=request.changes and not request.of,
         choose=split_words(request.choose),
         random=not request.best,
+        sayer=None if request.reader.author else request.reader.sayer,
     )
 
 

@@ -12,6 +12,7 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.narrator import Narrator, sayer_for
+from rulesdsl.play.telling.sayer import Sayer, World
 from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.voice import Voice
 
@@ -28,7 +29,11 @@ class Reader:
 
     def voice_in(self, program: Program, world: RunWorld, routine: str = "") -> Voice | None:
         """For a world in which nothing has been run yet. `routine` is the flowchart that will be."""
-        return None if self.author else sayer_for(program, lambda: world, routine=routine).voice
+        return None if self.author else self.sayer(program, lambda: world, routine).voice
+
+    def sayer(self, program: Program, world: World, routine: str = "") -> Sayer:
+        """For a player alone."""
+        return sayer_for(program, world, routine=routine)
 
     def narrator(self, session: Session, view: View | None = None) -> Narrator | None:
         return None if self.author else Narrator(session, view)

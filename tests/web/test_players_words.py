@@ -8,13 +8,14 @@ import pytest
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.workbench import contents
 from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.odds import OddsForm
 from rulesdsl.workbench.play import Move
 from rulesdsl.workbench.reader import PLAYER
 from rulesdsl.workbench.saved_games import Saved
 from rulesdsl.workbench.served_books import served_books
 from rulesdsl.workbench.start_form import StartRequest
 from rulesdsl.workbench.step import Walk
-from tests.replies import AUTHOR, as_sent, chances, form, walk
+from tests.replies import AUTHOR, as_sent, chances, form, study, walk
 from tests.web.test_games import Screen
 from tests.web.test_walks import answered
 
@@ -113,6 +114,16 @@ def test_a_form_shows_labels_for_the_same_words_and_no_bookkeeping(desk):
         ("sq_1", "sq_1"),
     ]
     assert {it["name"] for it in plain["parts"]} - {it["name"] for it in told["parts"]} == {"target.checks"}
+
+
+def test_the_odds_name_outcomes_and_what_is_swept(desk):
+    values = {"target": "sq_1", "target.morale": "2,4"}
+    found = study(desk, OddsForm(book="raid.rules", flow="steady", scenario="intro", values=values))
+    table = found["table"]
+    assert (table["title"], table["names"]) == ("Morale check: outcome", ["First Squad's morale"])
+    passes = table["outcomes"].index("Passes")
+    chances = [it["exact"] for case in table["cases"] for it in case["chances"] if it["outcome"] == passes]
+    assert (chances, found["notes"]) == (["1/3", "2/3"], ["Raid", "the target: First Squad"])
 
 
 def test_a_roll_is_told_what_it_needs_once_the_facts_are_known(desk):

@@ -94,7 +94,7 @@ def test_a_scenarios_secrets_count_but_are_shown_only_if_asked_for(desk, folder)
     for secrets in (False, True):
         found = form(desk, attrs.evolve(opening, secrets=secrets))
         assert (found["hasSecrets"], "trap" in json.dumps(found)) == (True, secrets)
-        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == ["[barrage]"]
+        assert study(desk, attrs.evolve(hands, secrets=secrets))["table"]["outcomes"] == ["Barrage"]
         walked = walk(
             desk, Walk(book="ford.rules", flow="hurt", scenario="intro", values=hands.values, secrets=secrets)
         )
