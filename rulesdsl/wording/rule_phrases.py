@@ -31,6 +31,7 @@ class RulePhrase(enum.Enum):
     ASK = "{condition}?"
     WHAT_IS = "What is {what}?"
     NOT = "it is not so that {condition}"
+    AND = "{first} and {second}"
     OR = "{first} or {second}"
     AND_ALSO = "and {condition}"
     OR_ELSE = "or {condition}"

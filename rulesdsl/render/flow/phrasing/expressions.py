@@ -609,8 +609,8 @@ def conjuncts(scope: Scope, node: code.Logic, truth: bool = True) -> list[str]:
 
 
 def _joined(scope: Scope, node: code.Logic, truth: bool) -> str:
-    parts = conjuncts(scope, node, truth)
-    return scope.voice.listed(parts) if node.conjunction == truth else alternatives(scope, parts)
+    *first, last = conjuncts(scope, node, truth)
+    return scope.say(P.AND if node.conjunction == truth else P.OR, first=scope.voice.series(first), second=last)
 
 
 def _builtin_claim(scope: Scope, node: code.Builtin) -> Claim:
