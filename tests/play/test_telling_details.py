@@ -144,3 +144,16 @@ def test_units_made_on_the_map_that_are_called_alike_are_numbered(tmp_path: Path
     scenario.write_text("map: {columns: 1, rows: 1}")
     session = finished(project_of(rules), "deploy", scenario=str(scenario))
     assert Narrator(session).story()[-1].text == "9-man squad, 4-man squad and 9-man squad 2."
+
+
+def test_a_unit_that_the_players_have_named_at_the_table_keeps_its_name() -> None:
+    rules = """
+        unit Squad:
+            morale: Int
+        flowchart check(unit: Squad):
+            say "{unit.morale}"
+        words Squad: called "a squad"
+        words Squad.morale: asks "What is the morale of {it}?"
+    """
+    question = Narrator(started(project_of(rules), "check", "unit=able", table=True)).question()
+    assert question and question.prompt == "What is the morale of Able?"

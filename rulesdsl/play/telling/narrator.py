@@ -61,11 +61,12 @@ def sayer_for(program: Program, world: World, catalogue: Catalogue = UNTRANSLATE
             plain.say(schema.lineage(kind), Verb.CALLED, Setting({"it": unit}, world)) if kind in schema.kinds else None
         )
 
-    def numbered(unit: str, name: str) -> str:
-        """Of those made in play that are called alike, the second is "… 2"."""
+    def told_apart(unit: str, kind: str, name: str) -> str | None:
+        """Of those made in play that are called alike, the second is "… 2". One that players named keeps that name."""
         stem, _, serial = unit.rpartition("_")
-        is_made = serial.isdecimal() and unit not in setup.units and setup.board is not None
-        earlier = sum(worded(f"{stem}_{each}") == name for each in range(1, int(serial))) if is_made else 0
+        if unit in setup.units or not (stem.startswith(kind) and serial.isdecimal()):
+            return None if setup.board is None and program.compiled.mode.table else name
+        earlier = sum(worded(f"{stem}_{each}") == name for each in range(1, int(serial)))
         return f"{name} {earlier + 1}" if earlier else name
 
     def called(unit: str) -> str | None:
@@ -79,7 +80,7 @@ def sayer_for(program: Program, world: World, catalogue: Catalogue = UNTRANSLATE
             )
         name = peek(seen, (Home.UNIT + "name", unit)) if "name" in schema.kinds[kind].slots else None
         if text := worded(unit):
-            return numbered(unit, text) if schema.kinds[kind].placed else text
+            return told_apart(unit, kind, text) if schema.kinds[kind].placed else text
         is_text = isinstance(name, str) and schema.kinds[kind].slots["name"].type is Plain.TEXT
         return plain.voice.value(name, Plain.TEXT) if is_text else None
 
