@@ -1,6 +1,7 @@
 """The FF:GD rulebooks: that they are whole, that they keep secrets, and that games end."""
 
 import functools
+import re
 from pathlib import Path
 
 import pytest
@@ -13,11 +14,12 @@ from rulesdsl.play.bots.answering import LOOKAHEAD, bot_answer
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.policies.random_answers import random_answer
 from rulesdsl.play.questions.answers import chance_answer
+from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.views import position
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.project.project import Project
 from tests.books import finished
-from tests.games import game_of, typed
+from tests.games import game_of, random_moves, typed
 
 RULEBOOKS = Path(__file__).parents[2] / "rulebooks"
 # Each printed rule, and how many lettered statements it makes; 0 if it is one statement with no letter.
@@ -182,3 +184,14 @@ def test_the_german_bot_chooses_alike_whatever_the_soviet_hides():
         if compared == 6:
             break
     assert compared == 6
+
+
+def test_each_side_is_told_every_attack_and_every_card_played():
+    game = game_of(Project("ffgd_demo"), seed=2)
+    list(random_moves(game, 2))
+
+    def deeds(side):
+        story = Narrator(game, View(game, side)).story()
+        return [each.text for each in story if re.search(r" (fires|reacts|plays|is eliminated|is broken)\b", each.text)]
+
+    assert len(deeds(None)) > 5 and deeds("german") == deeds(None) == deeds("soviet")
