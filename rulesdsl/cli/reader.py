@@ -104,6 +104,6 @@ def narrator(session: "Session", view: "View | None" = None) -> "Narrator":
 
 def sayer(program: "Program", world: "World", routine: str = "") -> "Sayer":
     """For where there is no session. `routine` is the flowchart that will be run."""
-    from rulesdsl.play.telling.narrator import sayer_for
+    from rulesdsl.play.telling.unit_names import sayer_for
 
     return sayer_for(program, world, catalogue(), routine)

@@ -8,9 +8,10 @@ from typing import Any
 
 from rulesdsl.cli import output
 from rulesdsl.play.telling.chronicle import Seen
+from rulesdsl.play.telling.endings import Ending
 from rulesdsl.play.telling.entries import Entry, Tone
-from rulesdsl.play.telling.narrator import Ending, Narrator
-from rulesdsl.play.telling.story import Pace
+from rulesdsl.play.telling.lines import Pace
+from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice
 

@@ -11,8 +11,9 @@ from rulesdsl.book.schema import Schema
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.session import Session
-from rulesdsl.play.telling.narrator import Narrator, sayer_for
+from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.sayer import Sayer, World
+from rulesdsl.play.telling.unit_names import sayer_for
 from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.voice import Voice
 

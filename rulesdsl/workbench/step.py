@@ -36,9 +36,10 @@ from rulesdsl.play.questions.answers import chance_answer, read_answer, units_of
 from rulesdsl.play.questions.question import QuestionKind, kind_of, question_for
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
+from rulesdsl.play.telling.endings import Ending
 from rulesdsl.play.telling.futures import fact_wanted_first
-from rulesdsl.play.telling.narrator import Ending, Narrator
-from rulesdsl.play.telling.story import Pace
+from rulesdsl.play.telling.lines import Pace
+from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.trail import walked

@@ -9,8 +9,8 @@ from rulesdsl.analysis.told_examples import ExampleTeller
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.views.side_view import View
 from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project

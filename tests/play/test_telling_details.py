@@ -157,3 +157,44 @@ def test_a_unit_that_the_players_have_named_at_the_table_keeps_its_name() -> Non
     """
     question = Narrator(started(project_of(rules), "check", "unit=able", table=True)).question()
     assert question and question.prompt == "What is the morale of Able?"
+
+
+def test_a_unit_made_in_play_is_called_after_its_kind() -> None:
+    rules = """
+        unit CommandMarker
+        flowchart mark():
+            let made = new CommandMarker()
+            say "{made}"
+    """
+    assert log_of(rules, "mark")[-1] == "Command marker 1."
+
+
+def test_what_was_never_asked_for_is_put_back_as_it_was() -> None:
+    rules = """
+        unit Squad:
+            morale: Int "Morale"
+        flowchart rest(squad: Squad):
+            squad.morale = roll d6
+    """
+    session = finished(project_of(rules), "rest", "squad=squad", table=True, rolls=[4])
+    assert Narrator(session).reversal(1) == ("The squad: morale: back to what it was.",)
+
+
+def test_an_ending_with_no_change_says_how_the_last_procedure_ended() -> None:
+    rules = """
+        flowchart shoot() -> Bool: return roll d6 > 4
+        flowchart attack(): shoot()
+        words shoot: ends "the shot hits" if result else "the shot misses"
+    """
+    ending = Narrator(finished(project_of(rules), "attack", rolls=[1])).ending()
+    assert ending.happened == ("The shot misses.", "Nothing changes.")
+
+
+def test_a_question_names_a_kind_by_its_words() -> None:
+    rules = """
+        unit Piece
+        flowchart count_them(place: Hex) -> Int: return count(units_in(place, Piece))
+        words Piece: "combat"
+    """
+    question = Narrator(started(project_of(rules), "count_them", "place=0101", table=True)).question()
+    assert question and question.prompt == "Which combat units are in 0101?"

@@ -16,8 +16,8 @@ from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Ended, Roll, Selection
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.questions.answers import chance_answer, random_choice
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.views import position
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.wording.english import in_english

@@ -4,8 +4,8 @@ import pytest
 
 from rulesdsl.engine.dice import Dice
 from rulesdsl.play.log.narration import narrate
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.undo import plan_undo
 from rulesdsl.play.views import position
 from rulesdsl.play.views.side_view import View

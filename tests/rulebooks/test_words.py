@@ -24,8 +24,8 @@ from rulesdsl.play.questions.question import any_value
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.play.views import summaries
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.project.project import Project

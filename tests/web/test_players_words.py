@@ -120,7 +120,7 @@ def test_the_odds_name_outcomes_and_what_is_swept(desk):
     values = {"target": "sq_1", "target.morale": "2,4"}
     found = study(desk, OddsForm(book="raid.rules", flow="steady", scenario="intro", values=values))
     table = found["table"]
-    assert (table["title"], table["names"]) == ("Morale check: outcome", ["First Squad's morale"])
+    assert (table["title"], table["names"]) == ("Morale check: the outcome", ["First Squad's morale"])
     passes = table["outcomes"].index("Passes")
     chances = [it["exact"] for case in table["cases"] for it in case["chances"] if it["outcome"] == passes]
     assert (chances, found["notes"]) == (["1/3", "2/3"], ["Raid", "the target: First Squad"])

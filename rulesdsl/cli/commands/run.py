@@ -9,7 +9,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.policies.scripted import Script, read_choices
 from rulesdsl.play.start import start_flowchart
-from rulesdsl.play.telling.story import Pace
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.views import position
 from rulesdsl.project.revisions import open_project
 

@@ -27,7 +27,7 @@ from rulesdsl.engine.worlds import TracedWorld
 from rulesdsl.play.bots.lookahead import has_score
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.session import Session
-from rulesdsl.play.telling.story import Pace
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.estimates import document
 from rulesdsl.render.simulation import StudyResults, comparison_lines, sheet_table, shown_table

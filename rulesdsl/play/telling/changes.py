@@ -177,6 +177,13 @@ class ChangeTeller:
             elif told:
                 yield self._to_move(told) if isinstance(told, Move) else told
 
+    def restoration(self, change: Change) -> str:
+        """How to take back a change of something whose earlier value nobody has said."""
+        voice, (slot, _) = self.sayer.voice, self._slot(change)
+        assert slot is not None
+        who = self._owners(Plainly(slot, (change.owner,), change.old, change.new))
+        return voice.say(Phrase.RESTORED, cell=voice.topic(who, voice.noun(slot, self._kind(change))))
+
     def _to_mark(self, change: Change, plainly: Plainly) -> str:
         voice, slot = self.sayer.voice, plainly.slot
         if not isinstance(change.new, bool) or slot.home is Home.STATE:

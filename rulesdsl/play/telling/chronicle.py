@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from rulesdsl.book.schema import Form
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Event
 from rulesdsl.engine.sites import Role, Site
@@ -91,6 +92,12 @@ class Chronicle:
                 call, phase = (ended.call, ended.phase) if ended else (call, phase)
         self._moments.append(moment)
         self._places.append(_Place(len(self.seen), start + len(moment.events), call, phase))
+
+    def outermost(self) -> Seen | None:
+        """The call that the run started with, or the action that its menu went on to."""
+        signatures = self.session.start.program.schema.signatures
+        calls = (each for each in self.seen if isinstance(each.event, events.Called))
+        return next((it for it in calls if signatures[it.event.site.routine].form is not Form.MENU), None)
 
     def start_of(self, moment: int) -> int:
         """Its place in `seen`."""

@@ -93,7 +93,8 @@ class WorkingTeller:
             return stated
         value = self.sayer.result(signature, setting)
         if isinstance(event, events.Judged) and not isinstance(message_of(event.prompt), Message):
-            return voice.say(Phrase.ANSWERED, question=voice(message_of(event.prompt)), answer=value)
+            question = self.sayer.say(signature.name, Verb.ASKS, setting) or voice(message_of(event.prompt))
+            return voice.say(Phrase.ANSWERED, question=question, answer=value)
         title, keys = voice.title(signature.name).removesuffix("?"), self.keys(signature, arguments)
         return voice.say(Phrase.READ_OFF, table=title, keys=keys, value=value) if keys else voice.topic(title, value)
 

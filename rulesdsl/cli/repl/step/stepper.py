@@ -32,9 +32,9 @@ from rulesdsl.play.session import Session
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.chronicle import Seen
 from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.sayer import Sayer, subjects_at
-from rulesdsl.play.telling.story import Pace
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.values import option_word
