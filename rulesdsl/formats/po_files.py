@@ -9,13 +9,15 @@ import attrs
 from babel import Locale, UnknownLocaleError
 from babel.messages import catalog, mofile, pofile
 
-from rulesdsl.base.diagnostics import Code, Diagnostic, Severity
+from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.vocabulary import HOLE
 
 _NOBODY = "FULL NAME <EMAIL@ADDRESS>"  # what gettext's tools write until a translator signs
 _COUNTS_TRIED = 200
+# Babel takes the first and the last character of a text for its quotes, whatever they are.
+_UNQUOTED = re.compile(r'^(?![ \t]*(?:#.*|(?:msg\w+(?:\[\d+\])?[ \t]*)?["“„「].*["”“」][ \t]*)?$).', re.MULTILINE)
 
 
 @attrs.frozen
@@ -66,14 +68,14 @@ def locale_named(name: str) -> Locale:
 
 def read_po(source: Source, locale: Locale) -> PoFile:
     """Raises RulesError."""
+    if unquoted := _UNQUOTED.search(source.text):
+        raise _bad_line(source, source.text.count("\n", 0, unquoted.start()) + 1)
     try:
         messages = pofile.read_po(io.StringIO(source.text), locale=locale, abort_invalid=True)
         form_for = gettext.c2py(messages.plural_expr)
         forms = set(map(form_for, range(_COUNTS_TRIED)))
     except pofile.PoFileError as error:
-        message = "this line is no part of a gettext catalogue"
-        fix = 'a text is `msgid "…"`, and its translation is `msgstr "…"`, in straight quotes'
-        raise Code.BAD_FILE.error(message, _line(source, error.lineno + 1), fix=fix) from None
+        raise _bad_line(source, error.lineno + 1) from None
     except (ValueError, LookupError, ArithmeticError) as error:
         raise Code.BAD_FILE.error(f"the header of this catalogue is not sound: {error}", _line(source, 1)) from None
     messages.charset, messages.fuzzy = "utf-8", False
@@ -126,6 +128,11 @@ def _faults(message: catalog.Message, forms: int, source: Source) -> Iterator[Di
     for text, fix in found:
         place, notes = _line(source, message.lineno or 1), ("The text is shown untranslated.",)
         yield Diagnostic(text, place, notes=notes, fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)
+
+
+def _bad_line(source: Source, number: int) -> RulesError:
+    fix = 'a text is `msgid "…"`, and its translation is `msgstr "…"`, each between quotes'
+    return Code.BAD_FILE.error("this line is no part of a gettext catalogue", _line(source, number), fix=fix)
 
 
 def _line(source: Source, number: int) -> Span:

@@ -88,6 +88,12 @@ class Worded(str):
     depth: int  # of texts within texts
 
 
+class Spoken(str):
+    """A text that is already in the reader's words and language."""
+
+    __slots__ = ()
+
+
 def message_of(text: str) -> Argument:
     return text.message if isinstance(text, Worded) else Quotation((text,))
 

@@ -135,6 +135,10 @@ class Voice:
                 return self.listed(map(self, parts))
             case Worded():
                 return self(part.message)
+            case messages.Spoken():
+                return part
+            case str() if part in self.schema.kinds:
+                return self.kind(part)
         text = str(part)
         return self.translated(spaced(text) if text.isidentifier() else text)
 

@@ -32,7 +32,7 @@ POLISH = {
 
 
 @pytest.fixture(autouse=True)
-def raid(tmp_path, monkeypatch):
+def raid(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("raid").mkdir()
     Path("raid/raid.rules").write_text(RULES)
@@ -53,7 +53,7 @@ def fill(path, translations):
 
 
 def fired(cli, hits, *flags, book="raid"):
-    return cli("run", book, "fire", "target=target", f"hits={hits}", "--rolls", "6", "--player", *flags)
+    return cli("step", book, "fire", "--table", f"hits={hits}", "--player", *flags, typed=["5", "6"])
 
 
 @pytest.fixture
@@ -77,9 +77,11 @@ def test_a_passage_is_translated_paragraph_by_paragraph(cli, polish):
     assert '<html lang="pl">' in page and "Trafienie odbiera stopień." in page
 
 
-def test_a_translation_changes_no_key_or_value_that_a_program_reads(cli, polish):
-    plain, polish = (json.loads(fired(cli, 2, "--json", "--seed", "1", *it).out) for it in ([], ["--language", "pl"]))
-    assert plain.pop("words") != polish.pop("words")
+def test_a_translation_changes_only_the_sentences_in_json(cli, polish):
+    Path("field.yaml").write_text("units: [{id: able, kind: Squad}]")
+    words = "run", "raid", "fire", "target=able", "hits=2", "--scenario", "field.yaml", "--seed", "1", "--json"
+    plain, polish = (json.loads(cli(*words, *it).out) for it in ([], ["--language", "pl"]))
+    assert (plain.pop("happened"), polish.pop("happened")) == (["Able loses 2 steps."], ["Able traci 2 stopnie."])
     assert plain == polish
 
 
@@ -97,13 +99,15 @@ def test_translating_again_keeps_the_work_and_marks_what_has_changed(cli, polish
 
 
 def test_a_layers_catalogue_has_only_what_its_bases_lack_and_outranks_them(cli, polish):
-    Path("errata.rules").write_text('rulebook errata extends raid\nwords fire: begins "{target} is fired at"\n')
-    cli("translate", "errata", "pl")
+    Path("errata.rules").write_text(
+        'rulebook errata "Errata" extends raid\nwords fire: begins "{target} is fired at"\n'
+    )
+    cli("translate", "errata.rules", "pl")
     own = entries("errata.pl.po")
     assert "{target} is fired at" in own and "{1} holds on" in own and LOSS not in own
     with open("errata.pl.po", "a", encoding="utf-8") as file:
         file.write('msgid "the target"\nmsgstr "wróg"\n')
-    assert "Wróg traci 2 stopnie." in fired(cli, 2, "--language", "pl", book="errata").out
+    assert "Wróg traci 2 stopnie." in fired(cli, 2, "--language", "pl", book="errata.rules").out
 
 
 def test_a_region_falls_back_on_its_language_and_the_environment_can_name_it(cli, polish, monkeypatch):
@@ -138,9 +142,9 @@ def test_a_translation_that_cannot_be_filled_in_is_warned_of_and_falls_back(cli,
     ("old", "new", "why"),
     [
         ('msgstr "cel"', "cel", "no part of a gettext catalogue"),
-        ('msgstr "cel"', "msgstr “cel”", "no part of a gettext catalogue"),
+        ('msgstr "cel"', "msgstr cel", "no part of a gettext catalogue"),
         ('msgstr "cel"', 'msgstr "cel', "no part of a gettext catalogue"),
-        ("plural=(", "plural=(import os) + (", "header"),
+        ("plural=n", "plural=open(n) + n", "header"),
     ],
 )
 def test_a_broken_catalogue_is_an_error_and_is_never_overwritten(cli, polish, old, new, why):
@@ -154,7 +158,9 @@ def test_a_broken_catalogue_is_an_error_and_is_never_overwritten(cli, polish, ol
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_catalogue_as_notepad_saves_it(cli, polish, encoding):
-    Path("raid/pl.po").write_text(Path("raid/pl.po").read_text(), encoding=encoding, newline="\r\n")
+    Path("raid/pl.po").write_text(
+        Path("raid/pl.po").read_text().replace('"cel"', "„cel”"), encoding=encoding, newline="\r\n"
+    )
     assert "Cel traci 1 stopień." in fired(cli, 1, "--language", "pl").out
 
 

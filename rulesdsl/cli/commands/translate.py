@@ -30,7 +30,7 @@ def command(words: tuple[str, ...], interface: bool, path: str | None) -> int:
     if len(words) != (1 if interface else 2):
         raise click.UsageError("give a language alone" if interface else "give a rulebook and a language: gts_demo de")
     locale, project = locale_named(words[-1]), None if interface else Project(words[0])
-    entries = [*_our_phrases(), *(texts_of(project) if project else ())]
+    entries = [*(texts_of(project) if project else ()), *_our_phrases()]
     translations = project.translations if project else Translations(DISK, {})
     layer = [OURS, *translations.roots][-1]
     found = list(translations.read(locale))

@@ -1,6 +1,6 @@
 """How a run came out: what happened, what to do to the counters, and who won."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import attrs
 
@@ -39,8 +39,8 @@ class EndingTeller:
     def session(self) -> Session:
         return self.chronicle.session
 
-    def ending(self) -> Ending:
-        """Of a flowchart: what has happened since its start, less bookkeeping."""
+    def ending(self, last_result: Callable[[], list[str]]) -> Ending:
+        """Of a flowchart: what has happened since its start, less bookkeeping; or else the log's `last_result`."""
         sayer, chronicle, stop = self.sayer, self.chronicle, self.session.now.stop
         voice, teller, world = sayer.voice, ChangeTeller(sayer), chronicle.world_at(chronicle.now.time)
         changes = self._net(chronicle.seen, world)
@@ -59,7 +59,10 @@ class EndingTeller:
             (site.about.cites for site in steps if site.about.cites), signature.about.cites if signature else ()
         )
         cites = cites if happened or isinstance(stop, Ended) else ()
-        return Ending(tuple(map(voice.sentence, happened or [voice.say(Phrase.NOTHING_CHANGES)])), table, cites)
+        if not happened:
+            happened = last_result() if isinstance(stop, Ended) else []
+            happened += [] if table else [voice.say(Phrase.NOTHING_CHANGES)]
+        return Ending(tuple(map(voice.sentence, happened)), table, cites)
 
     def _result(self, sayer: Sayer, signature: Signature, setting: Setting, has_effects: bool) -> list[str]:
         """A bare yes or no is left out where the changes say more."""

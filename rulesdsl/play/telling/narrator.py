@@ -50,7 +50,9 @@ class Narrator:
         """As of now: a unit's name can change."""
         chronicle, first = self.chronicle, self.chronicle.outermost()
         world = chronicle.world_at(chronicle.now.time)
-        return sayer_for(self.session.start.program, world, self._catalogue, first.event.site.routine if first else "")
+        start = self.session.start
+        site = first.event.site if first else start.program.site_of(start.frame)
+        return sayer_for(start.program, world, self._catalogue, site.routine)
 
     @property
     def voice(self) -> Voice:
@@ -154,7 +156,10 @@ class Narrator:
     # How it came out
 
     def ending(self) -> Ending:
-        return EndingTeller(self.sayer, self.chronicle).ending()
+        return EndingTeller(self.sayer, self.chronicle).ending(self._last_result)
+
+    def _last_result(self) -> list[str]:
+        return [each.text for each in self.story() if each.tone is Tone.RESULT][-1:]
 
     def reversal(self, since: int) -> tuple[str, ...]:
         return EndingTeller(self.sayer, self.chronicle).reversal(since)

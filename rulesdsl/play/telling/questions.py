@@ -20,7 +20,7 @@ from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
 from rulesdsl.play.telling.sayer import Sayer, Setting, arguments_of, routine_of, subjects_at
 from rulesdsl.play.telling.working import WorkingTeller
-from rulesdsl.wording.messages import Message, Quotation, message_of
+from rulesdsl.wording.messages import Message, Quotation, Spoken, message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised, spaced
 
@@ -36,12 +36,12 @@ class QuestionTeller:
         wants = question.wants
         if isinstance(wants, OneOf) and isinstance(pause, Decision):
             reasons = {option: self.refusal(why, setting) for option, why in pause.refused}
-            refused = tuple(attrs.evolve(each, note=reasons[each.value]) for each in wants.refused)
+            refused = tuple(attrs.evolve(each, note=Spoken(reasons[each.value])) for each in wants.refused)
             options = (
                 attrs.evolve(it, label=self.decline(pause, setting)) if it.value is None else it for it in wants.options
             )
             wants = attrs.evolve(wants, options=tuple(options), refused=refused)
-        worded = attrs.evolve(question, prompt=self.prompt(pause, setting), wants=wants)
+        worded = attrs.evolve(question, prompt=Spoken(self.prompt(pause, setting)), wants=wants)
         return spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
 
     def prompt(self, pause: Request | AtStep, setting: Setting) -> str:
@@ -82,7 +82,7 @@ class QuestionTeller:
             term = voice.term(routine, str(reason.arguments["parameter"]))
             if reason.id is Phrase.NOTHING_TO_CHOOSE:  # a term may begin with its article
                 return voice.say(Phrase.NOTHING_FITS, parameter=term)
-            return voice(reason._replace(arguments={**reason.arguments, "parameter": term}))
+            return voice(reason._replace(arguments={**reason.arguments, "parameter": Spoken(term)}))
         subjects, draft = [routine], refusal.draft
         if draft:
             subjects = [f"{draft.menu}.{draft.kind}", draft.menu]
@@ -98,7 +98,7 @@ class QuestionTeller:
         worded = self.sayer.say(
             action, Verb.ASKS, Setting(arguments_of(signature, chosen), setting.world), parameter.name
         )
-        return capitalised(worded or voice(which(voice.title(action), parameter, spaced)))
+        return capitalised(worded or voice(which(Spoken(voice.title(action)), parameter, spaced)))
 
     def _fact(self, fact: Fact, setting: Setting) -> str:
         voice, schema, (_, owner) = self.sayer.voice, self.sayer.program.schema, fact.cell
@@ -108,7 +108,7 @@ class QuestionTeller:
             if slot is None:  # the odds ask of a record that the run has not met yet
                 return capitalised(voice(message_of(fact.prompt)))
             worded = self.sayer.say(schema.subjects_of(slot, kind), Verb.ASKS, Setting({"it": owner}, setting.world))
-            return capitalised(worded or voice(question_about(slot, owner, voice.noun(slot, kind))))
+            return capitalised(worded or voice(question_about(slot, owner, Spoken(voice.noun(slot, kind)))))
         signature = schema.signatures.get(cell_name(fact.cell))
         if signature is None:
             return capitalised(voice(message_of(fact.prompt)))
