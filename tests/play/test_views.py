@@ -167,6 +167,13 @@ def test_a_menu_opened_beside_a_secret_does_not_hide_what_its_actions_work_out()
     assert "worth (card = barrage): row barrage → 2" in [in_english(line.message) for line in seen]
 
 
+def test_a_side_is_told_what_it_has_chosen_in_secret_and_the_other_is_not():
+    game = typed(game_of(book("secret blue:", '    do choose blue "Now?" from Order()')), "clear", "spare")
+    own, other = ([each.text for each in Narrator(game, View(game, side)).story()] for side in ("blue", "red"))
+    assert "Clear: Spare." in own
+    assert "Spare" not in " ".join(other)
+
+
 def test_what_is_said_aloud_at_once_is_no_secret_afterwards():
     game = typed(game_of(book("let card = draw from deck", 'say "It is {card}"', "supply = weigh(card)")), "ambush")
     assert "weigh: card = ambush" in [in_english(line.message) for line in shown(game, "blue")["lines"]]

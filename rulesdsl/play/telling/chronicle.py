@@ -10,6 +10,7 @@ import attrs
 from rulesdsl.book.schema import Form
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Event
+from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell
@@ -18,6 +19,7 @@ from rulesdsl.play.history import Moment
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.sayer import Setting, World, arguments_of
 from rulesdsl.play.views.hidden_world import world_seen
+from rulesdsl.wording.voice import UNKNOWN
 
 
 @attrs.frozen(eq=False)
@@ -83,6 +85,8 @@ class Chronicle:
             time = times.get(id(event), time)  # what has been blanked is put with what came before it
             if isinstance(event, events.Entered) and event.site.role is Role.PHASE:
                 phase = event.site
+            if isinstance(event, events.Called) and UNKNOWN in event.arguments:
+                event = self._as_chosen(event)
             seen = Seen(event, time, index, call, phase)
             self.seen.append(seen)
             if isinstance(event, events.Called):
@@ -92,6 +96,18 @@ class Chronicle:
                 call, phase = (ended.call, ended.phase) if ended else (call, phase)
         self._moments.append(moment)
         self._places.append(_Place(len(self.seen), start + len(moment.events), call, phase))
+
+    def _as_chosen(self, called: events.Called) -> events.Called:
+        """A view blanks the arguments of an action that may be secret, even for the side that has just chosen them."""
+        for seen in reversed(self.seen):
+            match seen.event:
+                case events.Answered(pause=Decision(draft=draft), answer=answer) if draft:
+                    chosen = (*draft.arguments, answer)
+                    is_it = f"{draft.menu}.{draft.kind}" == called.site.routine and len(chosen) == len(called.arguments)
+                    return events.Called(called.site, chosen) if is_it else called
+                case events.Answered() | events.Returned():
+                    break
+        return called
 
     def outermost(self) -> Seen | None:
         """The call that the run started with, or the action that its menu went on to."""

@@ -1,7 +1,6 @@
 """No diagram or aid of a bundled rulebook or an example shows a player any code."""
 
 import functools
-import re
 
 import pytest
 
@@ -16,8 +15,6 @@ from tests.render.aids.reading import texts_in
 
 BUNDLED = sorted(each.name for each in (EXAMPLES.parent / "rulebooks").iterdir() if each.is_dir())
 BOOKS = [*BUNDLED, *map(str, sorted(EXAMPLES.glob("*.rules"))), str(EXAMPLES / "bridges")]
-# What the rulebooks' own titles and prompts say in plain English or in their game's notation, and only looks like code.
-THEIR_OWN = re.compile(r"or none if|needs none|the rows of gts_demo")
 
 opened = functools.cache(open_project)
 each_book = pytest.mark.parametrize("name", BOOKS, ids=lambda name: name.rpartition("/")[2])
@@ -30,7 +27,7 @@ def texts_of(diagram):
 
 
 def with_code(texts):
-    return {text for text in texts if code_in(THEIR_OWN.sub("", text))}
+    return {text for text in texts if code_in(text)}
 
 
 @each_book

@@ -1,6 +1,5 @@
 """A player's diagram: its phrasing, what it leaves out, and a walk's trail on it. Expected text is written by hand."""
 
-import gettext
 import random
 import textwrap
 
@@ -12,6 +11,7 @@ from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.layout import layout_of
 from rulesdsl.render.flow.model import NodeKind
 from rulesdsl.render.flow.trail import walked
+from rulesdsl.wording.catalogue import Catalogue
 from rulesdsl.wording.voice import Voice
 from tests.books import finished, project_of, started
 from tests.code_words import code_in
@@ -276,12 +276,15 @@ def test_every_phrase_goes_through_the_catalogue():
         "yes": "はい",
     }
 
-    class Catalogue(gettext.NullTranslations):
+    class Japanese(Catalogue):
         def gettext(self, message):
             return japanese.get(message, message)
 
+        def pgettext(self, context, message):
+            return self.gettext(message)
+
     book = book_of("if die >= 3: score = 1").book
-    diagram = diagram_of(book, "f", voice=Voice(book.schema, catalogue=Catalogue()))
+    diagram = diagram_of(book, "f", voice=Voice(book.schema, catalogue=Japanese()))
     assert diagram.nodes[1].texts[0].words == "出目は3以上か？" and "はい" in [edge.label for edge in diagram.edges]
 
 
@@ -347,3 +350,12 @@ def test_random_rulebooks_are_drawn_without_code_and_walked_through_the_same_ste
             for each in (players, authors)
         )
         assert mine == theirs & {frame.step for frame in players.frames}
+
+
+def test_lists_within_a_list_are_named_once():
+    (box,) = boxes("let near = [each for foe in foes for each in units_in(foe.hex, Squad)]\nscore = count(near)")
+    assert "The near: the squad counters in the foe's hex, for each foe among the foes" in box
+
+
+def test_a_result_that_is_called_so_ends_the_diagram_plainly():
+    assert ways("let result = roll d6\nreturn result", result=" -> Int")[-1][-1] == "End"

@@ -143,6 +143,8 @@ def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Und
         return UNDECIDED  # "Place a {value} marker" needs the value itself
     if verb in _LOG_LINES and any(_is_unknown_number(scope, each) for each in body.holes):
         return None  # so does "checks TQ {unit.tq}"
+    if verb is Verb.REFUSAL and any(isinstance(each, code.Comprehension) for each in code.walk(body.holes)):
+        return None  # it names those at fault, and here there are none
     holes = dict(zip(saying.holes, body.holes, strict=True))
     spoken = {name: unquoted(scope, each) for name, each in holes.items()}
     if not saying.plural:
@@ -485,8 +487,12 @@ def _comprehension(scope: Scope, node: code.Comprehension) -> str:
         each = scope.say(P.EACH_OF, items=operand(scope, clause.source))
         if in_place(phrased := noun(scope.where(clause.local, Said(each)), item), each):
             return phrased
-    ranges = scope.voice.listed(ranging(scope, each) for each in node.clauses)
-    return scope.say(P.VALUE_FOR_EACH, value=operand(scope, item), item=ranges)
+    *outer, last = node.clauses
+    is_flattened = isinstance(item, code.Variable) and uses(last.local, item)
+    ranges = scope.voice.listed(ranging(scope, each) for each in (outer if is_flattened else node.clauses))
+    return scope.say(
+        P.VALUE_FOR_EACH, value=_sifted(scope, last) if is_flattened else operand(scope, item), item=ranges
+    )
 
 
 def _quantified(scope: Scope, items: code.Expr, is_all: bool) -> Claim:

@@ -39,7 +39,7 @@ def instruction(scope: Scope, node: code.Node) -> str:
             said = worded(scope, subjects, Verb.SET, {"it": Alias(unit, scope), "value": gone})
             return said or scope.say(Phrase.DO_REMOVE, unit=noun(scope, unit))
         case code.Say(said_, to):
-            quoted = scope.quoted(text(scope, said_))
+            quoted = scope.quoted(capitalised(text(scope, said_)))
             return scope.say(P.TOLD_TO, side=noun(scope, to), text=quoted) if to else quoted
         case code.Evaluate(code.New() as new):
             return scope.say(Phrase.DO_BRING, unit=noun(scope, new))
@@ -53,7 +53,9 @@ def result(scope: Scope, value: code.Expr) -> str:
         return given
     if is_intricate(value):
         return scope.say(P.WORK_OUT, term=scope.say(P.ITS_RESULT))
-    return scope.voice.topic(scope.say(Phrase.RESULT), _value(scope, value))
+    heading, words = scope.say(Phrase.RESULT), _value(scope, value)
+    is_named_so = scope.unmarked(words).casefold() == heading.casefold()
+    return scope.say(P.END) if is_named_so else scope.voice.topic(heading, words)
 
 
 def reason(scope: Scope, node: code.Require) -> str:
