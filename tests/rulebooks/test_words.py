@@ -94,7 +94,7 @@ def test_every_require_says_what_would_make_it_legal(demo):
     assert bare == []
 
 
-@pytest.mark.parametrize(("demo", "seed"), itertools.product(DEMOS, [1, 2]))
+@pytest.mark.parametrize(("demo", "seed"), list(itertools.product(DEMOS, [1, 2])))
 def test_a_seeded_game_shows_no_code_and_its_log_is_a_third_as_long(demo, seed):
     game = game_of(project_of(demo), seed=seed)
     sides = game.start.program.schema.sides.members
