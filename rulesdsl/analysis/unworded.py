@@ -51,7 +51,12 @@ class _Finder:
         if about.title:
             yield from _in_text(subjects[0], "its title", about.title, about.span, f'words {subjects[0]}: "…"')
         elif not self._has(subjects, *stand_ins):
-            yield Unworded(subjects[0], "it is shown by its name", "give it a title, or words", about.span)
+            yield Unworded(
+                subjects[0],
+                "it is shown by its name",
+                f'give it a title, or a name: words {subjects[0]}: "…"',
+                about.span,
+            )
 
     def slots(self) -> Iterator[Unworded]:
         schema = self._schema

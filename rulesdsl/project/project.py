@@ -11,6 +11,7 @@ from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import Type
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.program import Mode, Program
 from rulesdsl.formats.typed_values import bare
@@ -108,7 +109,7 @@ class Project:
         return [each for each in self.schema.signatures.values() if each.form in RUNNABLE]
 
     def flowchart(self, name: str) -> Signature:
-        found = self.schema.signatures.get(name) or self.schema.signatures.get(bare(name))
+        found = self.schema.signatures.get(name) or self.schema.signatures.get(bare(name)) or self.titled(name)
         if found and found.form in RUNNABLE:
             return found
         names = [each.name for each in self.flowcharts()]
@@ -117,6 +118,14 @@ class Project:
             raise RulesError(Diagnostic(f"`{name}` is declared with `{found.form}`, so it is no flowchart", fix=fix))
         known = f"there is {listing(names)}" if names else "it has none"
         raise Code.UNKNOWN_NAME.error(f"the rulebook has no flowchart `{name}`", fix=did_you_mean(name, names) or known)
+
+    def titled(self, title: str) -> Signature | None:
+        """The flowchart that players know by this title, with or without its brackets, if only one has it."""
+        words = self.schema.vocabulary
+        titles = {it.name: (words.text(it.name, Verb.NAME) or it.about.title).casefold() for it in self.flowcharts()}
+        found = [name for name, each in titles.items() if each and title.casefold() in (each, each.partition(" (")[0])]
+        found = [name for name in found if words.sayings(name, Verb.GROUP)] or found  # a helper yields to a procedure
+        return self.schema.signatures[found[0]] if len(found) == 1 else None
 
     def pure(
         self, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]

@@ -141,3 +141,18 @@ def test_simulate_tells_one_run_and_names_the_winner(cli, book):
     assert "Draw" in cli(*arguments, "-n", 20).out
     shown = [cli(*arguments, "--show", number).out for number in range(6)]
     assert any("First rifles moves from 0102" in each for each in shown) and not code_in("".join(shown))
+
+
+def test_the_sheet_for_a_procedure_named_by_its_title_has_what_it_leads_to(cli, write_book):
+    book = write_book("""enum Arm:
+    | name | code: Text | reach: Int |
+    | bow  | zq         | 3          |
+define is_far(hexes: Int) -> Bool "The target is far off": return hexes > bow.reach
+flowchart steady() -> Bool "Steady the aim": return roll d6 > 2
+flowchart shoot(hexes: Int) -> Bool "Shooting (basic game)": return not is_far(hexes) and steady()
+flowchart rest() "Resting": pass
+words Arm.code: hidden
+""")
+    sheet = cli("doc", book, "shooting", "--player").out
+    assert "Roll d6" in sheet and "The target is far off</b>" in sheet and "reach" in sheet
+    assert "Resting" not in sheet and "zq" not in sheet

@@ -198,3 +198,33 @@ def test_a_question_names_a_kind_by_its_words() -> None:
     """
     question = Narrator(started(project_of(rules), "count_them", "place=0101", table=True)).question()
     assert question and question.prompt == "Which combat units are in 0101?"
+
+
+def test_a_unit_is_called_what_it_was_called_at_the_time() -> None:
+    rules = """
+        enum Mission: attack, defence
+        record Sheet:
+            mission: Mission = attack
+        flowchart plan():
+            let sheet = new Sheet()
+            say "{sheet} is written"
+            sheet.mission = defence
+            say "{sheet} is followed"
+        words Sheet: called "the {it.mission} sheet"
+    """
+    told = log_of(rules, "plan")
+    assert "The attack sheet is written." in told and told[-1] == "The defence sheet is followed."
+
+
+def test_the_working_of_a_step_stays_with_its_line() -> None:
+    rules = """
+        table depth(tide: 1..2) -> Int "Depth":
+            | tide | depth |
+            | *    | 3     |
+        flowchart cross():
+            step sound "Sound": let found = depth(1)
+            step wade "Wade": say "they wade over"
+        words cross.sound: begins "they sound the ford"
+    """
+    story = Narrator(finished(project_of(rules), "cross")).story()
+    assert [(each.text, len(each.working)) for each in story] == [("They sound the ford.", 1), ("They wade over.", 0)]

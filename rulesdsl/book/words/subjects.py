@@ -122,7 +122,7 @@ class Subjects:
             self._lacks(name, "column", rest[0], entry.attributes)
             return None
         self._symtab.references[rest[0].span] = entry.columns[rest[0].text]
-        verbs = {**_NAMED, _reading(column.node): {"it": entry.type}}
+        verbs = {**_HIDEABLE, _reading(column.node): {"it": entry.type}}
         return self._alone(Subject(f"{name}.{rest[0].text}", "a column", verbs), rest[1:])
 
     def _of_routine(self, name: str, rest: list[tree.Name], layer: str) -> Subject | None:

@@ -90,6 +90,7 @@ def _aids(project: Project, names: Sequence[str]) -> str:
 
     known = aid_names(project.book)
     wanted = [name if name in known else bare(name) for name in names]
+    wanted = [found.name if name not in known and (found := project.titled(name)) else name for name in wanted]
     for name in wanted:
         if name not in known:
             fix = did_you_mean(name, known) or (f"there is {listing(known)}" if known else "it has none")

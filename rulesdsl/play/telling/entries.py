@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from rulesdsl.engine.events import Event
+from rulesdsl.engine.events import Entered, Event
 from rulesdsl.kernel.world import REMOVED
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Move
 
@@ -96,7 +96,7 @@ def _folded(entries: Sequence[Entry], teller: ChangeTeller, has_head: bool) -> t
     for entry in entries:
         if entry.tone is Tone.NOTE:
             note = Note(entry.text, entry.cites, entry.event)
-            if told and told[-1].tone is Tone.ROLL and not notes and entry.moment == told[-1].moment:
+            if told and not notes and told[-1].tone is not Tone.HEADING and _leads_to(told[-1], entry):
                 told[-1] = _with(told[-1], [note])
             else:
                 notes.append(note)
@@ -116,6 +116,11 @@ def _folded(entries: Sequence[Entry], teller: ChangeTeller, has_head: bool) -> t
     if told and not has_head and told[-1].tone is not Tone.HEADING:
         told[-1] = _with(told[-1], notes)
     return told, notes
+
+
+def _leads_to(entry: Entry, note: Entry) -> bool:
+    """A roll has the working that comes of it, and the line of a step has that of the step."""
+    return isinstance(entry.event, Entered) or (entry.tone is Tone.ROLL and note.moment == entry.moment)
 
 
 def _add(told: list[Entry], entry: Entry, teller: ChangeTeller) -> None:

@@ -48,9 +48,10 @@ class Narrator:
     @property
     def sayer(self) -> Sayer:
         """As of now: a unit's name can change."""
-        chronicle, first = self.chronicle, self.chronicle.outermost()
-        world = chronicle.world_at(chronicle.now.time)
-        start = self.session.start
+        return self._sayer_at(self.chronicle.now.time)
+
+    def _sayer_at(self, time: int) -> Sayer:
+        start, first, world = self.session.start, self._chronicle.outermost(), self._chronicle.world_at(time)
         site = first.event.site if first else start.program.site_of(start.frame)
         return sayer_for(start.program, world, self._catalogue, site.routine)
 
@@ -109,7 +110,9 @@ class Narrator:
 
     def _storyteller(self, pace: Pace) -> Storyteller:
         sayer = self.sayer
-        return Storyteller(sayer, self._chronicle, self._rolls(sayer), self._headings(sayer), pace)
+        # At the table, a unit may be named only after it has come into the story.
+        sayer_at = (lambda _: sayer) if self.session.start.program.compiled.mode.table else self._sayer_at
+        return Storyteller(sayer, self._chronicle, self._rolls(sayer), self._headings(sayer), pace, sayer_at)
 
     def _headings(self, sayer: Sayer) -> HeadingTeller:
         return HeadingTeller(sayer, self._chronicle, self._phases_around)

@@ -151,8 +151,11 @@ class RollTeller:
         if signature and signature.result is Plain.BOOL and not self._has_gives(signature):
             candidates.append(candidates.pop(0))  # a bare yes or no says least
         usable = [each for each in candidates if any(each.values()) and len(set(each.values())) <= _MOST_OUTCOMES]
-        telling = (each for each in usable if len(set(each.values()) - {None}) > 1)
-        labels = next(telling, None) or next((each for each in usable if each is not effects), {})
+        telling = [each for each in usable if len(set(each.values()) - {None}) > 1]
+        whole = (each for each in telling if None not in each.values())  # one that never says "it depends"
+        labels = (
+            next(whole, None) or next(iter(telling), None) or next((each for each in usable if each is not effects), {})
+        )
         modifiers = {fall: self._modifiers(lists, setting) for fall, each in futures.items() if (lists := _lists(each))}
         successes = (
             {fall: self.sayer.succeeds(signature.name, end) if end else None for fall, end in ends.items()}

@@ -5,7 +5,7 @@ then stands beneath that line. All that is only working is folded into a nearby 
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import attrs
 
@@ -31,6 +31,12 @@ class Storyteller:
     rolls: RollTeller
     headings: HeadingTeller
     pace: Pace
+    sayer_at: Callable[[int], Sayer]  # a unit is called what it was called at the time
+
+    def _as_of(self, seen: Seen) -> "Storyteller":
+        sayer = self.sayer_at(seen.time)
+        rolls, headings = attrs.evolve(self.rolls, sayer=sayer), attrs.evolve(self.headings, sayer=sayer)
+        return attrs.evolve(self, sayer=sayer, rolls=rolls, headings=headings)
 
     @property
     def lines(self) -> LineTeller:
@@ -130,18 +136,20 @@ class Storyteller:
             parts = list(group)
             seen = [each for each in parts if isinstance(each, Seen)]
             if sort is events.Changed:
-                entries += self.lines.changes(seen)
+                entries += self._as_of(seen[-1]).lines.changes(seen)
             elif sort is events.Modified:
-                entries += self.lines.working(seen, leads_to_roll and not _has_phases(scene), is_with_roll)
+                entries += self._as_of(seen[0]).lines.working(
+                    seen, leads_to_roll and not _has_phases(scene), is_with_roll
+                )
             for part in parts if sort is None else ():
                 if isinstance(part, Scene):
-                    entries += self._scene(part)
+                    entries += (self._as_of(part.call) if part.call else self)._scene(part)
                     is_with_roll = False
                 elif is_roll(part):
-                    text, is_with_roll = self.rolls.told(part, briefly=part.was_just_asked)
+                    text, is_with_roll = self._as_of(part).rolls.told(part, briefly=part.was_just_asked)
                     entries += self.lines.entry(text, Tone.ROLL, part)
                 else:
-                    entries += self.lines.event(part)
+                    entries += self._as_of(part).lines.event(part)
                     is_with_roll = is_with_roll and not isinstance(part.event, events.Entered)
         return entries
 

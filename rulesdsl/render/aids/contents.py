@@ -61,7 +61,7 @@ def aid_names(book: Book) -> list[str]:
 
 
 class Contents:
-    """The aids to print: all, or only the `wanted`, their menus' actions, and the tables and modifiers they read."""
+    """The aids to print: all, or only the `wanted`, with all that a player needs to follow them."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Contents:
         self.words: Words = AuthorsWords(book) if author else PlayersWords(book, self.voice)
         self.whole = not wanted
         self._diagrams: dict[str, Diagram] = {}
-        shown = self._read_by(wanted) if wanted else self._worth_showing()
+        shown = self._needed_for(wanted) if wanted else self._worth_showing()
         names = [name for name in aid_names(book) if name in shown]
         # A number is as wide as any other, so charts can be measured before they are put in order.
         self.aids = {name: Aid(name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
@@ -109,13 +109,35 @@ class Contents:
         clauses = () if self.author else self.book.schema.vocabulary.clauses
         return {it.subject: self.voice.fixed(it.subject, it.verb) or "" for it in clauses if it.verb is Verb.GROUP}
 
+    def _is_hidden(self, name: str) -> bool:
+        """An enum is, if all its columns are."""
+        hides, chart = self.book.schema.vocabulary.hides, self.book.schema.enums.get(name)
+        is_bare = chart and not chart.placements and all(hides(f"{name}.{each}") for each in chart.attributes)
+        return not self.author and bool(is_bare or hides(name))
+
+    def _needed_for(self, wanted: Sequence[str]) -> set[str]:
+        """What they read; and for a player, the flowcharts that their diagrams lead to, with what those read."""
+        if self.author:
+            return self._read_by(wanted)
+        routines, found = self.book.routines, list(wanted)
+        for name in found:
+            calls = (
+                (each for point in self._diagram(name).points for each in point.calls) if name in self._drawn else ()
+            )
+            found += [each for each in dict.fromkeys(calls) if each in routines and each not in found]
+        return {name for name in self._read_by(found) if name in wanted or not self._is_hidden(name)}
+
+    @functools.cached_property
+    def _drawn(self) -> set[str]:
+        return {name for name, routine in self.book.routines.items() if isinstance(routine, Flowchart | Menu)}
+
     def _worth_showing(self) -> set[str]:
         """A player gets no `hidden` one; and once there are groups, a helper only if something shown leads to it."""
-        routines, hides = self.book.routines, self.book.schema.vocabulary.hides
-        names = {name for name in aid_names(self.book) if name not in self.looks and (self.author or not hides(name))}
+        routines = self.book.routines
+        names = {name for name in aid_names(self.book) if name not in self.looks and not self._is_hidden(name)}
         if not self._groups:
             return names
-        procedures = {name for name in names if isinstance(routines.get(name), Flowchart | Menu)}
+        procedures = names & self._drawn
         starts = [name for name in procedures if name in self._groups or self._section(name, None) is Section.SEQUENCE]
         menus = [name.partition(".")[0] for name in starts if routines[name].signature.form is Form.ACTION]
         graph = {name: [each for each in self._led_to(name) if each in procedures] for name in procedures}

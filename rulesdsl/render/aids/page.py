@@ -70,6 +70,8 @@ def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Eleme
         back = {contents.say(name): content for name, content in every.items() if content}
         yield element("div", key(contents.voice), note(contents.say(AidPhrase.NUMBERS_MEAN)), class_="key")
         yield _contents(contents, list(back))
+    elif not contents.author and contents.definitions:
+        back = {contents.say(AidPhrase.DEFINITIONS): _definitions(contents)}
     headed = set[str]()
     for (section, group), aids in itertools.groupby(contents.aids.values(), lambda aid: (aid.section, aid.group)):
         own = [(aid, by_host[aid.name.partition("@")[0]]) for aid in aids]

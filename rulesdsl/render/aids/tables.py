@@ -71,7 +71,9 @@ def enum_grid(contents: Contents, name: str) -> Grid:
         if cell.text
     }
     columns = {"on": enum.placements} if enum.placements else {}
-    values = {**columns, **{column: attribute.values for column, attribute in enum.attributes.items()}}
+    hides = contents.book.schema.vocabulary.hides
+    shown = (column for column in enum.attributes if contents.author or not hides(f"{name}.{column}"))
+    values = {**columns, **{column: enum.attributes[column].values for column in shown}}
 
     def line_of(member: str) -> GridRow:
         about = enum.rows[member]

@@ -147,6 +147,8 @@ class Scope:
                 return self.kind(name)
             case Plain.HEX:
                 return self.say(RulePhrase.HEX)
+            case Plain.HEXSIDE:
+                return self.say(RulePhrase.HEXSIDE)
         return self.say(RulePhrase.NUMBER) if is_numeric(type_) else ""
 
     def kind(self, name: str) -> str:
