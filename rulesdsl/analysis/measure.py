@@ -16,6 +16,7 @@ from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Value, is_named, to_text
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.project.project import Project
+from rulesdsl.wording.catalogue import Catalogue
 from rulesdsl.wording.values import cell_word, option_word
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Spelling:
     label: Callable[[Value], str]
     plainly: Callable[[Value], str]  # tells apart two values that have one label
     refusal: Callable[[str], str]
+    catalogue: Catalogue  # for the rest of its table
 
 
 @attrs.frozen

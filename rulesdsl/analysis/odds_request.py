@@ -20,7 +20,9 @@ from rulesdsl.play.policies.scripted import read_choices
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.sayer import Sayer, World
 from rulesdsl.project.project import Project
+from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice
 
 if TYPE_CHECKING:
@@ -122,7 +124,8 @@ class OddsRequest:
 
     def cautions(self, measure: Measure, exact: Mapping[tuple[str, ...], Odds] | None = None) -> list[str]:
         """About the rows that have been posed."""
-        return [*self._refusals(), *of_best_play(self.project, self.signature.name, measure, (exact or {}).values())]
+        found = (exact or {}).values()
+        return [*self._refusals(), *of_best_play(self.project, self.signature.name, measure, found, self._voice)]
 
     def _refusals(self) -> Iterator[str]:
         rows: dict[Objection, list[str]] = {}
@@ -130,5 +133,11 @@ class OddsRequest:
             if objection:
                 rows.setdefault(objection, []).append(" ".join(self.sweep.swept(row)))
         for objection, refused in rows.items():
-            where = f"with {' or '.join(refused)}, " if len(refused) < len(self._objections) else ""
-            yield f"{where}{objection}; these figures suppose that it is done anyway"
+            voice = self._voice
+            told = objection.told(voice if self._sayer else None)
+            if len(refused) < len(self._objections):
+                where = functools.reduce(
+                    lambda one, other: self._voice.say(RulePhrase.OR, first=one, second=other), refused
+                )
+                told = voice.say(OddsPhrase.IN_ROWS, rows=where, objection=told)
+            yield voice.say(OddsPhrase.DONE_ANYWAY, objection=told)

@@ -5,14 +5,11 @@ from collections.abc import Iterable
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.query import Odds
 from rulesdsl.project.project import Project
-
-SEES_SECRETS = (
-    "best play sees every secret, even those that the rules keep from the side that chooses, "
-    "so these may not be the odds of a fair game"
-)
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.voice import Voice
 
 
-def of_best_play(project: Project, flow: str, measure: Measure, found: Iterable[Odds]) -> list[str]:
+def of_best_play(project: Project, flow: str, measure: Measure, found: Iterable[Odds], voice: Voice) -> list[str]:
     """It errs towards warning: any mention of a secret will do, in the rules that can be run or in what is counted."""
     if not any(each.advice for each in found):
         return []
@@ -24,4 +21,8 @@ def of_best_play(project: Project, flow: str, measure: Measure, found: Iterable[
     calls, menu = call_graph(book.routines), flow.rpartition(".")[0]
     nodes += calls.nodes.get(menu, ())
     reached = calls.nodes_reached(flow, *callees_in(nodes))
-    return [SEES_SECRETS] if any(mentions_secret(book.schema, node) for node in (*nodes, *reached)) else []
+    return (
+        [voice.say(OddsPhrase.SEES_SECRETS)]
+        if any(mentions_secret(book.schema, node) for node in (*nodes, *reached))
+        else []
+    )

@@ -55,14 +55,16 @@ class OutcomeWords:
         return self.sayer.voice
 
     def spoken(self, measure: Measure) -> Measure:
-        say = self.voice.say
+        say, catalogue = self.voice.say, self.voice.catalogue
         if measure.type is None:
-            spelling = Spelling(say(Phrase.WHAT_HAPPENS), self._happenings, self._instructions, self._refusal)
+            spelling = Spelling(
+                say(Phrase.WHAT_HAPPENS), self._happenings, self._instructions, self._refusal, catalogue
+            )
             return attrs.evolve(measure, spelling=spelling)
         plainly = functools.partial(self._plainly, measure.type)
         title = say(Phrase.OUTCOME) if measure.is_result else say(Phrase.LENGTH) if measure is LENGTH else measure.name
         label = self._result if measure.is_result and self.signature else plainly
-        return attrs.evolve(measure, spelling=Spelling(title, label, plainly, self._refusal))
+        return attrs.evolve(measure, spelling=Spelling(title, label, plainly, self._refusal, catalogue))
 
     def _plainly(self, type_: Type, value: Value) -> str:
         """A number stays one that can be read back, since charts gather numbers into ranges."""

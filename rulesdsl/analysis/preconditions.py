@@ -27,6 +27,10 @@ from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
+from rulesdsl.wording.messages import message_of
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.voice import Voice, phrased
 
 Bound: TypeAlias = dict[code.Local, Any]
 
@@ -53,10 +57,19 @@ class Objection:
     alone: bool = True  # no other action was refused as well
 
     def __str__(self) -> str:
-        cites = "".join(f" @{cite}" for cite in self.cites)
-        what = "" if self.alone else "every action that leads to this, such as "
-        title = self.action.about.title or self.action.name
-        return f'the rules would refuse {what}"{title}" here: {self.reason}{cites}'
+        return self._said(UNTRANSLATED, self.action.about.title or self.action.name, self.reason)
+
+    def told(self, voice: Voice | None) -> str:
+        """With no `voice`, to an author."""
+        if voice is None:
+            return str(self)
+        return self._said(voice.catalogue, voice.title(self.action.name), voice(message_of(self.reason)))
+
+    def _said(self, catalogue: Catalogue, action: str, reason: str) -> str:
+        phrase = OddsPhrase.WOULD_REFUSE if self.alone else OddsPhrase.WOULD_REFUSE_ALL
+        return phrased(catalogue, phrase, {"action": action, "reason": reason}) + "".join(
+            f" @{it}" for it in self.cites
+        )
 
 
 class Guards:

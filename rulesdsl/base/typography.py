@@ -10,6 +10,12 @@ SPACES = "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u20
 WIDE_SPACE = "\u3000"
 DASHES = "‐‑‒–—―−﹣－"
 FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"  # as in a character class
+
+_NEVER_FIRST = r"、。，．・：；？！）」』】〕…～ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々?!),.:;%\]"
+_NEVER_LAST = r"（「『【〔～(\["
+# Where a line may be broken with no space: beside a wide character, but not inside a word in katakana.
+WIDE_BREAK = rf"(?:(?<=[{WIDE}])|(?<=\S)(?=[{WIDE}]))(?<![{_NEVER_LAST}])(?![ {_NEVER_FIRST}])(?!(?<=[ァ-ヺー])[ァ-ヺ])"
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 # A name or a cell could not be written again if it held one of these four.

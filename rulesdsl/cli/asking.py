@@ -8,6 +8,7 @@ import click
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.report import printable
 from rulesdsl.book.schema import Schema, Signature
+from rulesdsl.cli import reader
 from rulesdsl.cli.remedies import with_flags
 from rulesdsl.formats.settings import Situation
 from rulesdsl.formats.typed_values import WordError, describe
@@ -16,6 +17,7 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.question import AnyValue, Question
 from rulesdsl.play.start import lacking, situation
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 def at_terminal() -> bool:
@@ -36,19 +38,19 @@ def answer_to(question: Question) -> Value:
     assert isinstance(question.wants, AnyValue)
     while True:
         try:
-            return question.read(ask(f"{in_english(question.prompt)} ({_expected(question.wants)})"))
+            return question.read(ask(in_english(question.prompt) + reader.say(T.HINT, hint=_expected(question.wants))))
         except WordError as error:
             complain(Code.BAD_VALUE.error(error.message, fix=error.fix))
 
 
 def _expected(wants: AnyValue) -> str:
-    labels = ", ".join(each.label for each in wants.options if each.label)
+    labels = reader.series(each.label for each in wants.options)
     return describe(wants.type) if wants.is_list else labels or wants.hint or describe(wants.type)
 
 
 def complain(error: RulesError) -> None:
     for fault in error.diagnostics:
-        click.echo(printable("  " + "; ".join(filter(None, [fault.message, with_flags(fault).fix]))), err=True)
+        click.echo(printable("  " + reader.statements([fault.message, with_flags(fault).fix])), err=True)
 
 
 def whole_situation(schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str]) -> Situation:

@@ -146,7 +146,8 @@ class OddsCommand(OddsRequest):
         shown, notes = self.spoken(measure or self.measure), [*self.policy(), *remarks]
         subject = " ".join([self.signature.name, *self.words])
         if words := self.outcome_words:
-            subject, notes = words.voice.title(self.signature.name), [*map(words.setting, self.words), *notes]
+            voice, notes = words.voice, [*map(words.setting, self.words), *notes]
+            return voice.aside(voice.topic(voice.title(self.signature.name), shown.title), reader.hints(notes))
         return f"{subject}: {shown.title} ({'; '.join(notes)})" if notes else f"{subject}: {shown.title}"
 
     def spoken(self, measure: Measure) -> Measure:

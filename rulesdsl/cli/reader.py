@@ -1,18 +1,21 @@
 """Who is reading the terminal: a player, who gets the game's words, or an author, who gets the names in the rules."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from rulesdsl.base.fixes import Suggestion
 from rulesdsl.cli import output
 from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.terminal_phrases import TerminalPhrase
-from rulesdsl.wording.voice import Voice, phrased
+from rulesdsl.wording.rule_phrases import RulePhrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase, TerminalPlural
+from rulesdsl.wording.voice import Voice, Wording, phrased
 
 if TYPE_CHECKING:
-    from rulesdsl.book.schema import Schema
+    from rulesdsl.book.schema import Layer, Schema
     from rulesdsl.engine.program import Program
     from rulesdsl.formats.prose.passages import Passages
     from rulesdsl.play.session import Session
@@ -61,6 +64,10 @@ def take_up(project: "Project") -> "Project":
     return project
 
 
+def wanted_language() -> str:
+    return str(click.get_current_context().meta.get(_LANGUAGE) or "")
+
+
 def catalogue() -> Catalogue:
     context = click.get_current_context(silent=True)
     found: Catalogue = context.meta.get(_CATALOGUE, UNTRANSLATED) if context else UNTRANSLATED
@@ -70,7 +77,7 @@ def catalogue() -> Catalogue:
 def credit() -> None:
     """Say whose translation this is."""
     for each in catalogue().credits:
-        output.say(say(TerminalPhrase.TRANSLATION, credit=each), dim=True)
+        output.say(say(Phrase.TRANSLATION, credit=each), dim=True)
 
 
 def is_author() -> bool:
@@ -80,12 +87,52 @@ def is_author() -> bool:
 
 def toggle(*_: object) -> None:
     click.get_current_context().meta[_AS_AUTHOR] = not is_author()
-    output.say("Now showing " + ("the names in the rules." if is_author() else "the game's words."))
+    output.say(say(TerminalPhrase.SHOWING_NAMES if is_author() else TerminalPhrase.SHOWING_WORDS))
 
 
-def say(phrase: Phrase | TerminalPhrase, **holes: object) -> str:
+def say(phrase: Wording, **holes: object) -> str:
     """A phrase of ours that needs no rulebook."""
     return phrased(catalogue(), phrase, holes)
+
+
+def counted(phrase: TerminalPlural, count: int) -> str:
+    return phrased(catalogue(), phrase, {"count": f"{count:,}"}, count)
+
+
+def series(items: Iterable[str]) -> str:
+    return _folded(items, lambda first, then: say(Phrase.SERIES, first=first, next=then))
+
+
+def statements(items: Iterable[object]) -> str:
+    """Such as a complaint and its fix. Empty ones are left out."""
+    return _folded(map(_worded, items), lambda first, then: say(Phrase.STATEMENTS, first=first, then=then))
+
+
+def hints(items: Iterable[str]) -> str:
+    return _folded(items, lambda first, then: say(TerminalPhrase.HINTS, first=first, then=then))
+
+
+def alternatives(items: Iterable[str]) -> str:
+    *first, last = list(items) or [""]
+    return say(RulePhrase.OR, first=series(first), second=last) if first else last
+
+
+def _worded(part: object) -> str:
+    return say(TerminalPhrase.DID_YOU_MEAN, names=f"`{part.word}`") if isinstance(part, Suggestion) else str(part)
+
+
+def _folded(items: Iterable[str], join: Callable[[str, str], str]) -> str:
+    given = [item for item in items if item]
+    return functools.reduce(join, given) if given else ""
+
+
+def translated(text: str) -> str:
+    """One of the rulebook's texts."""
+    return text and catalogue().gettext(text)
+
+
+def title(layer: "Layer") -> str:
+    return " ".join(filter(None, [translated(layer.about.title) or layer.name, layer.version]))
 
 
 def voice(schema: "Schema") -> Voice:

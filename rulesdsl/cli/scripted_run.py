@@ -17,6 +17,7 @@ from rulesdsl.play.policies.scripted import Choices, Script, finish
 from rulesdsl.play.questions.question import question_for
 from rulesdsl.play.session import Session
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 def run_through(
@@ -91,4 +92,4 @@ def list_changes(session: Session, seed: int | None) -> None:
         narrator = reader.narrator(session)
         story_output.conclude(narrator.ending(), narrator.voice)
     if seed is not None:
-        output.say(f"Seed: {seed}", dim=True)
+        output.say(reader.say(T.SEED, seed=seed), dim=True)

@@ -2,10 +2,10 @@
 
 import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from rulesdsl.base.columns import wrapped
 from rulesdsl.cli import output
 from rulesdsl.play.telling.chronicle import Seen
 from rulesdsl.play.telling.endings import Ending
@@ -35,7 +35,7 @@ def line(text: str, cites: Sequence[str] = (), depth: int = 0, **style: Any) -> 
     """On a screen it is wrapped between words."""
     indent = output.indentation(depth)
     room = shutil.get_terminal_size().columns - 1 - len(indent) - 2
-    first, *rest = (textwrap.wrap(text, room) if sys.stdout.isatty() and room >= _NARROWEST else None) or [text]
+    first, *rest = (wrapped(text, room) if sys.stdout.isatty() and room >= _NARROWEST else None) or [text]
     pieces = [indent + output.styled(first, **style), *(f"{indent}  {output.styled(each, **style)}" for each in rest)]
     print("\n".join(pieces) + output.cites(cites))
 

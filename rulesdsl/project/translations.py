@@ -56,12 +56,16 @@ class Translations:
         return Catalogue(tag, [each.compiled() for each in chain], [each.credit for each in chain])
 
     def read(self, locale: Locale) -> Iterator[tuple[str, str, PoFile]]:
-        """With its layer and path, the last layer's first. `pt_BR` falls back on `pt`. Raises RulesError."""
+        """Each of `paths`, with what it holds. Raises RulesError."""
+        return ((layer, path, read_po(source_of(self.files, path), locale)) for layer, path in self.paths(locale))
+
+    def paths(self, locale: Locale) -> Iterator[tuple[str, str]]:
+        """With its layer, the last layer's first. `pt_BR` falls back on `pt`."""
         for layer in reversed([OURS, *self.roots]):
             for name in dict.fromkeys([str(locale), locale.language]):
                 for path in (start + name + _PO for start in self._starts(layer)):
                     if self.files.find(path) is Found.FILE:
-                        yield layer, path, read_po(source_of(self.files, path), locale)
+                        yield layer, path
 
     def path_for(self, layer: str, locale: Locale) -> str:
         """Where a translator's work goes."""

@@ -18,6 +18,7 @@ from rulesdsl.render.chances import (
     tallest,
     warning_text,
 )
+from rulesdsl.wording.odds_phrases import OddsPhrase
 
 _BAR = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -29,7 +30,7 @@ _LONGEST_LABEL = 14
 def bars(table: Chances, width: int = 100, among: Sequence[Chances] = ()) -> Iterator[str]:
     """`among` are the tables that are shown with it, and share its scale."""
     yield printable(table.title)
-    yield from (printable(warning_text(caution)) for caution in table.cautions)
+    yield from (printable(warning_text(caution, table.catalogue)) for caution in table.cautions)
     if table.names and len(table.outcomes) <= len(_SHADES):
         for fractions in (True, False):
             lines = list(_grid(table, fractions))
@@ -48,7 +49,7 @@ def bars(table: Chances, width: int = 100, among: Sequence[Chances] = ()) -> Ite
             yield from _listed(table, case, scale)
         hidden = False
     if table.exact and (hidden or any(not _fraction(each) for case in table.cases for each in case.chances.values())):
-        yield "Fractions too long to show here are in --json and --csv."
+        yield table.say(OddsPhrase.LONG_FRACTIONS)
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
@@ -79,23 +80,23 @@ def _listed(table: Chances, case: Case, scale: Fraction) -> Iterator[str]:
         rows.append([outcome, amount, percent(chance.p, table.exact), interval, _bar(chance.p * scale)])
     yield from aligned(rows, right=(1, 2))
     if case.mean is not None:
-        yield f"  mean {mean_in_full(case, table.exact)}"
+        yield printable("  " + table.say(OddsPhrase.MEAN_OF, mean=mean_in_full(case, table)))
     yield from (printable(f"  {note}") for note in case.notes)
 
 
 def _grid(table: Chances, fractions: bool) -> Iterator[str]:
     shades = dict(zip(table.outcomes, _SHADES, strict=False))
-    lettered = any(len(outcome) > _LONGEST_LABEL for outcome in table.outcomes)
+    lettered = any(wcswidth(outcome) > _LONGEST_LABEL for outcome in table.outcomes)
     labels = {outcome: chr(ord("A") + i) if lettered else outcome for i, outcome in enumerate(table.outcomes)}
     if lettered:
         yield from (printable(f"  {shades[outcome]} {labels[outcome]}: {outcome}") for outcome in table.outcomes)
     has_mean = any(case.mean is not None for case in table.cases)
     headings = [f"{shades[each]} {labels[each]}" for each in table.outcomes]
-    rows = [[*table.names, *headings, "mean" if has_mean else "", ""]]
+    rows = [[*table.names, *headings, table.say(OddsPhrase.MEAN) if has_mean else "", ""]]
     longest_mean = 16 if fractions else 0
     for case in table.cases:
         cells = [_cell(case.chance(outcome), table.exact, fractions) for outcome in table.outcomes]
-        rows.append([*case.swept, *cells, mean_text(case, table.exact, longest_mean), _stack(case, shades)])
+        rows.append([*case.swept, *cells, mean_text(case, table, longest_mean), _stack(case, shades)])
     yield from aligned(rows)
 
 

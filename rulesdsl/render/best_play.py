@@ -16,9 +16,11 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.play.telling.sayer import titles_at
 from rulesdsl.render.bars import aligned
 from rulesdsl.render.chances import decimal
+from rulesdsl.wording.catalogue import UNTRANSLATED
+from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import as_words, option_word
-from rulesdsl.wording.voice import spaced
+from rulesdsl.wording.voice import phrased, spaced
 
 _MOST_SITUATIONS = 40
 _MOST_MEANS = 6
@@ -29,7 +31,11 @@ _DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 class AsWritten:
     """How an author is told."""
 
-    payoffs = "These means count true as 1, and false, none, a refusal and never ending as 0."
+    def say(self, phrase: OddsPhrase, **holes: object) -> str:
+        return phrased(UNTRANSLATED, phrase, holes)
+
+    def payoffs(self) -> str:
+        return "These means count true as 1, and false, none, a refusal and never ending as 0."
 
     def decision(self, advice: BestAnswer) -> str:
         cites = "".join(f" @{cite}" for cite in advice.site.about.cites)
@@ -53,7 +59,11 @@ class InWords(AsWritten):
     words: OutcomeWords
     book: Book
 
-    payoffs = "These means count a yes as 1, and a no, no result, a refusal and never ending as 0."
+    def say(self, phrase: OddsPhrase, **holes: object) -> str:
+        return self.words.voice.say(phrase, **holes)
+
+    def payoffs(self) -> str:
+        return self.say(OddsPhrase.PAYOFFS)
 
     def decision(self, advice: BestAnswer) -> str:
         """A question with holes differs from one situation to the next, so its step stands for it."""
@@ -91,12 +101,12 @@ def advice_lines(advice: Sequence[BestAnswer], told: AsWritten) -> Iterator[str]
     for group in groups.values():
         yield printable(told.decision(group[0]))
         if len(group) > 1 and len({each.answer for each in group}) == 1:
-            yield printable(f"  always {told.answer(group[0], group[0].answer)}")
+            yield printable("  " + told.say(OddsPhrase.ALWAYS, answer=told.answer(group[0], group[0].answer)))
         else:
             has_means = True
             yield from _by_situation(group, told)
     if has_means:
-        yield told.payoffs
+        yield told.payoffs()
 
 
 def _by_situation(group: Sequence[BestAnswer], told: AsWritten) -> Iterator[str]:
@@ -112,9 +122,11 @@ def _by_situation(group: Sequence[BestAnswer], told: AsWritten) -> Iterator[str]
         ]
         for each, situation in ordered[:_MOST_SITUATIONS]
     ]
-    yield from aligned([[*map(told.name, varying), "answer", "mean after each answer"], *rows])
+    yield from aligned(
+        [[*map(told.name, varying), told.say(OddsPhrase.ANSWER), told.say(OddsPhrase.MEAN_AFTER)], *rows]
+    )
     if len(ordered) > len(rows):
-        yield f"  … and {len(ordered) - len(rows):,} more situations, which --json lists"
+        yield printable("  " + told.say(OddsPhrase.MORE_SITUATIONS, count=f"{len(ordered) - len(rows):,}"))
 
 
 def _order(situation: Mapping[str, Value], names: Sequence[str]) -> list[tuple[int | Fraction, str]]:

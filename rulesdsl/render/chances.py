@@ -1,13 +1,17 @@
 """The table of probabilities, exact or estimated, that all odds renderers take, and their number formatting."""
 
+import functools
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 import attrs
 
-from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import format_number, round_half_up
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import phrased
 
 
 @attrs.frozen
@@ -27,7 +31,7 @@ class Case:
     margin: Fraction | None = None  # of an estimated mean; 0 if all the runs gave one value, which bounds nothing
     extent: tuple[str, str] | None = None  # the least and the greatest value, where `chances` does not list them
     notes: tuple[str, ...] = ()
-    omitted: tuple[str, ...] = ()  # the kinds of run that the mean leaves out
+    omitted: tuple[OddsPhrase, ...] = ()  # the kinds of run that the mean leaves out
     unseen: Chance | None = None  # the estimate for an outcome that only other cases have
 
     def chance(self, outcome: str) -> Chance | None:
@@ -44,6 +48,14 @@ class Chances:
     conditions: tuple[str, ...] = ()  # what the title leaves out, and a saved copy must keep
     cautions: tuple[str, ...] = ()
     between: str = "="  # a swept name and its value
+    catalogue: Catalogue = UNTRANSLATED
+
+    def say(self, phrase: OddsPhrase | Phrase, **holes: object) -> str:
+        return phrased(self.catalogue, phrase, holes)
+
+    def kinds(self, omitted: Iterable[OddsPhrase]) -> str:
+        """Of run. There are no more than two."""
+        return functools.reduce(lambda one, other: self.say(Phrase.PAIR, first=one, last=other), map(self.say, omitted))
 
     def heading(self, case: Case) -> str:
         return (" " if self.between == "=" else ", ").join(
@@ -57,9 +69,9 @@ class Chances:
         chances = (chance for case in self.cases for chance in case.chances.values())
         gaps = [abs(end - float(chance.p)) for chance in chances for end in chance.interval or ()]
         if not gaps:
-            return "An estimate, not exact odds."
+            return self.say(OddsPhrase.ESTIMATE)
         points = decimal(Fraction(math.ceil(max(gaps) * 1000), 10), 1)
-        return f"An estimate, not exact odds: a chance may be out by {points} percentage points (95% confidence)."
+        return self.say(OddsPhrase.ESTIMATE_WITHIN, points=points)
 
     def notes(self) -> list[str]:
         """Of all the cases, each with what it is about."""
@@ -68,7 +80,7 @@ class Chances:
     def omissions(self) -> list[str]:
         """For where the means stand in a column, with no room for this beside each."""
         kinds = dict.fromkeys(kind for case in self.cases for kind in case.omitted)
-        return [f"The means leave out {listing(kinds)}."] if kinds else []
+        return [self.say(OddsPhrase.MEANS_LEAVE_OUT, runs=self.kinds(kinds))] if kinds else []
 
 
 def tallest(tables: Iterable[Chances]) -> Fraction:
@@ -77,8 +89,8 @@ def tallest(tables: Iterable[Chances]) -> Fraction:
     return max(chances, default=Fraction(0)) or Fraction(1)
 
 
-def warning_text(caution: str) -> str:
-    return f"Warning: {caution}."
+def warning_text(caution: str, catalogue: Catalogue = UNTRANSLATED) -> str:
+    return phrased(catalogue, OddsPhrase.WARNING, {"caution": caution})
 
 
 def decimal(number: Fraction, places: int) -> str:
@@ -113,26 +125,25 @@ def interval_text(interval: tuple[float, float] | None) -> str:
     return "{}–{}%".format(*(decimal(end * 100, 2) for end in outward(interval, 4))) if interval else ""
 
 
-def mean_text(case: Case, exact: bool, longest: int = 40) -> str:
+def mean_text(case: Case, table: Chances, longest: int = 40) -> str:
     if case.mean is None:
         return ""
     rounded, whole = decimal(case.mean, 3), format_number(case.mean)
-    if not exact:
-        return f"≈{rounded} {_margin_text(case.mean, case.margin)}" + (
-            ", from {} to {}".format(*case.extent) if case.extent else ""
-        )
+    if not table.exact:
+        mean = f"≈{rounded} {_margin_text(case.mean, case.margin, table)}"
+        return table.say(OddsPhrase.EXTENT, mean=mean, low=case.extent[0], high=case.extent[1]) if case.extent else mean
     near = f"{'' if (case.mean * 1000).denominator == 1 else '≈'}{rounded}"
     return whole if whole == rounded else near if len(whole) > longest else f"{whole} ({near})"
 
 
-def _margin_text(mean: Fraction, margin: Fraction | None) -> str:
+def _margin_text(mean: Fraction, margin: Fraction | None, table: Chances) -> str:
     """It takes in the rounding of the mean, so that what is shown holds the whole interval."""
     if not margin:
-        return "(margin unknown)" if margin is None else "(no spread seen, margin unknown)"
+        return table.say(OddsPhrase.MARGIN_UNKNOWN if margin is None else OddsPhrase.NO_SPREAD)
     slip = abs(mean - Fraction(round_half_up(mean * 1000), 1000))
     return f"± {decimal(rounded_up(margin + slip, 3), 3)}"
 
 
-def mean_in_full(case: Case, exact: bool) -> str:
-    text = mean_text(case, exact)
-    return f"{text}, leaving out {listing(case.omitted)}" if case.omitted else text
+def mean_in_full(case: Case, table: Chances) -> str:
+    text = mean_text(case, table)
+    return table.say(OddsPhrase.LEAVING_OUT, mean=text, runs=table.kinds(case.omitted)) if case.omitted else text

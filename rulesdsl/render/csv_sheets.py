@@ -41,7 +41,7 @@ def _columns(table: Chances, prefix: str) -> Iterator[list[str]]:
         if has_mean:
             cells += _mean(case, table.exact)
         if has_omissions:
-            cells.append("; ".join(case.omitted))
+            cells.append("; ".join(each.value for each in case.omitted))
         yield cells
 
 

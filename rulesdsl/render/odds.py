@@ -13,12 +13,20 @@ from rulesdsl.analysis.outcome_words import OutcomeWords
 from rulesdsl.analysis.simulation.tallies import OTHER_REASONS, Tally, is_number, rate
 from rulesdsl.kernel.values import Value
 from rulesdsl.render.chances import Case, Chance, Chances
-from rulesdsl.wording.voice import capitalised
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.voice import capitalised, phrased
 
 Amount = TypeVar("Amount")
 
-_NEVER, _OTHERS, _FAILED = "(never ends)", "(other values)", "(failed)"
-_REFUSALS, _ENDLESS = "refusals", "runs that never end"
+
+def _catalogue(measure: Measure) -> Catalogue:
+    return measure.spelling.catalogue if measure.spelling else UNTRANSLATED
+
+
+def _say(measure: Measure, phrase: OddsPhrase) -> str:
+    return phrased(_catalogue(measure), phrase, {})
 
 
 def labels_of(measure: Measure, values: Iterable[Value]) -> dict[Value, str]:
@@ -46,7 +54,9 @@ def in_words(table: Chances, words: OutcomeWords, own: int = 0) -> Chances:
         attrs.evolve(case, swept=(*map(words.value, settings, case.swept), *case.swept[len(settings) :]))
         for case in table.cases
     )
-    return attrs.evolve(table, names=names, cases=tuple(cases), between=": ")
+    return attrs.evolve(
+        table, names=names, cases=tuple(cases), between=words.voice.say(Phrase.TOPIC, topic="", comment="")
+    )
 
 
 def _labelled(
@@ -56,9 +66,11 @@ def _labelled(
     return found | {refusal_label(measure, reason): amount for reason, amount in refusals.items()}
 
 
-def _table(title: str, names: Sequence[str], labels: Mapping[Value, str], cases: list[Case], exact: bool) -> Chances:
+def _table(
+    title: str, names: Sequence[str], measure: Measure, labels: Mapping[Value, str], cases: list[Case], exact: bool
+) -> Chances:
     outcomes = dict.fromkeys([*labels.values(), *(outcome for case in cases for outcome in case.chances)])
-    return Chances(title, tuple(names), tuple(outcomes), tuple(cases), exact)
+    return Chances(title, tuple(names), tuple(outcomes), tuple(cases), exact, catalogue=_catalogue(measure))
 
 
 def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mapping[tuple[str, ...], Odds]) -> Chances:
@@ -66,12 +78,14 @@ def exact_table(title: str, names: Sequence[str], measure: Measure, rows: Mappin
     cases = []
     for swept, odds in rows.items():
         chances = _labelled(measure, labels, odds.outcomes, odds.refusals) | (
-            {_NEVER: odds.never} if odds.never else {}
+            {_say(measure, OddsPhrase.NEVER_ENDS): odds.never} if odds.never else {}
         )
-        kinds = [kind for kind, some in ((_REFUSALS, odds.refusals), (_ENDLESS, odds.never)) if some]
+        kinds = [
+            kind for kind, some in ((OddsPhrase.REFUSALS, odds.refusals), (OddsPhrase.ENDLESS_RUNS, odds.never)) if some
+        ]
         omitted = () if odds.mean is None else tuple(kinds)
         cases.append(Case(swept, {label: Chance(p) for label, p in chances.items()}, odds.mean, omitted=omitted))
-    return _table(title, names, labels, cases, exact=True)
+    return _table(title, names, measure, labels, cases, exact=True)
 
 
 def estimated_table(
@@ -87,22 +101,23 @@ def estimated_table(
     values = {*always, *(value for _, tally in tallies for value in tally.outcomes)}
     listed = most is None or (most > 0 and (len(values) <= most or not all(map(is_number, values))))
     labels = labels_of(measure, values if listed else ())
+    others, failed = _say(measure, OddsPhrase.OTHER_VALUES), _say(measure, OddsPhrase.FAILED)
     cases = []
     for swept, tally in tallies:
         chances, extent = {}, None
         if listed:
             counts = _labelled(measure, labels, dict.fromkeys(always, 0) | tally.outcomes, tally.refusals)
-            counts |= {label: n for label, n in ((_OTHERS, tally.others), (_FAILED, tally.failed)) if n}
+            counts |= {label: n for label, n in ((others, tally.others), (failed, tally.failed)) if n}
             for label, n in counts.items():
-                interval = rate(n, tally.runs, 0 if label == _FAILED else tally.failed)
+                interval = rate(n, tally.runs, 0 if label == failed else tally.failed)
                 chances[label] = Chance(Fraction(n, tally.runs), n, interval)
         elif tally.outcomes and not tally.others:
             in_order = measure.in_order(tally.outcomes)
             extent = measure.text(in_order[0]), measure.text(in_order[-1])
         mean, margin = tally.mean() or (None, None)
-        omitted = (_REFUSALS,) if tally.refusals and mean is not None else ()
+        omitted = (OddsPhrase.REFUSALS,) if tally.refusals and mean is not None else ()
         cases.append(Case(swept, chances, mean, margin, extent, omitted=omitted, unseen=_unseen(tally)))
-    return _table(title, names, labels, cases, exact=False)
+    return _table(title, names, measure, labels, cases, exact=False)
 
 
 def _unseen(tally: Tally) -> Chance | None:

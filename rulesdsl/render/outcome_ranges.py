@@ -8,6 +8,8 @@ import attrs
 
 from rulesdsl.base.numbers import Number, parse_number
 from rulesdsl.render.chances import Case, Chance, Chances
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.phrases import Phrase
 
 MOST_BANDS = 8
 _BESIDE_NUMBERS = 3  # bands kept for `none`, refusals and the like
@@ -20,7 +22,7 @@ def banded(table: Chances) -> Chances:
     numbers = _numbers(table.outcomes)
     words = table.outcomes[len(numbers) :]
     room = min(len(words), max(_BESIDE_NUMBERS, MOST_BANDS - len(numbers)))
-    bands = _ranges(numbers, MOST_BANDS - room) | _likeliest(table, words, room)
+    bands = _ranges(table, numbers, MOST_BANDS - room) | _likeliest(table, words, room)
     names = tuple(dict.fromkeys(bands.values()))
     return attrs.evolve(table, outcomes=names, cases=tuple(_gathered(case, bands, names) for case in table.cases))
 
@@ -35,12 +37,12 @@ def _numbers(outcomes: Sequence[str]) -> Sequence[str]:
     return outcomes[: len(numbers)] if numbers == sorted(numbers) else ()
 
 
-def _ranges(numbers: Sequence[str], room: int) -> dict[str, str]:
+def _ranges(table: Chances, numbers: Sequence[str], room: int) -> dict[str, str]:
     bands: dict[str, str] = {}
     size = math.ceil(len(numbers) / room) if numbers else 1
     for start in range(0, len(numbers), size):
         run = numbers[start : start + size]
-        bands |= dict.fromkeys(run, f"{run[0]} to {run[-1]}" if len(run) > 1 else run[0])
+        bands |= dict.fromkeys(run, table.say(Phrase.FROM_TO, low=run[0], high=run[-1]) if len(run) > 1 else run[0])
     return bands
 
 
@@ -53,7 +55,8 @@ def _likeliest(table: Chances, words: Sequence[str], room: int) -> dict[str, str
             peaks[word] = max(peaks[word], case.chances[word].p)
     kept = set(sorted(words, key=lambda word: -peaks[word])[: room - 1])
     rest = [word for word in words if word not in kept]
-    return {word: word for word in words if word in kept} | dict.fromkeys(rest, f"({len(rest):,} other outcomes)")
+    others = table.say(OddsPhrase.OTHER_OUTCOMES, count=f"{len(rest):,}")
+    return {word: word for word in words if word in kept} | dict.fromkeys(rest, others)
 
 
 def _gathered(case: Case, bands: Mapping[str, str], names: Sequence[str]) -> Case:

@@ -111,7 +111,7 @@ def comparison_lines(results: StudyResults, place: int, title: str) -> Iterator[
                 cells = (_rate(case.chance(outcome)) for case in (old, new))
                 rows.append([outcome, *cells, _points(change.chances.get(outcome))])
         if old.mean is not None or new.mean is not None:
-            rows.append(["mean", *(mean_text(attrs.evolve(each, extent=None), False) for each in (old, new, change))])
+            rows.append(["mean", *(mean_text(attrs.evolve(each, extent=None), table) for each in (old, new, change))])
         yield from aligned(rows)
         yield from (f"  {line}" for line in attrs.evolve(table, cases=(old, new)).omissions())
         for book, counts in zip(results.books[::-1], study.versions[::-1], strict=True):

@@ -20,6 +20,7 @@ from rulesdsl.render.chances import (
 )
 from rulesdsl.render.markup import Content, Element, element, svg_text
 from rulesdsl.render.outcome_ranges import banded
+from rulesdsl.wording.odds_phrases import OddsPhrase
 
 # The Okabe-Ito palette, which people with colour blindness can tell apart, each with an ink that reads on it.
 _COLOURS = [
@@ -118,7 +119,7 @@ def _plain(canvas: _Canvas, table: Chances, case: Case, y: float, scale: Fractio
         canvas.text(left + end + 8, y, label)
         y += _ROW
     if case.mean is not None:
-        canvas.text(left, y, f"mean {mean_in_full(case, table.exact)}")
+        canvas.text(left, y, table.say(OddsPhrase.MEAN_OF, mean=mean_in_full(case, table)))
         y += _ROW
     return y
 
@@ -146,7 +147,7 @@ def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
                     canvas.text(x + width / 2, y, label, text_anchor="middle", fill=ink)
                 x += width
         if case.mean is not None:
-            canvas.text(left + plot + 10, y, f"mean {mean_text(case, table.exact, 12)}")
+            canvas.text(left + plot + 10, y, table.say(OddsPhrase.MEAN_OF, mean=mean_text(case, table, 12)))
     x, y = left, y + (1.5 * _ROW if plot else 0)
     for outcome, (colour, _) in colours.items():
         if x > left and x + _width(outcome) > left + _PLOT:

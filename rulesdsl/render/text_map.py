@@ -9,6 +9,9 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.kernel.board import Board
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
+from rulesdsl.wording.terminal_phrases import TerminalPhrase
+from rulesdsl.wording.voice import phrased
 
 Point: TypeAlias = tuple[int, int]  # across and down, in characters
 
@@ -31,6 +34,10 @@ class MapNames:
     unit: Callable[[str], str] = str
     side: Callable[[str], str] = str
     terrain: Callable[[str], str] = str
+    catalogue: Catalogue = UNTRANSLATED
+
+    def say(self, phrase: TerminalPhrase, **holes: object) -> str:
+        return phrased(self.catalogue, phrase, holes)
 
 
 _AS_WRITTEN = MapNames()
@@ -131,7 +138,7 @@ def text_map(
         canvas |= _centred(shape, hex_, (hex_, ground, _stack(stacks.get(hex_, ()), shape.room)))
     shown = set(hexes)
     if not shown.isdisjoint(marked):
-        used[_MARKER] = "a marker"
+        used[_MARKER] = names.say(TerminalPhrase.A_MARKER)
     key = [", ".join(f"{sign} {meaning}" for sign, meaning in used.items())] if used else []
     return list(_lines(canvas)), [*key, *_counter_key(counters, sides, tags, shown, names)]
 
@@ -154,10 +161,10 @@ def _hexsides(
         mark = ""
         if len(between) == 1 and between[0] in marks:
             mark = marks[between[0]]
-            used[mark] = f"{names.terrain(between[0])} hexside"
+            used[mark] = names.say(TerminalPhrase.HEXSIDE_OF, terrain=names.terrain(between[0]))
         elif between:
             mark = _MIXED_EDGE
-            used[mark] = "other hexside terrain"
+            used[mark] = names.say(TerminalPhrase.OTHER_HEXSIDE)
         drawn.update({(x + dx, y + dy): mark or plain for (dx, dy), plain in characters.items()})
     return drawn
 
@@ -196,7 +203,7 @@ def _terrains(board: Board, hex_: str) -> list[str]:
 def _ground(board: Board, hex_: str, codes: Mapping[str, str], room: int, used: dict[str, str], names: MapNames) -> str:
     terrains, height = _terrains(board, hex_), board.elevation(hex_)
     if height:
-        used["^"] = "elevation"
+        used["^"] = names.say(TerminalPhrase.ELEVATION)
     suffix = f"^{height}" if height else ""
     if len(terrains) == 1 and (name := names.terrain(terrains[0])).isascii() and len(name + suffix) <= room:
         return name + suffix

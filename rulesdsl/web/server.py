@@ -20,10 +20,11 @@ from rulesdsl.base.diagnostics import Code, RulesError, own_failure
 from rulesdsl.base.pool import Cancelled, Pool
 from rulesdsl.render.rulebook.page import content_policy
 from rulesdsl.web.guard import Guard
+from rulesdsl.web.page_phrases import page_phrases
 from rulesdsl.workbench import contents, logs, passages
 from rulesdsl.workbench.book_cache import BookCache, picture_kind
 from rulesdsl.workbench.handlers import Failed, Workbench, written
-from rulesdsl.workbench.reader import Reader
+from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.served_books import ServedBooks
 
 _MOST_BYTES = 8_000_000
@@ -81,10 +82,12 @@ def _page_files() -> dict[str, tuple[bytes, str]]:
     return {name: (page[name].read_bytes(), _TYPES[suffix]) for name, suffix in suffixes.items() if suffix in _TYPES}
 
 
-def application(served: ServedBooks, folder: str, token: str | None = None, names: Collection[str] = ()) -> ASGIApp:
-    """Games are saved in `folder`."""
+def application(
+    served: ServedBooks, folder: str, token: str | None = None, names: Collection[str] = (), start: Reader = PLAYER
+) -> ASGIApp:
+    """Games are saved in `folder`. `start` is who reads a page, until they say otherwise."""
     workers = Pool(functools.partial(BookCache, served), most=8, most_idle=2)
-    workbench, files = Workbench(served, folder), _page_files()
+    workbench, files = Workbench(served, folder, start, tuple(page_phrases())), _page_files()
 
     def page(request: Request) -> Response:
         found = files.get(request.path_params.get("name", "index.html"))
@@ -102,7 +105,7 @@ def application(served: ServedBooks, folder: str, token: str | None = None, name
     def rulebook(request: Request) -> Response:
         """It is sandboxed, so that it could not use the workbench even if it ran an author's script."""
         query = request.query_params
-        wanted = contents.Wanted(query.get("book", ""), reader=Reader(author="author" in query))
+        wanted = contents.Wanted(query.get("book", ""), reader=Reader("author" in query, query.get("language", "")))
         try:
             text = workers.run(passages.rulebook, wanted, threading.Event())
         except RulesError as error:

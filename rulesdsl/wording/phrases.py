@@ -78,6 +78,7 @@ class Phrase(enum.Enum):
 
     # Undo
     WOULD_TAKE_BACK = "That would take back {what}."
+    NOTHING_TO_TAKE_BACK = "there is nothing to take back"
     ALSO_OTHER_SIDE = "It would also take back the other side's decision."
     SEEN_IN_SECRET = "A secret roll, draw or message may have been seen by {side}."
     TAKEN_BACK = "A move is taken back."
@@ -184,6 +185,11 @@ class Phrase(enum.Enum):
     SHIFTS = "{start}, shifted {by}, is {end}"
     NOT_AN_OPTION = "“{typed}” is not one of the choices"
     CHOOSE_FROM = "choose from {options}"
+    NO_ANSWER = "“{typed}” will not do"
+    GIVE = "give {expected}"
+    GIVE_FACES = "give each die ({faces}), with spaces between"
+    GIVE_FACES_OR_TOTAL = "give each die ({faces}), with spaces between, or their total"
+    GIVE_SOME = "choose {number} of them, with commas between"
     NOT_OFFERED = "{option} is not allowed: {reason}"
 
     # Odds
@@ -196,6 +202,9 @@ class Phrase(enum.Enum):
     OUTCOME = "the outcome"
     LENGTH = "length in decisions"
     A_DRAW_RESULT = "Draw"
+
+    # Who put these phrases into the reader's language
+    TRANSLATION = "Translation: {credit}"
 
     # How a game came out
     WINS = "{side} wins"
@@ -212,3 +221,4 @@ class Plural(enum.Enum):
     ENTERS_MAP = "{units} enters the map at {end}", "{units} enter the map at {end}"
     LEAVES_MAP = "{units} is taken off the map", "{units} are taken off the map"
     UNSEEN_ITEMS = "{count} unseen item", "{count} unseen items"
+    RULES = "{count} rule", "{count} rules"

@@ -9,7 +9,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Final
+from typing import Final, TypeAlias
 
 import attrs
 
@@ -22,9 +22,11 @@ from rulesdsl.wording import messages
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.messages import Argument, Worded, Words
+from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase, Plural
+from rulesdsl.wording.prose_phrases import ProsePhrase
 from rulesdsl.wording.rule_phrases import RulePhrase
-from rulesdsl.wording.terminal_phrases import TerminalPhrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase, TerminalPlural
 
 UNKNOWN: Final = "?"  # how a hidden value is written
 HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id, unless the players name it
@@ -35,8 +37,13 @@ PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
     Plural: "game",
     RulePhrase: "diagram",
     AidPhrase: "aid",
+    ProsePhrase: "rulebook",
+    OddsPhrase: "odds",
     TerminalPhrase: "terminal",
+    TerminalPlural: "terminal",
 }
+
+Wording: TypeAlias = Phrase | RulePhrase | AidPhrase | ProsePhrase | OddsPhrase | TerminalPhrase
 
 _MOST_RUNS = 6
 _EXPECTED: Mapping[Type, Phrase] = {
@@ -59,7 +66,7 @@ class Voice:
 
     # Sentences
 
-    def say(self, phrase: Phrase | RulePhrase | AidPhrase, **holes: object) -> str:
+    def say(self, phrase: Wording, **holes: object) -> str:
         return phrased(self.catalogue, phrase, holes)
 
     def counted(self, phrase: Plural, number: int, /, **holes: object) -> str:

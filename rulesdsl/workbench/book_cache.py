@@ -19,6 +19,9 @@ from rulesdsl.project.manifest import Recorder
 from rulesdsl.project.other_versions import base_of
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import IMAGE_KINDS, scenario_source
+from rulesdsl.project.translations import Translations
+from rulesdsl.workbench.languages import Translation, negotiated, translation
+from rulesdsl.workbench.reader import Interpreter, Reader
 from rulesdsl.workbench.served_books import ServedBooks, is_current, is_within
 
 BASE = " (its base)"  # after a key, it stands for what that rulebook extends
@@ -62,13 +65,18 @@ class LoadedBook:
         self._guards: dict[Program, Guards] = {}
         self._beside: dict[str, Source] = {}  # the YAML files in the rulebook's folder
         self._listed: dict[str, list[str]] = {}  # that folder, with their names; a manifest lists only rules
+        self._translations = Translations(recorder, {})
+        self._translated: dict[str, Translation] = {}
         try:
+            self._translations = self.project.translations
             self.scenarios = self._declared()
             self._read_beside()
             self.scenarios |= self._loose()
             self.passages = self.project.passages  # read now, so that an edit to the prose is noticed
         except RulesError as error:
             self.faults = error.diagnostics
+        self.languages = self._translations.languages()
+        self._note_catalogues()
         self.manifest = recorder.manifest()
 
     @functools.cached_property
@@ -77,7 +85,24 @@ class LoadedBook:
 
     def is_current(self) -> bool:
         same_names = all(_yaml_names(folder) == names for folder, names in self._listed.items())
-        return same_names and is_current(self.manifest, self.files)
+        return same_names and self.languages == self._translations.languages() and is_current(self.manifest, self.files)
+
+    def translation(self, language: str) -> Translation:
+        """One that is not on offer is English."""
+        tag = negotiated([language], self.languages)
+        if tag not in self._translated:
+            self._translated[tag] = translation(self._translations, tag)
+        return self._translated[tag]
+
+    def interpreter(self, reader: Reader) -> Interpreter:
+        return Interpreter(reader.author, self.translation(reader.language).catalogue)
+
+    def _note_catalogues(self) -> None:
+        """So that an edit to one is noticed. It is parsed only if somebody wants it."""
+        for locale in self.languages:
+            for _, path in self._translations.paths(locale):
+                with contextlib.suppress(RulesError):
+                    self._translations.files.read(path)
 
     def guards(self, program: Program) -> Guards:
         """They are kept, since every move of a walk asks."""

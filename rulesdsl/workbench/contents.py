@@ -1,32 +1,38 @@
 """Handlers that list the served rulebooks, and one rulebook's flowcharts, scenarios, diagrams or errors."""
 
 import contextlib
+import functools
 import os
 import re
 from collections.abc import Mapping, Sequence
 
 import attrs
+from babel import Locale
 
 from rulesdsl.analysis.flowchart_index import flowchart_options, procedures
 from rulesdsl.analysis.map_needs import map_needs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
+from rulesdsl.formats.po_files import locale_named, read_po
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.bots.lookahead import has_score
-from rulesdsl.project.files import source_of
+from rulesdsl.project.files import DISK, source_of
 from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.project.prose import prose_faults
+from rulesdsl.project.translations import OURS, Translations
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.svg import svg
 from rulesdsl.syntax.parser import parse_file
 from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench import logs
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook, ScenarioOffer
+from rulesdsl.workbench.languages import negotiated
 from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.served_books import ServedBooks
 
+_MOST_TITLES = 64
 _HEADER = re.compile(r"^rulebook\s.*", re.MULTILINE)
 
 
@@ -101,19 +107,46 @@ class Picture:
     svg: str
 
 
-def contents_of(served: ServedBooks) -> BookList:
-    books = [ServedBook(key, _title(served, key), spec.startswith(BUNDLED)) for key, spec in served.books.items()]
-    return BookList(books, served.given)
+@attrs.frozen
+class _Cover:
+    """A rulebook's last layer, from its header's line alone, since parsing every rulebook would take seconds."""
+
+    title: str
+    translations: Translations
+
+    def title_in(self, language: str) -> str:
+        locale = locale_named(negotiated([language], self.translations.languages()))
+        with contextlib.suppress(RulesError):
+            for layer, path in self.translations.paths(locale):
+                if layer != OURS and self.title:
+                    return _translated(source_of(self.translations.files, path).text, locale, self.title)
+        return self.title
 
 
-def _title(served: ServedBooks, key: str) -> str:
-    """From the header's line alone, since parsing every rulebook would take seconds."""
+@functools.lru_cache(maxsize=_MOST_TITLES)
+def _translated(catalogue: str, locale: Locale, text: str) -> str:
+    return read_po(Source("", catalogue), locale).compiled().gettext(text)
+
+
+def _cover(served: ServedBooks, key: str) -> _Cover:
     with contextlib.suppress(RulesError):
         spec, files = served.locate(key)
-        for path in rules_files(files, roots_of(files, spec, os.curdir)[-1]):
+        root = roots_of(files, spec, os.curdir)[-1]
+        for path in rules_files(files, root):
             if line := _HEADER.search(source_of(files, path).text):
-                return "".join(it.title.text for it in parse_file(Source(path, line[0]))[0].headers if it.title)
-    return ""
+                for header in parse_file(Source(path, line[0]))[0].headers:
+                    return _Cover(
+                        header.title.text if header.title else "", Translations(files, {header.name.text: root})
+                    )
+    return _Cover("", Translations(DISK, {}))
+
+
+def contents_of(served: ServedBooks, language: str = "") -> BookList:
+    books = [
+        ServedBook(key, _cover(served, key).title_in(language), spec.startswith(BUNDLED))
+        for key, spec in served.books.items()
+    ]
+    return BookList(books, served.given)
 
 
 def catalog(cache: BookCache, wanted: Wanted) -> tuple[BookVersion, Manifest]:
@@ -134,22 +167,27 @@ def _flowcharts(project: Project, voice: Voice | None) -> list[FlowchartEntry]:
 
 
 def _contents(loaded: LoadedBook, reader: Reader) -> BookContents:
-    project, passages = loaded.project, loaded.passages
-    schema = project.schema
+    project, interpreter = loaded.project, loaded.interpreter(reader)
+    schema, passages = project.schema, loaded.passages.translated(interpreter.catalogue.gettext)
 
     def side_names(offer: ScenarioOffer | None) -> dict[str, str]:
-        voice = reader.voice(schema, offer.setup.names if offer and isinstance(offer.setup, Setup) else None)
+        voice = interpreter.voice(schema, offer.setup.names if offer and isinstance(offer.setup, Setup) else None)
         return {side: voice.side(side) if voice else side for side in schema.sides.members}
 
     return BookContents(
         loaded.version,
         errors=[],
-        warnings=logs.faults([*project.loaded.diagnostics, *prose_faults(passages, project.loaded.order.layers or ())]),
-        layers=[LayerTitle(each.about.title or each.name, each.version) for each in schema.layers],
+        warnings=logs.faults(
+            [*project.loaded.diagnostics, *prose_faults(loaded.passages, project.loaded.order.layers or ())]
+        ),
+        layers=[LayerTitle(interpreter.title(each.about.title) or each.name, each.version) for each in schema.layers],
         sides=schema.sides.members,
         side_names=side_names(None),
-        flowcharts=_flowcharts(project, reader.voice(schema)),
-        scenarios=[ScenarioEntry(name, offer.title, side_names(offer)) for name, offer in loaded.scenarios.items()],
+        flowcharts=_flowcharts(project, interpreter.voice(schema)),
+        scenarios=[
+            ScenarioEntry(name, interpreter.title(offer.title), side_names(offer))
+            for name, offer in loaded.scenarios.items()
+        ],
         first_scenario=FIRST_SCENARIO if FIRST_SCENARIO in loaded.scenarios else "",
         is_game=GAME in schema.signatures,
         has_score=has_score(schema),
@@ -158,10 +196,12 @@ def _contents(loaded: LoadedBook, reader: Reader) -> BookContents:
 
 
 def diagram(cache: BookCache, wanted: Wanted) -> Picture:
-    project = cache.open(wanted.book).project
+    loaded = cache.open(wanted.book)
+    project, interpreter = loaded.project, loaded.interpreter(wanted.reader)
     name = wanted.flow if wanted.flow in project.book.routines else project.flowchart(wanted.flow).name
-    voice = wanted.reader.voice(project.schema)
-    return Picture(svg(diagram_of(project.book, name, author=voice is None, voice=voice), project.passages))
+    voice = interpreter.voice(project.schema)
+    passages = project.passages.translated(interpreter.catalogue.gettext)
+    return Picture(svg(diagram_of(project.book, name, author=voice is None, voice=voice), passages))
 
 
 def backdrop(cache: BookCache, wanted: Wanted) -> str | None:

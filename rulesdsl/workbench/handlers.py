@@ -4,18 +4,21 @@ Nothing here or beneath imports a transport, a process pool or native code, so t
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import attrs
 import cattrs
 
 from rulesdsl.base.diagnostics import Code, RulesError
+from rulesdsl.formats.po_files import Entry
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.workbench import contents, diff, logs, odds, passages, start_form, step
 from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.page_words import WantedWords, page_words
 from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.replies import as_json
 from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
 from rulesdsl.workbench.served_books import ServedBooks, is_current
@@ -44,6 +47,11 @@ class HeldVersion:
 
 
 @attrs.frozen
+class Shelf:
+    reader: Reader = PLAYER
+
+
+@attrs.frozen
 class Freshness:
     edited: bool
 
@@ -62,13 +70,15 @@ def _direct(request: type[Asked], function: Callable[[Asked], object]) -> RouteH
 
 
 class Workbench:
-    """Mutable. Games are saved in `folder`."""
+    """Mutable. Games are saved in `folder`. A page starts as `start`, and has these `phrases` of its own."""
 
-    def __init__(self, served: ServedBooks, folder: str) -> None:
+    def __init__(self, served: ServedBooks, folder: str, start: Reader = PLAYER, phrases: Sequence[Entry] = ()) -> None:
         self._cache, self._saved = BookCache(served), Saved(served, folder)
         self._latest: dict[str, tuple[str, Manifest, Files]] = {}  # what each rulebook was last read from
         self.handlers: Mapping[str, RouteHandler] = {
-            "books": _direct(HeldVersion, lambda _: contents.contents_of(served)),
+            "start": _direct(HeldVersion, lambda _: start),
+            "words": RouteHandler(WantedWords, lambda wanted, run: run(page_words, (wanted, phrases))),
+            "books": _direct(Shelf, lambda shelf: contents.contents_of(served, shelf.reader.language)),
             "book": RouteHandler(contents.Wanted, self._book),
             "edited": _direct(HeldVersion, self._edited),
             "diagram": _job(contents.Wanted, contents.diagram),

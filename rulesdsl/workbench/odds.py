@@ -29,7 +29,8 @@ from rulesdsl.render.svg_charts import chart
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench import controls, logs
-from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.book_cache import BookCache, LoadedBook
+from rulesdsl.workbench.reader import Interpreter
 from rulesdsl.workbench.start_form import StartRequest, missing_field, setup_of
 
 _MOST_RUNS = 10_000_000
@@ -103,14 +104,16 @@ class OutOfReach:
 
 
 def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfReach:
-    inquiry, best, runs = _inquiry(cache, request), request.best or None, request.runs
+    loaded = cache.open(request.book)
+    interpreter = loaded.interpreter(request.reader)
+    inquiry, best, runs = _inquiry(loaded, request, interpreter), request.best or None, request.runs
     schema, sweep = inquiry.program.schema, inquiry.sweep
     exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), fresh_seed()
     for row in sweep.rows():
         found = inquiry.situation(row)
         if found.missing:
             world = RunWorld(inquiry.program.base_world(found.setup))
-            voice = request.reader.voice_in(inquiry.program, world, inquiry.signature.name)
+            voice = interpreter.voice_in(inquiry.program, world, inquiry.signature.name)
             return Incomplete(
                 [missing_field(it, schema, inquiry.signature, found.setup, voice) for it in found.missing]
             )
@@ -123,7 +126,7 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
             else:
                 exact[row] = odds(start, measure, choices, best)
         except NeedsFact as need:
-            narrator = request.reader.narrator(Session(start))
+            narrator = interpreter.narrator(Session(start))
             asked = narrator.question_for(need.fact) if narrator else question_for(need.fact, RunWorld(start.base))
             return Incomplete([controls.answer_field(asked)])
         except TooBig as error:
@@ -141,7 +144,7 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
         table=_bars(table),
         bands=None if bands is table else _bars(bands),
         notes=conditions,
-        warnings=list(map(warning_text, table.cautions)),
+        warnings=[warning_text(each, table.catalogue) for each in table.cautions],
         advice=[_best_play(inquiry, row, each, words) for row, each in exact.items() if each.advice],
         name=_file_name(inquiry, measure, request),
         csv=sheet(attrs.evolve(table, conditions=(title, *conditions))),
@@ -165,8 +168,7 @@ def _conditions(inquiry: OddsRequest, request: OddsForm, seed: int, words: Outco
     return inquiry.setting(), *(map(words.setting, inquiry.words) if words else inquiry.words), *policy
 
 
-def _inquiry(cache: BookCache, request: OddsForm) -> OddsRequest:
-    loaded = cache.open(request.book)
+def _inquiry(loaded: LoadedBook, request: OddsForm, interpreter: Interpreter) -> OddsRequest:
     if request.best not in ("", *loaded.project.schema.sides.members) or not 0 <= request.runs <= _MOST_RUNS:
         raise RulesError(Diagnostic(f"pick a side of the rulebook, and at most {_MOST_RUNS:,} runs"))
     if request.best and request.runs:
@@ -181,7 +183,7 @@ def _inquiry(cache: BookCache, request: OddsForm) -> OddsRequest:
         changes=request.changes and not request.of,
         choose=split_words(request.choose),
         random=not request.best,
-        sayer=None if request.reader.author else request.reader.sayer,
+        sayer=None if interpreter.author else interpreter.sayer,
     )
 
 
@@ -213,7 +215,7 @@ def _bars(table: Chances) -> BarTable:
 
     def row(case: Case) -> BarRow:
         chances = [bar(*each) for each in case.chances.items()]
-        return BarRow(case.swept, mean_text(case, table.exact, 12), chances, mean_in_full(case, table.exact))
+        return BarRow(case.swept, mean_text(case, table, 12), chances, mean_in_full(case, table))
 
     rows = list(map(row, table.cases))
     return BarTable(table.title, table.names, table.outcomes, rows, table.uncertainty(), table.omissions())

@@ -8,14 +8,17 @@ from rulesdsl.base.diagnostics import Code
 from rulesdsl.render.markup import as_tree, element
 from rulesdsl.render.prose.html import passage_card
 from rulesdsl.render.rulebook.page import living_rulebook
+from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.contents import Wanted
+from rulesdsl.workbench.reader import PLAYER, Reader
 
 
 @attrs.frozen
 class WantedPassage:
     book: str
     cite: str
+    reader: Reader = PLAYER
 
 
 @attrs.frozen
@@ -24,14 +27,16 @@ class OpenedPassage:
 
 
 def passage(cache: BookCache, wanted: WantedPassage) -> OpenedPassage:
-    passages = cache.open(wanted.book).project.passages
+    loaded = cache.open(wanted.book)
+    catalogue = loaded.interpreter(wanted.reader).catalogue
+    passages = loaded.project.passages.translated(catalogue.gettext)
     if wanted.cite not in passages:
         raise Code.UNKNOWN_NAME.error(f"the rulebook has no passage for `@{wanted.cite[:80]}`")
-    return OpenedPassage(as_tree(element("article", passage_card(passages, wanted.cite))))
+    return OpenedPassage(as_tree(element("article", passage_card(passages, wanted.cite, catalogue))))
 
 
 def rulebook(cache: BookCache, wanted: Wanted) -> str:
     """A whole web page. Raises RulesError."""
-    project = cache.open(wanted.book).project
-    voice = wanted.reader.voice(project.schema)
-    return living_rulebook(project, author=voice is None, voice=voice)
+    loaded = cache.open(wanted.book)
+    voice = Voice(loaded.project.schema, catalogue=loaded.interpreter(wanted.reader).catalogue)
+    return living_rulebook(loaded.project, author=wanted.reader.author, voice=voice)

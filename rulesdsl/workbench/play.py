@@ -31,10 +31,11 @@ from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import option_word
-from rulesdsl.wording.voice import Voice
+from rulesdsl.wording.voice import Voice, phrased
 from rulesdsl.workbench import controls, logs, map_scene
-from rulesdsl.workbench.reader import PLAYER, Reader
+from rulesdsl.workbench.reader import PLAYER, Interpreter, Reader
 from rulesdsl.workbench.sight_lines import SightLine, sight, sight_rules
 from rulesdsl.workbench.tables import TableShown
 
@@ -47,6 +48,7 @@ _EVENTS_COMPARED = 500
 @attrs.frozen(kw_only=True)
 class Move:
     game: str  # the name of its save
+    book: str = ""  # whose translations it is told with
     do: str = "look"
     text: str | None = None  # an answer, or None to have us roll or draw; or the words of an edit
     at: str = ""  # the position that the page was showing
@@ -140,22 +142,22 @@ class OpenGame:
         self._tallied = map_scene.tallied_fields(game.start.project.book)
         self._holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
         self._undoer: str | None = None  # in a hot seat, the side that has last asked for the other's consent
-        self._stories: dict[tuple[Reader, str | None], _Story | None] = {}
+        self._stories: dict[tuple[Interpreter, str | None], _Story | None] = {}
 
-    def handle(self, move: Move) -> GameSeen | SightLine:
+    def handle(self, move: Move, interpreter: Interpreter) -> GameSeen | SightLine:
         """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
         # A screen that only watches must not have us roll for a player who throws their own dice.
         self.seats.own_dice = move.own_dice or (self.seats.own_dice and move.do in ("look", "sight"))
         self._seat(move.viewer)
         if move.do == "sight":
-            return self._sight(move.ends, self._voice(move.reader))
+            return self._sight(move.ends, self._voice(interpreter))
         if move.do not in ("look", "on"):
             if move.at != self._position():
-                return attrs.evolve(self._seen(move, False), stale=True)
-            if move.do == "undo" and (barrier := self._undo(move)):
-                return attrs.evolve(self._seen(move, False), barrier=barrier)
+                return attrs.evolve(self._seen(move, interpreter, False), stale=True)
+            if move.do == "undo" and (barrier := self._undo(move, interpreter)):
+                return attrs.evolve(self._seen(move, interpreter, False), barrier=barrier)
             if move.do != "undo":
-                self._move(move)
+                self._move(move, interpreter)
             self.game.machine.pauses = 0
         busy, faults = False, list[Diagnostic]()
         try:
@@ -166,21 +168,21 @@ class OpenGame:
             faults += error.diagnostics
         self.save_file.settle()
         self._seat(move.viewer)
-        return self._seen(move, busy, faults)
+        return self._seen(move, interpreter, busy, faults)
 
-    def _story(self, reader: Reader) -> _Story | None:
+    def _story(self, interpreter: Interpreter) -> _Story | None:
         """For whoever is looking now; None for an author."""
-        key = reader, self.seats.viewer
+        key = interpreter, self.seats.viewer
         if key not in self._stories:
-            narrator = reader.narrator(self.game, self.seats.view)
+            narrator = interpreter.narrator(self.game, self.seats.view)
             self._stories[key] = _Story(narrator, self.game.start.project.book) if narrator else None
         return self._stories[key]
 
-    def _narrator(self, reader: Reader) -> Narrator | None:
-        return story.narrator if (story := self._story(reader)) else None
+    def _narrator(self, interpreter: Interpreter) -> Narrator | None:
+        return story.narrator if (story := self._story(interpreter)) else None
 
-    def _voice(self, reader: Reader) -> Voice | None:
-        return narrator.voice if (narrator := self._narrator(reader)) else None
+    def _voice(self, interpreter: Interpreter) -> Voice | None:
+        return narrator.voice if (narrator := self._narrator(interpreter)) else None
 
     def _seat(self, claimed: str) -> None:
         seats = self.seats
@@ -198,9 +200,9 @@ class OpenGame:
                 return False
         return True
 
-    def _move(self, move: Move) -> None:
+    def _move(self, move: Move, interpreter: Interpreter) -> None:
         game, view = self.game, self.seats.view
-        question = (self._narrator(move.reader) or view).question()
+        question = (self._narrator(interpreter) or view).question()
         if move.do == "edit":
             game.edit(split_words(move.text or ""), view.editor())
         elif move.do == "cancel":
@@ -219,18 +221,18 @@ class OpenGame:
             else:
                 game.answer(value)
 
-    def _undo(self, move: Move) -> str:
+    def _undo(self, move: Move, interpreter: Interpreter) -> str:
         """What the players must first agree to take back, if anything."""
         seats, agreed = self.seats, move.agreed
         if agreed and self._undoer and seats.viewer == PUBLIC:
             seats.viewer = self._undoer
         plan, self._undoer = seats.undo_plan(), None
         if plan is None:
-            raise _refusal("there is nothing to take back")
+            raise _refusal(phrased(interpreter.catalogue, Phrase.NOTHING_TO_TAKE_BACK, {}))
         if plan.barrier and not agreed:
             if seats.hands_over:  # the other player must be able to look at the screen
                 self._undoer, seats.viewer = seats.viewer, PUBLIC
-            return (self._voice(move.reader) or in_english)(seats.consent_question(plan))
+            return (self._voice(interpreter) or in_english)(seats.consent_question(plan))
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
         return ""
 
@@ -259,19 +261,19 @@ class OpenGame:
         seen = repr([view.length(), [in_english(each.message) for each in lately], self._question(None)])
         return hashlib.sha256(seen.encode()).hexdigest()[:16]
 
-    def _seen(self, move: Move, busy: bool, faults: Sequence[Diagnostic] = ()) -> GameSeen:
+    def _seen(self, move: Move, interpreter: Interpreter, busy: bool, faults: Sequence[Diagnostic] = ()) -> GameSeen:
         game, seats, view = self.game, self.seats, self.seats.view
-        start, failure, story = game.start, digest.failure(game), self._story(move.reader)
-        narrator, voice = self._narrator(move.reader), self._voice(move.reader)
+        start, failure, story = game.start, digest.failure(game), self._story(interpreter)
+        narrator, voice = self._narrator(interpreter), self._voice(interpreter)
         log = story.log(move.whole_log) if story else _trace(view, move.whole_log)
         heading, verdict = narrator.heading() if narrator else None, digest.verdict(game)
         standing = (each for each in game.now.game.standing if each.side == seats.side and seats.viewer != PUBLIC)
         return GameSeen(
             at=self._position(),
             author=move.reader.author,
-            title=start.base.setup.title,
+            title=interpreter.title(start.base.setup.title),
             heading=heading.text if heading else "",
-            layers=[layer.about.title or layer.name for layer in start.program.schema.layers],
+            layers=[interpreter.title(layer.about.title) or layer.name for layer in start.program.schema.layers],
             bots=dict(seats.bots),
             viewer=seats.viewer,
             hand_to=self._holder if seats.hands_over and self._holder != seats.viewer else "",

@@ -16,8 +16,10 @@ from rulesdsl.play.log.digest import slip_text
 from rulesdsl.play.saves.packed_rules import pack, save_stem
 from rulesdsl.play.saves.replay import Replay, ReplayMismatch, reopen
 from rulesdsl.play.seats import read_seats
+from rulesdsl.wording.catalogue import UNTRANSLATED
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
 from rulesdsl.workbench.play import GameSeen, Move, OpenGame
+from rulesdsl.workbench.reader import Interpreter
 from rulesdsl.workbench.served_books import ServedBooks, is_within
 from rulesdsl.workbench.sight_lines import SightLine
 
@@ -91,6 +93,7 @@ class Saved:
     def __init__(self, served: ServedBooks, folder: str) -> None:
         self._cache, self._folder = BookCache(served), folder
         self._idle: dict[str, OpenGame] = {}  # the latest used at the end
+        self._reading = threading.Lock()
         self._turns: dict[str, threading.Lock] = {}
         self._lock = threading.Lock()  # over those two, and over finding a new save's name
 
@@ -102,7 +105,7 @@ class Saved:
         return SaveList([SaveEntry(name, time) for time, name in sorted(found, reverse=True)[:_MOST_LISTED]])
 
     def begin(self, request: NewGame) -> Begun:
-        loaded = self._cache.open(request.book)
+        loaded = self._open(request.book)
         scenario, words = _scenario(loaded, request.scenario), tuple(split_words(request.more))
         bots = read_seats(loaded.project.schema, request.seats, ())
         start = start_game(loaded.project, saves.Terms(scenario, words, request.seed, request.table, bots))
@@ -111,12 +114,14 @@ class Saved:
         return Begun(os.path.basename(save_file.path))
 
     def move(self, move: Move) -> GameSeen | SightLine:
+        reader = move.reader
+        catalogue = self._open(move.book).interpreter(reader).catalogue if move.book else UNTRANSLATED
         with self._table(move.game) as table:
-            return table.handle(move)
+            return table.handle(move, Interpreter(reader.author, catalogue))
 
     def origin(self, request: Revisit) -> Provenance:
         """How a game, which carries its own rules, stands to a rulebook that is served."""
-        loaded = self._cache.open(request.book)
+        loaded = self._open(request.book)
         with self._table(request.game) as table:
             played, sources = table.game.start, table.sources
         if loaded.faults or save_stem(loaded.project) != save_stem(played.project):
@@ -128,7 +133,7 @@ class Saved:
 
     def replay(self, request: Revisit) -> Begun:
         """A new game: the moves of an old one under today's rules, as far as they still fit."""
-        loaded = self._cache.open(request.book)
+        loaded = self._open(request.book)
         with self._table(request.game) as table:
             save = save_files.read_save(table.save_file.path)
         terms = save.header.terms
@@ -154,6 +159,11 @@ class Saved:
         with self._lock:
             while self._idle:
                 self._idle.popitem()[1].save_file.close()
+
+    def _open(self, book: str) -> LoadedBook:
+        """A page asks for a game and for its origin at once, and the rules need be read only once."""
+        with self._reading:
+            return self._cache.open(book)
 
     def _is_save(self, name: str) -> bool:
         path = os.path.join(self._folder, name)

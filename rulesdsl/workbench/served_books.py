@@ -15,12 +15,19 @@ from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.revisions import Revision, open_project
+from rulesdsl.project.translations import INTERFACE
 
 
 def is_within(path: str, folders: Sequence[str]) -> bool:
     """Links are followed, so that none leads out."""
     real = os.path.join(DISK.identity(path), "")
     return any(real.startswith(os.path.join(folder, "")) for folder in folders)
+
+
+def _is_catalogue(path: str) -> bool:
+    """One of ours, or one in the working folder, where the translator of a bundled rulebook keeps it."""
+    folder, name = os.path.split(DISK.identity(path))
+    return name.endswith(".po") and folder in map(DISK.identity, (INTERFACE, os.curdir))
 
 
 @attrs.frozen
@@ -39,7 +46,7 @@ class Confined:
 
     def read(self, path: str) -> bytes:
         in_git = self.files.identity(path) != DISK.identity(path)
-        if not (in_git or is_within(path, self.folders)):
+        if not (in_git or is_within(path, self.folders) or _is_catalogue(path)):
             fix = "move it beside the rules; for a new base in another folder, start the server again"
             raise RulesError(Diagnostic(f"`{path}` is outside the folders that are served", fix=fix))
         return self.files.read(path)

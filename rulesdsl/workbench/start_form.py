@@ -26,7 +26,7 @@ from rulesdsl.workbench.book_cache import BookCache, LoadedBook
 from rulesdsl.workbench.captions import captions_for
 from rulesdsl.workbench.controls import Button, FormField, field
 from rulesdsl.workbench.map_scene import Scene, scene
-from rulesdsl.workbench.reader import PLAYER, Reader
+from rulesdsl.workbench.reader import PLAYER, Interpreter, Reader
 
 
 @attrs.frozen(kw_only=True)
@@ -75,10 +75,10 @@ def setup_of(loaded: LoadedBook, opening: StartRequest) -> Setup:
     return loaded.setup(opening.scenario)
 
 
-def scene_of(program: Program, world: RunWorld, opening: StartRequest) -> Scene:
+def scene_of(program: Program, world: RunWorld, opening: StartRequest, interpreter: Interpreter) -> Scene:
     """Somebody may be playing this scenario, so its secrets are not drawn unless they are asked for."""
     seen = world_seen(world, opening.viewer)
-    voice = opening.reader.voice_in(program, seen, opening.flow)
+    voice = interpreter.voice_in(program, seen, opening.flow)
     return scene(program, seen, markers_seen(world, opening.viewer), opening.drawn, voice)
 
 
@@ -114,15 +114,15 @@ def missing_field(
 def form(cache: BookCache, opening: StartRequest) -> StartForm:
     """The controls for a flowchart's parameters, and the scenario to pick units from."""
     loaded = cache.open(opening.book)
-    project, whole = loaded.project, setup_of(loaded, opening)
+    project, whole, interpreter = loaded.project, setup_of(loaded, opening), loaded.interpreter(opening.reader)
     signature = project.flowchart(opening.flow)
     program = project.program(Mode(traced=True, table=opening.at_table))
     world = RunWorld(program.base_world(whole))
     seen = world_seen(world, opening.viewer)
-    voice = opening.reader.voice_in(program, seen, signature.name)
+    voice = interpreter.voice_in(program, seen, signature.name)
     controls = _Controls(project.book, signature, seen.base, opening.at_table, voice)
     fields = list(map(controls.parameter, signature.parameters))
-    drawn = None if opening.at_table else scene_of(program, world, opening)
+    drawn = None if opening.at_table else scene_of(program, world, opening, interpreter)
     return StartForm(fields, drawn, has_secrets=_has_secrets(project.schema, whole))
 
 

@@ -149,7 +149,7 @@ class _Walker:
 
     def __init__(self, cache: BookCache, walk: Walk) -> None:
         loaded = self.loaded = cache.open(walk.book)
-        self.project, self.walk = loaded.project, walk
+        self.project, self.walk, self.interpreter = loaded.project, walk, loaded.interpreter(walk.reader)
         table = walk.at_table and not walk.assumes
         self.program = self.project.program(Mode(traced=True, table=table))
         self.signature = None if walk.expression else self.project.flowchart(walk.flow)
@@ -161,7 +161,7 @@ class _Walker:
         self._parts = [0]  # the first moment of what happened at the start, and after each answer
         foresight = None if walk.reader.author else self._foresee
         self.session = Session(self._start(), halts=lambda *_: True, foresight=foresight)
-        self.narrator = walk.reader.narrator(self.session)
+        self.narrator = self.interpreter.narrator(self.session)
         try:
             self.session.play_on(self._answer)
             self.error = self.session.error
@@ -214,7 +214,10 @@ class _Walker:
         try:
             value, text = self._meant(pause, text)
         except WordError as error:
-            self.parted = "; ".join(filter(None, [error.message, str(error.fix)]))
+            complaint = [error.message, str(error.fix)]
+            self.parted = (
+                self.narrator.voice.statements(complaint) if self.narrator else "; ".join(filter(None, complaint))
+            )
             return ABSENT
         self._use(Answer(answer.asked, text))
         self.session.machine.pauses = 0
@@ -222,12 +225,16 @@ class _Walker:
 
     def _meant(self, pause: Request, text: str) -> tuple[Value, str]:
         """With the words to keep for it: a label is kept as its word, which either view can read. Raises WordError."""
-        if self.narrator is None or isinstance(pause, Roll):
+        if self.narrator is None:
             return read_answer(pause, text, self.session.world), text
-        value = self.narrator.question_for(pause).read(text)
+        plain: Value | Absent = ABSENT
         with contextlib.suppress(WordError):
-            if read_answer(pause, text, self.session.world) == value:
-                return value, text
+            plain = read_answer(pause, text, self.session.world)
+        value = (
+            plain if isinstance(pause, Roll) and plain is not ABSENT else self.narrator.question_for(pause).read(text)
+        )
+        if value == plain:
+            return value, text
         return value, as_words(value)
 
     def _use(self, answer: Answer) -> None:
@@ -273,7 +280,7 @@ class _Walker:
         book, session, events = self.project.book, self.session, self.session.events()
         stops = (each.game.put_off or each.stop for each in reversed(session.moments))
         stop = next((each for each in stops if not isinstance(each, RunError)), None)
-        voice = self.walk.reader.voice(book.schema)
+        voice = self.interpreter.voice(book.schema)
         open_ = [site.routine for site in reversed(session.machine.chain())] if self.waiting else []
         called = [event.site.routine for event in events if isinstance(event, Called)]
         names = [name for name in dict.fromkeys([*open_, *called]) if isinstance(book.routines.get(name), Flowchart)]
@@ -315,7 +322,7 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
         end=_end(walker) if is_over and not narrator else None,
         ending=_ending(walker, narrator) if is_over and narrator else None,
         faults=logs.faults(walker.error.diagnostics if walker.error else ()),
-        scene=None if request.at_table else scene_of(walker.program, session.world, request),
+        scene=None if request.at_table else scene_of(walker.program, session.world, request, walker.interpreter),
     )
 
 

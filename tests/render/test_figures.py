@@ -97,7 +97,7 @@ def test_an_interval_rounds_outward(interval, text):
     [("1", "0.0001", "≈1 ± 0.001"), ("1.0004", "0.0009", "≈1 ± 0.002"), ("-2.5", "0.25", "≈-2.5 ± 0.25")],
 )
 def test_a_margin_as_shown_holds_the_whole_interval(mean, margin, text):
-    assert mean_text(Case((), {}, Fraction(mean), Fraction(margin)), exact=False) == text
+    assert mean_text(Case((), {}, Fraction(mean), Fraction(margin)), Chances("", (), (), (), exact=False)) == text
 
 
 def test_each_mean_says_what_it_makes_of_a_refusal(run):

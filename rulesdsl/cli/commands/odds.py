@@ -11,12 +11,14 @@ from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.numbers import format_number
 from rulesdsl.book.types import Plain
-from rulesdsl.cli import output
+from rulesdsl.cli import output, reader
 from rulesdsl.cli.odds_options import OddsCommand, shared_options
 from rulesdsl.formats.typed_values import WordError, read_member
 from rulesdsl.render.best_play import AsWritten, InWords, advice_lines
 from rulesdsl.render.chances import Chances
 from rulesdsl.render.odds import exact_table, in_words
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import capitalised
 
 _FEW_STATES = 5_000
@@ -46,7 +48,7 @@ def command(best: str | None, **shared: Any) -> int:
     if study.as_json:
         study.emit({row: _document(found, study.measure, bool(side)) for row, found in rows.items()}, cautions)
     else:
-        title = study.title(f"best play for {study.side_name(side)}") if side else study.title()
+        title = study.title(reader.say(Phrase.BEST_PLAY_FOR, side=study.side_name(side))) if side else study.title()
         tables = [exact_table(title, study.sweep.names, study.spoken(study.measure), rows)]
         if words := study.outcome_words:
             tables = [in_words(tables[0], words), *([] if side else _what_happens(study))]
@@ -55,7 +57,10 @@ def command(best: str | None, **shared: Any) -> int:
         if found.advice and study.in_words:
             words, swept = study.outcome_words, study.sweep.swept(row)
             output.say()
-            output.say(" ".join(["Best play", *(map(words.setting, swept) if words else swept)]), bold=True)
+            output.say(
+                " ".join([reader.say(OddsPhrase.BEST_PLAY), *(map(words.setting, swept) if words else swept)]),
+                bold=True,
+            )
             for line in advice_lines(found.advice, InWords(words, study.project.book) if words else AsWritten()):
                 output.say(line)
     return 1 if all(sum(found.refusals.values()) == 1 for found in rows.values()) else 0

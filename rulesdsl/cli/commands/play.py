@@ -26,6 +26,8 @@ from rulesdsl.play.saves.packed_rules import pack, save_stem
 from rulesdsl.play.saves.replay import reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.project.project import Project
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 @click.command("play")
@@ -79,12 +81,9 @@ def command(
             pass
         finally:
             if save_file:
-                onward = (
-                    f"`{command_line('play', str(save_file.path))}` goes on"
-                    if game.waiting
-                    else f"`{command_line('replay', str(save_file.path))}` shows it"
-                )
-                output.say(f"The game is saved: {onward}.", dim=True)
+                flags = ["--language", language] if (language := reader.wanted_language()) else []
+                phrase, verb = (T.SAVED_UNFINISHED, "play") if game.waiting else (T.SAVED_FINISHED, "replay")
+                output.say(reader.say(phrase, command=command_line(verb, str(save_file.path), *flags)), dim=True)
     return 2 if digest.failure(game) else 0
 
 
@@ -101,7 +100,7 @@ def _resume(path: str) -> tuple[Game, SaveFile]:
     inspection.introduce(game.start)
     for slip in slips:
         output.say(digest.slip_text(slip), fg="yellow")
-    output.say("The game goes on where it stopped; `log` tells what has happened.")
+    output.say(reader.say(T.RESUMED))
     return game, save_file
 
 
@@ -118,14 +117,12 @@ def _latest_save(project: Project) -> str:
 
 def _welcome(screen: Screen, save_file: SaveFile | None) -> None:
     schema = screen.game.start.program.schema
-    you = "you" if len(screen.people) == 1 else "a person"
-    seats = (
-        f"{screen.side_name(side)}: {f'the {screen.bots[side]} bot' if side in screen.bots else you}"
-        for side in schema.sides.members
-    )
-    output.say("; ".join(seats))
+    you = T.YOU if len(screen.people) == 1 else T.A_PERSON
+    bots = {side: T.LOOKAHEAD_BOT if bot == LOOKAHEAD else T.RANDOM_BOT for side, bot in screen.bots.items()}
+    seats = ((screen.side_name(side), reader.say(bots.get(side, you))) for side in schema.sides.members)
+    output.say(reader.hints(reader.say(Phrase.TOPIC, topic=side, comment=player) for side, player in seats))
     reader.credit()
     if LOOKAHEAD in screen.bots.values() and not has_score(schema):
-        output.say("The rulebook has no `score(side)`, so the bot sees only a victory that is at hand.", fg="yellow")
-    saving = f"Saving to {save_file.path}." if save_file else "This game is not being saved."
-    output.say(f"{saving} Type help at any prompt." if screen.people else saving, dim=True)
+        output.say(reader.say(T.NO_SCORE), fg="yellow")
+    saving = reader.say(T.SAVING_TO, path=save_file.path) if save_file else reader.say(T.NOT_SAVING)
+    output.say(reader.say(T.PLAY_WELCOME, saving=saving) if screen.people else saving, dim=True)

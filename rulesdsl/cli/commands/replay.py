@@ -25,6 +25,7 @@ from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 @click.command("replay")
@@ -111,8 +112,9 @@ def _document(
 def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults: list[Diagnostic], full: bool) -> None:
     game, seen = view.game, view.history()
     inspection.introduce(game.start)
+    reader.credit()
     if view.side == PUBLIC:
-        output.say("The game is still on, so this is what every side has seen; --side or --all shows more.", dim=True)
+        output.say(reader.say(T.STILL_ON), dim=True)
     narrator = None if reader.is_author() else reader.narrator(game, view)
     if narrator:
         story_output.tell(narrator.story(), working=full, depth=1)
@@ -131,5 +133,5 @@ def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults:
         if narrator:
             heading = narrator.heading()
             phase, side = heading.text if heading else "", side and narrator.voice.side(side)
-        place = f" in {phase}" if phase else ""
-        output.say(f"The game stands{place}, waiting for {side or 'the players'}.", bold=True)
+        who = side or reader.say(T.THE_PLAYERS)
+        output.say(reader.say(T.STANDS_IN if phase else T.STANDS, phase=phase, side=who), bold=True)

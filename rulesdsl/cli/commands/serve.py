@@ -11,7 +11,7 @@ import webbrowser
 import click
 
 from rulesdsl.base.diagnostics import Code
-from rulesdsl.cli import options, output
+from rulesdsl.cli import options, output, reader
 
 _USUAL_PORT = 8642
 _PORTS_TRIED = 20
@@ -25,7 +25,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9_-]{12,200}")
 @click.option("--token", envvar="RULESDSL_TOKEN", help="Require this token, in place of a new one at each start.")
 @click.option("--saves", default=os.curdir, metavar="FOLDER", help="Where games are saved. Default: this folder.")
 @click.option("--open/--no-open", "opens", default=None, help="Open a browser. Default: only from a terminal.")
-@options.no_colour
+@options.together(reader.options, options.no_colour)
 def command(
     books: tuple[str, ...], port: int | None, host: str, token: str | None, saves: str, opens: bool | None
 ) -> int:
@@ -35,13 +35,17 @@ def command(
     """
     import uvicorn
 
+    from rulesdsl.formats.po_files import locale_named
     from rulesdsl.web.guard import is_loopback
     from rulesdsl.web.server import application
+    from rulesdsl.workbench.reader import Reader
     from rulesdsl.workbench.served_books import served_books
 
     if token is not None and not _TOKEN.fullmatch(token):
         raise click.UsageError("a token is 12 to 200 letters, digits, `-` and `_`")
     served, is_local = served_books(books), is_loopback(host)
+    language = reader.wanted_language()
+    start = Reader(reader.is_author(), language and str(locale_named(language)))
     token = token or (None if is_local else secrets.token_urlsafe(16))
     with _listener(host, port) as listener:
         bound, port = listener.getsockname()[:2]
@@ -55,7 +59,7 @@ def command(
         if opens or (opens is None and sys.stdout.isatty() and _has_screen()):
             webbrowser.open(here)
         name = socket.gethostname()
-        app = application(served, saves, token, [host, name, f"{name}.local"])
+        app = application(served, saves, token, [host, name, f"{name}.local"], start)
         config = uvicorn.Config(app, log_level="critical", ws="none", proxy_headers=False, timeout_graceful_shutdown=1)
         uvicorn.Server(config).run([listener])
     return 0

@@ -13,6 +13,7 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.program import Mode
 from rulesdsl.play.policies.scripted import Script, read_choices
 from rulesdsl.project.revisions import open_project
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 @click.command("step")
@@ -71,6 +72,7 @@ def command(
     stepper = Stepper(plan, breaks, first)
     stepper.situation()  # so that a word at fault is reported before anything else is printed
     layer = program.schema.layers[-1]
-    title = " ".join(filter(None, [layer.about.title or layer.name, layer.version]))
-    output.say(f"{title}. Type help at any prompt." if console.person else title, dim=True)
+    title = reader.title(layer)
+    output.say(reader.say(T.STEP_WELCOME, title=title) if console.person else title, dim=True)
+    reader.credit()
     return converse(stepper, console)

@@ -8,11 +8,13 @@ import attrs
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
-from rulesdsl.cli import output
+from rulesdsl.base.typography import WIDE_SPACE, narrow
+from rulesdsl.cli import output, reader
 from rulesdsl.cli.remedies import AT_A_PROMPT, with_flags
 from rulesdsl.cli.repl.console import Completions
 from rulesdsl.cli.repl.prompts import Move, Prompt
 from rulesdsl.formats.typed_values import WordError
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 Subject = TypeVar("Subject")  # what the commands act on
 
@@ -29,7 +31,7 @@ def leave(*_: object) -> None:
 class Command(Generic[Subject]):
     name: str
     argument: str  # as `help` shows it; empty if it takes none
-    summary: str
+    summary: T
     act: Callable[[Subject, str], None]  # may raise RulesError or WordError, which is told to the player
     completions: Callable[[Subject], Iterable[str]] = lambda subject: ()
     short: str = attrs.field(default="", kw_only=True)  # it yields to any answer that fits
@@ -42,7 +44,7 @@ def list_commands(commands: Sequence[Command[Subject]]) -> None:
     usages = [f"{each.name} {each.argument}".strip() for each in commands]
     for usage, command in zip(usages, commands, strict=True):
         padded = output.styled(usage.ljust(max(map(len, usages))), bold=True)
-        print("", *filter(None, [command.short, padded, command.summary]), sep="  ")
+        print("", *filter(None, [command.short, padded, output.styled(reader.say(command.summary))]), sep="  ")
 
 
 @attrs.frozen
@@ -104,11 +106,14 @@ class Repl(Generic[Subject]):
             return turn.on_enter
         if on_other := turn.on_other:
             return lambda: on_other(text)
-        raise WordError(f"`{text[:60]}` is not a command", self.misspelt_command(text) or "`help` lists them")
+        raise WordError(
+            reader.say(T.NO_COMMAND, typed=text[:60]), self.misspelt_command(text) or reader.say(T.HELP_LISTS_THEM)
+        )
 
     def _as_command(self, prompt: Prompt[Move] | None, text: str) -> Move | None:
         """A listed option outranks a command, and any answer that fits its short form. A slash outranks all."""
-        word, _, argument = text.removeprefix("/").partition(" ")
+        word, _, argument = text.replace(WIDE_SPACE, " ").removeprefix("/").partition(" ")
+        word = narrow(word)  # as it comes from an East Asian keyboard
         command, argument = self._find(word), argument.strip()
         if command is None:
             command, argument = next((it for it in self.commands if it.sigil and word.startswith(it.sigil)), None), text
@@ -117,7 +122,9 @@ class Repl(Generic[Subject]):
         if not text.startswith("/"):
             if argument and (not command.argument or (prompt and prompt.takes_sentences)):
                 return None
-            if prompt and (command.yields or prompt.lists(text) or (word == command.short and not prompt.searches)):
+            if prompt and (
+                command.yields or prompt.lists(narrow(text)) or (word == command.short and not prompt.searches)
+            ):
                 with contextlib.suppress(WordError):
                     return prompt.read(text)
         return lambda: command.act(self.subject, argument)
@@ -137,4 +144,4 @@ class Repl(Generic[Subject]):
 
 
 def _complain(message: str, fix: Fix, indent: str) -> None:
-    output.say(f"{indent}! " + "; ".join(filter(None, [message, str(fix)])), fg="red")
+    output.say(f"{indent}! " + reader.statements([message, fix]), fg="red")

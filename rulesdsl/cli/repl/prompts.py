@@ -7,6 +7,7 @@ from typing import Generic, TypeAlias, TypeVar, cast
 
 import attrs
 
+from rulesdsl.base.columns import columns, padded
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.book.types import Maybe
 from rulesdsl.cli import output, reader
@@ -17,6 +18,7 @@ from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, QuestionKind, SomeOf, Throw
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.values import option_word
 
 Answer = TypeVar("Answer", covariant=True)
@@ -56,14 +58,16 @@ class OptionList:
             for mark, option in zip(marks, shown, strict=True):
                 if option.group != group and (group := option.group):
                     output.say(indent + group, fg="cyan")
-                note = output.styled(f": {in_english(option.note)}" if option.note else "")
+                note = output.styled(
+                    reader.say(Phrase.TOPIC, topic="", comment=in_english(option.note)) if option.note else ""
+                )
                 print(indent + mark + output.styled(option.shown, bold=True) + note + output.cites(option.cites))
         if len(self.options) > len(shown):
-            output.say(f"{indent}… and {len(self.options) - len(shown):,} more", dim=True)
+            output.say(indent + reader.say(T.AND_MORE, count=f"{len(self.options) - len(shown):,}"), dim=True)
         for option in self.refused[:_MOST_ON_OWN_LINES]:
             print(output.styled(indent + refusal_text(option), dim=True) + output.cites(option.cites))
         if (more := len(self.refused) - _MOST_ON_OWN_LINES) > 0:
-            output.say(f"{indent}… and {more:,} more that are refused; type one to see why", dim=True)
+            output.say(indent + reader.say(T.AND_MORE_REFUSED, count=f"{more:,}"), dim=True)
 
 
 def refusal_text(option: Option) -> str:
@@ -73,10 +77,10 @@ def refusal_text(option: Option) -> str:
 
 
 def _show_in_columns(cells: Sequence[str], indent: str) -> None:
-    width = max(map(len, cells)) + 2
+    width = max(map(columns, cells)) + 2
     across = max(1, (shutil.get_terminal_size().columns - len(indent)) // width)
     for first in range(0, len(cells), across):
-        output.say(indent + "".join(cell.ljust(width) for cell in cells[first : first + across]).rstrip())
+        output.say(indent + "".join(padded(cell, width) for cell in cells[first : first + across]).rstrip())
 
 
 @attrs.frozen
@@ -114,9 +118,10 @@ class Prompt(Generic[Answer]):
             self.menu.show(indent + "  ")
 
     def line(self, indent: str) -> str:
-        hint = output.styled(f" ({self.hint})" if self.hint else "", dim=True)
+        hint = output.styled(reader.say(T.HINT, hint=self.hint) if self.hint else "", dim=True)
         if self.menu.options:
-            return f"{indent}Your choice{hint}: "
+            before, _, after = map(output.styled, reader.say(T.YOUR_CHOICE, hint="{}").partition("{}"))
+            return f"{indent}{before}{hint}{after} "
         return indent + output.styled(self.text, bold=True) + output.cites(() if self.lead else self.cites) + hint + " "
 
 
@@ -135,7 +140,7 @@ def prompt_for(question: Question) -> Prompt[Value | Absent]:
 def _prompt_for(question: Question) -> Prompt[Value | Absent]:
     text = in_english(question.prompt)
     if question.side:
-        text = f"{question.who or question.side}: {text}"
+        text = reader.say(Phrase.TOPIC, topic=question.who or question.side, comment=text)
     match question.wants:
         case Throw() as throw:
             return _throw(text, throw, question.read)
@@ -148,7 +153,7 @@ def _prompt_for(question: Question) -> Prompt[Value | Absent]:
         case AnyValue() as any_value:
             cites = question.site.about.cites if question.kind is QuestionKind.FACT else ()
             return attrs.evolve(_any_value(text, any_value, question.read), cites=cites)
-    return Prompt(f"By hand: {text}", _done, "Enter when done", words=("done",))
+    return Prompt(reader.say(T.BY_HAND, task=text), _done, reader.say(T.ENTER_WHEN_DONE), words=("done",))
 
 
 def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prompt[Value]:
@@ -158,27 +163,28 @@ def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prom
     menu = OptionList(options) if roomy and not wants.takes_new_names else OptionList()
     hints = []
     if wants.takes_new_names:
-        hints.append(", ".join([*shown[:_MOST_INLINE], "or a new name" if words else "any name"]))
+        hints.append(reader.series([*shown[:_MOST_INLINE], reader.say(T.OR_A_NEW_NAME if words else T.ANY_NAME)]))
     elif not menu.options:
-        hints.append(", ".join(shown) or wants.hint or describe(wants.item))
+        hints.append(reader.series(shown) or wants.hint or describe(wants.item))
     if wants.is_list:
-        hints.append(f"several with commas, or {wants.empty_label or 'none'}")
+        hints.append(reader.say(T.SEVERAL_OR, none=wants.empty_label or "none"))
     elif wants.empty_label and not options:
-        hints.append(f"or {wants.empty_label}")
+        hints.append(reader.say(T.OR, answer=wants.empty_label))
     if default is not ABSENT:
-        hints.append(f"Enter for {textwrap.shorten(wants.default_label or option_word(default), 60, placeholder=' …')}")
+        usual = textwrap.shorten(wants.default_label or option_word(default), 60, placeholder=" …")
+        hints.append(reader.say(T.ENTER_FOR, answer=usual))
 
     def read_typed(typed: str) -> Value:
         if not typed:
             if default is ABSENT:
-                raise WordError("this needs an answer")
+                raise WordError(reader.say(T.NEEDS_AN_ANSWER))
             return read(option_word(default))
         means_no_list = typed == "none" and isinstance(wants.type, Maybe)
         if wants.is_list and not typed.startswith("[") and not means_no_list:
-            typed = _as_list(typed, menu, words)
+            typed = _as_list(typed, menu, options)
         return read(menu.word(typed))
 
-    return Prompt(text, read_typed, "; ".join(hints), menu, words)
+    return Prompt(text, read_typed, reader.hints(hints), menu, words)
 
 
 def _words(options: Sequence[Option]) -> tuple[str, ...]:
@@ -196,29 +202,32 @@ def _in_line(options: Sequence[Option]) -> tuple[str, ...]:
 
 def _done(text: str) -> None:
     if text.casefold() not in ("", "done"):
-        raise WordError("this step takes no answer", "press Enter, or type `done`, once it is carried out")
+        raise WordError(reader.say(T.TAKES_NO_ANSWER), reader.say(T.PRESS_ENTER))
 
 
 def _throw(text: str, throw: Throw, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
     if throw.count == 1:
         wanted = throw.faces_in_words
     else:
-        wanted = f"each die, {throw.faces_in_words}" if throw.pool else "each die, or the total"
+        wanted = reader.say(T.EACH_DIE if throw.pool else T.EACH_DIE_OR_TOTAL, faces=throw.faces_in_words)
     faces = tuple(map(str, dict.fromkeys(throw.faces[:_MOST_FACES_OFFERED])))
     return Prompt(
         text,
         lambda typed: ABSENT if typed in ("", "roll") else read(typed),
-        f"{wanted}; Enter to roll",
+        reader.hints([wanted, reader.say(T.ENTER_TO_ROLL)]),
         words=("roll", *faces),
     )
 
 
 def _drawn(text: str, drawn: FromCup, read: Callable[[str], Value]) -> Prompt[Value | Absent]:
     words = _words(drawn.options)
-    wanted = ", ".join(_shown(drawn.options)) if 0 < len(words) <= _MOST_INLINE else "what you drew"
+    wanted = reader.series(_shown(drawn.options)) if 0 < len(words) <= _MOST_INLINE else reader.say(T.WHAT_YOU_DREW)
     for_us = {"", "draw", "roll"}.difference(words) if words else {""}  # an unseen cup may hold a chit called `draw`
     return Prompt(
-        text, lambda typed: ABSENT if typed in for_us else read(typed), f"{wanted}; Enter to draw", words=words
+        text,
+        lambda typed: ABSENT if typed in for_us else read(typed),
+        reader.hints([wanted, reader.say(T.ENTER_TO_DRAW)]),
+        words=words,
     )
 
 
@@ -226,30 +235,34 @@ def _one_of(text: str, one_of: OneOf, read: Callable[[str], Value]) -> Prompt[Va
     options, words = one_of.options, _words(one_of.options)
     short = all(isinstance(option.value, int) for option in options) and len(options) <= _MOST_ON_OWN_LINES
     if short and not one_of.refused:  # yes or no, or a few numbers
-        return Prompt(text, read, ", ".join(_in_line(options)), words=words)
+        return Prompt(text, read, reader.series(_in_line(options)), words=words)
     menu = OptionList(options, one_of.refused)
     return Prompt(text, lambda typed: read(menu.word(typed)), menu=menu, words=words)
 
 
 def _some_of(text: str, some_of: SomeOf, read: Callable[[str], Value]) -> Prompt[Value]:
-    words = _words(some_of.options)
+    options, words = some_of.options, _words(some_of.options)
     menu = OptionList(tuple(Option(each.word, label=each.label) for each in some_of.options))
 
     def read_typed(typed: str) -> Value:
         everything = typed == "all" and typed not in words
-        return read(f"[{','.join(words)}]" if everything else _as_list(typed, menu, words))
+        return read(f"[{','.join(words)}]" if everything else _as_list(typed, menu, options))
 
-    decline = "; Enter to pass" if any(each.label for each in some_of.options) else "; Enter for none"
-    hint = f"{some_of.how_many} of them, with commas{decline if some_of.low == 0 else ''}"
+    decline = reader.say(T.ENTER_TO_PASS if any(each.label for each in some_of.options) else T.ENTER_FOR_NONE)
+    hint = reader.hints([reader.say(T.SOME_OF_THEM, number=some_of.how_many), decline if some_of.low == 0 else ""])
     return Prompt(text, read_typed, hint, menu, words)
 
 
-def _as_list(text: str, menu: OptionList, words: Sequence[str]) -> str:
-    """`1 3`, `a, b` or `none`, written as a list of words."""
+def _as_list(text: str, menu: OptionList, options: Sequence[Option]) -> str:
+    """`1 3`, `a, b`, `a、b` or `none`, written as a list of words."""
+    words = _words(options)
     if text == "none" and text not in words:
         return "[]"
     inner = text[1:-1] if text.startswith("[") and text.endswith("]") and text not in words else text
     parts = [part.strip() for part in split(inner, ",")]
     if len(parts) == 1 and inner not in words and all(menu.word(part) in words for part in inner.split()):
         parts = inner.split()
+    known, pieces = {*words, *_shown(options)}, [piece.strip() for part in parts for piece in part.split("、")]
+    if not known.issuperset(parts) and known.issuperset(map(menu.word, pieces)):
+        parts = pieces
     return f"[{','.join(map(menu.word, parts))}]"

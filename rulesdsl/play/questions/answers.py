@@ -7,6 +7,7 @@ from collections.abc import Container, Sequence
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import parse_number
+from rulesdsl.base.typography import plain
 from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
@@ -78,7 +79,7 @@ def only_total(roll: Roll, answer: Sequence[int]) -> bool:
 
 
 def _roll(roll: Roll, text: str) -> tuple[int, ...]:
-    words = text.replace("+", " ").replace(",", " ").strip("[] ").split()
+    words = plain(text).replace("+", " ").replace(",", " ").strip("[] ").split()
     if len(words) == roll.count:
         return tuple(read_face(roll, word) for word in words)
     wanted = f"{counted(roll.count, 'number')}, one for each die" if roll.count > 1 else "one number"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import attrs
 
 from rulesdsl.base.lists_and_plurals import closest
+from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Type, without_none
 from rulesdsl.book.vocabulary import Verb, text_key
@@ -139,6 +140,7 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
             how_many = voice.say(Phrase.ANY_NUMBER if is_any else Phrase.FROM_TO, low=low, high=high)
             wants = SomeOf(type_, _labelled(options, type_, voice), low, high, how_many if high > low else str(low))
             read = _reading_labels(read, wants.options, voice.value((), ListOf(type_)), first=False)
+            read = _complaining(read, voice, voice.say(Phrase.GIVE_SOME, number=wants.how_many))
         case AnyValue(type_, item, options, default=default):
             empty = voice.value(None, type_) if wants.is_list or isinstance(type_, Maybe) else ""
             wants = attrs.evolve(
@@ -149,8 +151,10 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
                 empty_label=empty,
             )
             read = _reading_value(read, wants, voice)
-        case Throw(faces):
-            wants = attrs.evolve(wants, faces_in_words=voice.faces(faces))
+        case Throw(faces, count, pool):
+            wants = attrs.evolve(wants, faces_in_words=(shown := voice.faces(faces)))
+            phrase = Phrase.GIVE if count == 1 else Phrase.GIVE_FACES if pool else Phrase.GIVE_FACES_OR_TOTAL
+            read = _complaining(read, voice, voice.say(phrase, expected=shown, faces=shown))
     who = voice.side(question.side) if question.side else ""
     return attrs.evolve(
         question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, is_spoken=True, who=who
@@ -198,15 +202,30 @@ def _reading_value(read: Callable[[str], Value], wants: AnyValue, voice: Voice) 
     options = (*wants.options, Option("none", label=wants.empty_label)) if wants.empty_label else wants.options
     by_label = _reading_labels(read, options, wants.empty_label if wants.is_list else None, wants.takes_new_names)
 
+    if wants.is_list or wants.takes_new_names or not wants.options:
+        is_listed = wants.options and not wants.takes_new_names
+        some = voice.say(Phrase.GIVE_SOME, number=voice.say(Phrase.ANY_NUMBER))
+        return _complaining(by_label, voice, some if is_listed else voice.say(Phrase.GIVE, expected=wants.hint))
+
     def read_value(typed: str) -> Value:
         try:
             return by_label(typed)
         except WordError:
-            if wants.is_list or wants.takes_new_names or not wants.options:
-                raise
-        raise _not_among(typed, wants.options, voice)
+            raise _not_among(typed, wants.options, voice) from None
 
     return read_value
+
+
+def _complaining(read: Callable[[str], Value], voice: Voice, fix: str) -> Callable[[str], Value]:
+    """The parser of values says just what is wrong, but only in English. Other readers are told what is wanted."""
+
+    def read_or_complain(typed: str) -> Value:
+        try:
+            return read(typed)
+        except WordError:
+            raise WordError(voice.say(Phrase.NO_ANSWER, typed=typed.strip()[:60]), fix) from None
+
+    return read if voice.catalogue.language.partition("-")[0] == "en" else read_or_complain
 
 
 def _not_among(typed: str, options: Sequence[Option], voice: Voice) -> WordError:
@@ -218,6 +237,11 @@ def _not_among(typed: str, options: Sequence[Option], voice: Voice) -> WordError
     )
 
 
+def _folded(label: str) -> str:
+    """Neither case nor the width of a letter, a figure or a bracket tells two labels apart."""
+    return narrow(label.strip()).casefold()
+
+
 def _reading_labels(
     read: Callable[[str], Value], options: Sequence[Option], empty: str | None, first: bool
 ) -> Callable[[str], Value]:
@@ -225,10 +249,10 @@ def _reading_labels(
 
     If a list is wanted, `empty` is the label of one with nothing in it.
     """
-    words = {each.label.casefold(): each.word for each in options} | {each.word: each.word for each in options}
+    words = {_folded(each.label): each.word for each in options} | {each.word: each.word for each in options}
 
     def as_word(part: str) -> str:
-        return words.get(part.strip()) or words.get(part.strip().casefold(), part)
+        return words.get(part.strip()) or words.get(_folded(part), part)
 
     def in_words(typed: str) -> str:
         inner = typed.strip().removeprefix("[").removesuffix("]")

@@ -29,6 +29,7 @@ from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 from rulesdsl.render.prose.html import rule_link, with_passages
 from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.phrases import Phrase
 
 _FEW = 20  # aids; with more, each main section starts a page
 _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
@@ -43,8 +44,14 @@ def page(contents: Contents, passages: Passages) -> str:
     body = element(
         "main", joined("\n", _parts(contents, passages, title)), class_="thick" if len(contents.aids) > _FEW else None
     )
-    for_passages, whole = with_passages(body, passages)
+    for_passages, whole = with_passages(body, passages, contents.voice.catalogue)
     return html_page(contents.say(AidPhrase.PAGE_TITLE, title=title), style + for_passages, whole, language=language)
+
+
+def credits(contents: Contents) -> list[Element]:
+    """Whose translation the page is, if it is one."""
+    voice = contents.voice
+    return [note(voice.say(Phrase.TRANSLATION, credit=each)) for each in voice.catalogue.credits]
 
 
 def css_text(words: str) -> str:
@@ -57,9 +64,8 @@ def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Eleme
     for each in provisions:
         by_host[each.host].append(each)
     layers = table([], (_layer(contents, each) for each in reversed(contents.book.schema.layers)), "layers")
-    yield element(
-        "header", element("p", contents.say(AidPhrase.PLAYER_AIDS), class_="kicker"), element("h1", title), layers
-    )
+    kicker = element("p", contents.say(AidPhrase.PLAYER_AIDS), class_="kicker")
+    yield element("header", kicker, element("h1", title), layers, credits(contents))
     back = {}
     if contents.whole:
         every = {

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
+from rulesdsl.base.typography import WIDE_BREAK
 from rulesdsl.render.flow.model import DiagramText, TextTone
 
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
@@ -21,10 +22,9 @@ _GROUPS |= {"w": 0.73, "+=<>×−≤≥≠": 0.6}
 _EMS = {letter: width for letters, width in _GROUPS.items() for letter in letters}
 _LONGEST_PIECE = 132
 _BOLD = 1.09
-_WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uffef"
 # A row is broken at the first of these places that gives short enough pieces.
 _BREAKS = (
-    re.compile(rf"(?<= )(?![=≠<>≤≥] )(?!(?<=[=≠<>≤≥] )\d)|(?<=[{_WIDE}])(?![、。，）」』？！?ー])"),
+    re.compile(rf"(?<= )(?![=≠<>≤≥] )(?!(?<=[=≠<>≤≥] )\d)|{WIDE_BREAK}"),
     re.compile(r"(?<=[(\[ ])"),
     re.compile(r"(?<=[.\xa0])"),
     re.compile(""),

@@ -8,6 +8,9 @@ from rulesdsl.formats.prose.markdown import ID, Node, Part, Tag
 from rulesdsl.formats.prose.passages import Passages, versions_of
 from rulesdsl.formats.prose.sections import Section
 from rulesdsl.render.markup import Content, Element, element
+from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
+from rulesdsl.wording.prose_phrases import ProsePhrase
+from rulesdsl.wording.voice import phrased
 
 CLOSED = "closed"  # the id of no element, so that going there scrolls nowhere
 
@@ -74,26 +77,30 @@ def with_links(text: str, known: Container[str]) -> Iterator[Content]:
         yield piece if place % 2 == 0 else rule_link(piece, f"@{piece}") if piece in known else f"@{piece}"
 
 
-def passage_card(passages: Passages, cite: str) -> list[Content]:
+def passage_card(passages: Passages, cite: str, catalogue: Catalogue) -> list[Content]:
     """A passage by itself, as it opens from a citation."""
     layers = [version.layer for version in versions_of(passages[cite])]
-    history = (
-        element("p", f"In {layers[0]}, replacing the text of {layers[1]}.", class_="history") if layers[1:] else None
-    )
+    replacing = layers[1:] and phrased(catalogue, ProsePhrase.REPLACING, {"layer": layers[0], "earlier": layers[1]})
+    history = element("p", replacing, class_="history") if replacing else None
     heading = element("h2", element("span", cite, class_="id"), " ", passages.title(passages[cite]))
     return [heading, body_of(passages, passages[cite]), history]
 
 
-def with_passages(root: Element, passages: Passages) -> tuple[str, list[Element]]:
+def with_passages(root: Element, passages: Passages, catalogue: Catalogue = UNTRANSLATED) -> tuple[str, list[Element]]:
     """A style sheet and a body in which each citation of `root` opens its passage over the page, with no script."""
     link_citations(root, passages)
     cards: dict[str, Element] = {}
     waiting = rules_linked(root)
     while waiting:
         if (cite := waiting.pop()) not in cards:
-            close = element("a", "Close", href=f"#{CLOSED}", class_="close")
+            close = element("a", phrased(catalogue, ProsePhrase.CLOSE, {}), href=f"#{CLOSED}", class_="close")
             cards[cite] = element(
-                "aside", close, passage_card(passages, cite), id=anchor_of(cite), class_="opened", tabindex=-1
+                "aside",
+                close,
+                passage_card(passages, cite, catalogue),
+                id=anchor_of(cite),
+                class_="opened",
+                tabindex=-1,
             )
             waiting += rules_linked(cards[cite])
     style = style_sheet("prose.css") + style_sheet("opened.css") if cards else ""

@@ -4,14 +4,12 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-import wcwidth
-
+from rulesdsl.base.columns import columns, filled, padded
 from rulesdsl.base.report import printable
 from rulesdsl.formats.prose.markdown import Node, Part, Tag, plain_text
 
 _MARKS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
 _NARROWEST = 20
-_UNBROKEN = re.compile(r" *(?:[\u3000-\u9fff\uff00-\uffef][、。）」]*|[^ \u3000-\u9fff\uff00-\uffef]+)")
 
 
 def as_lines(blocks: Iterable[Part], width: int) -> list[str]:
@@ -25,10 +23,6 @@ def as_markdown(blocks: Iterable[Part]) -> str:
 def escaped(text: str) -> str:
     """As Markdown that can neither mark anything up nor link to anything."""
     return re.sub(r"[\\`*_\[\]<>&#|~!]", r"\\\g<0>", text.replace("\n", " "))
-
-
-def _columns(text: str) -> int:
-    return max(0, wcwidth.wcswidth(text))
 
 
 class _Plain:
@@ -65,26 +59,18 @@ class _Plain:
 
     def table(self, rows: Sequence[Sequence[str]], width: int) -> list[str]:
         """The widest columns wrap, as far as they must for the table to fit."""
-        widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+        widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
         fitting = (most for most in range(width, 0, -1) if sum(min(it, most) + 2 for it in widths) - 2 <= width)
         most = next(fitting, 1)
         head, *body = (
             list(itertools.zip_longest(*(self.paragraph(cell, most) for cell in row), fillvalue="")) for row in rows
         )
-        widths = [max(map(_columns, column)) for column in zip(*itertools.chain(head, *body), strict=True)]
+        widths = [max(map(columns, column)) for column in zip(*itertools.chain(head, *body), strict=True)]
         ruled = [*head, ["─" * each for each in widths], *itertools.chain(*body)]
-        padded = ([it + " " * (room - _columns(it)) for it, room in zip(row, widths, strict=True)] for row in ruled)
-        return ["  ".join(row).rstrip() for row in padded]
+        return ["  ".join(map(padded, row, widths)).rstrip() for row in ruled]
 
     def paragraph(self, text: str, width: int) -> Iterable[str]:
-        lines: list[str] = []
-        for forced in text.split("\n"):
-            lines.append("")
-            for word in _UNBROKEN.findall(forced):
-                if lines[-1] and _columns(lines[-1] + word) > width:
-                    lines.append("")
-                lines[-1] += word if lines[-1] else word.lstrip(" ")
-        return lines
+        return [line for forced in text.split("\n") for line in filled(forced, width)]
 
     def line(self, parts: Iterable[Part]) -> str:
         return "".join(self.text(part) if isinstance(part, str) else self.inline(part) for part in parts)

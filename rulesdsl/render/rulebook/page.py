@@ -2,11 +2,11 @@
 
 import collections
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from importlib import resources
 
 from rulesdsl.analysis.told_examples import ExampleTeller
-from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book.model import Flowchart, Menu
 from rulesdsl.book.schema import About
 from rulesdsl.formats.prose.passages import versions_of
@@ -14,7 +14,7 @@ from rulesdsl.formats.prose.sections import Chapter, Passage, Section
 from rulesdsl.project.project import Project
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents
-from rulesdsl.render.aids.page import css_text
+from rulesdsl.render.aids.page import credits, css_text
 from rulesdsl.render.aids.parts import bullets, note, number_of
 from rulesdsl.render.aids.rules_in_force import Alteration
 from rulesdsl.render.flow.svg import key
@@ -22,12 +22,15 @@ from rulesdsl.render.markup import Content, Element, element, html_page, joined,
 from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link, style_sheet
 from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample, host_of
 from rulesdsl.render.rulebook.examples import worked_example
+from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.phrases import Plural
+from rulesdsl.wording.prose_phrases import ProsePhrase as P
 from rulesdsl.wording.voice import Voice
 
 _MOST_CONTENTS = 100  # lines, unless the outermost sections alone are more
-_NO_PROSE = (
-    "This rulebook has no text yet. Write it in rulebook.md, under a heading such as “## @4.2 Zones of control”."
-)
+_MARKS = {"changed": P.CHANGED_BY, "replaced": P.REPLACED_BY, "added": P.ADDED_BY}  # by their class
+_STEP_CHANGES = {"replaces": P.REPLACES_STEP, "adds": P.ADDS_STEP, "drops": P.DROPS_STEP}
+_ASIDE = re.compile(r" \(|（")
 
 
 @functools.cache
@@ -44,7 +47,9 @@ def living_rulebook(project: Project, *, author: bool = False, voice: Voice | No
     page = _Page(project, Contents(project.book, project.checked, author=author, voice=voice))
     sheets = _resource("page.css", "rulesdsl.render.aids"), style_sheet("prose.css"), _resource("page.css")
     style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(page.title)}; }} }}\n"
-    return html_page(f"{page.title}: rulebook", style, page.body(), _resource("search.js"), page.language)
+    return html_page(
+        page.say(P.PAGE_TITLE, title=page.title), style, page.body(), _resource("search.js"), page.language
+    )
 
 
 class _Page:
@@ -52,7 +57,7 @@ class _Page:
         self._project, self._passages = project, project.passages.translated(contents.voice.translated)
         self._teller = ExampleTeller(project, contents.voice.catalogue)
         self.language = contents.voice.catalogue.language
-        self._contents = contents
+        self._contents, self._voice, self.say = contents, contents.voice, contents.voice.say
         self._attachments = Attachments(self._contents, self._passages)
         self._layers = {each.name: contents.layer_title(each) for each in project.schema.layers}
         self._base, *self._later = self._layers
@@ -66,35 +71,39 @@ class _Page:
     def body(self) -> list[Element]:
         sections = [self._section(each, number) for number, each in enumerate(self._passages.sections, 1)]
         sections += [*self._leftovers(), *self._changes()]
-        nothing = element("p", "No rule has all of those words.", id="nothing", hidden="")
+        nothing = element("p", self.say(P.NOTHING_FOUND), id="nothing", hidden="")
         main = element("main", self._header(), nothing, joined("\n", sections))
         link_citations(main, self._passages)
         return [self._bar(), self._table_of_contents(), main]
 
     def _bar(self) -> Element:
         """Its controls need the script, which shows them."""
-        words = "Search by words or rule number"
+        words, unfold, fold = self.say(P.SEARCH), self.say(P.UNFOLD), self.say(P.FOLD)
+        contents, found = self.say(AidPhrase.CONTENTS), self.say(P.FOUND, count="{count}")
         return element(
             "div",
             element("a", self.title, href="#top", class_="home"),
-            element("button", "Contents", id="open-contents", type="button", aria_expanded="false", hidden=""),
+            element("button", contents, id="open-contents", type="button", aria_expanded="false", hidden=""),
             element("input", id="search", type="search", placeholder=words, aria_label=words, hidden=""),
-            element("span", id="found", role="status"),
-            element("button", "Unfold all", id="unfold", type="button", hidden=""),
+            element("span", id="found", role="status", data_words=found),
+            element("button", unfold, id="unfold", type="button", data_unfold=unfold, data_fold=fold, hidden=""),
             class_="bar",
         )
 
     def _header(self) -> Element:
         layers = self._project.schema.layers
-        versions = [self._layers[it.name] + (f", version {it.version}" if it.version else "") for it in layers[::-1]]
-        facts = [f"Version {layers[-1].version}"] if layers[-1].version else []
-        facts += [f"Builds on {'; '.join(versions[1:])}"] if self._later else []
+        titles = ((self._layers[each.name], each.version) for each in reversed(layers[:-1]))
+        bases = [self.say(AidPhrase.VERSION, title=title, version=it) if it else title for title, it in titles]
+        facts = [self.say(P.VERSION, version=layers[-1].version)] if layers[-1].version else []
+        facts += [self.say(P.BUILDS_ON, layers=self._voice.statements(bases))] if bases else []
+        facts.append(self._voice.counted(Plural.RULES, len(self._passages), count=f"{len(self._passages):,}"))
         return element(
             "header",
-            element("p", "Rulebook", class_="kicker"),
+            element("p", self.say(P.RULEBOOK), class_="kicker"),
             element("h1", self.title),
-            note(" · ".join([*facts, counted(len(self._passages), "rule")])),
-            None if self._passages.sections else element("p", _NO_PROSE),
+            note(" · ".join(facts)),
+            credits(self._contents),
+            None if self._passages.sections else element("p", self.say(P.NO_PROSE)),
             id="top",
         )
 
@@ -107,7 +116,7 @@ class _Page:
             for depth, anchor, words in self._headings
             if depth <= deepest
         )
-        return element("nav", element("ul", links), id="contents", aria_label="Contents")
+        return element("nav", element("ul", links), id="contents", aria_label=self.say(AidPhrase.CONTENTS))
 
     def _headed(self, depth: int, anchor: str, words: Content, *content: Content, css: str = "chapter") -> Element:
         if words:
@@ -136,17 +145,19 @@ class _Page:
         )
 
     def _marks(self, passage: Passage) -> list[Element]:
-        verbs = dict.fromkeys(self._attachments.of(passage.id).changed_by, "Changed")
+        verbs = dict.fromkeys(self._attachments.of(passage.id).changed_by, "changed")
         if passage.layer != self._base:
-            verbs[passage.layer] = "Replaced" if passage.replaces else "Added"
+            verbs[passage.layer] = "replaced" if passage.replaces else "added"
         return [self._mark(verb, layer) for layer, verb in verbs.items()]
 
     def _mark(self, verb: str, layer: str) -> Element:
         title = self._layers[layer]
-        return element("span", f"{verb} by {title.partition(' (')[0]}", class_=f"layered {verb.lower()}", title=title)
+        words = self.say(_MARKS[verb], layer=_ASIDE.split(title)[0])
+        return element("span", words, class_=f"layered {verb}", title=title)
 
     def _earlier_text(self, passage: Passage) -> Element:
-        summary = element("summary", element("b", "Earlier text"), f" from {self._layers[passage.layer]}")
+        origin = self.say(P.FROM_LAYER, layer=self._layers[passage.layer])
+        summary = element("summary", element("b", self.say(P.EARLIER_TEXT)), " ", origin)
         title = element("p", element("b", self._passages.title(passage)))
         return element("details", summary, title, body_of(self._passages, passage), class_="fold earlier")
 
@@ -155,16 +166,19 @@ class _Page:
     def _exhibit(self, exhibit: Exhibit) -> Content:
         if isinstance(exhibit, WorkedExample):
             example = exhibit.example
-            inside = worked_example(
-                self._project, self._teller, example, self._example_code.get(example.about.span, "")
-            )
-            summary = element("summary", element("b", "Example"), " ", example.about.title)
+            written = self._example_code.get(example.about.span, "")
+            inside = worked_example(self._project, self._teller, example, written, self._voice)
+            summary = element("summary", element("b", self._sort(exhibit)), " ", self._title(exhibit))
             return element("details", summary, inside, id=exhibit.anchor, class_="fold example")
         provisions = self._attachments.provisions[host_of(exhibit)]
         phases, whole = (make(self._contents, exhibit, provisions) for make in (outline, card))
         changes = [each for each in self._attachments.alterations if each.host == exhibit.name]
-        marks = [self._mark("Changed", layer) for layer in dict.fromkeys(each.layer for each in changes)]
-        steps = [note(f"{self._layers[it.layer]} {it.verb} the step “{it.step}”.") for it in changes if it.step]
+        marks = [self._mark("changed", layer) for layer in dict.fromkeys(each.layer for each in changes)]
+        steps = [
+            note(self.say(_STEP_CHANGES[it.verb], layer=self._layers[it.layer], step=self._voice.translated(it.step)))
+            for it in changes
+            if it.step
+        ]
         if not self._is_procedure(exhibit):
             return element("div", element("p", marks, class_="marks"), whole, class_="exhibit")
         summary = element("summary", element("b", self._sort(exhibit)), " ", exhibit.title, " ", marks)
@@ -175,35 +189,40 @@ class _Page:
 
     def _sort(self, exhibit: Exhibit) -> str:
         if isinstance(exhibit, WorkedExample):
-            return "Example"
+            return self.say(P.EXAMPLE)
         routine = self._project.book.routines.get(exhibit.name)
-        return "Diagram" if isinstance(routine, Flowchart) else "Choices" if isinstance(routine, Menu) else "Table"
+        return self.say(
+            P.DIAGRAM if isinstance(routine, Flowchart) else P.CHOICES if isinstance(routine, Menu) else P.TABLE
+        )
+
+    def _title(self, exhibit: Exhibit) -> str:
+        return exhibit.title if isinstance(exhibit, Aid) else self._voice.translated(exhibit.example.about.title)
 
     def _link(self, exhibit: Exhibit) -> Content:
-        title = exhibit.title if isinstance(exhibit, Aid) else exhibit.example.about.title
-        return element("b", self._sort(exhibit)), " ", element("a", title, href=f"#{exhibit.anchor}")
+        return element("b", self._sort(exhibit)), " ", element("a", self._title(exhibit), href=f"#{exhibit.anchor}")
 
     def _rule(self, cite: str) -> Element:
         return rule_link(cite, f"{cite} {self._passages.title(self._passages[cite])}".rstrip())
 
     def _see_also(self, exhibits: Iterable[Exhibit], readings: Iterable[str]) -> Element | None:
-        items = [*((element("b", "Reading"), " under ", self._rule(it)) for it in readings), *map(self._link, exhibits)]
-        return element("div", element("span", "See also"), bullets(items), class_="also") if items else None
+        read = ((element("b", self.say(P.READING)), self.say(P.UNDER), self._rule(each)) for each in readings)
+        items = [*read, *map(self._link, exhibits)]
+        return element("div", element("span", self.say(P.SEE_ALSO)), bullets(items), class_="also") if items else None
 
     # At the back
 
     def _leftovers(self) -> Iterator[Element]:
         shown = self._attachments.of(NOWHERE).shown
         if shown:
-            yield self._headed(0, "others", "Other tables, diagrams and examples", map(self._exhibit, shown))
+            yield self._headed(0, "others", self.say(P.OTHERS), map(self._exhibit, shown))
         if any(map(self._is_procedure, self._contents.aids.values())):
-            numbers = note("▸ 12 in a diagram means: see the table or diagram with that number.")
+            numbers = note(self.say(P.NUMBERS_MEAN))
             aids = ((number_of(aid), " ", element("a", aid.title, href=f"#{aid.anchor}")) for aid in self._aids())
             listed = bullets(aids, "listed")
             yield self._headed(
                 0,
                 "key",
-                "Index of tables and diagrams",
+                self.say(P.INDEX),
                 element("div", key(self._contents.voice), class_="key"),
                 numbers,
                 listed,
@@ -214,19 +233,21 @@ class _Page:
 
     def _changes(self) -> Iterator[Element]:
         if self._later:
-            yield self._headed(0, "changes", "What each layer changes")
+            yield self._headed(0, "changes", self.say(AidPhrase.CHANGES))
         for number, layer in enumerate(self._later, 1):
             versions = [it for each in self._passages.values() for it in versions_of(each) if it.layer == layer]
             altered = {each.host: each for each in self._attachments.alterations if each.layer == layer and each.host}
             symbols = self._project.checked.symtab.stack.symbols
             lists: dict[str, list[Content]] = {
-                "Replaces the text of": [self._rule(each.id) for each in versions if each.replaces],
-                "Changes": [self._altered(each) for each in altered.values()],
-                "Adds the rules": [self._rule(each.id) for each in versions if not each.replaces],
-                "Adds": [self._link(aid) for aid in self._aids() if symbols[host_of(aid)].layer == layer],
+                self.say(P.REPLACES_TEXT): [self._rule(each.id) for each in versions if each.replaces],
+                self.say(P.CHANGES): [self._altered(each) for each in altered.values()],
+                self.say(P.ADDS_RULES): [self._rule(each.id) for each in versions if not each.replaces],
+                self.say(AidPhrase.ADDS): [
+                    self._link(aid) for aid in self._aids() if symbols[host_of(aid)].layer == layer
+                ],
             }
             parts = [(element("p", element("b", it)), bullets(items, "listed")) for it, items in lists.items() if items]
-            yield self._headed(1, f"changes-{number}", self._layers[layer], parts or note("It changes no rule."))
+            yield self._headed(1, f"changes-{number}", self._layers[layer], parts or note(self.say(P.CHANGES_NO_RULE)))
 
     def _altered(self, alteration: Alteration) -> Content:
         if aid := self._contents.aids.get(alteration.host):

@@ -50,7 +50,7 @@ addEventListener("DOMContentLoaded", () => {
   function narrow() {
     index ??= sections.map(entry);
     const words = plain(search.value)
-      .split(/[\s@]+/)
+      .split(/[\s@、]+/)
       .filter(Boolean);
     const has = (text) => words.every((word) => text.includes(word));
     const matches = words.length ? index.filter((each) => has(each.words)) : [];
@@ -68,7 +68,7 @@ addEventListener("DOMContentLoaded", () => {
     const numbered = matches.find((each) => plain(each.section.id) === `rule-${words.join(" ")}`);
     best = (numbered ?? matches.find((each) => has(each.heading)) ?? matches[0])?.section;
     document.body.classList.toggle("searching", words.length > 0);
-    found.textContent = words.length ? `${matches.length} found` : "";
+    found.textContent = words.length ? found.dataset.words.replace("{count}", matches.length) : "";
     nothing.hidden = !words.length || matches.length > 0;
     if (numbered) best.scrollIntoView();
     else scrollTo(0, 0);
@@ -116,7 +116,7 @@ addEventListener("DOMContentLoaded", () => {
   unfold.addEventListener("click", () => {
     const open = unfold.classList.toggle("pressed");
     for (const fold of document.querySelectorAll(".fold")) fold.open = open;
-    unfold.textContent = open ? "Fold all" : "Unfold all";
+    unfold.textContent = open ? unfold.dataset.fold : unfold.dataset.unfold;
   });
   search.hidden = unfold.hidden = openContents.hidden = false;
   document.body.classList.add("scripted");

@@ -65,5 +65,6 @@ export function backdropOf(book, scenario) {
 
 /** The address of the living rulebook, or of one rule in it. */
 export function rulebookOf(book, cite = "") {
-  return `rulebook?${new URLSearchParams({ book })}${reader.author ? "&author" : ""}${cite && `#rule-${cite}`}`;
+  const query = new URLSearchParams(reader.language === "en" ? { book } : { book, language: reader.language });
+  return `rulebook?${query}${reader.author ? "&author" : ""}${cite && `#rule-${cite}`}`;
 }

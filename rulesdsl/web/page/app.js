@@ -9,7 +9,7 @@ import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
 import { Latest, ask, faultsOf, link, rulebookOf } from "./api.js";
 import { StepTool } from "./step.js";
-import { reader, setAuthor, t, tn } from "./words.js";
+import { preferredLanguages, reader, series, speak, startAs, t, tn, wish } from "./words.js";
 
 const TOOLS = new Map([
   ["step", [() => t("Step"), StepTool]],
@@ -19,9 +19,11 @@ const TOOLS = new Map([
 ]);
 const BEAT = 600; // milliseconds between two looks at the files
 
-const PARTS = ["main", "tabs", "title", "status", "errors", "reader"];
-const [main, tabs, title, status, errors, toggle] = PARTS.map((id) => document.getElementById(id));
+const PARTS = ["main", "tabs", "title", "status", "errors", "reader", "language", "credits"];
+const [main, tabs, title, status, errors, toggle, language, credits] = PARTS.map((id) => document.getElementById(id));
+const menu = language.querySelector("select");
 const loading = new Latest();
+let translation = { faults: [] }; // as the server last gave it
 let served = null;
 let book = null; // the latest version that had no errors
 let held = null; // the key and version last read, errors or not
@@ -73,7 +75,8 @@ function showTitle() {
   document.title = `${top.title} · rulesdsl`;
 }
 
-function showFaults(faults, warnings) {
+function showFaults(faults, ofRules) {
+  const warnings = [...translation.faults, ...ofRules];
   const heading = tn(
     "The rules have {count} error. Save a correction, and this page goes on from where it was.",
     "The rules have {count} errors. Save a correction, and this page goes on from where it was.",
@@ -84,7 +87,7 @@ function showFaults(faults, warnings) {
   fill(
     errors,
     faults.length > 0 && h("div.broken", {}, h("h2", {}, heading), faultList(faults)),
-    warnings.length > 0 && h("details", {}, h("summary", {}, warned), faultList(warnings)),
+    warnings.length > 0 && h("details", { open: translation.isBroken }, h("summary", {}, warned), faultList(warnings)),
   );
 }
 
@@ -94,28 +97,53 @@ function openTool() {
   fill(main, tool.element);
 }
 
-function load(key) {
+/** A tool has some of its words built in, so new ones close it. It opens again at its walk or game. */
+function takeUp(words) {
+  const option = ([tag, name]) => h("option", { value: tag, lang: tag, selected: tag === words.chosen }, name);
+  translation = words;
+  if (speak(words)) closeTool();
+  fill(menu, Object.entries(words.languages).map(option));
+  fill(menu.previousSibling, words.languages[words.chosen]);
+  fill(credits, words.credits.length > 0 && t("Translation: {credit}", { credit: series(words.credits) }));
+  showFrame();
+}
+
+function closeTool() {
+  tool?.close();
+  tool = null;
+}
+
+/** With no `key`, the list of rulebooks. */
+async function load(key) {
   const before = held?.version;
+  let asked = null;
+  const failed = (faults) => {
+    held = served.books.some((each) => key?.startsWith(each.key)) ? { book: key, version: "", broken: true } : null;
+    fill(errors, h("div.broken", {}, faultList(faults)));
+  };
+  const shelved = (found) => {
+    served = found;
+    showFaults([], []);
+    showShelf();
+  };
+  const opened = (found) => {
+    held = { book: key, version: found.version, broken: found.errors.length > 0 };
+    if (!held.broken) readFrom({ key, passages: found.passages });
+    showFaults(found.errors, found.warnings ?? []);
+    if (held.broken) return void (tool || fill(main));
+    book = { ...found, key };
+    showTitle();
+    if (!tool) return openTool();
+    tool.reload(book);
+    if (before !== found.version) announce(t("Reloaded"));
+  };
+  const worded = (words) => {
+    takeUp(words);
+    asked = key ? loading.ask("book", { book: key }, opened, failed) : loading.ask("books", {}, shelved, failed);
+  };
   held = null;
-  return loading.ask(
-    "book",
-    { book: key },
-    (found) => {
-      held = { book: key, version: found.version, broken: found.errors.length > 0 };
-      if (!held.broken) readFrom({ key, passages: found.passages });
-      showFaults(found.errors, found.warnings ?? []);
-      if (held.broken) return void (tool || fill(main));
-      book = { ...found, key };
-      showTitle();
-      if (!tool) return openTool();
-      tool.reload(book);
-      if (before !== found.version) announce(t("Reloaded"));
-    },
-    (faults) => {
-      held = served.books.some((each) => key.startsWith(each.key)) ? { book: key, version: "", broken: true } : null;
-      fill(errors, h("div.broken", {}, faultList(faults)));
-    },
-  );
+  await loading.ask("words", { book: key ?? "", preferred: preferredLanguages() }, worded, failed);
+  await asked;
 }
 
 function showFrame() {
@@ -129,23 +157,21 @@ function showFrame() {
   toggle.ariaLabel = t("Author's view");
   toggle.title = t("Show the names in the rules, in place of the game's words");
   fill(toggle.lastChild, t("Author's view"));
+  menu.ariaLabel = t("Language");
   tabs.ariaLabel = t("Tools");
   document.querySelector(".brand").ariaLabel = t("All rulebooks");
 }
 
-/** The tool stays open, so its walk or game goes on. */
-function switchReader() {
-  const key = place().words.get("book");
-  setAuthor(!reader.author);
+/** The walk or game goes on. */
+function switchReader(changes) {
+  wish(changes);
   showFrame();
-  if (key) load(key);
-  else showShelf();
+  load(place().words.get("book"));
 }
 
 function navigate() {
   const key = place().words.get("book");
-  tool?.close();
-  tool = null;
+  closeTool();
   showFrame();
   if (key && key === book?.key && held && !held.broken) return openTool();
   loading.cancel();
@@ -154,8 +180,7 @@ function navigate() {
   showFaults([], []);
   fill(title, key);
   document.title = "rulesdsl";
-  if (!key) return showShelf();
-  fill(main, h("p.waiting", {}, t("Reading the rules…")));
+  fill(main, key && h("p.waiting", {}, t("Reading the rules…")));
   load(key);
 }
 
@@ -176,11 +201,13 @@ async function watch() {
 }
 
 try {
-  showFrame();
+  startAs(await ask("start"));
+  takeUp(await ask("words", { preferred: preferredLanguages() }));
   served = await ask("books");
   const [first, second] = served.given;
   if (first && !location.hash) history.replaceState(null, "", second ? link("diff", second) : link("step", first));
-  toggle.addEventListener("click", switchReader);
+  toggle.addEventListener("click", () => switchReader({ author: !reader.author }));
+  menu.addEventListener("change", () => switchReader({ language: menu.value }));
   addEventListener("hashchange", navigate);
   addEventListener("keydown", (event) => isShortcut(event) && !main.inert && tool?.key?.(event));
   navigate();

@@ -7,6 +7,7 @@ const COLOURS = 8;
 const MOST_TOLD = 3;
 const exactly = ({ exact, between }) => between || exact;
 const greatest = (numbers) => numbers.reduce((most, each) => Math.max(most, each), 0);
+const columns = (text) => text.length + (text.match(/[\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
 const chancesOf = (table) => table.cases.flatMap(({ chances }) => chances);
 
 /** Gives a chance's colour. None is used twice: with too many outcomes, all but the likeliest are grey. */
@@ -102,7 +103,7 @@ export function sweep(table, bands) {
     );
   };
   // Every row has the same columns, whatever it holds, so that its bar is as long as the others.
-  const widest = (textOf) => `${greatest(table.cases.map((found) => textOf(found).length))}ch`;
+  const widest = (textOf) => `${greatest(table.cases.map((found) => columns(textOf(found))))}ch`;
   const swept = widest((found) => found.swept.map((value, place) => `${table.names[place]} ${value}  `).join(""));
   const mean = widest((found) => found.mean && t("mean {mean}", found));
   const key = bands.outcomes.map((outcome, place) =>

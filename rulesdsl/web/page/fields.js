@@ -1,7 +1,7 @@
 // A control for a value of any type. Its value is the word that would be typed on a command line; it shows labels.
 
 import { button, h, select, textInput } from "./dom.js";
-import { t } from "./words.js";
+import { folded, t } from "./words.js";
 
 const MOST_CHIPS = 24;
 
@@ -55,11 +55,11 @@ export class Field {
 
   /** A label that is typed stands for its word. */
   #wordsIn(text) {
-    const isFor = (typed) => (option) => option.label.toLowerCase() === typed.trim().toLowerCase();
+    const isFor = (typed) => (option) => folded(option.label) === folded(typed.trim());
     const { options } = this.spec;
     const wordFor = (typed) =>
       options.some(({ word }) => word === typed.trim()) ? typed : options.find(isFor(typed))?.word;
-    return (this.several && !wordFor(text) ? text.split(",") : [text]).map((typed) => wordFor(typed) ?? typed);
+    return (this.several && !wordFor(text) ? text.split(/[,，、]/) : [text]).map((typed) => wordFor(typed) ?? typed);
   }
 
   #set(picked, wasTyped = false) {

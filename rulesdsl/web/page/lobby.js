@@ -55,8 +55,9 @@ export class Lobby {
 
   reload(book) {
     const saves = h("div.rows");
+    const locale = navigator.language.startsWith(reader.language) ? undefined : reader.language;
     const row = ({ name, time }) => {
-      const when = new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+      const when = new Date(time * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
       return h(
         "a.row",
         { href: link("play", book.key, { game: name }) },

@@ -5,7 +5,7 @@ import { button, checkbox, citing, faultList, fill, h, labelled, select, textInp
 import { BLANK, Opening } from "./opening.js";
 import { Latest } from "./api.js";
 import { recall, remember } from "./memory.js";
-import { t } from "./words.js";
+import { reader, t } from "./words.js";
 
 const RUNS = 10_000;
 const QUESTION = { of: "", changes: false, best: "", choose: "" };
@@ -117,7 +117,7 @@ export class OddsTool {
         return show(
           faultList(found.tooBig.map((fault) => ({ ...fault, fix: "" }))),
           this.state.best && h("p", {}, t("Best play cannot be estimated. An estimate makes the decisions at random.")),
-          button(t("Estimate from {count} runs", { count: RUNS.toLocaleString("en") }), () => this.#estimate(), {
+          button(t("Estimate from {count} runs", { count: RUNS.toLocaleString(reader.language) }), () => this.#estimate(), {
             class: "primary",
           }),
         );

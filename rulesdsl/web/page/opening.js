@@ -3,7 +3,7 @@
 import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
-import { reader, t } from "./words.js";
+import { folded, reader, t } from "./words.js";
 
 export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
 
@@ -102,10 +102,10 @@ export class Opening {
       h("details.helpers", {}, h("summary", {}, t("Helpers ({count})", { count: rowsOf("").length })), rowsOf(""));
     const nothing = h("p.soft", { hidden: true }, t("Nothing matches."));
     const narrow = (text) => {
-      const words = text.toLowerCase().split(" ");
+      const words = folded(text).split(" ");
       const isShown = (row) => !row.hidden;
       flowcharts.forEach(({ name, group, search }, at) => {
-        const known = `${rows[at].textContent} ${name} ${group} ${search}`.toLowerCase();
+        const known = folded(`${rows[at].textContent} ${name} ${group} ${search}`);
         rows[at].hidden = !words.every((word) => known.includes(word));
       });
       sections.forEach((section, at) => (section.hidden = !rowsOf(groups[at]).some(isShown)));
@@ -113,7 +113,7 @@ export class Opening {
       nothing.hidden = rows.some(isShown);
     };
     const takeFirst = (event) => {
-      if (event.key !== "Enter") return;
+      if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault();
       const shown = rows.filter((row) => !row.hidden).map((row) => row.firstChild);
       (shown.find((row) => row.dataset.flow === event.target.value) ?? shown[0])?.click();

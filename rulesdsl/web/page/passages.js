@@ -5,7 +5,7 @@ import { build, button, faultList, fill, h, setReadable } from "./dom.js";
 import { t } from "./words.js";
 
 const request = new Latest();
-const sheet = h("dialog.passage", { "aria-label": t("The text of a rule") });
+const sheet = h("dialog.passage");
 let book = null;
 let trail = []; // the rules followed since it was opened, the one shown last
 
@@ -35,7 +35,7 @@ function show(cites) {
       h("span.spring"),
       button(t("Close"), () => sheet.close()),
     );
-    fill(sheet, text, actions);
+    fill(sheet, text, actions).ariaLabel = t("The text of a rule");
     if (!sheet.open) sheet.showModal();
     text.focus();
   };

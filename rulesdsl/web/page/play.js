@@ -35,7 +35,7 @@ class GameView {
     this.game = game;
     this.wishes = recall(`game ${game}`, { own_dice: false });
     this.map = new MapView();
-    this.sight = new SightTool(this.map, () => ({ game, viewer: this.#viewer }));
+    this.sight = new SightTool(this.map, () => ({ game, book: this.book.key, viewer: this.#viewer }));
     this.banner = h("div.banner");
     this.dock = h("div.dock");
     this.problem = h("div", { role: "alert" });
@@ -107,6 +107,7 @@ class GameView {
   #send(move, quiet = false) {
     const request = {
       game: this.game,
+      book: this.book.key,
       viewer: this.#viewer,
       drawn: this.map.drawn,
       whole_log: this.#wholeLog,

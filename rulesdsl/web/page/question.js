@@ -25,7 +25,7 @@ export class Question {
     const cited = cites(question.cites);
     this.element = h(
       "section.question",
-      { "aria-label": "The question", "data-kind": kind },
+      { "aria-label": t("The question"), "data-kind": kind },
       h("p.lead", {}, sideBadge(side, who), above, " ", !purpose && cited),
       h("h2", { "aria-live": "polite" }, purpose ?? prompt, purpose && [" ", cited]),
       needs.map((sentence) => h("p.needs", {}, sentence)),

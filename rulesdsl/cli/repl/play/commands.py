@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
+from rulesdsl.base.typography import narrow
 from rulesdsl.book.types import ListOf, Type
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
@@ -24,6 +25,8 @@ from rulesdsl.play.questions.question import OneOf
 from rulesdsl.play.standing_answers import StandingAnswer, scopes
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.messages import message, message_of
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.values import option_word
 
 _LOG_LINES = 30
@@ -36,16 +39,14 @@ def _refusal(why: str, fix: Fix = "") -> RulesError:
 def _map(screen: Screen, argument: str) -> None:
     if argument in ("on", "off"):
         screen.draws_map = argument == "on"
-        output.say(
-            "The map is now drawn " + ("whenever another side has moved." if screen.draws_map else "on request.")
-        )
+        output.say(reader.say(T.MAP_ON if screen.draws_map else T.MAP_OFF))
     else:
         inspection.show_map(screen, argument)
 
 
 def _log(screen: Screen, argument: str) -> None:
     if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
-        raise _refusal(f"cannot show `{argument[:60]}` of the log", "write `log`, `log 100`, `log all` or `log full`")
+        raise _refusal(reader.say(T.CANNOT_SHOW_LOG, typed=argument[:60]), reader.say(T.HOW_TO_LOG))
     if not reader.is_author():
         story = screen.narrator.story()
         shown = story if argument in ("all", "full") else story[-int(argument or _LOG_LINES) :]
@@ -71,7 +72,7 @@ def _why(screen: Screen, argument: str) -> None:
             name = span.source.name.replace("\\", "/").rpartition("/")[2]
             output.say(f"  {name}:{span.line} │ {span.source.line_text(span.line).strip()}", dim=True)
     if not wanted:
-        output.say(f"`{argument[:60]}` is not among what is refused here." if argument else "Nothing is refused here.")
+        output.say(reader.say(T.NOT_REFUSED if argument else T.NOTHING_REFUSED, typed=argument[:60]))
 
 
 def _refused_words(screen: Screen) -> Iterable[str]:
@@ -81,7 +82,7 @@ def _refused_words(screen: Screen) -> Iterable[str]:
 def _where(screen: Screen, _: str) -> None:
     view, narrator = screen.view, None if reader.is_author() else screen.narrator
     head = narrator and narrator.heading()
-    output.say(head.text if head else " > ".join(view.phase()) or "No phase has begun.", bold=True)
+    output.say(head.text if head else " > ".join(view.phase()) or reader.say(T.NO_PHASE), bold=True)
     if view.request() and screen.game.audience in (None, view.side or screen.game.audience):
         for depth, site in enumerate(reversed(screen.game.machine.chain()), 1):
             story_output.line(narrator.place(site) if narrator else in_english(heading(site)), site.about.cites, depth)
@@ -91,14 +92,14 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
     def act(screen: Screen, _: str) -> None:
         plan, say = screen.undo_plan(), screen.voice or in_english
         if plan is None:
-            raise _refusal("there is nothing to take back")
+            raise _refusal(reader.say(Phrase.NOTHING_TO_TAKE_BACK))
         if plan.barrier and not with_consent:
             raise _refusal(
-                f"going back would cross {say(message(plan.barrier.value))}",
-                "`undo` does that, if both sides agree",
+                reader.say(T.WOULD_CROSS, barrier=say(message(plan.barrier.value))),
+                reader.say(T.UNDO_DOES_THAT),
             )
         if plan.barrier and not _agreed(screen, say(screen.consent_question(plan))):
-            output.say("Nothing is undone.")
+            output.say(reader.say(T.NOTHING_UNDONE))
             return
         screen.game.go_back(plan.index, agreed=plan.barrier is not None)
         screen.rewound()
@@ -107,15 +108,14 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
 
 
 def _agreed(screen: Screen, reason: str) -> bool:
-    question = (
-        f"Do {listing(map(screen.side_name, screen.people))} agree?"
-        if len(screen.people) > 1
-        else "Go back all the same?"
-    )
+    sides = screen.narrator.voice.listed(map(screen.side_name, screen.people))
+    question = reader.say(T.DO_THEY_AGREE if len(screen.people) > 1 else T.ALL_THE_SAME, sides=sides)
+    yes, no = reader.say(Phrase.YES), reader.say(Phrase.NO)
+    hint = reader.say(T.HINT, hint=reader.series([yes, no]))
     with screen.in_public():
-        line = output.styled(f"{reason} {question}", bold=True) + " (yes, no) "
-        answer = screen.read(line, lambda _: ["yes", "no"])
-    return answer.casefold() in ("y", "yes")
+        line = output.styled(f"{reason} {question}", bold=True) + output.styled(f"{hint} ")
+        answer = screen.read(line, lambda _: [yes, no])
+    return narrow(answer).casefold() in ("y", "yes", narrow(yes).casefold())
 
 
 def _always(screen: Screen, argument: str) -> None:
@@ -125,36 +125,36 @@ def _always(screen: Screen, argument: str) -> None:
         for each in game.now.game.standing:
             if screen.viewer in (None, each.side):
                 output.say(_standing(screen, each))
-        output.say("Write `always ANSWER`, or `always ANSWER until NAME`.", dim=True)
+        output.say(reader.say(T.HOW_TO_ALWAYS), dim=True)
         if around:
-            inspection.wrapped(
-                f"Here, NAME can be {listing((_scope_name(screen, each) for each in around), 'or', 30)}."
-            )
+            names = reader.alternatives(_scope_name(screen, each) for each in around)
+            inspection.wrapped(reader.say(T.NAME_CAN_BE, names=names))
         return
     if prompt is None or not isinstance(pause, Decision | Selection):
-        raise _refusal("only a choice among options can have a standing answer")
+        raise _refusal(reader.say(T.ONLY_A_CHOICE))
     text, limited, name = argument.partition(" until ")
     until = next((each for each in around if name.strip() in (each, each.rpartition(".")[2])), None)
     until = until or next((it for it in around if name.strip().casefold() == _scope_name(screen, it).casefold()), None)
     if limited and until is None:
         fix = did_you_mean(name.strip(), around) or f"use {listing(around, 'or', 30)}"
-        raise _refusal(f"no flowchart or phase called `{name.strip()[:60]}` is in progress", fix)
+        raise _refusal(reader.say(T.NOT_IN_PROGRESS, typed=name.strip()[:60]), fix)
     answer = prompt.read(text.strip())
     assert answer is not ABSENT
     question = question_of(screen)
     options = question.wants.options if question and isinstance(question.wants, OneOf) else ()
     shown = next((each.shown for each in options if each.value == answer), None) or _answer(screen, answer, pause.type)
     game.always(answer, until)
-    lasting = f"the end of {_scope_name(screen, until)}" if until else "you type `cancel`"
-    output.say(f"This is now answered {shown} until {lasting}.")
+    phrase = T.ANSWERED_UNTIL_END if until else T.ANSWERED_UNTIL_CANCEL
+    output.say(reader.say(phrase, answer=shown, scope=until and _scope_name(screen, until)))
 
 
 def _standing(screen: Screen, standing: StandingAnswer) -> str:
-    end = f"the end of {_scope_name(screen, standing.until)}" if standing.until else "cancelled"
     answer, voice = _answer(screen, standing.answer, standing.type), screen.voice
+    answered = f'{standing.site.name}: {answer} to "{standing.prompt}"'
     if voice:
-        return f"{voice(message_of(standing.prompt))} {answer}, until {end}"
-    return f'{standing.site.name}: {answer} to "{standing.prompt}", until {end}'
+        answered = voice.say(Phrase.ANSWERED, question=voice(message_of(standing.prompt)), answer=answer)
+    scope = standing.until and _scope_name(screen, standing.until)
+    return reader.say(T.UNTIL_END if scope else T.UNTIL_CANCELLED, answered=answered, scope=scope)
 
 
 def _answer(screen: Screen, answer: Value, type_: Type) -> str:
@@ -185,9 +185,9 @@ def _cancel(screen: Screen, argument: str) -> None:
     steps = _own_standing(screen)
     step = next((each for each in steps if argument in (each, each.rpartition(".")[2])), None)
     if not steps or (argument and step is None):
-        raise _refusal("you have no such standing answer", "`always` lists them")
+        raise _refusal(reader.say(T.NO_STANDING_ANSWER), reader.say(T.ALWAYS_LISTS_THEM))
     screen.game.lift(screen.side, step)
-    output.say("Cancelled.")
+    output.say(reader.say(T.CANCELLED))
 
 
 def _edit(screen: Screen, argument: str) -> None:
@@ -211,7 +211,7 @@ def _flowcharts(screen: Screen) -> list[str]:
 
 def _dice(screen: Screen, _: str) -> None:
     screen.own_dice = not screen.own_dice
-    output.say("Dice and draws are now " + ("asked for." if screen.own_dice else "made for you."))
+    output.say(reader.say(T.DICE_ASKED if screen.own_dice else T.DICE_MADE))
 
 
 def _names(screen: Screen) -> Iterable[str]:
@@ -226,33 +226,33 @@ def _units(screen: Screen) -> Iterable[str]:
 
 def _help(screen: Screen, _: str) -> None:
     list_commands(COMMANDS)
-    output.say("At a menu, type a number or a name. Enter alone shows the question again.")
-    output.say("If a command's word is also an answer, the answer wins; `/map` is always the command.")
+    output.say(reader.say(T.HELP_PLAY))
+    output.say(reader.say(T.ANSWER_WINS, command="map"))
 
 
 COMMANDS: tuple[Command[Screen], ...] = (
-    Command("map", "[HEX|UNIT|all|on|off]", "Draw the map", _map, _units),
+    Command("map", "[HEX|UNIT|all|on|off]", T.HELP_MAP, _map, _units),
     Command(
         "units",
         "[UNIT|SIDE|HEX]",
-        "List units, or one in full",
+        T.HELP_UNITS,
         lambda it, text: inspection.show_units(it, text),
         _units,
     ),
-    Command("state", "", "Show the state and the map's markers", lambda it, _: inspection.show_state(it)),
-    Command("show", "EXPR", "Work out an expression", lambda it, text: inspection.show_value(it.view, text), _names),
-    Command("log", "[N|all|full]", "Tell what has happened; `full` adds the working", _log, lambda _: ("all", "full")),
-    Command("why", "[OPTION]", "Give the reasons for what is refused", _why, _refused_words),
-    Command("where", "", "Show the phase and the steps in progress", _where),
+    Command("state", "", T.HELP_STATE, lambda it, _: inspection.show_state(it)),
+    Command("show", "EXPR", T.HELP_SHOW_PLAY, lambda it, text: inspection.show_value(it.view, text), _names),
+    Command("log", "[N|all|full]", T.HELP_LOG, _log, lambda _: ("all", "full")),
+    Command("why", "[OPTION]", T.HELP_WHY, _why, _refused_words),
+    Command("where", "", T.HELP_WHERE_PLAY, _where),
     rule_command(lambda screen: screen.game.start.project),
-    Command("back", "", "Go back one choice", _going_back(with_consent=False)),
-    Command("undo", "", "Go back, even past a roll, if both agree", _going_back(with_consent=True)),
-    Command("always", "[ANSWER [until NAME]]", "Give a standing answer, or list them", _always, _answers_and_scopes),
-    Command("cancel", "[STEP]", "Cancel your standing answers", _cancel, _own_standing),
-    Command("edit", "NAME=VALUE...", "Correct the position", _edit, _names),
-    Command("run", "FLOW [NAME=VALUE]...", "Run a flowchart during a step done by hand", _run, _flowcharts),
-    Command("dice", "", "Switch between your own dice and ours", _dice),
-    Command("author", "", "Switch between the game's words and the names in the rules", reader.toggle, yields=True),
-    Command("help", "", "Show this list", _help, aliases=("?",)),
-    Command("quit", "", "Leave; the game is already saved", leave, aliases=("q",)),
+    Command("back", "", T.HELP_BACK, _going_back(with_consent=False)),
+    Command("undo", "", T.HELP_UNDO_PLAY, _going_back(with_consent=True)),
+    Command("always", "[ANSWER [until NAME]]", T.HELP_ALWAYS, _always, _answers_and_scopes),
+    Command("cancel", "[STEP]", T.HELP_CANCEL, _cancel, _own_standing),
+    Command("edit", "NAME=VALUE...", T.HELP_EDIT, _edit, _names),
+    Command("run", "FLOW [NAME=VALUE]...", T.HELP_RUN, _run, _flowcharts),
+    Command("dice", "", T.HELP_DICE, _dice),
+    Command("author", "", T.HELP_AUTHOR, reader.toggle, yields=True),
+    Command("help", "", T.HELP_HELP, _help, aliases=("?",)),
+    Command("quit", "", T.HELP_QUIT_PLAY, leave, aliases=("q",)),
 )

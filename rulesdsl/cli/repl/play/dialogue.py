@@ -14,6 +14,7 @@ from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.log import digest
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 def converse(screen: Screen) -> None:
@@ -48,12 +49,12 @@ def _conclusion(screen: Screen) -> Turn:
         story_output.line(verdict or "", bold=True)
     if not screen.people:
         raise Quit
-    return Turn(output.styled("(Enter to leave, or look around, or undo) ", dim=True), on_enter=leave)
+    return Turn(output.styled(reader.say(T.LOOK_AROUND) + " ", dim=True), on_enter=leave)
 
 
 def _hand_over(screen: Screen, side: str) -> Turn:
-    who = "The next step is for everybody" if side == PUBLIC else f"Now {screen.side_name(side)} must play"
-    line = output.styled(f"{who}. Press Enter to clear the screen ", bold=True)
+    words = reader.say(T.FOR_EVERYBODY) if side == PUBLIC else reader.say(T.MUST_PLAY, side=screen.side_name(side))
+    line = output.styled(f"{words} ", bold=True)
     return Turn(line, on_enter=lambda: screen.hand_to(side))
 
 
@@ -75,7 +76,7 @@ def _question(screen: Screen) -> Turn:
         if reader.is_author():
             output.say(f"  not {listing(names, 'or', 6)}: `why` gives the reasons", dim=True)
         else:
-            output.say(f"  {len(names)} more are not allowed here: `why` gives the reasons", dim=True)
+            output.say("  " + reader.say(T.MORE_NOT_ALLOWED, count=len(names)), dim=True)
 
     def give(answer: Value | Absent, _: str) -> None:
         if answer is ABSENT:

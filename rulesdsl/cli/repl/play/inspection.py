@@ -1,10 +1,10 @@
 """The commands that show a game without moving it: `map`, `units`, `state` and `show`. They read a view."""
 
 import shutil
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rulesdsl.base import columns
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
@@ -19,6 +19,8 @@ from rulesdsl.play.views.hidden_world import UNSEEN, written
 from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import fields_text, hex_note, state_seen, unit_note, units_seen
 from rulesdsl.render.text_map import Counter, MapNames, Window, text_map, window_for
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import capitalised
 
@@ -28,16 +30,16 @@ _MOST_ROWS = 10
 def introduce(start: GameStart) -> None:
     """Every layer by its title, since that is where a layer says that its values are invented."""
     *bases, top = start.program.schema.layers
-    output.say(" ".join(filter(None, [top.about.title or top.name, top.version])), bold=True)
+    output.say(reader.title(top), bold=True)
     for layer in reversed(bases):
-        output.say("  on " + " ".join(filter(None, [layer.about.title or layer.name, layer.version])), dim=True)
+        output.say("  " + reader.say(T.ON_LAYER, layer=reader.title(layer)), dim=True)
     if scenario := start.terms.scenario:
-        output.say(f"Scenario: {start.base.setup.title or scenario.name}")
+        output.say(reader.say(T.SCENARIO, title=reader.translated(start.base.setup.title) or scenario.name))
 
 
 def wrapped(text: str, indent: str = "") -> None:
     width = shutil.get_terminal_size((120, 24)).columns - 1
-    for line in textwrap.wrap(text, max(width, 20), initial_indent=indent, subsequent_indent=indent + "    "):
+    for line in columns.wrapped(text, max(width, 20), indent, indent + "    "):
         output.say(line)
 
 
@@ -47,7 +49,7 @@ def show_map(screen: Screen, around: str = "") -> None:
     board, units = view.game.world.board, units_seen(view)
     around = _meant(screen, around, units)
     if board is None:
-        raise RulesError(Diagnostic("this game has no map here", fix="`units` and `state` show what is known"))
+        raise RulesError(Diagnostic(reader.say(T.NO_MAP), fix=reader.say(T.UNITS_AND_STATE)))
     counters = [Counter(unit, each["side"], each["hex"]) for unit, each in units.items() if each.get("hex")]
     window = window_for(
         board, shutil.get_terminal_size((120, 24)).columns, _MOST_ROWS, _centre(view, board, counters, around)
@@ -59,14 +61,16 @@ def show_map(screen: Screen, around: str = "") -> None:
     marked = {place for places in view.markers().values() for place in places}
     for each in windows:
         sides = view.game.start.program.schema.sides.members
-        names = MapNames(voice.unit, voice.side, screen.narrator.status.terrain) if voice else MapNames()
+        names = (
+            MapNames(voice.unit, voice.side, screen.narrator.status.terrain, voice.catalogue) if voice else MapNames()
+        )
         drawing, key = text_map(board, each, counters, sides, marked, names)
         for line in drawing:
             output.say(line)
         for line in key:
             wrapped(line)
     if around != "all" and (across, len(window.rows)) != (board.columns, board.rows):
-        output.say("This is part of the map: `map HEX`, `map UNIT` or `map all` shows more.", dim=True)
+        output.say(reader.say(T.PART_OF_MAP), dim=True)
 
 
 def _centre(view: View, board: Board, counters: Sequence[Counter], around: str) -> str | None:
@@ -76,8 +80,8 @@ def _centre(view: View, board: Board, counters: Sequence[Counter], around: str) 
         return own[len(own) // 2] if own else None
     centre = next((each.hex for each in counters if each.name == around), around)
     if centre not in board:
-        fix = did_you_mean(around, [each.name for each in counters]) or "name a hex, a unit on the map, or `all`"
-        raise Code.UNKNOWN_NAME.error(f"`{around[:60]}` is not on the map", fix=fix)
+        fix = did_you_mean(around, [each.name for each in counters]) or reader.say(T.NAME_A_PLACE)
+        raise Code.UNKNOWN_NAME.error(reader.say(T.NOT_ON_MAP, typed=around[:60]), fix=fix)
     return centre
 
 
@@ -101,19 +105,21 @@ def show_units(screen: Screen, wanted: str = "") -> None:
     is_hex = bool(board and wanted in board)
     if is_hex:
         note = status.hex(wanted, view.markers(), {}) if status else hex_note(view, wanted, {})
-        output.say(f"{status.voice.hex(wanted) if status else wanted}: {note or 'nothing'}", bold=True)
+        place = status.voice.hex(wanted) if status else wanted
+        output.say(reader.say(Phrase.TOPIC, topic=place, comment=note or reader.say(Phrase.NOTHING)), bold=True)
     chosen = {unit: each for unit, each in units.items() if wanted in ("", each.get("side"), each.get("hex"))}
     if wanted and not (chosen or is_hex or wanted in view.game.start.program.schema.sides.members):
-        raise Code.UNKNOWN_NAME.error(f"there is no unit, side or hex `{wanted[:60]}`", fix=did_you_mean(wanted, units))
+        raise Code.UNKNOWN_NAME.error(reader.say(T.NO_SUCH_UNIT, typed=wanted[:60]), fix=did_you_mean(wanted, units))
     for side in dict.fromkeys(each.get("side") for each in chosen.values()):
-        output.say(f"{screen.side_name(side) if side else 'no side'}:", bold=True)
+        whose = screen.side_name(side) if side else reader.say(T.NO_SIDE)
+        output.say(reader.say(Phrase.TOPIC, topic=whose, comment="").rstrip(), bold=True)
         for unit, known in ((unit, known) for unit, known in chosen.items() if known.get("side") == side):
             if status is None:
                 wrapped(f"{unit}: {unit_note(view, known)}", "  ")
             elif note := status.unit(known):
                 wrapped(status.voice.topic(capitalised(status.voice.unit(unit)), note), "  ")
     if not (chosen or is_hex):
-        output.say("There are no units to see.")
+        output.say(reader.say(T.NO_UNITS))
 
 
 def _show_unit(known: Mapping[str, Any], status: StatusTeller | None) -> None:
@@ -136,7 +142,7 @@ def show_state(screen: Screen) -> None:
         lines = [
             status.voice.topic(*each) for each in (*status.state(state_seen(view)), *status.markers(view.markers()))
         ]
-    for line in lines or ["The game has no state but its units."]:
+    for line in lines or [reader.say(T.NO_STATE)]:
         wrapped(line)
 
 

@@ -21,6 +21,7 @@ from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.messages import message_of
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.voice import Voice
 
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the scroll-back too
@@ -152,12 +153,8 @@ class Screen(Seats):
             print(_CLEAR, end="")
         if viewer == PUBLIC:
             return
-        if (
-            self.read(
-                output.styled(f"{self.side_name(viewer)}: press Enter when only you can see the screen ", bold=True)
-            )
-            == "quit"
-        ):
+        words = reader.say(T.WHEN_ALONE, side=self.side_name(viewer))
+        if self.read(output.styled(f"{words} ", bold=True)) == "quit":
             raise Quit
         self.viewer = viewer
         self._mapped.pop(viewer, None)

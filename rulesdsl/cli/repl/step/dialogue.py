@@ -14,6 +14,8 @@ from rulesdsl.engine.pauses import AtStep
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.play.log.narration import heading
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
 def converse(stepper: Stepper, console: Console) -> int:
@@ -48,9 +50,9 @@ def _next_turn(repl: Repl[Stepper], is_person: bool) -> Turn:
         prompt.introduce(indent)
         return Turn(prompt.line(indent), prompt, indent=indent)
     if stepper.over:
-        line = output.styled("(undo, or Enter to leave) " if is_person else "end> ", dim=True)
+        line = output.styled(reader.say(T.ENTER_TO_LEAVE) + " " if is_person else "end> ", dim=True)
         return Turn(line, None, leave, functools.partial(_too_late, repl), indent)
-    line = indent + output.styled("(Enter for next, or help) " if is_person else "step> ", dim=True)
+    line = indent + output.styled(reader.say(T.ENTER_FOR_NEXT) + " " if is_person else "step> ", dim=True)
     return Turn(line, None, lambda: NEXT.act(stepper, ""), functools.partial(_answer_ahead, repl), indent)
 
 
@@ -76,8 +78,8 @@ def _prompt(stepper: Stepper) -> Prompt[Move] | None:
 
 
 def _too_late(repl: Repl[Stepper], text: str) -> None:
-    fix = repl.misspelt_command(text.removeprefix("/")) or "`help` lists the commands"
-    raise WordError(f"`{text[:60]}` is not a command, and the run is over", fix)
+    fix = repl.misspelt_command(text.removeprefix("/")) or reader.say(T.HELP_LISTS_COMMANDS)
+    raise WordError(reader.say(T.NO_COMMAND_AND_OVER, typed=text[:60]), fix)
 
 
 def _answer_ahead(repl: Repl[Stepper], text: str) -> None:
@@ -88,13 +90,15 @@ def _answer_ahead(repl: Repl[Stepper], text: str) -> None:
     prompt = _prompt(stepper)
     if prompt is None:
         stepper.undo(1)
-        raise WordError(f"`{text[:60]}` is not a command", repl.misspelt_command(text) or "`help` lists the commands")
+        raise WordError(
+            reader.say(T.NO_COMMAND, typed=text[:60]), repl.misspelt_command(text) or reader.say(T.HELP_LISTS_COMMANDS)
+        )
     try:
         move = prompt.read(text)
     except WordError as error:
         stepper.undo(1)
-        message = f'`{text[:60]}` is no command, and no answer to the next question, "{prompt.text}"'
-        reason = "; ".join(filter(None, [error.message, str(error.fix)]))
+        message = reader.say(T.NO_COMMAND_OR_ANSWER, typed=text[:60], question=prompt.text)
+        reason = reader.statements([error.message, error.fix])
         raise WordError(message, repl.misspelt_command(text) or reason) from None
     stepper.tell()
     indent = stepper.indent
@@ -125,12 +129,14 @@ def _leave(stepper: Stepper) -> int:
         scripted_run.check_all_used(session, now.script)
         return 0 if session.refused is None else 1
     prompt = _prompt(stepper)
-    place = "before the start"
+    stopped = reader.say(T.STOPPED_BEFORE)
     if session and stepper.narrator:
         here = session.machine.chain()[0]
-        place = f"in {in_english(heading(here)) if reader.is_author() else stepper.narrator.place(here)}"
+        place = in_english(heading(here)) if reader.is_author() else stepper.narrator.place(here)
+        stopped = reader.say(T.STOPPED_IN, place=place)
     output.say()
-    output.say(f"Stopped {place}" + (f", waiting for: {prompt.text}" if prompt else "."), bold=True)
+    waiting = prompt and reader.say(T.WAITING_FOR, stopped=stopped, question=prompt.text)
+    output.say(waiting or reader.say(Phrase.SENTENCE, text=stopped), bold=True)
     if session:
         scripted_run.list_changes(session, stepper.plan.seed if now.seeded else None)
     return 0

@@ -24,6 +24,7 @@ from rulesdsl.play.telling.sayer import titles_at
 from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.views import position
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import capitalised
 
@@ -59,7 +60,7 @@ def show(stepper: Stepper, expression: str) -> None:
     names, world = names_in_scope(stepper), world_of(stepper)
     if not expression:
         known = _everything(names, world) if reader.is_author() else _in_words(stepper, world)
-        for line in list(known) or ["Nothing is known yet."]:
+        for line in list(known) or [reader.say(T.NOTHING_KNOWN)]:
             output.say(line)
         return
     program = stepper.plan.program
@@ -116,7 +117,7 @@ def where(stepper: Stepper) -> None:
     """Raises RulesError."""
     session = stepper.session
     if session is None or isinstance(session.now.stop, Ended):
-        raise RulesError(Diagnostic("the run has ended" if session else "the run has not started yet"))
+        raise RulesError(Diagnostic(reader.say(T.RUN_HAS_ENDED if session else T.NOT_STARTED)))
     chain = session.machine.chain()[::-1]
     if isinstance(session.now.stop, Refusal):
         chain[-1] = session.now.stop.site

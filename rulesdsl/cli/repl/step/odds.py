@@ -12,6 +12,9 @@ from rulesdsl.cli.repl.step.stepper import Stepper
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.questions.question import OneOf
+from rulesdsl.wording.odds_phrases import OddsPhrase
+from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.values import option_word
 
 _SETTING = re.compile(r"[^\s=<>!(]+(\([^=]*\))?=[^=]+")  # `name=value`, as against `a==b` or `a<=b`
@@ -51,7 +54,7 @@ def show_odds(stepper: Stepper, argument: str) -> None:
 
     session, plan, signature = stepper.session, stepper.plan, stepper.now.signature
     if session is None or signature is None or stepper.waiting is None:
-        raise RulesError(Diagnostic("the run is over" if stepper.over else "the run has not started yet"))
+        raise RulesError(Diagnostic(reader.say(T.RUN_IS_OVER if stepper.over else T.NOT_STARTED)))
     asked = _read(argument, plan.program.schema.sides.members, getattr(stepper.waiting, "side", None))
     side, text = asked.best_for, asked.measure
     arguments, units = stepper.situation().arguments, units_of(session.world)
@@ -69,13 +72,14 @@ def show_odds(stepper: Stepper, argument: str) -> None:
         found = prospects(session, measure, choices, side, answers, changes if text is None and side is None else None)
     except NeedsFact as need:
         command = " ".join(["odds", *asked.words, *asked.supposed, f"{need.fact.word}=…"])
-        fix = f"type `{command}` ({describe(need.fact.type)})"
+        fix = reader.say(T.TYPE_THIS, command=command, expected=describe(need.fact.type))
         asks = stepper.narrator.question_for(need.fact).prompt if words and stepper.narrator else need.fact.prompt
-        raise Code.UNANSWERED.error(f'the odds depend on "{asks}"', fix=fix) from None
+        raise Code.UNANSWERED.error(reader.say(T.ODDS_DEPEND, question=asks), fix=fix) from None
     words = words and attrs.evolve(words, world=found.world)
-    policy = (
-        f"best play for {words.sayer.voice.side(side) if words else side}" if side else "any later decision at random"
-    )
+    voice = words.voice if words else reader.voice(plan.program.schema)
+    policy = voice.say(T.LATER_AT_RANDOM)
+    if side:
+        policy = voice.say(Phrase.BEST_PLAY_FOR, side=voice.side(side) if words else side)
     question = stepper.question()
     labels = (
         {each.word: each.shown for each in question.wants.options}
@@ -88,20 +92,23 @@ def show_odds(stepper: Stepper, argument: str) -> None:
             tuple(labels.get(word) or (words.value("", word) if words else word) for word in row): it
             for row, it in rows.items()
         }
-        table = exact_table(f"From here: {each.title} ({policy})", [] if () in rows else ["answer"], each, named)
-        show_bars(attrs.evolve(table, between=": ") if words else table)
+        title = voice.say(T.FROM_HERE, title=each.title, policy=policy)
+        table = exact_table(title, [] if () in rows else [voice.say(OddsPhrase.ANSWER)], each, named)
+        show_bars(attrs.evolve(table, between=voice.say(Phrase.TOPIC, topic="", comment="")) if words else table)
     objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)
-    cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values())
-    for caution in [str(objection), *cautions] if objection else cautions:
-        output.say(warning_text(caution))
+    cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values(), voice)
+    for caution in [objection.told(voice if words else None), *cautions] if objection else cautions:
+        output.say(warning_text(caution, voice.catalogue))
     remarks = [f"{fact.word}={option_word(value)}" for fact, value in found.assumed]
     if found.cut_short:
-        remarks = [*remarks, f"(the first {MOST_ANSWERS} answers only)"]
+        remarks = [*remarks, voice.say(T.FIRST_ANSWERS, count=MOST_ANSWERS)]
     if words and found.assumed:
-        supposed = "; ".join(
+        supposed = voice.statements(
             words.setting(f"{fact.word}={option_word(it)}") for fact, it in found.assumed if it != fact.word
         )
         remarks = remarks[len(found.assumed) :]
-        story_output.line(" ".join([f"Supposing {supposed}." if supposed else "", *remarks]).strip(), dim=True)
+        story_output.line(
+            " ".join([voice.say(T.SUPPOSING, facts=supposed) if supposed else "", *remarks]).strip(), dim=True
+        )
     elif remarks:
         output.say(f"Supposing {' '.join(remarks)}. Add such words to `odds` to suppose otherwise.", dim=True)

@@ -6,8 +6,10 @@ import attrs
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.fixes import did_you_mean
+from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType
+from rulesdsl.cli import reader
 from rulesdsl.cli.remedies import with_flags
 from rulesdsl.cli.repl.prompts import OptionList, Prompt
 from rulesdsl.formats.settings import Missing, Situation
@@ -18,10 +20,12 @@ from rulesdsl.play.questions.question import Question, QuestionKind, any_value
 from rulesdsl.play.telling.questions import spoken
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.voice import Voice
 
 _MOST_FLOWCHARTS = 15
-_MAP_NOTE = "(may need --scenario)"
+_FOR_PLAYERS = T.WHICH_PROCEDURE, T.WHICH_PROCEDURE_WITH, T.NO_PROCEDURE
+_FOR_AUTHORS = T.WHICH_FLOWCHART, T.WHICH_FLOWCHART_WITH, T.NO_FLOWCHART
 
 
 @attrs.frozen
@@ -38,27 +42,27 @@ def flowchart_prompt(
     options, keywords, offered = _flowcharts(project, mapless, voice)
     found = _matching(options, keywords, search) if search or not offered else offered
     menu = OptionList(tuple(found if found is offered else found[:_MOST_FLOWCHARTS]))
-    names, noun = tuple(option.word for option in options), "procedure" if voice else "flowchart"
+    names = tuple(option.word for option in options)
+    which, which_with, none_has = _FOR_PLAYERS if voice else _FOR_AUTHORS
 
     def read(text: str) -> Signature | FlowchartSearch:
         name = bare(menu.word(text))
         if name in names:
             return project.flowchart(name)
-        titled = [each for each in options if each.label.casefold() == name.casefold()]
+        titled = [each for each in options if narrow(each.label).casefold() == name.casefold()]
         matches = (titled[:1] or _matching(options, keywords, name)) if name else found
         if len(matches) == 1:
             return project.flowchart(matches[0].word)
         if not matches:
             near = did_you_mean(text, (each.shown for each in options))
-            raise WordError(f"no {noun} has `{text[:60]}` in its name or title", near)
+            raise WordError(reader.say(none_has, typed=text[:60]), near)
         if not (name or search):
-            raise WordError("this needs an answer", "give a number, a name, or part of a name or title")
+            raise WordError(reader.say(T.NEEDS_AN_ANSWER), reader.say(T.GIVE_A_PROCEDURE))
         return FlowchartSearch(name)
 
-    text = f"Which {noun}, of those with `{search}`?" if search else f"Which {noun}?"
-    hint, total = "a number, or part of a name", len(options if found is offered else found)
-    if total > len(menu.options):
-        hint = f"{hint} or title to search all {total}"
+    text = reader.say(which_with if search else which, search=search)
+    total = len(options if found is offered else found)
+    hint = reader.say(T.NUMBER_OR_SEARCH if total > len(menu.options) else T.NUMBER_OR_NAME, count=total)
     labels = tuple(each.label for each in menu.options if each.label)
     return Prompt(text, read, "Enter" if len(options) == 1 else hint, menu, names, searches=True, labels=labels)
 
@@ -69,11 +73,12 @@ def _flowcharts(
     """All of them, the other words that each goes by, and those that are in a group."""
     from rulesdsl.analysis.flowchart_index import flowchart_options, procedures
 
+    map_note = reader.say(T.MAY_NEED_SCENARIO)
     if voice is None:
-        return flowchart_options(project.book, project.flowcharts(), mapless, _MAP_NOTE), {}, []
+        return flowchart_options(project.book, project.flowcharts(), mapless, map_note), {}, []
     found = procedures(project.book, project.flowcharts(), mapless, voice)
     options = [
-        Option(each.name, _MAP_NOTE if each.needs_map else "", each.cites, label=each.title, group=each.group)
+        Option(each.name, map_note if each.needs_map else "", each.cites, label=each.title, group=each.group)
         for each in found
     ]
     return options, {each.name: each.search for each in found}, [each for each in options if each.group]
@@ -82,7 +87,7 @@ def _flowcharts(
 def _matching(options: Sequence[Option], keywords: Mapping[str, str], search: str) -> list[Option]:
     def found_in(option: Option) -> bool:
         known = [option.word, option.label, option.group, keywords.get(option.word, ""), in_english(option.note)]
-        haystack = " ".join([*known, *(f"@{cite}" for cite in option.cites)]).casefold()
+        haystack = narrow(" ".join([*known, *(f"@{cite}" for cite in option.cites)])).casefold()
         return all(word in haystack for word in search.casefold().split())
 
     return list(filter(found_in, options))

@@ -1,0 +1,37 @@
+"""Measures, pads and wraps text by the columns that a terminal gives it."""
+
+import re
+import textwrap
+
+from wcwidth import wcswidth
+
+from rulesdsl.base.typography import WIDE, WIDE_BREAK
+
+_ANY_WIDE = re.compile(f"[{WIDE}]")
+_BREAK = re.compile(rf"(?<! )(?= )|{WIDE_BREAK}")
+
+
+def columns(text: str) -> int:
+    return max(0, wcswidth(text))
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))
+
+
+def filled(text: str, width: int, first: str = "", later: str = "") -> list[str]:
+    """As few lines as hold it, after their indents. A word that is wider than a line is left whole."""
+    lines, line = list[str](), ""
+    for word in filter(str.strip, _BREAK.split(text)):
+        if line and columns((later if lines else first) + line + word) > width:
+            lines.append(line)
+            line = ""
+        line += word if line else word.lstrip(" ")
+    return [(later if place else first) + each for place, each in enumerate([*lines, line])]
+
+
+def wrapped(text: str, width: int, first: str = "", later: str = "") -> list[str]:
+    """As `filled`. Narrow text may also be broken at a hyphen, or inside a word that no line could hold."""
+    if _ANY_WIDE.search(text):
+        return filled(text, width, first, later)
+    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=later)
