@@ -34,6 +34,8 @@ print(json.dumps(replies))
 SHOT = {"book": "duel.rules", "flow": "shoot", "values": {"firer": "red"}}
 GAME = {"book": "ford.rules", "game": "ford-1.jsonl"}
 REQUESTS = {
+    "start": {},
+    "words": {"book": "duel.rules", "preferred": ["ja"]},
     "books": {},
     "book": {"book": "duel.rules"},
     "edited": {"book": "duel.rules", "version": "another"},
