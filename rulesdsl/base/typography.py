@@ -16,6 +16,8 @@ _NEVER_FIRST = r"、。，．・：；？！）」』】〕…～ーぁぃぅぇ
 _NEVER_LAST = r"（「『【〔～(\["
 # Where a line may be broken with no space: beside a wide character, but not inside a word in katakana.
 WIDE_BREAK = rf"(?:(?<=[{WIDE}])|(?<=\S)(?=[{WIDE}]))(?<![{_NEVER_LAST}])(?![ {_NEVER_FIRST}])(?!(?<=[ァ-ヺー])[ァ-ヺ])"
+# The better of those places: where a Japanese phrase is likely to start, which is after kana or punctuation.
+PHRASE_BREAK = rf"{WIDE_BREAK}(?:(?<=[、。：，])|(?=[（「])|(?<=[ぁ-ん・？！）」])(?![ぁ-ん]))"
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 # A name or a cell could not be written again if it held one of these four.

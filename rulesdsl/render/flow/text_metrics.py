@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
-from rulesdsl.base.typography import WIDE_BREAK
+from rulesdsl.base.typography import PHRASE_BREAK, WIDE_BREAK
 from rulesdsl.render.flow.model import DiagramText, TextTone
 
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
@@ -24,7 +24,8 @@ _LONGEST_PIECE = 132
 _BOLD = 1.09
 # A row is broken at the first of these places that gives short enough pieces.
 _BREAKS = (
-    re.compile(rf"(?<= )(?![=≠<>≤≥] )(?!(?<=[=≠<>≤≥] )\d)|{WIDE_BREAK}"),
+    re.compile(rf"(?<= )(?![=≠<>≤≥] )(?!(?<=[=≠<>≤≥] )\d)|{PHRASE_BREAK}"),
+    re.compile(WIDE_BREAK),
     re.compile(r"(?<=[(\[ ])"),
     re.compile(r"(?<=[.\xa0])"),
     re.compile(""),

@@ -1,13 +1,12 @@
 // A table of chances as bars. An outcome has one colour wherever it is drawn.
 
 import { h } from "./dom.js";
-import { t } from "./words.js";
+import { columns, t } from "./words.js";
 
 const COLOURS = 8;
 const MOST_TOLD = 3;
 const exactly = ({ exact, between }) => between || exact;
 const greatest = (numbers) => numbers.reduce((most, each) => Math.max(most, each), 0);
-const columns = (text) => text.length + (text.match(/[\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
 const chancesOf = (table) => table.cases.flatMap(({ chances }) => chances);
 
 /** Gives a chance's colour. None is used twice: with too many outcomes, all but the likeliest are grey. */

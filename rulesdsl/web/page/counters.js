@@ -1,6 +1,7 @@
 // Counters and markers on the map. A counter keeps its element between positions, so that it is seen to move.
 
 import { fill, s, spaced } from "./dom.js";
+import { columns } from "./words.js";
 import { shade } from "./terrain.js";
 
 const HALF = 22;
@@ -37,7 +38,7 @@ function lettering(text, size, room, attributes) {
   const most = Math.floor(room / size / 0.42);
   const letters = [...text];
   const shown = letters.length > most ? `${letters.slice(0, most - 4).join("")}…${letters.slice(-3).join("")}` : text;
-  const squeezed = Math.min(letters.length, most) * size * 0.58 > room && {
+  const squeezed = columns(shown) * size * 0.58 > room && {
     textLength: room,
     lengthAdjust: "spacingAndGlyphs",
   };
@@ -53,7 +54,7 @@ function shortened(name) {
 }
 
 function tag(text, x, y, kind) {
-  const width = Math.min(46, [...text].length * 4.2 + 6);
+  const width = Math.min(46, columns(text) * 4.2 + 6);
   return s(
     "g",
     { class: kind, transform: `translate(${x} ${y})` },

@@ -63,3 +63,8 @@ export function series(items) {
 export function folded(text) {
   return text.normalize("NFKC").toLowerCase();
 }
+
+/** How many narrow letters wide it is. */
+export function columns(text) {
+  return [...text].length + (text.match(/[\u2e80-\ud7a3\uff00-\uff60]/g)?.length ?? 0);
+}
