@@ -197,6 +197,7 @@ class Native(enum.StrEnum):
     ID = "id"  # (unit): `unit.id`
     HEX_OF = "hex_of"  # (unit): `unit.hex`, a Hex, and a run-time error off the map
     ON_MAP = "on_map"  # (unit)
+    HAS_MAP = "has_map"
     HEX = "hex"  # (Text)
     TERRAIN = "terrain"  # (Hex): `h.terrain`
     FEATURES = "features"  # (Hex): `h.features`

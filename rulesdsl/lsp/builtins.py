@@ -33,6 +33,7 @@ FUNCTIONS: Mapping[str, BuiltIn] = {
     "opponent": BuiltIn(("side: Side",), "Side", "The other of two sides."),
     "shift": BuiltIn(("member: T", "n: Int"), "T", "The member n places later, stopping at the ends."),
     "refusal": BuiltIn(("action: T",), "maybe Text", "Why the action would be refused, or none."),
+    "has_map": BuiltIn((), "Bool", "Whether there is a map, or the players have theirs on the table."),
     "hex": BuiltIn(("label: Text",), "Hex", "The hex with that printed label."),
     "distance": BuiltIn(_HEXES, "Int", "How many hexes apart they are."),
     "neighbors": BuiltIn(("h: Hex",), "list of Hex", "The adjacent hexes that are on the map."),

@@ -18,6 +18,7 @@ class Phrase(enum.Enum):
     WHICH_TERRAIN = "Which terrain is in {hex}?"
     WHICH_FEATURES = "Which features are in {hex}?"
     WHICH_UNITS = "Which {kind} units are in {hex}?"
+    NEEDS_A_HEX = "{unit} must be in some hex"
     IS_ON_MAP = "Is {who} on the map?"
     HOW_FAR = "How many hexes from {a} to {b}?"
     WHAT_IS = "{what}?"

@@ -16,6 +16,7 @@ class TerminalPhrase(enum.Enum):
     ENTER_WHEN_DONE = "Enter when done"
     OR_A_NEW_NAME = "or a new name"
     ANY_NAME = "any name"
+    SEVERAL = "several with commas"
     SEVERAL_OR = "several with commas, or {none}"
     OR = "or {answer}"
     ENTER_FOR = "Enter for {answer}"

@@ -102,12 +102,12 @@ def _literal(number: Value, wants: AnyValue) -> Button:
 def field(label: str, wants: AnyValue, optional: bool = False) -> FormField:
     item, options = wants.item, _buttons(wants.options)
     if not options and len(numbers := values_of(item, _MOST_NUMBERS) or ()) <= _MOST_NUMBERS + 1:
-        options = [_literal(number, wants) for number in numbers]
+        options = [_literal(number, wants) for number in numbers if wants.is_list or wants.fits(number)]
     default = None if wants.default is ABSENT else option_word(wants.default)
     return FormField(
         name=wants.name,
         label=label,
-        options=[_literal(None, wants)] if isinstance(item, Maybe) and not options else options,
+        options=[_literal(None, wants)] if isinstance(item, Maybe) and not options and wants.fits(None) else options,
         typed=not options or wants.takes_new_names,
         numeric=is_numeric(without_none(item)),
         many=wants.is_list,

@@ -11,6 +11,7 @@ import attrs
 
 from rulesdsl.base.graphs import components
 from rulesdsl.book import code
+from rulesdsl.book.analysis.map_forks import assuming
 from rulesdsl.book.code import Native
 from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Routine, Table
@@ -92,10 +93,12 @@ def call_graph(routines: Mapping[str, Routine], memo: Memo | None = None) -> Cal
 
 
 def mapless_graph(book: Book) -> CallGraph:
-    """A define that has `asks` is put as a question, so its body is never run."""
+    """A define that has `asks` is put as a question, so its body is never run; nor is what needs `has_map()`."""
 
     def run(routine: Routine) -> Routine:
-        return attrs.evolve(routine, body=None) if isinstance(routine, Define) and routine.asks else routine
+        if isinstance(routine, Define) and routine.asks:
+            return attrs.evolve(routine, body=None)
+        return assuming(routine, has_map=False)
 
     return call_graph({name: run(routine) for name, routine in book.routines.items()})
 

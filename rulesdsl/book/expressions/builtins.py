@@ -51,6 +51,7 @@ _FIXED: Mapping[str, tuple[Mapping[str, Type], Type]] = {
     "floor": ({"x": _NUMBER}, _INT),
     "ceil": ({"x": _NUMBER}, _INT),
     "round": ({"x": _NUMBER}, _INT),
+    "has_map": ({}, Plain.BOOL),
     "hex": ({"label": Plain.TEXT}, _HEX),
     "distance": (_TWO_HEXES, _INT),
     "neighbors": ({"h": _HEX}, ListOf(_HEX)),

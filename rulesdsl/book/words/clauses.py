@@ -44,6 +44,7 @@ _FORMS = {
     Verb.REFUSAL: 'refusal "its reason" as "…"',
     Verb.SAYS: 'says "its text" as "…"',
     Verb.HOLDS: 'holds "…" else "…"',
+    Verb.REJECTS: 'rejects "…" if condition',
     Verb.SUCCEEDS: "succeeds if condition",
     **{flag: flag.value for flag in _FLAGS},
 }

@@ -166,7 +166,7 @@ def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
         changed["change"] = Plain.INT if is_whole(slot.type) else Plain.NUMBER
     if isinstance(slot.type, ListOf):
         changed |= {"gained": slot.type, "lost": slot.type}
-    verbs = {**_HIDEABLE, Verb.ASKS: it, _reading(slot.type): it}
+    verbs = {**_HIDEABLE, Verb.ASKS: it, Verb.REJECTS: {**it, "value": slot.type}, _reading(slot.type): it}
     verbs |= dict.fromkeys([Verb.CHANGES, Verb.SET, Verb.CLEARED], changed)
     if isinstance(slot.type, Maybe | ListOf):
         verbs[Verb.HOLDS] = it  # that it is not none, or not empty
@@ -188,7 +188,7 @@ def _routine(routine: model.Routine) -> Subject:
     if isinstance(signature.result, Maybe | ListOf):
         verbs[Verb.HOLDS] = given
     if signature.fact:
-        verbs[Verb.ASKS] = given
+        verbs |= {Verb.ASKS: given, Verb.REJECTS: {**given, "value": signature.result}}
     if isinstance(routine, model.Modifiers):
         verbs[Verb.LABEL] = {**given, "amount": signature.result}
         keys[Verb.LABEL] = [line.label for line in routine.lines]

@@ -14,6 +14,7 @@ from rulesdsl.base.shell import command_line
 from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.cli import options, output
 from rulesdsl.cli.progress import progress_bar
+from rulesdsl.cli.table_fuzzing import fuzz_procedures
 from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.program import Mode
 from rulesdsl.formats import save_files, saves
@@ -26,7 +27,8 @@ from rulesdsl.project.revisions import open_project
 
 @click.command("fuzz")
 @options.together(options.book, options.settings, options.scenario)
-@click.option("-n", "games", type=click.IntRange(1), default=100, show_default=True, help="How many games to play.")
+@click.option("-n", "games", type=click.IntRange(1), default=100, show_default=True, help="How many games, or walks.")
+@click.option("--table", is_flag=True, help="Walk each procedure with no map. Name some, in place of NAME=VALUE.")
 @click.option("--saves", "folder", default="fuzz-saves", show_default=True, metavar="FOLDER", help="For failed games.")
 @options.together(options.seed, options.limits, options.as_json, options.no_colour)
 def command(
@@ -34,6 +36,7 @@ def command(
     settings: tuple[str, ...],
     scenario: str | None,
     games: int,
+    table: bool,
     folder: str,
     seed: int | None,
     limits: Limits,
@@ -44,6 +47,10 @@ def command(
     Each distinct failure gets a shortened save for `replay`. Ctrl-C reports on the games played so far.
     """
     project, used = open_project(book), fresh_seed() if seed is None else seed
+    if table:
+        if scenario:
+            raise click.UsageError("--table walks with no map, so give no --scenario")
+        return fuzz_procedures(project, settings, games, used, limits, as_json)
     terms = saves.Terms(choose_scenario(project, scenario), settings, limits=limits)
     fast, findings = start_game(project, terms, Mode(covered=True)), FuzzReport()
     with contextlib.suppress(KeyboardInterrupt), progress_bar("fuzzing", games) as advance:

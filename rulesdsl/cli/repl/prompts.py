@@ -167,7 +167,7 @@ def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prom
     elif not menu.options:
         hints.append(reader.series(shown) or wants.hint or describe(wants.item))
     if wants.is_list:
-        hints.append(reader.say(T.SEVERAL_OR, none=wants.empty_label or "none"))
+        hints.append(reader.say(T.SEVERAL_OR if wants.fits(()) else T.SEVERAL, none=wants.empty_label or "none"))
     elif wants.empty_label and not options:
         hints.append(reader.say(T.OR, answer=wants.empty_label))
     if default is not ABSENT:

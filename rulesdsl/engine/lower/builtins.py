@@ -83,6 +83,8 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
             return py.negation(arguments[0])
         case Native.NEGATE, _:
             return ast.UnaryOp(ast.USub(), arguments[0])
+        case Native.HAS_MAP, _:
+            return module.run(maps.insist_on_map if module.mode.watched else maps.has_map)
         case Native.ID, _:
             return arguments[0]
         case Native.INDEX, _:

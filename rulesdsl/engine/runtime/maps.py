@@ -28,6 +28,15 @@ def board(world: RunWorld, what: str) -> Board:
     return world.board
 
 
+def has_map(world: RunWorld) -> bool:
+    return world.board is not None
+
+
+def insist_on_map(world: RunWorld) -> bool:
+    """`has_map` for `diff`, which could otherwise prove two rules the same by the one arm that it ran."""
+    return board(world, "`has_map`") is not None
+
+
 def _at_table(world: RunWorld) -> bool:
     return world.board is None and world.base.table
 

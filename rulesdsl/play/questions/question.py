@@ -90,6 +90,7 @@ class AnyValue:
     default_label: str = ""
     hint: str = ""  # what may be typed for one item
     empty_label: str = ""  # for none, or for an empty list, if it may be either
+    fits: Callable[[Value], bool] = attrs.field(default=lambda _: True, eq=False, repr=False)  # by its `rejects`
 
     @property
     def is_list(self) -> bool:

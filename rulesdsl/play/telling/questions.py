@@ -16,10 +16,10 @@ from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.engine.runtime.menus import which
 from rulesdsl.formats.typed_values import WordError, split
 from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
-from rulesdsl.kernel.world import ABSENT, KIND
+from rulesdsl.kernel.world import ABSENT, HEX, KIND
 from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
-from rulesdsl.play.telling.sayer import Sayer, Setting, arguments_of, routine_of, subjects_at
+from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, routine_of, subjects_at
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.messages import Message, Quotation, Spoken, message_of
 from rulesdsl.wording.phrases import Phrase
@@ -43,7 +43,43 @@ class QuestionTeller:
             )
             wants = attrs.evolve(wants, options=tuple(options), refused=refused)
         worded = attrs.evolve(question, prompt=Spoken(self.prompt(pause, setting)), wants=wants)
-        return spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
+        put = spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
+        return self._without_nonsense(put, pause, setting.world) if isinstance(pause, Fact) else put
+
+    def objection(self, fact: Fact, answer: Value, world: World) -> str | None:
+        """Why a fact cannot be so, by its `rejects`."""
+        schema, (key, owner) = self.sayer.program.schema, fact.cell
+        if key == HEX and answer is None:  # a rule asks only for the hex of a unit that must be in one
+            return self.sayer.voice.say(Phrase.NEEDS_A_HEX, unit=self.sayer.voice.unit(str(owner)))
+        if fact.arguments is None:
+            kind = world()[KIND, owner] if cell_home(fact.cell) == Home.UNIT else None
+            slot = schema.slot_at(fact.cell, kind)
+            subjects, names = schema.subjects_of(slot, kind) if slot else [], {"it": owner}
+        else:
+            subjects = [cell_name(fact.cell)]
+            names = arguments_of(schema.signatures.get(subjects[0]), fact.arguments)
+        return self.sayer.say(subjects, Verb.REJECTS, Setting({**names, "value": answer}, world))
+
+    def _without_nonsense(self, question: Question, fact: Fact, world: World) -> Question:
+        """What is rejected is not offered, and if it is typed the player is told why."""
+        wants = question.wants
+        assert isinstance(wants, AnyValue)
+
+        def fits(answer: Value) -> bool:
+            return self.objection(fact, answer, world) is None
+
+        def read(text: str) -> Value:
+            if (why := self.objection(fact, answer := question.read(text), world)) is not None:
+                raise WordError(why)
+            return answer
+
+        options = tuple(it for it in wants.options if fits((it.value,) if wants.is_list else it.value))
+        wants = attrs.evolve(wants, options=options, fits=fits)
+        if wants.empty_label and not fits(() if wants.is_list else None):
+            wants = attrs.evolve(wants, empty_label="")
+        if wants.default is not ABSENT and not fits(wants.default):
+            wants = attrs.evolve(wants, default=ABSENT, default_label="")
+        return attrs.evolve(question, wants=wants, read=read)
 
     def prompt(self, pause: Request | AtStep, setting: Setting) -> str:
         voice = self.sayer.voice

@@ -7,6 +7,7 @@ import attrs
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
+from rulesdsl.book.analysis.map_forks import assuming
 from rulesdsl.book.model import Book, Define, Step
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Range, Type, is_numeric, without_none
@@ -190,7 +191,7 @@ class PlayersWords:
             scope, [name], Verb.HOLDS, names
         )
         asks = expressions.text(scope, routine.asks) if routine.asks and not routine.body else ""
-        body = routine.body or ()
+        body = assuming(routine, has_map=True).body or ()
         parts = (each for node in code.walk(body) if not isinstance(node, code.Typed) for each in code.parts_of(node))
         if any(isinstance(each, code.Typed) and is_intricate(each) for each in parts):  # type: ignore[arg-type]
             lines = [(0.0, self.voice.say(AidPhrase.BY_THE_RULE))] if routine.signature.about.cites else []

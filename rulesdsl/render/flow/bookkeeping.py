@@ -94,6 +94,8 @@ class _Pruner:
 
     def _step(self, step: Step) -> Step:
         """One that is left out stays as a bare name, since a `goto` may land on it."""
+        if not step.body and not step.phases and step.guard and self.scope.fold(step.guard) is False:
+            return _left_out(step)  # it is only for where there is no map
         before, after = self._handlers(step.before), self._handlers(step.after)
         kept = attrs.evolve(step, body=self._block(step.body), phases=tuple(map(self._step, step.phases)))
         if self._hides(f"{self.scope.subject}.{step.name}") and not _jumps((kept.body, kept.phases)):

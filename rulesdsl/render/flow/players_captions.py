@@ -7,6 +7,7 @@ import attrs
 
 from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book import code
+from rulesdsl.book.analysis.map_forks import assuming
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.types import EnumType, Plain
@@ -40,7 +41,7 @@ class PlayersCaptions:
 
     @functools.cached_property
     def routine(self) -> Flowchart | Menu:
-        return without_bookkeeping(self.scope, self.whole)
+        return without_bookkeeping(self.scope, assuming(self.whole, has_map=True))
 
     @property
     def title(self) -> str:

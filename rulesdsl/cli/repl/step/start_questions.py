@@ -81,7 +81,7 @@ def _flowcharts(
         Option(each.name, map_note if each.needs_map else "", each.cites, label=each.title, group=each.group)
         for each in found
     ]
-    return options, {each.name: each.search for each in found}, [each for each in options if each.group]
+    return options, {each.name: each.search for each in found}, [it for it in options if it.group and not it.note]
 
 
 def _matching(options: Sequence[Option], keywords: Mapping[str, str], search: str) -> list[Option]:

@@ -620,6 +620,8 @@ def _joined(scope: Scope, node: code.Logic, truth: bool) -> str:
 
 
 def _builtin_claim(scope: Scope, node: code.Builtin) -> Claim:
+    if node.native is Native.HAS_MAP:  # whoever follows a diagram has one
+        return _stated(scope, scope.say(P.ALWAYS), scope.say(P.NEVER))
     first = node.arguments[0]
     match node.native:
         case Native.NOT:

@@ -1,0 +1,54 @@
+"""`rulesdsl fuzz --table`: reports on random walks of the procedures that players are offered."""
+
+import contextlib
+from collections.abc import Sequence
+
+import attrs
+
+from rulesdsl.analysis.table_fuzz import Stumble, TableReport, fuzz_at_table, offered
+from rulesdsl.base.limits import Limits
+from rulesdsl.base.lists_and_plurals import counted
+from rulesdsl.base.shell import command_line
+from rulesdsl.cli import output
+from rulesdsl.cli.progress import progress_bar
+from rulesdsl.project.project import Project
+
+_MOST_SHOWN = 8  # of a walk's last answers
+
+
+def fuzz_procedures(
+    project: Project, names: Sequence[str], walks: int, seed: int, limits: Limits, as_json: bool
+) -> int:
+    flowcharts, report = [*map(project.flowchart, names)] or offered(project), TableReport()
+    with contextlib.suppress(KeyboardInterrupt), progress_bar("fuzzing", walks * len(flowcharts)) as advance:
+        fuzz_at_table(project, flowcharts, seed, walks, limits, report, advance)
+    found = [(stumble, report.counts[place]) for place, stumble in report.shortest.items()]
+    if as_json:
+        failures = [
+            {**output.plain(it.diagnostic), "flowchart": it.flow, "walks": count, "args": it.words}
+            | {"answers": [{"question": question, "answer": answer} for question, answer in it.answers]}
+            for it, count in found
+        ]
+        procedures = [
+            {"name": name, "walks": count, "refused": report.refused[name], "failed": report.failed[name]}
+            for name, count in report.walks.items()
+        ]
+        output.emit({"procedures": procedures, "failures": failures, "seed": seed})
+    else:
+        for stumble, count in found:
+            notes = (*stumble.diagnostic.notes, *_notes(project, stumble, count))
+            output.diagnose([attrs.evolve(stumble.diagnostic, notes=notes)])
+        for name, count in report.walks.items():
+            if report.failed[name] or report.refused[name] == count:
+                what = f"{report.failed[name]:,} failed" if report.failed[name] else "all were refused"
+                output.say(f"{name}: of {counted(count, 'walk')}, {what}")
+        done = f"{counted(report.walks.total(), 'walk')} of {counted(len(report.walks), 'procedure')}"
+        output.say(f"{done}, {counted(len(found), 'failure')} (seed {seed})", bold=True, fg="red" if found else "green")
+    return 1 if found else 130 if report.walks.total() < walks * len(flowcharts) else 0
+
+
+def _notes(project: Project, stumble: Stumble, count: int) -> list[str]:
+    command = command_line("step", project.spec, stumble.flow, *stumble.words, "--table", "--author")
+    last = [f"  {question} {answer}" for question, answer in stumble.answers[-_MOST_SHOWN:]]
+    ending = f", and its {counted(len(stumble.answers), 'answer')} end with:" if last else "."
+    return [f"In {counted(count, 'walk')}. The shortest is of `{command}`{ending}", *last]

@@ -1,0 +1,80 @@
+"""Rules at the table: `fuzz --table`, `has_map()` and `rejects`."""
+
+import json
+
+import pytest
+
+FALL_BACK = """
+unit Squad
+flowchart fall_back(squad: Squad) "Fall back":
+{}
+"""
+FORKS = {
+    "an early return": '    if not has_map():\n        manual "Move it."\n        return\n'
+    "    squad.hex = neighbors(squad.hex)[0]",
+    "two arms": '    if has_map(): squad.hex = neighbors(squad.hex)[0]\n    else: manual "Move it."',
+    "a step's guard": '    step there "There" if has_map() and squad.on_map: squad.hex = neighbors(squad.hex)[0]\n'
+    '    step here "Here" if not has_map(): manual "Move it."',
+}
+MASS = """
+unit Squad:
+    carrier: maybe Squad = none
+table mass(steps: 0..12) -> Int:
+    | steps | mass |
+    | *     | 1    |
+define steps_near(squad: Squad) -> Int asks "How many steps are with {squad}?"
+define depth(squad: Squad) -> Int: return 0 if squad.carrier == none else 1 + depth(squad.carrier)
+flowchart crowd(squad: Squad) -> Int: return mass(steps_near(squad))
+flowchart ride(squad: Squad) -> Bool: return squad.carrier != none
+flowchart reach(squad: Squad, other: Squad) -> Int: return distance(squad.hex, other.hex)
+"""
+WORDS = """
+words steps_near: rejects "a hex holds 0 to 12 steps" if value not in 0..12
+words Squad.carrier: rejects "{it} cannot carry itself" if value == it
+"""
+
+
+@pytest.mark.parametrize("fork", FORKS)
+def test_what_needs_a_map_is_left_to_the_players_where_there_is_none(cli, write_book, tmp_path, fork):
+    book, field = write_book(FALL_BACK.format(FORKS[fork])), tmp_path / "field.yaml"
+    field.write_text("map: {columns: 1, rows: 2}\nunits: [{id: able, kind: Squad, hex: 0101}]")
+    assert json.loads(cli("check", book, "--table", "--json").out)["table"] == ["fall_back"]
+    assert "Move it." in cli("step", book, "fall_back", "--table", typed=["c", "done"]).out
+    assert (
+        "Able moves from 0101 to 0102"
+        in cli("run", book, "fall_back", "squad=able", "--scenario", field, "--player").out
+    )
+    drawn = cli("doc", book, "fall_back", "--format", "mermaid", "--player").out
+    assert "hexes next to" in drawn and "Move it" not in drawn and "lways" not in drawn
+
+
+@pytest.mark.parametrize(("amounts", "verdict"), [((2, 0), "differs"), ((1, 5), "unknown")])
+def test_diff_proves_nothing_by_the_arm_that_it_could_run(cli, write_book, amounts, verdict):
+    rule = "flowchart f() -> Int: return {} if has_map() else {}\n"
+    first, second = write_book(rule.format(1, 0), "first"), write_book(rule.format(*amounts), "second")
+    assert json.loads(cli("diff", first, second, "--json").out)["verdict"] == verdict
+
+
+def test_a_walk_that_fails_is_reported_with_its_answers_until_the_words_reject_them(cli, write_book):
+    flags = "--table", "-n", "40", "--seed", "1", "--json"
+    found = cli("fuzz", write_book(MASS), *flags)
+    (failure,) = json.loads(found.out)["failures"]
+    assert (found.status, failure["flowchart"]) == (1, "crowd")
+    assert int(failure["answers"][-1]["answer"]) < 0
+    mended = cli("fuzz", write_book(MASS + WORDS, "mended"), *flags)
+    assert (mended.status, [each["walks"] for each in json.loads(mended.out)["procedures"]]) == (0, [40, 40, 40])
+
+
+def test_a_walk_that_never_ends_is_a_failure(cli, write_book):
+    found = cli("fuzz", write_book("flowchart f():\n    while true: let die = roll d6\n"), "--table", "-n", "1")
+    assert found.status == 1 and "had not ended after 2,000 answers" in found.out
+
+
+def test_a_rejected_answer_is_not_offered_and_is_asked_for_again(cli, write_book):
+    book = write_book(MASS + WORDS)
+    crowd = cli("step", book, "crowd", "--table", "--player", typed=["-2", "3"])
+    assert crowd.status == 0 and "a hex holds 0 to 12 steps" in crowd.out
+    ride = cli("step", book, "ride", "squad=able", "--table", "--player", typed=["able", "truck"]).out
+    assert "Able cannot carry itself" in ride and "(Able," not in ride
+    reach = cli("step", book, "reach", "--table", "--player", typed=["none", "0101", "0101"])
+    assert reach.status == 0 and "must be in some hex" in reach.out and "or nothing" not in reach.out
