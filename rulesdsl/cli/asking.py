@@ -1,8 +1,9 @@
 """Asking at a terminal for what a command line left out."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+import attrs
 import click
 
 from rulesdsl.base.diagnostics import Code, RulesError
@@ -10,6 +11,7 @@ from rulesdsl.base.report import printable
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.cli import reader
 from rulesdsl.cli.remedies import with_flags
+from rulesdsl.cli.repl.step.start_questions import parameter_question
 from rulesdsl.formats.settings import Situation
 from rulesdsl.formats.typed_values import WordError, describe
 from rulesdsl.kernel.setup import Setup
@@ -45,12 +47,20 @@ def answer_to(question: Question) -> Value:
 
 def _expected(wants: AnyValue) -> str:
     labels = reader.series(each.label for each in wants.options)
+    if wants.is_list and reader.is_translated():
+        return reader.hints([labels or wants.hint, reader.say(T.SEVERAL_OR, none=wants.empty_label)])
     return describe(wants.type) if wants.is_list else labels or wants.hint or describe(wants.type)
 
 
 def complain(error: RulesError) -> None:
     for fault in error.diagnostics:
         click.echo(printable("  " + reader.statements([fault.message, with_flags(fault).fix])), err=True)
+
+
+def word_for(schema: Schema, signature: Signature, found: Situation, attempt: Callable[[str], object]) -> str:
+    """Ask for the first thing that is missing, in the game's words. `attempt` raises RulesError at an unfit word."""
+    voice = attrs.evolve(reader.voice(schema), names=found.setup.names)
+    return str(answer_to(parameter_question(schema, signature, found, found.missing[0], False, attempt, voice)))
 
 
 def whole_situation(schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str]) -> Situation:
@@ -61,6 +71,12 @@ def whole_situation(schema: Schema, signature: Signature | None, setup: Setup, w
         if not at_terminal():
             raise lacking(found.missing)
         wanted = found.missing[0]
+        if signature and reader.is_translated():
+            words.append(
+                word_for(schema, signature, found, lambda it: situation(schema, signature, setup, [*words, it]))
+            )
+            found = situation(schema, signature, setup, words)
+            continue
         label = f"{wanted.title} ({wanted.word})" if wanted.title else wanted.word
         word = f"{wanted.word}={ask(f'{label}? ({describe(wanted.type)})')}"
         try:

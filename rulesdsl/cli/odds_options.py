@@ -19,6 +19,7 @@ from rulesdsl.base.limits import Limits
 from rulesdsl.cli import asking, options, output, reader
 from rulesdsl.engine.program import Mode, Start
 from rulesdsl.formats.typed_values import describe
+from rulesdsl.play.session import Session
 from rulesdsl.play.start import lacking
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
 from rulesdsl.project.revisions import open_project
@@ -26,6 +27,7 @@ from rulesdsl.render.bars import bars
 from rulesdsl.render.chances import Chances
 from rulesdsl.render.csv_sheets import sheet
 from rulesdsl.render.svg_charts import chart
+from rulesdsl.wording.values import as_words
 
 Result = TypeVar("Result")
 
@@ -119,14 +121,22 @@ class OddsCommand(OddsRequest):
         if not (isinstance(error, NeedsFact) and asking.at_terminal()) or error.fact.is_about_the_map:
             note = (f"This is in the row {' '.join(swept)}.",) if swept else ()
             raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
-        self._ask(row, error.fact.word, f"{error.fact.prompt} ({describe(error.fact.type)})")
+        fact = error.fact
+        if reader.is_translated():
+            question = reader.narrator(Session(self._start(row))).question_for(fact)
+            self.words.append(f"{fact.word}={as_words(asking.answer_to(question))}")
+        else:
+            self._ask(row, fact.word, f"{fact.prompt} ({describe(fact.type)})")
 
     def _start(self, row: Sequence[str]) -> Start:
         while (found := self.situation(row)).missing:
             if not asking.at_terminal():
                 raise lacking(found.missing)
-            wanted = found.missing[0]
-            self._ask(row, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
+            wanted, attempt = found.missing[0], functools.partial(self.situation, row)
+            if reader.is_translated():
+                self.words.append(asking.word_for(self.program.schema, self.signature, found, attempt))
+            else:
+                self._ask(row, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
         posed = self.pose(row, found)
         self.measure, self.measure_of, self.outcome_words = posed.measure, posed.measure_of, posed.words
         return posed.start

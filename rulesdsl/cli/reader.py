@@ -85,6 +85,11 @@ def is_author() -> bool:
     return bool(context and context.meta.get(_AS_AUTHOR))
 
 
+def is_translated() -> bool:
+    """Whether this is a player who is not reading English."""
+    return not (is_author() or catalogue().is_english)
+
+
 def toggle(*_: object) -> None:
     click.get_current_context().meta[_AS_AUTHOR] = not is_author()
     output.say(say(TerminalPhrase.SHOWING_NAMES if is_author() else TerminalPhrase.SHOWING_WORDS))

@@ -17,5 +17,9 @@ class Catalogue(gettext.NullTranslations):
         for each in chain:
             self.add_fallback(each)
 
+    @property
+    def is_english(self) -> bool:
+        return self.language.partition("-")[0] == "en"
+
 
 UNTRANSLATED: Final = Catalogue()

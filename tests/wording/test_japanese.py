@@ -28,12 +28,18 @@ flowchart fire(bonus: 0..3) -> Bool "射撃" @1:
     if aimed and total + bonus >= 7: hits += count(weapons)
     return hits > 0
 
+define visible() -> Bool "視認" asks "見えるか？"
+
+flowchart snipe(bonus: 0..3) "狙撃":
+    if visible() and roll 2d6 + bonus >= 7: hits += 1
+
 sequence game() -> Side "プレイの手順":
     phase shoot "射撃フェイズ":
         fire(0)
         if ask 南軍 "降伏するか？": return 北軍
         return 南軍
 
+words snipe: term bonus "ボーナス"
 words fire:
     term bonus "ボーナス"
     term weapons "火器"
@@ -95,6 +101,16 @@ def test_the_odds_and_best_play_have_japanese_headings(japanese):
     swept = japanese("odds", "raid.rules", "fire", "bonus=0..1", "--best", "北軍")
     assert "7/12" in swept.out and "13/18" in swept.out and "最善手" in swept.out
     assert english_in(swept.out) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "told"), [(["odds"], "13/18"), (["run", "--rolls", "2,4"], "命中数 0 → 1")], ids=["odds", "run"]
+)
+def test_what_a_command_line_leaves_out_is_asked_for_in_japanese(japanese, monkeypatch, command, told):
+    monkeypatch.setattr("rulesdsl.cli.asking.at_terminal", lambda: True)
+    done = japanese(command[0], "raid.rules", "snipe", *command[1:], typed=["９", "１", "はい"])
+    assert told in done.out and "ボーナスは？（0～3）" in done.err and "見えるか？（はい、いいえ）" in done.err
+    assert english_in(done.out + done.err) == []
 
 
 def test_the_living_rulebook_and_the_aids_are_japanese_and_say_whose(japanese):

@@ -261,7 +261,7 @@ def _complaining(read: Callable[[str], Value], voice: Voice, fix: str) -> Callab
         except WordError:
             raise WordError(voice.say(Phrase.NO_ANSWER, typed=typed.strip()[:60]), fix) from None
 
-    return read if voice.catalogue.language.partition("-")[0] == "en" else read_or_complain
+    return read if voice.catalogue.is_english else read_or_complain
 
 
 def _not_among(typed: str, options: Sequence[Option], voice: Voice) -> WordError:
