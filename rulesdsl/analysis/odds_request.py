@@ -12,14 +12,20 @@ from rulesdsl.analysis.odds_warnings import of_best_play
 from rulesdsl.analysis.outcome_words import WHAT_HAPPENS, OutcomeWords
 from rulesdsl.analysis.sweeps import read_sweep
 from rulesdsl.base.limits import Limits
+from rulesdsl.book import code
+from rulesdsl.book.model import Define
+from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.settings import Situation
 from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.values import cell_name
 from rulesdsl.play.policies.scripted import read_choices
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.sayer import Sayer, World
 from rulesdsl.project.project import Project
+from rulesdsl.wording.english import worded
+from rulesdsl.wording.messages import Quotation
 from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
@@ -91,6 +97,19 @@ class OddsRequest:
             return Posed(start, measure, measure_of, None)
         words = OutcomeWords(self._sayer(program, lambda: world, signature.name), world, signature, found.arguments)
         return Posed(start, WHAT_HAPPENS if measure is WHAT_CHANGED else measure, measure_of, words)
+
+    def translatable(self, fact: Fact) -> Fact:
+        """Odds are worked out with plain texts. A question whose holes are its parameters gets its message back."""
+        define = self.project.book.routines.get(cell_name(fact.cell))
+        if not (fact.arguments and isinstance(define, Define) and isinstance(define.asks, code.Format)):
+            return fact
+        given = {each.local.number: value for each, value in zip(define.inputs, fact.arguments, strict=True)}
+        holes = [part for part in define.asks.parts if not isinstance(part, str)]
+        values = [given[it.local.number] for it in holes if isinstance(it, code.Variable) and it.local.number in given]
+        if len(values) < len(holes):
+            return fact
+        words = tuple(part if isinstance(part, str) else None for part in define.asks.parts)
+        return attrs.evolve(fact, prompt=worded(Quotation(words, tuple(values), tuple(it.type for it in holes))))
 
     @functools.cached_property
     def _guards(self) -> "Guards":

@@ -123,7 +123,7 @@ class OddsCommand(OddsRequest):
             raise RulesError(*(attrs.evolve(fault, notes=fault.notes + note) for fault in error.diagnostics)) from None
         fact = error.fact
         if reader.is_translated():
-            question = reader.narrator(Session(self._start(row))).question_for(fact)
+            question = reader.narrator(Session(self._start(row))).question_for(self.translatable(fact))
             self.words.append(f"{fact.word}={as_words(asking.answer_to(question))}")
         else:
             self._ask(row, fact.word, f"{fact.prompt} ({describe(fact.type)})")

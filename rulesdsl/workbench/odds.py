@@ -127,7 +127,8 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
                 exact[row] = odds(start, measure, choices, best)
         except NeedsFact as need:
             narrator = interpreter.narrator(Session(start))
-            asked = narrator.question_for(need.fact) if narrator else question_for(need.fact, RunWorld(start.base))
+            fact = inquiry.translatable(need.fact)
+            asked = narrator.question_for(fact) if narrator else question_for(fact, RunWorld(start.base))
             return Incomplete([controls.answer_field(asked)])
         except TooBig as error:
             return OutOfReach(logs.faults(error.diagnostics))

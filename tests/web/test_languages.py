@@ -74,6 +74,15 @@ def test_titles_diagrams_passages_and_maps_follow_the_language(ask):
     assert ask("form", flow="steady", scenario="intro")["scene"]["names"]["hexes"] == {"0202": "水車小屋"}
 
 
+def test_the_odds_ask_for_a_fact_in_the_language(ask, folder):
+    rules = (
+        'define clear(far: Int) -> Bool asks "Can you see {far} hexes?"\nflowchart look() -> Bool: return clear(3)\n'
+    )
+    (folder / "raid.rules").write_text(RULES + rules)
+    (folder / "raid.ja.po").write_text('msgid "Can you see {1} hexes?"\nmsgstr "{1}ヘクス先が見えるか？"\n', "utf-8")
+    assert [each["label"] for each in ask("odds", flow="look")["needs"]] == ["3ヘクス先が見えるか？"]
+
+
 def test_a_new_catalogue_is_offered_and_its_plurals_are_worked_out_for_the_page(ask, folder):
     assert ask("words", "pl")["languages"] == {"en": "English", "ja": "日本語"}
     (folder / "raid.pl.po").write_text(POLISH, encoding="utf-8")
