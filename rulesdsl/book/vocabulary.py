@@ -30,6 +30,7 @@ class Verb(enum.StrEnum):
     SHOWN = "shown"
     CALLED = "called"
     ASKS = "asks"
+    USUAL = "usual"
     REJECTS = "rejects"
     HOLDS = "holds"
     MEANS = "means"

@@ -1,5 +1,6 @@
 """The game state as generated code sees it: its cells, and beside them the work budget and the trace."""
 
+import collections
 from collections.abc import Callable, Mapping
 from typing import Any, Final, NoReturn, Self
 
@@ -156,16 +157,25 @@ class RunWorld(World):
     def write_quietly(self, cell: Cell, value: Value) -> None:
         self[cell] = value
 
+    def outdate(self, answers: Cell) -> None:
+        """Drop the players' answers to a question, since a write may have made them false."""
+        self[answers] = ()
+
 
 class TracedWorld(RunWorld):
     """Logs every write, at the site that generated code last put in `at`."""
 
-    __slots__ = ("trace",)
+    __slots__ = ("forgotten", "trace")
 
     def __init__(self, base: BaseWorld, beneath: Mapping[Cell, Any] | None = None) -> None:
         super().__init__(base, base if beneath is None else beneath)  # so it holds only what this run has touched
         self.at = NOWHERE
         self.trace: list[Event] = []
+        self.forgotten = collections.Counter[Cell]()  # how often each question's answers were outdated; never undone
+
+    def outdate(self, answers: Cell) -> None:
+        self.forgotten[answers] += 1
+        self[answers] = ()
 
     def __setitem__(self, cell: Cell, value: Any) -> None:
         self._write(cell, value, not is_named(cell))

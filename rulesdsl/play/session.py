@@ -8,7 +8,6 @@ import copy
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from rulesdsl.book.types import KindType
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Answered, Changed, Entered, Event
@@ -21,7 +20,7 @@ from rulesdsl.engine.worlds import AUDIENCE, RunWorld, TracedWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.history import GameState, Moment, Registers, Stop
-from rulesdsl.play.questions.answers import chance_answer, enrol_named, units_of
+from rulesdsl.play.questions.answers import chance_answer, enrol_named, needs_no_name
 from rulesdsl.play.questions.question import Question, question_for
 
 if TYPE_CHECKING:
@@ -193,7 +192,7 @@ class Session:
         self.moments.append(Moment(events, stop, self._registers(), self.audience, move, sequel, game))
 
     def _run_on(self, game: GameState) -> Stop:
-        while isinstance(stop := self._advance(self.halts), Fact) and self._needs_no_name(stop):
+        while isinstance(stop := self._advance(self.halts), Fact) and needs_no_name(stop, self.world):
             self._name_unasked(stop)
         return stop
 
@@ -207,7 +206,7 @@ class Session:
             fact = self.foresight(self.start.program, self.world, self._registers(), stop)
             if fact is None:
                 return stop, _NO_GAME
-            if not self._needs_no_name(fact):
+            if not needs_no_name(fact, self.world):
                 return fact, GameState(put_off=stop)
             self._name_unasked(fact)
         return stop, game
@@ -222,13 +221,6 @@ class Session:
             return error
         assert isinstance(stop, Stop)
         return stop
-
-    def _needs_no_name(self, fact: Fact) -> bool:
-        """A unit's record (its division, say) can only be a new one while we know of no other, so we name it."""
-        schema = self.world.base.schema
-        if fact.arguments is not None or not isinstance(fact.type, KindType) or schema.kinds[fact.type.name].placed:
-            return False
-        return schema.family(fact.type.name).isdisjoint(units_of(self.world).values())
 
     def _abandon(self) -> None:
         self._revert(self.world.trace)

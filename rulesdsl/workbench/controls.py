@@ -19,6 +19,7 @@ from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import capitalised, figure
 
 _MOST_NUMBERS = 24  # that are offered as buttons
+_MOST_FACES = 36
 _LIKELY_NUMBERS = range(-3, 9)
 _MOST_REFUSED = 400
 
@@ -141,7 +142,7 @@ def card(asked: Question, narrator: Narrator | None, pause: Request | None = Non
     )
     match question.wants:
         case Throw(faces, count, pool, hint, outcomes):
-            shown = sorted(set(faces)) if len(set(faces)) <= _MOST_NUMBERS else []
+            shown = sorted(set(faces)) if len(set(faces)) <= _MOST_FACES else []
             return attrs.evolve(plain, hint=hint, count=count, pool=pool, faces=shown, outcomes=outcomes)
         case FromCup(_, options):
             return attrs.evolve(plain, options=_buttons(options))
@@ -168,7 +169,9 @@ def answer_field(question: Question) -> FormField:
     assert isinstance(wants, AnyValue)
     control = field(in_english(question.prompt), wants)
     if wants.type is Plain.INT:  # most are modifiers or small counts, and a phone's keyboard is slow to reach
-        return attrs.evolve(control, options=[_literal(number, wants) for number in _LIKELY_NUMBERS])
+        return attrs.evolve(
+            control, options=[_literal(number, wants) for number in _LIKELY_NUMBERS if wants.fits(number)]
+        )
     if control.place == "hex" and control.default and wants.default is not None and not wants.is_list:
         usual = Button(control.default, capitalised(wants.default_label) or control.default)
         return attrs.evolve(control, options=[usual, *control.options])

@@ -17,7 +17,7 @@ from rulesdsl.render.diff.report import page_of
 from rulesdsl.render.markup import as_tree
 from rulesdsl.render.prose.html import link_citations
 from rulesdsl.workbench.book_cache import BASE, BookCache
-from rulesdsl.workbench.step import Walk
+from rulesdsl.workbench.walker import Walk
 
 
 @attrs.frozen

@@ -14,7 +14,7 @@ from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats.po_files import Entry
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.workbench import contents, diff, logs, odds, passages, start_form, step
+from rulesdsl.workbench import contents, diff, fact_sheet, logs, odds, passages, start_form, step
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.page_words import WantedWords, page_words
 from rulesdsl.workbench.play import Move
@@ -22,6 +22,7 @@ from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.replies import as_json
 from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
 from rulesdsl.workbench.served_books import ServedBooks, is_current
+from rulesdsl.workbench.walker import Walk
 
 Asked = TypeVar("Asked")
 Found = TypeVar("Found")
@@ -84,8 +85,9 @@ class Workbench:
             "diagram": _job(contents.Wanted, contents.diagram),
             "passage": _job(passages.WantedPassage, passages.passage),
             "form": _job(start_form.StartRequest, start_form.form),
-            "walk": _job(step.Walk, step.walk),
-            "chances": _job(step.Walk, step.chances),
+            "walk": _job(Walk, step.walk),
+            "sheet": _job(fact_sheet.Draft, fact_sheet.sheet),
+            "chances": _job(Walk, step.chances),
             "odds": _job(odds.OddsForm, odds.study),
             "diff": _job(diff.DiffRequest, diff.compare),
             "games": _direct(HeldVersion, self._saved.listing),

@@ -1,10 +1,12 @@
 """The form with which Step and Odds start: a flowchart, a scenario, and a control for each parameter."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
 from rulesdsl.analysis.flowchart_index import kinds_tested
+from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Parameter, Schema, Signature
@@ -15,8 +17,10 @@ from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.settings import Missing
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.setup import Setup
+from rulesdsl.play.questions.answers import kind_named
 from rulesdsl.play.questions.parameters import parameter_prompt
 from rulesdsl.play.questions.question import AnyValue, Question, QuestionKind, any_value
+from rulesdsl.play.table.counters import as_printed
 from rulesdsl.play.telling.questions import spoken
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
 from rulesdsl.play.views.visibility import PUBLIC
@@ -57,8 +61,16 @@ class StartRequest:
 
 @attrs.frozen(kw_only=True)
 class ParameterField(FormField):
+    kind: str  # of its units, if it takes any
     term: str  # what it is called within a sentence
     parts: Sequence[FormField]  # what can be said of a unit beforehand
+
+
+@attrs.frozen
+class Counter:
+    name: str
+    kinds: Sequence[str]  # its own first
+    parts: Mapping[str, str]
 
 
 @attrs.frozen
@@ -66,6 +78,7 @@ class StartForm:
     fields: Sequence[ParameterField]
     scene: Scene | None  # to pick units from
     has_secrets: bool
+    mix: Sequence[Counter]  # with no scenario: the counters of the rulebook's scenarios, to pick from
 
 
 def setup_of(loaded: LoadedBook, opening: StartRequest) -> Setup:
@@ -123,7 +136,25 @@ def form(cache: BookCache, opening: StartRequest) -> StartForm:
     controls = _Controls(project.book, signature, seen.base, opening.at_table, voice)
     fields = list(map(controls.parameter, signature.parameters))
     drawn = None if opening.at_table else scene_of(program, world, opening, interpreter)
-    return StartForm(fields, drawn, has_secrets=_has_secrets(project.schema, whole))
+    return StartForm(
+        fields, drawn, _has_secrets(project.schema, whole), _mix(loaded, program, opening) if opening.at_table else ()
+    )
+
+
+def _mix(loaded: LoadedBook, program: Program, opening: StartRequest) -> list[Counter]:
+    """Each by the name that its scenario gives it. No secret unit is among them."""
+    schema, found = program.schema, dict[str, Counter]()
+    for setup in (each.setup for each in loaded.scenarios.values()):
+        if isinstance(setup, RulesError):
+            continue
+        world = RunWorld(loaded.project.program(Mode(traced=True)).base_world(setup))
+        voice = loaded.interpreter(opening.reader).voice_in(program, world)
+        for unit, kind in setup.units.items():
+            kinds = list(schema.lineage(kind))
+            if schema.kinds[kind].placed and not any(schema.kinds[each].secret for each in kinds):
+                name = re.sub(r"[,=\[\]`\"]", "", voice.unit(unit) if voice else unit)
+                found.setdefault(name, Counter(name, kinds, as_printed(schema, setup, unit)))
+    return list(found.values())
 
 
 @attrs.frozen
@@ -145,7 +176,9 @@ class _Controls:
             term = voice.term(self.signature.name, name)
         control = self._field(label, name, type_, units, needs_no_word)
         parts = list(self._parts(name, inner.name)) if isinstance(inner, KindType) else []
-        return ParameterField(**attrs.asdict(control, recurse=False), term=term, parts=parts)
+        return ParameterField(
+            **attrs.asdict(control, recurse=False), kind=kind_named(type_) or "", term=term, parts=parts
+        )
 
     def _parts(self, name: str, kind: str) -> Iterator[FormField]:
         """A unit's kind must be given, if the rules test for a narrower one."""

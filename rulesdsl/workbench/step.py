@@ -1,12 +1,6 @@
-"""The Step tool's handlers. The page keeps a walk's answers and sends them all each time, so we keep nothing.
-
-That one idea gives undo, jumping back, surviving a restart, and replaying under rules that have just been edited.
-Rolls and decisions are used in order, so long as each fits the step that asks. A fact is used whenever it is asked for,
-and once: after a write, the rules may ask for it again.
-"""
+"""The Step tool's handlers: what a page is shown of a walk, and its odds."""
 
 import bisect
-import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -17,27 +11,18 @@ from rulesdsl.analysis.odds.from_session import prospects
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.outcome_words import WHAT_HAPPENS, OutcomeWords
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.source import Source
 from rulesdsl.book.model import Flowchart
 from rulesdsl.book.types import Plain
-from rulesdsl.engine.dice import Dice, fresh_seed
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Called
-from rulesdsl.engine.pauses import AtStep, Draw, Fact, Request, Roll
-from rulesdsl.engine.program import Mode, Program, Start
-from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.formats.typed_values import WordError
+from rulesdsl.engine.pauses import AtStep, Fact, Request
 from rulesdsl.kernel.values import Value
-from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.history import Registers
 from rulesdsl.play.log.narration import change, nesting
 from rulesdsl.play.policies.scripted import Choices
-from rulesdsl.play.questions.answers import chance_answer, read_answer, units_of
-from rulesdsl.play.questions.question import QuestionKind, kind_of, question_for
-from rulesdsl.play.session import Session
-from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
+from rulesdsl.play.questions.answers import units_of
+from rulesdsl.play.questions.question import question_for
+from rulesdsl.play.table.counters import as_it_stands
 from rulesdsl.play.telling.endings import Ending
-from rulesdsl.play.telling.futures import fact_wanted_first
 from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.render.chances import warning_text
@@ -46,51 +31,17 @@ from rulesdsl.render.flow.trail import walked
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.messages import message_of
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.values import as_words, option_word
+from rulesdsl.wording.values import option_word
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.map_scene import Scene
 from rulesdsl.workbench.odds import BarTable, bars_by_answer
-from rulesdsl.workbench.start_form import StartRequest, scene_of, setup_of
+from rulesdsl.workbench.start_form import scene_of
 from rulesdsl.workbench.tables import TableShown
+from rulesdsl.workbench.walker import Answer, Asked, Walk, Walker
 
 _MOST_LINES = 2_000
 _MOST_CHARTS = 12
-
-
-@attrs.frozen
-class Asked:
-    """Enough of a question to tell whether an answer that was given earlier is meant for it."""
-
-    kind: QuestionKind
-    subject: str  # its step, or a fact's word
-    dice: str = ""
-
-    @classmethod
-    def of(cls, pause: Request | AtStep) -> "Asked":
-        subject = pause.word if isinstance(pause, Fact) else pause.site.name
-        return cls(kind_of(pause), subject, str(pause) if isinstance(pause, Roll) else "")
-
-    def __str__(self) -> str:
-        return (
-            f"fact {self.subject}" if self.kind is QuestionKind.FACT else f"{self.dice or self.kind} in {self.subject}"
-        )
-
-
-@attrs.frozen
-class Answer:
-    asked: Asked
-    text: str | None = None  # None has us roll or draw
-    early: bool = False  # a fact that was given for the sake of the odds, before the rules asked for it
-
-
-@attrs.frozen(kw_only=True)
-class Walk(StartRequest):
-    expression: str = ""  # in place of a flowchart
-    answers: tuple[Answer, ...] = ()
-    every_step: bool = False
-    assumes: bool = False  # declared starts are taken without asking, as `run` and `odds` take them
-    of: str = ""  # what its odds count
 
 
 @attrs.frozen(kw_only=True)
@@ -121,6 +72,7 @@ class WalkEnd:
 class WalkSeen:
     answers: Sequence[Answer]  # those that were used, and then the facts that have not been asked for yet
     used: int
+    later: Sequence[Answer]  # those that may yet apply
     parted: str
     warnings: Sequence[str]
     log: Sequence[logs.LogEntry]
@@ -131,6 +83,7 @@ class WalkSeen:
     ending: Ending | None  # for a player
     faults: Sequence[logs.Problem]
     scene: Scene | None
+    counters: Mapping[str, Mapping[str, str] | None]  # at the end of a walk at the table: each as it now stands
 
 
 @attrs.frozen
@@ -144,107 +97,7 @@ class FactNeeded:
     needs: AskedCard
 
 
-class _Walker:
-    """Mutable. Raises RulesError if the walk cannot start."""
-
-    def __init__(self, cache: BookCache, walk: Walk) -> None:
-        loaded = self.loaded = cache.open(walk.book)
-        self.project, self.walk, self.interpreter = loaded.project, walk, loaded.interpreter(walk.reader)
-        table = walk.at_table and not walk.assumes
-        self.program = self.project.program(Mode(traced=True, table=table))
-        self.signature = None if walk.expression else self.project.flowchart(walk.flow)
-        self.found = situation(self.program.schema, self.signature, setup_of(loaded, walk), walk.words, table)
-        self.used: list[Answer] = []
-        self.parted = ""  # why the next answer could not be used
-        self.facts = [each for each in walk.answers if each.asked.kind is QuestionKind.FACT]  # those not used yet
-        self._unused = [each for each in reversed(walk.answers) if each.asked.kind is not QuestionKind.FACT]
-        self._parts = [0]  # the first moment of what happened at the start, and after each answer
-        foresight = None if walk.reader.author else self._foresee
-        self.session = Session(self._start(), halts=lambda *_: True, foresight=foresight)
-        self.narrator = self.interpreter.narrator(self.session)
-        try:
-            self.session.play_on(self._answer)
-            self.error = self.session.error
-        except RunError as endless:
-            self.error = endless
-        left = [each for each in self._unused if each.asked.kind is not QuestionKind.STEP]
-        if left and not (self.error or self.waiting):
-            self.parted = f"the flowchart now ends before the {left[-1].asked}"
-
-    def _start(self) -> Start:
-        if self.signature:
-            return start_flowchart(self.program, self.signature, self.found)
-        if self.found.missing:
-            raise lacking(self.found.missing)
-        return start_expression(
-            self.project, self.program, Source("the expression", self.walk.expression), self.found.setup
-        )
-
-    def _foresee(self, program: Program, world: RunWorld, registers: Registers, roll: Roll) -> Fact | None:
-        """A roll that has been made already, in the author's view, waits for no fact."""
-        is_made = any(each.asked.kind is not QuestionKind.STEP for each in self._unused)
-        fact = fact_wanted_first(program, world, registers, roll) if self.facts or not is_made else None
-        return fact if fact and (not is_made or any(each.asked == Asked.of(fact) for each in self.facts)) else None
-
-    def _answer(self, pause: Request | AtStep) -> Value | Absent:
-        asked, unused = Asked.of(pause), self._unused
-        if isinstance(pause, AtStep):
-            return self._pass_step(asked)
-        if isinstance(pause, Fact):
-            place = next((place for place, each in enumerate(self.facts) if each.asked == asked), None)
-            return ABSENT if place is None else self._read(pause, self.facts.pop(place))
-        while unused and unused[-1].asked.kind is QuestionKind.STEP:
-            unused.pop()
-        if unused and unused[-1].asked != asked:
-            self.parted = f"the rules now ask for the {asked}, not the {unused[-1].asked}"
-        return self._read(pause, unused.pop()) if unused and not self.parted else ABSENT
-
-    def _pass_step(self, asked: Asked) -> Absent | None:
-        """A step is a place to stop only at the end of the answers, and only if the player wants that."""
-        if self._unused and self._unused[-1].asked == asked:
-            self._use(self._unused.pop())
-        elif self.walk.every_step and not self._unused and all(each.early for each in self.facts):
-            return ABSENT
-        return None
-
-    def _read(self, pause: Request, answer: Answer) -> Value | Absent:
-        text = answer.text or ""
-        if answer.text is None and isinstance(pause, Roll | Draw):
-            text = as_words(chance_answer(pause, Dice.seeded(fresh_seed())))
-        try:
-            value, text = self._meant(pause, text)
-        except WordError as error:
-            complaint = [error.message, str(error.fix)]
-            self.parted = (
-                self.narrator.voice.statements(complaint) if self.narrator else "; ".join(filter(None, complaint))
-            )
-            return ABSENT
-        self._use(Answer(answer.asked, text))
-        self.session.machine.pauses = 0
-        return value
-
-    def _meant(self, pause: Request, text: str) -> tuple[Value, str]:
-        """With the words to keep for it: a label is kept as its word, which either view can read. Raises WordError."""
-        if self.narrator is None:
-            return read_answer(pause, text, self.session.world), text
-        plain: Value | Absent = ABSENT
-        with contextlib.suppress(WordError):
-            plain = read_answer(pause, text, self.session.world)
-        value = (
-            plain if isinstance(pause, Roll) and plain is not ABSENT else self.narrator.question_for(pause).read(text)
-        )
-        if value == plain:
-            return value, text
-        return value, as_words(value)
-
-    def _use(self, answer: Answer) -> None:
-        self.used.append(answer)
-        self._parts.append(len(self.session.moments))
-
-    @property
-    def waiting(self) -> Request | AtStep | None:
-        return None if self.error else self.session.waiting
-
+class _ShownWalk(Walker):
     def warnings(self) -> list[str]:
         if not (self.signature and self.found.setup.board):
             return []
@@ -262,14 +115,14 @@ class _Walker:
 
     def _story(self, narrator: Narrator) -> Iterator[logs.LogEntry]:
         """The first entry that an answer led to goes back to its question."""
-        answers = {moment: number for number, moment in enumerate(self._parts[1:])}
+        answers = {moment: number for number, moment in enumerate(self.parts[1:])}
         for told in narrator.story(pace=Pace.STEPS):
-            part = bisect.bisect_right(self._parts, told.moment) - 1
+            part = bisect.bisect_right(self.parts, told.moment) - 1
             yield attrs.evolve(logs.entry(told), part=part, back=answers.pop(told.moment, None))
 
     def _trace(self) -> Iterator[logs.LogEntry]:
         depth, moments = 0, self.session.moments
-        for number, (first, end) in enumerate(itertools.pairwise([*self._parts, len(moments)])):
+        for number, (first, end) in enumerate(itertools.pairwise([*self.parts, len(moments)])):
             events = [event for moment in moments[first:end] for event in moment.events]
             for place, line in enumerate(logs.lines(self.project.book, events, depth)):
                 yield attrs.evolve(line, part=number, back=number - 1 if number and not place else None)
@@ -307,12 +160,14 @@ class _Walker:
 
 
 def walk(cache: BookCache, request: Walk) -> WalkSeen:
-    walker = _Walker(cache, request)
+    walker = _ShownWalk(cache, request)
     session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
     narrator, is_over = walker.narrator, not (pause or walker.error)
     return WalkSeen(
         answers=(*walker.used, *walker.facts),
         used=len(walker.used),
+        later=() if is_over else walker.later,
+        counters={unit: as_it_stands(session.world, unit) for unit in walker.counters if is_over},
         parted=walker.parted,
         warnings=walker.warnings(),
         log=log,
@@ -326,7 +181,7 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
     )
 
 
-def _ending(walker: _Walker, narrator: Narrator) -> Ending:
+def _ending(walker: _ShownWalk, narrator: Narrator) -> Ending:
     """An expression has no words of its own, so its value is told."""
     ending, voice = narrator.ending(), narrator.voice
     if walker.signature or ending.is_refusal:
@@ -335,7 +190,7 @@ def _ending(walker: _Walker, narrator: Narrator) -> Ending:
     return attrs.evolve(ending, happened=(voice.sentence(result),))
 
 
-def _end(walker: _Walker) -> WalkEnd:
+def _end(walker: _ShownWalk) -> WalkEnd:
     session = walker.session
     has_result = walker.signature is None or walker.signature.result is not Plain.NOTHING
     result = option_word(session.result) if has_result and session.refused is None else None
@@ -344,7 +199,7 @@ def _end(walker: _Walker) -> WalkEnd:
 
 def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
     """The odds from where a walk stands."""
-    walker = _Walker(cache, request)
+    walker = _ShownWalk(cache, request)
     session, signature = walker.session, walker.signature
     if walker.waiting is None:
         raise RulesError(Diagnostic("the walk is over"))

@@ -14,7 +14,7 @@ from rulesdsl.workbench import tables
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.odds import OddsForm
 from rulesdsl.workbench.served_books import served_books
-from rulesdsl.workbench.step import Walk
+from rulesdsl.workbench.walker import Walk
 from tests.replies import study, walk
 
 SECRETS = """

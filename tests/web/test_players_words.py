@@ -14,7 +14,7 @@ from rulesdsl.workbench.reader import PLAYER
 from rulesdsl.workbench.saved_games import Saved
 from rulesdsl.workbench.served_books import served_books
 from rulesdsl.workbench.start_form import StartRequest
-from rulesdsl.workbench.step import Walk
+from rulesdsl.workbench.walker import Walk
 from tests.replies import AUTHOR, as_sent, chances, form, study, walk
 from tests.web.test_games import Screen
 from tests.web.test_walks import answered

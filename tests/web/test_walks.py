@@ -10,7 +10,7 @@ from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.odds import OddsForm
 from rulesdsl.workbench.served_books import served_books
 from rulesdsl.workbench.start_form import StartRequest
-from rulesdsl.workbench.step import Answer, Asked, Walk
+from rulesdsl.workbench.walker import Answer, Asked, Walk
 from tests.replies import AUTHOR, chances, contents_of, form, study, walk
 
 CHECK = Walk(book="fire_results.rules", flow="tq_check", reader=AUTHOR)

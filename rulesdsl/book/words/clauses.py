@@ -27,6 +27,7 @@ _ANYTHING = ""  # any text may speak of an enum or a kind; a routine can be repl
 _FLAGS = (Verb.HIDDEN, Verb.SHOWN, Verb.BOXED)
 _OPPOSITES = {Verb.HIDDEN: Verb.SHOWN, Verb.SHOWN: Verb.HIDDEN}
 _FIXED = (Verb.NAME, Verb.MEMBER, Verb.TERM, Verb.GROUP, Verb.SEARCH)  # one text, with no holes
+_PROVISOS = (Verb.SUCCEEDS, Verb.USUAL)  # a condition, with no text
 _LOOKING_BACK = (Verb.ENDS, Verb.SUMMARY, Verb.GIVES, Verb.SUCCEEDS)
 _KEY_NOUNS = {
     Verb.MEMBER: "member",
@@ -45,6 +46,7 @@ _FORMS = {
     Verb.SAYS: 'says "its text" as "…"',
     Verb.HOLDS: 'holds "…" else "…"',
     Verb.REJECTS: 'rejects "…" if condition',
+    Verb.USUAL: "usual if condition",
     Verb.SUCCEEDS: "succeeds if condition",
     **{flag: flag.value for flag in _FLAGS},
 }
@@ -174,8 +176,8 @@ class _WordsChecker:
         saying = node.saying
         if verb in _FLAGS or saying is None:
             fits = verb in _FLAGS and saying is None
-        elif verb is Verb.SUCCEEDS or saying.text is None:
-            fits = verb is Verb.SUCCEEDS and saying.text is None
+        elif verb in _PROVISOS or saying.text is None:
+            fits = verb in _PROVISOS and saying.text is None
         elif verb in _FIXED:
             is_plain = all(isinstance(part, tree.Plain) for part in saying.text.parts)
             fits = is_plain and not (saying.plural or saying.condition or saying.otherwise)

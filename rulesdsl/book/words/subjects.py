@@ -159,6 +159,10 @@ def _reading(type_: Type) -> Verb:
     return Verb.HOLDS if type_ is Plain.BOOL else Verb.MEANS
 
 
+def _of_answers(names: Names, type_: Type) -> dict[Verb, Names]:
+    return {verb: {**names, "value": type_} for verb in (Verb.USUAL, Verb.REJECTS)}
+
+
 def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
     it = {"it": owner} if owner else {}
     changed = {**it, "value": slot.type, "old": slot.type}
@@ -166,7 +170,12 @@ def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
         changed["change"] = Plain.INT if is_whole(slot.type) else Plain.NUMBER
     if isinstance(slot.type, ListOf):
         changed |= {"gained": slot.type, "lost": slot.type}
-    verbs = {**_HIDEABLE, Verb.ASKS: it, Verb.REJECTS: {**it, "value": slot.type}, _reading(slot.type): it}
+    verbs = {
+        **_HIDEABLE,
+        Verb.ASKS: it,
+        **_of_answers(it, slot.type),
+        _reading(slot.type): it,
+    }
     verbs |= dict.fromkeys([Verb.CHANGES, Verb.SET, Verb.CLEARED], changed)
     if isinstance(slot.type, Maybe | ListOf):
         verbs[Verb.HOLDS] = it  # that it is not none, or not empty
@@ -188,7 +197,7 @@ def _routine(routine: model.Routine) -> Subject:
     if isinstance(signature.result, Maybe | ListOf):
         verbs[Verb.HOLDS] = given
     if signature.fact:
-        verbs |= {Verb.ASKS: given, Verb.REJECTS: {**given, "value": signature.result}}
+        verbs |= {Verb.ASKS: given, **_of_answers(given, signature.result)}
     if isinstance(routine, model.Modifiers):
         verbs[Verb.LABEL] = {**given, "amount": signature.result}
         keys[Verb.LABEL] = [line.label for line in routine.lines]

@@ -53,7 +53,7 @@ def give(world: RunWorld, name: str, arguments: Arguments | None, answer: Value)
 
 def forget(world: RunWorld, cells: tuple[Cell, ...]) -> None:
     for cell in cells:
-        world[cell] = ()
+        world.outdate(cell)
 
 
 def ask(world: RunWorld, site: Site, name: str, arguments: Arguments, type_: Type, prompt: Callable[[], str]) -> Any:

@@ -68,6 +68,14 @@ def enrol_named(world: RunWorld, fact: Fact, answer: Value) -> None:
                 world.enrol(unit, kind)
 
 
+def needs_no_name(fact: Fact, world: RunWorld) -> bool:
+    """A unit's record (its division, say) can only be a new one while we know of no other, so we name it."""
+    schema = world.base.schema
+    if fact.arguments is not None or not isinstance(fact.type, KindType) or schema.kinds[fact.type.name].placed:
+        return False
+    return schema.family(fact.type.name).isdisjoint(units_of(world).values())
+
+
 def names_in(text: str) -> list[str]:
     """The ids in a typed unit, or list of units."""
     return [name for part in text.strip("[] ").split(",") if (name := bare(part)) and name.casefold() != "none"]
@@ -80,6 +88,8 @@ def only_total(roll: Roll, answer: Sequence[int]) -> bool:
 
 def _roll(roll: Roll, text: str) -> tuple[int, ...]:
     words = plain(text).replace("+", " ").replace(",", " ").strip("[] ").split()
+    if roll.count == 1 and len(words) == 2 and all(len(word) == 1 for word in words) and min(roll.faces) > 10:
+        words = ["".join(words)]  # two dice that are read as tens and units
     if len(words) == roll.count:
         return tuple(read_face(roll, word) for word in words)
     wanted = f"{counted(roll.count, 'number')}, one for each die" if roll.count > 1 else "one number"

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.base.citations import natural
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Manual, Request, Roll, Selection
@@ -145,7 +146,10 @@ def _prompt_and_wants(pause: Request, world: RunWorld) -> tuple[Argument, Wanted
         case Roll(faces=faces, count=count, pool=pool):
             return message(Phrase.ROLL, dice=str(pause)), Throw(faces, count, pool, faces_of(pause))
         case Draw(source=source, items=items, type=type_):
-            options = tuple(option_for(item, type_, schema) for item in sorted(set(items), key=option_word))
+            options = tuple(
+                option_for(item, type_, schema)
+                for item in sorted(set(items), key=lambda each: natural(option_word(each)))
+            )
             return message(Phrase.DRAW, cup=source), FromCup(items, options)
         case Decision(type=type_):
             options = tuple(option_for(each, type_, schema) for each in pause.options)

@@ -11,6 +11,8 @@ from rulesdsl.base.numbers import Number, simplest
 from rulesdsl.book.schema import Form, Schema, Slot
 from rulesdsl.book.types import KindType, ListOf, Plain
 from rulesdsl.book.vocabulary import NEGATED, Verb
+from rulesdsl.engine.pauses import Fact
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Absent
 from rulesdsl.play.telling.sayer import Sayer, Setting, World
@@ -39,6 +41,12 @@ def notice_of(schema: Schema, slot: Slot, kind: str | None) -> Notice:
     end = schema.signatures.get(slot.until)
     is_passing = (end and end.form in (Form.MENU, Form.ACTION)) or not (slot.about.title or slot.about.cites)
     return Notice.FOLDED if is_passing else Notice.TOLD
+
+
+def is_bookkeeping(fact: Fact, world: RunWorld) -> bool:
+    kind = world[KIND, fact.cell[1]] if cell_home(fact.cell) == Home.UNIT else None
+    slot = world.base.schema.slot_at(fact.cell, kind) if fact.arguments is None else None
+    return slot is not None and notice_of(world.base.schema, slot, kind) is Notice.HIDDEN
 
 
 @attrs.frozen

@@ -10,7 +10,7 @@ from rulesdsl.book.types import ListOf, Plain
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, net
+from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, is_bookkeeping, net
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.entries import Entry, Note, Tone
 from rulesdsl.play.telling.headings import HeadingTeller
@@ -79,6 +79,8 @@ class LineTeller:
             )
             tone = Tone.ROLL if is_told and event.answer != UNKNOWN else Tone.NOTE
             return self.entry(voice.say(Phrase.IS_DRAWN, item=item, cup=cup), tone, seen)
+        if isinstance(pause, pauses.Fact) and event.answer == pause.default and is_bookkeeping(pause, setting.world()):
+            return []
         prompt = questions.prompt(pause, setting)
         if isinstance(pause, pauses.Manual) and pause.type is Plain.NOTHING:
             return self.entry(voice.say(Phrase.DONE_BY_HAND, task=prompt), Tone.SAID, seen)

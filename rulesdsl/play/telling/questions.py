@@ -9,14 +9,14 @@ import attrs
 from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, ListOf, Maybe, Type, without_none
+from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type, values_of, without_none
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
 from rulesdsl.engine.runtime.facts import question_about
 from rulesdsl.engine.runtime.menus import which
 from rulesdsl.formats.typed_values import WordError, split
 from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
-from rulesdsl.kernel.world import ABSENT, HEX, KIND
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, Absent
 from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
 from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, routine_of, subjects_at
@@ -26,6 +26,9 @@ from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised, spaced
 
 _MOST_SUGGESTED = 8
+_UNBOUNDED = (Plain.INT, Plain.NUMBER)
+_USUAL_NUMBERS = range(13)
+_MOST_USUAL = 200  # values of a range that are tried
 
 
 @attrs.frozen
@@ -42,23 +45,50 @@ class QuestionTeller:
                 attrs.evolve(it, label=self.decline(pause, setting)) if it.value is None else it for it in wants.options
             )
             wants = attrs.evolve(wants, options=tuple(options), refused=refused)
+        if isinstance(wants, AnyValue) and isinstance(pause, Fact):
+            wants = attrs.evolve(wants, default=self._usual(pause, setting.world))
         worded = attrs.evolve(question, prompt=Spoken(self.prompt(pause, setting)), wants=wants)
         put = spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
         return self._without_nonsense(put, pause, setting.world) if isinstance(pause, Fact) else put
 
     def objection(self, fact: Fact, answer: Value, world: World) -> str | None:
         """Why a fact cannot be so, by its `rejects`."""
-        schema, (key, owner) = self.sayer.program.schema, fact.cell
-        if key == HEX and answer is None:  # a rule asks only for the hex of a unit that must be in one
-            return self.sayer.voice.say(Phrase.NEEDS_A_HEX, unit=self.sayer.voice.unit(str(owner)))
-        if fact.arguments is None:
-            kind = world()[KIND, owner] if cell_home(fact.cell) == Home.UNIT else None
-            slot = schema.slot_at(fact.cell, kind)
-            subjects, names = schema.subjects_of(slot, kind) if slot else [], {"it": owner}
-        else:
-            subjects = [cell_name(fact.cell)]
-            names = arguments_of(schema.signatures.get(subjects[0]), fact.arguments)
-        return self.sayer.say(subjects, Verb.REJECTS, Setting({**names, "value": answer}, world))
+        if fact.cell[0] == HEX and answer is None:  # a rule asks only for the hex of a unit that must be in one
+            return self.sayer.voice.say(Phrase.NEEDS_A_HEX, unit=self.sayer.voice.unit(str(fact.cell[1])))
+        return self._of_answer(Verb.REJECTS, fact, answer, world)
+
+    def _usual(self, fact: Fact, world: World) -> Value | Absent:
+        """The first that its `usual` holds of, or with no such words its declared start. A record is its owner's."""
+        inner, kinds = without_none(fact.type), self.sayer.program.schema.kinds
+        blanks = [*([None] if isinstance(fact.type, Maybe) else []), *([()] if isinstance(inner, ListOf) else [])]
+        for answer in (*blanks, *(_USUAL_NUMBERS if inner in _UNBOUNDED else values_of(inner, _MOST_USUAL) or ())):
+            if self._of_answer(Verb.USUAL, fact, answer, world) is not None:
+                return answer
+        if any(self.sayer.program.schema.vocabulary.sayings(each, Verb.USUAL) for each in self._subjects(fact, world)):
+            return ABSENT
+        is_record = fact.arguments is None and isinstance(fact.type, KindType) and not kinds[fact.type.name].placed
+        return fact.word if is_record and fact.default is ABSENT else fact.default
+
+    def _of_answer(self, verb: Verb, fact: Fact, answer: Value, world: World) -> str | None:
+        signature = self.sayer.program.schema.signatures.get(cell_name(fact.cell))
+        names = {"it": fact.cell[1]} if fact.arguments is None else arguments_of(signature, fact.arguments)
+        return self.sayer.say(self._subjects(fact, world), verb, Setting({**names, "value": answer}, world))
+
+    def _subjects(self, fact: Fact, world: World) -> list[str]:
+        if fact.arguments is not None:
+            return [cell_name(fact.cell)]
+        schema, kind = (
+            self.sayer.program.schema,
+            world()[KIND, fact.cell[1]] if cell_home(fact.cell) == Home.UNIT else None,
+        )
+        slot = schema.slot_at(fact.cell, kind)
+        return schema.subjects_of(slot, kind) if slot else []
+
+    def noun(self, fact: Fact, world: World) -> str:
+        """What a field is called; empty for any other fact."""
+        kind = world()[KIND, fact.cell[1]] if fact.arguments is None and cell_home(fact.cell) == Home.UNIT else None
+        slot = kind and self.sayer.program.schema.slot_at(fact.cell, kind)
+        return capitalised(self.sayer.voice.noun(slot, kind)) if slot else ""
 
     def _without_nonsense(self, question: Question, fact: Fact, world: World) -> Question:
         """What is rejected is not offered, and if it is typed the player is told why."""

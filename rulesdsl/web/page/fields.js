@@ -5,17 +5,17 @@ import { folded, t } from "./words.js";
 
 const MOST_CHIPS = 24;
 
-/** With `sweeps`, several values may be picked where the type takes one. */
+/** With `sweeps`, several values may be picked where the type takes one. Past `mostChips` options it has a menu. */
 export class Field {
   #picked;
 
-  constructor(spec, value, onchange, sweeps = false) {
+  constructor(spec, value, onchange, sweeps = false, mostChips = MOST_CHIPS) {
     Object.assign(this, { spec, onchange, several: spec.many || sweeps });
     const { options, label } = spec;
     const words = options.map(({ word }) => word);
     const chip = ({ word, label, note }) =>
       button(label, () => this.pick(word), { class: "chip", title: note || false, "data-word": word });
-    const isLong = words.length > MOST_CHIPS;
+    const isLong = words.length > mostChips;
     const choice = ({ word, label, note }) => [word, note ? t("{label}: {note}", { label, note }) : label];
     const choices = [["", t("Pick one…")], ...options.map(choice)];
     let hint = spec.many ? t("{hint}; several with commas", spec) : spec.hint;
@@ -72,6 +72,7 @@ export class Field {
     for (const chip of this.chips) chip.setAttribute("aria-pressed", this.#picked.includes(chip.dataset.word));
     if (this.menu) this.menu.value = this.several ? "" : (this.#picked[0] ?? "");
     const labelOf = (word) => this.spec.options.find((each) => each.word === word)?.label ?? word;
-    if (this.input && !wasTyped) this.input.value = this.#picked.map(labelOf).join(",");
+    const isInMenu = Boolean(this.menu?.value) && this.spec.numeric;
+    if (this.input && !wasTyped) this.input.value = isInMenu ? "" : this.#picked.map(labelOf).join(",");
   }
 }

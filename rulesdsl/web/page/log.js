@@ -66,7 +66,7 @@ export function logLines(lines, tables, goBack = null) {
       "back" in line &&
       button("↶", () => goBack(line.back), {
         class: "quiet back",
-        title: t("Go back to here"),
+        title: t("Correct this answer"),
         "aria-label": t("Go back to before: {line}", { line: line.text }),
       });
     const style = `--depth: ${Math.min(DEEPEST, Math.max(0, line.depth))}`;

@@ -3,15 +3,28 @@
 import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
+import { keepCounters, ownCounters } from "./own_counters.js";
 import { folded, reader, t } from "./words.js";
 
 export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
+
+const namesIn = (value) =>
+  (value ?? "")
+    .replace(/^\[|\]$/g, "")
+    .split(",")
+    .filter((name) => name && name !== "none");
+
+/** What a counter is called until it is given a name. */
+const standIn = ({ name, many }) => (many ? `${name}_1` : name);
 
 export class Opening {
   onform = () => {}; // a flowchart's form has arrived, with the scene of its scenario
   onaim = () => {}; // a click on the map is now for this field
   onchange = () => {};
+  onleave = () => {}; // the list or the form is about to give way to another
+  hasCards = false; // with no scenario, something else asks for the fields of its units
   drawn = () => "";
+  slot = null; // what is to stand beneath the parameters
   isReady = false; // the form that is shown is the one for `state`
   #request = new Latest();
   #shown = null; // the flowchart and its form
@@ -48,7 +61,20 @@ export class Opening {
 
   get values() {
     const empty = this.#fields.filter(({ spec, value }) => spec.many && !spec.optional && !value);
-    return { ...this.state.values, ...Object.fromEntries(empty.map(({ spec }) => [spec.name, "[]"])) };
+    const blank = ({ spec }) => [spec.name, spec.kind && this.#isAtTable ? `[${standIn(spec)}]` : "[]"];
+    return { ...this.state.values, ...Object.fromEntries(empty.map(blank)) };
+  }
+
+  get #isAtTable() {
+    return !this.state.scenario && !this.state.text;
+  }
+
+  /** The kinds of each counter that the player has given a name. */
+  get named() {
+    const each = (spec) => namesIn(this.state.values[spec.name]).filter((name) => name !== standIn(spec));
+    const kindsOf = (spec) => [...new Set([this.state.values[`${spec.name}.kind`], spec.kind])].filter(Boolean);
+    const specs = this.#isAtTable ? this.#fields.map(({ spec }) => spec).filter(({ kind }) => kind) : [];
+    return Object.fromEntries(specs.flatMap((spec) => each(spec).map((name) => [name, kindsOf(spec)])));
   }
 
   /** Marks what is missing, and says whether anything is. */
@@ -67,6 +93,7 @@ export class Opening {
   }
 
   #restart(changes) {
+    this.onleave();
     Object.assign(this.state, { values: {}, more: "", text: "", ...changes });
     this.#asked = [];
     this.onchange(true);
@@ -195,6 +222,7 @@ export class Opening {
       form.fields.map((spec) => this.#parameter(spec)),
       this.#asked.map((spec) => this.#row(spec)),
       others.map((name) => this.#row({ name, label: name, options: [], typed: true, hint: "", optional: true })),
+      this.slot,
       h("details", { open: Boolean(state.more) }, h("summary", {}, t("Other settings")), more),
     );
   }
@@ -204,17 +232,61 @@ export class Opening {
     const isAsked = ({ name }) => this.#asked.some((each) => each.name === name);
     const rowsOf = (specs) => specs.filter((each) => !isAsked(each)).map((each) => this.#row(each));
     const isUp = ({ name, optional }) => !optional || this.state.values[name];
+    if (this.hasCards && this.#isAtTable && spec.kind) return [this.#counterRow(spec), rowsOf(spec.parts.filter(isUp))];
     const rest = spec.parts.filter((part) => !isUp(part));
     const more =
       rest.length > 0 && h("details.parts", {}, h("summary", {}, t("More about {term}", spec)), rowsOf(rest));
     return [rowsOf([spec, ...spec.parts.filter(isUp)]), more];
   }
 
-  #row(spec) {
+  /** A counter is named, or picked from those that were entered before, or from the counter mix. */
+  #counterRow(spec) {
+    const { state, book } = this;
+    const fits = ([, { kinds }]) => kinds.includes(spec.kind);
+    const own = Object.entries(ownCounters(book)).filter(fits);
+    const mix = this.#shown.form.mix.map((counter) => [counter.name, counter]).filter(fits);
+    const known = new Map([...mix, ...own]);
+    const unnamed = (names) => (names.length ? names : [standIn(spec)]);
+    const picked = (value) => {
+      const [before, now] = [namesIn(state.values[spec.name]), namesIn(value)].map(unnamed);
+      const gone = before.find((name) => !now.includes(name));
+      for (const name of now.filter((each) => !before.includes(each))) {
+        const carried = gone && !known.has(gone) && state.counters[gone]; // it has only been renamed
+        state.counters[name] = { ...(known.get(name)?.parts ?? carried) };
+        if (known.has(name)) this.#setKind(spec, known.get(name).kinds[0]);
+      }
+    };
+    const options = [...own.map(([name]) => ({ word: name, label: name })), ...spec.options];
+    const hint = spec.many ? t("names") : t("a name, to remember it by");
+    const row = this.#row({ ...spec, options, hint, isCounter: true }, picked);
+    const field = this.#fields.at(-1);
+    const pick = (name) => {
+      if (name && !namesIn(field.value).includes(name)) field.pick(name);
+      menu.value = "";
+    };
+    const menu = select([["", t("From the counter mix…")], ...mix.map(([name]) => [name, name])], "", pick);
+    const forget = () => {
+      keepCounters(book, Object.fromEntries(own.map(([name]) => [name, null])));
+      this.#drawForm();
+    };
+    menu.ariaLabel = t("From the counter mix…");
+    field.element.append(
+      ...[mix.length && menu, own.length && button(t("Forget these"), forget, { class: "quiet" })].filter(Boolean),
+    );
+    return row;
+  }
+
+  #setKind(spec, kind) {
+    const field = this.#fields.find((each) => each.spec.name === `${spec.name}.kind`);
+    if (field && field.value !== kind) field.pick(kind);
+  }
+
+  #row(spec, beforeChange = () => {}) {
     const change = (value, wasTyped) => {
+      beforeChange(value);
       this.state.values[spec.name] = value;
       row.classList.remove("missing");
-      this.onchange(false);
+      this.onchange(false, wasTyped);
       if (!wasTyped && !field.several) this.#aim();
     };
     const field = new Field(spec, this.state.values[spec.name], change, this.sweeps && !spec.many);
@@ -223,7 +295,7 @@ export class Opening {
     const row = h(
       "div.field",
       { onfocusin: aimHere },
-      h("span.label", hints, spec.label, spec.optional && h("span.soft", {}, " ", t("optional"))),
+      h("span.label", hints, spec.label, spec.optional && !spec.isCounter && h("span.soft", {}, " ", t("optional"))),
       field.element,
     );
     this.#fields.push(field);

@@ -10,9 +10,14 @@ import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
 import { Latest, backdropOf, link } from "./api.js";
 import { recall, remember } from "./memory.js";
+import { keepCounters } from "./own_counters.js";
+import { Screens, dropSecondTaps } from "./screens.js";
+import { Sheet } from "./sheet.js";
 import { reader, t } from "./words.js";
 
-const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], of: "" };
+const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], later: [], of: "" };
+const blankSheet = () => ({ drafts: {}, counters: {}, named: {} });
+const SCREEN = Object.keys({ ...BLANK, ...UNSTARTED, ...blankSheet() }); // what Undo puts back
 
 /** Opens Step at a walk that has been worked out elsewhere. */
 export function startWalk({ book, ...walk }) {
@@ -47,10 +52,18 @@ export class StepTool {
   #question = null;
   #busy = false;
   #wantsMap = false;
+  #screensDrawn = 0;
 
   constructor(book) {
     this.book = book;
-    this.state = recall(`walk ${book.key}`, { ...BLANK, ...UNSTARTED, values: {}, every_step: false });
+    const fresh = { ...BLANK, ...UNSTARTED, ...blankSheet(), values: {}, every_step: false, past: [], screen: 0 };
+    this.state = recall(`walk ${book.key}`, fresh);
+    this.screens = new Screens(this.state, (screen) => this.#restore(screen));
+    this.sheet = new Sheet(
+      this.state,
+      () => this.#draft(),
+      () => this.#keep({}),
+    );
     this.diagram = new DiagramView();
     this.map = new MapView();
     this.opening = new Opening(book, this.state, false);
@@ -65,11 +78,14 @@ export class StepTool {
       drawn: () => this.map.drawn,
       onaim: (offer) => this.map.offer(offer),
       onform: (form) => this.#formArrived(form),
-      onchange: (restarted) => {
+      onleave: () => this.#leave(),
+      onchange: (restarted, wasTyped) => {
         this.#walking.cancel(); // it was started from the form as it was
-        this.#keep(restarted ? UNSTARTED : {});
+        this.#keep(restarted ? { ...UNSTARTED, ...blankSheet() } : {});
+        this.#survey(restarted, wasTyped);
       },
     });
+    dropSecondTaps(this.panel, () => this.#screensDrawn);
     this.reload(book);
   }
 
@@ -80,12 +96,46 @@ export class StepTool {
   }
 
   close() {
+    this.#rest();
+    this.screens.close();
+  }
+
+  #rest() {
+    this.#busy = false;
     for (const each of [this.#walking, this.#reckoning]) each.cancel();
-    for (const each of [this.opening, this.diagram]) each.close();
+    for (const each of [this.opening, this.diagram, this.sheet]) each.close();
+  }
+
+  /** A player with no scenario gives many facts on one sheet. An author is asked for each as a rule reads it. */
+  get #hasSheets() {
+    const { scenario, text, assumes, every_step } = this.state;
+    return !(reader.author || scenario || text || assumes || every_step);
+  }
+
+  #leave() {
+    this.screens.leave(Object.fromEntries(SCREEN.map((key) => [key, this.state[key]])));
+    this.#keep({});
+  }
+
+  #restore(screen) {
+    this.#rest();
+    this.#keep(screen);
+    this.reload(this.book);
+  }
+
+  /** The set-up's sheet, which needs the parameters. */
+  #survey(isStale, wasTyped = false) {
+    if (isStale || !this.#hasSheets || !this.opening.isReady || this.opening.missing.length) this.sheet.clear();
+    else this.sheet.refresh(wasTyped ? 400 : 0);
+  }
+
+  #draft() {
+    const { started, answers } = this.state;
+    return started ? this.#request(answers) : { ...this.#request([]), values: this.opening.values };
   }
 
   key(event) {
-    if (event.key === "u" && this.#walk?.used) this.#goBack(this.#walk.used - 1);
+    if (event.key === "u" && this.#walk) this.#undo();
     else this.#question?.key(event);
   }
 
@@ -94,17 +144,25 @@ export class StepTool {
   }
 
   #setUp() {
-    this.close();
+    this.#rest();
+    this.#screensDrawn++;
     this.#walk = this.#question = null;
     this.#keep({ ...UNSTARTED, assumes: this.state.assumes, of: this.state.of });
-    const start = (event) => {
+    const start = async (event) => {
       event.preventDefault();
-      if (this.opening.complain()) return;
-      this.#keep({ values: this.opening.values });
-      this.#replay([]);
+      const answers = !this.#busy && !this.opening.complain() && (await this.sheet.answers(0));
+      if (!answers || this.#busy) return;
+      this.#replay(answers, true, { values: this.opening.values, named: this.opening.named });
     };
-    const pace = checkbox(t("Stop at every step"), this.state.every_step, (on) => this.#keep({ every_step: on }));
-    this.starter = h("div.actions.sticky", { hidden: true }, h("button.primary", {}, t("Start")), pace);
+    const pace = checkbox(t("Stop at every step"), this.state.every_step, (on) => {
+      this.#keep({ every_step: on });
+      this.#setUp();
+    });
+    const undo = button(`↶ ${t("Undo")}`, () => this.screens.back(), { hidden: !this.state.past.at(-1)?.started });
+    const begin = h("button.primary", {}, t("Start"));
+    this.starter = h("div.actions.sticky", { hidden: true }, begin, undo, h("span.spring"), this.#stageButton());
+    Object.assign(this.opening, { hasCards: this.#hasSheets, slot: [this.sheet.element, pace] });
+    this.sheet.clear();
     fill(this.panel, h("form.scrolls", { onsubmit: start }, this.opening.element, fill(this.problem), this.starter));
     this.opening.show(this.book);
   }
@@ -113,6 +171,8 @@ export class StepTool {
     this.starter.hidden = !form;
     this.element.classList.toggle("bare", !form);
     this.#showScene(form?.scene);
+    this.#screensDrawn++;
+    this.#survey(!form);
     this.#wantsMap = Boolean(form && this.map.drawn) && form.fields.some(({ place }) => place);
     if (form) this.#draw({ flow: this.state.flow }, this.#wantsMap);
     if (form && !this.opening.missing.length && document.activeElement === document.body) focusOn(this.starter);
@@ -138,6 +198,7 @@ export class StepTool {
         "aria-pressed": String(!showsMap && each.flow === chart?.flow),
       });
     this.#wantsMap = showsMap;
+    this.element.classList.toggle("shows-map", showsMap);
     this.map.element.hidden = !showsMap;
     this.diagram.element.hidden = showsMap || !chart;
     fill(
@@ -156,12 +217,23 @@ export class StepTool {
     if (pressed) this.charts.scrollLeft += (pressed.left + pressed.right - row.left - row.right) / 2;
   }
 
-  #request(answers) {
-    return { ...this.state, book: this.book.key, answers, drawn: this.map.drawn };
+  /** On a phone the diagram is shown only on request. */
+  #stageButton() {
+    const toggle = (event) => {
+      event.currentTarget.ariaPressed = this.element.classList.toggle("shows-stage");
+      this.#revealChart();
+    };
+    const isShown = this.element.classList.contains("shows-stage");
+    return button(t("Diagram"), toggle, { class: "stage-button", "aria-pressed": String(isShown) });
   }
 
-  /** `isNew`: the last answer has only just been given, so if it does not fit, nothing changes. */
-  #replay(answers, isNew = false) {
+  #request(answers) {
+    const { past, ...state } = this.state;
+    return { ...state, book: this.book.key, answers, later: [], drawn: this.map.drawn };
+  }
+
+  /** `isNew`: the last answer has only just been given, so if it does not fit, nothing changes. Else `changes` do. */
+  #replay(answers, isNew = false, changes = {}) {
     this.#busy = true;
     this.#reckoning.cancel();
     const arrived = (walk) => {
@@ -169,7 +241,10 @@ export class StepTool {
       if (isNew && walk.parted) return void fill(this.problem, faultList([{ message: walk.parted, notes: [] }]));
       // Answers that no longer fit are kept until the next move, in case the edit to the rules is taken back.
       const keepsLater = !isNew && (walk.parted || walk.faults.length > 0);
-      this.#keep({ started: true, answers: keepsLater ? answers : walk.answers });
+      if (isNew) this.#leave();
+      this.#keep({ ...changes, started: true, answers: keepsLater ? answers : walk.answers });
+      if (request.later.length) this.#keep({ later: walk.later });
+      this.#rememberCounters(walk);
       this.opening.close(); // a form that came now would draw over the walk
       this.#show(walk);
     };
@@ -179,15 +254,72 @@ export class StepTool {
       if (!this.problem.isConnected) fill(this.panel, this.#bar(), h("div.scrolls", {}, this.problem));
       this.problem.scrollIntoView({ block: "nearest" });
     };
-    this.#walking.ask("walk", this.#request(answers), arrived, failed);
+    const request = { ...this.#request(answers), ...changes, later: isNew ? (changes.later ?? this.state.later) : [] };
+    this.#walking.ask("walk", request, arrived, failed);
+  }
+
+  /** As they were entered; and once the walk is over, as it has left them. */
+  #rememberCounters({ counters: after }) {
+    const { named, counters } = this.state;
+    const kept = ([name, kinds]) => [
+      name,
+      after[name] !== null && { kinds, parts: { ...counters[name], ...after[name] } },
+    ];
+    keepCounters(this.book, Object.fromEntries(Object.entries(named).map(kept)));
   }
 
   #answer(asked, text, early = false) {
-    if (!this.#busy) this.#replay([...this.#walk.answers, { asked, text, early }], true);
+    if (!this.#busy) this.#replay([...this.#walk.answers, { asked, text, early, since: this.#walk.used }], true);
   }
 
-  #goBack(count) {
-    this.#replay(this.#walk.answers.slice(0, count));
+  /** What is on the sheet takes the place of the later answers to the same questions. */
+  async #giveSheet(event) {
+    event.preventDefault();
+    const given = !this.#busy && (await this.sheet.answers(this.#walk.used));
+    if (!given || this.#busy) return;
+    const later = [...this.state.later];
+    for (const { asked } of given) {
+      const place = later.findIndex((each) => each.asked.subject === asked.subject);
+      if (place >= 0) later.splice(place, 1);
+    }
+    this.#replay([...this.#walk.answers, ...given], true, { later });
+  }
+
+  /** Back to the question of an answer. Those after it are used again, if they still apply once it is corrected. */
+  #correct(count) {
+    const { answers, used } = this.#walk;
+    const wasGiven = ({ early, since }) => early && since <= count;
+    const rest = answers.slice(count + 1);
+    this.#leave();
+    this.#keep({
+      later: [...rest.filter((each, at) => !wasGiven(each) && count + at + 1 < used), ...this.state.later],
+    });
+    this.#replay([...answers.slice(0, count), ...rest.filter(wasGiven)]);
+  }
+
+  /** With what was filled in before the first question. */
+  #restart() {
+    const first = this.#walk.answers.filter(({ early, since }) => early && since === 0);
+    this.#leave();
+    this.#keep({ later: [] });
+    this.#replay(this.#hasSheets ? first : []);
+  }
+
+  /** A walk that was opened half way has no earlier screens. */
+  #undo() {
+    if (this.screens.canGoBack) this.screens.back();
+    else if (this.#walk.used) this.#replay(this.#walk.answers.slice(0, this.#walk.used - 1));
+  }
+
+  /** The counters are as the walk has left them, if it is over. */
+  #anotherSituation() {
+    const { counters, named, values } = this.state;
+    const after = Object.entries(this.#walk?.counters ?? {}).filter(([name]) => name in named);
+    this.#leave();
+    for (const [name, parts] of after) counters[name] = { ...counters[name], ...parts };
+    const standsIn = ([name, value]) => value === `[${name}_1]`;
+    this.#keep({ values: Object.fromEntries(Object.entries(values).filter((each) => !standsIn(each))) });
+    this.#setUp();
   }
 
   #bar() {
@@ -195,25 +327,29 @@ export class StepTool {
     return h(
       "div.bar",
       {},
-      button(`← ${t("Set-up")}`, () => this.#setUp()),
+      button(`← ${t("Set-up")}`, () => this.#anotherSituation()),
       h("span.spring"),
-      button(t("Restart"), () => this.#goBack(0), { disabled: !used }),
-      button(`↶ ${t("Undo")}`, () => this.#goBack(used - 1), { disabled: !used, title: t("Undo (U)") }),
+      this.#stageButton(),
+      button(t("Restart"), () => this.#restart(), { disabled: !used }),
+      button(`↶ ${t("Undo")}`, () => this.#undo(), {
+        disabled: !used && !this.screens.canGoBack,
+        title: t("Undo (U)"),
+      }),
     );
   }
 
   #show(walk) {
     const { question, charts } = (this.#walk = walk);
-    const asked = (this.#question =
-      question &&
-      new Question(
-        question,
-        (text) => this.#answer(question.asked, text),
-        (word) => this.map.point(word),
-      ));
+    const isSheet = this.#hasSheets && question?.asked.kind === "fact";
+    const answer = (text) => this.#answer(question.asked, text);
+    const asked = question && !isSheet ? new Question(question, answer, (word) => this.map.point(word)) : null;
+    this.#question = asked;
+    this.#screensDrawn++;
+    this.sheet.clear();
+    if (isSheet) this.sheet.refresh();
     const log = logList(
       t("The walk so far"),
-      logLines(walk.log, walk.tables, (count) => this.#goBack(count)),
+      logLines(walk.log, walk.tables, (count) => this.#correct(count)),
     );
     const parted = walk.parted && h("p.notice", {}, t("The walk could be replayed only this far: {parted}.", walk));
     this.prospects = h("div.prospects");
@@ -224,6 +360,7 @@ export class StepTool {
       walk.warnings.map((warning) => h("p.notice", {}, citing(warning))),
       faultList([...walk.faults, ...(walk.scene?.faults ?? [])]),
       asked?.element,
+      isSheet && this.#sheetForm(),
       walk.end && this.#ending(walk.end.refused !== null, netChanges(walk.end)),
       walk.ending && this.#ending(walk.ending.isRefusal, onTheTable(walk.ending)),
       fill(this.problem),
@@ -242,6 +379,11 @@ export class StepTool {
     if (question && ["decision", "selection", "roll", "draw"].includes(question.kind)) this.#reckon();
   }
 
+  #sheetForm() {
+    const actions = h("div.actions.sticky", {}, h("button.primary", {}, t("Go on")));
+    return h("form.question", { onsubmit: (event) => this.#giveSheet(event) }, this.sheet.element, actions);
+  }
+
   #ending(isRefusal, told) {
     return h(
       "section.question.ending",
@@ -250,8 +392,8 @@ export class StepTool {
       h(
         "div.actions",
         {},
-        button(t("Again"), () => this.#goBack(0), { class: "primary" }),
-        !this.state.expression && button(t("Another situation"), () => this.#setUp()),
+        button(t("Again"), () => this.#restart(), { class: "primary" }),
+        !this.state.expression && button(t("Another situation"), () => this.#anotherSituation()),
       ),
     );
   }

@@ -1,0 +1,170 @@
+"""Finds the facts that a run is likely to ask for, so that a player can give them all at once.
+
+The rules are run on in thought some dozens of times, with random dice and decisions. A fact has the answer that the
+player has drafted, or else its usual one, or else a random one. Nothing rests on the survey being complete: whatever it
+misses is asked for when the rules come to it.
+"""
+
+import collections
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+
+import attrs
+
+from rulesdsl.book.schema import Form
+from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of, without_none
+from rulesdsl.engine.dice import Dice
+from rulesdsl.engine.errors import RunError
+from rulesdsl.engine.machine import Machine
+from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ending, Fact, Manual, Pause, Roll, Selection
+from rulesdsl.engine.worlds import RunWorld, TracedWorld
+from rulesdsl.formats.typed_values import WordError
+from rulesdsl.kernel.values import Value, cell_name
+from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.questions.answers import chance_answer, enrol_named, needs_no_name, random_choice
+from rulesdsl.play.questions.question import AnyValue, Question, question_for
+from rulesdsl.play.session import Session
+from rulesdsl.play.telling.changes import is_bookkeeping
+from rulesdsl.play.telling.questions import QuestionTeller
+from rulesdsl.play.telling.sayer import Setting, World
+
+_RUNS = 24
+_MOST_PAUSES = 300  # in one run
+_MOST_VARIANTS = 3  # of one question about the same units; one with more turns on the dice
+_SMALL_NUMBERS = range(7)
+
+
+@attrs.frozen
+class Item:
+    """A fact that can be given in advance."""
+
+    fact: Fact
+    question: Question
+    noun: str  # of a field
+    answer: Value | Absent  # as drafted, or else the usual one
+    problem: str = ""  # with what was drafted
+    is_drafted: bool = False
+
+
+def goes_without_saying(fact: Fact, world: RunWorld) -> bool:
+    """Bookkeeping, which a player cannot be expected to know: it has its declared start."""
+    return fact.default is not ABSENT and is_bookkeeping(fact, world)
+
+
+def survey(
+    session: Session, teller: Callable[[World], QuestionTeller], drafted: Callable[[Fact], str | None]
+) -> list[Item]:
+    """From where the session waits, in the order that they are first asked."""
+    surveyor = _Surveyor(session, teller, drafted)
+    for number in range(_RUNS):
+        with contextlib.suppress(RunError):
+            surveyor.run(Dice.seeded(0, number))
+    return list(surveyor.found())
+
+
+class _Surveyor:
+    def __init__(
+        self, session: Session, teller: Callable[[World], QuestionTeller], drafted: Callable[[Fact], str | None]
+    ) -> None:
+        self._session, self._teller, self._drafted = session, teller, drafted
+        self._items: dict[str, Item] = {}
+        self._timely: dict[str, int] = {}  # each that was asked while what is true now still was, and how soon
+
+    def run(self, dice: Dice) -> None:
+        session = self._session
+        world = TracedWorld(session.world.base, session.world)
+        machine = Machine(session.start.program, world, session.now.registers.frame)
+        machine.depth, machine.asked_from = session.now.registers.depth, session.now.registers.asked_from
+        pause: Pause | Ending | None = session.now.game.put_off or session.waiting
+        asked: set[str] = set()
+        for _ in range(_MOST_PAUSES):
+            if pause is None or isinstance(pause, Ending):
+                return
+            answer = self._fact(pause, world, dice, asked) if isinstance(pause, Fact) else _anything(pause, dice)
+            if answer is ABSENT:
+                return
+            if isinstance(pause, Fact):
+                enrol_named(world, pause, answer)
+            machine.answer(pause, answer)
+            pause = machine.advance(stepping=False)
+
+    def _fact(self, fact: Fact, world: TracedWorld, dice: Dice, asked: set[str]) -> Value | Absent:
+        if needs_no_name(fact, world):
+            return fact.word
+        if goes_without_saying(fact, world):
+            return fact.default
+        if fact.word not in self._items:
+            self._items[fact.word] = self._item(fact, world.fork())
+        if fact.word not in asked and not world.forgotten[fact.cell]:
+            self._timely[fact.word] = min(len(asked), self._timely.get(fact.word, len(asked)))
+        asked.add(fact.word)
+        item = self._items[fact.word]
+        if item.answer is not ABSENT:
+            return item.answer
+        wants = item.question.wants
+        assert isinstance(wants, AnyValue)
+        guesses = [each for each in _guesses(fact.type) if wants.fits(each)]
+        return guesses[dice.below(len(guesses))] if guesses else ABSENT
+
+    def _item(self, fact: Fact, world: RunWorld) -> Item:
+        teller = self._teller(lambda: world)
+        question = teller.put(question_for(fact, world), fact, Setting({}, lambda: world))
+        item = functools.partial(Item, fact, question, teller.noun(fact, lambda: world))
+        assert isinstance(question.wants, AnyValue)
+        if (text := self._drafted(fact)) is None:
+            return item(question.wants.default)
+        try:
+            return item(question.read(text) if text else ABSENT, is_drafted=True)
+        except WordError as error:
+            return item(ABSENT, error.message, is_drafted=True)
+
+    def found(self) -> Iterator[Item]:
+        """A chart is read when the dice have been thrown, and so is a question that has their figure in it."""
+        signatures, waiting = self._session.start.program.schema.signatures, self._session.waiting
+        variants = collections.Counter(map(self._topic, self._items.values()))
+        if isinstance(waiting, Fact):
+            yield self._items.get(waiting.word) or self._item(waiting, self._session.world)
+        for word in sorted(self._timely, key=self._timely.__getitem__):
+            item = self._items[word]
+            signature = signatures.get(cell_name(item.fact.cell)) if item.fact.arguments else None
+            if isinstance(waiting, Fact) and word == waiting.word:
+                continue
+            if not signature or (signature.form is Form.DEFINE and variants[self._topic(item)] <= _MOST_VARIANTS):
+                yield item
+
+    def _topic(self, item: Item) -> object:
+        fact, signatures = item.fact, self._session.start.program.schema.signatures
+        signature = signatures.get(cell_name(fact.cell))
+        pairs = zip(signature.parameters, fact.arguments or (), strict=False) if signature else ()
+        return fact.cell, tuple(value for parameter, value in pairs if _is_a_thing(parameter.type))
+
+
+def _is_a_thing(type_: Type) -> bool:
+    inner = without_none(type_)
+    return _is_a_thing(inner.item) if isinstance(inner, ListOf) else isinstance(inner, KindType) or inner is Plain.HEX
+
+
+def _guesses(type_: Type) -> tuple[Value, ...]:
+    """None of them names a unit or a hex that the players have not."""
+    match type_:
+        case Maybe(inner):
+            return None, *_guesses(inner)
+        case ListOf(item):
+            return (), *((each,) for each in _guesses(item))
+        case Range(low, high):
+            return tuple(range(low, min(high, low + len(_SMALL_NUMBERS)) + 1))
+        case Plain.INT | Plain.NUMBER:
+            return tuple(_SMALL_NUMBERS)
+    return values_of(type_, 0) or ()
+
+
+def _anything(pause: Pause, dice: Dice) -> Value | Absent:
+    if isinstance(pause, Roll | Draw):
+        return chance_answer(pause, dice)
+    if isinstance(pause, Decision | Selection):
+        return random_choice(pause, dice)
+    if isinstance(pause, AtStep) or (isinstance(pause, Manual) and pause.type is Plain.NOTHING):
+        return None
+    guesses = _guesses(getattr(pause, "type", Plain.NOTHING))
+    return guesses[dice.below(len(guesses))] if guesses else ABSENT

@@ -1,0 +1,128 @@
+// All that a walk is likely to ask, on one screen: a card for each counter, and a checklist of the circumstances.
+
+import { Latest } from "./api.js";
+import { cites, faultList, fill, focusOn, h } from "./dom.js";
+import { Field } from "./fields.js";
+import { t } from "./words.js";
+
+const MOST_CHIPS = 3; // so that most lines have one row, and a card can be taken in at a glance
+const TYPING = 400; // milliseconds without a key, after which the sheet is worked out again
+
+export class Sheet {
+  element = h("div.facts");
+  #request = new Latest();
+  #rows = new Map(); // by the fact's word; they are kept, so that the focus and the scroll stay where they are
+  #sections = new Map();
+  #lines = [];
+  #timer = 0;
+  #pending = null; // the refresh that has not come back yet
+
+  /** It changes `state.drafts` and `state.counters` in place. `walk` gives the request that it is for. */
+  constructor(state, walk, onchange) {
+    Object.assign(this, { state, walk, onchange });
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#request.cancel();
+    this.#pending = null;
+  }
+
+  clear() {
+    this.close();
+    this.#show({ cards: [], checklist: [] });
+  }
+
+  refresh(delay = 0) {
+    this.close();
+    if (delay) return void ([this.#pending, this.#timer] = [{}, setTimeout(() => this.refresh(), delay)]);
+    const failed = (faults) => {
+      this.#show({ cards: [], checklist: [] });
+      fill(this.element, faultList(faults));
+    };
+    const asked = this.#request.ask("sheet", this.walk(), (sheet) => this.#show(sheet), failed);
+    this.#pending = { asked };
+    asked.then(() => this.#pending?.asked === asked && (this.#pending = null));
+    return asked;
+  }
+
+  /** What has been filled in, or null if something must be looked at first. Nothing is given that was not shown. */
+  async answers(since) {
+    const shown = new Set(this.#rows.keys());
+    if (this.#pending) await (this.#pending.asked ?? this.refresh());
+    const isAmiss = ({ problem, isDue, value, asked }) => problem || (value ? !shown.has(asked.subject) : isDue);
+    const amiss = this.#lines.filter(isAmiss).map(({ asked }) => this.#rows.get(asked.subject).element);
+    for (const row of amiss)
+      row.classList.toggle(
+        "missing",
+        !this.#lines.find(({ asked }) => this.#rows.get(asked.subject).element === row).value,
+      );
+    if (amiss.length) {
+      amiss[0].scrollIntoView({ block: "center" });
+      focusOn(amiss[0]);
+      return null;
+    }
+    return this.#lines
+      .filter(({ value }) => value)
+      .map(({ asked, value }) => ({ asked, text: value, early: true, since }));
+  }
+
+  #show({ cards, checklist }) {
+    this.#lines = [...cards.flatMap((card) => card.lines), ...checklist];
+    const words = new Set(this.#lines.map(({ asked }) => asked.subject));
+    for (const word of this.#rows.keys()) if (!words.has(word)) this.#rows.delete(word);
+    const sections = cards.map((card) => this.#section(`of ${card.counter}`, "counter-card", card.title, card.lines));
+    if (checklist.length) sections.push(this.#section("", "checklist", t("Circumstances"), checklist));
+    arrange(this.element, sections);
+  }
+
+  #section(key, kind, title, lines) {
+    if (!this.#sections.has(key)) this.#sections.set(key, h(`section.${kind}`, {}, h("h3", {}, title)));
+    const section = this.#sections.get(key);
+    const rows = lines.map((line) => this.#row(line));
+    const kept = [...section.children].filter((row) => rows.includes(row)); // none moves under the player's finger
+    arrange(section, [section.firstChild, ...new Set([...kept, ...rows])]);
+    return section;
+  }
+
+  #row(line) {
+    const { asked, field: spec, counter, part } = line;
+    const change = (value, wasTyped) => {
+      const text = value || (spec.many ? "[]" : "");
+      if (counter) (this.state.counters[counter] ??= {})[part] = text;
+      else this.state.drafts[asked.subject] = text;
+      row.element.classList.remove("missing", "usual");
+      this.onchange();
+      this.refresh(wasTyped ? TYPING : 0);
+    };
+    const row = this.#rows.get(asked.subject) ?? {
+      element: h("div.field"),
+      problem: h("p.problem", { role: "alert" }),
+    };
+    const shape = JSON.stringify(spec);
+    if (row.shape !== shape) {
+      const label = h("span.label", { "data-missing": t("needs a value") }, spec.label, " ", cites(line.cites));
+      row.field = new Field(
+        { ...spec, hint: spec.numeric ? t("other") : spec.hint },
+        line.value,
+        change,
+        false,
+        spec.many ? undefined : MOST_CHIPS,
+      );
+      fill(row.element, label, row.field.element, row.problem);
+    }
+    row.element.classList.toggle("brief", !spec.many && (spec.numeric || !spec.typed));
+    row.element.classList.toggle("usual", line.isUsual && Boolean(line.value));
+    fill(row.problem, line.problem);
+    this.#rows.set(asked.subject, Object.assign(row, { shape }));
+    return row.element;
+  }
+}
+
+/** As `fill`, but a child that is in its place is left alone, and so keeps the focus. */
+function arrange(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach(
+    (child, at) => parent.children[at] === child || parent.insertBefore(child, parent.children[at] ?? null),
+  );
+}
