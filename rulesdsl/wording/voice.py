@@ -124,7 +124,10 @@ class Voice:
             case messages.Quotation((str(text),)):
                 return self.translated(text)
             case messages.Quotation(words, values, types):
-                holes = enumerate(map(self.value, values, types), 1)
+                # A program may read a whole number back from what the rules say.
+                holes = enumerate(
+                    (it if type(it) is int else self.value(it, of) for it, of in zip(values, types, strict=True)), 1
+                )
                 return fill(self.translated(template_of(words)), {str(number): each for number, each in holes})
             case messages.OfType(value, type_):
                 return self.value(value, type_)

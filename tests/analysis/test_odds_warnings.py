@@ -15,7 +15,7 @@ from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.odds import OddsForm
 from rulesdsl.workbench.served_books import served_books
 from rulesdsl.workbench.walker import Walk
-from tests.replies import study, walk
+from tests.replies import AUTHOR, study, walk
 
 SECRETS = """
 sides red, blue
@@ -168,7 +168,7 @@ def test_the_page_gives_the_commands_odds_for_a_scenario_with_secrets(cli, desk)
 
 
 def test_saved_files_keep_their_conditions_and_say_what_is_estimated(desk):
-    swept = attrs.evolve(AREA_FIRE, more="rifles.fp=4,5")
+    swept = attrs.evolve(AREA_FIRE, more="rifles.fp=4,5", reader=AUTHOR)
     exact, estimate = study(desk, swept), study(desk, attrs.evolve(swept, runs=50))
     assert exact["name"] == "tcs_demo-area_fire-range-firers-rifles-stack-target-by-rifles-fp-target-nerve-odds"
     assert estimate["name"].endswith("-estimate")

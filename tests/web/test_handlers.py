@@ -39,7 +39,7 @@ REQUESTS = {
     "books": {},
     "book": {"book": "duel.rules"},
     "edited": {"book": "duel.rules", "version": "another"},
-    **dict.fromkeys(["diagram", "form", "walk", "chances", "odds"], SHOT),
+    **dict.fromkeys(["diagram", "form", "walk", "sheet", "chances", "odds"], SHOT),
     "passage": {"book": "duel.rules", "cite": "1"},
     "diff": {"new": "fire_errata.rules"},
     "begin": {"book": "ford.rules", "scenario": "intro"},

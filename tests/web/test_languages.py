@@ -10,6 +10,7 @@ from rulesdsl.workbench.handlers import Workbench
 from rulesdsl.workbench.languages import negotiated
 from rulesdsl.workbench.served_books import served_books
 from tests.web.test_play_page import begin
+from tests.web.test_players_page import give_on_sheet
 from tests.web.test_players_words import RULES, SCENARIO
 from tests.web.test_step_page import asked, start
 from tests.workbench import Server
@@ -113,7 +114,7 @@ def test_a_catalogue_that_is_a_link_out_of_the_served_folders_is_not_read(ask, f
 def test_the_menu_keeps_the_walk_and_is_remembered(open_page):
     page = open_page("step?book=raid.rules", phone=True, author=False)
     start(page, "steady")
-    page.tap('.dock [data-word="4"]')
+    give_on_sheet(page, "4")
     expect(page.locator("#language option")).to_have_text(["English", "日本語"])
     page.get_by_label("Language").select_option("ja")
     expect(page.locator(".outcome")).to_have_text(["1234成功", "56失敗"])

@@ -30,10 +30,28 @@ def code_shown(page):
     return {text for text in page.evaluate(SHOWN) if code_in(text)}
 
 
+def give_on_sheet(page, word):
+    expect(page.locator(".facts .missing")).to_be_visible()
+    page.locator(".facts select").select_option(word)
+    page.get_by_role("button", name="Start").tap()
+
+
 def answer_somehow(page, chance):
     """Gives whether there was a question."""
-    question = page.locator(".dock > .question[data-kind], .dock > .ending").element_handle()
+    question = page.locator(".dock > .question").element_handle()
     kind = question.get_attribute("data-kind")
+    if kind == "sheet":
+        page.locator(".dock .facts .field").first.wait_for()
+        for row in page.locator(".dock .facts .field:not(.usual) .chips").element_handles():
+            if menu := row.query_selector("select"):
+                menu.select_option(index=len(menu.query_selector_all("option")) - 1)
+            elif chip := row.query_selector(".chip"):
+                chip.click()
+            else:
+                row.query_selector("input").fill("1")
+        page.get_by_role("button", name="Go on").click()
+        page.locator(".dock .facts .missing, .dock > .question:not([data-kind=sheet])").first.wait_for()
+        return True
     if kind is None:
         return False
     if kind == "selection":
@@ -107,7 +125,7 @@ def test_procedures_stand_in_groups_and_helpers_are_found_on_request(open_page):
 def test_a_phone_rolls_by_outcome_and_switches_views_without_losing_the_walk(open_page):
     page = open_page("step?book=raid.rules", phone=True, author=False)
     start(page, "steady")
-    page.tap('.dock [data-word="4"]')
+    give_on_sheet(page, "4")
     expect(page.locator(".outcome")).to_have_text(["1234passes", "56fails"])
     page.get_by_role("button", name="5: fails").tap()
     expect(page.locator(".tasks li")).to_have_text(["Place a Pinned marker on the target."])
@@ -123,8 +141,12 @@ def test_a_phone_rolls_by_outcome_and_switches_views_without_losing_the_walk(ope
 
 def test_a_phone_keeps_the_current_charts_button_in_sight(open_page):
     page = open_page("step?book=gts", phone=True, author=False)
-    start(page, "suffer", hit="S")
-    page.tap('.dock [data-word="yes"]')
+    page.tap('[data-flow="suffer"]')
+    page.tap('[data-field="hit"] [data-word="S"]')
+    page.locator('[data-field^="in_command"] [data-word="yes"]').tap()
+    page.locator('[data-field="target.tq"] select').select_option("4")
+    page.get_by_role("button", name="Start").tap()
+    page.locator(".bar").get_by_role("button", name="Diagram").tap()
     current = page.locator('.charts [aria-pressed="true"]')
     expect(current).to_have_text("Troop quality check")
     page.set_viewport_size({"width": 280, "height": 780})

@@ -123,7 +123,7 @@ def test_the_odds_name_outcomes_and_what_is_swept(desk):
     assert (table["title"], table["names"]) == ("Morale check: the outcome", ["First Squad's morale"])
     passes = table["outcomes"].index("Passes")
     chances = [it["exact"] for case in table["cases"] for it in case["chances"] if it["outcome"] == passes]
-    assert (chances, found["notes"]) == (["1/3", "2/3"], ["Raid", "the target: First Squad"])
+    assert (chances, found["notes"]) == (["1/3", "2/3"], ["Raid", "the target: First Squad", "decisions at random"])
 
 
 def test_a_roll_is_told_what_it_needs_once_the_facts_are_known(desk):

@@ -381,7 +381,7 @@ export class StepTool {
 
   #sheetForm() {
     const actions = h("div.actions.sticky", {}, h("button.primary", {}, t("Go on")));
-    return h("form.question", { onsubmit: (event) => this.#giveSheet(event) }, this.sheet.element, actions);
+    return h("form.question", { "data-kind": "sheet", onsubmit: (event) => this.#giveSheet(event) }, this.sheet.element, actions);
   }
 
   #ending(isRefusal, told) {
