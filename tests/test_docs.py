@@ -35,6 +35,7 @@ NOT_RUN = {
     r"^(cd editors/vscode|npm install|npx @vscode/vsce|code --install)": "it needs Node.js and VS Code",
     r"~/\.config/nvim|^vim\.lsp": "an editor's settings",
     r"^rulesdsl serve .*--host 0\.0\.0\.0": "it listens beyond this machine",
+    r"^rulesdsl publish gts_demo ": "it is slow, and docs/publishing.md publishes a small rulebook",
     r"^\.rules ─parse→": "a picture",
     r"^state = \(state ×": "a formula",
     r"^and ask break ": "a list, which tests/syntax/test_reference.py checks",

@@ -1,15 +1,19 @@
 """A real `rulesdsl serve`, and a real browser, for tests and for the benchmark."""
 
 import contextlib
+import functools
+import http.server
 import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+PYODIDE = Path(os.environ.get("RULESDSL_PYODIDE", ROOT / ".pyodide"))
 
 # A PNG of one pixel, in base 64.
 PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -34,6 +38,35 @@ class Server:
         """Gives all else that it printed."""
         self.process.send_signal(how)
         return self.process.communicate(timeout=60)[0]
+
+
+class _PlainFiles(http.server.SimpleHTTPRequestHandler):
+    def guess_type(self, path):
+        """It does not know the types of Pyodide's files, as many hosts do not."""
+        return "application/octet-stream" if path.endswith((".mjs", ".wasm")) else super().guess_type(path)
+
+    def handle(self):
+        if self.server.is_up:
+            super().handle()
+
+    def log_message(self, *_):
+        pass
+
+
+class PlainHost(http.server.ThreadingHTTPServer):
+    """Inside a `with`, it serves the files of a folder. Unless it `is_up`, it drops every connection."""
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), functools.partial(_PlainFiles, directory=folder))
+        self.address, self.is_up = f"http://127.0.0.1:{self.server_port}/", True
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
 
 
 def chromium():

@@ -16,7 +16,7 @@ from rulesdsl.cli import output, streams
 
 # Each is the function `command` of the module with its name, which is imported only when it is used.
 COMMANDS = (
-    *("serve", "step", "play", "replay", "run", "eval", "odds", "simulate", "diff"),
+    *("serve", "publish", "step", "play", "replay", "run", "eval", "odds", "simulate", "diff"),
     *("new", "check", "test", "fuzz", "fmt", "lsp", "doc", "show", "chart", "import", "translate"),
 )
 _MODULES = {"import": "imports"}  # Python keeps that word for itself

@@ -46,13 +46,30 @@ def tables() -> LalrTables:
 
 
 def load(grammar: str) -> LalrTables:
-    name = f"grammar-{_FORMAT}-{hashlib.sha256(grammar.encode()).hexdigest()[:24]}.json"
+    name = _entry(grammar)
     if stored := cache.read(name):
         starts, actions, gotos, productions, keywords = json.loads(stored)
         return LalrTables(starts, actions, gotos, [Production(*each) for each in productions], keywords)
     made = make(grammar)
-    cache.write(name, json.dumps(made, separators=(",", ":")).encode())
+    cache.write(name, _as_json(made))
     return made
+
+
+def exported() -> bytes:
+    """For an installation that has the same grammar, and no Lark, to `adopt`."""
+    return _as_json(tables())
+
+
+def adopt(stored: bytes) -> None:
+    cache.write(_entry(GRAMMAR.read_text(encoding="utf-8")), stored)
+
+
+def _entry(grammar: str) -> str:
+    return f"grammar-{_FORMAT}-{hashlib.sha256(grammar.encode()).hexdigest()[:24]}.json"
+
+
+def _as_json(made: LalrTables) -> bytes:
+    return json.dumps(made, separators=(",", ":")).encode()
 
 
 def make(grammar: str) -> LalrTables:

@@ -10,11 +10,14 @@ from rulesdsl.formats.po_files import Entry
 
 CONTEXT: Final = "page"
 
+_FOLDERS = ("page", "site/static")
+
 
 def page_phrases() -> Iterator[Entry]:
     found: dict[str, Entry] = {}
-    scripts = (each for each in resources.files(__package__).joinpath("page").iterdir() if each.name.endswith(".js"))
-    for script in sorted(scripts, key=lambda each: each.name):
+    folders = (resources.files(__package__).joinpath(each) for each in _FOLDERS)
+    files = (each for folder in folders for each in sorted(folder.iterdir(), key=lambda each: each.name))
+    for script in (each for each in files if each.name.endswith(".js")):
         with script.open("rb") as file:
             options = {"jsx": False, "parse_template_string": True}
             for _, texts, _, _ in extract("javascript", file, {"t": None, "tn": (1, 2)}, options=options):

@@ -6,7 +6,6 @@ import functools
 import os
 import threading
 from collections.abc import AsyncIterator, Collection
-from importlib import resources
 from typing import Any
 
 from starlette.applications import Starlette
@@ -20,6 +19,7 @@ from rulesdsl.base.diagnostics import Code, RulesError, own_failure
 from rulesdsl.base.pool import Cancelled, Pool
 from rulesdsl.render.rulebook.page import content_policy
 from rulesdsl.web.guard import Guard
+from rulesdsl.web.page_files import TYPES, page_files
 from rulesdsl.web.page_phrases import page_phrases
 from rulesdsl.workbench import contents, logs, passages
 from rulesdsl.workbench.book_cache import BookCache, picture_kind
@@ -29,7 +29,6 @@ from rulesdsl.workbench.served_books import ServedBooks
 
 _MOST_BYTES = 8_000_000
 _SANDBOX = "allow-scripts allow-modals allow-popups allow-popups-to-escape-sandbox"  # printing is a modal
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def _reply(text: str, status: int = 200) -> Response:
@@ -73,25 +72,19 @@ def _route(name: str, workbench: Workbench, workers: Pool[BookCache]) -> Route:
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
 
-def _page_files() -> dict[str, tuple[bytes, str]]:
-    """All that is served apart from backdrops and living rulebooks, so that no request ever names a path."""
-    page = {each.name: each for each in resources.files(__package__).joinpath("page").iterdir()}
-    page["report.css"] = resources.files("rulesdsl.render.diff").joinpath("page.css")
-    page["prose.css"] = resources.files("rulesdsl.render.prose").joinpath("prose.css")
-    suffixes = {name: os.path.splitext(name)[1] for name in page}
-    return {name: (page[name].read_bytes(), _TYPES[suffix]) for name, suffix in suffixes.items() if suffix in _TYPES}
-
-
 def application(
     served: ServedBooks, folder: str, token: str | None = None, names: Collection[str] = (), start: Reader = PLAYER
 ) -> ASGIApp:
     """Games are saved in `folder`. `start` is who reads a page, until they say otherwise."""
     workers = Pool(functools.partial(BookCache, served), most=8, most_idle=2)
-    workbench, files = Workbench(served, folder, start, tuple(page_phrases())), _page_files()
+    workbench, files = Workbench(served, folder, start, tuple(page_phrases())), page_files()
 
     def page(request: Request) -> Response:
-        found = files.get(request.path_params.get("name", "index.html"))
-        return Response(found[0], media_type=found[1]) if found else PlainTextResponse("There is no such page.", 404)
+        """It is looked up by name, so that no request ever names a path."""
+        name = request.path_params.get("name", "index.html")
+        if name not in files:
+            return PlainTextResponse("There is no such page.", 404)
+        return Response(files[name], media_type=TYPES[os.path.splitext(name)[1]])
 
     def backdrop(request: Request) -> Response:
         wanted = contents.Wanted(

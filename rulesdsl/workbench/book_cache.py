@@ -165,7 +165,7 @@ class BookCache:
     def open(self, key: str) -> LoadedBook:
         """Raises RulesError if there is no such key."""
         loaded = self._open.get(key)
-        if loaded is None or not loaded.is_current():
+        if loaded is None or not (self.served.is_fixed or loaded.is_current()):
             loaded = LoadedBook(self._spec_of(key), self.files_of(key))
         self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: loaded}
         return loaded

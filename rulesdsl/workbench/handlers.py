@@ -106,6 +106,11 @@ class Workbench:
             reply = Failed(logs.faults(error.diagnostics))
         return written(reply)
 
+    @property
+    def cache(self) -> BookCache:
+        """That of the jobs that are done here."""
+        return self._cache
+
     def close(self) -> None:
         self._saved.close()
 

@@ -47,7 +47,7 @@ class Confined:
     def read(self, path: str) -> bytes:
         in_git = self.files.identity(path) != DISK.identity(path)
         if not (in_git or is_within(path, self.folders) or _is_catalogue(path)):
-            fix = "move it beside the rules; for a new base in another folder, start the server again"
+            fix = "move it beside the rules; for a new base in another folder, run the command again"
             raise RulesError(Diagnostic(f"`{path}` is outside the folders that are served", fix=fix))
         return self.files.read(path)
 
@@ -63,6 +63,7 @@ class ServedBooks:
     books: Mapping[str, str]  # key -> BOOK
     given: tuple[str, ...]  # the keys of those named on the command line
     folders: tuple[str, ...]
+    is_fixed: bool = False  # their files cannot change, so none is looked at twice
 
     def locate(self, key: str) -> tuple[str, Files]:
         """Raises RulesError."""

@@ -14,19 +14,36 @@ export function faultsOf(error) {
   return error.faults ?? [{ message: error.message, notes: [], severity: "error" }];
 }
 
+/** Where the page is served from. A published site, which has no server, puts its own in place of each of these. */
+export const host = {
+  lacks: [], // the names of tools
+
+  /** Takes and gives JSON. */
+  async send(route, body, signal) {
+    const headers = { "Content-Type": "application/json" };
+    let response, text;
+    try {
+      response = await fetch(`api/${route}`, { method: "POST", headers, body, signal });
+      text = await response.text();
+    } catch (error) {
+      throw signal?.aborted ? error : new Error(t("The server is not answering. Nothing is lost: start it again."));
+    }
+    if (response.headers.get("Content-Type")?.includes("json")) return text;
+    throw new Error(text || t("The server stopped working."));
+  },
+
+  backdrop(book, scenario) {
+    return `backdrop?${new URLSearchParams({ book, scenario })}`;
+  },
+
+  rulebook(book, cite) {
+    const query = new URLSearchParams(reader.language === "en" ? { book } : { book, language: reader.language });
+    return `rulebook?${query}${reader.author ? "&author" : ""}${cite && `#rule-${cite}`}`;
+  },
+};
+
 export async function ask(route, request = {}, signal = undefined) {
-  const headers = { "Content-Type": "application/json" };
-  let response, body;
-  try {
-    const sent = JSON.stringify({ ...request, reader });
-    response = await fetch(`api/${route}`, { method: "POST", headers, body: sent, signal });
-    body = await response.text();
-  } catch (error) {
-    throw signal?.aborted ? error : new Error(t("The server is not answering. Nothing is lost: start it again."));
-  }
-  if (!response.headers.get("Content-Type")?.includes("json"))
-    throw new Error(body || t("The server stopped working."));
-  const answer = JSON.parse(body);
+  const answer = JSON.parse(await host.send(route, JSON.stringify({ ...request, reader }), signal));
   if (answer.failed) throw new Failure(answer.failed);
   return answer;
 }
@@ -60,11 +77,10 @@ export function link(tool, book, more = {}) {
 
 /** The address of a scenario's picture of its map; "" with no scenario. */
 export function backdropOf(book, scenario) {
-  return scenario && `backdrop?${new URLSearchParams({ book, scenario })}`;
+  return scenario && host.backdrop(book, scenario);
 }
 
 /** The address of the living rulebook, or of one rule in it. */
 export function rulebookOf(book, cite = "") {
-  const query = new URLSearchParams(reader.language === "en" ? { book } : { book, language: reader.language });
-  return `rulebook?${query}${reader.author ? "&author" : ""}${cite && `#rule-${cite}`}`;
+  return host.rulebook(book, cite);
 }

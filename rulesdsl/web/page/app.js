@@ -7,7 +7,7 @@ import { faultList, fill, h, isShortcut } from "./dom.js";
 import { OddsTool } from "./odds.js";
 import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
-import { Latest, ask, faultsOf, link, rulebookOf } from "./api.js";
+import { Latest, ask, faultsOf, host, link, rulebookOf } from "./api.js";
 import { StepTool } from "./step.js";
 import { preferredLanguages, reader, series, speak, startAs, t, tn, wish } from "./words.js";
 
@@ -17,6 +17,7 @@ const TOOLS = new Map([
   ["odds", [() => t("Odds"), OddsTool]],
   ["diff", [() => t("Diff"), DiffTool]],
 ]);
+for (const name of host.lacks) TOOLS.delete(name);
 const BEAT = 600; // milliseconds between two looks at the files
 
 const PARTS = ["main", "tabs", "title", "status", "errors", "reader", "language", "credits"];

@@ -1,0 +1,139 @@
+"""Copies a rulebook so that it stands alone: each layer is a folder, and no path in it leads anywhere else.
+
+The copy has just the files that the rulebook uses, as UTF-8, and tells nothing of where they were.
+"""
+
+import contextlib
+import itertools
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import attrs
+
+from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.base.source import Source, Span
+from rulesdsl.book.layers.sources import LayerText
+from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.project.files import SUFFIX, Found, Memory, beside, source_of
+from rulesdsl.project.find import BUNDLED
+from rulesdsl.project.project import Project
+from rulesdsl.project.prose import prose_files
+from rulesdsl.project.translations import OURS
+from rulesdsl.syntax import tree
+from rulesdsl.syntax.walk import walk
+from rulesdsl.workbench.book_cache import LoadedBook
+
+_SHELF = "rulebooks"  # as in a checkout, so that the copies are the bundled rulebooks of the engine beside them
+_LONGEST_NAME = 80
+
+
+@attrs.frozen
+class BookCopy:
+    key: str  # what a page calls it
+    roots: Sequence[str]  # the folder of each layer that BOOK named
+    texts: Mapping[str, str]  # by path
+
+    def project(self) -> Project:
+        return Project("+".join(self.roots), Memory(self.texts))
+
+
+def copy_of(loaded: LoadedBook) -> BookCopy:
+    """The rulebook must have no errors. Raises RulesError."""
+    return _Copier(loaded).copy()
+
+
+class _Copier:
+    def __init__(self, loaded: LoadedBook) -> None:
+        self._loaded, self._files, self._order = loaded, loaded.project.files, loaded.project.loaded.order
+        self._texts: dict[str, str] = {}
+        self._scenarios: dict[str, str] = {}  # the place of each, by its identity
+        self._folders: dict[str, str] = {}
+        for layer in self._order.roots:
+            self._folders[layer] = _free_path(_SHELF, layer, self._folders.values())
+
+    def copy(self) -> BookCopy:
+        layers = self._order.layers or ()
+        for layer in layers:
+            self._copy_layer(layer)
+        self._copy_loose_scenarios(layers[-1])
+        self._copy_catalogues()
+        return BookCopy("+".join(self._order.own), [self._folders[each] for each in self._order.own], self._texts)
+
+    def _place(self, layer: str, path: str) -> str:
+        root = self._order.roots[layer]
+        inner = os.path.relpath(path, root) if self._files.find(root) is Found.FOLDER else os.path.basename(path)
+        return posixpath.join(self._folders[layer], inner.replace(os.sep, "/").lstrip("."))
+
+    def _copy_layer(self, layer: LayerText) -> None:
+        for file in layer.files:
+            place = self._place(layer.name, file.source.name).removesuffix(SUFFIX) + SUFFIX
+            folder = posixpath.dirname(place)
+            edits = {
+                span: ", ".join(f'"{posixpath.relpath(each, folder)}"' for each in targets)
+                for span, targets in self._paths_in(layer, file)
+            }
+            self._texts[place] = _edited(file.source, edits)
+        for path in prose_files(self._files, self._order.roots[layer.name]):
+            self._texts[self._place(layer.name, path)] = source_of(self._files, path).text
+
+    def _paths_in(self, layer: LayerText, file: tree.File) -> Iterator[tuple[Span, list[str]]]:
+        """Each stretch that names other files, with where they are in the copy."""
+        for node in walk(file):
+            match node:
+                case tree.Header(extends=[*bases]) if bases:
+                    whole = Span(file.source, bases[0].span.start, bases[-1].span.end)
+                    yield whole, [self._folders[each] for each in layer.bases]
+                case tree.Scenario(path=written) | tree.Example(using=tree.Plain() as written):
+                    if written.text not in self._loaded.project.schema.scenarios or isinstance(node, tree.Scenario):
+                        yield written.span, [self._copy_scenario(layer, beside(self._files, file.source, written.text))]
+
+    def _copy_scenario(self, layer: LayerText, path: str) -> str:
+        identity = self._files.identity(path)
+        if identity not in self._scenarios:
+            folder = posixpath.join(self._folders[layer.name], "scenarios")
+            place = self._scenarios[identity] = _free_path(folder, os.path.basename(path), self._scenarios.values())
+            self._texts[place] = self._without_picture(source_of(self._files, path))
+        return self._scenarios[identity]
+
+    def _copy_loose_scenarios(self, last: LayerText) -> None:
+        """They are offered because they lie beside the last header."""
+        assert last.header
+        folder = posixpath.dirname(self._place(last.name, last.header.span.source.name))
+        for name, offer in self._loaded.scenarios.items():
+            if offer.source and name not in self._loaded.project.schema.scenarios:
+                self._texts[posixpath.join(folder, name)] = self._without_picture(offer.source)
+
+    def _without_picture(self, scenario: Source) -> str:
+        """A scan of the map stays with its owner, and so does its path."""
+        with contextlib.suppress(RulesError):  # only an example uses it, and that will say what is wrong
+            backdrop = read_scenario(scenario, self._loaded.project.schema).backdrop
+            if backdrop and backdrop.span:
+                return _edited(scenario, {backdrop.span: "unpublished.png"})
+        return scenario.text
+
+    def _copy_catalogues(self) -> None:
+        """A bundled layer may have two for a language: its own, and over that one in the working folder."""
+        translations = self._loaded.project.translations
+        for layer, path in dict.fromkeys(it for each in self._loaded.languages for it in translations.paths(each)):
+            if layer != OURS:
+                name = ".".join(os.path.basename(path).split(".")[-2:])
+                is_overlay = path == f"{layer}.{name}" and os.path.dirname(self._order.roots[layer]) == BUNDLED
+                place = path if is_overlay else posixpath.join(self._folders[layer], name)
+                self._texts[place] = source_of(self._files, path).text
+
+
+def _free_path(folder: str, name: str, taken: Iterable[str]) -> str:
+    """It needs no escapes in a rulebook, and holds no `+`."""
+    plain = re.sub(r"[^\w.-]|^\.", "_", name)[-_LONGEST_NAME:].lstrip(".")
+    used = {each.casefold() for each in taken}
+    names = itertools.chain([plain], (f"{number}_{plain}" for number in itertools.count(2)))
+    return next(path for each in names if (path := posixpath.join(folder, each)).casefold() not in used)
+
+
+def _edited(source: Source, edits: Mapping[Span, str]) -> str:
+    text = source.text
+    for span in sorted(edits, key=lambda each: -each.start):
+        text = text[: span.start] + edits[span] + text[span.end :]
+    return text
