@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -21,6 +22,8 @@ from rulesdsl.play.telling.changes import Change, ChangeTeller, Notice, net, not
 from rulesdsl.play.telling.sayer import Sayer, Setting
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised, in_sentence, spaced
+
+_PATH = re.compile(r"\w+(?:\.\w+)?")  # a state, or a unit's field
 
 
 def _what_happens(world: RunWorld, _result: Value) -> Value:
@@ -63,6 +66,7 @@ class OutcomeWords:
             return attrs.evolve(measure, spelling=spelling)
         plainly = functools.partial(self._plainly, measure.type)
         title = say(Phrase.OUTCOME) if measure.is_result else say(Phrase.LENGTH) if measure is LENGTH else measure.name
+        title = self.name(title) if _PATH.fullmatch(measure.name) else title
         label = self._result if measure.is_result and self.signature else plainly
         return attrs.evolve(measure, spelling=Spelling(title, label, plainly, self._refusal, catalogue))
 

@@ -14,7 +14,7 @@ from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats.po_files import Entry
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.workbench import contents, diff, fact_sheet, logs, odds, passages, start_form, step
+from rulesdsl.workbench import contents, diff, fact_sheet, logs, odds, odds_choices, passages, search, start_form, step
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.page_words import WantedWords, page_words
 from rulesdsl.workbench.play import Move
@@ -88,6 +88,8 @@ class Workbench:
             "walk": _job(Walk, step.walk),
             "sheet": _job(fact_sheet.Draft, fact_sheet.sheet),
             "chances": _job(Walk, step.chances),
+            "search": _job(search.Query, search.search),
+            "choices": _job(start_form.StartRequest, odds_choices.choices),
             "odds": _job(odds.OddsForm, odds.study),
             "diff": _job(diff.DiffRequest, diff.compare),
             "games": _direct(HeldVersion, self._saved.listing),

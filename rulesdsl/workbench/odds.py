@@ -45,6 +45,7 @@ class OddsForm(StartRequest):
     best: str = ""  # the side that plays its best; with none, decisions are made at random
     choose: str = ""  # `STEP=ANSWER` words
     runs: int = 0  # estimate from so many; with none, work it out exactly
+    seed: int | None = None  # of an estimate
 
 
 @attrs.frozen
@@ -108,7 +109,8 @@ def study(cache: BookCache, request: OddsForm) -> Figures | Incomplete | OutOfRe
     interpreter = loaded.interpreter(request.reader)
     inquiry, best, runs = _inquiry(loaded, request, interpreter), request.best or None, request.runs
     schema, sweep = inquiry.program.schema, inquiry.sweep
-    exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), fresh_seed()
+    exact, tallies, seed = dict[tuple[str, ...], Odds](), dict[tuple[str, ...], Tally](), request.seed
+    seed = fresh_seed() if seed is None else seed
     for row in sweep.rows():
         found = inquiry.situation(row)
         if found.missing:

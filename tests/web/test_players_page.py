@@ -146,6 +146,7 @@ def test_a_phone_keeps_the_current_charts_button_in_sight(open_page):
     page.locator('[data-field^="in_command"] [data-word="yes"]').tap()
     page.locator('[data-field="target.tq"] select').select_option("4")
     page.get_by_role("button", name="Start").tap()
+    page.tap('.dock [data-word="yes"]')
     page.locator(".bar").get_by_role("button", name="Diagram").tap()
     current = page.locator('.charts [aria-pressed="true"]')
     expect(current).to_have_text("Troop quality check")

@@ -3,12 +3,13 @@
 // If it reads a second rulebook, `other` is the key and version of that.
 
 import { DiffTool } from "./diff.js";
-import { faultList, fill, h, isShortcut } from "./dom.js";
+import { faultList, fill, h, isShortcut, textInput } from "./dom.js";
 import { OddsTool } from "./odds.js";
 import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
 import { Latest, ask, faultsOf, host, link, rulebookOf } from "./api.js";
-import { StepTool } from "./step.js";
+import { Findings } from "./search.js";
+import { StepTool, setUpWalk } from "./step.js";
 import { preferredLanguages, reader, series, speak, startAs, t, tn, wish } from "./words.js";
 
 const TOOLS = new Map([
@@ -23,6 +24,7 @@ const BEAT = 600; // milliseconds between two looks at the files
 const PARTS = ["main", "tabs", "title", "status", "errors", "reader", "language", "credits"];
 const [main, tabs, title, status, errors, toggle, language, credits] = PARTS.map((id) => document.getElementById(id));
 const menu = language.querySelector("select");
+const findings = new Findings(setUpWalk, false);
 const loading = new Latest();
 let translation = { faults: [] }; // as the server last gave it
 let served = null;
@@ -55,6 +57,11 @@ function showShelf() {
   const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
   const own = served.books.filter((each) => !each.bundled);
   const bundled = served.books.filter((each) => each.bundled);
+  const shelves = h("div", {}, part(t("Yours"), own), part(t("Bundled"), bundled));
+  const search = (words) => {
+    shelves.hidden = Boolean(words.trim());
+    findings.search([...own, ...bundled], words);
+  };
   const about = t("Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.");
   fill(
     main,
@@ -63,8 +70,13 @@ function showShelf() {
       {},
       h("h1", {}, t("Pick a rulebook")),
       h("p.soft", {}, about),
-      part(t("Yours"), own),
-      part(t("Bundled"), bundled),
+      textInput("", search, {
+        type: "search",
+        placeholder: t("Search procedures, rules, tables and terrain"),
+        "aria-label": t("Search"),
+      }),
+      fill(findings.element),
+      shelves,
     ),
   );
 }
@@ -110,6 +122,7 @@ function takeUp(words) {
 }
 
 function closeTool() {
+  findings.close();
   tool?.close();
   tool = null;
 }

@@ -14,7 +14,7 @@ function centreOn(cell, box) {
   );
 }
 
-function grid({ keys, columns, rows, columnIds, rowIds }, [, rowId, columnId]) {
+export function grid({ keys, columns, rows, columnIds, rowIds }, [, rowId, columnId]) {
   const [row, column] = [rowIds.indexOf(rowId), columnIds.indexOf(columnId)];
   const cell = (down) => (text, across) => h("td", { class: down === row && across === column && "read" }, text);
   const box = h(

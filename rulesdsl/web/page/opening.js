@@ -4,6 +4,7 @@ import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select,
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
 import { keepCounters, ownCounters } from "./own_counters.js";
+import { Findings } from "./search.js";
 import { folded, reader, t } from "./words.js";
 
 export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
@@ -27,6 +28,7 @@ export class Opening {
   slot = null; // what is to stand beneath the parameters
   isReady = false; // the form that is shown is the one for `state`
   #request = new Latest();
+  #findings = new Findings((flow) => this.#pickFlowchart(this.book.flowcharts.find(({ name }) => name === flow)), true);
   #shown = null; // the flowchart and its form
   #fields = [];
   #asked = []; // fields that the rules turned out to need
@@ -40,6 +42,7 @@ export class Opening {
   }
 
   close() {
+    this.#findings.close();
     this.#request.cancel();
   }
 
@@ -48,20 +51,23 @@ export class Opening {
     const flowchart = book.flowcharts.find(({ name }) => name === this.state.flow);
     this.#request.cancel();
     this.isReady = false;
+    this.#findings.close();
     if (!flowchart) return this.#showList();
+    if (this.state.scenario === null) this.state.scenario = flowchart.needsMap ? book.firstScenario : "";
     const request = { ...this.state, book: book.key, drawn: this.drawn() };
     const failed = (faults) => fill(this.element, this.#heading(flowchart), faultList(faults));
     this.#request.ask("form", request, (form) => this.#showForm(flowchart, form), failed);
   }
 
-  /** The fields that must still be filled. An empty list is a value. */
+  /** The fields that must still be filled. An empty list is a value, but the rules want some units to act on. */
   get missing() {
-    return this.#fields.filter((field) => !field.spec.optional && !field.spec.many && !field.value);
+    const wantsUnits = ({ kind }) => kind && (this.sweeps || !this.#isAtTable);
+    return this.#fields.filter(({ spec, value }) => !spec.optional && !value && (!spec.many || wantsUnits(spec)));
   }
 
   get values() {
     const empty = this.#fields.filter(({ spec, value }) => spec.many && !spec.optional && !value);
-    const blank = ({ spec }) => [spec.name, spec.kind && this.#isAtTable ? `[${standIn(spec)}]` : "[]"];
+    const blank = ({ spec }) => [spec.name, spec.kind && this.#isAtTable && !this.sweeps ? `[${standIn(spec)}]` : "[]"];
     return { ...this.state.values, ...Object.fromEntries(empty.map(blank)) };
   }
 
@@ -127,7 +133,6 @@ export class Opening {
       groups.length > 0 &&
       rowsOf("").length > 0 &&
       h("details.helpers", {}, h("summary", {}, t("Helpers ({count})", { count: rowsOf("").length })), rowsOf(""));
-    const nothing = h("p.soft", { hidden: true }, t("Nothing matches."));
     const narrow = (text) => {
       const words = folded(text).split(" ");
       const isShown = (row) => !row.hidden;
@@ -137,7 +142,8 @@ export class Opening {
       });
       sections.forEach((section, at) => (section.hidden = !rowsOf(groups[at]).some(isShown)));
       if (helpers) Object.assign(helpers, { hidden: !rowsOf("").some(isShown), open: Boolean(text.trim()) });
-      nothing.hidden = rows.some(isShown);
+      const shown = flowcharts.filter((_, at) => isShown(rows[at])).map(({ name }) => name);
+      this.#findings.search([this.book], text, shown);
     };
     const takeFirst = (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
@@ -147,8 +153,8 @@ export class Opening {
     };
     const search = textInput("", narrow, {
       type: "search",
-      placeholder: t("Search by name or rule number"),
-      "aria-label": t("Search the procedures"),
+      placeholder: t("Search procedures, rules, tables and terrain"),
+      "aria-label": t("Search"),
       onkeydown: takeFirst,
     });
     this.#fields = [];
@@ -156,7 +162,7 @@ export class Opening {
       this.element,
       h("h2", {}, t("Pick a procedure")),
       rows.length
-        ? [search, h("div.rows", {}, groups.length ? [sections, helpers] : rows), nothing]
+        ? [search, h("div.rows", {}, groups.length ? [sections, helpers] : rows), fill(this.#findings.element)]
         : h("p.soft", {}, t("This rulebook has no procedures.")),
     );
     this.onform(null);

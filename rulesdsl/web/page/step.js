@@ -25,6 +25,12 @@ export function startWalk({ book, ...walk }) {
   location.hash = link("step", book);
 }
 
+/** Opens Step at the set-up of a procedure. With no scenario named, it has the usual one. */
+export function setUpWalk(flow, book) {
+  remember(`walk ${book}`, { ...BLANK, ...UNSTARTED, flow, scenario: null });
+  location.hash = link("step", book);
+}
+
 const items = (texts) => texts.map((text) => h("li", {}, text));
 
 /** An ending, for an author. */
@@ -381,7 +387,12 @@ export class StepTool {
 
   #sheetForm() {
     const actions = h("div.actions.sticky", {}, h("button.primary", {}, t("Go on")));
-    return h("form.question", { "data-kind": "sheet", onsubmit: (event) => this.#giveSheet(event) }, this.sheet.element, actions);
+    return h(
+      "form.question",
+      { "data-kind": "sheet", onsubmit: (event) => this.#giveSheet(event) },
+      this.sheet.element,
+      actions,
+    );
   }
 
   #ending(isRefusal, told) {
