@@ -97,7 +97,7 @@ class Index:
         return iter(sorted(cited, key=lambda each: each.sort is not Sort.PASSAGE))
 
     def _spellings(self, word: str) -> dict[str, float]:
-        """What it may stand for in the index, and how surely. `S?` is a word, but a question's mark is no part of one."""
+        """What it may stand for, and how surely. `S?` is a word, but the mark of a question is no part of one."""
         word = word if word in self._places else word.removesuffix("?")
         found = {each: 1.0 if each == word else 0.8 for each in self._places if _are_akin(word, each)}
         if not found and len(word) > _SHORTEST_STEM:
