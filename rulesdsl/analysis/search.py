@@ -1,7 +1,7 @@
 """One search over a rulebook's procedures, passages, tables and terrain, that forgives ordinary phrasing.
 
-A word matches by its stem or by a near spelling. A word counts for more the fewer entries have it, so the little words
-of a question count for next to nothing in any language, and need no list.
+A word matches by its stem or by a near spelling. It counts for more the fewer entries have it, and the little words of
+a question count for nothing.
 """
 
 import difflib
@@ -21,6 +21,7 @@ from rulesdsl.book.vocabulary import Verb
 from rulesdsl.formats.prose.markdown import Node, Tag, nodes_in, plain_text
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.project.project import RUNNABLE
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised
 
 LONGEST_QUERY = 200
@@ -59,6 +60,7 @@ class Entry:
 class Index:
     def __init__(self, book: Book, passages: Passages, voice: Voice) -> None:
         self._entries = [*_procedures(book, voice), *_tables(book, voice), *_passages(passages)]
+        self._little_words = set(_words(voice.say(Phrase.WORDS_NOT_SEARCHED_FOR)))
         self._places: dict[str, dict[int, float]] = {}  # for each word, the entries that have it and how prominently
         texts = {each.name: each.text for each in self._entries if each.sort is Sort.PASSAGE}
         for place, entry in enumerate(self._entries):
@@ -78,9 +80,9 @@ class Index:
         query = _folded(query[:LONGEST_QUERY]).strip()
         if (cite := _CITATION.fullmatch(query)) and (cited := list(self._citing(cite[1]))):
             return [attrs.evolve(each, text=_snippet(each.text, ())) for each in cited]
-        matches = [
-            found for word in dict.fromkeys(_words(_PARTICLE.sub(" ", query))) if (found := self._spellings(word))
-        ]
+        typed = list(dict.fromkeys(_words(_PARTICLE.sub(" ", query))))
+        wanted = [word for word in typed if word.removesuffix("?") not in self._little_words] or typed
+        matches = [found for word in wanted if (found := self._spellings(word))]
         held = [self._holders(each) for each in matches]
         weights = [math.log(1 + len(self._entries) / len(each)) ** 2 for each in held]
         scores = {}

@@ -6,6 +6,7 @@ import enum
 @enum.unique
 class AidPhrase(enum.Enum):
     # The page
+    QUICK_REFERENCE = "{title}: quick reference"
     PAGE_TITLE = "{title}: player aids"
     PLAYER_AIDS = "Player aids"
     VERSION = "{title}, version {version}"

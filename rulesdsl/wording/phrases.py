@@ -194,6 +194,9 @@ class Phrase(enum.Enum):
     NOT_OFFERED = "{option} is not allowed: {reason}"
 
     # Odds
+    WORDS_NOT_SEARCHED_FOR = (
+        "a an are can do does for get happens how i if in is me my of the to we what when where who why"
+    )
     AT_RANDOM = "decisions at random"
     OTHERS_AT_RANDOM = "other decisions at random"
     BEST_PLAY_FOR = "best play for {side}"

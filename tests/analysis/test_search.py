@@ -27,7 +27,7 @@ def index(name, language="en"):
         ("ffgd", "bog", Sort.PASSAGE, "42.2"),
         ("ffgd", "does my tank get bogged in a cemetary?", Sort.PASSAGE, "42.2"),
         ("ffgd", "counterbattery", Sort.PASSAGE, "ounterbattery"),
-        ("gts", "S?", Sort.PROCEDURE, "suffer"),
+        ("gts", "S?", Sort.PASSAGE, "results.5"),
         ("gts", "suppressed", Sort.PASSAGE, "results"),
         ("gts", "line of sight", Sort.PASSAGE, "sight"),
         ("gts", "how do I rally a unit", Sort.PROCEDURE, "rally"),

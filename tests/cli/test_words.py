@@ -156,3 +156,8 @@ words Arm.code: hidden
     sheet = cli("doc", book, "shooting", "--player").out
     assert "Roll d6" in sheet and "The target is far off</b>" in sheet and "reach" in sheet
     assert "Resting" not in sheet and "zq" not in sheet
+
+
+def test_tens_and_units_can_be_typed_apart(cli, write_book):
+    book = write_book("die d22: 11..12, 21..22\nflowchart throw() -> Int: return roll d22\n")
+    assert "Result: 21" in cli("step", book, "throw", typed=["2,1"]).out

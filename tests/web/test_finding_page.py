@@ -1,7 +1,12 @@
 """Search from the home page, and the Odds form's lists and estimates."""
 
+import re
+
 import pytest
 
+from rulesdsl.project.project import Project
+from rulesdsl.render.aids.contents import Contents
+from rulesdsl.render.aids.quick_reference import quick_reference
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.controls import Button
 from rulesdsl.workbench.odds_choices import Fixable, choices
@@ -57,3 +62,14 @@ def test_a_decision_is_fixed_from_a_list_and_a_stopped_estimate_keeps_what_it_ha
     expect(page.get_by_role("progressbar")).to_be_hidden()
     expect(page.locator(".card.estimate")).to_contain_text("estimated from")
     expect(page.locator(".card.estimate")).not_to_contain_text("1,000,000")
+
+
+@pytest.mark.parametrize("book", ["gts_demo", "tcs_demo", "ffgd_demo"])
+def test_a_quick_reference_takes_at_most_8_pages_in_9_point(browser, book):
+    project, page = Project(book), browser.new_page()
+    page.set_content(quick_reference(Contents(project.book, project.checked), project.passages))
+    page.emulate_media(media="print")
+    sizes = page.evaluate("[...document.querySelectorAll('main *')].map((it) => getComputedStyle(it).fontSize)")
+    assert len(sizes) > 500 and min(float(each.removesuffix("px")) for each in sizes) >= 12  # 9 pt
+    assert 1 < len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) <= 8
+    page.close()

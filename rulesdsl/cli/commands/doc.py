@@ -29,16 +29,21 @@ _SOURCES = (".rules", ".yaml", ".yml", ".jsonl")
 @click.option("-o", "--output", "path", metavar="PATH", help="A file, or a folder for several diagrams.")
 @click.option("--format", "form", type=click.Choice(list(_SUFFIXES)), help="By default, what PATH ends in, or html.")
 @click.option("--rulebook", is_flag=True, help="Write the living rulebook: the text, with its tables and diagrams.")
+@click.option("--quick", is_flag=True, help="Write a quick reference of a few pages, in larger type.")
 @reader.options
 @options.no_colour
-def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None, rulebook: bool) -> int:
+def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None, rulebook: bool, quick: bool) -> int:
     """Write player aids, diagrams, or the living rulebook."""
     form = _format_of(path, form)
     if rulebook and (flows or form != "html"):
         raise click.UsageError("--rulebook writes the whole book as one web page: give no FLOW, and -o rulebook.html")
+    if quick and (rulebook or flows or form != "html"):
+        raise click.UsageError("--quick writes the whole series as one web page: give no FLOW, and -o quick.html")
     project = reader.take_up(open_project(book))
     if rulebook:
         texts = {f"{_name(project)}_rulebook": _rulebook(project)}
+    elif quick:
+        texts = {f"{_name(project)}_quick": _quick_reference(project)}
     else:
         texts = {_name(project): _aids(project, flows)} if form == "html" else _diagrams(project, flows, form)
     one = len(set(flows)) == 1 or form == "html"
@@ -82,6 +87,15 @@ def _rulebook(project: Project) -> str:
     from rulesdsl.render.rulebook.page import living_rulebook
 
     return living_rulebook(project, author=reader.is_author(), voice=reader.voice(project.schema))
+
+
+def _quick_reference(project: Project) -> str:
+    from rulesdsl.render.aids.contents import Contents
+    from rulesdsl.render.aids.quick_reference import quick_reference
+
+    return quick_reference(
+        Contents(project.book, project.checked, voice=reader.voice(project.schema)), project.passages
+    )
 
 
 def _aids(project: Project, names: Sequence[str]) -> str:

@@ -151,7 +151,10 @@ def modifiers(contents: Contents, name: str, routine: Modifiers) -> Iterator[Ele
     rows, words = [], contents.words
     for line in routine.lines:
         about, number = line.about, _plain_number(line.amount)
-        amount, details = "…", [] if number is not None else [words.value(name, line.amount)]
+        amount, details = (
+            "…" if contents.author else "±",
+            [] if number is not None else [words.value(name, line.amount)],
+        )
         if number is not None and routine.combine is Combine.PRODUCT:
             amount = words.factor(number)
         elif number is not None:

@@ -652,7 +652,9 @@ def _worded_claim(scope: Scope, node: code.Expr, plain: Claim) -> Claim:
 def _qualified(scope: Scope, node: code.Expr, said: str) -> str:
     """A text that leaves out an argument speaks of the usual one: "it is night" is not so of the turn plus 1."""
     given = (bare(each.value) for each in node.arguments) if isinstance(node, code.Call) else ()
-    worked_out = (noun(scope, each) for each in given if isinstance(each, code.Binary) and is_numeric(each.type))
+    worked_out = (
+        noun(scope, each) for each in given if isinstance(each, code.Binary | code.Call) and is_numeric(each.type)
+    )
     unsaid = scope.voice.listed(each for each in worked_out if each not in said)
     return scope.say(P.APPLIED, name=said, arguments=unsaid) if unsaid else said
 
