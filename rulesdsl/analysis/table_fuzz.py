@@ -41,7 +41,8 @@ _NEAR = 12  # of a long range, such as a distance, the first so many are as like
 _HEXES = ("0101", "0102", "0202")
 _LONGEST_LIST = 3
 _MOST_UNITS = 8  # of a kind, after which no more are named: players have only so many counters at hand
-_TRIES = 40
+_TRIES = 400
+_LARGE = 200  # how far an unbounded number is sought, if the words reject every small one
 
 
 @attrs.frozen
@@ -163,6 +164,10 @@ class _Walk:
             answer = fact.default if is_usual and fact.default is not ABSENT else self._value(fact.type, units)
             if self._questions.objection(fact, answer, lambda: world) is None:
                 return answer
+        if without_none(fact.type) in (Plain.INT, Plain.NUMBER):
+            large = [each for each in range(_LARGE) if self._questions.objection(fact, each, lambda: world) is None]
+            if large:
+                return self._one_of(large)
         raise Code.DEAD_END.error(f"the words of `{fact.word}` reject every answer that was tried", fact.site.span)
 
     def _value(self, type_: Type, units: dict[str, str], may_name: bool = True) -> Value:

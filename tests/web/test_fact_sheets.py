@@ -92,6 +92,13 @@ def test_a_walk_asks_later_only_what_could_not_be_known_and_ends_with_each_count
     assert end.counters["target"].items() >= {"pinned": "yes", "type.armour": "0", "dug_in": "no"}.items()
 
 
+def test_usual_clauses_are_tried_in_turn_and_a_field_with_an_empty_question_is_not_asked(desk, folder):
+    words = 'words Squad.power:\n    usual if value == 5\n    usual if value == 2\nwords Squad.dug_in: asks ""\n'
+    (folder / "volley.rules").write_text(RULES + words)
+    found = {line.asked.subject: line.value for line in lines_of(sheet(desk, FIRE))}
+    assert found["firer.power"] == "5" and "target.dug_in" not in found
+
+
 def given(desk, *texts, answers=(), later=()):
     seen = step.walk(desk, attrs.evolve(FIRE, answers=tuple(answers)))
     for text in texts:

@@ -14,14 +14,15 @@ import attrs
 
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of, without_none
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ending, Fact, Manual, Pause, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld, TracedWorld
 from rulesdsl.formats.typed_values import WordError
-from rulesdsl.kernel.values import Value, cell_name
-from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
+from rulesdsl.kernel.world import ABSENT, KIND, Absent
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, needs_no_name, random_choice
 from rulesdsl.play.questions.question import AnyValue, Question, question_for
 from rulesdsl.play.session import Session
@@ -48,8 +49,13 @@ class Item:
 
 
 def goes_without_saying(fact: Fact, world: RunWorld) -> bool:
-    """Bookkeeping, which a player cannot be expected to know: it has its declared start."""
-    return fact.default is not ABSENT and is_bookkeeping(fact, world)
+    """Bookkeeping, which a player cannot be expected to know, or a field whose question is "". It has its default."""
+    if fact.default is ABSENT or fact.arguments is not None:
+        return False
+    schema, kind = world.base.schema, world[KIND, fact.cell[1]] if cell_home(fact.cell) == Home.UNIT else None
+    slot = schema.slot_at(fact.cell, kind)
+    questions = (schema.vocabulary.text(each, Verb.ASKS) for each in (schema.subjects_of(slot, kind) if slot else ()))
+    return next((each for each in questions if each is not None), None) == "" or is_bookkeeping(fact, world)
 
 
 def survey(
@@ -78,9 +84,13 @@ class _Surveyor:
         machine.depth, machine.asked_from = session.now.registers.depth, session.now.registers.asked_from
         pause: Pause | Ending | None = session.now.game.put_off or session.waiting
         asked: set[str] = set()
+        is_under_way = False
         for _ in range(_MOST_PAUSES):
             if pause is None or isinstance(pause, Ending):
                 return
+            is_under_way = is_under_way or isinstance(pause, Roll | Draw | Decision | Selection)
+            if is_under_way and isinstance(pause, Fact) and _asks_where(pause):
+                asked.add(pause.word)  # where a thing goes is said once it is known to be going
             answer = self._fact(pause, world, dice, asked) if isinstance(pause, Fact) else _anything(pause, dice)
             if answer is ABSENT:
                 return
@@ -138,6 +148,11 @@ class _Surveyor:
         signature = signatures.get(cell_name(fact.cell))
         pairs = zip(signature.parameters, fact.arguments or (), strict=False) if signature else ()
         return fact.cell, tuple(value for parameter, value in pairs if _is_a_thing(parameter.type))
+
+
+def _asks_where(fact: Fact) -> bool:
+    inner = without_none(fact.type)
+    return fact.arguments is not None and (inner.item if isinstance(inner, ListOf) else inner) is Plain.HEX
 
 
 def _is_a_thing(type_: Type) -> bool:

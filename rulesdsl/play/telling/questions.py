@@ -12,7 +12,8 @@ from rulesdsl.book.schema import Form
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type, values_of, without_none
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
-from rulesdsl.engine.runtime.facts import question_about
+from rulesdsl.engine.runtime.facts import answers_cell, question_about
+from rulesdsl.engine.runtime.maps import ON_MAP
 from rulesdsl.engine.runtime.menus import which
 from rulesdsl.formats.typed_values import WordError, split
 from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
@@ -55,24 +56,26 @@ class QuestionTeller:
         """Why a fact cannot be so, by its `rejects`."""
         if fact.cell[0] == HEX and answer is None:  # a rule asks only for the hex of a unit that must be in one
             return self.sayer.voice.say(Phrase.NEEDS_A_HEX, unit=self.sayer.voice.unit(str(fact.cell[1])))
-        return self._of_answer(Verb.REJECTS, fact, answer, world)
+        return self.sayer.say(self._subjects(fact, world), Verb.REJECTS, self._given(fact, answer, world))
 
     def _usual(self, fact: Fact, world: World) -> Value | Absent:
         """The first that its `usual` holds of, or with no such words its declared start. A record is its owner's."""
+        if fact.cell == answers_cell(ON_MAP):  # a counter that the players have named
+            return True
         inner, kinds = without_none(fact.type), self.sayer.program.schema.kinds
         blanks = [*([None] if isinstance(fact.type, Maybe) else []), *([()] if isinstance(inner, ListOf) else [])]
-        for answer in (*blanks, *(_USUAL_NUMBERS if inner in _UNBOUNDED else values_of(inner, _MOST_USUAL) or ())):
-            if self._of_answer(Verb.USUAL, fact, answer, world) is not None:
-                return answer
-        if any(self.sayer.program.schema.vocabulary.sayings(each, Verb.USUAL) for each in self._subjects(fact, world)):
-            return ABSENT
+        subjects = self._subjects(fact, world)
+        if any(self.sayer.program.schema.vocabulary.sayings(each, Verb.USUAL) for each in subjects):
+            answers = (*blanks, *(_USUAL_NUMBERS if inner in _UNBOUNDED else values_of(inner, _MOST_USUAL) or ()))
+            found = self.sayer.first_fit(subjects, Verb.USUAL, [self._given(fact, each, world) for each in answers])
+            return found.names["value"] if found else ABSENT
         is_record = fact.arguments is None and isinstance(fact.type, KindType) and not kinds[fact.type.name].placed
         return fact.word if is_record and fact.default is ABSENT else fact.default
 
-    def _of_answer(self, verb: Verb, fact: Fact, answer: Value, world: World) -> str | None:
+    def _given(self, fact: Fact, answer: Value, world: World) -> Setting:
         signature = self.sayer.program.schema.signatures.get(cell_name(fact.cell))
         names = {"it": fact.cell[1]} if fact.arguments is None else arguments_of(signature, fact.arguments)
-        return self.sayer.say(self._subjects(fact, world), verb, Setting({**names, "value": answer}, world))
+        return Setting({**names, "value": answer}, world)
 
     def _subjects(self, fact: Fact, world: World) -> list[str]:
         if fact.arguments is not None:

@@ -1,7 +1,7 @@
 """Works out a rulebook's `words`: finds the text of a clause that holds, and fills in its holes."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -46,6 +46,16 @@ class Sayer:
                 with contextlib.suppress(*UNTELLABLE):
                     if (holes := self._holes(saying, setting)) is not None:
                         return self.voice.saying(saying, holes)
+        return None
+
+    def first_fit(self, subjects: Iterable[str], verb: Verb, settings: Sequence[Setting]) -> Setting | None:
+        """The first of which a clause holds. Each clause is tried on them all before the next is."""
+        vocabulary = self.program.schema.vocabulary
+        for saying in (each for subject in subjects for each in vocabulary.sayings(subject, verb)):
+            for setting in settings:
+                with contextlib.suppress(*UNTELLABLE):
+                    if self._holes(saying, setting) is not None:
+                        return setting
         return None
 
     def succeeds(self, routine: str, setting: Setting) -> bool | None:
