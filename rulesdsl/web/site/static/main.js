@@ -1,7 +1,8 @@
 // Starts a published site: the workbench's page, with engines in workers in place of a server.
 
 import { host, link } from "../api.js";
-import { preferredLanguages, reader, speak } from "../words.js";
+import { fill, h } from "../dom.js";
+import { preferredLanguages, reader, speak, t } from "../words.js";
 import { Engines } from "./engines.js";
 import { keepOffline } from "./offline.js";
 import { Reading } from "./reading.js";
@@ -31,7 +32,9 @@ function rulebook(cite = "") {
 
 const language = firstLanguage();
 speak(settings.words[language]);
-document.getElementById("title").textContent = settings.titles[language];
+fill(document.getElementById("title"), settings.titles[language]);
+fill(document.getElementById("tabs"), h("a", { href: rulebook() }, t("Rules")));
+fill(document.getElementById("main"), h("p.waiting", {}, t("Reading the rules…")));
 document.querySelector(".brand").href = link("step", settings.book);
 
 const reading = new Reading(rulebook);

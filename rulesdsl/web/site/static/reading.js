@@ -4,7 +4,7 @@
 import { button, fill, h } from "../dom.js";
 import { t } from "../words.js";
 
-const SLOW = 1500; // milliseconds after which even a later visit shows the rulebook
+const SLOW = 6000; // milliseconds after which even a later visit shows the rulebook
 
 export class Reading {
   #words = h("span", { role: "status" });
@@ -72,6 +72,7 @@ export class Reading {
     const address = event.target.closest?.("a")?.getAttribute("href");
     if (!address?.startsWith("rulebook-") || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
+    this.#isTouched = true;
     this.#offerWayOut("", t("Close"));
     this.#show(address);
   }
