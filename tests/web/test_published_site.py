@@ -110,6 +110,12 @@ def test_its_manifest_is_one_that_a_browser_installs(page, site):
     assert (manifest["manifest"]["name"], manifest["manifest"]["display"]) == ("Volley", "kStandalone")
 
 
+def test_a_search_finds_a_passage(page):
+    page.get_by_role("searchbox").fill("two dice")
+    expect(page.locator("#main")).to_contain_text("Volleys")
+    page.get_by_role("searchbox").fill("")
+
+
 def test_a_walk_ends_as_the_command_does(page, site, cli):
     page.click('[data-flow="volley"]')
     page.get_by_role("button", name="Start", exact=True).click()

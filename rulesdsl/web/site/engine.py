@@ -49,8 +49,8 @@ class Engine:
 
     def _open_pages(self) -> None:
         for tag in map(tag_of, self._load().languages):
-            request = json.dumps({"book": self._key, "preferred": [tag], "reader": {"language": tag}})
-            for route in ("words", "books", "book"):
+            request = json.dumps({"book": self._key, "preferred": [tag], "reader": {"language": tag}, "words": "rule"})
+            for route in ("words", "books", "book", "search"):
                 self._workbench.handle(route, request)
 
     def answer(self, route: str, body: str) -> str:
