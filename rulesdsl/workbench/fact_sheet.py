@@ -81,7 +81,7 @@ def sheet(cache: BookCache, request: Draft) -> Sheet:
         on_card, field = unit is not None and is_printed(item, unit), controls.answer_field(item.question)
         line = Line(
             asked=Asked.of(item.fact),
-            field=attrs.evolve(field, label=item.noun) if on_card and item.noun else field,
+            field=attrs.evolve(field, label=item.noun) if on_card and item.noun and "." not in f"{part}" else field,
             cites=item.fact.site.about.cites,
             value="" if item.answer is ABSENT else option_word(item.answer),
             is_usual=not item.is_drafted,

@@ -70,7 +70,7 @@ def test_a_sheet_has_a_card_for_each_counter_and_a_checklist_with_the_usual_answ
     found = sheet(desk, FIRE)
     assert [(card.title, shown(card.lines)) for card in found.cards] == [
         ("The firer", [("Firepower", "")]),
-        ("The target", [("Armour", ""), ("Steps", "2")]),
+        ("The target", [("The target's type's armour?", ""), ("Steps", "2")]),
     ]
     # Not the chart, which goes by the die; nor `is_alone`, which is asked only once the target is pinned.
     assert shown(found.checklist) == [("Does the firer see the target?", "yes"), ("The target: dug in?", "no")]

@@ -71,6 +71,26 @@ export class Latest {
   }
 }
 
+/** As `Latest`, for short requests that come in quick succession. To cancel one would cost more than to wait for it. */
+export class Patient {
+  #latest = 0;
+  #last = Promise.resolve();
+
+  cancel() {
+    this.#latest++;
+  }
+
+  ask(route, request, onAnswer, onFaults) {
+    const own = ++this.#latest;
+    const ifLatest = (callback) => (found) => own === this.#latest && callback(found);
+    const failed = ifLatest((error) => onFaults(faultsOf(error)));
+    const send = ifLatest(() => ask(route, request).then(ifLatest(onAnswer), failed));
+    const done = this.#last.then(send);
+    this.#last = done.catch(reportError);
+    return this.#last;
+  }
+}
+
 export function link(tool, book, more = {}) {
   return `#/${tool}?${new URLSearchParams({ book, ...more })}`;
 }

@@ -17,7 +17,7 @@ export class Field {
       button(label, () => this.pick(word), { class: "chip", title: note || false, "data-word": word });
     const isLong = words.length > mostChips;
     const choice = ({ word, label, note }) => [word, note ? t("{label}: {note}", { label, note }) : label];
-    const choices = [["", t("Pick one…")], ...options.map(choice)];
+    const choices = [["", spec.numeric ? "–" : t("Pick one…")], ...options.map(choice)];
     let hint = spec.many ? t("{hint}; several with commas", spec) : spec.hint;
     if (sweeps && spec.numeric) hint = t("{hint}, or a sweep such as 1..5", spec);
     this.chips = isLong ? [] : options.map(chip);

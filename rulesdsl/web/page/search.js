@@ -1,6 +1,6 @@
 // What one search finds: procedures, rules, tables and terrain, in one rulebook or in all of them.
 
-import { Latest, rulebookOf } from "./api.js";
+import { Patient, rulebookOf } from "./api.js";
 import { button, cites, fill, h } from "./dom.js";
 import { grid } from "./log.js";
 import { openPassage } from "./passages.js";
@@ -10,7 +10,7 @@ const TYPING = 250; // milliseconds without a key, after which it searches
 
 export class Findings {
   element = h("div.findings", { "aria-live": "polite" });
-  #request = new Latest();
+  #request = new Patient();
   #timer = 0;
 
   /** `open` is given a procedure and its rulebook. With `isInBook`, a rule opens in place. */

@@ -1,6 +1,6 @@
 // All that a walk is likely to ask, on one screen: a card for each counter, and a checklist of the circumstances.
 
-import { Latest } from "./api.js";
+import { Patient } from "./api.js";
 import { cites, faultList, fill, focusOn, h } from "./dom.js";
 import { Field } from "./fields.js";
 import { t } from "./words.js";
@@ -10,7 +10,7 @@ const TYPING = 400; // milliseconds without a key, after which the sheet is work
 
 export class Sheet {
   element = h("div.facts");
-  #request = new Latest();
+  #request = new Patient();
   #rows = new Map(); // by the fact's word; they are kept, so that the focus and the scroll stay where they are
   #sections = new Map();
   #lines = [];
