@@ -10,7 +10,7 @@ The words after a block's language, which a rendered page does not show, say wha
 | `sh` | Each command is run. |
 | any, with `from="COMMAND"` | Its lines must be among those that the command prints, in order. |
 | `rules` | It is saved under its header's name, or given one. It must check, and its examples must pass. |
-| `yaml`, `json`, `toml` | It is read; with `book=BOOK`, as a scenario of that rulebook. |
+| `yaml`, `json`, `toml`, `po` | It is read; with `book=BOOK`, as a scenario of that rulebook. |
 | `python`, `pycon` | It is run; the second as a doctest. |
 
 A block that runs commands may have `typed=a,b`, the lines of their input, and `status=1`, the exit status of the last
@@ -19,6 +19,7 @@ one, or `status=0,1,0` for each. Otherwise that must be 0, or 1 for `rulesdsl di
 
 import doctest
 import http.client
+import io
 import json
 import os
 import re
@@ -31,6 +32,7 @@ from pathlib import Path
 
 import attrs
 import click
+from babel.messages.pofile import read_po
 from markdown_it import MarkdownIt
 
 from rulesdsl.base.source import Source
@@ -264,6 +266,7 @@ def _run_session(block):
 
 
 _READERS = {
+    "po": lambda block: read_po(io.StringIO(block.text), abort_invalid=True),
     "yaml": _read_yaml,
     "json": lambda block: json.loads(block.text),
     "toml": lambda block: tomllib.loads(block.text),
