@@ -8,6 +8,8 @@ import pytest
 from rulesdsl.analysis.table_fuzz import TableReport, fuzz_at_table, offered
 from rulesdsl.base.limits import Limits
 from rulesdsl.project.project import Project
+from rulesdsl.render.aids.contents import Contents
+from rulesdsl.render.aids.quick_reference import quick_reference
 from rulesdsl.workbench import step
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.fact_sheet import Draft, sheet
@@ -89,6 +91,13 @@ def test_what_is_filled_in_and_offered_follows_the_counter_and_its_part(desk):
     overrun = lines(desk, "stack_overrun", {"attackers": "[A]", "defenders": "[B]"}, {})
     assert [overrun[word].value for word in ("A.type", "A.mode", "B.type")] == ["vehicle", "move", "platoon"]
     assert "itself" in lines(desk, "area_attack", FIRE, SHOT | {"B.carrier": "B"})["B.carrier"].problem
+
+
+def test_the_quick_reference_has_the_steps_of_the_rules_behind_the_procedures():
+    project = project_of("tcs_demo")
+    page = quick_reference(Contents(project.book, project.checked), project.passages)
+    for title in "Roll once for the whole hex", "One roll for the whole stack", "The attackers enter, unless shaken":
+        assert f"<li>{title}" in page
 
 
 def test_a_scatter_is_left_to_the_players(desk):

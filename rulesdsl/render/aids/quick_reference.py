@@ -55,8 +55,16 @@ def _steps_card(contents: Contents, aid: Aid, told: set[str]) -> Element | None:
 
 
 def _steps(contents: Contents, aid: Aid, told: set[str] | None) -> Iterator[Content]:
-    """The steps of a helper stand under the first step that calls it, and it is then added to those `told`."""
+    """The steps of a helper stand under the first step that calls it, and it is then added to those `told`.
+
+    A procedure that has no steps, and only hands on to helpers, takes theirs.
+    """
     routine = contents.book.routines[aid.name]
+    if isinstance(routine, Flowchart) and not routine.steps and told is not None:
+        for helper in contents.used_in((*routine.opening, *routine.body)):
+            if helper.section in _CHARTS and helper.name not in told:
+                told.add(helper.name)
+                yield from _steps(contents, helper, told)
     for step in routine.steps if isinstance(routine, Flowchart) else ():
         if contents.book.schema.vocabulary.hides(f"{aid.name}.{step.name}"):
             continue
