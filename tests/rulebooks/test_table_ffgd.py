@@ -1,0 +1,64 @@
+"""FF:GD with no map: what is offered, that it ends clean, and that nobody lists a hand or a cup."""
+
+import pytest
+
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.served_books import served_books
+from tests.rulebooks.table_walks import offered_in, stumbles
+from tests.table import walked
+
+ASSETS = {
+    *("call_battery", "call_aircraft", "call_mortars", "use_rifle", "use_demolitions", "use_command_card"),
+    *("use_smoke_card", "use_commissar"),
+}
+WANTED = {"fire_at_unit", "melee_attack", "apply_hit", "bog_check", "cross_mines", "pay_activation", *ASSETS}
+EVENTS = (
+    "breeze confusion corps_assets cunning_plan dash dogfight promotion hero interrogation logistics medic reserves"
+    " snap_shot steady_on malfunction"
+)
+UNLISTED = {"hand", "pile", "discards", "hit_cup", "event_cup", "set_aside"}
+
+
+@pytest.fixture(scope="module")
+def desk():
+    return BookCache(served_books([]))
+
+
+def asked(screens):
+    return {word.partition("[")[0].partition("(")[0] for screen in screens for word in screen}
+
+
+@pytest.mark.parametrize("book", ["ffgd", "ffgd_demo", "ffgd_events"])
+def test_the_procedures_of_the_play_aid_are_offered(book):
+    assert offered_in(book) >= WANTED | ({"play_event"} if book == "ffgd_events" else set())
+
+
+@pytest.mark.parametrize("book", ["ffgd_demo", "ffgd_events"])
+def test_every_offered_walk_ends_clean(book):
+    assert stumbles(book, 25) == []
+
+
+def test_each_event_ends_by_saying_where_its_marker_goes(desk):
+    for event in EVENTS.split():
+        screens, end = walked(desk, "ffgd_events", "play_event", {"event": event, "leader": "german"})
+        assert any("marker is set aside" in it or "marker stays" in it for it in end.ending.happened), event
+        assert not asked(screens) & UNLISTED
+
+
+def test_a_battery_asks_for_no_hand_and_for_its_targets_only_once_the_round_has_landed(desk):
+    walks = [walked(desk, "ffgd_demo", "call_battery", {"side": "german"}, seed=seed) for seed in range(8)]
+    assert all(asked(screens[:1]) == {"has_spot", "fate"} and not asked(screens) & UNLISTED for screens, _ in walks)
+    assert any("in_blast" in asked(screens) for screens, _ in walks)
+    assert any("cancels the Battery" in text for _, end in walks for text in end.ending.happened)
+
+
+def test_a_battery_with_no_spot_says_so(desk):
+    _, end = walked(desk, "ffgd_demo", "call_battery", {"side": "german"}, {"has_spot(german)": "no"})
+    assert end.ending.is_refusal and "keep the card" in end.ending.happened[0]
+
+
+def test_a_direct_fire_takes_one_screen_and_says_to_draw_the_hit_marker(desk):
+    known = {"firer.counter.range": "3", "firer.counter.he": "30", "target.counter.defence": "20"}
+    walks = [walked(desk, "ffgd_demo", "fire_at_unit", {}, known, seed) for seed in range(3)]
+    assert [len(screens) for screens, _ in walks] == [1, 1, 1]
+    assert any("hit marker drawn from the cup" in text for _, end in walks for text in end.ending.on_the_table)
