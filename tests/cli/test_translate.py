@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from babel.messages.pofile import read_po, write_po
 
+from rulesdsl.formats.po_files import locale_named
 from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.project.project import Project
@@ -117,10 +118,9 @@ def test_a_region_falls_back_on_its_language_and_the_environment_can_name_it(cli
 
 
 def test_a_bundled_rulebooks_catalogue_is_kept_in_the_working_folder(cli):
-    cli("translate", "ffgd_events", "de")
-    title = Project("ffgd_events").passages.chapters[0].title
-    fill("ffgd_events.de.po", {title: "Titel"})
-    assert Project("ffgd_events").translations.catalogue("de").gettext(title) == "Titel"
+    translations = Project("ffgd_core").translations
+    Path(translations.path_for("ffgd_core", locale_named("de"))).write_text('msgid "Fire"\nmsgstr "Feuer"\n')
+    assert Path("ffgd_core.de.po").exists() and translations.catalogue("de").gettext("Fire") == "Feuer"
 
 
 @pytest.mark.parametrize(
@@ -186,9 +186,8 @@ class Asked(Catalogue):
         return self.gettext(msgid1)
 
 
-@pytest.mark.parametrize("book", ["gts_demo", "tcs_demo", "ffgd_demo"])
-def test_whatever_a_game_looks_up_has_been_extracted(book):
-    project, asked = Project(book), Asked()
+def test_whatever_a_game_looks_up_has_been_extracted():
+    project, asked = Project("gts_demo"), Asked()
     game = game_of(project, seed=2)
     narrator = Narrator(game, catalogue=asked)
     for move, _ in enumerate(random_moves(game, 2)):

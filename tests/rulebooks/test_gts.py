@@ -70,8 +70,7 @@ def test_out_of_command_a_suppression_asks_only_what_the_player_can_see():
 @pytest.mark.parametrize("flowchart", ["direct_fire", "indirect_fire", "opportunity_fire", "single_assault"])
 def test_an_attack_can_be_stepped_with_no_map_and_the_owners_crt(flowchart):
     """Every roll is a 0, which passes and hits, and the owner's chart says E."""
-    needed = {"opportunity_fire": {"trigger": "moves_in_zone"}, "indirect_fire": {"firer.weapon": "mortar"}}
-    values = needed.get(flowchart, {})
+    values = {"trigger": "moves_in_zone"} if flowchart == "opportunity_fire" else {}
     run = rulesdsl.load("gts_combat").start(flowchart, values, table=True)
     said = {"CRT": "E", "spotter": "yes", "assault rating": 4}
     while waiting := run.waiting:

@@ -64,7 +64,7 @@ def test_a_decision_is_fixed_from_a_list_and_a_stopped_estimate_keeps_what_it_ha
     expect(page.locator(".card.estimate")).not_to_contain_text("1,000,000")
 
 
-@pytest.mark.parametrize("book", ["gts_demo", "tcs_demo", "ffgd_demo"])
+@pytest.mark.parametrize("book", ["tcs_demo"])  # the longest
 def test_a_quick_reference_takes_at_most_8_pages_in_9_point(browser, book):
     project, page = Project(book), browser.new_page()
     page.set_content(quick_reference(Contents(project.book, project.checked), project.passages))

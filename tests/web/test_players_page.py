@@ -36,19 +36,24 @@ def give_on_sheet(page, word):
     page.get_by_role("button", name="Start").tap()
 
 
-def answer_somehow(page, chance):
-    """Gives whether there was a question."""
-    question = page.locator(".dock > .question").element_handle()
-    kind = question.get_attribute("data-kind")
-    if kind == "sheet":
-        page.locator(".dock .facts .field").first.wait_for()
-        for row in page.locator(".dock .facts .field:not(.usual) .chips").element_handles():
+def fill_in_sheet(page):
+    page.locator(".facts .field").first.wait_for()
+    for name in page.locator(".facts .field:not(.usual) .chips").evaluate_all("all => all.map(it => it.dataset.field)"):
+        if row := page.query_selector(f'.facts [data-field="{name}"]'):
             if menu := row.query_selector("select"):
                 menu.select_option(index=len(menu.query_selector_all("option")) - 1)
             elif chip := row.query_selector(".chip"):
                 chip.click()
             else:
                 row.query_selector("input").fill("1")
+
+
+def answer_somehow(page, chance):
+    """Gives whether there was a question."""
+    question = page.locator(".dock > .question").element_handle()
+    kind = question.get_attribute("data-kind")
+    if kind == "sheet":
+        fill_in_sheet(page)
         page.get_by_role("button", name="Go on").click()
         page.locator(".dock .facts .missing, .dock > .question:not([data-kind=sheet])").first.wait_for()
         return True
@@ -75,8 +80,8 @@ def answer_somehow(page, chance):
     ("book", "flow", "values"),
     [
         ("gts_demo", "suffer", {"hit": "S"}),
-        ("tcs_demo", "area_roll", {"fp": "6", "shifts": "0"}),
-        ("ffgd_demo", "mine_attack", {}),
+        ("tcs_demo", "area_attack", {}),
+        ("ffgd_demo", "melee_attack", {}),
     ],
 )
 def test_a_walk_shows_no_code(open_page, book, flow, values):
@@ -89,8 +94,13 @@ def test_a_walk_shows_no_code(open_page, book, flow, values):
     for name, word in values.items():
         control = page.locator(f'[data-field="{name}"] :is(input, [data-word="{word}"])').first
         control.fill(word) if word.isdigit() else control.click()
-    found |= code_shown(page)
-    page.get_by_role("button", name="Start", exact=True).click()
+    for _ in range(5):  # until the sheet has all that the walk needs at once
+        fill_in_sheet(page)
+        found |= code_shown(page)
+        page.get_by_role("button", name="Start", exact=True).click()
+        page.locator(".facts .missing, .dock").first.wait_for()
+        if page.locator(".dock").count():
+            break
     for _ in range(12):
         if not answer_somehow(page, chance):
             break

@@ -246,6 +246,8 @@ def test_a_witness_opens_in_step_for_either_version(open_page):
         answer(page, "Roll d10", tq)
         expect(asked(page)).to_have_text(f"Result: {result}")
         page.go_back()
+        expect(asked(page)).to_have_text("Roll d10")
+        page.go_back()
 
 
 def test_an_authors_text_stays_text_everywhere(open_page):
