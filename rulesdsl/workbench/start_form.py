@@ -153,7 +153,7 @@ def _mix(loaded: LoadedBook, program: Program, opening: StartRequest) -> list[Co
             kinds = list(schema.lineage(kind))
             if schema.kinds[kind].placed and not any(schema.kinds[each].secret for each in kinds):
                 name = re.sub(r"[,=\[\]`\"]", "", voice.unit(unit) if voice else unit)
-                found.setdefault(name, Counter(name, kinds, as_printed(schema, setup, unit)))
+                found.setdefault(name, Counter(name, kinds, as_printed(world, unit)))
     return list(found.values())
 
 

@@ -113,7 +113,8 @@ class Walker:
     def _foresee(self, program: Program, world: RunWorld, registers: Registers, roll: Roll) -> Fact | None:
         """A roll that has been made already, in the author's view, waits for no fact."""
         is_made = any(each.asked.kind is not QuestionKind.STEP for each in self._unused)
-        fact = fact_wanted_first(program, world, registers, roll) if self.facts or not is_made else None
+        early = {each.asked.subject for each in self.facts if each.early and each.since <= len(self.used)}
+        fact = fact_wanted_first(program, world, registers, roll, early) if self.facts or not is_made else None
         return fact if fact and (not is_made or any(each.asked == Asked.of(fact) for each in self.facts)) else None
 
     def _answer(self, pause: Request | AtStep) -> Value | Absent:

@@ -9,7 +9,7 @@ from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.fact_sheet import Draft, sheet
 from rulesdsl.workbench.served_books import served_books
 from rulesdsl.workbench.walker import Answer
-from tests.table import lines_of, walked
+from tests.table import filled_in, lines_of, walked
 
 RULES = """rulebook volley "Volley"
 scenario intro: "volley.yaml"
@@ -129,9 +129,16 @@ def test_a_correction_keeps_the_later_answers_that_still_apply(desk):
 
 
 def test_the_counter_mix_has_what_is_printed_and_no_secret(desk):
-    assert start_form.form(desk, FIRE).mix == [
-        start_form.Counter("Able", ["Squad"], {"type.armour": "2", "power": "4"})
-    ]
+    (able,) = start_form.form(desk, FIRE).mix
+    printed = {name: text for name, text in able.parts.items() if not name.endswith("side")}
+    assert (able.name, able.kinds, printed) == ("Able", ["Squad"], {"type.armour": "2", "power": "4", "steps": "2"})
+
+
+def test_a_roll_is_told_its_outcomes_by_what_was_given_early(desk):
+    known = {**KNOWN, "firer.power": "2"}
+    lines = filled_in(desk, FIRE, known, None)
+    seen = step.walk(desk, attrs.evolve(FIRE, answers=tuple(Answer(it.asked, it.value, True) for it in lines)))
+    assert [each.totals for each in seen.question.outcomes] == [(1, 2), (3, 4, 5, 6)]
 
 
 def test_a_phone_takes_one_screen_remembers_the_counter_and_loses_nothing(open_page):

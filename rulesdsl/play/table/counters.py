@@ -6,9 +6,8 @@ from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.book.types import KindType, ListOf, Plain, without_none
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
-from rulesdsl.kernel.world import ABSENT, KIND, REMOVED, Absent, peek
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Absent, peek
 from rulesdsl.play.telling.changes import Notice, notice_of
 from rulesdsl.wording.values import option_word
 
@@ -31,14 +30,15 @@ def as_it_stands(world: RunWorld, unit: str) -> dict[str, str] | None:
     return dict(_parts(world.base.schema, unit, lambda cell: peek(world, cell), lambda each: world[KIND, each]))
 
 
-def as_printed(schema: Schema, setup: Setup, unit: str) -> dict[str, str]:
-    """Of one in a scenario, without its markers and its secrets."""
+def as_printed(world: RunWorld, unit: str) -> dict[str, str]:
+    """Of one at the start of a scenario, without its markers and its secrets."""
+    schema = world.base.schema
 
     def printed(cell: Cell) -> Value | Absent:
-        slot = schema.slot_at(cell, setup.units.get(str(cell[1])))
-        return ABSENT if slot is None or slot.marker or slot.secret else setup.cells.get(cell, ABSENT)
+        slot = schema.slot_at(cell, world[KIND, cell[1]])
+        return ABSENT if slot is None or slot.marker or slot.secret else peek(world, cell)
 
-    return dict(_parts(schema, unit, printed, setup.units.get))
+    return dict(_parts(schema, unit, printed, lambda each: world[KIND, each]))
 
 
 def _parts(
@@ -51,7 +51,7 @@ def _parts(
     kind = kind_of(unit)
     for slot in schema.kinds[kind].slots.values() if kind else ():
         value = read((slot.key, unit))
-        if value is ABSENT or slot.key == REMOVED or notice_of(schema, slot, kind) is not Notice.TOLD:
+        if value is ABSENT or slot.key in (HEX, REMOVED) or notice_of(schema, slot, kind) is not Notice.TOLD:
             continue
         if value in (None, ()) or _travels(slot):
             yield slot.name, option_word(value)

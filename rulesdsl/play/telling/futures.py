@@ -3,7 +3,7 @@
 import collections
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 import attrs
 
@@ -33,6 +33,7 @@ class Future:
     returned: Returned | None
     is_known: bool  # or else it was cut short by a fact, a secret or an error
     needs: Fact | None  # that cut it short before anything else had happened
+    lacks: Fact | None = None  # that cut it short before anything had changed, perhaps some steps on
 
     def get_world(self) -> RunWorld:
         return self.world
@@ -87,8 +88,9 @@ def future(
                 world.revert(event)
         return Future(tuple(world.trace[1:end]), world, returned, True, None)
     has_gone_on = any(isinstance(event, events.Entered | events.Called) for event in world.trace)
-    needs = stop if isinstance(stop, Fact) and not (has_gone_on or any(_writes(world.trace))) else None
-    return Future(tuple(world.trace[1:]), world, None, is_known and not isinstance(stop, Fact), needs)
+    lacks = stop if isinstance(stop, Fact) and not any(_writes(world.trace)) else None
+    is_known = is_known and not isinstance(stop, Fact)
+    return Future(tuple(world.trace[1:]), world, None, is_known, None if has_gone_on else lacks, lacks)
 
 
 def _writes(trace: list[Event]) -> Iterator[events.Changed]:
@@ -105,10 +107,18 @@ def _end_of_flowchart(trace: list[Event]) -> int:
     return 0
 
 
-def fact_wanted_first(program: Program, world: RunWorld, registers: Registers, roll: Roll) -> Fact | None:
-    """A fact that the rules would ask for at once after most falls, and so may as well be asked before the roll."""
+def fact_wanted_first(
+    program: Program, world: RunWorld, registers: Registers, roll: Roll, given: Container[str] = ()
+) -> Fact | None:
+    """A fact that the rules would ask for at once after most falls, and so may as well be asked before the roll.
+
+    Or one whose answer has been `given` early, if it is all that keeps some fall's outcome from being told.
+    """
     ways = falls(roll)
-    needed = [it for faces in ways if (it := future(program, world, registers, roll, faces, {}).needs)]
+    futures = [future(program, world, registers, roll, faces, {}) for faces in ways]
+    if at_hand := next((each.lacks for each in futures if each.lacks and each.lacks.word in given), None):
+        return at_hand
+    needed = [each.needs for each in futures if each.needs]
     for word, times in collections.Counter(fact.word for fact in needed).most_common(1):
         if times > 1 and 2 * times >= len(ways):
             return next(fact for fact in needed if fact.word == word)
