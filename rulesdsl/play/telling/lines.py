@@ -94,7 +94,7 @@ class LineTeller:
             )
         told = (
             voice.say(Phrase.ANSWERED, question=prompt, answer=answer)
-            if prompt.endswith(("?", "？"))
+            if "?" in prompt or "？" in prompt
             else voice.topic(prompt, answer)
         )
         if isinstance(pause, pauses.Choice) and pause.side:

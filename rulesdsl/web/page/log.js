@@ -8,8 +8,9 @@ const DEEPEST = 6;
 function centreOn(cell, box) {
   if (!cell) return;
   const [inner, outer] = [cell, box].map((each) => each.getBoundingClientRect());
+  const covered = cell.parentNode.firstChild.offsetWidth; // by the row's heading, which stays where it is
   box.scrollBy(
-    (inner.left + inner.right - outer.left - outer.right) / 2,
+    (inner.left + inner.right - outer.left - covered - outer.right) / 2,
     (inner.top + inner.bottom - outer.top - outer.bottom) / 2,
   );
 }

@@ -319,8 +319,8 @@ export class StepTool {
 
   /** The counters are as the walk has left them, if it is over. */
   #anotherSituation() {
-    const { counters, named, values } = this.state;
-    const after = Object.entries(this.#walk?.counters ?? {}).filter(([name]) => name in named);
+    const { counters, values } = this.state;
+    const after = Object.entries(this.#walk?.counters ?? {});
     this.#leave();
     for (const [name, parts] of after) counters[name] = { ...counters[name], ...parts };
     const standsIn = ([name, value]) => value === `[${name}_1]`;
@@ -395,7 +395,9 @@ export class StepTool {
     );
   }
 
+  /** To walk it again would take back what has happened to the counters that are remembered, so that is not offered. */
   #ending(isRefusal, told) {
+    const goesOn = this.#hasSheets && Object.keys(this.state.named).length > 0;
     return h(
       "section.question.ending",
       { class: isRefusal && "refused" },
@@ -403,8 +405,9 @@ export class StepTool {
       h(
         "div.actions",
         {},
-        button(t("Again"), () => this.#restart(), { class: "primary" }),
-        !this.state.expression && button(t("Another situation"), () => this.#anotherSituation()),
+        !goesOn && button(t("Again"), () => this.#restart(), { class: "primary" }),
+        !this.state.expression &&
+          button(t("Another situation"), () => this.#anotherSituation(), { class: goesOn && "primary" }),
       ),
     );
   }
