@@ -15,8 +15,8 @@ from rulesdsl.book.types import KindType, Plain, Type, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError, read_value, split_call
-from rulesdsl.kernel.values import Cell, Home, Value, cell_home, is_named, to_text
-from rulesdsl.kernel.world import KIND, REMOVED, Unsupplied, peek
+from rulesdsl.kernel.values import Cell, Value, is_named, to_text
+from rulesdsl.kernel.world import KIND, REMOVED, Unsupplied, owner_kind, peek
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Notice, net, notice_of
 from rulesdsl.play.telling.sayer import Sayer, Setting
@@ -31,7 +31,7 @@ def _what_happens(world: RunWorld, _result: Value) -> Value:
     gone = {owner for (key, owner), value in changes if key == REMOVED and value}
 
     def is_told(cell: Cell) -> bool:
-        kind = world[KIND, cell[1]] if cell_home(cell) == Home.UNIT else None
+        kind = owner_kind(world, cell)
         slot = schema.slot_at(cell, kind)
         if slot is None or (kind and cell[1] in gone and cell[0] != REMOVED):
             return False

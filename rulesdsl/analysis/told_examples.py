@@ -13,8 +13,8 @@ from rulesdsl.engine import events
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.program import Mode, Start
 from rulesdsl.engine.worlds import TracedWorld
-from rulesdsl.kernel.values import Home, Value, cell_home
-from rulesdsl.kernel.world import HEX, KIND
+from rulesdsl.kernel.values import Value
+from rulesdsl.kernel.world import HEX, KIND, owner_kind
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.chronicle import Seen
 from rulesdsl.play.telling.entries import Entry, Tone
@@ -68,7 +68,7 @@ def _supposed(narrator: Narrator, history: Sequence[Seen]) -> Iterator[Entry]:
     latest = {each.event.cell: each.event for each in history if isinstance(each.event, events.Changed)}
     for change in latest.values():
         key, owner = change.cell
-        kind = world[KIND, owner] if cell_home(change.cell) == Home.UNIT else None
+        kind = owner_kind(world, change.cell)
         slot = schema.slot_at(change.cell, kind)
         if key == HEX:
             about[owner].append(voice.say(Phrase.IN_HEX, hex=voice.hex(str(change.new))) if change.new else "")

@@ -174,6 +174,12 @@ class Book:
         return self.starts.get((slot.kind, slot.key))
 
 
+def code_by_step(name: str, routine: Flowchart | Menu) -> dict[str, object]:
+    """The code of each step, under `name.step`, and under `name` what comes before them."""
+    parts: dict[str, object] = {name: (routine.opening, routine.body)} if isinstance(routine, Flowchart) else {}
+    return parts | {f"{name}.{step.name}": (step.guard, step.body) for step in steps_of(routine)}
+
+
 def steps_of(holder: Flowchart | Menu | Step) -> Iterator[Step]:
     """Every step, phase and handler inside, in the order written."""
     inner = holder.steps if isinstance(holder, Flowchart) else holder.phases if isinstance(holder, Step) else ()

@@ -186,6 +186,11 @@ class Schema:
         owner = kind if kind in self.kinds else slot.kind
         return [f"{each}.{slot.name}" for each in self.lineage(owner)] if owner else []
 
+    def hides(self, slot: Slot, kind: str | None) -> bool | None:
+        """By the slot's words, or else its owner's kind's. None if they say neither `hidden` nor `shown`."""
+        subjects = [*self.subjects_of(slot, kind), *(self.lineage(kind) if kind else ())]
+        return next((hides for each in subjects if (hides := self.vocabulary.hides(each)) is not None), None)
+
     def lineage(self, kind: str) -> Iterator[str]:
         """A kind, its parent, and so on up."""
         name: str | None = kind

@@ -11,7 +11,7 @@ from collections.abc import Container, Mapping
 from typing import Any, Final, TypeAlias
 
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home
 
 SIDE = Home.UNIT + "side"
 HEX = Home.UNIT + "hex"
@@ -51,6 +51,11 @@ def peek(cells: Mapping[Cell, Any], cell: Cell) -> Any:
         return cells[cell]
     except Unsupplied:
         return ABSENT
+
+
+def owner_kind(cells: Mapping[Cell, Any], cell: Cell) -> str | None:
+    """That of the unit or record whose cell it is; None for any other cell."""
+    return cells[KIND, cell[1]] if cell_home(cell) == Home.UNIT else None
 
 
 class World(dict[Cell, Any]):

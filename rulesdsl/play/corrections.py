@@ -19,13 +19,13 @@ from rulesdsl.kernel.values import (
     is_named,
     name_of,
 )
-from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, peek
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, owner_kind, peek
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.start import lacking
 
 
 def slot_at(world: RunWorld, cell: Cell) -> Slot | None:
-    return world.base.slot_of(cell, world[KIND, cell[1]] if cell_home(cell) == Home.UNIT else None)
+    return world.base.slot_of(cell, owner_kind(world, cell))
 
 
 def put(world: RunWorld, cell: Cell, value: Value) -> None:

@@ -6,7 +6,7 @@ import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import CallGraph, call_graph
-from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
+from rulesdsl.book.model import Book, Flowchart, Menu, code_by_step
 from rulesdsl.book.schema import Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, values_of, without_none
 from rulesdsl.kernel.values import Home
@@ -51,9 +51,7 @@ def _decisions(book: Book, name: str, voice: Voice) -> Iterator[Fixable]:
     routine = book.routines[name]
     if not isinstance(routine, Flowchart | Menu) or "@" in name:
         return
-    parts: dict[str, object] = {name: (routine.opening, routine.body)} if isinstance(routine, Flowchart) else {}
-    parts |= {f"{name}.{step.name}": (step.guard, step.body) for step in steps_of(routine)}
-    for step, part in parts.items():
+    for step, part in code_by_step(name, routine).items():
         asked = [
             it for it in code.walk(part) if isinstance(it, code.Ask | code.Choose | code.ChooseSome | code.ChooseAction)
         ]

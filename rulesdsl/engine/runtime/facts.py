@@ -11,8 +11,8 @@ from rulesdsl.engine.faults import Asking
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import GIVEN, NOWHERE, RunWorld
-from rulesdsl.kernel.values import Cell, Home, Value, home_of, to_text
-from rulesdsl.kernel.world import ABSENT, HEX, KIND, SIDE, Unsupplied
+from rulesdsl.kernel.values import Cell, Home, Value, to_text
+from rulesdsl.kernel.world import ABSENT, HEX, SIDE, Unsupplied, owner_kind
 from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Argument, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
@@ -107,7 +107,7 @@ def whose(side: Callable[[], str]) -> str | None:
 def fact_for(world: RunWorld, cell: Cell) -> Fact:
     """The question that supplies a field, marker or state."""
     key, owner = cell
-    kind = world[KIND, owner] if home_of(key) == Home.UNIT else None
+    kind = owner_kind(world, cell)
     slot = world.base.slot_of(cell, kind)
     assert slot is not None, cell
     try:

@@ -6,7 +6,7 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import call_graph
-from rulesdsl.book.model import Book, Define, Flowchart, Menu, Table, steps_of
+from rulesdsl.book.model import Book, Define, Flowchart, Menu, Table, code_by_step
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of
 from rulesdsl.engine.dice import Dice
@@ -94,8 +94,6 @@ def _open_parts(book: Book) -> Iterator[tuple[str, str]]:
         elif isinstance(routine, Define) and routine.body is None:
             yield "Judgements", name
         elif isinstance(routine, Flowchart | Menu):
-            parts: dict[str, object] = {name: (routine.opening, routine.body)} if isinstance(routine, Flowchart) else {}
-            parts |= {f"{name}.{step.name}": (step.guard, step.body) for step in steps_of(routine)}
-            for step, part in parts.items():
+            for step, part in code_by_step(name, routine).items():
                 if any(isinstance(node, code.Manual) for node in code.walk(part)):
                     yield "Manual steps", step

@@ -21,8 +21,8 @@ from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ending, Fact, Manual, Pause, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld, TracedWorld
 from rulesdsl.formats.typed_values import WordError
-from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
-from rulesdsl.kernel.world import ABSENT, KIND, Absent
+from rulesdsl.kernel.values import Value, cell_name
+from rulesdsl.kernel.world import ABSENT, Absent, owner_kind
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, needs_no_name, random_choice
 from rulesdsl.play.questions.question import AnyValue, Question, question_for
 from rulesdsl.play.session import Session
@@ -52,7 +52,7 @@ def goes_without_saying(fact: Fact, world: RunWorld) -> bool:
     """Bookkeeping, which a player cannot be expected to know, or a field whose question is "". It has its default."""
     if fact.default is ABSENT or fact.arguments is not None:
         return False
-    schema, kind = world.base.schema, world[KIND, fact.cell[1]] if cell_home(fact.cell) == Home.UNIT else None
+    schema, kind = world.base.schema, owner_kind(world, fact.cell)
     slot = schema.slot_at(fact.cell, kind)
     questions = (schema.vocabulary.text(each, Verb.ASKS) for each in (schema.subjects_of(slot, kind) if slot else ()))
     return next((each for each in questions if each is not None), None) == "" or is_bookkeeping(fact, world)

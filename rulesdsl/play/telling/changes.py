@@ -14,7 +14,7 @@ from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home
-from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Absent
+from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Absent, owner_kind
 from rulesdsl.play.telling.sayer import Sayer, Setting, World
 from rulesdsl.wording.phrases import Phrase, Plural
 from rulesdsl.wording.voice import UNKNOWN
@@ -32,10 +32,9 @@ class Notice(enum.Enum):
 
 def notice_of(schema: Schema, slot: Slot, kind: str | None) -> Notice:
     """Unless its words say otherwise, what lasts only for an action is folded, and so is what expires unnamed."""
+    if (hides := schema.hides(slot, kind)) is not None:
+        return Notice.HIDDEN if hides else Notice.TOLD
     subjects, vocabulary = schema.subjects_of(slot, kind), schema.vocabulary
-    for subject in [*subjects, *(schema.lineage(kind) if kind else ())]:
-        if (hides := vocabulary.hides(subject)) is not None:
-            return Notice.HIDDEN if hides else Notice.TOLD
     if not slot.until or any(vocabulary.sayings(each, verb) for each in subjects for verb in (Verb.CHANGES, Verb.SET)):
         return Notice.TOLD
     end = schema.signatures.get(slot.until)
@@ -44,7 +43,7 @@ def notice_of(schema: Schema, slot: Slot, kind: str | None) -> Notice:
 
 
 def is_bookkeeping(fact: Fact, world: RunWorld) -> bool:
-    kind = world[KIND, fact.cell[1]] if cell_home(fact.cell) == Home.UNIT else None
+    kind = owner_kind(world, fact.cell)
     slot = world.base.schema.slot_at(fact.cell, kind) if fact.arguments is None else None
     return slot is not None and notice_of(world.base.schema, slot, kind) is Notice.HIDDEN
 

@@ -16,8 +16,8 @@ from rulesdsl.engine.runtime.facts import answers_cell, question_about
 from rulesdsl.engine.runtime.maps import ON_MAP
 from rulesdsl.engine.runtime.menus import which
 from rulesdsl.formats.typed_values import WordError, split
-from rulesdsl.kernel.values import Home, Value, cell_home, cell_name
-from rulesdsl.kernel.world import ABSENT, HEX, KIND, Absent
+from rulesdsl.kernel.values import Value, cell_name
+from rulesdsl.kernel.world import ABSENT, HEX, Absent, owner_kind
 from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
 from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, routine_of, subjects_at
@@ -80,16 +80,13 @@ class QuestionTeller:
     def _subjects(self, fact: Fact, world: World) -> list[str]:
         if fact.arguments is not None:
             return [cell_name(fact.cell)]
-        schema, kind = (
-            self.sayer.program.schema,
-            world()[KIND, fact.cell[1]] if cell_home(fact.cell) == Home.UNIT else None,
-        )
+        schema, kind = self.sayer.program.schema, owner_kind(world(), fact.cell)
         slot = schema.slot_at(fact.cell, kind)
         return schema.subjects_of(slot, kind) if slot else []
 
     def noun(self, fact: Fact, world: World) -> str:
         """What a field is called; empty for any other fact."""
-        kind = world()[KIND, fact.cell[1]] if fact.arguments is None and cell_home(fact.cell) == Home.UNIT else None
+        kind = owner_kind(world(), fact.cell) if fact.arguments is None else None
         slot = kind and self.sayer.program.schema.slot_at(fact.cell, kind)
         return capitalised(self.sayer.voice.noun(slot, kind)) if slot else ""
 
@@ -133,7 +130,7 @@ class QuestionTeller:
 
     def cup(self, draw: Draw, setting: Setting) -> str:
         voice, cell = self.sayer.voice, draw.cell
-        kind = setting.world()[KIND, cell[1]] if cell and cell_home(cell) == Home.UNIT else None
+        kind = owner_kind(setting.world(), cell) if cell else None
         slot = cell and self.sayer.program.schema.slot_at(cell, kind)
         return voice.noun(slot, kind) if slot else voice.term(routine_of(draw.site), draw.source)
 
@@ -173,7 +170,7 @@ class QuestionTeller:
     def _fact(self, fact: Fact, setting: Setting) -> str:
         voice, schema, (_, owner) = self.sayer.voice, self.sayer.program.schema, fact.cell
         if fact.arguments is None:
-            kind = setting.world()[KIND, owner] if cell_home(fact.cell) == Home.UNIT else None
+            kind = owner_kind(setting.world(), fact.cell)
             slot = schema.slot_at(fact.cell, kind)
             if slot is None:  # the odds ask of a record that the run has not met yet
                 return capitalised(voice(message_of(fact.prompt)))

@@ -7,7 +7,6 @@ import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Step
-from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.book.words.subjects import key_of
 from rulesdsl.engine.lower.effect_summary import has_effect
@@ -22,11 +21,6 @@ _JUMPS = (code.Goto, code.Return, code.Cancel, code.Require)
 @attrs.frozen
 class LeftOut(Step):
     """A step that is not drawn."""
-
-
-def hides_slot(schema: Schema, slot: Slot, kind: str | None) -> bool:
-    subjects = [*schema.subjects_of(slot, kind), *(schema.lineage(kind) if kind else ())]
-    return next((hides for each in subjects if (hides := schema.vocabulary.hides(each)) is not None), False)
 
 
 def without_bookkeeping(scope: Scope, routine: Drawn) -> Drawn:
@@ -156,7 +150,7 @@ class _Pruner:
     def _is_unseen_place(self, place: code.Place) -> bool:
         if isinstance(place, code.Variable):
             return self._is_unseen(place.local)
-        return hides_slot(self.scope.book.schema, place.slot, kind_of(place.owner))
+        return bool(self.scope.book.schema.hides(place.slot, kind_of(place.owner)))
 
     def _only_effects(self, node: code.Stmt, value: code.Expr) -> list[code.Stmt]:
         return [code.Evaluate(bare(value), span=node.span)] if self._acts(value) else []

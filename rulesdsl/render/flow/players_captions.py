@@ -13,7 +13,7 @@ from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.types import EnumType, Plain
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.lower.module import expiring_slots
-from rulesdsl.render.flow.bookkeeping import hides_slot, without_bookkeeping
+from rulesdsl.render.flow.bookkeeping import without_bookkeeping
 from rulesdsl.render.flow.captions import Question, Texts
 from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.render.flow.phrasing import expressions, statements
@@ -76,7 +76,7 @@ class PlayersCaptions:
         """The markers that a player takes off."""
         schema = self.scope.book.schema
         slots = (slot for slot in expiring_slots(schema) if slot.until == anchor and slot.marker)
-        return tuple(self.scope.slot_noun(slot, None) for slot in slots if not hides_slot(schema, slot, slot.kind))
+        return tuple(self.scope.slot_noun(slot, None) for slot in slots if not schema.hides(slot, slot.kind))
 
     def _reset_note(self, anchor: str) -> Iterator[DiagramText]:
         if resets := self.resets(anchor):
