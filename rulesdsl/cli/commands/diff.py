@@ -7,8 +7,7 @@ import attrs
 import click
 
 from rulesdsl.analysis.diff.behaviour.findings import Verdict
-from rulesdsl.analysis.diff.behaviour.verdict import judge
-from rulesdsl.analysis.diff.errata import find_errata
+from rulesdsl.analysis.diff.comparison import compare
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.cli import options, output
 from rulesdsl.project.other_versions import base_of, in_place
@@ -54,17 +53,16 @@ def command(
     if as_markdown + as_html + as_json > 1:
         raise click.UsageError("give only one of --markdown, --html and --json")
     before, after = _projects(old, new, at)
-    versions = Versions(before.book, after.book)
     if game is not None:
         if as_markdown or as_html or layers or scenarios:
             raise click.UsageError("--game goes with no other kind of report but --json")
         from rulesdsl.cli.saved_game_diff import report_turning  # only this needs all that plays a game
 
-        return report_turning(game, before, after, versions, as_json)
+        return report_turning(game, before, after, Versions(before.book, after.book), as_json)
     for scenario in scenarios:
         after.scenario(scenario)  # a mistaken name is an error even if no search needs it
-    errata = find_errata(before, after, versions, tuple(map(open_project, layers)))
-    findings = judge(before, after, versions.old, versions.renames.to_old, scenarios, effort, "`--effort`")
+    comparison = compare(before, after, tuple(map(open_project, layers)), scenarios, effort, "`--effort`")
+    errata, findings = comparison.errata, comparison.findings
     if at is not None:  # no command line can name git's copies, and PATH is only one of the two versions
         findings = attrs.evolve(findings, witnesses=tuple(attrs.evolve(w, invocations=()) for w in findings.witnesses))
     if as_json:
