@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulesdsl import Limits, RulesError
-from rulesdsl.analysis.diff.behaviour.verdict import judge
+from rulesdsl.analysis.diff.behaviour.case import Case
+from rulesdsl.analysis.diff.behaviour.verdict import Judge
 from rulesdsl.analysis.diff.renames.detect import align, find_renames
 from rulesdsl.analysis.examples import run_examples
 from rulesdsl.base.source import Source
@@ -39,7 +40,8 @@ OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 def findings(old, new, **options):
     renames = find_renames(old.book, new.book)
-    return judge(old, new, align(old.book, renames), renames.to_old, **options)
+    case = Case(old, new, align(old.book, renames), renames.to_old, **options)
+    return Judge(case, case.real).findings() + case.scenario_findings()
 
 
 class Edit(NamedTuple):

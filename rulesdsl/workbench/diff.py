@@ -5,10 +5,8 @@ from typing import Any
 
 import attrs
 
+from rulesdsl.analysis.diff import comparison
 from rulesdsl.analysis.diff.behaviour.findings import Invocation, Witness
-from rulesdsl.analysis.diff.behaviour.verdict import judge
-from rulesdsl.analysis.diff.errata import find_errata
-from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
@@ -35,9 +33,8 @@ class Compared:
 def compare(cache: BookCache, request: DiffRequest) -> Compared:
     keys = request.old or request.new + BASE, request.new
     old, new = (cache.open(key).project for key in keys)
-    versions = Versions(old.book, new.book)
-    findings = judge(old, new, versions.old, versions.renames.to_old, (), 1)
-    page = page_of(find_errata(old, new, versions), findings, whole=True, published=True)
+    found = comparison.compare(old, new)
+    findings, page = found.findings, page_of(found.errata, found.findings, whole=True, published=True)
     walks = [
         [_walk(key, project, each, how) for key, project, how in zip(keys, (old, new), each.invocations, strict=False)]
         for each in findings.witnesses

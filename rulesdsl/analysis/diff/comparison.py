@@ -1,15 +1,20 @@
 """Compares two versions of a rulebook: what changed, a verdict on each change, and one on them all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
+from rulesdsl.analysis.diff.behaviour.case import Case
 from rulesdsl.analysis.diff.behaviour.findings import Findings
-from rulesdsl.analysis.diff.behaviour.verdict import judge
-from rulesdsl.analysis.diff.errata import Errata, find_errata
-from rulesdsl.analysis.diff.groups.model import Group
+from rulesdsl.analysis.diff.changes import Change
+from rulesdsl.analysis.diff.errata import Errata, find_errata, list_differences
+from rulesdsl.analysis.diff.groups.judging import judge_groups
+from rulesdsl.analysis.diff.groups.model import ChangeVerdict, Group
 from rulesdsl.analysis.diff.versions import Versions
+from rulesdsl.book.schema import Form
 from rulesdsl.project.project import Project
+
+_PURE = (Form.CONST, Form.DEFINE, Form.MODIFIERS, Form.TABLE, Form.CHART)
 
 
 @attrs.frozen
@@ -32,11 +37,15 @@ def compare(
 ) -> Comparison:
     """`effort` multiplies every allowance, and `effort_name` is what the front end calls it."""
     versions = Versions(old.book, new.book)
-    errata = find_errata(old, new, versions, tuple(layers))
-    findings = judge(old, new, versions.old, versions.renames.to_old, scenarios, effort, effort_name)
-    groups = [Group((each,), cites=each.cites, findings=findings if each.edited else None) for each in errata.changes]
-    groups += [
-        Group((each,), scenario=each.name, findings=findings) for each in errata.supporting if each.noun == "scenario"
-    ]
-    groups += [Group(wording=(each,)) for each in errata.wording]
+    differences = list_differences(old, new, versions)
+    case = Case(old, new, versions.old, versions.renames.to_old, scenarios, effort, effort_name)
+    groups, findings = judge_groups(case, differences)
+    errata = find_errata(old, new, versions, differences, layers, set(_harmless_to_examples(groups)))
     return Comparison(old, new, versions, errata, tuple(groups), findings)
+
+
+def _harmless_to_examples(groups: Iterable[Group]) -> Iterator[Change]:
+    """A flowchart that plays the same may yet take its dice in another order, and so fail an example's script."""
+    for group in groups:
+        if group.verdict is ChangeVerdict.SAME and all(each.noun in _PURE for each in group.changes):
+            yield from group.changes

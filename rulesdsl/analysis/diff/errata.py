@@ -1,6 +1,6 @@
 """Assembles all of a diff but the verdict: structural changes, their impact, broken examples and stale layers."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 
 import attrs
 
@@ -32,14 +32,21 @@ class VersionTitle:
 
 
 @attrs.frozen
-class Errata:
-    old: VersionTitle
-    new: VersionTitle
+class Differences:
+    """What can be told by reading the two versions."""
+
     changes: tuple[Change, ...]
-    touched: Mapping[Change, Touched]
     outlines: tuple[StepListDiff, ...]  # of the flowcharts whose steps changed
     wording: tuple[WordingChange, ...]
     supporting: tuple[Change, ...]  # examples, invariants and scenarios
+    examples: tuple[examples_and_scenarios.Twins, ...]
+
+
+@attrs.frozen
+class Errata(Differences):
+    old: VersionTitle
+    new: VersionTitle
+    touched: Mapping[Change, Touched]
     breakage: Breakage
     layers: tuple[LayerReview, ...]
 
@@ -48,10 +55,8 @@ def rule_differences(versions: Versions) -> list[Difference]:
     return [*declaration_differences(versions), *routine_differences(versions)]
 
 
-def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Project, ...] = ()) -> Errata:
-    """Raises RulesError if one of `layers` cannot be read."""
+def list_differences(old: Project, new: Project, versions: Versions) -> Differences:
     rules = rule_differences(versions)
-    changes = tuple(each for each in rules if isinstance(each, Change))
     twins = examples_and_scenarios.pair_examples(versions, old.files, new.files)
     others = [
         *word_changes(versions.old, versions.new),
@@ -59,19 +64,35 @@ def find_errata(old: Project, new: Project, versions: Versions, layers: tuple[Pr
         *examples_and_scenarios.scenario_differences(old, new),
         *examples_and_scenarios.example_differences(twins),
     ]
-    before, after = Dependents(versions.old), Dependents(versions.new)
-    reached = {id(each) for each in after.examples(after.of(thing for change in changes for thing in change.things))}
-    worth_running = [each for each in twins if each.edited or id(each.new) in reached]
-    return Errata(
-        _version_title(old),
-        _version_title(new),
-        changes,
-        {change: _touched(change, before, after) for change in changes},
+    return Differences(
+        tuple(each for each in rules if isinstance(each, Change)),
         tuple(each for each in rules if isinstance(each, StepListDiff)),
         tuple(dict.fromkeys(each for each in (*rules, *others) if isinstance(each, WordingChange))),
         tuple(each for each in others if isinstance(each, Change)),
-        find_breakage(old, new, versions.old, after.things, worth_running),
-        tuple(review_layer(layer, old, new, changes) for layer in layers),
+        tuple(twins),
+    )
+
+
+def find_errata(
+    old: Project,
+    new: Project,
+    versions: Versions,
+    differences: Differences,
+    layers: Sequence[Project] = (),
+    harmless: Container[Change] = (),
+) -> Errata:
+    """No example is run for the sake of a `harmless` change. Raises RulesError if one of `layers` cannot be read."""
+    changes, before, after = differences.changes, Dependents(versions.old), Dependents(versions.new)
+    suspect = (thing for change in changes if change not in harmless for thing in change.things)
+    reached = {id(each) for each in after.examples(after.of(suspect))}
+    worth_running = [each for each in differences.examples if each.edited or id(each.new) in reached]
+    return Errata(
+        **attrs.asdict(differences, recurse=False),
+        old=_version_title(old),
+        new=_version_title(new),
+        touched={change: _touched(change, before, after) for change in changes},
+        breakage=find_breakage(old, new, versions.old, after.things, worth_running),
+        layers=tuple(review_layer(layer, old, new, changes) for layer in layers),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from rulesdsl.analysis.diff.errata import find_errata
+from rulesdsl.analysis.diff.errata import find_errata, list_differences
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.project.files import Memory
 from rulesdsl.project.project import Project
@@ -110,7 +110,8 @@ def projects(new, old=BASE, **more):
 
 def errata(new, old=BASE, **layers):
     before, after, *others = projects(new, old, **layers)
-    return find_errata(before, after, Versions(before.book, after.book), tuple(others))
+    versions = Versions(before.book, after.book)
+    return find_errata(before, after, versions, list_differences(before, after, versions), others)
 
 
 def changes(new, old=BASE):

@@ -1,6 +1,7 @@
 """The result of comparing behaviour: a verdict, with its witnesses and doubts."""
 
 import enum
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -71,6 +72,11 @@ class Witness:
     extent: Extent | None = None
 
     @property
+    def rank(self) -> tuple[bool, ...]:
+        """The best to show has the lowest."""
+        return (self.flowchart is None,)
+
+    @property
     def commands(self) -> tuple[str, ...]:
         return tuple(each.command for each in self.invocations)
 
@@ -116,6 +122,21 @@ class Findings:
     witnesses: tuple[Witness, ...] = ()  # flowcharts first
     doubts: tuple[Doubt, ...] = ()
     proved: tuple[str, ...] = ()  # what a change touches, but behaves the same in every situation
+
+    @staticmethod
+    def of(found: Iterable[Witness | Doubt]) -> "Findings":
+        both = list(found)
+        witnesses = tuple(each for each in both if isinstance(each, Witness))
+        return Findings(witnesses, tuple(each for each in both if isinstance(each, Doubt)))
+
+    def __add__(self, other: "Findings") -> "Findings":
+        witnesses = sorted((*self.witnesses, *other.witnesses), key=lambda witness: witness.rank)
+        doubts, proved = dict.fromkeys(self.doubts + other.doubts), dict.fromkeys(self.proved + other.proved)
+        return Findings(tuple(witnesses), tuple(doubts), tuple(proved))
+
+    @property
+    def against(self) -> tuple[Witness | Doubt, ...]:
+        return *self.witnesses, *self.doubts
 
     @property
     def verdict(self) -> Verdict:

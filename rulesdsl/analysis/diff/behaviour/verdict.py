@@ -7,36 +7,28 @@ Effort is counted, not timed, so the same two versions always get the same answe
 verdict is settled, and all further searches share a small allowance.
 """
 
-import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
+from fractions import Fraction
 
 import attrs
 
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect, side_aspect
 from rulesdsl.analysis.diff.behaviour.bisimulation import prove
+from rulesdsl.analysis.diff.behaviour.case import Case
 from rulesdsl.analysis.diff.behaviour.declarations import OTHER_SITUATIONS, declared, moved_fields
-from rulesdsl.analysis.diff.behaviour.example_calls import ExampleCalls
 from rulesdsl.analysis.diff.behaviour.findings import Doubt, Findings, Witness
-from rulesdsl.analysis.diff.behaviour.lowered_versions import LoweredVersion
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Subject
-from rulesdsl.analysis.diff.behaviour.scenario_verdict import ScenarioComparison
 from rulesdsl.analysis.diff.behaviour.search import Search
-from rulesdsl.analysis.diff.behaviour.search_scenarios import SearchScenarios
-from rulesdsl.analysis.diff.behaviour.stops import Lens
+from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, TOO_LONG, Trials
-from rulesdsl.analysis.diff.dependencies import INVARIANTS, Sort, Thing, Things
+from rulesdsl.analysis.diff.behaviour.version_pair import VersionPair
+from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
 from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
-from rulesdsl.analysis.diff.observed.editions import editions
 from rulesdsl.analysis.diff.observed.words import other_values_shown
-from rulesdsl.analysis.diff.structural.source_text import one_line
-from rulesdsl.analysis.diff.witnesses.confirm import Names, witness_of
+from rulesdsl.analysis.diff.witnesses.confirm import witness_of
 from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
 from rulesdsl.analysis.diff.witnesses.shrink import shrunk
-from rulesdsl.base.graphs import components
 from rulesdsl.base.lists_and_plurals import counted
-from rulesdsl.book.model import Book
-from rulesdsl.book.schema import Form, Signature
-from rulesdsl.project.project import RUNNABLE, Project
 
 # In the units of `odds.budget`; 100,000 take about a second.
 _FIRST_LOOK = 15_000
@@ -50,91 +42,43 @@ _MOST_UNCONFIRMED = 10
 _SECOND_LOOKS = 4
 
 
-def judge(
-    old: Project,
-    new: Project,
-    aligned: Book,
-    to_old: Callable[..., str],
-    scenarios: Sequence[str] = (),
-    effort: int = 1,
-    effort_name: str = "effort",
-) -> Findings:
-    """`aligned` is the old rulebook in the new one's names.
-
-    `effort` multiplies every allowance, and `effort_name` is what the front end calls it.
-    """
-    return _Judge(old, new, aligned, Names((old.spec, new.spec), to_old, effort_name), scenarios, effort).findings()
-
-
-class _Judge:
+class Judge:
     """Mutable: it keeps the findings so far, and the effort that is left."""
 
-    def __init__(
-        self, old: Project, new: Project, aligned: Book, names: Names, scenarios: Sequence[str], effort: int
-    ) -> None:
-        self._editions = editions(old.book, aligned, new.book)
-        self._old, self._new = self._editions.old, self._editions.new
-        self._books, self._names, self._effort = (aligned, new.book), names, effort
-        self._scenarios = SearchScenarios(aligned.schema, new, scenarios)
-        self._example_calls = ExampleCalls(aligned.schema, new)
-        self._groups = list(components(self._new.all | self._old.all, self._uses))
-        self._changed = {thing for group in self._groups for thing in group if self._has_changed(thing)}
-        touched = set(self._changed)
-        for group in self._groups:
-            if any(used in touched for thing in group for used in (thing, *self._uses(thing))):
-                touched.update(group)
-        self._touched = touched
-        self._versions = [LoweredVersion(things, touched) for things in (self._old, self._new)]
-        self._stopping = [LoweredVersion(things, touched, stops_to_speak=True) for things in (self._old, self._new)]
-        self._scenario_comparison = ScenarioComparison(old, new, aligned, self._versions, names)
+    def __init__(self, case: Case, pair: VersionPair, share: Fraction = Fraction(1)) -> None:
+        """`pair` is the case's own, or has a hybrid for one of them. `share` is its part of the effort."""
+        self._case, self._pair, self._names, self._effort = case, pair, case.names, case.effort
+        self._old, self._new = pair.old, pair.new
         self._same: set[Thing] = set()
-        self._left = _ALL_SEARCHES * effort
+        self._left = int(_ALL_SEARCHES * case.effort * share)
+        self._after_a_witness = int(_AFTER_A_WITNESS * case.effort * share)
         self._witnesses: list[tuple[Witness, Search | None]] = []
         self._doubts: list[Doubt] = []
         self._undecided: list[Search] = []
         self._proved: list[str] = []
 
-    @functools.cached_property
-    def _lens(self) -> Lens:
-        secrets = self._old.secrets, self._new.secrets
-        forking = {
-            name for each in (self._old, self._new) for name in each.book.routines if each.secrets.forks_on(name)
-        }
-        return Lens(self._editions.steady, any(each.any for each in secrets), forking)
-
-    def _uses(self, thing: Thing) -> tuple[Thing, ...]:
-        return self._new.uses(thing) + self._old.uses(thing)
-
-    def _has_changed(self, thing: Thing) -> bool:
-        return self._old.fingerprint(thing) != self._new.fingerprint(thing) or not self._same_parameters(thing)
-
-    def _same_parameters(self, thing: Thing) -> bool:
-        routines = [each.book.routines.get(thing.name) for each in (self._old, self._new) if thing.sort is Sort.ROUTINE]
-        return len({tuple(p.name for p in each.signature.parameters) for each in routines if each}) < 2
-
     def findings(self) -> Findings:
         self._read_declarations()
-        for group in self._groups:
+        for group in self._pair.bottom_up:
             self._settle(group)
-        self._take(self._scenario_comparison.findings())
         for search in self._undecided[:_SECOND_LOOKS]:
             if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
                 self._undecided.remove(search)
         witnesses = [self._measured(witness, search) for witness, search in self._witnesses]
-        witnesses.sort(key=lambda witness: witness.flowchart is None)
+        witnesses.sort(key=lambda witness: witness.rank)
         doubts = (*self._doubts, *{each.name: each for each in map(self._doubt, self._undecided)}.values())
         return Findings(tuple(witnesses), doubts, tuple(self._proved))
 
     def _read_declarations(self) -> None:
         """What can be told without running anything."""
-        edited = [thing for thing in self._new.all if thing in self._changed and thing in self._old.all]
+        edited = [thing for thing in self._new.all if thing in self._pair.changed and thing in self._old.all]
         self._take(each for thing in edited for each in declared(self._old, self._new, thing, self._names))
         self._take(moved_fields(self._old, self._new))
-        self._take(other_values_shown(*self._books))
+        self._take(other_values_shown(*self._pair.books))
         reason = "it turns a name that has changed into a text, which a rule can read"
-        self._take(Doubt(name or "an invariant or a starting value", reason) for name in self._editions.misspelt)
+        self._take(Doubt(name or "an invariant or a starting value", reason) for name in self._pair.editions.misspelt)
         reason = "a number in its wording has changed, and the players may go by that"
-        self._take(Doubt(name, reason) for name in self._editions.renumbered)
+        self._take(Doubt(name, reason) for name in self._pair.editions.renumbered)
 
     def _take(self, findings: Iterable[Witness | Doubt]) -> None:
         for found in findings:
@@ -145,11 +89,11 @@ class _Judge:
 
     def _settle(self, group: list[Thing]) -> None:
         """For things that use each other. All else that they use has had its turn."""
-        used = {each for thing in group if thing in self._touched for each in self._uses(thing)}
-        if self._changed.isdisjoint(group) and used.difference(group) <= self._same:
+        used = {each for thing in group if thing in self._pair.touched for each in self._pair.uses(thing)}
+        if self._pair.changed.isdisjoint(group) and used.difference(group) <= self._same:
             self._same.update(group)
             return
-        for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._changed)):
+        for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._pair.changed)):
             if self._is_same(thing):
                 self._same.add(thing)
 
@@ -157,9 +101,10 @@ class _Judge:
         """Whether what uses it can rely on it being the same."""
         if thing.sort is Sort.MENU:
             _, *actions = self._new.uses(thing) or (thing,)  # each was tried through the menu's own lines and handlers
-            return thing not in self._changed and self._same.issuperset(actions)
-        subject = self._invariants() if thing == INVARIANTS else self._subject(thing)
-        if subject is None:
+            return thing not in self._pair.changed and self._same.issuperset(actions)
+        subject = self._pair.subject(thing, self._same)
+        if not isinstance(subject, Subject):
+            self._take([subject] if subject else [])
             return False
         witnesses, holds = len(self._witnesses), self._holds(subject)
         other = self._other_aspect(subject)
@@ -170,7 +115,7 @@ class _Judge:
         relied_on = not (other and other.aspect is Aspect.GUARDS and self._has_reasons_read(thing))
         if holds:
             self._proved.append(thing.label)
-        return holds and relied_on and self._same_parameters(thing)  # calls go by position
+        return holds and relied_on and self._pair.same_parameters(thing)  # calls go by position
 
     def _may_tell(self, subject: Subject, holds: bool) -> bool:
         """Whether its clues need a look: to finish a proof or, where dice are thrown in secret, for a witness."""
@@ -193,39 +138,19 @@ class _Judge:
             return None
         return subject._replace(aspect=new[0])
 
-    def _invariants(self) -> Subject:
-        books = self._old.book, self._new.book
-        shared = set.intersection(
-            *(
-                {fingerprint(each) for each in things.book.invariants if self._is_settled(things, each)}
-                for things in (self._old, self._new)
-            )
-        )
-        doubted = tuple(
-            tuple(n for n, each in enumerate(book.invariants) if fingerprint(each) not in shared) for book in books
-        )
-        lines = [
-            [one_line(book.invariants[n].condition) for n in places]
-            for book, places in zip(books, doubted, strict=True)
-        ]
-        conditions = tuple(
-            each[0] if len(each) == 1 else " and ".join(map("({})".format, each)) or "true" for each in lines
-        )
-        return Subject(INVARIANTS, (None, None), Aspect.INVARIANTS, doubted, conditions)
-
     def _holds(self, subject: Subject) -> bool:
         """Whether it is proved the same. If not, it leaves a witness or a doubt."""
         thing = subject.thing
-        trials = Trials(self._versions, subject, self._same.__contains__, self._lens)
-        search = Search(trials, iter(self._scenarios), self._example_calls.of(thing.name))
+        trials = self._pair.trials(subject, self._same.__contains__)
+        search = Search(trials, iter(self._case.scenarios), self._case.calls.of(thing.name))
         if self._find(search, _FIRST_LOOK):
             return False
         if TOO_BIG in search.doubts and not self._witnesses:  # the first look allows few states, so begin again
-            search = Search(trials, iter(self._scenarios), self._example_calls.of(thing.name))
+            search = Search(trials, iter(self._case.scenarios), self._case.calls.of(thing.name))
         proved = search.covered or self._prove(search)
         search.uses_examples = bool(search.doubts) and not self._witnesses
         # A rule that was edited is the likeliest place for a witness; those that merely call it can wait.
-        deserving = not self._witnesses and (thing in self._changed or not search.doubts)
+        deserving = not self._witnesses and (thing in self._pair.changed or not search.doubts)
         if not proved and self._find(search, _ONE_SEARCH if deserving else _FIRST_LOOK):
             return False
         if not (proved or search.covered) or search.affected or search.lucky:
@@ -235,24 +160,6 @@ class _Judge:
         else:
             return True
         return False
-
-    def _subject(self, thing: Thing) -> Subject | None:
-        """None if it cannot be run in both versions. A doubt is noted if nothing else would show that."""
-        if thing.sort is Sort.START:
-            return Subject(thing, (None, None)) if thing in self._old.all and thing in self._new.all else None
-        old, new = (each.book.schema.signatures.get(thing.name) for each in (self._old, self._new))
-        if thing.sort is not Sort.ROUTINE or old is None or old.form is Form.MENU:
-            return None
-        if new is None:
-            called = any(thing in self._old.uses(each) for each in self._old.all if each != thing)
-            if old.form in (Form.FLOWCHART, Form.SEQUENCE) and not called:
-                reason = "it is gone, and nothing called it, so there is nothing to compare it with"
-                self._doubts.append(Doubt(thing.name, reason))
-            return None
-        if not _called_alike(old, new):
-            self._doubts.append(Doubt(thing.name, f"it is called in another way, {OTHER_SITUATIONS}"))
-            return None
-        return Subject(thing, (old, new))
 
     def _loophole(self, subject: Subject) -> str:
         """Why trying every situation that we can make up is still no proof."""
@@ -281,7 +188,7 @@ class _Judge:
             return False
         ways = [] if search.doubts else [trials]
         if search.doubts or trials.too_wordy:
-            ways.insert(0, Trials(self._stopping, trials.subject, self._same.__contains__, self._lens))
+            ways.insert(0, self._pair.trials(trials.subject, self._same.__contains__, stops_to_speak=True))
         for way in ways if self._same.issuperset(starts) else ():
             before, way.most_states = way.effort, LIMITS.states
             proved = prove(way, self._allowance(_PROOF))
@@ -301,17 +208,29 @@ class _Judge:
                 break
             search.run(stop - trials.effort)
             for situation in (*search.affected[seen[0] :], *map(search.simplified, search.lucky[seen[1] :])):
-                if witness := witness_of(trials, situation, self._names):
+                if witness := self._witness(trials, situation):
                     break
         self._left -= trials.effort - before
         if witness:  # shrinking has an allowance of its own, so that it costs no other rule its search
-            smaller = shrunk(trials, situation, self._example_calls.of(trials.subject.thing.name))
-            self._note((smaller is not situation and witness_of(trials, smaller, self._names)) or witness, search)
+            smaller = shrunk(trials, situation, self._case.calls.of(trials.subject.thing.name))
+            self._note((smaller is not situation and self._witness(trials, smaller)) or witness, search)
         return witness is not None
+
+    def _witness(self, trials: Trials, situation: LazySituation) -> Witness | None:
+        """As the two real versions show it."""
+        real = self._case.real
+        if self._pair is real:
+            return witness_of(trials, situation, self._names)
+        subject = real.subject(trials.subject.thing)
+        if not isinstance(subject, Subject):
+            return None
+        trials = real.trials(subject._replace(aspect=trials.subject.aspect), self._same.__contains__)
+        again = trials.situation(situation.scenario, situation.chosen)
+        return witness_of(trials, again, self._names) if trials.differs(again) else None
 
     def _note(self, witness: Witness, search: Search | None) -> None:
         self._witnesses.append((witness, search))
-        self._left = min(self._left - _ONE_WITNESS, _AFTER_A_WITNESS * self._effort)
+        self._left = min(self._left - _ONE_WITNESS, self._after_a_witness)
 
     def _measured(self, witness: Witness, search: Search | None) -> Witness:
         """With its extent, if what is left of the allowance covers every situation."""
@@ -320,7 +239,7 @@ class _Judge:
         trials, before = search.trials, search.trials.effort
         search.run(self._left * 2 // 3, to_first=False)
         if search.covered and search.lucky and search.affected:  # the first in order is the simplest there is
-            witness = witness_of(trials, search.affected[0], self._names) or witness
+            witness = self._witness(trials, search.affected[0]) or witness
         extent = extent_of(search, self._left - (trials.effort - before))
         self._left -= trials.effort - before
         return attrs.evolve(witness, extent=extent)
@@ -332,14 +251,6 @@ class _Judge:
         elif not search.tried:
             reason = f"it was not searched, since the {self._names.effort} had run out"
         return Doubt(search.trials.subject.thing.label, reason, _searched(search))
-
-
-def _called_alike(old: Signature, new: Signature) -> bool:
-    """Whether one call, with arguments by name, can suit both versions."""
-    if (old.form in RUNNABLE) != (new.form in RUNNABLE) or new.form is Form.MENU:
-        return False
-    shared = {each.name for each in old.parameters} & {each.name for each in new.parameters}
-    return all(each.optional for each in (*old.parameters, *new.parameters) if each.name not in shared)
 
 
 def _searched(search: Search) -> str:

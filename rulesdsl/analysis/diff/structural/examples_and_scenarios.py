@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 import attrs
 
 from rulesdsl.analysis.diff.changes import Change, How, WordingChange, how_of, reworded
+from rulesdsl.analysis.diff.dependencies import INVARIANTS
 from rulesdsl.analysis.diff.structural.declarations import paired
 from rulesdsl.analysis.diff.structural.edited_code import Reading, reworded_text
 from rulesdsl.analysis.diff.structural.source_text import block_text, one_line
@@ -110,7 +111,9 @@ def invariant_differences(versions: Versions) -> Iterator[Change | WordingChange
     come = {name(each): each for each in versions.new.invariants if condition_of(each) not in before}
     for reason, was, now, latest in paired(gone, come):
         before_text, after_text = (one_line(each.condition) if each else None for each in (was, now))
-        yield Change(reason, "invariant", how_of(was, now), latest.about, before_text, after_text)
+        yield Change(
+            reason, "invariant", how_of(was, now), latest.about, before_text, after_text, things=frozenset([INVARIANTS])
+        )
 
 
 def scenario_differences(old: Project, new: Project) -> Iterator[Change | WordingChange]:
