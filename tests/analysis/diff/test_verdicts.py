@@ -200,7 +200,7 @@ def test_the_extent_counts_only_what_is_read():
 
 def test_the_commands_of_a_witness_show_the_difference(cli):
     found = cli("diff", "fire_results.rules", "fire_errata.rules", "--json").json
-    assert len(found["witnesses"]) == 3
+    assert {each["name"] for each in found["witnesses"]} == {"suffer", "tq_check", "tq_modifier"}
     for witness in found["witnesses"]:
         old, new = (cli(*shlex.split(command)[1:], "--json") for command in witness["commands"])
         assert (old.status, new.status) == (0, 0)

@@ -204,4 +204,4 @@ def _replaced(holder: Holder, name: str, step: Step | None) -> Holder:
         return tuple(each for each in found if each)
 
     lists = {it: among(getattr(holder, it)) for it in ("before", "steps", "phases", "after") if hasattr(holder, it)}
-    return attrs.evolve(holder, **lists)  # type: ignore[misc, arg-type]
+    return attrs.evolve(holder, **lists)  # type: ignore[arg-type]
