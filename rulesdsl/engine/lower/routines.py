@@ -118,9 +118,7 @@ def _lookup(module: Module, site: Site, table: Table) -> tables.Lookup:
 def lower_offers(module: Module, name: str, menu: Menu) -> None:
     """Build the table of a menu's actions, which `runtime.menus` searches."""
     scope = Statements(module, name, menu.signature.about)
-    # The menu's own lines are tested at once, up to the first that needs to know more of the action than its kind.
-    late = next((i for i, line in enumerate(menu.requires) if _needs_arguments(line, menu.this)), len(menu.requires))
-    first, last = (_test(scope, part, menu.inputs, menu.this) for part in (menu.requires[:late], menu.requires[late:]))
+    first, last = (_test(scope, part, menu.inputs, menu.this) for part in early_and_late(menu))
     actions = []
     for kind in menu.actions:
         action = module.book.routines[f"{name}.{kind}"]
@@ -128,6 +126,23 @@ def lower_offers(module: Module, name: str, menu: Menu) -> None:
         actions.append(_action(module, action, len(menu.inputs), first, last))
     table = ast.Dict([py.constant(kind) for kind in menu.actions], actions)
     module.body.append(py.assign(module.menu(name), table))
+
+
+def early_and_late(menu: Menu) -> tuple[Sequence[code.Require], Sequence[code.Require]]:
+    """A menu's own lines are tested at once, up to the first that needs to know more of the action than its kind."""
+    late = next((i for i, line in enumerate(menu.requires) if _needs_arguments(line, menu.this)), len(menu.requires))
+    return menu.requires[:late], menu.requires[late:]
+
+
+def stages_of(action: Flowchart, shared: int) -> list[list[code.Require]]:
+    """The lines to test once 0, 1, 2… of its own arguments are bound. The first `shared` are its menu's."""
+    names = _names(action.inputs)
+    lines: list[list[code.Require]] = [[] for _ in range(len(names) - shared + 1)]
+    stage = 0  # never goes back, since a line may rely on those before it
+    for line in action.requires:
+        stage = max([stage, *(names.index(each) + 1 - shared for each in free_locals(line) if each in names)])
+        lines[stage].append(line)
+    return lines
 
 
 def _needs_arguments(line: code.Require, this: code.Local) -> bool:
@@ -145,12 +160,7 @@ def _needs_arguments(line: code.Require, this: code.Local) -> bool:
 
 def _action(module: Module, action: Flowchart, shared: int, first: list[str], last: list[str]) -> ast.expr:
     name, about = action.signature.name, action.signature.about
-    scope, names = Statements(module, name, about), _names(action.inputs)
-    lines: list[list[code.Require]] = [[] for _ in range(len(names) - shared + 1)]
-    stage = 0  # never goes back, since a line may rely on those before it
-    for line in action.requires:
-        stage = max([stage, *(names.index(each) + 1 - shared for each in free_locals(line) if each in names)])
-        lines[stage].append(line)
+    scope, lines = Statements(module, name, about), stages_of(action, shared)
     stages = [_test(scope, each, action.inputs[: shared + bound], None) for bound, each in enumerate(lines)]
     stages[0] = first + stages[0]
     stages[-1] = stages[-1] + last

@@ -131,14 +131,12 @@ UNKNOWN = {
         "unit Piece\nunit Gun is Piece:\n    crew: 0..3 = 1\n",
         "unit Piece:\n    crew: 0..3 = 2\nunit Gun is Piece\n",
     ),
-    "a number without bounds": edited(flow("return k + k", parameters="k: Int"), "k + k", "2 * k"),
+    "a number without bounds": edited(flow("return k", parameters="k: Int"), "return k", "return min(k, 999 * 999)"),
     "a difference that no search would meet": (
         flow("return 0", parameters="k: Int"),
-        flow(
-            "return 1 if k * k == 1000003 * 1000003 + k - k and k * 0 == 0 and k % 7 == 9 else 0", parameters="k: Int"
-        ),
+        flow("return 1 if k * k * k == 997 * 997 * 997 * 1331 else 0", parameters="k: Int"),
     ),
-    "a refactoring that needs the map": edited(FACT, "<= 1", "< 2"),
+    "a difference that needs a wide map": edited(FACT, "<= 1", "% (37 * 37) <= 1"),
     "a wider range": edited(flow("return n"), "state n: 0..3", "state n: 0..4"),
     "a flowchart that is gone": (flow("return 0") + "flowchart g():\n    n = 1\n", flow("return 0")),
     "a secret told sooner": (

@@ -25,6 +25,7 @@ from rulesdsl.analysis.diff.behaviour.version_pair import VersionPair
 from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
 from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.analysis.diff.observed.words import other_values_shown
+from rulesdsl.analysis.diff.symbolic.prover import Prover
 from rulesdsl.analysis.diff.witnesses.confirm import witness_of
 from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
 from rulesdsl.analysis.diff.witnesses.shrink import shrunk
@@ -50,6 +51,7 @@ class Judge:
         self._case, self._pair, self._names, self._effort = case, pair, case.names, case.effort
         self._old, self._new = pair.old, pair.new
         self._same: set[Thing] = set()
+        self._prover = Prover(pair.old, pair.new, case.effort)
         self._left = int(_ALL_SEARCHES * case.effort * share)
         self._after_a_witness = int(_AFTER_A_WITNESS * case.effort * share)
         self._witnesses: list[tuple[Witness, Search | None]] = []
@@ -93,8 +95,10 @@ class Judge:
         if self._pair.changed.isdisjoint(group) and used.difference(group) <= self._same:
             self._same.update(group)
             return
+        self._same |= self._prover.same_among(group, self._pair.changed, self._same.__contains__)
+        self._proved += [thing.label for thing in group if thing in self._same and thing in self._pair.changed]
         for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._pair.changed)):
-            if self._is_same(thing):
+            if thing not in self._same and self._is_same(thing):
                 self._same.add(thing)
 
     def _is_same(self, thing: Thing) -> bool:

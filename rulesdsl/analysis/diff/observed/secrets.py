@@ -100,5 +100,8 @@ class Secrets:
     def _always_put(self, name: str) -> Iterator[int]:
         decisions = (node for node in code.walk(self._book.routines[name]) if isinstance(node, DECISIONS))
         for place, node in enumerate(decisions):
-            if not isinstance(node, code.Ask) and node.span in self._flow.always_asked:
+            if not isinstance(node, code.Ask) and self.is_always_put(node):
                 yield place
+
+    def is_always_put(self, decision: code.Node) -> bool:
+        return self.any and decision.span in self._flow.always_asked
