@@ -27,6 +27,7 @@ from rulesdsl.wording.phrases import Phrase, Plural
 from rulesdsl.wording.prose_phrases import ProsePhrase
 from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase, TerminalPlural
+from rulesdsl.wording.witness_phrases import WitnessPhrase
 
 UNKNOWN: Final = "?"  # how a hidden value is written
 HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id, unless the players name it
@@ -41,9 +42,10 @@ PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
     OddsPhrase: "odds",
     TerminalPhrase: "terminal",
     TerminalPlural: "terminal",
+    WitnessPhrase: "witness",
 }
 
-Wording: TypeAlias = Phrase | RulePhrase | AidPhrase | ProsePhrase | OddsPhrase | TerminalPhrase
+Wording: TypeAlias = Phrase | RulePhrase | AidPhrase | ProsePhrase | OddsPhrase | TerminalPhrase | WitnessPhrase
 
 _MOST_RUNS = 6
 _EXPECTED: Mapping[Type, Phrase] = {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rulesdsl.analysis.diff.witnesses.shrink import _thin
+from rulesdsl.analysis.diff.witnesses.thinning import thin
 from rulesdsl.project.project import Project
 from tests.books import EXAMPLES, project_of
 from tests.mutants import findings, witness_holds
@@ -100,7 +100,7 @@ def test_a_witness_has_no_empty_list_and_no_error_if_it_can_do_without(body):
 @pytest.mark.parametrize("needed", [set(), {0}, {6}, {1, 4, 5}, set(range(7))])
 def test_thinning_leaves_just_what_is_needed(needed):
     taken = [list(range(7))]
-    _thin(taken[0], lambda kept: needed <= set(kept) and not taken.append(kept))
+    thin(taken[0], lambda kept: needed <= set(kept) and not taken.append(kept))
     assert taken[-1] == sorted(needed)
 
 

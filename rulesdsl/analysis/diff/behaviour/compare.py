@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 
 from rulesdsl.analysis.diff.behaviour.runner import OPEN, AtDecision, Runner, Stretch
 from rulesdsl.analysis.odds.graph import End, Fate
+from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.engine.runtime.watch_record import RECORD, WATCH, Watch
 from rulesdsl.engine.worlds import HOLDERS
 from rulesdsl.kernel import world as kernel
@@ -214,21 +215,46 @@ class Divergence(NamedTuple):
     """Answers after which the versions have different chances of what comes next."""
 
     answers: tuple[Value, ...]
+    asked: tuple[Decision | Selection, ...]
     stretches: tuple[Stretch, Stretch]
 
+    @property
+    def typed(self) -> tuple[Value, ...]:
+        """Those that a player would have to give."""
+        return tuple(answer for answer, pause in zip(self.answers, self.asked, strict=True) if not pause.forced)
 
-def walk(runs: Sequence[VersionRun], dice: random.Random) -> Divergence | None:
-    """The same random answers to both. What the dice did is not known, so each run is a distribution of states."""
-    beliefs, answers = [run.first for run in runs], list[Value]()
+
+class Way(NamedTuple):
+    """How a walk answers."""
+
+    seed: int
+    haste: float  # the chance that it declines, where it can
+    script: tuple[Value, ...] = ()  # answers that it gives first, each as soon as it is on offer
+
+
+def ways(count: int) -> list[Way]:
+    """The first declines all that it can. Of the rest, every other one is in a hurry to reach what comes later."""
+    return [Way(0, 1), *(Way(seed, 0.4 * (seed % 2)) for seed in range(count))]
+
+
+def walk(runs: Sequence[VersionRun], way: Way) -> Divergence | None:
+    """The same answers to both. What the rules' dice did is not known, so each run is a distribution of states."""
+    fate, dice, script = random.Random(way.seed), random.Random(way.seed), list(way.script)
+    beliefs, answers, asked = [run.first for run in runs], list[Value](), list[Decision | Selection]()
     for _ in range(_LONGEST_WALK):
         if runs[0].chances(beliefs[0]) != runs[1].chances(beliefs[1]):
-            return Divergence(tuple(answers), (beliefs[0], beliefs[1]))
+            return Divergence(tuple(answers), tuple(asked), (beliefs[0], beliefs[1]))
         waiting = [each for each in beliefs[0] if isinstance(each, AtDecision)]
         if not waiting or len(waiting) > _WIDEST_BELIEF:
             return None
-        chosen = dice.choice(waiting)
-        key, answer = dice.choice(list(runs[0].runner.answers(chosen).items()))
+        chosen = fate.choice(waiting)
+        offered = list(runs[0].runner.answers(chosen).items())
+        passive = [pair for pair in offered if pair[1] is None or pair[1] is False or pair[1] == ()]
+        if scripted := [pair for pair in offered if [pair[1]] == script[:1]]:
+            del script[0]
+        key, answer = dice.choice(scripted or (passive if passive and dice.random() < way.haste else offered))
         answers.append(answer)
+        asked.append(runs[0].runner.pauses[chosen])
         beliefs = [_given(run, belief, runs[0].outcome(chosen), key) for run, belief in zip(runs, beliefs, strict=True)]
     return None
 

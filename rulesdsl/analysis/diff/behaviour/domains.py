@@ -43,6 +43,10 @@ def nearest_zero(numbers: Iterable[Number]) -> list[Number]:
     return sorted(numbers, key=lambda number: max(number, -number))
 
 
+def middle_of(range_: Range) -> int:
+    return (range_.low + range_.high + 1) // 2
+
+
 def around(ends: Sequence[Number], whole: bool) -> list[Number]:
     """A number from every stretch that these ends, in order, cut the number line into."""
     if not ends:

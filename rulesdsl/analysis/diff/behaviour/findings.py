@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from rulesdsl.analysis.diff.witnesses.seen_by_players import Effect
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.shell import command_line
 
@@ -15,6 +16,15 @@ class Verdict(enum.StrEnum):
     SAME = "same"
     DIFFERS = "differs"
     UNKNOWN = "unknown"
+
+
+class Reach(enum.StrEnum):
+    """Where a call such as a witness's was seen to be made."""
+
+    GAME = "game"
+    EXAMPLE = "example"
+    REARRANGED = "rearranged"  # a game whose units began elsewhere
+    UNSEEN = "unseen"
 
 
 @attrs.frozen
@@ -70,11 +80,15 @@ class Witness:
     invocations: tuple[Invocation, ...] = ()  # for the old version, then the new
     example: str | None = None  # to paste: it passes in the new version, and fails in the old
     extent: Extent | None = None
+    answers: tuple[str, ...] = ()  # as typed: those after which the versions part
+    reach: Reach | None = None  # None if no rule calls it, so that any situation can be asked for
+    fails: bool = False  # one version stops with an error
+    effect: Effect | None = None  # of its own group of edits, were that the only change
 
     @property
     def rank(self) -> tuple[bool, ...]:
         """The best to show has the lowest."""
-        return (self.flowchart is None,)
+        return self.reach is Reach.UNSEEN, self.fails, self.flowchart is None
 
     @property
     def commands(self) -> tuple[str, ...]:
@@ -96,6 +110,8 @@ class Witness:
             "shifts": [_shift(each) for each in self.shifts],
             "commands": list(self.commands),
             "extent": extent,
+            "answers": list(self.answers),
+            "reached": self.reach and str(self.reach),
         }
 
 

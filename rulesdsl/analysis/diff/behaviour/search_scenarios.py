@@ -1,5 +1,6 @@
 """Scenarios to search on, for rules that need a map: those given, those the rulebook has, and small random ones."""
 
+import contextlib
 import hashlib
 import itertools
 import json
@@ -12,14 +13,16 @@ from rulesdsl.analysis.diff.behaviour.domains import Domains, hexsides
 from rulesdsl.analysis.diff.behaviour.situations import SearchScenario
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
-from rulesdsl.book.schema import Placement, Schema, must_be_supplied
+from rulesdsl.book.model import Example
+from rulesdsl.book.schema import About, Placement, Schema, must_be_supplied
 from rulesdsl.book.types import Maybe
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.board import Board
+from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE
 from rulesdsl.project.files import DISK
-from rulesdsl.project.project import Project
+from rulesdsl.project.project import FIRST_SCENARIO, Project
 from rulesdsl.project.scenarios import scenario_source, used_source
 from rulesdsl.syntax import cache
 from rulesdsl.wording.values import Rename, as_words, unchanged
@@ -80,6 +83,13 @@ def drawn(board: Board) -> dict[str, Any]:
     return {"columns": board.columns, "rows": board.rows} | {key: part for key, part in parts.items() if part}
 
 
+def written_scenario(setup: Setup) -> SearchScenario:
+    text = scenario_text(
+        setup.units, setup.cells, drawn(setup.board) if setup.board else None, given=given_words(setup.given)
+    )
+    return SearchScenario(setup, None, text)
+
+
 def given_words(given: Mapping[tuple[str, Any], Value]) -> dict[str, str]:
     """As a scenario's `given`."""
     return {
@@ -112,7 +122,9 @@ class SearchScenarios:
 
     def __init__(self, old: Schema, new: Project, given: Sequence[str]) -> None:
         self._schemas = old, new.schema
-        self._found = [self._read(scenario_source(new.schema, each), True) for each in given]
+        self._project, self._used = new, dict[tuple[str, str], SearchScenario]()
+        self._given = [self._read(scenario_source(new.schema, each), True) for each in given]
+        self._found = list(self._given)
         self._more = itertools.chain(self._of_the_book(new), map(self._generated, range(_MOST_GENERATED)))
 
     def __iter__(self) -> Iterator[SearchScenario]:
@@ -126,6 +138,27 @@ class SearchScenarios:
                 except RulesError:  # one version cannot read it, so it compares nothing
                     continue
             yield self._found[place]
+
+    def playable(self) -> Iterator[SearchScenario]:
+        """Those given, and then those declared, with the one that a game starts from first."""
+        yield from self._given
+        for each in sorted(self._project.schema.scenarios.values(), key=lambda each: each.name != FIRST_SCENARIO):
+            with contextlib.suppress(RulesError):
+                yield self._named(each.name, each.about)
+
+    def of_example(self, example: Example) -> SearchScenario:
+        """Raises RulesError."""
+        return self._named(example.scenario or example.using, example.about) if example.using else SearchScenario()
+
+    def _named(self, using: str, about: About) -> SearchScenario:
+        files, key = self._project.files, (using, about.span.source.name if about.span else "")
+        if key not in self._used:
+            source = used_source(self._project.schema, using, about, files)
+            try:
+                self._used[key] = self._read(source, files is DISK)
+            except RulesError:  # the old version cannot read the file, though it may share a position from it
+                self._used[key] = SearchScenario(read_scenario(source, self._project.schema), None, "")
+        return self._used[key]
 
     def _read(self, source: Source, on_disk: bool) -> SearchScenario:
         _, setup = (read_scenario(source, schema) for schema in self._schemas)

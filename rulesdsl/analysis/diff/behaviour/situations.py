@@ -42,6 +42,8 @@ class SearchScenario:
     setup: Setup = attrs.Factory(Setup)
     path: str | None = None  # if it is a file that the user has
     text: str | None = None
+    since: Mapping[Cell, Value] = attrs.field(factory=dict)  # what play has changed in it
+    filed: Setup | None = None  # what the file or text holds, if that is without those changes
 
     @property
     def bare(self) -> bool:

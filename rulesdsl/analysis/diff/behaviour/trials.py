@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect
 from rulesdsl.analysis.diff.behaviour.beliefs import insight
-from rulesdsl.analysis.diff.behaviour.compare import TooManyDecisions, VersionRun, alike, walk
+from rulesdsl.analysis.diff.behaviour.compare import TooManyDecisions, VersionRun, Way, alike, walk, ways
 from rulesdsl.analysis.diff.behaviour.domains import NEEDS_MAP, Candidate, Domain, Domains, around, nearest_zero
 from rulesdsl.analysis.diff.behaviour.lowered_versions import LoweredVersion, cuts
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Runner, Subject, passed
@@ -23,6 +23,7 @@ from rulesdsl.analysis.diff.behaviour.situations import (
 from rulesdsl.analysis.diff.behaviour.stops import Lens
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
 from rulesdsl.analysis.odds.budget import TooBig
+from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.book.model import Define, Table
@@ -40,7 +41,7 @@ from rulesdsl.play.policies.scripted import Choices as Policy
 
 Result = TypeVar("Result")
 
-WALKS = 3
+WALKS = 4
 TOO_BIG = "a single situation has too many states or decisions to work out"
 SHOWN_OTHERWISE = "it shows the players something in another order or in other words, which may tell them more or less"
 OTHER_CLUES = "it throws other dice or takes other steps near a secret, which may give more or less of it away"
@@ -80,6 +81,7 @@ class Trials:
         self._runners: dict[tuple[int, bool], tuple[SearchScenario, list[Runner]]] = {}
         self.overhead = 0
         self.most_states = LIMITS.states  # in one situation
+        self.ways: Sequence[Way] = ()  # if there are any it only walks those, and so can prove nothing
 
     @property
     def effort(self) -> int:
@@ -138,6 +140,11 @@ class Trials:
     def differs(self, situation: LazySituation) -> bool:
         return bool(self.attempt(situation, lambda runs: self._differs(situation, runs)))
 
+    def fails(self, situation: LazySituation) -> bool:
+        """Whether a version can stop with an error before its first decision."""
+        ends = self.attempt(situation, lambda runs: [end for run in runs for end in run.first])
+        return any(isinstance(end, End) and end.fate is Fate.FAILED for end in ends or ())
+
     def _differs(self, situation: LazySituation, runs: list[VersionRun]) -> bool:
         """With words if they can be afforded, since a rule that announces its dice has many more states with them."""
         watched = [run.watching(self.watch) for run in runs]
@@ -155,6 +162,8 @@ class Trials:
 
     def _parts(self, situation: LazySituation, runs: list[VersionRun]) -> bool:
         try:
+            if self.ways:
+                return _walks_apart(situation, runs, self.ways)
             if not settled(situation, runs, lambda: alike(runs)):
                 return True
             if not situation.doubts and not settled(situation, runs, lambda: alike(runs, strict=True)):
@@ -163,7 +172,7 @@ class Trials:
         except (TooManyDecisions, TooBig):
             situation.doubts[TOO_BIG] = None
             self._renew(runs)
-            return not settled(situation, runs, lambda: not any(walk(runs, random.Random(n)) for n in range(WALKS)))
+            return not self.ways and _walks_apart(situation, runs, ways(WALKS))
 
     def _tells(self, situation: LazySituation, runs: list[VersionRun]) -> bool:
         """Whether a side can work out more in one version, though they are alike."""
@@ -242,6 +251,10 @@ class Trials:
             situation.constant_facts = True
             situation.doubts[f"`{name}` is asked again later, when its answer may be another"] = None
         situation.pick(variable, lambda: situation.domain(old.result, new.result, name))
+
+
+def _walks_apart(situation: LazySituation, runs: Sequence[VersionRun], tried: Sequence[Way]) -> bool:
+    return not settled(situation, runs, lambda: not any(walk(runs, way) for way in tried))
 
 
 def settled(situation: LazySituation, runs: Sequence[VersionRun], agree: Callable[[], bool]) -> bool:

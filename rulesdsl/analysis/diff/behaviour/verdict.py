@@ -16,19 +16,18 @@ from rulesdsl.analysis.diff.behaviour.aspects import Aspect, side_aspect
 from rulesdsl.analysis.diff.behaviour.bisimulation import prove
 from rulesdsl.analysis.diff.behaviour.case import Case
 from rulesdsl.analysis.diff.behaviour.declarations import OTHER_SITUATIONS, declared, moved_fields
-from rulesdsl.analysis.diff.behaviour.findings import Doubt, Findings, Witness
+from rulesdsl.analysis.diff.behaviour.findings import Doubt, Findings, Reach, Witness
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Subject
 from rulesdsl.analysis.diff.behaviour.search import Search
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
-from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, TOO_LONG, Trials
+from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, TOO_LONG
 from rulesdsl.analysis.diff.behaviour.version_pair import VersionPair
 from rulesdsl.analysis.diff.dependencies import Sort, Thing, Things
 from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
 from rulesdsl.analysis.diff.observed.words import other_values_shown
 from rulesdsl.analysis.diff.symbolic.prover import Prover
-from rulesdsl.analysis.diff.witnesses.confirm import witness_of
 from rulesdsl.analysis.diff.witnesses.effect_size import extent_of
-from rulesdsl.analysis.diff.witnesses.shrink import shrunk
+from rulesdsl.analysis.diff.witnesses.finding import WitnessFinder
 from rulesdsl.base.lists_and_plurals import counted
 
 # In the units of `odds.budget`; 100,000 take about a second.
@@ -36,6 +35,7 @@ _FIRST_LOOK = 15_000
 _PROOF = 600_000
 _ONE_SEARCH = 400_000
 _ALL_SEARCHES = 1_200_000
+_IN_PLAY = 400_000
 _AFTER_A_WITNESS = 90_000
 _ONE_WITNESS = 10_000  # to write it out and confirm it
 _FEWEST_STATES = 1_000
@@ -54,6 +54,7 @@ class Judge:
         self._prover = Prover(pair.old, pair.new, case.effort)
         self._left = int(_ALL_SEARCHES * case.effort * share)
         self._after_a_witness = int(_AFTER_A_WITNESS * case.effort * share)
+        self._finder = WitnessFinder(case, pair, self._same.__contains__, int(_IN_PLAY * case.effort * share))
         self._witnesses: list[tuple[Witness, Search | None]] = []
         self._doubts: list[Doubt] = []
         self._undecided: list[Search] = []
@@ -64,7 +65,7 @@ class Judge:
         for group in self._pair.bottom_up:
             self._settle(group)
         for search in self._undecided[:_SECOND_LOOKS]:
-            if not self._witnesses and self._find(search, _ONE_SEARCH // 4):
+            if not self._witnesses and self._adopt(search, self._find(search, _ONE_SEARCH // 4)):
                 self._undecided.remove(search)
         witnesses = [self._measured(witness, search) for witness, search in self._witnesses]
         witnesses.sort(key=lambda witness: witness.rank)
@@ -145,17 +146,24 @@ class Judge:
     def _holds(self, subject: Subject) -> bool:
         """Whether it is proved the same. If not, it leaves a witness or a doubt."""
         thing = subject.thing
+        if thing not in self._pair.changed and self._is_shown(subject):
+            return False
         trials = self._pair.trials(subject, self._same.__contains__)
-        search = Search(trials, iter(self._case.scenarios), self._case.calls.of(thing.name))
-        if self._find(search, _FIRST_LOOK):
+        search = Search(trials, iter(self._case.scenarios), self._case.calls.starts(thing.name))
+        made_up = self._find(search, _FIRST_LOOK)
+        is_open = made_up or not (search.exhausted or subject.aspect is Aspect.CLUES)
+        if is_open and (witness := self._finder.in_play(subject)):
+            self._note(witness, search)
+            return False
+        if self._adopt(search, made_up):
             return False
         if TOO_BIG in search.doubts and not self._witnesses:  # the first look allows few states, so begin again
-            search = Search(trials, iter(self._case.scenarios), self._case.calls.of(thing.name))
+            search = Search(trials, iter(self._case.scenarios), self._case.calls.starts(thing.name))
         proved = search.covered or self._prove(search)
         search.uses_examples = bool(search.doubts) and not self._witnesses
         # A rule that was edited is the likeliest place for a witness; those that merely call it can wait.
         deserving = not self._witnesses and (thing in self._pair.changed or not search.doubts)
-        if not proved and self._find(search, _ONE_SEARCH if deserving else _FIRST_LOOK):
+        if not proved and self._adopt(search, self._find(search, _ONE_SEARCH if deserving else _FIRST_LOOK)):
             return False
         if not (proved or search.covered) or search.affected or search.lucky:
             self._undecided.append(search)
@@ -164,6 +172,11 @@ class Judge:
         else:
             return True
         return False
+
+    def _is_shown(self, subject: Subject) -> bool:
+        """Whether play has already given a witness as good as this could: of a flowchart, or of a rule with a title."""
+        seen = (each for each, _ in self._witnesses if each.reach not in (None, Reach.UNSEEN) and not each.fails)
+        return any(it.flowchart or (not subject.runs and it.effect and it.effect.is_known_to_players) for it in seen)
 
     def _loophole(self, subject: Subject) -> str:
         """Why trying every situation that we can make up is still no proof."""
@@ -201,36 +214,25 @@ class Judge:
                 return True
         return False
 
-    def _find(self, search: Search, effort: int) -> bool:
+    def _find(self, search: Search, effort: int) -> tuple[LazySituation, Witness] | None:
         """Search on until there is a witness that holds up."""
         trials, before = search.trials, search.trials.effort
-        stop, witness = before + self._allowance(effort), None
+        stop, found = before + self._allowance(effort), None
         trials.most_states = min(LIMITS.states, max(_FEWEST_STATES, (stop - before) // 25))
-        while witness is None and trials.effort < stop and not search.exhausted:
+        while found is None and trials.effort < stop and not search.exhausted:
             seen = len(search.affected), len(search.lucky)
             if sum(seen) >= _MOST_UNCONFIRMED * self._effort:
                 break
             search.run(stop - trials.effort)
-            for situation in (*search.affected[seen[0] :], *map(search.simplified, search.lucky[seen[1] :])):
-                if witness := self._witness(trials, situation):
-                    break
+            leads = (*search.affected[seen[0] :], *map(search.simplified, search.lucky[seen[1] :]))
+            found = next(((it, witness) for it in leads if (witness := self._finder.confirmed(trials, it))), None)
         self._left -= trials.effort - before
-        if witness:  # shrinking has an allowance of its own, so that it costs no other rule its search
-            smaller = shrunk(trials, situation, self._case.calls.of(trials.subject.thing.name))
-            self._note((smaller is not situation and self._witness(trials, smaller)) or witness, search)
-        return witness is not None
+        return found
 
-    def _witness(self, trials: Trials, situation: LazySituation) -> Witness | None:
-        """As the two real versions show it."""
-        real = self._case.real
-        if self._pair is real:
-            return witness_of(trials, situation, self._names)
-        subject = real.subject(trials.subject.thing)
-        if not isinstance(subject, Subject):
-            return None
-        trials = real.trials(subject._replace(aspect=trials.subject.aspect), self._same.__contains__)
-        again = trials.situation(situation.scenario, situation.chosen)
-        return witness_of(trials, again, self._names) if trials.differs(again) else None
+    def _adopt(self, search: Search, made_up: tuple[LazySituation, Witness] | None) -> bool:
+        if made_up:
+            self._note(self._finder.tidied(search.trials, *made_up), search)
+        return made_up is not None
 
     def _note(self, witness: Witness, search: Search | None) -> None:
         self._witnesses.append((witness, search))
@@ -242,8 +244,6 @@ class Judge:
             return witness
         trials, before = search.trials, search.trials.effort
         search.run(self._left * 2 // 3, to_first=False)
-        if search.covered and search.lucky and search.affected:  # the first in order is the simplest there is
-            witness = self._witness(trials, search.affected[0]) or witness
         extent = extent_of(search, self._left - (trials.effort - before))
         self._left -= trials.effort - before
         return attrs.evolve(witness, extent=extent)

@@ -6,7 +6,6 @@ command would read them, and both versions are compared afresh on what was read.
 
 import contextlib
 import itertools
-import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -15,7 +14,7 @@ from typing import NamedTuple
 import attrs
 
 from rulesdsl.analysis.diff.behaviour.beliefs import insight
-from rulesdsl.analysis.diff.behaviour.compare import Observation, TooManyDecisions, VersionRun, alike, walk
+from rulesdsl.analysis.diff.behaviour.compare import Observation, TooManyDecisions, VersionRun, Way, alike, walk, ways
 from rulesdsl.analysis.diff.behaviour.findings import Invocation, Shift, Witness
 from rulesdsl.analysis.diff.behaviour.search_scenarios import saved
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
@@ -33,11 +32,11 @@ from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.watch_record import Watch
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home, cell_home, is_named
+from rulesdsl.kernel.values import Cell, Home, Value, cell_home, is_named
 from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.play.start import situation as read_situation
-from rulesdsl.wording.values import Rename, Unspellable, name_text, option_word, place, unchanged
+from rulesdsl.wording.values import Rename, Unspellable, as_words, name_text, option_word, place, unchanged
 
 _MOST_POLICIES = 8
 
@@ -81,18 +80,25 @@ class _Account(NamedTuple):
     choices: Choices = Choices()  # that the commands must give
     cells: tuple[Cell, ...] = ()  # that `odds` must measure, if the result alone shows nothing
     with_result: bool = False  # no one cell shows it, so they are measured together with the result
+    answers: tuple[Value, ...] = ()
 
     def flags(self, step: Rename, cell: Callable[[Cell], str]) -> list[str]:
         """For the version that spells steps and cells so."""
         flags = [
             word for name, answer in self.choices.by_step.items() for word in ("--choose", f"{step(name)}={answer}")
         ]
+        if self.answers:
+            flags += ["--answers", ",".join(_answer_word(each, step) for each in self.answers)]
         if self.choices.random:
             flags += ["--choices", "random"]
         if self.with_result:
             holes = " ".join(f"{{{each}}}" for each in ("result", *map(cell, self.cells)))
             return [*flags, "--of", f'"{holes}"']
         return [*flags, "--of", cell(self.cells[0])] if self.cells else flags
+
+
+def _answer_word(answer: Value, rename: Rename = unchanged) -> str:
+    return option_word(answer) if isinstance(answer, bool) else as_words(answer, rename)
 
 
 def witness_of(trials: Trials, situation: LazySituation, names: Names) -> Witness | None:
@@ -138,6 +144,7 @@ def _confirmed(
         summary=account.summary,
         policy=account.policy,
         shifts=account.shifts,
+        answers=tuple(map(_answer_word, account.answers)),
         invocations=names.invocations(account.verb, subjects, [old_command, command], flags),
         example=example.example_for(written, runs, f"{name}: {brief}" if brief else name, cites),
     )
@@ -150,7 +157,7 @@ class _Concrete:
         self._trials, self._written = trials, written
         self._found = []
         for index, (version, command) in enumerate(zip(trials.versions, commands, strict=True)):
-            setup = written.scenario.setup
+            setup = written.scenario.filed or written.scenario.setup
             if written.scenario.path is None:
                 setup = read_scenario(Source("witness", command.text), version.schema) if command.text else Setup()
             words = [*command.words, *([] if written.subject.runs else Writer(written, index).arguments())]
@@ -185,6 +192,8 @@ class _Concrete:
         return None
 
     def _by_play(self, runs: list[VersionRun], watch: Watch) -> _Account | None:
+        if self._trials.ways:
+            return _by_walking(runs, self._trials.ways)
         try:
             if alike(runs):
                 return None
@@ -193,19 +202,8 @@ class _Concrete:
             decisions = None
         if decisions is not None and not watch and (account := self._by_odds(runs, any(decisions))):
             return account
-        for seed in range(WALKS if decisions is None else 30):
-            for run in runs:
-                run.runner.renew()
-            try:
-                divergence = walk(runs, random.Random(seed))
-            except RunError:
-                continue
-            if divergence:
-                shifts = shifts_between(runs, divergence.stretches)
-                after = (
-                    f"after the answers {', '.join(map(option_word, divergence.answers))}" if divergence.answers else ""
-                )
-                return _Account(summary_of(shifts), shifts, after, "step")
+        if account := _by_walking(runs, ways(WALKS if decisions is None else 30)):
+            return account
         moved = "a side decides knowing more in one version than in the other, as when a roll moves across a decision"
         return None if decisions is None else _Account(moved, verb="step")
 
@@ -248,6 +246,18 @@ class _Concrete:
             return account._replace(cells=(telling,))
         together = tuple(cell for cell in named if cell_home(cell) in (Home.STATE, Home.UNIT))
         return account._replace(cells=together, with_result=True)
+
+
+def _by_walking(runs: list[VersionRun], tried: Sequence[Way]) -> _Account | None:
+    for way in tried:
+        for run in runs:
+            run.runner.renew()
+        with contextlib.suppress(RunError):
+            if divergence := walk(runs, way):
+                shifts, answers = shifts_between(runs, divergence.stretches), divergence.typed
+                after = f"after the answers {', '.join(map(option_word, answers))}" if answers else ""
+                return _Account(summary_of(shifts), shifts, after, "step", answers=answers)
+    return None
 
 
 def _by_knowledge(runs: list[VersionRun]) -> _Account | None:

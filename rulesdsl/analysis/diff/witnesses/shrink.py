@@ -13,22 +13,23 @@ import itertools
 import random
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import TypeVar
+
+import attrs
 
 from rulesdsl.analysis.diff.behaviour.domains import Candidate
 from rulesdsl.analysis.diff.behaviour.search import unusual
-from rulesdsl.analysis.diff.behaviour.search_scenarios import drawn, given_words, scenario_text
+from rulesdsl.analysis.diff.behaviour.search_scenarios import drawn, given_words, scenario_text, written_scenario
 from rulesdsl.analysis.diff.behaviour.situations import PARAMETER, Choices, LazySituation, SearchScenario
 from rulesdsl.analysis.diff.behaviour.trials import Trials
+from rulesdsl.analysis.diff.witnesses.positions import MOST_THINGS
+from rulesdsl.analysis.diff.witnesses.thinning import thin
 from rulesdsl.analysis.diff.witnesses.write_out import atoms
-from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.formats.scenario import read_scenario
-from rulesdsl.kernel.values import Cell, Value
-from rulesdsl.kernel.world import SIDE
+from rulesdsl.kernel.values import Cell, Value, is_named
+from rulesdsl.kernel.world import ABSENT, SIDE
 
-Item = TypeVar("Item")
 Call = tuple[SearchScenario, Choices]
 
 _EFFORT = 30_000
@@ -51,8 +52,10 @@ def shrunk(trials: Trials, situation: LazySituation, calls: Iterable[Call]) -> L
         if draft.situation.scenario.path is None:
             draft.thin_units()
             draft.thin_map()
-    if draft.situation is not situation:
+    if draft.situation is not situation or not situation.scenario.bare:
         draft.thin_settings(but=SIDE)  # sides may not matter, but are there to be believed
+    if not situation.scenario.bare:
+        draft.fold_settings()
     return draft.situation
 
 
@@ -64,9 +67,9 @@ class _Draft:
         self.situation, self.choices = situation, unusual(situation)
 
     def is_odd(self, situation: LazySituation) -> bool:
-        """It passes an empty list, or even the old version cannot carry it out."""
+        """It passes an empty list, or a version cannot carry it out."""
         empty = any(key == PARAMETER and option.value == () for (key, _), option in situation.chosen.items())
-        return empty or self._fails(situation, old_only=True)
+        return empty or self._trials.fails(situation)
 
     def look_again(self, calls: Sequence[Call]) -> None:
         """For a difference that is not odd, by varying the examples' calls and the situation's own scenario."""
@@ -89,7 +92,7 @@ class _Draft:
             rest = _without({**self.choices, variable: option}, gone)
             return bool(kept) and rest is not None and self._take(self.situation.scenario, rest)
 
-        _thin(items, only)
+        thin(items, only)
 
     def make_distinct(self, variable: Cell) -> None:
         """With no scenario a repeated unit is copied. In one, another of its kind stands in for it."""
@@ -165,7 +168,7 @@ class _Draft:
             return rest is not None and self._take_scenario(scenario_text(units, cells, map_, given=words), rest)
 
         words = given_words(setup.given)
-        _thin(spare, only)
+        thin(spare, only)
 
     def thin_map(self) -> None:
         setup = self.situation.scenario.setup
@@ -187,12 +190,22 @@ class _Draft:
             )
 
         marks = [(name, place) for name, places in whole.get("terrain", {}).items() for place in places]
-        _thin([*marks, *((None, place) for place in whole.get("elevation", ()))], only)
+        thin([*marks, *((None, place) for place in whole.get("elevation", ()))], only)
 
     def thin_settings(self, but: str = PARAMETER) -> None:
-        for variable, option in list(self.choices.items()):
-            if variable in self.choices and variable[0] not in (PARAMETER, but) and not option.units:
-                self._take(self.situation.scenario, {each: it for each, it in self.choices.items() if each != variable})
+        choices, scenario = self.choices, self.situation.scenario
+        spare = [each for each, option in choices.items() if each[0] not in (PARAMETER, but) and not option.units]
+        rest = {each: option for each, option in choices.items() if each not in set(spare)}
+        thin(spare, lambda kept: self._take(scenario, rest | {each: choices[each] for each in kept}))
+
+    def fold_settings(self) -> None:
+        """Into a scenario of its own, if there are more than a command should have."""
+        setup, named = self.situation.scenario.setup, filter(is_named, self.choices)
+        cells = {cell: value for cell in named if (value := self.choices[cell].value) is not ABSENT}
+        if len(cells) > MOST_THINGS:
+            self._stop = self._trials.effort + _EFFORT
+            folded = written_scenario(attrs.evolve(setup, cells={**setup.cells, **cells}))
+            self._take(folded, {each: option for each, option in self.choices.items() if each not in cells})
 
     def _arguments(self) -> Choices:
         return {variable: option for variable, option in self.choices.items() if variable[0] == PARAMETER}
@@ -216,28 +229,10 @@ class _Draft:
         if self._trials.effort > self._stop:
             return False
         tried = self._trials.situation(scenario, choices)
-        if not self._trials.differs(tried) or (self._fails(tried) and not self._fails(self.situation)):
+        if not self._trials.differs(tried) or (self._trials.fails(tried) and not self._trials.fails(self.situation)):
             return False
         self.situation, self.choices = tried, unusual(tried)
         return True
-
-    def _fails(self, situation: LazySituation, old_only: bool = False) -> bool:
-        some = slice(1 if old_only else 2)
-        ends = self._trials.attempt(situation, lambda runs: [end for run in runs[some] for end in run.first])
-        return any(isinstance(end, End) and end.fate is Fate.FAILED for end in ends or ())
-
-
-def _thin(items: Sequence[Item], only: Callable[[Sequence[Item]], bool]) -> None:
-    """Delta debugging: leave out all, then halves, and so on to single items, wherever `only` takes the rest."""
-    size = len(items)
-    while size and items:
-        start = 0
-        while start < len(items):
-            if only(kept := [*items[:start], *items[start + size :]]):
-                items = kept
-            else:
-                start += size
-        size = (min(size, len(items)) + 1) // 2 if size > 1 else 0
 
 
 def _without(choices: Choices, gone: Collection[str]) -> Choices | None:

@@ -6,13 +6,13 @@ from typing import Any
 import attrs
 
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect
-from rulesdsl.analysis.diff.behaviour.domains import Domains
+from rulesdsl.analysis.diff.behaviour.domains import Candidate, Domains, middle_of
 from rulesdsl.analysis.diff.behaviour.runner import Subject
 from rulesdsl.analysis.diff.behaviour.search_scenarios import scenario_text
 from rulesdsl.analysis.diff.behaviour.situations import CROWD, PARAMETER, LazySituation, SearchScenario
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
 from rulesdsl.book.schema import Form, Schema, must_be_supplied
-from rulesdsl.book.types import KindType, Type, without_none
+from rulesdsl.book.types import KindType, Range, Type, without_none
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name, home_of, name_of
 from rulesdsl.kernel.world import ABSENT, SIDE
 from rulesdsl.wording.values import Rename, Unspellable, as_words, literal, name_text, option_word, unchanged
@@ -49,7 +49,7 @@ def written_out(situation: LazySituation, subject: Subject, mapped: bool) -> Wri
     """Raises Unspellable if a unit cannot be given all the fields that it needs."""
     old, new = (version.schema for version in situation.versions)
     scenario, given = situation.scenario, {each: option.value for each, option in situation.chosen.items()}
-    arguments, cells, facts = {}, {}, {}
+    arguments, cells, facts = {}, dict(scenario.since if scenario.filed else {}), {}
     for variable, value in given.items():
         key, owner = variable
         if value is ABSENT or scenario.setup.cells.get(variable, ABSENT) == value:
@@ -89,7 +89,8 @@ def _fill(old: Schema, new: Schema, units: dict[str, str], cells: dict[Cell, Val
                 options = domains.of(slot.type, slot.type, f"{unit}{slot.key}", units, None, True).options
                 if not options or options[0].value is ABSENT:
                     raise Unspellable
-                cells[slot.key, unit] = options[0].value
+                usual = middle_of(slot.type) if isinstance(slot.type, Range) else None
+                cells[slot.key, unit] = usual if usual and Candidate(usual) in options else options[0].value
                 filled.add((slot.key, unit))
                 units.update(options[0].units)
                 pending += [each for each, _ in options[0].units]

@@ -1,0 +1,1 @@
+"""A witness of a change, in the game's words."""
