@@ -1,7 +1,8 @@
-"""The diff of two set-up positions: their maps, units, cells and given facts."""
+"""The diff of two set-up positions, unit by unit and hex by hex."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+import enum
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import attrs
 
@@ -13,19 +14,44 @@ from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of, to_text
-from rulesdsl.kernel.world import ABSENT, HEX, peek
+from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of
+from rulesdsl.kernel.world import ABSENT, Absent, peek
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
-from rulesdsl.wording.values import Rename, name_text, place, quoted
 
 
-class Erratum(NamedTuple):
-    """One thing that two scenarios set up otherwise."""
+class SetUpPart(enum.StrEnum):
+    """What a `SetUpChange` is a change of. Each says what its owner is, and then its values."""
 
-    expression: Callable[[Rename], str] | None  # that shows it, in a version's names
-    old: str
-    new: str
+    MAP = "map"  # none; its columns and rows
+    LAYOUT = "layout"  # none; the layout and the pattern of the labels
+    TERRAIN = "terrain"  # a hex; a member
+    FEATURES = "features"  # a hex; members
+    ELEVATION = "elevation"  # a hex; a number
+    HEXSIDE = "hexside"  # a hexside; members
+    UNIT = "unit"  # a unit or record; its kind
+    ORDER = "order"  # a kind with no parent; the units of it that both versions have
+    VALUE = "value"  # that of the cell; what its slot holds
+    FACT = "fact"  # its arguments, or None for any; its answer
+    NAME = "name"  # a unit, hex or side; what players call it
+
+
+@attrs.frozen
+class SetUpChange:
+    """One thing that two scenarios set up otherwise, in the new version's names. One that lacks it has ABSENT."""
+
+    part: SetUpPart
+    owner: Value
+    old: Value | Absent
+    new: Value | Absent
+    key: str = ""  # of the slot, or the name of the fact
+    kind: str | None = None  # of the owner, if it is a unit
+    given: tuple[tuple[str, Value], ...] = ()  # for a unit that only one version has: its cells, by key
+    name: str = ""  # the scenario's name for the owner, since two scenarios may use one id for different things
+
+    @property
+    def cell(self) -> Cell:
+        return self.key, self.owner
 
 
 def same_file(old: Project, new: Project, name: str) -> bool:
@@ -56,7 +82,9 @@ class _Translation:
             asked = asked and tuple(self._value(v, p.type) for v, p in zip(asked, fact.parameters, strict=True))
             given[fact.name, asked] = self._value(answer, fact.result)
         units = {unit: self._kinds[kind] for unit, kind in setup.units.items()}
-        return Setup(setup.title, setup.board and self._board(setup.board), units, cells, given)
+        sides = self._members.get(self._now.sides.name, {})
+        names = {owner if owner in units else sides.get(owner, owner): name for owner, name in setup.names.items()}
+        return Setup(setup.title, setup.board and self._board(setup.board), units, cells, given, names=names)
 
     def _slot(self, key: str, kind: str | None) -> Slot:
         was, now = _slots(self._was, home_of(key), kind), _slots(self._now, home_of(key), kind and self._kinds[kind])
@@ -95,98 +123,88 @@ def _slots(schema: Schema, home: str, kind: str | None) -> Mapping[str, Slot]:
     return {Home.STATE.value: schema.states, Home.HEX.value: schema.hex_markers}.get(home, schema.hexside_markers)
 
 
-def errata_between(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:
-    """A value that one gives and the other leaves to the rules is no erratum, if it comes to the same."""
-    yield from _maps(old.setup.board, new.setup.board)
-    yield from _rosters(old, new)
-    for cell in {**old.setup.cells, **new.setup.cells}:
-        if old.slot_of(cell) and new.slot_of(cell) and (was := peek(old, cell)) != (now := peek(new, cell)):
-            yield _cell(cell, was, now)
-    for name in dict.fromkeys(name for name, _ in old.setup.given.items() ^ new.setup.given.items()):
-        yield Erratum(None, "", f"its `given` for `{name[0]}`")
+def set_up_changes(old: BaseWorld, new: BaseWorld) -> Iterator[SetUpChange]:
+    """A value that one gives and the other leaves to the rules is no change, if it comes to the same."""
+    before, after = old.setup, new.setup
+    names = {**before.names, **after.names}
+    for change in (*_maps(before.board, after.board), *_units(old, new), *_values(old, new), *_texts(before, after)):
+        yield attrs.evolve(change, name=names.get(change.owner, "")) if isinstance(change.owner, str) else change
 
 
-def _cell(cell: Cell, old: Any, new: Any) -> Erratum:
-    if cell[0] == HEX and None in (old, new):
-        return Erratum(
-            lambda _: f"{name_text(str(cell[1]))}.on_map", to_text(old is not None), to_text(new is not None)
-        )
-    texts = ["not given" if each is ABSENT else to_text(each) for each in (old, new)]
-    return Erratum(lambda rename: place(cell, name_text, rename), *texts)
-
-
-def _rosters(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:
-    """The order of units can be seen only among those that one list can hold."""
-    shared = [kind for kind in new.schema.kinds if kind in old.schema.kinds]
-    for kind in sorted(shared, key=lambda kind: len(new.schema.family(kind))):
-        was, now = (
-            tuple(unit for unit, own in each.setup.units.items() if own in each.schema.family(kind))
-            for each in (old, new)
-        )
-        in_play = [tuple(u for u in units if not each[".removed", u]) for each, units in ((old, was), (new, now))]
-        if in_play[0] != in_play[1] and was != now:
-            yield Erratum(_every(kind), *map(to_text, in_play))
-        elif was != now:
-            yield Erratum(None, "", f"its removed units of the kind `{kind}`")
-    if any(kind not in shared for each in (old, new) for kind in each.setup.units.values()):
-        yield Erratum(None, "", "its units of a kind that only one version has")
-
-
-def _every(kind: str) -> Callable[[Rename], str]:
-    return lambda rename: f"every({name_text(rename(kind))})"
-
-
-def _maps(old: Board | None, new: Board | None) -> Iterator[Erratum]:
+def _maps(old: Board | None, new: Board | None) -> Iterator[SetUpChange]:
     if old == new:
         return
-    before, after = (set(each.hexes if each else ()) for each in (old, new))
-    if before != after:
-        label = min(before ^ after)
-        was, now = ("on the map" if label in each else "not on the map" for each in (before, after))
-        yield Erratum(_plainly(f"neighbors({_hex(label)})"), was, now)
+    was, now = ((each.columns, each.rows) if each else ABSENT for each in (old, new))
+    if was != now:
+        yield SetUpChange(SetUpPart.MAP, None, was, now)
     if old is None or new is None:
         return
-    shared = [label for label in new.hexes if label in before]
-    yield from _hexes(old, new, shared)
-    if before == after and (erratum := _adjacency(old, new)):
-        yield erratum
-        return
-    yield from _hexsides(old, new, set(shared))
-    if before == after and (old.hexes != new.hexes or old.layout != new.layout):
-        yield Erratum(None, "", "the order and layout of its hexes")
+    if (old.layout, old.labels) != (new.layout, new.labels):
+        yield SetUpChange(SetUpPart.LAYOUT, None, (str(old.layout), old.labels), (str(new.layout), new.labels))
+    yield from _hexes(old, new)
+    yield from _hexsides(old, new)
 
 
-def _hexes(old: Board, new: Board, shared: Sequence[str]) -> Iterator[Erratum]:
-    readings: dict[str, Callable[[Board, str], Value]] = {
-        "{}.terrain": lambda board, at: board.hex_terrains.get(at, board.default_terrain),
-        "{}.features": Board.features,
-        "{}.elevation": Board.elevation,
+def _hexes(old: Board, new: Board) -> Iterator[SetUpChange]:
+    """Of a new hex, only what is more than bare ground."""
+    readings: dict[SetUpPart, tuple[Callable[[Board, str], Value], Value]] = {
+        SetUpPart.TERRAIN: (lambda board, at: board.hex_terrains.get(at, board.default_terrain), new.default_terrain),
+        SetUpPart.FEATURES: (Board.features, ()),
+        SetUpPart.ELEVATION: (Board.elevation, 0),
     }
-    for pattern, read in readings.items():
-        for label in shared:
-            if (was := read(old, label)) != (now := read(new, label)):
-                yield Erratum(_plainly(pattern.format(_hex(label))), to_text(was), to_text(now))
+    before = set(old.hexes)
+    for part, (read, bare) in readings.items():
+        for label in new.hexes:
+            was, now = read(old, label) if label in before else ABSENT, read(new, label)
+            if now != (bare if was is ABSENT else was):
+                yield SetUpChange(part, label, was, now)
 
 
-def _adjacency(old: Board, new: Board) -> Erratum | None:
-    """For two maps with the same hexes: the first that has other neighbors."""
-    for label in new.hexes:
-        if (was := old.neighbors(label)) != (now := new.neighbors(label)):
-            return Erratum(_plainly(f"neighbors({_hex(label)})"), to_text(was), to_text(now))
-    return None
+def _hexsides(old: Board, new: Board) -> Iterator[SetUpChange]:
+    def terrains(board: Board, a: str, b: str) -> Value | Absent:
+        return board.crossing(a, b) if a in board and b in board.neighbors(a) else ABSENT
 
-
-def _hexsides(old: Board, new: Board, shared: set[str]) -> Iterator[Erratum]:
     for hexside in {**old.hexside_terrains, **new.hexside_terrains}:
-        was, now = (each.hexside_terrains.get(hexside, ()) for each in (old, new))
-        between = hexside.split("-")
-        if was != now and shared.issuperset(between):
-            yield Erratum(_plainly(f"crossing({', '.join(map(_hex, between))})"), to_text(was), to_text(now))
+        was, now = (terrains(each, *hexside.split("-")) for each in (old, new))
+        if was != now and now is not ABSENT:
+            yield SetUpChange(SetUpPart.HEXSIDE, hexside, was, now)
 
 
-def _hex(label: str) -> str:
-    return f"hex({quoted(label)})"
+def _units(old: BaseWorld, new: BaseWorld) -> Iterator[SetUpChange]:
+    before, after = old.setup.units, new.setup.units
+    for unit, kind in {**before, **after}.items():
+        if before.get(unit) == after.get(unit):
+            continue
+        holder = new if unit in after else old
+        keys = (
+            () if unit in before and unit in after else (each.key for each in holder.schema.kinds[kind].slots.values())
+        )
+        given = tuple((key, holder.setup.cells[key, unit]) for key in keys if (key, unit) in holder.setup.cells)
+        yield SetUpChange(SetUpPart.UNIT, unit, before.get(unit, ABSENT), after.get(unit, ABSENT), "", kind, given)
+    for root in (name for name, kind in new.schema.kinds.items() if kind.parent is None):
+        kept = {unit for unit, kind in after.items() if unit in before and kind in new.schema.family(root)}
+        was, now = (tuple(unit for unit in units if unit in kept) for units in (before, after))
+        if was != now:
+            yield SetUpChange(SetUpPart.ORDER, root, was, now)
 
 
-def _plainly(text: str) -> Callable[[Rename], str]:
-    return lambda _: text
+def _values(old: BaseWorld, new: BaseWorld) -> Iterator[SetUpChange]:
+    """A slot that is gone is a change of the rules, and the cells of a new unit come with that unit."""
+    for cell in {**old.setup.cells, **new.setup.cells}:
+        key, owner = cell
+        is_units = home_of(key) == Home.UNIT
+        if not new.slot_of(cell) or (is_units and owner not in old.setup.units):
+            continue
+        was, now = peek(old, cell) if old.slot_of(cell) else ABSENT, peek(new, cell)
+        if was != now:
+            yield SetUpChange(SetUpPart.VALUE, owner, was, now, key, new.setup.units[str(owner)] if is_units else None)
+
+
+def _texts(old: Setup, new: Setup) -> Iterator[SetUpChange]:
+    for question in {**old.given, **new.given}:
+        if (was := old.given.get(question, ABSENT)) != (now := new.given.get(question, ABSENT)):
+            yield SetUpChange(SetUpPart.FACT, question[1], was, now, question[0])
+    for owner in {**old.names, **new.names}:
+        was, now = old.names.get(owner, ABSENT), new.names.get(owner, ABSENT)
+        if was != now and (owner in old.units) == (owner in new.units):
+            yield SetUpChange(SetUpPart.NAME, owner, was, now, kind=new.units.get(owner))

@@ -94,21 +94,22 @@ def example_differences(twins: list[Twins]) -> Iterator[Change | WordingChange]:
             yield Change(title_of(latest), "example", how_of(old, new), latest.about)
 
 
+def invariant_name(invariant: Invariant) -> str:
+    return one_line(invariant.reason).strip('"')
+
+
 def invariant_differences(versions: Versions) -> Iterator[Change | WordingChange]:
     def condition_of(invariant: Invariant) -> Hashable:
         return Reading().fingerprint(invariant.condition)
-
-    def name(invariant: Invariant) -> str:
-        return one_line(invariant.reason).strip('"')
 
     before, after = (Counter(map(condition_of, book.invariants)) for book in (versions.old, versions.new))
     olds = {condition_of(each): each for each in versions.old.invariants}
     for new in versions.new.invariants:
         if (old := olds.get(condition_of(new))) and before[condition_of(new)] == after[condition_of(new)] == 1:
             yield from reworded_text("invariant", "reason", old.reason, new.reason)
-            yield from reworded(f'invariant "{name(new)}"', old.about, new.about)
-    gone = {name(each): each for each in versions.old.invariants if condition_of(each) not in after}
-    come = {name(each): each for each in versions.new.invariants if condition_of(each) not in before}
+            yield from reworded(f'invariant "{invariant_name(new)}"', old.about, new.about)
+    gone = {invariant_name(each): each for each in versions.old.invariants if condition_of(each) not in after}
+    come = {invariant_name(each): each for each in versions.new.invariants if condition_of(each) not in before}
     for reason, was, now, latest in paired(gone, come):
         before_text, after_text = (one_line(each.condition) if each else None for each in (was, now))
         yield Change(
