@@ -21,6 +21,7 @@ from rulesdsl.kernel.values import Deed, Passage, Value
 from rulesdsl.wording import messages
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
+from rulesdsl.wording.errata_phrases import ErrataPhrase
 from rulesdsl.wording.messages import Argument, Worded, Words
 from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase, Plural
@@ -39,13 +40,16 @@ PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
     RulePhrase: "diagram",
     AidPhrase: "aid",
     ProsePhrase: "rulebook",
+    ErrataPhrase: "errata",
     OddsPhrase: "odds",
     TerminalPhrase: "terminal",
     TerminalPlural: "terminal",
     WitnessPhrase: "witness",
 }
 
-Wording: TypeAlias = Phrase | RulePhrase | AidPhrase | ProsePhrase | OddsPhrase | TerminalPhrase | WitnessPhrase
+Wording: TypeAlias = (
+    Phrase | RulePhrase | AidPhrase | ProsePhrase | ErrataPhrase | OddsPhrase | TerminalPhrase | WitnessPhrase
+)
 
 _MOST_RUNS = 6
 _EXPECTED: Mapping[Type, Phrase] = {

@@ -128,19 +128,22 @@ def test_text_stays_text_in_the_terminal_and_in_json(hostile):
 
 
 def test_text_stays_text_in_the_page_which_fetches_nothing(hostile):
-    page = Page(hostile("--html"))
+    page = Page(hostile("--html", "--appendix"))
     assert SHOWN in page.text and "<i>```2" in page.text
     assert page.tags.isdisjoint({"script", "img", "i", "u", "link"})
     assert page.links and all(link.startswith("#") for link in page.links)
 
 
 def test_text_stays_text_in_the_errata_sheet(hostile):
-    page = Page(MarkdownIt("commonmark").enable("table").render(hostile("--markdown")))
+    page = Page(MarkdownIt("commonmark").enable("table").render(hostile("--markdown", "--appendix")))
     assert page.text.startswith(f"Errata: {SHOWN}") and f'line "{SHOWN}"' in page.text and "<i>```2" in page.text
     assert page.tags <= {
         "h1",
         "h2",
         "h3",
+        "h4",
+        "ins",
+        "del",
         "p",
         "strong",
         "code",
@@ -159,7 +162,7 @@ def test_text_stays_text_in_the_errata_sheet(hostile):
 
 def test_the_page_marks_cells_and_steps_in_words_as_well_as_colour(diff, tmp_path):
     write(tmp_path, old=BASE, new=edited("miss | pin | pin", "miss | pin | hit", "steps - 1", "steps - 2"))
-    _, page = diff("old.rules", "new.rules", "--html")
+    _, page = diff("old.rules", "new.rules", "--html", "--appendix")
     assert '<td>miss</td><td>pin</td><td class="changed"><del>pin</del> <ins>hit</ins> </td>' in page
     assert '<span class="badge changed">changed</span></li>' in page
 

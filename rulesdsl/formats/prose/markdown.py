@@ -45,6 +45,8 @@ class Tag(enum.StrEnum):
     EMPHASIS = "em"
     STRONG = "strong"
     STRUCK = "s"
+    INSERTED = "ins"  # this and the next come from comparing two versions, and never from an author
+    DELETED = "del"
     CODE = "code"
     BREAK = "br"
     LINK = "a"
@@ -55,7 +57,7 @@ class Tag(enum.StrEnum):
 class Node:
     tag: Tag
     parts: tuple["Part", ...] = ()
-    value: str = ""  # a link's address, a citation's id, a list's first number, or a cell's alignment
+    value: str = ""  # a link's address, a citation's id, a list's first number, or a style such as an alignment
 
 
 Part: TypeAlias = str | Node

@@ -121,9 +121,7 @@ class Contents:
             return self._read_by(wanted)
         routines, found = self.book.routines, list(wanted)
         for name in found:
-            calls = (
-                (each for point in self._diagram(name).points for each in point.calls) if name in self._drawn else ()
-            )
+            calls = (each for point in self.diagram(name).points for each in point.calls) if name in self._drawn else ()
             found += [each for each in dict.fromkeys(calls) if each in routines and each not in found]
         return {name for name in self._read_by(found) if name in wanted or not self._is_hidden(name)}
 
@@ -144,7 +142,7 @@ class Contents:
         return (names - procedures) | (procedures & reached(graph, [*starts, *(it for it in menus if it in graph)]))
 
     def _led_to(self, name: str) -> Iterator[str]:
-        for point in self._diagram(name).points:
+        for point in self.diagram(name).points:
             yield from point.calls
         yield from (node.menu for node in self._calls.nodes[name] if isinstance(node, code.MenuOf))
 
@@ -156,7 +154,7 @@ class Contents:
         used = self._read_by(list(self.aids))
         return [name for name in names if self.author or (name in used and not hides(name))]
 
-    def _diagram(self, name: str) -> Diagram:
+    def diagram(self, name: str) -> Diagram:
         """Without the requirements that it opens with, which take less room as a list."""
         if name not in self._diagrams:
             routine = self.book.routines[name]
@@ -206,7 +204,7 @@ class Contents:
         return Section.TABLES
 
     def drawing(self, name: str) -> tuple[Diagram, DiagramLayout, PageFit]:
-        routine, diagram = self.book.routines[name], self._numbered(self._diagram(name))
+        routine, diagram = self.book.routines[name], self._numbered(self.diagram(name))
         assert isinstance(routine, Flowchart | Menu)
         layout, may_share = layout_of(diagram), routine.signature.form in (Form.FLOWCHART, Form.ACTION) and name != GAME
         return diagram, layout, fit_of(layout, len(routine.requires), may_share)

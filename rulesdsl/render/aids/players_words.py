@@ -196,41 +196,54 @@ class PlayersWords:
         if any(isinstance(each, code.Typed) and is_intricate(each) for each in parts):  # type: ignore[arg-type]
             lines = [(0.0, self.voice.say(AidPhrase.BY_THE_RULE))] if routine.signature.about.cites else []
         else:
-            lines = [(depth, capitalised(line)) for depth, line in _lines(scope, body, 0) if line]
+            lines = [(depth, capitalised(line)) for depth, line in Outliner(scope).lines(body) if line]
         return Definition(
             capitalised(scope.unmarked(said)) if said and routine.inputs else scope.title(name), "", asks, lines
         )
 
 
-def _lines(scope: Scope, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:
-    for node in block:
-        match node:
-            case code.If(branches, otherwise):
-                for number, branch in enumerate(branches):
-                    condition = expressions.claim(scope, branch.condition).holds
-                    head = scope.say(AidPhrase.OR_WHEN if number else AidPhrase.WHEN, condition=condition)
-                    yield from _under(scope, head, branch.body, depth)
-                yield from _under(scope, scope.say(AidPhrase.OR_ELSE), otherwise, depth) if otherwise else ()
-            case code.For(body=body):
-                yield from _under(scope, statements.each_of(scope, node), body, depth)
-            case code.While(test, body):
-                yield from _under(
-                    scope, scope.say(AidPhrase.WHILE, condition=expressions.claim(scope, test).holds), body, depth
-                )
-            case code.Break() | code.Continue():
-                yield depth, scope.say(AidPhrase.STOP_THERE if isinstance(node, code.Break) else AidPhrase.GO_ON)
-            case code.Return(code.Typed() as value):
-                said = expressions.truth_or_noun(scope, value)
-                is_last_resort = not depth and any(isinstance(each, code.Return) for each in code.walk(block[:-1]))
-                yield depth, scope.voice.topic(scope.say(AidPhrase.OR_ELSE), said) if is_last_resort else said
-            case _:
-                yield depth, statements.instruction(scope, node)
+@attrs.frozen
+class Outliner:
+    """Tells a block as lines, each with how deep it is. Some may be empty."""
 
+    scope: Scope
 
-def _under(scope: Scope, head: str, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:
-    """One line stands beside its head, and more stand under it."""
-    lines = list(_lines(scope, block, depth + 1))
-    if len(lines) == 1:
-        yield depth, scope.voice.topic(head, lines[0][1])
-    else:
-        yield from [(depth, scope.say(RulePhrase.FOR_EACH_DO, each=head)), *lines]
+    def lines(self, block: code.Block, depth: float = 0) -> Iterator[tuple[float, str]]:
+        scope = self.scope
+        for node in block:
+            match node:
+                case code.If(branches, otherwise):
+                    for number, branch in enumerate(branches):
+                        condition = expressions.claim(scope, branch.condition).holds
+                        head = scope.say(AidPhrase.OR_WHEN if number else AidPhrase.WHEN, condition=condition)
+                        yield from self.under(head, branch.body, depth)
+                    yield from self.under(scope.say(AidPhrase.OR_ELSE), otherwise, depth) if otherwise else ()
+                case code.For(body=body):
+                    yield from self.under(statements.each_of(scope, node), body, depth)
+                case code.While(code.Literal(True), body):
+                    yield from self.under(scope.say(RulePhrase.REPEAT), body, depth)
+                case code.While(test, body):
+                    head = scope.say(AidPhrase.WHILE, condition=expressions.claim(scope, test).holds)
+                    yield from self.under(head, body, depth)
+                case code.Break() | code.Continue():
+                    yield depth, scope.say(AidPhrase.STOP_THERE if isinstance(node, code.Break) else AidPhrase.GO_ON)
+                case _:
+                    yield from self.statement(node, block, depth)
+
+    def statement(self, node: code.Stmt, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:
+        """One that does not fork, which stands in `block`."""
+        scope = self.scope
+        if isinstance(node, code.Return) and node.value:
+            said = expressions.truth_or_noun(scope, node.value)
+            is_last_resort = not depth and any(isinstance(each, code.Return) for each in code.walk(block[:-1]))
+            yield depth, scope.voice.topic(scope.say(AidPhrase.OR_ELSE), said) if is_last_resort else said
+        else:
+            yield depth, statements.instruction(scope, node)
+
+    def under(self, head: str, block: code.Block, depth: float) -> Iterator[tuple[float, str]]:
+        """One line stands beside its head, and more stand under it."""
+        lines = list(self.lines(block, depth + 1))
+        if len(lines) == 1:
+            yield depth, self.scope.voice.topic(head, lines[0][1])
+        else:
+            yield from [(depth, self.scope.say(RulePhrase.FOR_EACH_DO, each=head)), *lines]

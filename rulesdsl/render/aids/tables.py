@@ -1,15 +1,16 @@
 """Builds the insides of the aids that are tables: results, enums, modifiers, requirements and blanks."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 import attrs
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
-from rulesdsl.book.model import Combine, Modifiers, Table
-from rulesdsl.book.schema import About
+from rulesdsl.book.model import Combine, Modifier, Modifiers, Table
+from rulesdsl.book.schema import About, Enum, Schema
+from rulesdsl.kernel.values import Value
 from rulesdsl.render.aids.contents import Aid, Contents
 from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, cell_text, grids_of
 from rulesdsl.render.aids.parts import (
@@ -26,7 +27,7 @@ from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.syntax import tree
 from rulesdsl.wording.aid_phrases import AidPhrase
 
-_COMBINED = {
+COMBINED = {
     Combine.SUM: AidPhrase.SUM,
     Combine.MAX: AidPhrase.MAX,
     Combine.MIN: AidPhrase.MIN,
@@ -60,6 +61,13 @@ def results(contents: Contents, routine: Table, grids: Sequence[Grid]) -> Iterat
         yield note(contents.say(AidPhrase.COPY, values=contents.words.values_of(routine.signature.result)))
 
 
+def enum_columns(schema: Schema, enum: Enum, *, hidden_too: bool) -> dict[str, Mapping[str, Value]]:
+    """Those that are printed, each with its value for every member."""
+    columns: dict[str, Mapping[str, Value]] = {"on": enum.placements} if enum.placements else {}
+    shown = (it for it in enum.attributes if hidden_too or not schema.vocabulary.hides(f"{enum.type.name}.{it}"))
+    return columns | {column: enum.attributes[column].values for column in shown}
+
+
 def enum_grid(contents: Contents, name: str) -> Grid:
     """A cell stands as it was last written, so that `+2` keeps its sign."""
     enum = contents.book.schema.enums[name]
@@ -70,10 +78,7 @@ def enum_grid(contents: Contents, name: str) -> Grid:
         for heading, cell in zip(header.cells, line.cells, strict=True)
         if cell.text
     }
-    columns = {"on": enum.placements} if enum.placements else {}
-    hides = contents.book.schema.vocabulary.hides
-    shown = (column for column in enum.attributes if contents.author or not hides(f"{name}.{column}"))
-    values = {**columns, **{column: enum.attributes[column].values for column in shown}}
+    values = enum_columns(contents.book.schema, enum, hidden_too=contents.author)
 
     def line_of(member: str) -> GridRow:
         about = enum.rows[member]
@@ -147,25 +152,30 @@ def _plain_number(amount: code.Expr) -> Number | None:
     return None
 
 
+def modifier_words(contents: Contents, name: str, routine: Modifiers, line: Modifier) -> tuple[str, str]:
+    """Its amount, and how that is worked out and when it applies."""
+    number, words = _plain_number(line.amount), contents.words
+    details = [] if number is not None else [words.value(name, line.amount)]
+    if line.condition:
+        details.append(contents.say(AidPhrase.IF, condition=words.condition(name, line.condition)))
+    if number is None:
+        amount = "…" if contents.author else "±"
+    elif routine.combine is Combine.PRODUCT:
+        amount = words.factor(number)
+    else:
+        amount = f"{'−' if number < 0 else '+'}{decimal_text(max(number, -number))}"
+    return amount, contents.voice.clauses(details)
+
+
 def modifiers(contents: Contents, name: str, routine: Modifiers) -> Iterator[Element]:
     rows, words = [], contents.words
     for line in routine.lines:
-        about, number = line.about, _plain_number(line.amount)
-        amount, details = (
-            "…" if contents.author else "±",
-            [] if number is not None else [words.value(name, line.amount)],
-        )
-        if number is not None and routine.combine is Combine.PRODUCT:
-            amount = words.factor(number)
-        elif number is not None:
-            amount = f"{'−' if number < 0 else '+'}{decimal_text(max(number, -number))}"
-        if line.condition:
-            details.append(contents.say(AidPhrase.IF, condition=words.condition(name, line.condition)))
+        about, (amount, details) = line.about, modifier_words(contents, name, routine, line)
         label = element("b", words.label(name, line.label)), f" {contents.voice(about.title)}" if about.title else None
-        when = element("div", contents.voice.clauses(details), references(contents.used_in(line)), class_="code")
+        when = element("div", details, references(contents.used_in(line)), class_="code")
         rows.append(row(amount, [label, origin(contents, about, routine.signature.about.layer), when]))
     yield table([], rows, "modifiers")
-    yield note(contents.say(_COMBINED[routine.combine]))
+    yield note(contents.say(COMBINED[routine.combine]))
 
 
 def requirements(contents: Contents, aid: Aid, lines: Iterable[code.Require]) -> Element | None:

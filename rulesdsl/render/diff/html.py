@@ -1,13 +1,11 @@
-"""Builds the report of a diff as one web page, with no scripts and nothing to fetch."""
+"""Builds the report of a diff as elements, for the appendix of an errata sheet and for the workbench."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from importlib import resources
 
 from rulesdsl.analysis.diff.changes import How, StepListDiff, Stop, TableDiff, how_of
 from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.base.report import printable
-from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.diff.blocks import (
     Block,
     Bullets,
@@ -22,18 +20,11 @@ from rulesdsl.render.diff.blocks import (
     Style,
     chance,
 )
-from rulesdsl.render.markup import Content, Element, element, html_page, joined
-from rulesdsl.render.prose.html import with_passages
+from rulesdsl.render.markup import Content, Element, element, joined
 
 _TAGS = {Style.NAME: "code", Style.OLD: "del", Style.NEW: "ins"}
 _MARKS = {How.ADDED: "+", How.REMOVED: "−", How.CHANGED: "~", How.RENAMED: "→", "moved": "↕"}
 _LINES = {"-": "removed", "+": "added", " ": None, "…": "aside"}
-
-
-def html(page: Page, passages: Passages) -> str:
-    style = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    for_passages, body = with_passages(report(page), passages)
-    return html_page(_shown(page.title), style + for_passages, body)
 
 
 def report(page: Page) -> Element:

@@ -1,4 +1,4 @@
-"""Prints a diff report as an errata sheet in Markdown, with GitHub's tables."""
+"""Prints a diff report in Markdown, with GitHub's tables."""
 
 import re
 from collections.abc import Iterator
@@ -20,24 +20,34 @@ from rulesdsl.render.diff.blocks import (
 )
 
 # Whatever could start markup, a link, a mention, an emoji or a formula. A `_` inside a word starts nothing.
-_SPECIAL = re.compile(r"[\\`*\[\]<>&|~#$@!{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
+_SPECIAL = re.compile(r"[\\`*\[\]<>&|~#$@!{}]|(?<![^\W_])_|_(?![^\W_])|(?<!\d):(?=\S)|:(?=[^\s\d])|(?<=www)\.")
 _OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
 _CODE = (Style.NAME, Style.CITE, Style.OLD, Style.NEW)
 
 
 def markdown(page: Page) -> str:
+    """As an appendix, so its headings start at the second level."""
     parts = [
-        f"# {_line((Inline(page.title),))}",
+        f"## {_line((Inline(page.title),))}",
         _line(page.versions),
         f"**Verdict: {page.verdict}.** {page.meaning} {page.tally}",
     ]
     for section in page.sections:
-        parts.append(f"## {_line((Inline(section.title),))}")
+        parts.append(f"### {_line((Inline(section.title),))}")
         for before, block in zip([None, *section.blocks], section.blocks, strict=False):
             if isinstance(before, ReportCard) and isinstance(block, Paragraph):
                 parts.append("---")  # or it would read as part of the card above
             parts += _block(block)
     return "\n\n".join(parts) + "\n"
+
+
+def inert(text: str) -> str:
+    """As Markdown that is only text, on GitHub too, unless it stands first on a line: see `inert_start`."""
+    return _SPECIAL.sub(lambda found: "\\" + found[0], printable(text))
+
+
+def inert_start(line: str) -> str:
+    return _OPENS_A_BLOCK.sub(r"\1\\\2", line)
 
 
 def _fence(text: str, least: int) -> str:
@@ -47,14 +57,14 @@ def _fence(text: str, least: int) -> str:
 def _inline(inline: Inline, in_table: bool) -> str:
     text = printable(inline.text)
     if inline.style not in _CODE or not text.strip():
-        return _SPECIAL.sub(lambda found: "\\" + found[0], text)
+        return inert(inline.text)
     pad = " " if "`" in text else ""
     return _fence(text, 1) + pad + (text.replace("|", "\\|") if in_table else text) + pad + _fence(text, 1)
 
 
 def _line(line: Line, in_table: bool = False) -> str:
     text = "".join(_inline(inline, in_table) for inline in line).strip()
-    return text if in_table else _OPENS_A_BLOCK.sub(r"\1\\\2", text)
+    return text if in_table else inert_start(text)
 
 
 def _fenced(language: str, text: str) -> str:
@@ -65,7 +75,7 @@ def _fenced(language: str, text: str) -> str:
 def _block(block: Block) -> Iterator[str]:
     match block:
         case ReportCard(heading, blocks, how):
-            yield f"### {f'{how.capitalize()}: ' if how else ''}{_line(heading)}"
+            yield f"#### {f'{how.capitalize()}: ' if how else ''}{_line(heading)}"
             yield from (part for each in blocks for part in _block(each))
         case Paragraph(line):
             yield _line(line)

@@ -221,7 +221,7 @@ def _touches(touched: Touched, most: int | None) -> Iterator[Block]:
         yield Bullets(tuple(lines), "Touches")
 
 
-def _place(span: Span) -> str:
+def place_of(span: Span) -> str:
     """A sheet that is published should not tell where the bundled rulebooks are installed."""
     return f"{span.source.name.removeprefix(BUNDLED + os.sep)}:{span.line}"
 
@@ -230,7 +230,7 @@ def _faults(faults: Sequence[Diagnostic]) -> Bullets:
     lines = []
     for fault in faults[:_MOST_FAULTS]:
         span = fault.span
-        place = [Inline(f"{_place(span)} ", Style.ASIDE)] if span else []
+        place = [Inline(f"{place_of(span)} ", Style.ASIDE)] if span else []
         source = [Inline(span.source.line_text(span.line).strip(), Style.NAME), Inline(": ")] if span else []
         lines.append((*place, *source, Inline("; ".join([fault.message, *fault.notes]))))
     if len(faults) > _MOST_FAULTS:
@@ -260,7 +260,7 @@ def _layer(layer: LayerReview) -> Iterator[Block]:
             blocks.append(Bullets(tuple((Inline(f"{change.how} "), *_heading(change)) for change in each.changes)))
         if each.faults:
             blocks.append(_faults(each.faults))
-        yield ReportCard((*heading, Inline(_place(each.span), Style.ASIDE)), tuple(blocks))
+        yield ReportCard((*heading, Inline(place_of(each.span), Style.ASIDE)), tuple(blocks))
 
 
 def _wording(wording: Sequence[WordingChange]) -> Iterator[Block]:

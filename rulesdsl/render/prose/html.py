@@ -31,19 +31,20 @@ def rules_linked(root: Element) -> list[str]:
 
 
 def body_of(passages: Passages, section: Section) -> Element:
-    return element("div", _built(passages.body(section), passages), class_="prose")
+    return element("div", built(passages.body(section), passages), class_="prose")
 
 
 def style_sheet(name: str) -> str:
     return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def _built(parts: Iterable[Part], known: Container[str]) -> list[Content]:
+def built(parts: Iterable[Part], known: Container[str]) -> list[Content]:
+    """The citations that are `known` are links."""
     return [part if isinstance(part, str) else _node(part, known) for part in parts]
 
 
 def _node(node: Node, known: Container[str]) -> Content:
-    inside = _built(node.parts, known)
+    inside = built(node.parts, known)
     match node.tag:
         case Tag.CITATION:
             return rule_link(node.value, inside) if node.value in known else inside
@@ -56,7 +57,7 @@ def _node(node: Node, known: Container[str]) -> Content:
         case Tag.NUMBERS:
             return element("ol", inside, start=node.value or None)
         case Tag.TABLE:
-            return element("div", element("table", inside), class_="scrolling")
+            return element("div", element("table", inside, class_=node.value or None), class_="scrolling")
     return element(node.tag, inside, class_=node.value or None)
 
 

@@ -17,7 +17,7 @@ def as_lines(blocks: Iterable[Part], width: int) -> list[str]:
 
 
 def as_markdown(blocks: Iterable[Part]) -> str:
-    return "\n".join(_Markdown().blocks(blocks, 0))
+    return "\n".join(MarkdownWriter().blocks(blocks, 0))
 
 
 def escaped(text: str) -> str:
@@ -92,7 +92,7 @@ class _Plain:
         return words
 
 
-class _Markdown(_Plain):
+class MarkdownWriter(_Plain):
     bullet, quote = "- ", "> "
 
     def table(self, rows: Sequence[Sequence[str]], width: int) -> list[str]:

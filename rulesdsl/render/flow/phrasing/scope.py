@@ -213,4 +213,4 @@ def kind_of(owner: code.Expr | None) -> str | None:
 
 
 def _is_placeholder(name: str) -> bool:
-    return (len(name) == 1 and name.isascii()) or name in ("to", "at", *_PLACEHOLDERS)
+    return (len(name) == 1 and name.isascii()) or name in ("to", "at", "into", "onto", *_PLACEHOLDERS)

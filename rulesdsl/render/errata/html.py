@@ -1,0 +1,80 @@
+"""Builds an errata sheet as one web page, made to be printed. It has no scripts and nothing to fetch."""
+
+from collections.abc import Callable, Iterable
+from importlib import resources
+
+import attrs
+
+from rulesdsl.analysis.diff.behaviour.findings import Witness
+from rulesdsl.base.report import printable
+from rulesdsl.formats.prose.markdown import Part
+from rulesdsl.render.aids.page import css_text
+from rulesdsl.render.diff.blocks import Page
+from rulesdsl.render.diff.html import report
+from rulesdsl.render.errata.model import Block, Entry, Figure, Sheet, closing_of, legend_of, note_of
+from rulesdsl.render.markup import Content, Element, element, html_page
+from rulesdsl.render.prose.html import built, rule_link, style_sheet, with_passages
+from rulesdsl.wording.errata_phrases import ErrataPhrase as E
+
+
+def html(sheet: Sheet, appendix: Page | None = None) -> str:
+    files = resources.files("rulesdsl.render.diff") / "page.css", resources.files(__package__) / "sheet.css"
+    base, own = (each.read_text(encoding="utf-8") for each in files)
+    main = sheet_element(sheet)
+    if appendix:
+        main.append(element("div", list(report(appendix)), class_="appendix", lang="en"))
+    for_passages, body = with_passages(main, sheet.passages, sheet.voice.catalogue)
+    footer = f"@page {{ @bottom-left {{ content: {css_text(sheet.title)}; }} }}\n"
+    style = base + (for_passages or style_sheet("prose.css")) + own + footer
+    return html_page(printable(sheet.title), style, body, language=sheet.voice.catalogue.language)
+
+
+def sheet_element(sheet: Sheet, number_of: Callable[[Witness], int | None] = lambda _: None) -> Element:
+    """An erratum that has a witness carries its number, for the workbench."""
+
+    def entry(it: Entry, level: str) -> Element:
+        cite = rule_link(it.cite, it.cite) if it.cite in sheet.passages else it.cite
+        badge = element("span", it.badge, class_="badge changed") if it.badge else None
+        heading = element(
+            level, element("span", cite, class_="id") if cite != "" else None, " ", printable(it.title), " ", badge
+        )
+        inside = _prose(sheet, [*it.blocks, *note_of(sheet, it)])
+        return element("article", heading, inside, data_witness=number_of(it.witness) if it.witness else None)
+
+    versions = element("p", printable(sheet.versions), class_="editions") if sheet.versions else None
+    header = element("header", element("h1", printable(sheet.title)), versions)
+    wording = element("h2", sheet.voice.say(E.WORDING), class_="part"), [entry(each, "h3") for each in sheet.wording]
+    closing = closing_of(sheet)
+    return element(
+        "main",
+        element(
+            "div",
+            header,
+            _prose(sheet, [*sheet.opening, *legend_of(sheet)]),
+            (entry(each, "h2") for each in sheet.errata),
+            element("section", wording) if sheet.wording else None,
+            element("footer", _prose(sheet, closing)) if closing else None,
+            class_="errata",
+        ),
+    )
+
+
+def _prose(sheet: Sheet, blocks: Iterable[Block | Part]) -> Element:
+    parts = (_figure(it) if isinstance(it, Figure) else built([_visible(it)], sheet.passages) for it in blocks)
+    return element("div", parts, class_="prose")
+
+
+def _visible(part: Part) -> Part:
+    """What cannot be seen is spelled out, since it may be all that has changed."""
+    if isinstance(part, str):
+        return printable(part.expandtabs(4), keep_lines=True)
+    return attrs.evolve(part, parts=tuple(map(_visible, part.parts)))
+
+
+def _figure(figure: Figure) -> Content:
+    legend = [element("span", swatch, " ", printable(name)) for swatch, name in figure.legend]
+    caption = element(
+        "figcaption", printable(figure.caption), element("div", legend, class_="legend") if legend else None
+    )
+    first, *others = (element("div", each, class_="picture") for each in figure.pictures)
+    return element("figure", caption, first), (element("figure", each) for each in others)
