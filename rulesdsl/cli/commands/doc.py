@@ -30,18 +30,33 @@ _SOURCES = (".rules", ".yaml", ".yml", ".jsonl")
 @click.option("--format", "form", type=click.Choice(list(_SUFFIXES)), help="By default, what PATH ends in, or html.")
 @click.option("--rulebook", is_flag=True, help="Write the living rulebook: the text, with its tables and diagrams.")
 @click.option("--quick", is_flag=True, help="Write a quick reference of a few pages, in larger type.")
+@click.option("--since", metavar="OLD", help="With --rulebook: put change bars on what differs from that version.")
+@click.option("--redline", is_flag=True, help="With --since: show the insertions and deletions too.")
 @reader.options
 @options.no_colour
-def command(book: str, flows: tuple[str, ...], path: str | None, form: str | None, rulebook: bool, quick: bool) -> int:
+def command(
+    book: str,
+    flows: tuple[str, ...],
+    path: str | None,
+    form: str | None,
+    rulebook: bool,
+    quick: bool,
+    since: str | None,
+    redline: bool,
+) -> int:
     """Write player aids, diagrams, or the living rulebook."""
     form = _format_of(path, form)
     if rulebook and (flows or form != "html"):
         raise click.UsageError("--rulebook writes the whole book as one web page: give no FLOW, and -o rulebook.html")
     if quick and (rulebook or flows or form != "html"):
         raise click.UsageError("--quick writes the whole series as one web page: give no FLOW, and -o quick.html")
+    if since is not None and not rulebook:
+        raise click.UsageError("--since marks changes in the living rulebook: add --rulebook")
+    if redline and since is None:
+        raise click.UsageError("--redline needs a version to compare with: add --since OLD")
     project = reader.take_up(open_project(book))
     if rulebook:
-        texts = {f"{_name(project)}_rulebook": _rulebook(project)}
+        texts = {f"{_name(project)}_rulebook": _rulebook(project, since, redline)}
     elif quick:
         texts = {f"{_name(project)}_quick": _quick_reference(project)}
     else:
@@ -83,10 +98,12 @@ def _name(project: Project) -> str:
     return project.schema.layers[-1].name
 
 
-def _rulebook(project: Project) -> str:
+def _rulebook(project: Project, old: str | None, redline: bool) -> str:
+    from rulesdsl.render.rulebook.change_bars import Since
     from rulesdsl.render.rulebook.page import living_rulebook
 
-    return living_rulebook(project, author=reader.is_author(), voice=reader.voice(project.schema))
+    since = None if old is None else Since(open_project(old), redline)
+    return living_rulebook(project, author=reader.is_author(), voice=reader.voice(project.schema), since=since)
 
 
 def _quick_reference(project: Project) -> str:

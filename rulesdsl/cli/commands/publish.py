@@ -10,12 +10,15 @@ from rulesdsl.cli import options, output
 @options.book
 @click.option("-o", "--output", "folder", required=True, metavar="FOLDER", help="A new folder, or a published site.")
 @click.option("--runtime", "pyodide", metavar="FOLDER", help="Copy Pyodide in from here. Default: use its public CDN.")
+@click.option("--since", metavar="OLD", help="Put change bars on what differs from that version, in the rulebook.")
 @options.no_colour
-def command(book: str, folder: str, pyodide: str | None) -> int:
+def command(book: str, folder: str, pyodide: str | None, since: str | None) -> int:
     """Write a site for any plain web host.
 
     It has Step, Odds and the living rulebook, installs to a phone's home screen, and then works offline.
     """
+    from rulesdsl.project.revisions import open_project
+    from rulesdsl.render.rulebook.change_bars import Since
     from rulesdsl.web.site import disclosure, runtime
     from rulesdsl.web.site.build import site_files
     from rulesdsl.web.site.folder import published_in, write_site
@@ -27,7 +30,7 @@ def command(book: str, folder: str, pyodide: str | None) -> int:
     published_in(folder)  # a refusal should not wait for the work
     python = runtime.from_cdn() if pyodide is None else runtime.from_folder(pyodide)
     cache = BookCache(served_books([book]))
-    files = site_files(cache, book, python)
+    files = site_files(cache, book, python, None if since is None else Since(open_project(since)))
     write_site(folder, files)
     megabytes = sum(map(len, files.values())) / 1e6
     output.say(f"Wrote a site of {counted(len(files), 'file')}, {megabytes:.1f} MB, in {folder}.", bold=True)

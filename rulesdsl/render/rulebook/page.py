@@ -21,8 +21,10 @@ from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined, policy_for
 from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link, style_sheet
 from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample, host_of
+from rulesdsl.render.rulebook.change_bars import ChangeBars, Since
 from rulesdsl.render.rulebook.examples import worked_example
 from rulesdsl.wording.aid_phrases import AidPhrase
+from rulesdsl.wording.errata_phrases import ErrataPhrase as E
 from rulesdsl.wording.phrases import Plural
 from rulesdsl.wording.prose_phrases import ProsePhrase as P
 from rulesdsl.wording.voice import Voice
@@ -43,8 +45,11 @@ def content_policy() -> str:
     return policy_for(_resource("search.js"))
 
 
-def living_rulebook(project: Project, *, author: bool = False, voice: Voice | None = None) -> str:
-    page = _Page(project, Contents(project.book, project.checked, author=author, voice=voice))
+def living_rulebook(
+    project: Project, *, author: bool = False, voice: Voice | None = None, since: Since | None = None
+) -> str:
+    contents = Contents(project.book, project.checked, author=author, voice=voice)
+    page = _Page(project, contents, ChangeBars(since, project, contents) if since else None)
     sheets = _resource("page.css", "rulesdsl.render.aids"), style_sheet("prose.css"), _resource("page.css")
     style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(page.title)}; }} }}\n"
     return html_page(
@@ -53,7 +58,9 @@ def living_rulebook(project: Project, *, author: bool = False, voice: Voice | No
 
 
 class _Page:
-    def __init__(self, project: Project, contents: Contents) -> None:
+    def __init__(self, project: Project, contents: Contents, bars: ChangeBars | None) -> None:
+        self._bars = bars
+        self._revised: list[Content] = []  # a link to each thing with a bar, once it is built
         self._project, self._passages = project, project.passages.translated(contents.voice.translated)
         self._teller = ExampleTeller(project, contents.voice.catalogue)
         self.language = contents.voice.catalogue.language
@@ -70,7 +77,7 @@ class _Page:
 
     def body(self) -> list[Element]:
         sections = [self._section(each, number) for number, each in enumerate(self._passages.sections, 1)]
-        sections += [*self._leftovers(), *self._changes()]
+        sections += [*self._leftovers(), *self._changes(), *self._revisions()]
         nothing = element("p", self.say(P.NOTHING_FOUND), id="nothing", hidden="")
         main = element("main", self._header(), nothing, joined("\n", sections))
         link_citations(main, self._passages)
@@ -102,10 +109,15 @@ class _Page:
             element("p", self.say(P.RULEBOOK), class_="kicker"),
             element("h1", self.title),
             note(" · ".join(facts)),
+            self._bars_mean(),
             credits(self._contents),
             None if self._passages.sections else element("p", self.say(P.NO_PROSE)),
             id="top",
         )
+
+    def _bars_mean(self) -> Element | None:
+        words = self.say(E.BARS_MEAN, version=self._bars.version) if self._bars else ""
+        return element("p", element("a", words, href="#since"), class_="note barred") if words else None
 
     def _table_of_contents(self) -> Element:
         depths = collections.Counter(depth for depth, _, _ in self._headings)
@@ -128,14 +140,20 @@ class _Page:
 
     def _section(self, section: Section, number: int) -> Element:
         title, body = self._passages.title(section), body_of(self._passages, section)
+        words: Content = title
+        anchor = anchor_of(section.id) if isinstance(section, Passage) else f"chapter-{number}"
+        if self._bars and self._bars.has_changed(section):
+            words, body = self._bars.title(section), self._bars.body(section)
+            own = element("a", title or self.title, href=f"#{anchor}")
+            self._revised.append(self._rule(section.id) if isinstance(section, Passage) else own)
         if isinstance(section, Chapter):
             is_repeated = number == 1 and title.casefold() == self.title.casefold()
-            return self._headed(section.depth, f"chapter-{number}", None if is_repeated else title, body)
+            return self._headed(section.depth, anchor, None if is_repeated else words, body)
         attached = self._attachments.of(section.id)
         return self._headed(
             section.depth,
-            anchor_of(section.id),
-            [element("span", section.id, class_="id"), " ", title],
+            anchor,
+            [element("span", section.id, class_="id"), " ", words],
             element("p", self._marks(section), class_="marks"),
             body,
             map(self._earlier_text, versions_of(section.replaces)),
@@ -171,7 +189,7 @@ class _Page:
             summary = element("summary", element("b", self._sort(exhibit)), " ", self._title(exhibit))
             return element("details", summary, inside, id=exhibit.anchor, class_="fold example")
         provisions = self._attachments.provisions[host_of(exhibit)]
-        phases, whole = (make(self._contents, exhibit, provisions) for make in (outline, card))
+        phases, whole = outline(self._contents, exhibit, provisions), card(self._contents, exhibit, provisions)
         changes = [each for each in self._attachments.alterations if each.host == exhibit.name]
         marks = [self._mark("changed", layer) for layer in dict.fromkeys(each.layer for each in changes)]
         steps = [
@@ -179,10 +197,26 @@ class _Page:
             for it in changes
             if it.step
         ]
+        is_revised, redline = self._bars.marked(exhibit, whole) if self._bars else (False, None)
+        css = "exhibit barred" if is_revised else "exhibit"
+        if self._bars and is_revised:
+            self._revised.append(self._link(exhibit))
+            marks.append(
+                element("span", self.say(E.CHANGED_SINCE, version=self._bars.version), class_="layered revised")
+            )
         if not self._is_procedure(exhibit):
-            return element("div", element("p", marks, class_="marks"), whole, class_="exhibit")
+            return element("div", element("p", marks, class_="marks"), whole, redline, class_=css)
         summary = element("summary", element("b", self._sort(exhibit)), " ", exhibit.title, " ", marks)
-        return element("details", summary, steps, phases, whole, class_="fold exhibit")
+        return element(
+            "details",
+            summary,
+            steps,
+            redline,
+            phases,
+            whole,
+            class_=f"fold {css}",
+            open="" if redline is not None else None,
+        )
 
     def _is_procedure(self, aid: Aid) -> bool:
         return isinstance(self._project.book.routines.get(aid.name), Flowchart | Menu)
@@ -248,6 +282,17 @@ class _Page:
             }
             parts = [(element("p", element("b", it)), bullets(items, "listed")) for it, items in lists.items() if items]
             yield self._headed(1, f"changes-{number}", self._layers[layer], parts or note(self.say(P.CHANGES_NO_RULE)))
+
+    def _revisions(self) -> Iterator[Element]:
+        if not self._bars:
+            return
+        gone = [
+            (element("b", self.say(E.WITHDRAWN)), " ", f"{cite} {title}".strip(), text)
+            for cite, title, text in self._bars.withdrawn()
+        ]
+        lists = [bullets(items, "listed") for items in (self._revised, gone) if items]
+        heading = self.say(E.SINCE, version=self._bars.version)
+        yield self._headed(0, "since", heading, lists or note(self.say(E.NOTHING_SINCE)))
 
     def _altered(self, alteration: Alteration) -> Content:
         if aid := self._contents.aids.get(alteration.host):

@@ -14,6 +14,7 @@ from babel import Locale
 
 from rulesdsl.base.diagnostics import RulesError, errors_in
 from rulesdsl.formats.po_files import Entry
+from rulesdsl.render.rulebook.change_bars import Since
 from rulesdsl.render.rulebook.page import living_rulebook
 from rulesdsl.syntax import lalr_tables
 from rulesdsl.web.page_files import page_files
@@ -46,7 +47,7 @@ def publishable(cache: BookCache, key: str) -> LoadedBook:
     return loaded
 
 
-def site_files(cache: BookCache, key: str, python: Runtime) -> dict[str, bytes]:
+def site_files(cache: BookCache, key: str, python: Runtime, since: Since | None = None) -> dict[str, bytes]:
     """By path, with the service worker last: a browser takes a change in it for a new site. Raises RulesError."""
     loaded = publishable(cache, key)
     copy, phrases, used = copy_of(loaded), tuple(page_phrases()), libraries.distributions()
@@ -73,7 +74,7 @@ def site_files(cache: BookCache, key: str, python: Runtime) -> dict[str, bytes]:
     changing = {
         **page,
         **static,
-        **_rulebooks(loaded, copy, tags),
+        **_rulebooks(loaded, copy, tags, since),
         "site/settings.json": json.dumps(settings).encode(),
         "licences.txt": _licences(used),
         _MANIFEST: _manifest(title),
@@ -109,11 +110,12 @@ def _archive(copy: BookCopy, phrases: Sequence[Entry], used: list[Distribution],
     return data.getvalue()
 
 
-def _rulebooks(loaded: LoadedBook, copy: BookCopy, tags: Iterable[str]) -> dict[str, bytes]:
+def _rulebooks(loaded: LoadedBook, copy: BookCopy, tags: Iterable[str], since: Since | None) -> dict[str, bytes]:
     """They are made from the copy, which shows that it is whole."""
     project = copy.project()
     voices = {tag: Voice(project.schema, catalogue=loaded.translation(tag).catalogue) for tag in tags}
-    return {f"rulebook-{tag}.html": living_rulebook(project, voice=voice).encode() for tag, voice in voices.items()}
+    pages = {tag: living_rulebook(project, voice=voice, since=since) for tag, voice in voices.items()}
+    return {f"rulebook-{tag}.html": page.encode() for tag, page in pages.items()}
 
 
 def _licences(used: list[Distribution]) -> bytes:
