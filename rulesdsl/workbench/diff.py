@@ -11,10 +11,13 @@ from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
 from rulesdsl.render.diff.html import report
-from rulesdsl.render.diff.report import page_of
+from rulesdsl.render.errata.for_authors import authors_page
+from rulesdsl.render.errata.html import sheet_element
+from rulesdsl.render.errata.sheet import sheet_of
 from rulesdsl.render.markup import as_tree
 from rulesdsl.render.prose.html import link_citations
 from rulesdsl.workbench.book_cache import BASE, BookCache
+from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.walker import Walk
 
 
@@ -22,11 +25,13 @@ from rulesdsl.workbench.walker import Walk
 class DiffRequest:
     new: str
     old: str = ""  # with none, what `new` extends
+    reader: Reader = PLAYER
 
 
 @attrs.frozen
 class Compared:
-    report: list[Any]  # see `as_tree`
+    sheet: list[Any]  # the errata sheet: see `as_tree`
+    report: list[Any]  # the author's
     walks: Sequence[Sequence[Walk]]  # for each witness, under the old version and the new
 
 
@@ -34,14 +39,23 @@ def compare(cache: BookCache, request: DiffRequest) -> Compared:
     keys = request.old or request.new + BASE, request.new
     old, new = (cache.open(key).project for key in keys)
     found = comparison.compare(old, new)
-    findings, page = found.findings, page_of(found.errata, found.findings, whole=True, published=True)
+    witnesses = list(found.findings.witnesses)  # the report goes by their places here
+
+    def number_of(witness: Witness) -> int | None:
+        if witness not in witnesses:
+            witnesses.append(witness)
+        return witnesses.index(witness) if witness.invocations else None
+
+    catalogue = cache.open(request.new).interpreter(request.reader).catalogue
+    sheet = sheet_element(sheet_of(found, catalogue), number_of)
+    for_authors = report(authors_page(found, whole=True, published=True))
+    for each in (sheet, for_authors):
+        link_citations(each, new.passages)
     walks = [
         [_walk(key, project, each, how) for key, project, how in zip(keys, (old, new), each.invocations, strict=False)]
-        for each in findings.witnesses
+        for each in witnesses
     ]
-    sheet = report(page)
-    link_citations(sheet, new.passages)
-    return Compared(as_tree(sheet), walks)
+    return Compared(as_tree(sheet), as_tree(for_authors), walks)
 
 
 def _walk(key: str, project: Project, witness: Witness, how: Invocation) -> Walk:

@@ -1,11 +1,12 @@
-// Diff: the report of `rulesdsl diff`, with old and new side by side, and each witness a way into Step.
+// Diff: the errata sheet, or the author's report with old and new side by side. Each witness is a way into Step.
 
 import { build, button, faultList, fill, h, labelled, select } from "./dom.js";
 import { Latest, link } from "./api.js";
 import { recall, remember } from "./memory.js";
 import { startWalk } from "./step.js";
-import { t } from "./words.js";
+import { reader, t } from "./words.js";
 
+const STYLES = ["report.css", "prose.css", "errata.css", "paired.css"];
 const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other
 
 /** From a listing of removed, added and unchanged lines to two columns. */
@@ -110,11 +111,22 @@ export class DiffTool {
     this.#request.cancel();
   }
 
-  #show({ report, walks }) {
-    const page = build(report);
+  #show(found, forAuthors = reader.author) {
+    const { sheet, report, walks } = found;
+    const page = build(forAuthors ? report : sheet);
     if (innerWidth >= ROOM_FOR_TWO) page.querySelectorAll(".edit").forEach(sideBySide);
     for (const card of page.querySelectorAll("[data-witness]")) {
       const [old, now] = walks[card.dataset.witness];
+      const ways = h(
+        "p.walks",
+        {},
+        button(t("Step through the old"), () => startWalk(old)),
+        button(t("Step through the new"), () => startWalk(now)),
+      );
+      if (!forAuthors) {
+        card.append(ways);
+        continue;
+      }
       const heading = card.firstChild;
       const cited = [...heading.querySelectorAll(".cite")];
       fill(
@@ -125,27 +137,25 @@ export class DiffTool {
         }),
         cited.map((each) => [" ", each]),
       );
-      heading.after(
-        h(
-          "p.walks",
-          {},
-          button(t("Step through the old"), () => startWalk(old)),
-          button(t("Step through the new"), () => startWalk(now)),
-        ),
-      );
+      heading.after(ways);
     }
     page.addEventListener("click", (event) => {
-      const target = event.target.closest("a")?.hash;
+      const anchor = event.target.closest("a");
+      const target = anchor?.getAttribute("href").startsWith("#") && anchor.hash;
       if (!target) return;
       event.preventDefault(); // the address belongs to the frame
-      page.querySelector(target).scrollIntoView({ behavior: "smooth" });
+      page.querySelector(target)?.scrollIntoView({ behavior: "smooth" });
     });
     const host = h("div.report");
     fill(
       host.attachShadow({ mode: "open" }),
-      ["report.css", "paired.css"].map((href) => h("link", { rel: "stylesheet", href })),
+      STYLES.map((href) => h("link", { rel: "stylesheet", href })),
       page,
     );
-    fill(this.result, host);
+    const toggle = button(forAuthors ? t("Show the errata sheet") : t("Show the author's report"), () => {
+      this.#show(found, !forAuthors);
+      this.result.querySelector("button").focus();
+    });
+    fill(this.result, h("p", {}, toggle), host);
   }
 }

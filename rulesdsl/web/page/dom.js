@@ -40,10 +40,12 @@ export function button(label, onclick, attributes = {}) {
 }
 
 /** From `[tag, attributes, child…]`, as the server sends markup. */
-export function build(tree) {
+export function build(tree, isDrawn = false) {
   if (typeof tree === "string") return tree;
   const [tag, attributes, ...children] = tree;
-  return h(tag, attributes, children.map(build));
+  const make = isDrawn || tag === "svg" ? s : h;
+  const parts = children.map((each) => build(each, make === s));
+  return make(tag, attributes, parts);
 }
 
 /** `titles` has the id of each rule that has a passage, and `addressOf` gives its place in the rulebook. */
