@@ -237,6 +237,10 @@ def ways(count: int) -> list[Way]:
     return [Way(0, 1), *(Way(seed, 0.4 * (seed % 2)) for seed in range(count))]
 
 
+def is_passive(answer: Value) -> bool:
+    return answer is None or answer is False or answer == ()
+
+
 def walk(runs: Sequence[VersionRun], way: Way) -> Divergence | None:
     """The same answers to both. What the rules' dice did is not known, so each run is a distribution of states."""
     fate, dice, script = random.Random(way.seed), random.Random(way.seed), list(way.script)
@@ -249,7 +253,7 @@ def walk(runs: Sequence[VersionRun], way: Way) -> Divergence | None:
             return None
         chosen = fate.choice(waiting)
         offered = list(runs[0].runner.answers(chosen).items())
-        passive = [pair for pair in offered if pair[1] is None or pair[1] is False or pair[1] == ()]
+        passive = [pair for pair in offered if is_passive(pair[1])]
         if scripted := [pair for pair in offered if [pair[1]] == script[:1]]:
             del script[0]
         key, answer = dice.choice(scripted or (passive if passive and dice.random() < way.haste else offered))

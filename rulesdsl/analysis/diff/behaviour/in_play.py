@@ -10,6 +10,7 @@ from rulesdsl.analysis.diff.behaviour.runner import LIMITS, passed
 from rulesdsl.analysis.diff.behaviour.seen_calls import SeenCall, SeenCalls
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation, SearchScenario
 from rulesdsl.analysis.diff.behaviour.trials import Trials
+from rulesdsl.book import code
 from rulesdsl.engine.errors import STOPS
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 
@@ -29,16 +30,25 @@ class Lookout:
     def __init__(self, calls: SeenCalls) -> None:
         self._calls = calls
         self._telling: list[SeenCall] = []
+        self._unsifted: tuple[Trials, Iterator[Sequence[SeenCall]]] | None = None  # more calls of the last that differed
 
     def sightings(self, trials: Trials, effort: int, only_likely: bool) -> Iterator[Sighting]:
         """No one source of calls may take more than a part of the effort."""
         subject, last = trials.subject, trials.effort + effort
         is_value = subject.aspect is Aspect.WHOLE and not subject.runs
-        for calls in self._calls.by_source(subject.thing.name, only_likely) if subject.signatures[1] else ():
+        if subject.signatures[1] is None:
+            return
+        wants_odds = only_likely and subject.runs and _rolls(trials)
+        sources = self._calls.by_source(subject.thing.name, only_likely and not wants_odds)
+        for number, calls in enumerate(sources):
             stop = min(last, trials.effort + effort // (1 if trials.ways else _PARTS))
-            likely = (
-                self._with_other_values(trials, calls, stop) if is_value else self._likeliest_first(calls, only_likely)
-            )
+            if is_value:
+                likely = self._with_other_values(trials, calls, stop)
+                self._unsifted = (trials, sources) if likely else self._unsifted
+            else:
+                if wants_odds and number:
+                    self._sift_on(effort // _PARTS)
+                likely = self._likeliest_first(calls, only_likely)
             stop += _FIRST_TRIAL if is_value else 0
             for call in likely:
                 if trials.effort >= stop:
@@ -50,6 +60,12 @@ class Lookout:
                         yield Sighting(call, situation)
             if trials.effort >= last:
                 return
+
+    def _sift_on(self, effort: int) -> None:
+        """A value's own look ends at its first witness, which may be from a call that no flowchart made."""
+        if self._unsifted:
+            trials, sources = self._unsifted
+            self._with_other_values(trials, next(sources, ()), trials.effort + effort)
 
     def _with_other_values(self, trials: Trials, calls: Sequence[SeenCall], last: int) -> list[SeenCall]:
         """A sieve that is far quicker than a trial, and is not trusted."""
@@ -78,3 +94,8 @@ class Lookout:
         before = ((calls[at - 1], it) for it in self._telling if (at := bisect.bisect_right(times, it.time)))
         likely = dict.fromkeys(call for call, telling in before if call.run == telling.run)
         return list(likely if alone else likely | dict.fromkeys(calls))
+
+
+def _rolls(trials: Trials) -> bool:
+    routine = trials.versions[1].book.routines[trials.subject.thing.name]
+    return any(isinstance(node, code.Roll) for node in code.walk(routine))

@@ -133,6 +133,7 @@ def _confirmed(
     ]
     subjects = [old_command.expression or names.to_old(name), command.expression or name]
     brief, cites = in_brief(written), subject.signatures[1].about.cites if subject.signatures[1] else ()
+    title = f"{name}: {brief}" if brief else name
     return Witness(
         name=subject.thing.label,
         flowchart=name if subject.runs else None,
@@ -146,7 +147,7 @@ def _confirmed(
         shifts=account.shifts,
         answers=tuple(map(_answer_word, account.answers)),
         invocations=names.invocations(account.verb, subjects, [old_command, command], flags),
-        example=example.example_for(written, runs, f"{name}: {brief}" if brief else name, cites),
+        example=example.example_for(written, runs, title, cites, next(iter(trials.ways), None)),
     )
 
 

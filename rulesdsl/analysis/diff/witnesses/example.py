@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect
-from rulesdsl.analysis.diff.behaviour.compare import VersionRun
+from rulesdsl.analysis.diff.behaviour.compare import VersionRun, Way, is_passive
 from rulesdsl.analysis.diff.witnesses.write_out import Spell, Writer, WrittenSituation
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.book.schema import Form, Signature
@@ -21,6 +21,7 @@ from rulesdsl.play.questions.answers import chance_answer, random_choice
 from rulesdsl.wording.values import Unspellable, literal, name_text, option_word, place, quoted
 
 _TRIES = 300
+_TRIES_OF_A_WAY = 5
 _MOST_PAUSES = 3_000  # over all tries
 _LONGEST_RUN = 50  # in faces and answers
 
@@ -32,8 +33,16 @@ class _Path(NamedTuple):
     world: RunWorld
 
 
-def example_for(written: WrittenSituation, runs: Sequence[VersionRun], title: str, cites: Sequence[str]) -> str | None:
-    """None if no single run tells the versions apart, as when only the chances of the faces differ."""
+_Telling = tuple[_Path, _Path | None]  # a run of the new version, and how the old one ends on it if it fits
+
+
+def example_for(
+    written: WrittenSituation, runs: Sequence[VersionRun], title: str, cites: Sequence[str], way: Way | None = None
+) -> str | None:
+    """None if no single run tells the versions apart, as when only the chances of the faces differ.
+
+    A long flowchart has a `way`, whose answers are given. All else in it is then declined.
+    """
     if written.mapped or not (written.scenario.bare or written.scenario.path):
         return None
     signature = written.subject.signatures[1]
@@ -46,7 +55,7 @@ def example_for(written: WrittenSituation, runs: Sequence[VersionRun], title: st
 
     try:
         test = (
-            _run_test(written, runs, signature, spell)
+            _run_test(written, _telling_path(runs, way), runs, signature, spell)
             if written.subject.runs
             else _value_test(written, runs, signature, spell)
         )
@@ -101,8 +110,9 @@ def _value_test(written: WrittenSituation, runs: Sequence[VersionRun], signature
     return [_is(Writer(written, 1).call(spell), end.value, signature.result, spell)]
 
 
-def _run_test(written: WrittenSituation, runs: Sequence[VersionRun], signature: Signature, spell: Spell) -> list[str]:
-    found = _telling_path(runs)
+def _run_test(
+    written: WrittenSituation, found: _Telling | None, runs: Sequence[VersionRun], signature: Signature, spell: Spell
+) -> list[str]:
     if found is None:
         return []
     path, other = found
@@ -149,11 +159,11 @@ def _telling_cells(path: _Path, other: _Path | None, units: Mapping[str, str]) -
     return sorted((cell for cell in ours if not other or peek(other.world, cell) != path.world[cell]), key=str)
 
 
-def _telling_path(runs: Sequence[VersionRun]) -> tuple[_Path, _Path | None] | None:
-    """The shortest run found of the new version, with how the old one ends on it; None for that if it does not fit."""
+def _telling_path(runs: Sequence[VersionRun], way: Way | None) -> _Telling | None:
+    """The shortest that is found."""
     found, seen, pauses = [], set(), 0
-    for number in range(_TRIES):
-        path = _play(runs[1], Dice.seeded(0, number))
+    for number in range(_TRIES_OF_A_WAY if way else _TRIES):
+        path = _play(runs[1], Dice.seeded(0, number), way)
         pauses += 1 + (len(path.rolls) + len(path.answers) if path else 200)
         if path and path[:2] not in seen:
             seen.add(path[:2])
@@ -169,11 +179,18 @@ def _end(path: _Path) -> End:
     return End(Fate.RETURNED, path.result, path.world.changes())
 
 
-def _play(run: VersionRun, by: Dice | _Path) -> _Path | None:
+def _play(run: VersionRun, by: Dice | _Path, way: Way | None = None) -> _Path | None:
     """With dice, or by another run's rolls and answers. None unless it ends normally, and with those just used up."""
     program, world = run.runner.version.program, RunWorld(run.runner.base)
     machine = Machine(program, world, program.entry(run.runner.subject.thing.name, run.arguments))
-    rolls, answers = list[Value](), list[Value]()
+    rolls, answers, script = list[Value](), list[Value](), list(way.script if way else ())
+
+    def choice(pause: Decision | Selection, dice: Dice) -> Value:
+        if script and _next(pause, (script[0],)) is not ABSENT:
+            return script.pop(0)
+        offered = pause.options if isinstance(pause, Decision) else [()] * (pause.low == 0)
+        passive = list(filter(is_passive, offered)) if way else []
+        return passive[0] if passive else random_choice(pause, dice)
 
     def answer(pause: Pause) -> Value | Absent:
         if not isinstance(pause, Roll | Draw | Decision | Selection) or len(rolls) + len(answers) >= _LONGEST_RUN:
@@ -182,7 +199,7 @@ def _play(run: VersionRun, by: Dice | _Path) -> _Path | None:
         if isinstance(by, _Path):
             value = _next(pause, (by.rolls if given is rolls else by.answers)[len(given) :])
         else:
-            value = chance_answer(pause, by) if isinstance(pause, Roll | Draw) else random_choice(pause, by)
+            value = chance_answer(pause, by) if isinstance(pause, Roll | Draw) else choice(pause, by)
         if value is not ABSENT:
             given.extend(value if isinstance(pause, Roll) and isinstance(value, tuple) else [value])
         return value

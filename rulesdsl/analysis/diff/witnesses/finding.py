@@ -23,6 +23,7 @@ from rulesdsl.analysis.diff.witnesses.scripts import pin_answers
 from rulesdsl.analysis.diff.witnesses.seen_by_players import Effect
 from rulesdsl.analysis.diff.witnesses.shrink import shrunk
 from rulesdsl.book.schema import Form
+from rulesdsl.book.types import Plain
 
 _ONE_LOOK = 200_000
 _MOST_STATES = LIMITS.states // 4
@@ -37,12 +38,14 @@ class WitnessFinder:
         self._lookout, self._has_one = Lookout(case.calls), False
 
     def in_play(self, subject: Subject) -> Witness | None:
-        """Once there is one, only the calls that are known to meet the difference are tried."""
-        if self._left <= 0:
-            return None
+        """Once there is one, only the calls that are known to meet the difference are tried, and no long flowchart."""
         trials = self._trials(subject)
+        if self._left <= 0 or (self._has_one and trials.ways):
+            return None
         sightings = self._lookout.sightings(trials, min(self._left, _ONE_LOOK * self._case.effort), self._has_one)
         for sighting in itertools.islice(sightings, _MOST_SIGHTINGS):
+            if self._has_one and TOO_BIG in sighting.situation.doubts and not _has_result(subject):
+                break
             pin_answers(own := self._trials(subject), sighting.situation)
             situation = nearest_the_start(own, sighting, self._case.calls.is_legal)
             if witness := self.confirmed(own, situation):
@@ -85,6 +88,10 @@ class WitnessFinder:
                 return None
         witness = witness_of(trials, situation, self._case.names)
         return witness and attrs.evolve(witness, fails=trials.fails(situation))
+
+
+def _has_result(subject: Subject) -> bool:
+    return (signature := subject.signatures[1]) is not None and signature.result is not Plain.NOTHING
 
 
 def effect_of(trials: Trials, situation: LazySituation) -> Effect | None:
