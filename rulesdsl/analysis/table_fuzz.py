@@ -1,10 +1,13 @@
 """Walks procedures with no map, giving at random the answers that a player would be offered.
 
 Walk i of a procedure always has the dice of stream i of the seed, so a failure can be had again.
+
+Random answers seldom meet all of a procedure's requirements at once. So a walk that is refused goes back, as a player
+would, and tries other answers: the latest first, since a rule asks for a thing just before it tests it.
 """
 
 import collections
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 import attrs
@@ -13,19 +16,20 @@ from rulesdsl.analysis.flowchart_index import kinds_tested
 from rulesdsl.analysis.map_needs import map_needs
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
-from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of, without_none
+from rulesdsl.book.schema import Schema, Signature
+from rulesdsl.book.types import KindType, ListOf, Plain, Range, Type, values_of, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Pause, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Fact, Pause, Refusal, Request, Roll, Selection
 from rulesdsl.engine.program import Mode
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, random_choice, units_of
+from rulesdsl.play.questions.made_up import NothingToGiveError, ValueMaker
 from rulesdsl.play.questions.options import options_of
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.questions import QuestionTeller
@@ -39,9 +43,17 @@ MOST_ANSWERS = 2_000
 _NUMBERS = range(-2, 13)  # for a question that takes any
 _NEAR = 12  # of a long range, such as a distance, the first so many are as likely as all the rest
 _HEXES = ("0101", "0102", "0202")
-_LONGEST_LIST = 3
+_PLAIN: Mapping[Type, Sequence[Value]] = {
+    Plain.NOTHING: [None],
+    Plain.INT: _NUMBERS,
+    Plain.NUMBER: [*_NUMBERS, Fraction(1, 2), Fraction(3, 2)],
+    Plain.HEX: _HEXES,
+    Plain.HEXSIDE: ["-".join(_HEXES[:2])],
+    Plain.TEXT: ["something"],
+}
 _MOST_UNITS = 8  # of a kind, after which no more are named: players have only so many counters at hand
 _TRIES = 400
+_MOST_ATTEMPTS = 60  # of one walk, after which it counts as refused
 _LARGE = 200  # how far an unbounded number is sought, if the words reject every small one
 
 
@@ -61,6 +73,7 @@ class TableReport:
 
     walks: collections.Counter[str] = attrs.Factory(collections.Counter)  # by procedure
     refused: collections.Counter[str] = attrs.Factory(collections.Counter)
+    retries: collections.Counter[str] = attrs.Factory(collections.Counter)  # refusals that a walk went back from
     failed: collections.Counter[str] = attrs.Factory(collections.Counter)
     shortest: dict[object, Stumble] = attrs.Factory(dict)  # for each place in the rules
     counts: collections.Counter[object] = attrs.Factory(collections.Counter)
@@ -101,23 +114,39 @@ class _Walk:
         self._program, self._signature = project.program(Mode(table=True)), signature
         self._schema, self._dice, self._narrower = self._program.schema, dice, narrower
         self._questions = QuestionTeller(Sayer(self._program, Voice(self._schema)))
-        self._answers: list[tuple[str, str]] = []
-        self._named = 0
+        self._maker = _AtTheTable(dice, self._schema)
+        self._answers: list[tuple[str, Value]] = []
+        self._kept: list[Value] = []  # the answers with which this attempt begins
 
     def run(self, limits: Limits, report: TableReport) -> None:
-        name, words = self._signature.name, tuple(self._words())
+        name, words = self._signature.name, tuple[str, ...]()
         report.walks[name] += 1
+        refusals, back = collections.Counter[object](), 0  # by place
         try:
-            found = situation(self._schema, self._signature, Setup(), words, table=True)
-            start = start_flowchart(self._program, self._signature, found, limits)
-            world = RunWorld(start.base)
-            stop = drive(Machine(self._program, world, start.frame), lambda pause: self._answer(pause, world))
-            if isinstance(stop, Pause):
-                raise Code.LIMIT.error(f"`{name}` had not ended after {MOST_ANSWERS:,} answers")
+            for attempt in range(_MOST_ATTEMPTS):
+                report.retries[name] += bool(attempt)
+                if not attempt or back > len(self._answers):
+                    words, self._answers = tuple(self._words()), []
+                    refusals.clear()
+                self._kept, self._answers = [answer for _, answer in self._answers[: len(self._answers) - back]], []
+                refusal = self._attempt(words, limits)
+                if refusal is None:
+                    return
+                refusals[refusal.site.span] += 1
+                back = 1 + self._dice.below(refusals[refusal.site.span])
+            report.refused[name] += 1
         except RulesError as error:
-            report.add(Stumble(name, words, tuple(self._answers), error.diagnostics[0]))
-        else:
-            report.refused[name] += isinstance(stop, Refusal)
+            answers = tuple((asked, as_words(answer)) for asked, answer in self._answers)
+            report.add(Stumble(name, words, answers, error.diagnostics[0]))
+
+    def _attempt(self, words: Sequence[str], limits: Limits) -> Refusal | None:
+        found = situation(self._schema, self._signature, Setup(), words, table=True)
+        start = start_flowchart(self._program, self._signature, found, limits)
+        world = RunWorld(start.base)
+        stop = drive(Machine(self._program, world, start.frame), lambda pause: self._answer(pause, world))
+        if isinstance(stop, Pause):
+            raise Code.LIMIT.error(f"`{self._signature.name}` had not ended after {MOST_ANSWERS:,} answers")
+        return stop if isinstance(stop, Refusal) else None
 
     def _words(self) -> Iterator[str]:
         """Each parameter has units of its own, and a list of them has at least one."""
@@ -127,83 +156,82 @@ class _Walk:
             inner = without_none(parameter.type)
             item = inner.item if isinstance(inner, ListOf) else inner
             if not isinstance(item, KindType):
-                yield f"{parameter.name}={as_words(self._value(parameter.type, {}))}"
+                yield f"{parameter.name}={as_words(self._maker.given(parameter.type, {}))}"
                 continue
-            count = 1 + self._dice.below(_LONGEST_LIST) if isinstance(inner, ListOf) else 1
-            units = [self._new_name(item.name) for _ in range(count)]
+            count = 1 + self._dice.below(self._maker.longest_list) if isinstance(inner, ListOf) else 1
+            units = [self._maker.new_name(item.name) for _ in range(count)]
             yield f"{parameter.name}={as_words(tuple(units) if isinstance(inner, ListOf) else units[0])}"
             kinds = [item.name, *sorted(self._schema.family(item.name) - {item.name})]
             if self._narrower.intersection(kinds[1:]) and "kind" not in self._schema.kinds[item.name].slots:
-                yield from (f"{unit}.kind={self._one_of(kinds)}" for unit in units)
+                yield from (f"{unit}.kind={self._maker.one_of(kinds)}" for unit in units)
 
     def _answer(self, pause: Pause, world: RunWorld) -> Value | Absent:
         if len(self._answers) == MOST_ANSWERS:
             return ABSENT
+        assert isinstance(pause, Request)
+        place = len(self._answers)
+        answer = self._kept[place] if place < len(self._kept) else self._new_answer(pause, world)
+        if isinstance(pause, Fact):
+            enrol_named(world, pause, answer)
+        asked = str(pause) if isinstance(pause, Roll) else pause.source if isinstance(pause, Draw) else pause.prompt
+        self._answers.append((asked, answer))
+        return answer
+
+    def _new_answer(self, pause: Request, world: RunWorld) -> Value:
         match pause:
             case Roll() | Draw():
-                asked, answer = (
-                    str(pause) if isinstance(pause, Roll) else pause.source,
-                    chance_answer(pause, self._dice),
-                )
+                return chance_answer(pause, self._dice)
             case Decision() | Selection():
-                asked, answer = pause.prompt, random_choice(pause, self._dice)
+                return random_choice(pause, self._dice)
             case Fact():
-                asked, answer = pause.prompt, self._fact(pause, world)
-                enrol_named(world, pause, answer)
-            case _:
-                assert isinstance(pause, Entry | Manual)
-                asked, answer = pause.prompt, self._value(pause.type, units_of(world), may_name=False)
-        self._answers.append((asked, as_words(answer)))
-        return answer
+                return self._fact(pause, world)
+        return self._maker.given(pause.type, units_of(world), may_name=False)
 
     def _fact(self, fact: Fact, world: RunWorld) -> Value:
         """Half the time the usual answer, if there is one, so that walks get past the first few conditions."""
         units = units_of(world)
         for attempt in range(_TRIES):
             is_usual = not attempt and fact.default is not ABSENT and self._dice.below(2)
-            answer = fact.default if is_usual and fact.default is not ABSENT else self._value(fact.type, units)
+            answer = fact.default if is_usual and fact.default is not ABSENT else self._maker.given(fact.type, units)
             if self._questions.objection(fact, answer, lambda: world) is None:
                 return answer
         if without_none(fact.type) in (Plain.INT, Plain.NUMBER):
             large = [each for each in range(_LARGE) if self._questions.objection(fact, each, lambda: world) is None]
             if large:
-                return self._one_of(large)
+                return self._maker.one_of(large)
         raise Code.DEAD_END.error(f"the words of `{fact.word}` reject every answer that was tried", fact.site.span)
 
-    def _value(self, type_: Type, units: dict[str, str], may_name: bool = True) -> Value:
-        match type_:
-            case Plain.NOTHING:
-                return None
-            case Maybe(inner):
-                can_be_some = may_name or not isinstance(inner, KindType) or options_of(inner, self._schema, units)
-                return self._value(inner, units, may_name) if can_be_some and self._dice.below(2) else None
-            case ListOf(item):
-                count = self._dice.below(_LONGEST_LIST + 1)
-                items = [self._value(item, units, may_name) for _ in range(count)]
-                return tuple(dict.fromkeys(items) if isinstance(item, KindType) or item is Plain.HEX else items)
-            case KindType(kind):
-                known = [each.value for each in options_of(type_, self._schema, units)]
-                is_new = may_name and (not known or (len(known) < _MOST_UNITS and self._dice.below(2)))
-                return self._new_name(kind) if is_new else self._one_of(known, type_)
-            case Range(low, high):
-                return low + self._dice.below(min(high - low, _NEAR) + 1 if self._dice.below(2) else high - low + 1)
-            case Plain.INT:
-                return self._one_of(_NUMBERS)
-            case Plain.NUMBER:
-                return self._one_of([*_NUMBERS, Fraction(1, 2), Fraction(3, 2)])
-            case Plain.HEX:
-                return self._one_of(_HEXES)
-            case Plain.HEXSIDE:
-                return "-".join(_HEXES[:2])
-            case Plain.TEXT:
-                return "something"
-        return self._one_of(tuple(self._schema.dice) if type_ is Plain.DIE else values_of(type_, 0) or (), type_)
 
-    def _one_of(self, values: Sequence[Value], type_: Type | None = None) -> Value:
-        if not values:
-            raise Code.DEAD_END.error(f"a question asks for a `{type_}`, and there is none that a player could give")
-        return values[self._dice.below(len(values))]
+class _AtTheTable(ValueMaker):
+    def __init__(self, dice: Dice, schema: Schema) -> None:
+        super().__init__(dice)
+        self._schema, self._named = schema, 0
+        self._units: Mapping[str, str] = {}
+        self._may_name = True
 
-    def _new_name(self, kind: str) -> str:
+    def given(self, type_: Type, units: Mapping[str, str], may_name: bool = True) -> Value:
+        """With these units at hand, and perhaps new ones."""
+        self._units, self._may_name = units, may_name
+        try:
+            return self.value(type_)
+        except NothingToGiveError as lack:
+            message = f"a question asks for a `{lack.type}`, and there is none that a player could give"
+            raise Code.DEAD_END.error(message) from None
+
+    def value(self, type_: Type) -> Value:
+        if isinstance(type_, Range) and self.dice.below(2):
+            type_ = Range(type_.low, min(type_.high, type_.low + _NEAR))
+        value = super().value(type_)
+        are_things = isinstance(type_, ListOf) and (isinstance(type_.item, KindType) or type_.item is Plain.HEX)
+        return tuple(dict.fromkeys(value)) if are_things and isinstance(value, tuple) else value
+
+    def candidates(self, type_: Type) -> Sequence[Value]:
+        if isinstance(type_, KindType):
+            known = [each.value for each in options_of(type_, self._schema, self._units)]
+            is_new = self._may_name and (not known or (len(known) < _MOST_UNITS and self.dice.below(2)))
+            return [self.new_name(type_.name)] if is_new else known
+        return tuple(self._schema.dice) if type_ is Plain.DIE else _PLAIN.get(type_) or values_of(type_, 0) or ()
+
+    def new_name(self, kind: str) -> str:
         self._named += 1
         return f"{kind.lower()}{self._named}"

@@ -31,6 +31,7 @@ def fuzz_procedures(
         ]
         procedures = [
             {"name": name, "walks": count, "refused": report.refused[name], "failed": report.failed[name]}
+            | {"retries": report.retries[name]}
             for name, count in report.walks.items()
         ]
         output.emit({"procedures": procedures, "failures": failures, "seed": seed})
@@ -39,10 +40,12 @@ def fuzz_procedures(
             notes = (*stumble.diagnostic.notes, *_notes(project, stumble, count))
             output.diagnose([attrs.evolve(stumble.diagnostic, notes=notes)])
         for name, count in report.walks.items():
-            if report.failed[name] or report.refused[name] == count:
-                what = f"{report.failed[name]:,} failed" if report.failed[name] else "all were refused"
+            if report.failed[name] or 2 * report.refused[name] > count:
+                refused = "all" if report.refused[name] == count else f"{report.refused[name]:,}"
+                what = f"{report.failed[name]:,} failed" if report.failed[name] else f"{refused} were refused"
                 output.say(f"{name}: of {counted(count, 'walk')}, {what}")
         done = f"{counted(report.walks.total(), 'walk')} of {counted(len(report.walks), 'procedure')}"
+        done += f", {report.refused.total() / max(1, report.walks.total()):.1%} refused"
         output.say(f"{done}, {counted(len(found), 'failure')} (seed {seed})", bold=True, fg="red" if found else "green")
     return 1 if found else 130 if report.walks.total() < walks * len(flowcharts) else 0
 

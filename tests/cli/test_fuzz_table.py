@@ -78,3 +78,23 @@ def test_a_rejected_answer_is_not_offered_and_is_asked_for_again(cli, write_book
     assert "Able cannot carry itself" in ride and "(Able," not in ride
     reach = cli("step", book, "reach", "--table", "--player", typed=["none", "0101", "0101"])
     assert reach.status == 0 and "must be in some hex" in reach.out and "or nothing" not in reach.out
+
+
+FUSSY = """
+define first() -> 1..9 asks "First?"
+define second() -> 1..9 asks "Second?"
+flowchart fussy() -> Int:
+    require first() == 4 else "not four"
+    require second() > 6 else "too low"
+    return 1 // (second() - 9)
+flowchart hopeless(): require first() > 9 else "never"
+"""
+
+
+def test_a_refused_walk_tries_other_answers_and_the_share_left_refused_is_told(cli, write_book):
+    """Only 1 in 27 first attempts at `fussy` would get through, and a third of those that do divide by zero."""
+    book, flags = write_book(FUSSY), ("--table", "-n", "20", "--seed", "1")
+    fussy, hopeless = json.loads(cli("fuzz", book, *flags, "--json").out)["procedures"]
+    assert fussy["refused"] <= 4 and fussy["failed"] >= 2 and fussy["retries"] > 20
+    assert (hopeless["refused"], hopeless["retries"]) == (20, 20 * 59)
+    assert "100.0% refused" in cli("fuzz", book, "hopeless", *flags).out
