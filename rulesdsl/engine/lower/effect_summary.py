@@ -12,9 +12,11 @@ from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import pure_callee_of, pure_graph
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Book
+from rulesdsl.book.types import KindType, ListOf
 from rulesdsl.kernel.world import HEX, REMOVED
 
 NEW_UNITS = "new"  # stands among the keys read for "which units exist"
+RECORDS = "records"  # and this for "which records exist"
 
 _LARGEST_UNMETERED = 300  # nodes, those of its callees included
 _NODES_PER_UNIT = 24  # of work
@@ -122,11 +124,17 @@ class EffectSummary:
         match node:
             case code.Read(slot):
                 return Traits(1, reads=frozenset([slot.key]))
+            case code.Builtin(Native.EVERY) if self._lists_records(node):
+                return Traits(2, reads=frozenset([RECORDS]))
             case code.Builtin(native) if native in _READS:
                 return Traits(2, reads=frozenset(_READS[native]))
         if has_effect(node):
             return Traits(1, effect=True)
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
+
+    def _lists_records(self, node: code.Builtin) -> bool:
+        item = node.type.item if isinstance(node.type, ListOf) else None
+        return isinstance(item, KindType) and not self._book.schema.kinds[item.name].placed
 
     def _summarise_routines(self) -> None:
         graph = pure_graph(self._book)

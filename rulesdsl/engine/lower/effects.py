@@ -13,7 +13,7 @@ from rulesdsl.book.code import menu_of
 from rulesdsl.book.types import ListOf, Plain, values_of, without_none
 from rulesdsl.engine import pauses
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.effect_summary import NEW_UNITS, Traits
+from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS, Traits
 from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Wait
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.runtime import facts, menus, requests, units, values, watch_record
@@ -278,6 +278,7 @@ class Effects:
         pairs = py.pack(py.pack([py.constant(slots[name].key), value]) for name, value in fields.items())
         made = module.run(units.new, scope.here(node), py.constant(node.kind), pairs, module.keep(expiring))
         unit = self.graph.temporary()
-        lines = [*scope.writing_at(node), py.assign(unit, scope.reaching(sites, made)), *scope.forget([NEW_UNITS])]
+        keys = [NEW_UNITS] if scope.module.schema.kinds[node.kind].placed else [NEW_UNITS, RECORDS]
+        lines = [*scope.writing_at(node), py.assign(unit, scope.reaching(sites, made)), *scope.forget(keys)]
         self.graph.add(scope.all_placed(node, lines), writes=True)
         return py.name(unit)

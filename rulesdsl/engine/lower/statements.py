@@ -9,7 +9,7 @@ from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import KindType, without_none
 from rulesdsl.engine.events import Event, Passed, Said
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.effect_summary import NEW_UNITS
+from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS
 from rulesdsl.engine.lower.expressions import Expressions
 from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.runtime import facts, maps, units, values, watch_record
@@ -69,7 +69,7 @@ class Statements(Expressions):
         kind = without_none(node.unit.type)
         placed = isinstance(kind, KindType) and self.module.schema.kinds[kind.name].placed
         removal = py.do(py.method(py.world(), "remove", self.lower(node.unit), py.constant(placed)))
-        written = [REMOVED, HEX] if placed else [REMOVED]
+        written = [REMOVED, HEX] if placed else [REMOVED, RECORDS]
         return [*self.writing_at(node), removal, *self.forget(written)]
 
     def _say(self, node: code.Say, to: ast.expr, text: ast.expr) -> list[ast.stmt]:
@@ -135,7 +135,7 @@ class Statements(Expressions):
     def write(self, node: code.Node, place: code.Place, owner: ast.expr | None, value: ast.expr) -> list[ast.stmt]:
         if isinstance(place, code.Variable):
             return [py.assign(local_name(place.local), value)]
-        slot, keys = place.slot, [place.slot.key]
+        slot, keys = place.slot, [REMOVED, RECORDS] if place.slot.key == REMOVED else [place.slot.key]
         value = self.reaching(self.slot_sites(slot), value)
         if self.module.mode.watched:
             value = self.clue(watch_record.Clue.WRITE, py.cell(slot.key, owner), value)
@@ -169,8 +169,10 @@ class Statements(Expressions):
         if module.mode.table and (HEX in keys or NEW_UNITS in keys):
             stale.append(module.shared(maps.UNITS_IN, lambda: (facts.answers_cell(maps.UNITS_IN),)))
         forgetting = [py.do(module.run(facts.forget, cells)) for cells in stale]
+        if RECORDS not in keys and {REMOVED, NEW_UNITS} & {*keys} and (cells := module.answers_resting_on(RECORDS)):
+            forgetting.append(py.do(module.run(facts.ask_again, cells)))
         # With a map these are worked out, so nobody has been asked.
-        return [py.when(py.is_none(py.attribute(py.world(), "board")), forgetting)] if stale else []
+        return [py.when(py.is_none(py.attribute(py.world(), "board")), forgetting)] if forgetting else []
 
     def forget_answers(self, names: Sequence[str]) -> list[ast.stmt]:
         return [py.store(py.cell(facts.answers_cell(name)[0], None), py.constant(())) for name in names]

@@ -56,6 +56,12 @@ def forget(world: RunWorld, cells: tuple[Cell, ...]) -> None:
         world.outdate(cell)
 
 
+def ask_again(world: RunWorld, cells: tuple[Cell, ...]) -> None:
+    """A unit's move cannot make these false, so one that was given early stands. Typed answers expect them asked."""
+    for cell in cells:
+        world[cell] = ()
+
+
 def ask(world: RunWorld, site: Site, name: str, arguments: Arguments, type_: Type, prompt: Callable[[], str]) -> Any:
     """The answer that the players gave to a question; if they have given none, the run pauses for it."""
     cell = answers_cell(name)
