@@ -117,6 +117,8 @@ class Phrase(enum.Enum):
     NO = "no"
     NOTHING = "nothing"
     NOBODY = "nobody"
+    NO_NUMBER = "no number"
+    WITHOUT_ANY = "no {noun}"
     UNSEEN = "something unseen"
     THE = "the {noun}"
     HEX_OF = "the hex of {unit}"

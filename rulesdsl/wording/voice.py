@@ -251,9 +251,10 @@ class Voice:
 
     def unit(self, unit: str) -> str:
         owner, _, field = unit.rpartition(".")
-        is_field = owner and any(field in kind.slots for kind in self.schema.kinds.values())
-        if is_field and unit not in self.names:  # it was made to stand for a field of a unit at the table
-            return self.say(Phrase.FIELD_OF, unit=self.unit(owner), field=spaced(field))
+        kinds = [name for name, kind in self.schema.kinds.items() if field in kind.slots] if owner else []
+        if kinds and unit not in self.names:  # it was made to stand for a field of a unit at the table
+            noun = self.fixed(f"{kinds[0]}.{field}", Verb.NAME) or spaced(field)
+            return self.say(Phrase.FIELD_OF, unit=self.unit(owner), field=noun)
         if named := self.translated(self.names.get(unit, "")) or self.called(unit):
             return named
         kind, _, rest = unit.partition("_")

@@ -168,10 +168,9 @@ def answer_field(question: Question) -> FormField:
     wants = question.wants
     assert isinstance(wants, AnyValue)
     control = field(in_english(question.prompt), wants)
-    if wants.type is Plain.INT:  # most are modifiers or small counts, and a phone's keyboard is slow to reach
-        return attrs.evolve(
-            control, options=[_literal(number, wants) for number in _LIKELY_NUMBERS if wants.fits(number)]
-        )
+    if without_none(wants.type) is Plain.INT:  # most are small, and a phone's keyboard is slow to reach
+        likely = [_literal(number, wants) for number in _LIKELY_NUMBERS if wants.fits(number)]
+        return attrs.evolve(control, options=[*likely, *control.options])
     if control.place == "hex" and control.default and wants.default is not None and not wants.is_list:
         usual = Button(control.default, capitalised(wants.default_label) or control.default)
         return attrs.evolve(control, options=[usual, *control.options])

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 import attrs
 
 from rulesdsl.engine.pauses import Fact
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.world import ABSENT, HEX, KIND
-from rulesdsl.play.table.counters import part_of
+from rulesdsl.play.questions.answers import kind_named
+from rulesdsl.play.table.counters import counters_in, part_of
 from rulesdsl.play.table.survey import Item, survey
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import World
@@ -37,6 +39,7 @@ class Line:
     is_due: bool  # the walk cannot go on without it
     counter: str | None = None  # if it is a field or a marker: of which, and its name there
     part: str | None = None
+    kind: str | None = None  # of the counters that may be named in it
 
 
 @attrs.frozen
@@ -44,6 +47,7 @@ class Card:
     counter: str
     title: str
     lines: Sequence[Line]
+    is_new: bool = False  # it has been named on this sheet, and so its card follows the checklist
 
 
 @attrs.frozen
@@ -62,14 +66,12 @@ def sheet(cache: BookCache, request: Draft) -> Sheet:
     def teller(world: World) -> QuestionTeller:
         return QuestionTeller(sayer_for(walker.program, world, voice.catalogue, request.flow))
 
-    def drafted(fact: Fact) -> str | None:
-        unit, part = part_of(fact, counters) or ("", "")
-        return request.drafts.get(fact.word, request.counters.get(unit, {}).get(part, given.get(fact.word)))
-
-    def is_printed(item: Item, unit: str) -> bool:
-        """A marker is a circumstance, and so is where it stands."""
-        slot = walker.program.schema.slot_at(item.fact.cell, session.world[KIND, unit])
-        return not (item.fact.cell[1] == unit and slot and (slot.marker or slot.key == HEX))
+    def drafted(fact: Fact, world: RunWorld) -> str | None:
+        unit, part = part_of(fact, counters_in(world)) or ("", "")
+        known = request.counters.get(unit, {}).get(part)
+        if known and known.endswith(f".{part}"):  # its own, though the counter may have had another name then
+            known = fact.word
+        return request.drafts.get(fact.word, given.get(fact.word) if known is None else known)
 
     cards: dict[str, list[Line]] = {unit: [] for unit in counters}
     checklist = list[Line]()
@@ -77,18 +79,34 @@ def sheet(cache: BookCache, request: Draft) -> Sheet:
         is_due = isinstance(walker.waiting, Fact) and walker.waiting.word == item.fact.word
         if item.fact.word in given and not is_due:
             continue
-        unit, part = part_of(item.fact, counters) or (None, None)
-        on_card, field = unit is not None and is_printed(item, unit), controls.answer_field(item.question)
-        line = Line(
-            asked=Asked.of(item.fact),
-            field=attrs.evolve(field, label=item.noun) if on_card and item.noun and "." not in f"{part}" else field,
-            cites=item.fact.site.about.cites,
-            value="" if item.answer is ABSENT else option_word(item.answer),
-            is_usual=not item.is_drafted,
-            problem=item.problem,
-            is_due=is_due,
-            counter=unit,
-            part=part,
-        )
-        (cards[unit] if unit and on_card else checklist).append(line)
-    return Sheet([Card(unit, capitalised(voice.unit(unit)), it) for unit, it in cards.items() if it], checklist)
+        line = _line(item, is_due)
+        if line.counter and line.part and _is_printed(item.world, line.counter, line.part):
+            label = item.noun if item.noun and "." not in line.part else line.field.label
+            cards.setdefault(line.counter, []).append(attrs.evolve(line, field=attrs.evolve(line.field, label=label)))
+        else:
+            checklist.append(line)
+    found = [Card(unit, capitalised(voice.unit(unit)), it, unit not in counters) for unit, it in cards.items() if it]
+    return Sheet(found, checklist)
+
+
+def _line(item: Item, is_due: bool) -> Line:
+    unit, part = part_of(item.fact, counters_in(item.world)) or (None, None)
+    field, kind = controls.answer_field(item.question), kind_named(item.fact.type)
+    return Line(
+        asked=Asked.of(item.fact),
+        field=field,
+        cites=item.fact.site.about.cites,
+        value="" if item.answer is ABSENT else option_word(item.answer),
+        is_usual=not item.is_drafted,
+        problem=item.problem,
+        is_due=is_due,
+        counter=unit,
+        part=part,
+        kind=kind if kind and field.typed and item.world.base.schema.kinds[kind].placed else None,
+    )
+
+
+def _is_printed(world: RunWorld, unit: str, part: str) -> bool:
+    """A marker is a circumstance, with all that is asked about it, and so is where the unit stands."""
+    slot = world.base.schema.kinds[world[KIND, unit]].slots.get(part.partition(".")[0])
+    return not (slot and (slot.marker or slot.key == HEX))

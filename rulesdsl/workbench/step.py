@@ -25,6 +25,7 @@ from rulesdsl.play.table.counters import as_it_stands
 from rulesdsl.play.telling.endings import Ending
 from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.narrator import Narrator
+from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.render.chances import warning_text
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.trail import walked
@@ -84,6 +85,7 @@ class WalkSeen:
     faults: Sequence[logs.Problem]
     scene: Scene | None
     counters: Mapping[str, Mapping[str, str] | None]  # at the end of a walk at the table: each as it now stands
+    met: Mapping[str, str]  # the kind of each counter that was first named on the way
 
 
 @attrs.frozen
@@ -156,7 +158,8 @@ class _ShownWalk(Walker):
         if self.narrator is None:
             return f"{fact.prompt} {option_word(value)}"
         voice, question = self.narrator.voice, self.narrator.question_for(fact).prompt
-        return voice.say(Phrase.ANSWERED, question=question, answer=voice.value(value, fact.type))
+        answer = QuestionTeller(self.narrator.sayer).answer(fact, value, lambda: self.session.world)
+        return voice.say(Phrase.ANSWERED, question=question, answer=answer)
 
 
 def walk(cache: BookCache, request: Walk) -> WalkSeen:
@@ -168,6 +171,7 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
         used=len(walker.used),
         later=() if is_over else walker.later,
         counters={unit: as_it_stands(session.world, unit) for unit in walker.counters if is_over},
+        met=walker.met,
         parted=walker.parted,
         warnings=walker.warnings(),
         log=log,

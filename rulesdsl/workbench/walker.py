@@ -13,21 +13,22 @@ import attrs
 from rulesdsl.base.source import Source
 from rulesdsl.engine.dice import Dice, fresh_seed
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.events import Called
+from rulesdsl.engine.events import Called, Made
 from rulesdsl.engine.pauses import AtStep, Draw, Fact, Request, Roll
 from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Cell, Value
-from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.kernel.world import ABSENT, KIND, Absent
 from rulesdsl.play.history import Registers
-from rulesdsl.play.questions.answers import chance_answer, read_answer, units_of
+from rulesdsl.play.questions.answers import chance_answer, read_answer
 from rulesdsl.play.questions.question import QuestionKind, kind_of
 from rulesdsl.play.session import Session
 from rulesdsl.play.start import lacking, situation, start_expression, start_flowchart
-from rulesdsl.play.table.survey import goes_without_saying
-from rulesdsl.play.telling.chronicle import Chronicle
+from rulesdsl.play.table.counters import counters_in
+from rulesdsl.play.telling.changes import tacit_answer
 from rulesdsl.play.telling.futures import fact_wanted_first
+from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.wording.values import as_words
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.start_form import StartRequest, setup_of
@@ -59,6 +60,7 @@ class Answer:
     early: bool = False  # a fact that was given before the rules asked for it
     since: int = 0  # of an early one: how many answers had been used when it was given
     about: str = ""  # the arguments of the flowchart that asked
+    stands: bool = False  # it is also the answer whenever the same is asked again about the same things
 
 
 @attrs.frozen(kw_only=True)
@@ -90,8 +92,8 @@ class Walker:
         self.parts = [0]  # the first moment of what happened at the start, and after each answer
         foresight = None if walk.reader.author else self._foresee
         self.session = Session(self._start(), halts=lambda *_: True, foresight=foresight)
-        self._chronicle = Chronicle(self.session, lambda index: self.session.moments[index].events, None)
         self.narrator = self.interpreter.narrator(self.session)
+        self._teller = self.narrator or Narrator(self.session)  # an author's walk too must know which call it is in
         try:
             self.session.play_on(self._answer)
             self.error = self.session.error
@@ -142,23 +144,25 @@ class Walker:
                 or forgotten == self._forgotten.get(each.since, self._forgotten[len(self.used)])[fact.cell]
             ):
                 return self._read(fact, each)
-        if self.narrator and goes_without_saying(fact, self.session.world):
-            return fact.default
+        if self.narrator and (tacit := tacit_answer(fact, self.session.world)) is not ABSENT:
+            return tacit
         return self._as_before(fact, asked)
 
     def _as_before(self, pause: Request, asked: Asked) -> Value | Absent:
         """A later answer still applies to the same question about the same things, if it is one that can be given."""
         about = "" if isinstance(pause, Fact) else self._about()
         earlier = next((each for each in self.later if (each.asked, each.about) == (asked, about)), None)
-        if earlier is None:
+        if earlier:
+            self.later.remove(earlier)
+        elif standing := [each for each in self.used if each.stands and (each.asked, each.about) == (asked, about)]:
+            earlier = attrs.evolve(standing[-1], stands=False)
+        else:
             return ABSENT
-        self.later.remove(earlier)
         value, self.parted = self._read(pause, attrs.evolve(earlier, early=False)), ""
         return value
 
     def _about(self) -> str:
-        self._chronicle.catch_up()
-        call = self._chronicle.now.call
+        call = self._teller.chronicle.now.call
         return as_words(call.event.arguments) if call and isinstance(call.event, Called) else ""
 
     def _pass_step(self, asked: Asked) -> Absent | None:
@@ -206,8 +210,15 @@ class Walker:
     @property
     def counters(self) -> list[str]:
         """The units that it has met, where there is no scenario."""
-        kinds, units = self.program.schema.kinds, units_of(self.session.world)
-        return [unit for unit, kind in units.items() if kinds[kind].placed] if self.walk.at_table else []
+        return counters_in(self.session.world) if self.walk.at_table else []
+
+    @property
+    def met(self) -> dict[str, str]:
+        """The kind of each counter that the players first named in an answer."""
+        world = self.session.world
+        made = {event.unit for event in self.session.events() if isinstance(event, Made)}
+        named = (unit for unit in self.counters if unit not in made and unit not in world.base.setup.units)
+        return {unit: world[KIND, unit] for unit in named}
 
     @property
     def waiting(self) -> Request | AtStep | None:

@@ -26,7 +26,7 @@ from rulesdsl.syntax import tree
 _ANYTHING = ""  # any text may speak of an enum or a kind; a routine can be replaced only by one that fits its callers
 _FLAGS = (Verb.HIDDEN, Verb.SHOWN, Verb.BOXED)
 _OPPOSITES = {Verb.HIDDEN: Verb.SHOWN, Verb.SHOWN: Verb.HIDDEN}
-_FIXED = (Verb.NAME, Verb.MEMBER, Verb.TERM, Verb.GROUP, Verb.SEARCH)  # one text, with no holes
+_FIXED = (Verb.NAME, Verb.MEMBER, Verb.TERM, Verb.GROUP, Verb.SEARCH, Verb.EMPTY, Verb.UNNAMED)  # with no holes
 _PROVISOS = (Verb.SUCCEEDS, Verb.USUAL)  # a condition, with no text
 _LOOKING_BACK = (Verb.ENDS, Verb.SUMMARY, Verb.GIVES, Verb.SUCCEEDS)
 _KEY_NOUNS = {
@@ -109,7 +109,8 @@ class _WordsChecker:
         """A clause that one layer gives again is one more text to try. Another layer's starts afresh."""
         clause = checked[0][0]
         earlier = [each for each in self.in_force.get(clause, ()) if each[1].layer == layer]
-        if last := next((saying for _, saying, body in earlier if body is None or clause.verb is Verb.HOLDS), None):
+        final = (saying for _, saying, body in earlier if body is None or clause.verb is Verb.HOLDS)
+        if clause.verb is not Verb.DEFINED and (last := next(final, None)):  # whose texts are all said
             what = f"`{clause.key}`" if clause.key else "the name" if clause.verb is Verb.NAME else f"`{clause.verb}`"
             self._faults.repeated(f"{what} of `{clause.subject or 'rulebook'}`", span, last.span, "remove one of them.")
         self.in_force[clause] = earlier + checked

@@ -122,7 +122,7 @@ class Subjects:
             self._lacks(name, "column", rest[0], entry.attributes)
             return None
         self._symtab.references[rest[0].span] = entry.columns[rest[0].text]
-        verbs = {**_HIDEABLE, _reading(column.node): {"it": entry.type}}
+        verbs = {**_HIDEABLE, _reading(column.node): {"it": entry.type}, Verb.GIVES: {"it": entry.type}}
         return self._alone(Subject(f"{name}.{rest[0].text}", "a column", verbs), rest[1:])
 
     def _of_routine(self, name: str, rest: list[tree.Name], layer: str) -> Subject | None:
@@ -160,7 +160,8 @@ def _reading(type_: Type) -> Verb:
 
 
 def _of_answers(names: Names, type_: Type) -> dict[Verb, Names]:
-    return {verb: {**names, "value": type_} for verb in (Verb.USUAL, Verb.REJECTS)}
+    verbs: dict[Verb, Names] = {verb: {**names, "value": type_} for verb in (Verb.USUAL, Verb.REJECTS)}
+    return verbs | {Verb.EMPTY: {}} if isinstance(type_, Maybe | ListOf) else verbs
 
 
 def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
@@ -179,6 +180,8 @@ def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
     verbs |= dict.fromkeys([Verb.CHANGES, Verb.SET, Verb.CLEARED], changed)
     if isinstance(slot.type, Maybe | ListOf):
         verbs[Verb.HOLDS] = it  # that it is not none, or not empty
+    if isinstance(owner, KindType) and isinstance(slot.type, Maybe) and isinstance(slot.type.inner, KindType):
+        verbs[Verb.UNNAMED] = {}
     return Subject(name, "a marker" if slot.marker else "a field" if isinstance(owner, KindType) else "a state", verbs)
 
 
@@ -196,6 +199,8 @@ def _routine(routine: model.Routine) -> Subject:
         verbs[Verb.GIVES] = ended
     if isinstance(signature.result, Maybe | ListOf):
         verbs[Verb.HOLDS] = given
+    if isinstance(routine, model.Define):
+        verbs[Verb.DEFINED] = given
     if signature.fact:
         verbs |= {Verb.ASKS: given, **_of_answers(given, signature.result)}
     if isinstance(routine, model.Modifiers):

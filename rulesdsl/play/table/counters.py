@@ -8,10 +8,17 @@ from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, Absent, peek
+from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.changes import Notice, notice_of
 from rulesdsl.wording.values import option_word
 
 _DEEPEST = 2  # records within records
+
+
+def counters_in(world: RunWorld) -> list[str]:
+    """Its units, without records, or any that stands for a field of another: `target.bunker` is part of `target`."""
+    kinds, units = world.base.schema.kinds, units_of(world)
+    return [unit for unit, kind in units.items() if kinds[kind].placed and unit.rpartition(".")[0] not in units]
 
 
 def part_of(fact: Fact, counters: list[str]) -> tuple[str, str] | None:
@@ -55,7 +62,12 @@ def _parts(
             continue
         if value in (None, ()) or _travels(slot):
             yield slot.name, option_word(value)
-        elif isinstance(slot.type, KindType) and not schema.kinds[slot.type.name].placed and depth < _DEEPEST:
+            continue
+        is_own = value == f"{unit}.{slot.name}"
+        is_record = isinstance(slot.type, KindType) and not schema.kinds[slot.type.name].placed
+        if is_own and not is_record:
+            yield slot.name, str(value)
+        if (is_own or is_record) and depth < _DEEPEST:
             inner = _parts(schema, str(value), read, kind_of, depth + 1)
             yield from ((f"{slot.name}.{name}", text) for name, text in inner)
 

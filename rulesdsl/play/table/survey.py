@@ -8,13 +8,13 @@ misses is asked for when the rules come to it.
 import collections
 import contextlib
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 import attrs
 
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Range, Type, values_of, without_none
-from rulesdsl.book.vocabulary import Verb
+from rulesdsl.book.types import KindType, ListOf, Plain, Range, Type, values_of, without_none
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
@@ -22,17 +22,21 @@ from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ending, Fact, Manual,
 from rulesdsl.engine.worlds import RunWorld, TracedWorld
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Value, cell_name
-from rulesdsl.kernel.world import ABSENT, Absent, owner_kind
+from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, needs_no_name, random_choice
+from rulesdsl.play.questions.made_up import NothingToGiveError, ValueMaker
 from rulesdsl.play.questions.question import AnyValue, Question, question_for
 from rulesdsl.play.session import Session
-from rulesdsl.play.telling.changes import is_bookkeeping
+from rulesdsl.play.telling.changes import tacit_answer
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import Setting, World
+
+Drafted: TypeAlias = Callable[[Fact, RunWorld], str | None]  # what the player has filled in, if anything
 
 _RUNS = 24
 _MOST_PAUSES = 300  # in one run
 _MOST_VARIANTS = 3  # of one question about the same units; one with more turns on the dice
+_MOST_GUESSES = 30  # at one answer, if the words reject them
 _SMALL_NUMBERS = range(7)
 
 
@@ -43,24 +47,13 @@ class Item:
     fact: Fact
     question: Question
     noun: str  # of a field
+    world: RunWorld  # in which it is asked, with any units that the draft has named
     answer: Value | Absent  # as drafted, or else the usual one
     problem: str = ""  # with what was drafted
     is_drafted: bool = False
 
 
-def goes_without_saying(fact: Fact, world: RunWorld) -> bool:
-    """Bookkeeping, which a player cannot be expected to know, or a field whose question is "". It has its default."""
-    if fact.default is ABSENT or fact.arguments is not None:
-        return False
-    schema, kind = world.base.schema, owner_kind(world, fact.cell)
-    slot = schema.slot_at(fact.cell, kind)
-    questions = (schema.vocabulary.text(each, Verb.ASKS) for each in (schema.subjects_of(slot, kind) if slot else ()))
-    return next((each for each in questions if each is not None), None) == "" or is_bookkeeping(fact, world)
-
-
-def survey(
-    session: Session, teller: Callable[[World], QuestionTeller], drafted: Callable[[Fact], str | None]
-) -> list[Item]:
+def survey(session: Session, teller: Callable[[World], QuestionTeller], drafted: Drafted) -> list[Item]:
     """From where the session waits, in the order that they are first asked."""
     surveyor = _Surveyor(session, teller, drafted)
     for number in range(_RUNS):
@@ -70,9 +63,7 @@ def survey(
 
 
 class _Surveyor:
-    def __init__(
-        self, session: Session, teller: Callable[[World], QuestionTeller], drafted: Callable[[Fact], str | None]
-    ) -> None:
+    def __init__(self, session: Session, teller: Callable[[World], QuestionTeller], drafted: Drafted) -> None:
         self._session, self._teller, self._drafted = session, teller, drafted
         self._items: dict[str, Item] = {}
         self._timely: dict[str, int] = {}  # each that was asked while what is true now still was, and how soon
@@ -102,8 +93,8 @@ class _Surveyor:
     def _fact(self, fact: Fact, world: TracedWorld, dice: Dice, asked: set[str]) -> Value | Absent:
         if needs_no_name(fact, world):
             return fact.word
-        if goes_without_saying(fact, world):
-            return fact.default
+        if (tacit := tacit_answer(fact, world)) is not ABSENT:
+            return tacit
         if fact.word not in self._items:
             self._items[fact.word] = self._item(fact, world.fork())
         if fact.word not in asked and not world.forgotten[fact.cell]:
@@ -114,15 +105,14 @@ class _Surveyor:
             return item.answer
         wants = item.question.wants
         assert isinstance(wants, AnyValue)
-        guesses = [each for each in _guesses(fact.type) if wants.fits(each)]
-        return guesses[dice.below(len(guesses))] if guesses else ABSENT
+        return _Guesser(dice).guess(fact.type, wants.fits)
 
     def _item(self, fact: Fact, world: RunWorld) -> Item:
         teller = self._teller(lambda: world)
         question = teller.put(question_for(fact, world), fact, Setting({}, lambda: world))
-        item = functools.partial(Item, fact, question, teller.noun(fact, lambda: world))
+        item = functools.partial(Item, fact, question, teller.noun(fact, lambda: world), world)
         assert isinstance(question.wants, AnyValue)
-        if (text := self._drafted(fact)) is None:
+        if (text := self._drafted(fact, world)) is None:
             return item(question.wants.default)
         try:
             return item(question.read(text) if text else ABSENT, is_drafted=True)
@@ -160,18 +150,23 @@ def _is_a_thing(type_: Type) -> bool:
     return _is_a_thing(inner.item) if isinstance(inner, ListOf) else isinstance(inner, KindType) or inner is Plain.HEX
 
 
-def _guesses(type_: Type) -> tuple[Value, ...]:
-    """None of them names a unit or a hex that the players have not."""
-    match type_:
-        case Maybe(inner):
-            return None, *_guesses(inner)
-        case ListOf(item):
-            return (), *((each,) for each in _guesses(item))
-        case Range(low, high):
-            return tuple(range(low, min(high, low + len(_SMALL_NUMBERS)) + 1))
-        case Plain.INT | Plain.NUMBER:
-            return tuple(_SMALL_NUMBERS)
-    return values_of(type_, 0) or ()
+class _Guesser(ValueMaker):
+    """It keeps to small numbers, and names no unit or hex that the players have not."""
+
+    longest_list = 1
+
+    def value(self, type_: Type) -> Value:
+        if isinstance(type_, Range):
+            type_ = Range(type_.low, min(type_.high, type_.low + len(_SMALL_NUMBERS)))
+        return super().value(type_)
+
+    def candidates(self, type_: Type) -> Sequence[Value]:
+        return _SMALL_NUMBERS if type_ in (Plain.INT, Plain.NUMBER) else values_of(type_, 0) or ()
+
+    def guess(self, type_: Type, fits: Callable[[Value], bool] = lambda _: True) -> Value | Absent:
+        with contextlib.suppress(NothingToGiveError):
+            return next(filter(fits, (self.value(type_) for _ in range(_MOST_GUESSES))), ABSENT)
+        return ABSENT
 
 
 def _anything(pause: Pause, dice: Dice) -> Value | Absent:
@@ -181,5 +176,4 @@ def _anything(pause: Pause, dice: Dice) -> Value | Absent:
         return random_choice(pause, dice)
     if isinstance(pause, AtStep) or (isinstance(pause, Manual) and pause.type is Plain.NOTHING):
         return None
-    guesses = _guesses(getattr(pause, "type", Plain.NOTHING))
-    return guesses[dice.below(len(guesses))] if guesses else ABSENT
+    return _Guesser(dice).guess(getattr(pause, "type", Plain.NOTHING))

@@ -48,6 +48,22 @@ def is_bookkeeping(fact: Fact, world: RunWorld) -> bool:
     return slot is not None and notice_of(world.base.schema, slot, kind) is Notice.HIDDEN
 
 
+def tacit_answer(fact: Fact, world: RunWorld) -> Value | Absent:
+    """To bookkeeping, which a player cannot be expected to know, or to a field whose question is "".
+
+    It is the declared start. A record that has none is its owner's own.
+    """
+    schema, kind = world.base.schema, owner_kind(world, fact.cell)
+    slot = schema.slot_at(fact.cell, kind) if fact.arguments is None else None
+    if slot is None:
+        return ABSENT
+    questions = (schema.vocabulary.text(each, Verb.ASKS) for each in schema.subjects_of(slot, kind))
+    if next((each for each in questions if each is not None), None) != "":
+        return fact.default if is_bookkeeping(fact, world) else ABSENT
+    is_record = isinstance(fact.type, KindType) and not schema.kinds[fact.type.name].placed
+    return fact.word if is_record and fact.default is ABSENT else fact.default
+
+
 @attrs.frozen
 class Change:
     cell: Cell

@@ -11,7 +11,7 @@ from rulesdsl.engine import events
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Event, Returned
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import AtStep, Fact, Roll
+from rulesdsl.engine.pauses import AtStep, Fact, Manual, Roll
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld, TracedWorld
 from rulesdsl.kernel.values import Value
@@ -34,6 +34,7 @@ class Future:
     is_known: bool  # or else it was cut short by a fact, a secret or an error
     needs: Fact | None  # that cut it short before anything else had happened
     lacks: Fact | None = None  # that cut it short before anything had changed, perhaps some steps on
+    task: str = ""  # the step that is then to be done by hand
 
     def get_world(self) -> RunWorld:
         return self.world
@@ -90,7 +91,8 @@ def future(
     has_gone_on = any(isinstance(event, events.Entered | events.Called) for event in world.trace)
     lacks = stop if isinstance(stop, Fact) and not any(_writes(world.trace)) else None
     is_known = is_known and not isinstance(stop, Fact)
-    return Future(tuple(world.trace[1:]), world, None, is_known, None if has_gone_on else lacks, lacks)
+    task = stop.prompt if isinstance(stop, Manual) else ""
+    return Future(tuple(world.trace[1:]), world, None, is_known, None if has_gone_on else lacks, lacks, task)
 
 
 def _writes(trace: list[Event]) -> Iterator[events.Changed]:

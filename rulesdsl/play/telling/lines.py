@@ -10,7 +10,7 @@ from rulesdsl.book.types import ListOf, Plain
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, is_bookkeeping, net
+from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, net, tacit_answer
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.entries import Entry, Note, Tone
 from rulesdsl.play.telling.headings import HeadingTeller
@@ -79,7 +79,7 @@ class LineTeller:
             )
             tone = Tone.ROLL if is_told and event.answer != UNKNOWN else Tone.NOTE
             return self.entry(voice.say(Phrase.IS_DRAWN, item=item, cup=cup), tone, seen)
-        if isinstance(pause, pauses.Fact) and event.answer == pause.default and is_bookkeeping(pause, setting.world()):
+        if isinstance(pause, pauses.Fact) and event.answer == tacit_answer(pause, setting.world()):
             return []
         prompt = questions.prompt(pause, setting)
         if isinstance(pause, pauses.Manual) and pause.type is Plain.NOTHING:
@@ -88,6 +88,8 @@ class LineTeller:
             return []
         if event.answer is None and isinstance(pause, pauses.Decision):
             answer = questions.decline(pause, setting)
+        elif isinstance(pause, pauses.Fact):
+            answer = questions.answer(pause, event.answer, setting.world)
         else:
             answer = voice.value(
                 event.answer, ListOf(pause.type) if isinstance(pause, pauses.Selection) else pause.type

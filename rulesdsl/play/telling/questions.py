@@ -9,7 +9,7 @@ import attrs
 from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type, values_of, without_none
+from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type, is_numeric, values_of, without_none
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Fact, Refusal, Request, Roll
 from rulesdsl.engine.runtime.facts import answers_cell, question_about
@@ -24,9 +24,10 @@ from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, rou
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.messages import Message, Quotation, Spoken, message_of
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.voice import Voice, capitalised, spaced
+from rulesdsl.wording.voice import Voice, capitalised, in_sentence, spaced
 
 _MOST_SUGGESTED = 8
+_LONGEST_NAME = 3  # in words
 _UNBOUNDED = (Plain.INT, Plain.NUMBER)
 _USUAL_NUMBERS = range(13)
 _MOST_USUAL = 200  # values of a range that are tried
@@ -47,10 +48,34 @@ class QuestionTeller:
             )
             wants = attrs.evolve(wants, options=tuple(options), refused=refused)
         if isinstance(wants, AnyValue) and isinstance(pause, Fact):
-            wants = attrs.evolve(wants, default=self._usual(pause, setting.world))
+            wants = self._as_worded(wants, pause, setting.world)
         worded = attrs.evolve(question, prompt=Spoken(self.prompt(pause, setting)), wants=wants)
         put = spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
         return self._without_nonsense(put, pause, setting.world) if isinstance(pause, Fact) else put
+
+    def _as_worded(self, wants: AnyValue, fact: Fact, world: World) -> AnyValue:
+        wants = attrs.evolve(wants, default=self._usual(fact, world), empty_label=self._empty(fact, world))
+        if unnamed := self._fixed(fact, Verb.UNNAMED, world):
+            options = Option(fact.word, value=fact.word, label=capitalised(unnamed)), Option("none")
+            return attrs.evolve(wants, options=options, takes_new_names=False)
+        return wants
+
+    def answer(self, fact: Fact, answer: Value, world: World) -> str:
+        """As its button has it."""
+        is_blank, is_own = answer in (None, ()), answer == fact.word
+        worded = self._empty(fact, world) if is_blank else is_own and self._fixed(fact, Verb.UNNAMED, world)
+        return worded or self.sayer.voice.value(answer, fact.type)
+
+    def _empty(self, fact: Fact, world: World) -> str:
+        """By its `empty`. Without that, a number that a counter lacks goes by the name of its field."""
+        if worded := self._fixed(fact, Verb.EMPTY, world):
+            return worded
+        noun = in_sentence(self.noun(fact, world)) if is_numeric(without_none(fact.type)) else ""
+        is_name = isinstance(fact.type, Maybe) and noun and len(noun.split()) <= _LONGEST_NAME and "(" not in noun
+        return self.sayer.voice.say(Phrase.WITHOUT_ANY, noun=noun) if is_name else ""
+
+    def _fixed(self, fact: Fact, verb: Verb, world: World) -> str:
+        return next(filter(None, (self.sayer.voice.fixed(each, verb) for each in self._subjects(fact, world))), "")
 
     def objection(self, fact: Fact, answer: Value, world: World) -> str | None:
         """Why a fact cannot be so, by its `rejects`."""
@@ -208,11 +233,14 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
             read = _reading_labels(read, wants.options, voice.value((), ListOf(type_)), first=False)
             read = _complaining(read, voice, voice.say(Phrase.GIVE_SOME, number=wants.how_many))
         case AnyValue(type_, item, options, default=default):
-            empty = voice.value(None, type_) if wants.is_list or isinstance(type_, Maybe) else ""
+            empty = wants.empty_label or _empty_label(wants, voice)
+            blank = Option("none", label="" if wants.is_list else capitalised(empty))
+            options = tuple(blank if each.value is None else each for each in options)
+            usual = "" if default is ABSENT else empty if default in (None, ()) else voice.value(default, type_)
             wants = attrs.evolve(
                 wants,
                 options=_labelled(options, item, voice),
-                default_label="" if default is ABSENT else voice.value(default, type_),
+                default_label=usual,
                 hint=voice.expected(item),
                 empty_label=empty,
             )
@@ -225,6 +253,12 @@ def spoken(question: Question, voice: Voice, drawn: Type | None = None) -> Quest
     return attrs.evolve(
         question, prompt=capitalised(voice(question.prompt)), wants=wants, read=read, is_spoken=True, who=who
     )
+
+
+def _empty_label(wants: AnyValue, voice: Voice) -> str:
+    if not (wants.is_list or isinstance(wants.type, Maybe)):
+        return ""
+    return voice.say(Phrase.NO_NUMBER) if is_numeric(without_none(wants.type)) else voice.value(None, wants.type)
 
 
 def _labelled(options: Iterable[Option], type_: Type, voice: Voice, are_refused: bool = False) -> tuple[Option, ...]:
@@ -266,7 +300,8 @@ def _reading_one(
 
 def _reading_value(read: Callable[[str], Value], wants: AnyValue, voice: Voice) -> Callable[[str], Value]:
     options = (*wants.options, Option("none", label=wants.empty_label)) if wants.empty_label else wants.options
-    by_label = _reading_labels(read, options, wants.empty_label if wants.is_list else None, wants.takes_new_names)
+    names_units = wants.takes_new_names or isinstance(without_none(wants.item), KindType)
+    by_label = _reading_labels(read, options, wants.empty_label if wants.is_list else None, names_units)
 
     if wants.is_list or wants.takes_new_names or not wants.options:
         is_listed = wants.options and not wants.takes_new_names

@@ -22,6 +22,7 @@ from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.futures import Faces, Future, falls, future
 from rulesdsl.play.telling.sayer import UNTELLABLE, Sayer, Setting, routine_of, subjects_at, titles_at
 from rulesdsl.play.telling.working import WorkingTeller
+from rulesdsl.wording.messages import message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import UNKNOWN, figure
 
@@ -146,7 +147,7 @@ class RollTeller:
 
     def _read(self, signature: Signature | None, setting: Setting, futures: Mapping[Faces, Future]) -> Outlook:
         ends = {fall: _at_end(setting, each) for fall, each in futures.items()}
-        effects = {fall: self._effects(each) for fall, each in futures.items()}
+        effects = {fall: self._effects(each, signature, ends[fall]) for fall, each in futures.items()}
         candidates = [self._results(signature, ends, futures), self._cells(futures), effects]
         if signature and signature.result is Plain.BOOL and not self._has_gives(signature):
             candidates.append(candidates.pop(0))  # a bare yes or no says least
@@ -192,13 +193,19 @@ class RollTeller:
                 return {fall: working.looked_up(each, futures[fall].get_world) for fall, each in cells.items()}
         return {}
 
-    def _effects(self, future_: Future) -> str | None:
+    def _effects(self, future_: Future, signature: Signature | None, end: Setting | None) -> str | None:
+        """What changes; or else what is given, said or left to the players; or else where the rules go on to."""
         voice, teller = self.sayer.voice, ChangeTeller(self.sayer)
         written = (each for each in future_.events if isinstance(each, events.Changed) and not each.quiet)
         changes = net(Change(each.cell, each.old, each.new, future_.get_world) for each in written)
         happenings = teller.happenings([each for each in changes if teller.notice(each) is Notice.TOLD])
         if told := voice.listed(teller.told(each) for _, each in happenings):
             return told
+        if signature and end and (given := self.sayer.say(signature.name, Verb.GIVES, end)):
+            return given
+        said = [each.text for each in future_.events if isinstance(each, events.Said) and each.to is None]
+        if future_.is_known and (said := [*said, future_.task] if future_.task else said):
+            return voice(message_of(said[0]))
         steps = [each.site for each in future_.events if isinstance(each, events.Entered | events.Called)]
         if future_.returned or not future_.is_known:
             return voice.say(Phrase.NO_EFFECT) if future_.returned else None

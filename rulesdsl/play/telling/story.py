@@ -13,6 +13,7 @@ from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine import events, pauses
+from rulesdsl.engine.sites import Role
 from rulesdsl.play.telling.changes import ChangeTeller
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.entries import Entry, Tone, arranged, folded, under_its_move
@@ -151,7 +152,26 @@ class Storyteller:
                 else:
                     entries += self._as_of(part).lines.event(part)
                     is_with_roll = is_with_roll and not isinstance(part.event, events.Entered)
-        return entries
+        return _without_idle_steps(entries, scene) if self.pace is Pace.STEPS else entries
+
+
+def _without_idle_steps(entries: Sequence[Entry], scene: Scene) -> list[Entry]:
+    """Those that are over, and did no more than ask for facts. One that gives a result without a roll did apply."""
+    steps = [each.event for each in scene.parts if isinstance(each, Seen) and isinstance(each.event, events.Entered)]
+    end = scene.end and scene.end.event
+    is_last_over = isinstance(end, events.Returned) and (end.result is None or scene.rolls())
+    over = {id(each) for each in (steps if is_last_over else steps[:-1]) if each.site.role is not Role.PHASE}
+    news = [each for each in entries if not _is_a_fact(each)]
+    idle = {
+        id(entry)
+        for entry, then in itertools.pairwise([*news, None])
+        if entry and entry.tone is Tone.STEP and id(entry.event) in over and (then is None or then.tone is Tone.STEP)
+    }
+    return [each for each in entries if id(each) not in idle]
+
+
+def _is_a_fact(entry: Entry) -> bool:
+    return isinstance(entry.event, events.Answered) and isinstance(entry.event.pause, pauses.Fact)
 
 
 def _has_phases(scene: Scene) -> bool:

@@ -3,17 +3,11 @@
 import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
-import { keepCounters, ownCounters } from "./own_counters.js";
+import { keepCounters, namesIn, ownCounters } from "./own_counters.js";
 import { Findings } from "./search.js";
 import { folded, reader, t } from "./words.js";
 
 export const BLANK = { flow: "", scenario: "", text: "", secrets: false, values: {}, more: "" };
-
-const namesIn = (value) =>
-  (value ?? "")
-    .replace(/^\[|\]$/g, "")
-    .split(",")
-    .filter((name) => name && name !== "none");
 
 /** What a counter is called until it is given a name. */
 const standIn = ({ name, many }) => (many ? `${name}_1` : name);

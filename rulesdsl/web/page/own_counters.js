@@ -4,6 +4,12 @@ import { recall, remember } from "./memory.js";
 
 const keyOf = (book) => `counters ${book.key}`;
 
+export const namesIn = (value) =>
+  (value ?? "")
+    .replace(/^\[|\]$/g, "")
+    .split(",")
+    .filter((name) => name && name !== "none");
+
 export function ownCounters(book) {
   return recall(keyOf(book), {});
 }

@@ -16,9 +16,9 @@ export class Question {
   slots = new Map(); // for each option, where its odds go
   #keys = new Map();
 
-  /** `point` is told which option the pointer or the focus is on. */
-  constructor(question, answer, point = () => {}) {
-    Object.assign(this, { question, answer, point });
+  /** `point` is told which option the pointer or the focus is on. `always` gives an answer that is to stand. */
+  constructor(question, answer, point = () => {}, always = null) {
+    Object.assign(this, { question, answer, point, always });
     const { kind, side, who, prompt, title, lead } = question;
     const [purpose, ...needs] = lead;
     const above = { manual: t("By hand"), step: t("Next step") }[kind] ?? title;
@@ -188,8 +188,23 @@ export class Question {
     return [h("div.chips.long", {}, listed), made.some(declines) && h("div.actions", {}, made.filter(declines))];
   }
 
+  /** Any of just one is a matter of yes or no. */
+  #takeOrLeave(only, place) {
+    const option = (label, onclick, more) => button(h("b", {}, label), onclick, { class: "option", ...more });
+    const take = () => this.answer(`[${only.word}]`);
+    this.offer = { place, words: [only.word], pick: take };
+    return h(
+      "div.options",
+      {},
+      option(labelOf(only), take, { "data-word": only.word, "data-first": true }),
+      option(t("Not now"), () => this.answer("[]")),
+      option(t("No, and do not ask again"), () => this.always("[]")),
+    );
+  }
+
   selection() {
     const { options, low, high, hint, place } = this.question;
+    if (this.always && options.length === 1 && low === 0) return this.#takeOrLeave(options[0], place);
     const done = button("", () => this.answer(`[${picked().join(",")}]`), { class: "primary" });
     const picked = () => chips.filter((chip) => chip.ariaPressed === "true").map((chip) => chip.dataset.word);
     const tally = () => {

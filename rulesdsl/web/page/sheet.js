@@ -3,6 +3,7 @@
 import { Patient } from "./api.js";
 import { cites, faultList, fill, focusOn, h } from "./dom.js";
 import { Field } from "./fields.js";
+import { namesIn } from "./own_counters.js";
 import { t } from "./words.js";
 
 const MOST_CHIPS = 3; // so that most lines have one row, and a card can be taken in at a glance
@@ -18,8 +19,8 @@ export class Sheet {
   #pending = null; // the refresh that has not come back yet
 
   /** It changes `state.drafts` and `state.counters` in place. `walk` gives the request that it is for. */
-  constructor(state, walk, onchange) {
-    Object.assign(this, { state, walk, onchange });
+  constructor(state, walk, onchange, ownCounters) {
+    Object.assign(this, { state, walk, onchange, ownCounters });
   }
 
   close() {
@@ -71,9 +72,12 @@ export class Sheet {
     this.#lines = [...cards.flatMap((card) => card.lines), ...checklist];
     const words = new Set(this.#lines.map(({ asked }) => asked.subject));
     for (const word of this.#rows.keys()) if (!words.has(word)) this.#rows.delete(word);
-    const sections = cards.map((card) => this.#section(`of ${card.counter}`, "counter-card", card.title, card.lines));
-    if (checklist.length) sections.push(this.#section("", "checklist", t("Circumstances"), checklist));
-    arrange(this.element, sections);
+    const drawn = (card) => this.#section(`of ${card.counter}`, "counter-card", card.title, card.lines);
+    arrange(this.element, [
+      ...cards.filter(({ isNew }) => !isNew).map(drawn),
+      ...(checklist.length ? [this.#section("", "checklist", t("Circumstances"), checklist)] : []),
+      ...cards.filter(({ isNew }) => isNew).map(drawn),
+    ]);
   }
 
   #section(key, kind, title, lines) {
@@ -86,9 +90,14 @@ export class Sheet {
   }
 
   #row(line) {
-    const { asked, field: spec, counter, part } = line;
+    const { asked, field, counter, part, kind } = line;
+    const own = Object.entries(this.ownCounters()).filter(([, { kinds }]) => kinds.includes(kind));
+    const others = own.filter(([name]) => field.many && !field.options.some(({ word }) => word === name));
+    const spec = { ...field, options: [...field.options, ...others.map(([name]) => ({ word: name, label: name }))] };
     const change = (value, wasTyped) => {
       const text = value || (spec.many ? "[]" : "");
+      for (const [name, { parts }] of own)
+        if (namesIn(value).includes(name)) this.state.counters[name] ??= { ...parts };
       if (counter) (this.state.counters[counter] ??= {})[part] = text;
       else this.state.drafts[asked.subject] = text;
       row.element.classList.remove("missing", "usual");

@@ -10,7 +10,7 @@ import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
 import { Latest, backdropOf, link } from "./api.js";
 import { recall, remember } from "./memory.js";
-import { keepCounters } from "./own_counters.js";
+import { keepCounters, ownCounters } from "./own_counters.js";
 import { Screens, dropSecondTaps } from "./screens.js";
 import { Sheet } from "./sheet.js";
 import { reader, t } from "./words.js";
@@ -69,6 +69,7 @@ export class StepTool {
       this.state,
       () => this.#draft(),
       () => this.#keep({}),
+      () => ownCounters(this.book),
     );
     this.diagram = new DiagramView();
     this.map = new MapView();
@@ -265,17 +266,21 @@ export class StepTool {
   }
 
   /** As they were entered; and once the walk is over, as it has left them. */
-  #rememberCounters({ counters: after }) {
-    const { named, counters } = this.state;
+  #rememberCounters({ counters: after, met }) {
+    const { counters } = this.state;
+    const known = ownCounters(this.book);
+    const withKinds = ([name, kind]) => [name, known[name]?.kinds ?? [kind]];
+    const later = this.#hasSheets ? Object.entries(met).map(withKinds) : [];
+    const named = { ...Object.fromEntries(later), ...this.state.named };
     const kept = ([name, kinds]) => [
       name,
-      after[name] !== null && { kinds, parts: { ...counters[name], ...after[name] } },
+      after[name] !== null && { kinds, parts: { ...(counters[name] ?? known[name]?.parts), ...after[name] } },
     ];
     keepCounters(this.book, Object.fromEntries(Object.entries(named).map(kept)));
   }
 
-  #answer(asked, text, early = false) {
-    if (!this.#busy) this.#replay([...this.#walk.answers, { asked, text, early, since: this.#walk.used }], true);
+  #answer(asked, text, how = {}) {
+    if (!this.#busy) this.#replay([...this.#walk.answers, { asked, text, since: this.#walk.used, ...how }], true);
   }
 
   /** What is on the sheet takes the place of the later answers to the same questions. */
@@ -300,7 +305,8 @@ export class StepTool {
     this.#keep({
       later: [...rest.filter((each, at) => !wasGiven(each) && count + at + 1 < used), ...this.state.later],
     });
-    this.#replay([...answers.slice(0, count), ...rest.filter(wasGiven)]);
+    const lapsed = (each) => (each.asked.subject === answers[count]?.asked.subject ? { ...each, stands: false } : each);
+    this.#replay([...answers.slice(0, count).map(lapsed), ...rest.filter(wasGiven)]);
   }
 
   /** With what was filled in before the first question. */
@@ -348,7 +354,8 @@ export class StepTool {
     const { question, charts } = (this.#walk = walk);
     const isSheet = this.#hasSheets && question?.asked.kind === "fact";
     const answer = (text) => this.#answer(question.asked, text);
-    const asked = question && !isSheet ? new Question(question, answer, (word) => this.map.point(word)) : null;
+    const always = (text) => this.#answer(question.asked, text, { stands: true });
+    const asked = question && !isSheet ? new Question(question, answer, (word) => this.map.point(word), always) : null;
     this.#question = asked;
     this.#screensDrawn++;
     this.sheet.clear();
@@ -397,7 +404,7 @@ export class StepTool {
 
   /** To walk it again would take back what has happened to the counters that are remembered, so that is not offered. */
   #ending(isRefusal, told) {
-    const goesOn = this.#hasSheets && Object.keys(this.state.named).length > 0;
+    const goesOn = this.#hasSheets && Object.keys({ ...this.state.named, ...this.#walk.met }).length > 0;
     return h(
       "section.question.ending",
       { class: isRefusal && "refused" },
@@ -433,7 +440,7 @@ export class StepTool {
   /** Odds may depend on what the rules have not asked yet. The answer is kept for when they do. */
   #needs(question) {
     const early = new Question({ ...question, title: t("The rules may ask this later") }, (text) =>
-      this.#answer(question.asked, text, true),
+      this.#answer(question.asked, text, { early: true }),
     );
     early.element.classList.add("early");
     return h(
