@@ -9,7 +9,8 @@ import enum
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
 import attrs
 
@@ -17,12 +18,15 @@ from rulesdsl.analysis.flowchart_index import procedures
 from rulesdsl.base.citations import falls_under
 from rulesdsl.book.model import Book, Flowchart, Modifiers, Table, steps_of
 from rulesdsl.book.schema import Enum
+from rulesdsl.book.types import EnumType, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.formats.prose.markdown import Node, Tag, nodes_in, plain_text
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.project.project import RUNNABLE
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised
+
+Printed: TypeAlias = Callable[[str, str, str], str | None]  # in place of the cell of an enum, a column and a member
 
 LONGEST_QUERY = 200
 
@@ -58,8 +62,8 @@ class Entry:
 
 
 class Index:
-    def __init__(self, book: Book, passages: Passages, voice: Voice) -> None:
-        self._entries = [*_procedures(book, voice), *_tables(book, voice), *_passages(passages)]
+    def __init__(self, book: Book, passages: Passages, voice: Voice, printed: Printed = lambda *_: None) -> None:
+        self._entries = [*_procedures(book, voice), *_tables(book, voice, printed), *_passages(passages)]
         self._little_words = set(_words(voice.say(Phrase.WORDS_NOT_SEARCHED_FOR)))
         self._places: dict[str, dict[int, float]] = {}  # for each word, the entries that have it and how prominently
         texts = {each.name: each.text for each in self._entries if each.sort is Sort.PASSAGE}
@@ -68,6 +72,7 @@ class Index:
             cited = " ".join(texts.get(cite, "") for cite in _cited_within(book, entry.name)) if is_procedure else ""
             for text, weight in (
                 (cited, _IN_ITS_RULES),
+                (" ".join(_step_titles(book, entry.name, voice)) if is_procedure else "", _IN_TEXT),
                 (entry.text, _IN_TEXT),
                 (entry.keys, _IN_KEYS),
                 (entry.title, _IN_TITLE),
@@ -150,7 +155,21 @@ def _procedures(book: Book, voice: Voice) -> Iterator[Entry]:
     for each in found:
         if not book.schema.vocabulary.hides(each.name):
             sort = Sort.HELPER if has_groups and not each.group else Sort.PROCEDURE
-            yield Entry(sort, each.name, each.title, each.cites, each.group, f"{each.search} {each.name}")
+            keys = " ".join([each.search, each.name, *_members_taken(book, each.name)])
+            yield Entry(sort, each.name, each.title, each.cites, each.group, keys)
+
+
+def _step_titles(book: Book, name: str, voice: Voice) -> Iterator[str]:
+    routine = book.routines[name]
+    for step in steps_of(routine) if isinstance(routine, Flowchart) else ():
+        yield voice.title(f"{name}.{step.name}", step.about)
+
+
+def _members_taken(book: Book, name: str) -> Iterator[str]:
+    """The results, or other members, that it may be started with."""
+    for parameter in book.schema.signatures[name].parameters:
+        if isinstance(type_ := without_none(parameter.type), EnumType) and type_ != book.schema.sides:
+            yield from type_.members
 
 
 def _cited_within(book: Book, name: str) -> set[str]:
@@ -159,7 +178,7 @@ def _cited_within(book: Book, name: str) -> set[str]:
     return {*routine.signature.about.cites, *(cite for step in steps for cite in step.about.cites)}
 
 
-def _tables(book: Book, voice: Voice) -> Iterator[Entry]:
+def _tables(book: Book, voice: Voice, printed: Printed) -> Iterator[Entry]:
     schema = book.schema
     for name, signature in schema.signatures.items():
         if name in schema.looks or schema.vocabulary.hides(name):
@@ -174,20 +193,25 @@ def _tables(book: Book, voice: Voice) -> Iterator[Entry]:
                 told = voice.series(each for each in labels if "{" not in each)
                 yield Entry(Sort.TABLE, name, voice.title(name), signature.about.cites, told)
     for name, chart in schema.enums.items():
-        yield from _rows(name, chart, voice)
+        yield from _rows(name, chart, voice, printed)
 
 
 def _keys(texts: Iterable[str]) -> str:
     return " ".join(sorted(each for each in texts if any(map(str.isalpha, each))))
 
 
-def _rows(name: str, chart: Enum, voice: Voice) -> Iterator[Entry]:
-    columns = {it: each for it, each in chart.attributes.items() if not voice.schema.vocabulary.hides(f"{name}.{it}")}
+def _rows(name: str, chart: Enum, voice: Voice, printed: Printed) -> Iterator[Entry]:
+    def cell(column: str, member: str) -> str:
+        value, type_ = chart.attributes[column].values[member], chart.attributes[column].type
+        is_blank = value in (None, ()) or value is False
+        return printed(name, column, member) or ("" if is_blank else voice.value(value, type_))
+
+    columns = [it for it in chart.attributes if not voice.schema.vocabulary.hides(f"{name}.{it}")]
     for member in chart.type.members if columns or chart.placements else ():
         cells = (
-            voice.topic(voice.fixed(f"{name}.{column}", Verb.NAME) or voice(column), voice.value(value, each.type))
-            for column, each in columns.items()
-            if (value := each.values[member]) not in (None, ()) and value is not False
+            voice.topic(voice.fixed(f"{name}.{column}", Verb.NAME) or voice(column), text)
+            for column in columns
+            if (text := cell(column, member))
         )
         title = capitalised(voice.member(chart.type, member))
         yield Entry(Sort.ROW, f"{name}.{member}", title, chart.rows[member].cites, voice.statements(cells), member)

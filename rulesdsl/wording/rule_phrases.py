@@ -25,7 +25,7 @@ class RulePhrase(enum.Enum):
     TERRAIN = "terrain"
     FEATURES = "features"
     ELEVATION = "elevation"
-    EARLIER_RULE = "{title}, as it was before this layer"
+    EARLIER_RULE = "{title}, by the basic rule"
 
     # Conditions
     ASK = "{condition}?"

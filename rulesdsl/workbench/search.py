@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.analysis.search import Index, Sort
+from rulesdsl.render.flow.phrasing.expressions import column_text
+from rulesdsl.render.flow.phrasing.scope import Scope
 from rulesdsl.wording.catalogue import Catalogue
 from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
@@ -42,7 +44,8 @@ class Hits:
 def _index(loaded: LoadedBook, catalogue: Catalogue) -> tuple[Index, Voice]:
     book = loaded.project.book
     voice = Voice(book.schema, catalogue=catalogue)
-    return Index(book, loaded.passages.translated(catalogue.gettext), voice), voice
+    printed = functools.partial(column_text, Scope(book, voice))
+    return Index(book, loaded.passages.translated(catalogue.gettext), voice, printed), voice
 
 
 def search(cache: BookCache, query: Query) -> Hits:

@@ -53,3 +53,7 @@ def test_japanese_needs_no_spaces():
 @pytest.mark.parametrize("typed", ["", "?!", "xyzzyq", "z" * 10_000])
 def test_nonsense_finds_nothing(typed):
     assert index("gts").find(typed) == []
+
+
+def test_a_procedure_is_found_by_a_result_that_it_deals_with():
+    assert next(each.name for each in index("gts").find("S?") if each.sort is Sort.PROCEDURE) == "suffer"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulesdsl.book.model import Flowchart, Menu, Modifiers, Step, Table, steps_of
+from rulesdsl.book.model import Define, Flowchart, Menu, Modifiers, Step, Table, steps_of
 from rulesdsl.render.aids import tables
 from rulesdsl.render.aids.contents import Aid, Contents, Section
 from rulesdsl.render.aids.grids import Grid
@@ -48,6 +48,8 @@ def card(contents: Contents, aid: Aid, provisions: Sequence[Provision]) -> Eleme
             content, css = _menu(contents, aid, routine), ["long"] if len(routine.actions) > _MOST_ACTIONS_KEPT else []
         case Modifiers():
             content = tables.modifiers(contents, aid.name, routine)
+        case Define():
+            content = tables.define(contents, aid.name, routine)
         case Table():
             grids = tables.table_grids(contents, aid.name, routine)
             content, css = tables.results(contents, routine, grids), list(_fit(grids))
@@ -145,6 +147,6 @@ def _menu(contents: Contents, aid: Aid, menu: Menu) -> Iterator[Content]:
         label = title, origin(contents, action.signature.about, aid.about.layer)
         chosen = contents.voice.series(words.parameter(name, each.local) for each in picks)
         sources = references(contents.used_in(tuple(each.source for each in picks)))
-        reasons = ((words.reason(name, line), cites(line.about.cites)) for line in action.requires)
-        rows.append(row(label, [chosen, sources], joined(" • ", reasons)))
-    yield table(list(map(contents.say, (AidPhrase.ACTION, AidPhrase.CHOOSE, AidPhrase.RESTRICTIONS))), rows, "actions")
+        needs = ((tables.requirement(contents, name, line), cites(line.about.cites)) for line in action.requires)
+        rows.append(row(label, [chosen, sources], joined(" • ", needs)))
+    yield table(list(map(contents.say, (AidPhrase.ACTION, AidPhrase.CHOOSE, AidPhrase.MUST_HOLD))), rows, "actions")

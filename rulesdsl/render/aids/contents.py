@@ -1,5 +1,6 @@
 """Selects, orders and numbers the player aids. On paper, the numbers stand in for links."""
 
+import collections
 import enum
 import functools
 from collections.abc import Iterator, Sequence
@@ -15,11 +16,13 @@ from rulesdsl.book.schema import About, Form, Layer
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.project.project import GAME
 from rulesdsl.render.aids.paper import PageFit, fit_of, packed
-from rulesdsl.render.aids.players_words import PlayersWords
-from rulesdsl.render.aids.words import AuthorsWords, Words
+from rulesdsl.render.aids.players_words import PlayersWords, own_definition
+from rulesdsl.render.aids.words import AuthorsWords, Definition, Words
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.layout import DiagramLayout, layout_of
 from rulesdsl.render.flow.model import Diagram, DiagramText, TextTone, place_of
+from rulesdsl.render.flow.phrasing.constants import is_known
+from rulesdsl.render.flow.phrasing.scope import Scope, bare, spelt_out
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.voice import Voice
 
@@ -78,6 +81,7 @@ class Contents:
         self._diagrams: dict[str, Diagram] = {}
         shown = self._needed_for(wanted) if wanted else self._worth_showing()
         names = [name for name in aid_names(book) if name in shown]
+        names += self._defines_with_cards(names)
         # A number is as wide as any other, so charts can be measured before they are put in order.
         self.aids = {name: Aid(name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
         fits = {name: self.drawing(name)[2] for name in names if isinstance(book.routines.get(name), Flowchart)}
@@ -123,7 +127,25 @@ class Contents:
         for name in found:
             calls = (each for point in self.diagram(name).points for each in point.calls) if name in self._drawn else ()
             found += [each for each in dict.fromkeys(calls) if each in routines and each not in found]
+        cited = {cite for name in found for cite in self._about(name).cites}
+        found += [name for name in self._marked_shown if cited.intersection(self._about(name).cites)]
         return {name for name in self._read_by(found) if name in wanted or not self._is_hidden(name)}
+
+    @functools.cached_property
+    def _marked_shown(self) -> list[str]:
+        routines, hides = self.book.routines, self.book.schema.vocabulary.hides
+        return [name for name, each in routines.items() if isinstance(each, Table | Define) and hides(name) is False]
+
+    def _defines_with_cards(self, aids: Sequence[str]) -> list[str]:
+        """Those that are `shown`; and on the sheet for a procedure, each that is the amount of a modifier."""
+        wanted = {*self._marked_shown, *(() if self.whole else self._amounts)}.intersection(self._read_by(aids))
+        defines = (name for name, each in self.book.routines.items() if isinstance(each, Define) and name in wanted)
+        return [] if self.author else list(filter(self._is_worth_defining, defines))
+
+    @functools.cached_property
+    def _amounts(self) -> set[str]:
+        lines = (line for each in self.book.routines.values() if isinstance(each, Modifiers) for line in each.lines)
+        return {call.name for line in lines if isinstance(call := bare(line.amount), code.Call)}
 
     @functools.cached_property
     def _drawn(self) -> set[str]:
@@ -149,10 +171,49 @@ class Contents:
     @functools.cached_property
     def definitions(self) -> list[str]:
         """The defines to list. A player gets those that the aids lead to."""
-        routines, hides = self.book.routines, self.book.schema.vocabulary.hides
+        routines = self.book.routines
         names = [name for name, routine in routines.items() if isinstance(routine, Define) and name not in self.looks]
-        used = self._read_by(list(self.aids))
-        return [name for name in names if self.author or (name in used and not hides(name))]
+        if self.author:
+            return names
+        graph = {name: list(self._mentioned_by(name)) for name in routines}
+        used = set(reached(graph, [name for name in self.aids if name in routines])).difference(self.aids)
+        return [name for name in names if name in used and self._is_worth_defining(name)]
+
+    def _mentioned_by(self, name: str) -> Iterator[str]:
+        """A `defined` leads only to what it speaks of, and to what a later layer than its own has put beneath it."""
+        routines, layers = self.book.routines, [each.name for each in self.book.schema.layers]
+        if not (sayings := own_definition(self.book, name)):
+            yield from (each for each in self._calls.callees[name] if not isinstance(routines[each], Flowchart | Menu))
+            return
+        holes = (hole for it in sayings if it.code is not None for hole in self.book.sayings[it.code].holes)
+        exact = Scope(self.book, self.voice, looks_up=True)
+        unknown = tuple(hole for hole in holes if not is_known(exact.fold(hole)))
+        yield from (node.name for node in code.walk(unknown) if isinstance(node, code.Call))
+        later = layers[layers.index(sayings[0].layer) + 1 :]
+        yield from (each for each in self._read_by([name]) if each in routines and self._about(each).layer in later)
+
+    def definition(self, name: str) -> Definition:
+        routine = self.book.routines[name]
+        assert isinstance(routine, Define)
+        return self._defining.definition(name, routine)
+
+    def _is_worth_defining(self, name: str) -> bool:
+        if self._is_hidden(name) or spelt_out(self.book, name):
+            return False
+        found = self.definition(name)
+        return bool(found.asks or found.lines)
+
+    @functools.cached_property
+    def _defining(self) -> Words:
+        """A define that another of the same words rests on goes by its title, so that neither is defined as itself."""
+        words = self.words
+        if not isinstance(words, PlayersWords):
+            return words
+        headings = {name: words.heading(name) for name, it in self.book.routines.items() if isinstance(it, Define)}
+        times = collections.Counter(headings.values())
+        twins = [name for name, heading in headings.items() if times[heading] > 1]
+        read = ((name, each) for name in twins for each in self._read_by([name]) if each != name)
+        return words.by_titles({inner for outer, inner in read if headings.get(inner) == headings[outer]})
 
     def diagram(self, name: str) -> Diagram:
         """Without the requirements that it opens with, which take less room as a list."""
@@ -198,6 +259,8 @@ class Contents:
             case Menu():
                 return Section.MENUS
             case Modifiers():
+                return Section.MODIFIERS
+            case Define() if name in self._amounts:
                 return Section.MODIFIERS
             case Table(entries=()):
                 return Section.BLANKS

@@ -24,6 +24,7 @@ from rulesdsl.render.aids.parts import (
     table,
 )
 from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
+from rulesdsl.render.aids.tables import definition_lines
 from rulesdsl.render.aids.words import Definition
 from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
@@ -126,7 +127,7 @@ def _definitions(contents: Contents) -> list[Element]:
     for name in contents.definitions:
         routine = contents.book.routines[name]
         assert isinstance(routine, Define)
-        found = contents.words.definition(name, routine)
+        found = contents.definition(name)
         entries.append((found.name, list(_definition(contents, name, routine, found))))
     entries.sort(key=lambda entry: natural(entry[0]))
     return [bullets((content for _, content in entries), "definitions")] if entries else []
@@ -138,10 +139,7 @@ def _definition(contents: Contents, name: str, routine: Define, found: Definitio
     yield references(contents.used_in(routine.body or ()))
     if "@" in name and contents.author:
         yield element("div", contents.say(AidPhrase.BUILT_ON), class_="asks")
-    if found.asks:
-        yield element("div", found.asks, class_="asks")
-    for depth, words in found.lines:
-        yield element("div", words, class_="code", style=f"margin-left: {depth:g}em" if depth else None)
+    yield from definition_lines(found)
 
 
 def _named(contents: Contents, host: str) -> Content:

@@ -1,7 +1,7 @@
 """The aids in the game's words."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -10,19 +10,22 @@ from rulesdsl.book import code
 from rulesdsl.book.analysis.map_forks import assuming
 from rulesdsl.book.model import Book, Define, Step
 from rulesdsl.book.schema import About
-from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Range, Type, is_numeric, without_none
-from rulesdsl.book.vocabulary import Verb
-from rulesdsl.render.aids.grids import Grid
+from rulesdsl.book.types import EnumType, Faces, ListOf, Maybe, Plain, Range, Type, is_numeric, values_of, without_none
+from rulesdsl.book.vocabulary import Saying, Verb
+from rulesdsl.render.aids.grids import Grid, GridCell, GridRow
 from rulesdsl.render.aids.words import Definition
 from rulesdsl.render.flow.phrasing import expressions, statements
+from rulesdsl.render.flow.phrasing.constants import Offset, Undecided, called
+from rulesdsl.render.flow.phrasing.expressions import column_text
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate
-from rulesdsl.render.flow.phrasing.scope import Scope, subject_of
+from rulesdsl.render.flow.phrasing.scope import Alias, Scope, subject_of
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice, capitalised, figure, spaced
 
 _LONGEST_CODE = 4  # letters: a member that is no longer, such as DR or A1r1, is how a printed table gives a result
+_MOST_ROWS = 12  # of a define that is printed as a table
 _BOUNDS = {
     "<=": AidPhrase.OR_LESS,
     "≤": AidPhrase.OR_LESS,
@@ -141,15 +144,15 @@ class PlayersWords:
         return attrs.evolve(worded, legend=tuple(self.voice.topic(*each) for each in sorted(legend.items())))
 
     def _enum(self, name: str, grid: Grid) -> Grid:
-        enum = self.book.schema.enums[name]
+        enum, scope = self.book.schema.enums[name], self._scope("")
         types = [enum.attributes[each].type if each in enum.attributes else Plain.UNKNOWN for each in grid.columns]
         rows = (
             attrs.evolve(
                 row,
                 keys=(self.voice.member(enum.type, row.keys[0]),),
                 cells=tuple(
-                    attrs.evolve(it, text=self.written(it.text, type_))
-                    for it, type_ in zip(row.cells, types, strict=True)
+                    attrs.evolve(it, text=column_text(scope, name, column, row.keys[0]) or self.written(it.text, type_))
+                    for it, column, type_ in zip(row.cells, grid.columns, types, strict=True)
                 ),
             )
             for row in grid.rows
@@ -184,22 +187,66 @@ class PlayersWords:
 
     # Definitions
 
-    def definition(self, name: str, routine: Define) -> Definition:
-        """It is listed as a diagram names it."""
+    def heading(self, name: str) -> str:
+        """A define is listed as a diagram names it."""
         scope, names = self._scope(name), statements.own_arguments(self._scope(name))
-        said = expressions.worded(scope, [name], Verb.MEANS, names) or expressions.worded(
-            scope, [name], Verb.HOLDS, names
-        )
+        said = (expressions.worded(scope, [name], verb, names) for verb in (Verb.MEANS, Verb.HOLDS))
+        worded = next(filter(None, said), "") if self.book.routines[name].inputs else ""
+        return capitalised(scope.unmarked(worded)) or scope.title(name)
+
+    def by_titles(self, names: Container[str]) -> "PlayersWords":
+        """Without the words that these defines are called by in a sentence."""
+        schema, unsaid = self.book.schema, (Verb.MEANS, Verb.HOLDS)
+        clauses = schema.vocabulary.clauses.items()
+        kept = {clause: each for clause, each in clauses if not (clause.subject in names and clause.verb in unsaid)}
+        schema = attrs.evolve(schema, vocabulary=attrs.evolve(schema.vocabulary, clauses=kept))
+        return attrs.evolve(self, book=attrs.evolve(self.book, schema=schema))
+
+    def tabulated(self, name: str, routine: Define) -> Grid | None:
+        if len(routine.inputs) != 1 or own_definition(self.book, name):
+            return None
+        local, voice, rows = routine.inputs[0].local, self.voice, list[GridRow]()
+        for key in values_of(local.type, _MOST_ROWS) or ():
+            value = called(name, [key], self.book.schema, self.book.routines)
+            if isinstance(value, Offset | Undecided) or len(rows) == _MOST_ROWS:
+                return None
+            cell = GridCell(voice.value(value, routine.signature.result))
+            rows.append(GridRow((voice.value(key, local.type),), (cell,)))
+        return Grid((self.parameter(name, local),), "", (voice.say(AidPhrase.RESULT),), tuple(rows)) if rows else None
+
+    def definition(self, name: str, routine: Define) -> Definition:
+        """One that would only repeat its heading has no lines."""
+        scope, heading = self._scope(name), self.heading(name)
+        if sayings := own_definition(self.book, name):
+            texts = expressions.each_text(scope, Verb.DEFINED, sayings, statements.own_arguments(scope))
+            return Definition(heading, "", "", [(0.0, capitalised(each)) for each in texts])
         asks = expressions.text(scope, routine.asks) if routine.asks and not routine.body else ""
         body = assuming(routine, has_map=True).body or ()
         parts = (each for node in code.walk(body) if not isinstance(node, code.Typed) for each in code.parts_of(node))
         if any(isinstance(each, code.Typed) and is_intricate(each) for each in parts):  # type: ignore[arg-type]
             lines = [(0.0, self.voice.say(AidPhrase.BY_THE_RULE))] if routine.signature.about.cites else []
         else:
-            lines = [(depth, capitalised(line)) for depth, line in Outliner(scope).lines(body) if line]
-        return Definition(
-            capitalised(scope.unmarked(said)) if said and routine.inputs else scope.title(name), "", asks, lines
-        )
+            composed = Outliner(_without_asides(scope, body)).lines(body)
+            lines = [(depth, capitalised(line)) for depth, line in composed if line]
+        echoes = [heading, scope.the(heading)]
+        echoes += [scope.say(RulePhrase.YES_IF, condition=each) for each in echoes]
+        is_echo = len(lines) == 1 and lines[0][1].casefold() in map(str.casefold, echoes)
+        return Definition(heading, "", asks, [] if is_echo else lines)
+
+
+def own_definition(book: Book, name: str) -> Sequence[Saying]:
+    """Its `defined`, unless a layer has replaced the rule since."""
+    layers, sayings = [each.name for each in book.schema.layers], book.schema.vocabulary.sayings(name, Verb.DEFINED)
+    return [it for it in sayings if layers.index(it.layer) >= layers.index(book.routines[name].signature.about.layer)]
+
+
+def _without_asides(scope: Scope, body: code.Block) -> Scope:
+    """A local that has no term, and holds just one field or call, is spelt out where it is read."""
+    for node in body:
+        if isinstance(node, code.Let) and not scope.voice.worded_term(scope.subject, node.local.name):
+            is_aside = isinstance(scope.locals.only_source(node.local), code.Read | code.Call)
+            scope = scope.where(node.local, Alias(node.value, scope)) if is_aside else scope
+    return scope
 
 
 @attrs.frozen

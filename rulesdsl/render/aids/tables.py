@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
-from rulesdsl.book.model import Combine, Modifier, Modifiers, Table
+from rulesdsl.book.model import Combine, Define, Modifier, Modifiers, Table
 from rulesdsl.book.schema import About, Enum, Schema
 from rulesdsl.kernel.values import Value
 from rulesdsl.render.aids.contents import Aid, Contents
@@ -22,6 +22,7 @@ from rulesdsl.render.aids.parts import (
     row,
     table,
 )
+from rulesdsl.render.aids.words import Definition
 from rulesdsl.render.flow.expression_text import decimal_text
 from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.syntax import tree
@@ -178,12 +179,38 @@ def modifiers(contents: Contents, name: str, routine: Modifiers) -> Iterator[Ele
     yield note(contents.say(COMBINED[routine.combine]))
 
 
+def requirement(contents: Contents, routine: str, line: code.Require) -> str:
+    """What must hold. A reason is never shown without a word that it is one, since it may say the opposite."""
+    words = contents.words
+    unsaid = contents.voice.aside(contents.say(AidPhrase.SEE_ITS_RULE), _refused(contents, routine, line))
+    return words.requirement(routine, line.condition) or unsaid
+
+
+def _refused(contents: Contents, routine: str, line: code.Require) -> str:
+    return contents.say(AidPhrase.REFUSED, reason=contents.words.reason(routine, line))
+
+
 def requirements(contents: Contents, aid: Aid, lines: Iterable[code.Require]) -> Element | None:
-    rows, words = [], contents.words
+    rows = []
     for line in lines:
-        reason = element("b", words.reason(aid.name, line)), origin(contents, line.about, aid.about.layer)
-        needed = words.requirement(aid.name, line.condition)
-        condition = element("span", needed, class_="code", data_label=contents.say(AidPhrase.NEEDS) if needed else None)
-        rows.append(row(reason, [condition, references(contents.used_in(line.condition))]))
-    headings = [contents.say(AidPhrase.RESTRICTIONS), contents.say(AidPhrase.MUST_HOLD)]
+        needed = contents.words.requirement(aid.name, line.condition) or contents.say(AidPhrase.SEE_ITS_RULE)
+        source = origin(contents, line.about, aid.about.layer), references(contents.used_in(line.condition))
+        reason = element("span", _refused(contents, aid.name, line), class_="code")
+        rows.append(row([element("b", needed), source], reason))
+    headings = [contents.say(AidPhrase.MUST_HOLD), contents.say(AidPhrase.IF_NOT)]
     return table(headings, rows, "requirements") if rows else None
+
+
+def define(contents: Contents, name: str, routine: Define) -> Content:
+    """As a table, if its few values can all be worked out."""
+    if grid := contents.words.tabulated(name, routine):
+        return grid_table(contents, grid)
+    lines = definition_lines(contents.definition(name))
+    return element("div", lines, references(contents.used_in(routine.body or ())), class_="defined")
+
+
+def definition_lines(found: Definition) -> Iterator[Element]:
+    if found.asks:
+        yield element("div", found.asks, class_="asks")
+    for depth, words in found.lines:
+        yield element("div", words, class_="code", style=f"margin-left: {depth:g}em" if depth else None)

@@ -47,6 +47,7 @@ class Words(Protocol):
         """Of a table or an enum, with every heading and cell as it is to be printed."""
 
     def definition(self, name: str, routine: Define) -> Definition: ...
+    def tabulated(self, name: str, routine: Define) -> Grid | None: ...
 
 
 def _spaced(name: str) -> str:
@@ -110,6 +111,9 @@ class AuthorsWords:
         rest = f"{inputs} {routine.signature.about.title}".rstrip()
         asks = wording.message(self.book, routine.asks) if routine.asks else ""
         return Definition(_spaced(name.partition("@")[0]), rest, asks, list(self._lines(routine.body or ())))
+
+    def tabulated(self, name: str, routine: Define) -> Grid | None:
+        return None
 
     def _lines(self, body: code.Block) -> Iterator[tuple[float, str]]:
         if not body:

@@ -56,7 +56,7 @@ def test_a_table_has_words_for_headings_and_a_key_to_its_codes():
 def test_modifiers_requirements_and_definitions_are_phrased():
     text = printed(RULES)
     assert "−1 | pinned firer | if the unit is pinned" in text
-    assert "it must be ready first | the unit is ready" in text
+    assert "the unit is ready | refused: it must be ready first" in text
     assert "Unit is ready | Yes if the unit's ammo is more than 0 and the unit is not pinned" in text
     assert "nused" not in text
 

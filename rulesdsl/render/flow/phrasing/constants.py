@@ -2,7 +2,7 @@
 
 import enum
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
@@ -10,7 +10,9 @@ import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
+from rulesdsl.book.model import Define, Routine, Table
 from rulesdsl.book.schema import Schema
+from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import EnumType, without_none
 from rulesdsl.kernel.values import Value
 
@@ -31,7 +33,13 @@ class Offset:
 
 Folded: TypeAlias = Value | Offset | Undecided
 Lookup: TypeAlias = Callable[[code.Local], Folded]
+Routines: TypeAlias = Mapping[str, Routine]
 
+_SUMS: Mapping[Operator, Callable[[Any, Any], Value]] = {
+    Operator.ADD: operator.add,
+    Operator.SUBTRACT: operator.sub,
+    Operator.MULTIPLY: operator.mul,
+}
 _COMPARISONS: Mapping[Operator, Callable[[Any, Any], bool]] = {
     Operator.EQUAL: operator.eq,
     Operator.UNEQUAL: operator.ne,
@@ -51,11 +59,19 @@ def is_blank(value: Folded) -> bool:
     return value in (None, 0, ())
 
 
-def folded(node: code.Expr, schema: Schema, lookup: Lookup) -> Folded:
+def folded(node: code.Expr, schema: Schema, lookup: Lookup, routines: Routines | None = None) -> Folded:
+    """Given the `routines`, it also does sums, reads tables and follows defines of one line."""
+
     def fold(part: code.Expr) -> Folded:
-        return folded(part, schema, lookup)
+        return folded(part, schema, lookup, routines)
 
     match node:
+        case code.Call(name, arguments) if routines and name in routines:
+            given = [fold(each.value) for each in sorted(arguments, key=lambda each: each.index)]
+            return called(name, given, schema, routines)
+        case code.Binary(sign, left, right) if routines is not None and sign in _SUMS:
+            a, b = fold(left), fold(right)
+            return _SUMS[sign](a, b) if isinstance(a, int | Fraction) and isinstance(b, int | Fraction) else UNDECIDED
         case code.Literal(value):
             return value
         case code.Fit(inner):
@@ -78,6 +94,20 @@ def folded(node: code.Expr, schema: Schema, lookup: Lookup) -> Folded:
             return fold(then if truth else otherwise)
         case code.Binary():
             return _compared(node, fold(node.left), fold(node.right))
+    return UNDECIDED
+
+
+def called(name: str, given: Sequence[Any], schema: Schema, routines: Routines) -> Folded:
+    routine = routines[name]
+    if len(given) < len(routine.inputs) or not all(map(is_known, given)):
+        return UNDECIDED
+    match routine:
+        case Table(entries=entries):
+            return next((it.value for it in entries if all(map(Keys.covers, it.keys, given))), UNDECIDED)
+        case Define(body=(code.Return(code.Typed() as value),)):
+            values = {each.local.number: it for each, it in zip(routine.inputs, given, strict=True)}
+            others = {each: it for each, it in routines.items() if each != name}  # so that a recursion ends
+            return folded(value, schema, lambda local: values.get(local.number, UNDECIDED), others)
     return UNDECIDED
 
 

@@ -122,10 +122,17 @@ def worded(scope: Scope, subjects: Iterable[str], verb: Verb, names: Names, key:
         if (subject, verb) in scope.inside or len(scope.inside) >= DEEPEST:
             continue
         for saying in scope.book.schema.vocabulary.sayings(subject, verb, key):
-            inner = Scope(scope.book, scope.voice, subject, inside=(*scope.inside, (subject, verb)))
+            inside = (*scope.inside, (subject, verb))
+            inner = Scope(scope.book, scope.voice, subject, inside=inside, looks_up=scope.looks_up)
             if (text := _saying(inner, verb, saying, names)) is not None:
                 return None if text is UNDECIDED else text
     return None
+
+
+def each_text(scope: Scope, verb: Verb, sayings: Iterable[Saying], names: Names) -> list[str]:
+    """For a clause of the scope's own subject whose texts are all said, with any figures that can be looked up."""
+    inner = Scope(scope.book, scope.voice, scope.subject, inside=((scope.subject, verb),), looks_up=True)
+    return [said for each in sayings if isinstance(said := _saying(inner, verb, each, names), str) and said]
 
 
 def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Undecided | None:
@@ -141,7 +148,7 @@ def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Und
         return UNDECIDED if holds is UNDECIDED and _unknown_outcomes(scope, body.condition) else None
     if any(is_numeric(type_) or isinstance(type_, EnumType) for type_ in _unknown_outcomes(scope, body.holes)):
         return UNDECIDED  # "Place a {value} marker" needs the value itself
-    if verb in _LOG_LINES and any(_is_unknown_number(scope, each) for each in body.holes):
+    if verb in _LOG_LINES and not scope.looks_up and any(_is_unknown_number(scope, each) for each in body.holes):
         return None  # so does "checks TQ {unit.tq}"
     if verb is Verb.REFUSAL and any(isinstance(each, code.Comprehension) for each in code.walk(body.holes)):
         return None  # it names those at fault, and here there are none
@@ -752,3 +759,9 @@ def _presence(scope: Scope, node: code.Expr) -> Claim:
 def outcome(scope: Scope, routine: str, given: Names, result: Meaning) -> str | None:
     """What a routine's `gives` calls a result."""
     return worded(scope, [subject_of(routine)], Verb.GIVES, {**given, "result": result}) or None
+
+
+def column_text(scope: Scope, enum: str, column: str, member: str) -> str | None:
+    """What a column's `gives` prints in place of a member's cell."""
+    it = Said(scope.voice.member(scope.book.schema.enums[enum].type, member), member)
+    return worded(attrs.evolve(scope, looks_up=True), [f"{enum}.{column}"], Verb.GIVES, {"it": it})

@@ -9,11 +9,12 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.model import Book, Routine
+from rulesdsl.book.model import Book, Define, Routine
 from rulesdsl.book.schema import About, Slot
 from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, is_numeric, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Folded, folded
+from rulesdsl.render.flow.phrasing.intricacy import is_intricate
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
@@ -52,6 +53,14 @@ def bare(node: code.Expr) -> code.Expr:
     return bare(node.value) if isinstance(node, code.Fit) else node
 
 
+def spelt_out(book: Book, routine: str) -> code.Expr | None:
+    """What stands in place of a call of `base`, if the define that was replaced has only one short line."""
+    match book.routines[routine]:
+        case Define(body=(code.Return(code.Typed() as value),)) if "@" in routine and not is_intricate(value):
+            return value
+    return None
+
+
 @attrs.frozen(slots=False)
 class Locals:
     """How the locals of one routine are used."""
@@ -88,6 +97,7 @@ class Scope:
     locals: Locals = Locals()
     meanings: Mapping[int, Meaning] = attrs.field(factory=dict)  # by the number of the local
     inside: tuple[object, ...] = ()  # the clauses and locals that are being spelt out, so that none holds itself
+    looks_up: bool = False  # what tables and short defines give for constants is as good as a constant
 
     @classmethod
     def of(cls, book: Book, voice: Voice, routine: str) -> "Scope":
@@ -118,10 +128,15 @@ class Scope:
         node = bare(node)
         if isinstance(node, code.Variable) and isinstance(alias := self.meaning(node.local), Alias):
             return alias.scope.resolved(alias.node)
+        if isinstance(node, code.Call) and (value := spelt_out(self.book, node.name)):
+            inputs, given = self.book.routines[node.name].inputs, dict(self.arguments(node.name, node.arguments))
+            meanings = {each.local.number: given[each.local.name] for each in inputs}
+            return attrs.evolve(Scope.of(self.book, self.voice, node.name), meanings=meanings).resolved(value)
         return node, self
 
     def fold(self, node: code.Expr) -> Folded:
-        return folded(node, self.book.schema, lambda local: value_of(self.meanings.get(local.number)))
+        routines = self.book.routines if self.looks_up else None
+        return folded(node, self.book.schema, lambda local: value_of(self.meanings.get(local.number)), routines)
 
     # Names
 

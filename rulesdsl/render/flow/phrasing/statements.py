@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+
+import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Combine, Modifiers, Table
-from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb, text_key
 from rulesdsl.engine.lower.effect_summary import has_effect
@@ -329,12 +329,8 @@ def _modifiers(scope: Scope, name: str, outer: tuple[str, ...] = ()) -> Iterator
 def _amount(scope: Scope, node: code.Expr) -> Folded:
     """A cell of a table is as good as a number, if its keys are constants."""
     node = bare(node)
-    if not (isinstance(node, code.Call) and isinstance(table := scope.book.routines[node.name], Table)):
-        return scope.fold(node)
-    keys: list[Any] = [scope.fold(each.value) for each in sorted(node.arguments, key=lambda each: each.index)]
-    if len(keys) < len(table.inputs) or not all(map(is_known, keys)):
-        return UNDECIDED
-    return next((it.value for it in table.entries if all(map(Keys.covers, it.keys, keys))), UNDECIDED)
+    is_cell = isinstance(node, code.Call) and isinstance(scope.book.routines[node.name], Table)
+    return attrs.evolve(scope, looks_up=is_cell).fold(node)
 
 
 def modifier_label(scope: Scope, label: str) -> str:
