@@ -2,7 +2,12 @@
 
 import pytest
 
+from rulesdsl.project.project import Project
+from rulesdsl.render.aids.contents import Contents
+from rulesdsl.render.aids.tables import enum_grid
+from rulesdsl.workbench import step
 from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.fact_sheet import Draft
 from rulesdsl.workbench.served_books import served_books
 from tests.rulebooks.table_walks import offered_in, stumbles
 from tests.table import walked
@@ -62,3 +67,28 @@ def test_a_direct_fire_takes_one_screen_and_says_to_draw_the_hit_marker(desk):
     walks = [walked(desk, "ffgd_demo", "fire_at_unit", {}, known, seed) for seed in range(3)]
     assert [len(screens) for screens, _ in walks] == [1, 1, 1]
     assert any("hit marker drawn from the cup" in text for _, end in walks for text in end.ending.on_the_table)
+
+
+def test_the_accuracy_roll_is_on_target_or_drifts(desk):
+    """At +6 the dice need 10 to make 16."""
+    seen = step.walk(desk, Draft(book="ffgd_demo", flow="land_round", values={"modifier": "6"}))
+    outcomes = [(each.when, each.label) for each in seen.question.outcomes]
+    assert outcomes == [("2–9", "it drifts"), ("10–20", "on target")]
+
+
+def test_a_fortification_is_asked_for_by_its_kind_and_no_name_hex_or_counter_is(desk):
+    known = {"firer.counter.range": "3", "firer.counter.he": "9", "target.counter.defence": "20"}
+    known |= {"target.inside": "yes", "target.inside.work": "pillbox", "terrain(hex_of_target)": "open"}
+    known |= {"hexmates(firer,target)": "[B]", "B.counter.defence": "20"}
+    screens, end = walked(desk, "ffgd_demo", "fire_at_unit", {}, known)
+    assert not [word for screen in screens for word in screen if word.endswith((".hex", ".counter", ".facing"))]
+    assert any("fortification 5" in each.text or "fortification 8" in each.text for each in end.log)
+    assert end.counters["target"]["inside.work"] == "pillbox"
+
+
+def test_a_buildings_cover_is_that_of_its_own_chart(desk):
+    for book, cover in ("ffgd", "the cover of a building"), ("ffgd_demo", "3"):
+        project = Project(book)
+        grid = enum_grid(Contents(project.book, project.checked, ["Terrain"]), "Terrain")
+        (building,) = (each for each in grid.rows if each.keys == ("building",))
+        assert building.cells[grid.columns.index("cover")].text == cover

@@ -54,7 +54,7 @@ def test_the_procedures_are_offered_and_random_walks_of_them_end_clean(book, wal
     assert {each.name for each in offered(project)} >= PROMISED
     fuzz_at_table(project, offered(project), 1, walks, Limits(), report)
     assert [(each.flow, each.diagnostic.message) for each in report.shortest.values()] == []
-    assert report.refused.total() < report.walks.total() / 3
+    assert max(report.refused.values(), default=0) <= walks / 3
 
 
 def test_an_area_fire_with_its_morale_check_takes_at_most_three_screens(desk):
@@ -67,7 +67,8 @@ def test_an_area_fire_with_its_morale_check_takes_at_most_three_screens(desk):
 def test_an_assault_of_one_on_one_takes_at_most_five_screens(desk, seed):
     known = {"attacker.fp": "5", "attacker.morale": "3", "defender.fp": "5", "defender.range": "4"}
     screens, end = walked(desk, "tcs_demo", "single_assault", {}, known | {"defender.morale": "4"}, seed)
-    assert len(screens) <= 5 and not end.ending.is_refusal
+    assert len(screens) <= 2 and not end.ending.is_refusal
+    assert "under_barrage(hex_of_defender)" in screens[0]
 
 
 def test_an_area_fire_leaves_blank_only_what_is_printed_and_the_range_and_asks_for_no_hex(desk):
@@ -104,3 +105,10 @@ def test_a_scatter_is_left_to_the_players(desk):
     """In row 0, 21 scatters; 4 is the fourth way clockwise from north, and 5 is two hexes."""
     known = {"mission.observer": "A", "mission.target": "0505"}
     assert "south, a distance of 2" in after(desk, "adjust", {}, known, "21", "4", "5").question.prompt
+
+
+def test_a_retreat_is_told_by_its_length_and_asks_for_no_hex(desk):
+    screens, end = walked(desk, "tcs_demo", "stack_retreat", {"stack": "[A]"})
+    assert len(screens) == 1 and "Retreat A 3 hexes away from the enemy" in end.ending.on_the_table[0]
+    _, blocked = walked(desk, "tcs_demo", "stack_retreat", {"stack": "[A]"}, {"A.way_back": "2"})
+    assert blocked.ending.happened == ("A is eliminated.",)
