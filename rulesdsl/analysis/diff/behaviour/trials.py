@@ -82,6 +82,7 @@ class Trials:
         self.overhead = 0
         self.most_states = LIMITS.states  # in one situation
         self.ways: Sequence[Way] = ()  # if there are any it only walks those, and so can prove nothing
+        self.at_random = False  # every decision is left to chance, which proves nothing either
 
     @property
     def effort(self) -> int:
@@ -138,7 +139,7 @@ class Trials:
         return None
 
     def differs(self, situation: LazySituation) -> bool:
-        return bool(self.attempt(situation, lambda runs: self._differs(situation, runs)))
+        return bool(self.attempt(situation, lambda runs: self._differs(situation, runs), self.at_random))
 
     def fails(self, situation: LazySituation) -> bool:
         """Whether a version can stop with an error before its first decision."""

@@ -7,7 +7,7 @@ command would read them, and both versions are compared afresh on what was read.
 import contextlib
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ from rulesdsl.play.start import situation as read_situation
 from rulesdsl.wording.values import Rename, Unspellable, as_words, name_text, option_word, place, unchanged
 
 _MOST_POLICIES = 8
+_AT_RANDOM = Choices(random=True), "with every decision made at random"
 
 
 @attrs.frozen
@@ -195,21 +196,25 @@ class _Concrete:
     def _by_play(self, runs: list[VersionRun], watch: Watch) -> _Account | None:
         if self._trials.ways:
             return _by_walking(runs, self._trials.ways)
+        if self._trials.at_random:
+            return None if watch else self._by_odds([_AT_RANDOM], decides=True)
         try:
             if alike(runs):
                 return None
             decisions = [run.decisions() for run in runs]
         except (TooManyDecisions, RunError):  # they may well part before the point that could not be reached
             decisions = None
-        if decisions is not None and not watch and (account := self._by_odds(runs, any(decisions))):
-            return account
+        if decisions is not None and not watch:
+            policies = self._policies(runs) if any(decisions) else [(Choices(random=True), "")]
+            if account := self._by_odds(policies, any(decisions)):
+                return account
         if account := _by_walking(runs, ways(WALKS if decisions is None else 30)):
             return account
         moved = "a side decides knowing more in one version than in the other, as when a roll moves across a decision"
         return None if decisions is None else _Account(moved, verb="step")
 
-    def _by_odds(self, free: list[VersionRun], decides: bool) -> _Account | None:
-        for choices, policy in self._policies(free) if decides else [(Choices(random=True), "")]:
+    def _by_odds(self, policies: Iterable[tuple[Choices, str]], decides: bool) -> _Account | None:
+        for choices, policy in policies:
             try:
                 runs = self.runs(choices)
             except RulesError:
@@ -233,7 +238,7 @@ class _Concrete:
                     Choices(by_step),
                     "answering " + listing(f"{answer} at {step}" for step, answer in by_step.items()),
                 )
-        yield Choices(random=True), "with every decision made at random"
+        yield _AT_RANDOM
 
     def _with_measure(self, account: _Account, runs: list[VersionRun]) -> _Account:
         """`odds` counts the result if there is one, so a difference in the world alone has to be pointed out."""
@@ -274,7 +279,7 @@ def _by_knowledge(runs: list[VersionRun]) -> _Account | None:
         return _Account(f"{when}, {found.side} knows other things about what is hidden", verb="step")
     chances = f"its best guess at it is right with a chance of {format_number(old)} → {format_number(new)}"
     summary = f"{when}, {found.side} knows {'more' if new > old else 'less'} of what is hidden: {chances}"
-    return _Account(summary, policy="with every decision made at random" if found.decisions else "", verb="step")
+    return _Account(summary, policy=_AT_RANDOM[1] if found.decisions else "", verb="step")
 
 
 def _differ(chances: Sequence[Mapping[Observation, Fraction]], cell: Cell | None) -> bool:

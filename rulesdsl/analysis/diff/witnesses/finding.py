@@ -82,7 +82,7 @@ class WitnessFinder:
             if not isinstance(subject, Subject):
                 return None
             hybrid, trials = trials, real.trials(subject._replace(aspect=trials.subject.aspect), self._trusted)
-            trials.most_states, trials.ways = hybrid.most_states, hybrid.ways
+            trials.most_states, trials.ways, trials.at_random = hybrid.most_states, hybrid.ways, hybrid.at_random
             situation = trials.situation(situation.scenario, situation.chosen)
             if not trials.differs(situation):
                 return None

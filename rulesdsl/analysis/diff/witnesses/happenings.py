@@ -50,6 +50,14 @@ def shown_in(trials: Trials, situation: LazySituation) -> Shown | None:
     return Shown(odds) if odds else None
 
 
+def shifts_the_result(trials: Trials, situation: LazySituation) -> bool:
+    """Whether a flowchart's result has other odds, with every decision made at random."""
+    if (signature := trials.subject.signatures[1]) is None or signature.result is Plain.NOTHING:
+        return False
+    whole = trials.attempt(situation, functools.partial(_to_the_end, situation), at_random=True)
+    return whole is not None and any(each.happening.sight is Sight.RESULT for each in whole.odds)
+
+
 def _of_a_flowchart(trials: Trials, situation: LazySituation, is_long: bool) -> Shown | None:
     """The odds of its result if they differ. Otherwise, those of what comes next where the versions first part."""
     whole = None if is_long else trials.attempt(situation, functools.partial(_to_the_end, situation), at_random=True)

@@ -1,10 +1,14 @@
-"""Pins a difference in a long flowchart to the few answers that reach it, so that each later trial is one walk."""
+"""Pins down the decisions of a flowchart that has too many to list, so that each later trial is quick.
+
+They are left to chance if the result then has other odds. Otherwise they are the few answers that reach the difference.
+"""
 
 from collections.abc import Sequence
 
 from rulesdsl.analysis.diff.behaviour.compare import Divergence, VersionRun, Way, walk, ways
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, WALKS, Trials, read_written
+from rulesdsl.analysis.diff.witnesses.happenings import shifts_the_result
 from rulesdsl.analysis.diff.witnesses.thinning import thin
 from rulesdsl.kernel.values import Value
 
@@ -12,8 +16,11 @@ _EFFORT = 60_000
 
 
 def pin_answers(trials: Trials, situation: LazySituation) -> None:
-    """Sets `trials.ways`, if the situation has too many decisions to list."""
+    """Sets `trials.at_random` or `trials.ways`, if the situation has too many decisions to list."""
     if not (trials.ways or TOO_BIG in situation.doubts):
+        return
+    if not trials.ways and shifts_the_result(trials, situation):
+        trials.at_random = True
         return
     partings = ((way, _parting(trials, situation, way)) for way in trials.ways or ways(WALKS))
     way, found = next(((way, found) for way, found in partings if found), (None, None))
