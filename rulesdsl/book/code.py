@@ -11,7 +11,7 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.base.source import Span
-from rulesdsl.book.schema import About, Slot
+from rulesdsl.book.schema import About, Signature, Slot
 from rulesdsl.book.types import MenuType, Type, without_none
 from rulesdsl.kernel.values import Value
 
@@ -526,23 +526,25 @@ Stmt: TypeAlias = (
 Block: TypeAlias = tuple[Stmt, ...]
 
 
-def parts_of(node: object) -> Iterator[Node]:
+def parts_of(node: object) -> list[Node]:
     """The nodes directly inside a node, routine or tuple, in the order they are evaluated."""
-    values = node if isinstance(node, tuple) else [getattr(node, field.name) for field in _fields(node)]
-    for value in values:
+    found: list[Node] = []
+    for value in node if isinstance(node, tuple) else [getattr(node, name) for name in _FIELDS[type(node)]]:
         if isinstance(value, Node):
-            yield value
-        elif isinstance(value, tuple) or (_fields(value) and not isinstance(value, _LEAVES)):
-            yield from parts_of(value)
+            found.append(value)
+        elif isinstance(value, tuple) or _FIELDS[type(value)]:
+            found += parts_of(value)
+    return found
 
 
 def walk(root: object) -> Iterator[Node]:
     """Every node in or under a node, routine or tuple."""
-    pending = [root] if isinstance(root, Node) else list(parts_of(root))[::-1]
+    pending = [root] if isinstance(root, Node) else parts_of(root)[::-1]
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(list(parts_of(node))))
+        if _FIELDS[type(node)]:
+            pending += parts_of(node)[::-1]
 
 
 def menu_of(subject: Expr) -> str:
@@ -554,9 +556,15 @@ def menu_of(subject: Expr) -> str:
     return type_.name
 
 
-_LEAVES = (Span, About, Slot, Local)
+_LEAVES = (Span, About, Slot, Signature, Local, Literal, Variable)
 
 
-def _fields(value: object) -> "tuple[attrs.Attribute[object], ...]":
-    fields = getattr(type(value), "__attrs_attrs__", ())
-    return fields[2:] if isinstance(value, Typed) else fields
+class _Fields(dict[type, tuple[str, ...]]):
+    """For each class, the names of the fields that may hold code."""
+
+    def __missing__(self, kind: type) -> tuple[str, ...]:
+        fields = () if issubclass(kind, _LEAVES) else getattr(kind, "__attrs_attrs__", ())
+        return self.setdefault(kind, tuple(field.name for field in fields if not field.kw_only))
+
+
+_FIELDS = _Fields()
