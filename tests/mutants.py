@@ -51,10 +51,13 @@ class Edit(NamedTuple):
     end: int
     text: str
 
+    def files(self):
+        before = Path(self.file).read_text(encoding="utf-8")
+        return Memory({self.file: before[: self.start] + self.text + before[self.end :]}, DISK)
+
     def applied(self, project):
         """None if the result does not check."""
-        before = Path(self.file).read_text(encoding="utf-8")
-        edited = Project(project.spec, Memory({self.file: before[: self.start] + self.text + before[self.end :]}, DISK))
+        edited = Project(project.spec, self.files())
         return edited if edited.loaded.book else None
 
     def __str__(self):
@@ -335,8 +338,7 @@ def edits_of_what_is_shown(project):
             yield from _edits_of_node(node, locals_)
         if isinstance(routine, Flowchart):
             yield from _edits_of_guards(name, routine)
-            for block in (routine.opening + routine.body, *(step.body for step in steps_of(routine))):
-                yield from _edits_of_block(block)
+            yield from _edits_of_blocks(routine)
     for node in code.walk(book.invariants):
         yield from (each._replace(kind="invariant") for each in _edits_of(node, None))
     for kind, pattern, text in REWRITES:
@@ -420,6 +422,17 @@ def _edits_of_guards(name, action):
         handler = f"on before {name} as moved:\n    {span.text.strip()}\n"
         yield Edit("guard", span.source.name, span.start, len(text), text[text.index("\n", span.start) + 5 :] + handler)
     yield from (each._replace(kind="guard") for each in _edits_of_block(action.requires))
+
+
+def edits_of_blocks(project):
+    """Statements swapped, dropped or made secret."""
+    flowcharts = (each for each in project.book.routines.values() if isinstance(each, Flowchart))
+    return [edit for each in flowcharts for edit in _edits_of_blocks(each)]
+
+
+def _edits_of_blocks(flowchart):
+    for block in (flowchart.opening + flowchart.body, *(step.body for step in steps_of(flowchart))):
+        yield from _edits_of_block(block)
 
 
 def _edits_of_block(block):

@@ -6,6 +6,7 @@ import attrs
 
 from rulesdsl.analysis.diff.behaviour.case import Case
 from rulesdsl.analysis.diff.behaviour.findings import Findings
+from rulesdsl.analysis.diff.behaviour.version_pair import VersionPair
 from rulesdsl.analysis.diff.changes import Change
 from rulesdsl.analysis.diff.errata import Errata, find_errata, list_differences
 from rulesdsl.analysis.diff.groups.judging import judge_groups
@@ -40,12 +41,16 @@ def compare(
     differences = list_differences(old, new, versions)
     case = Case(old, new, versions.old, versions.renames.to_old, scenarios, effort, effort_name)
     groups, findings = judge_groups(case, differences)
-    errata = find_errata(old, new, versions, differences, layers, set(_harmless_to_examples(groups)))
+    errata = find_errata(old, new, versions, differences, layers, set(_harmless_to_examples(groups, case.real)))
     return Comparison(old, new, versions, errata, tuple(groups), findings)
 
 
-def _harmless_to_examples(groups: Iterable[Group]) -> Iterator[Change]:
-    """A flowchart that plays the same may yet take its dice in another order, and so fail an example's script."""
-    for group in groups:
-        if group.verdict is ChangeVerdict.SAME and all(each.noun in _PURE for each in group.changes):
+def _harmless_to_examples(groups: Iterable[Group], pair: VersionPair) -> Iterator[Change]:
+    """A flowchart that plays the same may yet fail an example, by the order of its dice or the words of a reason."""
+    for group in (each for each in groups if each.verdict is ChangeVerdict.SAME):
+        things = (thing for each in group.changes if each.noun not in _PURE for thing in each.things)
+        shared = {thing for thing in things if thing in pair.old.all and thing in pair.new.all}
+        if all(each.noun in _PURE for each in group.changes) or (
+            shared and shared <= pair.in_step and not group.wording
+        ):
             yield from group.changes

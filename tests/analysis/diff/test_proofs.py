@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from rulesdsl.analysis.diff.comparison import compare
 from tests import mutants
 from tests.analysis.diff.editing import projects
 from tests.proofs import is_proved
@@ -29,6 +30,9 @@ state b: Int = 0
 state cup: list of Int = []
 define strong(u: U) -> Bool: return u.steps > 1
 define share(u: U) -> Int: return 12 // u.steps
+define paid(n: Int) -> Int:
+    require n >= 0 else "{n} cannot be paid"
+    return n
 define sees(u: U) -> Bool asks "Does {u} see?"
 flowchart hit(u: U, hard: Bool = false): u.load += roll d6
 """
@@ -100,6 +104,17 @@ CASES = {
     "an index": value("Int", "[4, 5, 6, 7][k]", "4 + k", "[4, 5, 6][k]"),
     "an index dropped": value("Int", "0 * ns[n]", "ns[n] * 0", "0", "0 * ns[0]"),
     "in a range": value("Bool", "x in 1..3", "x in [3, 2, 1]", "1 <= x and x <= 3"),
+    "a range too long to list": value("Bool", "n in 1..m", "n >= 1 and n <= m", "any(i == n for i in 1..m)"),
+    "which refusal comes first": value(
+        "Int", "paid(n) + paid(m)", "paid(n) - -paid(m)", "paid(m) + paid(n)", "0 // (1 if n >= 0 else 0) + n + paid(m)"
+    ),
+    "a refusal in a list": value(
+        "Int",
+        "sum([paid(i) for i in ns])",
+        "sum([paid(i + 0) for i in ns])",
+        "sum([i + 0 // (1 if i >= 0 else 0) for i in ns])",
+    ),
+    "a fact that may go unanswered": value("Bool", "c and sees(u)", "sees(u) if c else false", "sees(u) and c"),
     "under a binder": value(
         "list of U", "[w for w in us if w.load <= 1]", "[z for z in us if z.load < 2]", "[w for w in us if w.load < 1]"
     ),
@@ -120,6 +135,7 @@ CASES = {
         "Int", "count([i for i in ns if i > 2])", "sum([1 for i in ns if i >= 3])", "sum([i for i in ns if i > 2])"
     ),
     "any and in": value("Bool", "u in us", "any(w == u for w in us)", "any(w == v for w in us)", "us != []"),
+    "a search for nothing": value("Bool", "any(i > n and i < n for i in ns)", "false", "any(i >= n for i in ns)"),
     "an empty list": value("Bool", "us == []", "count(us) < 1", "count(us) < 2"),
     "nested searches": value(
         "Bool",
@@ -172,6 +188,23 @@ CASES = {
         "let t = 0; for i in ns: t = max(i, 0) + t; return t",
         "let t = 1; for i in ns: t += max(i, 0); return t",
         "let t = 0; for i in ns:; >if i <= 0: break; >t += i; return t",
+    ),
+    "a loop that is a sum": body(
+        "define",
+        "return n - sum([share(w) for w in us if w.tired])",
+        "let t = 0; for w in us:; >if not w.tired: continue; >t += share(w); return n - t",
+        "let t = 0; for w in us:; >let s = share(w); >if w.tired: t += s; return n - t",
+        "let t = 0; for w in us:; >if w.tired: t += share(w) + t; return n - t",
+        "let t = 0; for w in us:; >if w.tired and t < 9: t += share(w); return n - t",
+        "let t = 0; for w in us:; >if w.tired: t = share(w) - t; return n - t",
+    ),
+    "a loop that is a comprehension": body(
+        "define",
+        "return [i * 2 for i in ns if i > n]",
+        "let t: list of Int = []; for i in ns:; >if n < i: t += [i + i]; return t",
+        "let t: list of Int = []; for i in ns:; >if n < i: t = [i + i] + t; return t",
+        "let t: list of Int = []; for i in ns:; >if n < i and not i in t: t += [i + i]; return t",
+        result=" -> list of Int",
     ),
     "a loop without end": body(
         "define",
@@ -288,6 +321,9 @@ CASES = {
         'a = 1; require c and n > 0 else "no"',
         "if not (c and n > 0): return; a = 1",
     ),
+    "a write and a refusal in a define": flow(
+        "a = 1; b = paid(n)", "a = 1; let p2 = paid(n); b = p2", "b = paid(n); a = 1"
+    ),
     "effects in a loop": flow(
         "for w in us:; >if w.tired: hit(w)",
         "for w in us:; >if not w.tired: continue; >hit(w)",
@@ -325,6 +361,14 @@ CASES = {
     "a secret block": flow(
         "secret red:; >a = roll d6", "secret red:; >a = 0 + roll d6", "a = roll d6", "secret blue:; >a = roll d6"
     ),
+    "writes near a secret": [
+        f"secret state plan: Int = 0\n{each}"
+        for each in flow(
+            "if plan > 0: pass; a = 1; b = 1",
+            "if plan > 0:; >a = 1; else:; >a = 1; b = 1",
+            "if plan > 0:; >b = 1; >a = 1; else:; >a = 1; >b = 1",
+        )
+    ],
     "steps near a secret": [
         f"secret state plan: Int = 0\n{each}"
         for each in flow(
@@ -350,6 +394,62 @@ def test_a_proved_rule_is_neither_lowered_nor_searched(monkeypatch):
     old, new, _ = CASES["a helper"]
     found = mutants.findings(*projects(f"{WORLD}{new}\n", f"{WORLD}{old}\n"))
     assert (found.verdict, found.proved) == ("same", ("f",))
+
+
+def compared(old, new, world=WORLD):
+    return compare(*projects(f"{world}{new}\n", f"{world}{old}\n"))
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("7 * n + 3 == 32980", {"n=4711"}),
+        ("c and n + m == 9000 and n - m == 422", {"n=4711", "m=4289"}),
+        ("x * 14 == -9415", {"x=-1345/2"}),
+        ("any(7 * i == 32977 for i in ns)", {"ns=[4711]"}),
+        ("3 * u.load == 14133 and u.arm == tank and 2 * a == 8999 + u.load", {"u.load=4711", "a=6855"}),
+    ],
+)
+def test_a_model_leads_the_search_to_a_witness(condition, words):
+    rules = (each.replace(" h: Hex,", "") for each in flow(f"if {condition}: b += 1", "pass"))
+    (witness,) = compared(*rules).findings.witnesses
+    assert words <= set(witness.args)
+
+
+def test_a_model_that_the_machine_does_not_bear_out_is_no_witness(monkeypatch):
+    """The solver is not told that no count is above the length."""
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._ALL_SEARCHES", 20_000)
+    rules = variants(
+        "define f(ns: list of Int) -> Bool: return …", "count([i for i in ns if i > 0]) > count(ns)", "false"
+    )
+    assert compared(*rules).findings.verdict == "unknown"
+
+
+STEPS = "let t = n; step one: t += {}; step two: t -= {}; step three: a = t; step four: b = m + {}"
+
+
+@pytest.mark.parametrize(
+    ("edits", "verdicts"),
+    [
+        ((5, 3, "1"), [(("f.one", "f.two"), "same")]),
+        ((5, 3, "2"), [(("f.one", "f.two"), "same"), (("f.four",), "differs")]),
+        ((5, 3, "2 - 1"), [(("f.one", "f.two"), "same"), (("f.four",), "same")]),
+        ((5, 4, "1"), [(("f.one",), "differs"), (("f.two",), "differs")]),
+    ],
+)
+def test_edits_to_two_steps_that_cancel_are_proved_together(edits, verdicts):
+    found = compared(*flow(STEPS.format(4, 2, 1), STEPS.format(*edits)))
+    assert [(each.names, each.verdict) for each in found.groups] == verdicts
+
+
+def test_examples_are_run_again_only_if_the_dice_may_come_in_another_order():
+    example = 'example "Dice":\n    rolls 6, 1\n    f()\n    expect a == 5\n'
+    old, tidied, swapped = variants(
+        f"{example}flowchart f():\n    a = …", "roll d6 - roll d6", "0 + roll d6 - roll d6", "-roll d6 + roll d6"
+    )
+    both = [compared(old, each, "rulebook dice\nstate a: -5..5 = 0\n") for each in (tidied, swapped)]
+    assert [each.findings.verdict for each in both] == ["same", "same"]
+    assert [(each.errata.breakage.run, len(each.errata.breakage.broken)) for each in both] == [(0, 0), (1, 1)]
 
 
 def test_z3_is_imported_only_for_a_query():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from rulesdsl.analysis.diff.symbolic.prover import Lead
 from rulesdsl.base.numbers import Number, simplest
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
@@ -80,7 +81,7 @@ class Domains:
             for step in (0, 1, -1)
         ]
         halves = [n // 2 + step for n in sorted(changed) for step in (0, 1)]
-        self._numbers = list(
+        self._numbers: list[Number] = list(
             dict.fromkeys([0, 1, *near[: len(near) // 2], *range(2, 13), *halves, *near[len(near) // 2 :][:9], -1])
         )
 
@@ -165,9 +166,8 @@ class Domains:
         triples = itertools.product(items[0][:2], items[1][:2], items[2][:2])
         lists = itertools.islice(itertools.chain([()], singles, pairs, triples), _MOST_LISTS)
         # A rule that counts a list has its boundaries at the numbers that it mentions.
-        longer = [
-            (item,) * length for length in self._numbers[:20] if 3 < length <= _LONGEST_LIST for item in items[0][:2]
-        ]
+        lengths = (int(each) for each in self._numbers[:20] if 3 < each <= _LONGEST_LIST)
+        longer = [(item,) * length for length in lengths for item in items[0][:2]]
         return Domain([_joined(each) for each in (*lists, *longer)], "it reads a list, which can have any length")
 
     def _deeds(self, menu: MenuType, name: str, units: Mapping[str, str], board: Board | None, fresh: bool) -> Domain:
@@ -185,6 +185,22 @@ class Domains:
                     assert isinstance(chosen.value, tuple)
                     options.append(chosen._replace(value=Deed(menu.name, kind, chosen.value)))
         return Domain(options, "it takes an action, with any arguments")
+
+
+class LedDomains(Domains):
+    """What a lead names takes only its values, and so does any number that has no bounds."""
+
+    def __init__(self, old: Schema, new: Schema, lead: Lead) -> None:
+        super().__init__(old, new, set(), set())
+        self._lead = lead
+        values = (value for name in sorted(lead, reverse=True) for value in lead[name] if type(value) is not bool)
+        self._numbers = list(dict.fromkeys([*(each for each in values if isinstance(each, int | Fraction)), 0, 1]))
+
+    def of(self, old: Type, new: Type, name: str, units: Mapping[str, str], board: Board | None, fresh: bool) -> Domain:
+        domain, own = super().of(old, new, name, units, board, fresh), name.rpartition(".")[2]
+        values = self._lead.get(own) or self._lead.get(own.rpartition("_")[0], ())  # `points_red`, or an item
+        options = [each for each in domain.options if each.value in values]
+        return Domain(options, domain.doubt or "only a lead was followed") if options else domain
 
 
 def _joined(items: Sequence[Candidate]) -> Candidate:

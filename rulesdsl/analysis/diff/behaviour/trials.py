@@ -8,7 +8,15 @@ from typing import Any, TypeVar
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect
 from rulesdsl.analysis.diff.behaviour.beliefs import insight
 from rulesdsl.analysis.diff.behaviour.compare import TooManyDecisions, VersionRun, Way, alike, walk, ways
-from rulesdsl.analysis.diff.behaviour.domains import NEEDS_MAP, Candidate, Domain, Domains, around, nearest_zero
+from rulesdsl.analysis.diff.behaviour.domains import (
+    NEEDS_MAP,
+    Candidate,
+    Domain,
+    Domains,
+    LedDomains,
+    around,
+    nearest_zero,
+)
 from rulesdsl.analysis.diff.behaviour.lowered_versions import LoweredVersion, cuts
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Runner, Subject, passed
 from rulesdsl.analysis.diff.behaviour.situations import (
@@ -22,6 +30,7 @@ from rulesdsl.analysis.diff.behaviour.situations import (
 )
 from rulesdsl.analysis.diff.behaviour.stops import Lens
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
+from rulesdsl.analysis.diff.symbolic.prover import Lead
 from rulesdsl.analysis.odds.budget import TooBig
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.analysis.odds.walker import NeedsFact
@@ -83,6 +92,9 @@ class Trials:
         self.most_states = LIMITS.states  # in one situation
         self.ways: Sequence[Way] = ()  # if there are any it only walks those, and so can prove nothing
         self.at_random = False  # every decision is left to chance, which proves nothing either
+
+    def follow(self, lead: Lead) -> None:
+        self._domains = LedDomains(self.versions[0].schema, self.versions[1].schema, lead)
 
     @property
     def effort(self) -> int:

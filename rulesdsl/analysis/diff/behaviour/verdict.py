@@ -96,7 +96,9 @@ class Judge:
         if self._pair.changed.isdisjoint(group) and used.difference(group) <= self._same:
             self._same.update(group)
             return
-        self._same |= self._prover.same_among(group, self._pair.changed, self._same.__contains__)
+        proved = self._prover.same_among(group, self._pair.changed, self._same.__contains__)
+        self._same |= proved
+        self._pair.in_step |= proved
         self._proved += [thing.label for thing in group if thing in self._same and thing in self._pair.changed]
         for thing in sorted(group, key=lambda each: (each.sort is Sort.MENU, each not in self._pair.changed)):
             if thing not in self._same and self._is_same(thing):
@@ -151,6 +153,9 @@ class Judge:
         trials = self._pair.trials(subject, self._same.__contains__)
         search = Search(trials, iter(self._case.scenarios), self._case.calls.starts(thing.name))
         made_up = self._find(search, _FIRST_LOOK)
+        if not (made_up or search.exhausted) and (led := self._led_search(subject)):
+            made_up = self._find(led, _FIRST_LOOK)
+            search = led if made_up else search
         is_open = made_up or not (search.exhausted or subject.aspect is Aspect.CLUES)
         if is_open and (witness := self._finder.in_play(subject)):
             self._note(witness, search)
@@ -172,6 +177,14 @@ class Judge:
         else:
             return True
         return False
+
+    def _led_search(self, subject: Subject) -> Search | None:
+        """Among the values with which the prover could not rule out a difference."""
+        if subject.thing not in self._prover.leads or subject.aspect is Aspect.CLUES:
+            return None
+        trials = self._pair.trials(subject, self._same.__contains__)
+        trials.follow(self._prover.leads[subject.thing])
+        return Search(trials, iter(self._case.scenarios), iter(()))
 
     def _is_shown(self, subject: Subject) -> bool:
         """Whether play has already given a witness as good as this could: of a flowchart, or of a rule with a title."""

@@ -14,6 +14,7 @@ from rulesdsl.analysis.diff.dependencies import INVARIANTS, Sort, Thing
 from rulesdsl.analysis.diff.fingerprints import fingerprint
 from rulesdsl.analysis.diff.observed.editions import editions
 from rulesdsl.analysis.diff.structural.source_text import one_line
+from rulesdsl.analysis.diff.symbolic.prover import Prover
 from rulesdsl.base.graphs import components
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Form, Signature
@@ -32,11 +33,25 @@ class VersionPair:
         for cycle in self.bottom_up:
             if any(used in self.touched for thing in cycle for used in (thing, *self.uses(thing))):
                 self.touched.update(cycle)
+        self.in_step: set[Thing] = set()  # proved symbolically so far, and so to take their dice in the same order
         self.versions = [LoweredVersion(things, self.touched) for things in (self.old, self.new)]
         self._stopping = [LoweredVersion(things, self.touched, stops_to_speak=True) for things in (self.old, self.new)]
 
     def uses(self, thing: Thing) -> tuple[Thing, ...]:
         return self.new.uses(thing) + self.old.uses(thing)
+
+    def is_proved(self, effort: int = 1) -> bool:
+        """Whether all that the two share is unchanged or proved the same symbolically, with nothing run."""
+        prover, same = Prover(self.old, self.new, effort), set[Thing]()
+        for group in self.bottom_up:
+            used = (each for thing in group if thing in self.touched for each in self.uses(thing) if each not in group)
+            if self.changed.isdisjoint(group) and same.issuperset(used):
+                same.update(group)
+            else:
+                same |= prover.same_among(group, self.changed, same.__contains__)
+            if any(thing not in same and thing in self.old.all and thing in self.new.all for thing in group):
+                return False
+        return not (self.editions.misspelt or self.editions.renumbered)
 
     def is_called(self, thing: Thing) -> bool:
         """By another rule of the new version."""

@@ -21,6 +21,7 @@ from rulesdsl.analysis.diff.errata import Differences
 from rulesdsl.analysis.diff.groups.grouping import grouped
 from rulesdsl.analysis.diff.groups.hybrids import Hybrids, routine_key
 from rulesdsl.analysis.diff.groups.model import ChangeVerdict, Group
+from rulesdsl.analysis.diff.groups.siblings import cancelling
 from rulesdsl.book.model import Book
 
 _FULL_SHARES = 4  # more groups than this divide the effort of so many among them
@@ -40,21 +41,23 @@ class _Court:
         self._case, self._real = case, case.real
         self._hybrids = Hybrids(*case.real.books, differences.changes)
         self._groups = grouped(differences, case.real.old, case.real.new, self._hybrids)
+        self._pairs: dict[frozenset[Change], VersionPair] = {}
         self._labels = {thing.label: thing for thing in case.real.old.all | case.real.new.all}
 
     def judged(self) -> tuple[list[Group], Findings]:
+        movable = [each for each in self._groups if all(map(self._hybrids.can_undo, each.changes))]
+        for siblings in list(cancelling(filter(self._edits, movable), self._is_proved)):
+            self._merge(siblings, Findings())
         editing = [each for each in self._groups if self._edits(each)]
         apart = [each for each in editing if all(map(self._hybrids.can_undo, each.changes))]
         if len(apart) == len(editing):  # with all the others undone, the last stands alone
             apart = apart[:-1]
         share = max(_LEAST_SHARE, min(Fraction(1), Fraction(_FULL_SHARES, len(apart) + 1)))
-        new = self._real.books[1]
         rest = VersionPair(self._case.old.book, self._real.books[0], self._without(apart)) if apart else self._real
         whole = Judge(self._case, rest, share).findings()
         self._share_out(whole, [each for each in self._groups if each not in apart])
         for group in apart:
-            hybrid = self._without([group])
-            found = Judge(self._case, VersionPair(hybrid, hybrid, new), share).findings()
+            found = Judge(self._case, self._undone([group]), share).findings()
             self._put(group, group.finding(found))
             whole += found
         if apart:
@@ -73,6 +76,17 @@ class _Court:
     def _without(self, groups: Sequence[Group]) -> Book:
         return self._hybrids.without({change for group in groups for change in group.changes})
 
+    def _undone(self, groups: Sequence[Group]) -> VersionPair:
+        """The hybrid without them, beside the new version."""
+        key = frozenset(change for group in groups for change in group.changes)
+        if key not in self._pairs:
+            hybrid = self._without(groups)
+            self._pairs[key] = VersionPair(hybrid, hybrid, self._real.books[1])
+        return self._pairs[key]
+
+    def _is_proved(self, groups: Sequence[Group]) -> bool:
+        return self._undone(groups).is_proved(self._case.effort)
+
     def _put(self, old: Group, new: Group) -> None:
         self._groups[self._groups.index(old)] = new
 
@@ -88,8 +102,7 @@ class _Court:
             return whole
         movable = [each for each in harmless if all(map(self._hybrids.can_undo, each.changes))]
         if len(movable) > 1:
-            hybrid = self._without(movable)
-            joint = Judge(self._case, VersionPair(hybrid, hybrid, self._real.books[1])).findings()
+            joint = Judge(self._case, self._undone(movable)).findings()
             if joint.verdict is not Verdict.SAME:
                 self._merge(movable, joint)
                 sum_of_parts += joint

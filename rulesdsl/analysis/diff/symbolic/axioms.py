@@ -52,7 +52,7 @@ def _is_of(term: Term, type_: Type | None) -> Term:
     match type_:
         case Maybe(inner):
             return any_of(equal(term, NONE), _is_of(term, inner))
-        case Range(low, high):
+        case Range(low, high) if low <= high:  # or there would be nothing that could not be proved
             inside = arithmetic.between(constant(low), cast(term, Sort.INT), constant(high))
             return all_of(_is_of(term, Plain.INT), inside)
         case Faces(_, values) | EnumType(_, values) if values:
@@ -77,10 +77,10 @@ class Congruences:
         for ones, others in ((before, after), (after, before)):
             candidates = [each for each in others if each not in shared]
             for place, one in enumerate(each for each in ones if each not in shared):
-                for other in self._likest(one, place, candidates) if one not in others else ():
+                for other in (self._likest(one, place, candidates) or [one]) if one not in others else ():
                     if (pair := frozenset([one, other])) not in self._paired:
                         self._paired.add(pair)
-                        self.axioms += self._axioms(one, other)
+                        self.axioms += self._alone(one) if other is one else self._axioms(one, other)
 
     def _likest(self, one: Term, place: int, others: Sequence[Term]) -> list[Term]:
         def distance(entry: tuple[int, Term]) -> tuple[int, int]:
@@ -99,6 +99,13 @@ class Congruences:
             named = (each for each in (items, *inside) if each.op is Op.FUNCTION or each.op is Op.CONSTANT)
             self._features[binder] = collections.Counter(each.label for each in named)
         return self._features[binder]
+
+    def _alone(self, binder: Term) -> Iterator[Term]:
+        """For one that has no like in the other version."""
+        if binder.label.binder is Binder.FIRST:
+            test = opened(binder, item := lists.item_found(binder))
+            yield implies(unequal(binder, NONE), all_of(lists.member(item, binder.arguments[0]), test))
+            self.relate(test, TRUE)
 
     def _axioms(self, one: Term, other: Term) -> Iterator[Term]:
         same_input = all_of(*map(equal, outside_bodies(one), outside_bodies(other)))

@@ -6,7 +6,7 @@ from typing import Final
 
 from rulesdsl.analysis.diff.symbolic import arithmetic, lists
 from rulesdsl.analysis.diff.symbolic.lists import Each
-from rulesdsl.analysis.diff.symbolic.scope import Scope
+from rulesdsl.analysis.diff.symbolic.scope import Scope, Summary
 from rulesdsl.analysis.diff.symbolic.states import EVERYTHING
 from rulesdsl.analysis.diff.symbolic.terms import (
     EMPTY,
@@ -28,6 +28,7 @@ from rulesdsl.analysis.diff.symbolic.terms import (
     unequal,
     variable,
 )
+from rulesdsl.base.limits import Limits
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Book, Menu
@@ -98,7 +99,15 @@ def binary(scope: Scope, node: code.Binary, left: Term, right: Term) -> Term:
     left, right = arithmetic.numeric(left, node.left.type), arithmetic.numeric(right, node.right.type)
     if operator in _DIVISIONS:
         scope.fail_if(arithmetic.is_zero(right))
+    if operator is Operator.THROUGH:
+        scope.fail_if(_is_too_long(left, right))
     return _OF_TWO_NUMBERS[operator](left, right)
+
+
+def _is_too_long(low: Term, high: Term) -> Term:
+    if low.op is high.op is Op.CONSTANT:
+        return constant(high.label - low.label >= Limits().items)
+    return arithmetic.at_most(constant(Limits().items), arithmetic.minus(high, low))
 
 
 def as_text(value: Term, type_: Type) -> Term:
@@ -200,8 +209,9 @@ def _extreme(node: code.Builtin, items: Term, held: Type) -> Term:
 def _uninterpreted(scope: Scope, node: code.Builtin, arguments: Sequence[Term]) -> Term:
     native = node.native
     type_ = Maybe(Plain.HEXSIDE) if native is Native.PASSAGE_HEXSIDE else node.type  # which may have been narrowed
-    position = scope.seen_through(frozenset([_READS[native]] if native in _READS else []))
+    position = scope.seen_through(reads := frozenset([_READS[native]] if native in _READS else []))
     always_sorts = native is Native.SORTED and without_none(type_) != ListOf(Plain.HEX)
-    if native not in _TOTAL and not always_sorts:
-        scope.fail_if(function(("fails", native, type_), Plain.BOOL, position, *arguments))
+    may_refuse = native is Native.REFUSAL and scope.version.may_refuse(node)
+    summary = Summary(native not in _TOTAL and not always_sorts, reads, may_refuse)
+    scope.may_stop((native, type_), summary, position, *arguments)
     return function(native, type_, position, *arguments)

@@ -1,12 +1,13 @@
 """Decides which calls the executor follows, and what it may assume of the rest."""
 
 import functools
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Set
 from typing import Final
 
 import attrs
 
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
+from rulesdsl.analysis.diff.impact import Dependents
 from rulesdsl.analysis.diff.observed.editions import Edition
 from rulesdsl.analysis.diff.symbolic import observations
 from rulesdsl.analysis.diff.symbolic.scope import Summary
@@ -47,10 +48,9 @@ class Summaries:
             return Summary(run.state.stopped is not FALSE, frozenset())
         routine, run = self.book.routines[subject], observations.started(self, subject)
         if isinstance(routine, Table):
-            return Summary(not routine.signature.fact, frozenset())
-        if isinstance(routine, Define) and routine.signature.fact:
-            run.each([routine.asks])
-            run.reads.add(EVERYTHING)  # after any write the players may be asked again
+            return Summary(True, frozenset())
+        if routine.signature.fact:  # it may go unanswered, and after any write the players may be asked again
+            return _ANYTHING
         run.run(routine)
         return Summary(run.state.stopped is not FALSE, frozenset(run.reads))
 
@@ -63,7 +63,10 @@ class Summaries:
     def relies_on(self, subject: str | code.Expr) -> None:
         pass
 
-    def logs_steps(self) -> bool:
+    def may_refuse(self, root: object) -> bool:
+        return False  # here it is one more way to fail
+
+    def is_near_a_secret(self) -> bool:
         return False
 
     def always_puts(self, decision: code.Node) -> bool:
@@ -90,6 +93,7 @@ class Assumptions:
     same: Callable[[Thing], bool]
     unproved: Container[Thing]  # those that are only supposed to be the same, since they call each other
     summaries: Summaries  # of either version, and so good only for what is the same
+    refusing: Set[Thing]  # those that may reach a `require` in a define, in either version
     near_a_secret: bool
     followed: Container[str]  # though they are the same
     depth: int  # all pure calls are followed so far down
@@ -115,9 +119,13 @@ class ComparedVersion:
         self._insist(_routine(name))
 
     def summary(self, subject: str | Slot) -> Summary:
-        if isinstance(subject, str) and _routine(subject) in self._assumed.unproved:
-            return _ANYTHING
-        return self._own.summary(subject) if isinstance(subject, Slot) else self._assumed.summaries.summary(subject)
+        assumed = self._assumed
+        if isinstance(subject, Slot):
+            thing, summary = Thing(Sort.START, subject.key, subject.kind), self._own.summary(subject)
+        else:
+            thing = _routine(subject)
+            summary = _ANYTHING if thing in assumed.unproved else assumed.summaries.summary(subject)
+        return summary._replace(may_refuse=summary.may_fail and thing in assumed.refusing)
 
     def relies_on(self, subject: str | code.Expr) -> None:
         used = self._edition.uses(_routine(subject)) if isinstance(subject, str) else self._edition.used_in(subject)
@@ -131,7 +139,11 @@ class ComparedVersion:
         if not self._assumed.same(thing):
             raise NoProof(f"it uses `{thing.label}`, which may have changed")
 
-    def logs_steps(self) -> bool:
+    def may_refuse(self, root: object) -> bool:
+        refusing = self._assumed.refusing
+        return bool(refusing) and not refusing.isdisjoint(self._edition.used_in(root))
+
+    def is_near_a_secret(self) -> bool:
         return self._assumed.near_a_secret
 
     def always_puts(self, decision: code.Node) -> bool:
@@ -139,6 +151,12 @@ class ComparedVersion:
 
     def judgements_in(self, root: object) -> tuple[str, ...]:
         return self._own.judgements_in(root)
+
+
+def refusing(book: Book) -> set[Thing]:
+    defines = (name for name, each in book.routines.items() if isinstance(each, Define))
+    own = [name for name in defines if any(isinstance(it, code.Require) for it in code.walk(book.routines[name]))]
+    return Dependents(book).of(map(_routine, own)) if own else set()
 
 
 def _routine(name: str) -> Thing:

@@ -33,9 +33,9 @@ from rulesdsl.analysis.diff.symbolic.terms import (
     variable,
 )
 from rulesdsl.book import code
-from rulesdsl.book.code import Native
+from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.schema import Slot
-from rulesdsl.book.types import KindType, MenuType, Plain
+from rulesdsl.book.types import KindType, MenuType
 from rulesdsl.kernel.world import HEX, REMOVED
 
 _FAILURE: Final = "failure"
@@ -69,9 +69,11 @@ class Expressions(Scope):
             case code.ListOfItems(items):
                 return listed(*self.each(items))
             case code.Comprehension():
-                return self._acted_out(node) if acts(node) else self._collected(node.item, node.clauses)
+                return self._acted_out(node) if self.is_observable(node) else self._collected(node.item, node.clauses)
             case code.Lambda():
                 return self._lambda(node)
+            case code.Binary(_, left, code.Binary(Operator.THROUGH, low, high)) if _tests_a_range(node):
+                return builtins.binary(self, node, self.value(left), lists.through(*self.each([low, high])))
             case code.Binary(_, left, right):
                 return builtins.binary(self, node, self.value(left), self.value(right))
             case code.Logic(conjunction, operands):
@@ -137,8 +139,8 @@ class Expressions(Scope):
 
     def read(self, slot: Slot, owner: Term) -> Term:
         self.reads.add(slot.key)
-        if self.version.summary(slot).may_fail:  # a start is worked out when its cell is first read
-            self.fail_if(function(("fails", slot.key), Plain.BOOL, self.state.position([slot.key]), owner))
+        if (start := self.version.summary(slot)).may_fail:  # it is worked out when its cell is first read
+            self.may_stop(slot.key, start, self.state.position([slot.key]), owner)
         return self.state.read(slot.key, slot.type, owner)
 
     def held_in(self, place: code.Place, owner: Term) -> Term:
@@ -150,7 +152,9 @@ class Expressions(Scope):
     def write(self, place: code.Place, owner: Term, value: Term) -> None:
         if isinstance(place, code.Variable):
             self.hold(place.local.number, value)
-        elif place.slot.key in (HEX, REMOVED):  # they also change stacks, and who is in play
+            return
+        self.log(("write", place.slot.key), owner, value)
+        if place.slot.key in (HEX, REMOVED):  # they also change stacks, and who is in play
             self.state = self.state.changed(("set", place.slot.key), owner, value)
         else:
             self.state = self.state.written(place.slot.key, owner, value)
@@ -232,12 +236,12 @@ class Expressions(Scope):
         match node:
             case code.Roll(die, count, pool):
                 operands = self.each([die, count])
-                self.state = self.state.after(("roll", pool), operands[0], operands[1] if count else constant(1))
+                self.note(("roll", pool), operands[0], operands[1] if count else constant(1))
                 return
             case code.Draw(place):
                 items = self.held_in(place, owner := self.owner_of(place))
                 key = place.slot.key if isinstance(place, code.Read) else None
-                self.state = self.state.after(("draw", key), owner, items)
+                self.note(("draw", key), owner, items)
                 drawn = function("answer", node.type, self.state.trace)
                 self.write(place, owner, builtins.without(items, listed(drawn)))
                 return
@@ -257,3 +261,8 @@ class Expressions(Scope):
             case _:
                 raise AssertionError(f"no model of {node}")
         self.state = self.state.after_pause((type(node).__name__, *what), *operands)
+
+
+def _tests_a_range(node: code.Binary) -> bool:
+    """For which no list is made, so that it can be of any length."""
+    return node.operator in (Operator.IN, Operator.NOT_IN) and not acts(node.right)

@@ -72,6 +72,10 @@ def _is(term: Term, name: str) -> bool:
     return term.op is Op.FUNCTION and term.label == name
 
 
+def is_joined(term: Term) -> bool:
+    return _is(term, _JOINED)
+
+
 def _fold(root: Term, each: Each, monoid: _Monoid) -> Term:
     @functools.cache
     def fold(items: Term) -> Term:
@@ -80,7 +84,7 @@ def _fold(root: Term, each: Each, monoid: _Monoid) -> Term:
         if items.is_theory("ite"):
             condition, then, otherwise = items.arguments
             return either(condition, fold(then), fold(otherwise))
-        if _is(items, _JOINED):
+        if is_joined(items):
             return monoid.join([fold(half) for half in items.arguments])
         if items.op is Op.BINDER and items.label.binder is Binder.COLLECT:
             item = variable(items.label.variables[0].type)

@@ -62,7 +62,7 @@ def of_routine(version: Version, name: str) -> Iterator[Term]:
 def _menu_guards(run: Executor, stages: Sequence[Sequence[code.Require]]) -> None:
     for lines in stages:
         run.block(lines)
-        run.state = run.state.after("stage")
+        run.note("stage")
 
 
 def _action_guards(run: Executor, action: Flowchart) -> None:
@@ -72,6 +72,6 @@ def _action_guards(run: Executor, action: Flowchart) -> None:
     run.block(first)
     for parameter, lines in zip(action.inputs[shared:], later, strict=True):
         (options,) = run.each([parameter.source])
-        run.state = run.state.after("options", options)
+        run.note("options", options)
         run.fail_if(negation(lists.contains(options, run.state.locals[parameter.local.number])))
         run.block(lines)

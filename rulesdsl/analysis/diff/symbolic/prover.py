@@ -6,19 +6,24 @@ that shows nothing, they are followed some way down, and more binders are paired
 
 import collections
 import functools
-from collections.abc import Callable, Collection, Container, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from typing import Final, NamedTuple, TypeAlias
 
 from rulesdsl.analysis.diff.dependencies import INVARIANTS, Sort, Thing
 from rulesdsl.analysis.diff.observed.editions import Edition
 from rulesdsl.analysis.diff.symbolic import observations
 from rulesdsl.analysis.diff.symbolic.axioms import Congruences
-from rulesdsl.analysis.diff.symbolic.callees import Assumptions, ComparedVersion, Summaries
+from rulesdsl.analysis.diff.symbolic.callees import Assumptions, ComparedVersion, Summaries, refusing
 from rulesdsl.analysis.diff.symbolic.solver import Answer, solve
 from rulesdsl.analysis.diff.symbolic.terms import FALSE, NoProof, Term, any_of, pool, unequal
 from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Routine
 from rulesdsl.book.schema import Form
+from rulesdsl.kernel.values import Value, name_of
+
+# Values with which a thing may differ, by the name of a parameter or slot; under "" are those of calls and items. The
+# solver knows nothing of the map or of what it left uninterpreted, so only running the rule can tell.
+Lead: TypeAlias = Mapping[str, Sequence[Value]]
 
 
 class _Attempt(NamedTuple):
@@ -41,8 +46,11 @@ class Prover:
     def __init__(self, old: Edition, new: Edition, effort: int = 1) -> None:
         self._editions, self._effort = (old, new), effort
         self._summaries = Summaries(old.book), Summaries(new.book)
-        # For a thing that was not proved: numbers with which it may differ. Only running it can tell.
-        self.leads: dict[Thing, tuple[int, ...]] = {}
+        self.leads: dict[Thing, Lead] = {}  # for things that were not proved
+
+    @functools.cached_property
+    def _refusing(self) -> set[Thing]:
+        return {thing for each in self._editions for thing in refusing(each.book)}
 
     def same_among(
         self, group: Collection[Thing], changed: Container[Thing], same: Callable[[Thing], bool]
@@ -64,11 +72,6 @@ class Prover:
             return set(shared)
         return set()
 
-    def proves_same(self, thing: Thing, same: Callable[[Thing], bool]) -> bool:
-        """`same` tells what is known to be the same in both versions. False is only "not proved"."""
-        shared = all(thing in each.all for each in self._editions)
-        return shared and self._proves(thing, lambda other: other == thing or same(other), [thing])
-
     def _proves(self, thing: Thing, same: Callable[[Thing], bool], unproved: Container[Thing]) -> bool:
         routines = [each.book.routines[thing.name] for each in self._editions if thing.sort is Sort.ROUTINE]
         if thing.sort not in (Sort.ROUTINE, Sort.START, Sort.INVARIANTS) or (routines and not _called_alike(*routines)):
@@ -78,7 +81,9 @@ class Prover:
         near_a_secret = runs and any(each.handles(thing.name) for each in secrets)
         if near_a_secret and secrets[0].answers_logged(thing.name) != secrets[1].answers_logged(thing.name):
             return False
-        assuming = functools.partial(Assumptions, same, unproved, self._summaries[1], near_a_secret, _moved(routines))
+        assuming = functools.partial(
+            Assumptions, same, unproved, self._summaries[1], self._refusing, near_a_secret, _moved(routines)
+        )
         for attempt in _ATTEMPTS:
             try:
                 with pool(attempt.terms * self._effort):
@@ -87,7 +92,8 @@ class Prover:
                 return False
             if answer.impossible:
                 return True
-            self.leads[thing] = answer.numbers or self.leads.get(thing, ())
+            if answer.model:
+                self.leads[thing] = _lead(answer, routines)
         return False
 
     def _attempt(self, thing: Thing, assumed: Assumptions, attempt: _Attempt) -> Answer:
@@ -119,6 +125,19 @@ def _observed(version: ComparedVersion, edition: Edition, thing: Thing) -> list[
         return []
     version.relies_on(start)
     return [observations.of_expression(version, start)]
+
+
+def _lead(answer: Answer, routines: Sequence[Routine]) -> Lead:
+    found: dict[str, list[Value]] = collections.defaultdict(list)
+    for label, value in answer.model:
+        match label:
+            case ("parameter", int(index)):
+                found[routines[0].signature.parameters[index].name].append(value)
+            case ("cell", str(key)):
+                found[name_of(key)].append(value)
+            case _:
+                found[""].append(value)
+    return dict(found)
 
 
 def _called_alike(old: Routine, new: Routine) -> bool:

@@ -2,18 +2,20 @@
 
 import abc
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Final, NamedTuple, Protocol
 
 import attrs
 
 from rulesdsl.analysis.diff.symbolic import lists
+from rulesdsl.analysis.diff.symbolic.accumulators import accumulated
 from rulesdsl.analysis.diff.symbolic.states import State, merged
 from rulesdsl.analysis.diff.symbolic.terms import (
     FALSE,
     NONE,
     TRUE,
     Binder,
+    NoProof,
     Sort,
     Term,
     all_of,
@@ -33,7 +35,7 @@ from rulesdsl.analysis.diff.symbolic.terms import (
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Slot
-from rulesdsl.book.types import Type
+from rulesdsl.book.types import Plain, Type
 from rulesdsl.engine.lower.effect_summary import has_effect
 
 # The ways out of a piece of code. There is also one for each step that a `goto` leads to.
@@ -46,6 +48,7 @@ class Summary(NamedTuple):
 
     may_fail: bool
     reads: frozenset[str]  # the keys of slots
+    may_refuse: bool = False  # which, unlike an error, shows its reason and the position
 
 
 class Version(Protocol):
@@ -65,8 +68,11 @@ class Version(Protocol):
     def relies_on(self, subject: str | code.Expr) -> None:
         """Told of each routine or default that is executed. Raises NoProof if it uses a changed declaration."""
 
-    def logs_steps(self) -> bool:
-        """Whether the steps that are entered may give a secret away."""
+    def may_refuse(self, root: object) -> bool:
+        """Whether some code may reach a `require` in a define."""
+
+    def is_near_a_secret(self) -> bool:
+        """Whether the log of steps, calls and writes may give one away."""
 
     def always_puts(self, decision: code.Node) -> bool: ...
 
@@ -112,6 +118,25 @@ class Scope(abc.ABC):
     def fail_if(self, condition: Term) -> None:
         self.state = self.state.stopping(condition)
 
+    def may_stop(self, name: Hashable, summary: Summary, *inputs: Term) -> None:
+        """In pure code that is not followed."""
+        if summary.may_fail:
+            stops = function(("fails", name), Plain.BOOL, *inputs)
+            if summary.may_refuse:
+                self.fork(stops, lambda: self.note(("stops in", name), self.state.position(), *inputs), lambda: None)
+            self.fail_if(stops)
+
+    def note(self, event: Hashable, *arguments: Term) -> None:
+        self.state = self.state.after(event, *arguments)
+
+    def log(self, event: Hashable, *arguments: Term) -> None:
+        """For what only a reader of the log can tell has happened."""
+        if self.version.is_near_a_secret():
+            self.note(event, *arguments)
+
+    def is_observable(self, root: object) -> bool:
+        return acts(root) or self.version.may_refuse(root)
+
     def hold(self, number: int, value: Term) -> None:
         self.state = self.state.holding(number, value)
 
@@ -137,6 +162,8 @@ class Scope(abc.ABC):
         """The value of pure code that may never be run, and whether it would fail."""
         before, self.state = self.state, attrs.evolve(self.state, guard=TRUE, stopped=FALSE)
         value = work()
+        if self.state.trace is not before.trace:
+            raise NoProof("a search or a cost may be refused")
         fails, self.state = self.state.stopped, before
         return value, fails
 
@@ -189,6 +216,11 @@ class Scope(abc.ABC):
         with self.catching() as ends:
             turn()
             self.jump(CONTINUE)
+        if over and variables and not acting and ends.keys() == {CONTINUE}:
+            fails = lists.Each(item, ends[CONTINUE].stopped)
+            if totals := accumulated(over[1], fails, variables, contents(before), contents(ends[CONTINUE])):
+                self.state = holding(totals).stopping(lists.exists(over[1], fails))
+                return
         searching = over is not None and not variables
 
         def ending(way: str, state: State) -> Term:

@@ -1,12 +1,17 @@
 """Puts one query to z3, which is imported only then."""
 
-from collections.abc import Hashable, Iterable, Iterator
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Final, NamedTuple
 
 from rulesdsl.analysis.diff.symbolic import axioms
 from rulesdsl.analysis.diff.symbolic.terms import TRUE, Op, Sort, Term, in_order, outside_bodies
-from rulesdsl.base.numbers import format_number
+from rulesdsl.base.numbers import format_number, simplest
+from rulesdsl.book.types import ListOf, without_none
+from rulesdsl.kernel.values import Value
+
+_LONGEST_SCALAR: Final = 100
 
 # A whole number has one form only, so that two values are equal just when the engine finds them so.
 _PRELUDE: Final = """
@@ -24,7 +29,9 @@ _PRELUDE: Final = """
 
 class Answer(NamedTuple):
     impossible: bool
-    numbers: tuple[int, ...] = ()  # if it seems possible: the whole numbers that the inputs then have
+    model: Sequence[
+        tuple[Hashable, Value]
+    ] = ()  # if it seems possible: labels of functions, with values that they take
 
 
 def solve(claims: Iterable[Term], resources: int) -> Answer:
@@ -43,15 +50,16 @@ def solve(claims: Iterable[Term], resources: int) -> Answer:
     if outcome != z3.sat:
         return Answer(outcome == z3.unsat)
     model = solver.model()
-    values = (model.eval(z3.Int(name, context)) for name in script.inputs)
-    return Answer(False, tuple(dict.fromkeys(each.as_long() for each in values if z3.is_int_value(each))))
+    given = {name: each for each in model.decls() if (name := each.name()) in script.applications}
+    spelt = ((label, model[given[name]].sexpr()) for name, label in script.applications.items() if name in given)
+    return Answer(False, [(label, value) for label, each in spelt if (value := script.scalar(each)) is not None])
 
 
 class _Script:
     """Mutable. Writes terms as SMT-LIB, each once. Every name is a number, so no author's text is in it."""
 
     def __init__(self) -> None:
-        self.inputs: list[str] = []  # the names of those that are whole numbers
+        self.applications: dict[str, Hashable] = {}  # by the name of each that gives a scalar, its function's label
         self._terms: dict[Term, str] = {}
         self._functions: dict[Hashable, str] = {}
         self._names: dict[str, int] = {}
@@ -68,6 +76,18 @@ class _Script:
             yield from (f"(assert {self._terms[each]})" for each in pending)
             pending = [each for each in known if each is not TRUE]
 
+    def scalar(self, spelt: str) -> Value:
+        """The truth value, number or name that the solver spells so. None for anything else, or a huge number."""
+        match re.findall(r"[^\s()]+", spelt.replace(".0", "")) if len(spelt) <= _LONGEST_SCALAR else []:
+            case ["true" | "false" as truth] | ["truth", truth]:
+                return str(truth) == "true"
+            case ["name", number]:
+                return next((word for word, each in self._names.items() if each == int(number)), None)
+            case words if words and all(each.isdecimal() or each in ("whole", "fraction", "-", "/") for each in words):
+                size = Fraction(*(int(each) for each in words if each.isdecimal()))
+                return simplest(-size if "-" in words else size)
+        return None
+
     def _defining(self, term: Term) -> Iterator[str]:
         if term.op is Op.CONSTANT:
             self._terms[term] = self._constant(term)
@@ -81,8 +101,8 @@ class _Script:
             case Op.LIST:
                 spelt = "".join(f"(pair {each} " for each in arguments) + "empty" + ")" * len(arguments)
             case Op.FUNCTION:
-                if term.sort is Sort.INT:
-                    self.inputs.append(name)
+                if term.type and not isinstance(without_none(term.type), ListOf):
+                    self.applications[name] = term.label
                 key = term.label, term.type, len(arguments)
                 if key not in self._functions:
                     self._functions[key] = f"f{len(self._functions)}"

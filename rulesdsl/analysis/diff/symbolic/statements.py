@@ -16,7 +16,6 @@ from rulesdsl.analysis.diff.symbolic.scope import (
     END_OF_HANDLER,
     RETURN,
     Version,
-    acts,
     assigned,
 )
 from rulesdsl.analysis.diff.symbolic.states import State
@@ -73,15 +72,14 @@ class Executor(Expressions):
             return function("answer", routine.signature.result, self.state.trace)
         summary = self.version.summary(name)
         inputs = self.seen_through(summary.reads), *arguments
-        if summary.may_fail:
-            self.fail_if(function(("fails", name), Plain.BOOL, *inputs))
+        self.may_stop(name, summary, *inputs)
         return function(("result", name), routine.signature.result, *inputs)
 
     def _follow(self, name: str, arguments: Sequence[Term]) -> Term:
         routine, outer = self.book.routines[name], self.state
         self.version.relies_on(name)
         if isinstance(routine, Flowchart):
-            self._log(name, *arguments)
+            self.log(("enter", name), *arguments)
         locals_ = {each.local.number: value for each, value in zip(routine.inputs, arguments, strict=True)}
         callee = Executor(self.version, attrs.evolve(self.state, guard=TRUE, locals=locals_), (*self._callers, name))
         result = callee.run(routine)
@@ -162,9 +160,10 @@ class Executor(Expressions):
             case code.If(branches, otherwise):
                 self._if(branches, otherwise)
             case code.For(local, source, body):
-                self.loop(lambda: self.block(body), assigned(body), acts(body), (local, self.value(source)))
+                over = local, self.value(source)
+                self.loop(lambda: self.block(body), assigned(body), self.is_observable(body), over)
             case code.While():
-                self.loop(lambda: self._turn(node), assigned(node), acts(node))
+                self.loop(lambda: self._turn(node), assigned(node), self.is_observable(node))
             case code.Break() | code.Continue():
                 self.jump(BREAK if isinstance(node, code.Break) else CONTINUE)
             case code.Goto(step):
@@ -176,11 +175,10 @@ class Executor(Expressions):
             case code.Cancel():
                 self.jump(CANCEL)
             case code.Remove(unit):
-                removed = self.value(unit)
+                self.log("remove", removed := self.value(unit))
                 self.state = self.state.changed(("remove", without_none(unit.type)), removed)
             case code.Say(text, to):
-                said = self.each([to, text])
-                self.state = self.state.after("say", *said)
+                self.note("say", *self.each([to, text]))
             case code.Require(condition, reason):
                 self.fork(self.truth(condition), lambda: None, lambda: self._refuse(reason))
             case code.Secretly(side, body):
@@ -218,7 +216,7 @@ class Executor(Expressions):
 
     def _refuse(self, reason: code.Expr) -> None:
         given = self.value(reason)
-        self.state = self.state.after("refuse", self.state.position(), given)
+        self.note("refuse", self.state.position(), given)
         self.fail_if(TRUE)
 
     def _return(self, result: Term) -> None:
@@ -285,20 +283,16 @@ class Executor(Expressions):
 
     def _step(self, step: Step) -> None:
         with self._expiry(step), self._handlers(step):
-            self._log(self._places[step.name])
+            self.log(("enter", self._places[step.name]))
             self._steps(step.body, step.phases)
 
     def _handler(self, handler: Step) -> None:
         outer, self._in_handler = self._in_handler, True
         with self._expiry(handler):
-            self._log(self._places[handler.name])
+            self.log(("enter", self._places[handler.name]))
             self.block(handler.body)
         self._in_handler = outer
         self.land(END_OF_HANDLER)
-
-    def _log(self, entered: int | str, *arguments: Term) -> None:
-        if self.version.logs_steps():
-            self.state = self.state.after(("enter", entered), *arguments)
 
     def _judge_afresh(self, own_code: object) -> None:
         if needed := self.version.judgements_in(own_code):
