@@ -11,7 +11,7 @@ from rulesdsl.formats.prose.markdown import Part
 from rulesdsl.render.aids.page import css_text
 from rulesdsl.render.diff.blocks import Page
 from rulesdsl.render.diff.html import report
-from rulesdsl.render.errata.model import Block, Entry, Figure, Sheet, closing_of, legend_of, note_of
+from rulesdsl.render.errata.model import Block, Entry, Figure, InPlay, Sheet, closing_of, legend_of, note_of
 from rulesdsl.render.markup import Content, Element, element, html_page
 from rulesdsl.render.prose.html import built, rule_link, style_sheet, with_passages
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
@@ -30,7 +30,7 @@ def html(sheet: Sheet, appendix: Page | None = None) -> str:
 
 
 def sheet_element(sheet: Sheet, number_of: Callable[[Witness], int | None] = lambda _: None) -> Element:
-    """An erratum that has a witness carries its number, for the workbench."""
+    """What is told of a witness carries its number, for the workbench."""
 
     def entry(it: Entry, level: str) -> Element:
         cite = rule_link(it.cite, it.cite) if it.cite in sheet.passages else it.cite
@@ -38,8 +38,16 @@ def sheet_element(sheet: Sheet, number_of: Callable[[Witness], int | None] = lam
         heading = element(
             level, element("span", cite, class_="id") if cite != "" else None, " ", printable(it.title), " ", badge
         )
-        inside = _prose(sheet, [*it.blocks, *note_of(sheet, it)])
-        return element("article", heading, inside, data_witness=number_of(it.witness) if it.witness else None)
+        return element("article", heading, prose([*it.blocks, *note_of(sheet, it)]))
+
+    def prose(blocks: Iterable[Block | Part]) -> Element:
+        return element("div", map(block, blocks), class_="prose")
+
+    def block(it: Block | Part) -> Content:
+        if isinstance(it, InPlay):
+            number = number_of(it.witness) if it.witness else None
+            return element("div", block(it.text), class_="play", data_witness=number)
+        return _figure(it) if isinstance(it, Figure) else built([_visible(it)], sheet.passages)
 
     versions = element("p", printable(sheet.versions), class_="editions") if sheet.versions else None
     header = element("header", element("h1", printable(sheet.title)), versions)
@@ -50,18 +58,13 @@ def sheet_element(sheet: Sheet, number_of: Callable[[Witness], int | None] = lam
         element(
             "div",
             header,
-            _prose(sheet, [*sheet.opening, *legend_of(sheet)]),
+            prose([*sheet.opening, *legend_of(sheet)]),
             (entry(each, "h2") for each in sheet.errata),
             element("section", wording) if sheet.wording else None,
-            element("footer", _prose(sheet, closing)) if closing else None,
+            element("footer", prose(closing)) if closing else None,
             class_="errata",
         ),
     )
-
-
-def _prose(sheet: Sheet, blocks: Iterable[Block | Part]) -> Element:
-    parts = (_figure(it) if isinstance(it, Figure) else built([_visible(it)], sheet.passages) for it in blocks)
-    return element("div", parts, class_="prose")
 
 
 def _visible(part: Part) -> Part:

@@ -7,7 +7,7 @@ from rulesdsl.formats.prose.markdown import Node, Part, Tag, plain_text
 from rulesdsl.render.diff import markdown as authors
 from rulesdsl.render.diff.blocks import Page
 from rulesdsl.render.diff.markdown import inert, inert_start
-from rulesdsl.render.errata.model import Entry, Figure, Sheet, closing_of, legend_of, note_of
+from rulesdsl.render.errata.model import Block, Entry, Figure, InPlay, Sheet, closing_of, legend_of, note_of
 from rulesdsl.render.errata.redline import MARKS
 from rulesdsl.render.prose.text import MarkdownWriter
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
@@ -31,8 +31,11 @@ def markdown(sheet: Sheet, appendix: Page | None = None) -> str:
 def _entry(sheet: Sheet, entry: Entry, level: str) -> Iterator[str]:
     heading = sheet.voice.aside(f"{entry.cite} {entry.title}".strip(), entry.badge)
     yield f"{level} {inert(heading)}"
-    blocks = (it for each in entry.blocks for it in (each.instead if isinstance(each, Figure) else [each]))
-    yield from _blocks([*blocks, *note_of(sheet, entry)])
+    yield from _blocks([*(it for each in entry.blocks for it in _as_text(each)), *note_of(sheet, entry)])
+
+
+def _as_text(block: Block) -> Sequence[Node]:
+    return block.instead if isinstance(block, Figure) else [block.text if isinstance(block, InPlay) else block]
 
 
 def _blocks(blocks: Iterable[Part]) -> Iterator[str]:

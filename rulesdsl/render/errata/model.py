@@ -25,7 +25,15 @@ class Figure:
     legend: tuple[tuple[Element, str], ...] = ()
 
 
-Block: TypeAlias = Node | Figure
+@attrs.frozen
+class InPlay:
+    """What a change does to play."""
+
+    text: Node
+    witness: Witness | None = None
+
+
+Block: TypeAlias = Node | Figure | InPlay
 
 
 @attrs.frozen
@@ -37,7 +45,6 @@ class Entry:
     blocks: tuple[Block, ...]
     badge: str = ""  # "New"
     names: frozenset[str] = frozenset()  # what else a note may call it
-    witness: Witness | None = None
     note: tuple[Part, ...] = ()
 
 

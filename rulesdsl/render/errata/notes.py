@@ -28,6 +28,7 @@ class _Note:
 def with_notes(sheet: Sheet, source: Source) -> tuple[Sheet, list[Diagnostic]]:
     """The text above the first note opens the sheet. There is a warning for each note that matches nothing."""
     opening, notes = _read(source)
+    opening = sheet.opening + opening
     entries, warnings, title = [*sheet.errata, *sheet.wording, *sheet.tidied], [], sheet.title
     for note in notes:
         if (place := _place_of(note.heading, entries)) is not None:

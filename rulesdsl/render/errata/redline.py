@@ -87,6 +87,20 @@ def without(mark: Tag, parts: Iterable[Part], *, unmarked: bool = False) -> tupl
     return tuple(kept)
 
 
+def without_relisting(line: Sequence[Part]) -> tuple[tuple[Part, ...], ...]:
+    """The two versions of a line. A list that has grown has a comma where its last word was, which is not marked."""
+    texts = [plain_text(without(mark, line)).split() for mark in MARKS]
+    quiet = set()
+    for at, pair in enumerate(itertools.pairwise(line)):
+        if [getattr(each, "tag", None) for each in pair] == [Tag.DELETED, Tag.INSERTED]:
+            comma, word = sorted((plain_text([each]).strip() for each in pair), key=len)
+            quiet |= {at, at + 1} if comma == "," and all(word in each for each in texts) else set()
+    return tuple(
+        tuple(it for at, part in enumerate(line) for it in without(mark, [part], unmarked=at in quiet))
+        for mark in MARKS
+    )
+
+
 def abridged(blocks: Sequence[Node], context: int) -> tuple[Node, ...]:
     """With a gap for the blocks and bullets that are more than `context` away from any change."""
     changed = [place for place, each in enumerate(blocks) if is_marked(each)]

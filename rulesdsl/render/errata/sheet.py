@@ -1,11 +1,12 @@
 """Builds an errata sheet: sorts the changes by verdict, and puts each under the rule that it belongs to."""
 
 import collections
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from rulesdsl.analysis.diff.behaviour.findings import Verdict
+from rulesdsl.analysis.diff.behaviour.findings import Verdict, Witness
 from rulesdsl.analysis.diff.changes import Change, How
 from rulesdsl.analysis.diff.comparison import Comparison
 from rulesdsl.analysis.diff.groups.model import ChangeVerdict, Group
@@ -13,8 +14,8 @@ from rulesdsl.analysis.diff.passages import SectionChange, are_related, cited_by
 from rulesdsl.base.citations import natural
 from rulesdsl.book.types import EnumType, without_none
 from rulesdsl.formats.prose.markdown import Node
-from rulesdsl.render.diff.in_play import in_play
-from rulesdsl.render.errata.model import Block, Entry, Figure, Sheet, labelled, paragraph, strong
+from rulesdsl.render.diff.in_play import in_play, worth_telling
+from rulesdsl.render.errata.model import Block, Entry, Figure, InPlay, Sheet, labelled, paragraph, strong
 from rulesdsl.render.errata.set_ups import SetUpTeller
 from rulesdsl.render.errata.teller import ChangeTeller
 from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
@@ -83,7 +84,17 @@ class _SheetBuilder:
         title = voice.say(E.PAGE_TITLE, title=voice.translated(self._comparison.errata.new.title))
         caveat = self._caveat(bool(errata), bool(wording or tidied))
         passages = new.with_dropped(old)
-        return Sheet(title, self._versions(top.version), errata, tuple(wording), tuple(tidied), caveat, voice, passages)
+        opening = new.body(self._introduction.latest) if self._introduction else ()
+        versions = self._versions(top.version)
+        return Sheet(title, versions, errata, tuple(wording), tuple(tidied), caveat, voice, passages, tuple(opening))
+
+    @functools.cached_property
+    def _introduction(self) -> SectionChange | None:
+        """What a layer says of itself, above its first rule, opens its sheet."""
+        old, new = self._comparison.old.schema.layers, self._comparison.new.schema.layers
+        added = (each for each in self._teller.sections if each.old is None and not each.cite)
+        is_layer = new[-1].name not in {each.name for each in old}
+        return next((each for each in added if each.latest.layer == new[-1].name), None) if is_layer else None
 
     def _versions(self, new: str) -> str:
         was, now = (each.schema.layers[-1] for each in (self._comparison.old, self._comparison.new))
@@ -158,7 +169,7 @@ class _SheetBuilder:
         is_whole = any(not (each.old and each.new) for each in self._teller.sections)
         books = self._comparison.old.book, self._comparison.new.book
         lasting = set.intersection(*map(cited_by_rules, books)) if is_whole else set()
-        for section in self._teller.sections:
+        for section in (each for each in self._teller.sections if each is not self._introduction):
             cite = section.cite
             place = _Place(cite, "" if cite else self._teller.title_of(section) or self._voice.say(E.OTHER_RULES))
             lead = leads.get(cite) or next((it for each, it in leads.items() if cite and are_related(cite, each)), None)
@@ -174,9 +185,7 @@ class _SheetBuilder:
         for place, draft in _sorted(drafts):
             title = self._title(place, draft)
             blocks = (*self._body(draft, title), *self._effects(draft))
-            witnesses = (each.findings.witnesses for each in draft.leads if each.findings)
-            witness = next((each[0] for each in witnesses if each), None)
-            yield Entry(place.cite, title, blocks, self._badge(draft), self._names(place, draft), witness)
+            yield Entry(place.cite, title, blocks, self._badge(draft), self._names(place, draft))
 
     def _title(self, place: _Place, draft: _Draft) -> str:
         """That of its passage, or else of the first thing in it that has one of its own."""
@@ -274,24 +283,21 @@ class _SheetBuilder:
             figures = self._teller.figures(name, None if "" in steps and self._teller.order(name) else steps)
             yield from (attrs.evolve(each, instead=tuple(unsaid.pop(name, ()))) for each in figures)
 
-    def _effects(self, draft: _Draft) -> Iterator[Node]:
-        voice, language = self._voice, "" if self._voice.catalogue is UNTRANSLATED else self._voice.catalogue.language
-        told: list[str] = []
-        for group in draft.leads:
-            if group.verdict is ChangeVerdict.DIFFERS:
-                told += in_play(self._comparison, group, language) or [voice.say(E.CHANGES_PLAY)]
-            else:
-                told.append(voice.say(E.NOT_SETTLED if len(draft.leads) == 1 else E.PARTLY_SETTLED))
+    def _effects(self, draft: _Draft) -> Iterator[Block]:
+        voice = self._voice
         if not draft.leads and draft.follows:
             rules = (each.cite or voice.say(Phrase.QUOTED, text=each.title) for each in dict.fromkeys(draft.follows))
             yield paragraph(voice.say(E.GOES_WITH, rule=voice.listed(rules)), style="aside")
-        if told:
-            yield labelled(voice, voice.say(E.IN_PLAY), _run_together(dict.fromkeys(told)), style="play")
+        told = dict(each for group in draft.leads for each in self._told(group, is_alone=len(draft.leads) == 1))
+        for number, (text, witness) in enumerate(told.items()):
+            yield InPlay(paragraph(text) if number else labelled(voice, voice.say(E.IN_PLAY), text), witness)
 
-
-def _run_together(sentences: Iterable[str]) -> str:
-    """A full-width stop has its own space."""
-    return "".join(each if each.endswith("。") else f"{each} " for each in sentences).rstrip()
+    def _told(self, group: Group, *, is_alone: bool) -> Iterable[tuple[str, Witness | None]]:
+        voice, witnesses = self._voice, group.findings.witnesses if group.findings else ()
+        if group.verdict is not ChangeVerdict.DIFFERS:
+            return [(voice.say(E.NOT_SETTLED if is_alone else E.PARTLY_SETTLED), None)]
+        texts = in_play(self._comparison, group, "" if voice.catalogue is UNTRANSLATED else voice.catalogue.language)
+        return list(zip(texts, worth_telling(witnesses), strict=False)) or [(voice.say(E.CHANGES_PLAY), witnesses[0])]
 
 
 def _sorted(drafts: dict[_Place, _Draft]) -> list[tuple[_Place, _Draft]]:

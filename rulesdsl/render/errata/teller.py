@@ -17,7 +17,16 @@ from rulesdsl.project.project import Project
 from rulesdsl.render.errata.charts import ChartTeller, Printer
 from rulesdsl.render.errata.diagrams import changed_boxes, excerpts
 from rulesdsl.render.errata.model import Figure, labelled, paragraph
-from rulesdsl.render.errata.redline import GAP, abridged, is_marked, redlined, redlined_items, redlined_line, without
+from rulesdsl.render.errata.redline import (
+    GAP,
+    abridged,
+    is_marked,
+    redlined,
+    redlined_items,
+    redlined_line,
+    without,
+    without_relisting,
+)
 from rulesdsl.render.errata.statements import Statements, Subject, outline
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.model import Diagram, DiagramNode
@@ -131,7 +140,7 @@ class ChangeTeller:
         first, *others = (each for each in nodes_in(lines) if each.tag is Tag.PARAGRAPH)
         if others:
             return list(abridged(lines, 1))
-        return self._was_and_now(without(Tag.INSERTED, first.parts), without(Tag.DELETED, first.parts))
+        return self._was_and_now(*without_relisting(first.parts))
 
     def rewordings(self, name: str) -> list[Node]:
         """Only the lines of its statement that differ."""

@@ -225,3 +225,20 @@ def test_each_version_of_a_passage_is_translated_by_its_own_catalogue(cli, on_di
         (folder / "ja.po").write_text(header + entry, encoding="utf-8")
     lines = read(cli("diff", *on_disk, "--markdown", "--language", "ja").out)
     assert lines[0] == "正誤表：Skirmish" and "ダイスを振る。[-3-] {+4+}以下で回復する。" in lines
+
+
+def test_a_list_that_grows_is_marked_only_where_it_has():
+    rules = {"g.rules": RULES.replace("fire_power > 0", "fire_power > 0 and not the_firer.pinned")}
+    was, now = under(
+        "2.1 Who may fire", lines_of(rules, "not the_firer.pinned", "not the_firer.pinned and game_turn > 1")
+    )
+    assert "[-" not in was and re.findall(r"\{\+(.*?)\+\}", now) == ["and the game turn is more than 1"]
+
+
+def test_what_a_layer_says_of_itself_opens_its_sheet(cli, on_disk):
+    layer = on_disk[0].parent / "h.rules"
+    layer.write_text('rulebook h "House rules" extends "old/g.rules"\noverride const top_range = 4\n')
+    layer.with_name("h.rulebook.md").write_text("# Our club\nWe shoot *further*.\n")
+    lines = read(cli("diff", layer, "--markdown").out)
+    assert lines[:3] == ["Errata: House rules", "Changes to Skirmish (1.0)", "We shoot further."]
+    assert "Changes of wording" not in lines
