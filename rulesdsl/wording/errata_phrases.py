@@ -104,3 +104,12 @@ class ErrataPhrase(enum.Enum):
     BARS_MEAN = "A bar in the margin marks what has changed since {version}."
     CHANGED_SINCE = "Changed since {version}"
     NOTHING_SINCE = "No text, table or diagram has changed."
+
+    # Old and new, side by side
+    COMES_NEXT = "What comes next"
+    IT_ENDS = "It is over"
+    IT_FAILS = "The rules cannot be carried out"
+    IS_SAID = "What the players are told"
+    ONLY_ON_OFFER = "On offer in one version only"
+    MORE_IN_CUP = "More likely to be drawn"
+    PARTS_ON = "The versions part on a roll of {faces}."

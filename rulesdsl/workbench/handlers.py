@@ -14,7 +14,19 @@ from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats.po_files import Entry
 from rulesdsl.project.files import Files
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.workbench import contents, diff, fact_sheet, logs, odds, odds_choices, passages, search, start_form, step
+from rulesdsl.workbench import (
+    contents,
+    diff,
+    fact_sheet,
+    logs,
+    odds,
+    odds_choices,
+    passages,
+    search,
+    side_by_side,
+    start_form,
+    step,
+)
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.page_words import WantedWords, page_words
 from rulesdsl.workbench.play import Move
@@ -92,6 +104,7 @@ class Workbench:
             "choices": _job(start_form.StartRequest, odds_choices.choices),
             "odds": _job(odds.OddsForm, odds.study),
             "diff": _job(diff.DiffRequest, diff.compare),
+            "both": _job(side_by_side.PairRequest, side_by_side.walk_both),
             "games": _direct(HeldVersion, self._saved.listing),
             "begin": _direct(NewGame, self._saved.begin),
             "move": _direct(Move, self._saved.move),

@@ -99,7 +99,7 @@ class FactNeeded:
     needs: AskedCard
 
 
-class _ShownWalk(Walker):
+class ShownWalk(Walker):
     def warnings(self) -> list[str]:
         if not (self.signature and self.found.setup.board):
             return []
@@ -163,8 +163,11 @@ class _ShownWalk(Walker):
 
 
 def walk(cache: BookCache, request: Walk) -> WalkSeen:
-    walker = _ShownWalk(cache, request)
-    session, pause, log = walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
+    return shown(ShownWalk(cache, request))
+
+
+def shown(walker: ShownWalk, *, with_charts: bool = True) -> WalkSeen:
+    request, session, pause, log = walker.walk, walker.session, walker.waiting, list(walker.log())[-_MOST_LINES:]
     narrator, is_over = walker.narrator, not (pause or walker.error)
     return WalkSeen(
         answers=(*walker.used, *walker.facts),
@@ -176,7 +179,7 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
         warnings=walker.warnings(),
         log=log,
         tables=logs.tables_read(walker.project.book, log, narrator.voice if narrator else None),
-        charts=walker.charts(),
+        charts=walker.charts() if with_charts else (),
         question=walker.question(pause) if pause else None,
         end=_end(walker) if is_over and not narrator else None,
         ending=_ending(walker, narrator) if is_over and narrator else None,
@@ -185,7 +188,7 @@ def walk(cache: BookCache, request: Walk) -> WalkSeen:
     )
 
 
-def _ending(walker: _ShownWalk, narrator: Narrator) -> Ending:
+def _ending(walker: ShownWalk, narrator: Narrator) -> Ending:
     """An expression has no words of its own, so its value is told."""
     ending, voice = narrator.ending(), narrator.voice
     if walker.signature or ending.is_refusal:
@@ -194,7 +197,7 @@ def _ending(walker: _ShownWalk, narrator: Narrator) -> Ending:
     return attrs.evolve(ending, happened=(voice.sentence(result),))
 
 
-def _end(walker: _ShownWalk) -> WalkEnd:
+def _end(walker: ShownWalk) -> WalkEnd:
     session = walker.session
     has_result = walker.signature is None or walker.signature.result is not Plain.NOTHING
     result = option_word(session.result) if has_result and session.refused is None else None
@@ -203,7 +206,7 @@ def _end(walker: _ShownWalk) -> WalkEnd:
 
 def chances(cache: BookCache, request: Walk) -> OddsFromHere | FactNeeded:
     """The odds from where a walk stands."""
-    walker = _ShownWalk(cache, request)
+    walker = ShownWalk(cache, request)
     session, signature = walker.session, walker.signature
     if walker.waiting is None:
         raise RulesError(Diagnostic("the walk is over"))

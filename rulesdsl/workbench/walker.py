@@ -94,14 +94,25 @@ class Walker:
         self.session = Session(self._start(), halts=lambda *_: True, foresight=foresight)
         self.narrator = self.interpreter.narrator(self.session)
         self._teller = self.narrator or Narrator(self.session)  # an author's walk too must know which call it is in
-        try:
-            self.session.play_on(self._answer)
-            self.error = self.session.error
-        except RunError as endless:
-            self.error = endless
+        self.error = self._play_on()
         left = [each for each in self._unused if each.asked.kind is not QuestionKind.STEP]
         if left and not (self.error or self.waiting):
             self.parted = f"the flowchart now ends before the {left[-1].asked}"
+
+    def give(self, answer: Answer) -> str:
+        """One more, for the question that waits. Gives why it does not fit, if it does not."""
+        self.parted, self._unused = "", []
+        (self.facts if answer.asked.kind is QuestionKind.FACT else self._unused).append(answer)
+        self.error = self._play_on()
+        complaint, self.parted = self.parted, ""
+        return complaint
+
+    def _play_on(self) -> RunError | None:
+        try:
+            self.session.play_on(self._answer)
+        except RunError as endless:
+            return endless
+        return self.session.error
 
     def _start(self) -> Start:
         if self.signature:

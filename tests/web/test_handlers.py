@@ -43,6 +43,7 @@ REQUESTS = {
     "search": {"book": "duel.rules", "words": "shoot"},
     "passage": {"book": "duel.rules", "cite": "1"},
     "diff": {"new": "fire_errata.rules"},
+    "both": {"walks": [{"book": "duel.rules", "expression": "roll d6"}] * 2, "seeks": True},
     "begin": {"book": "ford.rules", "scenario": "intro"},
     "games": {},
     "move": {"game": "ford-1.jsonl"},

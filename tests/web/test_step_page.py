@@ -239,10 +239,14 @@ def test_a_witness_opens_in_step_for_either_version(open_page):
     expect(page.locator(".paired .added")).to_contain_text("target.suppressed = false")
     expect(page.locator(".paired .column")).to_have_text(["was", "now"])
     # The erratum takes 1 off the TQ of a unit with two cohesion hits, so a roll of its TQ no longer passes.
+    card = page.locator("[data-witness]", has_text="tq_check: tq").first
+    tq = re.search(r"tq (\d)", card.inner_text())[1]
+    card.get_by_role("button", name="Walk old and new side by side").click()
+    expect(page.locator(".differences tr").nth(1).locator("td")).to_have_text(["yes", "no"])
     for version, result in [("old", "yes"), ("new", "no")]:
-        card = page.locator("[data-witness]", has_text="tq_check: tq").first
-        tq = re.search(r"tq (\d)", card.inner_text())[1]
-        card.get_by_role("button", name=f"Step through the {version}").click()
+        page.get_by_role("button", name=f"Open the {version} in Step").click()
+        expect(asked(page)).to_have_text(f"Result: {result}")
+        page.get_by_role("button", name="Undo").click()
         answer(page, "Roll d10", tq)
         expect(asked(page)).to_have_text(f"Result: {result}")
         page.go_back()

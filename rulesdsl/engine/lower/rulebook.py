@@ -113,3 +113,14 @@ def lower_run(book: Book, program: Program, expression: code.Expr) -> tuple[Prog
     extended.blocks = program.blocks | {number: names[block_name(number)] for number in module.blocks}
     extended.infos = {**program.infos, **module.blocks}
     return extended, (entry, None)
+
+
+def lower_body(
+    book: Book, program: Program, name: str, body: code.Block, parameters: Sequence[code.Local]
+) -> Callable[..., Any]:
+    """Another body for the define `name`, as a function of a world and its parameters. The program keeps its own."""
+    module = Module(book, program.compiled.mode)
+    lowered = Statements(module, name, book.routines[name].signature.about).block(body)
+    defined = module.define([local_name(parameter) for parameter in parameters], lowered)
+    function: Callable[..., Any] = module.finish().load(program.names)[defined]
+    return function

@@ -1,16 +1,20 @@
-// Diff: the errata sheet, or the author's report with old and new side by side. Each witness is a way into Step.
+// Diff: the errata sheet, or the author's report with old and new side by side. Each witness can be walked.
 
 import { build, button, faultList, fill, h, labelled, select } from "./dom.js";
 import { Latest, link } from "./api.js";
 import { recall, remember } from "./memory.js";
-import { startWalk } from "./step.js";
+import { SideBySide, hasWitness, keepWitness } from "./side_by_side.js";
 import { reader, t } from "./words.js";
 
 const STYLES = ["report.css", "prose.css", "errata.css", "paired.css"];
 const ROOM_FOR_TWO = 640; // pixels; on a phone, old and new stand one above the other
+const MOST_KEPT = 6;
+
+// The latest comparisons, by their two versions and their language, each with how it was last being read.
+const kept = new Map();
 
 /** From a listing of removed, added and unchanged lines to two columns. */
-function sideBySide(listing) {
+function inTwoColumns(listing) {
   const rows = [[h("div.column", {}, "was"), h("div.column", {}, "now")]];
   let [removed, added] = [[], []];
   const flush = () => {
@@ -34,7 +38,9 @@ export class DiffTool {
   other = null; // the old version, as it was last read
   #request = new Latest();
 
-  constructor(book, _, served) {
+  #both = null; // the witness that is being walked, if one is
+
+  constructor(book, words, served) {
     const others = served.books.map(({ key }) => key).filter((key) => key !== book.key);
     const named = served.given[1] === book.key ? served.given[0] : "";
     this.state = recall(`diff ${book.key}`, { old: named });
@@ -56,7 +62,9 @@ export class DiffTool {
       h("span", {}, "→"),
       labelled(t("New"), h("output", {}, book.key)),
     );
-    this.element = h("div.sheet.wide", {}, versions, this.result);
+    if (words.has("witness") && hasWitness(book.key))
+      this.#both = new SideBySide(book.key, () => (location.hash = link("diff", book.key)));
+    this.element = this.#both?.element ?? h("div.sheet.wide", {}, versions, this.result);
     this.reload(book);
   }
 
@@ -64,6 +72,11 @@ export class DiffTool {
     this.book = book;
     this.other = null;
     this.#request.cancel();
+    if (this.#both)
+      return void this.#watchOld(
+        () => this.#both.reload(),
+        () => this.#both.reload(),
+      );
     if (!this.state.old && book.layers.length === 1) {
       const links = this.yours.map(({ key, title }, at) => [
         at ? ", " : "",
@@ -96,48 +109,62 @@ export class DiffTool {
       );
     };
     fill(this.result, h("p.waiting", {}, t("Comparing the two versions…"), " ", button(t("Cancel"), cancel)));
-    const { old } = this.state;
     const failed = (faults) => fill(this.result, faultList(faults));
-    const compare = () => this.#request.ask("diff", { old, new: book.key }, (found) => this.#show(found), failed);
-    const watchThenCompare = ({ version }) => {
+    this.#watchOld(() => this.#compare(failed), failed);
+  }
+
+  /** What a layer extends is watched along with it. */
+  #watchOld(then, failed) {
+    const { old } = this.state;
+    const read = ({ version }) => {
       this.other = { book: old, version };
-      compare();
+      then();
     };
-    if (old) this.#request.ask("book", { book: old }, watchThenCompare, failed);
-    else compare(); // what it extends is watched along with it
+    if (old) this.#request.ask("book", { book: old }, read, failed);
+    else then();
+  }
+
+  #compare(failed) {
+    const { key, version } = this.book;
+    const versions = JSON.stringify([this.other, key, version, reader.language]);
+    const keep = (found) => {
+      kept.set(versions, found);
+      if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value);
+      this.#show(found);
+    };
+    if (kept.has(versions)) this.#show(kept.get(versions));
+    else this.#request.ask("diff", { old: this.state.old, new: key }, keep, failed);
   }
 
   close() {
     this.#request.cancel();
+    this.#both?.close();
   }
 
-  #show(found, forAuthors = reader.author) {
-    const { sheet, report, walks } = found;
+  key(event) {
+    this.#both?.key(event);
+  }
+
+  /** It comes back as it was left for a witness. */
+  #show(found, forAuthors = found.left?.forAuthors ?? reader.author) {
+    const { sheet, report, witnesses, left } = found;
     const page = build(forAuthors ? report : sheet);
-    if (innerWidth >= ROOM_FOR_TWO) page.querySelectorAll(".edit").forEach(sideBySide);
+    let last = null;
+    found.left = null;
+    if (innerWidth >= ROOM_FOR_TWO) page.querySelectorAll(".edit").forEach(inTwoColumns);
     for (const card of page.querySelectorAll("[data-witness]")) {
-      const [old, now] = walks[card.dataset.witness];
-      const ways = h(
-        "p.walks",
-        {},
-        button(t("Step through the old"), () => startWalk(old)),
-        button(t("Step through the new"), () => startWalk(now)),
-      );
-      if (!forAuthors) {
-        card.append(ways);
-        continue;
-      }
-      const heading = card.firstChild;
-      const cited = [...heading.querySelectorAll(".cite")];
-      fill(
-        heading,
-        button([...heading.childNodes], () => startWalk(now), {
-          class: "witness",
-          title: t("Open this situation in Step"),
-        }),
-        cited.map((each) => [" ", each]),
-      );
-      heading.after(ways);
+      const number = card.dataset.witness;
+      const walk = () => {
+        found.left = { forAuthors, number };
+        keepWitness(this.book.key, witnesses[number]);
+        location.hash = link("diff", this.book.key, { witness: "" });
+      };
+      if (!witnesses[number]) continue;
+      const isValue = witnesses[number].walks[1].expression;
+      const way = button(isValue ? t("See the working, old and new") : t("Walk old and new side by side"), walk);
+      if (forAuthors) card.firstChild.after(h("p.walks", {}, way));
+      else card.append(h("p.walks", {}, way));
+      if (number === left?.number) last = way;
     }
     page.addEventListener("click", (event) => {
       const anchor = event.target.closest("a");
@@ -146,10 +173,14 @@ export class DiffTool {
       event.preventDefault(); // the address belongs to the frame
       page.querySelector(target)?.scrollIntoView({ behavior: "smooth" });
     });
+    const returnTo = () => {
+      last?.focus({ preventScroll: true });
+      last?.scrollIntoView({ block: "center" });
+    };
     const host = h("div.report");
     fill(
       host.attachShadow({ mode: "open" }),
-      STYLES.map((href) => h("link", { rel: "stylesheet", href })),
+      STYLES.map((href) => h("link", { rel: "stylesheet", href, onload: returnTo })),
       page,
     );
     const toggle = button(forAuthors ? t("Show the errata sheet") : t("Show the author's report"), () => {

@@ -3,7 +3,8 @@
 import { bars, brief } from "./chances.js";
 import { paintSides } from "./counters.js";
 import { DiagramView } from "./diagram.js";
-import { button, checkbox, cites, citing, faultList, fill, focusOn, h, labelled, spaced, textInput } from "./dom.js";
+import { button, checkbox, citing, faultList, fill, focusOn, h, labelled, spaced, textInput } from "./dom.js";
+import { items, netChanges, onTheTable } from "./ending.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
@@ -29,26 +30,6 @@ export function startWalk({ book, ...walk }) {
 export function setUpWalk(flow, book) {
   remember(`walk ${book}`, { ...BLANK, ...UNSTARTED, flow, scenario: null });
   location.hash = link("step", book);
-}
-
-const items = (texts) => texts.map((text) => h("li", {}, text));
-
-/** An ending, for an author. */
-function netChanges({ refused, result, changes }) {
-  const outcome = result !== null ? t("Result: {result}", { result }) : t("Done");
-  return [
-    h("h2", { "aria-live": "polite" }, refused !== null ? t("Refused: {refused}", { refused }) : outcome),
-    changes.length ? h("ul", {}, items(changes)) : h("p.soft", {}, t("Nothing changed.")),
-  ];
-}
-
-/** An ending, for a player: what happened, and what to do to the counters. */
-function onTheTable({ happened: [first, ...rest], onTheTable: tasks, cites: cited }) {
-  return [
-    h("h2", { "aria-live": "polite" }, first, " ", cites(cited)),
-    rest.map((sentence) => h("p", {}, sentence)),
-    tasks.length > 0 && h("div.tasks", {}, h("h3", {}, t("On the table")), h("ul", {}, items(tasks))),
-  ];
 }
 
 export class StepTool {

@@ -30,7 +30,9 @@ class Lookout:
     def __init__(self, calls: SeenCalls) -> None:
         self._calls = calls
         self._telling: list[SeenCall] = []
-        self._unsifted: tuple[Trials, Iterator[Sequence[SeenCall]]] | None = None  # more calls of the last that differed
+        self._unsifted: tuple[Trials, Iterator[Sequence[SeenCall]]] | None = (
+            None  # more calls of the last that differed
+        )
 
     def sightings(self, trials: Trials, effort: int, only_likely: bool) -> Iterator[Sighting]:
         """No one source of calls may take more than a part of the effort."""
