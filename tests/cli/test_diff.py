@@ -142,6 +142,7 @@ def test_text_stays_text_in_the_errata_sheet(hostile):
         "h2",
         "h3",
         "h4",
+        "h5",
         "ins",
         "del",
         "p",

@@ -1,13 +1,14 @@
 """Compares two versions of a rulebook: what changed, a verdict on each change, and one on them all."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
 from rulesdsl.analysis.diff.behaviour.case import Case
 from rulesdsl.analysis.diff.behaviour.findings import Findings
 from rulesdsl.analysis.diff.behaviour.version_pair import VersionPair
-from rulesdsl.analysis.diff.changes import Change
+from rulesdsl.analysis.diff.changes import Change, WordingChange
 from rulesdsl.analysis.diff.errata import Errata, find_errata, list_differences
 from rulesdsl.analysis.diff.groups.judging import judge_groups
 from rulesdsl.analysis.diff.groups.model import ChangeVerdict, Group
@@ -26,6 +27,11 @@ class Comparison:
     errata: Errata
     groups: tuple[Group, ...]
     findings: Findings  # of all the changes together
+
+    @functools.cached_property
+    def group_of(self) -> Mapping[Change | WordingChange, Group]:
+        """An example's change is in none."""
+        return {each: group for group in self.groups for part in (group.changes, group.wording) for each in part}
 
 
 def compare(

@@ -12,6 +12,7 @@ import attrs
 
 from rulesdsl.analysis.diff.behaviour.findings import Shift, Verdict
 from rulesdsl.analysis.diff.changes import How, StepListDiff, TableDiff
+from rulesdsl.analysis.diff.groups.model import ChangeVerdict
 from rulesdsl.base.numbers import format_number
 from rulesdsl.render.chances import percent
 
@@ -129,13 +130,14 @@ Block: TypeAlias = "Paragraph | Bullets | Rows | OddsTable | CodeListing | Edit 
 
 @attrs.frozen
 class ReportCard:
-    """One witness, change or example."""
+    """One group of edits, witness, change or example."""
 
     heading: Line
     blocks: tuple[Block, ...]
     how: How | None = None
     key: str = ""  # what a step of a `StepListDiff` links to
     witness: int | None = None  # its place among the witnesses, if it is one
+    verdict: ChangeVerdict | None = None  # if it is a group of edits, whose witnesses are cards within it
 
 
 @attrs.frozen

@@ -20,6 +20,7 @@ from rulesdsl.render.diff.blocks import (
     Style,
     chance,
 )
+from rulesdsl.render.diff.headings import VERDICTS
 from rulesdsl.render.markup import Content, Element, element, joined
 
 _TAGS = {Style.NAME: "code", Style.OLD: "del", Style.NEW: "ins"}
@@ -68,8 +69,11 @@ def _line(line: Line) -> Iterator[Element]:
 
 def _block(block: Block, anchors: dict[str, str]) -> Content:
     match block:
-        case ReportCard(heading, blocks, how, key, witness):
-            title = element("h3", [_text("span", how, f"badge {how}"), " "] if how else None, _line(heading))
+        case ReportCard(heading, blocks, how, key, witness, verdict):
+            badge = (how and _text("span", how, f"badge {how}")) or (
+                verdict and _text("span", VERDICTS[verdict], f"badge {verdict}")
+            )
+            title = element("h3" if witness is None else "h4", [badge, " "] if badge else None, _line(heading))
             inside = (_block(each, anchors) for each in blocks)
             return element("article", title, inside, id=anchors.get(key), data_witness=witness)
         case Paragraph(line):

@@ -7,35 +7,60 @@ import attrs
 
 from rulesdsl.analysis.diff.behaviour.findings import Findings
 from rulesdsl.analysis.diff.broken_examples import BrokenExample
-from rulesdsl.analysis.diff.changes import Change, How
-from rulesdsl.analysis.diff.errata import Errata, VersionTitle
+from rulesdsl.analysis.diff.changes import Change, How, WordingChange
+from rulesdsl.analysis.diff.comparison import Comparison
+from rulesdsl.analysis.diff.errata import VersionTitle
+from rulesdsl.analysis.diff.groups.model import ChangeVerdict, Group
 from rulesdsl.analysis.diff.stale_layers import LayerReview
 from rulesdsl.base.source import Span
+from rulesdsl.render.diff.in_play import in_play
+
+_GRAVITY = list(ChangeVerdict)
 
 
-def document(errata: Errata, findings: Findings) -> dict[str, Any]:
+def document(comparison: Comparison) -> dict[str, Any]:
+    errata, findings = comparison.errata, comparison.findings
     return {
         "verdict": str(findings.verdict),
         "old": _version_title(errata.old),
         "new": _version_title(errata.new),
-        "changes": _changes(errata),
+        "changes": _changes(comparison),
+        "groups": [_group(comparison, each) for each in comparison.groups],
         "witnesses": [witness.to_json() for witness in findings.witnesses],
         "doubts": [doubt.to_json() for doubt in findings.doubts],
         "proved": list(findings.proved),
-        "wording": [attrs.asdict(each) for each in errata.wording],
-        "supporting": [entry for change in errata.supporting for entry in _entries(change)],
+        "wording": [attrs.asdict(each) | _judged(comparison, each) for each in errata.wording],
+        "supporting": [entry | _judged(comparison, each) for each in errata.supporting for entry in _entries(each)],
         "examples": {"run": errata.breakage.run, "broken": [_broken(each) for each in errata.breakage.broken]},
         "layers": [_layer(layer) for layer in errata.layers],
     }
 
 
-def _changes(errata: Errata) -> list[dict[str, Any]]:
+def _group(comparison: Comparison, group: Group) -> dict[str, Any]:
+    findings = group.findings or Findings()
+    return {
+        "verdict": str(group.verdict),
+        "names": list(group.names),
+        "cites": list(group.cites),
+        "in_play": list(filter(None, in_play(comparison, group))),
+        "witnesses": list(map(comparison.findings.witnesses.index, findings.witnesses)),
+        "doubts": [each.to_json() for each in findings.doubts],
+    }
+
+
+def _judged(comparison: Comparison, change: Change | WordingChange) -> dict[str, Any]:
+    group = comparison.group_of.get(change)
+    return {"verdict": group and str(group.verdict), "group": group and comparison.groups.index(group)}
+
+
+def _changes(comparison: Comparison) -> list[dict[str, Any]]:
     """Each entry names a declaration or a step, so a field, member or attribute is a part of its owner's entry."""
+    errata = comparison.errata
     entries: dict[tuple[str, str, str], dict[str, Any]] = {}
     parts: list[tuple[str, str, dict[str, Any]]] = []
     for change in errata.changes:
         for entry in _entries(change):
-            entry |= {"touches": attrs.asdict(errata.touched[change])}
+            entry |= {"touches": attrs.asdict(errata.touched[change]), **_judged(comparison, change)}
             if change.owner:
                 parts.append((*change.owner, entry))
             else:
@@ -46,6 +71,8 @@ def _changes(errata: Errata) -> list[dict[str, Any]]:
         how = str(How.CHANGED)
         entry = entries.setdefault((noun, name, how), {"name": name, "change": how, "kind": noun, **blank})
         entry["parts"] = [*entry.get("parts", ()), part]
+        gravest = min((it for it in (entry, part) if "verdict" in it), key=lambda it: _GRAVITY.index(it["verdict"]))
+        entry |= {key: gravest[key] for key in ("verdict", "group")}
         entry["cites"] = list(dict.fromkeys([*entry["cites"], *part["cites"]]))
         entry["touches"] = {
             key: list(dict.fromkeys([*touched, *part["touches"][key]])) for key, touched in entry["touches"].items()

@@ -18,6 +18,7 @@ from rulesdsl.render.diff.blocks import (
     Rows,
     Style,
 )
+from rulesdsl.render.diff.headings import VERDICTS
 
 # Whatever could start markup, a link, a mention, an emoji or a formula. A `_` inside a word starts nothing.
 _SPECIAL = re.compile(r"[\\`*\[\]<>&|~#$@!{}]|(?<![^\W_])_|_(?![^\W_])|(?<!\d):(?=\S)|:(?=[^\s\d])|(?<=www)\.")
@@ -74,8 +75,9 @@ def _fenced(language: str, text: str) -> str:
 
 def _block(block: Block) -> Iterator[str]:
     match block:
-        case ReportCard(heading, blocks, how):
-            yield f"#### {f'{how.capitalize()}: ' if how else ''}{_line(heading)}"
+        case ReportCard(heading, blocks, how, _, witness, verdict):
+            badge, level = how or (verdict and VERDICTS[verdict]), "####" if witness is None else "#####"
+            yield f"{level} {f'{badge.capitalize()}: ' if badge else ''}{_line(heading)}"
             yield from (part for each in blocks for part in _block(each))
         case Paragraph(line):
             yield _line(line)

@@ -4,28 +4,25 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-import attrs
-
-from rulesdsl.analysis.diff.behaviour.findings import Doubt, Extent, Findings, Verdict, Witness
+from rulesdsl.analysis.diff.behaviour.findings import Verdict
 from rulesdsl.analysis.diff.broken_examples import Breakage
 from rulesdsl.analysis.diff.changes import Change, How, WordingChange
-from rulesdsl.analysis.diff.errata import Errata, VersionTitle
+from rulesdsl.analysis.diff.comparison import Comparison
+from rulesdsl.analysis.diff.errata import VersionTitle
+from rulesdsl.analysis.diff.groups.model import ChangeVerdict
 from rulesdsl.analysis.diff.impact import Touched
 from rulesdsl.analysis.diff.stale_layers import LayerReview
 from rulesdsl.base.diagnostics import Diagnostic
-from rulesdsl.base.lists_and_plurals import cited, counted
-from rulesdsl.base.numbers import format_number
+from rulesdsl.base.lists_and_plurals import cited, counted, listing
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.render.diff.blocks import (
     Block,
     Bullets,
-    CodeListing,
     Edit,
     Inline,
     Line,
-    OddsTable,
     Page,
     Paragraph,
     ReportCard,
@@ -33,27 +30,32 @@ from rulesdsl.render.diff.blocks import (
     Rows,
     Style,
 )
+from rulesdsl.render.diff.headings import VERDICTS, heading_of, named, titled
+from rulesdsl.render.diff.verdicts import VerdictTeller
 
 _MEANINGS = {
     Verdict.SAME: "The two versions play alike in every situation.",
     Verdict.DIFFERS: "The two versions do not play alike.",
     Verdict.UNKNOWN: "No difference in play was found, but none is ruled out.",
 }
+_TALLIED = {
+    ChangeVerdict.DIFFERS: ("changes play", "change play"),
+    ChangeVerdict.UNKNOWN: ("is unknown", "are unknown"),
+    ChangeVerdict.SAME: ("is proved harmless", "are proved harmless"),
+}
 _MOST_NAMES = 8
 _MOST_FAULTS = 3
 _NOTHING = (Inline("—", Style.ASIDE),)
 
 
-def page_of(errata: Errata, findings: Findings, whole: bool, published: bool = False) -> Page:
-    """Unless `whole`, long lists of names are cut short.
+def page_of(comparison: Comparison, whole: bool, published: bool = False) -> Page:
+    """Unless `whole`, long lists are cut short.
 
-    What is `published` is read elsewhere, by players: it opens with the changes, and names no file of the cache.
+    What is `published` is read elsewhere: it opens with the changes, and names no file of the cache.
     """
-    most = None if whole else _MOST_NAMES
-    if published:
-        findings = attrs.evolve(findings, witnesses=tuple(map(_portable, findings.witnesses)))
-    play = ReportSection("What it does to play", tuple(_play(findings, most)))
-    changed = ReportSection("What changed", tuple(_changes(errata, most)))
+    errata, most = comparison.errata, None if whole else _MOST_NAMES
+    play = ReportSection("What it does to play", tuple(VerdictTeller(comparison, most, published).blocks()))
+    changed = ReportSection("What changed", tuple(_changes(comparison, most)))
     sections = (
         *((changed, play) if published else (play, changed)),
         ReportSection("Examples that now fail", tuple(_breakage(errata.breakage))),
@@ -62,18 +64,8 @@ def page_of(errata: Errata, findings: Findings, whole: bool, published: bool = F
         ReportSection("Examples, invariants and scenarios", tuple(_supporting(errata.supporting))),
     )
     versions = (*_version_title(errata.old), Inline(" → "), *_version_title(errata.new))
-    verdict, filled = findings.verdict, tuple(each for each in sections if each.blocks)
-    return Page(f"Errata: {errata.new.title}", versions, verdict, _MEANINGS[verdict], _tally(errata), filled)
-
-
-def _portable(witness: Witness) -> Witness:
-    if not (witness.scenario and witness.scenario_text):
-        return witness
-    name = os.path.basename(witness.scenario)
-    invocations = tuple(
-        attrs.evolve(each, scenario=name) if each.scenario == witness.scenario else each for each in witness.invocations
-    )
-    return attrs.evolve(witness, scenario=name, invocations=invocations)
+    verdict, filled = comparison.findings.verdict, tuple(each for each in sections if each.blocks)
+    return Page(f"Errata: {errata.new.title}", versions, verdict, _MEANINGS[verdict], _tally(comparison), filled)
 
 
 def _version_title(title: VersionTitle) -> Line:
@@ -81,7 +73,8 @@ def _version_title(title: VersionTitle) -> Line:
     return (spec, Inline(f" (version {title.version})")) if title.version else (spec,)
 
 
-def _tally(errata: Errata) -> str:
+def _tally(comparison: Comparison) -> str:
+    errata = comparison.errata
     hows = Counter(change.how for change in errata.changes)
     parts = [", ".join(f"{hows[how]:,} {how}" for how in How if hows[how]) or "No rule changed"]
     refilled = sum(each.other_values for each in errata.wording)
@@ -91,77 +84,13 @@ def _tally(errata: Errata) -> str:
         parts.append(f"{counted(reworded, 'change')} of wording")
     if run := errata.breakage.run:
         parts.append(f"{counted(run, 'example')} run, {len(errata.breakage.broken) or 'none'} now failing")
-    return "; ".join(parts) + "."
+    verdicts = Counter(each.verdict for each in comparison.groups if each.findings)
+    judged = listing(f"{n:,} {_TALLIED[each][n > 1]}" for each in ChangeVerdict if (n := verdicts[each]))
+    return "; ".join(parts) + (f". Of {verdicts.total():,} errata, {judged}." if verdicts.total() > 1 else ".")
 
 
-def _about(title: str, cites: tuple[str, ...]) -> Line:
-    inlines = [Inline(f" “{title}”")] if title else []
-    if cites:
-        inlines += [Inline(" "), Inline(cited(cites), Style.CITE)]
-    return tuple(inlines)
-
-
-def _names(names: Sequence[str], most: int | None, style: Style = Style.NAME) -> Line:
-    shown = names if most is None or len(names) <= most + 1 else names[:most]
-    inlines = [inline for name in shown for inline in (Inline(", "), Inline(name, style))][1:]
-    if len(shown) < len(names):
-        inlines.append(Inline(f" and {len(names) - len(shown):,} more"))
-    return tuple(inlines)
-
-
-def _play(findings: Findings, most: int | None) -> Iterator[Block]:
-    for place, witness in enumerate(findings.witnesses):
-        name = Inline(witness.name, Style.NAME)
-        heading = (name, Inline(f": {witness.situation}")) if witness.situation else (name,)
-        yield ReportCard(heading, tuple(_witness(witness)), witness=place)
-    if findings.doubts:
-        yield Paragraph((Inline("Not settled:"),))
-        yield Bullets(tuple(_doubts(findings.doubts, most)))
-    if findings.proved:
-        yield Paragraph((Inline("Proved to behave as before: "), *_names(findings.proved, most)))
-
-
-def _doubts(doubts: Iterable[Doubt], most: int | None) -> Iterator[Line]:
-    alike: dict[tuple[str, str], list[str]] = {}
-    for doubt in doubts:
-        alike.setdefault((doubt.reason, doubt.searched), []).append(doubt.name)
-    for (reason, searched), names in alike.items():
-        line = (*_names(names, most), Inline(f": {reason}"))
-        yield (*line, Inline(f" (searched {searched})", Style.ASIDE)) if searched else line
-
-
-def _witness(witness: Witness) -> Iterator[Block]:
-    call = [Inline(witness.expression, Style.NAME), Inline(": ")] if witness.expression else []
-    if call or (witness.summary and not witness.shifts):  # or else the summary is the first of the shifts
-        yield Paragraph((*call, Inline(witness.summary)))
-    if witness.shifts:
-        yield OddsTable(witness.shifts)
-    if witness.policy:
-        yield Paragraph((Inline(f"Decisions: {witness.policy}.", Style.ASIDE),))
-    if witness.extent:
-        yield Paragraph(_extent(witness.extent))
-    if witness.scenario_text:
-        yield CodeListing(f"The scenario {witness.scenario or 'for it'}", witness.scenario_text.rstrip("\n"))
-    elif witness.scenario:
-        yield Paragraph((Inline("In the scenario "), Inline(witness.scenario, Style.NAME), Inline(".")))
-    if witness.commands:
-        yield CodeListing("See it, before and after", "\n".join(witness.commands))
-    if witness.example:
-        yield CodeListing("An example that only the new version passes", witness.example.rstrip("\n"), optional=True)
-
-
-def _extent(extent: Extent) -> Line:
-    share = Inline(f"{extent.affected:,} of {counted(extent.tried, 'situation')} affected.")
-    if (shift := extent.largest) is None:
-        return (share,)
-    largest = (
-        f" Largest shift, deciding at random: {shift.outcome} {format_number(shift.old)} → {format_number(shift.new)}"
-    )
-    at = [Inline(" at "), Inline(" ".join(extent.largest_at), Style.NAME)] if extent.largest_at else []
-    return share, Inline(largest), *at, Inline(".")
-
-
-def _changes(errata: Errata, most: int | None) -> Iterator[Block]:
+def _changes(comparison: Comparison, most: int | None) -> Iterator[Block]:
+    errata = comparison.errata
     outlines = {outline.name: outline for outline in errata.outlines}
     hosts = list(dict.fromkeys(change.host or change.name for change in errata.changes))
     ranks = {host: rank for rank, host in enumerate(hosts)}
@@ -173,14 +102,8 @@ def _changes(errata: Errata, most: int | None) -> Iterator[Block]:
         touched = errata.touched[change]
         repeated = following and change.host and following.host == change.host and errata.touched[following] == touched
         blocks = (*_what(change), *(() if repeated else _touches(touched, most)))
-        yield ReportCard(_heading(change), blocks, change.how, change.name)
-
-
-def _heading(change: Change) -> Line:
-    was = [Inline(", from "), Inline(change.old_name, Style.NAME)] if change.how is How.RENAMED else []
-    edited = [Inline(", and changed")] if change.how is How.RENAMED and change.edited else []
-    about = _about(change.about.title, change.about.cites)
-    return Inline(f"{change.noun} "), Inline(change.name, Style.NAME), *about, *was, *edited
+        verdict = Inline(f" ({VERDICTS[comparison.group_of[change].verdict]})", Style.ASIDE)
+        yield ReportCard((*heading_of(change), verdict), blocks, change.how, change.name)
 
 
 def _value(text: str | None, style: Style) -> Line:
@@ -209,13 +132,13 @@ def _details(change: Change) -> Rows:
 
 def _touches(touched: Touched, most: int | None) -> Iterator[Block]:
     lines = [
-        (Inline(f"{counted(len(names), noun)}: "), *_names(names, most))
+        (Inline(f"{counted(len(names), noun)}: "), *named(names, most))
         for noun, names in (("flowchart", touched.flowcharts), ("action", touched.actions))
         if names
     ]
     if touched.examples:
         few = len(touched.examples) if most is None else 2
-        titles = _names([f"“{title}”" for title in touched.examples], few, Style.PLAIN)
+        titles = named([f"“{title}”" for title in touched.examples], few, Style.PLAIN)
         lines.append((Inline(f"{counted(len(touched.examples), 'example')}: "), *titles))
     if lines:
         yield Bullets(tuple(lines), "Touches")
@@ -246,7 +169,7 @@ def _breakage(breakage: Breakage) -> Iterator[Block]:
 
 
 def _example(title: str, about: About, note: str) -> Line:
-    return Inline("example"), *_about(title, about.cites), Inline(f" ({note})", Style.ASIDE)
+    return Inline("example"), *titled(title, about.cites), Inline(f" ({note})", Style.ASIDE)
 
 
 def _layer(layer: LayerReview) -> Iterator[Block]:
@@ -257,7 +180,7 @@ def _layer(layer: LayerReview) -> Iterator[Block]:
         heading = Inline(f"{each.what} "), Inline(each.name, Style.NAME), Inline(f": {state} ")
         blocks: list[Block] = []
         if each.changes:
-            blocks.append(Bullets(tuple((Inline(f"{change.how} "), *_heading(change)) for change in each.changes)))
+            blocks.append(Bullets(tuple((Inline(f"{change.how} "), *heading_of(change)) for change in each.changes)))
         if each.faults:
             blocks.append(_faults(each.faults))
         yield ReportCard((*heading, Inline(place_of(each.span), Style.ASIDE)), tuple(blocks))
@@ -278,6 +201,6 @@ def _supporting(changes: Iterable[Change]) -> Iterator[Block]:
     for change in changes:
         texts = [Inline(text, style) for text, style in ((change.old, Style.OLD), (change.new, Style.NEW)) if text]
         shown = [inline for mark, text in zip((": ", " → "), texts, strict=False) for inline in (Inline(mark), text)]
-        lines.append((Inline(f"{change.how} {change.noun}"), *_about(change.name, change.about.cites), *shown))
+        lines.append((Inline(f"{change.how} {change.noun}"), *titled(change.name, change.about.cites), *shown))
     if lines:
         yield Bullets(tuple(lines))

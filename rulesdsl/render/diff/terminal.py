@@ -23,6 +23,7 @@ from rulesdsl.render.diff.blocks import (
     Rows,
     Style,
 )
+from rulesdsl.render.diff.headings import VERDICTS
 
 _STYLES: dict[Style, dict[str, Any]] = {
     Style.NAME: {"bold": True},
@@ -53,7 +54,7 @@ def terminal_lines(page: Page, styled: Styled, whole: bool) -> Iterator[str]:
         yield from ("", styled(section.title, bold=True, underline=True))
         for place, block in enumerate(section.blocks):
             apart = isinstance(block, ReportCard) or (place and isinstance(section.blocks[place - 1], ReportCard))
-            lines = [f"  {line}" for line in printer.block(block)]
+            lines = [f"  {line}" if line else "" for line in printer.block(block)]
             if apart and lines:
                 yield ""
             yield from lines
@@ -72,9 +73,13 @@ class _Printer:
     def block(self, block: Block) -> Iterator[str]:
         styled = self._styled
         match block:
-            case ReportCard(heading, blocks, how):
-                yield (styled(f"{how} ", fg=_HOWS[how]) if how else "") + self.line(heading)
-                yield from (f"  {line}" for each in blocks for line in self.block(each))
+            case ReportCard(heading, blocks, how, verdict=verdict):
+                badge = styled(f"{how} ", fg=_HOWS[how]) if how else ""
+                badge += styled(f"{VERDICTS[verdict]}: ", fg=_VERDICTS[Verdict(verdict)], bold=True) if verdict else ""
+                yield badge + self.line(heading)
+                for each in blocks:
+                    yield from [""] * isinstance(each, ReportCard)
+                    yield from (f"  {line}" if line else "" for line in self.block(each))
             case Paragraph(line):
                 yield self.line(line)
             case Bullets(lines, caption):

@@ -23,7 +23,7 @@ def warnings_of(comparison: Comparison) -> list[OutOfStep]:
 
 def authors_page(comparison: Comparison, *, whole: bool, published: bool = False) -> Page:
     """Unless `whole`, long lists are cut short."""
-    page = page_of(comparison.errata, comparison.findings, whole, published)
+    page = page_of(comparison, whole, published)
     sections = (
         ReportSection("Counters, maps and set-ups", tuple(_set_ups(comparison, whole))),
         ReportSection("Passages", tuple(_passages(comparison, whole))),
@@ -34,7 +34,7 @@ def authors_page(comparison: Comparison, *, whole: bool, published: bool = False
 def authors_document(comparison: Comparison) -> dict[str, Any]:
     old, new = comparison.old, comparison.new
     sections = section_changes(old.passages, new.passages)
-    return document(comparison.errata, comparison.findings) | {
+    return document(comparison) | {
         "set_ups": compare_set_ups(old, new, comparison.versions).to_json(),
         "passages": [each.to_json() for each in sections],
         "out_of_step": [each.to_json() for each in out_of_step(comparison, sections)],

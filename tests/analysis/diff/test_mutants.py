@@ -11,6 +11,8 @@ from tests.books import project_of
 @pytest.fixture(autouse=True)
 def _less_effort(monkeypatch):
     monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._AFTER_A_WITNESS", 5_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.verdict._IN_PLAY", 40_000)
+    monkeypatch.setattr("rulesdsl.analysis.diff.behaviour.seen_calls._MOST_GAMES", 1)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,16 @@ terrain Ground:
 unit Squad
 flowchart approach(squads: list of Squad, place: Hex) -> Int:
 """
+CROSSING = """
+terrain Ground:
+    | name   | on      |
+    | clear  | hex     |
+    | woods  | hex     |
+    | bridge | hexside |
+unit Squad
+define is_bridged(a: Squad, b: Squad) -> Bool:
+    if a.hex == none or b.hex == none or distance(a.hex, b.hex) != 1: return false
+"""
 FIELD = """
 map: {columns: 3, rows: 3}
 units:
@@ -72,8 +82,10 @@ def test_units_are_friends_or_foes_as_in_the_examples(write_book, tmp_path, seco
     assert witness_holds(old, new, witness)
 
 
-def test_a_made_up_map_keeps_only_what_matters(bridges):
-    map_, _, *units = bridges["edge_cover"].scenario_text.splitlines()
+def test_a_made_up_map_keeps_only_what_matters():
+    old, new = (project_of(f"{CROSSING}    return {each}\n") for each in ("bridge in crossing(a.hex, b.hex)", "false"))
+    (witness,) = findings(old, new).witnesses
+    map_, _, *units = witness.scenario_text.splitlines()
     drawn = json.loads(map_.removeprefix("map: "))
     assert drawn.keys() == {"columns", "rows", "terrain"} and len(units) == 2
     assert {name: len(places) for name, places in drawn["terrain"].items()} == {"bridge": 1}

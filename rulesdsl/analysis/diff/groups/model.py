@@ -10,6 +10,8 @@ from rulesdsl.analysis.diff.changes import Change, How, WordingChange
 
 
 class ChangeVerdict(enum.StrEnum):
+    """The gravest first."""
+
     DIFFERS = "differs"
     UNKNOWN = "unknown"
     SAME = "same"

@@ -1,18 +1,18 @@
 """Makes the best witness of a difference: from real play if that shows one, and else from what the search made up."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import attrs
 
 from rulesdsl.analysis.diff.behaviour.aspects import Aspect
 from rulesdsl.analysis.diff.behaviour.case import Case
-from rulesdsl.analysis.diff.behaviour.compare import ways
+from rulesdsl.analysis.diff.behaviour.compare import Way, ways
 from rulesdsl.analysis.diff.behaviour.findings import Reach, Witness
 from rulesdsl.analysis.diff.behaviour.in_play import Lookout
 from rulesdsl.analysis.diff.behaviour.runner import LIMITS, Subject
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
-from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, Trials
+from rulesdsl.analysis.diff.behaviour.trials import TOO_BIG, WALKS, Trials
 from rulesdsl.analysis.diff.behaviour.version_pair import VersionPair
 from rulesdsl.analysis.diff.dependencies import Thing
 from rulesdsl.analysis.diff.witnesses.circumstances import circumstances_of
@@ -38,15 +38,23 @@ class WitnessFinder:
         self._lookout, self._has_one = Lookout(case.calls), False
 
     def in_play(self, subject: Subject) -> Witness | None:
+        """A sequence has too many decisions to list, so it is only walked: first by one who declines them all."""
+        signature = subject.signatures[1]
+        if not (subject.aspect is Aspect.WHOLE and signature and signature.form is Form.SEQUENCE):
+            return self._look(subject, ())
+        idle, *busy = ways(WALKS)
+        return None if self._has_one else self._look(subject, [idle]) or self._look(subject, busy)
+
+    def _look(self, subject: Subject, walked: Sequence[Way]) -> Witness | None:
         """Once there is one, only the calls that are known to meet the difference are tried, and no long flowchart."""
-        trials = self._trials(subject)
-        if self._left <= 0 or (self._has_one and trials.ways):
+        if self._left <= 0:
             return None
+        trials = self._trials(subject, walked)
         sightings = self._lookout.sightings(trials, min(self._left, _ONE_LOOK * self._case.effort), self._has_one)
         for sighting in itertools.islice(sightings, _MOST_SIGHTINGS):
             if self._has_one and TOO_BIG in sighting.situation.doubts and not _has_result(subject):
                 break
-            pin_answers(own := self._trials(subject), sighting.situation)
+            pin_answers(own := self._trials(subject, walked), sighting.situation)
             situation = nearest_the_start(own, sighting, self._case.calls.is_legal)
             if witness := self.confirmed(own, situation):
                 self._left, self._has_one = self._left - trials.effort, True
@@ -54,12 +62,9 @@ class WitnessFinder:
         self._left -= trials.effort
         return None
 
-    def _trials(self, subject: Subject) -> Trials:
-        """A sequence has too many decisions to list, so it is only walked, by one who declines them all."""
-        trials, signature = self._pair.trials(subject, self._trusted), subject.signatures[1]
-        trials.most_states = _MOST_STATES
-        if subject.aspect is Aspect.WHOLE and signature and signature.form is Form.SEQUENCE:
-            trials.ways = ways(0)
+    def _trials(self, subject: Subject, walked: Sequence[Way]) -> Trials:
+        trials = self._pair.trials(subject, self._trusted)
+        trials.most_states, trials.ways = _MOST_STATES, walked
         return trials
 
     def tidied(self, trials: Trials, situation: LazySituation, witness: Witness) -> Witness:
