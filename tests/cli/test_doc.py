@@ -37,7 +37,7 @@ def test_the_aids_hold_every_chart_and_table_and_each_link_leads_somewhere(cli):
     assert len(set(ids)) == len(ids) and {each.get("href") for each in body.iter() if each.get("href")} == {
         f"#{it}" for it in ids
     }
-    assert "the river is in the way @4.1" in words(cards_of(body)["Order"])
+    assert "units in(place, Squad) is empty @4.2" in words(cards_of(body)["Order"])
     assert "+2 barrage if shelled" in words(cards_of(body)["aim"])
     number = cards_of(body)["aim"].find("h3/span").text
     assert re.search(rf"▸ {number}\b", words(cards_of(body)["shoot"]))
