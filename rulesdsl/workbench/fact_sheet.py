@@ -40,6 +40,7 @@ class Line:
     counter: str | None = None  # if it is a field or a marker: of which, and its name there
     part: str | None = None
     kind: str | None = None  # of the counters that may be named in it
+    known: Sequence[str] = ()  # the counters that its rule has met, and has offered if they would do
 
 
 @attrs.frozen
@@ -90,8 +91,8 @@ def sheet(cache: BookCache, request: Draft) -> Sheet:
 
 
 def _line(item: Item, is_due: bool) -> Line:
-    unit, part = part_of(item.fact, counters_in(item.world)) or (None, None)
-    field, kind = controls.answer_field(item.question), kind_named(item.fact.type)
+    field, kind, known = controls.answer_field(item.question), kind_named(item.fact.type), counters_in(item.world)
+    unit, part = part_of(item.fact, known) or (None, None)
     return Line(
         asked=Asked.of(item.fact),
         field=field,
@@ -103,6 +104,7 @@ def _line(item: Item, is_due: bool) -> Line:
         counter=unit,
         part=part,
         kind=kind if kind and field.typed and item.world.base.schema.kinds[kind].placed else None,
+        known=known if kind else (),
     )
 
 

@@ -32,6 +32,9 @@ flowchart blast() "Blast":
         let hut = squad.inside
         if squad.hex != none and squad.type.armour + (0 if hut == none else hut.walls) < 3: squad.steps -= 1
 
+define others(squad: Squad) -> list of Squad asks "Who else is there?"
+flowchart count_heads(squad: Squad) -> Int "Count heads": return 1 + count(others(squad))
+
 flowchart rate(squad: Squad) -> Bool "Rate": return squad.range == squad.morale
 
 flowchart advance(squad: Squad, foe: Squad) "Advance":
@@ -54,6 +57,7 @@ flowchart dig(squad: Squad) "Dig":
 words Squad.type, Squad.hex: asks ""
 words Squad.morale: empty "not printed"
 words Squad.inside: asks "Is {it} in a hut?", unnamed "yes", empty "no"
+words others: rejects "name only the others" if squad in value
 words is_shelled: usual if not value
 """
 FILES = {"raid.rules": RULES}
@@ -132,6 +136,13 @@ def test_a_phone_remembers_a_counter_named_on_the_way_and_asks_a_choice_of_one_o
     start("blast")
     page.locator("[data-field=in_blast]").get_by_role("button", name="Able").click()
     expect(page.locator("[data-field='Able.steps'] [aria-pressed=true]")).to_have_text("1")
+    page.get_by_role("button", name="Pick another procedure").click()
+    page.click("[data-flow=count_heads]")
+    able = page.locator("[data-field^=others]").get_by_role("button", name="Able")
+    expect(able).to_be_visible()
+    page.locator("[data-field=squad]").get_by_role("button", name="Able").click()
+    expect(page.locator("[data-field='others(Able)']")).to_be_visible()
+    expect(able).to_have_count(0)
     page.get_by_role("button", name="Pick another procedure").click()
     page.click("[data-flow=dig]")
     page.get_by_role("button", name="Start").click()

@@ -72,7 +72,8 @@ export class Field {
     for (const chip of this.chips) chip.setAttribute("aria-pressed", this.#picked.includes(chip.dataset.word));
     if (this.menu) this.menu.value = this.several ? "" : (this.#picked[0] ?? "");
     const labelOf = (word) => this.spec.options.find((each) => each.word === word)?.label ?? word;
-    const isInMenu = Boolean(this.menu?.value) && this.spec.numeric;
-    if (this.input && !wasTyped) this.input.value = isInMenu ? "" : this.#picked.map(labelOf).join(",");
+    const isOnChip = !this.several && this.chips.some((chip) => chip.dataset.word === this.#picked[0]);
+    const isShown = (Boolean(this.menu?.value) || isOnChip) && this.spec.numeric;
+    if (this.input && !wasTyped) this.input.value = isShown ? "" : this.#picked.map(labelOf).join(",");
   }
 }

@@ -90,9 +90,9 @@ export class Sheet {
   }
 
   #row(line) {
-    const { asked, field, counter, part, kind } = line;
+    const { asked, field, counter, part, kind, known } = line;
     const own = Object.entries(this.ownCounters()).filter(([, { kinds }]) => kinds.includes(kind));
-    const others = own.filter(([name]) => field.many && !field.options.some(({ word }) => word === name));
+    const others = own.filter(([name]) => field.many && !known.includes(name));
     const spec = { ...field, options: [...field.options, ...others.map(([name]) => ({ word: name, label: name }))] };
     const change = (value, wasTyped) => {
       const text = value || (spec.many ? "[]" : "");
