@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.book.model import Book, Table, TableEntry
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.render.aids.players_words import PlayersWords
+from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.voice import Voice, spaced
 
 _MOST_CELLS = 1_000
@@ -55,9 +56,10 @@ def grid(book: Book, name: str, voice: Voice | None) -> TableShown | None:
         held = (shown(cells.get((row, column), ""), signature.result, *keys) for column in columns)
         return [shown(row, *keys, signature.result), *held]
 
+    unkeyed = voice.say(AidPhrase.RESULT) if voice else ""  # heads the one column of a table with one key
     return TableShown(
         keys=voice.series(terms) if voice else ", ".join(terms),
-        columns=[shown(column, *reversed(keys), signature.result) for column in columns],
+        columns=[shown(column, *reversed(keys), signature.result) or unkeyed for column in columns],
         rows=list(map(line, rows)),
         column_ids=columns,
         row_ids=rows,

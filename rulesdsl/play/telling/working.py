@@ -6,7 +6,7 @@ import attrs
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.engine import events
 from rulesdsl.engine.sites import Site
@@ -110,12 +110,12 @@ class WorkingTeller:
         return self.sayer.voice.listed(self._keys(signature, arguments))
 
     def _keys(self, signature: Signature, arguments: Sequence[Value]) -> Iterator[str]:
-        voice = self.sayer.voice
+        voice, is_only = self.sayer.voice, len(signature.parameters) == 1
         for parameter, value in zip(signature.parameters, arguments, strict=False):
             name, said = voice.term(signature.name, parameter.name), voice.value(value, parameter.type)
             if isinstance(value, bool):
                 yield name if value else voice.say(Phrase.KEY_DENIED, name=name)
-            elif not name or name.casefold() in said.casefold() or _speaks_for_itself(parameter.type):
+            elif not name or name.casefold() in said.casefold() or _speaks_for_itself(parameter.type, is_only):
                 yield said
             else:
                 yield voice.say(Phrase.KEY, name=name, value=said)
@@ -132,6 +132,8 @@ class WorkingTeller:
         return Setting(arguments_of(self._signature(site), arguments), world)
 
 
-def _speaks_for_itself(type_: Type) -> bool:
+def _speaks_for_itself(type_: Type, is_only_key: bool) -> bool:
     inner = without_none(type_)
-    return _speaks_for_itself(inner.item) if isinstance(inner, ListOf) else isinstance(inner, KindType)
+    if isinstance(inner, ListOf):
+        return _speaks_for_itself(inner.item, is_only_key)
+    return isinstance(inner, KindType) or (is_only_key and isinstance(inner, EnumType))
