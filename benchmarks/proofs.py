@@ -1,7 +1,8 @@
-"""`diff` on refactorings of the three series: `python -m benchmarks.proofs [COUNT [SEED]] [--twins]`.
+"""`diff` on refactorings of the three series: `python -m benchmarks.proofs [COUNT [SEED]] [--twins] [--no-search]`.
 
 The kinds of refactoring take turns, and so do the series. Each site is drawn at random from all that fit, and is passed
 over only if it or its twin does not check. With `--twins`, the same draws are made, and their twins are compared.
+With `--no-search` only the prover is asked, which is much quicker where it fails.
 """
 
 import collections
@@ -10,12 +11,14 @@ import random
 import sys
 from collections.abc import Iterator
 
+from rulesdsl.analysis.diff.behaviour.findings import Verdict
 from rulesdsl.analysis.diff.comparison import compare
 from rulesdsl.base.garbage_collection import collect_seldom
 from rulesdsl.project.files import DISK
 from rulesdsl.project.find import roots_of
 from rulesdsl.project.project import Project
 from rulesdsl.project.reloading import Reloader
+from tests.proofs import is_proved
 from tests.refactorings import Refactoring, refactorings
 
 SERIES = ("gts_combat", "tcs", "ffgd")
@@ -54,12 +57,18 @@ def drawn(seed: int) -> Iterator[tuple[Series, Refactoring]]:
                 yield chosen, site
 
 
-def main(count: int = 100, seed: int = 0, twins: bool = False) -> None:
+def verdict_on(old: Project, new: Project, searching: bool) -> Verdict:
+    if searching:
+        return compare(old, new).findings.verdict
+    return Verdict.SAME if is_proved(old.book, new.book) else Verdict.UNKNOWN
+
+
+def main(count: int = 100, seed: int = 0, twins: bool = False, searching: bool = True) -> None:
     collect_seldom()
     verdicts = collections.defaultdict(collections.Counter)
     for series, site in itertools.islice(drawn(seed), count):
         edit = site.twin if twins else site.edit
-        verdict = compare(series.project, edit.applied(series.project)).findings.verdict
+        verdict = verdict_on(series.project, edit.applied(series.project), searching)
         for row in ("all", f"kind: {edit.kind}", f"place: {site.place}", f"series: {series.name}"):
             verdicts[row][verdict] += 1
         print(f"{verdict:8}{series.name}, {edit}", flush=True)
@@ -68,4 +77,5 @@ def main(count: int = 100, seed: int = 0, twins: bool = False) -> None:
 
 
 if __name__ == "__main__":
-    main(*(int(each) for each in sys.argv[1:] if each != "--twins"), twins="--twins" in sys.argv)
+    numbers = (int(each) for each in sys.argv[1:] if each not in ("--twins", "--no-search"))
+    main(*numbers, twins="--twins" in sys.argv, searching="--no-search" not in sys.argv)

@@ -3,10 +3,14 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from rulesdsl.analysis.diff.comparison import compare
+from rulesdsl.project.files import DISK, Memory
+from rulesdsl.project.find import roots_of
+from rulesdsl.project.project import Project
 from tests import mutants
 from tests.analysis.diff.editing import projects
 from tests.proofs import is_proved
@@ -253,6 +257,10 @@ CASES = {
     "a guard tested later": [
         MENU.format("true", "cup", each) for each in ("share(u) > 4", "share(u) >= 5", "share(u) + 0 * pace > 4")
     ],
+    "a guard is not a refusal in a define": [
+        MENU.format("true", "1..3", condition).replace("too fast", "{u.load - pace} cannot be paid")
+        for condition in ("u.load - pace >= 0", "pace <= u.load", "paid(u.load - pace) >= 0")
+    ],
     "writes": flow("a = n; b = m", "b = m; a = n", "a = m; b = n", "a = n"),
     "a read after a write": flow("a = n; b = a", "a = n; b = n", "b = a; a = n"),
     "two names for one unit": flow(
@@ -369,6 +377,14 @@ CASES = {
             "if plan > 0:; >b = 1; >a = 1; else:; >a = 1; >b = 1",
         )
     ],
+    "a call near a secret": [
+        f"secret state plan: Int = 0\n{each}"
+        for each in (
+            *flow("step one:; >if plan > 0: let t = n"),
+            *(f"{each}\nflowchart g(n: Int):\n    if plan > 0: let t = n" for each in flow("step one: g(n)")),
+            *(f"{each}\nflowchart g(n: Int): let t = n" for each in flow("step one:; >if plan > 0: g(n)")),
+        )
+    ],
     "steps near a secret": [
         f"secret state plan: Int = 0\n{each}"
         for each in flow(
@@ -450,6 +466,25 @@ def test_examples_are_run_again_only_if_the_dice_may_come_in_another_order():
     both = [compared(old, each, "rulebook dice\nstate a: -5..5 = 0\n") for each in (tidied, swapped)]
     assert [each.findings.verdict for each in both] == ["same", "same"]
     assert [(each.errata.breakage.run, len(each.errata.breakage.broken)) for each in both] == [(0, 0), (1, 1)]
+
+
+def test_a_helper_that_reads_the_map_is_proved():
+    old, new = (Project(str(Path(__file__).parent / "cases" / "helper" / each)) for each in ("old", "new"))
+    assert [each.verdict for each in compare(old, new).groups] == ["same"]
+
+
+@pytest.mark.parametrize(
+    ("book", "file", "was", "now"),
+    [
+        ("gts_combat", "fire.rules", "hexes <= 1", "hexes < 2"),
+        ("ffgd_core", "fire.rules", "3 * unit.counter.range", "unit.counter.range * 3"),
+    ],
+)
+def test_a_tidying_of_a_series_is_proved(book, file, was, now):
+    path = Path(*roots_of(DISK, book, "."), file)
+    tidied = Project(book, Memory({str(path): path.read_text(encoding="utf-8").replace(was, now)}, DISK))
+    found = compare(Project(book), tidied)
+    assert ([each.verdict for each in found.groups], found.findings.verdict) == (["same"], "same")
 
 
 def test_z3_is_imported_only_for_a_query():

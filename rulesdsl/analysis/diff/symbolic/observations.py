@@ -61,7 +61,7 @@ def of_routine(version: Version, name: str) -> Iterator[Term]:
 
 def _menu_guards(run: Executor, stages: Sequence[Sequence[code.Require]]) -> None:
     for lines in stages:
-        run.block(lines)
+        run.guards(lines)
         run.note("stage")
 
 
@@ -69,9 +69,9 @@ def _action_guards(run: Executor, action: Flowchart) -> None:
     """A player puts an action together one argument at a time, and each line is tested as soon as it can be."""
     shared = len(run.book.routines[action.signature.name.rpartition(".")[0]].inputs)
     first, *later = stages_of(action, shared)
-    run.block(first)
+    run.guards(first)
     for parameter, lines in zip(action.inputs[shared:], later, strict=True):
         (options,) = run.each([parameter.source])
         run.note("options", options)
         run.fail_if(negation(lists.contains(options, run.state.locals[parameter.local.number])))
-        run.block(lines)
+        run.guards(lines)

@@ -45,6 +45,7 @@ def solve(claims: Iterable[Term], resources: int) -> Answer:
     context = z3.Context()
     solver = z3.SimpleSolver(ctx=context)
     solver.set("rlimit", min(resources, 2**32 - 1))
+    solver.set("ctrl_c", False)  # or it would take an interrupt for its own, and answer "unknown"
     solver.from_string(text)
     outcome = solver.check()
     if outcome != z3.sat:

@@ -61,6 +61,7 @@ class Executor(Expressions):
         self._callers = callers
         self._places: dict[str, int] = {}
         self._in_handler = False
+        self._step_is_a_call = False  # the log has then just shown the step, so the call in it tells nobody more
 
     def result_of(self, name: str, arguments: Sequence[Term]) -> Term:
         routine = self.book.routines[name]
@@ -78,7 +79,7 @@ class Executor(Expressions):
     def _follow(self, name: str, arguments: Sequence[Term]) -> Term:
         routine, outer = self.book.routines[name], self.state
         self.version.relies_on(name)
-        if isinstance(routine, Flowchart):
+        if isinstance(routine, Flowchart) and not self._step_is_a_call:
             self.log(("enter", name), *arguments)
         locals_ = {each.local.number: value for each, value in zip(routine.inputs, arguments, strict=True)}
         callee = Executor(self.version, attrs.evolve(self.state, guard=TRUE, locals=locals_), (*self._callers, name))
@@ -179,8 +180,8 @@ class Executor(Expressions):
                 self.state = self.state.changed(("remove", without_none(unit.type)), removed)
             case code.Say(text, to):
                 self.note("say", *self.each([to, text]))
-            case code.Require(condition, reason):
-                self.fork(self.truth(condition), lambda: None, lambda: self._refuse(reason))
+            case code.Require():
+                self._require(node, "refuse")
             case code.Secretly(side, body):
                 self._pause("secret", self.value(side))
                 with self._closing(lambda: self._pause("no longer secret"), when_cancelled=True):
@@ -214,10 +215,18 @@ class Executor(Expressions):
     def _pause(self, event: str, *arguments: Term) -> None:
         self.state = self.state.after_pause(event, *arguments)
 
-    def _refuse(self, reason: code.Expr) -> None:
-        given = self.value(reason)
-        self.note("refuse", self.state.position(), given)
-        self.fail_if(TRUE)
+    def guards(self, lines: Sequence[code.Require]) -> None:
+        """These only keep an action off its menu, where a `require` in a define that they call ends the run."""
+        for line in lines:
+            self._require(line, "not offered")
+
+    def _require(self, line: code.Require, event: str) -> None:
+        def refuse() -> None:
+            reason = self.value(line.reason)
+            self.note(event, self.state.position(), reason)
+            self.fail_if(TRUE)
+
+        self.fork(self.truth(line.condition), lambda: None, refuse)
 
     def _return(self, result: Term) -> None:
         self.state = attrs.evolve(self.state, result=result)
@@ -283,16 +292,21 @@ class Executor(Expressions):
 
     def _step(self, step: Step) -> None:
         with self._expiry(step), self._handlers(step):
-            self.log(("enter", self._places[step.name]))
+            self._log_entry(step)
+            self._step_is_a_call = _is_one_call(step)
             self._steps(step.body, step.phases)
+            self._step_is_a_call = False
 
     def _handler(self, handler: Step) -> None:
         outer, self._in_handler = self._in_handler, True
         with self._expiry(handler):
-            self.log(("enter", self._places[handler.name]))
+            self._log_entry(handler)
             self.block(handler.body)
         self._in_handler = outer
         self.land(END_OF_HANDLER)
+
+    def _log_entry(self, step: Step) -> None:
+        self.log(("enter", len(self._callers), self._places[step.name]))
 
     def _judge_afresh(self, own_code: object) -> None:
         if needed := self.version.judgements_in(own_code):
@@ -332,6 +346,14 @@ class Executor(Expressions):
             self.state = self.state.changed(("expire", slots))
 
         return self._closing(expire, when_cancelled=True) if slots else contextlib.nullcontext()
+
+
+def _is_one_call(step: Step) -> bool:
+    """With no result, and with only locals for arguments. A side's log leaves out those that may hold a secret."""
+    match step.body, step.phases:
+        case (code.Evaluate(code.Call(_, arguments, type=Plain.NOTHING)),), ():
+            return all(isinstance(each.value, code.Variable) for each in arguments)
+    return False
 
 
 def _goes_back(steps: Sequence[Step]) -> bool:
