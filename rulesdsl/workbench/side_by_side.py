@@ -19,7 +19,7 @@ from rulesdsl.workbench import logs, step
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.walker import Answer, Asked, Walk
-from rulesdsl.workbench.working import Call, call_of, working
+from rulesdsl.workbench.working import Call, call_of, expression_of, working
 
 _MAKING = ("change", "move")  # the tones in which an expression's own units come into being
 
@@ -113,7 +113,8 @@ def _teller(walker: step.ShownWalk, call: Call | None) -> RunTeller:
     narrator = walker.narrator
     voice = narrator.voice if narrator else Voice(walker.program.schema, catalogue=walker.interpreter.catalogue)
     signature, arguments = (call.signature, call.arguments) if call else (walker.signature, walker.found.arguments)
-    return RunTeller(walker.session, narrator, voice, signature, dict(arguments))
+    result = signature.result if signature else expression_of(walker).type
+    return RunTeller(walker.session, narrator, voice, signature, dict(arguments), result)
 
 
 def _shown(walker: step.ShownWalk, teller: RunTeller, call: Call | None) -> step.WalkSeen:

@@ -34,11 +34,14 @@ class Call:
     session: Session  # in which the arguments were worked out, and their units made
 
 
+def expression_of(walker: Walker) -> code.Expr:
+    source, units = Source("the expression", walker.walk.expression), walker.session.world.base.setup.units
+    return bare(walker.project.checked.expression(source, (), units, effects=True))
+
+
 def call_of(walker: Walker) -> Call | None:
     """None unless its expression is one call of a rule that changes nothing."""
-    project, base = walker.project, walker.session.world.base
-    source = Source("the expression", walker.walk.expression)
-    node = bare(project.checked.expression(source, (), base.setup.units, effects=True))
+    project, base, node = walker.project, walker.session.world.base, expression_of(walker)
     if not isinstance(node, code.Call) or node.effect:
         return None
     signature = project.book.routines[node.name].signature

@@ -117,6 +117,20 @@ def test_renames_rewordings_and_bookkeeping_do_not_part_them(folder):
     assert both.give("no") == [("Tries", "0", "1")]  # at the end, it is all that differs
 
 
+@pytest.mark.parametrize(
+    ("was", "now", "row"),
+    [
+        ('say "{n} lost"', 'say "{n + 1} lost"', ("What the players are told", "1 lost", "2 lost")),
+        ("{n} times", "{2 * n} times", ("What comes next", "Player: Fire 1 times?", "Player: Fire 2 times?")),
+        ("    let n = 1", "    let n = 1\n    new Wreck()", ("Wreck 1: in play", "no", "yes")),
+    ],
+)
+def test_what_is_told_asked_or_made_parts_them(folder, was, now, row):
+    old = 'rulebook g\nunit Wreck\nflowchart f() -> Bool:\n    let n = 1\n    say "{n} lost"\n'
+    old += '    return ask player "Fire {n} times?"\n'
+    assert Both(folder, old.replace(was, now), "f", old=old).ask(seeks=True) == [row]
+
+
 def test_a_write_may_move_across_a_roll(folder):
     start = "rulebook g\nstate losses: 0..9 = 0\nflowchart f() -> Int:\n"
     old, new = (

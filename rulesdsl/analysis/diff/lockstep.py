@@ -37,8 +37,9 @@ from rulesdsl.play.telling.futures import falls
 from rulesdsl.wording.messages import Quotation, message_of
 from rulesdsl.wording.values import as_words, option_word
 
-_MOST_MOVES = 2_500  # that a search makes
-_MOST_ANSWERS = 40  # that it tries at one question
+_EFFORT = 8_000  # of a search, in moves
+_WORK_PER_MOVE = 200  # a move that takes more work counts as several
+_MOST_ANSWERS = 60  # that are tried at one question
 
 Pair: TypeAlias = tuple[Session, Session]
 Way: TypeAlias = list[tuple[Value, Value]]  # answers, each as the old version spells it and as the new does
@@ -117,9 +118,9 @@ class Lockstep:
             case Roll(_, _, faces, count, pool):
                 return Roll, tuple(sorted(faces)), count, pool
             case Decision() | Entry():
-                return type(stop), self.spelling(stop.side)
+                return type(stop), self.spelling(stop.side), self._inserted(stop.prompt)
             case Selection():
-                return Selection, self.spelling(stop.side), stop.low, stop.high
+                return Selection, self.spelling(stop.side), self._inserted(stop.prompt), stop.low, stop.high
             case Manual():
                 return Manual, self._inserted(stop.prompt)
             case Fact():
@@ -146,9 +147,11 @@ class Lockstep:
         )
 
     def _said(self, runs: Pair) -> tuple[events.Said | None, ...]:
-        told = ([it for it in run.events() if isinstance(it, events.Said) and self._inserted(it.text)] for run in runs)
-        pairs = itertools.zip_longest(*told)
-        return next((it for it in pairs if len({each and self._inserted(each.text) for each in it}) > 1), ())
+        def gist(said: events.Said | None) -> object:
+            return said and (self.spelling(said.to), self._inserted(said.text))
+
+        told = ([each for each in run.events() if isinstance(each, events.Said)] for run in runs)
+        return next(((old, new) for old, new in itertools.zip_longest(*told) if gist(old) != gist(new)), ())
 
     def _cells(self, runs: Pair) -> tuple[CellDifference, ...]:
         """Of a unit that is in play in only one version, nothing else is worth telling."""
@@ -215,22 +218,23 @@ class Lockstep:
     def _search(self, runs: Pair, script: Sequence[str]) -> tuple[Way, bool]:
         """Best first: whatever has used more of the script, and then whatever is shorter."""
         queue: list[tuple[int, int, int, Pair, Way]] = [(0, 0, 0, runs, [])]
-        furthest, moves, seen = queue[0], itertools.count(1), set[Hashable]()
+        furthest, effort, seen = queue[0], 0, set[Hashable]()
         while queue:
             rank, _, _, here, way = entry = heapq.heappop(queue)
             furthest = entry if rank < furthest[0] else furthest
             for answer, is_scripted in _answers(here[1].waiting, script[-rank:][:1]):
-                if (move := next(moves)) > _MOST_MOVES:
+                if effort > _EFFORT:
                     return furthest[-1], False
                 if (found := self.after(here, answer)) is None:
                     continue
                 forks, given = found
+                effort += 1 + sum(it.world.base.limits.work - it.world.fuel for it in forks) // _WORK_PER_MOVE
                 if self.parting(forks):
                     return [*way, given], True
                 state = rank - is_scripted, *((it.now.registers.frame, it.world.changes()) for it in forks)
                 if forks[1].waiting and state not in seen:
                     seen.add(state)
-                    heapq.heappush(queue, (rank - is_scripted, len(way) + 1, move, forks, [*way, given]))
+                    heapq.heappush(queue, (rank - is_scripted, len(way) + 1, effort, forks, [*way, given]))
         return furthest[-1], False
 
 

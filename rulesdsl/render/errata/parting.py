@@ -44,6 +44,7 @@ class RunTeller:
     voice: Voice
     signature: Signature | None  # of what is run, or of what an expression calls
     arguments: dict[str, Value]
+    type: Type  # of its result
 
     def value(self, value: Value, type_: Type) -> str:
         return self.voice.value(value, type_) if self.narrator else option_word(value)
@@ -54,7 +55,7 @@ class RunTeller:
         if not (self.narrator and slot):
             return cell_word(cell)
         owners = _OWNERS.get(slot.home) or slot.per
-        own = {HEX: voice.say(RulePhrase.HEX), SIDE: voice.say(E.SIDE), REMOVED: voice.say(Phrase.OUT_OF_PLAY)}
+        own = {HEX: voice.say(RulePhrase.HEX), SIDE: voice.say(E.SIDE), REMOVED: voice.say(RulePhrase.IN_PLAY)}
         what = own.get(slot.key) or voice.noun(slot, kind)
         return capitalised(voice.topic(voice.value(cell[1], owners) if owners else "", what))
 
@@ -69,7 +70,7 @@ class RunTeller:
     def result(self) -> str:
         result, signature = self.session.result, self.signature
         if not (self.narrator and signature):
-            return self.value(result, Plain.UNKNOWN)
+            return self.value(result, self.type)
         setting = Setting({**self.arguments, "result": result}, lambda: self.session.world)
         return self.narrator.sayer.result(signature, setting)
 
@@ -98,7 +99,10 @@ class RunTeller:
         return self.voice(message_of(text)) if self.narrator else str(text)
 
     def said(self, event: Said | None) -> str:
-        return self.text(event.text) if event else _NOTHING
+        if event is None:
+            return _NOTHING
+        voice, text = self.voice, self.text(event.text)
+        return voice.say(Phrase.SAID_TO, side=self.value(event.to, voice.schema.sides), text=text) if event.to else text
 
 
 def differences(parting: Parting, old: RunTeller, new: RunTeller) -> Iterator[Difference]:
@@ -120,4 +124,6 @@ def differences(parting: Parting, old: RunTeller, new: RunTeller) -> Iterator[Di
 def _cell(difference: CellDifference, old: RunTeller, new: RunTeller) -> Difference:
     (was, now), values = difference.cells, difference.values
     what = new.cell(now) if now else old.cell(was) if was else ""
+    if new.narrator and any(each and each[0] == REMOVED for each in (was, now)):  # its row is "in play"
+        values = tuple(not each for each in values)
     return Difference(what, old.content(was, values[0]), new.content(now, values[1]))

@@ -121,6 +121,13 @@ export class SideBySide {
     this.#ask();
   }
 
+  /** It may take a while, so its `control` gives way to one that cancels it. */
+  #seek(control) {
+    const cancel = button(t("Cancel"), () => this.#ask());
+    control.replaceWith(h("span.soft", {}, t("Looking for where the versions part…"), " ", cancel));
+    this.#ask({ seeks: true });
+  }
+
   #answer(to, text) {
     if (!this.#busy) this.#ask({ given: { to, text } });
   }
@@ -132,7 +139,7 @@ export class SideBySide {
       return lines.length > 0 && h("ol.log", {}, logLines(lines, walks[side].tables, goBack));
     };
     const isOver = walks.every((walk) => !walk.question);
-    const seek = button(t("Go to where they part"), () => this.#busy || this.#ask({ seeks: true }));
+    const seek = button(t("Go to where they part"), () => this.#busy || this.#seek(seek));
     const questions = this.#questions(walks);
     const isOnlyValues = this.state.witness.walks[1].expression && walks.every((walk) => walk.end || walk.ending);
     fill(
