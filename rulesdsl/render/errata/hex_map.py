@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 import attrs
 
@@ -21,6 +22,9 @@ _HALF = _RADIUS * math.sqrt(3) / 2  # from the middle of a hex to the middle of 
 _AROUND = 2  # hexes shown on each side of the changes
 _MOST_ACROSS = 16  # hexes with changes in one picture, each way
 _CROSSING = ("road", "track", "railway", "bridge")  # these run from hex to hex, and the others along the side
+_LEGIBLE = 0.8  # the least scale, on a phone
+
+_Place: TypeAlias = tuple[int, int]  # a column and a row
 
 
 @attrs.frozen
@@ -34,31 +38,38 @@ def map_figure(board: Board, marks: MapMarks, looks: Looks, voice: Voice, captio
     """None if the map no longer has any of the hexes."""
     beside = (label for side in marks.hexsides for label in side.split("-"))
     places = sorted(board.column_and_row(each) for each in {*marks.hexes, *beside} if each in board)
+    moves = [[*map(board.column_and_row, each)] for each in marks.moves if all(it in board for it in each)]
     painter = _Painter(board, marks, looks)
-    pictures = tuple(painter.picture(_window(board, each), caption) for each in _clusters(places))
+    pictures = tuple(painter.picture(_window(board, each), caption) for each in _clusters(places, moves))
     chart = voice.schema.terrain
     used = [each for each in chart.type.members if each in painter.used] if chart else []
     legend = tuple((painter.swatch(each), voice.member(chart.type, each)) for each in used if chart)
     return Figure(pictures, caption, legend=legend) if pictures else None
 
 
-def _clusters(places: Sequence[tuple[int, int]]) -> Iterable[list[tuple[int, int]]]:
-    """Each place goes in the first picture that can take it in. `places` are in order of column."""
-    clusters: list[list[tuple[int, int]]] = []
-    rows: list[tuple[int, int]] = []
-    for column, row in places:
-        for number, (top, bottom) in enumerate(rows):
-            if max(column - clusters[number][0][0], row - top, bottom - row) < _MOST_ACROSS:
-                clusters[number].append((column, row))
-                rows[number] = min(top, row), max(bottom, row)
-                break
+def _clusters(places: Iterable[_Place], moves: Iterable[Sequence[_Place]]) -> list[list[_Place]]:
+    """Changes share a picture if theirs would overlap, and so do the two ends of a move, as far as there is room."""
+    clusters: list[list[_Place]] = []
+    ends = [list(each) for each in moves if _is_small(each)]
+    taken = {place for each in ends for place in each}
+    for more in sorted([*ends, *([place] for place in places if place not in taken)]):
+        near = (it for it in clusters if _is_small([*it, *more]) and any(_is_near(a, b) for a in it for b in more))
+        if cluster := next(near, None):
+            cluster += more
         else:
-            clusters.append([(column, row)])
-            rows.append((row, row))
+            clusters.append(more)
     return clusters
 
 
-def _window(board: Board, places: Sequence[tuple[int, int]]) -> list[str]:
+def _is_small(places: Sequence[_Place]) -> bool:
+    return all(max(axis) - min(axis) < _MOST_ACROSS for axis in zip(*places, strict=True))
+
+
+def _is_near(a: _Place, b: _Place) -> bool:
+    return all(abs(x - y) <= 2 * _AROUND for x, y in zip(a, b, strict=True))
+
+
+def _window(board: Board, places: Sequence[_Place]) -> list[str]:
     columns, rows = (
         range(max(1, min(axis) - _AROUND), min(count, max(axis) + _AROUND) + 1)
         for axis, count in zip(zip(*places, strict=True), (board.columns, board.rows), strict=True)
@@ -116,6 +127,7 @@ class _Painter:
         ]
         box = f"{left:.1f} {top:.1f} {width:.1f} {height:.1f}"
         size: dict[str, str | int] = {"viewBox": box, "width": round(width), "height": round(height)}
+        size["style"] = f"--printed: {width * _LEGIBLE:.0f}px"
         return element("svg", parts, class_="map", role="img", aria_label=label, font_family=FONT, **size)
 
     def _centre(self, label: str) -> Corner:

@@ -79,5 +79,5 @@ def _figure(figure: Figure) -> Content:
     caption = element(
         "figcaption", printable(figure.caption), element("div", legend, class_="legend") if legend else None
     )
-    first, *others = (element("div", each, class_="picture") for each in figure.pictures)
-    return element("figure", caption, first), (element("figure", each) for each in others)
+    pictures = (element("div", each, class_="picture") for each in figure.pictures)
+    return element("figure", caption, element("div", pictures, class_="pictures"))

@@ -31,6 +31,7 @@ _KANA = re.compile(f"[{_HIRAGANA}{_KATAKANA}]")
 _LINES = (Tag.PARAGRAPH, Tag.CELL, Tag.HEADING_CELL)  # these hold words, and the others hold blocks
 _LEAST_SHARED = 0.4  # of their words, for two texts to be versions of each other
 _LONGEST_ISLAND = 3  # letters: so little between two changes is easier to read as part of them
+_CHOPPY = 4  # a text that keeps under half of its words, in so many pieces, is easier to read as written anew
 _MOST_PAIRS = 40_000  # of blocks that are tried against each other
 _MANY_WORDS = 2_000
 
@@ -225,7 +226,10 @@ def _shared_words(old: Sequence[_Word], new: Sequence[_Word]) -> list[tuple[int,
         is_inside = (run.a or run.b) and (run.a + run.size < len(was) or run.b + run.size < len(now))
         return bool(is_inside) and len("".join(was[run.a : run.a + run.size]).encode()) <= _LONGEST_ISLAND
 
-    return [(before[it.a + at], after[it.b + at]) for it in runs if not is_island(it) for at in range(it.size)]
+    runs = [each for each in runs if not is_island(each)]
+    if len(runs) >= _CHOPPY and 2 * sum(each.size for each in runs) < max(len(was), len(now)):
+        runs = [it for it in runs if it.a == it.b == 0 or (it.a + it.size, it.b + it.size) == (len(was), len(now))]
+    return [(before[it.a + at], after[it.b + at]) for it in runs for at in range(it.size)]
 
 
 def _between(old: Sequence[_Word], new: Sequence[_Word]) -> list[_Word]:

@@ -81,12 +81,13 @@ class _SheetBuilder:
         tidied = [Entry(it.cite, it.title, (), names=self._names(it, draft)) for it, draft in _sorted(self._tidied)]
         voice, top = self._voice, self._comparison.new.schema.layers[-1]
         old, new = self._teller.passages
-        title = voice.say(E.PAGE_TITLE, title=voice.translated(self._comparison.errata.new.title))
         caveat = self._caveat(bool(errata), bool(wording or tidied))
         passages = new.with_dropped(old)
         opening = new.body(self._introduction.latest) if self._introduction else ()
         versions = self._versions(top.version)
-        return Sheet(title, versions, errata, tuple(wording), tuple(tidied), caveat, voice, passages, tuple(opening))
+        return Sheet(
+            self._heading(), versions, errata, tuple(wording), tuple(tidied), caveat, voice, passages, tuple(opening)
+        )
 
     @functools.cached_property
     def _introduction(self) -> SectionChange | None:
@@ -95,6 +96,12 @@ class _SheetBuilder:
         added = (each for each in self._teller.sections if each.old is None and not each.cite)
         is_layer = new[-1].name not in {each.name for each in old}
         return next((each for each in added if each.latest.layer == new[-1].name), None) if is_layer else None
+
+    def _heading(self) -> str:
+        """A layer's own title may say already that it is errata."""
+        voice, title = self._voice, self._voice.translated(self._comparison.errata.new.title)
+        errata = voice.say(E.PAGE_TITLE, title="").strip(" :：")
+        return title if errata.casefold() in title.casefold() else voice.say(E.PAGE_TITLE, title=title)
 
     def _versions(self, new: str) -> str:
         was, now = (each.schema.layers[-1] for each in (self._comparison.old, self._comparison.new))
@@ -118,7 +125,9 @@ class _SheetBuilder:
     def _file(self, group: Group) -> None:
         matters = group.verdict in (ChangeVerdict.DIFFERS, ChangeVerdict.UNKNOWN)
         places = [self._place(each.name, self._cites(each), group, each.host) for each in group.changes]
-        reworded = [(it.name, self._place(it.name, (), group)) for it in group.wording if self._teller.subject(it.name)]
+        told_at = {each.name: place for each, place in zip(group.changes, places, strict=True) if matters}
+        names = (each.name for each in group.wording if self._teller.subject(each.name))
+        reworded = [(name, told_at.get(name) or self._place(name, (), group)) for name in names]
         for name, place in reworded:
             (self._errata if matters else self._wording)[place].reworded.append(name)
         is_news = not matters and self._is_news(group)
@@ -195,10 +204,10 @@ class _SheetBuilder:
         return place.title or next(filter(None, written), "") or next(titled, "")
 
     def _badge(self, draft: _Draft) -> str:
-        if draft.section:
-            is_whole = draft.section.cite and not (draft.section.old and draft.section.new)
-            return self._voice.say(E.NEW if draft.section.new else E.WITHDRAWN) if is_whole else ""
         hows = {each.how for each in draft.changes}
+        if draft.section:  # a new passage may only announce a change to an old rule
+            is_whole = draft.section.cite and not (draft.section.old and draft.section.new) and hows != {How.CHANGED}
+            return self._voice.say(E.NEW if draft.section.new else E.WITHDRAWN) if is_whole else ""
         return (
             self._voice.say(_BADGES[how])
             if len(draft.names) == 1 and (how := min(hows, default=None)) in _BADGES

@@ -13,6 +13,7 @@ from rulesdsl.book.analysis.map_forks import assuming
 from rulesdsl.book.model import Book, Define, Flowchart, Invariant, Menu, Modifiers, Routine, Step, steps_of
 from rulesdsl.book.schema import About, Die, Enum, Kind, Slot
 from rulesdsl.book.types import KindType, Plain, without_none
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.formats.prose.markdown import Node, Tag
 from rulesdsl.render.aids.players_words import Outliner, PlayersWords
 from rulesdsl.render.aids.tables import COMBINED
@@ -27,6 +28,8 @@ from rulesdsl.wording.errata_phrases import ErrataPhrase as E
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice, capitalised
+
+_PARAPHRASES = (Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.HOLDS, Verb.MEANS, Verb.GIVES, Verb.BEGINS, Verb.ROLLS)
 
 Lines: TypeAlias = Iterator[tuple[float, str]]  # each with how deep it is
 
@@ -75,6 +78,13 @@ class Statements(Mapping[str, Subject]):
             steps = steps_of(routine) if isinstance(routine, Flowchart | Menu) else ()
             found |= {f"{subject_of(key)}.{step.name}": later(self._step, key, step) for step in steps}
         return found | {key: later(self._routine, key) for key in book.routines}
+
+    def literally(self) -> "Statements":
+        """With the rulebook's names for things, but none of its sentences for what rules do."""
+        schema = self.book.schema
+        kept = {clause: each for clause, each in schema.vocabulary.clauses.items() if clause.verb not in _PARAPHRASES}
+        schema = attrs.evolve(schema, vocabulary=attrs.evolve(schema.vocabulary, clauses=kept))
+        return Statements(attrs.evolve(self.book, schema=schema), self.voice)
 
     def _scope(self, routine: str = "") -> Scope:
         return Scope.of(self.book, self.voice, routine)

@@ -70,6 +70,10 @@ class ChangeTeller:
         return Statements(self.new.book, self.voice)
 
     @functools.cached_property
+    def _literal(self) -> tuple[Statements, Statements]:
+        return self.before.literally(), self.after.literally()
+
+    @functools.cached_property
     def charts(self) -> ChartTeller:
         printers = Printer(self.old, self._earlier_catalogue), Printer(self.new, self.catalogue)
         return ChartTeller(self.versions.old, *printers)
@@ -135,6 +139,8 @@ class ChangeTeller:
         lines = redlined(outline(self.voice, was.lines()), outline(self.voice, now.lines()) if now else ())
         if in_full and now and not is_marked(*lines):
             lines = redlined(outline(self.voice, was.workings()), outline(self.voice, now.workings()))
+        if in_full and now and not is_marked(*lines):  # the rulebook's own words may say the same of both
+            lines = redlined(*(outline(self.voice, each[name].workings()) for each in self._literal))
         if not is_marked(*lines):
             return []
         first, *others = (each for each in nodes_in(lines) if each.tag is Tag.PARAGRAPH)

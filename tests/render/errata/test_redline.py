@@ -24,6 +24,12 @@ def shown(parts):
         ("The result is **NE** there.", "The result is **DR** there.", "The result is [-*NE*-]{+*DR*+} there.¶"),
         ("Units stop\nat once.", "Units *stop* at\nonce.", "Units stop at once.¶"),
         ("Roll one die.", "Nobody may ever retreat here!", "[-Roll one die.-]{+Nobody may ever retreat here!+}¶"),
+        (
+            "Note: guns fire first, tanks never move at night, and scouts always hide.",
+            "Note: no unit may fire unless the tanks have orders at dawn or the scouts report back.",
+            "Note: [-guns fire first, tanks never move at night, and scouts always hide-]"
+            "{+no unit may fire unless the tanks have orders at dawn or the scouts report back+}.¶",
+        ),
         ("支配地域は湖には及ばない。", "支配地域は湖と河川には及ばない。", "支配地域は湖{+と河川+}には及ばない。¶"),
         (
             "ユニットは移動力を2消費する。",

@@ -134,3 +134,11 @@ def test_every_changed_hex_is_told_and_drawn_where_it_lies(layout):
     corners = {label: [tuple(map(float, it.split(","))) for it in each] for label, each in outlines.items()}
     touching = [it for it in hexes if sum(math.dist(a, b) < 0.3 for a in corners[it] for b in corners["0403"]) == 2]
     assert touching == list(found.new.scenario("dawn").board.neighbors("0403"))
+
+
+def test_changes_that_lie_far_apart_get_a_picture_each_unless_a_counter_moves_between_them():
+    files = {**FILES, "dawn.yaml": DAWN.replace("columns: 6", "columns: 14")}
+    found = compared(files, "woods: [0101]", "woods: [0101, 0201, 0302, 1306]", "hex: 0102", "hex: 1205")
+    maps = [each for each in sheet_element(sheet_of(found)).iter("svg") if each.get("class") == "map"]
+    outlined = [[it.get("data-hex") for it in each.iter("polygon") if it.get("data-hex")] for each in maps]
+    assert outlined == [["0201", "0302"], ["1306"], ["0102", "1205"]]

@@ -242,3 +242,23 @@ def test_what_a_layer_says_of_itself_opens_its_sheet(cli, on_disk):
     lines = read(cli("diff", layer, "--markdown").out)
     assert lines[:3] == ["Errata: House rules", "Changes to Skirmish (1.0)", "We shoot further."]
     assert "Changes of wording" not in lines
+
+
+def test_a_change_that_the_rulebooks_words_would_hide_is_told_without_them():
+    rules = RULES.replace("remove target", "target.fire_power -= 1")
+    rules += 'words Squad.fire_power: changes "{it} is weakened"\n'
+    lines = under("4.1 Apply the result", lines_of({"g.rules": rules}, "fire_power -= 1", "fire_power -= 2"))
+    assert any("[-1-] {+2+}" in each and "fire power" in each for each in lines), lines
+
+
+def test_terrain_on_a_hexside_is_said_to_lie_between_its_hexes():
+    rules = "rulebook g\nterrain Ground:\n    | name | on |\n    | clear | hex |\n    | river | hexside |\n"
+    rules += 'define reaches(start: Hex, goal: Hex) -> Bool "Reach" @1:\n    return distance(start, goal) == 1\n'
+    lines = lines_of({"g.rules": rules}, "== 1", "== 1 and river not in crossing(start, goal)")
+    assert under("1 Reach", lines)[1].endswith("{+and there is no river between the start and the goal+}.")
+
+
+def test_a_layer_of_errata_tells_each_amended_table_once_and_calls_none_new(cli):
+    lines = read(cli("diff", "bridges_errata.rules", "--markdown").out)
+    assert lines[0] == "Two Bridges: errata" and lines.count("Bridge: cover was 1, is now 0.") == 1
+    assert {"errata.1 A 2 at 2:1", "errata.2 Bridges"} <= set(lines)

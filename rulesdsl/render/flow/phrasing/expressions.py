@@ -703,7 +703,7 @@ def _comparison(scope: Scope, node: code.Binary) -> Claim:
         )
         return holds._replace(denied=denied.holds)
     if node.operator in (Operator.IN, Operator.NOT_IN):
-        found = _is(scope, noun(scope, left), _among(scope, right))
+        found = _lying_between(scope, left, right) or _is(scope, noun(scope, left), _among(scope, right))
     elif scope.fold(right) in (None, ()) or scope.fold(left) in (None, ()):
         found = _presence(scope, left if scope.fold(right) in (None, ()) else right).negated()
     elif left.type is right.type is Plain.BOOL:
@@ -713,6 +713,18 @@ def _comparison(scope: Scope, node: code.Binary) -> Claim:
     else:
         found = _is(scope, noun(scope, left), noun(scope, right))
     return found if node.operator in (Operator.EQUAL, Operator.IN) else found.negated()
+
+
+def _lying_between(scope: Scope, terrain: code.Expr, items: code.Expr) -> Claim | None:
+    """For `river in crossing(a, b)`."""
+    crossing, within = scope.resolved(items)
+    if not (
+        isinstance(terrain, code.Literal) and isinstance(crossing, code.Builtin) and crossing.native is Native.CROSSING
+    ):
+        return None
+    a, b = (operand(within, each) for each in crossing.arguments)
+    holes = {"terrain": unquoted(scope, terrain), "a": a, "b": b}
+    return _forms(scope, P.LIES_BETWEEN, P.NOT_BETWEEN, P.ASK_BETWEEN, **holes)
 
 
 def _agreement(scope: Scope, left: code.Expr, right: code.Expr) -> Claim:
