@@ -385,6 +385,17 @@ CASES = {
             *(f"{each}\nflowchart g(n: Int): let t = n" for each in flow("step one:; >if plan > 0: g(n)")),
         )
     ],
+    "answers passed on near a secret": [
+        f"secret state plan: Int = 0\n{each}"
+        for each in flow(
+            *variants(
+                'let w = choose red "Who?" from us; if …',
+                "plan > 0: hit(w); else: hit(w, true)",
+                "plan <= 0: hit(w, true); else: hit(w)",
+                "plan > 0: hit(w, true); else: hit(w)",
+            )
+        )
+    ],
     "steps near a secret": [
         f"secret state plan: Int = 0\n{each}"
         for each in flow(

@@ -79,7 +79,8 @@ class Prover:
         runs = any(isinstance(each, Flowchart | Menu) for each in routines)
         secrets = [each.secrets for each in self._editions]
         near_a_secret = runs and any(each.handles(thing.name) for each in secrets)
-        if near_a_secret and secrets[0].answers_logged(thing.name) != secrets[1].answers_logged(thing.name):
+        logged = [collections.Counter(each.answers_logged(thing.name)) for each in secrets if near_a_secret]
+        if logged and logged[0] != logged[1]:
             return False
         assuming = functools.partial(
             Assumptions, same, unproved, self._summaries[1], self._refusing, near_a_secret, _moved(routines)
