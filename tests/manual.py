@@ -198,7 +198,7 @@ class Reader:
         return done.status, done.out + done.err
 
     def _check(self, block):
-        header = re.search(r"^rulebook (\w+)", block.text, re.MULTILINE)
+        header = re.search(r"^(?:rulebook|library) (\w+)", block.text, re.MULTILINE)
         path = Path(f"{header[1] if header else 'sample'}.rules")
         path.write_text(block.text if header else f"rulebook sample\n{block.text}", encoding="utf-8")
         assert self.cli("check", path, "--json").json["errors"] == [], block.place

@@ -98,7 +98,7 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
                 outcomes.append(ExampleResult(example, error.diagnostics, frozenset()))
     looks = program.schema.looks
     rules = (site for site in program.compiled.coverable if site.routine.partition("@")[0] not in looks)
-    coverable = tuple(site for site in rules if inherited or site.about.layer in own)
+    coverable = tuple(site for site in rules if inherited or (site.about.layer in own and not site.about.library))
     return Report(tuple(outcomes), coverable, tuple(retired))
 
 

@@ -7,7 +7,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
-from rulesdsl.book.schema import REDEAL, SCORE, About, Form, Slot
+from rulesdsl.book.schema import REDEAL, SCORE, About, Form, Slot, outward
 from rulesdsl.book.types import Plain
 from rulesdsl.book.vocabulary import HOLE, Verb
 from rulesdsl.book.words.subjects import key_of
@@ -118,7 +118,7 @@ class _Finder:
                 case code.Choose(_, text) | code.ChooseSome(_, text) | code.ChooseAction(_, text):
                     yield from _in_text(subject, "a question", key_of(text), text.span)
                 case code.Require(_, reason):
-                    if not self._has([subject, subject.partition(".")[0]], Verb.REFUSAL, key=key_of(reason)):
+                    if not self._has(list(outward(subject)), Verb.REFUSAL, key=key_of(reason)):
                         fix = f'words {subject}: refusal "…" as "…"'
                         yield from _in_text(subject, "a reason", key_of(reason), reason.span, fix)
 

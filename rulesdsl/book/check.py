@@ -1,7 +1,8 @@
 """The checker's driver: from the syntax trees of a rulebook's layers to one checked book, and every diagnostic.
 
 The passes, each of which notes its faults and carries on:
-1. `layers` applies overrides, amendments and changes to steps, on the syntax alone;
+1. `imports` makes a layer of each library, and `layers` applies overrides, amendments and changes to steps, all on the
+   syntax alone;
 2. in `declarations`, `enums`, `slots` and `signatures` fill the symbol table;
 3. there too, `routines` and `initial_values` check the code, each piece against the names of its own layer, and
    then `words` checks what players are told of it;
@@ -27,6 +28,9 @@ from rulesdsl.book.editor.incremental import Reuse
 from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.expressions.dispatch import Checker
 from rulesdsl.book.fault_log import Faults
+from rulesdsl.book.imports.blame import blamed
+from rulesdsl.book.imports.instances import instantiate
+from rulesdsl.book.imports.qualifying import Namespace
 from rulesdsl.book.layers.added_names import respell_clashes
 from rulesdsl.book.layers.sources import CastOf, LayerText
 from rulesdsl.book.layers.stack import Stack
@@ -53,6 +57,7 @@ class Checked:
     symtab: SymbolTable
     _writes: Writes
     _top: str
+    _namespace: Namespace
 
     def expression(
         self, source: Source, locals: Sequence[code.Local] = (), cast: Mapping[str, str] = {}, effects: bool = False
@@ -61,7 +66,7 @@ class Checked:
 
         A plain die that it is the first to mention is added to `book.schema.dice`.
         """
-        node = parse_expression(source)
+        node = self._namespace.qualified(parse_expression(source), {each.name for each in locals})
         self.symtab.stack.faults, self.symtab.references = Faults(), {}
         scope = Checker(self.symtab, self._writes, self._top)
         scope.purity = "" if effects else "this expression"
@@ -80,11 +85,12 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
 
     With the `memo` of earlier checks, code that they found sound is not checked again unless it could now differ.
     """
-    files = [file for layer in layers for file in layer.files]
+    files = [file for layer in layers for each in (*layer.all_libraries(), layer) for file in each.files]
     broken = [node for file in files for node in file.declarations if isinstance(node, tree.Broken)]
     faults = Faults({name for node in broken for name in _names_of(node)})
     kept = memo or Memo()
-    stack = Stack(respell_clashes(layers, faults, kept), faults)
+    imported = instantiate(layers, faults, kept)
+    stack = Stack(respell_clashes(imported.layers, faults, kept), faults)
     symtab = SymbolTable(stack, outline_hosts(stack))
     whole = not broken and not faults.failed  # or else some code is left unchecked, which may hold a missing use
     _declare(symtab)
@@ -106,8 +112,8 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     if not (broken or faults.failed):
         book = Book(_schema(symtab, layers, vocabulary), routines, starts, examples, invariants, sayings)
         warn_of_leaks(symtab, book, calls, kept)
-    diagnostics = faults.in_file_order(file.source.name for file in files)
-    return Checked(book, diagnostics, symtab.references, symtab, writes, layers[-1].name)
+    diagnostics = blamed(faults.in_file_order(file.source.name for file in files), imported.instances)
+    return Checked(book, diagnostics, symtab.references, symtab, writes, layers[-1].name, imported.namespace)
 
 
 def _names_of(node: tree.Broken) -> Iterator[str]:

@@ -86,7 +86,8 @@ class Faults:
             return ""
         names = list(candidates)
         self._compared += len(names) + _COST_OF_GATHERING
-        match = closest(word, names)
+        short = {name.rpartition(".")[2]: name for name in names if "." in name}  # those of libraries
+        match = short.get(word) or closest(word, names) or short.get(closest(word, short) or "")
         if match is None:
             return ""
         self.suggested.add(match)

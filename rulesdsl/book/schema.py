@@ -26,7 +26,8 @@ class About:
     span: Span | None = None  # of the name, or of the line if there is no name; None for what is built in
     title: str = ""
     cites: tuple[str, ...] = ()  # without the `@`
-    layer: str = ""  # the rulebook whose file holds it
+    layer: str = ""  # the rulebook whose file holds it, or that uses the library whose file does
+    library: str = ""  # as that rulebook calls it
 
     def __str__(self) -> str:
         words = [f'"{self.title}"'] if self.title else []
@@ -223,3 +224,10 @@ def is_look(signature: Signature, sides: EnumType, terrain: EnumType | None) -> 
 
 def result_of_look(name: str) -> Type:
     return ListOf(Plain.TEXT) if name.endswith(LOOK_MARKS) else Plain.TEXT
+
+
+def outward(name: str) -> Iterator[str]:
+    """A name, and then each that it stands within: `Order.move.pay`, `Order.move`, `Order`."""
+    while name:
+        yield name
+        name = name.rpartition(".")[0]

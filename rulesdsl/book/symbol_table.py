@@ -103,8 +103,9 @@ class SymbolTable(TypeRelations):
     def faults(self) -> Faults:
         return self.stack.faults
 
-    def sees(self, layer: str, other: str | None) -> bool:
-        return other is None or self.stack.sees(layer, other)
+    def sees(self, layer: str, other: str | None, name: str = "") -> bool:
+        """Whether a layer sees what another declares. A library also sees what it is bound to, by its `name`."""
+        return other is None or self.stack.sees(layer, other) or name in self.stack.borrowed[layer]
 
     def refer(self, use: Span, symbol: Symbol | None, declaration: Span | None = None) -> None:
         if symbol:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Span
+from rulesdsl.book.layers.sources import InstanceName, rulebook_of
 from rulesdsl.book.schema import About
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
@@ -29,7 +30,8 @@ def mentions(root: Trees, name: str) -> bool:
 
 def about(node: tree.Cited, layer: str, span: Span | None = None) -> About:
     title = node.title.text if node.title else ""
-    return About(span or place_of(node), title, tuple(cite.rule for cite in node.cites), layer)
+    cites, library = tuple(cite.rule for cite in node.cites), str(layer) if isinstance(layer, InstanceName) else ""
+    return About(span or place_of(node), title, cites, rulebook_of(layer), library)
 
 
 def place_of(node: tree.Node) -> Span:

@@ -85,12 +85,15 @@ def explain(error: BaseException, program: Program, world: RunWorld, frame: Fram
 
 
 def located(fault: Fault, chain: Iterable[Site]) -> RunError:
-    """`chain` runs from the place of the fault out to the first flowchart."""
+    """`chain` runs from the place of the fault out to the first flowchart.
+
+    A fault within a library is placed at the author's own line that led there.
+    """
     groups = [list(group) for _, group in itertools.groupby(chain, key=lambda site: site.name)]
     limit = fault.limit if isinstance(fault, OverBudget) else None
     if not groups:
         return RunError(fault.diagnostic(), limit)
-    place = groups[0][0]
+    place = next((group[0] for group in groups if not group[0].about.library), groups[0][0])
     notes = [_link(group, first=group is groups[0]) for group in groups if group[0].name]
     if len(notes) > _LONGEST_CHAIN:
         notes[_LONGEST_CHAIN - 4 : -3] = [f"… and {len(notes) - _LONGEST_CHAIN + 1:,} more calls"]

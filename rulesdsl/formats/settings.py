@@ -55,7 +55,7 @@ class Situation:
 def apply_settings(schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str]) -> Situation:
     """Raises RulesError with a diagnostic for each word at fault."""
     draft = _Draft(schema, signature, setup)
-    settings = sorted(map(_Setting.of, words), key=lambda setting: len(setting.path))
+    settings = sorted((_Setting.of(each, schema) for each in words), key=lambda setting: len(setting.path))
     faults = draft.make_parameters(settings) | _settle(draft, settings)
     if faults:
         raise RulesError(*(faults[word] for word in dict.fromkeys(words) if word in faults))
@@ -70,10 +70,12 @@ class _Setting:
     text: str | None  # None if the word has no `=`
 
     @classmethod
-    def of(cls, word: str) -> "_Setting":
+    def of(cls, word: str, schema: Schema) -> "_Setting":
         left, *rest = split(word, "=")
         name, arguments = split_call(left)
         path = (name,) if arguments is not None else tuple(map(bare, split(_INDEX.sub(r".\1", left), ".")))
+        if (qualified := ".".join(path[:2])) in schema.states or qualified in schema.signatures:  # a library's
+            path = (qualified, *path[2:])
         return cls(word, path, arguments, word[len(left) + 1 :] if rest else None)
 
     def fault(self, message: str, fix: Fix) -> Diagnostic:

@@ -21,6 +21,8 @@ _KINDS = {
     **dict.fromkeys(["example", "invariant"], SymbolKind.Boolean),
     **dict.fromkeys(["on", "handler"], SymbolKind.Event),
     "rulebook": SymbolKind.Module,
+    "library": SymbolKind.Module,
+    "use": SymbolKind.Package,
     "member": SymbolKind.EnumMember,
     "state": SymbolKind.Variable,
     "scenario": SymbolKind.File,
@@ -71,7 +73,7 @@ def _words(outer: tree.Node, node: tree.Node) -> str:
         case tree.Broken():
             return outer.keyword
         case tree.Header():
-            return "rulebook"
+            return "library" if outer.is_library else "rulebook"
         case tree.Name() | tree.Cell():
             return "member"
         case tree.Override():
@@ -93,6 +95,8 @@ def _name(outer: tree.Node, node: tree.Node) -> tuple[str, Span]:
             return title.text, title.span
         case tree.Words(subjects):
             return ", ".join(each.text for each in subjects), subjects[0].span
+        case tree.Use(imports):
+            return ", ".join((each.alias or each.library).text for each in imports), imports[0].span
         case tree.Added():
             return "added", first_line(node.span)
         case tree.Invariant():

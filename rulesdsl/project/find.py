@@ -15,7 +15,11 @@ from rulesdsl.project.files import SUFFIX, Files, Found, is_prose, joined
 MOST_ENTRIES = 5_000  # files and folders in one rulebook
 
 BUNDLED = str(RULEBOOKS)
-_HEADER = re.compile(r"^rulebook[^\S\n]+(?:`([^`\n]+)`|([^\s\"“„«「#@`]+))", re.MULTILINE)
+STANDARD = os.path.join(BUNDLED, "std")  # the libraries that come with rulesdsl
+_HEADERS = {
+    word: re.compile(rf"^{word}[^\S\n]+(?:`([^`\n]+)`|([^\s\"“„«「#@`]+))", re.MULTILINE)
+    for word in ("rulebook", "library")
+}
 
 
 def roots_of(files: Files, spec: str, start: str) -> list[str]:
@@ -72,6 +76,20 @@ def rulebooks_in(files: Files, folder: str) -> Iterator[tuple[str, str]]:
             yield path, names[0]
 
 
+def libraries_in(files: Files, folder: str) -> Iterator[tuple[str, str]]:
+    """The path and name of each that lies at the top of a folder."""
+    for path in (each for each in _if_readable(files, folder) if each.endswith(SUFFIX)):
+        yield from ((path, name) for name in _names_in(files, path, "library"))
+
+
+def library_named(files: Files, folder: str, name: str) -> list[str]:
+    """As for `named`."""
+    path = joined(files, folder, name + SUFFIX)
+    if name.isidentifier() and files.find(path) is Found.FILE and name in _names_in(files, path, "library"):
+        return [path]
+    return [path for path, found in libraries_in(files, folder) if found == name]
+
+
 def near_miss(files: Files, path: str, written: str) -> Fix:
     """A fix for a path that leads nowhere, spelt as it was `written`; or nothing."""
     folder, name = os.path.split(path)
@@ -117,9 +135,9 @@ def header_names(files: Files, root: str, deep: bool) -> list[str]:
     return [name for path in paths if path.endswith(SUFFIX) for name in _names_in(files, path)]
 
 
-def _names_in(files: Files, path: str) -> list[str]:
+def _names_in(files: Files, path: str, word: str = "rulebook") -> list[str]:
     try:
         text = decode(files.read(path), path).text
     except RulesError:
         return []
-    return [as_name(quoted or plain) for quoted, plain in _HEADER.findall(text)]
+    return [as_name(quoted or plain) for quoted, plain in _HEADERS[word].findall(text)]

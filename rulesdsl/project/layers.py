@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import attrs
@@ -13,7 +13,9 @@ from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.project.files import Files, Found, beside, folder_around, placed, source_of
-from rulesdsl.project.find import BUNDLED, named, near_miss, rulebooks_in, rules_files
+from rulesdsl.project.find import BUNDLED, STANDARD, library_named, named, near_miss, rulebooks_in, rules_files
+from rulesdsl.project.libraries import LibraryShelf, library_header
+from rulesdsl.project.manifest import UsedLibrary
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_file
 
@@ -29,9 +31,25 @@ class LayerOrder:
     diagnostics: tuple[Diagnostic, ...]
     roots: Mapping[str, str]  # the file or folder of each layer, in their order
 
+    @property
+    def libraries(self) -> tuple[UsedLibrary, ...]:
+        return tuple(each for layer in self.layers or () for each in _libraries_of(layer))
+
+    @property
+    def files(self) -> list[tree.File]:
+        """Those of the layers and of their libraries."""
+        return [file for layer in self.layers or () for each in (*layer.all_libraries(), layer) for file in each.files]
+
+
+def _libraries_of(layer: LayerText) -> Iterator[UsedLibrary]:
+    uses = (node for node in layer.declarations() if isinstance(node, tree.Use) and node.cites)
+    cited = {layer.libraries[each.span].name for use in uses for each in use.imports}
+    for each in layer.all_libraries():
+        yield UsedLibrary(layer.name, each.files[0].source.name, each.name in cited)
+
 
 def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_file) -> LayerOrder:
-    walk = _Walk(files, parse)
+    walk = _Walk(files, parse, len(roots) > 1)
     own = [walk.visit(root, None) for root in roots]
     layers = tuple(layer for layer in walk.done.values() if layer)
     asked = tuple(dict.fromkeys(filter(None, own)))
@@ -50,7 +68,8 @@ class _Opened:
 class _Walk:
     """Mutable. A depth-first search along `extends`, keyed by the identity of each layer's file or folder."""
 
-    def __init__(self, files: Files, parse: Parse) -> None:
+    def __init__(self, files: Files, parse: Parse, has_several_roots: bool) -> None:
+        self._has_several_roots = has_several_roots
         self.files = files
         self.parse = parse
         self.diagnostics: list[Diagnostic] = []
@@ -58,6 +77,7 @@ class _Walk:
         self.done: dict[str, LayerText | None] = {}
         self._open: dict[str, _Opened] = {}
         self._names: dict[str, tuple[str, Span]] = {}  # -> the layer's root, and its name in its header
+        self._shelf = LibraryShelf(files, self._parse_file, self._refuse)
 
     def visit(self, root: str, via: Span | None) -> str | None:
         """The layer's name, once it and its bases are in `done`."""
@@ -82,6 +102,10 @@ class _Walk:
         parsed = self._parse(root, via)
         if parsed is None:
             return None
+        libraries = [file for file in parsed if library_header(file)]
+        if len(libraries) == len(parsed) == 1:
+            return self._library_alone(parsed[0], root, via)
+        parsed = tuple(file for file in parsed if not library_header(file)) or parsed
         headers: list[tree.Header | tree.Broken] = [header for file in parsed for header in _headers(file)]
         if len(headers) != 1:
             self._refuse(_many_headers(root, headers) if headers else _no_header(root, parsed, via))
@@ -89,18 +113,29 @@ class _Walk:
         (header,) = headers
         name = header.name.text if header.name else _name_for(root)
         self._claim(name, root, (header.name or header).span)
+        used = self._shelf.used_by(parsed, libraries, folder_around(self.files, root))
         if isinstance(header, tree.Broken):
             # Without its bases, every use of one of their names would be a further, false error.
             self.whole &= not re.search(r"\bext", header.span.text)
-            return LayerText(name, parsed, None, ())
+            return LayerText(name, parsed, None, (), used)
         self._open[identity] = _Opened(name, via)
         bases = [self.visit(path, base.span) for base in header.extends if (path := self._locate(base, root))]
         del self._open[identity]
-        return LayerText(name, parsed, header, tuple(dict.fromkeys(filter(None, bases))))
+        return LayerText(name, parsed, header, tuple(dict.fromkeys(filter(None, bases))), used)
+
+    def _library_alone(self, file: tree.File, root: str, via: Span | None) -> LayerText | None:
+        """It can be checked and tested by itself, but nothing is stacked on it."""
+        library = self._shelf.library_in(file, via)
+        if library and library.header and not (via or self._has_several_roots):
+            self._claim(library.name, root, library.header.name.span)
+            return library
+        if library:
+            message, fix = f"`{library.name}` is a library, and no rulebook", f"bring it in with `use {library.name}`"
+            self._refuse(Diagnostic(message, via, fix=fix, code=Code.LAYER))
+        return None
 
     def _parse(self, root: str, via: Span | None) -> tuple[tree.File, ...] | None:
         paths: list[str] = []
-        parsed = []
         try:
             paths = rules_files(self.files, root)
             if not paths:
@@ -108,15 +143,17 @@ class _Walk:
                 self._refuse(Diagnostic(message, via, fix="check the path", code=Code.LAYER))
         except RulesError as error:
             self._refuse(*placed(error, via))
-        for path in paths:
-            try:
-                file, faults = self.parse(source_of(self.files, path))
-            except RulesError as error:
-                self._refuse(*placed(error, via))
-            else:
-                parsed.append(file)
-                self.diagnostics += faults
+        parsed = [file for path in paths if (file := self._parse_file(path, via))]
         return tuple(parsed) if paths and len(parsed) == len(paths) else None
+
+    def _parse_file(self, path: str, via: Span | None) -> tree.File | None:
+        try:
+            file, faults = self.parse(source_of(self.files, path))
+        except RulesError as error:
+            self._refuse(*placed(error, via))
+            return None
+        self.diagnostics += faults
+        return file
 
     def _claim(self, name: str, root: str, span: Span) -> None:
         other, first = self._names.setdefault(name, (root, span))
@@ -158,6 +195,8 @@ class _Walk:
         known = [each for where in (folder, BUNDLED) for each in rulebooks_in(self.files, where)]
         called = next((name for path, name in known if _name_for(path) == base.text), None)
         fix = f"the one with that file name has the header `rulebook {called}`: use that name" if called else ""
+        if any(library_named(self.files, where, base.text) for where in (folder, STANDARD)):
+            fix = f"`{base.text}` is a library: bring it in on a line of its own, with `use {base.text}`"
         self._refuse(
             Diagnostic(
                 f"there is no rulebook called `{base.text}` to extend",

@@ -48,7 +48,8 @@ def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files
         order = stack_layers(recorder, roots_of(recorder, spec, os.fspath(start)))
         loaded = check_layers(order, recorder, None, PieceMap({}))
     reader_warnings.post(warnings)
-    manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings), roots=tuple(order.roots.items()))
+    roots = tuple(order.roots.items())
+    manifest = attrs.evolve(loaded.manifest, warnings=tuple(warnings), roots=roots, libraries=order.libraries)
     return attrs.evolve(loaded, diagnostics=(*warnings, *loaded.diagnostics), manifest=manifest)
 
 
@@ -60,7 +61,7 @@ def check_layers(order: LayerOrder, recorder: Recorder, memo: Memo | None, piece
     casts = _Casts(recorder, memo or Memo())
     checked = check_book(order.layers, casts.of, memo)
     unread = tuple(dict.fromkeys(map(piece_map.diagnostic, casts.faults)))
-    names = [file.source.name for layer in order.layers for file in layer.files]
+    names = [file.source.name for file in order.files]
     diagnostics = _in_reading_order([*found, *unread, *map(piece_map.diagnostic, checked.diagnostics)], names)
     return Loaded(checked, diagnostics, recorder.manifest(), order, unread)
 

@@ -24,12 +24,20 @@ class FileQuery(enum.StrEnum):
 
 
 @attrs.frozen
+class UsedLibrary:
+    layer: str  # the rulebook that uses it
+    path: str
+    is_cited: bool  # it goes by that rulebook's rule numbers, and so its own passages are not wanted
+
+
+@attrs.frozen
 class Manifest:
     """Relative paths stay relative, so from another working folder it is not current."""
 
     answers: tuple[tuple[FileQuery, str, Answer], ...]
     warnings: tuple[Diagnostic, ...] = ()  # about how the files were read, to be repeated with a cached result
     roots: tuple[tuple[str, str], ...] = ()  # each layer, with its file or folder
+    libraries: tuple[UsedLibrary, ...] = ()
 
     @property
     def digests(self) -> dict[str, str]:

@@ -18,7 +18,7 @@ from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project import cache
 from rulesdsl.project.files import DISK, Files
-from rulesdsl.project.manifest import Manifest
+from rulesdsl.project.manifest import Manifest, UsedLibrary
 
 if TYPE_CHECKING:
     from rulesdsl.book.check import Checked
@@ -75,9 +75,10 @@ class Project:
 
         return Translations(*self._places())
 
-    def _places(self) -> tuple[Files, Mapping[str, str]]:
-        """Where the prose and the catalogues are: the file or folder of each layer."""
-        return self.files, dict(self._recalled.roots) if self._recalled else self.loaded.order.roots
+    def _places(self) -> tuple[Files, Mapping[str, str], Sequence[UsedLibrary]]:
+        """Where the prose and the catalogues are: the file or folder of each layer, and the file of each library."""
+        known = self._recalled or self.loaded.order
+        return self.files, dict(known.roots), known.libraries
 
     @property
     def schema(self) -> Schema:

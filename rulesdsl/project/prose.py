@@ -1,7 +1,7 @@
 """Finds and reads the prose of each layer, and holds the rules' citations to it."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -10,18 +10,37 @@ from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.base.source import Source
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.prose.passages import Passages, stack_passages, versions_of
-from rulesdsl.formats.prose.sections import sections_of
+from rulesdsl.formats.prose.sections import Passage, sections_of
 from rulesdsl.project.files import PROSE, SUFFIX, Files, Found, is_prose, joined, source_of
 from rulesdsl.project.find import files_beneath
+from rulesdsl.project.manifest import UsedLibrary
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
 
 
-def read_passages(files: Files, roots: Mapping[str, str]) -> Passages:
-    """`roots` has the file or folder of each layer, bases first. A file that cannot be read is a warning."""
+def read_passages(files: Files, roots: Mapping[str, str], libraries: Sequence[UsedLibrary] = ()) -> Passages:
+    """`roots` has the file or folder of each layer, bases first. A file that cannot be read is a warning.
+
+    A library's passages follow those of the rulebook that first uses it, which may have its own in their place.
+    """
     faults: list[Diagnostic] = []
-    layers = [sections_of(list(_sources(files, root, faults)), layer) for layer, root in roots.items()]
+    layers, told = [], set[str]()
+    for layer, root in roots.items():
+        used = [each for each in libraries if each.layer == layer]
+        theirs = {path for each in used for path in library_prose(files, each.path)}
+        own = [each for each in _sources(files, root, faults) if each.name not in theirs]
+        sections = list(sections_of(own, layer))
+        ids = {each.id for each in sections if isinstance(each, Passage)}
+        for path in (each.path for each in used if not each.is_cited and each.path not in told):
+            more = sections_of(list(_read(files, library_prose(files, path), faults)), layer)
+            sections += (each for each in more if not (isinstance(each, Passage) and each.id in ids))
+        told.update(each.path for each in used)
+        layers.append(sections)
     return stack_passages(layers, (attrs.evolve(each, severity=Severity.WARNING) for each in faults))
+
+
+def library_prose(files: Files, path: str) -> list[str]:
+    return [own] if files.find(own := f"{path.removesuffix(SUFFIX)}.{PROSE}") is Found.FILE else []
 
 
 def prose_files(files: Files, root: str) -> list[str]:
@@ -43,6 +62,10 @@ def _sources(files: Files, root: str, faults: list[Diagnostic]) -> Iterator[Sour
         paths = prose_files(files, root)
     except RulesError as error:
         faults += error.diagnostics
+    return _read(files, paths, faults)
+
+
+def _read(files: Files, paths: Iterable[str], faults: list[Diagnostic]) -> Iterator[Source]:
     for path in paths:
         try:
             yield source_of(files, path)
@@ -52,7 +75,10 @@ def _sources(files: Files, root: str, faults: list[Diagnostic]) -> Iterator[Sour
 
 def prose_faults(passages: Passages, layers: Iterable[LayerText]) -> list[Diagnostic]:
     """All warnings. Only a layer that has some passages is expected to have one for each of its citations."""
-    written = {version.layer for passage in passages.values() for version in versions_of(passage)}
+    layers = list(layers)
+    borrowed = {it.files[0].source.name.removesuffix(SUFFIX) for layer in layers for it in layer.all_libraries()}
+    versions = (version for passage in passages.values() for version in versions_of(passage))
+    written = {each.layer for each in versions if each.span.source.name.removesuffix(f".{PROSE}") not in borrowed}
     missing: dict[str, list[tree.Citation]] = {}
     for file in (file for layer in layers if layer.name in written for file in layer.files):
         for node in walk(file):

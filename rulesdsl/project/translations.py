@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 from babel import Locale
@@ -14,6 +14,7 @@ from rulesdsl.base.shell import command_line
 from rulesdsl.formats.po_files import PoFile, locale_named, read_po
 from rulesdsl.project.files import SUFFIX, Files, Found, source_of
 from rulesdsl.project.find import BUNDLED
+from rulesdsl.project.manifest import UsedLibrary
 from rulesdsl.wording import catalogue
 from rulesdsl.wording.catalogue import Catalogue
 
@@ -30,11 +31,17 @@ class Translations:
 
     files: Files
     roots: Mapping[str, str]
+    libraries: Sequence[UsedLibrary] = ()
+
+    @property
+    def _holders(self) -> list[str]:
+        """Whatever may have catalogues, the weakest first. A library goes by its path."""
+        return [OURS, *dict.fromkeys(each.path for each in self.libraries), *self.roots]
 
     def languages(self) -> list[Locale]:
         """Each that has a catalogue on the disk."""
         found = {_ENGLISH: locale_named(_ENGLISH)}
-        for start in (start for layer in (OURS, *self.roots) for start in self._starts(layer)):
+        for start in (start for layer in self._holders for start in self._starts(layer)):
             for path in glob.glob(f"{glob.escape(start)}*{_PO}"):
                 name = path.removeprefix(start).removesuffix(_PO)
                 try:
@@ -61,7 +68,7 @@ class Translations:
 
     def paths(self, locale: Locale) -> Iterator[tuple[str, str]]:
         """With its layer, the last layer's first. `pt_BR` falls back on `pt`."""
-        for layer in reversed([OURS, *self.roots]):
+        for layer in reversed(self._holders):
             for name in dict.fromkeys([str(locale), locale.language]):
                 for path in (start + name + _PO for start in self._starts(layer)):
                     if self.files.find(path) is Found.FILE:
@@ -83,7 +90,7 @@ class Translations:
         """What comes before the language's code in the paths of a layer's catalogues."""
         if layer == OURS:
             return [os.path.join(INTERFACE, "")]
-        root = self.roots[layer]
+        root = self.roots.get(layer, layer)
         own = os.path.join(root, "") if self.files.find(root) is Found.FOLDER else f"{root.removesuffix(SUFFIX)}."
         is_bundled = os.path.dirname(root) == BUNDLED  # nobody should have to write there
         return [f"{layer}.", own] if is_bundled else [own]

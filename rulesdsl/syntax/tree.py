@@ -25,7 +25,10 @@ class Node:
 
 @attrs.frozen
 class Name(Node):
-    """A name, declared or used: in NFC and without its backticks. It is also an expression."""
+    """A name, declared or used: in NFC and without its backticks. It is also an expression.
+
+    One that belongs to a library has that library's name and a dot in front.
+    """
 
     text: str
 
@@ -586,6 +589,7 @@ class Header(Cited):
     name: Name
     version: Plain | None = None
     extends: tuple[Name | Plain, ...] = ()
+    is_library: bool = False
 
 
 @attrs.frozen
@@ -850,6 +854,41 @@ class Added(Node):
 
 
 @attrs.frozen
+class Import(Node):
+    """`zones`, `cup as chits` or `"../weather.rules"`."""
+
+    library: Name | Plain
+    alias: Name | None = None
+
+
+@attrs.frozen
+class Binding(Cited):
+    """Under a `use`: `Piece = Unit`, `limit = 3` or `allowance(unit) = unit.speed`."""
+
+    name: Name
+    parameters: tuple[Name, ...] | None
+    value: Expr
+
+
+@attrs.frozen
+class Use(Cited):
+    """Only a single import may have bindings."""
+
+    imports: tuple[Import, ...]
+    bindings: tuple[Binding, ...] = ()
+
+
+@attrs.frozen
+class Needs(Cited):
+    """What a library leaves to the rulebook that uses it. `keyword` is as written; only a rule has a signature."""
+
+    keyword: str
+    name: Name
+    parameters: tuple[Parameter, ...] | None = None
+    result: TypeExpr | None = None
+
+
+@attrs.frozen
 class Saying(Node):
     """`"one" plural "many" if condition else …`. Only a proviso, such as `succeeds if …`, has no text."""
 
@@ -893,7 +932,7 @@ class Broken(Node):
 Amendment: TypeAlias = AmendRows | AmendEnum | AmendKind | AmendModifiers | AmendGuards | AmendFlowchart
 Change: TypeAlias = Override | OverrideStep | InsertStep | DropStep | Amendment
 Notice: TypeAlias = Retire | Added
-Declaration: TypeAlias = Definition | Change | Notice | Words | Broken
+Declaration: TypeAlias = Definition | Change | Notice | Words | Use | Needs | Broken
 
 
 @attrs.frozen

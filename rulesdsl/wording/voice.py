@@ -14,7 +14,7 @@ from typing import Final, TypeAlias
 import attrs
 
 from rulesdsl.base.numbers import Number, format_number
-from rulesdsl.book.schema import About, Schema, Slot
+from rulesdsl.book.schema import About, Schema, Slot, outward
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, without_none
 from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
 from rulesdsl.kernel.values import Deed, Passage, Value
@@ -186,7 +186,7 @@ class Voice:
         return self.worded_term(routine, name) or self.translated(spaced(name))
 
     def worded_term(self, routine: str, name: str) -> str | None:
-        subjects = routine, routine.partition(".")[0], RULEBOOK  # an action's menu comes second
+        subjects = *outward(routine), RULEBOOK  # an action's menu comes second
         return next((text for each in subjects if (text := self.fixed(each, Verb.TERM, name)) is not None), None)
 
     # Values

@@ -154,7 +154,7 @@ def _shapes(symtab: SymbolTable) -> object:
             each.name: (each.layer, word_for(each.node), symtab.dice.get(each.name))
             for each in stack.of_sort(*TYPE_SORTS)
         },
-        (stack.added, stack.added_labels, stack.spellings),
+        (stack.added, stack.added_labels, stack.spellings, stack.borrowed),
         symtab.lineages,
         {(owner, entry.slot, entry.layer) for owner, entry in slots if not entry.slot.marker},
         [(each.type, [member.layer for member in each.members.values()], each.attributes) for each in enums],
@@ -178,7 +178,9 @@ def _meanings(symtab: SymbolTable) -> dict[str, list[object]]:
         if isinstance(node := callee.version.node, tree.Action):
             found[node.name.text].append(meaning)
         if isinstance(node, tree.Action | tree.Menu):
-            found[_inside(callee.symbol.name.partition(".")[0])].append((meaning, callee.symbol.layer))
+            found[_inside(node.menu.text if isinstance(node, tree.Action) else node.name.text)].append(
+                (meaning, callee.symbol.layer)
+            )
     for owner, entries in ((None, symtab.states), *symtab.fields.items()):
         for name, entry in entries.items():
             found[name].append((owner, entry.slot, entry.layer))

@@ -87,7 +87,7 @@ def built_in_fields(symtab: SymbolTable, owner: Type) -> dict[str, Type]:
 
 def terrain_type(scope: Scope, node: tree.Node) -> Type:
     entry = scope.symtab.terrain
-    if entry and entry.symbol and scope.symtab.sees(scope.layer, entry.symbol.layer):
+    if entry and entry.symbol and scope.symtab.sees(scope.layer, entry.symbol.layer, entry.symbol.name):
         scope.refer(node.span, entry.symbol)
         return entry.type
     if not scope.faults.excused:
@@ -110,7 +110,7 @@ def _native(
 
 
 def _read(scope: Scope, owner: code.Expr, entry: SlotEntry | None, node: tree.Attribute) -> code.Expr | None:
-    if entry is None or not scope.symtab.sees(scope.layer, entry.layer):
+    if entry is None or not scope.symtab.sees(scope.layer, entry.layer, node.name.text):
         return None
     scope.refer(node.name.span, entry.symbol, entry.slot.about.span)
     return code.Read(entry.slot, owner, span=node.span, type=entry.slot.type)

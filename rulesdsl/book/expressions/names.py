@@ -97,7 +97,7 @@ def member_of(scope: Scope, entry: EnumEntry, name: tree.Name, span: Span | None
 
 def find_state(scope: Scope, name: tree.Name) -> SlotEntry | None:
     entry = scope.symtab.states.get(name.text)
-    if entry is None or scope.find_local(name.text) or not scope.symtab.sees(scope.layer, entry.layer):
+    if entry is None or scope.find_local(name.text) or not scope.symtab.sees(scope.layer, entry.layer, name.text):
         return None
     scope.refer(name.span, entry.symbol)
     return entry

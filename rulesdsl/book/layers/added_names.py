@@ -57,7 +57,9 @@ def respell_clashes(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> 
             if owner.name in bases[layer] and bases[layer].isdisjoint(rivals):
                 spellings[layer][word.text] = spelling
     return [
-        attrs.evolve(each, files=respelt(each.files, spellings[each.name]), spellings=spellings[each.name])
+        attrs.evolve(
+            each, files=respelt(each.files, spellings[each.name]), spellings={**each.spellings, **spellings[each.name]}
+        )
         for each in layers
     ]
 

@@ -108,6 +108,7 @@ class Stack:
         self.added_labels: set[tuple[str, str]] = set()  # (layer, label)
         self.ranks = {layer.name: rank for rank, layer in enumerate(layers)}
         self.spellings = {layer.name: layer.spellings for layer in layers}
+        self.borrowed = {layer.name: layer.borrowed for layer in layers}
         self._ancestry: dict[str, int] = {}  # a bit for the layer itself and for each that it extends
         self.log: list[tuple[Symbol, str, LayerEdit]] = []
         self._sorted: dict[tuple[type, ...], list[Symbol]] = {}  # what `named` has had to look for
@@ -115,7 +116,7 @@ class Stack:
             self._ancestry[layer.name] = 1 << self.ranks[layer.name]
             for base in layer.bases:
                 self._ancestry[layer.name] |= self._ancestry.get(base, 0)
-            self._apply(layer.name, [each for file in layer.files for each in file.declarations])
+            self._apply(layer.name, layer.declarations())
             self._sorted.clear()
 
     def sees(self, layer: str, other: str) -> bool:
@@ -128,7 +129,7 @@ class Stack:
 
     def find(self, key: str, layer: str) -> Symbol | None:
         symbol = self.symbols.get(key)
-        return symbol if symbol and self.sees(layer, symbol.layer) else None
+        return symbol if symbol and (self.sees(layer, symbol.layer) or key in self.borrowed[layer]) else None
 
     def named(self, layer: str, *sorts: type) -> Iterator[str]:
         """The names of those sorts of declaration that a layer sees."""
@@ -191,7 +192,7 @@ class Stack:
             elif isinstance(node, tree.Added):
                 self.added |= {word.text: layer for word in node.words if isinstance(word, tree.Name)}
                 self.added_labels |= {(layer, word.text) for word in node.words if isinstance(word, tree.Plain)}
-            elif not isinstance(node, tree.Broken):
+            elif not isinstance(node, tree.Broken | tree.Use | tree.Needs):
                 self._declare(node, layer)
         for change in changes[True] + changes[False]:
             if isinstance(change, tree.Override):

@@ -85,7 +85,7 @@ def report_no_step(stack: Stack, host: Symbol, name: tree.Name, known: Sequence[
     noun = "step"
     if isinstance(host.node, tree.Menu):
         noun = "action or handler"
-        known = [*known, *(key.partition(".")[2] for key in stack.symbols if key.startswith(f"{host.name}."))]
+        known = [*known, *(key.rpartition(".")[2] for key in stack.symbols if key.startswith(f"{host.name}."))]
     fix = f"it has {some_of(known)}." if known else "it has none."
     stack.faults.unknown(f"`{host.name}` has no {noun} `{name.text}`{purpose}", name, known, fix=fix)
 

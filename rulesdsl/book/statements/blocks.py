@@ -9,6 +9,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.expressions.dispatch import Checker
 from rulesdsl.book.expressions.effects import side_of
+from rulesdsl.book.layers.sources import rulebook_of
 from rulesdsl.book.schema import About
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.statements.assignments import check_assign, check_let
@@ -243,7 +244,7 @@ class Body:
         if node.value:
             value = self.scope.infer(node.value, UNKNOWN)
             fix = "write `return` alone."
-            if self.role is BlockRole.FLOWCHART and "." not in self.scope.host and value.type is not UNKNOWN:
+            if self.role is BlockRole.FLOWCHART and not self.scope.this and value.type is not UNKNOWN:
                 fix = f"add `-> {widened(value.type)}` after its parameters, or {fix}"
             subject = f"`{self.scope.host}`" if self.role is BlockRole.FLOWCHART else self.role.value
             message = f"{subject} has no result to return"
@@ -284,4 +285,4 @@ def _no_arm(subject: code.Expr, layer: str) -> code.Require:
     span = subject.span
     never = code.Literal(False, span=span, type=Plain.BOOL)
     reason = code.Format((f"the `match` on {quoted(span)} has no arm for ", subject), span=span, type=Plain.TEXT)
-    return code.Require(never, reason, About(span, layer=layer), span=span)
+    return code.Require(never, reason, About(span, layer=rulebook_of(layer)), span=span)

@@ -15,6 +15,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
 from rulesdsl.book.expressions.dispatch import Checker
 from rulesdsl.book.fault_log import Faults
+from rulesdsl.book.layers.sources import rulebook_of
 from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tree_queries import some_of
 from rulesdsl.book.typing.writes import Writes
@@ -63,7 +64,8 @@ def check_words(
     bodies: list[model.SayingCode] = []
     clauses: dict[Clause, tuple[Saying, ...]] = {}
     for clause, saying, body in (each for found in checker.in_force.values() for each in found):
-        clauses[clause] = (*clauses.get(clause, ()), attrs.evolve(saying, code=len(bodies) if body else None))
+        filed = attrs.evolve(saying, code=len(bodies) if body else None, layer=rulebook_of(saying.layer))
+        clauses[clause] = (*clauses.get(clause, ()), filed)
         bodies += [body] if body else []
     return Vocabulary(clauses, dict(_sublists(routines))), tuple(bodies)
 
@@ -78,7 +80,8 @@ class _WordsChecker:
             is_data_replaced = (
                 not part and isinstance(symbol.node, tree.Data) and not isinstance(symbol.node, tree.Const)
             )
-            self._changers[_ANYTHING if is_data_replaced else symbol.name.partition(".")[0]].add(edit.layer)
+            first_name = symbol.node.menu.text if isinstance(symbol.node, tree.Action) else symbol.name
+            self._changers[_ANYTHING if is_data_replaced else first_name].add(edit.layer)
         self.in_force: dict[Clause, list[_Checked]] = {}
 
     @property

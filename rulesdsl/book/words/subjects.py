@@ -96,7 +96,7 @@ class Subjects:
         if not rest:
             return Subject(kind, "a kind", {**_HIDEABLE, Verb.CALLED: {"it": KindType(kind)}})
         entries = self._symtab.slots_of(kind).items()
-        slots = {name: entry.slot for name, entry in entries if self._symtab.sees(layer, entry.layer)}
+        slots = {name: entry.slot for name, entry in entries if self._symtab.sees(layer, entry.layer, name)}
         return self._of_slots(kind, KindType(kind), slots, rest)
 
     def _of_slots(self, owner: str, it: Type, slots: Mapping[str, Slot], rest: list[tree.Name]) -> Subject | None:

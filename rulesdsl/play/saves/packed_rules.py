@@ -2,17 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from rulesdsl.base.source import Source
 from rulesdsl.formats.saves import Sources
 from rulesdsl.project.files import DISK, SUFFIX, Files, Memory, drive_of, path_from, source_of
 from rulesdsl.project.find import BUNDLED, named, roots_of
 from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.manifest import UsedLibrary
 from rulesdsl.project.project import Project
-
-if TYPE_CHECKING:
-    pass
 
 _BUNDLED = "bundled/"  # stands for wherever the bundled rulebooks are installed
 _OWN = "saved"  # stands for the folder that holds all the other files
@@ -23,7 +20,7 @@ def pack(project: Project) -> Sources:
     files = project.files
     roots = roots_of(files, project.spec, os.curdir)
     # The loader also glances at the rulebooks that lie beside these, and those are nobody's business.
-    read: list[Source] = [file.source for layer in stack_layers(files, roots).layers or () for file in layer.files]
+    read: list[Source] = [file.source for file in stack_layers(files, roots).files]
     read += [source_of(files, path) for path in project.loaded.manifest.digests if not path.endswith(SUFFIX)]
     texts = {os.path.abspath(source.name): source.text for source in read}
     roots = [os.path.abspath(root) for root in roots]
@@ -48,10 +45,11 @@ def portable_names(own: Sequence[str]) -> Callable[[str], str]:
 
 
 class _Unpacked(Project):
-    def _places(self) -> tuple[Files, Mapping[str, str]]:
+    def _places(self) -> tuple[Files, Mapping[str, str], Sequence[UsedLibrary]]:
         """A save holds no prose and no catalogue. They are those of the rulebooks of these names, here or bundled."""
         found = {it.name: named(DISK, os.curdir, it.name) or named(DISK, BUNDLED, it.name) for it in self.schema.layers}
-        return DISK, {layer: roots[0] for layer, roots in found.items() if roots}
+        libraries = [each for each in self.loaded.order.libraries if _is_bundled(each.path)]
+        return DISK, {layer: roots[0] for layer, roots in found.items() if roots}, libraries
 
 
 def unpack(sources: Sources) -> Project:

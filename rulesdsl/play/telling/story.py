@@ -103,7 +103,7 @@ class Storyteller:
     def _plain_line(self, signature: Signature, call: Seen) -> str:
         """Its title, and whom and where it is about."""
         voice, schema, names = self.sayer.voice, self.sayer.program.schema, self.chronicle.setting(call, call).names
-        menu = schema.signatures.get(signature.name.rpartition(".")[0])
+        menu = schema.signatures[signature.name.rpartition(".")[0]] if signature.form is Form.ACTION else None
         own = signature.parameters[len(menu.parameters) :] if menu else ()
         about = [
             voice.value(value, each.type)

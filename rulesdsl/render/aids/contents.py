@@ -159,7 +159,7 @@ class Contents:
             return names
         procedures = names & self._drawn
         starts = [name for name in procedures if name in self._groups or self._section(name, None) is Section.SEQUENCE]
-        menus = [name.partition(".")[0] for name in starts if routines[name].signature.form is Form.ACTION]
+        menus = [name.rpartition(".")[0] for name in starts if routines[name].signature.form is Form.ACTION]
         graph = {name: [each for each in self._led_to(name) if each in procedures] for name in procedures}
         return (names - procedures) | (procedures & reached(graph, [*starts, *(it for it in menus if it in graph)]))
 

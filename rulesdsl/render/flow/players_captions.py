@@ -175,7 +175,8 @@ class PlayersCaptions:
             case code.Logic(True, (*_, code.Binary(right=low), code.Binary(right=high))):
                 return self.say(P.RANGE, low=self._value(low), high=self._value(high))
             case code.Is(_, what):
-                return self.scope.title(str(what)) if "." in str(what) else self.scope.kind(str(what))
+                is_kind = str(what) in self.scope.voice.schema.kinds
+                return self.scope.kind(str(what)) if is_kind else self.scope.title(str(what))
         assert isinstance(condition, code.Binary), condition
         return self._value(condition.right)
 

@@ -8,7 +8,7 @@ import attrs
 from rulesdsl.base.source import Span
 from rulesdsl.base.typography import as_name
 from rulesdsl.syntax import tree
-from rulesdsl.syntax.builders.expressions import Caption, Citations
+from rulesdsl.syntax.builders.expressions import Caption, Citations, is_qualified
 from rulesdsl.syntax.builders.statements import StatementBuilder
 from rulesdsl.syntax.tokens import Token
 from rulesdsl.syntax.tree import Block, Declaration, Expr, Name, Path, Plain, TypeExpr
@@ -47,10 +47,12 @@ class DeclarationBuilder(StatementBuilder):
     # The header
 
     def header(
-        self, span: Span, name: Name, caption: Captioned, lineage: tuple[Plain | None, Bases, Caption] | None
+        self, span: Span, word: str, name: Name, caption: Captioned, lineage: tuple[Plain | None, Bases, Caption] | None
     ) -> tree.Header:
         version, bases, last = lineage or (None, (), None)
-        return tree.Header(name, version, bases, **self.cited(span, caption, last))
+        if word == "library" and bases:
+            self.complain(bases[0].span, "a library extends nothing", "bring in another library with `use`.")
+        return tree.Header(name, version, bases, word == "library", **self.cited(span, caption, last))
 
     def lineage(
         self, _: Span, version: Plain | None, bases: Bases | None, cites: Citations | None
@@ -243,7 +245,8 @@ class DeclarationBuilder(StatementBuilder):
         self, span: Span, menu: Name, signature: ParsedSignature, caption: Captioned, flow: ParsedFlow
     ) -> Declaration:
         self._check_spelling(flow.steps, "action")
-        return tree.Action(menu, *signature, *flow, **self.cited(span, caption))
+        menu, name = _menu_and_action(menu, signature.name)
+        return tree.Action(menu, *signature._replace(name=name), *flow, **self.cited(span, caption))
 
     def handler(
         self,
@@ -320,7 +323,7 @@ class DeclarationBuilder(StatementBuilder):
         return tree.AmendGuards(menu, None, lines, **self.cited(span, caption))
 
     def amend_action(self, span: Span, menu: Name, name: Name, caption: Captioned, lines: GuardChanges) -> Declaration:
-        return tree.AmendGuards(menu, name, lines, **self.cited(span, caption))
+        return tree.AmendGuards(*_menu_and_action(menu, name), lines, **self.cited(span, caption))
 
     def amend_flowchart(
         self, span: Span, _: str, name: Name, caption: Captioned, lets: tuple[tree.Let, ...]
@@ -332,6 +335,34 @@ class DeclarationBuilder(StatementBuilder):
 
     def drop_line(self, span: Span, label: Plain, caption: Captioned) -> tree.DropLine:
         return tree.DropLine(label, **self.cited(span, caption))
+
+    # Libraries
+
+    def use(
+        self,
+        span: Span,
+        imports: tuple[tree.Import, ...],
+        cites: Citations | None,
+        bindings: tuple[tree.Binding, ...] = (),
+    ) -> Declaration:
+        if bindings and len(imports) > 1:
+            fix = "give the library that they are for a `use` of its own."
+            self.complain(imports[1].span, "the lines under a `use` are for one library", fix)
+        return tree.Use(imports, bindings, cites=cites or (), span=span)
+
+    def imported(self, span: Span, library: Name | Plain, alias: Name | None) -> tree.Import:
+        return tree.Import(library, alias, span=span)
+
+    def binding(
+        self, span: Span, name: Name, parameters: Names | None, value: Expr, cites: Citations | None
+    ) -> tree.Binding:
+        return tree.Binding(name, parameters, value, cites=cites or (), span=span)
+
+    def needs_type(self, span: Span, word: str, name: Name, caption: Captioned) -> Declaration:
+        return tree.Needs(word, name, **self.cited(span, caption))
+
+    def needs_rule(self, span: Span, word: str, signature: ParsedSignature, caption: Captioned) -> Declaration:
+        return tree.Needs(word, *signature, **self.cited(span, caption))
 
     # Notices
 
@@ -364,3 +395,13 @@ class DeclarationBuilder(StatementBuilder):
         otherwise: tree.Saying | None,
     ) -> tree.Saying:
         return tree.Saying(text, plural, condition, otherwise, span=span)
+
+
+def _menu_and_action(first: Name, rest: Name) -> tuple[Name, Name]:
+    """The grammar reads `movement.Order.overrun` as `movement` and `Order.overrun`."""
+    if not is_qualified(rest):
+        return first, rest
+    menu, _, action = rest.text.partition(".")
+    source, dot = rest.span.source, rest.span.start + rest.span.text.index(".")
+    own = Span(source, rest.span.end - len(source.text[dot + 1 : rest.span.end].lstrip()), rest.span.end)
+    return Name(f"{first.text}.{menu}", span=Span(source, first.span.start, dot)), Name(action, span=own)

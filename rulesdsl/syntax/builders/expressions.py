@@ -1,6 +1,7 @@
 """Makes the nodes of names, types and expressions. Each method is named after a rule or alias of the grammar."""
 
 import itertools
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
@@ -19,10 +20,17 @@ T = TypeVar("T")
 Arguments = tuple[tree.Argument, ...]
 Citations = tuple[tree.Citation, ...]
 
+_IN_BACKTICKS = re.compile("`[^`]*`")
+
 
 class Caption(NamedTuple):
     title: tree.Plain | None
     cites: Citations
+
+
+def is_qualified(name: Name) -> bool:
+    """Whether it was written as two names with a dot between. One in backticks may hold a dot of its own."""
+    return "." in _IN_BACKTICKS.sub("", name.span.text)
 
 
 class ExpressionBuilder:
@@ -53,6 +61,9 @@ class ExpressionBuilder:
 
     def name(self, span: Span, token: Token) -> Name:
         return Name(name_in(token.text), span=span)
+
+    def qualified(self, span: Span, library: Name, name: Name) -> Name:
+        return Name(f"{library.text}.{name.text}", span=span)
 
     def path(self, span: Span, *names: Name) -> tree.Path:
         return tree.Path(names, span=span)

@@ -2,6 +2,9 @@
 
 DECLARATIONS = {
     "rulebook": 'rulebook name "Title" version "1.0" extends other',
+    "library": 'library name "Title"',
+    "use": "use library as name",
+    "needs": "needs define name(parameter: Type) -> Type",
     "sides": "sides red, blue",
     "const": "const name = value",
     "die": "die d10: 0..9",
@@ -75,7 +78,8 @@ FOREIGN_DECLARATIONS = {
     **dict.fromkeys(["procedure", "proc", "flow", "rule"], "flowchart"),
     **dict.fromkeys(["class", "struct", "type"], "record"),
     **dict.fromkeys(["var", "global"], "state"),
-    **dict.fromkeys(["import", "include", "use", "module", "extends"], "rulebook"),
+    **dict.fromkeys(["module", "extends"], "rulebook"),
+    **dict.fromkeys(["import", "include"], "use"),
     "test": "example",
 }
 FOREIGN_STATEMENTS = {

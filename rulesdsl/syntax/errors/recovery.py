@@ -29,6 +29,7 @@ _OPENERS = {
     **dict.fromkeys(["define", "modifiers", "menu", "sequence", "flowchart"], "{} x():"),
     **dict.fromkeys(["for", "secret"], "while x:"),
     **dict.fromkeys(["on", "example"], "example:"),
+    "use": "use x:",
     "else": "elif x:",
     "action": "action x.x():",
     "table": "table x() -> x:",
@@ -40,7 +41,7 @@ _LAYER_OPENERS = {
     "action": "amend action x.x:",
 }
 _ANY_OPENER = ("if x:", "x:", "match x:", "flowchart x():", "unit x:", "modifiers x():", "table x() -> x:")
-_ANY_LINE = ("pass", "x: pass", "x: x", "|x|", '1 ""', 'require x else ""', "let x = x", "x")
+_ANY_LINE = ("pass", "x: pass", "x: x", "|x|", '1 ""', 'require x else ""', "let x = x", "x", "x = x")
 
 
 @attrs.define

@@ -16,13 +16,14 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.scenario import read_scenario
-from rulesdsl.project.files import SUFFIX, Found, Memory, beside, source_of
+from rulesdsl.project.files import PROSE, SUFFIX, Found, Memory, beside, source_of
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.project.project import Project
-from rulesdsl.project.prose import prose_files
+from rulesdsl.project.prose import library_prose, prose_files
 from rulesdsl.project.translations import OURS
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
+from rulesdsl.wording.values import name_text
 from rulesdsl.workbench.book_cache import LoadedBook
 
 _SHELF = "rulebooks"  # as in a checkout, so that the copies are the bundled rulebooks of the engine beside them
@@ -49,6 +50,7 @@ class _Copier:
         self._loaded, self._files, self._order = loaded, loaded.project.files, loaded.project.loaded.order
         self._texts: dict[str, str] = {}
         self._scenarios: dict[str, str] = {}  # the place of each, by its identity
+        self._libraries: dict[str, str] = {}  # likewise, by its path
         self._folders: dict[str, str] = {}
         for layer in self._order.roots:
             self._folders[layer] = _free_path(_SHELF, layer, self._folders.values())
@@ -74,9 +76,22 @@ class _Copier:
                 span: ", ".join(f'"{posixpath.relpath(each, folder)}"' for each in targets)
                 for span, targets in self._paths_in(layer, file)
             }
-            self._texts[place] = _edited(file.source, edits)
-        for path in prose_files(self._files, self._order.roots[layer.name]):
+            self._texts[place] = _edited(file.source, edits | dict(_libraries_by_name(layer, file)))
+        theirs = {it for each in self._order.libraries for it in library_prose(self._files, each.path)}
+        for path in (each for each in prose_files(self._files, self._order.roots[layer.name]) if each not in theirs):
             self._texts[self._place(layer.name, path)] = source_of(self._files, path).text
+        for library in layer.all_libraries():
+            self._copy_library(library, posixpath.join(self._folders[layer.name], "libraries"))
+
+    def _copy_library(self, library: LayerText, folder: str) -> None:
+        """In the rulebook's own folder it is found by its name, which then stands in place of any path."""
+        (file,), path = library.files, library.files[0].source.name
+        if path not in self._libraries:
+            self._libraries[path] = _free_path(folder, os.path.basename(path), self._libraries.values())
+        place = posixpath.join(folder, posixpath.basename(self._libraries[path]))
+        self._texts[place] = _edited(file.source, dict(_libraries_by_name(library, file)))
+        for prose in library_prose(self._files, path):
+            self._texts[f"{place.removesuffix(SUFFIX)}.{PROSE}"] = source_of(self._files, prose).text
 
     def _paths_in(self, layer: LayerText, file: tree.File) -> Iterator[tuple[Span, list[str]]]:
         """Each stretch that names other files, with where they are in the copy."""
@@ -117,11 +132,19 @@ class _Copier:
         """A bundled layer may have two for a language: its own, and over that one in the working folder."""
         translations = self._loaded.project.translations
         for layer, path in dict.fromkeys(it for each in self._loaded.languages for it in translations.paths(each)):
-            if layer != OURS:
-                name = ".".join(os.path.basename(path).split(".")[-2:])
+            name = ".".join(os.path.basename(path).split(".")[-2:])
+            if layer in self._libraries:
+                self._texts[f"{self._libraries[layer].removesuffix(SUFFIX)}.{name}"] = source_of(self._files, path).text
+            elif layer != OURS:
                 is_overlay = path == f"{layer}.{name}" and os.path.dirname(self._order.roots[layer]) == BUNDLED
                 place = path if is_overlay else posixpath.join(self._folders[layer], name)
                 self._texts[place] = source_of(self._files, path).text
+
+
+def _libraries_by_name(layer: LayerText, file: tree.File) -> Iterator[tuple[Span, str]]:
+    for node in walk(file):
+        if isinstance(node, tree.Import) and isinstance(node.library, tree.Plain):
+            yield node.library.span, name_text(layer.libraries[node.span].name)
 
 
 def _free_path(folder: str, name: str, taken: Iterable[str]) -> str:

@@ -318,6 +318,8 @@ class Renamer:
         names = {str(name): name for name in declared(self._book) if name.role is not NameRole.PARAMETER}
 
         def renamed(path: str) -> str:
+            if path in names and names[path].text == path:  # it may be a library's, and so have a dot of its own
+                return self._rename(names[path])
             owner, _, last = path.rpartition(".")
             own = self._rename(names[path]) if path in names else last
             return f"{renamed(owner)}.{own}" if owner else own

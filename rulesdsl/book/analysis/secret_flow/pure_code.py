@@ -49,7 +49,11 @@ class Readings:
 
     def _is_pure(self, name: str) -> bool:
         """In part, at least: an action has guards."""
-        return "." in name or not isinstance(self.routines[name], Flowchart)
+        routine = self.routines[name]
+        return not isinstance(routine, Flowchart) or self._is_action(name)
+
+    def _is_action(self, name: str) -> bool:
+        return isinstance(self.routines.get(name.partition("@")[0].rpartition(".")[0]), Menu)
 
     def meets_secret(self, name: str) -> bool:
         facts = self.routine_facts[name]

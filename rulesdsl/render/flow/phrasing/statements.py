@@ -9,6 +9,7 @@ import attrs
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Combine, Modifiers, Table
+from rulesdsl.book.schema import outward
 from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb, text_key
 from rulesdsl.engine.lower.effect_summary import has_effect
@@ -65,7 +66,7 @@ def reason(scope: Scope, node: code.Require) -> str:
             key = text_key(each if isinstance(each, str) else None for each in parts)
         case written:
             key = str(scope.fold(written))
-    subjects = dict.fromkeys([scope.subject, scope.subject.partition(".")[0]])
+    subjects = list(outward(scope.subject))
     return worded(scope, subjects, Verb.REFUSAL, own_arguments(scope), key) or text(scope, node.reason)
 
 
