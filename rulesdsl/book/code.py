@@ -110,7 +110,7 @@ class Comprehension(Typed):
 
 @attrs.frozen
 class Lambda(Typed):
-    """Only ever the last argument of `path_cost` or `reachable`. Its type is that of its body."""
+    """Only ever a built-in's last argument: a search's cost, or a key. Its type is that of its body."""
 
     parameters: tuple[Local, ...]
     body: "Expr"
@@ -185,7 +185,10 @@ class Native(enum.StrEnum):
     MAX = "max"
     ANY = "any"  # (list of Bool)
     ALL = "all"
-    SORTED = "sorted"  # (list of numbers, members, texts, hexes or units), ascending
+    SORTED = "sorted"  # (list of numbers, members, texts, hexes or units), ascending; or (list, Lambda), by that key
+    UNIQUE = "unique"  # (list) or (list, Lambda): the first of each value, or of each key
+    BEST = "best"  # (list, Lambda): the first with the highest key
+    LAST = "last"  # (list)
     ABS = "abs"
     FLOOR = "floor"
     CEIL = "ceil"
@@ -202,13 +205,22 @@ class Native(enum.StrEnum):
     TERRAIN = "terrain"  # (Hex): `h.terrain`
     FEATURES = "features"  # (Hex): `h.features`
     ELEVATION = "elevation"  # (Hex): `h.elevation`, an Int
+    COLUMN = "column"  # (Hex): `h.column`, an Int
+    ROW = "row"
+    EVERY_HEX = "every_hex"  # (): `every(Hex)`
+    EDGE = "edge"  # (Edge) -> list of Hex
+    AREA = "area"  # (Text) -> list of Hex
     DISTANCE = "distance"  # (Hex, Hex)
     NEIGHBORS = "neighbors"  # (Hex)
     WITHIN = "within"  # (Hex, Int)
     CROSSING = "crossing"  # (Hex, Hex) -> list of the terrain enum
     UNITS_IN = "units_in"  # (Hex); the node's type is `list of Kind`
-    PATH_COST = "path_cost"  # (Hex, Hex, Lambda) -> maybe Int if the Lambda's cost is whole, else maybe Number
-    REACHABLE = "reachable"  # (Hex, number, Lambda)
+    # In the searches, each end is a Hex or a list of Hex, and a budget may be none.
+    PATH = "path"  # (end, end, Lambda) -> maybe list of Hex
+    NEAREST = "nearest"  # (end, end, Lambda) -> maybe Hex
+    ROUTES = "routes"  # (end, budget, Lambda) -> list of list of Hex
+    PATH_COST = "path_cost"  # (end, end, Lambda) -> maybe Int if the Lambda's cost is whole, else maybe Number
+    REACHABLE = "reachable"  # (end, budget, Lambda)
     TOWARD = "toward"  # (Hex, Direction) -> maybe Hex
     ROTATE = "rotate"  # (Direction, Int)
     BEARING = "bearing"  # (Hex, Hex) -> 0..23
@@ -224,6 +236,9 @@ class Native(enum.StrEnum):
     PASSAGE_FRACTION = "passage_fraction"  # (Passage): `p.fraction`, a Number
     KIND = "kind"  # (action): `order.kind`, a member of EnumType("Order.kind", its actions by name)
     REFUSAL = "refusal"  # (action or MenuOf) -> maybe Text
+
+
+SEARCHES = frozenset([Native.PATH_COST, Native.PATH, Native.NEAREST, Native.REACHABLE, Native.ROUTES])
 
 
 @attrs.frozen

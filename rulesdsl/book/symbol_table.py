@@ -14,7 +14,7 @@ from rulesdsl.book.layers.stack import PLAIN_DIE, DeclarationVersion, LayerEdit,
 from rulesdsl.book.layers.steps import Outline
 from rulesdsl.book.schema import Die, Enum, Signature, Slot
 from rulesdsl.book.tree_queries import noun_for, place_of
-from rulesdsl.book.types import DIRECTION, EnumType, Faces, KindType, MenuType, Plain, Range, Type
+from rulesdsl.book.types import DIRECTION, EDGE, EnumType, Faces, KindType, MenuType, Plain, Range, Type
 from rulesdsl.book.typing.compatibility import MOST_WRAPPERS, UNKNOWN, TypeRelations, list_of, maybe, wrappers
 from rulesdsl.syntax import tree
 
@@ -82,6 +82,7 @@ class SymbolTable(TypeRelations):
         self.outlines = outlines
         self.sides = EnumEntry(EnumType("Side", ("player",)), {"player": Member(None, None)})
         self.direction = EnumEntry(DIRECTION, dict.fromkeys(DIRECTION.members, Member(None, None)))
+        self.edge = EnumEntry(EDGE, dict.fromkeys(EDGE.members, Member(None, None)))
         self.enums: dict[str, EnumEntry] = {}
         self.terrain: EnumEntry | None = None
         self.actions: dict[str, EnumEntry] = {}  # by menu: the type of `order.kind`
@@ -148,7 +149,7 @@ class SymbolTable(TypeRelations):
     def entry_of(self, type_: EnumType) -> EnumEntry:
         """The type may be only an equal one, from a cached program or an earlier check."""
         named = (self.enums.get(type_.name), self.actions.get(type_.name.removesuffix(".kind")))
-        known = [entry for entry in (*named, self.sides, self.direction) if entry]
+        known = [entry for entry in (*named, self.sides, self.direction, self.edge) if entry]
         same = (entry for entry in known if entry.type is type_)  # a rulebook may declare a `Direction` like ours
         return next(same, None) or next((entry for entry in known if entry.type == type_), self.direction)
 
@@ -195,6 +196,10 @@ class SymbolTable(TypeRelations):
         self.faults.error(Code.LIMIT, f"lists are nested more than {MOST_WRAPPERS} deep", span, "too deep", fix=fix)
         return UNKNOWN
 
+    @property
+    def built_in_enums(self) -> Mapping[str, EnumEntry]:
+        return {"Side": self.sides, "Direction": self.direction, "Edge": self.edge}
+
     def named_type(self, name: tree.Name, layer: str) -> Type:
         if found := self.find_type(name, layer):
             return found
@@ -209,7 +214,7 @@ class SymbolTable(TypeRelations):
                 fix="name a type, such as `Int` or an enum.",
             )
         else:
-            known = itertools.chain(self.stack.named(layer, *TYPE_SORTS), _PLAIN, ("Side", "Direction"))
+            known = itertools.chain(self.stack.named(layer, *TYPE_SORTS), _PLAIN, self.built_in_enums)
             fix = "declare it with `enum`, `unit`, `record` or `die`."
             self.faults.unknown(f"there is no type `{name.text}`", name, known, fix=fix)
         return UNKNOWN
@@ -224,8 +229,8 @@ class SymbolTable(TypeRelations):
             if isinstance(symbol.node, tree.Kind | tree.Menu):
                 return KindType(text) if isinstance(symbol.node, tree.Kind) else MenuType(text)
             return self.enums[text].type
-        if text in ("Side", "Direction"):
-            return self.sides.type if text == "Side" else DIRECTION
+        if text in self.built_in_enums:
+            return self.built_in_enums[text].type
         return _PLAIN.get(text) or self.plain_die(name)
 
     # Dice

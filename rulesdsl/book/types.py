@@ -96,10 +96,16 @@ class Maybe:
 Type: TypeAlias = Plain | Range | Faces | EnumType | KindType | MenuType | ListOf | Maybe
 
 DIRECTION = EnumType("Direction", ("north", "northeast", "southeast", "south", "southwest", "northwest"))
+EDGE = EnumType("Edge", ("north", "east", "south", "west"))
 
 
 def without_none(type_: Type) -> Type:
     return type_.inner if isinstance(type_, Maybe) else type_
+
+
+def list_depth(type_: Type) -> int:
+    inner = without_none(type_)
+    return 1 + list_depth(inner.item) if isinstance(inner, ListOf) else 0
 
 
 def is_whole(type_: Type) -> bool:

@@ -58,6 +58,7 @@ class Board:
     hex_features: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict, kw_only=True, hash=False)
     hexside_terrains: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict, kw_only=True, hash=False)
     elevations: Mapping[str, int] = attrs.field(factory=dict, kw_only=True, hash=False)
+    areas: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict, kw_only=True, hash=False)  # each in map order
 
     @labels.default
     def _usual_labels(self) -> str:
@@ -119,6 +120,23 @@ class Board:
             first, last = self._label(1, 1), self._label(self.columns, self.rows)
             raise MapError(f"there is no hex `{label}` on the map, which runs from {first} to {last}")
         return place
+
+    def column(self, label: str) -> int:
+        return self._ranks[label] // self.rows + 1
+
+    def row(self, label: str) -> int:
+        return self._ranks[label] % self.rows + 1
+
+    def edge(self, which: str) -> tuple[str, ...]:
+        """The first or last row or column. North is the first row, and west the first column."""
+        rows = self.rows
+        part = {
+            "north": slice(0, None, rows),
+            "east": slice(-rows, None),
+            "south": slice(rows - 1, None, rows),
+            "west": slice(rows),
+        }
+        return self.hexes[part[which]]
 
     def rank(self, label: str) -> int:
         """The hex's index in `hexes`."""

@@ -5,6 +5,10 @@ distinct totals, which are few. The moves out of a ring are sorted by price, so 
 totals are whole numbers of `1 / scale`: when a price has a new denominator, every total so far is multiplied up, which
 keeps their order.
 
+A search that must give its paths keeps apart the hexes that cost the same but lie a different number of steps away, and
+notes where each was entered from. Hexes are left in order of cost, steps and place on the map, and the first of equal
+offers stands, which settles every tie.
+
 `cost` is called at most once for each pair of hexes, and always in the same order.
 """
 
@@ -13,7 +17,7 @@ import enum
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
@@ -21,6 +25,10 @@ from rulesdsl.base.numbers import Number, format_number, simplest
 from rulesdsl.kernel.board import Board, MapError
 
 Cost: TypeAlias = Callable[[str, str], Number | None]
+Ends: TypeAlias = str | Sequence[str]  # one hex, or any of several
+Path: TypeAlias = tuple[str, ...]  # without its start
+_Trail: TypeAlias = dict[str, str | None]  # the hex from which each was entered; None for a start
+_Distance: TypeAlias = tuple[Number, int]  # a scaled total, and the steps taken if they are counted
 _Price: TypeAlias = int | tuple[int, int] | None  # a fraction is kept as its two parts, which hash far faster
 
 # Past this, a stream of new denominators would spend its time rescaling, so totals become fractions instead.
@@ -41,56 +49,127 @@ class Pricing(NamedTuple):
     charge: Callable[[int], None] = lambda moves: None  # it is told of the moves priced, and may stop the search
 
 
-def path_cost(board: Board, start: str, goal: str, pricing: Pricing) -> Number | None:
+def path_cost(board: Board, start: Ends, goal: Ends, pricing: Pricing) -> Number | None:
     """The cheapest total, or None if every way is forbidden."""
-    board.hex(goal)
-    for total, scale, ring in _rings(board, start, pricing):
-        if goal in ring:
+    goals, starts = set(_hexes(board, goal)), _hexes(board, start)
+    for total, scale, ring in _rings(board, starts if goals else [], pricing):
+        if not goals.isdisjoint(ring):
             return simplest(Fraction(total, scale))
     return None
 
 
-def reachable(board: Board, start: str, budget: Number, pricing: Pricing) -> tuple[str, ...]:
-    """The hexes that cost at most `budget` to reach, in map order. `start` is among them whatever the budget."""
+def path(board: Board, start: Ends, goal: Ends, pricing: Pricing) -> Path | None:
+    """The cheapest path to the `nearest` goal."""
+    trail: _Trail = {}
+    end = _first_goal(board, start, goal, pricing, trail)
+    if end is None:
+        return None
+    hexes = []
+    while (before := trail[end]) is not None:
+        hexes.append(end)
+        end = before
+    return tuple(reversed(hexes))
+
+
+def nearest(board: Board, start: Ends, goal: Ends, pricing: Pricing) -> str | None:
+    """The goal that is cheapest to reach, then fewest steps away, then listed first."""
+    return _first_goal(board, start, goal, pricing, {})
+
+
+def reachable(board: Board, start: Ends, budget: Number | None, pricing: Pricing) -> tuple[str, ...]:
+    """The hexes that cost at most `budget` to reach, in map order. A start is among them whatever the budget."""
+    starts = _hexes(board, start)
+    return board.in_order(_affordable(board, starts, budget, pricing) or starts)
+
+
+def routes(
+    board: Board, start: Ends, budget: Number | None, pricing: Pricing, allow: Callable[[int], None] = lambda size: None
+) -> tuple[Path, ...]:
+    """The `path` to each `reachable` hex but the starts, in map order of their ends.
+
+    `allow` is told how many items they will come to, before any is built, and may refuse.
+    """
+    trail: _Trail = {}
+    entered = _affordable(board, _hexes(board, start), budget, pricing, trail)
+    moves = [(before, end) for end in entered if (before := trail[end]) is not None]
+    lengths: dict[str, int] = {}
+    for before, end in moves:
+        lengths[end] = lengths.get(before, 0) + 1
+    allow(len(lengths) + sum(lengths.values()))
+    found: dict[str, Path] = {}
+    for before, end in moves:
+        found[end] = (*found.get(before, ()), end)
+    return tuple(found[end] for end in board.in_order(found))
+
+
+def _hexes(board: Board, ends: Ends) -> list[str]:
+    return [board.hex(ends)] if isinstance(ends, str) else list(dict.fromkeys(map(board.hex, ends)))
+
+
+def _first_goal(board: Board, start: Ends, goal: Ends, pricing: Pricing, trail: _Trail) -> str | None:
+    goals, starts = _hexes(board, goal), _hexes(board, start)
+    wanted = set(goals)
+    for _, _, ring in _rings(board, starts if goals else [], pricing, trail):
+        if found := wanted.intersection(ring):
+            return next(filter(found.__contains__, goals))
+    return None
+
+
+def _affordable(
+    board: Board, starts: list[str], budget: Number | None, pricing: Pricing, trail: _Trail | None = None
+) -> list[str]:
     found: list[str] = []
-    for total, scale, ring in _rings(board, start, pricing):
-        if total * budget.denominator > budget.numerator * scale:
+    for total, scale, ring in _rings(board, starts, pricing, trail):
+        if budget is not None and total * budget.denominator > budget.numerator * scale:
             break
         found += ring
-    return board.in_order(found or [start])
+    return found
 
 
-def _rings(board: Board, start: str, pricing: Pricing) -> Iterator[tuple[Number, int, list[str]]]:
-    """Yield the hexes that cost `total / scale`, cheapest first. Moves out of a ring are priced after it is taken."""
+def _rings(
+    board: Board, starts: list[str], pricing: Pricing, trail: _Trail | None = None
+) -> Iterator[tuple[Number, int, list[str]]]:
+    """Yield the hexes that cost `total / scale`, cheapest first. Moves out of a ring are priced after it is taken.
+
+    With a `trail`, which this fills, the hexes of a ring are also the same number of steps away.
+    """
     closed: set[str] = set()  # those that have been in a ring
-    priced = closed if pricing.origin is Origin.MATTERS else {board.hex(start)}  # no cheaper bare way leads into these
-    offers: dict[Number, list[str]] = {0: [board.hex(start)]}
-    totals: list[Number] = [0]
+    priced = closed if pricing.origin is Origin.MATTERS else set(starts)  # no cheaper bare way leads into these
+    offers: dict[_Distance, list[tuple[str | None, list[str]]]] = {(0, 0): [(None, starts)]}
+    distances: list[_Distance] = [(0, 0)]
     scale = 1
-    while totals:
-        total = heapq.heappop(totals)
-        ring = offers.pop(total)
+    while distances:
+        total, steps = nearest_left = heapq.heappop(distances)
+        offered = offers.pop(nearest_left)
+        ring = [there for _, hexes in offered for there in hexes]
         if pricing.origin is not Origin.IGNORED:
             ring = list(dict.fromkeys(itertools.filterfalse(closed.__contains__, ring)))
             closed.update(ring)
+        groups = [ring] if ring else []  # of hexes whose moves need not be told apart
+        if trail is not None:
+            for here, hexes in offered:
+                for there in hexes:
+                    trail.setdefault(there, here)
+            groups, steps = [[here] for here in board.in_order(ring)], steps + 1
         yield total, scale, ring
-        for price, hexes in _moves(board, ring, closed, priced, pricing).items():
-            if price is None:
-                continue
-            top, bottom = (price, 1) if isinstance(price, int) else price
-            if top < 0:
-                _refuse(board, ring, hexes[0], Fraction(top, bottom), pricing.cost)
-            if scale % bottom and scale * bottom < _MOST_SCALE:
-                factor = bottom // math.gcd(scale, bottom)
-                offers = {each * factor: labels for each, labels in offers.items()}
-                totals = [each * factor for each in totals]
-                scale, total = scale * factor, total * factor
-            offer = total + (Fraction(top * scale, bottom) if scale % bottom else top * scale // bottom)
-            if offer in offers:
-                offers[offer] += hexes
-            else:
-                offers[offer] = hexes
-                heapq.heappush(totals, offer)
+        for group in groups:
+            for price, hexes in _moves(board, group, closed, priced, pricing).items():
+                if price is None:
+                    continue
+                top, bottom = (price, 1) if isinstance(price, int) else price
+                if top < 0:
+                    _refuse(board, group, hexes[0], Fraction(top, bottom), pricing.cost)
+                if scale % bottom and scale * bottom < _MOST_SCALE:
+                    factor = bottom // math.gcd(scale, bottom)
+                    offers = {(each * factor, taken): held for (each, taken), held in offers.items()}
+                    distances = [(each * factor, taken) for each, taken in distances]
+                    scale, total = scale * factor, total * factor
+                offer = total + (Fraction(top * scale, bottom) if scale % bottom else top * scale // bottom), steps
+                if offer in offers:
+                    offers[offer].append((group[0], hexes))
+                else:
+                    offers[offer] = [(group[0], hexes)]
+                    heapq.heappush(distances, offer)
 
 
 def _moves(

@@ -18,9 +18,9 @@ from rulesdsl.book.model import Book, Define, Flowchart, Menu, Routine, Table
 from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType
 
 _NEED_A_MAP = {
-    Native.ELEVATION, Native.NEIGHBORS, Native.WITHIN, Native.CROSSING, Native.PATH_COST, Native.REACHABLE,
+    Native.ELEVATION, Native.NEIGHBORS, Native.WITHIN, Native.CROSSING, *code.SEARCHES,
     Native.TOWARD, Native.BEARING, Native.LINE, Native.CROSSED, Native.HEXSIDE, Native.SIDE_HEXES, Native.SIDE_TERRAINS,
-    Native.ANGLE,
+    Native.ANGLE, Native.COLUMN, Native.ROW, Native.EDGE, Native.AREA,
 }  # fmt: skip
 
 
@@ -109,6 +109,8 @@ def map_uses(nodes: Iterable[code.Node], listed: Callable[[str], bool] = lambda 
         match node:
             case code.Builtin(Native.EVERY, type=ListOf(KindType(kind))) if not listed(kind):
                 yield f"every({kind})"
+            case code.Builtin(Native.EVERY_HEX):
+                yield "every(Hex)"
             case code.Builtin(native) if native in _NEED_A_MAP:
                 yield native.removeprefix("side_")
 

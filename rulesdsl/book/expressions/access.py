@@ -26,6 +26,8 @@ _OF_PLAIN: Mapping[Plain, Mapping[str, tuple[Native, Type | None]]] = {
         "terrain": (Native.TERRAIN, None),
         "features": (Native.FEATURES, None),
         "elevation": (Native.ELEVATION, Plain.INT),
+        "column": (Native.COLUMN, Plain.INT),
+        "row": (Native.ROW, Plain.INT),
     },
     Plain.HEXSIDE: {"hexes": (Native.SIDE_HEXES, ListOf(Plain.HEX)), "terrains": (Native.SIDE_TERRAINS, None)},
     Plain.PASSAGE: {
@@ -65,7 +67,7 @@ def attribute_as_declared(scope: Scope, node: tree.Attribute) -> code.Expr:
             return _of_action(scope, owner, owner.type, node)
         case Plain() if owner.type in _OF_PLAIN:
             natives, markers = _OF_PLAIN[owner.type], scope.symtab.fields.get(owner.type, {})
-            found = _native(scope, owner, natives, node) or _read(scope, owner, markers.get(node.name.text), node)
+            found = _read(scope, owner, markers.get(node.name.text), node) or _native(scope, owner, natives, node)
             return found or _missing(scope, owner, node, [*natives, *markers])
         case ListOf():
             fix = f"take each item in turn: `[each.{node.name.text} for each in …]`; its length is `count(…)`."
@@ -184,4 +186,22 @@ def infer_index(scope: Scope, node: tree.Index, hint: Type | None) -> code.Expr:
         return scope.narrowed(read)
     items, item = scope.items(node.owner, "an index", hint)
     index = scope.need(node.index, UNKNOWN if items.type is UNKNOWN else Plain.INT, "an index")
+    _warn_if_negative(scope, items, index)
     return code.Builtin(Native.INDEX, (items, index), span=node.span, type=item)
+
+
+def _warn_if_negative(scope: Scope, items: code.Expr, index: code.Expr) -> None:
+    match index:
+        case code.Builtin(Native.NEGATE, (code.Literal(int(back)),)):
+            pass
+        case code.Literal(int(place)):
+            back = -place
+        case _:
+            return
+    if back > 0:
+        spelt = _spelt(items)
+        fix = f"for the last item, write `last({spelt})`."
+        if back > 1:
+            fix = f"count back with `{spelt}[count({spelt}) - {back}]`; the last item is `last({spelt})`."
+        message = "the places in a list start at 0, so this will stop the run"
+        scope.faults.warn(Code.TYPE_MISMATCH, message, index.span, "below 0", fix=fix)

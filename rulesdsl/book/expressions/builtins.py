@@ -26,6 +26,7 @@ from rulesdsl.book.scope import Scope, faulty
 from rulesdsl.book.tree_queries import noun_for
 from rulesdsl.book.types import (
     DIRECTION,
+    EDGE,
     EnumType,
     KindType,
     ListOf,
@@ -53,6 +54,8 @@ _FIXED: Mapping[str, tuple[Mapping[str, Type], Type]] = {
     "round": ({"x": _NUMBER}, _INT),
     "has_map": ({}, Plain.BOOL),
     "hex": ({"label": Plain.TEXT}, _HEX),
+    "edge": ({"which": EDGE}, ListOf(_HEX)),
+    "area": ({"name": Plain.TEXT}, ListOf(_HEX)),
     "distance": (_TWO_HEXES, _INT),
     "neighbors": ({"h": _HEX}, ListOf(_HEX)),
     "within": ({"h": _HEX, "n": _INT}, ListOf(_HEX)),
@@ -120,7 +123,8 @@ def _call_native(scope: Scope, name: tree.Name, node: tree.Call, hint: Type | No
         gathered = code.ListOfItems(tuple(items), span=node.span, type=list_of(item))
         return code.Builtin(native, (gathered,), span=node.span, type=_extreme_type(scope, gathered, item, native))
     names = list(_FIXED[native][0]) if native in _FIXED else _VARIED[native][0].split()
-    matched = match_arguments(scope, name, [Parameter(each, UNKNOWN) for each in names], arguments)
+    parameters = [Parameter(each.rstrip("?"), UNKNOWN, optional=each.endswith("?")) for each in names]
+    matched = match_arguments(scope, name, parameters, arguments)
     if matched is None:
         return faulty(node.span)
     with declared_order(scope, matched) as in_order:
@@ -132,7 +136,9 @@ def _call_native(scope: Scope, name: tree.Name, node: tree.Call, hint: Type | No
             checked, type_ = _VARIED[native][1](scope, native, nodes, hint)
     if native is Native.EVERY and isinstance(type_, ListOf) and isinstance(type_.item, EnumType):
         return code.Literal(type_.item.members, span=node.span, type=type_)
-    if native is Native.CROSSING:
+    if native is Native.EVERY and type_ == ListOf(_HEX):
+        native = Native.EVERY_HEX
+    elif native is Native.CROSSING:
         type_ = list_of(terrain_type(scope, name))
     elif native is Native.OPPONENT:
         _check_two_sides(scope, name)
@@ -185,10 +191,61 @@ def _extreme_type(scope: Scope, items: code.Expr, item: Type, native: Native) ->
 
 def _sorted(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
     items, item = scope.items(nodes[0], "`sorted`", hint.item if isinstance(hint, ListOf) else None)
-    if is_numeric(item) or isinstance(item, EnumType | KindType) or item in (Plain.TEXT, _HEX, UNKNOWN):
+    if len(nodes) > 1:
+        return [items, _ordered_key(scope, native, nodes[1], item)], items.type
+    if _has_order(item):
         return [items], items.type
     need = "`sorted` needs numbers, members, texts, hexes or units"
-    return [scope.reject(items, need, _sift_fix(item, "sort something that has an order."))], UNKNOWN
+    return [scope.reject(items, need, _sift_fix(item, "say what to sort by: `sorted(…, x => key)`."))], UNKNOWN
+
+
+def _has_order(type_: Type) -> bool:
+    return is_numeric(type_) or isinstance(type_, EnumType | KindType) or type_ in (Plain.TEXT, _HEX, UNKNOWN)
+
+
+def _unique(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
+    items, item = scope.items(nodes[0], "`unique`", hint.item if isinstance(hint, ListOf) else None)
+    return [items, *(_key(scope, native, node, item) for node in nodes[1:])], items.type
+
+
+def _best(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
+    items, item = scope.items(nodes[0], "`best`", hint)
+    return [items, _ordered_key(scope, native, nodes[1], item)], item
+
+
+def _last(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
+    items, item = scope.items(nodes[0], "`last`", hint)
+    return [items], item
+
+
+def _key(scope: Scope, native: Native, node: tree.Expr, item: Type) -> code.Expr:
+    if not isinstance(node, tree.Lambda) or len(node.parameters) != 1:
+        message = f"`{native}` needs what to compare each item by"
+        fix = "write it as `x => key`, such as `u => u.strength`."
+        scope.faults.error(Code.ARGUMENTS, message, node.span, "not a key of one item", fix=fix)
+        return faulty(node.span, *scope.skim([node]))
+    return _lambda(scope, node, item, scope.infer)
+
+
+def _ordered_key(scope: Scope, native: Native, node: tree.Expr, item: Type) -> code.Expr:
+    key = _key(scope, native, node, item)
+    type_ = key.type
+    if _has_order(type_) or type_ is Plain.BOOL or (isinstance(type_, ListOf) and is_numeric(type_.item)):
+        return key
+    need = f"the key of `{native}` must be a number, member, text, hex, unit, Bool or list of numbers"
+    fix = "give something that has an order."
+    if isinstance(type_, Maybe):
+        fix = "leave out the items whose key is none, or use a define that gives them a value."
+    return scope.reject(key.body if isinstance(key, code.Lambda) else key, need, fix)
+
+
+def _lambda(scope: Scope, node: tree.Lambda, given: Type, check: Callable[[tree.Expr], code.Expr]) -> code.Expr:
+    facts = scope.facts
+    with scope.nested(), scope.pure("a lambda"):
+        parameters = tuple(scope.declare(name, given) for name in node.parameters)
+        body = check(node.body)
+    scope.facts = facts
+    return code.Lambda(parameters, body, span=node.span, type=body.type)
 
 
 def _numbers(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
@@ -223,8 +280,11 @@ def _type_argument(scope: Scope, node: tree.Expr, need: str, accepts: Callable[[
 
 
 def _every(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
-    need = "`every` needs a unit kind, a record, an enum or `Side`"
-    return [], list_of(_type_argument(scope, nodes[0], need, lambda type_: isinstance(type_, KindType | EnumType)))
+    def listed(type_: Type) -> bool:
+        return isinstance(type_, KindType | EnumType) or type_ is _HEX
+
+    need = "`every` needs a unit kind, a record, an enum, `Side` or `Hex`"
+    return [], list_of(_type_argument(scope, nodes[0], need, listed))
 
 
 def _units_in(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
@@ -235,13 +295,28 @@ def _units_in(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> 
     return place, list_of(_type_argument(scope, nodes[1], "`units_in` needs a unit kind", placed))
 
 
-def _search(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
-    ends = _fixed(scope, native, nodes, _HEX, _HEX if native is Native.PATH_COST else _NUMBER)
-    cost = _cost(scope, native, nodes[2])
-    if native is Native.REACHABLE:
-        return [*ends, cost], ListOf(_HEX)
-    inner = without_none(cost.type)
-    return [*ends, cost], maybe(inner if inner in (_NUMBER, UNKNOWN) else _INT)
+def _trace(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
+    """A search for a goal."""
+    checked = [_end(scope, native, nodes[0]), _end(scope, native, nodes[1]), _cost(scope, native, nodes[2])]
+    if native is not Native.PATH_COST:
+        return checked, Maybe(ListOf(_HEX) if native is Native.PATH else _HEX)
+    inner = without_none(checked[-1].type)
+    return checked, maybe(inner if inner in (_NUMBER, UNKNOWN) else _INT)
+
+
+def _flood(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
+    """A search as far as a budget goes."""
+    start, budget = _end(scope, native, nodes[0]), scope.infer(nodes[1], _NUMBER)
+    wanted = Maybe(_NUMBER) if scope.symtab.fits(budget.type, Maybe(_NUMBER)) else _NUMBER
+    checked = [start, scope.coerce(budget, wanted, f"this argument of `{native}`"), _cost(scope, native, nodes[2])]
+    return checked, ListOf(_HEX if native is Native.REACHABLE else ListOf(_HEX))
+
+
+def _end(scope: Scope, native: Native, node: tree.Expr) -> code.Expr:
+    """One hex, or any of a list."""
+    end = scope.infer(node, _HEX)
+    wanted = ListOf(_HEX) if isinstance(without_none(end.type), ListOf) else _HEX
+    return scope.coerce(end, wanted, f"this argument of `{native}`")
 
 
 def _cost(scope: Scope, native: Native, node: tree.Expr) -> code.Expr:
@@ -251,12 +326,7 @@ def _cost(scope: Scope, native: Native, node: tree.Expr) -> code.Expr:
             Code.ARGUMENTS, message, node.span, "not a cost of two hexes", fix="write it as `(a, b) => cost`."
         )
         return faulty(node.span, *scope.skim([node]))
-    facts = scope.facts
-    with scope.nested(), scope.pure("a lambda"):
-        parameters = tuple(scope.declare(name, _HEX) for name in node.parameters)
-        body = scope.coerce(scope.infer(node.body), Maybe(_NUMBER), "a cost")
-    scope.facts = facts
-    return code.Lambda(parameters, body, span=node.span, type=body.type)
+    return _lambda(scope, node, _HEX, lambda body: scope.coerce(scope.infer(body), Maybe(_NUMBER), "a cost"))
 
 
 def _refusal(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
@@ -266,12 +336,16 @@ def _refusal(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> T
     return [subject], Maybe(Plain.TEXT)
 
 
+# The names of the parameters, with `?` after one that may be left out.
 _VARIED: Mapping[str, tuple[str, Callable[[Scope, Native, Nodes, Type | None], Typing]]] = {
     "count": ("items", _count),
     "sum": ("items", _sum),
     "min": ("items", _extreme),
     "max": ("items", _extreme),
-    "sorted": ("items", _sorted),
+    "sorted": ("items key?", _sorted),
+    "unique": ("items key?", _unique),
+    "best": ("items key", _best),
+    "last": ("items", _last),
     "abs": ("x", _numbers),
     "clamp": ("x low high", _numbers),
     "shift": ("member n", _shift),
@@ -279,7 +353,10 @@ _VARIED: Mapping[str, tuple[str, Callable[[Scope, Native, Nodes, Type | None], T
     "crossing": ("a b", _crossing),
     "every": ("kind", _every),
     "units_in": ("h kind", _units_in),
-    "path_cost": ("a b cost", _search),
-    "reachable": ("a budget cost", _search),
+    "path_cost": ("a b cost", _trace),
+    "path": ("a goal cost", _trace),
+    "nearest": ("a goals cost", _trace),
+    "reachable": ("a budget cost", _flood),
+    "routes": ("a budget cost", _flood),
     "refusal": ("action", _refusal),
 }

@@ -125,7 +125,7 @@ def _unary(scope: Scope, node: tree.Unary, hint: Type | None) -> code.Expr:
 
 
 def _lambda(scope: Scope, node: tree.Lambda, hint: Type | None) -> code.Expr:
-    message = "only `path_cost` and `reachable` take a lambda"
+    message = "only a search, such as `path`, and `sorted`, `unique` and `best` take a lambda"
     scope.faults.error(
         Code.MISPLACED, message, node.span, "not a value", fix="write a comprehension: `[… for x in xs]`."
     )

@@ -32,9 +32,7 @@ def is_value(scope: Scope, name: str) -> bool:
 def enums_with(scope: Scope, member: str) -> list[EnumEntry]:
     symtab = scope.symtab
     found = [entry for entry in symtab.members.get(member, ()) if symtab.has_member(entry, member, scope.layer)]
-    if not found and member in symtab.direction.members:
-        return [symtab.direction]
-    return found
+    return found or [entry for entry in (symtab.direction, symtab.edge) if member in entry.members][:1]
 
 
 def vagueness(scope: Scope, node: tree.Expr) -> int:
@@ -64,6 +62,8 @@ def infer_name(scope: Scope, node: tree.Name, hint: Type | None) -> code.Expr:
     if value := _value(scope, node):
         return scope.narrowed(value)
     entries = enums_with(scope, node.text)
+    if scope.cast is None and any(each is scope.symtab.edge for each in entries):
+        entries = []  # it may be a unit of the scenario
     if (wanted is Plain.DIE or not entries) and (die := scope.symtab.plain_die(node)):
         return _die(die, node.span)
     if len(entries) == 1:

@@ -194,7 +194,9 @@ def _report_fixed(scope: Scope, target: code.Expr) -> None:
             label, fix = "it follows from `hex`", "assign a hex to `hex`, or `none` to lift the unit off the map."
         case code.Builtin(Native.ID):
             label, fix = "a unit keeps its id", "add a field of your own."
-        case code.Builtin(Native.TERRAIN | Native.FEATURES | Native.ELEVATION | Native.SIDE_TERRAINS):
+        case code.Builtin(
+            Native.TERRAIN | Native.FEATURES | Native.ELEVATION | Native.COLUMN | Native.ROW | Native.SIDE_TERRAINS
+        ):
             label, fix = "the map is fixed", "declare a `marker` on `Hex` or `Hexside`."
         case code.AttributeOf():
             label, fix = "a chart is fixed", "keep what changes in a field or a `state`."

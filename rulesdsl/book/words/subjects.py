@@ -64,8 +64,8 @@ class Subjects:
         symtab = self._symtab
         if first.text == "rulebook":
             return self._alone(Subject(RULEBOOK, "a rulebook", {Verb.TERM: {}}, {Verb.TERM: None}), rest)
-        if first.text in ("Side", "Direction"):
-            return self._of_enum(symtab.sides if first.text == "Side" else symtab.direction, rest)
+        if first.text in symtab.built_in_enums:
+            return self._of_enum(symtab.built_in_enums[first.text], rest)
         if PLAIN_DIE.fullmatch(first.text):
             return self._alone(Subject(first.text, "a die", _NAMED), rest)
         if first.text in _PLACES and rest:

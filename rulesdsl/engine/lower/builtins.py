@@ -8,7 +8,7 @@ from typing import Any
 from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, menu_of
-from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole
+from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole, list_depth
 from rulesdsl.engine.lower import comprehensions, inline_checks, path_costs
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.scope import LoweringScope
@@ -21,10 +21,12 @@ _PLAIN: dict[Native, Callable[..., Any]] = {
     Native.CEIL: math.ceil,
     Native.ROUND: round_half_up,
     Native.CLAMP: values.clamp,
+    Native.LAST: values.last,
     Native.ROTATE: maps.rotate,
 }
 _WITH_WORLD: dict[Native, Callable[..., Any]] = {
     Native.HEX: maps.hex_named,
+    Native.AREA: maps.area,
     Native.TOWARD: maps.toward,
 }
 _MAY_ASK: dict[Native, Callable[..., Any]] = {
@@ -36,9 +38,14 @@ _MAY_ASK: dict[Native, Callable[..., Any]] = {
 # Each is the method of Board with the same name.
 _ON_BOARD = {
     Native.ELEVATION, Native.NEIGHBORS, Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
-    Native.SIDE_TERRAINS,
+    Native.SIDE_TERRAINS, Native.COLUMN, Native.ROW,
 }  # fmt: skip
-_ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
+_ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED, Native.EDGE}
+_BY_KEY: dict[Native, Callable[..., Any]] = {
+    Native.UNIQUE: values.unique_by,
+    Native.SORTED: values.sorted_by,
+    Native.BEST: values.best,
+}
 _PARTS = {
     Native.PASSAGE_HEXES: "hexes",
     Native.PASSAGE_HEXSIDE: "hexside",
@@ -72,7 +79,17 @@ def lower(scope: LoweringScope, node: code.Builtin) -> ast.expr:
         board = inline_checks.board(module, f"`{native.removeprefix('side_')}`")
         result = py.method(board, native.value, *arguments)
         return module.run(values.metered, result, py.constant(1)) if native in _ON_BOARD_AT_LENGTH else result
+    if native in _BY_KEY and len(arguments) > 1:
+        return _by_key(scope, node, arguments)
     return _special(scope, node, arguments)
+
+
+def _by_key(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+    key = node.arguments[1]
+    terms = [py.constant(scope.module.summary.of(key).weight), py.constant(1 + list_depth(key.type))]
+    if node.native is not Native.UNIQUE:
+        terms.append(_order(scope, key.type) or py.constant(None))
+    return scope.module.run(_BY_KEY[node.native], *arguments, *terms)
 
 
 def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
@@ -99,6 +116,8 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
             return _extreme(scope, node, [module.run(values.not_empty, *arguments, py.constant(node.native.value))])
         case Native.SORTED, ListOf(item):
             return module.run(values.in_order, *arguments, _order(scope, item) or py.constant(None))
+        case Native.UNIQUE, type_:
+            return module.run(values.unique, *arguments, py.constant(list_depth(type_)))
         case Native.SHIFT, EnumType() as enum:
             return module.run(
                 values.shift, scope.here(node), module.value(enum.members), module.ranks(enum), *arguments
@@ -131,10 +150,12 @@ def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.exp
             return py.method(inline_checks.board(module, "a hex's features"), "features", *arguments)
         case Native.UNITS_IN, ListOf(KindType(kind)):
             return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
-        case Native.PATH_COST | Native.REACHABLE, _:
+        case Native.EVERY_HEX, _:
+            return py.attribute(inline_checks.board(module, "`every(Hex)`"), "hexes")
+        case native, _ if native in code.SEARCHES:
             cost = node.arguments[-1]
             terms = py.constant(module.summary.of(cost).weight), module.keep(path_costs.origin_of(module.book, cost))
-            return module.run(maps.path_cost if node.native is Native.PATH_COST else maps.reachable, *arguments, *terms)
+            return module.run(maps.search, py.constant(native.value), *arguments, *terms)
     raise AssertionError(f"no code for {node.native} of type {node.type}")
 
 

@@ -7,7 +7,19 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Operator
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, is_whole, without_none
+from rulesdsl.book.types import (
+    EnumType,
+    Faces,
+    KindType,
+    ListOf,
+    MenuType,
+    Plain,
+    Range,
+    Type,
+    is_whole,
+    list_depth,
+    without_none,
+)
 from rulesdsl.engine.lower import builtins, comprehensions, inline_checks
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
@@ -30,11 +42,6 @@ _ORDERINGS: dict[Operator, type[ast.cmpop]] = {
     Operator.GREATER: ast.Gt,
     Operator.AT_LEAST: ast.GtE,
 }
-
-
-def list_depth(type_: Type) -> int:
-    inner = without_none(type_)
-    return 1 + list_depth(inner.item) if isinstance(inner, ListOf) else 0
 
 
 def _is_small(node: code.Expr) -> bool:

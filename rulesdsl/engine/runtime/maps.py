@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from rulesdsl.base.numbers import Number
+from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.types import DIRECTION, EnumType, KindType, ListOf, Plain, Range
-from rulesdsl.engine.faults import NeedsMap
-from rulesdsl.engine.runtime import facts
+from rulesdsl.engine.faults import Fault, NeedsMap
+from rulesdsl.engine.runtime import facts, values
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel import paths
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.paths import Cost, Origin, Pricing
-from rulesdsl.kernel.values import Home
+from rulesdsl.kernel.paths import Cost, Ends, Origin, Pricing
+from rulesdsl.kernel.values import Home, Value
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, peek
 from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Argument, Message, OfType
@@ -20,6 +20,10 @@ from rulesdsl.wording.phrases import Phrase
 
 UNITS_IN = Home.KERNEL + "units_in"  # the names of the built-in questions, which no rulebook's can collide with
 ON_MAP = Home.KERNEL + "on_map"
+
+_SEARCHES: dict[str, Callable[[Board, Ends, Any, Pricing], Value]] = {
+    each.__name__: each for each in (paths.path_cost, paths.path, paths.nearest, paths.reachable)
+}
 
 
 def board(world: RunWorld, what: str) -> Board:
@@ -115,20 +119,27 @@ def rotate(direction: str, turns: int) -> str:
     return DIRECTION.members[(DIRECTION.members.index(direction) + turns) % len(DIRECTION.members)]
 
 
-def path_cost(world: RunWorld, a: str, b: str, cost: Cost, weight: int, origin: Origin) -> Number | None:
-    mark = world.mark()
+def area(world: RunWorld, name: str) -> tuple[str, ...]:
+    areas = board(world, "`area`").areas
+    if name not in areas:
+        known = f"its areas are {listing(f'`{each}`' for each in areas)}" if areas else "it names no areas"
+        raise Fault(f"the map has no area `{name}`: {known}", "list its hexes under `areas` in the scenario's `map`")
+    return areas[name]
+
+
+def search(world: RunWorld, name: str, start: Ends, limit: Any, cost: Cost, weight: int, origin: Origin) -> Value:
+    """`name` is that of the built-in, and `limit` its goal or its budget."""
+    map_, mark = board(world, f"`{name}`"), world.mark()
     pricing = Pricing(cost, origin, lambda moves: world.spend(moves * weight))
-    cheapest = paths.path_cost(board(world, "`path_cost`"), a, b, pricing)
+    for ends in (start, limit):
+        if isinstance(ends, tuple):
+            values.metered(world, ends, 1)
+    if name == "routes":
+        found: Value = paths.routes(map_, start, limit, pricing, lambda size: values.allow(world, size))
+    else:
+        found = _SEARCHES[name](map_, start, limit, pricing)
     world.forget_since(mark)  # the charts read for moves that nobody makes explain nothing
-    return cheapest
-
-
-def reachable(world: RunWorld, a: str, budget: Number, cost: Cost, weight: int, origin: Origin) -> tuple[str, ...]:
-    mark = world.mark()
-    pricing = Pricing(cost, origin, lambda moves: world.spend(moves * weight))
-    hexes = paths.reachable(board(world, "`reachable`"), a, budget, pricing)
-    world.forget_since(mark)
-    return hexes
+    return found
 
 
 def _asking(phrase: Phrase, **arguments: Argument) -> Callable[[], str]:

@@ -1,6 +1,6 @@
 """Operations on numbers, texts and lists, kept within their limits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -125,7 +125,7 @@ def scanned(world: RunWorld, items: Items) -> Items:
     return items
 
 
-def _allow(world: RunWorld, count: int) -> None:
+def allow(world: RunWorld, count: int) -> None:
     if count > world.base.limits.items:
         raise OverBudget("items", world.base.limits, "a list would have more than {} items", "check its ends")
     world.spend(count // ITEMS_PER_UNIT)
@@ -135,16 +135,16 @@ def sized(world: RunWorld, items: Items, depth: int) -> Items:
     """Check a list that is `depth` lists deep. Inner lists count each time they appear, though they are shared."""
     count, level = len(items), [items]
     for _ in range(depth - 1):
-        _allow(world, count)
+        allow(world, count)
         level = [inner for outer in level for inner in outer if inner]
         count += sum(map(len, level))
-    _allow(world, count)
+    allow(world, count)
     return items
 
 
 def through(world: RunWorld, low: int, high: int) -> Items:
     if high - low >= ITEMS_PER_UNIT:
-        _allow(world, high - low + 1)
+        allow(world, high - low + 1)
     return tuple(range(low, high + 1))
 
 
@@ -177,12 +177,56 @@ def with_item(world: RunWorld, items: Items, indexes: tuple[int, ...], value: Va
 
 def not_empty(world: RunWorld, items: Items, name: str) -> Items:
     if not items:
-        raise Fault(f"`{name}` of an empty list has no value", "test `count(…)` first")
+        raise _empty(name)
     return scanned(world, items)
+
+
+def _empty(name: str) -> Fault:
+    return Fault(f"`{name}` of an empty list has no value", "test `count(…)` first")
 
 
 def in_order(world: RunWorld, items: Items, key: Any) -> Items:
     return tuple(sorted(metered(world, items, 1), key=key))
+
+
+def last(items: Items) -> Any:
+    if not items:
+        raise _empty("last")
+    return items[-1]
+
+
+def unique(world: RunWorld, items: Items, depth: int) -> Items:
+    """`depth` is as for `sized`: an inner list is gone through to be compared."""
+    return tuple(dict.fromkeys(sized(world, items, depth)))
+
+
+def keys_of(world: RunWorld, items: Items, key: Callable[[Any], Any], weight: int, depth: int) -> Items:
+    """`depth` is that of the list of keys."""
+    mark = world.mark()
+    keys = tuple(map(key, metered(world, items, weight)))
+    world.forget_since(mark)  # the charts read only to compare items explain nothing
+    return sized(world, keys, depth) if depth > 1 else keys
+
+
+def unique_by(world: RunWorld, items: Items, key: Callable[[Any], Any], weight: int, depth: int) -> Items:
+    firsts: dict[Any, Any] = {}
+    for each, item in zip(keys_of(world, items, key, weight, depth), items, strict=True):
+        firsts.setdefault(each, item)
+    return tuple(firsts.values())
+
+
+def sorted_by(world: RunWorld, items: Items, key: Callable[[Any], Any], weight: int, depth: int, order: Any) -> Items:
+    ranks = _ranks(keys_of(world, items, key, weight, depth), order)
+    return tuple(map(items.__getitem__, sorted(range(len(items)), key=ranks.__getitem__)))
+
+
+def best(world: RunWorld, items: Items, key: Callable[[Any], Any], weight: int, depth: int, order: Any) -> Any:
+    ranks = _ranks(keys_of(world, not_empty(world, items, "best"), key, weight, depth), order)
+    return items[ranks.index(max(ranks))]
+
+
+def _ranks(keys: Items, order: Any) -> Items:
+    return tuple(map(order, keys)) if order else keys
 
 
 def shift(world: RunWorld, site: Site, members: tuple[str, ...], ranks: Mapping[str, int], start: str, by: int) -> str:

@@ -60,6 +60,8 @@ _WRITTEN_AS_FIELDS = {
         each: each.value
         for each in (Native.ID, Native.ON_MAP, Native.TERRAIN, Native.FEATURES, Native.ELEVATION, Native.KIND)
     },
+    Native.COLUMN: "column",
+    Native.ROW: "row",
     Native.HEX_OF: "hex",
     Native.SIDE_HEXES: "hexes",
     Native.SIDE_TERRAINS: "terrains",
@@ -187,6 +189,8 @@ class Printer:
                 return _Printed(f"-{self._at(_Level.SIGN, operand)}", _Level.SIGN)
             case Native.INDEX, (items, index):
                 return _Printed(f"{self.operand(items)}[{self.text(index)}]")
+            case Native.EVERY_HEX, _:
+                return _Printed("every(Hex)")
             case native, (owner,) if native in _WRITTEN_AS_FIELDS:
                 return _Printed(f"{self.operand(owner)}.{name_words(_WRITTEN_AS_FIELDS[native])}")
         return _Printed(f"{name_words(node.native.value)}({self._arguments(node)})")

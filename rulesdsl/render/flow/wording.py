@@ -106,7 +106,9 @@ def each_of(book: Book, loop: code.For) -> str:
 def _listed_whole(source: code.Expr) -> str:
     """The type in `every(…)`, if that is the expression."""
     match source:
-        case code.Builtin(code.Native.EVERY, type=ListOf(item)) | code.Literal(tuple(), type=ListOf(item)):
+        case code.Builtin(code.Native.EVERY | code.Native.EVERY_HEX, type=ListOf(item)) | code.Literal(
+            tuple(), type=ListOf(item)
+        ):
             return str(item)
     return ""
 

@@ -184,8 +184,9 @@ def _of_list(scope: Scope, node: code.Builtin, arguments: Sequence[Term]) -> Ter
         case Native.MIN | Native.MAX:
             scope.fail_if(lists.is_empty(items))
             return _extreme(node, items, held)
-        case Native.INDEX:
-            index = cast(arguments[1], Sort.INT)
+        case Native.INDEX | Native.LAST:
+            is_last = node.native is Native.LAST
+            index = arithmetic.minus(lists.length(items), constant(1)) if is_last else cast(arguments[1], Sort.INT)
             inside = all_of(arithmetic.at_most(constant(0), index), arithmetic.less(index, lists.length(items)))
             scope.fail_if(negation(inside))
             if items.op is not Op.LIST:
@@ -210,8 +211,13 @@ def _uninterpreted(scope: Scope, node: code.Builtin, arguments: Sequence[Term]) 
     native = node.native
     type_ = Maybe(Plain.HEXSIDE) if native is Native.PASSAGE_HEXSIDE else node.type  # which may have been narrowed
     position = scope.seen_through(reads := frozenset([_READS[native]] if native in _READS else []))
-    always_sorts = native is Native.SORTED and without_none(type_) != ListOf(Plain.HEX)
+    keys = [each.type for each in node.arguments if isinstance(each, code.Lambda) and native not in code.SEARCHES]
+    always_sorts = native is Native.SORTED and not keys and without_none(type_) != ListOf(Plain.HEX)
+    is_total = native in _TOTAL or always_sorts or (native is Native.UNIQUE and not keys)
+    # Two versions may put the members of a key's enum in different orders.
+    orders = [constant(each.members) for each in keys if isinstance(each, EnumType)]
+    arguments = [*arguments, *orders]
     may_refuse = native is Native.REFUSAL and scope.version.may_refuse(node)
-    summary = Summary(native not in _TOTAL and not always_sorts, reads, may_refuse)
+    summary = Summary(not is_total, reads, may_refuse)
     scope.may_stop((native, type_), summary, position, *arguments)
     return function(native, type_, position, *arguments)

@@ -72,9 +72,9 @@ class Owners:
                 return SideTerm(slot.key)
             case code.Builtin(Native.OPPONENT, (inner,)):
                 return self._opposite(self.of(routine, inner))
-            case code.Builtin(Native.INDEX | Native.SORTED, (inner, *_)) | code.Binary(Operator.SUBTRACT, inner):
+            case code.Builtin(Native.INDEX | Native.LAST | Native.BEST | Native.SORTED | Native.UNIQUE, (inner, *_)):
                 return self.of(routine, inner)
-            case code.Fit(inner) | code.Draw(inner):
+            case code.Binary(Operator.SUBTRACT, inner) | code.Fit(inner) | code.Draw(inner):
                 return self.of(routine, inner)
             case code.Comprehension(item, clauses):
                 side = self.of(routine, item)

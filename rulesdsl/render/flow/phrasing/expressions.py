@@ -49,6 +49,8 @@ _PARTS = {
     Native.TERRAIN: P.TERRAIN,
     Native.FEATURES: P.FEATURES,
     Native.ELEVATION: P.ELEVATION,
+    Native.COLUMN: P.COLUMN,
+    Native.ROW: P.ROW,
     Native.SIDE_HEXES: P.HEXES,
     Native.SIDE_TERRAINS: P.TERRAIN,
     Native.PASSAGE_HEXES: P.HEXES,
@@ -60,6 +62,8 @@ _FUNCTIONS = {  # their arguments are the holes a, b and c
     Native.MIN: P.LOWEST,
     Native.MAX: P.HIGHEST,
     Native.SORTED: P.IN_ORDER,
+    Native.UNIQUE: P.UNIQUE,
+    Native.LAST: P.LAST,
     Native.ABS: P.SIZE,
     Native.FLOOR: P.ROUNDED_DOWN,
     Native.CEIL: P.ROUNDED_UP,
@@ -75,6 +79,12 @@ _FUNCTIONS = {  # their arguments are the holes a, b and c
     Native.UNITS_IN: P.UNITS_IN,
     Native.PATH_COST: P.PATH_COST,
     Native.REACHABLE: P.REACHABLE,
+    Native.PATH: P.PATH,
+    Native.NEAREST: P.NEAREST,
+    Native.ROUTES: P.ROUTES,
+    Native.EVERY_HEX: P.EVERY_HEX,
+    Native.EDGE: P.EDGE,
+    Native.AREA: P.AREA,
     Native.TOWARD: P.TOWARD,
     Native.ROTATE: P.ROTATED,
     Native.BEARING: P.BEARING,
@@ -85,7 +95,17 @@ _FUNCTIONS = {  # their arguments are the holes a, b and c
     Native.PASSAGE_FRACTION: P.HOW_FAR_ALONG,
     Native.REFUSAL: P.REFUSAL,
 }
-_OPEN_ENDED = (Native.ABS, Native.FLOOR, Native.CEIL, Native.ROUND, Native.CLAMP, Native.SHIFT, Native.SORTED)
+_OPEN_ENDED = (
+    Native.ABS,
+    Native.FLOOR,
+    Native.CEIL,
+    Native.ROUND,
+    Native.CLAMP,
+    Native.SHIFT,
+    Native.SORTED,
+    Native.UNIQUE,
+    Native.BEST,
+)
 _EFFECT_NOUNS: Mapping[type, P] = {
     code.Roll: P.THE_ROLL,
     code.Draw: P.THE_DRAW,
@@ -342,9 +362,24 @@ def _builtin(scope: Scope, node: code.Builtin) -> str:
             return scope.say(P.ALL_OF_KIND if is_placed else P.ALL_RECORDS, kind=scope.item_kind(node.type))
         case Native.INDEX, (items, index):
             return _item(scope, items, index)
+        case Native.SORTED | Native.UNIQUE | Native.BEST, (items, code.Lambda() as key):
+            return _by_key(scope, node.native, items, key)
+        case Native.REACHABLE | Native.ROUTES, (start, code.Literal(None), _):
+            return scope.say(P.ALL_ROUTES if node.native is Native.ROUTES else P.ALL_REACHABLE, a=operand(scope, start))
     given = (operand(scope, each) for each in node.arguments if not isinstance(each, code.Lambda))
     holes = dict(zip("abc", given, strict=False))
     return scope.say(_FUNCTIONS[node.native], kind=scope.item_kind(node.type), **holes)
+
+
+def _by_key(scope: Scope, native: Native, items: code.Expr, key: code.Lambda) -> str:
+    if native is not Native.BEST:
+        phrase = P.IN_ORDER_OF if native is Native.SORTED else P.UNIQUE_BY
+        return scope.say(phrase, a=operand(scope, items), key=operand(scope, key.body))
+    item = ranging(scope, code.Clause(key.parameters[0], items, None))
+    match bare(key.body):
+        case code.Builtin(Native.NEGATE, (lowest,)):
+            return scope.say(P.WORST, item=item, key=operand(scope, lowest))
+    return scope.say(P.BEST, item=item, key=operand(scope, key.body))
 
 
 def _item(scope: Scope, items: code.Expr, index: code.Expr) -> str:
