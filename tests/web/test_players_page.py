@@ -98,7 +98,7 @@ def test_a_walk_shows_no_code(open_page, book, flow, values):
         fill_in_sheet(page)
         found |= code_shown(page)
         page.get_by_role("button", name="Start", exact=True).click()
-        page.locator(".facts .missing, .dock").first.wait_for()
+        page.locator(".facts .missing, .facts :focus, .dock").first.wait_for()  # a line that is new takes the focus
         if page.locator(".dock").count():
             break
     for _ in range(12):
