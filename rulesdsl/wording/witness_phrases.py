@@ -6,8 +6,8 @@ import enum
 @enum.unique
 class WitnessPhrase(enum.Enum):
     # The situation
-    IN_SCENARIO = "{case}, in “{scenario}”"
-    WITH = "{case}, with {things}"
+    EXAMPLE = "Example: {things}"
+    EXAMPLE_IN = "Example, from “{scenario}”: {things}"
     STANDS = "in {hex}"
     OFF_MAP = "off the map"
     GONE = "out of play"
@@ -16,16 +16,18 @@ class WitnessPhrase(enum.Enum):
     HEIGHT = "height {height}"
     ANSWERED = "answering “{question}” with {answer}"
     DECLINED = "declining “{question}”"
-    AFTER = "After {answers}"
-    AT_RANDOM = "With every decision made at random"
+    AFTER = "{rule}, after {answers}"
+    AT_RANDOM = "{rule}, with every decision made at random"
     UNSEEN = "No game or example was seen to come to this"
 
     # What is different
     WAS_AND_IS = "was {old}, is now {new}"
-    BEFORE_AND_NOW = "before the change, {old}; now, {new}"
-    ONLY_BEFORE = "before the change, {old}; now this does not happen"
-    ONLY_NOW = "{new}, which did not happen before"
+    BEFORE = "Before the change: {old}"
+    NOW = "Now: {new}"
+    ONLY_BEFORE = "What happened before, and no longer does: {old}"
+    ONLY_NOW = "What happens now, and did not before: {new}"
     CHANCE = "the chance of “{happening}” goes from {old} to {new}"
+    CHANCE_OF_RESULT = "the chance of the result “{happening}” goes from {old} to {new}"
     QUOTED = "“{text}”"
 
     # Happenings

@@ -29,17 +29,10 @@ def told(comparison: Comparison, witness: Witness, catalogue: Catalogue = UNTRAN
     program = comparison.new.program(Mode(traced=True))
     world = RunWorld(program.base_world(effect.circumstances.position))
     sayer = sayer_for(program, lambda: world, catalogue, effect.routine)
-    voice, situation, difference = (
-        sayer.voice,
-        SituationTeller(effect, sayer, world),
-        DifferenceTeller(effect, sayer, world),
-    )
-    if witness.flowchart:
-        sentences = [situation.case(), voice.topic(situation.condition(), difference.of_a_flowchart())]
-    else:
-        sentences = [voice.topic(situation.case(), difference.of_a_value())]
-    unseen = [voice.say(WitnessPhrase.UNSEEN)] if witness.reach is Reach.UNSEEN else []
-    return " ".join(map(voice.sentence, (*sentences, *unseen)))
+    voice, situation = sayer.voice, SituationTeller(effect, sayer, world)
+    difference = DifferenceTeller(effect, sayer, world).sentences(situation.rule(), bool(witness.flowchart))
+    unseen = voice.say(WitnessPhrase.UNSEEN) if witness.reach is Reach.UNSEEN else ""
+    return " ".join(voice.sentence(each) for each in (situation.example(), *difference, unseen) if each)
 
 
 def worth_telling(witnesses: Sequence[Witness]) -> list[Witness]:

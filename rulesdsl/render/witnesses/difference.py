@@ -1,6 +1,6 @@
 """Words for what is different in a witness: another value, other happenings, or other odds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import attrs
@@ -10,7 +10,7 @@ from rulesdsl.book.schema import Form
 from rulesdsl.book.types import Plain
 from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.world import KIND, REMOVED, peek
+from rulesdsl.kernel.world import KIND, REMOVED, owner_kind, peek
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Notice
 from rulesdsl.play.telling.sayer import Sayer, Setting
 from rulesdsl.render.chances import decimal, percent
@@ -32,22 +32,29 @@ class DifferenceTeller:
     def _voice(self) -> Voice:
         return self.sayer.voice
 
-    def of_a_value(self) -> str:
-        """Of a rule that rolls no dice, and so gives one answer in each version."""
-        old, new = ([it.happening for it in self.effect.odds if chance(it)] for chance in (_before, _now))
-        return self._voice.say(WitnessPhrase.WAS_AND_IS, old=self._briefly(old[0]), new=self._briefly(new[0]))
-
-    def of_a_flowchart(self) -> str:
-        """Bookkeeping is told only if nothing else differs."""
-        voice = self._voice
-        shown = [each for each in self.effect.odds if not self._is_bookkeeping(each.happening)] or self.effect.odds
+    def sentences(self, rule: str, is_flowchart: bool) -> list[str]:
+        """`rule` is what they are about. Bookkeeping is told only if nothing else differs."""
+        voice, odds = self._voice, self.effect.odds
+        if not is_flowchart:  # so it has one answer in each version
+            was, now = (self._briefly(_certain(odds, chance)[0]) for chance in (_before, _now))
+            return [voice.topic(rule, voice.say(WitnessPhrase.WAS_AND_IS, old=was, new=now))]
+        shown = [each for each in odds if not self._is_bookkeeping(each.happening)] or odds
         if not all(each.is_certain for each in shown[:_MOST_HAPPENINGS]):
-            return voice.statements(map(self._chance, shown[:_MOST_HAPPENINGS]))
-        old, new = (
-            self._together([it.happening for it in shown if it.is_certain and chance(it)]) for chance in (_before, _now)
-        )
-        phrase = WitnessPhrase.BEFORE_AND_NOW if old and new else WitnessPhrase.ONLY_BEFORE
-        return voice.say(phrase if old else WitnessPhrase.ONLY_NOW, old=old, new=new)
+            return [voice.topic(rule, voice.statements(map(self._chance, shown[:_MOST_HAPPENINGS])))]
+        both = _certain(shown, _before), _certain(shown, _now)
+        old, new = map(self._together, both)
+        if old == new:  # words that do not say by how much
+            old, new = (voice.aside(old, voice.series(map(self._new_value, each))) for each in both)
+        if old and new:
+            return [rule, voice.say(WitnessPhrase.BEFORE, old=old), voice.say(WitnessPhrase.NOW, new=new)]
+        return [rule, voice.say(WitnessPhrase.ONLY_BEFORE if old else WitnessPhrase.ONLY_NOW, old=old, new=new)]
+
+    def _new_value(self, happening: Happening) -> str:
+        voice, cell = self._voice, happening.subject
+        kind = owner_kind(self.world, cell) if happening.sight is Sight.CELL else None
+        slot = voice.schema.slot_at(cell, kind) if happening.sight is Sight.CELL else None
+        value = slot and voice.value(happening.value, slot.type)
+        return voice.say(Phrase.KEY, name=voice.noun(slot, kind), value=value) if slot else ""
 
     def _together(self, happenings: Sequence[Happening]) -> str:
         voice, options = self._voice, [each for each in happenings if each.sight is Sight.OFFERED]
@@ -59,11 +66,12 @@ class DifferenceTeller:
                 names = [voice.series([*names[:_MOST_OPTIONS], more])]
             question = voice.value(options[0].subject, Plain.TEXT)
             told[1:] = [voice.say(WitnessPhrase.OFFERED, question=question, options=voice.listed(names))]
-        return voice.clauses(told[:_MOST_HAPPENINGS])
+        return voice.statements(told[:_MOST_HAPPENINGS])
 
     def _chance(self, odds: Odds) -> str:
         old, new = _percents(odds.old, odds.new)
-        return self._voice.say(WitnessPhrase.CHANCE, happening=self._briefly(odds.happening), old=old, new=new)
+        phrase = WitnessPhrase.CHANCE_OF_RESULT if odds.happening.sight is Sight.RESULT else WitnessPhrase.CHANCE
+        return self._voice.say(phrase, happening=self._briefly(odds.happening), old=old, new=new)
 
     def _briefly(self, happening: Happening) -> str:
         """A result is its mere value."""
@@ -106,6 +114,11 @@ class DifferenceTeller:
         if cell[0] == KIND:
             return Change((REMOVED, cell[1]), True, None, lambda: after, is_new_unit=True)
         return Change(cell, peek(self.world, cell), happening.value, lambda: after)
+
+
+def _certain(odds: Sequence[Odds], chance: Callable[[Odds], Fraction]) -> list[Happening]:
+    """What always happens in one version alone."""
+    return [each.happening for each in odds if each.is_certain and chance(each)]
 
 
 def _before(odds: Odds) -> Fraction:

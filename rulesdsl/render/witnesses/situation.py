@@ -32,34 +32,42 @@ class SituationTeller:
     def _voice(self) -> Voice:
         return self.sayer.voice
 
-    def case(self) -> str:
-        voice, where = self._voice, self.effect.circumstances
-        case = voice.aside(voice.title(self.effect.routine), voice.statements(self._arguments()))
+    def example(self) -> str:
+        """Its arguments, and whatever else matters. Empty if nothing does."""
+        voice, where, traits = self._voice, self.effect.circumstances, self._traits()
+        things = [*self._arguments(traits), *traits.pop("", ())]
+        things += (voice.aside(owner, voice.series(each)) for owner, each in traits.items())
+        things += (*map(self._mark, where.marks), *itertools.starmap(self._fact, where.facts))
+        if not (told := voice.statements(dict.fromkeys(things))):
+            return ""
         if where.in_scenario and where.position.title:
-            case = voice.say(WitnessPhrase.IN_SCENARIO, case=case, scenario=voice.translated(where.position.title))
-        things = [*self._owners(), *map(self._mark, where.marks), *itertools.starmap(self._fact, where.facts)]
-        return voice.say(WitnessPhrase.WITH, case=case, things=voice.listed(dict.fromkeys(things))) if things else case
+            return voice.say(WitnessPhrase.EXAMPLE_IN, scenario=voice.translated(where.position.title), things=told)
+        return voice.say(WitnessPhrase.EXAMPLE, things=told)
 
-    def condition(self) -> str:
-        """What the odds suppose of the decisions."""
-        voice = self._voice
+    def rule(self) -> str:
+        """Its title, with what the odds suppose of the decisions."""
+        voice, title = self._voice, self._voice.title(self.effect.routine)
         if told := [self._answer(each) for each, _ in itertools.groupby(self.effect.answers)]:
-            return voice.say(WitnessPhrase.AFTER, answers=voice.listed(told[-_MOST_ANSWERS:]))
-        return voice.say(WitnessPhrase.AT_RANDOM) if self.effect.at_random else ""
+            return voice.say(WitnessPhrase.AFTER, rule=title, answers=voice.listed(told[-_MOST_ANSWERS:]))
+        return voice.say(WitnessPhrase.AT_RANDOM, rule=title) if self.effect.at_random else title
 
-    def _arguments(self) -> Iterator[str]:
-        """A parameter called by a letter has no name worth telling, and a `no` goes without saying."""
+    def _arguments(self, traits: dict[str, list[str]]) -> Iterator[str]:
+        """A parameter called by a letter has no name worth telling, and a `no` goes without saying.
+
+        An argument's own `traits` are told with it, and taken out.
+        """
         voice, routine = self._voice, self.effect.routine
         for each in voice.schema.signatures[routine].parameters:
             value = self.effect.circumstances.arguments.get(each.name)
             if value is None or value is False or value == each.name:
                 continue
             term, spoken = voice.term(routine, each.name), voice.value(value, each.type)
+            spoken = voice.aside(spoken, voice.series(traits.pop(spoken, ()) if spoken else ()))
             is_named = len(each.name) > 2 or voice.worded_term(routine, each.name)
-            yield term if value is True else voice.topic(term if is_named else "", spoken)
+            yield term if value is True else voice.say(Phrase.KEY, name=term, value=spoken) if is_named else spoken
 
-    def _owners(self) -> Iterator[str]:
-        """Each unit, hex or side, with what matters of it in brackets."""
+    def _traits(self) -> dict[str, list[str]]:
+        """What matters of each unit, hex or side, by its name; and under no name, of the game as a whole."""
         voice, schema = self._voice, self._voice.schema
         traits: dict[str, list[str]] = defaultdict(list)
         for cell, value in self.effect.circumstances.cells:
@@ -67,8 +75,7 @@ class SituationTeller:
             if (slot := schema.slot_at(cell, kind)) and not schema.hides(slot, kind):
                 type_ = _OWNERS.get(slot.home) or slot.per
                 traits[voice.value(cell[1], type_) if type_ else ""].append(self._trait(slot, kind, value))
-        yield from traits.pop("", ())
-        yield from (voice.aside(owner, voice.series(each)) for owner, each in traits.items())
+        return traits
 
     def _trait(self, slot: Slot, kind: str | None, value: Value) -> str:
         voice, noun = self._voice, self._voice.noun(slot, kind)

@@ -77,7 +77,7 @@ def test_an_error_that_no_caller_can_cause_does_not_lead():
 
 def test_a_changed_cell_is_told_with_the_odds_of_the_flowchart_that_rolls_on_it():
     _, told = erratum("| 4-5 | 1      |\n    | 6   |", "| 4   | 1      |\n    | 5-6 |")
-    assert told.startswith("Assault") and "“2” goes from 17% to 33%" in told and "“1” goes from 33% to 17%" in told
+    assert "Assault: " in told and "“2” goes from 17% to 33%" in told and "“1” goes from 33% to 17%" in told
 
 
 def test_a_made_up_counter_has_the_values_of_real_ones():
@@ -105,3 +105,20 @@ def test_a_swap_of_phases_has_few_settings_and_the_answers_that_reach_it(swapped
     assert witness.name == "turn" and len(witness.args) <= 10 and witness.reach == "game"
     assert witness.answers and witness_holds(*swapped, witness)
     assert all(shlex.split(each)[-2:] == ["--answers", ",".join(witness.answers)] for each in witness.commands)
+
+
+def test_words_that_fit_both_versions_are_told_with_the_values():
+    old = "unit Squad:\n    steps: 0..3 = 3\nflowchart hit(target: Squad):\n    target.steps -= 1\n"
+    old += 'words Squad.steps: changes "{it} is hit"\n'
+    comparison = compare(project_of(old), project_of(old.replace("-= 1", "-= 2")))
+    (told,) = in_play(comparison, comparison.groups[0])
+    assert "is hit (steps 2). Now: " in told and told.endswith("is hit (steps 1).")
+
+
+def test_a_position_with_terrain_that_the_old_version_lacks_is_passed_over():
+    old = GAME.replace("    | river | hexside |\n", "").replace("| on      |", "| on | cost: Int |")
+    old = old.replace("| hex     |", "| hex | 1 |").replace("not squad.spent", "into.terrain.cost > 0")
+    new = old.replace("| 1 |", "| 1 |\n    | woods | hex | 0 |").replace("cost > 0", "cost >= 1 - count([into])")
+    new += 'example "Woods" using intro:\n    expect exerts(Rifles, hex("0304"))\n'
+    field = FIELD.replace("river: [0303-0304]", "woods: [0304]")
+    assert compare(project_of(old, field=field), project_of(new, field=field)).findings.verdict != "same"

@@ -18,6 +18,7 @@ from rulesdsl.analysis.diff.behaviour.findings import Reach
 from rulesdsl.analysis.diff.behaviour.scattering import scattered
 from rulesdsl.analysis.diff.behaviour.search_scenarios import SearchScenarios, written_scenario
 from rulesdsl.analysis.diff.behaviour.situations import PARAMETER, Choices, SearchScenario
+from rulesdsl.analysis.diff.witnesses.write_out import atoms
 from rulesdsl.analysis.examples import run_example
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.limits import Limits
@@ -61,6 +62,10 @@ class SeenCall:
     time: int  # how many calls of any rule came before it
 
     @property
+    def given(self) -> tuple[Value | Absent, ...]:
+        return tuple(self.arguments.values())
+
+    @property
     def choices(self) -> Choices:
         return {(PARAMETER, name): Candidate(value) for name, value in self.arguments.items()}
 
@@ -94,7 +99,7 @@ class SeenCalls:
                 self._in_games.append(harvest)
             yield (calls := self._in_games[number].get(name, ()))
             if number == 0 and self._project.schema.signatures[name].form is Form.SEQUENCE:
-                distinct = {tuple(call.arguments.values()): call.arguments for call in calls}
+                distinct = {call.given: call.arguments for call in calls}
                 yield [attrs.evolve(end, arguments=each) for end in self._endings for each in distinct.values()]
 
     def starts(self, name: str) -> Iterator[tuple[SearchScenario, Choices]]:
@@ -184,7 +189,28 @@ class SeenCalls:
 
     def _reap(self) -> Harvest:
         calls, self._calls = self._calls, defaultdict(list)
-        return calls
+        if not self._foreign:
+            return calls
+        worlds = {id(call.world): call.world for each in calls.values() for call in each}
+        shared = {key for key, world in worlds.items() if self._foreign.isdisjoint(self._values_in(world))}
+        return {
+            name: [it for it in each if id(it.world) in shared and self._foreign.isdisjoint(atoms(it.given))]
+            for name, each in calls.items()
+        }
+
+    @functools.cached_property
+    def _foreign(self) -> set[str]:
+        """The members and actions that the old version lacks. No call that could meet one is kept."""
+        return _members(self._project.schema) - _members(self._old)
+
+    def _values_in(self, world: RunWorld) -> Iterator[Any]:
+        units, setup = units_of(world), world.base.setup
+        for cell, value in (*setup.cells.items(), *world.changes()):
+            if is_named(cell) and self._old.slot_at(cell, units.get(str(cell[1]))):
+                yield from atoms((cell[1], value))
+        if board := setup.board:
+            yield from board.hex_terrains.values()
+            yield from atoms((*board.hex_features.values(), *board.hexside_terrains.values()))
 
     def _note(self, world: RunWorld, name: str, arguments: tuple[Any, ...]) -> None:
         self._time += 1
@@ -216,3 +242,8 @@ class SeenCalls:
         ):
             self._snapshot = world.fork()
             self._in_position.clear()
+
+
+def _members(schema: Schema) -> set[str]:
+    actions = (name.rpartition(".")[2] for name, each in schema.signatures.items() if each.form is Form.ACTION)
+    return {*schema.sides.members, *actions, *(name for each in schema.enums.values() for name in each.type.members)}
