@@ -64,14 +64,14 @@ def forced_answer(pause: Any) -> tuple[Value] | None:
 
 def call(program: Program, world: RunWorld, function: Callable[..., Any], *arguments: Any) -> Any:
     """Run pure code on a budget of its own, leaving no trace. Anything that stops it is a RunError."""
-    fuel, mark = world.fuel, world.mark()
-    world.fuel = world.base.limits.work
+    fuel, memo, mark = world.fuel, world.memo, world.mark()
+    world.fuel, world.memo = world.base.limits.work, {}
     try:
         return function(world, *arguments)
     except errors.STOPS as error:
         raise errors.explain(error, program, world, None) from None
     finally:
-        world.fuel, world.depth = fuel, 0
+        world.fuel, world.memo, world.depth = fuel, memo, 0
         world.forget_since(mark)
 
 
@@ -103,6 +103,13 @@ class Machine:
         A driver with nobody watching can spare itself most pauses: given `dice` the machine makes the rolls, and given
         `decide` as well, the decisions. Each is counted, as by `count_pause`.
         """
+        self.world.memo = {}
+        try:
+            return self._run(stepping, dice, decide)
+        finally:
+            self.world.memo = None
+
+    def _run(self, stepping: bool, dice: Dice | None, decide: Decide | None) -> Pause | Ending:
         blocks, world, traced = self.program.blocks, self.world, self.traced
         limits, frame, value, mark = world.base.limits, self.frame, self.value, 0
         work = limits.work
@@ -141,6 +148,8 @@ class Machine:
             if self.pauses > limits.pauses:
                 raise self._endless()
             world.fuel = work
+            if world.memo:  # so that the work done is the same, whoever answers
+                world.memo.clear()
             if traced:
                 world.record(Answered(pause.site, pause, (value,) if type(pause) is Roll else value, False))
 

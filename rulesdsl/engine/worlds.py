@@ -1,7 +1,7 @@
 """The game state as generated code sees it: its cells, and beside them the work budget and the trace."""
 
 import collections
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Final, NoReturn, Self
 
 from rulesdsl.base.limits import Limits
@@ -113,7 +113,7 @@ class BaseWorld(dict[Cell, Any]):
 
 
 class RunWorld(World):
-    __slots__ = ("at", "base", "depth", "fuel", "reached")
+    __slots__ = ("at", "base", "depth", "fuel", "memo", "reached")
 
     at: Site  # of the write in progress, in a traced program
     reached: set[Site]  # set by whoever runs a program that was lowered for coverage
@@ -123,6 +123,7 @@ class RunWorld(World):
         self.board = base.setup.board
         self.base = base
         self.fuel = base.limits.work
+        self.memo: dict[frozenset[str], dict[Hashable, Any]] | None = None  # see `runtime.memo`
         self.depth = 0  # of recursive defines; the machine counts flowcharts
         if beneath is None and len(base) <= _FEW_CELLS:
             self.update(base)

@@ -1,4 +1,4 @@
-"""Reads the `map:` section of a scenario file: its grid, terrain, elevations, markers and image."""
+"""Reads the `map:` section of a scenario file: its grid, terrain, elevations, areas, markers and image."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -19,7 +19,7 @@ from rulesdsl.kernel.hexes import Layout
 from rulesdsl.kernel.setup import Backdrop
 from rulesdsl.kernel.values import Cell, Value
 
-_KEYS = ("columns", "rows", "layout", "labels", "terrain", "elevation", "markers", "image")
+_KEYS = ("columns", "rows", "layout", "labels", "terrain", "elevation", "areas", "markers", "image")
 _LAYOUTS = EnumType("layout", tuple(layout.value for layout in Layout))
 _LABELS_FIX = "write a C for each digit of the column and an R for each of the row, as in `CCRR` or `CC.RR`"
 
@@ -32,6 +32,7 @@ def read_map(reader: Reader, node: Node) -> dict[Cell, Value]:
     reader.backdrop = _backdrop(reader, sections["image"]) if "image" in sections else None
     terrains = _terrains(reader, sections.get("terrain"))
     elevations = dict(_elevations(reader, sections.get("elevation")))
+    areas = dict(_areas(reader, sections.get("areas")))
     if reader.board:
         chart = reader.schema.terrain
         grounds = (name for name in chart.type.members if chart.placements[name] is Placement.HEX) if chart else None
@@ -42,6 +43,7 @@ def read_map(reader: Reader, node: Node) -> dict[Cell, Value]:
             hex_features=terrains[Placement.FEATURE],
             hexside_terrains=terrains[Placement.HEXSIDE],
             elevations=elevations,
+            areas={name: reader.board.in_order(hexes) for name, hexes in areas.items()},
         )
     return dict(_markers(reader, sections.get("markers")))
 
@@ -139,6 +141,12 @@ def _elevations(reader: Reader, node: Node | None) -> Iterator[tuple[str, int]]:
         height = reader.value(value, Plain.INT, "an elevation")
         if label and isinstance(height, int):
             yield label, height
+
+
+def _areas(reader: Reader, node: Node | None) -> Iterator[tuple[str, set[str]]]:
+    for key, places in reader.entries(node, "`areas`").values():
+        hexes = (_place(reader, item, key.text, on_hexside=False) for item in reader.items(places))
+        yield key.text, set(filter(None, hexes))
 
 
 def _markers(reader: Reader, node: Node | None) -> Iterator[tuple[Cell, Value]]:

@@ -129,14 +129,7 @@ class Board:
 
     def edge(self, which: str) -> tuple[str, ...]:
         """The first or last row or column. North is the first row, and west the first column."""
-        rows = self.rows
-        part = {
-            "north": slice(0, None, rows),
-            "east": slice(-rows, None),
-            "south": slice(rows - 1, None, rows),
-            "west": slice(rows),
-        }
-        return self.hexes[part[which]]
+        return self._edges[which]
 
     def rank(self, label: str) -> int:
         """The hex's index in `hexes`."""
@@ -249,6 +242,11 @@ class Board:
                 if len(met := self._on_map(origin, pair)) == 2:
                     passages.append(Passage(met, "-".join(met), False, ahead.start))
         return tuple(passages)
+
+    @functools.cached_property
+    def _edges(self) -> Mapping[str, tuple[str, ...]]:
+        hexes, rows = self.hexes, self.rows
+        return {"north": hexes[::rows], "east": hexes[-rows:], "south": hexes[rows - 1 :: rows], "west": hexes[:rows]}
 
     @functools.cached_property
     def _spelling(self) -> Labels:

@@ -102,6 +102,53 @@ def routes(
     return tuple(found[end] for end in board.in_order(found))
 
 
+class Flood:
+    """The cost from every hex to the nearest of some goals, from one search outward from them.
+
+    It prices every move on the map first, so it fails if any search could. `charge` is told of the rest of its work.
+    """
+
+    def __init__(self, board: Board, goals: Ends, pricing: Pricing, charge: Callable[[int], None]) -> None:
+        self._board, self._prices = board, _all_prices(board, pricing)
+        self._costs: dict[str, Number] = {}
+        backward = Pricing(lambda there, here: self._prices[here, there], Origin.MATTERS, charge)
+        for total, scale, ring in _rings(board, _hexes(board, goals), backward):
+            self._costs |= dict.fromkeys(ring, simplest(Fraction(total, scale)))
+
+    def cost(self, start: Ends) -> Number | None:
+        """As `path_cost`."""
+        return min((self._costs[each] for each in _hexes(self._board, start) if each in self._costs), default=None)
+
+    def best_starts(self, start: Ends) -> tuple[str, ...]:
+        least = self.cost(start)
+        return () if least is None else tuple(it for it in _hexes(self._board, start) if self._costs.get(it) == least)
+
+    def downhill(self, charge: Callable[[int], None]) -> Pricing:
+        """It forbids each move that is on no cheapest path, so from `best_starts` a search finds the same, sooner."""
+        prices, costs = self._prices, self._costs
+
+        def cost(here: str, there: str) -> Number | None:
+            price = prices[here, there]
+            return price if price is not None and there in costs and costs[there] + price == costs[here] else None
+
+        return Pricing(cost, Origin.MATTERS, charge)
+
+
+def _all_prices(board: Board, pricing: Pricing) -> dict[tuple[str, str], Number | None]:
+    cost, origin, charge = pricing
+    prices: dict[tuple[str, str], Number | None] = {}
+    for there in board.hexes:
+        ways = board.adjacent[there]
+        alike = ways if origin is Origin.IGNORED else board.across_bare[there] if origin is Origin.HEXSIDE else ()
+        found = {here: cost(here, there) for here in ways if here not in alike[1:]}
+        charge(len(found))
+        for here in ways:
+            price = prices[here, there] = found[here] if here in found else found[alike[0]]
+            if price is not None and price < 0:
+                _refuse(board, [here], there, price, cost)
+    return prices
+
+
 def _hexes(board: Board, ends: Ends) -> list[str]:
     return [board.hex(ends)] if isinstance(ends, str) else list(dict.fromkeys(map(board.hex, ends)))
 

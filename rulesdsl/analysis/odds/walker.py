@@ -176,7 +176,7 @@ class Walker:
             world.update(self.base)
         if changes:
             world.update(changes)
-        world.fuel = rules.work
+        world.fuel, world.memo = rules.work, {}
         blocks, rounds = rules.program.blocks, 0
         try:
             while True:
@@ -215,6 +215,7 @@ class Walker:
         except errors.STOPS as error:
             return self._stopped(error, frame)
         finally:
+            world.memo = None
             if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
                 rules.budget.spend(work // _WORK_PER_EFFORT)
 

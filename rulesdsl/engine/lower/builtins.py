@@ -12,7 +12,7 @@ from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whol
 from rulesdsl.engine.lower import comprehensions, inline_checks, path_costs
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.scope import LoweringScope
-from rulesdsl.engine.runtime import maps, menus, units, values
+from rulesdsl.engine.runtime import maps, menus, searches, units, values
 
 _PLAIN: dict[Native, Callable[..., Any]] = {
     Native.COUNT: len,
@@ -38,9 +38,9 @@ _MAY_ASK: dict[Native, Callable[..., Any]] = {
 # Each is the method of Board with the same name.
 _ON_BOARD = {
     Native.ELEVATION, Native.NEIGHBORS, Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
-    Native.SIDE_TERRAINS, Native.COLUMN, Native.ROW,
+    Native.SIDE_TERRAINS, Native.COLUMN, Native.ROW, Native.EDGE,
 }  # fmt: skip
-_ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED, Native.EDGE}
+_ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
 _BY_KEY: dict[Native, Callable[..., Any]] = {
     Native.UNIQUE: values.unique_by,
     Native.SORTED: values.sorted_by,
@@ -153,10 +153,26 @@ def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.exp
         case Native.EVERY_HEX, _:
             return py.attribute(inline_checks.board(module, "`every(Hex)`"), "hexes")
         case native, _ if native in code.SEARCHES:
-            cost = node.arguments[-1]
-            terms = py.constant(module.summary.of(cost).weight), module.keep(path_costs.origin_of(module.book, cost))
-            return module.run(maps.search, py.constant(native.value), *arguments, *terms)
+            return _search(scope, node, arguments)
     raise AssertionError(f"no code for {node.native} of type {node.type}")
+
+
+def _search(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
+    module, cost = scope.module, node.arguments[-1]
+    traits = module.summary.of(cost)
+    terms = searches.Search(node.native.value, traits.weight, path_costs.origin_of(module.book, cost), traits.reads)
+    inputs = module.sharing.cost_inputs(node)
+    if inputs is None:
+        return module.run(searches.search, module.keep(terms), *arguments)
+    read = py.pack(_input(scope, each) for each in inputs)
+    return module.run(searches.shared, module.keep(terms), *arguments, py.lambda_([], read))
+
+
+def _input(scope: LoweringScope, node: code.Expr) -> ast.expr:
+    """A local or its field, which is not thereby covered."""
+    if isinstance(node, code.Read) and node.owner:
+        return py.item(py.world(), py.cell(node.slot.key, scope.lower(node.owner)))
+    return scope.lower(node)
 
 
 def _order(scope: LoweringScope, type_: Type) -> ast.expr | None:

@@ -20,6 +20,7 @@ RECORDS = "records"  # and this for "which records exist"
 
 _LARGEST_UNMETERED = 300  # nodes, those of its callees included
 _NODES_PER_UNIT = 24  # of work
+_FAR = 20  # hexes
 
 _EFFECTS = (
     code.Roll, code.Draw, code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Do, code.Manual, code.New,
@@ -46,6 +47,7 @@ class Traits:
     jumps: bool = False  # or loops without bound, or talks to the driver
     reads: frozenset[str] = frozenset()
     facts: frozenset[str] = frozenset()
+    sweeps: bool = False  # it may go over the whole map
 
     @property
     def weight(self) -> int:
@@ -53,16 +55,16 @@ class Traits:
 
 
 def _merged(parts: Iterable[Traits]) -> Traits:
-    size, effect, jumps = 0, False, False
+    size, effect, jumps, sweeps = 0, False, False, False
     reads, facts = [], []
     for part in parts:
         size += part.size
-        effect, jumps = effect or part.effect, jumps or part.jumps
+        effect, jumps, sweeps = effect or part.effect, jumps or part.jumps, sweeps or part.sweeps
         if part.reads:
             reads.append(part.reads)
         if part.facts:
             facts.append(part.facts)
-    return Traits(size, effect, jumps, _union(reads), _union(facts))
+    return Traits(size, effect, jumps, _union(reads), _union(facts), sweeps)
 
 
 def _union(sets: list[frozenset[str]]) -> frozenset[str]:
@@ -76,6 +78,7 @@ def _union(sets: list[frozenset[str]]) -> frozenset[str]:
 
 _NO_NAMES: frozenset[str] = frozenset()
 _ONE_NODE = Traits(size=1)
+_SWEEP = Traits(size=1, sweeps=True)
 
 
 def is_plain_loop(node: code.Stmt) -> bool:
@@ -126,6 +129,10 @@ class EffectSummary:
                 return Traits(1, reads=frozenset([slot.key]))
             case code.Builtin(Native.EVERY) if self._lists_records(node):
                 return Traits(2, reads=frozenset([RECORDS]))
+            case code.Builtin(Native.EVERY_HEX | Native.EDGE | Native.AREA | Native.REACHABLE | Native.ROUTES):
+                return _SWEEP
+            case code.Builtin(Native.WITHIN, (_, code.Literal(int(reach)))) if reach >= _FAR:
+                return _SWEEP
             case code.Builtin(native) if native in _READS:
                 return Traits(2, reads=frozenset(_READS[native]))
         if has_effect(node):

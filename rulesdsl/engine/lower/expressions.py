@@ -24,7 +24,7 @@ from rulesdsl.engine.lower import builtins, comprehensions, inline_checks
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.lower.scope import LoweringScope
-from rulesdsl.engine.runtime import menus, tables, units, values
+from rulesdsl.engine.runtime import memo, menus, tables, units, values
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.values import Deed
 from rulesdsl.kernel.world import ABSENT
@@ -206,7 +206,8 @@ class Expressions(LoweringScope):
             found = self.module.call(values.is_between, sought, self.lower(right.left), self.lower(right.right))
             return found if node.operator is Operator.IN else py.negation(found)
         else:
-            among = inline_checks.scanned(self.module, self.lower(right))
+            if_long = memo.members if list_depth(right.type) == 1 else values.scanned
+            among = inline_checks.scanned(self.module, self.lower(right), if_long=if_long)
         return py.compare(sought, ast.In() if node.operator is Operator.IN else ast.NotIn(), among)
 
     def _attribute(self, node: code.AttributeOf) -> ast.expr:

@@ -46,11 +46,11 @@ def fit_range(module: Module, number: ast.expr, low: int, high: int, holder: str
     )
 
 
-def scanned(module: Module, items: ast.expr) -> ast.expr:
+def scanned(module: Module, items: ast.expr, *, if_long: Callable[..., object] = values.scanned) -> ast.expr:
     def fine(x: ast.expr) -> ast.expr:
         return py.compare(module.call(len, x), ast.Lt(), py.constant(values.ITEMS_PER_UNIT))
 
-    return _unless(fine, items, lambda x: module.run(values.scanned, x))
+    return _unless(fine, items, lambda x: module.run(if_long, x))
 
 
 def item_at(module: Module, items: ast.expr, index: ast.expr) -> ast.expr:

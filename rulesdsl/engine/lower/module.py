@@ -21,6 +21,7 @@ from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import EffectSummary
+from rulesdsl.engine.lower.sharing import Sharing
 from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, CodeModule, Mode
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.runtime.facts import answers_cell
@@ -49,6 +50,7 @@ class Module:
         self.schema = book.schema
         self.mode = mode
         self.summary = EffectSummary(book, mode.table)
+        self.sharing = Sharing(book, self.summary)
         self.numbers = {name: number for number, name in enumerate(book.routines)}
         self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}
         self.blocks: dict[int, BlockInfo] = {}

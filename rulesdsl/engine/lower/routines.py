@@ -14,7 +14,7 @@ from rulesdsl.engine.lower.comprehensions import free_locals
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.pauses import Refusal
-from rulesdsl.engine.runtime import facts, menus, tables, values
+from rulesdsl.engine.runtime import facts, memo, menus, tables, values
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import GIVEN
 
@@ -48,6 +48,9 @@ def lower_pure(module: Module, name: str, routine: Define | Modifiers | Table | 
     body = [*(line for each in routine.inputs for line in scope.default(each)), *module.reach(site), *body]
     if name in module.summary.recursive:
         body = [py.do(module.run(values.descend)), ast.Try(body, [], [], [py.lower_on_world("depth", 1)])]
+    if module.sharing.remembers(name):
+        reads, work_out = module.keep(module.summary.of_routine(name).reads), py.name(module.define(parameters, body))
+        body = [ast.Return(module.run(memo.recalled, reads, work_out, *map(py.name, parameters)))]
     if name in module.summary.metered:
         body = [*py.spend(module.summary.of_routine(name).weight), *body]
     module.define(parameters, [*module.spy_on_call(name, parameters), *body], module.routine(name))

@@ -12,7 +12,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS
 from rulesdsl.engine.lower.expressions import Expressions
 from rulesdsl.engine.lower.module import local_name
-from rulesdsl.engine.runtime import facts, maps, units, values, watch_record
+from rulesdsl.engine.runtime import facts, maps, memo, units, values, watch_record
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.kernel.world import HEX, REMOVED
 
@@ -62,7 +62,8 @@ class Statements(Expressions):
                 return [py.do(self.lower(value))]
             case code.Given(fact, arguments, value):
                 which = py.constant(None) if arguments is None else py.pack(self.each(arguments))
-                return [py.do(module.run(facts.give, py.constant(fact), which, self.lower(value)))]
+                given = module.run(facts.give, py.constant(fact), which, self.lower(value))
+                return [py.do(given), py.do(module.run(memo.forget_all))]
         raise AssertionError(f"only a flowchart can hold {node}")
 
     def _remove(self, node: code.Remove) -> list[ast.stmt]:
@@ -163,7 +164,13 @@ class Statements(Expressions):
         return [py.set_on_world("at", self.here(node))] if self.module.mode.traced else []
 
     def forget(self, keys: Sequence[str]) -> list[ast.stmt]:
-        """Drop the players' answers that a write to these slots may have made false."""
+        """Drop the results and the players' answers that a write to these slots may have made false."""
+        if self.module.sharing.reads.isdisjoint(keys):
+            return self._forget_stale_answers(keys)
+        outdating = py.do(self.module.run(memo.outdate, self.module.keep(tuple(keys))))
+        return [py.when(py.attribute(py.world(), "memo"), [outdating]), *self._forget_stale_answers(keys)]
+
+    def _forget_stale_answers(self, keys: Sequence[str]) -> list[ast.stmt]:
         module = self.module
         stale = [cells for key in keys if (cells := module.answers_resting_on(key))]
         if module.mode.table and (HEX in keys or NEW_UNITS in keys):
@@ -175,7 +182,8 @@ class Statements(Expressions):
         return [py.when(py.is_none(py.attribute(py.world(), "board")), forgetting)] if forgetting else []
 
     def forget_answers(self, names: Sequence[str]) -> list[ast.stmt]:
-        return [py.store(py.cell(facts.answers_cell(name)[0], None), py.constant(())) for name in names]
+        lines = [py.store(py.cell(facts.answers_cell(name)[0], None), py.constant(())) for name in names]
+        return [*lines, py.do(self.module.run(memo.forget_all))] if lines else []
 
     def start_of(self, slot: Slot) -> ast.expr:
         start = self.module.book.start_of(slot)

@@ -6,13 +6,11 @@ from typing import Any
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.types import DIRECTION, EnumType, KindType, ListOf, Plain, Range
 from rulesdsl.engine.faults import Fault, NeedsMap
-from rulesdsl.engine.runtime import facts, values
+from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel import paths
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.paths import Cost, Ends, Origin, Pricing
-from rulesdsl.kernel.values import Home, Value
+from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, REMOVED, peek
 from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Argument, Message, OfType
@@ -20,10 +18,6 @@ from rulesdsl.wording.phrases import Phrase
 
 UNITS_IN = Home.KERNEL + "units_in"  # the names of the built-in questions, which no rulebook's can collide with
 ON_MAP = Home.KERNEL + "on_map"
-
-_SEARCHES: dict[str, Callable[[Board, Ends, Any, Pricing], Value]] = {
-    each.__name__: each for each in (paths.path_cost, paths.path, paths.nearest, paths.reachable)
-}
 
 
 def board(world: RunWorld, what: str) -> Board:
@@ -125,21 +119,6 @@ def area(world: RunWorld, name: str) -> tuple[str, ...]:
         known = f"its areas are {listing(f'`{each}`' for each in areas)}" if areas else "it names no areas"
         raise Fault(f"the map has no area `{name}`: {known}", "list its hexes under `areas` in the scenario's `map`")
     return areas[name]
-
-
-def search(world: RunWorld, name: str, start: Ends, limit: Any, cost: Cost, weight: int, origin: Origin) -> Value:
-    """`name` is that of the built-in, and `limit` its goal or its budget."""
-    map_, mark = board(world, f"`{name}`"), world.mark()
-    pricing = Pricing(cost, origin, lambda moves: world.spend(moves * weight))
-    for ends in (start, limit):
-        if isinstance(ends, tuple):
-            values.metered(world, ends, 1)
-    if name == "routes":
-        found: Value = paths.routes(map_, start, limit, pricing, lambda size: values.allow(world, size))
-    else:
-        found = _SEARCHES[name](map_, start, limit, pricing)
-    world.forget_since(mark)  # the charts read for moves that nobody makes explain nothing
-    return found
 
 
 def _asking(phrase: Phrase, **arguments: Argument) -> Callable[[], str]:

@@ -28,7 +28,7 @@ from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice, in_sentence
 
 _TOPICS = (E.COUNTERS, E.MAP, E.SET_UP)
-_OF_THE_MAP = (Part.MAP, Part.LAYOUT, Part.TERRAIN, Part.FEATURES, Part.ELEVATION, Part.HEXSIDE)
+_OF_THE_MAP = (Part.MAP, Part.LAYOUT, Part.TERRAIN, Part.FEATURES, Part.ELEVATION, Part.HEXSIDE, Part.AREA)
 
 
 class SetUpList(NamedTuple):
@@ -140,6 +140,9 @@ def _marks(changes: Sequence[SetUpChange]) -> MapMarks:
             hexes.append(each.owner)
         elif each.part is Part.HEXSIDE or each.key.startswith(Home.HEXSIDE):
             hexsides.append(each.owner)
+        elif each.part is Part.AREA:
+            old, new = (set(it if isinstance(it, tuple) else ()) for it in (each.old, each.new))
+            hexes += old ^ new
         elif each.key == HEX:
             ends = [it for it in (each.old, each.new) if isinstance(it, str)]
             hexes += ends
@@ -182,6 +185,9 @@ class _Sentences:
                 return voice.hex(owner), self._terrains(change, terrain)
             case Part.HEXSIDE:
                 return self._hexside(owner), self._terrains(change, terrain)
+            case Part.AREA:
+                area = voice.say(E.AREA, name=voice.say(Phrase.QUOTED, text=owner))
+                return area, self._area(change)
             case Part.VALUE:
                 return self._cell(change)
             case Part.UNIT if isinstance(change.old, str) and isinstance(change.new, str):
@@ -271,6 +277,13 @@ class _Sentences:
         told = ((E.LOSES, self.earlier, gone), (E.GAINS, self.voice, come))
         said = [voice.say(phrase, terrain=voice.value(it, ListOf(terrain))) for phrase, voice, it in told if it]
         return self.voice.statements(said)
+
+    def _area(self, change: SetUpChange) -> str:
+        if change.new is ABSENT:
+            return self.voice.say(E.AREA_REMOVED)
+        if change.old is ABSENT:
+            return self.voice.say(E.AREA_ADDED, hexes=self.voice.value(change.new, ListOf(Plain.HEX)))
+        return self._terrains(change, Plain.HEX)
 
     def _hexside(self, hexside: str) -> str:
         a, _, b = hexside.partition("-")

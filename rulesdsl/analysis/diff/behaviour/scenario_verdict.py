@@ -106,6 +106,8 @@ def _errata_between(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:
     for each in changes:
         if each.part is SetUpPart.VALUE and old.slot_of(each.cell):
             yield _cell(each.cell, each.old, each.new)
+        elif each.part is SetUpPart.AREA:
+            yield _area(str(each.owner), each.old, each.new)
         elif each.part is SetUpPart.FACT:
             yield Erratum(None, "", f"its `given` for `{each.key}`")
 
@@ -117,6 +119,11 @@ def _cell(cell: Cell, old: Any, new: Any) -> Erratum:
         )
     texts = ["not given" if each is ABSENT else to_text(each) for each in (old, new)]
     return Erratum(lambda rename: place(cell, name_text, rename), *texts)
+
+
+def _area(name: str, old: Any, new: Any) -> Erratum:
+    texts = ["no such area" if each is ABSENT else to_text(each) for each in (old, new)]
+    return Erratum(_plainly(f"area({quoted(name)})"), *texts)
 
 
 def _rosters(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:

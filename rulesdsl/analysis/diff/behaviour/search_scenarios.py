@@ -1,6 +1,7 @@
 """Scenarios to search on, for rules that need a map: those given, those the rulebook has, and small random ones."""
 
 import contextlib
+import functools
 import hashlib
 import itertools
 import json
@@ -13,6 +14,7 @@ from rulesdsl.analysis.diff.behaviour.domains import Domains, hexsides
 from rulesdsl.analysis.diff.behaviour.situations import SearchScenario
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
+from rulesdsl.book import code
 from rulesdsl.book.model import Example
 from rulesdsl.book.schema import About, Placement, Schema, must_be_supplied
 from rulesdsl.book.types import Maybe
@@ -79,6 +81,7 @@ def drawn(board: Board) -> dict[str, Any]:
         "labels": board.labels != plain.labels and board.labels,
         "terrain": terrain,
         "elevation": dict(board.elevations),
+        "areas": dict(board.areas),
     }
     return {"columns": board.columns, "rows": board.rows} | {key: part for key, part in parts.items() if part}
 
@@ -190,7 +193,20 @@ class SearchScenarios:
                 value = dice.choice(own or values[:10]) if values else None
                 if value is not ABSENT and (value is not None or isinstance(slot.type, Maybe)):
                     cells[slot.key, unit] = value
-        return Source("a generated scenario", scenario_text(units, cells, _random_map(new, board, dice))), False
+        map_ = _random_map(new, board, dice)
+        if areas := {name: dice.sample(board.hexes, 1 + len(board.hexes) // 4) for name in self._area_names}:
+            map_["areas"] = areas
+        return Source("a generated scenario", scenario_text(units, cells, map_)), False
+
+    @functools.cached_property
+    def _area_names(self) -> list[str]:
+        """Those that the rules or their scenarios mention. On a map without one, a rule that reads it only fails."""
+        names = {name for each in self._found if each.setup.board for name in each.setup.board.areas}
+        for node in code.walk(tuple(self._project.book.routines.values())):
+            match node:
+                case code.Builtin(code.Native.AREA, (code.Literal(str(name)),)):
+                    names.add(name)
+        return sorted(names)
 
 
 def _random_units(old: Schema, new: Schema, dice: random.Random) -> dict[str, str]:

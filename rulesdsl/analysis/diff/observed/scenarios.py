@@ -29,6 +29,7 @@ class SetUpPart(enum.StrEnum):
     FEATURES = "features"  # a hex; members
     ELEVATION = "elevation"  # a hex; a number
     HEXSIDE = "hexside"  # a hexside; members
+    AREA = "area"  # its name; hexes
     UNIT = "unit"  # a unit or record; its kind
     ORDER = "order"  # a kind with no parent; the units of it that both versions have
     VALUE = "value"  # that of the cell; what its slot holds
@@ -143,6 +144,9 @@ def _maps(old: Board | None, new: Board | None) -> Iterator[SetUpChange]:
         yield SetUpChange(SetUpPart.LAYOUT, None, (str(old.layout), old.labels), (str(new.layout), new.labels))
     yield from _hexes(old, new)
     yield from _hexsides(old, new)
+    for name in {**old.areas, **new.areas}:
+        if (before := old.areas.get(name, ABSENT)) != (after := new.areas.get(name, ABSENT)):
+            yield SetUpChange(SetUpPart.AREA, name, before, after)
 
 
 def _hexes(old: Board, new: Board) -> Iterator[SetUpChange]:
