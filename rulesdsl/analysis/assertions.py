@@ -20,12 +20,12 @@ from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Choice, Decision, Entry, Selection
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.formats.typed_values import WordError, bare, read_value
+from rulesdsl.formats.typed_values import WordError, read_value
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.policies.scripted import Choices, Script, no_answer
-from rulesdsl.play.questions.answers import read_answer, units_of
-from rulesdsl.wording.values import option_word
+from rulesdsl.play.questions.answers import read_answer, refusal_of, units_of
+from rulesdsl.play.questions.routes import short_words
 
 
 class Examiner:
@@ -167,7 +167,7 @@ def _objections(forecast: pauses.Forecast, pause: Choice | pauses.Manual, world:
         yield "Its answer is typed in, so it has no options."
         return
     options = [_as_option(word, pause, world) for word in words]
-    offer = f"The options are {listing(map(option_word, pause.options), most=len(pause.options))}."
+    offer = f"The options are {listing(short_words(pause), most=len(pause.options))}."
     if forecast.claim == Claim.OPTIONS:
         if set(options) != set(pause.options):
             yield offer
@@ -182,8 +182,7 @@ def _objections(forecast: pauses.Forecast, pause: Choice | pauses.Manual, world:
 
 def _wrong_refusal(pause: Decision | Selection, world: RunWorld, word: str, reason: str = "") -> Iterator[str]:
     """A misspelt word is never on offer, so it must not pass for one that is refused."""
-    refused = pause.refused if isinstance(pause, Decision) else ()
-    refusal = next((why for option, why in refused if to_text(option) == bare(word)), None)
+    refusal = refusal_of(pause, word) if isinstance(pause, Decision) else None
     if refusal is None and word != "none":
         try:
             read_value(word, pause.type, world.base.schema, world.board, units_of(world))

@@ -127,6 +127,7 @@ class Phrase(enum.Enum):
     KEY = "{name} {value}"
     KEY_DENIED = "not {name}"
     SUPPOSE = "To begin with, {what}"
+    ROUTE = "{hex}, by way of {hexes}"
     IN_HEX = "in {hex}"
     OFF_MAP = "off the map"
     OUT_OF_PLAY = "out of play"

@@ -269,6 +269,12 @@ class Voice:
             return self.say(Phrase.HEX_OF, unit=self.unit(label.removeprefix(HEX_OF)))
         return spaced(label)
 
+    def route(self, hexes: Value) -> str:
+        """A path, by where it leads."""
+        assert isinstance(hexes, tuple)
+        *way, end = (self.value(each, Plain.HEX) for each in hexes)
+        return self.say(Phrase.ROUTE, hex=end, hexes=self.listed(way)) if way else end
+
     def expected(self, type_: Type) -> str:
         """What may be typed for a value that cannot be picked from a list."""
         match without_none(type_):

@@ -30,6 +30,7 @@ class Button:
     label: str  # what is shown
     note: str = ""
     cites: Sequence[str] = ()
+    route: Sequence[str] | None = None  # its hexes, if it is a path that goes by the last of them
 
 
 @attrs.frozen(kw_only=True)
@@ -76,7 +77,8 @@ class QuestionCard:
 
 
 def button(option: Option) -> Button:
-    return Button(option.word, option.shown, in_english(option.note), option.cites)
+    route = [str(each) for each in option.value] if option.end and isinstance(option.value, tuple) else None
+    return Button(option.word, option.shown, in_english(option.note), option.cites, route)
 
 
 def _buttons(options: Iterable[Option]) -> list[Button]:

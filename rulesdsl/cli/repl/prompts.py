@@ -38,11 +38,16 @@ class OptionList:
     @property
     def numbered(self) -> bool:
         """Not if a number could mean either a place in the menu or an option, as the member `1` could."""
-        numbers = (parse_number(option.word) for option in (*self.options, *self.refused))
+        typed = (
+            option.end if option.end[:1] not in ("", "0") else option.word for option in (*self.options, *self.refused)
+        )
+        numbers = map(parse_number, typed)
         return not any(isinstance(number, int) and 1 <= number <= len(self.options) for number in numbers)
 
     def word(self, text: str) -> str:
         """The option that a number stands for; any other text is left as it is."""
+        if any(text == option.end for option in (*self.options, *self.refused)):
+            return text
         if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.options) and self.numbered:
             return self.options[int(text) - 1].word
         return text
@@ -52,7 +57,7 @@ class OptionList:
         shown = self.options[:_MOST_SHOWN]
         marks = [f"{place:>{width}}) " if numbered else "- " for place in range(1, len(shown) + 1)]
         if len(shown) > _MOST_ON_OWN_LINES and not any(option.note or option.cites or option.group for option in shown):
-            _show_in_columns([mark + option.shown for mark, option in zip(marks, shown, strict=True)], indent)
+            _show_in_columns([mark + option.brief for mark, option in zip(marks, shown, strict=True)], indent)
         else:
             group = ""
             for mark, option in zip(marks, shown, strict=True):
@@ -188,7 +193,7 @@ def _any_value(text: str, wants: AnyValue, read: Callable[[str], Value]) -> Prom
 
 
 def _words(options: Sequence[Option]) -> tuple[str, ...]:
-    return tuple(option.word for option in options)
+    return (*(option.word for option in options), *(option.end for option in options if option.end))
 
 
 def _shown(options: Sequence[Option]) -> tuple[str, ...]:
@@ -242,11 +247,11 @@ def _one_of(text: str, one_of: OneOf, read: Callable[[str], Value]) -> Prompt[Va
 
 def _some_of(text: str, some_of: SomeOf, read: Callable[[str], Value]) -> Prompt[Value]:
     options, words = some_of.options, _words(some_of.options)
-    menu = OptionList(tuple(Option(each.word, label=each.label) for each in some_of.options))
+    menu = OptionList(tuple(Option(each.word, label=each.label, end=each.end) for each in some_of.options))
 
     def read_typed(typed: str) -> Value:
         everything = typed == "all" and typed not in words
-        return read(f"[{','.join(words)}]" if everything else _as_list(typed, menu, options))
+        return read(f"[{','.join(each.word for each in options)}]" if everything else _as_list(typed, menu, options))
 
     decline = reader.say(T.ENTER_TO_PASS if any(each.label for each in some_of.options) else T.ENTER_FOR_NONE)
     hint = reader.hints([reader.say(T.SOME_OF_THEM, number=some_of.how_many), decline if some_of.low == 0 else ""])

@@ -20,9 +20,9 @@ from rulesdsl.formats.typed_values import WordError, bare, describe
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.answers import random_choice, read_answer, read_face
+from rulesdsl.play.questions.routes import short_words
 from rulesdsl.play.session import Session
 from rulesdsl.project.project import Project
-from rulesdsl.wording.values import option_word
 
 
 @attrs.frozen
@@ -123,7 +123,7 @@ def no_answer(pause: Choice | Manual | Fact, fix: Fix = "") -> Fault:
         return Fault(
             f'"{pause.prompt}" is left to the players', "use `step`, or fill this step in with a layer", Code.UNANSWERED
         )
-    options = describe(pause.type) if isinstance(pause, Entry) else listing(map(option_word, pause.options), "or")
+    options = describe(pause.type) if isinstance(pause, Entry) else listing(short_words(pause), "or")
     if not fix:
         fix = (Remedy.ANSWER if isinstance(pause, Entry) else Remedy.ANSWER_OR_RANDOM).given(step=pause.site.name)
     return Fault(f'nothing answers "{pause.prompt}" for {pause.side or "its side"}: {options}', fix, Code.UNANSWERED)
@@ -169,7 +169,7 @@ class Script:
         if self.answers is None:
             return ABSENT
         if not self.answers:
-            options = f": {listing(map(option_word, pause.options), 'or')}" if isinstance(pause, Decision) else ""
+            options = f": {listing(short_words(pause), 'or')}" if isinstance(pause, Decision) else ""
             message = f'too few {self._answers_name}: none is left for "{pause.prompt}"{options}'
             raise Fault(message, "give one answer for each decision", Code.UNANSWERED)
         return _read(pause, self.answers.popleft(), world, self._answers_name)

@@ -15,6 +15,7 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError, bare, describe, read_value, split
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import KIND
+from rulesdsl.play.questions.routes import refused_ends, route_ends
 from rulesdsl.wording.values import option_word
 
 _MOST_SUMS = 2_000_000
@@ -33,9 +34,8 @@ def read_answer(pause: Request, text: str, world: RunWorld) -> Value:
         case Draw():
             return _one_of(text, pause.items, pause.type, world, f"in `{pause.source}`")
         case Decision():
-            for option, refusal in pause.refused:
-                if to_text(option) == bare(text):
-                    raise WordError(f"`{to_text(option)}` is refused: {cited_reason(refusal)}")
+            if refusal := refusal_of(pause, text):
+                raise WordError(f"`{bare(text)}` is refused: {cited_reason(refusal)}")
             return _one_of(text, pause.options, pause.type, world, "an option")
         case Selection():
             return read_subset(pause, _parts(text), world)
@@ -48,6 +48,12 @@ def read_answer(pause: Request, text: str, world: RunWorld) -> Value:
         return read_value(text, pause.type, world.base.schema, world.board, units)
     except WordError as error:
         raise WordError(f"the answer {error.message}", error.fix) from None
+
+
+def refusal_of(pause: Decision, text: str) -> Refusal | None:
+    """Why what was typed is not on offer, if the decision says."""
+    word, ends = bare(text), refused_ends(pause) if pause.refused else {}
+    return next((why for option, why in pause.refused if word in (to_text(option), ends.get(option))), None)
 
 
 def cited_reason(refusal: Refusal) -> str:
@@ -132,6 +138,9 @@ def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, w
     words = {option_word(option): option for option in options}
     if text.strip() in words:
         return words[text.strip()]
+    ends = route_ends(options, type_)
+    if route := next((each for each, end in ends.items() if end == bare(text)), None):
+        return route
     if None in options and text.strip().casefold() in ("no", "n") and without_none(type_) is not Plain.BOOL:
         return None
     try:
@@ -140,6 +149,7 @@ def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, w
             return value
     except WordError:
         pass
+    words = {ends.get(option, word): option for word, option in words.items()}
     shown = f"`{text.strip()[:60]}`" if text.strip() else "an empty answer"
     raise WordError(f"{shown} is not {where}", did_you_mean(text.strip(), words) or f"give {listing(words, 'or')}")
 

@@ -6,8 +6,9 @@ import attrs
 
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.book.types import EnumType, KindType, Maybe, Plain, Type, without_none
-from rulesdsl.engine.pauses import Decision
+from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
+from rulesdsl.play.questions.routes import refused_ends, route_ends
 from rulesdsl.wording.messages import Argument, message_of
 from rulesdsl.wording.values import option_word
 
@@ -20,10 +21,16 @@ class Option:
     value: Value = None
     label: str = ""  # what a player is shown in place of the word, once the question has been put in the game's words
     group: str = ""  # the heading that it stands under in a list
+    end: str = ""  # of a route that goes by its last hex, which may be typed for it
 
     @property
     def shown(self) -> str:
         return self.label or self.word
+
+    @property
+    def brief(self) -> str:
+        """As it is shown in a long list."""
+        return self.end or self.shown
 
 
 def options_of(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[Option, ...]:
@@ -55,8 +62,16 @@ def option_for(value: Value, type_: Type, schema: Schema) -> Option:
     return Option(word, about.title, about.cites, value)
 
 
+def offered_options(pause: Decision | Selection, schema: Schema) -> tuple[Option, ...]:
+    options = tuple(option_for(each, pause.type, schema) for each in pause.options)
+    ends = route_ends(pause.options, pause.type)
+    return tuple(attrs.evolve(each, end=ends.get(each.value, "")) for each in options) if ends else options
+
+
 def refused_options(decision: Decision) -> tuple[Option, ...]:
     """The note of each is the reason."""
+    ends = refused_ends(decision)
     return tuple(
-        Option(option_word(each), message_of(why.reason), why.site.about.cites, each) for each, why in decision.refused
+        Option(option_word(each), message_of(why.reason), why.site.about.cites, each, end=ends.get(each, ""))
+        for each, why in decision.refused
     )

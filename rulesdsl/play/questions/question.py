@@ -15,7 +15,7 @@ from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.answers import faces_of, how_many, read_answer, units_of
-from rulesdsl.play.questions.options import Option, option_for, options_of, refused_options
+from rulesdsl.play.questions.options import Option, offered_options, option_for, options_of, refused_options
 from rulesdsl.wording.messages import Argument, message, message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import option_word
@@ -152,10 +152,10 @@ def _prompt_and_wants(pause: Request, world: RunWorld) -> tuple[Argument, Wanted
             )
             return message(Phrase.DRAW, cup=source), FromCup(items, options)
         case Decision(type=type_):
-            options = tuple(option_for(each, type_, schema) for each in pause.options)
+            options = offered_options(pause, schema)
             return message_of(pause.prompt), OneOf(type_, options, refused_options(pause))
         case Selection(type=type_, low=low, high=high):
-            options = tuple(option_for(each, type_, schema) for each in pause.options)
+            options = offered_options(pause, schema)
             return message_of(pause.prompt), SomeOf(type_, options, low, high, how_many(pause))
         case Manual(type=Plain.NOTHING):
             return message_of(pause.prompt), None

@@ -10,6 +10,7 @@ from rulesdsl.book.types import ListOf, Plain
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Role, Site
+from rulesdsl.play.questions.routes import route_ends
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, net, tacit_answer
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.entries import Entry, Note, Tone
@@ -90,6 +91,8 @@ class LineTeller:
             answer = questions.decline(pause, setting)
         elif isinstance(pause, pauses.Fact):
             answer = questions.answer(pause, event.answer, setting.world)
+        elif isinstance(pause, pauses.Decision) and event.answer in route_ends(pause.options, pause.type):
+            answer = voice.route(event.answer)
         else:
             answer = voice.value(
                 event.answer, ListOf(pause.type) if isinstance(pause, pauses.Selection) else pause.type

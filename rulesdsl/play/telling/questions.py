@@ -266,7 +266,10 @@ def _labelled(options: Iterable[Option], type_: Type, voice: Voice, are_refused:
     inner, labelled = without_none(type_), []
     is_action = isinstance(inner, EnumType) and inner.name not in voice.schema.enums  # whose note is its title
     for option in options:
-        label, note = option.label or capitalised(voice.value(option.value, type_)), voice(option.note)
+        label = option.label or capitalised(
+            voice.route(option.value) if option.end else voice.value(option.value, type_)
+        )
+        note = voice(option.note)
         note = "" if is_action and not are_refused else note
         labelled.append(attrs.evolve(option, label=label, note=note if note.casefold() != label.casefold() else ""))
     times = collections.Counter(each.label for each in labelled)
@@ -287,7 +290,7 @@ def _reading_one(
         except WordError:
             text = typed.strip()
         for each in refused:
-            if text.casefold() in (each.word.casefold(), each.label.casefold()):
+            if text.casefold() in (each.word.casefold(), each.label.casefold(), each.brief.casefold()):
                 cites = "".join(f" @{cite}" for cite in each.cites)
                 raise WordError(voice.say(Phrase.NOT_OFFERED, option=each.label, reason=each.note) + cites)
         declines = (voice.say(each).casefold() for each in (Phrase.STOP, Phrase.PASS))
@@ -330,7 +333,7 @@ def _complaining(read: Callable[[str], Value], voice: Voice, fix: str) -> Callab
 
 
 def _not_among(typed: str, options: Sequence[Option], voice: Voice) -> WordError:
-    labels, text = [each.label for each in options], typed.strip()[:60]
+    labels, text = [each.brief for each in options], typed.strip()[:60]
     near = closest(text, labels)
     offered = [near] if near else labels if len(labels) <= _MOST_SUGGESTED else [*labels[:_MOST_SUGGESTED], "…"]
     return WordError(

@@ -78,7 +78,7 @@ export class MapView {
 
   /**
    * `offer` has a `place` (hex, hexside or unit), the `words` that may be picked or null for any, `pick(word)`, and
-   * perhaps the units that are `named` in the question.
+   * perhaps the units that are `named` in the question and the `routes` that lead to each hex.
    */
   offer(offer) {
     if (!this.grid || !this.#scene) return;
@@ -87,6 +87,7 @@ export class MapView {
     const isOnMap = (place) => place.split("-").every((hex) => grid.places.has(hex));
     const shape = (place) => (offer.place === "hex" ? grid.outline(place, 0.92) : grid.hexside(place));
     this.#offer = offer?.place ? offer : null;
+    this.route.setAttribute("d", "");
     this.counters.show(this.#scene, new Set(offer?.place === "unit" ? words : []), offer?.named ?? []);
     this.lit.setAttribute("d", offer?.place?.startsWith("hex") ? words.filter(isOnMap).map(shape).join("") : "");
   }
@@ -97,10 +98,18 @@ export class MapView {
       : this.#scene?.units.find((unit) => unit.id === word && unit.counter)?.hex;
   }
 
-  /** Outlines a hex, or the hex of a unit. */
+  /** Outlines a hex, or the hex of a unit, and shows the route on offer that leads there. */
   point(word) {
     const hex = this.#hexOf(word);
     this.pointer?.setAttribute("d", hex ? this.grid.outline(hex) : "");
+    this.route?.setAttribute("d", this.#trace(this.#offer?.routes?.get(word) ?? []));
+  }
+
+  /** A line through the hexes, with a ring in each. */
+  #trace(hexes) {
+    const onMap = hexes.filter((hex) => this.grid.places.has(hex));
+    const line = onMap.map((hex, at) => `${at ? "L" : "M"}${this.grid.centre(hex).map(round).join(" ")}`);
+    return [...line, ...onMap.map((hex) => this.grid.outline(hex, 0.14))].join("");
   }
 
   /** Pans to some hexes or units, unless they can be made out already. */
@@ -201,7 +210,7 @@ export class MapView {
     [this.underlay, this.labels, this.places, this.overlay] = ["underlay", "labels", "places", "overlay"].map((name) =>
       s("g", { class: name }),
     );
-    [this.lit, this.pointer] = ["lit", "pointer"].map((name) => s("path", { class: name }));
+    [this.lit, this.pointer, this.route] = ["lit", "pointer", "route"].map((name) => s("path", { class: name }));
     fill(
       this.viewport.drawing,
       this.underlay,
@@ -211,6 +220,7 @@ export class MapView {
       this.lit,
       this.pointer,
       this.counters.element,
+      this.route,
       this.overlay,
     );
     this.#terrains = used;

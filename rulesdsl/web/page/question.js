@@ -11,6 +11,16 @@ const MOST_ABOVE = 20; // more of them would push the other controls out of sigh
 
 const labelOf = ({ label }) => (reader.author ? spaced(label) : label);
 
+const briefly = (option) => option.route?.at(-1) ?? labelOf(option);
+
+/** What the map may be clicked for among some options. A route is picked by its last hex. */
+function offerOf(options, place, pick) {
+  const routed = new Map(options.filter(({ route }) => route).map((option) => [option.route.at(-1), option]));
+  if (!routed.size) return { place, words: options.map(({ word }) => word), pick };
+  const routes = new Map([...routed].map(([end, { route }]) => [end, route]));
+  return { place, words: [...routed.keys()], routes, pick: (end) => pick(routed.get(end).word) };
+}
+
 export class Question {
   offer = null; // what the map may be clicked for
   slots = new Map(); // for each option, where its odds go
@@ -130,7 +140,7 @@ export class Question {
         : t("{option}: {note}", { option, note });
       return h("li", {}, told, " ", cites(each.cites));
     };
-    this.offer = { place, words: options.map(({ word }) => word), pick: this.answer, named: this.question.named };
+    this.offer = { ...offerOf(options, place, this.answer), named: this.question.named };
     return [
       this.#options(),
       refused.length > 0 &&
@@ -152,19 +162,19 @@ export class Question {
       return areNumbers ? word.match(/^\d$/)?.[0] : at < 9 && !isLong ? String(at + 1) : undefined;
     };
     const option = (offered, at) => {
-      const { word, note } = offered;
+      const { word, note, route } = offered;
       const said = reader.author
         ? h("b", {}, note || labelOf(offered))
         : [h("b", {}, offered.label), note && h("small", {}, note)];
       const key = keyOf(word, at);
       const slot = this.slots.set(word, h("span.odds")).get(word);
       const label = isLong
-        ? labelOf(offered)
+        ? briefly(offered)
         : [h("span.words", {}, said), key && h("kbd", { "aria-hidden": "true" }, key), slot];
-      const [over, out] = [() => this.point(word), () => this.point(null)];
+      const [over, out] = [() => this.point(route?.at(-1) ?? word), () => this.point(null)];
       const attributes = {
         class: isLong ? "chip" : "option",
-        title: isLong && note,
+        title: isLong && (route ? labelOf(offered) : note),
         "data-word": word,
         "data-first": kind === "decision" && at === 0,
       };
@@ -192,7 +202,7 @@ export class Question {
   #takeOrLeave(only, place) {
     const option = (label, onclick, more) => button(h("b", {}, label), onclick, { class: "option", ...more });
     const take = () => this.answer(`[${only.word}]`);
-    this.offer = { place, words: [only.word], pick: take };
+    this.offer = offerOf([only], place, take);
     return h(
       "div.options",
       {},
@@ -218,18 +228,14 @@ export class Question {
       tally();
     };
     const chips = options.map((offered) =>
-      button(labelOf(offered), (event) => toggle(event.currentTarget), {
+      button(briefly(offered), (event) => toggle(event.currentTarget), {
         class: "chip",
-        title: offered.note || false,
+        title: offered.route ? labelOf(offered) : offered.note || false,
         "data-word": offered.word,
         "aria-pressed": "false",
       }),
     );
-    this.offer = {
-      place,
-      words: options.map(({ word }) => word),
-      pick: (word) => toggle(chips.find((chip) => chip.dataset.word === word)),
-    };
+    this.offer = offerOf(options, place, (word) => toggle(chips.find((chip) => chip.dataset.word === word)));
     tally();
     return [
       h("div.chips.long", {}, chips),

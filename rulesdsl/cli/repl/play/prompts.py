@@ -50,8 +50,8 @@ def prompt_of(screen: Screen) -> Prompt[Value | Absent] | None:
 def _noted(
     view: View, option: Option, type_: Type, units: Mapping[str, Mapping[str, Any]], status: StatusTeller | None
 ) -> Option:
-    inner, word = without_none(type_), option.word
-    if inner is Plain.HEX:
+    inner, word = without_none(type_), option.end or option.word
+    if inner is Plain.HEX or option.end:
         note = status.hex(word, view.markers(), units) if status else summaries.hex_note(view, word, units)
     elif isinstance(inner, KindType) and word in units:
         note = status.unit(units[word]) if status else summaries.unit_note(view, units[word])
