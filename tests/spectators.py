@@ -81,7 +81,9 @@ class Course:
         self._deepest, self.cut = deepest, False  # whether it goes on past that
         self.first = self._stretch(Game(self._start), [], 0, 0)
         board = found.setup.board
-        self._map = board and plain((board.hexes, board.hex_terrains, board.hexside_terrains, board.elevations))
+        self._map = board and plain(
+            (board.hexes, board.hex_terrains, board.hexside_terrains, board.elevations, board.areas)
+        )
 
     def _branches(self, game, path, answers):
         """A game for each answer, played again from the start."""

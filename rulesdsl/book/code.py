@@ -115,6 +115,10 @@ class Lambda(Typed):
     parameters: tuple[Local, ...]
     body: "Expr"
 
+    @property
+    def is_key(self) -> bool:
+        return len(self.parameters) == 1
+
 
 class Operator(enum.StrEnum):
     ADD = "+"  # of two numbers, two texts or two lists

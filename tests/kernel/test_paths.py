@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rulesdsl.kernel.board import Board, MapError
-from rulesdsl.kernel.paths import Origin, Pricing, path_cost, reachable
+from rulesdsl.kernel.paths import Flood, Origin, Pricing, nearest, path, path_cost, reachable, routes
 from tests.kernel.drawing import LAYOUTS, touch
 
 PRICES = {
@@ -103,3 +103,77 @@ def test_pricing_bare_hexsides_once_agrees_with_bellman_ford(prices, seed):
     best = bellman_ford(start, moves)
     assert {goal: path_cost(board, start, goal, pricing) for goal in board.hexes} == dict.fromkeys(board.hexes) | best
     assert reachable(board, start, 4, pricing) == tuple(each for each in board.hexes if best.get(each, 5) <= 4)
+
+
+def by_brute_force(board, starts, moves):
+    """For each hex, the least (cost, hexes) over every path that does not cross itself."""
+    best = {}
+
+    def extend(here, cost, seen):
+        best[here] = min(best.get(here, (cost, len(seen) - 1)), (cost, len(seen) - 1))
+        for there in board.neighbors(here):
+            if there not in seen and moves[here, there] is not None:
+                extend(there, cost + moves[here, there], (*seen, there))
+
+    for start in starts:
+        extend(start, 0, (start,))
+    return best
+
+
+def random_moves(board, origin, prices, chance):
+    entering = {label: chance.choice(prices) for label in board.hexes}
+    return {
+        (a, b): chance.choice(prices)
+        if origin is Origin.MATTERS or (origin is Origin.HEXSIDE and board.crossing(a, b))
+        else entering[b]
+        for a in board.hexes
+        for b in board.neighbors(a)
+    }
+
+
+@pytest.mark.parametrize("origin", Origin)
+@pytest.mark.parametrize("prices", PRICES)
+def test_paths_between_many_ends_are_the_cheapest_and_then_the_shortest_of_all(origin, prices):
+    board = Board(3, 3, hexside_terrains=dict.fromkeys(["0101-0102", "0201-0202", "0202-0303"], ("wall",)))
+    for seed in range(6):
+        chance = random.Random(f"{origin} {prices} {seed}")
+        moves = random_moves(board, origin, PRICES[prices], chance)
+        pricing = Pricing(lambda a, b, moves=moves: moves[a, b], origin)
+        starts, goals = chance.sample(board.hexes, seed % 3), chance.sample(board.hexes, 1 + seed // 2)
+        best = by_brute_force(board, starts, moves)
+        found = {way[-1]: way for way in routes(board, starts, None, pricing)}
+        assert list(found) == sorted(best.keys() - starts)
+        assert reachable(board, starts, None, pricing) == tuple(sorted(best))
+        for end, way in found.items():
+            first = min(price for start in starts if (price := moves.get((start, way[0]))) is not None)
+            assert (first + sum(map(moves.get, itertools.pairwise(way))), len(way)) == best[end]
+        assert [way[-1] for way in routes(board, starts, 2, pricing)] == [end for end in found if best[end][0] <= 2]
+        goal = min((each for each in goals if each in best), key=best.get, default=None)
+        assert nearest(board, starts, goals, pricing) == goal
+        assert path(board, starts, goals, pricing) == (goal and found.get(goal, ()))
+        assert path_cost(board, starts, goals, pricing) == (goal and best[goal][0])
+
+
+@pytest.mark.parametrize("origin", Origin)
+@pytest.mark.parametrize("prices", PRICES)
+def test_neither_a_flood_nor_skipping_moves_changes_a_path(origin, prices):
+    walls = dict.fromkeys(["0101-0102", "0201-0202", "0202-0303", "0403-0404", "0304-0404"], ("wall",))
+    board, chance = Board(5, 5, hexside_terrains=walls), random.Random(f"{origin} {prices}")
+    moves, goals = random_moves(board, origin, PRICES[prices], chance), chance.sample(board.hexes, 3)
+    plain, skipping = (Pricing(lambda a, b: moves[a, b], each) for each in (Origin.MATTERS, origin))
+    flood = Flood(board, goals, skipping, lambda moves: None)
+    for start in (*board.hexes, *itertools.pairwise(board.hexes)):
+        expected = path(board, start, goals, plain)
+        assert path(board, start, goals, skipping) == expected
+        assert path(board, flood.best_starts(start), goals, flood.downhill(lambda moves: None)) == expected
+        assert flood.cost(start) == path_cost(board, start, goals, plain)
+
+
+def test_of_equal_ways_into_a_hex_the_one_from_the_first_neighbour_on_the_map_is_taken():
+    assert path(Board(3, 3), "0102", "0302", Pricing(lambda a, b: 1)) == ("0201", "0302")
+
+
+def test_a_search_stops_at_the_nearest_goal():
+    asked = []
+    assert nearest(Board(30, 30), "0101", ["3030", "0102"], Pricing(lambda a, b: asked.append(b) or 1)) == "0102"
+    assert asked == ["0102", "0201"]

@@ -22,6 +22,14 @@ sequence game():
     phase roam:
         for scout in every(Scout): scout.hex = choose player "Where does {scout} go?" from neighbors(scout.hex)
 """,
+    "trek.rules": """rulebook trek "Trek"
+scenario intro: "march.yaml"
+unit Scout
+sequence game():
+    phase roam:
+        for scout in every(Scout):
+            scout.hex = last(choose player "Which way?" from routes(scout.hex, 3, (a, b) => 1))
+""",
     "march.yaml": """map: {columns: 4, rows: 4}
 units: [{id: b1, kind: Scout, hex: 0101}, {id: b, kind: Scout, hex: 0404}]
 """,
@@ -103,6 +111,15 @@ def test_the_drawing_a_click_and_the_rules_agree_on_which_hex_is_which(open_page
     goal = board.neighbors("0202")[-1]
     click_hex(page, goal)
     expect(page.locator(".counter")).to_have_attribute("data-hex", goal)
+
+
+def test_a_route_is_shown_and_picked_by_its_last_hex(open_page):
+    page = begin(open_page, "trek.rules", author=False)
+    expect(page.locator(".question .chip", has_text="0104")).to_have_attribute("title", "0104, by way of 0102 and 0103")
+    page.mouse.move(*label_centre(page, "0104"))
+    expect(page.locator("path.route")).to_have_attribute("d", re.compile(r"^M[^ML]+L[^ML]+L[^ML]+M"))
+    click_hex(page, "0104")
+    expect(page.locator('.counter[data-unit="b1"]')).to_have_attribute("data-hex", "0104")
 
 
 def test_a_turn_is_played_against_the_bot_and_survives_a_reload_and_a_kill(open_page, server):

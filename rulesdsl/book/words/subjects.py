@@ -226,6 +226,8 @@ def _locals(routine: model.Routine) -> Iterator[str]:
             yield node.local.name
         elif isinstance(node, code.Comprehension):
             yield from (clause.local.name for clause in node.clauses)
+        elif isinstance(node, code.Lambda) and node.is_key:
+            yield node.parameters[0].name
 
 
 def key_of(text: code.Expr) -> str:

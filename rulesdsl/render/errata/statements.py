@@ -234,7 +234,7 @@ def _workings(scope: Scope, part: object) -> Lines:
     """What a statement of some code passes over: its intricate values, and the costs that it gives to a search."""
     for node in code.parts_of(part):
         if isinstance(node, code.Expr) and not effects_in(node):
-            searches = [each.body for each in code.walk(node) if isinstance(each, code.Lambda)]
+            searches = [each.body for each in code.walk(node) if isinstance(each, code.Lambda) and not each.is_key]
             is_passed_over = is_intricate(node) or is_too_long_to_define(node) or isinstance(part, code.Call)
             yield from ((0, expressions.truth_or_noun(scope, it)) for it in [*[node][:is_passed_over], *searches])
         else:

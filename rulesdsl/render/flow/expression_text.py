@@ -120,7 +120,7 @@ class Printer:
                 return _Printed(f"{first} if {test} else {self.text(otherwise)}", _Level.CONDITIONAL)
             case code.Lambda(parameters, body):
                 names = ", ".join(name_words(each.name) for each in parameters)
-                return _Printed(f"({names}) => {self.text(body)}", _Level.CONDITIONAL)
+                return _Printed(f"{names if node.is_key else f'({names})'} => {self.text(body)}", _Level.CONDITIONAL)
             case code.Is():
                 return self._is(node, "is")
             case code.Builtin():

@@ -155,6 +155,23 @@ CASES = {
         "path_cost(h, u.hex, (s, t) => t.elevation + 1)",
         "path_cost(h, u.hex, (here, there) => 1 + here.elevation)",
     ),
+    "a path": value(
+        "maybe list of Hex",
+        "path(h, edge(west), (s, t) => 1 + t.row)",
+        "path(h, edge(west), (here, there) => there.row + 1)",
+        "path(h, edge(east), (s, t) => 1 + t.row)",
+        "path(h, edge(west), (s, t) => 1 + t.column)",
+    ),
+    "a key": value(
+        "U", "best(us, w => w.load + n)", "best(us, t => n + t.load)", "best(us, w => n - w.load)", "last(us)"
+    ),
+    "a key that may fail": value(
+        "Int",
+        "0 * count(unique(us, w => w.load)) + 0 * count(sorted(us, w => share(w)))",
+        "0 * count(sorted(us, t => share(t))) + 0 * count(unique(us, t => t.load))",
+        "0 * count(unique(us, w => w.load))",
+    ),
+    "the last": value("Int", "last(ns)", "ns[count(ns) - 1]", "ns[0]", "last([0] + ns)"),
     "a text": value("Text", '"{n} of {u}"', '"{n + 0} of " + "{u}"', '"{m} of {u}"', '"{n} in {u}"'),
     "early returns": body(
         "define",
@@ -414,6 +431,13 @@ def test_a_refactoring_is_proved_and_its_near_misses_are_not(name):
     original, refactored, *misses = CASES[name]
     assert proved(original, refactored)
     assert misses and [each for each in misses if proved(original, each)] == []
+
+
+def test_the_order_of_an_enum_matters_to_a_key_of_that_type():
+    rest = "unit U:\n    rank: Rank\ndefine top(u: U, v: U) -> U: return best([u, v], w => w.rank)\n"
+    old, new = (f"rulebook ranks\nenum Rank: {order}\n{rest}" for order in ("low, high", "high, low"))
+    assert not is_proved(*(each.book for each in projects(new, old)))
+    assert mutants.findings(*projects(new, old)).verdict == "differs"
 
 
 def test_a_proved_rule_is_neither_lowered_nor_searched(monkeypatch):

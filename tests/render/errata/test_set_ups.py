@@ -80,6 +80,7 @@ TWO = {
             "river: [0102-0101, 0202-0203]",
             ["Map", "0202: remove town.", "Hexside 0202/0203: add river."],
         ),
+        ("rows: 6", "rows: 6, areas: {hill: [0303]}", ["Map", "The area “hill”: new, taking in 0303."]),
         ("0303: 1", "0303: 2", ["Map", "0303: elevation was 1, is now 2."]),
         (
             "rows: 6, terrain: {woods: [",

@@ -211,7 +211,7 @@ def _uninterpreted(scope: Scope, node: code.Builtin, arguments: Sequence[Term]) 
     native = node.native
     type_ = Maybe(Plain.HEXSIDE) if native is Native.PASSAGE_HEXSIDE else node.type  # which may have been narrowed
     position = scope.seen_through(reads := frozenset([_READS[native]] if native in _READS else []))
-    keys = [each.type for each in node.arguments if isinstance(each, code.Lambda) and native not in code.SEARCHES]
+    keys = [each.type for each in node.arguments if isinstance(each, code.Lambda) and each.is_key]
     always_sorts = native is Native.SORTED and not keys and without_none(type_) != ListOf(Plain.HEX)
     is_total = native in _TOTAL or always_sorts or (native is Native.UNIQUE and not keys)
     # Two versions may put the members of a key's enum in different orders.

@@ -44,6 +44,8 @@ def facts_of(nodes: Iterable[code.Node]) -> RoutineFacts:
             case code.Comprehension(_, clauses):
                 facts.sources |= {each.local.number: each.source for each in clauses}
                 facts.filters |= {each.local.number: each.condition for each in clauses if each.condition}
+            case code.Builtin(_, (items, code.Lambda((local,)))):
+                facts.sources[local.number] = items
             case code.Assign(code.Variable(local), value):
                 facts.assigned.add(local.number)
                 facts.later.setdefault(local.number, []).extend(_new_in(local, value))

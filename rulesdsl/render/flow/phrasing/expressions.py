@@ -95,6 +95,7 @@ _FUNCTIONS = {  # their arguments are the holes a, b and c
     Native.PASSAGE_FRACTION: P.HOW_FAR_ALONG,
     Native.REFUSAL: P.REFUSAL,
 }
+_EDGES = {"north": P.NORTH_EDGE, "east": P.EAST_EDGE, "south": P.SOUTH_EDGE, "west": P.WEST_EDGE}
 _OPEN_ENDED = (
     Native.ABS,
     Native.FLOOR,
@@ -364,6 +365,8 @@ def _builtin(scope: Scope, node: code.Builtin) -> str:
             return _item(scope, items, index)
         case Native.SORTED | Native.UNIQUE | Native.BEST, (items, code.Lambda() as key):
             return _by_key(scope, node.native, items, key)
+        case Native.EDGE, (code.Literal(str(edge)),):
+            return scope.say(_EDGES[edge])
         case Native.REACHABLE | Native.ROUTES, (start, code.Literal(None), _):
             return scope.say(P.ALL_ROUTES if node.native is Native.ROUTES else P.ALL_REACHABLE, a=operand(scope, start))
     given = (operand(scope, each) for each in node.arguments if not isinstance(each, code.Lambda))

@@ -27,8 +27,8 @@ _WEIGHTS: dict[type, float] = {
 
 def weight(node: code.Node) -> float:
     """An operation or a call counts 1, a field ½, and a comprehension or a conditional 2."""
-    if isinstance(node, code.Lambda):
-        return 0  # it is never phrased
+    if isinstance(node, code.Lambda) and not node.is_key:
+        return 0  # a search's cost is never phrased
     is_free = isinstance(node, code.Builtin) and node.native in (Native.NOT, Native.ANY, Native.ALL, Native.INDEX)
     return (0 if is_free else _WEIGHTS.get(type(node), 1)) + sum(map(weight, code.parts_of(node)))
 
