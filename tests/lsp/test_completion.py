@@ -27,7 +27,7 @@ def items(editor, *place):
         ("match firer.‸", OF_A_SQUAD),
         ("let = 3\n        require firer.‸", OF_A_SQUAD),
         ("let n = max(\n            1,\n            firer.‸", OF_A_SQUAD),
-        ("let n = firer.hex.‸", {"terrain", "features", "elevation"}),
+        ("let n = firer.hex.‸", {"terrain", "features", "elevation", "column", "row"}),
         ("let n = firer.hex.terrain.‸", {"cover"}),
         ("result = Result.‸", {"miss", "pin", "hit"}),
         ("do Order(firer).‸", {"shoot", "rest"}),
@@ -120,5 +120,5 @@ def test_signature_help_marks_the_parameter_at_the_cursor(editor, typed, shown):
 
 def test_the_built_ins_are_described_with_the_parameters_that_the_checker_takes():
     taken = {name: list(each[0]) for name, each in builtins._FIXED.items()}
-    taken |= {name: each[0].split() for name, each in builtins._VARIED.items()}
+    taken |= {name: each[0].replace("?", "").split() for name, each in builtins._VARIED.items()}
     assert {name: [text.partition(":")[0] for text in each.parameters] for name, each in FUNCTIONS.items()} == taken
