@@ -87,6 +87,7 @@ class FuzzReport:
         """The steps, phases and handlers of these routines that no game entered."""
         wanted, entered = set(routines), {site.name for site in self.reached if site.role in _STEPS}
         steps = (site for site in start.program.compiled.coverable if site.role in _STEPS and site.routine in wanted)
+        steps = (site for site in steps if not site.about.library)
         return list({site.name: site for site in steps if site.name not in entered}.values())
 
 

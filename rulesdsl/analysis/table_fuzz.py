@@ -47,6 +47,7 @@ _PLAIN: Mapping[Type, Sequence[Value]] = {
     Plain.NOTHING: [None],
     Plain.INT: _NUMBERS,
     Plain.NUMBER: [*_NUMBERS, Fraction(1, 2), Fraction(3, 2)],
+    Plain.ODDS: [1, 2, 3, Fraction(1, 2), Fraction(3, 2)],
     Plain.HEX: _HEXES,
     Plain.HEXSIDE: ["-".join(_HEXES[:2])],
     Plain.TEXT: ["something"],
@@ -195,7 +196,7 @@ class _Walk:
             answer = fact.default if is_usual and fact.default is not ABSENT else self._maker.given(fact.type, units)
             if self._questions.objection(fact, answer, lambda: world) is None:
                 return answer
-        if without_none(fact.type) in (Plain.INT, Plain.NUMBER):
+        if without_none(fact.type) in (Plain.INT, Plain.NUMBER, Plain.ODDS):
             large = [each for each in range(_LARGE) if self._questions.objection(fact, each, lambda: world) is None]
             if large:
                 return self._maker.one_of(large)

@@ -15,6 +15,7 @@ MOST_DIGITS = 1_000
 _SPELLING = re.compile(r"[+-]?(?:[0-9]+/0*[1-9][0-9]*|[0-9]+(?:\.[0-9]+)?|\.[0-9]+)")
 _MIXED = re.compile(r"([+-]?)([0-9]*) +([0-9]+/0*[1-9][0-9]*)")
 _SPELT_OUT = {ord(each): " " + plain(unicodedata.normalize("NFKC", each)) for each in FRACTIONS}
+_ODDS_SIGN = re.compile("[:-]")
 
 
 def simplest(number: Number) -> Number:
@@ -54,3 +55,14 @@ def format_number(number: Number) -> str:
 
 def round_half_up(number: Number) -> int:
     return math.floor(number + Fraction(1, 2))
+
+
+def parse_odds(text: str) -> Number | None:
+    """`3:1`, `1.5:1` or `3-2`, as the one divided by the other."""
+    halves = _ODDS_SIGN.split(plain(text))
+    first, second = map(parse_number, (each.strip() for each in halves)) if len(halves) == 2 else (None, None)
+    return None if first is None or not second else simplest(Fraction(first) / second)
+
+
+def format_odds(odds: Number) -> str:
+    return f"{format_number(odds.numerator)}:{format_number(odds.denominator)}"

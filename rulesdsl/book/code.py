@@ -199,6 +199,7 @@ class Native(enum.StrEnum):
     ROUND = "round"
     CLAMP = "clamp"  # (x, low, high)
     SHIFT = "shift"  # (member, Int)
+    SHIFT_KEY = "shift key"  # (number, Int, the columns: where each starts, 1 if that is open, and a number in it)
     OPPONENT = "opponent"  # (Side)
     EVERY = "every"  # (); the node's type is `list of Kind`. `every` of an enum is a Literal
     ID = "id"  # (unit): `unit.id`

@@ -15,7 +15,7 @@ from rulesdsl.book import code
 from rulesdsl.book.layers.stack import Symbol
 from rulesdsl.book.symbol_table import Callee, SymbolTable
 from rulesdsl.book.tree_queries import Trees, quoted
-from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_whole, without_none
+from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_fractional, is_whole, without_none
 from rulesdsl.book.typing import narrowing
 from rulesdsl.book.typing.compatibility import UNKNOWN, holds, innermost, may_be_none, needs_fit
 from rulesdsl.book.typing.narrowing import Facts, Route
@@ -241,7 +241,7 @@ class Scope(abc.ABC):
 
     def _remedy(self, expr: code.Expr, wanted: Type) -> Fix:
         given, spelt = expr.type, quoted(expr.span).strip("`")
-        if innermost(given) is Plain.NUMBER and is_whole(innermost(wanted)):
+        if is_fractional(innermost(given)) and is_whole(innermost(wanted)):
             return "say how it rounds, with `floor(…)`, `ceil(…)`, `round(…)` or `//`; or use the type `Number`."
         if wanted is Plain.BOOL:
             other = "none" if isinstance(given, Maybe) else "[]" if isinstance(given, ListOf) else "0"

@@ -12,6 +12,7 @@ class Plain(enum.Enum):
     BOOL = "Bool"
     INT = "Int"
     NUMBER = "Number"
+    ODDS = "Odds"  # a Number that is read and shown as a ratio
     TEXT = "Text"
     HEX = "Hex"
     HEXSIDE = "Hexside"
@@ -112,8 +113,12 @@ def is_whole(type_: Type) -> bool:
     return type_ is Plain.INT or isinstance(type_, Range | Faces)
 
 
+def is_fractional(type_: Type) -> bool:
+    return type_ is Plain.NUMBER or type_ is Plain.ODDS
+
+
 def is_numeric(type_: Type) -> bool:
-    return type_ is Plain.NUMBER or is_whole(type_)
+    return is_fractional(type_) or is_whole(type_)
 
 
 def values_of(type_: Type, most: int) -> tuple[Value, ...] | None:

@@ -9,7 +9,7 @@ from typing import assert_never
 
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
-from rulesdsl.base.numbers import Number, comma_fix, parse_number
+from rulesdsl.base.numbers import Number, comma_fix, parse_number, parse_odds
 from rulesdsl.base.typography import as_name, narrow, plain
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
@@ -26,6 +26,7 @@ _PLAIN = {
     Plain.BOOL: "yes or no",
     Plain.INT: "a whole number",
     Plain.NUMBER: "a number",
+    Plain.ODDS: "odds, such as 3:1",
     Plain.TEXT: "any text",
     Plain.HEX: "a hex",
     Plain.HEXSIDE: "a hexside",
@@ -176,6 +177,8 @@ def _plain(word: str, type: Plain, schema: Schema, board: Board | None) -> Value
                 return number
             fix = comma_fix(word) or "write it as `3`, `1.5` or `3/2`"
             raise _unfit(word, type, fix if type is Plain.NUMBER else "")
+        case Plain.ODDS if (odds := parse_odds(word)) is not None or (odds := _number(word)) is not None:
+            return odds
         case Plain.HEX | Plain.HEXSIDE:
             return read_place(word, type, board)
         case Plain.DIE:

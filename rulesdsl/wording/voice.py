@@ -13,7 +13,7 @@ from typing import Final, TypeAlias
 
 import attrs
 
-from rulesdsl.base.numbers import Number, format_number
+from rulesdsl.base.numbers import Number, format_number, format_odds
 from rulesdsl.book.schema import About, Schema, Slot, outward
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, without_none
 from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
@@ -55,6 +55,7 @@ _MOST_RUNS = 6
 _EXPECTED: Mapping[Type, Phrase] = {
     Plain.INT: Phrase.A_WHOLE_NUMBER,
     Plain.NUMBER: Phrase.A_NUMBER,
+    Plain.ODDS: Phrase.A_NUMBER,
     Plain.HEX: Phrase.A_HEX,
     Plain.HEXSIDE: Phrase.A_HEXSIDE,
 }
@@ -201,7 +202,7 @@ class Voice:
             case bool():
                 return self.say(Phrase.YES if value else Phrase.NO)
             case int() | Fraction():
-                return figure(value)
+                return format_odds(value) if inner is Plain.ODDS else figure(value)
             case Passage():
                 return self.listed(map(self.hex, value.hexes))
             case Deed(menu, kind):

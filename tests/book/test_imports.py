@@ -216,6 +216,10 @@ def test_a_fault_is_told_at_the_authors_line(old, new, line, message, fix):
     assert message in fault.message and fix in fault.fix
 
 
+def test_a_use_that_does_not_parse_brings_no_further_error():
+    assert only_error(GAME.replace("unit.nerve", "unit.nerve +") + "use leaders\n", leaders=LEADERS).code == "syntax"
+
+
 def test_libraries_that_use_each_other_are_refused():
     assert "uses itself" in only_error(GAME, morale=MORALE + "use leaders\n", leaders=LEADERS).message
 

@@ -22,7 +22,14 @@ Starts: TypeAlias = Mapping[tuple[str | None, str], code.Expr]
 
 _BUILT_IN = Span(Source("<built in>", ""), 0, 0)
 _READS_PLAY = {Native.EVERY, Native.UNITS_IN, Native.HEX_OF, Native.ON_MAP, Native.REFUSAL}
-_LOWEST: Mapping[Plain, Value] = {Plain.BOOL: False, Plain.INT: 0, Plain.NUMBER: 0, Plain.TEXT: "", Plain.UNKNOWN: 0}
+_LOWEST: Mapping[Plain, Value] = {
+    Plain.BOOL: False,
+    Plain.INT: 0,
+    Plain.NUMBER: 0,
+    Plain.ODDS: 1,
+    Plain.TEXT: "",
+    Plain.UNKNOWN: 0,
+}
 
 
 def check_starts(symtab: SymbolTable, writes: Writes) -> Starts:

@@ -172,6 +172,8 @@ def _meanings(symtab: SymbolTable) -> dict[str, list[object]]:
         found[name].append((symbol.layer, type(symbol.node)))
         if isinstance(symbol.node, tree.Const):  # a range in a type may end at it
             found[name].append(symtab.whole(symbol.node.name, symbol.layer))
+        if any(isinstance(each.node, tree.Table | tree.Chart) for each in symbol.versions):  # for a shift along it
+            found[name].append([part.node for version in symbol.versions for part in version.parts])
     for callee in symtab.callees.values():
         meaning = (callee.signature, callee.result, callee.faulty)
         found[callee.symbol.name].append(meaning)

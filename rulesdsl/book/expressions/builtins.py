@@ -256,7 +256,7 @@ def _numbers(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> T
 def _shift(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
     member = scope.present(scope.infer(nodes[0], hint), "`shift` needs a member")
     if not isinstance(member.type, EnumType):
-        fix = "make the columns an enum, or use `+`."
+        fix = "to shift a number along a table's columns, write `shift` within the call: `crt(shift(odds, 1), die)`."
         if member.type is Plain.TEXT:
             fix = "write a member's name between backticks, not quotes."
         member = scope.reject(member, "`shift` needs a member of an enum", fix)

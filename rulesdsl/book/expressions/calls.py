@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.book import code
+from rulesdsl.book.expressions.column_shifts import shifted_key
 from rulesdsl.book.expressions.names import result_of
 from rulesdsl.book.schema import Form, Parameter
 from rulesdsl.book.scope import OUT_OF_ORDER, Scope, faulty
@@ -69,6 +70,7 @@ def bind(
     arguments: Sequence[tree.Argument],
     *,
     as_declared: bool = False,
+    callee: Callee | None = None,
 ) -> tuple[code.Argument, ...]:
     """With `as_declared`, they are checked, and will be worked out, in the order of the parameters."""
     matched = match_arguments(scope, name, parameters, arguments) or []
@@ -76,7 +78,8 @@ def bind(
     with declared_order(scope, matched) if as_declared else contextlib.nullcontext(matched) as in_order:
         for index, value in in_order:
             parameter = parameters[index]
-            checked = scope.coerce(scope.infer(value, parameter.type), parameter.type, f"`{parameter.name}`")
+            given = (callee and shifted_key(scope, callee, index, value)) or scope.infer(value, parameter.type)
+            checked = scope.coerce(given, parameter.type, f"`{parameter.name}`")
             bound.append(code.Argument(index, checked, parameter.name if parameter.name in named else ""))
     return tuple(bound)
 
@@ -112,7 +115,7 @@ def call_routine(scope: Scope, callee: Callee, name: tree.Name, node: tree.Call)
     handed: list[code.Argument] = []
     if isinstance(callee.version.node, tree.Action) and isinstance(scope.this, code.ActionOf):
         handed = list(scope.this.menu.arguments)  # `base(…)` in an action passes the menu's arguments on
-    own = bind(scope, name, parameters[len(handed) :], node.arguments)
+    own = bind(scope, name, parameters[len(handed) :], node.arguments, callee=None if handed else callee)
     arguments = (*handed, *(attrs.evolve(each, index=each.index + len(handed)) for each in own))
     effect = callee.signature.form in (Form.FLOWCHART, Form.SEQUENCE)
     if effect:

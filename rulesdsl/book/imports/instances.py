@@ -217,7 +217,8 @@ class _Importer:
 
     def _report_unmet(self, alias: str) -> None:
         instance = self._instances[alias]
-        if self._on_trial:
+        lost = (node.keyword for node in self._rulebook.declarations() if isinstance(node, tree.Broken))
+        if self._on_trial or any(each.startswith(("use", "override")) for each in lost):
             return
         overriding = (node for layer in self._done for node in layer.declarations() if isinstance(node, tree.Override))
         first = {it.name.text: it for node in [*overriding][::-1] if isinstance(it := node.declaration, TOP_LEVEL)}

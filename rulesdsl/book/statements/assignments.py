@@ -10,7 +10,7 @@ from rulesdsl.book.expressions.names import find_state, report_per
 from rulesdsl.book.expressions.operators import combine
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.tree_queries import quoted
-from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, without_none
+from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_numeric, without_none
 from rulesdsl.book.typing import narrowing
 from rulesdsl.book.typing.compatibility import UNKNOWN, innermost, may_be_none, widened
 from rulesdsl.syntax import tree
@@ -89,7 +89,7 @@ def _note_store(scope: Scope, place: code.Place, stored: Type, node: tree.Assign
             scope.facts = narrowing.learn(scope.facts, narrowing.has_value(place.local), Plain.BOOL)
     else:
         bit = scope.writes.slot_bit(place.slot.key)
-        if not isinstance(stored, ListOf) and widened(stored) not in (Plain.INT, Plain.NUMBER, Plain.TEXT, Plain.BOOL):
+        if not isinstance(stored, ListOf) and not is_numeric(stored) and stored not in (Plain.TEXT, Plain.BOOL):
             scope.disturb(lambda: bit, node.span)
         owner = place.owner and narrowing.path_of(place.owner, scope.writes)
         aimed = aimed and not (owner and owner.depends & bit)  # as in `a.next.next = b`, where `a.next` may be `a`

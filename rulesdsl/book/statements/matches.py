@@ -12,7 +12,19 @@ from rulesdsl.book.expressions.operators import narrower, number, sort_named
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.tables.axes import Run, merged
 from rulesdsl.book.tree_queries import place_of, quoted, some_of
-from rulesdsl.book.types import EnumType, Faces, KindType, Maybe, MenuType, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.book.types import (
+    EnumType,
+    Faces,
+    KindType,
+    Maybe,
+    MenuType,
+    Plain,
+    Range,
+    Type,
+    is_fractional,
+    is_numeric,
+    without_none,
+)
 from rulesdsl.book.typing.compatibility import UNKNOWN, may_be_none
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.syntax import tree
@@ -118,7 +130,7 @@ class Patterns:
         if low > high:
             self._report_reversed(span, str(low), str(high))
             return
-        if any(run[0] <= low and high <= run[1] for run in near) and (low == high or self.inner is not Plain.NUMBER):
+        if any(run[0] <= low and high <= run[1] for run in near) and (low == high or not is_fractional(self.inner)):
             self._report_dead(span, [])
         self.runs[start:stop] = merged([*near, (low, high)])
 

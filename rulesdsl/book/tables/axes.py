@@ -7,7 +7,7 @@ from typing import TypeAlias
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import Number, format_number
 from rulesdsl.book.tables.keys import Band, Keys
-from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type, is_fractional, is_numeric, without_none
 from rulesdsl.kernel.values import Value, to_text
 
 Run: TypeAlias = tuple[int, int]  # positions, both ends included
@@ -43,13 +43,13 @@ class Axis:
             self._whole = (inner.low, inner.high)
         elif inner is Plain.INT:
             self._whole = (int(ends[0]) - 1, int(ends[-1]) + 1) if ends else (0, 0)
-        elif inner is Plain.NUMBER:
+        elif is_fractional(inner):
             self._whole = (0, 2 * len(ends))
         else:
             self._whole = (0, len(inner.faces if isinstance(inner, Faces) else self._values) - 1)
         self._none = self._places[None] = self._whole[1] + 2
         needed = self._whole
-        if inner in (Plain.INT, Plain.NUMBER) and bands:
+        if inner in (Plain.INT, Plain.NUMBER, Plain.ODDS) and bands:
             runs = [self._run(band) for band in bands]
             needed = (min(low for low, _ in runs), max(high for _, high in runs))
         for_none = [(self._none, self._none)] if isinstance(type_, Maybe) else []
@@ -63,7 +63,7 @@ class Axis:
 
     def _run(self, band: Band) -> Run:
         first, last = self._whole
-        if self.type is Plain.NUMBER:
+        if is_fractional(self.type):
             low = first if band.low is None else 2 * bisect.bisect_left(self._points, band.low) + 1 + band.low_open
             high = last if band.high is None else 2 * bisect.bisect_left(self._points, band.high) + 1 - band.high_open
         elif isinstance(self.type, Faces):
@@ -84,7 +84,7 @@ class Axis:
             return "none"
         if not self.numeric:
             return listing(self.members(run), "or", most=6)
-        if self.type is Plain.NUMBER and (low % 2 == 0 or high % 2 == 0):
+        if is_fractional(self.type) and (low % 2 == 0 or high % 2 == 0):
             below = self.number(low - 1 + low % 2) if low > 0 else None
             above = self.number(high + 1 - high % 2) if high < self._whole[1] else None
             if below and above:
@@ -93,12 +93,12 @@ class Axis:
         return self.number(low) if low == high else f"{self.number(low)}..{self.number(high)}"
 
     def number(self, position: int) -> str:
-        if self.type is Plain.NUMBER:
+        if is_fractional(self.type):
             return format_number(self._points[position // 2])
         return format_number(self._points[position] if isinstance(self.type, Faces) else position)
 
     def is_whole(self, run: Run) -> bool:
-        return self.numeric and self.type is not Plain.NUMBER and run[0] != self._none
+        return self.numeric and not is_fractional(self.type) and run[0] != self._none
 
 
 def _values(type_: Type, keys: Sequence[Keys]) -> Sequence[Value]:

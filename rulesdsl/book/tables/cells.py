@@ -9,7 +9,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.lists_and_plurals import counted
-from rulesdsl.base.numbers import Number, comma_fix, parse_number
+from rulesdsl.base.numbers import Number, comma_fix, parse_number, parse_odds
 from rulesdsl.base.source import Span
 from rulesdsl.base.typography import FRACTIONS, narrow, plain
 from rulesdsl.book.fault_log import Faults
@@ -24,6 +24,8 @@ from rulesdsl.syntax import tree
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _NUMBER = rf"[+-]?(?:\d+ )?[\d./]*[\d{FRACTIONS}]"
 _SPAN = re.compile(rf"({_NUMBER})\s*(?:\.\.|[-~…])\s*({_NUMBER})")
+_HALF_OPEN = re.compile(rf"(>?)\s*({_NUMBER})\s*(?:\.\.|…)\s*(<?)\s*({_NUMBER})")
+_ODDS = re.compile(r"(<=|≤|≦|>=|≥|≧)?\s*(.*?)\s*(\+)?")
 _ONWARD = re.compile(rf"({_NUMBER})\s*\+")
 _BEYOND = re.compile(rf"(<=|>=|[<>≤≥≦≧])\s*({_NUMBER})")
 _LONGEST_BAND = 200  # characters; keeps the patterns above quick
@@ -104,7 +106,7 @@ class CellReader:
         for piece in [cell] if self._is_member(cell.text, type_) else pieces(cell, ","):
             absent = inner is not type_ and plain(piece.text) in ("no", "-", "none")
             if is_numeric(inner) and piece.text and not absent:
-                bands.append(self._band(piece, inner))
+                bands.append(self._odds_band(piece) if inner is Plain.ODDS else self._band(piece, inner))
             else:
                 values.append(self.value(piece, type_))
         return Keys(tuple(values), tuple(bands))
@@ -156,7 +158,11 @@ class CellReader:
         raise BadCell
 
     def _number(self, text: str, cell: tree.Cell, type_: Type) -> Number:
-        number = parse_number(text)
+        number = parse_odds(text) if type_ is Plain.ODDS else parse_number(text)
+        if number is None and type_ is Plain.ODDS:
+            raise self._bad(
+                f"`{cell.text[:40]}` is not odds", cell, "no ratio", "write it like `3:1`, `1.5:1` or `3-2`."
+            )
         if number is None:
             fix = _none_fix(cell, type_) or comma_fix(text) or "write it like `3`, `-1`, `1.5` or `3/2`."
             raise self._bad(f"`{cell.text[:40]}` is not a number", cell, f"`{type_}` is needed", fix)
@@ -165,19 +171,36 @@ class CellReader:
             raise self._bad(f"{text} is not a whole number", cell, f"`{type_}` is needed", fix)
         return number
 
+    def _odds_band(self, cell: tree.Cell) -> Band:
+        """Where it starts, and whether it is written as an end column. `rows` stretches it to the next."""
+        spelt = _ODDS.fullmatch(plain(cell.text)[:_LONGEST_BAND])
+        assert spelt
+        odds, is_lowest = self._number(spelt[2], cell, Plain.ODDS), spelt[1] in ("<=", "≤", "≦")
+        return Band(None, odds) if is_lowest else Band(odds, None if spelt[1] or spelt[3] else odds)
+
     def _band(self, cell: tree.Cell, type_: Type) -> Band:
         text = plain(cell.text) if len(cell.text) <= _LONGEST_BAND else ""
         if spelt := _SPAN.fullmatch(text):
             low, high = (self._number(end, cell, type_) for end in spelt.groups())
             if low > high:
-                raise self._bad(f"`{text}` covers nothing", cell, "high to low", f"write `{spelt[2]}..{spelt[1]}`.")
+                fix = f"write `{spelt[2]}..{spelt[1]}`; or, if these are odds, give the key the type `Odds`."
+                raise self._bad(f"`{text}` covers nothing", cell, "high to low", fix)
             return Band(low, high)
+        if spelt := _HALF_OPEN.fullmatch(text):
+            low, high = (self._number(end, cell, type_) for end in (spelt[2], spelt[4]))
+            above = _beyond(spelt[1] or ">=", low, whole=is_whole(type_))
+            below = _beyond(spelt[3] or "<=", high, whole=is_whole(type_))
+            if low >= high:
+                raise self._bad(f"`{text}` covers nothing", cell, "high to low", "put the lower number first.")
+            return attrs.evolve(above, high=below.high, high_open=below.high_open)
         if spelt := _ONWARD.fullmatch(text):
             return Band(self._number(spelt[1], cell, type_), None)
         if spelt := _BEYOND.fullmatch(text):
             return _beyond(spelt[1], self._number(spelt[2], cell, type_), whole=is_whole(type_))
         if parse_number(cell.text) is None:
             fix = "write it like `3`, `1-2`, `-3..-1`, `7+`, `<=3`, `1, 4` or `*`."
+            if parse_odds(text.removesuffix("+")) is not None:
+                fix = "if these are odds, give the key the type `Odds`."
             raise self._bad(f"`{cell.text[:40]}` is not a number or a band of numbers", cell, "not a key", fix)
         number = self._number(cell.text, cell, type_)
         return Band(number, number)

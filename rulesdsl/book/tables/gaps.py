@@ -19,7 +19,7 @@ from rulesdsl.book.symbol_table import Callee, SymbolTable
 from rulesdsl.book.tables.axes import Axis, Run
 from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.tree_queries import place_of, word_for
-from rulesdsl.book.types import EnumType, Plain
+from rulesdsl.book.types import EnumType, is_fractional
 from rulesdsl.syntax import tree
 
 _MOST_REPORTS = 10  # of each sort, for one table
@@ -229,7 +229,7 @@ class _Sweep:
             others = [Label(above.cell.span, f"the next {starts}")] if below and above and above is not below else []
             wider = listing(self._widened(axis, run, below, above), "or")
             fix = f"check the printed chart, then {wider and f'write {wider}, or '}add a {noun} for {keys}."
-        elif axis.type is Plain.NUMBER:
+        elif is_fractional(axis.type):
             fix = "close the gap with `<` or `>`, or make the parameter an `Int`."
         elif isinstance(axis.type, EnumType) and keys != "none":
             member = self.symtab.entry_of(axis.type).members[axis.members(run)[0]]

@@ -16,6 +16,21 @@ class Band:
     high: Number | None
     low_open: bool = False
     high_open: bool = False
+    printed: Number | None = attrs.field(default=None, eq=False)  # the odds that head it, if its key is `Odds`
+
+    @property
+    def sample(self) -> Number:
+        """A number in it."""
+        low, high = self.low, self.high
+        if self.printed is not None:
+            return self.printed
+        if low is not None and not self.low_open:
+            return low
+        if high is not None and not self.high_open:
+            return high
+        if low is None or high is None:
+            return low + 1 if low is not None else high - 1 if high is not None else 0
+        return Fraction(low + high, 2)
 
     def covers(self, number: Number) -> bool:
         above = self.low is None or number > self.low or (number == self.low and not self.low_open)

@@ -6,7 +6,8 @@ bands of the one parameter that the header leaves out.
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
@@ -27,8 +28,9 @@ from rulesdsl.book.tables.cells import (
 )
 from rulesdsl.book.tables.gaps import KeyHeading, Placed, check_coverage
 from rulesdsl.book.tables.keys import Keys
+from rulesdsl.book.tables.odds_columns import OddsColumns
 from rulesdsl.book.tree_queries import about, some_of
-from rulesdsl.book.types import Type
+from rulesdsl.book.types import Plain, Type, without_none
 from rulesdsl.kernel.values import Value
 from rulesdsl.syntax import tree
 
@@ -43,6 +45,23 @@ class _Layout:
 
 
 def read_table(symtab: SymbolTable, callee: Callee, inputs: tuple[Input, ...]) -> Table:
+    node, (readers, placed) = callee.version.node, _read(symtab, callee)
+    if not readers:
+        return Table(callee.signature, inputs, (), ())
+    whole = all(reader.sound for reader in readers) and callee.symbol.name not in symtab.faults.excused
+    check_coverage(symtab, callee, placed, complete=whole and isinstance(node, tree.Table))
+    ranks = symtab.stack.ranks
+    placed.sort(key=lambda each: (each.rests, -ranks[each.layer], not each.amends))
+    rows = tuple(row.span for reader in readers for row in reader.node.rows)
+    return Table(callee.signature, inputs, tuple(each.entry for each in placed), rows)
+
+
+def headings_of(symtab: SymbolTable, callee: Callee, index: int) -> list[KeyHeading]:
+    """Those of one parameter, in the table and its amendments."""
+    return [each for reader in _read(symtab, callee)[0] for each in reader.headings[index]]
+
+
+def _read(symtab: SymbolTable, callee: Callee) -> "tuple[list[_Reader], list[Placed]]":
     node = callee.version.node
     assert isinstance(node, tree.Table | tree.Chart)
     parts: list[tuple[tree.Table | tree.AmendRows, str]] = []
@@ -50,15 +69,18 @@ def read_table(symtab: SymbolTable, callee: Callee, inputs: tuple[Input, ...]) -
         parts.append((node, callee.version.layer))
     parts += [(each.node, each.layer) for each in callee.version.amendments if isinstance(each.node, tree.AmendRows)]
     if not parts or not _has_cell_types(symtab, callee, node):
-        return Table(callee.signature, inputs, (), ())
-    readers = [_Reader(symtab, callee, part, layer) for part, layer in parts]
+        return [], []
+    readers = [_Reader(symtab, callee, part, layer, {}) for part, layer in parts]
     placed = [each for reader in readers for each in reader.read()]
-    whole = all(reader.sound for reader in readers) and callee.symbol.name not in symtab.faults.excused
-    check_coverage(symtab, callee, placed, complete=whole and isinstance(node, tree.Table))
-    ranks = symtab.stack.ranks
-    placed.sort(key=lambda each: (each.rests, -ranks[each.layer], not each.amends))
-    rows = tuple(row.span for part, _ in parts for row in part.rows)
-    return Table(callee.signature, inputs, tuple(each.entry for each in placed), rows)
+    odds = {
+        index: OddsColumns((it.keys for each in readers for it in each.headings[index]), isinstance(node, tree.Table))
+        for index, parameter in enumerate(callee.signature.parameters)
+        if without_none(parameter.type) is Plain.ODDS
+    }
+    if odds:  # where one column ends is known only once they have all been read
+        readers = [_Reader(symtab, callee, part, layer, odds) for part, layer in parts]
+        placed = [each for reader in readers for each in reader.read()]
+    return readers, placed
 
 
 def _has_cell_types(symtab: SymbolTable, callee: Callee, node: tree.Table | tree.Chart) -> bool:
@@ -71,7 +93,16 @@ def _has_cell_types(symtab: SymbolTable, callee: Callee, node: tree.Table | tree
 
 
 class _Reader:
-    def __init__(self, symtab: SymbolTable, callee: Callee, node: tree.Table | tree.AmendRows, layer: str) -> None:
+    def __init__(
+        self,
+        symtab: SymbolTable,
+        callee: Callee,
+        node: tree.Table | tree.AmendRows,
+        layer: str,
+        odds: Mapping[int, OddsColumns],
+    ) -> None:
+        self.odds = odds
+        self.headings: dict[int, list[KeyHeading]] = defaultdict(list)  # by parameter, those of empty cells too
         self.faults = symtab.faults
         self.cells = CellReader(symtab, layer)
         self.signature = callee.signature
@@ -131,7 +162,9 @@ class _Reader:
         except BadCell:
             self.sound = False
             return None
-        return KeyHeading(cell, keys, noun)
+        heading = KeyHeading(cell, self.odds[index].stretched(keys) if index in self.odds else keys, noun)
+        self.headings[index].append(heading)
+        return heading
 
     def _layout(self, header: tree.Row) -> _Layout | None:
         corner = next((place for place, cell in enumerate(header.cells) if "\\" in cell.text), None)

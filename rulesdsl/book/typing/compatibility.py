@@ -12,6 +12,7 @@ from rulesdsl.book.types import (
     Plain,
     Range,
     Type,
+    is_fractional,
     is_numeric,
     is_whole,
     without_none,
@@ -112,7 +113,7 @@ class TypeRelations:
             case EnumType():
                 return given == wanted
             case _:
-                return is_numeric(given) if wanted is Plain.NUMBER else is_whole(wanted) and is_whole(given)
+                return is_numeric(given) if is_fractional(wanted) else is_whole(wanted) and is_whole(given)
 
     def join(self, one: Type, other: Type) -> Type | None:
         """The narrowest type that holds both, if there is one."""

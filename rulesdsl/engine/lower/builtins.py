@@ -12,7 +12,7 @@ from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whol
 from rulesdsl.engine.lower import comprehensions, inline_checks, path_costs
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.scope import LoweringScope
-from rulesdsl.engine.runtime import maps, menus, searches, units, values
+from rulesdsl.engine.runtime import maps, menus, searches, tables, units, values
 
 _PLAIN: dict[Native, Callable[..., Any]] = {
     Native.COUNT: len,
@@ -122,6 +122,8 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
             return module.run(
                 values.shift, scope.here(node), module.value(enum.members), module.ranks(enum), *arguments
             )
+        case Native.SHIFT_KEY, type_:
+            return module.run(tables.shift_key, scope.here(node), py.constant(type_ is Plain.ODDS), *arguments)
         case Native.OPPONENT, _:
             sides = module.schema.sides.members
             return py.item(module.shared("opponents", lambda: dict(zip(sides, sides[::-1], strict=True))), *arguments)

@@ -6,10 +6,10 @@ from typing import Any
 
 import attrs
 
-from rulesdsl.base.numbers import Number
+from rulesdsl.base.numbers import Number, format_number, format_odds
 from rulesdsl.book.schema import Signature
 from rulesdsl.book.tables.keys import Keys
-from rulesdsl.engine.events import Judged, LookedUp, Modified
+from rulesdsl.engine.events import Judged, LookedUp, Modified, Shifted
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.runtime import facts
 from rulesdsl.engine.runtime.values import bounded_number
@@ -87,6 +87,18 @@ def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
     if table.covered:
         world.reached.add(cell.site)
     return cell.value
+
+
+def shift_key(
+    world: RunWorld, site: Site, is_odds: bool, key: Number, by: int, columns: tuple[tuple[Number, int, Number], ...]
+) -> Number:
+    """A number in the column that lies `by` places from that of `key`."""
+    world.spend(len(columns))
+    place = sum((start, is_open) <= (key, 0) for start, is_open, _ in columns[1:])
+    start, end = (columns[each][2] for each in (place, max(0, min(len(columns) - 1, place + by))))
+    spelt = format_odds if is_odds else format_number
+    world.record(Shifted(site, spelt(start if is_odds else key), by, spelt(end)))
+    return end if by or is_odds else key
 
 
 def product(amounts: list[Number]) -> Number:

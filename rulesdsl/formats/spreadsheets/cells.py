@@ -101,7 +101,17 @@ def _spelt_as(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -> st
         return "yes" if word in TICKS or word == "1" else "no" if word in CROSSES or word == "0" else text
     if type_ is Plain.DIE:
         return plain(text).lower() if re.fullmatch(r"D\d+", plain(text)) else text
+    if type_ is Plain.ODDS:
+        return _spelt_odds(plain(text))
     return _spelt_number(sheet, row, column, type_, key) if is_numeric(type_) else text
+
+
+def _spelt_odds(text: str) -> str:
+    """A spreadsheet takes `3:1` for a time of day, and `1-2` for a date."""
+    if re.fullmatch(r"\d+:\d\d(:\d\d)?( ?[AP]M)?", text) and re.search(r":0\d|:.*:|M", text):
+        raise CellError(f"`{text}` may be odds that the spreadsheet turned into a time", "format the cell as text")
+    _refuse_date(text)
+    return _WITH_COMMA.sub(".", text).replace("/", ":")
 
 
 def _spelt_number(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -> str:

@@ -50,7 +50,7 @@ class _InTheGame(ValueMaker):
     def candidates(self, type_: Type) -> Sequence[Value]:
         world, schema = self._world, self._world.base.schema
         match type_:
-            case Plain.INT | Plain.NUMBER:
+            case Plain.INT | Plain.NUMBER | Plain.ODDS:
                 return _NUMBERS
             case Plain.TEXT:
                 return ("(left blank by a bot)",)

@@ -161,7 +161,7 @@ class _Guesser(ValueMaker):
         return super().value(type_)
 
     def candidates(self, type_: Type) -> Sequence[Value]:
-        return _SMALL_NUMBERS if type_ in (Plain.INT, Plain.NUMBER) else values_of(type_, 0) or ()
+        return _SMALL_NUMBERS if type_ in (Plain.INT, Plain.NUMBER, Plain.ODDS) else values_of(type_, 0) or ()
 
     def guess(self, type_: Type, fits: Callable[[Value], bool] = lambda _: True) -> Value | Absent:
         with contextlib.suppress(NothingToGiveError):

@@ -28,7 +28,7 @@ from rulesdsl.wording.voice import Voice, capitalised, in_sentence, spaced
 
 _MOST_SUGGESTED = 8
 _LONGEST_NAME = 3  # in words
-_UNBOUNDED = (Plain.INT, Plain.NUMBER)
+_UNBOUNDED = (Plain.INT, Plain.NUMBER, Plain.ODDS)
 _USUAL_NUMBERS = range(13)
 _MOST_USUAL = 200  # values of a range that are tried
 

@@ -15,7 +15,7 @@ from rulesdsl.base.numbers import Number
 from rulesdsl.book.model import Table, TableEntry
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.tables.keys import Keys
-from rulesdsl.book.types import Maybe, Plain, Range, Type, is_numeric, without_none
+from rulesdsl.book.types import Maybe, Plain, Range, Type, is_fractional, is_numeric, without_none
 from rulesdsl.formats.spreadsheets.charts import keys_of
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.syntax import tree
@@ -205,7 +205,7 @@ def _ends(headings: Sequence[Keys]) -> list[Number]:
 def _samples(type_: Type, headings: Sequence[Keys]) -> list[Value]:
     """Each end of a band, and a value on either side of it."""
     ends = _ends(headings) or [0]
-    if type_ is Plain.NUMBER:
+    if is_fractional(type_):
         between = [Fraction(low + high, 2) for low, high in itertools.pairwise(ends)]
         return [*sorted([ends[0] - 1, *ends, *between, ends[-1] + 1])]
     near = {end + step for end in ends for step in (-1, 0, 1)}
@@ -216,10 +216,10 @@ def _samples(type_: Type, headings: Sequence[Keys]) -> list[Value]:
 
 def _band(values: Sequence[Value], samples: Sequence[Value], type_: Type, headings: Sequence[Keys]) -> str:
     low, high = cell_text(values[0]), cell_text(values[-1])
-    endless = type_ in (Plain.INT, Plain.NUMBER)
+    endless = type_ in (Plain.INT, Plain.NUMBER, Plain.ODDS)
     from_start, to_end = endless and values[0] == samples[0], endless and values[-1] == samples[-1]
     lower, upper = f"≥{low}", f"≤{high}"
-    if type_ is Plain.NUMBER:  # a sample between two ends stands for all that lies between them
+    if is_fractional(type_):  # a sample between two ends stands for all that lies between them
         ends = _ends(headings)
         if not from_start and values[0] not in ends:
             lower = f">{cell_text(samples[samples.index(values[0]) - 1])}"

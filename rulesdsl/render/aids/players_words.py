@@ -45,6 +45,7 @@ _OWN_WORDS: Mapping[str, Phrase | AidPhrase] = {
 _SORTS: Mapping[Type, AidPhrase] = {
     Plain.INT: AidPhrase.WHOLE_NUMBER,
     Plain.NUMBER: AidPhrase.A_NUMBER,
+    Plain.ODDS: AidPhrase.A_NUMBER,
     Plain.DIE: AidPhrase.A_DIE,
     Plain.HEX: AidPhrase.A_HEX,
 }

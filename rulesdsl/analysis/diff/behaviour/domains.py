@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulesdsl.analysis.diff.symbolic.prover import Lead
 from rulesdsl.base.numbers import Number, simplest
 from rulesdsl.book.schema import Form, Schema
-from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
+from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type, is_fractional
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Deed, Value
 from rulesdsl.kernel.world import Absent
@@ -122,7 +122,7 @@ class Domains:
             return (
                 number in type_.faces
                 if isinstance(type_, Faces)
-                else type_ is Plain.NUMBER or (type_ is Plain.INT and number.denominator == 1)
+                else is_fractional(type_) or (type_ is Plain.INT and number.denominator == 1)
             )
 
         bounded = [each for each in (new, old) if isinstance(each, Range | Faces)]

@@ -37,7 +37,7 @@ from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.book.model import Define, Table
 from rulesdsl.book.schema import Parameter
-from rulesdsl.book.types import Plain, is_whole
+from rulesdsl.book.types import Plain, is_fractional, is_whole
 from rulesdsl.engine.errors import STOPS, RunError
 from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.pauses import Fact
@@ -231,7 +231,7 @@ class Trials:
         if (
             domain.doubt
             and all(isinstance(each, Table) for each in tables)
-            and (is_whole(new.type) or new.type is Plain.NUMBER)
+            and (is_whole(new.type) or is_fractional(new.type))
         ):
             # A table cannot tell apart two keys that lie between the same two ends of bands.
             ends = {

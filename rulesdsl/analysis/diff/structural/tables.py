@@ -10,11 +10,10 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from rulesdsl.analysis.diff.changes import TableDiff, TableDiffRow
-from rulesdsl.base.numbers import Number, format_number
+from rulesdsl.base.numbers import format_number, format_odds
 from rulesdsl.book.model import Table, TableEntry
 from rulesdsl.book.schema import About
 from rulesdsl.book.tables.axes import merged
@@ -66,8 +65,9 @@ class _Slices:
     def __init__(self, types: Sequence[Type], keys: Sequence[Keys]) -> None:
         inner = [without_none(each) for each in types]
         self.whole = all(map(is_whole, inner))
+        self.odds = sorted({band.printed for each in keys for band in each.bands if band.printed is not None})
         self.bands = self._cut(inner, keys) if is_numeric(inner[0]) else []
-        self.samples = [_sample(band) for band in self.bands]
+        self.samples = [band.sample for band in self.bands]
         values: list[Value] = []
         for each in reversed(inner):
             values += each.members if isinstance(each, EnumType) else (False, True) if each is Plain.BOOL else ()
@@ -86,7 +86,7 @@ class _Slices:
         bands += [Band(each.low, each.high) for each in types if isinstance(each, Range)]
         bands += [Band(face, face) for each in types if isinstance(each, Faces) for face in each.faces]
         slices = _cut_integers(bands) if self.whole else _cut_numbers(bands)
-        return [band for band in slices if any(_holds(each, _sample(band)) for each in types)]
+        return [band for band in slices if any(_holds(each, band.sample) for each in types)]
 
     def covered(self, keys: Keys, version: int) -> Iterator[int]:
         """`*` does not reach what the other version cannot be asked, so that a new member changes no table."""
@@ -103,9 +103,15 @@ class _Slices:
         if len(places) == self.count > 1:
             return "any"
         runs = merged((place, place) for place in places if place < len(self.bands))
-        words = [_band_text(self.bands[first], self.bands[last]) for first, last in runs]
+        words = [self._text(self.bands[first], self.bands[last]) for first, last in runs]
         rest = [place - len(self.bands) for place in places if place >= len(self.bands)]
         return ", ".join(words + [option_word(self.values[at]) if at < len(self.values) else "other" for at in rest])
+
+    def _text(self, first: Band, last: Band) -> str:
+        """Odds go by the columns that are printed."""
+        whole = Band(first.low, last.high, first.low_open, last.high_open)
+        columns = [format_odds(each) for each in self.odds if whole.covers(each)]
+        return " to ".join(dict.fromkeys(columns[:1] + columns[-1:])) or _band_text(first, last)
 
 
 def _cut_integers(bands: Sequence[Band]) -> Iterator[Band]:
@@ -123,12 +129,6 @@ def _cut_numbers(bands: Sequence[Band]) -> Iterator[Band]:
         yield Band(low, high, True, True)
         if high is not None:
             yield Band(high, high)
-
-
-def _sample(band: Band) -> Number:
-    if band.low is None or band.high is None:
-        return band.low + 1 if band.low is not None else band.high - 1 if band.high is not None else 0
-    return Fraction(band.low + band.high, 2) if band.low_open else band.low
 
 
 def _holds(type_: Type, value: Value) -> bool:

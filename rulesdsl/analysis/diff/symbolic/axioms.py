@@ -34,7 +34,7 @@ from rulesdsl.analysis.diff.symbolic.terms import (
 )
 from rulesdsl.book.types import EnumType, Faces, Maybe, Plain, Range, Type
 
-_TESTS = {Plain.BOOL: "is_truth", Plain.INT: "is_whole", Plain.NUMBER: "is_number"}
+_TESTS = {Plain.BOOL: "is_truth", Plain.INT: "is_whole", Plain.NUMBER: "is_number", Plain.ODDS: "is_number"}
 _UNTYPED = (None, Plain.UNKNOWN, Plain.NOTHING, Plain.NONE)
 
 
@@ -57,7 +57,7 @@ def _is_of(term: Term, type_: Type | None) -> Term:
             return all_of(_is_of(term, Plain.INT), inside)
         case Faces(_, values) | EnumType(_, values) if values:
             return among(term, values)
-        case Plain.BOOL | Plain.INT | Plain.NUMBER:
+        case Plain.BOOL | Plain.INT | Plain.NUMBER | Plain.ODDS:
             return theory(_TESTS[type_], Sort.BOOL, term) if term.sort is Sort.ANY else TRUE
     return TRUE if type_ in _UNTYPED else unequal(term, NONE)
 

@@ -14,7 +14,7 @@ from typing import Any, Final
 
 import attrs
 
-from rulesdsl.book.types import Plain, Type, is_whole
+from rulesdsl.book.types import Plain, Type, is_fractional, is_whole
 from rulesdsl.kernel.values import Value
 
 
@@ -122,7 +122,7 @@ def _term(op: Op, label: Hashable, arguments: tuple[Term, ...], sort: Sort, type
 def sort_of(type_: Type | None) -> Sort:
     if type_ is not None and is_whole(type_):
         return Sort.INT
-    return Sort.BOOL if type_ is Plain.BOOL else Sort.REAL if type_ is Plain.NUMBER else Sort.ANY
+    return Sort.BOOL if type_ is Plain.BOOL else Sort.REAL if type_ and is_fractional(type_) else Sort.ANY
 
 
 def constant(value: Value) -> Term:
