@@ -81,6 +81,7 @@ class Faults:
         self.heard += 1
         if word.endswith(CURSOR):
             self.sight.offered += candidates
+            self.sight.library = word.removesuffix(CURSOR)
             return ""
         if not self.suggesting or self._compared > _MOST_COMPARISONS:
             return ""

@@ -23,7 +23,7 @@ from rulesdsl.lsp.signature_help import call_at
 from rulesdsl.lsp.snapshot import BookSnapshot
 from rulesdsl.lsp.tokens import line_around, spelt_for, token_at
 from rulesdsl.lsp.workspace import Workspace
-from rulesdsl.project.find import BUNDLED, rulebooks_in
+from rulesdsl.project.find import BUNDLED, STANDARD, libraries_in, rulebooks_in
 from rulesdsl.syntax.completion import ending_for, keywords_for
 from rulesdsl.syntax.errors.correct_forms import DECLARATIONS, STATEMENTS
 from rulesdsl.syntax.incremental import AT_THE_MARGIN
@@ -78,6 +78,8 @@ def complete(workspace: Workspace, source: Source, offset: int) -> tuple[Span, l
     opening = source.text[start : typed.start] + CURSOR
     if before.startswith("rulebook") and re.search(r"\bextends\b", before):
         return typed, _bases(workspace, source.name)
+    if re.fullmatch(r"use\s+(.*,\s*)?", before):
+        return typed, _libraries(workspace, source.name)
     offers = list(_names(workspace, typed, start, closing='}"' if in_text else ""))
     if not in_text and not before.lstrip().startswith("|"):
         forms = STATEMENTS if before else DECLARATIONS
@@ -115,6 +117,12 @@ def _bases(workspace: Workspace, path: str) -> list[Offer]:
     root = workspace.book_of(path).root
     found = (each for folder in (BUNDLED, os.path.dirname(root)) for each in rulebooks_in(workspace.files(), folder))
     return [Offer(name, Kind.Module, Rank.DECLARED) for name in {name: 0 for where, name in found if where != root}]
+
+
+def _libraries(workspace: Workspace, path: str) -> list[Offer]:
+    folders = STANDARD, os.path.dirname(workspace.book_of(path).root), os.path.dirname(path)
+    found = {name for folder in folders for where, name in libraries_in(workspace.files(), folder) if where != path}
+    return [Offer(name, Kind.Module, Rank.DECLARED) for name in sorted(found)]
 
 
 def _names(workspace: Workspace, typed: Span, start: int, closing: str) -> Iterator[Offer]:
@@ -156,6 +164,9 @@ def _trials(typed: Span, start: int, closing: str) -> Iterator[str]:
 def _seen(snapshot: BookSnapshot, sight: Sight, typed: Span) -> Iterator[Offer]:
     """The names that the checker had in hand at the cursor."""
     terms = [term for term in glossary(snapshot.symbol_table).values() if term.sort != "local" and term.name != CURSOR]
+    if sight.library:
+        own = (each for each in terms if each.name.startswith(sight.library) and each.sort not in _NOT_IN_CODE)
+        return (_offer(attrs.evolve(it, name=it.name.removeprefix(sight.library)), Rank.DECLARED, typed) for it in own)
     if sight.locals is None:
         return _candidates(snapshot, sight, terms, typed)
     return _in_scope(sight, terms, typed)
@@ -191,7 +202,10 @@ def _in_scope(sight: Sight, terms: Sequence[Term], typed: Span) -> Iterator[Offe
 
 def _offer(term: Term, rank: Rank, typed: Span) -> Offer:
     kind = _KINDS.get(term.sort, Kind.Function)
-    return Offer(spelt_for(typed, term.name), kind, rank, term.heading.partition("\n")[0], str(term.about))
+    names = term.name.split(".") if term.about.library else [term.name]
+    return Offer(
+        ".".join(spelt_for(typed, each) for each in names), kind, rank, term.heading.partition("\n")[0], str(term.about)
+    )
 
 
 def _owners(snapshot: BookSnapshot, type_: Type | None) -> tuple[str, ...]:

@@ -108,7 +108,7 @@ def _with_passages(content: types.MarkupContent, passages: Passages, cites: Iter
 
 def _caption(about: About) -> str:
     words = " ".join(filter(None, [about.title, *(f"@{cite}" for cite in about.cites)]))
-    return " — ".join(filter(None, [words, about.layer and f"in {about.layer}"]))
+    return " — ".join(filter(None, [words, about.layer and f"in {about.library or about.layer}"]))
 
 
 def _declaration(snapshot: BookSnapshot, span: Span) -> Span:
@@ -176,6 +176,7 @@ def _file_named(workspace: Workspace, source: Source, offset: int) -> list[Span]
     place = PieceMap(pieced.homes).span
     nodes = [each.declaration if isinstance(each, tree.Override) else each for each in pieced.salvaged.declarations]
     written = [base for header in pieced.file.headers for base in header.extends]
+    written += [it.library for each in nodes if isinstance(each, tree.Use) for it in each.imports]
     written += [each.path for each in nodes if isinstance(each, tree.Scenario)]
     written += [each.using for each in nodes if isinstance(each, tree.Example) and each.using]
     for each in written:

@@ -1,20 +1,29 @@
 """An index of the declarations and references in one version of a rulebook. Its spans are all in whole files."""
 
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from rulesdsl.base.graphs import reached
 from rulesdsl.base.source import Span
 from rulesdsl.book.editor.glossary import Term, glossary
-from rulesdsl.book.editor.links import Link, links, loose_words
+from rulesdsl.book.editor.links import Link, import_links, links, loose_words
 from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.project.reloading import Reloaded
 from rulesdsl.syntax.tokens import name_in
 
+_QUALIFIER = re.compile(r"(?:`[^`]*`|[^\W\d][\w?]*)\s*\.\s*(?=(?:`[^`]*`|[\w?]+)\Z)")
+
 
 def name_at(span: Span) -> str:
     return name_in(span.text)
+
+
+def _unqualified(span: Span) -> Span:
+    """Of `zones.exerts`, just the name that is declared."""
+    found = _QUALIFIER.match(span.text)
+    return Span(span.source, span.start + found.end(), span.end) if found else span
 
 
 class BookSnapshot:
@@ -24,11 +33,13 @@ class BookSnapshot:
         assert reloaded.loaded.checked is not None
         self.files = reloaded.files
         self.place = reloaded.piece_map.span
+        layers = (each for layer in reloaded.loaded.order.layers or () for each in (layer, *layer.all_libraries()))
+        self._imports = [link for layer in layers for link in import_links(layer)]
         self.symbol_table: SymbolTable = reloaded.loaded.checked.symtab
 
     @functools.cached_property
     def terms(self) -> Mapping[Span, Term]:
-        return {self.place(span): term for span, term in glossary(self.symbol_table).items()}
+        return {_unqualified(self.place(span)): term for span, term in glossary(self.symbol_table).items()}
 
     @functools.cached_property
     def loose(self) -> Mapping[Span, list[Span]]:
@@ -40,8 +51,8 @@ class BookSnapshot:
     def links(self) -> list[Link]:
         """From each use of a name to a declaration."""
         headers = [header for each in self.files.values() for header in each.file.headers]
-        found = [*self.symbol_table.references.items(), *links(self.symbol_table, headers)]
-        placed = [(self.place(use), self.place(target)) for use, target in found]
+        found = [*self.symbol_table.references.items(), *links(self.symbol_table, headers), *self._imports]
+        placed = [(_unqualified(self.place(use)), _unqualified(self.place(target))) for use, target in found]
         certain = [(word, meant[0]) for word, meant in self.loose.items() if len(meant) == 1]
         return [(use, target) for use, target in placed if use not in self.loose] + certain
 

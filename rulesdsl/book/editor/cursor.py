@@ -19,3 +19,4 @@ class Sight:
     locals: list[Local] | None = None  # None unless the name stands for a value
     wanted: Type | None = None
     cast: Mapping[str, str] = attrs.Factory(dict)
+    library: str = ""  # with its dot, if the cursor follows one's name

@@ -10,6 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from rulesdsl.base.source import Span
+from rulesdsl.book.imports.bindings import is_naming
+from rulesdsl.book.imports.library import Library
+from rulesdsl.book.imports.qualifying import TOP_LEVEL
+from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.book.layers.stack import Stack, Symbol
 from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tables.cells import pieces
@@ -32,6 +36,20 @@ def links(symtab: SymbolTable, headers: Sequence[tree.Header]) -> Iterator[Link]
             if isinstance(part, tree.AmendGuards | tree.Action) and (menu := stack.symbols.get(part.menu.text)):
                 yield part.menu.span, place_of(menu.node)
     yield from _paths(stack)
+
+
+def import_links(layer: LayerText) -> Iterator[Link]:
+    """From each `use` to its library, and from the bindings that only name things to what they name."""
+    own = {node.name.text: node.name for node in layer.declarations() if isinstance(node, (*TOP_LEVEL, tree.Marker))}
+    for use in (node for node in layer.declarations() if isinstance(node, tree.Use)):
+        for each in use.imports:
+            library = Library(layer.libraries[each.span])
+            if isinstance(each.library, tree.Name) and library.text.header:
+                yield each.library.span, library.text.header.name.span
+            for binding in (it for it in use.bindings if is_naming(library, it)):
+                yield binding.name.span, place_of({**library.markers, **library.names}[binding.name.text])
+                if isinstance(binding.value, tree.Name) and binding.value.text in own:
+                    yield binding.value.span, own[binding.value.text].span
 
 
 def loose_words(symtab: SymbolTable) -> dict[Span, list[Span]]:

@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code
 from rulesdsl.book.check import Checked
+from rulesdsl.book.layers.sources import InstanceName, rulebook_of
 from rulesdsl.book.layers.stack import DeclarationVersion, Stack, Symbol, Written
 from rulesdsl.book.layers.steps import Anchor, StepSource
 from rulesdsl.book.model import Book, Modifiers, Table
@@ -24,7 +25,7 @@ from rulesdsl.syntax.walk import walk
 class SourceLine:
     source: Source
     number: int
-    layer: str
+    layer: str = attrs.field(converter=rulebook_of)
 
 
 @attrs.frozen
@@ -41,7 +42,7 @@ class Provision:
 class Alteration:
     """What a layer does to a declaration."""
 
-    layer: str
+    layer: str = attrs.field(converter=rulebook_of)
     verb: str  # replaces, amends, adds, or drops
     host: str
     step: str = ""  # its title
@@ -62,7 +63,15 @@ def provisions_of(book: Book, checked: Checked) -> list[Provision]:
 
 
 def alterations_of(stack: Stack) -> Iterator[Alteration]:
-    """Those that a later layer has undone by replacing the whole are among them."""
+    """Those that a later layer has undone by replacing the whole are among them.
+
+    What a rulebook does to a library of its own is none, since to a reader the two are one.
+    """
+    instances = {name_of(it): it.layer for it in stack.symbols.values() if isinstance(it.layer, InstanceName)}
+    return (each for each in _alterations(stack) if rulebook_of(instances.get(each.host, "")) != each.layer)
+
+
+def _alterations(stack: Stack) -> Iterator[Alteration]:
     for symbol in stack.symbols.values():
         for version in symbol.versions:
             if version.replaces:
