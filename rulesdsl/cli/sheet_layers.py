@@ -6,26 +6,39 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError, errors_in
+from rulesdsl.base.report import printable
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, traced
-from rulesdsl.project.files import DISK, Memory, path_from
+from rulesdsl.project.files import DISK, Memory, is_listed, path_from
 from rulesdsl.project.project import Project
 from rulesdsl.wording.values import name_text, quoted
 
 
 def checked_layer(base: Project, path: str, title: str, body: Sequence[TracedText]) -> tuple[str, list[Diagnostic]]:
-    """The text of a layer that is to stand at `path`, and the errors that it brings. Raises RulesError."""
+    """The text of a layer that is to stand at `path`, and the errors that it brings. Raises RulesError.
+
+    Within the rulebook's own folder it is one more of that rulebook's files, and so has no header.
+    """
+    is_part = is_part_of(base, path)
+    pieces = [TracedText(f"# {printable(title)}\n" if is_part else _header(base, path, title)), *body]
+    text = "".join(piece.text for piece in pieces)
+    loaded = Project(base.spec if is_part else path, Memory({path: text}, DISK)).loaded
+    errors = [fault for fault in errors_in(loaded.diagnostics) if fault not in loaded.unread]
+    ours = {each for each in errors if each.span and os.path.abspath(each.span.source.name) == os.path.abspath(path)}
+    return text, [*traced([each for each in errors if each in ours], pieces), *(e for e in errors if e not in ours)]
+
+
+def is_part_of(base: Project, path: str) -> bool:
+    is_inside = Path(os.path.realpath(path)).is_relative_to(os.path.realpath(base.spec))
+    return os.path.isdir(base.spec) and is_inside and is_listed(os.path.basename(path), is_folder=False)
+
+
+def _header(base: Project, path: str, title: str) -> str:
     specs = [base.spec] if os.path.exists(base.spec) else base.spec.split("+")
     _refuse_inside(path, specs)
     name = re.sub(r"\W", "_", Path(path).stem)
     if any(layer.name == name for layer in base.schema.layers):
         name += "_layer"
-    bases = ", ".join(_extended(spec, path) for spec in specs)
-    pieces = [TracedText(f"rulebook {name_text(name)} {quoted(title)} extends {bases}\n"), *body]
-    text = "".join(piece.text for piece in pieces)
-    loaded = Project(path, Memory({path: text}, DISK)).loaded
-    errors = [fault for fault in errors_in(loaded.diagnostics) if fault not in loaded.unread]
-    ours = {each for each in errors if each.span and os.path.abspath(each.span.source.name) == os.path.abspath(path)}
-    return text, [*traced([each for each in errors if each in ours], pieces), *(e for e in errors if e not in ours)]
+    return f"rulebook {name_text(name)} {quoted(title)} extends {', '.join(_extended(it, path) for it in specs)}\n"
 
 
 def _refuse_inside(path: str, specs: Sequence[str]) -> None:

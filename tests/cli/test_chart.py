@@ -201,3 +201,27 @@ def test_a_key_that_has_another_charts_name_does_not_fill_it(chart, cli, write_b
     (tmp_path / "a.csv").write_text("turn,rain,result\n1,yes,3\n")
     assert chart("--fill", "a.csv").status == 0
     assert [value(cli, "cost(1, true)"), value(cli, "rain(1)")] == [3, "open"]
+
+
+def test_a_module_fills_a_chart_and_wraps_it_in_one_folder(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "series.rules").write_text("rulebook series\nchart cost(die: d6) -> Int\n")
+    (tmp_path / "module").mkdir()
+    wrapper = "rulebook module extends series\noverride define cost(die: d6) -> Int: return base(die) + 10\n"
+    (tmp_path / "module" / "module.rules").write_text(wrapper)
+    assert [(it["name"], it["empty"]) for it in cli("chart", "module", "--json").json["charts"]] == [("cost", 6)]
+    (tmp_path / "cost.csv").write_text("die,cost\n1..4,1\n")
+    assert cli("chart", "module", "--fill", "cost.csv", "-o", "module/charts.rules").status == 0
+    assert cli("eval", "module", "cost(4)", "--json").json["value"] == 11
+    (tmp_path / "cost.csv").write_text("die,cost\n5..6,2\n")
+    assert cli("chart", "module", "--fill", "cost.csv").status == 0
+    assert value(cli, "cost(1) + cost(6)") == 23
+
+
+def test_odds_are_read_as_they_are_printed(cli, write_book, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_book("chart crt(die: 1..2, odds: Odds) -> Text")
+    (tmp_path / "crt.csv").write_text('die \\ odds,1:2,"1,5:1",3:1+\n1,a,b,c\n2,d,,f\n')
+    assert cli("chart", "small.rules", "--fill", "crt.csv").status == 0
+    found = [value(cli, f"crt({each})") for each in ("1, 1", "1, 7 / 4", "2, 9", "2, 2", "1, 1 / 3")]
+    assert found == ["a", "b", "f", "open", "open"]

@@ -95,6 +95,14 @@ def _mentions_base(version: DeclarationVersion) -> bool:
     return mentions(tuple(part.node for part in version.parts), "base")
 
 
+def _wraps_a_table(version: DeclarationVersion) -> bool:
+    """Whether it is code around a table or chart, whose rows can still be amended through it."""
+    inner = version.replaces
+    if inner is None or isinstance(version.node, tree.Table | tree.Chart) or not _mentions_base(version):
+        return False
+    return isinstance(inner.node, tree.Table | tree.Chart) or _wraps_a_table(inner)
+
+
 class Stack:
     """Mutable: all the layers of a rulebook, applied one by one."""
 
@@ -262,6 +270,9 @@ class Stack:
             return
         # If a sibling has replaced what this layer sees, the amendment still counts as a rival change.
         version = self.version_seen(symbol, layer)
+        while isinstance(node, tree.AmendRows) and _wraps_a_table(version):
+            assert version.replaces
+            version = version.replaces
         if isinstance(version.node, sorts):
             version.amendments.append(Written(node, layer))
             self.note_change(symbol, f"the amendment in `{layer}`", layer, _place(node))

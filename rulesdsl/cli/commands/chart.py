@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import attrs
 import click
 
 from rulesdsl.base import reader_warnings
@@ -15,7 +16,7 @@ from rulesdsl.book.model import Table
 from rulesdsl.book.schema import Form
 from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
-from rulesdsl.cli.sheet_layers import checked_layer
+from rulesdsl.cli.sheet_layers import checked_layer, is_part_of
 from rulesdsl.formats.spreadsheets import charts, sheets
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, table_lines
 from rulesdsl.project.project import Project
@@ -27,7 +28,7 @@ from rulesdsl.wording.values import name_text
 @click.argument("names", nargs=-1, metavar="[CHART]...")
 @click.option("--blank", metavar="PLACE", help="Write blank sheets: CSV files in a folder, or one .xlsx workbook.")
 @click.option("--fill", multiple=True, metavar="SHEET", help="A filled CSV or XLSX file, or a folder of them.")
-@click.option("-o", "--output", "layer", metavar="FILE", help="The layer that --fill writes. Default: my_charts.rules.")
+@click.option("-o", "--output", "layer", metavar="FILE", help="What --fill writes, beside BOOK or in its folder.")
 @click.option("--force", is_flag=True, help="Replace files that are there already.")
 @options.together(options.as_json, options.no_colour)
 def command(
@@ -62,18 +63,20 @@ def command(
         output.say(
             f"Fill in what you have, then: rulesdsl chart {book} --fill {blank}"
             if blank
+            else f"It is part of the rulebook now: rulesdsl step {book}"
+            if is_part_of(project, path)
             else f"Use it as BOOK: rulesdsl step {path}"
         )
     return 0
 
 
 def _charts(project: Project, names: Sequence[str]) -> dict[str, Table]:
-    routines = project.book.routines
-    found = {
-        name: table
-        for name, signature in project.schema.signatures.items()
-        if isinstance(table := routines[name], Table) and signature.form is Form.CHART
-    }
+    """One that a define has been wrapped round goes by that define's name."""
+    found = {}
+    for key, table in project.book.routines.items():
+        if isinstance(table, Table) and table.signature.form is Form.CHART:
+            name = key if key in project.schema.signatures else key.rpartition("@")[0]
+            found[name] = attrs.evolve(table, signature=attrs.evolve(table.signature, name=name))
     for name in names:
         if name not in found:
             fix = did_you_mean(name, found) or f"its charts are {listing(found) or 'none'}"

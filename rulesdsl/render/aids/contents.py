@@ -80,7 +80,8 @@ class Contents:
         self.whole = not wanted
         self._diagrams: dict[str, Diagram] = {}
         shown = self._needed_for(wanted) if wanted else self._worth_showing()
-        names = [name for name in aid_names(book) if name in shown]
+        names = [name for name in aid_names(book) if name in shown and not self._is_unfilled(name)]
+        names.sort(key=lambda name: bool(self._about(name).library) and name not in wanted)
         names += self._defines_with_cards(names)
         # A number is as wide as any other, so charts can be measured before they are put in order.
         self.aids = {name: Aid(name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
@@ -97,6 +98,11 @@ class Contents:
         self.aids = {
             name: self._aid(name, number, *places[name]) for number, name in enumerate(dict.fromkeys(order), 1)
         }
+
+    def _is_unfilled(self, name: str) -> bool:
+        """A library's list of modifiers, to which the game has added none."""
+        routine = self.book.routines.get(name)
+        return isinstance(routine, Modifiers) and bool(routine.signature.about.library) and not routine.lines
 
     def _aid(self, name: str, number: int, section: Section, group: str) -> Aid:
         about = self._about(name)
