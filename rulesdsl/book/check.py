@@ -20,6 +20,7 @@ from rulesdsl.base.source import Source, Span
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.book.declarations import enums, slots
+from rulesdsl.book.declarations.computed_fields import computed_fields, declare_computed_fields
 from rulesdsl.book.declarations.examples import check_examples, check_invariants, set_cast
 from rulesdsl.book.declarations.initial_values import check_dependencies, check_starts
 from rulesdsl.book.declarations.routines import Routines
@@ -110,7 +111,8 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
         warn_of_unused(symtab, layers[-1].name)
     book = None
     if not (broken or faults.failed):
-        book = Book(_schema(symtab, layers, vocabulary), routines, starts, examples, invariants, sayings)
+        schema = attrs.evolve(_schema(symtab, layers, vocabulary), computed=computed_fields(symtab, routines, calls))
+        book = Book(schema, routines, starts, examples, invariants, sayings)
         warn_of_leaks(symtab, book, calls, kept)
     diagnostics = blamed(faults.in_file_order(file.source.name for file in files), imported.instances)
     return Checked(book, diagnostics, symtab.references, symtab, writes, layers[-1].name, imported.namespace)
@@ -130,6 +132,7 @@ def _declare(symtab: SymbolTable) -> None:
     slots.declare_kinds(symtab)
     enums.declare_attributes(symtab)
     slots.declare_slots(symtab)
+    declare_computed_fields(symtab)
     declare_signatures(symtab)
 
 

@@ -5,14 +5,14 @@ Two pieces of code are `==` when they differ at most in place and wording. Types
 """
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About, Signature, Slot
-from rulesdsl.book.types import MenuType, Type, without_none
+from rulesdsl.book.types import ListOf, MenuType, Plain, Type, without_none
 from rulesdsl.kernel.values import Value
 
 
@@ -315,10 +315,35 @@ class Ask(Typed):
 
 @attrs.frozen
 class Choose(Typed):
+    """With `guards`, `options` is a pure Comprehension whose locals they read. The first that fails refuses an item."""
+
     side: "Expr"
     prompt: "Expr" = attrs.field(eq=False)
     options: "Expr"
     optional: bool  # `may choose`
+    guards: "tuple[Require, ...]" = ()
+
+    @property
+    def offered(self) -> "Expr":
+        """The options that no guard refuses."""
+        if not (self.guards and isinstance(self.options, Comprehension)):
+            return self.options
+        *outer, last = self.options.clauses
+        tests = tuple(filter(None, [last.condition, *(each.condition for each in self.guards)]))
+        condition = Logic(True, tests, span=self.options.span, type=Plain.BOOL) if tests[1:] else tests[0]
+        return attrs.evolve(self.options, clauses=(*outer, attrs.evolve(last, condition=condition)))
+
+    @property
+    def judged(self) -> "Comprehension":
+        """For each option, a list of it and, if it is refused, the number of the guard and the reason."""
+        assert isinstance(self.options, Comprehension)
+        span, anything = self.options.span, ListOf(Plain.UNKNOWN)
+        verdict: Expr = ListOfItems((), span=span, type=anything)
+        for number, guard in reversed(list(enumerate(self.guards))):
+            refusal = ListOfItems((Literal(number, span=span, type=Plain.INT), guard.reason), span=span, type=anything)
+            verdict = Conditional(guard.condition, verdict, refusal, span=guard.span, type=anything)
+        pair = ListOfItems((self.options.item, verdict), span=span, type=anything)
+        return attrs.evolve(self.options, item=pair, type=anything)
 
 
 @attrs.frozen
@@ -363,6 +388,7 @@ class New(Typed):
 
 
 Place: TypeAlias = Variable | Read
+Decision: TypeAlias = Ask | Choose | ChooseSome | ChooseAction
 Expr: TypeAlias = (
     Literal | Format | Variable | Read | AttributeOf | ArgumentOf | ListOfItems | Comprehension | Lambda | Binary
     | Logic | Conditional | Is | Fit | Builtin | Call | MenuOf | ActionOf
@@ -481,6 +507,20 @@ class Secretly(Node):
 
 
 @attrs.frozen
+class Together(Node):
+    """Each line stores a decision whose operands are pure, and a For holds only such lines, with no Let.
+
+    Every decision is made in secret. Then all are told, and only then stored. The Lets last beyond the block.
+    """
+
+    body: "Block"
+
+    @property
+    def lines(self) -> "list[Let | Assign]":
+        return [node for node in walk(self.body) if isinstance(node, Let | Assign)]
+
+
+@attrs.frozen
 class Evaluate(Node):
     value: Expr
 
@@ -541,7 +581,7 @@ class Given(Node):
 
 Stmt: TypeAlias = (
     Let | Assign | If | For | While | Break | Continue | Goto | Return | Cancel | Remove | Say | Require | Secretly
-    | Evaluate | Script | Expect | ExpectOfDecision | ExpectRefusal | ExpectChance | Given
+    | Together | Evaluate | Script | Expect | ExpectOfDecision | ExpectRefusal | ExpectChance | Given
 )  # fmt: skip
 Block: TypeAlias = tuple[Stmt, ...]
 
@@ -565,6 +605,35 @@ def walk(root: object) -> Iterator[Node]:
         yield node
         if _FIELDS[type(node)]:
             pending += parts_of(node)[::-1]
+
+
+def lets_in(block: Iterable[Stmt]) -> Iterator[Let]:
+    """Those whose locals last to the end of the block."""
+    for node in block:
+        if isinstance(node, Let):
+            yield node
+        elif isinstance(node, Together):
+            yield from lets_in(node.body)
+
+
+def stored_by(line: Let | Assign) -> Expr:
+    """Its value, before that is held to a range."""
+    return line.value.value if isinstance(line.value, Fit) else line.value
+
+
+def decision_of(line: Let | Assign) -> Decision:
+    """Of a line of a Together."""
+    decision = stored_by(line)
+    assert isinstance(decision, Decision), decision
+    return decision
+
+
+def target_of(line: Let | Assign) -> list[Expr]:
+    """What settles where a line stores its value: the owner of its place, and the indexes."""
+    if isinstance(line, Let):
+        return []
+    owner = line.place.owner if isinstance(line.place, Read) else None
+    return [*([owner] if owner else []), *line.indexes]
 
 
 def menu_of(subject: Expr) -> str:

@@ -56,6 +56,14 @@ class Slot:
 
 
 @attrs.frozen
+class ComputedField:
+    """A field that is read by calling a define of its unit. No world has a cell for its `slot`, which describes it."""
+
+    slot: Slot
+    reads: frozenset[str]  # the unit's own fields and markers that its formulas name
+
+
+@attrs.frozen
 class Kind:
     """A unit kind or a record."""
 
@@ -162,6 +170,19 @@ class Schema:
     signatures: Mapping[str, Signature]
     scenarios: Mapping[str, ScenarioName]
     vocabulary: Vocabulary = attrs.field(factory=Vocabulary, eq=False)
+    computed: Mapping[str, ComputedField] = attrs.field(factory=dict, eq=False)  # by the name of its define
+
+    def computed_in(self, kind: str) -> dict[str, ComputedField]:
+        """Those that a kind has or inherits, by the name of the define."""
+        return {key: each for key, each in self.computed.items() if kind in self.family(str(each.slot.kind))}
+
+    def shown_slots(self, kind: str) -> dict[str, Slot]:
+        """A kind's fields and markers, with each computed field before the first that it is worked out from."""
+        computed, found = self.computed_in(kind).values(), dict[str, Slot]()
+        for name, slot in self.kinds[kind].slots.items():
+            found |= {each.slot.name: each.slot for each in computed if name in each.reads and not slot.marker}
+            found[name] = slot
+        return found | {each.slot.name: each.slot for each in computed}
 
     @property
     def looks(self) -> list[str]:

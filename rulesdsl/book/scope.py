@@ -88,7 +88,7 @@ class Scope(abc.ABC):
 
     def new_local(self, name: str, type_: Type, span: Span | None) -> code.Local:
         self.next_number += 1
-        if span:
+        if span and span.start < span.end:
             self.symtab.locals[span] = type_
         return code.Local(name, type_, self.next_number - 1, span)
 
@@ -174,14 +174,20 @@ class Scope(abc.ABC):
         """Forget what may no longer hold. The writes are worked out only if there is something to forget."""
         self.disturbances += 1
         if self.facts:
-            kept = narrowing.forget(self.facts, written())
-            self._lost |= {route: span for route in self.facts if route not in kept}
-            self.facts = kept
+            self._forget(written() | self.writes.anything, span)
 
     def before_repeating(self, trees: Trees, span: Span) -> None:
-        count = self.disturbances
-        self.disturb(lambda: self.writes.of(trees, self.host), span)
-        self.disturbances = count
+        if self.facts:
+            self._forget(self.writes.of(trees, self.host), span)
+
+    def forget_computed(self, span: Span | None = None) -> None:
+        """A computed field may follow from anything: from any number, and from a judgement that each step renews."""
+        self._forget(self.writes.anything, span)
+
+    def _forget(self, written: int, span: Span | None) -> None:
+        kept = narrowing.forget(self.facts, written)
+        self._lost |= {route: span for route in self.facts if span and route not in kept}
+        self.facts = kept
 
     # Holding a value to a type
 

@@ -49,6 +49,15 @@ class SlotEntry:
     symbol: Symbol | None = None
 
 
+@attrs.frozen
+class ComputedEntry:
+    """A computed field of a kind that has a formula of its own for it. `slot.kind` is the eldest such kind."""
+
+    slot: Slot
+    layer: str  # the first that gave this kind one
+    symbol: Symbol
+
+
 @attrs.define(eq=False)
 class Callee:
     """A version of something callable. Its result is None while that is still to be inferred."""
@@ -90,6 +99,7 @@ class SymbolTable(TypeRelations):
         self.dice: dict[str, Die] = {}
         self.children: dict[str, list[str]] = defaultdict(list)
         self.fields: dict[str | Plain, dict[str, SlotEntry]] = {Plain.HEX: {}, Plain.HEXSIDE: {}}
+        self.computed: dict[str, dict[str, ComputedEntry]] = defaultdict(dict)  # by kind
         self.states: dict[str, SlotEntry] = {}
         self.callees: dict[str, Callee] = {}
         self.references: dict[Span, Span] = {}
@@ -111,7 +121,8 @@ class SymbolTable(TypeRelations):
     def refer(self, use: Span, symbol: Symbol | None, declaration: Span | None = None) -> None:
         if symbol:
             self.used.add(symbol)
-        if target := declaration or (symbol and place_of(symbol.node)):
+        target = declaration or (symbol and place_of(symbol.node))
+        if target and use.start < use.end and target.start < target.end:  # or else no author wrote it
             self.references[use] = target
 
     @contextlib.contextmanager
@@ -173,6 +184,11 @@ class SymbolTable(TypeRelations):
 
     def slot_of(self, kind: str, name: str) -> SlotEntry | None:
         return next((self.fields[each][name] for each in self.lineages[kind] if name in self.fields[each]), None)
+
+    def computed_of(self, kind: str, layer: str) -> dict[str, ComputedEntry]:
+        """Those that a layer sees, each as the nearest ancestor has it."""
+        entries = (pair for each in reversed(self.lineages[kind]) for pair in self.computed[each].items())
+        return {name: entry for name, entry in entries if self.sees(layer, entry.layer, name)}
 
     # Types
 

@@ -69,6 +69,8 @@ def word_for(node: tree.Node) -> str:
             return "terrain" if node.is_terrain else "enum"
         case tree.Flowchart():
             return "sequence" if node.is_sequence else "flowchart"
+        case tree.Formula():
+            return "define"
         case tree.Step():
             return "phase" if node.is_phase else "step"
         case _:

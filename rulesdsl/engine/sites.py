@@ -10,6 +10,7 @@ from rulesdsl.book.schema import About
 
 class Role(enum.StrEnum):
     CODE = "code"  # a statement or expression
+    SEALED = "sealed"  # a decision in a `together` block
     DECLARATION = "declaration"
     STEP = "step"
     PHASE = "phase"

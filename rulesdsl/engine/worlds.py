@@ -113,10 +113,11 @@ class BaseWorld(dict[Cell, Any]):
 
 
 class RunWorld(World):
-    __slots__ = ("at", "base", "depth", "fuel", "memo", "reached")
+    __slots__ = ("at", "base", "depth", "fuel", "memo", "reached", "revealed")
 
     at: Site  # of the write in progress, in a traced program
     reached: set[Site]  # set by whoever runs a program that was lowered for coverage
+    revealed: bool  # set at the end of a `together` block, for whoever has cleared it
 
     def __init__(self, base: BaseWorld, beneath: Mapping[Cell, Any] | None = None) -> None:
         self.beneath = base if beneath is None else beneath

@@ -132,6 +132,9 @@ def _fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
         name = bare(key.text)
         if slot := kind.slots.get(name):
             cells[slot.key, listed.id] = reader.value(value, slot.type, f"`{name}`")
+        elif any(each.slot.name == name for each in reader.schema.computed_in(kind.name).values()):
+            fix = "leave it out, and give the fields that it is worked out from"
+            reader.fault(f"`{name}` is a computed field, so a scenario cannot set it", key.span, fix)
         elif name == "hex":
             fix = f"leave it out, or declare `{kind.name}` as a `unit`"
             reader.fault(f"{with_article(kind.name)} is a record, so it has no `hex`", key.span, fix)

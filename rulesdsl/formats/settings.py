@@ -260,6 +260,10 @@ class _Draft:
         kind = self.schema.kinds[self.units[unit]]
         if name in kind.slots:
             return kind.slots[name]
+        if computed := [it for it in self.schema.computed_in(kind.name).values() if it.slot.name == name]:
+            sources = listing((f"`{unit}.{each}`" for each in sorted(computed[0].reads)), "or")
+            instead = f"set {sources or 'what it is worked out from'} instead"
+            raise _Refused(f"`{name}` is a computed field, so it cannot be set", instead)
         heirs = sorted(each for each in self.schema.family(kind.name) if name in self.schema.kinds[each].slots)
         fix = did_you_mean(name, kind.slots) or f"use {listing(kind.slots, 'or')}"
         if heirs and unit in self.parameters and unit not in self.setup.units:

@@ -143,11 +143,16 @@ class Looks:
         """`known` is a unit's fields, as its viewer sees them. `mark` gives the tag for a marker, or "" for none."""
         kind, unit = self._schema.kinds[known["kind"]], known["id"]
         types = [KindType(name) for name in self._schema.lineage(kind.name)]
-        held = {name: slot for name, slot in kind.slots.items() if name in known and known[name] != UNKNOWN}
+        slots = self._schema.shown_slots(kind.name)
+        computed = [each for each in self._schema.computed_in(kind.name).values() if self._is_number(each.slot, kind)]
+        unprinted = {name for each in computed for name in each.reads}  # such as the values of the side not showing
+        unprinted |= slots.keys() - kind.slots.keys() - {each.slot.name for each in computed}
+        held = {name: slot for name, slot in slots.items() if name in known and known[name] != UNKNOWN}
         members = [known[name] for name, slot in held.items() if isinstance(slot.type, EnumType) and slot.kind]
         symbol = _hinted(_SYMBOL_HINTS, [*members, kind.name]) or "blank"
         colour = self.sides.get(known.get("side", ""), COLOURS["silver"])
-        numbers = [known[name] for name, slot in held.items() if is_whole(slot.type) and not slot.marker]
+        printed = (name for name, slot in held.items() if is_whole(slot.type) and not slot.marker)
+        numbers = [known[name] for name in printed if name not in unprinted]
         face, marks = self._said(LOOK_TEXT, types, unit)[1], self._said(LOOK_MARKS, types, unit)[1]
         facings = (known[name] for name, slot in held.items() if without_none(slot.type) == DIRECTION)
         return CounterLook(
@@ -156,6 +161,9 @@ class Looks:
             tuple(filter(None, itertools.starmap(mark, self._markers(kind, known)) if marks is None else marks)),
             next((DIRECTION.members.index(each) for each in facings if each), None),
         )
+
+    def _is_number(self, computed: Slot, kind: Kind) -> bool:
+        return is_whole(computed.type) and not self._schema.hides(computed, kind.name)
 
     def _markers(self, kind: Kind, known: Mapping[str, Any]) -> Iterator[tuple[Slot, Value]]:
         """Those that are set, and that a piece of cardboard could show."""

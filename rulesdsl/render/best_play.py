@@ -6,8 +6,9 @@ from fractions import Fraction
 
 import attrs
 
-from rulesdsl.analysis.odds.query import BestAnswer
+from rulesdsl.analysis.odds.query import EARLIER, BestAnswer
 from rulesdsl.analysis.outcome_words import OutcomeWords
+from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
@@ -76,9 +77,11 @@ class InWords(AsWritten):
         return self.words.voice.path(spaced(each.rpartition(".")[2]) for each in advice.callers)
 
     def name(self, name: str) -> str:
-        return self.words.name(name)
+        return self.say(OddsPhrase.OWN_EARLIER) if name == EARLIER else self.words.name(name)
 
     def value(self, name: str, value: Value) -> str:
+        if name == EARLIER:
+            return self.words.voice.value(value, Plain.UNKNOWN)
         return str(value) if name == _CALLERS else self.words.value(name, as_words(value))
 
     def answer(self, advice: BestAnswer, answer: Value) -> str:
@@ -100,11 +103,13 @@ def advice_lines(advice: Sequence[BestAnswer], told: AsWritten) -> Iterator[str]
     has_means = False
     for group in groups.values():
         yield printable(told.decision(group[0]))
-        if len(group) > 1 and len({each.answer for each in group}) == 1:
+        if len(group) > 1 and len({each.answer for each in group}) == 1 and not any(each.mix for each in group):
             yield printable("  " + told.say(OddsPhrase.ALWAYS, answer=told.answer(group[0], group[0].answer)))
         else:
             has_means = True
             yield from _by_situation(group, told)
+    if any(each.mix for each in advice):
+        yield told.say(OddsPhrase.MIXED)
     if has_means:
         yield told.payoffs()
 
@@ -117,7 +122,8 @@ def _by_situation(group: Sequence[BestAnswer], told: AsWritten) -> Iterator[str]
     rows = [
         [
             *(told.value(name, situation[name]) if name in situation else "" for name in varying),
-            told.answer(each, each.answer),
+            ", ".join(f"{told.answer(each, answer)} ({format_number(share)})" for answer, share in each.mix)
+            or told.answer(each, each.answer),
             _means(each, told),
         ]
         for each, situation in ordered[:_MOST_SITUATIONS]

@@ -23,6 +23,8 @@ _NEVER_CONTINUES = frozenset(
     ["ROW", "break", "cancel", "continue", "elif", "expect", "given", "goto", "let", "match", "remove", "require"]
 ) | {"return", "say", "secret", "while"}
 _RUN_ON_WORDS = frozenset(["else", "plural", "using", "because", "asks"])
+_OPERATORS = frozenset(["or", "and", "==", "!=", "<", "<=", ">", ">=", "in", "is", "..", "+", "-", "*", "/", "//", "%"])
+_ASSIGNING = frozenset(["=", "+=", "-=", "=>"])
 
 
 @attrs.define
@@ -163,12 +165,38 @@ def _runs_on(first: LogicalLine, above: LogicalLine, line: LogicalLine) -> bool:
         return False
     if line.indent == first.indent or not line.indent.startswith(first.indent):
         return False
+    if above.tokens[-1].kind in _OPERATORS | _ASSIGNING:
+        return not _starts_afresh(line)
     opening, kinds = line.tokens[0], [token.kind for token in line.tokens]
-    if opening.text == "if":
-        return above.tokens[-1].kind in ("STRING", "CITATION") and ":" not in kinds
-    return opening.kind in ("STRING", "CITATION") or (
-        opening.text in _RUN_ON_WORDS and kinds[1:2] in (["STRING"], ["NAME"])
+    match opening.text:
+        case "if":
+            return ":" not in kinds
+        case "else":
+            return kinds[1:2] not in ([], [":"], ["if"])
+        case "not":
+            return kinds[1:2] == ["in"]
+        case "from":
+            return len(kinds) > 1 and kinds[1] not in {":", ".", *_ASSIGNING}
+        case "+" | "-":
+            return not _is_signed(line) and not (_is_modifier(first) and _is_modifier(line))
+    return (
+        opening.kind in ("STRING", "CITATION")
+        or opening.kind in _OPERATORS
+        or (opening.text in _RUN_ON_WORDS and kinds[1:2] in (["STRING"], ["NAME"]))
     )
+
+
+def _is_signed(line: LogicalLine) -> bool:
+    """It starts as `+1` does, and not as `+ 1`. A modifier that is out of line must not add to the one above."""
+    return len(line.tokens) > 1 and line.tokens[0].end == line.tokens[1].start
+
+
+def _is_modifier(line: LogicalLine) -> bool:
+    """Whether it has what may be a label, and nothing that only a statement or a field has."""
+    kinds = [token.kind for token in line.tokens]
+    before_label = kinds[: kinds.index("STRING")] if "STRING" in kinds else []
+    is_amount = bool(before_label) and before_label[-1] in ("NUMBER", "NAME", ")", "]")
+    return is_amount and (_NEVER_CONTINUES | _ASSIGNING | {":", "if"}).isdisjoint(before_label)
 
 
 def _closing_line(source: Source, lines: list[LogicalLine], first: int) -> int | None:

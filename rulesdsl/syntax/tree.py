@@ -154,11 +154,19 @@ class IfClause(Node):
 
 
 @attrs.frozen
+class GuardClause(Cited):
+    """`if condition else "reason"`, which the checker keeps to the list of a `choose`."""
+
+    condition: Expr
+    reason: Text
+
+
+@attrs.frozen
 class Comprehension(Node):
     """`[value for x in xs if c for y in ys]`. The first clause is a `ForClause`."""
 
     value: Expr
-    clauses: tuple[ForClause | IfClause, ...]
+    clauses: tuple[ForClause | IfClause | GuardClause, ...]
 
 
 @attrs.frozen
@@ -394,6 +402,23 @@ class Secretly(Node):
 
 
 @attrs.frozen
+class Together(Node):
+    """`together:` and a block, which the checker keeps to decisions."""
+
+    body: Block
+
+
+@attrs.frozen
+class ReplacedStep(Node):
+    """The parser makes none. It takes the place of `base()` in a step, with the code that `layer` gave that step."""
+
+    layer: str
+    guard: Expr | None
+    body: Block
+    opens_phases: bool = False  # inner phases come with it, and follow at once
+
+
+@attrs.frozen
 class Break(Node):
     pass
 
@@ -505,7 +530,7 @@ class Given(Node):
     value: Expr
 
 
-Compound: TypeAlias = If | Match | For | While | Secretly
+Compound: TypeAlias = If | Match | For | While | Secretly | Together | ReplacedStep
 Jump: TypeAlias = Break | Continue | Cancel | Goto | Return
 Assertion: TypeAlias = Expect | ExpectChooser | ExpectOffered | ExpectRefused | ExpectChance
 ExampleStmt: TypeAlias = Rolls | Answers | Assertion | Given  # these parse anywhere; the checker keeps them to examples
@@ -527,10 +552,13 @@ class Parameter(Node):
 
 @attrs.frozen
 class Field(Cited):
+    """A computed one has a `formula`, and no `default`."""
+
     name: Name
     type: TypeExpr
     default: Expr | None = None
     secret: bool = False
+    formula: Expr | None = None
 
 
 @attrs.frozen
@@ -679,6 +707,13 @@ class Define(Cited):
     result: TypeExpr | None
     asks: Text | None
     body: Block | None
+
+
+@attrs.frozen
+class Formula(Define):
+    """The parser makes none. It is a computed field as a define of `it`, whose name is `Kind.field`."""
+
+    field: str
 
 
 @attrs.frozen

@@ -9,7 +9,9 @@ from rulesdsl.base.source import Span
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.indentation import too_deep, too_nested
 
-_WITH_BLOCKS = frozenset({tree.If, tree.Match, tree.For, tree.While, tree.Secretly, tree.Step})
+_WITH_BLOCKS = frozenset(
+    {tree.If, tree.Match, tree.For, tree.While, tree.Secretly, tree.Together, tree.ReplacedStep, tree.Step}
+)
 _FIELDS = {
     kind: [field.name for field in attrs.fields(kind) if field.name != "span"]
     for kind in vars(tree).values()

@@ -32,6 +32,8 @@ class OddsPhrase(enum.Enum):
     # Best play
     BEST_PLAY = "Best play"
     ALWAYS = "always {answer}"
+    MIXED = "Where answers have fractions, pick one at random with those chances, so that it cannot be foreseen."
+    OWN_EARLIER = "own earlier answers"
     MEAN_AFTER = "mean after each answer"
     PAYOFFS = "These means count a yes as 1, and a no, no result, a refusal and never ending as 0."
     MORE_SITUATIONS = "… and {count} more situations, which --json lists"

@@ -55,6 +55,8 @@ class Phrase(enum.Enum):
     WORKED_OUT = "{question} {answer} (worked out from the scenario)"
     SHIFTED = "{start} shifted {by} → {end}"
     SAID_TO = "(to {side}) {text}"
+    REVEALS = "{side} reveals: {answer}"
+    REVEALS_ANSWER = "{side} reveals the answer to “{prompt}”: {answer}"
 
     # Changes
     MADE = "{unit} is a new {kind}"

@@ -221,6 +221,8 @@ class RulePhrase(enum.Enum):
     TOLD_TO = "To {side}: {text}"
     IN_SECRET = "In secret, for {side}:"
     SECRET_ENDS = "The secret part ends"
+    TOGETHER_BEGINS = "At the same time, each in secret:"
+    TOGETHER_ENDS = "All these choices are revealed"
     GO_TO = "Go to {step}"
     NOTHING_TO_DO = "Nothing to do"
     NOTHING_MORE = "Nothing more to do"

@@ -56,7 +56,7 @@ def captions_for(base: BaseWorld, voice: Voice | None) -> Captions:
 def _fields(base: BaseWorld, known: Known) -> Iterator[tuple[Slot, Value, bool]]:
     """Each with whether it is notable. A marker that is not is left out."""
     notable = notable_fields(base, known)
-    for name, slot in base.schema.kinds[known["kind"]].slots.items():
+    for name, slot in base.schema.shown_slots(known["kind"]).items():
         if name in known and slot.kind and (name in notable or not slot.marker):
             yield slot, known[name], name in notable
 

@@ -16,6 +16,7 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.options import option_for
 from rulesdsl.play.views import position
+from rulesdsl.play.views.computed import with_computed
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.render.appearance import CounterLook, Looks
 from rulesdsl.wording.voice import UNKNOWN, Voice, spaced
@@ -124,7 +125,7 @@ def scene(
         sides=looks.sides,
         names=_names(schema, world.base.setup, captions, voice),
         units=[
-            _unit(known, world, looks, captions, tallied)
+            _unit(with_computed(program, world, known), world, looks, captions, tallied)
             for known in units.values()
             if known.get("hex") or captions.lists(known["kind"])
         ],

@@ -90,7 +90,8 @@ def holds_for(text):
 def test_the_sample_holds_every_keyword_and_every_sort_of_node():
     assert set(tables().keywords) <= {"library", *re.findall(r"\w+", EVERYTHING)}  # it has only one header
     sorts = {each for each in vars(tree).values() if isinstance(each, type) and issubclass(each, tree.Node)}
-    assert sorts - {type(node) for node in walk(parsed(EVERYTHING))} == {tree.Node, tree.Cited, tree.Broken}
+    never_parsed = {tree.Node, tree.Cited, tree.Formula, tree.ReplacedStep}
+    assert sorts - {type(node) for node in walk(parsed(EVERYTHING))} == {*never_parsed, tree.Broken}
 
 
 def test_the_standard_layout_is_left_alone():

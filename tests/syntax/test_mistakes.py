@@ -45,7 +45,7 @@ MISTAKES = {
     "first line indented": "  sides red, blue  # here\n  const turns = 3\n",
     "dedent to no level": in_flowchart("if hit:", "    retreat()", "  rally()  # here", "  return"),
     "tabs mixed with spaces": "flowchart fire():\n    retreat()\n\trally()  # here\n\treturn\n",
-    "line split outside brackets": in_flowchart("let a = 1 +  # here", "    2"),
+    "line split outside brackets": in_flowchart("let a = 1 +  # here", "let b = 2"),
     "end after block": in_flowchart("if hit:", "    pass", "end  # here"),
     # Brackets and quotes
     "parenthesis never closed": in_flowchart("let a = max(1, 2  # here", "let b = 3"),

@@ -11,6 +11,7 @@ syntax keyword rulesConstant false none true
 
 " Any other keyword can also be a name, so it goes by its place.
 syntax match rulesDeclaration /\v^((override|amend|insert|drop|retire|needs)\s+)?(secret\s+)?(rulebook|library|use|needs\s+type|added|words|sides|const|die|enum|terrain|unit|record|marker|state|scenario|invariant|define|modifiers|table|chart|flowchart|sequence|menu|action|example|step|phase|on\s+(before|after))>/
+syntax match rulesDeclaration /\v^\s+\zstogether\ze\s*:\s*(#.*)?$/
 syntax match rulesDeclaration /\v^\s+\zs(step|phase|override|drop|secret)\ze\s+([-+]?\k|["`(])/
 syntax match rulesControl /\v(^|:)@1<=\s*\zs(pass\ze\s*(#|$)|(rolls|answers)\ze\s+(-?\k|["`([]))/
 syntax match rulesOperator /\v<(draw\s+from|list\s+of|any\s+of|to\s+choose|to\s+be\s+(offered|refused)|with\s+chance)>/

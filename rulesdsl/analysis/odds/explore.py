@@ -15,6 +15,7 @@ from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.outcomes import Weighted
 from rulesdsl.analysis.odds.walker import Branching, Deciding, Point, Rules, Walker, forget_if_full, size
 from rulesdsl.engine.pauses import Decision, Frame, Selection
+from rulesdsl.engine.sites import Role
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import Changes, peek
 
@@ -94,6 +95,16 @@ class _States:
             row[target] = row.get(target, 0) + weight
         return row
 
+    def fork(self, pause: Decision | Selection, frame: Frame, changes: Changes, answers: Weighted) -> Fork:
+        walker, options, unrevealed = self._walker, [], []
+        for answer, _ in answers:
+            walker.world.revealed = pause.site.role is not Role.SEALED
+            reached = walker.follow(frame, answer, changes)
+            options.append((answer, self.number(reached)))
+            if not (walker.world.revealed or isinstance(reached, End)):
+                unrevealed.append(answer)
+        return Fork(pause, frame, changes, tuple(options), frozenset(unrevealed))
+
     def after_chance(self, frame: Frame, changes: Changes, outcomes: Weighted) -> Row:
         follow, led = self._walker.follow, self._led
         row: Row = {}
@@ -151,9 +162,8 @@ class Explorer:
                 rules.budget.spend(len(answers))
                 if rules.calls:
                     raise Deciding
-                options = tuple((each, states.number(walker.follow(frame, each, changes))) for each, _ in answers)
-                graph.forks[state] = Fork(pause, frame, changes, options)
-                graph.rows[state] = {target: 1 for _, target in options}
+                fork = graph.forks[state] = states.fork(pause, frame, changes, answers)
+                graph.rows[state] = {target: 1 for _, target in fork.options}
         return graph
 
     def _summary_of_call(self, walker: Walker, callee: Frame, changes: Changes) -> Summary | None:

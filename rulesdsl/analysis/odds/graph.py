@@ -38,6 +38,7 @@ class Fork:
     frame: Frame
     changes: Changes
     options: tuple[tuple[Value, int], ...]  # each answer, and the state it leads to
+    unrevealed: frozenset[Value] = frozenset()  # the answers that lead on within the same `together` block
 
 
 @attrs.frozen

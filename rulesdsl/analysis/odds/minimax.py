@@ -7,20 +7,29 @@ finitely many strategies, so it ends, and with exact values.
 Comparing options cannot show that a side would gain by never leaving a loop, since an answer that stays has the same
 value as the state it is given in. So when no option is better, a side also looks for a *trap*: states that are worth
 less than 0 to it, and that it can keep the run inside. With no better option and no trap, its strategy is optimal.
+
+A `together` block at which both sides choose counts as one state, and is solved as a matrix game. Within a loop its
+value need not be a fraction, so that is refused.
 """
 
+import functools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 
 from rulesdsl.analysis.odds.budget import Budget
-from rulesdsl.analysis.odds.graph import Graph
+from rulesdsl.analysis.odds.graph import Graph, Row
 from rulesdsl.analysis.odds.markov_chains import NOWHERE, mean_of, settle
+from rulesdsl.analysis.odds.simultaneous import Simultaneous
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.graphs import components
 
 
 class Minimax:
-    """`values` has the mean payoff of every state, and `picks` the state that each fork's best answer leads to."""
+    """`values` has the mean payoff of every state, and `picks` the state that each fork's best answer leads to.
+
+    The first fork of a block in `simultaneous` has no pick, and `mixes` has the weights of where it leads.
+    """
 
     def __init__(self, graph: Graph, payoffs: Mapping[int, Fraction], side: str | None, budget: Budget) -> None:
         self._rows = graph.rows
@@ -29,15 +38,37 @@ class Minimax:
         self._signs = {state: 1 if fork.pause.side in (side, None) else -1 for state, fork in graph.forks.items()}
         self.values = {NOWHERE: Fraction(0), **payoffs}
         self.picks: dict[int, int] = {}
-        for group in components([0], graph.rows.__getitem__):
+        self.simultaneous: dict[int, Simultaneous] = {}
+        self.mixes: dict[int, Row] = {}
+        for group in components([0], functools.partial(self._successors, graph)):
             state = group[0]
-            if len(group) > 1 or state in graph.rows[state]:
+            if len(group) > 1 or state in self._successors(graph, state):
+                self._refuse_repeats(graph, group)
                 self._solve_loop(group)
+            elif state in self.simultaneous:
+                self.values[state], self.mixes[state] = self.simultaneous[state].solve(self.values)
             elif state in self._signs:
                 self.picks[state] = self._best(state)
                 self.values[state] = self.values[self.picks[state]]
             elif graph.rows[state]:
                 self.values[state] = mean_of(graph.rows[state], self.values)
+
+    def _successors(self, graph: Graph, state: int) -> Collection[int]:
+        if state not in self.simultaneous and state in graph.forks and graph.forks[state].unrevealed:
+            block = Simultaneous(graph, self._signs, state, self._budget)
+            if block.is_contested:
+                self.simultaneous[state] = block
+        return self.simultaneous[state].leaves if state in self.simultaneous else graph.rows[state]
+
+    def _refuse_repeats(self, graph: Graph, group: list[int]) -> None:
+        if repeated := [state for state in group if state in self.simultaneous]:
+            raise RulesError(
+                Diagnostic(
+                    "best play cannot be worked out exactly, since the sides may choose together again and again",
+                    graph.forks[repeated[0]].pause.site.span,
+                    fix="fix the answers of one side, or ask for the odds of a single round",
+                )
+            )
 
     def _best(self, state: int) -> int:
         """The first of the best: a row keeps the order of the options."""

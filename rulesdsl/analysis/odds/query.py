@@ -3,7 +3,7 @@
 import contextlib
 import gc
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -27,6 +27,8 @@ from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import cell_word
 
+EARLIER = "own earlier answers"  # in the situation of a decision in a `together` block
+
 
 @attrs.frozen
 class BestAnswer:
@@ -39,6 +41,8 @@ class BestAnswer:
     situation: Mapping[str, Value]  # the locals that still matter, and each cell that has changed in any advice
     answer: Value
     means: tuple[tuple[Value, Fraction], ...]  # of the measure, after each answer
+    # In a `together` block, how often to give each answer, if no single one is best. `answer` is then the likeliest.
+    mix: tuple[tuple[Value, Fraction], ...] = ()
 
 
 @attrs.frozen
@@ -82,6 +86,8 @@ def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None)
     payoffs = {state: measure.payoff(scores.get(end)) for state, end in graph.ends.items()}
     minimax = Minimax(graph, payoffs, best, rules.budget)
     rows = [{minimax.picks[state]: 1} if state in minimax.picks else row for state, row in enumerate(graph.rows)]
+    for state, mix in minimax.mixes.items():
+        rows[state] = mix
     found = _tally(endings(graph, rules, rows), scores, measure, rules)
     return attrs.evolve(found, advice=tuple(_advice(start, graph, rows, minimax)))
 
@@ -125,14 +131,24 @@ def _advice(start: Underway, graph: Graph, rows: list[Row], minimax: Minimax) ->
     changed = {cell for state in reached for cell, _ in graph.forks[state].changes}
     cells = sorted((cell for cell in changed if is_named(cell)), key=cell_word)
     before = {cell: peek(start.world, cell) for cell in cells}
-    for state in reached:
-        fork = graph.forks[state]
+
+    def advised(fork: Fork, answer: Value, means: Iterable[tuple[Value, Fraction]]) -> BestAnswer:
         now = before | {cell: value for cell, value in fork.changes if cell in before}
         situation = _locals(start.program, fork) | {cell_word(cell): v for cell, v in now.items() if v is not ABSENT}
         outer = tuple(site.name for site in callers(start.program, fork.frame[1]))[::-1]
-        answer = next(answer for answer, target in fork.options if target == minimax.picks[state])
-        means = tuple((answer, minimax.values[target]) for answer, target in fork.options)
-        yield BestAnswer(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, means)
+        return BestAnswer(fork.pause.site, fork.pause.side, fork.pause.prompt, outer, situation, answer, tuple(means))
+
+    for state in reached:
+        if state not in minimax.simultaneous:
+            fork = graph.forks[state]
+            answer = next(answer for answer, target in fork.options if target == minimax.picks[state])
+            yield advised(fork, answer, ((answer, minimax.values[target]) for answer, target in fork.options))
+            continue
+        opening = _locals(start.program, graph.forks[state])
+        for inner, earlier, chances, means in minimax.simultaneous[state].advice():
+            one = advised(graph.forks[inner], max(chances, key=chances.__getitem__), means.items())
+            situation = {**opening, **one.situation, **({EARLIER: earlier} if earlier else {})}
+            yield attrs.evolve(one, situation=situation, mix=tuple(chances.items()) if len(chances) > 1 else ())
 
 
 def _locals(program: Program, fork: Fork) -> dict[str, Value]:

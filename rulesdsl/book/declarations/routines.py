@@ -213,7 +213,7 @@ def _const(scope: Checker, callee: Callee, node: tree.Const) -> model.Define:
 
 
 def _define(scope: Checker, callee: Callee, node: tree.Define, inputs: tuple[model.Input, ...]) -> model.Define:
-    with scope.pure("a define"):
+    with scope.pure("a computed field" if isinstance(node, tree.Formula) else "a define"):
         asks = scope.infer(node.asks) if node.asks else None
         body = Body(scope, BlockRole.DEFINE, callee.signature.result)
         block = body.statements(node.body) if node.body else None
@@ -278,6 +278,7 @@ def _opening(version: DeclarationVersion) -> Iterator[Written[tree.Let]]:
 def _flowchart(scope: Checker, callee: Callee, body: tree.Block, inputs: tuple[model.Input, ...]) -> model.Flowchart:
     version, result = callee.version, callee.signature.result
     outline = scope.symtab.outlines[version]
+    scope.forget_computed()
     origins = {each.node.name.text: each.layer for old in _versions_to(callee)[-2::-1] for each in _opening(old)}
     opening = []
     for written in _opening(version):

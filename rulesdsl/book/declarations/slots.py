@@ -3,7 +3,8 @@
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Label
-from rulesdsl.book.layers.stack import DeclarationVersion, Symbol, Written, title_of
+from rulesdsl.book.layers.computed_fields import fields_of
+from rulesdsl.book.layers.stack import Symbol, Written, title_of
 from rulesdsl.book.layers.steps import find_host, report_no_step
 from rulesdsl.book.schema import Kind, Slot
 from rulesdsl.book.symbol_table import SlotEntry, SymbolTable
@@ -116,15 +117,10 @@ def _marker_owner(symtab: SymbolTable, symbol: Symbol) -> str | Plain | None:
     return None
 
 
-def _fields_of(version: DeclarationVersion) -> list[Written[tree.Field]]:
-    holders = [(part.node, part.layer) for part in version.parts if isinstance(part.node, tree.Kind | tree.AmendKind)]
-    return [Written(field, layer) for node, layer in holders for field in node.fields]
-
-
 def _declare_fields(symtab: SymbolTable, symbol: Symbol) -> None:
-    replaced = {each.node.name.text: each for version in symbol.versions[-2::-1] for each in _fields_of(version)}
+    replaced = {each.node.name.text: each for version in symbol.versions[-2::-1] for each in fields_of(version)}
     with symtab.faults.inside(symbol.name, symbol.node):
-        for written in _fields_of(symbol.last):
+        for written in (each for each in fields_of(symbol.last) if not each.node.formula):
             field, layer = written.node, written.layer
             name = field.name.text
             type_ = symtab.resolve(field.type, layer)
@@ -140,15 +136,23 @@ def _add(symtab: SymbolTable, owner: str | Plain, entry: SlotEntry) -> None:
     slot = entry.slot
     assert slot.about.span is not None
     known = symtab.slot_of(owner, slot.name) if isinstance(owner, str) else None
-    if slot.name in _BUILT_IN[slot.home]:
-        message = f"`{slot.name}` is built in, so `{owner}` cannot declare it"
-        symtab.faults.error(
-            Code.DUPLICATE, message, slot.about.span, "a built-in field", fix="remove it, or choose another name."
-        )
-    elif known:
+    if is_built_in(symtab, owner, slot):
+        return
+    if known:
         symtab.faults.repeated(f"`{owner}.{slot.name}`", slot.about.span, known.slot.about.span)
     else:
         symtab.fields[owner][slot.name] = entry
+
+
+def is_built_in(symtab: SymbolTable, owner: str | Plain, slot: Slot) -> bool:
+    """It is reported, if so."""
+    if slot.name not in _BUILT_IN[slot.home]:
+        return False
+    assert slot.about.span is not None
+    message = f"`{slot.name}` is built in, so `{owner}` cannot declare it"
+    fix = "remove it, or choose another name."
+    symtab.faults.error(Code.DUPLICATE, message, slot.about.span, "a built-in field", fix=fix)
+    return True
 
 
 def _variable(symtab: SymbolTable, symbol: Symbol, owner: str | Plain | None) -> SlotEntry:

@@ -64,6 +64,10 @@ def _declared(symtab: SymbolTable, symbol: Symbol, version: DeclarationVersion) 
     if isinstance(node, tree.Sides | tree.Example | tree.Invariant | tree.Handler):
         return None
     word, callee = word_for(node), symtab.callees.get(version.name)
+    if isinstance(node, tree.Formula) and callee:
+        formula = node.span.text.partition("=>")[2].strip()
+        heading, kind = f"{symbol.name}: {callee.signature.result} => {formula}", callee.signature.parameters[0].type
+        return Term(node.field, "field", heading, about(node, version.layer), str(kind))
     heading = f"{word} {node.name.span.text}"
     if isinstance(node, tree.Const) and callee:
         heading += f": {callee.signature.result} = {first_line(node.value.span).text}"

@@ -156,6 +156,7 @@ def _shapes(symtab: SymbolTable) -> object:
         },
         (stack.added, stack.added_labels, stack.spellings, stack.borrowed),
         symtab.lineages,
+        {(kind, it.slot, it.layer) for kind, entries in symtab.computed.items() for it in entries.values()},
         {(owner, entry.slot, entry.layer) for owner, entry in slots if not entry.slot.marker},
         [(each.type, [member.layer for member in each.members.values()], each.attributes) for each in enums],
     )
@@ -177,6 +178,8 @@ def _meanings(symtab: SymbolTable) -> dict[str, list[object]]:
     for callee in symtab.callees.values():
         meaning = (callee.signature, callee.result, callee.faulty)
         found[callee.symbol.name].append(meaning)
+        if isinstance(callee.version.node, tree.Formula):
+            found[callee.version.node.field].append(meaning)
         if isinstance(node := callee.version.node, tree.Action):
             found[node.name.text].append(meaning)
         if isinstance(node, tree.Action | tree.Menu):

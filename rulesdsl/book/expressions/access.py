@@ -7,7 +7,7 @@ from rulesdsl.base.fixes import Fix
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.editor.cursor import CURSOR
-from rulesdsl.book.expressions.names import enums_with, find_state, is_value, member_of
+from rulesdsl.book.expressions.names import enums_with, find_state, is_value, member_of, result_of
 from rulesdsl.book.scope import Scope, faulty
 from rulesdsl.book.symbol_table import EnumEntry, SlotEntry, SymbolTable
 from rulesdsl.book.tree_queries import quoted, some_of
@@ -123,15 +123,21 @@ def _of_kind(scope: Scope, owner: code.Expr, kind: str, node: tree.Attribute) ->
     natives = _OF_UNIT if symtab.is_placed(kind) else {"id": _OF_UNIT["id"]}
     if found := _native(scope, owner, natives, node) or _read(scope, owner, symtab.slot_of(kind, name), node):
         return found
+    computed = symtab.computed_of(kind, scope.layer)
+    if entry := computed.get(name):
+        scope.refer(node.name.span, None, entry.slot.about.span)
+        type_ = result_of(scope, symtab.callees[entry.symbol.name])
+        return code.Call(entry.symbol.name, (code.Argument(0, owner),), effect=False, span=node.span, type=type_)
     if not scope.faults.excused.isdisjoint(symtab.lineages[kind]):
         return faulty(node.span, owner)
-    having = [each for each in symtab.family(kind) if each != kind and name in symtab.fields[each]]
+    heirs = (each for each in symtab.family(kind) if each != kind)
+    having = [each for each in heirs if name in symtab.fields[each] or name in symtab.computed[each]]
     if having:
         return _missing(scope, owner, node, (), f"test it first, with `if {_spelt(owner)} is {having[0]}`.")
     if name in _OF_UNIT:
         return _missing(scope, owner, node, (), f"a record has no place: declare `unit {kind}` instead.")
     seen = [field for field, entry in symtab.slots_of(kind).items() if symtab.sees(scope.layer, entry.layer)]
-    return _missing(scope, owner, node, dict.fromkeys([*natives, *seen]))
+    return _missing(scope, owner, node, dict.fromkeys([*natives, *seen, *computed]))
 
 
 def _column(scope: Scope, entry: EnumEntry, name: str) -> Type | None:

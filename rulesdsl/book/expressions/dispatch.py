@@ -6,7 +6,7 @@ from typing import Any
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.numbers import simplest
 from rulesdsl.book import code
-from rulesdsl.book.expressions import access, builtins, effects, names, operators
+from rulesdsl.book.expressions import access, builtins, comprehensions, effects, names, operators
 from rulesdsl.book.scope import Scope, Test, faulty
 from rulesdsl.book.tree_queries import quoted
 from rulesdsl.book.types import ListOf, Plain, Type
@@ -76,31 +76,6 @@ def _list(scope: Scope, node: tree.ListOf, hint: Type | None) -> code.Expr:
     return code.ListOfItems(tuple(items), span=node.span, type=scope.symtab.shallow(type_, node.span))
 
 
-def _comprehension(scope: Scope, node: tree.Comprehension, hint: Type | None) -> code.Expr:
-    clauses: list[code.Clause] = []
-    outside = scope.facts
-    with scope.nested():
-        for clause in node.clauses:
-            if isinstance(clause, tree.IfClause):
-                condition, scope.facts, _ = scope.test(clause.condition)
-                last = clauses.pop()
-                if last.condition:
-                    condition = code.Logic(True, (last.condition, condition), span=clause.span, type=Plain.BOOL)
-                clauses.append(code.Clause(last.local, last.source, condition))
-                continue
-            source, item = scope.items(clause.items, "`for`")
-            if not clauses:
-                scope.before_repeating((node.value, node.clauses[1:]), node.span)
-                outside = scope.facts
-            clauses.append(code.Clause(scope.declare(clause.name, item), source, None))
-        value = scope.infer(node.value, item_of(hint))
-    scope.facts = outside
-    type_ = scope.symtab.shallow(list_of(value.type), node.span)
-    if value.type is UNKNOWN and any(clause.source.type == ListOf(UNKNOWN) for clause in clauses):
-        type_ = ListOf(UNKNOWN)
-    return code.Comprehension(value, tuple(clauses), span=node.span, type=type_)
-
-
 def _conditional(scope: Scope, node: tree.Conditional, hint: Type | None) -> code.Expr:
     test = scope.test(node.condition)
     arms = [(node.then, test.then), (node.otherwise, test.otherwise)]
@@ -138,7 +113,7 @@ _FORMS: Mapping[type, Callable[[Scope, Any, Type | None], code.Expr]] = {
     tree.Nothing: _nothing,
     tree.Text: _text,
     tree.ListOf: _list,
-    tree.Comprehension: _comprehension,
+    tree.Comprehension: comprehensions.infer_comprehension,
     tree.Lambda: _lambda,
     tree.Name: names.infer_name,
     tree.Attribute: access.infer_attribute,

@@ -6,6 +6,7 @@ from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book import code
 from rulesdsl.book.expressions.calls import menu_of
+from rulesdsl.book.expressions.comprehensions import has_guards, infer_guarded
 from rulesdsl.book.scope import Scope, faulty
 from rulesdsl.book.symbol_table import SlotEntry
 from rulesdsl.book.tree_queries import some_of
@@ -32,7 +33,7 @@ def infer_roll(scope: Scope, node: tree.Roll | tree.RollPool, hint: Type | None)
 def infer_draw(scope: Scope, node: tree.Draw, hint: Type | None) -> code.Expr:
     scope.effect("draw", node.span)
     cup, item = scope.items(node.cup, "`draw`")
-    scope.disturbances += 1
+    scope.disturb(lambda: 0, node.span)
     if isinstance(cup, code.Variable | code.Read):
         return code.Draw(cup, span=node.span, type=item)
     if cup.type is not UNKNOWN:
@@ -70,10 +71,14 @@ def infer_choose(scope: Scope, node: tree.Choose, hint: Type | None) -> code.Exp
     if menu := menu_of(scope, node.options):
         type_ = maybe(menu.type) if node.optional else menu.type
         return code.ChooseAction(side, prompt, menu, node.optional, span=node.span, type=type_)
-    options, item = scope.items(node.options, "`choose`", hint)
+    options: code.Expr
+    if isinstance(node.options, tree.Comprehension) and has_guards(node.options):
+        options, guards, item = infer_guarded(scope, node.options, hint)
+    else:
+        (options, item), guards = scope.items(node.options, "`choose`", hint), ()
     if node.optional:
         item = Plain.NONE if item is UNKNOWN and options.type is not UNKNOWN else maybe(item)
-    return code.Choose(side, prompt, options, node.optional, span=node.span, type=item)
+    return code.Choose(side, prompt, options, node.optional, guards, span=node.span, type=item)
 
 
 def infer_choose_some(scope: Scope, node: tree.ChooseSome, hint: Type | None) -> code.Expr:
@@ -123,6 +128,7 @@ def infer_new(scope: Scope, node: tree.New, hint: Type | None) -> code.Expr:
             others=[Label(slot.about.span, "this has no start value") for slot in lacking[:3] if slot.about.span],
             fix=f"add `{lacking[0].name}=…`, or give the field a start value.",
         )
+    scope.forget_computed(node.span)
     return code.New(kind.name, tuple(fields.items()), span=node.span, type=kind)
 
 
@@ -146,6 +152,9 @@ def _given_fields(scope: Scope, node: tree.New, kind: KindType, slots: Mapping[s
             others = [Label(fields[name.text].span, "first here")]
             message = f"`{name.text}` is given twice"
             scope.faults.error(Code.ARGUMENTS, message, name.span, "again", others=others, fix="remove one.")
+        elif name.text in symtab.computed_of(kind.name, scope.layer):
+            message, fix = f"`{name.text}` cannot be set", "give the fields that it is worked out from."
+            scope.faults.error(Code.MISPLACED, message, name.span, "a computed field", fix=fix)
         elif scope.faults.excused.isdisjoint(symtab.lineages[kind.name]):
             fix = f"`new` can set {some_of(seen)}."
             scope.faults.unknown(f"`{kind}` has no field `{name.text}` to set", name, seen, fix=fix)

@@ -26,7 +26,7 @@ _HABITS = {"True": "true", "False": "false", "None": "none", "null": "none", "ye
 def is_value(scope: Scope, name: str) -> bool:
     symbol = scope.symtab.stack.find(name, scope.layer)
     known = scope.find_local(name) or (symbol and isinstance(symbol.node, VALUE_SORTS)) or name in (scope.cast or ())
-    return bool(known or (name == "this" and scope.this) or (name == "base" and _replaced_const(scope)))
+    return bool(known or (name == "this" and scope.this) or (name == "base" and _replaced_value(scope)))
 
 
 def enums_with(scope: Scope, member: str) -> list[EnumEntry]:
@@ -118,9 +118,10 @@ def replaced_by(scope: Scope) -> Callee | None:
     return None
 
 
-def _replaced_const(scope: Scope) -> Callee | None:
+def _replaced_value(scope: Scope) -> Callee | None:
+    """The const or computed field that a bare `base` stands for."""
     replaced = replaced_by(scope)
-    return replaced if replaced and isinstance(replaced.version.node, tree.Const) else None
+    return replaced if replaced and isinstance(replaced.version.node, tree.Const | tree.Formula) else None
 
 
 def _declared_type(scope: Scope, name: str) -> Type | None:
@@ -151,9 +152,11 @@ def _value(scope: Scope, node: tree.Name) -> code.Expr | None:
         scope.refer(span, symbol)
         return _die(symtab.faces_of(node.text), span)
     const = symtab.callees[node.text] if symbol and isinstance(symbol.node, tree.Const) else None
-    if const := const or (_replaced_const(scope) if node.text == "base" else None):
+    if const := const or (_replaced_value(scope) if node.text == "base" else None):
         scope.refer(span, const.symbol)
-        return code.Call(const.version.name, (), effect=False, span=span, type=result_of(scope, const))
+        its = (code.Local(each.name, each.type, 0) for each in const.signature.parameters)  # a formula's `it`
+        arguments = tuple(code.Argument(0, code.Variable(it, span=span, type=it.type)) for it in its)
+        return code.Call(const.version.name, arguments, effect=False, span=span, type=result_of(scope, const))
     if scope.cast and node.text in scope.cast:
         return _unit(scope, node, scope.cast[node.text])
     return scope.this if node.text == "this" else None

@@ -60,6 +60,8 @@ def locals_in(root: tree.Node) -> Iterator[str]:
     for node in walk(root):
         if isinstance(node, tree.Let | tree.For | tree.ForClause | tree.Parameter):
             yield node.name.text
+        elif isinstance(node, tree.Field) and node.formula:
+            yield "it"
         elif isinstance(node, tree.Lambda | tree.Binding):
             yield from (each.text for each in node.parameters or ())
 

@@ -120,6 +120,7 @@ class Stack:
         self._ancestry: dict[str, int] = {}  # a bit for the layer itself and for each that it extends
         self.log: list[tuple[Symbol, str, LayerEdit]] = []
         self._sorted: dict[tuple[type, ...], list[Symbol]] = {}  # what `named` has had to look for
+        self._borrowing: list[Written[tree.AmendKind]] = []
         for layer in layers:
             self._ancestry[layer.name] = 1 << self.ranks[layer.name]
             for base in layer.bases:
@@ -202,11 +203,23 @@ class Stack:
                 self.added_labels |= {(layer, word.text) for word in node.words if isinstance(word, tree.Plain)}
             elif not isinstance(node, tree.Broken | tree.Use | tree.Needs):
                 self._declare(node, layer)
+        self._amend_borrowed()
         for change in changes[True] + changes[False]:
             if isinstance(change, tree.Override):
                 self._override(change.declaration, layer)
+            elif isinstance(change, tree.AmendKind) and change.name.text in self.borrowed[layer]:
+                self._borrowing.append(Written(change, layer))
             else:
                 self._amend(change, layer)
+
+    def _amend_borrowed(self) -> None:
+        """A library comes before the rulebook that declares the kind which it needs, so its fields wait for that."""
+        waiting, self._borrowing = self._borrowing, []
+        for each in waiting:
+            if each.node.name.text in self.symbols:
+                self._amend(each.node, each.layer)
+            else:
+                self._borrowing.append(each)
 
     def _declare(self, node: tree.Definition, layer: str) -> None:
         key = _key_of(node)
@@ -287,7 +300,8 @@ class Stack:
         )
 
     def version_seen(self, symbol: Symbol, layer: str) -> DeclarationVersion:
-        return next(version for version in reversed(symbol.versions) if self.sees(layer, version.layer))
+        """A library sees none of a type that it is bound to, and takes it as it stands."""
+        return next((version for version in reversed(symbol.versions) if self.sees(layer, version.layer)), symbol.last)
 
     def _nothing_to(self, verb: str, key: str, node: tree.Node, layer: str, *sorts: type) -> None:
         if not self.faults.excused.isdisjoint(key.replace(".", " ").split()):

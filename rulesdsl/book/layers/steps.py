@@ -12,7 +12,8 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
-from rulesdsl.book.layers.stack import DeclarationVersion, Stack, Symbol
+from rulesdsl.book.layers.replaced_steps import calls_base, with_base
+from rulesdsl.book.layers.stack import DeclarationVersion, Stack, Symbol, Written
 from rulesdsl.book.tree_queries import some_of
 from rulesdsl.syntax import tree
 
@@ -213,14 +214,20 @@ class _Outliner:
             fix = "keep one of the two: a layer changes the steps of its bases."
             self.faults.repeated(f"step `{name.text}`", name.span, step.dropped or step.node.name.span, fix)
             return
-        for lost in [step, *_all_inside(step)]:
+        new = node.step if isinstance(node, tree.OverrideStep) else None
+        kept: list[StepSource] = []
+        if new and calls_base(self.stack, host, new, layer):
+            kept, is_handler = step.phases, step is candidates[1]
+            replaced = Written(step.node, step.layer)
+            new = with_base(self.faults, new, replaced, has_phases=bool(kept), is_handler=is_handler)
+        for lost in [step] if kept else [step, *_all_inside(step)]:
             self.stack.note_change(host, f"step `{lost.name}`", layer, name.span)
             lost.dropped = name.span
             lost.changed_in.append(layer)
         step.layer = layer
-        if isinstance(node, tree.OverrideStep):
-            step.node, step.dropped = node.step, None
-            step.phases = self._add_steps(outline, step, node.step.steps, layer)
+        if new:
+            step.node, step.dropped = new, None
+            step.phases = [*kept, *self._add_steps(outline, step, new.steps, layer)]
 
     def _attach(self, node: tree.Handler, layer: str, *, overriding: bool) -> None:
         targets = defaultdict(list)
@@ -236,7 +243,11 @@ class _Outliner:
                 fix = "rename one of them, or change a base's with `override on …`."
                 self.faults.repeated(f"handler `{host.name}.{name.text}`", name.span, known.node.name.span, fix)
                 continue
-            step = StepSource(name.text, node, layer, known.added_in if known and overriding else layer)
+            whole = node
+            if known and overriding and calls_base(self.stack, host, node, layer):
+                replaced = Written(known.node, known.layer)
+                whole = with_base(self.faults, node, replaced, has_phases=False, is_handler=True)
+            step = StepSource(name.text, whole, layer, known.added_in if known and overriding else layer)
             self.handlers[host][name.text] = step
             self.anchors[step] = anchors
             if overriding:

@@ -20,7 +20,8 @@ def warn_of_unused(symtab: SymbolTable, top: str) -> None:
         assert isinstance(node, _USED_BY_NAME)
         name = node.name.text
         used = symbol in symtab.used or name in symtab.faults.suggested or name in _USED_BY_BOTS
-        if symbol.layer == top and not used and not _is_look(symtab, name):
+        is_shown = isinstance(node, tree.Formula) or _is_look(symtab, name)
+        if symbol.layer == top and not used and not is_shown:
             fix = "use it in a rule or an example, or remove it."
             message = f"{word_for(node)} `{name}` is never used"
             symtab.faults.warn(Code.UNUSED, message, node.name.span, "unused", fix=fix)

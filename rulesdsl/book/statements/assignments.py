@@ -64,7 +64,7 @@ def check_assign(scope: Scope, node: tree.Assign) -> list[code.Stmt]:
     disturbed = scope.disturbances != calm
     lets: list[code.Stmt] = []
     pinned = place
-    if disturbed or (old and _has_effects((place, *indexes))):
+    if disturbed or (old and has_effects((place, *indexes))):
         if isinstance(place, code.Read) and place.owner:
             pinned = attrs.evolve(place, owner=_pin(scope, place.owner, lets))
         indexes = [_pin(scope, index, lets) for index in indexes]
@@ -76,6 +76,8 @@ def check_assign(scope: Scope, node: tree.Assign) -> list[code.Stmt]:
     value = scope.coerce(value, wanted, holder)
     if indexes and disturbed:
         scope.present(scope.narrowed(place), "an index needs a list")
+    if isinstance(place, code.Read):
+        scope.forget_computed(node.span)
     if not indexes:
         _note_store(scope, place, value.type, node, aimed=not lets)
     return [*lets, code.Assign(pinned, value, tuple(indexes), span=node.span)]
@@ -97,7 +99,7 @@ def _note_store(scope: Scope, place: code.Place, stored: Type, node: tree.Assign
         _learn_from(scope, place, stored)
 
 
-def _has_effects(root: tuple[code.Expr, ...]) -> bool:
+def has_effects(root: object) -> bool:
     return any(isinstance(each, _EFFECTS) or (isinstance(each, code.Call) and each.effect) for each in code.walk(root))
 
 
@@ -186,6 +188,8 @@ def _report_fixed(scope: Scope, target: code.Expr) -> None:
         return
     label, fix = "not a local, field, marker or state", "store the value in a `let` or a `state`."
     match target:
+        case code.Call(name) if scope.writes.is_computed(name):
+            label, fix = "a computed field", "change the fields that it is worked out from."
         case code.Call():
             label, fix = "it never changes", "to change it in play, declare it as a `state`."
         case code.Read():

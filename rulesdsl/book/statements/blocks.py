@@ -15,6 +15,7 @@ from rulesdsl.book.scope import Scope
 from rulesdsl.book.statements.assignments import check_assign, check_let
 from rulesdsl.book.statements.example_statements import check_assertion, check_given, check_script
 from rulesdsl.book.statements.matches import Patterns
+from rulesdsl.book.statements.together import check_together
 from rulesdsl.book.tree_queries import about, first_line, quoted
 from rulesdsl.book.types import KindType, Plain, Type
 from rulesdsl.book.typing import narrowing
@@ -72,12 +73,38 @@ class Body:
                 message = "this statement is never reached"
                 self.faults.warn(Code.UNREACHABLE, message, first_line(node.span), "never runs", fix=fix)
             self.scope.start_statement()
-            checked += self._statement(node)
-            last = checked[-1] if isinstance(node, tree.Let) else None
-            if lasting and self._first_goto and isinstance(last, code.Let):
-                self.scope.skippable[last.local.number] = self._first_goto
-                self.scope.facts = narrowing.learn(self.scope.facts, narrowing.has_value(last.local), Plain.BOOL)
+            if isinstance(node, tree.ReplacedStep) and node.opens_phases:
+                checked += self._replaced_opening(node)
+                continue
+            checked += (own := self._statement(node))
+            if lasting and self._first_goto and isinstance(node, tree.Let | tree.Together):
+                for let in code.lets_in(own):
+                    self.scope.skippable[let.local.number] = self._first_goto
+                    self.scope.facts = narrowing.learn(self.scope.facts, narrowing.has_value(let.local), Plain.BOOL)
         return tuple(checked)
+
+    def _replaced(self, node: tree.ReplacedStep) -> code.Block:
+        """It is written in line, and sees the names of its own layer."""
+        scope, breaks, self._breaks = self.scope, self._breaks, []
+        with scope.nested(node.layer):
+            if node.guard:
+                with scope.pure("a step's `if`"):
+                    test = scope.test(node.guard)
+                ends = [test.otherwise] if self.live else []
+                body = self._branch(test.then, self.live, node.body, ends)
+                self._rejoin(ends)
+                checked: code.Block = (code.If((code.Branch(test.expr, body, span=node.span),), (), span=node.span),)
+            else:
+                checked = self.statements(node.body)
+        self._breaks = breaks
+        return checked
+
+    def _replaced_opening(self, node: tree.ReplacedStep) -> code.Block:
+        """Its `let`s stay, for the phases that come with it."""
+        layer, self.scope.layer = self.scope.layer, node.layer
+        checked = self.statements(node.body, lasting=True)
+        self.scope.layer = layer
+        return checked
 
     def _statement(self, node: tree.Stmt) -> Sequence[code.Stmt]:
         scope, span = self.scope, node.span
@@ -100,6 +127,10 @@ class Body:
                 scope.effect("keep a secret", first_line(span))
                 side = side_of(scope, node.side, "whose secret it is")
                 return [code.Secretly(side, self.block(node.body), span=span)]
+            case tree.Together():
+                return [check_together(scope, node)]
+            case tree.ReplacedStep():
+                return self._replaced(node)
             case tree.Pass():
                 return []
             case tree.Remove():

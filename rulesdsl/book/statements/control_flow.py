@@ -50,6 +50,7 @@ def check_handlers(scope: Checker, handlers: Sequence[StepSource], result: Type)
     """Any of them may be passed over or end early, so none of them makes anything known."""
     checked = []
     for handler in handlers:
+        scope.forget_computed(handler.node.name.span)
         facts, floor = scope.facts, scope.floor
         with scope.nested(handler.layer), scope.faults.inside(f"{scope.host}.{handler.name}", handler.node):
             scope.floor = scope.depth
@@ -122,6 +123,7 @@ class FlowChecker:
     def _step(self, step: StepSource, edges: Sequence[_Edge]) -> tuple[model.Step, list[_Edge]]:
         scope, span = self.scope, step.node.name.span
         live = self._arrive(step, edges)
+        scope.forget_computed(span)
         with scope.nested(step.layer), scope.faults.inside(f"{scope.host}.{step.name}", step.node):
             guard = _guard(scope, step)
             before = check_handlers(scope, step.before, self.result)

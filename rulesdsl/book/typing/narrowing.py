@@ -42,6 +42,8 @@ def path_of(expr: code.Expr, writes: Writes) -> AccessPath | None:
             return AccessPath((f"={expr.type}.{name}",), 0)
         case code.Call(name, (), effect=False):  # a define may read anything, but only a const is ever narrowed
             return AccessPath((f"={name}()",), WORLD) if writes.is_const(name) else None
+        case code.Call(name, (code.Argument(_, inner),), effect=False) if writes.is_computed(name):
+            step, depends = f"={name}", WORLD | writes.anything
         case code.Read(slot, inner):
             step, depends = slot.key, WORLD | writes.slot_bit(slot.key)
         case code.AttributeOf(_, attribute, inner):

@@ -37,6 +37,7 @@ class _DirectWrites:
     called: set[str] = attrs.Factory(set)
     manual: bool = False
     acts: bool = False
+    changes: bool = False  # it may change something, however harmless
 
 
 class Writes:
@@ -46,6 +47,10 @@ class Writes:
         self._memo = memo
         self._bits = memo.bits
         self._world = WORLD
+        self.anything = self.bit("`")  # only a computed field depends on this bit, and every change writes it
+
+    def is_computed(self, routine: str) -> bool:
+        return isinstance(self._symtab.callees[routine].version.node, tree.Formula)
 
     def is_const(self, routine: str) -> bool:
         return isinstance(self._symtab.callees[routine].version.node, tree.Const)
@@ -60,7 +65,10 @@ class Writes:
 
     def of(self, trees: Trees, host: str) -> int:
         """`host` is the routine that holds the code, which `base(…)` stands for."""
-        written, calls = self._direct(_direct_writes(trees), host)
+        direct = _direct_writes(trees)
+        written, calls = self._direct(direct, host)
+        if direct.changes or direct.manual or calls:
+            written |= self.anything
         for name in calls:
             written |= self.of_call(name)
         return written
@@ -127,6 +135,7 @@ class Writes:
 def _direct_writes(trees: Trees) -> _DirectWrites:
     direct = _DirectWrites()
     for node in nodes_in(trees):
+        direct.changes |= isinstance(node, tree.Assign | tree.Remove | tree.Draw | tree.New | tree.Given)
         match node:
             case tree.Assign(target, "=", value) if not isinstance(value, _HARMLESS):
                 direct.locals |= {target.text} if isinstance(target, tree.Name) else set()

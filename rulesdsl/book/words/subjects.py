@@ -95,6 +95,9 @@ class Subjects:
     def _of_kind(self, kind: str, rest: list[tree.Name], layer: str) -> Subject | None:
         if not rest:
             return Subject(kind, "a kind", {**_HIDEABLE, Verb.CALLED: {"it": KindType(kind)}})
+        if computed := self._symtab.computed_of(kind, layer).get(rest[0].text):
+            self._refer(rest[0], computed.slot.about.span)
+            return self._alone(_computed(kind, computed.slot), rest[1:])
         entries = self._symtab.slots_of(kind).items()
         slots = {name: entry.slot for name, entry in entries if self._symtab.sees(layer, entry.layer, name)}
         return self._of_slots(kind, KindType(kind), slots, rest)
@@ -183,6 +186,15 @@ def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
     if isinstance(owner, KindType) and isinstance(slot.type, Maybe) and isinstance(slot.type.inner, KindType):
         verbs[Verb.UNNAMED] = {}
     return Subject(name, "a marker" if slot.marker else "a field" if isinstance(owner, KindType) else "a state", verbs)
+
+
+def _computed(kind: str, slot: Slot) -> Subject:
+    """Nobody is asked for it, and nobody changes it."""
+    it = {"it": KindType(kind)}
+    verbs = {**_HIDEABLE, _reading(slot.type): it, Verb.DEFINED: it}
+    if isinstance(slot.type, Maybe | ListOf):
+        verbs[Verb.HOLDS] = it
+    return Subject(f"{kind}.{slot.name}", "a computed field", verbs)
 
 
 def _parameters(signature: Signature) -> dict[str, Type]:

@@ -101,4 +101,4 @@ def _advice(advice: BestAnswer) -> dict[str, Any]:
         "situation": advice.situation,
         "answer": advice.answer,
         "options": [{"answer": answer, "mean": format_number(mean)} for answer, mean in advice.means],
-    }
+    } | ({"mix": [{"answer": answer, "p": format_number(p)} for answer, p in advice.mix]} if advice.mix else {})

@@ -27,7 +27,7 @@ _EFFECTS = (
 )  # fmt: skip
 _LEAVES_PYTHON = (
     code.Goto, code.Return, code.Cancel, code.While, code.Break, code.Continue, code.Secretly, code.Script, code.Expect,
-    code.ExpectOfDecision, code.ExpectRefusal, code.ExpectChance,
+    code.ExpectOfDecision, code.ExpectRefusal, code.ExpectChance, code.Together,
 )  # fmt: skip
 _READS = {
     Native.EVERY: (REMOVED, NEW_UNITS),

@@ -16,7 +16,8 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS, Traits
 from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Wait
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.runtime import facts, menus, requests, units, values, watch_record
+from rulesdsl.engine.runtime import facts, menus, requests, seals, units, values, watch_record
+from rulesdsl.engine.sites import Role
 
 _MOST_LISTED = 100
 
@@ -27,6 +28,8 @@ class Effects:
         self.graph = graph
         self.module = scope.module
         self.summary = scope.module.summary
+        self.is_sealing = False  # the decision in hand is one of a `together` block
+        self.offer: ast.expr = py.constant(None)  # of the latest such decision, in a traced program
 
     def value(self, node: code.Expr) -> ast.expr:
         """Add the code that must run first, and give an expression for the rest. Use it before adding any more."""
@@ -80,6 +83,9 @@ class Effects:
         if self.module.mode.watched and (listed or isinstance(node, code.Choose | code.ChooseSome | code.ChooseAction)):
             pause = self.module.run(watch_record.put, pause)
         placed = self.scope.placed(node, pause)
+        if self.is_sealing and self.module.mode.traced:
+            placed = py.name(self.hold(placed))
+            self.offer = py.name(self.hold(self.module.call(seals.offer_in, placed)))
         return self.graph.suspend(lambda to: Wait(placed, to, certain), self.scope.site(node.span))
 
     def _thrown(self, clue: watch_record.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
@@ -189,6 +195,8 @@ class Effects:
                 return self.wait(node, module.call(pauses.Decision, *self._question(node), *rest))
             case code.Ask():
                 return self.wait(node, module.call(pauses.Entry, *self._question(node), module.keep(node.type)))
+            case code.Choose(guards=(_, *_)):
+                return self._guarded(node)
             case code.Choose(_, _, options_, optional):
                 question, listed = self._question(node), scope.lower(options_)
                 flags = py.constant(optional), self._secret(node)
@@ -230,13 +238,27 @@ class Effects:
         side = self.scope.lower(node.side)
         if self.module.mode.table:
             side = self.module.call(facts.whose, py.lambda_([], side))
-        return [self.scope.here(node), side, self.scope.lower(node.prompt)]
+        site = self.scope.site(node.span, Role.SEALED if self.is_sealing else Role.CODE)
+        return [self.module.keep(site), side, self.scope.lower(node.prompt)]
 
     def _secret(self, node: code.Choose | code.ChooseSome | code.ChooseAction) -> ast.expr:
         """Whether it is put even if it has one option."""
         if self.scope.routine:
             return py.constant(node.span in self.module.secrets.always_asked)
-        return py.constant((node if isinstance(node, code.ChooseAction) else node.options) in self.module.secret_reads)
+        read = (
+            node.offered
+            if isinstance(node, code.Choose)
+            else node.options
+            if isinstance(node, code.ChooseSome)
+            else node
+        )
+        return py.constant(read in self.module.secret_reads)
+
+    def _guarded(self, node: code.Choose) -> ast.expr:
+        module, question, judged = self.module, self._question(node), self.scope.lower(node.judged)
+        sites = module.keep(tuple(map(self.scope.require_site, node.guards)))
+        rest = module.keep(node.type), py.constant(node.optional), self._secret(node)
+        return self.wait(node, module.run(requests.choose_guarded, *question, judged, sites, *rest))
 
     def _selection(self, node: code.ChooseSome) -> ast.expr:
         question, type_ = self._question(node), without_none(node.type)

@@ -24,6 +24,7 @@ from rulesdsl.engine.lower.effects import Effects
 from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Leave, Wait
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
+from rulesdsl.engine.lower.together import TogetherLowering
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import AUDIENCE
@@ -257,7 +258,7 @@ class FlowLowering:
     def _statement(self, node: code.Stmt) -> None:
         graph, effects, summary = self.graph, self.effects, self.module.summary
         traits = summary.of(node)
-        if not isinstance(node, code.If | code.While):
+        if not isinstance(node, code.If | code.While | code.Together):
             self._approach(node)
         match node:
             case code.If() | code.For() if self._runs_in_one_piece(node):
@@ -278,6 +279,8 @@ class FlowLowering:
                 self._finish(py.constant(self.cancelled), code.Cancel)
             case code.Secretly():
                 self._secretly(node)
+            case code.Together():
+                TogetherLowering(effects, node).lower()
             case code.Script(rolls, values):
                 effects.prepare(values, traits)
                 listed = py.pack(self.scope.each(values))
@@ -374,8 +377,8 @@ class FlowLowering:
 def _operands(node: code.Stmt) -> list[code.Expr]:
     """What a simple statement evaluates, from left to right."""
     match node:
-        case code.Assign(place, value, indexes):
-            return [*([place.owner] if isinstance(place, code.Read) and place.owner else []), *indexes, value]
+        case code.Assign(value=value):
+            return [*code.target_of(node), value]
         case code.Remove(unit):
             return [unit]
         case code.Say(text, to):

@@ -90,16 +90,16 @@ class Statements(Expressions):
         event = self.module.keep(Passed(self.site(node.span), holds))
         return [py.do(py.method(py.world(), "note", event))]
 
-    def _require_site(self, node: code.Require) -> Site:
+    def require_site(self, node: code.Require) -> Site:
         about = node.about if node.about.cites else self.about
         return self.module.to_cover(id(node), Site(node.span, self.routine, self.step, about, Role.LINE))
 
     def refusal_parts(self, node: code.Require) -> tuple[ast.expr, ast.expr]:
-        return self.module.keep(self._require_site(node)), self.lower(node.reason)
+        return self.module.keep(self.require_site(node)), self.lower(node.reason)
 
     def guard(self, node: code.Require, refusal: ast.stmt) -> list[ast.stmt]:
         tested = self.module.reach(self.module.declared(self.routine, node.about))
-        refused = [*self.module.reach(self._require_site(node)), refusal]
+        refused = [*self.module.reach(self.require_site(node)), refusal]
         return self.all_placed(node, [*tested, py.when(py.negation(self.lower(node.condition)), refused)])
 
     def arm(self, node: code.Branch | code.Stmt) -> list[ast.stmt]:

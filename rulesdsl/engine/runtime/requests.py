@@ -1,15 +1,18 @@
 """Builds the pauses for rolls, draws and decisions, and rejects those that have no possible answer."""
 
+import itertools
 import re
 
 from rulesdsl.base.lists_and_plurals import counted
 from rulesdsl.book.types import Type
 from rulesdsl.engine.faults import DeadEnd, Fault, OverBudget
-from rulesdsl.engine.pauses import Decision, Draw, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Refusal, Roll, Selection
 from rulesdsl.engine.runtime.values import Items, scanned
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.kernel.values import Cell
+from rulesdsl.kernel.values import Cell, Value, to_text
+
+_MOST_REASONS = 8
 
 
 def roll(world: RunWorld, site: Site, count: int, die: str, pool: bool) -> Roll:
@@ -37,6 +40,34 @@ def choose(
     if not distinct:
         raise DeadEnd(f'there is nothing to choose from for "{prompt}"', "test the list first, or write `may choose`")
     return Decision(site, side, prompt, distinct, type_, secret)
+
+
+def choose_guarded(
+    world: RunWorld,
+    site: Site,
+    side: str,
+    prompt: str,
+    judged: Items,
+    guards: tuple[Site, ...],
+    type_: Type,
+    optional: bool,
+    secret: bool,
+) -> Decision:
+    """`judged` is as `code.Choose.judged` gives it. An option that comes twice is offered if it passes once."""
+    offered = dict.fromkeys(option for option, verdict in judged if not verdict)
+    refused: dict[Value, Refusal] = {}
+    for option, verdict in judged:
+        if verdict and option not in offered and not (optional and option is None):
+            refused.setdefault(option, Refusal(guards[verdict[0]], verdict[1]))
+    if hasattr(world, "reached"):
+        world.reached.update(each.site for each in refused.values())
+    if refused and not (offered or optional):
+        first = itertools.islice(refused.items(), _MOST_REASONS)
+        reasons = "; ".join(f"{to_text(option)}: {refusal.reason}" for option, refusal in first)
+        raise DeadEnd(f'every option is refused for "{prompt}" ({reasons})', "test first, or write `may choose`")
+    decision = choose(world, site, side, prompt, tuple(offered), type_, optional, secret)
+    decision.refused = tuple(refused.items())
+    return decision
 
 
 def select(

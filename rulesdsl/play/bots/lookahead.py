@@ -18,7 +18,7 @@ import attrs
 from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.schema import REDEAL, SCORE, Form, Schema, Signature
-from rulesdsl.book.types import is_numeric
+from rulesdsl.book.types import Plain, is_numeric
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
@@ -26,7 +26,8 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Ending, Frame, Pause, Roll, Selection
-from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.engine.runtime.seals import Seal, are_seals
+from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.values import Cell, Deed, Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.policies.random_answers import random_answer
@@ -77,7 +78,8 @@ def best(outlook: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
     for _ in range(_DEALS):
         world = _imagined(outlook, search.side, dice)
         totals = [total + gain for total, gain in zip(totals, search.gains(world, pause, options), strict=True)]
-        if search.work >= _WORK or not (isinstance(world.beneath, HiddenCells) and world.beneath.guessed):
+        has_guessed = isinstance(world.beneath, HiddenCells) and world.beneath.guessed
+        if search.work >= _WORK or not (has_guessed or any(map(are_seals, outlook.machine.frame[2:]))):
             break
     tied = [option for option, total in zip(options, totals, strict=True) if total == max(totals)]
     return tied[dice.below(len(tied))]
@@ -123,7 +125,7 @@ def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
     return world_seen(world, side)
 
 
-def _frame_seen(outlook: Outlook, side: str) -> Frame:
+def _frame_seen(outlook: Outlook, side: str, dice: Dice) -> Frame:
     """The paused run, without the secrets and the other side's answers that its locals hold."""
     program, secrets, deciders = outlook.machine.program, outlook.secrets, outlook.deciders
     frames, frame = [], outlook.machine.frame
@@ -140,6 +142,8 @@ def _frame_seen(outlook: Outlook, side: str) -> Frame:
                 hidden = span is not None and any(
                     each.source == span.source and each.start <= span.start < each.end for each in secrets.unfinished
                 )
+                if are_seals(values[index]) and not hidden:
+                    values[index] = tuple(it if it.side == side else _guessed(it, dice) for it in values[index])
             elif choosers := {deciders.get(each) for each in secrets.answers.get((routine, local[0]), ())} - {None}:
                 hidden = choosers != {side}
                 own += () if hidden else _parts(values[index])
@@ -150,6 +154,16 @@ def _frame_seen(outlook: Outlook, side: str) -> Frame:
         seen = (frame[0], seen, *values)
     whole: Frame = seen
     return whole
+
+
+def _guessed(seal: Seal, dice: Dice) -> Seal:
+    """Another side's answer in a `together` block is picked afresh, if all can tell what it had to pick from."""
+    if seal.offer is None:
+        return seal._replace(answer=HIDDEN)
+    options, sizes = seal.offer
+    if sizes is None:
+        return seal._replace(answer=options[dice.below(len(options))])
+    return seal._replace(answer=random_choice(Selection(NOWHERE, seal.side, "", options, Plain.UNKNOWN, *sizes), dice))
 
 
 def _parts(value: Value) -> Iterator[Value]:
@@ -190,10 +204,9 @@ class _Search:
     def __init__(self, outlook: Outlook, side: str, dice: Dice) -> None:
         self.side, self.work = side, 0
         self._outlook, self._program, self._dice = outlook, outlook.machine.program, dice
-        self._frame = _frame_seen(outlook, side)
 
     def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
-        machine = Machine(self._program, world, self._frame)
+        machine = Machine(self._program, world, _frame_seen(self._outlook, self.side, self._dice))
         machine.depth = self._outlook.machine.depth
         root = _Node(self._score(world, 0.0), 1.0, machine, pause)
         waiting = collections.deque((1, node) for node in self._grow(root, options, _SAMPLES))

@@ -40,7 +40,7 @@ class StatusTeller:
 
     def card(self, known: Known) -> list[str]:
         """All that is known of it, but for what is as the rules would have it if nobody said."""
-        kind, slots = known["kind"], self.base.schema.kinds[known["kind"]].slots
+        kind, slots = known["kind"], self.base.schema.shown_slots(known["kind"])
         starts = {
             name: self.base.declared_start((slots[name].key, known["id"]), kind) for name in known if name in slots
         }
@@ -48,7 +48,7 @@ class StatusTeller:
 
     def fields(self, kind: str, values: Known, denials: bool = False) -> list[str]:
         """Without `denials`, what is false, none or empty goes unsaid."""
-        slots = self.base.schema.kinds[kind].slots
+        slots = self.base.schema.shown_slots(kind)
         shown = ((slots[name], value) for name, value in values.items() if name in slots and slots[name].kind)
         return [
             self.setting(slot, value, kind)

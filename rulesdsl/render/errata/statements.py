@@ -256,6 +256,10 @@ class _StepOutliner(Outliner):
             case code.Secretly(side, body):
                 yield depth, self.captions.secretly(side)
                 yield from self.lines(body, depth + 1)
+            case code.Together(body):
+                yield depth, voice.say(RulePhrase.TOGETHER_BEGINS)
+                yield from self.lines(body, depth + 1)
+                yield depth, voice.say(RulePhrase.TOGETHER_ENDS)
             case code.Goto(name):
                 target = next(each for each in steps_of(self.captions.whole) if each.name == name)
                 yield depth, voice.say(RulePhrase.GO_TO, step=scope.quoted(self.captions.step_title(target)))

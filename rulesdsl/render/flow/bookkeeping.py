@@ -59,9 +59,9 @@ def _placeholders(scope: Scope, routine: Flowchart | Menu) -> Iterator[int]:
                 yield node.local.number
 
 
-def _sure_statements(holder: Flowchart | Menu | Step | code.Secretly) -> Iterator[code.Stmt]:
+def _sure_statements(holder: Flowchart | Menu | Step | code.Secretly | code.Together) -> Iterator[code.Stmt]:
     for statement in () if isinstance(holder, Menu) else holder.body:
-        yield from _sure_statements(statement) if isinstance(statement, code.Secretly) else [statement]
+        yield from _sure_statements(statement) if isinstance(statement, code.Secretly | code.Together) else [statement]
     for step in holder.steps if isinstance(holder, Flowchart) else holder.phases if isinstance(holder, Step) else ():
         yield from () if step.guard else _sure_statements(step)
 
@@ -138,7 +138,7 @@ class _Pruner:
             case code.For(source=head) | code.While(condition=head):
                 body = self._block(node.body)
                 yield from [] if self._is_idle(body) and not self._acts(head) else [attrs.evolve(node, body=body)]
-            case code.Secretly():
+            case code.Secretly() | code.Together():
                 yield from [attrs.evolve(node, body=body)] if (body := self._block(node.body)) else []
             case _:
                 yield node

@@ -227,6 +227,10 @@ class _DiagramBuilder:
                 self._note(captions.secretly(side), places=_places(side))
                 self._block(body)
                 self._note(captions.say(RulePhrase.SECRET_ENDS))
+            case code.Together(body):
+                self._note(captions.say(RulePhrase.TOGETHER_BEGINS))
+                self._block(body)
+                self._note(captions.say(RulePhrase.TOGETHER_ENDS))
             case code.Continue():
                 sketch.lead_to(self._loops[-1][0])
             case code.Break():

@@ -141,6 +141,10 @@ class Printer:
                 return f"{name_words(slot.name)}[{self.text(owner)}]"
             case code.Read(slot, code.Typed() as owner):
                 return f"{self.operand(owner)}.{name_words(slot.name)}"
+            case code.Call(name, (argument,)) if field := self._schema.computed.get(name):
+                return f"{self.operand(argument.value)}.{name_words(field.slot.name)}"
+            case code.Call(name) if name.partition("@")[0] in self._schema.computed:
+                return "base"
             case code.AttributeOf(_, attribute, member):
                 return f"{self.operand(member)}.{name_words(attribute)}"
             case code.ArgumentOf(deed, index):
@@ -232,7 +236,7 @@ class Printer:
         if isinstance(node, code.ChooseSome):
             size = "..".join(self.operand(each) for each in (node.low, node.high) if each) or "any"
             return f"{side} chooses {size} of {self.operand(node.options)}"
-        options = node.options if isinstance(node, code.Choose) else node.menu
+        options = node.offered if isinstance(node, code.Choose) else node.menu
         return f"{side} {'may choose' if node.optional else 'chooses'} from {self.operand(options)}"
 
 

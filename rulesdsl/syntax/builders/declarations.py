@@ -99,6 +99,14 @@ class DeclarationBuilder(StatementBuilder):
     ) -> tree.Field:
         return tree.Field(name, declared, default, bool(secret), **self.cited(span, caption))
 
+    def computed_field(
+        self, span: Span, secret: str | None, name: Name, declared: TypeExpr, formula: Expr, caption: Captioned
+    ) -> tree.Field:
+        if secret:
+            fix = "remove `secret`: it is hidden from whoever may not see the fields that it is worked out from."
+            self.complain(name.span, "a computed field keeps no secret of its own", fix)
+        return tree.Field(name, declared, formula=formula, **self.cited(span, caption))
+
     def marker(
         self,
         span: Span,

@@ -200,7 +200,9 @@ class ExpressionBuilder:
     def list_of(self, span: Span, *items: Expr) -> Expr:
         return tree.ListOf(items, span=span)
 
-    def comprehension(self, span: Span, value: Expr, clauses: tuple[tree.ForClause | tree.IfClause, ...]) -> Expr:
+    def comprehension(
+        self, span: Span, value: Expr, clauses: tuple[tree.ForClause | tree.IfClause | tree.GuardClause, ...]
+    ) -> Expr:
         return tree.Comprehension(value, clauses, span=span)
 
     def for_clause(self, span: Span, name: Name, items: Expr) -> tree.ForClause:
@@ -208,6 +210,9 @@ class ExpressionBuilder:
 
     def if_clause(self, span: Span, condition: Expr) -> tree.IfClause:
         return tree.IfClause(condition, span=span)
+
+    def guard_clause(self, span: Span, condition: Expr, reason: tree.Text, cites: Citations | None) -> tree.GuardClause:
+        return tree.GuardClause(condition, reason, cites=cites or (), span=span)
 
     def attribute(self, span: Span, owner: Expr, name: Name) -> Expr:
         return tree.Attribute(owner, name, span=span)

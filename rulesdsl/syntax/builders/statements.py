@@ -48,6 +48,9 @@ class StatementBuilder(ExpressionBuilder):
     def secretly(self, span: Span, side: Expr, body: Block) -> Stmt:
         return tree.Secretly(side, body, span=span)
 
+    def together(self, span: Span, body: Block) -> Stmt:
+        return tree.Together(body, span=span)
+
     def match(self, span: Span, subject: Expr, *arms: tree.Arm) -> Stmt:
         for arm in arms[:-1]:
             if not arm.patterns:

@@ -45,6 +45,7 @@ STATEMENTS = {
     "for": "for name in list:",
     "while": "while condition:",
     "secret": "secret side:",
+    "together": "together:",
     "break": "break",
     "continue": "continue",
     "pass": "pass",

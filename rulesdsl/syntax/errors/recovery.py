@@ -145,7 +145,7 @@ class Recovery:
             others=(Label(span_of(self.source, line.tokens[-2]), "this line is complete"),),
             fix="move what follows the colon onto an indented line too."
             if has_colon
-            else "line it up with the line above. To continue a line, put brackets around what is split.",
+            else "line it up with the line above. To continue a line, start with an operator and a space.",
         )
 
 

@@ -56,7 +56,7 @@ def _fix(context: ErrorContext) -> str:
 
 def _fix_for_value(context: ErrorContext) -> str:
     if context.is_at(NEWLINE):
-        return "add it. A line continues onto the next only inside brackets."
+        return "add it. To continue a line, indent the next one further and split it at an operator."
     if context.takes("let"):
         return "write one statement after the colon, or several on indented lines below."
     return "remove it." if context.mended_by(replacing=1) else "write a number, a name or another value there."

@@ -109,6 +109,28 @@ CASES = {
     "an index dropped": value("Int", "0 * ns[n]", "ns[n] * 0", "0", "0 * ns[0]"),
     "in a range": value("Bool", "x in 1..3", "x in [3, 2, 1]", "1 <= x and x <= 3"),
     "a range too long to list": value("Bool", "n in 1..m", "n >= 1 and n <= m", "any(i == n for i in 1..m)"),
+    "choices made together": flow(
+        'together:; >let i = choose red "?" from [n + 1]; >a = choose blue "?" from ns; b = i',
+        'together:; >let j = choose red "?" from [1 + n]; >a = choose blue "?" from ns; b = j',
+        'let i = choose red "?" from [n + 1]; a = choose blue "?" from ns; b = i',
+        'together:; >let i = choose red "?" from [n + 1]; together:; >a = choose blue "?" from ns; b = i',
+        'together:; >let i = choose red "?" from [n + 1]; >b = choose blue "?" from ns; a = i',
+    ),
+    "choices made together in a loop": flow(
+        'together:; >for w in us: w.load = choose w.side "?" from [n + 1]',
+        'together:; >for w in us: w.load = choose w.side "?" from [1 + n]',
+        'together:; >for w in us: u.load = choose w.side "?" from [n + 1]',
+        'together:; >for w in us: w.steps = choose w.side "?" from [n + 1]',
+        'for w in us: w.load = choose w.side "?" from [n + 1]',
+    ),
+    "guarded options": flow(
+        'a = choose red "?" from [i for i in ns if i > 1 else "low"]',
+        'a = choose red "?" from [i for i in ns if i >= 2 else "low"]',
+        'a = choose red "?" from [i for i in ns if i > 2 else "low"]',
+        'a = choose red "?" from [i for i in ns if i > 1 else "low {n}"]',
+        'a = choose red "?" from [i for i in ns if i > 1]',
+        'a = choose red "?" from [i for i in ns]',
+    ),
     "which refusal comes first": value(
         "Int", "paid(n) + paid(m)", "paid(n) - -paid(m)", "paid(m) + paid(n)", "0 // (1 if n >= 0 else 0) + n + paid(m)"
     ),

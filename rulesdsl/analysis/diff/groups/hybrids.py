@@ -154,7 +154,7 @@ def _has_twins(host: Host, step: Step) -> bool:
 def _grafted(host: Host, step: Step, donor: Host) -> Host:
     """`host` with the guard and the statements of the donor's step of that name. Raises Misfit."""
     stock = next(each for each in steps_of(host) if each.name == step.name)
-    lends_locals = any(each.phases and any(isinstance(it, code.Let) for it in each.body) for each in (stock, step))
+    lends_locals = any(each.phases and any(code.lets_in(each.body)) for each in (stock, step))
     jumps = {node.step for node in code.walk(step.body) if isinstance(node, code.Goto)}
     if lends_locals or not jumps <= {each.name for each in steps_of(host)}:
         raise Misfit
@@ -180,7 +180,7 @@ def _outer_locals(host: Host) -> list[code.Local]:
     """Those that a step can see without declaring them."""
     opening = (*host.opening, *host.body) if isinstance(host, Flowchart) else ()
     lines = itertools.chain(opening, *(step.body for step in steps_of(host) if step.phases))
-    lets = [each.local for each in lines if isinstance(each, code.Let)]
+    lets = [each.local for each in code.lets_in(lines)]
     return [*(each.local for each in host.inputs), *([host.this] if isinstance(host, Menu) else []), *lets]
 
 

@@ -44,7 +44,9 @@ class Secrets:
                 return self._things.slots[thing.name, thing.owner].secret
             case Sort.KIND:
                 return self._book.schema.kinds[thing.name].secret
-        return thing.sort is Sort.ROUTINE and (thing.name in self._given_secrets or code.Secretly in self._held[thing])
+        if thing.sort is not Sort.ROUTINE:
+            return False
+        return thing.name in self._given_secrets or not self._held[thing].isdisjoint((code.Secretly, code.Together))
 
     @functools.cached_property
     def _handlers(self) -> set[Thing]:
@@ -99,8 +101,9 @@ class Secrets:
 
     def _always_put(self, name: str) -> Iterator[int]:
         decisions = (node for node in code.walk(self._book.routines[name]) if isinstance(node, DECISIONS))
+        is_sealing = code.Together in self._held[Thing(Sort.ROUTINE, name)]  # such a question is then not revealed
         for place, node in enumerate(decisions):
-            if not isinstance(node, code.Ask) and self.is_always_put(node):
+            if (is_sealing or not isinstance(node, code.Ask)) and self.is_always_put(node):
                 yield place
 
     def is_always_put(self, decision: code.Node) -> bool:

@@ -13,7 +13,7 @@ import attrs
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
-from rulesdsl.book.schema import About, Attribute, Enum, Form, Kind, Schema, Signature, Slot
+from rulesdsl.book.schema import About, Attribute, ComputedField, Enum, Form, Kind, Schema, Signature, Slot
 from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Type
 from rulesdsl.book.vocabulary import Clause, Verb, Vocabulary
@@ -311,7 +311,15 @@ class Renamer:
             hexside_markers=self._slots(schema.hexside_markers),
             signatures=signatures,
             vocabulary=self._vocabulary(),
+            computed={self.key(key): self._computed(key) for key in schema.computed if key in self._book.routines},
         )
+
+    def _computed(self, key: str) -> ComputedField:
+        """It is renamed as the define that it is."""
+        field = self._book.schema.computed[key]
+        kind = self._kind(str(field.slot.kind))
+        name, type_ = self.key(key).removeprefix(f"{kind}."), self.type(field.slot.type)
+        return attrs.evolve(field, slot=attrs.evolve(field.slot, name=name, type=type_, kind=kind))
 
     def _vocabulary(self) -> Vocabulary:
         """Its subjects and members follow their declarations. Its texts stay as they were written."""

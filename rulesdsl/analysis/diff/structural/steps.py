@@ -62,7 +62,7 @@ def _opening(routine: Flowchart | Menu) -> code.Block:
 def _shared(routine: Flowchart | Menu) -> list[code.Local]:
     """The locals that a step can see without declaring them, other than parameters."""
     blocks = [_opening(routine), *(step.body for step in steps_of(routine) if step.phases)]
-    lets = [each.local for block in blocks for each in block if isinstance(each, code.Let) and each.local.name]
+    lets = [each.local for block in blocks for each in code.lets_in(block) if each.local.name]
     return [routine.this, *lets] if isinstance(routine, Menu) else lets
 
 

@@ -247,6 +247,9 @@ class Expressions(Scope):
                 return
             case code.Ask(side, prompt):
                 what, operands = (node.type,), self.each([side, prompt])
+            case code.Choose(side, prompt, _, optional, (_, *_)):
+                what = (optional, self.version.always_puts(node), "guarded")
+                operands = self.each([side, prompt, node.judged])
             case code.Choose(side, prompt, options, optional) | code.ChooseAction(side, prompt, options, optional):
                 what, operands = (optional, self.version.always_puts(node)), self.each([side, prompt, options])
             case code.ChooseSome(side, prompt, options, low, high):

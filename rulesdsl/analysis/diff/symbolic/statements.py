@@ -2,12 +2,12 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final
 
 import attrs
 
-from rulesdsl.analysis.diff.symbolic import arithmetic
+from rulesdsl.analysis.diff.symbolic import arithmetic, builtins
 from rulesdsl.analysis.diff.symbolic.expressions import Expressions
 from rulesdsl.analysis.diff.symbolic.scope import (
     BREAK,
@@ -186,13 +186,54 @@ class Executor(Expressions):
                 self._pause("secret", self.value(side))
                 with self._closing(lambda: self._pause("no longer secret"), when_cancelled=True):
                     self.block(body)
+            case code.Together():
+                self._together(node)
             case code.Evaluate(value):
                 self.value(value)
             case _:
                 raise NoProof(f"only an example can hold {type(node).__name__}")
 
+    def _together(self, node: code.Together) -> None:
+        """What its loops store is not followed: the trace has every target and answer, and the world follows that."""
+        looped = {_key_of(line) for line in node.lines if not any(line is each for each in node.body)}
+        if None in looped or not looped.isdisjoint(map(_key_of, node.body)):
+            raise NoProof("the order in which a `together` block stores its answers is not modelled")
+        numbers = {id(line): number for number, line in enumerate(node.lines)}
+        sealed = [self._sealed(each, numbers) for each in node.body]
+        self._pause("reveal")
+        for line, terms in zip(node.body, sealed, strict=True):
+            if isinstance(line, code.Let | code.Assign):
+                owner, *indexes, answer = terms
+                if isinstance(line.value, code.Fit):
+                    self.fail_if(negation(builtins.fits(answer, line.value.into, line.value.value.type)))
+                if isinstance(line, code.Let):
+                    self.hold(line.local.number, answer)
+                else:
+                    self._store(line, owner, indexes, answer)
+
+    def _sealed(self, node: code.Stmt, numbers: Mapping[int, int], in_loop: bool = False) -> list[Term]:
+        """For a line, the owner and the indexes of its place, and its answer."""
+        if isinstance(node, code.For):
+
+            def turn() -> None:
+                for each in node.body:
+                    self._sealed(each, numbers, True)
+
+            self.loop(turn, {}, True, (node.local, self.value(node.source)))
+            return []
+        assert isinstance(node, code.Let | code.Assign)
+        decision = code.decision_of(node)
+        target = [self.owner_of(node.place), *self.each(node.indexes)] if isinstance(node, code.Assign) else [NONE]
+        if in_loop and isinstance(node, code.Assign) and isinstance(node.place, code.Read):
+            into = node.value.into if isinstance(node.value, code.Fit) else None
+            self.note(("to store", numbers[id(node)], node.place.slot.key, into), *target)
+        self._pause(f"sealed {self.version.always_puts(decision)}", self.value(decision.side))
+        return [*target, self.value(decision)]
+
     def _assign(self, node: code.Assign) -> None:
-        owner, indexes, value = self.owner_of(node.place), self.each(node.indexes), self.value(node.value)
+        self._store(node, self.owner_of(node.place), self.each(node.indexes), self.value(node.value))
+
+    def _store(self, node: code.Assign, owner: Term, indexes: Sequence[Term], value: Term) -> None:
         if indexes:
             items = self.held_in(node.place, owner)
             self.fail_if(function("has no such place", Plain.BOOL, items, *indexes))
@@ -380,3 +421,8 @@ def _within(band: Band, number: Term) -> Term:
     if band.high is not None:
         tests.append((arithmetic.less if band.high_open else arithmetic.at_most)(number, constant(band.high)))
     return all_of(*tests)
+
+
+def _key_of(line: code.Stmt) -> str | None:
+    """Of the slot that it assigns."""
+    return line.place.slot.key if isinstance(line, code.Assign) and isinstance(line.place, code.Read) else None

@@ -26,11 +26,9 @@ from rulesdsl.book.analysis.secret_flow.taint import (
     told,
     unknown_to,
 )
-from rulesdsl.book.code import Native
+from rulesdsl.book.code import Decision, Native
 from rulesdsl.book.model import Flowchart, Menu
 from rulesdsl.book.types import Plain
-
-Decision = code.Ask | code.Choose | code.ChooseSome | code.ChooseAction
 
 
 class ExpressionTracer(TaintReader):
@@ -47,6 +45,7 @@ class ExpressionTracer(TaintReader):
         self.shown = 0  # how often it has found a secret revealed or leaked
         self.decisions: list[Span] = []  # in the statement at hand
         self.waits = 0  # its decisions and flowcharts
+        self.is_sealing = False  # the decision at hand is one of a `together` block
         self._worked: list[str] = []  # its pure calls
         self._withheld = False  # whether it has met anything that the views withhold
 
@@ -182,6 +181,8 @@ class ExpressionTracer(TaintReader):
         place = node.span
         if isinstance(node, code.ChooseAction):
             options, place = joined(self.value(node.menu), self.offers(node.menu)), node.menu.span
+        elif isinstance(node, code.Choose) and node.guards:  # a reason shows as much as an option does
+            options, place = self.value(node.judged), node.options.span
         elif not isinstance(node, code.Ask):
             options, place = self.value(node.options), node.options.span
         if isinstance(node, code.ChooseSome):
@@ -189,7 +190,8 @@ class ExpressionTracer(TaintReader):
         read = joined(options, whose, prompt) if isinstance(node, code.ChooseAction) else options
         options = joined(options, bounds)
         # A game puts every decision inside a `secret` block, so there the generator need not.
-        if told(read) or (unknown_to(None, options) and not self.now.private):
+        is_sealed_secret = self.is_sealing and is_withheld(joined(options, prompt))
+        if told(read) or (unknown_to(None, options) and not self.now.private) or is_sealed_secret:
             self.flow.always_asked.add(node.span)
         if chooser is None or chooser != self.now.audience:
             self._leak(Showing.TURN, node.span, unknown_to(None, whose))

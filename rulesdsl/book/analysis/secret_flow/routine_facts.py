@@ -20,7 +20,7 @@ class RoutineFacts:
     returned: list[code.Expr] = attrs.Factory(list)
     kinds: set[str] = attrs.Factory(set)  # of the units that it lists, or reads of
     reads_secret: bool = False
-    is_private: bool = False  # it has a `secret` block, or says something to one side
+    is_private: bool = False  # it has a `secret` or `together` block, or says something to one side
     jumps: bool = False
 
 
@@ -53,7 +53,7 @@ def facts_of(nodes: Iterable[code.Node]) -> RoutineFacts:
                 facts.assigned.add(slot.key)
             case code.Return(value) if value:
                 facts.returned.append(value)
-            case code.Secretly() | code.Say(to=code.Typed()):
+            case code.Secretly() | code.Together() | code.Say(to=code.Typed()):
                 facts.is_private = True
             case code.Goto():
                 facts.jumps = True

@@ -9,7 +9,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.analysis.secret_flow.announcements import first_words, locals_said, opening_of, said_at_once
 from rulesdsl.book.analysis.secret_flow.call_summaries import CallSummaries, Context, FlowState
-from rulesdsl.book.analysis.secret_flow.expressions import Decision, ExpressionTracer
+from rulesdsl.book.analysis.secret_flow.expressions import ExpressionTracer
 from rulesdsl.book.analysis.secret_flow.findings import Showing
 from rulesdsl.book.analysis.secret_flow.owners import SideTerm
 from rulesdsl.book.analysis.secret_flow.taint import (
@@ -137,6 +137,8 @@ class Tracer(ExpressionTracer):
                     self._loop(node)
                 case code.Secretly():
                     self._secretly(node)
+                case code.Together():
+                    self._together(node)
                 case code.Let(local, value):
                     self._declare(local, self._stored(local, value))
                     if local.name and not (
@@ -296,6 +298,39 @@ class Tracer(ExpressionTracer):
             self._block(node.body)
             self.now = attrs.evolve(before, has_turn=same and self.now.has_turn)
 
+    def _together(self, node: code.Together) -> None:
+        """Each decision is as in a `secret` block of its side. Whoever sees the block end is told every answer."""
+        self._seal(node.body)
+        self.shown += 1
+        if not self.now.private:
+            self.now = attrs.evolve(self.now, control=UNTAINTED)
+        for line in node.lines:
+            decision = code.decision_of(line)
+            self.flow.telling.add(decision.span)
+            taint = joined(self._made_in_secret("answer", decision), *map(self.whole, code.target_of(line)))
+            if isinstance(line, code.Let):
+                self._declare(line.local, taint)
+                self._declared[line.local.number] = line.local.name
+            elif isinstance(line.place, code.Variable):
+                self.assign(line.place.local, taint)
+            else:
+                self.reveal(line.span, taint)
+
+    def _seal(self, block: code.Block) -> None:
+        for node in block:
+            if isinstance(node, code.For):
+                taint = self.whole(node.source)
+                self._declare(node.local, taint)
+                self._declared[node.local.number] = node.local.name
+                if is_withheld(taint):
+                    self.flow.unfinished.add(node.span)
+                with self._probing(node.span, taint), self._branch(taint):
+                    self._seal(node.body)
+            elif isinstance(node, code.Let | code.Assign):
+                decision, self.is_sealing = code.decision_of(node), True
+                self._secretly(code.Secretly(decision.side, (code.Evaluate(decision, span=node.span),), span=node.span))
+                self.is_sealing = False
+
 
 def _heard_apart(arms: Sequence[code.Block], rest: Sequence[code.Stmt]) -> list[bool]:
     """Which arms are known to have been taken, since each opens with words that the others do not."""
@@ -307,7 +342,7 @@ def _keeps(node: code.Node, local: code.Local) -> bool:
     """Whether a value may hold what a local held. To be among a decision's options is not to be kept."""
     if isinstance(node, code.Variable):
         return node.local.number == local.number
-    return not isinstance(node, Decision) and any(_keeps(each, local) for each in code.parts_of(node))
+    return not isinstance(node, code.Decision) and any(_keeps(each, local) for each in code.parts_of(node))
 
 
 def _is(place: code.Place, side: SideTerm | None) -> bool:

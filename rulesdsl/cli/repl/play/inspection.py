@@ -15,6 +15,7 @@ from rulesdsl.kernel.board import Board
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.status import StatusTeller
+from rulesdsl.play.views.computed import with_computed
 from rulesdsl.play.views.hidden_world import UNSEEN, written
 from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import fields_text, hex_note, state_seen, unit_note, units_seen
@@ -100,7 +101,7 @@ def show_units(screen: Screen, wanted: str = "") -> None:
     units, board = units_seen(view), view.game.world.board
     wanted = _meant(screen, wanted, units)
     if wanted in units:
-        _show_unit(units[wanted], status)
+        _show_unit(with_computed(view.game.start.program, view.world(), units[wanted]), status)
         return
     is_hex = bool(board and wanted in board)
     if is_hex:

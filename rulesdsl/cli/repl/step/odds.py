@@ -96,7 +96,9 @@ def show_odds(stepper: Stepper, argument: str) -> None:
         table = exact_table(title, [] if () in rows else [voice.say(OddsPhrase.ANSWER)], each, named)
         show_bars(attrs.evolve(table, between=voice.say(Phrase.TOPIC, topic="", comment="")) if words else table)
     objection = Guards(plan.project.book, plan.program).objection(signature, session.world.base, arguments)
-    cautions = of_best_play(plan.project, signature.name, measure, found.tables[0][1].values(), voice)
+    cautions = of_best_play(
+        plan.project, signature.name, measure, found.tables[0][1].values(), voice, stepper.waiting.site
+    )
     for caution in [objection.told(voice if words else None), *cautions] if objection else cautions:
         output.say(warning_text(caution, voice.catalogue))
     remarks = [f"{fact.word}={option_word(value)}" for fact, value in found.assumed]

@@ -124,10 +124,12 @@ class Scope:
         return not local.name or self.voice.worded_term(self.subject, local.name) == ""
 
     def resolved(self, node: code.Expr) -> tuple[code.Expr, "Scope"]:
-        """What it comes down to, behind any aliases."""
+        """What it comes down to, behind any aliases. To a player, a computed field is a field."""
         node = bare(node)
         if isinstance(node, code.Variable) and isinstance(alias := self.meaning(node.local), Alias):
             return alias.scope.resolved(alias.node)
+        if isinstance(node, code.Call) and (field := self.book.schema.computed.get(node.name)):
+            return code.Read(field.slot, node.arguments[0].value, span=node.span, type=node.type), self
         if isinstance(node, code.Call) and (value := spelt_out(self.book, node.name)):
             inputs, given = self.book.routines[node.name].inputs, dict(self.arguments(node.name, node.arguments))
             meanings = {each.local.number: given[each.local.name] for each in inputs}

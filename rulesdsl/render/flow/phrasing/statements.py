@@ -265,6 +265,7 @@ def _roll(scope: Scope, node: code.Roll) -> Sequence[str]:
 
 def _choice(scope: Scope, node: code.Choose | code.ChooseSome | code.ChooseAction) -> str:
     side, options = noun(scope, node.side), node.menu if isinstance(node, code.ChooseAction) else node.options
+    options = node.offered if isinstance(node, code.Choose) else options
     is_optional = not isinstance(node, code.ChooseSome) and node.optional
     if is_intricate(options):
         return scope.say(P.MAY_CHOOSE if is_optional else P.CHOOSES, side=side)
