@@ -33,7 +33,9 @@ def book(write_book, tmp_path):
 
 
 def test_a_player_reads_where_each_leads_and_a_long_list_has_only_the_last_hexes(cli, book):
-    played = cli("play", book, "--player", typed=["0104", "9999", "0706", "log full"])
+    played = cli(
+        "play", book, "--player", "--save", book.with_suffix(".jsonl"), typed=["0104", "9999", "0706", "log full"]
+    )
     assert any(line.endswith(") 0102") for line in played.lines)
     assert any(line.endswith(") 0104, by way of 0102 and 0103") for line in played.lines)
     assert "41) 0706" in played.out and "41) 0706," not in played.out
@@ -56,3 +58,10 @@ def test_odds_weigh_each_route(cli, book):
     # From the corner, two hexes lie one step away, and four lie two.
     odds = cli("odds", book, "walk", "far=2", "--scenario", "intro", "--choices", "random", "--of", "count(result)")
     assert "1/3" in odds.out and "2/3" in odds.out
+
+
+@pytest.mark.parametrize("bot", ["random", "lookahead"])
+def test_a_bot_chooses_routes_and_its_game_is_replayed(cli, book, bot):
+    save = book.with_suffix(".jsonl")
+    assert "The game is over" in cli("play", book, "--player", "--bot", f"player={bot}", "--save", save).out
+    assert "The game is over" in cli("replay", save, "--player").out
