@@ -8,6 +8,8 @@ map:
     bridge: [0402-0502, 0405-0506]
     river: [0401-0501, 0401-0502, 0402-0503, 0403-0503, 0403-0504, 0404-0504,
             0404-0505, 0405-0505, 0406-0506, 0406-0507, 0407-0507]
+  markers:
+    points: {0602: 1, 0606: 1, 0804: 1}
 units:
   - {id: guards, kind: Brigade, side: red, hex: 0202, strength: 6}
   - {id: fusiliers, kind: Brigade, side: red, hex: 0203, strength: 4}

@@ -171,16 +171,16 @@ class Voice:
         if about is None and (signature := self.schema.signatures.get(subject)):
             about = signature.about
         named = self.fixed(subject, Verb.NAME) or (about and self.translated(about.title))
-        return capitalised(named or self.translated(spaced(subject.rpartition(".")[2])))
+        return capitalised(named or self.translated(spaced(_short(subject))))
 
     def kind(self, name: str) -> str:
         """A kind of unit, or an enum. Their titles describe them, and so are no names."""
-        return self.fixed(name, Verb.NAME) or self.translated(unhumped(name))
+        return self.fixed(name, Verb.NAME) or self.translated(unhumped(_short(name)))
 
     def noun(self, slot: Slot, kind: str | None = None) -> str:
         """What a field, marker or state is called within a sentence. `kind` is that of its owner."""
         named = (self.fixed(subject, Verb.NAME) for subject in self.schema.subjects_of(slot, kind))
-        return next(filter(None, named), None) or in_sentence(self.translated(slot.about.title or spaced(slot.name)))
+        return next(filter(None, named), None) or in_sentence(self.translated(slot.about.title or spaced(_short(slot.name))))
 
     def term(self, routine: str, name: str) -> str:
         """What a parameter or a local is called."""
@@ -325,6 +325,11 @@ def template_of(words: Words) -> str:
     """A text of the rules as a catalogue has it: its holes are numbered from 1."""
     numbers = iter(range(1, len(words) + 1))
     return "".join(f"{{{next(numbers)}}}" if each is None else escaped(each) for each in words)
+
+
+def _short(name: str) -> str:
+    """Without the library, menu or flowchart that it is in."""
+    return name.rpartition(".")[2] or name
 
 
 def spaced(name: str) -> str:

@@ -27,14 +27,15 @@ def slip(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "fix"),
     [
-        ("let place = target.hex", "place = target.hex", "`let place = …`"),
+        ("let edges = ", "edges = ", "`let edges = …`"),
         ('hex("0601")', "0601", '`hex("0601")`'),
         ('hex("0601")', '"0601"', '`hex("0601")`'),
         ('hex("0601")', "hex(0601)", '`"0601"`'),
-        ("shift(`1:2`", "shift(1:2", "backticks: `1:2`"),
-        ("shift(`1:2`", 'shift("1:2"', "backticks"),
-        ('say "{unit} is cut off, and surrenders"', 'print("cut off")', "`say "),
-        ("remove target", "target.remove()", "`remove unit`"),
+        ("shift(odds,", "shift(1:2,", "`1/2`"),
+        ("span.blown = true", 'print("blown")', "`say "),
+        ("span.blown = true", "unit.remove()", "`remove unit`"),
+        ("movement.move_all(side)", "move_all(side)", "`movement.move_all`"),
+        ("cost(unit, ground) =", "cost =", "`cost(unit, ground) = …`"),
     ],
 )
 def test_one_slip_is_one_error_whose_fix_mends_it(slip, old, new, fix):

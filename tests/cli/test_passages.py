@@ -104,9 +104,9 @@ def test_a_rule_can_be_read_at_a_prompt(cli, write):
 
 def test_a_save_holds_no_prose_but_a_resumed_game_finds_it(cli, write):
     shutil.copytree(EXAMPLES / "bridges", "bridges")
-    assert "must stop" in cli("play", "bridges", "--save", "a.jsonl", typed=["@3.2", "quit"]).out
-    assert "must stop" not in Path("a.jsonl").read_text()
-    assert "must stop" in cli("play", "a.jsonl", typed=["rule 3.2", "quit"]).out
+    assert "hexes around" in cli("play", "bridges", "--save", "a.jsonl", typed=["@3.2", "quit"]).out
+    assert "hexes around" not in Path("a.jsonl").read_text()
+    assert "hexes around" in cli("play", "a.jsonl", typed=["rule 3.2", "quit"]).out
 
 
 def page_of(outcome):
@@ -127,7 +127,7 @@ def test_the_living_rulebook_has_each_thing_once_under_its_rule(cli):
     assert [name for name, each in rules.items() if "rolls 4" in text_of(each)] == ["4.6"]
     assert "rolls 4" in text_of(rules["4.6"].find(".//details[@class='authors']"))
     assert "Changed by Two Bridges: errata" in text_of(rules["4.4"])
-    assert "Diagram An attack" in text_of(rules["4.5"]) and rules["4.5"].find(".//{*}svg") is None
+    assert "Diagram A player's turn" in text_of(rules["4.1"]) and rules["4.1"].find(".//{*}svg") is None
     assert "Reading under 4.6 Retreats" in text_of(rules["3.1"])
     assert "can give cover to a defender" in text_of(rules["2"].find("details[@class='fold earlier']"))
     assert "Replaced by" in text_of(rules["2"]) and "Added by" in text_of(rules["errata.1"])

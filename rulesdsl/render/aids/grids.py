@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import attrs
 
-from rulesdsl.base.numbers import Number
+from rulesdsl.base.numbers import format_odds, Number
 from rulesdsl.book.model import Table, TableEntry
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.tables.keys import Keys
@@ -215,6 +215,9 @@ def _samples(type_: Type, headings: Sequence[Keys]) -> list[Value]:
 
 
 def _band(values: Sequence[Value], samples: Sequence[Value], type_: Type, headings: Sequence[Keys]) -> str:
+    bands = (band for keys in headings for band in keys.bands)
+    if printed := next((it.printed for it in bands if it.printed is not None and it.covers(values[0])), None):
+        return format_odds(printed)
     low, high = cell_text(values[0]), cell_text(values[-1])
     endless = type_ in (Plain.INT, Plain.NUMBER, Plain.ODDS)
     from_start, to_end = endless and values[0] == samples[0], endless and values[-1] == samples[-1]

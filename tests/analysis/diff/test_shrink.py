@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from rulesdsl.analysis.diff.comparison import compare
 from rulesdsl.analysis.diff.witnesses.thinning import thin
 from rulesdsl.project.project import Project
 from tests.books import EXAMPLES, project_of
@@ -59,7 +60,7 @@ def words_of(witness):
 @pytest.fixture(scope="module")
 def bridges():
     old, new = Project(str(EXAMPLES / "bridges")), Project(str(EXAMPLES / "bridges_errata.rules"))
-    return {witness.name: witness for witness in findings(old, new).witnesses}
+    return {witness.name: witness for witness in compare(old, new).findings.witnesses}
 
 
 def test_a_long_list_holds_each_unit_once_and_is_no_longer_than_it_must_be():
@@ -92,7 +93,7 @@ def test_a_made_up_map_keeps_only_what_matters():
 
 
 def test_a_list_loses_the_unit_that_only_brings_an_error(bridges):
-    assert bridges["column_shifts"].summary == "-1 → 0"
+    assert bridges["combat.shifts"].summary == "-1 → 0"
 
 
 @pytest.mark.parametrize(
