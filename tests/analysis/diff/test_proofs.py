@@ -430,7 +430,7 @@ CASES = {
             *variants(
                 'let w = choose red "Who?" from us; if …',
                 "plan > 0: hit(w); else: hit(w, true)",
-                "plan <= 0: hit(w, true); else: hit(w)",
+                "plan <= 0: hit(w, n == n); else: hit(w)",
                 "plan > 0: hit(w, true); else: hit(w)",
             )
         )

@@ -1,7 +1,7 @@
 """Finds the routines that may handle a secret. Only there can dice, or the log of steps, tell a side anything."""
 
 import functools
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
 from rulesdsl.analysis.diff.fingerprints import fingerprint
@@ -74,7 +74,7 @@ class Secrets:
         guarded = isinstance(routine, Flowchart | Menu) and any(step.guard for step in steps_of(routine))
         return guarded or not self._held[Thing(Sort.ROUTINE, name)].isdisjoint(_FORKS)
 
-    def answers_logged(self, name: str) -> list[Hashable]:
+    def answers_logged(self, name: str, among: Callable[[code.Call], bool] = lambda call: True) -> list[Hashable]:
         """The calls that may show an answer in the log, as an argument or a result, though it is kept as a secret."""
         if not self.handles(name):
             return []
@@ -93,7 +93,7 @@ class Secrets:
                 case code.Let(local, value) | code.For(local, value) | code.Assign(code.Variable(local), value):
                     if has_answer(value):
                         holding.add(local.number)
-        return [fingerprint(node) for node in nodes if isinstance(node, code.Call) and has_answer(node)]
+        return [fingerprint(node) for node in nodes if isinstance(node, code.Call) and among(node) and has_answer(node)]
 
     def always_put(self, name: str) -> Hashable:
         """For each decision, whether even a lone option is put. That depends on the routine's callers too."""

@@ -15,6 +15,7 @@ from rulesdsl.analysis.diff.symbolic import observations
 from rulesdsl.analysis.diff.symbolic.axioms import Congruences
 from rulesdsl.analysis.diff.symbolic.callees import Assumptions, ComparedVersion, Summaries, refusing
 from rulesdsl.analysis.diff.symbolic.solver import Answer, solve
+from rulesdsl.analysis.diff.symbolic.statements import passes_only_locals
 from rulesdsl.analysis.diff.symbolic.terms import FALSE, NoProof, Term, any_of, pool, unequal
 from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Routine
@@ -79,7 +80,7 @@ class Prover:
         runs = any(isinstance(each, Flowchart | Menu) for each in routines)
         secrets = [each.secrets for each in self._editions]
         near_a_secret = runs and any(each.handles(thing.name) for each in secrets)
-        logged = [collections.Counter(each.answers_logged(thing.name)) for each in secrets if near_a_secret]
+        logged = [collections.Counter(each.answers_logged(thing.name, _untraced)) for each in secrets if near_a_secret]
         if logged and logged[0] != logged[1]:
             return False
         assuming = functools.partial(
@@ -139,6 +140,11 @@ def _lead(answer: Answer, routines: Sequence[Routine]) -> Lead:
             case _:
                 found[""].append(value)
     return dict(found)
+
+
+def _untraced(call: code.Call) -> bool:
+    """Whether the executor may leave it out of the trace, where any other call stands with its arguments."""
+    return not call.effect or passes_only_locals(call)
 
 
 def _called_alike(old: Routine, new: Routine) -> bool:

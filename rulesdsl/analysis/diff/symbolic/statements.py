@@ -392,9 +392,13 @@ class Executor(Expressions):
 def _is_one_call(step: Step) -> bool:
     """With no result, and with only locals for arguments. A side's log leaves out those that may hold a secret."""
     match step.body, step.phases:
-        case (code.Evaluate(code.Call(_, arguments, type=Plain.NOTHING)),), ():
-            return all(isinstance(each.value, code.Variable) for each in arguments)
+        case (code.Evaluate(code.Call(type=Plain.NOTHING) as call),), ():
+            return passes_only_locals(call)
     return False
+
+
+def passes_only_locals(call: code.Call) -> bool:
+    return all(isinstance(each.value, code.Variable) for each in call.arguments)
 
 
 def _goes_back(steps: Sequence[Step]) -> bool:
