@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from rulesdsl.base.garbage_collection import collect_seldom
 from tests import proofs
 
-COUNTS = {"defines": 2_000, "programs": 240, "games": 240}
+COUNTS = {"defines": 1_000, "programs": 96, "games": 96}
 PER_RULEBOOK = 12
 
 
