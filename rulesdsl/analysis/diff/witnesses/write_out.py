@@ -243,7 +243,8 @@ class Writer:
             menu, _, action = map(name_text, self._rename(name).rpartition("."))
             deed = f"{menu}({', '.join(listed[:shared])}).{action}({', '.join(listed[shared:])})"
             return f"refusal({deed})" if written.subject.aspect is Aspect.GUARDS else f"do {deed}"
-        callee = name_text(self._rename(name))
+        callee = self._rename(name)
+        callee = ".".join(map(name_text, callee.split(".") if signature.about.library else [callee]))
         return callee if signature.form is Form.CONST else f"{callee}({', '.join(listed)})"
 
     def _expression(self, spell: Spell) -> str:
