@@ -36,6 +36,7 @@ from rulesdsl.book.layers.added_names import respell_clashes
 from rulesdsl.book.layers.sources import CastOf, LayerText
 from rulesdsl.book.layers.stack import Stack
 from rulesdsl.book.layers.steps import outline_hosts
+from rulesdsl.book.lints.new_members import warn_of_unplaced_members
 from rulesdsl.book.lints.secret_leaks import warn_of_leaks
 from rulesdsl.book.lints.unused import warn_of_unused
 from rulesdsl.book.model import Book
@@ -113,6 +114,7 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     if not (broken or faults.failed):
         schema = attrs.evolve(_schema(symtab, layers, vocabulary), computed=computed_fields(symtab, routines, calls))
         book = Book(schema, routines, starts, examples, invariants, sayings)
+        warn_of_unplaced_members(symtab, routines)
         warn_of_leaks(symtab, book, calls, kept)
     diagnostics = blamed(faults.in_file_order(file.source.name for file in files), imported.instances)
     return Checked(book, diagnostics, symtab.references, symtab, writes, layers[-1].name, imported.namespace)

@@ -6,6 +6,9 @@ from fractions import Fraction
 import pytest
 
 import rulesdsl
+from rulesdsl.analysis.examples import run_examples
+from rulesdsl.project.files import DISK, Memory
+from rulesdsl.project.project import Project
 
 # How many statements the summary makes under each topic.
 TOPICS = {
@@ -122,3 +125,21 @@ def test_the_side_that_makes_for_the_farms_beats_random_play(demo, keen, aimless
 
 def test_nobody_wins_by_doing_nothing(demo):
     assert winner(demo, 1, allied=idly, german=idly) is None
+
+
+MODULE = """\
+rulebook module extends gts
+amend enum Role: paratroops
+example:
+    let unit = new Company(tq=5, role=paratroops, division=new Division())
+    expect foot_infantry(unit) == {}
+"""
+ROW = "amend table counts_as:\n    | role | counts as |\n    | paratroops | infantry |\n"
+
+
+@pytest.mark.parametrize(("row", "is_infantry", "warnings"), [("", "false", 1), (ROW, "true", 0)])
+def test_a_new_role_is_warned_of_until_it_is_said_what_it_counts_as(row, is_infantry, warnings):
+    text = MODULE.format(is_infantry) + row
+    module = Project("module.rules", Memory({"module.rules": text}, DISK))
+    assert ["none for `paratroops`" in each.message for each in module.loaded.diagnostics] == [True] * warnings
+    assert not run_examples(module).failed

@@ -32,6 +32,7 @@ _NAMED = (
 class Declared:
     name: tree.Name
     is_local: bool
+    is_computed: bool = False  # a computed field, which a layer replaces by declaring it again
 
 
 def respell_clashes(layers: Sequence[LayerText], faults: Faults, memo: Memo) -> Sequence[LayerText]:
@@ -71,6 +72,7 @@ def _rivals(own: Declared, declared: Mapping[str, Mapping[str, Declared]], ances
         for layer, names in declared.items()
         if layer not in ancestry and (theirs := names.get(own.name.text))
         if own.is_local or not theirs.is_local  # a local may hide any name but another local
+        if not (own.is_computed and theirs.is_computed)
     }
 
 
@@ -89,7 +91,8 @@ def declared_names(declaration: tree.Declaration) -> tuple[Declared, ...]:
 
 def _declared_by(node: tree.Node) -> Iterator[Declared]:
     if isinstance(node, _NAMED):
-        yield Declared(node.name, isinstance(node, tree.Let | tree.Parameter | tree.For | tree.ForClause))
+        is_local = isinstance(node, tree.Let | tree.Parameter | tree.For | tree.ForClause)
+        yield Declared(node.name, is_local, isinstance(node, tree.Field) and node.formula is not None)
     if isinstance(node, tree.Sides | tree.Enum | tree.AmendEnum):
         yield from (Declared(name, False) for name in (node.names if isinstance(node, tree.Sides) else node.members))
     if isinstance(node, tree.EnumTable) or (isinstance(node, tree.AmendRows) and node.keyword in ("enum", "terrain")):

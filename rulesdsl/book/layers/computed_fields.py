@@ -55,13 +55,14 @@ def define_computed_fields(stack: Stack, lineages: Mapping[str, Sequence[str]]) 
 
 
 def _formulas_of(stack: Stack, kind: Symbol) -> Iterator[KindFormula]:
-    """Those of a kind that has been overridden count only if the override still computes the field."""
+    """They outlast an override of the kind, as defines would, unless that stores a field of the same name."""
+    stored = {each.node.name.text for each in fields_of(kind.last) if not each.node.formula}
     in_force = {each.node.name.text for each in fields_of(kind.last) if each.node.formula}
     seen: dict[tuple[str, str], Span] = {}
     fields = (each for version in kind.versions for each in fields_of(version))
     for written in sorted(fields, key=lambda each: stack.ranks[each.layer]):
         name = written.node.name
-        if written.node.formula and name.text in in_force:
+        if written.node.formula and (name.text in in_force or name.text not in stored):
             if (first := seen.setdefault((name.text, written.layer), name.span)) is name.span:
                 yield KindFormula(kind.name, written.node, written.layer)
             else:
