@@ -118,6 +118,7 @@ class Writer:
             f"sum(roll (1 + {number} % 2) of d2)",
             f"(roll d2 if {self.test(names)} else 0)",
             f'choose {side} "Which?" from (0..{number} % 3)',
+            f'choose {side} "Which?" from [k for k in 0..2 if k <= {number} % 3 else "too high"]',
             f'count(choose {side} "Some?" 0..({number} % 2) of [1, 2])',
             f'(1 if ask {side} "With {{{number}}}?" else 0)' if '"' not in number else number,
             f'(1 if {self.test(names)} and ask {side} "Go on?" else 0)',
@@ -145,6 +146,13 @@ class Writer:
                 return [f"plan[{self.side()}] = ({self.value(names)}) % 3"]
             case "show" if dice.random() < 0.4:
                 return [f"supply = ({self.number(names)}) % 3"]
+            case "say" if dice.random() < 0.3:
+                side, options = self.side(), f"(0..{self.number(names)} % 3)"
+                lines = [
+                    f'supply = choose {side} "Bid?" from {options}',
+                    'for s in every(Side): plan[s] = ask s "Plan?" as 0..2',
+                ]
+                return [f"together: {dice.choice(lines)}"]
             case "say":
                 return [f'say "Point {self.name()}"']
             case "tell" if names:

@@ -20,7 +20,9 @@ def test_the_tutorial_followed_in_an_empty_folder_gives_the_example_game(cli, tm
     for name in ("bridges/bridges.rules", "bridges/intro.yaml", "bridges_errata.rules"):
         assert Path(name).read_text(encoding="utf-8") == (EXAMPLES / name).read_text(encoding="utf-8")
     assert len(Path("bridges/bridges.rules").read_text(encoding="utf-8").splitlines()) < 120
-    drawn, shown = (path.read_text(encoding="utf-8") for path in (Path("demolition.svg"), DOCS / "images" / "demolition.svg"))
+    drawn, shown = (
+        path.read_text(encoding="utf-8") for path in (Path("demolition.svg"), DOCS / "images" / "demolition.svg")
+    )
     assert re.findall(r">([^<\n]+)<", drawn) == re.findall(r">([^<\n]+)<", shown) != []
 
 

@@ -180,7 +180,9 @@ class Voice:
     def noun(self, slot: Slot, kind: str | None = None) -> str:
         """What a field, marker or state is called within a sentence. `kind` is that of its owner."""
         named = (self.fixed(subject, Verb.NAME) for subject in self.schema.subjects_of(slot, kind))
-        return next(filter(None, named), None) or in_sentence(self.translated(slot.about.title or spaced(_short(slot.name))))
+        return next(filter(None, named), None) or in_sentence(
+            self.translated(slot.about.title or spaced(_short(slot.name)))
+        )
 
     def term(self, routine: str, name: str) -> str:
         """What a parameter or a local is called."""

@@ -66,7 +66,7 @@ def test_a_chain_ends_where_the_linear_system_says(seed):
 @pytest.mark.parametrize("seed", range(600))
 def test_each_sides_advice_is_optimal_against_every_reply(seed):
     rows, sides, payoffs = random_game(seed)
-    forks = {state: SimpleNamespace(pause=SimpleNamespace(side=side)) for state, side in sides.items()}
+    forks = {state: SimpleNamespace(unrevealed=(), pause=SimpleNamespace(side=side)) for state, side in sides.items()}
     game = Minimax(Graph(rows, {}, forks), payoffs, "max", Budget(1000))
     for side, other, worst in (("max", "min", min), ("min", "max", max)):
         advice = {state: game.picks.get(state, next(iter(rows[state]))) for state in sides if sides[state] == side}

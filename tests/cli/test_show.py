@@ -95,3 +95,11 @@ def test_examples_are_only_listed(show):
 def test_a_near_miss_gets_suggestions(show, rule, near):
     done = show("base", rule, "--json")
     assert (done.status, done.json) == (1, {"rules": [], "prose": [], "suggestions": near})
+
+
+def test_a_step_that_base_runs_is_shown_after_its_override(cli, tmp_path):
+    (tmp_path / "core.rules").write_text(f"rulebook core\n{BASE}", encoding="utf-8")
+    layer = 'rulebook more extends core\noverride step fire.warn:\n    base()\n    say "new warning"\n'
+    (tmp_path / "more.rules").write_text(layer, encoding="utf-8")
+    shown = cli("show", str(tmp_path / "more.rules"), "fire").out
+    assert shown.index("new warning") < shown.index("old warning")

@@ -122,3 +122,8 @@ def test_the_built_ins_are_described_with_the_parameters_that_the_checker_takes(
     taken = {name: list(each[0]) for name, each in builtins._FIXED.items()}
     taken |= {name: each[0].replace("?", "").split() for name, each in builtins._VARIED.items()}
     assert {name: [text.partition(":")[0] for text in each.parameters] for name, each in FUNCTIONS.items()} == taken
+
+
+def test_a_computed_field_is_offered_with_its_formula(editor):
+    editor.replace("core/core.rules", "\nmarker pinned", "    might: Int => it.steps * 2\nmarker pinned")
+    assert items(editor, FIRE, 'say "{firer.mi‸}"', IN_A_STEP)["might"].detail == "Squad.might: Int => it.steps * 2"

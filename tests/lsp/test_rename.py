@@ -110,3 +110,13 @@ def test_a_scripted_answer_that_could_mean_two_things_stops_a_rename(editor):
     editor.replace(CORE, "die d10", "enum Drill: shoot\ndie d10")
     with pytest.raises(JsonRpcException, match="one of several things"):
         renamed(editor, FIRE, "Order.sh‸oot", "blast")
+
+
+@pytest.mark.parametrize(("marked", "old"), [("    mi‸ght: Int => it", "might"), ("unit Sq‸uad", "Squad")])
+def test_a_computed_field_and_its_kind_are_renamed_in_every_formula(editor, marked, old):
+    editor.replace(
+        CORE, "\nmarker pinned", "    might: Int => it.steps\nunit Big is Squad:\n    might: Int => base\nmarker pinned"
+    )
+    editor.type(HOUSE, editor.text(HOUSE) + "amend unit Squad:\n    might: Int => base + 1\n    all: Int => it.might\n")
+    after = renamed(editor, CORE, marked, "Other")
+    assert after == {each: re.sub(rf"\b{old}\b", "Other", editor.text(each)) for each in NAMES}

@@ -136,7 +136,9 @@ def _aim(node: tree.Declaration) -> _Aim:
             return _Aim("amend action" if action else "amend menu", name, (name,))
         case tree.AmendRows() | tree.AmendEnum() | tree.AmendKind() | tree.AmendModifiers() | tree.AmendFlowchart():
             what = " ".join(node.span.text.split(maxsplit=2)[:2])
-            return _Aim(what, node.name.text, (node.name.text,), isinstance(node, tree.AmendRows | tree.AmendEnum))
+            fields = node.fields if isinstance(node, tree.AmendKind) else ()
+            targets = node.name.text, *(f"{node.name.text}.{each.name.text}" for each in fields if each.formula)
+            return _Aim(what, node.name.text, targets, isinstance(node, tree.AmendRows | tree.AmendEnum))
     return _Aim(word_for(node), _name_of(node))
 
 

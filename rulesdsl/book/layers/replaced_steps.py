@@ -44,8 +44,8 @@ def _is_base(node: tree.Node) -> bool:
 def with_base(
     faults: Faults, node: Overriding, replaced: Written[tree.Step | tree.Handler], *, has_phases: bool, is_handler: bool
 ) -> Overriding:
-    """It also takes the title and the citations that it lacks."""
-    old = replaced.node
+    """It also takes the citations of what it replaces, and the title if it has none."""
+    old: tree.Step | tree.Handler = replaced.node
     if has_phases:
         _check_phases(faults, node, old)
     elif is_handler:
@@ -64,9 +64,8 @@ def with_base(
             guard = None if opens_phases else old.guard
             return tree.ReplacedStep(replaced.layer, guard, code, opens_phases, span=part.span)
 
-        return attrs.evolve(
-            node, body=rewritten(node.body), title=node.title or old.title, cites=node.cites or old.cites
-        )
+        cites = tuple(dict.fromkeys((*node.cites, *old.cites)))
+        return attrs.evolve(node, body=rewritten(node.body), title=node.title or old.title, cites=cites)
 
     whole = spliced(old.body)
     copies = (each for each in nodes_in(whole) if isinstance(each, tree.ReplacedStep))

@@ -47,6 +47,7 @@ class StepSource(Anchor):
     parent: Anchor | None = None
     dropped: Span | None = None
     changed_in: list[str] = attrs.field(factory=list)
+    replaced: tuple[Written[tree.Step | tree.Handler], ...] = ()  # those that `base()` runs, the latest first
     inserted_before: "list[StepSource]" = attrs.field(factory=list)
     inserted_after: "list[StepSource]" = attrs.field(factory=list)
 
@@ -216,10 +217,12 @@ class _Outliner:
             return
         new = node.step if isinstance(node, tree.OverrideStep) else None
         kept: list[StepSource] = []
+        earlier, step.replaced = step.replaced, ()
         if new and calls_base(self.stack, host, new, layer):
             kept, is_handler = step.phases, step is candidates[1]
             replaced = Written(step.node, step.layer)
             new = with_base(self.faults, new, replaced, has_phases=bool(kept), is_handler=is_handler)
+            step.replaced = (replaced, *earlier)
         for lost in [step] if kept else [step, *_all_inside(step)]:
             self.stack.note_change(host, f"step `{lost.name}`", layer, name.span)
             lost.dropped = name.span
@@ -243,11 +246,10 @@ class _Outliner:
                 fix = "rename one of them, or change a base's with `override on …`."
                 self.faults.repeated(f"handler `{host.name}.{name.text}`", name.span, known.node.name.span, fix)
                 continue
-            whole = node
+            step = StepSource(name.text, node, layer, known.added_in if known and overriding else layer)
             if known and overriding and calls_base(self.stack, host, node, layer):
-                replaced = Written(known.node, known.layer)
-                whole = with_base(self.faults, node, replaced, has_phases=False, is_handler=True)
-            step = StepSource(name.text, whole, layer, known.added_in if known and overriding else layer)
+                step.replaced = (Written(known.node, known.layer), *known.replaced)
+                step.node = with_base(self.faults, node, step.replaced[0], has_phases=False, is_handler=True)
             self.handlers[host][name.text] = step
             self.anchors[step] = anchors
             if overriding:

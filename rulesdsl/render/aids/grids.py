@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import attrs
 
-from rulesdsl.base.numbers import format_odds, Number
+from rulesdsl.base.numbers import Number, format_odds
 from rulesdsl.book.model import Table, TableEntry
 from rulesdsl.book.schema import About, Form
 from rulesdsl.book.tables.keys import Keys

@@ -50,7 +50,7 @@ class Alteration:
 
 def provisions_of(book: Book, checked: Checked) -> list[Provision]:
     stack, found = checked.symtab.stack, list[Provision]()
-    for symbol in stack.symbols.values():
+    for symbol in _written(stack):
         for version in symbol.in_force():
             outline = checked.symtab.outlines.get(version)
             found += _Declaration(book, symbol, version, list(_steps(outline)) if outline else []).provisions()
@@ -71,8 +71,13 @@ def alterations_of(stack: Stack) -> Iterator[Alteration]:
     return (each for each in _alterations(stack) if rulebook_of(instances.get(each.host, "")) != each.layer)
 
 
+def _written(stack: Stack) -> Iterator[Symbol]:
+    """A computed field is part of its kind."""
+    return (each for each in stack.symbols.values() if not isinstance(each.node, tree.Formula))
+
+
 def _alterations(stack: Stack) -> Iterator[Alteration]:
-    for symbol in stack.symbols.values():
+    for symbol in _written(stack):
         for version in symbol.versions:
             if version.replaces:
                 yield Alteration(version.layer, "replaces", name_of(symbol))
@@ -113,6 +118,7 @@ def _steps(anchor: Anchor) -> Iterator[StepSource]:
     """In the order in which they run, except that a step comes before its own handlers."""
     for step in [*anchor.before, *anchor.phases, *anchor.after]:
         yield step
+        yield from (StepSource(step.name, each.node, each.layer, step.added_in) for each in step.replaced)
         yield from _steps(step) if isinstance(step.node, tree.Step) else ()
 
 
@@ -165,7 +171,8 @@ class _Declaration:
             yield from self._parts(holder.node, holder.layer)
 
     def _own_nodes(self, node: tree.Node) -> list[tree.Node]:
-        in_steps = {id(each) for step in getattr(node, "steps", ()) for each in walk(step)}
+        replaced = (each for each in walk(node) if isinstance(each, tree.ReplacedStep))
+        in_steps = {id(each) for step in (*getattr(node, "steps", ()), *replaced) for each in walk(step)}
         return [each for each in walk(node) if id(each) not in in_steps]
 
     def _is_undone(self, node: tree.Node, holder: tree.Node) -> bool:

@@ -37,7 +37,14 @@ def start_text(start: code.Expr) -> str:
 def block_text(block: Sequence[code.Stmt]) -> str:
     """A `let` with no name is the checker's, and what it holds is part of the next statement."""
     written = (each for each in block if not (isinstance(each, code.Let) and not each.local.name))
-    return "\n".join(source_text(each.span) for each in written)
+    return "\n".join(map(_statement_text, written))
+
+
+def _statement_text(node: code.Stmt) -> str:
+    """`base()` in a step is shown as the code that it runs."""
+    if isinstance(node, code.If) and node.branches[0].span == node.span and node.span.text.startswith("base"):
+        return under(f"if {one_line(node.branches[0].condition)}", [block_text(node.branches[0].body)])
+    return source_text(node.span)
 
 
 def under(heading: str, parts: Iterable[str]) -> str:
@@ -86,6 +93,8 @@ def routine_text(name: str, routine: Routine, steps: bool = True) -> str:
     match routine:
         case Define(body=body) if routine.signature.form is Form.CONST:
             return f"const {name} = {block_text(body or ())}"
+        case Define(inputs=(Input(code.Local(span=Span() as it)),), body=(first, *_)) if it.start == it.end:
+            return _formula_text(name, routine, first)
         case Define(body=body, asks=asks):
             return under(heading + (f" asks {one_line(asks)}" if asks else ""), [block_text(body or ())])
         case Modifiers(lines=lines, combine=combine):
@@ -97,6 +106,15 @@ def routine_text(name: str, routine: Routine, steps: bool = True) -> str:
         case Flowchart():
             inside = (step_text(step, step_word(routine), inner=True) for step in routine.steps if steps)
             return under(heading, [block_text((*routine.requires, *routine.opening, *routine.body)), *inside])
+
+
+def _formula_text(name: str, routine: Routine, first: code.Stmt) -> str:
+    """A computed field is a define whose `it` is written nowhere. A child kind's starts with a test of the kind."""
+    heading = f"{name}: {routine.signature.result} =>"
+    match first:
+        case code.If((code.Branch(code.Is(_, kind), body),)):
+            return f"{heading} {block_text(body)}  # if it is {kind}"
+    return f"{heading} {source_text(first.span)}"
 
 
 def _labelled(line: Modifier) -> str:
