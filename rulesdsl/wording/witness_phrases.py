@@ -26,6 +26,8 @@ class WitnessPhrase(enum.Enum):
     NOW = "Now: {new}"
     ONLY_BEFORE = "What happened before, and no longer does: {old}"
     ONLY_NOW = "What happens now, and did not before: {new}"
+    NO_LONGER_BY = "By the time {asked}, this has not yet happened, though it used to have: {old}"
+    ALREADY_BY = "By the time {asked}, this has now already happened: {new}"
     CHANCE = "the chance of “{happening}” goes from {old} to {new}"
     CHANCE_OF_RESULT = "the chance of the result “{happening}” goes from {old} to {new}"
     QUOTED = "“{text}”"

@@ -229,3 +229,11 @@ def test_it_serves_as_a_git_difftool(repository, flags, at, monkeypatch):
     document = json.loads(done.stdout)
     assert listed(document) == [("limit", "changed")]
     assert document["witnesses"] and all(witness["commands"] == [] for witness in document["witnesses"])
+
+
+def test_a_report_that_scrolls_off_a_screen_ends_with_its_verdicts(diff, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True, raising=False)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+    first, *_, again, one, other = diff(EXAMPLES / "fire_errata.rules", "--no-colour")[1].splitlines()
+    assert first == again and one.startswith("  changes play: ") and other.startswith("  changes play: ")

@@ -1,5 +1,6 @@
 """`rulesdsl diff`: compares two versions of a rulebook."""
 
+import shutil
 import sys
 from collections.abc import Sequence
 
@@ -78,7 +79,8 @@ def command(
     elif as_html or as_markdown:
         _print_sheet(comparison, written_notes, as_html, appendix, whole)
     else:
-        print("\n".join(terminal_lines(authors_page(comparison, whole=whole), output.styled, whole)))
+        screen = shutil.get_terminal_size() if sys.stdout.isatty() else None
+        print("\n".join(terminal_lines(authors_page(comparison, whole=whole), output.styled, whole, screen)))
     return 0 if comparison.findings.verdict is Verdict.SAME else 1
 
 

@@ -215,8 +215,8 @@ def _samples(type_: Type, headings: Sequence[Keys]) -> list[Value]:
 
 
 def _band(values: Sequence[Value], samples: Sequence[Value], type_: Type, headings: Sequence[Keys]) -> str:
-    bands = (band for keys in headings for band in keys.bands)
-    if printed := next((it.printed for it in bands if it.printed is not None and it.covers(values[0])), None):
+    bands = (band for keys in headings if keys.covers(values[0]) for band in keys.bands[:1] if not keys.bands[1:])
+    if printed := next((each.printed for each in bands if each.printed), None):
         return format_odds(printed)
     low, high = cell_text(values[0]), cell_text(values[-1])
     endless = type_ in (Plain.INT, Plain.NUMBER, Plain.ODDS)

@@ -154,3 +154,4 @@ class Page:
     meaning: str  # of the verdict
     tally: str
     sections: tuple[ReportSection, ...]
+    summary: tuple[ReportCard, ...] = ()  # the heading and verdict of each group

@@ -4,6 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+import attrs
+
 from rulesdsl.analysis.diff.behaviour.findings import Verdict
 from rulesdsl.analysis.diff.broken_examples import Breakage
 from rulesdsl.analysis.diff.changes import Change, How, WordingChange
@@ -65,7 +67,9 @@ def page_of(comparison: Comparison, whole: bool, published: bool = False) -> Pag
     )
     versions = (*_version_title(errata.old), Inline(" → "), *_version_title(errata.new))
     verdict, filled = comparison.findings.verdict, tuple(each for each in sections if each.blocks)
-    return Page(f"Errata: {errata.new.title}", versions, verdict, _MEANINGS[verdict], _tally(comparison), filled)
+    summary = tuple(attrs.evolve(each, blocks=()) for each in play.blocks if isinstance(each, ReportCard))
+    title = f"Errata: {errata.new.title}"
+    return Page(title, versions, verdict, _MEANINGS[verdict], _tally(comparison), filled, summary)
 
 
 def _version_title(title: VersionTitle) -> Line:
@@ -86,7 +90,7 @@ def _tally(comparison: Comparison) -> str:
         parts.append(f"{counted(run, 'example')} run, {len(errata.breakage.broken) or 'none'} now failing")
     verdicts = Counter(each.verdict for each in comparison.groups if each.findings)
     judged = listing(f"{n:,} {_TALLIED[each][n > 1]}" for each in ChangeVerdict if (n := verdicts[each]))
-    return "; ".join(parts) + (f". Of {verdicts.total():,} errata, {judged}." if verdicts.total() > 1 else ".")
+    return "; ".join(parts) + (f". Judged apart, {judged}." if verdicts.total() > 1 else ".")
 
 
 def _changes(comparison: Comparison, most: int | None) -> Iterator[Block]:
@@ -150,7 +154,7 @@ def place_of(span: Span) -> str:
 
 
 def _faults(faults: Sequence[Diagnostic]) -> Bullets:
-    lines = []
+    lines, faults = [], list(dict.fromkeys(faults))
     for fault in faults[:_MOST_FAULTS]:
         span = fault.span
         place = [Inline(f"{place_of(span)} ", Style.ASIDE)] if span else []

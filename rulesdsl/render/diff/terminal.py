@@ -1,5 +1,7 @@
 """Prints a diff report as lines for a terminal. It reads as well without colour."""
 
+import os
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
@@ -37,6 +39,7 @@ _HOWS = {How.ADDED: "green", How.REMOVED: "red", How.CHANGED: "yellow", How.RENA
 _MARKS = {"-": "red", "+": "green"}
 _WIDEST_TABLE = 110
 _MOST_ROWS = 40
+_NARROWEST, _DEEPEST_INDENT = 30, 7
 
 
 class Styled(Protocol):
@@ -44,12 +47,20 @@ class Styled(Protocol):
         """The text made safe to print, in a style of `click`."""
 
 
-def terminal_lines(page: Page, styled: Styled, whole: bool) -> Iterator[str]:
-    """Unless `whole`, long tables are cut short, and only the first example to paste is shown."""
-    printer = _Printer(styled, whole)
-    yield styled(page.verdict, fg=_VERDICTS[page.verdict], bold=True) + styled(f": {page.meaning}")
-    yield printer.line(page.versions)
-    yield styled(page.tally)
+def terminal_lines(page: Page, styled: Styled, whole: bool, screen: os.terminal_size | None = None) -> list[str]:
+    """Unless `whole`, long tables are cut short, and only the first example to paste is shown.
+
+    On a `screen`, sentences are wrapped, and a report that scrolls ends with its verdicts again.
+    """
+    printer = _Printer(styled, whole, screen.columns if screen else None)
+    verdict = styled(page.verdict, fg=_VERDICTS[page.verdict], bold=True) + styled(f": {page.meaning}")
+    lines = [verdict, printer.line(page.versions), styled(page.tally), *_sections(page, printer, styled)]
+    if screen and len(lines) > screen.lines:
+        lines += ["", verdict, *(f"  {line}" for each in page.summary for line in printer.block(each))]
+    return lines
+
+
+def _sections(page: Page, printer: "_Printer", styled: Styled) -> Iterator[str]:
     for section in page.sections:
         yield from ("", styled(section.title, bold=True, underline=True))
         for place, block in enumerate(section.blocks):
@@ -63,8 +74,8 @@ def terminal_lines(page: Page, styled: Styled, whole: bool) -> Iterator[str]:
 class _Printer:
     """It is mutable: it notes whether an optional listing has been shown."""
 
-    def __init__(self, styled: Styled, whole: bool) -> None:
-        self._styled, self._whole = styled, whole
+    def __init__(self, styled: Styled, whole: bool, width: int | None) -> None:
+        self._styled, self._whole, self._width = styled, whole, width
         self._offered = False
 
     def line(self, line: Line) -> str:
@@ -80,6 +91,8 @@ class _Printer:
                 for each in blocks:
                     yield from [""] * isinstance(each, ReportCard)
                     yield from (f"  {line}" if line else "" for line in self.block(each))
+            case Paragraph((Inline(text, Style.PLAIN),)) if self._width:
+                yield from map(styled, textwrap.wrap(text, max(_NARROWEST, self._width - _DEEPEST_INDENT)))
             case Paragraph(line):
                 yield self.line(line)
             case Bullets(lines, caption):

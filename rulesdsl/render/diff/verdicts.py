@@ -25,6 +25,7 @@ from rulesdsl.render.diff.headings import heading_of, named
 from rulesdsl.render.diff.in_play import told, worth_telling
 
 _MOST_HEADED = 3  # changes of one group
+_MOST_SHIFTS = 4
 _LONGEST_SCENARIO = 600  # characters that are shown unasked, where its file can be opened
 _REACHES = {
     Reach.GAME: "Seen in a random game.",
@@ -44,7 +45,7 @@ class VerdictTeller:
         """The gravest verdicts first. What is only wording has a section of its own."""
         judged = [(each, each.findings) for each in self.comparison.groups if each.findings]
         for group, findings in sorted(judged, key=lambda pair: list(ChangeVerdict).index(pair[0].verdict)):
-            yield ReportCard(self._heading(group), tuple(self._findings(findings)), verdict=group.verdict)
+            yield ReportCard(self._heading(group), tuple(self._told(group, findings)), verdict=group.verdict)
         if (rest := self._unclaimed([findings for _, findings in judged])).against:
             heading = (Inline("the changes together"),)
             yield ReportCard(heading, tuple(self._findings(rest)), verdict=ChangeVerdict(rest.verdict))
@@ -62,6 +63,12 @@ class VerdictTeller:
         if not group.changes or len(group.changes) > _MOST_HEADED:
             return named(group.names, self.most)
         return tuple(inline for change in group.changes for inline in (Inline(", with "), *heading_of(change)))[1:]
+
+    def _told(self, group: Group, findings: Findings) -> Iterator[Block]:
+        """A scenario's witnesses only repeat, in code, what is told of its counters and map."""
+        if group.scenario and findings.witnesses and self.most:
+            return iter([Paragraph((Inline("See “Counters, maps and set-ups”, below."),))])
+        return self._findings(findings)
 
     def _findings(self, findings: Findings) -> Iterator[Block]:
         best = worth_telling(findings.witnesses) or list(findings.witnesses[:1])
@@ -85,6 +92,8 @@ class VerdictTeller:
             witness = _portable(witness)
         elif self.most and witness.scenario and len(witness.scenario_text or "") > _LONGEST_SCENARIO:
             witness = attrs.evolve(witness, scenario_text=None)
+        if self.most:
+            witness = attrs.evolve(witness, shifts=witness.shifts[:_MOST_SHIFTS])
         return ReportCard(heading, tuple(_witness(witness)), witness=place)
 
 

@@ -47,6 +47,9 @@ class DifferenceTeller:
             old, new = (voice.aside(old, voice.series(map(self._new_value, each))) for each in both)
         if old and new:
             return [rule, voice.say(WitnessPhrase.BEFORE, old=old), voice.say(WitnessPhrase.NOW, new=new)]
+        if (until := self.effect.until) and all(each.sight is Sight.CELL for each in (both[0] or both[1])[:1]):
+            phrase = WitnessPhrase.NO_LONGER_BY if old else WitnessPhrase.ALREADY_BY
+            return [rule, voice.say(phrase, asked=self._told(until), old=old, new=new)]
         return [rule, voice.say(WitnessPhrase.ONLY_BEFORE if old else WitnessPhrase.ONLY_NOW, old=old, new=new)]
 
     def _new_value(self, happening: Happening) -> str:

@@ -122,3 +122,11 @@ def test_a_position_with_terrain_that_the_old_version_lacks_is_passed_over():
     new += 'example "Woods" using intro:\n    expect exerts(Rifles, hex("0304"))\n'
     field = FIELD.replace("river: [0303-0304]", "woods: [0304]")
     assert compare(project_of(old, field=field), project_of(new, field=field)).findings.verdict != "same"
+
+
+def test_a_change_of_timing_is_told_as_one():
+    steps = "    step a: pinned = true\n", '    step b: ask player "Go on?"\n'
+    old, new = (project_of("state pinned: Bool = false\nflowchart f():\n" + "".join(it)) for it in (steps[::-1], steps))
+    comparison = compare(old, new)
+    (told,) = in_play(comparison, comparison.groups[0])
+    assert "is asked “Go on?”, this has now already happened" in told

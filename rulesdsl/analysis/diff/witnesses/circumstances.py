@@ -1,7 +1,7 @@
 """Picks out the few things in a witness's position that matter.
 
 A value is quick to work out, so all is taken off the map but what its two results need. For a flowchart they are what
-has changed since the scenario began, and what it reads of the units that it is given.
+has changed since the scenario began, and what it reads of the units that it is given or that stand in its hexes.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from rulesdsl.kernel.values import Cell, Home, home_of
 from rulesdsl.kernel.world import HEX, REMOVED, SIDE
 
 _EFFORT = 30_000
-_FEW_UNITS = 2  # of more, the printed values are not told
+_FEW_UNITS = 3  # of more, the printed values are not told
 
 
 def circumstances_of(trials: Trials, situation: LazySituation) -> Circumstances:
@@ -35,6 +35,7 @@ def circumstances_of(trials: Trials, situation: LazySituation) -> Circumstances:
         cells, marks = _Stripping(trials, situation, position).needed()
     elif position.board:
         marks = () if setup.title else list(_marks(position.board))
+        given |= {unit for unit in position.units if position.cells.get((HEX, unit)) in given - {None}}
         standing = [(HEX, unit) for unit in position.units if unit in given and position.cells.get((HEX, unit))]
         cells += [] if given.isdisjoint(position.board.hexes) else standing
     if len(given & position.units.keys()) <= _FEW_UNITS:

@@ -105,4 +105,4 @@ def effect_of(trials: Trials, situation: LazySituation) -> Effect | None:
         return None
     is_known = signature.form not in (Form.TABLE, Form.CHART) and bool(signature.about.title or signature.about.cites)
     circumstances = circumstances_of(trials, situation)
-    return Effect(signature.name, is_known, circumstances, shown.answers, shown.at_random, shown.odds)
+    return Effect(signature.name, is_known, circumstances, shown.answers, shown.at_random, shown.odds, shown.until)

@@ -37,6 +37,7 @@ class Shown(NamedTuple):
     odds: tuple[Odds, ...]
     answers: tuple[Answer, ...] = ()
     at_random: bool = False
+    until: Happening | None = None
 
 
 def shown_in(trials: Trials, situation: LazySituation) -> Shown | None:
@@ -89,8 +90,17 @@ def _where_they_part(
     for found in filter(None, walks):
         if odds := _settled_odds(situation, runs, found.stretches):
             pairs = zip(found.asked, found.answers, strict=True)
-            return Shown(odds, tuple(Answer(it.prompt, value, _type_of(it)) for it, value in pairs if not it.forced))
+            answers = tuple(Answer(it.prompt, value, _type_of(it)) for it, value in pairs if not it.forced)
+            return Shown(odds, answers, until=_next_question(runs, found.stretches))
     return None
+
+
+def _next_question(runs: Sequence[VersionRun], stretches: Sequence[Stretch]) -> Happening | None:
+    """If both versions are sure to come to the same one."""
+    stops = ((run, each) for run, stretch in zip(runs, stretches, strict=True) for each in stretch)
+    pauses = (run.runner.pauses[each] if isinstance(each, AtDecision) else None for run, each in stops)
+    asked = {Happening(Sight.ASKED, each.prompt, each.side) if each else None for each in pauses}
+    return asked.pop() if len(asked) == 1 else None
 
 
 def _type_of(pause: Decision | Selection) -> Any:

@@ -77,3 +77,4 @@ class Effect:
     answers: tuple[Answer, ...]  # after which the odds hold
     at_random: bool  # there are decisions, which the odds take as made at random
     odds: tuple[Odds, ...]
+    until: Happening | None = None  # the question that both versions ask next; what differs may be only its timing
