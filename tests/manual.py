@@ -39,7 +39,9 @@ from rulesdsl.base.source import Source
 from rulesdsl.cli.main import cli as commands
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.yaml_tree import read_outline
+from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import linked
 from tests.workbench import ROOT, Server
 
 DOCS = ROOT / "docs"
@@ -254,7 +256,7 @@ def _serve(arguments):
 def _read_yaml(block):
     source = Source(block.place, block.text)
     if "book" in block.options:
-        read_scenario(source, Project(block.options["book"]).schema)
+        read_scenario(linked(DISK, source), Project(block.options["book"]).schema)
     else:
         read_outline(source)
 

@@ -1,15 +1,17 @@
 """Reads a scenario file into a `Setup`, and checks it against the schema of a rulebook."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
-from rulesdsl.book.types import EnumType, Plain
-from rulesdsl.formats.scenario_map import read_map
+from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type
+from rulesdsl.formats.scenario_links import outline_of
+from rulesdsl.formats.scenario_map import name_places, read_map
 from rulesdsl.formats.typed_values import (
     WordError,
     bare,
@@ -21,13 +23,14 @@ from rulesdsl.formats.typed_values import (
     with_article,
 )
 from rulesdsl.formats.yaml_reader import Reader, ShapeReader, YamlEntry
-from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline
+from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, words_in
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import HEX, REMOVED
 
 _ROSTERS = ("units", "records")
-_KEYS = ("title", "map", *_ROSTERS, "state", "given", "names")
+_KEYS = ("title", "map", "counters", *_ROSTERS, "state", "given", "names")
+_MIX_KEYS = ("title", *_ROSTERS, "names")
 
 _Question: TypeAlias = tuple[str, tuple[Value, ...] | None]
 
@@ -42,9 +45,17 @@ class _Listed:
     fields: dict[str, YamlEntry]
 
 
+@attrs.frozen
+class _Mix:
+    """The counters in the box, of which a scenario takes some."""
+
+    counters: dict[str, _Listed]
+    sections: list[dict[str, Node]]  # of each file
+
+
 def read_scenario(source: Source, schema: Schema) -> Setup:
     """Raises RulesError with every fault."""
-    return setup_from(read_outline(source), schema)
+    return setup_from(outline_of(source), schema)
 
 
 def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setup:
@@ -52,14 +63,18 @@ def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setu
     reader = Reader(schema)
     reader.has_map = map_to_come
     sections = reader.sections(root, "a scenario", _KEYS)
-    roster = list(_enrol(reader, sections))  # first, so that a reference may point forwards
-    cells = read_map(reader, sections["map"]) if "map" in sections else {}
+    mix = _mix(reader, sections.get("counters"))
+    roster = list(_enrol(reader, sections, mix))  # first, so that a reference may point forwards
+    cells = read_map(reader, sections["map"], root.span.source) if "map" in sections else {}
+    names = dict(_names_in_mix(reader, mix)) | dict(_names(reader, sections.get("names")))
+    if board := reader.board:
+        name_places(reader, {at: name for at, name in names.items() if at in board and at not in reader.units})
+        names = {**board.place_names, **names}
     for listed, kind in roster:
         cells |= _fields(reader, listed, kind)
     cells.update(_state(reader, sections.get("state")))
     given = dict(_given(reader, sections.get("given")))
     title = reader.word(sections["title"], "`title`", str.strip) if "title" in sections else ""
-    names = dict(_names(reader, sections.get("names")))
     reader.finish()
     return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop, names)
 
@@ -67,21 +82,51 @@ def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setu
 def read_cast(source: Source, whole: bool = False) -> dict[str, str]:
     """The kind of each id, as written. Raises RulesError for bad YAML and, with `whole`, for what may hide a unit."""
     shapes = ShapeReader()
-    sections = shapes.sections(read_outline(source), "a scenario", _KEYS)
-    cast = {listed.id: bare(listed.kind.text) for listed in _roster(shapes, sections)}
+    sections = shapes.sections(outline_of(source), "a scenario", _KEYS)
+    mix = _mix(shapes, sections.get("counters"))
+    cast = {listed.id: bare(listed.kind.text) for listed in _roster(shapes, [sections], mix.counters)}
     if whole:
         shapes.finish()
     return cast
 
 
-def _roster(shapes: ShapeReader, sections: dict[str, Node]) -> Iterator[_Listed]:
+def _mix(shapes: ShapeReader, node: Node | None) -> _Mix:
+    files: list[dict[str, Node]] = []
+    for part in shapes.items(node):
+        if isinstance(part, Word):
+            fix = "give the path of a file of counters, as in `counters.yaml`"
+            shapes.fault(f"`{part.text[:60]}` is no counter mix that can be read here", part.span, fix)
+        elif isinstance(part, Items) or "id" in shapes.entries(part, "a counter mix"):
+            files.append({"units": part})
+        else:
+            files.append(shapes.sections(part, "a counter mix", _MIX_KEYS))
+    counters = {listed.id: listed for listed in _roster(shapes, files, {})}
+    for listed in counters.values():
+        if placed := listed.fields.pop("hex", None):
+            fix = f"leave it out, and set it up in each scenario: `units: [{{id: {listed.id}, hex: …}}]`"
+            shapes.fault("a counter of the mix has no `hex`", placed.key.span, fix)
+    return _Mix(counters, files)
+
+
+def _roster(shapes: ShapeReader, files: Sequence[dict[str, Node]], mix: Mapping[str, _Listed]) -> Iterator[_Listed]:
+    """An entry with the id of a counter of the mix is that counter, with its own fields laid over it."""
     seen: dict[str, Span] = {}
-    for node in (item for key, section in sections.items() if key in _ROSTERS for item in shapes.items(section)):
+    lists = (section for sections in files for key, section in sections.items() if key in _ROSTERS)
+    for node in (item for section in lists for item in shapes.items(section)):
         if not isinstance(node, Pairs):
             shapes.fault("this is not a unit or a record", node.span, "write each as `- {id: …, kind: …}`")
             continue
         fields = shapes.entries(node, "a unit")
-        id_, kind = (_required(shapes, fields, key, node.span) for key in ("id", "kind"))
+        id_ = _required(shapes, fields, "id", node.span)
+        counter = mix.get(bare(id_.text)) if id_ else None
+        if counter and "kind" not in fields:
+            kind: Word | None = counter.kind
+        elif mix and id_ and "kind" not in fields:
+            fix = did_you_mean(id_.text, mix) or "add it to the mix, or give it a `kind` here"
+            shapes.fault(f"the counter mix has no `{id_.text}`", id_.span, fix)
+            continue
+        else:
+            kind = _required(shapes, fields, "kind", node.span)
         name = shapes.word(id_, "`id`", read_id) if id_ else None
         if id_ is None or name is None:
             continue
@@ -89,7 +134,7 @@ def _roster(shapes: ShapeReader, sections: dict[str, Node]) -> Iterator[_Listed]
             shapes.repeated(f"the id `{name}`", id_.span, seen[name], "give each unit and record an id of its own")
         elif kind is not None:
             seen[name] = id_.span
-            yield _Listed(name, id_.span, kind, fields)
+            yield _Listed(name, id_.span, kind, (counter.fields if counter else {}) | fields)
 
 
 def _required(shapes: ShapeReader, fields: dict[str, YamlEntry], key: str, span: Span) -> Word | None:
@@ -113,16 +158,33 @@ def read_id(text: str) -> str:
     return name
 
 
-def _enrol(reader: Reader, sections: dict[str, Node]) -> Iterator[tuple[_Listed, Kind]]:
+def _enrol(reader: Reader, sections: dict[str, Node], mix: _Mix) -> Iterator[tuple[_Listed, Kind]]:
+    """Those that the scenario lists, and then whatever of the mix they refer to, such as their formations."""
     kinds = reader.schema.kinds
-    for listed in _roster(reader, sections):
+    waiting = list(_roster(reader, [sections], mix.counters))
+    in_box = {name: mix.counters[name] for name in mix.counters.keys() - {listed.id for listed in waiting}}
+    for listed in waiting:
         name = bare(listed.kind.text)
         if name in kinds:
             reader.units[listed.id] = name
+            if in_box:
+                waiting.extend(in_box.pop(each) for each in _references(listed, kinds[name]) if each in in_box)
             yield listed, kinds[name]
         else:
             reader.faulty.add(listed.id)
             reader.unknown(f"the rulebook has no kind of unit or record called `{name}`", listed.kind, kinds)
+
+
+def _references(listed: _Listed, kind: Kind) -> Iterator[str]:
+    for key, value in listed.fields.values():
+        if (slot := kind.slots.get(bare(key.text))) and _holds_units(slot.type):
+            yield from (bare(word.text) for word, _ in words_in(value))
+
+
+def _holds_units(type_: Type) -> bool:
+    if isinstance(type_, Maybe | ListOf):
+        return _holds_units(type_.inner if isinstance(type_, Maybe) else type_.item)
+    return isinstance(type_, KindType)
 
 
 def _fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
@@ -187,6 +249,18 @@ def _per_member(reader: Reader, slot: Slot, per: EnumType, node: Node) -> Iterat
         if seen.setdefault(member, key.span) != key.span:
             reader.repeated(f"`{slot.name}.{member}`", key.span, seen[member])
         yield (slot.key, member), reader.value(value, slot.type, f"`{slot.name}.{member}`")
+
+
+def _names_in_mix(reader: Reader, mix: _Mix) -> Iterator[tuple[str, str]]:
+    sides = reader.schema.sides.members
+    for key, value in (it for each in mix.sections for it in reader.entries(each.get("names"), "`names`").values()):
+        named = bare(key.text)
+        if named not in mix.counters and named not in sides:
+            reader.unknown(f"the counter mix has no unit, record or side `{named}`", key, [*mix.counters, *sides])
+        elif (name := reader.word(value, f"the name of `{named}`", str.strip)) and (
+            named in reader.units or named in sides
+        ):
+            yield named, name
 
 
 def _names(reader: Reader, node: Node | None) -> Iterator[tuple[str, str]]:

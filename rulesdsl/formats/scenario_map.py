@@ -1,81 +1,119 @@
-"""Reads the `map:` section of a scenario file: its grid, terrain, elevations, areas, markers and image."""
+"""Reads the `map:` section of a scenario file: what is on the map, and what a scenario lays over a shared one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
 import attrs
 
 from rulesdsl.base.diagnostics import Label
-from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.base.source import Span
-from rulesdsl.base.typography import plain
+from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Placement
-from rulesdsl.book.types import EnumType, Plain, Range
-from rulesdsl.formats.typed_values import bare, normal, read_member, read_place
+from rulesdsl.book.types import Plain
+from rulesdsl.formats.place_lists import names_hexsides, read_hexes, read_hexsides
+from rulesdsl.formats.scenario_grid import GRID_KEYS, read_bare_board
+from rulesdsl.formats.scenario_links import path_from_scenario
+from rulesdsl.formats.typed_values import bare, read_member
 from rulesdsl.formats.yaml_reader import Reader
 from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word
-from rulesdsl.kernel.board import MOST_LINES, Board, MapError
-from rulesdsl.kernel.hexes import Layout
+from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Backdrop
 from rulesdsl.kernel.values import Cell, Value
 
-_KEYS = ("columns", "rows", "layout", "labels", "terrain", "elevation", "areas", "markers", "image")
-_LAYOUTS = EnumType("layout", tuple(layout.value for layout in Layout))
-_LABELS_FIX = "write a C for each digit of the column and an R for each of the row, as in `CCRR` or `CC.RR`"
+_KEYS = ("from", *GRID_KEYS, "omit", "only", "names", "terrain", "elevation", "areas", "markers", "image")
+
+V = TypeVar("V")
 
 
-def read_map(reader: Reader, node: Node) -> dict[Cell, Value]:
+def read_map(reader: Reader, node: Node, scenario: Source) -> dict[Cell, Value]:
     """Give the reader its backdrop and, unless the grid is at fault, its board. Return the markers on the map."""
-    sections = reader.sections(node, "`map`", _KEYS)
     reader.has_map = True
-    reader.board = _grid(reader, sections, node.span)
-    reader.backdrop = _backdrop(reader, sections["image"]) if "image" in sections else None
+    if isinstance(node, Word) and not node.blank:
+        fix = "give its `columns` and `rows` beneath, or the path of a map's file, as in `maps/east.yaml`"
+        reader.fault(f"`{node.text[:60]}` is no map that can be read here", node.span, fix)
+        return {}
+    sections = reader.sections(node, "`map`", _KEYS)
+    markers: dict[Cell, Value] = {}
+    if "from" in sections:
+        markers = read_map(reader, sections["from"], scenario)
+        for key in (each for each in GRID_KEYS if each in sections):
+            fix = "leave it out; `only` and `omit` take a part of that map"
+            reader.fault(f"`{key}` is settled by the map that this one is made `from`", sections[key].span, fix)
+    else:
+        reader.board = read_bare_board(reader, sections, node.span)
+    if "image" in sections:
+        reader.backdrop = _backdrop(reader, sections["image"], scenario)
+    _crop(reader, sections)
+    name_places(reader, dict(_names(reader, sections.get("names"))))
+    _lay(reader, sections)
+    return _on(reader.board, markers) | dict(_markers(reader, sections.get("markers")))
+
+
+def name_places(reader: Reader, names: Mapping[str, str]) -> None:
+    if reader.board and names:
+        reader.board = attrs.evolve(reader.board, place_names={**reader.board.place_names, **names})
+
+
+def _crop(reader: Reader, sections: Mapping[str, Node]) -> None:
+    """Takes hexes off the board, with all that a map beneath has put on them."""
+    keys = [key for key in ("only", "omit") if key in sections]
+    listed = {key: set(_all_hexes(reader, sections[key], key)) for key in keys}
+    if not (listed and (board := reader.board)):
+        return
+    gone = listed.get("omit", set()) | (set(board.hexes) - listed["only"] if "only" in listed else set())
+    if len(gone) == len(board.hexes):
+        reader.fault("this leaves the map with no hexes", sections[keys[-1]].span, "keep those that are in play")
+        reader.board = None
+        return
+
+    def kept(places: Mapping[str, V]) -> dict[str, V]:
+        return {place: value for place, value in places.items() if gone.isdisjoint(place.split("-"))}
+
+    reader.board = attrs.evolve(
+        board,
+        omitted=board.omitted | frozenset(map(board.column_and_row, gone)),
+        place_names=kept(board.place_names),
+        hex_terrains=kept(board.hex_terrains),
+        hex_features=kept(board.hex_features),
+        hexside_terrains=kept(board.hexside_terrains),
+        elevations=kept(board.elevations),
+        areas={name: tuple(each for each in hexes if each not in gone) for name, hexes in board.areas.items()},
+    )
+
+
+def _on(board: Board | None, markers: Mapping[Cell, Value]) -> dict[Cell, Value]:
+    return {cell: it for cell, it in markers.items() if board and all(at in board for at in str(cell[1]).split("-"))}
+
+
+def _lay(reader: Reader, sections: Mapping[str, Node]) -> None:
+    """A hex's terrain and height, and an area, replace those beneath. Features and hexsides' terrains add to them."""
     terrains = _terrains(reader, sections.get("terrain"))
     elevations = dict(_elevations(reader, sections.get("elevation")))
-    areas = dict(_areas(reader, sections.get("areas")))
-    if reader.board:
-        chart = reader.schema.terrain
-        grounds = (name for name in chart.type.members if chart.placements[name] is Placement.HEX) if chart else None
-        reader.board = attrs.evolve(
-            reader.board,
-            default_terrain=next(grounds, None) if grounds else None,
-            hex_terrains={label: names[0] for label, names in terrains[Placement.HEX].items()},
-            hex_features=terrains[Placement.FEATURE],
-            hexside_terrains=terrains[Placement.HEXSIDE],
-            elevations=elevations,
-            areas={name: reader.board.in_order(hexes) for name, hexes in areas.items()},
-        )
-    return dict(_markers(reader, sections.get("markers")))
+    areas = {
+        key.text: _all_hexes(reader, it, key.text)
+        for key, it in reader.entries(sections.get("areas"), "`areas`").values()
+    }
+    if not (board := reader.board):
+        return
+    chart = reader.schema.terrain
+    order = {name: rank for rank, name in enumerate(chart.type.members)} if chart else {}
 
+    def added(beneath: Mapping[str, tuple[str, ...]], placement: Placement) -> dict[str, tuple[str, ...]]:
+        both = {place: {*beneath.get(place, ()), *names} for place, names in terrains[placement].items()}
+        return {**beneath, **{place: tuple(sorted(names, key=order.__getitem__)) for place, names in both.items()}}
 
-def _grid(reader: Reader, sections: dict[str, Node], span: Span) -> Board | None:
-    if lacking := [f"`{key}`" for key in ("columns", "rows") if key not in sections]:
-        reader.fault(f"`map` lacks {listing(lacking)}", span, "give its size, as in `columns: 6` and `rows: 5`")
-    columns, rows = (
-        reader.value(sections[key], Range(1, MOST_LINES), f"`{key}`") if key in sections else None
-        for key in ("columns", "rows")
+    reader.board = attrs.evolve(
+        board,
+        default_terrain=next((name for name in order if chart and chart.placements[name] is Placement.HEX), None),
+        hex_terrains={**board.hex_terrains, **{at: next(iter(it)) for at, it in terrains[Placement.HEX].items()}},
+        hex_features=added(board.hex_features, Placement.FEATURE),
+        hexside_terrains=added(board.hexside_terrains, Placement.HEXSIDE),
+        elevations={**board.elevations, **elevations},
+        areas={**board.areas, **{name: board.in_order(set(hexes)) for name, hexes in areas.items()}},
     )
-    layout: str | None = Layout.EVEN_COLUMNS_LOW
-    if "layout" in sections:
-        layout = reader.word(sections["layout"], "`layout`", lambda text: read_member(text, _LAYOUTS))
-    if not (isinstance(columns, int) and isinstance(rows, int) and layout):
-        return None
-    try:
-        board = Board(columns, rows, Layout(layout))
-    except MapError as error:
-        reader.fault(error.message, sections["columns"].span, "use only the part of the map that is played on")
-        return None
-    if "labels" not in sections:
-        return board
-    pattern = reader.word(sections["labels"], "`labels`", normal)
-    try:
-        return None if pattern is None else attrs.evolve(board, labels=pattern)
-    except MapError as error:
-        reader.fault(error.message, sections["labels"].span, _LABELS_FIX)
-        return None
 
 
-def _backdrop(reader: Reader, node: Node) -> Backdrop | None:
+def _backdrop(reader: Reader, node: Node, scenario: Source) -> Backdrop | None:
     if isinstance(node, Word) and node.blank:
         return None
     parts = reader.sections(node, "`image`", ("file", "first", "last")) if isinstance(node, Pairs) else {"file": node}
@@ -90,7 +128,8 @@ def _backdrop(reader: Reader, node: Node) -> Backdrop | None:
     if first and last and (last[0] < first[0] or last[1] < first[1]):
         fix = "`first` is the top left hex, and pixels count from the picture's top left corner"
         reader.fault("`last` lies above or to the left of `first`", parts["last"].span, fix)
-    return Backdrop(file, first, last, parts["file"].span) if file else None
+    span = parts["file"].span
+    return Backdrop(path_from_scenario(file, span, scenario), first, last, span) if file else None
 
 
 def _pixel(reader: Reader, node: Node, key: str) -> tuple[Fraction, Fraction] | None:
@@ -101,8 +140,8 @@ def _pixel(reader: Reader, node: Node, key: str) -> tuple[Fraction, Fraction] | 
     return (Fraction(x), Fraction(y)) if isinstance(x, int | Fraction) and isinstance(y, int | Fraction) else None
 
 
-def _terrains(reader: Reader, node: Node | None) -> dict[Placement, dict[str, tuple[str, ...]]]:
-    """For each placement, the terrains in each place, in the chart's order."""
+def _terrains(reader: Reader, node: Node | None) -> dict[Placement, dict[str, dict[str, Span]]]:
+    """For each placement, the terrains in each place, with where each is written."""
     chart = reader.schema.terrain
     entries = reader.entries(node, "`terrain`")
     found: dict[Placement, dict[str, dict[str, Span]]] = {placement: {} for placement in Placement}
@@ -116,17 +155,16 @@ def _terrains(reader: Reader, node: Node | None) -> dict[Placement, dict[str, tu
             continue
         placement = chart.placements[name]
         for item in reader.items(places):
-            if place := _place(reader, item, name, placement is Placement.HEXSIDE):
+            clashes = []
+            for place in _places(reader, item, name, placement is Placement.HEXSIDE):
                 here = found[placement].setdefault(place, {})
                 if placement is Placement.HEX and here and name not in here:
-                    _two_grounds(reader, place, here, name, item.span)
+                    clashes.append(place)
                 else:
                     here.setdefault(name, item.span)
-    order = {name: rank for rank, name in enumerate(chart.type.members)} if chart else {}
-    return {
-        placement: {place: tuple(sorted(names, key=order.__getitem__)) for place, names in places.items()}
-        for placement, places in found.items()
-    }
+            for place in clashes[:1]:
+                _two_grounds(reader, place, found[placement][place], name, item.span)
+    return found
 
 
 def _two_grounds(reader: Reader, place: str, here: dict[str, Span], name: str, span: Span) -> None:
@@ -136,17 +174,22 @@ def _two_grounds(reader: Reader, place: str, here: dict[str, Span], name: str, s
 
 
 def _elevations(reader: Reader, node: Node | None) -> Iterator[tuple[str, int]]:
+    """A later entry wins, so that a hilltop can follow its slopes."""
     for key, value in reader.entries(node, "`elevation`").values():
-        label = _place(reader, key, "elevation", on_hexside=False)
-        height = reader.value(value, Plain.INT, "an elevation")
-        if label and isinstance(height, int):
-            yield label, height
+        labels = _places(reader, key, "elevation", on_hexside=False)
+        if isinstance(height := reader.value(value, Plain.INT, "an elevation"), int):
+            yield from ((label, height) for label in labels)
 
 
-def _areas(reader: Reader, node: Node | None) -> Iterator[tuple[str, set[str]]]:
-    for key, places in reader.entries(node, "`areas`").values():
-        hexes = (_place(reader, item, key.text, on_hexside=False) for item in reader.items(places))
-        yield key.text, set(filter(None, hexes))
+def _names(reader: Reader, node: Node | None) -> Iterator[tuple[str, str]]:
+    for key, value in reader.entries(node, "`names`").values():
+        labels = _places(reader, key, "names", on_hexside=False)
+        if name := reader.word(value, f"the name of `{key.text}`", str.strip):
+            yield from ((label, name) for label in labels)
+
+
+def _all_hexes(reader: Reader, node: Node, name: str) -> list[str]:
+    return [label for item in reader.items(node) for label in _places(reader, item, name, on_hexside=False)]
 
 
 def _markers(reader: Reader, node: Node | None) -> Iterator[tuple[Cell, Value]]:
@@ -162,26 +205,34 @@ def _markers(reader: Reader, node: Node | None) -> Iterator[tuple[Cell, Value]]:
         seen: dict[str, Span] = {}
         for where, value in pairs:
             # One name may be a marker of both kinds.
-            on_hexside = name in on_hexsides and (name not in on_hexes or "-" in plain(where.span.text))
+            on_hexside = name in on_hexsides and (name not in on_hexes or names_hexsides(where.span.text, reader.board))
             slot = on_hexsides[name] if on_hexside else on_hexes[name]
-            place = _place(reader, where, name, on_hexside)
-            if place is None:
+            if not (found := _places(reader, where, name, on_hexside)):
                 continue
             if value is None and slot.type is not Plain.BOOL:
-                reader.fault(f"`{name}` needs a value in {place}", where.span, f"write `{name}: {{{place}: …}}`")
-            elif value is not None and seen.setdefault(place, where.span) != where.span:
-                reader.repeated(f"`{name}` of {place}", where.span, seen[place])
+                reader.fault(f"`{name}` needs a value in {found[0]}", where.span, f"write `{name}: {{{found[0]}: …}}`")
+            elif value and (again := [at for at in found if seen.setdefault(at, where.span) != where.span]):
+                reader.repeated(f"`{name}` of {again[0]}", where.span, seen[again[0]])
             else:
-                yield (slot.key, place), True if value is None else reader.value(value, slot.type, f"`{name}`")
+                held = True if value is None else reader.value(value, slot.type, f"`{name}`")
+                yield from (((slot.key, place), held) for place in found)
 
 
-def _place(reader: Reader, node: Node, name: str, on_hexside: bool) -> str | None:
-    if isinstance(node, Word) and node.text and ("-" in plain(node.text)) != on_hexside:
+def _places(reader: Reader, node: Node, name: str, on_hexside: bool) -> Sequence[str]:
+    """All that one word stands for. With the grid at fault, none."""
+    board = reader.board
+    if board is None:
+        return ()
+    is_range = isinstance(node, Word) and on_hexside and (".." in node.text or "…" in node.text)
+    if isinstance(node, Word) and node.text and not is_range and names_hexsides(node.text, board) != on_hexside:
         if on_hexside:
             message, fix = "lies on hexsides, but this is a hex", "write the two hexes beside it, joined by `-`"
         else:
-            message, fix = "lies in hexes, but this is a hexside", "list each hex by itself, with commas between"
+            message = "lies in hexes, but this is a hexside"
+            fix = "list each hex by itself, with commas between, or write a range with `..`"
         reader.fault(f"`{name}` {message}", node.span, fix)
-        return None
-    type_ = Plain.HEXSIDE if on_hexside else Plain.HEX
-    return reader.word(node, f"each place of `{name}`", lambda text: read_place(normal(text), type_, reader.board))
+        return ()
+    read = read_hexsides if on_hexside else read_hexes
+    found = reader.word(node, f"each place of `{name}`", lambda text: read(text, board)) or ()
+    reader.count_places(len(found), node.span)
+    return found

@@ -14,6 +14,7 @@ from rulesdsl.base.typography import as_name, narrow, plain
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, MenuType, Plain, Range, Type
 from rulesdsl.kernel.board import Board, MapError
+from rulesdsl.kernel.numbering import Numbering
 from rulesdsl.kernel.values import Deed, Value
 
 _TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
@@ -196,6 +197,10 @@ def read_place(word: str, type: Plain, board: Board | None) -> str:
     """A hex or a hexside. Raises WordError."""
     word = plain(word)
     labels = [label.strip() for label in word.split("-")]
+    if board is not None:
+        if type is Plain.HEX and board.called(word) and not all(board.printed(each) for each in labels):
+            labels = [word]  # a name may hold a hyphen
+        labels = [label_for(each, board) for each in labels]
     if len(labels) != (1 if type is Plain.HEX else 2) or not all(map(_LABEL.fullmatch, labels)):
         hint = "write one hex's label" if type is Plain.HEX else "write two hexes that touch, joined by `-`"
         raise _unfit(word, type, hint)
@@ -204,17 +209,37 @@ def read_place(word: str, type: Plain, board: Board | None) -> str:
             raise _unfit(word, type, "a hexside lies between two different hexes")
         return "-".join(sorted(labels, key=lambda label: (len(label), label)))
     try:
-        return board.hex(word) if type is Plain.HEX else board.hexside(*labels)
+        labels = [board.hex(label) for label in labels]
+        return labels[0] if type is Plain.HEX else board.hexside(*labels)
     except MapError as error:
         raise WordError(f"must be {describe(type)}, but {error.message}", _place_fix(labels, board)) from None
+
+
+def label_for(word: str, board: Board) -> str:
+    """The label that a word stands for, be it a place name or in the wrong case; else the word. Raises WordError."""
+    label = board.respelt(word)
+    named = () if board.printed(label) else board.called(word)
+    if len(named) > 1:
+        raise WordError(f"must name one hex, but {_shown(word)} is {len(named)}", f"use {_one_of(named)}")
+    return named[0] if named else label
 
 
 def _place_fix(labels: list[str], board: Board) -> Fix:
     stray = next((label for label in labels if label not in board), None)
     if stray is None:
         return f"with `layout: {board.layout}`, {labels[0]} touches {listing(board.neighbors(labels[0])) or 'nothing'}"
-    padded = next((each for each in (f"0{stray}", f"00{stray}", f"{stray}0") if each in board), None)
-    return Suggestion(padded) if padded else f"labels are written `{board.labels}`, for Column and Row"
+    if (printed := board.printed(stray)) and printed.place in board.omitted:
+        return "use a hex that is in play"
+    unpadded = re.sub(r"(?<![0-9])0+(?=[0-9])", "", stray).upper()
+    if padded := next((each for each in (f"0{stray}", f"00{stray}", f"{stray}0", unpadded) if each in board), None):
+        return Suggestion(padded)
+    if on_sheets := [each for it in board.sheets if (each := f"{it.prefix}{stray}{it.suffix}") in board]:
+        return f"say which sheet: {_one_of(on_sheets)}"
+    if named := did_you_mean(stray, dict.fromkeys(board.place_names.values())):
+        return named
+    if board.sheets or board.numbering != Numbering():
+        return f"labels are written like {board.hexes[len(board.hexes) // 2]}"
+    return f"labels are written `{board.labels}`, for Column and Row"
 
 
 def _unit(word: str, kind: str, schema: Schema, units: Mapping[str, str]) -> str:

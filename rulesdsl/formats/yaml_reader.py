@@ -20,6 +20,7 @@ from rulesdsl.kernel.setup import Backdrop
 from rulesdsl.kernel.values import Value
 
 MOST_FAULTS = 200
+MOST_PLACES = 1_000_000
 
 T = TypeVar("T")
 
@@ -34,8 +35,10 @@ class ShapeReader:
 
     def __init__(self) -> None:
         self._faults: dict[Diagnostic, None] = {}  # a set in order, since an alias repeats its faults too
+        self.fault_count = 0  # with those repeats
 
     def fault(self, message: str, span: Span, fix: Fix = "", *, also: Label | None = None) -> None:
+        self.fault_count += 1
         if len(self._faults) == MOST_FAULTS:
             raise RulesError(
                 *self._in_order(), Diagnostic(f"stopped after {MOST_FAULTS} faults; there are more", code=Code.LIMIT)
@@ -105,7 +108,7 @@ class ShapeReader:
         self.fault(message, word.span, did_you_mean(word.text, known) or choices)
 
     def _in_order(self) -> list[Diagnostic]:
-        return sorted(self._faults, key=lambda fault: fault.span.start if fault.span else 0)
+        return sorted(self._faults, key=lambda it: (it.span.source.name, it.span.start) if it.span else ("", 0))
 
 
 class Reader(ShapeReader):
@@ -119,6 +122,14 @@ class Reader(ShapeReader):
         self.has_map = False  # true without a board if the map is at fault: then hexes pass unchecked
         self.units: dict[str, str] = {}
         self.faulty: set[str] = set()  # the ids of units at fault, whose mention is no further fault
+        self._places = 0
+
+    def count_places(self, more: int, span: Span) -> None:
+        """A short range may stand for a whole map. Raises RulesError."""
+        self._places += more
+        if self._places > MOST_PLACES:
+            message = f"the map's lists hold more than {MOST_PLACES:,} places, counting every hex of a range"
+            raise Code.LIMIT.error(message, span, fix="list each hex only for what is in it")
 
     def value(self, node: Node, type_: Type, what: str) -> Value:
         if isinstance(type_, Maybe):

@@ -1,7 +1,8 @@
 """A map: its hexes, what is printed on them, and how they lie to each other.
 
-A hex is its label, and a hexside is its two labels in map order (by column, then row), joined by `-`. A board never
-changes. It works out each hex's place and neighbours on first use, so its size costs nothing until it is walked.
+A hex is its label, and a hexside is its two labels in map order, joined by `-`. That order goes by place, whatever is
+printed: down each column, from the left. A board never changes. It works out each hex's place and neighbours on first
+use, so its size costs nothing until it is walked.
 """
 
 import functools
@@ -11,24 +12,21 @@ from typing import TypeVar
 
 import attrs
 
+from rulesdsl.base.typography import loosely
+from rulesdsl.kernel.gazetteer import Gazetteer, Printed, gazetteer_of, pattern_of
+from rulesdsl.kernel.gazetteer import MapError as MapError
 from rulesdsl.kernel.hexes import STEPS, Axial, Layout, clock, degrees_between, length, minus, plus
-from rulesdsl.kernel.labels import Labels, labels_from, usual_pattern
+from rulesdsl.kernel.labels import usual_pattern
+from rulesdsl.kernel.numbering import MapSheet, Numbering, Place
 from rulesdsl.kernel.sight import stretches
 from rulesdsl.kernel.values import Passage
 
 MOST_LINES = 999  # columns, and rows
 MOST_HEXES = 100_000
+MOST_SHEETS = 64
 
 K = TypeVar("K")
 V = TypeVar("V")
-
-
-class MapError(Exception):
-    """A question that the map cannot answer. The caller knows where it was asked."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.message = message
 
 
 class _Memo(dict[K, V]):
@@ -49,10 +47,14 @@ class _Memo(dict[K, V]):
 class Board:
     """The mappings hold only what differs from bare, level ground, and list terrains in the chart's order."""
 
-    columns: int
+    columns: int  # of the rectangle that holds every sheet
     rows: int
     layout: Layout = attrs.field(default=Layout.EVEN_COLUMNS_LOW, converter=Layout)
+    numbering: Numbering = attrs.field(default=Numbering(), kw_only=True)
     labels: str = attrs.field(kw_only=True)  # a pattern: see Labels
+    sheets: tuple[MapSheet, ...] = attrs.field(default=(), kw_only=True)  # if any, they say how hexes are labelled
+    omitted: frozenset[Place] = attrs.field(default=frozenset(), kw_only=True)
+    place_names: Mapping[str, str] = attrs.field(factory=dict, kw_only=True, eq=False)  # by hex
     default_terrain: str | None = attrs.field(default=None, kw_only=True)
     hex_terrains: Mapping[str, str] = attrs.field(factory=dict, kw_only=True, hash=False)
     hex_features: Mapping[str, tuple[str, ...]] = attrs.field(factory=dict, kw_only=True, hash=False)
@@ -62,19 +64,41 @@ class Board:
 
     @labels.default
     def _usual_labels(self) -> str:
-        return usual_pattern(self.columns, self.rows)
+        return pattern_of(MapSheet(self.columns, self.rows, None, self.numbering), self.layout)
 
     def __attrs_post_init__(self) -> None:
         if not (1 <= self.columns <= MOST_LINES and 1 <= self.rows <= MOST_LINES):
             raise MapError(f"a map has 1 to {MOST_LINES} columns, and 1 to {MOST_LINES} rows")
-        if self.columns * self.rows > MOST_HEXES:
-            raise MapError(f"this map has {self.columns * self.rows:,} hexes, and the limit is {MOST_HEXES:,}")
-        self._label(1, 1)  # refuses a bad pattern now, not at the first question
+        size = max(self.columns * self.rows, sum(sheet.columns * sheet.rows for sheet in self.sheets))
+        if size > MOST_HEXES:
+            raise MapError(f"this map has {size:,} hexes, and the limit is {MOST_HEXES:,}")
+        if len(self.sheets) > MOST_SHEETS:
+            raise MapError(f"this map has {len(self.sheets):,} sheets, and the limit is {MOST_SHEETS}")
+        self.at(1, 1)  # refuses bad labels now, not at the first question
+
+    @classmethod
+    def of_sheets(cls, sheets: Iterable[MapSheet], layout: Layout = Layout.EVEN_COLUMNS_LOW) -> "Board":
+        sheets = tuple(sheets)
+        columns, rows = zip(*(corner for sheet in sheets for corner in sheet.corners()), strict=True)
+        return cls(max(columns), max(rows), layout, sheets=sheets)
+
+    @property
+    def all_sheets(self) -> tuple[MapSheet, ...]:
+        return self.sheets or (MapSheet(self.columns, self.rows, self.labels, self.numbering),)
 
     @functools.cached_property
     def hexes(self) -> tuple[str, ...]:
         """All of them, in map order."""
-        return tuple(itertools.starmap(self._label, itertools.product(_from_one(self.columns), _from_one(self.rows))))
+        return self.among(_from_one(self.columns), _from_one(self.rows))
+
+    def at(self, column: int, row: int) -> str | None:
+        """The hex in this place, counted from 1 at the top left, if there is one."""
+        label = self._gazetteer.label((column, row))
+        return None if (column, row) in self.omitted else label
+
+    def among(self, columns: Iterable[int], rows: Iterable[int]) -> tuple[str, ...]:
+        """The hexes in these places."""
+        return tuple(filter(None, itertools.starmap(self.at, itertools.product(columns, rows))))
 
     @functools.cached_property
     def adjacent(self) -> Mapping[str, tuple[str, ...]]:
@@ -106,34 +130,61 @@ class Board:
         return _Memo(lambda a: _Memo(lambda b: self.hexside_terrains.get(self.hexside(a, b), ())))
 
     def __contains__(self, label: str) -> bool:
-        place = self._spelling.read(label)
-        return place is not None and self._holds(*place)
+        return self._locate(label) is not None
 
     def hex(self, text: str) -> str:
-        """`text`, once it is known to be a hex of this map."""
+        """The hex with this label. Where sheets overlap it has two, and goes by that of the first sheet."""
+        if self.sheets and (printed := self.printed(text)):
+            text = self.at(*printed.place) or text
         self._places[text]
         return text
 
-    def column_and_row(self, label: str) -> tuple[int, int]:
-        place = self._spelling.read(label)
-        if place is None or not self._holds(*place):
-            first, last = self._label(1, 1), self._label(self.columns, self.rows)
-            raise MapError(f"there is no hex `{label}` on the map, which runs from {first} to {last}")
-        return place
+    def printed(self, label: str) -> Printed | None:
+        """What a label on any sheet says, even that of an omitted hex."""
+        return self._gazetteer.read(label)
+
+    def respelt(self, text: str) -> str:
+        """As the map prints it, if only its case is wrong."""
+        spellings = () if self.printed(text) else self._gazetteer.spellings(text)
+        return spellings[0] if len(spellings) == 1 else text
+
+    def called(self, name: str) -> tuple[str, ...]:
+        """The hexes that have this place name. Case, spacing and punctuation count for nothing."""
+        return self._by_name.get(loosely(name), ())
+
+    def column_and_row(self, label: str) -> Place:
+        """The hex's place, which `column` and `row` give only if the map is numbered from 1 at the top left."""
+        return self._found(label).place
 
     def column(self, label: str) -> int:
-        return self._ranks[label] // self.rows + 1
+        """As its label prints it; A is 1."""
+        return self._numbers[label].column
 
     def row(self, label: str) -> int:
-        return self._ranks[label] % self.rows + 1
+        return self._numbers[label].row
 
     def edge(self, which: str) -> tuple[str, ...]:
-        """The first or last row or column. North is the first row, and west the first column."""
+        """The outermost hex of each column, for north and south, or of each row. North is up, and west is left."""
         return self._edges[which]
 
     def rank(self, label: str) -> int:
-        """The hex's index in `hexes`."""
+        """A number that grows in map order. On a whole rectangle, it is the hex's index in `hexes`."""
         return self._ranks[label]
+
+    def between(self, a: Printed, b: Printed) -> tuple[str, ...]:
+        """The block with these corners, in map order: by their numbers on one sheet, and by place across several."""
+        columns, rows = map(_through, a.place, b.place)
+        sheet = self.all_sheets[a.sheet]
+        if a.sheet != b.sheet or not (sheet.numbering.columns.slant or sheet.numbering.rows.slant):
+            return self.among(columns, rows)
+        across, down, (left, top) = _through(a.column, b.column), _through(a.row, b.row), sheet.at
+        if sheet.numbering.columns.slant:
+            columns = _around(a.place[0], len(across) + len(down), left + sheet.columns - 1, left)
+        else:
+            rows = _around(a.place[1], len(across) + len(down), top + sheet.rows - 1, top)
+        numbered = ((place, sheet.numbers(place, self.layout)) for place in itertools.product(columns, rows))
+        inside = (place for place, (column, row) in numbered if column in across and row in down)
+        return tuple(filter(None, itertools.starmap(self.at, inside)))
 
     def in_order(self, labels: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(labels, key=self._order))
@@ -219,12 +270,14 @@ class Board:
         """The hexes that the line between two centres passes through, from `a`, without the ends.
 
         Along a spine, one passage holds both hexes; at the map's edge it holds one, and names no hexside. A hex
-        touched only at a corner is not met. `fraction` is the middle of the part inside the hex, or along the side.
+        touched only at a corner is not met, and nor is anything where the line leaves the map. `fraction` is the middle
+        of the part inside the hex, or along the side.
         """
         origin = self._places[a]
         passages = []
         for stretch in stretches(minus(self._places[b], origin))[1:-1]:
-            met = self._on_map(origin, stretch.hexes)
+            if not (met := self._on_map(origin, stretch.hexes)):
+                continue
             side = "-".join(met) if len(met) == 2 else None
             passages.append(Passage(met, side, len(stretch.hexes) == 2, (stretch.start + stretch.end) / 2))
         return tuple(passages)
@@ -245,15 +298,33 @@ class Board:
 
     @functools.cached_property
     def _edges(self) -> Mapping[str, tuple[str, ...]]:
-        hexes, rows = self.hexes, self.rows
-        return {"north": hexes[::rows], "east": hexes[-rows:], "south": hexes[rows - 1 :: rows], "west": hexes[:rows]}
+        across, down = _from_one(self.columns), _from_one(self.rows)
+
+        def outermost(lines: Iterable[Iterable[Place]]) -> tuple[str, ...]:
+            firsts = (next(filter(None, itertools.starmap(self.at, line)), None) for line in lines)
+            return self.in_order(filter(None, firsts))
+
+        return {
+            "north": outermost(zip(itertools.repeat(column), down) for column in across),
+            "east": outermost(zip(across[::-1], itertools.repeat(row)) for row in down),
+            "south": outermost(zip(itertools.repeat(column), down[::-1]) for column in across),
+            "west": outermost(zip(across, itertools.repeat(row)) for row in down),
+        }
 
     @functools.cached_property
-    def _spelling(self) -> Labels:
-        spelling = labels_from(self.labels, self.columns, self.rows)
-        if spelling is None:
-            raise MapError(f"`{self.labels}` is no pattern for the labels of a {self.columns} by {self.rows} map")
-        return spelling
+    def _gazetteer(self) -> Gazetteer:
+        return gazetteer_of(self.all_sheets, self.layout)
+
+    @functools.cached_property
+    def _by_name(self) -> Mapping[str, tuple[str, ...]]:
+        found: dict[str, list[str]] = {}
+        for label, name in self.place_names.items():
+            found.setdefault(loosely(name), []).append(label)
+        return {name: self.in_order(labels) for name, labels in found.items() if name}
+
+    @functools.cached_property
+    def _numbers(self) -> Mapping[str, Printed]:
+        return _Memo(self._found)
 
     @functools.cached_property
     def _places(self) -> dict[str, Axial]:
@@ -267,23 +338,35 @@ class Board:
     @functools.cached_property
     def _order(self) -> Callable[[str], int] | None:
         """The usual labels are padded and have the column first, so they sort as text."""
-        return None if self.labels == usual_pattern(self.columns, self.rows) else self._ranks.__getitem__
+        usual = MapSheet(self.columns, self.rows, usual_pattern(self.columns, self.rows))
+        return None if self.all_sheets == (usual,) else self._ranks.__getitem__
 
     @functools.cached_property
     def _ranks(self) -> dict[str, int]:
         return _Memo(lambda label: self._rank_at(*self.column_and_row(label)))
 
-    def _holds(self, column: int, row: int) -> bool:
-        return 1 <= column <= self.columns and 1 <= row <= self.rows
+    def _locate(self, label: str) -> Printed | None:
+        printed = self.printed(label)
+        if printed is None or printed.place in self.omitted or (printed.sheet and self.at(*printed.place) != label):
+            return None
+        return printed
 
-    def _label(self, column: int, row: int) -> str:
-        return self._spelling.write(column, row)
+    def _found(self, label: str) -> Printed:
+        if printed := self._locate(label):
+            return printed
+        if (printed := self.printed(label)) and printed.place in self.omitted:
+            raise MapError(f"hex {label} is left off the map")
+        first, last = (
+            next(filter(None, itertools.starmap(self.at, itertools.product(columns, rows))), None)
+            for way in (1, -1)
+            for columns, rows in [(_from_one(self.columns)[::way], _from_one(self.rows)[::way])]
+        )
+        raise MapError(f"there is no hex `{label}` on the map, which runs from {first} to {last}")
 
     def _find_name(self, at: Axial) -> str | None:
         column, row = self.layout.column_and_row(at)
-        if not self._holds(column, row):
+        if (label := self.at(column, row)) is None:
             return None
-        label = self._label(column, row)
         self._places[label], self._ranks[label] = at, self._rank_at(column, row)  # spares reading the label back
         return label
 
@@ -303,5 +386,9 @@ def _from_one(count: int) -> range:
     return range(1, count + 1)
 
 
-def _around(middle: int, reach: int, count: int) -> range:
-    return range(max(1, middle - reach), min(count, middle + reach) + 1)
+def _through(a: int, b: int) -> range:
+    return range(min(a, b), max(a, b) + 1)
+
+
+def _around(middle: int, reach: int, last: int, first: int = 1) -> range:
+    return range(max(first, middle - reach), min(last, middle + reach) + 1)

@@ -1,8 +1,11 @@
 """Formats and parses hex labels, by a pattern such as `CCRR`."""
 
 import re
+from collections.abc import Callable
 
 import attrs
+
+from rulesdsl.kernel.numbering import Numbering, Style
 
 # No digit, nor anything that parts a list or a hexside, so that a label always reads back.
 _MARKS = r"([A-BD-QS-Za-z._/]{0,4})"
@@ -28,8 +31,23 @@ class Labels:
         return (column, row) if self.write(column, row) == label else None
 
 
-def usual_pattern(columns: int, rows: int) -> str:
-    return "C" * max(2, len(str(columns))) + "R" * max(2, len(str(rows)))
+def usual_pattern(columns: int, rows: int, numbering: Numbering | None = None) -> str:
+    """For a map whose numbers go so high: `1205`, or with the letters first, as in `L5`."""
+    across, down = (numbering.columns.style, numbering.rows.style) if numbering else (Style.NUMBERS, Style.NUMBERS)
+    if across is not Style.NUMBERS:
+        return "CR" if down is Style.NUMBERS else "C.R"
+    return "C" * max(2, len(str(columns))) + "R" * max(2, len(str(rows))) if down is Style.NUMBERS else "RC"
+
+
+def writer_from(pattern: str, numbering: Numbering) -> Callable[[int, int], str] | None:
+    """Spells a column's and a row's numbers as a label. Letters are never padded. None if this is no pattern."""
+    match = _PATTERN.fullmatch(pattern)
+    if match is None or match[2][0] == match[4][0]:
+        return None
+    before, first, between, second, after = match.groups()
+    template = f"{before}{{{first[0]}}}{between}{{{second[0]}}}{after}"
+    across, down, wide, high = numbering.columns.style, numbering.rows.style, pattern.count("C"), pattern.count("R")
+    return lambda column, row: template.format(C=across.write(column, wide), R=down.write(row, high))
 
 
 def labels_from(pattern: str, columns: int, rows: int) -> Labels | None:

@@ -15,6 +15,7 @@ from rulesdsl.engine.lower.rulebook import lower_book
 from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.formats.saves import ScenarioFile, Terms
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play import mapless_game
 from rulesdsl.play.start import situation, start_flowchart
@@ -57,7 +58,7 @@ def choose_scenario(project: Project, name_or_path: str | None) -> ScenarioFile 
         return None
     source = scenario_source(project.schema, name_or_path or FIRST_SCENARIO, project.files)
     read_scenario(source, project.schema)  # here, so that a fault is shown with the file's whole path
-    return ScenarioFile(source.name.replace("\\", "/").rpartition("/")[2], source.text)
+    return ScenarioFile(source.name.replace("\\", "/").rpartition("/")[2], standalone(source).text)
 
 
 def start_game(project: Project, terms: Terms, mode: Mode | None = None) -> GameStart:

@@ -17,6 +17,7 @@ from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_o
 from rulesdsl.project.find import roots_of
 from rulesdsl.project.layers import LayerOrder, stack_layers
 from rulesdsl.project.manifest import Manifest, Recorder
+from rulesdsl.project.scenarios import linked
 from rulesdsl.syntax.incremental import PieceMap
 
 
@@ -98,7 +99,7 @@ class _Casts:
         path = self._paths.get(key) or self._paths.setdefault(key, beside(self._files, span.source, written))
         if path not in self._read:
             try:
-                source = source_of(self._files, path)
+                source = linked(self._files, source_of(self._files, path))
                 self._read[path] = self._memo.under((read_cast, source), lambda: read_cast(source, whole=True))
             except RulesError as error:
                 self._read[path] = error

@@ -8,6 +8,7 @@ from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario_links import LinkedSource, link
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Backdrop, Setup
 from rulesdsl.project.files import DISK, Files, Found, beside, placed, source_of
@@ -30,13 +31,18 @@ def scenario_source(schema: Schema, name_or_path: str, files: Files = DISK) -> S
     if declared := schema.scenarios.get(bare(name_or_path)):
         return _written(declared.path, declared.about.span, files)
     if files.find(name_or_path) is not Found.NOTHING:
-        return source_of(files, name_or_path)
+        return linked(files, source_of(files, name_or_path))
     names = list(schema.scenarios)
     fix = did_you_mean(name_or_path, names)
     if files.find(f"{name_or_path}.yaml") is Found.FILE:
         fix = Suggestion(f"{name_or_path}.yaml")
     choices = f"use {listing(names, 'or')}, or the path of a scenario file" if names else "check the file's path"
     raise Code.UNKNOWN_NAME.error(f"there is no scenario or file called `{name_or_path}`", fix=fix or choices)
+
+
+def linked(files: Files, source: Source) -> LinkedSource:
+    """With the map and the counters that it names."""
+    return link(source, lambda holder, path: source_of(files, beside(files, holder, path)))
 
 
 def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: Files = DISK) -> list[Diagnostic]:
@@ -75,6 +81,6 @@ def used_source(schema: Schema, using: str, about: About, files: Files) -> Sourc
 
 def _written(path: str, span: Span | None, files: Files) -> Source:
     try:
-        return source_of(files, beside(files, span.source, path) if span else path)
+        return linked(files, source_of(files, beside(files, span.source, path) if span else path))
     except RulesError as error:
         raise RulesError(*placed(error, span)) from None

@@ -52,7 +52,7 @@ class Window:
 def window_for(board: Board, width: int, most_rows: int, centre: str | None) -> Window:
     """As much of the map as fits, around a hex."""
     shape = _Shape.of(board)
-    column, row = board.column_and_row(centre) if centre else (1, 1)
+    column, row = board.column_and_row(centre or board.hexes[0])
 
     def around(middle: int, most: int, count: int) -> range:
         first = max(1, min(middle - most // 2, count - most + 1))
@@ -71,7 +71,8 @@ class _Shape:
 
     @classmethod
     def of(cls, board: Board) -> "_Shape":
-        return cls(board, max(4, len(board.hexes[-1]) + len(board.hexes[-1]) % 2))
+        longest = max(map(len, board.hexes))
+        return cls(board, max(4, longest + longest % 2))
 
     @property
     def room(self) -> int:
@@ -123,7 +124,9 @@ def text_map(
 ) -> tuple[list[str], list[str]]:
     """The drawing, and its key. `marked` are the hexes that hold a marker."""
     shape, tags = _Shape.of(board), _tags(counters, sides)
-    hexes = [board.hexes[(column - 1) * board.rows + row - 1] for column in window.columns for row in window.rows]
+    hexes = board.among(window.columns, window.rows)
+    if not hexes:
+        return [], []
     stacks: dict[str, list[str]] = defaultdict(list)
     for counter in counters:
         stacks[counter.hex].append(tags[counter.name])

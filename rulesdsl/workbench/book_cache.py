@@ -18,7 +18,7 @@ from rulesdsl.project.files import Files, source_of
 from rulesdsl.project.manifest import Recorder
 from rulesdsl.project.other_versions import base_of
 from rulesdsl.project.project import Project
-from rulesdsl.project.scenarios import IMAGE_KINDS, scenario_source
+from rulesdsl.project.scenarios import IMAGE_KINDS, linked, scenario_source
 from rulesdsl.project.translations import Translations
 from rulesdsl.workbench.languages import Translation, negotiated, translation
 from rulesdsl.workbench.reader import Interpreter, Reader
@@ -152,7 +152,8 @@ class LoadedBook:
         self._listed[folder] = _yaml_names(folder)
         for name in self._listed[folder]:
             with contextlib.suppress(RulesError):
-                self._beside[name] = source_of(self.project.files, os.path.join(folder, name))
+                source = source_of(self.project.files, os.path.join(folder, name))
+                self._beside[name] = linked(self.project.files, source)
 
 
 class BookCache:

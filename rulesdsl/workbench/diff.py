@@ -9,6 +9,7 @@ from rulesdsl.analysis.diff import comparison
 from rulesdsl.analysis.diff.behaviour.findings import Invocation, Witness
 from rulesdsl.analysis.diff.renames.names import NameRole
 from rulesdsl.analysis.diff.witnesses.write_out import atoms
+from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import scenario_source
@@ -90,7 +91,7 @@ def _witness_walk(keys: Sequence[str], found: comparison.Comparison, witness: Wi
 
 def _walk(key: str, project: Project, witness: Witness, how: Invocation) -> Walk:
     files = DISK if witness.scenario_text else project.files
-    text = scenario_source(project.schema, how.scenario, files).text if how.scenario else ""
+    text = standalone(scenario_source(project.schema, how.scenario, files)).text if how.scenario else ""
     values = dict(word.rpartition("=")[::2] for word in how.settings)
     flow, expression = (how.subject, "") if witness.flowchart else ("", how.subject)
     return Walk(book=key, flow=flow, expression=expression, values=values, text=text, secrets=True, assumes=True)

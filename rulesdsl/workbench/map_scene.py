@@ -40,6 +40,7 @@ class MapDrawing:
     by_rows: bool
     shifts_even: bool
     hexes: Sequence[str]
+    gaps: Sequence[int]  # the places with no hex, counted from 0 down each column
     usual: str | None  # the terrain of every hex that is not in `terrain`
     terrain: Mapping[str, str]
     features: Mapping[str, Sequence[str]]
@@ -162,6 +163,7 @@ def _board(schema: Schema, setup: Setup, looks: Looks) -> MapDrawing | None:
         by_rows=board.layout.by_rows,
         shifts_even=board.layout.shifts_even,
         hexes=board.hexes,
+        gaps=sorted(set(range(board.columns * board.rows)).difference(map(board.rank, board.hexes))),
         usual=board.default_terrain,
         terrain=dict(board.hex_terrains),
         features=dict(board.hex_features),

@@ -9,6 +9,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats import save_files, saves
+from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import GameStart, start_game
@@ -69,7 +70,7 @@ def _scenario(loaded: LoadedBook, name: str) -> saves.ScenarioFile | None:
     """Raises RulesError."""
     loaded.setup(name)
     source = loaded.scenarios[name].source if name else None
-    return saves.ScenarioFile(os.path.basename(source.name), source.text) if source else None
+    return saves.ScenarioFile(os.path.basename(source.name), standalone(source).text) if source else None
 
 
 def _offered_as(loaded: LoadedBook, scenario: saves.ScenarioFile | None) -> str:

@@ -25,6 +25,7 @@ from rulesdsl.formats.imports.scenario_edits import Patch, entry_at, patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import Painting, read_painting, survey_of
 from rulesdsl.formats.scenario import read_cast, setup_from
+from rulesdsl.formats.scenario_links import outline_of
 from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.spreadsheets.cells import CellError
 from rulesdsl.formats.spreadsheets.layer_text import comment
@@ -34,9 +35,11 @@ from rulesdsl.formats.typed_values import pick
 from rulesdsl.formats.yaml_reader import Reader
 from rulesdsl.formats.yaml_tree import Node, Word, read_outline
 from rulesdsl.kernel.hexes import Layout
+from rulesdsl.project.files import DISK
 from rulesdsl.project.load import load_book, load_schema
 from rulesdsl.project.project import Project
 from rulesdsl.project.safe_write import replace_file
+from rulesdsl.project.scenarios import linked
 
 
 def _pairs(_context: click.Context, parameter: click.Parameter, words: Sequence[str]) -> dict[str, str]:
@@ -101,10 +104,10 @@ def units(
     """An order of battle in a spreadsheet, as the units of a scenario."""
     schema, scenario = load_schema(book), _Scenario.at(path)
     scenario.refuse_to_replace(force, "units")
-    reader, map_ = Reader(schema), entry_at(scenario.outline, "map")
+    reader, map_ = Reader(schema), entry_at(outline_of(linked(DISK, scenario.source)), "map")
     if map_:
-        read_map(reader, map_)
-    records = read_cast(Source(scenario.source.name, patched(scenario.source, {"units": None})))
+        read_map(reader, map_, scenario.source)
+    records = read_cast(linked(DISK, Source(scenario.source.name, patched(scenario.source, {"units": None}))))
     setting = Setting(schema, reader.board, {id_: name for id_, name in records.items() if name in schema.kinds})
     roster = read_roster([each for file in sheets for each in _sheets(file, tab)], setting, kind, renamed)
     if roster.placed and not map_:
@@ -287,6 +290,6 @@ class _Scenario:
             raise RulesError(*(attrs.evolve(each, notes=(note,)) for each in error.diagnostics)) from None
         _deliver(source.text, self.path, True, what, self.decoded)
         try:
-            setup_from(outline, schema, map_to_come=entry_at(outline, "map") is None)
+            setup_from(outline_of(linked(DISK, source)), schema, map_to_come=entry_at(outline, "map") is None)
         except RulesError as error:
             reader_warnings.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)

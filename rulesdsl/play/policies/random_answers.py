@@ -42,8 +42,9 @@ class _InTheGame(ValueMaker):
 
     def value(self, type_: Type) -> Value:
         board = self._world.board
-        if type_ is Plain.HEXSIDE and board and len(board.hexes) > 1:
-            hex_ = str(self.one_of(board.hexes))
+        if type_ is Plain.HEXSIDE and board and any(map(board.neighbors, board.hexes)):
+            while not board.neighbors(hex_ := str(self.one_of(board.hexes))):  # an island has no hexsides
+                pass
             return board.hexside(hex_, str(self.one_of(board.neighbors(hex_))))
         return super().value(type_)
 

@@ -74,7 +74,7 @@ def _window(board: Board, places: Sequence[_Place]) -> list[str]:
         range(max(1, min(axis) - _AROUND), min(count, max(axis) + _AROUND) + 1)
         for axis, count in zip(zip(*places, strict=True), (board.columns, board.rows), strict=True)
     )
-    return [board.hexes[(column - 1) * board.rows + row - 1] for column, row in itertools.product(columns, rows)]
+    return list(board.among(columns, rows))
 
 
 def _points(corners: Iterable[Corner]) -> str:

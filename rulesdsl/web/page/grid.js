@@ -8,7 +8,12 @@ export const round = (number) => Math.round(number * 10) / 10;
 export class Grid {
   constructor(board) {
     this.board = board;
-    this.places = new Map(board.hexes.map((hex, place) => [hex, place]));
+    const [gaps, hexes] = [new Set(board.gaps), board.hexes.values()];
+    /** Down each column of the rectangle around the map: a hex, or null where there is none. */
+    this.cells = Array.from({ length: board.columns * board.rows }, (_, at) =>
+      gaps.has(at) ? null : hexes.next().value,
+    );
+    this.places = new Map(this.cells.map((hex, place) => [hex, place]).filter(([hex]) => hex));
     this.corners = [0, 1, 2, 3, 4, 5].map((corner) => {
       const angle = ((corner * 60 + (board.byRows ? 30 : 0)) * Math.PI) / 180;
       return [RADIUS * Math.cos(angle), RADIUS * Math.sin(angle)];
@@ -34,17 +39,23 @@ export class Grid {
     return this.#centreAt(Math.floor(place / this.board.rows), place % this.board.rows);
   }
 
+  /** The centres of the top left and bottom right places, whether or not they hold hexes. */
+  get ends() {
+    return [this.#centreAt(0, 0), this.#centreAt(this.board.columns - 1, this.board.rows - 1)];
+  }
+
   /** The hexes that may show in a box, and a few more. */
   *within({ left, top, right, bottom }) {
     const [across, down] = this.#swap([1.5 * RADIUS, ACROSS]);
-    const { columns, rows, hexes } = this.board;
+    const { columns, rows } = this.board;
     for (
       let column = Math.max(0, Math.floor(left / across) - 1);
       column <= Math.min(columns - 1, right / across);
       column++
     ) {
       for (let row = Math.max(0, Math.floor(top / down) - 1); row <= Math.min(rows - 1, bottom / down); row++) {
-        yield hexes[column * rows + row];
+        const hex = this.cells[column * rows + row];
+        if (hex) yield hex;
       }
     }
   }
@@ -68,7 +79,7 @@ export class Grid {
     const pair = this.#nearest(point)
       .slice(0, 2)
       .map(([hex]) => hex);
-    return pair.length === 2
+    return pair.length === 2 && this.neighbours(pair[0]).includes(pair[1])
       ? pair.sort((one, other) => this.places.get(one) - this.places.get(other)).join("-")
       : null;
   }

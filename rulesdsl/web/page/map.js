@@ -184,7 +184,7 @@ export class MapView {
     if (grid !== this.grid || address !== this.#picture) return;
     if (!loaded) return void fill(this.pictureKey, h("p.soft", {}, t("The scenario's picture could not be read.")));
     const [first, last] = grid.board.pins;
-    const [from, to] = [grid.centre(grid.board.hexes[0]), grid.centre(grid.board.hexes.at(-1))];
+    const [from, to] = grid.ends;
     const scales = first && [0, 1].map((axis) => (to[axis] - from[axis]) / (last[axis] - first[axis]));
     const [across, down] = scales?.map((scale, axis) => (scale && isFinite(scale) ? scale : scales[1 - axis])) ?? [];
     const box = first

@@ -16,10 +16,12 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.project.files import PROSE, SUFFIX, Found, Memory, beside, source_of
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.project.project import Project
 from rulesdsl.project.prose import library_prose, prose_files
+from rulesdsl.project.scenarios import linked
 from rulesdsl.project.translations import OURS
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
@@ -109,7 +111,7 @@ class _Copier:
         if identity not in self._scenarios:
             folder = posixpath.join(self._folders[layer.name], "scenarios")
             place = self._scenarios[identity] = _free_path(folder, os.path.basename(path), self._scenarios.values())
-            self._texts[place] = self._without_picture(source_of(self._files, path))
+            self._texts[place] = self._without_picture(linked(self._files, source_of(self._files, path)))
         return self._scenarios[identity]
 
     def _copy_loose_scenarios(self, last: LayerText) -> None:
@@ -121,7 +123,8 @@ class _Copier:
                 self._texts[posixpath.join(folder, name)] = self._without_picture(offer.source)
 
     def _without_picture(self, scenario: Source) -> str:
-        """A scan of the map stays with its owner, and so does its path."""
+        """A scan of the map stays with its owner, and so does its path. A shared map or mix is written in."""
+        scenario = standalone(scenario)
         with contextlib.suppress(RulesError):  # only an example uses it, and that will say what is wrong
             backdrop = read_scenario(scenario, self._loaded.project.schema).backdrop
             if backdrop and backdrop.span:

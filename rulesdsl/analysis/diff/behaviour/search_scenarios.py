@@ -19,6 +19,8 @@ from rulesdsl.book.model import Example
 from rulesdsl.book.schema import About, Placement, Schema, must_be_supplied
 from rulesdsl.book.types import Maybe
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario_grid import grid_keys
+from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of
@@ -75,15 +77,12 @@ def drawn(board: Board) -> dict[str, Any]:
     for place, names in (*board.hex_features.items(), *board.hexside_terrains.items()):
         for name in names:
             terrain[name].append(place)
-    plain = Board(board.columns, board.rows)
     parts = {
-        "layout": board.layout != plain.layout and str(board.layout),
-        "labels": board.labels != plain.labels and board.labels,
         "terrain": terrain,
         "elevation": dict(board.elevations),
         "areas": dict(board.areas),
     }
-    return {"columns": board.columns, "rows": board.rows} | {key: part for key, part in parts.items() if part}
+    return grid_keys(board) | {key: part for key, part in parts.items() if part}
 
 
 def written_scenario(setup: Setup) -> SearchScenario:
@@ -165,7 +164,7 @@ class SearchScenarios:
 
     def _read(self, source: Source, on_disk: bool) -> SearchScenario:
         _, setup = (read_scenario(source, schema) for schema in self._schemas)
-        return SearchScenario(setup, source.name if on_disk else None, source.text)
+        return SearchScenario(setup, source.name if on_disk else None, standalone(source).text)
 
     def _of_the_book(self, project: Project) -> Iterator[tuple[Source, bool]]:
         book, seen = project.book, set()

@@ -12,6 +12,7 @@ from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Schema, Slot
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.worlds import BaseWorld
+from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of
@@ -57,7 +58,7 @@ class SetUpChange:
 
 def same_file(old: Project, new: Project, name: str) -> bool:
     try:
-        return len({scenario_source(each.schema, name, each.files).text for each in (old, new)}) == 1
+        return len({standalone(scenario_source(each.schema, name, each.files)).text for each in (old, new)}) == 1
     except RulesError:
         return False
 
