@@ -88,10 +88,10 @@ def served_books(specs: Sequence[str]) -> ServedBooks:
 
 
 def _folders_of(spec: str) -> Iterator[str]:
-    """Those that hold the rulebook and its bases."""
+    """Those that hold the rulebook, its bases and its libraries."""
     project = open_project(spec)
     roots = roots_of(project.files, project.spec, os.curdir)
-    files = [file.source.name for layer in stack_layers(project.files, roots).layers or () for file in layer.files]
+    files = [file.source.name for file in stack_layers(project.files, roots).files]
     for path in (*roots, *files):
         if DISK.find(path) is not Found.NOTHING:
             yield path if DISK.find(path) is Found.FOLDER else os.path.dirname(DISK.identity(path))

@@ -13,6 +13,7 @@ from rulesdsl.project.load import load_book
 from rulesdsl.project.project import Project
 from rulesdsl.project.reloading import Reloader
 from rulesdsl.syntax.formatter.verify import formatted
+from rulesdsl.workbench.served_books import served_books
 from tests.books import finished, odds_of, value_of
 
 MORALE = """\
@@ -275,3 +276,22 @@ def test_checking_again_after_an_edit_is_as_a_cold_check():
 @pytest.mark.parametrize("text", [MORALE, LEADERS, GAME + "override const morale.bonus = 1\n"])
 def test_the_formatter_leaves_it_alone(text):
     assert formatted(Source("a.rules", text)).replace("\n\n", "\n") == text.replace("\n\n", "\n")
+
+
+def test_the_workbench_serves_a_library_that_lies_beside_the_rulebook(tmp_path):
+    (tmp_path / "war").mkdir()
+    (tmp_path / "war" / "game.rules").write_text(GAME)
+    (tmp_path / "morale.rules").write_text(MORALE)
+    assert Project(*served_books([str(tmp_path / "war")]).locate(str(tmp_path / "war"))).loaded.diagnostics == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "fix"),
+    [
+        ("enum Style: semi_rigid\nconst style: Style = semi-rigid", "`semi_rigid`"),
+        ("define f(unit: Squad) -> Bool: return unit == Squad", "`unit is Squad`"),
+        ("    bonus = morale.checks", "override the rule that reads it"),
+    ],
+)
+def test_a_beginners_slip_is_told_how_to_mend_it(line, fix):
+    assert any(fix in each.fix for each in faults(f"{GAME}{line}\n"))

@@ -62,7 +62,7 @@ SETTINGS = {
         ],
     ),
     "a supply line has a length": drilled(
-        "use supply: reach = 3",
+        "use supply: reach(side) = 3",
         example=["expect supply.in_supply(horse)", 'horse.hex = hex("0502")', "expect not supply.in_supply(horse)"],
     ),
     "big units fill a hex": drilled(
@@ -89,6 +89,18 @@ SETTINGS = {
             "expect not foot.removed",
         ],
     ),
+    "an attack that is too weak is refused, or must be made up": drilled(
+        "use odds: least = 2",
+        example=[
+            *(IN_A_ZONE, 'foot.hex = hex("0603")', 'late.hex = hex("0707")', "guard.steps = 1"),
+            *("expect red to choose from 0604, none", "answers 0604", "answers [foot], horse, none"),
+            *("rolls 6", "combat.attack_all(red)", "expect guard.removed"),
+        ],
+    ),
+    "a lower obstacle hides the hex behind it": drilled(
+        "use sight: blind_hexes = 1",
+        example=['expect not sight.can_see(hex("0901"), hex("0904")) and sight.can_see(hex("0903"), hex("0902"))'],
+    ),
     "either hex beside a spine may block it": drilled(
         "use sight: spines_block = true", example=['expect not sight.can_see(hex("0202"), hex("0402"))']
     ),
@@ -113,7 +125,7 @@ use zones
 use supply:
     sources(side) = edge(west)
     cost(side, here, there) = none if there.terrain == lake else 1
-    reach = 7
+    reach(side) = 7
 scenario field: "field.yaml"
 """
 

@@ -158,5 +158,7 @@ def _report_const(symtab: SymbolTable, const: model.Routine, read: Span) -> None
         span,
         "a const never changes",
         others=[Label(read, "read here")],
-        fix=f"make it a define: `define {name}() -> {const.signature.result}:`.",
+        fix="give it a fixed value, and override the rule that reads it instead."
+        if symtab.callees[name].version.replaces
+        else f"make it a define: `define {name}() -> {const.signature.result}:`.",
     )

@@ -100,7 +100,7 @@ def _report_uncallable(scope: Scope, name: tree.Name) -> None:
         fix = "leave out the brackets; an index takes square ones."
         scope.faults.error(Code.TYPE_MISMATCH, f"`{text}` cannot be called", name.span, "not a function", fix=fix)
     elif text == "base":
-        fix = "use it in an `override` of a whole declaration; to add to a step, `insert` another beside it."
+        fix = "use it in an `override` of a whole declaration, or as a line of its own in an `override step`."
         message = "there is nothing here for `base` to call"
         scope.faults.error(Code.MISPLACED, message, name.span, "nothing is replaced", fix=fix)
     elif text in ("print", "echo"):

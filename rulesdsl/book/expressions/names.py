@@ -4,6 +4,7 @@ A local comes first, then the rulebook's const, state or die, a scenario's unit,
 in. But where an enum is wanted and the first meaning is not of that enum, its member of that name is meant.
 """
 
+import re
 from collections.abc import Iterator
 
 from rulesdsl.base.diagnostics import Code, Label
@@ -20,6 +21,7 @@ from rulesdsl.book.typing.compatibility import UNKNOWN
 from rulesdsl.syntax import tree
 
 VALUE_SORTS = (tree.Const, tree.State, tree.Die)
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _HABITS = {"True": "true", "False": "false", "None": "none", "null": "none", "yes": "true", "no": "false"}
 
 
@@ -203,6 +205,7 @@ def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *
     if symbol:
         scope.refer(node.span, symbol)
         fix = f"call it: `{text}(…)`." if text in scope.symtab.callees else "name one of its members, units or values."
+        fix = f"to test a unit's kind, write `unit is {text}`." if isinstance(symbol.node, tree.Kind) else fix
         if not quietly:
             message = f"`{text}` is {noun_for(symbol.node)}, not a value"
             scope.faults.error(Code.TYPE_MISMATCH, message, node.span, "no value", fix=fix)
@@ -213,6 +216,9 @@ def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *
     elif text in _HABITS:
         message = f"there is no `{text}` here"
         scope.faults.error(Code.UNKNOWN_NAME, message, node.span, "not found", fix=f"write `{_HABITS[text]}`.")
+    elif joined := _hyphenated_member(scope, node):
+        message, fix = "a name cannot hold a hyphen", f"write `{joined}`."
+        scope.faults.error(Code.UNKNOWN_NAME, message, node.span, "read as a subtraction", fix=fix)
     elif scope.was_local(text):
         fix = "a `let` ends with its block or step, and a handler sees only the opening ones: declare it earlier."
         scope.faults.error(Code.UNKNOWN_NAME, f"`{text}` cannot be seen from here", node.span, "out of reach", fix=fix)
@@ -221,6 +227,13 @@ def _report_unknown(scope: Scope, node: tree.Name, expected: EnumEntry | None, *
     elif text not in scope.missed:
         scope.missed.add(text)
         scope.faults.unknown(f"there is no `{text}` here", node, _value_names(scope), fix=scope.if_unknown)
+
+
+def _hyphenated_member(scope: Scope, node: tree.Name) -> str | None:
+    """`semi-rigid`, for `semi_rigid`."""
+    written = _HYPHENATED.match(node.span.source.text, node.span.start)
+    joined = written[0].replace("-", "_") if written else ""
+    return joined if enums_with(scope, joined) else None
 
 
 def _is_action(scope: Scope, name: str) -> bool:

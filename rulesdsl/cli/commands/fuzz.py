@@ -79,7 +79,9 @@ def command(
             output.say(f"  {site.describe()}")
         if results_text := ", ".join(f"{to_text(value)} {count:,}" for value, count in findings.results.most_common()):
             output.say(f"Results: {results_text}")
-        summary = f"{counted(findings.games, 'game')}, {counted(len(failures), 'failure')} (seed {used})"
+        failed = sum(findings.counts.values())
+        among = f", in {failed:,} of them" if failed > len(failures) else ""
+        summary = f"{counted(findings.games, 'game')}, {counted(len(failures), 'failure')}{among} (seed {used})"
         output.say(summary, bold=True, fg="red" if failures else "green")
     return 1 if failures else 130 if findings.games < games else 0
 

@@ -135,7 +135,8 @@ class LineTeller:
         for seen in group:
             event, is_shown = seen.event, self.sayer.program.schema.vocabulary.hides(seen.event.site.routine) is False
             if isinstance(event, events.LookedUp | events.Judged | events.Shifted):
-                yield from self.entry(working.note(event, world), Tone.NOTE, seen)
+                tone = Tone.TALLY if working.finds_a_column(event) else Tone.NOTE
+                yield from self.entry(working.note(event, world), tone, seen)
             elif (tally := tallies.get(id(event))) and not (is_with_roll and self.pace is Pace.STEPS):
                 is_told = not is_with_roll and (leads_to_roll or is_shown) and working.given(tally, world) != ""
                 tone = Tone.TALLY if is_told else Tone.NOTE

@@ -120,6 +120,11 @@ class WorkingTeller:
             else:
                 yield voice.say(Phrase.KEY, name=name, value=said)
 
+    def finds_a_column(self, event: events.LookedUp | events.Judged | events.Shifted) -> bool:
+        """Whether it reads a table by odds, whose column and modified roll a player could not tell from the dice."""
+        signature = self._signature(event.site) if isinstance(event, events.LookedUp) else None
+        return signature is not None and any(each.type is Plain.ODDS for each in signature.parameters)
+
     def _member(self, member: str, event: events.Shifted) -> str:
         enums = self.sayer.program.schema.enums.values()
         shifted = next((it.type for it in enums if {event.start, event.end} <= set(it.type.members)), Plain.UNKNOWN)
