@@ -89,7 +89,8 @@ class Pool(Generic[State]):
                 while self._idle and not self._idle[-1].is_alive:
                     self._idle.pop().kill()
                 soon_free = time.monotonic() < deadline and any(each.is_set() for each in self._busy.values())
-                if self._idle or not (soon_free or len(self._busy) >= self._most):
+                is_ready = bool(self._idle) and (self._idle[-1].has_worked or not soon_free)
+                if is_ready or not (soon_free or len(self._busy) >= self._most):
                     worker = self._idle.pop() if self._idle else _Worker(self._setup)
                     self._busy[worker] = unwanted
                     return worker
@@ -117,6 +118,7 @@ class _Worker:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        self.has_worked = False  # until it has, its state has nothing ready
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()  # on Windows, a pipe cannot be read with a timeout
         self._send(setup)
@@ -127,6 +129,7 @@ class _Worker:
 
     def ask(self, message: object, unwanted: threading.Event) -> Any:
         """What the job returned or raised. If this itself raises, the worker is of no more use."""
+        self.has_worked = True
         self._send(message)
         while not unwanted.is_set():
             with contextlib.suppress(queue.Empty):

@@ -70,6 +70,7 @@ class Voice:
     names: Mapping[str, str] = attrs.field(factory=dict)  # of units, records, hexes and sides
     catalogue: Catalogue = UNTRANSLATED
     called: Callable[[str], str | None] = lambda unit: None  # the name of a unit that `names` lacks
+    namesake: Callable[[str], str | None] = lambda _: None  # the unit that a hex is named after, with no map
 
     # Sentences
 
@@ -269,7 +270,7 @@ class Voice:
         if label in self.names:
             return self.aside(self.translated(self.names[label]), label)
         if label.startswith(HEX_OF):
-            return self.say(Phrase.HEX_OF, unit=self.unit(label.removeprefix(HEX_OF)))
+            return self.say(Phrase.HEX_OF, unit=self.unit(self.namesake(label) or label.removeprefix(HEX_OF)))
         return spaced(label)
 
     def route(self, hexes: Value) -> str:
@@ -332,6 +333,10 @@ def template_of(words: Words) -> str:
 def _short(name: str) -> str:
     """Without the library, menu or flowchart that it is in."""
     return name.rpartition(".")[2] or name
+
+
+def hex_named_after(unit: str) -> str:
+    return HEX_OF + re.sub(r"\W", "_", unit)
 
 
 def spaced(name: str) -> str:

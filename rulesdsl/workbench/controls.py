@@ -48,6 +48,7 @@ class FormField:
     default: str | None
     default_label: str
     optional: bool = False
+    empty_label: str | None = None  # of a list that may be answered with nothing in it
 
 
 @attrs.frozen(kw_only=True)
@@ -57,7 +58,7 @@ class QuestionCard:
     kind: str
     prompt: str
     step: str
-    title: str  # of its step, unless the prompt opens with that
+    title: str  # of its step, unless the prompt opens with that; for a roll, of the step that called for it
     named: Sequence[str]  # the units in the prompt
     cites: Sequence[str]
     side: str | None
@@ -131,6 +132,8 @@ def card(asked: Question, narrator: Narrator | None, pause: Request | None = Non
         title = narrator.voice.title(subjects_at(site)[0], site.about)
         is_told = question.lead or question.kind is QuestionKind.FACT or title.casefold() in prompt.casefold()
         title = "" if is_told else title
+    if narrator and question.lead:
+        title = narrator.occasion()
     plain = QuestionCard(
         kind=question.kind.value,
         prompt=prompt,
@@ -170,6 +173,8 @@ def answer_field(question: Question) -> FormField:
     wants = question.wants
     assert isinstance(wants, AnyValue)
     control = field(in_english(question.prompt), wants)
+    if wants.is_list and wants.empty_label:
+        return attrs.evolve(control, empty_label=capitalised(wants.empty_label))
     if without_none(wants.type) is Plain.INT:  # most are small, and a phone's keyboard is slow to reach
         likely = [_literal(number, wants) for number in _LIKELY_NUMBERS if wants.fits(number)]
         return attrs.evolve(control, options=[*likely, *control.options])

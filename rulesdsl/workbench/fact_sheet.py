@@ -13,6 +13,7 @@ from rulesdsl.play.table.survey import Item, survey
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import World
 from rulesdsl.play.telling.unit_names import sayer_for
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import capitalised
 from rulesdsl.workbench import controls
@@ -41,6 +42,7 @@ class Line:
     part: str | None = None
     kind: str | None = None  # of the counters that may be named in it
     known: Sequence[str] = ()  # the counters that its rule has met, and has offered if they would do
+    reason: str = ""  # why no other answer can be given, if none can
 
 
 @attrs.frozen
@@ -81,6 +83,9 @@ def sheet(cache: BookCache, request: Draft) -> Sheet:
         if item.fact.word in given and not is_due:
             continue
         line = _line(item, is_due)
+        if rejected := item.why_no_other():
+            denied = voice.say(Phrase.KEY_DENIED, name=voice.value(rejected[0], item.fact.type))
+            line = attrs.evolve(line, reason=voice.sentence(voice.topic(denied, rejected[1])))
         if line.counter and line.part and _is_printed(item.world, line.counter, line.part):
             label = item.noun if item.noun and "." not in line.part else line.field.label
             cards.setdefault(line.counter, []).append(attrs.evolve(line, field=attrs.evolve(line.field, label=label)))

@@ -55,6 +55,7 @@ class LogEntry:
     part: int | None = None  # in a walk: how many answers came before it
     back: int | None = None  # on the first line after an answer: how many to keep, to go back to that question
     working: Sequence[Working] | None = None
+    sheet: int | None = None  # if it only repeats an answer on a sheet: how many answers came before that sheet
 
 
 def faults(diagnostics: Iterable[Diagnostic]) -> list[Problem]:

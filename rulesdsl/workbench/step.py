@@ -14,7 +14,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.book.model import Flowchart
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.events import Called
+from rulesdsl.engine.events import Answered, Called
 from rulesdsl.engine.pauses import AtStep, Fact, Request
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.log.narration import change, nesting
@@ -118,9 +118,12 @@ class ShownWalk(Walker):
     def _story(self, narrator: Narrator) -> Iterator[logs.LogEntry]:
         """The first entry that an answer led to goes back to its question."""
         answers = {moment: number for number, moment in enumerate(self.parts[1:])}
+        sheets = {moment: each.since for moment, each in zip(self.parts[1:], self.used, strict=True) if each.early}
         for told in narrator.story(pace=Pace.STEPS):
             part = bisect.bisect_right(self.parts, told.moment) - 1
-            yield attrs.evolve(logs.entry(told), part=part, back=answers.pop(told.moment, None))
+            is_a_fact = isinstance(told.event, Answered) and isinstance(told.event.pause, Fact)
+            sheet = sheets.get(told.moment) if is_a_fact else None
+            yield attrs.evolve(logs.entry(told), part=part, back=answers.pop(told.moment, None), sheet=sheet)
 
     def _trace(self) -> Iterator[logs.LogEntry]:
         depth, moments = 0, self.session.moments

@@ -66,7 +66,8 @@ def test_a_direct_fire_takes_one_screen_and_says_to_draw_the_hit_marker(desk):
     known = {"firer.counter.range": "3", "firer.counter.he": "30", "target.counter.defence": "20"}
     walks = [walked(desk, "ffgd_demo", "fire_at_unit", {}, known, seed) for seed in range(3)]
     assert [len(screens) for screens, _ in walks] == [1, 1, 1]
-    assert any("hit marker drawn from the cup" in text for _, end in walks for text in end.ending.on_the_table)
+    assert any("hit marker from the cup" in text for _, end in walks for text in end.ending.on_the_table)
+    assert any(line.text.startswith("Draw a hit marker") for _, end in walks for line in end.log)
 
 
 def test_the_accuracy_roll_is_on_target_or_drifts(desk):
@@ -74,6 +75,21 @@ def test_the_accuracy_roll_is_on_target_or_drifts(desk):
     seen = step.walk(desk, Draft(book="ffgd_demo", flow="land_round", values={"modifier": "6"}))
     outcomes = [(each.when, each.label) for each in seen.question.outcomes]
     assert outcomes == [("2–9", "it drifts"), ("10–20", "on target")]
+
+
+def test_a_barrage_tells_each_part_of_its_target_number_and_keeps_a_units_name(desk):
+    """The demo's medium guns need 20, with +5 for a vehicle and -2 for a platoon."""
+    values = {"side": "german", "shell": "medium_guns", "lay_smoke": "no"}
+    known = {"in_blast(medium_guns)": "[T-34]", "T-34.counter.arm": "vehicle", "T-34.counter.size": "platoon"}
+    _, end = walked(desk, "ffgd_demo", "barrage_by_hand", values, known | {"terrain(hex_of_T_34)": "open"})
+    log = "\n".join(each.text for each in end.log)
+    assert "a vehicle +5" in log and "a platoon −2" in log and "needs 23 or more" in log
+    assert "the hex of T-34" in log and "T 34" not in log
+
+
+def test_a_rolls_question_names_the_step_that_called_for_it(desk):
+    seen = step.walk(desk, Draft(book="ffgd_demo", flow="land_round", values={"modifier": "6"}))
+    assert seen.question.title.startswith("2d10 plus the modifier must reach 16")
 
 
 def test_a_fortification_is_asked_for_by_its_kind_and_no_name_hex_or_counter_is(desk):

@@ -40,6 +40,16 @@ flowchart fire(firer: Squad, target: Squad) "Fire":
         target.pinned = true
     step panic "Panic" if is_alone(target): say "{target} panics"
 
+flowchart rout(target: Squad) "Rout":
+    step break_ "Break":
+        if roll d6 == 1: say "{target} stumbles"
+        target.pinned = false
+        target.dug_in = false
+    step scatter "Scatter":
+        if roll 2d20 == 2: say "{target} is lost"
+        remove target
+
+words Squad.pinned: holds "{it} is pinned" else "{it} is not pinned", changes "{it} is no longer pinned" if not value
 words Squad.shots: hidden
 words Squad.steps: rejects "it would be eliminated" if value == 0
 words sees: usual if value
@@ -172,3 +182,39 @@ def test_a_phone_takes_one_screen_remembers_the_counter_and_loses_nothing(open_p
     page.locator("[data-field=target]").get_by_role("button", name="Baker").click()
     expect(page.locator("[data-field='Baker.steps'] [aria-pressed=true]")).to_have_text("1")
     expect(page.locator("[data-field='Baker.type.armour'] select")).to_have_value("1")
+
+
+def test_a_line_with_only_one_possible_answer_says_why(desk, folder):
+    (folder / "volley.rules").write_text(RULES + 'words Squad.dug_in: rejects "nobody has a spade" if value\n')
+    reasons = {line.asked.subject: line.reason for line in lines_of(sheet(desk, FIRE)) if line.reason}
+    assert reasons == {"target.dug_in": "Not yes: nobody has a spade."}
+
+
+def test_the_log_marks_the_answers_of_a_sheet_and_no_other_line(desk):
+    _, end = walked(desk, "volley.rules", "fire", {}, KNOWN)
+    on_sheets = [line for line in end.log if line.sheet is not None]
+    assert len(on_sheets) == sum(each.early for each in end.answers[: end.used])
+    assert {line.tone for line in on_sheets} == {"note"} and len({line.sheet for line in on_sheets}) == 3
+
+
+def test_a_counter_does_not_lose_a_marker_that_it_may_never_have_had(desk):
+    _, end = walked(desk, "volley.rules", "rout", {"target": "Baker"})
+    told = [line.text for line in end.log if line.tone == "change"]
+    assert told[:2] == ["Baker is not pinned.", "Baker: not dug in."]
+
+
+def test_a_phone_keeps_the_last_roll_in_sight_and_does_not_pick_a_removed_counter_again(open_page):
+    from playwright.sync_api import expect
+
+    page = open_page("step?book=volley.rules", phone=True, author=False)
+    page.set_viewport_size({"width": 390, "height": 420})
+    page.click("[data-flow=rout]")
+    page.locator("[data-field=target] input").fill("Baker")
+    page.get_by_role("button", name="Start").click()
+    page.locator(".die", has_text="6").click()
+    expect(page.locator(".recap")).to_contain_text("Baker is not pinned.")
+    expect(page.locator(".recap")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Roll for me").click()
+    page.get_by_role("button", name="Another situation").click()
+    expect(page.locator(".notice")).to_contain_text("Baker")
+    expect(page.locator("[data-field=target] input")).to_have_value("")

@@ -1,6 +1,5 @@
 """Facts at run time: values that are worked out when there is a map, and asked of the players when there is not."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,7 +16,7 @@ from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Argument, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import cell_word
-from rulesdsl.wording.voice import HEX_OF, in_sentence
+from rulesdsl.wording.voice import hex_named_after, in_sentence
 
 Arguments = tuple[Value, ...]
 
@@ -122,7 +121,7 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
         default = ABSENT
     if key == HEX and world.base.table:
         # A rule that reads a counter's hex expects it on the map, and at the table any name will do for the hex.
-        default = HEX_OF + re.sub(r"\W", "_", to_text(owner))
+        default = hex_named_after(to_text(owner))
     site = Site(slot.about.span, slot.name, None, slot.about) if slot.about.span else NOWHERE
     return Fact(site, cell_word(cell), worded(question_about(slot, owner)), slot.type, cell, None, default)
 

@@ -30,6 +30,7 @@ from rulesdsl.play.session import Session
 from rulesdsl.play.telling.changes import tacit_answer
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import Setting, World
+from rulesdsl.wording.values import option_word
 
 Drafted: TypeAlias = Callable[[Fact, RunWorld], str | None]  # what the player has filled in, if anything
 
@@ -37,6 +38,7 @@ _RUNS = 24
 _MOST_PAUSES = 300  # in one run
 _MOST_VARIANTS = 3  # of one question about the same units; one with more turns on the dice
 _MOST_GUESSES = 30  # at one answer, if the words reject them
+_MOST_ANSWERS = 24  # that are tried, to see whether only one will do
 _SMALL_NUMBERS = range(7)
 
 
@@ -51,6 +53,20 @@ class Item:
     answer: Value | Absent  # as drafted, or else the usual one
     problem: str = ""  # with what was drafted
     is_drafted: bool = False
+
+    def why_no_other(self) -> tuple[Value, str] | None:
+        """If the words reject every answer but the one that it has: the first of those, and their reason."""
+        wants = self.question.wants
+        assert isinstance(wants, AnyValue)
+        answers = () if wants.is_list or wants.takes_new_names else values_of(self.fact.type, _MOST_ANSWERS) or ()
+        others = [each for each in answers if each != self.answer]
+        if not others or len(others) == len(answers) or any(map(wants.fits, others)):
+            return None
+        try:
+            self.question.read(option_word(others[0]))
+        except WordError as error:
+            return others[0], error.message
+        return None
 
 
 def survey(session: Session, teller: Callable[[World], QuestionTeller], drafted: Drafted) -> list[Item]:

@@ -168,6 +168,8 @@ class ChangeTeller:
             return voice.say(phrase, unit=voice.unit(change.owner), hex=voice.value(change.new, Plain.HEX))
         setting = _setting(change)
         worded = self.sayer.say(subjects, Verb.CHANGES, setting)
+        if worded and change.new is False and change.old is ABSENT:  # it cannot lose what it may never have had
+            worded = None
         if worded is None and isinstance(change.new, bool):
             worded = self.sayer.say(subjects, Verb.HOLDS, setting, "" if change.new else NEGATED)
         if worded is not None or slot is None:
@@ -239,6 +241,8 @@ class ChangeTeller:
     def _plainly(self, change: Change, plainly: Plainly) -> str:
         voice, slot, old, new = self.sayer.voice, plainly.slot, plainly.old, plainly.new
         who, what = self._owners(plainly), voice.noun(slot, self._kind(change))
+        if new is False and old is ABSENT:  # it may never have been so
+            return voice.topic(who, voice.say(Phrase.KEY_DENIED, name=what))
         if isinstance(new, bool):
             return voice.topic(who, what if new else voice.say(Phrase.NO_LONGER, what=what))
         if new is None or (new == () and not (isinstance(old, tuple) and len(old) == 1)):

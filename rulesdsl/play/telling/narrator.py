@@ -88,6 +88,17 @@ class Narrator:
         """The titles of a flowchart and of its step."""
         return self.voice.path(titles_at(site, self.voice))
 
+    def occasion(self) -> str:
+        """The title of the step that called the flowchart in progress, which says what a common check is made for."""
+        if self.view:  # in a game, the caller may be another side's secret
+            return ""
+        hides, voice = self.session.start.program.schema.vocabulary.hides, self.voice
+        for site in self.session.machine.chain()[1:]:
+            if not hides(routine_of(site)):
+                subject = subjects_at(site)[0]
+                return voice.title(subject, site.about) if site.step and site.about.title and not hides(subject) else ""
+        return ""
+
     def is_mid_deed(self, since: int) -> bool:
         """Whether what has happened since that moment would read better if it were told with what comes next."""
         schema = self.session.start.program.schema

@@ -9,10 +9,11 @@ from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.program import Program
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import KIND, peek
+from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.sayer import Sayer, Setting, World
 from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.voice import Voice
+from rulesdsl.wording.voice import Voice, hex_named_after
 
 
 def sayer_for(program: Program, world: World, catalogue: Catalogue = UNTRANSLATED, routine: str = "") -> Sayer:
@@ -55,4 +56,7 @@ def sayer_for(program: Program, world: World, catalogue: Catalogue = UNTRANSLATE
         is_text = isinstance(name, str) and schema.kinds[kind].slots["name"].type is Plain.TEXT
         return plain.voice.value(name, Plain.TEXT) if is_text else None
 
-    return Sayer(program, attrs.evolve(plain.voice, called=functools.cache(called)))
+    def namesake(label: str) -> str | None:
+        return next((unit for unit in units_of(world()) if hex_named_after(unit) == label), None)
+
+    return Sayer(program, attrs.evolve(plain.voice, called=functools.cache(called), namesake=namesake))

@@ -25,16 +25,19 @@ export class Field {
     this.input =
       (spec.typed || (isLong && this.several)) &&
       textInput("", (text) => this.#set(this.#wordsIn(text), true), { placeholder: hint, "aria-label": label });
+    this.blank = spec.emptyLabel && button(spec.emptyLabel, () => this.#set([]), { class: "chip" });
     if (this.menu) this.menu.setAttribute("aria-label", label);
     this.element = h(
       "div.chips",
       { role: "group", "aria-label": label, "data-field": spec.name },
       this.input,
+      this.blank || null,
       this.chips,
       this.menu,
     );
     const bare = spec.many ? (value ?? "").replace(/^\[(.*)\]$/, "$1") : (value ?? "");
     this.#show(words.includes(bare) || !this.several ? [bare] : bare.split(","));
+    if (this.blank && !value) this.blank.ariaPressed = false; // it has not been answered
   }
 
   get value() {
@@ -73,7 +76,8 @@ export class Field {
     if (this.menu) this.menu.value = this.several ? "" : (this.#picked[0] ?? "");
     const labelOf = (word) => this.spec.options.find((each) => each.word === word)?.label ?? word;
     const isOnChip = !this.several && this.chips.some((chip) => chip.dataset.word === this.#picked[0]);
-    const isShown = (Boolean(this.menu?.value) || isOnChip) && this.spec.numeric;
+    const isShown = Boolean(this.menu?.value) || isOnChip;
+    if (this.blank) this.blank.ariaPressed = this.#picked.length === 0;
     if (this.input && !wasTyped) this.input.value = isShown ? "" : this.#picked.map(labelOf).join(",");
   }
 }

@@ -4,15 +4,17 @@ import { button, cites, h } from "./dom.js";
 import { t } from "./words.js";
 
 const DEEPEST = 6;
+const NEWS = ["roll", "move", "change", "result", "said", "refusal"]; // tones
 
+/** Scrolls to a cell, so that no column is left half under the rows' headings, which stay where they are. */
 function centreOn(cell, box) {
   if (!cell) return;
+  const [heading, ...cells] = [...cell.parentNode.children].map((each) => each.getBoundingClientRect());
   const [inner, outer] = [cell, box].map((each) => each.getBoundingClientRect());
-  const covered = cell.parentNode.firstChild.offsetWidth; // by the row's heading, which stays where it is
-  box.scrollBy(
-    (inner.left + inner.right - outer.left - covered - outer.right) / 2,
-    (inner.top + inner.bottom - outer.top - outer.bottom) / 2,
-  );
+  const first = cells.find(({ left }) => inner.right - left <= outer.right - heading.right) ?? inner;
+  const across = first.left - heading.right;
+  box.firstChild.style.marginRight = `${Math.max(0, across - (box.scrollWidth - box.clientWidth))}px`;
+  box.scrollBy(across, (inner.top + inner.bottom - outer.top - outer.bottom) / 2);
 }
 
 export function grid({ keys, columns, rows, columnIds, rowIds }, [, rowId, columnId]) {
@@ -58,10 +60,13 @@ function opening(line, tables, isOpen) {
   return h("details", { open: isOpen, ontoggle: draw }, h("summary", {}, words), isOpen && inside());
 }
 
-/** With `goBack` it is a walk: each answer has a button that returns to its question, and the latest table is open. */
-export function logLines(lines, tables, goBack = null) {
-  const latest = goBack && lines.findLast((line) => line.cell && line.part === lines.at(-1).part);
-  return lines.map((line) => {
+/**
+ * With `goBack` it is a walk: each answer has a button that returns to its question, the answers of one sheet are
+ * folded into one line, and the latest table is open if it `hasRoom`.
+ */
+export function logLines(lines, tables, goBack = null, hasRoom = true) {
+  const latest = goBack && hasRoom && lines.findLast((line) => line.cell && line.part === lines.at(-1).part);
+  const item = (line) => {
     const back =
       goBack &&
       "back" in line &&
@@ -71,6 +76,27 @@ export function logLines(lines, tables, goBack = null) {
         "aria-label": t("Go back to before: {line}", { line: line.text }),
       });
     const style = `--depth: ${Math.min(DEEPEST, Math.max(0, line.depth))}`;
-    return h("li", { "data-tone": line.tone, style }, opening(line, tables, line === latest), back);
+    const attributes = { "data-tone": line.tone, "data-part": String(line.part ?? ""), style };
+    return h("li", attributes, opening(line, tables, line === latest), back);
+  };
+  return lines.flatMap((line) => {
+    const answers = "sheet" in line ? lines.filter(({ sheet }) => sheet === line.sheet) : [line];
+    if (answers.length === 1) return [item(line)];
+    if (line !== answers[0]) return [];
+    const summary = h("summary", {}, t("Your answers ({count})", { count: answers.length }));
+    return [h("li.answers", { "data-tone": "note" }, h("details", {}, summary, h("ul", {}, answers.map(item))))];
   });
+}
+
+/** What has happened since so many answers. It shows only once some of that has been pushed out of the log's sight. */
+export function recap(log, since) {
+  const isNews = ({ dataset }) => NEWS.includes(dataset.tone) && Number(dataset.part) >= since;
+  const news = [...log.children].filter(isNews);
+  const words = (line) => (line.querySelector("summary") ?? line.firstChild).firstChild.textContent;
+  const element = h("p.recap", { hidden: true }, h("b", {}, t("Just now")), " ", news.map(words).join(" "));
+  const check = () => {
+    if (news[0].getBoundingClientRect().top < log.getBoundingClientRect().top) element.hidden = false;
+  };
+  if (news.length) new ResizeObserver(() => requestAnimationFrame(check)).observe(log);
+  return element;
 }

@@ -3,7 +3,7 @@
 import { button, checkbox, cites, faultList, fill, focusOn, h, labelled, select, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
 import { Latest } from "./api.js";
-import { keepCounters, namesIn, ownCounters } from "./own_counters.js";
+import { keepCounters, mixMenu, namesIn, ownCounters } from "./own_counters.js";
 import { Findings } from "./search.js";
 import { folded, reader, t } from "./words.js";
 
@@ -260,18 +260,15 @@ export class Opening {
     const hint = spec.many ? t("names") : t("a name, to remember it by");
     const row = this.#row({ ...spec, options, hint, isCounter: true }, picked);
     const field = this.#fields.at(-1);
-    const pick = (name) => {
-      if (name && !namesIn(field.value).includes(name)) field.pick(name);
-      menu.value = "";
-    };
-    const menu = select([["", t("From the counter mix…")], ...mix.map(([name]) => [name, name])], "", pick);
     const forget = () => {
       keepCounters(book, Object.fromEntries(own.map(([name]) => [name, null])));
       this.#drawForm();
     };
-    menu.ariaLabel = t("From the counter mix…");
     field.element.append(
-      ...[mix.length && menu, own.length && button(t("Forget these"), forget, { class: "quiet" })].filter(Boolean),
+      ...[
+        mix.length && mixMenu(mix, field),
+        own.length && button(t("Forget these"), forget, { class: "quiet" }),
+      ].filter(Boolean),
     );
     return row;
   }

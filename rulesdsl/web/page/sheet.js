@@ -3,7 +3,7 @@
 import { Patient } from "./api.js";
 import { cites, faultList, fill, focusOn, h } from "./dom.js";
 import { Field } from "./fields.js";
-import { namesIn } from "./own_counters.js";
+import { counterMix, mixMenu, namesIn, ownCounters } from "./own_counters.js";
 import { t } from "./words.js";
 
 const MOST_CHIPS = 3; // so that most lines have one row, and a card can be taken in at a glance
@@ -14,13 +14,14 @@ export class Sheet {
   #request = new Patient();
   #rows = new Map(); // by the fact's word; they are kept, so that the focus and the scroll stay where they are
   #sections = new Map();
+  #settledList = h("details.settled");
   #lines = [];
   #timer = 0;
   #pending = null; // the refresh that has not come back yet
 
   /** It changes `state.drafts` and `state.counters` in place. `walk` gives the request that it is for. */
-  constructor(state, walk, onchange, ownCounters) {
-    Object.assign(this, { state, walk, onchange, ownCounters });
+  constructor(state, walk, onchange, book) {
+    Object.assign(this, { state, walk, onchange, book });
   }
 
   close() {
@@ -59,6 +60,7 @@ export class Sheet {
         !this.#lines.find(({ asked }) => this.#rows.get(asked.subject).element === row).value,
       );
     if (amiss.length) {
+      amiss[0].closest("details")?.setAttribute("open", "");
       amiss[0].scrollIntoView({ block: "center" });
       focusOn(amiss[0]);
       return null;
@@ -72,16 +74,47 @@ export class Sheet {
     this.#lines = [...cards.flatMap((card) => card.lines), ...checklist];
     const words = new Set(this.#lines.map(({ asked }) => asked.subject));
     for (const word of this.#rows.keys()) if (!words.has(word)) this.#rows.delete(word);
-    const drawn = (card) => this.#section(`of ${card.counter}`, "counter-card", card.title, card.lines);
-    arrange(this.element, [
+    const isSettled = ({ reason, isDue }) => reason && !isDue;
+    const toAsk = (lines) => lines.filter((line) => !isSettled(line));
+    const drawn = ({ counter, title, lines }) => toAsk(lines).length > 0 && this.#card(counter, title, toAsk(lines));
+    const sections = [
       ...cards.filter(({ isNew }) => !isNew).map(drawn),
-      ...(checklist.length ? [this.#section("", "checklist", t("Circumstances"), checklist)] : []),
+      toAsk(checklist).length > 0 && this.#checklist(toAsk(checklist)),
       ...cards.filter(({ isNew }) => isNew).map(drawn),
-    ]);
+      this.#settled(this.#lines.filter(isSettled), cards),
+    ];
+    arrange(this.element, sections.filter(Boolean));
   }
 
-  #section(key, kind, title, lines) {
-    if (!this.#sections.has(key)) this.#sections.set(key, h(`section.${kind}`, {}, h("h3", {}, title)));
+  /** That of a counter which is known already starts folded, to a line that has all its values. */
+  #card(counter, title, lines) {
+    const card = this.#section(`of ${counter}`, () => h("details.counter-card", {}, h("summary")), lines);
+    const told = (line) => h("span", {}, line.field.label, " ", h("b", {}, answerOf(line)));
+    if (!card.isConnected) card.open = lines.every(({ isUsual }) => isUsual);
+    if (lines.some(({ value, problem }) => problem || !value)) card.open = true;
+    fill(card.firstChild, h("h3", {}, title), h("span.values", {}, lines.map(told)));
+    return card;
+  }
+
+  #checklist(lines) {
+    return this.#section("", () => h("section.checklist", {}, h("h3", {}, t("Circumstances"))), lines);
+  }
+
+  /** What can have only one answer is not asked. It is listed, with the reason. */
+  #settled(lines, cards) {
+    const told = (line) => {
+      const card = cards.find((each) => each.lines.includes(line));
+      const label = card ? t("{label}: {note}", { label: card.title, note: line.field.label }) : line.field.label;
+      const element = h("p", {}, label, " ", h("b", {}, answerOf(line)), h("small.soft", {}, line.reason));
+      this.#rows.set(line.asked.subject, { element: h("div.field"), problem: h("p.problem", { role: "alert" }) });
+      return element;
+    };
+    const summary = h("summary", {}, t("Only one answer is possible ({count})", { count: lines.length }));
+    return lines.length > 0 && fill(this.#settledList, summary, lines.map(told));
+  }
+
+  #section(key, make, lines) {
+    if (!this.#sections.has(key)) this.#sections.set(key, make());
     const section = this.#sections.get(key);
     const rows = lines.map((line) => this.#row(line));
     const kept = [...section.children].filter((row) => rows.includes(row)); // none moves under the player's finger
@@ -91,12 +124,15 @@ export class Sheet {
 
   #row(line) {
     const { asked, field, counter, part, kind, known } = line;
-    const own = Object.entries(this.ownCounters()).filter(([, { kinds }]) => kinds.includes(kind));
+    const fits = ([, { kinds }]) => kinds.includes(kind);
+    const own = Object.entries(ownCounters(this.book())).filter(fits);
+    const mix = field.many ? Object.entries(counterMix(this.book())).filter(fits) : [];
     const others = own.filter(([name]) => field.many && !known.includes(name));
     const spec = { ...field, options: [...field.options, ...others.map(([name]) => ({ word: name, label: name }))] };
+    const isBrief = !spec.many && (spec.numeric || !spec.typed || spec.options.length > 0);
     const change = (value, wasTyped) => {
       const text = value || (spec.many ? "[]" : "");
-      for (const [name, { parts }] of own)
+      for (const [name, { parts }] of [...own, ...mix])
         if (namesIn(value).includes(name)) this.state.counters[name] ??= { ...parts };
       if (counter) (this.state.counters[counter] ??= {})[part] = text;
       else this.state.drafts[asked.subject] = text;
@@ -112,20 +148,26 @@ export class Sheet {
     if (row.shape !== shape) {
       const label = h("span.label", { "data-missing": t("needs a value") }, spec.label, " ", cites(line.cites));
       row.field = new Field(
-        { ...spec, hint: spec.numeric ? t("other") : spec.hint },
+        { ...spec, hint: isBrief ? t("other") : spec.hint },
         line.value,
         change,
         false,
         spec.many ? undefined : MOST_CHIPS,
       );
+      if (mix.length) row.field.element.append(mixMenu(mix, row.field));
       fill(row.element, label, row.field.element, row.problem);
     }
-    row.element.classList.toggle("brief", !spec.many && (spec.numeric || !spec.typed));
+    row.element.classList.toggle("brief", isBrief);
     row.element.classList.toggle("usual", line.isUsual && Boolean(line.value));
     fill(row.problem, line.problem);
     this.#rows.set(asked.subject, Object.assign(row, { shape }));
     return row.element;
   }
+}
+
+function answerOf({ field, value }) {
+  const labelOf = (word) => field.options.find((each) => each.word === word)?.label ?? word;
+  return field.many ? namesIn(value).map(labelOf).join(", ") || field.emptyLabel : labelOf(value);
 }
 
 /** As `fill`, but a child that is in its place is left alone, and so keeps the focus. */

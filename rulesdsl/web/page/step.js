@@ -5,17 +5,18 @@ import { paintSides } from "./counters.js";
 import { DiagramView } from "./diagram.js";
 import { button, checkbox, citing, faultList, fill, focusOn, h, labelled, spaced, textInput } from "./dom.js";
 import { items, netChanges, onTheTable } from "./ending.js";
-import { logLines, logList } from "./log.js";
+import { logLines, logList, recap } from "./log.js";
 import { MapView } from "./map.js";
 import { BLANK, Opening } from "./opening.js";
 import { Question } from "./question.js";
 import { Latest, backdropOf, link } from "./api.js";
 import { recall, remember } from "./memory.js";
-import { keepCounters, ownCounters } from "./own_counters.js";
+import { keepCounters, keepMix, ownCounters, without } from "./own_counters.js";
 import { Screens, dropSecondTaps } from "./screens.js";
 import { Sheet } from "./sheet.js";
 import { reader, t } from "./words.js";
 
+const PHONE = matchMedia("(max-width: 46rem)"); // as in frame.css
 const UNSTARTED = { started: false, expression: "", assumes: false, answers: [], later: [], of: "" };
 const blankSheet = () => ({ drafts: {}, counters: {}, named: {} });
 const SCREEN = Object.keys({ ...BLANK, ...UNSTARTED, ...blankSheet() }); // what Undo puts back
@@ -50,7 +51,7 @@ export class StepTool {
       this.state,
       () => this.#draft(),
       () => this.#keep({}),
-      () => ownCounters(this.book),
+      () => this.book,
     );
     this.diagram = new DiagramView();
     this.map = new MapView();
@@ -131,7 +132,8 @@ export class StepTool {
     remember(`walk ${this.book.key}`, Object.assign(this.state, changes));
   }
 
-  #setUp() {
+  /** `gone`: the counters that the last walk removed. */
+  #setUp(gone = []) {
     this.#rest();
     this.#screensDrawn++;
     this.#walk = this.#question = null;
@@ -151,11 +153,15 @@ export class StepTool {
     this.starter = h("div.actions.sticky", { hidden: true }, begin, undo, h("span.spring"), this.#stageButton());
     Object.assign(this.opening, { hasCards: this.#hasSheets, slot: [this.sheet.element, pace] });
     this.sheet.clear();
-    fill(this.panel, h("form.scrolls", { onsubmit: start }, this.opening.element, fill(this.problem), this.starter));
+    const names = gone.join(", ");
+    const notice = names && h("p.notice", {}, t("Out of play, and so no longer picked: {names}.", { names }));
+    const parts = [notice || null, this.opening.element, fill(this.problem), this.starter];
+    fill(this.panel, h("form.scrolls", { onsubmit: start }, parts));
     this.opening.show(this.book);
   }
 
   #formArrived(form) {
+    if (form?.mix.length) keepMix(this.book, form.mix);
     this.starter.hidden = !form;
     this.element.classList.toggle("bare", !form);
     this.#showScene(form?.scene);
@@ -304,15 +310,24 @@ export class StepTool {
     else if (this.#walk.used) this.#replay(this.#walk.answers.slice(0, this.#walk.used - 1));
   }
 
-  /** The counters are as the walk has left them, if it is over. */
+  /** The counters are as the walk has left them, if it is over. One that it has removed is no longer picked. */
   #anotherSituation() {
-    const { counters, values } = this.state;
+    const { counters, values, drafts, named } = this.state;
     const after = Object.entries(this.#walk?.counters ?? {});
+    const gone = after.filter(([, parts]) => parts === null).map(([name]) => name);
+    const missed = gone.filter((name) => name in named || name in this.#walk.met);
     this.#leave();
     for (const [name, parts] of after) counters[name] = { ...counters[name], ...parts };
+    for (const name of gone) delete counters[name];
     const standsIn = ([name, value]) => value === `[${name}_1]`;
-    this.#keep({ values: Object.fromEntries(Object.entries(values).filter((each) => !standsIn(each))) });
-    this.#setUp();
+    const isLeft = ([, value]) => without(gone, value) || !value;
+    const left = (entries) =>
+      Object.fromEntries(entries.filter(isLeft).map(([key, value]) => [key, without(gone, value)]));
+    this.#keep({
+      values: left(Object.entries(values).filter((each) => !standsIn(each))),
+      drafts: left(Object.entries(drafts)),
+    });
+    this.#setUp(missed);
   }
 
   #bar() {
@@ -343,7 +358,7 @@ export class StepTool {
     if (isSheet) this.sheet.refresh();
     const log = logList(
       t("The walk so far"),
-      logLines(walk.log, walk.tables, (count) => this.#correct(count)),
+      logLines(walk.log, walk.tables, (count) => this.#correct(count), !PHONE.matches),
     );
     const parted = walk.parted && h("p.notice", {}, t("The walk could be replayed only this far: {parted}.", walk));
     this.prospects = h("div.prospects");
@@ -361,7 +376,8 @@ export class StepTool {
       this.prospects,
     );
     this.element.classList.toggle("bare", !charts.length && !walk.scene?.map);
-    fill(this.panel, this.#bar(), log, dock);
+    const lastMove = walk.answers.slice(0, walk.used).findLastIndex(({ asked }) => asked.kind !== "fact");
+    fill(this.panel, this.#bar(), log, question && !reader.author && recap(log, lastMove + 1), dock);
     this.#showScene(walk.scene);
     paintSides(this.panel, walk.scene?.sides ?? {});
     this.map.offer(asked?.offer);

@@ -5,7 +5,7 @@
 import { t } from "../words.js";
 
 const MOST = 2; // so that a long job does not hold up the page
-const PATIENCE = 500; // milliseconds that a request waits for a busy engine, before another is started
+const PATIENCE = 500; // milliseconds that a job may run, before another engine is started for whatever comes next
 const GRACE = 1000; // milliseconds in which an unwanted job may finish, which is cheaper than a new worker
 
 export class EngineWorker {
@@ -43,9 +43,8 @@ export class Engines {
   #supplies;
   #idle;
   #count = 1; // with those that are busy or starting
-  #isStarting = false;
   #waiting = [];
-  #timer = 0;
+  #slow = new Set(); // the engines whose jobs have outlasted our patience
 
   constructor({ supplies, first }) {
     this.#supplies = supplies;
@@ -62,21 +61,16 @@ export class Engines {
     });
   }
 
-  #dispatch(hasWaited = false) {
+  #dispatch() {
     this.#waiting = this.#waiting.filter(({ signal }) => !signal?.aborted);
     while (this.#waiting.length && this.#idle.length) this.#run(this.#idle.pop(), this.#waiting.shift());
-    const needsAnother = this.#waiting.length > 0 && this.#count < MOST && !this.#isStarting;
-    if (this.#count === 0 || (needsAnother && hasWaited)) this.#startAnother();
-    if (hasWaited || !needsAnother) this.#timer = clearTimeout(this.#timer);
-    else this.#timer ||= setTimeout(() => this.#dispatch(true), PATIENCE);
+    if (this.#slow.size === this.#count && this.#count < MOST) this.#startAnother();
   }
 
   async #startAnother() {
     this.#count += 1;
-    this.#isStarting = true;
     try {
-      const engine = await EngineWorker.start(this.#supplies).finally(() => (this.#isStarting = false));
-      this.#idle.push(engine);
+      this.#idle.push(await EngineWorker.start(this.#supplies));
       this.#dispatch();
     } catch (error) {
       if (--this.#count === 0) this.#waiting.splice(0).forEach(({ reject }) => reject(error));
@@ -86,6 +80,10 @@ export class Engines {
   async #run(engine, { message, signal, resolve, reject }) {
     let ending = 0;
     const cancel = () => (ending = setTimeout(() => engine.end(), GRACE));
+    const patience = setTimeout(() => {
+      this.#slow.add(engine);
+      this.#dispatch();
+    }, PATIENCE);
     signal?.addEventListener("abort", cancel);
     try {
       resolve(await engine.call(message));
@@ -96,6 +94,8 @@ export class Engines {
     }
     signal?.removeEventListener("abort", cancel);
     clearTimeout(ending);
+    clearTimeout(patience);
+    this.#slow.delete(engine);
     this.#dispatch();
   }
 }
