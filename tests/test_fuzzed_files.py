@@ -21,7 +21,8 @@ from rulesdsl.base.source import Source
 from rulesdsl.formats import saves
 from rulesdsl.formats.imports.counters import read_mix
 from rulesdsl.formats.imports.grids import read_grid
-from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, map_patch
+from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap
+from rulesdsl.formats.imports.map_patches import map_patch
 from rulesdsl.formats.imports.rosters import Setting, read_roster
 from rulesdsl.formats.imports.scenario_edits import patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled

@@ -19,15 +19,18 @@ _BANKS = "|"
 def names_hexsides(text: str, board: Board | None) -> bool:
     """Whether it is written as hexsides are."""
     word = _tidied(text)
-    if _CIRCLE.fullmatch(word) or (board and board.called(word) and not board.printed(word.partition("-")[0])):
+    is_named = board and (board.called(word) or text.strip() in board.areas)
+    if _CIRCLE.fullmatch(word) or (board and is_named and not board.printed(word.partition("-")[0])):
         return False
     return "-" in word or _BANKS in word
 
 
 def read_hexes(text: str, board: Board) -> Sequence[str]:
-    """`0203`, a place name, `0203..0406` or `within 2 of 0203`. Raises WordError."""
+    """`0203`, the name of an area or a place, `0203..0406` or `within 2 of 0203`. Raises WordError."""
     word = _tidied(text)
     if board.printed(board.respelt(word)) is None:
+        if (area := board.areas.get(text.strip())) is not None:
+            return area
         if named := board.called(word):
             return named
         if circle := _CIRCLE.fullmatch(word):

@@ -24,7 +24,7 @@ from rulesdsl.formats.typed_values import (
 )
 from rulesdsl.formats.yaml_reader import Reader, ShapeReader, YamlEntry
 from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, words_in
-from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.setup import NAMESAKE, Setup
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import HEX, REMOVED
 
@@ -69,7 +69,9 @@ def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setu
     names = dict(_names_in_mix(reader, mix)) | dict(_names(reader, sections.get("names")))
     if board := reader.board:
         name_places(reader, {at: name for at, name in names.items() if at in board and at not in reader.units})
-        names = {**board.place_names, **names}
+        places = {at: name for at, name in board.place_names.items() if at not in reader.units}
+        shared = (it for it in reader.units if it in board.place_names or (it in names and it in board))
+        names = places | {NAMESAKE + it: board.place_names.get(it, "") for it in shared} | names
     for listed, kind in roster:
         cells |= _fields(reader, listed, kind)
     cells.update(_state(reader, sections.get("state")))
@@ -88,6 +90,26 @@ def read_cast(source: Source, whole: bool = False) -> dict[str, str]:
     if whole:
         shapes.finish()
     return cast
+
+
+def read_mix_kinds(source: Source) -> dict[str, str]:
+    """The kind of each counter in the scenario's mix, as written. Raises RulesError for bad YAML."""
+    return {name: bare(listed.kind.text) for name, listed in _counters(ShapeReader(), source).items()}
+
+
+def _counters(shapes: ShapeReader, source: Source) -> dict[str, _Listed]:
+    return _mix(shapes, shapes.sections(outline_of(source), "a scenario", _KEYS).get("counters")).counters
+
+
+def check_mix(source: Source, schema: Schema) -> None:
+    """Raises RulesError for faults in any counter, even one left in the box. A scenario may give what it lacks."""
+    reader = Reader(schema)
+    reader.has_map = True
+    for listed in _counters(reader, source).values():
+        if kind := _kind_of(reader, listed):
+            reader.faulty = set(_references(listed, kind))  # those may be in any scenario
+            _given_fields(reader, listed, kind)
+    reader.finish()
 
 
 def _mix(shapes: ShapeReader, node: Node | None) -> _Mix:
@@ -160,19 +182,23 @@ def read_id(text: str) -> str:
 
 def _enrol(reader: Reader, sections: dict[str, Node], mix: _Mix) -> Iterator[tuple[_Listed, Kind]]:
     """Those that the scenario lists, and then whatever of the mix they refer to, such as their formations."""
-    kinds = reader.schema.kinds
     waiting = list(_roster(reader, [sections], mix.counters))
     in_box = {name: mix.counters[name] for name in mix.counters.keys() - {listed.id for listed in waiting}}
     for listed in waiting:
-        name = bare(listed.kind.text)
-        if name in kinds:
-            reader.units[listed.id] = name
+        if kind := _kind_of(reader, listed):
+            reader.units[listed.id] = kind.name
             if in_box:
-                waiting.extend(in_box.pop(each) for each in _references(listed, kinds[name]) if each in in_box)
-            yield listed, kinds[name]
+                waiting.extend(in_box.pop(each) for each in _references(listed, kind) if each in in_box)
+            yield listed, kind
         else:
             reader.faulty.add(listed.id)
-            reader.unknown(f"the rulebook has no kind of unit or record called `{name}`", listed.kind, kinds)
+
+
+def _kind_of(reader: Reader, listed: _Listed) -> Kind | None:
+    name, kinds = bare(listed.kind.text), reader.schema.kinds
+    if name not in kinds:
+        reader.unknown(f"the rulebook has no kind of unit or record called `{name}`", listed.kind, kinds)
+    return kinds.get(name)
 
 
 def _references(listed: _Listed, kind: Kind) -> Iterator[str]:
@@ -187,9 +213,8 @@ def _holds_units(type_: Type) -> bool:
     return isinstance(type_, KindType)
 
 
-def _fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
+def _given_fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
     cells: dict[Cell, Value] = {}
-    meant = set()
     for key, value in listed.fields.values():
         name = bare(key.text)
         if slot := kind.slots.get(name):
@@ -204,8 +229,13 @@ def _fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
             fix = f"give the name that players see in a section of its own: `names: {{{listed.id}: …}}`"
             reader.fault(f"{with_article(kind.name)} has no field `name`", key.span, fix)
         else:
-            meant.add(closest(name, kind.slots))
             reader.unknown(f"{with_article(kind.name)} has no field or marker `{name}`", key, kind.slots)
+    return cells
+
+
+def _fields(reader: Reader, listed: _Listed, kind: Kind) -> dict[Cell, Value]:
+    cells = _given_fields(reader, listed, kind)
+    meant = {closest(name, kind.slots) for name in map(bare, listed.fields) if name not in kind.slots}
     lacking = [slot for slot in must_be_supplied(kind) if (slot.key, listed.id) not in cells and slot.name not in meant]
     if lacking:
         names = listing(f"`{slot.name}`" for slot in lacking)
@@ -268,7 +298,7 @@ def _names(reader: Reader, node: Node | None) -> Iterator[tuple[str, str]]:
     for key, value in reader.entries(node, "`names`").values():
         named: Value = bare(key.text)
         if named not in known and named not in reader.faulty:
-            if not (reader.has_map and any(map(str.isdigit, key.text))):
+            if not (reader.has_map and any(map(str.isdigit, key.text))) and key.text not in (reader.board or ()):
                 reader.unknown(f"the scenario has no unit, record, side or hex `{named}`", key, known)
                 continue
             named = reader.value(key, Plain.HEX, "each key of `names` that is no unit, record or side")

@@ -1,5 +1,6 @@
 """Reads and writes the keys of a map that say which hexes it has and how they are labelled."""
 
+import functools
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +9,7 @@ import attrs
 
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Span
+from rulesdsl.base.typography import plain
 from rulesdsl.book.types import EnumType, Range
 from rulesdsl.formats.place_lists import as_ranges
 from rulesdsl.formats.typed_values import WordError, normal, read_member
@@ -75,14 +77,15 @@ def _sheet_keys(sheet: MapSheet, layout: Layout) -> dict[str, Any]:
         "columns": sheet.columns,
         "rows": sheet.rows,
         "labels": sheet.labels != pattern_of(attrs.evolve(sheet, labels=None), layout) and sheet.labels,
-        "numbering": {name: _axis_keys(name, axis) for name, axis in axes.items() if axis != Axis()},
+        "numbering": {name: axis_keys(name, axis) for name, axis in axes.items() if axis != Axis()},
         "prefix": sheet.prefix,
         "suffix": sheet.suffix,
     }
     return {key: value for key, value in keys.items() if value}
 
 
-def _axis_keys(name: str, axis: Axis) -> dict[str, str]:
+def axis_keys(name: str, axis: Axis) -> dict[str, str]:
+    """Of the `columns` or the `rows`."""
     keys = {
         "style": axis.style is not Style.NUMBERS and axis.style,
         "first": axis.first != 1 and axis.style.write(axis.first),
@@ -111,25 +114,29 @@ def _sheet(reader: Reader, parts: Mapping[str, Node], span: Span, what: str) -> 
     columns, rows = (_whole(reader, parts.get(key), _LINES, f"`{key}`") for key in _SIZE)
     labels = reader.word(parts["labels"], "`labels`", normal) if "labels" in parts else None
     axes = reader.sections(parts.get("numbering"), "`numbering`", _SIZE)
-    return MapSheet(columns, rows, labels, Numbering(*(_axis(reader, axes.get(key), key) for key in _SIZE)))
+    return MapSheet(columns, rows, labels, Numbering(*(read_axis(reader, axes.get(key), key) for key in _SIZE)))
 
 
-def _axis(shapes: ShapeReader, node: Node | None, name: str) -> Axis:
+def read_axis(shapes: ShapeReader, node: Node | None, name: str) -> Axis:
     if isinstance(node, Word) and not node.blank:
         parts: Mapping[str, Node] = {"style": node}
     else:
         parts = shapes.sections(node, f"the numbering of `{name}`", ("style", "first", "from", "slant"))
     style = Style(_choice(shapes, parts, "style", tuple(Style)))
-    first = shapes.word(parts["first"], "`first`", lambda text: _first(text, style)) if "first" in parts else None
+    read = functools.partial(_first, style=style, slants="slant" in parts)
+    first = shapes.word(parts["first"], "`first`", read) if "first" in parts else None
     slant = Slant(_choice(shapes, parts, "slant", _SLANTS[name])) if "slant" in parts else None
     backwards = _choice(shapes, parts, "from", _ENDS[name]) == _ENDS[name][1]
     return Axis(style, 1 if first is None else first, backwards, slant)
 
 
-def _first(text: str, style: Style) -> int:
-    number = style.read(normal(text))
+def _first(text: str, style: Style, slants: bool) -> int:
+    """On a slant, the corner may lie beyond the map."""
+    word = plain(normal(text))
+    is_negative = slants and style is Style.NUMBERS and word.startswith("-")
+    number = style.read(word[is_negative:])
     if number is not None:
-        return number
+        return -number if is_negative else number
     if style is Style.NUMBERS:
         fix = "for letters, add `style: letters` (Z, AA, BB) or `style: alphabet` (Z, AA, AB)"
         raise WordError(f"must be 0..{HIGHEST_NUMBER}, not `{text[:20]}`", fix if text.isalpha() else "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import attrs
 
@@ -21,8 +21,10 @@ from rulesdsl.kernel.setup import Backdrop
 from rulesdsl.kernel.values import Cell, Value
 
 _KEYS = ("from", *GRID_KEYS, "omit", "only", "names", "terrain", "elevation", "areas", "markers", "image")
+_IMAGE_KEYS = ("file", "first", "last", "pins")
 
 V = TypeVar("V")
+_Pixel: TypeAlias = tuple[Fraction, Fraction]
 
 
 def read_map(reader: Reader, node: Node, scenario: Source) -> dict[Cell, Value]:
@@ -45,6 +47,7 @@ def read_map(reader: Reader, node: Node, scenario: Source) -> dict[Cell, Value]:
         reader.backdrop = _backdrop(reader, sections["image"], scenario)
     _crop(reader, sections)
     name_places(reader, dict(_names(reader, sections.get("names"))))
+    _add_areas(reader, sections.get("areas"))
     _lay(reader, sections)
     return _on(reader.board, markers) | dict(_markers(reader, sections.get("markers")))
 
@@ -85,14 +88,17 @@ def _on(board: Board | None, markers: Mapping[Cell, Value]) -> dict[Cell, Value]
     return {cell: it for cell, it in markers.items() if board and all(at in board for at in str(cell[1]).split("-"))}
 
 
+def _add_areas(reader: Reader, node: Node | None) -> None:
+    areas = {key.text: _all_hexes(reader, hexes, key.text) for key, hexes in reader.entries(node, "`areas`").values()}
+    if areas and (board := reader.board):
+        ordered = {name: board.in_order(set(hexes)) for name, hexes in areas.items()}
+        reader.board = attrs.evolve(board, areas={**board.areas, **ordered})
+
+
 def _lay(reader: Reader, sections: Mapping[str, Node]) -> None:
-    """A hex's terrain and height, and an area, replace those beneath. Features and hexsides' terrains add to them."""
+    """A hex's terrain and height replace those beneath. Features and hexsides' terrains add to them."""
     terrains = _terrains(reader, sections.get("terrain"))
     elevations = dict(_elevations(reader, sections.get("elevation")))
-    areas = {
-        key.text: _all_hexes(reader, it, key.text)
-        for key, it in reader.entries(sections.get("areas"), "`areas`").values()
-    }
     if not (board := reader.board):
         return
     chart = reader.schema.terrain
@@ -109,14 +115,13 @@ def _lay(reader: Reader, sections: Mapping[str, Node]) -> None:
         hex_features=added(board.hex_features, Placement.FEATURE),
         hexside_terrains=added(board.hexside_terrains, Placement.HEXSIDE),
         elevations={**board.elevations, **elevations},
-        areas={**board.areas, **{name: board.in_order(set(hexes)) for name, hexes in areas.items()}},
     )
 
 
 def _backdrop(reader: Reader, node: Node, scenario: Source) -> Backdrop | None:
     if isinstance(node, Word) and node.blank:
         return None
-    parts = reader.sections(node, "`image`", ("file", "first", "last")) if isinstance(node, Pairs) else {"file": node}
+    parts = reader.sections(node, "`image`", _IMAGE_KEYS) if isinstance(node, Pairs) else {"file": node}
     if "file" not in parts:
         reader.fault("`image` lacks `file`", node.span, "name the picture, as in `file: scan.jpg`")
         return None
@@ -128,11 +133,40 @@ def _backdrop(reader: Reader, node: Node, scenario: Source) -> Backdrop | None:
     if first and last and (last[0] < first[0] or last[1] < first[1]):
         fix = "`first` is the top left hex, and pixels count from the picture's top left corner"
         reader.fault("`last` lies above or to the left of `first`", parts["last"].span, fix)
+    if "pins" in parts and (first or last):
+        reader.fault("`image` has `pins` as well as `first` and `last`", parts["pins"].span, "keep one or the other")
+    elif "pins" in parts:
+        first, last = _pinned_ends(reader, parts["pins"]) or (None, None)
     span = parts["file"].span
     return Backdrop(path_from_scenario(file, span, scenario), first, last, span) if file else None
 
 
-def _pixel(reader: Reader, node: Node, key: str) -> tuple[Fraction, Fraction] | None:
+def _pinned_ends(reader: Reader, node: Node) -> tuple[_Pixel, _Pixel] | None:
+    """`first` and `last`, from the pixels of any two hexes."""
+    entries, board = reader.entries(node, "`pins`").values(), reader.board
+    fix = "give two hexes that are far apart, both across and down, as in `pins: {0101: [52, 48], 0605: [502, 516]}`"
+    if len(entries) != 2:
+        reader.fault("`pins` must be two hexes", node.span, fix)
+        return None
+    (a, at_a), (b, at_b) = (
+        (reader.value(key, Plain.HEX, "a pin"), _pixel(reader, it, key.text)) for key, it in entries
+    )
+    if not (board and isinstance(a, str) and isinstance(b, str) and at_a and at_b):
+        return None
+    places = board.column_and_row(a), board.column_and_row(b), (1, 1), (board.columns, board.rows)
+    ends = []
+    for (one, other, *corners), start, end in zip(
+        zip(*map(board.layout.centre, places), strict=True), at_a, at_b, strict=True
+    ):
+        if (other - one) * (end - start) <= 0:
+            reader.fault(f"{a} and {b} cannot lie at these pixels, which count from the top left", node.span, fix)
+            return None
+        ends.append([start + (end - start) * (corner - one) / (other - one) for corner in corners])
+    (left, right), (top, bottom) = ends
+    return (left, top), (right, bottom)
+
+
+def _pixel(reader: Reader, node: Node, key: str) -> _Pixel | None:
     if not isinstance(node, Items) or len(node.items) != 2:
         reader.fault(f"`{key}` must be two numbers", node.span, f"write `{key}: [x, y]`, in pixels across and down")
         return None

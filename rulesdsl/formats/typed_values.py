@@ -215,6 +215,14 @@ def read_place(word: str, type: Plain, board: Board | None) -> str:
         raise WordError(f"must be {describe(type)}, but {error.message}", _place_fix(labels, board)) from None
 
 
+def hex_meant(text: str, board: Board | None) -> str:
+    """The label of the hex that was typed, in any way that names one. Anything else stays as it is."""
+    try:
+        return read_place(normal(text), Plain.HEX, board) if board else text
+    except WordError:
+        return text
+
+
 def label_for(word: str, board: Board) -> str:
     """The label that a word stands for, be it a place name or in the wrong case; else the word. Raises WordError."""
     label = board.respelt(word)

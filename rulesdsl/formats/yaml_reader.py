@@ -1,7 +1,7 @@
 """Validates a YAML tree against the expected shapes and types, and collects every fault instead of stopping."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, TypeVar
 
 import attrs
@@ -13,6 +13,7 @@ from rulesdsl.base.numbers import comma_fix
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import ListOf, Maybe, Plain, Type
+from rulesdsl.formats.place_lists import read_hexes
 from rulesdsl.formats.typed_values import WordError, describe, normal, read_value
 from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, warn_of_cut
 from rulesdsl.kernel.board import Board
@@ -135,8 +136,11 @@ class Reader(ShapeReader):
         if isinstance(type_, Maybe):
             if isinstance(node, Word) and (node.blank or (node.text == "none" and not node.quoted)):
                 return None
-            if not isinstance(node, Word) or type_.inner is Plain.TEXT:
+            is_area = isinstance(node, Word) and type_.inner == ListOf(Plain.HEX) and "," not in node.text
+            if not isinstance(node, Word) or type_.inner is Plain.TEXT or (is_area and not node.quoted):
                 return self.value(node, type_.inner, what)
+        if type_ == ListOf(Plain.HEX) and self.board:
+            return tuple(each for item in self.items(node) for each in self._hexes(item, self.board, what))
         if isinstance(type_, ListOf):
             return tuple(self.value(item, type_.item, f"each item of {what}") for item in self.items(node))
         if not isinstance(node, Word):
@@ -150,6 +154,11 @@ class Reader(ShapeReader):
             fix = "add `map:` with its `columns` and `rows`, or leave this out"
             self.fault(f"{what} is `{node.text}`, but the scenario has no map", node.span, fix)
         return value
+
+    def _hexes(self, node: Node, board: Board, what: str) -> Sequence[str]:
+        found = self.word(node, f"each item of {what}", lambda text: read_hexes(text, board)) or ()
+        self.count_places(len(found), node.span)
+        return found
 
 
 def _holds_places(type_: Type) -> bool:

@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.kernel.hexes import Layout
 from rulesdsl.kernel.labels import Labels, labels_from, usual_pattern, writer_from
-from rulesdsl.kernel.numbering import Axis, MapSheet, Numbering, Place, Slant, Style
+from rulesdsl.kernel.numbering import MapSheet, Place, Slant
 
 
 class MapError(Exception):
@@ -92,8 +92,11 @@ class _Index:
             write = writer_from(pattern_of(sheet, layout), sheet.numbering)
             if write is None:
                 raise _no_pattern(sheet)
+            least = sheet.numbering.columns.style.span[0], sheet.numbering.rows.style.span[0]
             for place in sheet.places():
                 numbers = sheet.numbers(place, layout)
+                if numbers[0] < least[0] or numbers[1] < least[1]:  # the slant has run out of numbers
+                    continue
                 label = f"{sheet.prefix}{write(*numbers)}{sheet.suffix}"
                 self._labels.setdefault(place, label)
                 other = self._printed.setdefault(label, Printed(place, index, *numbers))
@@ -119,7 +122,7 @@ class _Index:
 
 
 def _check(sheet: MapSheet, layout: Layout) -> None:
-    numbering: Numbering = sheet.numbering
+    numbering = sheet.numbering
     slants = ((Slant.LEFT, Slant.RIGHT), ()) if layout.by_rows else ((), (Slant.UP, Slant.DOWN))
     numbers = zip(*(sheet.numbers(corner, layout) for corner in sheet.corners()), strict=True)
     axes = {"columns": numbering.columns, "rows": numbering.rows}
@@ -127,17 +130,9 @@ def _check(sheet: MapSheet, layout: Layout) -> None:
         if axis.slant and axis.slant not in allowed:
             may = "columns slant, `left` or `right`" if layout.by_rows else "rows slant, `up` or `down`"
             raise MapError(f"with `layout: {layout}`, only {may}")
-        _check_span(name, axis, min(ends), max(ends))
-
-
-def _check_span(name: str, axis: Axis, lowest: int, highest: int) -> None:
-    style, span = axis.style, axis.style.span
-    if lowest < span[0]:
-        least = style.write(axis.first + span[0] - lowest)
-        below = "below 0" if style is Style.NUMBERS else "before A"
-        raise MapError(f"on this slant some {name} would come {below}, unless `first` is at least {least}")
-    if highest > span[-1]:
-        raise MapError(f"the {name} would go past {style.write(span[-1])}")
+        if max(ends) not in (span := axis.style.span):
+            first, last = axis.style.write(span[0]), axis.style.write(span[-1])
+            raise MapError(f"the {name} must be counted within {first} to {last}")
 
 
 def _no_pattern(sheet: MapSheet) -> MapError:

@@ -33,6 +33,12 @@ class Layout(enum.StrEnum):
             return column - (row + self.shifts_even) // 2, row
         return column, row - (column + self.shifts_even) // 2
 
+    def centre(self, place: tuple[int, int]) -> tuple[int, int]:
+        """Across and down the page, in half columns and half rows."""
+        column, row = place
+        is_shifted = (place[self.by_rows] % 2 == 0) == self.shifts_even
+        return (2 * column + is_shifted, 2 * row) if self.by_rows else (2 * column, 2 * row + is_shifted)
+
     def column_and_row(self, at: Axial) -> tuple[int, int]:
         q, r = at
         if self.by_rows:

@@ -9,6 +9,8 @@ from rulesdsl.base.source import Span
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Value
 
+NAMESAKE = "`"  # in `Setup.names`, before the label of a hex that is also a unit's id. No id can hold it
+
 
 @attrs.frozen
 class Backdrop:

@@ -7,7 +7,7 @@ from rulesdsl.base.fixes import Suggestion, did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import About, Schema
-from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario import check_mix, read_scenario
 from rulesdsl.formats.scenario_links import LinkedSource, link
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Backdrop, Setup
@@ -56,6 +56,7 @@ def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: 
                 read.add(source.name)
                 if backdrop := read_scenario(source, schema).backdrop:
                     faults += _backdrop_faults(backdrop, beside(files, source, backdrop.file), files)
+                check_mix(source, schema)
         except RulesError as error:
             faults += error.diagnostics
     return list(dict.fromkeys(faults))

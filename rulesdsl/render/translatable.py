@@ -149,7 +149,7 @@ def _texts_in(part: object) -> Iterator[str]:
 
 def _scenario(setup: Setup, book: model.Book, heard: _Listener) -> None:
     voice = Voice(book.schema, setup.names, heard)
-    for name in (setup.title, *setup.names.values()):
+    for name in (setup.title, *filter(None, setup.names.values())):
         heard.gettext(name)
     for unit in setup.units:
         voice.unit(unit)

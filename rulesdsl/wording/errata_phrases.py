@@ -93,6 +93,8 @@ class ErrataPhrase(enum.Enum):
     AREA = "The area {name}"
     AREA_ADDED = "new, taking in {hexes}"
     AREA_REMOVED = "no longer marked out"
+    HEXES_OMITTED = "The map no longer has {hexes}"
+    HEXES_RESTORED = "The map now has {hexes}"
     MAP_RELAID = "The hexes are laid out or numbered differently"
     HEXSIDE = "hexside {a}/{b}"
     GAINS = "add {terrain}"

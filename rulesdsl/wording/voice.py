@@ -17,6 +17,7 @@ from rulesdsl.base.numbers import Number, format_number, format_odds
 from rulesdsl.book.schema import About, Schema, Slot, outward
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, MenuType, Plain, Range, Type, without_none
 from rulesdsl.book.vocabulary import HOLE, RULEBOOK, Saying, Verb, escaped
+from rulesdsl.kernel.setup import NAMESAKE
 from rulesdsl.kernel.values import Deed, Passage, Value
 from rulesdsl.wording import messages
 from rulesdsl.wording.aid_phrases import AidPhrase
@@ -267,8 +268,8 @@ class Voice:
         return capitalised(self.translated(spaced(unit)))
 
     def hex(self, label: str) -> str:
-        if label in self.names:
-            return self.aside(self.translated(self.names[label]), label)
+        if name := self.names.get(NAMESAKE + label, self.names.get(label)):
+            return self.aside(self.translated(name), label)
         if label.startswith(HEX_OF):
             return self.say(Phrase.HEX_OF, unit=self.unit(self.namesake(label) or label.removeprefix(HEX_OF)))
         return spaced(label)

@@ -141,7 +141,7 @@ def _names(schema: Schema, setup: Setup, captions: Captions, voice: Voice | None
     return Names(
         {side: captions.value(side, schema.sides) for side in schema.sides.members},
         {name: spaced(captions.value(name, chart.type)) for name in chart.placements} if chart else {},
-        {it: voice.translated(name) for it, name in setup.names.items() if it in board} if board and voice else {},
+        {it: voice.translated(name) for it, name in board.place_names.items()} if board and voice else {},
     )
 
 

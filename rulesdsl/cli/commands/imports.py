@@ -19,12 +19,13 @@ from rulesdsl.cli.file_output import write_files
 from rulesdsl.cli.sheet_layers import checked_layer
 from rulesdsl.formats.imports.counters import read_mix
 from rulesdsl.formats.imports.grids import read_grid
-from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, map_patch
+from rulesdsl.formats.imports.hex_terrain import OFF, Ground, Legend, SurveyedMap
+from rulesdsl.formats.imports.map_patches import map_in, map_patch, numbering_in, sheet_patch, slanted
 from rulesdsl.formats.imports.rosters import Setting, read_roster
 from rulesdsl.formats.imports.scenario_edits import Patch, entry_at, patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import Painting, read_painting, survey_of
-from rulesdsl.formats.scenario import read_cast, setup_from
+from rulesdsl.formats.scenario import read_cast, read_mix_kinds, setup_from
 from rulesdsl.formats.scenario_links import outline_of
 from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.spreadsheets.cells import CellError
@@ -35,6 +36,7 @@ from rulesdsl.formats.typed_values import pick
 from rulesdsl.formats.yaml_reader import Reader
 from rulesdsl.formats.yaml_tree import Node, Word, read_outline
 from rulesdsl.kernel.hexes import Layout
+from rulesdsl.kernel.numbering import Slant
 from rulesdsl.project.files import DISK
 from rulesdsl.project.load import load_book, load_schema
 from rulesdsl.project.project import Project
@@ -57,6 +59,10 @@ _column = click.option(
     callback=_pairs,
     metavar="HEADING=NAME",
     help="What a column stands for. With no NAME, it is kept as comments.",
+)
+_part_of_map = options.together(
+    click.option("--omit-empty", is_flag=True, help="Leave hexes with nothing in them off the map."),
+    click.option("--sheet", "part", metavar="NAME", help="Which of the map's joined sheets this is."),
 )
 _destination = options.together(
     click.option("-o", "--output", "path", metavar="FILE", help="Write this file, and not the standard output."),
@@ -108,7 +114,10 @@ def units(
     if map_:
         read_map(reader, map_, scenario.source)
     records = read_cast(linked(DISK, Source(scenario.source.name, patched(scenario.source, {"units": None}))))
-    setting = Setting(schema, reader.board, {id_: name for id_, name in records.items() if name in schema.kinds})
+    casts = records, read_mix_kinds(linked(DISK, scenario.source))
+    setting = Setting(
+        schema, reader.board, *({id_: it for id_, it in each.items() if it in schema.kinds} for each in casts)
+    )
     roster = read_roster([each for file in sheets for each in _sheets(file, tab)], setting, kind, renamed)
     if roster.placed and not map_:
         fix = "add `map:` to the scenario, or import one into it"
@@ -139,18 +148,37 @@ def _warn_of_lost_units(book: str) -> None:
     type=click.Choice([each.value for each in Layout]),
     help="Which hexes are shifted. Default: as the scenario has it, or else even-columns-low.",
 )
-@options.together(_tab, _destination)
+@click.option(
+    "--slant",
+    type=click.Choice([each.value for each in Slant]),
+    help="The way that hexes with one number run, if they are numbered on the diagonal.",
+)
+@options.together(_part_of_map, _tab, _destination)
 def grid(
-    book: str, sheet: str, codes: dict[str, str], layout: str | None, tab: str | None, path: str | None, force: bool
+    book: str,
+    sheet: str,
+    codes: dict[str, str],
+    layout: str | None,
+    slant: str | None,
+    omit_empty: bool,
+    part: str | None,
+    tab: str | None,
+    path: str | None,
+    force: bool,
 ) -> None:
     """A spreadsheet with a cell for each hex, as a scenario's map."""
     schema, scenario = load_schema(book), _Scenario.at(path)
-    scenario.refuse_to_replace(force, "map", "columns")
-    legend, before = Legend.of(schema), entry_at(scenario.outline, "map", "layout")
+    scenario.refuse_to_replace_map(force)
+    legend, map_ = Legend.of(schema), map_in(scenario.outline)
+    before, numbering = entry_at(map_, "layout"), numbering_in(map_)
     layout = layout or (pick(before.text, list(Layout)) if isinstance(before, Word) else None)
+    usual = Layout.EVEN_ROWS_RIGHT if slant in (Slant.LEFT, Slant.RIGHT) else Layout.EVEN_COLUMNS_LOW
     meanings = {narrow(code).casefold(): ground for code, ground in _grounds(codes, legend, "--code").items()}
-    survey, notes = read_grid(_one_sheet(sheet, tab), legend, meanings, Layout(layout or Layout.EVEN_COLUMNS_LOW))
-    scenario.write(map_patch(survey, legend, scenario.outline), notes, schema, _described(survey))
+    survey, notes = read_grid(_one_sheet(sheet, tab), legend, meanings, Layout(layout or usual))
+    survey = survey.without_empty() if omit_empty else survey
+    if slant := slant or (numbering.columns.slant or numbering.rows.slant if any(survey.axes) else None):
+        survey = slanted(survey, Slant(slant), sheet)
+    scenario.write_map(survey, part, notes, schema)
 
 
 @command.command()
@@ -165,9 +193,17 @@ def grid(
 )
 @click.option("--layer", "layers", multiple=True, metavar="NAME", help="Read this layer or group. Default: all shown.")
 @click.option("--list", "listed", is_flag=True, help="List the tiles that the map uses, and write nothing.")
-@_destination
+@options.together(_part_of_map, _destination)
 def tiled(
-    book: str, map_: str, tiles: dict[str, str], layers: tuple[str, ...], listed: bool, path: str | None, force: bool
+    book: str,
+    map_: str,
+    tiles: dict[str, str],
+    layers: tuple[str, ...],
+    listed: bool,
+    omit_empty: bool,
+    part: str | None,
+    path: str | None,
+    force: bool,
 ) -> None:
     """A hexagonal map from the Tiled editor, as the map of a scenario."""
     schema = load_schema(book)
@@ -177,10 +213,10 @@ def tiled(
         _list_tiles(painting, legend)
         return
     scenario = _Scenario.at(path)
-    scenario.refuse_to_replace(force, "map", "columns")
-    survey, (x, y) = survey_of(painting, map_), painting.origin
+    scenario.refuse_to_replace_map(force)
+    survey, (x, y) = survey_of(painting, map_, omit_empty), painting.origin
     notes = [f"The top left hex is at x {x}, y {y} in Tiled."] if x or y else []
-    scenario.write(map_patch(survey, legend, scenario.outline), notes, schema, _described(survey))
+    scenario.write_map(survey, part, notes, schema)
 
 
 def _sheets(path: str, tab: str | None) -> list[Sheet]:
@@ -233,7 +269,14 @@ def _spelt(ground: Ground | None) -> str:
     if ground is None:
         return "?"
     height = "" if ground.elevation is None else str(ground.elevation)
-    return "+".join(filter(None, [ground.terrain, *sorted(ground.features), height])) or "left out"
+    words = [
+        ground.terrain,
+        *sorted(ground.features),
+        *map(":".join, sorted(ground.sides)),
+        height,
+        OFF * ground.is_off,
+    ]
+    return "+".join(filter(None, words)) or "left out"
 
 
 def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded | None = None) -> None:
@@ -280,6 +323,29 @@ class _Scenario:
             has = "units" if keys[0] == "units" else "a map"
             raise RulesError(Diagnostic(f"`{self.path}` has {has} already", there.span, fix=fix))
 
+    def refuse_to_replace_map(self, force: bool) -> None:
+        map_ = map_in(self.outline)
+        self.refuse_to_replace(
+            force, *["map"] * (map_ is not self.outline), "terrain" if entry_at(map_, "sheets") else "columns"
+        )
+
+    def write_map(self, survey: SurveyedMap, sheet: str | None, notes: Sequence[str], schema: Schema) -> None:
+        legend, map_ = Legend.of(schema), map_in(self.outline)
+        if map_ and entry_at(map_, "sheets"):
+            read_map(reader := Reader(schema), map_, self.source)
+            reader.finish()
+            assert reader.board
+            if survey.layout.by_rows != reader.board.layout.by_rows:
+                message = f"the map's layout is {reader.board.layout}, and that of the import is {survey.layout}"
+                raise Code.BAD_FILE.error(message, map_.span, fix="change the one or the other")
+            patch = sheet_patch(survey, legend, self.outline, reader.board, sheet)
+        elif sheet:
+            fix = "list them under `sheets` in the file that `-o` names, each with its `name` and size"
+            raise Code.BAD_VALUE.error("`--sheet` needs a map of joined sheets", fix=fix)
+        else:
+            patch = map_patch(survey, legend, self.outline)
+        self.write(patch, notes, schema, _described(survey))
+
     def write(self, patch: Patch, notes: Sequence[str], schema: Schema, what: str) -> None:
         """A fault in the rest of the scenario is only a warning, since the next import may be what mends it."""
         source = Source(self.source.name, patched(self.source, patch, list(map(comment, notes))))
@@ -290,6 +356,10 @@ class _Scenario:
             raise RulesError(*(attrs.evolve(each, notes=(note,)) for each in error.diagnostics)) from None
         _deliver(source.text, self.path, True, what, self.decoded)
         try:
-            setup_from(outline_of(linked(DISK, source)), schema, map_to_come=entry_at(outline, "map") is None)
+            if entry_at(outline, "columns") or entry_at(outline, "sheets"):  # a map's own file
+                read_map(reader := Reader(schema), outline, source)
+                reader.finish()
+            else:
+                setup_from(outline_of(linked(DISK, source)), schema, map_to_come=entry_at(outline, "map") is None)
         except RulesError as error:
             reader_warnings.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)

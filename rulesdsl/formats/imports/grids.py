@@ -1,19 +1,20 @@
 """Imports a map that was typed into a spreadsheet, with a cell for each hex."""
 
 import functools
-import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import attrs
 
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
-from rulesdsl.base.lists_and_plurals import closest, listing
+from rulesdsl.base.lists_and_plurals import closest
 from rulesdsl.base.numbers import parse_number
-from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap, board_for
+from rulesdsl.formats.imports.grid_rulers import Ruler, counting, read_rulers
+from rulesdsl.formats.imports.hex_terrain import OFF, Ground, Legend, SurveyedMap, board_for
 from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, filled, refuse_date_cell
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet, column_letters
 from rulesdsl.kernel.hexes import Layout
+from rulesdsl.kernel.numbering import Axis
 
 _Numbering = dict[int, int]  # from a row or column of the sheet to that of the map
 _MOST_NOTES = 20  # above the grid, and below it
@@ -35,7 +36,8 @@ def read_grid(
         except CellError as error:
             is_code = len(text) < _SHORTEST_NOTE and not legend.member(text)
             raise CellError(
-                error.message, f"say what it means: `--code {text}=TERRAIN`" if is_code else error.fix
+                error.message,
+                f"say what it means: `--code {text}=TERRAIN`, or `={OFF}` for no hex" if is_code else error.fix,
             ) from None
 
     sheet.warn_of_formatting()
@@ -46,7 +48,8 @@ def read_grid(
     if not body:
         raise Code.BAD_FILE.error(f"{sheet.place}: no grid of terrain was found", fix="give each hex a cell")
     faults = SheetFaults()
-    columns, rows = _by_rulers(sheet, body, layout, faults) or _by_position(sheet, body, notes)
+    across, side = _rulers(sheet, body, notes, read)
+    columns, rows = across.places, side.places
     width, height = max(columns.values()), max(rows.values(), default=0)
     board_for(width, height, sheet.place)
     _refuse_staggered(sheet, columns, rows)
@@ -64,7 +67,7 @@ def read_grid(
     if coloured := [(row, column) for row, column in sheet.tab.coloured if not sheet.cell(row, column)]:
         message = f"{sheet.among(coloured)}: this is coloured but empty, and colours are not read"
         reader_warnings.warn(message, "write the terrain in each cell that has one")
-    return SurveyedMap(width, height, layout, hexes), [
+    return SurveyedMap(width, height, layout, hexes, (across.axis, side.axis)), [
         next(filter(None, sheet.rows[row])) for row in dict.fromkeys(notes)
     ]
 
@@ -111,118 +114,31 @@ def _notes(sheet: Sheet, rows: Sequence[int], read: Callable[[str], Ground], leg
     return found
 
 
-def _by_rulers(
-    sheet: Sheet, body: Sequence[int], layout: Layout, faults: SheetFaults
-) -> tuple[_Numbering, _Numbering] | None:
-    """The map's columns and rows, if the first row numbers the columns. A column before those may number the rows."""
-    top, *below = body
-    columns = _column_ruler(sheet, top)
-    if columns is None:
-        return None
-    heads = list(columns)
-    first, side = columns[heads[0]], heads[0] - 1
-    numbered = side >= 0 and any(sheet.cell(row, side) for row in below)
-    if not numbered and (first != 1 or heads != filled(sheet, top)):
-        return None
-    if first < 1:
-        faults.add(sheet.at(top, heads[0]), "a map's columns count from 1", "number them again")
-    elif first > 1:
-        faults.add(sheet.at(top, heads[0]), *_cropped("column", first))
-    rows = _numbered_rows(sheet, below, side, layout, faults) if numbered else _in_turn(sheet, below, heads, top + 1)
-    for row in below:
-        for column in filled(sheet, row):
-            if column not in columns and not (numbered and column == side):
-                faults.add(sheet.at(row, column), "this cell is under no column's number", "move or clear it")
-    faults.finish()
-    if parse_number(sheet.cell(top, heads[0])) is None:
-        reader_warnings.warn(
-            f"{sheet.at(top, heads[0])}: a map's columns have no letters, so A is column 1, B is 2, and so on"
-        )
-    elif not numbered and _holds_only_numbers(sheet, below):
+def _rulers(
+    sheet: Sheet, body: Sequence[int], notes: Sequence[int], read: Callable[[str], Ground]
+) -> tuple[Ruler, Ruler]:
+    found = read_rulers(sheet, body, lambda text: _reads(text, read))
+    if found is None:
+        across, down = _by_position(sheet, body, notes)
+        return Ruler(across), Ruler(down)
+    (columns, rows), (top, *below) = found, body
+    if rows:
+        return columns, rows
+    heads = list(columns.places)
+    if _holds_only_numbers(sheet, body):
         message = f"{sheet.at(top, heads[0])}: this row is taken for the columns' numbers, and not for elevations"
         reader_warnings.warn(message, "if it is a row of the map, number the columns above it")
-    return columns, rows
-
-
-def _column_ruler(sheet: Sheet, top: int) -> _Numbering | None:
-    """The numbers that a row gives to two or more columns, if it counts up by one. Raises RulesError."""
-    heads = filled(sheet, top)
-    texts = [sheet.rows[top][column] for column in heads]
-    if len(heads) > 2 and _run(texts) is None:  # a word in the corner
-        heads, texts = heads[1:], texts[1:]
-    numbers = _run(texts)
-    if numbers is None and (lettered := _lettered_otherwise(sheet, top)) is not None:
-        message = f"{sheet.at(top, lettered)}: the columns seem to be lettered, but this is out of turn"
-        raise Code.BAD_FILE.error(message, fix="a map's columns have no letters: number them from 1")
-    if numbers is None or len(heads) < 2:
-        return None
-    return dict(zip(heads, numbers, strict=True))
+    return columns, Ruler(_in_turn(sheet, below, heads, top + 1))
 
 
 def _holds_only_numbers(sheet: Sheet, rows: Iterable[int]) -> bool:
     return all(parse_number(text) is not None for row in rows for text in filter(None, sheet.rows[row]))
 
 
-def _lettered_otherwise(sheet: Sheet, top: int) -> int | None:
-    """After an empty corner and A, B, C, the first column that a spreadsheet would letter in another way."""
-    heads = filled(sheet, top)
-    wrong = (column for place, column in enumerate(heads) if sheet.cell(top, column).upper() != column_letters(place))
-    first = next(wrong, None)
-    return first if heads[0] and first in heads[3:] else None
-
-
-def _cropped(line: str, first: int) -> tuple[str, str]:
-    message = f"the {line}s start at {first}, and a map that is cropped from a larger one cannot be held"
-    return message, f"number them from 1, or add the {line}s before {first}, with a terrain that no unit can enter"
-
-
-def _run(texts: Sequence[str]) -> list[int] | None:
-    """As numbers, if they count up by one, in digits or from A."""
-    if [text.upper() for text in texts] == list(map(column_letters, range(len(texts)))):
-        return list(range(1, len(texts) + 1))
-    first = parse_number(texts[0])
-    numbers = list(range(first, first + len(texts))) if isinstance(first, int) else []
-    return numbers if numbers == list(map(parse_number, texts)) else None
-
-
-def _numbered_rows(sheet: Sheet, body: Sequence[int], side: int, layout: Layout, faults: SheetFaults) -> _Numbering:
-    rows: dict[int, int] = {}
-    for row in body:
-        number = parse_number(sheet.cell(row, side))
-        if not isinstance(number, int) or number < 1:
-            faults.add(sheet.at(row, side), "this row has no number", "number the map's rows from 1")
-        elif rows.setdefault(number, row) != row:
-            faults.add(sheet.at(row, side), f"row {number} is given twice", "keep one of them")
-    faults.finish()
-    numbers = list(rows)
-    if numbers[1:] and numbers == sorted(numbers, reverse=True):
-        message = "the rows are numbered from the bottom, and such a map cannot be held"
-        fix = (
-            f"number them from the top; or sort them, and give `--layout {_turned_over(layout, numbers[0])}`: the same"
-            " hexes then touch, but north and south change places"
-        )
-        faults.add(sheet.at(rows[numbers[0]], side), message, fix)
-    elif late := [number for before, number in itertools.pairwise(numbers) if number < before]:
-        faults.add(sheet.at(rows[late[0]], side), f"row {late[0]} is out of order", "put the rows as the map has them")
-    elif numbers[0] > 1:
-        faults.add(sheet.at(rows[numbers[0]], side), *_cropped("row", numbers[0]))
-    elif gaps := [str(before + 1) for before, number in itertools.pairwise(numbers) if number > before + 1]:
-        message = f"{sheet.place}: the rows' numbers skip {listing(gaps)}; the rows left out have the default terrain"
-        reader_warnings.warn(message, "add those rows, or number the others again")
-    return {row: number for number, row in rows.items()}
-
-
-def _turned_over(layout: Layout, rows: int) -> Layout:
-    """The layout of the same map with its last row on top."""
-    if layout in (Layout.EVEN_COLUMNS_LOW, Layout.ODD_COLUMNS_LOW):
-        return Layout.ODD_COLUMNS_LOW if layout is Layout.EVEN_COLUMNS_LOW else Layout.EVEN_COLUMNS_LOW
-    return Layout.EVEN_ROWS_RIGHT if (layout is Layout.EVEN_ROWS_RIGHT) == (rows % 2 == 1) else Layout.ODD_ROWS_RIGHT
-
-
 def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tuple[_Numbering, _Numbering]:
     used = sorted({column for row in body for column in filled(sheet, row)})
     for rows in (body, body[1:]):
-        if len(rows) > 1 and _run([sheet.cell(row, used[0]) for row in rows]) == list(range(1, len(rows) + 1)):
+        if len(rows) > 1 and _counts_from_one([sheet.cell(row, used[0]) for row in rows]):
             message = (
                 f"{sheet.at(rows[0], used[0])}: the rows seem to be numbered, but the columns do not count 1, 2, 3"
             )
@@ -240,6 +156,11 @@ def _by_position(sheet: Sheet, body: Sequence[int], notes: Sequence[int]) -> tup
     return {column: column + 1 for column in range(used[-1] + 1)}, _in_turn(sheet, body, used, top)
 
 
+def _counts_from_one(texts: Sequence[str]) -> bool:
+    axis = counting(texts)
+    return axis is not None and axis == Axis(axis.style)
+
+
 def _warn_of_notes(sheet: Sheet, notes: Iterable[int]) -> None:
     for row in notes:
         reader_warnings.warn(f"{sheet.place}, row {row + 1}: this names no terrain, so it is kept as a comment")
@@ -253,11 +174,11 @@ def _refuse_other_rulers(sheet: Sheet, body: Sequence[int], used: Sequence[int])
     edges += [[(row, column) for row in body] for column in (used[0], used[-1])]
     for edge in edges:
         texts = [sheet.cell(*each) for each in edge[parse_number(sheet.cell(*edge[0])) is None :]]
-        if len(texts) > 1 and parse_number(texts[0]) is not None and (_run(texts) or _run(texts[::-1])):
+        if len(texts) > 1 and parse_number(texts[0]) is not None and counting(texts):
             message = (
                 f"{sheet.at(*edge[-len(texts)])}: `{texts[0]}` to `{texts[-1]}` could number the map, or be elevations"
             )
-            fix = "number the map from 1, along its top and down its left side; or add a terrain to each elevation"
+            fix = "number the map both along its top and down its left side; or add a terrain to each elevation"
             raise Code.BAD_FILE.error(message, fix=fix)
 
 

@@ -1,7 +1,8 @@
-"""The terrain of an imported map: its model, a parser for texts like `woods+ruin 2`, and the patch to a scenario."""
+"""The terrain of an imported map: its model, and a parser for texts like `woods+ruin 2`."""
 
 import collections
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 
@@ -13,12 +14,14 @@ from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import loosely, narrow
 from rulesdsl.book.schema import Enum, Placement, Schema
-from rulesdsl.formats.imports.scenario_edits import Lines, Patch, entry_at, in_brackets, scalar
 from rulesdsl.formats.spreadsheets.cells import CellError
-from rulesdsl.formats.typed_values import normal, pick
-from rulesdsl.formats.yaml_tree import Node, Pairs, Word
+from rulesdsl.formats.typed_values import pick
 from rulesdsl.kernel.board import Board, MapError
 from rulesdsl.kernel.hexes import Layout
+from rulesdsl.kernel.numbering import Axis
+
+OFF = "off"  # for a place where the map has no hex
+POINTS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 
 
 @attrs.frozen
@@ -26,10 +29,13 @@ class Ground:
     terrain: str | None = None
     features: frozenset[str] = frozenset()
     elevation: int | None = None
+    sides: frozenset[tuple[str, str]] = frozenset()  # each terrain on a hexside, with its point of the compass
+    is_off: bool = False
 
     def under(self, upper: "Ground") -> "Ground":
         elevation = self.elevation if upper.elevation is None else upper.elevation
-        return Ground(upper.terrain or self.terrain, self.features | upper.features, elevation)
+        features, sides = self.features | upper.features, self.sides | upper.sides
+        return Ground(upper.terrain or self.terrain, features, elevation, sides, self.is_off or upper.is_off)
 
 
 @attrs.frozen
@@ -40,6 +46,11 @@ class SurveyedMap:
     rows: int
     layout: Layout
     hexes: Mapping[tuple[int, int], Ground]  # by column and row, from 1
+    axes: tuple[Axis | None, Axis | None] = (None, None)  # how the columns and the rows are numbered, if that was said
+
+    def without_empty(self) -> "SurveyedMap":
+        places = itertools.product(range(1, self.columns + 1), range(1, self.rows + 1))
+        return attrs.evolve(self, hexes={at: self.hexes.get(at, Ground(is_off=True)) for at in places})
 
 
 @attrs.frozen(slots=False)
@@ -82,6 +93,8 @@ class Legend:
             if ground.elevation is not None and more.elevation is not None:
                 raise CellError(f"`{text}` has two elevations", "keep one whole number")
             ground = ground.under(more)
+        if ground.is_off and ground != Ground(is_off=True):
+            raise CellError(f"a hex that is `{OFF}` the map has nothing in it", "keep one or the other")
         return ground
 
     def _words(self, text: str, codes: Mapping[str, Ground]) -> Iterable[str]:
@@ -98,13 +111,27 @@ class Legend:
         name = self.member(word)
         if name is None and isinstance(height := parse_number(word), int):
             return Ground(elevation=height)
+        if name is None and word.casefold() == OFF:
+            return Ground(is_off=True)
+        if name is None and (on_sides := self._on_sides(word)):
+            return on_sides
         if name is None:
             fix = did_you_mean(word, self.in_hexes) or f"use {listing(self.in_hexes, 'or')}"
             raise CellError(f"the terrain chart has no `{word[:60]}`", fix)
         if self.chart.placements[name] is Placement.HEXSIDE:
-            fix = f"leave it out, and list its hexsides in the scenario: `{name}: [0101-0102]`"
+            fix = f"say which, as in `{name}:ne:se`, or list them in the scenario: `{name}: [0101-0102]`"
             raise CellError(f"`{name}` lies on hexsides, not in hexes", fix)
         return Ground(name) if self.chart.placements[name] is Placement.HEX else Ground(features=frozenset([name]))
+
+    def _on_sides(self, word: str) -> Ground | None:
+        """`stream:n:ne`"""
+        head, *points = word.split(":")
+        name = self.member(head)
+        if name is None or self.chart.placements[name] is not Placement.HEXSIDE:
+            return None
+        if stray := [each for each in points if each.casefold() not in POINTS]:
+            raise CellError(f"`{stray[0][:60]}` is no side of a hex", f"use {listing(POINTS, 'or')}")
+        return Ground(sides=frozenset((name, each.casefold()) for each in points))
 
 
 def board_for(columns: int, rows: int, place: str) -> Board:
@@ -113,44 +140,3 @@ def board_for(columns: int, rows: int, place: str) -> Board:
         return Board(columns, rows)
     except MapError as error:
         raise Code.BAD_FILE.error(f"{place}: {error.message}", fix="keep only the part that is played on") from None
-
-
-def map_patch(imported: SurveyedMap, legend: Legend, scenario: Node) -> Patch:
-    """Hexsides stay as they are, and so do features and elevations if the import has none. Raises RulesError."""
-    label = _labels(imported, entry_at(scenario, "map", "labels"))
-    placements = legend.chart.placements
-    default = next((name for name in legend.in_hexes if placements[name] is Placement.HEX), None)
-    places: dict[str, list[str]] = {name: [] for name in legend.in_hexes}
-    heights = []
-    for at, ground in sorted(imported.hexes.items()):
-        for name in {ground.terrain or "", *ground.features} - {"", default}:
-            places[name].append(label[at])
-        if ground.elevation:
-            heights.append(f"{label[at]}: {ground.elevation}")
-    has_features = any(ground.features for ground in imported.hexes.values())
-    before = entry_at(scenario, "map", "terrain")
-    keys = [normal(key.text) for key, _ in before.pairs if isinstance(key, Word)] if isinstance(before, Pairs) else []
-    spellings = {pick(key, placements): key.strip("`") for key in keys}
-    terrain = {
-        spellings.get(name, name): in_brackets(list(map(scalar, found))) if found else None
-        for name, found in places.items()
-        if has_features or placements[name] is Placement.HEX
-    }
-    size = {
-        "columns": Lines(str(imported.columns)),
-        "rows": Lines(str(imported.rows)),
-        "layout": Lines(imported.layout),
-    }
-    elevation = {"elevation": in_brackets(heights, "{}") if heights else None}
-    has_elevations = any(ground.elevation is not None for ground in imported.hexes.values())
-    return {"map": {**size, "terrain": terrain, **(elevation if has_elevations else {})}}
-
-
-def _labels(imported: SurveyedMap, pattern: Node | None) -> dict[tuple[int, int], str]:
-    board = Board(imported.columns, imported.rows)
-    if isinstance(pattern, Word):
-        try:
-            board = attrs.evolve(board, labels=normal(pattern.text))
-        except MapError as error:
-            raise Code.BAD_FILE.error(error.message, pattern.span, fix="widen the pattern, or remove it") from None
-    return {(column, row): board.hexes[(column - 1) * board.rows + row - 1] for column, row in imported.hexes}

@@ -22,7 +22,7 @@ from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, refuse_d
 from rulesdsl.formats.spreadsheets.layer_text import comment
 from rulesdsl.formats.spreadsheets.sheets import Sheet
 from rulesdsl.formats.text_files import MOST_BYTES, too_large
-from rulesdsl.formats.typed_values import WordError, describe, pick, read_value, with_article
+from rulesdsl.formats.typed_values import WordError, bare, describe, pick, read_value, with_article
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.labels import labels_from
 from rulesdsl.kernel.values import Value, to_text
@@ -45,6 +45,7 @@ class Setting:
     schema: Schema
     board: Board | None
     records: Mapping[str, str]  # the kind of each id that it keeps
+    mix: Mapping[str, str] = attrs.field(factory=dict)  # and of each counter in its mix
 
 
 @attrs.frozen
@@ -144,6 +145,7 @@ class _RosterBuilder:
     def __init__(self, setting: Setting, kind: Kind | None, faults: SheetFaults) -> None:
         self._setting, self._kind, self._faults = setting, kind, faults
         self.units = dict(setting.records)
+        self._known = collections.ChainMap(self.units, dict(setting.mix))
         self.placed = False
         self._size = 0  # of the rows, as often as each is repeated
         self._places = dict.fromkeys(setting.records, "the scenario's `records`")
@@ -155,7 +157,8 @@ class _RosterBuilder:
         sheet, at = each.sheet, _KIND
         name = sheet.cell(row, columns[_ID]) if _ID in columns else ""
         try:
-            kind = self._kind_of(sheet.cell(row, columns[_KIND]) if _KIND in columns else "")
+            written = sheet.cell(row, columns[_KIND]) if _KIND in columns else ""
+            kind = self._kind_of(written or self._setting.mix.get(bare(name), ""))
             at = _COUNT
             count = self._count(sheet, row, columns.get(_COUNT))
             at = _ID
@@ -217,18 +220,20 @@ class _RosterBuilder:
             for meaning, column in row.columns.items()
             if meaning.startswith(_FIELD) and sheet.cell(row.number, column)
         }
-        if "side" not in given:
+        is_counter = self._setting.mix.get(row.ids[0]) == row.kind.name  # the mix gives the rest
+        if "side" not in given and not is_counter:
             self._sideless.append(f"{sheet.place}, row {row.number + 1}")
         fields = "".join(self._field(row, name, column) for name, column in given.items())
-        for slot in must_be_supplied(row.kind):
+        for slot in () if is_counter else must_be_supplied(row.kind):
             if slot.name not in given:
                 column = row.columns.get(_FIELD + slot.name)
                 place = f"{sheet.place}, row {row.number + 1}" if column is None else sheet.at(row.number, column)
                 fix = f"{'add a column for it' if column is None else 'fill it in'}: {describe(slot.type)}"
                 self._faults.add(place, f"{with_article(row.kind.name)} needs `{slot.name}`", fix)
         remark = row.listing.remark(row.number, row.listing.headings.keys() - row.columns.values())
+        kind = "" if is_counter else f", kind: {scalar(row.kind.name)}"
         for id_ in row.ids:
-            entry = f"- {{id: {scalar(id_)}, kind: {scalar(row.kind.name)}{fields}}}"
+            entry = f"- {{id: {scalar(id_)}{kind}{fields}}}"
             yield f"{entry}  {comment(remark)}" if remark else entry
             remark = ""
 
@@ -264,7 +269,7 @@ class _RosterBuilder:
         if inner is Plain.HEX:
             text = _with_its_zeros(plain(text), board)
             self.placed |= text != "none"
-        return read_value(text, slot.type, self._setting.schema, board, self.units)
+        return read_value(text, slot.type, self._setting.schema, board, self._known)
 
 
 def _sentence(subject: str, error: CellError | WordError) -> str:
@@ -274,17 +279,17 @@ def _sentence(subject: str, error: CellError | WordError) -> str:
 
 def _with_its_zeros(label: str, board: Board | None) -> str:
     """Restores a hex label's zeros: a spreadsheet shows 0203 as 203, and 12.10 as 12.1. A program may write 203.0."""
-    if board is None or "." not in board.labels:
+    if board is None or "." not in (board.all_sheets[0].labels or board.labels):
         label = re.sub(r"^(\d{3,})[.,]0+$", r"\1", label)
     if board is None:
         return label.zfill(4) if re.fullmatch(r"\d{3}", label) else label
     if label in board or not re.fullmatch(r"\d+(?:[.,]\d+)?", label):
         return label
     whole, _, part = label.replace(",", ".").partition(".")
-    before, point, after = board.labels.partition(".")
+    before, point, after = (board.all_sheets[0].labels or board.labels).partition(".")
     padded = whole.zfill(len(before)) + point + part.ljust(len(after), "0")
     spelling = labels_from(board.labels, board.columns, board.rows)
-    return padded if spelling and spelling.read(padded) and (point or not part) else label
+    return padded if (board.printed(padded) or (spelling and spelling.read(padded))) and (point or not part) else label
 
 
 def _written(value: Value) -> str:

@@ -69,7 +69,7 @@ def read_painting(map_: TiledMap, legend: Legend, named: Mapping[str, Ground], l
     for column, row, tile in _placed(chosen, (left, top)):
         counts[tile] += 1
         if counts[tile] <= _SHOWN:
-            hexes[tile].append(board.hexes[(column - 1) * board.rows + row - 1])
+            hexes[tile].append(str(board.at(column, row)))
             if len(counts) > MOST_TILES:
                 map_.record.refuse(f"uses more than the limit of {MOST_TILES:,} different tiles", "use fewer")
     tiles = read_tiles(map_, sorted(counts))
@@ -88,7 +88,7 @@ def read_painting(map_: TiledMap, legend: Legend, named: Mapping[str, Ground], l
     return Painting(board, (left, top), chosen, uses)
 
 
-def survey_of(painting: Painting, name: str) -> SurveyedMap:
+def survey_of(painting: Painting, name: str, omit_empty: bool = False) -> SurveyedMap:
     """A higher layer's terrain and elevation win, and features add up. Raises RulesError if a tile is unexplained."""
     if unknown := [use for use in painting.uses.values() if use.ground is None]:
         notes = [_summary(use) for use in unknown[:_MOST_NOTED]]
@@ -103,11 +103,12 @@ def survey_of(painting: Painting, name: str) -> SurveyedMap:
         ground, beneath = painting.uses[tile].ground or Ground(), hexes.get((column, row))
         hexes[column, row] = ground if beneath is None or beneath is ground else beneath.under(ground)
     board = painting.board
-    if bare := board.columns * board.rows - len(hexes):
-        fix = "a map is a whole rectangle: to keep units out of them, paint them with a terrain that none can enter"
+    if (bare := board.columns * board.rows - len(hexes)) and not omit_empty:
+        fix = "to leave them off the map, add `--omit-empty`"
         unpainted = counted(bare, "hex", "hexes")
         reader_warnings.warn(f"{name}: nothing is painted in {unpainted}, so the default terrain is there", fix)
-    return SurveyedMap(board.columns, board.rows, board.layout, hexes)
+    survey = SurveyedMap(board.columns, board.rows, board.layout, hexes)
+    return survey.without_empty() if omit_empty else survey
 
 
 def _warn_of_unread(painting: Painting, name: str) -> None:

@@ -12,7 +12,7 @@ from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_no
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
-from rulesdsl.formats.typed_values import WordError, bare, describe, read_value, split
+from rulesdsl.formats.typed_values import WordError, bare, describe, hex_meant, read_value, split
 from rulesdsl.kernel.values import Value, to_text
 from rulesdsl.kernel.world import KIND
 from rulesdsl.play.questions.routes import refused_ends, route_ends
@@ -34,7 +34,8 @@ def read_answer(pause: Request, text: str, world: RunWorld) -> Value:
         case Draw():
             return _one_of(text, pause.items, pause.type, world, f"in `{pause.source}`")
         case Decision():
-            if refusal := refusal_of(pause, text):
+            is_place = without_none(pause.type) in (Plain.HEX, ListOf(Plain.HEX)) and text.strip() != "none"
+            if refusal := refusal_of(pause, hex_meant(text, world.board) if is_place else text):
                 raise WordError(f"`{bare(text)}` is refused: {cited_reason(refusal)}")
             return _one_of(text, pause.options, pause.type, world, "an option")
         case Selection():
@@ -139,7 +140,8 @@ def _one_of(text: str, options: Sequence[Value], type_: Type, world: RunWorld, w
     if text.strip() in words:
         return words[text.strip()]
     ends = route_ends(options, type_)
-    if route := next((each for each, end in ends.items() if end == bare(text)), None):
+    typed = hex_meant(bare(text), world.board) if ends and text.strip() != "none" else ""
+    if route := next((each for each, end in ends.items() if end == typed), None):
         return route
     if None in options and text.strip().casefold() in ("no", "n") and without_none(type_) is not Plain.BOOL:
         return None

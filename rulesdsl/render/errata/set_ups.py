@@ -28,7 +28,16 @@ from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.voice import Voice, in_sentence
 
 _TOPICS = (E.COUNTERS, E.MAP, E.SET_UP)
-_OF_THE_MAP = (Part.MAP, Part.LAYOUT, Part.TERRAIN, Part.FEATURES, Part.ELEVATION, Part.HEXSIDE, Part.AREA)
+_OF_THE_MAP = (
+    Part.MAP,
+    Part.LAYOUT,
+    Part.OUTLINE,
+    Part.TERRAIN,
+    Part.FEATURES,
+    Part.ELEVATION,
+    Part.HEXSIDE,
+    Part.AREA,
+)
 
 
 class SetUpList(NamedTuple):
@@ -140,7 +149,7 @@ def _marks(changes: Sequence[SetUpChange]) -> MapMarks:
             hexes.append(each.owner)
         elif each.part is Part.HEXSIDE or each.key.startswith(Home.HEXSIDE):
             hexsides.append(each.owner)
-        elif each.part is Part.AREA:
+        elif each.part in (Part.AREA, Part.OUTLINE):
             old, new = (set(it if isinstance(it, tuple) else ()) for it in (each.old, each.new))
             hexes += old ^ new
         elif each.key == HEX:
@@ -204,6 +213,11 @@ class _Sentences:
                 return voice.say(E.MAP_ADDED, columns=columns, rows=rows)
             case Part.MAP, _, _:
                 return voice.say(E.MAP_REMOVED)
+            case Part.OUTLINE, tuple(gone), tuple(come):
+                told = ((E.HEXES_OMITTED, gone), (E.HEXES_RESTORED, come))
+                return voice.statements(
+                    [voice.say(it, hexes=voice.value(at, ListOf(Plain.HEX))) for it, at in told if at]
+                )
             case Part.UNIT, Absent(), _:
                 return voice.topic(voice.say(E.ROW_ADDED, name=voice.unit(owner)), self._description(change))
             case Part.UNIT, _, _:

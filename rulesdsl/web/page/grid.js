@@ -20,6 +20,18 @@ export class Grid {
     });
     const [lines, along] = this.#swap([board.columns, board.rows]);
     [this.width, this.height] = this.#swap([(1.5 * lines + 0.5) * RADIUS, (along + 0.5) * ACROSS]);
+    if (gaps.size) this.used = this.#boxAround(board.hexes);
+  }
+
+  #boxAround(hexes) {
+    const centres = hexes.map((hex) => this.centre(hex));
+    const [[left, width], [top, height]] = [0, 1].map((axis) => {
+      const [low, high] = [Math.min, Math.max].map((pick) =>
+        centres.reduce((at, it) => pick(at, it[axis]), centres[0][axis]),
+      );
+      return [low - RADIUS, high - low + 2 * RADIUS];
+    });
+    return { left, top, width, height };
   }
 
   /** A map staggered by rows is one staggered by columns, mirrored in the diagonal. */

@@ -227,9 +227,7 @@ export class MapView {
     this.#layPicture();
     this.viewport.size = grid;
     this.viewport.arrange(() =>
-      this.viewport.fittingScale < LEGIBLE / 5
-        ? this.viewport.centre(grid.width / 2, grid.height / 2, LEGIBLE)
-        : this.viewport.fit(),
+      this.viewport.fittingScale < LEGIBLE / 5 ? this.viewport.fit(LEGIBLE) : this.viewport.fit(),
     );
   }
 

@@ -11,7 +11,7 @@ export class Viewport {
   x = 0;
   y = 0;
   scale = 1;
-  size = { width: 1, height: 1 };
+  size = { width: 1, height: 1 }; // with `used`, a box, if much of the drawing may be empty
   onclick = () => {}; // with a point of the drawing, and the element under it
   onhover = () => {};
   onrest = () => {}; // once it has stopped moving
@@ -48,15 +48,18 @@ export class Viewport {
     if (this.element.clientWidth) how();
   }
 
-  get fittingScale() {
-    return Math.min(
-      (this.element.clientWidth - 24) / this.size.width,
-      (this.element.clientHeight - 24) / this.size.height,
-    );
+  get used() {
+    return this.size.used ?? { left: 0, top: 0, width: this.size.width, height: this.size.height };
   }
 
-  fit() {
-    this.centre(this.size.width / 2, this.size.height / 2, Math.min(this.fittingScale, LARGEST_FIT));
+  get fittingScale() {
+    const { width, height } = this.used;
+    return Math.min((this.element.clientWidth - 24) / width, (this.element.clientHeight - 24) / height);
+  }
+
+  fit(scale = Math.min(this.fittingScale, LARGEST_FIT)) {
+    const { left, top, width, height } = this.used;
+    this.centre(left + width / 2, top + height / 2, scale);
   }
 
   /** Brings a point as near the middle as it can come without leaving the drawing's edge behind. */

@@ -1,11 +1,7 @@
-import math
-import re
-
 import pytest
 from openpyxl.styles import PatternFill
 
-from rulesdsl.kernel.hexes import Layout
-from tests.formats.tiling import centre
+from rulesdsl.project.project import Project
 from tests.formats.workbook import workbook
 
 WANTED = {"0201": "woods", "0102": "lake", "0302": "woods"}, {"0302": ("ruin",)}, {"0302": 2, "0101": -1}
@@ -18,7 +14,7 @@ WANTED = {"0201": "woods", "0102": "lake", "0302": "woods"}, {"0302": ("ruin",)}
         'The valley\n\nClear −１;WOODS;clear\n\nLake;clear;"Woods, Ruin 2"\n\nDrawn from memory\n',
         ",,,\n,clear -1,woods,clear\n,lake,clear,woods/ruin/2\n",
         "My map\n\t01\t02\t03\n01\t-1\twoods\n\n02\tlake\t\truin woods 2\n",
-        "row,A,B,C\n1,-1,W,\n2,lake,,w+ruin 2\n",
+        "row,1,2,3\n1,-1,W,\n2,lake,,w+ruin 2\n",
         "1,2,3\n-1,woods,\nlake,,woods+ruin+2",
     ],
 )
@@ -39,16 +35,11 @@ def test_a_grid_is_the_same_map_however_it_is_laid_out(desk, text):
         ("woods,,\n,,\n,,lake\n", "row 2: this is empty, so it could be a gap or a row of the map"),
         (",woods,,\n,,,lake\n", "column A is empty"),
         (",1,2\n1,woods,\n1,lake,\n", "cell A3: row 1 is given twice"),
-        (",0,1\n1,woods,\n", "cell B1: a map's columns count from 1"),
         (",1,2\n1,woods,,lake\n", "cell D2: this cell is under no column's number"),
         (",1,,3\n1,woods,,\n2,,,lake\n", "cell A2: the rows seem to be numbered"),
         ("1,woods\n2,lake\n", "cell A1: the rows seem to be numbered"),
-        (",1,2,3\n3,woods,,\n2,,,\n1,,,\n", "cell A2: the rows are numbered from the bottom"),
         (",1,2\n1,woods,\n3,,\n2,,\n", "cell A4: row 2 is out of order"),
-        (",10,11,12\n20,woods,,\n21,,,\n", "cell B1: the columns start at 10"),
-        (",1,2\n20,woods,\n21,,\n", "cell A2: the rows start at 20"),
         ("10,11,12\nwoods,lake,lake\n", "cell A1: `10` to `12` could number the map"),
-        (",3,2,1\n2,woods,lake,lake\n1,woods,lake,lake\n", "cell B1: `3` to `1` could number the map"),
         ("2,woods\n1,lake\n", "cell A1: `2` to `1` could number the map"),
         ("woods,lake\n1,2\n", "cell A2: `1` to `2` could number the map"),
         (",A,B,C,E\n1,woods,,,\n", "cell E1: the columns seem to be lettered, but this is out of turn"),
@@ -68,7 +59,6 @@ def test_what_is_wrong_or_ambiguous_is_told_by_its_cell(desk, text, told):
         ("woods,lake\n,\nlake,woods\n", "row 2: this is empty, so it is taken for a gap"),
         ("woods,lake\nlake,woods\nswamp,\n", "row 3: this names no terrain"),
         (",1,2\n1,woods,\n4,,lake\n", "numbers skip 2"),
-        (",A,B\n1,woods,\n", "cell B1: a map's columns have no letters"),
         ("1,2,3\n2,2,1\n", "cell A1: this row is taken for the columns' numbers"),
     ],
 )
@@ -82,17 +72,50 @@ def test_a_plain_grid_brings_no_warning(desk):
     assert not desk.warnings
 
 
-@pytest.mark.parametrize("rows", [3, 4])
-@pytest.mark.parametrize("layout", Layout)
-def test_the_layout_advised_for_rows_numbered_upwards_makes_the_same_hexes_touch(desk, layout, rows):
-    lines = [f"{number},clear,clear,clear\n" for number in range(1, rows + 1)]
-    refusal = desk.refusal("grid", desk.save("g.csv", "".join([",1,2,3\n", *lines[::-1]])), "--layout", layout)
-    advised = re.search(r"--layout ([a-z-]+)", refusal)[1]
-    board = desk.setup("grid", desk.save("g.csv", "".join([",1,2,3\n", *lines])), "--layout", advised).board
-    axis, index = "x" if "columns" in layout else "y", "odd" if "even" in layout else "even"  # Tiled counts from 0
-    drawn = {f"{x + 1:02}{rows - y:02}": centre(x, y, axis, index) for x in range(3) for y in range(rows)}
-    for label, point in drawn.items():
-        assert set(board.neighbors(label)) == {each for each in drawn if 0 < math.dist(point, drawn[each]) < 101}
+@pytest.mark.parametrize(
+    ("text", "hexes", "woods"),
+    [
+        (",A,B\n1,,woods\n2,,\n", "A1 A2 B1 B2", "B1"),
+        ("row,Z,AA,BB\n7,,,woods\n", "Z7 AA7 BB7", "BB7"),
+        (",AB,AA,Z\n7,woods,,\n", "AB7 AA7 Z7", "AB7"),
+        (",0,1\n0,,\n1,woods,\n", "0000 0001 0100 0101", "0001"),
+        (",10,11\n20,woods,\n21,,\n", "1020 1021 1120 1121", "1020"),
+        (",2,1\n2,,woods\n1,,\n", "0202 0201 0102 0101", "0102"),
+        (",1,2\nB,,\nA,woods,off\n", "B1 A1 B2", "A1"),
+    ],
+)
+def test_the_headings_give_the_numbering(desk, text, hexes, woods):
+    board = desk.setup("grid", desk.save("g.csv", text)).board
+    assert (board.hexes, board.hex_terrains, desk.warnings) == (tuple(hexes.split()), {woods: "woods"}, "")
+
+
+@pytest.mark.parametrize("heads", [("1,2,3", "ABC"), ("3,2,1", "CBA")])
+@pytest.mark.parametrize("slant", ["left", "right"])
+def test_on_the_slant_each_cell_is_the_hex_that_its_headings_name(desk, slant, heads):
+    top, (first, second, third) = heads
+    text = f",{top}\n{first},woods,,\n{second},,lake,\n{third},,,\n"
+    board = desk.setup("grid", desk.save("g.csv", text), "--slant", slant).board
+    assert sorted(board.hexes) == [row + column for row in "ABC" for column in "123"]
+    assert board.hex_terrains == {first + top[0]: "woods", "B2": "lake"}
+    down = {"left": 3, "right": 2}[slant]  # with pointed tops, south is down and to the left
+    assert board.toward(f"{first}2", down) == "B2" and board.toward("B2", down) == f"{third}2"
+
+
+def test_hexsides_are_named_by_the_compass(desk):
+    board = desk.setup("grid", desk.save("g.csv", ",1,2\n1,woods+stream:n:s:SE,\n2,stream:n,\n")).board
+    assert set(board.hexside_terrains) == {"0101-0102", "0101-0201"}
+    assert "no such side" in desk.refusal("grid", desk.save("g.csv", "stream:e,lake\n"))
+
+
+def test_each_sheet_of_a_maps_own_file_is_filled_by_itself(desk):
+    sheets = "sheets: [{name: W, columns: 2, rows: 1}, {name: E, columns: 2, rows: 1}]\n"
+    desk.save("m.yaml", sheets + "terrain: {woods: [W0101, E0101], ruin: [E0101]}\n")
+    arguments = desk.save("g.csv", ",1,2\n1,,lake\n"), "-o", "m.yaml", "--force"
+    assert "say which sheet" in desk.refusal("grid", *arguments)
+    assert desk.run("grid", *arguments, "--sheet", "E").status == 0
+    board = Project("valley.rules").scenario(desk.save("s.yaml", "map: m.yaml")).board
+    assert (board.hex_terrains, board.hex_features) == ({"W0101": "woods", "E0201": "lake"}, {"E0101": ("ruin",)})
+    assert "kept in another file" in desk.refusal("grid", "g.csv", "-o", "s.yaml", "--force")
 
 
 def test_a_merged_row_is_that_terrain_throughout_unless_it_is_a_title(desk):

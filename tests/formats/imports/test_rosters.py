@@ -128,3 +128,11 @@ def test_columns_can_be_explained_or_set_aside(army):
     assert army.setup("units", name, *flags, book="army.rules").cells == {(".reach", "a"): 5}
     assert "# sped: old" in army.text("s.yaml") and "column" not in army.warnings.replace("a column `side`", "")
     assert "no column has that heading" in army.refusal("units", name, "--column", "Range=reach", book="army.rules")
+
+
+def test_a_row_that_names_a_counter_of_the_mix_only_sets_it_up(desk):
+    desk.save("box.yaml", "units: [{id: guards, kind: Piece, side: blue, counter: rifles, morale: 6}]")
+    desk.save("s.yaml", "map: {columns: 3, rows: 3, numbering: {columns: letters}}\ncounters: box.yaml\n")
+    cells = desk.setup("units", desk.save("u.csv", "id,hex\nguards,b2\n")).cells
+    assert [cells[key, "guards"] for key in (".hex", ".side", ".morale")] == ["B2", "blue", 6]
+    assert not desk.warnings

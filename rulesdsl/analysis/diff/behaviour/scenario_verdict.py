@@ -157,8 +157,13 @@ def _geometry(old: Board | None, new: Board | None) -> Iterator[Erratum]:
         yield Erratum(_plainly(f"neighbors({_hex(label)})"), was, now)
     elif old and new and (erratum := _adjacency(old, new)):
         yield erratum
-    elif old and new and (old.hexes != new.hexes or old.layout != new.layout):
+    elif old and new and (old.layout != new.layout or _arrangement(old) != _arrangement(new)):
         yield Erratum(None, "", "the order and layout of its hexes")
+
+
+def _arrangement(board: Board) -> list[object]:
+    """Across a gap, hexes may lie further apart with the same neighbors."""
+    return [(each, board.column_and_row(each), board.column(each), board.row(each)) for each in board.hexes]
 
 
 def _ground(change: SetUpChange) -> Erratum:

@@ -1,6 +1,7 @@
 """The diff of two set-up positions, unit by unit and hex by hex."""
 
 import enum
+import itertools
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -14,7 +15,7 @@ from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.kernel.board import Board
-from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.setup import NAMESAKE, Setup
 from rulesdsl.kernel.values import Cell, Home, Value, home_of, name_of
 from rulesdsl.kernel.world import ABSENT, Absent, peek
 from rulesdsl.project.project import Project
@@ -26,6 +27,7 @@ class SetUpPart(enum.StrEnum):
 
     MAP = "map"  # none; its columns and rows
     LAYOUT = "layout"  # none; the layout and the pattern of the labels
+    OUTLINE = "outline"  # none; the hexes that the other version omits
     TERRAIN = "terrain"  # a hex; a member
     FEATURES = "features"  # a hex; members
     ELEVATION = "elevation"  # a hex; a number
@@ -141,8 +143,13 @@ def _maps(old: Board | None, new: Board | None) -> Iterator[SetUpChange]:
         yield SetUpChange(SetUpPart.MAP, None, was, now)
     if old is None or new is None:
         return
-    if (old.layout, old.labels) != (new.layout, new.labels):
+    if (old.layout, old.labels, old.numbering, old.sheets) != (new.layout, new.labels, new.numbering, new.sheets):
         yield SetUpChange(SetUpPart.LAYOUT, None, (str(old.layout), old.labels), (str(new.layout), new.labels))
+    elif old.omitted != new.omitted:
+        places = sorted(old.omitted ^ new.omitted)
+        gone, come = (tuple(filter(None, itertools.starmap(each.at, places))) for each in (old, new))
+        if gone or come:
+            yield SetUpChange(SetUpPart.OUTLINE, None, gone, come)
     yield from _hexes(old, new)
     yield from _hexsides(old, new)
     for name in {**old.areas, **new.areas}:
@@ -210,6 +217,6 @@ def _texts(old: Setup, new: Setup) -> Iterator[SetUpChange]:
         if (was := old.given.get(question, ABSENT)) != (now := new.given.get(question, ABSENT)):
             yield SetUpChange(SetUpPart.FACT, question[1], was, now, question[0])
     for owner in {**old.names, **new.names}:
-        was, now = old.names.get(owner, ABSENT), new.names.get(owner, ABSENT)
+        was, now = old.names.get(owner) or ABSENT, new.names.get(owner) or ABSENT
         if was != now and (owner in old.units) == (owner in new.units):
-            yield SetUpChange(SetUpPart.NAME, owner, was, now, kind=new.units.get(owner))
+            yield SetUpChange(SetUpPart.NAME, owner.removeprefix(NAMESAKE), was, now, kind=new.units.get(owner))

@@ -11,6 +11,7 @@ from rulesdsl.base.source import Source
 from rulesdsl.cli import output, reader
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.engine import machine
+from rulesdsl.formats.typed_values import hex_meant
 from rulesdsl.kernel.board import Board
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.questions.answers import units_of
@@ -77,9 +78,9 @@ def show_map(screen: Screen, around: str = "") -> None:
 def _centre(view: View, board: Board, counters: Sequence[Counter], around: str) -> str | None:
     """The hex that is asked for, or else one among the viewer's own units. Raises RulesError."""
     if around in ("", "all"):
-        own = sorted(each.hex for each in counters if view.side in (None, each.side))
+        own = board.in_order(each.hex for each in counters if view.side in (None, each.side))
         return own[len(own) // 2] if own else None
-    centre = next((each.hex for each in counters if each.name == around), around)
+    centre = next((each.hex for each in counters if each.name == around), hex_meant(around, board))
     if centre not in board:
         fix = did_you_mean(around, [each.name for each in counters]) or reader.say(T.NAME_A_PLACE)
         raise Code.UNKNOWN_NAME.error(reader.say(T.NOT_ON_MAP, typed=around[:60]), fix=fix)
@@ -103,6 +104,7 @@ def show_units(screen: Screen, wanted: str = "") -> None:
     if wanted in units:
         _show_unit(with_computed(view.game.start.program, view.world(), units[wanted]), status)
         return
+    wanted = wanted if wanted in view.game.start.program.schema.sides.members else hex_meant(wanted, board)
     is_hex = bool(board and wanted in board)
     if is_hex:
         note = status.hex(wanted, view.markers(), {}) if status else hex_note(view, wanted, {})
