@@ -10,7 +10,7 @@ from rulesdsl.base.diagnostics import Label
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Placement
 from rulesdsl.book.types import Plain
-from rulesdsl.formats.place_lists import names_hexsides, read_hexes, read_hexsides
+from rulesdsl.formats.place_lists import names_hexsides
 from rulesdsl.formats.scenario_grid import GRID_KEYS, read_bare_board
 from rulesdsl.formats.scenario_links import path_from_scenario
 from rulesdsl.formats.typed_values import bare, read_member
@@ -266,7 +266,4 @@ def _places(reader: Reader, node: Node, name: str, on_hexside: bool) -> Sequence
             fix = "list each hex by itself, with commas between, or write a range with `..`"
         reader.fault(f"`{name}` {message}", node.span, fix)
         return ()
-    read = read_hexsides if on_hexside else read_hexes
-    found = reader.word(node, f"each place of `{name}`", lambda text: read(text, board)) or ()
-    reader.count_places(len(found), node.span)
-    return found
+    return reader.places(node, f"each place of `{name}`", on_hexside)

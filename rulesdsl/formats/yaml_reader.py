@@ -13,7 +13,7 @@ from rulesdsl.base.numbers import comma_fix
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import Schema
 from rulesdsl.book.types import ListOf, Maybe, Plain, Type
-from rulesdsl.formats.place_lists import read_hexes
+from rulesdsl.formats.place_lists import read_hexes, read_hexsides
 from rulesdsl.formats.typed_values import WordError, describe, normal, read_value
 from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, warn_of_cut
 from rulesdsl.kernel.board import Board
@@ -125,12 +125,17 @@ class Reader(ShapeReader):
         self.faulty: set[str] = set()  # the ids of units at fault, whose mention is no further fault
         self._places = 0
 
-    def count_places(self, more: int, span: Span) -> None:
-        """A short range may stand for a whole map. Raises RulesError."""
-        self._places += more
-        if self._places > MOST_PLACES:
-            message = f"the map's lists hold more than {MOST_PLACES:,} places, counting every hex of a range"
-            raise Code.LIMIT.error(message, span, fix="list each hex only for what is in it")
+    def places(self, node: Node, what: str, on_hexsides: bool = False) -> Sequence[str]:
+        """All that one word stands for, which may be a whole map. With the grid at fault, none."""
+        board, read = self.board, read_hexsides if on_hexsides else read_hexes
+
+        def charge(places: int) -> None:
+            self._places += places
+            if self._places > MOST_PLACES:
+                message = f"the scenario's ranges, circles and banks cover more than {MOST_PLACES:,} places"
+                raise Code.LIMIT.error(message, node.span, fix="list each hex only for what is in it")
+
+        return (board and self.word(node, what, lambda text: read(text, board, charge))) or ()
 
     def value(self, node: Node, type_: Type, what: str) -> Value:
         if isinstance(type_, Maybe):
@@ -140,7 +145,7 @@ class Reader(ShapeReader):
             if not isinstance(node, Word) or type_.inner is Plain.TEXT or (is_area and not node.quoted):
                 return self.value(node, type_.inner, what)
         if type_ == ListOf(Plain.HEX) and self.board:
-            return tuple(each for item in self.items(node) for each in self._hexes(item, self.board, what))
+            return tuple(each for item in self.items(node) for each in self.places(item, f"each item of {what}"))
         if isinstance(type_, ListOf):
             return tuple(self.value(item, type_.item, f"each item of {what}") for item in self.items(node))
         if not isinstance(node, Word):
@@ -154,11 +159,6 @@ class Reader(ShapeReader):
             fix = "add `map:` with its `columns` and `rows`, or leave this out"
             self.fault(f"{what} is `{node.text}`, but the scenario has no map", node.span, fix)
         return value
-
-    def _hexes(self, node: Node, board: Board, what: str) -> Sequence[str]:
-        found = self.word(node, f"each item of {what}", lambda text: read_hexes(text, board)) or ()
-        self.count_places(len(found), node.span)
-        return found
 
 
 def _holds_places(type_: Type) -> bool:

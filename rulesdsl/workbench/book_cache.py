@@ -13,6 +13,7 @@ from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Program
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.scenario_links import LinkedSource
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project.files import Files, source_of
 from rulesdsl.project.manifest import Recorder
@@ -138,11 +139,15 @@ class LoadedBook:
     def _loose(self) -> dict[str, ScenarioOffer]:
         """Files beside the rules that no declaration names, if they fit the rules."""
         declared = {os.path.abspath(offer.source.name) for offer in self.scenarios.values() if offer.source}
+        sources = [*(offer.source for offer in self.scenarios.values()), *self._beside.values()]
+        shared = {os.path.abspath(it.name) for each in sources if isinstance(each, LinkedSource) for it in each.linked}
         offers = {}
         for name, source in self._beside.items():
-            if os.path.abspath(source.name) not in declared:
+            if (path := os.path.abspath(source.name)) not in declared:
                 with contextlib.suppress(RulesError):
                     setup = read_scenario(source, self.project.schema)
+                    if path in shared and not (setup.board and setup.units):  # a counter mix, or only a map
+                        continue
                     offers[name] = ScenarioOffer(setup.title or name, source, setup)
         return offers
 

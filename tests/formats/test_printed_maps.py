@@ -1,5 +1,6 @@
 """Maps as they are printed, and maps and counters that scenarios share: as they are read, and through the commands."""
 
+import shutil
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,11 +13,14 @@ from rulesdsl.book.types import Plain
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.formats.typed_values import WordError, read_place
-from rulesdsl.project.files import Memory
+from rulesdsl.play.game_start import choose_scenario
+from rulesdsl.project.files import DISK, Memory
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import linked
 from rulesdsl.render.text_map import Window, text_map
+from rulesdsl.web.site.book_copy import copy_of
 from rulesdsl.wording.voice import Voice
+from rulesdsl.workbench.book_cache import LoadedBook
 
 RULES = """rulebook east
 sides red, blue
@@ -106,6 +110,7 @@ def test_one_word_stands_for_many_places(schema, keys, found):
         ("map: {sheets: [{columns: 2, rows: 2, below: A}]}", "no sheet before this one is named `A`"),
         ("map: {from: maps/east.yaml, rows: 3}", "`rows` is settled"),
         ("map: maps/west.yaml", "west.yaml"),
+        ("map: {columns: 99, rows: 99, names: {0101..0299: x}, areas: {a: within 99 of x}}", "1,000,000 places"),
         ("map: loop.yaml", "in a circle"),
         ("map: maps/east.yaml\ncounters: box.yaml\nunits: [{id: a, hex: EC3}]", "EC3 is left off the map"),
         ("map: maps/east.yaml\ncounters: box.yaml\nunits: [{id: a, hex: B1}]", "say which sheet: WB1 or EB1"),
@@ -169,3 +174,25 @@ def test_check_reads_the_counters_that_stay_in_the_box(cli, box):
     Path("box.yaml").write_text(BOX.replace("strength: 4", "strenght: 4"))
     outcome = cli("check", "east.rules")
     assert outcome.status and "box.yaml:3" in outcome.out + outcome.err
+
+
+def test_a_save_and_a_site_hold_their_own_copies(box):
+    Path("maps/east.yaml").write_text(MAP.replace("scan.png", "private/scan.png"), encoding="utf-8")
+    Path("s.yaml").write_text(
+        SCENARIO.replace("  omit:", "  image: {file: private/new.png}\n  omit:"), encoding="utf-8"
+    )
+    loaded = LoadedBook("east.rules", DISK)
+    assert list(loaded.scenarios) == ["intro"]  # the mix would read as one too
+    saved, site, setup = choose_scenario(loaded.project, "intro"), copy_of(loaded), loaded.setup("intro")
+    for again in (read_scenario(Source("save", saved.text), loaded.project.schema), site.project().scenario("intro")):
+        assert (again.board, again.cells, again.names) == (setup.board, setup.cells, setup.names)
+    assert not any("private" in text for text in site.texts.values())
+
+
+def test_errata_tell_of_a_shared_map_that_has_changed(cli, box):
+    shutil.copytree(".", "new", ignore=shutil.ignore_patterns("new"))
+    changed = Path("maps/east.yaml").read_text(encoding="utf-8").replace("[EC3]", "[EB3]").replace("WA3]", "WA3, EB2]")
+    Path("new/maps/east.yaml").write_text(changed, encoding="utf-8")
+    told = cli("diff", "east.rules", "new/east.rules", "--html").out
+    assert all(each in told for each in ("no longer has EB3", "now has EC3", "EB2: terrain was clear, is now woods"))
+    assert ">EC2<" in told and ">EB3<" not in told  # on the picture

@@ -120,3 +120,17 @@ def test_a_computed_field_and_its_kind_are_renamed_in_every_formula(editor, mark
     editor.type(HOUSE, editor.text(HOUSE) + "amend unit Squad:\n    might: Int => base + 1\n    all: Int => it.might\n")
     after = renamed(editor, CORE, marked, "Other")
     assert after == {each: re.sub(rf"\b{old}\b", "Other", editor.text(each)) for each in NAMES}
+
+
+@pytest.mark.parametrize(
+    ("marked", "old", "count"), [("unit Sq‸uad", "Squad", 3), ("    st‸eps:", "steps", 3), ("| wo‸ods", "woods", 1)]
+)
+def test_a_shared_map_and_the_whole_counter_mix_are_renamed_too(editor, marked, old, count):
+    box = "".join(f"- {{id: {each}, kind: Squad, steps: 2}}\n" for each in ("rifles", "guards", "spare"))
+    shared = {"core/box.yaml": box, "core/map.yaml": "columns: 2\nrows: 2\nterrain: {woods: [0202]}\n"}
+    intro = "map: map.yaml\ncounters: box.yaml\nunits: [{id: rifles, hex: 0101}, {id: guards, side: blue, hex: 0102}]\n"
+    for name, text in (shared | {INTRO: intro}).items():
+        (editor.folder / name).write_text(text, encoding="utf-8")
+    after = renamed(editor, CORE, marked, "Other")
+    text = "".join(after.get(name, before) for name, before in shared.items())
+    assert (text.count("Other"), old in text) == (count, False)

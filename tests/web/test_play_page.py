@@ -53,6 +53,12 @@ sequence game():
         goto roam
 """,
     **{f"{layout}.yaml": f"map: {{columns: 4, rows: 4, layout: {layout}}}\nunits: [{SCOUT}]\n" for layout in Layout},
+    "sheets.yaml": """map:
+  numbering: {columns: letters, rows: {from: bottom}}
+  sheets: [{name: W, columns: 9, rows: 3}, {name: E, columns: 2, rows: 2, at: [9, 2]}]
+  omit: [WA1..WG3, WH1]
+units: [{id: a, kind: Scout, hex: WI2}]
+""",
     "spine.yaml": """map:
   columns: 4
   rows: 4
@@ -111,6 +117,17 @@ def test_the_drawing_a_click_and_the_rules_agree_on_which_hex_is_which(open_page
     goal = board.neighbors("0202")[-1]
     click_hex(page, goal)
     expect(page.locator(".counter")).to_have_attribute("data-hex", goal)
+
+
+def test_joined_sheets_with_gaps_are_drawn_as_they_lie(open_page):
+    page = begin(open_page, "field.rules", "sheets.yaml")
+    around = {"WH3", "WH2", "WI3", "WI1", "EB2"}
+    centres = {hex_: complex(*label_centre(page, hex_)) for hex_ in (*around, "WI2", "EB1")}
+    gap = abs(centres["WI2"] - centres["WI1"])
+    assert {each for each, at in centres.items() if 0 < abs(at - centres["WI2"]) < gap * 1.1} == around
+    assert page.locator(".labels text").count() == len(centres)
+    click_hex(page, "EB2")
+    expect(page.locator(".counter")).to_have_attribute("data-hex", "EB2")
 
 
 def test_a_route_is_shown_and_picked_by_its_last_hex(open_page):

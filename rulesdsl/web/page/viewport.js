@@ -64,13 +64,15 @@ export class Viewport {
 
   /** Brings a point as near the middle as it can come without leaving the drawing's edge behind. */
   centre(x, y, scale = this.scale, smoothly = false) {
-    const along = (point, length, room) =>
-      length * scale <= room - 24
+    const { left, top, width, height } = this.used;
+    const along = (point, start, length, room) =>
+      (length * scale <= room - 24
         ? (room - length * scale) / 2
-        : Math.min(12, Math.max(room - 12 - length * scale, room / 2 - point * scale));
+        : Math.min(12, Math.max(room - 12 - length * scale, room / 2 - (point - start) * scale))) -
+      start * scale;
     this.#place(
-      along(x, this.size.width, this.element.clientWidth),
-      along(y, this.size.height, this.element.clientHeight),
+      along(x, left, width, this.element.clientWidth),
+      along(y, top, height, this.element.clientHeight),
       scale,
       smoothly,
     );

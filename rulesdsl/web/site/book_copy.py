@@ -15,8 +15,10 @@ import attrs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
-from rulesdsl.formats.scenario import read_scenario
+from rulesdsl.formats.imports.scenario_edits import entry_at
 from rulesdsl.formats.scenario_links import standalone
+from rulesdsl.formats.yaml_reader import ShapeReader
+from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline
 from rulesdsl.project.files import PROSE, SUFFIX, Found, Memory, beside, source_of
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.project.project import Project
@@ -126,9 +128,9 @@ class _Copier:
         """A scan of the map stays with its owner, and so does its path. A shared map or mix is written in."""
         scenario = standalone(scenario)
         with contextlib.suppress(RulesError):  # only an example uses it, and that will say what is wrong
-            backdrop = read_scenario(scenario, self._loaded.project.schema).backdrop
-            if backdrop and backdrop.span:
-                return _edited(scenario, {backdrop.span: "unpublished.png"})
+            return _edited(
+                scenario, dict.fromkeys(_pictures(entry_at(read_outline(scenario), "map")), "unpublished.png")
+            )
         return scenario.text
 
     def _copy_catalogues(self) -> None:
@@ -142,6 +144,17 @@ class _Copier:
                 is_overlay = path == f"{layer}.{name}" and os.path.dirname(self._order.roots[layer]) == BUNDLED
                 place = path if is_overlay else posixpath.join(self._folders[layer], name)
                 self._texts[place] = source_of(self._files, path).text
+
+
+def _pictures(map_: Node | None) -> Iterator[Span]:
+    """The path of a map's picture, and those of the maps beneath it."""
+    if isinstance(map_, Pairs):
+        entries = {name: entry.value for name, entry in ShapeReader().entries(map_, "`map`").items()}
+        image = entries.get("image")
+        file = ShapeReader().sections(image, "`image`", ["file"]).get("file") if isinstance(image, Pairs) else image
+        if isinstance(file, Word) and not file.blank:
+            yield file.span
+        yield from _pictures(entries.get("from"))
 
 
 def _libraries_by_name(layer: LayerText, file: tree.File) -> Iterator[tuple[Span, str]]:
