@@ -83,3 +83,10 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
         return command
 
     return apply
+
+
+def pairs(_context: click.Context, parameter: click.Parameter, words: Sequence[str]) -> dict[str, str]:
+    parts = [word.rpartition("=") for word in words]
+    if not all(name.strip() for name, _, _ in parts):
+        raise click.BadParameter(f"write it as {parameter.metavar}")
+    return {name.strip(): meaning.strip() for name, _, meaning in parts}

@@ -10,6 +10,7 @@ from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, Plain, Type
+from rulesdsl.formats.scenario_art import read_art
 from rulesdsl.formats.scenario_links import outline_of
 from rulesdsl.formats.scenario_map import name_places, read_map
 from rulesdsl.formats.typed_values import (
@@ -29,8 +30,8 @@ from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import HEX, REMOVED
 
 _ROSTERS = ("units", "records")
-_KEYS = ("title", "map", "counters", *_ROSTERS, "state", "given", "names")
-_MIX_KEYS = ("title", *_ROSTERS, "names")
+_KEYS = ("title", "map", "counters", *_ROSTERS, "state", "given", "names", "art")
+_MIX_KEYS = ("title", *_ROSTERS, "names", "art")
 
 _Question: TypeAlias = tuple[str, tuple[Value, ...] | None]
 
@@ -77,8 +78,11 @@ def setup_from(root: Node, schema: Schema, *, map_to_come: bool = False) -> Setu
     cells.update(_state(reader, sections.get("state")))
     given = dict(_given(reader, sections.get("given")))
     title = reader.word(sections["title"], "`title`", str.strip) if "title" in sections else ""
+    kinds = {id_: bare(each.kind.text) for id_, each in mix.counters.items()} | reader.units
+    pictured = (each.get("art") for each in (*mix.sections, sections))
+    art = dict(entry for node in pictured for entry in read_art(reader, node, kinds, root.span.source))
     reader.finish()
-    return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop, names)
+    return Setup(title or "", reader.board, reader.units, cells, given, reader.backdrop, names, art)
 
 
 def read_cast(source: Source, whole: bool = False) -> dict[str, str]:

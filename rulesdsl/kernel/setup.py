@@ -23,6 +23,21 @@ class Backdrop:
 
 
 @attrs.frozen
+class ArtFile:
+    file: str  # from the scenario's folder
+    span: Span = attrs.field(eq=False, repr=False)
+
+
+@attrs.frozen
+class Art:
+    """The owner's pictures of a counter or a marker. Like a backdrop, they have no effect on play."""
+
+    files: tuple[ArtFile, ...]  # its faces in order, unless there are `values`
+    field: str | None = None  # of a unit, whose value picks one
+    values: tuple[Value, ...] | None = None  # one for each file
+
+
+@attrs.frozen
 class Setup:
     """Only what was supplied: a cell left out takes its declared start, or is asked for at the table."""
 
@@ -34,3 +49,4 @@ class Setup:
     given: Mapping[tuple[str, tuple[Value, ...] | None], Value] = attrs.field(factory=dict)
     backdrop: Backdrop | None = None
     names: Mapping[str, str] = attrs.field(factory=dict, eq=False)  # for players: of units, records, hexes and sides
+    art: Mapping[str, Art] = attrs.field(factory=dict, eq=False, repr=False)  # by unit, kind, or a marker's key

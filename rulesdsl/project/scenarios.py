@@ -1,19 +1,23 @@
 """Finds the scenario that a command line or an example names. It needs neither the parser nor the checker."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Suggestion, did_you_mean
-from rulesdsl.base.lists_and_plurals import listing
+from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.formats.scenario import check_mix, read_scenario
 from rulesdsl.formats.scenario_links import LinkedSource, link
 from rulesdsl.formats.typed_values import bare
-from rulesdsl.kernel.setup import Backdrop, Setup
+from rulesdsl.kernel.setup import ArtFile, Backdrop, Setup
 from rulesdsl.project.files import DISK, Files, Found, beside, placed, source_of
 
-IMAGE_KINDS = ("png", "jpg", "jpeg", "webp", "gif")
+IMAGE_KINDS = ("png", "jpg", "jpeg", "webp", "gif", "svg")
+
+_MOST_ART_FAULTS = 5
 
 
 def find_scenario(schema: Schema, name_or_path: str, files: Files = DISK) -> Setup:
@@ -54,25 +58,35 @@ def scenario_faults(schema: Schema, usings: Iterable[tuple[str, About]], files: 
             source = used_source(schema, using, about, files)
             if source.name not in read:
                 read.add(source.name)
-                if backdrop := read_scenario(source, schema).backdrop:
-                    faults += _backdrop_faults(backdrop, beside(files, source, backdrop.file), files)
+                faults += _picture_faults(read_scenario(source, schema), source, files)
                 check_mix(source, schema)
         except RulesError as error:
             faults += error.diagnostics
     return list(dict.fromkeys(faults))
 
 
-def _backdrop_faults(backdrop: Backdrop, path: str, files: Files) -> list[Diagnostic]:
-    """Only warnings: a scenario travels without its owner's scan, and plays the same."""
+def _picture_faults(setup: Setup, source: Source, files: Files) -> Iterator[Diagnostic]:
+    """Only warnings: a scenario travels without its owner's pictures, and plays the same."""
+    if backdrop := setup.backdrop:
+        yield from _picture_fault("map image", backdrop, "The map is drawn without it.", source, files)
+    art = dict.fromkeys(file for each in setup.art.values() for file in each.files)
+    faults = [it for file in art for it in _picture_fault("picture", file, "A plain counter is drawn.", source, files)]
+    if len(faults) > _MOST_ART_FAULTS:
+        more = f"{counted(len(faults) - 1, 'other picture')} cannot be drawn either."
+        faults = [attrs.evolve(faults[0], notes=(*faults[0].notes, more))]
+    yield from faults
+
+
+def _picture_fault(what: str, named: Backdrop | ArtFile, note: str, source: Source, files: Files) -> list[Diagnostic]:
+    path = beside(files, source, named.file)
     if path.rpartition(".")[2].lower() not in IMAGE_KINDS:
-        message, fix = f"the map image `{backdrop.file}` is of a kind that is not drawn", "save it as "
+        message, fix = f"the {what} `{named.file}` is of a kind that is not drawn", "save it as "
         fix += listing(IMAGE_KINDS, "or")
     elif files.find(path) is not Found.FILE:
-        message, fix = f"there is no map image `{path}`", "a path starts from the folder of this file"
+        message, fix = f"there is no {what} `{path}`", "a path starts from the folder of this file"
     else:
         return []
-    notes = ("The map is drawn without it.",)
-    return [Diagnostic(message, backdrop.span, notes=notes, fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)]
+    return [Diagnostic(message, named.span, notes=(note,), fix=fix, severity=Severity.WARNING, code=Code.BAD_FILE)]
 
 
 def used_source(schema: Schema, using: str, about: About, files: Files) -> Source:

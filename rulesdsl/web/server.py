@@ -11,7 +11,7 @@ from typing import Any
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
@@ -21,8 +21,9 @@ from rulesdsl.render.rulebook.page import content_policy
 from rulesdsl.web.guard import Guard
 from rulesdsl.web.page_files import TYPES, page_files
 from rulesdsl.web.page_phrases import page_phrases
+from rulesdsl.web.pictures import Pictures
 from rulesdsl.workbench import contents, logs, passages
-from rulesdsl.workbench.book_cache import BookCache, picture_kind
+from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.handlers import Failed, Workbench, written
 from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.served_books import ServedBooks
@@ -78,6 +79,7 @@ def application(
     """Games are saved in `folder`. `start` is who reads a page, until they say otherwise."""
     workers = Pool(functools.partial(BookCache, served), most=8, most_idle=2)
     workbench, files = Workbench(served, folder, start, tuple(page_phrases())), page_files()
+    pictures = Pictures(served, lambda wanted: workers.run(contents.pictures, wanted, threading.Event()))
 
     def page(request: Request) -> Response:
         """It is looked up by name, so that no request ever names a path."""
@@ -85,15 +87,6 @@ def application(
         if name not in files:
             return PlainTextResponse("There is no such page.", 404)
         return Response(files[name], media_type=TYPES[os.path.splitext(name)[1]])
-
-    def backdrop(request: Request) -> Response:
-        wanted = contents.Wanted(
-            request.query_params.get("book", ""), scenario=request.query_params.get("scenario", "")
-        )
-        with contextlib.suppress(RulesError):
-            if path := workers.run(contents.backdrop, wanted, threading.Event()):
-                return FileResponse(path, media_type="image/" + picture_kind(path).replace("jpg", "jpeg"))
-        return PlainTextResponse("There is no such picture.", 404)
 
     def rulebook(request: Request) -> Response:
         """It is sandboxed, so that it could not use the workbench even if it ran an author's script."""
@@ -113,7 +106,7 @@ def application(
 
     routes = [
         *(_route(name, workbench, workers) for name in workbench.handlers),
-        Route("/backdrop", backdrop),
+        Route("/backdrop", pictures.respond),
         Route("/rulebook", rulebook),
         Route("/", page),
         Route("/{name}", page),

@@ -19,20 +19,17 @@ from rulesdsl.project.files import Files, source_of
 from rulesdsl.project.manifest import Recorder
 from rulesdsl.project.other_versions import base_of
 from rulesdsl.project.project import Project
-from rulesdsl.project.scenarios import IMAGE_KINDS, linked, scenario_source
+from rulesdsl.project.scenarios import linked, scenario_source
 from rulesdsl.project.translations import Translations
+from rulesdsl.render.counter_art import art_files
 from rulesdsl.workbench.languages import Translation, negotiated, translation
 from rulesdsl.workbench.reader import Interpreter, Reader
-from rulesdsl.workbench.served_books import ServedBooks, is_current, is_within
+from rulesdsl.workbench.served_books import ServedBooks, is_current
 
 BASE = " (its base)"  # after a key, it stands for what that rulebook extends
 
 _MOST_OPEN = 6
 _MOST_LOOSE = 40
-
-
-def picture_kind(path: str) -> str:
-    return path.rpartition(".")[2].lower()
 
 
 def _yaml_names(folder: str) -> list[str]:
@@ -185,11 +182,10 @@ class BookCache:
         self.files_of(key)  # it refuses the base of a base, and so any longer chain
         return base_of(self.open(key.removesuffix(BASE)).project).spec
 
-    def backdrop(self, key: str, scenario: str) -> str | None:
-        """The path of the picture that a scenario names, if it is one and may be served."""
+    def pictures(self, key: str, scenario: str) -> dict[str, str]:
+        """The paths that a scenario names: of its art by their keys, and of its map's picture by the empty key."""
         offer = self.open(key).scenarios.get(scenario)
-        if not (offer and offer.source and isinstance(offer.setup, Setup) and offer.setup.backdrop):
-            return None
-        path = os.path.realpath(os.path.join(os.path.dirname(offer.source.name), offer.setup.backdrop.file))
-        is_picture = picture_kind(path) in IMAGE_KINDS and os.path.isfile(path)
-        return path if is_picture and is_within(path, self.served.folders) else None
+        if not (offer and offer.source and isinstance(offer.setup, Setup)):
+            return {}
+        named = {"": offer.setup.backdrop, **art_files(offer.setup)}
+        return {art: os.path.join(os.path.dirname(offer.source.name), it.file) for art, it in named.items() if it}

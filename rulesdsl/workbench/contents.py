@@ -204,5 +204,5 @@ def diagram(cache: BookCache, wanted: Wanted) -> Picture:
     return Picture(svg(diagram_of(project.book, name, author=voice is None, voice=voice), passages))
 
 
-def backdrop(cache: BookCache, wanted: Wanted) -> str | None:
-    return cache.backdrop(wanted.book, wanted.scenario)
+def pictures(cache: BookCache, wanted: Wanted) -> dict[str, str]:
+    return cache.pictures(wanted.book, wanted.scenario)

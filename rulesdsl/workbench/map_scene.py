@@ -19,6 +19,7 @@ from rulesdsl.play.views import position
 from rulesdsl.play.views.computed import with_computed
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.render.appearance import CounterLook, Looks
+from rulesdsl.render.counter_art import marker_art, unit_art
 from rulesdsl.wording.voice import UNKNOWN, Voice, spaced
 from rulesdsl.workbench import logs
 from rulesdsl.workbench.captions import Captions, Detail, captions_for
@@ -63,12 +64,14 @@ class UnitSeen:
     details: Sequence[Detail]
     tallies: Sequence[tuple[str, str]]
     counter: CounterLook | None
+    art: str | None  # the key of its picture
 
 
 @attrs.frozen
 class MarkerSeen:
     place: str
     text: str
+    art: str | None
 
 
 @attrs.frozen
@@ -130,7 +133,7 @@ def scene(
             for known in units.values()
             if known.get("hex") or captions.lists(known["kind"])
         ],
-        markers=list(_markers(schema, markers, captions)),
+        markers=list(_markers(schema, world.base.setup, markers, captions)),
         state=list(_state(schema, written(position.state(world)), captions, voice)),
         faults=logs.faults(looks.faults),
     )
@@ -145,11 +148,14 @@ def _names(schema: Schema, setup: Setup, captions: Captions, voice: Voice | None
     )
 
 
-def _markers(schema: Schema, markers: Mapping[str, Mapping[str, Value]], captions: Captions) -> Iterator[MarkerSeen]:
+def _markers(
+    schema: Schema, setup: Setup, markers: Mapping[str, Mapping[str, Value]], captions: Captions
+) -> Iterator[MarkerSeen]:
     for name, places in markers.items():
         slot = schema.hex_markers.get(name) or schema.hexside_markers[name]
         if captions.shows(slot):
-            yield from (MarkerSeen(place, captions.marker(slot, value)) for place, value in places.items())
+            for place, value in places.items():
+                yield MarkerSeen(place, captions.marker(slot, value), marker_art(setup, slot, value))
 
 
 def _board(schema: Schema, setup: Setup, looks: Looks) -> MapDrawing | None:
@@ -195,6 +201,7 @@ def _unit(
             if captions.shows(slot, kind.name)
         ],
         counter=None if known.get("hex") in (None, UNKNOWN) else _counter(known, kind, looks, captions),
+        art=unit_art(world.base.schema, world.base.setup, known),
     )
 
 

@@ -15,6 +15,7 @@ from rulesdsl.base.source import Source
 from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Schema
 from rulesdsl.cli import options, output
+from rulesdsl.cli.commands import import_vassal
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.cli.sheet_layers import checked_layer
 from rulesdsl.formats.imports.counters import read_mix
@@ -43,20 +44,12 @@ from rulesdsl.project.project import Project
 from rulesdsl.project.safe_write import replace_file
 from rulesdsl.project.scenarios import linked
 
-
-def _pairs(_context: click.Context, parameter: click.Parameter, words: Sequence[str]) -> dict[str, str]:
-    parts = [word.rpartition("=") for word in words]
-    if not all(name.strip() for name, _, _ in parts):
-        raise click.BadParameter(f"write it as {parameter.metavar}")
-    return {name.strip(): meaning.strip() for name, _, meaning in parts}
-
-
 _tab = click.option("--tab", metavar="NAME", help="The tab of a workbook to read.")
 _column = click.option(
     "--column",
     "renamed",
     multiple=True,
-    callback=_pairs,
+    callback=options.pairs,
     metavar="HEADING=NAME",
     help="What a column stands for. With no NAME, it is kept as comments.",
 )
@@ -73,7 +66,10 @@ _destination = options.together(
 
 @click.group("import")
 def command() -> None:
-    """Turn spreadsheets and Tiled maps into rules and scenarios."""
+    """Turn spreadsheets, Tiled maps and VASSAL modules into rules and scenarios."""
+
+
+command.add_command(import_vassal.command)
 
 
 @command.command()
@@ -141,7 +137,12 @@ def _warn_of_lost_units(book: str) -> None:
 @command.command()
 @options.together(options.book, click.argument("sheet"))
 @click.option(
-    "--code", "codes", multiple=True, callback=_pairs, metavar="CODE=TERRAIN", help="What a code stands for: W=woods."
+    "--code",
+    "codes",
+    multiple=True,
+    callback=options.pairs,
+    metavar="CODE=TERRAIN",
+    help="What a code stands for: W=woods.",
 )
 @click.option(
     "--layout",
@@ -187,7 +188,7 @@ def grid(
     "--tile",
     "tiles",
     multiple=True,
-    callback=_pairs,
+    callback=options.pairs,
     metavar="TILES=TERRAIN",
     help="What tiles stand for: 5=woods, 2,7-9=marsh, Forest=woods+ruin.",
 )

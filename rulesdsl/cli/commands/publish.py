@@ -41,6 +41,8 @@ def command(book: str, folder: str, pyodide: str | None, since: str | None) -> i
     output.say("Put it on the web only if you may share all of that.")
     if pictures := disclosure.withheld(loaded):
         output.say(f"Pictures of maps are left out: {listing(pictures)}.")
+    if disclosure.has_art(loaded):
+        output.say("The art of counters and markers is left out.")
     if pyodide is None:
         output.say(f"Visitors' browsers will fetch Pyodide from {runtime.CDN}", dim=True)
     return 0

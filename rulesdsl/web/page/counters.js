@@ -63,7 +63,15 @@ function tag(text, x, y, kind) {
   );
 }
 
-export function face({ name, counter }, byRows = false) {
+/** The owner's picture, `half` its width around the origin. If it cannot be had, what is `plain` takes its place. */
+function pictured(address, half, plain) {
+  if (!address) return plain();
+  const box = { x: -half, y: -half, width: 2 * half, height: 2 * half };
+  const image = s("image", { href: address, ...box, onerror: () => image.replaceWith(s("g", {}, plain())) });
+  return image;
+}
+
+export function face({ name, counter, picture }, byRows = false) {
   const { look, marks, facing } = counter;
   const ink = inkOn(look.colour);
   const shown =
@@ -77,19 +85,21 @@ export function face({ name, counter }, byRows = false) {
       y: -HALF,
       width: 2 * HALF,
       height: 2 * HALF,
-      rx: 4,
+      rx: picture ? 1 : 4,
       fill: look.colour,
       stroke: shade(look.colour, 0.5),
     }),
-    lettering(shortened(spaced(name)), 8, 40, { y: -13, fill: ink }),
-    s("path", {
-      d: SYMBOLS[look.style],
-      transform: "translate(0 -1.5)",
-      fill: "none",
-      stroke: ink,
-      "stroke-width": 1.2,
-    }),
-    lettering(counter.face, 11, 40, { y: 18, fill: ink, "font-weight": 700 }),
+    pictured(picture, HALF, () => [
+      lettering(shortened(spaced(name)), 8, 40, { y: -13, fill: ink }),
+      s("path", {
+        d: SYMBOLS[look.style],
+        transform: "translate(0 -1.5)",
+        fill: "none",
+        stroke: ink,
+        "stroke-width": 1.2,
+      }),
+      lettering(counter.face, 11, 40, { y: 18, fill: ink, "font-weight": 700 }),
+    ]),
     shown.map((mark, place) => tag(mark, 6, 27 + 10.5 * place, "mark")),
   ];
 }
@@ -149,7 +159,7 @@ export class Counters {
 
   #piece(unit) {
     const known = this.#drawn.get(unit.id) ?? { piece: s("g", { class: "counter", "data-unit": unit.id }) };
-    const look = JSON.stringify([unit.name, unit.counter]);
+    const look = JSON.stringify([unit.name, unit.counter, unit.picture]);
     const tip = [unit.name, ...unit.counter.marks].join("\n");
     if (known.look !== look) fill(known.piece, s("title", {}, tip), face(unit, this.grid.board.byRows));
     known.piece.dataset.hex = unit.hex;
@@ -159,11 +169,17 @@ export class Counters {
 
   #markers(markers, stacks) {
     const counted = new Map();
-    return markers.map(({ place, text }) => {
+    return markers.map(({ place, text, picture }) => {
       const centres = place.split("-").map((hex) => this.grid.centre(hex));
       const [x, y] = [0, 1].map((axis) => (centres[0][axis] + centres.at(-1)[axis]) / 2);
       const before = counted.get(place) ?? 0;
       counted.set(place, before + 1);
+      if (picture) {
+        const isAside = stacks.has(place) || centres.length > 1; // so that it shows beside a counter
+        const [across, down] = stacks.has(place) ? [-31, 9 - 12 * before] : [-4 * before, -4 * before];
+        const art = pictured(picture, isAside ? HALF / 2 : HALF - 3, () => tag(text, 0, 0, "marker"));
+        return s("g", { class: "art", transform: `translate(${x + across} ${y + down})` }, s("title", {}, text), art);
+      }
       const ring = centres.length === 1 && !before && s("path", { class: "marked", d: this.grid.outline(place, 0.9) });
       return [ring, tag(text, x, y + (stacks.has(place) ? -29 : 0) - 11 * before, "marker")];
     });

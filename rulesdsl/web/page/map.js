@@ -71,6 +71,7 @@ export class MapView {
     this.drawn = scene.map;
     const isRenamed = JSON.stringify(scene.names) !== JSON.stringify(this.names);
     this.#scene = scene;
+    this.#addressArt();
     if (scene.board || isRenamed) this.#showNames();
     this.offer(null);
     this.inspect(this.#inspected);
@@ -166,7 +167,17 @@ export class MapView {
   backdrop(address) {
     if (address === this.#picture) return;
     this.#picture = address;
-    if (this.grid) this.#layPicture();
+    if (!this.grid) return;
+    this.#layPicture();
+    this.#addressArt();
+    this.offer(this.#offer);
+  }
+
+  /** The art of counters and markers is served beside the picture of the map. */
+  #addressArt() {
+    for (const each of [...this.#scene.units, ...this.#scene.markers]) {
+      each.picture = this.#picture && each.art && `${this.#picture}&${new URLSearchParams({ art: each.art })}`;
+    }
   }
 
   /** Lays the picture under the grid, so that the two pins fall on the centres of the first and last hexes. */

@@ -18,7 +18,7 @@ from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.imports.scenario_edits import entry_at
 from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.formats.yaml_reader import ShapeReader
-from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline
+from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, read_outline
 from rulesdsl.project.files import PROSE, SUFFIX, Found, Memory, beside, source_of
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.project.project import Project
@@ -125,12 +125,12 @@ class _Copier:
                 self._texts[posixpath.join(folder, name)] = self._without_picture(offer.source)
 
     def _without_picture(self, scenario: Source) -> str:
-        """A scan of the map stays with its owner, and so does its path. A shared map or mix is written in."""
+        """Pictures stay with their owner, and so do their paths. A shared map or mix is written in."""
         scenario = standalone(scenario)
         with contextlib.suppress(RulesError):  # only an example uses it, and that will say what is wrong
-            return _edited(
-                scenario, dict.fromkeys(_pictures(entry_at(read_outline(scenario), "map")), "unpublished.png")
-            )
+            outline = read_outline(scenario)
+            paths = [*_pictures(entry_at(outline, "map")), *_art(outline)]
+            return _edited(scenario, dict.fromkeys(paths, "unpublished.png"))
         return scenario.text
 
     def _copy_catalogues(self) -> None:
@@ -155,6 +155,23 @@ def _pictures(map_: Node | None) -> Iterator[Span]:
         if isinstance(file, Word) and not file.blank:
             yield file.span
         yield from _pictures(entries.get("from"))
+
+
+def _art(node: Node | None) -> Iterator[Span]:
+    """The paths in the `art` of a scenario, and of the mixes that are written into it."""
+    if isinstance(node, Items):
+        yield from itertools.chain.from_iterable(map(_art, node.items))
+    elif node:
+        yield from _values(entry_at(node, "art"))
+        yield from _art(entry_at(node, "counters"))
+
+
+def _values(node: Node | None) -> Iterator[Span]:
+    if isinstance(node, Word):
+        yield node.span
+    elif node:
+        for each in node.items if isinstance(node, Items) else (value for _, value in node.pairs):
+            yield from _values(each)
 
 
 def _libraries_by_name(layer: LayerText, file: tree.File) -> Iterator[tuple[Span, str]]:

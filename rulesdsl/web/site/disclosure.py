@@ -36,6 +36,11 @@ def withheld(loaded: LoadedBook) -> list[str]:
     return list(dict.fromkeys(setup.backdrop.file for setup in _setups(loaded).values() if setup.backdrop))
 
 
+def has_art(loaded: LoadedBook) -> bool:
+    """That is not published either."""
+    return any(setup.art for setup in _setups(loaded).values())
+
+
 def _quoted(names: list[str]) -> str:
     return listing((f"`{name}`" for name in names), most=_ALL)
 
