@@ -32,9 +32,10 @@ def piece(name, image, *traits, id_="null", at=("null", 0, 0)):
     return "+/" + sequence("/", id_, type_, state)
 
 
-def layer(name, images, level=1, optional=False):
+def layer(name, images, level=1, optional=False, scale=1, only_if=""):
     fields = [name if optional else "", 128, "A", "", 128, "", "", 128, "", "", "", 1, "false", 0, 0]
     fields += [sequence(",", *images), "", "true", name, "", "", "false", "", 1, 1, str(not optional).lower()]
+    fields += ["", "", "", "", scale, only_if, "true"]
     return "emb2;" + sequence(";", *fields), str(level)
 
 

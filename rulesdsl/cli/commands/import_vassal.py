@@ -66,7 +66,7 @@ def command(file: str, folder: str, base: str | None, kind: str | None, told: di
             module = read_module(Archive(packed))
             taken = _names_in(series.schema) if series else [*re.findall(r"\w+", _code_of_template()), *_BUILT_IN]
             box = sort_pieces(module, series.schema.sides.members if series else (), told, [*taken, *RESERVED, _CLEAR])
-            scenarios = _scenario_names(box, series)
+            scenarios = _scenario_names(box, taken)
             rules, schema = _rules(module, box, scenarios, series, path)
             made = Folder(module, box, schema, _kind(schema, kind))
             made.fill([f"{each}.yaml" for each in scenarios])
@@ -95,13 +95,20 @@ def _code_of_template() -> str:
 
 def _names_in(schema: Schema) -> list[str]:
     members = (member for each in schema.enums.values() for member in each.type.members)
-    declared = (schema.kinds, schema.states, schema.signatures, schema.hex_markers, schema.hexside_markers)
+    declared = (
+        schema.kinds,
+        schema.states,
+        schema.signatures,
+        schema.scenarios,
+        schema.hex_markers,
+        schema.hexside_markers,
+    )
     return [*schema.sides.members, *members, *(name for each in declared for name in each)]
 
 
-def _scenario_names(box: Box, series: Project | None) -> list[str]:
+def _scenario_names(box: Box, taken: Sequence[str]) -> list[str]:
     """The first is the one that `play` starts unless it is told another."""
-    names = Names([*RESERVED, *(series.schema.scenarios if series else ())])
+    names = Names([*RESERVED, *taken, *box.sides, *(each.id for each in box.markers)])
     return [names.new(each.title if place else FIRST_SCENARIO, "scenario") for place, each in enumerate(box.scenarios)]
 
 

@@ -186,13 +186,23 @@ def test_the_owner_can_say_whose_pieces_are():
         sort_pieces(sorted_, ("red", "grey"), {"Tiger": "blue"}, ())
 
 
+def test_the_sides_of_the_roster_are_paired_with_those_of_a_series_before_any_other_group():
+    tabs = (
+        tag("PanelWidget", slot(name.lower()[:2], "inf.png"), entryName=name) for name in ("Spare", "Gods", "Giants")
+    )
+    box = sort_pieces(read(roster("Giants", "Gods"), *tabs), ("red", "blue"), {}, ())
+    assert [each.side for each in box.units] == ["red", "blue", "red"]
+
+
 def test_layers_and_labels_are_drawn_as_one_picture():
     symbol = png(4, 4, (9, 9, 9, 9))
-    traits = mark("cv", "<3-6>"), layer("Symbol", ["symbol"]), label("$cv$"), label("{Runtime.exec()}")
+    traits = mark("cv", "<3-6>"), layer("Symbol", ["symbol"], scale=0.5), label("$cv$"), label("{Runtime.exec()}")
+    traits += mark("hit", "false"), layer("Hit", ["smoke.png"], only_if="hit")
     found = read(slot("A", "inf.png", *traits), files={**IMAGES, "images/symbol": symbol})
     (face,) = found.palette[0].piece.faces
     svg = archive.parse_xml(found.gallery.counter(face).data)
     assert [base64.b64decode(it.get("href").partition(",")[2]) for it in svg.iter("image")] == [FRONT, symbol]
+    assert [it.get("width") for it in svg.iter("image")] == ["8", "2"]
     assert [(it.text, it.get("fill")) for it in svg.iter("text")] == [("<3-6>", "#ff0000")]
 
 
@@ -266,7 +276,7 @@ def test_a_garbled_module_is_read_or_refused():
     parts = re.split(r'((?<=")[^"<>=]*(?=")|[;/\t,](?![^<]*>))', files["buildFile.xml"].decode())
     for _ in range(60):
         changed = list(parts)
-        for at in dice.sample(range(1, len(parts), 2), 6):
+        for at in dice.sample(range(1, len(parts), 2), 25):
             changed[at] = dice.choice(["", "-1", "nan", "1e99", "\\", ";;", "true", "$row$"])
         try:
             sort_pieces(

@@ -96,6 +96,13 @@ def test_boards_with_the_same_labels_are_told_apart_and_one_out_of_line_is_left_
     assert "`3` are left out" in map_.notes[0] and "`0101` is A.0101" in map_.notes[1]
 
 
+def test_a_board_upside_down_below_another_keeps_its_labels():
+    lettered = board(grid(x0=0, y0=30, hType="A", hOff=0, vLeading=0), width=208, height=180)  # A1 to E3
+    (map_,) = maps_of(lettered, setup="MainBoardPicker\tA\t0\t0\tA/rev\t0\t1").maps
+    points = (0, 150), (52, 180), (0, 210), (52, 240), (208, 330)
+    assert [map_.hex_at(each) for each in points] == ["A.A3", "A.B3", "B.E3", "B.D2", "B.A1"]
+
+
 def test_an_oblique_numbering_slants():
     oblique = grid(hType="A", hOff=0, vLeading=0, vOff=1, stagger=True).replace("HexGridN", "ObliqueHexGridN")
     (map_,) = maps_of(board(oblique)).maps

@@ -11,7 +11,7 @@ from rulesdsl.base.diagnostics import Code
 
 MOST_ENTRIES = 50_000
 MOST_UNPACKED = 500_000_000  # bytes in all, and as many again for the pictures that are made from them
-MOST_TEXT = 64_000_000  # bytes of one XML file or saved game
+MOST_XML = 64_000_000  # bytes of one file
 MOST_ELEMENTS = 500_000
 MOST_DEPTH = 64
 MOST_STEPS = 20_000_000
@@ -62,7 +62,8 @@ class Archive:
             raise Unreadable("is not in the module")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
             raise Unreadable("is packed in a way that VASSAL does not read")
-        Budget(most, "bytes in one of its files").spend(entry.file_size)
+        if entry.file_size > most:
+            raise Unreadable(f"is larger than the limit, {most:,} bytes")
         self.unpacked.spend(entry.file_size)
         try:
             with self._zip.open(entry) as packed:

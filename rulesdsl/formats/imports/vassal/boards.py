@@ -92,6 +92,7 @@ class Zone:
     """Mutable: it keeps where its outline cuts each row of pixels that it was asked about."""
 
     def __init__(self, element: Element, steps: Budget) -> None:
+        steps.spend(len(element.get("path", "")))
         corners = (split(each, ",") for each in element.get("path", "").split(";") if each)
         self.outline = [(each.whole(0), each.whole(1)) for each in corners] or [(0, 0)]
         xs, ys = zip(*self.outline, strict=True)

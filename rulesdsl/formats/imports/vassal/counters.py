@@ -225,10 +225,14 @@ def _owners(
             owners[key] = side
         else:
             unsure.setdefault(group, []).append(key)
-    idle = [side for side in sides if side not in owners.values()] or list(sides)[:1]
+    idle = [side for side in sides if side not in owners.values()]
+    paired = dict(zip((each for each in players if each in unsure), idle, strict=False))
+    idle = idle[len(paired) :] or list(sides)[:1]
+    others = (each for each in unsure if each not in paired)
+    paired |= {group: idle[min(place, len(idle) - 1)] for place, group in enumerate(others)}
     given: dict[str, list[str]] = {}
-    for place, (group, keys) in enumerate(unsure.items()):
-        side = idle[min(place, len(idle) - 1)]
+    for group, keys in unsure.items():
+        side = paired[group]
         owners |= dict.fromkeys(keys, side)
         given.setdefault(side, []).append(f"`{group}` ({len(keys):,})")
     fix = "If that is wrong, import again with `--side NAME=SIDE`, or `--side NAME=` for markers."

@@ -143,7 +143,7 @@ class Folder:
         box = self._box
         for each in box.scenarios:
             if aside := sum(not it.hex for it in each.units):
-                yield f"A place for {counted(aside, 'counter')} of `{each.title}` in no hex. They start off the map."
+                yield f"Where {counted(aside, 'counter')} of `{each.title}` start: in no hex, so off the map."
         placed = (it for each in box.scenarios for it in each.units)
         if turned := sum(bool(it.face and not self.valuer.turned(it.face)) for it in placed):
             lack = f"`{self.kind.name}` has no `flipped`, `reduced` or `lost`"

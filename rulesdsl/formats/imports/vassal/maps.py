@@ -14,7 +14,7 @@ from rulesdsl.formats.imports.vassal.boards import Grid, Hex, Lattice, ModuleBoa
 from rulesdsl.formats.imports.vassal.pictures import Stamp
 from rulesdsl.kernel.board import MOST_SHEETS, Board, MapError
 from rulesdsl.kernel.hexes import Layout
-from rulesdsl.kernel.numbering import Axis, MapSheet, Numbering, Place, Slant
+from rulesdsl.kernel.numbering import Axis, MapSheet, Numbering, Place, Slant, Style
 
 _Spot: TypeAlias = tuple[int, int]  # a line of the lattice, and a step along it
 
@@ -162,14 +162,17 @@ def _as_printed(patches: Sequence[_Patch], frames: Sequence[_Frame]) -> Iterator
     """The most faithful first. Labels that would be ambiguous are padded, and then marked with their sheet."""
     if len(patches) > MOST_SHEETS or not all(patch.grid.is_numbered for patch in patches):
         return
-    for frame in frames:
-        sheets = [sheet for patch in patches if (sheet := _sheet(patch, frame))]
-        if len(sheets) < len(patches):
+    fitted = {frame: [_sheets(patch, frame) for patch in patches] for frame in frames}
+    for frame, groups in sorted(fitted.items(), key=lambda each: sum(map(len, each[1]))):
+        if not all(groups):
             continue
-        padded = [_padded(sheet, frame.layout) for sheet in sheets]
+        sheets = [sheet for group in groups for sheet in group]
+        padded = [_padded(group, frame.layout) for group in groups]
         marks = (first + second for first in ("", *string.ascii_uppercase) for second in string.ascii_uppercase)
-        marked = [attrs.evolve(sheet, prefix=f"{mark}.") for sheet, mark in zip(padded, marks, strict=False)]
-        for first, *others in (sheets, padded, marked):
+        marked = [
+            attrs.evolve(it, prefix=f"{mark}.") for group, mark in zip(padded, marks, strict=False) for it in group
+        ]
+        for first, *others in (sheets, list(itertools.chain(*padded)), marked):
             try:
                 if others or first.prefix or first.suffix:
                     yield frame, Board.of_sheets([first, *others], frame.layout)
@@ -178,6 +181,15 @@ def _as_printed(patches: Sequence[_Patch], frames: Sequence[_Frame]) -> Iterator
                     yield frame, Board(*size, frame.layout, numbering=first.numbering, labels=labels)
             except MapError:
                 continue
+
+
+def _sheets(patch: _Patch, frame: _Frame) -> list[MapSheet]:
+    """One, or else one for each line: a board that is upside down is staggered the other way from its neighbours."""
+    if whole := _sheet(patch, frame):
+        return [whole]
+    lines = itertools.groupby(sorted(patch.hexes.items()), key=lambda each: each[0][0])
+    sheets = [_sheet(attrs.evolve(patch, hexes=dict(line)), frame) for _, line in lines]
+    return list(filter(None, sheets)) if all(sheets) else []
 
 
 def _sheet(patch: _Patch, frame: _Frame) -> MapSheet | None:
@@ -214,9 +226,11 @@ def _with_pattern(sheet: MapSheet, grid: Grid) -> MapSheet:
     return attrs.evolve(sheet, labels=runs[first] + between + runs[second], prefix=prefix, suffix=suffix)
 
 
-def _padded(sheet: MapSheet, layout: Layout) -> MapSheet:
-    highest = map(max, zip(*(sheet.numbers(corner, layout) for corner in sheet.corners()), strict=True))
-    pattern = sheet.labels or ""
-    for letter, most in zip("CR", highest, strict=True):
-        pattern = re.sub(f"{letter}+", letter * max(pattern.count(letter), len(str(most))), pattern)
-    return attrs.evolve(sheet, labels=pattern)
+def _padded(sheets: Sequence[MapSheet], layout: Layout) -> list[MapSheet]:
+    corners = (sheet.numbers(corner, layout) for sheet in sheets for corner in sheet.corners())
+    pattern, numbering = sheets[0].labels or "", sheets[0].numbering
+    axes = numbering.columns, numbering.rows
+    if all(axis.style is Style.NUMBERS for axis in axes):  # letters show where a number ends
+        for letter, most in zip("CR", map(max, zip(*corners, strict=True)), strict=True):
+            pattern = re.sub(f"{letter}+", letter * max(pattern.count(letter), len(str(most))), pattern)
+    return [attrs.evolve(sheet, labels=pattern) for sheet in sheets]

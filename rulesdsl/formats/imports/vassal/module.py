@@ -10,7 +10,7 @@ import attrs
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.formats.imports.vassal.archive import (
     MOST_STEPS,
-    MOST_TEXT,
+    MOST_XML,
     Archive,
     Budget,
     Unreadable,
@@ -83,7 +83,7 @@ def read_module(archive: Archive) -> Module:
     if name is None:
         raise Unreadable("is a saved game, not a module" if "savedGame" in archive else "has no `buildFile`")
     try:
-        root = parse_xml(archive.read(name, MOST_TEXT))
+        root = parse_xml(archive.read(name, MOST_XML))
     except Unreadable as error:
         raise Unreadable(f"has a `{name}` that {error}") from None
     if is_a(root, "ModuleExtension"):
@@ -245,7 +245,7 @@ class _Reader:
         loose: dict[str, Piece] = {}
         holders, room = [], Budget(MOST_PIECES, "pieces in one set-up")
         for command in (each for each in said if each.startswith("+/")):
-            self._steps.spend(10)
+            self._steps.spend(5 + (command.count("/") + command.count(";")) // 100)
             parts = split(command, "/")
             if parts.at(2) == "stack" or parts.at(2).startswith("deck;"):
                 holders.append((parts[2] == "stack", split(parts.at(3), ";")))

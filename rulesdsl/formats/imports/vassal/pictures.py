@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, SubElement, register_namespace, tostr
 
 import attrs
 
-from rulesdsl.formats.imports.vassal.archive import MOST_TEXT, MOST_UNPACKED, Archive, Budget, Unreadable, parse_xml
+from rulesdsl.formats.imports.vassal.archive import MOST_UNPACKED, MOST_XML, Archive, Budget, Unreadable, parse_xml
 from rulesdsl.formats.imports.vassal.sequences import number
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
@@ -46,6 +46,7 @@ class Stamp:
     x: float = 0
     y: float = 0
     is_upside_down: bool = False
+    scale: float = 1
 
 
 @attrs.frozen
@@ -101,13 +102,16 @@ class Gallery:
     def counter(self, face: Face) -> Picture | None:
         """As large as the largest picture in it."""
         shown = [each for each in face if isinstance(each, Lettering) or self.find(each.name)]
-        found = {at: it for at, each in enumerate(shown) if isinstance(each, Stamp) and (it := self.find(each.name))}
-        if not found:
+        sizes: dict[int, tuple[float, float]] = {}
+        solid = []
+        for at, each in enumerate(shown):
+            if isinstance(each, Stamp) and (picture := self.find(each.name)):
+                sizes[at] = picture.width * each.scale, picture.height * each.scale
+                solid += [at] if picture.is_opaque and each.x == each.y == 0 else []
+        if not sizes:
             return None
-        width, height = max(it.width for it in found.values()), max(it.height for it in found.values())
-        covers = (at for at, it in found.items() if it.is_opaque and (it.width, it.height) == (width, height))
-        centred = {at for at, each in enumerate(shown) if isinstance(each, Stamp) and each.x == each.y == 0}
-        lowest = max(centred.intersection(covers), default=0)
+        width, height = map(max, zip(*sizes.values(), strict=True))
+        lowest = max((at for at in solid if sizes[at] == (width, height)), default=0)  # it hides all beneath it
         return self.collage(shown[lowest:], (-width / 2, -height / 2, width, height))
 
     def collage(self, parts: Sequence[Stamp | Lettering], box: tuple[float, float, float, float]) -> Picture | None:
@@ -121,8 +125,8 @@ class Gallery:
                 root.append(_lettered(part, width, height))
             elif picture := self.standalone(part.name):
                 self._made.spend(len(picture.data) * 4 // 3)
-                x, y = part.x - picture.width / 2, part.y - picture.height / 2
-                place = _written(x=x, y=y, width=picture.width, height=picture.height)
+                wide, high = picture.width * part.scale, picture.height * part.scale
+                place = _written(x=part.x - wide / 2, y=part.y - high / 2, width=wide, height=high)
                 image = SubElement(root, "image", place, href=picture.address)
                 if part.is_upside_down:
                     image.set("transform", f"rotate(180 {_short(part.x)} {_short(part.y)})")
@@ -130,7 +134,7 @@ class Gallery:
 
     def _with_parts(self, picture: Picture) -> Picture:
         try:
-            root = parse_xml(picture.data[:MOST_TEXT], namespaces=True)
+            root = parse_xml(picture.data[:MOST_XML], namespaces=True)
         except Unreadable:
             return picture
         borrowed, waiting, taken = Element(f"{{{_SVG}}}defs"), [(root, "")], set[str]()
@@ -158,7 +162,7 @@ class Gallery:
     def _parts_of(self, name: str) -> dict[str, Element]:
         if name not in self._parts:
             try:
-                root = parse_xml(self._archive.read(f"images/{name}", MOST_TEXT), namespaces=True)
+                root = parse_xml(self._archive.read(f"images/{name}", MOST_XML), namespaces=True)
                 self._parts[name] = {each.attrib["id"]: each for each in root.iter() if "id" in each.attrib}
             except Unreadable:
                 self._parts[name], self.missing[name] = {}, None

@@ -10,7 +10,7 @@ import attrs
 
 from rulesdsl.formats.imports.vassal.archive import MOST_DEPTH, Budget
 from rulesdsl.formats.imports.vassal.pictures import Face, Lettering, Stamp
-from rulesdsl.formats.imports.vassal.sequences import Fields, split, unnested
+from rulesdsl.formats.imports.vassal.sequences import Fields, number, split, unnested
 
 MOST_FACES = 12
 _LONGEST = 200  # characters of a name, a property or a label
@@ -19,7 +19,8 @@ _FLIPS = re.compile(
     r"flip|step|reduc|loss|strength|\bback\b|\bside\b|reverse|turn over|retourn|umdreh|裏", re.IGNORECASE
 )
 _EDGES = {"l": -1, "t": -1, "r": 1, "b": 1}
-_COST_OF_A_TRAIT = 5  # in steps
+_LONGEST_TRAIT = 20_000
+_COST_OF_A_PIECE = 50  # in steps
 
 
 class Trait(NamedTuple):
@@ -52,10 +53,11 @@ class _Layer:
     offset: tuple[int, int]
     level: int  # from 1; less if it is not shown
     is_optional: bool
+    scale: float = 1
 
     def stamps(self, level: int) -> Face:
         name = self.pictures[level - 1] if 1 <= level <= len(self.pictures) else ""
-        return (Stamp(name, *self.offset),) if name.strip() else ()
+        return (Stamp(name, *self.offset, scale=self.scale),) if name.strip() else ()
 
 
 class PieceReader:
@@ -109,17 +111,17 @@ class PieceReader:
         )
 
     def _traits(self, command: str) -> list[Trait]:
+        self._steps.spend(_COST_OF_A_PIECE + (command.count("\t") + command.count("/")) // 10)
         parts = split(command.strip("\n\r "), "/")
         types, states = unnested(parts.at(2)), Fields(unnested(parts.at(3)))
-        self._steps.spend(len(types))
         read = (at for at, type_ in enumerate(types) if type_.partition(";")[0] in _READ)
-        return [Trait(split(types[at], ";"), states.at(at)) for at in read]
+        return [Trait(split(types[at][:_LONGEST_TRAIT], ";"), states.at(at)[:_LONGEST_TRAIT]) for at in read]
 
     def _with_prototypes(self, traits: Sequence[Trait], depth: int) -> list[Trait]:
         whole: list[Trait] = []
         for trait in traits:
             more = [trait, *(self._prototype(trait.type.at(1), depth) if trait.type[0] == "prototype" else ())]
-            self._steps.spend(_COST_OF_A_TRAIT * len(more))
+            self._steps.spend(len(more) + sum(len(each.type.at(16)) + len(each.state) for each in more) // 50)
             whole += more
         return whole
 
@@ -157,9 +159,13 @@ def _layer(trait: Trait, properties: Mapping[str, str]) -> _Layer:
     if fields.at(22) == "true":  # its level follows a property
         value = Fields([properties.get(fields.at(23).strip("{}$ "), "")])
         level, is_optional = value.whole(0, fields.whole(24, 1)) - fields.whole(24, 1) + 1, False
+    if condition := fields.at(32):  # it shows only while a property is true, or false
+        holds = properties.get(condition, "") not in ("", "false", "0")
+        level = level if holds == (fields.at(33) != "false") else -1
     words = " ".join(map(fields.at, (19, 1 if is_optional else 19, 4, 7, 23)))
     offset = fields.whole(14), fields.whole(15)
-    return _Layer(split(fields.at(16), ","), split(fields.at(17), ","), words, offset, level, is_optional)
+    pictures, names = split(fields.at(16), ","), split(fields.at(17), ",")
+    return _Layer(pictures, names, words, offset, level, is_optional, abs(number(fields.at(31))) or 1)
 
 
 def _flip_among(layers: Sequence[_Layer], base: str) -> _Layer | None:

@@ -4,7 +4,10 @@ import io
 import math
 from collections.abc import Iterator
 
-from rulesdsl.formats.imports.vassal.archive import MOST_TEXT, Archive, Unreadable, text_of
+from rulesdsl.formats.imports.vassal.archive import Archive, Unreadable, text_of
+
+MOST_SAVED = 200_000_000  # bytes
+MOST_COMMANDS = 200_000
 
 _OBFUSCATED = b"!VCSK"
 _LARGEST = 1_000_000  # no pixel, size or level is beyond this
@@ -66,12 +69,12 @@ def unnested(text: str) -> list[str]:
 
 def commands(archive: Archive, name: str) -> Iterator[str]:
     """Those of a saved game in the module. Raises Unreadable."""
-    data = archive.read(name, MOST_TEXT)
+    data = archive.read(name, MOST_SAVED)
     if data.startswith(b"PK"):
         inner = Archive(io.BytesIO(data), archive.unpacked)
         if "savedGame" not in inner:
             raise Unreadable("holds no saved game")
-        data = inner.read("savedGame", MOST_TEXT)
+        data = inner.read("savedGame", MOST_SAVED)
     if data.startswith(_OBFUSCATED):
         try:
             data = bytes.fromhex(data[len(_OBFUSCATED) :].decode("ascii"))
@@ -80,4 +83,6 @@ def commands(archive: Archive, name: str) -> Iterator[str]:
             raise Unreadable("is damaged") from None
     if b"begin_save" not in data[:1000]:
         raise Unreadable("is not a saved game of a kind that is read")
+    if data.count(b"\x1b") > MOST_COMMANDS:
+        raise Unreadable(f"has more than the limit of {MOST_COMMANDS:,} commands")
     return (command.rstrip("\\") for command in text_of(data).split("\x1b"))
