@@ -29,7 +29,7 @@ from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import read_painting, survey_of
 from rulesdsl.formats.scenario import read_scenario, setup_from
 from rulesdsl.formats.settings import apply_settings
-from rulesdsl.formats.spreadsheets import charts
+from rulesdsl.formats.spreadsheets.chart_filling import read_charts
 from rulesdsl.formats.spreadsheets.sheets import read_sheets
 from rulesdsl.formats.text_files import as_source
 from rulesdsl.formats.yaml_tree import read_outline
@@ -167,8 +167,7 @@ def import_as_everything(path):
             with only_diagnostics():
                 read_mix(sheet, schema, enum, {})
         with only_diagnostics():
-            for header in charts.headers_in(sheet, [schema.signatures["c"]]):
-                charts.filled_rows(sheet, header)
+            read_charts(sheet, [schema.signatures["c"]])
     for patch in results:
         setup_from(read_outline(Source("s.yaml", patched(nothing, patch))), schema, map_to_come="units" in patch)
 

@@ -86,6 +86,7 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 
 def pairs(_context: click.Context, parameter: click.Parameter, words: Sequence[str]) -> dict[str, str]:
+    """The callback of a repeated option whose values are written `NAME=MEANING`."""
     parts = [word.rpartition("=") for word in words]
     if not all(name.strip() for name, _, _ in parts):
         raise click.BadParameter(f"write it as {parameter.metavar}")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -18,6 +18,8 @@ from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.cli.sheet_layers import checked_layer, is_part_of
 from rulesdsl.formats.spreadsheets import charts, sheets
+from rulesdsl.formats.spreadsheets.chart_claims import NoChart
+from rulesdsl.formats.spreadsheets.chart_filling import read_charts, reading_key
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, table_lines
 from rulesdsl.project.project import Project
 from rulesdsl.wording.values import name_text
@@ -28,6 +30,14 @@ from rulesdsl.wording.values import name_text
 @click.argument("names", nargs=-1, metavar="[CHART]...")
 @click.option("--blank", metavar="PLACE", help="Write blank sheets: CSV files in a folder, or one .xlsx workbook.")
 @click.option("--fill", multiple=True, metavar="SHEET", help="A filled CSV or XLSX file, or a folder of them.")
+@click.option(
+    "--read",
+    "readings",
+    multiple=True,
+    callback=options.pairs,
+    metavar="TEXT=MEANING",
+    help="What a heading or cell of the sheets stands for: Leg=foot. With no MEANING, it is left out.",
+)
 @click.option("-o", "--output", "layer", metavar="FILE", help="What --fill writes, beside BOOK or in its folder.")
 @click.option("--force", is_flag=True, help="Replace files that are there already.")
 @options.together(options.as_json, options.no_colour)
@@ -36,6 +46,7 @@ def command(
     names: tuple[str, ...],
     blank: str | None,
     fill: tuple[str, ...],
+    readings: dict[str, str],
     layer: str | None,
     force: bool,
     as_json: bool,
@@ -46,6 +57,8 @@ def command(
     """
     if blank and fill:
         raise click.UsageError("give only one of --blank and --fill")
+    if readings and not fill:
+        raise click.UsageError("--read needs --fill")
     project = Project(book)
     tables = _charts(project, names)
     if not (blank or fill):
@@ -54,7 +67,7 @@ def command(
     if not tables:
         raise RulesError(Diagnostic(f"`{book}` has no open charts"))
     path = layer or "my_charts.rules"
-    files = _blanks(blank, tables) if blank else {path: _layer(project, tables, fill, path).encode()}
+    files = _blanks(blank, tables) if blank else {path: _layer(project, tables, fill, readings, path).encode()}
     write_files(files, force)
     if as_json:
         output.emit({"written": list(files)})
@@ -124,19 +137,22 @@ def _blanks(place: str, tables: Mapping[str, Table]) -> dict[str, bytes]:
     return {os.path.join(place, re.sub(r"\W", "_", each.name) + ".csv"): sheets.csv_bytes(each) for each in blanks}
 
 
-def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str], path: str) -> str:
+def _layer(
+    project: Project, tables: Mapping[str, Table], sources: Sequence[str], readings: Mapping[str, str], path: str
+) -> str:
     pieces: list[TracedText] = []
     faults: list[Diagnostic] = []
     signatures = [table.signature for table in tables.values()]
+    meanings, texts = {reading_key(text): meaning for text, meaning in readings.items()}, set[str]()
     for source in sources:
         found = [sheet for file in _files(source) for sheet in sheets.read_sheets(file) if any(map(any, sheet.rows))]
         strays: dict[str, Diagnostic] = {}
         for sheet in found:
+            texts.update(text for row in sheet.rows for text in row)
             try:
-                for header in charts.headers_in(sheet, signatures):
-                    if rows := charts.filled_rows(sheet, header):
-                        pieces += [TracedText(f"\namend table {name_text(header.chart.name)}:\n"), *table_lines(rows)]
-            except charts.NoChart as error:
+                for name, rows in read_charts(sheet, signatures, is_alone=len(found) == 1, readings=meanings).items():
+                    pieces += [TracedText(f"\namend table {name_text(name)}:\n"), *table_lines(rows)]
+            except NoChart as error:
                 strays[sheet.place] = error.diagnostics[0]
             except RulesError as error:
                 faults += error.diagnostics
@@ -147,12 +163,21 @@ def _layer(project: Project, tables: Mapping[str, Table], sources: Sequence[str]
             reader_warnings.warn(
                 f"{place} has the header of no chart that is being filled, so it is left out", fault.advice
             )
+    _check_readings(readings, texts)
     if not (pieces or faults):
         raise RulesError(Diagnostic("no cell is filled in", fix="write your chart's results into the sheets"))
     text, more = checked_layer(project, path, "Charts filled in by their owner", pieces)
     if faults or more:
         raise RulesError(*faults, *more)
     return text
+
+
+def _check_readings(readings: Collection[str], texts: Collection[str]) -> None:
+    there = set(map(reading_key, texts))
+    for text in readings:
+        if reading_key(text) not in there:
+            fix = did_you_mean(text, texts) or "give the whole text of a cell"
+            raise Code.UNKNOWN_NAME.error(f"`--read` names `{text}`, but no cell has that text", fix=fix)
 
 
 def _files(source: str) -> list[str]:

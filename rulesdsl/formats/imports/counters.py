@@ -1,7 +1,8 @@
 """Imports a spreadsheet of counters as the declaration or the amendment of an enum with attributes."""
 
+import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
@@ -12,29 +13,30 @@ from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import as_name, loosely, plain
 from rulesdsl.book.schema import Enum, Placement, Schema
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
-from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing
+from rulesdsl.formats.imports.counter_faces import Faces, back_named, read_faces
+from rulesdsl.formats.imports.counter_names import read_names, writable
+from rulesdsl.formats.imports.list_sheets import BACK_WORDS, Listing, check_renamed, read_listing
 from rulesdsl.formats.spreadsheets.cells import (
     CROSSES,
     TICKS,
     CellError,
     SheetFaults,
     became_date,
-    check_writable,
     header_row,
     is_reduced,
     member_named,
     plain_number,
-    refuse_date_cell,
     slashed,
     spelt,
 )
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, comment, table_lines
-from rulesdsl.formats.spreadsheets.sheets import Sheet
-from rulesdsl.formats.typed_values import bare, pick
+from rulesdsl.formats.spreadsheets.sheets import Sheet, column_letters
+from rulesdsl.formats.typed_values import pick
 from rulesdsl.wording.values import name_text
 
 _NAMES = ("name", "id", "counter", "unit")
 _ON = "on"
+_DITTOS = ('"', "〃")
 _FINEST_FRACTION = 20  # parts; `1/506` is a battalion
 _PADDED = re.compile(r"0[0-9]+")
 _BY_NAME: dict[str, Type] = {str(each): each for each in (Plain.INT, Plain.NUMBER, Plain.BOOL, Plain.TEXT, Plain.DIE)}
@@ -61,21 +63,65 @@ def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[st
     known, faults = schema.enums.get(name), SheetFaults()
     each = read_listing(sheet, [*_NAMES, name, *_attributes(known)], renamed, faults)
     check_renamed([each], renamed)
-    naming = _naming_column(each, name, known)
-    members = dict(_members(each, naming, known, faults))
+    faces = read_faces(_without_dittos(each), _attributes(known), faults)
+    each, sheet = faces.listing, faces.listing.sheet
     if not each.rows:
         raise Code.BAD_FILE.error(f"{sheet.place}: no counter is listed", fix="give each a row under the header")
-    columns = _columns(each, naming, known, _enums_after(schema, name, members.values()), faults)
+    naming = _naming_column(each, name, known)
+    members = read_names(each, naming, known.rows if known else (), faults)
+    link = _link(faces, known)
+    columns = _columns(faces, naming, known, _enums_after(schema, name, members.values()), link is not None, faults)
+    backs = {column.heading: column for column in columns if link and column.number in faces.backs}
+    columns = [column for column in columns if column not in backs.values()]
     rows = [[TracedText("name", sheet.at(each.top, naming))]]
     rows[0] += [TracedText(column.heading, sheet.at(each.top, column.number)) for column in columns]
+    rows[0] += [TracedText(link)] if link else []
+    aside, remarks = [column for column, heading in each.headings.items() if not heading], [""]
     for row, member in members.items():
-        is_old = known is not None and member in known.rows
-        cells = [_cell(sheet, row, column, is_old, faults) for column in columns]
-        rows.append([TracedText(member, sheet.at(row, naming)), *cells])
+        is_old, place = known is not None and member in known.rows, sheet.at(row, naming)
+        rows.append([TracedText(member, place), *(_cell(sheet, row, it, is_old, faults) for it in columns)])
+        remarks.append(each.remark(row, aside))
+        own = {heading: it for heading, it in backs.items() if sheet.cell(row, it.number)}
+        back = TracedText(f"{member} back", place)
+        rows[-1] += [back if own else TracedText("" if is_old else "-")] if link else []
+        if own:
+            cells = (_cell(sheet, row, own.get(it.heading, it), False, faults) for it in columns)
+            rows.append([back, *cells, TracedText("-")])
+            remarks.append("")
     faults.finish()
-    aside = [column for column, heading in each.headings.items() if not heading]
-    lines = table_lines(rows, ["", *(each.remark(row, aside) for row in members)])
-    return Mix(name, len(members), [_opening(schema, name, each.notes.values()), *lines])
+    _warn_of_signs(each, [naming, *(column.number for column in columns)])
+    return Mix(name, len(rows) - 1, [_opening(schema, name, each.notes.values()), *table_lines(rows, remarks)])
+
+
+def _without_dittos(each: Listing) -> Listing:
+    rows, places = [list(row) for row in each.sheet.rows], []
+    for above, row in itertools.pairwise(each.rows):
+        for column in (column for column, text in enumerate(rows[row]) if plain(text) in _DITTOS):
+            rows[row][column] = rows[above][column] if column < len(rows[above]) else ""
+            places.append((row, column))
+    if not places:
+        return each
+    reader_warnings.warn(f"{each.sheet.among(places)}: this is taken for a ditto mark, and repeats the cell above")
+    return attrs.evolve(each, sheet=attrs.evolve(each.sheet, rows=rows))
+
+
+def _warn_of_signs(each: Listing, columns: Sequence[int]) -> None:
+    sheet = each.sheet
+    signed = [(row, it) for row in each.rows for it in columns if re.search('[#"|]', sheet.cell(row, it))]
+    if signed:
+        text = writable(sheet.cell(*signed[0]))
+        reader_warnings.warn(f'{sheet.among(signed)}: a table cannot hold `#`, `"` or `|`, so this is written `{text}`')
+
+
+def _link(faces: Faces, known: Enum | None) -> str | None:
+    """The attribute that names a counter's back, if the sheet's backs are to be members of the enum."""
+    attributes, headings = _attributes(known), faces.listing.headings
+    fronts = {loosely(heading) for column, heading in headings.items() if column not in faces.backs}
+    backs = [headings[column] for column in faces.backs if headings.get(column)]
+    if known is None or not backs or any(loosely(it) not in fronts or back_named(it, attributes) for it in backs):
+        return None
+    links = (name for name in attributes if loosely(name) in BACK_WORDS - fronts)
+    return next((name for name in links if attributes[name] == Maybe(known.type)), None)
 
 
 def _enums_after(schema: Schema, name: str, members: Iterable[str]) -> list[EnumType]:
@@ -101,13 +147,13 @@ def _attributes(enum: Enum | None) -> dict[str, Type]:
 
 def _best_fit(sheet: Sheet, schema: Schema, renamed: Mapping[str, str]) -> str:
     """The one enum that has most of the sheet's columns: over half, or all of its own, or some and its name."""
-    meant = {loosely(heading): loosely(meaning) for heading, meaning in renamed.items()}
+    meant = {loosely(heading): meaning for heading, meaning in renamed.items()}
     fits, likely = {}, set()
     for name, enum in schema.enums.items():
         wanted = set(map(loosely, _attributes(enum)))
         if wanted and (top := header_row(sheet, {*wanted, *meant, loosely(name)})) is not None:
-            written = (loosely(text.partition(":")[0]) for text in sheet.rows[top] if text)
-            headings = [heading for each in written if (heading := meant.get(each, each))]
+            written = (meant.get(loosely(text), text).partition(":")[0] for text in sheet.rows[top])
+            headings = {part for text in written for part in _values_in(text, wanted) if part}
             fits[name] = sum(heading in wanted for heading in headings)
             whole = len(wanted) > 1 and wanted <= set(headings)
             if 2 * fits[name] >= len(headings) or whole or (fits[name] and loosely(name) in headings):
@@ -119,6 +165,12 @@ def _best_fit(sheet: Sheet, schema: Schema, renamed: Mapping[str, str]) -> str:
     return best[0]
 
 
+def _values_in(heading: str, attributes: set[str]) -> list[str]:
+    """`attack-defence` counts as two."""
+    parts = [loosely(part) for part in re.split("[-/]", heading)]
+    return parts if attributes.issuperset(parts) else [loosely(heading)]
+
+
 def _naming_column(each: Listing, enum: str, known: Enum | None) -> int:
     by_heading = {loosely(heading): column for column, heading in reversed(list(each.headings.items()))}
     taken = set(map(loosely, _attributes(known)))
@@ -126,29 +178,40 @@ def _naming_column(each: Listing, enum: str, known: Enum | None) -> int:
     return next((by_heading[word] for word in words), min(each.headings))
 
 
-def _members(each: Listing, column: int, known: Enum | None, faults: SheetFaults) -> Iterator[tuple[int, str]]:
-    seen: dict[str, int] = {}
-    for row in each.rows:
-        text = " ".join(each.sheet.cell(row, column).split())
-        try:
-            if not text:
-                raise CellError("this counter has no name", "fill it in, or clear the row")
-            refuse_date_cell(each.sheet, row, column)
-            name = (member_named(text, known.rows) if known else None) or check_writable(as_name(bare(text)))
-            if seen.setdefault(name, row) != row:
-                raise CellError(f"`{name}` is already in row {seen[name] + 1}", "give each counter one row")
-        except CellError as error:
-            faults.add(each.sheet.at(row, column), error.message, error.fix)
-        else:
-            yield row, name
-
-
 def _columns(
-    each: Listing, naming: int, known: Enum | None, enums: Sequence[EnumType], faults: SheetFaults
+    faces: Faces, naming: int, known: Enum | None, enums: Sequence[EnumType], is_linked: bool, faults: SheetFaults
 ) -> list[_Column]:
-    """Those that hold attributes, without any whose heading is at fault."""
+    """Those that hold attributes, without any whose heading is at fault. A linked back's are headed as its front's."""
+    each, attributes = faces.listing, _attributes(known)
     wanted = [column for column, heading in each.headings.items() if heading and column != naming]
-    return [found for column in wanted if (found := _column(each, column, known, enums, faults))]
+    backs = [column for column in wanted if column in faces.backs]
+    found = {it: _column(each, it, known, enums, faults) for it in wanted if it not in faces.backs}
+    fronts = {loosely(each.headings[at]): column for at, column in found.items() if column}
+    for column in backs:
+        front, name = fronts.get(loosely(each.headings[column])), each.headings[column].partition(":")[0]
+        if is_linked:
+            found[column] = front and attrs.evolve(front, number=column)
+            continue
+        heading = back_named(name, attributes) or f"back {name}"
+        if heading not in attributes:
+            heading += f": {_type_of_back(each, column, front, enums)}"
+        found[column] = _column(attrs.evolve(each, headings={column: heading}), column, known, enums, faults)
+    if backs and (first := found[backs[0]]):
+        faces.warn_of_guesses(backs, "" if is_linked else f", as `{first.heading.partition(':')[0]}`")
+    return [it for at in wanted if (it := found[at])]
+
+
+def _type_of_back(each: Listing, column: int, front: _Column | None, enums: Sequence[EnumType]) -> Type:
+    """Its front's, if that was declared, and with room for a counter that has no back."""
+    cells = [each.sheet.cell(row, column) for row in each.rows]
+    if front is None or (front.new and any(cells)):
+        return _guessed_type(each, column, f"back_{_attribute_name(each.headings[column])}", enums)
+    has_none = front.type in (Plain.TEXT, Plain.BOOL) or isinstance(front.type, Maybe | ListOf)
+    return Maybe(front.type) if {"", "-"} & set(map(plain, cells)) and not has_none else front.type
+
+
+def _attribute_name(heading: str) -> str:
+    return re.sub(r"\W+", "_", heading).strip("_").lower() or ("number" if heading.strip() == "#" else "")
 
 
 def _column(
@@ -159,7 +222,11 @@ def _column(
     old = pick(heading, attributes) or next((name for name in attributes if loosely(name) == loosely(heading)), None)
     if old:
         return _Column(column, old, _widened(attributes[old], enums[-1]), new=False)
-    name, written = re.sub(r"\W+", "_", heading).strip("_").lower(), each.sheet.cell(each.top, column)
+    name, written = _attribute_name(heading), each.sheet.cell(each.top, column)
+    if not name and not stated:
+        name = f"column_{column_letters(column).lower()}"
+        message = f"{place}: `{written}` cannot name an attribute, so it is called `{name}`"
+        reader_warnings.warn(message, "give it a name with `--column`")
     if not name or re.search('[|#"]', stated):
         faults.add(place, f"`{written}` cannot name an attribute", f'give it a name: `--column "{written}=NAME"`')
     elif (
@@ -170,15 +237,18 @@ def _column(
         fix = f'if it is `{slip}`, add `--column "{written}={slip}"`; if it is new, give its type, as in `{name}: Int`'
         faults.add(place, f"`{enums[-1].name}` has no attribute `{heading}`", fix)
     else:
-        # A date is taken for the number that it probably was, so that it is reported and does not make text of all.
-        cells = ["0" if became_date(each.sheet, row, column) else each.sheet.cell(row, column) for row in each.rows]
-        type_ = _stated(stated, enums) if stated else _inferred(cells, enums)
-        if type_ is Plain.TEXT and not stated:
-            _warn_of_text(each, column, name)
-        elif is_numeric(without_none(type_)) and not stated:
-            type_ = _numbers_or_labels(each, column, name, type_)
+        type_ = _stated(stated, enums) if stated else _guessed_type(each, column, name, enums)
         return _Column(column, f"{name}: {stated or type_}", type_, new=True)
     return None
+
+
+def _guessed_type(each: Listing, column: int, name: str, enums: Sequence[EnumType]) -> Type:
+    # A date is taken for the number that it probably was, so that it is reported and does not make text of all.
+    cells = ["0" if became_date(each.sheet, row, column) else each.sheet.cell(row, column) for row in each.rows]
+    type_ = _inferred(cells, enums)
+    if type_ is Plain.TEXT:
+        _warn_of_text(each, column, name)
+    return _numbers_or_labels(each, column, name, type_) if is_numeric(without_none(type_)) else type_
 
 
 def _warn_of_text(each: Listing, column: int, name: str) -> None:
@@ -264,7 +334,7 @@ def _fitting(values: set[str], enums: Sequence[EnumType]) -> Type:
 def _cell(sheet: Sheet, row: int, column: _Column, is_old: bool, faults: SheetFaults) -> TracedText:
     text = ""
     try:
-        text = check_writable(spelt(sheet, row, column.number, column.type))
+        text = writable(spelt(sheet, row, column.number, column.type))
     except CellError as error:
         faults.add(sheet.at(row, column.number), error.message, error.fix)
     if not text and (column.new or not is_old):  # in a cell that it has already, nothing means no change

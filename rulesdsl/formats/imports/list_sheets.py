@@ -1,5 +1,7 @@
 """Reads a sheet that lists things: finds its header, and tells its data rows from titles, notes and totals."""
 
+import collections
+import itertools
 import re
 from collections.abc import Collection, Mapping, Sequence
 
@@ -14,6 +16,8 @@ from rulesdsl.base.typography import loosely, plain
 from rulesdsl.formats.spreadsheets.cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet
 
+FRONT_WORDS = frozenset(["front", "frontside", "obverse", "full", "fullstrength", "表"])
+BACK_WORDS = frozenset(["back", "backside", "reverse", "reduced", "flipped", "裏"])
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|合計|小計|総計", re.IGNORECASE)
 
 
@@ -24,6 +28,7 @@ class Listing:
     headings: Mapping[int, str]  # by column, after any renaming; empty for a column that is to be kept as comments
     rows: Sequence[int]  # that list something
     notes: Mapping[int, str]  # the other rows that are not empty
+    groups: Mapping[int, str] = attrs.field(factory=dict)  # by column, the heading over its own, such as "Back"
 
     def remark(self, row: int, columns: Collection[int]) -> str:
         """The cells that have no place in the rules, so that they are not lost."""
@@ -37,13 +42,52 @@ def read_listing(sheet: Sheet, known: Collection[str], renamed: Mapping[str, str
     top = header_row(sheet, {*map(loosely, known), *renamed})
     if top is None:
         raise Code.BAD_FILE.error(f"{sheet.place}: no header was found", fix="give each column a heading")
+    groups: dict[int, str] = {}
+    if (upper := next((row for row in (top - 1, top) if _is_upper_tier(sheet, row)), None)) is not None:
+        groups, top = _groups(sheet, upper), upper + 1
+        sheet = _with_one_tier(sheet, upper)
     header = {column: sheet.rows[top][column] for column in filled(sheet, top)}
     headings = {column: renamed.get(loosely(text) or text, text) for column, text in header.items()}
     if len(header) * sum(map(any, sheet.rows)) > MOST_CELLS:
         raise Code.LIMIT.error(f"{sheet.place} has more than the limit of {MOST_CELLS:,} cells, empty ones included")
     sheet.warn_of_formatting()
     warn_of_rows_above(sheet, top, "kept as a comment")
-    return Listing(sheet, top, headings, *_rows_and_notes(sheet, top, header, faults))
+    return Listing(sheet, top, headings, *_rows_and_notes(sheet, top, header, faults), groups)
+
+
+def _is_upper_tier(sheet: Sheet, row: int) -> bool:
+    """Whether the header has two rows, of which this is the first: "Front" and "Back", each over its values."""
+    if not 0 <= row < len(sheet.rows) - 1 or not (columns := filled(sheet, row)):
+        return False
+    lower = [sheet.cell(row + 1, column) for column in range(max(len(sheet.rows[row + 1]), columns[-1] + 2))]
+    if any(parse_number(plain_number(text)) is not None for text in lower):
+        return False
+    spans = any(lower[it] and lower[it + 1] and sheet.cell(row, it + 1) in ("", sheet.cell(row, it)) for it in columns)
+    words = {loosely(sheet.cell(row, column)) for column in columns}
+    if words <= FRONT_WORDS | BACK_WORDS:
+        return any(lower[column] for column in columns)
+    is_corner_tall = lower[columns[0]] in ("", sheet.cell(row, columns[0])) and len(words) > 1
+    return spans and (is_corner_tall or bool(words & BACK_WORDS))
+
+
+def _groups(sheet: Sheet, upper: int) -> dict[int, str]:
+    """CSV does not say how far a merged heading reached, so it is carried only over headings that are repeated."""
+    counts = collections.Counter(map(loosely, sheet.rows[upper + 1]))
+    groups, start = {}, None
+    for column in range(len(sheet.rows[upper + 1])):
+        text, start = sheet.cell(upper + 1, column), column if sheet.cell(upper, column) else start
+        if start is None or text in ("", sheet.cell(upper, start)):
+            start = None
+            continue
+        merged = sheet.merges.get((upper, start))
+        if column == start or (column <= merged.right if merged else counts[loosely(text)] > 1):
+            groups[column] = sheet.cell(upper, start)
+    return groups
+
+
+def _with_one_tier(sheet: Sheet, upper: int) -> Sheet:
+    header = [low or high for high, low in itertools.zip_longest(*sheet.rows[upper : upper + 2], fillvalue="")]
+    return attrs.evolve(sheet, rows=[*sheet.rows[:upper], [], header, *sheet.rows[upper + 2 :]])
 
 
 def _rows_and_notes(

@@ -15,6 +15,7 @@ from rulesdsl.base.lists_and_plurals import closest, listing
 from rulesdsl.base.typography import loosely, plain
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import Plain, Range, without_none
+from rulesdsl.formats.imports.counter_faces import Faces, back_named, read_faces
 from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing, with_headers
 from rulesdsl.formats.imports.scenario_edits import Lines, scalar
 from rulesdsl.formats.scenario import read_id
@@ -69,7 +70,9 @@ def read_roster(sheets: Sequence[Sheet], setting: Setting, kind: str | None, ren
     faults, meanings = SheetFaults(), _meanings(setting.schema)
     listings = [read_listing(sheet, meanings, renamed, faults) for sheet in with_headers(sheets, [*meanings, *renamed])]
     check_renamed(listings, renamed)
-    columns = [_columns(each, meanings, faults) for each in listings]
+    fields = {meaning.removeprefix(_FIELD) for meaning in meanings.values()}
+    faces = [read_faces(each, fields, faults) for each in listings]
+    listings, columns = [each.listing for each in faces], [_columns(each, meanings, faults) for each in faces]
     faults.finish()
     builder = _RosterBuilder(setting, _default_kind(setting.schema, kind), faults)
     rows = [
@@ -99,13 +102,19 @@ def _meanings(schema: Schema) -> dict[str, str]:
     return found | {slot.name: _FIELD + slot.name for slot in slots} | {_ID: _ID, _KIND: _KIND}
 
 
-def _columns(each: Listing, meanings: Mapping[str, str], faults: SheetFaults) -> dict[str, int]:
-    found: dict[str, int] = {}
+def _columns(faces: Faces, meanings: Mapping[str, str], faults: SheetFaults) -> dict[str, int]:
+    each, found = faces.listing, dict[str, int]()
     names = {meaning.removeprefix(_FIELD) for meaning in meanings.values()}
     # `id` beside `name` is the id, whichever comes first.
     for column, heading in sorted(each.headings.items(), key=lambda pair: loosely(pair[1]) not in map(loosely, names)):
         place, written = each.sheet.at(each.top, column), each.sheet.cell(each.top, column)
         meaning = meanings.get(heading) or meanings.get(loosely(heading))
+        if meaning and column in faces.backs and (back := back_named(meaning, names)):
+            meaning = _FIELD + back
+        elif meaning and column in faces.backs and column not in faces.guessed:
+            message = f"{place}: no unit has a field `back_{meaning.removeprefix(_FIELD)}`"
+            reader_warnings.warn(f"{message}, so this value of the back is kept as comments")
+            continue
         if meaning and meaning not in found:
             found[meaning] = column
         elif meaning and loosely(heading) not in _ALSO_CALLED.get(meaning, ()):
@@ -118,6 +127,7 @@ def _columns(each: Listing, meanings: Mapping[str, str], faults: SheetFaults) ->
         elif heading:
             fix = f'if it is a field, say which: `--column "{written}=FIELD"`'
             reader_warnings.warn(f"{place}: no unit has a field `{heading}`, so this column is kept as comments", fix)
+    faces.warn_of_guesses(sorted(found.values()), "")
     return found
 
 

@@ -24,6 +24,11 @@ from rulesdsl.formats.typed_values import pick
 MOST_FAULTS = 50
 TICKS = frozenset(["yes", "y", "true", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero"])
 CROSSES = frozenset(["no", "n", "false", "-", "☐", "falsch", "faux", "falso"])
+_PROHIBITED = frozenset(["p", "prohibited", "not allowed", "impassable"])
+_OR_BEYOND = re.compile(
+    r"(.*\d) *(?:or|and|&) +(?:(less|lower|fewer|under|below)|more|higher|greater|over|above|up)", re.I
+)
+_FROM_TO = re.compile(r"(?<=\d) +to +(?=[+-]?\d)", re.IGNORECASE)
 _HEADER_WITHIN = 100  # rows
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DATE = re.compile(
@@ -81,7 +86,18 @@ def spelt(sheet: Sheet, row: int, column: int, type_: Type, *, key: bool = False
         return member
     if isinstance(type_, Maybe) and plain(text).casefold() in ("-", "no", "none") and inner is not Plain.BOOL:
         return "none" if not isinstance(inner, EnumType) or "none" not in inner.members else "-"
+    if isinstance(type_, Maybe) and is_numeric(inner) and plain(text).casefold() in _PROHIBITED:
+        return "none"
+    if key and is_numeric(inner) and (band := band_in_signs(text)) != text:
+        sheet = sheet.excerpt(band)
     return _spelt_as(sheet, row, column, inner, key)
+
+
+def band_in_signs(text: str) -> str:
+    """`<=2` for "2 or less", `7+` for "7 or more" and `1..3` for "1 to 3"."""
+    if beyond := _OR_BEYOND.fullmatch(plain(text)):
+        return f"<={beyond[1]}" if beyond[2] else f"{beyond[1]}+"
+    return _FROM_TO.sub("..", text)
 
 
 def _spelt_as(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -> str:
@@ -274,9 +290,9 @@ def filled(sheet: Sheet, row: int) -> list[int]:
     return [column for column, text in enumerate(sheet.rows[row]) if text]
 
 
-def warn_of_rows_above(sheet: Sheet, top: int, fate: str) -> None:
+def warn_of_rows_above(sheet: Sheet, top: int, fate: str, start: int = 0) -> None:
     """A title is one text. A row of several above the header may be a part of the table, or another table."""
-    if rows := [row for row in range(top) if len(set(sheet.rows[row]) - {""}) > 1]:
+    if rows := [row for row in range(start, top) if len(set(sheet.rows[row]) - {""}) > 1]:
         place = sheet.among([(row, filled(sheet, row)[0]) for row in rows])
         reader_warnings.warn(f"{place}: this row is above the header in row {top + 1}, so it is {fate}")
 

@@ -15,7 +15,7 @@ from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.report import printable
 from rulesdsl.base.typography import plain
-from rulesdsl.formats.spreadsheets.tabs import Place, Tab
+from rulesdsl.formats.spreadsheets.tabs import Merged, Place, Tab
 from rulesdsl.formats.text_files import as_source, read_bytes
 
 MOST_CELLS = 200_000  # in one file, counting one more for each row
@@ -47,6 +47,26 @@ class Sheet:
         typed = (_SURELY_DECIMAL.fullmatch(plain(text)) for place, text in cells if place not in self.tab.numbers)
         marks = {found[1] or found[2] for found in typed if found} | {{";": ",", ",": "."}.get(self.separator, "")}
         return "," if "," in marks else "." if "." in marks else ""
+
+    @functools.cached_property
+    def merges(self) -> dict[Place, Merged]:
+        """The range that each merged cell with a text belongs to."""
+        return {
+            (row, column): each
+            for each in self.tab.merged
+            for row in range(each.top, min(each.bottom + 1, len(self.rows)))
+            for column in range(each.left, min(each.right + 1, len(self.rows[row])))
+            if self.rows[row][column]
+        }
+
+    def origin(self, row: int, column: int) -> Place:
+        """The cell in which this one's text was typed."""
+        merged = self.merges.get((row, column))
+        return (merged.top, merged.left) if merged else (row, column)
+
+    def excerpt(self, text: str) -> "Sheet":
+        """For reading a part of a cell, or what it stands for, as if that were all that the cell held."""
+        return _Excerpt(self.name, self.rows, self.place, self.separator, self.tab, whole=self, text=text)
 
     def warn_of_formatting(self) -> None:
         """Warns of whatever makes the sheet look other than it is read. Call it only for a sheet that is used."""
@@ -98,6 +118,19 @@ class Sheet:
     def at(self, row: int, column: int) -> str:
         """As a spreadsheet calls a cell, from indexes that start at 0."""
         return f"{self.place}, cell {column_letters(column)}{row + 1}"
+
+
+@attrs.frozen(slots=False, kw_only=True)
+class _Excerpt(Sheet):
+    whole: Sheet
+    text: str
+
+    @functools.cached_property
+    def decimal_mark(self) -> str:
+        return self.whole.decimal_mark
+
+    def cell(self, row: int, column: int) -> str:
+        return self.text
 
 
 def column_letters(column: int) -> str:
