@@ -116,9 +116,8 @@ def _read_stub(
         key = words.key_named(word, chart)
         if axis.texts and not is_values and all(words.heads(it, chart) or words.is_result(it) for it in axis.texts):
             continue
-        is_one_word = len(frame.stub) == 1 < len(chart.parameters) and not frame.top_names
-        if key and is_values and is_one_word and axis.misfits(key) == len(axis.texts):
-            key = None  # the corner names what runs along the top
+        if key and is_values and axis.misfits(key) and _names_the_top(frame, chart, key):
+            key = None
         if key or word == words.RESULT:
             for at, heading in axis.headings.items():
                 sides[at][key.name if key else RESULT] = heading
@@ -127,6 +126,13 @@ def _read_stub(
         else:
             message = f"{sheet.at(lines[0].rows[0], frame.stub[place])}: this column has no key of `{chart.name}`"
             reader_warnings.warn(f"{message}, so it is left out")
+
+
+def _names_the_top(frame: Frame, chart: Signature, key: Parameter) -> bool:
+    """Whether a corner's one word, such as "Odds", can only be meant for the columns."""
+    tops = [over[-1].text for over in frame.columns.values() if over]
+    fitting = {each.name for each in chart.parameters for text in tops if words.fits(text, each)}
+    return len(frame.stub) == 1 and not frame.top_names and fitting == {key.name}
 
 
 def _others(lines: Sequence[Line], place: int) -> Iterator[tuple[Heading | None, ...]]:
