@@ -19,7 +19,7 @@ from rulesdsl.base.limits import Limits
 from rulesdsl.book import symbol_table
 from rulesdsl.formats import save_files, text_files, yaml_tree
 from rulesdsl.formats.imports import rosters, tiled_files, tiled_maps, tiled_terrain
-from rulesdsl.formats.spreadsheets import sheets, workbooks
+from rulesdsl.formats.spreadsheets import chart_frames, sheets, workbooks
 from rulesdsl.kernel import board
 from rulesdsl.project import find, layers
 from rulesdsl.syntax import tree
@@ -201,6 +201,8 @@ STATED = {
     "a workbook, once unpacked": workbooks.MOST_UNPACKED,
     "parts of a workbook": workbooks.MOST_PARTS,
     "styles and other XML elements": workbooks.MOST_ELEMENTS,
+    "tables in a sheet of charts": chart_frames.MOST_TABLES,
+    "columns of one such table": chart_frames.MOST_COLUMNS,
     "units made by one import": rosters.MOST_UNITS,
     "Tiled layers": tiled_maps.MOST_LAYERS,
     "cells in all Tiled layers": tiled_maps.MOST_CELLS,

@@ -80,6 +80,7 @@ CRT = {"crt 1:2 1-3 = NE", "crt 2:1 1-3 = S", "crt 1:2 4+ = S", "crt 2:1 4+ = E"
         "Die roll,1:2,2:1 / 1-3,NE,S / 4 or more,S,E / Shift left in woods.",
         "die,1:2,2:1 / 1-3,NE,S / 4+,S,E",
         "Odds,1:2,2:1 / 1-3,NE,S / 4+,S,E",
+        "Guns,1:2,2:1 / 1-3,NE,S / 4+,S,E",
         ",1-3,4+ / 1:2,NE,S / 2:1,S,E",
         "TABLE 1 /  / ,Odds, / Die,1:2,2:1 / 1-3,NE,S / 4+,S,E",
         ",Attacker to defender, / 1d6,1:2,2:1 / 1-3,NE,S / 4+,S,E",
@@ -130,6 +131,12 @@ def test_one_chart_in_many_layouts(charts, text):
             "fire mortar yes 1 = NE; fire mortar no 1 = S",
             "",
         ),
+        (
+            "cover",
+            "Armoured,Woods / Armoured,1 / Unarmoured,2",
+            "cover woods yes = 1; cover woods no = 2",
+            "",
+        ),
         ("rain", "die,1-5,6 / result,no,yes", "rain 1-5 = no; rain 6 = yes", ""),
         ("tec", "Terrain,Clear,Woods / Blocks sight,no,x", "blocks_sight clear = no; blocks_sight woods = yes", ""),
         ("tec", "Type,Blocks sight / Woods,x", "blocks_sight woods = yes", ""),
@@ -143,7 +150,7 @@ def test_one_chart_in_many_layouts(charts, text):
         ),
         (
             "tec",
-            "Terrain,Defence,,Blocks sight / ,Foot,Wheeled, / Woods,2,3,x",
+            "Type,Defence,,Blocks sight / ,Foot,Wheeled, / Hexes / Woods,2,3,x",
             "blocks_sight woods = yes",
             "B1: `Defence` names no chart",
         ),
@@ -178,6 +185,21 @@ def test_what_a_layout_says(charts, name, text, wanted, told):
 def test_what_could_mean_two_things_is_refused_by_its_cell(charts, name, text, told):
     with pytest.raises(RulesError) as caught:
         cells(sheet_of(name, text), charts)
+    assert told in caught.value.diagnostics[0].message
+
+
+@pytest.mark.parametrize(
+    ("rows", "told"),
+    [
+        ([["die", "1:1"], ["1", "S"]] * 501, "500 tables"),
+        ([["die", *["1:1"] * 1001], ["1", "S"]], "1,000 columns"),
+        ([["die", *["1:1"] * 500], *[["1", "S"]] * 500], "200,000 cells, empty ones included"),
+    ],
+    ids=["tables", "columns", "cells"],
+)
+def test_a_sheet_past_a_limit_is_refused(charts, rows, told):
+    with pytest.raises(RulesError) as caught:
+        cells(sheet_of("crt", rows), charts)
     assert told in caught.value.diagnostics[0].message
 
 

@@ -306,4 +306,6 @@ def header_row(sheet: Sheet, known: Collection[str]) -> int | None:
     if best is None or wide is None:
         return None
     matches = sum(each in known for each in rows[best])
-    return best if matches > 1 or (matches and 2 * len(rows[best]) > widest) else wide
+    # One match in a row of numbers is only a value that is also a heading's word, such as the class `unit`.
+    is_data = any(map(str.isdecimal, rows[best])) and not any(map(str.isdecimal, rows[wide]))
+    return best if matches > 1 or (matches and 2 * len(rows[best]) > widest and not is_data) else wide

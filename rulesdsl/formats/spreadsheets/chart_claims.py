@@ -13,6 +13,8 @@ from rulesdsl.formats.spreadsheets.chart_frames import Frame, Heading, Line
 from rulesdsl.formats.spreadsheets.chart_keys import parts_of, read_top
 from rulesdsl.formats.spreadsheets.sheets import Sheet
 
+_LINES_SAMPLED = 5  # the first may be a heading, such as "Hexes"
+
 
 class NoChart(RulesError):
     """A sheet has neither the name nor the keys of any chart."""
@@ -44,6 +46,8 @@ def claims_in(sheet: Sheet, frame: Frame, charts: Sequence[Signature], is_alone:
         claims.insert(0, table.whole(table.title, rest, is_titled=True))
     elif claims:
         claims += table.by_type(rest, claims)
+    elif frame.title and any(table.could_fill(column, frame.title) for column in rest):
+        claims = [Claim(frame.title, frame.lines, rest)]  # the corner's word happens to be another chart's key
     elif frame.title:
         raise no_header(sheet, frame.title)
     else:
@@ -159,13 +163,13 @@ class _Table:
             return [self.whole(exact[0], columns, is_titled=False)]
         raise (RulesError if exact else NoChart)(unclear(self.sheet, exact or charts))
 
-    def _fitting(self, column: int, chart: Signature) -> bool:
+    def could_fill(self, column: int, chart: Signature) -> bool:
         """Whether the side, and the column's lowest heading, could be keys of the chart."""
         frame = self.frame
-        sides = [it.text for line in frame.lines[:1] for it in line.stub if it]
+        sides = ([it.text for it in line.stub if it] for line in frame.lines[:_LINES_SAMPLED])
         is_room = len(frame.stub) < len(chart.parameters) and not words.is_result(frame.columns[column][-1].text)
-        is_side = any(name in words.key_words(chart) for name in frame.names) or all(
-            words.is_value_in(text, chart) for text in sides
+        is_side = any(name in words.key_words(chart) for name in frame.names) or any(
+            all(words.is_value_in(text, chart) for text in side) for side in sides
         )
         free = tuple(
             it for it in chart.parameters if not any(words.key_named(name, chart) is it for name in frame.names)
@@ -177,7 +181,7 @@ class _Table:
         charts = [chart for chart in self.charts if not any(chart is each.chart for each in taken)]
         found: dict[str, list[int]] = {}
         for column in columns:
-            fitting = [it for it in charts if self._fitting(column, it) and not list(self._strange(column, it))]
+            fitting = [it for it in charts if self.could_fill(column, it) and not list(self._strange(column, it))]
             if fitting[1:]:
                 heading = self.frame.columns[column][-1]
                 names = listing((f"`{each.name}`" for each in fitting), "or")
@@ -204,7 +208,7 @@ class _Table:
         for column in columns:
             lowest = self.frame.columns[column][-1]
             hints = [
-                (each, it) for it in self.charts if self._fitting(column, it) for each in self._strange(column, it)
+                (each, it) for it in self.charts if self.could_fill(column, it) for each in self._strange(column, it)
             ]
             if hints:
                 heading, chart = hints[0]

@@ -128,6 +128,8 @@ class _Finder:
         """A table too long or too wide for its page goes on under another header with the same corner."""
         headers, left = [first], first.stub.start
         corner = self.sheet.cell(first.row, left)
+        if any(words.stated_key(corner, chart) for chart in self.charts):  # "Armoured" may also head a row
+            corner = ""
         for row in rows:
             after = max(headers[-1].tiers) + 1
             is_same = self.sheet.rows[row] == self.sheet.rows[first.row]

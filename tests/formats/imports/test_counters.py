@@ -137,3 +137,8 @@ def test_the_backs_in_an_order_of_battle_go_to_the_fields_for_them(desk):
     desk.setup("units", desk.save("u.csv", ",Front,,Back,\nName,Quality,MA,Quality,MA\na,5,4,3,2\n"), book=book)
     assert "tq: 5" in (text := desk.text("s.yaml")) and "back_tq: 3" in text and "ma: 4" in text
     assert "cell E2: no unit has a field `back_ma`" in desk.warnings
+
+
+def test_a_value_that_is_also_a_headings_word_makes_no_header(desk):
+    found = attributes(desk, "Mix", "piece,class,fire\na,gun,3\nb,unit,4\nc,gun,5\n", "--enum", "Mix")
+    assert found["fire"] == ("Int", {"a": 3, "b": 4, "c": 5})
