@@ -20,6 +20,7 @@ from rulesdsl.formats.spreadsheets.tabs import Place
 MOST_TIERS = 6
 MOST_TABLES = 500  # in one sheet, counting one for each time that a header or a stub is repeated
 MOST_COLUMNS = 1_000  # of one table
+_MOST_LINES = 10  # to one roll
 _BARE_WITHIN = 30  # rows of a title, for a header that names no key
 _TITLE_WITHIN = 3  # rows that are not empty
 
@@ -367,7 +368,7 @@ class _Finder:
         for row in rows:
             cells = [Heading(sheet.cell(row, column), sheet.origin(row, column)) for column in stub]
             own = [place for place, each in enumerate(cells) if each.text and each.place[0] == row]
-            if stub and not own and lines and lines[-1].rows[-1] == row - 1:
+            if stub and not own and lines and lines[-1].rows[-1] == row - 1 and len(lines[-1].rows) < _MOST_LINES:
                 lines[-1] = Line((*lines[-1].rows, row), lines[-1].stub)
                 continue
             keys: list[Heading | None] = [None if it.place[1] < at else it for at, it in zip(stub, cells, strict=True)]
