@@ -28,7 +28,7 @@ def definition(editor, *place):
         (
             FIRE,
             "in ev‸ery(",
-            ["every(kind: T) -> list of T", "The units of a kind that are not removed, or an enum's members."],
+            ["every(kind: T) -> list of T", "A kind's units in play, an enum's members, or the map's hexes."],
         ),
         (CORE, "| wo‸ods", ["Ground.woods", "    cover = 2", "Dense woods @3.2 — in core"]),
         (FIRE, "goto app‸ly", ["step fire.apply", "in core"]),
