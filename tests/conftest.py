@@ -1,5 +1,6 @@
 import io
 import json
+import signal
 from pathlib import Path
 
 import attrs
@@ -16,6 +17,12 @@ def _keep_out_of_the_users_cache(tmp_path_factory):
         patch.setenv("RULESDSL_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _heed_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and the tests that press it would then never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @attrs.frozen

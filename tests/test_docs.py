@@ -37,6 +37,7 @@ NOT_RUN = {
     r"^rulesdsl serve .*--host 0\.0\.0\.0": "it listens beyond this machine",
     r"^rulesdsl publish gts_demo ": "it is slow, and docs/publishing.md publishes a small rulebook",
     r"^rulesdsl diff (ffgd|gts_markers_stay --html)": "it is slow; docs/diff.md and docs/errata.md try the like",
+    r"^rulesdsl test (gts|tcs|ffgd) --coverage": "tests/rulebooks/test_bundled.py runs it",
     r"^rulesdsl fuzz tcs --table": "it is unseeded, and tests/rulebooks/test_table_tcs.py walks a seeded share",
     r"^\.rules ─parse→": "a picture",
     r"^state = \(state ×": "a formula",

@@ -29,11 +29,11 @@ def test_a_layer_passes_what_it_inherits_and_replaces_what_it_retires(book):
 
 
 @pytest.mark.parametrize("book", BOOKS)
-def test_it_passes_its_examples_and_they_reach_every_part_of_gts(cli, book):
+def test_it_passes_its_examples_and_they_reach_every_part_of_gts_and_ffgd(cli, book):
     report = cli("test", book, "--coverage", "--json").json
     assert report["failures"] == []
     assert report["passed"] > 0
-    if book.startswith("gts"):
+    if book.startswith(("gts", "ffgd")):
         assert [gap for gap in report["unreached"] if not gap["reason"]] == []
 
 

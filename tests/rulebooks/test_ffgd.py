@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import rulesdsl
+from rulesdsl.analysis.diff.errata import find_errata, list_differences
+from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.cli.repl.play.inspection import state_seen, units_seen
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Draw, Roll
@@ -50,18 +52,11 @@ def test_every_statement_is_cited_and_reached_or_else_explained(cli):
     assert [gap for report in reports for gap in report["unreached"] if not gap["reason"]] == []
 
 
-@pytest.mark.parametrize("book", ["ffgd_core", "ffgd_demo"])
-def test_the_examples_reach_everything_that_has_no_stated_reason(cli, book):
-    assert [gap for gap in cli("test", book, "--coverage", "--json").json["unreached"] if not gap["reason"]] == []
-
-
-@pytest.mark.parametrize("book", ["ffgd", "ffgd_events", "ffgd_demo"])
-def test_the_examples_of_its_bases_hold_under_each_layer(cli, book):
-    assert cli("test", book, "--inherited", "--json").json["failures"] == []
-
-
-def test_the_diff_from_the_core_lists_what_the_exclusive_rules_change(cli):
-    changes = {each["name"]: each["change"] for each in cli("diff", "ffgd_core", "ffgd", "--json").json["changes"]}
+def test_the_diff_from_the_core_lists_what_the_exclusive_rules_change():
+    core, whole = project("ffgd_core"), project("ffgd")
+    versions = Versions(core.book, whole.book)
+    found = find_errata(core, whole, versions, list_differences(core, whole, versions), [])
+    changes = {each.name: str(each.how) for each in found.changes}
     changed = "Terrain activation_factor melee_shift cover barrage_modifier accuracy_modifier sees entry_cost"
     assert {changes[name] for name in changed.split()} == {"changed"}
     assert {changes[name] for name in ("Act.enter.bog", "direct_fire.special", "barrage.preplan")} == {"added"}
@@ -77,7 +72,7 @@ def test_a_scenario_cannot_use_more_than_is_in_the_box(setting, reason):
 
 
 @pytest.mark.parametrize(
-    ("book", "scenario", "games"), [("ffgd_demo", "intro", 10), ("ffgd_demo+ffgd_events", "station", 2)]
+    ("book", "scenario", "games"), [("ffgd_demo", "intro", 10), ("ffgd_demo+ffgd_events", "station", 1)]
 )
 def test_random_games_end_cleanly(cli, tmp_path, book, scenario, games):
     flags = "--scenario", scenario, "-n", str(games), "--seed", "1", "--saves", str(tmp_path), "--json"

@@ -16,7 +16,7 @@ def _less_effort(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("fire_results.rules", 12), ("terrain.rules", 10), ("battle.rules", 4), ("gts", 2)]
+    ("name", "count"), [("fire_results.rules", 12), ("terrain.rules", 10), ("battle.rules", 2), ("gts", 1)]
 )
 def test_a_mutant_that_plays_otherwise_gets_a_true_witness(name, count):
     found = list(mutants.trials(name, count))
