@@ -16,6 +16,7 @@ _CIRCLE = re.compile(r"within\s+([0-9]{1,4})\s+of\s+(.+)", re.IGNORECASE)
 _DOTS = re.compile(r"(?=\.\.)")
 _MOST_DOTS = 12  # a label may hold some too
 _BANKS = "|"
+_LONGEST_CHAIN = 16  # that is written, so that it fits a line
 
 Charge: TypeAlias = Callable[[int], None]  # is told of places before they are gone through, and may refuse
 
@@ -81,6 +82,24 @@ def as_ranges(hexes: Iterable[str], board: Board) -> list[str]:
         labels = tuple(label for _, label in run)
         word = f"{labels[0]}..{labels[-1]}"
         words += [word] if len(labels) > 2 and tuple(read_hexes(word, board)) == labels else labels
+    return words
+
+
+def as_chains(hexsides: Iterable[str], board: Board) -> list[str]:
+    """Words that `read_hexsides` reads as just these hexsides. A chain starts at a loose end, if one is left."""
+    beyond: dict[str, set[str]] = {}
+    for a, b in (side.split("-") for side in hexsides):
+        beyond.setdefault(a, set()).add(b)
+        beyond.setdefault(b, set()).add(a)
+    words = []
+    for start in sorted(board.in_order(beyond), key=lambda at: len(beyond[at]) % 2 == 0):
+        while beyond[start]:
+            chain = [start]
+            while beyond[here := chain[-1]] and len(chain) < _LONGEST_CHAIN:
+                chain.append(board.in_order(beyond[here])[0])
+                beyond[here].remove(chain[-1])
+                beyond[chain[-1]].remove(here)
+            words.append("-".join(chain))
     return words
 
 

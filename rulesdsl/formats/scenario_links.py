@@ -61,7 +61,7 @@ def standalone(source: Source) -> Source:
     text = source.text
     for span, node in sorted(source.grafts, key=lambda graft: -graft[0].start):
         anchor = re.match(r"(&\S+\s+)?", span.text)
-        text = text[: span.start + (anchor.end() if anchor else 0)] + "".join(_in_one_line(node)) + text[span.end :]
+        text = text[: span.start + (anchor.end() if anchor else 0)] + "".join(in_one_line(node)) + text[span.end :]
     return Source(source.name, text)
 
 
@@ -140,7 +140,7 @@ def _with(node: Node, changes: dict[str, Callable[[Node], Node]]) -> Node:
     return attrs.evolve(node, pairs=pairs)
 
 
-def _in_one_line(node: Node) -> Iterator[str]:
+def in_one_line(node: Node) -> Iterator[str]:
     if isinstance(node, Word):
         is_plain = not node.quoted and (not node.text or _PLAIN.fullmatch(node.text))
         quoted = json.dumps(node.text, ensure_ascii=not node.text.isprintable())
@@ -148,11 +148,11 @@ def _in_one_line(node: Node) -> Iterator[str]:
     elif isinstance(node, Items):
         yield "["
         for place, item in enumerate(node.items):
-            yield ", " * bool(place) + ("".join(_in_one_line(item)) or "~")
+            yield ", " * bool(place) + ("".join(in_one_line(item)) or "~")
         yield "]"
     else:
         yield "{"
         for place, (key, value) in enumerate(node.pairs):
             yield ", " * bool(place)
-            yield from (*_in_one_line(key), ": ", *_in_one_line(value))
+            yield from (*in_one_line(key), ": ", *in_one_line(value))
         yield "}"

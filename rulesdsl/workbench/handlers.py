@@ -17,6 +17,8 @@ from rulesdsl.project.manifest import Manifest
 from rulesdsl.workbench import (
     contents,
     diff,
+    editor_saving,
+    editor_sheet,
     fact_sheet,
     logs,
     odds,
@@ -105,6 +107,10 @@ class Workbench:
             "odds": _job(odds.OddsForm, odds.study),
             "diff": _job(diff.DiffRequest, diff.compare),
             "both": _job(side_by_side.PairRequest, side_by_side.walk_both),
+            "editable": _job(contents.Wanted, editor_sheet.sheet),
+            "save": RouteHandler(
+                editor_saving.Edits, lambda it, run: editor_saving.commit(run(editor_saving.prepare, it))
+            ),
             "games": _direct(HeldVersion, self._saved.listing),
             "begin": _direct(NewGame, self._saved.begin),
             "move": _direct(Move, self._saved.move),

@@ -121,13 +121,13 @@ def scene(
     """The map itself is left out if it is the one that the page has `drawn`."""
     schema, captions = program.schema, captions_for(world.base, voice)
     looks, units = Looks(program, world), written(position.units(world))
-    board = _board(program.schema, world.base.setup, looks)
+    board = drawing_of(program.schema, world.base.setup, looks)
     key = hashlib.sha256(repr(board).encode()).hexdigest()[:16] if board else ""
     return Scene(
         map=key,
         board=None if key == drawn else board,
         sides=looks.sides,
-        names=_names(schema, world.base.setup, captions, voice),
+        names=names_in(schema, world.base.setup, captions, voice),
         units=[
             _unit(with_computed(program, world, known), world, looks, captions, tallied)
             for known in units.values()
@@ -139,7 +139,7 @@ def scene(
     )
 
 
-def _names(schema: Schema, setup: Setup, captions: Captions, voice: Voice | None) -> Names:
+def names_in(schema: Schema, setup: Setup, captions: Captions, voice: Voice | None) -> Names:
     chart, board = schema.terrain, setup.board
     return Names(
         {side: captions.value(side, schema.sides) for side in schema.sides.members},
@@ -158,7 +158,7 @@ def _markers(
                 yield MarkerSeen(place, captions.marker(slot, value), marker_art(setup, slot, value))
 
 
-def _board(schema: Schema, setup: Setup, looks: Looks) -> MapDrawing | None:
+def drawing_of(schema: Schema, setup: Setup, looks: Looks) -> MapDrawing | None:
     board, chart, backdrop = setup.board, schema.terrain, setup.backdrop
     if board is None:
         return None

@@ -45,6 +45,8 @@ REQUESTS = {
     "diff": {"new": "fire_errata.rules"},
     "both": {"walks": [{"book": "duel.rules", "expression": "roll d6"}] * 2, "seeks": True},
     "begin": {"book": "ford.rules", "scenario": "intro"},
+    "editable": {"book": "ford.rules", "scenario": "intro"},
+    "save": {"book": "ford.rules", "scenario": "intro"},
     "games": {},
     "move": {"game": "ford-1.jsonl"},
     "origin": GAME,

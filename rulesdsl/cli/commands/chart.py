@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-import attrs
 import click
 
 from rulesdsl.base import reader_warnings
@@ -13,7 +12,6 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.book.model import Table
-from rulesdsl.book.schema import Form
 from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.cli.sheet_layers import checked_layer, is_part_of
@@ -84,12 +82,7 @@ def command(
 
 
 def _charts(project: Project, names: Sequence[str]) -> dict[str, Table]:
-    """One that a define has been wrapped round goes by that define's name."""
-    found = {}
-    for key, table in project.book.routines.items():
-        if isinstance(table, Table) and table.signature.form is Form.CHART:
-            name = key if key in project.schema.signatures else key.rpartition("@")[0]
-            found[name] = attrs.evolve(table, signature=attrs.evolve(table.signature, name=name))
+    found = charts.charts_of(project.book)
     for name in names:
         if name not in found:
             fix = did_you_mean(name, found) or f"its charts are {listing(found) or 'none'}"

@@ -14,8 +14,9 @@ import attrs
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import SPACES
+from rulesdsl.formats.scenario_links import in_one_line
 from rulesdsl.formats.typed_values import bare
-from rulesdsl.formats.yaml_tree import Node, Pairs, Word, read_outline, words_in
+from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, read_outline, words_in
 
 _STEP = "  "
 _LINE = 100  # characters, beside the margin
@@ -73,9 +74,57 @@ def patched(source: Source, patch: Patch, remarks: Sequence[str] = ()) -> str:
         edits = [(root.span.start, root.span.end, "\n".join([*remarks, *_opened(root, patch)]))]
     else:
         edits = list(_edits(root, patch, [each for each in remarks if each not in text]))
+    return _applied(text, edits)
+
+
+def with_items_patched(source: Source, patches: Sequence[tuple[Pairs, Patch]]) -> str:
+    """Each of these mappings, an item of a list, is given values of one line. One in braces stays in braces."""
+    edits: list[_Edit] = []
+    for node, patch in sorted(patches, key=lambda each: each[0].span.start):
+        edits += _edits_in_braces(node, patch) if node.flow else _edits(node, patch)
+    return _applied(source.text, edits)
+
+
+def with_items(source: Source, key: str, added: Sequence[str], removed: Sequence[Node]) -> str:
+    """The list under a key at the top, with items of one line added to its end and others taken out."""
+    text, node = source.text, entry_at(read_outline(source), key)
+    items = node.items if isinstance(node, Items) else (node,) if node else ()
+    if not (added or removed):
+        return text
+    dashes = [text.rfind("\n", 0, item.span.start) + 1 for item in items]
+    margins = [re.fullmatch(r"( *)- +", text[at : it.span.start]) for at, it in zip(dashes, items, strict=True)]
+    if not (margins and margins[-1] and all(margins)):
+        kept = ("".join(in_one_line(item)) for item in items if item not in removed)
+        return patched(source, {key: Lines("", [f"- {each}" for each in (*kept, *added)])})
+    edits: list[_Edit] = []
+    for start, item in zip(dashes, items, strict=True):
+        end = text.find("\n", _without_final_blanks(text, item.span.end)) + 1 or len(text)
+        if any(item.span.start == each.span.start for each in removed):
+            edits.append((start, end, "".join(f"{margins[-1][1]}{it}\n" for it in _comments(item, start, end))))
+    new = "".join(f"{margins[-1][1]}- {each}\n" for each in added)
+    return _applied(text, [*edits, (end, end, new if text[:end].endswith("\n") else f"\n{new}")])
+
+
+def _applied(text: str, edits: Sequence[_Edit]) -> str:
+    """They are in the order of the text."""
     for start, end, new in reversed(edits):
         text = text[:start] + new + text[end:]
     return text
+
+
+def _edits_in_braces(node: Pairs, patch: Patch) -> Iterator[_Edit]:
+    """Its pairs are joined afresh, after any comments that stood among them."""
+    text, rest, pairs = node.span.source.text, dict(patch), []
+    start = node.pairs[0][0].span.start
+    for (key, _), end in zip(node.pairs, node.ends, strict=True):
+        if not isinstance(key, Word) or (name := bare(key.text)) not in rest:
+            pairs.append(text[key.span.start : end])
+        elif isinstance(change := rest.pop(name), Lines):
+            pairs.append(f"{key.span.text}: {change.first}")
+    pairs += [f"{scalar(name)}: {it.first}" for name, it in rest.items() if isinstance(it, Lines)]
+    margin = " " * (start - text.rfind("\n", 0, start) - 1)
+    comments = (it for it in _comments(node, start, node.ends[-1]) if not any(it in pair for pair in pairs))
+    yield start, node.ends[-1], "".join(f" {each}\n{margin}" for each in comments) + ", ".join(pairs)
 
 
 def _new(patch: Patch) -> Iterator[str]:
@@ -114,7 +163,8 @@ def _edits(node: Pairs, patch: Patch, remarks: Sequence[str] = ()) -> Iterator[_
     """In the order of the text."""
     text, rest = node.span.source.text, dict(patch)
     first = node.pairs[0][0].span.start
-    margin = "".join(each for each in text[text.rfind("\n", 0, first) + 1 : first] if each in f" \t{SPACES}")
+    before = text[text.rfind("\n", 0, first) + 1 : first].replace("-", " ")  # the dash of a list's item
+    margin = "".join(each for each in before if each in f" \t{SPACES}")
     for (key, value), written_to in zip(node.pairs, node.ends, strict=True):
         if not isinstance(key, Word) or (name := bare(key.text)) not in rest:
             continue

@@ -3,8 +3,11 @@
 import itertools
 from collections.abc import Sequence
 
+import attrs
+
 from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.book.model import Table
+from rulesdsl.book.model import Book, Table
+from rulesdsl.book.schema import Form
 from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import Type, values_of
 from rulesdsl.formats.spreadsheets.chart_headings import RESULT
@@ -15,6 +18,16 @@ from rulesdsl.kernel.values import Value, to_text
 _MOST_COLUMNS = 40
 _MOST_ROWS = 5_000
 _ROWS_FOR_BANDS = 3
+
+
+def charts_of(book: Book) -> dict[str, Table]:
+    """One that a define has been wrapped round goes by that define's name."""
+    found = {}
+    for key, table in book.routines.items():
+        if isinstance(table, Table) and table.signature.form is Form.CHART:
+            name = key if key in book.schema.signatures else key.rpartition("@")[0]
+            found[name] = attrs.evolve(table, signature=attrs.evolve(table.signature, name=name))
+    return found
 
 
 def keys_of(type_: Type) -> tuple[Value, ...] | None:
@@ -38,8 +51,8 @@ def open_cells(table: Table) -> int | None:
     return sum(not _held(table, keys) for keys in cells) if 0 < len(cells) < _MOST_ROWS * 4 else None
 
 
-def blank_sheet(table: Table) -> Sheet:
-    """The chart as it would be printed, with whatever cells are known already."""
+def blank_rows(table: Table) -> list[list[str]]:
+    """The chart as it would be printed, from its header down, with whatever cells are known already."""
     signature = table.signature
     names, axes = [each.name for each in signature.parameters], [keys_of(each.type) for each in signature.parameters]
     columns = axes[-1] if len(axes) > 1 and axes[-1] and len(axes[-1]) <= _MOST_COLUMNS else None
@@ -50,6 +63,13 @@ def blank_sheet(table: Table) -> Sheet:
     for keys in itertools.islice(itertools.product(*(axis or [""] * _ROWS_FOR_BANDS for axis in down)), _MOST_ROWS):
         tails = [[column] for column in columns] if columns else [[]]
         rows.append([*map(_cell, keys), *("" if banded else _held(table, [*keys, *tail]) for tail in tails)])
+    return [header, *rows]
+
+
+def blank_sheet(table: Table) -> Sheet:
+    """Its rows, under notes on how to fill them in."""
+    signature, (header, *rows) = table.signature, blank_rows(table)
+    banded = [each.name for each in signature.parameters if keys_of(each.type) is None]
     notes = [
         f"chart {signature.name}",
         str(signature.about),

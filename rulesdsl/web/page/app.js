@@ -4,6 +4,7 @@
 
 import { DiffTool } from "./diff.js";
 import { faultList, fill, h, isShortcut, textInput } from "./dom.js";
+import { EditTool } from "./editor.js";
 import { OddsTool } from "./odds.js";
 import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
@@ -17,6 +18,7 @@ const TOOLS = new Map([
   ["play", [() => t("Play"), PlayTool]],
   ["odds", [() => t("Odds"), OddsTool]],
   ["diff", [() => t("Diff"), DiffTool]],
+  ["edit", [() => t("Edit"), EditTool]],
 ]);
 for (const name of host.lacks) TOOLS.delete(name);
 const BEAT = 600; // milliseconds between two looks at the files
@@ -166,7 +168,8 @@ function showFrame() {
   const tab = ([each, [label]]) => h("a", { href: link(each, key), "aria-current": each === name && "page" }, label());
   const rulebook =
     key && h("a", { href: rulebookOf(key), target: "_blank", title: t("The living rulebook") }, t("Rules"));
-  fill(tabs, key && [...TOOLS].map(tab), rulebook);
+  const isOwn = served?.books.some((each) => each.key === key && !each.bundled);
+  fill(tabs, key && [...TOOLS].filter(([each]) => each !== "edit" || isOwn).map(tab), rulebook);
   toggle.ariaPressed = reader.author;
   toggle.ariaLabel = t("Author's view");
   toggle.title = t("Show the names in the rules, in place of the game's words");

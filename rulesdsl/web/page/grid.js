@@ -91,9 +91,11 @@ export class Grid {
     const pair = this.#nearest(point)
       .slice(0, 2)
       .map(([hex]) => hex);
-    return pair.length === 2 && this.neighbours(pair[0]).includes(pair[1])
-      ? pair.sort((one, other) => this.places.get(one) - this.places.get(other)).join("-")
-      : null;
+    return pair.length === 2 && this.neighbours(pair[0]).includes(pair[1]) ? this.sideBetween(...pair) : null;
+  }
+
+  sideBetween(...pair) {
+    return pair.sort((one, other) => this.places.get(one) - this.places.get(other)).join("-");
   }
 
   neighbours(hex) {

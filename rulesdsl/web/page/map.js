@@ -7,7 +7,7 @@ import { drawTerrain, swatch } from "./terrain.js";
 import { Viewport } from "./viewport.js";
 import { series, t } from "./words.js";
 
-const LEGIBLE = 0.55; // the scale below which labels and counters cannot be read
+export const LEGIBLE = 0.55; // the scale below which labels and counters cannot be read
 const CLOSE_UP = 0.8;
 
 /** A hex by its label, and by its name if the scenario gives it one. */
@@ -39,6 +39,29 @@ export function unitCard(unit, names, ...more) {
     ),
     more,
   );
+}
+
+/** The picture of a map, with its two pins on the centres of the first and last hexes; null if it cannot be read. */
+export async function pictureUnder(grid, address) {
+  const image = Object.assign(new Image(), { src: address });
+  try {
+    await image.decode();
+  } catch {
+    return null;
+  }
+  const [first, last] = grid.board.pins;
+  const [from, to] = grid.ends;
+  const scales = first && [0, 1].map((axis) => (to[axis] - from[axis]) / (last[axis] - first[axis]));
+  const [across, down] = scales?.map((scale, axis) => (scale && isFinite(scale) ? scale : scales[1 - axis])) ?? [];
+  const box = first
+    ? {
+        x: from[0] - first[0] * across,
+        y: from[1] - first[1] * down,
+        width: image.width * across,
+        height: image.height * down,
+      }
+    : { width: grid.width, height: grid.height };
+  return s("image", { href: address, preserveAspectRatio: "none", ...box });
 }
 
 export class MapView {
@@ -180,33 +203,16 @@ export class MapView {
     }
   }
 
-  /** Lays the picture under the grid, so that the two pins fall on the centres of the first and last hexes. */
   async #layPicture() {
     const [grid, address] = [this.grid, this.#picture];
     fill(this.underlay);
     fill(this.pictureKey);
     this.element.classList.remove("pictured");
     if (!grid.board.pins || !address) return;
-    const image = Object.assign(new Image(), { src: address });
-    const loaded = await image.decode().then(
-      () => true,
-      () => false,
-    );
+    const picture = await pictureUnder(grid, address);
     if (grid !== this.grid || address !== this.#picture) return;
-    if (!loaded) return void fill(this.pictureKey, h("p.soft", {}, t("The scenario's picture could not be read.")));
-    const [first, last] = grid.board.pins;
-    const [from, to] = grid.ends;
-    const scales = first && [0, 1].map((axis) => (to[axis] - from[axis]) / (last[axis] - first[axis]));
-    const [across, down] = scales?.map((scale, axis) => (scale && isFinite(scale) ? scale : scales[1 - axis])) ?? [];
-    const box = first
-      ? {
-          x: from[0] - first[0] * across,
-          y: from[1] - first[1] * down,
-          width: image.width * across,
-          height: image.height * down,
-        }
-      : { width: grid.width, height: grid.height };
-    fill(this.underlay, s("image", { href: address, preserveAspectRatio: "none", ...box }));
+    if (!picture) return void fill(this.pictureKey, h("p.soft", {}, t("The scenario's picture could not be read.")));
+    fill(this.underlay, picture);
     this.element.classList.add("pictured");
     fill(
       this.pictureKey,

@@ -87,7 +87,7 @@ function glyphs(look, points, colour) {
   return s("path", { d: d.join(""), "stroke-width": 1.4, ...paint });
 }
 
-function strokes(look, data) {
+export function strokes(look, data) {
   const [crossing, part, layers] = EDGES[look.style];
   const d = data(crossing, part);
   return layers.map(([width, colour, dashes]) => {
@@ -100,6 +100,24 @@ function strokes(look, data) {
       "stroke-dasharray": dashes,
       "stroke-linecap": cap,
     });
+  });
+}
+
+/** Whether it runs from centre to centre, as a road does, and not along the hexside. */
+export function crosses(look) {
+  return EDGES[look.style][0];
+}
+
+/** One glyph at each point, which hides little of a picture beneath. */
+export function emblems(look, points) {
+  const [glyph, , filled] = GROUNDS[look.style] ?? GROUNDS.dot;
+  const d = points.map(([x, y]) => `M${round(x)} ${round(y)}${glyph}`).join("");
+  const colour = shade(look.colour, 0.6);
+  return s("path", {
+    d,
+    fill: filled ? colour : "none",
+    stroke: filled ? "#fff" : colour,
+    "stroke-width": filled ? 1 : 2,
   });
 }
 

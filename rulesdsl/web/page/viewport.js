@@ -15,6 +15,8 @@ export class Viewport {
   onclick = () => {}; // with a point of the drawing, and the element under it
   onhover = () => {};
   onrest = () => {}; // once it has stopped moving
+  brush = null; // given a pressed point, it may give a stroke, which is told to `move`, `end` or `cancel` in place of a pan
+  #stroke = null;
   #pointers = new Map();
   #travel = 0;
   #pressed = null;
@@ -39,6 +41,7 @@ export class Viewport {
     for (const name of ["pointerdown", "pointermove", "pointerup", "pointercancel", "keydown", "wheel"]) {
       this.surface.addEventListener(name, (event) => this[name](event), { passive: false });
     }
+    this.surface.addEventListener("contextmenu", (event) => this.brush && event.preventDefault());
     new ResizeObserver(() => this.element.clientWidth && this.#arrange?.()).observe(this.element);
   }
 
@@ -131,8 +134,10 @@ export class Viewport {
   }
 
   pointerdown(event) {
-    if (event.button) return;
-    this.#travel = this.#pointers.size ? Infinity : 0;
+    if (event.button && !this.brush) return;
+    this.#travel = this.#pointers.size || event.button ? Infinity : 0;
+    this.#stroke?.cancel(); // a second finger means a pinch
+    this.#stroke = this.#travel ? null : this.brush?.(this.#inDrawing(this.#local(event)));
     this.#pressed = event.target;
     this.#pointers.set(event.pointerId, this.#local(event));
     this.surface.setPointerCapture(event.pointerId);
@@ -145,17 +150,25 @@ export class Viewport {
     const apart = (one, two) => Math.hypot(one[0] - two[0], one[1] - two[1]);
     this.#pointers.set(event.pointerId, now);
     this.#travel += apart(was, now);
-    if (other) this.zoom(apart(now, other) / (apart(was, other) || 1), other);
+    if (this.#stroke) this.#stroke.move(this.#inDrawing(now));
+    else if (other && this.brush) {
+      this.#pan((now[0] - was[0]) / 2, (now[1] - was[1]) / 2); // one finger paints, so two must pan
+      this.zoom(apart(now, other) / (apart(was, other) || 1), [(now[0] + other[0]) / 2, (now[1] + other[1]) / 2]);
+    } else if (other) this.zoom(apart(now, other) / (apart(was, other) || 1), other);
     else if (this.#travel > SLACK) this.#pan(now[0] - was[0], now[1] - was[1]);
   }
 
   pointerup(event) {
     const clicked = this.#pointers.delete(event.pointerId) && this.#travel <= SLACK;
-    if (clicked) this.onclick(this.#inDrawing(this.#local(event)), this.#pressed);
+    if (this.#stroke) this.#stroke.end(clicked);
+    else if (clicked) this.onclick(this.#inDrawing(this.#local(event)), this.#pressed);
+    this.#stroke = null;
   }
 
   pointercancel(event) {
     this.#pointers.delete(event.pointerId);
+    this.#stroke?.cancel();
+    this.#stroke = null;
   }
 
   wheel(event) {

@@ -45,7 +45,7 @@ Object.assign(host, {
   send: async (route, body, signal) => (route === "edited" ? UNEDITED : engines.ask(route, body, signal)),
   rulebook: (_, cite) => rulebook(cite),
   backdrop: () => "",
-  lacks: ["play", "diff"],
+  lacks: ["play", "diff", "edit"],
 });
 await import("../app.js");
 reading.ready();

@@ -1,0 +1,172 @@
+// A draft's counters, and the tray from which they are set up.
+
+import { button, fill, h, labelled, select, textInput } from "./dom.js";
+import { YES, factOf } from "./editor_draft.js";
+import { folded, t } from "./words.js";
+
+export class DraftCounters {
+  picked = null; // an id
+  #stacks = null;
+
+  /** `picture` is the address beside which their art is served. */
+  constructor(sheet, draft, picture) {
+    Object.assign(this, { sheet, draft, picture });
+  }
+
+  /** After a change to any of them. */
+  forget() {
+    this.#stacks = null;
+  }
+
+  /** The counters in each hex, with the one that is picked on top. */
+  get stacks() {
+    const placed = () => this.sheet.counters.filter((counter) => this.hexOf(counter));
+    const rank = ({ id }) => Number(id === this.picked);
+    return (this.#stacks ??= Map.groupBy(
+      placed().sort((a, b) => rank(a) - rank(b)),
+      (counter) => this.hexOf(counter),
+    ));
+  }
+
+  hexOf({ id }) {
+    return this.draft.get(factOf("field", id, "hex"));
+  }
+
+  nameOf({ id }) {
+    return this.draft.get(factOf("name", id)) || id;
+  }
+
+  sideOf({ id }) {
+    return this.draft.get(factOf("field", id, "side")) || Object.keys(this.sheet.sides)[0];
+  }
+
+  colourOf(counter) {
+    return this.sheet.sides[this.sideOf(counter)] ?? "#888";
+  }
+
+  artOf({ art }) {
+    return art && `${this.picture}&${new URLSearchParams({ art })}`;
+  }
+
+  whereIs(counter) {
+    return this.hexOf(counter) || (this.draft.get(factOf("listed", counter.id)) ? t("off the map") : t("in the box"));
+  }
+
+  /** Those whose name, id or side has these words. */
+  matching(words) {
+    const text = (counter) =>
+      [this.nameOf(counter), counter.id, this.sheet.names.sides[this.sideOf(counter)]].join(" ");
+    return this.sheet.counters.filter((counter) => folded(text(counter)).includes(folded(words.trim())));
+  }
+
+  /** With no `hex` it is off the map, and if it is not `listed` it is out of the scenario. */
+  put({ id }, hex, listed = true) {
+    this.draft.set(factOf("listed", id), listed ? YES : "");
+    this.draft.set(factOf("field", id, "hex"), hex);
+  }
+
+  chit(counter) {
+    const [art, style] = [this.artOf(counter), `border-color: ${this.colourOf(counter)}`];
+    return art ? h("img.chit", { src: art, alt: "", loading: "lazy", style }) : h("span.chit", { style });
+  }
+}
+
+export class Tray {
+  #list = h("div.tray");
+  #card = h("div.held-counter");
+  #words = "";
+
+  constructor(map) {
+    this.map = map;
+    const search = textInput("", (words) => ((this.#words = words), this.show()), {
+      type: "search",
+      placeholder: t("Find a counter"),
+      "aria-label": t("Find a counter"),
+    });
+    this.element = h("div.scrolls", {}, this.#card, search, this.#list);
+  }
+
+  get #picked() {
+    return this.map.sheet.counters.find(({ id }) => id === this.map.counters.picked);
+  }
+
+  #pick(counter) {
+    this.map.counters.picked = counter?.id;
+    this.map.counters.forget();
+    this.map.drawCounters();
+    this.show();
+  }
+
+  show() {
+    const { counters, draft, sheet } = this.map;
+    const [picked, hadFocus] = [this.#picked, this.#list.contains(document.activeElement)];
+    const row = (counter) =>
+      button(
+        [
+          counters.chit(counter),
+          h("span", {}, counters.nameOf(counter)),
+          h("span.soft", {}, counters.whereIs(counter)),
+        ],
+        () => this.#pick(counter === picked ? null : counter),
+        { "aria-pressed": String(counter === picked) },
+      );
+    fill(
+      this.#list,
+      counters
+        .matching(this.#words)
+        .filter(({ placed }) => placed)
+        .map(row),
+    );
+    if (hadFocus) this.#list.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
+    if (!picked)
+      return void fill(this.#card, h("p.soft", {}, t("Pick a counter and click its hex, or drag one on the map.")));
+    const away = (listed) => () => (counters.put(picked, "", listed), draft.commit());
+    const give = (side) => (draft.set(factOf("field", picked.id, "side"), side), draft.commit());
+    fill(
+      this.#card,
+      h("strong", {}, counters.nameOf(picked)),
+      h(
+        "div.actions",
+        {},
+        labelled(t("Side"), select(Object.entries(sheet.names.sides), counters.sideOf(picked), give)),
+        button(t("Arrives later"), away(true)),
+        picked.inMix && button(t("Back in the box"), away(false)),
+      ),
+    );
+  }
+
+  hover(point) {
+    this.map.point(this.map.grid.hexAt(point));
+  }
+
+  #hexAt(point) {
+    const hex = this.map.grid.hexAt(point);
+    return hex && !this.map.isOff(hex) ? hex : null;
+  }
+
+  /** A click puts down the counter that is picked. */
+  click(point) {
+    const [picked, hex] = [this.#picked, this.#hexAt(point)];
+    if (!picked || !hex) return;
+    this.map.counters.put(picked, hex);
+    this.map.draft.commit();
+    this.#pick(null);
+  }
+
+  /** For a viewport's `brush`: it drags the top of a stack. Anywhere else the map pans. */
+  stroke(start) {
+    const { counters, draft } = this.map;
+    const top = counters.stacks.get(this.#hexAt(start))?.at(-1);
+    if (!top) return null;
+    const move = (point) => {
+      this.hover(point);
+      if (this.#hexAt(point)) counters.put(top, this.#hexAt(point));
+    };
+    const end = (isClick) => {
+      draft.commit();
+      if (isClick && this.#picked) this.click(start);
+      else this.#pick(isClick ? top : null);
+    };
+    return { move, end, cancel: () => draft.rollBack() };
+  }
+}
