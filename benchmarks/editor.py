@@ -24,7 +24,8 @@ STROKE = """async surface => {
     const box = surface.querySelector(".drawing").getBoundingClientRect();
     const frames = [];
     for (let step = 0, last = await new Promise(requestAnimationFrame); step < 90; step++) {
-        const [clientX, clientY] = [box.x + box.width * (0.1 + step / 115), box.y + box.height * (0.5 + Math.sin(step / 9) / 3)];
+        const clientX = box.x + box.width * (0.1 + step / 115);
+        const clientY = box.y + box.height * (0.5 + Math.sin(step / 9) / 3);
         surface.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, clientX, clientY }));
         const now = await new Promise(requestAnimationFrame);
         frames.push(now - last);

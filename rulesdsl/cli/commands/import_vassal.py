@@ -179,7 +179,7 @@ def _report(module: Module, box: Box, made: Folder, has_own_rules: bool) -> Iter
         yield f"  - {counted(charts, 'picture')} of charts, in charts/."
     yield "Check these:"
     yield from (f"  - {line}" for line in (*box.guesses, *_values(box, made, has_own_rules)))
-    yield "  - Every hex on the picture is on the map, even in a margin. `only` or `omit` in the map's file trims it."
+    yield "  - Every hex on the picture is on the map, even in a margin. The workbench's Edit tab takes hexes off."
     yield "Not brought:"
     yield from (f"  - {line}" for line in (_NEVER, *module.notes, *box.notes, *made.notes))
 

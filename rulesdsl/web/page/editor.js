@@ -20,6 +20,7 @@ export class EditTool {
   #notices = h("div.notices", { role: "status" });
   #body = h("div.split.play", {}, h("p.waiting", {}, t("Reading the rules…")));
   #told = null; // what came of the last save
+  #isRefused = false;
   #pane = null;
 
   constructor(book, words) {
@@ -78,7 +79,7 @@ export class EditTool {
   }
 
   #changed(fact) {
-    this.#told = null;
+    if (!this.#isRefused) this.#told = null; // faults stay in sight while they are mended
     if (wordsOf(fact)[0] === "field") this.counters.forget();
     if (this.sheet.board) this.#map.touch(fact);
   }
@@ -100,6 +101,7 @@ export class EditTool {
     fill(this.#tabs, this.#scenarios(), this.panes.filter(({ has }) => has(this.sheet)).map(tab));
     if (!pane) return void fill(this.#body, h("p.waiting", {}, t("There is no map, counter or chart here to edit.")));
     const { view } = pane;
+    this.element.classList.toggle("painting", view instanceof Brushes);
     if (isNew)
       fill(
         this.#body,
@@ -112,6 +114,7 @@ export class EditTool {
     const { draft } = this;
     const { clashes } = draft;
     const isSaved = !draft.changes.size;
+    if (isSaved && this.#isRefused) this.#told = null;
     const act = (how) => () => this.#act(how);
     fill(
       this.#actions,
@@ -172,6 +175,7 @@ export class EditTool {
     } catch (error) {
       this.#told = [h("p.saved", {}, t("Nothing was saved.")), faultList(faultsOf(error))];
     }
+    this.#isRefused = !written;
     await this.#load(Boolean(written));
     element.inert = false;
   }

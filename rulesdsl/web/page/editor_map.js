@@ -148,8 +148,8 @@ export class EditedMap {
     const { grid, viewport } = this;
     const label = (hex) => {
       const [[x, y], height] = [grid.centre(hex), this.draft.get(factOf("height", hex))];
-      const text = height ? `${hex} ▲${height}` : hex;
-      return s("text", { x: round(x), y: round(y - 25), class: height ? "high" : null }, text);
+      const text = (down, words, kind) => s("text", { x: round(x), y: round(y + down), class: kind }, words);
+      return [text(-26, hex), height && text(-13, `▲${height}`, "high")];
     };
     fill(this.layers.figures, grid && viewport.scale >= LEGIBLE && [...grid.within(viewport.visible)].map(label));
   }
