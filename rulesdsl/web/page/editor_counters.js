@@ -4,6 +4,8 @@ import { button, fill, h, labelled, select, textInput } from "./dom.js";
 import { YES, factOf } from "./editor_draft.js";
 import { folded, t } from "./words.js";
 
+const BATCH = 40; // counters that the tray shows at first, and adds as it is scrolled
+
 export class DraftCounters {
   picked = null; // an id
   #stacks = null;
@@ -67,7 +69,7 @@ export class DraftCounters {
 
   chit(counter) {
     const [art, style] = [this.artOf(counter), `border-color: ${this.colourOf(counter)}`];
-    return art ? h("img.chit", { src: art, alt: "", loading: "lazy", style }) : h("span.chit", { style });
+    return art ? h("img.chit", { loading: "lazy", src: art, alt: "", style }) : h("span.chit", { style });
   }
 }
 
@@ -75,15 +77,22 @@ export class Tray {
   #list = h("div.tray");
   #card = h("div.held-counter");
   #words = "";
+  #shown = BATCH;
 
   constructor(map) {
     this.map = map;
-    const search = textInput("", (words) => ((this.#words = words), this.show()), {
+    const search = textInput("", (words) => ((this.#words = words), (this.#shown = BATCH), this.show()), {
       type: "search",
       placeholder: t("Find a counter"),
       "aria-label": t("Find a counter"),
     });
-    this.element = h("div.scrolls", {}, this.#card, search, this.#list);
+    const onscroll = () => {
+      const { scrollTop, clientHeight, scrollHeight } = this.element;
+      if (scrollTop + 2 * clientHeight < scrollHeight || this.#list.childElementCount < this.#shown) return;
+      this.#shown += BATCH;
+      this.show();
+    };
+    this.element = h("div.scrolls", { onscroll }, this.#card, search, this.#list);
   }
 
   get #picked() {
@@ -115,6 +124,7 @@ export class Tray {
       counters
         .matching(this.#words)
         .filter(({ placed }) => placed)
+        .slice(0, this.#shown)
         .map(row),
     );
     if (hadFocus) this.#list.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
