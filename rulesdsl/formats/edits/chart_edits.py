@@ -8,7 +8,7 @@ from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Source
 from rulesdsl.book.model import Table
 from rulesdsl.formats.spreadsheets.chart_filling import Rows, read_charts
-from rulesdsl.formats.spreadsheets.charts import blank_rows, open_cells
+from rulesdsl.formats.spreadsheets.charts import blank_rows, fits_blank, open_cells
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, table_lines
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet
 from rulesdsl.syntax import tree
@@ -23,7 +23,8 @@ def amendments(files: Sequence[tree.File], name: str) -> list[tree.AmendRows]:
 def grid_text(table: Table, own: Sequence[tree.AmendRows]) -> str:
     """As its owner wrote it, bands and all, unless that would hide cells that are still open."""
     rows: list[list[str]] = []
-    if own and (open_cells(table) is None or (open_cells(table) == 0 and len(own) == 1)):
+    left = open_cells(table) if own else None
+    if own and (left is None or (left == 0 and len(own) == 1) or not fits_blank(table)):
         for each in own:
             rows += [[], [each.name.text]] if rows else []
             rows += [[cell.text for cell in row.cells] for row in each.rows]

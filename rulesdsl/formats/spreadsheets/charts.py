@@ -66,6 +66,11 @@ def blank_rows(table: Table) -> list[list[str]]:
     return [header, *rows]
 
 
+def fits_blank(table: Table) -> bool:
+    """Whether `blank_rows` shows all that is known. It has a most rows, and shows an empty list as an empty cell."""
+    return all(_cell(each.value) for each in table.entries) and len(blank_rows(table)) <= _MOST_ROWS
+
+
 def blank_sheet(table: Table) -> Sheet:
     """Its rows, under notes on how to fill them in."""
     signature, (header, *rows) = table.signature, blank_rows(table)

@@ -54,11 +54,13 @@ export class DraftCounters {
     return this.hexOf(counter) || (this.draft.get(factOf("listed", counter.id)) ? t("off the map") : t("in the box"));
   }
 
-  /** Those whose name, id or side has these words. */
+  /** Those whose name, id or side has these words. The scenario's own come first, as it was last saved. */
   matching(words) {
     const text = (counter) =>
       [this.nameOf(counter), counter.id, this.sheet.names.sides[this.sideOf(counter)]].join(" ");
-    return this.sheet.counters.filter((counter) => folded(text(counter)).includes(folded(words.trim())));
+    const inBox = ({ id }) => Number(!this.sheet.facts[factOf("listed", id)]);
+    const found = this.sheet.counters.filter((counter) => folded(text(counter)).includes(folded(words.trim())));
+    return found.sort((one, other) => inBox(one) - inBox(other));
   }
 
   /** With no `hex` it is off the map, and if it is not `listed` it is out of the scenario. */
