@@ -98,10 +98,10 @@ def test_a_base_that_changes_on_the_disk_is_read_again(editor):
     assert "rules" in watch.register_options["watchers"][0]["globPattern"]
     editor.at("house.rules", "‸rulebook")
     path = editor.folder / "core" / "fire.rules"
-    path.write_text(editor.text("core/fire.rules").replace("modifiers edge", "modifiers lead"), encoding="utf-8")
+    path.write_text(editor.text("core/fire.rules").replace("modifiers luck", "modifiers lead"), encoding="utf-8")
     event = types.FileEvent(path.as_uri(), types.FileChangeType.Changed)
     editor.notify(watch.method, types.DidChangeWatchedFilesParams([event]))
-    assert places(editor, "house.rules") == ["house.rules: result = crt(strength(firer) + «edge»(target), roll d10)"]
+    assert places(editor, "house.rules") == ["house.rules: result = crt(strength(firer) + «luck»(target), roll d10)"]
 
 
 def test_a_fault_of_our_own_is_one_line_in_the_log(monkeypatch):

@@ -50,7 +50,7 @@ def test_a_title_stays_text_in_a_hover(editor):
 @pytest.mark.parametrize(
     ("name", "marked", "start"),
     [
-        (HOUSE, "+ ed‸ge(", "core/fire.rules: modifiers «edge»"),
+        (HOUSE, "+ lu‸ck(", "core/fire.rules: modifiers «luck»"),
         (HOUSE, "crt(str‸ength(", "house.rules: override define «strength»"),
         (HOUSE, "define str‸ength", "core/fire.rules: define «strength»"),
         (HOUSE, "ba‸se(", "core/fire.rules: define «strength»"),
@@ -84,10 +84,10 @@ def test_references_reach_a_layer_that_is_not_open(editor):
 
 
 def test_a_broken_declaration_can_still_be_found_ones_way_in(editor):
-    editor.replace(FIRE, "if firer.pinned: goto apply", "if edge(firer).pinned > (: goto")
+    editor.replace(FIRE, "if firer.pinned: goto apply", "if luck(firer).pinned > (: goto")
     assert hover(editor, FIRE, "match res‸ult") == ["result: Result"]
-    assert definition(editor, FIRE, "if ed‸ge(")[0].startswith("core/fire.rules: modifiers «edge»")
-    assert definition(editor, FIRE, "edge(fi‸rer)")[0].startswith("core/fire.rules: flowchart fire(«firer»")
+    assert definition(editor, FIRE, "if lu‸ck(")[0].startswith("core/fire.rules: modifiers «luck»")
+    assert definition(editor, FIRE, "luck(fi‸rer)")[0].startswith("core/fire.rules: flowchart fire(«firer»")
     assert definition(editor, FIRE, ").pin‸ned")[0].startswith("core/core.rules: marker «pinned»")
     assert definition(editor, FIRE, "    fi‸re(unit")[0].startswith("core/fire.rules: flowchart «fire»")
 

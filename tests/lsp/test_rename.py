@@ -47,7 +47,7 @@ def test_a_name_that_means_one_thing_is_changed_everywhere_but_in_prose(editor, 
 
 
 def test_a_local_is_changed_only_where_it_is_seen(editor):
-    after = renamed(editor, FIRE, "edge(tar‸get: Squad)", "victim")
+    after = renamed(editor, FIRE, "luck(tar‸get: Squad)", "victim")
     assert (after[FIRE].count("victim"), after[HOUSE].count("victim")) == (3, 0)
 
 
@@ -62,7 +62,7 @@ def test_an_odd_name_gets_backticks_in_code_and_none_in_cells_or_scenarios(edito
     [
         (FIRE, "let res‸ult", "if", "reserved word"),
         (FIRE, "let res‸ult", "a`b", "backtick"),
-        (FIRE, "define str‸ength", "edge", "would cause an error"),
+        (FIRE, "define str‸ength", "luck", "would cause an error"),
         (FIRE, "step a‸im", "duck", "error at house.rules"),
         (CORE, "    st‸eps:", "hex", "would cause an error"),
         (CORE, "pin, h‸it", "a|b", "would cause an error"),

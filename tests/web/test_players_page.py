@@ -39,13 +39,13 @@ def give_on_sheet(page, word):
 def fill_in_sheet(page):
     page.locator(".facts .field").first.wait_for()
     for name in page.locator(".facts .field:not(.usual) .chips").evaluate_all("all => all.map(it => it.dataset.field)"):
-        if row := page.query_selector(f'.facts [data-field="{name}"]'):
-            if menu := row.query_selector("select"):
-                menu.select_option(index=len(menu.query_selector_all("option")) - 1)
-            elif chip := row.query_selector(".chip"):
-                chip.click()
-            else:
-                row.query_selector("input").fill("1")
+        row = page.locator(f'.facts [data-field="{name}"]').first  # a locator, since an answer redraws the sheet
+        if row.locator("select").count():
+            row.locator("select").first.select_option(index=row.locator("select").first.locator("option").count() - 1)
+        elif row.locator(".chip").count():
+            row.locator(".chip").first.click()
+        elif row.count():
+            row.locator("input").first.fill("1")
 
 
 def answer_somehow(page, chance):

@@ -186,4 +186,4 @@ def test_a_site_carries_whatever_its_engine_could_import():
     paths += [path.as_posix() for each in libraries.distributions() for path in each.files]
     carried = {path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in paths}
     lacking = reached - carried - {path.partition("/")[0] for path in paths}
-    assert lacking <= {"lark", "openpyxl"}  # the first's tables are carried, and a page opens no workbook
+    assert lacking <= {"lark", "openpyxl", "z3"}  # lark's tables are carried; a site opens no workbook and has no Diff
