@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import signal
@@ -12,9 +13,11 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _keep_out_of_the_users_cache(tmp_path_factory):
+def _keep_out_of_the_users_cache(tmp_path_factory, worker_id):
+    own = tmp_path_factory.getbasetemp()
+    of_all_workers = own if worker_id == "master" else own.parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RULESDSL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("RULESDSL_CACHE", str(of_all_workers / "shared_cache"))
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
 
@@ -23,6 +26,13 @@ def _keep_out_of_the_users_cache(tmp_path_factory):
 def _heed_ctrl_c():
     """A shell starts a background job with Ctrl-C ignored, and the tests that press it would then never end."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _collect_seldom():
+    """As the command does. Otherwise much of the time goes on looking through the trees of large rulebooks."""
+    gc.freeze()
+    gc.set_threshold(100_000, 20, 20)
 
 
 @attrs.frozen

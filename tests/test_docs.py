@@ -1,7 +1,6 @@
 """Every block of the docs is run, or is excused here. tests/manual.py says what is done with each kind."""
 
 import functools
-import gc
 import itertools
 import re
 import shutil
@@ -149,7 +148,6 @@ def _each_series_once():
     """Most of what a command on a bundled series costs is to check and lower it, which comes out the same each time."""
     bundled = {folder.name for folder in (ROOT / "rulebooks").iterdir()}
     load_book, load_once = load.load_book, functools.cache(load.load_book)
-    thresholds = gc.get_threshold()
 
     def load_again(spec, start=".", files=DISK):
         return (
@@ -172,9 +170,7 @@ def _each_series_once():
         patch.setattr(layers, "parse_file", functools.cache(layers.parse_file))
         patch.setattr(rulebook, "lower_book", once_for_each_book(rulebook.lower_book))
         patch.setattr(game_start, "follow_secrets", once_for_each_book(game_start.follow_secrets))
-        gc.set_threshold(100_000, 1_000)  # as the real command, it seldom looks for cycles
         yield
-    gc.set_threshold(*thresholds)
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,5 @@
 """Whatever was written against release 1 still works. README.md says what is pinned, and how."""
 
-import gc
 import itertools
 import json
 import re
@@ -33,15 +32,6 @@ def workspace(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release_1")
     lay_out(folder)
     return folder
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _collecting_seldom():
-    """As the command does. Otherwise most of the time goes on looking through the trees of large rulebooks."""
-    before = gc.get_threshold()
-    gc.set_threshold(200_000, 20, 20)
-    yield
-    gc.set_threshold(*before)
 
 
 @pytest.fixture(autouse=True)

@@ -190,7 +190,7 @@ def _clues(slot: Slot) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    """Allies and Allied are one, as are Germany, German and Germans."""
+    """Russia, Russian and Russians are one."""
     return re.sub(r"(?<=\w{4})(ans?|ese|ish|[sdya])$", "", word.casefold()).removesuffix("an")
 
 
