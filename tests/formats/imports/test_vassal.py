@@ -17,6 +17,7 @@ from rulesdsl.formats.imports.vassal.archive import Archive, Unreadable
 from rulesdsl.formats.imports.vassal.counters import sort_pieces
 from rulesdsl.formats.imports.vassal.module import read_module
 from rulesdsl.formats.imports.vassal.pictures import Gallery
+from rulesdsl.formats.imports.vassal.titles import as_words, told_apart
 from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import find_scenario, scenario_faults
 from tests.formats.vmod import (
@@ -118,9 +119,9 @@ def test_a_saved_set_up_has_its_hexes_sides_faces_and_markers(game):
     ]
     assert seen == [
         (RIFLES[0], "allies", "0202", 1),
-        (RIFLES[0], "allies", None, None),
+        (f"{RIFLES[0]} (2)", "allies", None, None),
         ("Tiger", "german", "0402", None),
-        (RIFLES[0], "allies", "0101", None),
+        (f"{RIFLES[0]} (3)", "allies", "0101", None),
     ]
     assert setup.title == "Dawn" and setup.cells["@smoke_marker", "0301"] is True
 
@@ -158,6 +159,50 @@ def test_its_rules_have_movement_zones_and_a_combat_table(game):
     rifles = "unit_1_22_inf_3_4_5"
     assert value(f'[movement.left([{rifles}]), 1 if board.halts({rifles}, hex("0302")) else 0]') == "[4, 1]"
     assert "4:1" in value(f"column_for(combat.attack(tiger, {rifles}.hex) / combat.defence({rifles}))")
+
+
+def test_a_counter_with_no_hex_enters_only_when_and_where_its_owner_says(game):
+    def value(expression, *facts):
+        words = ["eval", str(game[0]), expression, "--scenario", "intro", *(f"{spare}.{each}" for each in facts)]
+        return CliRunner().invoke(cli, words).output.strip()
+
+    spare = "unit_1_22_inf_3_4_5_2"
+    due = [value(f"1 if is_due({spare}) else 0", *facts) for facts in ((), ["arrives=2"], ["arrives=1"])]
+    assert due == ["0", "0", "1"]
+    assert value(f"count(entries({spare}))", "entry_hex=0303") == "1"
+    assert value(f"1 if entries({spare}) == edge(Edge.west) else 0", "entry_edge=west") == "1"
+    assert value(f'[1 if it in entries({spare}) else 0 for it in [hex("0103"), hex("0303")]]') == "[1, 0]"
+
+
+def test_a_game_with_nothing_set_up_says_so_and_half_hexes_are_left_off(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where the game is saved
+    pieces = [slot(name, "inf.png") for name in ("track-a", "track-b", "guard")]
+    files = {**IMAGES, "images/map.png": png(150, 110)}  # 0101 and 0201 are whole; four more are within 10 of an edge
+    said = imported(tmp_path, module(window(BOARD), tag("PanelWidget", *pieces, entryName="Red"), files=files)).output
+    assert "Nothing is set up in `Valley`" in said and "`Red`: `track-*` (2) and `guard` (1)." in said
+    assert "2 hexes, in columns 1 to 2 and rows 1 to 1." in said and "Left off the map: 4 hexes" in said
+    played = CliRunner().invoke(cli, ["play", str(tmp_path / "out"), "--bot", "red=random", "--bot", "blue=random"])
+    assert played.exit_code == 0 and "Nothing is set up yet" in played.output
+
+
+def test_a_half_hex_that_a_set_up_uses_is_kept():
+    stack = tag("SetupStack", slot("A", "inf.png"), x=144, y=40)
+    found = read_module(
+        Archive(io.BytesIO(module(window(BOARD, stacks=[stack]), files={"images/map.png": png(150, 110)})))
+    )
+    assert found.hexes_of(found.maps[0]) == {"0101", "0201", "0301"}
+
+
+def test_the_start_of_a_name_stands_for_its_pieces():
+    found = read(*(slot(name, "inf.png") for name in ("en-a", "En-b", "en-c", "engineer")))
+    box = sort_pieces(found, ("red", "blue"), {"en-c": "blue", "en-*": ""}, ())
+    assert [each.piece.name for each in box.markers] == ["en-a", "En-b"]
+
+
+def test_names_of_files_read_as_words():
+    names = ["hero-ajax", "unit-militia", "INF_2-3-5.png", "Anti-tank", "1/22 Inf", "unit-7", "_"]
+    assert list(map(as_words, names)) == ["Hero Ajax", "Militia", "INF 2-3-5", "Anti-tank", "1/22 Inf", "Unit 7", "_"]
+    assert told_apart(["A", "A", "A 2", "A", "A 2"]) == ["A", "A 3", "A 2", "A 4", "A 2 (2)"]
 
 
 def test_a_module_of_a_series_takes_its_sides_kinds_and_fields(tmp_path):

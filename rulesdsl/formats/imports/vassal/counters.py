@@ -207,6 +207,7 @@ def _owners(
     slots: Mapping[object, Slot], roster: Sequence[str], sides: Mapping[str, str], told: Mapping[str, str]
 ) -> tuple[dict[object, str | None], list[str]]:
     """Each piece's side, or None for a marker, and what was guessed."""
+    told = _spelt_out(told, [slot.piece.name for slot in slots.values()])
     orders = _orders(told, sides, [*roster, *(clue for slot in slots.values() for clue in _clues(slot))])
     players = {each: each for each in roster[:MOST_SIDES] if not _NO_PLAYER.match(each)}
     owners: dict[object, str | None] = {}
@@ -240,6 +241,16 @@ def _owners(
         f"The module gives no side for {listing(it, most=12)}, so `{side}` has them. {fix}"
         for side, it in given.items()
     ]
+
+
+def _spelt_out(told: Mapping[str, str], pieces: Sequence[str]) -> dict[str, str]:
+    """`abc*` stands for each piece whose name starts so. A name in full overrules it, as does a longer start."""
+    spelt: dict[str, str] = {}
+    for name in sorted(told, key=lambda each: (not each.endswith("*"), len(each))):
+        start = name.removesuffix("*").casefold()
+        found = [each for each in pieces if each.casefold().startswith(start)] if name.endswith("*") else []
+        spelt |= dict.fromkeys(found or [name], told[name])
+    return spelt
 
 
 def _orders(told: Mapping[str, str], sides: Mapping[str, str], known: Collection[str]) -> dict[str, str | None]:

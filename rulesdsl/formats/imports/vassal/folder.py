@@ -14,6 +14,7 @@ from rulesdsl.formats.imports.vassal.counters import Box, Counter, Names, Scenar
 from rulesdsl.formats.imports.vassal.maps import JoinedMap
 from rulesdsl.formats.imports.vassal.module import Module
 from rulesdsl.formats.imports.vassal.pictures import Picture, Stamp
+from rulesdsl.formats.imports.vassal.titles import as_words, told_apart
 from rulesdsl.formats.imports.vassal.values import Valuer
 from rulesdsl.formats.place_lists import as_ranges
 from rulesdsl.formats.scenario_grid import grid_keys
@@ -60,17 +61,17 @@ class Folder:
         return self._pictures[folder, picture.data]
 
     def _map(self, map_: JoinedMap) -> Iterator[str]:
-        board, present = map_.board, set(map_.labels.values())
+        board, present = map_.board, self._module.hexes_of(map_)
         for key, value in grid_keys(board).items():
             yield from (
                 ["sheets:", *(f"  - {_flow(it)}" for it in value)] if key == "sheets" else [f"{key}: {_flow(value)}"]
             )
         if absent := [each for each in board.hexes if each not in present]:
             yield from _listed("omit", as_ranges(absent, board))
-        if map_.areas:
+        areas = {name.strip(): kept for name, it in map_.areas.items() if name.strip() and (kept := present & set(it))}
+        if areas:
             yield "areas:"
-            areas = {name.strip(): hexes for name, hexes in map_.areas.items() if name.strip()}
-            yield from (f"  {line}" for name, it in areas.items() for line in _listed(name, as_ranges(set(it), board)))
+            yield from (f"  {line}" for name, it in areas.items() for line in _listed(name, as_ranges(it, board)))
         parts = map_.pictures
         is_whole = len(parts) == 1 and (2 * parts[0].x, 2 * parts[0].y) == map_.size
         parts = (
@@ -99,7 +100,9 @@ class Folder:
         yield from ["records:", *records] if records else []
         yield from ["units:", *units]
         yield "names:"
-        yield from (f"  {scalar(each.id)}: {scalar(each.piece.name)}" for each in box.units if each.piece.name)
+        named = [each for each in box.units if each.piece.name]
+        titles = told_apart([as_words(each.piece.name) for each in named])
+        yield from (f"  {scalar(each.id)}: {scalar(title)}" for each, title in zip(named, titles, strict=True))
         yield "art:"
         art: dict[int, list[str]] = {}
         for each in (*box.units, *box.markers):

@@ -19,6 +19,8 @@ from rulesdsl.kernel.numbering import Axis, MapSheet, Numbering, Place, Slant, S
 _Spot: TypeAlias = tuple[int, int]  # a line of the lattice, and a step along it
 
 _SLACK = 0.3  # of a hex: how far a centre may lie from the lattice of the whole map
+# Four fifths of a hex is on one side of a cut that passes this far from its centre, in lines and in steps.
+_FOUR_FIFTHS = 0.3, 1 - math.sqrt(0.55)
 _LONGEST_MARK = 3  # anything longer beside a label is the name of a zone, and is not printed in the hex
 _COST_OF_A_HEX = 50  # in steps
 
@@ -50,6 +52,7 @@ class JoinedMap:
     board: Board  # the whole rectangle, with no hex omitted
     lattice: Lattice
     labels: Mapping[_Spot, str]  # of the hexes that there are
+    margin: frozenset[str]  # those of them that the edge of the picture cuts short
     locations: Mapping[tuple[str, str], str]  # by a board's name, or none, and VASSAL's name for the hex
     areas: Mapping[str, Sequence[str]]
     pins: tuple[Point, Point]
@@ -124,6 +127,7 @@ def join(laid: Sequence[Laid], steps: Budget) -> JoinedMap:
         board=board,
         lattice=lattice,
         labels=labels,
+        margin=_margin(laid, lattice, labels),
         locations=locations,
         areas=areas,
         pins=(lattice.centre(*frame.spot((1, 1))), lattice.centre(*frame.spot((board.columns, board.rows)))),
@@ -131,6 +135,20 @@ def join(laid: Sequence[Laid], steps: Budget) -> JoinedMap:
         size=(max(it.corner[0] + it.board.size[0] for it in laid), max(it.corner[1] + it.board.size[1] for it in laid)),
         notes=[*notes, *_changed_labels(name, patches, labels)],
     )
+
+
+def _margin(laid: Sequence[Laid], lattice: Lattice, labels: Mapping[_Spot, str]) -> frozenset[str]:
+    """Boards that are made to be joined have none: their half hexes are played in."""
+    if len(laid) > 1 or not laid[0].board.picture:
+        return frozenset()
+    insets = lattice.turned((lattice.across * _FOUR_FIFTHS[0], lattice.along * _FOUR_FIFTHS[1]))
+    bounds = [(inset, size - inset) for inset, size in zip(insets, laid[0].board.size, strict=True)]
+    cut = frozenset(
+        label
+        for spot, label in labels.items()
+        if not all(low <= at <= high for at, (low, high) in zip(lattice.centre(*spot), bounds, strict=True))
+    )
+    return cut if len(cut) < len(labels) else frozenset()
 
 
 def _middle(laid: Laid) -> Point:

@@ -76,6 +76,11 @@ class Module:
     gallery: Gallery
     notes: Sequence[str]  # on what was not read
 
+    def hexes_of(self, map_: JoinedMap) -> set[str]:
+        """Without those of its margin, unless a set-up has a piece there."""
+        used = {hex_ for each in self.set_ups if each.map is map_ for _, hex_ in each.pieces}
+        return set(map_.labels.values()) - (map_.margin - used)
+
 
 def read_module(archive: Archive) -> Module:
     """Raises Unreadable, or RulesError past a limit."""
