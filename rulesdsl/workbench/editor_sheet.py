@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 import attrs
 
 from rulesdsl.book.model import Table
-from rulesdsl.book.schema import Kind
-from rulesdsl.book.types import Plain, Type, values_of, without_none
+from rulesdsl.book.schema import Kind, Signature, Slot
+from rulesdsl.book.types import Maybe, Plain, Type, is_numeric, values_of, without_none
+from rulesdsl.engine.faults import Asking, Fault, OverBudget
 from rulesdsl.engine.program import Mode
-from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.formats.edits.chart_edits import amendments, grid_text
 from rulesdsl.formats.edits.counter_edits import Roster, printed_slots
 from rulesdsl.formats.edits.facts import Fact, Part
@@ -17,7 +18,7 @@ from rulesdsl.formats.edits.map_edits import map_facts, uncropped
 from rulesdsl.formats.spreadsheets.charts import charts_of
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.kernel.values import to_text
-from rulesdsl.kernel.world import HEX
+from rulesdsl.kernel.world import HEX, Unsupplied
 from rulesdsl.render.appearance import Looks
 from rulesdsl.render.counter_art import unit_art
 from rulesdsl.syntax import tree
@@ -37,6 +38,17 @@ class Column:
     title: str
     hint: str
     choices: Sequence[str]
+    start: str  # what the rules give a counter that has no value of its own
+
+
+@attrs.frozen
+class ChartTab:
+    name: str
+    title: str
+    cites: Sequence[str]
+    hint: str
+    choices: Sequence[str]
+    takes_prohibited: bool  # `P`, for `none`
 
 
 @attrs.frozen
@@ -57,7 +69,7 @@ class EditorSheet:
     sides: Mapping[str, str]  # their colours
     counters: Sequence[CounterRow]
     columns: Mapping[str, Sequence[Column]]  # by kind
-    charts: Sequence[Column]
+    charts: Sequence[ChartTab]
 
 
 class Editable:
@@ -108,18 +120,37 @@ def sheet(cache: BookCache, wanted: Wanted) -> EditorSheet:
             )
             for id_, each in counters.items()
         ],
-        columns={name: _columns(kind, captions) for name, kind in kinds.items()},
+        columns={name: _columns(kind, captions, world.base) for name, kind in kinds.items()},
         charts=[
-            _column(name, interpreter.title(table.signature.about.title), table.signature.result)
-            for name, table in editable.charts.items()
+            _chart_tab(table.signature, interpreter.title(table.signature.about.title))
+            for table in editable.charts.values()
         ],
     )
 
 
-def _columns(kind: Kind, captions: Captions) -> list[Column]:
-    return [_column(slot.name, captions.slot(slot, kind.name), slot.type) for slot in printed_slots(kind)]
+def _columns(kind: Kind, captions: Captions, base: BaseWorld) -> list[Column]:
+    return [
+        Column(it.name, captions.slot(it, kind.name) or it.name, describe(it.type), _choices(it.type), _start(it, base))
+        for it in printed_slots(kind)
+    ]
 
 
-def _column(name: str, title: str, type_: Type) -> Column:
+def _start(slot: Slot, base: BaseWorld) -> str:
+    """Empty if it has none, or none that is known before play."""
+    start, world = base.starts.get((slot.kind, slot.key)), RunWorld(base)
+    try:
+        return to_text(start(world)) if start else ""
+    except (Asking, Fault, OverBudget, Unsupplied):
+        return ""
+
+
+def _chart_tab(chart: Signature, title: str) -> ChartTab:
+    result, inner = chart.result, without_none(chart.result)
+    takes_prohibited = isinstance(result, Maybe) and is_numeric(inner)
+    hint = describe(inner if takes_prohibited else result)
+    return ChartTab(chart.name, title or chart.name, chart.about.cites, hint, _choices(result), takes_prohibited)
+
+
+def _choices(type_: Type) -> list[str]:
     choices = ("yes", "no") if without_none(type_) is Plain.BOOL else values_of(type_, _MOST_CHOICES) or ()
-    return Column(name, title or name, describe(type_), list(map(to_text, choices)))
+    return list(map(to_text, choices))

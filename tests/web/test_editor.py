@@ -161,6 +161,18 @@ def test_a_bad_change_writes_nothing(editor, folder, changes, said):
     assert untouched(folder)
 
 
+def test_a_shift_is_refused_with_how_to_write_it(editor, folder):
+    [fault] = editor.save({("chart", "cost"): '[["ground","result"],["woods","2L"]]'})["failed"]
+    assert "write `-2` or `2`" in fault["fix"]
+    assert untouched(folder)
+
+
+def test_the_sheet_tells_what_empty_cells_mean(editor):
+    sheet = editor.ask("editable")
+    assert {it["name"]: it["start"] for it in sheet["columns"]["Squad"]} == {"side": "red", "attack": "1"}
+    assert {it["name"]: it["takesProhibited"] for it in sheet["charts"]} == {"crt": False, "cost": True}
+
+
 def test_an_edit_made_meanwhile_is_kept(editor, folder):
     seen, path = editor.facts(), folder / "mix.yaml"
     path.write_text(FILES["mix.yaml"].replace("attack: 2", "attack: 15"))

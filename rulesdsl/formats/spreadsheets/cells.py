@@ -25,6 +25,7 @@ MOST_FAULTS = 50
 TICKS = frozenset(["yes", "y", "true", "x", "✓", "✔", "☑", "wahr", "vrai", "verdadero"])
 CROSSES = frozenset(["no", "n", "false", "-", "☐", "falsch", "faux", "falso"])
 _PROHIBITED = frozenset(["p", "prohibited", "not allowed", "impassable"])
+_SHIFT = re.compile(r"([0-9]+) ?(?:L|R|left|right|←|→)", re.IGNORECASE)
 _OR_BEYOND = re.compile(
     r"(.*\d) *(?:or|and|&) +(?:(less|lower|fewer|under|below)|more|higher|greater|over|above|up)", re.I
 )
@@ -133,6 +134,9 @@ def _spelt_odds(text: str) -> str:
 def _spelt_number(sheet: Sheet, row: int, column: int, type_: Type, key: bool) -> str:
     text = sheet.cell(row, column)
     _refuse_date(plain(text))
+    if shift := _SHIFT.fullmatch(plain(text)):
+        fix = f"write `-{shift[1]}` or `{shift[1]}`; most rules count a shift to the left as minus"
+        raise CellError(f"`{text}` is a shift, but a number with its sign is wanted", fix)
     _doubt_thousands(sheet, row, column, listed=key)
     if not key:  # where `2/1` is how odds are written
         _doubt_division(sheet, row, column)

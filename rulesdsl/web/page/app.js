@@ -1,5 +1,6 @@
 // The frame: which rulebook and tool are shown, and reloading when the rules are saved.
 // A tool is a class with an `element`, `reload(book)`, `close()` and optionally `key(event)`.
+// If it writes the files itself, it sets `hasWritten`, and the reload that follows is not announced.
 // If it reads a second rulebook, `other` is the key and version of that.
 
 import { DiffTool } from "./diff.js";
@@ -151,7 +152,9 @@ async function load(key) {
     showTitle();
     if (!tool) return openTool();
     tool.reload(book);
-    if (before !== found.version) announce(t("Reloaded"));
+    if (before === found.version) return;
+    if (tool.hasWritten) tool.hasWritten = false;
+    else announce(t("Reloaded"));
   };
   const worded = (words) => {
     takeUp(words);

@@ -28,7 +28,7 @@ export class CellGrid {
 
   /**
    * `model` has `headings`, a count of `rows`, `stub(row)`, `type(row, column, text)` and `paste(row, column, rows)`.
-   * Its `cell(row, column)` gives null, or the `text`, `label`, `isChanged`, `isKey` and `choices` of a cell.
+   * Its `cell(row, column)` gives null, or the `text`, `placeholder`, `label`, `isChanged`, `isKey` and `choices` of a cell.
    */
   show(model) {
     const { scrollTop, scrollLeft } = this.element;
@@ -90,7 +90,8 @@ export class CellGrid {
     };
     const input = textInput(cell.text, type, {
       class: [cell.isChanged && "changed", cell.isKey && "heading"].filter(Boolean).join(" "),
-      size: Math.min(24, Math.max(4, cell.text.length + 1)),
+      size: Math.min(cell.isKey ? 48 : 24, Math.max(4, (cell.text || cell.placeholder || "").length + 1)),
+      placeholder: cell.placeholder,
       list: this.#listOf(cell.choices),
       "aria-label": cell.label,
       onpaste,

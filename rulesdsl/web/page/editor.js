@@ -12,6 +12,7 @@ import { series, t, tn } from "./words.js";
 const MOST_NAMED = 6;
 
 export class EditTool {
+  hasWritten = false;
   #loading = new Latest();
   #stop = new AbortController();
   #map = new EditedMap();
@@ -165,17 +166,19 @@ export class EditTool {
     const changes = [...draft.changes].map(([fact, change]) => ({ fact, ...change }));
     let written = null;
     element.inert = true;
+    this.hasWritten = true; // the frame may see the new files before the answer comes
     this.#loading.cancel();
     try {
       written = await ask("save", { book: this.book.key, scenario: this.scenario, changes });
       const said = written.files.length
         ? t("Saved in {files}.", { files: series(written.files) })
         : t("The files had that already.");
-      this.#told = [h("p.saved", {}, said), faultList(written.warnings)];
+      this.#told = [h("p.written", {}, said), faultList(written.warnings)];
     } catch (error) {
       this.#told = [h("p.saved", {}, t("Nothing was saved.")), faultList(faultsOf(error))];
     }
     this.#isRefused = !written;
+    if (!written?.files.length) this.hasWritten = false;
     await this.#load(Boolean(written));
     element.inert = false;
   }

@@ -2,7 +2,7 @@
 
 import { button, fill, h, labelled, select, textInput } from "./dom.js";
 import { YES, factOf } from "./editor_draft.js";
-import { folded, t } from "./words.js";
+import { folded, t, tn } from "./words.js";
 
 const BATCH = 40; // counters that the tray shows at first, and adds as it is scrolled
 
@@ -63,6 +63,19 @@ export class DraftCounters {
     return found.sort((one, other) => inBox(one) - inBox(other));
   }
 
+  /** In groups whose members differ in nothing but their ids. */
+  alike(counters) {
+    const values = ({ id, kind }) =>
+      this.sheet.columns[kind].map(({ name }) => this.draft.get(factOf("field", id, name)));
+    const key = (it) => JSON.stringify([it.kind, it.art, it.inMix, this.nameOf(it), this.whereIs(it), values(it)]);
+    return [...Map.groupBy(counters, key).values()];
+  }
+
+  /** Whether it is in the scenario, but on no hex. */
+  isWaiting(counter) {
+    return !this.hexOf(counter) && Boolean(this.draft.get(factOf("listed", counter.id)));
+  }
+
   /** With no `hex` it is off the map, and if it is not `listed` it is out of the scenario. */
   put({ id }, hex, listed = true) {
     this.draft.set(factOf("listed", id), listed ? YES : "");
@@ -78,6 +91,7 @@ export class DraftCounters {
 export class Tray {
   #list = h("div.tray");
   #card = h("div.held-counter");
+  #boxAll = button("", () => this.#putAllBack(), { class: "box-all" });
   #words = "";
   #shown = BATCH;
 
@@ -94,7 +108,7 @@ export class Tray {
       this.#shown += BATCH;
       this.show();
     };
-    this.element = h("div.scrolls", { onscroll }, this.#card, search, this.#list);
+    this.element = h("div.scrolls", { onscroll }, this.#card, search, this.#boxAll, this.#list);
   }
 
   get #picked() {
@@ -108,27 +122,53 @@ export class Tray {
     this.show();
   }
 
+  get #found() {
+    return this.map.counters.matching(this.#words).filter(({ placed }) => placed);
+  }
+
+  /** Those that are off the map. One that the mix lacks has no box to go back to. */
+  #spare(found) {
+    return found.filter((counter) => counter.inMix && this.map.counters.isWaiting(counter));
+  }
+
+  #putAllBack() {
+    for (const counter of this.#spare(this.#found)) this.map.counters.put(counter, "", false);
+    this.map.draft.commit();
+  }
+
+  /** A heading for each side, and a row for each group of like counters. */
+  #rows(found, picked) {
+    const { counters, sheet } = this.map;
+    const row = (group) => {
+      const [counter, isPicked] = [group.at(-1), group.includes(picked)]; // the last, so the rest keep their row
+      const label = [
+        counters.chit(counter),
+        h("span", {}, counters.nameOf(counter)),
+        group.length > 1 && h("b", {}, `×${group.length}`),
+        h("span.soft", {}, counters.whereIs(counter)),
+      ];
+      return button(label, () => this.#pick(isPicked ? null : counter), { "aria-pressed": String(isPicked) });
+    };
+    const bySide = Map.groupBy(found, (counter) => counters.sideOf(counter));
+    let room = this.#shown;
+    return [...new Set([...Object.keys(sheet.sides), ...bySide.keys()])].map((side) => {
+      const groups = room > 0 ? counters.alike(bySide.get(side) ?? []).slice(0, room) : [];
+      room -= groups.length;
+      return groups.length > 0 && [side && h("h3", {}, sheet.names.sides[side] ?? side), groups.map(row)];
+    });
+  }
+
   show() {
     const { counters, draft, sheet } = this.map;
-    const [picked, hadFocus] = [this.#picked, this.#list.contains(document.activeElement)];
-    const row = (counter) =>
-      button(
-        [
-          counters.chit(counter),
-          h("span", {}, counters.nameOf(counter)),
-          h("span.soft", {}, counters.whereIs(counter)),
-        ],
-        () => this.#pick(counter === picked ? null : counter),
-        { "aria-pressed": String(counter === picked) },
-      );
-    fill(
-      this.#list,
-      counters
-        .matching(this.#words)
-        .filter(({ placed }) => placed)
-        .slice(0, this.#shown)
-        .map(row),
+    const [picked, hadFocus, found] = [this.#picked, this.#list.contains(document.activeElement), this.#found];
+    const count = this.#spare(found).length;
+    const boxAll = tn(
+      "Put the {count} counter off the map back in the box",
+      "Put all {count} counters off the map back in the box",
+      { count },
     );
+    fill(this.#boxAll, boxAll).hidden = !count;
+    fill(this.#list, this.#rows(found, picked));
     if (hadFocus) this.#list.querySelector("[aria-pressed=true]")?.focus({ preventScroll: true });
     if (!picked)
       return void fill(this.#card, h("p.soft", {}, t("Pick a counter and click its hex, or drag one on the map.")));

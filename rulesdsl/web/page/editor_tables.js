@@ -1,10 +1,11 @@
 // The editor's two grids: the counters' values, and the charts.
 
 import { CellGrid } from "./cell_grid.js";
-import { button, fill, h, textInput } from "./dom.js";
+import { button, cites, fill, h, textInput } from "./dom.js";
 import { factOf } from "./editor_draft.js";
 import { folded, series, t, tn } from "./words.js";
 
+const RESULT = "result"; // the heading in the files, for which a chart's title is shown
 const SPARE = 1; // rows and columns beyond a chart, for more bands
 
 const letters = (column) =>
@@ -26,7 +27,7 @@ export class Values {
     this.element = h("div.tabled", {}, search, this.#note, this.#grid.element);
   }
 
-  show(note = t("Type, or paste from a spreadsheet. A cell that is empty has the start that the rules give.")) {
+  show(note = t("Type, or paste from a spreadsheet. An empty cell shows in grey the value that the rules give.")) {
     const { sheet, draft, counters } = this.editor;
     const rows = counters.matching(this.#words);
     const fields = new Map(Object.values(sheet.columns).flatMap((each) => each.map((field) => [field.name, field])));
@@ -41,8 +42,9 @@ export class Values {
     const cell = (row, at) => {
       const [counter, column] = [rows[row], columns[at]];
       const fact = factAt(counter, column);
-      const [label, choices] = [series([counter.id, column.title]), fieldOf(counter, column)?.choices];
-      return fact && { text: draft.get(fact), isChanged: draft.changes.has(fact), label, choices };
+      const label = series([counter.id, column.title]);
+      const { choices, start: placeholder } = fieldOf(counter, column) ?? {};
+      return fact && { text: draft.get(fact), isChanged: draft.changes.has(fact), label, choices, placeholder };
     };
     const type = (row, at, text) => {
       draft.set(factAt(rows[row], columns[at]), text);
@@ -95,12 +97,13 @@ export class Values {
 export class Charts {
   #grid = new CellGrid();
   #tabs = h("div.chips");
+  #title = h("h2");
   #note = h("p.soft");
   #name = "";
 
   constructor(editor) {
     this.editor = editor;
-    this.element = h("div.tabled", {}, this.#tabs, this.#note, this.#grid.element);
+    this.element = h("div.tabled", {}, this.#tabs, this.#title, this.#note, this.#grid.element);
   }
 
   show() {
@@ -119,7 +122,14 @@ export class Charts {
     const cell = (row, column) => {
       const [text, isKey] = [rows[row]?.[column] ?? "", row === 0 || column === 0];
       const isChanged = text !== (saved[row]?.[column] ?? "");
-      return { text, isKey, isChanged, label: `${letters(column)}${row + 1}`, choices: isKey ? null : chart.choices };
+      const shown = row === 0 && column > 0 && text === RESULT ? chart.title : text;
+      return {
+        text: shown,
+        isKey,
+        isChanged,
+        label: `${letters(column)}${row + 1}`,
+        choices: isKey ? null : chart.choices,
+      };
     };
     const width = Math.max(0, ...rows.map((row) => row.length)) + SPARE;
     const height = rows.length + SPARE;
@@ -138,11 +148,13 @@ export class Charts {
     };
     const headings = Array.from({ length: width }, (_, column) => letters(column));
     fill(this.#tabs, sheet.charts.map(tab));
+    fill(this.#title, chart.title, " ", cites(chart.cites));
     fill(
       this.#note,
       t("Each cell: {values}. One left empty is asked for in play. Paste a whole chart into A1.", {
         values: chart.hint,
       }),
+      chart.takesProhibited && [" ", t("Write P for prohibited. It is kept as “none” or “-”, which is not 0.")],
     );
     this.#grid.show({ headings, rows: height, stub: (row) => row + 1, cell, type, paste });
   }

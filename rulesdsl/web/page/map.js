@@ -217,6 +217,9 @@ export class MapView {
     fill(
       this.pictureKey,
       checkbox(t("Your own map"), true, (on) => this.element.classList.toggle("pictured", on)),
+      checkbox(t("Terrain over the picture"), this.element.classList.contains("tinted"), (on) =>
+        this.element.classList.toggle("tinted", on),
+      ),
     );
   }
 

@@ -180,8 +180,10 @@ export function drawTerrain(grid) {
   const printed = s(
     "g",
     { class: "printed" },
-    !board.usual && s("path", { d: everyHex, fill: "#efe9d3" }),
-    on("hex").map((look) => ground(grid, look, places.get(look.name))),
+    !board.usual && s("path", { class: "usual", d: everyHex, fill: "#efe9d3" }),
+    on("hex").map((look) =>
+      s("g", { class: look.name === board.usual && "usual" }, ground(grid, look, places.get(look.name))),
+    ),
     relief(grid),
     edges.map((look) =>
       strokes(look, (...how) =>
