@@ -20,7 +20,7 @@ from rulesdsl.formats.typed_values import describe
 from rulesdsl.kernel.values import to_text
 from rulesdsl.kernel.world import HEX, Unsupplied
 from rulesdsl.render.appearance import Looks
-from rulesdsl.render.counter_art import unit_art
+from rulesdsl.render.counter_art import art_files, unit_art
 from rulesdsl.syntax import tree
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
 from rulesdsl.workbench.captions import Captions, captions_for
@@ -104,6 +104,8 @@ def sheet(cache: BookCache, wanted: Wanted) -> EditorSheet:
     looks, captions = Looks(program, world), captions_for(world.base, voice)
     counters = editable.roster.counters if editable.roster else {}
     kinds = {each.kind.name: each.kind for each in counters.values()}
+    files = art_files(setup)
+    key_of = {file: key for key, file in files.items()}  # like counters share a key, and so a row of the tray
     return EditorSheet(
         home=hashlib.sha256(repr(folder).encode()).hexdigest()[:16],
         facts={JOINT.join(fact): text for fact, text in editable.facts().items()},
@@ -116,7 +118,7 @@ def sheet(cache: BookCache, wanted: Wanted) -> EditorSheet:
                 each.kind.name,
                 each.kind.placed,
                 each.in_mix is not None,
-                unit_art(schema, setup, {"id": id_, "kind": each.kind.name}),
+                (art := unit_art(schema, setup, {"id": id_, "kind": each.kind.name})) and key_of[files[art]],
             )
             for id_, each in counters.items()
         ],

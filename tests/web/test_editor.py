@@ -197,3 +197,13 @@ def test_only_the_rulebooks_own_folder_is_written(editor, folder):
     assert "outside the rulebook's own" in Editor("house").save({("height", "0505"): "1"})["failed"][0]["message"]
     assert untouched(folder)
     assert "of your own" in editor.ask("save", book="gts", scenario="")["failed"][0]["message"]
+
+
+def test_counters_with_one_picture_have_one_key_for_it(editor, folder):
+    (folder / "mix.yaml").write_text(FILES["mix.yaml"] + "art: {a: one.png, b: one.png, c: two.png}\n")
+    for name in ("one.png", "two.png"):
+        (folder / name).touch()
+    a, b, c, d = (it["art"] for it in editor.ask("editable")["counters"])
+    assert a == b != c
+    assert c
+    assert d is None
