@@ -4,13 +4,14 @@ A page names a rulebook only by its key here, never by a path. A rulebook names 
 read also goes through `Confined`.
 """
 
+import glob
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.project.files import DISK, Files, Found
+from rulesdsl.project.files import DISK, SUFFIX, Files, Found
 from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Manifest
@@ -80,11 +81,18 @@ def served_books(specs: Sequence[str]) -> ServedBooks:
     books = {spec: spec for spec in specs}
     folders = [folder for spec in specs for folder in _folders_of(spec)]
     if not specs:
-        books = {path: path for path, _ in rulebooks_in(DISK, os.curdir)}
+        books = {path: path for path in _rulebooks_here()}
         folders = [os.curdir]
     for path, name in rulebooks_in(DISK, BUNDLED):
         books.setdefault(name, path)
     return ServedBooks(books, tuple(specs), tuple(dict.fromkeys(map(DISK.identity, [*folders, BUNDLED]))))
+
+
+def _rulebooks_here() -> list[str]:
+    """The working folder itself, if it is one rulebook of several files: the file with the header is only a part."""
+    found = [path for path, _ in rulebooks_in(DISK, os.curdir)]
+    parts = glob.glob(f"*{SUFFIX}")
+    return [os.curdir] if len(found) == 1 and found[0].endswith(SUFFIX) and len(parts) > 1 else found
 
 
 def _folders_of(spec: str) -> Iterator[str]:
