@@ -115,6 +115,7 @@ def test_the_menu_keeps_the_walk_and_is_remembered(open_page):
     page = open_page("step?book=raid.rules", phone=True, author=False)
     start(page, "steady")
     give_on_sheet(page, "4")
+    expect(page.locator(".outcome")).to_have_count(2)  # the answer has been taken, so the reload keeps it
     expect(page.locator("#language option")).to_have_text(["English", "日本語"])
     page.get_by_label("Language").select_option("ja")
     expect(page.locator(".outcome")).to_have_text(["1234成功", "56失敗"])

@@ -36,9 +36,13 @@ def give_on_sheet(page, word):
     page.get_by_role("button", name="Start").tap()
 
 
-def fill_in_sheet(page):
+def fill_in_sheet(page, done):
+    """Answers each line once, and adds it to `done`."""
     page.locator(".facts .field").first.wait_for()
     for name in page.locator(".facts .field:not(.usual) .chips").evaluate_all("all => all.map(it => it.dataset.field)"):
+        if name in done and not page.locator(f'.facts .missing [data-field="{name}"]').count():
+            continue
+        done.add(name)
         row = page.locator(f'.facts [data-field="{name}"]').first  # a locator, since an answer redraws the sheet
         if row.locator("select").count():
             row.locator("select").first.select_option(index=row.locator("select").first.locator("option").count() - 1)
@@ -53,7 +57,7 @@ def answer_somehow(page, chance):
     question = page.locator(".dock > .question").element_handle()
     kind = question.get_attribute("data-kind")
     if kind == "sheet":
-        fill_in_sheet(page)
+        fill_in_sheet(page, set())
         page.get_by_role("button", name="Go on").click()
         page.locator(".dock .facts .missing, .dock > .question:not([data-kind=sheet])").first.wait_for()
         return True
@@ -94,8 +98,9 @@ def test_a_walk_shows_no_code(open_page, book, flow, values):
     for name, word in values.items():
         control = page.locator(f'[data-field="{name}"] :is(input, [data-word="{word}"])').first
         control.fill(word) if word.isdigit() else control.click()
-    for _ in range(5):  # until the sheet has all that the walk needs at once
-        fill_in_sheet(page)
+    done = set()
+    for _ in range(20):  # until the sheet has all that the walk needs at once
+        fill_in_sheet(page, done)
         found |= code_shown(page)
         page.get_by_role("button", name="Start", exact=True).click()
         page.locator(".facts .missing, .facts :focus, .dock").first.wait_for()  # a line that is new takes the focus

@@ -66,7 +66,7 @@ _destination = options.together(
 
 @click.group("import")
 def command() -> None:
-    """Turn spreadsheets, Tiled maps and VASSAL modules into rules and scenarios."""
+    """Bring in spreadsheets, Tiled maps and VASSAL modules."""
 
 
 command.add_command(import_vassal.command)
