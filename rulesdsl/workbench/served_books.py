@@ -4,7 +4,6 @@ A page names a rulebook only by its key here, never by a path. A rulebook names 
 read also goes through `Confined`.
 """
 
-import glob
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -91,8 +90,9 @@ def served_books(specs: Sequence[str]) -> ServedBooks:
 def _rulebooks_here() -> list[str]:
     """The working folder itself, if it is one rulebook of several files: the file with the header is only a part."""
     found = [path for path, _ in rulebooks_in(DISK, os.curdir)]
-    parts = glob.glob(f"*{SUFFIX}")
-    return [os.curdir] if len(found) == 1 and found[0].endswith(SUFFIX) and len(parts) > 1 else found
+    is_one_file = len(found) == 1 and found[0].endswith(SUFFIX)
+    has_more = is_one_file and sum(name.endswith(SUFFIX) for name in DISK.listing(os.curdir)) > 1
+    return [os.curdir] if has_more else found
 
 
 def _folders_of(spec: str) -> Iterator[str]:

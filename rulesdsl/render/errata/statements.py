@@ -8,6 +8,7 @@ import attrs
 
 from rulesdsl.analysis.diff.renames.names import own_slots, slot_name
 from rulesdsl.analysis.diff.structural.examples_and_scenarios import invariant_name
+from rulesdsl.analysis.diff.structural.steps import opening_of
 from rulesdsl.book import code
 from rulesdsl.book.analysis.map_forks import assuming
 from rulesdsl.book.model import Book, Define, Flowchart, Invariant, Menu, Modifiers, Routine, Step, steps_of
@@ -155,16 +156,16 @@ class Statements(Mapping[str, Subject]):
                     yield 0, self.voice.say(COMBINED[combine])
                 case Flowchart() | Menu():
                     outliner = self._outliner(key)
-                    yield from outliner.lines(_opening(outliner.captions.routine))
+                    yield from outliner.lines(opening_of(outliner.captions.routine))
 
         def workings() -> Lines:
             needed = self.voice.listed(scope.term(each.local) for each in routine.inputs)
             yield 0, needed and self.voice.say(RulePhrase.FOR, arguments=needed)
             if isinstance(routine, Flowchart | Menu):
-                yield from self._outliner(key).lines(_opening(routine))
+                yield from self._outliner(key).lines(opening_of(routine))
             elif isinstance(routine, Define):
                 yield from Outliner(scope).lines(routine.body or ())
-            yield from _workings(scope, _opening(routine) if isinstance(routine, Flowchart | Menu) else routine)
+            yield from _workings(scope, opening_of(routine) if isinstance(routine, Flowchart | Menu) else routine)
 
         title = self.voice.title(subject_of(key), routine.signature.about)
         return Subject(title, routine.signature.about, lines, workings, self._hides(subject_of(key)))
@@ -224,10 +225,6 @@ class Statements(Mapping[str, Subject]):
             return {}
         steps = (each for each in steps_of(routine) if not self._hides(f"{name}.{each.name}"))
         return {each.name: self._outliner(name).captions.step_title(each) for each in steps}
-
-
-def _opening(routine: Flowchart | Menu) -> code.Block:
-    return (*routine.requires, *routine.opening, *routine.body) if isinstance(routine, Flowchart) else routine.requires
 
 
 def _workings(scope: Scope, part: object) -> Lines:

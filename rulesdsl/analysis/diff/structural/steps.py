@@ -55,13 +55,13 @@ def _by_name(name: str, routine: Flowchart | Menu) -> dict[str, _Placed]:
     return {placed.step.name: placed for placed in found}
 
 
-def _opening(routine: Flowchart | Menu) -> code.Block:
+def opening_of(routine: Flowchart | Menu) -> code.Block:
     return (*routine.requires, *routine.opening, *routine.body) if isinstance(routine, Flowchart) else routine.requires
 
 
 def _shared(routine: Flowchart | Menu) -> list[code.Local]:
     """The locals that a step can see without declaring them, other than parameters."""
-    blocks = [_opening(routine), *(step.body for step in steps_of(routine) if step.phases)]
+    blocks = [opening_of(routine), *(step.body for step in steps_of(routine) if step.phases)]
     lets = [each.local for block in blocks for each in code.lets_in(block) if each.local.name]
     return [routine.this, *lets] if isinstance(routine, Menu) else lets
 
@@ -77,7 +77,7 @@ class FlowchartPair:
     def _readings(self) -> tuple[Reading, Reading]:
         old, new = self._old, self._new
         inputs = pair_locals([each.local for each in old.inputs], [each.local for each in new.inputs])
-        alike = fingerprint((old.inputs, _opening(old))) == fingerprint((new.inputs, _opening(new)))
+        alike = fingerprint((old.inputs, opening_of(old))) == fingerprint((new.inputs, opening_of(new)))
         lets = pair_locals(_shared(old), _shared(new), in_order=alike and len(_shared(old)) == len(_shared(new)))
         host = self._versions.was(self._host)
 
@@ -92,7 +92,7 @@ class FlowchartPair:
         return self._readings[0].fingerprint(old) != self._readings[1].fingerprint(new)
 
     def opening_differs(self) -> bool:
-        old, new = _opening(self._old), _opening(self._new)
+        old, new = opening_of(self._old), opening_of(self._new)
         return source_text.block_text(old) != source_text.block_text(new) and self._differ(old, new)
 
     @functools.cached_property
@@ -113,7 +113,7 @@ class FlowchartPair:
         return [Detail(what, _order_text(self._before), _order_text(self._after))] if self._moved else []
 
     def differences(self) -> Iterator[Difference]:
-        old, new = _opening(self._old), _opening(self._new)
+        old, new = opening_of(self._old), opening_of(self._new)
         if source_text.block_text(old) != source_text.block_text(new):
             yield from reworded_code(self._name, old, new)
         stops = []
