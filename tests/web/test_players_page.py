@@ -162,6 +162,7 @@ def test_a_phone_keeps_the_current_charts_button_in_sight(open_page):
     page.locator('[data-field="target.tq"] select').select_option("4")
     page.get_by_role("button", name="Start").tap()
     page.tap('.dock [data-word="yes"]')
+    expect(page.get_by_role("button", name="Go on")).to_be_visible()  # the bar is drawn anew with each screen
     page.locator(".bar").get_by_role("button", name="Diagram").tap()
     current = page.locator('.charts [aria-pressed="true"]')
     expect(current).to_have_text("Troop quality check")
