@@ -10,7 +10,7 @@ still hidden stops there, and is worth what the score then says.
 
 import collections
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeGuard
 
 import attrs
@@ -18,21 +18,22 @@ import attrs
 from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.schema import REDEAL, SCORE, Form, Schema, Signature
-from rulesdsl.book.types import Plain, is_numeric
+from rulesdsl.book.types import is_numeric
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Ending, Frame, Pause, Roll, Selection
-from rulesdsl.engine.runtime.seals import Seal, are_seals
-from rulesdsl.engine.worlds import NOWHERE, RunWorld
-from rulesdsl.kernel.values import Cell, Deed, Value
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Ending, Pause, Roll, Selection
+from rulesdsl.engine.runtime.seals import are_seals
+from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.policies.random_answers import random_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
-from rulesdsl.play.views.hidden_world import HIDDEN, UNSEEN, HiddenCells, world_seen
+from rulesdsl.play.views.hidden_frame import frame_seen
+from rulesdsl.play.views.hidden_world import UNSEEN, HiddenCells, world_seen
 
 _WORK = 150_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60
@@ -125,52 +126,6 @@ def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
     return world_seen(world, side)
 
 
-def _frame_seen(outlook: Outlook, side: str, dice: Dice) -> Frame:
-    """The paused run, without the secrets and the other side's answers that its locals hold."""
-    program, secrets, deciders = outlook.machine.program, outlook.secrets, outlook.deciders
-    frames, frame = [], outlook.machine.frame
-    while frame is not None:
-        frames.append(frame)
-        frame = frame[1]
-    seen: Any = None
-    own: list[Value] = []
-    for frame in reversed(frames):
-        info, values = program.infos[frame[0]], list(frame[2:])
-        routine, span = info.site.routine, info.site.span
-        for index, local in enumerate(info.locals):
-            if local is None:
-                hidden = span is not None and any(
-                    each.source == span.source and each.start <= span.start < each.end for each in secrets.unfinished
-                )
-                if are_seals(values[index]) and not hidden:
-                    values[index] = tuple(it if it.side == side else _guessed(it, dice) for it in values[index])
-            elif choosers := {deciders.get(each) for each in secrets.answers.get((routine, local[0]), ())} - {None}:
-                hidden = choosers != {side}
-                own += () if hidden else _parts(values[index])
-            else:
-                name = routine, local[0]
-                hidden = name in secrets.locals and not (name in secrets.parameters and values[index] in own)
-            values[index] = HIDDEN if hidden else values[index]
-        seen = (frame[0], seen, *values)
-    whole: Frame = seen
-    return whole
-
-
-def _guessed(seal: Seal, dice: Dice) -> Seal:
-    """Another side's answer in a `together` block is picked afresh, if all can tell what it had to pick from."""
-    if seal.offer is None:
-        return seal._replace(answer=HIDDEN)
-    options, sizes = seal.offer
-    if sizes is None:
-        return seal._replace(answer=options[dice.below(len(options))])
-    return seal._replace(answer=random_choice(Selection(NOWHERE, seal.side, "", options, Plain.UNKNOWN, *sizes), dice))
-
-
-def _parts(value: Value) -> Iterator[Value]:
-    yield value
-    yield from value.arguments if isinstance(value, Deed) else ()
-
-
 def _is_within(machine: Machine, earlier: Machine) -> bool:
     """Whether the flowchart that `earlier` stood in is still running, and not just called again."""
     frame = machine.frame
@@ -206,7 +161,9 @@ class _Search:
         self._outlook, self._program, self._dice = outlook, outlook.machine.program, dice
 
     def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
-        machine = Machine(self._program, world, _frame_seen(self._outlook, self.side, self._dice))
+        outlook = self._outlook
+        frame = frame_seen(outlook.machine, outlook.secrets, outlook.deciders, self.side, self._dice)
+        machine = Machine(self._program, world, frame)
         machine.depth = self._outlook.machine.depth
         root = _Node(self._score(world, 0.0), 1.0, machine, pause)
         waiting = collections.deque((1, node) for node in self._grow(root, options, _SAMPLES))
