@@ -112,6 +112,7 @@ class Always:
     step: str
     answer: Any
     until: str | None = None
+    narrow: bool = False  # it covers only the side's own units that the decision was about
 
 
 @attrs.frozen

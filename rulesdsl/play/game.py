@@ -128,12 +128,17 @@ class Game(Session):
         game = attrs.evolve(now.game, suspended=(*now.game.suspended, (now.registers, pause)))
         self._arrive(saves.Aside(signature.name, tuple(words)), game)
 
-    def always(self, answer: Value, until: str | None) -> None:
-        """Have this decision answered so from now on. `until` is one of `standing_answers.scopes`."""
+    def always(self, answer: Value, until: str | None, narrow: bool = False) -> None:
+        """Have this decision answered so from now on. `until` is one of `standing_answers.scopes`.
+
+        If `narrow`, that is only when it is about the same units of its side.
+        """
         pause, game = self.waiting, self.now.game
         assert isinstance(pause, Decision | Selection)
-        kept = (*game.standing, StandingAnswer(pause.site, pause.side, pause.type, pause.prompt, answer, until))
-        self._arrive(saves.Always(pause.site.name, to_json(answer), until), attrs.evolve(game, standing=kept), pause)
+        fixed = standing_answers.own_units(pause, self.world) if narrow else ()
+        kept = (*game.standing, StandingAnswer(pause, answer, until, fixed))
+        entry = saves.Always(pause.site.name, to_json(answer), until, bool(fixed))
+        self._arrive(entry, attrs.evolve(game, standing=kept), pause)
 
     def lift(self, side: str | None, step: str | None) -> None:
         game = self.now.game

@@ -173,8 +173,8 @@ class Replay:
                     game.run_aside(flowchart, words)
                 case _ if pause is None or not _asks_for(pause, entry):
                     raise ReplayMismatch(entry, _instead(game.now.stop))
-                case saves.Always(_, answer, until):
-                    game.always(_answer(pause, answer, game), until)
+                case saves.Always(_, answer, until, narrow):
+                    game.always(_answer(pause, answer, game), until, narrow)
                 case saves.Rolled(_, _, faces):
                     game.answer(read_answer(pause, " ".join(map(str, faces)), game.world))
                 case saves.Drawn(_, _, answer) | saves.Told(_, _, answer) | saves.Done(_, _, answer):
