@@ -36,17 +36,6 @@ Bound: TypeAlias = dict[code.Local, Any]
 
 _DEEPEST = 3  # calls between an action and the flowchart
 _MOST_GUESSES = 200  # at the parameters of one caller
-_EFFECTS = (
-    code.Roll,
-    code.Draw,
-    code.Ask,
-    code.Choose,
-    code.ChooseSome,
-    code.ChooseAction,
-    code.Do,
-    code.Manual,
-    code.New,
-)
 
 
 @attrs.frozen
@@ -117,7 +106,7 @@ class Guards:
     def value(self, expression: code.Expr, bound: Bound, base: BaseWorld) -> Any:
         """ABSENT if it has effects, reads a local that is not bound, or fails."""
         free = _free(expression)
-        if not (_is_pure(expression) and bound.keys() >= set(free)):
+        if code.has_effects(expression) or not bound.keys() >= set(free):
             return ABSENT
         if id(expression) not in self._functions:
             self._functions[id(expression)] = lower_function(self.book, self.program, expression, free)
@@ -228,12 +217,6 @@ def _items(value: Value) -> Iterator[Value]:
 def _may_be(found: Any, wanted: Value) -> bool:
     """A stack is the same stack in any order."""
     return found is ABSENT or (set(found) == set(wanted) if type(found) is type(wanted) is tuple else found == wanted)
-
-
-def _is_pure(expression: code.Expr) -> bool:
-    return not any(
-        isinstance(it, _EFFECTS) or (isinstance(it, code.Call) and it.effect) for it in code.walk(expression)
-    )
 
 
 def _free(expression: code.Expr) -> list[code.Local]:

@@ -607,6 +607,19 @@ def walk(root: object) -> Iterator[Node]:
             pending += parts_of(node)[::-1]
 
 
+_EFFECTS = (Roll, Draw, Ask, Choose, ChooseSome, ChooseAction, Do, Manual, New)
+
+
+def has_effect(node: Node) -> bool:
+    """Of the node itself, whatever its parts do."""
+    return isinstance(node, _EFFECTS) or (isinstance(node, Call) and node.effect)
+
+
+def has_effects(root: object) -> bool:
+    """Of anything in or under a node or tuple."""
+    return any(map(has_effect, walk(root)))
+
+
 def lets_in(block: Iterable[Stmt]) -> Iterator[Let]:
     """Those whose locals last to the end of the block."""
     for node in block:

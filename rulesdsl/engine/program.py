@@ -11,6 +11,7 @@ from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Type
 from rulesdsl.engine.pauses import Frame
+from rulesdsl.engine.readings import Reading
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import BaseWorld, RunWorld, TracedWorld
 from rulesdsl.kernel.setup import Setup
@@ -89,6 +90,7 @@ class Compiled:
     deciding: tuple[str, ...]  # the name of each site that holds a decision
     menus: Mapping[str, str]  # menu -> the name in the code of its table of actions
     sayings: tuple[SayingFunctions, ...] = ()  # by `Saying.code`
+    readings: Mapping[int, Reading] = attrs.Factory(dict)  # by block
 
 
 def block_name(number: int) -> str:

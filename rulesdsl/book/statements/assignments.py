@@ -15,10 +15,6 @@ from rulesdsl.book.typing import narrowing
 from rulesdsl.book.typing.compatibility import UNKNOWN, innermost, may_be_none, widened
 from rulesdsl.syntax import tree
 
-_EFFECTS = (
-    code.Roll, code.Draw, code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Do, code.Manual, code.New,
-)  # fmt: skip
-
 
 def check_let(scope: Scope, node: tree.Let, *, layer: str = "", shared: bool = False) -> code.Let:
     if node.type:
@@ -64,7 +60,7 @@ def check_assign(scope: Scope, node: tree.Assign) -> list[code.Stmt]:
     disturbed = scope.disturbances != calm
     lets: list[code.Stmt] = []
     pinned = place
-    if disturbed or (old and has_effects((place, *indexes))):
+    if disturbed or (old and code.has_effects((place, *indexes))):
         if isinstance(place, code.Read) and place.owner:
             pinned = attrs.evolve(place, owner=_pin(scope, place.owner, lets))
         indexes = [_pin(scope, index, lets) for index in indexes]
@@ -97,10 +93,6 @@ def _note_store(scope: Scope, place: code.Place, stored: Type, node: tree.Assign
         aimed = aimed and not (owner and owner.depends & bit)  # as in `a.next.next = b`, where `a.next` may be `a`
     if aimed:
         _learn_from(scope, place, stored)
-
-
-def has_effects(root: object) -> bool:
-    return any(isinstance(each, _EFFECTS) or (isinstance(each, code.Call) and each.effect) for each in code.walk(root))
 
 
 def _pin(scope: Scope, expr: code.Expr, lets: list[code.Stmt]) -> code.Expr:

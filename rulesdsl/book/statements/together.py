@@ -6,7 +6,7 @@ from rulesdsl.base.diagnostics import Code, Label
 from rulesdsl.base.source import Span
 from rulesdsl.book import code
 from rulesdsl.book.scope import Scope
-from rulesdsl.book.statements.assignments import check_assign, check_let, has_effects
+from rulesdsl.book.statements.assignments import check_assign, check_let
 from rulesdsl.book.tree_queries import first_line, quoted
 from rulesdsl.book.types import KindType
 from rulesdsl.book.typing.compatibility import widened
@@ -64,7 +64,7 @@ def _require_pure(scope: Scope, checked: Sequence[code.Stmt]) -> None:
         if line is checked[-1] and not isinstance(value, code.Decision):  # it is at fault already
             return
         parts = [*code.target_of(line), *(code.parts_of(value) if line is checked[-1] else [value])]
-        if effect := next((each for each in parts if has_effects(each)), None):
+        if effect := next((each for each in parts if code.has_effects(each)), None):
             fix = "do it before the block, and keep the result in a `let`."
             _misplaced(scope, "a line of `together` can do nothing but its one decision", effect.span, fix)
             return

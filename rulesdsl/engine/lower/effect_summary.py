@@ -22,9 +22,6 @@ _LARGEST_UNMETERED = 300  # nodes, those of its callees included
 _NODES_PER_UNIT = 24  # of work
 _FAR = 20  # hexes
 
-_EFFECTS = (
-    code.Roll, code.Draw, code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Do, code.Manual, code.New,
-)  # fmt: skip
 _LEAVES_PYTHON = (
     code.Goto, code.Return, code.Cancel, code.While, code.Break, code.Continue, code.Secretly, code.Script, code.Expect,
     code.ExpectOfDecision, code.ExpectRefusal, code.ExpectChance, code.Together,
@@ -87,11 +84,6 @@ def is_plain_loop(node: code.Stmt) -> bool:
     return isinstance(node, code.For) and all(isinstance(each, plain) for each in node.body)
 
 
-def has_effect(node: code.Node) -> bool:
-    """Of the node itself, whatever its parts do."""
-    return isinstance(node, _EFFECTS) or (isinstance(node, code.Call) and node.effect)
-
-
 class EffectSummary:
     """Mutable: it caches the `Traits` of each node and of each pure routine."""
 
@@ -135,7 +127,7 @@ class EffectSummary:
                 return _SWEEP
             case code.Builtin(native) if native in _READS:
                 return Traits(2, reads=frozenset(_READS[native]))
-        if has_effect(node):
+        if code.has_effect(node):
             return Traits(1, effect=True)
         return Traits(1, jumps=True) if isinstance(node, _LEAVES_PYTHON) else _ONE_NODE
 

@@ -8,6 +8,8 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import cast
 
+import attrs
+
 from rulesdsl.book import code
 from rulesdsl.book.code import menu_of
 from rulesdsl.book.types import ListOf, Plain, values_of, without_none
@@ -15,11 +17,13 @@ from rulesdsl.engine import pauses
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS, Traits
 from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Wait
+from rulesdsl.engine.lower.readings import note_reading
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.runtime import facts, menus, requests, seals, units, values, watch_record
 from rulesdsl.engine.sites import Role
 
 _MOST_LISTED = 100
+_HELD = 2_000_000  # added to the number of a comprehension's local, for the one that holds its list
 
 
 class Effects:
@@ -30,6 +34,7 @@ class Effects:
         self.summary = scope.module.summary
         self.is_sealing = False  # the decision in hand is one of a `together` block
         self.offer: ast.expr = py.constant(None)  # of the latest such decision, in a traced program
+        self._loop: tuple[str, ...] = ()  # the list and the counter of the innermost loop
 
     def value(self, node: code.Expr) -> ast.expr:
         """Add the code that must run first, and give an expression for the rest. Use it before adding any more."""
@@ -114,7 +119,9 @@ class Effects:
         step = py.assign(index, ast.BinOp(py.name(index), ast.Add(), py.constant(1)))
         graph.add(self.scope.all_placed(source, [*py.spend(weight), take, step]))
         graph.add(self.scope.passing(node, True) if isinstance(node, code.For) else [])
+        around, self._loop = self._loop, (items, index)
         body(head, done)
+        self._loop = around
         graph.end(Jump(head))
         graph.visible = outer
         graph.begin(exhausted)
@@ -149,10 +156,22 @@ class Effects:
         return py.name(result)
 
     def _comprehension(self, node: code.Comprehension) -> ast.expr:
+        first, *rest = node.clauses
+        inner = self.summary.of((first.condition, *rest, node.item))
+        if not (inner.effect or self.summary.may_ask(inner) or self.module.mode.traced):
+            return self._over_effect(node)
         result = self.graph.temporary()
         self.graph.add([py.assign(result, py.constant(()))])
         self._clauses(node, 0, result)
         return py.name(result)
+
+    def _over_effect(self, node: code.Comprehension) -> ast.expr:
+        """Only its first list has an effect, as a pool has, so it needs no blocks of its own."""
+        first, *rest = node.clauses
+        source, local = self.value(first.source), code.Local("", first.source.type, _HELD + first.local.number)
+        self.graph.add([py.assign(self.graph.declare(local), source)])
+        held = attrs.evolve(first, source=code.Variable(local, span=first.source.span, type=local.type))
+        return self.scope.lower(attrs.evolve(node, clauses=(held, *rest)))
 
     def _clauses(self, node: code.Comprehension, index: int, result: str) -> None:
         if index == len(node.clauses):
@@ -179,6 +198,7 @@ class Effects:
         items = self.scope.held_in(place, owner)
         here, type_ = self.scope.here(node), module.keep(node.type)
         drawn = self.wait(node, module.call(requests.draw, here, py.constant(name), items, type_, cell))
+        note_reading(self.scope, self.graph, node, self._loop)
         self._thrown(watch_record.Clue.DRAW, cell, drawn)
         rest = module.run(values.without, self.scope.held_in(place, owner), py.pack([drawn]))
         self.graph.add(self.scope.all_placed(node, self.scope.write(node, place, owner, rest)), writes=True)
@@ -231,6 +251,7 @@ class Effects:
             if module.mode.watched:  # they are needed again after the roll
                 die, count = py.name(self.hold(die)), py.name(self.hold(count))
             value = self.wait(node, module.run(requests.roll, module.keep(site), count, die, py.constant(node.pool)))
+        note_reading(self.scope, self.graph, node, self._loop)
         return self._thrown(watch_record.Clue.ROLL, py.pack([die, count]), value)
 
     def _question(self, node: code.Ask | code.Choose | code.ChooseSome | code.ChooseAction) -> list[ast.expr]:

@@ -44,6 +44,7 @@ class Block:
     receives: str | None = None  # the temporary that takes the answer or result
     receives_nothing: bool = False  # it follows a call that has no result
     live: frozenset[str] = frozenset()
+    when_emitted: Callable[[int, Sequence[str]], None] | None = None  # given its number, and the locals of its frame
 
 
 @attrs.frozen
@@ -241,6 +242,8 @@ class _Emitter:
         locals_ = [self._carried[name] for name in names]
         described = tuple((each.name, each.type) if each and each in block.visible else None for each in locals_)
         self._module.blocks[number] = BlockInfo(block.site, described, _passes_on(block))
+        if block.when_emitted:
+            block.when_emitted(number, names)
 
     def _frame(self, block: Block) -> ast.expr:
         if block not in self._numbers:

@@ -23,6 +23,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import EffectSummary
 from rulesdsl.engine.lower.sharing import Sharing
 from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, CodeModule, Mode
+from rulesdsl.engine.readings import Reading
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.runtime.facts import answers_cell
 from rulesdsl.engine.sites import Role, Site
@@ -54,6 +55,7 @@ class Module:
         self.numbers = {name: number for number, name in enumerate(book.routines)}
         self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}
         self.blocks: dict[int, BlockInfo] = {}
+        self.readings: dict[int, Reading] = {}
         self.coverable: list[Site] = []
         self.deciding: dict[str, None] = {}
         self.body: list[ast.stmt] = []  # what has not been compiled yet

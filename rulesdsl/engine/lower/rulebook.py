@@ -52,6 +52,7 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         tuple(filter(None, module.deciding)),
         {name: module.menu(name) for name, each in book.routines.items() if isinstance(each, Menu)},
         sayings,
+        module.readings,
     )
 
 

@@ -9,7 +9,6 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.book.words.subjects import key_of
-from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.render.flow.phrasing.constants import is_blank, is_known
 from rulesdsl.render.flow.phrasing.scope import Scope, bare, kind_of, subject_of
 
@@ -105,7 +104,7 @@ class _Pruner:
 
     def _acts(self, part: code.Node | None) -> bool:
         """Whether players have a hand in it."""
-        effects = (each for each in code.walk(part or ()) if has_effect(each))
+        effects = (each for each in code.walk(part or ()) if code.has_effect(each))
         return not all(self._is_helper(each) for each in effects)
 
     def _is_helper(self, effect: code.Node) -> bool:

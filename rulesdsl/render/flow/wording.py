@@ -10,7 +10,6 @@ from rulesdsl.book.code import menu_of
 from rulesdsl.book.model import Book, Define
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import ListOf
-from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.render.flow.expression_text import Printer, name_words
 from rulesdsl.render.flow.model import DiagramText, NodeKind, TextTone
 
@@ -64,7 +63,7 @@ def message(book: Book, text: code.Expr, arguments: Mapping[int, str] | None = N
 
 def effects_in(part: object) -> list[code.Node]:
     """Those that a player has a hand in, the outermost first."""
-    return [node for node in code.walk(part) if has_effect(node) and not isinstance(node, code.New)]
+    return [node for node in code.walk(part) if code.has_effect(node) and not isinstance(node, code.New)]
 
 
 def kind_of(effects: Sequence[code.Node]) -> NodeKind:

@@ -36,7 +36,6 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import Plain, Type
-from rulesdsl.engine.lower.effect_summary import has_effect
 
 # The ways out of a piece of code. There is also one for each step that a `goto` leads to.
 BREAK, CONTINUE, RETURN, CANCEL, END_OF_HANDLER = "break", "continue", "return", "cancel", "end of handler"
@@ -82,7 +81,7 @@ class Version(Protocol):
 def acts(root: object) -> bool:
     """Whether some code may add to the trace or change the world."""
     return any(
-        has_effect(node)
+        code.has_effect(node)
         or isinstance(node, code.Say | code.Remove | code.Require | code.Secretly)
         or (isinstance(node, code.Assign) and isinstance(node.place, code.Read))
         for node in code.walk(root)

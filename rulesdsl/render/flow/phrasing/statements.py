@@ -12,7 +12,6 @@ from rulesdsl.book.model import Combine, Modifiers, Table
 from rulesdsl.book.schema import outward
 from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb, text_key
-from rulesdsl.engine.lower.effect_summary import has_effect
 from rulesdsl.kernel.world import HEX, REMOVED
 from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.render.flow.phrasing import expressions
@@ -91,7 +90,7 @@ def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = 
     term, value = scope.term(local), bare(value)
     value = value.items[0] if isinstance(value, code.ListOfItems) and len(value.items) == 1 else value
     itself = claim(scope, code.Variable(local, span=value.span, type=local.type))
-    if has_effect(value) and not isinstance(value, code.New):
+    if code.has_effect(value) and not isinstance(value, code.New):
         return scope.say(P.NOTE_WHETHER if local.type is Plain.BOOL else P.CALL_IT, term=term, condition=itself.holds)
     if local.type is Plain.BOOL and isinstance(truth := scope.fold(value), bool):
         return scope.say(P.NOW, condition=itself.stated(truth))
@@ -186,7 +185,7 @@ def each_of(scope: Scope, loop: code.For) -> str:
     if is_intricate(loop.source):
         return scope.say(P.FOR_EACH, item=scope.unmarked(scope.term(loop.local)))
     source = bare(loop.source)
-    if has_effect(source):
+    if code.has_effect(source):
         return scope.say(P.FOR_EACH_CHOSEN, item=scope.unmarked(scope.term(loop.local)))
     return scope.say(P.FOR_EACH, item=expressions.ranging(scope, code.Clause(loop.local, source, None)))
 
