@@ -171,12 +171,13 @@ def _repeated(work: Work, times: int) -> Callable[[], object]:
     return lambda: [work() for _ in range(times)]
 
 
+def compared(case: Case) -> Ratio:
+    works = [ours(case), *map(theirs, case.idioms)]
+    answers = [work() for work in works]
+    assert all(answer == answers[0] for answer in answers), f"{case.name}: the answers differ"
+    own, *others = (time / case.repeats for time in best_times(*(_repeated(work, case.repeats) for work in works)))
+    return Ratio(f"odds {case.name}", "icepool's fastest idiom", own, min(others), case.target)
+
+
 def ratios() -> list[Ratio]:
-    found = []
-    for case in CASES:
-        works = [ours(case), *map(theirs, case.idioms)]
-        answers = [work() for work in works]
-        assert all(answer == answers[0] for answer in answers), f"{case.name}: the answers differ"
-        own, *others = (time / case.repeats for time in best_times(*(_repeated(work, case.repeats) for work in works)))
-        found.append(Ratio(f"odds {case.name}", "icepool's fastest idiom", own, min(others), case.target))
-    return found
+    return [compared(case) for case in CASES]

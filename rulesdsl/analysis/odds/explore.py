@@ -6,10 +6,10 @@ same, whatever else differs.
 """
 
 import collections
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from rulesdsl.analysis.odds import recursion
+from rulesdsl.analysis.odds import pools, recursion
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate, Fork, Graph, Row
 from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.outcomes import Weighted
@@ -78,6 +78,13 @@ class _States:
             else:
                 self.pending.append((reached, self._walker.pause, found))
         return found
+
+    def row(self, reached: Iterable[tuple[Point | End, int]]) -> Row:
+        row: Row = {}
+        for state, weight in reached:
+            target = self.number(state)
+            row[target] = row.get(target, 0) + weight
+        return row
 
     def after_call(self, callee: Frame, changes: Changes, summary: Summary | None) -> Row:
         walker, led = self._walker, self._led
@@ -153,6 +160,8 @@ class Explorer:
         for (frame, changes, _), pause, state in states.pending:  # breadth first, so a shallow fault is met first
             if pause is None:
                 graph.rows[state] = states.after_call(frame, changes, self._summary_of_call(walker, frame, changes))
+            elif frame[0] in rules.readings and (falls := pools.falls(walker, frame, changes, pause)):
+                graph.rows[state] = states.row(pools.reached(walker, frame, changes, falls))
             elif not (rules.free and isinstance(pause, Decision | Selection)):
                 graph.rows[state] = states.after_chance(frame, changes, rules.outcomes(pause))
             elif halts:

@@ -79,6 +79,7 @@ def odds(start: Start, measure: Measure, choices: Choices, best: str | None = No
 
 def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None) -> Odds:
     rules = Rules(start.program, start.base, choices, free=best is not None)
+    rules.merge_pools()
     graph = Explorer(rules).graph(start.frame, start.world, start.value, start.pause)
     scores = {end: _score(start, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
     if best is None:

@@ -14,6 +14,7 @@ import math
 from collections import defaultdict
 from fractions import Fraction
 
+from rulesdsl.analysis.odds import pools
 from rulesdsl.analysis.odds.budget import Budget, TooBig
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate
 from rulesdsl.analysis.odds.walker import Branching, Deciding, Point, Walker, size
@@ -85,10 +86,10 @@ class _Equations:
             return
         if walker.rules.free and isinstance(pause, Decision | Selection):
             raise Deciding
-        outcomes = walker.rules.outcomes(pause)
-        total = sum(weight for _, weight in outcomes)
-        for value, weight in outcomes:
-            self._link(point, self.reach(walker.follow(frame, value, changes)), (Fraction(weight, total), ()))
+        falls = pools.falls(walker, frame, changes, pause) or [((it,), n) for it, n in walker.rules.outcomes(pause)]
+        total = sum(weight for _, weight in falls)
+        for state, weight in pools.reached(walker, frame, changes, falls):
+            self._link(point, self.reach(state), (Fraction(weight, total), ()))
 
     def _return(self, caller: Point, callee: State, end: End) -> None:
         after = self._walker.follow(caller.frame[1], end.value, end.changes) if end.fate is Fate.RETURNED else end

@@ -18,6 +18,7 @@ from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.machine import forced_answer, interruption
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Frame, Manual, Roll, Selection, Signal
 from rulesdsl.engine.program import Program
+from rulesdsl.engine.readings import Reading
 from rulesdsl.engine.runtime.facts import fact_for
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
@@ -162,8 +163,7 @@ class Walker:
                     held[1] += weight
         except (_Telling, *errors.STOPS):  # `follow` will deal with any fault
             ways = {}
-        if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
-            rules.budget.spend(work // _WORK_PER_EFFORT)
+        rules.charge(world)
         if not 0 < len(ways) < len(weighted):
             rules.telling.add(number)
         return ways or None
@@ -277,7 +277,20 @@ class Rules:
         self.telling: set[int] = set()  # blocks that were seen to write, or to tell every outcome apart
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
         self.reached: set[Site] = set()  # by a program that was lowered for coverage
+        self.readings: Mapping[int, Reading] = {}
+        self.falls: dict[Hashable, Any] = {}  # of the pools that were last met
         self._rolls: dict[tuple[str, int, bool], outcomes.Weighted] = {}
+
+    def merge_pools(self) -> None:
+        """Follow only one of the falls that the rules cannot tell apart. Advice must not show that one for them all."""
+        compiled = self.program.compiled
+        if not self.free:
+            self.readings = compiled.readings
+        elif not compiled.mode.traced:
+            self.readings = {block: each for block, each in compiled.readings.items() if not each.may_be_shown}
+
+    def charge(self, world: RunWorld) -> None:
+        self.budget.spend((self.work - world.fuel) // _WORK_PER_EFFORT)
 
     def outcomes(self, pause: Branching) -> outcomes.Weighted:
         if isinstance(pause, Roll):
