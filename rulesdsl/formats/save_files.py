@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.shell import command_line
-from rulesdsl.formats import saves
+from rulesdsl.formats import companions, saves
 from rulesdsl.formats.text_files import no_such_file, unreadable
 
 MOST_BYTES = 500_000_000
@@ -33,9 +33,16 @@ def read_save(path: str) -> saves.Save:
         return _parsed(path, file)
 
 
+def read_header(path: str) -> saves.Header:
+    """Without the moves. Raises RulesError."""
+    with io.BufferedReader(_opened(path, "r")) as file:
+        return saves.parse_save(path, file.readline(MOST_BYTES)).header
+
+
 def unused_name(folder: str, stem: str) -> str:
     names = (os.path.join(folder, f"{stem}-{number}{saves.SUFFIX}") for number in itertools.count(1))
-    return os.path.normpath(next(name for name in names if not os.path.lexists(name)))
+    free = (name for name in names if not os.path.lexists(name) and not os.path.lexists(companions.path_of(name)))
+    return os.path.normpath(next(free))
 
 
 class SaveFile:
@@ -75,6 +82,8 @@ def create(path: str, header: saves.Header) -> SaveFile:
         resume = command_line("play", str(path))
         fix = f"go on with it by `{resume}`, or choose another name" if is_save(path) else "choose another"
         raise RulesError(Diagnostic(f"`{path}` exists already, and is never overwritten", fix=fix))
+    if os.path.lexists(left := companions.path_of(path)):  # its seats would lead to the new game
+        raise Code.USAGE.error(f"`{left}` is left from an earlier game", fix="delete it, or choose another name")
     with _writing(path):
         file = io.FileIO(path, "x")
     _lock(path, file)

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
+import attrs
+
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.schema import Schema
 from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Manual, Roll, Selection
+from rulesdsl.formats import saves
 from rulesdsl.play.bots.answering import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
 from rulesdsl.play.history import Moment
 from rulesdsl.play.policies.random_answers import needs_players
-from rulesdsl.play.undo import Undo, consent_question, plan_undo
+from rulesdsl.play.undo import Undo, barrier_when_apart, consent_question, plan_undo
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.messages import Joined
@@ -99,6 +102,19 @@ class Seats:
     def undo_plan(self) -> Undo | None:
         """Which of another player's decisions came last may be a secret, so then only one's own are taken back."""
         return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self._throws_by_hand)
+
+    def undo_plan_apart(self, side: str) -> Undo | None:
+        """For a player with a screen of their own."""
+        plan = plan_undo(self.view_of(side), side, [side], self._throws_by_hand)
+        if plan is None or plan.barrier or len(self.people) == 1:
+            return plan
+        return attrs.evolve(plan, barrier=barrier_when_apart(self.game.moments[plan.index + 1 :], side))
+
+    def last_chooser(self) -> str | None:
+        """The person who last decided something."""
+        moves = (each.move for each in reversed(self.game.moments))
+        sides = (each.side for each in moves if isinstance(each, saves.Chosen) and not each.standing)
+        return next((side for side in sides if side in self.people), None)
 
     def consent_question(self, undo: Undo) -> Joined:
         """The other player reads it too, so it tells only what both have seen."""

@@ -1,13 +1,13 @@
 """Plans an undo in a game: how far back it goes, and whether the other side must agree to it."""
 
 import enum
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 
 import attrs
 
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.engine.events import Answered, Changed, Event, Passed, Said
-from rulesdsl.engine.pauses import Choice, Draw, Roll
+from rulesdsl.engine.pauses import Choice, Draw, Ended, Roll
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats import saves
 from rulesdsl.play.corrections import slot_at
@@ -22,6 +22,8 @@ class Barrier(enum.Enum):
     DRAW = Phrase.A_DRAW
     REVEAL = Phrase.A_REVEAL
     OTHER_SIDE = Phrase.OTHER_SIDES_DECISION
+    SHARED = Phrase.SETTLED_TOGETHER
+    END = Phrase.END_OF_GAME
 
 
 @attrs.frozen
@@ -66,11 +68,24 @@ def plan_undo(
     return None
 
 
+def barrier_when_apart(moments: Sequence[Moment], side: str | None) -> Barrier | None:
+    """Among these moments, one that players at the same screen would take back without ceremony."""
+    for moment in moments:
+        match moment.move:
+            case saves.Edited() | saves.Aside() | saves.Done() | saves.Told() | saves.Chosen(side=None):
+                return Barrier.SHARED
+            case saves.Lifted(side=lifter) if lifter != side:
+                return Barrier.OTHER_SIDE
+    return Barrier.END if isinstance(moments[-1].stop, Ended) else None
+
+
 def _typed(before: Moment, moment: Moment, sides: Container[str | None], by_hand: Callable[[Moment], bool]) -> bool:
     match moment.move:
         case saves.Chosen(side=side, standing=by_standing):
             return (side is None or side in sides) and not by_standing
-        case saves.Always() | saves.Lifted():
+        case saves.Lifted(side=side):
+            return side in sides
+        case saves.Always():
             return getattr(before.stop, "side", None) in sides
         case saves.Edited() if isinstance(before.stop, Choice) and before.stop.side:
             return before.stop.side in sides

@@ -29,7 +29,10 @@ class Pictures:
 
     def respond(self, request: Request) -> Response:
         query = request.query_params
-        named = self._path(Wanted(query.get("book", ""), scenario=query.get("scenario", "")), query.get("art", ""))
+        return self.picture(Wanted(query.get("book", ""), scenario=query.get("scenario", "")), query.get("art", ""))
+
+    def picture(self, wanted: Wanted, art: str) -> Response:
+        named = self._path(wanted, art)
         path = os.path.realpath(named) if named and "\0" not in named else ""
         kind = path.rpartition(".")[2].lower()
         if not (kind in IMAGE_KINDS and os.path.isfile(path) and is_within(path, self._served.folders)):

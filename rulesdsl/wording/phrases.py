@@ -94,6 +94,8 @@ class Phrase(enum.Enum):
     A_DRAW = "a draw"
     A_REVEAL = "something that was revealed"
     OTHER_SIDES_DECISION = "the other side's decision"
+    SETTLED_TOGETHER = "something that the players settled together"
+    END_OF_GAME = "the end of the game"
 
     # Endings
     GAME_OVER = "The game is over."

@@ -28,6 +28,7 @@ from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase, Plural
 from rulesdsl.wording.prose_phrases import ProsePhrase
 from rulesdsl.wording.rule_phrases import RulePhrase
+from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase, TerminalPlural
 from rulesdsl.wording.witness_phrases import WitnessPhrase
 
@@ -43,13 +44,22 @@ PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
     ProsePhrase: "rulebook",
     ErrataPhrase: "errata",
     OddsPhrase: "odds",
+    SeatPhrase: "seats",
     TerminalPhrase: "terminal",
     TerminalPlural: "terminal",
     WitnessPhrase: "witness",
 }
 
 Wording: TypeAlias = (
-    Phrase | RulePhrase | AidPhrase | ProsePhrase | ErrataPhrase | OddsPhrase | TerminalPhrase | WitnessPhrase
+    Phrase
+    | RulePhrase
+    | AidPhrase
+    | ProsePhrase
+    | ErrataPhrase
+    | OddsPhrase
+    | SeatPhrase
+    | TerminalPhrase
+    | WitnessPhrase
 )
 
 _MOST_RUNS = 6

@@ -16,7 +16,7 @@ from rulesdsl.base.source import Source
 from rulesdsl.formats.po_files import locale_named, read_po
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.bots.lookahead import has_score
-from rulesdsl.project.files import DISK, source_of
+from rulesdsl.project.files import DISK, Files, source_of
 from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
@@ -111,6 +111,7 @@ class Picture:
 class _Cover:
     """A rulebook's last layer, from its header's line alone, since parsing every rulebook would take seconds."""
 
+    name: str
     title: str
     translations: Translations
 
@@ -128,17 +129,35 @@ def _translated(catalogue: str, locale: Locale, text: str) -> str:
     return read_po(Source("", catalogue), locale).compiled().gettext(text)
 
 
+@attrs.frozen
+class Header:
+    name: str
+    title: str
+    root: str
+
+
+def header_of(files: Files, spec: str) -> Header | None:
+    """That of a rulebook's last layer, from its line alone. Raises RulesError."""
+    root = roots_of(files, spec, os.curdir)[-1]
+    for path in rules_files(files, root):
+        if line := _HEADER.search(source_of(files, path).text):
+            for header in parse_file(Source(path, line[0]))[0].headers:
+                return Header(header.name.text, header.title.text if header.title else "", root)
+    return None
+
+
 def _cover(served: ServedBooks, key: str) -> _Cover:
     with contextlib.suppress(RulesError):
         spec, files = served.locate(key)
-        root = roots_of(files, spec, os.curdir)[-1]
-        for path in rules_files(files, root):
-            if line := _HEADER.search(source_of(files, path).text):
-                for header in parse_file(Source(path, line[0]))[0].headers:
-                    return _Cover(
-                        header.title.text if header.title else "", Translations(files, {header.name.text: root})
-                    )
-    return _Cover("", Translations(DISK, {}))
+        if header := header_of(files, spec):
+            return _Cover(header.name, header.title, Translations(files, {header.name: header.root}))
+    return _Cover("", "", Translations(DISK, {}))
+
+
+def key_for(served: ServedBooks, name: str, preferred: str) -> str:
+    """Of a served rulebook whose last layer has this name; empty if there is none."""
+    keys = sorted(served.books, key=lambda key: key != preferred)
+    return next((key for key in keys if name and _cover(served, key).name == name), "")
 
 
 def contents_of(served: ServedBooks, language: str = "") -> BookList:

@@ -31,10 +31,10 @@ from rulesdsl.workbench import (
 )
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.page_words import WantedWords, page_words
-from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.replies import as_json
-from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
+from rulesdsl.workbench.saved_games import Invitation, NewGame, Revisit, Saved
 from rulesdsl.workbench.served_books import ServedBooks, is_current
 from rulesdsl.workbench.walker import Walk
 
@@ -72,6 +72,11 @@ class Freshness:
 
 
 @attrs.frozen
+class Address:
+    address: str  # at which other machines reach the server; empty if none can
+
+
+@attrs.frozen
 class Failed:
     failed: list[logs.Problem]
 
@@ -85,9 +90,19 @@ def _direct(request: type[Asked], function: Callable[[Asked], object]) -> RouteH
 
 
 class Workbench:
-    """Mutable. Games are saved in `folder`. A page starts as `start`, and has these `phrases` of its own."""
+    """Mutable. Games are saved in `folder`. A page starts as `start`, and has these `phrases` of its own.
 
-    def __init__(self, served: ServedBooks, folder: str, start: Reader = PLAYER, phrases: Sequence[Entry] = ()) -> None:
+    These routes are the host's. Those that a seat may use are in `seat_handlers`.
+    """
+
+    def __init__(
+        self,
+        served: ServedBooks,
+        folder: str,
+        start: Reader = PLAYER,
+        phrases: Sequence[Entry] = (),
+        address: str = "",
+    ) -> None:
         self._cache, self._saved = BookCache(served), Saved(served, folder)
         self._latest: dict[str, tuple[str, Manifest, Files]] = {}  # what each rulebook was last read from
         self.handlers: Mapping[str, RouteHandler] = {
@@ -111,9 +126,13 @@ class Workbench:
             "save": RouteHandler(
                 editor_saving.Edits, lambda it, run: editor_saving.commit(run(editor_saving.prepare, it))
             ),
-            "games": _direct(HeldVersion, self._saved.listing),
+            "games": _direct(Revisit, self._saved.listing),
+            "summary": _direct(Revisit, self._saved.summary),
             "begin": _direct(NewGame, self._saved.begin),
             "move": _direct(Move, self._saved.move),
+            "follow": _direct(Move, self._saved.follow),
+            "invite": _direct(Invitation, self._saved.invite),
+            "address": _direct(HeldVersion, lambda _: Address(address)),
             "origin": _direct(Revisit, self._saved.origin),
             "replay": _direct(Revisit, self._saved.replay),
         }
@@ -122,7 +141,7 @@ class Workbench:
         """The reply is what was asked for, or `Failed`. With no `run`, jobs are done here."""
         handler = self.handlers[route]
         try:
-            reply = handler.reply_to(_read(body, handler.request), run or self._run_here)
+            reply = handler.reply_to(read_request(body, handler.request), run or self._run_here)
         except RulesError as error:
             reply = Failed(logs.faults(error.diagnostics))
         return written(reply)
@@ -131,6 +150,10 @@ class Workbench:
     def cache(self) -> BookCache:
         """That of the jobs that are done here."""
         return self._cache
+
+    @property
+    def saved(self) -> Saved:
+        return self._saved
 
     def close(self) -> None:
         self._saved.close()
@@ -150,7 +173,7 @@ class Workbench:
         return Freshness(edited=version != held.version or not is_current(manifest, files))
 
 
-def _read(body: str | bytes, request: type) -> object:
+def read_request(body: str | bytes, request: type) -> object:
     try:
         return cattrs.structure(json.loads(body), request)
     except (ValueError, TypeError, RecursionError, cattrs.BaseValidationError):

@@ -1,6 +1,7 @@
 """The Play tool's handlers: begins games in the folder of saves, lists them, and keeps the latest few open."""
 
 import contextlib
+import io
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,20 +10,30 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats import save_files, saves
+from rulesdsl.formats.companions import Act, Seat
 from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import GameStart, start_game
-from rulesdsl.play.log.digest import slip_text
-from rulesdsl.play.saves.packed_rules import pack, save_stem
-from rulesdsl.play.saves.replay import Replay, ReplayMismatch, reopen
+from rulesdsl.play.log.digest import failure, slip_text
+from rulesdsl.play.saves.packed_rules import pack, save_stem, unpack
+from rulesdsl.play.saves.replay import Replay, ReplayMismatch, reopen, resume
 from rulesdsl.play.seats import read_seats
+from rulesdsl.play.views.visibility import PUBLIC
+from rulesdsl.project.project import Project
 from rulesdsl.wording.catalogue import UNTRANSLATED
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
-from rulesdsl.workbench.play import GameSeen, Move, OpenGame
-from rulesdsl.workbench.reader import Interpreter
+from rulesdsl.workbench.contents import key_for
+from rulesdsl.workbench.play.moves import Move
+from rulesdsl.workbench.play.one_screen import OneScreen
+from rulesdsl.workbench.play.open_game import PLAIN, OpenGame
+from rulesdsl.workbench.play.place import Place
+from rulesdsl.workbench.play.replies import Followed
+from rulesdsl.workbench.play.seat import AtSeat
+from rulesdsl.workbench.play.summaries import Summaries, Summary, stamp_of
+from rulesdsl.workbench.play.tokens import Ticket, digest_of_token, new_token
+from rulesdsl.workbench.reader import PLAYER, Interpreter, Reader
 from rulesdsl.workbench.served_books import ServedBooks, is_within
-from rulesdsl.workbench.sight_lines import SightLine
 
 _MOST_OPEN = 8
 _MOST_LISTED = 50
@@ -36,18 +47,32 @@ class NewGame:
     more: str = ""  # `name=value` words
     table: bool = False
     seed: int | None = None
+    apart: bool = False
+    own_dice: bool = False  # of a game played apart
 
 
 @attrs.frozen
 class Revisit:
+    book: str = ""
+    game: str = ""
+    reader: Reader = PLAYER
+
+
+@attrs.frozen
+class Invitation:
     book: str
     game: str
+    side: str | None = None  # whose link is to be issued again; None gives seats to a game that has none
+    own_dice: bool = False
 
 
 @attrs.frozen
 class SaveEntry:
     name: str
     time: float
+    book: str  # the key of its rulebook, if that is served
+    book_title: str
+    summary: Summary | None  # None until it has been asked for
 
 
 @attrs.frozen
@@ -58,12 +83,18 @@ class SaveList:
 @attrs.frozen
 class Begun:
     game: str
+    tokens: Mapping[str, str] | None = None  # of the seats that have just been issued, which are never told again
 
 
 @attrs.frozen
 class Provenance:
+    book: str  # the key of its rulebook, if that is served
     scenario: str  # the name under which its scenario is on offer today, if it is
     edited: bool
+
+
+class NoSuchSeat(Exception):
+    """The token is not, or is no longer, that of a seat."""
 
 
 def _scenario(loaded: LoadedBook, name: str) -> saves.ScenarioFile | None:
@@ -84,6 +115,16 @@ def _unless_secret(game: Game, in_full: str, in_brief: str) -> str:
     return in_brief if game.start.has_secrets else in_full
 
 
+def _place(table: OpenGame, move: Move, interpreter: Interpreter, ticket: Ticket | None) -> Place:
+    """The host is usually one of the players, so their own page only watches a game that has seats."""
+    seats = table.companion.seats
+    if ticket and not (ticket.side in seats and seats[ticket.side].digest == ticket.digest):
+        raise NoSuchSeat
+    if not seats:
+        return OneScreen(table, move, interpreter)
+    return AtSeat(table, move, interpreter, ticket.side if ticket else PUBLIC)
+
+
 class Saved:
     """Mutable, and safe to use from many threads.
 
@@ -94,16 +135,47 @@ class Saved:
     def __init__(self, served: ServedBooks, folder: str) -> None:
         self._cache, self._folder = BookCache(served), folder
         self._idle: dict[str, OpenGame] = {}  # the latest used at the end
+        self._summaries = Summaries(folder)
+        self._marks: dict[tuple[str, str | None, str], tuple[tuple[int, ...], str]] = {}  # each after its save's stamp
+        self._unpacked: tuple[saves.Sources, Project] | None = None
         self._reading = threading.Lock()
         self._turns: dict[str, threading.Lock] = {}
         self._lock = threading.Lock()  # over those two, and over finding a new save's name
 
-    def listing(self, _: object) -> SaveList:
-        """The latest first."""
-        found = []
+    def listing(self, request: Revisit) -> SaveList:
+        """The latest first. No game is replayed for it."""
+        found, keys = [], dict[str, str]()
         with contextlib.suppress(OSError), os.scandir(self._folder) as entries:
             found = [(each.stat().st_mtime, each.name) for each in entries if self._is_save(each.name)]
-        return SaveList([SaveEntry(name, time) for time, name in sorted(found, reverse=True)[:_MOST_LISTED]])
+
+        def entry(time: float, name: str) -> SaveEntry:
+            known = self._summaries.known(name)
+            if known.name not in keys:
+                keys[known.name] = key_for(self._cache.served, known.name, request.book)
+            summary = known.summaries.get(request.reader.language)
+            return SaveEntry(name, time, keys[known.name], known.title or known.name, summary)
+
+        return SaveList([entry(*each) for each in sorted(found, reverse=True)[:_MOST_LISTED]])
+
+    def summary(self, request: Revisit) -> Summary:
+        """A game that is not open is not left so, since the terminal may want it."""
+        with self._table(request.game, keeps=False) as table:
+            known, start = self._summaries.known(request.game), table.game.start
+            home = self._home(table, request.book)
+            interpreter = self._interpreter(home.book, Reader(language=request.reader.language))
+            place = AtSeat(table, Move(), interpreter, PUBLIC)
+            offered = self._open(home.book).scenarios[home.scenario].title if home.scenario else ""
+            file = start.terms.scenario.name if start.terms.scenario else ""
+            summary = Summary(
+                scenario=interpreter.title(offered or start.base.setup.title) or file,
+                heading=place.window.heading(),
+                verdict=place.verdict() or "",
+                awaited=list(map(place.window.side_name, place.awaited())),
+                is_apart=bool(table.companion.seats),
+                has_failed=failure(table.game) is not None,
+            )
+        self._summaries.keep(request.game, known, request.reader.language, summary)
+        return summary
 
     def begin(self, request: NewGame) -> Begun:
         loaded = self._open(request.book)
@@ -112,30 +184,64 @@ class Saved:
         start = start_game(loaded.project, saves.Terms(scenario, words, request.seed, request.table, bots))
         save_file, sources = self._create(start)
         self._put_back(OpenGame(Game(start, save_file.add), save_file, sources, []))
-        return Begun(os.path.basename(save_file.path))
+        name = os.path.basename(save_file.path)
+        return self.invite(Invitation(request.book, name, None, request.own_dice)) if request.apart else Begun(name)
 
-    def move(self, move: Move) -> GameSeen | SightLine:
-        reader = move.reader
-        catalogue = self._open(move.book).interpreter(reader).catalogue if move.book else UNTRANSLATED
-        with self._table(move.game) as table:
-            return table.handle(move, Interpreter(reader.author, catalogue))
+    def invite(self, request: Invitation) -> Begun:
+        """A link that is issued again ends the old one, and the log tells everybody so."""
+        with self._table(request.game) as table:
+            companion, side = table.companion, request.side
+            if side is None and not companion.seats:
+                tokens = {each: new_token() for each in (*table.seats.people, PUBLIC)}
+                companion = attrs.evolve(companion, book=request.book, own_dice=request.own_dice)
+            elif side is not None and side in companion.seats:
+                tokens = {side: new_token()}
+                companion = attrs.evolve(companion, remarks=(*companion.remarks, table.remark(Act.NEW_LINK, side)))
+            else:
+                raise Code.USAGE.error("this game has no such seat to give out", fix="reload the page")
+            seats = dict(companion.seats)
+            for each, token in tokens.items():
+                seats[each] = attrs.evolve(seats.get(each, Seat("")), digest=digest_of_token(token), is_taken=False)
+            table.keep(attrs.evolve(companion, seats=seats))
+        return Begun(request.game, tokens)
+
+    def move(self, move: Move, ticket: Ticket | None = None) -> object:
+        """From a seat, or with no `ticket` from the host's page. Raises RulesError or NoSuchSeat."""
+        interpreter = self._interpreter(move.book, move.reader)
+        with self._table(ticket.game if ticket else move.game) as table:
+            return _place(table, move, interpreter, ticket).handle()
+
+    def follow(self, move: Move, ticket: Ticket | None = None) -> Followed:
+        """It is asked after every move in any game, so it opens a game only if its files have changed."""
+        name = ticket.game if ticket else move.game
+        self._check(name)
+        key = (name, ticket.side, "") if ticket else (name, None, move.viewer[:80])
+        kept = self._marks.get(key)
+        if not kept or kept[0] != stamp_of(os.path.join(self._folder, name)) or kept[1] != move.mark:
+            with self._table(name) as table:
+                mark = _place(table, Move(viewer=move.viewer), PLAIN, ticket).mark()
+                kept = self._marks[key] = stamp_of(table.save_file.path), mark
+        return Followed(kept[1] != move.mark)
 
     def origin(self, request: Revisit) -> Provenance:
-        """How a game, which carries its own rules, stands to a rulebook that is served."""
-        loaded = self._open(request.book)
+        """How a game, which carries its own rules, stands to the rulebooks that are served."""
         with self._table(request.game) as table:
+            home, is_apart = self._home(table, request.book), bool(table.companion.seats)
             played, sources = table.game.start, table.sources
-        if loaded.faults or save_stem(loaded.project) != save_stem(played.project):
-            return Provenance("", edited=False)
-        name = _offered_as(loaded, played.terms.scenario)
-        same_start = not name or _scenario(loaded, name) == played.terms.scenario
+        if not home.book or is_apart or (loaded := self._open(home.book)).faults:
+            return home
+        same_start = not home.scenario or _scenario(loaded, home.scenario) == played.terms.scenario
         same_rules = pack(loaded.project).files == sources.files
-        return Provenance(name, edited=not (same_start and same_rules))
+        return attrs.evolve(home, edited=not (same_start and same_rules))
 
     def replay(self, request: Revisit) -> Begun:
         """A new game: the moves of an old one under today's rules, as far as they still fit."""
         loaded = self._open(request.book)
         with self._table(request.game) as table:
+            if table.companion.seats:
+                raise Code.USAGE.error(
+                    "a game that is played apart is not copied, since the copy would show every side"
+                )
             save = save_files.read_save(table.save_file.path)
         terms = save.header.terms
         if name := _offered_as(loaded, terms.scenario):
@@ -166,6 +272,18 @@ class Saved:
         with self._reading:
             return self._cache.open(book)
 
+    def _interpreter(self, book: str, reader: Reader) -> Interpreter:
+        return self._open(book).interpreter(reader) if book else Interpreter(reader.author, UNTRANSLATED)
+
+    def _home(self, table: OpenGame, preferred: str) -> Provenance:
+        start = table.game.start
+        key = key_for(self._cache.served, start.program.schema.layers[-1].name, preferred or table.companion.book)
+        return Provenance(key, key and _offered_as(self._open(key), start.terms.scenario), edited=False)
+
+    def _check(self, name: str) -> None:
+        if not self._is_save(name):
+            raise Code.UNKNOWN_NAME.error(f"there is no saved game `{name[:80]}` here", fix="pick one from the list")
+
     def _is_save(self, name: str) -> bool:
         path = os.path.join(self._folder, name)
         plain = os.path.basename(name) == name and name.endswith(saves.SUFFIX) and "\0" not in name
@@ -186,30 +304,44 @@ class Saved:
                 self._idle.pop(name).save_file.close()
 
     @contextlib.contextmanager
-    def _table(self, name: str) -> Iterator[OpenGame]:
-        """Raises RulesError."""
-        if not self._is_save(name):
-            raise Code.UNKNOWN_NAME.error(f"there is no saved game `{name[:80]}` here", fix="pick one from the list")
+    def _table(self, name: str, keeps: bool = True) -> Iterator[OpenGame]:
+        """Unless it `keeps` the game, one that was not open is only read. Raises RulesError."""
+        self._check(name)
         with self._lock:
             turn = self._turns.setdefault(name, threading.Lock())
         with turn:
             with self._lock:
                 idle = self._idle.pop(name, None)
-            table, in_step = idle or self._resume(name), False
+            table, in_step = idle or self._resume(name, keeps), False
             try:
+                table.refresh()
                 yield table
                 in_step = True
             except RulesError as error:
                 in_step = not isinstance(error, save_files.Unsaved)
                 raise
             finally:
-                if in_step:
+                if in_step and (idle or keeps):
                     self._put_back(table)
                 else:  # the game may have run ahead of its file, so it must be read again
                     table.save_file.close()
 
-    def _resume(self, name: str) -> OpenGame:
-        game, save_file, sources, slips = reopen(os.path.join(self._folder, name))
+    def _resume(self, name: str, writes: bool) -> OpenGame:
+        path = os.path.join(self._folder, name)
+        if writes:
+            game, save_file, sources, slips = reopen(path)
+        else:
+            save = save_files.read_save(path)
+            sources, save_file = save.header.sources, save_files.SaveFile(path, io.FileIO(os.devnull))
+            start = start_game(self._rules_of(sources), save.header.terms)
+            game, slips = resume(start, save.entries, lambda _: None, save.detours)
         brief = "This game no longer replays as it was played. `rulesdsl replay` says where."
         notes = dict.fromkeys(_unless_secret(game, slip_text(slip), brief) for slip in slips)
         return OpenGame(game, save_file, sources, list(notes))
+
+    def _rules_of(self, sources: saves.Sources) -> Project:
+        """The saves in a lobby mostly carry the same rules, which need then be checked only once."""
+        last = self._unpacked
+        if last is None or last[0] != sources:
+            last = self._unpacked = sources, unpack(sources)
+        return last[1]

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.reader import PLAYER
 from rulesdsl.workbench.saved_games import NewGame, Revisit, Saved
 from rulesdsl.workbench.served_books import served_books
@@ -123,7 +123,7 @@ def test_a_game_is_replayed_under_edited_rules_into_a_new_save(saved, folder):
     screen, path = Screen(saved, seats={"blue": "random"}), folder / "ford.rules"
     screen.play("0301", "scouts", "move", "0203", "none")
     before, revisit = (folder / screen.game).read_bytes(), Revisit("ford.rules", screen.game)
-    assert as_sent(saved.origin(revisit)) == {"scenario": "intro", "edited": False}
+    assert as_sent(saved.origin(revisit)) == {"book": "ford.rules", "scenario": "intro", "edited": False}
     path.write_text(
         path.read_text().replace("    step enter:", '    require place != hex("0203") else "mud"\n    step enter:')
     )

@@ -51,6 +51,8 @@ REQUESTS = {
     "move": {"game": "ford-1.jsonl"},
     "origin": GAME,
     "replay": GAME,
+    **dict.fromkeys(["summary", "follow", "invite"], GAME),
+    "address": {},
 }
 
 

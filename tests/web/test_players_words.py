@@ -9,7 +9,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.workbench import contents
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.odds import OddsForm
-from rulesdsl.workbench.play import Move
+from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.reader import PLAYER
 from rulesdsl.workbench.saved_games import Saved
 from rulesdsl.workbench.served_books import served_books

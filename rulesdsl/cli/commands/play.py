@@ -15,7 +15,7 @@ from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.cli.repl.play.dialogue import converse
 from rulesdsl.cli.repl.play.screen import Screen
-from rulesdsl.formats import save_files, saves
+from rulesdsl.formats import companions, save_files, saves
 from rulesdsl.formats.save_files import SaveFile
 from rulesdsl.play.bots.answering import LOOKAHEAD
 from rulesdsl.play.bots.lookahead import has_score
@@ -95,6 +95,9 @@ def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game
 
 
 def _resume(path: str) -> tuple[Game, SaveFile]:
+    if companions.read_companion(path).seats:
+        fix = f"go on with `rulesdsl serve`; or delete `{companions.path_of(path)}`, which ends its links and messages"
+        raise RulesError(Diagnostic(f"`{path}` is played apart, and here every side would be shown", fix=fix))
     game, save_file, _, slips = reopen(path)
     reader.take_up(game.start.project)
     inspection.introduce(game.start)

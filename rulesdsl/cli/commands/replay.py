@@ -12,6 +12,7 @@ from rulesdsl.cli import options, output, reader, story_output
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
 from rulesdsl.formats import saves
+from rulesdsl.formats.companions import read_companion
 from rulesdsl.formats.save_files import read_save
 from rulesdsl.play.game import Game, broken_invariant
 from rulesdsl.play.game_start import start_game
@@ -25,6 +26,7 @@ from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.project.project import Project
 from rulesdsl.wording.english import in_english
+from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
@@ -52,12 +54,17 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
     stopped, faults = _play_through(game, replay.steps() if rules else recovering(replay, slips))
     if game.waiting:
         faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned)]
-    still_on = game.waiting is not None and not faults and start.has_secrets
+    companion = read_companion(path)
+    # A game with seats that has met a fault will be taken back and go on, and it is a player who looks for the cause.
+    is_stopped = digest.verdict(game) if companion.seats else game.waiting is None or faults
+    resigned = None if rules else companion.resigned
+    still_on = start.has_secrets and not (is_stopped or resigned)
     view = View(game, side or (PUBLIC if still_on and not everything else None))
+    resignation = resigned and reader.say(SeatPhrase.RESIGNED, side=reader.narrator(game, view).voice.side(resigned))
     if as_json:
-        output.emit(_document(view, slips, stopped, faults))
+        output.emit(_document(view, slips, stopped, faults) | ({"verdict": resignation} if resignation else {}))
     else:
-        _tell(view, slips, stopped, faults, full)
+        _tell(view, slips, stopped, faults, full, resignation)
     return 1 if faults or stopped or slips else 0
 
 
@@ -109,7 +116,14 @@ def _document(
     }
 
 
-def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults: list[Diagnostic], full: bool) -> None:
+def _tell(
+    view: View,
+    slips: list[Slip],
+    stopped: ReplayMismatch | None,
+    faults: list[Diagnostic],
+    full: bool,
+    resignation: str | None,
+) -> None:
     game, seen = view.game, view.history()
     inspection.introduce(game.start)
     reader.credit()
@@ -126,6 +140,8 @@ def _tell(view: View, slips: list[Slip], stopped: ReplayMismatch | None, faults:
     output.diagnose(faults)
     if stopped:
         output.say(f"The replay stops here: {stopped}.", bold=True, fg="red")
+    elif resignation:
+        output.say(resignation, bold=True)
     elif verdict := digest.verdict(game):
         output.say((narrator and narrator.verdict()) or in_english(verdict), bold=True)
     elif game.waiting and not faults:

@@ -84,6 +84,9 @@ class Narrator:
             return None
         return self._headings(self.sayer).heading(chronicle.now if moment is None else chronicle.end_of(moment - 1))
 
+    def heading_at(self, seen: Seen) -> Entry | None:
+        return self._headings(self.sayer).heading(seen)
+
     def place(self, site: Site) -> str:
         """The titles of a flowchart and of its step."""
         return self.voice.path(titles_at(site, self.voice))

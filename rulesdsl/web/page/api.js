@@ -10,6 +10,19 @@ class Failure extends Error {
   }
 }
 
+/** The server could not be reached. Whatever tells of that is taken down once it can be. */
+class Unreachable extends Failure {
+  constructor() {
+    const message = t("The server is not answering. Nothing is lost, and this page will go on when it is back.");
+    super([{ message, notes: [], severity: "error unreachable" }]);
+  }
+}
+
+/** The server will not answer this page again: its token is wrong. */
+export class Barred extends Error {}
+
+export const isUnreachable = (faults) => faults.some(({ severity }) => severity.includes("unreachable"));
+
 export function faultsOf(error) {
   return error.faults ?? [{ message: error.message, notes: [], severity: "error" }];
 }
@@ -17,18 +30,26 @@ export function faultsOf(error) {
 /** Where the page is served from. A published site, which has no server, puts its own in place of each of these. */
 export const host = {
   lacks: [], // the names of tools
+  headers: {}, // that go with every request
 
   /** Takes and gives JSON. */
   async send(route, body, signal) {
-    const headers = { "Content-Type": "application/json" };
+    const headers = { "Content-Type": "application/json", ...this.headers };
     let response, text;
     try {
       response = await fetch(`api/${route}`, { method: "POST", headers, body, signal });
       text = await response.text();
     } catch (error) {
-      throw signal?.aborted ? error : new Error(t("The server is not answering. Nothing is lost: start it again."));
+      throw signal?.aborted ? error : new Unreachable();
     }
-    if (response.headers.get("Content-Type")?.includes("json")) return text;
+    const isJson = response.headers.get("Content-Type")?.includes("json");
+    if ([401, 403].includes(response.status)) {
+      throw new Barred(
+        isJson ? t("This link does not lead to a game. If it once did, ask the host for a new one.") : text,
+      );
+    }
+    if (isJson) return text;
+    if (response.status >= 500) throw new Unreachable(); // a proxy says so, or the server as it stops
     throw new Error(text || t("The server stopped working."));
   },
 

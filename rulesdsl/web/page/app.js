@@ -6,13 +6,14 @@
 import { DiffTool } from "./diff.js";
 import { faultList, fill, h, isShortcut, textInput } from "./dom.js";
 import { EditTool } from "./editor.js";
+import { announce, errors, main, onReaderSwitch, reconnected, showReader, tabs, takeUpWords, title } from "./frame.js";
 import { OddsTool } from "./odds.js";
 import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
 import { Latest, ask, faultsOf, host, link, rulebookOf } from "./api.js";
 import { Findings } from "./search.js";
 import { StepTool, setUpWalk } from "./step.js";
-import { preferredLanguages, reader, series, speak, startAs, t, tn, wish } from "./words.js";
+import { preferredLanguages, reader, startAs, t, tn, wish } from "./words.js";
 
 const TOOLS = new Map([
   ["step", [() => t("Step"), StepTool]],
@@ -24,9 +25,6 @@ const TOOLS = new Map([
 for (const name of host.lacks) TOOLS.delete(name);
 const BEAT = 600; // milliseconds between two looks at the files
 
-const PARTS = ["main", "tabs", "title", "status", "errors", "reader", "language", "credits"];
-const [main, tabs, title, status, errors, toggle, language, credits] = PARTS.map((id) => document.getElementById(id));
-const menu = language.querySelector("select");
 const findings = new Findings(setUpWalk, false);
 const loading = new Latest();
 let translation = { faults: [] }; // as the server last gave it
@@ -34,18 +32,10 @@ let served = null;
 let book = null; // the latest version that had no errors
 let held = null; // the key and version last read, errors or not
 let tool = null;
-let statusTimer = 0;
 
 function place() {
   const [path, query] = location.hash.slice(2).split("?");
   return { name: TOOLS.has(path) ? path : "step", words: new URLSearchParams(query) };
-}
-
-function announce(text, lasting = false) {
-  clearTimeout(statusTimer);
-  status.textContent = text;
-  status.className = lasting ? "trouble" : "";
-  if (!lasting) statusTimer = setTimeout(() => (status.textContent = ""), 2500);
 }
 
 /** A player is shown a rulebook's key only if its title does not tell it from the others. */
@@ -109,18 +99,15 @@ function showFaults(faults, ofRules) {
 
 function openTool() {
   const { name, words } = place();
+  showTitle(); // a game puts its own
   tool = new (TOOLS.get(name)[1])(book, words, served);
   fill(main, tool.element);
 }
 
 /** A tool has some of its words built in, so new ones close it. It opens again at its walk or game. */
 function takeUp(words) {
-  const option = ([tag, name]) => h("option", { value: tag, lang: tag, selected: tag === words.chosen }, name);
   translation = words;
-  if (speak(words)) closeTool();
-  fill(menu, Object.entries(words.languages).map(option));
-  fill(menu.previousSibling, words.languages[words.chosen]);
-  fill(credits, words.credits.length > 0 && t("Translation: {credit}", { credit: series(words.credits) }));
+  if (takeUpWords(words)) closeTool();
   showFrame();
 }
 
@@ -173,12 +160,7 @@ function showFrame() {
     key && h("a", { href: rulebookOf(key), target: "_blank", title: t("The living rulebook") }, t("Rules"));
   const isOwn = served?.books.some((each) => each.key === key && !each.bundled);
   fill(tabs, key && [...TOOLS].filter(([each]) => each !== "edit" || isOwn).map(tab), rulebook);
-  toggle.ariaPressed = reader.author;
-  toggle.ariaLabel = t("Author's view");
-  toggle.title = t("Show the names in the rules, in place of the game's words");
-  fill(toggle.lastChild, t("Author's view"));
-  menu.ariaLabel = t("Language");
-  tabs.ariaLabel = t("Tools");
+  showReader();
   document.querySelector(".brand").ariaLabel = t("All rulebooks");
 }
 
@@ -207,10 +189,10 @@ function navigate() {
 async function watch() {
   const asked = held;
   try {
-    if (asked && !document.hidden) {
-      const { edited } = await ask("edited", { book: asked.book, version: asked.version });
-      if (status.className) announce(t("Connected again"));
-      if (edited && held === asked) await load(asked.book);
+    if ((asked || document.querySelector(".unreachable, .trouble")) && !document.hidden) {
+      const { edited } = await ask("edited", { book: asked?.book, version: asked?.version });
+      const wasLost = reconnected();
+      if (held === asked && (wasLost || (asked && edited))) await load(place().words.get("book"));
       const other = tool?.other;
       if (other && (await ask("edited", other)).edited && tool?.other === other) tool.reload(book);
     }
@@ -226,8 +208,7 @@ try {
   served = await ask("books");
   const [first, second] = served.given;
   if (first && !location.hash) history.replaceState(null, "", second ? link("diff", second) : link("step", first));
-  toggle.addEventListener("click", () => switchReader({ author: !reader.author }));
-  menu.addEventListener("change", () => switchReader({ language: menu.value }));
+  onReaderSwitch(switchReader);
   addEventListener("hashchange", navigate);
   addEventListener("keydown", (event) => isShortcut(event) && !main.inert && tool?.key?.(event));
   navigate();

@@ -1,6 +1,8 @@
 // Beginning a game, or going on with a saved one.
 
-import { checkbox, faultList, fill, h, labelled, select, spaced, textInput } from "./dom.js";
+import { checkbox, faultList, fill, h, labelled, select, textInput } from "./dom.js";
+import { keepTokens } from "./invitations.js";
+import { SaveList } from "./save_list.js";
 import { Latest, link } from "./api.js";
 import { reader, t } from "./words.js";
 
@@ -36,7 +38,7 @@ function otherSettings(terms) {
 
 export class Lobby {
   #beginning = new Latest();
-  #listing = new Latest();
+  #saves = new SaveList();
 
   constructor(book) {
     this.element = h("div.sheet.lobby");
@@ -44,28 +46,18 @@ export class Lobby {
       seats: Object.fromEntries(book.sides.map((side, place) => [side, place ? "lookahead" : "person"])),
       more: "",
       table: false,
+      apart: false,
+      own_dice: false,
     };
     this.reload(book);
   }
 
   close() {
     this.#beginning.cancel();
-    this.#listing.cancel();
+    this.#saves.close();
   }
 
   reload(book) {
-    const saves = h("div.rows");
-    const locale = navigator.language.startsWith(reader.language) ? undefined : reader.language;
-    const row = ({ name, time }) => {
-      const when = new Date(time * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
-      return h(
-        "a.row",
-        { href: link("play", book.key, { game: name }) },
-        h("span", {}, reader.author ? name : spaced(name.replace(/\.\w+$/, ""))),
-        h("span.soft", {}, when),
-      );
-    };
-    const none = h("p.soft", {}, t("Every move is saved as it is made. Your games will be listed here."));
     const noGame = h(
       "p.soft",
       {},
@@ -78,14 +70,9 @@ export class Lobby {
     fill(
       this.element,
       h("section.card", {}, h("h2", {}, t("New game")), book.isGame ? this.#form(book) : noGame),
-      h("section.card", {}, h("h2", {}, t("Saved games")), saves),
+      h("section.card", {}, h("h2", {}, t("Saved games")), this.#saves.element),
     );
-    this.#listing.ask(
-      "games",
-      {},
-      ({ games }) => fill(saves, games.length ? games.map(row) : none),
-      (faults) => fill(saves, faultList(faults)),
-    );
+    this.#saves.load(book);
   }
 
   #form(book) {
@@ -101,12 +88,11 @@ export class Lobby {
         start.disabled = false;
         fill(problem, faultList(faults));
       };
-      this.#beginning.ask(
-        "begin",
-        { book: book.key, ...terms },
-        ({ game }) => (location.hash = link("play", book.key, { game })),
-        failed,
-      );
+      const begun = (reply) => {
+        keepTokens(reply);
+        location.hash = link("play", book.key, { game: reply.game });
+      };
+      this.#beginning.ask("begin", { book: book.key, ...terms }, begun, failed);
     };
     const seats = h("div");
     const pick = (scenario) => {
@@ -118,6 +104,26 @@ export class Lobby {
         book.sides.map((side) => labelled(sideNames[side], seat(side))),
       );
     };
+    const dice = checkbox(
+      t("The players roll their own dice, on trust"),
+      terms.own_dice,
+      (on) => (terms.own_dice = on),
+    );
+    const seatEverybody = () => {
+      const people = book.sides.filter((side) => terms.seats[side] === "person");
+      if (people.length < 2) for (const side of book.sides) terms.seats[side] = "person";
+    };
+    const apart = (where) => {
+      terms.apart = where === "apart";
+      dice.hidden = !terms.apart;
+      if (terms.apart) seatEverybody();
+      pick(terms.scenario);
+    };
+    const places = [
+      ["here", t("At this screen")],
+      ["apart", t("Apart, each with a private link")],
+    ];
+    dice.hidden = !terms.apart;
     const unscored = reader.author
       ? t("The rulebook has no {name}, so the computer sees only a victory that is at hand.", {
           name: h("code", {}, "score(side)"),
@@ -129,7 +135,9 @@ export class Lobby {
       { onsubmit: begin },
       h("p.soft", {}, stacked(book.layers.map(({ title }) => title))),
       labelled(t("Scenario"), select(scenarios, terms.scenario, pick)),
+      book.sides.length > 1 && labelled(t("Where"), select(places, terms.apart ? "apart" : "here", apart)),
       seats,
+      dice,
       !book.hasScore && h("p.soft", {}, unscored),
       otherSettings(terms),
       problem,

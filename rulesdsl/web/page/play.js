@@ -1,312 +1,357 @@
 // Play: a whole game on its map. The server holds the game, and sends only what the player at the screen may see.
 
+import { Latest, backdropOf, link } from "./api.js";
 import { paintSides } from "./counters.js";
-import { button, checkbox, faultList, fill, focusOn, h, labelled, sideBadge, textInput } from "./dom.js";
-import { Lobby, stacked } from "./lobby.js";
+import { button, checkbox, faultList, fill, focusOn, h, sideBadge } from "./dom.js";
+import { cardFor, isPlayer, nameOf, waitingFor } from "./game_cards.js";
+import { GameLink } from "./game_link.js";
+import { Messages } from "./game_messages.js";
+import { Panes } from "./game_panes.js";
+import { PastTool } from "./game_past.js";
+import { gameSettings } from "./game_settings.js";
+import { Invitations, keepTokens } from "./invitations.js";
+import { Lobby } from "./lobby.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
-import { Question } from "./question.js";
-import { Latest, backdropOf, link } from "./api.js";
 import { recall, remember } from "./memory.js";
+import { readFrom } from "./passages.js";
+import { Question } from "./question.js";
 import { SightTool } from "./sight.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
 import { t } from "./words.js";
 
-const BEAT = 2000; // milliseconds between looks at a game that another screen may be playing too
 const MOST_LINES = 300;
-const PANES = { Log: () => t("Log"), Turn: () => t("Turn"), Units: () => t("Units"), Game: () => t("Game") };
 
 export function PlayTool(book, words) {
   return words.has("game") ? new GameView(book, words.get("game")) : new Lobby(book);
 }
 
-class GameView {
-  #moving = new Latest();
+export class GameView {
   #checking = new Latest();
-  #seen = null;
   #question = null;
-  #viewer = ""; // never remembered, so that a reload shows nobody's secrets
-  #busy = false;
-  #paused = false;
+  #asked = null; // the move that was last sent
+  #docked = ""; // tells what the dock shows from anything else that it could
   #wholeLog = false;
-  #timer = 0;
+  #wasAway = true; // there may be news that the player has not watched
 
+  /** `game` is the name of the save, or null on the page of a seat, which has only one. */
   constructor(book, game) {
     this.game = game;
-    this.wishes = recall(`game ${game}`, { own_dice: false });
+    this.wishes = game ? recall(`game ${game}`, { own_dice: false }) : {};
+    const context = () => this.context();
+    this.link = new GameLink(
+      context,
+      (seen, before) => this.#arrived(seen, before),
+      (faults, isFinal) => this.#failed(faults, isFinal),
+    );
     this.map = new MapView();
-    this.sight = new SightTool(this.map, () => ({ game, book: this.book.key, viewer: this.#viewer }));
+    this.sight = new SightTool(this.map, context);
+    this.past = new PastTool(
+      context,
+      (past) => this.#showPast(past),
+      () => this.#show(true),
+    );
+    this.messages = new Messages((text, done) => this.link.move({ do: "say", text }, done));
+    this.invitations = new Invitations(() => ({ game, book: this.book.key }));
     this.banner = h("div.banner");
-    this.dock = h("div.dock");
+    this.dock = h("div.dock", {}, h("p.waiting", {}, t("Opening the game…")));
     this.problem = h("div", { role: "alert" });
-    this.log = logList(t("The log"));
-    this.panes = new Map([["Log", this.log], ...["Turn", "Units", "Game"].map((name) => [name, h("div.pane")])]);
-    this.tabs = h("div.charts", { role: "group", "aria-label": t("Panels") });
-    this.aside = h("aside.aside", { "aria-label": t("The turn") });
     this.edited = h("div");
-    this.panel = h("div.panel", {}, this.tabs, [...this.panes.values()], this.dock);
-    this.element = h(
-      "div.split.play",
-      {},
-      this.panel,
+    this.log = logList(t("The log"));
+    this.aside = h("aside.aside", { "aria-label": t("The turn") });
+    this.element = h("div.split.play");
+    const [Hand, Turn, Units, Game] = Array.from({ length: 4 }, () => h("div.pane"));
+    this.pane = { Log: this.log, Hand, Turn, Units, Chat: this.messages.element, Game };
+    this.panes = new Panes(
+      this.pane,
+      this.element,
+      () => this.move({ do: "undo" }),
+      () => this.#paneShown(),
+    );
+    fill(
+      this.element,
+      h("div.panel", {}, this.panes.element, Object.values(this.pane), this.past.element, this.dock),
       h("div.stage", {}, this.banner, this.map.element, this.sight.element),
       this.aside,
     );
-    this.#showPane("Log");
-    fill(this.dock, h("p.waiting", {}, t("Opening the game…")));
+    this.panes.show("Log");
+    for (const name of ["Hand", "Chat"]) this.panes.offer(name, false);
     this.reload(book);
+  }
+
+  /** What goes with every request about the game. The viewer is never remembered, so a reload shows nobody's secrets. */
+  context() {
+    const shown = { drawn: this.map.drawn, whole_log: this.#wholeLog };
+    const viewer = this.link.seen?.viewer ?? "";
+    return this.game ? { game: this.game, book: this.book.key, viewer, ...this.wishes, ...shown } : shown;
+  }
+
+  move(move, done) {
+    if (this.past.isOpen) return;
+    this.#asked = move;
+    this.panes.shrink();
+    this.link.move(move, done);
   }
 
   reload(book) {
     this.book = book;
-    if (!this.#busy) this.#send({ do: "look" });
-    const arrived = ({ scenario, edited }) => {
-      this.map.backdrop(backdropOf(book.key, scenario));
-      fill(
-        this.edited,
-        edited &&
-          h(
-            "p.notice",
-            {},
-            t("The rules or the scenario have been edited since this game began."),
-            " ",
-            button(t("Replay it under them"), () => this.#replay()),
-          ),
-      );
-    };
+    this.#docked = "";
+    this.link.look();
     // If this fails, the game still goes on under its own rules.
-    this.#checking.ask("origin", { book: book.key, game: this.game }, arrived, () => {});
+    const arrived = (origin) => this.#showOrigin(origin);
+    if (this.game) this.#checking.ask("origin", { book: book.key, game: this.game }, arrived, () => {});
   }
 
   close() {
-    clearTimeout(this.#timer);
-    this.#moving.cancel();
+    this.link.close();
+    this.past.close(false);
     this.#checking.cancel();
+    if (this.#isForeign) readFrom({ key: this.book.key, passages: this.book.passages });
   }
 
   key(event) {
-    if (event.key === "u") this.#move({ do: "undo" });
+    if (this.past.isOpen) this.past.key(event);
+    else if (event.key === "u") this.move({ do: "undo" });
     else if (event.key === "s") this.sight.switch();
+    else if (event.key === ",") this.#lookBack();
     else if (event.key === "Escape") this.sight.switch(false);
     else this.#question?.key(event);
+  }
+
+  // The host's page
+
+  #isForeign = false; // its rulebook is not served, and so the frame's is another
+
+  get #lobby() {
+    return this.game && link("play", this.book.key);
+  }
+
+  #showOrigin({ book, scenario, edited }) {
+    if (book && book !== this.book.key) return location.replace(link("play", book, { game: this.game }));
+    if ((this.#isForeign = !book)) readFrom(null);
+    this.map.backdrop(backdropOf(book, scenario));
+    const replay = button(t("Replay it under them"), () => this.#replay());
+    const foreign = t("This game's rulebook is not served here. It goes on under its own rules, without their text.");
+    fill(
+      this.edited,
+      edited && h("p.notice", {}, t("The rules or the scenario have been edited since this game began."), " ", replay),
+      !book && h("p.notice", {}, foreign),
+    );
   }
 
   #replay() {
     fill(this.edited); // a second click would make a second save
     const opened = ({ game }) => (location.hash = link("play", this.book.key, { game }));
-    this.#checking.ask("replay", { book: this.book.key, game: this.game }, opened, (faults) =>
-      fill(this.problem, faultList(faults)),
+    this.#checking.ask("replay", { book: this.book.key, game: this.game }, opened, (faults) => this.#failed(faults));
+  }
+
+  #playApart() {
+    const seated = (reply) => {
+      keepTokens(reply);
+      this.panes.show("Log", false);
+      this.reload(this.book);
+    };
+    const request = { book: this.book.key, game: this.game, ...this.wishes };
+    this.#checking.ask("invite", request, seated, (faults) => this.#failed(faults));
+  }
+
+  // Replies
+
+  #failed(faults, isFinal = false) {
+    fill(this.problem, faultList(faults));
+    this.panes.shrink();
+    if (isFinal) this.map.offer((this.#question = null));
+    if (isFinal || !this.link.seen) {
+      this.#docked = "";
+      fill(this.dock, this.problem, this.#lobby && h("a", { href: this.#lobby }, t("All games")));
+    }
+  }
+
+  #arrived(seen, before) {
+    if ((seen.viewer ?? "") !== (before?.viewer ?? "")) {
+      this.sight.switch(false);
+      this.past.close(false);
+    }
+    this.#wasAway = Boolean(seen.apart?.since) && (document.hidden || this.#wasAway);
+    this.#showTitle(seen);
+    this.panes.offer("Chat", Boolean(seen.apart && seen.viewer), seen.apart?.unread);
+    this.panes.undo.hidden = !isPlayer(seen);
+    if (seen.apart) this.messages.show(seen);
+    if (!this.past.isOpen) this.#show(seen.viewer !== before?.viewer);
+    paintSides(this.element, seen.scene.sides);
+    if (seen.apart?.unread) queueMicrotask(() => this.#paneShown());
+  }
+
+  #paneShown() {
+    this.log.scrollTop = this.log.scrollHeight;
+    this.messages.scroll();
+    const isReading = this.panes.current === "Chat" && !document.hidden;
+    if (isReading && this.link.seen?.apart?.unread) this.link.move({ do: "read" });
+  }
+
+  #showTitle(seen) {
+    const isOwnTurn = seen.viewer && seen.awaited.includes(seen.viewer) && (seen.apart || !seen.handTo);
+    const waits = seen.awaited.length > 0 && (isOwnTurn ? `● ${t("Your turn")}` : waitingFor(seen));
+    const unread = seen.apart?.unread ? `(${seen.apart.unread}) ` : "";
+    const state = seen.verdict ? t("Game over") : waits;
+    document.title = unread + [state, seen.title || seen.layers.at(-1)].filter(Boolean).join(" · ");
+  }
+
+  /** Draws the present. Unless it does so `afresh`, what the player is in the middle of is left alone. */
+  #show(afresh) {
+    const { seen } = this.link;
+    const phases = seen.sequences.flat().filter(({ current }) => current);
+    const phase = phases.map(({ title }) => title).slice(-2);
+    this.element.classList.remove("looking-back");
+    this.#showPosition(seen.scene, seen.heading || phase.join(" › ") || seen.title, seen.sequences);
+    this.#showLog(seen);
+    const settings = this.pane.Game;
+    const isInUse = settings.contains(document.activeElement) && !document.activeElement.matches("button");
+    if (afresh || !isInUse) fill(settings, this.#settings(seen)); // they list the viewer's standing answers
+    const docked = JSON.stringify(
+      seen.busy
+        ? ["busy"]
+        : [seen.at, seen.awaited, seen.handTo, seen.author, seen.barrier, seen.stale, seen.standing, seen.apart?.taken],
     );
-  }
-
-  #move(move) {
-    if (!this.#busy && this.#seen) this.#send({ ...move, at: this.#seen.at });
-  }
-
-  /** A `quiet` look redraws nothing unless the game has moved on. */
-  #send(move, quiet = false) {
-    const request = {
-      game: this.game,
-      book: this.book.key,
-      viewer: this.#viewer,
-      drawn: this.map.drawn,
-      whole_log: this.#wholeLog,
-      ...this.wishes,
-      ...move,
-    };
-    const lookAgain = () =>
-      (this.#timer = setTimeout(() => (document.hidden ? lookAgain() : this.#send({ do: "look" }, true)), BEAT));
-    clearTimeout(this.#timer);
-    this.#busy = !quiet;
-    const arrived = (seen) => {
-      this.#busy = false;
-      if (!quiet || ["at", "handTo", "author"].some((part) => seen[part] !== this.#seen?.[part])) this.#show(seen);
-      if (seen.busy && !this.#paused) this.#send({ do: "on" });
-      else lookAgain();
-    };
-    const failed = (faults) => {
-      this.#busy = false;
-      if (!quiet) fill(this.problem, faultList(faults));
-      if (!this.#seen) fill(this.dock, this.problem, h("a", { href: link("play", this.book.key) }, t("All games")));
-      lookAgain();
-    };
-    this.#moving.ask("move", request, arrived, failed);
-  }
-
-  #showPane(name) {
-    for (const [each, pane] of this.panes) pane.hidden = each !== name;
-    const tab = (each) =>
-      button(PANES[each](), () => this.#showPane(each), { "aria-pressed": String(each === name), "data-pane": each });
-    const hadFocus = this.tabs.contains(document.activeElement);
-    fill(
-      this.tabs,
-      [...this.panes.keys()].map(tab),
-      h("span.spring"),
-      button(`↶ ${t("Undo")}`, () => this.#move({ do: "undo" }), { title: t("Undo (U)") }),
-    );
-    if (hadFocus) this.tabs.querySelector("[aria-pressed=true]").focus();
+    if (afresh || docked !== this.#docked) this.#showDock(seen);
+    else fill(this.problem);
+    this.#docked = docked;
+    this.#offer();
+    if (this.game && seen.apart) this.invitations.show(seen).then(() => paintSides(this.element, seen.scene.sides));
+    paintSides(this.element, seen.scene.sides);
     this.log.scrollTop = this.log.scrollHeight;
   }
 
-  #show(seen) {
-    const { scene } = seen;
-    const wasThinking = this.#seen?.busy && seen.busy;
-    const handedOver = (seen.viewer ?? "") !== (this.#seen?.viewer ?? "");
-    if (handedOver) this.sight.switch(false);
-    this.#seen = seen;
-    this.#viewer = seen.viewer ?? "";
-    this.element.classList.toggle("bare", !scene.map);
-    if (scene.map) this.map.show(scene);
-    this.#showLog(seen);
-    this.#showTracks(seen);
-    const settings = this.panes.get("Game");
-    const isInUse = settings.contains(document.activeElement) && !document.activeElement.matches("button");
-    if (handedOver || !isInUse) fill(settings, this.#settings(seen)); // they list the viewer's standing answers
-    if (!wasThinking) this.#showDock(seen);
+  /** What a click on the map does. */
+  #offer() {
+    this.map.offer(this.#question?.offer);
+  }
+
+  #lookBack(since = null) {
+    if (!this.link.seen) return;
+    this.sight.switch(false);
+    this.panes.show("Log", false);
+    this.past.open(since);
+  }
+
+  #showPast({ scene, heading, log, tables }) {
+    this.element.classList.add("looking-back");
+    this.#showPosition(scene, heading, null);
+    fill(this.log, logLines(log, tables));
     paintSides(this.element, scene.sides);
     this.log.scrollTop = this.log.scrollHeight;
   }
 
-  #showLog({ log, logIsCut, tables }) {
-    const shown = this.#wholeLog ? log : log.slice(-MOST_LINES);
-    const showAll = () => {
-      this.#wholeLog = true;
-      this.#move({ do: "look" });
-    };
-    fill(
-      this.log,
-      (logIsCut || shown.length < log.length) && h("li", {}, button(t("Show the whole log"), showAll)),
-      logLines(shown, tables),
-    );
-  }
-
-  #showTracks(seen) {
-    const { scene } = seen;
-    const phase = seen.sequences
-      .flat()
-      .filter(({ current }) => current)
-      .map(({ title }) => title);
-    const turn = () => [
-      h("h3", {}, t("Sequence of play")),
-      sequences(seen.sequences),
-      hands(scene.state),
+  /** The past has no `phases`. */
+  #showPosition(scene, heading, phases) {
+    const { seen } = this.link;
+    const held = () => hands(scene.state);
+    const turn = (withHands) => [
+      withHands && held(),
+      phases && [h("h3", {}, t("Sequence of play")), sequences(phases)],
       h("h3", {}, t("Tracks")),
       tracks(scene),
     ];
     const find = (hex) => {
+      this.panes.shrink();
       this.map.reveal([hex]);
       this.map.inspect(hex);
       this.map.point(hex);
     };
+    const side = seen.viewer && sideBadge(seen.viewer, nameOf(seen, seen.viewer));
+    const who = side ? t("seen by {side}", { side }) : seen.apart && t("watching");
+    this.element.classList.toggle("bare", !scene.map);
+    if (scene.map) this.map.show(scene);
     fill(
       this.banner,
-      h("strong", {}, seen.heading || phase.slice(-2).join(" › ") || seen.title),
-      seen.viewer &&
-        h("span.soft", {}, t("seen by {side}", { side: sideBadge(seen.viewer, scene.names.sides[seen.viewer]) })),
+      h("strong", {}, heading),
+      h("span.spring"),
+      who && h("span.soft", {}, who),
+      phases && button(t("History"), () => this.#lookBack(), { title: t("Step through the game (,)") }),
     );
-    fill(this.aside, turn());
-    fill(this.panes.get("Turn"), turn());
-    fill(this.panes.get("Units"), forces(scene, find));
+    fill(this.aside, turn(true));
+    fill(this.pane.Turn, turn(false));
+    fill(this.pane.Hand, held());
+    fill(this.pane.Units, forces(scene, find));
+    this.panes.offer("Hand", held().length > 0);
+  }
+
+  #showLog({ log, logIsCut, tables }) {
+    const since = log.findIndex(({ tone }) => tone === "since");
+    const first = Math.max(0, Math.min(log.length - MOST_LINES, since < 0 ? log.length : since));
+    const shown = this.#wholeLog ? log : log.slice(first);
+    const showAll = () => {
+      this.#wholeLog = true;
+      this.link.look();
+    };
+    fill(
+      this.log,
+      (logIsCut || shown.length < log.length) && h("li", {}, button(t("Show the whole log"), showAll)),
+      logLines(log.at(-1)?.tone === "since" ? shown.slice(0, -1) : shown, tables),
+    );
   }
 
   #settings(seen) {
-    const words = textInput("", () => {}, { placeholder: t("name=value") });
-    const edit = (event) => {
-      event.preventDefault();
-      this.#move({ do: "edit", text: words.value });
-    };
-    const ownDice = (on) => {
+    const setOwnDice = (on) => {
       remember(`game ${this.game}`, (this.wishes = { own_dice: on }));
-      this.#move({ do: "on" });
+      this.link.move({ do: "on" });
     };
-    const standing = ({ step, prompt, answer }) =>
-      h(
-        "p",
-        {},
-        t("Always “{answer}” to “{prompt}”", { answer, prompt }),
-        " ",
-        button(t("Cancel"), () => this.#move({ do: "cancel", text: step })),
-      );
-    return [
-      h("h3", {}, seen.title),
-      h("p.soft", {}, stacked(seen.layers)),
-      h(
-        "p",
-        {},
-        t("Every move is saved in {file}.", { file: h("code.file", {}, this.game) }),
-        " ",
-        h("a", { href: link("play", this.book.key) }, t("All games")),
-      ),
-      checkbox(t("I roll and draw for myself"), this.wishes.own_dice, ownDice),
-      seen.standing.map(standing),
-      h("form", { onsubmit: edit }, labelled(t("Correct the position"), words)),
-    ];
+    return gameSettings(seen, {
+      move: (move) => this.move(move),
+      file: this.game,
+      lobby: this.#lobby,
+      ownDice: this.wishes.own_dice,
+      setOwnDice,
+      playApart: () => this.#playApart(),
+    });
+  }
+
+  /** For a player who has been away. */
+  #news(seen) {
+    if (!this.#wasAway || seen.log.at(-1)?.tone === "since") return null;
+    const read = () => {
+      this.panes.show("Log", true);
+      // After the log has answered its new size by going to its end.
+      const scroll = () => this.log.querySelector("[data-tone=since]")?.scrollIntoView();
+      requestAnimationFrame(() => requestAnimationFrame(scroll));
+    };
+    return h(
+      "p.notice.news",
+      {},
+      h("span", {}, t("Since your last move:")),
+      button(t("Read"), read),
+      button(t("Step through it"), () => this.#lookBack(seen.apart.since)),
+    );
   }
 
   #showDock(seen) {
     const { question } = seen;
     let always = false;
-    const answer = (text) => this.#move({ do: always ? "always" : "answer", text });
+    const answer = (text) => {
+      this.#wasAway = false;
+      this.move({ do: always ? "always" : "answer", text });
+    };
     const asked = (this.#question =
       question && !seen.barrier ? new Question(question, answer, (word) => this.map.point(word)) : null);
     const canStand =
       question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
     if (canStand) asked?.element.append(checkbox(t("Give the same answer from now on"), false, (on) => (always = on)));
-    const card = asked?.element ?? this.#card(seen);
+    const redraw = () => this.#showDock(seen);
+    const card = asked?.element ?? cardFor(seen, { link: this.link, asked: this.#asked, redraw, lobby: this.#lobby });
     const notices = [...seen.notes, seen.stale && t("The game had moved on, so that was not done.")].filter(Boolean);
     fill(
       this.dock,
       notices.map((note) => h("p.notice", {}, note)),
       this.edited,
+      this.#news(seen),
       faultList([...seen.faults, ...seen.scene.faults]),
       card,
       fill(this.problem),
+      this.game && seen.apart && this.invitations.element,
     );
     this.dock.scrollTop = 0;
-    this.map.offer(asked?.offer);
+    this.#offer();
     if (asked?.offer?.place) this.map.reveal(asked.offer.words ?? []);
     if (card && !document.activeElement.matches("input[type=text]")) focusOn(card);
-  }
-
-  /** What is shown when there is no question for the viewer. */
-  #card(seen) {
-    const card = (heading, ...rest) => h("section.question", {}, h("h2", { "aria-live": "polite" }, heading), rest);
-    const actions = (...buttons) => h("div.actions", {}, buttons);
-    if (seen.barrier) {
-      const undo = button(t("Yes, take it back"), () => this.#move({ do: "undo", agreed: true }), { class: "primary" });
-      return card(
-        t("Does everybody agree?"),
-        h("p", {}, seen.barrier),
-        actions(
-          button(t("No"), () => this.#move({ do: "look" })),
-          undo,
-        ),
-      );
-    }
-    if (seen.busy) {
-      const pause = () => {
-        this.#paused = !this.#paused;
-        this.#showDock(seen);
-        if (!this.#paused) this.#move({ do: "on" });
-      };
-      // The focus stays off the button, or a second press of Enter would pause the game.
-      return card(
-        this.#paused ? t("Paused") : t("The computer is playing…"),
-        h("span", { tabindex: -1, "data-first": !this.#paused }),
-        actions(button(this.#paused ? t("Go on") : t("Pause"), pause)),
-      );
-    }
-    if (seen.handTo) {
-      const side = seen.scene.names.sides[seen.handTo];
-      const sit = () => this.#move({ do: "look", viewer: seen.handTo });
-      return card(
-        t("Now {side} must play", { side }),
-        h("p.soft", {}, t("The screen shows only what every side may see.")),
-        actions(button(t("I am {side}, and alone", { side }), sit, { class: "primary" })),
-      );
-    }
-    return (
-      seen.verdict && card(seen.verdict, actions(h("a", { href: link("play", this.book.key) }, t("Play another"))))
-    );
   }
 }

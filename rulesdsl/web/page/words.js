@@ -59,6 +59,12 @@ export function series(items) {
   return rest.reduce((list, next) => t("{list}, {next}", { list, next }), first);
 }
 
+/** A time, from seconds since 1970. */
+export function when(time) {
+  const locale = navigator.language.startsWith(reader.language) ? undefined : reader.language;
+  return new Date(time * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** For a search, in which neither case nor the width of a letter or a figure counts. */
 export function folded(text) {
   return text.normalize("NFKC").toLowerCase();

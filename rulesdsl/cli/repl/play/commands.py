@@ -18,6 +18,7 @@ from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.formats.typed_values import split_words
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.breakdowns import correct
 from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import heading, narrate
 from rulesdsl.play.questions.answers import units_of
@@ -195,7 +196,7 @@ def _edit(screen: Screen, argument: str) -> None:
         raise _refusal(
             "`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`"
         )
-    screen.game.edit(split_words(argument), screen.view.editor())
+    correct(screen.view, split_words(argument))
 
 
 def _run(screen: Screen, argument: str) -> None:

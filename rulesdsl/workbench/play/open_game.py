@@ -1,0 +1,128 @@
+"""An open game. It is its save and that file's companion, so a restart loses nothing."""
+
+import time
+
+import attrs
+
+from rulesdsl.base.diagnostics import Code, RulesError
+from rulesdsl.engine.pauses import Draw, Roll
+from rulesdsl.formats import companions
+from rulesdsl.formats.companions import Act, Companion, Proposal, Remark
+from rulesdsl.formats.save_files import SaveFile
+from rulesdsl.formats.saves import Sources
+from rulesdsl.formats.typed_values import WordError
+from rulesdsl.play.game import Game
+from rulesdsl.play.questions.question import FromCup, OneOf, SomeOf, Throw
+from rulesdsl.play.seats import Seats
+from rulesdsl.play.undo import Undo
+from rulesdsl.play.views.visibility import PUBLIC
+from rulesdsl.project.safe_write import write_private
+from rulesdsl.wording.catalogue import UNTRANSLATED
+from rulesdsl.wording.seat_phrases import SeatPhrase
+from rulesdsl.workbench import map_scene
+from rulesdsl.workbench.play.game_log import Log
+from rulesdsl.workbench.play.moves import Move
+from rulesdsl.workbench.play.remarks import words_seen
+from rulesdsl.workbench.play.window import Window
+from rulesdsl.workbench.reader import Interpreter
+
+PLAIN = Interpreter(author=True, catalogue=UNTRANSLATED)  # for what nobody reads
+
+_MOST_WINDOWS = 24
+
+
+def refusal(window: Window, phrase: SeatPhrase) -> RulesError:
+    return Code.USAGE.error(window.say(phrase))
+
+
+class OpenGame:
+    """Mutable, and for one thread at a time."""
+
+    def __init__(self, game: Game, save_file: SaveFile, sources: Sources, notes: list[str]) -> None:
+        self.game, self.save_file, self.sources, self.notes = game, save_file, sources, notes
+        waits_for_dice = len(game.moments) > 1 and isinstance(game.waiting, Roll | Draw)
+        self.seats = Seats(game, game.start.terms.bots, own_dice=waits_for_dice)
+        self.holder = PUBLIC  # in a hot seat, the side that a roll or a fact is left to
+        self.asking: tuple[str | None, Proposal] | None = None  # and what awaits consent, after its viewer
+        self.told: dict[Window, tuple[object, Log]] = {}  # each window's last log, after what it was made from
+        self._tallied = map_scene.tallied_fields(game.start.project.book)
+        self._windows: dict[tuple[str | None, Interpreter], Window] = {}
+        self._stamp: tuple[int, ...] = ()
+        self.companion = Companion()  # as of the last `refresh`
+
+    def window(self, side: str | None, interpreter: Interpreter = PLAIN) -> Window:
+        if (side, interpreter) not in self._windows:
+            if len(self._windows) >= _MOST_WINDOWS:  # each edit of a catalogue makes more
+                self._windows, self.told = {}, {}
+            self._windows[side, interpreter] = Window(self.seats.view_of(side), interpreter, self._tallied)
+        return self._windows[side, interpreter]
+
+    # The companion
+
+    def refresh(self) -> None:
+        """The host may have deleted or restored it. Raises RulesError."""
+        if (stamp := companions.stamp(companions.path_of(self.save_file.path))) != self._stamp:
+            self.companion, self._stamp = companions.read_companion(self.save_file.path), stamp
+
+    def keep(self, companion: Companion) -> None:
+        """Raises RulesError, and then changes nothing."""
+        if companion != self.companion:
+            path = companions.path_of(self.save_file.path)
+            write_private(path, companions.companion_bytes(companion))
+            self.companion, self._stamp = companion, companions.stamp(path)
+
+    def remark(self, act: Act, side: str, text: str = "", proposal: Proposal | None = None) -> Remark:
+        shown = words_seen(self.window(PUBLIC), proposal.words) if proposal and proposal.words else ()
+        return Remark(act, side, len(self.game.moments), int(time.time()), text, proposal, tuple(shown))
+
+    def note(self, remark: Remark) -> None:
+        """One about a proposal closes it."""
+        before = self.companion
+        proposal = None if remark.proposal or remark.act is Act.RESIGNED else before.proposal
+        self.keep(attrs.evolve(before, remarks=(*before.remarks, remark), proposal=proposal))
+
+    # The game
+
+    def answer(self, window: Window, move: Move) -> None:
+        """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
+        game, question = self.game, (window.narrator or window.view).question()
+        if move.do not in ("answer", "always") or question is None or self.seats.bot_is_asked:
+            raise refusal(window, SeatPhrase.NOT_AWAITED)
+        if move.text is None and isinstance(question.wants, Throw | FromCup):
+            game.throw()
+            return
+        try:
+            value = question.read(move.text or "")
+        except WordError as error:
+            raise Code.USAGE.error(error.message, fix=error.fix) from None
+        if move.do == "always" and isinstance(question.wants, OneOf | SomeOf):
+            game.always(value, None)
+        else:
+            game.answer(value)
+
+    def cancel(self, window: Window, side: str | None, step: str | None) -> None:
+        """A standing answer. Raises RulesError."""
+        if not (self.game.waiting and any(each.side == side for each in self.game.now.game.standing)):
+            raise refusal(window, SeatPhrase.NOT_AWAITED)
+        self.game.lift(side, step)
+
+    def go_back(self, plan: Undo) -> None:
+        """Remarks are never taken back, and the line that tells of the undo is news to everybody."""
+        self.game.go_back(plan.index, agreed=plan.barrier is not None)
+        before, moments = self.companion, len(self.game.moments)
+        remarks = tuple(attrs.evolve(each, moment=min(each.moment, moments)) for each in before.remarks)
+        seats = {
+            side: attrs.evolve(seat, left_at=min(seat.left_at, len(self.window(side).teller.chronicle.seen) - 1))
+            for side, seat in before.seats.items()
+            if seat.left_at
+        }
+        self.keep(attrs.evolve(before, remarks=remarks, seats={**before.seats, **seats}, proposal=None))
+
+    def play_on(self, seconds: float) -> bool:
+        """Makes the moves that need nobody. Gives whether the bots have more to do. Raises RulesError."""
+        until = time.monotonic() + seconds
+        while not (self.seats.bot_is_asked and time.monotonic() >= until):
+            if not self.seats.move_unasked():
+                self.game.machine.pauses = 0  # or the looks of a page that is left open would count as an endless game
+                return False
+        return True
