@@ -239,3 +239,19 @@ def test_more_games_than_stay_open_can_be_played_at_once(folder):
         sys.setswitchinterval(usual)
         first.saved.close()
     assert [sum("d6" in line["text"] for line in seen["log"]) for seen in ends] == [10] * 10
+
+
+def test_in_a_hot_seat_a_correction_is_put_to_both_and_the_answer_is_logged(saved):
+    red = Screen(saved, "red")
+    words = "hand.red=[ambush] points.red=2"
+    asked = red.do("edit", words)
+    assert asked["barrier"] == "red asks to correct the position: something that you cannot see, points.red=2."
+    red.viewer = asked["viewer"]
+    assert red.do("refuse")["log"][-1]["text"].endswith("The players do not agree.")
+    red.viewer = "red"
+    red.do("look")
+    red.viewer = red.do("edit", words)["viewer"]
+    assert "ambush" not in json.dumps(red.do("edit", words, agreed=True))
+    red.viewer = "red"
+    told = [line["text"] for line in red.do("look")["log"]]
+    assert "points.red: 0 → 2" in told and any(line.endswith("The players agree.") for line in told)

@@ -111,4 +111,15 @@ def test_bad_flags_are_explained(cli):
         busy = cli("serve", "--port", taken.getsockname()[1])
     assert (busy.status, "is in use" in busy.err) == (2, True)
     assert "12 to 200" in cli("serve", "--token", "short").err
+    assert "such as https://" in cli("serve", "--public-url", "games.example.test").err
     assert "did you mean" in cli("serve", "frod.rules").err
+
+
+def test_behind_a_proxy_the_public_address_is_answered_and_only_seats_need_no_token(folder):
+    public = "https://games.example.test/club/"
+    client = TestClient(application(served_books([]), ".", TOKEN, address=public), base_url="http://127.0.0.1:8642")
+    for host in ("games.example.test", "127.0.0.1:8642"):  # as Caddy passes it on, and as nginx does
+        assert [client.get(path, headers={"Host": host}).status_code for path in ("/seat/", "/")] == [200, 401]
+        for origin, reply in [("https://games.example.test", "does not lead"), ("https://other.test", "its own page")]:
+            assert reply in client.post("/seat/api/move", json={}, headers={"Host": host, "Origin": origin}).text
+    assert client.get("/seat/", headers={"Host": "other.test"}).status_code == 421

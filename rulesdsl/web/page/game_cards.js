@@ -25,8 +25,8 @@ export const waitingFor = (seen) =>
 
 export const isPlayer = (seen) => !seen.apart || Boolean(seen.viewer);
 
-/** `asked` is the move that met the barrier. */
-function consent(seen, asked, link) {
+function consent(seen, link) {
+  const { asked } = link;
   const told = h("p", {}, seen.barrier);
   if (!seen.apart) {
     const yes = asked.do === "edit" ? t("Yes, correct it") : t("Yes, take it back");
@@ -114,8 +114,8 @@ function waiting(seen) {
 }
 
 /** `lobby` is the address of the list of games, if the page may go there. */
-export function cardFor(seen, { link, asked, redraw, lobby }) {
-  if (seen.barrier) return consent(seen, asked, link);
+export function cardFor(seen, { link, redraw, lobby }) {
+  if (seen.barrier) return consent(seen, link);
   if (seen.apart?.request) return request(seen, link);
   if (seen.verdict) return card(seen.verdict, lobby && actions(h("a", { href: lobby }, t("Play another"))));
   if (seen.breakdown) return breakdown(seen, link);

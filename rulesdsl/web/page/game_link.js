@@ -10,6 +10,7 @@ const SELDOM = 30_000;
 
 export class GameLink {
   seen = null;
+  asked = null; // the last move
   isPaused = false; // the bots are not asked to play on
   #moving = new Latest();
   #following = null;
@@ -36,7 +37,7 @@ export class GameLink {
 
   /** A move in the position that is shown. One that is made while another is on its way is dropped. */
   move(move, done) {
-    if (!this.#isBusy && this.seen) this.#send({ ...move, at: this.seen.at }, done);
+    if (!this.#isBusy && this.seen) this.#send({ ...(this.asked = move), at: this.seen.at }, done);
   }
 
   /** Gives way to any move. */
@@ -59,7 +60,7 @@ export class GameLink {
     };
     const failed = (faults) => {
       this.#isBusy = false;
-      this.fail(faults);
+      if (!(yields && this.seen && isUnreachable(faults))) this.fail(faults);
       if (isUnreachable(faults)) this.#retry(faults[0].message);
       else if (this.seen) this.#follow(yields ? RETRY : 0);
     };

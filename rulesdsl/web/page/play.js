@@ -29,7 +29,6 @@ export function PlayTool(book, words) {
 export class GameView {
   #checking = new Latest();
   #question = null;
-  #asked = null; // the move that was last sent
   #docked = ""; // tells what the dock shows from anything else that it could
   #wholeLog = false;
   #wasAway = true; // there may be news that the player has not watched
@@ -88,7 +87,6 @@ export class GameView {
 
   move(move, done) {
     if (this.past.isOpen) return;
-    this.#asked = move;
     this.panes.shrink();
     this.link.move(move, done);
   }
@@ -337,7 +335,7 @@ export class GameView {
       question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
     if (canStand) asked?.element.append(checkbox(t("Give the same answer from now on"), false, (on) => (always = on)));
     const redraw = () => this.#showDock(seen);
-    const card = asked?.element ?? cardFor(seen, { link: this.link, asked: this.#asked, redraw, lobby: this.#lobby });
+    const card = asked?.element ?? cardFor(seen, { link: this.link, redraw, lobby: this.#lobby });
     const notices = [...seen.notes, seen.stale && t("The game had moved on, so that was not done.")].filter(Boolean);
     fill(
       this.dock,
