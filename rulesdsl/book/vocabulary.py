@@ -40,6 +40,7 @@ class Verb(enum.StrEnum):
     CHANGES = "changes"
     SET = "set"
     CLEARED = "cleared"
+    COSTS = "costs"
     HEADING = "heading"
     BEGINS = "begins"
     ENDS = "ends"
@@ -53,6 +54,8 @@ class Verb(enum.StrEnum):
     GROUP = "group"
     SEARCH = "search"
     BOXED = "boxed"
+    ATTACK = "attack"
+    DRASTIC = "drastic"
 
 
 class Clause(NamedTuple):

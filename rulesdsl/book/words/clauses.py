@@ -25,7 +25,7 @@ from rulesdsl.book.words.subjects import Subject, Subjects, key_as_filed
 from rulesdsl.syntax import tree
 
 _ANYTHING = ""  # any text may speak of an enum or a kind; a routine can be replaced only by one that fits its callers
-_FLAGS = (Verb.HIDDEN, Verb.SHOWN, Verb.BOXED)
+_FLAGS = (Verb.HIDDEN, Verb.SHOWN, Verb.BOXED, Verb.ATTACK, Verb.DRASTIC)
 _OPPOSITES = {Verb.HIDDEN: Verb.SHOWN, Verb.SHOWN: Verb.HIDDEN}
 _FIXED = (Verb.NAME, Verb.MEMBER, Verb.TERM, Verb.GROUP, Verb.SEARCH, Verb.EMPTY, Verb.UNNAMED)  # with no holes
 _PROVISOS = (Verb.SUCCEEDS, Verb.USUAL)  # a condition, with no text

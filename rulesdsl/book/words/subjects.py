@@ -181,6 +181,8 @@ def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
         _reading(slot.type): it,
     }
     verbs |= dict.fromkeys([Verb.CHANGES, Verb.SET, Verb.CLEARED], changed)
+    if is_numeric(slot.type):
+        verbs[Verb.COSTS] = changed
     if isinstance(slot.type, Maybe | ListOf):
         verbs[Verb.HOLDS] = it  # that it is not none, or not empty
     if isinstance(owner, KindType) and isinstance(slot.type, Maybe) and isinstance(slot.type.inner, KindType):
@@ -228,6 +230,7 @@ def _routine(routine: model.Routine) -> Subject:
         verbs |= {Verb.ENDS: ended, Verb.SUMMARY: ended, Verb.SUCCEEDS: ended}
     if signature.form is Form.ACTION:
         verbs[Verb.ASKS], keys[Verb.ASKS] = given, given
+        verbs |= {Verb.ATTACK: {}, Verb.DRASTIC: {}}
     noun = "a modifier list" if signature.form is Form.MODIFIERS else f"a {signature.form}"
     return Subject(signature.name, "an action" if signature.form is Form.ACTION else noun, verbs, keys)
 
