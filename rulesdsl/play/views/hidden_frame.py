@@ -1,6 +1,6 @@
 """A paused run's locals as one side sees them, for playing on in thought."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Any
 
 from rulesdsl.base.source import Span
@@ -17,12 +17,22 @@ from rulesdsl.play.views.hidden_world import HIDDEN
 
 
 def frame_seen(
-    machine: Machine, secrets: SecretFlow, deciders: Mapping[Span | None, str | None], side: str, dice: Dice | None
+    machine: Machine,
+    secrets: SecretFlow,
+    deciders: Mapping[Span | None, str | None],
+    side: str,
+    dice: Dice | None,
+    are_own: Callable[[str, Container[Span | None]], bool] = lambda routine, decisions: False,
 ) -> Frame:
     """The paused run, without the secrets and the other side's answers that its locals hold.
 
     `deciders` are as `Game.deciders` gives them. Given `dice`, it guesses at the other side's sealed answers.
+    `are_own` says whether the side alone has answered some decisions, in the call of a flowchart that is in progress.
     """
+
+    def is_known(routine: str, what: tuple[str, str] | Span, decisions: Container[Span | None] | None) -> bool:
+        return decisions is not None and what not in secrets.withheld and are_own(routine, decisions)
+
     program = machine.program
     frames, frame = [], machine.frame
     while frame is not None:
@@ -36,7 +46,10 @@ def frame_seen(
         for index, local in enumerate(info.locals):
             if local is None:
                 hidden = span is not None and any(
-                    each.source == span.source and each.start <= span.start < each.end for each in secrets.unfinished
+                    each.source == span.source
+                    and each.start <= span.start < each.end
+                    and not is_known(routine, each, secrets.in_hand.get(each))
+                    for each in secrets.unfinished
                 )
                 if are_seals(values[index]) and not hidden:
                     values[index] = tuple(it if it.side == side else _guessed(it, dice) for it in values[index])
@@ -46,6 +59,7 @@ def frame_seen(
             else:
                 name = routine, local[0]
                 hidden = name in secrets.locals and not (name in secrets.parameters and values[index] in own)
+                hidden = hidden and not is_known(routine, name, secrets.gathered.get(name))
             values[index] = HIDDEN if hidden else values[index]
         seen = (frame[0], seen, *values)
     whole: Frame = seen

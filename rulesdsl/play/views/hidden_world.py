@@ -65,7 +65,7 @@ class HiddenCells(dict[Cell, Any]):
         if cell == kernel.CREATED:
             return len(self._made)
         if key == kernel.NEWCOMER and isinstance(owner, int):
-            return self._made[owner]
+            return self._made[owner] if owner < len(self._made) else None
         if home_of(key) == Home.FACT:  # they may have been answered in private
             return ()
         if owner in self.absent and (key == KIND or home_of(key) == Home.UNIT):

@@ -59,6 +59,8 @@ class ExpressionTracer(TaintReader):
                 self.flow.workings.add(self.routine)
         if self.waits > 1:
             self.flow.unfinished.add(node.span)
+            self.flow.in_hand.setdefault(node.span, set()).update(self.decisions)
+            self.flow.withheld.update([node.span] if self._withheld else [])
         return taint
 
     def value(self, node: code.Node) -> Taint:

@@ -55,3 +55,8 @@ class SecretFlow:
     answers: dict[tuple[str, str], set[Span]] = attrs.Factory(dict)  # (flowchart, local) -> decisions that it may hold
     unfinished: set[Span] = attrs.Factory(set)  # code that may pause with a secret or an answer in hand, under no name
     parameters: set[tuple[str, str]] = attrs.Factory(set)  # (routine, parameter): a caller may know these
+
+    # For previews: the members of `locals` and `unfinished` that are there only for the answers that they may hold
+    gathered: dict[tuple[str, str], set[Span]] = attrs.Factory(dict)  # with the decisions that give those
+    in_hand: dict[Span, set[Span]] = attrs.Factory(dict)
+    withheld: set[tuple[str, str] | Span] = attrs.Factory(set)  # but not these, which may hold a secret as well

@@ -58,7 +58,9 @@ class Tracer(ExpressionTracer):
         self._host(routine.before, routine.body if isinstance(routine, Flowchart) else (), steps, routine.after, False)
         held = self.calls.held[self.routine]
         withheld = (name for number, name in self._declared.items() if is_withheld(held.get(number, UNTAINTED)))
-        self.flow.locals.update((self.routine, name) for name in withheld)
+        names = {(self.routine, name) for name in withheld}
+        self.flow.locals |= names
+        self.flow.withheld |= names
         if is_withheld(self._result):
             self.flow.results.add(self.routine)
         result = reowned(self._result, lambda side: self.owners.lasting(self.routine, side))
@@ -178,6 +180,7 @@ class Tracer(ExpressionTracer):
         if self.decisions and _keeps(value, local):
             # It gathers answers, maybe both sides', so no bot may read it. Passed on, they show as any answer does.
             self.flow.locals.add((self.routine, local.name))
+            self.flow.gathered.setdefault((self.routine, local.name), set()).update(self.decisions)
         elif self.decisions:
             self.flow.answers.setdefault((self.routine, local.name), set()).update(self.decisions)
         return held_as(Hold.INFERRED, taint) if self.waits else taint
