@@ -15,9 +15,10 @@ from rulesdsl.wording.voice import phrased
 
 Point: TypeAlias = tuple[int, int]  # across and down, in characters
 
-_EDGE_MARKS = "=~#%&$!"
+_EDGE_MARKS = "=~#%&$:"
 _MIXED_EDGE = "@"  # several terrains, or one for which no mark is left
 _MARKER = "*"
+_OBJECTIVE = "!"
 
 
 @attrs.frozen
@@ -121,6 +122,7 @@ def text_map(
     sides: Sequence[str],
     marked: Collection[str] = (),
     names: MapNames = _AS_WRITTEN,
+    objectives: Collection[str] = (),
 ) -> tuple[list[str], list[str]]:
     """The drawing, and its key. `marked` are the hexes that hold a marker."""
     shape, tags = _Shape.of(board), _tags(counters, sides)
@@ -136,10 +138,12 @@ def text_map(
     used: dict[str, str] = {}  # what the key must explain
     for hex_ in hexes:
         canvas |= _hexsides(shape, hex_, marks, used, names)
-        marker = _MARKER if hex_ in marked else ""
+        marker = _OBJECTIVE * (hex_ in objectives) + _MARKER * (hex_ in marked)
         ground = _ground(board, hex_, codes, shape.room - len(marker), used, names) + marker
         canvas |= _centred(shape, hex_, (hex_, ground, _stack(stacks.get(hex_, ()), shape.room)))
     shown = set(hexes)
+    if not shown.isdisjoint(objectives):
+        used[_OBJECTIVE] = names.say(TerminalPhrase.AN_OBJECTIVE)
     if not shown.isdisjoint(marked):
         used[_MARKER] = names.say(TerminalPhrase.A_MARKER)
     key = [", ".join(f"{sign} {meaning}" for sign, meaning in used.items())] if used else []

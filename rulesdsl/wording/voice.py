@@ -26,6 +26,7 @@ from rulesdsl.wording.errata_phrases import ErrataPhrase
 from rulesdsl.wording.messages import Argument, Worded, Words
 from rulesdsl.wording.odds_phrases import OddsPhrase
 from rulesdsl.wording.phrases import Phrase, Plural
+from rulesdsl.wording.preview_phrases import PreviewPhrase
 from rulesdsl.wording.prose_phrases import ProsePhrase
 from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.seat_phrases import SeatPhrase
@@ -39,6 +40,7 @@ HEX_OF: Final = "hex_of_"  # with no map, a unit's hex is called this and its id
 PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
     Phrase: "game",
     Plural: "game",
+    PreviewPhrase: "preview",
     RulePhrase: "diagram",
     AidPhrase: "aid",
     ProsePhrase: "rulebook",
@@ -52,6 +54,7 @@ PHRASE_BOOKS: Final[Mapping[type[enum.Enum], str]] = {
 
 Wording: TypeAlias = (
     Phrase
+    | PreviewPhrase
     | RulePhrase
     | AidPhrase
     | ProsePhrase

@@ -1,6 +1,6 @@
 """Questions and parameters as a page builds controls for them. Every answer comes back as the words to be typed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
@@ -31,6 +31,8 @@ class Button:
     note: str = ""
     cites: Sequence[str] = ()
     route: Sequence[str] | None = None  # its hexes, if it is a path that goes by the last of them
+    cost: str | None = None
+    drastic: bool | None = None  # the page asks again before it gives this answer
 
 
 @attrs.frozen(kw_only=True)
@@ -75,11 +77,15 @@ class QuestionCard:
     low: int | None = None
     high: int | None = None
     field: FormField | None = None
+    safe_answer: str | None = None  # of a choice. If it has none, no option may have the focus
+    why_asked: str | None = None  # if there is nothing to pick
 
 
 def button(option: Option) -> Button:
     route = [str(each) for each in option.value] if option.end and isinstance(option.value, tuple) else None
-    return Button(option.word, option.shown, in_english(option.note), option.cites, route)
+    return Button(
+        option.word, option.shown, in_english(option.note), option.cites, route, drastic=option.is_drastic or None
+    )
 
 
 def _buttons(options: Iterable[Option]) -> list[Button]:
@@ -144,6 +150,8 @@ def card(asked: Question, narrator: Narrator | None, pause: Request | None = Non
         side=question.side,
         who=question.who or question.side or "",
         lead=question.lead,
+        safe_answer=question.safe_answer,
+        why_asked=question.why_asked or None,
     )
     match question.wants:
         case Throw(faces, count, pool, hint, outcomes):
@@ -160,6 +168,12 @@ def card(asked: Question, narrator: Narrator | None, pause: Request | None = Non
         case AnyValue():
             return attrs.evolve(plain, kind="value", field=answer_field(question))
     return plain
+
+
+def with_costs(asked: QuestionCard, costs: Mapping[str, str]) -> QuestionCard:
+    """`costs` are as `Previews.costs` gives them."""
+    options = asked.options and [attrs.evolve(each, cost=costs.get(each.word)) for each in asked.options]
+    return attrs.evolve(asked, options=options)
 
 
 def _opens_with(prompt: Argument, title: str) -> bool:

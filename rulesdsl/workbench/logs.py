@@ -46,6 +46,16 @@ class Working:
 
 
 @attrs.frozen
+class Named:
+    """A unit or a hex that an entry names. `text.slice(start, end)` is its name, as a page counts characters."""
+
+    start: int
+    end: int
+    unit: str | None = None
+    hex: str | None = None
+
+
+@attrs.frozen
 class LogEntry:
     depth: int
     tone: str
@@ -56,6 +66,7 @@ class LogEntry:
     back: int | None = None  # on the first line after an answer: how many to keep, to go back to that question
     working: Sequence[Working] | None = None
     sheet: int | None = None  # if it only repeats an answer on a sheet: how many answers came before that sheet
+    named: Sequence[Named] | None = None
 
 
 def faults(diagnostics: Iterable[Diagnostic]) -> list[Problem]:
@@ -89,7 +100,14 @@ def lines(book: Book, events: Iterable[Event], depth: int) -> Iterator[LogEntry]
 def entry(told: Entry) -> LogEntry:
     """Of a narrator's story."""
     working = list(map(_working, told.working)) or None
-    return LogEntry(told.depth, told.tone.name.lower(), told.text, told.cites, _cell(told.event), working=working)
+    named = [Named(_width(told.text[: it.start]), _width(told.text[: it.end]), it.unit, it.hex) for it in told.mentions]
+    tone = told.tone.name.lower()
+    return LogEntry(told.depth, tone, told.text, told.cites, _cell(told.event), working=working, named=named or None)
+
+
+def _width(text: str) -> int:
+    """In UTF-16 code units."""
+    return len(text) + sum(each > "\uffff" for each in text)
 
 
 def _working(note: Note) -> Working:

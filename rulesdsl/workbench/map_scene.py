@@ -8,7 +8,7 @@ import attrs
 
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
-from rulesdsl.book.schema import Kind, Schema, Slot
+from rulesdsl.book.schema import Kind, Placement, Schema, Slot
 from rulesdsl.book.types import ListOf, is_numeric, without_none
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
@@ -18,8 +18,10 @@ from rulesdsl.play.questions.options import option_for
 from rulesdsl.play.views import position
 from rulesdsl.play.views.computed import with_computed
 from rulesdsl.play.views.hidden_world import written
-from rulesdsl.render.appearance import CounterLook, Looks
+from rulesdsl.play.views.objectives import objectives_seen
+from rulesdsl.render.appearance import COLOURS, CounterLook, Looks
 from rulesdsl.render.counter_art import marker_art, unit_art
+from rulesdsl.wording.preview_phrases import PreviewPhrase
 from rulesdsl.wording.voice import UNKNOWN, Voice, spaced
 from rulesdsl.workbench import logs
 from rulesdsl.workbench.captions import Captions, Detail, captions_for
@@ -32,6 +34,9 @@ class TerrainLook:
     on: str
     colour: str
     style: str
+
+
+_OBJECTIVE = TerrainLook("(objective)", Placement.FEATURE, COLOURS["red"], "star")  # no terrain can have this name
 
 
 @attrs.frozen(kw_only=True)
@@ -106,6 +111,7 @@ class Scene:
     names: Names
     units: Sequence[UnitSeen]
     markers: Sequence[MarkerSeen]
+    objectives: Sequence[str]  # hexes. The `board` has a star in each
     state: Sequence[StateSeen]
     faults: Sequence[logs.Problem]
 
@@ -121,21 +127,39 @@ def scene(
     """The map itself is left out if it is the one that the page has `drawn`."""
     schema, captions = program.schema, captions_for(world.base, voice)
     looks, units = Looks(program, world), written(position.units(world))
-    board = drawing_of(program.schema, world.base.setup, looks)
+    board, objectives = drawing_of(program.schema, world.base.setup, looks), objectives_seen(world)
+    names = names_in(schema, world.base.setup, captions, voice)
+    if board and objectives:
+        board = _with_objectives(board, objectives)
+        name = voice.say(PreviewPhrase.OBJECTIVE) if voice else PreviewPhrase.OBJECTIVE.value
+        names = attrs.evolve(names, terrains={**names.terrains, _OBJECTIVE.name: name})
     key = hashlib.sha256(repr(board).encode()).hexdigest()[:16] if board else ""
     return Scene(
         map=key,
         board=None if key == drawn else board,
         sides=looks.sides,
-        names=names_in(schema, world.base.setup, captions, voice),
+        names=names,
         units=[
             _unit(with_computed(program, world, known), world, looks, captions, tallied)
             for known in units.values()
             if known.get("hex") or captions.lists(known["kind"])
         ],
         markers=list(_markers(schema, world.base.setup, markers, captions)),
+        objectives=objectives,
         state=list(_state(schema, written(position.state(world)), captions, voice)),
         faults=logs.faults(looks.faults),
+    )
+
+
+def _with_objectives(board: MapDrawing, objectives: Sequence[str]) -> MapDrawing:
+    """Each is drawn as a feature, unless the map has a star there already."""
+    stars = {each.name for each in board.looks if each.style == _OBJECTIVE.style}
+    bare = [each for each in objectives if stars.isdisjoint([board.terrain.get(each), *board.features.get(each, ())])]
+    features = {each: [*board.features.get(each, ()), _OBJECTIVE.name] for each in bare}
+    return (
+        attrs.evolve(board, features={**board.features, **features}, looks=[*board.looks, _OBJECTIVE])
+        if bare
+        else board
     )
 
 

@@ -14,7 +14,7 @@ from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Reques
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError, bare, describe, hex_meant, read_value, split
 from rulesdsl.kernel.values import Value, to_text
-from rulesdsl.kernel.world import KIND
+from rulesdsl.kernel.world import ABSENT, KIND, Absent
 from rulesdsl.play.questions.routes import refused_ends, route_ends
 from rulesdsl.wording.values import option_word
 
@@ -197,6 +197,15 @@ def is_on_offer(pause: Decision | Selection, answer: Value) -> bool:
     if not isinstance(answer, tuple):
         return False
     return in_option_order(pause, answer) == answer and pause.low <= len(answer) <= pause.high
+
+
+def lone_answer(pause: object) -> Value | Absent:
+    """To a choice with nothing else to pick."""
+    if isinstance(pause, Decision):
+        return pause.options[0] if len(pause.options) == 1 else ABSENT
+    if isinstance(pause, Selection) and (pause.high == 0 or pause.low == len(pause.options)):
+        return pause.options[: pause.high]
+    return ABSENT
 
 
 def chance_answer(pause: Roll | Draw, dice: Dice) -> Value:

@@ -6,6 +6,7 @@ import attrs
 
 from rulesdsl.book.schema import About, Schema
 from rulesdsl.book.types import EnumType, KindType, Maybe, Plain, Type, without_none
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.routes import refused_ends, route_ends
@@ -22,6 +23,7 @@ class Option:
     label: str = ""  # what a player is shown in place of the word, once the question has been put in the game's words
     group: str = ""  # the heading that it stands under in a list
     end: str = ""  # of a route that goes by its last hex, which may be typed for it
+    is_drastic: bool = False  # a front end asks again before it is done
 
     @property
     def shown(self) -> str:
@@ -53,13 +55,13 @@ def options_of(type_: Type, schema: Schema, units: Mapping[str, str]) -> tuple[O
 def option_for(value: Value, type_: Type, schema: Schema) -> Option:
     """With the title and citations of its action, or of its row in an enum."""
     word, inner = option_word(value), without_none(type_)
-    about = About()
+    about, is_drastic = About(), False
     if isinstance(inner, EnumType) and value is not None:
         if enum := schema.enums.get(inner.name):
             about = enum.rows[word] if enum.attributes and enum.rows[word].title != enum.about.title else about
         elif action := schema.signatures.get(f"{inner.name.removesuffix('.kind')}.{word}"):
-            about = action.about
-    return Option(word, about.title, about.cites, value)
+            about, is_drastic = action.about, bool(schema.vocabulary.sayings(action.name, Verb.DRASTIC))
+    return Option(word, about.title, about.cites, value, is_drastic=is_drastic)
 
 
 def offered_options(pause: Decision | Selection, schema: Schema) -> tuple[Option, ...]:

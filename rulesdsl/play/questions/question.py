@@ -14,7 +14,7 @@ from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import NOWHERE, RunWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
-from rulesdsl.play.questions.answers import faces_of, how_many, read_answer, units_of
+from rulesdsl.play.questions.answers import faces_of, how_many, lone_answer, read_answer, units_of
 from rulesdsl.play.questions.options import Option, offered_options, option_for, options_of, refused_options
 from rulesdsl.wording.messages import Argument, message, message_of
 from rulesdsl.wording.phrases import Phrase
@@ -109,7 +109,10 @@ class Question:
     read: Callable[[str], Value]  # from the words that a player types; raises WordError
     site: Site = NOWHERE
     side: str | None = None  # who decides
+    # What a bare Enter or a first tap may answer, as it is typed. Only a choice with nothing else to pick has one.
+    safe_answer: str | None = None
     # Only in the game's words:
+    why_asked: str = ""  # if there is nothing to pick
     is_spoken: bool = False
     who: str = ""  # the name of that side
     lead: tuple[str, ...] = ()  # sentences that go before a roll: what it is for, and what it needs
@@ -137,7 +140,8 @@ def question_for(pause: Request | AtStep, world: RunWorld) -> Question:
         return Question(QuestionKind.STEP, pause.site.about.title or pause.site.name, None, lambda _: None, pause.site)
     prompt, wants = _prompt_and_wants(pause, world)
     side = pause.side if isinstance(pause, Decision | Selection | Entry) else None
-    return Question(kind_of(pause), prompt, wants, lambda text: read_answer(pause, text, world), pause.site, side)
+    safe = None if (lone := lone_answer(pause)) is ABSENT else option_word(lone)
+    return Question(kind_of(pause), prompt, wants, lambda text: read_answer(pause, text, world), pause.site, side, safe)
 
 
 def _prompt_and_wants(pause: Request, world: RunWorld) -> tuple[Argument, Wanted]:

@@ -166,7 +166,7 @@ class ChangeTeller:
         if change.is_new_unit:
             phrase = Phrase.IS_PLACED if change.new else Phrase.COMES_INTO_PLAY
             return voice.say(phrase, unit=voice.unit(change.owner), hex=voice.value(change.new, Plain.HEX))
-        setting = _setting(change)
+        setting = setting_of(change)
         worded = self.sayer.say(subjects, Verb.CHANGES, setting)
         if worded and change.new is False and change.old is ABSENT:  # it cannot lose what it may never have had
             worded = None
@@ -228,7 +228,7 @@ class ChangeTeller:
             return Move((change.owner,), None, change.new) if change.new else voice.say(Phrase.DO_BRING, unit=unit)
         is_blank = change.new in (None, 0, ())
         for verb in (Verb.CLEARED,) if change.new is False else (Verb.CLEARED, Verb.SET) if is_blank else (Verb.SET,):
-            if (worded := self.sayer.say(subjects, verb, _setting(change))) is not None:
+            if (worded := self.sayer.say(subjects, verb, setting_of(change))) is not None:
                 return worded
         if slot is None:
             return ""
@@ -308,7 +308,7 @@ def _beyond(items: tuple[Value, ...], others: tuple[Value, ...]) -> tuple[Value,
     return tuple((collections.Counter(items) - collections.Counter(others)).elements())
 
 
-def _setting(change: Change) -> Setting:
+def setting_of(change: Change) -> Setting:
     old, new = change.old, change.new
     setting = Setting({"it": change.cell[1], "value": new, "old": old}, change.world)
     if isinstance(old, tuple) and isinstance(new, tuple):

@@ -8,6 +8,7 @@ import attrs
 from rulesdsl.engine.events import Entered, Event
 from rulesdsl.kernel.world import REMOVED
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Move
+from rulesdsl.play.telling.mentions import Mention, untagged
 
 
 class Tone(enum.Enum):
@@ -45,6 +46,14 @@ class Entry:
     move: Move | None = None
     change: Change | None = attrs.field(default=None, eq=False)
     beneath: "tuple[Entry, ...]" = ()  # until it is arranged
+    mentions: tuple[Mention, ...] = attrs.field(default=(), eq=False)
+
+
+def with_mentions(entry: Entry) -> Entry:
+    """Of one that was told by a `tagging` voice."""
+    text, mentions = untagged(entry.text)
+    working = tuple(attrs.evolve(each, text=untagged(each.text)[0]) for each in entry.working)
+    return attrs.evolve(entry, text=text, mentions=mentions, working=working)
 
 
 def folded(entry: Entry) -> Entry:

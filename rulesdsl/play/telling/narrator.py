@@ -14,10 +14,11 @@ from rulesdsl.play.questions.question import Question, Throw, question_for
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.endings import Ending, EndingTeller
-from rulesdsl.play.telling.entries import Entry, Tone
+from rulesdsl.play.telling.entries import Entry, Tone, with_mentions
 from rulesdsl.play.telling.futures import falls
 from rulesdsl.play.telling.headings import HeadingTeller
 from rulesdsl.play.telling.lines import Pace
+from rulesdsl.play.telling.mentions import tagging
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.rolls import RollTeller
 from rulesdsl.play.telling.sayer import Sayer, routine_of, subjects_at, titles_at
@@ -73,7 +74,7 @@ class Narrator:
 
     def tell(self, history: Sequence[Seen], pace: Pace = Pace.STORY) -> list[Entry]:
         """Any stretch of `chronicle.seen`."""
-        entries = self._storyteller(pace).tell(history)
+        entries = list(map(with_mentions, self._storyteller(pace).tell(history)))
         is_bare = self.session.waiting is None and entries and entries[-1].tone is Tone.HEADING
         return entries[:-1] if is_bare else entries
 
@@ -123,9 +124,13 @@ class Narrator:
         return len(moments)
 
     def _storyteller(self, pace: Pace) -> Storyteller:
-        sayer = self.sayer
+        def tagging_at(time: int) -> Sayer:
+            plain = self._sayer_at(time)
+            return attrs.evolve(plain, voice=tagging(plain.voice))
+
+        sayer = tagging_at(self.chronicle.now.time)
         # At the table, a unit may be named only after it has come into the story.
-        sayer_at = (lambda _: sayer) if self.session.start.program.compiled.mode.table else self._sayer_at
+        sayer_at = (lambda _: sayer) if self.session.start.program.compiled.mode.table else tagging_at
         return Storyteller(sayer, self._chronicle, self._rolls(sayer), self._headings(sayer), pace, sayer_at)
 
     def _headings(self, sayer: Sayer) -> HeadingTeller:

@@ -24,6 +24,7 @@ from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, rou
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.messages import Message, Quotation, Spoken, message_of
 from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.preview_phrases import PreviewPhrase
 from rulesdsl.wording.voice import Voice, capitalised, in_sentence, spaced
 
 _MOST_SUGGESTED = 8
@@ -49,7 +50,8 @@ class QuestionTeller:
             wants = attrs.evolve(wants, options=tuple(options), refused=refused)
         if isinstance(wants, AnyValue) and isinstance(pause, Fact):
             wants = self._as_worded(wants, pause, setting.world)
-        worded = attrs.evolve(question, prompt=Spoken(self.prompt(pause, setting)), wants=wants)
+        why = "" if question.safe_answer is None else self.sayer.voice.say(PreviewPhrase.ONLY_ANSWER)
+        worded = attrs.evolve(question, prompt=Spoken(self.prompt(pause, setting)), wants=wants, why_asked=why)
         put = spoken(worded, self.sayer.voice, pause.type if isinstance(pause, Draw) else None)
         return self._without_nonsense(put, pause, setting.world) if isinstance(pause, Fact) else put
 
