@@ -90,7 +90,7 @@ def test_a_standing_answer_survives_a_resume_until_it_is_cancelled(cli, write_bo
     book = write_book(HANDS)
     cli("play", book, "--bot", "red", "--save", save, typed=["always no", "yes"])
     resumed = cli("play", save, typed=["yes", "cancel", "yes"])
-    assert resumed.out.count("Give up?") == 1
+    assert resumed.out.count("blue: Give up?") == 1 and "Always “No” to “Give up?”" in resumed.out
     assert cli("replay", save, "--json").json["state"]["round"] == 4
 
 

@@ -1,36 +1,38 @@
 """What a player can type at any prompt. To add a command, add a row to COMMANDS."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
-from rulesdsl.base.typography import narrow
-from rulesdsl.book.types import ListOf, Type
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
-from rulesdsl.cli.repl.play import inspection
-from rulesdsl.cli.repl.play.prompts import prompt_of, question_of, refused_of
+from rulesdsl.cli.repl.play import inspection, orders
+from rulesdsl.cli.repl.play.prompts import prompt_of, refused_of
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.cli.repl.prompts import refusal_text
 from rulesdsl.cli.repl.rule_text import rule_command
+from rulesdsl.engine.events import Changed
 from rulesdsl.engine.pauses import Decision, Selection
+from rulesdsl.engine.worlds import NOWHERE
 from rulesdsl.formats.typed_values import split_words
-from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.breakdowns import correct
 from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import heading, narrate
 from rulesdsl.play.questions.answers import units_of
-from rulesdsl.play.questions.question import OneOf
-from rulesdsl.play.standing_answers import StandingAnswer, scopes
+from rulesdsl.play.standing_answers import scopes
+from rulesdsl.play.telling import standing
+from rulesdsl.play.views.side_view import View
+from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
-from rulesdsl.wording.messages import message, message_of
+from rulesdsl.wording.messages import message
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
-from rulesdsl.wording.values import option_word
 
 _LOG_LINES = 30
+_BREADTH = re.compile(r"\sfor (this|any)(?: unit)?\s*\Z")
 
 
 def _refusal(why: str, fix: Fix = "") -> RulesError:
@@ -111,12 +113,8 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
 def _agreed(screen: Screen, reason: str) -> bool:
     sides = screen.narrator.voice.listed(map(screen.side_name, screen.people))
     question = reader.say(T.DO_THEY_AGREE if len(screen.people) > 1 else T.ALL_THE_SAME, sides=sides)
-    yes, no = reader.say(Phrase.YES), reader.say(Phrase.NO)
-    hint = reader.say(T.HINT, hint=reader.series([yes, no]))
     with screen.in_public():
-        line = output.styled(f"{reason} {question}", bold=True) + output.styled(f"{hint} ")
-        answer = screen.read(line, lambda _: [yes, no])
-    return narrow(answer).casefold() in ("y", "yes", narrow(yes).casefold())
+        return screen.confirms(f"{reason} {question}")
 
 
 def _always(screen: Screen, argument: str) -> None:
@@ -125,7 +123,7 @@ def _always(screen: Screen, argument: str) -> None:
     if not argument:
         for each in game.now.game.standing:
             if screen.viewer in (None, each.side):
-                output.say(_standing(screen, each))
+                story_output.line(standing.told(screen.narrator, each).text)
         output.say(reader.say(T.HOW_TO_ALWAYS), dim=True)
         if around:
             names = reader.alternatives(_scope_name(screen, each) for each in around)
@@ -139,33 +137,16 @@ def _always(screen: Screen, argument: str) -> None:
     if limited and until is None:
         fix = did_you_mean(name.strip(), around) or f"use {listing(around, 'or', 30)}"
         raise _refusal(reader.say(T.NOT_IN_PROGRESS, typed=name.strip()[:60]), fix)
-    answer = prompt.read(text.strip())
+    breadth = _BREADTH.search(text)
+    answer = prompt.read(_BREADTH.sub("", text).strip())
     assert answer is not ABSENT
-    question = question_of(screen)
-    options = question.wants.options if question and isinstance(question.wants, OneOf) else ()
-    shown = next((each.shown for each in options if each.value == answer), None) or _answer(screen, answer, pause.type)
-    game.always(answer, until)
-    phrase = T.ANSWERED_UNTIL_END if until else T.ANSWERED_UNTIL_CANCEL
-    output.say(reader.say(phrase, answer=shown, scope=until and _scope_name(screen, until)))
-
-
-def _standing(screen: Screen, standing: StandingAnswer) -> str:
-    answer, voice = _answer(screen, standing.answer, standing.type), screen.voice
-    answered = f'{standing.site.name}: {answer} to "{standing.prompt}"'
-    if voice:
-        answered = voice.say(Phrase.ANSWERED, question=voice(message_of(standing.prompt)), answer=answer)
-    scope = standing.until and _scope_name(screen, standing.until)
-    return reader.say(T.UNTIL_END if scope else T.UNTIL_CANCELLED, answered=answered, scope=scope)
-
-
-def _answer(screen: Screen, answer: Value, type_: Type) -> str:
-    voice = screen.voice
-    return voice.value(answer, ListOf(type_) if isinstance(answer, tuple) else type_) if voice else option_word(answer)
+    # Lines that are piped in were written when a standing answer always covered every unit.
+    game.always(answer, until, narrow=breadth[1] == "this" if breadth else screen.console.person)
+    story_output.line(reader.say(T.STANDING, answer=standing.told(screen.narrator, game.now.game.standing[-1]).text))
 
 
 def _scope_name(screen: Screen, scope: str) -> str:
-    phases, voice = screen.game.start.phases.get(scope), screen.voice
-    return voice.title(scope, phases[-1].about if phases else None) if voice else scope
+    return standing.scope_name(screen.narrator, scope) if screen.voice else scope
 
 
 def _scopes(screen: Screen) -> list[str]:
@@ -196,7 +177,27 @@ def _edit(screen: Screen, argument: str) -> None:
         raise _refusal(
             "`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`"
         )
-    correct(screen.view, split_words(argument))
+    words = split_words(argument)
+    if len(screen.people) > 1 and screen.console.person and not _consented(screen, words):
+        output.say(reader.say(T.NOTHING_CORRECTED))
+        return
+    correct(screen.view, words)
+
+
+def _consented(screen: Screen, words: Sequence[str]) -> bool:
+    """The other person is shown what both would see of the correction, since its words may hold a secret."""
+    trial, asker = screen.game.fork(), screen.side or screen.people[0]
+    correct(View(trial, screen.viewer), words)
+    narrator = reader.narrator(trial, View(trial, PUBLIC if screen.hands_over else None))
+    seen = (each.event for each in narrator.chronicle.of_moment(len(screen.game.moments)))
+    made = [each for each in seen if isinstance(each, Changed) and each.site is NOWHERE]
+    changes = [narrator.voice(each.message) for each in narrate(made, trial.start.program.schema)]
+    with screen.in_public():
+        output.say(reader.say(T.WOULD_CORRECT, side=screen.side_name(asker)), bold=True)
+        for line in changes or [reader.say(T.NOTHING_IN_THE_OPEN)]:
+            story_output.line(line, depth=1)
+        others = (screen.side_name(each) for each in screen.people if each != asker)
+        return all(screen.confirms(reader.say(T.DOES_AGREE, side=each)) for each in others)
 
 
 def _run(screen: Screen, argument: str) -> None:
@@ -232,6 +233,9 @@ def _help(screen: Screen, _: str) -> None:
 
 
 COMMANDS: tuple[Command[Screen], ...] = (
+    Command("move", "[UNIT] [HEX] [via HEX...]", T.HELP_MOVE, orders.move, _units, aliases=("go",), yields=True),
+    Command("odds", "[ENEMY|HEX|OPTION]", T.HELP_ODDS_PLAY, orders.odds, orders.enemies, yields=True),
+    Command("attack", "ENEMY|HEX", T.HELP_ATTACK, orders.attack, orders.enemies, yields=True),
     Command("map", "[HEX|UNIT|all|on|off]", T.HELP_MAP, _map, _units),
     Command(
         "units",

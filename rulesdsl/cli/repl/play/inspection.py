@@ -18,6 +18,7 @@ from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.views.computed import with_computed
 from rulesdsl.play.views.hidden_world import UNSEEN, written
+from rulesdsl.play.views.objectives import objectives_seen
 from rulesdsl.play.views.side_view import View
 from rulesdsl.play.views.summaries import fields_text, hex_note, state_seen, unit_note, units_seen
 from rulesdsl.render.text_map import Counter, MapNames, Window, text_map, window_for
@@ -66,7 +67,7 @@ def show_map(screen: Screen, around: str = "") -> None:
         names = (
             MapNames(voice.unit, voice.side, screen.narrator.status.terrain, voice.catalogue) if voice else MapNames()
         )
-        drawing, key = text_map(board, each, counters, sides, marked, names)
+        drawing, key = text_map(board, each, counters, sides, marked, names, objectives_seen(view.world()))
         for line in drawing:
             output.say(line)
         for line in key:

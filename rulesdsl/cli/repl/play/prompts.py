@@ -16,6 +16,9 @@ from rulesdsl.play.questions.question import AnyValue, OneOf, Question, Question
 from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.views import summaries
 from rulesdsl.play.views.side_view import View
+from rulesdsl.wording.english import in_english
+from rulesdsl.wording.messages import Spoken
+from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 MOST_REFUSALS = 3  # that are explained under a menu without being asked for
 _MOST_NOTED = 30
@@ -44,7 +47,15 @@ def prompt_of(screen: Screen) -> Prompt[Value | Absent] | None:
         units = summaries.units_seen(view)
         status = None if reader.is_author() else screen.narrator.status
         options = tuple(_noted(view, each, wants.type, units, status) for each in options)
+        costs = previews.costs() if (previews := screen.previews) else {}
+        options = tuple(_with_cost(each, costs.get(each.word, "")) for each in options)
     return attrs.evolve(prompt, menu=OptionList(options, refused if len(refused) <= MOST_REFUSALS else ()))
+
+
+def _with_cost(option: Option, cost: str) -> Option:
+    if not cost:
+        return option
+    return attrs.evolve(option, note=Spoken(reader.hints([in_english(option.note), reader.say(T.COSTS, cost=cost)])))
 
 
 def _noted(

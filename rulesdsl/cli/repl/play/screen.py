@@ -4,6 +4,7 @@ import contextlib
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 
+from rulesdsl.base.typography import narrow
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.console import Completions, Console, open_console
 from rulesdsl.cli.repl.loop import Quit
@@ -14,6 +15,9 @@ from rulesdsl.kernel.values import Value
 from rulesdsl.play.game import Game
 from rulesdsl.play.log.digest import digest
 from rulesdsl.play.log.narration import Tone
+from rulesdsl.play.needless_choices import skip_needless
+from rulesdsl.play.previews.plans import Plan
+from rulesdsl.play.previews.previews import Previews, previews_for
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.telling import entries
 from rulesdsl.play.telling.narrator import Narrator
@@ -21,6 +25,7 @@ from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.messages import message_of
+from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 from rulesdsl.wording.voice import Voice
 
@@ -42,6 +47,14 @@ class Screen(Seats):
         self._mapped: dict[str | None, dict[str, Value]] = {}
         self._narrators: dict[str | None, Narrator] = {}
         self._heading = ""  # the last that is on the screen
+        self._previews: Previews | None = None
+        self.plans: dict[str | None, Plan] = {}  # by side: those that go on when it is next asked
+        self.halted: dict[str | None, Plan] = {}  # and those that wait for its word
+
+    @property
+    def previews(self) -> Previews | None:
+        self._previews = previews_for(self.narrator, self._previews)
+        return self._previews
 
     @property
     def narrator(self) -> Narrator:
@@ -78,8 +91,22 @@ class Screen(Seats):
         while True:
             if self.bot_is_asked and not self.hands_over and not self._is_mid_deed():
                 self.tell()  # so that a bot's turn is told as it goes
-            if not self.move_unasked():
+            if not (self.move_unasked() or skip_needless(self.game, self._is_unwatched)):
                 return
+
+    def _is_unwatched(self, side: str | None) -> bool:
+        """A pipe has a line ready for every question, so none is left out for it."""
+        return self.console.person and (not self.hands_over or self.viewer == side)
+
+    def means_yes(self, typed: str) -> bool:
+        return narrow(typed).casefold() in ("y", "yes", narrow(reader.say(Phrase.YES)).casefold())
+
+    def confirms(self, question: str) -> bool:
+        """Enter alone means no."""
+        yes, no = reader.say(Phrase.YES), reader.say(Phrase.NO)
+        hint = reader.say(T.HINT, hint=reader.series([yes, no]))
+        line = output.styled(question, bold=True) + output.styled(f"{hint} ")
+        return self.means_yes(self.read(line, lambda _: [yes, no]))
 
     def _is_mid_deed(self) -> bool:
         return not reader.is_author() and self.narrator.is_mid_deed(self._told.get(self.viewer, self._resumed))
@@ -124,6 +151,7 @@ class Screen(Seats):
 
     def rewound(self) -> None:
         length = len(self.game.moments)
+        self.plans, self.halted = {}, {}
         self._resumed = min(self._resumed, length)
         self._told = {viewer: min(told, length) for viewer, told in self._told.items()}
 
@@ -153,8 +181,23 @@ class Screen(Seats):
             print(_CLEAR, end="")
         if viewer == PUBLIC:
             return
-        words = reader.say(T.WHEN_ALONE, side=self.side_name(viewer))
-        if self.read(output.styled(f"{words} ", bold=True)) == "quit":
-            raise Quit
-        self.viewer = viewer
-        self._mapped.pop(viewer, None)
+        self.viewer = self._taker(viewer, was if was not in (PUBLIC, viewer) else None)
+        self._mapped.pop(self.viewer, None)
+
+    def _taker(self, due: str, leaving: str | None) -> str:
+        """A person must name their side, so that an Enter too many shows nothing. Whoever is leaving may come back."""
+        if not self.console.person:
+            words = reader.say(T.WHEN_ALONE, side=self.side_name(due))
+            if self.read(output.styled(f"{words} ", bold=True)) == "quit":
+                raise Quit
+            return due
+        names = {side: narrow(self.side_name(side)).casefold() for side in filter(None, [due, leaving])}
+        if leaving:
+            output.say(reader.say(T.OR_GIVE_BACK, side=self.side_name(leaving), word=names[leaving]), dim=True)
+        line = output.styled(reader.say(T.TYPE_WHEN_ALONE, side=self.side_name(due), word=names[due]) + " ", bold=True)
+        while (typed := narrow(self.read(line, lambda _: names.values())).casefold()) != "quit":
+            exact = [side for side, name in names.items() if typed in (name, side.casefold())]
+            meant = exact or [side for side, name in names.items() if name.startswith(typed)]
+            if typed and len(meant) == 1:
+                return meant[0]
+        raise Quit
