@@ -18,6 +18,7 @@ class PreviewPhrase(enum.Enum):
     BY_HAND = "something is left to the players on the way into {hexes}"
     NOT_YOUR_UNIT = "that is not one of your units"
     CANNOT_MOVE = "{unit} cannot move at this point"
+    CANNOT_END_THERE = "{unit} cannot end a move in {hex}"
     NO_WAY_THROUGH = "{unit} has no way through {hexes}"
 
     # Attacks

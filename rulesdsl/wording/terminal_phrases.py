@@ -168,7 +168,6 @@ class TerminalPhrase(enum.Enum):
     NOT_YOURS = "`{typed}` does not name one of your units"
     NAME_THE_UNIT = "no unit is acting"
     CAN_REACH = "{unit} can move to:"
-    CANNOT_REACH = "{unit} cannot end a move in {hex}."
     HAZARD_KEY = "! The move may be interrupted on the way."
     SEARCH_CUT_SHORT = "There was too much to work out, so some may be missing."
     IT_COSTS = "Costs {costs}"

@@ -143,6 +143,7 @@ def test_the_cheapest_path_goes_round_woods_unless_a_waypoint_says_otherwise():
     around, through = seen.route("able", "0302"), seen.route("able", "0302", via=["0201"])
     assert (around.destination.path, around.destination.spent) == (("0102", "0202", "0302"), "3")
     assert (through.destination.path, through.destination.spent) == (("0201", "0302"), "4")
+    assert previews(skirmish()).why_not("baker", "0601") == "Baker cannot end a move in 0601: held."
     assert seen.reach("able", via=["0601"]).why_not == "Able Coy. has no way through 0601."
 
 

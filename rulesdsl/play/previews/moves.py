@@ -17,7 +17,7 @@ from rulesdsl.book.types import Plain
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.events import Answered, Changed, Event, Returned
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Frame, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Frame, Refusal, Roll, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, STACK, Absent, peek
 from rulesdsl.play.previews.approaches import Approach, Opening, is_of_places
@@ -134,6 +134,7 @@ class MoveSearch(Approach):
         self._actions: set[str] = set()  # that have been seen to take a step
         self._spans: set[Span | None] = set()  # of the decisions that have
         self._direct: dict[Line, bool] = {}
+        self.refused: dict[str, tuple[Refusal, Line]] = {}  # for a hex, the first reason met for not entering it
         self._order = itertools.count()
 
     # Where a move begins
@@ -219,6 +220,7 @@ class MoveSearch(Approach):
     def _next_steps(self, line: Line, choices: int = _MOST_CHOICES) -> Iterator[tuple[Line, Value]]:
         pause = line.stop
         assert isinstance(pause, Decision)
+        self._note_refusals(line)
         for option in pause.options:
             if is_declining(option) or (is_menu(pause) and action_of(pause, option) not in self._actions):
                 continue
@@ -230,6 +232,11 @@ class MoveSearch(Approach):
                 yield line, option
             elif choices > 1 and self._is_of_the_move(after) and not is_menu(after.stop):
                 yield from self._next_steps(after, choices - 1)
+
+    def _note_refusals(self, line: Line) -> None:
+        if isinstance(line.stop, Decision) and is_of_places(line.stop):
+            for option, why in (each for each in line.stop.refused if each[0]):
+                self.refused.setdefault(_end_of(option), (why, line))
 
     # The search
 
@@ -257,6 +264,7 @@ class MoveSearch(Approach):
                     heapq.heappush(queue, (probe.rank, next(self._order), probe, way, (line, answer)))
 
         origin = opening.line
+        self._note_refusals(origin)
         offer(Way(origin, opening), [(origin, each) for each in opening.answers])
         while queue:
             rank, _, way, before, unfinished = heapq.heappop(queue)

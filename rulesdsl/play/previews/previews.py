@@ -101,6 +101,17 @@ class Previews:
         plan = plan_of(self._view, last, unit, way.path, stops)
         return Route(self._destination(search, way), self._answers(shown), tuple(self._warnings(way)), plan)
 
+    def why_not(self, unit: str, to: str, via: Sequence[str] = (), companions: Sequence[str] = ()) -> str:
+        """For a hex that is not in its `reach`: with the rules' reason, if the unit can come next to it."""
+        voice, (search, _, _) = self._voice, self._search(unit, via, companions, None)
+        if search is None:
+            return self._why_no_move(unit, via)
+        why, line = search.refused.get(to, (None, None))
+        reason = QuestionTeller(self._sayer).refusal(why, line.setting()) if why and line else ""
+        return voice.sentence(
+            voice.topic(voice.say(P.CANNOT_END_THERE, unit=voice.unit(unit), hex=voice.hex(to)), reason)
+        )
+
     def resumed(self, plan: Plan) -> Route | None:
         """The rest of a move that has halted, by the same hexes and at their present cost, if it can still be made."""
         if not plan.path or plan.side != self._pause.side or plan.unit not in self.acting_units():

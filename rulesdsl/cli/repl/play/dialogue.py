@@ -99,6 +99,8 @@ def _question(screen: Screen) -> Turn:
             game.throw()
         elif _is_meant(screen, question, answer):
             game.answer(answer)
+        else:
+            output.say(reader.say(T.NOTHING_DONE))
 
     return Turn(prompt.line(""), prompt.then(give), on_enter=lambda: None)  # Enter alone shows the question again
 

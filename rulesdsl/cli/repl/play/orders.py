@@ -95,8 +95,7 @@ def move(screen: Screen, argument: str) -> None:
     if route is None:
         reach = previews.reach(unit, via, party)
         if place and reach.destinations:
-            voice = screen.narrator.voice
-            output.say(reader.say(T.CANNOT_REACH, unit=voice.unit(unit), hex=voice.hex(place)), fg="red")
+            story_output.line(previews.why_not(unit, place, via, party), fg="red")
         _show_reach(screen, reach)
         return
     _show_route(screen, route)
