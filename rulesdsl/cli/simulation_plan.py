@@ -8,6 +8,7 @@ import attrs
 
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.simulation.players import Bots
+from rulesdsl.analysis.simulation.runs import Shortcut
 from rulesdsl.analysis.simulation.trials import Trial
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
@@ -16,11 +17,13 @@ from rulesdsl.base.shell import command_line
 from rulesdsl.book.analysis.secret_flow.fixpoint import follow_secrets
 from rulesdsl.book.types import EnumType, Plain, is_numeric, without_none
 from rulesdsl.cli.odds_options import OddsCommand
-from rulesdsl.engine.program import Mode, Start
+from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.play.bots.answering import BOTS, LOOKAHEAD
 from rulesdsl.play.bots.lookahead import has_score
 from rulesdsl.play.seats import PERSON, read_seats
 from rulesdsl.project.project import GAME
+
+_RUNS_WORTH_A_SHORTCUT = 100
 
 
 class SimulationPlan:
@@ -43,11 +46,17 @@ class SimulationPlan:
         for other in self.studies[1:]:
             other.words = study.words  # one list, so that what is asked for at the terminal goes to both
             self._check_alike(other)
+        self._unattended: list[Program] = []
         self._bots = []
         for each in self.studies:
             if traced or self.looks_ahead:
                 each.program = each.project.program(Mode(traced=True))
             self._bots.append(Bots(self.kinds, follow_secrets(each.project.book) if self.looks_ahead else None))
+
+    def expect(self, runs: int) -> None:
+        """So many runs of each row will be played. A long study is worth a program that nobody can pause."""
+        if runs >= _RUNS_WORTH_A_SHORTCUT and not (self.kinds or self.study.choices.by_step):
+            self._unattended = [each.project.program(Mode(unattended=True)) for each in self.studies]
 
     def trials(self, row: Sequence[str]) -> list[Trial]:
         trials = []
@@ -69,7 +78,8 @@ class SimulationPlan:
             if self.whole and study.signature.result is not Plain.NOTHING and not first.is_result:
                 measures.append(study.measure_of(None))
             where = start.program, start.base.setup, start.base.limits, start.frame
-            return Trial(*where, tuple(measures), study.choices, self._bots[version], self.whole)
+            shortcut = Shortcut(self._unattended[version], study.choices.random) if self._unattended else None
+            return Trial(*where, tuple(measures), study.choices, self._bots[version], self.whole, shortcut)
 
         return study.work_out(row, trial)
 

@@ -40,9 +40,9 @@ def callers(program: Program, frame: Frame | None) -> Iterator[Site]:
 def raised_at(error: BaseException) -> list[Site]:
     """The places in the rules that an exception passed through, innermost first."""
     passed = traceback.walk_tb(error.__traceback__)
-    sites = [frame.f_globals[SITES][line] for frame, line in passed if frame.f_code.co_filename == FILENAME and line]
+    lines = [frame.f_globals[SITES][line] for frame, line in passed if frame.f_code.co_filename == FILENAME and line]
     # A comprehension or lambda is a Python frame of its own, but no call in the rules.
-    return [site for site in sites[::-1] if site is not NOWHERE]
+    return [site for sites in lines[::-1] for site in sites if site is not NOWHERE]
 
 
 def as_fault(error: BaseException, world: RunWorld) -> Fault:

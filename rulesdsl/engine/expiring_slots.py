@@ -14,13 +14,13 @@ from rulesdsl.kernel.values import Value
 
 Holders: TypeAlias = tuple[Any, ...]
 
-_FEW = 32
+FEW = 32
 _PILES = 64
 
 
 def gathered(owners: Collection[Value]) -> Holders:
     in_order = sorted(owners, key=str)
-    if len(owners) <= _FEW:
+    if len(owners) <= FEW:
         return tuple(in_order)
     piles: list[list[Value]] = [[] for _ in range(_PILES)]
     for owner in in_order:
@@ -39,7 +39,7 @@ def changed(holders: Holders, owner: Value, holds: bool) -> Holders:
     if holds == (owner in holders[place]):
         return holders
     piles = (*holders[:place], tuple(sorted(set(holders[place]) ^ {owner}, key=str)), *holders[place + 1 :])
-    return piles if holds or sum(map(len, piles)) > _FEW else gathered(listed(piles))
+    return piles if holds or sum(map(len, piles)) > FEW else gathered(listed(piles))
 
 
 def _is_dealt(holders: Holders) -> bool:

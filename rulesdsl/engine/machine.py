@@ -37,7 +37,7 @@ from rulesdsl.kernel.world import Unsupplied
 Decide: TypeAlias = Callable[[Decision, Dice], Value]
 
 _CALL, _RETURN, _PAUSE = int(Signal.CALL), int(Signal.RETURN), int(Signal.PAUSE)
-_WORK_PER_PAUSE = 200
+WORK_PER_PAUSE = 200
 
 
 def interruption(error: BaseException, program: Program, world: RunWorld, frame: Frame) -> Fact | Refusal:
@@ -64,15 +64,14 @@ def forced_answer(pause: Any) -> tuple[Value] | None:
 
 def call(program: Program, world: RunWorld, function: Callable[..., Any], *arguments: Any) -> Any:
     """Run pure code on a budget of its own, leaving no trace. Anything that stops it is a RunError."""
-    fuel, memo, mark = world.fuel, world.memo, world.mark()
-    world.fuel, world.memo = world.base.limits.work, {}
+    fuel, memo = world.fuel, world.memo
+    world.fuel, world.memo = world.base.limits.work, memo if memo.shelving is program.shelving else program.new_memo()
     try:
-        return function(world, *arguments)
+        return world.hushed(function, world, *arguments)
     except errors.STOPS as error:
         raise errors.explain(error, program, world, None) from None
     finally:
         world.fuel, world.memo, world.depth = fuel, memo, 0
-        world.forget_since(mark)
 
 
 class Machine:
@@ -90,6 +89,7 @@ class Machine:
         self.asked_from: Frame | None = None  # in a traced program, it makes the waiting decision or draw again
         self.pauses = 0  # since a person last answered; see `count_pause`
         self.traced = isinstance(world, TracedWorld)
+        world.memo = program.new_memo()
 
     def on(self, world: RunWorld) -> Self:
         """A machine at the same point, on a fork of this one's world."""
@@ -103,13 +103,6 @@ class Machine:
         A driver with nobody watching can spare itself most pauses: given `dice` the machine makes the rolls, and given
         `decide` as well, the decisions. Each is counted, as by `count_pause`.
         """
-        self.world.memo = {}
-        try:
-            return self._run(stepping, dice, decide)
-        finally:
-            self.world.memo = None
-
-    def _run(self, stepping: bool, dice: Dice | None, decide: Decide | None) -> Pause | Ending:
         blocks, world, traced = self.program.blocks, self.world, self.traced
         limits, frame, value, mark = world.base.limits, self.frame, self.value, 0
         work = limits.work
@@ -144,12 +137,12 @@ class Machine:
             else:
                 waiting: Pause = pause
                 return waiting
-            self.pauses += 1 + (work - world.fuel) // _WORK_PER_PAUSE
+            self.pauses += 1 + (work - world.fuel) // WORK_PER_PAUSE
             if self.pauses > limits.pauses:
                 raise self._endless()
+            if world.memo:
+                world.memo.age(work - world.fuel)
             world.fuel = work
-            if world.memo:  # so that the work done is the same, whoever answers
-                world.memo.clear()
             if traced:
                 world.record(Answered(pause.site, pause, (value,) if type(pause) is Roll else value, False))
 
@@ -177,7 +170,10 @@ class Machine:
         """Supply a valid answer to the pause that `advance` returned; for a Roll, the faces."""
         if isinstance(pause, AtStep | FromExample):
             return
-        self.world.fuel = self.world.base.limits.work
+        world, work = self.world, self.world.base.limits.work
+        if world.memo:
+            world.memo.age(work - world.fuel)
+        world.fuel = work
         self._resume(pause, answer, False)
 
     def _resume(self, pause: Any, answer: Any, forced: bool) -> None:
@@ -192,7 +188,7 @@ class Machine:
     def count_pause(self) -> None:
         """For a driver with nobody watching, before each answer: stop a game that would never end."""
         limits = self.world.base.limits
-        self.pauses += 1 + (limits.work - self.world.fuel) // _WORK_PER_PAUSE
+        self.pauses += 1 + (limits.work - self.world.fuel) // WORK_PER_PAUSE
         if self.pauses > limits.pauses:
             raise self._endless()
 

@@ -1,6 +1,7 @@
 """The pauses that a run can wait at (rolls, decisions, facts), and the ways in which it can end."""
 
 import enum
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -71,7 +72,7 @@ class Decision:
     options: tuple[Value, ...]
     type: Type
     secret: bool = False  # the options depend on a secret, so even a single one is put to the player
-    refused: tuple[tuple[Value, Refusal], ...] = ()  # what a menu does not offer, and why
+    refused: Sequence[tuple[Value, Refusal]] = ()  # what a menu does not offer, and why
     draft: Deed | None = attrs.field(default=None, eq=False, repr=False)  # from a menu: what has been chosen so far
 
     @property

@@ -10,6 +10,7 @@ import attrs
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Type
+from rulesdsl.engine.memo import Keys, Memo, Shelving
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.readings import Reading
 from rulesdsl.engine.sites import Site
@@ -21,6 +22,7 @@ from rulesdsl.kernel.world import ABSENT
 FILENAME = "<rules>"
 SITES = "SITES"  # the global of generated code that turns its line numbers into places in the rules
 SPY = "SPY"  # the global that holds the program's `Spy`
+BLOCKS = "BLOCKS"  # and the one that holds its blocks, by number
 
 _PYTHON_FRAMES_PER_CALL = 12
 
@@ -38,11 +40,12 @@ class Mode:
     examples: bool = False  # include the examples, without that
     watched: bool = False  # keep a record of who is shown what
     spied: bool = False  # tell the program's `Spy` of each call of a routine
+    unattended: bool = False  # nobody can pause it, so a flowchart is one plain function; see `engine.unattended`
 
     @property
     def is_for_people(self) -> bool:
         """Whether a player may be told of its runs, so that it needs the code of the rulebook's `words`."""
-        return not (self.covered or self.watched or self.spied)
+        return not (self.covered or self.watched or self.spied or self.unattended)
 
 
 class SayingFunctions(NamedTuple):
@@ -66,7 +69,7 @@ class CodeModule:
 
     marshalled: bytes  # a list of code objects, to be run in order
     constants: Mapping[str, object]
-    sites: tuple[Site, ...]  # by line number
+    sites: tuple[tuple[Site, ...], ...]  # by line number: its place, and any calls that it is written in line in
 
     def load(self, inherited: Mapping[str, Any]) -> dict[str, Any]:
         names = {**inherited, **self.constants, "__builtins__": {}, SITES: self.sites}
@@ -89,6 +92,8 @@ class Compiled:
     coverable: tuple[Site, ...]
     deciding: tuple[str, ...]  # the name of each site that holds a decision
     menus: Mapping[str, str]  # menu -> the name in the code of its table of actions
+    shelves: Mapping[int, Keys]  # those of its memo, and the slots that each rests on
+    lasting: frozenset[int]  # see `Shelving`
     sayings: tuple[SayingFunctions, ...] = ()  # by `Saying.code`
     readings: Mapping[int, Reading] = attrs.Factory(dict)  # by block
 
@@ -104,7 +109,12 @@ class Program:
         self.infos = compiled.blocks
         self.names = compiled.code.load({SPY: spy})
         self.blocks: dict[int, BlockCode] = {number: self.names[block_name(number)] for number in compiled.blocks}
+        self.names[BLOCKS] = self.blocks
+        self.shelving = Shelving(compiled.shelves, compiled.lasting)
         self._starts = {slot: self.names[name] for slot, name in compiled.starts.items()}
+
+    def new_memo(self) -> Memo:
+        return Memo.empty(self.shelving)
 
     def base_world(self, setup: Setup, limits: Limits | None = None) -> BaseWorld:
         limits = limits or Limits()

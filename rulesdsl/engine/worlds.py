@@ -1,14 +1,15 @@
 """The game state as generated code sees it: its cells, and beside them the work budget and the trace."""
 
 import collections
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, Final, NoReturn, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, NoReturn, Self, TypeVar
 
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.engine import expiring_slots
 from rulesdsl.engine.events import Changed, Event
 from rulesdsl.engine.faults import Asking, Fault, OverBudget
+from rulesdsl.engine.memo import GRIDS, NO_MEMO, Memo
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.setup import Setup
@@ -18,6 +19,8 @@ from rulesdsl.kernel.world import ABSENT, Unsupplied, World, peek
 GIVEN = Home.KERNEL + "given"  # for a fact: (arguments or None, answer) pairs, the latest first
 HOLDERS = Home.KERNEL + "holders"  # for the key of a slot that expires: the owners that may have it set
 AUDIENCE: Final = (Home.KERNEL + "audience", None)  # the side of the `secret` block that the run is in
+
+T = TypeVar("T")
 
 NOWHERE = Site(None, "", None, About())
 _FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
@@ -113,7 +116,9 @@ class BaseWorld(dict[Cell, Any]):
 
 
 class RunWorld(World):
-    __slots__ = ("at", "base", "depth", "fuel", "memo", "reached", "revealed")
+    """Once a machine has run it, it has a memo, and is written only through its methods."""
+
+    __slots__ = ("at", "base", "depth", "fuel", "listening", "memo", "reached", "revealed")
 
     at: Site  # of the write in progress, in a traced program
     reached: set[Site]  # set by whoever runs a program that was lowered for coverage
@@ -124,7 +129,8 @@ class RunWorld(World):
         self.board = base.setup.board
         self.base = base
         self.fuel = base.limits.work
-        self.memo: dict[frozenset[str], dict[Hashable, Any]] | None = None  # see `runtime.memo`
+        self.memo: Memo = NO_MEMO
+        self.listening = False  # whether events are being kept
         self.depth = 0  # of recursive defines; the machine counts flowcharts
         if beneath is None and len(base) <= _FEW_CELLS:
             self.update(base)
@@ -132,8 +138,35 @@ class RunWorld(World):
     def fork(self) -> Self:
         twin = type(self)(self.base, self.beneath)
         twin.update(self)
-        twin.fuel = self.fuel
+        twin.fuel, twin.memo = self.fuel, self.memo.fork()
         return twin
+
+    def store(self, cell: Cell, value: Value) -> None:
+        self[cell] = value
+        if (memo := self.memo) and cell[0] in memo.shelving.readers:
+            memo.drop(cell[0])
+
+    def enrol(self, unit: str, kind: str) -> None:
+        super().enrol(unit, kind)
+        self.memo.drop(kernel.CREATED[0])
+
+    def remove(self, unit: str, placed: bool) -> None:
+        self.memo.drop(kernel.REMOVED)
+        super().remove(unit, placed)
+
+    def place(self, unit: str, hex_: str | None) -> None:
+        if not (memo := self.memo):
+            return World.place(self, unit, hex_)
+        if hex_ is not None and self[kernel.REMOVED, unit]:
+            memo.drop(kernel.REMOVED)
+        grids, board = memo.get(GRIDS), self.board
+        old = grids and self[kernel.HEX, unit]
+        World.place(self, unit, hex_)
+        memo.drop(kernel.HEX)
+        if grids and board:
+            move = self.order(unit), unit, old and board.axial(old), hex_ and board.axial(hex_)
+            kind = self[kernel.KIND, unit]
+            memo[GRIDS] = {name: it.moved(*move) if kind in it.family else it for name, it in grids.items()}
 
     def spend(self, work: int) -> None:
         self.fuel -= work
@@ -153,15 +186,32 @@ class RunWorld(World):
     def mark(self) -> int:
         return 0
 
+    def since(self, mark: int) -> Sequence[Event]:
+        return ()
+
     def forget_since(self, mark: int) -> None:
         """Drop the events since `mark()`. None of them may be a change."""
 
+    def hushed(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Call pure code whose working is no part of the trace."""
+        listening, self.listening = self.listening, False
+        try:
+            return work(*arguments)
+        finally:
+            self.listening = listening
+
     def write_quietly(self, cell: Cell, value: Value) -> None:
-        self[cell] = value
+        self.store(cell, value)
+
+    def set_answers(self, cell: Cell, answers: tuple[Any, ...]) -> None:
+        """Those that the players have given to a question, on which any result may rest."""
+        if answers or self.get(cell):
+            self.memo.forget()
+        self[cell] = answers
 
     def outdate(self, answers: Cell) -> None:
         """Drop the players' answers to a question, since a write may have made them false."""
-        self[answers] = ()
+        self.set_answers(answers, ())
 
 
 class TracedWorld(RunWorld):
@@ -171,7 +221,7 @@ class TracedWorld(RunWorld):
 
     def __init__(self, base: BaseWorld, beneath: Mapping[Cell, Any] | None = None) -> None:
         super().__init__(base, base if beneath is None else beneath)  # so it holds only what this run has touched
-        self.at = NOWHERE
+        self.at, self.listening = NOWHERE, True
         self.trace: list[Event] = []
         self.forgotten = collections.Counter[Cell]()  # how often each question's answers were outdated; never undone
 
@@ -182,6 +232,9 @@ class TracedWorld(RunWorld):
     def __setitem__(self, cell: Cell, value: Any) -> None:
         self._write(cell, value, not is_named(cell))
 
+    def store(self, cell: Cell, value: Value) -> None:
+        self._write(cell, value, False)
+
     def write_quietly(self, cell: Cell, value: Value) -> None:
         self._write(cell, value, True)
 
@@ -190,22 +243,35 @@ class TracedWorld(RunWorld):
         if old != value:
             self.record(Changed(self.at, cell, old, value, quiet))
             dict.__setitem__(self, cell, value)
+            self._forget_results(cell[0])
+
+    def _forget_results(self, key: str) -> None:
+        """Whoever writes to a traced world, its memo knows."""
+        if key == GIVEN or home_of(key) == Home.FACT:
+            self.memo.forget()
+        elif self.memo:
+            self.memo.drop(key)
 
     def revert(self, change: Changed) -> None:
+        self._forget_results(GIVEN if change.cell[0] == kernel.KIND else change.cell[0])  # its id may be used again
         if change.old is ABSENT:
             del self[change.cell]
         else:
             dict.__setitem__(self, change.cell, change.old)
 
     def record(self, event: Event) -> None:
-        self.fuel -= 3  # so that an endless loop cannot fill the memory with its trace
-        self.trace.append(event)
+        if self.listening:
+            self.fuel -= 3  # so that an endless loop cannot fill the memory with its trace
+            self.trace.append(event)
 
     def note(self, event: Event) -> None:
         self.trace.append(event)
 
     def mark(self) -> int:
         return len(self.trace)
+
+    def since(self, mark: int) -> Sequence[Event]:
+        return self.trace[mark:]
 
     def forget_since(self, mark: int) -> None:
         del self.trace[mark:]

@@ -18,12 +18,16 @@ from rulesdsl.kernel.gazetteer import MapError as MapError
 from rulesdsl.kernel.hexes import STEPS, Axial, Layout, clock, degrees_between, length, minus, plus
 from rulesdsl.kernel.labels import usual_pattern
 from rulesdsl.kernel.numbering import MapSheet, Numbering, Place
-from rulesdsl.kernel.sight import stretches
+from rulesdsl.kernel.sight import middles, stretches
 from rulesdsl.kernel.values import Passage
 
 MOST_LINES = 999  # columns, and rows
 MOST_HEXES = 100_000
 MOST_SHEETS = 64
+
+_MOST_KEPT = 8_192  # sight lines, and circles
+_LONGEST_KEPT = 30  # hexes
+_WIDEST_KEPT = 10
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -125,6 +129,11 @@ class Board:
         return _Memo(self.terrain)
 
     @functools.cached_property
+    def all_features(self) -> Mapping[str, tuple[str, ...]]:
+        """`features` as such a look-up."""
+        return _Memo(self.features)
+
+    @functools.cached_property
     def crossings(self) -> Mapping[str, Mapping[str, tuple[str, ...]]]:
         """`crossing` as such a look-up, by one hex and then the other."""
         return _Memo(lambda a: _Memo(lambda b: self.hexside_terrains.get(self.hexside(a, b), ())))
@@ -202,18 +211,25 @@ class Board:
         return self.hex_features.get(self.hex(label), ())
 
     def elevation(self, label: str) -> int:
-        return self.elevations.get(self.hex(label), 0)
+        return self._heights[label]
+
+    def axial(self, label: str) -> Axial:
+        return self._places[label]
 
     def distance(self, a: str, b: str) -> int:
         places = self._places
         (q, r), (other_q, other_r) = places[a], places[b]
-        return length((other_q - q, other_r - r))
+        q, r = q - other_q, r - other_r
+        return (abs(q) + abs(r) + abs(q + r)) >> 1  # `length`, which would double the time
 
     def neighbors(self, label: str) -> tuple[str, ...]:
         return self.adjacent[label]
 
     def within(self, label: str, reach: int) -> tuple[str, ...]:
         """The hexes at most `reach` away, in map order."""
+        return self._circles(label, reach) if reach <= _WIDEST_KEPT else self._circle(label, reach)
+
+    def _circle(self, label: str, reach: int) -> tuple[str, ...]:
         column, row = self.column_and_row(label)
         if reach >= self.columns + self.rows:
             return self.hexes
@@ -273,13 +289,17 @@ class Board:
         touched only at a corner is not met, and nor is anything where the line leaves the map. `fraction` is the middle
         of the part inside the hex, or along the side.
         """
-        origin = self._places[a]
+        return self._lines(a, b) if self.distance(a, b) <= _LONGEST_KEPT else self._line(a, b)
+
+    def _line(self, a: str, b: str) -> tuple[Passage, ...]:
+        origin, names = self._places[a], self._names
         passages = []
-        for stretch in stretches(minus(self._places[b], origin))[1:-1]:
-            if not (met := self._on_map(origin, stretch.hexes)):
-                continue
-            side = "-".join(met) if len(met) == 2 else None
-            passages.append(Passage(met, side, len(stretch.hexes) == 2, (stretch.start + stretch.end) / 2))
+        for hexes, middle in middles(minus(self._places[b], origin)):
+            if len(hexes) == 1:
+                if name := names[plus(origin, hexes[0])]:
+                    passages.append(Passage((name,), None, False, middle))
+            elif met := self._on_map(origin, hexes):
+                passages.append(Passage(met, "-".join(met) if len(met) == 2 else None, True, middle))
         return tuple(passages)
 
     def crossed(self, a: str, b: str) -> tuple[Passage, ...]:
@@ -295,6 +315,18 @@ class Board:
                 if len(met := self._on_map(origin, pair)) == 2:
                     passages.append(Passage(met, "-".join(met), False, ahead.start))
         return tuple(passages)
+
+    @functools.cached_property
+    def _lines(self) -> Callable[[str, str], tuple[Passage, ...]]:
+        return functools.lru_cache(_MOST_KEPT)(self._line)
+
+    @functools.cached_property
+    def _circles(self) -> Callable[[str, int], tuple[str, ...]]:
+        return functools.lru_cache(_MOST_KEPT)(self._circle)
+
+    @functools.cached_property
+    def _heights(self) -> Mapping[str, int]:
+        return _Memo(lambda label: self.elevations.get(self.hex(label), 0))
 
     @functools.cached_property
     def _edges(self) -> Mapping[str, tuple[str, ...]]:

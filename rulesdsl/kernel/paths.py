@@ -47,6 +47,7 @@ class Pricing(NamedTuple):
     cost: Cost
     origin: Origin = Origin.MATTERS
     charge: Callable[[int], None] = lambda moves: None  # it is told of the moves priced, and may stop the search
+    least: Number = 0  # no move is cheaper, so none is priced from a hex where the budget has less left
 
 
 def path_cost(board: Board, start: Ends, goal: Ends, pricing: Pricing) -> Number | None:
@@ -135,7 +136,7 @@ class Flood:
 
 
 def _all_prices(board: Board, pricing: Pricing) -> dict[tuple[str, str], Number | None]:
-    cost, origin, charge = pricing
+    cost, origin, charge, _ = pricing
     prices: dict[tuple[str, str], Number | None] = {}
     for there in board.hexes:
         ways = board.adjacent[there]
@@ -166,7 +167,8 @@ def _affordable(
     board: Board, starts: list[str], budget: Number | None, pricing: Pricing, trail: _Trail | None = None
 ) -> list[str]:
     found: list[str] = []
-    for total, scale, ring in _rings(board, starts, pricing, trail):
+    last_to_leave = None if budget is None else budget - pricing.least
+    for total, scale, ring in _rings(board, starts, pricing, trail, last_to_leave):
         if budget is not None and total * budget.denominator > budget.numerator * scale:
             break
         found += ring
@@ -174,11 +176,12 @@ def _affordable(
 
 
 def _rings(
-    board: Board, starts: list[str], pricing: Pricing, trail: _Trail | None = None
+    board: Board, starts: list[str], pricing: Pricing, trail: _Trail | None = None, last: Number | None = None
 ) -> Iterator[tuple[Number, int, list[str]]]:
     """Yield the hexes that cost `total / scale`, cheapest first. Moves out of a ring are priced after it is taken.
 
-    With a `trail`, which this fills, the hexes of a ring are also the same number of steps away.
+    With a `trail`, which this fills, the hexes of a ring are also the same number of steps away. No ring that
+    costs more than `last` is left.
     """
     closed: set[str] = set()  # those that have been in a ring
     priced = closed if pricing.origin is Origin.MATTERS else set(starts)  # no cheaper bare way leads into these
@@ -199,6 +202,8 @@ def _rings(
                     trail.setdefault(there, here)
             groups, steps = [[here] for here in board.in_order(ring)], steps + 1
         yield total, scale, ring
+        if last is not None and total * last.denominator > last.numerator * scale:
+            continue
         for group in groups:
             for price, hexes in _moves(board, group, closed, priced, pricing).items():
                 if price is None:
@@ -223,7 +228,7 @@ def _moves(
     board: Board, ring: list[str], closed: set[str], priced: set[str], pricing: Pricing
 ) -> dict[_Price, list[str]]:
     """The open hexes next to a ring, by the price of the move."""
-    cost, origin, charge = pricing
+    cost, origin, charge, _ = pricing
     plain, marked = (board.across_bare, board.across_terrain) if origin is Origin.HEXSIDE else (board.adjacent, {})
     once = origin is not Origin.MATTERS
     moves: dict[_Price, list[str]] = collections.defaultdict(list)

@@ -40,6 +40,12 @@ def stretches(goal: Axial) -> tuple[Stretch, ...]:
     return (*found, Stretch((goal,), entered, Fraction(1)))
 
 
+@functools.lru_cache(maxsize=4096)
+def middles(goal: Axial) -> tuple[tuple[tuple[Axial, ...], Fraction], ...]:
+    """The hexes of each stretch but the two ends, and how far along the line its middle is."""
+    return tuple((each.hexes, (each.start + each.end) / 2) for each in stretches(goal)[1:-1])
+
+
 def _exits(goal: Axial) -> list[tuple[Axial, int]]:
     """The steps that make headway, from left to right, each with how much."""
     headway = [dot(step, goal) for step in STEPS]

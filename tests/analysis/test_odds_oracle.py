@@ -12,6 +12,7 @@ from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import as_words
 from tests import programs
 from tests.books import finished, odds_of, project_of, start_of
+from tests.engine.test_unattended import assert_alike
 
 COUNT = 100
 WORDS = ("n=1", "a=1", "b=0")
@@ -48,6 +49,12 @@ def test_a_run_follows_each_path_as_the_interpreter_does(number):
     for result, game, _ in itertools.islice(programs.leaves(tree), 0, None, 23):
         run = finished(project, "main", *WORDS, rolls=game.rolls, answers=list(map(as_words, game.answers)))
         assert (run.result, run.state) == (result, {**game.state, "cup": tuple(game.state["cup"])})
+
+
+@pytest.mark.parametrize("number", range(0, COUNT, 2))
+def test_a_program_that_nobody_can_pause_runs_as_the_machine_does(number):
+    project = generated()[number][0]
+    assert_alike(project, start_of(project, "main", *WORDS)[0], 20)
 
 
 @pytest.mark.parametrize("number", range(0, COUNT, 5))

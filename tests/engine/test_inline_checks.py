@@ -50,10 +50,12 @@ def test_a_comprehension_may_have_more_clauses_than_python_has_loops(lists):
 
 
 def test_loops_that_are_written_out_are_paid_for():
-    layers = (f"define d{n}() -> Bool:\n    return all(d{n - 1}() for c in every(Colour))\n" for n in range(1, 25))
-    project = project_of(f"{LISTS}define d0() -> Bool:\n    return small == 0\n{''.join(layers)}")
+    # No two calls have the same argument, so none is remembered.
+    define = "define d{0}(path: list of Colour) -> Bool:\n    return all(d{1}(path + [c]) for c in every(Colour))\n"
+    layers = "".join(define.format(n, n - 1) for n in range(1, 25))
+    project = project_of(f"{LISTS}define d0(path: list of Colour) -> Bool:\n    return small == 0\n{layers}")
     with pytest.raises(RulesError, match="units of work"):
-        value_of(project, "d24()", limits=Limits(work=5_000))
+        value_of(project, "d24([])", limits=Limits(work=5_000))
 
 
 def test_both_ends_of_a_range_and_of_a_list_are_exact(lists):

@@ -13,8 +13,9 @@ from rulesdsl.engine.program import Mode
 from tests.books import finished, odds_of, project_of, value_of
 
 SMALL = Limits(work=20_000, pauses=2_000)
-DOUBLING = "define g0() -> Int:\n    return n\n" + "".join(
-    f"define g{i}() -> Int:\n    return max(g{i - 1}(), g{i - 1}())\n" for i in range(1, 60)
+# No two calls have the same argument, so none is remembered.
+DOUBLING = "define g0(k: Int) -> Int:\n    return n\n" + "".join(
+    f"define g{i}(k: Int) -> Int:\n    return max(g{i - 1}(2 * k), g{i - 1}(2 * k + 1))\n" for i in range(1, 60)
 )
 
 
@@ -28,7 +29,7 @@ RUNAWAYS = [
     ("n += 1;goto wild", "", "work"),
     ('while true: say "{n}";', "", "work"),
     ("n = spin()", "define spin() -> Int:\n    while true: pass", "work"),
-    ("n = g59()", DOUBLING, "work"),
+    ("n = g59(1)", DOUBLING, "work"),
     ("for a in 1..9999:;    for b in 1..9999: n = a", "", "work"),
     ("n = count([a for a in 1..9999 for b in 1..9999])", "", "work"),
     ("while true: new U()", "", "work"),

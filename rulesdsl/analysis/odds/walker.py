@@ -16,6 +16,7 @@ from rulesdsl.base.fixes import Remedy
 from rulesdsl.engine import errors
 from rulesdsl.engine.faults import NeedsMap
 from rulesdsl.engine.machine import forced_answer, interruption
+from rulesdsl.engine.memo import NO_MEMO
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Entry, Fact, Frame, Manual, Roll, Selection, Signal
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.readings import Reading
@@ -176,7 +177,7 @@ class Walker:
             world.update(self.base)
         if changes:
             world.update(changes)
-        world.fuel, world.memo = rules.work, {}
+        world.fuel, world.memo = rules.work, rules.program.new_memo()
         blocks, rounds = rules.program.blocks, 0
         try:
             while True:
@@ -215,7 +216,7 @@ class Walker:
         except errors.STOPS as error:
             return self._stopped(error, frame)
         finally:
-            world.memo = None
+            world.memo = NO_MEMO
             if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
                 rules.budget.spend(work // _WORK_PER_EFFORT)
 

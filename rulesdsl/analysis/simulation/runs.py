@@ -1,18 +1,25 @@
 """The plain Monte Carlo loop, for a flowchart with no bots. Run i always has the dice of stream i of the seed."""
 
+import attrs
+
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.simulation.tallies import Tally
+from rulesdsl.engine import unattended
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Ending, Entry, Fact, Manual, Pause, Roll, Selection
-from rulesdsl.engine.program import Start
-from rulesdsl.engine.worlds import RunWorld
+from rulesdsl.engine.pauses import Decision, Draw, Ended, Ending, Entry, Fact, Frame, Manual, Pause, Roll, Selection
+from rulesdsl.engine.program import Program, Start
+from rulesdsl.engine.unattended import UnattendedWorld
+from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.policies.scripted import Choices, no_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
+
+_FIRST_CREDIT = 6
+_PRICE_OF_GIVING_UP = 3  # runs that did not
 
 
 def play_out(machine: Machine, choices: Choices, dice: Dice) -> Ending:
@@ -33,6 +40,27 @@ def play_out(machine: Machine, choices: Choices, dice: Dice) -> Ending:
     ending = drive(machine, answer, dice, random_choice if choices.random and not choices.by_step else None)
     assert isinstance(ending, Ending)
     return ending
+
+
+@attrs.define
+class Shortcut:
+    """Mutable. Runs with random decisions, or none, on an unattended program; so long as most of them end there."""
+
+    program: Program
+    is_random: bool
+    _credit: int = _FIRST_CREDIT
+
+    def run(self, base: BaseWorld, frame: Frame, dice: Dice) -> tuple[Ending, UnattendedWorld] | None:
+        """None, with the dice as they were, if this run needs the machine."""
+        if self._credit <= 0:
+            return None
+        state, world = dice.state, UnattendedWorld(base, dice, random_choice if self.is_random else None)
+        ending = unattended.run(self.program, world, frame)
+        if ending is None:
+            dice.state, self._credit = state, self._credit - _PRICE_OF_GIVING_UP
+            return None
+        self._credit += 1
+        return ending, world
 
 
 def simulate(start: Start, measure: Measure, choices: Choices, seed: int, runs: range, tally: Tally) -> None:

@@ -11,14 +11,14 @@ import attrs
 from rulesdsl.analysis.measure import LENGTH, Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.simulation.players import Bots, Players, Unanswered
-from rulesdsl.analysis.simulation.runs import play_out
+from rulesdsl.analysis.simulation.runs import Shortcut, play_out
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Form
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine, call
-from rulesdsl.engine.pauses import Fact, Frame, Refusal
+from rulesdsl.engine.pauses import Ending, Fact, Frame, Refusal
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 from rulesdsl.kernel.setup import Setup
@@ -52,6 +52,7 @@ class Trial:
     choices: Choices
     bots: Bots
     whole: bool  # it is a whole game, which has a length, and whose failure does not end the study
+    shortcut: Shortcut | None = None
 
     @property
     def counted(self) -> tuple[Measure, ...]:
@@ -69,18 +70,26 @@ class Trial:
                     call(program, RunWorld(base), program.function(name))
         return base
 
+    def finish(self, seed: int, number: int) -> Finish:
+        """As `play`, for a run that nobody will look into."""
+        if self.shortcut and (ended := self.shortcut.run(self.base, self.frame, Dice.seeded(seed, number))):
+            with contextlib.suppress(RunError):  # a measure has failed
+                return self._counted(*ended, ended[1].decisions)
+        return self.play(seed, number, RunWorld(self.base))
+
+    def _counted(self, ending: Ending, world: RunWorld, decisions: int) -> Finish:
+        if isinstance(ending, Refusal):
+            return RefusedRun(ending.reason)
+        values = [measure.of(world, ending.result) for measure in self.measures]
+        return (*values, decisions) if self.whole else tuple(values)
+
     def play(self, seed: int, number: int, world: RunWorld) -> Finish:
         machine, dice = Machine(self.program, world, self.frame), Dice.seeded(seed, number)
         try:
             if self.whole or self.bots.kinds:
                 players = Players(machine, self.choices, self.bots, seed, number)
-                ending = players.play_out(dice)
-                length = (players.decisions,) if self.whole else ()
-            else:
-                ending, length = play_out(machine, self.choices, dice), ()
-            if isinstance(ending, Refusal):
-                return RefusedRun(ending.reason)
-            return (*[measure.of(world, ending.result) for measure in self.measures], *length)
+                return self._counted(players.play_out(dice), world, players.decisions)
+            return self._counted(play_out(machine, self.choices, dice), world, 0)
         except NeedsFact as need:
             return FailedRun(need.diagnostics[0], unanswered=True, fact=need.fact)
         except RunError as error:
@@ -109,10 +118,11 @@ def ends_study(trial: Trial, finish: Finish) -> bool:
 
 
 def play_batch(trials: Sequence[Trial], seed: int, numbers: range) -> Batch:
-    bases = [(trial, trial.base) for trial in trials]
+    for trial in trials:
+        _ = trial.base  # made before the clock starts
     began, alike, seen = time.perf_counter(), list[Alike](), dict[tuple[Finish, ...], list[int]]()
     for number in numbers:
-        finishes = tuple([trial.play(seed, number, RunWorld(base)) for trial, base in bases])
+        finishes = tuple([trial.finish(seed, number) for trial in trials])
         if known := seen.get(finishes):
             known[1] += 1
         elif FailedRun not in map(type, finishes):

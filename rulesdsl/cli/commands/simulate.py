@@ -83,6 +83,7 @@ def _study(
                 "the rulebook has no `score(side)`, so the bot sees only a victory that is at hand", code=Code.USAGE
             )
         runs = runs or (_THOUGHTFUL_RUNS if plan.looks_ahead else _RUNS)
+        plan.expect(runs)
         rows, stop = _play(plan, seed, runs, crew)
     faults = _failures(plan, rows, seed) + _why(stop)
     if rows:

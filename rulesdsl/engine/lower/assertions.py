@@ -3,8 +3,8 @@
 from rulesdsl.book import code
 from rulesdsl.engine import pauses
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.blocks import Block, Leave
 from rulesdsl.engine.lower.effects import Effects
-from rulesdsl.engine.lower.graph import Block, Leave
 
 _COMPARISONS = set(code.Operator) - {code.Operator.THROUGH}
 

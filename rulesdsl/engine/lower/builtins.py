@@ -9,10 +9,11 @@ from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, menu_of
 from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole, list_depth
-from rulesdsl.engine.lower import comprehensions, inline_checks, path_costs
+from rulesdsl.engine.lower import comprehensions, inline_checks, least_values, path_costs
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.scope import LoweringScope
-from rulesdsl.engine.runtime import maps, menus, searches, tables, units, values
+from rulesdsl.engine.lower.sharing import keys_read
+from rulesdsl.engine.runtime import maps, menus, searches, tables, values
 
 _PLAIN: dict[Native, Callable[..., Any]] = {
     Native.COUNT: len,
@@ -37,7 +38,7 @@ _MAY_ASK: dict[Native, Callable[..., Any]] = {
 }
 # Each is the method of Board with the same name.
 _ON_BOARD = {
-    Native.ELEVATION, Native.NEIGHBORS, Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
+    Native.ELEVATION, Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
     Native.SIDE_TERRAINS, Native.COLUMN, Native.ROW, Native.EDGE,
 }  # fmt: skip
 _ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
@@ -60,12 +61,13 @@ def lower(scope: LoweringScope, node: code.Builtin) -> ast.expr:
     first = node.arguments[0] if node.arguments else None
     if first and id(first) not in scope.ready:
         if native in (Native.ANY, Native.ALL) and isinstance(first, code.Comprehension):
-            return comprehensions.search(scope, first, native is Native.ANY)
+            return comprehensions.called(scope, first, comprehensions.GOALS[native])
+        if native is Native.SUM and is_whole(node.type) and isinstance(first, code.Comprehension):
+            return inline_checks.bounded_int(module, comprehensions.called(scope, first, comprehensions.Goal.SUM))
         if native in (Native.MIN, Native.MAX) and isinstance(first, code.ListOfItems) and first.items:
             return _extreme(scope, node, scope.each(first.items) if len(first.items) > 1 else [scope.lower(first)])
     if native is Native.REFUSAL and first:
-        deed = scope.draft(first) if isinstance(first, code.MenuOf) else scope.lower(first)
-        return module.run(menus.reason, module.actions(menu_of(first)), module.spy_on_action(deed))
+        return tried(scope, first, menus.reason)
     arguments = scope.each(node.arguments)
     if native in _PLAIN:
         return module.call(_PLAIN[native], *arguments)
@@ -82,6 +84,12 @@ def lower(scope: LoweringScope, node: code.Builtin) -> ast.expr:
     if native in _BY_KEY and len(arguments) > 1:
         return _by_key(scope, node, arguments)
     return _special(scope, node, arguments)
+
+
+def tried(scope: LoweringScope, subject: code.Expr, how: Callable[..., Any]) -> ast.expr:
+    """A test of an action, or of a whole menu."""
+    deed = scope.draft(subject) if isinstance(subject, code.MenuOf) else scope.lower(subject)
+    return scope.module.run(how, scope.module.actions(menu_of(subject)), scope.module.spy_on_action(deed))
 
 
 def _by_key(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
@@ -128,8 +136,7 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
             sides = module.schema.sides.members
             return py.item(module.shared("opponents", lambda: dict(zip(sides, sides[::-1], strict=True))), *arguments)
         case Native.EVERY, ListOf(KindType(kind)):
-            listed = module.run(units.every, py.constant(kind), module.family(kind))
-            return scope.reaching(scope.kind_sites(kind), listed)
+            return scope.reaching(scope.kind_sites(kind), inline_checks.every(module, kind))
     return _map_query(scope, node, arguments)
 
 
@@ -145,11 +152,15 @@ def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.exp
             return py.method(inline_checks.board(module, "`distance`"), "distance", *arguments)
         case Native.TERRAIN, _:
             return py.item(py.attribute(inline_checks.board(module, "a hex's terrain"), "terrains"), *arguments)
+        case Native.NEIGHBORS, _:
+            return py.item(py.attribute(inline_checks.board(module, "`neighbors`"), "adjacent"), *arguments)
         case Native.CROSSING, _:
             crossings = py.attribute(inline_checks.board(module, "`crossing`"), "crossings")
             return py.item(py.item(crossings, arguments[0]), arguments[1])
         case Native.FEATURES, _:
-            return py.method(inline_checks.board(module, "a hex's features"), "features", *arguments)
+            return py.item(py.attribute(inline_checks.board(module, "a hex's features"), "all_features"), *arguments)
+        case Native.UNITS_IN, ListOf(KindType(kind)) if not module.mode.table:
+            return inline_checks.units_in(module, arguments[0], kind)
         case Native.UNITS_IN, ListOf(KindType(kind)):
             return module.run(maps.units_in, scope.here(node), *arguments, py.constant(kind), module.family(kind))
         case Native.EVERY_HEX, _:
@@ -162,7 +173,12 @@ def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.exp
 def _search(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]) -> ast.expr:
     module, cost = scope.module, node.arguments[-1]
     traits = module.summary.of(cost)
-    terms = searches.Search(node.native.value, traits.weight, path_costs.origin_of(module.book, cost), traits.reads)
+    # A move that is not priced asks nothing, and reaches nothing.
+    least = (
+        0 if traits.facts or module.mode.table or module.mode.covered else least_values.least_cost(module.book, cost)
+    )
+    origin = path_costs.origin_of(module.book, cost)
+    terms = searches.Search(node.native.value, traits.weight, origin, keys_read(traits), least)
     inputs = module.sharing.cost_inputs(node)
     if inputs is None:
         return module.run(searches.search, module.keep(terms), *arguments)

@@ -4,6 +4,7 @@ A loop over a short list that is known beforehand, such as an enum's members, is
 """
 
 import ast
+import enum
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
@@ -12,40 +13,87 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
+from rulesdsl.book.types import list_depth
+from rulesdsl.engine.lower import inline_checks, unit_loops
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
-from rulesdsl.engine.lower.scope import LoweringScope
+from rulesdsl.engine.lower.scope import LoweringScope, free_locals
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 
 Lines = list[ast.stmt]
 
-_FOUND = "found"
+_FOUND, _SOURCE = "found", "source"
+_MOSTLY_EMPTY = (Native.UNITS_IN, Native.CROSSING, Native.FEATURES)
 _MOST_LOOPS = 16  # in one function: Python nests no more than 20
 _MOST_WRITTEN_OUT = 200  # nodes, over all the copies of a loop's body
 
 
-def items(scope: LoweringScope, listed: code.Comprehension) -> ast.expr:
-    def add() -> Lines:
-        if rest := _overflow(listed):
-            return [py.do(py.method(py.name(_FOUND), "extend", items(scope, rest)))]
-        return [py.do(py.method(py.name(_FOUND), "append", scope.lower(listed.item)))]
+class Goal(enum.Enum):
+    """What is made of the items."""
 
-    loops = _loops(scope, listed, listed.clauses[:_MOST_LOOPS], add)
-    result = ast.Return(scope.module.call(tuple, py.name(_FOUND)))
-    return _called(scope, listed, [py.assign(_FOUND, ast.List([], ast.Load())), *loops, result])
+    LIST = enum.auto()
+    ANY = enum.auto()  # the first item that is true settles it
+    ALL = enum.auto()  # and here the first that is false
+    SUM = enum.auto()  # of whole numbers
 
 
-def search(scope: LoweringScope, listed: code.Comprehension, sought: bool) -> ast.expr:
-    """`any` seeks an item that is true, and `all` one that is false. The first such item settles it."""
+GOALS = {Native.ANY: Goal.ANY, Native.ALL: Goal.ALL, Native.SUM: Goal.SUM}
+_IF_EMPTY = {Goal.LIST: (), Goal.ANY: False, Goal.ALL: True, Goal.SUM: 0}
 
-    def test() -> Lines:
+
+def called(scope: LoweringScope, listed: code.Comprehension, goal: Goal) -> ast.expr:
+    """The call of a function of its loops. Most stacks and hexsides are empty, and for those no call is made."""
+    module, first = scope.module, listed.clauses[0].source
+    is_hoisted = isinstance(first, code.Builtin) and first.native in _MOSTLY_EMPTY
+    parts = (listed.item, listed.clauses[0].condition, listed.clauses[1:]) if is_hoisted else listed
+    bound = {local_name(clause.local) for clause in listed.clauses}
+    free = [name for name in free_locals(parts) if name not in scope.known and name not in bound]
+
+    def define() -> str:
+        with scope.apart():
+            scope.ready |= {id(first): _SOURCE} if is_hoisted else {}
+            return module.define([_SOURCE] * is_hoisted + free, scope.all_placed(listed, _lines(scope, listed, goal)))
+
+    function = py.name(
+        define() if scope.known else module.once(("loops", id(listed), goal), lambda: (listed, define()))[1]
+    )
+    inputs = list(map(scope.variable, free))
+    if not is_hoisted:
+        return py.call(function, py.world(), *inputs)
+    empty = py.constant(_IF_EMPTY[goal])
+    return inline_checks.if_any(scope.lower(first), lambda x: py.call(function, py.world(), x, *inputs), empty)
+
+
+def returned(scope: LoweringScope, node: code.Expr) -> Lines | None:
+    """The lines that return its value, if it is a comprehension that then needs no function of its own."""
+    match node:
+        case code.Comprehension(_, (_,)) if list_depth(node.type) == 1:
+            return scope.all_placed(node, _lines(scope, node, Goal.LIST))
+        case code.Builtin(Native.ANY | Native.ALL, (code.Comprehension(_, (_,)) as listed,)):
+            return scope.all_placed(listed, _lines(scope, listed, GOALS[node.native]))
+    return None
+
+
+def _lines(scope: LoweringScope, listed: code.Comprehension, goal: Goal) -> Lines:
+    found = py.name(_FOUND)
+
+    def take() -> Lines:
         rest = _overflow(listed)
-        found = search(scope, rest, sought) if rest else _inner_search(scope, listed.item) or scope.lower(listed.item)
-        return [py.when(found if sought else py.negation(found), [ast.Return(py.constant(sought))])]
+        if goal is Goal.LIST:
+            item = called(scope, rest, goal) if rest else scope.lower(listed.item)
+            return [py.do(py.method(found, "extend" if rest else "append", item))]
+        item = called(scope, rest, goal) if rest else _inner_search(scope, listed.item) or scope.lower(listed.item)
+        if goal is Goal.SUM:
+            return [ast.AugAssign(py.target(_FOUND), ast.Add(), item)]
+        return [py.when(item if goal is Goal.ANY else py.negation(item), [ast.Return(py.constant(goal is Goal.ANY))])]
 
-    loops = _loops(scope, listed, listed.clauses[:_MOST_LOOPS], test)
-    return _called(scope, listed, [*loops, ast.Return(py.constant(not sought))])
+    loops = _loops(scope, listed, listed.clauses[:_MOST_LOOPS], take)
+    if goal is Goal.LIST:
+        return [py.assign(_FOUND, ast.List([], ast.Load())), *loops, ast.Return(scope.module.call(tuple, found))]
+    if goal is Goal.SUM:
+        return [py.assign(_FOUND, py.constant(0)), *loops, ast.Return(found)]
+    return [*loops, ast.Return(py.constant(_IF_EMPTY[goal]))]
 
 
 def _inner_search(scope: LoweringScope, node: code.Expr) -> ast.expr | None:
@@ -76,13 +124,7 @@ def _loops(
     if known := _few_known(scope, clause, (listed.item, listed.clauses[1:], clause.condition)):
         payment = scope.all_placed(clause.source, py.spend(len(known) * weight))
         return [*payment, *(line for _ in _each_bound(scope, clause.local, known) for line in body())]
-    return scope.loop(clause.local, clause.source, weight, body())
-
-
-def _called(scope: LoweringScope, listed: code.Comprehension, body: Lines) -> ast.expr:
-    free = [name for name in free_locals(listed) if name not in scope.known]
-    function = scope.module.define(free, scope.all_placed(listed, body))
-    return py.call(py.name(function), py.world(), *map(py.name, free))
+    return scope.loop(clause.local, clause.source, weight, body(), unit_loops.source(scope, clause))
 
 
 def _each_bound(scope: LoweringScope, local: code.Local, values: tuple[Value, ...]) -> Iterator[None]:
@@ -120,17 +162,3 @@ def _known(scope: LoweringScope, node: code.Expr, through_constants: bool = Fals
                 case Define(body=(code.Return(given),)) as define if given and define.signature.form is Form.CONST:
                     return _known(scope, given)
     return ABSENT
-
-
-def free_locals(root: object) -> list[str]:
-    """The locals that some code reads and does not itself introduce."""
-    read: set[str] = set()
-    bound: set[str] = set()
-    for node in code.walk(root):
-        if isinstance(node, code.Variable):
-            read.add(local_name(node.local))
-        elif isinstance(node, code.Comprehension):
-            bound.update(local_name(clause.local) for clause in node.clauses)
-        elif isinstance(node, code.Lambda):
-            bound.update(map(local_name, node.parameters))
-    return sorted(read - bound)

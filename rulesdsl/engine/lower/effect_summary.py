@@ -11,7 +11,7 @@ import attrs
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import pure_callee_of, pure_graph
 from rulesdsl.book.code import Native
-from rulesdsl.book.model import Book
+from rulesdsl.book.model import Book, Modifiers, Table
 from rulesdsl.book.types import KindType, ListOf
 from rulesdsl.kernel.world import HEX, REMOVED
 
@@ -45,6 +45,7 @@ class Traits:
     reads: frozenset[str] = frozenset()
     facts: frozenset[str] = frozenset()
     sweeps: bool = False  # it may go over the whole map
+    tells: bool = False  # though pure, it may leave events in a trace
 
     @property
     def weight(self) -> int:
@@ -52,16 +53,17 @@ class Traits:
 
 
 def _merged(parts: Iterable[Traits]) -> Traits:
-    size, effect, jumps, sweeps = 0, False, False, False
+    size, effect, jumps, sweeps, tells = 0, False, False, False, False
     reads, facts = [], []
     for part in parts:
         size += part.size
         effect, jumps, sweeps = effect or part.effect, jumps or part.jumps, sweeps or part.sweeps
+        tells = tells or part.tells
         if part.reads:
             reads.append(part.reads)
         if part.facts:
             facts.append(part.facts)
-    return Traits(size, effect, jumps, _union(reads), _union(facts), sweeps)
+    return Traits(size, effect, jumps, _union(reads), _union(facts), sweeps, tells)
 
 
 def _union(sets: list[frozenset[str]]) -> frozenset[str]:
@@ -125,6 +127,8 @@ class EffectSummary:
                 return _SWEEP
             case code.Builtin(Native.WITHIN, (_, code.Literal(int(reach)))) if reach >= _FAR:
                 return _SWEEP
+            case code.Builtin(Native.SHIFT | Native.SHIFT_KEY):
+                return Traits(1, tells=True)
             case code.Builtin(native) if native in _READS:
                 return Traits(2, reads=frozenset(_READS[native]))
         if code.has_effect(node):
@@ -137,12 +141,15 @@ class EffectSummary:
 
     def _summarise_routines(self) -> None:
         graph = pure_graph(self._book)
-        nodes, calls = graph.nodes, graph.callees
+        self.nodes = nodes = graph.nodes
+        calls = graph.callees
         for group in graph.groups(nodes):
             inside = set(group)
             own = [self._own(node) for name in group for node in nodes[name]]
             called = [self._as_callee(callee) for name in group for callee in calls[name] if callee not in inside]
-            facts = Traits(facts=frozenset(name for name in group if self._is_fact(name)))
+            asked = frozenset(name for name in group if self._is_fact(name))
+            charts = (isinstance(self._book.routines.get(name), Table | Modifiers) for name in group)
+            facts = Traits(facts=asked, tells=bool(asked) or any(charts))
             traits = attrs.evolve(_merged([*own, *called, facts]), jumps=False)
             if len(group) > 1 or group[0] in calls[group[0]]:
                 self.recursive |= inside

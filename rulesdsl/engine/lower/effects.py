@@ -15,14 +15,15 @@ from rulesdsl.book.code import menu_of
 from rulesdsl.book.types import ListOf, Plain, values_of, without_none
 from rulesdsl.engine import pauses
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.blocks import Block, Enter, Jump, Wait
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS, Traits
-from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Wait
+from rulesdsl.engine.lower.graph import BlockGraph
 from rulesdsl.engine.lower.readings import note_reading
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.runtime import facts, menus, requests, seals, units, values, watch_record
-from rulesdsl.engine.sites import Role
+from rulesdsl.engine.sites import Role, Site
 
-_MOST_LISTED = 100
+MOST_LISTED = 100
 _HELD = 2_000_000  # added to the number of a comprehension's local, for the one that holds its list
 
 
@@ -84,7 +85,7 @@ class Effects:
         return name
 
     def wait(self, node: code.Node, pause: ast.expr, certain: bool = False) -> ast.expr:
-        listed = isinstance(node, code.Ask) and values_of(node.type, _MOST_LISTED) is not None
+        listed = isinstance(node, code.Ask) and values_of(node.type, MOST_LISTED) is not None
         if self.module.mode.watched and (listed or isinstance(node, code.Choose | code.ChooseSome | code.ChooseAction)):
             pause = self.module.run(watch_record.put, pause)
         placed = self.scope.placed(node, pause)
@@ -106,6 +107,14 @@ class Effects:
 
         self.graph.add(self.scope.stepping(node.name if isinstance(node, code.Call) else "do"), writes=True)
         return self.graph.suspend(lambda to: Enter(callee, to), self.scope.site(node.span), nothing)
+
+    def carry_out(self, actions: ast.expr, deed: ast.expr, site: Site) -> ast.expr:
+        """Run the action of a deed."""
+
+        def callee(parent: ast.expr) -> ast.expr:
+            return self.module.call(menus.frame_for, actions, deed, parent)
+
+        return self.graph.suspend(lambda to: Enter(callee, to), site)
 
     def loop(self, node: code.For | code.Clause, weight: int, body: Callable[[Block, Block], None]) -> None:
         """Run `body` for each item. It is given the blocks that `continue` and `break` lead to."""
@@ -210,7 +219,7 @@ class Effects:
         match node:
             case code.Roll():
                 return self._roll(node)
-            case code.Ask() if (options := values_of(node.type, _MOST_LISTED)) is not None:
+            case code.Ask() if (options := values_of(node.type, MOST_LISTED)) is not None:
                 rest = module.value(options), module.keep(node.type)
                 return self.wait(node, module.call(pauses.Decision, *self._question(node), *rest))
             case code.Ask():

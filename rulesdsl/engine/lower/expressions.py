@@ -20,13 +20,12 @@ from rulesdsl.book.types import (
     list_depth,
     without_none,
 )
-from rulesdsl.engine.lower import builtins, comprehensions, inline_checks
+from rulesdsl.engine.lower import builtins, comprehensions, inline_checks, inlining
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import local_name
 from rulesdsl.engine.lower.scope import LoweringScope
-from rulesdsl.engine.runtime import memo, menus, tables, units, values
+from rulesdsl.engine.runtime import menus, recall, tables, values
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.kernel.values import Deed
 from rulesdsl.kernel.world import ABSENT
 
 _ARITHMETIC: dict[Operator, type[ast.operator]] = {
@@ -72,7 +71,9 @@ class Expressions(LoweringScope):
             case code.ListOfItems(items):
                 return self.sized(py.pack(self.each(items)), node.type, grows=False)
             case code.Comprehension(_, clauses):
-                return self.sized(comprehensions.items(self, node), node.type, grows=len(clauses) > 1)
+                return self.sized(
+                    comprehensions.called(self, node, comprehensions.Goal.LIST), node.type, grows=len(clauses) > 1
+                )
             case code.Lambda(parameters, body):
                 return py.lambda_([local_name(parameter) for parameter in parameters], self.lower(body))
             case code.Binary():
@@ -91,7 +92,7 @@ class Expressions(LoweringScope):
                 return py.call(py.name(module.routine(menu)), py.world(), *self.arguments(menu, arguments))
             case code.ActionOf(menu, action, own):
                 arguments_ = ast.BinOp(self.lower(menu), ast.Add(), py.pack(self.each(own)))
-                return module.call(Deed, py.constant(menu.menu), py.constant(action), arguments_)
+                return module.deed(menu.menu, action, arguments_)
         raise AssertionError(f"the checker let an effect into pure code: {node}")
 
     def _format(self, node: code.Format) -> ast.expr:
@@ -107,8 +108,7 @@ class Expressions(LoweringScope):
     def _access(self, node: code.Variable | code.Read | code.AttributeOf | code.ArgumentOf) -> ast.expr:
         match node:
             case code.Variable(local):
-                name = local_name(local)
-                return self.module.value(self.known[name]) if name in self.known else py.name(name)
+                return self.variable(local_name(local))
             case code.Read(slot, owner):
                 read = py.item(py.world(), py.cell(slot.key, self.lower(owner) if owner else None))
                 return self.reaching(self.slot_sites(slot), read)
@@ -122,9 +122,9 @@ class Expressions(LoweringScope):
         module = self.module
         match node:
             case code.Is(subject, KindType(kind)):
-                return module.run(units.is_of, self.lower(subject), module.family(kind))
+                return inline_checks.is_kind(module, self.lower(subject), kind)
             case code.Is(subject, MenuType(_, action)):
-                return module.call(menus.is_action, self.lower(subject), py.constant(action))
+                return inline_checks.is_action(self.lower(subject), action)
             case code.Fit(value, Range(low, high), holder):
                 return inline_checks.fit_range(module, self.lower(value), low, high, holder)
             case code.Fit(value, into, holder):
@@ -145,6 +145,8 @@ class Expressions(LoweringScope):
             match callee.body:
                 case (code.Return(code.Literal(value)),):
                     return self.module.value(value)
+        if inlining.fits(self.module, node.name):
+            return inlining.written_in_line(self, Expressions(self.module, node.name, callee.signature.about), node)
         function = py.name(self.module.routine(node.name))
         indexes = [argument.index for argument in node.arguments]
         if indexes == sorted(indexes):
@@ -157,18 +159,26 @@ class Expressions(LoweringScope):
 
     def sized(self, items: ast.expr, type_: Type, grows: bool) -> ast.expr:
         depth = list_depth(type_)
-        return self.module.run(values.sized, items, py.constant(depth)) if grows or depth > 1 else items
+        if depth > 1:
+            return self.module.run(values.sized, items, py.constant(depth))
+        return inline_checks.sized(self.module, items) if grows else items
 
     def _binary(self, node: code.Binary) -> ast.expr:
         module, operator = self.module, node.operator
         if operator in (Operator.IN, Operator.NOT_IN):
             return self._membership(node)
+        match node:
+            case code.Binary(_, code.Builtin(code.Native.REFUSAL, (subject,)) as left_, code.Literal(None)):
+                if id(left_) not in self.ready:  # nobody reads the reason, so it needs no words
+                    is_legal = self.placed(left_, builtins.tried(self, subject, menus.is_legal))
+                    return is_legal if operator is Operator.EQUAL else py.negation(is_legal)
         left, right = self.lower(node.left), self.lower(node.right)
         if operator in (Operator.EQUAL, Operator.UNEQUAL):
             equal = operator is Operator.EQUAL
             if isinstance(right, ast.Constant) and right.value is None and isinstance(left, ast.Name):
                 return py.compare(left, ast.Is() if equal else ast.IsNot(), right)
-            if isinstance(node.left.type, ListOf) and isinstance(node.right.type, ListOf):
+            is_empty = isinstance(right, ast.Tuple) and not right.elts
+            if isinstance(node.left.type, ListOf) and isinstance(node.right.type, ListOf) and not is_empty:
                 left = inline_checks.scanned(module, left)
             return py.compare(left, ast.Eq() if equal else ast.NotEq(), right)
         if operator in _ORDERINGS:
@@ -206,8 +216,8 @@ class Expressions(LoweringScope):
             found = self.module.call(values.is_between, sought, self.lower(right.left), self.lower(right.right))
             return found if node.operator is Operator.IN else py.negation(found)
         else:
-            if_long = memo.members if list_depth(right.type) == 1 else values.scanned
-            among = inline_checks.scanned(self.module, self.lower(right), if_long=if_long)
+            long = recall.members if list_depth(right.type) == 1 else values.scanned
+            among = inline_checks.scanned(self.module, self.lower(right), long=long)
         return py.compare(sought, ast.In() if node.operator is Operator.IN else ast.NotIn(), among)
 
     def _attribute(self, node: code.AttributeOf) -> ast.expr:

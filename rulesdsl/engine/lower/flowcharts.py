@@ -19,12 +19,14 @@ from rulesdsl.book.types import Plain
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.assertions import expect, expect_of_decision, trial
+from rulesdsl.engine.lower.blocks import Block, Jump, Leave, Wait
 from rulesdsl.engine.lower.effect_summary import is_plain_loop
 from rulesdsl.engine.lower.effects import Effects
-from rulesdsl.engine.lower.graph import Block, BlockGraph, Enter, Jump, Leave, Wait
+from rulesdsl.engine.lower.graph import BlockGraph
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.lower.together import TogetherLowering
+from rulesdsl.engine.lower.unattended import UnattendedEffects
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import AUDIENCE
@@ -52,7 +54,7 @@ class FlowLowering:
         self.scope = Statements(module, name, about)
         self.span = about.span
         self.graph = BlockGraph(module, lambda: self.scope.site(self.span), parameters)
-        self.effects = Effects(self.scope, self.graph)
+        self.effects = (UnattendedEffects if module.mode.unattended else Effects)(self.scope, self.graph)
         self.site = module.declared(name, about)
         self.step_role = Role.STEP
         self.reports_success = False  # an action or a menu gives true unless it is cancelled
@@ -81,7 +83,7 @@ class FlowLowering:
             with self._handlers(flowchart.before, flowchart.after):
                 self._steps(flowchart.body, flowchart.steps)
                 self._return(None)
-        self.graph.emit(entry)
+        self._emit(entry)
 
     def menu(self, menu: Menu, entry: int) -> None:
         """What `do` runs: the last check, the menu's handlers, and the action between them."""
@@ -101,11 +103,14 @@ class FlowLowering:
             graph.add([py.assign(graph.declare(parameter.local), argument)])
         graph.add(self.scope.record(events.Called, self.site, py.attribute(deed, "arguments")))
         with self._expiry(name), self._handlers(menu.before, menu.after):
-            done = graph.suspend(
-                lambda to: Enter(lambda parent: module.call(menus.frame_for, actions, deed, parent), to), self.site
-            )
-            self._finish(done)
-        graph.emit(entry)
+            self._finish(self.effects.carry_out(actions, deed, self.site))
+        self._emit(entry)
+
+    def _emit(self, entry: int) -> None:
+        if self.module.mode.unattended:
+            self.graph.emit_whole(entry, self.scope.routine in self.module.recursive)
+        else:
+            self.graph.emit(entry)
 
     def example(self, example: Example, entry: int) -> None:
         self.statements(example.body)

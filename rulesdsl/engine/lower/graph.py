@@ -1,6 +1,6 @@
 """The control-flow graph of a flowchart: basic blocks, liveness analysis, and emission as Python functions.
 
-A block is straight code with one way out. It gets a function of its own if the machine must be able to start there:
+A block gets a function of its own if the machine must be able to start there:
 after a pause or a call, at the head of a loop, where paths join, or where a fact may be asked for. Any other block is
 written into the one that leads to it. Untraced, so is a short one that runs straight to a pause, a call or the end,
 once for each way in.
@@ -13,12 +13,11 @@ import ast
 import collections
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
-
-import attrs
 
 from rulesdsl.book.code import Local
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower import structured
+from rulesdsl.engine.lower.blocks import Block, BranchExit, Enter, Exit, Jump, Leave, Wait, successors
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.pauses import Signal
 from rulesdsl.engine.program import BlockInfo, block_name
@@ -30,63 +29,6 @@ FRAME, PARENT, VALUE = "frame", "parent", "value"
 _DEEPEST_NESTING = 24
 _LONGEST_COPIED = 100  # nodes of Python
 _BLOCK_SIZE = 10  # what its way out adds to them
-
-
-@attrs.define(eq=False)
-class Block:
-    site: Site | None = None  # None until code is put in it
-    visible: tuple[Local, ...] = ()
-    lines: list[ast.stmt] = attrs.Factory(list)
-    exit: "Exit | None" = None
-    loop: bool = False
-    asks: bool = False  # it may stop for a fact and be run again, so no write may come before it in its function
-    writes: bool = False
-    receives: str | None = None  # the temporary that takes the answer or result
-    receives_nothing: bool = False  # it follows a call that has no result
-    live: frozenset[str] = frozenset()
-    when_emitted: Callable[[int, Sequence[str]], None] | None = None  # given its number, and the locals of its frame
-
-
-@attrs.frozen
-class Jump:
-    to: Block
-
-
-@attrs.frozen
-class BranchExit:
-    condition: ast.expr
-    then: Block
-    to: Block
-
-
-@attrs.frozen
-class Wait:
-    pause: ast.expr
-    to: Block
-    certain: bool = False  # it is never answered unasked, as a lone option is
-
-
-@attrs.frozen
-class Enter:
-    callee: Callable[[ast.expr], ast.expr]  # makes its frame from that of the caller
-    to: Block
-
-
-@attrs.frozen
-class Leave:
-    result: ast.expr
-
-
-Exit: TypeAlias = Jump | BranchExit | Wait | Enter | Leave
-
-
-def _successors(block: Block) -> list[Block]:
-    match block.exit:
-        case BranchExit(_, then, otherwise):
-            return [then, otherwise]
-        case Jump(to) | Wait(_, to) | Enter(_, to):
-            return [to]
-    return []
 
 
 def _exit_reads(exit_: Exit | None) -> list[ast.expr]:
@@ -151,6 +93,13 @@ class BlockGraph:
         resumed.site = site
         return py.name(str(resumed.receives))
 
+    def emit_whole(self, entry: int, is_recursive: bool) -> None:
+        """As one function, if nobody can pause it."""
+        body = structured.body_of(self._reachable())
+        body = self.module.descending(body) if is_recursive else body
+        self.module.define(self._parameters, body, block_name(entry))
+        self.module.blocks[entry] = BlockInfo(self._site(), ())
+
     def emit(self, entry: int) -> None:
         blocks = self._reachable()
         self._find_live(blocks)
@@ -162,7 +111,7 @@ class BlockGraph:
         while pending:
             block = pending.pop()
             _skip_empty_blocks(block)
-            fresh = [each for each in dict.fromkeys(_successors(block)) if each not in found]
+            fresh = [each for each in dict.fromkeys(successors(block)) if each not in found]
             found |= dict.fromkeys(fresh)
             pending += fresh
         return list(found)
@@ -171,12 +120,12 @@ class BlockGraph:
         uses, sets, sources = {}, {}, collections.defaultdict(list)
         for block in blocks:
             uses[block], sets[block] = self._uses_and_sets(block)
-            for successor in _successors(block):
+            for successor in successors(block):
                 sources[successor].append(block)
         pending = dict.fromkeys(blocks)
         while pending:
             block, _ = pending.popitem()
-            live = uses[block].union(*(each.live - sets[block] for each in _successors(block)))
+            live = uses[block].union(*(each.live - sets[block] for each in successors(block)))
             if live != block.live:
                 block.live = live
                 pending |= dict.fromkeys(sources[block])
@@ -217,7 +166,7 @@ class _Emitter:
         self._first = blocks[0]
         self._carried = carried
         self._parameters = parameters
-        self._ways_in = collections.Counter(successor for block in blocks for successor in _successors(block))
+        self._ways_in = collections.Counter(successor for block in blocks for successor in successors(block))
         self._numbers: dict[Block, int] = {}
         self._pending: list[Block] = []
 
@@ -300,7 +249,7 @@ def _is_short(first: Block) -> bool:
         size += _BLOCK_SIZE + sum(1 for _ in itertools.islice(nodes, _LONGEST_COPIED))
         loops |= block.loop
         may_run_on |= isinstance(block.exit, Wait) and not block.exit.certain
-        pending += _successors(block) if isinstance(block.exit, Jump | BranchExit) else ()
+        pending += successors(block) if isinstance(block.exit, Jump | BranchExit) else ()
     return size <= _LONGEST_COPIED and not (loops and may_run_on)  # see Signal.LOOP
 
 

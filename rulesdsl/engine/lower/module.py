@@ -13,6 +13,7 @@ from fractions import Fraction
 from types import CodeType
 from typing import Any
 
+from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.analysis.secret_flow.fixpoint import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.code import Local
@@ -24,11 +25,10 @@ from rulesdsl.engine.lower.effect_summary import EffectSummary
 from rulesdsl.engine.lower.sharing import Sharing
 from rulesdsl.engine.program import FILENAME, SPY, BlockInfo, CodeModule, Mode
 from rulesdsl.engine.readings import Reading
-from rulesdsl.engine.runtime import menus
+from rulesdsl.engine.runtime import menus, values
 from rulesdsl.engine.runtime.facts import answers_cell
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.engine.worlds import NOWHERE
-from rulesdsl.kernel.values import Cell, Value
+from rulesdsl.kernel.values import Cell, Deed, Value
 
 _FUNCTIONS_PER_BATCH = 100
 
@@ -51,7 +51,7 @@ class Module:
         self.schema = book.schema
         self.mode = mode
         self.summary = EffectSummary(book, mode.table)
-        self.sharing = Sharing(book, self.summary)
+        self.sharing = Sharing(book, self.summary, mode.spied)
         self.numbers = {name: number for number, name in enumerate(book.routines)}
         self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}
         self.blocks: dict[int, BlockInfo] = {}
@@ -63,7 +63,10 @@ class Module:
         self._serial = itertools.count(max(first_block, len(book.routines)))
         self._constants: dict[str, object] = {}
         self._shared: dict[Hashable, Any] = {}
-        self._sites = [NOWHERE, NOWHERE]  # Python counts lines from 1, and line 1 is for code without a place
+        self._sites: list[tuple[Site, ...]] = [
+            (),
+            (),
+        ]  # Python counts lines from 1, and line 1 is for code without a place
 
     @functools.cached_property
     def secrets(self) -> SecretFlow:
@@ -117,6 +120,12 @@ class Module:
         """A call of a helper that takes the world first."""
         return self.call(function, py.world(), *arguments)
 
+    def deed(self, menu: str, kind: str, arguments: ast.expr) -> ast.expr:
+        parts = py.pack([py.constant(menu), py.constant(kind), arguments])
+        return py.call(
+            py.attribute(self.helper(tuple), "__new__"), self.helper(Deed), parts
+        )  # thrice as quick as Deed(…)
+
     def value(self, value: Value) -> ast.expr:
         return self.keep(value) if isinstance(value, Fraction | tuple) else py.constant(value)
 
@@ -126,8 +135,9 @@ class Module:
     def family(self, kind: str) -> ast.expr:
         return self.shared(("family", kind), lambda: self.schema.family(kind))
 
-    def line(self, site: Site) -> int:
-        self._sites.append(site)
+    def line(self, *sites: Site) -> int:
+        """For a place, and the calls that it is written in line in."""
+        self._sites.append(sites)
         return len(self._sites) - 1
 
     def declared(self, name: str, about: About) -> Site:
@@ -140,6 +150,17 @@ class Module:
         if kept is site and self.mode.covered:
             self.coverable.append(site)
         return kept
+
+    def descending(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        """The body of a function that may call itself."""
+        return [py.do(self.run(values.descend)), ast.Try(body, [], [], [py.lower_on_world("depth", 1)])]
+
+    @functools.cached_property
+    def recursive(self) -> set[str]:
+        """The routines, flowcharts among them, that may call themselves."""
+        graph = call_graph(self.book.routines)
+        cycles = (it for it in graph.groups(graph.nodes) if len(it) > 1 or it[0] in graph.callees[it[0]])
+        return {name for cycle in cycles for name in cycle}
 
     def spy_on_call(self, name: str, parameters: Iterable[str]) -> list[ast.stmt]:
         if not self.mode.spied:

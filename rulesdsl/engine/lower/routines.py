@@ -1,20 +1,21 @@
-"""Lowers defines, modifier lists, tables and the guards of a menu to plain Python functions."""
+"""Lowers defines, modifier lists and tables to plain Python functions."""
 
 import ast
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
-from rulesdsl.book.model import Combine, Define, Flowchart, Input, Menu, Modifier, Modifiers, Table
+from rulesdsl.book.model import Combine, Define, Input, Menu, Modifier, Modifiers, Table
 from rulesdsl.book.schema import About, Form
-from rulesdsl.book.types import is_whole
+from rulesdsl.book.types import Plain, is_whole
 from rulesdsl.engine.lower import inline_checks
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.comprehensions import free_locals
 from rulesdsl.engine.lower.module import Module, local_name
+from rulesdsl.engine.lower.remembering import remembered
+from rulesdsl.engine.lower.sharing import Keeping, are_keys, keys_read
 from rulesdsl.engine.lower.statements import Statements
-from rulesdsl.engine.pauses import Refusal
-from rulesdsl.engine.runtime import facts, memo, menus, tables, values
+from rulesdsl.engine.runtime import facts, recall, tables
 from rulesdsl.engine.sites import Role, Site
 from rulesdsl.engine.worlds import GIVEN
 
@@ -24,7 +25,7 @@ _COMBINE: dict[Combine, Callable[[list[Number]], Number]] = {
     Combine.MIN: tables.lowest,
     Combine.PRODUCT: tables.product,
 }
-_DRAFT, _TOTAL = "draft", "total"
+_TOTAL = "total"
 
 
 def _names(inputs: Sequence[Input]) -> list[str]:
@@ -40,17 +41,14 @@ def lower_pure(module: Module, name: str, routine: Define | Modifiers | Table | 
         case Define():
             body = _define(scope, site, routine, arguments)
         case Modifiers():
-            body = _modifiers(scope, site, routine, arguments)
+            body = _kept(module, name, routine.inputs, _modifiers(scope, site, routine, arguments))
         case Table():
-            body = [ast.Return(module.run(tables.look_up, module.keep(_lookup(module, site, routine)), arguments))]
+            body = _table(module, site, routine, arguments)
         case Menu():
             body = [ast.Return(arguments)]
     body = [*(line for each in routine.inputs for line in scope.default(each)), *module.reach(site), *body]
     if name in module.summary.recursive:
-        body = [py.do(module.run(values.descend)), ast.Try(body, [], [], [py.lower_on_world("depth", 1)])]
-    if module.sharing.remembers(name):
-        reads, work_out = module.keep(module.summary.of_routine(name).reads), py.name(module.define(parameters, body))
-        body = [ast.Return(module.run(memo.recalled, reads, work_out, *map(py.name, parameters)))]
+        body = module.descending(body)
     if name in module.summary.metered:
         body = [*py.spend(module.summary.of_routine(name).weight), *body]
     module.define(parameters, [*module.spy_on_call(name, parameters), *body], module.routine(name))
@@ -62,21 +60,55 @@ def _define(scope: Statements, site: Site, define: Define, arguments: ast.expr) 
     if define.signature.form is Form.CONST:
         work_out = py.name(module.define([], body))
         return [ast.Return(module.run(tables.constant, py.constant(scope.routine), work_out))]
+    if define.body is not None:
+        body = _kept(module, scope.routine, define.inputs, body, is_hushed=define.asks is not None)
     if not define.signature.fact:
         return body
-    what, traced = (module.keep(site), module.keep(define.signature), arguments), py.constant(module.mode.traced)
+    what = module.keep(site), module.keep(define.signature), arguments
     given = py.item(py.world(), py.cell(GIVEN, py.constant(scope.routine)))
     if define.asks is None:  # a layer has filled the fact in: it is never asked, but can still be given
         fixed = ast.BoolOp(ast.And(), [given, module.run(facts.is_given, py.constant(scope.routine), arguments)])
-        return [py.when(fixed, [ast.Return(module.run(facts.fixed, *what, traced))]), *body]
+        return [py.when(fixed, [ast.Return(module.run(facts.fixed, *what))]), *body]
     worked_out = py.constant(None) if define.body is None else py.name(module.define(parameters, body))
     prompt = py.name(module.define(parameters, [ast.Return(scope.lower(define.asks))]))
-    judged = ast.Return(module.run(facts.judge, *what, worked_out, prompt, traced))
-    if define.body is None or module.mode.traced:
+    wording = module.summary.of(define.asks)
+    is_plain = are_keys(each.local for each in define.inputs) and define.signature.result is Plain.BOOL
+    rests_on = module.keep(keys_read(wording)) if is_plain and module.mode.traced else py.constant(None)
+    judged = ast.Return(module.run(facts.judge, *what, worked_out, prompt, rests_on))
+    if define.body is None:
         return [judged]
     # With a map, no answer given and no trace to keep, it is a define like any other.
-    ordinary = ast.BoolOp(ast.And(), [py.negation(given), py.attribute(py.world(), "board")])
+    unheard = [py.negation(py.attribute(py.world(), "listening"))] if module.mode.traced else []
+    ordinary = ast.BoolOp(ast.And(), [py.negation(given), py.attribute(py.world(), "board"), *unheard])
     return [py.when(ordinary, [ast.Return(py.call(worked_out, py.world(), *map(py.name, parameters)))]), judged]
+
+
+def _kept(
+    module: Module, name: str, inputs: Sequence[Input], body: list[ast.stmt], is_hushed: bool = False
+) -> list[ast.stmt]:
+    """The body of a routine, run only if its result is not remembered."""
+    keeping, traits = module.sharing.keeping(name), module.summary.of_routine(name)
+    if keeping is Keeping.NONE:
+        return body
+    shelf = module.sharing.shelf(module.numbers[name], traits, keeping)
+    locals_, tells = [each.local for each in inputs], traits.tells and module.mode.traced and not is_hushed
+    if keeping is Keeping.BY_SLOT:
+        return remembered(module, shelf, locals_, body, tells)
+    work_out = module.define(_names(inputs), body)
+
+    def calling(how: Callable[..., Any]) -> list[ast.stmt]:
+        return [ast.Return(module.run(how, py.constant(shelf), py.name(work_out), *map(py.name, _names(inputs))))]
+
+    heard = [py.when(py.attribute(py.world(), "listening"), calling(recall.retold))] if tells else []
+    return [*heard, *remembered(module, shelf, locals_, calling(recall.recalled))]
+
+
+def _table(module: Module, site: Site, table: Table, arguments: ast.expr) -> list[ast.stmt]:
+    lookup = module.keep(_lookup(module, site, table))
+    given = [py.item(py.world(), py.cell(GIVEN, py.constant(site.routine)))] if table.signature.fact else []
+    heard = [py.attribute(py.world(), "listening")] if module.mode.traced else []
+    quick = [] if module.mode.covered else [inline_checks.looked_up(module, lookup, arguments, given + heard)]
+    return [*quick, ast.Return(module.run(tables.look_up, lookup, arguments))]
 
 
 def _modifiers(scope: Statements, site: Site, modifiers: Modifiers, arguments: ast.expr) -> list[ast.stmt]:
@@ -115,87 +147,4 @@ def _lookup(module: Module, site: Site, table: Table) -> tables.Lookup:
         about = About(entry.about.span, site.about.title, entry.about.cites or site.about.cites, entry.about.layer)
         row = module.to_cover((site.routine, entry.about), Site(about.span, site.routine, None, about, Role.ROW))
         cells.append(tables.TableCell(entry.keys, entry.value, entry.row, entry.column, row))
-    return tables.Lookup(site, table.signature, tuple(cells), module.mode.traced, module.mode.covered)
-
-
-def lower_offers(module: Module, name: str, menu: Menu) -> None:
-    """Build the table of a menu's actions, which `runtime.menus` searches."""
-    scope = Statements(module, name, menu.signature.about)
-    first, last = (_test(scope, part, menu.inputs, menu.this) for part in early_and_late(menu))
-    actions = []
-    for kind in menu.actions:
-        action = module.book.routines[f"{name}.{kind}"]
-        assert isinstance(action, Flowchart)
-        actions.append(_action(module, action, len(menu.inputs), first, last))
-    table = ast.Dict([py.constant(kind) for kind in menu.actions], actions)
-    module.body.append(py.assign(module.menu(name), table))
-
-
-def early_and_late(menu: Menu) -> tuple[Sequence[code.Require], Sequence[code.Require]]:
-    """A menu's own lines are tested at once, up to the first that needs to know more of the action than its kind."""
-    late = next((i for i, line in enumerate(menu.requires) if _needs_arguments(line, menu.this)), len(menu.requires))
-    return menu.requires[:late], menu.requires[late:]
-
-
-def stages_of(action: Flowchart, shared: int) -> list[list[code.Require]]:
-    """The lines to test once 0, 1, 2… of its own arguments are bound. The first `shared` are its menu's."""
-    names = _names(action.inputs)
-    lines: list[list[code.Require]] = [[] for _ in range(len(names) - shared + 1)]
-    stage = 0  # never goes back, since a line may rely on those before it
-    for line in action.requires:
-        stage = max([stage, *(names.index(each) + 1 - shared for each in free_locals(line) if each in names)])
-        lines[stage].append(line)
-    return lines
-
-
-def _needs_arguments(line: code.Require, this: code.Local) -> bool:
-    def is_this(node: code.Node) -> bool:
-        return isinstance(node, code.Variable) and node.local.number == this.number
-
-    uses = 0
-    for node in code.walk(line):
-        uses += is_this(node)
-        match node:
-            case code.Is(subject) | code.Builtin(code.Native.KIND, (subject,)):
-                uses -= is_this(subject)
-    return uses > 0
-
-
-def _action(module: Module, action: Flowchart, shared: int, first: list[str], last: list[str]) -> ast.expr:
-    name, about = action.signature.name, action.signature.about
-    scope, lines = Statements(module, name, about), stages_of(action, shared)
-    stages = [_test(scope, each, action.inputs[: shared + bound], None) for bound, each in enumerate(lines)]
-    stages[0] = first + stages[0]
-    stages[-1] = stages[-1] + last
-    sources = []
-    for index, parameter in enumerate(action.inputs[shared:], shared):
-        assert parameter.source is not None
-        body = [_bind(action.inputs[:index]), ast.Return(scope.lower(parameter.source))]
-        sources.append(py.name(module.define([_DRAFT], body)))
-    return module.call(
-        menus.Action,
-        module.keep(module.declared(name, about)),
-        module.keep(action.signature),
-        py.constant(module.numbers[name]),
-        py.pack(sources),
-        py.pack(py.pack(map(py.name, tests)) for tests in stages),
-    )
-
-
-def _bind(inputs: Sequence[Input]) -> ast.stmt:
-    arguments = py.attribute(py.name(_DRAFT), "arguments")
-    return py.unpack(_names(inputs), py.item(arguments, ast.Slice(None, py.constant(len(inputs)))))
-
-
-def _test(
-    scope: Statements, lines: Sequence[code.Require], inputs: Sequence[Input], this: code.Local | None
-) -> list[str]:
-    """A function that gives the first refusal among some lines; no function, if there are none."""
-    if not lines:
-        return []
-    body = [*py.spend(scope.module.summary.of(tuple(lines)).weight), _bind(inputs)]
-    if this:
-        body.append(py.assign(local_name(this), py.name(_DRAFT)))
-    for line in lines:
-        body += scope.guard(line, ast.Return(scope.module.call(Refusal, *scope.refusal_parts(line), py.name(_DRAFT))))
-    return [scope.module.define([_DRAFT], body)]
+    return tables.Lookup(site, table.signature, tuple(cells), module.mode.covered)

@@ -10,8 +10,9 @@ from rulesdsl.book.model import Book, Flowchart, Menu, SayingCode
 from rulesdsl.book.schema import About
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.flowcharts import FlowLowering
+from rulesdsl.engine.lower.guards import lower_offers
 from rulesdsl.engine.lower.module import Module, local_name
-from rulesdsl.engine.lower.routines import lower_offers, lower_pure
+from rulesdsl.engine.lower.routines import lower_pure
 from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.pauses import Frame, Refusal
 from rulesdsl.engine.program import CodeModule, Compiled, Mode, Program, SayingFunctions, block_name
@@ -51,6 +52,8 @@ def lower_book(book: Book, mode: Mode) -> Compiled:
         coverable,
         tuple(filter(None, module.deciding)),
         {name: module.menu(name) for name, each in book.routines.items() if isinstance(each, Menu)},
+        module.sharing.shelves,
+        frozenset(module.sharing.lasting),
         sayings,
         module.readings,
     )

@@ -3,6 +3,7 @@
 import abc
 import ast
 import contextlib
+import copy
 from collections.abc import Iterator, Sequence
 
 from rulesdsl.base.source import Span
@@ -13,7 +14,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import Module, local_name
 from rulesdsl.engine.runtime import tables
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.kernel.values import Deed, Value
+from rulesdsl.kernel.values import Value
 
 
 class LoweringScope(abc.ABC):
@@ -26,6 +27,8 @@ class LoweringScope(abc.ABC):
         self.about = about
         self.ready: dict[int, str] = {}  # id of a node -> the temporary in which its value waits
         self.known: dict[str, Value] = {}  # the locals of the loops that are being written out
+        self.bound: dict[str, ast.expr] = {}  # the locals of a define that is being written in line
+        self.calls: tuple[Site, ...] = ()  # and the calls that led to it, the innermost first
         self.copies = 1  # how many times over that makes the code in hand
 
     @contextlib.contextmanager
@@ -35,6 +38,18 @@ class LoweringScope(abc.ABC):
         yield
         self.step, self.about = outer
 
+    @contextlib.contextmanager
+    def apart(self) -> Iterator[None]:
+        """What is lowered meanwhile goes in a function of its own."""
+        outer, self.bound, self.calls = (self.bound, self.calls), {}, ()
+        yield
+        self.bound, self.calls = outer
+
+    def variable(self, name: str) -> ast.expr:
+        if name in self.known:
+            return self.module.value(self.known[name])
+        return copy.copy(self.bound[name]) if name in self.bound else py.name(name)
+
     def site(self, span: Span | None, role: Role = Role.CODE) -> Site:
         return Site(span, self.routine, self.step, self.about, role)
 
@@ -43,7 +58,11 @@ class LoweringScope(abc.ABC):
 
     def placed(self, node: code.Node, lowered: py.Located) -> py.Located:
         """Make a fault in generated code point at `node`."""
-        return lowered if hasattr(lowered, "lineno") else py.on_line(self.module.line(self.site(node.span)), lowered)
+        return (
+            lowered
+            if hasattr(lowered, "lineno")
+            else py.on_line(self.module.line(self.site(node.span), *self.calls), lowered)
+        )
 
     def all_placed(self, node: code.Node, lines: Sequence[ast.stmt]) -> list[ast.stmt]:
         number = self.module.line(self.site(node.span))
@@ -57,11 +76,13 @@ class LoweringScope(abc.ABC):
         return [self.lower(node) for node in nodes]
 
     def draft(self, menu: code.MenuOf) -> ast.expr:
-        return self.module.call(Deed, py.constant(menu.menu), py.constant(""), self.lower(menu))
+        return self.module.deed(menu.menu, "", self.lower(menu))
 
-    def loop(self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt]) -> list[ast.stmt]:
+    def loop(
+        self, local: code.Local, source: code.Expr, weight: int, body: list[ast.stmt], lowered: ast.expr | None = None
+    ) -> list[ast.stmt]:
         """A `for` that pays for all its rounds before it starts."""
-        payment, items = inline_checks.paid_for(self.module, self.lower(source), weight)
+        payment, items = inline_checks.paid_for(self.module, lowered or self.lower(source), weight)
         loop = ast.For(py.target(local_name(local)), items, py.suite(body), [])
         taking, *paying = self.all_placed(source, payment)
         return [taking, *self.all_placed(source, [py.when(items, [*paying, loop])])]  # many lists are mostly empty
@@ -80,3 +101,17 @@ class LoweringScope(abc.ABC):
         if not (kind and self.module.mode.covered):
             return []
         return [self.module.declared(name, schema.kinds[name].about) for name in schema.lineage(kind)]
+
+
+def free_locals(root: object) -> list[str]:
+    """The locals that some code reads and does not itself introduce."""
+    read: set[str] = set()
+    bound: set[str] = set()
+    for node in code.walk(root):
+        if isinstance(node, code.Variable):
+            read.add(local_name(node.local))
+        elif isinstance(node, code.Comprehension):
+            bound.update(local_name(clause.local) for clause in node.clauses)
+        elif isinstance(node, code.Lambda):
+            bound.update(map(local_name, node.parameters))
+    return sorted(read - bound)

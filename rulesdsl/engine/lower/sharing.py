@@ -1,42 +1,81 @@
-"""Finds the work on a whole map that several calls may share, through `runtime.memo`."""
+"""Decides which pure code a run remembers, and on which slots each shelf of its memo rests."""
 
+import enum
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
-from rulesdsl.book.model import Book, Define
+from rulesdsl.book.model import Book, Define, Modifiers
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import ListOf, MenuType, Plain, Type, list_depth, without_none
 from rulesdsl.book.typing.compatibility import innermost
-from rulesdsl.engine.lower.effect_summary import EffectSummary
+from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS, EffectSummary, Traits
+from rulesdsl.engine.memo import ROSTER_KEYS, Keys
+from rulesdsl.kernel.world import CREATED, HEX
 
 _TO_A_GOAL = (Native.PATH_COST, Native.PATH, Native.NEAREST)
+_LONG = (Native.EVERY, Native.LINE, Native.CROSSED, *code.SEARCHES)
+_SMALLEST = 60  # nodes of code that takes longer to run than to look up
+_ROUNDS = {Native.NEIGHBORS: 6, Native.WITHIN: 19, Native.UNITS_IN: 1, Native.CROSSING: 1}
+
+
+class Keeping(enum.Enum):
+    NONE = enum.auto()
+    BY_SLOT = enum.auto()  # until a slot that it can read is written
+    BY_CELL = enum.auto()  # and beyond that, until a cell that it did read has changed
+
+
+def keys_read(traits: Traits) -> Keys:
+    keys = {CREATED[0] if key == NEW_UNITS else key for key in traits.reads}
+    return frozenset(keys | ROSTER_KEYS if RECORDS in keys else keys)
+
+
+def are_keys(locals_: Iterable[code.Local]) -> bool:
+    """Whether they are quick to compare. Two texts may be equal, and yet be translated differently."""
+    return all(_depth(each.type) <= 1 and without_none(innermost(each.type)) is not Plain.TEXT for each in locals_)
 
 
 class Sharing:
-    def __init__(self, book: Book, summary: EffectSummary) -> None:
+    """Mutable: it notes the shelves that the code being generated uses."""
+
+    def __init__(self, book: Book, summary: EffectSummary, is_spied: bool) -> None:
         self._book = book
         self._summary = summary
+        self._is_spied = is_spied
+        self.shelves: dict[int, Keys] = {}
+        self.lasting: set[int] = set()
+
+    def keeping(self, name: str) -> Keeping:
+        routine, summary = self._book.routines[name], self._summary
+        if not isinstance(routine, Define | Modifiers) or routine.signature.form is Form.CONST:
+            return Keeping.NONE
+        if name in summary.recursive or not are_keys(each.local for each in routine.inputs):
+            return Keeping.NONE
+        traits, nodes = summary.of_routine(name), summary.nodes[name]
+        is_text = without_none(innermost(routine.signature.result)) is Plain.TEXT
+        is_long = any(isinstance(node, code.Builtin) and node.native in _LONG for node in nodes)
+        if not is_text and (traits.sweeps or (is_long and not self._is_spied)):
+            return Keeping.BY_CELL
+        return Keeping.BY_SLOT if self.is_worth_keeping(traits, nodes) and name not in self._costs else Keeping.NONE
+
+    def is_worth_keeping(self, traits: Traits, nodes: Iterable[code.Node], times: int = 1) -> bool:
+        """A spy must be told of each call, so it keeps only what goes over the whole map."""
+        loops = (node for node in nodes if isinstance(node, code.Comprehension | code.For | code.While))
+        size = traits.size + sum(self._summary.of(loop).size * (_rounds(loop) - 1) for loop in loops)
+        return not self._is_spied and size >= _SMALLEST * times
 
     @functools.cached_property
-    def reads(self) -> frozenset[str]:
-        """The slots on which something remembered may rest, so that a write to one must drop it."""
-        routines, summary = self._book.routines, self._summary
-        defines = (summary.of_routine(name) for name in routines if self.remembers(name))
-        costs = (summary.of(cost) for each in routines.values() for cost in map(_cost, code.walk(each)) if cost)
-        return frozenset[str]().union(*(each.reads for each in (*defines, *costs)))
+    def _costs(self) -> set[str]:
+        """The defines that searches call for the cost of a move, which is once for each pair of hexes."""
+        nodes = (node for nodes in self._summary.nodes.values() for node in nodes if isinstance(node, code.Lambda))
+        return {node.body.name for node in nodes if isinstance(node.body, code.Call) and not node.is_key}
 
-    def remembers(self, name: str) -> bool:
-        """Whether it is a define that may go over the map, and whose arguments are quick to compare.
-
-        Two texts may be equal and yet be translated differently, so none is given out for another.
-        """
-        routine, summary = self._book.routines[name], self._summary
-        if not isinstance(routine, Define) or routine.signature.form is Form.CONST or name in summary.recursive:
-            return False
-        plain = all(_depth(each.local.type) == 0 for each in routine.inputs)
-        return summary.of_routine(name).sweeps and plain and innermost(routine.signature.result) is not Plain.TEXT
+    def shelf(self, name: int, traits: Traits, keeping: Keeping = Keeping.BY_SLOT) -> int:
+        keys = self.shelves[name] = keys_read(traits)
+        if all(key == "map" for key in keys) or (keeping is Keeping.BY_CELL and HEX not in keys):
+            self.lasting.add(name)
+        return name
 
     def cost_inputs(self, search: code.Builtin) -> list[code.Expr] | None:
         """All that the cost of a search for one of many goals takes from around it; None if it cannot be shared.
@@ -44,11 +83,17 @@ class Sharing:
         A cost that reads only `u.side` is the same for all the units of a side.
         """
         cost = _cost(search)
-        if cost is None or not self._summary.of(cost).reads <= self.reads:  # as in code that is typed later
+        if cost is None:
             return None
         inner = {each.number for each in _introduced(cost)}
         inputs = list(_taken(cost, inner))
         return inputs if all(_depth(each.type) <= 1 for each in inputs) else None
+
+
+def _rounds(loop: code.Comprehension | code.For | code.While) -> int:
+    """A guess."""
+    source = loop.clauses[0].source if isinstance(loop, code.Comprehension) else getattr(loop, "source", None)
+    return _ROUNDS.get(source.native, 2) if isinstance(source, code.Builtin) else 2
 
 
 def _cost(node: code.Node) -> code.Lambda | None:

@@ -8,12 +8,14 @@ from rulesdsl.book.model import Input
 from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import KindType, without_none
 from rulesdsl.engine.events import Event, Passed, Said
+from rulesdsl.engine.lower import comprehensions
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS
 from rulesdsl.engine.lower.expressions import Expressions
 from rulesdsl.engine.lower.module import local_name
-from rulesdsl.engine.runtime import facts, maps, memo, units, values, watch_record
+from rulesdsl.engine.runtime import facts, maps, units, values, watch_record
 from rulesdsl.engine.sites import Role, Site
+from rulesdsl.engine.worlds import HOLDERS
 from rulesdsl.kernel.world import HEX, REMOVED
 
 _LONGEST_ELIF_CHAIN = 30
@@ -46,13 +48,16 @@ class Statements(Expressions):
             case code.Continue():
                 return [ast.Continue()]
             case code.Return(value):
-                return [ast.Return(self.lower(value) if value else None)]
+                in_place = comprehensions.returned(self, value) if value else None
+                return in_place or [ast.Return(self.lower(value) if value else None)]
             case code.Remove():
                 return self._remove(node)
             case code.Say(text, to) if module.mode.watched:
                 return [
                     py.do(module.run(watch_record.said, self.lower(to) if to else py.constant(None), self.lower(text)))
                 ]
+            case code.Say(text, to) if module.mode.unattended:
+                return [line for part in (to, text) if part for line in self.unread(part)]
             case code.Say(text, to):
                 return self._say(node, self.lower(to) if to else py.constant(None), self.lower(text))
             case code.Require():
@@ -62,9 +67,15 @@ class Statements(Expressions):
                 return [py.do(self.lower(value))]
             case code.Given(fact, arguments, value):
                 which = py.constant(None) if arguments is None else py.pack(self.each(arguments))
-                given = module.run(facts.give, py.constant(fact), which, self.lower(value))
-                return [py.do(given), py.do(module.run(memo.forget_all))]
+                return [py.do(module.run(facts.give, py.constant(fact), which, self.lower(value)))]
         raise AssertionError(f"only a flowchart can hold {node}")
+
+    def unread(self, node: code.Expr) -> list[ast.stmt]:
+        """What must be worked out of a value that is not wanted."""
+        if isinstance(node, code.Format) and id(node) not in self.ready:
+            return [line for part in node.parts if not isinstance(part, str) for line in self.unread(part)]
+        value = self.lower(node)
+        return [] if isinstance(value, ast.Name | ast.Constant) else [py.do(value)]
 
     def _remove(self, node: code.Remove) -> list[ast.stmt]:
         kind = without_none(node.unit.type)
@@ -147,7 +158,7 @@ class Statements(Expressions):
             where = py.constant(slot.key), owner or py.constant(None)
             written = py.do(self.module.run(units.write_expiring, *where, value, self.start_of(slot)))
         else:
-            written = py.store(py.cell(slot.key, owner), value)
+            written = py.do(py.method(py.world(), "store", py.cell(slot.key, owner), value))
         return [*self.writing_at(node), written, *self.forget(keys)]
 
     def clue(self, clue: watch_record.Clue, source: ast.expr, value: ast.expr) -> ast.expr:
@@ -164,13 +175,7 @@ class Statements(Expressions):
         return [py.set_on_world("at", self.here(node))] if self.module.mode.traced else []
 
     def forget(self, keys: Sequence[str]) -> list[ast.stmt]:
-        """Drop the results and the players' answers that a write to these slots may have made false."""
-        if self.module.sharing.reads.isdisjoint(keys):
-            return self._forget_stale_answers(keys)
-        outdating = py.do(self.module.run(memo.outdate, self.module.keep(tuple(keys))))
-        return [py.when(py.attribute(py.world(), "memo"), [outdating]), *self._forget_stale_answers(keys)]
-
-    def _forget_stale_answers(self, keys: Sequence[str]) -> list[ast.stmt]:
+        """Drop the players' answers that a write to these slots may have made false."""
         module = self.module
         stale = [cells for key in keys if (cells := module.answers_resting_on(key))]
         if module.mode.table and (HEX in keys or NEW_UNITS in keys):
@@ -182,8 +187,8 @@ class Statements(Expressions):
         return [py.when(py.is_none(py.attribute(py.world(), "board")), forgetting)] if forgetting else []
 
     def forget_answers(self, names: Sequence[str]) -> list[ast.stmt]:
-        lines = [py.store(py.cell(facts.answers_cell(name)[0], None), py.constant(())) for name in names]
-        return [*lines, py.do(self.module.run(memo.forget_all))] if lines else []
+        cells = (py.cell(facts.answers_cell(name)[0], None) for name in names)
+        return [py.do(py.method(py.world(), "set_answers", cell, py.constant(()))) for cell in cells]
 
     def start_of(self, slot: Slot) -> ast.expr:
         start = self.module.book.start_of(slot)
@@ -199,7 +204,9 @@ class Statements(Expressions):
         at = [py.set_on_world("at", module.keep(site))] if module.mode.traced else []
         family = module.family(slot.kind) if slot.kind else py.constant(None)
         expiry = module.run(units.expire, py.constant(slot.key), family, self.start_of(slot))
-        return [*at, py.do(expiry), *self.forget([slot.key])]
+        held = py.item(py.world(), py.cell(HOLDERS, py.constant(slot.key)))
+        is_simple = isinstance(self.module.book.start_of(slot), code.Literal)  # or else working it out may fail
+        return [*at, py.when(held, [py.do(expiry)]) if is_simple else py.do(expiry), *self.forget([slot.key])]
 
     def default(self, parameter: Input) -> list[ast.stmt]:
         if parameter.default is None:

@@ -4,8 +4,8 @@ import ast
 
 from rulesdsl.book import code
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.blocks import Block, Jump
 from rulesdsl.engine.lower.effects import Effects
-from rulesdsl.engine.lower.graph import Block, Jump
 from rulesdsl.engine.runtime import seals
 from rulesdsl.engine.worlds import AUDIENCE
 

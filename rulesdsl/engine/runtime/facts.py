@@ -7,6 +7,7 @@ from rulesdsl.book.schema import Signature, Slot
 from rulesdsl.book.types import KindType, Plain, Type
 from rulesdsl.engine.events import Judged
 from rulesdsl.engine.faults import Asking
+from rulesdsl.engine.memo import Keys
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import GIVEN, NOWHERE, RunWorld
@@ -41,13 +42,13 @@ def is_given(world: RunWorld, name: str, arguments: Arguments) -> bool:
     return given(world, name, arguments) is not ABSENT
 
 
-def fixed(world: RunWorld, site: Site, signature: Signature, arguments: Arguments, traced: bool) -> Any:
+def fixed(world: RunWorld, site: Site, signature: Signature, arguments: Arguments) -> Any:
     """The answer that was given for a fact which a layer has filled in, and which so has no question."""
-    return judge(world, site, signature, arguments, None, lambda *_: signature.about.title or signature.name, traced)
+    return judge(world, site, signature, arguments, None, lambda *_: signature.about.title or signature.name)
 
 
 def give(world: RunWorld, name: str, arguments: Arguments | None, answer: Value) -> None:
-    world[GIVEN, name] = ((arguments, answer), *world[GIVEN, name])
+    world.set_answers((GIVEN, name), ((arguments, answer), *world[GIVEN, name]))
 
 
 def forget(world: RunWorld, cells: tuple[Cell, ...]) -> None:
@@ -58,7 +59,7 @@ def forget(world: RunWorld, cells: tuple[Cell, ...]) -> None:
 def ask_again(world: RunWorld, cells: tuple[Cell, ...]) -> None:
     """A unit's move cannot make these false, so one that was given early stands. Typed answers expect them asked."""
     for cell in cells:
-        world[cell] = ()
+        world.set_answers(cell, ())
 
 
 def ask(world: RunWorld, site: Site, name: str, arguments: Arguments, type_: Type, prompt: Callable[[], str]) -> Any:
@@ -78,7 +79,7 @@ def judge(
     arguments: Arguments,
     body: Callable[..., Value] | None,
     prompt: Callable[..., str],
-    traced: bool,
+    wording_rests_on: Keys | None = None,
 ) -> Any:
     """The value of a define with `asks`."""
     answer = given(world, signature.name, arguments)
@@ -86,12 +87,27 @@ def judge(
     if not was_given:
         if body is None or world.board is None:
             return ask(world, site, signature.name, arguments, signature.result, lambda: prompt(world, *arguments))
-        mark = world.mark()
-        answer = body(world, *arguments)
-        world.forget_since(mark)  # the player wants the answer, not every line tried on the way
-    if traced:
-        world.record(Judged(site, arguments, _wording(world, prompt, arguments, signature.name), answer, was_given))
+        answer = world.hushed(body, world, *arguments)  # the player wants the answer, not every line tried on the way
+    if world.listening:
+        world.record(_judged(world, site, prompt, arguments, answer, was_given, wording_rests_on))
     return answer
+
+
+def _judged(
+    world: RunWorld,
+    site: Site,
+    prompt: Callable[..., str],
+    arguments: Arguments,
+    answer: Value,
+    was_given: bool,
+    keys: Keys | None,
+) -> Judged:
+    """A fact may be judged of every unit at every pick, so a trace holds one event many times over."""
+    shelf, key = ({}, None) if keys is None else (world.memo.resting_on(keys), (prompt, arguments, answer, was_given))
+    if key not in shelf:
+        shelf[key] = Judged(site, arguments, _wording(world, prompt, arguments, site.routine), answer, was_given)
+    event: Judged = shelf[key]
+    return event
 
 
 def _wording(world: RunWorld, prompt: Callable[..., str], arguments: Sequence[Value], fallback: str) -> str:
@@ -159,4 +175,4 @@ def learn(world: RunWorld, fact: Fact, answer: Value) -> None:
     if fact.arguments is None:
         world.write_quietly(fact.cell, answer)
     else:
-        world[fact.cell] = tuple(sorted((*world[fact.cell], (fact.arguments, answer)), key=to_text))
+        world.set_answers(fact.cell, tuple(sorted((*world[fact.cell], (fact.arguments, answer)), key=to_text)))

@@ -6,17 +6,18 @@ search for one legal completion succeeds. So no list of whole actions is ever ma
 """
 
 import functools
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
 from rulesdsl.book.schema import Parameter, Signature
-from rulesdsl.book.types import EnumType, Maybe, Type, without_none
+from rulesdsl.book.types import EnumType, Maybe, without_none
 from rulesdsl.engine.events import Refused
 from rulesdsl.engine.faults import Asking, DeadEnd, Refusing
 from rulesdsl.engine.pauses import Decision, Refusal
 from rulesdsl.engine.program import Spy
+from rulesdsl.engine.runtime.objections import Arguments, Objection, Reason, Refusals, as_refusal
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
@@ -25,9 +26,20 @@ from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Message, Quotation, message
 from rulesdsl.wording.phrases import Phrase
 
-Test = Callable[[RunWorld, Deed], Refusal | None]
+Test: TypeAlias = Callable[[RunWorld, Arguments], Objection | None]
+Source: TypeAlias = Callable[[RunWorld, Arguments], tuple[Value, ...]]
 
 _PREPOSITIONS = ("to", "into", "onto", "toward", "at", "via", "against", "with")  # as the names of parameters
+_WORK_PER_DRAFT = 2
+
+
+class _Stage(NamedTuple):
+    """What is done with a draft that has some of its arguments."""
+
+    test: Test | None
+    source: Source | None  # of the next argument; None if there is no more
+    following: Any  # the next stage
+    if_empty: Objection | None
 
 
 @attrs.frozen(slots=False)
@@ -35,8 +47,9 @@ class Action:
     site: Site
     signature: Signature
     entry: int  # its first block
-    sources: tuple[Callable[[RunWorld, Deed], tuple[Value, ...]], ...]  # the options for each of its own parameters
-    stages: tuple[tuple[Test, ...], ...]  # the tests to make once 0, 1, 2… of its own arguments are bound
+    sources: tuple[Source, ...]  # the options for each of its own parameters
+    tests: tuple[Test | None, ...]  # the one to make once 0, 1, 2… of its own arguments are bound
+    shelf: int  # where the memo holds the menu's actions that were last found legal
 
     @functools.cached_property
     def prompts(self) -> tuple[str, ...]:
@@ -44,81 +57,106 @@ class Action:
         title = self.site.about.title or self.signature.name.rpartition(".")[2]
         return tuple(worded(which(title, each)) for each in self.signature.parameters)
 
-    def bound(self, draft: Deed) -> int:
-        return len(draft.arguments) - len(self.signature.parameters) + len(self.sources)
+    @functools.cached_property
+    def stages(self) -> dict[int, _Stage]:
+        """By the number of arguments that a draft has, the menu's among them."""
+        count = len(self.signature.parameters)
+        stages = {count: _Stage(self.tests[-1], None, None, None)}
+        for test, source in zip(self.tests[-2::-1], reversed(self.sources), strict=True):
+            count -= 1
+            nothing = worded(message(Phrase.NOTHING_TO_CHOOSE, parameter=self.signature.parameters[count].name))
+            stages[count] = _Stage(test, source, stages[count + 1], (Reason(self.site), None, nothing))
+        return stages
 
 
-Actions = Mapping[str, Action]
+class Actions(dict[str, Action]):
+    """Those of one menu, by kind."""
+
+    @functools.cached_property
+    def types(self) -> tuple[EnumType, Maybe]:
+        """Of a choice among them, and of one that may be declined."""
+        menu = next(iter(self.values())).signature.name.rpartition(".")[0] if self else ""
+        kinds = EnumType(f"{menu}.kind", tuple(self))
+        return kinds, Maybe(kinds)
 
 
-def _test(world: RunWorld, action: Action, draft: Deed) -> Refusal | None:
-    world.spend(2)
-    for test in action.stages[action.bound(draft)]:
-        if refusal := test(world, draft):
-            return refusal
-    return None
-
-
-def _with(draft: Deed, argument: Value) -> Deed:
-    return Deed(draft.menu, draft.kind, (*draft.arguments, argument))
-
-
-def _obstacle(world: RunWorld, action: Action, draft: Deed, patient: bool) -> Refusal | None:
+def _obstacle(world: RunWorld, stage: _Stage, arguments: Arguments, patient: bool) -> Objection | None:
     """Why a draft cannot be completed: the first reason met, or None as soon as one completion is legal."""
-    bound = action.bound(draft)
+    test, source, following, if_empty = stage
     try:
-        refusal = _test(world, action, draft)
-        if refusal or bound == len(action.sources):
-            return refusal
-        options = action.sources[bound](world, draft)
+        if test and (objection := test(world, arguments)):
+            return objection
+        if source is None:
+            return None
+        options = source(world, arguments)
     except (Asking, Unsupplied):
         if patient:  # a player is not questioned about actions that they may never pick
             return None
         raise
+    first = None
     for option in options:
-        obstacle = _obstacle(world, action, _with(draft, option), patient)
-        if obstacle is None:
+        world.fuel -= _WORK_PER_DRAFT
+        if world.fuel < 0:
+            world.exhausted()
+        objection = _obstacle(world, following, (*arguments, option), patient)
+        if objection is None:
             return None
-        refusal = refusal or obstacle
-    return refusal or Refusal(action.site, _nothing_to_choose(action.signature.parameters[len(draft.arguments)].name))
+        first = first or objection
+    return first or if_empty
 
 
-@functools.cache
-def _nothing_to_choose(parameter: str) -> str:
-    return worded(message(Phrase.NOTHING_TO_CHOOSE, parameter=parameter))
+def _objection(world: RunWorld, actions: Actions, deed: Deed) -> tuple[str, Objection] | None:
+    """With the kind of the action that it is to."""
+    listening, world.listening = world.listening, False
+    try:
+        return _check(world, actions[deed.kind], deed) if deed.kind else _check_menu(world, actions, deed)
+    finally:
+        world.listening = listening
 
 
 def refusal_of(world: RunWorld, actions: Actions, deed: Deed) -> Refusal | None:
     """Why a whole action may not be done now or, for a draft with no action, why none may."""
-    mark = world.mark()
-    refusal = _check(world, actions[deed.kind], deed) if deed.kind else _check_menu(world, actions, deed)
-    world.forget_since(mark)
-    return refusal
+    found = _objection(world, actions, deed)
+    return found and as_refusal(deed.menu, *found, world)
 
 
-def _check(world: RunWorld, action: Action, deed: Deed) -> Refusal | None:
-    first = len(deed.arguments) - len(action.sources)
-    draft = deed._replace(arguments=deed.arguments[:first])
-    for source, argument in zip(action.sources, deed.arguments[first:], strict=True):
-        if refusal := _test(world, action, draft):
-            return refusal
-        if argument not in source(world, draft):
-            parameter = action.signature.parameters[len(draft.arguments)]
-            value = Quotation((None,), (argument,), (parameter.type,))  # a rule can read this reason
-            return Refusal(action.site, worded(message(Phrase.CANNOT_BE_CHOSEN, value=value, parameter=parameter.name)))
-        draft = _with(draft, argument)
-    return _test(world, action, draft)
+def is_legal(world: RunWorld, actions: Actions, deed: Deed) -> bool:
+    return _objection(world, actions, deed) is None
 
 
-def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> Refusal | None:
-    first = None
+def _check(world: RunWorld, action: Action, deed: Deed) -> tuple[str, Objection] | None:
+    legal = world.memo[action.shelf]
+    if legal.get(deed.kind) is deed:
+        return None
+    count = len(deed.arguments) - len(action.sources)
+    stage = action.stages[count]
+    while stage:
+        (test, source, stage, _), arguments = stage, deed.arguments[:count]
+        world.spend(_WORK_PER_DRAFT)
+        if test and (objection := test(world, arguments)):
+            return deed.kind, objection
+        if source and deed.arguments[count] not in source(world, arguments):
+            parameter = action.signature.parameters[count]
+            value = Quotation((None,), (deed.arguments[count],), (parameter.type,))  # a rule can read this reason
+            words = worded(message(Phrase.CANNOT_BE_CHOSEN, value=value, parameter=parameter.name))
+            return deed.kind, (Reason(action.site), None, words)
+        count += 1
+    legal[deed.kind] = deed
+    return None
+
+
+def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> tuple[str, Objection] | None:
+    first, arguments, count = None, draft.arguments, len(draft.arguments)
+    world.spend(_WORK_PER_DRAFT * len(actions))
     for kind, action in actions.items():
-        obstacle = _obstacle(world, action, draft._replace(kind=kind), False)
-        if obstacle is None:
+        objection = _obstacle(world, action.stages[count], arguments, False)
+        if objection is None:
             return None
-        first = first or obstacle
+        first = first or (kind, objection)
+    if first:
+        return first
     site = Site(None, draft.menu, None, world.base.schema.signatures[draft.menu].about)
-    return first or Refusal(site, worded(message(Phrase.NO_ACTION)))
+    return "", (Reason(site), None, worded(message(Phrase.NO_ACTION)))
 
 
 def spied_on(world: RunWorld, spy: Spy, deed: Deed) -> Deed:
@@ -140,34 +178,92 @@ def offer(
     world: RunWorld, site: Site, side: str, prompt: str, actions: Actions, draft: Deed, optional: bool, secret: bool
 ) -> Decision | None:
     """The next decision in building an action; None if what the players have told us since rules the draft out."""
-    mark = world.mark()
-    type_: Type
-    if draft.kind:
-        action = actions[draft.kind]
+    _, kind, arguments = draft
+    count, options, refused = len(arguments), list[Value](), list[tuple[Value, Objection]]()
+    listening, world.listening = world.listening, False
+    try:
+        if not kind:
+            world.spend(_WORK_PER_DRAFT * len(actions))
+            for option, action in actions.items():
+                if objection := _obstacle(world, action.stages[count], arguments, True):
+                    refused.append((option, objection))
+                else:
+                    options.append(option)
+            return _kinds(site, side, prompt, actions, draft, options, Refusals(draft, refused), optional, secret)
         # It has been picked, so now its questions are put. Later lines may rely on these having passed.
-        if refusal := _test(world, action, draft):
-            world.record(Refused(refusal.site, refusal))
+        action = actions[kind]
+        test, source, following, _ = action.stages[count]
+        if test and test(world, arguments):
+            world.listening = listening
+            _tell_refusal(world, draft, test(world, arguments))
             return None
-        parameter = action.signature.parameters[len(draft.arguments)]
-        prompt, type_ = action.prompts[len(draft.arguments)], parameter.type
-        drafts = {option: _with(draft, option) for option in action.sources[action.bound(draft)](world, draft)}
-    else:
-        type_ = EnumType(f"{draft.menu}.kind", tuple(actions))
-        drafts = {kind: draft._replace(kind=kind) for kind in actions}
-    verdicts = [(option, _obstacle(world, actions[each.kind], each, True)) for option, each in drafts.items()]
-    world.forget_since(mark)
-    options = tuple(option for option, obstacle in verdicts if obstacle is None)
-    refused = tuple((option, obstacle) for option, obstacle in verdicts if obstacle)
-    if draft.kind:
-        return Decision(site, side, prompt, options, type_, secret, refused, draft) if options else None
-    if optional:
-        return Decision(site, side, prompt, (*options, None), Maybe(type_), secret, refused, draft)
+        assert source
+        for each in dict.fromkeys(source(world, arguments)):
+            world.spend(_WORK_PER_DRAFT)
+            if objection := _obstacle(world, following, (*arguments, each), True):
+                refused.append((each, objection))
+            else:
+                options.append(each)
+    finally:
+        world.listening = listening
     if not options:
+        return None
+    prompt, type_ = action.prompts[count], action.signature.parameters[count].type
+    return Decision(
+        site, side, prompt, tuple(options), type_, secret, Refusals(draft, refused) if refused else (), draft
+    )
+
+
+def built(world: RunWorld, actions: Actions, draft: Deed, optional: bool, pick: Callable[..., Any]) -> Deed | None:
+    """A whole action, from what `pick` takes of each set of options. Any question on the way is raised."""
+    menu, _, arguments = draft
+    count, options = len(arguments), list[Value]()
+    world.spend(_WORK_PER_DRAFT * len(actions))
+    for kind, action in actions.items():
+        test, source, _, _ = stage = action.stages[count]
+        if not (_obstacle(world, stage, arguments, False) if source else test and test(world, arguments)):
+            options.append(kind)
+    if (kind := pick((*options, None) if optional else options)) is None:
+        return None
+    action = actions[kind]
+    _, source, stage, _ = action.stages[count]
+    while source:
+        candidates, options = dict.fromkeys(source(world, arguments)), []
+        world.spend(_WORK_PER_DRAFT * len(candidates))
+        for each in candidates:
+            if not _obstacle(world, stage, (*arguments, each), False):
+                options.append(each)
+        arguments, (_, source, stage, _) = (*arguments, pick(options)), stage
+    deed: Deed = tuple.__new__(Deed, (menu, kind, arguments))
+    world.memo[action.shelf][kind] = deed
+    return deed
+
+
+def _kinds(
+    site: Site,
+    side: str,
+    prompt: str,
+    actions: Actions,
+    draft: Deed,
+    options: list[Value],
+    refused: Refusals,
+    optional: bool,
+    secret: bool,
+) -> Decision:
+    if optional:
+        options.append(None)
+    elif not options:
         reasons = "; ".join(f"{to_text(option)}: {refusal.reason}" for option, refusal in refused)
         raise DeadEnd(
             f'no action is legal for "{prompt}" ({reasons})', "test `refusal(…)` first, or write `may choose`"
         )
-    return Decision(site, side, prompt, options, type_, secret, refused, draft)
+    return Decision(site, side, prompt, tuple(options), actions.types[optional], secret, refused or (), draft)
+
+
+def _tell_refusal(world: RunWorld, draft: Deed, objection: Objection | None) -> None:
+    assert objection
+    refusal = as_refusal(draft.menu, draft.kind, objection, world)
+    world.record(Refused(refusal.site, refusal))
 
 
 def which(action: str, parameter: Parameter, spelt: Callable[[str], str] = str) -> Message:
@@ -178,9 +274,10 @@ def which(action: str, parameter: Parameter, spelt: Callable[[str], str] = str) 
 
 
 def extended(draft: Deed, answer: Any) -> Deed | None:
-    if draft.kind:
-        return _with(draft, answer)
-    return None if answer is None else draft._replace(kind=answer)
+    menu, kind, arguments = draft
+    if kind:
+        return tuple.__new__(Deed, (menu, kind, (*arguments, answer)))
+    return None if answer is None else tuple.__new__(Deed, (menu, answer, arguments))
 
 
 def is_whole(actions: Actions, draft: Deed) -> bool:
@@ -202,7 +299,3 @@ def with_defaults(world: RunWorld, fill: Callable[..., tuple[Value, ...]], count
 
 def frame_for(actions: Actions, deed: Deed, parent: Any) -> tuple[Any, ...]:
     return (actions[deed.kind].entry, parent, *deed.arguments)
-
-
-def is_action(deed: Deed | None, kind: str | None) -> bool:
-    return deed is not None and kind in (None, deed.kind)

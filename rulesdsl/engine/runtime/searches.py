@@ -6,8 +6,10 @@ from typing import Any
 
 import attrs
 
+from rulesdsl.base.numbers import Number
 from rulesdsl.engine import errors
-from rulesdsl.engine.runtime import maps, memo, values
+from rulesdsl.engine.memo import Keys
+from rulesdsl.engine.runtime import maps, values
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel import paths
 from rulesdsl.kernel.paths import Cost, Ends, Origin, Pricing
@@ -26,7 +28,8 @@ class Search:
     name: str  # of the built-in
     weight: int  # the work of pricing one move
     origin: Origin
-    reads: memo.Reads  # of its cost
+    reads: Keys  # of its cost
+    least: Number = 0  # that a move can cost
 
 
 @attrs.define
@@ -40,7 +43,8 @@ class _Goals:
 
 def search(world: RunWorld, terms: Search, start: Ends, limit: Any, cost: Cost) -> Value:
     """`limit` is the goal or the budget."""
-    return _run(world, terms, start, limit, Pricing(cost, terms.origin, functools.partial(_pay, world, terms.weight)))
+    charge = functools.partial(_pay, world, terms.weight)
+    return _run(world, terms, start, limit, Pricing(cost, terms.origin, charge, terms.least))
 
 
 def shared(
@@ -50,12 +54,12 @@ def shared(
     board = world.board
     if board is None or (size := board.columns * board.rows) < _FEWEST_HEXES:
         return search(world, terms, start, goals, cost)
-    taken = _attempt(world, inputs)
+    taken = attempt(world, inputs)
     if taken is None:
         return search(world, terms, start, goals, cost)
     key = terms, *(values.scanned(world, each) if isinstance(each, tuple) else each for each in (goals, *taken))
     fresh = _Goals(size * (3 if terms.origin is Origin.MATTERS else 1))
-    known: _Goals = memo.shelf(world, terms.reads).setdefault(key, fresh)
+    known: _Goals = world.memo.resting_on(terms.reads).setdefault(key, fresh)
 
     def charge(moves: int) -> None:
         known.moves_left -= moves
@@ -63,7 +67,7 @@ def shared(
 
     pricing = Pricing(cost, terms.origin, charge)
     if known.moves_left < 0 and not known.has_flooded:
-        known.has_flooded, known.flood = True, _attempt(world, lambda: paths.Flood(board, goals, pricing, world.spend))
+        known.has_flooded, known.flood = True, attempt(world, lambda: paths.Flood(board, goals, pricing, world.spend))
     if known.flood is None:
         return _run(world, terms, start, goals, pricing)
     values.metered(world, start if isinstance(start, tuple) else (), 1)
@@ -76,25 +80,21 @@ def _pay(world: RunWorld, weight: int, moves: int) -> None:
     world.spend(moves * weight)
 
 
-def _attempt(world: RunWorld, work: Callable[[], Any]) -> Any:
+def attempt(world: RunWorld, work: Callable[[], Any]) -> Any:
     """For work that the rules did not ask for, which may therefore neither fail nor ask: None if it would."""
-    mark = world.mark()
     try:
-        return work()
-    except errors.STOPS:
+        return world.hushed(work)
+    except (*errors.STOPS, TypeError):  # the last is the use of a hidden value
         if world.fuel < 0:
             raise
         return None
-    finally:
-        world.forget_since(mark)
 
 
 def _run(world: RunWorld, terms: Search, start: Ends, limit: Any, pricing: Pricing) -> Value:
-    board, mark = maps.board(world, f"`{terms.name}`"), world.mark()
+    board = world.board or maps.board(world, f"`{terms.name}`")
     for ends in (start, limit):
         if isinstance(ends, tuple):
             values.metered(world, ends, 1)
     allow = [functools.partial(values.allow, world)] if terms.name == "routes" else []
-    found = _SEARCHES[terms.name](board, start, limit, pricing, *allow)
-    world.forget_since(mark)  # the charts read for moves that nobody makes explain nothing
-    return found
+    # The charts read for moves that nobody makes explain nothing.
+    return world.hushed(_SEARCHES[terms.name], board, start, limit, pricing, *allow)

@@ -40,16 +40,17 @@ class Lookup:
     site: Site
     signature: Signature
     cells: tuple[TableCell, ...]
-    traced: bool
     covered: bool
     _found: dict[facts.Arguments, TableCell | None] = attrs.field(factory=dict, init=False)
+    known: dict[facts.Arguments, Value] = attrs.field(factory=dict, init=False)  # generated code looks here first
 
     def find(self, world: RunWorld, arguments: facts.Arguments) -> TableCell | None:
         if arguments not in self._found:
             if len(self._found) >= _MOST_REMEMBERED:
                 world.spend(len(self.cells))
                 return self._search(arguments)
-            self._found[arguments] = self._search(arguments)
+            if cell := self._found.setdefault(arguments, self._search(arguments)):
+                self.known[arguments] = cell.value
         return self._found[arguments]
 
     def _search(self, arguments: facts.Arguments) -> TableCell | None:
@@ -72,7 +73,7 @@ class Lookup:
 def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
     signature = table.signature
     if signature.fact and (answer := facts.given(world, signature.name, arguments)) is not ABSENT:
-        if table.traced:
+        if world.listening:
             world.record(Judged(table.site, arguments, table.question(arguments), answer, True))
         return answer
     cell = table.find(world, arguments)
@@ -82,7 +83,7 @@ def look_up(world: RunWorld, table: Lookup, arguments: facts.Arguments) -> Any:
             return facts.ask(world, table.site, name, arguments, result, lambda: table.question(arguments))
         fix = "keep the key within the table's ends, or open them with a heading such as `7+` or `<=3`"
         raise Fault(f"table `{signature.name}` has no cell for {in_english(table.inputs(arguments))}", fix)
-    if table.traced:
+    if world.listening:
         world.record(LookedUp(cell.site, table.named(arguments), cell.row, cell.column, cell.value))
     if table.covered:
         world.reached.add(cell.site)
@@ -121,16 +122,15 @@ def combined(
     combine: Callable[[list[Number]], Number],
 ) -> Number:
     result = bounded_number(world, combine([amount for _, amount in lines]))
-    world.record(Modified(site, arguments, tuple(lines), result))
+    if world.listening:
+        world.record(Modified(site, arguments, tuple(lines), result))
     return result
 
 
 def constant(world: RunWorld, name: str, work_out: Callable[[RunWorld], Value]) -> Value:
     known = world.base.constants
     if name not in known:
-        mark = world.mark()
-        known[name] = work_out(world)
-        world.forget_since(mark)  # or the trace would depend on who read it first
+        known[name] = world.hushed(work_out, world)  # or the trace would depend on who read it first
     return known[name]
 
 

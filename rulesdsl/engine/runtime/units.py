@@ -5,6 +5,7 @@ from typing import Any
 from rulesdsl.engine import expiring_slots
 from rulesdsl.engine.events import Made
 from rulesdsl.engine.faults import Fault, NeedsMap
+from rulesdsl.engine.memo import ROSTERS
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import HOLDERS, RunWorld
 from rulesdsl.kernel.values import Value
@@ -33,6 +34,14 @@ def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value],
 
 def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]:
     """The units in play of a kind, whose `family` is itself and its descendants."""
+    rosters = world.memo[ROSTERS]
+    if kind not in rosters:
+        rosters[kind] = _in_play(world, kind, family)
+    units: tuple[str, ...] = rosters[kind]
+    return units
+
+
+def _in_play(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]:
     base, units, made = world.base, world[ROSTER, kind], world[CREATED]
     # At the table the units are on the cardboard, and a list of those we happen to know would mislead.
     if base.table and world.board is None and (base.schema.kinds[kind].placed or not units):
@@ -49,8 +58,11 @@ def _newcomers(world: RunWorld, family: frozenset[str]) -> tuple[str, ...]:
     return tuple([unit for unit in world.created() if world[KIND, unit] in family])
 
 
-def is_of(world: RunWorld, unit: str | None, family: frozenset[str]) -> bool:
-    return unit is not None and world[KIND, unit] in family
+def of_kinds(world: RunWorld, units: tuple[str, ...], family: frozenset[str]) -> tuple[str, ...]:
+    for unit in units:
+        if world[KIND, unit] not in family:
+            return tuple([each for each in units if world[KIND, each] in family])
+    return units
 
 
 def hex_of(world: RunWorld, unit: str) -> Any:
@@ -61,12 +73,14 @@ def hex_of(world: RunWorld, unit: str) -> Any:
 
 
 def write_expiring(world: RunWorld, key: str, owner: Value, value: Value, start: Value) -> None:
-    world[key, owner] = value
+    world.store((key, owner), value)
     _note_holder(world, key, owner, value != start)
 
 
 def _note_holder(world: RunWorld, key: str, owner: Value, holds: bool) -> None:
-    world[HOLDERS, key] = expiring_slots.changed(world[HOLDERS, key], owner, holds)
+    holders = world[HOLDERS, key]
+    if holds != (owner in holders) or len(holders) > expiring_slots.FEW:
+        world[HOLDERS, key] = expiring_slots.changed(holders, owner, holds) if holders else (owner,)
 
 
 def expire(world: RunWorld, key: str, family: frozenset[str] | None, start: Value) -> None:
@@ -78,4 +92,5 @@ def expire(world: RunWorld, key: str, family: frozenset[str] | None, start: Valu
                 world[key, owner] = start
             else:
                 others.append(owner)
-        world[HOLDERS, key] = expiring_slots.gathered(others)
+        world[HOLDERS, key] = expiring_slots.gathered(others) if others else ()
+        world.memo.drop(key)

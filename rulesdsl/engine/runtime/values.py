@@ -99,8 +99,16 @@ def join(world: RunWorld, *parts: Value) -> str:
 
 def quote(world: RunWorld, words: Words, types: tuple[Type, ...], *holes: Value) -> Worded:
     """As `join`, for a text that keeps its message. One that is added to in a loop does not keep its whole past."""
+    return quotation(join(world, *filled(words, holes)), words, types, holes)
+
+
+def filled(words: Words, holes: Items) -> list[Value]:
     filling = iter(holes)
-    text = Worded(join(world, *[next(filling) if each is None else each for each in words]))
+    return [next(filling) if each is None else each for each in words]
+
+
+def quotation(whole: str, words: Words, types: tuple[Type, ...], holes: Items) -> Worded:
+    text = Worded(whole)
     text.depth = 1
     for hole in holes:
         if type(hole) is Worded:
@@ -202,9 +210,8 @@ def unique(world: RunWorld, items: Items, depth: int) -> Items:
 
 def keys_of(world: RunWorld, items: Items, key: Callable[[Any], Any], weight: int, depth: int) -> Items:
     """`depth` is that of the list of keys."""
-    mark = world.mark()
-    keys = tuple(map(key, metered(world, items, weight)))
-    world.forget_since(mark)  # the charts read only to compare items explain nothing
+    # The charts read only to compare items explain nothing.
+    keys: Items = world.hushed(tuple, map(key, metered(world, items, weight)))
     return sized(world, keys, depth) if depth > 1 else keys
 
 
@@ -231,7 +238,8 @@ def _ranks(keys: Items, order: Any) -> Items:
 
 def shift(world: RunWorld, site: Site, members: tuple[str, ...], ranks: Mapping[str, int], start: str, by: int) -> str:
     end = members[max(0, min(len(members) - 1, ranks[start] + by))]
-    world.record(Shifted(site, start, by, end))
+    if world.listening:
+        world.record(Shifted(site, start, by, end))
     return end
 
 

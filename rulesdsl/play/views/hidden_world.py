@@ -16,8 +16,8 @@ from rulesdsl.play.views.visibility import blanked, is_hidden_slot, is_hidden_un
 from rulesdsl.wording.voice import UNKNOWN
 
 
-class Unseen(Exception):
-    """Code that ran on a side's view needed something hidden."""
+class Unseen(TypeError):
+    """Code that ran on a side's view needed something hidden. To the engine, that is a value that cannot be a key."""
 
 
 class _Hidden:

@@ -43,7 +43,7 @@ def guards(program: Program, world: RunWorld, name: str, arguments: Mapping[str,
     deed = menus.with_defaults(
         world, program.function(menu), shared, Deed(menu, kind, program.arguments(name, arguments))
     )
-    refusal = menus.refusal_of(world, {kind: action}, deed)
+    refusal = menus.refusal_of(world, menus.Actions({kind: action}), deed)
     fine = frozenset([(FINE_PRINT, tuple(_offers(world, action, deed, shared, lens)))])
     return End(Fate.REFUSED, refusal.reason, fine) if refusal else End(Fate.RETURNED, None, fine)
 
@@ -51,7 +51,7 @@ def guards(program: Program, world: RunWorld, name: str, arguments: Mapping[str,
 def _offers(world: RunWorld, action: menus.Action, deed: Deed, shared: int, lens: Lens) -> Iterator[Any]:
     draft: Deed | None = Deed(deed.menu, "", deed.arguments[:shared])
     for answer in (deed.kind, *deed.arguments[shared:]):
-        decision = draft and menus.offer(world, NOWHERE, "", "", {deed.kind: action}, draft, True, False)
+        decision = draft and menus.offer(world, NOWHERE, "", "", menus.Actions({deed.kind: action}), draft, True, False)
         if not (draft and decision):
             return
         refused = ((option, refusal.reason) for option, refusal in decision.refused)

@@ -11,7 +11,7 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Define, Flowchart, Invariant, Menu
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import MenuType
-from rulesdsl.engine.lower.routines import early_and_late, stages_of
+from rulesdsl.engine.lower.guards import early_and_late, stages_of
 
 
 def started(version: Version, name: str | None = None) -> Executor:
