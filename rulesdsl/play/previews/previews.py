@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.book.types import ListOf
+from rulesdsl.book.types import EnumType, ListOf, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.events import Called
 from rulesdsl.engine.pauses import Decision, Selection
@@ -242,6 +242,9 @@ class Previews:
         named = (*particulars(naming), *(each.answer for each in later))
         units = tuple(dict.fromkeys(unit for each in named for unit in counters_in(each, self._world, naming.side)))
         how = voice.title(action or self._fought_by(later) or routine_of(naming.site))
+        picked = [it for it in declared.opening.line.since() if _picks_a_member(it)]
+        if picked and not (action or units):  # such as a card
+            how = self._label(picked[-1])
         details = [self._label(each) for each in later[1:] if isinstance(each.asked, Decision)]
         title = voice.topic(voice.listed(map(voice.unit, units)), voice.aside(how, voice.series(details)))
         cites = self._sayer.program.schema.signatures[action].about.cites if action else naming.site.about.cites
@@ -340,6 +343,11 @@ class Previews:
             return QuestionTeller(self._sayer).decline(pause, before.setting())
         type_ = ListOf(pause.type) if isinstance(pause, Selection) else pause.type
         return capitalised(self._voice.value(line.answer, type_))
+
+
+def _picks_a_member(line: Line) -> bool:
+    pause = line.asked
+    return isinstance(pause, Decision) and isinstance(without_none(pause.type), EnumType) and line.answer is not None
 
 
 def previews_for(narrator: Narrator, kept: Previews | None = None) -> Previews | None:
