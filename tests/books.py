@@ -4,6 +4,8 @@ import textwrap
 from pathlib import Path
 
 from rulesdsl.analysis.measure import read_measure
+from rulesdsl.analysis.odds import explore, query
+from rulesdsl.analysis.odds.pruning import steps
 from rulesdsl.analysis.odds.query import odds
 from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Mode
@@ -53,6 +55,20 @@ def start_of(project, flow, *words, of=None, scenario=None, limits=None, mode=No
 def odds_of(project, flow, *words, choose=(), random=False, best=None, **options):
     start, measure = start_of(project, flow, *words, **options)
     return odds(start, measure, read_choices(start.program, choose, random), best)
+
+
+def prune_at_once(monkeypatch, in_line):
+    """The plain walk gives up at its first state, and is not tried again."""
+    plain = query._odds
+
+    def once(start, measure, choices, best, patience):
+        assert patience is not None, "the pruned walk gave up"
+        return plain(start, measure, choices, best, patience)
+
+    monkeypatch.setattr(query, "_odds", once)
+    monkeypatch.setattr(query, "PATIENCE", 0)
+    monkeypatch.setattr(explore, "SEVERAL_CELLS", 0)
+    monkeypatch.setattr(steps, "LARGEST_SUMMARY", in_line)
 
 
 def started(project, flow, *words, table=False, **options):

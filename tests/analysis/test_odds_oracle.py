@@ -11,7 +11,7 @@ from rulesdsl.engine.program import Mode
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import as_words
 from tests import programs
-from tests.books import finished, odds_of, project_of, start_of
+from tests.books import finished, odds_of, project_of, prune_at_once, start_of
 from tests.engine.test_unattended import assert_alike
 
 COUNT = 100
@@ -29,11 +29,13 @@ def generated():
 
 
 @pytest.mark.parametrize("number", range(COUNT))
-def test_odds_are_those_of_listing_every_path(number):
+def test_odds_are_those_of_listing_every_path(number, monkeypatch):
     project, tree = generated()[number]
     expected = programs.distribution(tree, measure)
     for mode in (Mode(), Mode(traced=True)):
         assert odds_of(project, "main", *WORDS, of=OF, random=True, mode=mode).outcomes == expected
+    prune_at_once(monkeypatch, in_line=number % 8)
+    assert odds_of(project, "main", *WORDS, of=OF, random=True).outcomes == expected
 
 
 @pytest.mark.parametrize("number", range(COUNT))

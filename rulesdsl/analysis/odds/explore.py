@@ -13,13 +13,21 @@ from rulesdsl.analysis.odds import pools, recursion
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate, Fork, Graph, Row
 from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
 from rulesdsl.analysis.odds.outcomes import Weighted
-from rulesdsl.analysis.odds.walker import Branching, Deciding, Point, Rules, Walker, forget_if_full, size
+from rulesdsl.analysis.odds.walker import Branching, Deciding, Point, Reads, Rules, Walker, forget_if_full, size
 from rulesdsl.engine.pauses import Decision, Frame, Selection
 from rulesdsl.engine.sites import Role
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import Changes, peek
 
 Summary = list[tuple[End, int]]
+
+SEVERAL_CELLS = 3
+
+_RETURNED = Fate.RETURNED
+
+
+class Outgrown(Exception):
+    """There are more states than the explorer has patience for, and they differ in their cells."""
 
 
 class _Reentered(Exception):
@@ -73,10 +81,10 @@ class _States:
         if found == len(rows):
             rows.append({})
             self._budget.hold(size(reached))
-            if isinstance(reached, End):
-                self.graph.ends[found] = reached
-            else:
+            if isinstance(reached, Point):
                 self.pending.append((reached, self._walker.pause, found))
+            else:
+                self.graph.ends[found] = reached
         return found
 
     def row(self, reached: Iterable[tuple[Point | End, int]]) -> Row:
@@ -94,8 +102,8 @@ class _States:
         self._budget.spend(len(summary))
         forget_if_full(led)
         for (fate, value, more), weight in summary:
-            both = walker.overlaid(changes, more)
-            if fate is not Fate.RETURNED:
+            both = walker.overlaid(changes, more) if more else changes
+            if fate is not _RETURNED:
                 target = self.number(NEVER if fate is Fate.NEVER else End(fate, value, both))
             elif not (target := led.get(onward := (callee[1], value, both), 0)):
                 target = led[onward] = self.number(walker.follow(*onward))
@@ -137,12 +145,20 @@ class Explorer:
         self._memos: dict[Frame, _Memo] = collections.defaultdict(_Memo)
         self._in_progress: set[Frame] = set()
         self._recursive: set[int] = set()
+        self._patience = rules.budget.limit
+        # By entry block: the summaries made, the states that they took, and how often one was used again.
+        self.costs: dict[int, list[int]] = collections.defaultdict(lambda: [0, 0, 0])
+
+    def be_patient(self, states: int | None) -> None:
+        """Raise Outgrown after so many more states; with None, never."""
+        budget = self.rules.budget
+        self._patience = budget.limit if states is None else budget.states + states
 
     def graph(
         self, frame: Frame, base: Mapping[Cell, Any], value: Value = None, pause: Branching | None = None
     ) -> Graph:
         """From a frame that is about to be run with `value`, or that is waiting at `pause`."""
-        walker = Walker(self.rules, base)
+        walker = Walker(self.rules, Reads(base))
         walker.pause = pause
         return self._explore(
             walker, Point(frame, frozenset(), None) if pause else walker.follow(frame, value, frozenset())
@@ -150,14 +166,16 @@ class Explorer:
 
     def stretch(self, frame: Frame, value: Value, changes: Changes, base: Mapping[Cell, Any]) -> Graph:
         """Only as far as the next forks, which are left without rows and options."""
-        walker = Walker(self.rules, base)
+        walker = Walker(self.rules, Reads(base))
         return self._explore(walker, walker.follow(frame, value, changes), halts=True)
 
     def _explore(self, walker: Walker, first: Point | End, halts: bool = False) -> Graph:
         rules, states = self.rules, _States(walker)
-        graph = states.graph
+        graph, budget = states.graph, rules.budget
         states.number(first)
         for (frame, changes, _), pause, state in states.pending:  # breadth first, so a shallow fault is met first
+            if budget.states > self._patience and len(changes) >= SEVERAL_CELLS:
+                raise Outgrown
             if pause is None:
                 graph.rows[state] = states.after_call(frame, changes, self._summary_of_call(walker, frame, changes))
             elif frame[0] in rules.readings and (falls := pools.falls(walker, frame, changes, pause)):
@@ -168,7 +186,7 @@ class Explorer:
                 graph.forks[state] = Fork(pause, frame, changes, ())
             else:
                 answers = rules.outcomes(pause)
-                rules.budget.spend(len(answers))
+                budget.spend(len(answers))
                 if rules.calls:
                     raise Deciding
                 fork = graph.forks[state] = states.fork(pause, frame, changes, answers)
@@ -180,22 +198,24 @@ class Explorer:
         call = (callee[0], *callee[2:]), changes
         summary = walker.summaries.get(call)
         if summary is None and callee[0] not in self.rules.deciding:
-            summary = self._summary(callee, walker.load(changes))
-        if summary is not None:
-            forget_if_full(walker.summaries)
-            walker.summaries[call] = summary
+            summary = self.summary(callee, walker.load(changes))
+            if summary is not None:
+                forget_if_full(walker.summaries)
+                walker.summaries[call] = summary
         return summary
 
-    def _summary(self, callee: Frame, world: Mapping[Cell, Any]) -> Summary | None:
+    def summary(self, callee: Frame, world: Mapping[Cell, Any]) -> Summary | None:
         """None if the callee turns out to hold a fork."""
         rules, entry = self.rules, callee[0]
         key = entry, None, *callee[2:]
+        costs, before = self.costs[entry], rules.budget.states
         if summary := self._memos[key].find(world):
+            costs[2] += 1
             return summary
         if key in self._in_progress:
             raise _Reentered(key)
         rules.check_depth(2)
-        walker = Walker(rules, world)
+        walker = Walker(rules, Reads(world))
         self._in_progress.add(key)
         rules.calls.append(callee)
         try:
@@ -208,6 +228,7 @@ class Explorer:
         finally:
             self._in_progress.remove(key)
             rules.calls.pop()
+        costs[:2] = costs[0] + 1, costs[1] + rules.budget.states - before
         self._memos[key].keep(walker.base.log, summary)
         return summary
 

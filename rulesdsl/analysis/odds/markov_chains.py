@@ -12,7 +12,7 @@ That is what solves a loop, however often it may repeat. A row left empty can ne
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from rulesdsl.analysis.odds.budget import Budget
@@ -21,56 +21,67 @@ from rulesdsl.base.graphs import components
 
 NOWHERE = -1  # where the probability of going on for ever is put
 _SOURCE = -2
-
-Mass = tuple[int, int]  # numerator and denominator; reducing at every step would cost more than it saves
+_BITS_PER_EFFORT = 12  # as a power of two
 
 
 def absorb(rows: Sequence[Row], budget: Budget, start: int = 0) -> dict[int, int]:
     """The weight with which each state that has no row is reached, and NOWHERE for the rest."""
-    mass: dict[int, Mass] = {start: (1, 1)}
+    mass = _Mass(start, budget)
     for group in _in_order(rows, start):
         state = group[0]
         if len(group) > 1:
-            entering = {each: mass.pop(each) for each in group if each in mass}
-            _spread(mass, _total(entering.values()), _exits(rows, group, _weights(entering), budget), budget)
+            entering = {each: mass.take(each) for each in group if each in mass}
+            mass.spread(sum(entering.values()), _exits(rows, group, _reduced(entering), budget))
         elif (row := rows[state]) and state in mass:
             if state in row:
                 row = {target: weight for target, weight in row.items() if target != state} or {NOWHERE: 1}
-            _spread(mass, mass.pop(state), row, budget)
-    return _weights(mass)
+            mass.spread(mass.take(state), row)
+    return _reduced({state: mass.take(state) for state in list(mass)})
+
+
+class _Mass(dict[int, tuple[int, int]]):
+    """Mutable. The probability that has come to each state, as a numerator and a denominator.
+
+    There is one denominator at a time, which grows only when a share cannot be divided evenly. An earlier one divides
+    it, so no sum needs a greatest common divisor, whose cost would grow with the square of the digits.
+    """
+
+    __slots__ = ("_budget", "_whole")
+
+    def __init__(self, start: int, budget: Budget) -> None:
+        self._budget, self._whole = budget, 1
+        self[start] = 1, 1
+
+    def take(self, state: int) -> int:
+        share, whole = self.pop(state)
+        return share if whole is self._whole else share * (self._whole // whole)
+
+    def spread(self, share: int, row: Row) -> None:
+        total = sum(row.values())
+        unit, rest = divmod(share, total)
+        if rest:
+            common = math.gcd(total, rest)
+            unit, self._whole = share // common, self._whole * (total // common)
+        whole = self._whole
+        if effort := whole.bit_length() >> _BITS_PER_EFFORT:
+            self._budget.spend(len(row) * effort)
+        for target, weight in row.items():
+            if (held := self.get(target)) is None:
+                self[target] = unit * weight, whole
+            else:
+                self[target] = unit * weight + (held[0] if held[1] is whole else held[0] * (whole // held[1])), whole
 
 
 def _in_order(rows: Sequence[Row], start: int) -> list[list[int]]:
     """The components, each before those that it leads to. Most runs only go forward, and then need no search."""
-    if start == 0 and not any(to < state and rows[to] for state, row in enumerate(rows) for to in row):
-        return [[state] for state, row in enumerate(rows) if row]
-    return list(components([start], rows.__getitem__))[::-1]
-
-
-def _spread(mass: dict[int, Mass], share: Mass, row: Row, budget: Budget) -> None:
-    numerator, denominator = share[0], share[1] * sum(row.values())
-    if (bits := denominator.bit_length()) > 2048:
-        budget.spend(len(row) * (bits >> 11))
-    for target, weight in row.items():
-        held = mass.get(target)
-        if held is None:
-            mass[target] = numerator * weight, denominator
-        elif held[1] == denominator:
-            mass[target] = held[0] + numerator * weight, denominator
-        else:
-            common = math.gcd(held[1], denominator)
-            scale = denominator // common
-            mass[target] = held[0] * scale + numerator * weight * (held[1] // common), held[1] * scale
-
-
-def _total(masses: Iterable[Mass]) -> Mass:
-    total = sum(Fraction(*mass) for mass in masses)
-    return total.numerator, total.denominator
-
-
-def _weights(mass: Mapping[int, Mass]) -> Row:
-    common = math.lcm(*(denominator for _, denominator in mass.values()))
-    return _reduced({state: numerator * (common // denominator) for state, (numerator, denominator) in mass.items()})
+    order = []
+    for state, row in enumerate(rows):
+        for target in row:
+            if start or (target < state and rows[target]):
+                return list(components([start], rows.__getitem__))[::-1]
+        if row:
+            order.append([state])
+    return order
 
 
 def _reduced(row: Row) -> Row:

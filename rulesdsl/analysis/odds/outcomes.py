@@ -13,8 +13,16 @@ from rulesdsl.play.questions.answers import in_option_order
 Weighted = list[tuple[Value, int]]
 
 
+def faces_of(roll: Roll) -> list[tuple[int, int]]:
+    """Each with its copies, the highest first."""
+    copies = dict.fromkeys(sorted(roll.faces, reverse=True), 0)
+    for face in roll.faces:
+        copies[face] += 1
+    return list(copies.items())
+
+
 def of_roll(roll: Roll, budget: Budget) -> Weighted:
-    faces = sorted(collections.Counter(roll.faces).items(), reverse=True)
+    faces = faces_of(roll)
     if not roll.pool:
         return list(_sums(faces, roll.count, budget).items())
     if math.comb(roll.count + len(faces) - 1, roll.count) * (1 + roll.count // 16) > budget.limit:

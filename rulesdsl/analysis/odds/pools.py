@@ -1,10 +1,10 @@
 """Takes some pools or a whole deal in one step, and follows one fall of each class that the rules can tell apart."""
 
-import collections
 from collections.abc import Hashable, Iterator
 from typing import Any
 
 from rulesdsl.analysis.odds.graph import End
+from rulesdsl.analysis.odds.outcomes import faces_of
 from rulesdsl.analysis.odds.pool_classes import Pools, Source, classes
 from rulesdsl.analysis.odds.pool_statistics import Statistic, Unreadable
 from rulesdsl.analysis.odds.walker import Branching, Point, Walker, forget_if_full
@@ -62,7 +62,7 @@ def _sources(walker: Walker, reading: Reading, frame: Frame, changes: Changes, p
         return (Source(_in_order(walker.rules.outcomes(pause)), size, isinstance(pause, Draw)),)
     sources = []
     while isinstance(pause, Roll):
-        sources.append(Source(_in_order(list(collections.Counter(pause.faces).items())), pause.count, False))
+        sources.append(Source(tuple(faces_of(pause)), pause.count, False))
         if len(sources) == reading.pools:
             return tuple(sources)
         following = walker.follow(frame, (pause.faces[0],) * pause.count, changes)  # any fall leads to the same roll

@@ -1,6 +1,5 @@
 """The entry point for exact odds: the distribution of a measure, under a fixed policy or with best play."""
 
-import contextlib
 import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +9,8 @@ from typing import Any
 import attrs
 
 from rulesdsl.analysis.measure import Measure
-from rulesdsl.analysis.odds.explore import Explorer, endings
+from rulesdsl.analysis.odds.budget import TooBig
+from rulesdsl.analysis.odds.explore import Explorer, Outgrown, endings
 from rulesdsl.analysis.odds.graph import End, Fate, Fork, Graph, Row
 from rulesdsl.analysis.odds.minimax import Minimax
 from rulesdsl.analysis.odds.walker import Branching, Rules
@@ -28,6 +28,7 @@ from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.wording.values import cell_word
 
 EARLIER = "own earlier answers"  # in the situation of a decision in a `together` block
+PATIENCE = 20_000  # states of the plain walk, after which the pruned one may take over
 
 
 @attrs.frozen
@@ -73,14 +74,27 @@ def odds(start: Start, measure: Measure, choices: Choices, best: str | None = No
         raise RulesError(Diagnostic(f"best play needs a number or a yes or no to aim at, not {measure.name}", fix=fix))
     if not isinstance(start, Underway):
         start = Underway(start.program, start.base, start.frame, start.base)
-    with _collector_paused():  # until the graph has been freed, too
-        return _odds(start, measure, choices, best)
+    collects = gc.isenabled()
+    gc.disable()  # states hold no cycles, and looking for some among a million tuples would double the time
+    try:
+        return _odds(start, measure, choices, best, PATIENCE if best is None else None)
+    finally:
+        if collects:
+            gc.enable()
 
 
-def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None) -> Odds:
+def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None, patience: int | None) -> Odds:
+    """The plain walk is the quicker for each state, so it goes first. Advice needs all its states."""
     rules = Rules(start.program, start.base, choices, free=best is not None)
     rules.merge_pools()
-    graph = Explorer(rules).graph(start.frame, start.world, start.value, start.pause)
+    explorer = Explorer(rules)
+    explorer.be_patient(patience)
+    try:
+        graph = explorer.graph(start.frame, start.world, start.value, start.pause)
+    except Outgrown:
+        graph = None
+    if graph is None:
+        return _pruned(start, measure, explorer) or _odds(start, measure, choices, best, None)
     scores = {end: _score(start, measure, end) for end in graph.ends.values() if end.fate is Fate.RETURNED}
     if best is None:
         return _tally(endings(graph, rules), scores, measure, rules)
@@ -93,16 +107,16 @@ def _odds(start: Underway, measure: Measure, choices: Choices, best: str | None)
     return attrs.evolve(found, advice=tuple(_advice(start, graph, rows, minimax)))
 
 
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """States hold no cycles, and looking for some among a million tuples would double the time."""
-    was_on = gc.isenabled()
-    gc.disable()
+def _pruned(start: Underway, measure: Measure, explorer: Explorer) -> Odds | None:
+    """None if it is too big. It may have walked a callee in line that the plain walk does better to summarise."""
+    from rulesdsl.analysis.odds.pruning.liveness import pruned_graph
+
     try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+        graph, first = pruned_graph(explorer, measure.of, start.frame, start.world, start.value, start.pause)
+        weights = endings(graph, explorer.rules, start=first)
+    except TooBig:
+        return None
+    return _tally(weights, {end: end.value for end, _ in weights}, measure, explorer.rules)
 
 
 def _score(start: Underway, measure: Measure, end: End) -> Value:

@@ -6,7 +6,7 @@ what no longer matters reach the very same state.
 
 import collections
 import itertools
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from rulesdsl.analysis.odds import outcomes
@@ -39,6 +39,8 @@ _MOST_CACHED = 4096
 _WORTH_MERGING = 4  # outcomes
 
 _NO_CHANGES: Changes = frozenset()
+
+LOOP_HEAD = Signal.LOOP  # the `what` of a Point at which a walker that `halts` has done so
 
 Branching = Roll | Draw | Decision | Selection
 
@@ -109,13 +111,15 @@ class _ReadOnly(RunWorld):
 class Walker:
     """Mutable. It works on one base, in one scratch world."""
 
-    def __init__(self, rules: "Rules", beneath: Mapping[Cell, Any]) -> None:
+    def __init__(self, rules: "Rules", base: Reads) -> None:
         self.rules = rules
-        self.base = Reads(beneath)
+        self.base = base
+        self.halts: Callable[[], bool] | None = None  # asked at the head of each loop
         self.world = RunWorld(rules.base, self.base)
         self.world.reached = rules.reached
         self.pause: Branching | None = None  # at the Point that `follow` last gave; None for a call
         self.summaries: dict[tuple[Frame, Changes], list[tuple[End, int]]] = {}  # of the calls made on this base
+        self._read_only: _ReadOnly | None = None
         self._overlays: dict[tuple[Changes, Changes], Changes] = {}
         self._unchanged = self.base.items().__contains__
 
@@ -129,8 +133,6 @@ class Walker:
 
     def overlaid(self, changes: Changes, more: Changes) -> Changes:
         """One set of changes, and then another."""
-        if not more:
-            return changes
         both = self._overlays.get((changes, more))
         if both is None:
             items = (dict(changes) | dict(more)).items()
@@ -147,21 +149,26 @@ class Walker:
         rules, number = self.rules, frame[0]
         if len(weighted) < _WORTH_MERGING or number in rules.telling:
             return None
-        world, block = _ReadOnly(rules.base, self.base), rules.program.blocks[number]
-        world.reached = rules.reached
-        world.update(changes)
+        if (world := self._read_only) is None:
+            world = self._read_only = _ReadOnly(rules.base, self.base)
+            world.reached = rules.reached
+        block, world.fuel, world.depth = rules.program.blocks[number], rules.work, 0
+        world.clear()
+        if changes:
+            world.update(changes)
         ways: dict[Hashable, list[Any]] = {}
+        last = None
         try:
             for value, weight in weighted:
-                way = block(world, frame, value)
-                if way[0] == _PAUSE:  # a pause cannot be hashed, but this is all that matters of a roll
-                    if type(way[2]) is not Roll:
-                        raise _Telling
-                    way = _PAUSE, way[1], (way[2].die, way[2].count)
-                if (held := ways.get(way)) is None:
-                    ways[way] = [value, weight]
-                else:
-                    held[1] += weight
+                way: Any = block(world, frame, value)
+                if way != last:  # most faces go the way of the one before
+                    last = way
+                    if way[0] == _PAUSE:  # a pause cannot be hashed, but this is all that matters of a roll
+                        if type(way[2]) is not Roll:
+                            raise _Telling
+                        way = _PAUSE, way[1], (way[2].die, way[2].count)
+                    held = ways.setdefault(way, [value, 0])
+                held[1] += weight
         except (_Telling, *errors.STOPS):  # `follow` will deal with any fault
             ways = {}
         rules.charge(world)
@@ -205,6 +212,9 @@ class Walker:
                             self.pause = None
                             return tuple.__new__(Point, (following, self.changes(), None))
                         following = rules.in_place(following)
+                    elif self.halts and self.halts():
+                        self.pause = None
+                        return Point(following, self.changes(), LOOP_HEAD)
                     # Brent's method: a run that comes back to a state with nothing rolled between will never end.
                     rounds += 1
                     if rounds >= _FIRST_CHECKPOINT:
@@ -291,7 +301,8 @@ class Rules:
             self.readings = {block: each for block, each in compiled.readings.items() if not each.may_be_shown}
 
     def charge(self, world: RunWorld) -> None:
-        self.budget.spend((self.work - world.fuel) // _WORK_PER_EFFORT)
+        if (work := self.work - world.fuel) > _WORK_PER_EFFORT:
+            self.budget.spend(work // _WORK_PER_EFFORT)
 
     def outcomes(self, pause: Branching) -> outcomes.Weighted:
         if isinstance(pause, Roll):
