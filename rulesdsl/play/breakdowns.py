@@ -8,12 +8,18 @@ from rulesdsl.base.diagnostics import Code, Diagnostic
 from rulesdsl.play.game import Game
 from rulesdsl.play.log.digest import failure
 from rulesdsl.play.views.side_view import View
+from rulesdsl.wording.seat_phrases import SeatPhrase
 
 
 @attrs.frozen
 class Breakdown:
     rule: str  # its title and citations
     cause: str
+
+    @property
+    def phrase(self) -> SeatPhrase:
+        """It has a hole for the rule."""
+        return SeatPhrase.BROKE_DOWN_IN if self.rule else SeatPhrase.BROKE_DOWN
 
 
 def breakdown(game: Game, side: str | None, fault: Diagnostic) -> Breakdown:

@@ -31,6 +31,7 @@ class SeatPhrase(enum.Enum):
     # Faults
     BROKE_DOWN = "The rules cannot go on from here."
     BROKE_DOWN_IN = "The rules cannot go on from here, in {rule}."
+    WAY_BACK = "Nothing is lost: `undo` takes back the last choice, and `author` shows the place in the rules."
 
     # Refusals
     ONLY_WATCHING = "you are only watching this game"

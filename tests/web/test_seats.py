@@ -305,7 +305,7 @@ def test_a_correction_after_which_the_rules_would_fail_is_not_made(club, folder,
     assert "so it has not been made" in typed.out + typed.err and typed.status == 0
 
 
-def test_a_player_who_meets_a_fault_is_told_in_words_and_can_go_back(club):
+def test_a_player_who_meets_a_fault_is_told_in_words_and_can_go_back(club, cli):
     _, a, b, _ = bids(club)
     a.play("1", "4711")
     b.play("no", "0")
@@ -314,6 +314,8 @@ def test_a_player_who_meets_a_fault_is_told_in_words_and_can_go_back(club):
         assert seen["breakdown"] == {"text": 'The rules cannot go on from here, in "Splitting" @9.', "cause": ""}
         assert seen["faults"] == [] and "bids.rules" not in seat.sent[-1]
     assert b.do("undo")["question"]["prompt"] == "Into how many?"
+    typed = cli("play", "bids.rules", "--no-save", "--bot", "a=random", typed=["no", "0", "undo", "2", "b"])
+    assert 'from here, in "Splitting" @9.' in typed.out and "floor(" not in typed.out + typed.err and typed.status == 0
 
 
 # Over days

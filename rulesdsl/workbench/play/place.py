@@ -15,7 +15,6 @@ from rulesdsl.play.views.side_view import asked_of
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.phrases import Phrase
-from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.voice import phrased
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.play import game_log
@@ -131,8 +130,7 @@ class Place(abc.ABC):
 
     def _breakdown(self, fault: Diagnostic) -> BreakdownSeen:
         told = breakdown(self.game, self.viewer, fault)
-        phrase = SeatPhrase.BROKE_DOWN_IN if told.rule else SeatPhrase.BROKE_DOWN
-        return BreakdownSeen(self.window.say(phrase, rule=told.rule), told.cause)
+        return BreakdownSeen(self.window.say(told.phrase, rule=told.rule), told.cause)
 
     def _seen(self, busy: bool = False, faults: Sequence[Diagnostic] = ()) -> GameSeen:
         game, window, interpreter, log = self.game, self.window, self.interpreter, self._log()

@@ -14,12 +14,14 @@ from rulesdsl.engine.pauses import Decision, Entry, Manual, Selection
 from rulesdsl.formats.save_files import Unsaved
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.breakdowns import breakdown
 from rulesdsl.play.log import digest
 from rulesdsl.play.questions.question import OneOf, Question
 from rulesdsl.play.telling import standing
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.preview_phrases import PreviewPhrase
+from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
 
@@ -49,7 +51,12 @@ def converse(screen: Screen) -> None:
 
 
 def _conclusion(screen: Screen) -> Turn:
-    if failure := digest.failure(screen.game):
+    failure = digest.failure(screen.game)
+    if failure and screen.people and not reader.is_author():
+        told = breakdown(screen.game, screen.viewer, failure.diagnostics[0])
+        output.say(reader.say(told.phrase, rule=told.rule), bold=True, fg="red")
+        output.say(f"{told.cause}\n{reader.say(SeatPhrase.WAY_BACK)}".lstrip())
+    elif failure:
         output.fail(failure.diagnostics, False)
     else:
         output.say()
