@@ -101,6 +101,19 @@ def test_every_route_is_closed_to_a_seat_but_those_that_are_listed_here(club, fo
     assert club.client.get("/seat/play.js").content == page_files()["play.js"]
 
 
+def test_a_seat_gets_the_pictures_of_only_those_units_that_it_has_seen(club, folder):
+    for name in ("squad", "mine"):
+        (folder / f"{name}.png").write_text(name)
+    (folder / "drawn.yaml").write_text((folder / "ford.yaml").read_text() + "art: {Squad: squad.png, Mine: mine.png}\n")
+    _, red, _, observer = club.begin(scenario="drawn.yaml")
+    arts = {unit["kind"]: unit["art"] for unit in red.play("0301")["scene"]["units"]}
+    observer.send("look")
+    for seat, pictures in [(red, ["squad", "mine"]), (observer, ["squad", "There is no such picture."])]:
+        key = seat.post("welcome").json()["readingKey"]
+        asked = ({"key": key, "art": arts[kind]} for kind in ("Squad", "Mine"))
+        assert [club.client.get("/seat/backdrop", params=each).text for each in asked] == pictures
+
+
 def test_nothing_that_a_page_claims_is_believed(club, folder):
     other, *_ = bids(club)
     game, red, blue, observer = club.begin(more="hand.red=[ambush]")

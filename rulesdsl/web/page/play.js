@@ -59,7 +59,7 @@ export class GameView {
     this.log = logList(t("The log"));
     this.aside = h("aside.aside", { "aria-label": t("The turn") });
     this.element = h("div.split.play");
-    const [Hand, Turn, Units, Game] = Array.from({ length: 4 }, () => h("div.pane"));
+    const [Hand, Turn, Units, Game] = ["div.pane.hands", "div.pane", "div.pane", "div.pane"].map((each) => h(each));
     this.pane = { Log: this.log, Hand, Turn, Units, Chat: this.messages.element, Game };
     this.panes = new Panes(
       this.pane,
@@ -190,6 +190,7 @@ export class GameView {
   #showTitle(seen) {
     const isOwnTurn = seen.viewer && seen.awaited.includes(seen.viewer) && (seen.apart || !seen.handTo);
     const waits = seen.awaited.length > 0 && (isOwnTurn ? `● ${t("Your turn")}` : waitingFor(seen));
+    this.panes.grow.classList.toggle("due", Boolean(isOwnTurn));
     const unread = seen.apart?.unread ? `(${seen.apart.unread}) ` : "";
     const state = seen.verdict ? t("Game over") : waits;
     document.title = unread + [state, seen.title || seen.layers.at(-1)].filter(Boolean).join(" · ");

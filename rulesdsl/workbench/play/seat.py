@@ -79,8 +79,11 @@ class AtSeat(Place):
         return digest_of(super()._position(), settled, self._proposal is None, self.table.companion.resigned)
 
     def _play_on(self, seconds: float) -> bool:
-        """An observer's page drives nothing, unless there is no player's to do so."""
-        if self._is_held or not (self.is_player or not self.seats.people):
+        """An observer's page drives no bot, unless there is no player's to do so."""
+        if self._is_held:
+            return False
+        if self.seats.people and not self.is_player:
+            super()._play_on(0)
             return False
         busy = super()._play_on(seconds)
         if self.is_player and self.move.do in ("answer", "always"):
