@@ -173,8 +173,7 @@ def test_a_damaged_or_orphaned_companion_opens_nothing(club, folder):
 # Secrets
 
 
-@pytest.mark.parametrize("author", [False, True])
-def test_twin_games_that_differ_in_reds_secrets_send_the_others_the_same_bytes(club, author):
+def test_twin_games_that_differ_in_reds_secrets_send_the_others_the_same_bytes(club):
     wires = []
     for mine, hand, swap in [("0301", "[ambush]", "[barrage]"), ("0201", "[barrage]", "[ambush]")]:
         _, red, blue, observer = club.begin(seed=1, more=f"hand.red={hand}")
@@ -195,10 +194,10 @@ def test_twin_games_that_differ_in_reds_secrets_send_the_others_the_same_bytes(c
             for seat in (blue, observer):
                 if seat.seen:
                     seat.has_news()
-                seat.send("look", reader={"author": author}, whole_log=True)
+                seat.send("look", reader={"author": seat is observer}, whole_log=True)
         for seat in (blue, observer):
             for stop in range(seat.send("past")["stops"] + 1):
-                seat.send("past", stop=stop, reader={"author": author})
+                seat.send("past", stop=stop, reader={"author": stop % 2 > 0})
             seat.send("sight", ends=["0101", "0301"])
         wires.append((blue.sent, observer.sent, red.sent))
     assert wires[0][:2] == wires[1][:2]
@@ -379,4 +378,5 @@ def test_the_lobby_tells_of_a_terminals_save_and_replays_it_only_once(club, fold
     assert listed()["summary"] == told
     ended = cli("play", "evening.jsonl", "--bot", "red=random")
     assert listed()["summary"] is None
-    assert club.host("summary", game="evening.jsonl")["verdict"] in ended.out
+    told = club.host("summary", game="evening.jsonl")
+    assert told["verdict"] in ended.out and told["heading"].startswith("Turn 4")

@@ -5,9 +5,8 @@ import { faultList, fill, h } from "./dom.js";
 import { series, t, when } from "./words.js";
 
 function standing({ heading, verdict, awaited, hasFailed }) {
-  if (verdict) return verdict;
   const waits = awaited.length > 0 && t("Waiting for {side}", { side: series(awaited) });
-  return [heading, hasFailed ? t("Stopped by a fault in the rules") : waits].filter(Boolean).join(" · ");
+  return [heading, verdict || (hasFailed ? t("Stopped by a fault in the rules") : waits)].filter(Boolean).join(" · ");
 }
 
 export class SaveList {

@@ -5,6 +5,7 @@ from collections.abc import Container
 
 import attrs
 
+from rulesdsl.engine.events import Entered
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.history import Moment
 from rulesdsl.play.log import digest
@@ -58,8 +59,16 @@ class Window:
         return map_scene.scene(self.game.start.program, world, markers, drawn, self.voice, self._tallied)
 
     def heading(self) -> str:
-        """Of the part of the game that is in progress."""
-        return heading.text if self.narrator and (heading := self.narrator.heading()) else ""
+        """Of the part of the game that is in progress, or in which it ended."""
+        if self.narrator is None:
+            return ""
+        heading = self.narrator.heading()
+        if heading is None and self.game.waiting is None:
+            last = next(
+                (each for each in reversed(self.narrator.chronicle.seen) if isinstance(each.event, Entered)), None
+            )
+            heading = last and self.narrator.heading_at(last)
+        return heading.text if heading else ""
 
     def position(self) -> str:
         """So that a page which is behind cannot answer a question that it has not seen. It tells nothing hidden."""
