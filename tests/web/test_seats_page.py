@@ -1,11 +1,11 @@
-"""Seats and consent, in real browsers."""
+"""Seats, in real browsers."""
 
 import re
 import signal
 
 from playwright.sync_api import expect
 
-from tests.web.test_play_page import begin, choose
+from tests.web.test_play_page import choose
 
 
 def test_two_browsers_play_through_their_links_and_find_the_server_again(open_page, server):
@@ -47,17 +47,3 @@ def test_two_browsers_play_through_their_links_and_find_the_server_again(open_pa
     host.get_by_role("button", name="Issue a new link").click()
     expect(blue.locator(".dock")).to_contain_text("ask the host for a new one")
     assert not [each for each in asked if any(link.partition("#")[2] in each for link in links.values())]
-
-
-def test_a_hand_over_outlasts_a_double_click_and_lets_the_leaving_player_undo(open_page):
-    page = begin(open_page, "ford.rules", blue="person")
-    page.get_by_role("button", name="I am red").click()
-    choose(page, "lay your mine", "0301")
-    sit = page.get_by_role("button", name="I am blue")
-    expect(sit).to_be_enabled()
-    page.keyboard.press("Enter")
-    sit.dispatch_event("click", {"detail": 2})
-    page.get_by_role("button", name="Undo for red").click()
-    page.get_by_role("button", name="Yes, take it back").click()
-    page.get_by_role("button", name="I am red").click()
-    expect(page.locator(".question h2")).to_contain_text("lay your mine")

@@ -67,7 +67,7 @@ class Window:
             last = next(
                 (each for each in reversed(self.narrator.chronicle.seen) if isinstance(each.event, Entered)), None
             )
-            heading = last and self.narrator.heading_at(last)
+            heading = self.narrator.heading_at(last) if last else None
         return heading.text if heading else ""
 
     def position(self) -> str:
