@@ -245,7 +245,8 @@ def _serve(arguments):
     server = Server(Path.cwd(), *arguments, "--port", "0", "--no-open")
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
     try:
-        connection.request("GET", "/")
+        token = server.address.partition("?token=")[2]
+        connection.request("GET", "/", headers={"Cookie": f"rulesdsl_{server.port}={token}"})
         status = connection.getresponse().status
     finally:
         connection.close()
