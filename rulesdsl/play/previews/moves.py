@@ -220,7 +220,7 @@ class MoveSearch(Approach):
     def _next_steps(self, line: Line, choices: int = _MOST_CHOICES) -> Iterator[tuple[Line, Value]]:
         pause = line.stop
         assert isinstance(pause, Decision)
-        self._note_refusals(line)
+        self._note_refusals(line, pause)
         for option in pause.options:
             if is_declining(option) or (is_menu(pause) and action_of(pause, option) not in self._actions):
                 continue
@@ -228,14 +228,15 @@ class MoveSearch(Approach):
                 yield line, option
                 continue
             after, step = self._take(line, option, None)
-            if step.path:
+            if step.path:  # there was only one hex to pick
+                self._note_refusals(line, step.decision)
                 yield line, option
             elif choices > 1 and self._is_of_the_move(after) and not is_menu(after.stop):
                 yield from self._next_steps(after, choices - 1)
 
-    def _note_refusals(self, line: Line) -> None:
-        if isinstance(line.stop, Decision) and is_of_places(line.stop):
-            for option, why in (each for each in line.stop.refused if each[0]):
+    def _note_refusals(self, line: Line, pause: object) -> None:
+        if isinstance(pause, Decision) and is_of_places(pause):
+            for option, why in (each for each in pause.refused if each[0]):
                 self.refused.setdefault(_end_of(option), (why, line))
 
     # The search
@@ -264,7 +265,7 @@ class MoveSearch(Approach):
                     heapq.heappush(queue, (probe.rank, next(self._order), probe, way, (line, answer)))
 
         origin = opening.line
-        self._note_refusals(origin)
+        self._note_refusals(origin, origin.stop)
         offer(Way(origin, opening), [(origin, each) for each in opening.answers])
         while queue:
             rank, _, way, before, unfinished = heapq.heappop(queue)
