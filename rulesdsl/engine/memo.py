@@ -9,26 +9,30 @@ import collections
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
-from rulesdsl.kernel.world import CREATED, HEX, REMOVED
+from rulesdsl.kernel.world import HEX, REMOVED
 
 Keys: TypeAlias = frozenset[str]  # of slots
 Shelf: TypeAlias = dict[Any, Any]
 
-ROSTERS = -1  # the shelf of `every`
-ROSTER_KEYS: Keys = frozenset([REMOVED, CREATED[0]])
-GRIDS = -2  # and that of the units by where they stand, which a move brings up to date
+# These stand among the keys of slots, for which units are in play and which records.
+UNITS, RECORDS = "units", "records"
+UNIT_ROSTERS, RECORD_ROSTERS = -1, -2  # the shelves of `every`
+GRIDS = -3  # and that of the units by where they stand, which a move brings up to date
+_BUILT_IN = {UNIT_ROSTERS: frozenset([UNITS]), RECORD_ROSTERS: frozenset([RECORDS]), GRIDS: frozenset([UNITS, HEX])}
 
 _FEW_READERS = 8
-_MOST_WORK = 2_000_000  # whose results are held, which bounds the memory that they take
+_MOST_WORK = 10_000_000  # whose results are held, which bounds the memory that they take
+_MOST_RESULTS = 300_000
+_LONG_WORK = 10_000  # after which they are counted
 
 
 class Shelving:
     """Which shelves a program has, and the slots on which each rests. Mutable: a running program may add more."""
 
     def __init__(self, shelves: Mapping[int, Keys], lasting: Iterable[int]) -> None:
-        self.readers: dict[str, set[Hashable]] = {}
-        self.lasting: set[Hashable] = {ROSTERS, GRIDS, *lasting}  # seldom thrown away, or dear to fill
-        for name, keys in {**shelves, ROSTERS: ROSTER_KEYS, GRIDS: ROSTER_KEYS | {HEX}}.items():
+        self.readers: dict[str, set[Hashable]] = {REMOVED: set()}  # which a roster rests on too
+        self.lasting: set[Hashable] = {*_BUILT_IN, *lasting}  # seldom thrown away, or dear to fill
+        for name, keys in {**shelves, **_BUILT_IN}.items():
             self.add(name, keys)
 
     def add(self, name: Hashable, keys: Keys) -> None:
@@ -71,7 +75,7 @@ class Memo(collections.defaultdict[Hashable, Shelf]):
 
     def age(self, work: int) -> None:
         self.work += work
-        if self.work > _MOST_WORK:
+        if self.work > _MOST_WORK or (work > _LONG_WORK and sum(map(len, self.values())) > _MOST_RESULTS):
             self.forget()
 
     def forget(self) -> None:

@@ -9,7 +9,7 @@ from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.engine import expiring_slots
 from rulesdsl.engine.events import Changed, Event
 from rulesdsl.engine.faults import Asking, Fault, OverBudget
-from rulesdsl.engine.memo import GRIDS, NO_MEMO, Memo
+from rulesdsl.engine.memo import GRIDS, NO_MEMO, RECORDS, UNITS, Memo
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel import world as kernel
 from rulesdsl.kernel.setup import Setup
@@ -43,7 +43,7 @@ class BaseWorld(dict[Cell, Any]):
         self.schema = schema
         self.starts = starts
         self.setup = setup
-        self.limits = limits
+        self.limits = limits.for_size(len(setup.units), setup.board.columns * setup.board.rows if setup.board else 0)
         self.table = table
         self.constants: dict[str, Value] = {}
         self[kernel.CREATED] = 0
@@ -144,21 +144,31 @@ class RunWorld(World):
     def store(self, cell: Cell, value: Value) -> None:
         self[cell] = value
         if (memo := self.memo) and cell[0] in memo.shelving.readers:
-            memo.drop(cell[0])
+            self._forget_results(cell)
+
+    def _forget_results(self, cell: Cell) -> None:
+        self.memo.drop(cell[0])
+        if cell[0] == kernel.REMOVED:
+            self._forget_roster(self[kernel.KIND, cell[1]])
+
+    def _forget_roster(self, kind: str) -> None:
+        self.memo.drop(UNITS if self.base.schema.kinds[kind].placed else RECORDS)
 
     def enrol(self, unit: str, kind: str) -> None:
         super().enrol(unit, kind)
-        self.memo.drop(kernel.CREATED[0])
+        self._forget_roster(kind)
 
     def remove(self, unit: str, placed: bool) -> None:
-        self.memo.drop(kernel.REMOVED)
-        super().remove(unit, placed)
+        if memo := self.memo:
+            memo.drop(kernel.REMOVED)
+            memo.drop(UNITS if placed else RECORDS)
+        World.remove(self, unit, placed)
 
     def place(self, unit: str, hex_: str | None) -> None:
         if not (memo := self.memo):
             return World.place(self, unit, hex_)
         if hex_ is not None and self[kernel.REMOVED, unit]:
-            memo.drop(kernel.REMOVED)
+            self._forget_results((kernel.REMOVED, unit))
         grids, board = memo.get(GRIDS), self.board
         old = grids and self[kernel.HEX, unit]
         World.place(self, unit, hex_)
@@ -201,7 +211,8 @@ class RunWorld(World):
             self.listening = listening
 
     def write_quietly(self, cell: Cell, value: Value) -> None:
-        self.store(cell, value)
+        """To a cell that had no value, so that no result rests on it."""
+        self[cell] = value
 
     def set_answers(self, cell: Cell, answers: tuple[Any, ...]) -> None:
         """Those that the players have given to a question, on which any result may rest."""
@@ -243,17 +254,20 @@ class TracedWorld(RunWorld):
         if old != value:
             self.record(Changed(self.at, cell, old, value, quiet))
             dict.__setitem__(self, cell, value)
-            self._forget_results(cell[0])
+            if old is not ABSENT:
+                self._forget_results(cell)
 
-    def _forget_results(self, key: str) -> None:
+    def _forget_results(self, cell: Cell) -> None:
         """Whoever writes to a traced world, its memo knows."""
-        if key == GIVEN or home_of(key) == Home.FACT:
+        if cell[0] == GIVEN or home_of(cell[0]) == Home.FACT:
             self.memo.forget()
         elif self.memo:
-            self.memo.drop(key)
+            super()._forget_results(cell)
 
     def revert(self, change: Changed) -> None:
-        self._forget_results(GIVEN if change.cell[0] == kernel.KIND else change.cell[0])  # its id may be used again
+        if change.old is ABSENT or change.cell[0] == kernel.KIND:  # the id of a unit may be used again
+            self.memo.forget()
+        self._forget_results(change.cell)
         if change.old is ABSENT:
             del self[change.cell]
         else:

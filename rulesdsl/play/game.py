@@ -187,7 +187,7 @@ class Game(Session):
         correction.apply(self.world)
 
     def _enter(self, frame: Frame, depth: int) -> None:
-        fuel = self.start.terms.limits.work
+        fuel = self.start.base.limits.work
         self._go_to(self.now.registers._replace(frame=frame, value=None, depth=depth, asked_from=None, fuel=fuel))
 
     def _arrive(self, move: saves.Move | None, game: GameState, stop: Stop | None = None) -> None:

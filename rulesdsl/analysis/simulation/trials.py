@@ -93,7 +93,7 @@ class Trial:
         except NeedsFact as need:
             return FailedRun(need.diagnostics[0], unanswered=True, fact=need.fact)
         except RunError as error:
-            endless = machine.pauses > self.limits.pauses or (error.limit is not None and world.fuel < 0)
+            endless = machine.pauses > world.base.limits.pauses or (error.limit is not None and world.fuel < 0)
             return FailedRun(error.diagnostics[0], endless, isinstance(error, Unanswered))
 
 

@@ -17,6 +17,7 @@ from rulesdsl.kernel.world import HEX, REMOVED
 
 NEW_UNITS = "new"  # stands among the keys read for "which units exist"
 RECORDS = "records"  # and this for "which records exist"
+FIELD_REMOVED = "removed"  # and this tells a read of the field `removed` from that which `every` makes
 
 _LARGEST_UNMETERED = 300  # nodes, those of its callees included
 _NODES_PER_UNIT = 24  # of work
@@ -120,7 +121,7 @@ class EffectSummary:
     def _own(self, node: code.Node) -> Traits:
         match node:
             case code.Read(slot):
-                return Traits(1, reads=frozenset([slot.key]))
+                return Traits(1, reads=frozenset([slot.key, FIELD_REMOVED] if slot.key == REMOVED else [slot.key]))
             case code.Builtin(Native.EVERY) if self._lists_records(node):
                 return Traits(2, reads=frozenset([RECORDS]))
             case code.Builtin(Native.EVERY_HEX | Native.EDGE | Native.AREA | Native.REACHABLE | Native.ROUTES):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.module import Module
-from rulesdsl.engine.memo import ROSTERS
+from rulesdsl.engine.memo import RECORD_ROSTERS, UNIT_ROSTERS
 from rulesdsl.engine.runtime import maps, units, values
 from rulesdsl.kernel.world import ABSENT, HEX, KIND, STACK
 
@@ -80,8 +80,9 @@ def _is_some_and(value: ast.expr, test: ast.expr) -> ast.expr:
 
 
 def every(module: Module, kind: str) -> ast.expr:
-    known = py.method(py.item(py.attribute(py.world(), "memo"), py.constant(ROSTERS)), "get", py.constant(kind))
-    return ast.BoolOp(ast.Or(), [known, module.run(units.every, py.constant(kind), module.family(kind))])
+    shelf = py.constant(UNIT_ROSTERS if module.schema.kinds[kind].placed else RECORD_ROSTERS)
+    known = py.method(py.item(py.attribute(py.world(), "memo"), shelf), "get", py.constant(kind))
+    return ast.BoolOp(ast.Or(), [known, module.run(units.every, shelf, py.constant(kind), module.family(kind))])
 
 
 def units_in(module: Module, hex_: ast.expr, kind: str) -> ast.expr:

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator
 
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
-from rulesdsl.book.model import Book, Define, Modifiers
+from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import ListOf, MenuType, Plain, Type, list_depth, without_none
 from rulesdsl.book.typing.compatibility import innermost
-from rulesdsl.engine.lower.effect_summary import NEW_UNITS, RECORDS, EffectSummary, Traits
-from rulesdsl.engine.memo import ROSTER_KEYS, Keys
-from rulesdsl.kernel.world import CREATED, HEX
+from rulesdsl.engine import memo
+from rulesdsl.engine.lower.effect_summary import FIELD_REMOVED, NEW_UNITS, RECORDS, EffectSummary, Traits
+from rulesdsl.engine.memo import Keys
+from rulesdsl.kernel.world import HEX, REMOVED
 
 _TO_A_GOAL = (Native.PATH_COST, Native.PATH, Native.NEAREST)
 _LONG = (Native.EVERY, Native.LINE, Native.CROSSED, *code.SEARCHES)
+# Two texts may be equal and yet be translated differently, and a passage's fraction is slow to hash.
+_NO_KEYS = (Plain.TEXT, Plain.PASSAGE)
 _SMALLEST = 60  # nodes of code that takes longer to run than to look up
 _ROUNDS = {Native.NEIGHBORS: 6, Native.WITHIN: 19, Native.UNITS_IN: 1, Native.CROSSING: 1}
 
@@ -27,13 +30,12 @@ class Keeping(enum.Enum):
 
 
 def keys_read(traits: Traits) -> Keys:
-    keys = {CREATED[0] if key == NEW_UNITS else key for key in traits.reads}
-    return frozenset(keys | ROSTER_KEYS if RECORDS in keys else keys)
+    spelt = {NEW_UNITS: memo.UNITS, RECORDS: memo.RECORDS, FIELD_REMOVED: REMOVED, REMOVED: memo.UNITS}
+    return frozenset(spelt.get(key, key) for key in traits.reads)
 
 
 def are_keys(locals_: Iterable[code.Local]) -> bool:
-    """Whether they are quick to compare. Two texts may be equal, and yet be translated differently."""
-    return all(_depth(each.type) <= 1 and without_none(innermost(each.type)) is not Plain.TEXT for each in locals_)
+    return all(_depth(each.type) <= 1 and without_none(innermost(each.type)) not in _NO_KEYS for each in locals_)
 
 
 class Sharing:
@@ -71,9 +73,16 @@ class Sharing:
         nodes = (node for nodes in self._summary.nodes.values() for node in nodes if isinstance(node, code.Lambda))
         return {node.body.name for node in nodes if isinstance(node.body, code.Call) and not node.is_key}
 
+    @functools.cached_property
+    def _assigned(self) -> set[str]:
+        """The slots that the rules write to, other than by making or removing a unit."""
+        nodes = (node for each in self._book.routines.values() if isinstance(each, Flowchart | Menu) for node in code.walk(each))
+        places = (it.place if isinstance(it, code.Assign) else it.source for it in nodes if isinstance(it, code.Assign | code.Draw))
+        return {HEX, *(place.slot.key for place in places if isinstance(place, code.Read))}
+
     def shelf(self, name: int, traits: Traits, keeping: Keeping = Keeping.BY_SLOT) -> int:
         keys = self.shelves[name] = keys_read(traits)
-        if all(key == "map" for key in keys) or (keeping is Keeping.BY_CELL and HEX not in keys):
+        if keys.isdisjoint(self._assigned) or (keeping is Keeping.BY_CELL and HEX not in keys):
             self.lasting.add(name)
         return name
 

@@ -174,5 +174,6 @@ def question_about(slot: Slot, owner: Value, noun: str = "") -> Message:
 def learn(world: RunWorld, fact: Fact, answer: Value) -> None:
     if fact.arguments is None:
         world.write_quietly(fact.cell, answer)
+        world.memo.forget()
     else:
         world.set_answers(fact.cell, tuple(sorted((*world[fact.cell], (fact.arguments, answer)), key=to_text)))

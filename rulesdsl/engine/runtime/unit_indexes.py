@@ -7,7 +7,7 @@ without a fault or a question, all the units are tested, and the rule meets that
 from collections.abc import Callable
 from typing import Any
 
-from rulesdsl.engine.memo import GRIDS, NO_MEMO, ROSTER_KEYS
+from rulesdsl.engine.memo import GRIDS, NO_MEMO, RECORDS, UNITS
 from rulesdsl.engine.runtime.searches import attempt
 from rulesdsl.engine.runtime.values import ITEMS_PER_UNIT, Items
 from rulesdsl.engine.unit_grid import UnitGrid
@@ -21,7 +21,7 @@ def with_field(world: RunWorld, units: Items, kind: str, key: str, wanted: Calla
     """`wanted` gives the value from the `inputs`."""
 
     def narrowed() -> Items:
-        shelf = world.memo.resting_on(ROSTER_KEYS | {key})
+        shelf = world.memo.resting_on(frozenset([key, UNITS if world.base.schema.kinds[kind].placed else RECORDS]))
         if (index := shelf.get(kind)) is None:
             world.spend(len(units) // 2)
             lists: dict[Any, list[str]] = {}

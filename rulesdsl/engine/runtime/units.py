@@ -5,7 +5,6 @@ from typing import Any
 from rulesdsl.engine import expiring_slots
 from rulesdsl.engine.events import Made
 from rulesdsl.engine.faults import Fault, NeedsMap
-from rulesdsl.engine.memo import ROSTERS
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import HOLDERS, RunWorld
 from rulesdsl.kernel.values import Value
@@ -32,9 +31,9 @@ def new(world: RunWorld, site: Site, kind: str, fields: tuple[tuple[str, Value],
     return unit
 
 
-def every(world: RunWorld, kind: str, family: frozenset[str]) -> tuple[str, ...]:
+def every(world: RunWorld, shelf: int, kind: str, family: frozenset[str]) -> tuple[str, ...]:
     """The units in play of a kind, whose `family` is itself and its descendants."""
-    rosters = world.memo[ROSTERS]
+    rosters = world.memo[shelf]
     if kind not in rosters:
         rosters[kind] = _in_play(world, kind, family)
     units: tuple[str, ...] = rosters[kind]
