@@ -59,7 +59,8 @@ class Remark:
 class Seat:
     digest: str
     is_taken: bool = False  # its present link has been opened
-    left_at: int = 0  # how much of the game it had been told, when it had made its last move
+    left_at: int = 0  # how many moments the game had, when it had made its last move
+    left_short: int = 0  # of what it has seen of those, so many events at the end are news
     heard: int = 0  # how many of the messages it has read
 
 

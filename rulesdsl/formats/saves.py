@@ -20,6 +20,7 @@ FORMAT = 1
 SUFFIX = ".jsonl"
 
 _MARK = "rulesdsl_save"  # the header's first key, whose value is the format number
+_LIMITS = "limits"
 
 
 @attrs.frozen
@@ -131,6 +132,7 @@ class Checkpoint:
     made: tuple[tuple[str, str], ...] = ()  # id and kind, in order of creation
     values: tuple[tuple[str, str | None, str, Any], ...] = ()  # home, owner, name, value
     locals: Mapping[str, Any] = attrs.field(factory=dict)
+    secret_throws: Mapping[str, int] | None = attrs.field(default=None, eq=False)  # by side, if its dice go by them
 
 
 @attrs.frozen
@@ -197,6 +199,11 @@ def header_line(header: Header) -> bytes:
     return _line({_MARK: FORMAT, **_CONVERTER.unstructure(header)})
 
 
+def limits_line(limits: Limits) -> bytes:
+    """They take the place of the header's, for the whole game."""
+    return _line({"kind": _LIMITS, **_CONVERTER.unstructure(limits)})
+
+
 def entry_lines(entries: Iterable[Entry | Undone]) -> bytes:
     return b"".join(_line(as_json(entry)) for entry in entries)
 
@@ -225,7 +232,13 @@ def parse_save(name: str, data: bytes) -> Save:
     for number, line in enumerate(lines[1:], 2):
         if not line.strip():
             continue
-        entry = _entry(name, number, _document(line))
+        document = _document(line)
+        if document and document.get("kind") == _LIMITS:
+            del document["kind"]
+            limits = _sensible(name, number, _structure(name, number, document, Limits))
+            header = attrs.evolve(header, terms=attrs.evolve(header.terms, limits=limits))
+            continue
+        entry = _entry(name, number, document)
         if not isinstance(entry, Undone):
             in_force.append((len(journal), entry))
         elif 0 <= entry.lines <= len(in_force):
@@ -259,10 +272,16 @@ def _header(name: str, document: dict[str, Any] | None, marked: bool) -> Header:
     if number != FORMAT:
         raise _damaged(name, 1, "its format number is not one that exists")
     header: Header = _structure(name, 1, document, Header)
-    limits = header.terms.limits
-    if min(attrs.astuple(limits)) < 1 or limits.depth > DEEPEST or not header.sources.roots:
-        raise _damaged(name, 1, "its limits or its list of rulebooks make no sense")
+    _sensible(name, 1, header.terms.limits)
+    if not header.sources.roots:
+        raise _damaged(name, 1, "its list of rulebooks is empty")
     return header
+
+
+def _sensible(name: str, number: int, limits: Limits) -> Limits:
+    if min(attrs.astuple(limits)) < 1 or limits.depth > DEEPEST:
+        raise _damaged(name, number, "its limits make no sense")
+    return limits
 
 
 def _entry(name: str, number: int, document: dict[str, Any] | None) -> Entry | Undone:

@@ -4,10 +4,11 @@ A game knows everything; only `play.views` decides who is shown what.
 """
 
 import collections
+import functools
 import itertools
 import secrets
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import Self, TypeAlias
 
 import attrs
 
@@ -16,7 +17,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError, located
-from rulesdsl.engine.events import Changed, Said
+from rulesdsl.engine.events import Called, Changed, Entered, Said
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import (
@@ -53,6 +54,8 @@ from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import message
 from rulesdsl.wording.phrases import Phrase
 
+Progress: TypeAlias = Callable[[int, int], None]  # it is told how many entries have been played, and of how many
+
 _REASKED = (Decision, Selection, Draw, Fact)  # what an edit may change
 _CHECKPOINT_WORK = 200  # so that phases which loop without a pause soon run out of budget
 
@@ -67,6 +70,7 @@ class Game(Session):
         self.chosen = collections.Counter[str | None]()  # how many of the moments each side's answer led to
         self._asked: dict[Span | None, list[tuple[int, str | None]]] = {}  # when, and of whom
         self._dice_memory = DiceMemory()
+        self.unread: Callable[[Progress | None], Game] | None = None  # if it has skipped moves, this plays them all
         super().__init__(start, journal=Journal(record), discreet=True)
 
     @property
@@ -142,7 +146,7 @@ class Game(Session):
 
     def lift(self, side: str | None, step: str | None) -> None:
         game = self.now.game
-        kept = tuple(each for each in game.standing if each.side != side or step not in (None, each.site.name))
+        kept = tuple(each for each in game.standing if not each.is_lifted_by(side, step))
         self._arrive(saves.Lifted(side, step), attrs.evolve(game, standing=kept), self.now.stop)
 
     def go_back(self, index: int, agreed: bool = False) -> None:
@@ -166,18 +170,39 @@ class Game(Session):
 
     def fork(self) -> Self:
         twin = super().fork()
+        twin.unread = None
         twin.chosen, twin._dice_memory = self.chosen.copy(), self._dice_memory.fork()
         twin._asked = {span: [*times] for span, times in self._asked.items()}
         return twin
 
-    def jump_to(self, checkpoint: saves.Checkpoint) -> None:
+    def jump_to(self, checkpoint: saves.Checkpoint, game: GameState | None = None) -> None:
         """Go on from a checkpoint, whatever came before. Raises WordError, and then changes nothing."""
-        world = TracedWorld(self.start.base)
-        frame = checkpoints.restore(self.start.program, world, GAME, checkpoint)
+        program, world = self.start.program, TracedWorld(self.start.base)
+        frame = checkpoints.restore(program, world, GAME, checkpoint)
         world.trace = [attrs.evolve(event, quiet=True) for event in world.trace if isinstance(event, Changed)]
         world.trace.insert(0, Changed(NOWHERE, AUDIENCE, self.audience, None, True))
-        self.world, self.machine = world, Machine(self.start.program, world, frame, discreet=True)
-        self._arrive(None, GameState(throws=self.now.game.throws))
+        world.trace.append(Entered(program.site_of(frame)))
+        self.world, self.machine = world, Machine(program, world, frame, discreet=True)
+        self._arrive(None, game or GameState(throws=self.now.game.throws))
+
+    def skip(self, moves: Sequence[saves.Move], checkpoint: saves.Checkpoint, game: GameState) -> None:
+        """From the start, to a checkpoint that the last of these moves led to. Raises WordError.
+
+        A blank moment stands for each of the others, so that every later one has the number that it always had.
+        """
+        opening = next(event for event in self.now.events if isinstance(event, Called))
+        blank = attrs.evolve(self.now, events=(), stop=AtStep(NOWHERE), sequel=())
+        self.moments = [attrs.evolve(blank, events=(opening,)), *[blank] * (len(moves) - 1)][: len(moves)]
+        self.journal.lengths = [0] * len(moves)
+        self.chosen.update(move.side for move in moves if isinstance(move, saves.Chosen))
+        self._asked.clear()
+        self.world = TracedWorld(self.start.base)
+        self.jump_to(checkpoint, game)
+
+    def read_skipped(self, progress: Progress | None = None) -> None:
+        """Bring in the history that it was opened without. Raises RulesError."""
+        if self.unread:
+            vars(self).update(vars(self.unread(progress)))
 
     def _correct(self, correction: corrections.Correction, is_told: bool) -> None:
         """It is told even if it changes nothing, since that it does not may be a secret."""
@@ -199,13 +224,16 @@ class Game(Session):
             self._asked.setdefault(stop.site.span, []).append((len(self.moments) - 1, stop.side))
 
     def _run_on(self, game: GameState) -> Stop:
-        return self._advance(None if game.suspended else self._note_checkpoint)
+        return self._advance(None if game.suspended else functools.partial(self._note_checkpoint, game))
 
-    def _note_checkpoint(self, step: Site, depth: int) -> bool:
+    def _note_checkpoint(self, game: GameState, step: Site, depth: int) -> bool:
         """At each top-level phase. A game never halts at a step."""
         if depth == 1 and len(self.start.phases.get(step.name, ())) == 1:
             self.world.fuel -= _CHECKPOINT_WORK
             checkpoint = checkpoints.checkpoint(self.start.program, self.world, self.machine.frame, str(step.step))
+            if self.start.counts_secret_throws:
+                secret = {side: count for side, count in game.throws.items() if side}
+                checkpoint = attrs.evolve(checkpoint, secret_throws=secret)
             self.journal.note(checkpoint, after=self.world.mark())
         return False
 

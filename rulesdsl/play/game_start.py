@@ -36,6 +36,11 @@ class GameStart(Start):
     def has_secrets(self) -> bool:
         return has_secrets(self.project.book)
 
+    @property
+    def counts_secret_throws(self) -> bool:
+        """Whether its checkpoints must, for its dice to go on as they would have."""
+        return self.terms.seed is not None and self.has_secrets
+
     @functools.cached_property
     def phases(self) -> Mapping[str, tuple[Step, ...]]:
         """For each `sequence.phase`: the phases around it from the outermost in, then itself."""

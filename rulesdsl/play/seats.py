@@ -1,6 +1,6 @@
 """Assigns each side of a game to a person or a bot, and makes the moves that need nobody."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import attrs
 
@@ -101,14 +101,24 @@ class Seats:
 
     def undo_plan(self) -> Undo | None:
         """Which of another player's decisions came last may be a secret, so then only one's own are taken back."""
-        return plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people, self._throws_by_hand)
+        return self._plan_undo(self.view, self.side, [self.side] if self.hands_over else self.people)
 
     def undo_plan_apart(self, side: str) -> Undo | None:
         """For a player with a screen of their own."""
-        plan = plan_undo(self.view_of(side), side, [side], self._throws_by_hand)
+        plan = self._plan_undo(self.view_of(side), side, [side])
         if plan is None or plan.barrier or len(self.people) == 1:
             return plan
         return attrs.evolve(plan, barrier=barrier_when_apart(self.game.moments[plan.index + 1 :], side))
+
+    def read_skipped(self) -> None:
+        self.game.read_skipped()
+
+    def _plan_undo(self, view: View, side: str | None, sides: Container[str | None]) -> Undo | None:
+        plan = plan_undo(view, side, sides, self._throws_by_hand)
+        if plan is None and self.game.unread:
+            self.read_skipped()
+            return plan_undo(view, side, sides, self._throws_by_hand)
+        return plan
 
     def last_chooser(self) -> str | None:
         """The person who last decided something."""

@@ -42,6 +42,9 @@ class StandingAnswer:
     def prompt(self) -> str:
         return self.asked.prompt
 
+    def is_lifted_by(self, side: str | None, step: str | None) -> bool:
+        return self.side == side and step in (None, self.site.name)
+
     def answers(self, pause: Decision | Selection) -> bool:
         """A player is asked after all whenever the answer is not on offer."""
         if _identity(pause) != _identity(self.asked):

@@ -17,7 +17,8 @@ from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import GameStart, start_game
 from rulesdsl.play.log.digest import failure, slip_text
 from rulesdsl.play.saves.packed_rules import pack, save_stem, unpack
-from rulesdsl.play.saves.replay import Replay, ReplayMismatch, reopen, resume
+from rulesdsl.play.saves.reopening import reopen, resume_late
+from rulesdsl.play.saves.replay import Replay, ReplayMismatch
 from rulesdsl.play.seats import read_seats
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.project.project import Project
@@ -334,7 +335,7 @@ class Saved:
             save = save_files.read_save(path)
             sources, save_file = save.header.sources, save_files.SaveFile(path, io.FileIO(os.devnull))
             start = start_game(self._rules_of(sources), save.header.terms)
-            game, slips = resume(start, save.entries, lambda _: None, save.detours)
+            game, slips = resume_late(start, save, path, lambda _: None)
         brief = "This game no longer replays as it was played. `rulesdsl replay` says where."
         notes = dict.fromkeys(_unless_secret(game, slip_text(slip), brief) for slip in slips)
         return OpenGame(game, save_file, sources, list(notes))

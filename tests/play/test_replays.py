@@ -2,7 +2,8 @@ import attrs
 import pytest
 
 from rulesdsl.formats import saves
-from rulesdsl.play.saves.replay import Replay, ReplayMismatch, resume
+from rulesdsl.play.saves.reopening import resume
+from rulesdsl.play.saves.replay import Replay, ReplayMismatch
 from rulesdsl.play.views import position
 from rulesdsl.project.project import Project
 from tests.books import EXAMPLES

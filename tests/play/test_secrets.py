@@ -9,7 +9,7 @@ import pytest
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.formats import saves
 from rulesdsl.play.log.narration import narrate
-from rulesdsl.play.saves.replay import resume
+from rulesdsl.play.saves.reopening import resume
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.undo import Barrier, plan_undo
 from rulesdsl.play.views.side_view import View

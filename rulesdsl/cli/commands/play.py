@@ -11,6 +11,7 @@ from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.base.shell import command_line
 from rulesdsl.cli import options, output, reader
+from rulesdsl.cli.progress import progress_when_slow
 from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.cli.repl.play.dialogue import converse
@@ -23,7 +24,7 @@ from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import choose_scenario, start_game
 from rulesdsl.play.log import digest
 from rulesdsl.play.saves.packed_rules import pack, save_stem
-from rulesdsl.play.saves.replay import reopen
+from rulesdsl.play.saves.reopening import reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.project.project import Project
 from rulesdsl.wording.phrases import Phrase
@@ -61,9 +62,9 @@ def command(
         raise click.UsageError("give only one of --save and --no-save")
     save_file: SaveFile | None
     if save_files.is_save(book) or resuming:
-        if terms != saves.Terms() or scenario or path or no_save:
-            raise click.UsageError("a saved game keeps its own terms: only --bot and the dice can be changed")
-        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)))
+        if terms != saves.Terms(limits=limits) or scenario or path or no_save:
+            raise click.UsageError("a saved game keeps its own terms: only --bot, the dice and --limit can be changed")
+        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)), limits)
     else:
         project = reader.take_up(Project(book))
         terms = attrs.evolve(
@@ -94,11 +95,12 @@ def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game
     return Game(start, save_file.add) if save_file else Game(start), save_file
 
 
-def _resume(path: str) -> tuple[Game, SaveFile]:
+def _resume(path: str, limits: Limits) -> tuple[Game, SaveFile]:
     if companions.read_companion(path).seats:
         fix = f"go on with `rulesdsl serve`; or delete `{companions.path_of(path)}`, which ends its links and messages"
         raise RulesError(Diagnostic(f"`{path}` is played apart, and here every side would be shown", fix=fix))
-    game, save_file, _, slips = reopen(path)
+    with progress_when_slow(reader.say(T.READING_MOVES)) as progress:
+        game, save_file, _, slips = reopen(path, progress, limits)
     reader.take_up(game.start.project)
     inspection.introduce(game.start)
     for slip in slips:

@@ -9,6 +9,7 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import options, output, reader, story_output
+from rulesdsl.cli.progress import progress_when_slow
 from rulesdsl.cli.repl.play import inspection
 from rulesdsl.engine.pauses import Decision, Ended, Entry, Selection
 from rulesdsl.formats import saves
@@ -51,7 +52,9 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
         raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
     replay, slips = Replay(start, save.entries, own=not rules, detours=save.detours), list[Slip]()
     game = replay.game
-    stopped, faults = _play_through(game, replay.steps() if rules else recovering(replay, slips))
+    with progress_when_slow(reader.say(T.READING_MOVES)) as progress:
+        moves = replay.steps() if rules else recovering(replay, slips)
+        stopped, faults = _play_through(game, (progress(replay.at, len(save.entries)) for _ in moves))
     if game.waiting:
         faults += [_endless(entry) for entry in save.entries if isinstance(entry, saves.Abandoned)]
     companion = read_companion(path)

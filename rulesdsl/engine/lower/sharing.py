@@ -76,8 +76,17 @@ class Sharing:
     @functools.cached_property
     def _assigned(self) -> set[str]:
         """The slots that the rules write to, other than by making or removing a unit."""
-        nodes = (node for each in self._book.routines.values() if isinstance(each, Flowchart | Menu) for node in code.walk(each))
-        places = (it.place if isinstance(it, code.Assign) else it.source for it in nodes if isinstance(it, code.Assign | code.Draw))
+        nodes = (
+            node
+            for each in self._book.routines.values()
+            if isinstance(each, Flowchart | Menu)
+            for node in code.walk(each)
+        )
+        places = (
+            it.place if isinstance(it, code.Assign) else it.source
+            for it in nodes
+            if isinstance(it, code.Assign | code.Draw)
+        )
         return {HEX, *(place.slot.key for place in places if isinstance(place, code.Read))}
 
     def shelf(self, name: int, traits: Traits, keeping: Keeping = Keeping.BY_SLOT) -> int:

@@ -9,7 +9,7 @@ import contextlib
 import copy
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 import attrs
 
@@ -18,15 +18,13 @@ from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.types import ListOf
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.pauses import AtStep, Decision, Draw, Ended, Entry, Fact, Manual, Refusal, Request, Roll, Selection
-from rulesdsl.formats import save_files, saves
+from rulesdsl.formats import saves
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Value, to_json, to_text
 from rulesdsl.play.game import Game
-from rulesdsl.play.game_start import GameStart, start_game
-from rulesdsl.play.history import Stop
-from rulesdsl.play.journal import Recorder
+from rulesdsl.play.game_start import GameStart
+from rulesdsl.play.history import GameState, Stop
 from rulesdsl.play.questions.answers import cited_reason, how_many, in_option_order, kind_named, read_answer, units_of
-from rulesdsl.play.saves.packed_rules import unpack
 from rulesdsl.play.saves.values import from_json
 from rulesdsl.wording.values import option_word
 
@@ -111,6 +109,13 @@ class Replay:
                 return entry
         return None
 
+    def skip_to(self, index: int, state: GameState) -> None:
+        """Go on from the checkpoint at that place, with the moves before it left unread. Raises WordError."""
+        checkpoint, earlier = self._entries[index], self._entries[:index]
+        assert isinstance(checkpoint, saves.Checkpoint)
+        self.game.skip([entry for entry in earlier if is_made(entry)], checkpoint, state)
+        self.at = index + 1
+
     def _next(self) -> saves.Entry | None:
         while self.at < len(self._entries):
             entry = self._entries[self.at]
@@ -121,7 +126,7 @@ class Replay:
 
     def _use(self, entry: saves.Entry) -> None:
         self.at += 1
-        self.moves += isinstance(entry, saves.Move) and not _was_forced(entry)
+        self.moves += is_made(entry)
 
     def _settle(self) -> None:
         while True:
@@ -194,6 +199,11 @@ def _renamed(entry: saves.Entry, renamed: Mapping[str, str]) -> saves.Entry:
     changed: Any = entry
     moved: saves.Entry = attrs.evolve(changed, step=renamed.get(entry.step, entry.step))
     return moved
+
+
+def is_made(entry: saves.Entry) -> TypeGuard[saves.Move]:
+    """Whether somebody really made this move, so that a moment of the game follows it."""
+    return isinstance(entry, saves.Move) and not _was_forced(entry)
 
 
 def _was_forced(entry: saves.Entry) -> bool:
@@ -311,34 +321,3 @@ def recovering(replay: Replay, slips: list[Slip]) -> Iterator[None]:
             slips.append(Slip(mismatch, replay.recover()))
             if slips[-1].checkpoint is None:
                 return
-
-
-def resume(
-    start: GameStart, entries: Sequence[saves.Entry], record: Recorder, detours: saves.Detours | None = None
-) -> tuple[Game, list[Slip]]:
-    """A game that goes on where the entries stop. Any that could not be replayed are undone with its next move."""
-    replay, slips = Replay(start, entries, own=True, detours=detours), list[Slip]()
-    for _ in recovering(replay, slips):
-        pass
-    left = len(entries) - replay.game.journal.lengths[-1]
-    pending = [saves.Undone(left)] if left else []
-
-    def record_next(more: Sequence[saves.Entry | saves.Undone]) -> None:
-        record([*pending, *more])
-        pending.clear()
-
-    replay.game.journal.record = record_next
-    return replay.game, slips
-
-
-def reopen(path: str) -> tuple[Game, save_files.SaveFile, saves.Sources, list[Slip]]:
-    """A saved game, under the rules that it carries, that goes on in its own file. Raises RulesError."""
-    save, file = save_files.reopen(path)
-    try:
-        game, slips = resume(
-            start_game(unpack(save.header.sources), save.header.terms), save.entries, file.add, save.detours
-        )
-    except BaseException:
-        file.close()
-        raise
-    return game, file, save.header.sources, slips

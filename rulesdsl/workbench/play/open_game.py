@@ -112,9 +112,9 @@ class OpenGame:
         before, moments = self.companion, len(self.game.moments)
         remarks = tuple(attrs.evolve(each, moment=min(each.moment, moments)) for each in before.remarks)
         seats = {
-            side: attrs.evolve(seat, left_at=min(seat.left_at, len(self.window(side).teller.chronicle.seen) - 1))
+            side: attrs.evolve(seat, left_at=moments, left_short=1)
             for side, seat in before.seats.items()
-            if seat.left_at
+            if seat.left_at >= moments
         }
         self.keep(attrs.evolve(before, remarks=remarks, seats={**before.seats, **seats}, proposal=None))
 

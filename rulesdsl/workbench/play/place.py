@@ -52,6 +52,8 @@ class Place(abc.ABC):
     def handle(self) -> object:
         """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
         do = self.move.do
+        if self.move.whole_log or do == "past":
+            self.game.read_skipped()
         if do in QUERIES:
             return QUERIES[do](self.window, self.move)
         if do not in ("look", "on"):
@@ -150,7 +152,7 @@ class Place(abc.ABC):
             question=self._question(),
             sequences=sequences_seen(window),
             log=log.entries,
-            log_is_cut=log.is_cut,
+            log_is_cut=log.is_cut or game.unread is not None,
             tables=log.tables,
             scene=window.scene(self.move.drawn),
             standing=[standing_seen(window, each) for each in game.now.game.standing if each.side == own],

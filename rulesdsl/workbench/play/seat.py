@@ -87,7 +87,7 @@ class AtSeat(Place):
             return False
         busy = super()._play_on(seconds)
         if self.is_player and self.move.do in ("answer", "always"):
-            self._amend(left_at=len(self.window.teller.chronicle.seen))
+            self._amend(left_at=len(self.game.moments), left_short=0)
         return busy
 
     def _amend(self, **changes: int) -> None:
@@ -187,8 +187,11 @@ class AtSeat(Place):
         return False
 
     def _since(self) -> int | None:
-        left_at = self.table.companion.seats[self.side].left_at if self.is_player else 0
-        return left_at if 0 < left_at < len(self.window.teller.chronicle.seen) else None
+        if not self.is_player:
+            return None
+        seat, chronicle = self.table.companion.seats[self.side], self.window.teller.chronicle
+        told = chronicle.start_of(seat.left_at) - seat.left_short
+        return told if 0 < told < len(chronicle.seen) else None
 
     def _log_start(self) -> int:
         usual, since = super()._log_start(), self._since()

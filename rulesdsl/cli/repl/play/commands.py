@@ -50,6 +50,8 @@ def _map(screen: Screen, argument: str) -> None:
 def _log(screen: Screen, argument: str) -> None:
     if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
         raise _refusal(reader.say(T.CANNOT_SHOW_LOG, typed=argument[:60]), reader.say(T.HOW_TO_LOG))
+    if argument:
+        screen.read_skipped()
     if not reader.is_author():
         story = screen.narrator.story()
         shown = story if argument in ("all", "full") else story[-int(argument or _LOG_LINES) :]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rulesdsl.base.typography import narrow
 from rulesdsl.cli import output, reader, story_output
+from rulesdsl.cli.progress import progress_when_slow
 from rulesdsl.cli.repl.console import Completions, Console, open_console
 from rulesdsl.cli.repl.loop import Quit
 from rulesdsl.engine.events import Said
@@ -110,6 +111,15 @@ class Screen(Seats):
 
     def _is_mid_deed(self) -> bool:
         return not reader.is_author() and self.narrator.is_mid_deed(self._told.get(self.viewer, self._resumed))
+
+    def read_skipped(self) -> None:
+        """The undos among the early moves are no news either."""
+        known = sum(len(moment.taken_back) for moment in self.game.moments)
+        with progress_when_slow(reader.say(T.READING_MOVES)) as progress:
+            self.game.read_skipped(progress)
+        more = sum(len(moment.taken_back) for moment in self.game.moments) - known
+        self._undos_before += more
+        self._undos_told = {viewer: count + more for viewer, count in self._undos_told.items()}
 
     def tell(self) -> None:
         """What the viewer has not yet been told."""
