@@ -165,7 +165,7 @@ def _lowered(
     from rulesdsl.engine.lower.rulebook import function_code
 
     expression, locals_ = project.pure(source, known, units)
-    return *function_code(project.book, program.compiled.mode, expression, locals_), expression
+    return *function_code(project.rules, program.compiled.mode, expression, locals_), expression
 
 
 def _with_defaults(
@@ -174,12 +174,12 @@ def _with_defaults(
     from rulesdsl.engine.lower.rulebook import lower_function
 
     given: dict[str, Value] = {}
-    inputs = project.book.routines[signature.name].inputs
+    inputs = project.rules.routines[signature.name].inputs
     for place, each in enumerate(inputs):
         value = arguments.get(each.local.name, ABSENT)
         if value is ABSENT:
             assert each.default is not None
-            default = lower_function(project.book, program, each.default, [other.local for other in inputs[:place]])
+            default = lower_function(project.rules, program, each.default, [other.local for other in inputs[:place]])
             value = call(program, RunWorld(base), default, *given.values())
         given[each.local.name] = value
     return given

@@ -100,7 +100,7 @@ class OddsRequest:
 
     def translatable(self, fact: Fact) -> Fact:
         """Odds are worked out with plain texts. A question whose holes are its parameters gets its message back."""
-        define = self.project.book.routines.get(cell_name(fact.cell))
+        define = self.project.rules.routines.get(cell_name(fact.cell))
         if not (fact.arguments and isinstance(define, Define) and isinstance(define.asks, code.Format)):
             return fact
         given = {each.local.number: value for each, value in zip(define.inputs, fact.arguments, strict=True)}
@@ -115,7 +115,7 @@ class OddsRequest:
     def _guards(self) -> "Guards":
         from rulesdsl.analysis.preconditions import Guards
 
-        return Guards(self.project.book, self.program)
+        return Guards(self.project.rules, self.program)
 
     @functools.cached_property
     def _voice(self) -> Voice:

@@ -25,7 +25,7 @@ def of_best_play(
     from rulesdsl.book.analysis.call_graph import call_graph, callees_in
     from rulesdsl.book.analysis.secret_flow.fixpoint import mentions_secret
 
-    book, nodes = project.book, list(code.walk(measure.expression or ()))
+    book, nodes = project.rules, list(code.walk(measure.expression or ()))
     calls, menu = call_graph(book.routines), flow.rpartition(".")[0]
     nodes += calls.nodes.get(menu, ())
     reached = calls.nodes_reached(flow, *callees_in(nodes))

@@ -10,6 +10,7 @@ The passes, each of which notes its faults and carries on:
 Whatever is at fault gets the type `unknown`, which fits anywhere, so that one mistake is one message.
 """
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
@@ -60,6 +61,15 @@ class Checked:
     _writes: Writes
     _top: str
     _namespace: Namespace
+
+    def for_expressions(self) -> "Checked":
+        """Without the examples, the code of `words`, and what only editors need, so that it is quick to unpickle."""
+        assert self.book
+        symtab = copy.copy(self.symtab)
+        symtab.references, symtab.locals, symtab.stack = {}, {}, copy.copy(symtab.stack)
+        symtab.stack.words, symtab.stack.log = [], []
+        book = attrs.evolve(self.book, examples=(), sayings=())
+        return Checked(book, (), {}, symtab, self._writes.over(symtab), self._top, self._namespace)
 
     def expression(
         self, source: Source, locals: Sequence[code.Local] = (), cast: Mapping[str, str] = {}, effects: bool = False

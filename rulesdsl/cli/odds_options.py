@@ -82,6 +82,7 @@ class OddsCommand(OddsRequest):
             raise click.UsageError("give only one of --of and --changes")
         self.as_json, self.as_csv, self._as_svg = as_json, as_csv, as_svg
         project = reader.take_up(open_project(book))
+        project.caches_checked = True
         scenarios = project.program(Mode()).schema.scenarios
         if scenario is None and project.flowchart(flow).name == GAME and FIRST_SCENARIO in scenarios:
             scenario = FIRST_SCENARIO

@@ -1,19 +1,26 @@
-"""The disk cache of compiled programs, which lasts between commands.
+"""The disk cache of compiled programs and of checked rules, which lasts between commands.
 
 An entry is found by what was asked for, and used only if the engine and every file it was made from are unchanged.
 """
 
+import contextlib
 import functools
 import hashlib
 import importlib.util
+import io
 import os
 import pickle
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from rulesdsl.base.bundled import GRAMMAR
 from rulesdsl.engine.program import Compiled, Mode
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.syntax import cache
+
+if TYPE_CHECKING:
+    from rulesdsl.book.check import Checked
 
 
 @functools.cache
@@ -31,20 +38,42 @@ def engine_version() -> bytes:
     return digest.digest()
 
 
-def _entry(spec: str, mode: Mode) -> str:
-    return "program-" + hashlib.sha256(ascii((os.getcwd(), spec, mode)).encode()).hexdigest()[:32]
-
-
 def recall(spec: str, mode: Mode) -> tuple[Manifest, Compiled] | None:
-    stored = cache.read(_entry(spec, mode))
-    if stored is None or not stored.startswith(engine_version()):
-        return None
-    try:
-        manifest, compiled = pickle.loads(stored.removeprefix(engine_version()))
-    except Exception:  # made with another release of a library, say: pickle can then raise anything
-        return None
-    return (manifest, compiled) if isinstance(compiled, Compiled) and manifest.is_current() else None
+    return _recall(_entry("program", spec, mode), Manifest.is_current)
 
 
 def remember(spec: str, manifest: Manifest, compiled: Compiled) -> None:
-    cache.write(_entry(spec, compiled.mode), engine_version() + pickle.dumps((manifest, compiled)))
+    _remember(_entry("program", spec, compiled.mode), manifest, compiled)
+
+
+def recall_checked(spec: str, manifest: Manifest) -> "Checked | None":
+    """As much as expressions need, if it was made from the same files as `manifest`."""
+    found = _recall(_entry("checked", spec), lambda stored: stored.answers == manifest.answers)
+    return found and found[1]
+
+
+def remember_checked(spec: str, manifest: Manifest, checked: "Checked") -> None:
+    entry = _entry("checked", spec)
+    if not _recall(entry, lambda stored: stored.answers == manifest.answers, load=False):
+        _remember(entry, manifest, checked.for_expressions())
+
+
+def _entry(kind: str, *asked: object) -> str:
+    return f"{kind}-" + hashlib.sha256(ascii((os.getcwd(), *asked)).encode()).hexdigest()[:32]
+
+
+def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> tuple[Manifest, Any] | None:
+    stored = cache.read(entry)
+    if stored is None or not stored.startswith(engine_version()):
+        return None
+    try:
+        stream = io.BytesIO(stored.removeprefix(engine_version()))
+        manifest = pickle.load(stream)
+        return (manifest, load and pickle.load(stream)) if fits(manifest) else None
+    except Exception:  # made with another release of a library, say: pickle can then raise anything
+        return None
+
+
+def _remember(entry: str, manifest: Manifest, made: object) -> None:
+    with contextlib.suppress(RecursionError):  # a long chain of declarations may be too deep for pickle
+        cache.write(entry, engine_version() + pickle.dumps(manifest) + pickle.dumps(made))

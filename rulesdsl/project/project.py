@@ -39,6 +39,7 @@ class Project:
     def __init__(self, spec: str, files: Files = DISK) -> None:
         self.spec = spec
         self.files = files
+        self.caches_checked = False  # that takes time, so it is for commands that people give again and again
         self._programs: dict[Mode, Program] = {}
         self._recalled: Manifest | None = None
 
@@ -61,6 +62,23 @@ class Project:
     def checked(self) -> "Checked":
         assert self.book and self.loaded.checked
         return self.loaded.checked
+
+    @functools.cached_property
+    def _for_new_code(self) -> "Checked":
+        """All that is needed to check and lower an expression. Unlike `checked`, it can come from the cache."""
+        if self._recalled and "loaded" not in vars(self) and (found := cache.recall_checked(self.spec, self._recalled)):
+            return found
+        checked = self.checked
+        if self.caches_checked and self.files is DISK:
+            cache.remember_checked(self.spec, self.loaded.manifest, checked)
+        return checked
+
+    @property
+    def rules(self) -> "Book":
+        """As `book`, for whoever needs no examples and no `words`. It is quicker to come by."""
+        book = self._for_new_code.book
+        assert book
+        return book
 
     @functools.cached_property
     def passages(self) -> "Passages":
@@ -135,7 +153,7 @@ class Project:
         from rulesdsl.book.code import Local
 
         locals_ = [Local(name, type_, number) for number, (name, type_) in enumerate(parameters)]
-        return self.checked.expression(source, locals_, units), locals_
+        return self._for_new_code.expression(source, locals_, units), locals_
 
     def function(
         self, program: Program, source: Source, parameters: Sequence[tuple[str, Type]], units: Mapping[str, str]
@@ -144,10 +162,10 @@ class Project:
         from rulesdsl.engine.lower.rulebook import lower_function
 
         expression, locals_ = self.pure(source, parameters, units)
-        return lower_function(self.book, program, expression, locals_), expression.type
+        return lower_function(self.rules, program, expression, locals_), expression.type
 
     def expression(self, program: Program, source: Source, units: Mapping[str, str]) -> tuple[Program, Frame]:
         """An expression that may roll dice and call flowcharts, ready to be run."""
         from rulesdsl.engine.lower.rulebook import lower_run
 
-        return lower_run(self.book, program, self.checked.expression(source, (), units, effects=True))
+        return lower_run(self.rules, program, self._for_new_code.expression(source, (), units, effects=True))

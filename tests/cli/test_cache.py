@@ -82,3 +82,25 @@ def test_what_another_user_writes_to_the_cache_is_not_read(tmp_path, monkeypatch
     assert cache.read("entry") is None
     if sys.platform != "win32":
         assert [oct(each.stat().st_mode & 0o077) for each in tmp_path.rglob("*")] == ["0o0"] * 6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [
+        (["eval", "BOOK", "go() + {}"], ["42", "43"]),
+        (["odds", "BOOK", "go", "--json", "--of", "result + {}"], ["42,", "43,"]),
+    ],
+)
+def test_a_new_expression_is_checked_without_reading_the_rules_again(cli, write_book, monkeypatch, arguments, printed):
+    def words_printed(number):
+        return cli(arguments[0], book, *(each.format(number) for each in arguments[2:])).out.split()
+
+    book = write_book(giving(41))
+    assert printed[0] in words_printed(1)
+    with monkeypatch.context() as patch:
+        patch.delattr("rulesdsl.project.load.load_book")
+        assert printed[1] in words_printed(2)
+        assert "`gone`" in cli(arguments[0], book, *arguments[2:-1], "gone").err
+    write_book(giving(40))
+    cli("run", book, "go")  # so that a program is in the cache, but the checked rules there are stale
+    assert printed[0] in words_printed(2)

@@ -6,6 +6,7 @@ draw, and storing what is plainly a number, text or list are left out: they cann
 path leads through such a value.
 """
 
+import copy
 import functools
 from collections.abc import Iterable, Iterator
 
@@ -48,6 +49,12 @@ class Writes:
         self._bits = memo.bits
         self._world = WORLD
         self.anything = self.bit("`")  # only a computed field depends on this bit, and every change writes it
+
+    def over(self, symtab: SymbolTable) -> "Writes":
+        """For a copy of its symbol table. It leaves the memo behind, which goes by ids and so cannot be pickled."""
+        twin = copy.copy(self)
+        twin._symtab, twin._memo = symtab, Memo()
+        return twin
 
     def is_computed(self, routine: str) -> bool:
         return isinstance(self._symtab.callees[routine].version.node, tree.Formula)

@@ -38,8 +38,10 @@ def command(
     if stray := next((word for word in (expr, *settings) if word.startswith("--") and word[2:3].isalpha()), None):
         raise click.NoSuchOption(stray, ctx=click.get_current_context())
     project = open_project(book)
-    found = asking.whole_situation(project.schema, None, project.scenario(scenario), settings)
-    start = start_expression(project, project.program(Mode(traced=True)), Source("EXPR", expr), found.setup, limits)
+    project.caches_checked = True
+    program = project.program(Mode(traced=True))
+    found = asking.whole_situation(program.schema, None, project.scenario(scenario), settings)
+    start = start_expression(project, program, Source("EXPR", expr), found.setup, limits)
     script, policy = Script(rolls, answers), read_choices(start.program, choose, choices == "random", flag="--choose")
     run, used = scripted_run.run_through(start, seed, script, policy, tells=explain and not as_json)
     if as_json:

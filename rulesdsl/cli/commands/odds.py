@@ -61,7 +61,7 @@ def command(best: str | None, **shared: Any) -> int:
                 " ".join([reader.say(OddsPhrase.BEST_PLAY), *(map(words.setting, swept) if words else swept)]),
                 bold=True,
             )
-            for line in advice_lines(found.advice, InWords(words, study.project.book) if words else AsWritten()):
+            for line in advice_lines(found.advice, InWords(words, study.project.rules) if words else AsWritten()):
                 output.say(line)
     return 1 if all(sum(found.refusals.values()) == 1 for found in rows.values()) else 0
 

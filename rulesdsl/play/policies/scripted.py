@@ -111,7 +111,7 @@ def _met_from(project: Project, flow: str, steps: Sequence[str]) -> list[str]:
     from rulesdsl.book.analysis.call_graph import call_graph
 
     menu = flow.rpartition(".")[0] if project.schema.signatures[flow].form is Form.ACTION else flow
-    routines = set(call_graph(project.book.routines).reached(flow, menu))
+    routines = set(call_graph(project.rules.routines).reached(flow, menu))
     return [step for step in steps if step in routines or step.rpartition(".")[0] in routines]
 
 
