@@ -15,7 +15,21 @@ import click
 
 from benchmarks.ratios import Ratio
 
-ROWS = ("fire", "tictactoe", "odds", "pools", "reachable", "startup", "recheck", "menus", "growth", "jobs", "tidying")
+ROWS = (
+    "fire",
+    "tictactoe",
+    "odds",
+    "pools",
+    "assaults",
+    "reachable",
+    "startup",
+    "expressions",
+    "recheck",
+    "menus",
+    "growth",
+    "jobs",
+    "tidying",
+)
 
 
 def machine() -> str:

@@ -24,7 +24,7 @@ RUNS = 20_000
 
 
 def _odds(engine: Engine, case: str) -> tuple[Fraction, float, int]:
-    """The chance that the unit is lost, the time and the memory. No engine finds the rulebook in its cache."""
+    """The chance that the unit is lost, the time and the memory."""
     finished = engine.rulesdsl("odds", *case.split())
     chances = {each["value"]: Fraction(each["p"]) for each in json.loads(finished.output)["outcomes"]}
     return chances[True], finished.seconds, finished.peak

@@ -100,7 +100,8 @@ def test_a_new_expression_is_checked_without_reading_the_rules_again(cli, write_
     with monkeypatch.context() as patch:
         patch.delattr("rulesdsl.project.load.load_book")
         assert printed[1] in words_printed(2)
-        assert "`gone`" in cli(arguments[0], book, *arguments[2:-1], "gone").err
+        faulty = cli(arguments[0], book, *arguments[2:-1], "gone")
+        assert "there is no `gone` here" in faulty.out + faulty.err
     write_book(giving(40))
     cli("run", book, "go")  # so that a program is in the cache, but the checked rules there are stale
     assert printed[0] in words_printed(2)

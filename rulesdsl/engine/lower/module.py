@@ -46,11 +46,11 @@ def expiring_slots(schema: Schema) -> list[Slot]:
 class Module:
     """Mutable. Routines, starts and entry blocks are numbered by the book alone, so later code can call them."""
 
-    def __init__(self, book: Book, mode: Mode, first_block: int = 0) -> None:
+    def __init__(self, book: Book, mode: Mode, first_block: int = 0, summary: EffectSummary | None = None) -> None:
         self.book = book
         self.schema = book.schema
         self.mode = mode
-        self.summary = EffectSummary(book, mode.table)
+        self.summary = summary or EffectSummary(book, mode.table)
         self.sharing = Sharing(book, self.summary, mode.spied)
         self.numbers = {name: number for number, name in enumerate(book.routines)}
         self.starts = {slot: f"s{number}" for number, slot in enumerate(book.starts)}

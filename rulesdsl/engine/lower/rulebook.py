@@ -9,6 +9,7 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, SayingCode
 from rulesdsl.book.schema import About
 from rulesdsl.engine.lower import python as py
+from rulesdsl.engine.lower.effect_summary import EffectSummary
 from rulesdsl.engine.lower.flowcharts import FlowLowering
 from rulesdsl.engine.lower.guards import lower_offers
 from rulesdsl.engine.lower.module import Module, local_name
@@ -89,20 +90,31 @@ def listing(book: Book, mode: Mode) -> str:
 
 
 def function_code(
-    book: Book, mode: Mode, expression: code.Expr, parameters: Sequence[code.Local]
+    book: Book,
+    mode: Mode,
+    expression: code.Expr,
+    parameters: Sequence[code.Local],
+    summary: EffectSummary | None = None,
 ) -> tuple[CodeModule, str]:
-    """A pure expression as a function of a world and its parameters: its code, and its name there."""
-    module = Module(book, mode)
+    """A pure expression as a function of a world and its parameters: its code, and its name there.
+
+    Whoever lowers many can give the book's `summary`, which takes longer to make than the code does.
+    """
+    module = Module(book, mode, summary=summary)
     body = [ast.Return(Statements(module, "", About()).lower(expression))]
     name = module.define([local_name(parameter) for parameter in parameters], body)
     return module.finish(), name
 
 
 def lower_function(
-    book: Book, program: Program, expression: code.Expr, parameters: Sequence[code.Local]
+    book: Book,
+    program: Program,
+    expression: code.Expr,
+    parameters: Sequence[code.Local],
+    summary: EffectSummary | None = None,
 ) -> Callable[..., Any]:
     """As `function_code`, but loaded and ready to be called."""
-    lowered, name = function_code(book, program.compiled.mode, expression, parameters)
+    lowered, name = function_code(book, program.compiled.mode, expression, parameters, summary)
     function: Callable[..., Any] = lowered.load(program.names)[name]
     return function
 
