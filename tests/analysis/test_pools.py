@@ -107,7 +107,14 @@ def test_a_hand_is_dealt_in_one_step(flow):
 
 def test_the_highest_of_a_large_pool():
     expected = {face: Fraction(face**40 - (face - 1) ** 40, 6**40) for face in range(1, 7)}
-    assert odds_of(NATURAL, "highest", "n=40").outcomes == expected
+    found = odds_of(NATURAL, "highest", "n=40")
+    assert found.outcomes == expected and found.states == 1 + 6
+
+
+def test_the_falls_are_listed_if_sorting_them_is_too_much():
+    project = project_of("flowchart f() -> Int:\n    let dice = roll 3 of d8\n    return dice[0] - dice[1] - dice[2]\n")
+    found = odds_of(project, "f", limits=Limits(states=150))  # there are 120 falls
+    assert found.outcomes[-8] == Fraction(1, 8**3) and found.outcomes[6] == Fraction(3, 8**3)
 
 
 def test_sorted_pools_compared_pair_by_pair_are_as_icepool_has_them():
@@ -125,3 +132,19 @@ def test_a_term_that_fails_is_an_error_only_if_the_rules_come_to_it():
     with pytest.raises(RunError, match="division by zero"):
         odds_of(NATURAL, "rare")
     assert odds_of(NATURAL, "guarded").outcomes[2] == Fraction(4, 36)  # each die is a 2 or a 3
+
+
+@pytest.mark.parametrize(
+    ("first", "each", "last", "expected"),
+    [
+        ("[f for f in dice if f > 2]", "v{0} + v{0}", "count(v300)", {0: 1}),
+        ("dice", "[f for f in v{0}]", "v300[0]", {1: Fraction(1, 4), 2: Fraction(3, 4)}),
+        ("dice", "v{0} + []", "v300[0]", {1: Fraction(1, 4), 2: Fraction(3, 4)}),
+        ("0", "v{0} + v{0}", "count(f for f in dice if f > v300)", {2: 1}),
+    ],
+)
+def test_a_long_chain_of_lets_does_not_make_terms_grow_without_bound(first, each, last, expected):
+    lets = [f"let v{number + 1} = {each.format(number)}" for number in range(300)]
+    lines = ["let dice = roll 2 of d2", f"let v0 = {first}", *lets, f"return {last}"]
+    project = project_of("\n".join(["flowchart f() -> Int:", *pool_programs.indent(lines)]))
+    assert odds_of(project, "f").outcomes == expected

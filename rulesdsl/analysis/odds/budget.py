@@ -38,10 +38,5 @@ class Budget:
         if self.states > self.limit:
             self.exceeded(f"there are more than {self.limit:,} states")
 
-    def allow(self, states: int) -> None:
-        """For a while only, so they are not counted."""
-        if self.states + states > self.limit:
-            self.hold(states)
-
     def exceeded(self, cause: str) -> NoReturn:
         raise TooBig(cause, "states", self.limit)

@@ -36,7 +36,7 @@ class _Face(NamedTuple):
 
 
 def classes(sources: Sequence[Source], statistic: Statistic, budget: Budget) -> list[tuple[Pools, int]]:
-    """One fall of each class, with the weight of them all. Raises Unreadable."""
+    """One fall of each class, with the weight of them all. Raises Unreadable or TooBig."""
     return _Sweep(sources, statistic, budget).classes()
 
 
@@ -99,7 +99,7 @@ class _Sweep:
                             found[0] += weight * ways
                     held += len(after)
                 self._budget.spend(moves // 2 + moves * len(before) // _MERGES_PER_EFFORT)
-                self._budget.allow(max(held, len(done)))
+                self._budget.hold(max(0, max(held, len(done)) - self._budget.states))  # the most at one time
             layer = following
         self._budget.spend(len(done) * sum(self._sizes) // 16)
         return [(self._fall(runs), weight) for weight, runs in done.values()]
@@ -137,7 +137,7 @@ class _Sweep:
         for places, gain in self._due[at]:
             more, set_ = gain(tuple([items[place] for place in places]))
             add, flags = add + more, flags | set_
-        self._budget.spend(1 + len(self._due[at]))
+        self._budget.spend(3 + 3 * len(self._due[at]))  # for the memory, too
         passed = self._passed[at, faces, memory] = add, flags, tuple([items[place] for place in self._kept[at + 1]])
         return passed
 

@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from rulesdsl.analysis.odds.budget import Budget, TooBig
 from rulesdsl.analysis.odds.graph import End
 from rulesdsl.analysis.odds.outcomes import faces_of
 from rulesdsl.analysis.odds.pool_classes import Pools, Source, classes
 from rulesdsl.analysis.odds.pool_statistics import Statistic, Unreadable
-from rulesdsl.analysis.odds.walker import Branching, Point, Walker, forget_if_full
+from rulesdsl.analysis.odds.walker import Branching, Point, Rules, Walker, forget_if_full
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.pauses import Draw, Frame, Roll
 from rulesdsl.engine.readings import Reading
@@ -28,17 +29,7 @@ def falls(walker: Walker, frame: Frame, changes: Changes, pause: Branching) -> F
     key: Hashable = frame[0], captured, sources
     if reading.reads_world or key not in rules.falls:
         forget_if_full(rules.falls)
-
-        def sort(world: RunWorld) -> list[tuple[Pools, int]] | None:
-            statistic = Statistic(rules.program, reading, world, captured, [source.size for source in sources])
-            try:
-                return classes(sources, statistic, rules.budget)
-            except Unreadable:
-                return None
-            finally:
-                rules.charge(world)
-
-        found = call(rules.program, walker.load(changes), sort)
+        found = call(rules.program, walker.load(changes), _sorted, rules, frame[0], captured, sources)
         rules.falls[key] = [(pools[0], weight) for pools, weight in found] if found and reading.deal else found
     kept: Falls | None = rules.falls[key]
     return kept
@@ -52,6 +43,23 @@ def reached(walker: Walker, frame: Frame, changes: Changes, found: Falls) -> Ite
             if isinstance(state, Point):
                 state = walker.follow(state.frame, answer, state.changes)
         yield state, weight
+
+
+def _sorted(
+    world: RunWorld, rules: Rules, block: int, captured: tuple[Any, ...], sources: tuple[Source, ...]
+) -> list[tuple[Pools, int]] | None:
+    statistic = Statistic(rules.program, rules.readings[block], world, captured, [each.size for each in sources])
+    budget, found = Budget(rules.budget.limit), None
+    try:
+        found = classes(sources, statistic, budget)
+    except TooBig:  # so little merges that listing the falls may be the cheaper way
+        rules.readings = {number: each for number, each in rules.readings.items() if number != block}
+        return None
+    except Unreadable:
+        pass
+    rules.charge(world)
+    rules.budget.spend(budget.spent)
+    return found
 
 
 def _sources(walker: Walker, reading: Reading, frame: Frame, changes: Changes, pause: Branching) -> tuple[Source, ...]:

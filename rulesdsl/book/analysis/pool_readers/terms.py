@@ -13,7 +13,7 @@ from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.types import ListOf, Plain, Type, is_whole
 
 _FIRST_FRESH = 1_000_000  # above the number of any author's local
-_LARGEST = 400  # nodes of a term, which could otherwise double with each `let` that is put into it
+_LARGEST = 100  # nodes of a term, which could otherwise double, or grow too deep, with each `let` that is put into it
 _ARITHMETIC = {
     Native.NOT, Native.NEGATE, Native.INDEX, Native.COUNT, Native.SUM, Native.MIN, Native.MAX, Native.ANY, Native.ALL,
     Native.LAST, Native.ABS, Native.FLOOR, Native.CEIL, Native.ROUND, Native.CLAMP,
@@ -98,10 +98,7 @@ class Terms:
     def closed(self, node: code.Expr, bound: Sequence[code.Local] = (), places: list[Place] | None = None) -> code.Expr:
         """It may also read the `bound` locals and, given `places` to note them in, items of the pools."""
         numbers = frozenset(local.number for local in bound)
-        found: code.Expr = self._closed(node, numbers, numbers, places)
-        if next(itertools.islice(code.walk(found), _LARGEST, None), None):
-            raise Unknown
-        return found
+        return _small(self._closed(_small(node), numbers, numbers, places))
 
     def _closed(self, part: Any, outer: frozenset[int], bound: frozenset[int], places: list[Place] | None) -> Any:
         if isinstance(part, tuple):
@@ -188,7 +185,7 @@ class Terms:
         alone = attrs.evolve(node, clauses=(attrs.evolve(first, source=listed((), node)), *rest))
         if isinstance(source, View):
             inner = self.closed(alone, [first.local])
-            return View(_over(inner, source.items), source.order, None, source.rounds, source.parts)
+            return View(_small(_over(inner, source.items)), source.order, None, source.rounds, source.parts)
         inner = self.closed(alone, [first.local], places)
         if not places:
             raise Unknown
@@ -202,10 +199,11 @@ class Terms:
             raise Unknown
         views = [self.view(each) for each in operands if self.touches(each)]
         if len(views) == 1:
-            return View(views[0].items, Order.OTHER, None, views[0].rounds, (views[0],))
+            return View(views[0].items, Order.OTHER, None, views[0].rounds, views[0].parts or (views[0],))
         if not views or any(view.rounds for view in views):
             raise Unknown
-        return View(attrs.evolve(node, left=views[0].items, right=views[1].items), Order.OTHER, parts=tuple(views))
+        both = _small(attrs.evolve(node, left=views[0].items, right=views[1].items))
+        return View(both, Order.OTHER, parts=tuple(views))
 
     def single(self, node: code.Expr) -> View:
         """An expression that reads some places of the pools, as a view of one round."""
@@ -213,6 +211,12 @@ class Terms:
         term = self.closed(node, (), places)
         rounds = Rounds(self.fresh(Plain.INT), listed([number(0, node)], node), tuple(places))
         return View(listed([term], node), Order.DESCENDING, None, rounds)
+
+
+def _small(node: code.Expr) -> code.Expr:
+    if next(itertools.islice(code.walk(node), _LARGEST, None), None):
+        raise Unknown
+    return node
 
 
 def introduced(node: code.Node) -> list[code.Local]:
