@@ -2,6 +2,6 @@
 
 `explore` runs the program from every distinct state and so builds a `graph`; `markov_chains` finds where its
 probability ends up, `minimax` finds best play in it, and `recursion` deals with flowcharts that return into themselves.
-`pools` merges the falls of a pool that the rules cannot tell apart, and `pruning` takes over from `explore` when a fight
-is large. `query` puts these together. Weights are whole numbers throughout, and nothing is ever cut off or rounded.
+`pools` merges the falls of a pool that the rules cannot tell apart, and `pruning` takes over from `explore` in a large
+fight. `query` puts these together. Weights are whole numbers throughout, and nothing is ever cut off or rounded.
 """
