@@ -101,11 +101,12 @@ class _States:
             return {self.number(walker.follow(walker.rules.in_place(callee), None, changes)): 1}
         self._budget.spend(len(summary))
         forget_if_full(led)
+        caller, overlays = callee[1], walker.overlays
         for (fate, value, more), weight in summary:
-            both = walker.overlaid(changes, more) if more else changes
+            both = (overlays.get((changes, more)) or walker.overlaid(changes, more)) if more else changes
             if fate is not _RETURNED:
                 target = self.number(NEVER if fate is Fate.NEVER else End(fate, value, both))
-            elif not (target := led.get(onward := (callee[1], value, both), 0)):
+            elif not (target := led.get(onward := (caller, value, both), 0)):
                 target = led[onward] = self.number(walker.follow(*onward))
             row[target] = row.get(target, 0) + weight
         return row

@@ -34,6 +34,7 @@ _WORK_PER_EFFORT = 16
 _SIZE_OF_A_STATE = 100  # in list items or characters; a changed cell weighs as much as four
 
 _SIZED = tuple, str
+_SMALL = {int, bool}  # most values are, and this is the quicker test
 _FEW_CELLS = 12
 _MOST_CACHED = 4096
 _WORTH_MERGING = 4  # outcomes
@@ -55,12 +56,13 @@ class Point(NamedTuple):
 
 def size(state: Point | End) -> int:
     """How many states this one counts as, so that a limit on states is a limit on memory."""
-    weight = 0
+    weight = 4 * len(state.changes)
     for value in state.frame[2:] if type(state) is Point else state[1:2]:
-        if isinstance(value, _SIZED):
+        if type(value) not in _SMALL and isinstance(value, _SIZED):
             weight += len(value)
     for _, value in state.changes:
-        weight += 4 + len(value) if isinstance(value, _SIZED) else 4
+        if type(value) not in _SMALL and isinstance(value, _SIZED):
+            weight += len(value)
     return 1 + weight // _SIZE_OF_A_STATE
 
 
@@ -120,7 +122,7 @@ class Walker:
         self.pause: Branching | None = None  # at the Point that `follow` last gave; None for a call
         self.summaries: dict[tuple[Frame, Changes], list[tuple[End, int]]] = {}  # of the calls made on this base
         self._read_only: _ReadOnly | None = None
-        self._overlays: dict[tuple[Changes, Changes], Changes] = {}
+        self.overlays: dict[tuple[Changes, Changes], Changes] = {}
         self._unchanged = self.base.items().__contains__
 
     def load(self, changes: Iterable[tuple[Cell, Value]]) -> RunWorld:
@@ -133,11 +135,11 @@ class Walker:
 
     def overlaid(self, changes: Changes, more: Changes) -> Changes:
         """One set of changes, and then another."""
-        both = self._overlays.get((changes, more))
+        both = self.overlays.get((changes, more))
         if both is None:
             items = (dict(changes) | dict(more)).items()
-            both = self._overlays[changes, more] = frozenset(itertools.filterfalse(self._unchanged, items))
-            forget_if_full(self._overlays)
+            both = self.overlays[changes, more] = frozenset(itertools.filterfalse(self._unchanged, items))
+            forget_if_full(self.overlays)
         return both
 
     def ways(self, frame: Frame, weighted: outcomes.Weighted, changes: Changes) -> dict[Hashable, list[Any]] | None:
@@ -184,7 +186,7 @@ class Walker:
             world.update(self.base)
         if changes:
             world.update(changes)
-        world.fuel, world.memo = rules.work, rules.program.new_memo()
+        world.fuel, world.memo = rules.work, (memo := rules.memo)
         blocks, rounds = rules.program.blocks, 0
         try:
             while True:
@@ -227,6 +229,8 @@ class Walker:
             return self._stopped(error, frame)
         finally:
             world.memo = NO_MEMO
+            if memo or memo.past:
+                memo.forget()
             if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
                 rules.budget.spend(work // _WORK_PER_EFFORT)
 
@@ -284,6 +288,7 @@ class Rules:
         self.keeps_failures = keeps_failures
         self.budget = Budget(base.limits.states)
         self.work = base.limits.work
+        self.memo = program.new_memo()  # empty between any two runs of the machine
         self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
         self.telling: set[int] = set()  # blocks that were seen to write, or to tell every outcome apart
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first
