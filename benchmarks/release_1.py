@@ -37,7 +37,9 @@ class Engine:
         environment = os.environ | {"PYTHONPATH": str(self.tree), "PYTHONSAFEPATH": "1", "XDG_CACHE_HOME": _scratch()}
         environment.pop("RULESDSL_CACHE", None)
         command = [sys.executable, *arguments]
-        with subprocess.Popen(command, cwd=folder or self.tree, env=environment, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            command, cwd=folder or self.tree, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+        ) as process:
             assert process.stdout
             output = process.stdout.read().decode()
             _, status, usage = os.wait4(process.pid, 0)
@@ -81,7 +83,7 @@ def today() -> Engine:
 def today_on_old_rules() -> Engine:
     """Today's engine in a tree whose rulebooks and examples are release 1's."""
     tree, old = Path(_scratch(), "mixed"), release_1().tree
-    for source, names in ((ROOT, ("rulesdsl", "grammar")), (old, ("rulebooks", "examples"))):
+    for source, names in ((ROOT, ("rulesdsl", "grammar", "benchmarks")), (old, ("rulebooks", "examples"))):
         for name in names:
             shutil.copytree(source / name, tree / name)
     return _compiled(tree)

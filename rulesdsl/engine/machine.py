@@ -4,7 +4,6 @@ A paused run is a frame and a world, both plain data. Blocks never call each oth
 frame, so neither Python's stack nor a generator ever holds a run.
 """
 
-import copy
 from collections.abc import Callable
 from typing import Any, Self, TypeAlias
 
@@ -93,7 +92,9 @@ class Machine:
 
     def on(self, world: RunWorld) -> Self:
         """A machine at the same point, on a fork of this one's world."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))  # a bot makes hundreds for each decision, and `copy` is slow
+        twin.discreet, twin.program, twin.frame, twin.value = self.discreet, self.program, self.frame, self.value
+        twin.depth, twin.asked_from, twin.pauses, twin.traced = self.depth, self.asked_from, self.pauses, self.traced
         twin.world = world
         return twin
 
@@ -113,8 +114,10 @@ class Machine:
                         mark, self.asked_from = world.mark(), frame
                     signal, frame, value = blocks[frame[0]](world, frame, value)
                     if signal == _PAUSE:
-                        break
-                    if signal == _RETURN:
+                        if traced or stepping or type(value) is not AtStep:
+                            break
+                        value = None
+                    elif signal == _RETURN:
                         self.depth -= 1
                         if frame is None:
                             return Ended(value)

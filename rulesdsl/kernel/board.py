@@ -28,6 +28,7 @@ MOST_SHEETS = 64
 _MOST_KEPT = 8_192  # sight lines, and circles
 _LONGEST_KEPT = 30  # hexes
 _WIDEST_KEPT = 10
+_SMALL = 1_000  # hexes on a map
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -127,6 +128,13 @@ class Board:
     def terrains(self) -> Mapping[str, str]:
         """`terrain` as such a look-up."""
         return _Memo(self.terrain)
+
+    @functools.cached_property
+    def quick_distance(self) -> Callable[[str, str], int]:
+        """`distance`, which on a small map is asked of the same few hexes over and over."""
+        return (
+            functools.lru_cache(8 * _MOST_KEPT)(self.distance) if self.columns * self.rows <= _SMALL else self.distance
+        )
 
     @functools.cached_property
     def all_features(self) -> Mapping[str, tuple[str, ...]]:

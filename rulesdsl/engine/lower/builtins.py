@@ -121,7 +121,7 @@ def _special(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr]
         case Native.ANY | Native.ALL, _:
             return module.call(any if node.native is Native.ANY else all, inline_checks.scanned(module, *arguments))
         case Native.MIN | Native.MAX, _:
-            return _extreme(scope, node, [module.run(values.not_empty, *arguments, py.constant(node.native.value))])
+            return _extreme(scope, node, [inline_checks.not_empty(module, arguments[0], node.native.value)])
         case Native.SORTED, ListOf(item):
             return module.run(values.in_order, *arguments, _order(scope, item) or py.constant(None))
         case Native.UNIQUE, type_:
@@ -149,7 +149,7 @@ def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.exp
         case Native.ON_MAP, _:
             return inline_checks.is_on_map(*arguments)
         case Native.DISTANCE, _:
-            return py.method(inline_checks.board(module, "`distance`"), "distance", *arguments)
+            return py.method(inline_checks.board(module, "`distance`"), "quick_distance", *arguments)
         case Native.TERRAIN, _:
             return py.item(py.attribute(inline_checks.board(module, "a hex's terrain"), "terrains"), *arguments)
         case Native.NEIGHBORS, _:

@@ -51,6 +51,13 @@ def scanned(module: Module, items: ast.expr, *, long: Callable[..., object] = va
     return if_long(module, items, values.ITEMS_PER_UNIT, lambda x: module.run(long, x))
 
 
+def not_empty(module: Module, items: ast.expr, name: str) -> ast.expr:
+    def fine(x: ast.expr) -> ast.expr:
+        return _between(1, module.call(len, x), py.constant(values.ITEMS_PER_UNIT))
+
+    return _unless(fine, items, lambda x: module.run(values.not_empty, x, py.constant(name)))
+
+
 def sized(module: Module, items: ast.expr) -> ast.expr:
     """Of a list that holds no lists."""
     return if_long(module, items, values.ITEMS_PER_UNIT, lambda x: module.run(values.sized, x, py.constant(1)))

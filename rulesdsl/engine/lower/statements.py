@@ -93,7 +93,7 @@ class Statements(Expressions):
         if not self.module.mode.traced:
             return []
         made = self.module.call(event, self.module.keep(site), *parts)
-        return [py.do(py.method(py.world(), "record", made))]
+        return [py.when(py.attribute(py.world(), "listening"), [py.do(py.method(py.world(), "record", made))])]
 
     def passing(self, node: code.Node, holds: bool | None) -> list[ast.stmt]:
         if not self.module.mode.traced:

@@ -10,7 +10,7 @@ still hidden stops there, and is worth what the score then says.
 
 import collections
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeGuard
 
 import attrs
@@ -19,6 +19,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.schema import REDEAL, SCORE, Form, Schema, Signature
 from rulesdsl.book.types import is_numeric
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
@@ -26,6 +27,7 @@ from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.faults import Fault
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Choice, Decision, Draw, Ended, Ending, Pause, Roll, Selection
+from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime.seals import are_seals
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Value
@@ -35,7 +37,7 @@ from rulesdsl.play.questions.answers import chance_answer, random_choice
 from rulesdsl.play.views.hidden_frame import frame_seen
 from rulesdsl.play.views.hidden_world import UNSEEN, HiddenCells, world_seen
 
-_WORK = 150_000  # for one decision, in the engine's units
+_WORK = 100_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60
 _LEVELS = 6
 _LEAST_LEVELS = 3  # a unit, an action and a target
@@ -71,19 +73,34 @@ def has_score(schema: Schema) -> bool:
     return score is not None and is_numeric(score.result)
 
 
+def _scoring(program: Program, side: str) -> tuple[Callable[..., Any], tuple[Any, ...]] | None:
+    if not has_score(program.schema):
+        return None
+    name = program.schema.signatures[SCORE].parameters[0].name
+    return program.function(SCORE), program.arguments(SCORE, {name: side})
+
+
 def best(outlook: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
     options = _options(pause, dice)
     if len(options) == 1:
         return options[0]
     search, totals = _Search(outlook, str(pause.side), dice), [0.0] * len(options)
+    tied: list[Value] = []
     for _ in range(_DEALS):
-        world = _imagined(outlook, search.side, dice)
+        world, leaders = _imagined(outlook, search.side, dice), tied
         totals = [total + gain for total, gain in zip(totals, search.gains(world, pause, options), strict=True)]
-        has_guessed = isinstance(world.beneath, HiddenCells) and world.beneath.guessed
-        if search.work >= _WORK or not (has_guessed or any(map(are_seals, outlook.machine.frame[2:]))):
+        tied = [option for option, total in zip(options, totals, strict=True) if total == max(totals)]
+        is_settled = tied == leaders or not search.has_guessed
+        if search.work >= _WORK or (is_settled and not any(map(are_seals, outlook.machine.frame[2:]))):
             break
-    tied = [option for option, total in zip(options, totals, strict=True) if total == max(totals)]
+    tied = [option for option in tied if not _is_drastic(outlook.machine.program.schema, pause, option)] or tied
     return tied[dice.below(len(tied))]
+
+
+def _is_drastic(schema: Schema, pause: Decision | Selection, option: Value) -> bool:
+    """Such an action is taken only for a gain."""
+    draft = pause.draft if isinstance(pause, Decision) else None
+    return bool(draft and not draft.kind and schema.vocabulary.sayings(f"{draft.menu}.{option}", Verb.DRASTIC))
 
 
 def _options(pause: Decision | Selection, dice: Dice) -> list[Value]:
@@ -158,7 +175,9 @@ class _Search:
 
     def __init__(self, outlook: Outlook, side: str, dice: Dice) -> None:
         self.side, self.work = side, 0
+        self.has_guessed = False  # whether a hidden thing that was dealt has counted for anything
         self._outlook, self._program, self._dice = outlook, outlook.machine.program, dice
+        self._scoring = _scoring(self._program, side)
 
     def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
         outlook = self._outlook
@@ -177,6 +196,7 @@ class _Search:
                 break
             assert node.pause is not None
             waiting += ((level + 1, each) for each in self._grow(node, _options(node.pause, self._dice), _SAMPLES // 2))
+        self._heed_guesses(world, None)  # the score may have read some
         return root.gains()
 
     def _grow(self, node: _Node, options: list[Value], most_samples: int) -> list[_Node]:
@@ -190,6 +210,12 @@ class _Search:
                     break
             node.children.append(samples)
         return [each for samples in node.children for each in samples if each.pause and each.score == node.score]
+
+    def _heed_guesses(self, world: RunWorld, stop: Pause | Ending | None) -> None:
+        """A branch that stops at a draw has read the cup, but has made nothing of it."""
+        if isinstance(hidden := world.beneath, HiddenCells) and not self.has_guessed:
+            read = {cell for cell in hidden.guessed if cell in world}
+            self.has_guessed = bool(read - {stop.cell} if isinstance(stop, Draw) else read)
 
     def _follow(self, node: _Node, option: Value, dice: Dice) -> _Node:
         """Take an option, and go on to the next decision of this side."""
@@ -213,6 +239,7 @@ class _Search:
         with contextlib.suppress(RunError, Fault, *UNSEEN):
             machine.answer(first, option)
             stop = drive(machine, answer, clock=charge)
+            self._heed_guesses(world, stop)
             if self._is_own(stop):
                 return _Node(self._score(world, node.score), _LATER if beyond else _SOONER, machine, stop)
             if isinstance(stop, Ending):
@@ -227,17 +254,16 @@ class _Search:
         return isinstance(stop, Decision | Selection) and stop.side == self.side
 
     def _score(self, world: RunWorld, otherwise: float) -> float:
-        program = self._program
-        if not has_score(program.schema):
+        if self._scoring is None:
             return otherwise
+        function, arguments = self._scoring
 
         def score(world: RunWorld) -> Any:
-            name = program.schema.signatures[SCORE].parameters[0].name
-            value = program.function(SCORE)(world, *program.arguments(SCORE, {name: self.side}))
+            value = function(world, *arguments)
             self.work += world.base.limits.work - world.fuel
             return value
 
         try:
-            return float(max(-_LARGEST_SCORE, min(_LARGEST_SCORE, machines.call(program, world, score))))
+            return float(max(-_LARGEST_SCORE, min(_LARGEST_SCORE, machines.call(self._program, world, score))))
         except (RunError, *UNSEEN):
             return otherwise

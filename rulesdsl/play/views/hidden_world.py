@@ -47,7 +47,7 @@ class HiddenCells(dict[Cell, Any]):
 
     def __init__(self, world: RunWorld, side: str, dealt: Container[Cell] = ()) -> None:
         self._world, self._side, self._dealt = world, side, dealt
-        self.guessed = False  # whether any of `dealt` has been read
+        self.guessed: list[Cell] = []  # those of `dealt` that have been read
         schema = world.base.schema
         units = units_of(world) if any(kind.secret for kind in schema.kinds.values()) else {}
         self._foreign = {it for it, kind in units.items() if is_hidden_unit(schema, kind, self._side_of(it), side)}
@@ -71,7 +71,7 @@ class HiddenCells(dict[Cell, Any]):
         if owner in self.absent and (key == KIND or home_of(key) == Home.UNIT):
             return {KIND: None, HEX: None, REMOVED: True}.get(key, HIDDEN)
         if cell in self._dealt:
-            self.guessed = True
+            self.guessed.append(cell)
         elif (owner in self._foreign and home_of(key) == Home.UNIT and key not in (SIDE, REMOVED)) or (
             is_named(cell) and is_hidden_slot(slot_at(world, cell), cell, self._side, world.base.schema, self._side_of)
         ):
