@@ -3,7 +3,6 @@
 import collections
 import itertools
 from collections.abc import Iterator, Sequence
-from importlib import resources
 
 from rulesdsl.base.citations import natural
 from rulesdsl.book.model import Define
@@ -26,6 +25,7 @@ from rulesdsl.render.aids.parts import (
 from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
 from rulesdsl.render.aids.tables import definition_lines
 from rulesdsl.render.aids.words import Definition
+from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 from rulesdsl.render.prose.html import rule_link, with_passages
@@ -40,8 +40,7 @@ def page(contents: Contents, passages: Passages) -> str:
     passages, language = passages.translated(contents.voice.translated), contents.voice.catalogue.language
     layers = contents.book.schema.layers
     title = contents.layer_title(layers[-1])
-    sheet = resources.files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    style = f"{sheet}@page {{ @bottom-left {{ content: {css_text(title)}; }} }}\n"
+    style = asset("aids/page.css") + footer_style(title)
     body = element(
         "main", joined("\n", _parts(contents, passages, title)), class_="thick" if len(contents.aids) > _FEW else None
     )
@@ -53,10 +52,6 @@ def credits(contents: Contents) -> list[Element]:
     """Whose translation the page is, if it is one."""
     voice = contents.voice
     return [note(voice.say(Phrase.TRANSLATION, credit=each)) for each in voice.catalogue.credits]
-
-
-def css_text(words: str) -> str:
-    return '"' + "".join(f"\\{ord(letter):06x}" for letter in words) + '"'
 
 
 def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Element]:

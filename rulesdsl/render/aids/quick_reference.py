@@ -1,15 +1,14 @@
 """A series on a few pages in readable type: its sequence of play, tables and modifiers, and each procedure's steps."""
 
 from collections.abc import Iterator
-from importlib import resources
 
 from rulesdsl.book.model import Flowchart
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents, Section
-from rulesdsl.render.aids.page import css_text
 from rulesdsl.render.aids.parts import cites, references
 from rulesdsl.render.aids.rules_in_force import provisions_of
+from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 from rulesdsl.render.prose.html import with_passages
 from rulesdsl.wording.aid_phrases import AidPhrase
@@ -23,8 +22,7 @@ def quick_reference(contents: Contents, passages: Passages) -> str:
     """`contents` are those of the whole rulebook, so each aid has the number that it has among the full aids."""
     layers, catalogue = contents.book.schema.layers, contents.voice.catalogue
     title = contents.layer_title(layers[-1])
-    sheets = (resources.files(__package__).joinpath(it).read_text(encoding="utf-8") for it in ("page.css", "quick.css"))
-    style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(title)}; }} }}\n"
+    style = asset("aids/page.css", "aids/quick.css") + footer_style(title)
     heading = contents.say(AidPhrase.QUICK_REFERENCE, title=title)
     bases = contents.voice.statements(map(contents.layer_title, reversed(layers[:-1])))
     header = element("header", element("h1", heading), element("p", bases, class_="note"))

@@ -1,31 +1,28 @@
 """Builds an errata sheet as one web page, made to be printed. It has no scripts and nothing to fetch."""
 
 from collections.abc import Callable, Iterable
-from importlib import resources
 
 import attrs
 
 from rulesdsl.analysis.diff.behaviour.findings import Witness
 from rulesdsl.base.report import printable
 from rulesdsl.formats.prose.markdown import Part
-from rulesdsl.render.aids.page import css_text
+from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.diff.blocks import Page
 from rulesdsl.render.diff.html import report
 from rulesdsl.render.errata.model import Block, Entry, Figure, InPlay, Sheet, closing_of, legend_of, note_of
 from rulesdsl.render.markup import Content, Element, element, html_page
-from rulesdsl.render.prose.html import built, rule_link, style_sheet, with_passages
+from rulesdsl.render.prose.html import built, rule_link, with_passages
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
 
 
 def html(sheet: Sheet, appendix: Page | None = None) -> str:
-    files = resources.files("rulesdsl.render.diff") / "page.css", resources.files(__package__) / "sheet.css"
-    base, own = (each.read_text(encoding="utf-8") for each in files)
     main = sheet_element(sheet)
     if appendix:
         main.append(element("div", list(report(appendix)), class_="appendix", lang="en"))
     for_passages, body = with_passages(main, sheet.passages, sheet.voice.catalogue)
-    footer = f"@page {{ @bottom-left {{ content: {css_text(sheet.title)}; }} }}\n"
-    style = base + (for_passages or style_sheet("prose.css")) + own + footer
+    prose = for_passages or asset("prose/prose.css")
+    style = asset("diff/page.css") + prose + asset("errata/sheet.css") + footer_style(sheet.title)
     return html_page(printable(sheet.title), style, body, language=sheet.voice.catalogue.language)
 
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from importlib import resources
 
 from rulesdsl.formats.prose.markdown import ID, Node, Part, Tag
 from rulesdsl.formats.prose.passages import Passages, versions_of
 from rulesdsl.formats.prose.sections import Section
+from rulesdsl.render.assets import asset
 from rulesdsl.render.markup import Content, Element, element
 from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.prose_phrases import ProsePhrase
@@ -32,10 +32,6 @@ def rules_linked(root: Element) -> list[str]:
 
 def body_of(passages: Passages, section: Section) -> Element:
     return element("div", built(passages.body(section), passages), class_="prose")
-
-
-def style_sheet(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def built(parts: Iterable[Part], known: Container[str]) -> list[Content]:
@@ -104,5 +100,5 @@ def with_passages(root: Element, passages: Passages, catalogue: Catalogue = UNTR
                 tabindex=-1,
             )
             waiting += rules_linked(cards[cite])
-    style = style_sheet("prose.css") + style_sheet("opened.css") if cards else ""
+    style = asset("prose/prose.css", "prose/opened.css") if cards else ""
     return style, [root, *(cards[cite] for cite in passages if cite in cards)]

@@ -1,10 +1,8 @@
 """Builds the living rulebook as one web page. It fetches nothing, and its one script, for searching, is ours."""
 
 import collections
-import functools
 import re
 from collections.abc import Iterable, Iterator
-from importlib import resources
 
 from rulesdsl.analysis.told_examples import ExampleTeller
 from rulesdsl.book.model import Flowchart, Menu
@@ -14,12 +12,13 @@ from rulesdsl.formats.prose.sections import Chapter, Passage, Section
 from rulesdsl.project.project import Project
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents
-from rulesdsl.render.aids.page import credits, css_text
+from rulesdsl.render.aids.page import credits
 from rulesdsl.render.aids.parts import bullets, note, number_of
 from rulesdsl.render.aids.rules_in_force import Alteration
+from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined, policy_for
-from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link, style_sheet
+from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link
 from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample, host_of
 from rulesdsl.render.rulebook.change_bars import ChangeBars, Since
 from rulesdsl.render.rulebook.examples import worked_example
@@ -29,20 +28,16 @@ from rulesdsl.wording.phrases import Plural
 from rulesdsl.wording.prose_phrases import ProsePhrase as P
 from rulesdsl.wording.voice import Voice
 
+_SCRIPT = "rulebook/search.js"
 _MOST_CONTENTS = 100  # lines, unless the outermost sections alone are more
 _MARKS = {"changed": P.CHANGED_BY, "replaced": P.REPLACED_BY, "added": P.ADDED_BY}  # by their class
 _STEP_CHANGES = {"replaces": P.REPLACES_STEP, "adds": P.ADDS_STEP, "drops": P.DROPS_STEP}
 _ASIDE = re.compile(r" \(|（")
 
 
-@functools.cache
-def _resource(name: str, package: str = __package__) -> str:
-    return resources.files(package).joinpath(name).read_text(encoding="utf-8")
-
-
 def content_policy() -> str:
     """For a server to send with the page."""
-    return policy_for(_resource("search.js"))
+    return policy_for(asset(_SCRIPT))
 
 
 def living_rulebook(
@@ -50,11 +45,8 @@ def living_rulebook(
 ) -> str:
     contents = Contents(project.book, project.checked, author=author, voice=voice)
     page = _Page(project, contents, ChangeBars(since, project, contents) if since else None)
-    sheets = _resource("page.css", "rulesdsl.render.aids"), style_sheet("prose.css"), _resource("page.css")
-    style = "".join(sheets) + f"@page {{ @bottom-left {{ content: {css_text(page.title)}; }} }}\n"
-    return html_page(
-        page.say(P.PAGE_TITLE, title=page.title), style, page.body(), _resource("search.js"), page.language
-    )
+    style = asset("aids/page.css", "prose/prose.css", "rulebook/page.css") + footer_style(page.title)
+    return html_page(page.say(P.PAGE_TITLE, title=page.title), style, page.body(), asset(_SCRIPT), page.language)
 
 
 class _Page:
