@@ -4,8 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
+from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.lists_and_plurals import listing
+from rulesdsl.formats.text_files import unwritable
 
 
 def write_files(files: Mapping[str, bytes], force: bool) -> None:
@@ -19,4 +20,4 @@ def write_files(files: Mapping[str, bytes], force: bool) -> None:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             Path(path).write_bytes(content)
         except OSError as error:
-            raise Code.SYSTEM.error(f"`{path}` cannot be written: {error.strerror}") from None
+            raise RulesError(unwritable(path, error)) from None

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.shell import command_line
 from rulesdsl.formats import companions, saves
-from rulesdsl.formats.text_files import no_such_file, unreadable
+from rulesdsl.formats.text_files import no_such_file, unreadable, unwritable
 
 MOST_BYTES = 500_000_000
 
@@ -110,7 +110,7 @@ def _opened(path: str, mode: str) -> io.FileIO:
     try:
         return io.FileIO(path, mode)
     except OSError as error:
-        raise RulesError(unreadable(path, error) if mode == "r" else _unwritable(path, error)) from None
+        raise RulesError(unreadable(path, error) if mode == "r" else unwritable(path, error)) from None
 
 
 def _parsed(path: str, file: io.FileIO) -> saves.Save:
@@ -132,13 +132,9 @@ def _lock(path: str, file: io.FileIO) -> None:
             pass
 
 
-def _unwritable(path: str, error: OSError) -> Diagnostic:
-    return Diagnostic(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}", code=Code.SYSTEM)
-
-
 @contextlib.contextmanager
 def _writing(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Unsaved(_unwritable(path, error)) from None
+        raise Unsaved(unwritable(path, error)) from None

@@ -1,5 +1,6 @@
-"""Reads a user's file and decodes it as text."""
+"""Reads a user's file and decodes it as text, and encodes new text for it as it was saved."""
 
+import codecs
 import functools
 import os
 import re
@@ -14,6 +15,7 @@ from rulesdsl.base.source import Source, Span
 MOST_BYTES = 4_000_000
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS"}  # nothing in a file says which, so they bring a warning
+_BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
 _SAVE_AS_UTF8 = "save the file again, choosing UTF-8 as its encoding"
 
 
@@ -23,6 +25,17 @@ class Decoded:
     encoding: str  # the codec that writes it back, with a byte order mark if it had one
     warnings: tuple[Diagnostic, ...] = ()
     newline: str = "\n"  # as the file had it
+    is_big_endian: bool = False  # by its byte order mark
+
+    def encode(self, text: str) -> bytes:
+        """New text for the file, saved as it was, or as UTF-8 if it has a letter that a legacy encoding lacks."""
+        text = text.replace("\n", self.newline)
+        if self.is_big_endian:  # Python's `utf-16` and `utf-32` write in the machine's order
+            return f"\ufeff{text}".encode(f"{self.encoding}-be", errors="replace")
+        try:
+            return text.encode(self.encoding)
+        except UnicodeEncodeError:
+            return text.encode(errors="replace")
 
 
 def read_source(path: str | os.PathLike[str]) -> Source:
@@ -62,6 +75,10 @@ def unreadable(path: str, error: OSError) -> Diagnostic:
     return Diagnostic(f"`{path}` cannot be read: {(error.strerror or str(error)).lower()}", code=Code.SYSTEM)
 
 
+def unwritable(path: str, error: OSError) -> Diagnostic:
+    return Diagnostic(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}", code=Code.SYSTEM)
+
+
 def too_large(path: str) -> Diagnostic:
     return Diagnostic(f"`{path}` is larger than the limit for one file, {MOST_BYTES:,} bytes", code=Code.LIMIT)
 
@@ -79,7 +96,9 @@ def decode(data: bytes, path: str) -> Decoded:
         raise RulesError(_not_text(path))
     text = _with_bare_newlines(raw)
     warnings = (_guessed(Source(path, text), _LEGACY[encoding]),) if encoding in _LEGACY else ()
-    return Decoded(text, encoding, warnings, "\r\n" if "\r\n" in raw else "\n")
+    newline = "\r\n" if "\r\n" in raw else "\r" if "\r" in raw and "\n" not in raw else "\n"
+    is_big_endian = encoding in _BIG_ENDIAN and data.startswith(_BIG_ENDIAN[encoding])
+    return Decoded(text, encoding, warnings, newline, is_big_endian)
 
 
 @functools.lru_cache(maxsize=128)  # an editor has every file of a rulebook read again at each key

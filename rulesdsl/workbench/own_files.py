@@ -6,7 +6,7 @@ import threading
 
 from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.formats.edits.facts import Rewrites
-from rulesdsl.formats.text_files import decode
+from rulesdsl.formats.text_files import decode, unwritable
 from rulesdsl.project.files import DISK, Found
 from rulesdsl.project.find import BUNDLED
 from rulesdsl.project.safe_write import replace_file
@@ -54,11 +54,7 @@ def write(rewrites: Rewrites) -> None:
             old = decode(data := DISK.read(path), path)
             if old.text != before:
                 raise _edited_meanwhile(path)
-            text = text.replace("\n", old.newline)
-            try:
-                replace_file(path, text.encode(old.encoding))
-            except UnicodeEncodeError:
-                replace_file(path, text.encode())
+            replace_file(path, old.encode(text))
             undo.callback(replace_file, path, data)
         undo.pop_all()
 
@@ -70,7 +66,7 @@ def _create(path: str, data: bytes) -> None:
     except FileExistsError:
         raise _edited_meanwhile(path) from None
     except OSError as error:
-        raise Code.SYSTEM.error(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}") from None
+        raise RulesError(unwritable(path, error)) from None
 
 
 def _edited_meanwhile(path: str) -> RulesError:

@@ -44,6 +44,8 @@ from rulesdsl.project.project import Project
 from rulesdsl.project.safe_write import replace_file
 from rulesdsl.project.scenarios import linked
 
+_NEW_FILE = Decoded("", "utf-8")
+
 _tab = click.option("--tab", metavar="NAME", help="The tab of a workbook to read.")
 _column = click.option(
     "--column",
@@ -280,7 +282,7 @@ def _spelt(ground: Ground | None) -> str:
     return "+".join(filter(None, words)) or "left out"
 
 
-def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded | None = None) -> None:
+def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded = _NEW_FILE) -> None:
     """`like` is the file as it was, whose encoding and line ends are kept if they can be."""
     if len(text.encode(errors="replace")) > MOST_BYTES:
         raise RulesError(too_large(path or "the result"))
@@ -288,11 +290,7 @@ def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded 
         sys.stdout.flush()
         click.echo(text.encode(errors="replace"), nl=False)  # as bytes, so that `>` gives UTF-8 on any system
         return
-    text = text.replace("\n", like.newline) if like else text
-    try:
-        data = text.encode(like.encoding if like else "utf-8")
-    except UnicodeEncodeError:
-        data = text.encode(errors="replace")
+    data = like.encode(text)
     if force and os.path.isfile(path):
         replace_file(path, data)
     else:
@@ -313,7 +311,7 @@ class _Scenario:
     def at(cls, path: str | None) -> "_Scenario":
         if path and not path.lower().endswith((".yaml", ".yml")):
             raise RulesError(Diagnostic(f"`{path}` is not a YAML file", fix="give `-o` a name that ends in `.yaml`"))
-        decoded = decode(read_bytes(path), path) if path and os.path.lexists(path) else Decoded("", "utf-8")
+        decoded = decode(read_bytes(path), path) if path and os.path.lexists(path) else _NEW_FILE
         reader_warnings.post(decoded.warnings)
         source = Source(path or "the result", decoded.text)
         return cls(path, decoded, source, read_outline(source))
