@@ -10,7 +10,7 @@ from rulesdsl.book.types import Plain, Type
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.telling.status import StatusTeller
-from rulesdsl.play.views.summaries import notable_fields
+from rulesdsl.play.views.position import notable_fields
 from rulesdsl.render.appearance import marker_by_name
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import option_word

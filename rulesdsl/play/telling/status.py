@@ -10,7 +10,7 @@ from rulesdsl.book.types import Plain
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.telling.changes import Notice, notice_of
-from rulesdsl.play.views.summaries import notable_fields
+from rulesdsl.play.views.position import notable_fields
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import Voice, capitalised
 

@@ -1,16 +1,18 @@
 """A world and a trace as plain data by name, as the Python API and `--json` give them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.events import Event
 from rulesdsl.engine.sites import Role, Site
-from rulesdsl.engine.worlds import NOWHERE, RunWorld
+from rulesdsl.engine.worlds import NOWHERE, BaseWorld, RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
 from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.questions.answers import only_total, units_of
 from rulesdsl.wording.values import cell_word
+
+_APART = ("id", "kind", "side", "hex", "on_map", "removed")
 
 
 def _known(world: RunWorld, cells: dict[str, Cell]) -> dict[str, Value]:
@@ -122,3 +124,16 @@ def _answer(event: events.Answered) -> dict[str, Any]:
         case choice:
             options = {"options": getattr(choice, "options", None), "forced": event.forced}
             return {"kind": "decision", "side": choice.side, "prompt": choice.prompt, **options, "value": answer}
+
+
+def notable_fields(base: BaseWorld, known: Mapping[str, Any]) -> dict[str, Any]:
+    """What is worth knowing of a unit: its markers, what has changed, and a record's numbers."""
+    kind = base.schema.kinds[known["kind"]]
+    notable = {}
+    for name, slot in kind.slots.items():
+        cell = slot.key, known["id"]
+        printed = kind.placed and not slot.marker and not slot.secret and known["id"] in base.setup.units
+        usual = peek(base, cell) if printed else base.declared_start(cell, kind.name)
+        if name in known and name not in _APART and (usual is ABSENT or known[name] != usual):
+            notable[name] = known[name]
+    return notable

@@ -3,14 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rulesdsl.engine.worlds import BaseWorld
-from rulesdsl.kernel.world import ABSENT, peek
 from rulesdsl.play.views import position
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.values import option_word
-
-_APART = ("id", "kind", "side", "hex", "on_map", "removed")
 
 
 def units_seen(view: View) -> dict[str, dict[str, Any]]:
@@ -23,24 +19,13 @@ def state_seen(view: View) -> dict[str, Any]:
     return state
 
 
-def notable_fields(base: BaseWorld, known: Mapping[str, Any]) -> dict[str, Any]:
-    """What is worth knowing of a unit: its markers, what has changed, and a record's numbers."""
-    kind = base.schema.kinds[known["kind"]]
-    notable = {}
-    for name, slot in kind.slots.items():
-        cell = slot.key, known["id"]
-        printed = kind.placed and not slot.marker and not slot.secret and known["id"] in base.setup.units
-        usual = peek(base, cell) if printed else base.declared_start(cell, kind.name)
-        if name in known and name not in _APART and (usual is ABSENT or known[name] != usual):
-            notable[name] = known[name]
-    return notable
-
-
 def unit_note(view: View, known: Mapping[str, Any]) -> str:
     place = (known["hex"] or "off the map") if "hex" in known else ""  # a record has none
     if known["removed"]:
         place = "removed"
-    return ", ".join(filter(None, [known["kind"], place, fields_text(notable_fields(view.game.start.base, known))]))
+    return ", ".join(
+        filter(None, [known["kind"], place, fields_text(position.notable_fields(view.game.start.base, known))])
+    )
 
 
 def hex_note(view: View, hex_: str, units: Mapping[str, Mapping[str, Any]]) -> str:
