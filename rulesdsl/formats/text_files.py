@@ -87,7 +87,7 @@ def decode(data: bytes, path: str) -> Decoded:
     """In any of the encodings that editors and spreadsheets save in, with any system's line ends. Raises RulesError."""
     if len(data) > MOST_BYTES:
         raise RulesError(too_large(path))
-    encoding = _encoding_of(data)
+    encoding = _recall_encoding(data)
     try:
         raw = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -101,15 +101,18 @@ def decode(data: bytes, path: str) -> Decoded:
     return Decoded(text, encoding, warnings, newline, is_big_endian)
 
 
-@functools.lru_cache(maxsize=128)  # an editor has every file of a rulebook read again at each key
-def _encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
+    """UTF-8, if no encoding fits."""
     import chardet  # slow to load, and a rulebook from the cache needs no decoding
 
-    found = chardet.detect(data, include_encodings=[*_UNICODE, *_LEGACY], max_bytes=MOST_BYTES, compat_names=False)
+    found = chardet.detect(data, include_encodings=[*_UNICODE, *_LEGACY], max_bytes=len(data) + 1, compat_names=False)
     encoding = found["encoding"]
     if encoding in (None, "ascii") or (encoding in _LEGACY and _is_damaged_utf8(data)):
         return "utf-8"
     return str(encoding)
+
+
+_recall_encoding = functools.lru_cache(128)(encoding_of)  # an editor has every file read again at each key
 
 
 def _is_damaged_utf8(data: bytes) -> bool:

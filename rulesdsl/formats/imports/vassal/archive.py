@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from rulesdsl.base.diagnostics import Code
+from rulesdsl.formats.text_files import encoding_of
 
 MOST_ENTRIES = 50_000
 MOST_UNPACKED = 500_000_000  # bytes in all, and as many again for the pictures that are made from them
@@ -81,11 +82,8 @@ def _name_of(entry: zipfile.ZipInfo) -> str:
 
 
 def text_of(data: bytes) -> str:
-    """Old versions wrote in their system's encoding."""
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    """Old versions wrote in their system's encoding. An escape parts two commands, so it counts as a line end."""
+    return data.decode(encoding_of(data.replace(b"\x1b", b"\n")), errors="replace")
 
 
 def parse_xml(data: bytes, *, namespaces: bool = False) -> Element:

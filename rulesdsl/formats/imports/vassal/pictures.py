@@ -3,14 +3,15 @@
 import base64
 import copy
 import hashlib
+import io
 import re
-import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypeAlias
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, SubElement, register_namespace, tostring
 
 import attrs
+import imagesize
 
 from rulesdsl.formats.imports.vassal.archive import MOST_UNPACKED, MOST_XML, Archive, Budget, Unreadable, parse_xml
 from rulesdsl.formats.imports.vassal.sequences import number
@@ -19,7 +20,9 @@ _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _HREFS = ("href", f"{{{_XLINK}}}href")
 _NAMES_A_FILE = re.compile(rb"""href\s*=\s*["'](?!#|data:)""")
 _PIXELS_IN = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
-_JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+_SIGNATURES = re.compile(
+    rb"(?P<png>\x89PNG\r\n\x1a\n)|(?P<gif>GIF8[79]a)|(?P<jpg>\xff\xd8)|(?P<webp>RIFF.{4}WEBP)", re.S
+)
 
 register_namespace("xlink", _XLINK)
 
@@ -195,44 +198,22 @@ def _lettered(line: Lettering, width: float, height: float) -> Element:
 
 def _identified(data: bytes) -> Picture | None:
     """None unless a browser can show it."""
-    picture = None
-    try:
-        if data.startswith(b"\x89PNG\r\n\x1a\n"):
-            width, height, _, colours = struct.unpack_from(">IIBB", data, 16)
-            picture = Picture(data, "png", width, height, colours in (0, 2, 3) and b"tRNS" not in data)
-        elif data.startswith((b"GIF87a", b"GIF89a")):
-            picture = Picture(data, "gif", *struct.unpack_from("<HH", data, 6))
-        elif data.startswith(b"\xff\xd8"):
-            picture = next((Picture(data, "jpg", width, height, True) for height, width in _jpeg_sizes(data)), None)
-        elif data.startswith(b"RIFF") and data[8:12] == b"WEBP":
-            picture = Picture(data, "webp", *_webp_size(data))
-        elif opening := re.search(rb"<(?:\w{1,20}:)?svg\s[^<>]*", data[:20_000]):
-            picture = Picture(data, "svg", *_svg_size(opening[0].decode(errors="replace")))
-    except struct.error:
+    if (signature := _SIGNATURES.match(data)) and (kind := signature.lastgroup):
+        picture = Picture(data, kind, *imagesize.get(io.BytesIO(data), exif_rotation=False), _is_opaque(data, kind))
+    elif opening := re.search(rb"<(?:\w{1,20}:)?svg\s[^<>]*", data[:20_000]):
+        picture = Picture(data, "svg", *_svg_size(opening[0].decode(errors="replace")))
+    else:
         return None
-    return picture if picture and picture.width > 0 and picture.height > 0 else None
+    return picture if picture.width > 0 and picture.height > 0 else None
 
 
-def _jpeg_sizes(data: bytes) -> Iterator[tuple[int, int]]:
-    at = 2
-    for _ in range(10_000):
-        marker, length = struct.unpack_from(">xBH", data, at)
-        if marker in _JPEG_FRAMES:
-            yield struct.unpack_from(">HH", data, at + 5)
-        at += 1 if marker == 0xFF else 2 + length
-
-
-def _webp_size(data: bytes) -> tuple[int, int]:
-    if data[12:16] == b"VP8X":
-        return int.from_bytes(data[24:27], "little") + 1, int.from_bytes(data[27:30], "little") + 1
-    if data[12:16] == b"VP8L":
-        (bits,) = struct.unpack_from("<I", data, 21)
-        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
-    width, height = struct.unpack_from("<HH", data, 26)
-    return width & 0x3FFF, height & 0x3FFF
+def _is_opaque(data: bytes, kind: str) -> bool:
+    """A PNG is if its colour type has no alpha, and no chunk makes a colour clear."""
+    return kind == "jpg" or (kind == "png" and data[25:26] in (b"\0", b"\2", b"\3") and b"tRNS" not in data)
 
 
 def _svg_size(opening: str) -> tuple[float, float]:
+    """`imagesize` reads no `viewBox`."""
     attributes = dict(re.findall(r"""\s(width|height|viewBox)\s*=\s*["']([^"']{0,99})""", opening))
     box = [*attributes.get("viewBox", "").replace(",", " ").split(), "", "", "", ""]
 
