@@ -15,8 +15,8 @@ from rulesdsl.book.model import Book, Modifiers, Table
 from rulesdsl.book.schema import About
 from rulesdsl.book.tree_queries import about, first_line, word_for
 from rulesdsl.render.aids.grids import amended_rows, entries_in_force
+from rulesdsl.render.flow.authors_labels import title_of
 from rulesdsl.render.flow.model import place_of
-from rulesdsl.render.flow.wording import title_of
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.walk import walk
 

@@ -13,7 +13,7 @@ from rulesdsl.book.schema import About
 from rulesdsl.book.types import Type
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.render.aids.grids import Grid
-from rulesdsl.render.flow import wording
+from rulesdsl.render.flow import authors_labels
 from rulesdsl.render.flow.expression_text import decimal_text
 
 _SIGNS = (("<=", "≤"), (">=", "≥"), ("_", " "))
@@ -59,10 +59,10 @@ class AuthorsWords:
     book: Book
 
     def title(self, name: str, about: About) -> str:
-        return wording.title_of(name, about)
+        return authors_labels.title_of(name, about)
 
     def step_title(self, routine: str, step: Step) -> str:
-        return wording.title_of(step.name, step.about)
+        return authors_labels.title_of(step.name, step.about)
 
     def name(self, name: str) -> str:
         return _spaced(name)
@@ -74,16 +74,16 @@ class AuthorsWords:
         return _spaced(local.name)
 
     def value(self, routine: str, node: code.Expr) -> str:
-        return wording.words_for(self.book, node)
+        return authors_labels.words_for(self.book, node)
 
     def condition(self, routine: str, node: code.Expr) -> str:
-        return wording.words_for(self.book, node)
+        return authors_labels.words_for(self.book, node)
 
     def requirement(self, routine: str, node: code.Expr) -> str:
-        return wording.requirement(self.book, node)
+        return authors_labels.requirement(self.book, node)
 
     def reason(self, routine: str, node: code.Require) -> str:
-        return wording.message(self.book, node.reason)
+        return authors_labels.message(self.book, node.reason)
 
     def label(self, routine: str, label: str) -> str:
         return label
@@ -109,7 +109,7 @@ class AuthorsWords:
     def definition(self, name: str, routine: Define) -> Definition:
         inputs = f"({', '.join(_spaced(each.local.name) for each in routine.inputs)})" if routine.inputs else ""
         rest = f"{inputs} {routine.signature.about.title}".rstrip()
-        asks = wording.message(self.book, routine.asks) if routine.asks else ""
+        asks = authors_labels.message(self.book, routine.asks) if routine.asks else ""
         return Definition(_spaced(name.partition("@")[0]), rest, asks, list(self._lines(routine.body or ())))
 
     def tabulated(self, name: str, routine: Define) -> Grid | None:
@@ -119,13 +119,13 @@ class AuthorsWords:
         if not body:
             return
         if isinstance(first := body[0], code.Return) and first.value:
-            yield 0, f"= {wording.words_for(self.book, first.value)}"
+            yield 0, f"= {authors_labels.words_for(self.book, first.value)}"
             return
         span = first.span.to(body[-1].span)
         indentation = span.source.line_text(span.line)[: span.column - 1]
         written = indentation + span.text if indentation.isspace() else span.text
         for line in textwrap.dedent(written.expandtabs(4)).split("\n"):
-            if words := wording.spoken(line):
+            if words := authors_labels.spoken(line):
                 yield (len(line) - len(line.lstrip())) / 4, words
 
 

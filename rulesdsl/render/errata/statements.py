@@ -19,11 +19,11 @@ from rulesdsl.formats.prose.markdown import Node, Tag
 from rulesdsl.render.aids.players_words import Outliner, PlayersWords
 from rulesdsl.render.aids.tables import COMBINED
 from rulesdsl.render.errata.model import paragraph
+from rulesdsl.render.flow.effects import effects_in
 from rulesdsl.render.flow.phrasing import expressions, statements
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate, is_too_long_to_define
 from rulesdsl.render.flow.phrasing.scope import Scope, subject_of
 from rulesdsl.render.flow.players_captions import PlayersCaptions
-from rulesdsl.render.flow.wording import effects_in
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
 from rulesdsl.wording.phrases import Phrase

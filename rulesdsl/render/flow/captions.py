@@ -9,7 +9,8 @@ from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step
 from rulesdsl.engine.lower.module import expiring_slots
-from rulesdsl.render.flow import wording
+from rulesdsl.render.flow import authors_labels
+from rulesdsl.render.flow.effects import effects_in
 from rulesdsl.render.flow.expression_text import name_words
 from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.wording.phrases import Phrase
@@ -75,7 +76,7 @@ class AuthorsCaptions:
 
     @property
     def title(self) -> str:
-        return wording.title_of(self.name, self.routine.signature.about)
+        return authors_labels.title_of(self.name, self.routine.signature.about)
 
     def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str:
         if phrase is RulePhrase.SECRET_ENDS:
@@ -89,7 +90,7 @@ class AuthorsCaptions:
         return [*texts, *self._reset_note(signature.name)]
 
     def step_title(self, step: Step) -> str:
-        return wording.title_of(step.name, step.about)
+        return authors_labels.title_of(step.name, step.about)
 
     def heading(self, step: Step, hook: str, of_step: bool) -> Texts:
         about = step.about
@@ -115,28 +116,28 @@ class AuthorsCaptions:
         return ()
 
     def statement(self, node: code.Node, held: code.Let | None) -> Texts:
-        if effects := wording.effects_in((held, node)):
-            return wording.eventful(self.book, node, effects, held)
-        return [wording.plain(self.book, node, held)]
+        if effects := effects_in((held, node)):
+            return authors_labels.eventful(self.book, node, effects, held)
+        return [authors_labels.plain(self.book, node, held)]
 
     def repeated_call(self, loop: code.For, call: code.Call) -> Texts:
-        return wording.repeated_call(self.book, loop, call)
+        return authors_labels.repeated_call(self.book, loop, call)
 
     def loop(self, loop: code.For) -> Texts:
-        prompts = wording.prompts(self.book, wording.effects_in(loop.source))
-        return [*prompts, DiagramText(wording.each_of(self.book, loop))]
+        prompts = authors_labels.prompts(self.book, effects_in(loop.source))
+        return [*prompts, DiagramText(authors_labels.each_of(self.book, loop))]
 
     def secretly(self, side: code.Expr) -> str:
-        return f"in secret, for {wording.words_for(self.book, side)}:"
+        return f"in secret, for {authors_labels.words_for(self.book, side)}:"
 
     def result(self, value: code.Expr) -> str:
-        return f"Result: {wording.words_for(self.book, value)}"
+        return f"Result: {authors_labels.words_for(self.book, value)}"
 
     def question(self, condition: code.Expr) -> Question:
-        return Question(wording.question(self.book, condition))
+        return Question(authors_labels.question(self.book, condition))
 
     def match(self, node: code.If, subject: code.Expr) -> tuple[Texts, Sequence[str]]:
-        return wording.question(self.book, subject), wording.arm_labels(node)
+        return authors_labels.question(self.book, subject), authors_labels.arm_labels(node)
 
     def reason(self, node: code.Require) -> str:
-        return wording.message(self.book, node.reason)
+        return authors_labels.message(self.book, node.reason)

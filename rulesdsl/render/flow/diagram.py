@@ -20,9 +20,9 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step, steps_of
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.lower.effect_summary import is_plain_loop
-from rulesdsl.render.flow import wording
 from rulesdsl.render.flow.bookkeeping import is_left_out
 from rulesdsl.render.flow.captions import AuthorsCaptions, Captions, Texts
+from rulesdsl.render.flow.effects import calls_in, effects_in, kind_of
 from rulesdsl.render.flow.model import SIGHTED, Diagram, DiagramText, Frame, NodeKind, Place, TextTone, place_of
 from rulesdsl.render.flow.phrasing.scope import Scope, bare
 from rulesdsl.render.flow.players_captions import PlayersCaptions
@@ -172,8 +172,8 @@ class _DiagramBuilder:
     def _boxed(self, step: Step, texts: Texts) -> None:
         """One node, with a line for each place that the step can leave for. A trace is still followed inside it."""
         sketch, say = self._sketch, self._captions.say
-        effects = wording.effects_in((step.body, step.phases))
-        sketch.box = box = sketch.node(wording.kind_of(effects), texts)
+        effects = effects_in((step.body, step.phases))
+        sketch.box = box = sketch.node(kind_of(effects), texts)
         sketch.boxes.append(box)
         self._steps(step.body, step.phases)
         sketch.box, onward = None, sketch.take_ends()
@@ -207,22 +207,22 @@ class _DiagramBuilder:
     def _statement(self, node: code.Stmt, held: code.Let | None) -> None:
         sketch, captions = self._sketch, self._captions
         match node:
-            case code.If() if subject := wording.subject_of(node):
+            case code.If() if subject := _subject_of(node):
                 self._match(node, held or subject)
             case code.If():
                 self._if(node)
-            case code.For(body=(code.Evaluate(code.Call(effect=True) as call),)) if wording.effects_in(node) == [call]:
+            case code.For(body=(code.Evaluate(code.Call(effect=True) as call),)) if effects_in(node) == [call]:
                 sketch.leave(
                     sketch.node(NodeKind.CALL, captions.repeated_call(node, call), _places(node), (call.name,))
                 )
-            case code.For() if not is_plain_loop(node) or wording.effects_in(node):
+            case code.For() if not is_plain_loop(node) or effects_in(node):
                 self._for(node)
             case code.While():
                 self._while(node)
             case code.Require():
                 self._require(node)
             case code.Secretly(side, body):
-                if wording.effects_in(side):
+                if effects_in(side):
                     self._simple(side, None)
                 self._note(captions.secretly(side), places=_places(side))
                 self._block(body)
@@ -245,11 +245,11 @@ class _DiagramBuilder:
                 self._simple(node, held)
 
     def _simple(self, node: code.Node, held: code.Let | None) -> None:
-        sketch, effects, places = self._sketch, wording.effects_in((held, node)), _places(held, node)
+        sketch, effects, places = self._sketch, effects_in((held, node)), _places(held, node)
         texts = self._captions.statement(node, held)
         self._working((held, node))
         if effects:
-            sketch.leave(sketch.node(wording.kind_of(effects), texts, places, wording.calls_in(effects)))
+            sketch.leave(sketch.node(kind_of(effects), texts, places, calls_in(effects)))
         elif texts:
             sketch.note(texts, places)
 
@@ -287,11 +287,11 @@ class _DiagramBuilder:
         ):
             self._either_result(node, value)
             return
-        if value and (onward or wording.effects_in(node)):
+        if value and (onward or effects_in(node)):
             self._simple(node, None)
         if onward:
             self._jump(_RETURN)
-        elif value is None or wording.effects_in(node):
+        elif value is None or effects_in(node):
             self._stop(NodeKind.END, self._title(RulePhrase.END))
         else:
             self._stop(NodeKind.END, [DiagramText(self._captions.result(value), TextTone.TITLE)], _places(node))
@@ -304,9 +304,9 @@ class _DiagramBuilder:
             self._stop(NodeKind.END, [DiagramText(words, TextTone.TITLE)], result=truth)
 
     def _fork(self, kind: NodeKind, texts: Iterable[DiagramText], part: code.Node, *others: object) -> Spot:
-        effects = wording.effects_in(part)
-        does = wording.kind_of(effects) if effects else None
-        return self._sketch.node(kind, texts, _places(part, *others), wording.calls_in(effects), does)
+        effects = effects_in(part)
+        does = kind_of(effects) if effects else None
+        return self._sketch.node(kind, texts, _places(part, *others), calls_in(effects), does)
 
     def _test(self, condition: code.Expr) -> list[Spot]:
         """Go on where it holds. This gives the loose ends where it does not."""
@@ -418,12 +418,19 @@ class _DiagramBuilder:
         self._sketch.ends = done
 
 
+def _subject_of(node: code.If) -> code.Expr | None:
+    """What a `match` looks at; None for an `if`."""
+    if not node.arms:
+        return None
+    return next(each for each in code.walk(node.branches[0].condition) if isinstance(each, code.Variable))
+
+
 def _separated(node: code.Logic, is_mixed: bool) -> Sequence[code.Expr]:
     """Each operand with effects, and each run of the others; or if `and` and `or` are mixed, every operand.
 
     Nothing, if it is best as one diamond, or if a trace could not tell its calls apart.
     """
-    effects = wording.effects_in(node)
+    effects = effects_in(node)
     calls = [each.name for each in effects if isinstance(each, code.Call)]
     if len(set(calls)) < len(calls):
         return ()
@@ -432,7 +439,7 @@ def _separated(node: code.Logic, is_mixed: bool) -> Sequence[code.Expr]:
     if not effects:
         return ()
     parts: list[code.Expr] = []
-    for acts, group in itertools.groupby(node.operands, lambda each: bool(wording.effects_in(each))):
+    for acts, group in itertools.groupby(node.operands, lambda each: bool(effects_in(each))):
         run = tuple(group)
         parts += run if acts or len(run) == 1 else [attrs.evolve(node, operands=run, span=run[0].span)]
     return parts

@@ -15,11 +15,11 @@ from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.lower.module import expiring_slots
 from rulesdsl.render.flow.bookkeeping import without_bookkeeping
 from rulesdsl.render.flow.captions import Question, Texts
+from rulesdsl.render.flow.effects import effects_in
 from rulesdsl.render.flow.model import DiagramText, TextTone
 from rulesdsl.render.flow.phrasing import expressions, statements
 from rulesdsl.render.flow.phrasing.intricacy import has_intricate_part
 from rulesdsl.render.flow.phrasing.scope import Said, Scope, bare
-from rulesdsl.render.flow.wording import effects_in
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
 from rulesdsl.wording.voice import capitalised, spaced

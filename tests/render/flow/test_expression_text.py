@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulesdsl.render.flow.wording import words_for
+from rulesdsl.render.flow.authors_labels import words_for
 from tests.books import project_of
 
 DATA = """

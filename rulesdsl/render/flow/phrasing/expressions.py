@@ -1,4 +1,7 @@
-"""Phrases expressions: a value as a noun, and a condition as a claim or a question."""
+"""Phrases expressions: a value as a noun, and a condition as a claim or a question.
+
+Texts of `words`, values and conditions each hold the others, so their phrasing is one recursion.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,6 +18,7 @@ from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Typ
 from rulesdsl.book.vocabulary import NEGATED, Saying, Verb
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import HEX, REMOVED, SIDE
+from rulesdsl.render.flow.phrasing.builtins import ARITHMETIC, EDGES, FUNCTIONS, OPEN_ENDED, ORDERS, PARTS
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided, is_known
 from rulesdsl.render.flow.phrasing.intricacy import weight
 from rulesdsl.render.flow.phrasing.scope import DEEPEST, Alias, Meaning, Said, Scope, bare, subject_of
@@ -27,88 +31,6 @@ Names = Mapping[str, Meaning]
 _OUTCOMES = ("value", "old", "change", "gained", "lost", "result")
 _LOG_LINES = (Verb.BEGINS, Verb.ROLLS, Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.GIVES, Verb.LABEL, Verb.REFUSAL)
 _HEAVIEST_ARGUMENT = 2
-_ARITHMETIC = {
-    Operator.ADD: P.PLUS,
-    Operator.SUBTRACT: P.MINUS,
-    Operator.MULTIPLY: P.TIMES,
-    Operator.DIVIDE: P.DIVIDED,
-    Operator.FLOOR_DIVIDE: P.DIVIDED_DOWN,
-    Operator.REMAINDER: P.REMAINDER,
-    Operator.THROUGH: P.NUMBERS,
-}
-_ORDERS = {  # each with its opposite
-    Operator.LESS: (P.LESS_THAN, P.AT_LEAST),
-    Operator.AT_MOST: (P.AT_MOST, P.MORE_THAN),
-    Operator.GREATER: (P.MORE_THAN, P.AT_MOST),
-    Operator.AT_LEAST: (P.AT_LEAST, P.LESS_THAN),
-}
-_PARTS = {
-    Native.ID: P.NAME,
-    Native.KIND: P.KIND,
-    Native.HEX_OF: P.HEX,
-    Native.TERRAIN: P.TERRAIN,
-    Native.FEATURES: P.FEATURES,
-    Native.ELEVATION: P.ELEVATION,
-    Native.COLUMN: P.COLUMN,
-    Native.ROW: P.ROW,
-    Native.SIDE_HEXES: P.HEXES,
-    Native.SIDE_TERRAINS: P.TERRAIN,
-    Native.PASSAGE_HEXES: P.HEXES,
-    Native.PASSAGE_HEXSIDE: P.HEXSIDE,
-}
-_FUNCTIONS = {  # their arguments are the holes a, b and c
-    Native.NEGATE: P.NEGATIVE,
-    Native.SUM: P.TOTAL,
-    Native.MIN: P.LOWEST,
-    Native.MAX: P.HIGHEST,
-    Native.SORTED: P.IN_ORDER,
-    Native.UNIQUE: P.UNIQUE,
-    Native.LAST: P.LAST,
-    Native.ABS: P.SIZE,
-    Native.FLOOR: P.ROUNDED_DOWN,
-    Native.CEIL: P.ROUNDED_UP,
-    Native.ROUND: P.ROUNDED,
-    Native.CLAMP: P.CLAMPED,
-    Native.SHIFT: P.SHIFTED,
-    Native.SHIFT_KEY: P.SHIFTED,
-    Native.OPPONENT: P.OPPONENT,
-    Native.HEX: P.NAMED_HEX,
-    Native.DISTANCE: P.DISTANCE,
-    Native.NEIGHBORS: P.NEIGHBOURS,
-    Native.WITHIN: P.WITHIN,
-    Native.CROSSING: P.CROSSING,
-    Native.UNITS_IN: P.UNITS_IN,
-    Native.PATH_COST: P.PATH_COST,
-    Native.REACHABLE: P.REACHABLE,
-    Native.PATH: P.PATH,
-    Native.NEAREST: P.NEAREST,
-    Native.ROUTES: P.ROUTES,
-    Native.EVERY_HEX: P.EVERY_HEX,
-    Native.EDGE: P.EDGE,
-    Native.AREA: P.AREA,
-    Native.TOWARD: P.TOWARD,
-    Native.ROTATE: P.ROTATED,
-    Native.BEARING: P.BEARING,
-    Native.ANGLE: P.ANGLE,
-    Native.LINE: P.LINE,
-    Native.CROSSED: P.CROSSED,
-    Native.HEXSIDE: P.HEXSIDE_BETWEEN,
-    Native.PASSAGE_FRACTION: P.HOW_FAR_ALONG,
-    Native.REFUSAL: P.REFUSAL,
-}
-_EDGES = {"north": P.NORTH_EDGE, "east": P.EAST_EDGE, "south": P.SOUTH_EDGE, "west": P.WEST_EDGE}
-_OPEN_ENDED = (
-    Native.ABS,
-    Native.FLOOR,
-    Native.CEIL,
-    Native.ROUND,
-    Native.CLAMP,
-    Native.SHIFT,
-    Native.SHIFT_KEY,
-    Native.SORTED,
-    Native.UNIQUE,
-    Native.BEST,
-)
 _EFFECT_NOUNS: Mapping[type, P] = {
     code.Roll: P.THE_ROLL,
     code.Draw: P.THE_DRAW,
@@ -259,7 +181,7 @@ def operand(scope: Scope, node: code.Expr) -> str:
             return noun(scope, node)
         case code.Binary() | code.Conditional() | code.Logic():
             return scope.say(P.GROUPED, text=noun(scope, node))
-        case code.Builtin(native) if native in _OPEN_ENDED:
+        case code.Builtin(native) if native in OPEN_ENDED:
             return scope.say(P.GROUPED, text=noun(scope, node))
     return noun(scope, node)
 
@@ -325,7 +247,7 @@ def _arithmetic(scope: Scope, node: code.Binary) -> str:
     match node:
         case code.Binary(Operator.DIVIDE, code.Literal(int(top)), code.Literal(int(bottom))) if bottom:
             return scope.voice.value(Fraction(top, bottom), Plain.NUMBER)
-    phrase = _ARITHMETIC[node.operator]
+    phrase = ARITHMETIC[node.operator]
     if not is_numeric(node.type) and phrase in (P.PLUS, P.MINUS):
         phrase = P.TOGETHER if phrase is P.PLUS else P.WITHOUT
     left = bare(node.left)
@@ -348,8 +270,8 @@ def indexed_by(node: code.Expr) -> code.Expr | None:
 
 def _builtin(scope: Scope, node: code.Builtin) -> str:
     match node.native, node.arguments:
-        case native, (owner,) if native in _PARTS:
-            return _owned(scope, owner, scope.say(_PARTS[native]), native is Native.HEX_OF)
+        case native, (owner,) if native in PARTS:
+            return _owned(scope, owner, scope.say(PARTS[native]), native is Native.HEX_OF)
         case Native.NEGATE, (code.Literal(int() | Fraction() as number),):
             return scope.voice.value(-number, Plain.NUMBER)
         case Native.HEX, (code.Literal(str(label)),):
@@ -368,12 +290,12 @@ def _builtin(scope: Scope, node: code.Builtin) -> str:
         case Native.SORTED | Native.UNIQUE | Native.BEST, (items, code.Lambda() as key):
             return _by_key(scope, node.native, items, key)
         case Native.EDGE, (code.Literal(str(edge)),):
-            return scope.say(_EDGES[edge])
+            return scope.say(EDGES[edge])
         case Native.REACHABLE | Native.ROUTES, (start, code.Literal(None), _):
             return scope.say(P.ALL_ROUTES if node.native is Native.ROUTES else P.ALL_REACHABLE, a=operand(scope, start))
     given = (operand(scope, each) for each in node.arguments if not isinstance(each, code.Lambda))
     holes = dict(zip("abc", given, strict=False))
-    return scope.say(_FUNCTIONS[node.native], kind=scope.item_kind(node.type), **holes)
+    return scope.say(FUNCTIONS[node.native], kind=scope.item_kind(node.type), **holes)
 
 
 def _by_key(scope: Scope, native: Native, items: code.Expr, key: code.Lambda) -> str:
@@ -737,9 +659,9 @@ def _plain_claim(scope: Scope, node: code.Read | code.AttributeOf | code.Call) -
 
 def _comparison(scope: Scope, node: code.Binary) -> Claim:
     left, right = node.left, node.right
-    if node.operator in _ORDERS:
+    if node.operator in ORDERS:
         holds, denied = (
-            _is(scope, noun(scope, left), scope.say(it, b=noun(scope, right))) for it in _ORDERS[node.operator]
+            _is(scope, noun(scope, left), scope.say(it, b=noun(scope, right))) for it in ORDERS[node.operator]
         )
         return holds._replace(denied=denied.holds)
     if node.operator in (Operator.IN, Operator.NOT_IN):

@@ -6,19 +6,18 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.code import menu_of
 from rulesdsl.book.model import Book, Define
 from rulesdsl.book.schema import About
 from rulesdsl.book.types import ListOf
+from rulesdsl.render.flow.effects import DECISIONS, effects_in
 from rulesdsl.render.flow.expression_text import Printer, name_words
-from rulesdsl.render.flow.model import DiagramText, NodeKind, TextTone
+from rulesdsl.render.flow.model import DiagramText, TextTone
 
 _QUOTED = r'"(?:[^"\\{]|\\.|\{(?:[^}"]|"(?:[^"\\]|\\.)*")*\})*"'
 _TOKEN = re.compile(rf"{_QUOTED}|`[^`]*`|#[^\n]*|[=!]= (?:\[\]|none\b)|[=!<>]=|(?<=\w)_+(?=\w)|\(\)| [-*] |-=")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "()": "", " - ": " − ", " * ": " × ", "-=": "−="}
 _SIGNS |= {"== []": "is empty", "!= []": "is not empty", "== none": "is none", "!= none": "is not none"}
 _UPDATES = {code.Operator.ADD: "+=", code.Operator.SUBTRACT: "−="}
-_DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
 
 
 def spoken(source: str) -> str:
@@ -59,29 +58,6 @@ def message(book: Book, text: code.Expr, arguments: Mapping[int, str] | None = N
     if isinstance(text, code.Literal) and isinstance(text.value, str):
         return text.value
     return "".join(map(shown, text.parts if isinstance(text, code.Format) else [text]))
-
-
-def effects_in(part: object) -> list[code.Node]:
-    """Those that a player has a hand in, the outermost first."""
-    return [node for node in code.walk(part) if code.has_effect(node) and not isinstance(node, code.New)]
-
-
-def kind_of(effects: Sequence[code.Node]) -> NodeKind:
-    """What the players themselves must do comes first, since that is where they look for their place."""
-    for kind, sorts in (
-        (NodeKind.CHOICE, _DECISIONS),
-        (NodeKind.MANUAL, code.Manual),
-        (NodeKind.ROLL, (code.Roll, code.Draw)),
-    ):
-        if any(isinstance(effect, sorts) for effect in effects):
-            return kind
-    return NodeKind.CALL if effects else NodeKind.PLAIN
-
-
-def calls_in(effects: Sequence[code.Node]) -> tuple[str, ...]:
-    flowcharts = [effect.name for effect in effects if isinstance(effect, code.Call)]
-    menus = [menu_of(effect.deed) for effect in effects if isinstance(effect, code.Do)]
-    return tuple(dict.fromkeys(flowcharts + menus))
 
 
 def plain(book: Book, statement: code.Node, held: code.Let | None = None) -> DiagramText:
@@ -195,7 +171,7 @@ def prompts(book: Book, effects: Sequence[code.Node]) -> list[DiagramText]:
     return [
         DiagramText(message(book, each.prompt), TextTone.TITLE)
         for each in effects
-        if isinstance(each, (*_DECISIONS, code.Manual))
+        if isinstance(each, (*DECISIONS, code.Manual))
     ]
 
 
@@ -213,13 +189,6 @@ def _headlines(book: Book, effects: Sequence[code.Node]) -> list[DiagramText]:
                 yield words[0].upper() + words[1:]
 
     return [*prompts(book, effects), *(DiagramText(each, TextTone.TITLE) for each in dict.fromkeys(others()))]
-
-
-def subject_of(node: code.If) -> code.Expr | None:
-    """What a `match` looks at; None for an `if`."""
-    if not node.arms:
-        return None
-    return next(each for each in code.walk(node.branches[0].condition) if isinstance(each, code.Variable))
 
 
 def arm_labels(node: code.If) -> list[str]:

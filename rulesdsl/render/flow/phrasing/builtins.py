@@ -1,0 +1,87 @@
+"""The phrase for each operator and built-in function."""
+
+from rulesdsl.book.code import Native, Operator
+from rulesdsl.wording.rule_phrases import RulePhrase as P
+
+ARITHMETIC = {
+    Operator.ADD: P.PLUS,
+    Operator.SUBTRACT: P.MINUS,
+    Operator.MULTIPLY: P.TIMES,
+    Operator.DIVIDE: P.DIVIDED,
+    Operator.FLOOR_DIVIDE: P.DIVIDED_DOWN,
+    Operator.REMAINDER: P.REMAINDER,
+    Operator.THROUGH: P.NUMBERS,
+}
+ORDERS = {  # each with its opposite
+    Operator.LESS: (P.LESS_THAN, P.AT_LEAST),
+    Operator.AT_MOST: (P.AT_MOST, P.MORE_THAN),
+    Operator.GREATER: (P.MORE_THAN, P.AT_MOST),
+    Operator.AT_LEAST: (P.AT_LEAST, P.LESS_THAN),
+}
+PARTS = {
+    Native.ID: P.NAME,
+    Native.KIND: P.KIND,
+    Native.HEX_OF: P.HEX,
+    Native.TERRAIN: P.TERRAIN,
+    Native.FEATURES: P.FEATURES,
+    Native.ELEVATION: P.ELEVATION,
+    Native.COLUMN: P.COLUMN,
+    Native.ROW: P.ROW,
+    Native.SIDE_HEXES: P.HEXES,
+    Native.SIDE_TERRAINS: P.TERRAIN,
+    Native.PASSAGE_HEXES: P.HEXES,
+    Native.PASSAGE_HEXSIDE: P.HEXSIDE,
+}
+FUNCTIONS = {  # their arguments are the holes a, b and c
+    Native.NEGATE: P.NEGATIVE,
+    Native.SUM: P.TOTAL,
+    Native.MIN: P.LOWEST,
+    Native.MAX: P.HIGHEST,
+    Native.SORTED: P.IN_ORDER,
+    Native.UNIQUE: P.UNIQUE,
+    Native.LAST: P.LAST,
+    Native.ABS: P.SIZE,
+    Native.FLOOR: P.ROUNDED_DOWN,
+    Native.CEIL: P.ROUNDED_UP,
+    Native.ROUND: P.ROUNDED,
+    Native.CLAMP: P.CLAMPED,
+    Native.SHIFT: P.SHIFTED,
+    Native.SHIFT_KEY: P.SHIFTED,
+    Native.OPPONENT: P.OPPONENT,
+    Native.HEX: P.NAMED_HEX,
+    Native.DISTANCE: P.DISTANCE,
+    Native.NEIGHBORS: P.NEIGHBOURS,
+    Native.WITHIN: P.WITHIN,
+    Native.CROSSING: P.CROSSING,
+    Native.UNITS_IN: P.UNITS_IN,
+    Native.PATH_COST: P.PATH_COST,
+    Native.REACHABLE: P.REACHABLE,
+    Native.PATH: P.PATH,
+    Native.NEAREST: P.NEAREST,
+    Native.ROUTES: P.ROUTES,
+    Native.EVERY_HEX: P.EVERY_HEX,
+    Native.EDGE: P.EDGE,
+    Native.AREA: P.AREA,
+    Native.TOWARD: P.TOWARD,
+    Native.ROTATE: P.ROTATED,
+    Native.BEARING: P.BEARING,
+    Native.ANGLE: P.ANGLE,
+    Native.LINE: P.LINE,
+    Native.CROSSED: P.CROSSED,
+    Native.HEXSIDE: P.HEXSIDE_BETWEEN,
+    Native.PASSAGE_FRACTION: P.HOW_FAR_ALONG,
+    Native.REFUSAL: P.REFUSAL,
+}
+EDGES = {"north": P.NORTH_EDGE, "east": P.EAST_EDGE, "south": P.SOUTH_EDGE, "west": P.WEST_EDGE}
+OPEN_ENDED = (  # the words after one of these could be taken for more of it
+    Native.ABS,
+    Native.FLOOR,
+    Native.CEIL,
+    Native.ROUND,
+    Native.CLAMP,
+    Native.SHIFT,
+    Native.SHIFT_KEY,
+    Native.SORTED,
+    Native.UNIQUE,
+    Native.BEST,
+)
