@@ -1,8 +1,7 @@
 """`rulesdsl import`: a subcommand for each format that can be imported."""
 
 import os
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import attrs
 import click
@@ -13,38 +12,32 @@ from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.source import Source
 from rulesdsl.base.typography import narrow
-from rulesdsl.book.schema import Schema
 from rulesdsl.cli import options, output
 from rulesdsl.cli.commands import import_vassal
-from rulesdsl.cli.file_output import write_files
+from rulesdsl.cli.import_output import TargetScenario, deliver
 from rulesdsl.cli.sheet_layers import checked_layer
 from rulesdsl.formats.imports.counters import read_mix
 from rulesdsl.formats.imports.grids import read_grid
-from rulesdsl.formats.imports.hex_terrain import OFF, Ground, Legend, SurveyedMap
-from rulesdsl.formats.imports.map_patches import map_in, map_patch, numbering_in, sheet_patch, slanted
+from rulesdsl.formats.imports.hex_terrain import OFF, Ground, Legend
+from rulesdsl.formats.imports.map_patches import map_in, numbering_in, slanted
 from rulesdsl.formats.imports.rosters import Setting, read_roster
-from rulesdsl.formats.imports.scenario_edits import Patch, entry_at, patched
+from rulesdsl.formats.imports.scenario_edits import entry_at, patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import Painting, read_painting, survey_of
-from rulesdsl.formats.scenario import read_cast, read_mix_kinds, setup_from
+from rulesdsl.formats.scenario import read_cast, read_mix_kinds
 from rulesdsl.formats.scenario_links import outline_of
 from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.spreadsheets.cells import CellError
-from rulesdsl.formats.spreadsheets.layer_text import comment
 from rulesdsl.formats.spreadsheets.sheets import Sheet, read_sheets
-from rulesdsl.formats.text_files import MOST_BYTES, Decoded, decode, read_bytes, too_large
 from rulesdsl.formats.typed_values import pick
 from rulesdsl.formats.yaml_reader import Reader
-from rulesdsl.formats.yaml_tree import Node, Word, read_outline
+from rulesdsl.formats.yaml_tree import Word
 from rulesdsl.kernel.hexes import Layout
 from rulesdsl.kernel.numbering import Slant
 from rulesdsl.project.files import DISK
 from rulesdsl.project.load import load_book, load_schema
 from rulesdsl.project.project import Project
-from rulesdsl.project.safe_write import replace_file
 from rulesdsl.project.scenarios import linked
-
-_NEW_FILE = Decoded("", "utf-8")
 
 _tab = click.option("--tab", metavar="NAME", help="The tab of a workbook to read.")
 _column = click.option(
@@ -89,7 +82,7 @@ def counters(
     text, faults = checked_layer(project, place, f"Counters from {os.path.basename(sheet)}", mix.pieces)
     if faults:
         raise RulesError(*faults)
-    _deliver(text, path, force, f"{counted(mix.members, 'row')} of `{mix.enum}`")
+    deliver(text, path, force, f"{counted(mix.members, 'row')} of `{mix.enum}`")
 
 
 @command.command()
@@ -106,7 +99,7 @@ def units(
     force: bool,
 ) -> None:
     """An order of battle in a spreadsheet, as the units of a scenario."""
-    schema, scenario = load_schema(book), _Scenario.at(path)
+    schema, scenario = load_schema(book), TargetScenario.at(path)
     scenario.refuse_to_replace(force, "units")
     reader, map_ = Reader(schema), entry_at(outline_of(linked(DISK, scenario.source)), "map")
     if map_:
@@ -170,7 +163,7 @@ def grid(
     force: bool,
 ) -> None:
     """A spreadsheet with a cell for each hex, as a scenario's map."""
-    schema, scenario = load_schema(book), _Scenario.at(path)
+    schema, scenario = load_schema(book), TargetScenario.at(path)
     scenario.refuse_to_replace_map(force)
     legend, map_ = Legend.of(schema), map_in(scenario.outline)
     before, numbering = entry_at(map_, "layout"), numbering_in(map_)
@@ -215,7 +208,7 @@ def tiled(
     if listed:
         _list_tiles(painting, legend)
         return
-    scenario = _Scenario.at(path)
+    scenario = TargetScenario.at(path)
     scenario.refuse_to_replace_map(force)
     survey, (x, y) = survey_of(painting, map_, omit_empty), painting.origin
     notes = [f"The top left hex is at x {x}, y {y} in Tiled."] if x or y else []
@@ -251,10 +244,6 @@ def _grounds(words: Mapping[str, str], legend: Legend, flag: str) -> dict[str, G
     return found
 
 
-def _described(survey: SurveyedMap) -> str:
-    return f"a map of {counted(survey.columns, 'column')} and {counted(survey.rows, 'row')}, {survey.layout},"
-
-
 def _list_tiles(painting: Painting, legend: Legend) -> None:
     rows = [("tile", "hexes", "such as", "terrain", "in its tileset")]
     for use in painting.uses.values():
@@ -280,85 +269,3 @@ def _spelt(ground: Ground | None) -> str:
         OFF * ground.is_off,
     ]
     return "+".join(filter(None, words)) or "left out"
-
-
-def _deliver(text: str, path: str | None, force: bool, what: str, like: Decoded = _NEW_FILE) -> None:
-    """`like` is the file as it was, whose encoding and line ends are kept if they can be."""
-    if len(text.encode(errors="replace")) > MOST_BYTES:
-        raise RulesError(too_large(path or "the result"))
-    if path is None:
-        sys.stdout.flush()
-        click.echo(text.encode(errors="replace"), nl=False)  # as bytes, so that `>` gives UTF-8 on any system
-        return
-    data = like.encode(text)
-    if force and os.path.isfile(path):
-        replace_file(path, data)
-    else:
-        write_files({path: data}, force)
-    output.say(f"Wrote {what} to {path}.")
-
-
-@attrs.frozen
-class _Scenario:
-    """The file that an import goes into, as it is now. It is empty if it is new, or if there is none."""
-
-    path: str | None
-    decoded: Decoded
-    source: Source
-    outline: Node
-
-    @classmethod
-    def at(cls, path: str | None) -> "_Scenario":
-        if path and not path.lower().endswith((".yaml", ".yml")):
-            raise RulesError(Diagnostic(f"`{path}` is not a YAML file", fix="give `-o` a name that ends in `.yaml`"))
-        decoded = decode(read_bytes(path), path) if path and os.path.lexists(path) else _NEW_FILE
-        reader_warnings.post(decoded.warnings)
-        source = Source(path or "the result", decoded.text)
-        return cls(path, decoded, source, read_outline(source))
-
-    def refuse_to_replace(self, force: bool, *keys: str) -> None:
-        if not force and (there := entry_at(self.outline, *keys)):
-            fix = "add `--force` to replace that part; the rest of the file is kept"
-            has = "units" if keys[0] == "units" else "a map"
-            raise RulesError(Diagnostic(f"`{self.path}` has {has} already", there.span, fix=fix))
-
-    def refuse_to_replace_map(self, force: bool) -> None:
-        map_ = map_in(self.outline)
-        self.refuse_to_replace(
-            force, *["map"] * (map_ is not self.outline), "terrain" if entry_at(map_, "sheets") else "columns"
-        )
-
-    def write_map(self, survey: SurveyedMap, sheet: str | None, notes: Sequence[str], schema: Schema) -> None:
-        legend, map_ = Legend.of(schema), map_in(self.outline)
-        if map_ and entry_at(map_, "sheets"):
-            read_map(reader := Reader(schema), map_, self.source)
-            reader.finish()
-            assert reader.board
-            if survey.layout.by_rows != reader.board.layout.by_rows:
-                message = f"the map's layout is {reader.board.layout}, and that of the import is {survey.layout}"
-                raise Code.BAD_FILE.error(message, map_.span, fix="change the one or the other")
-            patch = sheet_patch(survey, legend, self.outline, reader.board, sheet)
-        elif sheet:
-            fix = "list them under `sheets` in the file that `-o` names, each with its `name` and size"
-            raise Code.BAD_VALUE.error("`--sheet` needs a map of joined sheets", fix=fix)
-        else:
-            patch = map_patch(survey, legend, self.outline)
-        self.write(patch, notes, schema, _described(survey))
-
-    def write(self, patch: Patch, notes: Sequence[str], schema: Schema, what: str) -> None:
-        """A fault in the rest of the scenario is only a warning, since the next import may be what mends it."""
-        source = Source(self.source.name, patched(self.source, patch, list(map(comment, notes))))
-        try:
-            outline = read_outline(source)
-        except RulesError as error:
-            note = "This is how the file would be after the import, so it has not been changed."
-            raise RulesError(*(attrs.evolve(each, notes=(note,)) for each in error.diagnostics)) from None
-        _deliver(source.text, self.path, True, what, self.decoded)
-        try:
-            if entry_at(outline, "columns") or entry_at(outline, "sheets"):  # a map's own file
-                read_map(reader := Reader(schema), outline, source)
-                reader.finish()
-            else:
-                setup_from(outline_of(linked(DISK, source)), schema, map_to_come=entry_at(outline, "map") is None)
-        except RulesError as error:
-            reader_warnings.post(attrs.evolve(each, severity=Severity.WARNING) for each in error.diagnostics)
