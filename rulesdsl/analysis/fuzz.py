@@ -137,7 +137,7 @@ def _play(
             raise needs_players(start.project.book, pause)
         if len(tape) == most:
             return ABSENT
-        assert isinstance(pause, Roll | Draw | Decision | Selection | Entry)
+        assert isinstance(pause, Asked)
         tape.append((_label(pause), value := player(pause, world)))
         return value
 

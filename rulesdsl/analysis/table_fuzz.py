@@ -29,8 +29,8 @@ from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, random_choice, units_of
-from rulesdsl.play.questions.made_up import NothingToGiveError, ValueMaker
 from rulesdsl.play.questions.options import options_of
+from rulesdsl.play.questions.random_values import NothingToGiveError, ValueMaker
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import Sayer

@@ -58,6 +58,11 @@ def refuse_if_within(base: Project, path: str, word: str) -> None:
         raise RulesError(Diagnostic(f"`{base.spec}` already has a layer called `{name}`", fix=f"choose another {word}"))
 
 
+def as_argument(folder: str) -> str:
+    """So that no command takes it for a flag."""
+    return os.path.join(os.curdir, folder) if folder.startswith("-") else folder
+
+
 def template(name: str) -> str:
     return resources.files("rulesdsl.cli.commands").joinpath("templates", f"{name}.in").read_text(encoding="utf-8")
 

@@ -1,6 +1,5 @@
 """Who is reading the terminal: a player, who gets the game's words, or an author, who gets the names in the rules."""
 
-import functools
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +11,7 @@ from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase, TerminalPlural
-from rulesdsl.wording.voice import Voice, Wording, phrased
+from rulesdsl.wording.voice import Voice, Wording, chained, phrased
 
 if TYPE_CHECKING:
     from rulesdsl.book.schema import Layer, Schema
@@ -105,16 +104,16 @@ def counted(phrase: TerminalPlural, count: int) -> str:
 
 
 def series(items: Iterable[str]) -> str:
-    return _folded(items, lambda first, then: say(Phrase.SERIES, first=first, next=then))
+    return chained(items, lambda first, then: say(Phrase.SERIES, first=first, next=then))
 
 
 def statements(items: Iterable[object]) -> str:
     """Such as a complaint and its fix. Empty ones are left out."""
-    return _folded(map(_worded, items), lambda first, then: say(Phrase.STATEMENTS, first=first, then=then))
+    return chained(map(_worded, items), lambda first, then: say(Phrase.STATEMENTS, first=first, then=then))
 
 
 def hints(items: Iterable[str]) -> str:
-    return _folded(items, lambda first, then: say(TerminalPhrase.HINTS, first=first, then=then))
+    return chained(items, lambda first, then: say(TerminalPhrase.HINTS, first=first, then=then))
 
 
 def alternatives(items: Iterable[str]) -> str:
@@ -124,11 +123,6 @@ def alternatives(items: Iterable[str]) -> str:
 
 def _worded(part: object) -> str:
     return say(TerminalPhrase.DID_YOU_MEAN, names=f"`{part.word}`") if isinstance(part, Suggestion) else str(part)
-
-
-def _folded(items: Iterable[str], join: Callable[[str, str], str]) -> str:
-    given = [item for item in items if item]
-    return functools.reduce(join, given) if given else ""
 
 
 def translated(text: str) -> str:

@@ -22,16 +22,21 @@ from rulesdsl.wording.messages import Joined
 PERSON = "person"
 
 
+def check_side(schema: Schema, side: str) -> None:
+    """Raises RulesError."""
+    if side not in (sides := schema.sides.members):
+        fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
+        raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
+
+
 def read_seats(schema: Schema, saved: Mapping[str, str], words: Sequence[str]) -> dict[str, str]:
     """Which sides are played by which bots, after `SIDE[=KIND]` words. Raises RulesError."""
-    seats, sides, kinds = dict(saved), schema.sides.members, [*BOTS, PERSON]
+    seats, kinds = dict(saved), [*BOTS, PERSON]
     for word in words:
         side, _, kind = word.partition("=")
         seats[side] = kind or LOOKAHEAD
     for side, kind in seats.items():
-        if side not in sides:
-            fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
-            raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
+        check_side(schema, side)
         if kind not in kinds:
             raise Code.UNKNOWN_NAME.error(f"there is no bot called `{kind}`", fix=f"use {listing(kinds, 'or')}")
     return {side: kind for side, kind in seats.items() if kind != PERSON}

@@ -120,6 +120,11 @@ def _probes_a_secret(secrets: SecretFlow, moment: Moment) -> bool:
 
 
 def _shows_a_secret(view: View, index: int) -> bool:
+    """Whether a move said a secret, or stored one in a slot that is not secret while outside any `secret` block.
+
+    This decides whether an undo needs consent, so a write to a unit of a secret kind counts. `View.reveals` only picks
+    the lines to quote when asking for it, and leaves such a write out.
+    """
     game = view.game
     for event in view.at(index):
         if event.site.span in game.start.secrets.telling:

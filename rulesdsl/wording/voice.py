@@ -116,26 +116,22 @@ class Voice:
         return self.say(Phrase.PAIR, first=self.series(first), last=last) if first else last
 
     def series(self, items: Iterable[str]) -> str:
-        return self._folded(items, lambda first, then: self.say(Phrase.SERIES, first=first, next=then))
+        return chained(items, lambda first, then: self.say(Phrase.SERIES, first=first, next=then))
 
     def clauses(self, items: Iterable[str]) -> str:
-        return self._folded(items, lambda first, then: self.say(Phrase.CLAUSES, first=first, then=then))
+        return chained(items, lambda first, then: self.say(Phrase.CLAUSES, first=first, then=then))
 
     def statements(self, items: Iterable[str]) -> str:
-        return self._folded(items, lambda first, then: self.say(Phrase.STATEMENTS, first=first, then=then))
+        return chained(items, lambda first, then: self.say(Phrase.STATEMENTS, first=first, then=then))
 
     def path(self, items: Iterable[str]) -> str:
-        return self._folded(items, lambda outer, inner: self.say(Phrase.PATH, outer=outer, inner=inner))
+        return chained(items, lambda outer, inner: self.say(Phrase.PATH, outer=outer, inner=inner))
 
     def topic(self, topic: str, comment: str) -> str:
         return self.say(Phrase.TOPIC, topic=topic, comment=comment) if topic and comment else topic or comment
 
     def aside(self, text: str, aside: str) -> str:
         return self.say(Phrase.ASIDE, text=text, aside=aside) if aside else text
-
-    def _folded(self, items: Iterable[str], join: Callable[[str, str], str]) -> str:
-        given = [item for item in items if item]
-        return functools.reduce(join, given) if given else ""
 
     # Messages
 
@@ -331,6 +327,12 @@ def phrased(catalogue: Catalogue, phrase: enum.Enum, holes: Mapping[str, object]
         return fill(catalogue.pgettext(context, phrase.value), holes)
     one, several = phrase.value
     return fill(catalogue.npgettext(context, one, several, number), holes)
+
+
+def chained(items: Iterable[str], join: Callable[[str, str], str]) -> str:
+    """Joined from the left, without the empty ones."""
+    given = [item for item in items if item]
+    return functools.reduce(join, given) if given else ""
 
 
 def fill(template: str, holes: Mapping[str, object]) -> str:

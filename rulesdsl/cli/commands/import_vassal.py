@@ -15,7 +15,7 @@ from rulesdsl.base.shell import command_line
 from rulesdsl.book.schema import Kind, Schema
 from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
-from rulesdsl.cli.new_folders import filled, name_from, refuse_if_taken, refuse_if_within, template
+from rulesdsl.cli.new_folders import as_argument, filled, name_from, refuse_if_taken, refuse_if_within, template
 from rulesdsl.cli.sheet_layers import checked_layer
 from rulesdsl.formats.imports.vassal.archive import Archive, Unreadable
 from rulesdsl.formats.imports.vassal.counters import Box, Names, sort_pieces
@@ -88,7 +88,7 @@ def command(file: str, folder: str, base: str | None, kind: str | None, told: di
     write_files({os.path.join(folder, *each.split("/")): data for each, data in files.items()}, force=False)
     for line in report:
         output.say(line)
-    place = os.path.join(os.curdir, folder) if folder[0] == "-" else folder
+    place = as_argument(folder)
     output.say()
     output.say(f"This is kept in {os.path.join(folder, _REPORT)}. Next: {command_line('serve', place)}")
 

@@ -13,7 +13,7 @@ from rulesdsl.base.shell import command_line
 from rulesdsl.book.model import Book, Table
 from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
-from rulesdsl.cli.new_folders import filled, name_from, refuse_if_taken, refuse_if_within
+from rulesdsl.cli.new_folders import as_argument, filled, name_from, refuse_if_taken, refuse_if_within
 from rulesdsl.cli.sheet_layers import checked_layer
 from rulesdsl.formats.spreadsheets.layer_text import TracedText
 from rulesdsl.project.files import DISK, PROSE, SUFFIX, Memory
@@ -42,7 +42,7 @@ def command(folder: str, base: str | None) -> int:
     texts["README.md"] = filled("README.md", name=name, heading=heading, commands="\n".join(_next_steps(book, ".")))
     write_files({os.path.join(folder, file): text.encode() for file, text in texts.items()}, force=False)
     output.say(f"Made the rulebook {name} in {folder}: {listing(texts)}. Next:")
-    for line in _next_steps(book, os.path.join(os.curdir, folder) if folder[0] == "-" else folder):
+    for line in _next_steps(book, as_argument(folder)):
         output.say(f"  {line}")
     return 0
 

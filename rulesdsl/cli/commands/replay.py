@@ -6,8 +6,6 @@ from typing import Any
 import click
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.base.fixes import did_you_mean
-from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import options, output, reader, story_output
 from rulesdsl.cli.progress import progress_when_slow
 from rulesdsl.cli.repl.play import inspection
@@ -21,6 +19,7 @@ from rulesdsl.play.log import digest
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.saves.packed_rules import unpack
 from rulesdsl.play.saves.replay import Replay, ReplayMismatch, Slip, recovering
+from rulesdsl.play.seats import check_side
 from rulesdsl.play.telling.entries import entry_as_json
 from rulesdsl.play.views import position, summaries
 from rulesdsl.play.views.side_view import View, asked_of
@@ -47,9 +46,8 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
         raise click.UsageError("give only one of --side and --all")
     save = read_save(path)
     start = start_game(reader.take_up(Project(rules) if rules else unpack(save.header.sources)), save.header.terms)
-    if side is not None and side not in (sides := start.program.schema.sides.members):
-        fix = did_you_mean(side, sides) or f"use {listing(sides, 'or')}"
-        raise Code.UNKNOWN_NAME.error(f"the game has no side `{side}`", fix=fix)
+    if side is not None:
+        check_side(start.program.schema, side)
     replay, slips = Replay(start, save.entries, own=not rules, detours=save.detours), list[Slip]()
     game = replay.game
     with progress_when_slow(reader.say(T.READING_MOVES)) as progress:

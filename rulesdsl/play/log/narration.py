@@ -13,7 +13,7 @@ from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, Absent
-from rulesdsl.play.questions.answers import only_total
+from rulesdsl.play.questions.answers import answer_type, only_total
 from rulesdsl.wording.messages import (
     Argument,
     CellName,
@@ -187,7 +187,7 @@ def _answered(event: events.Answered) -> Message:
     pause = event.pause
     if isinstance(pause, pauses.Roll):
         return _rolled(pause, event.answer)
-    answer = OfType(event.answer, ListOf(pause.type) if isinstance(pause, pauses.Selection) else pause.type)
+    answer = OfType(event.answer, answer_type(pause))
     if isinstance(pause, pauses.Draw):
         return message(Phrase.DRAWN, cup=pause.source, item=answer)
     if isinstance(pause, pauses.Manual) and pause.type is Plain.NOTHING:

@@ -17,7 +17,7 @@ from rulesdsl.formats.typed_values import describe
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import REMOVED
 from rulesdsl.play.questions.answers import random_choice, units_of
-from rulesdsl.play.questions.made_up import NothingToGiveError, ValueMaker
+from rulesdsl.play.questions.random_values import NothingToGiveError, ValueMaker
 from rulesdsl.project.project import GAME
 
 _MOST_LISTED = 40

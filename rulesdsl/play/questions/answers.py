@@ -10,7 +10,7 @@ from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import plain
 from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
-from rulesdsl.engine.pauses import Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
+from rulesdsl.engine.pauses import Choice, Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.typed_values import WordError, bare, describe, hex_meant, read_value, split
 from rulesdsl.kernel.values import Value, to_text
@@ -24,6 +24,11 @@ _MOST_SUMS = 2_000_000
 def units_of(world: RunWorld) -> dict[str, str]:
     """Each unit's kind, by id, removed ones too."""
     return {**world.base.setup.units, **{unit: world[KIND, unit] for unit in world.created()}}
+
+
+def answer_type(pause: Draw | Choice | Manual | Fact) -> Type:
+    """A selection's own `type` is that of one option."""
+    return ListOf(pause.type) if isinstance(pause, Selection) else pause.type
 
 
 def read_answer(pause: Request, text: str, world: RunWorld) -> Value:

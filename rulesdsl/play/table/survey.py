@@ -24,8 +24,8 @@ from rulesdsl.formats.typed_values import WordError
 from rulesdsl.kernel.values import Value, cell_name
 from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.questions.answers import chance_answer, enrol_named, needs_no_name, random_choice
-from rulesdsl.play.questions.made_up import NothingToGiveError, ValueMaker
 from rulesdsl.play.questions.question import AnyValue, Question, question_for
+from rulesdsl.play.questions.random_values import NothingToGiveError, ValueMaker
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.changes import tacit_answer
 from rulesdsl.play.telling.questions import QuestionTeller

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from rulesdsl.book.types import ListOf, Plain
+from rulesdsl.book.types import Plain
 from rulesdsl.book.vocabulary import Verb, text_key
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Role, Site
+from rulesdsl.play.questions.answers import answer_type
 from rulesdsl.play.questions.routes import route_ends
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Move, Notice, net, tacit_answer
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
@@ -94,9 +95,7 @@ class LineTeller:
         elif isinstance(pause, pauses.Decision) and event.answer in route_ends(pause.options, pause.type):
             answer = voice.route(event.answer)
         else:
-            answer = voice.value(
-                event.answer, ListOf(pause.type) if isinstance(pause, pauses.Selection) else pause.type
-            )
+            answer = voice.value(event.answer, answer_type(pause))
         told = (
             voice.say(Phrase.ANSWERED, question=prompt, answer=answer)
             if "?" in prompt or "？" in prompt

@@ -5,6 +5,7 @@ import attrs
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
+from rulesdsl.play.questions.answers import answer_type
 from rulesdsl.play.standing_answers import StandingAnswer, counters_in, own_units
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.questions import QuestionTeller
@@ -44,7 +45,7 @@ def told(narrator: Narrator, standing: StandingAnswer) -> StandingTold:
     if standing.answer is None:
         answer = QuestionTeller(narrator.sayer).decline(pause, Setting({}, world))
     else:
-        answer = voice.value(standing.answer, ListOf(pause.type) if isinstance(pause, Selection) else pause.type)
+        answer = voice.value(standing.answer, answer_type(pause))
     question, answer = _question(standing, voice), capitalised(answer)
     units = tuple(dict.fromkeys(it for _, each in standing.fixed for it in counters_in(each, world(), pause.side)))
     terms = [voice.say(P.ONLY_FOR, units=voice.listed(map(voice.unit, units)))] if units else []

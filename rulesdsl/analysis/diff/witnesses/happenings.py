@@ -17,11 +17,11 @@ from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import Trials, read_written
 from rulesdsl.analysis.diff.witnesses.seen_by_players import Answer, Happening, Odds, Sight
 from rulesdsl.analysis.odds.graph import End, Fate
-from rulesdsl.book.types import ListOf, Plain
-from rulesdsl.engine.pauses import Decision, Selection
+from rulesdsl.book.types import Plain
 from rulesdsl.engine.runtime.watch_record import TOLD, Watch
 from rulesdsl.kernel.values import is_named
 from rulesdsl.kernel.world import KIND
+from rulesdsl.play.questions.answers import answer_type
 
 _WALKS = 6
 _MOST_ODDS = 30
@@ -90,7 +90,7 @@ def _where_they_part(
     for found in filter(None, walks):
         if odds := _settled_odds(situation, runs, found.stretches):
             pairs = zip(found.asked, found.answers, strict=True)
-            answers = tuple(Answer(it.prompt, value, _type_of(it)) for it, value in pairs if not it.forced)
+            answers = tuple(Answer(it.prompt, value, answer_type(it)) for it, value in pairs if not it.forced)
             return Shown(odds, answers, until=_next_question(runs, found.stretches))
     return None
 
@@ -101,10 +101,6 @@ def _next_question(runs: Sequence[VersionRun], stretches: Sequence[Stretch]) -> 
     pauses = (run.runner.pauses[each] if isinstance(each, AtDecision) else None for run, each in stops)
     asked = {Happening(Sight.ASKED, each.prompt, each.side) if each else None for each in pauses}
     return asked.pop() if len(asked) == 1 else None
-
-
-def _type_of(pause: Decision | Selection) -> Any:
-    return ListOf(pause.type) if isinstance(pause, Selection) else pause.type
 
 
 def _settled_odds(situation: LazySituation, runs: list[VersionRun], stretches: Sequence[Stretch]) -> tuple[Odds, ...]:
