@@ -18,6 +18,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from types import FrameType
 from typing import IO, Any, Generic, NoReturn, TypeVar
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, own_failure
@@ -175,9 +176,13 @@ def work() -> NoReturn:
     jobs, unwanted = queue.SimpleQueue[Any](), threading.Event()
     busy = False  # no Event: the signal handler could find its lock held by the very code that it interrupts
 
-    def interrupt(*_: object) -> None:
+    def interrupt(_signal: int, frame: FrameType | None) -> None:
         nonlocal busy
-        if busy and unwanted.is_set():  # otherwise it is late
+        if not (busy and unwanted.is_set()):  # it is late
+            return
+        if _is_importing(frame):
+            _thread.start_new_thread(_interrupt_soon, ())
+        else:
             busy = False
             raise Cancelled
 
@@ -198,6 +203,18 @@ def work() -> NoReturn:
             replies.flush()
         except OSError:
             os._exit(0)
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """A package whose import is cut short lacks its modules ever after, which would spoil every later job."""
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame is not None
+
+
+def _interrupt_soon() -> None:
+    time.sleep(_BEAT)
+    _thread.interrupt_main()
 
 
 def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:

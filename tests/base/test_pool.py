@@ -2,7 +2,9 @@
 
 import concurrent.futures
 import contextlib
+import importlib
 import os
+import sys
 import threading
 import time
 
@@ -46,6 +48,16 @@ def nap(_, seconds):
     return os.getpid()
 
 
+def import_and_spin(state, folder):
+    sys.path.append(str(folder))
+    importlib.import_module("slow")
+    spin(state, False)
+
+
+def imported(_, name):
+    return name in sys.modules
+
+
 def fail(_, error):
     raise error
 
@@ -61,6 +73,19 @@ def test_a_cancelled_worker_keeps_its_state_unless_it_will_not_stop(pool, stubbo
     with pytest.raises(Cancelled):
         pool.run(spin, stubborn, unwanted)
     assert run(pool, remember, "b") == kept
+
+
+def test_a_job_is_not_cancelled_in_the_middle_of_an_import(pool, tmp_path):
+    begun, unwanted = tmp_path / "begun", threading.Event()
+    slow = f"import time\nopen({str(begun)!r}, 'w').close()\nfor _ in range(30): time.sleep(0.01)\n"
+    (tmp_path / "slow.py").write_text(slow)
+    with concurrent.futures.ThreadPoolExecutor(1) as threads:
+        job = threads.submit(pool.run, import_and_spin, tmp_path, unwanted)
+        while not (begun.exists() or job.done()):
+            time.sleep(0.01)
+        unwanted.set()
+        assert isinstance(job.exception(), Cancelled)
+    assert run(pool, imported, "slow")
 
 
 def test_an_error_in_a_job_is_raised_here_and_its_worker_is_kept(pool, monkeypatch):
