@@ -4,7 +4,6 @@ What a path leads to may also be written in its place. So the linked files are g
 each word still with its span, and the readers need open no file.
 """
 
-import functools
 import json
 import os
 import re
@@ -22,8 +21,6 @@ MOST_LINKS = 32
 _PLAIN = re.compile(r"\w[\w./-]*|~|<<")
 
 Opener: TypeAlias = Callable[[Source, str], Source]  # from the file that holds a path, and the path. Raises RulesError
-
-_shared_outline = functools.lru_cache(maxsize=4)(read_outline)  # many scenarios name one map
 
 
 @attrs.frozen
@@ -113,7 +110,7 @@ class _Linker:
                 it if it.span else attrs.evolve(it, span=path.span, fix=it.fix or fix) for it in error.diagnostics
             )
             raise RulesError(*faults) from None
-        root = _shared_outline(self.opened[-1])
+        root = read_outline(self.opened[-1])
         if isinstance(root, Word):
             fix = "name a YAML file; `rulesdsl import` makes one from a spreadsheet"
             raise Code.BAD_FILE.error(f"`{path.text}` holds no map and no counters", path.span, fix=fix)

@@ -15,6 +15,7 @@ import attrs
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity
 from rulesdsl.base.fixes import Fix, did_you_mean
+from rulesdsl.base.read_once import read_once
 from rulesdsl.base.source import Source, Span
 from rulesdsl.formats.yaml_repair import Repaired, has_margins_of_unknown_width, needs_repair, repair
 
@@ -95,6 +96,7 @@ class _Open:
         return _Sized(node, end, 1 + sum(each.values for each in self.inside), 1 + depth)
 
 
+@read_once
 def read_outline(source: Source) -> Node:
     """The file's one document; a blank word if it has none. Raises RulesError."""
     text = source.text

@@ -10,6 +10,7 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Diagnostic, Label, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
+from rulesdsl.base.read_once import read_once
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.project.files import Files, Found, beside, folder_around, placed, source_of
@@ -22,6 +23,8 @@ from rulesdsl.syntax.parser import parse_file
 MOST_DEPTH = 100  # of layers that extend one another
 
 Parse: TypeAlias = Callable[[Source], tuple[tree.File, list[Diagnostic]]]
+
+parse_once: Parse = read_once(parse_file)
 
 
 @attrs.frozen
@@ -48,7 +51,7 @@ def _libraries_of(layer: LayerText) -> Iterator[UsedLibrary]:
         yield UsedLibrary(layer.name, each.files[0].source.name, each.name in cited)
 
 
-def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_file) -> LayerOrder:
+def stack_layers(files: Files, roots: Sequence[str], parse: Parse = parse_once) -> LayerOrder:
     walk = _Walk(files, parse, len(roots) > 1)
     own = [walk.visit(root, None) for root in roots]
     layers = tuple(layer for layer in walk.done.values() if layer)
