@@ -7,7 +7,9 @@ from pathlib import Path
 import attrs
 import pytest
 
+from rulesdsl.base.garbage_collection import collect_seldom
 from rulesdsl.cli.main import invoke
+from tests import large_books
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -18,7 +20,7 @@ def _keep_out_of_the_users_cache(tmp_path_factory, worker_id):
     of_all_workers = own if worker_id == "master" else own.parent
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RULESDSL_CACHE", str(of_all_workers / "shared_cache"))
-        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_STATE_HOME", str(of_all_workers / "shared_state"))  # it has the key that signs the entries
         yield
 
 
@@ -32,7 +34,14 @@ def _heed_ctrl_c():
 def _collect_seldom():
     """As the command does. Otherwise much of the time goes on looking through the trees of large rulebooks."""
     gc.freeze()
-    gc.set_threshold(100_000, 20, 20)
+    collect_seldom()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _share_large_books():
+    with pytest.MonkeyPatch.context() as patch:
+        large_books.share(patch)
+        yield
 
 
 @attrs.frozen

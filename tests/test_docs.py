@@ -1,6 +1,5 @@
 """Every block of the docs is run, or is excused here. tests/manual.py says what is done with each kind."""
 
-import functools
 import itertools
 import re
 import shutil
@@ -13,10 +12,6 @@ import openpyxl
 import pytest
 
 from rulesdsl.cli.main import cli as commands
-from rulesdsl.engine.lower import rulebook
-from rulesdsl.play import game_start
-from rulesdsl.project import layers, load
-from rulesdsl.project.files import DISK
 from tests.books import EXAMPLES
 from tests.manual import DOCS, ROOT, Block, Reader, blocks_of, flags_of, tokens_of, unknown_words
 
@@ -144,42 +139,12 @@ def fill_in_a_cell():
 
 
 @pytest.fixture(scope="module")
-def _each_series_once():
-    """Most of what a command on a bundled series costs is to check and lower it, which comes out the same each time."""
-    bundled = {folder.name for folder in (ROOT / "rulebooks").iterdir()}
-    load_book, load_once = load.load_book, functools.cache(load.load_book)
-
-    def load_again(spec, start=".", files=DISK):
-        return (
-            load_once(spec) if files is DISK and bundled.issuperset(spec.split("+")) else load_book(spec, start, files)
-        )
-
-    def once_for_each_book(work):
-        kept = {}
-
-        def again(book, *rest):
-            if (key := (id(book), *rest)) not in kept:
-                kept[key] = work(book, *rest), book  # held, to keep its id
-            return kept[key][0]
-
-        return again
-
-    list(commands_under(commands))  # imported now, so that none of them keeps what is patched here
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(load, "load_book", load_again)
-        patch.setattr(layers, "parse_file", functools.cache(layers.parse_file))
-        patch.setattr(rulebook, "lower_book", once_for_each_book(rulebook.lower_book))
-        patch.setattr(game_start, "follow_secrets", once_for_each_book(game_start.follow_secrets))
-        yield
-
-
-@pytest.fixture(scope="module")
 def printed():
     return {}
 
 
 @pytest.fixture
-def reader(cli, tmp_path, monkeypatch, printed, _each_series_once):
+def reader(cli, tmp_path, monkeypatch, printed):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "no_such_file"))
     shutil.copytree(EXAMPLES, "examples")
