@@ -5,7 +5,8 @@ import os
 import shutil
 import tempfile
 
-from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.diagnostics import Code, RulesError
+from rulesdsl.formats.text_files import unwritable
 
 
 def replace_file(path: str, data: bytes) -> None:
@@ -32,7 +33,7 @@ def _write(path: str, target: str, data: bytes, keeps_mode: bool) -> None:
             shutil.copymode(target, draft)
         os.replace(draft, target)
     except OSError as error:
-        raise Code.SYSTEM.error(f"`{path}` cannot be written: {(error.strerror or str(error)).lower()}") from None
+        raise RulesError(unwritable(path, error)) from None
     finally:
         if draft:
             with contextlib.suppress(OSError):

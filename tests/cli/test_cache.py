@@ -15,6 +15,7 @@ from tests.conftest import EXAMPLES
 
 LIST_IMPORTS = "import sys; from rulesdsl.cli.main import invoke; invoke(sys.argv[1:]); print(*sys.modules)"
 HEAVY = {"lark", "rulesdsl.syntax.parser", "rulesdsl.book.check", "prompt_toolkit", "chardet", "ruamel.yaml"}
+HEAVY |= {"rulesdsl.syntax.tree", "rulesdsl.book.code", "rulesdsl.engine.lower"}
 
 
 def giving(number):
@@ -22,7 +23,7 @@ def giving(number):
 
 
 @pytest.mark.parametrize("command", ["run", "step"])
-def test_a_warm_start_imports_neither_the_parser_nor_the_checker(write_book, command):
+def test_a_warm_start_imports_no_part_of_the_compiler(write_book, command):
     book = write_book(giving(41))
 
     def words_printed():

@@ -54,3 +54,15 @@ def test_utf8_needs_no_warning_however_little_shows_that_it_is(text):
 
 def test_curly_quotes_from_windows_are_not_taken_for_japanese():
     assert decode("title: “x”\n".encode("cp1252"), "a").text == "title: “x”\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-be"])
+def test_new_text_is_encoded_as_the_file_was(codec, newline):
+    decoded = decode(f"\ufefftitle: Dawn{newline}".encode(codec), "a")
+    assert decoded.encode("title: Jäger\n") == f"\ufefftitle: Jäger{newline}".encode(codec)
+
+
+def test_a_letter_that_a_legacy_encoding_lacks_makes_the_file_utf8():
+    decoded = decode("title: Jäger\r\n".encode("cp1252"), "a")
+    assert decoded.encode("title: Łódź\n") == "title: Łódź\r\n".encode()

@@ -96,7 +96,7 @@ class _Importer:
             if alias in known:
                 self._refuse_renaming(alias, request)
             self._bring(alias, request, request.place, visible)
-        namespace = Namespace({alias: each.spellings for alias, each in visible.items()}, self._declared.keys())
+        namespace = Namespace({alias: each.spellings for alias, each in visible.items()}, frozenset(self._declared))
         done = self._rewritten(layer, namespace, visible)
         self._done.append(attrs.evolve(done, bases=(*layer.bases, *(each.layer.name for each in visible.values()))))
         for alias in (each for each in self._instances if each not in known):

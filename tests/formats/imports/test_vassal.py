@@ -331,3 +331,28 @@ def test_a_garbled_module_is_read_or_refused():
         except (Unreadable, RulesError):
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "is_opaque"),
+    [  # each header is laid out by hand, for 300 by 2 pixels
+        ("png", png(300, 2)[:25] + b"\2" + png(300, 2)[26:], True),
+        ("png", png(300, 2)[:25] + b"\6" + png(300, 2)[26:], False),
+        ("gif", b"GIF89a\x2c\1\2\0\0\0\0", False),
+        ("jpg", b"\xff\xd8\xff\xfe\0\4hi\xff\xc2\0\x0b\x08\0\2\1\x2c\1\1\x11\0", True),
+        ("webp", b"RIFF\n\0\0\0WEBPVP8X\n\0\0\0\0\0\0\0\x2b\1\0\1\0\0", False),
+        ("svg", b'<svg viewBox="0 0 300 2"/>', False),
+    ],
+    ids=["png", "png with alpha", "gif", "jpg", "webp", "svg"],
+)
+def test_a_picture_is_known_by_its_content(kind, data, is_opaque):
+    gallery = Gallery(Archive(io.BytesIO(zipped({"images/whole": data, "images/cut": data[:9]}))))
+    found = gallery.find("whole")
+    assert (found.kind, found.width, found.height, found.is_opaque) == (kind, 300, 2, is_opaque)
+    assert gallery.find("cut") is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_an_old_saved_game_is_read_in_its_own_encoding(encoding):
+    text = "begin_save\x1b+/1/piece;;;inf.png;Jäger/\x1bend_save"
+    assert archive.text_of(text.encode(encoding)) == text
