@@ -1,7 +1,7 @@
 """A save's companion: a file beside it for what passes between the players and is no move of the game.
 
-It holds the seats, the request that awaits consent, remarks and a resignation. It is JSON, is replaced whole, and only
-its owner may read it. A seat's token is not in it, only a digest.
+It holds the seats, the request that awaits consent, moves under way, remarks and a resignation. It is JSON, is replaced
+whole, and only its owner may read it. A seat's token is not in it, only a digest.
 """
 
 import enum
@@ -65,12 +65,24 @@ class Seat:
 
 
 @attrs.frozen
+class KeptPlan:
+    """The rest of a move or an attack that a player has ordered."""
+
+    plan: str  # as JSON
+    viewer: str | None  # on whose view it was made
+    moment: int  # how many the game had when it was put aside
+    short: int  # of what was seen of those, so many events at the end came after its last answer
+    is_halted: bool = False
+
+
+@attrs.frozen
 class Companion:
     seats: Mapping[str, Seat] = attrs.field(factory=dict)  # by side; the observers' has the empty name
     book: str = ""  # the key under which its rulebook was served
     own_dice: bool = False
     proposal: Proposal | None = None
     remarks: tuple[Remark, ...] = ()
+    plans: Mapping[str, KeptPlan] = attrs.field(factory=dict)  # by side
 
     @property
     def resigned(self) -> str | None:

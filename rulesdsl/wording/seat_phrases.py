@@ -38,5 +38,7 @@ class SeatPhrase(enum.Enum):
     NOT_AWAITED = "the game is not waiting for that"
     ANSWER_REQUEST_FIRST = "a request is waiting for its answer"
     IS_OVER = "the game is over"
+    TEXT_LENGTH = "write from 1 to {most} characters"
+    TOO_MANY_MESSAGES = "a game holds at most {most} messages"
     NO_SUCH_SEAT = "This link does not lead to a game. If it once did, ask the host for a new one."
     HOSTS_TROUBLE = "The host's server could not do that. The host can open the game to see why."

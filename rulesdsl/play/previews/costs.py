@@ -1,6 +1,6 @@
 """What a line of play pays, by the rulebook's `costs` words. Without them, it goes by the numbers that change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
@@ -12,6 +12,7 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home
 from rulesdsl.kernel.world import SIDE, owner_kind, peek
 from rulesdsl.play.previews.imagination import Line, is_expiry
+from rulesdsl.play.questions.answers import units_of
 from rulesdsl.play.telling.changes import Change, Notice, notice_of, setting_of
 from rulesdsl.play.telling.sayer import Sayer
 from rulesdsl.wording.preview_phrases import PreviewPhrase as P
@@ -67,6 +68,27 @@ class Tariff:
     def told(self, payments: Sequence[Payment]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(self._told, payments))))
 
+    def purse(self, world: RunWorld) -> tuple[str, ...]:
+        """The numbers that have `costs` words: the side's own, and then those of each of its records."""
+        voice = self._sayer.voice
+
+        def held(slots: Iterable[Slot], owner: str | None, kind: str | None) -> str:
+            values = ((each, peek(world, (each.key, owner))) for each in slots if self._has_cost_words(each, kind))
+            return voice.series(
+                f"{voice.noun(slot, kind)} {figure(it)}" for slot, it in values if isinstance(it, Number)
+            )
+
+        found = [held((it for it in self._schema.states.values() if it.per == self._schema.sides), self._side, None)]
+        for unit, kind in units_of(world).items():
+            record = self._schema.kinds[kind]
+            if not record.placed and peek(world, (SIDE, unit)) == self._side:
+                points = held(record.slots.values(), unit, kind)
+                found.append(points and voice.topic(voice.unit(unit), points))
+        return tuple(filter(None, found))
+
+    def _has_cost_words(self, slot: Slot, kind: str | None) -> bool:
+        return any(self._schema.vocabulary.sayings(each, Verb.COSTS) for each in self._schema.subjects_of(slot, kind))
+
     def plainly(self, name: str, old: Number, new: Number) -> str:
         phrase = P.USES_UP if new < old else P.ADDS
         return self._sayer.voice.say(phrase, name=name, change=signed(new - old), value=figure(new))
@@ -100,7 +122,7 @@ class Tariff:
         owner = peek(payment.line.world, (SIDE, payment.cell[1])) if kind else payment.cell[1]
         if owner != self._side and owner in self._schema.sides.members:
             return False
-        if any(self._schema.vocabulary.sayings(each, Verb.COSTS) for each in self._schema.subjects_of(slot, kind)):
+        if self._has_cost_words(slot, kind):
             return bool(self._worded(payment, slot, kind))
         if owner != self._side and (self.is_worded or slot.home is not Home.STATE):
             return False

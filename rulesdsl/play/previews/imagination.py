@@ -129,7 +129,10 @@ def is_expiry(event: Changed) -> bool:
 
 
 def frames_of(machine: Machine) -> Iterator[Frame]:
-    frame = machine.frame
+    return _chain(machine.frame)
+
+
+def _chain(frame: Frame) -> Iterator[Frame]:
     while frame is not None:
         yield frame
         frame = frame[1]
@@ -155,14 +158,18 @@ class _WatchedTrace(list[Event]):
 class Imagination:
     """Mutable: it counts its work. It holds only while the game stays at the moment that it was made at."""
 
-    def __init__(self, view: View, pause: Pick, guesses: bool = False) -> None:
-        """If it `guesses`, the rulebook's `redeal` makes up what the side cannot see."""
+    def __init__(self, view: View, pause: Pick, guesses: bool = False, forgets: bool = False) -> None:
+        """If it `guesses`, the rulebook's `redeal` makes up what the side cannot see.
+
+        If it `forgets`, a list in a local that the side cannot see is taken to be empty, whatever it holds.
+        """
         game, self.side = view.game, pause.side
         seen_by = pause.side if game.start.has_secrets else None
         seen, frame = world_seen(game.world, seen_by), game.machine.frame
         if seen_by is not None:
             are_own = functools.partial(_has_answered_alone, game, seen_by)
             frame = frame_seen(game.machine, game.start.secrets, game.deciders(), seen_by, None, are_own)
+            frame = _without_hidden_lists(game.start.program, frame) if forgets else frame
             seen = _redealt(game.start.program, seen, seen_by) if guesses else seen
         machine = Machine(game.start.program, TracedWorld(seen.base, seen), frame, discreet=True)
         machine.depth = game.machine.depth
@@ -333,6 +340,16 @@ def _has_answered_alone(game: Game, side: str, routine: str, decisions: Containe
                 calls = (each for each in game.machine.chain() if each.routine == routine)
                 return len(list(itertools.islice(calls, 2))) == 1
     return False
+
+
+def _without_hidden_lists(program: Program, frame: Frame) -> Frame:
+    emptied: Any = None
+    for block, _, *values in reversed(list(_chain(frame))):
+        are_lists = [local is not None and isinstance(local[1], ListOf) for local in program.infos[block].locals]
+        pairs = itertools.zip_longest(values, are_lists)
+        emptied = (block, emptied, *(() if value is HIDDEN and is_list else value for value, is_list in pairs))
+    whole: Frame = emptied
+    return whole
 
 
 def can_guess(program: Program) -> bool:

@@ -191,7 +191,8 @@ class MoveSearch(Approach):
                 break
             if (decline := declining(pause)) is ABSENT:
                 break
-            after = self.imagination.follow(after, decline, step.assume, step.watch)
+            brings_along = decline is False and not self.concerns(after, pause).isdisjoint(self.companions)
+            after = self.imagination.follow(after, brings_along or decline, step.assume, step.watch)
         return after, step
 
     def _is_direct(self, line: Line, path: Value) -> bool:

@@ -78,6 +78,10 @@ class Previews:
         named = (unit for each in particulars(self._pause) for unit in counters_in(each, self._world, self._pause.side))
         return list(dict.fromkeys(named))
 
+    def points(self) -> tuple[str, ...]:
+        """What the side has left to pay with."""
+        return self._tariff.purse(self._world)
+
     # Moves
 
     def reach(self, unit: str, via: Sequence[str] = (), companions: Sequence[str] = ()) -> Reach:
@@ -94,12 +98,14 @@ class Previews:
         search, ways, _ = self._search(unit, via, companions, to)
         if search is None or to not in ways:
             return None
-        self._imagination.allow(_MOVE_WORK)
+        search.imagination.allow(_MOVE_WORK)
         way, last = search.finished(ways[to], stops)
         given = set(last.since())
         shown = [it for it in way.line.since() if it in given and not search.is_a_step(it) and it.answer != unit]
         plan = plan_of(self._view, last, unit, way.path, stops)
-        return Route(self._destination(search, way), self._answers(shown), tuple(self._warnings(way)), plan)
+        others = (each for each in self.own_units() if each != unit)
+        party = tuple(each for each in others if peek(way.line.world, (HEX, each)) == to != self._world[HEX, each])
+        return Route(self._destination(search, way), self._answers(shown), tuple(self._warnings(way)), plan, party)
 
     def why_not(self, unit: str, to: str, via: Sequence[str] = (), companions: Sequence[str] = ()) -> str:
         """For a hex that is not in its `reach`: with the rules' reason, if the unit can come next to it."""
@@ -127,12 +133,21 @@ class Previews:
             return None, {}, True
         if key in self._searches:
             return self._searches[key]
-        self._imagination.allow(_MOVE_WORK)
-        search = MoveSearch(self._imagination, self._tariff, unit, companions, via)
-        found = search, search.ways(goal), not self._imagination.is_spent
+        for imagination in self._imaginations_for(unit):
+            imagination.allow(_MOVE_WORK)
+            search = MoveSearch(imagination, self._tariff, unit, companions, via)
+            found = search, search.ways(goal), not imagination.is_spent
+            if found[1]:
+                break
         if goal is None:
             self._searches[key] = found
         return found
+
+    def _imaginations_for(self, unit: str) -> Iterator[Imagination]:
+        """The way back to the choice of units may go by a list that is withheld, such as of those that have passed."""
+        yield self._imagination
+        if self._view.game.start.has_secrets and (acting := self.acting_units()) and unit not in acting:
+            yield Imagination(self._view, self._pause, forgets=True)
 
     def _destination(self, search: MoveSearch, way: Way) -> Destination:
         voice, tariff = self._voice, self._tariff

@@ -40,6 +40,7 @@ class Route:
     answers: tuple[Answer, ...]  # all but those that pick the unit and its path
     warnings: tuple[str, ...]
     plan: Plan
+    companions: tuple[str, ...] = ()  # those that arrive with it, whether or not they were asked along
 
 
 @attrs.frozen

@@ -32,6 +32,9 @@ export const host = {
   lacks: [], // the names of tools
   headers: {}, // that go with every request
 
+  /** A fault, as the reader is to be told it. */
+  retold: (fault) => fault,
+
   /** Takes and gives JSON. */
   async send(route, body, signal) {
     const headers = { "Content-Type": "application/json", ...this.headers };
@@ -65,7 +68,7 @@ export const host = {
 
 export async function ask(route, request = {}, signal = undefined) {
   const answer = JSON.parse(await host.send(route, JSON.stringify({ ...request, reader }), signal));
-  if (answer.failed) throw new Failure(answer.failed);
+  if (answer.failed) throw new Failure(answer.failed.map(host.retold));
   return answer;
 }
 

@@ -1,4 +1,4 @@
-// The Game pane: what is being played, dice, standing answers, corrections and resigning.
+// The Game pane: what is being played, dice, corrections and resigning.
 
 import { button, checkbox, h, labelled, textInput } from "./dom.js";
 import { actions, deliberate, isPlayer } from "./game_cards.js";
@@ -30,14 +30,6 @@ function folded(summary, warning, label, onclick) {
 
 /** `file` and `lobby` are the save's name and the address of the list of games, for the host's page alone. */
 export function gameSettings(seen, { move, file, lobby, ownDice, setOwnDice, playApart }) {
-  const standing = ({ step, prompt, answer }) =>
-    h(
-      "p",
-      {},
-      t("Always “{answer}” to “{prompt}”", { answer, prompt }),
-      " ",
-      button(t("Cancel"), () => move({ do: "cancel", text: step })),
-    );
   const isOn = isPlayer(seen) && !seen.verdict;
   return [
     h("h3", {}, seen.title),
@@ -52,7 +44,6 @@ export function gameSettings(seen, { move, file, lobby, ownDice, setOwnDice, pla
         )
       : h("p", {}, t("Every move is saved. Bookmark this page to come back to it.")),
     !seen.apart && checkbox(t("I roll and draw for myself"), ownDice, setOwnDice),
-    seen.standing.map(standing),
     isOn && correction(seen, move),
     isOn &&
       (seen.apart

@@ -48,9 +48,18 @@ export function logList(label, ...lines) {
   return list;
 }
 
+/** Its text, in which the names of its `places` are marked with what they stand for. */
+function withNames({ text, places: named }) {
+  const name = ({ start, end, unit, hex }, at) => [
+    text.slice(named[at - 1]?.end ?? 0, start),
+    h("span.name", { "data-place": unit ?? hex }, text.slice(start, end)),
+  ];
+  return [named.map(name), text.slice(named.at(-1)?.end ?? 0)];
+}
+
 /** A line opens to its working, and to the table that it reads. They are drawn only when it does. */
 function opening(line, tables, isOpen) {
-  const words = [line.text, " ", cites(line.cites)];
+  const words = [line.places ? withNames(line) : line.text, " ", cites(line.cites)];
   const table = line.cell && tables[line.cell[0]];
   if (!table && !line.working) return h("span", {}, words);
   const note = (each) => h("li", {}, opening(each, tables, true));

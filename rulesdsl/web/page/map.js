@@ -3,6 +3,7 @@
 import { Counters, face } from "./counters.js";
 import { button, checkbox, fill, h, s } from "./dom.js";
 import { Grid, RADIUS, round } from "./grid.js";
+import { ReachLayer } from "./reach_layer.js";
 import { drawTerrain, swatch } from "./terrain.js";
 import { Viewport } from "./viewport.js";
 import { series, t } from "./words.js";
@@ -68,6 +69,7 @@ export class MapView {
   drawn = ""; // the server's key for the board
   grid = null;
   intercept = null; // a tool that takes the clicks on hexes
+  orders = null; // what is offered each other click first, and is told what the pointer is over
   #scene = null;
   #offer = null;
   #inspected = null;
@@ -79,9 +81,16 @@ export class MapView {
     this.card = h("div.inspector");
     this.key = h("details.key");
     this.pictureKey = h("section");
-    this.element = h("div.map", {}, this.viewport.element, this.key, this.card);
-    this.viewport.onclick = (point, target) => this.#click(point, target.closest("[data-unit]")?.dataset);
-    this.viewport.onhover = (point) => this.point(this.grid?.hexAt(point));
+    this.note = h("div.tip");
+    this.element = h("div.map", {}, this.viewport.element, this.key, this.card, this.note);
+    const counterAt = (target) => target.closest("[data-unit]")?.dataset;
+    this.viewport.onclick = (point, target, event) => this.#click(point, counterAt(target), event.shiftKey);
+    this.viewport.onhover = (point, { target }) => {
+      const hex = this.grid?.hexAt(point);
+      this.point(hex);
+      if (!this.intercept) this.orders?.hover(hex, counterAt(target)?.unit);
+    };
+    this.viewport.surface.addEventListener("pointerleave", () => this.orders?.hover(null));
     this.viewport.onrest = () => this.#label();
   }
 
@@ -96,6 +105,7 @@ export class MapView {
     this.#scene = scene;
     this.#addressArt();
     if (scene.board || isRenamed) this.#showNames();
+    this.objectives.setAttribute("d", scene.objectives.map((hex) => this.grid.outline(hex, 0.84)).join(""));
     this.offer(null);
     this.inspect(this.#inspected);
   }
@@ -116,7 +126,7 @@ export class MapView {
     this.lit.setAttribute("d", offer?.place?.startsWith("hex") ? words.filter(isOnMap).map(shape).join("") : "");
   }
 
-  #hexOf(word) {
+  hexOf(word) {
     return this.grid?.places.has(word)
       ? word
       : this.#scene?.units.find((unit) => unit.id === word && unit.counter)?.hex;
@@ -124,9 +134,26 @@ export class MapView {
 
   /** Outlines a hex, or the hex of a unit, and shows the route on offer that leads there. */
   point(word) {
-    const hex = this.#hexOf(word);
+    const hex = this.hexOf(word);
     this.pointer?.setAttribute("d", hex ? this.grid.outline(hex) : "");
     this.route?.setAttribute("d", this.#trace(this.#offer?.routes?.get(word) ?? []));
+  }
+
+  /** As `point`, so that it catches the eye. */
+  flash(word) {
+    this.point(word);
+    this.pointer?.animate({ strokeWidth: [14, 3] }, { duration: 450, iterations: 2 });
+  }
+
+  /** Marks the counter that the player has picked up, if any. */
+  select(id) {
+    for (const piece of this.counters?.pieces.children ?? [])
+      piece.classList.toggle("picked", piece.dataset.unit === id);
+  }
+
+  /** A few words at the top of the map, about what the pointer is over. */
+  tip(text) {
+    fill(this.note, text);
   }
 
   /** A line through the hexes, with a ring in each. */
@@ -139,7 +166,7 @@ export class MapView {
   /** Pans to some hexes or units, unless they can be made out already. */
   reveal(words) {
     const centres = words
-      .map((word) => this.#hexOf(word))
+      .map((word) => this.hexOf(word))
       .filter(Boolean)
       .map((hex) => this.grid.centre(hex));
     const { left, top, right, bottom } = this.viewport.visible;
@@ -170,7 +197,7 @@ export class MapView {
       ...markers.filter(({ place }) => place.split("-").includes(hex)).map(({ text }) => text),
     ];
     const choose = ({ id, name }) =>
-      this.#takes("unit", id) &&
+      this.takes("unit", id) &&
       button(t("Choose"), () => this.#pick(id), { class: "primary", "aria-label": t("Choose {name}", { name }) });
     const close = button("✕", () => this.inspect(null), { class: "quiet", "aria-label": t("Close") });
     fill(
@@ -227,6 +254,8 @@ export class MapView {
     const grid = (this.grid = new Grid(board));
     const { used, layers } = drawTerrain(grid);
     this.counters = new Counters(grid);
+    this.objectives = s("path", { class: "objectives" });
+    this.reach = new ReachLayer(grid, (hex) => this.#unitsIn(hex).length > 0);
     [this.underlay, this.labels, this.places, this.overlay] = ["underlay", "labels", "places", "overlay"].map((name) =>
       s("g", { class: name }),
     );
@@ -235,11 +264,14 @@ export class MapView {
       this.viewport.drawing,
       this.underlay,
       layers,
+      this.reach.hexes,
+      this.objectives,
       this.labels,
       this.places,
       this.lit,
       this.pointer,
       this.counters.element,
+      this.reach.marks,
       this.route,
       this.overlay,
     );
@@ -282,7 +314,7 @@ export class MapView {
     return this.#scene.units.filter((unit) => unit.hex === hex).reverse();
   }
 
-  #takes(place, word) {
+  takes(place, word) {
     return this.#offer?.place === place && (this.#offer.words?.includes(word) ?? true);
   }
 
@@ -291,14 +323,15 @@ export class MapView {
     this.#offer?.pick(word);
   }
 
-  #click(point, counter) {
+  #click(point, counter, isShifted) {
     const hex = this.#offer?.place === "hex" || !counter ? this.grid?.hexAt(point) : counter.hex;
     if (!hex) return this.inspect(null);
     if (this.intercept) return this.intercept(hex);
-    const units = this.#unitsIn(hex).filter(({ id }) => this.#takes("unit", id));
+    if (this.#offer?.place !== "hexside" && this.orders?.click(hex, counter?.unit, isShifted)) return;
+    const units = this.#unitsIn(hex).filter(({ id }) => this.takes("unit", id));
     const side = this.grid.hexsideAt(point);
-    if (this.#takes("hex", hex)) this.#pick(hex);
-    else if (this.#takes("hexside", side)) this.#pick(side);
+    if (this.takes("hex", hex)) this.#pick(hex);
+    else if (this.takes("hexside", side)) this.#pick(side);
     else if (units.length === 1) this.#pick(units[0].id);
     else this.inspect(hex === this.#inspected && !units.length ? null : hex);
   }

@@ -2,7 +2,7 @@
 
 import { Latest, backdropOf, link } from "./api.js";
 import { paintSides } from "./counters.js";
-import { button, checkbox, faultList, fill, focusOn, h, sideBadge } from "./dom.js";
+import { button, faultList, fill, focusOn, h, sideBadge } from "./dom.js";
 import { cardFor, isPlayer, nameOf, waitingFor } from "./game_cards.js";
 import { GameLink } from "./game_link.js";
 import { Messages } from "./game_messages.js";
@@ -14,9 +14,12 @@ import { Lobby } from "./lobby.js";
 import { logLines, logList } from "./log.js";
 import { MapView } from "./map.js";
 import { recall, remember } from "./memory.js";
+import { oddsList } from "./order_cards.js";
+import { Orders } from "./orders.js";
 import { readFrom } from "./passages.js";
 import { Question } from "./question.js";
 import { SightTool } from "./sight.js";
+import { inForce, standingOffers } from "./standing.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
 import { t } from "./words.js";
 
@@ -45,6 +48,7 @@ export class GameView {
     );
     this.map = new MapView();
     this.sight = new SightTool(this.map, context);
+    this.orders = new Orders(this.map, context, (move) => this.#answer(move));
     this.past = new PastTool(
       context,
       (past) => this.#showPast(past),
@@ -56,7 +60,10 @@ export class GameView {
     this.dock = h("div.dock", {}, h("p.waiting", {}, t("Opening the game…")));
     this.problem = h("div", { role: "alert" });
     this.edited = h("div");
+    this.strip = h("div.strip");
     this.log = logList(t("The log"));
+    this.log.addEventListener("pointerover", ({ target }) => this.map.point(target.dataset.place));
+    this.log.addEventListener("click", (event) => this.#findNamed(event));
     this.aside = h("aside.aside", { "aria-label": t("The turn") });
     this.element = h("div.split.play");
     const [Hand, Turn, Units, Game] = ["div.pane.hands", "div.pane", "div.pane", "div.pane"].map((each) => h(each));
@@ -69,7 +76,7 @@ export class GameView {
     );
     fill(
       this.element,
-      h("div.panel", {}, this.panes.element, Object.values(this.pane), this.past.element, this.dock),
+      h("div.panel", {}, this.panes.element, Object.values(this.pane), this.past.element, this.strip, this.dock),
       h("div.stage", {}, this.banner, this.map.element, this.sight.element),
       this.aside,
     );
@@ -89,6 +96,11 @@ export class GameView {
     if (this.past.isOpen) return;
     this.panes.shrink();
     this.link.move(move, done);
+  }
+
+  #answer(move) {
+    this.#wasAway = false;
+    this.move(move);
   }
 
   reload(book) {
@@ -112,8 +124,19 @@ export class GameView {
     else if (event.key === "u") this.move({ do: "undo" });
     else if (event.key === "s") this.sight.switch();
     else if (event.key === ",") this.#lookBack();
-    else if (event.key === "Escape") this.sight.switch(false);
-    else this.#question?.key(event);
+    else if (event.key === "Escape") {
+      this.sight.switch(false);
+      this.orders.cancel();
+    } else if (this.#question?.element.checkVisibility()) this.#question.key(event);
+  }
+
+  #findNamed(event) {
+    const { place } = event.target.dataset;
+    if (!place) return;
+    event.preventDefault(); // or its line would unfold
+    this.panes.shrink();
+    this.map.reveal([place]);
+    this.map.flash(place);
   }
 
   // The host's page
@@ -158,7 +181,10 @@ export class GameView {
   #failed(faults, isFinal = false) {
     fill(this.problem, faultList(faults));
     this.panes.shrink();
-    if (isFinal) this.map.offer((this.#question = null));
+    if (isFinal) {
+      this.map.offer((this.#question = null));
+      this.orders.begin(null, null);
+    }
     if (isFinal || !this.link.seen) {
       this.#docked = "";
       fill(this.dock, this.problem, this.#lobby && h("a", { href: this.#lobby }, t("All games")));
@@ -206,7 +232,7 @@ export class GameView {
     this.#showLog(seen);
     const settings = this.pane.Game;
     const isInUse = settings.contains(document.activeElement) && !document.activeElement.matches("button");
-    if (afresh || !isInUse) fill(settings, this.#settings(seen)); // they list the viewer's standing answers
+    if (afresh || !isInUse) fill(settings, this.#settings(seen));
     const docked = JSON.stringify(
       seen.busy
         ? ["busy"]
@@ -235,8 +261,9 @@ export class GameView {
 
   #showPast({ scene, heading, log, tables }) {
     this.element.classList.add("looking-back");
+    this.orders.begin(null, null);
     this.#showPosition(scene, heading, null);
-    fill(this.log, logLines(log, tables));
+    fill(this.log, this.#lines(log, tables));
     paintSides(this.element, scene.sides);
     this.log.scrollTop = this.log.scrollHeight;
   }
@@ -275,6 +302,12 @@ export class GameView {
     this.panes.offer("Hand", held().length > 0);
   }
 
+  /** The names of whatever is on the map point at it. */
+  #lines(log, tables) {
+    const placed = (line) => ({ ...line, places: line.named?.filter(({ unit, hex }) => this.map.hexOf(unit ?? hex)) });
+    return logLines(log.map(placed), tables);
+  }
+
   #showLog({ log, logIsCut, tables }) {
     const since = log.findIndex(({ tone }) => tone === "since");
     const first = Math.max(0, Math.min(log.length - MOST_LINES, since < 0 ? log.length : since));
@@ -286,7 +319,7 @@ export class GameView {
     fill(
       this.log,
       (logIsCut || shown.length < log.length) && h("li", {}, button(t("Show the whole log"), showAll)),
-      logLines(log.at(-1)?.tone === "since" ? shown.slice(0, -1) : shown, tables),
+      this.#lines(log.at(-1)?.tone === "since" ? shown.slice(0, -1) : shown, tables),
     );
   }
 
@@ -323,18 +356,26 @@ export class GameView {
     );
   }
 
+  /** They are worked out only for a player who asks. */
+  #optionOdds() {
+    const list = h("div", {}, h("p.soft", {}, t("Working out the odds…")));
+    const told = ({ title, odds }) => h("div.order", {}, h("b", {}, title), oddsList(odds));
+    const show = ({ options }) =>
+      fill(list, options.length ? options.map(told) : h("p.soft", {}, t("No option leads straight to the dice.")));
+    const request = () => ({ ...this.context(), do: "option_odds" });
+    const toggled = ({ target }) =>
+      target.open && new Latest().ask("move", request(), show, (faults) => fill(list, faultList(faults)));
+    return h("details.small", { ontoggle: toggled }, h("summary", {}, t("Odds")), list);
+  }
+
   #showDock(seen) {
     const { question } = seen;
-    let always = false;
-    const answer = (text) => {
-      this.#wasAway = false;
-      this.move({ do: always ? "always" : "answer", text });
-    };
+    const move = (made) => this.#answer(made);
+    const [answer, point] = [(text) => move({ do: "answer", text }), (word) => this.map.point(word)];
     const asked = (this.#question =
-      question && !seen.barrier ? new Question(question, answer, (word) => this.map.point(word)) : null);
-    const canStand =
-      question?.kind === "decision" && question.options.some(({ word }) => ["no", "none"].includes(word));
-    if (canStand) asked?.element.append(checkbox(t("Give the same answer from now on"), false, (on) => (always = on)));
+      question && !seen.barrier ? new Question(question, answer, point, null, true) : null);
+    if (asked && seen.orders && !question.safeAnswer)
+      asked.element.append(h("div.extras", {}, this.#optionOdds(), standingOffers(seen.mayStand, move)));
     const redraw = () => this.#showDock(seen);
     const card = asked?.element ?? cardFor(seen, { link: this.link, redraw, lobby: this.#lobby });
     const notices = [...seen.notes, seen.stale && t("The game had moved on, so that was not done.")].filter(Boolean);
@@ -344,12 +385,16 @@ export class GameView {
       this.edited,
       this.#news(seen),
       faultList([...seen.faults, ...seen.scene.faults]),
+      this.orders.element,
       card,
       fill(this.problem),
       this.game && seen.apart && this.invitations.element,
     );
     this.dock.scrollTop = 0;
+    const points = seen.orders?.points ?? [];
+    fill(this.strip, inForce(seen.standing, move), points.length > 0 && h("p.points", {}, points.join(" · ")));
     this.#offer();
+    this.orders.begin(seen, asked);
     if (asked?.offer?.place) this.map.reveal(asked.offer.words ?? []);
     if (card && !document.activeElement.matches("input[type=text]")) focusOn(card);
   }

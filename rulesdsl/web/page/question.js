@@ -2,6 +2,7 @@
 
 import { button, cites, fill, h, sideBadge, spaced, textInput, withCites } from "./dom.js";
 import { Field } from "./fields.js";
+import { actions, deliberate } from "./game_cards.js";
 import { reader, t, tn } from "./words.js";
 
 const MOST_ROWS = 12; // options that each get a line of their own
@@ -26,10 +27,16 @@ export class Question {
   slots = new Map(); // for each option, where its odds go
   #keys = new Map();
 
-  /** `point` is told which option the pointer or the focus is on. `always` gives an answer that is to stand. */
-  constructor(question, answer, point = () => {}, always = null) {
-    Object.assign(this, { question, answer, point, always });
-    const { kind, side, who, prompt, title, lead } = question;
+  /**
+   * `point` is told which option the pointer or the focus is on. `always` gives an answer that is to stand. If it
+   * `isForKeeps`, as in a game, no option has the focus unless it is the only one, and a drastic one is confirmed.
+   */
+  constructor(question, answer, point = () => {}, always = null, isForKeeps = false) {
+    Object.assign(this, { question, point, always, isForKeeps });
+    this.answer = isForKeeps ? (word) => this.#confirmed(word, answer) : answer;
+    const { kind, side, who, prompt, title, lead, safeAnswer, whyAsked } = question;
+    const isChoice = isForKeeps && ["decision", "selection"].includes(kind);
+    const focus = isChoice && !safeAnswer && { tabindex: -1, "data-first": true };
     const [purpose, ...needs] = lead;
     const above = { manual: t("By hand"), step: t("Next step") }[kind] ?? title;
     const cited = cites(question.cites);
@@ -37,11 +44,38 @@ export class Question {
       "section.question",
       { "aria-label": t("The question"), "data-kind": kind },
       h("p.lead", {}, sideBadge(side, who), above, " ", !purpose && cited),
-      h("h2", { "aria-live": "polite" }, purpose ?? prompt, purpose && [" ", cited]),
+      h("h2", { "aria-live": "polite", ...focus }, purpose ?? prompt, purpose && [" ", cited]),
       needs.map((sentence) => h("p.needs", {}, sentence)),
       purpose && h("p.prompt", {}, prompt),
-      this[kind](),
+      isChoice && whyAsked && h("p.soft", {}, whyAsked),
+      isChoice && safeAnswer ? this.#onlyAnswer() : this[kind](),
     );
+  }
+
+  #onlyAnswer() {
+    const { kind, options, safeAnswer, place } = this.question;
+    const made = this.#primary(kind === "decision" ? labelOf(options[0]) : t("Go on"), safeAnswer);
+    made.dataset.word = safeAnswer;
+    if (kind === "decision") this.offer = { ...offerOf(options, place, this.answer), named: this.question.named };
+    return made;
+  }
+
+  #confirmed(word, answer) {
+    const option = this.question.options?.find((each) => each.word === word && each.drastic);
+    if (!option || this.question.safeAnswer) return answer(word);
+    const keep = button(t("No"), () => asking.remove());
+    const asking = h(
+      "div.notice.sure",
+      { role: "alert" },
+      h("b", {}, t("{option}: are you sure?", { option: labelOf(option) })),
+      actions(
+        keep,
+        deliberate(t("Yes, do it"), () => answer(word)),
+      ),
+    );
+    this.element.querySelector(".sure")?.remove();
+    this.element.querySelector("h2").after(asking);
+    keep.focus();
   }
 
   key(event) {
@@ -113,7 +147,7 @@ export class Question {
       { role: "group", "aria-label": t("What you rolled") },
       dice,
     );
-    const actions = h(
+    const ways = h(
       "div.actions",
       {},
       this.#primary(t("Roll for me"), null, "r"),
@@ -121,7 +155,7 @@ export class Question {
     );
     return [
       !isGrouped && outcomes.length > 0 && h("ul.chances", {}, outcomes.map(told)),
-      shown.length > MOST_ABOVE ? [actions, buttons] : [buttons, actions],
+      shown.length > MOST_ABOVE ? [ways, buttons] : [buttons, ways],
     ];
   }
 
@@ -162,21 +196,21 @@ export class Question {
       return areNumbers ? word.match(/^\d$/)?.[0] : at < 9 && !isLong ? String(at + 1) : undefined;
     };
     const option = (offered, at) => {
-      const { word, note, route } = offered;
+      const { word, note, route, cost, drastic } = offered;
       const said = reader.author
         ? h("b", {}, note || labelOf(offered))
-        : [h("b", {}, offered.label), note && h("small", {}, note)];
+        : [h("b", {}, offered.label), cost && h("span.cost", {}, cost), note && h("small", {}, note)];
       const key = keyOf(word, at);
       const slot = this.slots.set(word, h("span.odds")).get(word);
       const label = isLong
-        ? briefly(offered)
+        ? [briefly(offered), cost && !place?.startsWith("hex") && h("span.cost", {}, cost)]
         : [h("span.words", {}, said), key && h("kbd", { "aria-hidden": "true" }, key), slot];
       const [over, out] = [() => this.point(route?.at(-1) ?? word), () => this.point(null)];
       const attributes = {
-        class: isLong ? "chip" : "option",
-        title: isLong && (route ? labelOf(offered) : note),
+        class: isLong ? "chip" : drastic ? "option drastic" : "option",
+        title: isLong && [route ? labelOf(offered) : note, cost].filter(Boolean).join(" · "),
         "data-word": word,
-        "data-first": kind === "decision" && at === 0,
+        "data-first": kind === "decision" && at === 0 && !this.isForKeeps,
       };
       return this.#bind(
         key,
@@ -228,12 +262,16 @@ export class Question {
       tally();
     };
     const chips = options.map((offered) =>
-      button(briefly(offered), (event) => toggle(event.currentTarget), {
-        class: "chip",
-        title: offered.route ? labelOf(offered) : offered.note || false,
-        "data-word": offered.word,
-        "aria-pressed": "false",
-      }),
+      button(
+        [briefly(offered), offered.cost && h("span.cost", {}, offered.cost)],
+        (event) => toggle(event.currentTarget),
+        {
+          class: "chip",
+          title: offered.route ? labelOf(offered) : offered.note || false,
+          "data-word": offered.word,
+          "aria-pressed": "false",
+        },
+      ),
     );
     this.offer = offerOf(options, place, (word) => toggle(chips.find((chip) => chip.dataset.word === word)));
     tally();

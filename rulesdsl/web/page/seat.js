@@ -12,6 +12,11 @@ const RETRY = 2000; // milliseconds
 let view = null;
 let visit = 0;
 
+host.retold = (fault) =>
+  fault.code === "system"
+    ? { ...fault, message: t("The host's server could not do that. The host can open the game to see why.") }
+    : fault;
+
 function readWith(key) {
   const query = (more) => new URLSearchParams({ key, ...more });
   host.backdrop = () => `backdrop?${query()}`;

@@ -12,7 +12,7 @@ export class Viewport {
   y = 0;
   scale = 1;
   size = { width: 1, height: 1 }; // with `used`, a box, if much of the drawing may be empty
-  onclick = () => {}; // with a point of the drawing, and the element under it
+  onclick = () => {}; // with a point of the drawing, the element under it, and the event
   onhover = () => {};
   onrest = () => {}; // once it has stopped moving
   brush = null; // given a pressed point, it may give a stroke, which is told to `move`, `end` or `cancel` in place of a pan
@@ -145,7 +145,7 @@ export class Viewport {
 
   pointermove(event) {
     const [was, now] = [this.#pointers.get(event.pointerId), this.#local(event)];
-    if (!was) return this.onhover(this.#inDrawing(now));
+    if (!was) return this.onhover(this.#inDrawing(now), event);
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     const apart = (one, two) => Math.hypot(one[0] - two[0], one[1] - two[1]);
     this.#pointers.set(event.pointerId, now);
@@ -161,7 +161,7 @@ export class Viewport {
   pointerup(event) {
     const clicked = this.#pointers.delete(event.pointerId) && this.#travel <= SLACK;
     if (this.#stroke) this.#stroke.end(clicked);
-    else if (clicked) this.onclick(this.#inDrawing(this.#local(event)), this.#pressed);
+    else if (clicked) this.onclick(this.#inDrawing(this.#local(event)), this.#pressed, event);
     this.#stroke = null;
   }
 

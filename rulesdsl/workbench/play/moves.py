@@ -4,6 +4,9 @@ import attrs
 
 from rulesdsl.workbench.reader import PLAYER, Reader
 
+ORDERS = ("go", "go_on", "attack")  # each is a plan of several answers
+ANSWERS = ("answer", "always", *ORDERS)
+
 
 @attrs.frozen(kw_only=True)
 class Move:
@@ -23,4 +26,11 @@ class Move:
     ends: tuple[str, ...] = ()  # of a sight line
     stop: int = -1  # of the past; a negative one counts back from the present
     since: int | None = None  # in place of `stop`: the last before so much of the log
+    unit: str = ""  # that is to move
+    target: str = ""  # the hex that it is to move to; or the enemy or hex that is attacked
+    via: tuple[str, ...] = ()
+    companions: tuple[str, ...] = ()
+    stops: bool = True  # the move ends there
+    number: int = 0  # of an attack, among those on its target
+    for_any: bool = False  # a standing answer is not only for the units that are now asked about
     reader: Reader = PLAYER

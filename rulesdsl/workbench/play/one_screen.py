@@ -43,7 +43,7 @@ class OneScreen(Place):
 
     def _play_on(self, seconds: float) -> bool:
         try:
-            return super()._play_on(seconds)
+            return self.table.play_on(seconds, at_screen=self.viewer)
         finally:
             self._sit()
 

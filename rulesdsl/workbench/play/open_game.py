@@ -4,14 +4,16 @@ import time
 
 import attrs
 
-from rulesdsl.base.diagnostics import Code, RulesError
-from rulesdsl.engine.pauses import Draw, Roll
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.engine.pauses import Decision, Draw, Roll
 from rulesdsl.formats import companions
 from rulesdsl.formats.companions import Act, Companion, Proposal, Remark
 from rulesdsl.formats.save_files import SaveFile
 from rulesdsl.formats.saves import Sources
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.play.game import Game
+from rulesdsl.play.needless_choices import skip_needless
+from rulesdsl.play.previews.plans import Plan
 from rulesdsl.play.questions.question import FromCup, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
 from rulesdsl.play.undo import Undo
@@ -20,8 +22,10 @@ from rulesdsl.project.safe_write import write_private
 from rulesdsl.wording.catalogue import UNTRANSLATED
 from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.workbench import map_scene
+from rulesdsl.workbench.play import orders
 from rulesdsl.workbench.play.game_log import Log
-from rulesdsl.workbench.play.moves import Move
+from rulesdsl.workbench.play.kept_plans import KeptPlans
+from rulesdsl.workbench.play.moves import ANSWERS, ORDERS, Move
 from rulesdsl.workbench.play.remarks import words_seen
 from rulesdsl.workbench.play.window import Window
 from rulesdsl.workbench.reader import Interpreter
@@ -31,8 +35,10 @@ PLAIN = Interpreter(author=True, catalogue=UNTRANSLATED)  # for what nobody read
 _MOST_WINDOWS = 24
 
 
-def refusal(window: Window, phrase: SeatPhrase) -> RulesError:
-    return Code.USAGE.error(window.say(phrase))
+def _turns_from(halted: Plan, window: Window) -> bool:
+    """Whether to answer now is to give up the rest of a move, and not only to deal with what has halted it."""
+    pause, previews = window.view.request(), window.previews()
+    return bool((isinstance(pause, Decision) and pause.draft) or (previews and previews.resumed(halted)))
 
 
 class OpenGame:
@@ -49,6 +55,7 @@ class OpenGame:
         self._windows: dict[tuple[str | None, Interpreter], Window] = {}
         self._stamp: tuple[int, ...] = ()
         self.companion = Companion()  # as of the last `refresh`
+        self.plans = KeptPlans(game, self.window)
 
     def window(self, side: str | None, interpreter: Interpreter = PLAIN) -> Window:
         if (side, interpreter) not in self._windows:
@@ -63,6 +70,7 @@ class OpenGame:
         """The host may have deleted or restored it. Raises RulesError."""
         if (stamp := companions.stamp(companions.path_of(self.save_file.path))) != self._stamp:
             self.companion, self._stamp = companions.read_companion(self.save_file.path), stamp
+            self.plans.kept = self.companion.plans
 
     def keep(self, companion: Companion) -> None:
         """Raises RulesError, and then changes nothing."""
@@ -86,8 +94,11 @@ class OpenGame:
     def answer(self, window: Window, move: Move) -> None:
         """Raises RulesError, and then the game is as it was, unless that is Unsaved."""
         game, question = self.game, (window.narrator or window.view).question()
-        if move.do not in ("answer", "always") or question is None or self.seats.bot_is_asked:
-            raise refusal(window, SeatPhrase.NOT_AWAITED)
+        if move.do not in ANSWERS or question is None or self.seats.bot_is_asked:
+            raise window.refusal(SeatPhrase.NOT_AWAITED)
+        if move.do in ORDERS:
+            self.plans.begin(orders.plan_for(window, move, self.plans.halted(question.side)), window.side)
+            return
         if move.text is None and isinstance(question.wants, Throw | FromCup):
             game.throw()
             return
@@ -95,34 +106,52 @@ class OpenGame:
             value = question.read(move.text or "")
         except WordError as error:
             raise Code.USAGE.error(error.message, fix=error.fix) from None
+        if (halted := self.plans.halted(question.side)) and _turns_from(halted, window):
+            self.plans.drop(question.side)
         if move.do == "always" and isinstance(question.wants, OneOf | SomeOf):
-            game.always(value, None)
+            game.always(value, None, narrow=not move.for_any)
         else:
             game.answer(value)
 
     def cancel(self, window: Window, side: str | None, step: str | None) -> None:
         """A standing answer. Raises RulesError."""
         if not (self.game.waiting and any(each.side == side for each in self.game.now.game.standing)):
-            raise refusal(window, SeatPhrase.NOT_AWAITED)
+            raise window.refusal(SeatPhrase.NOT_AWAITED)
         self.game.lift(side, step)
 
     def go_back(self, plan: Undo) -> None:
         """Remarks are never taken back, and the line that tells of the undo is news to everybody."""
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
-        before, moments = self.companion, len(self.game.moments)
+        before, moments, self.plans.kept = self.companion, len(self.game.moments), {}
         remarks = tuple(attrs.evolve(each, moment=min(each.moment, moments)) for each in before.remarks)
         seats = {
             side: attrs.evolve(seat, left_at=moments, left_short=1)
             for side, seat in before.seats.items()
             if seat.left_at >= moments
         }
-        self.keep(attrs.evolve(before, remarks=remarks, seats={**before.seats, **seats}, proposal=None))
+        self.keep(attrs.evolve(before, remarks=remarks, seats={**before.seats, **seats}, proposal=None, plans={}))
 
-    def play_on(self, seconds: float) -> bool:
-        """Makes the moves that need nobody. Gives whether the bots have more to do. Raises RulesError."""
-        until = time.monotonic() + seconds
-        while not (self.seats.bot_is_asked and time.monotonic() >= until):
-            if not self.seats.move_unasked():
-                self.game.machine.pauses = 0  # or the looks of a page that is left open would count as an endless game
-                return False
-        return True
+    def play_on(self, seconds: float, at_screen: str | None = None) -> bool:
+        """Makes the moves that need nobody. Gives whether the bots have more to do. Raises RulesError.
+
+        `at_screen` is the side that has a hot seat's screen to itself.
+        """
+        until, seats = time.monotonic() + seconds, self.seats
+
+        def move() -> bool:
+            return seats.move_unasked() or skip_needless(self.game, lambda it: not seats.hands_over or it == at_screen)
+
+        def up_to_a_bot() -> None:
+            while not seats.bot_is_asked and move():
+                pass
+
+        try:
+            while not (seats.bot_is_asked and time.monotonic() >= until):
+                if not (move() or self.plans.go_on(up_to_a_bot)):
+                    # Or the looks of a page that is left open would count as an endless game.
+                    self.game.machine.pauses = 0
+                    return False
+            return True
+        finally:
+            if self.companion.seats:
+                self.keep(attrs.evolve(self.companion, plans=self.plans.kept))

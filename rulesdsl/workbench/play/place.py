@@ -21,9 +21,10 @@ from rulesdsl.workbench.play import game_log
 from rulesdsl.workbench.play.game_log import Inset, Log
 from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.play.open_game import OpenGame
+from rulesdsl.workbench.play.orders import orders_seen
 from rulesdsl.workbench.play.queries import QUERIES
 from rulesdsl.workbench.play.remarks import remark_text, resignation_text
-from rulesdsl.workbench.play.replies import BreakdownSeen, GameSeen, sequences_seen, standing_seen
+from rulesdsl.workbench.play.replies import BreakdownSeen, GameSeen, sequences_seen, standing_offers, standing_seen
 from rulesdsl.workbench.play.window import Window, digest_of
 from rulesdsl.workbench.reader import Interpreter
 
@@ -128,7 +129,10 @@ class Place(abc.ABC):
 
     def _question(self) -> controls.QuestionCard | None:
         question = None if self.seats.bot_is_asked else self.window.view.question()
-        return controls.card(question, self.window.narrator) if question else None
+        if question is None:
+            return None
+        card, previews = controls.card(question, self.window.narrator), self.window.previews()
+        return controls.with_costs(card, previews.costs()) if previews and self.window.narrator else card
 
     def _breakdown(self, fault: Diagnostic) -> BreakdownSeen:
         told = breakdown(self.game, self.viewer, fault)
@@ -138,6 +142,8 @@ class Place(abc.ABC):
         game, window, interpreter, log = self.game, self.window, self.interpreter, self._log()
         faults = failure.diagnostics if (failure := digest.failure(game)) else faults
         own = asked_of(game) if self.viewer is None else self.viewer
+        question = self._question()
+        previews = window.previews() if question else None
         return GameSeen(
             at=self._position(),
             mark=self.mark(),
@@ -149,7 +155,9 @@ class Place(abc.ABC):
             viewer=self.viewer,
             awaited=self.awaited(),
             busy=busy,
-            question=self._question(),
+            question=question,
+            orders=orders_seen(previews, self.table.plans.halted(own)) if previews else None,
+            may_stand=standing_offers(window) if previews else None,
             sequences=sequences_seen(window),
             log=log.entries,
             log_is_cut=log.is_cut or game.unread is not None,

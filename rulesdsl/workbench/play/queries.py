@@ -14,6 +14,7 @@ from rulesdsl.play.views.earlier import stops, world_before
 from rulesdsl.workbench import logs
 from rulesdsl.workbench.captions import captions_for
 from rulesdsl.workbench.map_scene import Scene
+from rulesdsl.workbench.play import orders
 from rulesdsl.workbench.play.game_log import log_of
 from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.play.window import Window
@@ -58,4 +59,12 @@ def _past(window: Window, move: Move) -> Past:
     )
 
 
-QUERIES: Mapping[str, Callable[[Window, Move], object]] = {"sight": _sight, "past": _past}
+QUERIES: Mapping[str, Callable[[Window, Move], object]] = {
+    "sight": _sight,
+    "past": _past,
+    "reach": orders.reach,
+    "route": orders.route,
+    "attacks": orders.attacks,
+    "odds": orders.odds,
+    "option_odds": orders.option_odds,
+}

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.book.types import ListOf
 from rulesdsl.engine.pauses import Decision, Selection
-from rulesdsl.play.questions.question import OneOf
+from rulesdsl.kernel.world import ABSENT
+from rulesdsl.play.previews.imagination import declining
+from rulesdsl.play.questions.answers import is_on_offer
 from rulesdsl.play.standing_answers import StandingAnswer
-from rulesdsl.wording.english import in_english
+from rulesdsl.play.telling import standing
 from rulesdsl.wording.values import option_word
 from rulesdsl.workbench import controls, logs, map_scene
+from rulesdsl.workbench.play.orders import OrdersSeen
 from rulesdsl.workbench.play.window import Window
 from rulesdsl.workbench.tables import TableShown
 
@@ -28,6 +30,16 @@ class StandingSeen:
     step: str
     prompt: str
     answer: str
+    text: str  # all that it covers
+
+
+@attrs.frozen
+class StandingOffer:
+    """An answer to the waiting choice that could be made to stand."""
+
+    word: str
+    for_any: bool
+    text: str
 
 
 @attrs.frozen
@@ -86,6 +98,8 @@ class GameSeen:
     verdict: str | None
     faults: Sequence[logs.Problem]
     notes: Sequence[str]
+    orders: OrdersSeen | None = None
+    may_stand: Sequence[StandingOffer] | None = None
     hand_to: str = ""  # in a hot seat, the side that should be looking
     leaving: str | None = None  # and the side that can take back what passed the turn
     apart: ApartSeen | None = None
@@ -99,16 +113,24 @@ class Followed:
     changed: bool  # the page no longer shows what it would be sent
 
 
-def standing_seen(window: Window, standing: StandingAnswer) -> StandingSeen:
-    """A player is shown the question that it was given to, and the label that it had there."""
-    stops = (each.stop for each in reversed(window.game.moments) if standing not in each.game.standing)
-    pause, narrator = next(stops, None), window.narrator
-    if narrator is None or not isinstance(pause, Decision | Selection):
-        return StandingSeen(standing.site.name, standing.prompt, option_word(standing.answer))
-    question, voice = narrator.question_for(pause), narrator.voice
-    labels = {each.value: each.label for each in question.wants.options} if isinstance(question.wants, OneOf) else {}
-    answer = labels.get(standing.answer) or voice.value(standing.answer, ListOf(standing.type))
-    return StandingSeen(standing.site.name, in_english(question.prompt), answer)
+def standing_seen(window: Window, given: StandingAnswer) -> StandingSeen:
+    told = standing.told(window.teller, given)
+    if window.narrator is None:
+        return StandingSeen(told.step, given.prompt, option_word(given.answer), told.text)
+    return StandingSeen(told.step, told.question, told.answer, told.text)
+
+
+def standing_offers(window: Window) -> list[StandingOffer]:
+    """To decline, or to say yes: for the units that are asked about, and then for any."""
+    pause = window.view.request()
+    if not isinstance(pause, Decision | Selection) or (decline := declining(pause)) is ABSENT:
+        return []
+    offers: dict[str, StandingOffer] = {}
+    for answer in [decline, True] if decline is False and is_on_offer(pause, True) else [decline]:
+        for for_any in (False, True):
+            text = standing.proposed(window.teller, answer, narrow=not for_any).text
+            offers.setdefault(text, StandingOffer(option_word(answer), for_any, text))
+    return list(offers.values())
 
 
 def sequences_seen(window: Window) -> list[list[PhaseSeen]]:

@@ -17,8 +17,8 @@ from rulesdsl.wording.english import in_english
 from rulesdsl.wording.seat_phrases import SeatPhrase as S
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.play.game_log import Inset
-from rulesdsl.workbench.play.moves import Move
-from rulesdsl.workbench.play.open_game import OpenGame, refusal
+from rulesdsl.workbench.play.moves import ANSWERS, Move
+from rulesdsl.workbench.play.open_game import OpenGame
 from rulesdsl.workbench.play.place import Place
 from rulesdsl.workbench.play.queries import QUERIES
 from rulesdsl.workbench.play.remarks import request_text, terms_told
@@ -48,7 +48,7 @@ class AtSeat(Place):
     def handle(self) -> object:
         do = self.move.do
         if not (self.is_player or do in _WATCHING):
-            raise refusal(self.window, S.ONLY_WATCHING)
+            raise self.window.refusal(S.ONLY_WATCHING)
         if self.is_player and not self.table.companion.seats[self.side].is_taken:
             self.table.note(self.table.remark(Act.SAT_DOWN, self.side))
             self._amend(is_taken=True)
@@ -86,7 +86,7 @@ class AtSeat(Place):
             super()._play_on(0)
             return False
         busy = super()._play_on(seconds)
-        if self.is_player and self.move.do in ("answer", "always"):
+        if self.is_player and self.move.do in ANSWERS:
             self._amend(left_at=len(self.game.moments), left_short=0)
         return busy
 
@@ -100,7 +100,7 @@ class AtSeat(Place):
     def _act(self) -> str:
         move, table, proposal = self.move, self.table, self._proposal
         if table.companion.resigned or (move.do == "resign" and digest.verdict(self.game)):
-            raise refusal(self.window, S.IS_OVER)
+            raise self.window.refusal(S.IS_OVER)
         match move.do:
             case "resign":
                 table.note(table.remark(Act.RESIGNED, self.side))
@@ -111,7 +111,7 @@ class AtSeat(Place):
             case "accept" if proposal and self.side in self._yet_to_agree(proposal):
                 self._put(attrs.evolve(proposal, agreed=(*proposal.agreed, self.side)))
             case _ if proposal:
-                raise refusal(self.window, S.ANSWER_REQUEST_FIRST)
+                raise self.window.refusal(S.ANSWER_REQUEST_FIRST)
             case "undo" | "ask_undo":
                 return self._undo()
             case "edit":
@@ -125,13 +125,13 @@ class AtSeat(Place):
     def _text(self) -> str:
         text = (self.move.text or "").strip().encode(errors="replace").decode()
         if not 0 < len(text) <= _LONGEST_TEXT:
-            raise Code.LIMIT.error(f"write from 1 to {_LONGEST_TEXT:,} characters")
+            raise self.window.refusal(S.TEXT_LENGTH, Code.LIMIT, most=f"{_LONGEST_TEXT:,}")
         return text
 
     def _talk(self) -> None:
         if self.move.do == "say":
             if len(self._messages()) >= _MOST_MESSAGES:
-                raise Code.LIMIT.error(f"a game holds at most {_MOST_MESSAGES:,} messages")
+                raise self.window.refusal(S.TOO_MANY_MESSAGES, Code.LIMIT, most=f"{_MOST_MESSAGES:,}")
             self.table.note(self.table.remark(Act.MESSAGE, self.side, self._text()))
         self._amend(heard=len(self._messages()))
 
@@ -153,7 +153,7 @@ class AtSeat(Place):
     def _edit(self, words: tuple[str, ...]) -> None:
         view = self.window.view
         if self.game.waiting is None:
-            raise refusal(self.window, S.IS_OVER)
+            raise self.window.refusal(S.IS_OVER)
         if self.game.start.has_secrets and len(self.seats.people) > 1:  # a trial would probe them without consent
             read_correction(self.game.world, words, None, view.editor())
         else:

@@ -5,14 +5,16 @@ from collections.abc import Container
 
 import attrs
 
+from rulesdsl.base.diagnostics import Code, RulesError
 from rulesdsl.engine.events import Entered
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.history import Moment
 from rulesdsl.play.log import digest
+from rulesdsl.play.previews.previews import Previews, previews_for
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.views.earlier import world_shown
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
-from rulesdsl.play.views.side_view import View
+from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.voice import Voice, phrased
@@ -37,6 +39,7 @@ class Window:
         self.teller: Narrator = teller  # an author's log goes by its chronicle too
         self.narrator = None if interpreter.author else teller
         self._position: tuple[Moment, str] | None = None
+        self._previews: Previews | None = None
 
     @property
     def voice(self) -> Voice | None:
@@ -45,12 +48,21 @@ class Window:
     def say(self, phrase: SeatPhrase, **holes: object) -> str:
         return phrased(self.interpreter.catalogue, phrase, holes)
 
+    def refusal(self, phrase: SeatPhrase, code: Code = Code.USAGE, **holes: object) -> RulesError:
+        return code.error(self.say(phrase, **holes))
+
     def side_name(self, side: str) -> str:
         return voice.side(side) if (voice := self.voice) else side
 
     def world(self) -> RunWorld:
         """To read, or to play on in thought. Any use of a hidden value raises Unseen."""
         return world_seen(world_shown(self.game, self.side), self.side)
+
+    def previews(self) -> Previews | None:
+        """None unless the viewer has a choice to make. They are in the game's words, even for an author."""
+        is_asked = self.side in (None, asked_of(self.game))
+        self._previews = previews_for(self.teller, self._previews) if is_asked else None
+        return self._previews
 
     def scene(self, drawn: str, whole: RunWorld | None = None) -> map_scene.Scene:
         """Of the present, or of an earlier world, which is masked here."""

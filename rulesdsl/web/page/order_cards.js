@@ -1,0 +1,74 @@
+// What the dock shows of a move or an attack before it is made.
+
+import { button, cites, fill, h } from "./dom.js";
+import { series, t } from "./words.js";
+
+const MOST_EFFECTS = 5; // that are shown without unfolding
+
+const costs = (list) => list.length > 0 && h("span.cost", {}, list.join(" · "));
+
+/** What is answered on the player's behalf. */
+const given = (answers) =>
+  answers.map(({ question, answer }) => h("small.given", {}, question, " → ", h("b", {}, answer)));
+
+export function oddsList({ effects, notes }) {
+  const effect = ({ text, p, percent }) => h("li", { style: `--p: ${p}` }, h("b", {}, percent), h("span", {}, text));
+  const rest = effects.slice(MOST_EFFECTS);
+  return [
+    h("ul.effects", {}, effects.slice(0, MOST_EFFECTS).map(effect)),
+    rest.length + notes.length > 0 &&
+      h(
+        "details.small",
+        {},
+        h("summary", {}, rest.length ? t("More results") : t("What is assumed")),
+        h("ul.effects", {}, rest.map(effect)),
+        h("p.soft", {}, notes.join(" ")),
+      ),
+  ];
+}
+
+/** `go(stops)` makes the move, and `point()` draws its path. */
+export function routeCard(route, title, { go, point, isFirst }) {
+  const { destination, answers, warnings, mayStayOpen } = route;
+  const said = [h("b", {}, title), costs(destination.costs)];
+  return h(
+    "div.order",
+    { onpointerenter: point, onfocusin: point },
+    h(
+      "div.launch",
+      {},
+      button(said, () => go(true), { class: isFirst ? "go primary" : "go" }),
+      mayStayOpen &&
+        button(t("Don’t stop"), () => go(false), { title: t("Move there, and leave the unit free to do more") }),
+    ),
+    destination.path.length > 1 && h("small", {}, destination.path.join(" → ")),
+    given(answers),
+    warnings.map((warning) => h("small.warning", {}, warning)),
+  );
+}
+
+/** Its odds come later, by `showOdds`. */
+export function attackCard(attack, { launch, point }) {
+  const odds = h("div", {}, h("small", {}, t("Working out the odds…")));
+  const said = [h("b", {}, attack.title), costs(attack.costs)];
+  const element = h(
+    "div.order",
+    { onpointerenter: point, onfocusin: point },
+    h("div.launch", {}, button(said, launch, { class: "go attack" }), cites(attack.cites.slice(0, 1))),
+    given(attack.answers),
+    odds,
+  );
+  return { element, showOdds: (found) => fill(odds, oddsList(found)) };
+}
+
+export function reasons(whyNot, isOpen) {
+  const listed = h(
+    "ul",
+    {},
+    whyNot.map((reason) => h("li", {}, reason.text, " ", cites(reason.cites))),
+  );
+  const summary = h("summary", {}, t("Not allowed ({count})", { count: whyNot.length }));
+  return whyNot.length > 0 && (isOpen ? listed : h("details.refused", {}, summary, listed));
+}
+
+export const moveTitle = (names, hex) => t("Move {units} to {hex}", { units: series(names), hex });
