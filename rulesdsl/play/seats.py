@@ -52,6 +52,7 @@ class Seats:
         self.people = [side for side in game.start.program.schema.sides.members if side not in bots]
         self.hands_over = len(self.people) > 1 and game.start.has_secrets
         self.viewer = self.people[0] if len(self.people) == 1 else PUBLIC if self.hands_over else None
+        self.planned: set[int] = set()  # the moments that a plan led to after its first answer, which one undo passes
         self._views: dict[str | None, View] = {}
 
     def view_of(self, viewer: str | None) -> View:
@@ -119,7 +120,8 @@ class Seats:
         self.game.read_skipped()
 
     def _plan_undo(self, view: View, side: str | None, sides: Container[str | None]) -> Undo | None:
-        plan = plan_undo(view, side, sides, self._throws_by_hand)
+        whole = plan_undo(view, side, sides, self._throws_by_hand, self.planned) if self.planned else None
+        plan = whole if whole and not whole.barrier else plan_undo(view, side, sides, self._throws_by_hand)
         if plan is None and self.game.unread:
             self.read_skipped()
             return plan_undo(view, side, sides, self._throws_by_hand)

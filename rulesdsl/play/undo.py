@@ -51,17 +51,22 @@ def _is_throw(event: Event) -> bool:
 
 
 def plan_undo(
-    view: View, side: str | None, sides: Container[str | None], by_hand: Callable[[Moment], bool] = lambda moment: False
+    view: View,
+    side: str | None,
+    sides: Container[str | None],
+    by_hand: Callable[[Moment], bool] = lambda moment: False,
+    passed_over: Container[int] = (),
 ) -> Undo | None:
     """`side` asks to take back the last thing that a person typed for one of `sides`. None if there is nothing.
 
-    `by_hand` says of a moment that waits for a roll or a draw whether that is typed in.
+    `by_hand` says of a moment that waits for a roll or a draw whether that is typed in. The moments that are
+    `passed_over` count as typed by nobody.
     """
     moments = view.game.moments
     for index in range(len(moments) - 1, 0, -1):
         if moments[index].move is None:  # what lies before a jump to a checkpoint cannot be played on from
             break
-        if _typed(moments[index - 1], moments[index], sides, by_hand):
+        if index not in passed_over and _typed(moments[index - 1], moments[index], sides, by_hand):
             barriers = (each for later in range(index, len(moments)) for each in _barriers(view, side, later))
             choosers = {each.move.side for each in moments[index:] if isinstance(each.move, saves.Chosen)}
             return Undo(index - 1, next(barriers, None), bool(choosers - {None, side}))

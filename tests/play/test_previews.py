@@ -24,67 +24,7 @@ from rulesdsl.project.project import Project
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.map_scene import scene
 from tests.games import game_of, random_moves, typed
-
-SKIRMISH = """
-scenario intro: "map.yaml"
-sides red, blue
-terrain Ground:
-    | name  | on  | mp: Int |
-    | clear | hex | 1       |
-    | woods | hex | 3       |
-unit Squad:
-    hits: Int = 0
-secret unit Mine
-secret marker veteran on Squad
-marker spent on Squad: Int = 0 until act
-marker done on Squad
-state cp: Int per Side = 2
-state objectives: list of Hex = [hex("0501")]
-menu Order(squad: Squad)
-action Order.enter(to: Hex from neighbors(squad.hex)) "Enter":
-    require squad.spent + to.terrain.mp <= 4 else "too few MP"
-    require all(each.side == squad.side for each in units_in(to, Squad)) else "held"
-    squad.spent += to.terrain.mp
-    squad.hex = to
-    if units_in(to, Mine) != []: squad.hits += 1
-    if to == hex("0301") and ask blue "Fire at {squad} in {to}?" and roll d6 == 6: squad.hits += 1
-action Order.fire(target: Squad from [each for each in every(Squad) if each.side != squad.side]) "Fire":
-    require distance(squad.hex, target.hex) <= 4 else "out of range"
-    if roll d6 >= 3 and not saves(target): target.hits += 1
-action Order.desert() "Desert": remove squad
-flowchart saves(target: Squad) -> Bool "Saving roll":
-    return roll d6 >= (4 if GRIT else 5)
-flowchart act(squad: Squad):
-    cp[red] -= 1
-    squad.done = true
-    while not squad.removed:
-        let order = may choose red "Orders for {squad} in {squad.hex}?" from Order(squad)
-        if order == none: return
-        do order
-sequence game():
-    phase orders:
-        while cp[red] > 0:
-            let squad = may choose red "Who acts?" from [it for it in every(Squad) if it.side == red and not it.done]
-            if squad == none: break
-            act(squad)
-    phase again:
-        for squad in every(Squad): squad.done = false
-        cp[red] = 2
-        goto orders
-words Squad.spent: costs "{change} MP, leaving {4 - value}" if value > old
-words cp: costs "{change} CP" if value < old
-words Squad.hits: changes "{it} is hit"
-words Order.fire: attack
-words Order.desert: drastic
-"""
-MAP = """
-map: {columns: 6, rows: ROWS, terrain: {woods: [WOODS]}}
-names: {able: Able Coy.}
-units:
-  - {id: able, kind: Squad, side: red, hex: "0101"}
-  - {id: baker, kind: Squad, side: red, hex: "0201"}
-  - {id: foe, kind: Squad, side: blue, hex: "0601"}
-"""
+from tests.skirmish import MAP, SKIRMISH
 
 LOCALS = """
 scenario intro: "map.yaml"
@@ -281,6 +221,16 @@ def test_in_each_demo_the_reach_is_what_trying_every_step_finds_and_a_plan_gets_
     far = [place for place, it in plain.items() if not it.hazards][-1]
     assert carry_out(seen.route(unit, far).plan, View(game, side), lambda: None).status is Status.DONE
     assert game.world[HEX, unit] == far
+
+
+def test_in_tcs_another_unit_can_be_moved_while_one_is_in_hand_unless_it_has_passed():
+    game = _moment("tcs_demo", lambda pause: pause.prompt == "Which unit acts?" and len(pause.options) > 3)
+    side, (one, other, passed) = game.waiting.side, game.waiting.options[:3]
+    expected = previews(game, side).reach(other).destinations
+    seen = previews(typed(game, passed, "none", one), side)
+    assert expected and seen.reach(other).destinations == expected and not seen.reach(passed).destinations
+    near = next(iter(expected))
+    assert make(game, seen.route(other, near).plan).status is Status.DONE and game.world[HEX, other] == near
 
 
 def test_a_whole_path_of_the_standard_library_is_one_answer():

@@ -10,11 +10,13 @@ from playwright.sync_api import expect
 
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.hexes import Layout
+from tests import skirmish
 from tests.workbench import PICTURE
 
 SCOUT = "{id: a, kind: Scout, hex: 0202}"
 
 FILES = {
+    **skirmish.FILES,
     "march.rules": """rulebook march "March"
 scenario intro: "march.yaml"
 unit Scout
@@ -147,11 +149,14 @@ def test_a_turn_is_played_against_the_bot_and_survives_a_reload_and_a_kill(open_
     expect(page.locator('.counter[data-unit^="Mine"]')).to_have_count(1)  # its own, and not blue's
     expect(page.locator(".aside .hand", has_text="hand").locator(".held")).to_have_text([re.compile("[a-z]"), "1"])
     page.click('.counter[data-unit="scouts"]')
+    page.get_by_role("button", name="Choose scouts").click()
     choose(page, "Orders for scouts?", "move")
     expect(page.locator(".question h2")).to_have_text("Move: which place?")
     expect(page.locator(".question")).to_contain_text("a squad is there")
     click_hex(page, "0203")
-    choose(page, "Play dash?", "none")
+    expect(page.locator(".question h2")).not_to_contain_text("which place")
+    if "Play dash?" in page.inner_text(".question h2"):  # only if that card has been dealt
+        choose(page, "Play dash?", "none")
     expect(page.locator('.counter[data-unit="scouts"]')).to_have_attribute("data-hex", "0203")
     page.reload()
     expect(page.locator(".log")).to_contain_text("scouts.hex: 0103 → 0203")
@@ -163,6 +168,35 @@ def test_a_turn_is_played_against_the_bot_and_survives_a_reload_and_a_kill(open_
     while turn.inner_text() == "1":
         page.locator('.question [data-word="none"], .aside .tracks tr:has-text("turn") td:text("2")').first.click()
     expect(page.locator(".log")).to_contain_text("turn: 1 → 2")
+
+
+def test_a_move_takes_three_clicks_and_an_attack_two_and_each_shows_its_cost_first(open_page):
+    page, able = begin(open_page, "skirmish.rules", author=False), '.counter[data-unit="able"]'
+    expect(page.locator(".question h2")).to_be_focused()
+    expect(page.locator('.question [data-word="able"]')).to_contain_text("1 CP")
+    page.hover(able)
+    expect(page.locator('.prices [data-hex="0202"]')).to_have_text("4")  # a clear hex, and then woods
+    page.click(able)
+    expect(page.locator(".orders")).to_contain_text("Pick a hex")
+    click_hex(page, "0102")
+    page.get_by_role("button", name="Make this hex a waypoint").click()
+    expect(page.locator('.prices [data-hex="0201"]')).to_have_text("2")
+    page.keyboard.press("Escape")
+    page.click(able)
+    click_hex(page, "0202")
+    page.get_by_role("button", name="Move Able Coy. to 0202 1 CP · 4 MP, leaving 0").click()
+    expect(page.locator(able)).to_have_attribute("data-hex", "0202")
+    page.locator(".log .name", has_text="0101").click()
+    assert page.get_attribute("path.pointer", "d")
+    page.click('.counter[data-unit="foe"]')
+    expect(page.locator(".forecast")).to_contain_text("33%No effect")  # the rest is up to the foe's secret
+    page.get_by_role("button", name="Baker: Fire 1 CP").click()
+    expect(page.locator(".log")).to_contain_text("Baker")
+    choose(page, "Orders for Baker", "desert")
+    expect(page.locator(".sure").get_by_role("button", name="No")).to_be_focused()
+    page.get_by_text("Give the same answer from now on").click()
+    page.get_by_role("button", name="only for Baker").click()
+    expect(page.locator(".in-force")).to_contain_text("only for Baker")
 
 
 def test_a_hot_seat_shows_nothing_secret_until_the_player_sits_down(open_page):
@@ -225,7 +259,7 @@ def test_a_hundred_units_can_be_panned_zoomed_and_inspected(open_page):
     assert after["y"] + after["height"] / 2 == pytest.approx(middle[1] - 80, abs=3)
     expect(page.locator(".inspector")).to_be_hidden()  # a drag is no click
     counter.click()
-    expect(page.locator(".inspector")).to_contain_text(counter.get_attribute("data-unit"))
+    expect(page.locator(".inspector:visible, .orders:visible")).to_contain_text(counter.get_attribute("data-unit"))
 
 
 def test_the_unit_that_a_question_names_is_marked_on_the_map(open_page):

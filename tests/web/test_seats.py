@@ -11,6 +11,7 @@ import pytest
 
 from rulesdsl.web import exchanges
 from rulesdsl.web.page_files import page_files
+from tests import skirmish
 from tests.web.conftest import copy_examples
 from tests.web.seats import Club, Seat, answer_to, entries_of
 
@@ -34,13 +35,29 @@ sequence game() -> maybe Side:
         purse = floor(purse / share)
         return choose b "Who wins?" from [a, b]
 """
+DISCARDS = """rulebook discards
+sides a, b
+state pile: list of Int = []
+secret state hand: list of Int per Side = []
+sequence game():
+    phase only:
+        pile -= choose a "Take which?" any of pile
+        secret a: hand[a] -= choose a "Discard which?" any of hand[a]
+        if ask a "Again?": goto only
+"""
+ORDER = {"unit": "able", "target": "0401"}
+PREVIEWS = ("reach", "route", "attacks", "odds", "option_odds")
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     served = tmp_path_factory.mktemp("club")
     copy_examples(served)
-    (served / "bids.rules").write_text(BIDS)
+    for name, text in {"bids.rules": BIDS, "discards.rules": DISCARDS, **skirmish.FILES}.items():
+        (served / name).write_text(text)
+    (served / "mined.yaml").write_text(
+        skirmish.FILES["map.yaml"] + '  - {id: trap, kind: Mine, side: blue, hex: "0102"}'
+    )
     (served / "ford.rulebook.md").write_text("## @2 Mines\nEach side lays one.\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(served)
@@ -258,6 +275,103 @@ def test_ffgd_is_played_to_its_end_across_a_restart_and_no_secret_is_sent_to_the
         beneath = {it["value"] for unit in units for it in unit["details"] if it["label"] == "conceals"}
         assert beneath - {"none"} == values
         assert any(unit["kind"] == "Hidden" for unit in units) == (owner is soviet)
+
+
+# Orders on the map
+
+
+def hex_of(seen, unit):
+    return next(each["hex"] for each in seen["scene"]["units"] if each["id"] == unit)
+
+
+def test_only_the_seat_that_is_asked_has_previews_or_gives_orders(club, folder):
+    game, red, blue, observer = club.begin("skirmish.rules")
+    for seat in (blue, observer):
+        assert not {"orders", "mayStand"} & {*seat.send("look")}
+        for do in (*PREVIEWS, "go", "go_on", "attack"):
+            said = refusal(seat.do(do, viewer="red", **ORDER))
+            assert ("only watching" if seat is observer and do not in PREVIEWS else "not waiting") in said
+    wrong = [{"unit": "foe"}, {"target": "0601"}, {"target": "nowhere"}, {"via": ["0101"] * 99}]
+    for do, request in [
+        *(("go", ORDER | it) for it in wrong),
+        ("go_on", {}),
+        ("attack", {"target": "foe", "number": -1}),
+    ]:
+        assert "not waiting" in refusal(red.do(do, **request))
+    assert red.send("go", at="earlier", **ORDER)["stale"]
+    assert not [each for each in entries_of(folder / game) if each["kind"] == "answer"]
+
+
+def test_twin_games_that_differ_in_blues_secrets_give_red_the_same_previews(club):
+    wires = []
+    for scenario, more in [("intro", "foe.veteran=false"), ("mined.yaml", "foe.veteran=true")]:
+        _, red, *_ = club.begin("skirmish.rules", scenario, more=more)
+        assert red.send("look")["orders"] == {
+            "own": ["able", "baker"],
+            "acting": [],
+            "points": ["cp 2"],
+            "halted": None,
+        }
+        for unit, target in [("able", "0102"), ("able", "foe"), ("trap", "trap")]:
+            for do in PREVIEWS:
+                red.send(do, unit=unit, target=target)
+        wires.append(red.sent[1:])
+    assert wires[0] == wires[1] and "Baker: Fire" in "".join(wires[0])
+
+
+def test_a_move_goes_on_without_its_player_and_across_a_restart_when_the_other_side_holds_its_fire(club, folder):
+    game, red, blue, _ = club.begin("skirmish.rules")
+    assert hex_of(red.do("go", **ORDER), "able") == "0301"
+    club.restart()
+    assert hex_of(blue.play("no"), "able") == "0401" and "steps" not in "".join(blue.sent)
+    given = [each["answer"] for each in entries_of(folder / game) if each["kind"] == "answer"]
+    assert given == ["able", "enter", "0201", "enter", "0301", False, "enter", "0401", None]
+
+
+def test_a_move_that_is_fired_at_halts_and_its_rest_is_one_tap_until_the_player_does_otherwise(club):
+    for do, text, end in [("go_on", None, "0401"), ("answer", "enter", "0301")]:
+        _, red, blue, _ = club.begin("skirmish.rules")
+        red.do("go", **ORDER)
+        assert hex_of(blue.play("yes"), "able") == "0301"
+        assert red.send("look")["orders"]["halted"]["destination"]["costs"] == ["1 MP, leaving 1"]
+        seen = red.send(do, text)
+        assert hex_of(seen, "able") == end and seen["orders"]["halted"] is None
+
+
+def test_one_undo_takes_back_one_whole_move_but_not_one_that_has_looked_for_mines(club, folder):
+    _, red, *_ = club.begin("skirmish.rules")
+    red.do("go", unit="able", target="0202")
+    assert red.send("undo")["question"]["prompt"] == "Orders for Able Coy. in 0202?"
+    overt = skirmish.FILES["skirmish.rules"].replace("secret ", "").replace("rulebook skirmish", "rulebook overt")
+    (folder / "overt.rules").write_text(overt)
+    club.restart()
+    _, red, *_ = club.begin("overt.rules")
+    red.do("go", unit="able", target="0202")
+    red.do("go", unit="baker", target="0102")
+    for places in (["0202", "0201"], ["0101", "0201"]):
+        seen = red.send("undo")
+        assert [hex_of(seen, "able"), hex_of(seen, "baker")] == places and seen["question"]["prompt"] == "Who acts?"
+
+
+def test_a_standing_answer_is_for_the_unit_that_it_names(club):
+    _, red, *_ = club.begin("skirmish.rules")
+    narrow, wide = red.play("able")["mayStand"]
+    assert "only for Able Coy." in narrow["text"] and "any unit" in wide["text"]
+    assert [each["text"] for each in red.send("always", narrow["word"])["standing"]] == [narrow["text"]]
+    assert red.play("baker")["question"]["prompt"] == "Orders for Baker in 0201?"
+
+
+def test_a_choice_with_nothing_to_pick_is_put_only_if_another_person_could_learn_a_secret(club):
+    asked = club.begin("discards.rules", "")[1].send("look")["question"]
+    assert (asked["prompt"], asked["safeAnswer"]) == ("Discard which?", "[]") and "cannot tell" in asked["whyAsked"]
+    assert club.begin("discards.rules", "", seats={"b": "random"})[1].send("look")["question"]["prompt"] == "Again?"
+    hot_seat = {"book": "discards.rules", "game": club.host("begin", book="discards.rules")["game"]}
+    assert club.host("move", **hot_seat)["handTo"] == "a"
+    assert club.host("move", **hot_seat, viewer="a")["question"]["prompt"] == "Again?"
+
+
+def test_a_seat_is_refused_in_its_own_language(club):
+    assert "文字" in refusal(bids(club)[1].do("say", "x" * 1001, reader={"language": "ja"}))
 
 
 # Consent

@@ -6,7 +6,7 @@ import attrs
 
 from rulesdsl.book.types import EnumType, ListOf, without_none
 from rulesdsl.book.vocabulary import Verb
-from rulesdsl.engine.events import Called
+from rulesdsl.engine.events import Answered, Called, Changed
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
@@ -37,6 +37,7 @@ _ATTACK_WORK = 2_000_000
 _ODDS_WORK = 1_500_000
 _COST_WORK = 300_000
 
+_EVENTS_RECALLED = 200
 _MOST_EXPLAINED = 3  # units, of those that cannot attack
 _MOST_WITH_ODDS = 12  # options
 _WARNINGS = {
@@ -146,8 +147,19 @@ class Previews:
     def _imaginations_for(self, unit: str) -> Iterator[Imagination]:
         """The way back to the choice of units may go by a list that is withheld, such as of those that have passed."""
         yield self._imagination
-        if self._view.game.start.has_secrets and (acting := self.acting_units()) and unit not in acting:
+        acting = self.acting_units() if self._view.game.start.has_secrets else ()
+        if acting and unit not in acting and not self._was_left_out(unit):
             yield Imagination(self._view, self._pause, forgets=True)
+
+    def _was_left_out(self, unit: str) -> bool:
+        """Of the options from which the acting unit was picked, with nothing changed since."""
+        acting = self.acting_units()
+        for event in reversed(self._view.tail(_EVENTS_RECALLED)):
+            if type(event) is Changed and not event.quiet:
+                break
+            if type(event) is Answered and isinstance(event.pause, Decision) and event.answer in acting:
+                return unit not in event.pause.options
+        return False
 
     def _destination(self, search: MoveSearch, way: Way) -> Destination:
         voice, tariff = self._voice, self._tariff
@@ -336,7 +348,7 @@ class Previews:
                 odds, has_rolled = self._odds(branch, self._imagination.present)
                 if has_rolled:
                     first, *rest = branch.line.since()
-                    details = self._voice.series(self._label(each) for each in rest if not is_declining(each.answer))
+                    details = self._voice.series(self._detail(each) for each in rest if not is_declining(each.answer))
                     found.append(OptionOdds(option_word(answer), self._voice.topic(self._label(first), details), odds))
         return found
 
@@ -350,6 +362,11 @@ class Previews:
             if lone_answer(pause) is ABSENT:
                 found.append(Answer(QuestionTeller(self._sayer).prompt(pause, before.setting()), self._label(line)))
         return tuple(dict.fromkeys(found))
+
+    def _detail(self, line: Line) -> str:
+        """Some units, with no question, would not say what they are picked for."""
+        asked = self._answers([line]) if isinstance(line.asked, Selection) else ()
+        return self._voice.aside(self._label(line), asked[0].question) if asked else self._label(line)
 
     def _label(self, line: Line) -> str:
         pause, before = line.asked, line.before

@@ -3,7 +3,7 @@
 import { button, cites, fill, h } from "./dom.js";
 import { series, t } from "./words.js";
 
-const MOST_EFFECTS = 5; // that are shown without unfolding
+const MOST_EFFECTS = 4; // that are shown without unfolding
 
 const costs = (list) => list.length > 0 && h("span.cost", {}, list.join(" · "));
 
@@ -49,7 +49,7 @@ export function routeCard(route, title, { go, point, isFirst }) {
 
 /** Its odds come later, by `showOdds`. */
 export function attackCard(attack, { launch, point }) {
-  const odds = h("div", {}, h("small", {}, t("Working out the odds…")));
+  const odds = h("div.forecast", {}, h("small", {}, t("Working out the odds…")));
   const said = [h("b", {}, attack.title), costs(attack.costs)];
   const element = h(
     "div.order",
@@ -72,3 +72,15 @@ export function reasons(whyNot, isOpen) {
 }
 
 export const moveTitle = (names, hex) => t("Move {units} to {hex}", { units: series(names), hex });
+
+/** What the marks in a unit's reach mean. */
+export function reachKey({ destinations }) {
+  const all = Object.values(destinations);
+  const first = series([...new Set(all.map(({ preparation }) => preparation))]);
+  return h(
+    "p.soft.reach-key",
+    {},
+    all.some(({ hazards }) => hazards.length) && h("span", {}, t("!: it may be interrupted on the way")),
+    first && h("span", {}, t("Dashed: only after “{action}”", { action: first })),
+  );
+}

@@ -3,7 +3,7 @@
 import { Patient, ask, faultsOf } from "./api.js";
 import { button, faultList, fill, h } from "./dom.js";
 import { hexName, unitCard } from "./map.js";
-import { attackCard, moveTitle, reasons, routeCard } from "./order_cards.js";
+import { attackCard, moveTitle, reachKey, reasons, routeCard } from "./order_cards.js";
 import { series, t } from "./words.js";
 
 const DWELL = 150; // milliseconds that the pointer rests on a unit, before its reach is asked for
@@ -236,6 +236,8 @@ export class Orders {
       if (!this.#hasReach && isPlainChoice && !joining) return this.#question.offer.pick(id);
       const cutShort = !reach.isComplete && ` ${t("The search was cut short, so there may be more.")}`;
       fill(hint, this.#hasReach ? t("Pick a hex to move to, or an enemy to attack.") : reach.whyNot, cutShort);
+      hint.after(reachKey(reach));
+      if (this.#hasReach && unit.hex && !via.length) this.map.reveal([unit.hex, ...this.map.grid.neighbours(unit.hex)]);
       if (via.length) this.#trace(id, reach.destinations[via.at(-1)]);
       if (!joining) return;
       const query = { unit: joining.unit, target: joining.hex, via: joining.via };

@@ -374,8 +374,10 @@ export class GameView {
     const [answer, point] = [(text) => move({ do: "answer", text }), (word) => this.map.point(word)];
     const asked = (this.#question =
       question && !seen.barrier ? new Question(question, answer, point, null, true) : null);
-    if (asked && seen.orders && !question.safeAnswer)
-      asked.element.append(h("div.extras", {}, this.#optionOdds(), standingOffers(seen.mayStand, move)));
+    if (asked && seen.orders) {
+      const odds = !question.safeAnswer && this.#optionOdds();
+      asked.element.append(h("div.extras", {}, odds, standingOffers(seen.mayStand, move)));
+    }
     const redraw = () => this.#showDock(seen);
     const card = asked?.element ?? cardFor(seen, { link: this.link, redraw, lobby: this.#lobby });
     const notices = [...seen.notes, seen.stale && t("The game had moved on, so that was not done.")].filter(Boolean);

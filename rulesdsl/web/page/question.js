@@ -236,7 +236,18 @@ export class Question {
   #takeOrLeave(only, place) {
     const option = (label, onclick, more) => button(h("b", {}, label), onclick, { class: "option", ...more });
     const take = () => this.answer(`[${only.word}]`);
-    this.offer = offerOf([only], place, take);
+    this.offer = { ...offerOf([only], place, take), named: this.question.named };
+    if (this.isForKeeps) {
+      const taking = option([labelOf(only), only.cost && h("span.cost", {}, only.cost)], take, {
+        "data-word": only.word,
+      });
+      return h(
+        "div.options",
+        {},
+        taking,
+        option(t("Choose nothing"), () => this.answer("[]")),
+      );
+    }
     return h(
       "div.options",
       {},
@@ -248,12 +259,14 @@ export class Question {
 
   selection() {
     const { options, low, high, hint, place } = this.question;
-    if (this.always && options.length === 1 && low === 0) return this.#takeOrLeave(options[0], place);
+    if ((this.always || this.isForKeeps) && options.length === 1 && low === 0)
+      return this.#takeOrLeave(options[0], place);
     const done = button("", () => this.answer(`[${picked().join(",")}]`), { class: "primary" });
     const picked = () => chips.filter((chip) => chip.ariaPressed === "true").map((chip) => chip.dataset.word);
     const tally = () => {
       done.disabled = picked().length < low || picked().length > high;
       const count = picked().length;
+      if (this.isForKeeps) done.classList.toggle("primary", count > 0);
       const withNone = low ? t("Choose") : t("Choose nothing");
       fill(done, count ? tn("Choose this one", "Choose these {count}", { count }) : withNone);
     };
@@ -274,10 +287,19 @@ export class Question {
       ),
     );
     this.offer = offerOf(options, place, (word) => toggle(chips.find((chip) => chip.dataset.word === word)));
+    this.offer.named = this.question.named;
+    const takeAll = () => this.answer(`[${options.map(({ word }) => word).join(",")}]`);
+    const all = this.isForKeeps && options.length > 1 && high >= options.length && button(t("All of them"), takeAll);
     tally();
     return [
       h("div.chips.long", {}, chips),
-      h("div.actions", {}, done, h("span.soft", {}, t("Pick {number} of them.", { number: hint }))),
+      h(
+        "div.actions",
+        {},
+        done,
+        all,
+        !(all && low === 0) && h("span.soft", {}, t("Pick {number} of them.", { number: hint })),
+      ),
     ];
   }
 

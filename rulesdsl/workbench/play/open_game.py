@@ -55,7 +55,7 @@ class OpenGame:
         self._windows: dict[tuple[str | None, Interpreter], Window] = {}
         self._stamp: tuple[int, ...] = ()
         self.companion = Companion()  # as of the last `refresh`
-        self.plans = KeptPlans(game, self.window)
+        self.plans = KeptPlans(self.seats, self.window)
 
     def window(self, side: str | None, interpreter: Interpreter = PLAIN) -> Window:
         if (side, interpreter) not in self._windows:
@@ -122,7 +122,8 @@ class OpenGame:
     def go_back(self, plan: Undo) -> None:
         """Remarks are never taken back, and the line that tells of the undo is news to everybody."""
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
-        before, moments, self.plans.kept = self.companion, len(self.game.moments), {}
+        self.plans.take_back()
+        before, moments = self.companion, len(self.game.moments)
         remarks = tuple(attrs.evolve(each, moment=min(each.moment, moments)) for each in before.remarks)
         seats = {
             side: attrs.evolve(seat, left_at=moments, left_short=1)
