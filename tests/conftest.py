@@ -13,6 +13,13 @@ from tests import large_books
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
+_SLOW = ("tests/web/", "tests/test_docs.py", "tests/release_1/", "tests/rulebooks/")
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith(_SLOW))
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _keep_out_of_the_users_cache(tmp_path_factory, worker_id):

@@ -18,6 +18,17 @@ PYODIDE = Path(os.environ.get("RULESDSL_PYODIDE", ROOT / ".pyodide"))
 # A PNG of one pixel, in base 64.
 PICTURE = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 
+# For each new window, Chromium would draw the address bar's pop-ups in a process of their own, which costs as much
+# as our page does. Naming any feature replaces Playwright's list, so the second half is that list.
+_NEEDLESS_FEATURES = """
+    PreloadTopChromeWebUI SpareRendererForSitePerProcess WebUIOmniboxAimPopup WebUIOmniboxPopup
+
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+    HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints
+    PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin
+    ThirdPartyStoragePartitioning
+"""
+
 
 class Server:
     def __init__(self, folder, *arguments):
@@ -78,8 +89,9 @@ def chromium():
 def browser():
     from playwright.sync_api import sync_playwright
 
+    switches = [f"--disable-features={','.join(_NEEDLESS_FEATURES.split())}"]
     with (
         sync_playwright() as playwright,
-        contextlib.closing(playwright.chromium.launch(executable_path=chromium())) as it,
+        contextlib.closing(playwright.chromium.launch(executable_path=chromium(), args=switches)) as it,
     ):
         yield it
