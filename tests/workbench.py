@@ -29,6 +29,27 @@ _NEEDLESS_FEATURES = """
     ThirdPartyStoragePartitioning
 """
 
+# Counts the requests whose replies may redraw the page. It draws them before anything else can look at the count.
+COUNT_REQUESTS = """
+    window.unanswered = 0;
+    const plainFetch = fetch;
+    window.fetch = async (address, options) => {
+        if (!/api\\/(form|sheet|walk)$/.test(address)) return plainFetch(address, options);
+        unanswered++;
+        try {
+            const response = await plainFetch(address, options), text = await response.text();
+            return Object.assign(response, { text: async () => text });
+        } finally {
+            unanswered--;
+        }
+    };
+"""
+
+
+def settle(page):
+    """Waits for Step's next screen, for a test that cannot tell what that will be."""
+    page.wait_for_function("() => unanswered === 0")
+
 
 class Server:
     def __init__(self, folder, *arguments):

@@ -66,6 +66,7 @@ def open_page(browser, server):
         device = {"viewport": size, "has_touch": phone, "is_mobile": phone, "reduced_motion": "reduce"}
         contexts.append(browser.new_context(**device, storage_state=storage))
         page = contexts[-1].new_page()
+        page.add_init_script(workbench.COUNT_REQUESTS)
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: complaints.append(error.stack))
         page.on("console", lambda said: "Content Security Policy" in said.text and complaints.append(said.text))

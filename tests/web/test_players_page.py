@@ -9,6 +9,7 @@ from tests.code_words import code_in
 from tests.web.test_play_page import begin
 from tests.web.test_players_words import RULES, SCENARIO
 from tests.web.test_step_page import asked, start
+from tests.workbench import settle
 
 FILES = {"raid.rules": RULES, "raid.yaml": SCENARIO}
 
@@ -21,6 +22,15 @@ SHOWN = """() => {
     return found.filter((text) => !text.includes("name=value"));
 }"""
 OPEN_ALL = "document.querySelectorAll('.log details, .pane details').forEach((each) => (each.open = true))"
+# All at one go, since each reply may take lines away. It gives the names of those that it has answered.
+FILL_IN = """(done) => [...document.querySelectorAll(".facts .field:not(.usual) .chips")].flatMap((row) => {
+    if (done.includes(row.dataset.field) && !row.closest(".missing")) return [];
+    const [list, chip, input] = ["select", ".chip", "input"].map((each) => row.querySelector(each));
+    if (list) Object.assign(list, { selectedIndex: list.length - 1 }).dispatchEvent(new Event("change"));
+    else if (chip) chip.click();
+    else Object.assign(input, { value: "1" }).dispatchEvent(new Event("input"));
+    return row.dataset.field;
+})"""
 ANSWERS = ".dock > .question :is(.option, .die, .chip:not([aria-pressed=true]), .primary:enabled)"
 
 
@@ -38,18 +48,10 @@ def give_on_sheet(page, word):
 
 def fill_in_sheet(page, done):
     """Answers each line once, and adds it to `done`."""
-    page.locator(".facts .field").first.wait_for()
-    for name in page.locator(".facts .field:not(.usual) .chips").evaluate_all("all => all.map(it => it.dataset.field)"):
-        if name in done and not page.locator(f'.facts .missing [data-field="{name}"]').count():
-            continue
-        done.add(name)
-        row = page.locator(f'.facts [data-field="{name}"]').first  # a locator, since an answer redraws the sheet
-        if row.locator("select").count():
-            row.locator("select").first.select_option(index=row.locator("select").first.locator("option").count() - 1)
-        elif row.locator(".chip").count():
-            row.locator(".chip").first.click()
-        elif row.count():
-            row.locator("input").first.fill("1")
+    settle(page)
+    expect(page.locator(".facts .field").first).to_be_attached()
+    done.update(page.evaluate(FILL_IN, list(done)))
+    settle(page)
 
 
 def answer_somehow(page, chance):
@@ -59,7 +61,7 @@ def answer_somehow(page, chance):
     if kind == "sheet":
         fill_in_sheet(page, set())
         page.get_by_role("button", name="Go on").click()
-        page.locator(".dock .facts .missing, .dock > .question:not([data-kind=sheet])").first.wait_for()
+        settle(page)
         return True
     if kind is None:
         return False
@@ -94,6 +96,7 @@ def test_a_walk_shows_no_code(open_page, book, flow, values):
     found = code_shown(page)
     page.click(f'[data-flow="{flow}"]')
     page.get_by_label("Scenario").select_option("")
+    settle(page)
     expect(page.locator(".diagram .node").first).to_be_attached()
     for name, word in values.items():
         control = page.locator(f'[data-field="{name}"] :is(input, [data-word="{word}"])').first
@@ -103,7 +106,7 @@ def test_a_walk_shows_no_code(open_page, book, flow, values):
         fill_in_sheet(page, done)
         found |= code_shown(page)
         page.get_by_role("button", name="Start", exact=True).click()
-        page.locator(".facts .missing, .facts :focus, .dock").first.wait_for()  # a line that is new takes the focus
+        settle(page)
         if page.locator(".dock").count():
             break
     for _ in range(12):
