@@ -15,6 +15,7 @@ from pathlib import Path
 
 from benchmarks.ratios import Ratio, Work, best_times, collecting_seldom, peak_bytes, within
 from benchmarks.runs import ROOT
+from rulesdsl.base.read_once import forget_files
 from rulesdsl.engine.pauses import Ended
 from rulesdsl.engine.program import Mode
 from rulesdsl.formats import save_files, saves
@@ -113,7 +114,12 @@ sequence game():
 
 def loading(chapters: int) -> Work:
     text = OPENING + "".join(CHAPTER.format(n=n, before=max(1, n - 1)) for n in range(1, chapters + 1))
-    return lambda: Project(BOOK, Memory({BOOK: text}, DISK)).program(Mode(traced=True))
+
+    def work() -> None:
+        forget_files()
+        Project(BOOK, Memory({BOOK: text}, DISK)).program(Mode(traced=True))
+
+    return work
 
 
 @functools.cache
@@ -134,6 +140,7 @@ def playing(units: int, turns: int) -> Work:
     sides = project.schema.sides.members
 
     def work() -> None:
+        forget_files()
         with tempfile.TemporaryDirectory() as folder:
             journal = save_files.create(str(Path(folder, "game")), saves.Header(terms, pack(project)))
             with contextlib.closing(journal):

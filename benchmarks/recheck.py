@@ -14,6 +14,7 @@ import sys
 import time
 
 from benchmarks.ratios import Ratio, collecting_seldom, faster
+from rulesdsl.base.read_once import forget_files
 from rulesdsl.lsp.workspace import Workspace
 from rulesdsl.project.files import DISK
 from rulesdsl.project.find import roots_of, rules_files
@@ -55,6 +56,7 @@ def samples(book):
         warm.append(timed(recheck, path, edited))
         recheck(path, lines)
         if count % EDITS_FOR_EACH_COLD_CHECK == 0:
+            forget_files()
             cold.append(timed(load_book, root))
     return warm, cold
 

@@ -6,24 +6,31 @@ again when one file is saved.
 
 import functools
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rulesdsl.base.source import Source
 
 Made = TypeVar("Made")
 
-_MOST_FILES = 500
+_MOST_FILES = 1_000
 
 
 def read_once(read: Callable[[Source], Made]) -> Callable[[Source], Made]:
     """`read` must be pure, and nobody may change what it gives. An error is not kept."""
 
-    @functools.lru_cache(maxsize=_MOST_FILES)
-    def reader_of(_name: str) -> Callable[[Source], Made]:
-        return functools.lru_cache(maxsize=2)(read)  # the two sides of a diff, but not all the edits of a long day
-
     @functools.wraps(read)
     def again(source: Source) -> Made:
-        return reader_of(source.name)(source)
+        made: Made = _reader_of(read, source.name)(source)
+        return made
 
     return again
+
+
+def forget_files() -> None:
+    """For whoever measures a cold load."""
+    _reader_of.cache_clear()
+
+
+@functools.lru_cache(maxsize=_MOST_FILES)
+def _reader_of(read: Callable[[Source], Any], _name: str) -> Callable[[Source], Any]:
+    return functools.lru_cache(maxsize=2)(read)  # the two sides of a diff, but not all the edits of a long day
