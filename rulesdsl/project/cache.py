@@ -42,6 +42,12 @@ def recall(spec: str, mode: Mode) -> tuple[Manifest, Compiled] | None:
     return _recall(_entry("program", spec, mode), Manifest.is_current)
 
 
+def recall_for(spec: str, manifest: Manifest, mode: Mode) -> Compiled | None:
+    """If it was made from the same files as `manifest`, which need not be those on the disk."""
+    found = _recall(_entry("program", spec, mode), lambda stored: stored.answers == manifest.answers)
+    return found and found[1]
+
+
 def remember(spec: str, manifest: Manifest, compiled: Compiled) -> None:
     _remember(_entry("program", spec, compiled.mode), manifest, compiled)
 
@@ -58,8 +64,9 @@ def remember_checked(spec: str, manifest: Manifest, checked: "Checked") -> None:
         _remember(entry, manifest, checked.for_expressions())
 
 
-def _entry(kind: str, *asked: object) -> str:
-    return f"{kind}-" + hashlib.sha256(ascii((os.getcwd(), *asked)).encode()).hexdigest()[:32]
+def _entry(kind: str, spec: str, *asked: object) -> str:
+    folder = "" if os.path.isabs(spec) else os.getcwd()
+    return f"{kind}-" + hashlib.sha256(ascii((folder, spec, *asked)).encode()).hexdigest()[:32]
 
 
 def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> tuple[Manifest, Any] | None:

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import attrs
+
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, errors_in
 from rulesdsl.base.fixes import Remedy, did_you_mean
@@ -13,7 +15,7 @@ from rulesdsl.book.schema import Form, Schema, Signature
 from rulesdsl.book.types import Type
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.pauses import Frame
-from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.program import Compiled, Mode, Program
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project import cache
@@ -39,6 +41,7 @@ class Project:
     def __init__(self, spec: str, files: Files = DISK) -> None:
         self.spec = spec
         self.files = files
+        self.caches_programs = files is DISK
         self.caches_checked = False  # that takes time, so it is for commands that people give again and again
         self._programs: dict[Mode, Program] = {}
         self._recalled: Manifest | None = None
@@ -104,18 +107,24 @@ class Project:
 
     def program(self, mode: Mode) -> Program:
         if mode not in self._programs:
-            cached = self.files is DISK
-            if cached and "loaded" not in vars(self) and (recalled := cache.recall(self.spec, mode)):
+            if self.files is DISK and "loaded" not in vars(self) and (recalled := cache.recall(self.spec, mode)):
                 self._recalled, compiled = recalled
                 reader_warnings.post(self._recalled.warnings)
             else:
-                from rulesdsl.engine.lower.rulebook import lower_book
-
-                compiled = lower_book(self.book, mode)
-                if cached:
-                    cache.remember(self.spec, self.loaded.manifest, compiled)
+                compiled = self._compiled(mode)
             self._programs[mode] = Program(compiled)
         return self._programs[mode]
+
+    def _compiled(self, mode: Mode) -> Compiled:
+        book, manifest = self.book, self.loaded.manifest
+        if self.caches_programs and (found := cache.recall_for(self.spec, manifest, mode)):
+            return attrs.evolve(found, schema=book.schema)
+        from rulesdsl.engine.lower.rulebook import lower_book
+
+        compiled = lower_book(book, mode)
+        if self.caches_programs:
+            cache.remember(self.spec, manifest, compiled)
+        return compiled
 
     def scenario(self, name_or_path: str | None) -> Setup:
         if name_or_path is None:

@@ -1,6 +1,6 @@
 """The page's own phrases, which its scripts pass to `t` and `tn`."""
 
-from collections.abc import Iterator
+import functools
 from importlib import resources
 from typing import Final
 
@@ -13,7 +13,8 @@ CONTEXT: Final = "page"
 _FOLDERS = ("page", "site/static")
 
 
-def page_phrases() -> Iterator[Entry]:
+@functools.cache
+def page_phrases() -> tuple[Entry, ...]:
     found: dict[str, Entry] = {}
     folders = (resources.files(__package__).joinpath(each) for each in _FOLDERS)
     files = (each for folder in folders for each in sorted(folder.iterdir(), key=lambda each: each.name))
@@ -24,4 +25,4 @@ def page_phrases() -> Iterator[Entry]:
                 text, plural = (texts, "") if isinstance(texts, str) else texts
                 if plural or text not in found:
                     found[text] = Entry(text, plural, CONTEXT, script.name.removesuffix(".js"))
-    return iter(found.values())
+    return tuple(found.values())

@@ -119,7 +119,7 @@ def application(
 
     `address` is the one at which other machines reach the server, if they can. It ends in a slash.
     """
-    workers, phrases = Pool(functools.partial(BookCache, served), most=8, most_idle=2), tuple(page_phrases())
+    workers, phrases = Pool(functools.partial(BookCache, served), most=8, most_idle=2), page_phrases()
     workbench, files, exchanges = Workbench(served, folder, start, phrases, address), page_files(), Exchanges(workers)
     pictures = Pictures(served, lambda wanted: workers.run(contents.pictures, wanted, threading.Event()))
     desk = SeatDesk(workbench.saved, folder, start, phrases)

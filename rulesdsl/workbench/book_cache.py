@@ -170,6 +170,7 @@ class BookCache:
         loaded = self._open.get(key)
         if loaded is None or not (self.served.is_fixed or loaded.is_current()):
             loaded = LoadedBook(self._spec_of(key), self.files_of(key))
+            loaded.project.caches_programs = not self.served.is_fixed  # a published site has no disk
         self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: loaded}
         return loaded
 

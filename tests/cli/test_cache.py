@@ -11,6 +11,9 @@ from rulesdsl.base.source import Source
 from rulesdsl.engine.program import Mode
 from rulesdsl.project.project import Project
 from rulesdsl.syntax import cache
+from rulesdsl.workbench.book_cache import BookCache
+from rulesdsl.workbench.served_books import served_books
+from tests.books import finished
 from tests.conftest import EXAMPLES
 
 LIST_IMPORTS = "import sys; from rulesdsl.cli.main import invoke; invoke(sys.argv[1:]); print(*sys.modules)"
@@ -106,3 +109,17 @@ def test_a_new_expression_is_checked_without_reading_the_rules_again(cli, write_
     write_book(giving(40))
     cli("run", book, "go")  # so that a program is in the cache, but the checked rules there are stale
     assert printed[0] in words_printed(2)
+
+
+def test_the_workbench_compiles_a_rulebook_only_when_it_has_changed(write_book, monkeypatch):
+    def result():
+        project = BookCache(served_books([book])).open(book).project
+        return finished(project, "go").result
+
+    book = str(write_book(giving(41)))
+    assert result() == 41
+    with monkeypatch.context() as patch:
+        patch.delattr("rulesdsl.engine.lower.rulebook.lower_book")
+        assert result() == 41
+    write_book(giving(40))
+    assert result() == 40

@@ -50,7 +50,7 @@ def publishable(cache: BookCache, key: str) -> LoadedBook:
 def site_files(cache: BookCache, key: str, python: Runtime, since: Since | None = None) -> dict[str, bytes]:
     """By path, with the service worker last: a browser takes a change in it for a new site. Raises RulesError."""
     loaded = publishable(cache, key)
-    copy, phrases, used = copy_of(loaded), tuple(page_phrases()), libraries.distributions()
+    copy, phrases, used = copy_of(loaded), page_phrases(), libraries.distributions()
     archive = _archive(copy, phrases, used, loaded.languages)
     version = _digest([archive])
     address = f"engine-{version}.zip"

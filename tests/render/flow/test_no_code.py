@@ -27,7 +27,7 @@ def texts_of(diagram):
 
 
 def with_code(texts):
-    return {text for text in texts if code_in(text)}
+    return {text for text in set(texts) if code_in(text)}
 
 
 @each_book
