@@ -10,6 +10,7 @@ import secrets
 
 MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645  # the 128-bit multiplier of the PCG family
 _MASK = (1 << 128) - 1
+_INVERSE = pow(MULTIPLIER, -1, 1 << 128)
 
 
 class Dice:
@@ -23,6 +24,12 @@ class Dice:
     @classmethod
     def seeded(cls, seed: int, stream: int = 0) -> "Dice":
         return cls(int.from_bytes(hashlib.sha256(f"{seed}/{stream}".encode()).digest()[:16]))
+
+    @classmethod
+    def spread(cls, count: int, dice: "Dice") -> "list[Dice]":
+        """So many at random, but with their first picks spread evenly from the lowest to the highest."""
+        firsts = ((place << 128 | dice.below(1 << 128)) // count for place in range(count))
+        return [cls((first - 1) * _INVERSE & _MASK) for first in firsts]
 
     def below(self, count: int) -> int:
         self.state = state = (self.state * MULTIPLIER + 1) & _MASK

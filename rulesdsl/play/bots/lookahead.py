@@ -37,12 +37,13 @@ from rulesdsl.play.questions.answers import chance_answer, random_choice
 from rulesdsl.play.views.hidden_frame import frame_seen
 from rulesdsl.play.views.hidden_world import UNSEEN, HiddenCells, world_seen
 
-_WORK = 100_000  # for one decision, in the engine's units
+_WORK = 80_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60
 _LEVELS = 6
 _LEAST_LEVELS = 3  # a unit, an action and a target
 _SAMPLES = 6  # of an option that leads through chance
 _DEALS = 6
+_FINALISTS = 3
 _MOST_PAUSES = 40  # between two of its own decisions
 _MOST_OPTIONS = 60
 _MOST_SUBSETS = 10
@@ -84,15 +85,20 @@ def best(outlook: Outlook, pause: Decision | Selection, dice: Dice) -> Value:
     options = _options(pause, dice)
     if len(options) == 1:
         return options[0]
-    search, totals = _Search(outlook, str(pause.side), dice), [0.0] * len(options)
-    tied: list[Value] = []
+    search, totals = _Search(outlook, str(pause.side), dice), dict.fromkeys(range(len(options)), 0.0)
+    is_sealed = any(map(are_seals, outlook.machine.frame[2:]))
     for _ in range(_DEALS):
-        world, leaders = _imagined(outlook, search.side, dice), tied
-        totals = [total + gain for total, gain in zip(totals, search.gains(world, pause, options), strict=True)]
-        tied = [option for option, total in zip(options, totals, strict=True) if total == max(totals)]
-        is_settled = tied == leaders or not search.has_guessed
-        if search.work >= _WORK or (is_settled and not any(map(are_seals, outlook.machine.frame[2:]))):
+        branches = search.branches(_imagined(outlook, search.side, dice), pause, [options[each] for each in totals])
+        totals = {place: total + gain for (place, total), (gain, _) in zip(totals.items(), branches, strict=True)}
+        chancy = {place for place, (_, is_chancy) in zip(totals, branches, strict=True) if is_chancy}
+        if not (is_sealed or search.has_guessed):  # only luck is in doubt, and that of the best few alone matters
+            ranked = sorted(totals, key=lambda place: (-totals[place], dice.below(1 << 32)))
+            totals = {place: totals[place] for place in ranked[:_FINALISTS]}
+            if chancy.isdisjoint(totals):
+                break
+        if search.work >= _WORK:
             break
+    tied = [options[place] for place, total in totals.items() if total == max(totals.values())]
     tied = [option for option in tied if not _is_drastic(outlook.machine.program.schema, pause, option)] or tied
     return tied[dice.below(len(tied))]
 
@@ -151,7 +157,7 @@ def _is_within(machine: Machine, earlier: Machine) -> bool:
     return machine.depth >= earlier.depth and frame[1] is earlier.frame[1]
 
 
-@attrs.define
+@attrs.define(eq=False)
 class _Node:
     """Where a branch has come to."""
 
@@ -161,6 +167,15 @@ class _Node:
     pause: Decision | Selection | None = None
     children: list[list["_Node"]] = attrs.Factory(list)  # for each option, its samples
 
+    def is_like(self, other: "_Node") -> bool:
+        """Many throws lead to one place, which need be grown only once."""
+        if self.score != other.score or self.worth != other.worth or not (self.machine and other.machine):
+            return False
+        try:
+            return self.machine.frame == other.machine.frame and self.machine.world == other.machine.world
+        except UNSEEN:
+            return False
+
     def gains(self) -> list[float]:
         return [
             sum(each.score - self.score + each.ahead() for each in samples) / len(samples) for samples in self.children
@@ -168,6 +183,10 @@ class _Node:
 
     def ahead(self) -> float:
         return self.worth * max(self.gains(), default=0.0)
+
+
+def _is_chancy(samples: list[_Node]) -> bool:
+    return any(each is not samples[0] for each in samples) or any(map(_is_chancy, samples[0].children))
 
 
 class _Search:
@@ -179,7 +198,8 @@ class _Search:
         self._outlook, self._program, self._dice = outlook, outlook.machine.program, dice
         self._scoring = _scoring(self._program, side)
 
-    def gains(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[float]:
+    def branches(self, world: RunWorld, pause: Decision | Selection, options: list[Value]) -> list[tuple[float, bool]]:
+        """What each option gains, and whether chance had a part in that."""
         outlook = self._outlook
         frame = frame_seen(outlook.machine, outlook.secrets, outlook.deciders, self.side, self._dice)
         machine = Machine(self._program, world, frame)
@@ -197,19 +217,21 @@ class _Search:
             assert node.pause is not None
             waiting += ((level + 1, each) for each in self._grow(node, _options(node.pause, self._dice), _SAMPLES // 2))
         self._heed_guesses(world, None)  # the score may have read some
-        return root.gains()
+        return list(zip(root.gains(), map(_is_chancy, root.children), strict=True))
 
     def _grow(self, node: _Node, options: list[Value], most_samples: int) -> list[_Node]:
-        luck = [self._dice.below(1 << 128) for _ in range(most_samples)]  # the same for every option, to be fair
+        luck = [each.state for each in Dice.spread(most_samples, self._dice)]  # the same for every option, to be fair
         for option in options:
-            samples = []
+            samples: list[_Node] = []
             for state in luck:
                 dice = Dice(state)
-                samples.append(self._follow(node, option, dice))
-                if dice.state == state or self.work >= _WORK:
+                found = self._follow(node, option, dice)
+                samples.append(next((each for each in samples if each.is_like(found)), found))
+                if dice.state == state or self.work >= 3 * _WORK:  # the first few alone are all low
                     break
             node.children.append(samples)
-        return [each for samples in node.children for each in samples if each.pause and each.score == node.score]
+        distinct = dict.fromkeys(each for samples in node.children for each in samples)
+        return [each for each in distinct if each.pause and each.score == node.score]
 
     def _heed_guesses(self, world: RunWorld, stop: Pause | Ending | None) -> None:
         """A branch that stops at a draw has read the cup, but has made nothing of it."""
