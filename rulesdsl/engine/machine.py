@@ -64,7 +64,10 @@ def forced_answer(pause: Any) -> tuple[Value] | None:
 def call(program: Program, world: RunWorld, function: Callable[..., Any], *arguments: Any) -> Any:
     """Run pure code on a budget of its own, leaving no trace. Anything that stops it is a RunError."""
     fuel, memo = world.fuel, world.memo
-    world.fuel, world.memo = world.base.limits.work, memo if memo.shelving is program.shelving else program.new_memo()
+    world.fuel, world.memo = (
+        world.base.limits.work,
+        memo if memo.shelving is program.shelving else program.shelving.new_memo(),
+    )
     try:
         return world.hushed(function, world, *arguments)
     except errors.STOPS as error:
@@ -88,7 +91,7 @@ class Machine:
         self.asked_from: Frame | None = None  # in a traced program, it makes the waiting decision or draw again
         self.pauses = 0  # since a person last answered; see `count_pause`
         self.traced = isinstance(world, TracedWorld)
-        world.memo = program.new_memo()
+        world.memo = program.shelving.new_memo()
 
     def on(self, world: RunWorld) -> Self:
         """A machine at the same point, on a fork of this one's world."""

@@ -7,9 +7,9 @@ can read is written. So a fork may share its world's shelves: each stays true of
 
 import collections
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Self, TypeAlias
+from typing import Any, TypeAlias
 
-from rulesdsl.kernel.world import HEX, REMOVED
+from rulesdsl.kernel.world import HEX
 
 Keys: TypeAlias = frozenset[str]  # of slots
 Shelf: TypeAlias = dict[Any, Any]
@@ -26,34 +26,14 @@ _MOST_RESULTS = 300_000
 _LONG_WORK = 10_000  # after which they are counted
 
 
-class Shelving:
-    """Which shelves a program has, and the slots on which each rests. Mutable: a running program may add more."""
-
-    def __init__(self, shelves: Mapping[int, Keys], lasting: Iterable[int]) -> None:
-        self.readers: dict[str, set[Hashable]] = {REMOVED: set()}  # which a roster rests on too
-        self.lasting: set[Hashable] = {*_BUILT_IN, *lasting}  # seldom thrown away, or dear to fill
-        for name, keys in {**shelves, **_BUILT_IN}.items():
-            self.add(name, keys)
-
-    def add(self, name: Hashable, keys: Keys) -> None:
-        for key in keys:
-            self.readers.setdefault(key, set()).add(name)
-
-
 class Memo(collections.defaultdict[Hashable, Shelf]):
     """Mutable. Each shelf by its name."""
 
     __slots__ = ("past", "shelving", "work")
 
-    shelving: Shelving
+    shelving: "Shelving"
     past: dict[Hashable, Any]  # see `runtime.recall`; forks share it
     work: int
-
-    @classmethod
-    def empty(cls, shelving: Shelving) -> Self:
-        memo = cls(dict)
-        memo.shelving, memo.past, memo.work = shelving, {}, 0
-        return memo
 
     def fork(self) -> "Memo":
         twin = Memo(dict, self)
@@ -71,7 +51,8 @@ class Memo(collections.defaultdict[Hashable, Shelf]):
         """That slot has been written."""
         if readers := self.shelving.readers.get(key):
             for name in readers if len(readers) < _FEW_READERS else readers.intersection(self):
-                self.pop(name, None)
+                if name in self:
+                    del self[name]
 
     def age(self, work: int) -> None:
         self.work += work
@@ -81,6 +62,25 @@ class Memo(collections.defaultdict[Hashable, Shelf]):
     def forget(self) -> None:
         self.clear()
         self.past, self.work = {}, 0
+
+
+class Shelving:
+    """Which shelves a program has, and the slots on which each rests. Mutable: a running program may add more."""
+
+    def __init__(self, shelves: Mapping[int, Keys], lasting: Iterable[int]) -> None:
+        self.readers: dict[str, set[Hashable]] = {}
+        self.lasting: set[Hashable] = {*_BUILT_IN, *lasting}  # seldom thrown away, or dear to fill
+        for name, keys in {**shelves, **_BUILT_IN}.items():
+            self.add(name, keys)
+
+    def new_memo(self, sort: type[Memo] = Memo) -> Memo:
+        memo = sort(dict)
+        memo.shelving, memo.past, memo.work = self, {}, 0
+        return memo
+
+    def add(self, name: Hashable, keys: Keys) -> None:
+        for key in keys:
+            self.readers.setdefault(key, set()).add(name)
 
 
 class _Forgetful(Memo):
@@ -94,4 +94,4 @@ class _Forgetful(Memo):
 
 
 # That of a world which no machine runs, and which may therefore be written to as any dictionary is.
-NO_MEMO = _Forgetful.empty(Shelving({}, ()))
+NO_MEMO = Shelving({}, ()).new_memo(_Forgetful)

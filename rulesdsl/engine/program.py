@@ -10,7 +10,7 @@ import attrs
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import Type
-from rulesdsl.engine.memo import Keys, Memo, Shelving
+from rulesdsl.engine.memo import Keys, Shelving
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.engine.readings import Reading
 from rulesdsl.engine.sites import Site
@@ -112,9 +112,6 @@ class Program:
         self.names[BLOCKS] = self.blocks
         self.shelving = Shelving(compiled.shelves, compiled.lasting)
         self._starts = {slot: self.names[name] for slot, name in compiled.starts.items()}
-
-    def new_memo(self) -> Memo:
-        return Memo.empty(self.shelving)
 
     def base_world(self, setup: Setup, limits: Limits | None = None) -> BaseWorld:
         limits = limits or Limits()

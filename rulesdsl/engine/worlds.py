@@ -142,9 +142,14 @@ class RunWorld(World):
         return twin
 
     def store(self, cell: Cell, value: Value) -> None:
+        """To any slot but `hex` and `removed`."""
         self[cell] = value
-        if (memo := self.memo) and cell[0] in memo.shelving.readers:
-            self._forget_results(cell)
+        if self.memo:
+            self.memo.drop(cell[0])
+
+    def set_removed(self, unit: str, is_removed: bool) -> None:
+        self[kernel.REMOVED, unit] = is_removed
+        self._forget_results((kernel.REMOVED, unit))
 
     def _forget_results(self, cell: Cell) -> None:
         self.memo.drop(cell[0])
@@ -160,8 +165,9 @@ class RunWorld(World):
 
     def remove(self, unit: str, placed: bool) -> None:
         if memo := self.memo:
-            memo.drop(kernel.REMOVED)
             memo.drop(UNITS if placed else RECORDS)
+            if memo:
+                memo.drop(kernel.REMOVED)
         World.remove(self, unit, placed)
 
     def place(self, unit: str, hex_: str | None) -> None:

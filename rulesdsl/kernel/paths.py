@@ -47,7 +47,8 @@ class Pricing(NamedTuple):
     cost: Cost
     origin: Origin = Origin.MATTERS
     charge: Callable[[int], None] = lambda moves: None  # it is told of the moves priced, and may stop the search
-    least: Number = 0  # no move is cheaper, so none is priced from a hex where the budget has less left
+    least: Number = 0  # no move is cheaper, so none is priced that could not be paid for
+    is_whole: bool = False  # every price is a whole number
 
 
 def path_cost(board: Board, start: Ends, goal: Ends, pricing: Pricing) -> Number | None:
@@ -80,6 +81,8 @@ def nearest(board: Board, start: Ends, goal: Ends, pricing: Pricing) -> str | No
 def reachable(board: Board, start: Ends, budget: Number | None, pricing: Pricing) -> tuple[str, ...]:
     """The hexes that cost at most `budget` to reach, in map order. A start is among them whatever the budget."""
     starts = _hexes(board, start)
+    if pricing.is_whole and pricing.least >= 1 and pricing.origin is Origin.MATTERS and budget is not None:
+        return board.in_order(_within_budget(board, starts, math.floor(budget), pricing))
     return board.in_order(_affordable(board, starts, budget, pricing) or starts)
 
 
@@ -136,7 +139,7 @@ class Flood:
 
 
 def _all_prices(board: Board, pricing: Pricing) -> dict[tuple[str, str], Number | None]:
-    cost, origin, charge, _ = pricing
+    cost, origin, charge, *_ = pricing
     prices: dict[tuple[str, str], Number | None] = {}
     for there in board.hexes:
         ways = board.adjacent[there]
@@ -173,6 +176,29 @@ def _affordable(
             break
         found += ring
     return found
+
+
+def _within_budget(board: Board, starts: list[str], budget: int, pricing: Pricing) -> dict[str, Number]:
+    """For whole prices that each depend on the hex left. A move is priced only if it could be the best way in."""
+    cost, adjacent, least, beyond = pricing.cost, board.adjacent, pricing.least, budget + 1
+    best: dict[str, Number] = dict.fromkeys(starts, 0)
+    rings: dict[Number, list[str]] = {0: starts}
+    totals: list[Number] = [0]
+    while totals and (hope := (total := heapq.heappop(totals)) + least) <= budget:
+        priced = 0
+        for here in rings.pop(total):
+            for there in adjacent[here] if best[here] == total else ():
+                if hope < (known := best.get(there, beyond)):
+                    priced += 1
+                    if (price := cost(here, there)) is not None and (offer := total + price) < known:
+                        best[there] = offer
+                        if offer in rings:
+                            rings[offer].append(there)
+                        else:
+                            rings[offer] = [there]
+                            heapq.heappush(totals, offer)
+        pricing.charge(priced)
+    return best
 
 
 def _rings(
@@ -228,7 +254,7 @@ def _moves(
     board: Board, ring: list[str], closed: set[str], priced: set[str], pricing: Pricing
 ) -> dict[_Price, list[str]]:
     """The open hexes next to a ring, by the price of the move."""
-    cost, origin, charge, _ = pricing
+    cost, origin, charge, *_ = pricing
     plain, marked = (board.across_bare, board.across_terrain) if origin is Origin.HEXSIDE else (board.adjacent, {})
     once = origin is not Origin.MATTERS
     moves: dict[_Price, list[str]] = collections.defaultdict(list)

@@ -1,9 +1,13 @@
 """Code that is written in line, written out or copied means what the plain code would."""
 
+import re
+
 import pytest
 
 from rulesdsl import Limits, RulesError
-from tests.books import odds_of, project_of, value_of
+from rulesdsl.engine.lower.rulebook import listing
+from rulesdsl.engine.program import Mode
+from tests.books import finished, odds_of, project_of, value_of
 
 LISTS = """
 enum Colour: red, green, blue
@@ -77,3 +81,24 @@ def test_an_option_that_is_listed_twice_is_offered_once():
 def test_a_circle_of_lone_options_is_still_known_never_to_end():
     project = project_of('flowchart f():\n    if roll d2 == 1: return\n    while true: choose player "?" from [1]')
     assert odds_of(project, "f").never * 2 == 1
+
+
+def test_a_fault_in_a_define_that_is_written_in_line_names_it_and_its_callers():
+    project = project_of("""
+        state n: Int = 0
+        define share(whole: Int) -> Int: return whole // n
+        define twice(whole: Int) -> Int:
+            let half = share(whole + 1)
+            return half + half
+        flowchart f():
+            step work: n = twice(6)
+    """)
+    assert "r0(W" not in listing(project.book, Mode()).partition("def b")[2]
+    with pytest.raises(RulesError) as raised:
+        finished(project, "f")
+    notes = raised.value.diagnostics[0].notes
+    assert [re.findall(r"`(.*?)`.*:(\d+)$", note)[0] for note in notes] == [
+        ("share", "4"),
+        ("twice", "6"),
+        ("f.work", "9"),
+    ]

@@ -10,9 +10,9 @@ import pytest
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.lower import sharing
-from rulesdsl.engine.memo import NO_MEMO, Memo
+from rulesdsl.engine.memo import NO_MEMO, Memo, Shelving
 from rulesdsl.engine.pauses import Decision, Draw, Roll
-from rulesdsl.engine.program import Mode, Program
+from rulesdsl.engine.program import Mode
 from rulesdsl.engine.runtime import recall
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.formats.saves import Terms
@@ -54,7 +54,7 @@ def _note_every_call(monkeypatch):
 
 
 def forgetting(monkeypatch):
-    monkeypatch.setattr(Program, "new_memo", lambda self: NO_MEMO)
+    monkeypatch.setattr(Shelving, "new_memo", lambda self: NO_MEMO)
 
 
 def seen_by(game, side):
@@ -153,7 +153,7 @@ def test_the_demos_play_alike_with_nothing_remembered(book, scenario, monkeypatc
 def test_a_search_is_not_made_again_for_a_move_far_away(skirmish):
     program = skirmish.program(Mode())
     world = RunWorld(program.base_world(skirmish.scenario("field.yaml")))
-    world.memo = program.new_memo()
+    world.memo = program.shelving.new_memo()
     world.place("u2", "0101")
 
     def work(far_hex):

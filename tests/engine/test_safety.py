@@ -138,3 +138,9 @@ def test_a_hostile_text_stays_that_text(written, meant):
 
 def test_generated_code_is_given_none_of_pythons_builtins():
     assert project_of("const n = 1").program(Mode()).names["__builtins__"] == {}
+
+
+def test_the_usual_limits_grow_with_a_scenario_and_those_that_were_set_do_not():
+    assert Limits().for_size(units=50, hexes=2_000) == Limits()
+    assert Limits().for_size(units=1_200, hexes=14_400) == Limits(work=14_400_000, pauses=2_400_000)
+    assert SMALL.for_size(units=1_200, hexes=14_400) == SMALL

@@ -43,6 +43,21 @@ def test_costs_and_reach_agree_with_bellman_ford(layout, prices, seed):
         assert reachable(board, start, budget, Pricing(lambda a, b: moves[a, b])) == expected
 
 
+@pytest.mark.parametrize("is_whole", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_known_least_price_spares_moves_and_changes_no_reach(is_whole, seed):
+    board, chance, least = Board(6, 6), random.Random(seed), 1 + seed % 2
+    pairs = [(a, b) for a in board.hexes for b in board.neighbors(a)]
+    moves = {pair: chance.choice([least, least, least + 1, 5, None]) for pair in pairs}
+    start, priced = chance.choice(board.hexes), {0: [], least: []}
+    best = bellman_ford(start, moves)
+    for budget, bound in itertools.product([-1, 0, 2, Fraction(9, 2), 7, 100], priced):
+        pricing = Pricing(lambda a, b: moves[a, b], Origin.MATTERS, priced[bound].append, bound, is_whole)
+        expected = tuple(sorted(label for label in best if label == start or best[label] <= budget))
+        assert reachable(board, start, budget, pricing) == expected
+    assert sum(priced[least]) < sum(priced[0])
+
+
 @pytest.mark.parametrize("prices", PRICES)
 @pytest.mark.parametrize("seed", range(8))
 def test_when_only_the_hex_entered_matters_each_is_priced_once_and_the_totals_are_the_same(prices, seed):

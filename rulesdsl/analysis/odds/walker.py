@@ -288,7 +288,7 @@ class Rules:
         self.keeps_failures = keeps_failures
         self.budget = Budget(base.limits.states)
         self.work = base.limits.work
-        self.memo = program.new_memo()  # empty between any two runs of the machine
+        self.memo = program.shelving.new_memo()  # empty between any two runs of the machine
         self.deciding: set[int] = set()  # entry blocks of flowcharts that were seen to reach a fork
         self.telling: set[int] = set()  # blocks that were seen to write, or to tell every outcome apart
         self.calls: list[Frame] = []  # the frames of the calls that are being worked out, outermost first

@@ -18,6 +18,7 @@ from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.policies.scripted import Choices, no_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
 
+_CELLS_PER_DECISION = 50  # that can be copied in the time that a run spends on fetching them
 _FIRST_CREDIT = 6
 _PRICE_OF_GIVING_UP = 3  # runs that did not
 
@@ -49,17 +50,18 @@ class Shortcut:
     program: Program
     is_random: bool
     _credit: int = _FIRST_CREDIT
+    _is_long: bool = False  # the last run was
 
     def run(self, base: BaseWorld, frame: Frame, dice: Dice) -> tuple[Ending, UnattendedWorld] | None:
         """None, with the dice as they were, if this run needs the machine."""
         if self._credit <= 0:
             return None
-        state, world = dice.state, UnattendedWorld(base, dice, random_choice if self.is_random else None)
+        state, world = dice.state, UnattendedWorld(base, dice, random_choice if self.is_random else None, self._is_long)
         ending = unattended.run(self.program, world, frame)
         if ending is None:
             dice.state, self._credit = state, self._credit - _PRICE_OF_GIVING_UP
             return None
-        self._credit += 1
+        self._credit, self._is_long = self._credit + 1, world.decisions * _CELLS_PER_DECISION > len(base)
         return ending, world
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from rulesdsl.base.numbers import round_half_up
 from rulesdsl.book import code
 from rulesdsl.book.code import Native, menu_of
-from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole, list_depth
+from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, is_whole, list_depth, without_none
 from rulesdsl.engine.lower import comprehensions, inline_checks, least_values, path_costs
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.scope import LoweringScope
@@ -178,7 +178,9 @@ def _search(scope: LoweringScope, node: code.Builtin, arguments: list[ast.expr])
         0 if traits.facts or module.mode.table or module.mode.covered else least_values.least_cost(module.book, cost)
     )
     origin = path_costs.origin_of(module.book, cost)
-    terms = searches.Search(node.native.value, traits.weight, origin, keys_read(traits), least)
+    terms = searches.Search(
+        node.native.value, traits.weight, origin, keys_read(traits), least, is_whole(without_none(cost.type))
+    )
     inputs = module.sharing.cost_inputs(node)
     if inputs is None:
         return module.run(searches.search, module.keep(terms), *arguments)

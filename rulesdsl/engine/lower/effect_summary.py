@@ -111,6 +111,10 @@ class EffectSummary:
     def of_routine(self, name: str) -> Traits:
         return self._routines[name]
 
+    @property
+    def callees_first(self) -> Iterable[str]:
+        return self._routines
+
     def may_ask(self, traits: Traits) -> bool:
         return bool(traits.facts or (self._table and traits.reads))
 

@@ -133,8 +133,14 @@ class Expressions(LoweringScope):
 
     def arguments(self, callee: str, arguments: Sequence[code.Argument]) -> list[ast.expr]:
         given = {argument.index: self.lower(argument.value) for argument in arguments}
-        count = len(self.module.book.routines[callee].inputs)
-        return [given.get(index) or self.absent() for index in range(count)]
+        inputs = self.module.book.routines[callee].inputs
+        return [given.get(index) or self._left_out(each.default) for index, each in enumerate(inputs)]
+
+    def _left_out(self, default: code.Expr | None) -> ast.expr:
+        """The callee works out a default, unless nobody could tell that it had not."""
+        if self.module.mode.unattended and isinstance(default, code.Literal):
+            return self.module.value(default.value)
+        return self.absent()
 
     def absent(self) -> ast.expr:
         return self.module.shared(ABSENT, lambda: ABSENT)

@@ -1,13 +1,13 @@
 """Lowers the guards of a menu: for each action, a test for each number of arguments that its draft can have."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import offers
 from rulesdsl.book.model import Flowchart, Input, Menu
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.module import Module, local_name
+from rulesdsl.engine.lower.module import Module, input_names, local_name
 from rulesdsl.engine.lower.remembering import remembered
 from rulesdsl.engine.lower.scope import free_locals
 from rulesdsl.engine.lower.sharing import are_keys
@@ -15,12 +15,10 @@ from rulesdsl.engine.lower.statements import Statements
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.runtime.objections import Reason
 
+_MenusTest = Callable[[str], list[ast.stmt]]  # for an action's kind, the lines that go on only if a menu's own pass
+
 _ARGUMENTS, _OBJECTION = "arguments", "objection"
 _SELDOM_ASKED_AGAIN = 2  # so a test must be so many times the size of a define to be worth remembering
-
-
-def _names(inputs: Sequence[Input]) -> list[str]:
-    return [local_name(each.local) for each in inputs]
 
 
 def lower_offers(module: Module, name: str, menu: Menu) -> None:
@@ -45,7 +43,7 @@ def early_and_late(menu: Menu) -> tuple[Sequence[code.Require], Sequence[code.Re
 
 def stages_of(action: Flowchart, shared: int) -> list[list[code.Require]]:
     """The lines to test once 0, 1, 2… of its own arguments are bound. The first `shared` are its menu's."""
-    names = _names(action.inputs)
+    names = input_names(action.inputs)
     lines: list[list[code.Require]] = [[] for _ in range(len(names) - shared + 1)]
     stage = 0  # never goes back, since a line may rely on those before it
     for line in action.requires:
@@ -67,15 +65,16 @@ def _needs_arguments(line: code.Require, this: code.Local) -> bool:
     return uses > 0
 
 
-def _action(module: Module, action: Flowchart, shared: int, around: tuple[str, str], shelf: int) -> ast.expr:
-    """`around` are the names of the menu's own tests, which come first and last."""
+def _action(
+    module: Module, action: Flowchart, shared: int, around: tuple[_MenusTest, _MenusTest], shelf: int
+) -> ast.expr:
+    """`around` are the menu's own tests, which come first and last."""
     name, about = action.signature.name, action.signature.about
     scope, stages = Statements(module, name, about), stages_of(action, shared)
-    tests = []
+    tests, kind = [], name.rpartition(".")[2]
     for bound, lines in enumerate(stages):
-        before, after = around[0] * (bound == 0), around[1] * (bound == len(stages) - 1)
-        body = [*_passing(module, name, before), *_testing(scope, lines, action.inputs[: shared + bound], not after)]
-        body += _passing(module, name, after)
+        before, after = around[0](kind) if bound == 0 else [], around[1](kind) if bound == len(stages) - 1 else []
+        body = [*before, *_testing(scope, lines, action.inputs[: shared + bound], not after), *after]
         tests.append(py.name(module.define([_ARGUMENTS], body)) if body else py.constant(None))
     sources = []
     for index, parameter in enumerate(action.inputs[shared:], shared):
@@ -94,25 +93,24 @@ def _action(module: Module, action: Flowchart, shared: int, around: tuple[str, s
 
 
 def _bind(inputs: Sequence[Input]) -> ast.stmt:
-    return py.unpack(_names(inputs), py.name(_ARGUMENTS))
+    return py.unpack(input_names(inputs), py.name(_ARGUMENTS))
 
 
-def _passing(module: Module, action: str, test: str) -> list[ast.stmt]:
-    """Go on only if one of the menu's own tests passes."""
-    if not test:
-        return []
-    menu, _, kind = action.rpartition(".")
-    found = py.call(py.name(test), py.world(), py.name(_ARGUMENTS), module.deed(menu, kind, py.name(_ARGUMENTS)))
-    return [py.when(ast.NamedExpr(py.target(_OBJECTION), found), [ast.Return(py.name(_OBJECTION))])]
-
-
-def _menus_test(scope: Statements, menu: Menu, lines: Sequence[code.Require]) -> str:
-    """The name of a function that takes the draft too; none, if there are no lines."""
+def _menus_test(scope: Statements, menu: Menu, lines: Sequence[code.Require]) -> _MenusTest:
     if not lines:
-        return ""
+        return lambda kind: []
+    module, this = scope.module, local_name(menu.this)
     own = py.item(py.name(_ARGUMENTS), ast.Slice(None, py.constant(len(menu.inputs))))
-    body = [*py.spend(scope.module.summary.of(tuple(lines)).weight), py.unpack(_names(menu.inputs), own)]
-    return scope.module.define([_ARGUMENTS, local_name(menu.this)], [*body, *_guarding(scope, lines)])
+    body = [*py.spend(module.summary.of(tuple(lines)).weight), py.unpack(input_names(menu.inputs), own)]
+    reads_draft = this in free_locals(tuple(lines))
+    test = module.define([_ARGUMENTS, this][: 1 + reads_draft], [*body, *_guarding(scope, lines)])
+
+    def passing(kind: str) -> list[ast.stmt]:
+        draft = [module.deed(scope.routine, kind, py.name(_ARGUMENTS))] if reads_draft else []
+        found = py.call(py.name(test), py.world(), py.name(_ARGUMENTS), *draft)
+        return [py.when(ast.NamedExpr(py.target(_OBJECTION), found), [ast.Return(py.name(_OBJECTION))])]
+
+    return passing
 
 
 def _testing(
@@ -122,11 +120,7 @@ def _testing(
         return []
     module, traits, locals_ = scope.module, scope.module.summary.of(tuple(lines)), [each.local for each in inputs]
     body = [*py.spend(traits.weight), *_guarding(scope, lines)]
-    if (
-        is_last
-        and are_keys(locals_)
-        and module.sharing.is_worth_keeping(traits, code.walk(tuple(lines)), _SELDOM_ASKED_AGAIN)
-    ):
+    if is_last and are_keys(locals_) and module.sharing.is_worth_keeping(tuple(lines), _SELDOM_ASKED_AGAIN):
         body = remembered(module, module.sharing.shelf(module.next_number(), traits), locals_, body)
     return [_bind(inputs), *body]
 

@@ -11,6 +11,7 @@ from rulesdsl.engine.lower.scope import LoweringScope
 from rulesdsl.engine.lower.sharing import Keeping
 
 _LARGEST = 30  # nodes, those of its callees included
+_LARGEST_COST = 150  # of a define that prices the moves of a search
 
 
 def fits(module: Module, name: str) -> bool:
@@ -22,7 +23,8 @@ def fits(module: Module, name: str) -> bool:
     def judge() -> bool:
         if not isinstance(define, Define) or define.signature.form is Form.CONST or define.signature.fact:
             return False
-        is_small = name not in summary.metered and summary.of_routine(name).size <= _LARGEST
+        largest = _LARGEST_COST if name in module.sharing.costs else _LARGEST
+        is_small = name not in summary.metered and summary.of_routine(name).size <= largest
         has_lambda = any(isinstance(node, code.Lambda) for node in summary.nodes[name])
         is_plain = is_small and not has_lambda and module.sharing.keeping(name) is Keeping.NONE
         return is_plain and _is_expression(define.body or ())

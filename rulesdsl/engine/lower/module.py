@@ -17,7 +17,7 @@ from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.analysis.secret_flow.fixpoint import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.code import Local
-from rulesdsl.book.model import Book, Define, Flowchart, Menu
+from rulesdsl.book.model import Book, Define, Flowchart, Input, Menu
 from rulesdsl.book.schema import About, Schema, Slot
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
@@ -35,6 +35,10 @@ _FUNCTIONS_PER_BATCH = 100
 
 def local_name(local: Local) -> str:
     return f"v{local.number}"
+
+
+def input_names(inputs: Iterable[Input]) -> list[str]:
+    return [local_name(each.local) for each in inputs]
 
 
 def expiring_slots(schema: Schema) -> list[Slot]:

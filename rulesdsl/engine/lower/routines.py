@@ -11,7 +11,7 @@ from rulesdsl.book.schema import About, Form
 from rulesdsl.book.types import Plain, is_whole
 from rulesdsl.engine.lower import inline_checks
 from rulesdsl.engine.lower import python as py
-from rulesdsl.engine.lower.module import Module, local_name
+from rulesdsl.engine.lower.module import Module, input_names
 from rulesdsl.engine.lower.remembering import remembered
 from rulesdsl.engine.lower.sharing import Keeping, are_keys, keys_read
 from rulesdsl.engine.lower.statements import Statements
@@ -28,14 +28,10 @@ _COMBINE: dict[Combine, Callable[[list[Number]], Number]] = {
 _TOTAL = "total"
 
 
-def _names(inputs: Sequence[Input]) -> list[str]:
-    return [local_name(each.local) for each in inputs]
-
-
 def lower_pure(module: Module, name: str, routine: Define | Modifiers | Table | Menu) -> None:
     """For a menu, this is the function that fills in its default arguments."""
     scope = Statements(module, name, routine.signature.about)
-    site, parameters = module.declared(name, routine.signature.about), _names(routine.inputs)
+    site, parameters = module.declared(name, routine.signature.about), input_names(routine.inputs)
     arguments = py.pack(map(py.name, parameters))
     match routine:
         case Define():
@@ -55,7 +51,7 @@ def lower_pure(module: Module, name: str, routine: Define | Modifiers | Table | 
 
 
 def _define(scope: Statements, site: Site, define: Define, arguments: ast.expr) -> list[ast.stmt]:
-    module, parameters = scope.module, _names(define.inputs)
+    module, parameters = scope.module, input_names(define.inputs)
     body = scope.block(define.body or ())
     if define.signature.form is Form.CONST:
         work_out = py.name(module.define([], body))
@@ -94,10 +90,10 @@ def _kept(
     locals_, tells = [each.local for each in inputs], traits.tells and module.mode.traced and not is_hushed
     if keeping is Keeping.BY_SLOT:
         return remembered(module, shelf, locals_, body, tells)
-    work_out = module.define(_names(inputs), body)
+    work_out = module.define(input_names(inputs), body)
 
     def calling(how: Callable[..., Any]) -> list[ast.stmt]:
-        return [ast.Return(module.run(how, py.constant(shelf), py.name(work_out), *map(py.name, _names(inputs))))]
+        return [ast.Return(module.run(how, py.constant(shelf), py.name(work_out), *map(py.name, input_names(inputs))))]
 
     heard = [py.when(py.attribute(py.world(), "listening"), calling(recall.retold))] if tells else []
     return [*heard, *remembered(module, shelf, locals_, calling(recall.recalled))]

@@ -19,7 +19,9 @@ _TO_A_GOAL = (Native.PATH_COST, Native.PATH, Native.NEAREST)
 _LONG = (Native.EVERY, Native.LINE, Native.CROSSED, *code.SEARCHES)
 # Two texts may be equal and yet be translated differently, and a passage's fraction is slow to hash.
 _NO_KEYS = (Plain.TEXT, Plain.PASSAGE)
-_SMALLEST = 60  # nodes of code that takes longer to run than to look up
+_SMALLEST = 40  # nodes of code that takes longer to run than to look up
+_SIZE_OF_A_CALL, _SIZE_OF_A_ROUND = 4, 3
+_GOES_ON = 0.6  # the chance of coming past a test that can end the work
 _ROUNDS = {Native.NEIGHBORS: 6, Native.WITHIN: 19, Native.UNITS_IN: 1, Native.CROSSING: 1}
 
 
@@ -45,13 +47,26 @@ class Sharing:
         self._book = book
         self._summary = summary
         self._is_spied = is_spied
+        self._sizes: dict[str, float] = {}  # of a call of each routine
+        self._keepings: dict[str, Keeping] = {}
         self.shelves: dict[int, Keys] = {}
         self.lasting: set[int] = set()
 
     def keeping(self, name: str) -> Keeping:
+        if not self._keepings:
+            for each in filter(self._book.routines.__contains__, self._summary.callees_first):
+                self._keepings[each] = self._judged(each)
+                if self._keepings[each] is not Keeping.NONE:
+                    self._sizes[each] = _SMALLEST / 2
+        return self._keepings[name]
+
+    def _judged(self, name: str) -> Keeping:
         routine, summary = self._book.routines[name], self._summary
         if not isinstance(routine, Define | Modifiers) or routine.signature.form is Form.CONST:
             return Keeping.NONE
+        size = self._sizes[name] = self._usual_size(
+            (routine.body or ()) if isinstance(routine, Define) else routine.lines
+        )
         if name in summary.recursive or not are_keys(each.local for each in routine.inputs):
             return Keeping.NONE
         traits, nodes = summary.of_routine(name), summary.nodes[name]
@@ -59,16 +74,36 @@ class Sharing:
         is_long = any(isinstance(node, code.Builtin) and node.native in _LONG for node in nodes)
         if not is_text and (traits.sweeps or (is_long and not self._is_spied)):
             return Keeping.BY_CELL
-        return Keeping.BY_SLOT if self.is_worth_keeping(traits, nodes) and name not in self._costs else Keeping.NONE
+        is_worth_it = size >= _SMALLEST and not self._is_spied and name not in self.costs
+        return Keeping.BY_SLOT if is_worth_it else Keeping.NONE
 
-    def is_worth_keeping(self, traits: Traits, nodes: Iterable[code.Node], times: int = 1) -> bool:
+    def is_worth_keeping(self, part: object, times: int = 1) -> bool:
         """A spy must be told of each call, so it keeps only what goes over the whole map."""
-        loops = (node for node in nodes if isinstance(node, code.Comprehension | code.For | code.While))
-        size = traits.size + sum(self._summary.of(loop).size * (_rounds(loop) - 1) for loop in loops)
-        return not self._is_spied and size >= _SMALLEST * times
+        return not self._is_spied and self._usual_size(part) >= _SMALLEST * times
+
+    def _usual_size(self, part: object) -> float:
+        """A guess at how many nodes are run: a loop goes round a few times, and half of what may be skipped is."""
+        match part:
+            case code.Logic(_, operands):
+                return sum(self._usual_size(each) * _GOES_ON**place for place, each in enumerate(operands))
+            case code.Conditional(condition, then, otherwise):
+                return self._usual_size(condition) + self._usual_size((then, otherwise)) / 2
+            case code.Branch(condition, body):
+                return self._usual_size(condition) + self._usual_size(body) / 2
+            case code.Comprehension() | code.For() | code.While():
+                return _rounds(part) * (_SIZE_OF_A_ROUND + sum(map(self._usual_size, code.parts_of(part))))
+            case code.Call(name):
+                return _SIZE_OF_A_CALL + self._sizes.get(name, 0) + sum(map(self._usual_size, code.parts_of(part)))
+            case code.Builtin(Native.REFUSAL):
+                return self._summary.of(part).size
+        size, share = float(isinstance(part, code.Node)), 1.0
+        for each in code.parts_of(part):
+            size += share * self._usual_size(each)
+            share *= _GOES_ON if isinstance(each, code.If | code.Require) and _may_leave(each) else 1
+        return size
 
     @functools.cached_property
-    def _costs(self) -> set[str]:
+    def costs(self) -> set[str]:
         """The defines that searches call for the cost of a move, which is once for each pair of hexes."""
         nodes = (node for nodes in self._summary.nodes.values() for node in nodes if isinstance(node, code.Lambda))
         return {node.body.name for node in nodes if isinstance(node.body, code.Call) and not node.is_key}
@@ -106,6 +141,10 @@ class Sharing:
         inner = {each.number for each in _introduced(cost)}
         inputs = list(_taken(cost, inner))
         return inputs if all(_depth(each.type) <= 1 for each in inputs) else None
+
+
+def _may_leave(node: code.Stmt) -> bool:
+    return any(isinstance(each, code.Return | code.Require) for each in code.walk(node))
 
 
 def _rounds(loop: code.Comprehension | code.For | code.While) -> int:

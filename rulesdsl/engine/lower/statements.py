@@ -154,6 +154,8 @@ class Statements(Expressions):
         if slot.key == HEX:
             written = py.do(py.method(py.world(), "place", owner or py.constant(None), value))
             keys.append(REMOVED)
+        elif slot.key == REMOVED:
+            written = py.do(py.method(py.world(), "set_removed", owner or py.constant(None), value))
         elif slot.until:
             where = py.constant(slot.key), owner or py.constant(None)
             written = py.do(self.module.run(units.write_expiring, *where, value, self.start_of(slot)))
@@ -196,6 +198,8 @@ class Statements(Expressions):
             return py.constant(False if slot.key == REMOVED else None)
         if isinstance(start, code.Literal):
             return self.module.value(start.value)
+        if isinstance(start, code.ListOfItems) and not start.items:
+            return py.constant(())
         return py.call(py.name(self.module.starts[slot.kind, slot.key]), py.world())
 
     def expire(self, slot: Slot) -> list[ast.stmt]:
@@ -203,9 +207,10 @@ class Statements(Expressions):
         site = module.declared(slot.name, slot.about)
         at = [py.set_on_world("at", module.keep(site))] if module.mode.traced else []
         family = module.family(slot.kind) if slot.kind else py.constant(None)
-        expiry = module.run(units.expire, py.constant(slot.key), family, self.start_of(slot))
+        start = self.start_of(slot)
+        expiry = module.run(units.expire, py.constant(slot.key), family, start)
         held = py.item(py.world(), py.cell(HOLDERS, py.constant(slot.key)))
-        is_simple = isinstance(self.module.book.start_of(slot), code.Literal)  # or else working it out may fail
+        is_simple = isinstance(start, ast.Constant)  # or else working it out may fail
         return [*at, py.when(held, [py.do(expiry)]) if is_simple else py.do(expiry), *self.forget([slot.key])]
 
     def default(self, parameter: Input) -> list[ast.stmt]:

@@ -9,6 +9,7 @@ from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import Traits
 from rulesdsl.engine.lower.effects import MOST_LISTED, Effects
 from rulesdsl.engine.program import BLOCKS, block_name
+from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Site
 
 
@@ -47,7 +48,7 @@ class UnattendedEffects(Effects):
             case code.ChooseAction(_, _, menu, optional):
                 self._unput(node)
                 terms = module.actions(menu.menu), scope.draft(menu), py.constant(optional), self._secret(node)
-                return self._now(module.run(unattended.pick_action, *terms))
+                return self._now(module.run(menus.built, *terms, py.attribute(py.world(), "pick")))
         return super()._effect(node)
 
     def _question(self, node: code.Decision) -> list[ast.expr]:

@@ -6,6 +6,8 @@ search for one legal completion succeeds. So no list of whole actions is ever ma
 """
 
 import functools
+import itertools
+import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,7 +23,7 @@ from rulesdsl.engine.runtime.objections import Arguments, Objection, Reason, Ref
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Deed, Value, to_text
-from rulesdsl.kernel.world import Unsupplied
+from rulesdsl.kernel.world import ABSENT, Unsupplied
 from rulesdsl.wording.english import worded
 from rulesdsl.wording.messages import Message, Quotation, message
 from rulesdsl.wording.phrases import Phrase
@@ -73,6 +75,11 @@ class Actions(dict[str, Action]):
     """Those of one menu, by kind."""
 
     @functools.cached_property
+    def openings(self) -> list[tuple[str, _Stage]]:
+        """Each kind, with the stage at which it has none of its own arguments."""
+        return [(kind, action.stages[min(action.stages)]) for kind, action in self.items()]
+
+    @functools.cached_property
     def types(self) -> tuple[EnumType, Maybe]:
         """Of a choice among them, and of one that may be declined."""
         menu = next(iter(self.values())).signature.name.rpartition(".")[0] if self else ""
@@ -93,12 +100,15 @@ def _obstacle(world: RunWorld, stage: _Stage, arguments: Arguments, patient: boo
         if patient:  # a player is not questioned about actions that they may never pick
             return None
         raise
-    first = None
+    first, last_test = None, None if patient or following.source else following.test
     for option in options:
         world.fuel -= _WORK_PER_DRAFT
         if world.fuel < 0:
             world.exhausted()
-        objection = _obstacle(world, following, (*arguments, option), patient)
+        if last_test:
+            objection = last_test(world, (*arguments, option))
+        else:
+            objection = _obstacle(world, following, (*arguments, option), patient)
         if objection is None:
             return None
         first = first or objection
@@ -146,10 +156,10 @@ def _check(world: RunWorld, action: Action, deed: Deed) -> tuple[str, Objection]
 
 
 def _check_menu(world: RunWorld, actions: Actions, draft: Deed) -> tuple[str, Objection] | None:
-    first, arguments, count = None, draft.arguments, len(draft.arguments)
+    first, arguments = None, draft.arguments
     world.spend(_WORK_PER_DRAFT * len(actions))
-    for kind, action in actions.items():
-        objection = _obstacle(world, action.stages[count], arguments, False)
+    for kind, stage in actions.openings:
+        objection = _obstacle(world, stage, arguments, False)
         if objection is None:
             return None
         first = first or (kind, objection)
@@ -184,8 +194,8 @@ def offer(
     try:
         if not kind:
             world.spend(_WORK_PER_DRAFT * len(actions))
-            for option, action in actions.items():
-                if objection := _obstacle(world, action.stages[count], arguments, True):
+            for option, stage in actions.openings:
+                if objection := _obstacle(world, stage, arguments, True):
                     refused.append((option, objection))
                 else:
                     options.append(option)
@@ -214,26 +224,29 @@ def offer(
     )
 
 
-def built(world: RunWorld, actions: Actions, draft: Deed, optional: bool, pick: Callable[..., Any]) -> Deed | None:
+def built(
+    world: RunWorld, actions: Actions, draft: Deed, optional: bool, secret: bool, pick: Callable[..., Any]
+) -> Deed | None:
     """A whole action, from what `pick` takes of each set of options. Any question on the way is raised."""
     menu, _, arguments = draft
     count, options = len(arguments), list[Value]()
-    world.spend(_WORK_PER_DRAFT * len(actions))
-    for kind, action in actions.items():
-        test, source, _, _ = stage = action.stages[count]
-        if not (_obstacle(world, stage, arguments, False) if source else test and test(world, arguments)):
+    world.fuel -= _WORK_PER_DRAFT * len(actions)
+    for kind, stage in actions.openings:
+        if not (_obstacle(world, stage, arguments, False) if stage[1] else stage[0] and stage[0](world, arguments)):
             options.append(kind)
-    if (kind := pick((*options, None) if optional else options)) is None:
+    if (kind := pick((*options, None) if optional else options, secret)) is None:
         return None
     action = actions[kind]
     _, source, stage, _ = action.stages[count]
     while source:
         candidates, options = dict.fromkeys(source(world, arguments)), []
         world.spend(_WORK_PER_DRAFT * len(candidates))
+        test, source, following, _ = stage
         for each in candidates:
-            if not _obstacle(world, stage, (*arguments, each), False):
+            draft_ = (*arguments, each)
+            if not (_obstacle(world, stage, draft_, False) if source else test and test(world, draft_)):
                 options.append(each)
-        arguments, (_, source, stage, _) = (*arguments, pick(options)), stage
+        arguments, stage = (*arguments, pick(options, secret)), following
     deed: Deed = tuple.__new__(Deed, (menu, kind, arguments))
     world.memo[action.shelf][kind] = deed
     return deed
@@ -294,6 +307,8 @@ def turned_down(world: RunWorld, actions: Actions, deed: Deed) -> bool:
 
 def with_defaults(world: RunWorld, fill: Callable[..., tuple[Value, ...]], count: int, deed: Deed) -> Deed:
     """An action that is run by its name may lack some of the `count` arguments of its menu."""
+    if not any(map(operator.is_, deed.arguments, itertools.repeat(ABSENT))):
+        return deed
     return deed._replace(arguments=fill(world, *deed.arguments[:count]) + deed.arguments[count:])
 
 

@@ -30,6 +30,7 @@ class Search:
     origin: Origin
     reads: Keys  # of its cost
     least: Number = 0  # that a move can cost
+    is_whole: bool = False
 
 
 @attrs.define
@@ -44,7 +45,7 @@ class _Goals:
 def search(world: RunWorld, terms: Search, start: Ends, limit: Any, cost: Cost) -> Value:
     """`limit` is the goal or the budget."""
     charge = functools.partial(_pay, world, terms.weight)
-    return _run(world, terms, start, limit, Pricing(cost, terms.origin, charge, terms.least))
+    return _run(world, terms, start, limit, Pricing(cost, terms.origin, charge, terms.least, terms.is_whole))
 
 
 def shared(

@@ -141,7 +141,7 @@ class Runner:
 
     def _value(self, arguments: Mapping[str, Value], base: Mapping[Cell, Any]) -> End:
         program, thing, world = self.version.program, self.subject.thing, RunWorld(self.base, base)
-        world.memo = program.new_memo()
+        world.memo = program.shelving.new_memo()
         try:
             if thing.sort is Sort.START:
                 start = self.base.starts.get((thing.owner, thing.name))
