@@ -13,7 +13,6 @@ from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Define, Flowchart, Menu, Modifiers, steps_of
 from rulesdsl.book.schema import Form
 from rulesdsl.book.types import Plain, is_numeric, is_whole
-from rulesdsl.engine.lower.effect_summary import has_effect
 from tests.mutants import NEIGHBOURS, OPPOSITES, Edit
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -85,7 +84,7 @@ def between(one, other):
 
 
 def is_pure(root):
-    return not any(map(has_effect, code.walk(root)))
+    return not code.has_effects(root)
 
 
 def cannot_fail(root):

@@ -31,7 +31,7 @@ FILL_IN = """(done) => [...document.querySelectorAll(".facts .field:not(.usual) 
     else Object.assign(input, { value: "1" }).dispatchEvent(new Event("input"));
     return row.dataset.field;
 })"""
-ANSWERS = ".dock > .question :is(.option, .die, .chip:not([aria-pressed=true]), .primary:enabled)"
+ANSWERS = ".dock > .question :is(.option, .die, .chip:not([aria-pressed=true]), .primary:enabled):visible"
 
 
 def code_shown(page):

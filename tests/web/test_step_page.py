@@ -24,10 +24,10 @@ FILES = {
     "volley.rules": VOLLEY,
     "edited.rules": VOLLEY.replace("rulebook volley", "rulebook edited"),
     "slow.rules": """rulebook slow "Slow"
-flowchart wander(steps: Int) -> Int:
-    let seen: list of Int = []
-    for n in 1..steps: seen += [roll d6]
-    return count(seen)
+flowchart wander(steps: Int) -> Bool:
+    let seen = 0
+    for n in 1..steps: seen = seen * 6 + roll d6  # every path has its own, so none can be merged
+    return (seen * seen) % 4 < 2
 """,
     "post.rules": """rulebook post "Post"
 scenario intro "Two sentries": "post.yaml"
