@@ -65,10 +65,12 @@ def answer_somehow(page, chance):
         return True
     if kind is None:
         return False
-    if kind == "selection":
-        while not page.locator(".dock .primary").is_enabled():
-            page.locator(ANSWERS).first.click()
-    if kind in ("selection", "roll", "draw", "manual"):
+    if kind == "selection" and page.locator(".dock > .question > .chips").count():
+        done = page.locator(".dock > .question > .chips + .actions > button").first
+        while not done.is_enabled():
+            page.locator(".dock > .question > .chips > [aria-pressed=false]").first.click()
+        done.click()
+    elif kind in ("roll", "draw", "manual"):
         page.locator(".dock > .question .primary").click()
     elif page.locator(".dock > .question [aria-pressed]").count() and page.locator(".dock .typed").count():
         page.locator(".dock > .question [aria-pressed]").first.click()  # a list is not sent until it is confirmed
@@ -78,6 +80,8 @@ def answer_somehow(page, chance):
     else:
         page.locator(".dock > .question input").fill("1")
         page.keyboard.press("Enter")
+    if page.locator(".dock .sure").count():
+        page.get_by_role("button", name="Yes, do it").click()
     question.wait_for_element_state("hidden")
     return True
 
