@@ -1,6 +1,7 @@
 """A real client, talking to a real `rulesdsl lsp`. In the texts that tests give, `‸` is the cursor."""
 
 import asyncio
+import filecmp
 import os
 import re
 import shutil
@@ -18,6 +19,11 @@ CURSOR = "‸"
 
 def lines_of(text):
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z", text)
+
+
+def _restore(original, copy):
+    if not (os.path.exists(copy) and filecmp.cmp(original, copy, shallow=False)):
+        shutil.copyfile(original, copy)
 
 
 class Editor:
@@ -52,9 +58,11 @@ class Editor:
     def reset(self):
         for name in list(self.texts):
             self.close(name)
-        for each in self.folder.iterdir():
-            shutil.rmtree(each) if each.is_dir() else each.unlink()
-        shutil.copytree(LAYERED, self.folder, dirs_exist_ok=True)
+        # The server may still be checking, so the files that are as they should be stay in place.
+        for each in sorted(self.folder.rglob("*"), reverse=True):
+            if not (LAYERED / each.relative_to(self.folder)).exists():
+                each.rmdir() if each.is_dir() and not each.is_symlink() else each.unlink()
+        shutil.copytree(LAYERED, self.folder, dirs_exist_ok=True, copy_function=_restore)
 
     def uri(self, name):
         return name if ":" in name else (self.folder / name).as_uri()
