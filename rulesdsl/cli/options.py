@@ -17,8 +17,16 @@ from rulesdsl.formats.typed_values import split
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _limits(_context: click.Context, _parameter: click.Parameter, words: Sequence[str]) -> Limits:
-    names, changed = list(attrs.fields_dict(Limits)), {}
+_LIMITS_GIVEN = "rulesdsl.limits_given"
+
+
+def limits_given() -> dict[str, int]:
+    """Those that `--limit` named, even at their usual values."""
+    return dict(click.get_current_context().meta.get(_LIMITS_GIVEN, {}))
+
+
+def _limits(context: click.Context, _parameter: click.Parameter, words: Sequence[str]) -> Limits:
+    names, changed = list(attrs.fields_dict(Limits)), context.meta.setdefault(_LIMITS_GIVEN, {})
     for word in words:
         name, _, number = word.partition("=")
         digits = number.replace(",", "").replace("_", "")

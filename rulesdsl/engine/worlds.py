@@ -26,6 +26,10 @@ NOWHERE = Site(None, "", None, About())
 _FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
 
 
+def fitted(limits: Limits, setup: Setup) -> Limits:
+    return limits.for_size(len(setup.units), setup.board.columns * setup.board.rows if setup.board else 0)
+
+
 class BaseWorld(dict[Cell, Any]):
     """The base of every world of one situation: the setup, with declared starts filled in as they are first read.
 
@@ -43,7 +47,7 @@ class BaseWorld(dict[Cell, Any]):
         self.schema = schema
         self.starts = starts
         self.setup = setup
-        self.limits = limits.for_size(len(setup.units), setup.board.columns * setup.board.rows if setup.board else 0)
+        self.limits = fitted(limits, setup)
         self.table = table
         self.constants: dict[str, Value] = {}
         self[kernel.CREATED] = 0

@@ -103,6 +103,7 @@ class TerminalPhrase(enum.Enum):
     SAVING_TO = "Saving to {path}."
     NOT_SAVING = "This game is not being saved."
     PLAY_WELCOME = "{saving} Type help at any prompt."
+    LIMIT_REACHED = "A limit was reached. If the game is only large, leave it and go on with `{command}`."
     READING_MOVES = "Reading the moves"
     RESUMED = "The game goes on where it stopped; `log` tells what has happened."
     SAVED_UNFINISHED = "The game is saved: `{command}` goes on."

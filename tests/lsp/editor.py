@@ -56,13 +56,15 @@ class Editor:
         self.loop.close()
 
     def reset(self):
-        for name in list(self.texts):
-            self.close(name)
         # The server may still be checking, so the files that are as they should be stay in place.
         for each in sorted(self.folder.rglob("*"), reverse=True):
             if not (LAYERED / each.relative_to(self.folder)).exists():
                 each.rmdir() if each.is_dir() and not each.is_symlink() else each.unlink()
         shutil.copytree(LAYERED, self.folder, dirs_exist_ok=True, copy_function=_restore)
+        for name in list(self.texts):
+            self.close(name)
+        for uri in list(self.client.diagnostics):  # or the next test could take the last one's for its own
+            self.until(uri, lambda found: not found)
 
     def uri(self, name):
         return name if ":" in name else (self.folder / name).as_uri()

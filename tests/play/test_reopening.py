@@ -146,6 +146,7 @@ def test_a_limit_is_raised_on_a_saved_game_for_good(cli, write_book, tmp_path):
     )
     save = tmp_path / "game.jsonl"
     assert "--limit work=" in cli("play", book, "--save", save, "--limit", "work=500", typed=["yes"]).err
+    assert f"{save} --limit work=5000`" in cli("play", save, "--player").out
     assert "can only be raised" in cli("play", save, "--limit", "work=400").err
-    assert cli("play", save, "--limit", "work=5000", typed=["yes"]).status == 0
+    assert cli("play", save, "--limit", "work=2000000", typed=["yes"]).status == 0
     assert cli("replay", save, "--json").json["result"] == "red"

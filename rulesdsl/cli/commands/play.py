@@ -64,7 +64,7 @@ def command(
     if save_files.is_save(book) or resuming:
         if terms != saves.Terms(limits=limits) or scenario or path or no_save:
             raise click.UsageError("a saved game keeps its own terms: only --bot, the dice and --limit can be changed")
-        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)), limits)
+        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)))
     else:
         project = reader.take_up(Project(book))
         terms = attrs.evolve(
@@ -95,12 +95,12 @@ def _begin(project: Project, terms: saves.Terms, path: str | None) -> tuple[Game
     return Game(start, save_file.add) if save_file else Game(start), save_file
 
 
-def _resume(path: str, limits: Limits) -> tuple[Game, SaveFile]:
+def _resume(path: str) -> tuple[Game, SaveFile]:
     if companions.read_companion(path).seats:
         fix = f"go on with `rulesdsl serve`; or delete `{companions.path_of(path)}`, which ends its links and messages"
         raise RulesError(Diagnostic(f"`{path}` is played apart, and here every side would be shown", fix=fix))
     with progress_when_slow(reader.say(T.READING_MOVES)) as progress:
-        game, save_file, _, slips = reopen(path, progress, limits)
+        game, save_file, _, slips = reopen(path, progress, options.limits_given())
     reader.take_up(game.start.project)
     inspection.introduce(game.start)
     for slip in slips:

@@ -2,12 +2,13 @@
 
 import bisect
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.limits import Limits
+from rulesdsl.engine.worlds import fitted
 from rulesdsl.formats import save_files, saves
 from rulesdsl.formats.typed_values import WordError
 from rulesdsl.play.game import Game, Progress
@@ -24,17 +25,18 @@ _FEWEST_READ = 200  # so that there is some log, and something to undo
 
 
 def reopen(
-    path: str, progress: Progress | None = None, limits: Limits | None = None
+    path: str, progress: Progress | None = None, limits: Mapping[str, int] | None = None
 ) -> tuple[Game, save_files.SaveFile, saves.Sources, list[Slip]]:
     """A saved game, under the rules that it carries, that goes on in its own file. Raises RulesError.
 
-    Any of the `limits` that is not the usual one is raised to that for good.
+    The `limits` are raised for good.
     """
     save, file = save_files.reopen(path)
     try:
         terms = save.header.terms
-        raised = _raised(terms.limits, limits or Limits())
+        raised = attrs.evolve(terms.limits, **limits or {})
         start = start_game(unpack(save.header.sources), attrs.evolve(terms, limits=raised))
+        _refuse_lower(terms.limits, start)
         game, slips = resume_late(start, save, path, file.add, progress)
         if raised != terms.limits:
             file.write(saves.limits_line(raised))
@@ -44,14 +46,12 @@ def reopen(
     return game, file, save.header.sources, slips
 
 
-def _raised(saved: Limits, wanted: Limits) -> Limits:
+def _refuse_lower(saved: Limits, start: GameStart) -> None:
     """Raises RulesError."""
-    changed = dict(attrs.asdict(wanted).items() - attrs.asdict(Limits()).items())
-    for name, limit in changed.items():
-        if limit < getattr(saved, name):
-            message = f"this game's `{name}` limit is {getattr(saved, name):,}, and can only be raised"
+    for name, limit in attrs.asdict(fitted(saved, start.base.setup)).items():
+        if getattr(start.base.limits, name) < limit:
+            message = f"this game's `{name}` limit is {limit:,}, and can only be raised"
             raise Code.USAGE.error(message, notes=("Under a lower one, its moves might no longer replay.",))
-    return attrs.evolve(saved, **changed)
 
 
 def resume_late(

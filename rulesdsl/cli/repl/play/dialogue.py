@@ -3,6 +3,7 @@
 import attrs
 
 from rulesdsl.base.lists_and_plurals import listing
+from rulesdsl.base.shell import command_line
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Quit, Repl, Turn, leave
 from rulesdsl.cli.repl.play import inspection, orders
@@ -56,6 +57,10 @@ def _conclusion(screen: Screen) -> Turn:
         told = breakdown(screen.game, screen.viewer, failure.diagnostics[0])
         output.say(reader.say(told.phrase, rule=told.rule), bold=True, fg="red")
         output.say(f"{told.cause}\n{reader.say(SeatPhrase.WAY_BACK)}".lstrip())
+        if failure.limit and screen.save_path:
+            raised = f"{failure.limit}={10 * getattr(screen.game.start.base.limits, failure.limit)}"
+            command = command_line("play", screen.save_path, "--limit", raised)
+            output.say(reader.say(T.LIMIT_REACHED, command=command))
     elif failure:
         output.fail(failure.diagnostics, False)
     else:
