@@ -1,31 +1,38 @@
 """Random whole games, as `simulate` plays them, beside release 1.
 
-A game's time is the difference between a long study and a short one, each a whole process with a warm cache.
+The engines take turns, each time in a new process, and each game is given its best processor time.
 """
 
 import json
 
 from benchmarks.ratios import Ratio, faster
-from benchmarks.release_1 import Engine, release_1, today, today_on_old_rules
+from benchmarks.release_1 import release_1, today, today_on_old_rules
 
-# Each with the speed that is wanted, and how many more games the long study has.
-GAMES = (("gts_demo", 2.5, 200), ("tcs_demo", 2.5, 300), ("ffgd_demo", 2.5, 200), ("examples/bridges", 5, 80))
-SHORT, ROUNDS = 100, 2
+# Each with the speed that is wanted, and how many games are played.
+GAMES = (("gts_demo", 2.5, 100), ("tcs_demo", 2.5, 100), ("ffgd_demo", 2.5, 100), ("examples/bridges", 5, 40))
+ROUNDS = 3
 
-
-def _study(engine: Engine, book: str, runs: int) -> float:
-    done = engine.rulesdsl("simulate", book, "game", "--choices", "random", "--seed", "1", "-n", str(runs), "--json")
-    assert sum(outcome["count"] for outcome in json.loads(done.output)["outcomes"]) == runs
-    return done.seconds
+# Release 1 has `benchmarks.runs` too.
+_PLAY = """
+import gc, sys, time
+from benchmarks.runs import Dice, Project, runs_of
+gc.set_threshold(100_000)
+runs, times = runs_of(Project(sys.argv[1]), "game", "intro"), []
+for number in range(int(sys.argv[2])):
+    began = time.process_time()
+    runs.one(Dice.seeded(1, number))
+    times.append(time.process_time() - began)
+print(times)
+"""
 
 
 def ratios() -> list[Ratio]:
     found, engines = [], (release_1(), today_on_old_rules(), today())
-    for book, wanted, more in GAMES:
-        studies = [(engine, runs) for engine in engines for runs in (SHORT, SHORT + more)]
-        rounds = [[_study(engine, book, runs) for engine, runs in studies] for _ in range(ROUNDS)]
-        best = list(map(min, zip(*rounds, strict=True)))
-        old, ours, current = ((long - short) / more for short, long in zip(best[::2], best[1::2], strict=True))
+    for book, wanted, count in GAMES:
+        rounds = [
+            [json.loads(it.python("-c", _PLAY, book, str(count)).output) for it in engines] for _ in range(ROUNDS)
+        ]
+        old, ours, current = (sum(map(min, *times)) / count for times in zip(*rounds, strict=True))
         found += [
             Ratio(f"a random game of {book}, by release 1's rules", "release 1", ours, old, faster(wanted)),
             Ratio("by today's rules", "release 1", current, old, faster(1)),

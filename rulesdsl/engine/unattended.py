@@ -4,8 +4,8 @@ Such a run needs no frames, and builds no question. It only ever ends well: at a
 that needs explaining, it gives up, and its driver plays the same dice again on the machine.
 """
 
-from collections.abc import Callable, Hashable, KeysView, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 from rulesdsl.engine import errors
 from rulesdsl.engine.dice import Dice
@@ -14,38 +14,63 @@ from rulesdsl.engine.machine import WORK_PER_PAUSE, forced_answer
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Ending, Frame, Roll, Selection
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime.values import Items, scanned
-from rulesdsl.engine.worlds import BaseWorld, RunWorld
+from rulesdsl.engine.worlds import FEW_CELLS, BaseWorld, RunWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import peek
 
 Chooser = Callable[[Decision | Selection, Dice], Value]
 
+_CELLS_PER_DECISION = 50  # that can be copied in the time that a run would spend on fetching them
 WORK_PER_ANSWER = 25
 # So much of this fuel, on answers or on work, is never counted by the machine as more than one pause.
 _WORK_PER_COUNT = WORK_PER_PAUSE * WORK_PER_ANSWER // (WORK_PER_PAUSE + WORK_PER_ANSWER)
 
 
 class UnattendedWorld(RunWorld):
-    """It answers for itself. Its fuel is for the whole run, and so little that the machine would meet no limit."""
+    """It answers for itself, for one run after another.
 
-    __slots__ = ("choose", "decisions", "dice", "readers", "shelves")
+    Its fuel is for a whole run, and so little that the machine would meet no limit.
+    """
 
-    readers: Mapping[str, set[Hashable]]  # these two are of its memo
-    shelves: KeysView[Hashable]
+    __slots__ = ("_choose", "_first_fuel", "_program", "_readers", "_shelves", "decisions", "dice", "random_place")
 
-    def __init__(self, base: BaseWorld, dice: Dice, choose: Chooser | None, is_long: bool = False) -> None:
-        """With nothing to `choose`, a decision ends the run. One that `is_long` copies the base at once."""
-        RunWorld.__init__(self, base)
-        if is_long:
+    dice: Dice
+    random_place: Callable[[int], int]  # among so many options
+
+    def __init__(self, program: Program, base: BaseWorld, choose: Chooser | None) -> None:
+        """With nothing to `choose`, a decision ends a run."""
+        super().__init__(base)
+        self._program, self._choose, self.decisions = program, choose, 0
+        self._first_fuel = min(base.limits.work, base.limits.pauses * _WORK_PER_COUNT)
+        self.memo = program.shelving.new_memo()
+        self._readers, self._shelves = program.shelving.readers, self.memo.keys()
+
+    def run(self, frame: Frame, dice: Dice) -> Ending | None:
+        """Afresh, from the frame that starts a flowchart. None if it gives up."""
+        base, blocks = self.base, self._program.blocks
+        self.clear()
+        self.memo.forget()
+        if len(base) <= FEW_CELLS + self.decisions * _CELLS_PER_DECISION:  # going by the last run
             self.update(base)
-        self.dice, self.choose, self.decisions = dice, choose, 0
-        if (most := base.limits.pauses * _WORK_PER_COUNT) < self.fuel:
-            self.fuel = most
+        self.dice, self.random_place = dice, dice.below if self._choose else _unanswered
+        # Only a flowchart that may call itself is counted as it is called, so all the others are taken to be running.
+        self.fuel, self.decisions, self.depth = self._first_fuel, 0, len(blocks)
+        if self.depth > base.limits.depth:
+            return None
+        function: Callable[..., Value] = blocks[frame[0]]
+        try:
+            ending: Ending = Ended(function(self, *frame[2:]))
+        except Refusing as refusing:
+            ending = refusing.refusal
+        except errors.STOPS:
+            return None
+        self.depth = 0
+        return ending if self.fuel >= 0 else None
 
     def store(self, cell: Cell, value: Value) -> None:
         """Nobody minds what it reads, so a write that changes nothing can leave the memo alone."""
-        readers = self.readers.get(cell[0])
-        if readers is None or self.shelves.isdisjoint(readers):
+        readers = self._readers.get(cell[0])
+        if readers is None or self._shelves.isdisjoint(readers):
             self[cell] = value
         elif peek(self, cell) != value:
             RunWorld.store(self, cell, value)
@@ -53,11 +78,11 @@ class UnattendedWorld(RunWorld):
     def pick(self, options: Items, secret: bool) -> Any:
         if len(options) == 1 and not secret:
             return options[0]
-        if not (options and self.choose):
-            raise Fault("nothing answers")
+        if not options:
+            _unanswered(0)
         self.fuel -= WORK_PER_ANSWER
         self.decisions += 1
-        return options[self.dice.below(len(options))]
+        return options[self.random_place(len(options))]
 
     def answer(self, pause: Any) -> Value:
         kind = type(pause)
@@ -70,28 +95,14 @@ class UnattendedWorld(RunWorld):
         if kind is Roll:
             value: Value = pause.value_of(self.dice.throw(pause.faces, pause.count))
             return value
-        if not (self.choose and kind in (Decision, Selection)):
-            raise Fault("nothing answers")
+        if not (self._choose and kind in (Decision, Selection)):
+            _unanswered(0)
         self.decisions += 1
-        return self.choose(pause, self.dice)
+        return self._choose(pause, self.dice)
 
 
-def run(program: Program, world: UnattendedWorld, frame: Frame) -> Ending | None:
-    """From the frame that starts a flowchart. None if it gives up."""
-    # Only a flowchart that may call itself is counted as it is called, so all the others are taken to be running.
-    world.memo = memo = program.shelving.new_memo()
-    world.readers, world.shelves, world.depth = memo.shelving.readers, memo.keys(), len(program.blocks)
-    if world.depth > world.base.limits.depth:
-        return None
-    function: Callable[..., Value] = program.blocks[frame[0]]
-    try:
-        ending: Ending = Ended(function(world, *frame[2:]))
-    except Refusing as refusing:
-        ending = refusing.refusal
-    except errors.STOPS:
-        return None
-    world.depth = 0
-    return ending if world.fuel >= 0 else None
+def _unanswered(count: int) -> NoReturn:
+    raise Fault("nothing answers")
 
 
 def distinct(world: RunWorld, options: Items, optional: bool) -> Items:

@@ -23,7 +23,7 @@ AUDIENCE: Final = (Home.KERNEL + "audience", None)  # the side of the `secret` b
 T = TypeVar("T")
 
 NOWHERE = Site(None, "", None, About())
-_FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
+FEW_CELLS = 500  # copying so many into a new world costs no more than fetching a dozen one by one
 
 
 def fitted(limits: Limits, setup: Setup) -> Limits:
@@ -136,7 +136,7 @@ class RunWorld(World):
         self.memo: Memo = NO_MEMO
         self.listening = False  # whether events are being kept
         self.depth = 0  # of recursive defines; the machine counts flowcharts
-        if beneath is None and len(base) <= _FEW_CELLS:
+        if beneath is None and len(base) <= FEW_CELLS:
             self.update(base)
 
     def fork(self) -> Self:

@@ -103,9 +103,11 @@ class World(dict[Cell, Any]):
         if self.board is not None:
             old = self[HEX, unit]
             if old is not None:
-                self[STACK, old] = tuple(filter(unit.__ne__, self[STACK, old]))
+                left = self[STACK, old]
+                self[STACK, old] = () if left == (unit,) else tuple(filter(unit.__ne__, left))
             if hex_ is not None:
-                self[STACK, hex_] = tuple(sorted((*self[STACK, hex_], unit), key=self.order))
+                met = self[STACK, hex_]
+                self[STACK, hex_] = tuple(sorted((*met, unit), key=self.order)) if met else (unit,)
         self[HEX, unit] = hex_
         if hex_ is not None:
             self[REMOVED, unit] = False

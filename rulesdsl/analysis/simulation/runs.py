@@ -5,7 +5,6 @@ import attrs
 from rulesdsl.analysis.measure import Measure
 from rulesdsl.analysis.odds.walker import NeedsFact
 from rulesdsl.analysis.simulation.tallies import Tally
-from rulesdsl.engine import unattended
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
 from rulesdsl.engine.machine import Machine
@@ -18,7 +17,6 @@ from rulesdsl.kernel.world import ABSENT
 from rulesdsl.play.policies.scripted import Choices, no_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
 
-_CELLS_PER_DECISION = 50  # that can be copied in the time that a run spends on fetching them
 _FIRST_CREDIT = 6
 _PRICE_OF_GIVING_UP = 3  # runs that did not
 
@@ -50,18 +48,22 @@ class Shortcut:
     program: Program
     is_random: bool
     _credit: int = _FIRST_CREDIT
-    _is_long: bool = False  # the last run was
+    _world: UnattendedWorld | None = None
+
+    def __reduce__(self) -> tuple[type["Shortcut"], tuple[Program, bool]]:
+        return Shortcut, (self.program, self.is_random)
 
     def run(self, base: BaseWorld, frame: Frame, dice: Dice) -> tuple[Ending, UnattendedWorld] | None:
-        """None, with the dice as they were, if this run needs the machine."""
+        """The world lasts until the next run. None, with the dice as they were, if this one needs the machine."""
         if self._credit <= 0:
             return None
-        state, world = dice.state, UnattendedWorld(base, dice, random_choice if self.is_random else None, self._is_long)
-        ending = unattended.run(self.program, world, frame)
-        if ending is None:
+        state, world = dice.state, self._world
+        if world is None or world.base is not base:
+            world = self._world = UnattendedWorld(self.program, base, random_choice if self.is_random else None)
+        if (ending := world.run(frame, dice)) is None:
             dice.state, self._credit = state, self._credit - _PRICE_OF_GIVING_UP
             return None
-        self._credit, self._is_long = self._credit + 1, world.decisions * _CELLS_PER_DECISION > len(base)
+        self._credit += 1
         return ending, world
 
 

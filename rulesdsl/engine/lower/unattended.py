@@ -11,6 +11,7 @@ from rulesdsl.engine.lower.effects import MOST_LISTED, Effects
 from rulesdsl.engine.program import BLOCKS, block_name
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Site
+from rulesdsl.kernel.values import Value
 
 
 class UnattendedEffects(Effects):
@@ -40,7 +41,7 @@ class UnattendedEffects(Effects):
                 return self._now(py.item(module.value(faces), place))
             case code.Ask() if (options := values_of(node.type, MOST_LISTED)) is not None:
                 self._unput(node)
-                return self._now(py.method(py.world(), "pick", module.value(options), py.constant(False)))
+                return self._now(self._any_of(options))
             case code.Choose(_, _, listed, optional, ()):
                 self._unput(node)
                 offered = module.run(unattended.distinct, scope.lower(listed), py.constant(optional))
@@ -50,6 +51,13 @@ class UnattendedEffects(Effects):
                 terms = module.actions(menu.menu), scope.draft(menu), py.constant(optional), self._secret(node)
                 return self._now(module.run(menus.built, *terms, py.attribute(py.world(), "pick")))
         return super()._effect(node)
+
+    def _any_of(self, options: tuple[Value, ...]) -> ast.expr:
+        """As `UnattendedWorld.pick`."""
+        if len(options) < 2:
+            return py.method(py.world(), "pick", self.module.value(options), py.constant(False))
+        self.graph.add([py.lower_on_world("fuel", unattended.WORK_PER_ANSWER), py.lower_on_world("decisions", -1)])
+        return py.item(self.module.value(options), py.method(py.world(), "random_place", py.constant(len(options))))
 
     def _question(self, node: code.Decision) -> list[ast.expr]:
         self._unput(node)
