@@ -60,9 +60,14 @@ units:
   - {id: baker, kind: Squad, side: red, hex: "0201"}
   - {id: foe, kind: Squad, side: blue, hex: "0601"}
 """
-
+# In place of the call of `act`: all the units are chosen before any acts.
+CHOSEN_FIRST = """            squad.done = true
+        for squad in [it for it in every(Squad) if it.done]: act(squad)
+"""
 
 FILES = {
+    "together.rules": 'rulebook together "Together"'
+    + SKIRMISH.replace("GRIT", "false").replace("            act(squad)\n", CHOSEN_FIRST),
     "skirmish.rules": 'rulebook skirmish "Skirmish"' + SKIRMISH.replace("GRIT", "target.veteran"),
     "map.yaml": MAP.replace("ROWS", "2").replace("WOODS", '"0202", "0302"'),
 }

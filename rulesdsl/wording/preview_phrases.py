@@ -19,11 +19,14 @@ class PreviewPhrase(enum.Enum):
     NOT_YOUR_UNIT = "that is not one of your units"
     CANNOT_MOVE = "{unit} cannot move at this point"
     CANNOT_END_THERE = "{unit} cannot end a move in {hex}"
+    ENEMY_HOLDS_IT = "the enemy holds it"
+    LEAVES_OUT = "{units} will be left out"
     NO_WAY_THROUGH = "{unit} has no way through {hexes}"
 
     # Attacks
     NO_ENEMY = "that is no enemy or hex on the map"
     NO_ATTACK_NOW = "no attack on {target} can be declared at this point"
+    AT_TARGET = "at {target}"
     OUT_OF_REACH = "the target is out of its reach"
     LEAVES_HEX = "{unit} leaves {hex}"
     NOT_WORKED_OUT = "not worked out"

@@ -24,8 +24,16 @@ from rulesdsl.project.project import Project
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.map_scene import scene
 from tests.games import game_of, random_moves, typed
-from tests.skirmish import MAP, SKIRMISH
+from tests.skirmish import CHOSEN_FIRST, MAP, SKIRMISH
 
+ASKED = """        if ask red "Shout at {every(Squad)[2]}?": cp[red] = 0\n"""
+SHELLED = """        duck(every(Squad)[0], every(Squad)[2])
+        if roll d6 == 1: cp[red] = 1
+"""
+DUCK = """flowchart duck(squad: Squad, firer: Squad):
+    if ask red "Duck from {firer}?" and roll d6 >= 5: return
+    squad.hits += 1
+"""
 LOCALS = """
 scenario intro: "map.yaml"
 sides red, blue
@@ -296,3 +304,40 @@ def test_an_objective_is_a_star_on_the_map():
     drawn = scene(game.start.program, View(game, "red").world(), {}, "", None)
     styles = {each.name: each.style for each in drawn.board.looks}
     assert drawn.objectives == ["0501"] and [styles[each] for each in drawn.board.features["0501"]] == ["star"]
+
+
+def test_an_order_that_ends_the_choosing_of_units_says_who_is_left_out():
+    together = SKIRMISH.replace("            act(squad)\n", CHOSEN_FIRST)
+    seen = previews(skirmish(book=together))
+    assert seen.route("baker", "0301").forgoes == "Able Coy. will be left out."
+    assert [it.forgoes for it in seen.attacks("foe").attacks] == ["Able Coy. will be left out."]
+    assert previews(skirmish()).route("baker", "0301").forgoes == ""
+
+
+def test_attacks_on_a_stack_name_their_targets():
+    seen = previews(skirmish(more='  - {id: ogre, kind: Squad, side: blue, hex: "0601"}\n'))
+    assert [it.title for it in seen.attacks("0601").attacks] == ["Baker: Fire (at Foe)", "Baker: Fire (at Ogre)"]
+
+
+def test_a_unit_has_one_telling_reason_and_a_hex_that_the_enemy_holds_says_so():
+    shell = 'action Order.shell(target: Squad from every(Squad)) "Shell":\n    require squad.hits > 5 else "no gun"\n'
+    book = SKIRMISH.replace("action Order.fire", shell + "action Order.fire") + "words Order.shell: attack\n"
+    seen = previews(skirmish(book=book.replace('"out of range"', '"{target} is too far"')))
+    assert [(it.text, it.is_minor) for it in seen.attacks("foe").why_not if "Able" in it.text] == [
+        ("Able Coy.: Fire is not allowed: Foe is too far.", False),
+        ("Able Coy.: Shell is not allowed: no gun.", True),
+    ]
+    assert seen.why_not("able", "0601") == "Able Coy. cannot end a move in 0601: the enemy holds it."
+
+
+def test_a_question_about_an_enemy_is_known_as_such_and_a_no_without_dice_has_its_certain_effect():
+    book = SKIRMISH.replace("    phase orders:\n", "    phase shelling:\n" + SHELLED + "    phase orders:\n") + DUCK
+    seen = previews(skirmish(book=book))
+    assert seen.attacks("foe").is_in_question
+    unrolled = previews(skirmish(book=SKIRMISH.replace("        while cp", ASKED + "        while cp")))
+    assert unrolled.attacks("foe").attacks == ()  # Baker could fire, once this has been declined
+    assert not previews(skirmish()).attacks("foe").is_in_question
+    assert {it.title: [(each.percent, each.text) for each in it.odds.effects] for it in seen.option_odds()} == {
+        "Yes": [("67%", "Able Coy. is hit"), ("33%", "No effect")],
+        "No": [("100%", "Able Coy. is hit")],
+    }

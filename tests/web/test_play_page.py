@@ -267,3 +267,29 @@ def test_the_unit_that_a_question_names_is_marked_on_the_map(open_page):
     expect(page.locator(".counter.named")).to_have_attribute("data-unit", "b1")
     page.get_by_role("button", name="0102").click()
     expect(page.locator(".counter.named")).to_have_attribute("data-unit", "b")
+
+
+def test_the_second_half_of_a_double_click_answers_nothing(open_page):
+    page = begin(open_page, "march.rules")
+    page.get_by_role("button", name="0102").click()
+    expect(page.locator(".counter.named")).to_have_attribute("data-unit", "b")
+    for place in (page.get_by_role("button", name="0403").hover, lambda: page.mouse.move(*label_centre(page, "0403"))):
+        place()
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+    page.get_by_role("button", name="0304").click()
+    expect(page.locator('.counter[data-unit="b"]')).to_have_attribute("data-hex", "0304")
+
+
+def test_a_move_does_not_end_the_choosing_of_units_by_default_and_is_offered_again(open_page):
+    page, able = begin(open_page, "together.rules", author=False), '.counter[data-unit="able"]'
+    page.click(able)
+    click_hex(page, "0102")
+    expect(page.get_by_role("button", name="Move Able Coy. to 0102")).to_contain_text("Baker will be left out")
+    expect(page.locator(".orders .primary")).to_contain_text("Choose Able Coy., then more units")
+    page.click(".orders .primary")
+    expect(page.locator('.question [data-word="able"]')).to_have_count(0)
+    choose(page, "Who acts?", "baker")
+    page.get_by_role("button", name="Move Able Coy. to 0102").click()
+    expect(page.locator(able)).to_have_attribute("data-hex", "0102")
+    expect(page.locator(".question h2")).to_contain_text("Orders for Baker")

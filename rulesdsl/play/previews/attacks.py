@@ -52,6 +52,7 @@ class Declared:
 
     opening: Opening
     naming: Decision | Selection  # at which the target is named
+    named: Value
     branch: Branch
 
 
@@ -141,7 +142,9 @@ class AttackSearch(Approach):
         first = Branch(line, extent).given(self.imagination, answer, declines=False)
         variants = [each for each in variants_of(self.imagination, first) if not each.line.has_failed]
         return [
-            Declared(opening, naming, it) for it in variants if extent.action in self._marked or self._is_a_fight(it)
+            Declared(opening, naming, named, it)
+            for it in variants
+            if extent.action in self._marked or self._is_a_fight(it)
         ]
 
     def _is_a_fight(self, branch: Branch) -> bool:

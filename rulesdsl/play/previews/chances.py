@@ -15,7 +15,7 @@ from typing import NamedTuple
 import attrs
 
 from rulesdsl.engine.dice import Dice
-from rulesdsl.engine.events import Answered, Called, Event, Returned
+from rulesdsl.engine.events import Answered, Called, Changed, Event, Returned
 from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Roll
 from rulesdsl.kernel.values import Value
@@ -28,6 +28,7 @@ from rulesdsl.play.previews.imagination import (
     action_of,
     begins_phase,
     declining,
+    is_expiry,
     is_menu,
 )
 from rulesdsl.play.questions.answers import chance_answer, is_on_offer, random_choice
@@ -45,17 +46,19 @@ class Extent:
     """Mutable. It watches a line for the end of what one answer has set going.
 
     That is the end of its action. With no action, it is when the flowchart in which the dice came to be rolled ends, or
-    asks for something new.
+    asks for something new. A "no" that has its effect without dice is over when the flowchart that asked ends.
     """
 
     def __init__(self, pause: Stop, answer: Value) -> None:
         self.action, self._span = action_of(pause, answer), pause.site.span
-        self.has_rolled = False
+        self.has_rolled = self.is_settled = self._has_changed = False
+        self._is_no = answer is False
         self._depth = self._floor = 0
 
     def afresh(self) -> "Extent":
         twin = copy.copy(self)
         twin.has_rolled, twin._depth, twin._floor = False, 0, 0
+        twin.is_settled = twin._has_changed = False
         return twin
 
     def watch(self, event: Event, _: Machine) -> bool:
@@ -63,12 +66,17 @@ class Extent:
             self._depth += 1
         elif type(event) is Answered:
             self.has_rolled = self.has_rolled or isinstance(event.pause, Roll | Draw)
+        elif type(event) is Changed:
+            self._has_changed = self._has_changed or not (event.quiet or is_expiry(event))
         elif type(event) is Returned:
             self._depth -= 1
             if self.action:
                 return event.site.routine == self.action
             if self.has_rolled:
                 return self._depth < self._floor
+            if self._is_no and self._has_changed and self._depth < 0 == self._floor:
+                self.is_settled = True
+                return True
             self._floor = min(self._floor, self._depth)
         return begins_phase(event)
 

@@ -42,12 +42,12 @@ class EffectTeller:
     side: str | None
 
     def odds(self, found: Forecast, since: Line) -> Odds:
-        """Of what happens after the line `since`. What the side does to itself in every case is left out."""
+        """Of what happens after the line `since`. What the side does to itself whatever the dice is left out."""
         voice = self.sayer.voice
         known: dict[Hashable, dict[str, bool]] = {}
         ends = [(p, self._sentences(line, since, known)) for p, line in found.ends]
         routine = {text for _, told in ends[:1] for text, is_own in told.items() if is_own}
-        routine = routine.intersection(*(told for _, told in ends))
+        routine = routine.intersection(*(told for _, told in ends)) if found.has_rolled else set()
         chances = collections.defaultdict[str, Fraction](Fraction)
         for p, told in ends:
             for text in [each for each in told if each not in routine] or [capitalised(voice.say(Phrase.NO_EFFECT))]:

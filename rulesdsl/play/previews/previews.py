@@ -15,7 +15,7 @@ from rulesdsl.play.previews.attacks import AttackSearch, Declared, Obstacle, Tar
 from rulesdsl.play.previews.chances import Branch, forecast, retraced
 from rulesdsl.play.previews.costs import Tariff, gap
 from rulesdsl.play.previews.effects import EffectTeller, Odds
-from rulesdsl.play.previews.imagination import Hazard, Imagination, Line, can_guess, is_declining, is_menu
+from rulesdsl.play.previews.imagination import Hazard, Imagination, Line, action_of, can_guess, is_declining, is_menu
 from rulesdsl.play.previews.moves import MoveSearch, Way
 from rulesdsl.play.previews.plans import Plan, plan_of
 from rulesdsl.play.previews.replies import Answer, Attack, Attacks, Destination, OptionOdds, Reach, Reason, Route
@@ -106,7 +106,17 @@ class Previews:
         plan = plan_of(self._view, last, unit, way.path, stops)
         others = (each for each in self.own_units() if each != unit)
         party = tuple(each for each in others if peek(way.line.world, (HEX, each)) == to != self._world[HEX, each])
-        return Route(self._destination(search, way), self._answers(shown), tuple(self._warnings(way)), plan, party)
+        warnings, forgoes = tuple(self._warnings(way)), self._forgone(way.opening.line, (unit, *party))
+        return Route(self._destination(search, way), self._answers(shown), warnings, plan, party, forgoes)
+
+    def _forgone(self, opening: Line, units: Sequence[str]) -> str:
+        """The way to an order may end the choosing of units while others are still on offer."""
+        voice, lines, own = self._voice, opening.since(), self.own_units()
+        choosing = {it.asked.site.span for it in lines if it is lines[0] or it.answer in units}
+        ended = (it.asked for it in lines if it.answer is None and it.asked.site.span in choosing)
+        offered = (each for pause in ended if isinstance(pause, Decision) for each in pause.options)
+        left = [voice.unit(str(each)) for each in dict.fromkeys(offered) if each in own and each not in units]
+        return voice.sentence(voice.say(P.LEAVES_OUT, units=voice.listed(left))) if left else ""
 
     def why_not(self, unit: str, to: str, via: Sequence[str] = (), companions: Sequence[str] = ()) -> str:
         """For a hex that is not in its `reach`: with the rules' reason, if the unit can come next to it."""
@@ -115,6 +125,8 @@ class Previews:
             return self._why_no_move(unit, via)
         why, line = search.refused.get(to, (None, None))
         reason = QuestionTeller(self._sayer).refusal(why, line.setting()) if why and line else ""
+        if not reason and (held := self._target(to)) and held.units:
+            reason = voice.say(P.ENEMY_HOLDS_IT)
         return voice.sentence(
             voice.topic(voice.say(P.CANNOT_END_THERE, unit=voice.unit(unit), hex=voice.hex(to)), reason)
         )
@@ -243,9 +255,13 @@ class Previews:
         self._imagination.allow(_ATTACK_WORK)
         search = AttackSearch(self._imagination, self._tariff, target)
         declared = search.attacks(units)
+        is_named = any(each in (target.hex, *target.units) for each in particulars(self._pause))
+        is_in_question = is_named and not (isinstance(self._pause, Decision) and self._pause.draft)
+        if is_in_question:  # to decline this fire for the sake of a later attack is not what is meant
+            declared = [each for each in declared if not is_declining(each.branch.line.since()[0].answer)]
         distinct: dict[Hashable, tuple[Attack, Declared]] = {}  # whichever of those that join in is said to lead
         for each in declared:
-            attack = self._attack(each)
+            attack = self._attack(each, target)
             choices = tuple(
                 it.answer for it in each.branch.line.since(each.opening.line) if isinstance(it.asked, Decision)
             )
@@ -257,13 +273,13 @@ class Previews:
             for it, attack in zip(declared, attacks, strict=True)
             for unit in attack.units
         }
-        reasons = self._reasons([each for each in search.obstacles if (each.unit, each.action) not in made])
+        reasons = self._reasons([each for each in search.obstacles if (each.unit, each.action) not in made], target)
         if not (attacks or reasons):
             name = voice.unit(named) if named in target.units else voice.hex(named)
             reasons = (Reason(voice.sentence(voice.say(P.NO_ATTACK_NOW, target=name))),)
-        return Attacks(target.hex, attacks, reasons, not self._imagination.is_spent), declared
+        return Attacks(target.hex, attacks, reasons, not self._imagination.is_spent, is_in_question), declared
 
-    def _attack(self, declared: Declared) -> Attack:
+    def _attack(self, declared: Declared, target: Target) -> Attack:
         voice, naming, line = self._voice, declared.naming, declared.branch.line
         later, action = line.since(declared.opening.line), declared.branch.extent.action
         named = (*particulars(naming), *(each.answer for each in later))
@@ -273,6 +289,9 @@ class Previews:
         if picked and not (action or units):  # such as a card
             how = self._label(picked[-1])
         details = [self._label(each) for each in later[1:] if isinstance(each.asked, Decision)]
+        aimed = declared.named if isinstance(declared.named, tuple) else (declared.named,)
+        if len(target.units) > 1 and (hit := [voice.unit(each) for each in target.units if each in aimed]):
+            details.insert(0, voice.say(P.AT_TARGET, target=voice.listed(hit)))
         title = voice.topic(voice.listed(map(voice.unit, units)), voice.aside(how, voice.series(details)))
         cites = self._sayer.program.schema.signatures[action].about.cites if action else naming.site.about.cites
         costs = self._tariff.told(self._tariff.payments(line.since()))
@@ -280,7 +299,9 @@ class Previews:
         shown = [
             each for each in declared.opening.line.since() if each.answer not in units and not self._picks(each, action)
         ]
-        return Attack(units, title, self._answers(shown), costs, cites, plan)
+        return Attack(
+            units, title, self._answers(shown), costs, cites, plan, self._forgone(declared.opening.line, units)
+        )
 
     def _fought_by(self, lines: Sequence[Line]) -> str:
         """The first flowchart that they run which has a line in the log."""
@@ -291,12 +312,12 @@ class Previews:
     def _picks(self, line: Line, action: str) -> bool:
         return is_menu(line.asked) and action.endswith(f".{line.answer}")
 
-    def _reasons(self, obstacles: Sequence[Obstacle]) -> tuple[Reason, ...]:
+    def _reasons(self, obstacles: Sequence[Obstacle], target: Target) -> tuple[Reason, ...]:
         voice, first = self._voice, dict[tuple[str, str], Obstacle]()
         nearest = list(dict.fromkeys(each.unit for each in obstacles))[:_MOST_EXPLAINED]
         for each in (it for it in obstacles if it.unit in nearest):
             first.setdefault((each.unit, each.action), each)
-        reasons = []
+        ranked: dict[str, list[tuple[tuple[bool, ...], Reason]]] = {}
         for each in first.values():
             said = message_of(each.refusal.reason)
             is_no_option = isinstance(said, Message) and said.id is Phrase.CANNOT_BE_CHOSEN
@@ -305,10 +326,18 @@ class Previews:
                 if is_no_option
                 else QuestionTeller(self._sayer).refusal(each.refusal, each.line.setting())
             )
+            # The most telling is of an attack that the unit could make on something else, or is about this target.
+            menu, names = each.line.stop, (target.hex, *map(voice.unit, target.units))
+            is_open = is_menu(menu) and any(action_of(menu, it) == each.action for it in menu.options)
+            rank = any(name in why for name in names), is_open, any(map(str.isdigit, why)), not is_no_option
             why = voice.say(Phrase.NOT_OFFERED, option=voice.title(each.action), reason=why) if each.action else why
             text = voice.topic(each.unit and voice.unit(each.unit), why)
-            reasons.append(Reason(voice.sentence(text), each.refusal.site.about.cites))
-        return tuple(dict.fromkeys(reasons))
+            ranked.setdefault(each.unit, []).append((rank, Reason(voice.sentence(text), each.refusal.site.about.cites)))
+        reasons: list[Reason] = []
+        for own in ranked.values():
+            best, *rest = dict.fromkeys(reason for _, reason in sorted(own, key=lambda it: it[0], reverse=True))
+            reasons += [best, *(attrs.evolve(reason, is_minor=True) for reason in rest)]
+        return tuple(reasons)
 
     # The options of the waiting decision
 
@@ -335,7 +364,7 @@ class Previews:
 
     def option_odds(self, word: str = "") -> list[OptionOdds]:
         """For each option that leads straight to the dice, or for the one with that word."""
-        pause, found = self._pause, list[OptionOdds]()
+        pause, found, settled = self._pause, list[OptionOdds](), list[OptionOdds]()
         answers: Sequence[Value] = pause.options
         if isinstance(pause, Selection):
             singles = [(each,) for each in pause.options] if self._may_be_alone() else []
@@ -343,6 +372,9 @@ class Previews:
         for answer in (each for each in answers if word in ("", option_word(each))):
             self._imagination.allow(_COST_WORK)
             for branch in options.declarations(self._imagination, answer):
+                if branch.extent.is_settled:
+                    certain, _ = self._odds(branch, self._imagination.present)
+                    settled.append(OptionOdds(option_word(answer), self._label(branch.line.since()[0]), certain))
                 if len(found) == _MOST_WITH_ODDS or branch.is_over or is_menu(branch.line.stop):
                     continue
                 odds, has_rolled = self._odds(branch, self._imagination.present)
@@ -350,7 +382,7 @@ class Previews:
                     first, *rest = branch.line.since()
                     details = self._voice.series(self._detail(each) for each in rest if not is_declining(each.answer))
                     found.append(OptionOdds(option_word(answer), self._voice.topic(self._label(first), details), odds))
-        return found
+        return found + settled if found or word else []
 
     # Answers in words
 

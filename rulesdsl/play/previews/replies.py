@@ -41,6 +41,7 @@ class Route:
     warnings: tuple[str, ...]
     plan: Plan
     companions: tuple[str, ...] = ()  # those that arrive with it, whether or not they were asked along
+    forgoes: str = ""  # says which other units can then no longer be chosen, if any
 
 
 @attrs.frozen
@@ -51,12 +52,14 @@ class Attack:
     costs: tuple[str, ...]
     cites: tuple[str, ...]
     plan: Plan
+    forgoes: str = ""  # as for a route
 
 
 @attrs.frozen
 class Reason:
     text: str
     cites: tuple[str, ...] = ()
+    is_minor: bool = False  # its unit has a more telling one
 
 
 @attrs.frozen
@@ -65,6 +68,7 @@ class Attacks:
     attacks: tuple[Attack, ...]  # by the nearest units first
     why_not: tuple[Reason, ...]  # for the nearest units' other attacks; never empty if there is no attack
     is_complete: bool
+    is_in_question: bool = False  # the waiting decision is about this enemy, as in reaction fire
 
 
 @attrs.frozen

@@ -7,7 +7,8 @@ import { shade } from "./terrain.js";
 const HALF = 22;
 const MOST_FANNED = 4; // counters in a stack that are drawn apart
 const MOST_MARKS = 3;
-const LONGEST_NAME = 11; // letters that fit across a counter
+const LONGEST_NAME = 14; // letters that fit across a counter
+const TAG_DEPTH = 10.5;
 const BOX = "M-10-7h20v14h-20z";
 const CROSS = "M-10-7l20 14M-10 7l20-14";
 const OVAL = "M-3-3.5h6a3.5 3.5 0 0 1 0 7h-6a3.5 3.5 0 0 1 0-7z";
@@ -33,11 +34,19 @@ function inkOn(colour) {
   return 0.3 * red + 0.59 * green + 0.11 * blue > 132 ? "#17191c" : "#ffffff";
 }
 
-/** One line, squeezed if need be and then cut to the room that it has. */
-function lettering(text, size, room, attributes) {
-  const most = Math.floor(room / size / 0.42);
-  const letters = [...text];
-  const shown = letters.length > most ? `${letters.slice(0, most - 4).join("")}…${letters.slice(-3).join("")}` : text;
+/** As many whole words as fit. One long word loses its middle. */
+function clipped(text, most) {
+  const words = text.split(" ");
+  while (words.length > 1 && [...words.join(" ")].length > most) words.pop();
+  const letters = [...words.join(" ")];
+  return (letters.length > most ? [...letters.slice(0, most - 4), "…", ...letters.slice(-3)] : letters).join("");
+}
+
+/** One line, made smaller and squeezed if need be, and then cut to the room that it has. */
+function lettering(text, largest, room, attributes) {
+  const fitting = (size) => Math.floor(room / size / 0.42);
+  const shown = clipped(text, fitting(largest * 0.8));
+  const size = [...shown].length > fitting(largest) ? largest * 0.8 : largest;
   const squeezed = columns(shown) * size * 0.58 > room && {
     textLength: room,
     lengthAdjust: "spacingAndGlyphs",
@@ -45,13 +54,25 @@ function lettering(text, size, room, attributes) {
   return s("text", { "font-size": size, "text-anchor": "middle", ...squeezed, ...attributes }, shown);
 }
 
-/** A long name keeps its first word and its numbers, and the initials of the rest. */
-function shortened(name) {
-  const cut = (word, place) => (place === 0 || /\d/.test(word) || word.length < 4 ? word : `${[...word][0]}.`);
-  const words = name.split(" ");
+/** A long name loses its side, which the colour tells; then all but the initials of its later words; then those too. */
+function shortened(name, side) {
+  const fits = (words) => [...words.join(" ")].length <= LONGEST_NAME;
+  const all = name.split(" ");
+  const words = !fits(all) && all.length > 1 && all[0].toLowerCase() === side?.toLowerCase() ? all.slice(1) : all;
   const first = words.findIndex((word) => !/\d/.test(word));
-  return [...name].length > LONGEST_NAME ? words.map((word, place) => cut(word, place - first)).join(" ") : name;
+  const isKept = (word, place) => place === first || /\d/.test(word) || word.length < 4;
+  const initials = words.map((word, place) => (isKept(word, place) ? word : `${[...word][0]}.`));
+  return ([words, initials].find(fits) ?? words.filter(isKept)).join(" ");
 }
+
+/** From the bottom up. A piece with no printed values, such as a minefield, lies under those that fight. */
+export function stacked(units) {
+  const hasValues = (unit) => /\d/.test(unit.counter?.face ?? "");
+  return units.toSorted((one, other) => hasValues(one) - hasValues(other));
+}
+
+/** How far a unit's tags hang below it. */
+export const depthOfTags = ({ counter }) => TAG_DEPTH * Math.min(counter?.marks.length ?? 0, MOST_MARKS);
 
 function tag(text, x, y, kind) {
   const width = Math.min(46, columns(text) * 4.2 + 6);
@@ -71,7 +92,7 @@ function pictured(address, half, plain) {
   return image;
 }
 
-export function face({ name, counter, picture }, byRows = false) {
+export function face({ name, side, counter, picture }, byRows = false) {
   const { look, marks, facing } = counter;
   const ink = inkOn(look.colour);
   const shown =
@@ -90,7 +111,7 @@ export function face({ name, counter, picture }, byRows = false) {
       stroke: shade(look.colour, 0.5),
     }),
     pictured(picture, HALF, () => [
-      lettering(shortened(spaced(name)), 8, 40, { y: -13, fill: ink }),
+      lettering(shortened(spaced(name), side), 8, 40, { y: -13, fill: ink }),
       s("path", {
         d: SYMBOLS[look.style],
         transform: "translate(0 -1.5)",
@@ -100,7 +121,7 @@ export function face({ name, counter, picture }, byRows = false) {
       }),
       lettering(counter.face, 11, 40, { y: 18, fill: ink, "font-weight": 700 }),
     ]),
-    shown.map((mark, place) => tag(mark, 6, 27 + 10.5 * place, "mark")),
+    shown.map((mark, place) => tag(mark, 6, 27 + TAG_DEPTH * place, "mark")),
   ];
 }
 
@@ -127,7 +148,7 @@ export class Counters {
   show(scene, offered, named) {
     const placed = scene.units.filter((unit) => unit.counter && this.grid.places.has(unit.hex));
     const stacks = new Map();
-    for (const unit of placed.toSorted((one, other) => offered.has(one.id) - offered.has(other.id))) {
+    for (const unit of stacked(placed).sort((one, other) => offered.has(one.id) - offered.has(other.id))) {
       stacks.set(unit.hex, [...(stacks.get(unit.hex) ?? []), unit]);
     }
     const gone = new Map(this.#drawn);

@@ -1,6 +1,6 @@
 // The map: terrain or the owner's picture, counters, what can be chosen, and a card for the hex that was clicked.
 
-import { Counters, face } from "./counters.js";
+import { Counters, depthOfTags, face, stacked } from "./counters.js";
 import { button, checkbox, fill, h, s } from "./dom.js";
 import { Grid, RADIUS, round } from "./grid.js";
 import { ReachLayer } from "./reach_layer.js";
@@ -70,6 +70,7 @@ export class MapView {
   grid = null;
   intercept = null; // a tool that takes the clicks on hexes
   orders = null; // what is offered each other click first, and is told what the pointer is over
+  isStray = () => false; // whether a click was meant for the screen before
   #scene = null;
   #offer = null;
   #inspected = null;
@@ -84,7 +85,8 @@ export class MapView {
     this.note = h("div.tip");
     this.element = h("div.map", {}, this.viewport.element, this.key, this.card, this.note);
     const counterAt = (target) => target.closest("[data-unit]")?.dataset;
-    this.viewport.onclick = (point, target, event) => this.#click(point, counterAt(target), event.shiftKey);
+    this.viewport.onclick = (point, target, event) =>
+      this.isStray(event) || this.#click(point, counterAt(target), event.shiftKey);
     this.viewport.onhover = (point, { target }) => {
       const hex = this.grid?.hexAt(point);
       this.point(hex);
@@ -104,7 +106,8 @@ export class MapView {
     const isRenamed = JSON.stringify(scene.names) !== JSON.stringify(this.names);
     this.#scene = scene;
     this.#addressArt();
-    if (scene.board || isRenamed) this.#showNames();
+    if (scene.board || isRenamed) this.#showKey();
+    this.#showPlaces();
     this.objectives.setAttribute("d", scene.objectives.map((hex) => this.grid.outline(hex, 0.84)).join(""));
     this.offer(null);
     this.inspect(this.#inspected);
@@ -267,10 +270,10 @@ export class MapView {
       this.reach.hexes,
       this.objectives,
       this.labels,
-      this.places,
       this.lit,
       this.pointer,
       this.counters.element,
+      this.places,
       this.reach.marks,
       this.route,
       this.overlay,
@@ -283,13 +286,17 @@ export class MapView {
     );
   }
 
-  #showNames() {
-    const { terrains, hexes } = this.names;
+  /** A name stands below the tags of the counters in its hex. */
+  #showPlaces() {
     const place = ([hex, name]) => {
       const [x, y] = this.grid.centre(hex);
-      return s("text", { x: round(x), y: round(y + 33) }, name);
+      return s("text", { x: round(x), y: round(y + 33 + Math.max(0, ...this.#unitsIn(hex).map(depthOfTags))) }, name);
     };
-    fill(this.places, Object.entries(hexes).map(place));
+    fill(this.places, Object.entries(this.names.hexes).map(place));
+  }
+
+  #showKey() {
+    const { terrains } = this.names;
     fill(
       this.key,
       h("summary", {}, t("Key")),
@@ -311,7 +318,7 @@ export class MapView {
   }
 
   #unitsIn(hex) {
-    return this.#scene.units.filter((unit) => unit.hex === hex).reverse();
+    return stacked(this.#scene.units.filter((unit) => unit.hex === hex)).reverse();
   }
 
   takes(place, word) {

@@ -7,6 +7,8 @@ const MOST_EFFECTS = 4; // that are shown without unfolding
 
 const costs = (list) => list.length > 0 && h("span.cost", {}, list.join(" · "));
 
+const forgone = (text) => text && h("span.forgoes", {}, text);
+
 /** What is answered on the player's behalf. */
 const given = (answers) =>
   answers.map(({ question, answer }) => h("small.given", {}, question, " → ", h("b", {}, answer)));
@@ -30,7 +32,7 @@ export function oddsList({ effects, notes }) {
 /** `go(stops)` makes the move, and `point()` draws its path. */
 export function routeCard(route, title, { go, point, isFirst }) {
   const { destination, answers, warnings, mayStayOpen } = route;
-  const said = [h("b", {}, title), costs(destination.costs)];
+  const said = [h("b", {}, title), forgone(route.forgoes), costs(destination.costs)];
   return h(
     "div.order",
     { onpointerenter: point, onfocusin: point },
@@ -50,7 +52,7 @@ export function routeCard(route, title, { go, point, isFirst }) {
 /** Its odds come later, by `showOdds`. */
 export function attackCard(attack, { launch, point }) {
   const odds = h("div.forecast", {}, h("small", {}, t("Working out the odds…")));
-  const said = [h("b", {}, attack.title), costs(attack.costs)];
+  const said = [h("b", {}, attack.title), forgone(attack.forgoes), costs(attack.costs)];
   const element = h(
     "div.order",
     { onpointerenter: point, onfocusin: point },
@@ -61,14 +63,16 @@ export function attackCard(attack, { launch, point }) {
   return { element, showOdds: (found) => fill(odds, oddsList(found)) };
 }
 
+/** If it `isOpen`, each unit's most telling reason is not folded away. */
 export function reasons(whyNot, isOpen) {
-  const listed = h(
-    "ul",
-    {},
-    whyNot.map((reason) => h("li", {}, reason.text, " ", cites(reason.cites))),
-  );
-  const summary = h("summary", {}, t("Not allowed ({count})", { count: whyNot.length }));
-  return whyNot.length > 0 && (isOpen ? listed : h("details.refused", {}, summary, listed));
+  const item = (reason) => h("li", {}, reason.text, " ", cites(reason.cites));
+  const shown = whyNot.filter(({ isMinor }) => isOpen && !isMinor);
+  const folded = whyNot.filter((reason) => !shown.includes(reason));
+  const summary = h("summary", {}, t("Not allowed ({count})", { count: folded.length }));
+  return [
+    shown.length > 0 && h("ul", {}, shown.map(item)),
+    folded.length > 0 && h("details.refused", {}, summary, h("ul", {}, folded.map(item))),
+  ];
 }
 
 export const moveTitle = (names, hex) => t("Move {units} to {hex}", { units: series(names), hex });

@@ -1,6 +1,7 @@
 // Orders given on the map. Click a unit for its reach, a hex for the path and an enemy for the attacks; then confirm.
 
 import { Patient, ask, faultsOf } from "./api.js";
+import { stacked } from "./counters.js";
 import { button, faultList, fill, h } from "./dom.js";
 import { hexName, unitCard } from "./map.js";
 import { attackCard, moveTitle, reachKey, reasons, routeCard } from "./order_cards.js";
@@ -23,11 +24,17 @@ export class Orders {
   #dwelling = 0;
   #turn = 0; // a reply to an earlier click is dropped
   #reaches = new Map();
+  #intended = new Map(); // by unit, the move that is offered when it comes to act
   #glimpsing = new Patient();
 
   /** `context()` goes with every request, and `move(move)` is made in the game. */
   constructor(map, context, move) {
     Object.assign(this, { map, context, move });
+  }
+
+  /** Changes whenever the dock shows something else. */
+  get screen() {
+    return this.#turn;
   }
 
   /** For a new question, or with none for no orders at all. */
@@ -39,6 +46,7 @@ export class Orders {
     this.#rest();
     const halted = this.#seen?.orders.halted;
     if (halted) this.#offerTheRest(halted);
+    else if (this.#seen) this.#offerTheIntended();
   }
 
   /** Puts away whatever the player has clicked. */
@@ -94,7 +102,7 @@ export class Orders {
 
   /** From the top of the stack down, with those that the question offers first. */
   #unitsIn(hex) {
-    const stack = this.#seen.scene.units.filter((unit) => unit.counter && unit.hex === hex).reverse();
+    const stack = stacked(this.#seen.scene.units.filter((unit) => unit.counter && unit.hex === hex)).reverse();
     return stack.sort((one, other) => this.map.takes("unit", other.id) - this.map.takes("unit", one.id));
   }
 
@@ -195,6 +203,32 @@ export class Orders {
     point();
   }
 
+  /** It is shown and not made, since much may have happened meanwhile. */
+  #offerTheIntended() {
+    const intended = this.#intended.get(this.#unit);
+    if (!intended || this.#seen.question.place === "unit") return;
+    this.#intended.delete(this.#unit);
+    if (intended.heading !== this.#seen.heading || intended.from !== this.#unitOf(this.#unit).hex) return;
+    [this.#isPicked, this.#via] = [true, intended.via];
+    this.#plot(intended.target);
+  }
+
+  /** For an order that would end the choosing of units: the way to go on with that. `query` is of a move. */
+  #chooseMore(id, query) {
+    const [unit, option] = [this.#unitOf(id), this.#optionFor(id)];
+    const choose = () => {
+      if (query) this.#intended.set(id, { ...query, from: unit.hex, heading: this.#seen.heading });
+      if (option) this.#question.offer.pick(id);
+      else this.#rest();
+    };
+    const said = [
+      h("b", {}, option ? t("Choose {name}, then more units", unit) : t("Choose more units first")),
+      option?.cost && h("span.cost", {}, option.cost),
+      query && h("span.cost", {}, t("This move is offered again when it acts.")),
+    ];
+    return h("div.order", {}, h("div.launch", {}, button(said, choose, { class: "go primary" })));
+  }
+
   // Moves
 
   /** A second click on a stack goes on to its next unit. The unit before may have been meant to `join` it. */
@@ -232,8 +266,6 @@ export class Orders {
       this.#draw();
       const reach = (this.#reach = await awaited(this.#reachOf(id, via)));
       this.map.reach.show(reach.destinations);
-      const isPlainChoice = option && !option.cost && !via.length && stack.length === 1;
-      if (!this.#hasReach && isPlainChoice && !joining) return this.#question.offer.pick(id);
       const cutShort = !reach.isComplete && ` ${t("The search was cut short, so there may be more.")}`;
       fill(hint, this.#hasReach ? t("Pick a hex to move to, or an enemy to attack.") : reach.whyNot, cutShort);
       hint.after(reachKey(reach));
@@ -280,10 +312,11 @@ export class Orders {
         const party = route.destination && [route.unit, ...route.companions].sort().join(" ");
         if (!party || offered.has(party)) continue;
         offered.add(party);
-        routes.append(this.#routeCard(route, query, isFirst));
+        if (isFirst && route.forgoes) routes.append(this.#chooseMore(unit, query));
+        routes.append(this.#routeCard(route, query, isFirst && !route.forgoes));
         if (!isFirst) continue;
         this.#trace(unit, route.destination);
-        this.#shown = { hex, query, since: performance.now() };
+        this.#shown = { hex, query: route.forgoes ? null : query, since: performance.now() };
         fill(
           tools,
           button(t("Make this hex a waypoint"), () => this.#passThrough(hex), {
@@ -296,10 +329,19 @@ export class Orders {
   }
 
   #confirm() {
-    if (performance.now() - this.#shown.since > READING) this.move({ do: "go", ...this.#shown.query });
+    const { query, since } = this.#shown;
+    if (query && performance.now() - since > READING) this.move({ do: "go", ...query });
   }
 
   // Attacks
+
+  /** The question is itself about this enemy, so its own options are the attacks. */
+  #showOptions(hex) {
+    this.#rest();
+    this.map.reach.aim([], hex);
+    const odds = this.#question.element.querySelector(".option-odds");
+    if (odds) odds.open = true;
+  }
 
   #aim(hex, enemies) {
     const list = h("div", {}, h("p.soft", {}, t("Finding the attacks…")));
@@ -316,7 +358,9 @@ export class Orders {
       this.#isAiming = true;
       this.#draw();
       this.map.reach.aim([], hex);
-      const { attacks, whyNot, isComplete } = await awaited(this.#ask({ do: "attacks", target: hex }));
+      const { attacks, whyNot, isComplete, isInQuestion } = await awaited(this.#ask({ do: "attacks", target: hex }));
+      if (isInQuestion && !attacks.length && !offered.length) return this.#showOptions(hex);
+      this.element.classList.toggle("covers", attacks.length > 0);
       if (!attacks.length && offered.length === 1 && !entering) return this.#question.offer.pick(offered[0]);
       const card = (attack, number) => {
         const point = () =>
@@ -328,8 +372,10 @@ export class Orders {
         return { ...attackCard(attack, { launch, point }), number, point, isOwn: attack.units.includes(this.#unit) };
       };
       const cards = attacks.map(card).sort((one, other) => other.isOwn - one.isOwn);
+      const forgoing = cards.map(({ number }) => attacks[number]).find(({ forgoes, units }) => forgoes && units.length);
       fill(
         list,
+        forgoing && this.#chooseMore(forgoing.units[0]),
         cards.map(({ element }) => element),
         !attacks.length && !offered.length && h("p", {}, t("No attack can be made on it now.")),
         reasons(whyNot, !attacks.length && !offered.length),

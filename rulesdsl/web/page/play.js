@@ -18,6 +18,7 @@ import { oddsList } from "./order_cards.js";
 import { Orders } from "./orders.js";
 import { readFrom } from "./passages.js";
 import { Question } from "./question.js";
+import { dropSecondTaps } from "./screens.js";
 import { SightTool } from "./sight.js";
 import { inForce, standingOffers } from "./standing.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
@@ -80,6 +81,7 @@ export class GameView {
       h("div.stage", {}, this.banner, this.map.element, this.sight.element),
       this.aside,
     );
+    this.map.isStray = dropSecondTaps(this.element, () => this.orders.screen);
     this.panes.show("Log");
     for (const name of ["Hand", "Chat"]) this.panes.offer(name, false);
     this.reload(book);
@@ -360,12 +362,17 @@ export class GameView {
   #optionOdds() {
     const list = h("div", {}, h("p.soft", {}, t("Working out the odds…")));
     const told = ({ title, odds }) => h("div.order", {}, h("b", {}, title), oddsList(odds));
-    const show = ({ options }) =>
+    const show = ({ options }) => {
       fill(list, options.length ? options.map(told) : h("p.soft", {}, t("No option leads straight to the dice.")));
+      list.parentNode.scrollIntoView({ block: "nearest" });
+    };
     const request = () => ({ ...this.context(), do: "option_odds" });
-    const toggled = ({ target }) =>
-      target.open && new Latest().ask("move", request(), show, (faults) => fill(list, faultList(faults)));
-    return h("details.small", { ontoggle: toggled }, h("summary", {}, t("Odds")), list);
+    const toggled = ({ target }) => {
+      if (!target.open) return;
+      target.scrollIntoView({ block: "nearest" });
+      new Latest().ask("move", request(), show, (faults) => fill(list, faultList(faults)));
+    };
+    return h("details.small.option-odds", { ontoggle: toggled }, h("summary", {}, t("Odds")), list);
   }
 
   #showDock(seen) {

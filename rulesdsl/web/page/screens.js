@@ -51,16 +51,29 @@ export class Screens {
 const SAME_PLACE = 32; // pixels
 const SAME_TAP = 450; // milliseconds
 
-/** The second half of a double tap would land on the next screen, so it is dropped. `screen` tells which is shown. */
+/**
+ * The second half of a double click or tap would land on the next screen, so it is dropped. `screen` tells which is shown.
+ * A viewport acts when the pointer lifts, which is before the click, so its owner asks the function that is returned.
+ */
 export function dropSecondTaps(element, screen) {
-  let last = null;
-  const drop = (event) => {
-    const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, screen: screen() };
+  let [last, presses] = [null, 0];
+  const isStray = (event) => {
+    const control = event.target.closest("button, a, summary, label, .surface");
+    const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, screen: screen(), control };
     const isClose = last && tap.at - last.at < SAME_TAP && Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_PLACE;
-    const isSecond = event.detail > 1 || (event.pointerType === "touch" && isClose);
-    if (!(isSecond && last && last.screen < tap.screen)) return void (last = tap);
+    const isTouch = event.pointerType === "touch";
+    const isDouble = (event.type === "click" || isTouch ? event.detail : presses) > 1;
+    const hasMovedOn = last?.screen !== tap.screen;
+    if (isDouble ? hasMovedOn || last.control !== control : isTouch && isClose && hasMovedOn) return true;
+    last = tap;
+    return false;
+  };
+  const drop = (event) => {
+    if (event.target.closest(".surface") || !isStray(event)) return;
     event.stopPropagation();
     event.preventDefault();
   };
+  element.addEventListener("mousedown", (event) => (presses = event.detail), { capture: true });
   element.addEventListener("click", drop, { capture: true });
+  return isStray;
 }

@@ -26,6 +26,7 @@ class RouteSeen:
     answers: Sequence[Answer]
     warnings: Sequence[str]
     may_stay_open: bool  # the unit could arrive and still have its move in hand
+    forgoes: str
 
 
 @attrs.frozen
@@ -40,6 +41,7 @@ class AttackSeen:
     answers: Sequence[Answer]
     costs: Sequence[str]
     cites: Sequence[str]
+    forgoes: str
 
 
 @attrs.frozen
@@ -47,6 +49,7 @@ class AttacksSeen:
     attacks: Sequence[AttackSeen]
     why_not: Sequence[Reason]
     is_complete: bool
+    is_in_question: bool
 
 
 @attrs.frozen
@@ -79,7 +82,15 @@ def _route(previews: Previews, move: Move, stops: bool) -> Route | None:
 
 
 def _seen(found: Route, may_stay_open: bool = False) -> RouteSeen:
-    return RouteSeen(found.plan.unit, found.companions, found.destination, found.answers, found.warnings, may_stay_open)
+    return RouteSeen(
+        found.plan.unit,
+        found.companions,
+        found.destination,
+        found.answers,
+        found.warnings,
+        may_stay_open,
+        found.forgoes,
+    )
 
 
 def orders_seen(previews: Previews, halted: Plan | None) -> OrdersSeen:
@@ -101,8 +112,8 @@ def route(window: Window, move: Move) -> RouteSeen | NoRoute:
 
 def attacks(window: Window, move: Move) -> AttacksSeen:
     found = _previews(window, move).attacks(move.target)
-    seen = [AttackSeen(it.units, it.title, it.answers, it.costs, it.cites) for it in found.attacks]
-    return AttacksSeen(seen, found.why_not, found.is_complete)
+    seen = [AttackSeen(it.units, it.title, it.answers, it.costs, it.cites, it.forgoes) for it in found.attacks]
+    return AttacksSeen(seen, found.why_not, found.is_complete, found.is_in_question)
 
 
 def _attacking(window: Window, move: Move) -> Previews:

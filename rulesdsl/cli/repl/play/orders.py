@@ -132,7 +132,7 @@ def _show_route(screen: Screen, route: Route) -> None:
     voice, end = screen.narrator.voice, route.destination
     story_output.line(voice.topic(voice.unit(route.plan.unit), " → ".join(map(voice.hex, end.path))), bold=True)
     _show_terms(screen, route.answers, end.costs)
-    for warning in route.warnings:
+    for warning in filter(None, (route.forgoes, *route.warnings)):
         story_output.line(warning, depth=1, fg="yellow")
 
 
@@ -188,10 +188,10 @@ def offer_the_rest(screen: Screen) -> None:
 def odds(screen: Screen, argument: str) -> None:
     previews = _previews(screen)
     target = _target(screen, argument) if argument else None
-    if target:
-        _show_attacks(screen, target, previews.attacks(target))
+    if target and ((attacks := previews.attacks(target)).attacks or not attacks.is_in_question):
+        _show_attacks(screen, target, attacks)
         return
-    word = _option_named(screen, argument) if argument else ""
+    word = _option_named(screen, argument) if argument and not target else ""
     found = previews.option_odds(word)
     for each in found:
         story_output.line(each.title, bold=True)
@@ -225,8 +225,10 @@ def _show_attacks(screen: Screen, target: str, found: Attacks) -> None:
     for number, each in enumerate(found.attacks):
         story_output.line(f"{number + 1}) {each.title}", each.cites[:1], bold=True)
         _show_terms(screen, each.answers, each.costs)
+        if each.forgoes:
+            story_output.line(each.forgoes, depth=1, fg="yellow")
         _show_odds(_previews(screen).odds(target, number))
-    for reason in () if found.attacks else found.why_not:
+    for reason in () if found.attacks else (each for each in found.why_not if not each.is_minor):
         story_output.line(reason.text, reason.cites[:1])
     if not found.is_complete:
         story_output.line(reader.say(T.SEARCH_CUT_SHORT), dim=True)
