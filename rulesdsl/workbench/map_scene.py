@@ -10,11 +10,13 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Kind, Placement, Schema, Slot
 from rulesdsl.book.types import ListOf, is_numeric, without_none
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.options import option_for
+from rulesdsl.play.telling.sayer import Sayer, Setting
 from rulesdsl.play.views import position
 from rulesdsl.play.views.computed import with_computed
 from rulesdsl.play.views.hidden_world import written
@@ -146,7 +148,7 @@ def scene(
         ],
         markers=list(_markers(schema, world.base.setup, markers, captions)),
         objectives=objectives,
-        state=list(_state(schema, written(position.state(world)), captions, voice)),
+        state=list(_state(program, world, captions, voice)),
         faults=logs.faults(looks.faults),
     )
 
@@ -237,13 +239,17 @@ def _counter(known: Mapping[str, Any], kind: Kind, looks: Looks, captions: Capti
     return attrs.evolve(look, face=captions.tag(look.face), marks=tuple(map(captions.tag, look.marks)))
 
 
-def _state(schema: Schema, state: Mapping[str, Any], captions: Captions, voice: Voice | None) -> Iterator[StateSeen]:
-    for name, held in state.items():
+def _state(program: Program, world: RunWorld, captions: Captions, voice: Voice | None) -> Iterator[StateSeen]:
+    schema = program.schema
+    for name, held in written(position.state(world)).items():
         slot = schema.states[name]
         if captions.shows(slot):
             values = held if isinstance(held, dict) else {"": held}
             is_hand = isinstance(slot.type, ListOf) and slot.secret
             seen = [_held(schema, slot, owner, value, captions) for owner, value in values.items()]
+            setting = Setting({"value": held}, lambda: world)
+            if voice and type(held) is int and (given := Sayer(program, voice).say(name, Verb.GIVES, setting)):
+                seen = [attrs.evolve(seen[0], text=given)]
             yield StateSeen(captions.slot(slot), "" if voice else slot.about.title, is_hand, seen)
 
 

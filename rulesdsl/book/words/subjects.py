@@ -183,6 +183,8 @@ def _slot(name: str, slot: Slot, owner: Type | None) -> Subject:
     verbs |= dict.fromkeys([Verb.CHANGES, Verb.SET, Verb.CLEARED], changed)
     if is_numeric(slot.type):
         verbs[Verb.COSTS] = changed
+    if owner is None and is_whole(slot.type.inner if isinstance(slot.type, Maybe) else slot.type):
+        verbs[Verb.GIVES] = {"value": slot.type}
     if isinstance(slot.type, Maybe | ListOf):
         verbs[Verb.HOLDS] = it  # that it is not none, or not empty
     if isinstance(owner, KindType) and isinstance(slot.type, Maybe) and isinstance(slot.type.inner, KindType):
