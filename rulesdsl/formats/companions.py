@@ -43,6 +43,16 @@ class Proposal:
 
 
 @attrs.frozen
+class Amendment:
+    """One cell that a correction changes, with its values as they are typed."""
+
+    key: str
+    owner: str | None
+    old: str
+    new: str
+
+
+@attrs.frozen
 class Remark:
     """A line of the log that is about the players."""
 
@@ -53,6 +63,8 @@ class Remark:
     text: str = ""
     proposal: Proposal | None = None
     shown: tuple[str, ...] = ()  # its words, with each empty that not everybody could see at the time
+    amendments: tuple[Amendment, ...] = ()  # what those words would have changed then
+    undos: int | None = None  # how many of the undos that came back to its moment were before it; None for all
 
 
 @attrs.frozen

@@ -87,6 +87,8 @@ class Phrase(enum.Enum):
     TAKEN_BACK = "A move is taken back."
     TAKEN_BACK_AGREED = "A move is taken back by agreement."
     ALREADY_SEEN = "Already seen: {news}."
+    ROLL_OF = "a roll of {outcome}"
+    ROLL_OF_DICE = "a roll of {outcome} ({faces})"
     AND_MORE = "and {count} more"
     QUOTED = "“{text}”"
     SAME_AGAIN = "The same roll or draw would come out the same again."

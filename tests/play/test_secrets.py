@@ -204,7 +204,7 @@ def test_the_question_the_log_and_the_replay_say_what_was_seen(cli, tmp_path):
     done = cli("play", BOOKS / "undo.rules", "--save", save, typed=["yes", "undo", "yes", "yes"])
     rolls = [entry for entry in map(json.loads, save.read_text().splitlines()) if entry.get("kind") == "roll"]
     assert len(rolls) == 2 and rolls[0] == rolls[1]
-    seen = f"Already seen: d100: {rolls[0]['faces'][0]}."
+    seen = f"Already seen: a roll of {rolls[0]['faces'][0]}."
     assert f"{seen} The same roll" in done.out and f"by agreement. {seen}" in done.out
     assert f"A move is taken back by agreement. {seen}" in cli("replay", save).lines
 

@@ -195,6 +195,9 @@ def test_a_move_takes_three_clicks_and_an_attack_two_and_each_shows_its_cost_fir
     choose(page, "Orders for Baker", "desert")
     expect(page.locator(".sure").get_by_role("button", name="No")).to_be_focused()
     page.get_by_text("Give the same answer from now on").click()
+    page.get_by_label("For how long").select_option(index=1)
+    expect(page.get_by_role("button", name="only for Baker")).to_contain_text("until the end of")
+    page.get_by_label("For how long").select_option(index=0)
     page.get_by_role("button", name="only for Baker").click()
     expect(page.locator(".in-force")).to_contain_text("only for Baker")
 

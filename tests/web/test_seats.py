@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -219,7 +220,8 @@ def test_twin_games_that_differ_in_reds_secrets_send_the_others_the_same_bytes(c
         wires.append((blue.sent, observer.sent, red.sent))
     assert wires[0][:2] == wires[1][:2]
     assert wires[0][2] != wires[1][2]
-    assert "Red asks to correct the position: something that you cannot see, points.red=1. Blue agrees." in blue.log()
+    (told,) = (line for line in blue.log() if "asks to correct" in line)
+    assert re.fullmatch(r".*: something that you cannot see, [^,]*points[^,]* from 0 to 1\. Blue agrees\.", told, re.I)
 
 
 def test_what_is_done_in_a_secret_block_neither_shows_nor_wakes_the_other_side(club):
@@ -361,6 +363,16 @@ def test_a_standing_answer_is_for_the_unit_that_it_names(club):
     assert red.play("baker")["question"]["prompt"] == "Orders for Baker in 0201?"
 
 
+def test_a_standing_answer_can_end_with_a_phase(club):
+    _, a, b, _ = bids(club)
+    a.play("1", "4711")
+    (limit,) = b.send("look")["mayStand"][0]["limits"]
+    assert limit["until"] == "game.luck" and "until the end of" in limit["text"]
+    assert "not waiting" in refusal(b.send("always", "no", until="game.split"))
+    seen = b.send("always", "no", until="game.luck")
+    assert seen["question"]["prompt"] == "Into how many?" and seen["standing"] == []
+
+
 def test_a_choice_with_nothing_to_pick_is_put_only_if_another_person_could_learn_a_secret(club):
     asked = club.begin("discards.rules", "")[1].send("look")["question"]
     assert (asked["prompt"], asked["safeAnswer"]) == ("Discard which?", "[]") and "cannot tell" in asked["whyAsked"]
@@ -383,6 +395,7 @@ def test_an_undo_past_a_roll_is_a_request_that_survives_a_restart_and_is_logged(
     assert a.do("undo")["question"]["prompt"] == "Feint?"  # nobody else has a say in that
     a.play("1", "4711")
     b.play("yes")
+    (roll,) = next(each["faces"] for each in entries_of(folder / game) if "faces" in each)
     assert "a roll" in b.do("undo")["barrier"] and not a.send("look")["apart"]["request"]
     assert b.do("ask_undo")["awaited"] == ["a"]
     assert "a request is waiting" in refusal(b.do("answer", "2"))
@@ -396,15 +409,31 @@ def test_an_undo_past_a_roll_is_a_request_that_survives_a_restart_and_is_logged(
     a.do("refuse")
     b.do("ask_undo")
     club.restart()
-    assert "Already seen" in a.send("look")["apart"]["request"]["detail"]
+    detail = a.send("look")["apart"]["request"]["detail"]
+    assert f"Already seen: a roll of {roll}." in detail and re.search(
+        f"go back to before this: “.*rolls {roll}", detail
+    )
     assert a.do("accept")["awaited"] == ["b"] and b.send("look")["question"]["prompt"] == "Roll?"
     assert entries_of(folder / game)[-1] == {"kind": "undo", "lines": 3, "agreed": True}  # answer, roll, checkpoint
     assert [line for line in observer.log() if " asks " in line] == [
         "B asks to take back their last choice. A refuses.",
         "B asks to take back their last choice. The request is withdrawn.",
-        "B asks to correct the position: purse=0. A refuses.",
+        f"B asks to correct the position: purse from {5 + roll} to 0. A refuses.",
         "B asks to take back their last choice. A agrees.",
     ]
+    assert observer.log()[-2].endswith("A agrees.") and "taken back by agreement" in observer.log()[-1]
+
+
+def test_a_correction_takes_a_printed_name_and_is_told_from_what_to_what(club):
+    _, red, blue, _ = club.begin(seed=1)
+    red.play("0301")
+    blue.play("0402")
+    name = next(unit["name"] for unit in red.send("look")["scene"]["units"] if unit["id"] == "scouts")
+    red.do("edit", f"{name.upper()}.hex=0203")
+    asked = blue.send("look")["apart"]["request"]["text"]
+    assert name in asked and asked.endswith("from 0103 to 0203.")
+    blue.do("accept")
+    assert f"{asked} Blue agrees." in blue.log()
 
 
 def test_neither_an_agreed_correction_nor_the_end_is_taken_back_alone(club):
@@ -470,6 +499,7 @@ def test_messages_news_and_resigning(club, folder, cli):
     ]
     assert "is played apart" in cli("play", game).err
     assert blue.do("resign")["verdict"] == red.send("look")["verdict"] == "Blue has resigned, so Red wins."
+    assert red.send("look")["apart"]["isResigned"] and "resigned" not in " ".join(red.log())
     assert "is over" in refusal(red.do("ask_undo")) and red.do("say", "Thanks")["apart"]["unread"] == 0
     assert cli("replay", game).out.splitlines()[-1] == "Blue has resigned."
 
@@ -494,3 +524,12 @@ def test_the_lobby_tells_of_a_terminals_save_and_replays_it_only_once(club, fold
     assert listed()["summary"] is None
     told = club.host("summary", game="evening.jsonl")
     assert told["verdict"] in ended.out and told["heading"].startswith("Turn 4")
+
+
+def test_a_track_is_shown_in_its_own_words(club, folder):
+    (folder / "tug.rules").write_text(
+        'rulebook tug extends "bids.rules"\nwords purse: gives "{a if value > 0 else b} leads by {abs(value)}"\n'
+    )
+    club.restart()
+    state = club.begin("tug.rules", "")[1].send("look")["scene"]["state"]
+    assert state[0]["values"][0]["text"] == "A leads by 9"

@@ -73,6 +73,12 @@ def test_not_even_a_title_is_read_through_a_link_that_leads_out(folder):
     assert titles["far.rules"] == "" and titles["ford.rules"].startswith("The ford")
 
 
+def test_the_list_marks_whole_games_through_their_bases(folder):
+    (folder / "house.rules").write_text('rulebook house extends "ford.rules"\n')
+    games = {each["key"] for each in contents_of(served_books([]))["books"] if each["isGame"]}
+    assert {"ford.rules", "house.rules", "gts_demo"} <= games and "std" not in games
+
+
 def test_it_can_stop_at_every_step(desk):
     request = Walk(book="fire_results.rules", flow="suffer", values={"hit": "E"}, every_step=True)
     steps = [walk(desk, answered(desk, request, *[""] * count))["question"] for count in range(3)]

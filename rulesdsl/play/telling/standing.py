@@ -6,7 +6,7 @@ from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.answers import answer_type
-from rulesdsl.play.standing_answers import StandingAnswer, counters_in, own_units
+from rulesdsl.play.standing_answers import StandingAnswer, counters_in, own_units, scopes
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import Setting
@@ -55,6 +55,13 @@ def told(narrator: Narrator, standing: StandingAnswer) -> StandingTold:
         terms.append(voice.say(P.UNTIL_CANCELLED))
     text = voice.aside(voice.say(P.ALWAYS, answer=answer, question=question), voice.series(terms))
     return StandingTold(pause.site.name, question, answer, units, voice.sentence(text))
+
+
+def limits(narrator: Narrator) -> list[str]:
+    """The flowcharts and phases in progress that a player knows of, from the innermost out, short of the whole game."""
+    assert narrator.view is not None
+    game, hides = narrator.view.game, narrator.voice.schema.vocabulary.hides
+    return [each for each in scopes(game.start, game.machine.chain())[:-1] if "@" not in each and not hides(each)]
 
 
 def scope_name(narrator: Narrator, scope: str) -> str:

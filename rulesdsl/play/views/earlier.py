@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from rulesdsl.book.schema import Slot
-from rulesdsl.engine.events import Changed, Entered, Event, Made
+from rulesdsl.engine.events import Answered, Changed, Entered, Event, Made, Returned
+from rulesdsl.engine.pauses import Roll
 from rulesdsl.engine.worlds import AUDIENCE, NOWHERE, RunWorld
 from rulesdsl.kernel.world import HEX
 from rulesdsl.play.corrections import slot_at
@@ -42,20 +43,22 @@ def world_before(chronicle: Chronicle, game: Game, stop: int) -> RunWorld:
 
 
 def stops(chronicle: Chronicle, game: Game, shows: Callable[[Slot], bool]) -> list[int]:
-    """The places in `chronicle.seen` before which the position is worth a look: it has changed since the last.
+    """The places in `chronicle.seen` before which the position is worth a look: after a change, or a roll's outcome.
 
     They go by what the viewer saw alone, and not by where the game waited, which can tell what happened in secret. Each
     is at the start of a step or of a unit's move, since those events are never blanked and so have their true time.
     """
     jump = max(index for index, moment in enumerate(game.moments) if moment.move is None)
-    found, has_changed = [], True
+    found, has_changed, has_rolled = [], True, False
     for place in range(chronicle.start_of(jump), len(chronicle.seen)):
         event = chronicle.seen[place].event
         is_move = isinstance(event, Changed) and event.cell[0] == HEX and isinstance(event.old, str)
         if has_changed and (isinstance(event, Entered) or (is_move and event.site is not NOWHERE)):
             found.append(place)
-            has_changed = False
-        if isinstance(event, Made):
+            has_changed = has_rolled = False
+        if isinstance(event, Answered) and isinstance(event.pause, Roll):
+            has_rolled = True
+        elif isinstance(event, Made) or (has_rolled and isinstance(event, Returned)):
             has_changed = True
         elif isinstance(event, Changed) and not has_changed:
             slot = slot_at(game.world, event.cell)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
+from rulesdsl.book.types import ListOf, Plain
 from rulesdsl.engine import events
 from rulesdsl.engine.events import Changed, Event
 from rulesdsl.engine.pauses import Choice, Decision, Draw, Entry, Fact, Request, Roll, Selection
@@ -21,14 +22,14 @@ from rulesdsl.kernel.world import KIND, SIDE, peek
 from rulesdsl.play.corrections import Editor, slot_at
 from rulesdsl.play.game import Game
 from rulesdsl.play.history import Moment, TakenBack
-from rulesdsl.play.log.narration import Tone, narrate
-from rulesdsl.play.questions.answers import read_answer, units_of
+from rulesdsl.play.log.narration import LogLine, Tone, narrate
+from rulesdsl.play.questions.answers import only_total, read_answer, units_of
 from rulesdsl.play.questions.question import Question, question_for
 from rulesdsl.play.views.event_filter import EventFilter
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
 from rulesdsl.play.views.visibility import PUBLIC, is_hidden_slot
 from rulesdsl.wording.english import worded
-from rulesdsl.wording.messages import Joined, Message, message
+from rulesdsl.wording.messages import Argument, Joined, Message, OfType, message
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import UNKNOWN
 
@@ -103,7 +104,7 @@ class View:
         """A sentence on what it has learnt from some of its history, if anything: dice, draws and reveals."""
         learnt = (event for event in seen if _is_chance(event) or self.reveals(event))
         lines = narrate(learnt, self.game.start.program.schema)
-        news = [message(Phrase.QUOTED, text=it.message) if it.tone is Tone.SAID else it.message for it in lines]
+        news = list(map(_as_news, lines))
         if len(news) > _MOST_NEWS:
             news[_MOST_NEWS:] = [message(Phrase.AND_MORE, count=len(news) - _MOST_NEWS)]
         return [message(Phrase.ALREADY_SEEN, news=Joined(tuple(news), "; "))] if news else []
@@ -221,6 +222,18 @@ class View:
         news = self.already_seen(self._seen(event_filter, undo.moments))
         news += self.seen_by_undoer(undo.lead[-1] if undo.lead else moment, undo.moments)
         return events.Said(NOWHERE, worded(Joined((taken_back, *news), " ")), None)
+
+
+def _as_news(line: LogLine) -> Argument:
+    match line.event:
+        case events.Answered(pause=Roll() as roll, answer=tuple() as faces):
+            if only_total(roll, faces):
+                return message(Phrase.ROLL_OF, outcome=OfType(faces[0], Plain.INT))
+            dice = OfType(faces, ListOf(Plain.INT))
+            outcome = OfType(roll.value_of(faces), ListOf(Plain.INT) if roll.pool else Plain.INT)
+            is_sum = len(faces) > 1 and not roll.pool
+            return message(Phrase.ROLL_OF_DICE if is_sum else Phrase.ROLL_OF, outcome=outcome, faces=dice)
+    return message(Phrase.QUOTED, text=line.message) if line.tone is Tone.SAID else line.message
 
 
 def _is_chance(event: Event) -> bool:

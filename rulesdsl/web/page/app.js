@@ -45,8 +45,16 @@ function keyOf(key, title) {
 }
 
 function showShelf() {
-  const card = ({ key, title }) =>
-    h("a.book", { href: link("step", key) }, h("strong", {}, title || key), title && keyOf(key, title));
+  const card = ({ key, title, isGame }) => {
+    const [name, code, step] = [h("strong", {}, title || key), title && keyOf(key, title), link("step", key)];
+    if (!isGame) return h("a.book", { href: step }, name, code);
+    const links = [
+      h("a", { href: link("play", key) }, t("Play a whole game")),
+      " · ",
+      h("a", { href: step }, t("Step")),
+    ];
+    return h("div.book", {}, name, code, h("span", {}, links));
+  };
   const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
   const own = served.books.filter((each) => !each.bundled);
   const bundled = served.books.filter((each) => each.bundled);

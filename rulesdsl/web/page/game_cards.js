@@ -30,8 +30,10 @@ function consent(seen, link) {
   const told = h("p", {}, seen.barrier);
   if (!seen.apart) {
     const yes = asked.do === "edit" ? t("Yes, correct it") : t("Yes, take it back");
+    const people = Object.keys(seen.scene.names.sides).filter((side) => !Object.hasOwn(seen.bots, side));
+    const isAlone = Object.keys(seen.bots).length > 0 && people.length < 2;
     return card(
-      t("Does everybody agree?"),
+      isAlone ? t("Take it back?") : t("Does everybody agree?"),
       told,
       actions(
         button(t("No"), () => link.move({ do: "refuse" })),

@@ -123,7 +123,7 @@ export class GameView {
 
   key(event) {
     if (this.past.isOpen) this.past.key(event);
-    else if (event.key === "u") this.move({ do: "undo" });
+    else if (event.key === "u" && !this.panes.undo.hidden) this.move({ do: "undo" });
     else if (event.key === "s") this.sight.switch();
     else if (event.key === ",") this.#lookBack();
     else if (event.key === "Escape") {
@@ -201,7 +201,7 @@ export class GameView {
     this.#wasAway = Boolean(seen.apart?.since) && (document.hidden || this.#wasAway);
     this.#showTitle(seen);
     this.panes.offer("Chat", Boolean(seen.apart && seen.viewer), seen.apart?.unread);
-    this.panes.undo.hidden = !isPlayer(seen);
+    this.panes.undo.hidden = !isPlayer(seen) || Boolean(seen.apart?.isResigned);
     if (seen.apart) this.messages.show(seen);
     if (!this.past.isOpen) this.#show(seen.viewer !== before?.viewer);
     paintSides(this.element, seen.scene.sides);

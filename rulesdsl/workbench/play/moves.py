@@ -33,4 +33,5 @@ class Move:
     stops: bool = True  # the move ends there
     number: int = 0  # of an attack, among those on its target
     for_any: bool = False  # a standing answer is not only for the units that are now asked about
+    until: str | None = None  # the flowchart or phase with which it ends
     reader: Reader = PLAYER

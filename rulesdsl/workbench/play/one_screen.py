@@ -10,15 +10,14 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.formats.companions import Act, Proposal
-from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.breakdowns import correct, try_correction
 from rulesdsl.play.views.visibility import PUBLIC
-from rulesdsl.wording.english import in_english
+from rulesdsl.workbench.play.amendments import typed_words
 from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.play.open_game import OpenGame
 from rulesdsl.workbench.play.place import Place
 from rulesdsl.workbench.play.queries import QUERIES
-from rulesdsl.workbench.play.remarks import request_text
+from rulesdsl.workbench.play.remarks import request_text, undo_text
 from rulesdsl.workbench.play.replies import GameSeen
 from rulesdsl.workbench.reader import Interpreter
 
@@ -56,7 +55,7 @@ class OneScreen(Place):
             case "undo":
                 return self._undo()
             case "edit":
-                return self._edit(tuple(split_words(move.text or "")))
+                return self._edit(typed_words(self.window, move.text or ""))
             case "refuse":
                 if asking and len(self.seats.people) > 1:
                     table.note(table.remark(Act.REFUSED, "", proposal=asking[1]))
@@ -85,7 +84,7 @@ class OneScreen(Place):
         plan = self._planned(seats.undo_plan())
         if plan.barrier and not self.move.agreed:
             self._ask(self._proposal(None))
-            return (self.window.voice or in_english)(seats.consent_question(plan))
+            return undo_text(self.window, plan, seats.consent_question(plan))
         self.table.go_back(plan)
         return ""
 

@@ -16,6 +16,7 @@ from rulesdsl.play.needless_choices import skip_needless
 from rulesdsl.play.previews.plans import Plan
 from rulesdsl.play.questions.question import FromCup, OneOf, SomeOf, Throw
 from rulesdsl.play.seats import Seats
+from rulesdsl.play.telling import standing
 from rulesdsl.play.undo import Undo
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.project.safe_write import write_private
@@ -23,6 +24,7 @@ from rulesdsl.wording.catalogue import UNTRANSLATED
 from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.workbench import map_scene
 from rulesdsl.workbench.play import orders
+from rulesdsl.workbench.play.amendments import amendments
 from rulesdsl.workbench.play.game_log import Log
 from rulesdsl.workbench.play.kept_plans import KeptPlans
 from rulesdsl.workbench.play.moves import ANSWERS, ORDERS, Move
@@ -80,8 +82,10 @@ class OpenGame:
             self.companion, self._stamp = companion, companions.stamp(path)
 
     def remark(self, act: Act, side: str, text: str = "", proposal: Proposal | None = None) -> Remark:
-        shown = words_seen(self.window(PUBLIC), proposal.words) if proposal and proposal.words else ()
-        return Remark(act, side, len(self.game.moments), int(time.time()), text, proposal, tuple(shown))
+        window, words, game = self.window(PUBLIC), proposal and proposal.words, self.game
+        shown = tuple(words_seen(window, words)) if words else ()
+        changes, undos = amendments(window, words, shown) if words else (), len(game.now.taken_back)
+        return Remark(act, side, len(game.moments), int(time.time()), text, proposal, shown, changes, undos)
 
     def note(self, remark: Remark) -> None:
         """One about a proposal closes it."""
@@ -109,7 +113,9 @@ class OpenGame:
         if (halted := self.plans.halted(question.side)) and _turns_from(halted, window):
             self.plans.drop(question.side)
         if move.do == "always" and isinstance(question.wants, OneOf | SomeOf):
-            game.always(value, None, narrow=not move.for_any)
+            if move.until not in (None, *standing.limits(window.teller)):
+                raise window.refusal(SeatPhrase.NOT_AWAITED)
+            game.always(value, move.until, narrow=not move.for_any)
         else:
             game.answer(value)
 
@@ -119,12 +125,19 @@ class OpenGame:
             raise window.refusal(SeatPhrase.NOT_AWAITED)
         self.game.lift(side, step)
 
+    def moved_back(self, remark: Remark, plan: Undo) -> Remark:
+        """As it will stand after an undo: in its place among the lines that tell of undos."""
+        if remark.moment <= plan.index:
+            return remark
+        passed = sum(len(each.taken_back) for each in self.game.moments[plan.index : remark.moment - 1])
+        return attrs.evolve(remark, moment=plan.index + 1, undos=passed + (remark.undos or 0))
+
     def go_back(self, plan: Undo) -> None:
         """Remarks are never taken back, and the line that tells of the undo is news to everybody."""
+        remarks = tuple(self.moved_back(each, plan) for each in self.companion.remarks)
         self.game.go_back(plan.index, agreed=plan.barrier is not None)
         self.plans.take_back()
         before, moments = self.companion, len(self.game.moments)
-        remarks = tuple(attrs.evolve(each, moment=min(each.moment, moments)) for each in before.remarks)
         seats = {
             side: attrs.evolve(seat, left_at=moments, left_short=1)
             for side, seat in before.seats.items()

@@ -23,7 +23,7 @@ from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.play.open_game import OpenGame
 from rulesdsl.workbench.play.orders import orders_seen
 from rulesdsl.workbench.play.queries import QUERIES
-from rulesdsl.workbench.play.remarks import remark_text, resignation_text
+from rulesdsl.workbench.play.remarks import remark_place, remark_text, resignation_text
 from rulesdsl.workbench.play.replies import BreakdownSeen, GameSeen, sequences_seen, standing_offers, standing_seen
 from rulesdsl.workbench.play.window import Window, digest_of
 from rulesdsl.workbench.reader import Interpreter
@@ -113,7 +113,7 @@ class Place(abc.ABC):
         for each in self.table.companion.remarks:
             if text := remark_text(window, each):
                 tone = "message" if each.act is Act.MESSAGE else "remark"
-                yield window.teller.chronicle.start_of(each.moment), logs.LogEntry(0, tone, text, ())
+                yield remark_place(window, each), logs.LogEntry(0, tone, text, ())
 
     def _log_start(self) -> int:
         return game_log.usual_start(self.window)

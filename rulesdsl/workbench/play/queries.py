@@ -4,6 +4,7 @@ To add one, add a row to QUERIES, and any field that it needs to `Move`.
 """
 
 import bisect
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 
 import attrs
@@ -46,7 +47,10 @@ def _sight(window: Window, move: Move) -> SightLine:
 
 def _past(window: Window, move: Move) -> Past:
     game, chronicle = window.game, window.teller.chronicle
-    places = stops(chronicle, game, captions_for(game.world.base, window.voice).shows)
+    found = stops(chronicle, game, captions_for(game.world.base, window.voice).shows)
+    # Of those that the log does not tell apart, the last stands for all; but the start is always one.
+    ends = itertools.pairwise([*found[1:], len(chronicle.seen)])
+    places = [*found[:1], *(place for place, following in ends if window.has_lines(place, following))]
     wanted = move.stop + len(places) * (move.stop < 0)
     stop = max(0, min(len(places), wanted if move.since is None else bisect.bisect_right(places, move.since) - 1))
     is_past = stop < len(places)

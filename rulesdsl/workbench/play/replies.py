@@ -10,6 +10,7 @@ from rulesdsl.play.previews.imagination import declining
 from rulesdsl.play.questions.answers import is_on_offer
 from rulesdsl.play.standing_answers import StandingAnswer
 from rulesdsl.play.telling import standing
+from rulesdsl.wording.preview_phrases import PreviewPhrase
 from rulesdsl.wording.values import option_word
 from rulesdsl.workbench import controls, logs, map_scene
 from rulesdsl.workbench.play.orders import OrdersSeen
@@ -34,12 +35,20 @@ class StandingSeen:
 
 
 @attrs.frozen
+class LimitOffer:
+    until: str
+    label: str
+    text: str  # all that the answer covers with this limit
+
+
+@attrs.frozen
 class StandingOffer:
     """An answer to the waiting choice that could be made to stand."""
 
     word: str
     for_any: bool
     text: str
+    limits: Sequence[LimitOffer]
 
 
 @attrs.frozen
@@ -73,6 +82,7 @@ class ApartSeen:
     request: RequestSeen | None
     messages: Sequence[MessageSeen]
     unread: int
+    is_resigned: bool
     since: int | None  # where the viewer's news begin, if there are any
 
 
@@ -126,10 +136,18 @@ def standing_offers(window: Window) -> list[StandingOffer]:
     if not isinstance(pause, Decision | Selection) or (decline := declining(pause)) is ABSENT:
         return []
     offers: dict[str, StandingOffer] = {}
+    teller = window.teller
+    say = teller.voice.say
+    labels = {it: say(PreviewPhrase.UNTIL_END, scope=standing.scope_name(teller, it)) for it in standing.limits(teller)}
     for answer in [decline, True] if decline is False and is_on_offer(pause, True) else [decline]:
         for for_any in (False, True):
             text = standing.proposed(window.teller, answer, narrow=not for_any).text
-            offers.setdefault(text, StandingOffer(option_word(answer), for_any, text))
+            if text not in offers:
+                limits = [
+                    LimitOffer(until, label, standing.proposed(teller, answer, until, not for_any).text)
+                    for until, label in labels.items()
+                ]
+                offers[text] = StandingOffer(option_word(answer), for_any, text, limits)
     return list(offers.values())
 
 

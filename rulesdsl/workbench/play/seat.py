@@ -7,21 +7,20 @@ import attrs
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.formats.companions import Act, Proposal
 from rulesdsl.formats.save_files import Unsaved
-from rulesdsl.formats.typed_values import split_words
 from rulesdsl.play.breakdowns import try_correction
 from rulesdsl.play.corrections import read_correction
 from rulesdsl.play.log import digest
 from rulesdsl.play.undo import Undo, consent_question
 from rulesdsl.play.views.visibility import PUBLIC
-from rulesdsl.wording.english import in_english
 from rulesdsl.wording.seat_phrases import SeatPhrase as S
 from rulesdsl.workbench import controls, logs
+from rulesdsl.workbench.play.amendments import typed_words
 from rulesdsl.workbench.play.game_log import Inset
 from rulesdsl.workbench.play.moves import ANSWERS, Move
 from rulesdsl.workbench.play.open_game import OpenGame
 from rulesdsl.workbench.play.place import Place
 from rulesdsl.workbench.play.queries import QUERIES
-from rulesdsl.workbench.play.remarks import request_text, terms_told
+from rulesdsl.workbench.play.remarks import request_text, terms_told, undo_text
 from rulesdsl.workbench.play.replies import ApartSeen, GameSeen, MessageSeen, RequestSeen
 from rulesdsl.workbench.play.window import digest_of
 from rulesdsl.workbench.reader import Interpreter
@@ -115,7 +114,7 @@ class AtSeat(Place):
             case "undo" | "ask_undo":
                 return self._undo()
             case "edit":
-                self._edit(tuple(split_words(self._text())))
+                self._edit(typed_words(self.window, self._text()))
             case "cancel":
                 table.cancel(self.window, self.side, move.text)
             case _:
@@ -148,7 +147,7 @@ class AtSeat(Place):
     def _what_is_undone(self, plan: Undo) -> str:
         """Everybody reads the same."""
         question = consent_question(self.seats.view_of(PUBLIC), plan, self.seats.own_dice)
-        return (self.window.voice or in_english)(question)
+        return undo_text(self.table.window(PUBLIC, self.interpreter), plan, question)
 
     def _edit(self, words: tuple[str, ...]) -> None:
         view = self.window.view
@@ -169,7 +168,9 @@ class AtSeat(Place):
         remark = table.remark(Act.AGREED, self.side if len(proposal.agreed) == 1 else "", proposal=proposal)
         try:
             if proposal.words is None:
-                table.go_back(self._planned(self.seats.undo_plan_apart(proposal.side)))
+                plan = self._planned(self.seats.undo_plan_apart(proposal.side))
+                remark = table.moved_back(remark, plan)
+                table.go_back(plan)
             else:
                 try_correction(view, proposal.words)
                 self.game.edit(proposal.words, view.editor())
@@ -224,6 +225,7 @@ class AtSeat(Place):
             request=self._request(proposal) if (proposal := self._proposal) else None,
             messages=messages,
             unread=len(messages) - seats[self.side].heard if self.is_player else 0,
+            is_resigned=bool(self.table.companion.resigned),
             since=self._since(),
         )
         return attrs.evolve(seen, apart=apart, scene=attrs.evolve(seen.scene, faults=()))

@@ -11,6 +11,8 @@ from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.play.history import Moment
 from rulesdsl.play.log import digest
 from rulesdsl.play.previews.previews import Previews, previews_for
+from rulesdsl.play.telling.chronicle import Seen
+from rulesdsl.play.telling.entries import Tone
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.views.earlier import world_shown
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
@@ -40,6 +42,7 @@ class Window:
         self.narrator = None if interpreter.author else teller
         self._position: tuple[Moment, str] | None = None
         self._previews: Previews | None = None
+        self._has_lines: dict[tuple[Seen, Seen], bool] = {}
 
     @property
     def voice(self) -> Voice | None:
@@ -69,6 +72,15 @@ class Window:
         whole = world_shown(self.game, self.side) if whole is None else whole
         world, markers = world_seen(whole, self.side), markers_seen(whole, self.side)
         return map_scene.scene(self.game.start.program, world, markers, drawn, self.voice, self._tallied)
+
+    def has_lines(self, start: int, end: int) -> bool:
+        """Whether the log tells anything of this stretch of what the viewer has seen."""
+        history = self.teller.chronicle.seen[start:end]
+        if not (history and self.narrator):
+            return bool(history)
+        if (key := (history[0], history[-1])) not in self._has_lines:
+            self._has_lines[key] = any(each.tone is not Tone.HEADING for each in self.narrator.tell(history))
+        return self._has_lines[key]
 
     def heading(self) -> str:
         """Of the part of the game that is in progress, or in which it ended."""
