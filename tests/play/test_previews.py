@@ -26,7 +26,7 @@ from rulesdsl.workbench.map_scene import scene
 from tests.games import game_of, random_moves, typed
 from tests.skirmish import CHOSEN_FIRST, MAP, SKIRMISH
 
-ASKED = """        if ask red "Shout at {every(Squad)[2]}?": cp[red] = 0\n"""
+ASKED = """        if ask red "Shout at {[every(Squad)[2]]}?": cp[red] = 0\n"""
 SHELLED = """        duck(every(Squad)[0], every(Squad)[2])
         if roll d6 == 1: cp[red] = 1
 """
@@ -335,6 +335,7 @@ def test_a_question_about_an_enemy_is_known_as_such_and_a_no_without_dice_has_it
     seen = previews(skirmish(book=book))
     assert seen.attacks("foe").is_in_question
     unrolled = previews(skirmish(book=SKIRMISH.replace("        while cp", ASKED + "        while cp")))
+    assert unrolled.attacks("foe").is_in_question
     assert unrolled.attacks("foe").attacks == ()  # Baker could fire, once this has been declined
     assert not previews(skirmish()).attacks("foe").is_in_question
     assert {it.title: [(each.percent, each.text) for each in it.odds.effects] for it in seen.option_odds()} == {

@@ -255,7 +255,8 @@ class Previews:
         self._imagination.allow(_ATTACK_WORK)
         search = AttackSearch(self._imagination, self._tariff, target)
         declared = search.attacks(units)
-        is_named = any(each in (target.hex, *target.units) for each in particulars(self._pause))
+        mentioned = (it for each in particulars(self._pause) for it in (each if isinstance(each, tuple) else (each,)))
+        is_named = any(each in (target.hex, *target.units) for each in mentioned)
         is_in_question = is_named and not (isinstance(self._pause, Decision) and self._pause.draft)
         if is_in_question:  # to decline this fire for the sake of a later attack is not what is meant
             declared = [each for each in declared if not is_declining(each.branch.line.since()[0].answer)]
