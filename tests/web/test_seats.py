@@ -531,5 +531,7 @@ def test_a_track_is_shown_in_its_own_words(club, folder):
         'rulebook tug extends "bids.rules"\nwords purse: gives "{a if value > 0 else b} leads by {abs(value)}"\n'
     )
     club.restart()
-    state = club.begin("tug.rules", "")[1].send("look")["scene"]["state"]
-    assert state[0]["values"][0]["text"] == "A leads by 9"
+    _, a, b, _ = club.begin("tug.rules", "")
+    assert a.send("look")["scene"]["state"][0]["values"][0]["text"] == "A leads by 9"
+    a.do("edit", "purse=-2")
+    assert b.send("look")["apart"]["request"]["text"].endswith("purse from A leads by 9 to B leads by 2.")

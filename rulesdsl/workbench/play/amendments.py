@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from rulesdsl.base.diagnostics import RulesError
+from rulesdsl.book.vocabulary import Verb
 from rulesdsl.formats.companions import Amendment
 from rulesdsl.formats.typed_values import WordError, read_value, split_words
 from rulesdsl.kernel.values import to_text
 from rulesdsl.play.corrections import read_correction, slot_at
 from rulesdsl.play.questions.answers import units_of
-from rulesdsl.play.telling.sayer import UNTELLABLE
+from rulesdsl.play.telling.sayer import UNTELLABLE, Setting
 from rulesdsl.wording.messages import CellName
 from rulesdsl.wording.seat_phrases import SeatPhrase as S
 from rulesdsl.wording.voice import Voice
@@ -53,11 +54,17 @@ def amendments(window: Window, words: Sequence[str], seen: Sequence[str]) -> tup
 def amendment_text(window: Window, voice: Voice, amendment: Amendment) -> str:
     world, cell = window.game.world, (amendment.key, amendment.owner)
     slot, units = slot_at(world, cell), units_of(window.world())
+    state = slot if amendment.owner is None else None
 
     def worded(text: str) -> str:
         with contextlib.suppress(WordError):  # an undo may have unmade a unit that it names
             if slot:
-                return voice.value(read_value(text, slot.type, voice.schema, world.board, units), slot.type)
+                value = read_value(text, slot.type, voice.schema, world.board, units)
+                given = state and window.teller.sayer.say(
+                    state.name, Verb.GIVES, Setting({"value": value}, window.world)
+                )
+                return given or voice.value(value, slot.type)
         return text
 
-    return window.say(S.AMENDED, what=voice(CellName(cell)), old=worded(amendment.old), new=worded(amendment.new))
+    what = voice.noun(state) if state else voice(CellName(cell))
+    return window.say(S.AMENDED, what=what, old=worded(amendment.old), new=worded(amendment.new))
