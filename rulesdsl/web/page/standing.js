@@ -11,7 +11,7 @@ export function standingOffers(offers, move) {
     button(
       limits[limit]?.text ?? text,
       () => move({ do: "always", text: word, for_any: forAny, until: limits[limit]?.until }),
-      { class: "option" },
+      { class: "offer" },
     );
   const show = (limit) => options.replaceChildren(...offers.map((each) => offer(each, limit)));
   const labels = [t("until cancelled"), ...offers[0].limits.map(({ label }) => label)];
