@@ -258,7 +258,7 @@ def test_an_authors_text_stays_text_everywhere(open_page):
     page = open_page("")
     places = [
         (lambda: None, ".books"),
-        (lambda: page.click('a.book[href$="hostile.rules"]'), ".rows"),
+        (lambda: page.click('.books a[href*="step"][href$="hostile.rules"]'), ".rows"),
         (lambda: start(page, "game"), ".dock"),
         (lambda: expect(page.locator(".diagram")).to_contain_text("<img"), ".log"),
         (lambda: page.get_by_role("link", name="Play").click(), ".lobby"),

@@ -47,7 +47,7 @@ function keyOf(key, title) {
 function showShelf() {
   const card = ({ key, title, isGame }) => {
     const [name, code, step] = [h("strong", {}, title || key), title && keyOf(key, title), link("step", key)];
-    if (!isGame) return h("a.book", { href: step }, name, code);
+    if (!(isGame && TOOLS.has("play"))) return h("a.book", { href: step }, name, code);
     const links = [
       h("a", { href: link("play", key) }, t("Play a whole game")),
       " · ",
