@@ -47,7 +47,8 @@ def play(project, scenario, side, seed, thinking):
 
 def ratios() -> list[Ratio]:
     engines = release_1(), today_on_old_rules(), today()
-    old, ours, current = (json.loads(engine.python("-c", _FOUR_GAMES).output) for engine in engines)
+    rounds = [[json.loads(engine.python("-c", _FOUR_GAMES).output) for engine in engines] for _ in range(2)]
+    old, ours, current = map(min, *rounds)
     assert ours[0] >= old[0], "the bot wins less often than it did"
     return [
         Ratio("the look-ahead bot's mean decision, by release 1's rules", "release 1", ours[1], old[1], faster(3)),

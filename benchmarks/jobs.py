@@ -13,7 +13,7 @@ import time
 from benchmarks.ratios import Ratio, faster, within
 
 STUDY = ["simulate", "gts_demo", "game", "--choices", "random", "--seed", "1", "--json"]
-GAMES = 800
+GAMES = 2_000
 ROUNDS = 2
 
 

@@ -20,6 +20,14 @@ import attrs
 ROOT = Path(__file__).resolve().parent.parent
 COMMIT = "1828989"
 
+# A process's peak of memory starts from its parent's, so it is started by a small one.
+_LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{usage.ru_utime + usage.ru_stime} {usage.ru_maxrss}", end="")
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
 
 @attrs.frozen
 class Finished:
@@ -36,18 +44,18 @@ class Engine:
         """Raises CalledProcessError. It runs in `folder`, or else in the engine's own tree."""
         environment = os.environ | {"PYTHONPATH": str(self.tree), "PYTHONSAFEPATH": "1", "XDG_CACHE_HOME": _scratch()}
         environment.pop("RULESDSL_CACHE", None)
-        command = [sys.executable, *arguments]
-        with subprocess.Popen(
-            command, cwd=folder or self.tree, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
-        ) as process:
-            assert process.stdout
-            output = process.stdout.read().decode()
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command, output)
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Finished(output, usage.ru_utime + usage.ru_stime, peak)
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *arguments],
+            cwd=folder or self.tree,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+            check=True,
+        )
+        output, _, usage = done.stdout.rpartition("\n")
+        seconds, peak = usage.split()
+        return Finished(output, float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
 
     def rulesdsl(self, *arguments: str) -> Finished:
         return self.python("-m", "rulesdsl", *arguments)
