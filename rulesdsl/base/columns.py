@@ -3,8 +3,6 @@
 import re
 import textwrap
 
-from wcwidth import wcswidth
-
 from rulesdsl.base.typography import WIDE, WIDE_BREAK
 
 _ANY_WIDE = re.compile(f"[{WIDE}]")
@@ -12,6 +10,10 @@ _BREAK = re.compile(rf"(?<! )(?= )|{WIDE_BREAK}")
 
 
 def columns(text: str) -> int:
+    if text.isascii() and text.isprintable():
+        return len(text)
+    from wcwidth import wcswidth  # slow to import, and most output has no need of it
+
     return max(0, wcswidth(text))
 
 

@@ -11,7 +11,6 @@ from rulesdsl.base.report import printable
 from rulesdsl.book.schema import Schema, Signature
 from rulesdsl.cli import reader
 from rulesdsl.cli.remedies import with_flags
-from rulesdsl.cli.repl.step.start_questions import parameter_question
 from rulesdsl.formats.settings import Situation
 from rulesdsl.formats.typed_values import WordError, describe
 from rulesdsl.kernel.setup import Setup
@@ -60,6 +59,8 @@ def complain(error: RulesError) -> None:
 def word_for(schema: Schema, signature: Signature, found: Situation, attempt: Callable[[str], object]) -> str:
     """Ask for the first thing that is missing, in the game's words. `attempt` raises RulesError at an unfit word."""
     voice = attrs.evolve(reader.voice(schema), names=found.setup.names)
+    from rulesdsl.cli.repl.step.start_questions import parameter_question  # most commands never ask
+
     return str(answer_to(parameter_question(schema, signature, found, found.missing[0], False, attempt, voice)))
 
 

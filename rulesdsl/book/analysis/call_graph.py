@@ -118,22 +118,27 @@ def map_uses(nodes: Iterable[code.Node], listed: Callable[[str], bool] = lambda 
 # Pure code alone
 
 
-def pure_graph(book: Book) -> CallGraph:
+def pure_graph(book: Book, called_by: object = None) -> CallGraph:
     """No flowchart is in it, and a menu only fills in its defaults.
 
-    It gains a vertex for what each menu offers, and one for the start values of each kind.
+    It gains a vertex for what each menu offers, and one for the start values of each kind. Given some code that it is
+    `called_by`, it has only what that code can come to.
     """
-    vertices = {}
+    parts: dict[str, tuple[object, list[str]]] = {}
     for name, routine in book.routines.items():
         if isinstance(routine, Menu):
-            vertices[name] = _vertex(routine.inputs, pure_callee_of)
-            vertices[offers(name)] = _vertex(guards_of(book, routine), pure_callee_of)
+            parts[name], parts[offers(name)] = (routine.inputs, []), (guards_of(book, routine), [])
         elif not isinstance(routine, Flowchart):
-            vertices[name] = _vertex(routine, pure_callee_of)
+            parts[name] = routine, []
     for kind in book.schema.kinds.values():
         own = (slot for slot in kind.slots.values() if kind.parent is None or slot.kind == kind.name)
-        inherited = [_starts(kind.parent)] if kind.parent else []
-        vertices[_starts(kind.name)] = _vertex(tuple(map(book.start_of, own)), pure_callee_of, inherited)
+        parts[_starts(kind.name)] = tuple(map(book.start_of, own)), [_starts(kind.parent)] if kind.parent else []
+    wanted = list(parts) if called_by is None else list(_vertex(called_by, pure_callee_of).callees)
+    vertices: dict[str, _Vertex] = {}
+    for name in wanted:
+        if name not in vertices:
+            vertices[name] = _vertex(parts[name][0], pure_callee_of, parts[name][1])
+            wanted += vertices[name].callees
     return CallGraph(vertices)
 
 

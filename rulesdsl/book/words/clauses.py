@@ -20,7 +20,7 @@ from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tree_queries import some_of
 from rulesdsl.book.typing.writes import Writes
 from rulesdsl.book.vocabulary import NEGATED, Clause, Saying, Verb, Vocabulary
-from rulesdsl.book.words.sayings import SayingChecker
+from rulesdsl.book.words.sayings import SayingChecker, plain_saying
 from rulesdsl.book.words.subjects import Subject, Subjects, key_as_filed
 from rulesdsl.syntax import tree
 
@@ -128,9 +128,12 @@ class _WordsChecker:
             yield clause, Saying(span=node.span, layer=layer), None
         saying, unless = node.saying, tuple[tree.Expr, ...]()
         while saying:
-            scope = Checker(self._symtab, self._writes, layer)
-            checker = SayingChecker(scope, subject.verbs[clause.verb], clause.verb in _LOOKING_BACK)
-            yield clause, *checker.check(saying, unless)
+            if not unless and (plain := plain_saying(saying, layer)):
+                yield clause, plain, None
+            else:
+                scope = Checker(self._symtab, self._writes, layer)
+                checker = SayingChecker(scope, subject.verbs[clause.verb], clause.verb in _LOOKING_BACK)
+                yield clause, *checker.check(saying, unless)
             unless += (saying.condition,) if saying.condition else ()
             clause, saying = clause._replace(key=NEGATED) if clause.verb is Verb.HOLDS else clause, saying.otherwise
 

@@ -17,6 +17,13 @@ from rulesdsl.syntax import tree
 _BEFORE = "before"
 
 
+def plain_saying(node: tree.Saying, layer: str) -> Saying | None:
+    """If it has no hole, condition or plural, and so nothing to check. Most have none."""
+    if node.condition or node.plural or (node.text and any(type(part) is tree.Hole for part in node.text.parts)):
+        return None
+    return Saying(_template(node.text), _template(None), {}, "", (), span=node.span, layer=layer)
+
+
 class SayingChecker:
     """Mutable. One for each text, since each becomes a function of its own."""
 
@@ -74,7 +81,7 @@ class SayingChecker:
                 return tree.Name(self._earlier_local(part, value).name, span=part.span)
             case tuple():
                 return tuple(map(self._lifted, part))
-            case tree.Node():
+            case tree.Node(span=span) if _BEFORE in span.source.text[span.start : span.end]:
                 fields = attrs.asdict(part, recurse=False)
                 return attrs.evolve(part, **{key: self._lifted(each) for key, each in fields.items() if key != "span"})
         return part

@@ -1,7 +1,8 @@
 """Finds what the path after `words` names, which clauses that takes, and which names their holes can read."""
 
+import functools
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 import attrs
@@ -205,11 +206,31 @@ def _parameters(signature: Signature) -> dict[str, Type]:
     return {each.name: each.type for each in signature.parameters}
 
 
+class _Keys(Collection[str]):
+    """Found in a routine's code only if a clause needs them, which few do."""
+
+    def __init__(self, find: Callable[[], Iterable[str]]) -> None:
+        self._find = find
+
+    @functools.cached_property
+    def _found(self) -> dict[str, None]:
+        return dict.fromkeys(self._find())
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._found
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+
 def _routine(routine: model.Routine) -> Subject:
     signature = routine.signature
     given = _parameters(signature)
     verbs: dict[Verb, Names] = {**_HIDEABLE, Verb.TERM: {}, _reading(signature.result): given}
-    keys: dict[Verb, Collection[str] | None] = {Verb.TERM: dict.fromkeys([*given, *_locals(routine)])}
+    keys: dict[Verb, Collection[str] | None] = {Verb.TERM: _Keys(lambda: [*given, *_locals(routine)])}
     ended = given if signature.result is Plain.NOTHING else {**given, "result": signature.result}
     if "result" in ended:
         verbs[Verb.GIVES] = ended
@@ -224,9 +245,9 @@ def _routine(routine: model.Routine) -> Subject:
         keys[Verb.LABEL] = [line.label for line in routine.lines]
     if isinstance(routine, model.Flowchart | model.Menu):
         verbs |= {Verb.REFUSAL: given, Verb.SAYS: given, Verb.DECLINE: given}
-        nodes = list(code.walk(routine))
-        keys[Verb.REFUSAL] = [key_of(each.reason) for each in nodes if isinstance(each, code.Require)]
-        keys[Verb.SAYS] = [key_of(each.text) for each in nodes if isinstance(each, code.Say)]
+        nodes = functools.partial(code.walk, routine)
+        keys[Verb.REFUSAL] = _Keys(lambda: [key_of(each.reason) for each in nodes() if isinstance(each, code.Require)])
+        keys[Verb.SAYS] = _Keys(lambda: [key_of(each.text) for each in nodes() if isinstance(each, code.Say)])
     if isinstance(routine, model.Flowchart):
         verbs |= {Verb.GROUP: {}, Verb.SEARCH: {}, Verb.HEADING: given, Verb.BEGINS: given, Verb.ROLLS: given}
         verbs |= {Verb.ENDS: ended, Verb.SUMMARY: ended, Verb.SUCCEEDS: ended}

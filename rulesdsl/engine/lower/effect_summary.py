@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import attrs
 
 from rulesdsl.book import code
-from rulesdsl.book.analysis.call_graph import pure_callee_of, pure_graph
+from rulesdsl.book.analysis.call_graph import CallGraph, pure_callee_of, pure_graph
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Book, Modifiers, Table
 from rulesdsl.book.types import KindType, ListOf
@@ -90,14 +90,15 @@ def is_plain_loop(node: code.Stmt) -> bool:
 class EffectSummary:
     """Mutable: it caches the `Traits` of each node and of each pure routine."""
 
-    def __init__(self, book: Book, table: bool) -> None:
+    def __init__(self, book: Book, table: bool, only_for: object = None) -> None:
+        """If it is `only_for` some code, it knows only the routines which that can come to."""
         self._book = book
         self._table = table
         self._nodes: dict[int, tuple[code.Node, Traits]] = {}
         self._routines: dict[str, Traits] = {}
         self.recursive: set[str] = set()
         self.metered: set[str] = set()  # pure routines that pay for themselves; callers pay for the others
-        self._summarise_routines()
+        self._summarise_routines(pure_graph(book, only_for))
 
     def of(self, node: object) -> Traits:
         """Of a node, or of a step, routine or tuple that holds nodes."""
@@ -144,8 +145,7 @@ class EffectSummary:
         item = node.type.item if isinstance(node.type, ListOf) else None
         return isinstance(item, KindType) and not self._book.schema.kinds[item.name].placed
 
-    def _summarise_routines(self) -> None:
-        graph = pure_graph(self._book)
+    def _summarise_routines(self, graph: CallGraph) -> None:
         self.nodes = nodes = graph.nodes
         calls = graph.callees
         for group in graph.groups(nodes):

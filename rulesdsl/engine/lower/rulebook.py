@@ -89,6 +89,12 @@ def listing(book: Book, mode: Mode) -> str:
     return ast.unparse(module.tree())
 
 
+def _summary_for(book: Book, mode: Mode, expression: code.Expr) -> EffectSummary:
+    """Of only the routines that it calls, unless it writes, which may make any fact's answer stale."""
+    writes = any(isinstance(node, code.Draw | code.New) for node in code.walk(expression))
+    return EffectSummary(book, mode.table, None if writes else expression)
+
+
 def function_code(
     book: Book,
     mode: Mode,
@@ -100,7 +106,7 @@ def function_code(
 
     Whoever lowers many can give the book's `summary`, which takes longer to make than the code does.
     """
-    module = Module(book, mode, summary=summary)
+    module = Module(book, mode, summary=summary or _summary_for(book, mode, expression))
     body = [ast.Return(Statements(module, "", About()).lower(expression))]
     name = module.define([local_name(parameter) for parameter in parameters], body)
     return module.finish(), name
@@ -121,7 +127,8 @@ def lower_function(
 
 def lower_run(book: Book, program: Program, expression: code.Expr) -> tuple[Program, Frame]:
     """An expression that may have effects: a program that holds it too, and the frame that evaluates it."""
-    module = Module(book, program.compiled.mode, first_block=max(program.blocks, default=0) + 1)
+    summary = _summary_for(book, program.compiled.mode, expression)
+    module = Module(book, program.compiled.mode, first_block=max(program.blocks, default=0) + 1, summary=summary)
     entry = module.next_number()
     FlowLowering(module, "", About(expression.span)).expression(expression, entry)
     names = module.finish().load(program.names)
