@@ -37,7 +37,7 @@ from rulesdsl.play.questions.answers import chance_answer, random_choice
 from rulesdsl.play.views.hidden_frame import frame_seen
 from rulesdsl.play.views.hidden_world import UNSEEN, HiddenCells, world_seen
 
-_WORK = 65_000  # for one decision, in the engine's units
+_WORK = 80_000  # for one decision, in the engine's units
 _WORK_PER_PAUSE = 60
 _LEVELS = 6
 _LEAST_LEVELS = 3  # a unit, an action and a target
