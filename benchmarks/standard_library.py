@@ -7,7 +7,6 @@ import random
 import time
 from pathlib import Path
 
-from rulesdsl.base.limits import Limits
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.driver import drive
 from rulesdsl.engine.machine import Machine
@@ -59,7 +58,7 @@ def one_turn(columns: int, rows: int, units: int) -> tuple[int, float, int]:
 
     def answer(pause: Pause) -> Value:
         """At random, but that every unit is moved."""
-        work.append(Limits().work - world.fuel)
+        work.append(1 - world.fuel / world.base.limits.work)
         if isinstance(pause, Roll | Draw):
             return chance_answer(pause, dice)
         assert isinstance(pause, Decision | Selection), pause
@@ -73,7 +72,7 @@ def one_turn(columns: int, rows: int, units: int) -> tuple[int, float, int]:
 def main() -> None:
     small, large = one_turn(20, 36, 50), one_turn(60, 120, 500)
     for name, (decisions, mean, most) in (("20×36, 50 units", small), ("60×120, 500 units", large)):
-        print(f"{name}: {decisions:,} pauses of {mean * 1000:.1f} ms; at most {most / Limits().work:.0%} of `work`")
+        print(f"{name}: {decisions:,} pauses of {mean * 1000:.1f} ms; at most {most:.0%} of `work`")
     print(f"a pause is {large[1] / small[1]:.1f} times as dear")
 
 
