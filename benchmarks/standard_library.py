@@ -48,13 +48,13 @@ def front(columns: int, rows: int, units: int) -> str:
     return "\n".join(lines) + "\n"
 
 
-def one_turn(columns: int, rows: int, units: int) -> tuple[int, float, int]:
-    """The number of rolls and decisions, their mean time, and the most work done between two pauses."""
+def one_turn(columns: int, rows: int, units: int) -> tuple[int, float, float]:
+    """The number of rolls and decisions, their mean time, and the most of the limit on work used between two."""
     project = Project(str(THAW), Memory({SCENARIO: front(columns, rows, units)}, DISK))
     program, signature, dice = project.program(Mode()), project.flowchart(GAME), Dice.seeded(0)
     start = start_flowchart(program, signature, situation(program.schema, signature, project.scenario(SCENARIO), ()))
     world = program.world(start.base)
-    work: list[int] = []
+    work: list[float] = []
 
     def answer(pause: Pause) -> Value:
         """At random, but that every unit is moved."""
