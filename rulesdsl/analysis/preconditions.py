@@ -8,7 +8,6 @@ There is an objection only if every action and sequence that leads to the flowch
 units of two sides, is judged by its most direct ways alone: reactions lead to it too, by paths that we cannot follow.
 """
 
-import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,7 +21,6 @@ from rulesdsl.book.model import Book, Flowchart, Menu
 from rulesdsl.book.schema import Form, Signature
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.errors import RunError
-from rulesdsl.engine.lower.effect_summary import EffectSummary
 from rulesdsl.engine.lower.rulebook import lower_function
 from rulesdsl.engine.machine import call
 from rulesdsl.engine.program import Program
@@ -75,10 +73,6 @@ class Guards:
                     self.callers[node.name].append((name, node))
         self._functions: dict[int, Callable[..., Any]] = {}
 
-    @functools.cached_property
-    def _summary(self) -> EffectSummary:
-        return EffectSummary(self.book, self.program.compiled.mode.table)
-
     def objection(self, signature: Signature, base: BaseWorld, arguments: Mapping[str, Value]) -> Objection | None:
         """Why no action that leads to this call is allowed; None if one is, or if none is found."""
         origins = self._origins(signature.name)
@@ -115,7 +109,7 @@ class Guards:
         if code.has_effects(expression) or not bound.keys() >= set(free):
             return ABSENT
         if id(expression) not in self._functions:
-            self._functions[id(expression)] = lower_function(self.book, self.program, expression, free, self._summary)
+            self._functions[id(expression)] = lower_function(self.book, self.program, expression, free)
         try:
             return call(self.program, RunWorld(base), self._functions[id(expression)], *(bound[it] for it in free))
         except RunError:

@@ -96,31 +96,20 @@ def _summary_for(book: Book, mode: Mode, expression: code.Expr) -> EffectSummary
 
 
 def function_code(
-    book: Book,
-    mode: Mode,
-    expression: code.Expr,
-    parameters: Sequence[code.Local],
-    summary: EffectSummary | None = None,
+    book: Book, mode: Mode, expression: code.Expr, parameters: Sequence[code.Local]
 ) -> tuple[CodeModule, str]:
-    """A pure expression as a function of a world and its parameters: its code, and its name there.
-
-    Whoever lowers many can give the book's `summary`, which takes longer to make than the code does.
-    """
-    module = Module(book, mode, summary=summary or _summary_for(book, mode, expression))
+    """A pure expression as a function of a world and its parameters: its code, and its name there."""
+    module = Module(book, mode, summary=_summary_for(book, mode, expression))
     body = [ast.Return(Statements(module, "", About()).lower(expression))]
     name = module.define([local_name(parameter) for parameter in parameters], body)
     return module.finish(), name
 
 
 def lower_function(
-    book: Book,
-    program: Program,
-    expression: code.Expr,
-    parameters: Sequence[code.Local],
-    summary: EffectSummary | None = None,
+    book: Book, program: Program, expression: code.Expr, parameters: Sequence[code.Local]
 ) -> Callable[..., Any]:
     """As `function_code`, but loaded and ready to be called."""
-    lowered, name = function_code(book, program.compiled.mode, expression, parameters, summary)
+    lowered, name = function_code(book, program.compiled.mode, expression, parameters)
     function: Callable[..., Any] = lowered.load(program.names)[name]
     return function
 

@@ -117,11 +117,9 @@ def _obstacle(world: RunWorld, stage: _Stage, arguments: Arguments, patient: boo
 
 def _objection(world: RunWorld, actions: Actions, deed: Deed) -> tuple[str, Objection] | None:
     """With the kind of the action that it is to."""
-    listening, world.listening = world.listening, False
-    try:
-        return _check(world, actions[deed.kind], deed) if deed.kind else _check_menu(world, actions, deed)
-    finally:
-        world.listening = listening
+    if deed.kind:
+        return world.hushed(_check, world, actions[deed.kind], deed)
+    return world.hushed(_check_menu, world, actions, deed)
 
 
 def refusal_of(world: RunWorld, actions: Actions, deed: Deed) -> Refusal | None:
