@@ -1,10 +1,13 @@
 import gc
 import io
 import json
+import random
+import secrets
 import signal
 from pathlib import Path
 
 import attrs
+import hypothesis
 import pytest
 
 from rulesdsl.base.garbage_collection import collect_seldom
@@ -14,6 +17,12 @@ from tests import large_books
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 _SLOW = ("tests/web/", "tests/test_docs.py", "tests/release_1/", "tests/rulebooks/")
+
+# Every property test is seeded, and none is judged by the clock.
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
@@ -48,6 +57,16 @@ def _collect_seldom():
 def _share_large_books():
     with pytest.MonkeyPatch.context() as patch:
         large_books.share(patch)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _repeat_unseeded_dice(request):
+    """Dice with no seed differ from game to game, but are the same each time that a test is run."""
+    chance = random.Random(request.node.nodeid)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(secrets, "randbelow", chance.randrange)
+        patch.setattr(secrets, "randbits", chance.getrandbits)
         yield
 
 

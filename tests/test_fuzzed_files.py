@@ -46,9 +46,6 @@ from tests.formats.tiling import ENCODINGS, layer, tiled
 from tests.syntax.test_typography import PLAIN
 
 FUZZ = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", "50")),
     suppress_health_check=list(HealthCheck),
 )

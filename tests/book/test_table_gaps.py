@@ -12,7 +12,7 @@ CELLS = {"*": None, "<3": {1, 2}, "3+": {3, 4}, "1, 4": {1, 4}, "2-3": {2, 3}, "
 CELLS |= {str(key): {key} for key in KEYS}
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(st.tuples(*[st.sampled_from(list(CELLS))] * 2), min_size=1, max_size=7))
 def test_gaps_and_overlaps_are_found_just_where_some_key_has_no_row_or_two(rows):
     text = "table t(a: 1..4, b: d4) -> Int:\n    | a | b | t |\n" + "".join(f"    | {a} | {b} | 0 |\n" for a, b in rows)

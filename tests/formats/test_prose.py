@@ -147,7 +147,7 @@ _PIECES = [
 ]
 
 
-@settings(max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from([*_PIECES, "A.", "**", "> " * 200, "*a " * 600 + "a* " * 600])).map("".join))
 def test_any_text_gives_only_safe_markup(text):
     passages = stacked(text, text)

@@ -223,7 +223,7 @@ def test_the_far_corners_of_yaml_are_faults_with_a_place(text):
     assert faults(text)[0].span is not None
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.integers(0, len(WHOLE)), st.integers(0, 12), st.text("[]{}:,-&*!|>?'\"\\%#<~ \n\t0a", max_size=3))
 def test_a_damaged_scenario_is_read_or_refused_with_a_place(at, cut, patch):
     text = WHOLE[:at] + patch + WHOLE[at + cut :]

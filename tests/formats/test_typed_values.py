@@ -108,7 +108,7 @@ def test_a_prompt_says_what_may_be_typed(type_, prompt):
     assert describe(type_) == prompt
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.text('[](),`"-./01Sfire ²\n', max_size=12))
 def test_any_word_is_read_or_refused_in_words(text):
     for type_ in dict.fromkeys([*Plain, *(type_ for _, type_, _ in READINGS)]):

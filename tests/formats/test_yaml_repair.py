@@ -71,7 +71,7 @@ def test_only_yamls_own_signs_are_mended(text, value):
 TEXTS = st.text("a “”‘’：，［］｛｝–\u3000\xa0\t#'\"\\:-", max_size=6)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(
     st.recursive(
         TEXTS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXTS, inner, max_size=3), max_leaves=6

@@ -1,7 +1,6 @@
 """A real client, talking to a real `rulesdsl lsp`. In the texts that tests give, `‸` is the cursor."""
 
 import asyncio
-import filecmp
 import os
 import re
 import shutil
@@ -21,11 +20,6 @@ def lines_of(text):
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z", text)
 
 
-def _restore(original, copy):
-    if not (os.path.exists(copy) and filecmp.cmp(original, copy, shallow=False)):
-        shutil.copyfile(original, copy)
-
-
 class Editor:
     def __init__(self, folder, encoding="utf-16"):
         self.folder = folder
@@ -42,11 +36,11 @@ class Editor:
         )
         folders = [types.WorkspaceFolder(folder.as_uri(), "rules")]
         self.run(self.client.initialize_session, types.InitializeParams(abilities, workspace_folders=folders))
-        self.ask(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams(""))  # by its answer, the server has settled
+        self.settle()
 
     def run(self, function, *arguments):
         async def call():
-            return await asyncio.wait_for(function(*arguments), 20)
+            return await asyncio.wait_for(function(*arguments), 60)
 
         return self.loop.run_until_complete(call())
 
@@ -56,15 +50,18 @@ class Editor:
         self.loop.close()
 
     def reset(self):
-        # The server may still be checking, so the files that are as they should be stay in place.
-        for each in sorted(self.folder.rglob("*"), reverse=True):
-            if not (LAYERED / each.relative_to(self.folder)).exists():
-                each.rmdir() if each.is_dir() and not each.is_symlink() else each.unlink()
-        shutil.copytree(LAYERED, self.folder, dirs_exist_ok=True, copy_function=_restore)
         for name in list(self.texts):
             self.close(name)
+        self.settle()  # with nothing open it reads no file, and has sent all that it found
         for uri in list(self.client.diagnostics):  # or the next test could take the last one's for its own
             self.until(uri, lambda found: not found)
+        for each in self.folder.iterdir():
+            shutil.rmtree(each) if each.is_dir() else each.unlink()
+        shutil.copytree(LAYERED, self.folder, dirs_exist_ok=True)
+
+    def settle(self):
+        """By its answer to a request, the server has taken all that was sent before."""
+        self.ask(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams("?"))
 
     def uri(self, name):
         return name if ":" in name else (self.folder / name).as_uri()
@@ -98,8 +95,14 @@ class Editor:
         self.notify(types.TEXT_DOCUMENT_DID_CLOSE, types.DidCloseTextDocumentParams(self.document(name)))
         del self.texts[name]
 
+    def write(self, name, text):
+        """All at once: the server may be checking, and would report the faults of a file that is half written."""
+        draft = self.folder.with_name("draft")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(self.folder / name)
+
     def save(self, name):
-        (self.folder / name).write_text(self.texts[name], encoding="utf-8")
+        self.write(name, self.texts[name])
         self.notify(types.TEXT_DOCUMENT_DID_SAVE, types.DidSaveTextDocumentParams(self.document(name)))
 
     def notify(self, method, params):

@@ -93,14 +93,17 @@ def test_a_file_joins_and_leaves_its_folder_as_its_header_goes_and_comes(editor)
     assert editor.until("core/new.rules", cleared) == []
 
 
-def test_a_base_that_changes_on_the_disk_is_read_again(editor):
+def test_a_base_that_changes_on_the_disk_is_read_again_even_if_it_was_met_half_written(editor):
     (watch,) = editor.registered
     assert "rules" in watch.register_options["watchers"][0]["globPattern"]
+    text = editor.text("core/fire.rules")
+    editor.write("core/fire.rules", "")
     editor.at("house.rules", "‸rulebook")
-    path = editor.folder / "core" / "fire.rules"
-    path.write_text(editor.text("core/fire.rules").replace("modifiers luck", "modifiers lead"), encoding="utf-8")
-    event = types.FileEvent(path.as_uri(), types.FileChangeType.Changed)
+    lacking = editor.until("house.rules", bool)
+    editor.write("core/fire.rules", text.replace("modifiers luck", "modifiers lead"))
+    event = types.FileEvent(editor.uri("core/fire.rules"), types.FileChangeType.Changed)
     editor.notify(watch.method, types.DidChangeWatchedFilesParams([event]))
+    editor.until("house.rules", lambda found: list(found) != lacking)
     assert places(editor, "house.rules") == ["house.rules: result = crt(strength(firer) + «luck»(target), roll d10)"]
 
 

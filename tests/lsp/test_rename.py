@@ -130,7 +130,7 @@ def test_a_shared_map_and_the_whole_counter_mix_are_renamed_too(editor, marked, 
     shared = {"core/box.yaml": box, "core/map.yaml": "columns: 2\nrows: 2\nterrain: {woods: [0202]}\n"}
     intro = "map: map.yaml\ncounters: box.yaml\nunits: [{id: rifles, hex: 0101}, {id: guards, side: blue, hex: 0102}]\n"
     for name, text in (shared | {INTRO: intro}).items():
-        (editor.folder / name).write_text(text, encoding="utf-8")
+        editor.write(name, text)
     after = renamed(editor, CORE, marked, "Other")
     text = "".join(after.get(name, before) for name, before in shared.items())
     assert (text.count("Other"), old in text) == (count, False)

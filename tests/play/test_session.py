@@ -113,7 +113,7 @@ ORDERS = st.lists(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=40)
+@settings(max_examples=40)
 @given(ORDERS)
 def test_after_any_undoing_and_forking_each_run_is_as_if_played_straight(orders):
     runs = [(start(), [])]

@@ -83,7 +83,7 @@ _FORMS = [f"{{}} {sign} {{}}" for sign in sorted(set(_SIGNS.values()) - {"not"})
 _FORMS += ["({})", "-{}", "not {}", "{} if {} else {}", "{}[{}]"]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(
     st.recursive(
         st.sampled_from("abc"), lambda inner: st.builds(str.format, st.sampled_from(_FORMS), inner, inner, inner)

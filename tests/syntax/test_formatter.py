@@ -106,7 +106,7 @@ def test_any_spacing_comes_back_to_the_standard_one(seed):
     assert code(fmt(scrambled(EVERYTHING, random.Random(seed), reflow=False))) == code(EVERYTHING)
 
 
-@settings(max_examples=20, derandomize=True, deadline=None)
+@settings(max_examples=20)
 @given(st.integers(0, 10**6))
 def test_meaning_and_comments_survive_and_a_second_pass_changes_nothing(seed):
     text = EVERYTHING if seed % 3 == 0 else Maker(seed).text

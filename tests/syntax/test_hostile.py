@@ -88,7 +88,7 @@ def test_long_run_of_one_piece_is_an_error(piece):
     assert errors_of(f"const a = 1 {piece * 2_001}")
 
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+SEEDED = settings(max_examples=300)
 PIECES = st.sampled_from(
     [*tables().keywords, *"()[]{}:,.=+-*/<>|@#`\"'\\?!\t\0é", "\n", "\n    ", "\n  ", "..", "->", "=>", "a", "1", "2d6"]
 )

@@ -77,6 +77,8 @@ def begin(open_page, book, scenario=None, phone=False, author=True, **seats):
         page.get_by_label("Scenario").select_option(scenario)
     for side, player in seats.items():
         page.locator("label", has=page.get_by_text(side, exact=True)).locator("select").select_option(player)
+    page.get_by_text("Other settings").click()
+    page.get_by_label("Seed").fill("1")
     page.get_by_role("button", name="Begin").click()
     expect(page.locator(".dock .question")).to_be_visible()
     return page
