@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rulesdsl.analysis.diff.comparison import compare
+from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.project.load import load_text
 from tests.books import project_of, value_of
 
@@ -98,3 +99,11 @@ def test_diff_names_a_cell_by_its_odds():
 def test_a_player_types_and_reads_odds_as_a_ratio(cli, write_book):
     outcome = cli("step", write_book(FIGHT), "fight", "odds=7:4", "--player", typed=["c"])
     assert "3:2, shifted +1, is 7:1" in outcome.lines and "Fight: d." in outcome.lines
+
+
+@pytest.mark.parametrize("total", ["sum([odds, odds])", "path_cost(a, b, (x, y) => odds)"])
+def test_a_total_of_odds_is_no_whole_number(total):
+    rule = "define f(odds: Odds, a: Hex, b: Hex) -> maybe {}: return " + total
+    assert project_of(rule.format("Number")).book
+    with pytest.raises(RulesError, match="Number"):
+        assert project_of(rule.format("Int")).book

@@ -35,6 +35,7 @@ from rulesdsl.book.types import (
     Plain,
     Range,
     Type,
+    is_fractional,
     is_numeric,
     without_none,
 )
@@ -167,7 +168,7 @@ def _count(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typ
 def _sum(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
     items, item = scope.items(nodes[0], "`sum`")
     if is_numeric(item) or items.type == ListOf(UNKNOWN):
-        return [items], _NUMBER if item is _NUMBER else _INT
+        return [items], _NUMBER if is_fractional(item) else _INT
     return [
         scope.reject(items, "`sum` needs a list of numbers", _sift_fix(item, "to count items, use `count`."))
     ], UNKNOWN
@@ -301,7 +302,7 @@ def _trace(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typ
     if native is not Native.PATH_COST:
         return checked, Maybe(ListOf(_HEX) if native is Native.PATH else _HEX)
     inner = without_none(checked[-1].type)
-    return checked, maybe(inner if inner in (_NUMBER, UNKNOWN) else _INT)
+    return checked, maybe(_NUMBER if is_fractional(inner) else UNKNOWN if inner is UNKNOWN else _INT)
 
 
 def _flood(scope: Scope, native: Native, nodes: Nodes, hint: Type | None) -> Typing:
