@@ -579,6 +579,7 @@ class Given(Node):
     value: Expr
 
 
+Jump: TypeAlias = Break | Continue | Goto | Return | Cancel
 Stmt: TypeAlias = (
     Let | Assign | If | For | While | Break | Continue | Goto | Return | Cancel | Remove | Say | Require | Secretly
     | Together | Evaluate | Script | Expect | ExpectOfDecision | ExpectRefusal | ExpectChance | Given

@@ -48,6 +48,19 @@ def test_what_needs_a_map_is_left_to_the_players_where_there_is_none(cli, write_
     assert "hexes next to" in drawn and "Move it" not in drawn and "lways" not in drawn
 
 
+def test_a_step_that_a_goto_reaches_outlasts_a_return_before_it(cli, write_book):
+    body = """\
+    if squad.on_map: goto away
+    if {}has_map(): return
+    step away "Away": squad.hex = neighbors(squad.hex)[0]"""
+    drawn = cli(
+        "doc", write_book(FALL_BACK.format(body.format("")), "first"), "fall_back", "--format", "mermaid", "--player"
+    )
+    assert "hexes next to" in drawn.out
+    checked = cli("check", write_book(FALL_BACK.format(body.format("not ")), "second"), "--table", "--json")
+    assert checked.json["table"] == []
+
+
 @pytest.mark.parametrize(("amounts", "verdict"), [((2, 0), "differs"), ((1, 5), "unknown")])
 def test_diff_proves_nothing_by_the_arm_that_it_could_run(cli, write_book, amounts, verdict):
     rule = "flowchart f() -> Int: return {} if has_map() else {}\n"

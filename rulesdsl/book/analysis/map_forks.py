@@ -11,7 +11,6 @@ from rulesdsl.book.model import Define, Flowchart, Input, Menu, Modifier, Modifi
 SomeRoutine = TypeVar("SomeRoutine", bound=Routine)
 
 _HOLDERS = (code.Node, code.Clause, code.Argument, Define, Flowchart, Input, Menu, Modifier, Modifiers, Step)
-_JUMPS = (code.Return, code.Goto, code.Cancel, code.Break, code.Continue)
 
 
 def assuming(routine: SomeRoutine, has_map: bool) -> SomeRoutine:
@@ -52,16 +51,20 @@ def _simplified(part: Any) -> Any:
             return deciding or (attrs.evolve(part, operands=open_) if open_[1:] else (*open_, *operands)[0])
         case Step(guard=_Settled(value)):
             return attrs.evolve(part, guard=None) if value else Step(part.name, part.guard, (), about=part.about)
-        case Flowchart(body=(*_, code.Return())):
+        case Flowchart(body=(*_, code.Return())) if not _goes_to_a_step(part):
             return attrs.evolve(part, steps=())
     return part
+
+
+def _goes_to_a_step(flowchart: Flowchart) -> bool:
+    return any(isinstance(each, code.Goto) for each in code.walk((flowchart.before, flowchart.body)))
 
 
 def _block(items: list[Any]) -> tuple[Any, ...]:
     kept: list[Any] = []
     for item in items:
         kept += _taken(item) if isinstance(item, code.If) else [item]
-        if kept and isinstance(kept[-1], _JUMPS):
+        if kept and isinstance(kept[-1], code.Jump):
             break
     return tuple(kept)
 

@@ -25,8 +25,6 @@ from rulesdsl.book.analysis.secret_flow.taint import (
 from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.tree_queries import first_line
 
-_JUMPS = (code.Return, code.Goto, code.Break, code.Continue, code.Cancel)
-
 
 class Tracer(ExpressionTracer):
     """Mutable. A jump that a secret decides also decides whether all that it passes over is run."""
@@ -194,7 +192,7 @@ class Tracer(ExpressionTracer):
         elif hearer := self.owners.lasting(self.routine, self.side(node.to) if node.to else self.now.audience):
             self.said = dict.fromkeys(locals_said(node), hearer) | self.said
 
-    def _jump(self, node: code.Return | code.Goto | code.Break | code.Continue | code.Cancel) -> None:
+    def _jump(self, node: code.Jump) -> None:
         taint = self.whole(node)
         control = self.now.control
         if isinstance(node, code.Break | code.Continue):
@@ -337,7 +335,7 @@ class Tracer(ExpressionTracer):
 
 def _heard_apart(arms: Sequence[code.Block], rest: Sequence[code.Stmt]) -> list[bool]:
     """Which arms are known to have been taken, since each opens with words that the others do not."""
-    words = [first_words(arm if arm and isinstance(arm[-1], _JUMPS) else (*arm, *rest)) for arm in arms]
+    words = [first_words(arm if arm and isinstance(arm[-1], code.Jump) else (*arm, *rest)) for arm in arms]
     return [each is not None and words.count(each) == 1 for each in words]
 
 
