@@ -10,9 +10,10 @@ from rulesdsl.base.source import Span
 from rulesdsl.book.check import check_book
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.book.tree_queries import first_line, word_for
-from rulesdsl.project.files import source_of
+from rulesdsl.project.files import Files, folder_around, source_of
 from rulesdsl.project.find import roots_of, rules_files
 from rulesdsl.project.layers import stack_layers
+from rulesdsl.project.libraries import LibraryShelf, library_header
 from rulesdsl.project.project import Project
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_file
@@ -51,10 +52,10 @@ class _Aim:
 
 def review_layer(layer: Project, old: Project, new: Project, changes: Sequence[Change]) -> LayerReview:
     """The layer is laid on each version, whatever its header says that it extends. Raises RulesError."""
-    own = [_read(layer, root) for root in roots_of(layer.files, layer.spec, ".")]
+    own = [_read(layer.files, root) for root in roots_of(layer.files, layer.spec, ".")]
     faults = _new_faults(old, new, own)
     found = []
-    for node in (node for each in own for file in each.files for node in file.declarations):
+    for node in (node for each in own for node in each.declarations()):
         aim = _aim(node)
         beneath = tuple(change for change in changes if _lies_beneath(change, aim))
         inside = tuple(fault for fault in faults if any(_holds(node.span, span) for span in _places(fault)))
@@ -68,15 +69,25 @@ def review_layer(layer: Project, old: Project, new: Project, changes: Sequence[C
     return LayerReview("+".join(each.name for each in own), tuple(found))
 
 
-def _read(layer: Project, root: str) -> LayerText:
-    parsed = [parse_file(source_of(layer.files, path)) for path in rules_files(layer.files, root)]
-    if errors := errors_in(fault for _, faults in parsed for fault in faults):
+def _read(files: Files, root: str) -> LayerText:
+    """With its libraries, but not its bases, which need not be at hand."""
+    faults: list[Diagnostic] = []
+
+    def parse(path: str, _via: Span | None = None) -> tree.File:
+        file, found = parse_file(source_of(files, path))
+        faults.extend(found)
+        return file
+
+    parsed = [parse(path) for path in rules_files(files, root)]
+    own, libraries = [it for it in parsed if not library_header(it)], [it for it in parsed if library_header(it)]
+    used = LibraryShelf(files, parse, faults.append).used_by(own, libraries, folder_around(files, root))
+    if errors := errors_in(faults):
         raise RulesError(*errors)
-    headers = [header for file, _ in parsed for header in file.headers]
+    headers = [header for file in own for header in file.headers]
     if len(headers) != 1 or not headers[0].extends:
         fix = "name one rulebook whose header says what it `extends`"
         raise RulesError(Diagnostic(f"`{root}` is not a layer", headers[0].name.span if headers else None, fix=fix))
-    return LayerText(headers[0].name.text, tuple(file for file, _ in parsed), headers[0], ())
+    return LayerText(headers[0].name.text, tuple(own), headers[0], (), used)
 
 
 def _new_faults(old: Project, new: Project, own: Sequence[LayerText]) -> list[Diagnostic]:

@@ -1,7 +1,11 @@
 import pytest
 
+from rulesdsl.analysis.diff.errata import find_errata, list_differences
+from rulesdsl.analysis.diff.stale_layers import review_layer
+from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.base.diagnostics import RulesError
-from tests.analysis.diff.editing import BASE, edited, errata, layer, renamed
+from tests.analysis.diff.editing import BASE, edited, errata, layer, projects, renamed
+from tests.books import project_of
 
 WEAKER = "pin | hit | @4.1", "pin | pin | @4.1"
 EXAMPLES = BASE[BASE.index('example "A five') :]
@@ -85,6 +89,28 @@ def test_a_layer_is_told_which_overrides_stand_on_changed_ground(new, expected):
     assert [(each.what, each.name, each.applies) for each in review.stale] == expected
 
 
+@pytest.mark.parametrize("used", ["", "use other\n"], ids=["alone", "as its base does"])
+def test_a_layer_may_use_a_library(used):
+    old, new, house, *_ = projects(
+        renamed(depth="reach") + used,
+        BASE + used,
+        house="rulebook house extends skirmish\nuse helps\ndefine far() -> Int: return depth(two())\n",
+        helps="library helps\ndefine two() -> Int: return 2\n",
+        other="library other\nconst three = 3\n",
+    )
+    (stale,) = review_layer(house, old, new, ()).stale
+    assert (stale.name, ["`depth`" in each.message for each in stale.faults]) == ("far", [True])
+
+
 def test_a_rulebook_that_extends_nothing_is_no_layer():
     with pytest.raises(RulesError, match="is not a layer"):
         errata(BASE, house="rulebook house\n")
+
+
+def test_an_edit_of_a_file_that_a_scenario_names_is_an_edit_of_the_scenario():
+    rules = 'scenario intro: "intro.yaml"\nexample "Two hexes" using intro: expect count(every(Hex)) == 2\n'
+    old, new = (project_of(rules, intro="map: field.yaml", field=f"{{columns: 1, rows: {rows}}}") for rows in (2, 3))
+    versions = Versions(old.book, new.book)
+    differences = list_differences(old, new, versions)
+    assert [(each.noun, each.name) for each in differences.supporting] == [("scenario", "intro")]
+    assert [each.title for each in find_errata(old, new, versions, differences).breakage.broken] == ["Two hexes"]

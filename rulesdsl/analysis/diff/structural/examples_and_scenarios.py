@@ -13,9 +13,11 @@ from rulesdsl.analysis.diff.structural.source_text import block_text, one_line
 from rulesdsl.analysis.diff.versions import Versions
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.model import Book, Example, Invariant
-from rulesdsl.book.schema import About
-from rulesdsl.project.files import Files, beside
+from rulesdsl.book.schema import About, Schema
+from rulesdsl.formats.scenario_links import LinkedSource
+from rulesdsl.project.files import Files
 from rulesdsl.project.project import Project
+from rulesdsl.project.scenarios import used_source
 
 
 @attrs.frozen
@@ -38,6 +40,7 @@ def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> lis
         {place: example for place, example in enumerate(book.examples) if not example.retired}
         for book in (versions.old, versions.new)
     )
+    old_starts, new_starts = _starts(versions.old, old_files), _starts(versions.new, new_files)
     twins = []
     for key in (_written, _title, _fingerprint):
         waiting: dict[Hashable, list[int]] = {}
@@ -50,9 +53,7 @@ def pair_examples(versions: Versions, old_files: Files, new_files: Files) -> lis
                 del come[place]
                 alike = key is _written or _fingerprint(old) == _fingerprint(new)
                 # A rename forces an edit of the scenarios that use the name, and the old file would no longer read.
-                same_start = bool(versions.renames) or _scenario_file(versions.old, old, old_files) == _scenario_file(
-                    versions.new, new, new_files
-                )
+                same_start = bool(versions.renames) or old_starts.get(id(old)) == new_starts.get(id(new))
                 twins.append(Twins(versions.original.examples[number], old, new, not (alike and same_start)))
     twins += [Twins(None, None, new, True) for new in come.values()]
     return twins + [Twins(versions.original.examples[number], old, None, True) for number, old in gone.items()]
@@ -70,16 +71,30 @@ def _fingerprint(example: Example) -> Hashable:
     return Reading().fingerprint(example.body)
 
 
-def _scenario_file(book: Book, example: Example, files: Files) -> bytes | None:
-    holder = book.schema.scenarios[example.scenario] if example.scenario else example
-    return _file(files, example.using, holder.about)
+def _alike(old: Example, new: Example) -> bool:
+    return _written(old) == _written(new) or _fingerprint(old) == _fingerprint(new)
 
 
-def _file(files: Files, path: str | None, about: About) -> bytes | None:
+def _starts(book: Book, files: Files) -> dict[int, tuple[str, ...]]:
+    """The texts that set up each example, by its `id`."""
+    read: dict[Hashable, tuple[str, ...]] = {}
+    found = {}
+    for example in book.examples:
+        if using := example.scenario or example.using:
+            key = using, example.about.span and example.about.span.source.name
+            if key not in read:
+                read[key] = _texts(book.schema, using, example.about, files)
+            found[id(example)] = read[key]
+    return found
+
+
+def _texts(schema: Schema, using: str, about: About, files: Files) -> tuple[str, ...]:
+    """Of a scenario's file and of those that it names. There are none if it cannot be read."""
     try:
-        return files.read(beside(files, about.span.source, path)) if path and about.span else None
+        source = used_source(schema, using, about, files)
     except RulesError:
-        return None
+        return ()
+    return source.text, *(each.text for each in (source.linked if isinstance(source, LinkedSource) else ()))
 
 
 def example_differences(twins: list[Twins]) -> Iterator[Change | WordingChange]:
@@ -88,9 +103,7 @@ def example_differences(twins: list[Twins]) -> Iterator[Change | WordingChange]:
         assert latest
         if old and new:
             yield from reworded(f'example "{title_of(new)}"', old.about, new.about)
-        if each.edited and not (
-            old and new and (_written(old) == _written(new) or _fingerprint(old) == _fingerprint(new))
-        ):
+        if each.edited and not (old and new and _alike(old, new)):
             yield Change(title_of(latest), "example", how_of(old, new), latest.about)
 
 
@@ -123,7 +136,8 @@ def scenario_differences(old: Project, new: Project) -> Iterator[Change | Wordin
             yield Change(name, "scenario", how_of(was, now), latest.about)
             continue
         yield from reworded(f"scenario {name}", was.about, now.about)
-        if _file(old.files, was.path, was.about) != _file(new.files, now.path, now.about) and _moved(old, new, name):
+        before, after = (_texts(each.book.schema, name, now.about, each.files) for each in (old, new))
+        if before != after and _moved(old, new, name):
             yield Change(name, "scenario", How.CHANGED, now.about)
 
 
