@@ -7,7 +7,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
-from rulesdsl.book.schema import REDEAL, SCORE, About, Form, Slot, outward
+from rulesdsl.book.schema import REDEAL, SCORE, About, Form, outward
 from rulesdsl.book.types import Plain
 from rulesdsl.book.vocabulary import HOLE, Verb
 from rulesdsl.book.words.subjects import key_of
@@ -60,10 +60,7 @@ class _Finder:
 
     def slots(self) -> Iterator[Unworded]:
         schema = self._schema
-        slots: list[Slot] = [
-            slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name
-        ]
-        for slot in (*slots, *schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()):
+        for slot in schema.declared_slots:
             subjects = schema.subjects_of(slot, slot.kind)
             if not (slot.kind and self._has(schema.lineage(slot.kind), Verb.HIDDEN)):
                 yield from self._named(subjects, slot.about)

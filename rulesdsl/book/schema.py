@@ -172,6 +172,26 @@ class Schema:
     vocabulary: Vocabulary = attrs.field(factory=Vocabulary, eq=False)
     computed: Mapping[str, ComputedField] = attrs.field(factory=dict, eq=False)  # by the name of its define
 
+    @functools.cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        """Every field, marker and state, once; `side`, `removed` and `hex` among them."""
+        own = (slot for kind in self.kinds.values() for slot in kind.slots.values() if slot.kind in (None, kind.name))
+        of_units = {(slot.kind, slot.name): slot for slot in own}.values()
+        return *of_units, *self.states.values(), *self.hex_markers.values(), *self.hexside_markers.values()
+
+    @property
+    def declared_slots(self) -> list[Slot]:
+        """Without those that are built in."""
+        return [slot for slot in self.slots if slot.kind or slot.home is not Home.UNIT]
+
+    def slots_in(self, home: str, kind: str | None) -> Mapping[str, Slot]:
+        """Those of one home, by name. `kind` is that of the owner, if it is a unit."""
+        if home == Home.UNIT:
+            return self.kinds[kind].slots if kind and kind in self.kinds else {}
+        if home == Home.STATE:
+            return self.states
+        return self.hex_markers if home == Home.HEX else self.hexside_markers if home == Home.HEXSIDE else {}
+
     def computed_in(self, kind: str) -> dict[str, ComputedField]:
         """Those that a kind has or inherits, by the name of the define."""
         return {key: each for key, each in self.computed.items() if kind in self.family(str(each.slot.kind))}
@@ -184,22 +204,14 @@ class Schema:
             found[name] = slot
         return found | {each.slot.name: each.slot for each in computed}
 
-    @property
-    def looks(self) -> list[str]:
+    @functools.cached_property
+    def looks(self) -> tuple[str, ...]:
         terrain = self.terrain.type if self.terrain else None
-        return [name for name, signature in self.signatures.items() if is_look(signature, self.sides, terrain)]
+        return tuple(name for name, signature in self.signatures.items() if is_look(signature, self.sides, terrain))
 
     def slot_at(self, cell: Cell, kind: str | None) -> Slot | None:
         """`kind` is that of the cell's owner, if it is a unit."""
-        home, name = cell_home(cell), cell_name(cell)
-        if home == Home.UNIT:
-            return self.kinds[kind].slots.get(name) if kind and kind in self.kinds else None
-        homes: Mapping[str, Mapping[str, Slot]] = {
-            Home.STATE: self.states,
-            Home.HEX: self.hex_markers,
-            Home.HEXSIDE: self.hexside_markers,
-        }
-        return homes.get(home, {}).get(name)
+        return self.slots_in(cell_home(cell), kind).get(cell_name(cell))
 
     def subjects_of(self, slot: Slot, kind: str | None) -> list[str]:
         """What `words` may know a slot as, the most particular first. `kind` is that of its owner, if it is a unit."""

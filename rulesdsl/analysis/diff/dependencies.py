@@ -53,10 +53,7 @@ class Things:
 
     def __init__(self, book: Book) -> None:
         self.book = book
-        schema = book.schema
-        slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values()]
-        slots += [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
-        self.slots = {(slot.key, slot.kind): slot for slot in slots}
+        self.slots = {(slot.key, slot.kind): slot for slot in book.schema.slots}
         self._uses: dict[Thing, tuple[Thing, ...]] = {}
 
     @functools.cached_property

@@ -42,9 +42,7 @@ def input_names(inputs: Iterable[Input]) -> list[str]:
 
 
 def expiring_slots(schema: Schema) -> list[Slot]:
-    slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name]
-    slots += [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
-    return [slot for slot in slots if slot.until]
+    return [slot for slot in schema.slots if slot.until]
 
 
 class Module:

@@ -26,7 +26,7 @@ from rulesdsl.formats.text_files import MOST_BYTES, too_large
 from rulesdsl.formats.typed_values import WordError, bare, describe, pick, read_value, with_article
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.labels import labels_from
-from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.kernel.values import Home, Value, to_text
 
 MOST_UNITS = 10_000
 _ID, _KIND, _COUNT = "id", "kind", "count"
@@ -93,7 +93,7 @@ def read_roster(sheets: Sequence[Sheet], setting: Setting, kind: str | None, ren
 
 def _meanings(schema: Schema) -> dict[str, str]:
     """What each heading means, exact or loose. A field's name wins over a synonym, and that over a title."""
-    slots = [slot for kind in schema.kinds.values() for slot in kind.slots.values()]
+    slots = [slot for slot in schema.slots if slot.home is Home.UNIT]
     titles = {(loosely(slot.about.title), slot.name) for slot in slots}
     shared = collections.Counter(title for title, _ in titles)
     found = {title: _FIELD + name for title, name in titles if title and shared[title] == 1}

@@ -167,7 +167,7 @@ class _SheetBuilder:
     def _is_counter_mix(self, name: str) -> bool:
         schema = self._comparison.new.schema
         chart = schema.enums.get(name)
-        types = (without_none(slot.type) for kind in schema.kinds.values() for slot in kind.slots.values())
+        types = (without_none(slot.type) for slot in schema.slots if slot.kind)
         is_printed = any(isinstance(each, EnumType) and each.name == name for each in types)
         return bool(chart and chart.attributes and not chart.about.title and is_printed)
 

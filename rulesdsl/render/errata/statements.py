@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import attrs
 
-from rulesdsl.analysis.diff.renames.names import own_slots, slot_name
+from rulesdsl.analysis.diff.renames.names import slot_name
 from rulesdsl.analysis.diff.structural.examples_and_scenarios import invariant_name
 from rulesdsl.analysis.diff.structural.steps import opening_of
 from rulesdsl.book import code
@@ -68,7 +68,7 @@ class Statements(Mapping[str, Subject]):
         found: dict[str, Callable[[], Subject]] = {
             invariant_name(it): later(self._invariant, it) for it in book.invariants
         }
-        for slot in own_slots(schema):
+        for slot in schema.declared_slots:
             name = slot_name(slot.home, slot.name, slot.kind)
             found |= dict.fromkeys([str(name), *([name.text] if slot.marker else [])], later(self._slot, slot))
         found |= {name: later(self._slot, slot) for name, slot in schema.states.items()}

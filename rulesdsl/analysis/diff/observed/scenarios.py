@@ -10,7 +10,7 @@ import attrs
 from rulesdsl.analysis.diff.observed.names_in_texts import OldNames
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.book.model import Book
-from rulesdsl.book.schema import Schema, Slot
+from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.formats.scenario_links import standalone
@@ -91,7 +91,8 @@ class _Translation:
         return Setup(setup.title, setup.board and self._board(setup.board), units, cells, given, names=names)
 
     def _slot(self, key: str, kind: str | None) -> Slot:
-        was, now = _slots(self._was, home_of(key), kind), _slots(self._now, home_of(key), kind and self._kinds[kind])
+        was = self._was.slots_in(home_of(key), kind)
+        now = self._now.slots_in(home_of(key), kind and self._kinds[kind])
         return dict(zip(was, now.values(), strict=True))[name_of(key)]
 
     def _value(self, value: Any, type_: Type) -> Any:
@@ -119,12 +120,6 @@ class _Translation:
 
 def _inverse(names: Mapping[str, str]) -> dict[str, str]:
     return {old: new for new, old in names.items()}
-
-
-def _slots(schema: Schema, home: str, kind: str | None) -> Mapping[str, Slot]:
-    if home == Home.UNIT:
-        return schema.kinds[str(kind)].slots
-    return {Home.STATE.value: schema.states, Home.HEX.value: schema.hex_markers}.get(home, schema.hexside_markers)
 
 
 def set_up_changes(old: BaseWorld, new: BaseWorld) -> Iterator[SetUpChange]:

@@ -5,7 +5,7 @@
 
 import enum
 import functools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar, cast
 
 import attrs
@@ -73,13 +73,6 @@ def parameter_names(book: Book, key: str) -> list[DeclaredName]:
     ]
 
 
-def own_slots(schema: Schema) -> Iterator[Slot]:
-    """Each declared field, marker and state, once."""
-    yield from (slot for kind in schema.kinds.values() for slot in kind.slots.values() if slot.kind == kind.name)
-    for slots in (schema.hex_markers, schema.hexside_markers, schema.states):
-        yield from slots.values()
-
-
 def declared(book: Book) -> dict[DeclaredName, About]:
     """Owners come before what they own."""
     schema = book.schema
@@ -93,7 +86,7 @@ def declared(book: Book) -> dict[DeclaredName, About]:
         names |= {DeclaredName(NameRole.ATTRIBUTE, column, owner): About() for column in each.attributes}
     names |= {DeclaredName(NameRole.DIE, name): die.about for name, die in schema.dice.items() if die.about.span}
     names |= {DeclaredName(NameRole.KIND, name): kind.about for name, kind in schema.kinds.items()}
-    names |= {slot_name(slot.home, slot.name, slot.kind): slot.about for slot in own_slots(schema)}
+    names |= {slot_name(slot.home, slot.name, slot.kind): slot.about for slot in schema.declared_slots}
     for key, routine in sorted(book.routines.items(), key=lambda item: not isinstance(item[1], Menu)):
         name = routine_name(book, key)
         names[name] = routine.signature.about

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from typing import TypeAlias
 
 from rulesdsl.analysis.diff.fingerprints import fingerprint, type_fingerprint
-from rulesdsl.analysis.diff.renames.names import DeclaredName, NameRole, Renamer, declared, own_slots, routine_name
+from rulesdsl.analysis.diff.renames.names import DeclaredName, NameRole, Renamer, declared, routine_name
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
 from rulesdsl.book.schema import Enum
 
@@ -77,7 +77,7 @@ def _fingerprints(book: Book) -> Iterator[tuple[str, object]]:
     yield from ((name, sorted(die.faces)) for name, die in schema.dice.items() if die.about.span)
     for name, kind in schema.kinds.items():
         yield name, (kind.parent, [slot.name for slot in kind.slots.values() if slot.kind == name])
-    for slot in own_slots(schema):
+    for slot in schema.declared_slots:
         types = type_fingerprint(slot.type), slot.per and slot.per.name
         yield slot.name, (types, slot.until, slot.secret, fingerprint(book.start_of(slot)))
     for key, routine in book.routines.items():

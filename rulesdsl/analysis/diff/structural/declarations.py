@@ -18,7 +18,7 @@ from rulesdsl.analysis.diff.changes import (
     reworded,
 )
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
-from rulesdsl.analysis.diff.renames.names import DeclaredName, NameRole, own_slots, slot_name
+from rulesdsl.analysis.diff.renames.names import DeclaredName, NameRole, slot_name
 from rulesdsl.analysis.diff.structural.edited_code import Reading
 from rulesdsl.analysis.diff.structural.source_text import start_text, under
 from rulesdsl.analysis.diff.versions import Versions
@@ -161,7 +161,7 @@ def _kind_text(book: Book, kind: Kind, fields: bool) -> str:
 
 def _slots(versions: Versions) -> Iterator[Difference]:
     books = versions.old, versions.new
-    before, after = ({slot_name(each.home, each.name, each.kind): each for each in own_slots(b.schema)} for b in books)
+    before, after = ({slot_name(it.home, it.name, it.kind): it for it in b.schema.declared_slots} for b in books)
     taken = Counter(name.text for name, slot in {**before, **after}.items() if slot.marker or not name.owner)
     taken.update({*versions.old.routines, *versions.new.routines})
     for name, old, new, latest in paired(before, after):

@@ -88,6 +88,4 @@ def _routine_facts(graph: CallGraph, memo: Memo) -> dict[str, RoutineFacts]:
 
 
 def _declares_secrets(schema: Schema) -> bool:
-    slots = [*schema.states.values(), *schema.hex_markers.values(), *schema.hexside_markers.values()]
-    slots += [slot for kind in schema.kinds.values() for slot in kind.slots.values()]
-    return any(slot.secret for slot in slots) or any(kind.secret for kind in schema.kinds.values())
+    return any(slot.secret for slot in schema.slots) or any(kind.secret for kind in schema.kinds.values())
