@@ -6,7 +6,8 @@ no row or column tells apart, so one value of each run finds the entry that is i
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 
 import attrs
@@ -18,6 +19,7 @@ from rulesdsl.book.tables.keys import Keys
 from rulesdsl.book.types import Maybe, Plain, Range, Type, is_fractional, is_numeric, without_none
 from rulesdsl.formats.spreadsheets.charts import keys_of
 from rulesdsl.kernel.values import Value, to_text
+from rulesdsl.render.flow.expression_text import decimal_text
 from rulesdsl.syntax import tree
 
 _MOST_CELLS = 3_000
@@ -30,6 +32,7 @@ _OTHER = "\n"  # a text or hex that no heading can name
 class GridCell:
     text: str = ""  # empty if it is open
     layer: str = ""
+    is_prose: bool = False  # a Text, in which no word or sign is the language's
 
 
 @attrs.frozen
@@ -55,12 +58,19 @@ class _Run:
     sample: Value
 
 
-def cell_text(value: Value) -> str:
+def value_cell(value: Value, type_: Type, layer: str) -> GridCell:
+    inner = without_none(type_)
+    if inner is Plain.ODDS and isinstance(value, int | Fraction):
+        return GridCell(format_odds(value), layer)
+    return GridCell(_text(value), layer, is_prose=inner is Plain.TEXT and value is not None)
+
+
+def _text(value: Value) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Fraction) and value.denominator in (2, 4, 5, 10):
-        return f"{float(value):g}"
-    return ", ".join(map(cell_text, value)) or "–" if type(value) is tuple else "–" if value is None else to_text(value)
+        return decimal_text(value)
+    return ", ".join(map(_text, value)) or "–" if type(value) is tuple else "–" if value is None else to_text(value)
 
 
 def grids_of(table: Table, parts: Sequence[tuple[Sequence[tree.Row], str]]) -> list[Grid]:
@@ -105,16 +115,24 @@ def _as_written(table: Table, rows: Sequence[tree.Row], layer: str) -> Grid:
     abouts = {
         entry.about.span.line: entry.about for entry in table.entries if entry.about.span and entry.about.layer == layer
     }
+    inside = next((name for name in names if name not in (*down, across)), "")
+    gives_prose = without_none(table.signature.result) is Plain.TEXT and not inside
+    prose = {entry.value for entry in table.entries if gives_prose and entry.value}
     body = (
         GridRow(
             tuple(cell.text for cell in row.cells[:keys]),
-            tuple(GridCell(cell.text or "–", layer) for cell in row.cells[keys:]),
+            tuple(_written_cell(cell, prose, layer) for cell in row.cells[keys:]),
             tuple(filter(None, [abouts.get(row.span.line)])),
         )
         for row in rows[1:]
     )
-    inside = next((name for name in names if name not in (*down, across)), "")
     return Grid(down, across if corner is not None else "", tuple(header[keys:]), tuple(body), inside)
+
+
+def _written_cell(cell: tree.Cell, prose: Container[Value], layer: str) -> GridCell:
+    """`prose` has the texts that the table gives. They keep their full-width characters, as `cell.text` does not."""
+    text = unicodedata.normalize("NFC", cell.span.text.strip())
+    return GridCell(text, layer, is_prose=True) if text in prose else GridCell(cell.text or "–", layer)
 
 
 def _in_force(table: Table) -> tuple[list[list[_Run]], dict[tuple[int, ...], TableEntry | None]] | None:
@@ -144,7 +162,9 @@ def _merged(
         places = [choice] if top is None else [(*choice[:top], it, *choice[top:]) for it in range(len(axes[top]))]
         entries = [cells[each] for each in places]
         keys = tuple(axes[place][run].label for place, run in zip(down, choice, strict=True))
-        held = tuple(GridCell(cell_text(it.value), it.about.layer) if it else GridCell() for it in entries)
+        held = tuple(
+            value_cell(it.value, table.signature.result, it.about.layer) if it else GridCell() for it in entries
+        )
         rows.append(GridRow(keys, held, tuple(dict.fromkeys(it.about for it in entries if it))))
     columns = ("result",) if top is None else tuple(run.label for run in axes[top])
     return Grid(tuple(names[place] for place in down), "" if top is None else names[top], columns, tuple(rows))
@@ -178,7 +198,7 @@ def _numeric_runs(
     for covered, group in itertools.groupby(samples, lambda value: _covering(headings, value)):
         values = list(group)
         if listed and not any(covered):
-            yield from (_Run(cell_text(value), value) for value in values)
+            yield from (_Run(_text(value), value) for value in values)
         elif any(covered) or is_chart:
             yield _Run(_band(values, samples, type_, headings), values[0])
 
@@ -189,7 +209,7 @@ def _named_runs(listed: Sequence[Value] | None, headings: Sequence[Keys], is_cha
     for value in listed or dict.fromkeys(named):
         covered = _covering(headings, value)
         groups.setdefault(covered if any(covered) else value, []).append(value)
-    yield from (_Run(cell_text(tuple(group)), group[0]) for group in groups.values())
+    yield from (_Run(_text(tuple(group)), group[0]) for group in groups.values())
     if listed is None and (is_chart or any(_covering(headings, _OTHER))):
         yield _Run("any other", _OTHER)
 
@@ -218,16 +238,16 @@ def _band(values: Sequence[Value], samples: Sequence[Value], type_: Type, headin
     bands = (band for keys in headings if keys.covers(values[0]) for band in keys.bands[:1] if not keys.bands[1:])
     if printed := next((each.printed for each in bands if each.printed), None):
         return format_odds(printed)
-    low, high = cell_text(values[0]), cell_text(values[-1])
+    low, high = _text(values[0]), _text(values[-1])
     endless = type_ in (Plain.INT, Plain.NUMBER, Plain.ODDS)
     from_start, to_end = endless and values[0] == samples[0], endless and values[-1] == samples[-1]
     lower, upper = f"≥{low}", f"≤{high}"
     if is_fractional(type_):  # a sample between two ends stands for all that lies between them
         ends = _ends(headings)
         if not from_start and values[0] not in ends:
-            lower = f">{cell_text(samples[samples.index(values[0]) - 1])}"
+            lower = f">{_text(samples[samples.index(values[0]) - 1])}"
         if not to_end and values[-1] not in ends:
-            upper = f"<{cell_text(samples[samples.index(values[-1]) + 1])}"
+            upper = f"<{_text(samples[samples.index(values[-1]) + 1])}"
     if from_start or to_end or lower[0] == ">" or upper[0] == "<":
         if from_start:
             return "any" if to_end else upper

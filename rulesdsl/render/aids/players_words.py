@@ -42,12 +42,13 @@ _OWN_WORDS: Mapping[str, Phrase | AidPhrase] = {
     "any": AidPhrase.ANY,
     "any other": AidPhrase.ANY_OTHER,
 }
-_SORTS: Mapping[Type, AidPhrase] = {
+_SORTS: Mapping[Type, Phrase | AidPhrase] = {
     Plain.INT: AidPhrase.WHOLE_NUMBER,
     Plain.NUMBER: AidPhrase.A_NUMBER,
     Plain.ODDS: AidPhrase.A_NUMBER,
     Plain.DIE: AidPhrase.A_DIE,
     Plain.HEX: AidPhrase.A_HEX,
+    Plain.HEXSIDE: Phrase.A_HEXSIDE,
 }
 
 
@@ -103,8 +104,11 @@ class PlayersWords:
                 return voice.say(AidPhrase.SEVERAL, values=self.values_of(item))
             case EnumType(_, members):
                 return expressions.alternatives(scope, (voice.member(type_, each) for each in members))
-            case Range(low, high) | Faces(_, (low, *_, high)):
+            case Range(low, high):
                 return voice.say(RulePhrase.RANGE, low=figure(low), high=figure(high))
+            case Faces(_, faces):
+                is_run = 1 < len(set(faces)) == max(faces) - min(faces) + 1
+                return self.values_of(Range(min(faces), max(faces))) if is_run else voice.faces(faces)
             case Plain.BOOL:
                 return expressions.alternatives(scope, map(voice.say, (Phrase.YES, Phrase.NO)))
         return voice.say(_SORTS.get(type_, AidPhrase.SOME_WORDS))
@@ -132,9 +136,7 @@ class PlayersWords:
             attrs.evolve(
                 row,
                 keys=tuple(self.written(text, type_of(key)) for text, key in zip(row.keys, grid.down, strict=True)),
-                cells=tuple(
-                    attrs.evolve(it, text=self.written(it.text, type_of(grid.inside), legend)) for it in row.cells
-                ),
+                cells=tuple(attrs.evolve(it, text=self._cell(it, type_of(grid.inside), legend)) for it in row.cells),
             )
             for row in grid.rows
         )
@@ -152,7 +154,7 @@ class PlayersWords:
                 row,
                 keys=(self.voice.member(enum.type, row.keys[0]),),
                 cells=tuple(
-                    attrs.evolve(it, text=column_text(scope, name, column, row.keys[0]) or self.written(it.text, type_))
+                    attrs.evolve(it, text=column_text(scope, name, column, row.keys[0]) or self._cell(it, type_))
                     for it, column, type_ in zip(row.cells, grid.columns, types, strict=True)
                 ),
             )
@@ -160,6 +162,9 @@ class PlayersWords:
         )
         columns = (self.voice.fixed(f"{name}.{each}", Verb.NAME) or self.voice(spaced(each)) for each in grid.columns)
         return attrs.evolve(grid, columns=tuple(columns), rows=tuple(rows))
+
+    def _cell(self, cell: GridCell, type_: Type, legend: dict[str, str] | None = None) -> str:
+        return self.voice.translated(cell.text) if cell.is_prose else self.written(cell.text, type_, legend)
 
     def written(self, text: str, type_: Type, legend: dict[str, str] | None = None) -> str:
         """A heading or a cell. Given a `legend`, a short member stays as it is, and its words go there."""
@@ -176,7 +181,7 @@ class PlayersWords:
         if text in ("none", "[]"):
             return "–"
         if inner is Plain.TEXT:
-            return voice.translated(text.strip('"'))
+            return voice.translated(text)
         if len(items := re.split(r" *, *| and ", text.strip("[]"))) > 1 or items[0] != text:
             return voice.series(self.written(each, inner, legend) for each in items)
         if bound := _BOUND.fullmatch(text):

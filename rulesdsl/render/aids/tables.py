@@ -10,9 +10,10 @@ from rulesdsl.base.numbers import Number
 from rulesdsl.book import code
 from rulesdsl.book.model import Combine, Define, Modifier, Modifiers, Table
 from rulesdsl.book.schema import About, Enum, Schema
+from rulesdsl.book.types import Plain
 from rulesdsl.kernel.values import Value
 from rulesdsl.render.aids.contents import Aid, Contents
-from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, cell_text, grids_of
+from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, grids_of, value_cell
 from rulesdsl.render.aids.parts import (
     cites,
     layer_tag,
@@ -81,12 +82,14 @@ def enum_grid(contents: Contents, name: str) -> Grid:
     }
     values = enum_columns(contents.book.schema, enum, hidden_too=contents.author)
 
-    def line_of(member: str) -> GridRow:
-        about = enum.rows[member]
-        cells = (written.get((member, it)) or GridCell(cell_text(values[it][member]), about.layer) for it in values)
-        return GridRow((member,), tuple(cells), (about,))
+    def cell_of(member: str, column: str) -> GridCell:
+        type_ = enum.attributes[column].type if column in enum.attributes else Plain.UNKNOWN
+        held = value_cell(values[column][member], type_, enum.rows[member].layer)
+        shown = written.get((member, column), held)
+        return attrs.evolve(held, layer=shown.layer) if held.is_prose and held.text else shown
 
-    return contents.words.grid(name, Grid(("",), "", tuple(values), tuple(map(line_of, enum.type.members))))
+    rows = (GridRow((it,), tuple(cell_of(it, each) for each in values), (enum.rows[it],)) for it in enum.type.members)
+    return contents.words.grid(name, Grid(("",), "", tuple(values), tuple(rows)))
 
 
 def grid_table(contents: Contents, grid: Grid) -> Element:

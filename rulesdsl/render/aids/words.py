@@ -99,7 +99,7 @@ class AuthorsWords:
             attrs.evolve(
                 row,
                 keys=tuple(map(_printed, row.keys)),
-                cells=tuple(attrs.evolve(each, text=_printed(each.text)) for each in row.cells),
+                cells=tuple(it if it.is_prose else attrs.evolve(it, text=_printed(it.text)) for it in row.cells),
             )
             for row in grid.rows
         )

@@ -50,3 +50,13 @@ def test_an_open_chart_has_a_blank_for_each_key_and_keeps_what_is_filled():
 
 def test_a_key_without_end_gets_empty_rows_for_the_owners_bands():
     assert grid_of("chart t(n: Int, up: Bool) -> Int") == [["n", "yes", "no"], *[["", "", ""]] * 5]
+
+
+def test_an_amended_table_keeps_every_digit_and_shows_odds_as_odds():
+    base = "table t(x: 1..3) -> {}:\n  | x | r |\n  | 1 | {} |\n  | 2 | {} |\n  | 3 | {} |"
+    numbers = grid_of(
+        base.format("Number", "123456.5", "1234567.25", "0"), "amend table t:\n  | x | r |\n  | 3 | 2/3 |"
+    )
+    assert [cell for _, cell in numbers[1:]] == ["123456.5", "1234567.25", "2/3!"]
+    odds = grid_of(base.format("Odds", "3:1", "1:2", "1:1"), "amend table t:\n  | x | r |\n  | 3 | 2:3 |")
+    assert [cell for _, cell in odds[1:]] == ["3:1", "1:2", "2:3!"]

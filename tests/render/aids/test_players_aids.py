@@ -1,5 +1,7 @@
 """The aids in the game's words. Expected text is written by hand."""
 
+import pytest
+
 from rulesdsl.render.aids.contents import Contents
 from rulesdsl.render.aids.page import page
 from tests.books import project_of
@@ -70,3 +72,18 @@ def test_with_groups_a_helper_is_printed_only_if_it_is_called_or_named():
     assert [title for title, _ in charts("drill")] == ["Drill"]
     assert sorted(charts(author=True)) == [("Drill", ""), ("Rally", ""), ("Shoot", ""), ("Volley", "")]
     assert "Drill" in printed(RULES)
+
+
+@pytest.mark.parametrize("author", [False, True])
+def test_a_text_in_a_cell_is_printed_as_its_author_wrote_it(author):
+    texts = ["none", "*", "a_b <= 3", "（ｘ）", "true"]
+    rows = "".join(f"\n  | {key} | {text} |" for key, text in zip("abcde", texts, strict=True))
+    rules = f"enum E:\n  | name | note: Text |{rows}\ntable t(x: E) -> Text:\n  | x | result |{rows}"
+    for name in "Et":
+        shown = texts_in(page(*contents_of(rules, name, author=author)))
+        assert [each for each in shown if each in texts] == texts
+
+
+@pytest.mark.parametrize(("faces", "told"), [("1, 2, 2, 3", "1 to 3"), ("0, 2, 7", "0, 2, 7"), ("3", "3")])
+def test_an_open_chart_of_die_faces_names_only_those_that_the_die_has(faces, told):
+    assert f"your game's chart: {told}." in printed(f"die odd: {faces}\nchart t(up: Bool) -> odd")
