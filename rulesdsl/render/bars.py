@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from wcwidth import wcswidth
-
+from rulesdsl.base.columns import columns
 from rulesdsl.base.numbers import format_number, round_half_up
 from rulesdsl.base.report import printable
 from rulesdsl.render.chances import (
@@ -34,7 +33,7 @@ def bars(table: Chances, width: int = 100, among: Sequence[Chances] = ()) -> Ite
     if table.names and len(table.outcomes) <= len(_SHADES):
         for fractions in (True, False):
             lines = list(_grid(table, fractions))
-            if max(map(wcswidth, lines[-len(table.cases) :])) <= width:
+            if max(map(columns, lines[-len(table.cases) :])) <= width:
                 break
         yield from lines
         yield from (printable(f"  {note}") for note in (*table.omissions(), *table.notes()))
@@ -54,9 +53,9 @@ def bars(table: Chances, width: int = 100, among: Sequence[Chances] = ()) -> Ite
 
 def aligned(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
     cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        pads = [" " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True)]
+        pads = [" " * (width - columns(cell)) for cell, width in zip(row, widths, strict=True)]
         parts = [pad + cell if i in right else cell + pad for i, (cell, pad) in enumerate(zip(row, pads, strict=True))]
         yield ("  " + "  ".join(part for part, width in zip(parts, widths, strict=True) if width)).rstrip()
 
@@ -86,7 +85,7 @@ def _listed(table: Chances, case: Case, scale: Fraction) -> Iterator[str]:
 
 def _grid(table: Chances, fractions: bool) -> Iterator[str]:
     shades = dict(zip(table.outcomes, _SHADES, strict=False))
-    lettered = any(wcswidth(outcome) > _LONGEST_LABEL for outcome in table.outcomes)
+    lettered = any(columns(outcome) > _LONGEST_LABEL for outcome in table.outcomes)
     labels = {outcome: chr(ord("A") + i) if lettered else outcome for i, outcome in enumerate(table.outcomes)}
     if lettered:
         yield from (printable(f"  {shades[outcome]} {labels[outcome]}: {outcome}") for outcome in table.outcomes)

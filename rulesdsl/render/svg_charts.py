@@ -1,10 +1,8 @@
 """Draws chances as an SVG chart: a bar for each outcome or, for a sweep, a stacked bar for each case."""
 
-import textwrap
 from fractions import Fraction
 
-from wcwidth import wcswidth
-
+from rulesdsl.base.columns import columns, wrapped
 from rulesdsl.base.numbers import format_number
 from rulesdsl.base.report import printable
 from rulesdsl.render.chances import (
@@ -62,7 +60,7 @@ class _Canvas:
 
 
 def _width(text: str) -> float:
-    return wcswidth(printable(text)) * _LETTER
+    return columns(printable(text)) * _LETTER
 
 
 def chart(*tables: Chances) -> str:
@@ -79,8 +77,9 @@ def chart(*tables: Chances) -> str:
         canvas.text(_MARGIN, bottom + _MARGIN, table.title, font_size=15, font_weight="bold")
         top = bottom + _MARGIN + _ROW
         remarks = [(" · ".join(table.conditions), "#555"), (table.uncertainty(), "#000")]
-        for remark, ink in (*remarks, *((warning_text(each), _WARNING) for each in table.cautions)):
-            for line in textwrap.wrap(remark, _LINE):
+        remarks += [(warning_text(each, table.catalogue), _WARNING) for each in table.cautions]
+        for remark, ink in remarks:
+            for line in wrapped(remark, _LINE):
                 canvas.text(_MARGIN, top, line, fill=ink)
                 top += _BAR
         top += _ROW / 2
@@ -126,17 +125,17 @@ def _plain(canvas: _Canvas, table: Chances, case: Case, y: float, scale: Fractio
 
 def _stacked(canvas: _Canvas, table: Chances, y: float) -> float:
     colours = dict(zip(table.outcomes, _COLOURS, strict=False))
-    columns = [float(_MARGIN)]
+    lefts = [float(_MARGIN)]
     for place, name in enumerate(table.names):
-        canvas.text(columns[-1], y, name, font_weight="bold")
-        columns.append(columns[-1] + max(_width(name), *(_width(case.swept[place]) for case in table.cases)) + 16)
-    left = columns[-1]
+        canvas.text(lefts[-1], y, name, font_weight="bold")
+        lefts.append(lefts[-1] + max(_width(name), *(_width(case.swept[place]) for case in table.cases)) + 16)
+    left = lefts[-1]
     plot = _PLOT if table.outcomes else 0
     for quarter in range(5 if plot else 0):
         canvas.text(left + quarter * _PLOT / 4, y, f"{quarter * 25}%", text_anchor="middle", fill="#555")
     for case in table.cases:
         y += _ROW
-        for x, value in zip(columns, case.swept, strict=False):
+        for x, value in zip(lefts, case.swept, strict=False):
             canvas.text(x, y, value)
         x = left
         for outcome, (colour, ink) in colours.items():

@@ -1,6 +1,7 @@
 """The bundled Japanese of the interface, and the terminal and the living rulebook as its reader finds them."""
 
 import re
+import xml.etree.ElementTree as xml
 
 import pytest
 
@@ -9,9 +10,11 @@ from rulesdsl.formats.po_files import Entry, locale_named
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import Project
 from rulesdsl.project.translations import Translations
+from rulesdsl.render.chances import Case, Chances
 from rulesdsl.render.flow import text_metrics
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.model import DiagramText, TextTone
+from rulesdsl.render.svg_charts import chart
 from rulesdsl.web.page_phrases import page_phrases
 from rulesdsl.wording.voice import PHRASE_BOOKS, Voice
 
@@ -114,11 +117,21 @@ def test_what_a_command_line_leaves_out_is_asked_for_in_japanese(japanese, monke
 
 
 def test_the_living_rulebook_and_the_aids_are_japanese_and_say_whose(japanese):
-    for flags in ([], ["--rulebook"]):
+    for flags in ([], ["--rulebook"], ["--quick"]):
         page = japanese("doc", "raid.rules", *flags).out
         shown = re.sub(r"<(style|script)>.*?</\1>|<[^>]*>|&\w+;", " ", page, flags=re.DOTALL)
         assert '<html lang="ja"' in page and "翻訳：モデルによる翻訳" in shown
         assert set(english_in(shown)) <= {"raid"}
+
+
+def test_a_diagram_and_a_chart_that_are_files_by_themselves_are_japanese(japanese, tmp_path):
+    cited = RULES.replace('"射撃フェイズ"', '"射撃フェイズ" @1')
+    (tmp_path / "raid.rules").write_text(cited, encoding="utf-8")
+    diagram = japanese("doc", "raid.rules", "game", "--format", "svg").out
+    assert ">閉じる<" in diagram and ">Close<" not in diagram
+    catalogue = Translations(DISK, {}).catalogue("ja")
+    warned = Chances("襲撃", (), (), (Case((), {}),), True, cautions=("注意",), catalogue=catalogue)
+    assert english_in("".join(xml.fromstring(chart(warned)).itertext())) == []
 
 
 def test_conditions_are_joined_as_clauses_and_not_as_nouns(write_book):

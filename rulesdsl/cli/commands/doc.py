@@ -137,7 +137,9 @@ def _diagrams(project: Project, flows: Sequence[str], form: str) -> dict[str, st
     from rulesdsl.render.flow.mermaid_and_dot import dot, mermaid
     from rulesdsl.render.flow.svg import svg_file
 
-    write = {"mermaid": mermaid, "dot": dot}.get(form) or functools.partial(svg_file, passages=reader.passages(project))
+    write = {"mermaid": mermaid, "dot": dot}.get(form) or functools.partial(
+        svg_file, passages=reader.passages(project), catalogue=reader.catalogue()
+    )
     signatures = [project.flowchart(name) for name in flows] or project.flowcharts()
     if not signatures:
         raise RulesError(Diagnostic("the rulebook has no flowchart to draw", fix="`--format html` prints its tables"))

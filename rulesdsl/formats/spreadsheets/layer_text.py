@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 import attrs
-from wcwidth import wcswidth
 
+from rulesdsl.base.columns import columns
 from rulesdsl.base.diagnostics import Diagnostic
 from rulesdsl.base.report import printable
 
@@ -34,7 +34,7 @@ def table_lines(rows: Sequence[Sequence[TracedText]], remarks: Sequence[str] = (
 
 def _width(text: str) -> int:
     """One long cell must not pad every row to its length."""
-    return min(max(int(wcswidth(text)), 0), 60)
+    return min(columns(text), 60)
 
 
 def traced(faults: Sequence[Diagnostic], pieces: Sequence[TracedText]) -> Iterator[Diagnostic]:

@@ -39,7 +39,7 @@ class Section(enum.Enum):
     SHORT = AidPhrase.SHORT
 
 
-_CHARTS = (Section.FLOWCHARTS, Section.SHORT)
+DRAWN = (Section.FLOWCHARTS, Section.SHORT)
 
 
 @attrs.frozen
@@ -90,11 +90,11 @@ class Contents:
         groups = [*dict.fromkeys(self._groups.values()), self.voice.say(AidPhrase.HELPERS)] if self._groups else [""]
         order = []
         for place in [
-            *((it, "") for it in Section if it not in _CHARTS),
-            *((it, to) for to in groups for it in _CHARTS),
+            *((it, "") for it in Section if it not in DRAWN),
+            *((it, to) for to in groups for it in DRAWN),
         ]:
             own = sorted((name for name in names if places[name] == place), key=lambda name: name != GAME)
-            order += packed({it: fits[it] for it in own}) if place[0] in _CHARTS else own
+            order += packed({it: fits[it] for it in own}) if place[0] in DRAWN else own
         self.aids = {
             name: self._aid(name, number, *places[name]) for number, name in enumerate(dict.fromkeys(order), 1)
         }
@@ -110,7 +110,7 @@ class Contents:
 
     def _place(self, name: str, fit: PageFit | None) -> tuple[Section, str]:
         section = self._section(name, fit)
-        is_grouped = self._groups and section in _CHARTS
+        is_grouped = self._groups and section in DRAWN
         return section, self._groups.get(name, self.voice.say(AidPhrase.HELPERS)) if is_grouped else ""
 
     @functools.cached_property

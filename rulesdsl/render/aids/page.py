@@ -13,6 +13,7 @@ from rulesdsl.render.aids.contents import Aid, Contents, Section
 from rulesdsl.render.aids.parts import (
     bullets,
     cites,
+    credits,
     layer_tag,
     link_to,
     note,
@@ -30,7 +31,6 @@ from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 from rulesdsl.render.prose.html import rule_link, with_passages
 from rulesdsl.wording.aid_phrases import AidPhrase
-from rulesdsl.wording.phrases import Phrase
 
 _FEW = 20  # aids; with more, each main section starts a page
 _IN_COLUMNS = (Section.TABLES, Section.MODIFIERS, Section.BLANKS, Section.SHORT)
@@ -46,12 +46,6 @@ def page(contents: Contents, passages: Passages) -> str:
     )
     for_passages, whole = with_passages(body, passages, contents.voice.catalogue)
     return html_page(contents.say(AidPhrase.PAGE_TITLE, title=title), style + for_passages, whole, language=language)
-
-
-def credits(contents: Contents) -> list[Element]:
-    """Whose translation the page is, if it is one."""
-    voice = contents.voice
-    return [note(voice.say(Phrase.TRANSLATION, credit=each)) for each in voice.catalogue.credits]
 
 
 def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Element]:

@@ -6,6 +6,7 @@ from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book.schema import About
 from rulesdsl.render.aids.contents import Aid, Contents
 from rulesdsl.render.markup import Content, Element, element
+from rulesdsl.wording.phrases import Phrase
 
 
 def note(words: str) -> Element:
@@ -49,3 +50,9 @@ def row(*cells: Content) -> Element:
 def table(headings: Sequence[str], rows: Iterable[Element], css: str) -> Element:
     head = element("thead", element("tr", (element("th", each) for each in headings))) if headings else None
     return element("table", head, element("tbody", rows), class_=css)
+
+
+def credits(contents: Contents) -> list[Element]:
+    """Whose translation the page is, if it is one."""
+    voice = contents.voice
+    return [note(voice.say(Phrase.TRANSLATION, credit=each)) for each in voice.catalogue.credits]

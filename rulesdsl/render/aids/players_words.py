@@ -136,7 +136,7 @@ class PlayersWords:
             attrs.evolve(
                 row,
                 keys=tuple(self.written(text, type_of(key)) for text, key in zip(row.keys, grid.down, strict=True)),
-                cells=tuple(attrs.evolve(it, text=self._cell(it, type_of(grid.inside), legend)) for it in row.cells),
+                cells=tuple(attrs.evolve(it, text=self.cell(it, type_of(grid.inside), legend)) for it in row.cells),
             )
             for row in grid.rows
         )
@@ -154,7 +154,7 @@ class PlayersWords:
                 row,
                 keys=(self.voice.member(enum.type, row.keys[0]),),
                 cells=tuple(
-                    attrs.evolve(it, text=column_text(scope, name, column, row.keys[0]) or self._cell(it, type_))
+                    attrs.evolve(it, text=column_text(scope, name, column, row.keys[0]) or self.cell(it, type_))
                     for it, column, type_ in zip(row.cells, grid.columns, types, strict=True)
                 ),
             )
@@ -163,7 +163,7 @@ class PlayersWords:
         columns = (self.voice.fixed(f"{name}.{each}", Verb.NAME) or self.voice(spaced(each)) for each in grid.columns)
         return attrs.evolve(grid, columns=tuple(columns), rows=tuple(rows))
 
-    def _cell(self, cell: GridCell, type_: Type, legend: dict[str, str] | None = None) -> str:
+    def cell(self, cell: GridCell, type_: Type, legend: dict[str, str] | None = None) -> str:
         return self.voice.translated(cell.text) if cell.is_prose else self.written(cell.text, type_, legend)
 
     def written(self, text: str, type_: Type, legend: dict[str, str] | None = None) -> str:

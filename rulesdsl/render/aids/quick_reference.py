@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rulesdsl.book.model import Flowchart
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.cards import card, outline
-from rulesdsl.render.aids.contents import Aid, Contents, Section
-from rulesdsl.render.aids.parts import cites, references
+from rulesdsl.render.aids.contents import DRAWN, Aid, Contents, Section
+from rulesdsl.render.aids.parts import cites, credits, references
 from rulesdsl.render.aids.rules_in_force import provisions_of
 from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
@@ -14,7 +14,6 @@ from rulesdsl.render.prose.html import with_passages
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.voice import capitalised
 
-_CHARTS = (Section.FLOWCHARTS, Section.SHORT)
 _IN_FULL = (Section.TABLES, Section.MODIFIERS)
 
 
@@ -25,7 +24,7 @@ def quick_reference(contents: Contents, passages: Passages) -> str:
     style = asset("aids/page.css", "aids/quick.css") + footer_style(title)
     heading = contents.say(AidPhrase.QUICK_REFERENCE, title=title)
     bases = contents.voice.statements(map(contents.layer_title, reversed(layers[:-1])))
-    header = element("header", element("h1", heading), element("p", bases, class_="note"))
+    header = element("header", element("h1", heading), element("p", bases, class_="note"), credits(contents))
     body = element("main", header, element("div", joined("\n", _cards(contents)), class_="columns"))
     for_passages, whole = with_passages(body, passages.translated(contents.voice.translated), catalogue)
     return html_page(heading, style + for_passages, whole, language=catalogue.language)
@@ -35,7 +34,7 @@ def _cards(contents: Contents) -> Iterator[Element | None]:
     aids, helpers = list(contents.aids.values()), contents.say(AidPhrase.HELPERS)
     provisions = provisions_of(contents.book, contents.checked)
     yield from (outline(contents, aid, ()) for aid in aids)
-    marked = [it for it in aids if it.section in _CHARTS and it.group != helpers]
+    marked = [it for it in aids if it.section in DRAWN and it.group != helpers]
     told = {aid.name for aid in marked}
     for group in dict.fromkeys(aid.group for aid in marked):
         yield element("h2", group or contents.say(AidPhrase.FLOWCHARTS))
@@ -60,7 +59,7 @@ def _steps(contents: Contents, aid: Aid, told: set[str] | None) -> Iterator[Cont
     routine = contents.book.routines[aid.name]
     if isinstance(routine, Flowchart) and not routine.steps and told is not None:
         for helper in contents.used_in((*routine.opening, *routine.body)):
-            if helper.section in _CHARTS and helper.name not in told:
+            if helper.section in DRAWN and helper.name not in told:
                 told.add(helper.name)
                 yield from _steps(contents, helper, told)
     for step in routine.steps if isinstance(routine, Flowchart) else ():
@@ -68,7 +67,7 @@ def _steps(contents: Contents, aid: Aid, told: set[str] | None) -> Iterator[Cont
             continue
         used, inner = contents.used_in(step.body), list[Content]()
         for helper in used:
-            if helper.section in _CHARTS and told is not None and helper.name not in told:
+            if helper.section in DRAWN and told is not None and helper.name not in told:
                 told.add(helper.name)
                 inner += _steps(contents, helper, None)
         shown = references([each for each in used if each.section in _IN_FULL])

@@ -1,14 +1,12 @@
 """Prints a diff report as lines for a terminal. It reads as well without colour."""
 
 import os
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
-from wcwidth import wcswidth
-
 from rulesdsl.analysis.diff.behaviour.findings import Verdict
 from rulesdsl.analysis.diff.changes import How
+from rulesdsl.base.columns import columns, wrapped
 from rulesdsl.base.report import printable
 from rulesdsl.render.diff.blocks import (
     Block,
@@ -92,7 +90,7 @@ class _Printer:
                     yield from [""] * isinstance(each, ReportCard)
                     yield from (f"  {line}" if line else "" for line in self.block(each))
             case Paragraph((Inline(text, Style.PLAIN),)) if self._width:
-                yield from map(styled, textwrap.wrap(text, max(_NARROWEST, self._width - _DEEPEST_INDENT)))
+                yield from map(styled, wrapped(text, max(_NARROWEST, self._width - _DEEPEST_INDENT)))
             case Paragraph(line):
                 yield self.line(line)
             case Bullets(lines, caption):
@@ -134,4 +132,4 @@ class _Printer:
 
 
 def _width(line: Line) -> int:
-    return sum(wcswidth(printable(inline.text)) for inline in line)
+    return sum(columns(printable(inline.text)) for inline in line)

@@ -14,7 +14,7 @@ from rulesdsl.formats.prose.markdown import Node, Part, Tag
 from rulesdsl.project.project import Project
 from rulesdsl.render.aids import tables
 from rulesdsl.render.aids.contents import Contents, aid_names
-from rulesdsl.render.aids.grids import Grid, GridCell, GridRow
+from rulesdsl.render.aids.grids import Grid, GridCell, GridRow, value_cell
 from rulesdsl.render.aids.players_words import PlayersWords
 from rulesdsl.render.errata.model import paragraph, sentences, table
 from rulesdsl.render.errata.redline import is_marked, merged
@@ -22,6 +22,7 @@ from rulesdsl.render.errata.set_ups import value_change
 from rulesdsl.wording.catalogue import Catalogue
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
 from rulesdsl.wording.phrases import Phrase
+from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import Voice, capitalised
 
 _MOST_ROWS = 12  # of a longer table, only those that changed are printed
@@ -98,8 +99,8 @@ class ChartTeller:
             case Modifiers() as old, Modifiers() as new:
                 was, now = self._both_lists(name, old, new)
                 return [(0, 1) if row != was.get(key) else () for key, row in now.items()]
-            case Table(), Table():
-                overlay = self._table_overlay(change)
+            case Table() as was_table, Table() as table:
+                overlay = self._table_overlay(change, was_table, table)
             case _ if name in self.aligned.schema.enums and self.new.grids(name):
                 overlay = self._enum_overlay(change, self.aligned.schema.enums[name], book.schema.enums[name])
             case _:
@@ -120,7 +121,7 @@ class ChartTeller:
     # Tables
 
     def _table(self, change: Change, old: Table, new: Table) -> list[Node]:
-        overlay = self._table_overlay(change)
+        overlay = self._table_overlay(change, old, new)
         try:
             lines = list(self._cells(change.name, old, new))
         except TooIntricate:
@@ -129,22 +130,24 @@ class ChartTeller:
             return []
         return [*sentences(lines if len(lines) <= _MOST_SENTENCES or not overlay else []), *self._printed(overlay)]
 
-    def _table_overlay(self, change: Change) -> _Overlay | None:
+    def _table_overlay(self, change: Change, old: Table, new: Table) -> _Overlay | None:
         """As it is printed, if both versions have the same headings; or else cut wherever either has a band."""
         match self.old.grids(change.old_name), self.new.grids(change.name):
             case [was], [now] if _headings(was) == _headings(now):
                 return _overlaid(was, now)
         if change.grid is None:
             return None
-        was, now = (self.new.contents.words.grid(change.name, _version_of(change.grid, each)) for each in (0, 1))
+        grids = (_version_of(change.grid, *each) for each in enumerate((old, new)))
+        was, now = (self.new.contents.words.grid(change.name, each) for each in grids)
         return _overlaid(was, now)
 
     def _cells(self, name: str, old: Table, new: Table) -> Iterator[str]:
         voice, words = self._voice, PlayersWords(self.new.project.book, self._voice)
         names = tuple(each.local.name for each in new.inputs)
+        results = _results(old) | _results(new)
 
         def value(cell: CellContent | None) -> str:
-            return words.written(cell.value, new.signature.result, {}) if cell else voice.say(E.BLANK)
+            return words.cell(results[cell.value], new.signature.result, {}) if cell else voice.say(E.BLANK)
 
         for cell in TablePair(old, new).differences(wording=False):
             worded = words.grid(name, Grid(names, "", (), (GridRow(cell.keys, ()),)))
@@ -262,8 +265,17 @@ def _overlaid(old: Grid, new: Grid) -> _Overlay:
     return _Overlay((*down, *new.columns), new.inside, rows, tuple(sorted({*old.legend, *new.legend})))
 
 
-def _version_of(grid: TableDiff, version: int) -> Grid:
-    rows = (GridRow(it.headings, tuple(GridCell(cell[version] or "") for cell in it.cells)) for it in grid.rows)
+def _results(table: Table) -> dict[str, GridCell]:
+    """Each value that it gives, as it is printed, by the word that a comparison has for it."""
+    return {option_word(it.value): value_cell(it.value, table.signature.result, "") for it in table.entries}
+
+
+def _version_of(grid: TableDiff, version: int, table: Table) -> Grid:
+    results = _results(table)
+    rows = (
+        GridRow(row.headings, tuple(results.get(cell[version] or "", GridCell()) for cell in row.cells))
+        for row in grid.rows
+    )
     return Grid(grid.down, grid.across, grid.columns, tuple(rows))
 
 

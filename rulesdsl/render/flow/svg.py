@@ -14,7 +14,9 @@ from rulesdsl.render.markup import Content, Element, element, joined, svg_text
 from rulesdsl.render.prose.html import link_citations
 from rulesdsl.render.prose.svg import add_passages
 from rulesdsl.wording.aid_phrases import AidPhrase
-from rulesdsl.wording.voice import Voice
+from rulesdsl.wording.catalogue import Catalogue
+from rulesdsl.wording.prose_phrases import ProsePhrase
+from rulesdsl.wording.voice import Voice, phrased
 
 # Fill and outline. Each kind has its own shape too, so that a chart reads the same in black and white.
 COLOURS = {
@@ -57,11 +59,11 @@ def svg(diagram: Diagram, readable: Container[str] = ()) -> str:
     return svg_text(root)
 
 
-def svg_file(diagram: Diagram, passages: Passages) -> str:
+def svg_file(diagram: Diagram, passages: Passages, catalogue: Catalogue) -> str:
     """On white, since a viewer may have a dark background."""
     root = drawn(diagram, layout_of(diagram))
     root.insert(0, element("rect", width="100%", height="100%", fill="#fff"))
-    add_passages(root, passages)
+    add_passages(root, passages, phrased(catalogue, ProsePhrase.CLOSE, {}))
     return svg_text(root) + "\n"
 
 

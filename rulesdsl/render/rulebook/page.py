@@ -12,8 +12,7 @@ from rulesdsl.formats.prose.sections import Chapter, Passage, Section
 from rulesdsl.project.project import Project
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import Aid, Contents
-from rulesdsl.render.aids.page import credits
-from rulesdsl.render.aids.parts import bullets, note, number_of
+from rulesdsl.render.aids.parts import bullets, credits, note, number_of
 from rulesdsl.render.aids.rules_in_force import Alteration
 from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.flow.svg import key

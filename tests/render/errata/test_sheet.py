@@ -262,3 +262,11 @@ def test_a_layer_of_errata_tells_each_amended_table_once_and_calls_none_new(cli)
     lines = read(cli("diff", "bridges_errata.rules", "--markdown").out)
     assert lines[0] == "Two Bridges: errata" and lines.count("Bridge: cover was 1, is now 0.") == 1
     assert {"errata.1 A 2 at 2:1", "errata.2 Bridges"} <= set(lines)
+
+
+@pytest.mark.parametrize(("type_", "low", "was", "now"), [("Odds", "3:1", "1:2", "2:3"), ("Text", "none", "*", "a_b")])
+def test_odds_and_texts_stand_as_written_where_the_bands_have_moved(type_, low, was, now):
+    rules = f"rulebook g\ntable t(x: Int) -> {type_}:\n  | x | result |\n  | <=1 | {low} |\n  | 2+ | {was} |\n"
+    lines = lines_of({"g.rules": rules}, "<=1", "<=2", f"2+ | {was}", f"3+ | {now}")
+    assert f"Number 3+: was {was}, is now {now}." in lines
+    assert f"2|[-{was}-] {{+{low}+}}|" in lines
