@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import call_graph, callees_in
 from rulesdsl.book.model import Book, Flowchart, Menu
@@ -56,9 +57,8 @@ class Objection:
 
     def _said(self, catalogue: Catalogue, action: str, reason: str) -> str:
         phrase = OddsPhrase.WOULD_REFUSE if self.alone else OddsPhrase.WOULD_REFUSE_ALL
-        return phrased(catalogue, phrase, {"action": action, "reason": reason}) + "".join(
-            f" @{it}" for it in self.cites
-        )
+        said = phrased(catalogue, phrase, {"action": action, "reason": reason})
+        return f"{said} {cited(self.cites)}" if self.cites else said
 
 
 class Guards:
@@ -105,7 +105,7 @@ class Guards:
 
     def value(self, expression: code.Expr, bound: Bound, base: BaseWorld) -> Any:
         """ABSENT if it has effects, reads a local that is not bound, or fails."""
-        free = _free(expression)
+        free = code.free_locals(expression)
         if code.has_effects(expression) or not bound.keys() >= set(free):
             return ABSENT
         if id(expression) not in self._functions:
@@ -140,7 +140,7 @@ class _Search:
         inputs = [each.local for each in caller.inputs]
         passed = [(each.value, given[each.index]) for each in made.arguments if each.index in given]
         known = self._passed_on(name, inputs, passed)
-        read = dict.fromkeys(local for expression, _ in passed for local in _free(expression))
+        read = dict.fromkeys(local for expression, _ in passed for local in code.free_locals(expression))
         open_ = [local for local in read if local in inputs and local not in known and _is_placed(local.type)]
         guesses = itertools.product(*(self._candidates(local.type, given) for local in open_))
         for guess in itertools.islice(guesses, _MOST_GUESSES):
@@ -217,12 +217,3 @@ def _items(value: Value) -> Iterator[Value]:
 def _may_be(found: Any, wanted: Value) -> bool:
     """A stack is the same stack in any order."""
     return found is ABSENT or (set(found) == set(wanted) if type(found) is type(wanted) is tuple else found == wanted)
-
-
-def _free(expression: code.Expr) -> list[code.Local]:
-    nodes = list(code.walk(expression))
-    inner = {clause.local.number for it in nodes if isinstance(it, code.Comprehension) for clause in it.clauses}
-    inner |= {local.number for it in nodes if isinstance(it, code.Lambda) for local in it.parameters}
-    return list(
-        dict.fromkeys(it.local for it in nodes if isinstance(it, code.Variable) and it.local.number not in inner)
-    )

@@ -49,11 +49,8 @@ class _Prober:
 
     def __init__(self, routine: Define) -> None:
         self.parts: list[tuple[code.Expr, int]] = []
-        taken = [each.local.number for each in routine.inputs]
-        taken += [it.local.number for it in code.walk(routine) if isinstance(it, code.Let | code.For | code.Variable)]
-        comprehensions = (it for it in code.walk(routine) if isinstance(it, code.Comprehension))
-        taken += [clause.local.number for each in comprehensions for clause in each.clauses]
-        self._log = code.Local("", _ANYTHING, max(taken, default=0) + 1)
+        taken = code.highest_local(routine, (each.local for each in routine.inputs))
+        self._log = code.Local("", _ANYTHING, taken + 1)
 
     def body(self, block: code.Block) -> code.Block:
         span = block[0].span

@@ -630,6 +630,32 @@ def lets_in(block: Iterable[Stmt]) -> Iterator[Let]:
             yield from lets_in(node.body)
 
 
+def introduced(node: Node) -> list[Local]:
+    """The locals that the node itself declares."""
+    match node:
+        case Comprehension(_, clauses):
+            return [clause.local for clause in clauses]
+        case Lambda(parameters):
+            return list(parameters)
+        case Let(local) | For(local):
+            return [local]
+    return []
+
+
+def free_locals(root: object) -> list[Local]:
+    """Those that it reads and does not declare."""
+    nodes = list(walk(root))
+    inner = {local.number for node in nodes for local in introduced(node)}
+    read = {node.local.number: node.local for node in nodes if isinstance(node, Variable)}
+    return [local for number, local in read.items() if number not in inner]
+
+
+def highest_local(root: object, outer: Iterable[Local]) -> int:
+    """The highest number of a local in it or among `outer`. Any above that is free for a new one."""
+    inner = (each for node in walk(root) for each in ([node.local] if isinstance(node, Variable) else introduced(node)))
+    return max((each.number for each in (*outer, *inner)), default=0)
+
+
 def stored_by(line: Let | Assign) -> Expr:
     """Its value, before that is held to a range."""
     return line.value.value if isinstance(line.value, Fit) else line.value

@@ -35,7 +35,7 @@ from rulesdsl.play.session import Session
 from rulesdsl.play.telling.changes import Notice, notice_of
 from rulesdsl.play.telling.futures import falls
 from rulesdsl.wording.messages import Quotation, message_of
-from rulesdsl.wording.values import as_words, option_word
+from rulesdsl.wording.values import Rename, as_words, option_word, unchanged
 
 _EFFORT = 8_000  # of a search, in moves
 _WORK_PER_MOVE = 200  # a move that takes more work counts as several
@@ -69,9 +69,10 @@ class Spelling:
     def cell_in(self, session: Session, cell: Cell) -> Cell | None:
         """As that run's version names it; None if it has no such thing."""
         former = Spelling({new: old for old, new in self.renamed.items()}).cell(cell)
+        units = units_of(session.world)
         for each in itertools.product(*map(dict.fromkeys, zip(cell, former, strict=True))):
             own: Cell = str(each[0]), each[1]
-            kind = units_of(session.world).get(str(own[1]))
+            kind = units.get(str(own[1]))
             if (kind or cell_home(own) != Home.UNIT) and session.world.base.schema.slot_at(own, kind):
                 return own
         return None
@@ -238,9 +239,9 @@ class Lockstep:
         return furthest[-1], False
 
 
-def word_of(answer: Value) -> str:
+def word_of(answer: Value, rename: Rename = unchanged) -> str:
     """As it is typed."""
-    return option_word(answer) if isinstance(answer, bool) else as_words(answer)
+    return option_word(answer) if isinstance(answer, bool) else as_words(answer, rename)
 
 
 def _fork(run: Session) -> Session:

@@ -30,7 +30,7 @@ from rulesdsl.play.policies.scripted import Choices, no_answer
 _JUMP, _CALL, _RETURN, _PAUSE = map(int, (Signal.JUMP, Signal.CALL, Signal.RETURN, Signal.PAUSE))
 _RETURNED = Fate.RETURNED
 _FIRST_CHECKPOINT = 16
-_WORK_PER_EFFORT = 16
+WORK_PER_EFFORT = 16
 _SIZE_OF_A_STATE = 100  # in list items or characters; a changed cell weighs as much as four
 
 _SIZED = tuple, str
@@ -39,7 +39,7 @@ _FEW_CELLS = 12
 _MOST_CACHED = 4096
 _WORTH_MERGING = 4  # outcomes
 
-_NO_CHANGES: Changes = frozenset()
+NO_CHANGES: Changes = frozenset()
 
 LOOP_HEAD = Signal.LOOP  # the `what` of a Point at which a walker that `halts` has done so
 
@@ -131,7 +131,7 @@ class Walker:
         return self.world
 
     def changes(self) -> Changes:
-        return frozenset(itertools.filterfalse(self._unchanged, self.world.items())) if self.world else _NO_CHANGES
+        return frozenset(itertools.filterfalse(self._unchanged, self.world.items())) if self.world else NO_CHANGES
 
     def overlaid(self, changes: Changes, more: Changes) -> Changes:
         """One set of changes, and then another."""
@@ -231,8 +231,8 @@ class Walker:
             world.memo = NO_MEMO
             if memo or memo.past:
                 memo.forget()
-            if (work := rules.work - world.fuel) > _WORK_PER_EFFORT:
-                rules.budget.spend(work // _WORK_PER_EFFORT)
+            if (work := rules.work - world.fuel) > WORK_PER_EFFORT:
+                rules.budget.spend(work // WORK_PER_EFFORT)
 
     def _settled(self, pause: Draw | Decision | Selection | Entry | Manual) -> Any:
         """The answer that is forced, or fixed by the policy; ABSENT if the paths part here."""
@@ -306,8 +306,8 @@ class Rules:
             self.readings = {block: each for block, each in compiled.readings.items() if not each.may_be_shown}
 
     def charge(self, world: RunWorld) -> None:
-        if (work := self.work - world.fuel) > _WORK_PER_EFFORT:
-            self.budget.spend(work // _WORK_PER_EFFORT)
+        if (work := self.work - world.fuel) > WORK_PER_EFFORT:
+            self.budget.spend(work // WORK_PER_EFFORT)
 
     def outcomes(self, pause: Branching) -> outcomes.Weighted:
         if isinstance(pause, Roll):

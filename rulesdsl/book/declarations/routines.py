@@ -143,16 +143,12 @@ def _is_require(node: tree.Stmt) -> bool:
     return isinstance(node, tree.Require)
 
 
-def _versions_to(callee: Callee) -> list[DeclarationVersion]:
-    return callee.symbol.versions[: callee.symbol.versions.index(callee.version) + 1]
-
-
 def _inputs(scope: Checker, callee: Callee) -> tuple[model.Input, ...]:
     """A parameter belongs to the first layer that had it, whose handlers may read it."""
     inputs, own_layer = [], scope.layer
     is_action = isinstance(callee.version.node, tree.Action)
     first_own = len(callee.parameters) - len(getattr(callee.version.node, "parameters", ()))
-    earlier = [scope.symtab.callees[version.name] for version in reversed(_versions_to(callee))]
+    earlier = [scope.symtab.callees[each.name] for each in reversed(callee.symbol.up_to(callee.version))]
     origins = {each.name: old.version.layer for old in earlier for each in old.signature.parameters}
     for index, (written, parameter) in enumerate(zip(callee.parameters, callee.signature.parameters, strict=True)):
         node, scope.layer = written.node, written.layer
@@ -279,7 +275,8 @@ def _flowchart(scope: Checker, callee: Callee, body: tree.Block, inputs: tuple[m
     version, result = callee.version, callee.signature.result
     outline = scope.symtab.outlines[version]
     scope.forget_computed()
-    origins = {each.node.name.text: each.layer for old in _versions_to(callee)[-2::-1] for each in _opening(old)}
+    earlier = callee.symbol.up_to(callee.version)[-2::-1]
+    origins = {each.node.name.text: each.layer for old in earlier for each in _opening(old)}
     opening = []
     for written in _opening(version):
         scope.layer = written.layer

@@ -63,7 +63,7 @@ def _callee(symtab: SymbolTable, symbol: Symbol, version: DeclarationVersion, me
         _check_extras(symtab, parameter, in_action=menu is not None)
     result = _result(symtab, version)
     # What was a fact stays one, so that a base's `given` still holds under a layer that fills it in.
-    fact = any(_is_fact(each.node) for each in symbol.versions[: symbol.versions.index(version) + 1])
+    fact = any(_is_fact(each.node) for each in symbol.up_to(version))
     form = Form.FLOWCHART if menu and version is not symbol.last else Form(word_for(node))
     signature = Signature(version.name, form, tuple(parameters), result or UNKNOWN, fact, about(node, layer))
     return Callee(symbol, version, signature, tuple(written), result)

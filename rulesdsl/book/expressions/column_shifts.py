@@ -42,7 +42,7 @@ def shifted_key(scope: Scope, callee: Callee, index: int, node: tree.Expr) -> co
 
 def _table_beneath(scope: Scope, callee: Callee) -> Callee | None:
     """The table itself, or the one that a define has been wrapped round."""
-    versions = callee.symbol.versions[: callee.symbol.versions.index(callee.version) + 1]
+    versions = callee.symbol.up_to(callee.version)
     tables = [each for each in versions if isinstance(each.node, tree.Table | tree.Chart)]
     return scope.symtab.callees[tables[-1].name] if tables else None
 

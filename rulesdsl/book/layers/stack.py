@@ -83,6 +83,9 @@ class Symbol:
     def layer(self) -> str:
         return self.versions[0].layer
 
+    def up_to(self, version: DeclarationVersion) -> list[DeclarationVersion]:
+        return self.versions[: self.versions.index(version) + 1]
+
     def in_force(self) -> Iterator[DeclarationVersion]:
         """The last version, and those that `base` reaches from it."""
         version: DeclarationVersion | None = self.last

@@ -1,1 +1,1 @@
-"""Lints: unused declarations and leaks of secrets. `book.check` runs each."""
+"""Lints: unused declarations, leaked secrets, and new members that fall under a table's `*`. `book.check` runs each."""

@@ -13,6 +13,7 @@ from rulesdsl.book.tree_queries import quoted
 from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_numeric, without_none
 from rulesdsl.book.typing import narrowing
 from rulesdsl.book.typing.compatibility import UNKNOWN, innermost, may_be_none, widened
+from rulesdsl.kernel.world import REMOVED
 from rulesdsl.syntax import tree
 
 
@@ -154,7 +155,7 @@ def _target(scope: Scope, node: tree.Expr) -> tuple[code.Place, list[code.Expr],
         entry = scope.symtab.slot_of(str(place.arguments[0].type), "hex")
         assert entry is not None
         place = code.Read(entry.slot, place.arguments[0], span=node.span, type=Maybe(Plain.HEX))
-    if isinstance(place, code.Variable) or (isinstance(place, code.Read) and place.slot.key != ".removed"):
+    if isinstance(place, code.Variable) or (isinstance(place, code.Read) and place.slot.key != REMOVED):
         return place, [], place.type
     _report_fixed(scope, place)
     return None

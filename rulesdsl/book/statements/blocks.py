@@ -21,6 +21,7 @@ from rulesdsl.book.types import KindType, Plain, Type
 from rulesdsl.book.typing import narrowing
 from rulesdsl.book.typing.compatibility import UNKNOWN, may_be_none, widened
 from rulesdsl.book.typing.narrowing import Facts, meet
+from rulesdsl.kernel.world import HEX
 from rulesdsl.syntax import tree
 
 
@@ -241,7 +242,7 @@ class Body:
         unit = scope.present(scope.infer(node.value), "`remove` needs a unit")
         if not isinstance(unit.type, KindType):
             scope.reject(unit, "`remove` needs a unit or a record", "to take items out of a list, use `-=`.")
-        scope.disturb(lambda: scope.writes.slot_bit(".hex"), node.span)
+        scope.disturb(lambda: scope.writes.slot_bit(HEX), node.span)
         return code.Remove(unit, span=node.span)
 
     def _jump(self, node: tree.Jump) -> code.Stmt:

@@ -13,6 +13,7 @@ from rulesdsl.book import code
 from rulesdsl.book.types import Type
 from rulesdsl.book.typing.compatibility import TypeRelations
 from rulesdsl.book.typing.writes import WORLD, Writes
+from rulesdsl.kernel.world import HEX
 
 MOST_FACTS = 200  # the oldest are forgotten beyond this, which keeps long routines linear
 _STEADY = {code.Native.TERRAIN, code.Native.PASSAGE_HEXSIDE, code.Native.HEX_OF}
@@ -51,7 +52,7 @@ def path_of(expr: code.Expr, writes: Writes) -> AccessPath | None:
         case code.ArgumentOf(inner, index):
             step, depends = f"#{index}", 0
         case code.Builtin(native, (inner,)) if native in _STEADY:
-            step, depends = f"({native})", WORLD | (writes.slot_bit(".hex") if native is code.Native.HEX_OF else 0)
+            step, depends = f"({native})", WORLD | (writes.slot_bit(HEX) if native is code.Native.HEX_OF else 0)
         case _:
             return None
     start = AccessPath((), 0) if inner is None else path_of(inner, writes)

@@ -19,6 +19,7 @@ from rulesdsl.book.layers.steps import HOSTS, Anchor, StepSource
 from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tree_queries import Trees, nodes_in
 from rulesdsl.kernel.values import Home, home_of, name_of
+from rulesdsl.kernel.world import HEX
 from rulesdsl.syntax import tree
 
 WORLD = 1  # every path through the world depends on this bit, and `manual` writes it
@@ -148,7 +149,7 @@ def _direct_writes(trees: Trees) -> _DirectWrites:
                 direct.locals |= {target.text} if isinstance(target, tree.Name) else set()
                 direct.slots.update(_slots_of(target))
             case tree.Remove():
-                direct.slots.add(".hex")
+                direct.slots.add(HEX)
             case tree.Manual():
                 direct.manual = True
             case tree.Do():

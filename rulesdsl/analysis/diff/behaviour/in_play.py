@@ -10,11 +10,11 @@ from rulesdsl.analysis.diff.behaviour.runner import LIMITS, passed
 from rulesdsl.analysis.diff.behaviour.seen_calls import SeenCall, SeenCalls
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation, SearchScenario
 from rulesdsl.analysis.diff.behaviour.trials import Trials
+from rulesdsl.analysis.odds.walker import WORK_PER_EFFORT
 from rulesdsl.book import code
 from rulesdsl.engine.errors import STOPS
 from rulesdsl.engine.worlds import BaseWorld, RunWorld
 
-_WORK_PER_EFFORT = 16
 _PARTS = 4
 _FIRST_TRIAL = 5_000  # for what the sieve has let through
 
@@ -83,7 +83,7 @@ class Lookout:
             except STOPS as stop:
                 return type(stop)
             finally:
-                trials.overhead += 1 + (LIMITS.work - world.fuel) // _WORK_PER_EFFORT
+                trials.overhead += 1 + (LIMITS.work - world.fuel) // WORK_PER_EFFORT
 
         tried = itertools.takewhile(lambda _: trials.effort < last, calls)
         found = [call for call in tried if value(0, call) != value(1, call)]

@@ -15,9 +15,10 @@ from rulesdsl.analysis.odds.budget import Budget
 from rulesdsl.analysis.odds.explore import Explorer
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate
 from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
-from rulesdsl.analysis.odds.walker import NeedsFact, Rules
+from rulesdsl.analysis.odds.walker import NO_CHANGES, NeedsFact, Rules
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Parameter, Signature
+from rulesdsl.book.types import Plain
 from rulesdsl.engine import errors
 from rulesdsl.engine.faults import Asking, NeedsMap, OverBudget, Refusing
 from rulesdsl.engine.pauses import Decision, Frame, Selection
@@ -31,8 +32,6 @@ from rulesdsl.project.project import RUNNABLE
 
 LIMITS = Limits(states=20_000, work=300_000, depth=200)  # for one situation
 OPEN = End(Fate.REFUSED, "left open", frozenset())  # of a chart's cell, or of a judgement
-
-_NO_CHANGES: Changes = frozenset()
 
 
 class AtDecision(NamedTuple):
@@ -62,6 +61,10 @@ class Subject(NamedTuple):
             and self.signatures[1] is not None
             and self.signatures[1].form in RUNNABLE
         )
+
+    @property
+    def has_result(self) -> bool:
+        return self.signatures[1] is not None and self.signatures[1].result is not Plain.NOTHING
 
     @property
     def parameters(self) -> list[tuple[Parameter, Parameter]]:
@@ -145,7 +148,7 @@ class Runner:
         try:
             if thing.sort is Sort.START:
                 start = self.base.starts.get((thing.owner, thing.name))
-                return End(Fate.RETURNED, start(world), _NO_CHANGES) if start else OPEN
+                return End(Fate.RETURNED, start(world), NO_CHANGES) if start else OPEN
             match self.subject.aspect:
                 case Aspect.GUARDS:
                     return aspects.guards(program, world, thing.name, arguments, self.lens)
@@ -154,7 +157,7 @@ class Runner:
                 case Aspect.INVARIANTS:
                     return aspects.invariants(program, world, self._doubted, self.lens)
             value = program.function(thing.name)(world, *program.arguments(thing.name, arguments))
-            return End(Fate.RETURNED, value, _NO_CHANGES)
+            return End(Fate.RETURNED, value, NO_CHANGES)
         except Asking as asking:
             if asking.fact.cell[0] == Home.FACT + thing.name:
                 return OPEN
@@ -162,9 +165,9 @@ class Runner:
         except (NeedsMap, OverBudget, RecursionError, Unsupplied) as error:
             raise errors.explain(error, program, world, None) from None
         except Refusing as refusing:
-            return End(Fate.REFUSED, refusing.refusal.reason, _NO_CHANGES)
+            return End(Fate.REFUSED, refusing.refusal.reason, NO_CHANGES)
         except errors.STOPS as error:
-            return End(Fate.FAILED, errors.as_fault(error, world).message, _NO_CHANGES)
+            return End(Fate.FAILED, errors.as_fault(error, world).message, NO_CHANGES)
         finally:
             self.spent += 4 + (LIMITS.work - world.fuel) // 16
 

@@ -14,7 +14,7 @@ from rulesdsl.engine.errors import STOPS
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, to_text
-from rulesdsl.kernel.world import ABSENT, HEX
+from rulesdsl.kernel.world import ABSENT, HEX, REMOVED
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.wording.values import Rename, name_text, place, quoted, unchanged
 
@@ -134,7 +134,7 @@ def _rosters(old: BaseWorld, new: BaseWorld) -> Iterator[Erratum]:
             tuple(unit for unit, own in each.setup.units.items() if own in each.schema.family(kind))
             for each in (old, new)
         )
-        in_play = [tuple(u for u in units if not each[".removed", u]) for each, units in ((old, was), (new, now))]
+        in_play = [tuple(u for u in units if not each[REMOVED, u]) for each, units in ((old, was), (new, now))]
         if in_play[0] != in_play[1] and was != now:
             yield Erratum(_every(kind), *map(to_text, in_play))
         elif was != now:

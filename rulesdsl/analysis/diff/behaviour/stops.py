@@ -48,7 +48,7 @@ class Lens:
         return frozenset(each for each in reasons if each[1] is not None)
 
     def record(self, cell: Cell, kept: Any, strict: bool) -> Hashable:
-        """What counts of one part of the record of `engine.runtime.observations`; None if nothing does."""
+        """What counts of one part of the record of `engine.runtime.watch_record`; None if nothing does."""
         if kept == CUT:
             return None
         if cell == ASKED:

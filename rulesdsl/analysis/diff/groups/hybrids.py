@@ -161,7 +161,7 @@ def _grafted(host: Host, step: Step, donor: Host) -> Host:
     theirs, ours = {each.number for each in _outer_locals(donor)}, defaultdict(list)
     for local in _outer_locals(host):
         ours[local.name, type_fingerprint(local.type)].append(local)
-    first_free = 1 + _highest_local(host)
+    first_free = 1 + code.highest_local(host, _outer_locals(host))
 
     def rebound(part: Any) -> Any:
         if not isinstance(part, code.Local):
@@ -182,18 +182,6 @@ def _outer_locals(host: Host) -> list[code.Local]:
     lines = itertools.chain(opening, *(step.body for step in steps_of(host) if step.phases))
     lets = [each.local for each in code.lets_in(lines)]
     return [*(each.local for each in host.inputs), *([host.this] if isinstance(host, Menu) else []), *lets]
-
-
-def _highest_local(host: Host) -> int:
-    numbers = [each.number for each in _outer_locals(host)]
-
-    def noted(part: object) -> object:
-        if isinstance(part, code.Local):
-            numbers.append(part.number)
-        return part
-
-    rewritten(tuple(code.parts_of(host)), noted)
-    return max(numbers, default=0)
 
 
 def _replaced(holder: Holder, name: str, step: Step | None) -> Holder:

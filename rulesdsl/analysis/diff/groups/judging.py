@@ -23,6 +23,7 @@ from rulesdsl.analysis.diff.groups.hybrids import Hybrids, routine_key
 from rulesdsl.analysis.diff.groups.model import ChangeVerdict, Group
 from rulesdsl.analysis.diff.groups.siblings import cancelling
 from rulesdsl.book.model import Book
+from rulesdsl.project.project import GAME
 
 _FULL_SHARES = 4  # more groups than this divide the effort of so many among them
 _LEAST_SHARE = Fraction(1, 12)
@@ -127,7 +128,8 @@ class _Court:
                 is_sole = len(causes) == 1 or isinstance(found, Doubt)
                 shares[group].append(found if is_sole else Doubt(found.name, _ENTANGLED.format(found.name)))
         for group in groups:
-            own = tuple(name for name in findings.proved if name in set(self._own_labels(group)))
+            labels = set(self._own_labels(group))
+            own = tuple(name for name in findings.proved if name in labels)
             if shares[group] or own:
                 self._put(group, group.finding(attrs.evolve(Findings.of(shares[group]), proved=own)))
 
@@ -140,7 +142,7 @@ class _Court:
 
     def _own_labels(self, group: Group) -> Iterator[str]:
         if group.scenario:
-            yield from (f"scenario {group.scenario}", "game")
+            yield from (f"scenario {group.scenario}", GAME)
         for change in group.changes:
             yield from (thing.label for thing in change.things)
             yield from (change.name, routine_key(change) or change.name)

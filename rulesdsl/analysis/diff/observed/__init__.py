@@ -7,6 +7,7 @@
 | what a menu offers, a fact's question, invariants | `behaviour.aspects`                                        |
 | who knows what                                    | `secrets`, `behaviour.beliefs`                             |
 | names and wording that reach a Text value         | `shown_texts`, `names_in_texts`                            |
+| values that `words` show                          | `words`                                                    |
 | scenarios                                         | `scenarios`                                                |
 | who sees a declaration; which situations exist    | `behaviour.declarations`                                   |
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import attrs
 
-from rulesdsl.analysis.diff.observed.shown_texts import Marked, changed, holes_of
+from rulesdsl.analysis.diff.observed.shown_texts import Marked, changed, holes_of, with_actions
 from rulesdsl.book import code
-from rulesdsl.book.model import Book, Menu
+from rulesdsl.book.model import Book
 from rulesdsl.book.types import EnumType, KindType, ListOf, Maybe, MenuType, Plain, Type, without_none
 
 
@@ -18,17 +18,11 @@ def _inner_types(book: Book, type_: Type, seen: frozenset[str] = frozenset()) ->
             yield from _inner_types(book, inner, seen)
         case MenuType(name) if name not in seen:
             yield type_
-            for key in _with_actions(book, name):
+            for key in with_actions(book, name):
                 for parameter in book.routines[key].signature.parameters:
                     yield from _inner_types(book, parameter.type, seen | {name})
         case _:
             yield type_
-
-
-def _with_actions(book: Book, name: str) -> list[str]:
-    menu = book.routines[name]
-    assert isinstance(menu, Menu)
-    return [name, *(f"{name}.{action}" for action in menu.actions)]
 
 
 def _type_of(value: code.Expr) -> Type:
@@ -78,7 +72,7 @@ class OldNames:
             case MenuType(name):
                 return any(
                     self._heading(self._aligned, key) != self._heading(self._original, self._routines[key])
-                    for key in _with_actions(self._aligned, name)[1:]
+                    for key in with_actions(self._aligned, name)[1:]
                 )
         return type_ is Plain.DIE and _renames(self.dice)
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterator
+from typing import get_args
 
 from rulesdsl.analysis.diff.dependencies import Sort, Thing
 from rulesdsl.analysis.diff.fingerprints import fingerprint
@@ -11,7 +12,7 @@ from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.analysis.secret_flow.fixpoint import follow_secrets, has_secrets
 from rulesdsl.book.model import Book, Flowchart, Menu, steps_of
 
-DECISIONS = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction)
+_DECISIONS = get_args(code.Decision)
 _FORKS = (code.If, code.While, code.For, code.Conditional, code.Logic, code.Comprehension, code.Require)
 
 
@@ -61,7 +62,7 @@ class Secrets:
         if not self.any:
             return False
         nodes = self._nodes_under(name)
-        return self.handles(name) or not (nodes.isdisjoint(DECISIONS) or nodes.isdisjoint((code.Roll, code.Draw)))
+        return self.handles(name) or not (nodes.isdisjoint(_DECISIONS) or nodes.isdisjoint((code.Roll, code.Draw)))
 
     def hides_dice(self, name: str) -> bool:
         return self.any and code.Secretly in self._nodes_under(name)
@@ -82,9 +83,9 @@ class Secrets:
 
         def has_answer(root: object) -> bool:
             return any(
-                isinstance(node, DECISIONS)
+                isinstance(node, code.Decision)
                 or (isinstance(node, code.Variable) and node.local.number in holding)
-                or (isinstance(node, code.Call) and not self._nodes_under(node.name).isdisjoint(DECISIONS))
+                or (isinstance(node, code.Call) and not self._nodes_under(node.name).isdisjoint(_DECISIONS))
                 for node in code.walk(root)
             )
 
@@ -100,7 +101,7 @@ class Secrets:
         return tuple(self._always_put(name)) if self.any else ()
 
     def _always_put(self, name: str) -> Iterator[int]:
-        decisions = (node for node in code.walk(self._book.routines[name]) if isinstance(node, DECISIONS))
+        decisions = (node for node in code.walk(self._book.routines[name]) if isinstance(node, code.Decision))
         is_sealing = code.Together in self._held[Thing(Sort.ROUTINE, name)]  # such a question is then not revealed
         for place, node in enumerate(decisions):
             if (is_sealing or not isinstance(node, code.Ask)) and self.is_always_put(node):

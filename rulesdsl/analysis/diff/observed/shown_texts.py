@@ -6,11 +6,12 @@ no other way. Any other is a value like a number, and so is every name and every
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import attrs
 
 from rulesdsl.book import code
+from rulesdsl.book.analysis.call_graph import actions_of
 from rulesdsl.book.code import Native, Operator, menu_of
 from rulesdsl.book.model import Book, Define, Flowchart, Invariant, Menu, Table
 from rulesdsl.book.schema import About, Signature, Slot
@@ -18,9 +19,8 @@ from rulesdsl.book.types import Plain
 
 T = TypeVar("T")
 
-PROMPTED = (code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Manual)
 _TEXT_FIELDS: Mapping[type, str] = {
-    **dict.fromkeys(PROMPTED, "prompt"),
+    **dict.fromkeys(get_args(code.Decision | code.Manual), "prompt"),
     code.Say: "text",
     code.Require: "reason",
     Invariant: "reason",
@@ -77,11 +77,15 @@ def marked(book: Book) -> Marked:
     return Marked(whole, frozenset(read), {name: tuple(each.spelt()) for name, each in uses.items()})
 
 
-def guards_of(book: Book, menu: str) -> dict[str, tuple[code.Require, ...]]:
-    """The menu's own and its actions', by routine."""
+def with_actions(book: Book, menu: str) -> list[str]:
     host = book.routines[menu]
     assert isinstance(host, Menu)
-    routines = {name: book.routines[name] for name in (menu, *(f"{menu}.{each}" for each in host.actions))}
+    return [menu, *actions_of(host)]
+
+
+def guards_of(book: Book, menu: str) -> dict[str, tuple[code.Require, ...]]:
+    """The menu's own and its actions', by routine."""
+    routines = {name: book.routines[name] for name in with_actions(book, menu)}
     return {name: each.requires for name, each in routines.items() if isinstance(each, Menu | Flowchart)}
 
 

@@ -25,7 +25,8 @@ from rulesdsl.analysis.diff.renames.tokens import Mentions, Tokens
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import About
-from rulesdsl.book.types import EnumType, ListOf, Maybe
+from rulesdsl.book.types import EnumType
+from rulesdsl.book.typing.compatibility import innermost
 
 Pair: TypeAlias = tuple[DeclaredName, DeclaredName]
 
@@ -293,9 +294,8 @@ class _Round:
         """Whether two parameters stand at one place, in routines that do much the same with them."""
         was, now = pair
         assert was.owner and now.owner
-        if parameter_names(self.old.book, str(was.owner)).index(was) != parameter_names(
-            self.new.book, str(now.owner)
-        ).index(now):
+        before, after = parameter_names(self.old.book, str(was.owner)), parameter_names(self.new.book, str(now.owner))
+        if before.index(was) != after.index(now):
             return False
         left = _masked(self.old.mentions.declarations[was.owner], self._as_old)
         return _likeness(left, _masked(self.new.mentions.declarations[now.owner], self._as_new)) >= 0.6
@@ -323,9 +323,7 @@ def _orders_actions(book: Book, menu: str) -> bool:
             type_ = node.type
         else:
             continue
-        while isinstance(type_, ListOf | Maybe):
-            type_ = type_.item if isinstance(type_, ListOf) else type_.inner
-        if isinstance(type_, EnumType) and type_.name == f"{menu}.kind":
+        if isinstance(inner := innermost(type_), EnumType) and inner.name == f"{menu}.kind":
             return True
     return False
 

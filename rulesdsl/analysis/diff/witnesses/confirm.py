@@ -19,6 +19,7 @@ from rulesdsl.analysis.diff.behaviour.findings import Invocation, Shift, Witness
 from rulesdsl.analysis.diff.behaviour.search_scenarios import saved
 from rulesdsl.analysis.diff.behaviour.situations import LazySituation
 from rulesdsl.analysis.diff.behaviour.trials import WALKS, Trials
+from rulesdsl.analysis.diff.lockstep import word_of
 from rulesdsl.analysis.diff.witnesses import example
 from rulesdsl.analysis.diff.witnesses.effect_size import label_of, shifts_between, summary_of
 from rulesdsl.analysis.diff.witnesses.write_out import CommandWords, Writer, WrittenSituation, in_brief, written_out
@@ -36,7 +37,7 @@ from rulesdsl.kernel.values import Cell, Home, Value, cell_home, is_named
 from rulesdsl.kernel.world import ABSENT, HEX, peek
 from rulesdsl.play.policies.scripted import Choices
 from rulesdsl.play.start import situation as read_situation
-from rulesdsl.wording.values import Rename, Unspellable, as_words, name_text, option_word, place, unchanged
+from rulesdsl.wording.values import Rename, Unspellable, name_text, option_word, place, unchanged
 
 _MOST_POLICIES = 8
 _AT_RANDOM = Choices(random=True), "with every decision made at random"
@@ -89,17 +90,13 @@ class _Account(NamedTuple):
             word for name, answer in self.choices.by_step.items() for word in ("--choose", f"{step(name)}={answer}")
         ]
         if self.answers:
-            flags += ["--answers", ",".join(_answer_word(each, step) for each in self.answers)]
+            flags += ["--answers", ",".join(word_of(each, step) for each in self.answers)]
         if self.choices.random:
             flags += ["--choices", "random"]
         if self.with_result:
             holes = " ".join(f"{{{each}}}" for each in ("result", *map(cell, self.cells)))
             return [*flags, "--of", f'"{holes}"']
         return [*flags, "--of", cell(self.cells[0])] if self.cells else flags
-
-
-def _answer_word(answer: Value, rename: Rename = unchanged) -> str:
-    return option_word(answer) if isinstance(answer, bool) else as_words(answer, rename)
 
 
 def witness_of(trials: Trials, situation: LazySituation, names: Names) -> Witness | None:
@@ -146,7 +143,7 @@ def _confirmed(
         summary=account.summary,
         policy=account.policy,
         shifts=account.shifts,
-        answers=tuple(map(_answer_word, account.answers)),
+        answers=tuple(map(word_of, account.answers)),
         invocations=names.invocations(account.verb, subjects, [old_command, command], flags),
         example=example.example_for(written, runs, title, cites, next(iter(trials.ways), None)),
     )
@@ -242,9 +239,8 @@ class _Concrete:
 
     def _with_measure(self, account: _Account, runs: list[VersionRun]) -> _Account:
         """`odds` counts the result if there is one, so a difference in the world alone has to be pointed out."""
-        signature = self._written.subject.signatures[1]
         chances = [run.chances(run.first) for run in runs]
-        if signature is None or signature.result is Plain.NOTHING or _differ(chances, None):
+        if not self._written.subject.has_result or _differ(chances, None):
             return account
         cells = sorted({cell for each in chances for outcome in each for cell, _ in outcome.world}, key=str)
         named = [cell for cell in cells if all(run.runner.base.slot_of(cell) for run in runs) and cell[0] != HEX]

@@ -18,7 +18,6 @@ from rulesdsl.analysis.diff.witnesses.write_out import Writer, written_out
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.numbers import format_number
-from rulesdsl.book.types import Plain
 from rulesdsl.engine.pauses import Decision
 from rulesdsl.engine.runtime.watch_record import ROLLED_FOR, TOLD
 from rulesdsl.engine.worlds import AUDIENCE
@@ -71,9 +70,8 @@ def label_of(run: VersionRun, reached: End | AtDecision) -> str:
         return "the invariants hold" if reached.value else "an invariant is broken"
     if not subject.runs:
         return to_text(reached.value)
-    has_result = subject.signatures[1] and subject.signatures[1].result is not Plain.NOTHING
     result = []
-    if has_result:
+    if subject.has_result:
         result.append(f"result {to_text(reached.value)}")
     elif reached.value is False:
         result.append("cancelled")

@@ -23,7 +23,6 @@ from rulesdsl.analysis.diff.witnesses.scripts import pin_answers
 from rulesdsl.analysis.diff.witnesses.seen_by_players import Effect
 from rulesdsl.analysis.diff.witnesses.shrink import shrunk
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import Plain
 
 _ONE_LOOK = 200_000
 _MOST_STATES = LIMITS.states // 4
@@ -52,7 +51,7 @@ class WitnessFinder:
         trials = self._trials(subject, walked)
         sightings = self._lookout.sightings(trials, min(self._left, _ONE_LOOK * self._case.effort), self._has_one)
         for sighting in itertools.islice(sightings, _MOST_SIGHTINGS):
-            if self._has_one and TOO_BIG in sighting.situation.doubts and not _has_result(subject):
+            if self._has_one and TOO_BIG in sighting.situation.doubts and not subject.has_result:
                 break
             pin_answers(own := self._trials(subject, walked), sighting.situation)
             situation = nearest_the_start(own, sighting, self._case.calls.is_legal)
@@ -93,10 +92,6 @@ class WitnessFinder:
                 return None
         witness = witness_of(trials, situation, self._case.names)
         return witness and attrs.evolve(witness, fails=trials.fails(situation))
-
-
-def _has_result(subject: Subject) -> bool:
-    return (signature := subject.signatures[1]) is not None and signature.result is not Plain.NOTHING
 
 
 def effect_of(trials: Trials, situation: LazySituation) -> Effect | None:

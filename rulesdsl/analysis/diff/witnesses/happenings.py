@@ -42,18 +42,17 @@ class Shown(NamedTuple):
 
 def shown_in(trials: Trials, situation: LazySituation) -> Shown | None:
     """None for what is no rule, and for a difference that no one happening shows."""
-    signature = trials.subject.signatures[1]
-    if signature is None or trials.subject.aspect is Aspect.CLUES:
+    if trials.subject.signatures[1] is None or trials.subject.aspect is Aspect.CLUES:
         return None
     if trials.subject.runs:
-        return _of_a_flowchart(trials, situation, bool(trials.ways) and signature.result is Plain.NOTHING)
+        return _of_a_flowchart(trials, situation, bool(trials.ways) and not trials.subject.has_result)
     odds = trials.attempt(situation, lambda runs: _odds(runs, [run.first for run in runs]))
     return Shown(odds) if odds else None
 
 
 def shifts_the_result(trials: Trials, situation: LazySituation) -> bool:
     """Whether a flowchart's result has other odds, with every decision made at random."""
-    if (signature := trials.subject.signatures[1]) is None or signature.result is Plain.NOTHING:
+    if not trials.subject.has_result:
         return False
     whole = trials.attempt(situation, functools.partial(_to_the_end, situation), at_random=True)
     return whole is not None and any(each.happening.sight is Sight.RESULT for each in whole.odds)

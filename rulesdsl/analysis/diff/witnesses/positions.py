@@ -22,7 +22,7 @@ from rulesdsl.analysis.diff.witnesses.happenings import shown_in
 from rulesdsl.analysis.diff.witnesses.thinning import thin
 from rulesdsl.analysis.diff.witnesses.write_out import atoms
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.kernel.values import Cell, Deed, Home, cell_home, home_of
+from rulesdsl.kernel.values import Cell, Deed, Home, cell_home, home_of, name_of
 from rulesdsl.kernel.world import ABSENT
 
 MOST_THINGS = 10  # that a witness may ask a reader to take in
@@ -112,7 +112,7 @@ def _lifted(trials: Trials, seen: LazySituation) -> LazySituation | None:
         elif variable not in setup.cells or (option.value == start.declared_start(variable)):
             continue
         elif cell_home(variable) != Home.UNIT:
-            choose(variable, option.value, key[1:])
+            choose(variable, option.value, name_of(key))
         elif owner not in names:
             return None
         else:

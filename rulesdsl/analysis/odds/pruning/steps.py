@@ -9,12 +9,10 @@ from rulesdsl.analysis.odds.explore import Explorer, Outgrown, Summary
 from rulesdsl.analysis.odds.graph import End, Fate
 from rulesdsl.analysis.odds.pruning import deferring
 from rulesdsl.analysis.odds.pruning.packing import Packing, Unpacked, Write
-from rulesdsl.analysis.odds.walker import LOOP_HEAD, Branching, Point, Walker, size
+from rulesdsl.analysis.odds.walker import LOOP_HEAD, NO_CHANGES, Branching, Point, Walker, size
 from rulesdsl.engine import errors
 from rulesdsl.engine.pauses import Frame
 from rulesdsl.kernel.world import Changes
-
-_NO_CHANGES: Changes = frozenset()
 
 # A callee is walked as part of its caller once one summary of it takes LARGEST_SUMMARY states, or once several have
 # each taken many and been little used.
@@ -64,7 +62,7 @@ class Steps:
     def place(self, kind: Kind, frame: Frame, what: Any, pause: Branching | None = None) -> Place:
         key = kind, frame, what
         if (found := self.places.get(key)) is None:
-            self.rules.budget.hold(size(Point(frame, _NO_CHANGES, what)))
+            self.rules.budget.hold(size(Point(frame, NO_CHANGES, what)))
             found = self.places[key] = Place(kind, frame, what, pause)
         return found
 
@@ -114,17 +112,17 @@ class Steps:
 
     def _followed(self, walker: Walker, place: Place, frame: Frame, plain: bool) -> Iterator[tuple[Point | End, int]]:
         if place.pause is None:
-            yield walker.follow(frame, place.what if place.kind is Kind.RESUME else None, _NO_CHANGES), 1
+            yield walker.follow(frame, place.what if place.kind is Kind.RESUME else None, NO_CHANGES), 1
             return
         halts, walker.halts = walker.halts, None  # a deal goes round its loop
-        if falls := pools.falls(walker, frame, _NO_CHANGES, place.pause):
-            yield from pools.reached(walker, frame, _NO_CHANGES, falls)
+        if falls := pools.falls(walker, frame, NO_CHANGES, place.pause):
+            yield from pools.reached(walker, frame, NO_CHANGES, falls)
             return
         walker.halts, outcomes = halts, self.rules.outcomes(place.pause)
         self.rules.budget.spend(len(outcomes))
-        ways = walker.ways(frame, outcomes, _NO_CHANGES) if plain else None
+        ways = walker.ways(frame, outcomes, NO_CHANGES) if plain else None
         for value, weight in ways.values() if ways else outcomes:
-            yield walker.follow(frame, value, _NO_CHANGES), weight
+            yield walker.follow(frame, value, NO_CHANGES), weight
 
     def _end(self, end: End) -> Place:
         return self.place(Kind.END, (), (end.fate, end.value))
@@ -132,7 +130,7 @@ class Steps:
     def _call(self, walker: Walker, callee: Frame) -> Iterator[tuple[int, Place, Changes]]:
         summary = self._summary(walker, callee)
         if summary is None:
-            yield 1, self.place(Kind.RESUME, self.rules.in_place(callee), None), _NO_CHANGES
+            yield 1, self.place(Kind.RESUME, self.rules.in_place(callee), None), NO_CHANGES
             return
         for end, weight in summary:
             returns = end.fate is Fate.RETURNED

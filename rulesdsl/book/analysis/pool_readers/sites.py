@@ -233,7 +233,7 @@ def _follow_elsewhere(
     known.values = {key: value for key, value in known.values.items() if key in lasting}
     known.world_changed, uses.follows_lets = True, False
     for node in code.walk(routine):
-        known.changed |= {local.number for local in terms.introduced(node)} - lasting - held.keys()
+        known.changed |= {local.number for local in code.introduced(node)} - lasting - held.keys()
         if isinstance(node, code.Assign | code.Draw) and id(node) not in storing:
             uses.note_writes(node)
     for key, views in held.items():

@@ -83,10 +83,7 @@ class Terms:
 
     def captured(self, root: object) -> tuple[code.Local, ...]:
         """The flowchart's own locals that closed code reads."""
-        nodes = list(code.walk(root))
-        inner = {local.number for node in nodes for local in introduced(node)}
-        read = {node.local.number: node.local for node in nodes if isinstance(node, code.Variable)}
-        return tuple(local for key, local in read.items() if key < _FIRST_FRESH and key not in inner)
+        return tuple(local for local in code.free_locals(root) if local.number < _FIRST_FRESH)
 
     def touches(self, root: object) -> bool:
         """Whether it reads a pool at all."""
@@ -112,7 +109,7 @@ class Terms:
                 return item
             if code.has_effect(part) or (self.world_changed and reads_world(part)):
                 raise Unknown
-            bound = bound.union(local.number for local in introduced(part))
+            bound = bound.union(local.number for local in code.introduced(part))
         names = [field.name for field in attrs.fields(type(part)) if not field.kw_only]
         return attrs.evolve(part, **{name: self._closed(getattr(part, name), outer, bound, places) for name in names})
 
@@ -217,17 +214,6 @@ def _small(node: code.Expr) -> code.Expr:
     if next(itertools.islice(code.walk(node), _LARGEST, None), None):
         raise Unknown
     return node
-
-
-def introduced(node: code.Node) -> list[code.Local]:
-    match node:
-        case code.Comprehension(_, clauses):
-            return [clause.local for clause in clauses]
-        case code.Lambda(parameters):
-            return list(parameters)
-        case code.Let(local) | code.For(local):
-            return [local]
-    return []
 
 
 def _over(node: code.Expr, source: code.Expr) -> code.Comprehension:

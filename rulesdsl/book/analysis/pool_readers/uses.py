@@ -136,7 +136,7 @@ class Uses:
             case code.Comprehension():
                 self._comprehension(node, Fold.LIST)
             case _:
-                known.changed.update(local.number for local in terms.introduced(node))
+                known.changed.update(local.number for local in code.introduced(node))
                 self._take_apart(node)
 
     def _fold(self, node: code.Expr) -> tuple[Fold, View]:
@@ -227,7 +227,7 @@ class Uses:
 
     def _questions(self, local: code.Local, root: object) -> Iterator[code.Expr]:
         """The largest expressions that read a local, and nothing else that is unknown."""
-        inner = {each.number for node in code.walk(root) for each in terms.introduced(node)}
+        inner = {each.number for node in code.walk(root) for each in code.introduced(node)}
         self.terms.changed |= inner
         pending = code.parts_of(root)
         for node in pending:

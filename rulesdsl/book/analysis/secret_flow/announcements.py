@@ -6,7 +6,6 @@ from rulesdsl.book import code
 from rulesdsl.book.model import Flowchart
 
 _QUIET = (code.Let, code.Assign, code.Remove, code.Say)
-_PAUSING = (code.Roll, code.Draw, code.Ask, code.Choose, code.ChooseSome, code.ChooseAction, code.Do, code.Manual)
 
 
 def opening_says(block: Sequence[code.Stmt]) -> Iterator[code.Say]:
@@ -56,4 +55,4 @@ def locals_said(node: code.Say) -> list[int]:
 
 
 def _pauses(node: code.Node) -> bool:
-    return isinstance(node, _PAUSING) or (isinstance(node, code.Call) and node.effect)
+    return code.has_effect(node) and not isinstance(node, code.New)

@@ -7,7 +7,8 @@ import attrs
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Flowchart, Menu, Routine, Table
-from rulesdsl.book.types import KindType, ListOf, Type, without_none
+from rulesdsl.book.types import KindType, Type
+from rulesdsl.book.typing.compatibility import innermost
 
 
 @attrs.define
@@ -75,10 +76,7 @@ def pure_part(routine: Routine) -> object:
 
 
 def kinds_in(type_: Type) -> Iterator[str]:
-    inner = without_none(type_)
-    if isinstance(inner, ListOf):
-        yield from kinds_in(inner.item)
-    elif isinstance(inner, KindType):
+    if isinstance(inner := innermost(type_), KindType):
         yield inner.name
 
 
