@@ -24,7 +24,6 @@ from rulesdsl.formats.imports.grids import read_grid
 from rulesdsl.formats.imports.hex_terrain import Ground, Legend, SurveyedMap
 from rulesdsl.formats.imports.map_patches import map_patch
 from rulesdsl.formats.imports.rosters import Setting, read_roster
-from rulesdsl.formats.imports.scenario_edits import patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import read_painting, survey_of
 from rulesdsl.formats.scenario import read_scenario, setup_from
@@ -32,6 +31,7 @@ from rulesdsl.formats.settings import apply_settings
 from rulesdsl.formats.spreadsheets.chart_filling import read_charts
 from rulesdsl.formats.spreadsheets.sheets import read_sheets
 from rulesdsl.formats.text_files import as_source
+from rulesdsl.formats.yaml_patches import patched
 from rulesdsl.formats.yaml_tree import read_outline
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.hexes import Layout

@@ -16,12 +16,12 @@ from rulesdsl.cli import output
 from rulesdsl.cli.file_output import write_files
 from rulesdsl.formats.imports.hex_terrain import Legend, SurveyedMap
 from rulesdsl.formats.imports.map_patches import map_in, map_patch, sheet_patch
-from rulesdsl.formats.imports.scenario_edits import Patch, entry_at, patched
 from rulesdsl.formats.scenario import setup_from
 from rulesdsl.formats.scenario_links import outline_of
 from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.spreadsheets.layer_text import comment
 from rulesdsl.formats.text_files import MOST_BYTES, Decoded, decode, read_bytes, too_large
+from rulesdsl.formats.yaml_patches import Patch, entry_at, patched
 from rulesdsl.formats.yaml_reader import Reader
 from rulesdsl.formats.yaml_tree import Node, read_outline
 from rulesdsl.project.files import DISK

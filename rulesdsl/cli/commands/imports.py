@@ -21,7 +21,6 @@ from rulesdsl.formats.imports.grids import read_grid
 from rulesdsl.formats.imports.hex_terrain import OFF, Ground, Legend
 from rulesdsl.formats.imports.map_patches import map_in, numbering_in, slanted
 from rulesdsl.formats.imports.rosters import Setting, read_roster
-from rulesdsl.formats.imports.scenario_edits import entry_at, patched
 from rulesdsl.formats.imports.tiled_maps import read_tiled
 from rulesdsl.formats.imports.tiled_terrain import Painting, read_painting, survey_of
 from rulesdsl.formats.scenario import read_cast, read_mix_kinds
@@ -30,6 +29,7 @@ from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.spreadsheets.cells import CellError
 from rulesdsl.formats.spreadsheets.sheets import Sheet, read_sheets
 from rulesdsl.formats.typed_values import pick
+from rulesdsl.formats.yaml_patches import entry_at, patched
 from rulesdsl.formats.yaml_reader import Reader
 from rulesdsl.formats.yaml_tree import Word
 from rulesdsl.kernel.hexes import Layout

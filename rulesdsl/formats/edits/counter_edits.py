@@ -9,7 +9,11 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Kind, Schema, Slot
 from rulesdsl.book.types import ListOf, Plain, without_none
 from rulesdsl.formats.edits.facts import YES, Fact, Facts, Part, Rewrites
-from rulesdsl.formats.imports.scenario_edits import (
+from rulesdsl.formats.scenario_links import outline_of
+from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, spelt
+from rulesdsl.formats.spreadsheets.sheets import Sheet
+from rulesdsl.formats.typed_values import WordError, bare, read_value
+from rulesdsl.formats.yaml_patches import (
     Lines,
     Patch,
     entry_at,
@@ -18,10 +22,6 @@ from rulesdsl.formats.imports.scenario_edits import (
     with_items,
     with_items_patched,
 )
-from rulesdsl.formats.scenario_links import outline_of
-from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, spelt
-from rulesdsl.formats.spreadsheets.sheets import Sheet
-from rulesdsl.formats.typed_values import WordError, bare, read_value
 from rulesdsl.formats.yaml_reader import ShapeReader
 from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, read_outline, words_in
 from rulesdsl.kernel.board import Board

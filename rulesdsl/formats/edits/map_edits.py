@@ -14,11 +14,11 @@ from rulesdsl.base.source import Source
 from rulesdsl.book.schema import Placement, Schema
 from rulesdsl.book.types import Plain
 from rulesdsl.formats.edits.facts import YES, Fact, Facts, Part, Rewrites
-from rulesdsl.formats.imports.scenario_edits import Lines, Patch, entry_at, in_brackets, patched, scalar
 from rulesdsl.formats.place_lists import as_chains, as_ranges, read_hexes, read_hexsides
 from rulesdsl.formats.scenario_links import outline_of
 from rulesdsl.formats.scenario_map import read_map
 from rulesdsl.formats.typed_values import WordError, bare, read_member, read_value
+from rulesdsl.formats.yaml_patches import Lines, Patch, entry_at, in_brackets, patched, scalar
 from rulesdsl.formats.yaml_reader import Reader, ShapeReader
 from rulesdsl.formats.yaml_tree import Node, Word, read_outline
 from rulesdsl.kernel.board import Board

@@ -10,10 +10,10 @@ from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.book.schema import Placement
 from rulesdsl.formats.imports.hex_terrain import POINTS, Ground, Legend, SurveyedMap, board_for
-from rulesdsl.formats.imports.scenario_edits import Lines, Patch, entry_at, in_brackets, scalar
 from rulesdsl.formats.place_lists import as_ranges
 from rulesdsl.formats.scenario_grid import axis_keys, read_axis
 from rulesdsl.formats.typed_values import normal, pick
+from rulesdsl.formats.yaml_patches import Lines, Patch, entry_at, in_brackets, scalar
 from rulesdsl.formats.yaml_reader import ShapeReader
 from rulesdsl.formats.yaml_tree import Node, Pairs, Word
 from rulesdsl.kernel.board import Board, MapError

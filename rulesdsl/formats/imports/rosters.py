@@ -17,13 +17,13 @@ from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import Plain, Range, without_none
 from rulesdsl.formats.imports.counter_faces import Faces, back_named, read_faces
 from rulesdsl.formats.imports.list_sheets import Listing, check_renamed, read_listing, with_headers
-from rulesdsl.formats.imports.scenario_edits import Lines, scalar
 from rulesdsl.formats.scenario import read_id
 from rulesdsl.formats.spreadsheets.cells import CellError, SheetFaults, refuse_date_cell, spelt
 from rulesdsl.formats.spreadsheets.layer_text import comment
 from rulesdsl.formats.spreadsheets.sheets import Sheet
 from rulesdsl.formats.text_files import MOST_BYTES, too_large
 from rulesdsl.formats.typed_values import WordError, bare, describe, pick, read_value, with_article
+from rulesdsl.formats.yaml_patches import Lines, scalar
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.labels import labels_from
 from rulesdsl.kernel.values import Home, Value, to_text

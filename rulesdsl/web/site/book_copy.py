@@ -15,8 +15,8 @@ import attrs
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source, Span
 from rulesdsl.book.layers.sources import LayerText
-from rulesdsl.formats.imports.scenario_edits import entry_at
 from rulesdsl.formats.scenario_links import standalone
+from rulesdsl.formats.yaml_patches import entry_at
 from rulesdsl.formats.yaml_reader import ShapeReader
 from rulesdsl.formats.yaml_tree import Items, Node, Pairs, Word, read_outline
 from rulesdsl.project.files import PROSE, SUFFIX, Found, Memory, beside, source_of

@@ -9,7 +9,6 @@ from typing import Any
 
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.book.schema import Kind, Schema
-from rulesdsl.formats.imports.scenario_edits import in_brackets, scalar
 from rulesdsl.formats.imports.vassal.counters import Box, Counter, Names, Scenario
 from rulesdsl.formats.imports.vassal.maps import JoinedMap
 from rulesdsl.formats.imports.vassal.module import Module
@@ -18,6 +17,7 @@ from rulesdsl.formats.imports.vassal.titles import as_words, told_apart
 from rulesdsl.formats.imports.vassal.values import Valuer
 from rulesdsl.formats.place_lists import as_ranges
 from rulesdsl.formats.scenario_grid import grid_keys
+from rulesdsl.formats.yaml_patches import in_brackets, scalar
 
 MIX = "counters/mix.yaml"
 

@@ -9,10 +9,10 @@ from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.typography import loosely
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
 from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Range, Type, is_whole
-from rulesdsl.formats.imports.scenario_edits import scalar
 from rulesdsl.formats.imports.vassal.counters import Counter, Names
 from rulesdsl.formats.imports.vassal.pieces import Piece
 from rulesdsl.formats.typed_values import WordError, read_value
+from rulesdsl.formats.yaml_patches import scalar
 
 # The usual figures of a counter, in the order printed, each with the words that modules and rulebooks have for it.
 _FIGURES = (
