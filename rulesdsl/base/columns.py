@@ -5,8 +5,10 @@ import textwrap
 
 from rulesdsl.base.typography import WIDE, WIDE_BREAK
 
-_ANY_WIDE = re.compile(f"[{WIDE}]")
-_BREAK = re.compile(rf"(?<! )(?= )|{WIDE_BREAK}")
+# These are slow to compile, so that is left until some text is not ASCII.
+_ANY_WIDE = f"[{WIDE}]"
+_SPACE = "(?<! )(?= )"
+_BREAK = f"{_SPACE}|{WIDE_BREAK}"
 
 
 def columns(text: str) -> int:
@@ -24,7 +26,7 @@ def padded(text: str, width: int) -> str:
 def filled(text: str, width: int, first: str = "", later: str = "") -> list[str]:
     """As few lines as hold it, after their indents. A word that is wider than a line is left whole."""
     lines, line = list[str](), ""
-    for word in filter(str.strip, _BREAK.split(text)):
+    for word in filter(str.strip, re.split(_SPACE if text.isascii() else _BREAK, text)):
         if line and columns((later if lines else first) + line + word) > width:
             lines.append(line)
             line = ""
@@ -34,6 +36,6 @@ def filled(text: str, width: int, first: str = "", later: str = "") -> list[str]
 
 def wrapped(text: str, width: int, first: str = "", later: str = "") -> list[str]:
     """As `filled`. Narrow text may also be broken at a hyphen, or inside a word that no line could hold."""
-    if _ANY_WIDE.search(text):
+    if not text.isascii() and re.search(_ANY_WIDE, text):
         return filled(text, width, first, later)
     return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=later)

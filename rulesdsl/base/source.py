@@ -59,3 +59,7 @@ class Span:
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
+
+    def __reduce__(self) -> tuple[type["Span"], tuple[Source, int, int]]:
+        """Quicker to unpickle than attrs' way, and cached rules hold tens of thousands."""
+        return Span, (self.source, self.start, self.end)

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 import attrs
 
+from rulesdsl.base.nodes import Printable
 from rulesdsl.base.source import Span
 from rulesdsl.book.schema import About, Signature, Slot
 from rulesdsl.book.types import ListOf, MenuType, Plain, Type, without_none
@@ -28,12 +29,12 @@ class Local:
     span: Span | None = attrs.field(default=None, eq=False, repr=False)
 
 
-@attrs.frozen
-class Node:
+@attrs.frozen(repr=False)
+class Node(Printable):
     span: Span = attrs.field(kw_only=True, eq=False, repr=False)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Typed(Node):
     type: Type = attrs.field(kw_only=True, eq=False, repr=False)  # after narrowing
 
@@ -41,29 +42,29 @@ class Typed(Node):
 # Pure expressions
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Literal(Typed):
     """A number, truth value, plain text, `none`, member, side, die, or a scenario's unit."""
 
     value: Value
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Format(Typed):
     parts: "tuple[str | Expr, ...]"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Shown(Format):
     """A text that players read and no rule does. The checker makes none: `diff` tells them from other texts."""
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Variable(Typed):
     local: Local
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Read(Typed):
     """A field, marker or state. `owner` is the unit, hex, hexside or `per` member. `unit.hex` is Native.HEX_OF."""
 
@@ -71,7 +72,7 @@ class Read(Typed):
     owner: "Expr | None"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AttributeOf(Typed):
     """`woods.cover`."""
 
@@ -80,7 +81,7 @@ class AttributeOf(Typed):
     member: "Expr"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ArgumentOf(Typed):
     """`order.target`: the argument at `index` of an action, the menu's own counted first."""
 
@@ -88,7 +89,7 @@ class ArgumentOf(Typed):
     index: int
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ListOfItems(Typed):
     items: "tuple[Expr, ...]"
 
@@ -100,7 +101,7 @@ class Clause:
     condition: "Expr | None"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Comprehension(Typed):
     """It may hold effects, where they are allowed."""
 
@@ -108,7 +109,7 @@ class Comprehension(Typed):
     clauses: tuple[Clause, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Lambda(Typed):
     """Only ever a built-in's last argument: a search's cost, or a key. Its type is that of its body."""
 
@@ -138,14 +139,14 @@ class Operator(enum.StrEnum):
     NOT_IN = "not in"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Binary(Typed):
     operator: Operator
     left: "Expr"
     right: "Expr"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Logic(Typed):
     """`a and b and c` if `conjunction`, else `a or b or c`."""
 
@@ -153,14 +154,14 @@ class Logic(Typed):
     operands: "tuple[Expr, ...]"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Conditional(Typed):
     condition: "Expr"
     then: "Expr"
     otherwise: "Expr"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Is(Typed):
     """`x is Company` (`what` is a KindType) or `order is fire` (a MenuType). It is false for `none`."""
 
@@ -168,7 +169,7 @@ class Is(Typed):
     what: Type
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Fit(Typed):
     """Check at run time that a value fits the ranges or faces within `into`, through `maybe` and lists."""
 
@@ -246,7 +247,7 @@ class Native(enum.StrEnum):
 SEARCHES = frozenset([Native.PATH_COST, Native.PATH, Native.NEAREST, Native.REACHABLE, Native.ROUTES])
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Builtin(Typed):
     native: Native
     arguments: "tuple[Expr, ...]"
@@ -259,7 +260,7 @@ class Argument:
     name: str = attrs.field(default="", eq=False)  # if it was given by name
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Call(Typed):
     """Of a const, define, modifier list or table; or, as an effect, of a flowchart.
 
@@ -271,7 +272,7 @@ class Call(Typed):
     effect: bool
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class MenuOf(Typed):
     """`Order(unit)`: stands only in ChooseAction, ActionOf and `refusal(…)`."""
 
@@ -279,7 +280,7 @@ class MenuOf(Typed):
     arguments: tuple[Argument, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ActionOf(Typed):
     """`Order(unit).fire(target)`. `arguments` are all of the action's own, in the order declared."""
 
@@ -291,7 +292,7 @@ class ActionOf(Typed):
 # Effects
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Roll(Typed):
     """`roll d6` (no count), `roll 2d6` (summed) or `roll n of d6` (a pool)."""
 
@@ -300,12 +301,12 @@ class Roll(Typed):
     pool: bool
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Draw(Typed):
     source: "Place"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Ask(Typed):
     """`ask side "…"`, or `ask side "…" as T`; the node's type is that of the answer."""
 
@@ -313,7 +314,7 @@ class Ask(Typed):
     prompt: "Expr" = attrs.field(eq=False)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Choose(Typed):
     """With `guards`, `options` is a pure Comprehension whose locals they read. The first that fails refuses an item."""
 
@@ -346,7 +347,7 @@ class Choose(Typed):
         return attrs.evolve(self.options, item=pair, type=anything)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ChooseSome(Typed):
     """`any of` (no bounds), `n of` (`low` only: exactly that many) or `a..b of`."""
 
@@ -357,7 +358,7 @@ class ChooseSome(Typed):
     high: "Expr | None"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ChooseAction(Typed):
     side: "Expr"
     prompt: "Expr" = attrs.field(eq=False)
@@ -365,21 +366,21 @@ class ChooseAction(Typed):
     optional: bool
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Do(Typed):
     """`do order`: a Bool, false if a handler cancelled it."""
 
     deed: "Expr"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Manual(Typed):
     """`manual "…"` (of type NOTHING) or `manual "…" as T`."""
 
     prompt: "Expr" = attrs.field(eq=False)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class New(Typed):
     """Only the fields written; `side`, `hex`, `removed` and markers may be among them."""
 
@@ -399,13 +400,13 @@ Expr: TypeAlias = (
 # Statements
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Let(Node):
     local: Local
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Assign(Node):
     """`place = value`. For `unit.hex = h`, the place is a Read of the `hex` slot.
 
@@ -418,13 +419,13 @@ class Assign(Node):
     indexes: tuple[Expr, ...] = ()
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Branch(Node):
     condition: Expr
     body: "Block"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class If(Node):
     """Also what `match` becomes: after a Let (of a local with an empty name) of its subject, if that is no local."""
 
@@ -433,30 +434,30 @@ class If(Node):
     arms: tuple[Span, ...] = attrs.field(default=(), eq=False, repr=False)  # of a `match`: the patterns of each
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class For(Node):
     local: Local
     source: Expr
     body: "Block"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class While(Node):
     condition: Expr
     body: "Block"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Break(Node):
     pass
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Continue(Node):
     pass
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Goto(Node):
     """`step` is where it lands: the checker has already turned it to a step that a layer inserted before."""
 
@@ -464,24 +465,24 @@ class Goto(Node):
     written: str = attrs.field(eq=False)  # the step that its author named
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Return(Node):
     """In a handler it has no value, and ends only the handler."""
 
     value: Expr | None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Cancel(Node):
     """Ends the handler's host, giving its caller `false` (for a Bool result) or else `none`."""
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Remove(Node):
     unit: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Say(Node):
     text: Expr
     to: Expr | None
@@ -493,20 +494,20 @@ class Say(Node):
         return tuple(part for part in parts if not isinstance(part, str | Literal))
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Require(Node):
     condition: Expr
     reason: Expr = attrs.field(eq=False)
     about: About = attrs.field(eq=False)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Secretly(Node):
     side: Expr
     body: "Block"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Together(Node):
     """Each line stores a decision whose operands are pure, and a For holds only such lines, with no Let.
 
@@ -520,12 +521,12 @@ class Together(Node):
         return [node for node in walk(self.body) if isinstance(node, Let | Assign)]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Evaluate(Node):
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Script(Node):
     """`rolls …` or `answers …`. A bare word that names no local or const is a Literal of that word."""
 
@@ -533,7 +534,7 @@ class Script(Node):
     values: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Expect(Node):
     condition: Expr
 
@@ -547,7 +548,7 @@ class Claim(enum.StrEnum):
     REFUSED = "refused"  # an answer, and perhaps some words of the reason
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectOfDecision(Node):
     """About the decision that the next answer given will be for. Answers are spelt as in a Script."""
 
@@ -555,7 +556,7 @@ class ExpectOfDecision(Node):
     values: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectRefusal(Node):
     """`attempt` is tried on a copy of the world."""
 
@@ -563,7 +564,7 @@ class ExpectRefusal(Node):
     attempt: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectChance(Node):
     """`after`, and then `condition`, are tried in every way that the dice can fall."""
 
@@ -572,7 +573,7 @@ class ExpectChance(Node):
     condition: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Given(Node):
     fact: str
     arguments: tuple[Expr, ...] | None  # all, in the order declared; None answers for every argument

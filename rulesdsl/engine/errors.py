@@ -12,7 +12,7 @@ from rulesdsl.engine.program import FILENAME, SITES, Program
 from rulesdsl.engine.runtime.facts import fact_for
 from rulesdsl.engine.runtime.values import too_deep
 from rulesdsl.engine.sites import Site
-from rulesdsl.engine.worlds import NOWHERE, RunWorld
+from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.board import MapError
 from rulesdsl.kernel.world import Unsupplied
 
@@ -42,7 +42,7 @@ def raised_at(error: BaseException) -> list[Site]:
     passed = traceback.walk_tb(error.__traceback__)
     lines = [frame.f_globals[SITES][line] for frame, line in passed if frame.f_code.co_filename == FILENAME and line]
     # A comprehension or lambda is a Python frame of its own, but no call in the rules.
-    return [site for sites in lines[::-1] for site in sites if site is not NOWHERE]
+    return [site for sites in lines[::-1] for site in sites]
 
 
 def as_fault(error: BaseException, world: RunWorld) -> Fault:

@@ -4,38 +4,20 @@ An entry is found by what was asked for, and used only if the engine and every f
 """
 
 import contextlib
-import functools
 import hashlib
-import importlib.util
 import io
 import os
 import pickle
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rulesdsl.base.bundled import GRAMMAR
 from rulesdsl.engine.program import Compiled, Mode
+from rulesdsl.project.engine_version import engine_stamp
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.syntax import cache
 
 if TYPE_CHECKING:
     from rulesdsl.book.check import Checked
-
-
-@functools.cache
-def engine_version() -> bytes:
-    """A digest of our own source and of Python's bytecode format, so that no change can be forgotten.
-
-    Line endings are no part of it, since git may give each machine of a cluster its own.
-    """
-    digest = hashlib.sha256(importlib.util.MAGIC_NUMBER + GRAMMAR.read_bytes().replace(b"\r\n", b"\n"))
-    for folder, inner, names in os.walk(Path(__file__).parent.parent):  # every command pays for this, so no `rglob`
-        inner[:] = sorted(set(inner) - {"__pycache__", "data"})
-        for name in sorted(name for name in names if name.endswith(".py")):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                digest.update(file.read().replace(b"\r\n", b"\n"))
-    return digest.digest()
 
 
 def recall(spec: str, mode: Mode) -> tuple[Manifest, Compiled] | None:
@@ -71,10 +53,10 @@ def _entry(kind: str, spec: str, *asked: object) -> str:
 
 def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> tuple[Manifest, Any] | None:
     stored = cache.read(entry)
-    if stored is None or not stored.startswith(engine_version()):
+    if stored is None or not stored.startswith(engine_stamp()):
         return None
     try:
-        stream = io.BytesIO(stored.removeprefix(engine_version()))
+        stream = io.BytesIO(stored.removeprefix(engine_stamp()))
         manifest = pickle.load(stream)
         return (manifest, load and pickle.load(stream)) if fits(manifest) else None
     except Exception:  # made with another release of a library, say: pickle can then raise anything
@@ -83,4 +65,4 @@ def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> 
 
 def _remember(entry: str, manifest: Manifest, made: object) -> None:
     with contextlib.suppress(RecursionError):  # a long chain of declarations may be too deep for pickle
-        cache.write(entry, engine_version() + pickle.dumps(manifest) + pickle.dumps(made))
+        cache.write(entry, engine_stamp() + pickle.dumps(manifest) + pickle.dumps(made))

@@ -18,7 +18,8 @@ NEWLINE, INDENT, DEDENT = "_NL", "_INDENT", "_DEDENT"
 # A hole may hold quotes of its own, as in "{hex("0203")}", but then no further hole.
 HOLE = r"""\{(?:[^{}"\\\n]|"[^{}"\\\n]*+")*+\}"""
 # `\w` leaves out combining marks, so a word takes all that is not ASCII and is then checked.
-_LETTER = r"[0-9A-Za-z_\x80-\U0010ffff]"
+# That is written as what it leaves out, which compiles many times faster.
+_LETTER = r"[^\x00-/:-@\[-^`{-\x7f]"
 _TOKEN = re.compile(
     rf"""[ \t\r]*+(?:
       (?P<word>[A-Za-z_][0-9A-Za-z_]*+(?![^\x00-\x7f])\??)

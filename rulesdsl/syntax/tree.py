@@ -12,18 +12,19 @@ from typing import Literal, TypeAlias
 
 import attrs
 
+from rulesdsl.base.nodes import Printable
 from rulesdsl.base.source import Source, Span
 
 MOST_DEPTH = 100
 MOST_NESTING = 16
 
 
-@attrs.frozen
-class Node:
+@attrs.frozen(repr=False)
+class Node(Printable):
     span: Span = attrs.field(eq=False, repr=False, kw_only=True)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Name(Node):
     """A name, declared or used: in NFC and without its backticks. It is also an expression.
 
@@ -33,7 +34,7 @@ class Name(Node):
     text: str
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Path(Node):
     """`Leg.enter.place`: one name or more."""
 
@@ -44,21 +45,21 @@ class Path(Node):
         return ".".join(name.text for name in self.names)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Plain(Node):
     """Text without holes, its escapes resolved: a title, a label, a file name or a piece of a `Text`."""
 
     text: str
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Citation(Node):
     """`@42.2a`. `rule` lacks the `@`."""
 
     rule: str
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Cited(Node):
     """Whatever may carry a title and citations."""
 
@@ -69,12 +70,12 @@ class Cited(Node):
 # Types
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class NamedType(Node):
     name: Name
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class RangeType(Node):
     """`-3..max_points`. Each bound is a `Number`, a `Name`, or a `Unary` sign on one."""
 
@@ -82,12 +83,12 @@ class RangeType(Node):
     high: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ListType(Node):
     item: TypeExpr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class MaybeType(Node):
     inner: TypeExpr
 
@@ -102,7 +103,7 @@ CompareOperator: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "in", "no
 AssignOperator: TypeAlias = Literal["=", "+=", "-="]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Number(Node):
     """Never negative: a sign is a `Unary`. `2.0` has a point, `2` has none."""
 
@@ -110,24 +111,24 @@ class Number(Node):
     has_point: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Truth(Node):
     value: bool
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Nothing(Node):
     """`none`"""
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Hole(Node):
     """`{value}` in a text. The span takes in the braces."""
 
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Text(Node):
     parts: tuple[Plain | Hole, ...]
 
@@ -137,23 +138,23 @@ class Text(Node):
         return "".join(part.text if isinstance(part, Plain) else part.span.text for part in self.parts)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ListOf(Node):
     items: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ForClause(Node):
     name: Name
     items: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class IfClause(Node):
     condition: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class GuardClause(Cited):
     """`if condition else "reason"`, which the checker keeps to the list of a `choose`."""
 
@@ -161,7 +162,7 @@ class GuardClause(Cited):
     reason: Text
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Comprehension(Node):
     """`[value for x in xs if c for y in ys]`. The first clause is a `ForClause`."""
 
@@ -169,7 +170,7 @@ class Comprehension(Node):
     clauses: tuple[ForClause | IfClause | GuardClause, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Attribute(Node):
     """`unit.tq`, and also `Result.S`."""
 
@@ -177,13 +178,13 @@ class Attribute(Node):
     name: Name
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Index(Node):
     owner: Expr
     index: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Argument(Node):
     """Those given by name come last."""
 
@@ -191,7 +192,7 @@ class Argument(Node):
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Call(Node):
     """`f(x)`. In `Order(unit).fire(target)` the callee is an `Attribute` of another call."""
 
@@ -199,7 +200,7 @@ class Call(Node):
     arguments: tuple[Argument, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Lambda(Node):
     """`(a, b) => body`. It stands only as an argument."""
 
@@ -207,33 +208,33 @@ class Lambda(Node):
     body: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Unary(Node):
     operator: UnaryOperator
     operand: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Binary(Node):
     operator: BinaryOperator
     left: Expr
     right: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Range(Node):
     low: Expr
     high: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Compare(Node):
     operator: CompareOperator
     left: Expr
     right: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Is(Node):
     """`x is Company`, `x is not fire`, `x is Order.fire`."""
 
@@ -242,7 +243,7 @@ class Is(Node):
     negated: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Logical(Node):
     """Two operands or more."""
 
@@ -250,7 +251,7 @@ class Logical(Node):
     operands: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Conditional(Node):
     """`then if condition else otherwise`"""
 
@@ -259,7 +260,7 @@ class Conditional(Node):
     otherwise: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Roll(Node):
     """`roll d10` or `roll (die)`; in `roll 2d6` the die is the name `d6` and the count is 2."""
 
@@ -267,7 +268,7 @@ class Roll(Node):
     count: Number | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class RollPool(Node):
     """`roll count of die`"""
 
@@ -275,12 +276,12 @@ class RollPool(Node):
     die: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Draw(Node):
     cup: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Ask(Node):
     """`ask side "Prompt"`, with a type after `as`."""
 
@@ -289,7 +290,7 @@ class Ask(Node):
     type: TypeExpr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Choose(Node):
     """`choose side "Prompt" from options`; `optional` after `may`."""
 
@@ -299,7 +300,7 @@ class Choose(Node):
     optional: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ChooseSome(Node):
     """`choose side "Prompt" size of options`. The size is a `Range` in `1..3 of`, and None in `any of`."""
 
@@ -310,18 +311,18 @@ class ChooseSome(Node):
     optional: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class New(Node):
     kind: Name
     arguments: tuple[Argument, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Do(Node):
     action: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Manual(Node):
     """`manual "What the players do"`, with a type after `as`."""
 
@@ -338,21 +339,21 @@ Expr: TypeAlias = Constant | Text | ListOf | Comprehension | Lambda | Access | O
 # Statements
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Let(Node):
     name: Name
     type: TypeExpr | None
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Assign(Node):
     target: Name | Attribute | Index
     operator: AssignOperator
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Branch(Node):
     """An `if` or an `elif`."""
 
@@ -360,13 +361,13 @@ class Branch(Node):
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class If(Node):
     branches: tuple[Branch, ...]
     otherwise: Block | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Arm(Node):
     """Each pattern is a value, a `Range` or the name of a kind. The `else` arm has none, and is the last."""
 
@@ -374,26 +375,26 @@ class Arm(Node):
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Match(Node):
     subject: Expr
     arms: tuple[Arm, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class For(Node):
     name: Name
     items: Expr
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class While(Node):
     condition: Expr
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Secretly(Node):
     """`secret side:` and a block."""
 
@@ -401,14 +402,14 @@ class Secretly(Node):
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Together(Node):
     """`together:` and a block, which the checker keeps to decisions."""
 
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ReplacedStep(Node):
     """The parser makes none. It takes the place of `base()` in a step, with the code that `layer` gave that step."""
 
@@ -418,42 +419,42 @@ class ReplacedStep(Node):
     opens_phases: bool = False  # inner phases come with it, and follow at once
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Break(Node):
     pass
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Continue(Node):
     pass
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Pass(Node):
     pass
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Cancel(Node):
     pass
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Goto(Node):
     step: Name
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Return(Node):
     value: Expr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Remove(Node):
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Say(Node):
     """With a `side`, to that side alone."""
 
@@ -461,37 +462,37 @@ class Say(Node):
     side: Expr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Require(Cited):
     condition: Expr
     reason: Text
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Evaluate(Node):
     """A `Call` or an `Effect` whose value is dropped."""
 
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Rolls(Node):
     values: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Answers(Node):
     """`yes` and `no` are plain names."""
 
     values: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Expect(Node):
     condition: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectChooser(Node):
     """`expect side to choose from a, b`. Without `from` there are no `options`."""
 
@@ -499,12 +500,12 @@ class ExpectChooser(Node):
     options: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectOffered(Node):
     answer: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectRefused(Node):
     """The subject is an answer, an action or the call of a flowchart."""
 
@@ -512,7 +513,7 @@ class ExpectRefused(Node):
     reason: Text | None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ExpectChance(Node):
     """`expect condition after effect with chance 1/6`"""
 
@@ -521,7 +522,7 @@ class ExpectChance(Node):
     chance: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Given(Node):
     """`given fact(arguments) = value`. Without parentheses, `arguments` is None."""
 
@@ -540,7 +541,7 @@ Block: TypeAlias = tuple[Stmt, ...]
 # Parts of declarations
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Parameter(Node):
     """`target: Company from enemies(unit)` has `options`, which the checker keeps to actions."""
 
@@ -550,7 +551,7 @@ class Parameter(Node):
     options: Expr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Field(Cited):
     """A computed one has a `formula`, and no `default`."""
 
@@ -561,42 +562,42 @@ class Field(Cited):
     formula: Expr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Cell(Node):
     """The text between two bars, stripped and in NFC. It may be empty."""
 
     text: str
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Row(Cited):
     """The first row of a table is its header. Rule rows (`|---|`) leave no node."""
 
     cells: tuple[Cell, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class ModifierLine(Cited):
     amount: Expr
     label: Plain
     condition: Expr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class OverrideLine(Node):
     """In an `amend`: `override` before a line replaces the one with its label or reason."""
 
     line: ModifierLine | Require
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class DropLine(Cited):
     """In an `amend`: `drop "label"`."""
 
     label: Plain
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Step(Cited):
     """`step name "Title" @cite if guard:`. Only a phase has inner `steps`, which follow its statements."""
 
@@ -610,7 +611,7 @@ class Step(Cited):
 # Declarations
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Header(Cited):
     """A base is a `Name`, or a `Plain` path."""
 
@@ -620,19 +621,19 @@ class Header(Cited):
     is_library: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Sides(Cited):
     names: tuple[Name, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Const(Cited):
     name: Name
     type: TypeExpr | None
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Die(Cited):
     """Each of `faces` is a value or a `Range`."""
 
@@ -640,13 +641,13 @@ class Die(Cited):
     faces: tuple[Expr, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Enum(Cited):
     name: Name
     members: tuple[Name, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class EnumTable(Cited):
     """An `enum` written as a table, or a `terrain`."""
 
@@ -655,7 +656,7 @@ class EnumTable(Cited):
     is_terrain: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Kind(Cited):
     """A `unit` or a `record`."""
 
@@ -666,7 +667,7 @@ class Kind(Cited):
     secret: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Marker(Cited):
     name: Name
     on: Name
@@ -676,7 +677,7 @@ class Marker(Cited):
     secret: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class State(Cited):
     name: Name
     type: TypeExpr
@@ -686,19 +687,19 @@ class State(Cited):
     secret: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Scenario(Cited):
     name: Name
     path: Plain
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Invariant(Cited):
     condition: Expr
     reason: Text
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Define(Cited):
     """It has a body, or `asks`, or both."""
 
@@ -709,14 +710,14 @@ class Define(Cited):
     body: Block | None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Formula(Define):
     """The parser makes none. It is a computed field as a define of `it`, whose name is `Kind.field`."""
 
     field: str
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Modifiers(Cited):
     """`by` is the word after `by`, unchecked."""
 
@@ -727,7 +728,7 @@ class Modifiers(Cited):
     lines: tuple[ModifierLine, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Table(Cited):
     name: Name
     parameters: tuple[Parameter, ...]
@@ -735,14 +736,14 @@ class Table(Cited):
     rows: tuple[Row, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Chart(Cited):
     name: Name
     parameters: tuple[Parameter, ...]
     result: TypeExpr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Flowchart(Cited):
     """A `flowchart`, whose steps are all spelt `step`, or a `sequence`, whose steps are all phases."""
 
@@ -754,14 +755,14 @@ class Flowchart(Cited):
     is_sequence: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Menu(Cited):
     name: Name
     parameters: tuple[Parameter, ...]
     guards: tuple[Require, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Action(Cited):
     """The `require` lines that open it are the start of `body`."""
 
@@ -773,7 +774,7 @@ class Action(Cited):
     steps: tuple[Step, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Handler(Cited):
     """`on before a, b.c as name "Title" @cite if guard:`"""
 
@@ -784,7 +785,7 @@ class Handler(Cited):
     body: Block
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Example(Cited):
     """`using` is the path of a scenario file, or the `Name` of a declared scenario."""
 
@@ -799,12 +800,12 @@ Definition: TypeAlias = Data | Rule | Invariant | Example
 # What a layer changes
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Override(Node):
     declaration: Definition
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class OverrideStep(Node):
     """`override step host.name …:`. `host` is the path without its last name, which is the step's."""
 
@@ -812,7 +813,7 @@ class OverrideStep(Node):
     step: Step
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class InsertStep(Node):
     """`insert step host.name after anchor …:`"""
 
@@ -822,33 +823,33 @@ class InsertStep(Node):
     step: Step
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class DropStep(Cited):
     host: Path
     name: Name
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AmendRows(Cited):
     keyword: Literal["table", "chart", "terrain", "enum"]
     name: Name
     rows: tuple[Row, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AmendEnum(Cited):
     name: Name
     members: tuple[Name, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AmendKind(Cited):
     name: Name
     fields: tuple[Field, ...]
     is_record: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AmendModifiers(Cited):
     """Each `OverrideLine` holds a `ModifierLine`."""
 
@@ -856,7 +857,7 @@ class AmendModifiers(Cited):
     lines: tuple[ModifierLine | OverrideLine | DropLine, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AmendGuards(Cited):
     """`amend action Menu.name:`, or `amend menu Menu:` with no `action`. Each `OverrideLine` holds a `Require`."""
 
@@ -865,7 +866,7 @@ class AmendGuards(Cited):
     lines: tuple[Require | OverrideLine | DropLine, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class AmendFlowchart(Cited):
     """`amend flowchart` or `amend sequence`: more opening `let`s."""
 
@@ -873,7 +874,7 @@ class AmendFlowchart(Cited):
     lets: tuple[Let, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Retire(Cited):
     """`retire example "Title" because "reason"`"""
 
@@ -881,14 +882,14 @@ class Retire(Cited):
     reason: Plain
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Added(Node):
     """The names, and the labels of modifiers, that a rulebook has gained since layers were first written on it."""
 
     words: tuple[Name | Plain, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Import(Node):
     """`zones`, `cup as chits` or `"../weather.rules"`."""
 
@@ -896,7 +897,7 @@ class Import(Node):
     alias: Name | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Binding(Cited):
     """Under a `use`: `Piece = Unit`, `limit = 3` or `allowance(unit) = unit.speed`."""
 
@@ -905,7 +906,7 @@ class Binding(Cited):
     value: Expr
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Use(Cited):
     """Only a single import may have bindings."""
 
@@ -913,7 +914,7 @@ class Use(Cited):
     bindings: tuple[Binding, ...] = ()
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Needs(Cited):
     """What a library leaves to the rulebook that uses it. `keyword` is as written; only a rule has a signature."""
 
@@ -923,7 +924,7 @@ class Needs(Cited):
     result: TypeExpr | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Saying(Node):
     """`"one" plural "many" if condition else …`. Only a proviso, such as `succeeds if …`, has no text."""
 
@@ -933,7 +934,7 @@ class Saying(Node):
     otherwise: Saying | None = None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Phrasing(Node):
     """A clause of `words`: `hidden`, `begins "…"`, `term firer "…"` or `refusal "reason" as "…"`.
 
@@ -945,13 +946,13 @@ class Phrasing(Node):
     saying: Saying | None
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Words(Node):
     subjects: tuple[Path, ...]
     phrasings: tuple[Phrasing, ...]
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Broken(Node):
     """A declaration whose syntax error has been reported. Uses of what it declares deserve no further error.
 
@@ -970,14 +971,14 @@ Notice: TypeAlias = Retire | Added
 Declaration: TypeAlias = Definition | Change | Notice | Words | Use | Needs | Broken
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Comment(Node):
     """From the `#` to the end of its line."""
 
     text: str
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class File(Node):
     """A header that does not parse is among the declarations, as a `Broken` whose keyword is `rulebook`."""
 

@@ -14,7 +14,8 @@ import pytest
 from rulesdsl.base import shell
 from rulesdsl.cli import streams
 from rulesdsl.play.saves import packed_rules
-from rulesdsl.project import cache, files, revisions
+from rulesdsl.project import engine_version as versions
+from rulesdsl.project import files, revisions
 from tests.conftest import EXAMPLES
 
 ENVIRONMENT = {"PYTHONPATH": str(EXAMPLES.parent)}
@@ -146,15 +147,20 @@ def test_windows_calls_a_closed_pipe_an_invalid_argument(cli, windows, tmp_path,
         raise OSError(errno.EINVAL, "Invalid argument", "bad name")
 
 
-def test_a_crlf_checkout_is_the_same_version(tmp_path, monkeypatch):
-    ours = cache.engine_version()
+def test_a_crlf_checkout_is_the_same_version_and_an_edited_one_is_not(tmp_path, monkeypatch):
+    ours, version, stamp = (
+        versions.engine_version(),
+        versions.engine_version.__wrapped__,
+        versions.engine_stamp.__wrapped__,
+    )
     shutil.copytree(EXAMPLES.parent / "rulesdsl", tmp_path / "rulesdsl", ignore=shutil.ignore_patterns("__pycache__"))
     grammar = tmp_path / "rules.lark"
-    shutil.copy(cache.GRAMMAR, grammar)
+    shutil.copy(versions.GRAMMAR, grammar)
     for path in (grammar, *tmp_path.rglob("*.py")):
         path.write_bytes(b"\r\n".join(path.read_bytes().replace(b"\r\n", b"\n").split(b"\n")))
-    monkeypatch.setattr(cache, "__file__", str(tmp_path / "rulesdsl" / "project" / "cache.py"))
-    monkeypatch.setattr(cache, "GRAMMAR", grammar)
-    assert cache.engine_version.__wrapped__() == ours
+    monkeypatch.setattr(versions, "__file__", str(tmp_path / "rulesdsl" / "project" / "engine_version.py"))
+    monkeypatch.setattr(versions, "GRAMMAR", grammar)
+    before = stamp()
+    assert (version(), stamp()) == (ours, before)
     (tmp_path / "rulesdsl" / "api.py").write_text("")
-    assert cache.engine_version.__wrapped__() != ours
+    assert version() != ours and stamp() != before

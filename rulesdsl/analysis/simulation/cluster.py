@@ -15,7 +15,7 @@ from rulesdsl.analysis.simulation.serialise import Packer, another_version, batc
 from rulesdsl.analysis.simulation.trials import Batch, Trial
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.project.cache import engine_version
+from rulesdsl.project.engine_version import engine_version
 
 PATIENCE = 10.0  # seconds, for the scheduler to answer
 

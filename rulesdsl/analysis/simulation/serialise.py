@@ -19,7 +19,7 @@ from rulesdsl.analysis.simulation.trials import Batch, Trial, play_batch
 from rulesdsl.base.diagnostics import Code, Diagnostic, own_failure
 from rulesdsl.engine.program import Program
 from rulesdsl.kernel.board import Board
-from rulesdsl.project.cache import engine_version
+from rulesdsl.project.engine_version import engine_version
 
 _UNPACKED = threading.local()  # a start fills itself as it is read, so a worker's threads cannot share one
 
