@@ -11,7 +11,10 @@ Whatever is at fault gets the type `unknown`, which fits anywhere, so that one m
 """
 
 import copy
+import io
+import pickle
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import attrs
 
@@ -62,14 +65,16 @@ class Checked:
     _top: str
     _namespace: Namespace
 
-    def for_expressions(self) -> "Checked":
-        """Without the examples, the code of `words`, and what only editors need, so that it is quick to unpickle."""
+    def pickled_for_expressions(self) -> bytes:
+        """Without the examples, the code of `words`, the trees of bodies, and what only editors need."""
         assert self.book
         symtab = copy.copy(self.symtab)
         symtab.references, symtab.locals, symtab.stack = {}, {}, copy.copy(symtab.stack)
         symtab.stack.words, symtab.stack.log = [], []
         book = attrs.evolve(self.book, examples=(), sayings=())
-        return Checked(book, (), {}, symtab, self._writes.over(symtab), self._top, self._namespace)
+        lean = Checked(book, (), {}, symtab, self._writes.over(symtab), self._top, self._namespace)
+        _WithoutBodies(stream := io.BytesIO()).dump(lean)
+        return stream.getvalue()
 
     def expression(
         self, source: Source, locals: Sequence[code.Local] = (), cast: Mapping[str, str] = {}, effects: bool = False
@@ -90,6 +95,14 @@ class Checked:
         if errors := errors_in(scope.faults.in_file_order([source.name])):
             raise RulesError(*errors)
         return expr
+
+
+class _WithoutBodies(pickle.Pickler):
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, tree.Define | tree.Flowchart | tree.Action | tree.Step | tree.Handler | tree.Example):
+            bare = attrs.evolve(thing, body=thing.body and (tree.Pass(span=thing.span),))
+            return bare.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+        return NotImplemented
 
 
 def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None = None) -> Checked:
@@ -114,7 +127,7 @@ def check_book(layers: Sequence[LayerText], cast_of: CastOf, memo: Memo | None =
     routines = checker.check_all(reuse)
     starts = check_starts(symtab, writes)
     examples, invariants = check_examples(symtab, writes, cast_of, reuse), check_invariants(symtab, writes)
-    vocabulary, sayings = check_words(symtab, writes, routines)
+    vocabulary, sayings = check_words(symtab, writes, routines, reuse)
     calls = call_graph(routines, kept)
     check_dependencies(symtab, routines, starts, calls)
     stack.report_conflicts()

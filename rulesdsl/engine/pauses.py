@@ -185,7 +185,7 @@ class ExpectedChance:
     chance: Number
 
 
-@attrs.frozen
+@attrs.define(unsafe_hash=True)
 class Ended:
     result: Value
 

@@ -69,8 +69,7 @@ class UnattendedWorld(RunWorld):
 
     def store(self, cell: Cell, value: Value) -> None:
         """Nobody minds what it reads, so a write that changes nothing can leave the memo alone."""
-        readers = self._readers.get(cell[0])
-        if readers is None or self._shelves.isdisjoint(readers):
+        if not self.memo or self._shelves.isdisjoint(self._readers.get(cell[0], ())):
             self[cell] = value
         elif peek(self, cell) != value:
             RunWorld.store(self, cell, value)

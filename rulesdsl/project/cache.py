@@ -31,7 +31,7 @@ def recall_for(spec: str, manifest: Manifest, mode: Mode) -> Compiled | None:
 
 
 def remember(spec: str, manifest: Manifest, compiled: Compiled) -> None:
-    _remember(_entry("program", spec, compiled.mode), manifest, compiled)
+    _remember(_entry("program", spec, compiled.mode), manifest, lambda: pickle.dumps(compiled))
 
 
 def recall_checked(spec: str, manifest: Manifest) -> "Checked | None":
@@ -43,7 +43,7 @@ def recall_checked(spec: str, manifest: Manifest) -> "Checked | None":
 def remember_checked(spec: str, manifest: Manifest, checked: "Checked") -> None:
     entry = _entry("checked", spec)
     if not _recall(entry, lambda stored: stored.answers == manifest.answers, load=False):
-        _remember(entry, manifest, checked.for_expressions())
+        _remember(entry, manifest, checked.pickled_for_expressions)
 
 
 def _entry(kind: str, spec: str, *asked: object) -> str:
@@ -63,6 +63,6 @@ def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> 
         return None
 
 
-def _remember(entry: str, manifest: Manifest, made: object) -> None:
+def _remember(entry: str, manifest: Manifest, pickled: Callable[[], bytes]) -> None:
     with contextlib.suppress(RecursionError):  # a long chain of declarations may be too deep for pickle
-        cache.write(entry, engine_stamp() + pickle.dumps(manifest) + pickle.dumps(made))
+        cache.write(entry, engine_stamp() + pickle.dumps(manifest) + pickled())

@@ -12,6 +12,7 @@ from rulesdsl.project.load import load_book
 from rulesdsl.project.reloading import Reloader
 from rulesdsl.syntax import incremental
 from tests.programs import Maker
+from tests.web.test_table_answers import RULES as WORDED
 
 LAYERED = Path(__file__).parent.parent / "lsp" / "layered"
 WORD = re.compile(r"\w+")
@@ -91,6 +92,10 @@ def test_random_edits_to_random_rulebooks_give_the_same(seed):
     wander("made.rules", {"made.rules": Maker(seed).text}, seed, 15)
 
 
+def test_random_edits_to_a_rulebook_with_words_give_the_same():
+    wander("raid.rules", {"raid.rules": WORDED}, 0, 40)
+
+
 FAR_REACHING = {
     "a result": ("define f() -> Int: return 1", "Int", "maybe Int", "define g() -> Int: return f()"),
     "an inferred result": ("const a = 1\nconst b = a", "1", "1.5", "define g() -> Int: return b"),
@@ -141,6 +146,14 @@ FAR_REACHING = {
         "= none until g.a",
         "flowchart g() -> Int:\n  step a:\n    if s == none: return 0\n  step b: return s",
     ),
+    "what words read": (
+        "define f() -> Bool: return true",
+        "Bool: return true",
+        "Int: return 1",
+        'flowchart g(): pass\nwords g: begins "Go" if f() else "Wait"',
+    ),
+    "what words are given": ("flowchart g(n: Bool): pass", "Bool", "Int", 'words g: begins "Go" if n else "Wait"'),
+    "what words speak of": ('flowchart g(): say "Go"', "Go", "Run", 'words g: says "Go" as "Go {1}"'),
     "a handler": ("on after g as h: pass", "pass", "goto a", "flowchart g():\n  step a: pass"),
     "an excuse": ("unit U:\n  n: (", "(", "Int", "define g(u: U) -> Int: return u.m"),
 }

@@ -1,4 +1,4 @@
-"""Incremental checking: reuses from an earlier check the routines and examples that an edit cannot have touched.
+"""Incremental checking: reuses from an earlier check the routines, examples and words that an edit has not touched.
 
 Only code that drew no diagnostic is kept, so every message is made afresh. Such code is taken over if nothing that
 its check consulted has changed:
@@ -16,7 +16,7 @@ the shapes or the meanings; tests/project/test_reloading.py compares random edit
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import attrs
@@ -80,8 +80,18 @@ class Reuse:
         parts = list(self._parts(symbol))
         outlines = filter(None, map(self.symtab.outlines.get, symbol.versions))
         expiring = [anchor.expiring for outline in outlines for anchor in (outline, *outline.all_steps())]
-        own = (given, expiring, [(part.node.span, part.layer) for part in parts])
-        variants: list[_Kept] = self.memo.under((Reuse, name), list)
+        return self._reused(name, [symbol.name], parts, (given, expiring), check)
+
+    def clause(self, part: Written[tree.Node], subject: str, given: object, check: Callable[[], T]) -> T:
+        """As `checked`, for one clause of the `words` of a subject."""
+        return self._reused((subject, part.node.span), [], [part], given, check) if self.memo else check()
+
+    def _reused(
+        self, key: Hashable, named: list[str], parts: list[Written[tree.Node]], given: object, check: Callable[[], T]
+    ) -> T:
+        assert self.memo
+        own = (given, [(part.node.span, part.layer) for part in parts])
+        variants: list[_Kept] = self.memo.under((Reuse, key), list)
         variants[:] = [each for each in variants if each.setting.round >= self.memo.round - CHECKS_REMEMBERED]
         for kept in variants:
             if kept.own == own and self._holds(kept) and self.symtab.repeat(kept.marks):
@@ -92,7 +102,7 @@ class Reuse:
         with self.symtab.marking() as marks:
             result = check()
         if self.symtab.faults.heard == heard:
-            names = frozenset([symbol.name, *map(_inside, marks.menus)]).union(
+            names = frozenset([*named, *map(_inside, marks.menus)]).union(
                 *(self.memo.of(_names_in, part.node) for part in parts)
             )
             sources = frozenset(span.source for span in marks.references.values())

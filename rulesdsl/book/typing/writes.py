@@ -52,9 +52,9 @@ class Writes:
         self.anything = self.bit("`")  # only a computed field depends on this bit, and every change writes it
 
     def over(self, symtab: SymbolTable) -> "Writes":
-        """For a copy of its symbol table. It leaves the memo behind, which goes by ids and so cannot be pickled."""
+        """For a copy of its symbol table. It needs no trees, and no memo, which goes by ids and cannot be pickled."""
         twin = copy.copy(self)
-        twin._symtab, twin._memo = symtab, Memo()
+        twin._symtab, twin._memo, twin._summaries = symtab, Memo(), self._summaries
         return twin
 
     def is_computed(self, routine: str) -> bool:

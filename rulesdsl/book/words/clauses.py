@@ -13,18 +13,22 @@ import attrs
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
+from rulesdsl.book.editor.incremental import Reuse
+from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.expressions.dispatch import Checker
 from rulesdsl.book.fault_log import Faults
 from rulesdsl.book.layers.sources import rulebook_of
+from rulesdsl.book.layers.stack import Written
 from rulesdsl.book.symbol_table import SymbolTable
 from rulesdsl.book.tree_queries import some_of
 from rulesdsl.book.typing.writes import Writes
 from rulesdsl.book.vocabulary import NEGATED, Clause, Saying, Verb, Vocabulary
 from rulesdsl.book.words.sayings import SayingChecker, plain_saying
-from rulesdsl.book.words.subjects import Subject, Subjects, key_as_filed
+from rulesdsl.book.words.subjects import Names, Subject, Subjects, key_as_filed
 from rulesdsl.syntax import tree
 
 _ANYTHING = ""  # any text may speak of an enum or a kind; a routine can be replaced only by one that fits its callers
+_UNSPOKEN = (Verb.NAME, Verb.MEMBER)  # clauses that are written with no verb
 _FLAGS = (Verb.HIDDEN, Verb.SHOWN, Verb.BOXED, Verb.ATTACK, Verb.DRASTIC)
 _OPPOSITES = {Verb.HIDDEN: Verb.SHOWN, Verb.SHOWN: Verb.HIDDEN}
 _FIXED = (Verb.NAME, Verb.MEMBER, Verb.TERM, Verb.GROUP, Verb.SEARCH, Verb.EMPTY, Verb.UNNAMED)  # with no holes
@@ -56,9 +60,9 @@ _Checked = tuple[Clause, Saying, model.SayingCode | None]
 
 
 def check_words(
-    symtab: SymbolTable, writes: Writes, routines: Mapping[str, model.Routine]
+    symtab: SymbolTable, writes: Writes, routines: Mapping[str, model.Routine], reuse: Reuse
 ) -> tuple[Vocabulary, tuple[model.SayingCode, ...]]:
-    checker = _WordsChecker(symtab, writes, routines)
+    checker = _WordsChecker(symtab, writes, Subjects(symtab, routines, reuse.memo or Memo()), reuse)
     for written in symtab.stack.words:
         checker.check(written.node, written.layer)
     bodies: list[model.SayingCode] = []
@@ -73,8 +77,8 @@ def check_words(
 class _WordsChecker:
     """Mutable."""
 
-    def __init__(self, symtab: SymbolTable, writes: Writes, routines: Mapping[str, model.Routine]) -> None:
-        self._symtab, self._writes, self._subjects = symtab, writes, Subjects(symtab, routines)
+    def __init__(self, symtab: SymbolTable, writes: Writes, subjects: Subjects, reuse: Reuse) -> None:
+        self._symtab, self._writes, self._subjects, self._reuse = symtab, writes, subjects, reuse
         self._changers: dict[str, set[str]] = collections.defaultdict(set)  # by the first name of what they change
         for symbol, part, edit in symtab.stack.log:
             is_data_replaced = (
@@ -97,7 +101,7 @@ class _WordsChecker:
             for phrasing in node.phrasings if subject else ():
                 with self._trial(may_be_outdated) as faults:
                     assert subject is not None
-                    checked = list(self._phrasing(subject, phrasing, layer))
+                    checked = self._phrasing(subject, phrasing, layer)
                 if checked and not (may_be_outdated and faults.failed):
                     self._file(checked, phrasing.span, layer)
 
@@ -120,19 +124,28 @@ class _WordsChecker:
         if clause.verb in _OPPOSITES:
             self.in_force.pop(clause._replace(verb=_OPPOSITES[clause.verb]), None)
 
-    def _phrasing(self, subject: Subject, node: tree.Phrasing, layer: str) -> Iterator[_Checked]:
+    def _phrasing(self, subject: Subject, node: tree.Phrasing, layer: str) -> list[_Checked]:
         clause = self._clause(subject, node)
         if clause is None or not self._is_well_formed(clause.verb, node):
-            return
+            return []
         if node.saying is None:
-            yield clause, Saying(span=node.span, layer=layer), None
+            return [(clause, Saying(span=node.span, layer=layer), None)]
+        if not node.saying.otherwise and (plain := plain_saying(node.saying, layer)):
+            return [(clause, plain, None)]
+        names = subject.verbs[clause.verb]
+        given = clause, tuple(names.items())
+        return self._reuse.clause(
+            Written(node, layer), subject.name, given, lambda: [*self._texts(clause, names, node, layer)]
+        )
+
+    def _texts(self, clause: Clause, names: Names, node: tree.Phrasing, layer: str) -> Iterator[_Checked]:
         saying, unless = node.saying, tuple[tree.Expr, ...]()
         while saying:
             if not unless and (plain := plain_saying(saying, layer)):
                 yield clause, plain, None
             else:
                 scope = Checker(self._symtab, self._writes, layer)
-                checker = SayingChecker(scope, subject.verbs[clause.verb], clause.verb in _LOOKING_BACK)
+                checker = SayingChecker(scope, names, clause.verb in _LOOKING_BACK)
                 yield clause, *checker.check(saying, unless)
             unless += (saying.condition,) if saying.condition else ()
             clause, saying = clause._replace(key=NEGATED) if clause.verb is Verb.HOLDS else clause, saying.otherwise
@@ -170,9 +183,9 @@ class _WordsChecker:
             self._symtab.references[key.span] = declared
 
     def _verb(self, subject: Subject, name: tree.Name) -> Verb | None:
-        verbs = [verb.value for verb in subject.verbs if verb not in (Verb.NAME, Verb.MEMBER)]
-        if name.text in verbs:
+        if name.text in subject.verbs and name.text not in _UNSPOKEN:
             return Verb(name.text)
+        verbs = [verb.value for verb in subject.verbs if verb not in _UNSPOKEN]
         fix = f"it takes {some_of(verbs, 'or')}." if verbs else "give only its name, in quotes."
         near = "" if name.text in list(Verb) else self._faults.suggestion(name.text, verbs)
         message = f"`{subject.name or 'rulebook'}` is {subject.noun}, and takes no `{name.text}`"
@@ -194,7 +207,7 @@ class _WordsChecker:
         else:
             fits = True
         if not fits:
-            what = "a name" if verb in (Verb.NAME, Verb.MEMBER) else f"`{verb}`"
+            what = "a name" if verb in _UNSPOKEN else f"`{verb}`"
             fix = _form_fix(verb, node.key is not None)
             self._malformed(f"this is not how {what} is written", node.span, fix)
         return fits

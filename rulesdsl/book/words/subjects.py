@@ -10,6 +10,7 @@ import attrs
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.source import Span
 from rulesdsl.book import code, model
+from rulesdsl.book.editor.memo import Memo
 from rulesdsl.book.layers.stack import PLAIN_DIE
 from rulesdsl.book.schema import Form, Signature, Slot
 from rulesdsl.book.symbol_table import EnumEntry, SymbolTable
@@ -35,8 +36,8 @@ class Subject:
 
 
 class Subjects:
-    def __init__(self, symtab: SymbolTable, routines: Mapping[str, model.Routine]) -> None:
-        self._symtab, self._routines = symtab, routines
+    def __init__(self, symtab: SymbolTable, routines: Mapping[str, model.Routine], memo: Memo) -> None:
+        self._symtab, self._routines, self._memo = symtab, routines, memo
 
     def find(self, path: tree.Path, layer: str) -> Subject | None:
         """None once the fault has been reported."""
@@ -132,7 +133,7 @@ class Subjects:
     def _of_routine(self, name: str, rest: list[tree.Name], layer: str) -> Subject | None:
         routine = self._routines[name]
         if not rest:
-            return _routine(routine)
+            return self._memo.of(_routine, routine)
         inner = f"{name}.{rest[0].text}"
         if inner in self._routines and self._symtab.stack.find(inner, layer):
             self._refer(rest[0], self._routines[inner].signature.about.span)
