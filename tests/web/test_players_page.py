@@ -180,8 +180,12 @@ def test_a_phone_keeps_the_current_charts_button_in_sight(open_page):
 def test_a_game_goes_on_in_the_other_view_and_its_working_opens_to_a_table(open_page):
     page = begin(open_page, "raid.rules", author=False)
     expect(page.locator(".places")).to_have_text("Old Mill")
+    held = []
+    page.route("**/api/move", lambda route: held.append(route), times=1)
     page.get_by_role("button", name="First Squad").click()
-    page.get_by_role("button", name="Author's view").click()
+    with page.expect_request("**/api/origin"):  # it has taken up the other view, with the move still on its way
+        page.get_by_role("button", name="Author's view").click()
+    held.pop().continue_()
     expect(page.locator(".option").first).to_contain_text("long rifle")
     expect(page.locator(".places")).to_be_empty()
     page.click('[data-word="mg"]')

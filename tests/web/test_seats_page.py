@@ -27,6 +27,7 @@ def test_two_browsers_play_through_their_links_and_find_the_server_again(open_pa
     server.start()
     expect(blue.locator(".dock")).not_to_contain_text("not answering")
     choose(blue, "lay your mine", "0402")
+    expect(blue).to_have_title(re.compile("^Waiting for Red"))  # until then, a tap on Undo would be a stray one
     expect(red.locator('.counter[data-unit^="Mine"]')).to_have_attribute("data-hex", "0301")
     blue.get_by_role("button", name="Undo").tap()
     blue.get_by_role("button", name="Ask Red").tap()

@@ -15,6 +15,7 @@ export class GameLink {
   #moving = new Latest();
   #following = null;
   #isBusy = false;
+  #owesLook = false; // the move on its way was sent before the reader or the book changed
   #hiddenAt = document.hidden ? Date.now() : null;
   #timer = 0;
   #closing = new AbortController();
@@ -40,14 +41,16 @@ export class GameLink {
     if (!this.#isBusy && this.seen) this.#send({ ...(this.asked = move), at: this.seen.at }, done);
   }
 
-  /** Gives way to any move. */
+  /** Gives way to any move, and waits for one that is on its way. */
   look() {
-    if (!this.#isBusy) this.#send({ do: "look" }, null, true);
+    if (this.#isBusy) this.#owesLook = true;
+    else this.#send({ do: "look" }, null, true);
   }
 
   #send(move, done, yields = false) {
     this.#stopFollowing();
     this.#isBusy = !yields;
+    this.#owesLook = false;
     const arrived = (seen) => {
       const before = this.seen;
       this.#isBusy = false;
@@ -55,6 +58,7 @@ export class GameLink {
       reconnected();
       this.show(seen, before);
       if (seen.busy && !this.isPaused) this.#send({ do: "on" }, null, Boolean(seen.apart));
+      else if (this.#owesLook) this.look();
       else this.#follow();
       done?.(seen);
     };
