@@ -54,6 +54,8 @@ from rulesdsl.book.words.clauses import check_words
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_expression
 
+_WITH_BODIES = (tree.Define, tree.Flowchart, tree.Action, tree.Step, tree.Handler, tree.Example)
+
 
 @attrs.frozen(eq=False)
 class Checked:
@@ -99,9 +101,8 @@ class Checked:
 
 class _WithoutBodies(pickle.Pickler):
     def reducer_override(self, thing: object) -> Any:
-        if isinstance(thing, tree.Define | tree.Flowchart | tree.Action | tree.Step | tree.Handler | tree.Example):
-            bare = attrs.evolve(thing, body=thing.body and (tree.Pass(span=thing.span),))
-            return bare.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+        if isinstance(thing, _WITH_BODIES) and thing.body:
+            return attrs.evolve(thing, body=(tree.Pass(span=thing.span),)).__reduce_ex__(pickle.DEFAULT_PROTOCOL)
         return NotImplemented
 
 

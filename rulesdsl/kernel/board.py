@@ -130,6 +130,11 @@ class Board:
         return _Memo(self.terrain)
 
     @functools.cached_property
+    def heights(self) -> Mapping[str, int]:
+        """`elevation` as such a look-up."""
+        return _Memo(lambda label: self.elevations.get(self.hex(label), 0))
+
+    @functools.cached_property
     def quick_distance(self) -> Callable[[str, str], int]:
         """`distance`, which on a small map is asked of the same few hexes over and over."""
         return (
@@ -219,7 +224,7 @@ class Board:
         return self.hex_features.get(self.hex(label), ())
 
     def elevation(self, label: str) -> int:
-        return self._heights[label]
+        return self.heights[label]
 
     def axial(self, label: str) -> Axial:
         return self._places[label]
@@ -300,12 +305,12 @@ class Board:
         return self._lines(a, b) if self.distance(a, b) <= _LONGEST_KEPT else self._line(a, b)
 
     def _line(self, a: str, b: str) -> tuple[Passage, ...]:
-        origin, names = self._places[a], self._names
-        passages = []
+        (q, r) = origin = self._places[a]
+        names, passages = self._names, []
         for hexes, middle in middles(minus(self._places[b], origin)):
             if len(hexes) == 1:
-                if name := names[plus(origin, hexes[0])]:
-                    passages.append(Passage((name,), None, False, middle))
+                if name := names[q + hexes[0][0], r + hexes[0][1]]:
+                    passages.append(tuple.__new__(Passage, ((name,), None, False, middle)))  # thrice as quick
             elif met := self._on_map(origin, hexes):
                 passages.append(Passage(met, "-".join(met) if len(met) == 2 else None, True, middle))
         return tuple(passages)
@@ -331,10 +336,6 @@ class Board:
     @functools.cached_property
     def _circles(self) -> Callable[[str, int], tuple[str, ...]]:
         return functools.lru_cache(_MOST_KEPT)(self._circle)
-
-    @functools.cached_property
-    def _heights(self) -> Mapping[str, int]:
-        return _Memo(lambda label: self.elevations.get(self.hex(label), 0))
 
     @functools.cached_property
     def _edges(self) -> Mapping[str, tuple[str, ...]]:

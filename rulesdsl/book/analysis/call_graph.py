@@ -76,6 +76,10 @@ class CallGraph:
         """All that can be reached, callees first. Routines that call each other come together."""
         return components(starts, self.callees.__getitem__)
 
+    def is_cycle(self, group: list[str]) -> bool:
+        """Whether the routines of a group can call themselves."""
+        return len(group) > 1 or group[0] in self.callees[group[0]]
+
     def reached(self, *starts: str) -> list[str]:
         return [name for group in self.groups(starts) for name in group]
 

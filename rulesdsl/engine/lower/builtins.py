@@ -38,7 +38,7 @@ _MAY_ASK: dict[Native, Callable[..., Any]] = {
 }
 # Each is the method of Board with the same name.
 _ON_BOARD = {
-    Native.ELEVATION, Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
+    Native.BEARING, Native.ANGLE, Native.HEXSIDE, Native.SIDE_HEXES,
     Native.SIDE_TERRAINS, Native.COLUMN, Native.ROW, Native.EDGE,
 }  # fmt: skip
 _ON_BOARD_AT_LENGTH = {Native.WITHIN, Native.LINE, Native.CROSSED}
@@ -152,6 +152,8 @@ def _map_query(scope: LoweringScope, node: code.Builtin, arguments: list[ast.exp
             return py.method(inline_checks.board(module, "`distance`"), "quick_distance", *arguments)
         case Native.TERRAIN, _:
             return py.item(py.attribute(inline_checks.board(module, "a hex's terrain"), "terrains"), *arguments)
+        case Native.ELEVATION, _:
+            return py.item(py.attribute(inline_checks.board(module, "`elevation`"), "heights"), *arguments)
         case Native.NEIGHBORS, _:
             return py.item(py.attribute(inline_checks.board(module, "`neighbors`"), "adjacent"), *arguments)
         case Native.CROSSING, _:

@@ -18,6 +18,7 @@ from rulesdsl.kernel.world import HEX, REMOVED
 NEW_UNITS = "new"  # stands among the keys read for "which units exist"
 RECORDS = "records"  # and this for "which records exist"
 FIELD_REMOVED = "removed"  # and this tells a read of the field `removed` from that which `every` makes
+MAP = "map"  # and this stands for what is printed on the map
 
 _LARGEST_UNMETERED = 300  # nodes, those of its callees included
 _NODES_PER_UNIT = 24  # of work
@@ -32,9 +33,9 @@ _READS = {
     Native.UNITS_IN: (HEX, NEW_UNITS),
     Native.HEX_OF: (HEX,),
     Native.ON_MAP: (HEX,),
-    Native.DISTANCE: ("map",),
-    Native.TERRAIN: ("map",),
-    Native.FEATURES: ("map",),
+    Native.DISTANCE: (MAP,),
+    Native.TERRAIN: (MAP,),
+    Native.FEATURES: (MAP,),
 }
 
 
@@ -156,7 +157,7 @@ class EffectSummary:
             charts = (isinstance(self._book.routines.get(name), Table | Modifiers) for name in group)
             facts = Traits(facts=asked, tells=bool(asked) or any(charts))
             traits = attrs.evolve(_merged([*own, *called, facts]), jumps=False)
-            if len(group) > 1 or group[0] in calls[group[0]]:
+            if graph.is_cycle(group):
                 self.recursive |= inside
             if group[0] in self.recursive or traits.size > _LARGEST_UNMETERED:
                 self.metered |= inside

@@ -43,6 +43,14 @@ _ORDERINGS: dict[Operator, type[ast.cmpop]] = {
 }
 
 
+def _is_way_along(node: code.Expr) -> bool:
+    """`passage.fraction`, which cannot fail. It is slow to multiply, and on level ground is multiplied by nothing."""
+    match node:
+        case code.Builtin(code.Native.PASSAGE_FRACTION, (code.Variable(),)):
+            return True
+    return False
+
+
 def _is_small(node: code.Expr) -> bool:
     """Whole, and known to be of ordinary size."""
     if isinstance(node, code.Literal):
@@ -201,6 +209,8 @@ class Expressions(LoweringScope):
             if operator is Operator.SUBTRACT:
                 return module.run(values.without, left, right)
             return self.sized(ast.BinOp(left, ast.Add(), right), node.type, grows=True)
+        if operator is Operator.MULTIPLY and _is_way_along(node.right):
+            return self._bounded(node, inline_checks.product_unless_zero(left, right))
         return self._bounded(node, ast.BinOp(left, _ARITHMETIC[operator](), right))
 
     def _bounded(self, node: code.Binary, result: ast.expr) -> ast.expr:

@@ -40,6 +40,11 @@ def bounded_number(module: Module, number: ast.expr) -> ast.expr:
     return _unless(fine, number, lambda x: module.run(values.bounded_number, x))
 
 
+def product_unless_zero(left: ast.expr, right: ast.expr) -> ast.expr:
+    """`right` must be such that nobody could tell that it was not worked out."""
+    return if_any(left, lambda x: ast.BinOp(x, ast.Mult(), right), py.constant(0))
+
+
 def fit_range(module: Module, number: ast.expr, low: int, high: int, holder: str) -> ast.expr:
     rest = map(py.constant, (low, high, holder))
     return _unless(

@@ -161,8 +161,7 @@ class Module:
     def recursive(self) -> set[str]:
         """The routines, flowcharts among them, that may call themselves."""
         graph = call_graph(self.book.routines)
-        cycles = (it for it in graph.groups(graph.nodes) if len(it) > 1 or it[0] in graph.callees[it[0]])
-        return {name for cycle in cycles for name in cycle}
+        return {name for group in graph.groups(graph.nodes) if graph.is_cycle(group) for name in group}
 
     def spy_on_call(self, name: str, parameters: Iterable[str]) -> list[ast.stmt]:
         if not self.mode.spied:

@@ -11,7 +11,7 @@ from rulesdsl.book.schema import Form
 from rulesdsl.book.types import ListOf, MenuType, Plain, Type, list_depth, without_none
 from rulesdsl.book.typing.compatibility import innermost
 from rulesdsl.engine import memo
-from rulesdsl.engine.lower.effect_summary import FIELD_REMOVED, NEW_UNITS, RECORDS, EffectSummary, Traits
+from rulesdsl.engine.lower.effect_summary import FIELD_REMOVED, MAP, NEW_UNITS, RECORDS, EffectSummary, Traits
 from rulesdsl.engine.memo import Keys
 from rulesdsl.kernel.world import HEX, REMOVED
 
@@ -74,7 +74,9 @@ class Sharing:
         is_long = any(isinstance(node, code.Builtin) and node.native in _LONG for node in nodes)
         if not is_text and (traits.sweeps or (is_long and not self._is_spied)):
             return Keeping.BY_CELL
-        is_worth_it = size >= _SMALLEST and not self._is_spied and name not in self.costs
+        # What follows from one hex's ground is never thrown away, and is asked for at every line of sight.
+        is_of_ground = traits.reads == {MAP} and [each.local.type for each in routine.inputs] == [Plain.HEX]
+        is_worth_it = size >= _SMALLEST / (1 + is_of_ground) and not self._is_spied and name not in self.costs
         return Keeping.BY_SLOT if is_worth_it else Keeping.NONE
 
     def is_worth_keeping(self, part: object, times: int = 1) -> bool:
