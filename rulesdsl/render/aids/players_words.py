@@ -15,6 +15,7 @@ from rulesdsl.book.vocabulary import Saying, Verb
 from rulesdsl.render.aids.grids import Grid, GridCell, GridRow
 from rulesdsl.render.aids.words import Definition
 from rulesdsl.render.flow.phrasing import expressions, statements
+from rulesdsl.render.flow.phrasing.claims import alternatives
 from rulesdsl.render.flow.phrasing.constants import Offset, Undecided, called
 from rulesdsl.render.flow.phrasing.expressions import column_text
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate
@@ -99,18 +100,18 @@ class PlayersWords:
         voice, scope = self.voice, self._scope("")
         match type_:
             case Maybe(inner):
-                return expressions.alternatives(scope, [self.values_of(inner), voice.say(Phrase.NOTHING)])
+                return alternatives(scope, [self.values_of(inner), voice.say(Phrase.NOTHING)])
             case ListOf(item):
                 return voice.say(AidPhrase.SEVERAL, values=self.values_of(item))
             case EnumType(_, members):
-                return expressions.alternatives(scope, (voice.member(type_, each) for each in members))
+                return alternatives(scope, (voice.member(type_, each) for each in members))
             case Range(low, high):
                 return voice.say(RulePhrase.RANGE, low=figure(low), high=figure(high))
             case Faces(_, faces):
                 is_run = 1 < len(set(faces)) == max(faces) - min(faces) + 1
                 return self.values_of(Range(min(faces), max(faces))) if is_run else voice.faces(faces)
             case Plain.BOOL:
-                return expressions.alternatives(scope, map(voice.say, (Phrase.YES, Phrase.NO)))
+                return alternatives(scope, map(voice.say, (Phrase.YES, Phrase.NO)))
         return voice.say(_SORTS.get(type_, AidPhrase.SOME_WORDS))
 
     # Grids

@@ -6,7 +6,6 @@ Texts of `words`, values and conditions each hold the others, so their phrasing 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 import attrs
 
@@ -14,22 +13,21 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Define
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import EnumType, KindType, ListOf, MenuType, Plain, Type, is_numeric, without_none
+from rulesdsl.book.types import EnumType, ListOf, MenuType, Plain, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Saying, Verb
 from rulesdsl.kernel.values import Home
 from rulesdsl.kernel.world import HEX, REMOVED, SIDE
 from rulesdsl.render.flow.phrasing.builtins import ARITHMETIC, EDGES, FUNCTIONS, OPEN_ENDED, ORDERS, PARTS
-from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided, is_known
+from rulesdsl.render.flow.phrasing.claims import Claim, alternatives, claim_in_forms, claim_is, claim_that
+from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided
 from rulesdsl.render.flow.phrasing.intricacy import weight
+from rulesdsl.render.flow.phrasing.patterns import in_place, indexed_by, is_everything, reads_item_once, uses
+from rulesdsl.render.flow.phrasing.sayings import Names, is_unknown_number, scope_if_said
 from rulesdsl.render.flow.phrasing.scope import DEEPEST, Alias, Meaning, Said, Scope, bare, subject_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
 from rulesdsl.wording.voice import in_sentence, spaced, template_of
 
-Names = Mapping[str, Meaning]
-
-_OUTCOMES = ("value", "old", "change", "gained", "lost", "result")
-_LOG_LINES = (Verb.BEGINS, Verb.ROLLS, Verb.CHANGES, Verb.SET, Verb.CLEARED, Verb.GIVES, Verb.LABEL, Verb.REFUSAL)
 _HEAVIEST_ARGUMENT = 2
 _EFFECT_NOUNS: Mapping[type, P] = {
     code.Roll: P.THE_ROLL,
@@ -41,21 +39,6 @@ _EFFECT_NOUNS: Mapping[type, P] = {
     code.ChooseAction: P.THE_CHOICE,
     code.Do: P.ITS_RESULT,
 }
-
-
-class Claim(NamedTuple):
-    """A condition in words. `asked` may be the question of its denial, and then it is `swapped`."""
-
-    holds: str
-    denied: str
-    asked: str
-    swapped: bool = False
-
-    def negated(self) -> "Claim":
-        return Claim(self.denied, self.holds, self.asked, not self.swapped)
-
-    def stated(self, truth: bool) -> str:
-        return self.holds if truth else self.denied
 
 
 # The texts of `words`
@@ -84,19 +67,10 @@ def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Und
     if saying.code is None:
         return scope.voice.saying(saying, ())
     body = scope.book.sayings[saying.code]
-    if not all(each.name in names for each in body.inputs):
-        return None
-    scope = attrs.evolve(scope, meanings={each.number: names[each.name] for each in body.inputs})
-    for local, value in body.earlier:
-        scope = scope.where(local, Alias(value, scope))
-    if body.condition and (holds := scope.fold(body.condition)) is not True:
-        return UNDECIDED if holds is UNDECIDED and _unknown_outcomes(scope, body.condition) else None
-    if any(is_numeric(type_) or isinstance(type_, EnumType) for type_ in _unknown_outcomes(scope, body.holes)):
-        return UNDECIDED  # "Place a {value} marker" needs the value itself
-    if verb in _LOG_LINES and not scope.looks_up and any(_is_unknown_number(scope, each) for each in body.holes):
-        return None  # so does "checks TQ {unit.tq}"
-    if verb is Verb.REFUSAL and any(isinstance(each, code.Comprehension) for each in code.walk(body.holes)):
-        return None  # it names those at fault, and here there are none
+    inner = scope_if_said(scope, verb, body, names)
+    if not isinstance(inner, Scope):
+        return inner
+    scope = inner
     holes = dict(zip(saying.holes, body.holes, strict=True))
     spoken = {name: unquoted(scope, each) for name, each in holes.items()}
     if not saying.plural:
@@ -107,19 +81,10 @@ def _saying(scope: Scope, verb: Verb, saying: Saying, names: Names) -> str | Und
     return scope.filled(scope.voice.catalogue.ngettext(saying.text, saying.plural, number), spoken)
 
 
-def _unknown_outcomes(scope: Scope, part: object) -> list[Type]:
-    read = (node for node in code.walk(part) if isinstance(node, code.Variable) and node.local.name in _OUTCOMES)
-    return [without_none(node.type) for node in read if not is_known(scope.fold(node))]
-
-
-def _is_unknown_number(scope: Scope, node: code.Expr) -> bool:
-    return is_numeric(without_none(node.type)) and not is_known(scope.fold(node))
-
-
 def _hole(scope: Scope, node: code.Expr) -> str:
     """A text is worded for a figure, so a phrase that stands in for one is set apart."""
     words = unquoted(scope, node)
-    return scope.say(P.GROUPED, text=words) if _is_unknown_number(scope, node) else words
+    return scope.say(P.GROUPED, text=words) if is_unknown_number(scope, node) else words
 
 
 def unquoted(scope: Scope, node: code.Expr) -> str:
@@ -260,14 +225,6 @@ def _binds(operator: Operator) -> int:
     return {Operator.ADD: 1, Operator.SUBTRACT: 1, Operator.MULTIPLY: 2, Operator.DIVIDE: 2}.get(operator, 0)
 
 
-def indexed_by(node: code.Expr) -> code.Expr | None:
-    """The list of `0..count(list) - 1`."""
-    match bare(node):
-        case code.Binary(Operator.THROUGH, code.Literal(0), code.Binary(Operator.SUBTRACT, size, code.Literal(1))):
-            return size.arguments[0] if isinstance(size, code.Builtin) and size.native is Native.COUNT else None
-    return None
-
-
 def _builtin(scope: Scope, node: code.Builtin) -> str:
     match node.native, node.arguments:
         case native, (owner,) if native in PARTS:
@@ -354,29 +311,13 @@ def _applied(scope: Scope, name: str, routine: str, given: Sequence[code.Argumen
     callee = Scope.of(scope.book, scope.voice, routine)
     said = (
         scope.say(Phrase.KEY, name=scope.unmarked(callee.term(parameter)), value=words) if words.isdigit() else words
-        for parameter, words in _arguments(scope, routine, simple)
+        for parameter, words in said_arguments(scope, routine, simple)
     )
     listed = scope.voice.listed(dict.fromkeys(said))
     return scope.say(P.APPLIED, name=name, arguments=listed) if listed else name
 
 
-def call_details(scope: Scope, routine: str, given: Sequence[code.Argument]) -> Iterator[str]:
-    """Whom a flowchart is called for, and then a line for each of its other arguments."""
-    callee, said = Scope.of(scope.book, scope.voice, routine), list(_arguments(scope, routine, given))
-    somebodies = [words for parameter, words in said if _is_somebody(scope, parameter.type)]
-    if somebodies:
-        yield scope.say(P.FOR, arguments=scope.voice.listed(dict.fromkeys(somebodies)))
-    for parameter, words in said:
-        if words not in somebodies and not callee.is_unnamed(parameter):
-            yield words if (term := callee.term(parameter)) == words else scope.voice.topic(term, words)
-
-
-def _is_somebody(scope: Scope, type_: Type) -> bool:
-    inner = without_none(type_.item if isinstance(type_, ListOf) else type_)
-    return isinstance(inner, KindType) or inner == scope.book.schema.sides
-
-
-def _arguments(scope: Scope, routine: str, given: Sequence[code.Argument]) -> Iterator[tuple[code.Local, str]]:
+def said_arguments(scope: Scope, routine: str, given: Sequence[code.Argument]) -> Iterator[tuple[code.Local, str]]:
     """Those that need saying: not one that is empty, nor a local that has the very name of its parameter."""
     for each in given:
         parameter, (value, inner) = scope.book.routines[routine].inputs[each.index].local, scope.resolved(each.value)
@@ -412,16 +353,6 @@ def _construction(scope: Scope, node: code.Expr) -> str:
 # Comprehensions
 
 
-def uses(local: code.Local, part: object) -> int:
-    return sum(isinstance(node, code.Variable) and node.local.number == local.number for node in code.walk(part))
-
-
-def in_place(phrased: str, stand_in: str) -> bool:
-    """Whether a phrase such as "each of the firers" reads in place of an item: it stands once, and owns nothing."""
-    _, found, after = phrased.partition(stand_in)
-    return bool(found) and stand_in not in after and not after.startswith(("'", "’"))
-
-
 def _sifted(scope: Scope, clause: code.Clause) -> str:
     items = operand(scope, clause.source)
     if clause.condition is None:
@@ -437,15 +368,11 @@ def ranging(scope: Scope, clause: code.Clause) -> str:
     elif isinstance(source, code.Binary) and source.operator is Operator.THROUGH:
         span = scope.say(P.FROM_TO, low=operand(scope, source.left), high=operand(scope, source.right))
         item = scope.say(Phrase.KEY, name=item, value=span)
-    elif not (_is_everything(source) and item == scope.item_kind(source.type)):
+    elif not (is_everything(source) and item == scope.item_kind(source.type)):
         item = scope.say(P.ITEM_AMONG, item=item, items=operand(scope, source))
     if clause.condition is None:
         return item
     return scope.say(P.ITEM_WHERE, item=item, condition=claim(scope, clause.condition).holds)
-
-
-def _is_everything(node: code.Expr) -> bool:
-    return isinstance(node, code.Literal) or (isinstance(node, code.Builtin) and node.native is Native.EVERY)
 
 
 def _comprehension(scope: Scope, node: code.Comprehension) -> str:
@@ -469,27 +396,20 @@ def _quantified(scope: Scope, items: code.Expr, is_all: bool) -> Claim:
     if not isinstance(items, code.Comprehension):
         some, every = (scope.say(each, items=noun(scope, items)) for each in (P.ONE_OF, P.EACH_OF))
         holds, denied = (every, some) if is_all else (some, every)
-        return _stated(scope, scope.say(P.APPLIES, what=holds), scope.say(P.NOT_APPLIES, what=denied))
+        return claim_that(scope, scope.say(P.APPLIES, what=holds), scope.say(P.NOT_APPLIES, what=denied))
     holds, denied = (_for_items(scope, items, is_all == truth, truth) for truth in (True, False))
     clause = items.clauses[0]
-    if _is_single(items):
+    if reads_item_once(items):
         which = scope.say(P.EACH_OF if is_all else P.ANY_OF, items=operand(scope, clause.source))
         inner = claim(scope.where(clause.local, Said(which)), items.item)
-        if not inner.swapped and in_place(inner.asked, which) and inner.asked != _stated(scope, inner.holds).asked:
+        if not inner.swapped and in_place(inner.asked, which) and inner.asked != claim_that(scope, inner.holds).asked:
             return Claim(holds, denied, inner.asked)
-    return _stated(scope, holds, denied)
-
-
-def _is_single(items: code.Comprehension) -> bool:
-    clause = items.clauses[0]
-    is_whole = len(items.clauses) == 1 and not clause.condition and not indexed_by(clause.source)
-    is_simple = not any(isinstance(each, code.Logic | code.Comprehension) for each in code.walk(items.item))
-    return is_whole and is_simple and uses(clause.local, items.item) == 1
+    return claim_that(scope, holds, denied)
 
 
 def _for_items(scope: Scope, items: code.Comprehension, is_all: bool, truth: bool) -> str:
     clause = items.clauses[0]
-    if _is_single(items):
+    if reads_item_once(items):
         which = scope.say(P.EACH_OF if is_all else P.ONE_OF, items=operand(scope, clause.source))
         inner = claim(scope.where(clause.local, Said(which)), items.item)
         # After a "not", "each of" would mean something else. So a denial must open with it.
@@ -508,18 +428,18 @@ def claim(scope: Scope, node: code.Expr) -> Claim:
     node, scope = scope.resolved(node)
     match node:
         case code.Literal(value):
-            always = _stated(scope, scope.say(P.ALWAYS), scope.say(P.NEVER))
+            always = claim_that(scope, scope.say(P.ALWAYS), scope.say(P.NEVER))
             return always if value else always.negated()
         case code.Logic():
-            return _stated(scope, _joined(scope, node, True), _joined(scope, node, False))
+            return claim_that(scope, _joined(scope, node, True), _joined(scope, node, False))
         case code.Conditional(condition, then, otherwise):
             first, second = claim(scope, then), claim(scope, otherwise)
             forms = (_either_way(scope, condition, first.stated(it), second.stated(it)) for it in (True, False))
-            return _stated(scope, *forms)
+            return claim_that(scope, *forms)
         case code.Binary():
             return _comparison(scope, node)
         case code.Is(subject, what):
-            return _is(scope, noun(scope, subject), sort_name(scope, what))
+            return claim_is(scope, noun(scope, subject), sort_name(scope, what))
         case code.Builtin():
             return _builtin_claim(scope, node)
         case code.Read() | code.AttributeOf() | code.Call():
@@ -527,16 +447,17 @@ def claim(scope: Scope, node: code.Expr) -> Claim:
         case code.Ask(side, prompt):
             asked = text(scope, prompt)
             return Claim(
-                *_stated(scope, scope.say(P.DECIDES_SO, side=noun(scope, side), prompt=scope.quoted(asked)))[:2], asked
+                *claim_that(scope, scope.say(P.DECIDES_SO, side=noun(scope, side), prompt=scope.quoted(asked)))[:2],
+                asked,
             )
         case code.Manual(prompt):
             asked = text(scope, prompt)
-            return _stated(scope, scope.say(P.ANSWER_IS_YES, prompt=scope.quoted(asked)))._replace(asked=asked)
+            return claim_that(scope, scope.say(P.ANSWER_IS_YES, prompt=scope.quoted(asked)))._replace(asked=asked)
         case code.Do():
-            return _is(scope, scope.say(P.IT), scope.say(P.CARRIED_OUT))
+            return claim_is(scope, scope.say(P.IT), scope.say(P.CARRIED_OUT))
         case code.Variable(local) if scope.meaning(local) is None and (term := _own_term(scope, local)):
-            return _stated(scope, term)
-    return _forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=_flag(scope, node))
+            return claim_that(scope, term)
+    return claim_in_forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=_flag(scope, node))
 
 
 def _own_term(scope: Scope, local: code.Local) -> str | None:
@@ -552,23 +473,6 @@ def sort_name(scope: Scope, what: object) -> str:
     if isinstance(what, MenuType) and what.action:
         return scope.quoted(scope.title(str(what)))
     return scope.say(P.OF_KIND, kind=scope.quoted(scope.kind(str(what))))
-
-
-def _stated(scope: Scope, holds: str, denied: str = "") -> Claim:
-    return Claim(holds, denied or scope.say(P.NOT, condition=holds), scope.say(P.ASK, condition=holds))
-
-
-def _forms(scope: Scope, holds: P, denied: P, asked: P, **holes: str) -> Claim:
-    return Claim(scope.say(holds, **holes), scope.say(denied, **holes), scope.say(asked, **holes))
-
-
-def _is(scope: Scope, a: str, b: str) -> Claim:
-    return _forms(scope, P.IS, P.NOT_IS, P.ASK_IS, a=a, b=b)
-
-
-def alternatives(scope: Scope, items: Iterable[str]) -> str:
-    *first, last = items
-    return scope.say(P.OR, first=scope.voice.series(first), second=last) if first else last
 
 
 def conjuncts(scope: Scope, node: code.Logic, truth: bool = True) -> list[str]:
@@ -590,7 +494,7 @@ def _joined(scope: Scope, node: code.Logic, truth: bool) -> str:
 
 def _builtin_claim(scope: Scope, node: code.Builtin) -> Claim:
     if node.native is Native.HAS_MAP:  # whoever follows a diagram has one
-        return _stated(scope, scope.say(P.ALWAYS), scope.say(P.NEVER))
+        return claim_that(scope, scope.say(P.ALWAYS), scope.say(P.NEVER))
     first = node.arguments[0]
     match node.native:
         case Native.NOT:
@@ -598,10 +502,10 @@ def _builtin_claim(scope: Scope, node: code.Builtin) -> Claim:
         case Native.ANY | Native.ALL:
             return _quantified(scope, first, node.native is Native.ALL)
         case Native.ON_MAP | Native.PASSAGE_SPINE:
-            return _is(
+            return claim_is(
                 scope, noun(scope, first), scope.say(P.ON_MAP if node.native is Native.ON_MAP else P.ALONG_HEXSIDE)
             )
-    return _forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=_builtin(scope, node))
+    return claim_in_forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=_builtin(scope, node))
 
 
 def _worded_claim(scope: Scope, node: code.Expr, plain: Claim) -> Claim:
@@ -609,7 +513,7 @@ def _worded_claim(scope: Scope, node: code.Expr, plain: Claim) -> Claim:
     subjects, _, names = _words_of(scope, node, Verb.HOLDS)
     if holds := worded(scope, subjects, Verb.HOLDS, names):
         denied = worded(scope, subjects, Verb.HOLDS, names, NEGATED) or ""
-        plain = _stated(scope, _qualified(scope, node, holds), denied and _qualified(scope, node, denied))
+        plain = claim_that(scope, _qualified(scope, node, holds), denied and _qualified(scope, node, denied))
     if node.type is not Plain.BOOL:
         return plain
     asked = worded(scope, subjects, Verb.ASKS, names)
@@ -641,39 +545,41 @@ def _plain_claim(scope: Scope, node: code.Read | code.AttributeOf | code.Call) -
     if isinstance(node, code.Call):
         name = in_sentence(scope.title(node.name)).removesuffix("?")
         what = _applied(scope, scope.quoted(name), node.name, node.arguments)
-        stated = _stated(scope, _applied(scope, name, node.name, node.arguments), scope.say(P.NOT_APPLIES, what=what))
+        stated = claim_that(
+            scope, _applied(scope, name, node.name, node.arguments), scope.say(P.NOT_APPLIES, what=what)
+        )
         is_titled = scope.book.routines[node.name].signature.about.title
         return stated if is_titled else stated._replace(holds=scope.say(P.APPLIES, what=what))
     owner, name = _owner_and_part(scope, node)
     if isinstance(node, code.Read) and node.slot.key == REMOVED:
         assert owner is not None
-        gone, there = (_is(scope, noun(scope, owner), scope.say(each)) for each in (P.OUT_OF_PLAY, P.IN_PLAY))
+        gone, there = (claim_is(scope, noun(scope, owner), scope.say(each)) for each in (P.OUT_OF_PLAY, P.IN_PLAY))
         return gone._replace(denied=there.holds)
     if owner is None or (isinstance(node, code.Read) and node.slot.home is Home.STATE):
         what = scope.say(P.APPLIED, name=scope.quoted(name), arguments=noun(scope, owner)) if owner else ""
-        return _forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=what or scope.quoted(name))
+        return claim_in_forms(scope, P.APPLIES, P.NOT_APPLIES, P.ASK_APPLIES, what=what or scope.quoted(name))
     if isinstance(node, code.AttributeOf) or len(name.split()) > 1:
         name = scope.quoted(name)
-    return _is(scope, noun(scope, owner), name)
+    return claim_is(scope, noun(scope, owner), name)
 
 
 def _comparison(scope: Scope, node: code.Binary) -> Claim:
     left, right = node.left, node.right
     if node.operator in ORDERS:
         holds, denied = (
-            _is(scope, noun(scope, left), scope.say(it, b=noun(scope, right))) for it in ORDERS[node.operator]
+            claim_is(scope, noun(scope, left), scope.say(it, b=noun(scope, right))) for it in ORDERS[node.operator]
         )
         return holds._replace(denied=denied.holds)
     if node.operator in (Operator.IN, Operator.NOT_IN):
-        found = _lying_between(scope, left, right) or _is(scope, noun(scope, left), _among(scope, right))
+        found = _lying_between(scope, left, right) or claim_is(scope, noun(scope, left), _among(scope, right))
     elif scope.fold(right) in (None, ()) or scope.fold(left) in (None, ()):
         found = _presence(scope, left if scope.fold(right) in (None, ()) else right).negated()
     elif left.type is right.type is Plain.BOOL:
         found = _agreement(scope, left, right)
     elif isinstance(left.type, ListOf):
-        found = _forms(scope, P.SAME, P.NOT_SAME, P.ASK_SAME, a=noun(scope, left), b=noun(scope, right))
+        found = claim_in_forms(scope, P.SAME, P.NOT_SAME, P.ASK_SAME, a=noun(scope, left), b=noun(scope, right))
     else:
-        found = _is(scope, noun(scope, left), noun(scope, right))
+        found = claim_is(scope, noun(scope, left), noun(scope, right))
     return found if node.operator in (Operator.EQUAL, Operator.IN) else found.negated()
 
 
@@ -686,7 +592,7 @@ def _lying_between(scope: Scope, terrain: code.Expr, items: code.Expr) -> Claim 
         return None
     a, b = (operand(within, each) for each in crossing.arguments)
     holes = {"terrain": unquoted(scope, terrain), "a": a, "b": b}
-    return _forms(scope, P.LIES_BETWEEN, P.NOT_BETWEEN, P.ASK_BETWEEN, **holes)
+    return claim_in_forms(scope, P.LIES_BETWEEN, P.NOT_BETWEEN, P.ASK_BETWEEN, **holes)
 
 
 def _agreement(scope: Scope, left: code.Expr, right: code.Expr) -> Claim:
@@ -694,7 +600,7 @@ def _agreement(scope: Scope, left: code.Expr, right: code.Expr) -> Claim:
     if isinstance(wanted := scope.fold(right), bool):
         return first if wanted else first.negated()
     holes = {"a": first.holds, "b": claim(scope, right).holds}
-    return _stated(scope, scope.say(P.NOT_ALIKE, **holes), scope.say(P.ALIKE, **holes)).negated()
+    return claim_that(scope, scope.say(P.NOT_ALIKE, **holes), scope.say(P.ALIKE, **holes)).negated()
 
 
 def _among(scope: Scope, items: code.Expr) -> str:
@@ -712,21 +618,23 @@ def _presence(scope: Scope, node: code.Expr) -> Claim:
     node, scope = scope.resolved(node)
     sources = scope.locals.sources.get(node.local.number, [node]) if isinstance(node, code.Variable) else [node]
     if all(isinstance(each, code.Choose | code.ChooseAction | code.ChooseSome) for each in sources):
-        return _forms(scope, P.CHOSEN, P.NOT_CHOSEN, P.ASK_CHOSEN)
+        return claim_in_forms(scope, P.CHOSEN, P.NOT_CHOSEN, P.ASK_CHOSEN)
     if isinstance(node, code.Builtin) and node.native is Native.REFUSAL:
-        return _is(scope, noun(scope, node.arguments[0]), scope.say(P.ALLOWED)).negated()
+        return claim_is(scope, noun(scope, node.arguments[0]), scope.say(P.ALLOWED)).negated()
     if isinstance(node, code.Call) and _is_table(scope, node):
         table, keys = scope.quoted(scope.title(node.name)), _keys(scope, node) or scope.say(P.IT)
-        return _worded_claim(scope, node, _forms(scope, P.GIVES, P.NOT_GIVES, P.ASK_GIVES, table=table, keys=keys))
+        return _worded_claim(
+            scope, node, claim_in_forms(scope, P.GIVES, P.NOT_GIVES, P.ASK_GIVES, table=table, keys=keys)
+        )
     owner, name = _owner_and_part(scope, node) if isinstance(node, code.Read | code.AttributeOf) else (None, "")
     if owner and isinstance(node, code.Read) and node.slot.key == HEX:
-        plain = _is(scope, noun(scope, owner), scope.say(P.ON_MAP))
+        plain = claim_is(scope, noun(scope, owner), scope.say(P.ON_MAP))
     elif owner:
-        plain = _forms(scope, P.HAS, P.NOT_HAS, P.ASK_HAS, owner=noun(scope, owner), noun=scope.unmarked(name))
+        plain = claim_in_forms(scope, P.HAS, P.NOT_HAS, P.ASK_HAS, owner=noun(scope, owner), noun=scope.unmarked(name))
     elif isinstance(without_none(node.type), ListOf):
-        plain = _forms(scope, P.EXIST, P.NOT_EXIST, P.ASK_EXIST, nouns=scope.unmarked(noun(scope, node)))
+        plain = claim_in_forms(scope, P.EXIST, P.NOT_EXIST, P.ASK_EXIST, nouns=scope.unmarked(noun(scope, node)))
     else:
-        plain = _forms(scope, P.EXISTS, P.NOT_EXISTS, P.ASK_EXISTS, noun=scope.unmarked(noun(scope, node)))
+        plain = claim_in_forms(scope, P.EXISTS, P.NOT_EXISTS, P.ASK_EXISTS, noun=scope.unmarked(noun(scope, node)))
     return _worded_claim(scope, node, plain)
 
 

@@ -10,7 +10,7 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Combine, Modifiers, Table
 from rulesdsl.book.schema import outward
-from rulesdsl.book.types import ListOf, Plain, is_numeric, without_none
+from rulesdsl.book.types import KindType, ListOf, Plain, Type, is_numeric, without_none
 from rulesdsl.book.vocabulary import NEGATED, Verb, text_key
 from rulesdsl.kernel.world import HEX, REMOVED
 from rulesdsl.render.flow.model import DiagramText, TextTone
@@ -18,6 +18,7 @@ from rulesdsl.render.flow.phrasing import expressions
 from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Folded, Offset, is_blank, is_known
 from rulesdsl.render.flow.phrasing.expressions import claim, noun, operand, text, worded
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate, is_too_long_to_define
+from rulesdsl.render.flow.phrasing.patterns import in_place, uses
 from rulesdsl.render.flow.phrasing.scope import Alias, Meaning, Said, Scope, bare
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
@@ -96,7 +97,7 @@ def _naming(scope: Scope, local: code.Local, value: code.Expr, is_again: bool = 
         return scope.say(P.NOW, condition=itself.stated(truth))
     if is_too_long_to_define(value) or (words := _value(scope, value)) == term:
         return scope.say(P.WORK_OUT, term=term)
-    is_update = is_again and (expressions.uses(local, value) or isinstance(value, code.Literal))
+    is_update = is_again and (uses(local, value) or isinstance(value, code.Literal))
     if is_update and not isinstance(local.type, ListOf):  # whose term may be a plural
         return scope.say(P.BECOMES, what=term, value=words)
     return scope.voice.topic(term, words)
@@ -192,9 +193,9 @@ def each_of(scope: Scope, loop: code.For) -> str:
 
 def plain_loop(scope: Scope, loop: code.For) -> Iterator[DiagramText]:
     """One that does not fork. If it can, it says "each of …" in place of its item."""
-    if len(loop.body) == 1 and expressions.uses(loop.local, loop.body) == 1 and not is_intricate(loop.source):
+    if len(loop.body) == 1 and uses(loop.local, loop.body) == 1 and not is_intricate(loop.source):
         each = scope.say(P.EACH_OF, items=operand(scope, loop.source))
-        if expressions.in_place(said := instruction(scope.where(loop.local, Said(each)), loop.body[0]), each):
+        if in_place(said := instruction(scope.where(loop.local, Said(each)), loop.body[0]), each):
             yield DiagramText(capitalised(said))
             return
     lines = (instruction(scope, each) for each in loop.body)
@@ -241,7 +242,7 @@ def call(scope: Scope, node: code.Call) -> Sequence[str]:
     given = [each for each in node.arguments if not (is_intricate(each.value) or _calls(each.value))]
     if told:  # a number is the one thing that it cannot have told
         given = [each for each in given if is_numeric(each.value.type)]
-    return [scope.title(node.name), *([told] if told else []), *expressions.call_details(scope, node.name, given)]
+    return [scope.title(node.name), *([told] if told else []), *_call_details(scope, node.name, given)]
 
 
 def _calls(node: code.Expr) -> bool:
@@ -337,3 +338,19 @@ def _amount(scope: Scope, node: code.Expr) -> Folded:
 def modifier_label(scope: Scope, label: str) -> str:
     """A text that shows its `{amount}` is passed over, since the amount stands beside it."""
     return worded(scope, [scope.subject], Verb.LABEL, own_arguments(scope), label) or scope.voice.translated(label)
+
+
+def _call_details(scope: Scope, routine: str, given: Sequence[code.Argument]) -> Iterator[str]:
+    """Whom a flowchart is called for, and then a line for each of its other arguments."""
+    callee, said = Scope.of(scope.book, scope.voice, routine), list(expressions.said_arguments(scope, routine, given))
+    somebodies = [words for parameter, words in said if _is_somebody(scope, parameter.type)]
+    if somebodies:
+        yield scope.say(P.FOR, arguments=scope.voice.listed(dict.fromkeys(somebodies)))
+    for parameter, words in said:
+        if words not in somebodies and not callee.is_unnamed(parameter):
+            yield words if (term := callee.term(parameter)) == words else scope.voice.topic(term, words)
+
+
+def _is_somebody(scope: Scope, type_: Type) -> bool:
+    inner = without_none(type_.item if isinstance(type_, ListOf) else type_)
+    return isinstance(inner, KindType) or inner == scope.book.schema.sides
