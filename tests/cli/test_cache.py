@@ -1,6 +1,7 @@
 """Compiled programs are kept between commands, and never trusted further than they should be."""
 
 import os
+import pickle
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
+from rulesdsl.book.code import Call, Local
 from rulesdsl.engine.program import Mode
 from rulesdsl.project.project import Project
 from rulesdsl.syntax import cache
@@ -109,6 +111,23 @@ def test_a_new_expression_is_checked_without_reading_the_rules_again(cli, write_
     write_book(giving(40))
     cli("run", book, "go")  # so that a program is in the cache, but the checked rules there are stale
     assert printed[0] in words_printed(2)
+
+
+@pytest.mark.parametrize("book", ["gts", str(EXAMPLES / "thaw")])
+def test_the_checked_rules_that_are_kept_check_any_call_as_the_whole_rules_do(book):
+    whole = Project(book).checked
+    kept = pickle.loads(whole.pickled_for_expressions())
+
+    def call_of(checked, signature):
+        locals_ = [Local(f"p{n}", each.type, n) for n, each in enumerate(signature.parameters)]
+        text = f"{signature.name}({', '.join(each.name for each in locals_)})"
+        try:
+            return checked.expression(Source("call", text), locals_, effects=True)
+        except RulesError as error:
+            return error.diagnostics
+
+    calls = [(call_of(whole, each), call_of(kept, each)) for each in whole.book.schema.signatures.values()]
+    assert all(ours == theirs for ours, theirs in calls) and sum(isinstance(it, Call) for it, _ in calls) > 30
 
 
 def test_the_workbench_compiles_a_rulebook_only_when_it_has_changed(write_book, monkeypatch):

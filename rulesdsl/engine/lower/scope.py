@@ -105,13 +105,4 @@ class LoweringScope(abc.ABC):
 
 def free_locals(root: object) -> list[str]:
     """The locals that some code reads and does not itself introduce."""
-    read: set[str] = set()
-    bound: set[str] = set()
-    for node in code.walk(root):
-        if isinstance(node, code.Variable):
-            read.add(local_name(node.local))
-        elif isinstance(node, code.Comprehension):
-            bound.update(local_name(clause.local) for clause in node.clauses)
-        elif isinstance(node, code.Lambda):
-            bound.update(map(local_name, node.parameters))
-    return sorted(read - bound)
+    return sorted({local_name(each) for each in code.free_locals(root)})

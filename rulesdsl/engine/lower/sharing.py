@@ -140,7 +140,7 @@ class Sharing:
         cost = _cost(search)
         if cost is None:
             return None
-        inner = {each.number for each in _introduced(cost)}
+        inner = {each.number for node in code.walk(cost) for each in code.introduced(node)}
         inputs = list(_taken(cost, inner))
         return inputs if all(_depth(each.type) <= 1 for each in inputs) else None
 
@@ -165,14 +165,6 @@ def _cost(node: code.Node) -> code.Lambda | None:
 def _depth(type_: Type) -> int:
     """Of lists within a value. An action may hold any."""
     return 2 if isinstance(without_none(innermost(type_)), MenuType) else list_depth(type_)
-
-
-def _introduced(root: code.Node) -> Iterator[code.Local]:
-    for node in code.walk(root):
-        if isinstance(node, code.Comprehension):
-            yield from (clause.local for clause in node.clauses)
-        elif isinstance(node, code.Lambda):
-            yield from node.parameters
 
 
 def _taken(node: code.Node, inner: set[int]) -> Iterator[code.Expr]:
