@@ -81,6 +81,13 @@ def test_zones_cut_out_a_track_and_name_an_area():
     assert map_.hex_at((300, 100)) is None
 
 
+def test_zones_whose_names_are_read_alike_are_one_area():
+    west = tag("Zone", name="A ", path="0,0;70,0;70,60;0,60", useParentGrid=True)
+    east = tag("Zone", name="Ａ", path="120,0;170,0;170,60;120,60", useParentGrid=True)
+    (map_,) = maps_of(board(tag("ZonedGrid", grid(), west, east))).maps
+    assert map_.areas == {"A": ["0101", "0301"]}
+
+
 def test_boards_side_by_side_are_sheets_with_their_own_labels():
     west = board(grid(x0=26, locationFormat="W$gridLocation$"), name="West", width=208)
     east = board(grid(x0=26, locationFormat="E$gridLocation$"), name="East", width=208)

@@ -68,7 +68,7 @@ class Folder:
             )
         if absent := [each for each in board.hexes if each not in present]:
             yield from _listed("omit", as_ranges(absent, board))
-        areas = {name.strip(): kept for name, it in map_.areas.items() if name.strip() and (kept := present & set(it))}
+        areas = {name: kept for name, it in map_.areas.items() if (kept := present & set(it))}
         if areas:
             yield "areas:"
             yield from (f"  {line}" for name, it in areas.items() for line in _listed(name, as_ranges(it, board)))

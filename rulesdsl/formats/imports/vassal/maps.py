@@ -12,6 +12,7 @@ import attrs
 from rulesdsl.formats.imports.vassal.archive import Budget, Unreadable
 from rulesdsl.formats.imports.vassal.boards import Grid, Hex, Lattice, ModuleBoard, Point
 from rulesdsl.formats.imports.vassal.pictures import Stamp
+from rulesdsl.formats.typed_values import normal
 from rulesdsl.kernel.board import MOST_SHEETS, Board, MapError
 from rulesdsl.kernel.hexes import Layout
 from rulesdsl.kernel.numbering import Axis, MapSheet, Numbering, Place, Slant, Style
@@ -116,12 +117,13 @@ def join(laid: Sequence[Laid], steps: Budget) -> JoinedMap:
     frame, board = next(_as_printed(patches, frames), None) or _renumbered(spots_in_all, frames)
     labels = {spot: label for spot in spots_in_all if (label := board.at(*frame.place(spot)))}
     areas: dict[str, list[str]] = {}
+    spellings: dict[str, str] = {}  # zones whose names a scenario reads alike are one area
     locations: dict[tuple[str, str], str] = {}
     for patch in reversed(patches):
         for spot, it in patch.hexes.items():
             locations[patch.board, it.location] = locations["", it.location] = labels[spot]
-            if it.zone:
-                areas.setdefault(it.zone, []).append(labels[spot])
+            if zone := spellings.setdefault(normal(it.zone), it.zone.strip()):
+                areas.setdefault(zone, []).append(labels[spot])
     return JoinedMap(
         name=name,
         board=board,
