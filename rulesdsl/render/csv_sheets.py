@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from rulesdsl.base.numbers import format_number
-from rulesdsl.base.report import printable
 from rulesdsl.formats.spreadsheets.sheets import inert
 from rulesdsl.render.chances import Case, Chance, Chances, decimal, outward, rounded_up
 
@@ -20,7 +19,7 @@ def sheet(table: Chances, *further: Chances) -> str:
     parts = [_columns(table, ""), *(_columns(each, f"{each.title}: ") for each in further)]
     for heading, remarks in (("conditions", table.conditions), ("warning", table.cautions)):
         if remarks:  # in every row, so that sorting and copying rows cannot lose them
-            parts.append(iter([[heading], *[[inert(printable("; ".join(remarks)))]] * len(table.cases)]))
+            parts.append(iter([[heading], *[[inert("; ".join(remarks))]] * len(table.cases)]))
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(itertools.chain(*row) for row in zip(swept, *parts, strict=True))
     return out.getvalue()
@@ -34,7 +33,7 @@ def _columns(table: Chances, prefix: str) -> Iterator[list[str]]:
     has_omissions = bool(table.omissions())
     if has_omissions:
         means.append("mean leaves out")
-    columns = [f"{kind}({printable(outcome)})" for outcome in table.outcomes for kind in kinds]
+    columns = [f"{kind}({outcome})" for outcome in table.outcomes for kind in kinds]
     yield [inert(prefix + heading) for heading in (*columns, *means)]
     for case in table.cases:
         cells = [cell for outcome in table.outcomes for cell in _cells(case.chance(outcome), table.exact)]

@@ -8,12 +8,10 @@ import attrs
 
 from rulesdsl.base import reader_warnings
 from rulesdsl.base.typography import loosely, plain
-from rulesdsl.formats.imports.list_sheets import BACK_WORDS, FRONT_WORDS, Listing
+from rulesdsl.formats.imports.list_sheets import BACK_WORDS, FRONT_WORDS, NAME_WORDS, Listing
 from rulesdsl.formats.spreadsheets.cells import SheetFaults, became_date
 from rulesdsl.formats.spreadsheets.sheets import Sheet
 from rulesdsl.formats.spreadsheets.tabs import Place
-
-_NAMES = ("name", "id", "counter", "unit")
 
 
 @attrs.frozen
@@ -145,7 +143,7 @@ def _backs_beside_fronts(each: Listing, known: Collection[str], faults: SheetFau
     columns = [column for column, heading in each.headings.items() if heading and column != face]
     if face is None or not columns:
         return each
-    naming = next((it for word in _NAMES for it in columns if loosely(each.headings[it]) == word), columns[0])
+    naming = next((it for word in NAME_WORDS for it in columns if loosely(each.headings[it]) == word), columns[0])
     fronts = [row for row in each.rows if loosely(sheet.cell(row, face)) not in BACK_WORDS]
     by_name = collections.defaultdict(list)
     for row in fronts:

@@ -15,7 +15,7 @@ from rulesdsl.book.schema import Enum, Placement, Schema
 from rulesdsl.book.types import EnumType, ListOf, Maybe, Plain, Type, is_numeric, without_none
 from rulesdsl.formats.imports.counter_faces import Faces, back_named, read_faces
 from rulesdsl.formats.imports.counter_names import read_names, writable
-from rulesdsl.formats.imports.list_sheets import BACK_WORDS, Listing, check_renamed, read_listing
+from rulesdsl.formats.imports.list_sheets import BACK_WORDS, NAME_WORDS, Listing, check_renamed, read_listing
 from rulesdsl.formats.spreadsheets.cells import (
     CROSSES,
     TICKS,
@@ -34,7 +34,6 @@ from rulesdsl.formats.spreadsheets.sheets import Sheet, column_letters
 from rulesdsl.formats.typed_values import pick
 from rulesdsl.wording.values import name_text
 
-_NAMES = ("name", "id", "counter", "unit")
 _ON = "on"
 _DITTOS = ('"', "〃")
 _FINEST_FRACTION = 20  # parts; `1/506` is a battalion
@@ -61,7 +60,7 @@ def read_mix(sheet: Sheet, schema: Schema, enum: str | None, renamed: Mapping[st
     """Raises RulesError."""
     name = (pick(enum, schema.enums) or as_name(enum)) if enum else _best_fit(sheet, schema, renamed)
     known, faults = schema.enums.get(name), SheetFaults()
-    each = read_listing(sheet, [*_NAMES, name, *_attributes(known)], renamed, faults)
+    each = read_listing(sheet, [*NAME_WORDS, name, *_attributes(known)], renamed, faults)
     check_renamed([each], renamed)
     faces = read_faces(_without_dittos(each), _attributes(known), faults)
     each, sheet = faces.listing, faces.listing.sheet
@@ -174,7 +173,7 @@ def _values_in(heading: str, attributes: set[str]) -> list[str]:
 def _naming_column(each: Listing, enum: str, known: Enum | None) -> int:
     by_heading = {loosely(heading): column for column, heading in reversed(list(each.headings.items()))}
     taken = set(map(loosely, _attributes(known)))
-    words = (word for word in (*_NAMES, loosely(enum)) if word in by_heading and word not in taken)
+    words = (word for word in (*NAME_WORDS, loosely(enum)) if word in by_heading and word not in taken)
     return next((by_heading[word] for word in words), min(each.headings))
 
 

@@ -16,6 +16,7 @@ from rulesdsl.base.typography import loosely, plain
 from rulesdsl.formats.spreadsheets.cells import SheetFaults, filled, header_row, plain_number, warn_of_rows_above
 from rulesdsl.formats.spreadsheets.sheets import MOST_CELLS, Sheet
 
+NAME_WORDS = ("name", "id", "counter", "unit")  # the headings of a column of names, the likeliest first
 FRONT_WORDS = frozenset(["front", "frontside", "obverse", "full", "fullstrength", "表"])
 BACK_WORDS = frozenset(["back", "backside", "reverse", "reduced", "flipped", "裏"])
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|合計|小計|総計", re.IGNORECASE)

@@ -55,6 +55,11 @@ class Aid:
     def anchor(self) -> str:
         return f"aid-{self.number}"
 
+    @property
+    def host(self) -> str:
+        """The name of its declaration, which a replaced version shares with the one in force."""
+        return self.name.partition("@")[0]
+
 
 def aid_names(book: Book) -> list[str]:
     enums = [name for name, each in book.schema.enums.items() if each.attributes or each.placements]

@@ -23,7 +23,7 @@ from rulesdsl.render.aids.parts import (
     row,
     table,
 )
-from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
+from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, by_host, provisions_of
 from rulesdsl.render.aids.tables import definition_lines
 from rulesdsl.render.aids.words import Definition
 from rulesdsl.render.assets import asset, footer_style
@@ -50,9 +50,7 @@ def page(contents: Contents, passages: Passages) -> str:
 
 def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Element]:
     provisions = provisions_of(contents.book, contents.checked)
-    by_host = collections.defaultdict(list)
-    for each in provisions:
-        by_host[each.host].append(each)
+    hosted = by_host(provisions)
     layers = table([], (_layer(contents, each) for each in reversed(contents.book.schema.layers)), "layers")
     kicker = element("p", contents.say(AidPhrase.PLAYER_AIDS), class_="kicker")
     yield element("header", kicker, element("h1", title), layers, credits(contents))
@@ -70,7 +68,7 @@ def _parts(contents: Contents, passages: Passages, title: str) -> Iterator[Eleme
         back = {contents.say(AidPhrase.DEFINITIONS): _definitions(contents)}
     headed = set[str]()
     for (section, group), aids in itertools.groupby(contents.aids.values(), lambda aid: (aid.section, aid.group)):
-        own = [(aid, by_host[aid.name.partition("@")[0]]) for aid in aids]
+        own = [(aid, hosted[aid.host]) for aid in aids]
         made = [make(contents, *each) for make in (outline, card) for each in own]
         inside = element("div", joined("\n", made), class_="columns" if section in _IN_COLUMNS else "stack")
         name = group or contents.say(section.value)

@@ -7,7 +7,7 @@ from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.cards import card, outline
 from rulesdsl.render.aids.contents import DRAWN, Aid, Contents, Section
 from rulesdsl.render.aids.parts import cites, credits, references
-from rulesdsl.render.aids.rules_in_force import provisions_of
+from rulesdsl.render.aids.rules_in_force import by_host, provisions_of
 from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.markup import Content, Element, element, html_page, joined
 from rulesdsl.render.prose.html import with_passages
@@ -32,7 +32,7 @@ def quick_reference(contents: Contents, passages: Passages) -> str:
 
 def _cards(contents: Contents) -> Iterator[Element | None]:
     aids, helpers = list(contents.aids.values()), contents.say(AidPhrase.HELPERS)
-    provisions = provisions_of(contents.book, contents.checked)
+    hosted = by_host(provisions_of(contents.book, contents.checked))
     yield from (outline(contents, aid, ()) for aid in aids)
     marked = [it for it in aids if it.section in DRAWN and it.group != helpers]
     told = {aid.name for aid in marked}
@@ -42,7 +42,7 @@ def _cards(contents: Contents) -> Iterator[Element | None]:
     for section in _IN_FULL:
         if own := [aid for aid in aids if aid.section is section]:
             yield element("h2", contents.say(section.value))
-            yield from (card(contents, aid, [it for it in provisions if it.host == aid.name]) for aid in own)
+            yield from (card(contents, aid, hosted[aid.host]) for aid in own)
 
 
 def _steps_card(contents: Contents, aid: Aid, told: set[str]) -> Element | None:

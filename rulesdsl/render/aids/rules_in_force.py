@@ -1,7 +1,8 @@
 """Lists the declarations, steps, rows and lines that are in force after all layers, each with its source lines."""
 
+import collections
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import attrs
 
@@ -225,3 +226,11 @@ def _with_header(node: tree.Node, holder: tree.Node, layer: str) -> list[SourceL
 
 def _header(holder: tree.Node) -> tree.Row | None:
     return next(iter(getattr(holder, "rows", ())), None)
+
+
+def by_host(provisions: Iterable[Provision]) -> Mapping[str, Sequence[Provision]]:
+    """A name that has none gives an empty list."""
+    hosts = collections.defaultdict(list)
+    for each in provisions:
+        hosts[each.host].append(each)
+    return hosts

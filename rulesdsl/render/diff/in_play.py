@@ -14,9 +14,8 @@ from rulesdsl.wording.catalogue import UNTRANSLATED, Catalogue
 from rulesdsl.wording.witness_phrases import WitnessPhrase
 
 
-def in_play(comparison: Comparison, group: Group, language: str = "") -> list[str]:
+def in_play(comparison: Comparison, group: Group, catalogue: Catalogue = UNTRANSLATED) -> list[str]:
     """A short paragraph for each of the group's witnesses that are worth telling."""
-    catalogue = comparison.new.translations.catalogue(language) if language else UNTRANSLATED
     return [
         told(comparison, each, catalogue) for each in worth_telling(group.findings.witnesses if group.findings else ())
     ]

@@ -6,14 +6,15 @@ import attrs
 
 from rulesdsl.analysis.diff.lockstep import CellDifference, Parting
 from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import KindType, Plain, Type
+from rulesdsl.book.types import Plain, Type
 from rulesdsl.engine.events import Said
 from rulesdsl.engine.pauses import Decision, Draw, Ended, Refusal, Selection
-from rulesdsl.kernel.values import Cell, Home, Value
+from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, HEX, REMOVED, SIDE, Absent, owner_kind
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.sayer import Setting
+from rulesdsl.render.witnesses.situation import owner_type
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
 from rulesdsl.wording.messages import message_of
@@ -25,7 +26,6 @@ from rulesdsl.wording.voice import Voice, capitalised
 _MOST_CELLS = 12
 _MOST_OPTIONS = 12
 _NOTHING = "—"
-_OWNERS: dict[Home, Type] = {Home.UNIT: KindType(""), Home.HEX: Plain.HEX, Home.HEXSIDE: Plain.HEXSIDE}
 
 
 @attrs.frozen
@@ -54,7 +54,7 @@ class RunTeller:
         slot = voice.schema.slot_at(cell, kind)
         if not (self.narrator and slot):
             return cell_word(cell)
-        owners = _OWNERS.get(slot.home) or slot.per
+        owners = owner_type(slot)
         own = {HEX: voice.say(RulePhrase.HEX), SIDE: voice.say(E.SIDE), REMOVED: voice.say(RulePhrase.IN_PLAY)}
         what = own.get(slot.key) or voice.noun(slot, kind)
         return capitalised(voice.topic(voice.value(cell[1], owners) if owners else "", what))

@@ -305,7 +305,7 @@ class _SheetBuilder:
         voice, witnesses = self._voice, group.findings.witnesses if group.findings else ()
         if group.verdict is not ChangeVerdict.DIFFERS:
             return [(voice.say(E.NOT_SETTLED if is_alone else E.PARTLY_SETTLED), None)]
-        texts = in_play(self._comparison, group, "" if voice.catalogue is UNTRANSLATED else voice.catalogue.language)
+        texts = in_play(self._comparison, group, voice.catalogue)
         return list(zip(texts, worth_telling(witnesses), strict=False)) or [(voice.say(E.CHANGES_PLAY), witnesses[0])]
 
 

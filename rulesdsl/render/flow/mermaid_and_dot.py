@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rulesdsl.render.flow.model import Diagram, DiagramNode, DiagramText, Frame, NodeKind
 from rulesdsl.render.flow.svg import COLOURS
-from rulesdsl.render.flow.text_metrics import printable, wrapped
+from rulesdsl.render.flow.text_metrics import without_controls, wrapped
 
 _BRACKETS = {
     NodeKind.START: "([{}])",
@@ -96,11 +96,13 @@ def _mermaid_text(rows: Iterable[str]) -> str:
     """Mermaid reads HTML, Markdown, mathematics and directives inside quotes, so most signs go as numbers."""
 
     def written(row: str) -> str:
-        return "".join(c if c.isalnum() or c in " ,.?='" or not c.isascii() else f"#{ord(c)};" for c in printable(row))
+        return "".join(
+            c if c.isalnum() or c in " ,.?='" or not c.isascii() else f"#{ord(c)};" for c in without_controls(row)
+        )
 
     return '"' + ("<br>".join(map(written, rows)) or " ") + '"'
 
 
 def _dot_text(rows: Iterable[str]) -> str:
     escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    return '"' + "\\n".join(printable(row).translate(escapes) for row in rows) + '"'
+    return '"' + "\\n".join(without_controls(row).translate(escapes) for row in rows) + '"'

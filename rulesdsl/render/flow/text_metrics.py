@@ -46,7 +46,7 @@ class TextRow:
         return width_of(self.words, self.tone)
 
 
-def printable(words: str) -> str:
+def without_controls(words: str) -> str:
     """Without control characters, which XML cannot hold and a terminal would obey."""
     return (
         words if words.isprintable() else "".join(" " if unicodedata.category(c) in _UNPRINTABLE else c for c in words)
@@ -85,7 +85,7 @@ def wrapped(texts: Iterable[DiagramText], room: Callable[[int], float]) -> list[
 @functools.lru_cache(maxsize=256)
 def _pieces(text: DiagramText) -> list[tuple[str, float, float]]:
     """What is never broken across rows, with its width without and with the space after it."""
-    pieces = (each.replace("\xa0", " ") for each in _split(printable(text.words), text.tone, 0))
+    pieces = (each.replace("\xa0", " ") for each in _split(without_controls(text.words), text.tone, 0))
     return [(each, width_of(each.rstrip(), text.tone), width_of(each, text.tone)) for each in pieces]
 
 

@@ -10,7 +10,7 @@ from rulesdsl.book.model import Example
 from rulesdsl.formats.prose.markdown import Tag, nodes_in
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.render.aids.contents import Aid, Contents
-from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, provisions_of
+from rulesdsl.render.aids.rules_in_force import Alteration, Provision, alterations_of, by_host, provisions_of
 
 NOWHERE = ""  # the home of what belongs to no one passage
 
@@ -38,10 +38,10 @@ class Attachments:
     def __init__(self, contents: Contents, passages: Passages) -> None:
         self._passages = passages
         self._attached: dict[str, Attached] = collections.defaultdict(Attached)
-        self.provisions: Mapping[str, Sequence[Provision]] = _by_host(provisions_of(contents.book, contents.checked))
+        self.provisions: Mapping[str, Sequence[Provision]] = by_host(provisions_of(contents.book, contents.checked))
         self.alterations = list(dict.fromkeys(alterations_of(contents.checked.symtab.stack)))
         for aid in contents.aids.values():
-            parts = self.provisions[host_of(aid)] if aid.name == host_of(aid) else ()
+            parts = self.provisions[aid.host] if aid.name == aid.host else ()
             cites = self._with_passages([*aid.about.cites, *(cite for part in parts for cite in part.about.cites)])
             is_scattered = not self._with_passages(aid.about.cites) and len(set(map(chapter_of, cites))) > 1
             self._attach(aid, [NOWHERE, *cites] if is_scattered else cites)
@@ -76,15 +76,3 @@ class Attachments:
             for cite in self._with_passages(node.value for node in nodes_in(readings) if node.tag is Tag.CITATION):
                 if cite != passage.id:
                     self._attached[cite].readings.append(passage.id)
-
-
-def host_of(aid: Aid) -> str:
-    """The name of its declaration, which a replaced version shares with the one in force."""
-    return aid.name.partition("@")[0]
-
-
-def _by_host(provisions: Iterable[Provision]) -> dict[str, list[Provision]]:
-    hosts = collections.defaultdict(list)
-    for each in provisions:
-        hosts[each.host].append(each)
-    return hosts

@@ -18,7 +18,7 @@ from rulesdsl.render.assets import asset, footer_style
 from rulesdsl.render.flow.svg import key
 from rulesdsl.render.markup import Content, Element, element, html_page, joined, policy_for
 from rulesdsl.render.prose.html import anchor_of, body_of, link_citations, rule_link
-from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample, host_of
+from rulesdsl.render.rulebook.attachments import NOWHERE, Attachments, Exhibit, WorkedExample
 from rulesdsl.render.rulebook.change_bars import ChangeBars, Since
 from rulesdsl.render.rulebook.examples import worked_example
 from rulesdsl.wording.aid_phrases import AidPhrase
@@ -179,7 +179,7 @@ class _Page:
             inside = worked_example(self._project, self._teller, example, written, self._voice)
             summary = element("summary", element("b", self._sort(exhibit)), " ", self._title(exhibit))
             return element("details", summary, inside, id=exhibit.anchor, class_="fold example")
-        provisions = self._attachments.provisions[host_of(exhibit)]
+        provisions = self._attachments.provisions[exhibit.host]
         phases, whole = outline(self._contents, exhibit, provisions), card(self._contents, exhibit, provisions)
         changes = [each for each in self._attachments.alterations if each.host == exhibit.name]
         marks = [self._mark("changed", layer) for layer in dict.fromkeys(each.layer for each in changes)]
@@ -242,7 +242,10 @@ class _Page:
             yield self._headed(0, "others", self.say(P.OTHERS), map(self._exhibit, shown))
         if any(map(self._is_procedure, self._contents.aids.values())):
             numbers = note(self.say(P.NUMBERS_MEAN))
-            aids = ((number_of(aid), " ", element("a", aid.title, href=f"#{aid.anchor}")) for aid in self._aids())
+            aids = (
+                (number_of(aid), " ", element("a", aid.title, href=f"#{aid.anchor}"))
+                for aid in self._contents.aids.values()
+            )
             listed = bullets(aids, "listed")
             yield self._headed(
                 0,
@@ -252,9 +255,6 @@ class _Page:
                 numbers,
                 listed,
             )
-
-    def _aids(self) -> Iterable[Aid]:
-        return self._contents.aids.values()
 
     def _changes(self) -> Iterator[Element]:
         if self._later:
@@ -268,7 +268,7 @@ class _Page:
                 self.say(P.CHANGES): [self._altered(each) for each in altered.values()],
                 self.say(P.ADDS_RULES): [self._rule(each.id) for each in versions if not each.replaces],
                 self.say(AidPhrase.ADDS): [
-                    self._link(aid) for aid in self._aids() if symbols[host_of(aid)].layer == layer
+                    self._link(aid) for aid in self._contents.aids.values() if symbols[aid.host].layer == layer
                 ],
             }
             parts = [(element("p", element("b", it)), bullets(items, "listed")) for it, items in lists.items() if items]

@@ -22,6 +22,11 @@ _MOST_ANSWERS = 4  # the last ones
 _OWNERS: Mapping[Home, Type] = {Home.UNIT: KindType(""), Home.HEX: Plain.HEX, Home.HEXSIDE: Plain.HEXSIDE}
 
 
+def owner_type(slot: Slot) -> Type | None:
+    """None for a state that has only one value."""
+    return _OWNERS.get(slot.home) or slot.per
+
+
 @attrs.frozen
 class SituationTeller:
     effect: Effect
@@ -73,7 +78,7 @@ class SituationTeller:
         for cell, value in self.effect.circumstances.cells:
             kind = owner_kind(self.world, cell)
             if (slot := schema.slot_at(cell, kind)) and not schema.hides(slot, kind):
-                type_ = _OWNERS.get(slot.home) or slot.per
+                type_ = owner_type(slot)
                 traits[voice.value(cell[1], type_) if type_ else ""].append(self._trait(slot, kind, value))
         return traits
 

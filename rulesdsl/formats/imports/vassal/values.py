@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.typography import loosely
 from rulesdsl.book.schema import Kind, Schema, Slot, must_be_supplied
-from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Range, Type, is_whole
+from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Range, Type, is_whole, without_none
 from rulesdsl.formats.imports.vassal.counters import Counter, Names
 from rulesdsl.formats.imports.vassal.pieces import Piece
 from rulesdsl.formats.typed_values import WordError, read_value
@@ -96,9 +96,7 @@ class Valuer:
                 yield slot.name, scalar(text)
 
     def _fits(self, text: str, type_: Type) -> bool:
-        if (type_.inner if isinstance(type_, Maybe) else type_) in (Plain.HEX, Plain.HEXSIDE) or isinstance(
-            type_, ListOf
-        ):
+        if without_none(type_) in (Plain.HEX, Plain.HEXSIDE) or isinstance(type_, ListOf):
             return False
         with contextlib.suppress(WordError):
             read_value(text, type_, self._schema, None, {})
