@@ -151,8 +151,11 @@ def _plain_number(amount: code.Expr) -> Number | None:
     match amount:
         case code.Literal(int() | Fraction() as number):
             return number
-        case code.Builtin(code.Native.NEGATE, (code.Literal(int() | Fraction() as number),)):
-            return -number
+        case code.Builtin(code.Native.NEGATE, (operand,)) if (size := _plain_number(operand)) is not None:
+            return -size
+        case code.Binary(code.Operator.DIVIDE, left, code.Literal(int(bottom))) if bottom:
+            top = _plain_number(left)
+            return None if top is None else Fraction(top, bottom)
     return None
 
 

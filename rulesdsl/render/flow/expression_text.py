@@ -265,5 +265,6 @@ def _literal(node: code.Literal) -> _Printed:
 
 
 def decimal_text(number: Number) -> str:
-    """A number in the rules is whole, or was written with a point."""
-    return format(Decimal(number.numerator) / number.denominator, "f") if number % 1 else format_number(number)
+    """With a point, if that can be exact."""
+    is_decimal = number.denominator > 1 and 10 ** number.denominator.bit_length() % number.denominator == 0
+    return format(Decimal(number.numerator) / number.denominator, "f") if is_decimal else format_number(number)

@@ -87,3 +87,8 @@ def test_a_text_in_a_cell_is_printed_as_its_author_wrote_it(author):
 @pytest.mark.parametrize(("faces", "told"), [("1, 2, 2, 3", "1 to 3"), ("0, 2, 7", "0, 2, 7"), ("3", "3")])
 def test_an_open_chart_of_die_faces_names_only_those_that_the_die_has(faces, told):
     assert f"your game's chart: {told}." in printed(f"die odd: {faces}\nchart t(up: Bool) -> odd")
+
+
+def test_a_modifier_that_is_a_fraction_stands_in_the_column_of_amounts():
+    assert "times 1/2 | wet" in printed('modifiers m() by product:\n  1/2 "wet"')
+    assert "−1/3 | wet | +1.5 | dry" in printed('modifiers m() -> Number:\n  -1/3 "wet"\n  3/2 "dry"')
