@@ -1,7 +1,6 @@
 """Hover, go to definition and find references."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 
 from lsprotocol import types
@@ -18,7 +17,8 @@ from rulesdsl.lsp.snapshot import BookSnapshot, name_at, namesakes
 from rulesdsl.lsp.tokens import token_at, tokens_around
 from rulesdsl.lsp.workspace import OpenBook, Workspace
 from rulesdsl.project.files import Found, beside
-from rulesdsl.render.prose.text import as_markdown, escaped
+from rulesdsl.render.markdown_text import escaped, fence_for
+from rulesdsl.render.prose.text import as_markdown
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.incremental import PieceMap
 from rulesdsl.syntax.tokens import Token
@@ -81,7 +81,7 @@ def everywhere(workspace: Workspace, snapshot: BookSnapshot, span: Span) -> tupl
 
 def markdown(heading: str, prose: str) -> types.MarkupContent:
     """A heading as a code block, and prose escaped so that it can neither end the block nor link to anything."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", heading))])
+    fence = fence_for(heading)
     return types.MarkupContent(
         types.MarkupKind.Markdown, f"{fence}rules\n{heading}\n{fence}\n{escaped(prose)}".rstrip()
     )

@@ -157,3 +157,8 @@ def test_any_text_gives_only_safe_markup(text):
         assert all(each.get("href").startswith(("#rule-", "http://", "mailto:")) for each in root.iter("a"))
         assert "<b>" not in svg_text(root) and "\n" not in "".join(as_lines(body, 40))
         assert Tag.LINK not in [node.tag for node in nodes_in(parse(as_markdown(body)))]
+
+
+def test_a_paragraph_that_starts_as_a_list_does_is_still_a_paragraph_in_markdown():
+    body = parse("1944\\. A hard winter.\n\n\\- 1 in snow")
+    assert parse(as_markdown(body)) == body

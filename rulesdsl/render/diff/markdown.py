@@ -1,6 +1,5 @@
 """Prints a diff report in Markdown, with GitHub's tables."""
 
-import re
 from collections.abc import Iterator
 
 from rulesdsl.base.report import printable
@@ -19,10 +18,8 @@ from rulesdsl.render.diff.blocks import (
     Style,
 )
 from rulesdsl.render.diff.headings import VERDICTS
+from rulesdsl.render.markdown_text import fence_for, inert, inert_start
 
-# Whatever could start markup, a link, a mention, an emoji or a formula. A `_` inside a word starts nothing.
-_SPECIAL = re.compile(r"[\\`*\[\]<>&|~#$@!{}]|(?<![^\W_])_|_(?![^\W_])|(?<!\d):(?=\S)|:(?=[^\s\d])|(?<=www)\.")
-_OPENS_A_BLOCK = re.compile(r"^(\d*)([-+=.)])")
 _CODE = (Style.NAME, Style.CITE, Style.OLD, Style.NEW)
 
 
@@ -42,25 +39,12 @@ def markdown(page: Page) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def inert(text: str) -> str:
-    """As Markdown that is only text, on GitHub too, unless it stands first on a line: see `inert_start`."""
-    return _SPECIAL.sub(lambda found: "\\" + found[0], printable(text))
-
-
-def inert_start(line: str) -> str:
-    return _OPENS_A_BLOCK.sub(r"\1\\\2", line)
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max(least, 1 + max(map(len, re.findall("`+", text)), default=0))
-
-
 def _inline(inline: Inline, in_table: bool) -> str:
     text = printable(inline.text)
     if inline.style not in _CODE or not text.strip():
         return inert(inline.text)
     pad = " " if "`" in text else ""
-    return _fence(text, 1) + pad + (text.replace("|", "\\|") if in_table else text) + pad + _fence(text, 1)
+    return fence_for(text, 1) + pad + (text.replace("|", "\\|") if in_table else text) + pad + fence_for(text, 1)
 
 
 def _line(line: Line, in_table: bool = False) -> str:
@@ -70,7 +54,7 @@ def _line(line: Line, in_table: bool = False) -> str:
 
 def _fenced(language: str, text: str) -> str:
     safe = "\n".join(printable(line.expandtabs(4)) for line in text.split("\n"))
-    return f"{_fence(safe, 3)}{language}\n{safe}\n{_fence(safe, 3)}"
+    return f"{fence_for(safe)}{language}\n{safe}\n{fence_for(safe)}"
 
 
 def _block(block: Block) -> Iterator[str]:

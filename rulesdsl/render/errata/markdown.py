@@ -6,13 +6,11 @@ from rulesdsl.base.report import printable
 from rulesdsl.formats.prose.markdown import Node, Part, Tag, plain_text
 from rulesdsl.render.diff import markdown as authors
 from rulesdsl.render.diff.blocks import Page
-from rulesdsl.render.diff.markdown import inert, inert_start
 from rulesdsl.render.errata.model import Block, Entry, Figure, InPlay, Sheet, closing_of, legend_of, note_of
 from rulesdsl.render.errata.redline import MARKS
-from rulesdsl.render.prose.text import MarkdownWriter
+from rulesdsl.render.markdown_text import inert, inert_start
+from rulesdsl.render.prose.text import EMPHASIS, MarkdownWriter
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
-
-_EMPHASIS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
 
 
 def markdown(sheet: Sheet, appendix: Page | None = None) -> str:
@@ -49,9 +47,6 @@ class _Writer(MarkdownWriter):
     def line(self, parts: Iterable[Part]) -> str:
         return super().line(parts).replace("</del><ins>", "</del> <ins>")  # in text, those brackets are escaped
 
-    def paragraph(self, text: str, width: int) -> Iterable[str]:
-        return [inert_start(each.lstrip()) for each in super().paragraph(text.strip(), width)]
-
     def table(self, rows: Sequence[Sequence[str]], width: int) -> list[str]:
         return super().table([[cell.replace("\n", " ") for cell in row] for row in rows], width)
 
@@ -66,9 +61,9 @@ class _Writer(MarkdownWriter):
             return self.line(node.parts)
         if node.tag is Tag.LINK:  # its address is a web page's or a mailbox's, with all that is special encoded
             return f"[{self.line(node.parts)}](<{node.value}>)"
-        if node.tag not in (*MARKS, *_EMPHASIS):
+        if node.tag not in (*MARKS, *EMPHASIS):
             return super().inline(node)
         words = self.line(node.parts)
-        opening, closing = (f"<{node.tag}>", f"</{node.tag}>") if node.tag in MARKS else [_EMPHASIS[node.tag]] * 2
+        opening, closing = (f"<{node.tag}>", f"</{node.tag}>") if node.tag in MARKS else [EMPHASIS[node.tag]] * 2
         before, inside, after = words.partition(words.strip()) if words.strip() else (words, "", "")
         return before + (inside and opening + inside + closing) + after

@@ -1,14 +1,14 @@
 """Writes an author's prose as wrapped plain text for a terminal, and as Markdown that holds nothing but its words."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rulesdsl.base.columns import columns, filled, padded
 from rulesdsl.base.report import printable
 from rulesdsl.formats.prose.markdown import Node, Part, Tag, plain_text
+from rulesdsl.render.markdown_text import escaped, fence_for, inert_start
 
-_MARKS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
+EMPHASIS = {Tag.EMPHASIS: "*", Tag.STRONG: "**", Tag.STRUCK: "~~"}
 _NARROWEST = 20
 
 
@@ -18,11 +18,6 @@ def as_lines(blocks: Iterable[Part], width: int) -> list[str]:
 
 def as_markdown(blocks: Iterable[Part]) -> str:
     return "\n".join(MarkdownWriter().blocks(blocks, 0))
-
-
-def escaped(text: str) -> str:
-    """As Markdown that can neither mark anything up nor link to anything."""
-    return re.sub(r"[\\`*_\[\]<>&#|~!]", r"\\\g<0>", text.replace("\n", " "))
 
 
 class _Plain:
@@ -101,17 +96,17 @@ class MarkdownWriter(_Plain):
     def block(self, block: Node, width: int) -> Iterable[str]:
         if block.tag is not Tag.LISTING:
             return super().block(block, width)
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", plain_text(block.parts)))])
+        fence = fence_for(plain_text(block.parts))
         return [fence, *plain_text(block.parts).split("\n"), fence]
 
     def paragraph(self, text: str, width: int) -> Iterable[str]:
-        return text.replace("\n", "\\\n").split("\n")
+        return [inert_start(each.lstrip()) for each in text.strip().replace("\n", "\\\n").split("\n")]
 
     def text(self, text: str) -> str:
         return escaped(text)
 
     def inline(self, node: Node) -> str:
-        mark = _MARKS.get(node.tag)
+        mark = EMPHASIS.get(node.tag)
         return mark + self.line(node.parts) + mark if mark else super().inline(node)
 
 
