@@ -206,11 +206,12 @@ def load(book: str | os.PathLike[str]) -> Rulebook:
 
 
 def _with_warnings(read: Callable[[], Read]) -> Read:
-    """A guess at a file's encoding becomes a Python warning, at the line that called the API."""
+    """What a command would warn of becomes a Python warning, at the line that called the API."""
     heard: list[Diagnostic] = []
     try:
         with reader_warnings.listening(heard.append):
             return read()
     finally:  # a wrong guess may be the very cause of an error
         for each in heard:
-            warnings.warn(f"{each.message}; {each.fix}", UnicodeWarning, stacklevel=3)
+            category = UnicodeWarning if each.code is Code.BAD_FILE else UserWarning
+            warnings.warn("; ".join(filter(None, [each.message, each.fix])), category, stacklevel=3)

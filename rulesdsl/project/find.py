@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from rulesdsl.base import reader_warnings
 from rulesdsl.base.bundled import RULEBOOKS
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Fix, Suggestion, did_you_mean
@@ -57,6 +58,31 @@ def files_beneath(files: Files, root: str) -> list[str]:
         else:
             found.append(path)
     return found
+
+
+def warn_of_parts_left_out(files: Files, roots: Iterable[str]) -> None:
+    """A layer that is named by the file with its header is that file alone, which is seldom what was meant."""
+    for head in roots:
+        if parts := _parts_beside(files, head):
+            folder = os.path.dirname(head) or os.curdir
+            names = listing((f"`{os.path.relpath(each, folder)}`" for each in parts), most=5)
+            fix = f"to read the whole rulebook, name its folder, `{folder}`, in place of that file"
+            reader_warnings.warn(f"only `{head}` is read, and not {names} in the same folder", fix, Code.USAGE)
+
+
+def _parts_beside(files: Files, head: str) -> list[str]:
+    """The files with no header, if the folder is this one rulebook. It may be a home, so it is seldom searched deep."""
+    folder, name = os.path.split(head)
+    if not name.endswith(SUFFIX) or files.find(head) is not Found.FILE:
+        return []
+    folder = folder or os.curdir
+    others = [it for it in _if_readable(files, folder) if it.endswith(SUFFIX) and os.path.basename(it) != name]
+    is_named_alike = os.path.basename(os.path.abspath(folder)) + SUFFIX == name
+    if not (others or is_named_alike) or any(_names_in(files, each) for each in others):
+        return []
+    if len(header_names(files, folder, deep=True)) != 1 or not _names_in(files, head):
+        return []
+    return [it for it in rules_files(files, folder) if not (_names_in(files, it) or _names_in(files, it, "library"))]
 
 
 def named(files: Files, folder: str, name: str) -> list[str]:

@@ -14,7 +14,7 @@ from rulesdsl.book.model import Book
 from rulesdsl.book.schema import Schema
 from rulesdsl.formats.scenario import read_cast
 from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_of
-from rulesdsl.project.find import roots_of
+from rulesdsl.project.find import roots_of, warn_of_parts_left_out
 from rulesdsl.project.layers import LayerOrder, stack_layers
 from rulesdsl.project.manifest import Manifest, Recorder
 from rulesdsl.project.scenarios import linked
@@ -73,6 +73,7 @@ def load_schema(spec: str) -> Schema:
     Raises RulesError with any other error.
     """
     order = stack_layers(DISK, roots_of(DISK, spec, os.curdir))
+    warn_of_parts_left_out(DISK, order.roots.values())
     checked = None if order.layers is None else check_book(order.layers, lambda _span, _path: None)
     if checked is None or checked.book is None or errors_in(order.diagnostics):
         raise RulesError(*errors_in(load_book(spec).diagnostics))

@@ -20,6 +20,7 @@ from rulesdsl.formats.typed_values import bare
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.project import cache
 from rulesdsl.project.files import DISK, Files
+from rulesdsl.project.find import warn_of_parts_left_out
 from rulesdsl.project.manifest import Manifest, UsedLibrary
 
 if TYPE_CHECKING:
@@ -53,7 +54,10 @@ class Project:
         # New code for a program from the cache, an expression say, must come from the same rules as that program.
         if self._recalled is not None and not self._recalled.is_current():
             raise RulesError(Diagnostic("the rulebook has been edited since it was loaded", fix="start again"))
-        return load_book(self.spec, files=self.files)
+        loaded = load_book(self.spec, files=self.files)
+        if self.files is DISK:  # apart from the load, so that no cache entry depends on the files around it
+            warn_of_parts_left_out(DISK, loaded.order.roots.values())
+        return loaded
 
     @property
     def book(self) -> "Book":
@@ -110,6 +114,7 @@ class Project:
             if self.files is DISK and "loaded" not in vars(self) and (recalled := cache.recall(self.spec, mode)):
                 self._recalled, compiled = recalled
                 reader_warnings.post(self._recalled.warnings)
+                warn_of_parts_left_out(DISK, dict(self._recalled.roots).values())
             else:
                 compiled = self._compiled(mode)
             self._programs[mode] = Program(compiled)

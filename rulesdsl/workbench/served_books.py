@@ -11,7 +11,7 @@ import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.project.files import DISK, SUFFIX, Files, Found
-from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in
+from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in, warn_of_parts_left_out
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.revisions import Revision, open_project
@@ -99,7 +99,9 @@ def _folders_of(spec: str) -> Iterator[str]:
     """Those that hold the rulebook, its bases and its libraries."""
     project = open_project(spec)
     roots = roots_of(project.files, project.spec, os.curdir)
-    files = [file.source.name for file in stack_layers(project.files, roots).files]
+    order = stack_layers(project.files, roots)
+    warn_of_parts_left_out(project.files, order.roots.values())
+    files = [file.source.name for file in order.files]
     for path in (*roots, *files):
         if DISK.find(path) is not Found.NOTHING:
             yield path if DISK.find(path) is Found.FOLDER else os.path.dirname(DISK.identity(path))
