@@ -244,3 +244,44 @@ def test_a_kept_game_still_replays_move_for_move_to_its_result(cli, path):
     replayed = cli("replay", path, "--json")
     assert (replayed.status, replayed.json["recoveries"], replayed.json["finished"]) == (0, [], True)
     assert json.loads(path.read_text().splitlines()[-1]) == {"kind": "end", "result": replayed.json["result"]}
+
+
+def test_a_player_is_told_on_separate_lines_why_the_rules_stopped_and_how_to_go_back(cli, write_book):
+    book = write_book('sequence game() -> Int:\n    phase only: return 1 // (0 if ask player "Go?" else 1)\n')
+    lines = cli("play", book, "--no-save", "--player", typed=["yes"]).lines
+    cause = lines.index("division by zero (in step `game.only`)")
+    assert lines[cause + 1].startswith("Nothing is lost")
+
+
+NAMED = """
+scenario intro: "map.yaml"
+enum Arm: rifles, guns
+unit Squad:
+    arm: Arm = guns
+    escort: list of Squad = []
+flowchart follow(squad: Squad, other: Squad): squad.hex = other.hex
+sequence game():
+    phase only: manual "Wait"
+"""
+NAMES = """
+map: {columns: 3, rows: 1}
+names: {a: Able Coy., b: Rifles, c: Twin, d: Twin, 0301: The Mill}
+units: [{id: a, kind: Squad}, {id: b, kind: Squad, hex: 0201}, {id: c, kind: Squad}, {id: d, kind: Squad}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("edit Able Coy..hex=The Mill rifles.arm=rifles", ["a.hex=0301", "b.arm=rifles"]),
+        ("edit able coy.escort=[Rifles, c] b.escort=Able Coy.", ["a.escort=[b, c]", "b.escort=a"]),
+        ("run follow squad=Able Coy. other=Rifles", ["squad=a", "other=b"]),
+        ("edit Twin.hex=0101", None),
+        ("edit Able.hex=0101", None),
+    ],
+)
+def test_units_and_hexes_are_corrected_by_their_names_and_saved_by_their_ids(cli, write_book, save, typed, words):
+    save.with_name("map.yaml").write_text(NAMES)
+    played = cli("play", write_book(NAMED), "--save", save, "--player", typed=[typed])
+    assert json.loads(save.read_text().splitlines()[-1]).get("words") == words
+    assert ("write `c` or `d`" in played.out) == ("Twin" in typed)

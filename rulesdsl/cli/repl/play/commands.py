@@ -9,6 +9,7 @@ from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
 from rulesdsl.cli.repl.play import inspection, orders
+from rulesdsl.cli.repl.play.names import settings_in
 from rulesdsl.cli.repl.play.prompts import prompt_of, refused_of
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.cli.repl.prompts import refusal_text
@@ -179,7 +180,7 @@ def _edit(screen: Screen, argument: str) -> None:
         raise _refusal(
             "`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`"
         )
-    words = split_words(argument)
+    words = settings_in(screen, argument)
     if len(screen.people) > 1 and screen.console.person and not _consented(screen, words):
         output.say(reader.say(T.NOTHING_CORRECTED))
         return
@@ -205,7 +206,9 @@ def _consented(screen: Screen, words: Sequence[str]) -> bool:
 def _run(screen: Screen, argument: str) -> None:
     if not argument:
         raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(screen), most=40)}")
-    flowchart, *words = split_words(argument)
+    flowchart = split_words(argument)[0]
+    parameters = screen.game.start.project.flowchart(flowchart).parameters
+    words = settings_in(screen, argument.removeprefix(flowchart), parameters)
     screen.game.run_aside(flowchart, words, screen.view.editor())
 
 
@@ -239,13 +242,7 @@ COMMANDS: tuple[Command[Screen], ...] = (
     Command("odds", "[ENEMY|HEX|OPTION]", T.HELP_ODDS_PLAY, orders.odds, orders.enemies, yields=True),
     Command("attack", "ENEMY|HEX", T.HELP_ATTACK, orders.attack, orders.enemies, yields=True),
     Command("map", "[HEX|UNIT|all|on|off]", T.HELP_MAP, _map, _units),
-    Command(
-        "units",
-        "[UNIT|SIDE|HEX]",
-        T.HELP_UNITS,
-        lambda it, text: inspection.show_units(it, text),
-        _units,
-    ),
+    Command("units", "[UNIT|SIDE|HEX]", T.HELP_UNITS, inspection.show_units, _units),
     Command("state", "", T.HELP_STATE, lambda it, _: inspection.show_state(it)),
     Command("show", "EXPR", T.HELP_SHOW_PLAY, lambda it, text: inspection.show_value(it.view, text), _names),
     Command("log", "[N|all|full]", T.HELP_LOG, _log, lambda _: ("all", "full")),

@@ -56,7 +56,8 @@ def _conclusion(screen: Screen) -> Turn:
     if failure and screen.people and not reader.is_author():
         told = breakdown(screen.game, screen.viewer, failure.diagnostics[0])
         output.say(reader.say(told.phrase, rule=told.rule), bold=True, fg="red")
-        output.say(f"{told.cause}\n{reader.say(SeatPhrase.WAY_BACK)}".lstrip())
+        for line in filter(None, [told.cause, reader.say(SeatPhrase.WAY_BACK)]):
+            output.say(line)
         if failure.limit and screen.save_path:
             raised = f"{failure.limit}={10 * getattr(screen.game.start.base.limits, failure.limit)}"
             command = command_line("play", screen.save_path, "--limit", raised)

@@ -9,9 +9,9 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.source import Source
 from rulesdsl.cli import output, reader
+from rulesdsl.cli.repl.play.names import thing_named
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.engine import machine
-from rulesdsl.formats.typed_values import hex_meant
 from rulesdsl.kernel.board import Board
 from rulesdsl.play.game_start import GameStart
 from rulesdsl.play.questions.answers import units_of
@@ -50,7 +50,7 @@ def show_map(screen: Screen, around: str = "") -> None:
     """`around` is a hex, a unit, `all`, or nothing. Raises RulesError."""
     view, voice = screen.view, screen.voice
     board, units = view.game.world.board, units_seen(view)
-    around = _meant(screen, around, units)
+    around = around if around == "all" else thing_named(screen, around, units)
     if board is None:
         raise RulesError(Diagnostic(reader.say(T.NO_MAP), fix=reader.say(T.UNITS_AND_STATE)))
     counters = [Counter(unit, each["side"], each["hex"]) for unit, each in units.items() if each.get("hex")]
@@ -81,31 +81,21 @@ def _centre(view: View, board: Board, counters: Sequence[Counter], around: str) 
     if around in ("", "all"):
         own = board.in_order(each.hex for each in counters if view.side in (None, each.side))
         return own[len(own) // 2] if own else None
-    centre = next((each.hex for each in counters if each.name == around), hex_meant(around, board))
+    centre = next((each.hex for each in counters if each.name == around), around)
     if centre not in board:
         fix = did_you_mean(around, [each.name for each in counters]) or reader.say(T.NAME_A_PLACE)
         raise Code.UNKNOWN_NAME.error(reader.say(T.NOT_ON_MAP, typed=around[:60]), fix=fix)
     return centre
 
 
-def _meant(screen: Screen, typed: str, units: Iterable[str]) -> str:
-    """The id of the unit or side that has this name."""
-    voice, sides = screen.voice, screen.game.start.program.schema.sides.members
-    if voice is None or typed in (*units, *sides):
-        return typed
-    names = {voice.side(each).casefold(): each for each in sides} | {voice.unit(it).casefold(): it for it in units}
-    return names.get(typed.casefold(), typed)
-
-
-def show_units(screen: Screen, wanted: str = "") -> None:
+def show_units(screen: Screen, wanted: str) -> None:
     """`wanted` is a unit, a side, a hex, or nothing. Raises RulesError."""
     view, status = screen.view, None if reader.is_author() else screen.narrator.status
     units, board = units_seen(view), view.game.world.board
-    wanted = _meant(screen, wanted, units)
+    wanted = thing_named(screen, wanted, units)
     if wanted in units:
         _show_unit(with_computed(view.game.start.program, view.world(), units[wanted]), status)
         return
-    wanted = wanted if wanted in view.game.start.program.schema.sides.members else hex_meant(wanted, board)
     is_hex = bool(board and wanted in board)
     if is_hex:
         note = status.hex(wanted, view.markers(), {}) if status else hex_note(view, wanted, {})

@@ -8,9 +8,9 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.typography import narrow
 from rulesdsl.cli import output, reader, story_output
+from rulesdsl.cli.repl.play.names import hex_named, unit_named
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.engine.pauses import Decision
-from rulesdsl.formats.typed_values import hex_meant
 from rulesdsl.play.previews.effects import Odds
 from rulesdsl.play.previews.plans import Plan, Status, carry_out
 from rulesdsl.play.previews.previews import Previews
@@ -30,46 +30,33 @@ def _previews(screen: Screen) -> Previews:
     return previews
 
 
-def _unit_named(screen: Screen, typed: str, units: Sequence[str]) -> str | None:
-    """By its id or its name, or by the start of a word that only one of them has."""
-    voice, wanted = screen.narrator.voice, narrow(typed).casefold()
-    names = {each: narrow(voice.unit(each)).casefold() for each in units}
-    exact = [each for each in units if wanted in (each.casefold(), names[each])]
-    near = exact or [each for each in units if f" {wanted}" in f" {names[each]} {each.casefold()}"]
-    return typed if typed in units else near[0] if len(near) == 1 and wanted else None
-
-
 def _own_unit(screen: Screen, typed: str) -> str:
     own = _previews(screen).own_units()
-    if unit := _unit_named(screen, typed, own):
+    if unit := unit_named(screen, typed, own):
         return unit
     fix = did_you_mean(typed, own) or reader.say(T.HOW_TO_MOVE)
     raise Code.UNKNOWN_NAME.error(reader.say(T.NOT_YOURS, typed=typed[:60]), fix=fix)
 
 
-def _hex_named(screen: Screen, typed: str) -> str | None:
-    """By its label, or by the name that the scenario gives it."""
-    board = screen.game.world.board
-    if board is None:
+def _hex_on_map(screen: Screen, typed: str) -> str | None:
+    if screen.game.world.board is None:
         raise RulesError(Diagnostic(reader.say(T.NO_MAP)))
-    named = {reader.translated(name).casefold(): label for label, name in board.place_names.items()}
-    label = hex_meant(typed, board)
-    return label if label in board else named.get(typed.casefold())
+    return hex_named(screen, typed)
 
 
 def _waypoints(screen: Screen, typed: str) -> list[str]:
-    words = [typed] if _hex_named(screen, typed) else typed.replace(",", " ").split()
+    words = [typed] if _hex_on_map(screen, typed) else typed.replace(",", " ").split()
     for word in words:
-        if _hex_named(screen, word) is None:
+        if _hex_on_map(screen, word) is None:
             raise Code.UNKNOWN_NAME.error(reader.say(T.NOT_ON_MAP, typed=word[:60]), fix=reader.say(T.HOW_TO_MOVE))
-    return [str(_hex_named(screen, word)) for word in words]
+    return [str(_hex_on_map(screen, word)) for word in words]
 
 
 def _unit_and_hex(screen: Screen, typed: str) -> tuple[str, str | None]:
     """The unit may be left out while the question is about one."""
     previews, words = _previews(screen), typed.split()
-    is_unit = _unit_named(screen, typed, previews.own_units()) and not _hex_named(screen, typed)
-    splits = ((words[:cut], _hex_named(screen, " ".join(words[cut:]))) for cut in range(0 if is_unit else len(words)))
+    is_unit = unit_named(screen, typed, previews.own_units()) and not _hex_on_map(screen, typed)
+    splits = ((words[:cut], _hex_on_map(screen, " ".join(words[cut:]))) for cut in range(0 if is_unit else len(words)))
     head, place = next((each for each in splits if each[1]), (words, None))
     name = " ".join(head[:-1] if head[-1:] == ["to"] else head)
     if place is None and not is_unit and words and any(map(str.isdigit, words[-1])):
@@ -218,7 +205,7 @@ def enemies(screen: Screen) -> list[str]:
 def _target(screen: Screen, typed: str) -> str | None:
     if screen.game.world.board is None:
         return None
-    return _hex_named(screen, typed) or _unit_named(screen, typed, enemies(screen))
+    return hex_named(screen, typed) or unit_named(screen, typed, enemies(screen))
 
 
 def _show_attacks(screen: Screen, target: str, found: Attacks) -> None:

@@ -39,7 +39,7 @@ class Screen(Seats):
     def __init__(self, game: Game, bots: Mapping[str, str], own_dice: bool, save_file: SaveFile | None) -> None:
         super().__init__(game, bots, own_dice)
         self.draws_map = sys.stdout.isatty()  # whenever another side has moved
-        self._save_file, self.save_path = save_file, save_file and str(save_file.path)
+        self._save_file, self.save_path = save_file, str(save_file.path) if save_file else None
         self._consoles: dict[str | None, Console] = {}  # each has its own history of typed lines
         self._told: dict[str | None, int] = {}  # how many moments each viewer has been told of
         self._resumed = len(game.moments) if len(game.moments) > 1 else 0
