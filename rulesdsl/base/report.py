@@ -7,6 +7,7 @@ from typing import Protocol
 
 import attrs
 
+from rulesdsl.base.columns import columns
 from rulesdsl.base.source import Source, Span
 
 _WINDOW = 140  # characters of one source line shown at once
@@ -163,25 +164,17 @@ def _lay_out(line: str, first: int, marks: list[_Mark]) -> tuple[str, list[_Unde
     """One window of a line as it is printed, and the columns of its marks."""
     window = line[first : first + _WINDOW]
     shown = "…" if first else ""
-    columns = [len(shown)]
+    starts = [len(shown)]
     for char in window:
-        piece = " " * (_TAB - columns[-1] % _TAB) if char == "\t" else _visible(char)
+        piece = " " * (_TAB - starts[-1] % _TAB) if char == "\t" else _visible(char)
         shown += piece
-        columns.append(columns[-1] + _width(piece))
+        starts.append(starts[-1] + columns(piece))
     underlines = []
     for mark in marks:
         start = min(mark.span.column - 1 - first, len(window))
         end = max(start, min(start + mark.span.end - mark.span.start, len(window)))
-        underlines.append(_Underline(columns[start], max(columns[end], columns[start] + 1), mark))
+        underlines.append(_Underline(starts[start], max(starts[end], starts[start] + 1), mark))
     return shown + ("…" if first + _WINDOW < len(line) else ""), underlines
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth  # slow to import, and most sources never need it
-
-    return max(0, int(wcswidth(text)))
 
 
 def _annotations(underlines: list[_Underline], pen: _Pen) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+from collections.abc import Mapping
 
 import attrs
 
@@ -63,3 +64,11 @@ class Span:
     def __reduce__(self) -> tuple[type["Span"], tuple[Source, int, int]]:
         """Quicker to unpickle than attrs' way, and cached rules hold tens of thousands."""
         return Span, (self.source, self.start, self.end)
+
+
+def edited(source: Source, edits: Mapping[Span, str]) -> str:
+    """Its text, with each of these spans replaced. They may not overlap."""
+    text = source.text
+    for span in sorted(edits, key=lambda each: -each.start):
+        text = text[: span.start] + edits[span] + text[span.end :]
+    return text

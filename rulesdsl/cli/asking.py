@@ -25,7 +25,7 @@ def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def ask(prompt: str) -> str:
+def _ask(prompt: str) -> str:
     """The question goes to standard error, so that standard output can still be piped."""
     click.echo(printable(prompt) + " ", nl=False, err=True)
     line = sys.stdin.readline()
@@ -39,9 +39,9 @@ def answer_to(question: Question) -> Value:
     assert isinstance(question.wants, AnyValue)
     while True:
         try:
-            return question.read(ask(in_english(question.prompt) + reader.say(T.HINT, hint=_expected(question.wants))))
+            return question.read(_ask(in_english(question.prompt) + reader.say(T.HINT, hint=_expected(question.wants))))
         except WordError as error:
-            complain(Code.BAD_VALUE.error(error.message, fix=error.fix))
+            _complain(Code.BAD_VALUE.error(error.message, fix=error.fix))
 
 
 def _expected(wants: AnyValue) -> str:
@@ -51,38 +51,40 @@ def _expected(wants: AnyValue) -> str:
     return describe(wants.type) if wants.is_list else labels or wants.hint or describe(wants.type)
 
 
-def complain(error: RulesError) -> None:
+def _complain(error: RulesError) -> None:
     for fault in error.diagnostics:
         click.echo(printable("  " + reader.statements([fault.message, with_flags(fault).fix])), err=True)
 
 
-def word_for(schema: Schema, signature: Signature, found: Situation, attempt: Callable[[str], object]) -> str:
-    """Ask for the first thing that is missing, in the game's words. `attempt` raises RulesError at an unfit word."""
-    voice = attrs.evolve(reader.voice(schema), names=found.setup.names)
+def word_for(schema: Schema, signature: Signature | None, found: Situation, attempt: Callable[[str], object]) -> str:
+    """Ask for the first thing that is missing. `attempt` raises RulesError at an unfit `name=value` word."""
+    wanted = found.missing[0]
+    if not at_terminal():
+        raise lacking(found.missing)
+    if not (signature and reader.is_translated()):
+        label = f"{wanted.title} ({wanted.word})" if wanted.title else wanted.word
+        return word_setting(wanted.word, f"{label}? ({describe(wanted.type)})", attempt)
     from rulesdsl.cli.repl.step.start_questions import parameter_question  # most commands never ask
 
-    return str(answer_to(parameter_question(schema, signature, found, found.missing[0], False, attempt, voice)))
+    voice = attrs.evolve(reader.voice(schema), names=found.setup.names)
+    return str(answer_to(parameter_question(schema, signature, found, wanted, False, attempt, voice)))
+
+
+def word_setting(name: str, prompt: str, attempt: Callable[[str], object]) -> str:
+    """Ask until the answer makes a `name=value` word that fits."""
+    while True:
+        word = f"{name}={_ask(prompt)}"
+        try:
+            attempt(word)
+        except RulesError as error:
+            _complain(error)
+        else:
+            return word
 
 
 def whole_situation(schema: Schema, signature: Signature | None, setup: Setup, words: Sequence[str]) -> Situation:
     """At a terminal, what is missing is asked for; otherwise it is an error."""
     words = list(words)
-    found = situation(schema, signature, setup, words)
-    while found.missing:
-        if not at_terminal():
-            raise lacking(found.missing)
-        wanted = found.missing[0]
-        if signature and reader.is_translated():
-            words.append(
-                word_for(schema, signature, found, lambda it: situation(schema, signature, setup, [*words, it]))
-            )
-            found = situation(schema, signature, setup, words)
-            continue
-        label = f"{wanted.title} ({wanted.word})" if wanted.title else wanted.word
-        word = f"{wanted.word}={ask(f'{label}? ({describe(wanted.type)})')}"
-        try:
-            found = situation(schema, signature, setup, [*words, word])
-            words.append(word)
-        except RulesError as error:
-            complain(error)
+    while (found := situation(schema, signature, setup, words)).missing:
+        words.append(word_for(schema, signature, found, lambda it: situation(schema, signature, setup, [*words, it])))
     return found

@@ -25,7 +25,6 @@ from rulesdsl.formats.yaml_patches import Patch, entry_at, patched
 from rulesdsl.formats.yaml_reader import Reader
 from rulesdsl.formats.yaml_tree import Node, read_outline
 from rulesdsl.project.files import DISK
-from rulesdsl.project.safe_write import replace_file
 from rulesdsl.project.scenarios import linked
 
 _NEW_FILE = Decoded("", "utf-8")
@@ -39,11 +38,7 @@ def deliver(text: str, path: str | None, force: bool, what: str, like: Decoded =
         sys.stdout.flush()
         click.echo(text.encode(errors="replace"), nl=False)  # as bytes, so that `>` gives UTF-8 on any system
         return
-    data = like.encode(text)
-    if force and os.path.isfile(path):
-        replace_file(path, data)
-    else:
-        write_files({path: data}, force)
+    write_files({path: like.encode(text)}, force)
     output.say(f"Wrote {what} to {path}.")
 
 

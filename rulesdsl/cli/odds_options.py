@@ -20,7 +20,6 @@ from rulesdsl.cli import asking, options, output, reader
 from rulesdsl.engine.program import Mode, Start
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.play.session import Session
-from rulesdsl.play.start import lacking
 from rulesdsl.project.project import FIRST_SCENARIO, GAME
 from rulesdsl.project.revisions import open_project
 from rulesdsl.render.bars import bars
@@ -127,31 +126,16 @@ class OddsCommand(OddsRequest):
             question = reader.narrator(Session(self._start(row))).question_for(self.translatable(fact))
             self.words.append(f"{fact.word}={as_words(asking.answer_to(question))}")
         else:
-            self._ask(row, fact.word, f"{fact.prompt} ({describe(fact.type)})")
+            prompt, attempt = f"{fact.prompt} ({describe(fact.type)})", functools.partial(self.situation, row)
+            self.words.append(asking.word_setting(fact.word, prompt, attempt))
 
     def _start(self, row: Sequence[str]) -> Start:
         while (found := self.situation(row)).missing:
-            if not asking.at_terminal():
-                raise lacking(found.missing)
-            wanted, attempt = found.missing[0], functools.partial(self.situation, row)
-            if reader.is_translated():
-                self.words.append(asking.word_for(self.program.schema, self.signature, found, attempt))
-            else:
-                self._ask(row, wanted.word, f"{wanted.word}? ({describe(wanted.type)})")
+            attempt = functools.partial(self.situation, row)
+            self.words.append(asking.word_for(self.program.schema, self.signature, found, attempt))
         posed = self.pose(row, found)
         self.measure, self.measure_of, self.outcome_words = posed.measure, posed.measure_of, posed.words
         return posed.start
-
-    def _ask(self, row: Sequence[str], name: str, prompt: str) -> None:
-        while True:
-            word = f"{name}={asking.ask(prompt)}"
-            try:
-                self.situation(row, word)
-            except RulesError as error:
-                asking.complain(error)
-            else:
-                self.words.append(word)
-                return
 
     def title(self, *remarks: str, measure: Measure | None = None) -> str:
         shown, notes = self.spoken(measure or self.measure), [*self.policy(), *remarks]

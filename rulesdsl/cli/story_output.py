@@ -62,11 +62,7 @@ def conclude(ending: Ending, voice: Voice) -> None:
     for place, sentence in enumerate(ending.happened, 1):
         cites = ending.cites if place == len(ending.happened) else ()
         line(sentence, cites, bold=True, fg="red" if ending.is_refusal else None)
-    list_instructions(ending.on_the_table, voice)
-
-
-def list_instructions(instructions: Sequence[str], voice: Voice) -> None:
-    if instructions:
+    if ending.on_the_table:
         output.say(voice.say(Phrase.ON_THE_TABLE), bold=True)
-    for instruction in instructions:
+    for instruction in ending.on_the_table:
         line(instruction, depth=1)

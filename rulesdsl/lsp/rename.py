@@ -14,7 +14,7 @@ from pathlib import PurePath
 from typing import TypeAlias
 
 from rulesdsl.base.diagnostics import Diagnostic, errors_in
-from rulesdsl.base.source import Source, Span
+from rulesdsl.base.source import Source, Span, edited
 from rulesdsl.base.typography import as_name
 from rulesdsl.lsp.navigation import everywhere
 from rulesdsl.lsp.snapshot import BookSnapshot, name_at, namesakes
@@ -212,11 +212,8 @@ def _unmoved(word: Span, original: Source, edits: Edits) -> Span:
 
 
 def _texts(edits: Edits) -> Mapping[str, str]:
-    texts: dict[str, str] = {}
-    for span in sorted(edits, key=lambda each: -each.start):
-        text = texts.get(span.source.name, span.source.text)
-        texts[span.source.name] = text[: span.start] + edits[span] + text[span.end :]
-    return texts
+    sources = {span.source for span in edits}
+    return {it.name: edited(it, {span: new for span, new in edits.items() if span.source == it}) for it in sources}
 
 
 def _where(span: Span) -> str:

@@ -8,13 +8,12 @@ from rulesdsl.base.source import Source
 from rulesdsl.formats.prose.passages import Passages
 from rulesdsl.lsp.roots import files_in, is_part, root_of
 from rulesdsl.lsp.snapshot import BookSnapshot
-from rulesdsl.project.files import DISK, Files, Memory, source_of
+from rulesdsl.project.files import DISK, Files, Memory, is_prose, source_of
 from rulesdsl.project.find import header_names
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Manifest, Recorder
 from rulesdsl.project.prose import prose_faults, read_passages
 from rulesdsl.project.reloading import Reloaded, Reloader
-from rulesdsl.project.scenarios import scenario_faults
 from rulesdsl.syntax import tree
 from rulesdsl.syntax.incremental import Pieced, Pieces
 
@@ -41,15 +40,16 @@ class OpenBook:
         return [*noticed, *reloaded.loaded.diagnostics]
 
     def scenario_faults(self, files: Files) -> list[Diagnostic]:
-        """Scenarios can be read only against rules that are sound."""
-        return self._scenario_faults(self._load(files)[0], files)
+        reloaded, noticed = self._load(files)[0], list[Diagnostic]()
+        with reader_warnings.listening(noticed.append):
+            faults = reloaded.loaded.scenario_faults(files)
+        return [*map(reloaded.piece_map.diagnostic, faults), *(each for each in noticed if each.span)]
 
     def passages(self, files: Files) -> Passages:
         roots = self._load(files)[0].loaded.order.roots
         if self._prose is None or self._prose[1] != roots or not self._prose[2].is_current(files):
             recorder = Recorder(files)
-            with reader_warnings.listening(lambda _: None):  # standard error is nobody's here; `check` tells them
-                self._prose = read_passages(recorder, roots), roots, recorder.manifest()
+            self._prose = read_passages(recorder, roots), roots, recorder.manifest()
         return self._prose[0]
 
     def prose_faults(self, files: Files) -> list[Diagnostic]:
@@ -59,16 +59,8 @@ class OpenBook:
 
     def scenario_files(self, files: Files) -> list[str]:
         reloaded, recorder = self._load(files)[0], Recorder(files)
-        self._scenario_faults(reloaded, recorder)
+        reloaded.loaded.scenario_faults(recorder)
         return [path for path in reloaded.loaded.manifest.digests | recorder.manifest().digests if is_scenario(path)]
-
-    def _scenario_faults(self, reloaded: Reloaded, files: Files) -> list[Diagnostic]:
-        if (book := reloaded.loaded.book) is None:
-            return []
-        usings = [(example.scenario or example.using, example.about) for example in book.examples if example.using]
-        told = {each.message for each in reloaded.loaded.unread}
-        faults = scenario_faults(book.schema, usings, files)
-        return [reloaded.piece_map.diagnostic(each) for each in faults if each.message not in told]
 
     def snapshot(self, files: Files) -> BookSnapshot:
         reloaded, _ = self._load(files)
@@ -120,7 +112,8 @@ class Workspace:
         return self.book_of(path).snapshot(self.files())
 
     def open_books(self) -> list[OpenBook]:
-        return [self._book(root) for root in self._roots(path for path in self.buffers if not is_scenario(path))]
+        rules = (path for path in self.buffers if not (is_scenario(path) or is_prose(path)))
+        return [self._book(root) for root in self._roots(rules)]
 
     def close(self, path: str) -> None:
         self.buffers.pop(path, None)

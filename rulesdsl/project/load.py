@@ -17,7 +17,7 @@ from rulesdsl.project.files import DISK, Files, Memory, beside, placed, source_o
 from rulesdsl.project.find import roots_of, warn_of_parts_left_out
 from rulesdsl.project.layers import LayerOrder, stack_layers
 from rulesdsl.project.manifest import Manifest, Recorder
-from rulesdsl.project.scenarios import linked
+from rulesdsl.project.scenarios import linked, scenario_faults
 from rulesdsl.syntax.incremental import PieceMap
 
 
@@ -39,6 +39,14 @@ class Loaded:
         """None if there is any error in the rules, even one that the checker could work round."""
         sound = all(fault in self.unread for fault in errors_in(self.diagnostics))
         return self.checked.book if self.checked and sound else None
+
+    def scenario_faults(self, files: Files) -> list[Diagnostic]:
+        """Those that are not among its diagnostics. Scenarios can be read only against rules that are sound."""
+        if (book := self.book) is None:
+            return []
+        usings = [(example.scenario or example.using, example.about) for example in book.examples if example.using]
+        told = {each.message for each in self.unread}
+        return [each for each in scenario_faults(book.schema, usings, files) if each.message not in told]
 
 
 def load_book(spec: str, start: str | os.PathLike[str] = os.curdir, files: Files = DISK) -> Loaded:

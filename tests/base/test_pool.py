@@ -4,6 +4,7 @@ import concurrent.futures
 import contextlib
 import importlib
 import os
+import signal
 import sys
 import threading
 import time
@@ -35,12 +36,15 @@ def remember(state, item):
     return state
 
 
-def spin(_, stubborn):
-    while stubborn:
-        with contextlib.suppress(Cancelled):
-            time.sleep(0.01)
+def spin(_, begun):
+    begun.touch()
     while True:
         pass
+
+
+def spin_deaf(state, begun):
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    spin(state, begun)
 
 
 def nap(_, seconds):
@@ -48,10 +52,10 @@ def nap(_, seconds):
     return os.getpid()
 
 
-def import_and_spin(state, folder):
-    sys.path.append(str(folder))
+def import_and_spin(state, begun):
+    sys.path.append(str(begun.parent))
     importlib.import_module("slow")
-    spin(state, False)
+    spin(state, begun)
 
 
 def imported(_, name):
@@ -66,25 +70,30 @@ def die(*_):
     os._exit(1)
 
 
-@pytest.mark.parametrize(("stubborn", "kept"), [(False, ["a", "b"]), (True, ["b"])])
-def test_a_cancelled_worker_keeps_its_state_unless_it_will_not_stop(pool, stubborn, kept):
+def cancel_once_begun(pool, job, begun):
+    unwanted = threading.Event()
+    with concurrent.futures.ThreadPoolExecutor(1) as threads:
+        running = threads.submit(pool.run, job, begun, unwanted)
+        while not (begun.exists() or running.done()):
+            time.sleep(0.01)
+        unwanted.set()
+        assert isinstance(running.exception(), Cancelled)
+
+
+@pytest.mark.parametrize(("job", "patience", "kept"), [(spin, 600, ["a", "b"]), (spin_deaf, 0.01, ["b"])])
+def test_a_cancelled_worker_keeps_its_state_unless_it_will_not_stop(pool, tmp_path, monkeypatch, job, patience, kept):
+    monkeypatch.setattr("rulesdsl.base.pool._PATIENCE", patience)
     run(pool, remember, "a")
-    threading.Timer(0.5, (unwanted := threading.Event()).set).start()
-    with pytest.raises(Cancelled):
-        pool.run(spin, stubborn, unwanted)
+    cancel_once_begun(pool, job, tmp_path / "begun")
     assert run(pool, remember, "b") == kept
 
 
-def test_a_job_is_not_cancelled_in_the_middle_of_an_import(pool, tmp_path):
-    begun, unwanted = tmp_path / "begun", threading.Event()
+def test_a_job_is_not_cancelled_in_the_middle_of_an_import(pool, tmp_path, monkeypatch):
+    monkeypatch.setattr("rulesdsl.base.pool._PATIENCE", 600)
+    begun = tmp_path / "begun"
     slow = f"import time\nopen({str(begun)!r}, 'w').close()\nfor _ in range(30): time.sleep(0.01)\n"
     (tmp_path / "slow.py").write_text(slow)
-    with concurrent.futures.ThreadPoolExecutor(1) as threads:
-        job = threads.submit(pool.run, import_and_spin, tmp_path, unwanted)
-        while not (begun.exists() or job.done()):
-            time.sleep(0.01)
-        unwanted.set()
-        assert isinstance(job.exception(), Cancelled)
+    cancel_once_begun(pool, import_and_spin, begun)
     assert run(pool, imported, "slow")
 
 

@@ -225,3 +225,7 @@ def test_odds_are_read_as_they_are_printed(cli, write_book, tmp_path, monkeypatc
     assert cli("chart", "small.rules", "--fill", "crt.csv").status == 0
     found = [value(cli, f"crt({each})") for each in ("1, 1", "1, 7 / 4", "2, 9", "2, 2", "1, 1 / 3")]
     assert found == ["a", "b", "f", "open", "open"]
+
+
+def test_the_next_command_can_be_pasted(chart):
+    assert chart("--blank", "my sheets").lines[-1].endswith("rulesdsl chart small.rules --fill 'my sheets'")

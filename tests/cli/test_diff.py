@@ -196,6 +196,18 @@ def test_a_revision_brings_its_own_bases_and_scenarios(diff, repository):
     assert document["examples"]["run"] == 2
 
 
+def test_a_game_is_played_and_replayed_under_a_revision(repository, capfd):
+    game = "rulebook g extends core\nsequence game() -> Int:\n    phase only: return limit\n"
+    write(repository / "books", g=game)
+    assert git("add", "books/g.rules").returncode == git("commit", "-qm", "Second").returncode == 0
+    assert invoke(["play", "HEAD:books/g.rules", "--bot", "player=random", "--save", "a.jsonl"]) == 0
+    assert invoke(["chart", "HEAD:books/g.rules"]) == 0
+    for flags in [], ["--rules", "HEAD:books/g.rules"]:
+        capfd.readouterr()
+        assert invoke(["replay", "a.jsonl", "--json", *flags]) == 0
+        assert json.loads(capfd.readouterr().out)["result"] == 1
+
+
 def test_a_path_in_a_revision_starts_as_it_does_in_git(diff, repository, monkeypatch):
     monkeypatch.chdir(repository / "books")
     assert diff("HEAD:books/core", "HEAD:./core")[0] == 0

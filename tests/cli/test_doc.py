@@ -135,3 +135,7 @@ def test_diagrams_stay_in_their_folder_under_names_of_their_own(cli, write_book)
 def test_what_cannot_be_done_is_refused_with_a_fix(cli, arguments, why):
     done = cli("doc", FORD, *arguments)
     assert done.status == 2 and why in done.err and list(Path().iterdir()) == []
+
+
+def test_a_folder_may_have_a_dot_in_its_name(cli):
+    assert cli("doc", FORD, "shoot", "-o", "v1.2/").status == 0 and Path("v1.2/ford.html").is_file()

@@ -197,3 +197,13 @@ def test_whatever_a_game_looks_up_has_been_extracted():
     looked_up = {text for text in asked.texts if any(map(str.isalpha, text))}
     assert len(looked_up) > 100
     assert looked_up - {each.text for each in texts_of(project)} == set()
+
+
+def test_a_write_that_fails_leaves_the_translators_work_whole(cli, polish, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    before = Path("raid/pl.po").read_bytes()
+    Path("raid/rulebook.md").write_text(PROSE + "\nMore.\n")
+    monkeypatch.setattr("os.fsync", full)
+    assert cli("translate", "raid", "pl").status == 2 and Path("raid/pl.po").read_bytes() == before

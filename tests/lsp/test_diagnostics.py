@@ -3,6 +3,7 @@ import asyncio
 from lsprotocol import types
 
 from rulesdsl.lsp import server
+from rulesdsl.lsp.workspace import Workspace
 from tests.lsp.editor import Editor
 
 
@@ -127,3 +128,13 @@ def test_a_burst_of_keystrokes_is_checked_once(monkeypatch):
 
     asyncio.run(type_quickly())
     assert len(checks) == 1
+
+
+def test_prose_is_not_checked_as_rules_and_a_scenario_has_the_warnings_that_check_gives(tmp_path):
+    workspace, (rules, prose) = Workspace(), (str(tmp_path / name) for name in ("a.rules", "a.rulebook.md"))
+    (tmp_path / "s.yaml").write_text("title: Hill #4\n")
+    workspace.edit(rules, 'rulebook a\nscenario s: "s.yaml"\n')
+    workspace.edit(prose, "## @1 One\n")
+    (book,) = workspace.open_books()
+    for _ in range(2):  # the second time, the file has been read before
+        assert [(each.severity, each.span.line) for each in book.scenario_faults(workspace.files())] == [("warning", 1)]

@@ -11,6 +11,7 @@ from rulesdsl.base import reader_warnings
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
+from rulesdsl.base.shell import command_line
 from rulesdsl.book.model import Table
 from rulesdsl.cli import options, output
 from rulesdsl.cli.file_output import write_files
@@ -20,6 +21,7 @@ from rulesdsl.formats.spreadsheets.chart_claims import NoChart
 from rulesdsl.formats.spreadsheets.chart_filling import read_charts, reading_key
 from rulesdsl.formats.spreadsheets.layer_text import TracedText, table_lines
 from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 from rulesdsl.wording.values import name_text
 
 
@@ -57,7 +59,7 @@ def command(
         raise click.UsageError("give only one of --blank and --fill")
     if readings and not fill:
         raise click.UsageError("--read needs --fill")
-    project = Project(book)
+    project = Project(book) if fill else open_project(book)  # a layer cannot extend a revision
     tables = _charts(project, names)
     if not (blank or fill):
         _list(book, tables, as_json)
@@ -72,11 +74,11 @@ def command(
     else:
         output.say(f"Wrote {listing(files)}.")
         output.say(
-            f"Fill in what you have, then: rulesdsl chart {book} --fill {blank}"
+            f"Fill in what you have, then: {command_line('chart', book, '--fill', blank)}"
             if blank
-            else f"It is part of the rulebook now: rulesdsl step {book}"
+            else f"It is part of the rulebook now: {command_line('step', book)}"
             if is_part_of(project, path)
-            else f"Use it as BOOK: rulesdsl step {path}"
+            else f"Use it as BOOK: {command_line('step', path)}"
         )
     return 0
 
@@ -113,7 +115,7 @@ def _list(book: str, tables: Mapping[str, Table], as_json: bool) -> None:
         cells = empty[name]
         partly = "partly filled, in bands" if tables[name].entries else "takes your own bands"
         output.say(f"  ({keys}) -> {each.result}; {partly if cells is None else counted(cells, 'empty cell')}")
-    hint = f" For sheets to fill in: rulesdsl chart {book} --blank charts.xlsx" if still else ""
+    hint = f" For sheets to fill in: {command_line('chart', book, '--blank', 'charts.xlsx')}" if still else ""
     output.say(f"{counted(len(still), 'open chart')}.{hint}")
 
 

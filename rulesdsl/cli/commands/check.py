@@ -10,7 +10,6 @@ from rulesdsl.cli import options, output
 from rulesdsl.project.project import Project
 from rulesdsl.project.prose import prose_faults
 from rulesdsl.project.revisions import open_project
-from rulesdsl.project.scenarios import scenario_faults
 
 
 @click.command("check")
@@ -69,13 +68,6 @@ def _faults(project: Project) -> list[Diagnostic]:
     loaded = project.loaded
     if loaded.book is None:
         return list(loaded.diagnostics)
-    usings = [(example.scenario or example.using, example.about) for example in loaded.book.examples if example.using]
-    told = {each.message for each in loaded.unread}
-    in_scenarios = scenario_faults(loaded.book.schema, usings, project.files)
+    in_scenarios = loaded.scenario_faults(project.files)
     in_prose = prose_faults(project.passages, loaded.order.layers or ())
-    return [
-        *loaded.diagnostics,
-        *(each for each in in_scenarios if each.message not in told),
-        *in_prose,
-        *project.translations.faults(),
-    ]
+    return [*loaded.diagnostics, *in_scenarios, *in_prose, *project.translations.faults()]

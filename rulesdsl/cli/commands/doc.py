@@ -14,7 +14,7 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.cli import options, output, reader
-from rulesdsl.cli.file_output import write_files
+from rulesdsl.cli.file_output import write_file
 from rulesdsl.formats.typed_values import bare
 from rulesdsl.project.project import Project
 from rulesdsl.project.revisions import open_project
@@ -69,7 +69,8 @@ def command(
         sys.stdout.buffer.write("".join(texts.values()).encode())  # a file is UTF-8 in any locale
         return 0
     paths = _paths(path, form, texts, one)
-    write_files({each: text.encode() for each, text in zip(paths, texts.values(), strict=True)}, force=True)
+    for each, text in zip(paths, texts.values(), strict=True):
+        write_file(each, text.encode())
     output.say(f"Wrote {paths[0]}." if len(paths) == 1 else f"Wrote {counted(len(paths), 'diagram')} in {path}.")
     return 0
 
@@ -78,7 +79,7 @@ def _format_of(path: str | None, asked: str | None) -> str:
     """Raises RulesError if the path ends as no format does."""
     suffix = Path(path or "").suffix.lower()
     form = asked or next((name for name, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
-    if suffix in _SOURCES or (suffix and not form):
+    if (suffix in _SOURCES or (suffix and not form)) and not _is_folder(path or ""):
         fix = "open the .html file in a browser, and print that" if suffix == ".pdf" else ""
         fix = fix or f"end its name in {listing((each[0] for each in _SUFFIXES.values()), 'or')}"
         raise RulesError(Diagnostic(f"`doc` does not write `{suffix}` files", fix=fix))
@@ -87,11 +88,15 @@ def _format_of(path: str | None, asked: str | None) -> str:
 
 def _paths(path: str, form: str, names: Iterable[str], one: bool) -> list[str]:
     """The file itself, or one for each name in that folder. Raises RulesError."""
-    if one and not (os.path.isdir(path) or path.endswith(("/", os.sep))):
+    if one and not _is_folder(path):
         return [path]
     if Path(path).suffix.lower() in _SUFFIXES[form] and not os.path.isdir(path):
         raise RulesError(Diagnostic(f"`{path}` can hold only one diagram", fix="name one FLOW, or give a folder"))
     return [os.path.join(path, stem + _SUFFIXES[form][0]) for stem in _stems(names)]
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) or path.endswith(("/", os.sep))
 
 
 def _name(project: Project) -> str:

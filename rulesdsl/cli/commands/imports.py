@@ -7,6 +7,7 @@ import attrs
 import click
 
 from rulesdsl.base import reader_warnings
+from rulesdsl.base.columns import columns, padded
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError, Severity, errors_in
 from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
@@ -249,9 +250,9 @@ def _list_tiles(painting: Painting, legend: Legend) -> None:
     for use in painting.uses.values():
         where = f"{use.tile.where}: {use.says}" if use.says else use.tile.where
         rows.append((str(use.number), f"{use.count:,}", " ".join(use.hexes), _spelt(use.ground), where))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        output.say("  ".join(map(str.ljust, row, widths)).rstrip(), bold=row is rows[0])
+        output.say("  ".join(map(padded, row, widths)).rstrip(), bold=row is rows[0])
     if unknown := [use.number for use in painting.uses.values() if use.ground is None]:
         output.say()
         output.say(f"Say what each `?` is, as in `--tile {unknown[0]}=TERRAIN`: {listing(legend.in_hexes, 'or', 40)}.")

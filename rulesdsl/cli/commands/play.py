@@ -27,6 +27,7 @@ from rulesdsl.play.saves.packed_rules import pack, save_stem
 from rulesdsl.play.saves.reopening import reopen
 from rulesdsl.play.seats import read_seats
 from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
 
@@ -64,9 +65,9 @@ def command(
     if save_files.is_save(book) or resuming:
         if terms != saves.Terms(limits=limits) or scenario or path or no_save:
             raise click.UsageError("a saved game keeps its own terms: only --bot, the dice and --limit can be changed")
-        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(Project(book)))
+        game, save_file = _resume(book if save_files.is_save(book) else _latest_save(open_project(book)))
     else:
-        project = reader.take_up(Project(book))
+        project = reader.take_up(open_project(book))
         terms = attrs.evolve(
             terms, scenario=choose_scenario(project, scenario), bots=read_seats(project.schema, {}, bots)
         )

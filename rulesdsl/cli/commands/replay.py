@@ -24,7 +24,7 @@ from rulesdsl.play.telling.entries import entry_as_json
 from rulesdsl.play.views import position, summaries
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.play.views.visibility import PUBLIC
-from rulesdsl.project.project import Project
+from rulesdsl.project.revisions import open_project
 from rulesdsl.wording.english import in_english
 from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.terminal_phrases import TerminalPhrase as T
@@ -45,7 +45,7 @@ def command(path: str, side: str | None, everything: bool, rules: str | None, fu
     if side and everything:
         raise click.UsageError("give only one of --side and --all")
     save = read_save(path)
-    start = start_game(reader.take_up(Project(rules) if rules else unpack(save.header.sources)), save.header.terms)
+    start = start_game(reader.take_up(open_project(rules) if rules else unpack(save.header.sources)), save.header.terms)
     if side is not None:
         check_side(start.program.schema, side)
     replay, slips = Replay(start, save.entries, own=not rules, detours=save.detours), list[Slip]()

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from prompt_toolkit import ANSI, PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -11,12 +11,13 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from rulesdsl.cli import output
+from rulesdsl.cli.repl.console import Completions
 
 _LAST_WORD = re.compile(r"[^\s,()\[\]]*\Z")
 
 
 class _Words(Completer):
-    def __init__(self, completions: Callable[[str], Iterable[str]]) -> None:
+    def __init__(self, completions: Completions) -> None:
         self._completions = completions
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
@@ -40,7 +41,7 @@ class LineEditor:
             color_depth=None if output.in_colour() else ColorDepth.MONOCHROME,
         )
 
-    def read(self, prompt: str, completions: Callable[[str], Iterable[str]], asking: bool) -> str | None:
+    def read(self, prompt: str, completions: Completions, asking: bool) -> str | None:
         sys.stdout.flush()
         try:
             text = self._session.prompt(ANSI(prompt), completer=_Words(completions)).strip()

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import RulesError
-from rulesdsl.base.source import Source, Span
+from rulesdsl.base.source import Source, Span, edited
 from rulesdsl.book.layers.sources import LayerText
 from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.formats.yaml_patches import entry_at
@@ -80,7 +80,7 @@ class _Copier:
                 span: ", ".join(f'"{posixpath.relpath(each, folder)}"' for each in targets)
                 for span, targets in self._paths_in(layer, file)
             }
-            self._texts[place] = _edited(file.source, edits | dict(_libraries_by_name(layer, file)))
+            self._texts[place] = edited(file.source, edits | dict(_libraries_by_name(layer, file)))
         theirs = {it for each in self._order.libraries for it in library_prose(self._files, each.path)}
         for path in (each for each in prose_files(self._files, self._order.roots[layer.name]) if each not in theirs):
             self._texts[self._place(layer.name, path)] = source_of(self._files, path).text
@@ -93,7 +93,7 @@ class _Copier:
         if path not in self._libraries:
             self._libraries[path] = _free_path(folder, os.path.basename(path), self._libraries.values())
         place = posixpath.join(folder, posixpath.basename(self._libraries[path]))
-        self._texts[place] = _edited(file.source, dict(_libraries_by_name(library, file)))
+        self._texts[place] = edited(file.source, dict(_libraries_by_name(library, file)))
         for prose in library_prose(self._files, path):
             self._texts[f"{place.removesuffix(SUFFIX)}.{PROSE}"] = source_of(self._files, prose).text
 
@@ -130,7 +130,7 @@ class _Copier:
         with contextlib.suppress(RulesError):  # only an example uses it, and that will say what is wrong
             outline = read_outline(scenario)
             paths = [*_pictures(entry_at(outline, "map")), *_art(outline)]
-            return _edited(scenario, dict.fromkeys(paths, "unpublished.png"))
+            return edited(scenario, dict.fromkeys(paths, "unpublished.png"))
         return scenario.text
 
     def _copy_catalogues(self) -> None:
@@ -186,10 +186,3 @@ def _free_path(folder: str, name: str, taken: Iterable[str]) -> str:
     used = {each.casefold() for each in taken}
     names = itertools.chain([plain], (f"{number}_{plain}" for number in itertools.count(2)))
     return next(path for each in names if (path := posixpath.join(folder, each)).casefold() not in used)
-
-
-def _edited(source: Source, edits: Mapping[Span, str]) -> str:
-    text = source.text
-    for span in sorted(edits, key=lambda each: -each.start):
-        text = text[: span.start] + edits[span] + text[span.end :]
-    return text

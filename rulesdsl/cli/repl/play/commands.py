@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from rulesdsl.base.diagnostics import Diagnostic, RulesError
-from rulesdsl.base.fixes import Fix, did_you_mean
+from rulesdsl.base.diagnostics import Code
+from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.repl.loop import Command, leave, list_commands
@@ -36,10 +36,6 @@ _LOG_LINES = 30
 _BREADTH = re.compile(r"\sfor (this|any)(?: unit)?\s*\Z")
 
 
-def _refusal(why: str, fix: Fix = "") -> RulesError:
-    return RulesError(Diagnostic(why, fix=fix))
-
-
 def _map(screen: Screen, argument: str) -> None:
     if argument in ("on", "off"):
         screen.draws_map = argument == "on"
@@ -50,7 +46,7 @@ def _map(screen: Screen, argument: str) -> None:
 
 def _log(screen: Screen, argument: str) -> None:
     if argument not in ("", "all", "full") and not (argument.isdecimal() and len(argument) < 10 and int(argument)):
-        raise _refusal(reader.say(T.CANNOT_SHOW_LOG, typed=argument[:60]), reader.say(T.HOW_TO_LOG))
+        raise Code.USAGE.error(reader.say(T.CANNOT_SHOW_LOG, typed=argument[:60]), fix=reader.say(T.HOW_TO_LOG))
     if argument:
         screen.read_skipped()
     if not reader.is_author():
@@ -98,11 +94,10 @@ def _going_back(with_consent: bool) -> Callable[[Screen, str], None]:
     def act(screen: Screen, _: str) -> None:
         plan, say = screen.undo_plan(), screen.voice or in_english
         if plan is None:
-            raise _refusal(reader.say(Phrase.NOTHING_TO_TAKE_BACK))
+            raise Code.USAGE.error(reader.say(Phrase.NOTHING_TO_TAKE_BACK))
         if plan.barrier and not with_consent:
-            raise _refusal(
-                reader.say(T.WOULD_CROSS, barrier=say(message(plan.barrier.value))),
-                reader.say(T.UNDO_DOES_THAT),
+            raise Code.USAGE.error(
+                reader.say(T.WOULD_CROSS, barrier=say(message(plan.barrier.value))), fix=reader.say(T.UNDO_DOES_THAT)
             )
         if plan.barrier and not _agreed(screen, say(screen.consent_question(plan))):
             output.say(reader.say(T.NOTHING_UNDONE))
@@ -133,13 +128,13 @@ def _always(screen: Screen, argument: str) -> None:
             inspection.wrapped(reader.say(T.NAME_CAN_BE, names=names))
         return
     if prompt is None or not isinstance(pause, Decision | Selection):
-        raise _refusal(reader.say(T.ONLY_A_CHOICE))
+        raise Code.USAGE.error(reader.say(T.ONLY_A_CHOICE))
     text, limited, name = argument.partition(" until ")
     until = next((each for each in around if name.strip() in (each, each.rpartition(".")[2])), None)
     until = until or next((it for it in around if name.strip().casefold() == _scope_name(screen, it).casefold()), None)
     if limited and until is None:
         fix = did_you_mean(name.strip(), around) or f"use {listing(around, 'or', 30)}"
-        raise _refusal(reader.say(T.NOT_IN_PROGRESS, typed=name.strip()[:60]), fix)
+        raise Code.USAGE.error(reader.say(T.NOT_IN_PROGRESS, typed=name.strip()[:60]), fix=fix)
     breadth = _BREADTH.search(text)
     answer = prompt.read(_BREADTH.sub("", text).strip())
     assert answer is not ABSENT
@@ -170,15 +165,16 @@ def _cancel(screen: Screen, argument: str) -> None:
     steps = _own_standing(screen)
     step = next((each for each in steps if argument in (each, each.rpartition(".")[2])), None)
     if not steps or (argument and step is None):
-        raise _refusal(reader.say(T.NO_STANDING_ANSWER), reader.say(T.ALWAYS_LISTS_THEM))
+        raise Code.USAGE.error(reader.say(T.NO_STANDING_ANSWER), fix=reader.say(T.ALWAYS_LISTS_THEM))
     screen.game.lift(screen.side, step)
     output.say(reader.say(T.CANCELLED))
 
 
 def _edit(screen: Screen, argument: str) -> None:
     if not argument:
-        raise _refusal(
-            "`edit` needs something to set", "write `edit name=value`, with the names that `state` shows after `author`"
+        raise Code.USAGE.error(
+            "`edit` needs something to set",
+            fix="write `edit name=value`, with the names that `state` shows after `author`",
         )
     words = settings_in(screen, argument)
     if len(screen.people) > 1 and screen.console.person and not _consented(screen, words):
@@ -205,7 +201,7 @@ def _consented(screen: Screen, words: Sequence[str]) -> bool:
 
 def _run(screen: Screen, argument: str) -> None:
     if not argument:
-        raise _refusal("`run` needs a flowchart", f"there is {listing(_flowcharts(screen), most=40)}")
+        raise Code.USAGE.error("`run` needs a flowchart", fix=f"there is {listing(_flowcharts(screen), most=40)}")
     flowchart = split_words(argument)[0]
     parameters = screen.game.start.project.flowchart(flowchart).parameters
     words = settings_in(screen, argument.removeprefix(flowchart), parameters)

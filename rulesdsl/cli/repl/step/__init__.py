@@ -1,1 +1,1 @@
-"""`rulesdsl step`. `stepper` reads no input and prints nothing; `dialogue` joins it to the terminal."""
+"""`rulesdsl step`. `stepper` moves the run and reads no input; `dialogue` joins it to the terminal."""
