@@ -1,5 +1,6 @@
 """Resolves the name or path of a rulebook to its files. Nothing is parsed here."""
 
+import contextlib
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ MOST_ENTRIES = 5_000  # files and folders in one rulebook
 
 BUNDLED = str(RULEBOOKS)
 STANDARD = os.path.join(BUNDLED, "std")  # the libraries that come with rulesdsl
+_HEADER_WORD = rb"(?:^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?|[\r\n])(rulebook|library)[^\w\r\n]"
 _HEADERS = {
     word: re.compile(rf"^{word}[^\S\n]+(?:`([^`\n]+)`|([^\s\"“„«「#@`]+))", re.MULTILINE)
     for word in ("rulebook", "library")
@@ -78,11 +80,21 @@ def _parts_beside(files: Files, head: str) -> list[str]:
     folder = folder or os.curdir
     others = [it for it in _if_readable(files, folder) if it.endswith(SUFFIX) and os.path.basename(it) != name]
     is_named_alike = os.path.basename(os.path.abspath(folder)) + SUFFIX == name
-    if not (others or is_named_alike) or any(_names_in(files, each) for each in others):
+    if not (others or is_named_alike) or any(_header_word(files, each) == b"rulebook" for each in others):
         return []
-    if len(header_names(files, folder, deep=True)) != 1 or not _names_in(files, head):
-        return []
-    return [it for it in rules_files(files, folder) if not (_names_in(files, it) or _names_in(files, it, "library"))]
+    words = {}
+    with contextlib.suppress(RulesError):  # then the folder could not be loaded either
+        words = {each: _header_word(files, each) for each in rules_files(files, folder)}
+    is_one_rulebook = list(words.values()).count(b"rulebook") == 1 and _header_word(files, head) == b"rulebook"
+    return [each for each, word in words.items() if is_one_rulebook and not word]
+
+
+def _header_word(files: Files, path: str) -> bytes:
+    """`rulebook`, `library` or nothing. It is ASCII, so it is found without the slow guess at a file's encoding."""
+    with contextlib.suppress(RulesError):
+        if found := re.search(_HEADER_WORD, files.read(path).replace(b"\0", b"")):
+            return found[1]
+    return b""
 
 
 def named(files: Files, folder: str, name: str) -> list[str]:

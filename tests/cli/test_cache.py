@@ -29,7 +29,7 @@ def giving(number):
 
 @pytest.mark.parametrize("command", ["run", "step"])
 def test_a_warm_start_imports_no_part_of_the_compiler(write_book, command):
-    book = write_book(giving(41))
+    book, _beside_it = write_book(giving(41)), write_book("", "other")
 
     def words_printed():
         arguments = [sys.executable, "-c", LIST_IMPORTS, command, book, "go"]

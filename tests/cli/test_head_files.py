@@ -15,7 +15,7 @@ def write(cli, tmp_path, monkeypatch):
 
     def write_(path, text):
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(text)
+        Path(path).write_text(text, encoding="utf-16")
 
     write_(HEAD, "rulebook game\nflowchart go() -> Int: return 1\n")
     return write_
