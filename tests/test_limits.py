@@ -21,7 +21,7 @@ from rulesdsl.formats import save_files, text_files, yaml_tree
 from rulesdsl.formats.imports import rosters, tiled_files, tiled_maps, tiled_terrain
 from rulesdsl.formats.spreadsheets import chart_frames, sheets, workbooks
 from rulesdsl.kernel import board
-from rulesdsl.project import find, layers
+from rulesdsl.project import find, layers, libraries
 from rulesdsl.syntax import tree
 from tests.conftest import EXAMPLES
 from tests.formats.tiling import layer, tiled
@@ -189,6 +189,7 @@ STATED = {
     "a saved game": save_files.MOST_BYTES,
     "files and folders in one rulebook": find.MOST_ENTRIES,
     "layers that extend one another": layers.MOST_DEPTH,
+    "libraries that use one another": libraries.MOST_DEPTH,
     "blocks inside each other": tree.MOST_NESTING,
     "levels in one declaration": tree.MOST_DEPTH,
     "digits in a number": numbers.MOST_DIGITS,
