@@ -58,7 +58,7 @@ class Overtime:
         """The step or else the flowchart that holds two places."""
         signature = self._machine.program.schema.signatures.get(one.routine)
         if one.name == other.name and one.step:
-            return [Site(one.about.span, one.routine, one.step, one.about)]
+            return [Site(one.about.span, one.routine, one.step, one.about, declared=one.declared)]
         is_shared = signature and one.routine == other.routine
         return [Site(signature.about.span, one.routine, None, signature.about)] if signature and is_shared else []
 

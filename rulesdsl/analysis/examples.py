@@ -70,7 +70,7 @@ def example_setups(project: Project) -> Callable[[Example], Setup]:
     def setup_of(example: Example) -> Setup:
         if example.using is None or example.about.span is None:
             return Setup()
-        key = example.scenario or example.using, example.about.span.source.name
+        key = example.starts_from, example.about.span.source.name
         if key not in scenarios:
             scenarios[key] = example_scenario(project.schema, key[0], example.about, project.files)
         return scenarios[key]
@@ -97,7 +97,7 @@ def run_examples(project: Project, inherited: bool = False, limits: Limits | Non
             except RulesError as error:
                 outcomes.append(ExampleResult(example, error.diagnostics, frozenset()))
     looks = program.schema.looks
-    rules = (site for site in program.compiled.coverable if site.routine.partition("@")[0] not in looks)
+    rules = (site for site in program.compiled.coverable if site.declared not in looks)
     coverable = tuple(site for site in rules if inherited or (site.about.layer in own and not site.about.library))
     return Report(tuple(outcomes), coverable, tuple(retired))
 

@@ -172,7 +172,7 @@ class _Search:
         return list(self.hexes)
 
     def _judge(self, name: str, action: Flowchart, own: Mapping[int, Value]) -> Objection | None:
-        menu_name, _, kind = name.partition("@")[0].rpartition(".")
+        menu_name, _, kind = self.book.schema.declared_name(name).rpartition(".")
         menu = self.book.routines[menu_name]
         assert isinstance(menu, Menu)
         in_action, in_menu = (

@@ -79,7 +79,7 @@ class _Finder:
     def routines(self) -> Iterator[Unworded]:
         unseen = {SCORE, REDEAL, *self._schema.looks}
         for name, routine in self._book.routines.items():
-            subject, signature = name.partition("@")[0], routine.signature
+            subject, signature = self._schema.declared_name(name), routine.signature
             if subject in unseen or self._has([subject], Verb.HIDDEN):
                 continue
             if (

@@ -139,6 +139,11 @@ class Example:
     scenario: str | None = None  # for `using name`: `using` is then the path of Schema.scenarios[name], from its file
     retired: Retirement | None = attrs.field(default=None, eq=False)
 
+    @property
+    def starts_from(self) -> str:
+        """The name of its scenario, or else the path; empty if it has none."""
+        return self.scenario or self.using or ""
+
 
 @attrs.frozen
 class Invariant:

@@ -184,6 +184,26 @@ class Schema:
         """Without those that are built in."""
         return [slot for slot in self.slots if slot.kind or slot.home is not Home.UNIT]
 
+    def expiring_at(self, anchor: str) -> list[Slot]:
+        return self._expiring.get(anchor, [])
+
+    @functools.cached_property
+    def _expiring(self) -> dict[str | None, list[Slot]]:
+        found: dict[str | None, list[Slot]] = {}
+        for slot in self.slots:
+            found.setdefault(slot.until, []).append(slot)
+        return found
+
+    def declared_name(self, routine: str) -> str:
+        """What an `override` has replaced is called `name@layer`. Either part may hold an `@` of its own."""
+        name = routine
+        while name and name not in self.signatures:
+            name = name.rpartition("@")[0]
+        return name or routine
+
+    def is_replaced(self, routine: str) -> bool:
+        return self.declared_name(routine) != routine
+
     def slots_in(self, home: str, kind: str | None) -> Mapping[str, Slot]:
         """Those of one home, by name. `kind` is that of the owner, if it is a unit."""
         if home == Home.UNIT:

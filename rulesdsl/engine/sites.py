@@ -29,6 +29,8 @@ class Site:
     step: str | None
     about: About
     role: Role = Role.CODE
+    # The routine's name as declared. What an `override` has replaced shares that, and its words, with its replacement.
+    declared: str = attrs.Factory(lambda self: self.routine, takes_self=True)
 
     @property
     def name(self) -> str:

@@ -44,7 +44,7 @@ class Loaded:
         """Those that are not among its diagnostics. Scenarios can be read only against rules that are sound."""
         if (book := self.book) is None:
             return []
-        usings = [(example.scenario or example.using, example.about) for example in book.examples if example.using]
+        usings = [(example.starts_from, example.about) for example in book.examples if example.using]
         told = {each.message for each in self.unread}
         return [each for each in scenario_faults(book.schema, usings, files) if each.message not in told]
 

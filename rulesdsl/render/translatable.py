@@ -108,7 +108,7 @@ def _declarations(book: model.Book, voice: Voice, heard: _Listener) -> None:
     _texts(tuple(book.starts.values()), heard)
     for name, routine in book.routines.items():
         heard.note = f"{routine.signature.form} {name}"
-        _routine(name.partition("@")[0], routine, voice, heard)
+        _routine(schema.declared_name(name), routine, voice, heard)
 
 
 def _routine(name: str, routine: model.Routine, voice: Voice, heard: _Listener) -> None:

@@ -49,7 +49,7 @@ def choices(cache: BookCache, request: StartRequest) -> OddsChoices:
 def _decisions(book: Book, name: str, voice: Voice) -> Iterator[Fixable]:
     """An answer is fixed for a whole step, so only a step with one question, of few answers, is offered."""
     routine = book.routines[name]
-    if not isinstance(routine, Flowchart | Menu) or "@" in name:
+    if not isinstance(routine, Flowchart | Menu) or book.schema.is_replaced(name):
         return
     for step, part in code_by_step(name, routine).items():
         asked = [

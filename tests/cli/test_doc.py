@@ -139,3 +139,22 @@ def test_what_cannot_be_done_is_refused_with_a_fix(cli, arguments, why):
 
 def test_a_folder_may_have_a_dot_in_its_name(cli):
     assert cli("doc", FORD, "shoot", "-o", "v1.2/").status == 0 and Path("v1.2/ford.html").is_file()
+
+
+AT_SIGNS = """table `hits@night`(die: 1..6) -> Int "Hits" @1:
+    | die | hits |
+    | 1-6 | 2    |
+define `bonus@night`() -> Int "Bonus": return 1
+flowchart `fire@night`() -> Int "Night fire" @1: return `hits@night`(roll d6) + `bonus@night`()
+words `fire@night`: begins "Flares go up"
+"""
+
+
+@pytest.mark.parametrize("flags", [[], ["--player"], ["--quick"]])
+def test_a_name_with_an_at_sign_is_not_taken_for_a_replaced_version(cli, write_book, flags):
+    write_book(AT_SIGNS, "night")
+    layer = write_book("", "later")
+    layer.write_text("rulebook later extends night\noverride define `bonus@night`() -> Int: return base() + 4\n")
+    drawn, run = cli("doc", layer, *flags), cli("run", layer, "fire@night", "--player")
+    assert drawn.status == 0 and "Hits" in drawn.out
+    assert run.status == 0 and "Flares go up" in run.out and "Night fire: 7." in run.out

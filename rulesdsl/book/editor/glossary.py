@@ -36,7 +36,7 @@ def glossary(symtab: SymbolTable) -> dict[Span, Term]:
     for owner, fields in ((None, symtab.states), *symtab.fields.items()):
         terms += [_slot(each.slot, owner) for each in fields.values()]
     for version, outline in symtab.outlines.items():
-        host = version.name.partition("@")[0]
+        host = symtab.callees[version.name].symbol.name if version.name in symtab.callees else version.name
         for step in (outline.steps | outline.handlers).values():
             word, name = word_for(step.node), step.node.name.text
             terms.append(Term(name, word, f"{word} {host}.{name}", about(step.node, step.layer), host))

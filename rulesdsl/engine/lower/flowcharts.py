@@ -200,7 +200,7 @@ class FlowLowering:
             yield
 
     def _expiry(self, anchor: str) -> contextlib.AbstractContextManager[None]:
-        slots = self.module.expiring_at(anchor)
+        slots = self.module.schema.expiring_at(anchor)
 
         def expire() -> None:
             self.graph.add([line for slot in slots for line in self.scope.expire(slot)], writes=True)

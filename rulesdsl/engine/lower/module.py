@@ -13,12 +13,13 @@ from fractions import Fraction
 from types import CodeType
 from typing import Any
 
+from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.analysis.secret_flow.fixpoint import SecretReads, follow_secrets, has_secrets
 from rulesdsl.book.code import Local
 from rulesdsl.book.model import Book, Define, Flowchart, Input, Menu
-from rulesdsl.book.schema import About, Schema, Slot
+from rulesdsl.book.schema import About
 from rulesdsl.book.types import EnumType
 from rulesdsl.engine.lower import python as py
 from rulesdsl.engine.lower.effect_summary import EffectSummary
@@ -39,10 +40,6 @@ def local_name(local: Local) -> str:
 
 def input_names(inputs: Iterable[Input]) -> list[str]:
     return [local_name(each.local) for each in inputs]
-
-
-def expiring_slots(schema: Schema) -> list[Slot]:
-    return [slot for slot in schema.slots if slot.until]
 
 
 class Module:
@@ -142,8 +139,11 @@ class Module:
         self._sites.append(sites)
         return len(self._sites) - 1
 
+    def site(self, span: Span | None, routine: str, step: str | None, about: About, role: Role) -> Site:
+        return Site(span, routine, step, about, role, self.schema.declared_name(routine))
+
     def declared(self, name: str, about: About) -> Site:
-        site: Site = self.once((name, about), lambda: Site(about.span, name, None, about, Role.DECLARATION))
+        site: Site = self.once((name, about), lambda: self.site(about.span, name, None, about, Role.DECLARATION))
         return site
 
     def to_cover(self, key: Hashable, site: Site) -> Site:
@@ -194,16 +194,6 @@ class Module:
     def is_judgement(self, name: str) -> bool:
         routine = self.book.routines[name]
         return isinstance(routine, Define) and routine.body is None
-
-    def expiring_at(self, anchor: str) -> list[Slot]:
-        return self._expiring.get(anchor, [])
-
-    @functools.cached_property
-    def _expiring(self) -> dict[str | None, list[Slot]]:
-        by_anchor = collections.defaultdict(list)
-        for slot in expiring_slots(self.schema):
-            by_anchor[slot.until].append(slot)
-        return by_anchor
 
     @property
     def entries(self) -> dict[str, int]:

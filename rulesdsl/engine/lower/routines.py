@@ -127,7 +127,7 @@ def _modifiers(scope: Statements, site: Site, modifiers: Modifiers, arguments: a
 def _modifier(scope: Statements, line: Modifier, listed: bool) -> list[ast.stmt]:
     module, amount = scope.module, scope.lower(line.amount)
     about = About(line.about.span, line.label, line.about.cites, line.about.layer)
-    site = module.to_cover(id(line), Site(about.span, scope.routine, None, about, Role.LINE))
+    site = module.to_cover(id(line), module.site(about.span, scope.routine, None, about, Role.LINE))
     if listed:
         add = py.do(py.method(py.name(_TOTAL), "append", py.pack([module.keep(site), amount])))
     else:
@@ -141,6 +141,6 @@ def _lookup(module: Module, site: Site, table: Table) -> tables.Lookup:
     cells = []
     for entry in table.entries:
         about = About(entry.about.span, site.about.title, entry.about.cites or site.about.cites, entry.about.layer)
-        row = module.to_cover((site.routine, entry.about), Site(about.span, site.routine, None, about, Role.ROW))
+        row = module.to_cover((site.routine, entry.about), module.site(about.span, site.routine, None, about, Role.ROW))
         cells.append(tables.TableCell(entry.keys, entry.value, entry.row, entry.column, row))
     return tables.Lookup(site, table.signature, tuple(cells), module.mode.covered)

@@ -51,7 +51,7 @@ class LoweringScope(abc.ABC):
         return copy.copy(self.bound[name]) if name in self.bound else py.name(name)
 
     def site(self, span: Span | None, role: Role = Role.CODE) -> Site:
-        return Site(span, self.routine, self.step, self.about, role)
+        return self.module.site(span, self.routine, self.step, self.about, role)
 
     def here(self, node: code.Node) -> ast.expr:
         return self.module.keep(self.site(node.span))

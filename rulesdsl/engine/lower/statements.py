@@ -103,7 +103,7 @@ class Statements(Expressions):
 
     def require_site(self, node: code.Require) -> Site:
         about = node.about if node.about.cites else self.about
-        return self.module.to_cover(id(node), Site(node.span, self.routine, self.step, about, Role.LINE))
+        return self.module.to_cover(id(node), self.module.site(node.span, self.routine, self.step, about, Role.LINE))
 
     def refusal_parts(self, node: code.Require) -> tuple[ast.expr, ast.expr]:
         return self.module.keep(self.require_site(node)), self.lower(node.reason)

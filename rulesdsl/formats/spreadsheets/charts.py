@@ -25,7 +25,7 @@ def charts_of(book: Book) -> dict[str, Table]:
     found = {}
     for key, table in book.routines.items():
         if isinstance(table, Table) and table.signature.form is Form.CHART:
-            name = key if key in book.schema.signatures else key.rpartition("@")[0]
+            name = book.schema.declared_name(key)
             found[name] = attrs.evolve(table, signature=attrs.evolve(table.signature, name=name))
     return found
 

@@ -170,5 +170,5 @@ class _Past(dict[Cell, Any]):
 def _is_told(event: Event) -> bool:
     """A call of what an `override` replaced is told as part of the call of its replacement."""
     if isinstance(event, events.Called | events.Returned):
-        return "@" not in event.site.routine
+        return event.site.routine == event.site.declared
     return not (isinstance(event, events.Passed) or (isinstance(event, events.Changed) and event.quiet))

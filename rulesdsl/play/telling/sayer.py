@@ -99,7 +99,7 @@ def _is_unknown(value: Any) -> bool:
 
 def routine_of(site: Site) -> str:
     """What an `override` has replaced shares the words of its replacement."""
-    return site.routine.partition("@")[0]
+    return site.declared
 
 
 def subjects_at(site: Site) -> list[str]:

@@ -45,6 +45,7 @@ DRAWN = (Section.FLOWCHARTS, Section.SHORT)
 @attrs.frozen
 class Aid:
     name: str  # of a routine, or of an enum with attributes
+    host: str  # the name of its declaration, which a replaced version shares with the one in force
     number: int
     section: Section
     about: About
@@ -54,11 +55,6 @@ class Aid:
     @property
     def anchor(self) -> str:
         return f"aid-{self.number}"
-
-    @property
-    def host(self) -> str:
-        """The name of its declaration, which a replaced version shares with the one in force."""
-        return self.name.partition("@")[0]
 
 
 def aid_names(book: Book) -> list[str]:
@@ -89,7 +85,7 @@ class Contents:
         names.sort(key=lambda name: bool(self._about(name).library) and name not in wanted)
         names += self._defines_with_cards(names)
         # A number is as wide as any other, so charts can be measured before they are put in order.
-        self.aids = {name: Aid(name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
+        self.aids = {name: Aid(name, name, 10 ** len(str(len(names))) - 1, Section.TABLES, About()) for name in names}
         fits = {name: self.drawing(name)[2] for name in names if isinstance(book.routines.get(name), Flowchart)}
         places = {name: self._place(name, fits.get(name)) for name in names}
         groups = [*dict.fromkeys(self._groups.values()), self.voice.say(AidPhrase.HELPERS)] if self._groups else [""]
@@ -110,8 +106,8 @@ class Contents:
         return isinstance(routine, Modifiers) and bool(routine.signature.about.library) and not routine.lines
 
     def _aid(self, name: str, number: int, section: Section, group: str) -> Aid:
-        about = self._about(name)
-        return Aid(name, number, section, about, self.words.title(name, about), group)
+        about, host = self._about(name), self.book.schema.declared_name(name)
+        return Aid(name, host, number, section, about, self.words.title(name, about), group)
 
     def _place(self, name: str, fit: PageFit | None) -> tuple[Section, str]:
         section = self._section(name, fit)

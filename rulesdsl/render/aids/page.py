@@ -124,7 +124,7 @@ def _definition(contents: Contents, name: str, routine: Define, found: Definitio
     yield element("b", found.name), found.rest
     yield origin(contents, routine.signature.about, contents.book.schema.layers[0].name)
     yield references(contents.used_in(routine.body or ()))
-    if "@" in name and contents.author:
+    if contents.book.schema.is_replaced(name) and contents.author:
         yield element("div", contents.say(AidPhrase.BUILT_ON), class_="asks")
     yield from definition_lines(found)
 

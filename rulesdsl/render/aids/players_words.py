@@ -19,7 +19,7 @@ from rulesdsl.render.flow.phrasing.claims import alternatives
 from rulesdsl.render.flow.phrasing.constants import Offset, Undecided, called
 from rulesdsl.render.flow.phrasing.expressions import column_text
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate
-from rulesdsl.render.flow.phrasing.scope import Alias, Scope, subject_of
+from rulesdsl.render.flow.phrasing.scope import Alias, Scope
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase
@@ -62,10 +62,10 @@ class PlayersWords:
         return Scope.of(self.book, self.voice, routine)
 
     def title(self, name: str, about: About) -> str:
-        return self.voice.title(subject_of(name), about)
+        return self.voice.title(self.book.schema.declared_name(name), about)
 
     def step_title(self, routine: str, step: Step) -> str:
-        return self.voice.title(f"{subject_of(routine)}.{step.name}", step.about)
+        return self.voice.title(f"{self.book.schema.declared_name(routine)}.{step.name}", step.about)
 
     def name(self, name: str) -> str:
         return self.voice.title(name)

@@ -39,7 +39,7 @@ COMBINED = {
 
 def _written_rows(contents: Contents, name: str) -> list[tuple[Sequence[tree.Row], str]]:
     """Those of a declaration and of each amendment, with its layer."""
-    symbol = contents.checked.symtab.stack.symbols[name.partition("@")[0]]
+    symbol = contents.checked.symtab.stack.symbols[contents.book.schema.declared_name(name)]
     version = next(each for each in symbol.versions if each.name == name)
     tabular = tree.Table | tree.EnumTable | tree.AmendRows
     return [(each.node.rows, each.layer) for each in version.parts if isinstance(each.node, tabular)]

@@ -59,7 +59,7 @@ class AuthorsWords:
     book: Book
 
     def title(self, name: str, about: About) -> str:
-        return authors_labels.title_of(name, about)
+        return authors_labels.title_of(self.book.schema.declared_name(name), about)
 
     def step_title(self, routine: str, step: Step) -> str:
         return authors_labels.title_of(step.name, step.about)
@@ -110,7 +110,9 @@ class AuthorsWords:
         inputs = f"({', '.join(_spaced(each.local.name) for each in routine.inputs)})" if routine.inputs else ""
         rest = f"{inputs} {routine.signature.about.title}".rstrip()
         asks = authors_labels.message(self.book, routine.asks) if routine.asks else ""
-        return Definition(_spaced(name.partition("@")[0]), rest, asks, list(self._lines(routine.body or ())))
+        return Definition(
+            _spaced(self.book.schema.declared_name(name)), rest, asks, list(self._lines(routine.body or ()))
+        )
 
     def tabulated(self, name: str, routine: Define) -> Grid | None:
         return None

@@ -22,7 +22,7 @@ from rulesdsl.render.errata.model import paragraph
 from rulesdsl.render.flow.effects import effects_in
 from rulesdsl.render.flow.phrasing import expressions, statements
 from rulesdsl.render.flow.phrasing.intricacy import is_intricate, is_too_long_to_define
-from rulesdsl.render.flow.phrasing.scope import Scope, subject_of
+from rulesdsl.render.flow.phrasing.scope import Scope
 from rulesdsl.render.flow.players_captions import PlayersCaptions
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.errata_phrases import ErrataPhrase as E
@@ -77,7 +77,9 @@ class Statements(Mapping[str, Subject]):
         found |= {it.type.name: later(self._enum, it) for it in (Enum(schema.sides), *schema.enums.values())}
         for key, routine in sorted(book.routines.items(), key=lambda it: it[0] in schema.signatures):
             steps = steps_of(routine) if isinstance(routine, Flowchart | Menu) else ()
-            found |= {f"{subject_of(key)}.{step.name}": later(self._step, key, step) for step in steps}
+            found |= {
+                f"{self.book.schema.declared_name(key)}.{step.name}": later(self._step, key, step) for step in steps
+            }
         return found | {key: later(self._routine, key) for key in book.routines}
 
     def literally(self) -> "Statements":
@@ -167,8 +169,10 @@ class Statements(Mapping[str, Subject]):
                 yield from Outliner(scope).lines(routine.body or ())
             yield from _workings(scope, opening_of(routine) if isinstance(routine, Flowchart | Menu) else routine)
 
-        title = self.voice.title(subject_of(key), routine.signature.about)
-        return Subject(title, routine.signature.about, lines, workings, self._hides(subject_of(key)))
+        title = self.voice.title(self.book.schema.declared_name(key), routine.signature.about)
+        return Subject(
+            title, routine.signature.about, lines, workings, self._hides(self.book.schema.declared_name(key))
+        )
 
     def _inputs(self, scope: Scope, routine: Routine) -> Lines:
         for each in routine.inputs:

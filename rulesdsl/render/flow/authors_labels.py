@@ -37,7 +37,7 @@ def spoken(source: str) -> str:
 
 def title_of(name: str, about: About) -> str:
     """Its title, or else its name as words."""
-    words = name.partition("@")[0].rpartition(".")[2].replace("_", " ").strip() or name
+    words = name.rpartition(".")[2].replace("_", " ").strip() or name
     return about.title or words[0].upper() + words[1:]
 
 
@@ -179,7 +179,7 @@ def _headlines(book: Book, effects: Sequence[code.Node]) -> list[DiagramText]:
     def others() -> Iterator[str]:
         for effect in effects:
             if isinstance(effect, code.Call):
-                yield title_of(effect.name, book.routines[effect.name].signature.about)
+                yield title_of(book.schema.declared_name(effect.name), book.routines[effect.name].signature.about)
             elif isinstance(effect, code.Do):
                 deed = effect.deed
                 name = f"{deed.menu.menu}.{deed.action}" if isinstance(deed, code.ActionOf) else ""

@@ -10,7 +10,7 @@ from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.book.words.subjects import key_of
 from rulesdsl.render.flow.phrasing.constants import is_blank, is_known
-from rulesdsl.render.flow.phrasing.scope import Scope, bare, kind_of, subject_of
+from rulesdsl.render.flow.phrasing.scope import Scope, bare, kind_of
 
 Drawn = TypeVar("Drawn", bound=Flowchart | Menu)
 
@@ -110,7 +110,7 @@ class _Pruner:
     def _is_helper(self, effect: code.Node) -> bool:
         if isinstance(effect, code.New):
             return any(map(self._hides, self.scope.book.schema.lineage(effect.kind)))
-        return isinstance(effect, code.Call) and self._hides(subject_of(effect.name))
+        return isinstance(effect, code.Call) and self._hides(self.scope.book.schema.declared_name(effect.name))
 
     def _block(self, block: Iterable[code.Stmt]) -> code.Block:
         return tuple(each for statement in block for each in self._statement(statement))

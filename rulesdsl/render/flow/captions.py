@@ -8,7 +8,6 @@ import attrs
 from rulesdsl.base.lists_and_plurals import cited
 from rulesdsl.book import code
 from rulesdsl.book.model import Book, Flowchart, Menu, Step
-from rulesdsl.engine.lower.module import expiring_slots
 from rulesdsl.render.flow import authors_labels
 from rulesdsl.render.flow.effects import effects_in
 from rulesdsl.render.flow.expression_text import name_words
@@ -76,7 +75,7 @@ class AuthorsCaptions:
 
     @property
     def title(self) -> str:
-        return authors_labels.title_of(self.name, self.routine.signature.about)
+        return authors_labels.title_of(self.book.schema.declared_name(self.name), self.routine.signature.about)
 
     def say(self, phrase: Phrase | RulePhrase, **holes: object) -> str:
         if phrase is RulePhrase.SECRET_ENDS:
@@ -103,7 +102,7 @@ class AuthorsCaptions:
         ]
 
     def resets(self, anchor: str) -> tuple[str, ...]:
-        return tuple(name_words(slot.name) for slot in expiring_slots(self.book.schema) if slot.until == anchor)
+        return tuple(name_words(slot.name) for slot in self.book.schema.expiring_at(anchor))
 
     def _reset_note(self, anchor: str) -> Iterator[DiagramText]:
         if resets := self.resets(anchor):

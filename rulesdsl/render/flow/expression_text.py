@@ -77,11 +77,6 @@ def name_words(name: str) -> str:
     return re.sub(r"(?<=\w)_+(?=\w)", "\N{NO-BREAK SPACE}", name)
 
 
-def routine_name(name: str) -> str:
-    """Without the layer that marks a version which has been overridden."""
-    return "base" if "@" in name else name_words(name)
-
-
 class Printer:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
@@ -143,7 +138,7 @@ class Printer:
                 return f"{self.operand(owner)}.{name_words(slot.name)}"
             case code.Call(name, (argument,)) if field := self._schema.computed.get(name):
                 return f"{self.operand(argument.value)}.{name_words(field.slot.name)}"
-            case code.Call(name) if name.partition("@")[0] in self._schema.computed:
+            case code.Call(name) if self._schema.declared_name(name) in self._schema.computed:
                 return "base"
             case code.AttributeOf(_, attribute, member):
                 return f"{self.operand(member)}.{name_words(attribute)}"
@@ -161,7 +156,8 @@ class Printer:
             case code.Comprehension():
                 return f"[{self._comprehension(node)}]"
             case code.Call(name, arguments) | code.MenuOf(name, arguments):
-                return _called(routine_name(name), ", ".join(map(self.argument, arguments)))
+                spelt = "base" if self._schema.is_replaced(name) else name_words(name)
+                return _called(spelt, ", ".join(map(self.argument, arguments)))
             case code.ActionOf(menu, action, arguments):
                 return _called(f"{self.text(menu)}.{name_words(action)}", self._list(arguments))
         assert isinstance(node, code.New), node

@@ -12,7 +12,6 @@ from rulesdsl.book.code import Native
 from rulesdsl.book.model import Flowchart, Menu, Step
 from rulesdsl.book.types import EnumType, Plain
 from rulesdsl.book.vocabulary import Verb
-from rulesdsl.engine.lower.module import expiring_slots
 from rulesdsl.render.flow.bookkeeping import without_bookkeeping
 from rulesdsl.render.flow.captions import Question, Texts
 from rulesdsl.render.flow.effects import effects_in
@@ -75,7 +74,7 @@ class PlayersCaptions:
     def resets(self, anchor: str) -> tuple[str, ...]:
         """The markers that a player takes off."""
         schema = self.scope.book.schema
-        slots = (slot for slot in expiring_slots(schema) if slot.until == anchor and slot.marker)
+        slots = (slot for slot in schema.expiring_at(anchor) if slot.marker)
         return tuple(self.scope.slot_noun(slot, None) for slot in slots if not schema.hides(slot, slot.kind))
 
     def _reset_note(self, anchor: str) -> Iterator[DiagramText]:

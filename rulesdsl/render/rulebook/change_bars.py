@@ -73,7 +73,7 @@ class ChangeBars:
         """Whether it has changed, and what to put under it. Its changed cells or boxes are marked in `card`."""
         name, teller = aid.name, self._teller
         changes = self._changes.get(name, [])
-        if name not in teller.before and "@" not in name:
+        if name not in teller.before and name == aid.host:
             return True, None
         if isinstance(self._contents.book.routines.get(name), Flowchart | Menu):
             is_redrawn = self._mark_boxes(name, card)

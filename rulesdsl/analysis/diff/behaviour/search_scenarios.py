@@ -150,7 +150,7 @@ class SearchScenarios:
 
     def of_example(self, example: Example) -> SearchScenario:
         """Raises RulesError."""
-        return self._named(example.scenario or example.using, example.about) if example.using else SearchScenario()
+        return self._named(example.starts_from, example.about) if example.using else SearchScenario()
 
     def _named(self, using: str, about: About) -> SearchScenario:
         files, key = self._project.files, (using, about.span.source.name if about.span else "")
@@ -168,7 +168,7 @@ class SearchScenarios:
 
     def _of_the_book(self, project: Project) -> Iterator[tuple[Source, bool]]:
         book, seen = project.book, set()
-        uses = [(each.scenario or each.using, each.about) for each in book.examples if each.using]
+        uses = [(each.starts_from, each.about) for each in book.examples if each.using]
         for using, about in [*uses, *((each.name, each.about) for each in book.schema.scenarios.values())]:
             if (using, about.layer) not in seen:
                 seen.add((using, about.layer))

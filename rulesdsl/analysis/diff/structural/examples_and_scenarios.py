@@ -80,7 +80,7 @@ def _starts(book: Book, files: Files) -> dict[int, tuple[str, ...]]:
     read: dict[Hashable, tuple[str, ...]] = {}
     found = {}
     for example in book.examples:
-        if using := example.scenario or example.using:
+        if using := example.starts_from:
             key = using, example.about.span and example.about.span.source.name
             if key not in read:
                 read[key] = _texts(book.schema, using, example.about, files)

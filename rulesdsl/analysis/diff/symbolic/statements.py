@@ -42,7 +42,6 @@ from rulesdsl.book.model import Combine, Define, Flowchart, Menu, Modifiers, Rou
 from rulesdsl.book.schema import Form
 from rulesdsl.book.tables.keys import Band, Keys
 from rulesdsl.book.types import Plain, Type, without_none
-from rulesdsl.engine.lower.module import expiring_slots
 
 _NEXT_STEP: Final = -1_000_000  # the number of a local of ours, in steps that a `goto` makes a loop of
 _COMBINED: Final = {
@@ -381,7 +380,7 @@ class Executor(Expressions):
 
     def _expiry(self, step: Step | None = None) -> contextlib.AbstractContextManager[None]:
         anchor = f"{self._callers[-1]}.{step.name}" if step else self._callers[-1]
-        slots = frozenset((slot.key, slot.kind) for slot in expiring_slots(self.book.schema) if slot.until == anchor)
+        slots = frozenset((slot.key, slot.kind) for slot in self.book.schema.expiring_at(anchor))
 
         def expire() -> None:
             self.state = self.state.changed(("expire", slots))

@@ -19,7 +19,7 @@ from rulesdsl.book.analysis.secret_flow.taint import (
 )
 from rulesdsl.book.code import Native, Operator
 from rulesdsl.book.model import Flowchart, Menu, Routine
-from rulesdsl.book.schema import Schema
+from rulesdsl.book.schema import Form, Schema
 from rulesdsl.book.types import ListOf
 from rulesdsl.kernel.values import Home
 
@@ -50,10 +50,7 @@ class Readings:
     def _is_pure(self, name: str) -> bool:
         """In part, at least: an action has guards."""
         routine = self.routines[name]
-        return not isinstance(routine, Flowchart) or self._is_action(name)
-
-    def _is_action(self, name: str) -> bool:
-        return isinstance(self.routines.get(name.partition("@")[0].rpartition(".")[0]), Menu)
+        return not isinstance(routine, Flowchart) or routine.signature.form is Form.ACTION
 
     def meets_secret(self, name: str) -> bool:
         facts = self.routine_facts[name]

@@ -23,7 +23,7 @@ from rulesdsl.render.flow.phrasing.constants import UNDECIDED, Offset, Undecided
 from rulesdsl.render.flow.phrasing.intricacy import weight
 from rulesdsl.render.flow.phrasing.patterns import in_place, indexed_by, is_everything, reads_item_once, uses
 from rulesdsl.render.flow.phrasing.sayings import Names, is_unknown_number, scope_if_said
-from rulesdsl.render.flow.phrasing.scope import DEEPEST, Alias, Meaning, Said, Scope, bare, subject_of
+from rulesdsl.render.flow.phrasing.scope import DEEPEST, Alias, Meaning, Said, Scope, bare
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.rule_phrases import RulePhrase as P
 from rulesdsl.wording.voice import in_sentence, spaced, template_of
@@ -172,7 +172,7 @@ def _words_of(scope: Scope, node: code.Expr, verb: Verb) -> tuple[Sequence[str],
             return scope.subjects(slot, owner), verb, {"it": Alias(owner, scope)} if owner else {}
         case code.AttributeOf(enum, attribute, member):
             return [f"{enum}.{attribute}"], verb, {"it": Alias(member, scope)}
-        case code.Call(name, arguments) if "@" not in name:
+        case code.Call(name, arguments) if not scope.book.schema.is_replaced(name):
             return [name], verb, dict(scope.arguments(name, arguments))
     return (), verb, {}
 
@@ -640,7 +640,7 @@ def _presence(scope: Scope, node: code.Expr) -> Claim:
 
 def outcome(scope: Scope, routine: str, given: Names, result: Meaning) -> str | None:
     """What a routine's `gives` calls a result."""
-    return worded(scope, [subject_of(routine)], Verb.GIVES, {**given, "result": result}) or None
+    return worded(scope, [scope.book.schema.declared_name(routine)], Verb.GIVES, {**given, "result": result}) or None
 
 
 def column_text(scope: Scope, enum: str, column: str, member: str) -> str | None:

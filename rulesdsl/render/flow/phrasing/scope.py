@@ -44,11 +44,6 @@ class Alias:
 Meaning: TypeAlias = Said | Alias
 
 
-def subject_of(routine: str) -> str:
-    """What an `override` has replaced shares the words of its replacement."""
-    return routine.partition("@")[0]
-
-
 def bare(node: code.Expr) -> code.Expr:
     return bare(node.value) if isinstance(node, code.Fit) else node
 
@@ -56,8 +51,8 @@ def bare(node: code.Expr) -> code.Expr:
 def spelt_out(book: Book, routine: str) -> code.Expr | None:
     """What stands in place of a call of `base`, if the define that was replaced has only one short line."""
     match book.routines[routine]:
-        case Define(body=(code.Return(code.Typed() as value),)) if "@" in routine and not is_intricate(value):
-            return value
+        case Define(body=(code.Return(code.Typed() as value),)) if not is_intricate(value):
+            return value if book.schema.is_replaced(routine) else None
     return None
 
 
@@ -101,7 +96,7 @@ class Scope:
 
     @classmethod
     def of(cls, book: Book, voice: Voice, routine: str) -> "Scope":
-        return cls(book, voice, subject_of(routine), Locals(book.routines.get(routine)))
+        return cls(book, voice, book.schema.declared_name(routine), Locals(book.routines.get(routine)))
 
     def where(self, local: code.Local, meaning: Meaning) -> "Scope":
         return attrs.evolve(self, meanings={**self.meanings, local.number: meaning})
@@ -186,8 +181,8 @@ class Scope:
         return self.book.schema.subjects_of(slot, kind_of(owner))
 
     def title(self, routine: str) -> str:
-        title = self.voice.title(subject_of(routine), self.book.routines[routine].signature.about)
-        return self.say(RulePhrase.EARLIER_RULE, title=title) if "@" in routine else title
+        title = self.voice.title(self.book.schema.declared_name(routine), self.book.routines[routine].signature.about)
+        return self.say(RulePhrase.EARLIER_RULE, title=title) if self.book.schema.is_replaced(routine) else title
 
     def routine_noun(self, routine: str) -> str:
         name = in_sentence(self.title(routine))
@@ -213,7 +208,7 @@ class Scope:
     def arguments(self, name: str, given: Sequence[code.Argument]) -> Iterator[tuple[str, Meaning]]:
         """By parameter. One that is left out has its default, if that is a constant."""
         inputs, values = self.book.routines[name].inputs, {each.index: each.value for each in given}
-        callee = Scope(self.book, self.voice, subject_of(name), inside=self.inside)
+        callee = Scope(self.book, self.voice, self.book.schema.declared_name(name), inside=self.inside)
         for index, each in enumerate(inputs):
             if index in values:
                 yield each.local.name, Alias(values[index], self)
