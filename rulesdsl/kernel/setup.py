@@ -9,6 +9,7 @@ from rulesdsl.base.source import Span
 from rulesdsl.kernel.board import Board
 from rulesdsl.kernel.values import Cell, Value
 
+FLIPPERS = ("flipped", "reduced", "lost")  # the first that a unit has says how often it has been turned over
 NAMESAKE = "`"  # in `Setup.names`, before the label of a hex that is also a unit's id. No id can hold it
 
 

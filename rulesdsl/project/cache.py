@@ -11,10 +11,10 @@ import pickle
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from rulesdsl.base import disk_cache
 from rulesdsl.engine.program import Compiled, Mode
 from rulesdsl.project.engine_version import engine_stamp
 from rulesdsl.project.manifest import Manifest
-from rulesdsl.syntax import cache
 
 if TYPE_CHECKING:
     from rulesdsl.book.check import Checked
@@ -52,7 +52,7 @@ def _entry(kind: str, spec: str, *asked: object) -> str:
 
 
 def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> tuple[Manifest, Any] | None:
-    stored = cache.read(entry)
+    stored = disk_cache.read(entry)
     if stored is None or not stored.startswith(engine_stamp()):
         return None
     try:
@@ -65,4 +65,4 @@ def _recall(entry: str, fits: Callable[[Manifest], bool], load: bool = True) -> 
 
 def _remember(entry: str, manifest: Manifest, pickled: Callable[[], bytes]) -> None:
     with contextlib.suppress(RecursionError):  # a long chain of declarations may be too deep for pickle
-        cache.write(entry, engine_stamp() + pickle.dumps(manifest) + pickled())
+        disk_cache.write(entry, engine_stamp() + pickle.dumps(manifest) + pickled())

@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulesdsl.book.schema import Schema, Slot
-from rulesdsl.kernel.setup import Art, ArtFile, Setup
+from rulesdsl.kernel.setup import FLIPPERS, Art, ArtFile, Setup
 from rulesdsl.kernel.values import Value
 from rulesdsl.wording.voice import UNKNOWN
-
-FLIPPERS = ("flipped", "reduced", "lost")  # the first that a unit has says how often it has been turned over
 
 
 def art_files(setup: Setup) -> dict[str, ArtFile]:

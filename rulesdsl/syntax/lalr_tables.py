@@ -11,8 +11,8 @@ import hashlib
 import json
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
+from rulesdsl.base import disk_cache
 from rulesdsl.base.bundled import GRAMMAR
-from rulesdsl.syntax import cache
 
 if TYPE_CHECKING:
     from lark.grammar import Rule
@@ -47,11 +47,11 @@ def tables() -> LalrTables:
 
 def load(grammar: str) -> LalrTables:
     name = _entry(grammar)
-    if stored := cache.read(name):
+    if stored := disk_cache.read(name):
         starts, actions, gotos, productions, keywords = json.loads(stored)
         return LalrTables(starts, actions, gotos, [Production(*each) for each in productions], keywords)
     made = make(grammar)
-    cache.write(name, _as_json(made))
+    disk_cache.write(name, _as_json(made))
     return made
 
 
@@ -61,7 +61,7 @@ def exported() -> bytes:
 
 
 def adopt(stored: bytes) -> None:
-    cache.write(_entry(GRAMMAR.read_text(encoding="utf-8")), stored)
+    disk_cache.write(_entry(GRAMMAR.read_text(encoding="utf-8")), stored)
 
 
 def _entry(grammar: str) -> str:

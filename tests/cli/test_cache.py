@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
+from rulesdsl.base import disk_cache
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book.code import Call, Local
 from rulesdsl.engine.program import Mode
 from rulesdsl.project.project import Project
-from rulesdsl.syntax import cache
 from rulesdsl.workbench.book_cache import BookCache
 from rulesdsl.workbench.served_books import served_books
 from tests.books import finished
@@ -82,10 +82,10 @@ def test_what_another_user_writes_to_the_cache_is_not_read(tmp_path, monkeypatch
     monkeypatch.setenv("RULESDSL_CACHE", str(tmp_path / "shared"))
     monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / user)
     user = "first"
-    cache.write("entry", b"code")
-    assert cache.read("entry") == b"code"
+    disk_cache.write("entry", b"code")
+    assert disk_cache.read("entry") == b"code"
     user = "second"
-    assert cache.read("entry") is None
+    assert disk_cache.read("entry") is None
     if sys.platform != "win32":
         assert [oct(each.stat().st_mode & 0o077) for each in tmp_path.rglob("*")] == ["0o0"] * 6
 

@@ -4,8 +4,9 @@ import sys
 import pytest
 from lark.exceptions import GrammarError
 
+from rulesdsl.base import disk_cache
 from rulesdsl.base.bundled import GRAMMAR
-from rulesdsl.syntax import cache, lalr_tables
+from rulesdsl.syntax import lalr_tables
 from rulesdsl.syntax.builders.declarations import DeclarationBuilder
 
 SMALL = 'top: "a"\nlone_expression: "b"\nlone_type: "c"\n'
@@ -45,7 +46,7 @@ def test_damaged_cache_is_made_again(folder, damage):
     (file,) = folder.iterdir()
     file.write_bytes(damage(file.read_bytes()))
     assert lalr_tables.load(SMALL).keywords == ["a", "b", "c"]
-    assert cache.read(file.name)
+    assert disk_cache.read(file.name)
 
 
 def test_cache_that_cannot_be_written_is_harmless(folder):

@@ -12,6 +12,7 @@ from typing import Any
 
 from rulesdsl.analysis.diff.behaviour.domains import Domains, hexsides
 from rulesdsl.analysis.diff.behaviour.situations import SearchScenario
+from rulesdsl.base import disk_cache
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.book import code
@@ -28,7 +29,6 @@ from rulesdsl.kernel.world import ABSENT, HEX, SIDE
 from rulesdsl.project.files import DISK
 from rulesdsl.project.project import FIRST_SCENARIO, Project
 from rulesdsl.project.scenarios import scenario_source, used_source
-from rulesdsl.syntax import cache
 from rulesdsl.wording.values import Rename, as_words, unchanged
 
 _MOST_GENERATED = 24
@@ -110,7 +110,7 @@ def _json(value: object) -> str:
 
 def saved(text: str) -> str:
     """The path of a file that holds a made-up scenario, so that the command of a witness can be run as it stands."""
-    path = cache.folder() / "witnesses" / f"{hashlib.sha256(text.encode()).hexdigest()[:12]}.yaml"
+    path = disk_cache.folder() / "witnesses" / f"{hashlib.sha256(text.encode()).hexdigest()[:12]}.yaml"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

@@ -13,6 +13,7 @@ from rulesdsl.formats.imports.vassal.counters import Counter, Names
 from rulesdsl.formats.imports.vassal.pieces import Piece
 from rulesdsl.formats.typed_values import WordError, read_value
 from rulesdsl.formats.yaml_patches import scalar
+from rulesdsl.kernel.setup import FLIPPERS
 
 # The usual figures of a counter, in the order printed, each with the words that modules and rulebooks have for it.
 _FIGURES = (
@@ -46,7 +47,7 @@ class Valuer:
 
     def turned(self, face: int) -> dict[str, str]:
         """What makes a counter show that face, as far as the rules have a way."""
-        for slot in (self._kind.slots[name] for name in ("flipped", "reduced", "lost") if name in self._kind.slots):
+        for slot in (self._kind.slots[name] for name in FLIPPERS if name in self._kind.slots):
             if face and self._fits(text := str(face) if is_whole(slot.type) else "yes", slot.type):
                 return {slot.name: text}
         return {}
