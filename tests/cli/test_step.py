@@ -323,3 +323,10 @@ def test_neither_a_rulebook_nor_an_answer_can_steer_the_terminal(cli, write_book
     )
     outcome = cli("step", book, "go", typed=[escape, escape * 2, "c", escape * 2, "1", "show", "", "undo all"])
     assert "\x1b" not in outcome.out + outcome.err and "* label: \\x1b[2J" in outcome.lines
+
+
+@pytest.mark.parametrize("start", ["count(every(Hex))", "6 // (1 - 1)"])
+def test_a_start_that_cannot_be_worked_out_at_the_table_is_asked_for_with_no_default(cli, write_book, start):
+    book = write_book(f"state towns: Int = {start}\nflowchart tally() -> Int: return towns + 1\n")
+    outcome = cli("step", book, "tally", "--table", typed=["4"])
+    assert outcome.status == 0 and "Result: 5" in outcome.out

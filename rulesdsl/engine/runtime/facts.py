@@ -6,11 +6,12 @@ from typing import Any
 from rulesdsl.book.schema import Signature, Slot
 from rulesdsl.book.types import KindType, Plain, Type
 from rulesdsl.engine.events import Judged
-from rulesdsl.engine.faults import Asking
+from rulesdsl.engine.faults import Asking, Fault
 from rulesdsl.engine.memo import Keys
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.sites import Site
 from rulesdsl.engine.worlds import GIVEN, NOWHERE, RunWorld
+from rulesdsl.kernel.board import MapError
 from rulesdsl.kernel.values import Cell, Home, Value, to_text
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, Unsupplied, owner_kind
 from rulesdsl.wording.english import worded
@@ -133,7 +134,7 @@ def fact_for(world: RunWorld, cell: Cell) -> Fact:
     assert slot is not None, cell
     try:
         default = world.base.declared_start(cell, kind)
-    except Unsupplied:
+    except (Unsupplied, Fault, MapError, ZeroDivisionError):  # it is only a suggestion, and may need a map
         default = ABSENT
     if key == HEX and world.base.table:
         # A rule that reads a counter's hex expects it on the map, and at the table any name will do for the hex.

@@ -190,7 +190,7 @@ class AttackSearch(Approach):
         if isinstance(wanted, KindType):
             aims = [each for each in self._target.units if world[KIND, each] in self.schema.family(wanted.name)]
         if not self._marked:
-            aims = [each for each in aims if each in action.sources[0](world, draft)]
+            aims = [each for each in aims if each in action.sources[0](world, draft.arguments)]
         refusals = [menus.refusal_of(world, actions, menus.extended(draft, each) or draft) for each in aims]
         if refusals and all(refusals):
             yield from filter(None, refusals[:1])
