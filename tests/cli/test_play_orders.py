@@ -77,4 +77,4 @@ def test_a_person_confirms_a_drastic_action_and_is_shown_a_standing_answer(play,
 def test_an_action_that_no_words_mark_as_an_attack_says_why_it_is_refused(cli, tmp_path):
     flags = "--player", "--seed", 1, "--bot", "blue=random", "--save", tmp_path / "ford.jsonl"
     played = cli("play", "ford.rules", *flags, typed=["0301", "attack blues"])
-    assert played.status == 0 and "out of range" in played.out.lower()  # they stand four hexes apart, and fire two
+    assert played.status == 0 and "Blue Rifle Squad is 4 hexes off, and fire reaches 2" in played.out
