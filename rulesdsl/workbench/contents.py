@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import re
 from collections.abc import Mapping, Sequence
 
 import attrs
@@ -16,15 +15,14 @@ from rulesdsl.base.source import Source
 from rulesdsl.formats.po_files import locale_named, read_po
 from rulesdsl.kernel.setup import Setup
 from rulesdsl.play.bots.lookahead import has_score
-from rulesdsl.project.files import DISK, Files, beside, folder_around, source_of
-from rulesdsl.project.find import BUNDLED, named, roots_of, rules_files
+from rulesdsl.project.files import DISK, Files, source_of
+from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
 from rulesdsl.project.prose import prose_faults
 from rulesdsl.project.translations import OURS, Translations
 from rulesdsl.render.flow.diagram import diagram_of
 from rulesdsl.render.flow.svg import svg
-from rulesdsl.syntax import tree
 from rulesdsl.syntax.parser import parse_file
 from rulesdsl.wording.voice import Voice
 from rulesdsl.workbench import logs
@@ -32,10 +30,9 @@ from rulesdsl.workbench.book_cache import BookCache, LoadedBook, ScenarioOffer
 from rulesdsl.workbench.languages import negotiated
 from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.served_books import ServedBooks
+from rulesdsl.workbench.shelves import HEADER, Shelf, shelves_of
 
 _MOST_TITLES = 64
-_GAME = re.compile(rf"^(?:sequence|flowchart)\s+{GAME}\s*\(", re.MULTILINE)
-_HEADER = re.compile(r"^rulebook\s.*", re.MULTILINE)
 
 
 @attrs.frozen
@@ -51,7 +48,7 @@ class ServedBook:
     key: str
     title: str
     bundled: bool
-    is_game: bool
+    shelf: Shelf
 
 
 @attrs.frozen
@@ -143,7 +140,7 @@ def header_of(files: Files, spec: str) -> Header | None:
     """That of a rulebook's last layer, from its line alone. Raises RulesError."""
     root = roots_of(files, spec, os.curdir)[-1]
     for path in rules_files(files, root):
-        if line := _HEADER.search(source_of(files, path).text):
+        if line := HEADER.search(source_of(files, path).text):
             for header in parse_file(Source(path, line[0]))[0].headers:
                 return Header(header.name.text, header.title.text if header.title else "", root)
     return None
@@ -157,34 +154,6 @@ def _cover(served: ServedBooks, key: str) -> _Cover:
     return _Cover("", "", Translations(DISK, {}))
 
 
-def _has_game(files: Files, root: str, visited: set[str]) -> bool:
-    """Whether a layer or a base of it declares `game`, by their text alone."""
-    if root in visited:
-        return False
-    visited.add(root)
-    sources = [source_of(files, path) for path in rules_files(files, root)]
-    if any(_GAME.search(each.text) for each in sources):
-        return True
-    for source in sources:
-        line = _HEADER.search(source.text)
-        for header in parse_file(Source(source.name, line[0]))[0].headers if line else ():
-            for base in header.extends:
-                if isinstance(base, tree.Plain):
-                    found = [beside(files, source, base.text)]
-                else:
-                    found = named(files, folder_around(files, root), base.text) or named(files, BUNDLED, base.text)
-                if any(_has_game(files, each, visited) for each in found):
-                    return True
-    return False
-
-
-def _is_game(served: ServedBooks, key: str) -> bool:
-    with contextlib.suppress(RulesError):
-        spec, files = served.locate(key)
-        return any(_has_game(files, root, set()) for root in roots_of(files, spec, os.curdir))
-    return False
-
-
 def key_for(served: ServedBooks, name: str, preferred: str) -> str:
     """Of a served rulebook whose last layer has this name; empty if there is none."""
     keys = sorted(served.books, key=lambda key: key != preferred)
@@ -192,8 +161,9 @@ def key_for(served: ServedBooks, name: str, preferred: str) -> str:
 
 
 def contents_of(served: ServedBooks, language: str = "") -> BookList:
+    shelves = shelves_of(served)
     books = [
-        ServedBook(key, _cover(served, key).title_in(language), spec.startswith(BUNDLED), _is_game(served, key))
+        ServedBook(key, _cover(served, key).title_in(language), spec.startswith(BUNDLED), shelves[key])
         for key, spec in served.books.items()
     ]
     return BookList(books, served.given)

@@ -40,6 +40,7 @@ def test_the_odds_offer_the_decisions_and_what_may_change(folder):
 def test_the_home_page_finds_a_procedure_and_its_book_finds_a_rule(open_page):
     expect = pytest.importorskip("playwright.sync_api").expect
     page = open_page("", phone=True, author=False)
+    expect(page.locator(".shelf h2")).to_have_text(["Yours", "Ready to play", "Series rules", "Optional rules"])
     page.get_by_role("searchbox").fill("loosing arrows")
     page.click('[data-hit="procedure loose"]')
     expect(page.locator(".heading h2")).to_contain_text("Loose an arrow")
@@ -73,3 +74,12 @@ def test_a_quick_reference_takes_at_most_8_pages_in_9_point(browser, book):
     assert len(sizes) > 500 and min(float(each.removesuffix("px")) for each in sizes) >= 12  # 9 pt
     assert 1 < len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) <= 8
     page.close()
+
+
+def test_the_home_page_finds_a_rulebook_by_its_title(open_page):
+    expect = pytest.importorskip("playwright.sync_api").expect
+    page = open_page("", phone=True, author=False)
+    page.route("**/api/search", lambda route: route.fulfill(json={"hits": []}))  # or it would check every rulebook
+    page.get_by_role("searchbox").fill("cards FORD")
+    expect(page.locator(".book strong")).to_have_text(["The ford: a made-up game of cards and hexes, with secrets"])
+    assert page.get_by_role("link", name="Play").bounding_box()["height"] >= 44

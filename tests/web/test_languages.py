@@ -65,7 +65,7 @@ def test_the_first_language_that_is_on_offer_is_chosen(preferred, chosen):
 
 
 def test_titles_diagrams_passages_and_maps_follow_the_language(ask):
-    assert {"key": "raid.rules", "title": "襲撃", "bundled": False, "isGame": True} in ask("books")["books"]
+    assert {"key": "raid.rules", "title": "襲撃", "bundled": False, "shelf": "ready"} in ask("books")["books"]
     book = ask("book")
     assert (book["layers"][0]["title"], book["passages"]) == ("襲撃", {"1": "士気判定"})
     assert (

@@ -73,10 +73,16 @@ def test_not_even_a_title_is_read_through_a_link_that_leads_out(folder):
     assert titles["far.rules"] == "" and titles["ford.rules"].startswith("The ford")
 
 
-def test_the_list_marks_whole_games_through_their_bases(folder):
+def test_the_list_tells_games_that_are_ready_from_series_and_options_through_their_bases(folder):
     (folder / "house.rules").write_text('rulebook house extends "ford.rules"\n')
-    games = {each["key"] for each in contents_of(served_books([]))["books"] if each["isGame"]}
-    assert {"ford.rules", "house.rules", "gts_demo"} <= games and "std" not in games
+    shelves = {each["key"]: each["shelf"] for each in contents_of(served_books([]))["books"]}
+    expected = {
+        "ready": ["ford.rules", "house.rules", "duel.rules", "gts_demo", "tcs_demo", "ffgd_demo"],
+        "series": ["gts", "gts_combat", "tcs", "ffgd_core", "ffgd"],
+        "option": ["gts_backs", "gts_combat_backs", "gts_overstack", "ffgd_events"],
+        "procedures": ["fire_results.rules", "fire_errata.rules"],
+    }
+    assert {shelf: [key for key in keys if shelves[key] == shelf] for shelf, keys in expected.items()} == expected
 
 
 def test_it_can_stop_at_every_step(desk):

@@ -4,7 +4,7 @@
 // If it reads a second rulebook, `other` is the key and version of that.
 
 import { DiffTool } from "./diff.js";
-import { faultList, fill, h, isShortcut, textInput } from "./dom.js";
+import { faultList, fill, h, isShortcut } from "./dom.js";
 import { EditTool } from "./editor.js";
 import { announce, errors, main, onReaderSwitch, reconnected, showReader, tabs, takeUpWords, title } from "./frame.js";
 import { OddsTool } from "./odds.js";
@@ -12,6 +12,7 @@ import { readFrom } from "./passages.js";
 import { PlayTool } from "./play.js";
 import { Latest, ask, faultsOf, host, link, rulebookOf } from "./api.js";
 import { Findings } from "./search.js";
+import { homePage } from "./shelves.js";
 import { StepTool, setUpWalk } from "./step.js";
 import { preferredLanguages, reader, startAs, t, tn, wish } from "./words.js";
 
@@ -42,44 +43,6 @@ function place() {
 function keyOf(key, title) {
   const isAmbiguous = served.books.some((each) => each.key !== key && each.title === title);
   return (reader.author || isAmbiguous) && h("code", {}, key);
-}
-
-function showShelf() {
-  const card = ({ key, title, isGame }) => {
-    const [name, code, step] = [h("strong", {}, title || key), title && keyOf(key, title), link("step", key)];
-    if (!(isGame && TOOLS.has("play"))) return h("a.book", { href: step }, name, code);
-    const links = [
-      h("a", { href: link("play", key) }, t("Play a whole game")),
-      " · ",
-      h("a", { href: step }, t("Step")),
-    ];
-    return h("div.book", {}, name, code, h("span", {}, links));
-  };
-  const part = (heading, books) => books.length > 0 && [h("h2", {}, heading), h("div.books", {}, books.map(card))];
-  const own = served.books.filter((each) => !each.bundled);
-  const bundled = served.books.filter((each) => each.bundled);
-  const shelves = h("div", {}, part(t("Yours"), own), part(t("Bundled"), bundled));
-  const search = (words) => {
-    shelves.hidden = Boolean(words.trim());
-    findings.search([...own, ...bundled], words);
-  };
-  const about = t("Walk a flowchart with your own dice, play a game, work out the odds, or see what errata change.");
-  fill(
-    main,
-    h(
-      "div.sheet",
-      {},
-      h("h1", {}, t("Pick a rulebook")),
-      h("p.soft", {}, about),
-      textInput("", search, {
-        type: "search",
-        placeholder: t("Search procedures, rules, tables and terrain"),
-        "aria-label": t("Search"),
-      }),
-      fill(findings.element),
-      shelves,
-    ),
-  );
 }
 
 function showTitle() {
@@ -136,7 +99,7 @@ async function load(key) {
   const shelved = (found) => {
     served = found;
     showFaults([], []);
-    showShelf();
+    fill(main, homePage(served.books, findings, keyOf, TOOLS.has("play")));
   };
   const opened = (found) => {
     held = { book: key, version: found.version, broken: found.errors.length > 0 };

@@ -136,7 +136,7 @@ export class Opening {
       });
       sections.forEach((section, at) => (section.hidden = !rowsOf(groups[at]).some(isShown)));
       if (helpers) Object.assign(helpers, { hidden: !rowsOf("").some(isShown), open: Boolean(text.trim()) });
-      const shown = flowcharts.filter((_, at) => isShown(rows[at])).map(({ name }) => name);
+      const shown = flowcharts.filter((_, at) => isShown(rows[at])).map(({ name }) => `procedure ${name}`);
       this.#findings.search([this.book], text, shown);
     };
     const takeFirst = (event) => {

@@ -23,13 +23,13 @@ export class Findings {
     this.#request.cancel();
   }
 
-  /** `books` have a key and a title. `shown` are the procedures that are on the screen already. */
+  /** `books` have a key and a title. `shown` has the sort and name of whatever is on the screen already. */
   search(books, words, shown = []) {
     this.close();
     if (!words.trim()) return void fill(this.element);
     this.#timer = setTimeout(() => {
       fill(this.element);
-      this.#searchOn(books, words, new Set(shown.map((name) => `procedure ${name}`)));
+      this.#searchOn(books, words, new Set(shown));
     }, TYPING);
   }
 
