@@ -7,6 +7,8 @@ import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.source import Source
+from rulesdsl.book import code
+from rulesdsl.book.analysis.call_graph import call_graph
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.analysis.secret_flow.fixpoint import follow_secrets, has_secrets
 from rulesdsl.book.model import Flowchart, Step
@@ -17,6 +19,7 @@ from rulesdsl.formats.saves import ScenarioFile, Terms
 from rulesdsl.formats.scenario import read_scenario
 from rulesdsl.formats.scenario_links import standalone
 from rulesdsl.kernel.setup import Setup
+from rulesdsl.kernel.world import HEX
 from rulesdsl.play import mapless_game
 from rulesdsl.play.start import situation, start_flowchart
 from rulesdsl.project.project import FIRST_SCENARIO, GAME, Project
@@ -35,6 +38,15 @@ class GameStart(Start):
     @functools.cached_property
     def has_secrets(self) -> bool:
         return has_secrets(self.project.book)
+
+    @functools.cached_property
+    def movers(self) -> frozenset[str]:
+        """The routines that may put a unit in another hex."""
+        graph, found = call_graph(self.project.book.routines), set[str]()
+        for group in graph.groups(graph.nodes):
+            if any(not found.isdisjoint(graph.callees[name]) or any(map(_moves, graph.nodes[name])) for name in group):
+                found.update(group)
+        return frozenset(found)
 
     @property
     def counts_secret_throws(self) -> bool:
@@ -55,6 +67,10 @@ class GameStart(Start):
             if isinstance(routine, Flowchart) and (routine.signature.form is Form.SEQUENCE or name == GAME):
                 note(name, routine.steps, ())
         return paths
+
+
+def _moves(node: code.Node) -> bool:
+    return isinstance(node, code.Assign) and isinstance(node.place, code.Read) and node.place.slot.key == HEX
 
 
 def choose_scenario(project: Project, name_or_path: str | None) -> ScenarioFile | None:

@@ -14,7 +14,7 @@ from rulesdsl.play.bots.answering import BOTS, LOOKAHEAD, bot_answer
 from rulesdsl.play.game import Game
 from rulesdsl.play.history import Moment
 from rulesdsl.play.policies.random_answers import needs_players
-from rulesdsl.play.undo import Undo, barrier_when_apart, consent_question, plan_undo
+from rulesdsl.play.undo import Undo, barrier_when_apart, consent_question, offers_in_passing, plan_undo
 from rulesdsl.play.views.side_view import View, asked_of
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.messages import Joined
@@ -111,7 +111,7 @@ class Seats:
 
     def undo_plan_apart(self, side: str) -> Undo | None:
         """For a player with a screen of their own."""
-        plan = self._plan_undo(self.view_of(side), side, [side])
+        plan = self._plan_undo(self.view_of(side), side, [side], passes_offers=len(self.people) > 1)
         if plan is None or plan.barrier or len(self.people) == 1:
             return plan
         return attrs.evolve(plan, barrier=barrier_when_apart(self.game.moments[plan.index + 1 :], side))
@@ -119,12 +119,18 @@ class Seats:
     def read_skipped(self) -> None:
         self.game.read_skipped()
 
-    def _plan_undo(self, view: View, side: str | None, sides: Container[str | None]) -> Undo | None:
-        whole = plan_undo(view, side, sides, self._throws_by_hand, self.planned) if self.planned else None
-        plan = whole if whole and not whole.barrier else plan_undo(view, side, sides, self._throws_by_hand)
+    def _plan_undo(
+        self, view: View, side: str | None, sides: Container[str | None], passes_offers: bool = False
+    ) -> Undo | None:
+        def back_past(planned: set[int]) -> Undo | None:
+            offers = offers_in_passing(self.game) if passes_offers else set()
+            return plan_undo(view, side, sides, self._throws_by_hand, planned | offers)
+
+        whole = back_past(self.planned) if self.planned else None
+        plan = whole if whole and not whole.barrier else back_past(set())
         if plan is None and self.game.unread:
             self.read_skipped()
-            return plan_undo(view, side, sides, self._throws_by_hand)
+            return back_past(set())
         return plan
 
     def last_chooser(self) -> str | None:

@@ -11,7 +11,9 @@ from rulesdsl.engine.pauses import Choice, Draw, Ended, Roll
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats import saves
 from rulesdsl.play.corrections import slot_at
+from rulesdsl.play.game import Game
 from rulesdsl.play.history import Moment
+from rulesdsl.play.questions.answers import is_an_offer
 from rulesdsl.play.views.side_view import View
 from rulesdsl.wording.messages import Joined, message
 from rulesdsl.wording.phrases import Phrase
@@ -71,6 +73,27 @@ def plan_undo(
             choosers = {each.move.side for each in moments[index:] if isinstance(each.move, saves.Chosen)}
             return Undo(index - 1, next(barriers, None), bool(choosers - {None, side}))
     return None
+
+
+def offers_in_passing(game: Game) -> set[int]:
+    """The moments that came of an offer, such as of a card, which was put in the course of its side's own choice.
+
+    Such an offer is put even with nothing to pick, so an undo that stopped at it might leave no other way on. Whether
+    there was anything is a secret, and so plays no part here.
+    """
+    if not game.start.has_secrets:
+        return set()
+    moments, always_asked, found = game.moments, game.start.secrets.always_asked, set[int]()
+    for index in range(2, len(moments)):
+        cause, asked = moments[index - 2], moments[index - 1]
+        pause, choice = asked.stop, asked.move
+        if not (isinstance(pause, Choice) and is_an_offer(pause) and pause.site.span in always_asked):
+            continue
+        is_own = isinstance(choice, saves.Chosen) and choice.side == pause.side and not choice.standing
+        is_within = asked.registers.depth > cause.registers.depth or index - 1 in found
+        if is_own and is_within and cause.audience is asked.audience is None:
+            found.add(index)
+    return found
 
 
 def barrier_when_apart(moments: Sequence[Moment], side: str | None) -> Barrier | None:

@@ -6,7 +6,7 @@ import enum
 @enum.unique
 class PreviewPhrase(enum.Enum):
     # Costs
-    USES_UP = "{name} {change}, leaving {value}"
+    USES_UP = "{name}: uses {amount}, leaving {value}"
     ADDS = "{name} {change}"
     AT_LEAST = "at least {cost}"
 
@@ -18,6 +18,9 @@ class PreviewPhrase(enum.Enum):
     BY_HAND = "something is left to the players on the way into {hexes}"
     NOT_YOUR_UNIT = "that is not one of your units"
     CANNOT_MOVE = "{unit} cannot move at this point"
+    WAS_CHOSEN = "it has already been chosen"
+    IS_NOT_AN_ANSWER = "it is not on offer for “{question}”"
+    ANSWER_FIRST = "the question now is “{question}”"
     CANNOT_END_THERE = "{unit} cannot end a move in {hex}"
     ENEMY_HOLDS_IT = "the enemy holds it"
     LEAVES_OUT = "{units} will be left out"
@@ -27,6 +30,7 @@ class PreviewPhrase(enum.Enum):
     NO_ENEMY = "that is no enemy or hex on the map"
     NO_ATTACK_NOW = "no attack on {target} can be declared at this point"
     AT_TARGET = "at {target}"
+    NOT_ALLOWED = "“{action}” is not allowed: {reason}"
     OUT_OF_REACH = "the target is out of its reach"
     LEAVES_HEX = "{unit} leaves {hex}"
     NOT_WORKED_OUT = "not worked out"

@@ -1,6 +1,6 @@
 """Questions and parameters as a page builds controls for them. Every answer comes back as the words to be typed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 import attrs
 
@@ -33,6 +33,7 @@ class Button:
     route: Sequence[str] | None = None  # its hexes, if it is a path that goes by the last of them
     cost: str | None = None
     drastic: bool | None = None  # the page asks again before it gives this answer
+    finished: bool | None = None  # it is a unit with nothing left to do
 
 
 @attrs.frozen(kw_only=True)
@@ -170,9 +171,11 @@ def card(asked: Question, narrator: Narrator | None, pause: Request | None = Non
     return plain
 
 
-def with_costs(asked: QuestionCard, costs: Mapping[str, str]) -> QuestionCard:
-    """`costs` are as `Previews.costs` gives them."""
-    options = asked.options and [attrs.evolve(each, cost=costs.get(each.word)) for each in asked.options]
+def with_costs(asked: QuestionCard, costs: Mapping[str, str], finished: Container[str] = ()) -> QuestionCard:
+    """`costs` and `finished` are as `Previews` gives them."""
+    options = asked.options and [
+        attrs.evolve(each, cost=costs.get(each.word), finished=each.word in finished or None) for each in asked.options
+    ]
     return attrs.evolve(asked, options=options)
 
 

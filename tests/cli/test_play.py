@@ -63,7 +63,7 @@ def test_blue_is_shown_the_same_whatever_red_holds_on_joining_resuming_and_undoi
         replays = [cli("replay", save, *flags).out for flags in (["--side", "blue"], ["--side", "blue", "--json"], [])]
         shown.append((blues_screens(first.out), second.out, replays))
         assert card in cli("replay", save, "--side", "red", "--json").out
-        assert "hand.red = [?]" in second.out and "A move is taken back" in second.out
+        assert "hand.red = [?]" in second.out and "The game is taken back" in second.out
         save.unlink()
     assert shown[0] == shown[1]
 
@@ -80,8 +80,8 @@ def test_undoing_the_other_sides_decision_needs_agreement_and_is_journaled(cli, 
     lines = ["ambush", "back", "undo", "no", "undo", "yes"]
     played = cli("play", book, "hand.red=[ambush]", "--save", save, typed=lines)
     assert "! going back would cross the other side's decision; `undo` does that, if both sides agree" in played.lines
-    outcomes = ["Nothing is undone.", "A move is taken back by agreement."]
-    assert [line.strip() for line in played.lines if line.strip() in outcomes] == outcomes
+    outcomes = ["Nothing is undone.", "The game is taken back by agreement"]
+    assert [each for line in played.lines for each in outcomes if each in line] == outcomes
     assert json.loads(save.read_text().splitlines()[-1]) == {"kind": "undo", "lines": 1, "agreed": True}
     assert cli("replay", save, "--json").json["waiting_for"] == "red"
 

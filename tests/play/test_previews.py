@@ -98,8 +98,8 @@ def test_the_cheapest_path_goes_round_woods_unless_a_waypoint_says_otherwise():
 def test_movement_points_in_a_local_are_found_with_no_words():
     reach = previews(skirmish(woods='"0301"', book=LOCALS)).reach("able")
     assert {place: it.costs for place, it in reach.destinations.items()} == {
-        "0201": ("mp −1, leaving 3",),
-        "0301": ("mp −4, leaving 0",),
+        "0201": ("mp: uses 1, leaving 3",),
+        "0301": ("mp: uses 4, leaving 0",),
     }
 
 
@@ -107,7 +107,6 @@ def test_a_move_for_another_unit_stops_the_one_in_hand_and_says_so_but_never_end
     game = typed(skirmish(), "able")
     route = previews(game).route("baker", "0101")
     assert [(it.question, it.answer) for it in route.answers] == [("Orders for Able Coy. in 0101?", "Stop")]
-    assert previews(typed(game, "none")).reach("able").why_not == "Able Coy. cannot move at this point."
 
 
 def test_a_plan_survives_json_is_journaled_as_typed_and_goes_on_when_the_other_side_declines():
@@ -151,7 +150,7 @@ def test_an_attack_has_its_cost_and_exact_odds_and_the_unit_that_cannot_says_why
     seen = previews(skirmish())
     found = seen.attacks("foe")
     assert [(it.title, it.costs) for it in found.attacks] == [("Baker: Fire", ("1 CP",))]
-    assert [it.text for it in found.why_not] == ["Able Coy.: Fire is not allowed: out of range."]
+    assert [it.text for it in found.why_not] == ["Able Coy.: “Fire” is not allowed: out of range."]
     odds = seen.odds("0601", 0)  # 4/6 to hit, and 4/6 that the saving roll fails
     assert odds.is_exact and {it.text: it.p for it in odds.effects} == {"No effect": 5 / 9, "Foe is hit": 4 / 9}
     assert seen.costs() == {"able": "1 CP", "baker": "1 CP"}
@@ -324,8 +323,8 @@ def test_a_unit_has_one_telling_reason_and_a_hex_that_the_enemy_holds_says_so():
     book = SKIRMISH.replace("action Order.fire", shell + "action Order.fire") + "words Order.shell: attack\n"
     seen = previews(skirmish(book=book.replace('"out of range"', '"{target} is too far"')))
     assert [(it.text, it.is_minor) for it in seen.attacks("foe").why_not if "Able" in it.text] == [
-        ("Able Coy.: Fire is not allowed: Foe is too far.", False),
-        ("Able Coy.: Shell is not allowed: no gun.", True),
+        ("Able Coy.: “Fire” is not allowed: Foe is too far.", False),
+        ("Able Coy.: “Shell” is not allowed: no gun.", True),
     ]
     assert seen.why_not("able", "0601") == "Able Coy. cannot end a move in 0601: the enemy holds it."
 
@@ -342,3 +341,56 @@ def test_a_question_about_an_enemy_is_known_as_such_and_a_no_without_dice_has_it
         "Yes": [("67%", "Able Coy. is hit"), ("33%", "No effect")],
         "No": [("100%", "Able Coy. is hit")],
     }
+
+
+def test_a_unit_that_cannot_move_says_why():
+    def why(game):
+        return previews(game).reach("able").why_not.removeprefix("Able Coy. cannot move at this point: ")
+
+    assert why(typed(skirmish(), "able", "none")) == "it has already been chosen."
+    assert why(skirmish("able.done=true")) == "it is not on offer for “Who acts?”"
+    asked_first = SKIRMISH.replace("    phase orders:\n", "    phase shout:\n" + ASKED + "    phase orders:\n")
+    assert why(skirmish(book=asked_first)) == "the question now is “Shout at Foe?”"
+    pinned = SKIRMISH.replace(
+        "    require squad.spent", '    require squad.hits == 0 else "it is pinned"\n    require squad.spent'
+    )
+    assert why(skirmish("able.hits=1", book=pinned)) == "it is pinned."  # and not that its fire is out of range
+
+
+def test_a_unit_with_only_a_drastic_action_left_has_finished():
+    book = SKIRMISH.replace(
+        "    require squad.spent", '    require squad.hits == 0 else "it is pinned"\n    require squad.spent'
+    )
+    free = book.replace("    cp[red] -= 1\n    squad.done = true\n", "")
+    assert previews(skirmish("able.hits=1", "baker.hits=1", book=free)).finished() == ["able"]  # Baker can fire
+
+
+def test_a_cost_is_found_beyond_an_offer_of_a_card():
+    offer = 'enum Card: rally, rush\nflowchart offer():\n    let card = may choose red "A card?" from every(Card)\n'
+    book = SKIRMISH.replace("    cp[red] -= 1\n", "    offer()\n    cp[red] -= 1\n") + offer
+    assert previews(skirmish(book=book)).costs() == {"able": "1 CP", "baker": "1 CP"}
+
+
+def test_an_attack_that_must_be_a_second_action_is_found_behind_the_idlest_first():
+    second = """action Order.dig() "Dig in": squad.hits -= 1
+action Order.wait() "Wait": pass
+flowchart twice(squad: Squad):
+    do choose red "First?" from Order(squad)
+    squad.done = true
+    let order = may choose red "Second?" from Order(squad)
+    if order != none: do order
+"""
+    book = SKIRMISH.replace("            act(squad)", "            twice(squad)") + second
+    book = book.replace(
+        "    require distance", '    require squad.done else "only as a second action"\n    require distance'
+    )
+    game = skirmish(book=book.replace('"out of range"', '"{target} is too far"'))
+    found = previews(game).attacks("foe")
+    assert [(it.title, [each.answer for each in it.answers]) for it in found.attacks] == [("Baker: Fire", ["Wait"])]
+    assert [it.text for it in found.why_not] == ["Able Coy.: “Fire” is not allowed: Foe is too far."]
+    assert make(game, found.attacks[0].plan).status is Status.DONE and answers(game) == ["baker", "wait", "fire"]
+
+
+def test_a_reason_that_a_nearer_unit_has_given_is_minor():
+    found = previews(skirmish(book=SKIRMISH.replace('<= 4 else "out', '<= 1 else "out'))).attacks("foe")
+    assert [(it.text.partition(":")[0], it.is_minor) for it in found.why_not] == [("Baker", False), ("Able Coy.", True)]

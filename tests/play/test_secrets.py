@@ -143,7 +143,7 @@ def test_the_log_tells_of_a_secret_roll_only_to_its_side():
     thrown(game, 4)
     game.go_back(0, agreed=True)
     assert "Already seen" in log_of(game, "red")[-1]
-    told = "A move is taken back by agreement. A secret roll, draw or message may have been seen by red."
+    told = "A choice is taken back by agreement. A secret roll, draw or message may have been seen by red."
     assert log_of(game, "blue")[-1] == told
 
 
@@ -205,8 +205,8 @@ def test_the_question_the_log_and_the_replay_say_what_was_seen(cli, tmp_path):
     rolls = [entry for entry in map(json.loads, save.read_text().splitlines()) if entry.get("kind") == "roll"]
     assert len(rolls) == 2 and rolls[0] == rolls[1]
     seen = f"Already seen: a roll of {rolls[0]['faces'][0]}."
-    assert f"{seen} The same roll" in done.out and f"by agreement. {seen}" in done.out
-    assert f"A move is taken back by agreement. {seen}" in cli("replay", save).lines
+    assert f"{seen} The same roll" in done.out and f"” {seen}" in done.out
+    assert any("taken back by agreement" in line and line.endswith(seen) for line in cli("replay", save).lines)
 
 
 # Corrections
@@ -257,3 +257,40 @@ def test_a_correction_is_not_the_other_sides_to_take_back_as_its_own():
     game.edit(["n=1"])
     assert plan_undo(View(typed(game, "yes"), "blue"), "blue", ["blue"]).index == 0
     assert plan_undo(View(game, "red"), "red", ["red"]).index == 2
+
+
+REACTION = """
+sides red, blue
+enum Card: rally, rush
+state gun: Int = 0
+secret state hand: list of Card per Side = []
+flowchart react():
+    let card = may choose red "React?" from hand[red]
+    if card != none: hand[red] -= [card]
+sequence game():
+    phase only:
+        gun = choose red "Which gun?" from [1, 2]
+        react()
+        if roll d6 > gun and ask blue "Flee?": react()
+        gun = choose red "Which now?" from [1, 2]
+"""
+
+
+@pytest.mark.parametrize(("hand", "answer"), [("[]", "none"), ("[rally]", "none"), ("[rally]", "rally")])
+def test_apart_an_undo_passes_an_offer_within_ones_own_choice_whatever_the_hand_held(hand, answer):
+    game = typed(game_of(REACTION, f"hand.red={hand}"), 1, answer, 6)
+    seats = Seats(game, {}, own_dice=False)
+
+    def goes_back_to():
+        return game.moments[seats.undo_plan_apart("red").index].stop.prompt
+
+    assert goes_back_to() == "Which gun?"
+    typed(game, "yes", "none")
+    assert goes_back_to() == "React?"  # this one came of blue's choice, which is not red's to take back
+
+
+def test_the_log_names_the_question_that_an_undo_goes_back_to_only_for_the_side_that_was_asked():
+    game = typed(game_of(REACTION), 2)
+    game.go_back(0)
+    assert log_of(game, "red")[-1] == "The game is taken back to “Which gun?”"
+    assert log_of(game, "blue")[-1] == "A choice is taken back."

@@ -5,6 +5,7 @@ from pathlib import Path
 from rulesdsl.play.questions.question import OneOf
 from rulesdsl.play.telling.narrator import Narrator
 from tests.books import finished, project_of, started
+from tests.games import game_of
 
 
 def log_of(text: str, flow: str, *rolls: int) -> list[str]:
@@ -228,3 +229,25 @@ def test_the_working_of_a_step_stays_with_its_line() -> None:
     """
     story = Narrator(finished(project_of(rules), "cross")).story()
     assert [(each.text, len(each.working)) for each in story] == [("They sound the ford.", 1), ("They wade over.", 0)]
+
+
+def test_declining_is_worded_by_the_step_and_then_the_menu_and_then_the_flowchart():
+    rules = """
+sides red
+menu Order()
+action Order.wait(): pass
+flowchart game():
+    step one:
+        let number = may choose red "Which?" from [1, 2]
+        let order = may choose red "What?" from Order()
+    step two:
+        let again = may choose red "What now?" from Order()
+words game: decline "End the phase"
+words Order: decline "Done"
+words game.two: decline "No second"
+"""
+    game, labels = game_of(rules), []
+    while question := Narrator(game).question():
+        labels.append(question.wants.options[-1].label)
+        game.answer(None)
+    assert labels == ["End the phase", "Done", "No second"]

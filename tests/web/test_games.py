@@ -1,5 +1,6 @@
 """Games as the server holds them."""
 
+import contextlib
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -255,3 +256,38 @@ def test_in_a_hot_seat_a_correction_is_put_to_both_and_the_answer_is_logged(save
     red.viewer = "red"
     told = [line["text"] for line in red.do("look")["log"]]
     assert "points.red: 0 → 2" in told and any(line.endswith("The players agree.") for line in told)
+
+
+MARCH = """rulebook march
+scenario intro: "march.yaml"
+sides red, blue
+terrain Ground:
+    | name  | on  |
+    | clear | hex |
+unit Squad
+sequence game():
+    phase marching "Marching":
+        for squad in every(Squad):
+            squad.hex = choose squad.side "Where to?" from neighbors(squad.hex)
+        goto marching
+"""
+
+
+def test_against_the_computer_the_log_marks_what_it_has_done_and_an_undo_lists_that(folder):
+    (folder / "march.rules").write_text(MARCH)
+    places = {"able": ("red", "0101"), "foe": ("blue", "0901"), "ogre": ("blue", "0905"), "troll": ("blue", "0909")}
+    units = [{"id": name, "kind": "Squad", "side": side, "hex": place} for name, (side, place) in places.items()]
+    (folder / "march.yaml").write_text(json.dumps({"map": {"columns": 9, "rows": 9}, "units": units}))
+    with contextlib.closing(Saved(served_books([]), ".")) as saved:
+        red = Screen(saved, reader=PLAYER, book="march.rules", seats={"blue": "random"})
+        assert "since" not in red.sent[-1]
+        seen = red.play("0102")
+        lines = [each["text"].split(" moves")[0] for each in seen["log"] if each["tone"] != "heading"]
+        assert lines == ["Able", "Since your last move", "Foe", "Ogre", "Troll"] and seen["since"]
+        heading, first, *_, more, _ = red.do("undo")["barrier"].splitlines()
+        assert [heading, first, more] == [
+            "This would be taken back:",
+            "• Able moves from 0101 to 0102.",
+            "• and more (1)",
+        ]
+        assert "since" not in red.do("undo", agreed=True)

@@ -32,6 +32,13 @@ sequence game():
         for scout in every(Scout):
             scout.hex = last(choose player "Which way?" from routes(scout.hex, 3, (a, b) => 1))
 """,
+    "many.rules": """rulebook many "Many"
+scenario intro: "march.yaml"
+unit Scout
+state number: Int = 0
+sequence game():
+    phase count: number = choose player "How many?" from (1..8)
+""",
     "march.yaml": """map: {columns: 4, rows: 4}
 units: [{id: b1, kind: Scout, hex: 0101}, {id: b, kind: Scout, hex: 0404}]
 """,
@@ -298,3 +305,25 @@ def test_a_move_does_not_end_the_choosing_of_units_by_default_and_is_offered_aga
     page.get_by_role("button", name="Move Able Coy. to 0102").click()
     expect(page.locator(able)).to_have_attribute("data-hex", "0102")
     expect(page.locator(".question h2")).to_contain_text("Orders for Baker")
+
+
+def test_the_map_zooms_out_for_what_is_on_offer_but_first_keeps_what_has_moved(open_page):
+    def framed(*groups):
+        """By a view of 400 by 200 pixels, at full scale, on the top left corner."""
+        view = {"element": {"clientWidth": 400, "clientHeight": 200}, "scale": 1}
+        view["visible"] = {"left": 0, "top": 0, "right": 400, "bottom": 200}
+        script = "async ([view, groups]) => (await import('./framing.js')).framing(view, groups, [])"
+        return page.evaluate(script, [view, groups])
+
+    page = open_page("")
+    assert framed([[100, 100]], [[300, 100]]) is None
+    assert framed([[100, 100]], [[100, 416]]) == [100, 258, 0.5]  # 316 apart, and a radius of 42 at each end
+    assert framed([[100, 100]], [[100, 2000]]) is None
+    assert framed([[100, 2000]], [[100, 100]]) == [100, 2000, 1]
+
+
+def test_on_a_phone_the_map_gives_way_so_that_every_answer_is_in_sight(open_page):
+    page = begin(open_page, "many.rules", phone=True, author=False)
+    expect(page.locator(".option")).to_have_count(8)
+    last = page.locator(".option").last.bounding_box()
+    assert last["y"] + last["height"] <= page.viewport_size["height"]

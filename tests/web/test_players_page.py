@@ -16,9 +16,8 @@ FILES = {"raid.rules": RULES, "raid.yaml": SCENARIO}
 # All the text that is on the page or one click away, but for faults, and for what is to be typed in the rules' names.
 SHOWN = """() => {
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
-    while (texts.nextNode())
-        if (!texts.currentNode.parentElement.closest("noscript, style, .file, .fault, .cites, [data-cite], svg title"))
-            found.push(texts.currentNode.data);
+    const exempt = "noscript, style, .file, .correction kbd, .fault, .cites, [data-cite], svg title";
+    while (texts.nextNode()) if (!texts.currentNode.parentElement.closest(exempt)) found.push(texts.currentNode.data);
     return found.filter((text) => !text.includes("name=value"));
 }"""
 OPEN_ALL = "document.querySelectorAll('.log details, .pane details').forEach((each) => (each.open = true))"

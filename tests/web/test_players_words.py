@@ -219,9 +219,10 @@ def test_a_games_log_has_headings_and_keeps_its_table_in_the_working(screen):
 
 def test_an_undo_is_asked_and_told_in_words(screen):
     screen.play("sq_1", "mg")
-    assert screen.do("undo")["barrier"].startswith("That would take back a roll.")
+    *lines, question = screen.do("undo")["barrier"].splitlines()
+    assert "• First Squad is pinned." in lines and question.startswith("That would take back a roll.")
     told = [line["text"] for line in screen.do("undo", agreed=True)["log"]]
-    assert "First Squad is pinned." not in told and told[-1].startswith("A move is taken back by agreement.")
+    assert "First Squad is pinned." not in told and told[-1].startswith("The game is taken back by agreement to “")
 
 
 def test_a_standing_answer_keeps_its_label_and_a_game_ends_with_its_reason(screen):

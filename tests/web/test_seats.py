@@ -410,9 +410,7 @@ def test_an_undo_past_a_roll_is_a_request_that_survives_a_restart_and_is_logged(
     b.do("ask_undo")
     club.restart()
     detail = a.send("look")["apart"]["request"]["detail"]
-    assert f"Already seen: a roll of {roll}." in detail and re.search(
-        f"go back to before this: “.*rolls {roll}", detail
-    )
+    assert f"Already seen: a roll of {roll}." in detail and re.search(f"taken back:\n• .*rolls {roll}", detail)
     assert a.do("accept")["awaited"] == ["b"] and b.send("look")["question"]["prompt"] == "Roll?"
     assert entries_of(folder / game)[-1] == {"kind": "undo", "lines": 3, "agreed": True}  # answer, roll, checkpoint
     assert [line for line in observer.log() if " asks " in line] == [
@@ -493,7 +491,7 @@ def test_messages_news_and_resigning(club, folder, cli):
     def scouts(past):
         return next(unit["hex"] for unit in past["scene"]["units"] if unit["id"] == "scouts")
 
-    assert [scouts(blue.send("past", **at)) for at in ({"since": seen["apart"]["since"]}, {"stop": 99})] == [
+    assert [scouts(blue.send("past", **at)) for at in ({"since": seen["since"]}, {"stop": 99})] == [
         "0103",
         "0203",
     ]

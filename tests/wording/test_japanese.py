@@ -93,7 +93,7 @@ def test_a_walk_takes_the_answers_that_it_shows_as_a_japanese_keyboard_types_the
 def test_a_game_is_begun_taken_back_saved_and_replayed(japanese):
     typed = ["1", "はい", "undo", "はい", "いいえ", "state", "はい", "always", "quit"]
     played = japanese("play", "raid.rules", "--bot", "南軍=random", "--seed", "1", typed=typed)
-    assert "それでも戻りますか？（はい、いいえ） はい" in played.out and "手が取り消された" in played.out
+    assert "それでも戻りますか？（はい、いいえ） はい" in played.out and "まで巻き戻された" in played.out
     assert "`rulesdsl play raid-1.jsonl --language ja`" in played.out.replace("replay", "play")
     replayed = japanese("replay", "raid-1.jsonl")
     assert "南軍の勝利" in replayed.out

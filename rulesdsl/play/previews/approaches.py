@@ -10,11 +10,12 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import attrs
 
+from rulesdsl.base.numbers import Number
 from rulesdsl.book.types import KindType, ListOf, Plain, Type, is_numeric, without_none
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.events import Returned
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Selection
+from rulesdsl.engine.pauses import Decision, Refusal, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, Absent
 from rulesdsl.play.previews.costs import Tariff
@@ -27,6 +28,7 @@ from rulesdsl.play.previews.imagination import (
     declining,
     is_declining,
     is_menu,
+    net_writes,
 )
 from rulesdsl.play.questions.answers import in_option_order
 from rulesdsl.play.standing_answers import counters_in, particulars
@@ -42,6 +44,14 @@ class Opening:
     line: Line
     answers: Sequence[Value]
     preparation: str = ""  # an action that is done first, such as a change of formation
+
+
+@attrs.frozen
+class Obstacle:
+    unit: str  # empty if it is no one unit's
+    action: str  # empty outside a menu
+    refusal: Refusal
+    line: Line
 
 
 @attrs.frozen
@@ -77,10 +87,19 @@ class Approach(abc.ABC):
     def may_try(self, action: str) -> bool:
         return not self.schema.vocabulary.sayings(action, Verb.DRASTIC)
 
+    def goes_on_at(self, before: Decision, after: Decision) -> bool:
+        """Whether what is sought may be done at a menu that follows an action of the one `before`."""
+        return after.site.span == before.site.span
+
     def openings(self) -> list[Opening]:
-        """Those with no preparation first, and then the cheapest."""
-        found = self._search(self.imagination.present, _Trail())
-        return sorted(found, key=lambda it: (bool(it.preparation), self.tariff.price(it.line.since(), self.unit)))
+        """Those with no preparation first, and then the cheapest, and then those that change least."""
+
+        def rank(opening: Opening) -> tuple[bool, Number, int]:
+            lines = opening.line.since()
+            changes = len(net_writes(lines)) if opening.preparation else 0
+            return bool(opening.preparation), self.tariff.price(lines, self.unit), changes
+
+        return sorted(self._search(self.imagination.present, _Trail()), key=rank)
 
     def is_of_units(self, pause: Pick) -> bool:
         item = item_type(pause.type)
@@ -123,7 +142,7 @@ class Approach(abc.ABC):
         ended = {event.site.routine for event in after.events if type(event) is Returned}
         if done := next((each for each in trail.begun if each[0] in ended), None):
             action, menu = done  # it was something else, and is worth doing only if the same menu is then put again
-            if trail.preparation or not (is_menu(after.stop) and after.stop.site.span == menu.site.span):
+            if trail.preparation or not (is_menu(after.stop) and self.goes_on_at(menu, after.stop)):
                 return []
             trail = attrs.evolve(trail, begun=tuple(it for it in trail.begun if it is not done), preparation=action)
         return self._search(after, trail)

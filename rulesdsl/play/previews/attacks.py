@@ -18,7 +18,7 @@ from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.kernel.values import Deed, Value
 from rulesdsl.kernel.world import ABSENT, HEX, KIND
-from rulesdsl.play.previews.approaches import Approach, Opening
+from rulesdsl.play.previews.approaches import Approach, Obstacle, Opening
 from rulesdsl.play.previews.chances import Branch, Extent
 from rulesdsl.play.previews.costs import Tariff
 from rulesdsl.play.previews.imagination import (
@@ -56,14 +56,6 @@ class Declared:
     branch: Branch
 
 
-@attrs.frozen
-class Obstacle:
-    unit: str  # empty if it is no one unit's
-    action: str  # empty outside a menu
-    refusal: Refusal
-    line: Line
-
-
 class AttackSearch(Approach):
     """Mutable: it gathers `obstacles`. It is used for one `unit` after another, which share the lines that they can."""
 
@@ -74,6 +66,11 @@ class AttackSearch(Approach):
         self._tried: dict[tuple[Line, Value], Line] = {}
         self._examined: set[Line] = set()
         self.obstacles: list[Obstacle] = []
+
+    def goes_on_at(self, before: Decision, after: Decision) -> bool:
+        """An attack may have to be a unit's second action, which is asked for elsewhere."""
+        assert before.draft and after.draft
+        return before.draft.menu == after.draft.menu and before.draft.arguments[:1] == after.draft.arguments[:1]
 
     def attacks(self, units: Sequence[str]) -> list[Declared]:
         found: dict[tuple[Line, Value], list[Declared]] = {}

@@ -90,8 +90,9 @@ class Tariff:
         return any(self._schema.vocabulary.sayings(each, Verb.COSTS) for each in self._schema.subjects_of(slot, kind))
 
     def plainly(self, name: str, old: Number, new: Number) -> str:
-        phrase = P.USES_UP if new < old else P.ADDS
-        return self._sayer.voice.say(phrase, name=name, change=signed(new - old), value=figure(new))
+        if new < old:
+            return self._sayer.voice.say(P.USES_UP, name=name, amount=figure(old - new), value=figure(new))
+        return self._sayer.voice.say(P.ADDS, name=name, change=signed(new - old))
 
     def _told(self, payment: Payment) -> str:
         slot, kind = self._slot(payment.cell, payment.line.world)

@@ -20,7 +20,7 @@ from rulesdsl.engine.machine import Machine
 from rulesdsl.engine.pauses import Decision, Draw, Frame, Refusal, Roll, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, STACK, Absent, peek
-from rulesdsl.play.previews.approaches import Approach, Opening, is_of_places
+from rulesdsl.play.previews.approaches import Approach, Obstacle, Opening, is_of_places
 from rulesdsl.play.previews.costs import Tariff, gap
 from rulesdsl.play.previews.imagination import (
     Hazard,
@@ -135,6 +135,8 @@ class MoveSearch(Approach):
         self._spans: set[Span | None] = set()  # of the decisions that have
         self._direct: dict[Line, bool] = {}
         self.refused: dict[str, tuple[Refusal, Line]] = {}  # for a hex, the first reason met for not entering it
+        self.obstacles: list[Obstacle] = []  # against the actions of the unit's own menus
+        self.is_asked_about = False  # some question on the way offers the unit, or is about it
         self._order = itertools.count()
 
     # Where a move begins
@@ -143,6 +145,13 @@ class MoveSearch(Approach):
         return super().may_try(action) and not self.schema.vocabulary.sayings(action, Verb.ATTACK)
 
     def aims(self, line: Line, pause: Pick) -> Sequence[Value]:
+        is_concerned = self.unit in self.concerns(line, pause) and not self.is_of_units(pause)
+        self.is_asked_about |= is_concerned or bool(self._naming_unit(line, pause))
+        if is_concerned and is_menu(pause):
+            refused = ((action_of(pause, option), why) for option, why in pause.refused)
+            self.obstacles += (
+                Obstacle(self.unit, action, why, line) for action, why in refused if self.may_try(action)
+            )
         if not is_of_places(pause) or self.unit not in (self.concerns(line, pause) or {self.unit}):
             return ()
         options = [each for each in pause.options if each not in (None, ())]

@@ -11,13 +11,14 @@ from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
 from rulesdsl.play.previews import options
-from rulesdsl.play.previews.attacks import AttackSearch, Declared, Obstacle, Target, likely_subsets, nearest_first
+from rulesdsl.play.previews.attacks import AttackSearch, Declared, Target, likely_subsets, nearest_first
 from rulesdsl.play.previews.chances import Branch, forecast, retraced
 from rulesdsl.play.previews.costs import Tariff, gap
 from rulesdsl.play.previews.effects import EffectTeller, Odds
-from rulesdsl.play.previews.imagination import Hazard, Imagination, Line, action_of, can_guess, is_declining, is_menu
+from rulesdsl.play.previews.imagination import Hazard, Imagination, Line, can_guess, is_declining, is_menu
 from rulesdsl.play.previews.moves import MoveSearch, Way
 from rulesdsl.play.previews.plans import Plan, plan_of
+from rulesdsl.play.previews.reasons import ReasonTeller
 from rulesdsl.play.previews.replies import Answer, Attack, Attacks, Destination, OptionOdds, Reach, Reason, Route
 from rulesdsl.play.questions.answers import lone_answer, units_of
 from rulesdsl.play.standing_answers import counters_in, particulars
@@ -25,8 +26,6 @@ from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.sayer import routine_of
 from rulesdsl.play.views.hidden_world import written
-from rulesdsl.wording.messages import Message, message_of
-from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.preview_phrases import PreviewPhrase as P
 from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import capitalised, figure
@@ -38,7 +37,7 @@ _ODDS_WORK = 1_500_000
 _COST_WORK = 300_000
 
 _EVENTS_RECALLED = 200
-_MOST_EXPLAINED = 3  # units, of those that cannot attack
+_EVENTS_OF_A_PHASE = 20_000
 _MOST_WITH_ODDS = 12  # options
 _WARNINGS = {
     Hazard.OTHER_SIDE: P.MAY_REACT,
@@ -63,7 +62,7 @@ class Previews:
         self._tariff = Tariff(self._sayer, pause.side)
         self._world = self._imagination.present.world
         self._searches: dict[tuple[str, tuple[str, ...], tuple[str, ...]], tuple[MoveSearch, dict[str, Way], bool]] = {}
-        self._costs: dict[str, str] | None = None
+        self._outlooks: dict[str, options.Outlook] | None = None
         self._attacks: dict[str, tuple[Attacks, list[Declared]]] = {}
 
     def is_for(self, narrator: Narrator) -> bool:
@@ -90,7 +89,7 @@ class Previews:
         search, ways, is_complete = self._search(unit, via, companions, None)
         ranked = sorted(ways.values(), key=lambda way: (bool(way.opening.preparation), way.rank))
         found = {way.path[-1]: self._destination(search, way) for way in ranked if search}
-        return Reach(unit, found, is_complete, "" if found else self._why_no_move(unit, via))
+        return Reach(unit, found, is_complete, "" if found else self._why_no_move(unit, via, search))
 
     def route(
         self, unit: str, to: str, via: Sequence[str] = (), companions: Sequence[str] = (), stops: bool = True
@@ -122,7 +121,7 @@ class Previews:
         """For a hex that is not in its `reach`: with the rules' reason, if the unit can come next to it."""
         voice, (search, _, _) = self._voice, self._search(unit, via, companions, None)
         if search is None:
-            return self._why_no_move(unit, via)
+            return self._why_no_move(unit, via, search)
         why, line = search.refused.get(to, (None, None))
         reason = QuestionTeller(self._sayer).refusal(why, line.setting()) if why and line else ""
         if not reason and (held := self._target(to)) and held.units:
@@ -196,15 +195,17 @@ class Previews:
             if hexes := [voice.hex(place) for place, each in way.hazards if each is hazard]:
                 yield voice.sentence(voice.say(phrase, hexes=voice.listed(dict.fromkeys(hexes))))
 
-    def _why_no_move(self, unit: str, via: Sequence[str]) -> str:
-        voice, pause = self._voice, self._pause
+    def _why_no_move(self, unit: str, via: Sequence[str], search: MoveSearch | None) -> str:
+        voice, teller, reason = self._voice, ReasonTeller(self._sayer), ""
         if unit not in self.own_units():
             return voice.sentence(voice.say(P.NOT_YOUR_UNIT))
         if via:
             return voice.sentence(voice.say(P.NO_WAY_THROUGH, unit=voice.unit(unit), hexes=voice.listed(via)))
-        refused = dict(pause.refused) if isinstance(pause, Decision) else {}
-        why = refused.get(unit)
-        reason = QuestionTeller(self._sayer).refusal(why, self._imagination.present.setting()) if why else ""
+        if search and not search.is_asked_about:
+            lately, is_of_units = self._view.tail(_EVENTS_OF_A_PHASE), search.is_of_units(self._pause)
+            reason = teller.against_choosing(unit, self._imagination.present, lately, is_of_units)
+        elif search and (obstacles := [it for it in search.obstacles if it.action in self._view.game.start.movers]):
+            reason = teller.against_moving(unit, obstacles)
         return voice.sentence(voice.topic(voice.say(P.CANNOT_MOVE, unit=voice.unit(unit)), reason))
 
     # Attacks
@@ -274,7 +275,8 @@ class Previews:
             for it, attack in zip(declared, attacks, strict=True)
             for unit in attack.units
         }
-        reasons = self._reasons([each for each in search.obstacles if (each.unit, each.action) not in made], target)
+        obstacles = [each for each in search.obstacles if (each.unit, each.action) not in made]
+        reasons = ReasonTeller(self._sayer).against_attacking(obstacles, target)
         if not (attacks or reasons):
             name = voice.unit(named) if named in target.units else voice.hex(named)
             reasons = (Reason(voice.sentence(voice.say(P.NO_ATTACK_NOW, target=name))),)
@@ -313,52 +315,30 @@ class Previews:
     def _picks(self, line: Line, action: str) -> bool:
         return is_menu(line.asked) and action.endswith(f".{line.answer}")
 
-    def _reasons(self, obstacles: Sequence[Obstacle], target: Target) -> tuple[Reason, ...]:
-        voice, first = self._voice, dict[tuple[str, str], Obstacle]()
-        nearest = list(dict.fromkeys(each.unit for each in obstacles))[:_MOST_EXPLAINED]
-        for each in (it for it in obstacles if it.unit in nearest):
-            first.setdefault((each.unit, each.action), each)
-        ranked: dict[str, list[tuple[tuple[bool, ...], Reason]]] = {}
-        for each in first.values():
-            said = message_of(each.refusal.reason)
-            is_no_option = isinstance(said, Message) and said.id is Phrase.CANNOT_BE_CHOSEN
-            why = (
-                voice.say(P.OUT_OF_REACH)
-                if is_no_option
-                else QuestionTeller(self._sayer).refusal(each.refusal, each.line.setting())
-            )
-            # The most telling is of an attack that the unit could make on something else, or is about this target.
-            menu, names = each.line.stop, (target.hex, *map(voice.unit, target.units))
-            is_open = is_menu(menu) and any(action_of(menu, it) == each.action for it in menu.options)
-            rank = any(name in why for name in names), is_open, any(map(str.isdigit, why)), not is_no_option
-            why = voice.say(Phrase.NOT_OFFERED, option=voice.title(each.action), reason=why) if each.action else why
-            text = voice.topic(each.unit and voice.unit(each.unit), why)
-            ranked.setdefault(each.unit, []).append((rank, Reason(voice.sentence(text), each.refusal.site.about.cites)))
-        reasons: list[Reason] = []
-        for own in ranked.values():
-            best, *rest = dict.fromkeys(reason for _, reason in sorted(own, key=lambda it: it[0], reverse=True))
-            reasons += [best, *(attrs.evolve(reason, is_minor=True) for reason in rest)]
-        return tuple(reasons)
-
     # The options of the waiting decision
 
     def costs(self) -> dict[str, str]:
         """By each option's word. One that costs nothing is left out, and so is any that the work does not run to."""
-        if self._costs is None:
-            self._costs = self._find_costs()
-        return self._costs
-
-    def _find_costs(self) -> dict[str, str]:
-        voice, pause, found = self._voice, self._pause, {}
-        self._imagination.allow(_COST_WORK)
-        for option in pause.options if isinstance(pause, Decision) else [(each,) for each in pause.options]:
-            if self._imagination.is_spent or is_declining(option) or not self._may_be_alone():
-                continue
-            paid, varies = options.least_paid(self._imagination, self._tariff, option)
-            if text := voice.statements(self._tariff.told(paid)):
-                word = option_word(option[0] if isinstance(pause, Selection) and isinstance(option, tuple) else option)
-                found[word] = voice.say(P.AT_LEAST, cost=text) if varies else text
+        voice, found = self._voice, {}
+        for word, outlook in self._outlooks_by_word().items():
+            if text := voice.statements(self._tariff.told(outlook.least_paid)):
+                found[word] = voice.say(P.AT_LEAST, cost=text) if outlook.may_cost_more else text
         return found
+
+    def finished(self) -> list[str]:
+        """The words of the units that are still on offer, but have nothing left to do that is not drastic."""
+        return [word for word, outlook in self._outlooks_by_word().items() if outlook.is_finished]
+
+    def _outlooks_by_word(self) -> Mapping[str, options.Outlook]:
+        if self._outlooks is None:
+            pause, found = self._pause, {}
+            self._imagination.allow(_COST_WORK)
+            for option in pause.options if self._may_be_alone() else ():
+                answer = option if isinstance(pause, Decision) else (option,)
+                if not (self._imagination.is_spent or is_declining(answer)):
+                    found[option_word(option)] = options.outlook(self._imagination, self._tariff, answer)
+            self._outlooks = found
+        return self._outlooks
 
     def _may_be_alone(self) -> bool:
         return isinstance(self._pause, Decision) or self._pause.low <= 1 <= self._pause.high

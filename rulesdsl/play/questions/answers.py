@@ -8,7 +8,7 @@ from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import plain
-from rulesdsl.book.types import Faces, KindType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Type, without_none
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Choice, Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
@@ -211,6 +211,18 @@ def lone_answer(pause: object) -> Value | Absent:
     if isinstance(pause, Selection) and (pause.high == 0 or pause.low == len(pause.options)):
         return pause.options[: pause.high]
     return ABSENT
+
+
+def is_an_offer(pause: object) -> bool:
+    """It asks whether to use some thing that is not on the map, such as a card, and may be declined."""
+    if isinstance(pause, Selection):
+        return pause.low == 0 and isinstance(pause.type, EnumType)
+    return (
+        isinstance(pause, Decision)
+        and not pause.draft
+        and isinstance(pause.type, Maybe)
+        and (isinstance(without_none(pause.type), EnumType))
+    )
 
 
 def chance_answer(pause: Roll | Draw, dice: Dice) -> Value:

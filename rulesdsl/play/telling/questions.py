@@ -163,10 +163,12 @@ class QuestionTeller:
 
     def decline(self, pause: Request, setting: Setting) -> str:
         draft = pause.draft if isinstance(pause, Decision) else None
-        worded = self.sayer.say(subjects_at(pause.site), Verb.DECLINE, setting)
+        *step, flowchart = subjects_at(pause.site)
+        worded = self.sayer.say(step, Verb.DECLINE, setting)
         if draft and not worded:
             names = arguments_of(self.sayer.program.schema.signatures[draft.menu], draft.arguments)
             worded = self.sayer.say(draft.menu, Verb.DECLINE, Setting(names, setting.world))
+        worded = worded or self.sayer.say(flowchart, Verb.DECLINE, setting)
         return capitalised(worded or self.sayer.voice.say(Phrase.STOP if draft else Phrase.PASS))
 
     def refusal(self, refusal: Refusal, setting: Setting) -> str:

@@ -113,9 +113,10 @@ class WorkingTeller:
         voice, is_only = self.sayer.voice, len(signature.parameters) == 1
         for parameter, value in zip(signature.parameters, arguments, strict=False):
             name, said = voice.term(signature.name, parameter.name), voice.value(value, parameter.type)
+            is_nameless = voice.worded_term(signature.name, parameter.name) == ""
             if isinstance(value, bool):
                 yield name if value else voice.say(Phrase.KEY_DENIED, name=name)
-            elif not name or name.casefold() in said.casefold() or _speaks_for_itself(parameter.type, is_only):
+            elif is_nameless or name.casefold() in said.casefold() or _speaks_for_itself(parameter.type, is_only):
                 yield said
             else:
                 yield voice.say(Phrase.KEY, name=name, value=said)

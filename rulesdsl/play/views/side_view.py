@@ -29,7 +29,7 @@ from rulesdsl.play.views.event_filter import EventFilter
 from rulesdsl.play.views.hidden_world import markers_seen, world_seen
 from rulesdsl.play.views.visibility import PUBLIC, is_hidden_slot
 from rulesdsl.wording.english import worded
-from rulesdsl.wording.messages import Argument, Joined, Message, OfType, message
+from rulesdsl.wording.messages import Argument, Joined, Message, OfType, message, message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import UNKNOWN
 
@@ -218,10 +218,24 @@ class View:
     def _told_of(self, moment: Moment, undo: TakenBack) -> events.Said:
         event_filter = self._filter.fork()
         self._seen(event_filter, undo.lead)
-        taken_back = message(Phrase.TAKEN_BACK_AGREED if undo.agreed else Phrase.TAKEN_BACK)
-        news = self.already_seen(self._seen(event_filter, undo.moments))
+        first = self._seen(event_filter, undo.moments[:1])
+        news = self.already_seen([*first, *self._seen(event_filter, undo.moments[1:])])
         news += self.seen_by_undoer(undo.lead[-1] if undo.lead else moment, undo.moments)
-        return events.Said(NOWHERE, worded(Joined((taken_back, *news), " ")), None)
+        return events.Said(NOWHERE, worded(Joined((_taken_back(first, undo.agreed), *news), " ")), None)
+
+
+def _taken_back(first: Sequence[Event], agreed: bool) -> Message:
+    """It names the question, if the viewer saw that answered in the `first` moment that was taken back."""
+    match next((each for each in first if isinstance(each, events.Answered)), None):
+        case events.Answered(pause=Decision() | Selection() as pause, forced=False) if not _is_an_argument(pause):
+            phrase = Phrase.TAKEN_BACK_TO_AGREED if agreed else Phrase.TAKEN_BACK_TO
+            return message(phrase, question=message_of(pause.prompt))
+    return message(Phrase.TAKEN_BACK_AGREED if agreed else Phrase.TAKEN_BACK)
+
+
+def _is_an_argument(pause: Decision | Selection) -> bool:
+    """Its prompt is not in the rulebook's own words."""
+    return isinstance(pause, Decision) and bool(pause.draft and pause.draft.kind)
 
 
 def _as_news(line: LogLine) -> Argument:

@@ -6,6 +6,7 @@ import { shade } from "./terrain.js";
 
 const HALF = 22;
 const MOST_FANNED = 4; // counters in a stack that are drawn apart
+const SMALL = 0.6; // the scale of a piece that is drawn beside a stack
 const MOST_MARKS = 3;
 const LONGEST_NAME = 14; // letters that fit across a counter
 const TAG_DEPTH = 10.5;
@@ -65,9 +66,10 @@ function shortened(name, side) {
   return ([words, initials].find(fits) ?? words.filter(isKept)).join(" ");
 }
 
+const hasValues = (unit) => /\d/.test(unit.counter?.face ?? "");
+
 /** From the bottom up. A piece with no printed values, such as a minefield, lies under those that fight. */
 export function stacked(units) {
-  const hasValues = (unit) => /\d/.test(unit.counter?.face ?? "");
   return units.toSorted((one, other) => hasValues(one) - hasValues(other));
 }
 
@@ -144,7 +146,10 @@ export class Counters {
     this.element = s("g", {}, this.markers, this.pieces, this.counts);
   }
 
-  /** Units in `offered` are highlighted, and come to the top of their stacks. */
+  /**
+   * Units in `offered` are highlighted, and come to the top of their stacks. Any other piece with no printed values
+   * is drawn small beside those that would hide it.
+   */
   show(scene, offered, named) {
     const placed = scene.units.filter((unit) => unit.counter && this.grid.places.has(unit.hex));
     const stacks = new Map();
@@ -155,20 +160,26 @@ export class Counters {
     const counts = [];
     for (const [hex, stack] of stacks) {
       const [x, y] = this.grid.centre(hex);
-      const fanned = Math.min(stack.length, MOST_FANNED);
+      const small = stack.some(hasValues) ? stack.filter((unit) => !hasValues(unit) && !offered.has(unit.id)) : [];
+      const piled = stack.filter((unit) => !small.includes(unit));
+      const fanned = Math.min(piled.length, MOST_FANNED);
+      const inPile = (place) => {
+        const lift = 4 * (Math.max(0, place - piled.length + fanned) - (fanned - 1) / 2);
+        return `translate(${x - lift}px, ${y + 2 - lift}px)`;
+      };
+      const beside = (place) => `translate(${x - 31}px, ${y - 12 + Math.min(place, 2) * 15}px) scale(${SMALL})`;
       let beneath = null;
-      stack.forEach((unit, place) => {
-        const lift = 4 * (Math.max(0, place - stack.length + fanned) - (fanned - 1) / 2);
+      [...piled, ...small].forEach((unit, place) => {
         const piece = this.#piece(unit);
         piece.classList.toggle("offered", offered.has(unit.id));
         piece.classList.toggle("named", named.includes(unit.id));
-        piece.style.transform = `translate(${x - lift}px, ${y + 2 - lift}px)`;
+        piece.style.transform = place < piled.length ? inPile(place) : beside(place - piled.length);
         if (!piece.parentNode || beneath?.compareDocumentPosition(piece) & Node.DOCUMENT_POSITION_PRECEDING)
           this.pieces.append(piece);
         beneath = piece;
         gone.delete(unit.id);
       });
-      if (stack.length > 1) counts.push(tag(String(stack.length), x + 23, y - 20, "count"));
+      if (piled.length > 1) counts.push(tag(String(piled.length), x + 23, y - 20, "count"));
     }
     for (const [id, { piece }] of gone) {
       piece.remove();

@@ -4,7 +4,8 @@
 import { fill, h, s } from "./dom.js";
 import { factOf, wordsOf } from "./editor_draft.js";
 import { Grid, round } from "./grid.js";
-import { LEGIBLE, pictureUnder } from "./map.js";
+import { LEGIBLE } from "./framing.js";
+import { pictureUnder } from "./map.js";
 import { emblems, shade, strokes } from "./terrain.js";
 import { Viewport } from "./viewport.js";
 import { series, t } from "./words.js";

@@ -27,7 +27,7 @@ export const isPlayer = (seen) => !seen.apart || Boolean(seen.viewer);
 
 function consent(seen, link) {
   const { asked } = link;
-  const told = h("p", {}, seen.barrier);
+  const told = h("p.undone", {}, seen.barrier);
   if (!seen.apart) {
     const yes = asked.do === "edit" ? t("Yes, correct it") : t("Yes, take it back");
     const people = Object.keys(seen.scene.names.sides).filter((side) => !Object.hasOwn(seen.bots, side));
@@ -62,7 +62,7 @@ function request(seen, link) {
   return card(
     isAsked ? text : waitingFor(seen),
     !isAsked && h("p", {}, text),
-    detail && h("p.soft", {}, detail),
+    detail && h("p.undone", {}, detail),
     actions(isAsked && answers, isOwn && button(t("Withdraw the request"), () => link.move({ do: "withdraw" }))),
   );
 }

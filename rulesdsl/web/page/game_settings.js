@@ -1,22 +1,42 @@
 // The Game pane: what is being played, dice, corrections and resigning.
 
-import { button, checkbox, h, labelled, textInput } from "./dom.js";
+import { button, checkbox, h, textInput } from "./dom.js";
 import { actions, deliberate, isPlayer } from "./game_cards.js";
 import { stacked } from "./lobby.js";
 import { t } from "./words.js";
 
+/** A correction that names a unit in sight, the player's own if they have one, as its counter does. */
+function example({ scene: { units }, viewer }) {
+  const isPlain = (unit) => unit.counter && unit.hex && units.filter(({ name }) => name === unit.name).length === 1;
+  const unit = units.find((each) => isPlain(each) && each.side === viewer) ?? units.find(isPlain);
+  return unit && { words: `${unit.name}.hex=${unit.hex}`, unit: unit.name, hex: unit.hex };
+}
+
 function correction(seen, move) {
-  const words = textInput("", () => {}, { placeholder: t("name=value") });
+  const shown = example(seen);
+  const words = textInput("", () => {}, {
+    placeholder: shown?.words ?? t("name=value"),
+    required: true,
+    id: "correction",
+  });
   const edit = (event) => {
     event.preventDefault();
     words.blur();
     move({ do: "edit", text: words.value });
   };
+  const how = shown && t("{words} puts {unit} in {hex}.", { ...shown, words: h("kbd", {}, shown.words) });
+  const names = t(
+    "For the names of other values, press {button} (Author's view) at the top, and look under Units or Turn.",
+    {
+      button: h("kbd", {}, "</>"),
+    },
+  );
   return h(
-    "form",
+    "form.correction",
     { onsubmit: edit },
-    labelled(t("Correct the position"), words),
-    seen.apart && h("p.soft", {}, t("The other side is asked first. Author's view shows the names to use.")),
+    h("label", { for: "correction" }, t("Correct the position")),
+    h("div.typed", {}, words, h("button", {}, seen.apart ? t("Ask") : t("Correct"))),
+    h("p.soft", {}, how, " ", !seen.author && names, " ", seen.apart && t("The other side is asked first.")),
   );
 }
 

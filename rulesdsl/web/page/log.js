@@ -59,7 +59,9 @@ function withNames({ text, places: named }) {
 
 /** A line opens to its working, and to the table that it reads. They are drawn only when it does. */
 function opening(line, tables, isOpen) {
-  const words = [line.places ? withNames(line) : line.text, " ", cites(line.cites)];
+  const cited = cites(line.cites);
+  if (cited) cited.prepend(" "); // so that the space is hidden with them
+  const words = [line.places ? withNames(line) : line.text, cited];
   const table = line.cell && tables[line.cell[0]];
   if (!table && !line.working) return h("span", {}, words);
   const note = (each) => h("li", {}, opening(each, tables, true));

@@ -2,14 +2,12 @@
 
 import { Counters, depthOfTags, face, stacked } from "./counters.js";
 import { button, checkbox, fill, h, s } from "./dom.js";
-import { Grid, RADIUS, round } from "./grid.js";
+import { LEGIBLE, SMALLEST, framing } from "./framing.js";
+import { Grid, round } from "./grid.js";
 import { ReachLayer } from "./reach_layer.js";
 import { drawTerrain, swatch } from "./terrain.js";
 import { Viewport } from "./viewport.js";
 import { series, t } from "./words.js";
-
-export const LEGIBLE = 0.55; // the scale below which labels and counters cannot be read
-const CLOSE_UP = 0.8;
 
 /** A hex by its label, and by its name if the scenario gives it one. */
 export function hexName(hex, names) {
@@ -74,6 +72,7 @@ export class MapView {
   #scene = null;
   #offer = null;
   #inspected = null;
+  #revealed = null; // what is kept in sight when the map changes its size
   #picture = "";
   #terrains = []; // the looks of those that are on the board
 
@@ -93,6 +92,8 @@ export class MapView {
       if (!this.intercept) this.orders?.hover(hex, counterAt(target)?.unit);
     };
     this.viewport.surface.addEventListener("pointerleave", () => this.orders?.hover(null));
+    this.viewport.onresize = () => this.#revealed && this.frame(...this.#revealed);
+    this.viewport.onfit = () => (this.#revealed = null);
     this.viewport.onrest = () => this.#label();
   }
 
@@ -115,7 +116,7 @@ export class MapView {
 
   /**
    * `offer` has a `place` (hex, hexside or unit), the `words` that may be picked or null for any, `pick(word)`, and
-   * perhaps the units that are `named` in the question and the `routes` that lead to each hex.
+   * perhaps the units that are `named` in the question, those on offer that are `finished`, and the `routes` that lead to each hex.
    */
   offer(offer) {
     if (!this.grid || !this.#scene) return;
@@ -125,7 +126,8 @@ export class MapView {
     const shape = (place) => (offer.place === "hex" ? grid.outline(place, 0.92) : grid.hexside(place));
     this.#offer = offer?.place ? offer : null;
     this.route.setAttribute("d", "");
-    this.counters.show(this.#scene, new Set(offer?.place === "unit" ? words : []), offer?.named ?? []);
+    const lit = offer?.place === "unit" ? words.filter((word) => !offer.finished?.includes(word)) : [];
+    this.counters.show(this.#scene, new Set(lit), offer?.named ?? []);
     this.lit.setAttribute("d", offer?.place?.startsWith("hex") ? words.filter(isOnMap).map(shape).join("") : "");
   }
 
@@ -166,21 +168,24 @@ export class MapView {
     return [...line, ...onMap.map((hex) => this.grid.outline(hex, 0.14))].join("");
   }
 
-  /** Pans to some hexes or units, unless they can be made out already. */
-  reveal(words) {
-    const centres = words
-      .map((word) => this.hexOf(word))
-      .filter(Boolean)
-      .map((hex) => this.grid.centre(hex));
-    const { left, top, right, bottom } = this.viewport.visible;
-    const isLegible = this.viewport.scale >= LEGIBLE;
-    const scale = isLegible ? this.viewport.scale : CLOSE_UP;
-    const shows = ([x, y]) => x > left + RADIUS && x < right - RADIUS && y > top + RADIUS && y < bottom - RADIUS;
-    const middle = centres[centres.length >> 1];
-    const areClose = centres.every(([x, y]) => Math.hypot(x - middle[0], y - middle[1]) < 4 * RADIUS);
-    if (middle && !(isLegible && (areClose ? centres.every(shows) : centres.some(shows)))) {
-      this.viewport.arrange(() => this.viewport.centre(...middle, scale, true));
-    }
+  /** Brings hexes or units into sight, unless they can be made out already. The first list matters most. */
+  reveal(...lists) {
+    this.frame(lists, []);
+  }
+
+  /** As `reveal`, and with any of the `extras` that there is room for. */
+  frame(lists, extras) {
+    this.#revealed = [lists, extras];
+    if (!this.grid || !this.viewport.element.clientWidth) return;
+    const centres = (words) =>
+      words
+        .map((word) => this.hexOf(word))
+        .filter(Boolean)
+        .map((hex) => this.grid.centre(hex));
+    const { viewport } = this;
+    if (!viewport.isPlacedByHand && viewport.fittingScale >= LEGIBLE) return viewport.arrange(() => viewport.fit());
+    const view = framing(viewport, lists.map(centres), centres(extras));
+    if (view) viewport.arrange(() => viewport.centre(...view, true));
   }
 
   inspect(hex) {
@@ -314,7 +319,7 @@ export class MapView {
       const height = grid.board.elevation[hex];
       return s("text", { x: round(x), y: round(y - 26) }, height ? `${hex} ▲${height}` : hex);
     };
-    fill(this.labels, viewport.scale >= LEGIBLE && [...grid.within(viewport.visible)].map(label));
+    fill(this.labels, viewport.scale >= SMALLEST && [...grid.within(viewport.visible)].map(label));
   }
 
   #unitsIn(hex) {

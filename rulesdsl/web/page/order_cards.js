@@ -40,12 +40,11 @@ export function routeCard(route, title, { go, point, isFirst }) {
       "div.launch",
       {},
       button(said, () => go(true), { class: isFirst ? "go primary" : "go" }),
-      mayStayOpen &&
-        button(t("Don’t stop"), () => go(false), { title: t("Move there, and leave the unit free to do more") }),
     ),
     destination.path.length > 1 && h("small", {}, destination.path.join(" → ")),
     given(answers),
     warnings.map((warning) => h("small.warning", {}, warning)),
+    mayStayOpen && button(t("Move there, but do not end the move"), () => go(false), { class: "open-ended" }),
   );
 }
 

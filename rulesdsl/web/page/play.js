@@ -18,11 +18,12 @@ import { oddsList } from "./order_cards.js";
 import { Orders } from "./orders.js";
 import { readFrom } from "./passages.js";
 import { Question } from "./question.js";
+import { makeRoom } from "./room.js";
 import { dropSecondTaps } from "./screens.js";
 import { SightTool } from "./sight.js";
 import { inForce, standingOffers } from "./standing.js";
 import { forces, hands, sequences, tracks } from "./tracks.js";
-import { t } from "./words.js";
+import { t, tn } from "./words.js";
 
 const MOST_LINES = 300;
 
@@ -35,6 +36,7 @@ export class GameView {
   #question = null;
   #docked = ""; // tells what the dock shows from anything else that it could
   #wholeLog = false;
+  #moved = new Set(); // the units that have changed their hex since the player's last order
   #wasAway = true; // there may be news that the player has not watched
 
   /** `game` is the name of the save, or null on the page of a seat, which has only one. */
@@ -97,6 +99,7 @@ export class GameView {
   move(move, done) {
     if (this.past.isOpen) return;
     this.panes.shrink();
+    this.#moved.clear();
     this.link.move(move, done);
   }
 
@@ -198,7 +201,9 @@ export class GameView {
       this.sight.switch(false);
       this.past.close(false);
     }
-    this.#wasAway = Boolean(seen.apart?.since) && (document.hidden || this.#wasAway);
+    this.#wasAway = "since" in seen && (!seen.apart || document.hidden || this.#wasAway);
+    const was = new Map(before?.scene.units.map(({ id, hex }) => [id, hex]));
+    for (const { id, hex } of before ? seen.scene.units : []) if (hex !== was.get(id)) this.#moved.add(id);
     this.#showTitle(seen);
     this.panes.offer("Chat", Boolean(seen.apart && seen.viewer), seen.apart?.unread);
     this.panes.undo.hidden = !isPlayer(seen) || Boolean(seen.apart?.isResigned);
@@ -342,19 +347,26 @@ export class GameView {
 
   /** For a player who has been away. */
   #news(seen) {
-    if (!this.#wasAway || seen.log.at(-1)?.tone === "since") return null;
+    if (!this.#wasAway || seen.busy || seen.barrier || seen.log.at(-1)?.tone === "since") return null;
     const read = () => {
       this.panes.show("Log", true);
       // After the log has answered its new size by going to its end.
       const scroll = () => this.log.querySelector("[data-tone=since]")?.scrollIntoView();
       requestAnimationFrame(() => requestAnimationFrame(scroll));
     };
+    const sides = new Map(seen.scene.units.map(({ id, side }) => [id, side]));
+    const doers = seen.log
+      .slice(seen.log.findIndex(({ tone }) => tone === "since"))
+      .filter(({ tone, depth }) => !depth && ["deed", "move"].includes(tone))
+      .map(({ named }) => named?.find(({ unit }) => unit)?.unit);
+    const count = new Set(doers.filter((id) => sides.get(id) && sides.get(id) !== seen.viewer)).size;
+    const acted = count > 0 && h("b", {}, tn("{count} enemy unit acted", "{count} enemy units acted", { count }));
     return h(
       "p.notice.news",
       {},
-      h("span", {}, t("Since your last move:")),
+      h("span", {}, h("small", {}, t("Since your last move:")), acted),
       button(t("Read"), read),
-      button(t("Step through it"), () => this.#lookBack(seen.apart.since)),
+      button(t("Step through it"), () => this.#lookBack(seen.since)),
     );
   }
 
@@ -373,6 +385,16 @@ export class GameView {
       new Latest().ask("move", request(), show, (faults) => fill(list, faultList(faults)));
     };
     return h("details.small.option-odds", { ontoggle: toggled }, h("summary", {}, t("Odds")), list);
+  }
+
+  /** What the player has just moved comes first, unless the question is about something else on the map. */
+  #revealFor({ scene, question, orders }, offer) {
+    const moved = scene.units.filter(({ id }) => this.#moved.has(id));
+    const ids = (isOwn) => moved.filter(({ side }) => (side === question.side) === isOwn).map(({ id }) => id);
+    const offered = offer?.place ? (offer.words ?? []) : [];
+    const about = orders ? question.named : [];
+    if (offer?.place === "unit" && !about.length) this.map.frame([ids(true), offered], ids(false));
+    else this.map.frame([offered, about], [...ids(true), ...ids(false)]);
   }
 
   #showDock(seen) {
@@ -404,7 +426,9 @@ export class GameView {
     fill(this.strip, inForce(seen.standing, move), points.length > 0 && h("p.points", {}, points.join(" · ")));
     this.#offer();
     this.orders.begin(seen, asked);
-    if (asked?.offer?.place) this.map.reveal(asked.offer.words ?? []);
+    if (!seen.busy) makeRoom(this.element, this.dock, this.log, Boolean(asked));
+    if (asked) this.#revealFor(seen, asked.offer);
+    else this.map.reveal();
     if (card && !document.activeElement.matches("input[type=text]")) focusOn(card);
   }
 }

@@ -174,7 +174,8 @@ export class Question {
         : t("{option}: {note}", { option, note });
       return h("li", {}, told, " ", cites(each.cites));
     };
-    this.offer = { ...offerOf(options, place, this.answer), named: this.question.named };
+    const finished = options.filter((each) => each.finished).map(({ word }) => word);
+    this.offer = { ...offerOf(options, place, this.answer), named: this.question.named, finished };
     return [
       this.#options(),
       refused.length > 0 &&
@@ -188,7 +189,9 @@ export class Question {
   }
 
   #options() {
-    const { options, kind, place } = this.question;
+    const { kind, place } = this.question;
+    const isLast = (each) => this.isForKeeps && Boolean(each.drastic || each.finished);
+    const options = this.question.options.toSorted((one, other) => isLast(one) - isLast(other));
     const isLong = options.length > (place?.startsWith("hex") ? MOST_HEX_ROWS : MOST_ROWS);
     const areNumbers = options.some(({ word }) => /^\d$/.test(word));
     const keyOf = (word, at) => {
@@ -196,7 +199,8 @@ export class Question {
       return areNumbers ? word.match(/^\d$/)?.[0] : at < 9 && !isLong ? String(at + 1) : undefined;
     };
     const option = (offered, at) => {
-      const { word, note, route, cost, drastic } = offered;
+      const { word, note, route, drastic, finished } = offered;
+      const cost = finished ? t("has finished") : offered.cost;
       const said = reader.author
         ? h("b", {}, note || labelOf(offered))
         : [h("b", {}, offered.label), cost && h("span.cost", {}, cost), note && h("small", {}, note)];
@@ -207,7 +211,7 @@ export class Question {
         : [h("span.words", {}, said), key && h("kbd", { "aria-hidden": "true" }, key), slot];
       const [over, out] = [() => this.point(route?.at(-1) ?? word), () => this.point(null)];
       const attributes = {
-        class: isLong ? "chip" : drastic ? "option drastic" : "option",
+        class: [isLong ? "chip" : "option", drastic && "drastic", finished && "finished"].filter(Boolean).join(" "),
         title: isLong && [route ? labelOf(offered) : note, cost].filter(Boolean).join(" · "),
         "data-word": word,
         "data-first": kind === "decision" && at === 0 && !this.isForKeeps,

@@ -15,6 +15,9 @@ export class Viewport {
   onclick = () => {}; // with a point of the drawing, the element under it, and the event
   onhover = () => {};
   onrest = () => {}; // once it has stopped moving
+  onresize = () => {}; // once it has been arranged again, unless it is placed by hand
+  onfit = () => {}; // the user has asked to see all of it
+  isPlacedByHand = false; // the user has panned or zoomed since it was last arranged
   brush = null; // given a pressed point, it may give a stroke, which is told to `move`, `end` or `cancel` in place of a pan
   #stroke = null;
   #pointers = new Map();
@@ -35,19 +38,25 @@ export class Viewport {
       {},
       button("+", () => this.zoom(1.4), { "aria-label": t("Zoom in") }),
       button("−", () => this.zoom(1 / 1.4), { "aria-label": t("Zoom out") }),
-      button(t("Fit"), () => this.arrange(() => this.fit()), { "aria-label": t("Show all of it") }),
+      button(t("Fit"), () => this.#fitByHand(), { "aria-label": t("Show all of it") }),
     );
     this.element = h("div.viewport", {}, this.surface, this.tools);
     for (const name of ["pointerdown", "pointermove", "pointerup", "pointercancel", "keydown", "wheel"]) {
       this.surface.addEventListener(name, (event) => this[name](event), { passive: false });
     }
     this.surface.addEventListener("contextmenu", (event) => this.brush && event.preventDefault());
-    new ResizeObserver(() => this.element.clientWidth && this.#arrange?.()).observe(this.element);
+    const resized = () => {
+      if (!this.element.clientWidth || this.isPlacedByHand) return;
+      this.#arrange?.();
+      this.onresize();
+    };
+    new ResizeObserver(resized).observe(this.element);
   }
 
   /** Places the drawing now, and again whenever the viewport's size changes. */
   arrange(how) {
     this.#arrange = how;
+    this.isPlacedByHand = false;
     if (this.element.clientWidth) how();
   }
 
@@ -63,6 +72,11 @@ export class Viewport {
   fit(scale = Math.min(this.fittingScale, LARGEST_FIT)) {
     const { left, top, width, height } = this.used;
     this.centre(left + width / 2, top + height / 2, scale);
+  }
+
+  #fitByHand() {
+    this.onfit();
+    this.arrange(() => this.fit());
   }
 
   /** Brings a point as near the middle as it can come without leaving the drawing's edge behind. */
@@ -93,13 +107,13 @@ export class Viewport {
 
   zoom(factor, [x, y] = [this.element.clientWidth / 2, this.element.clientHeight / 2]) {
     const scale = Math.min(4, Math.max(Math.min(this.fittingScale * 0.8, 0.5), this.scale * factor));
-    this.#arrange = null;
+    this.isPlacedByHand = true;
     this.#place(x - ((x - this.x) * scale) / this.scale, y - ((y - this.y) * scale) / this.scale, scale);
   }
 
   #pan(across, down) {
     const kept = (at, length, room) => Math.min(room - 60, Math.max(60 - length * this.scale, at));
-    this.#arrange = null;
+    this.isPlacedByHand = true;
     this.#place(
       kept(this.x + across, this.size.width, this.element.clientWidth),
       kept(this.y + down, this.size.height, this.element.clientHeight),

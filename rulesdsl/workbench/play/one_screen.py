@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Diagnostic
+from rulesdsl.formats import saves
 from rulesdsl.formats.companions import Act, Proposal
 from rulesdsl.play.breakdowns import correct, try_correction
 from rulesdsl.play.views.visibility import PUBLIC
@@ -99,6 +100,21 @@ class OneScreen(Place):
         if is_shared:
             self.table.note(agreed)
         return ""
+
+    def _chosen_at(self) -> int | None:
+        """Against the computer. After an undo nothing is news."""
+        if len(self.seats.people) != 1 or not self.seats.bots:
+            return None
+        for index, moment in reversed(list(enumerate(self.game.moments))):
+            if moment.taken_back:
+                break
+            if isinstance(move := moment.move, saves.Chosen) and move.side == self.viewer and not move.standing:
+                return index
+        return None
+
+    def _since(self) -> int | None:
+        index = self._chosen_at()
+        return None if index is None else self.window.teller.chronicle.start_of(index)
 
     def _seen(self, busy: bool = False, faults: Sequence[Diagnostic] = ()) -> GameSeen:
         holder = self.table.holder

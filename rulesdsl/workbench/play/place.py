@@ -29,6 +29,7 @@ from rulesdsl.workbench.play.window import Window, digest_of
 from rulesdsl.workbench.reader import Interpreter
 
 _SLICE = 0.25  # seconds of the bots' play between two looks at the game
+_MOST_NEWS = 20_000  # events that are told unasked to a player who has been away
 
 
 class Place(abc.ABC):
@@ -115,15 +116,24 @@ class Place(abc.ABC):
                 tone = "message" if each.act is Act.MESSAGE else "remark"
                 yield remark_place(window, each), logs.LogEntry(0, tone, text, ())
 
+    def _chosen_at(self) -> int | None:
+        """The moment of the viewer's last choice, if the log is to find where their news begin."""
+        return None
+
+    def _since(self) -> int | None:
+        """How much of the log the viewer had seen when they last moved, if there is more."""
+        return None
+
     def _log_start(self) -> int:
-        return game_log.usual_start(self.window)
+        usual, since = game_log.usual_start(self.window), self._since()
+        return usual if since is None else max(min(usual, since), usual - _MOST_NEWS)
 
     def _log(self) -> Log:
         """A page looks often, so the log is kept until there is more to tell."""
         window, start = self.window, 0 if self.move.whole_log else self._log_start()
         made_from, kept = (self.game.now, self.table.companion, start), self.table.told.get(window)
         if kept is None or kept[0] != made_from:
-            log = game_log.log_of(window, start, len(window.teller.chronicle.seen), self._insets())
+            log = game_log.log_of(window, start, len(window.teller.chronicle.seen), self._insets(), self._chosen_at())
             kept = self.table.told[window] = made_from, log
         return kept[1]
 
@@ -132,7 +142,9 @@ class Place(abc.ABC):
         if question is None:
             return None
         card, previews = controls.card(question, self.window.narrator), self.window.previews()
-        return controls.with_costs(card, previews.costs()) if previews and self.window.narrator else card
+        if previews is None or self.window.narrator is None:
+            return card
+        return controls.with_costs(card, previews.costs(), previews.finished())
 
     def _breakdown(self, fault: Diagnostic) -> BreakdownSeen:
         told = breakdown(self.game, self.viewer, fault)
@@ -161,6 +173,7 @@ class Place(abc.ABC):
             sequences=sequences_seen(window),
             log=log.entries,
             log_is_cut=log.is_cut or game.unread is not None,
+            since=self._since() if any(each.tone == "since" for each in log.entries) else None,
             tables=log.tables,
             scene=window.scene(self.move.drawn),
             standing=[standing_seen(window, each) for each in game.now.game.standing if each.side == own],

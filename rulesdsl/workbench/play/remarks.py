@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.engine.events import Changed
+from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.engine.worlds import AUDIENCE
 from rulesdsl.formats.companions import Act, Proposal, Remark
 from rulesdsl.play.corrections import read_correction
-from rulesdsl.play.telling.entries import Tone
+from rulesdsl.play.telling.entries import Entry, Tone
+from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.undo import Undo
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.english import in_english
@@ -15,6 +17,8 @@ from rulesdsl.wording.messages import Joined
 from rulesdsl.wording.seat_phrases import SeatPhrase as S
 from rulesdsl.workbench.play.amendments import amendment_text, amendments
 from rulesdsl.workbench.play.window import Window
+
+_MOST_LINES = 3  # of the log, that an undo is said to take back
 
 
 def words_seen(window: Window, words: Sequence[str]) -> list[str]:
@@ -50,7 +54,10 @@ def request_text(window: Window, proposal: Proposal, settled: Remark | None = No
 
 
 def undo_text(window: Window, plan: Undo, question: Joined) -> str:
-    """`window` is that of everybody who will read it. No side sees another's answers, so the log names the choice."""
+    """`window` is that of everybody who will read it. No side sees another's answers, so the log names the choice.
+
+    Each thing that would be taken back has a line of its own.
+    """
     if window.narrator is None:
         return in_english(question)
     asked, game = window.narrator.voice(question), window.game
@@ -58,8 +65,22 @@ def undo_text(window: Window, plan: Undo, question: Joined) -> str:
     blocks = (it for it in game.events(plan.index + 1) if isinstance(it, Changed) and it.cell == AUDIENCE)
     if window.side not in (None, chooser) and chooser and any(chooser in (it.old, it.new) for it in blocks):
         return asked  # where in a secret block it was last asked is itself a secret
-    lines = (each.text for each in window.narrator.story(plan.index + 1) if each.tone is not Tone.HEADING)
-    return f"{asked} {window.say(S.GOES_BACK_TO, line=line)}" if (line := next(lines, "")) else asked
+    if lines := _gist(window, [it for it in window.narrator.story(plan.index + 1) if it.tone is not Tone.HEADING]):
+        return "\n".join([window.say(S.WOULD_GO), *(f"• {line}" for line in lines), asked])
+    pause, narrator = game.moments[plan.index].stop, window.narrator
+    if isinstance(pause, Decision | Selection) and window.side in (None, chooser):
+        setting = narrator.chronicle.setting(narrator.chronicle.end_of(plan.index))
+        return f"{window.say(S.GOES_BACK_TO, question=QuestionTeller(narrator.sayer).prompt(pause, setting))}\n{asked}"
+    return asked
+
+
+def _gist(window: Window, entries: Sequence[Entry]) -> list[str]:
+    """If they are many, who did what and how it came out."""
+    telling = [each for each in entries if each.tone in (Tone.DEED, Tone.MOVE, Tone.RESULT)]
+    lines = [each.text for each in (telling if telling and len(entries) > _MOST_LINES else entries)]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [window.say(S.MORE_LINES, count=len(lines) - _MOST_LINES)]
+    return lines
 
 
 def remark_text(window: Window, remark: Remark) -> str:

@@ -83,7 +83,6 @@ class ApartSeen:
     messages: Sequence[MessageSeen]
     unread: int
     is_resigned: bool
-    since: int | None  # where the viewer's news begin, if there are any
 
 
 @attrs.frozen(kw_only=True)
@@ -110,6 +109,7 @@ class GameSeen:
     notes: Sequence[str]
     orders: OrdersSeen | None = None
     may_stand: Sequence[StandingOffer] | None = None
+    since: int | None = None  # where the viewer's news begin, if the log has a line for that
     hand_to: str = ""  # in a hot seat, the side that should be looking
     leaving: str | None = None  # and the side that can take back what passed the turn
     apart: ApartSeen | None = None

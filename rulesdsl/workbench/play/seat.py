@@ -15,7 +15,7 @@ from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.seat_phrases import SeatPhrase as S
 from rulesdsl.workbench import controls, logs
 from rulesdsl.workbench.play.amendments import typed_words
-from rulesdsl.workbench.play.game_log import Inset
+from rulesdsl.workbench.play.game_log import Inset, since_line
 from rulesdsl.workbench.play.moves import ANSWERS, Move
 from rulesdsl.workbench.play.open_game import OpenGame
 from rulesdsl.workbench.play.place import Place
@@ -27,7 +27,6 @@ from rulesdsl.workbench.reader import Interpreter
 
 _LONGEST_TEXT = 1_000  # of a message or a correction
 _MOST_MESSAGES = 2_000
-_MOST_NEWS = 20_000  # events that are told unasked to a player who has been away
 _WATCHING = ("look", "on", *QUERIES)
 
 
@@ -194,15 +193,11 @@ class AtSeat(Place):
         told = chronicle.start_of(seat.left_at) - seat.left_short
         return told if 0 < told < len(chronicle.seen) else None
 
-    def _log_start(self) -> int:
-        usual, since = super()._log_start(), self._since()
-        return usual if since is None else max(min(usual, since), usual - _MOST_NEWS)
-
     def _insets(self) -> Iterator[Inset]:
         for text in terms_told(self.window, self.seats.own_dice):
             yield 0, logs.LogEntry(0, "remark", text, ())
         if (since := self._since()) is not None:
-            yield since, logs.LogEntry(0, "since", self.window.say(S.SINCE), ())
+            yield since, since_line(self.window)
         yield from super()._insets()
 
     def _question(self) -> controls.QuestionCard | None:
@@ -226,6 +221,5 @@ class AtSeat(Place):
             messages=messages,
             unread=len(messages) - seats[self.side].heard if self.is_player else 0,
             is_resigned=bool(self.table.companion.resigned),
-            since=self._since(),
         )
         return attrs.evolve(seen, apart=apart, scene=attrs.evolve(seen.scene, faults=()))
