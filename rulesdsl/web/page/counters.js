@@ -66,7 +66,7 @@ function shortened(name, side) {
   return ([words, initials].find(fits) ?? words.filter(isKept)).join(" ");
 }
 
-const hasValues = (unit) => /\d/.test(unit.counter?.face ?? "");
+export const hasValues = (unit) => /\d/.test(unit.counter?.face ?? "");
 
 /** From the bottom up. A piece with no printed values, such as a minefield, lies under those that fight. */
 export function stacked(units) {

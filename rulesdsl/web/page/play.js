@@ -1,7 +1,7 @@
 // Play: a whole game on its map. The server holds the game, and sends only what the player at the screen may see.
 
 import { Latest, backdropOf, link } from "./api.js";
-import { paintSides } from "./counters.js";
+import { hasValues, paintSides } from "./counters.js";
 import { button, faultList, fill, focusOn, h, sideBadge } from "./dom.js";
 import { cardFor, isPlayer, nameOf, waitingFor } from "./game_cards.js";
 import { GameLink } from "./game_link.js";
@@ -354,12 +354,12 @@ export class GameView {
       const scroll = () => this.log.querySelector("[data-tone=since]")?.scrollIntoView();
       requestAnimationFrame(() => requestAnimationFrame(scroll));
     };
-    const sides = new Map(seen.scene.units.map(({ id, side }) => [id, side]));
+    const enemies = seen.scene.units.filter((unit) => hasValues(unit) && unit.side && unit.side !== seen.viewer);
     const doers = seen.log
       .slice(seen.log.findIndex(({ tone }) => tone === "since"))
       .filter(({ tone, depth }) => !depth && ["deed", "move"].includes(tone))
       .map(({ named }) => named?.find(({ unit }) => unit)?.unit);
-    const count = new Set(doers.filter((id) => sides.get(id) && sides.get(id) !== seen.viewer)).size;
+    const count = enemies.filter(({ id }) => doers.includes(id)).length;
     const acted = count > 0 && h("b", {}, tn("{count} enemy unit acted", "{count} enemy units acted", { count }));
     return h(
       "p.notice.news",
