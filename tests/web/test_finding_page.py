@@ -82,4 +82,5 @@ def test_the_home_page_finds_a_rulebook_by_its_title(open_page):
     page.route("**/api/search", lambda route: route.fulfill(json={"hits": []}))  # or it would check every rulebook
     page.get_by_role("searchbox").fill("cards FORD")
     expect(page.locator(".book strong")).to_have_text(["The ford: a made-up game of cards and hexes, with secrets"])
-    assert page.get_by_role("link", name="Play").bounding_box()["height"] >= 44
+    page.wait_for_function("() => [...document.querySelectorAll('.book a')].every((it) => it.offsetHeight >= 44)")
+    expect(page.get_by_role("link", name="Play")).to_be_visible()

@@ -325,5 +325,4 @@ def test_the_map_zooms_out_for_what_is_on_offer_but_first_keeps_what_has_moved(o
 def test_on_a_phone_the_map_gives_way_so_that_every_answer_is_in_sight(open_page):
     page = begin(open_page, "many.rules", phone=True, author=False)
     expect(page.locator(".option")).to_have_count(8)
-    last = page.locator(".option").last.bounding_box()
-    assert last["y"] + last["height"] <= page.viewport_size["height"]
+    expect(page.locator(".option").last).to_be_in_viewport(ratio=1)

@@ -5,7 +5,7 @@ import click
 from rulesdsl.base.diagnostics import Diagnostic, RulesError
 from rulesdsl.base.limits import Limits
 from rulesdsl.cli import options, output, reader
-from rulesdsl.cli.repl.console import open_console
+from rulesdsl.cli.repl.opening import open_console
 from rulesdsl.cli.repl.step.breaks import Breaks
 from rulesdsl.cli.repl.step.dialogue import converse
 from rulesdsl.cli.repl.step.stepper import EVERY_STEP, NO_STEP, Bookmark, StepOptions, Stepper

@@ -1,6 +1,5 @@
 """Where a player's lines come from: a terminal, or a pipe."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable
 from typing import Protocol
@@ -39,11 +38,3 @@ class PlainConsole:
         if self._echoes and (shown or text):
             print((("" if shown else prompt) + output.styled(text)).rstrip())
         return text
-
-
-def open_console() -> Console:
-    if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-        from rulesdsl.cli.repl.line_editor import LineEditor  # slow to import
-
-        return LineEditor()
-    return PlainConsole()

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from rulesdsl.base.typography import narrow
 from rulesdsl.cli import output, reader, story_output
 from rulesdsl.cli.progress import progress_when_slow
-from rulesdsl.cli.repl.console import Completions, Console, open_console
+from rulesdsl.cli.repl.console import Completions, Console
 from rulesdsl.cli.repl.loop import Quit
+from rulesdsl.cli.repl.opening import open_console
 from rulesdsl.engine.events import Said
 from rulesdsl.engine.pauses import Decision, Entry, Manual, Roll, Selection
 from rulesdsl.formats.save_files import SaveFile
