@@ -106,9 +106,18 @@ def _scenario(loaded: LoadedBook, name: str) -> saves.ScenarioFile | None:
 
 
 def _offered_as(loaded: LoadedBook, scenario: saves.ScenarioFile | None) -> str:
-    """The name under which a save's scenario is on offer today, if it is."""
-    files = {os.path.basename(offer.source.name): name for name, offer in loaded.scenarios.items() if offer.source}
-    return files.get(scenario.name, "") if scenario else ""
+    """The name under which a save's scenario is on offer today, if it is.
+
+    A save has only the last part of the file's name. Of several that have it, the one most like it in text is meant.
+    """
+    if scenario is None:
+        return ""
+    sources = {name: offer.source for name, offer in loaded.scenarios.items() if offer.source}
+    alike = [name for name, source in sources.items() if os.path.basename(source.name) == scenario.name]
+    if len(alike) < 2:
+        return alike[0] if alike else ""
+    lines = set(scenario.text.splitlines())
+    return min(alike, key=lambda name: len(lines.symmetric_difference(standalone(sources[name]).text.splitlines())))
 
 
 def _unless_secret(game: Game, in_full: str, in_brief: str) -> str:

@@ -135,6 +135,21 @@ def test_a_game_is_replayed_under_edited_rules_into_a_new_save(saved, folder):
     assert (folder / screen.game).read_bytes() == before
 
 
+@pytest.mark.parametrize("scenario", ["north", "south"])
+def test_a_game_is_traced_to_its_own_scenario_when_another_has_a_file_of_the_same_name(folder, scenario):
+    rules = "rulebook fronts\nsides red, blue\nstate turns: Int = 0\n"
+    for name, turns in [("north", 1), ("south", 2)]:
+        (folder / name).mkdir()
+        (folder / name / "setup.yaml").write_text(f"title: The {name}\nstate:\n  turns: {turns}\n")
+        rules += f'scenario {name} "{name}": "{name}/setup.yaml"\n'
+    (folder / "fronts.rules").write_text(f'{rules}sequence game():\n    phase only:\n        manual "Fight"\n')
+    with contextlib.closing(Saved(served_books([]), ".")) as saved:
+        revisit = Revisit("fronts.rules", saved.begin(NewGame(book="fronts.rules", scenario=scenario)).game)
+        assert as_sent(saved.origin(revisit)) == {"book": "fronts.rules", "scenario": scenario, "edited": False}
+        (folder / scenario / "setup.yaml").write_text(f"title: The {scenario}\nstate:\n  turns: 9\n")
+        assert as_sent(saved.origin(revisit)) == {"book": "fronts.rules", "scenario": scenario, "edited": True}
+
+
 def test_where_a_replay_stops_gives_away_no_secret(saved, folder):
     screen, path = Screen(saved, "red"), folder / "ford.rules"
     screen.play("0301")
