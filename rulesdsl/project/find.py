@@ -65,14 +65,14 @@ def files_beneath(files: Files, root: str) -> list[str]:
 def warn_of_parts_left_out(files: Files, roots: Iterable[str]) -> None:
     """A layer that is named by the file with its header is that file alone, which is seldom what was meant."""
     for head in roots:
-        if parts := _parts_beside(files, head):
+        if parts := parts_beside(files, head):
             folder = os.path.dirname(head) or os.curdir
             names = listing((f"`{os.path.relpath(each, folder)}`" for each in parts), most=5)
             fix = f"to read the whole rulebook, name its folder, `{folder}`, in place of that file"
             reader_warnings.warn(f"only `{head}` is read, and not {names} in the same folder", fix, Code.USAGE)
 
 
-def _parts_beside(files: Files, head: str) -> list[str]:
+def parts_beside(files: Files, head: str) -> list[str]:
     """The files with no header, if the folder is this one rulebook. It may be a home, so it is seldom searched deep."""
     folder, name = os.path.split(head)
     if not name.endswith(SUFFIX) or files.find(head) is not Found.FILE:

@@ -28,7 +28,7 @@ from rulesdsl.workbench.served_books import ServedBooks, is_current
 
 BASE = " (its base)"  # after a key, it stands for what that rulebook extends
 
-_MOST_OPEN = 6
+_MOST_OPEN = 32  # each search of the home page goes through all that are served
 _MOST_LOOSE = 40
 
 
@@ -163,7 +163,7 @@ class BookCache:
 
     def __init__(self, served: ServedBooks) -> None:
         self.served = served
-        self._open: dict[str, LoadedBook] = {}
+        self._open: dict[str, LoadedBook] = {}  # the latest used at the end
 
     def open(self, key: str) -> LoadedBook:
         """Raises RulesError if there is no such key."""
@@ -171,7 +171,8 @@ class BookCache:
         if loaded is None or not (self.served.is_fixed or loaded.is_current()):
             loaded = LoadedBook(self._spec_of(key), self.files_of(key))
             loaded.project.caches_programs = not self.served.is_fixed  # a published site has no disk
-        self._open = {**dict(list(self._open.items())[1 - _MOST_OPEN :]), key: loaded}
+        others = [each for each in self._open.items() if each[0] != key]
+        self._open = {**dict(others[1 - _MOST_OPEN :]), key: loaded}
         return loaded
 
     def files_of(self, key: str) -> Files:

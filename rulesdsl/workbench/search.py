@@ -1,6 +1,7 @@
 """The handler of the one search box."""
 
 import functools
+import weakref
 from collections.abc import Sequence
 
 import attrs
@@ -15,7 +16,7 @@ from rulesdsl.workbench.reader import PLAYER, Reader
 from rulesdsl.workbench.tables import TableShown, grid
 
 _MOST_FOUND = 20
-_MOST_INDEXES = 16
+_INDEXES = weakref.WeakKeyDictionary[LoadedBook, dict[Catalogue, tuple[Index, Voice]]]()
 
 
 @attrs.frozen
@@ -40,7 +41,6 @@ class Hits:
     hits: Sequence[Hit]
 
 
-@functools.lru_cache(maxsize=_MOST_INDEXES)
 def _index(loaded: LoadedBook, catalogue: Catalogue) -> tuple[Index, Voice]:
     book = loaded.project.book
     voice = Voice(book.schema, catalogue=catalogue)
@@ -50,7 +50,10 @@ def _index(loaded: LoadedBook, catalogue: Catalogue) -> tuple[Index, Voice]:
 
 def search(cache: BookCache, query: Query) -> Hits:
     loaded = cache.open(query.book)
-    index, voice = _index(loaded, loaded.interpreter(query.reader).catalogue)
+    indexes, catalogue = _INDEXES.setdefault(loaded, {}), loaded.interpreter(query.reader).catalogue
+    if catalogue not in indexes:
+        indexes[catalogue] = _index(loaded, catalogue)
+    index, voice = indexes[catalogue]
     book, found = loaded.project.book, index.find(query.words)[:_MOST_FOUND]
     tables = {each.name: grid(book, each.name, voice) for each in found if each.sort is Sort.TABLE}
     return Hits([Hit(it.sort.value, it.name, it.title, it.cites, it.text, tables.get(it.name)) for it in found])

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
-from rulesdsl.project.files import DISK, SUFFIX, Files, Found
-from rulesdsl.project.find import BUNDLED, roots_of, rulebooks_in, warn_of_parts_left_out
+from rulesdsl.project.files import DISK, Files, Found
+from rulesdsl.project.find import BUNDLED, parts_beside, roots_of, rulebooks_in, warn_of_parts_left_out
 from rulesdsl.project.layers import stack_layers
 from rulesdsl.project.manifest import Manifest
 from rulesdsl.project.revisions import Revision, open_project
@@ -90,9 +90,7 @@ def served_books(specs: Sequence[str]) -> ServedBooks:
 def _rulebooks_here() -> list[str]:
     """The working folder itself, if it is one rulebook of several files: the file with the header is only a part."""
     found = [path for path, _ in rulebooks_in(DISK, os.curdir)]
-    is_one_file = len(found) == 1 and found[0].endswith(SUFFIX)
-    has_more = is_one_file and sum(name.endswith(SUFFIX) for name in DISK.listing(os.curdir)) > 1
-    return [os.curdir] if has_more else found
+    return [os.curdir] if len(found) == 1 and parts_beside(DISK, found[0]) else found
 
 
 def _folders_of(spec: str) -> Iterator[str]:
