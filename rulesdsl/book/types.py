@@ -104,6 +104,12 @@ def without_none(type_: Type) -> Type:
     return type_.inner if isinstance(type_, Maybe) else type_
 
 
+def innermost(type_: Type) -> Type:
+    """What is left without any `maybe` or `list of`."""
+    inner = without_none(type_)
+    return innermost(inner.item) if isinstance(inner, ListOf) else inner
+
+
 def list_depth(type_: Type) -> int:
     inner = without_none(type_)
     return 1 + list_depth(inner.item) if isinstance(inner, ListOf) else 0

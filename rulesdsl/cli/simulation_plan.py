@@ -19,7 +19,7 @@ from rulesdsl.book.types import EnumType, Plain, is_numeric, without_none
 from rulesdsl.cli.odds_options import OddsCommand
 from rulesdsl.engine.program import Mode, Program, Start
 from rulesdsl.play.bots.answering import BOTS, LOOKAHEAD
-from rulesdsl.play.bots.lookahead import has_score
+from rulesdsl.play.bots.declarations import has_score
 from rulesdsl.play.seats import PERSON, read_seats
 from rulesdsl.project.project import GAME
 

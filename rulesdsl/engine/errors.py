@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.base.fixes import Remedy
 from rulesdsl.engine.faults import Asking, Fault, NeedsMap, OverBudget, Refusing
-from rulesdsl.engine.pauses import Fact, Frame
+from rulesdsl.engine.pauses import Fact, Frame, frames_from
 from rulesdsl.engine.program import FILENAME, SITES, Program
 from rulesdsl.engine.runtime.facts import fact_for
 from rulesdsl.engine.runtime.values import too_deep
@@ -32,9 +32,7 @@ class RunError(RulesError):
 
 def callers(program: Program, frame: Frame | None) -> Iterator[Site]:
     """Where each frame stands, from this one outward."""
-    while frame is not None:
-        yield program.site_of(frame)
-        frame = frame[1]
+    return map(program.site_of, frames_from(frame))
 
 
 def raised_at(error: BaseException) -> list[Site]:

@@ -206,5 +206,12 @@ class Machine:
         """Where the run stands, from the innermost flowchart out."""
         return list(errors.callers(self.program, self.frame))
 
+    def is_within(self, earlier: Self) -> bool:
+        """Whether the flowchart that `earlier` stood in is still running, and not just called again."""
+        frame = self.frame
+        for _ in range(self.depth - earlier.depth):
+            frame = frame[1]
+        return self.depth >= earlier.depth and frame[1] is earlier.frame[1]
+
     def error(self, fault: Fault) -> errors.RunError:
         return errors.located(fault, self.chain())

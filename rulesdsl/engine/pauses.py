@@ -1,7 +1,7 @@
 """The pauses that a run can wait at (rolls, decisions, facts), and the ways in which it can end."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import attrs
@@ -14,6 +14,13 @@ from rulesdsl.kernel.world import ABSENT, Absent
 
 # (number of the block to run, the caller's frame or None, *the locals still needed)
 Frame: TypeAlias = tuple[Any, ...]
+
+
+def frames_from(frame: Frame | None) -> Iterator[Frame]:
+    """A frame, and then its callers' from the innermost out."""
+    while frame is not None:
+        yield frame
+        frame = frame[1]
 
 
 class Signal(enum.IntEnum):

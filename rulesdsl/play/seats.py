@@ -117,6 +117,7 @@ class Seats:
         return attrs.evolve(plan, barrier=barrier_when_apart(self.game.moments[plan.index + 1 :], side))
 
     def read_skipped(self) -> None:
+        """A terminal overrides this, to show how far the reading has come."""
         self.game.read_skipped()
 
     def _plan_undo(

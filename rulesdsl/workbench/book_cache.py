@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import os
 
 import attrs
@@ -22,6 +21,7 @@ from rulesdsl.project.project import Project
 from rulesdsl.project.scenarios import linked, scenario_source
 from rulesdsl.project.translations import Translations
 from rulesdsl.render.counter_art import art_files
+from rulesdsl.workbench.digests import digest_of
 from rulesdsl.workbench.languages import Translation, negotiated, translation
 from rulesdsl.workbench.reader import Interpreter, Reader
 from rulesdsl.workbench.served_books import ServedBooks, is_current
@@ -79,7 +79,7 @@ class LoadedBook:
 
     @functools.cached_property
     def version(self) -> str:
-        return hashlib.sha256(repr(self.manifest.answers).encode()).hexdigest()[:16]
+        return digest_of(self.manifest.answers)
 
     def is_current(self) -> bool:
         same_names = all(_yaml_names(folder) == names for folder, names in self._listed.items())

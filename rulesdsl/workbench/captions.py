@@ -1,7 +1,7 @@
 """What a page writes beside counters, hexes, markers and tracks: one way for each reader."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 import attrs
 
@@ -9,14 +9,12 @@ from rulesdsl.book.schema import Slot
 from rulesdsl.book.types import Plain, Type
 from rulesdsl.engine.worlds import BaseWorld
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.telling.status import StatusTeller
+from rulesdsl.play.telling.status import Known, StatusTeller
 from rulesdsl.play.views.position import notable_fields
 from rulesdsl.render.appearance import marker_by_name
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.values import option_word
 from rulesdsl.wording.voice import UNKNOWN, Voice, capitalised, spaced
-
-Known = Mapping[str, Any]  # a unit, as `views.position` gives it
 
 
 @attrs.frozen

@@ -14,7 +14,7 @@ from rulesdsl.base.diagnostics import RulesError
 from rulesdsl.base.source import Source
 from rulesdsl.formats.po_files import locale_named, read_po
 from rulesdsl.kernel.setup import Setup
-from rulesdsl.play.bots.lookahead import has_score
+from rulesdsl.play.bots.declarations import has_score
 from rulesdsl.project.files import DISK, Files, source_of
 from rulesdsl.project.find import BUNDLED, roots_of, rules_files
 from rulesdsl.project.manifest import Manifest

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 
 import attrs
 
-from rulesdsl.book.types import KindType, ListOf, Maybe, Plain, Type, is_numeric, values_of, without_none
+from rulesdsl.book.types import KindType, Maybe, Plain, Type, innermost, is_numeric, values_of, without_none
 from rulesdsl.engine.pauses import Request
 from rulesdsl.formats.typed_values import describe
 from rulesdsl.kernel.values import Value
@@ -94,9 +94,7 @@ def _buttons(options: Iterable[Option]) -> list[Button]:
 
 
 def _place(type_: Type) -> str:
-    inner = without_none(type_)
-    if isinstance(inner, ListOf):
-        return _place(inner.item)
+    inner = innermost(type_)
     if isinstance(inner, KindType):
         return "unit"
     return "hex" if inner is Plain.HEX else "hexside" if inner is Plain.HEXSIDE else ""

@@ -1,6 +1,5 @@
 """The handler that gives the editor a scenario and the rulebook's charts, as facts that it can change."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 
 import attrs
@@ -25,6 +24,7 @@ from rulesdsl.syntax import tree
 from rulesdsl.workbench.book_cache import BookCache, LoadedBook
 from rulesdsl.workbench.captions import Captions, captions_for
 from rulesdsl.workbench.contents import Wanted
+from rulesdsl.workbench.digests import digest_of
 from rulesdsl.workbench.map_scene import MapDrawing, Names, drawing_of, names_in
 from rulesdsl.workbench.own_files import own_folder
 
@@ -107,7 +107,7 @@ def sheet(cache: BookCache, wanted: Wanted) -> EditorSheet:
     files = art_files(setup)
     key_of = {file: key for key, file in files.items()}  # like counters share a key, and so a row of the tray
     return EditorSheet(
-        home=hashlib.sha256(repr(folder).encode()).hexdigest()[:16],
+        home=digest_of(folder),
         facts={JOINT.join(fact): text for fact, text in editable.facts().items()},
         board=drawing_of(schema, attrs.evolve(setup, board=setup.board and uncropped(setup.board)), looks),
         names=names_in(schema, setup, captions, voice),

@@ -62,7 +62,9 @@ class HeldVersion:
 
 
 @attrs.frozen
-class Shelf:
+class ReaderOnly:
+    """A request that says no more than who is reading."""
+
     reader: Reader = PLAYER
 
 
@@ -106,9 +108,9 @@ class Workbench:
         self._cache, self._saved = BookCache(served), Saved(served, folder)
         self._latest: dict[str, tuple[str, Manifest, Files]] = {}  # what each rulebook was last read from
         self.handlers: Mapping[str, RouteHandler] = {
-            "start": _direct(HeldVersion, lambda _: start),
+            "start": _direct(ReaderOnly, lambda _: start),
             "words": RouteHandler(WantedWords, lambda wanted, run: run(page_words, (wanted, phrases))),
-            "books": _direct(Shelf, lambda shelf: contents.contents_of(served, shelf.reader.language)),
+            "books": _direct(ReaderOnly, lambda asked: contents.contents_of(served, asked.reader.language)),
             "book": RouteHandler(contents.Wanted, self._book),
             "edited": _direct(HeldVersion, self._edited),
             "diagram": _job(contents.Wanted, contents.diagram),
@@ -132,7 +134,7 @@ class Workbench:
             "move": _direct(Move, self._saved.move),
             "follow": _direct(Move, self._saved.follow),
             "invite": _direct(Invitation, self._saved.invite),
-            "address": _direct(HeldVersion, lambda _: Address(address)),
+            "address": _direct(ReaderOnly, lambda _: Address(address)),
             "origin": _direct(Revisit, self._saved.origin),
             "replay": _direct(Revisit, self._saved.replay),
         }

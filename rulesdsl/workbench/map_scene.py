@@ -1,6 +1,5 @@
 """A position as a page draws it. It is read from a world that holds only what the viewer may see."""
 
-import hashlib
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -28,6 +27,7 @@ from rulesdsl.wording.voice import UNKNOWN, Voice, spaced
 from rulesdsl.workbench import logs
 from rulesdsl.workbench.captions import Captions, Detail, captions_for
 from rulesdsl.workbench.controls import Button, button
+from rulesdsl.workbench.digests import digest_of
 
 
 @attrs.frozen
@@ -135,7 +135,7 @@ def scene(
         board = _with_objectives(board, objectives)
         name = voice.say(PreviewPhrase.OBJECTIVE) if voice else PreviewPhrase.OBJECTIVE.value
         names = attrs.evolve(names, terrains={**names.terrains, _OBJECTIVE.name: name})
-    key = hashlib.sha256(repr(board).encode()).hexdigest()[:16] if board else ""
+    key = digest_of(board) if board else ""
     return Scene(
         map=key,
         board=None if key == drawn else board,

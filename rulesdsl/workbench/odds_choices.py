@@ -52,9 +52,7 @@ def _decisions(book: Book, name: str, voice: Voice) -> Iterator[Fixable]:
     if not isinstance(routine, Flowchart | Menu) or book.schema.is_replaced(name):
         return
     for step, part in code_by_step(name, routine).items():
-        asked = [
-            it for it in code.walk(part) if isinstance(it, code.Ask | code.Choose | code.ChooseSome | code.ChooseAction)
-        ]
+        asked = [it for it in code.walk(part) if isinstance(it, code.Decision)]
         if len(asked) == 1 and 1 < len(answers := values_of(asked[0].type, _MOST_ANSWERS) or ()) <= _MOST_ANSWERS:
             labels = (voice.say(Phrase.PASS) if it is None else voice.value(it, asked[0].type) for it in answers)
             buttons = [Button(option_word(it), capitalised(label)) for it, label in zip(answers, labels, strict=True)]

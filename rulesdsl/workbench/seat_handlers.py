@@ -12,7 +12,7 @@ from rulesdsl.base.diagnostics import Code, Diagnostic, RulesError
 from rulesdsl.formats.po_files import Entry
 from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.workbench import contents, logs, passages
-from rulesdsl.workbench.handlers import Failed, JobRunner, Shelf, read_request, written
+from rulesdsl.workbench.handlers import Failed, JobRunner, ReaderOnly, read_request, written
 from rulesdsl.workbench.page_words import PageWords, WantedWords, page_words
 from rulesdsl.workbench.play.moves import Move
 from rulesdsl.workbench.play.queries import Past
@@ -53,9 +53,9 @@ class SeatDesk:
         self._homes: dict[Ticket, Provenance] = {}
         self._art: dict[Ticket, set[str]] = {}  # the keys of the pictures in what each seat has been sent
         self.handlers: Mapping[str, SeatHandler] = {
-            "start": SeatHandler(Shelf, lambda *_: Reader(language=start.language)),
+            "start": SeatHandler(ReaderOnly, lambda *_: Reader(language=start.language)),
             "words": SeatHandler(WantedWords, self._words),
-            "welcome": SeatHandler(Shelf, self._welcome),
+            "welcome": SeatHandler(ReaderOnly, self._welcome),
             "passage": SeatHandler(passages.WantedPassage, self._passage),
             "move": SeatHandler(Move, self._move),
             "follow": SeatHandler(Move, lambda ticket, move, _: saved.follow(move, ticket)),
@@ -85,9 +85,9 @@ class SeatDesk:
         words = run(page_words, (attrs.evolve(wanted, book=self.home(ticket).book), self._phrases))
         return attrs.evolve(words, faults=())
 
-    def _welcome(self, ticket: Ticket, shelf: Shelf, run: JobRunner) -> Welcome:
+    def _welcome(self, ticket: Ticket, asked: ReaderOnly, run: JobRunner) -> Welcome:
         home = self.home(ticket)
-        found = home.book and run(contents.catalog, contents.Wanted(home.book, reader=shelf.reader))[0]
+        found = home.book and run(contents.catalog, contents.Wanted(home.book, reader=asked.reader))[0]
         if not isinstance(found, contents.BookContents):
             return Welcome("", {}, has_rulebook=False, has_scenario=False, reading_key=ticket.reading_key)
         return Welcome(found.layers[-1].title, found.passages, True, bool(home.scenario), ticket.reading_key)

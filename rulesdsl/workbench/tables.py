@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import attrs
 
 from rulesdsl.book.model import Book, Table, TableEntry
-from rulesdsl.book.types import EnumType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, Plain, Type, innermost
 from rulesdsl.render.aids.players_words import PlayersWords
 from rulesdsl.wording.aid_phrases import AidPhrase
 from rulesdsl.wording.voice import Voice, spaced
@@ -70,9 +70,7 @@ def _in_words(printed: str, types: Sequence[Type], words: PlayersWords) -> str:
     """A heading may hold several keys. Each is taken for the first of the `types` that it could be."""
 
     def fits(part: str, type_: Type) -> bool:
-        inner = without_none(type_)
-        if isinstance(inner, ListOf):
-            return fits(part, inner.item)
+        inner = innermost(type_)
         if isinstance(inner, EnumType):
             return any(word in inner.members for word in re.findall(r"\w+", part))
         return inner is Plain.TEXT and part.startswith('"')

@@ -19,7 +19,7 @@ from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.formats import companions, save_files, saves
 from rulesdsl.formats.save_files import SaveFile
 from rulesdsl.play.bots.answering import LOOKAHEAD
-from rulesdsl.play.bots.lookahead import has_score
+from rulesdsl.play.bots.declarations import has_score
 from rulesdsl.play.game import Game
 from rulesdsl.play.game_start import choose_scenario, start_game
 from rulesdsl.play.log import digest

@@ -24,7 +24,7 @@ from rulesdsl.engine.dice import fresh_seed
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.program import Start
 from rulesdsl.engine.worlds import TracedWorld
-from rulesdsl.play.bots.lookahead import has_score
+from rulesdsl.play.bots.declarations import has_score
 from rulesdsl.play.log.narration import narrate
 from rulesdsl.play.session import Session
 from rulesdsl.play.telling.lines import Pace

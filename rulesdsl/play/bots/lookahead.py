@@ -17,8 +17,7 @@ import attrs
 
 from rulesdsl.base.source import Span
 from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
-from rulesdsl.book.schema import REDEAL, SCORE, Form, Schema, Signature
-from rulesdsl.book.types import is_numeric
+from rulesdsl.book.schema import SCORE, Schema
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine import machine as machines
 from rulesdsl.engine.dice import Dice
@@ -32,6 +31,7 @@ from rulesdsl.engine.runtime.seals import are_seals
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.bots.declarations import has_redeal, has_score, redeal
 from rulesdsl.play.policies.random_answers import random_answer
 from rulesdsl.play.questions.answers import chance_answer, random_choice
 from rulesdsl.play.views.hidden_frame import frame_seen
@@ -60,18 +60,6 @@ class Outlook:
     machine: Machine
     secrets: SecretFlow
     deciders: Mapping[Span | None, str | None]  # for each decision in the rules, the side that last made it
-
-
-def _for_side(schema: Schema, name: str, *forms: Form) -> Signature | None:
-    found = schema.signatures.get(name)
-    if found is None or found.form not in forms or not found.parameters or found.parameters[0].type != schema.sides:
-        return None
-    return found if all(each.optional for each in found.parameters[1:]) else None
-
-
-def has_score(schema: Schema) -> bool:
-    score = _for_side(schema, SCORE, Form.DEFINE, Form.MODIFIERS)
-    return score is not None and is_numeric(score.result)
 
 
 def _scoring(program: Program, side: str) -> tuple[Callable[..., Any], tuple[Any, ...]] | None:
@@ -136,25 +124,12 @@ class _Dealt(RunWorld):
 def _imagined(outlook: Outlook, side: str, dice: Dice) -> RunWorld:
     """Only what `redeal` writes is taken for a guess; whatever it leaves alone stays hidden."""
     program, world = outlook.machine.program, outlook.machine.world
-    if redeal := _for_side(program.schema, REDEAL, Form.FLOWCHART):
+    if has_redeal(program.schema):
         dealt = _Dealt(world.base, world)
         dealt.written = set()
-        machine = Machine(program, dealt, program.entry(REDEAL, {redeal.parameters[0].name: side}))
-        with contextlib.suppress(RunError):
-            stop = drive(
-                machine, lambda pause: chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else ABSENT
-            )
-            if isinstance(stop, Ended):
-                return world_seen(dealt, side, dealt.written)
+        if redeal(program, dealt, side, dice):
+            return world_seen(dealt, side, dealt.written)
     return world_seen(world, side)
-
-
-def _is_within(machine: Machine, earlier: Machine) -> bool:
-    """Whether the flowchart that `earlier` stood in is still running, and not just called again."""
-    frame = machine.frame
-    for _ in range(machine.depth - earlier.depth):
-        frame = frame[1]
-    return machine.depth >= earlier.depth and frame[1] is earlier.frame[1]
 
 
 @attrs.define(eq=False)
@@ -251,7 +226,7 @@ class _Search:
 
         def answer(pause: Pause) -> Value | Absent:
             nonlocal pauses, beyond
-            pauses, beyond = pauses + 1, beyond or not _is_within(machine, origin)
+            pauses, beyond = pauses + 1, beyond or not machine.is_within(origin)
             if self._is_own(pause) or pauses == _MOST_PAUSES:
                 return ABSENT
             if isinstance(pause, Roll) or (isinstance(pause, Draw) and not beyond):

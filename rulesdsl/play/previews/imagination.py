@@ -8,28 +8,27 @@ import contextlib
 import enum
 import functools
 import itertools
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from typing import Any, TypeAlias, TypeGuard
 
 import attrs
 
 from rulesdsl.base.source import Span
-from rulesdsl.book.schema import REDEAL, Form
 from rulesdsl.book.types import ListOf, Maybe, Plain, Type
 from rulesdsl.engine.dice import Dice
-from rulesdsl.engine.driver import drive
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.events import Answered, Called, Changed, Entered, Event, Returned
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Ended, Entry, Fact, Frame, Manual, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Entry, Fact, Frame, Manual, Roll, Selection, frames_from
 from rulesdsl.engine.program import Program
 from rulesdsl.engine.runtime import menus
 from rulesdsl.engine.sites import Role
 from rulesdsl.engine.worlds import RunWorld, TracedWorld
 from rulesdsl.kernel.values import Cell, Value
 from rulesdsl.kernel.world import ABSENT, Absent
+from rulesdsl.play.bots.declarations import redeal
 from rulesdsl.play.game import Game
-from rulesdsl.play.questions.answers import chance_answer, is_on_offer
+from rulesdsl.play.questions.answers import is_on_offer
 from rulesdsl.play.telling.sayer import Setting, routine_of
 from rulesdsl.play.views.hidden_frame import frame_seen
 from rulesdsl.play.views.hidden_world import HIDDEN, UNSEEN, world_seen, written
@@ -128,16 +127,6 @@ def is_expiry(event: Changed) -> bool:
     return event.site.role is Role.DECLARATION
 
 
-def frames_of(machine: Machine) -> Iterator[Frame]:
-    return _chain(machine.frame)
-
-
-def _chain(frame: Frame) -> Iterator[Frame]:
-    while frame is not None:
-        yield frame
-        frame = frame[1]
-
-
 class _Cut(Exception):
     def __init__(self, event: Event) -> None:
         self.event = event
@@ -175,7 +164,7 @@ class Imagination:
         machine.depth = game.machine.depth
         self.program, self.present = game.start.program, Line(machine, pause)
         self._standing = [each for each in reversed(game.now.game.standing) if each.side == self.side]
-        self._known_frames = {id(each): place for place, each in enumerate(frames_of(machine))}
+        self._known_frames = {id(each): place for place, each in enumerate(frames_from(machine.frame))}
         self._work_left = 0
 
     def allow(self, work: int) -> None:
@@ -315,7 +304,7 @@ class Imagination:
     def state_of(self, line: Line) -> Hashable:
         """Equal for two lines that wait at the same point in the same position, and so have the same future."""
         frames: list[Hashable] = []
-        for frame in frames_of(line.machine):
+        for frame in frames_from(line.machine.frame):
             if id(frame) in self._known_frames:
                 frames.append(self._known_frames[id(frame)])
                 break
@@ -344,7 +333,7 @@ def _has_answered_alone(game: Game, side: str, routine: str, decisions: Containe
 
 def _without_hidden_lists(program: Program, frame: Frame) -> Frame:
     emptied: Any = None
-    for block, _, *values in reversed(list(_chain(frame))):
+    for block, _, *values in reversed(list(frames_from(frame))):
         are_lists = [local is not None and isinstance(local[1], ListOf) for local in program.infos[block].locals]
         pairs = itertools.zip_longest(values, are_lists)
         emptied = (block, emptied, *(() if value is HIDDEN and is_list else value for value, is_list in pairs))
@@ -352,24 +341,12 @@ def _without_hidden_lists(program: Program, frame: Frame) -> Frame:
     return whole
 
 
-def can_guess(program: Program) -> bool:
-    redeal = program.schema.signatures.get(REDEAL)
-    return (
-        redeal is not None
-        and redeal.form is Form.FLOWCHART
-        and [it.type for it in redeal.parameters] == [program.schema.sides]
-    )
-
-
 def _redealt(program: Program, seen: RunWorld, side: str) -> RunWorld:
     """It deals on the side's view and always with the same dice, so the guess tells nothing."""
-    dealt, dice = RunWorld(seen.base, seen), Dice.seeded(0)
-    machine = Machine(
-        program, dealt, program.entry(REDEAL, {program.schema.signatures[REDEAL].parameters[0].name: side})
-    )
-    with contextlib.suppress(RunError, *UNSEEN):
-        end = drive(machine, lambda pause: chance_answer(pause, dice) if isinstance(pause, Roll | Draw) else ABSENT)
-        return dealt if isinstance(end, Ended) else seen
+    dealt = RunWorld(seen.base, seen)
+    with contextlib.suppress(*UNSEEN):
+        if redeal(program, dealt, side, Dice.seeded(0)):
+            return dealt
     return seen
 
 

@@ -17,7 +17,7 @@ from rulesdsl.book.types import Plain
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine.events import Answered, Changed, Event, Returned
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Decision, Draw, Frame, Refusal, Roll, Selection
+from rulesdsl.engine.pauses import Decision, Draw, Frame, Refusal, Roll, Selection, frames_from
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, STACK, Absent, peek
 from rulesdsl.play.previews.approaches import Approach, Obstacle, Opening, is_of_places
@@ -31,7 +31,6 @@ from rulesdsl.play.previews.imagination import (
     action_of,
     begins_phase,
     declining,
-    frames_of,
     is_declining,
     is_expiry,
     is_menu,
@@ -96,7 +95,7 @@ class _Step:
     def assume(self, stop: Stop, machine: Machine) -> Value | Absent:
         if not self.is_under_way:
             return ABSENT if is_declining(self.answer) else self._search.let_pass(stop, machine)
-        if not self.is_within(machine):
+        if not machine.is_within(self._origin.machine):
             return ABSENT
         if isinstance(stop, Roll):
             return (sorted(stop.faces)[self._luck],) * stop.count
@@ -108,15 +107,9 @@ class _Step:
             return ABSENT
         return stop.options[0] if isinstance(stop, Decision) else stop.options[: stop.high]
 
-    def is_within(self, machine: Machine) -> bool:
-        """The flowchart that asked for the step is still running."""
-        origin = self._origin.machine
-        frames = itertools.islice(frames_of(machine), max(0, machine.depth - origin.depth), None)
-        return machine.depth >= origin.depth and next(frames)[1] is origin.frame[1]
-
     def is_aside(self, pause: Pick, machine: Machine) -> bool:
         """A question that comes up in the course of the step, such as whether a leader goes along."""
-        if not (self.decision and self.is_under_way and self.is_within(machine)) or is_menu(pause):
+        if not (self.decision and self.is_under_way and machine.is_within(self._origin.machine)) or is_menu(pause):
             return False
         return not self.path or (
             machine.depth > self._origin.machine.depth and pause.site.routine != self.decision.site.routine
@@ -344,7 +337,7 @@ class MoveSearch(Approach):
         routine, program = step.decision.site.routine, self.imagination.program
 
         def numbers(line: Line, otherwise: Frame | None) -> dict[str, Number]:
-            frames = (each for each in frames_of(line.machine) if program.site_of(each).routine == routine)
+            frames = (each for each in frames_from(line.machine.frame) if program.site_of(each).routine == routine)
             frame = otherwise or next(frames, None)
             found = line.locals(frame).items() if frame else ()
             return {name: it for name, it in found if isinstance(it, Number) and not isinstance(it, bool)}

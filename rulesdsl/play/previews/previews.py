@@ -10,12 +10,13 @@ from rulesdsl.engine.events import Answered, Called, Changed
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.kernel.world import ABSENT, HEX, SIDE, peek
+from rulesdsl.play.bots.declarations import has_redeal
 from rulesdsl.play.previews import options
 from rulesdsl.play.previews.attacks import AttackSearch, Declared, Target, likely_subsets, nearest_first
 from rulesdsl.play.previews.chances import Branch, forecast, retraced
 from rulesdsl.play.previews.costs import Tariff, gap
 from rulesdsl.play.previews.effects import EffectTeller, Odds
-from rulesdsl.play.previews.imagination import Hazard, Imagination, Line, can_guess, is_declining, is_menu
+from rulesdsl.play.previews.imagination import Hazard, Imagination, Line, is_declining, is_menu
 from rulesdsl.play.previews.moves import MoveSearch, Way
 from rulesdsl.play.previews.plans import Plan, plan_of
 from rulesdsl.play.previews.reasons import ReasonTeller
@@ -224,7 +225,7 @@ class Previews:
 
     def _odds(self, branch: Branch, since: Line) -> tuple[Odds, bool]:
         """And whether any dice are rolled. Only if a secret would decide them is it guessed at."""
-        teller, may_guess = EffectTeller(self._sayer, self._pause.side), can_guess(self._sayer.program)
+        teller, may_guess = EffectTeller(self._sayer, self._pause.side), has_redeal(self._sayer.program.schema)
         self._imagination.allow(_ODDS_WORK)
         found = forecast(self._imagination, branch, gives_up=may_guess)
         if not (found.has_skipped and may_guess):

@@ -8,7 +8,7 @@ from rulesdsl.base.fixes import did_you_mean
 from rulesdsl.base.lists_and_plurals import counted, listing
 from rulesdsl.base.numbers import parse_number
 from rulesdsl.base.typography import plain
-from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, Faces, KindType, ListOf, Maybe, Plain, Type, innermost, without_none
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.pauses import Choice, Decision, Draw, Fact, Manual, Refusal, Request, Roll, Selection
 from rulesdsl.engine.worlds import RunWorld
@@ -68,8 +68,8 @@ def cited_reason(refusal: Refusal) -> str:
 
 def kind_named(type_: Type) -> str | None:
     """The kind of the units that a value of this type names. At the table, a new name is a unit we had not met."""
-    inner = without_none(type_)
-    return kind_named(inner.item) if isinstance(inner, ListOf) else inner.name if isinstance(inner, KindType) else None
+    inner = innermost(type_)
+    return inner.name if isinstance(inner, KindType) else None
 
 
 def enrol_named(world: RunWorld, fact: Fact, answer: Value) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from rulesdsl.book.schema import Schema, Slot
-from rulesdsl.book.types import KindType, ListOf, Plain, without_none
+from rulesdsl.book.types import KindType, Plain, innermost
 from rulesdsl.engine.pauses import Fact
 from rulesdsl.engine.worlds import RunWorld
 from rulesdsl.kernel.values import Cell, Home, Value, cell_home, cell_name
@@ -74,6 +74,5 @@ def _parts(
 
 def _travels(slot: Slot) -> bool:
     """A hex or another unit means nothing in the next procedure."""
-    inner = without_none(slot.type)
-    item = without_none(inner.item) if isinstance(inner, ListOf) else inner
+    item = innermost(slot.type)
     return not isinstance(item, KindType) and item not in (Plain.HEX, Plain.HEXSIDE)

@@ -14,7 +14,7 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import KindType, ListOf, Plain, Range, Type, values_of, without_none
+from rulesdsl.book.types import KindType, Plain, Range, Type, innermost, values_of
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
@@ -157,13 +157,12 @@ class _Surveyor:
 
 
 def _asks_where(fact: Fact) -> bool:
-    inner = without_none(fact.type)
-    return fact.arguments is not None and (inner.item if isinstance(inner, ListOf) else inner) is Plain.HEX
+    return fact.arguments is not None and innermost(fact.type) is Plain.HEX
 
 
 def _is_a_thing(type_: Type) -> bool:
-    inner = without_none(type_)
-    return _is_a_thing(inner.item) if isinstance(inner, ListOf) else isinstance(inner, KindType) or inner is Plain.HEX
+    inner = innermost(type_)
+    return isinstance(inner, KindType) or inner is Plain.HEX
 
 
 class _Guesser(ValueMaker):

@@ -2,7 +2,7 @@
 
 import attrs
 
-from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import KindType, Plain, Type, innermost
 from rulesdsl.engine.pauses import Decision, Selection
 from rulesdsl.kernel.values import Value
 from rulesdsl.play.questions.answers import answer_type
@@ -81,7 +81,5 @@ def _question(standing: StandingAnswer, voice: Voice) -> str:
 
 
 def _any(type_: Type) -> P:
-    inner = without_none(type_)
-    if isinstance(inner, ListOf):
-        return _any(inner.item)
+    inner = innermost(type_)
     return P.ANY_UNIT if isinstance(inner, KindType) else P.ANY_HEX if inner is Plain.HEX else P.ANY_VALUE

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from rulesdsl.book.schema import Form, Schema, Signature
-from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import KindType, Plain, Type, innermost
 from rulesdsl.book.vocabulary import Verb
 from rulesdsl.engine import events, pauses
 from rulesdsl.engine.sites import Role
@@ -191,7 +191,7 @@ def _sort(part: Seen | Scene) -> type | None:
 
 def _is_on_the_table(type_: Type, schema: Schema | None = None) -> bool:
     """A hex, or units. With a schema, records are told from units."""
-    inner = without_none(type_)
+    inner = innermost(type_)
     if isinstance(inner, KindType):
         return schema is None or schema.kinds[inner.name].placed
-    return _is_on_the_table(inner.item, schema) if isinstance(inner, ListOf) else inner is Plain.HEX
+    return inner is Plain.HEX

@@ -6,7 +6,7 @@ import attrs
 
 from rulesdsl.base.numbers import Number
 from rulesdsl.book.schema import Signature
-from rulesdsl.book.types import EnumType, KindType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import EnumType, KindType, Plain, Type, innermost
 from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.engine import events
 from rulesdsl.engine.sites import Site
@@ -139,7 +139,5 @@ class WorkingTeller:
 
 
 def _speaks_for_itself(type_: Type, is_only_key: bool) -> bool:
-    inner = without_none(type_)
-    if isinstance(inner, ListOf):
-        return _speaks_for_itself(inner.item, is_only_key)
+    inner = innermost(type_)
     return isinstance(inner, KindType) or (is_only_key and isinstance(inner, EnumType))

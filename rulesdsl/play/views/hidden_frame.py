@@ -8,7 +8,7 @@ from rulesdsl.book.analysis.secret_flow.findings import SecretFlow
 from rulesdsl.book.types import Plain
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.machine import Machine
-from rulesdsl.engine.pauses import Frame, Selection
+from rulesdsl.engine.pauses import Frame, Selection, frames_from
 from rulesdsl.engine.runtime.seals import Seal, are_seals
 from rulesdsl.engine.worlds import NOWHERE
 from rulesdsl.kernel.values import Deed, Value
@@ -34,13 +34,9 @@ def frame_seen(
         return decisions is not None and what not in secrets.withheld and are_own(routine, decisions)
 
     program = machine.program
-    frames, frame = [], machine.frame
-    while frame is not None:
-        frames.append(frame)
-        frame = frame[1]
     seen: Any = None
     own: list[Value] = []
-    for frame in reversed(frames):
+    for frame in reversed(list(frames_from(machine.frame))):
         info, values = program.infos[frame[0]], list(frame[2:])
         routine, span = info.site.routine, info.site.span
         for index, local in enumerate(info.locals):

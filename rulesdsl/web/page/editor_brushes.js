@@ -2,15 +2,13 @@
 
 import { button, checkbox, fill, h, labelled, textInput } from "./dom.js";
 import { YES, factOf } from "./editor_draft.js";
-import { RADIUS } from "./grid.js";
+import { RADIUS, apart } from "./grid.js";
 import { crosses, swatch } from "./terrain.js";
 import { t } from "./words.js";
 
 const HEIGHT = { name: " height", on: "height" };
 const OFF = { name: " off", on: "off" };
 const STRIDE = RADIUS / 5; // between the points of a drag that are looked at
-
-const apart = ([x, y], [otherX, otherY]) => Math.hypot(x - otherX, y - otherY);
 
 /** A function to give each point of a drag. It visits those between too, which a quick hand skips. */
 function tracing(start, visit) {

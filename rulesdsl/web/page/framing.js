@@ -1,13 +1,11 @@
 // Which part of a map to show, so that some hexes are in sight. A point is the centre of a hex.
 
-import { RADIUS } from "./grid.js";
+import { RADIUS, apart } from "./grid.js";
 
 export const LEGIBLE = 0.55; // the scale below which labels and counters cannot be read
 export const SMALLEST = 0.45; // but counters can still be told apart, which is better than hiding some
 const CLOSE_UP = 0.8;
 const MARGIN = RADIUS * 0.85; // round a point, that must be in sight too
-
-const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
 
 /** The largest at which a box is in sight. */
 function scaleFor([[left, top], [right, bottom]], { clientWidth, clientHeight }) {

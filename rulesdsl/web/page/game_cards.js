@@ -6,7 +6,7 @@ import { series, t } from "./words.js";
 const PAUSE = 700; // milliseconds before a button that must not be hit by accident can be pressed
 
 /** It takes the focus itself, so that a second press of Enter does nothing. */
-export const card = (heading, ...rest) =>
+const card = (heading, ...rest) =>
   h("section.question", {}, h("h2", { "aria-live": "polite", tabindex: -1, "data-first": true }, heading), rest);
 
 export const actions = (...buttons) => h("div.actions", {}, buttons);

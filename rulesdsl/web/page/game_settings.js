@@ -2,7 +2,7 @@
 
 import { button, checkbox, h, textInput } from "./dom.js";
 import { actions, deliberate, isPlayer } from "./game_cards.js";
-import { stacked } from "./lobby.js";
+import { layersTitle } from "./lobby.js";
 import { t } from "./words.js";
 
 /** A correction that names a unit in sight, the player's own if they have one, as its counter does. */
@@ -41,7 +41,7 @@ function correction(seen, move) {
 }
 
 /** Something that cannot be taken back, behind a fold. */
-function folded(summary, warning, label, onclick) {
+function irrevocable(summary, warning, label, onclick) {
   const confirm = h("div");
   const toggled = ({ target }) =>
     confirm.replaceChildren(...(target.open ? [h("p", {}, warning), actions(deliberate(label, onclick))] : []));
@@ -53,7 +53,7 @@ export function gameSettings(seen, { move, file, lobby, ownDice, setOwnDice, pla
   const isOn = isPlayer(seen) && !seen.verdict;
   return [
     h("h3", {}, seen.title),
-    h("p.soft", {}, stacked(seen.layers)),
+    h("p.soft", {}, layersTitle(seen.layers)),
     file
       ? h(
           "p",
@@ -67,10 +67,10 @@ export function gameSettings(seen, { move, file, lobby, ownDice, setOwnDice, pla
     isOn && correction(seen, move),
     isOn &&
       (seen.apart
-        ? folded(t("Resign…"), t("This ends the game, and cannot be taken back."), t("Resign"), () =>
+        ? irrevocable(t("Resign…"), t("This ends the game, and cannot be taken back."), t("Resign"), () =>
             move({ do: "resign" }),
           )
-        : folded(
+        : irrevocable(
             t("Go on apart…"),
             t("Each player gets a link of their own, and this page will only watch."),
             t("Make the links"),

@@ -3,6 +3,7 @@
 export const RADIUS = 42;
 const ACROSS = RADIUS * Math.sqrt(3); // from a side to the one opposite
 
+export const apart = ([x, y], [otherX, otherY]) => Math.hypot(x - otherX, y - otherY);
 export const round = (number) => Math.round(number * 10) / 10;
 
 export class Grid {
@@ -75,10 +76,7 @@ export class Grid {
   /** The hexes around a point, the nearest first, each with its distance. */
   #nearest([x, y]) {
     const box = { left: x - RADIUS, top: y - RADIUS, right: x + RADIUS, bottom: y + RADIUS };
-    const measured = [...this.within(box)].map((hex) => [
-      hex,
-      Math.hypot(this.centre(hex)[0] - x, this.centre(hex)[1] - y),
-    ]);
+    const measured = [...this.within(box)].map((hex) => [hex, apart(this.centre(hex), [x, y])]);
     return measured.sort((one, other) => one[1] - other[1]);
   }
 
@@ -101,9 +99,7 @@ export class Grid {
   neighbours(hex) {
     const [x, y] = this.centre(hex);
     const near = this.within({ left: x - ACROSS, top: y - ACROSS, right: x + ACROSS, bottom: y + ACROSS });
-    return [...near].filter(
-      (other) => Math.abs(Math.hypot(this.centre(other)[0] - x, this.centre(other)[1] - y) - ACROSS) < 1,
-    );
+    return [...near].filter((other) => Math.abs(apart(this.centre(other), [x, y]) - ACROSS) < 1);
   }
 
   /** Path data. */

@@ -13,7 +13,7 @@ const players = () => [
 ];
 
 /** The titles of a rulebook's layers, from the lowest up, as one phrase. */
-export function stacked(titles) {
+export function layersTitle(titles) {
   return titles.reduce((base, layer) => t("{layer}, on {base}", { layer, base }));
 }
 
@@ -133,7 +133,7 @@ export class Lobby {
     return h(
       "form",
       { onsubmit: begin },
-      h("p.soft", {}, stacked(book.layers.map(({ title }) => title))),
+      h("p.soft", {}, layersTitle(book.layers.map(({ title }) => title))),
       labelled(t("Scenario"), select(scenarios, terms.scenario, pick)),
       book.sides.length > 1 && labelled(t("Where"), select(places, terms.apart ? "apart" : "here", apart)),
       seats,

@@ -20,7 +20,7 @@ export function remember(key, value) {
     try {
       window[store].setItem(`rulesdsl ${key}`, JSON.stringify(value));
     } catch {
-      // Storage is off or full. Games are on the server, so only a walk would not survive a reload.
+      // Storage is off or full. Games are on the server, so only a walk or unsaved edits would not survive a reload.
     }
   }
 }

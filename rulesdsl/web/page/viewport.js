@@ -1,6 +1,7 @@
 // A drawing that can be panned and zoomed by mouse, touch and keyboard.
 
 import { button, h, s } from "./dom.js";
+import { apart } from "./grid.js";
 import { t } from "./words.js";
 
 const SLACK = 6; // pixels that a pointer may move in a click
@@ -161,7 +162,6 @@ export class Viewport {
     const [was, now] = [this.#pointers.get(event.pointerId), this.#local(event)];
     if (!was) return this.onhover(this.#inDrawing(now), event);
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
-    const apart = (one, two) => Math.hypot(one[0] - two[0], one[1] - two[1]);
     this.#pointers.set(event.pointerId, now);
     this.#travel += apart(was, now);
     if (this.#stroke) this.#stroke.move(this.#inDrawing(now));

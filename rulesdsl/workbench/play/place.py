@@ -17,6 +17,7 @@ from rulesdsl.wording.english import in_english
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import phrased
 from rulesdsl.workbench import controls, logs
+from rulesdsl.workbench.digests import digest_of
 from rulesdsl.workbench.play import game_log
 from rulesdsl.workbench.play.game_log import Inset, Log
 from rulesdsl.workbench.play.moves import Move
@@ -25,7 +26,7 @@ from rulesdsl.workbench.play.orders import orders_seen
 from rulesdsl.workbench.play.queries import QUERIES
 from rulesdsl.workbench.play.remarks import remark_place, remark_text, resignation_text
 from rulesdsl.workbench.play.replies import BreakdownSeen, GameSeen, sequences_seen, standing_offers, standing_seen
-from rulesdsl.workbench.play.window import Window, digest_of
+from rulesdsl.workbench.play.window import Window
 from rulesdsl.workbench.reader import Interpreter
 
 _SLICE = 0.25  # seconds of the bots' play between two looks at the game
@@ -78,7 +79,7 @@ class Place(abc.ABC):
         """It changes when what the viewer sees does, and not otherwise, since a page is woken by it."""
         remarks = sum(each.act is not Act.MESSAGE or self.viewer != PUBLIC for each in self.table.companion.remarks)
         is_on, has_failed = self.game.waiting is not None, digest.failure(self.game) is not None
-        return digest_of(self._position(), self.viewer, self.awaited(), remarks, is_on, has_failed)
+        return digest_of((self._position(), self.viewer, self.awaited(), remarks, is_on, has_failed))
 
     def awaited(self) -> list[str]:
         if self.game.waiting is None or self.table.companion.resigned:

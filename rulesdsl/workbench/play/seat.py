@@ -14,6 +14,7 @@ from rulesdsl.play.undo import Undo, consent_question
 from rulesdsl.play.views.visibility import PUBLIC
 from rulesdsl.wording.seat_phrases import SeatPhrase as S
 from rulesdsl.workbench import controls, logs
+from rulesdsl.workbench.digests import digest_of
 from rulesdsl.workbench.play.amendments import typed_words
 from rulesdsl.workbench.play.game_log import Inset, since_line
 from rulesdsl.workbench.play.moves import ANSWERS, Move
@@ -22,7 +23,6 @@ from rulesdsl.workbench.play.place import Place
 from rulesdsl.workbench.play.queries import QUERIES
 from rulesdsl.workbench.play.remarks import request_text, terms_told, undo_text
 from rulesdsl.workbench.play.replies import ApartSeen, GameSeen, MessageSeen, RequestSeen
-from rulesdsl.workbench.play.window import digest_of
 from rulesdsl.workbench.reader import Interpreter
 
 _LONGEST_TEXT = 1_000  # of a message or a correction
@@ -74,7 +74,7 @@ class AtSeat(Place):
     def _position(self) -> str:
         """Each request has its own, so that a late click cannot accept another."""
         settled = sum(each.proposal is not None for each in self.table.companion.remarks)
-        return digest_of(super()._position(), settled, self._proposal is None, self.table.companion.resigned)
+        return digest_of((super()._position(), settled, self._proposal is None, self.table.companion.resigned))
 
     def _play_on(self, seconds: float) -> bool:
         """An observer's page drives no bot, unless there is no player's to do so."""

@@ -1,6 +1,5 @@
 """A window: a game as one side may see it, in one reader's words. All that a page is sent comes through one."""
 
-import hashlib
 from collections.abc import Container
 
 import attrs
@@ -21,13 +20,10 @@ from rulesdsl.wording.english import in_english
 from rulesdsl.wording.seat_phrases import SeatPhrase
 from rulesdsl.wording.voice import Voice, phrased
 from rulesdsl.workbench import controls, map_scene
+from rulesdsl.workbench.digests import digest_of
 from rulesdsl.workbench.reader import Interpreter
 
 _EVENTS_COMPARED = 500
-
-
-def digest_of(*things: object) -> str:
-    return hashlib.sha256(repr(things).encode()).hexdigest()[:16]
 
 
 class Window:
@@ -101,5 +97,5 @@ class Window:
             # An undo and another move can leave the history as long as it was.
             lately = digest.digest(self.game.start, view.tail(_EVENTS_COMPARED), answers=True)
             told = [in_english(each.message) for each in lately]
-            self._position = self.game.now, digest_of(view.length(), told, question and controls.card(question, None))
+            self._position = self.game.now, digest_of((view.length(), told, question and controls.card(question, None)))
         return self._position[1]
