@@ -13,6 +13,15 @@ FILES = {
     "old.rules": RULES.format(2),
     "new.rules": RULES.format(2),
     "tracked.rules": RULES.format(2),
+    "duel.rules": """rulebook duel
+sides red, blue
+flowchart shoot() -> Bool:
+    step aim:
+        return ask red "Fire?" and roll d6 > 3
+sequence game():
+    phase only:
+        manual "Fight"
+""",
     "pools.rules": """rulebook pools
 flowchart volley(needs: 1..3) -> Bool:
     return ask player "Fire?" and count(die for die in roll 12 of d100 if die <= needs) > 0
@@ -34,7 +43,7 @@ def server(tmp_path_factory):
     for name, text in FILES.items():
         (folder / name).write_text(text)
     commit(folder)
-    running = workbench.Server(folder, "HEAD:tracked.rules", "tracked.rules", "old.rules", "new.rules", "pools.rules")
+    running = workbench.Server(folder, "HEAD:tracked.rules", "tracked.rules", *sorted(FILES.keys() - {"tracked.rules"}))
     yield running
     assert "Traceback" not in running.stop()
 
@@ -61,6 +70,19 @@ def test_diff_follows_a_save_to_the_old_side(open_page, server):
     expect(page.locator("main .fault")).to_contain_text("oops")
     (server.folder / "old.rules").write_text(RULES.format(3))
     expect(report).to_contain_text(DIFFERS)
+
+
+def test_the_odds_go_by_no_setting_that_the_form_has_ceased_to_show(open_page, server):
+    page = open_page("odds?book=duel.rules", author=False)
+    page.click('[data-flow="shoot"]')
+    page.get_by_label("Fire?").select_option("yes")
+    page.get_by_label("Decisions").first.select_option("blue")
+    expect(page.locator(".result .card")).to_contain_text("Blue")
+    (server.folder / "duel.rules").write_text(FILES["duel.rules"].replace("blue", "grey"))
+    expect(page.locator("option[value=grey]")).to_be_attached()
+    expect(page.locator(".result .card")).not_to_contain_text("Blue")
+    page.click("#reader")
+    expect(page.get_by_label("Fixed answers")).to_have_value("shoot.aim=yes")
 
 
 def test_an_estimate_looks_like_one_and_does_not_claim_best_play(open_page):

@@ -42,13 +42,7 @@ export class Lobby {
 
   constructor(book) {
     this.element = h("div.sheet.lobby");
-    this.terms = {
-      seats: Object.fromEntries(book.sides.map((side, place) => [side, place ? "lookahead" : "person"])),
-      more: "",
-      table: false,
-      apart: false,
-      own_dice: false,
-    };
+    this.terms = { seats: {}, more: "", table: false, apart: false, own_dice: false };
     this.reload(book);
   }
 
@@ -77,6 +71,8 @@ export class Lobby {
 
   #form(book) {
     const { terms } = this;
+    const seated = (side, place) => [side, terms.seats[side] ?? (place ? "lookahead" : "person")];
+    terms.seats = Object.fromEntries(book.sides.map(seated)); // an edit may have renamed them
     const scenarios = [...book.scenarios.map(({ name, title }) => [name, title]), ["", t("No scenario")]];
     if (!scenarios.some(([name]) => name === terms.scenario)) terms.scenario = book.firstScenario || scenarios[0][0];
     const problem = h("div", { role: "alert" });

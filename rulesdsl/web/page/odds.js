@@ -13,6 +13,9 @@ const FIRST_RUNS = 100; // an estimate is made again from more and more runs, so
 const GROWTH = 3;
 const QUESTION = { of: "", changes: false, best: "", choose: "", fixed: {} };
 
+/** `pairs` are of a step and its answer, which is empty if it is not fixed. */
+const asTyped = (pairs) => pairs.flatMap(([step, answer]) => (answer ? [`${step}=${answer}`] : []));
+
 function download(label, name, type, text) {
   return button(label, () => {
     const address = URL.createObjectURL(new Blob([text], { type }));
@@ -79,9 +82,22 @@ export class OddsTool {
     this.#work();
   }
 
+  /** No setting may count unseen, after an edit or a change of view. An answer with no list is shown as if typed. */
+  #fitTo(decisions) {
+    const { state, book } = this;
+    const isListed = ([step, answer]) =>
+      decisions.some((each) => each.step === step && each.answers.some(({ word }) => word === answer));
+    const { true: listed = [], false: others = [] } = Object.groupBy(Object.entries(state.fixed), isListed);
+    state.fixed = Object.fromEntries(listed);
+    state.choose = [...asTyped(others), state.choose].join(" ").trim();
+    if (state.best && !book.sides.includes(state.best)) this.#change({ best: "" });
+  }
+
   /** A player picks from lists. An author types, and so may a player. */
   #showPolicy({ decisions, measures }) {
     const { state, book } = this;
+    const ofTyped = reader.author || !measures.some(({ word }) => word === state.of) ? state.of : "";
+    this.#fitTo(decisions);
     const best = (side) => [side, t("Best play for {side}", { side: book.sideNames[side] })];
     const deciders = [["", t("At random")], ...book.sides.map(best)];
     const pairs = (buttons) => buttons.map(({ word, label }) => [word, label]);
@@ -99,7 +115,7 @@ export class OddsTool {
     const typed = [
       labelled(
         reader.author ? t("Count") : t("Count instead"),
-        textInput(reader.author ? state.of : "", (of) => this.#change({ of }), {
+        textInput(ofTyped, (of) => this.#change({ of }), {
           placeholder: t("the result; or an expression"),
         }),
       ),
@@ -119,7 +135,12 @@ export class OddsTool {
       labelled(t("Work it out"), this.method),
       reader.author
         ? typed
-        : h("details", { open: Boolean(state.choose) }, h("summary", {}, t("By the names in the rules")), typed),
+        : h(
+            "details",
+            { open: Boolean(state.choose || ofTyped) },
+            h("summary", {}, t("By the names in the rules")),
+            typed,
+          ),
       h("div.actions.sticky", {}, h("button.primary", {}, t("Work out the odds"))),
     );
   }
@@ -134,7 +155,7 @@ export class OddsTool {
   #work(scrolls = false) {
     const { target, fixed, choose } = this.state;
     const seed = Math.floor(Math.random() * 2 ** 31);
-    const answers = Object.entries(fixed).flatMap(([step, answer]) => (answer ? [`${step}=${answer}`] : []));
+    const answers = asTyped(Object.entries(fixed));
     let chart = null; // the latest estimate
     const show = (...content) => {
       fill(this.result, content);
