@@ -20,7 +20,7 @@ from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import call_graph, callees_in
 from rulesdsl.book.model import Book, Flowchart, Menu
 from rulesdsl.book.schema import Form, Signature
-from rulesdsl.book.types import KindType, ListOf, Plain, Type, without_none
+from rulesdsl.book.types import KindType, ListOf, Plain, Type, innermost, without_none
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.lower.rulebook import lower_function
 from rulesdsl.engine.machine import call
@@ -203,8 +203,8 @@ class _Search:
 
 
 def _is_placed(type_: Type) -> bool:
-    inner = without_none(type_)
-    return _is_placed(inner.item) if isinstance(inner, ListOf) else isinstance(inner, KindType) or inner is Plain.HEX
+    inner = innermost(type_)
+    return isinstance(inner, KindType) or inner is Plain.HEX
 
 
 def _items(value: Value) -> Iterator[Value]:

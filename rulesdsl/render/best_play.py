@@ -90,7 +90,7 @@ class InWords(AsWritten):
             return voice.say(Phrase.PASS)
         return voice.value(answer, node.type if node and not isinstance(node, code.ChooseAction) else Plain.UNKNOWN)
 
-    def _node(self, advice: BestAnswer) -> code.Ask | code.Choose | code.ChooseSome | code.ChooseAction | None:
+    def _node(self, advice: BestAnswer) -> code.Decision | None:
         nodes = code.walk(self.book.routines.get(advice.site.routine, ()))
         return next((each for each in nodes if isinstance(each, _DECISIONS) and each.span == advice.site.span), None)
 

@@ -263,7 +263,7 @@ class Effects:
         note_reading(self.scope, self.graph, node, self._loop)
         return self._thrown(watch_record.Clue.ROLL, py.pack([die, count]), value)
 
-    def _question(self, node: code.Ask | code.Choose | code.ChooseSome | code.ChooseAction) -> list[ast.expr]:
+    def _question(self, node: code.Decision) -> list[ast.expr]:
         self.module.deciding[self.scope.site(node.span).name] = None
         side = self.scope.lower(node.side)
         if self.module.mode.table:

@@ -29,7 +29,7 @@ from rulesdsl.kernel.world import ABSENT, Absent
 from rulesdsl.play.bots.declarations import redeal
 from rulesdsl.play.game import Game
 from rulesdsl.play.questions.answers import is_on_offer
-from rulesdsl.play.telling.sayer import Setting, routine_of
+from rulesdsl.play.telling.sayer import Setting
 from rulesdsl.play.views.hidden_frame import frame_seen
 from rulesdsl.play.views.hidden_world import HIDDEN, UNSEEN, world_seen, written
 from rulesdsl.play.views.side_view import View
@@ -290,7 +290,7 @@ class Imagination:
         machine.world.depth = 0
         while frame[1] is not None:
             site = self.program.site_of(frame)
-            signature = self.program.schema.signatures.get(routine_of(site))
+            signature = self.program.schema.signatures.get(site.declared)
             result = _nothing_of(signature.result) if signature else None
             if signature and not isinstance(signature.result, Maybe):
                 line.skipped = line.skipped or signature.name

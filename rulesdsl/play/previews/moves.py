@@ -37,7 +37,6 @@ from rulesdsl.play.previews.imagination import (
     net_writes,
 )
 from rulesdsl.play.questions.answers import lone_answer
-from rulesdsl.play.telling.sayer import routine_of
 
 _MOST_MISSES = 4  # hexes that are tried, before a decision is taken not to be about where to go
 _MOST_CHOICES = 3  # that build one step
@@ -351,7 +350,7 @@ class MoveSearch(Approach):
     def routine(self, way: Way) -> str:
         """Whose locals its `tallies` are."""
         assert way.opening.line.stop is not None
-        return routine_of(way.opening.line.stop.site)
+        return way.opening.line.stop.site.declared
 
     # Where a move ends
 

@@ -25,7 +25,6 @@ from rulesdsl.play.questions.answers import lone_answer, units_of
 from rulesdsl.play.standing_answers import counters_in, particulars
 from rulesdsl.play.telling.narrator import Narrator
 from rulesdsl.play.telling.questions import QuestionTeller
-from rulesdsl.play.telling.sayer import routine_of
 from rulesdsl.play.views.hidden_world import written
 from rulesdsl.wording.preview_phrases import PreviewPhrase as P
 from rulesdsl.wording.values import option_word
@@ -288,7 +287,7 @@ class Previews:
         later, action = line.since(declared.opening.line), declared.branch.extent.action
         named = (*particulars(naming), *(each.answer for each in later))
         units = tuple(dict.fromkeys(unit for each in named for unit in counters_in(each, self._world, naming.side)))
-        how = voice.title(action or self._fought_by(later) or routine_of(naming.site))
+        how = voice.title(action or self._fought_by(later) or naming.site.declared)
         picked = [it for it in declared.opening.line.since() if _picks_a_member(it)]
         if picked and not (action or units):  # such as a card
             how = self._label(picked[-1])
@@ -310,7 +309,7 @@ class Previews:
     def _fought_by(self, lines: Sequence[Line]) -> str:
         """The first flowchart that they run which has a line in the log."""
         vocabulary = self._sayer.program.schema.vocabulary
-        calls = (routine_of(each.site) for line in lines for each in line.events if type(each) is Called)
+        calls = (each.site.declared for line in lines for each in line.events if type(each) is Called)
         return next((it for it in calls if any(each.text for each in vocabulary.sayings(it, Verb.BEGINS))), "")
 
     def _picks(self, line: Line, action: str) -> bool:

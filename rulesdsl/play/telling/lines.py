@@ -17,7 +17,7 @@ from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.entries import Entry, Note, Tone
 from rulesdsl.play.telling.headings import HeadingTeller
 from rulesdsl.play.telling.questions import QuestionTeller
-from rulesdsl.play.telling.sayer import Sayer, routine_of, subjects_at
+from rulesdsl.play.telling.sayer import Sayer, subjects_at
 from rulesdsl.play.telling.scenes import changes_in
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.messages import Quotation, message_of
@@ -51,7 +51,7 @@ class LineTeller:
             case events.Said(_, text, to):
                 said = message_of(text)
                 key = text_key(said.id) if isinstance(said, Quotation) else ""
-                worded = self.sayer.say(routine_of(event.site), Verb.SAYS, setting, key)
+                worded = self.sayer.say(event.site.declared, Verb.SAYS, setting, key)
                 told = voice(said) if worded is None else worded
                 told = voice.say(Phrase.SAID_TO, side=voice.side(to), text=told) if to and told else told
                 return [Entry(voice.sentence(told), Tone.SAID, moment=seen.moment, event=event)] if told else []

@@ -21,7 +21,7 @@ from rulesdsl.play.telling.lines import Pace
 from rulesdsl.play.telling.mentions import tagging
 from rulesdsl.play.telling.questions import QuestionTeller
 from rulesdsl.play.telling.rolls import RollTeller
-from rulesdsl.play.telling.sayer import Sayer, routine_of, subjects_at, titles_at
+from rulesdsl.play.telling.sayer import Sayer, subjects_at, titles_at
 from rulesdsl.play.telling.status import StatusTeller
 from rulesdsl.play.telling.story import Storyteller
 from rulesdsl.play.telling.unit_names import sayer_for
@@ -98,7 +98,7 @@ class Narrator:
             return ""
         hides, voice = self.session.start.program.schema.vocabulary.hides, self.voice
         for site in self.session.machine.chain()[1:]:
-            if not hides(routine_of(site)):
+            if not hides(site.declared):
                 subject = subjects_at(site)[0]
                 return voice.title(subject, site.about) if site.step and site.about.title and not hides(subject) else ""
         return ""
@@ -142,9 +142,7 @@ class Narrator:
 
     def _phases_around(self, site: Site) -> list[tuple[str, About]]:
         path = self.view.game.start.phases.get(site.name, ()) if self.view else ()
-        return [(f"{routine_of(site)}.{each.name}", each.about) for each in path] or [
-            (subjects_at(site)[0], site.about)
-        ]
+        return [(f"{site.declared}.{each.name}", each.about) for each in path] or [(subjects_at(site)[0], site.about)]
 
     # The question
 

@@ -20,7 +20,7 @@ from rulesdsl.kernel.values import Value, cell_name
 from rulesdsl.kernel.world import ABSENT, HEX, Absent, owner_kind
 from rulesdsl.play.questions.options import Option
 from rulesdsl.play.questions.question import AnyValue, FromCup, OneOf, Question, SomeOf, Throw
-from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, routine_of, subjects_at
+from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, subjects_at
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.messages import Message, Quotation, Spoken, message_of
 from rulesdsl.wording.phrases import Phrase
@@ -159,7 +159,7 @@ class QuestionTeller:
         voice, cell = self.sayer.voice, draw.cell
         kind = owner_kind(setting.world(), cell) if cell else None
         slot = cell and self.sayer.program.schema.slot_at(cell, kind)
-        return voice.noun(slot, kind) if slot else voice.term(routine_of(draw.site), draw.source)
+        return voice.noun(slot, kind) if slot else voice.term(draw.site.declared, draw.source)
 
     def decline(self, pause: Request, setting: Setting) -> str:
         draft = pause.draft if isinstance(pause, Decision) else None
@@ -173,7 +173,7 @@ class QuestionTeller:
 
     def refusal(self, refusal: Refusal, setting: Setting) -> str:
         """By its `refusal` words, or else its reason."""
-        voice, reason, routine = self.sayer.voice, message_of(refusal.reason), routine_of(refusal.site)
+        voice, reason, routine = self.sayer.voice, message_of(refusal.reason), refusal.site.declared
         if isinstance(reason, Message) and "parameter" in reason.arguments:
             term = voice.term(routine, str(reason.arguments["parameter"]))
             if reason.id is Phrase.NOTHING_TO_CHOOSE:  # a term may begin with its article

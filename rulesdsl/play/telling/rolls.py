@@ -20,7 +20,7 @@ from rulesdsl.play.questions.question import Outcome
 from rulesdsl.play.telling.changes import Change, ChangeTeller, Notice, net
 from rulesdsl.play.telling.chronicle import Chronicle, Seen
 from rulesdsl.play.telling.futures import Faces, Future, falls, future
-from rulesdsl.play.telling.sayer import UNTELLABLE, Sayer, Setting, routine_of, subjects_at, titles_at
+from rulesdsl.play.telling.sayer import UNTELLABLE, Sayer, Setting, subjects_at, titles_at
 from rulesdsl.play.telling.working import WorkingTeller
 from rulesdsl.wording.messages import message_of
 from rulesdsl.wording.phrases import Phrase
@@ -55,9 +55,9 @@ class RollTeller:
         """In the rulebook's own words. A hidden helper with no words for its roll rolls for its caller."""
         said = self.sayer.say(subjects_at(roll.site), Verb.ROLLS, self.chronicle.setting(seen))
         for helper, caller in itertools.pairwise(seen.calls()):
-            if said is not None or not self.sayer.program.schema.vocabulary.hides(routine_of(helper.event.site)):
+            if said is not None or not self.sayer.program.schema.vocabulary.hides(helper.event.site.declared):
                 break
-            said = self.sayer.say(routine_of(caller.event.site), Verb.ROLLS, self.chronicle.setting(seen, caller))
+            said = self.sayer.say(caller.event.site.declared, Verb.ROLLS, self.chronicle.setting(seen, caller))
         return said
 
     def roller(self, seen: Seen) -> str:
@@ -125,7 +125,7 @@ class RollTeller:
     def outlook(self, roll: Roll, moment: int, ways: Sequence[Faces]) -> Outlook:
         """From the moment that waited for the roll."""
         chronicle, program = self.chronicle, self.sayer.program
-        signature = program.schema.signatures.get(routine_of(roll.site))
+        signature = program.schema.signatures.get(roll.site.declared)
         if not ways or self.holds_secrets(roll.site.routine):
             return Outlook()
         waiting = chronicle.end_of(moment)

@@ -97,20 +97,15 @@ def _is_unknown(value: Any) -> bool:
     return any(map(_is_unknown, value)) if type(value) is tuple else value is ABSENT or value == UNKNOWN
 
 
-def routine_of(site: Site) -> str:
-    """What an `override` has replaced shares the words of its replacement."""
-    return site.declared
-
-
 def subjects_at(site: Site) -> list[str]:
     """The step of a place, and then its routine."""
-    routine = routine_of(site)
+    routine = site.declared
     return [f"{routine}.{site.step}", routine] if site.step else [routine]
 
 
 def titles_at(site: Site, voice: Voice) -> list[str]:
     """Of the routine of a place, and then of its step if that has one."""
-    step, routine = subjects_at(site)[0], routine_of(site)
+    step, routine = subjects_at(site)[0], site.declared
     has_own = site.step and (site.about.title or voice.fixed(step, Verb.NAME))
     return [voice.title(routine), *([voice.title(step, site.about)] if has_own else [])]
 

@@ -11,7 +11,7 @@ from rulesdsl.book.vocabulary import NEGATED, Verb
 from rulesdsl.engine import events
 from rulesdsl.engine.sites import Site
 from rulesdsl.kernel.values import Value
-from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of, routine_of
+from rulesdsl.play.telling.sayer import Sayer, Setting, World, arguments_of
 from rulesdsl.wording.messages import Message, message_of
 from rulesdsl.wording.phrases import Phrase
 from rulesdsl.wording.voice import signed
@@ -50,25 +50,25 @@ class WorkingTeller:
         return [each for each in dict.fromkeys(found) if not self.is_hidden(each.event.site)]
 
     def is_hidden(self, site: Site) -> bool:
-        return bool(self.sayer.program.schema.vocabulary.hides(routine_of(site)))
+        return bool(self.sayer.program.schema.vocabulary.hides(site.declared))
 
     def given(self, tally: Tally, world: World) -> str | None:
         """Its total in the rulebook's own words. Empty if they keep it out of the log."""
         event = tally.event
         setting = self._setting(event.site, event.arguments, world).knowing(result=event.total)
-        return self.sayer.say(routine_of(event.site), Verb.GIVES, setting)
+        return self.sayer.say(event.site.declared, Verb.GIVES, setting)
 
     def total(self, tally: Tally, world: World) -> str:
         """With the lines that came to something."""
         voice, event = self.sayer.voice, tally.event
-        total = self.given(tally, world) or voice.topic(voice.title(routine_of(event.site)), signed(event.total))
+        total = self.given(tally, world) or voice.topic(voice.title(event.site.declared), signed(event.total))
         return voice.aside(total, self.parts(tally, world))
 
     def parts(self, tally: Tally, world: World) -> str:
         return self.sayer.voice.series(self.line(*line, world) for line in tally.lines if line[2])
 
     def line(self, event: events.Modified, site: Site, amount: Number, world: World) -> str:
-        voice, routine, label = self.sayer.voice, routine_of(event.site), site.about.title
+        voice, routine, label = self.sayer.voice, event.site.declared, site.about.title
         worded = self.sayer.say(
             routine, Verb.LABEL, self._setting(site, event.arguments, world).knowing(amount=amount), label
         )
@@ -132,7 +132,7 @@ class WorkingTeller:
         return self.sayer.voice.value(member, shifted)
 
     def _signature(self, site: Site) -> Signature | None:
-        return self.sayer.program.schema.signatures.get(routine_of(site))
+        return self.sayer.program.schema.signatures.get(site.declared)
 
     def _setting(self, site: Site, arguments: Sequence[Value], world: World) -> Setting:
         return Setting(arguments_of(self._signature(site), arguments), world)

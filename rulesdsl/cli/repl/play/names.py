@@ -7,7 +7,7 @@ from rulesdsl.base.diagnostics import Code
 from rulesdsl.base.lists_and_plurals import listing
 from rulesdsl.base.typography import narrow
 from rulesdsl.book.schema import Parameter
-from rulesdsl.book.types import ListOf, Plain, Type, without_none
+from rulesdsl.book.types import Plain, Type, innermost
 from rulesdsl.cli import reader
 from rulesdsl.cli.repl.play.screen import Screen
 from rulesdsl.formats.typed_values import bare, hex_meant, split, split_words
@@ -85,8 +85,7 @@ def _each_item(value: str, id_of: Callable[[str], str | None]) -> str:
 
 
 def _holds_hexes(type_: Type) -> bool:
-    inner = without_none(type_)
-    return _holds_hexes(inner.item) if isinstance(inner, ListOf) else inner is Plain.HEX
+    return innermost(type_) is Plain.HEX
 
 
 def _only(typed: str, names: Mapping[str, str], ids: Container[str]) -> str | None:
