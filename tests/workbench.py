@@ -58,7 +58,7 @@ class Server:
 
     def start(self):
         command = [sys.executable, "-m", "rulesdsl", "serve", "--port", str(self.port), *self.arguments]
-        environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, [ROOT, ROOT / "tests/web/same_dice"]))}
         self.process = subprocess.Popen(
             command, cwd=self.folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )

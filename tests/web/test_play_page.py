@@ -163,9 +163,8 @@ def test_a_turn_is_played_against_the_bot_and_survives_a_reload_and_a_kill(open_
     expect(page.locator(".question h2")).to_have_text("Move: which place?")
     expect(page.locator(".question")).to_contain_text("a squad is there")
     click_hex(page, "0203")
-    expect(page.locator(".question h2")).not_to_contain_text("which place")
-    if "Play dash?" in page.inner_text(".question h2"):  # only if that card has been dealt
-        choose(page, "Play dash?", "none")
+    choose(page, "Play dash?", "none")
+    expect(page.locator(".question h2")).to_have_text("Which squad acts?")  # or the reload could drop that answer
     expect(page.locator('.counter[data-unit="scouts"]')).to_have_attribute("data-hex", "0203")
     page.reload()
     expect(page.locator(".log")).to_contain_text("scouts.hex: 0103 → 0203")
