@@ -134,12 +134,17 @@ def test_the_odds_are_those_of_the_command(page, site, cli):
     assert found == {str(each["value"]): each["p"] for each in told["outcomes"]}
 
 
+def wait_until(page, holds):
+    assert any(holds() or page.wait_for_timeout(100) for _ in range(1200))
+
+
 def test_long_jobs_can_be_cancelled(page):
     """There are two, so that no engine is left free unless cancelling frees it."""
-    with page.expect_worker() as second:
-        page.evaluate(CANCEL)
-    with page.workers[0].expect_event("close"):
-        assert second.value and page.evaluate("stopSieges()") == ["AbortError"] * 2
+    page.evaluate(CANCEL)
+    wait_until(page, lambda: len(page.workers) == 2)  # an earlier job may have been slow enough to start the second
+    both = page.workers
+    assert page.evaluate("stopSieges()") == ["AbortError"] * 2
+    wait_until(page, lambda: any(each not in page.workers for each in both))
     assert "Roll two dice." in json.dumps(page.evaluate(ASK, ["passage", {"cite": "1"}]))
 
 
