@@ -20,7 +20,7 @@ from rulesdsl.book import code
 from rulesdsl.book.analysis.call_graph import call_graph, callees_in
 from rulesdsl.book.model import Book, Flowchart, Menu
 from rulesdsl.book.schema import Form, Signature
-from rulesdsl.book.types import KindType, ListOf, Plain, Type, innermost, without_none
+from rulesdsl.book.types import KindType, ListOf, Type, holds_units_or_hexes, without_none
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.lower.rulebook import lower_function
 from rulesdsl.engine.machine import call
@@ -79,7 +79,7 @@ class Guards:
         if base.setup.board is None or not origins:
             return None
         given = {at: arguments[each.name] for at, each in enumerate(signature.parameters) if each.name in arguments}
-        placed = (arguments.get(each.name) for each in signature.parameters if _is_placed(each.type))
+        placed = (arguments.get(each.name) for each in signature.parameters if holds_units_or_hexes(each.type))
         search = _Search(self, base, [it for each in placed for it in _items(each) if it is not None])
         is_attack = len({peek(base, (SIDE, unit)) for unit in search.units}) > 1
         needed = [name for name, calls in origins.items() if not is_attack or calls <= min(origins.values()) + 1]
@@ -141,7 +141,7 @@ class _Search:
         passed = [(each.value, given[each.index]) for each in made.arguments if each.index in given]
         known = self._passed_on(name, inputs, passed)
         read = dict.fromkeys(local for expression, _ in passed for local in code.free_locals(expression))
-        open_ = [local for local in read if local in inputs and local not in known and _is_placed(local.type)]
+        open_ = [local for local in read if local in inputs and local not in known and holds_units_or_hexes(local.type)]
         guesses = itertools.product(*(self._candidates(local.type, given) for local in open_))
         for guess in itertools.islice(guesses, _MOST_GUESSES):
             bound = known | dict(zip(open_, guess, strict=True))
@@ -200,11 +200,6 @@ class _Search:
         return any(
             isinstance(it, code.ArgumentOf) or getattr(it, "native", None) is code.Native.REFUSAL for it in nodes
         )
-
-
-def _is_placed(type_: Type) -> bool:
-    inner = innermost(type_)
-    return isinstance(inner, KindType) or inner is Plain.HEX
 
 
 def _items(value: Value) -> Iterator[Value]:

@@ -15,9 +15,20 @@ from rulesdsl.book import code
 from rulesdsl.book.layers.stack import Symbol
 from rulesdsl.book.symbol_table import Callee, SymbolTable
 from rulesdsl.book.tree_queries import Trees, quoted
-from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_fractional, is_whole, without_none
+from rulesdsl.book.types import (
+    KindType,
+    ListOf,
+    Maybe,
+    MenuType,
+    Plain,
+    Type,
+    innermost,
+    is_fractional,
+    is_whole,
+    without_none,
+)
 from rulesdsl.book.typing import narrowing
-from rulesdsl.book.typing.compatibility import UNKNOWN, holds, innermost, may_be_none, needs_fit
+from rulesdsl.book.typing.compatibility import UNKNOWN, holds, may_be_none, needs_fit
 from rulesdsl.book.typing.narrowing import Facts, Route
 from rulesdsl.book.typing.writes import Writes
 from rulesdsl.syntax import tree

@@ -106,8 +106,15 @@ def without_none(type_: Type) -> Type:
 
 def innermost(type_: Type) -> Type:
     """What is left without any `maybe` or `list of`."""
-    inner = without_none(type_)
-    return innermost(inner.item) if isinstance(inner, ListOf) else inner
+    while isinstance(type_, ListOf | Maybe):
+        type_ = type_.item if isinstance(type_, ListOf) else type_.inner
+    return type_
+
+
+def holds_units_or_hexes(type_: Type) -> bool:
+    """A record counts as a unit here, since only the schema tells them apart."""
+    inner = innermost(type_)
+    return isinstance(inner, KindType) or inner is Plain.HEX
 
 
 def list_depth(type_: Type) -> int:

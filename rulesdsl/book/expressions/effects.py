@@ -10,8 +10,8 @@ from rulesdsl.book.expressions.comprehensions import has_guards, infer_guarded
 from rulesdsl.book.scope import Scope, faulty
 from rulesdsl.book.symbol_table import SlotEntry
 from rulesdsl.book.tree_queries import some_of
-from rulesdsl.book.types import KindType, MenuType, Plain, Type
-from rulesdsl.book.typing.compatibility import UNKNOWN, innermost, item_of, list_of, maybe
+from rulesdsl.book.types import KindType, MenuType, Plain, Type, innermost
+from rulesdsl.book.typing.compatibility import UNKNOWN, item_of, list_of, maybe
 from rulesdsl.book.typing.writes import WORLD
 from rulesdsl.syntax import tree
 

@@ -10,9 +10,9 @@ from rulesdsl.book.expressions.names import find_state, report_per
 from rulesdsl.book.expressions.operators import combine
 from rulesdsl.book.scope import Scope
 from rulesdsl.book.tree_queries import quoted
-from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, is_numeric, without_none
+from rulesdsl.book.types import KindType, ListOf, Maybe, MenuType, Plain, Type, innermost, is_numeric, without_none
 from rulesdsl.book.typing import narrowing
-from rulesdsl.book.typing.compatibility import UNKNOWN, innermost, may_be_none, widened
+from rulesdsl.book.typing.compatibility import UNKNOWN, may_be_none, widened
 from rulesdsl.kernel.world import REMOVED
 from rulesdsl.syntax import tree
 

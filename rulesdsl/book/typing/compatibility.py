@@ -12,6 +12,7 @@ from rulesdsl.book.types import (
     Plain,
     Range,
     Type,
+    innermost,
     is_fractional,
     is_numeric,
     is_whole,
@@ -40,12 +41,6 @@ def wrappers(type_: Type) -> int:
     while isinstance(type_, ListOf | Maybe):
         count, type_ = count + 1, type_.item if isinstance(type_, ListOf) else type_.inner
     return count
-
-
-def innermost(type_: Type) -> Type:
-    while isinstance(type_, ListOf | Maybe):
-        type_ = type_.item if isinstance(type_, ListOf) else type_.inner
-    return type_
 
 
 def item_of(type_: Type | None) -> Type | None:

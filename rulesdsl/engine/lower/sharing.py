@@ -8,8 +8,7 @@ from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Book, Define, Flowchart, Menu, Modifiers
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import ListOf, MenuType, Plain, Type, list_depth, without_none
-from rulesdsl.book.typing.compatibility import innermost
+from rulesdsl.book.types import ListOf, MenuType, Plain, Type, innermost, list_depth, without_none
 from rulesdsl.engine import memo
 from rulesdsl.engine.lower.effect_summary import FIELD_REMOVED, MAP, NEW_UNITS, RECORDS, EffectSummary, Traits
 from rulesdsl.engine.memo import Keys

@@ -14,7 +14,7 @@ from typing import TypeAlias
 import attrs
 
 from rulesdsl.book.schema import Form
-from rulesdsl.book.types import KindType, Plain, Range, Type, innermost, values_of
+from rulesdsl.book.types import Plain, Range, Type, holds_units_or_hexes, innermost, values_of
 from rulesdsl.engine.dice import Dice
 from rulesdsl.engine.errors import RunError
 from rulesdsl.engine.machine import Machine
@@ -153,16 +153,11 @@ class _Surveyor:
         fact, signatures = item.fact, self._session.start.program.schema.signatures
         signature = signatures.get(cell_name(fact.cell))
         pairs = zip(signature.parameters, fact.arguments or (), strict=False) if signature else ()
-        return fact.cell, tuple(value for parameter, value in pairs if _is_a_thing(parameter.type))
+        return fact.cell, tuple(value for parameter, value in pairs if holds_units_or_hexes(parameter.type))
 
 
 def _asks_where(fact: Fact) -> bool:
     return fact.arguments is not None and innermost(fact.type) is Plain.HEX
-
-
-def _is_a_thing(type_: Type) -> bool:
-    inner = innermost(type_)
-    return isinstance(inner, KindType) or inner is Plain.HEX
 
 
 class _Guesser(ValueMaker):

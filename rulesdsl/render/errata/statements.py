@@ -169,10 +169,8 @@ class Statements(Mapping[str, Subject]):
                 yield from Outliner(scope).lines(routine.body or ())
             yield from _workings(scope, opening_of(routine) if isinstance(routine, Flowchart | Menu) else routine)
 
-        title = self.voice.title(self.book.schema.declared_name(key), routine.signature.about)
-        return Subject(
-            title, routine.signature.about, lines, workings, self._hides(self.book.schema.declared_name(key))
-        )
+        name, about = self.book.schema.declared_name(key), routine.signature.about
+        return Subject(self.voice.title(name, about), about, lines, workings, self._hides(name))
 
     def _inputs(self, scope: Scope, routine: Routine) -> Lines:
         for each in routine.inputs:

@@ -15,7 +15,7 @@ from rulesdsl.analysis.odds.budget import Budget
 from rulesdsl.analysis.odds.explore import Explorer
 from rulesdsl.analysis.odds.graph import NEVER, End, Fate
 from rulesdsl.analysis.odds.markov_chains import NOWHERE, absorb
-from rulesdsl.analysis.odds.walker import NO_CHANGES, NeedsFact, Rules
+from rulesdsl.analysis.odds.walker import NO_CHANGES, WORK_PER_EFFORT, NeedsFact, Rules
 from rulesdsl.base.limits import Limits
 from rulesdsl.book.schema import Parameter, Signature
 from rulesdsl.book.types import Plain
@@ -169,7 +169,7 @@ class Runner:
         except errors.STOPS as error:
             return End(Fate.FAILED, errors.as_fault(error, world).message, NO_CHANGES)
         finally:
-            self.spent += 4 + (LIMITS.work - world.fuel) // 16
+            self.spent += 4 + (LIMITS.work - world.fuel) // WORK_PER_EFFORT
 
 
 def _bag(items: Sequence[Value]) -> Hashable:

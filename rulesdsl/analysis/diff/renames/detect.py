@@ -25,8 +25,7 @@ from rulesdsl.analysis.diff.renames.tokens import Mentions, Tokens
 from rulesdsl.book import code
 from rulesdsl.book.model import Book
 from rulesdsl.book.schema import About
-from rulesdsl.book.types import EnumType
-from rulesdsl.book.typing.compatibility import innermost
+from rulesdsl.book.types import EnumType, innermost
 
 Pair: TypeAlias = tuple[DeclaredName, DeclaredName]
 

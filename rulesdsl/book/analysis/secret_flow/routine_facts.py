@@ -7,8 +7,7 @@ import attrs
 from rulesdsl.book import code
 from rulesdsl.book.code import Native
 from rulesdsl.book.model import Flowchart, Menu, Routine, Table
-from rulesdsl.book.types import KindType, Type
-from rulesdsl.book.typing.compatibility import innermost
+from rulesdsl.book.types import KindType, Type, innermost
 
 
 @attrs.define
