@@ -167,6 +167,7 @@ def test_a_phone_keeps_the_current_charts_button_in_sight(open_page):
     page.locator('[data-field^="in_command"] [data-word="yes"]').tap()
     page.locator('[data-field="target.tq"] select').select_option("4")
     page.get_by_role("button", name="Start").tap()
+    expect(page.get_by_text("For the odds, answer one more question")).to_be_visible()  # it pushes the answers up
     page.tap('.dock [data-word="yes"]')
     expect(page.get_by_role("button", name="Go on")).to_be_visible()  # the bar is drawn anew with each screen
     page.locator(".bar").get_by_role("button", name="Diagram").tap()
